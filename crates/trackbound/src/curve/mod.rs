@@ -1,0 +1,96 @@
+//! Ways to describe a line in space. Each yields samples and knows nothing else.
+
+mod smooth;
+mod spline;
+
+use glam::DVec3;
+
+use crate::Error;
+use crate::error::{Allowed, at_most};
+
+pub(crate) use smooth::Smoother;
+pub use spline::Spline;
+
+/// The most points that a curve may have.
+pub const MAX_POINTS: usize = 2_000_000;
+
+/// Points closer than this are the same point, in metres.
+pub(crate) const SAME_POINT: f64 = 1e-6;
+
+/// A line in space, made of spans that are each smooth. Implement it to bake a track from a source of your own.
+///
+/// A place on a curve is a *parameter*: the number of its span, plus the fraction of the way through that span.
+/// The pace may be anything, and a span may have no length.
+pub trait Curve {
+    /// How many spans there are.
+    fn spans(&self) -> usize;
+
+    /// Whether the last span ends where the first begins.
+    fn is_closed(&self) -> bool;
+
+    /// The curve at fraction `t`, from 0 to 1, of span number `span`.
+    fn sample(&self, span: usize, t: f64) -> Sample;
+}
+
+/// A curve at one place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sample {
+    /// In metres.
+    pub position: DVec3,
+    /// The derivative of the position by the fraction of the span, in metres.
+    pub velocity: DVec3,
+}
+
+impl Sample {
+    /// A sample from its parts.
+    pub const fn new(position: DVec3, velocity: DVec3) -> Self {
+        Self { position, velocity }
+    }
+}
+
+/// Refuses too many points, or one that is not a place.
+fn check_points(points: &[DVec3]) -> Result<(), Error> {
+    at_most(MAX_POINTS, "points", points.len()).map_err(|error| error.within("points"))?;
+    points.iter().enumerate().try_for_each(|(index, point)| {
+        Allowed::COORDINATE.check_all("at", point.to_array()).map_err(|error| error.within_item("points", index))
+    })
+}
+
+/// The indices of the points that do not repeat their predecessor, nor, at the end of a circuit, the first.
+fn distinct(points: &[DVec3], closed: bool) -> Vec<usize> {
+    /// A circuit's last point repeats its first if the gap is under this share of the step before it. Files that
+    /// round their numbers seldom repeat it exactly.
+    const SEAM_SHARE: f64 = 0.01;
+
+    let mut kept: Vec<usize> = Vec::with_capacity(points.len());
+    for (index, point) in points.iter().enumerate() {
+        if kept.last().is_none_or(|&last| points[last].distance(*point) > SAME_POINT) {
+            kept.push(index);
+        }
+    }
+    if let (true, &[_, .., before, last]) = (closed, kept.as_slice())
+        && points[last].distance(points[0]) <= SAME_POINT.max(SEAM_SHARE * points[last].distance(points[before]))
+    {
+        kept.pop();
+    }
+    kept
+}
+
+/// Whether a row of points goes round a circuit: its last point repeats its first, or leads on to it by one
+/// ordinary step.
+pub fn ends_meet(points: &[DVec3]) -> bool {
+    /// The closing step may be this many times as long as the longer step beside it.
+    const LONGEST_STEP: f64 = 1.5;
+    /// The least cosine of a turn onto or off the closing step: a little under a right angle.
+    const LEADS_ON: f64 = 0.1;
+
+    let (open, ring) = (distinct(points, false), distinct(points, true));
+    if ring.len() < open.len() {
+        return ring.len() >= 3;
+    }
+    let &[first, second, .., before, last] = open.as_slice() else { return false };
+    let [into, gap, out] = [(before, last), (last, first), (first, second)].map(|(a, b)| points[b] - points[a]);
+    let leads_on = |step: DVec3| step.dot(gap) > LEADS_ON * step.length() * gap.length();
+    gap.length() <= LONGEST_STEP * into.length().max(out.length()) && leads_on(into) && leads_on(out)
+}

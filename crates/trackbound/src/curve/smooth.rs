@@ -1,0 +1,117 @@
+//! Takes the noise out of measured data, and moves no value further than a tolerance.
+
+use glam::DVec3;
+
+use super::{SAME_POINT, check_points, distinct};
+use crate::Error;
+use crate::error::Allowed;
+use crate::math::Band;
+
+/// Ripples shorter than 2π × this × the cube root of the tolerance are removed: 48 m at 0.25 m, 16 m at 1 cm.
+/// The cube root draws the line at the same rate of change of curvature, whatever the tolerance.
+const REACH_PER_ROOT: f64 = 12.0;
+/// How much stiffer than the data's pull one penalty may be before `f64` can no longer solve for both.
+const STIFFEST: f64 = 1e11;
+/// Rounds of pulling strays back. Whatever is still outside after them is put on the tolerance.
+const ROUNDS: usize = 24;
+
+/// A Whittaker smoother: least squares, with a penalty on the third derivative along a row of points.
+///
+/// A penalty on the second would open up every bend. The third leaves steady bends alone and evens out changes in
+/// curvature, which are what a rider feels.
+pub(crate) struct Smoother {
+    /// The index of each distinct point.
+    kept: Vec<usize>,
+    /// For every point, which distinct one it is.
+    owners: Vec<usize>,
+    /// The length of line that each distinct point stands for.
+    shares: Vec<f64>,
+    /// Weighted third differences. Number `i` spans distinct points `i` to `i + 3`.
+    penalties: Vec<[f64; 4]>,
+    closed: bool,
+}
+
+impl Smoother {
+    /// A smoother for data measured at `points`, whose positions are good to `tolerance` metres.
+    pub fn new(points: &[DVec3], closed: bool, tolerance: f64) -> Result<Self, Error> {
+        check_points(points)?;
+        Allowed(0.0..=100.0, "m").check("smooth", tolerance)?;
+        let kept = distinct(points, closed);
+        let count = kept.len();
+        let step = |i: usize| match i % count + 1 {
+            next if next == count && !closed => 0.0,
+            next => points[kept[next - 1]].distance(points[kept[next % count]]),
+        };
+        let shares: Vec<f64> = (0..count).map(|i| 0.5 * (step(i) + step(i + count - 1))).collect();
+        let reach = REACH_PER_ROOT * libm::cbrt(tolerance);
+        let rows = if count < 4 {
+            0
+        } else if closed {
+            count
+        } else {
+            count - 3
+        };
+        let penalties = (0..rows).map(|i| penalty([step(i), step(i + 1), step(i + 2)], reach)).collect();
+        let owners = (0..points.len())
+            .map(|index| {
+                let owner = kept.partition_point(|&k| k <= index) - 1;
+                if points[index].distance(points[kept[owner]]) > SAME_POINT { 0 } else { owner }
+            })
+            .collect();
+        Ok(Self { kept, owners, shares, penalties, closed })
+    }
+
+    /// `values`, one for each point, smoothed so that none moves by more than `tolerance`.
+    pub fn smooth(&self, values: &[DVec3], tolerance: f64) -> Vec<DVec3> {
+        if self.penalties.is_empty() || tolerance <= 0.0 {
+            return values.to_vec();
+        }
+        let mut pulls = self.shares.clone();
+        let mut moves = Vec::new();
+        for _ in 0..ROUNDS {
+            moves = self.moves(values, &pulls);
+            if moves.iter().all(|moved| moved.length() <= tolerance) {
+                break;
+            }
+            // Aim a little inside the tolerance, or the strays would only ever approach it.
+            for (pull, moved) in pulls.iter_mut().zip(&moves) {
+                let excess = (moved.length() / (0.9 * tolerance)).clamp(1.0, 10.0);
+                *pull *= excess * excess * excess;
+            }
+        }
+        let moved = |owner: usize| {
+            if moves[owner].is_finite() { moves[owner].clamp_length_max(tolerance) } else { DVec3::ZERO }
+        };
+        values.iter().zip(&self.owners).map(|(value, &owner)| *value + moved(owner)).collect()
+    }
+
+    /// Solves for how far each value moves, which keeps its digits far from the origin.
+    fn moves(&self, values: &[DVec3], pulls: &[f64]) -> Vec<DVec3> {
+        let count = self.kept.len();
+        let mut equations = Band::new(count, 3, self.closed);
+        let mut sides = vec![DVec3::ZERO; count];
+        for (i, &pull) in pulls.iter().enumerate() {
+            equations.add(i, i, pull);
+        }
+        for (first, weights) in self.penalties.iter().enumerate() {
+            let terms = || (first..).map(|i| i % count).zip(*weights);
+            let origin = values[self.kept[first]];
+            let roughness: DVec3 = terms().map(|(i, weight)| (values[self.kept[i]] - origin) * weight).sum();
+            for (row, weight) in terms() {
+                sides[row] -= roughness * weight;
+                terms().for_each(|(column, other)| equations.add(row, column, weight * other));
+            }
+        }
+        equations.solve(&sides)
+    }
+}
+
+/// Weights for four points, `steps` apart, whose squared sum is `reach`⁶ × ∫(third derivative)² over their stretch.
+fn penalty(steps: [f64; 3], reach: f64) -> [f64; 4] {
+    let at = [0.0, steps[0], steps[0] + steps[1], steps[0] + steps[1] + steps[2]];
+    let third: [f64; 4] =
+        std::array::from_fn(|i| 6.0 / (0..4).filter(|&j| j != i).map(|j| at[i] - at[j]).product::<f64>());
+    let size = third.iter().map(|weight| weight * weight).sum::<f64>().sqrt();
+    let scale = (reach * reach * reach).min(STIFFEST.sqrt() / size) * (at[3] / 3.0).sqrt();
+    third.map(|weight| weight * scale)
+}

@@ -1,0 +1,149 @@
+//! A curve through points, with no step in its curvature.
+
+use glam::DVec3;
+
+use super::{Curve, Sample, check_points, distinct};
+use crate::Error;
+use crate::math::Band;
+
+/// The tension at which a span is an ordinary cubic.
+const SLACK: f64 = 3.0;
+
+/// A smooth curve that passes through every point. Point number `i` is at parameter `i`.
+///
+/// It is the cubic spline paced by chord length, which stays true to unevenly sampled data. Where a long span meets
+/// short ones at an angle, that spline swings wide; such a span is pulled taut as a rational cubic (Delbourgo and
+/// Gregory's), which keeps the curvature continuous.
+#[derive(Clone, Debug)]
+pub struct Spline {
+    spans: Vec<Span>,
+    closed: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    start: DVec3,
+    chord: DVec3,
+    /// How the velocity at each end differs from the chord.
+    swings: [DVec3; 2],
+    tension: f64,
+}
+
+impl Spline {
+    /// The spline through `points`, in metres. Repeated points are allowed, and a circuit need not repeat its first.
+    ///
+    /// # Errors
+    /// If a coordinate is not finite, or there are under two distinct points (three for a circuit), or too many.
+    pub fn new(points: &[DVec3], closed: bool) -> Result<Self, Error> {
+        check_points(points)?;
+        let kept = distinct(points, closed);
+        let (what, least) = if closed { ("circuit", 3) } else { ("track", 2) };
+        if kept.len() < least {
+            let cause = format!("a {what} needs at least {least} distinct points, and this has {}", kept.len());
+            return Err(Error::invalid(cause).within("points"));
+        }
+        let mut fitted: Vec<Span> = (0..kept.len() - usize::from(!closed))
+            .map(|i| Span::straight(points[kept[i]], points[kept[(i + 1) % kept.len()]]))
+            .collect();
+        fit(&mut fitted, closed);
+
+        // A repeated point keeps a span of no length, so that parameters go on counting points.
+        let mut spans = Vec::with_capacity(points.len());
+        for (i, span) in fitted.iter().enumerate() {
+            let next_point = kept.get(i + 1).copied().unwrap_or_else(|| closing_point(points, &kept));
+            spans.resize(next_point - 1, Span::straight(span.start, span.start));
+            spans.push(*span);
+        }
+        let end = points[if closed { 0 } else { kept[kept.len() - 1] }];
+        spans.resize(points.len() - usize::from(!closed), Span::straight(end, end));
+        Ok(Self { spans, closed })
+    }
+}
+
+/// The parameter at which a circuit is back at its first point: that of a point that repeats it, or one past the last.
+fn closing_point(points: &[DVec3], kept: &[usize]) -> usize {
+    let last = kept[kept.len() - 1];
+    (last + 1..points.len()).find(|&i| points[i].distance(points[last]) > super::SAME_POINT).unwrap_or(points.len())
+}
+
+impl Span {
+    fn straight(start: DVec3, end: DVec3) -> Self {
+        Self { start, chord: end - start, swings: [DVec3::ZERO; 2], tension: SLACK }
+    }
+}
+
+/// Sets every span's swings, tightening those that stray until none does.
+fn fit(spans: &mut [Span], closed: bool) {
+    /// Tightening a span turns its ends a little further, so it takes a few rounds to settle.
+    const ROUNDS: usize = 4;
+    /// A span may always stray by this share of its length.
+    const FREE_SHARE: f64 = 0.01;
+
+    let lengths: Vec<f64> = spans.iter().map(|span| span.chord.length()).collect();
+    let count = spans.len() as isize;
+    let length = |i: isize| {
+        if closed || (0..count).contains(&i) { lengths[i.rem_euclid(count) as usize] } else { f64::INFINITY }
+    };
+    for round in 1..=ROUNDS {
+        match_curvatures(spans, &lengths, closed);
+        if round == ROUNDS {
+            break;
+        }
+        let mut tightened = false;
+        for (i, span) in (0..count).zip(spans.iter_mut()) {
+            for (swing, side) in span.swings.into_iter().zip([-1, 1]) {
+                // A handle may lie as far from the chord as the neighbours on its side are long.
+                let room = (0.5 * (length(i + side) + length(i + 2 * side))).max(FREE_SHARE * length(i));
+                let needed = swing.length() / room;
+                tightened |= needed > span.tension;
+                span.tension = span.tension.max(needed);
+            }
+        }
+        if !tightened {
+            break;
+        }
+    }
+}
+
+/// Solves for the tangents that make the second derivative the same on both sides of each point.
+///
+/// The end spans of an open curve are parabolas, so that a sampled bend keeps its curvature to the last point.
+fn match_curvatures(spans: &mut [Span], lengths: &[f64], closed: bool) {
+    if spans.len() < 2 {
+        return;
+    }
+    let count = spans.len() + usize::from(!closed);
+    let mut equations = Band::new(count, 1, closed);
+    let mut sides = vec![DVec3::ZERO; count];
+    for (i, (span, &length)) in spans.iter().zip(lengths).enumerate() {
+        for (near, far) in [(i, (i + 1) % count), ((i + 1) % count, i)] {
+            let is_end = !closed && (near == 0 || near == count - 1);
+            let tension = if is_end { span.tension - 1.0 } else { span.tension };
+            equations.add(near, near, (tension - 1.0) / length);
+            equations.add(near, far, 1.0 / length);
+            sides[near] += span.chord * (tension / (length * length));
+        }
+    }
+    let tangents = equations.solve(&sides);
+    for (i, (span, &length)) in spans.iter_mut().zip(lengths).enumerate() {
+        span.swings = [i, (i + 1) % count].map(|point| tangents[point] * length - span.chord);
+    }
+}
+
+impl Curve for Spline {
+    fn spans(&self) -> usize {
+        self.spans.len()
+    }
+
+    fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    fn sample(&self, span: usize, t: f64) -> Sample {
+        let Span { start, chord, swings: [early, late], tension } = self.spans[span];
+        let aside = early * (1.0 - t) - late * t;
+        let per_weight = 1.0 / (1.0 + (tension - SLACK) * t * (1.0 - t));
+        let (share, share_rate) = (t * (1.0 - t) * per_weight, (1.0 - 2.0 * t) * per_weight * per_weight);
+        Sample::new(start + chord * t + aside * share, chord + aside * share_rate - (early + late) * share)
+    }
+}

@@ -1,0 +1,144 @@
+//! Why something could not be built, and which field is to blame.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+/// A refusal to build a track, a vehicle or a scene.
+///
+/// It names the field at fault as a [path](Error::path), which a file reader can turn into a line number.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error {
+    path: Vec<Key>,
+    cause: Cause,
+}
+
+/// One step on the way to a field: `track[0].width` is a name, an index and a name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Key {
+    /// A field of a table.
+    Name(String),
+    /// An item of a list, counted from 0.
+    Index(usize),
+}
+
+/// What was wrong with a field.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's message says what its fields are")]
+pub enum Cause {
+    /// NaN or infinity.
+    #[error("{0} is not a finite number")]
+    NotFinite(f64),
+    /// A number that is too small or too large. All three are in the unit that files use.
+    #[error("{} is outside the range {} to {}{}{unit}", short(*value), short(*least), short(*most), if unit.is_empty() { "" } else { " " })]
+    OutOfRange { value: f64, least: f64, most: f64, unit: &'static str },
+    /// A name that refers to nothing.
+    #[error("there is no {what} named {name:?}{}", nearest.as_ref().map(|n| format!("; the nearest is {n:?}")).unwrap_or_default())]
+    Unknown { what: &'static str, name: String, nearest: Option<String> },
+    /// More than the library is made for.
+    #[error("this is past the limit of {limit} {what}")]
+    TooLarge { what: &'static str, limit: usize },
+    /// Values that are each in range, but make no sense together.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+/// A number as its author would have typed it, although it may have been through `f32` or radians.
+fn short(value: f64) -> String {
+    let narrow = value as f32;
+    if narrow.abs() < 1e12 { format!("{narrow}") } else { format!("{value:e}") }
+}
+
+impl Error {
+    /// The field at fault, outermost key first. Empty if no single field is.
+    pub fn path(&self) -> &[Key] {
+        &self.path
+    }
+
+    /// What was wrong with it.
+    pub fn cause(&self) -> &Cause {
+        &self.cause
+    }
+
+    /// The same error, seen from the table that holds the field under `name`.
+    pub fn within(mut self, name: &str) -> Self {
+        self.path.insert(0, Key::Name(name.to_owned()));
+        self
+    }
+
+    /// The same error, seen from the table whose list `name` holds the field in item `index`.
+    pub fn within_item(mut self, name: &str, index: usize) -> Self {
+        self.path.insert(0, Key::Index(index));
+        self.within(name)
+    }
+
+    /// An error for values that make no sense together.
+    pub fn invalid(cause: impl Into<String>) -> Self {
+        Cause::Invalid(cause.into()).into()
+    }
+
+    /// An error for a `name` that is not among the `known` ones, which suggests the nearest.
+    pub fn unknown<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let name: String = name.chars().take(80).collect();
+        // A dotted key is often typed without its group, or a group without its key.
+        let likeness =
+            |known: &str| known.split('.').chain([known]).map(|part| strsim::jaro(part, &name)).fold(0.0, f64::max);
+        let nearest = known.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a))).map(str::to_owned);
+        Cause::Unknown { what, name, nearest }.into()
+    }
+}
+
+impl From<Cause> for Error {
+    fn from(cause: Cause) -> Self {
+        Self { path: Vec::new(), cause }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (depth, key) in self.path.iter().enumerate() {
+            match key {
+                Key::Name(name) if depth == 0 => write!(f, "{name}")?,
+                Key::Name(name) => write!(f, ".{name}")?,
+                Key::Index(index) => write!(f, "[{index}]")?,
+            }
+        }
+        write!(f, "{}{}", if self.path.is_empty() { "" } else { ": " }, self.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The numbers that a field accepts.
+#[derive(Clone, Debug)]
+pub(crate) struct Allowed(pub RangeInclusive<f64>, pub &'static str);
+
+impl Allowed {
+    /// Any coordinate or distance. Map grids reach a few thousand kilometres from their origin.
+    pub const COORDINATE: Self = Self(-1e8..=1e8, "m");
+    /// Any part of a direction, which need not have unit length.
+    pub const DIRECTION: Self = Self(-1e8..=1e8, "");
+    /// Any angle, in the degrees that files hold.
+    pub const DEGREES: Self = Self(-1e6..=1e6, "degrees");
+
+    /// Refuses a `value` that is not finite or not in range, and blames `field`.
+    pub fn check(&self, field: &str, value: impl Into<f64>) -> Result<(), Error> {
+        let (value, Self(range, unit)) = (value.into(), self);
+        let cause = match value {
+            _ if range.contains(&value) => return Ok(()),
+            _ if !value.is_finite() => Cause::NotFinite(value),
+            _ => Cause::OutOfRange { value, least: *range.start(), most: *range.end(), unit },
+        };
+        Err(Error::from(cause).within(field))
+    }
+
+    /// Checks each of `values`: the parts of a vector, or an `Option`.
+    pub fn check_all<T: Into<f64>>(&self, field: &str, values: impl IntoIterator<Item = T>) -> Result<(), Error> {
+        values.into_iter().try_for_each(|value| self.check(field, value))
+    }
+}
+
+/// Refuses a `count` of `what` that is past `limit`.
+pub(crate) fn at_most(limit: usize, what: &'static str, count: usize) -> Result<(), Error> {
+    if count > limit { Err(Cause::TooLarge { what, limit }.into()) } else { Ok(()) }
+}

@@ -1,0 +1,52 @@
+//! A cubic polynomial of numbers or vectors.
+
+use std::ops::{Add, Mul, Sub};
+
+/// Coefficients of 1, x, x² and x³.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cubic<V>(pub [V; 4]);
+
+impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V> {
+    /// The cubic with the given (value, slope) at x = 0 and at x = `length`.
+    pub fn hermite((from, from_slope): (V, V), (to, to_slope): (V, V), length: f64) -> Self {
+        let per_length = 1.0 / length;
+        let mean_slope = (to - from) * per_length;
+        let (early, late) = (mean_slope - from_slope, to_slope - mean_slope);
+        Self([from, from_slope, (early * 2.0 - late) * per_length, (late - early) * (per_length * per_length)])
+    }
+
+    #[inline]
+    pub fn value(&self, x: f64) -> V {
+        self.0[0] + self.mean_slope(x) * x
+    }
+
+    /// The slope of the chord from 0 to `x`, which is still exact when `x` is 0.
+    #[inline]
+    pub fn mean_slope(&self, x: f64) -> V {
+        let [_, b, c, d] = self.0;
+        b + (c + d * x) * x
+    }
+
+    #[inline]
+    pub fn slope(&self, x: f64) -> V {
+        let [_, b, c, d] = self.0;
+        b + (c * 2.0 + d * (3.0 * x)) * x
+    }
+
+    /// The second derivative.
+    #[inline]
+    pub fn bend(&self, x: f64) -> V {
+        self.0[2] * 2.0 + self.0[3] * (6.0 * x)
+    }
+
+    /// The value and the slope.
+    #[inline]
+    pub fn at(&self, x: f64) -> (V, V) {
+        (self.value(x), self.slope(x))
+    }
+
+    /// The same curve, with x counted from `start`.
+    pub fn starting_at(&self, start: f64) -> Self {
+        Self([self.value(start), self.slope(start), self.bend(start) * 0.5, self.0[3]])
+    }
+}

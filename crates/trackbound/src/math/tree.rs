@@ -1,0 +1,113 @@
+//! A tree of boxes, to find the best of many things without trying them all.
+
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+/// A box with its sides along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub min: DVec3,
+    pub max: DVec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+
+    pub fn with(self, point: DVec3) -> Self {
+        self.union(Self { min: point, max: point })
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn padded(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// The squared distance from the box to `point`.
+    pub fn gap_squared(&self, point: DVec3) -> f64 {
+        (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()
+    }
+}
+
+/// Nodes in depth-first order, so that a branch's first child follows it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tree(Vec<Node>);
+
+#[derive(Clone, Debug)]
+struct Node {
+    bounds: Bounds,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Leaf { item: usize },
+    Branch { second: usize },
+}
+
+impl Tree {
+    /// A tree over items that are numbered in the order of their `boxes`.
+    pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
+        let mut items: Vec<(usize, Bounds)> = boxes.into_iter().enumerate().collect();
+        let mut tree = Self(Vec::with_capacity(2 * items.len()));
+        if !items.is_empty() {
+            tree.grow(&mut items);
+        }
+        tree
+    }
+
+    /// Halves the items across their longest side, so the depth is the logarithm of their number.
+    fn grow(&mut self, items: &mut [(usize, Bounds)]) {
+        let bounds = items.iter().fold(Bounds::EMPTY, |all, item| all.union(item.1));
+        let index = self.0.len();
+        self.0.push(Node { bounds, kind: Kind::Leaf { item: items[0].0 } });
+        if items.len() > 1 {
+            let axis = (bounds.max - bounds.min).max_position();
+            let middle = |item: &(usize, Bounds)| item.1.min[axis] + item.1.max[axis];
+            let half = items.len() / 2;
+            items.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)).then(a.0.cmp(&b.0)));
+            self.grow(&mut items[..half]);
+            self.0[index].kind = Kind::Branch { second: self.0.len() };
+            self.grow(&mut items[half..]);
+        }
+    }
+
+    /// The box round everything.
+    pub fn bounds(&self) -> Bounds {
+        self.0.first().map_or(Bounds::EMPTY, |root| root.bounds)
+    }
+
+    /// What `try_item` gives for the item of least cost, if any costs no more than `limit`.
+    ///
+    /// `least_cost` is a cost that nothing in a box can beat. `try_item` is told the cost to beat.
+    pub fn best<T>(
+        &self,
+        mut limit: f64,
+        least_cost: impl Fn(&Bounds) -> f64,
+        mut try_item: impl FnMut(usize, f64) -> Option<(f64, T)>,
+    ) -> Option<(f64, T)> {
+        let mut best = None;
+        let mut waiting = ArrayVec::<(usize, f64), { usize::BITS as usize }>::new();
+        waiting.push((0, least_cost(&self.0.first()?.bounds)));
+        while let Some((index, least)) = waiting.pop() {
+            if least > limit || (least == limit && best.is_some()) {
+                continue;
+            }
+            match self.0[index].kind {
+                Kind::Leaf { item } => {
+                    if let Some(found) = try_item(item, limit).filter(|found| found.0 <= limit) {
+                        limit = found.0;
+                        best = Some(found);
+                    }
+                }
+                Kind::Branch { second } => {
+                    let [a, b] = [index + 1, second].map(|child| (child, least_cost(&self.0[child].bounds)));
+                    waiting.extend(if a.1 <= b.1 { [b, a] } else { [a, b] });
+                }
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,178 @@
+//! The first stage of baking: any curve becomes cubic pieces that are paced by distance.
+
+use glam::DVec3;
+
+use super::channel::Extent;
+use super::{MAX_LENGTH, check_segment_count};
+use crate::Error;
+use crate::curve::{Curve, MAX_POINTS, SAME_POINT};
+use crate::error::{Allowed, at_most};
+use crate::math::Cubic;
+
+/// The longest piece, in metres, so that later stages can judge a piece from a few samples.
+const LONGEST: f64 = 8.0;
+/// The shortest piece worth halving, in metres. A curve that still does not fit has a cusp there.
+const SHORTEST: f64 = 1e-4;
+/// How far a piece's middle may be from the curve, in metres.
+const POSITION_ERROR: f64 = 2e-5;
+/// How far its direction may be from the curve's, in radians.
+const DIRECTION_ERROR: f64 = 3e-5;
+/// How wrong its curvature may be: per metre, and as a share of the curvature.
+const CURVATURE_ERROR: (f64, f64) = (3e-5, 3e-4);
+
+/// The centre line of a track.
+pub(super) struct Line {
+    pub pieces: Vec<Piece>,
+    pub extent: Extent,
+}
+
+/// A stretch of one span of the curve.
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    /// The distance at which it begins.
+    pub start: f64,
+    pub length: f64,
+    /// The position, by the distance from `start`.
+    pub centre: Cubic<DVec3>,
+    pub span: usize,
+    /// The fraction of the span at which it begins.
+    t: f64,
+}
+
+impl Piece {
+    pub fn forward(&self, x: f64) -> DVec3 {
+        self.centre.slope(x).normalize_or(self.centre.0[1])
+    }
+}
+
+/// One end of a piece that is being fitted.
+#[derive(Clone, Copy)]
+struct End {
+    t: f64,
+    position: DVec3,
+    direction: DVec3,
+}
+
+impl Line {
+    pub fn new(curve: &dyn Curve) -> Result<Self, Error> {
+        at_most(MAX_POINTS, "spans", curve.spans())?;
+        let lengths: Vec<f64> = (0..curve.spans()).map(|span| length_between(curve, span, 0.0, 1.0)).collect();
+        let mut line = Self { pieces: Vec::new(), extent: Extent { length: 0.0, closed: curve.is_closed() } };
+        check_length(lengths.iter().filter(|length| length.is_finite()).sum())?;
+        for (span, &length) in lengths.iter().enumerate().filter(|(_, length)| length.is_nan() || **length > SAME_POINT)
+        {
+            line.add_span(curve, span, length).map_err(|error| error.within_item("points", span))?;
+        }
+        check_length(line.extent.length)?;
+        if line.extent.length < SHORTEST {
+            return Err(Error::invalid("the curve has no length"));
+        }
+        line.check_joins()?;
+        Ok(line)
+    }
+
+    fn add_span(&mut self, curve: &dyn Curve, span: usize, length: f64) -> Result<(), Error> {
+        let mut waiting = vec![(end(curve, span, 0.0, 1.0)?, end(curve, span, 1.0, -1.0)?, length)];
+        while let Some((from, to, rough_length)) = waiting.pop() {
+            let t = 0.5 * (from.t + to.t);
+            let middle = end(curve, span, t, 1.0)?;
+            let halves = [length_between(curve, span, from.t, t), length_between(curve, span, t, to.t)];
+            let length = halves[0] + halves[1];
+            Allowed::COORDINATE.check("length", length)?;
+            let centre = Cubic::hermite((from.position, from.direction), (to.position, to.direction), length);
+            let measured = (length - rough_length).abs() <= 1e-7 * length;
+            if length <= LONGEST && measured && fits(&centre, length, halves[0], middle) {
+                self.push(centre, length, span, from.t);
+            } else if length > SHORTEST && to.t - from.t > 1e-12 {
+                waiting.extend([(middle, to, halves[1]), (from, middle, halves[0])]);
+            } else if let Some(direction) = (to.position - from.position).try_normalize().filter(|_| length > 1e-9) {
+                self.push(Cubic([from.position, direction, DVec3::ZERO, DVec3::ZERO]), length, span, from.t);
+            }
+            check_segment_count(self.pieces.len())?;
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, centre: Cubic<DVec3>, length: f64, span: usize, t: f64) {
+        self.pieces.push(Piece { start: self.extent.length, length, centre, span, t });
+        self.extent.length += length;
+    }
+
+    /// Each piece with the one after it, across a circuit's seam too.
+    pub fn joins(&self) -> impl Iterator<Item = (&Piece, &Piece)> {
+        self.pieces.iter().zip(self.pieces.iter().skip(1).chain(self.pieces.first().filter(|_| self.extent.closed)))
+    }
+
+    /// Refuses a line that jumps, or turns straight back.
+    fn check_joins(&self) -> Result<(), Error> {
+        const WIDEST_GAP: f64 = 1e-3;
+        for (before, after) in self.joins() {
+            let gap = before.centre.value(before.length).distance(after.centre.0[0]);
+            let cause = if gap > WIDEST_GAP {
+                format!("the curve jumps by {gap:.3} m, {:.1} m along", before.start + before.length)
+            } else if before.forward(before.length).dot(after.forward(0.0)) < -0.9999 {
+                format!("the track turns straight back on itself, {:.1} m along", after.start)
+            } else {
+                continue;
+            };
+            return Err(Error::invalid(cause).within_item("points", after.span + usize::from(after.t > 0.5)));
+        }
+        Ok(())
+    }
+
+    /// The distance at a parameter of the `curve` that this line was made from.
+    pub fn distance_at(&self, curve: &dyn Curve, parameter: f64) -> f64 {
+        let (span, t) = (parameter as usize, parameter.fract());
+        let next = self.pieces.partition_point(|piece| (piece.span, piece.t) <= (span, t));
+        match self.pieces[..next].last() {
+            Some(piece) if piece.span == span && piece.t == t => piece.start,
+            Some(piece) if piece.span == span => {
+                piece.start + length_between(curve, span, piece.t, t).min(piece.length)
+            }
+            _ => self.pieces.get(next).map_or(self.extent.length, |piece| piece.start),
+        }
+    }
+
+    /// The piece that holds `distance`, and how far into it that is.
+    pub fn find(&self, distance: f64) -> (usize, f64) {
+        let index = self.pieces.partition_point(|piece| piece.start <= distance).saturating_sub(1);
+        (index, distance - self.pieces[index].start)
+    }
+}
+
+fn check_length(length: f64) -> Result<(), Error> {
+    at_most((MAX_LENGTH / 1000.0) as usize, "km of track", (length / 1000.0 - 1e-9).ceil() as usize)
+}
+
+/// The curve at `t`. Where it stands still, as at a handle of no length, its direction is read a little `inwards`.
+fn end(curve: &dyn Curve, span: usize, t: f64, inwards: f64) -> Result<End, Error> {
+    let sample = curve.sample(span, t);
+    Allowed::COORDINATE.check_all("at", sample.position.to_array())?;
+    let moving = |velocity: DVec3| velocity.try_normalize().filter(|_| velocity.length_squared() > 1e-22);
+    let nearby = |step: f64| moving(curve.sample(span, (t + inwards * step).clamp(0.0, 1.0)).velocity);
+    let direction = moving(sample.velocity).or_else(|| [1e-7, 1e-5, 1e-3].into_iter().find_map(nearby));
+    Ok(End { t, position: sample.position, direction: direction.unwrap_or(DVec3::ZERO) })
+}
+
+/// Whether a piece passes close enough to the curve's `middle`, which is `x` along it.
+///
+/// A cubic that matches both ends errs by e·16u²(1 − u)² at fraction u. So a miss of e in the middle means an error
+/// in direction of up to 3.1e/length, and in curvature of 32e/length².
+fn fits(centre: &Cubic<DVec3>, length: f64, x: f64, middle: End) -> bool {
+    let u = x / length;
+    let rounding = 4.0 * f64::EPSILON * middle.position.abs().max_element();
+    let miss = (centre.value(x).distance(middle.position) - rounding) / (16.0 * (u * (1.0 - u)) * (u * (1.0 - u)));
+    let curvature_error = CURVATURE_ERROR.0 + CURVATURE_ERROR.1 * centre.bend(x).length();
+    miss <= POSITION_ERROR.min(DIRECTION_ERROR * length / 3.1).min(curvature_error * length * length / 32.0)
+        && centre.slope(x).distance(middle.direction)
+            <= DIRECTION_ERROR.min(curvature_error * length / 16.0) + rounding / length
+}
+
+/// Arc length, by four-point Gauss–Legendre quadrature.
+fn length_between(curve: &dyn Curve, span: usize, from: f64, to: f64) -> f64 {
+    const NODES: [(f64, f64); 2] =
+        [(0.339_981_043_584_856_3, 0.652_145_154_862_546_1), (0.861_136_311_594_052_6, 0.347_854_845_137_453_9)];
+    let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
+    let pace = |x: f64| curve.sample(span, middle + half * x).velocity.length();
+    half * NODES.iter().map(|&(x, weight)| weight * (pace(-x) + pace(x))).sum::<f64>()
+}

@@ -1,0 +1,136 @@
+//! A track: samples from any curve, baked into one table that answers questions about a smooth surface.
+//!
+//! ```
+//! use trackbound::curve::Spline;
+//! use trackbound::glam::dvec3;
+//! use trackbound::track::{Mark, Section, Track};
+//!
+//! let curve = Spline::new(&[dvec3(0.0, 0.0, 0.0), dvec3(0.0, 0.0, -100.0)], false)?;
+//! let track = Track::builder(&curve)
+//!     .with_section(Section::flat(10.0))
+//!     .with_marks([Mark::at(0.0).with_bank(0.0), Mark::at(1.0).with_bank(0.5)])
+//!     .build()?;
+//!
+//! let place = track.project(dvec3(0.0, 0.0, -40.0)).place;
+//! assert!((place.distance - 40.0).abs() < 1e-6);
+//! assert!(track.frame(100.0).right.y < 0.0); // a positive bank lowers the right edge
+//! # Ok::<(), trackbound::Error>(())
+//! ```
+
+mod builder;
+mod channel;
+mod datum;
+mod index;
+mod line;
+mod mesh;
+mod narrow;
+mod network;
+mod project;
+mod section;
+mod stations;
+mod surface;
+mod table;
+mod warning;
+
+pub use builder::{Mark, TrackBuilder};
+pub use mesh::Mesh;
+pub use network::{Network, TrackId};
+pub use project::Projection;
+pub(crate) use project::{EXACT, Foot};
+pub use section::{Section, Side};
+pub use surface::{Frame, Place};
+pub use warning::Warning;
+
+use crate::Error;
+use crate::error::at_most;
+use crate::math::nearest_turn;
+
+/// The longest track, in metres.
+pub const MAX_LENGTH: f64 = 1_000_000.0;
+
+/// Refuses a shape so rough that its table would fill the memory.
+fn check_segment_count(count: usize) -> Result<(), Error> {
+    at_most(8_000_000, "segments in a baked track: the data may be noisy, and need smoothing", count)
+}
+
+/// A smooth surface along a line, in world space.
+///
+/// Everything is `f64`: in `f32`, a slow rider 10 km along a track would stop moving.
+#[derive(Clone, Debug)]
+pub struct Track {
+    name: String,
+    table: table::Table,
+    profile: section::Profile,
+    index: index::Index,
+    magnet: bool,
+    warnings: Vec<Warning>,
+}
+
+impl Track {
+    /// Its name, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The length of the centre line, in metres.
+    #[inline]
+    pub fn length(&self) -> f64 {
+        self.table.extent.length
+    }
+
+    /// Whether it is a circuit.
+    #[inline]
+    pub fn is_closed(&self) -> bool {
+        self.table.extent.closed
+    }
+
+    /// What baking had to change.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Brings any distance onto the track: round a circuit, or to the nearer end. NaN becomes 0.
+    #[inline]
+    pub fn wrap(&self, distance: f64) -> f64 {
+        match distance {
+            _ if (0.0..self.length()).contains(&distance) => distance,
+            _ if self.is_closed() && distance.is_finite() => distance.rem_euclid(self.length()) % self.length(),
+            _ if !self.is_closed() && distance > 0.0 => self.length(),
+            _ => 0.0,
+        }
+    }
+
+    /// How many metres the distance `to` is ahead of `from`. On a circuit, that is the short way round.
+    pub fn ahead(&self, from: f64, to: f64) -> f64 {
+        if self.is_closed() { nearest_turn(to - from, self.length()) } else { to - from }
+    }
+
+    /// The shape from edge to edge at `distance` metres.
+    pub fn section(&self, distance: f64) -> Section {
+        self.profile.at(self.wrap(distance))
+    }
+
+    /// Whether down is into the road.
+    pub fn is_magnetic(&self) -> bool {
+        self.magnet
+    }
+
+    /// Whether a place is no further out than the edges.
+    #[inline]
+    pub fn is_between_edges(&self, place: Place) -> bool {
+        let distance = self.wrap(place.distance);
+        place.offset.abs() <= self.edge(distance, Side::of(place.offset)).0 || self.profile.is_pipe(distance)
+    }
+
+    /// How far an edge is from the centre line at a distance on the track, and how much that grows per metre.
+    #[inline]
+    pub(crate) fn edge(&self, distance: f64, side: Side) -> (f64, f64) {
+        self.profile.sides[side as usize].at(distance)
+    }
+
+    /// The height of a barrier, or 0 where there is none. A pipe has no edge for one to stand on.
+    pub(crate) fn barrier(&self, distance: f64, side: Side) -> f64 {
+        let distance = self.wrap(distance);
+        if self.profile.is_pipe(distance) { 0.0 } else { self.profile.barriers[side as usize].value(distance) }
+    }
+}

@@ -1,0 +1,83 @@
+//! Pulls in the edge of a road that is wider than its bend, where the surface would fold over itself.
+
+use super::channel::Channel;
+use super::section::{Profile, Side};
+use super::table::Table;
+use super::warning::Warning;
+use crate::curve::SAME_POINT;
+
+/// The inside edge may reach this share of the way to the centre of the bend.
+const MOST_OF_RADIUS: f64 = 0.9;
+/// Metres of width regained per metre of track, so that a barrier has no step to catch a car.
+const TAPER: f64 = 0.25;
+/// The limit is tried at least this often, in metres, and is stricter by this share to hold in between.
+const STEP: f64 = 1.0;
+const MARGIN: f64 = 0.002;
+
+/// Narrows both sides where they need it, and says where that was.
+pub(super) fn narrow(table: &Table, profile: &mut Profile) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for side in Side::BOTH {
+        let width = &profile.sides[side as usize];
+        let mut limits = limits(table, profile, side);
+        if limits.iter().all(|&(distance, limit)| width.value(distance) <= limit) {
+            continue;
+        }
+        taper(&mut limits, table.extent.closed);
+        let is_cut = |&(distance, limit): &(f64, f64)| limit < width.value(distance);
+        for run in limits.chunk_by(|a, b| is_cut(a) == is_cut(b)).filter(|run| is_cut(&run[0])) {
+            let (distance, to) = run.iter().fold(run[0], |least, &next| if next.1 < least.1 { next } else { least });
+            warnings.push(Warning::Narrowed { distance, side, from: width.value(distance), to });
+        }
+        let capped = Channel::new(
+            limits.iter().map(|&(at, limit)| (at, limit.min(width.value(at)))).collect(),
+            0.0,
+            table.extent,
+        );
+        let node = |limit: &(f64, f64)| (limit.0, if is_cut(limit) { capped.at(limit.0) } else { width.at(limit.0) });
+        profile.sides[side as usize] = Channel::through(&limits.iter().map(node).collect::<Vec<_>>());
+    }
+    warnings
+}
+
+/// The greatest width at distances from end to end. They include the width's own keys, so that it can be rebuilt
+/// exactly where it is not cut.
+fn limits(table: &Table, profile: &Profile, side: Side) -> Vec<(f64, f64)> {
+    let width = &profile.sides[side as usize];
+    let mut limits: Vec<(f64, f64)> = Vec::new();
+    let mut distances = Vec::new();
+    for (segment, start, end) in table.segments() {
+        let steps = ((end - start) / STEP).ceil();
+        distances.clear();
+        distances.extend((0..=steps as usize).map(|step| start + (end - start) * step as f64 / steps));
+        distances.extend(width.keys_between(start, end));
+        distances.sort_unstable_by(f64::total_cmp);
+        for &distance in &distances {
+            let inwards =
+                side.sign() * segment.centre.bend(distance - start).dot(segment.right.value(distance - start));
+            // A curled side reaches no further across than its own radius.
+            let curls_short = |limit: f64| profile.curvature(distance).is_some_and(|(k, _)| limit * k.abs() > 1.0);
+            let limit = (MOST_OF_RADIUS - MARGIN) / inwards.max(0.0);
+            let limit = if inwards <= 0.0 || curls_short(limit) { f64::INFINITY } else { limit };
+            match limits.last_mut() {
+                Some(last) if distance - last.0 < SAME_POINT => last.1 = last.1.min(limit),
+                _ => limits.push((distance, limit)),
+            }
+        }
+    }
+    limits
+}
+
+/// Lowers each limit to what its neighbours allow. A circuit goes round twice, to carry that across the seam.
+fn taper(limits: &mut [(f64, f64)], closed: bool) {
+    let last = limits.len() - 1;
+    for _ in 0..=usize::from(closed) {
+        for (to, from) in (1..=last).map(|i| (i, i - 1)).chain((0..last).rev().map(|i| (i, i + 1))) {
+            limits[to].1 = limits[to].1.min(limits[from].1 + TAPER * (limits[to].0 - limits[from].0).abs());
+        }
+        if closed {
+            let seam = limits[0].1.min(limits[last].1);
+            (limits[0].1, limits[last].1) = (seam, seam);
+        }
+    }
+}

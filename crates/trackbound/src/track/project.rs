@@ -1,0 +1,170 @@
+//! From a point in the world to the nearest place on the surface, starting from a distance that is close.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec3;
+
+use super::surface::Patch;
+use super::{Frame, Place, Side, Track};
+
+/// A search is done when its next step is shorter than this, in metres. It then takes that step in its answer, which
+/// leaves an error of about the step's square times the curvature.
+pub(crate) const EXACT: f64 = 1e-3;
+const MOST_STEPS: usize = 16;
+/// The longest step, in metres. Near the centre of a bend, Newton's method would leap to another stretch.
+const LONGEST_STEP: f64 = 32.0;
+
+/// Where a point is, in a track's terms.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Projection {
+    /// The point's place. Its offset may be past an edge, but its distance is always on the track.
+    pub place: Place,
+    /// How far the point is past an open end, in metres: negative before the start, and 0 in between.
+    pub overrun: f64,
+    /// The nearest point of the surface, and the surface's axes there.
+    pub surface: Frame,
+}
+
+/// A projection onto the surface continued past its edges and ends, with only what a moving body needs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Foot {
+    pub place: Place,
+    pub overrun: f64,
+    pub normal: DVec3,
+    /// Towards greater offsets, of unit length to within the table's error.
+    pub across: DVec3,
+    /// The gradient of distance.
+    pub pace: DVec3,
+}
+
+impl Foot {
+    /// A hint for a point that is `shift` from this one.
+    #[inline]
+    pub fn hint(&self, shift: DVec3) -> f64 {
+        self.place.distance + self.overrun + self.pace.dot(shift)
+    }
+}
+
+/// Newton's method for a distance, kept from swinging to and fro on rough data.
+struct Search {
+    distance: f64,
+    last_step: f64,
+    limit: f64,
+}
+
+impl Search {
+    fn from(distance: f64) -> Self {
+        Self { distance: if distance.is_finite() { distance } else { 0.0 }, last_step: 0.0, limit: LONGEST_STEP }
+    }
+
+    /// The step that brings the foot of `miss` nearer, moving along `path` with second derivative `bend`.
+    /// `slide` is the part of the stiffness that is lost because the offset is free to follow.
+    #[inline]
+    fn step(&mut self, miss: DVec3, path: DVec3, bend: DVec3, slide: f64) -> f64 {
+        let plain = path.length_squared();
+        let step = miss.dot(path) / (plain - miss.dot(bend) - slide * slide).max(0.2 * plain).max(1e-12);
+        if step * self.last_step < 0.0 {
+            self.limit = 0.5 * self.last_step.abs();
+        }
+        self.last_step = step.clamp(-self.limit, self.limit);
+        self.last_step
+    }
+}
+
+impl Track {
+    /// The place nearest to `point` on the stretch of track around the distance `hint`.
+    ///
+    /// Pass last tick's distance. That is many times faster than [`project`](Self::project), and where the track
+    /// crosses itself it stays on the same stretch.
+    #[inline]
+    pub fn project_near(&self, point: DVec3, hint: f64) -> Projection {
+        let foot = self.foot(point, hint, EXACT);
+        if foot.overrun == 0.0 && self.is_between_edges(foot.place) {
+            let surface = Frame::on(point - foot.normal * foot.place.height, foot.across, foot.normal);
+            return Projection { place: foot.place, overrun: 0.0, surface };
+        }
+        let everywhere = if self.is_closed() { f64::MIN..=f64::MAX } else { 0.0..=self.length() };
+        let (_, distance, offset) = self.nearest_within(point, hint, everywhere);
+        self.projection(point, distance, offset)
+    }
+
+    /// Projects onto the surface continued past its edges and ends, until the step is under `tolerance` metres.
+    #[inline]
+    pub(crate) fn foot(&self, point: DVec3, hint: f64, tolerance: f64) -> Foot {
+        let mut search = Search::from(hint);
+        let mut steps_left = MOST_STEPS;
+        loop {
+            let cut = self.cut(search.distance);
+            let offset = cut.offset_of(point);
+            let patch = cut.patch(offset);
+            let (miss, shear) = (point - patch.position, patch.along.dot(patch.across));
+            let path = patch.along - patch.across * shear;
+            let slide = miss.dot(patch.along_across);
+            let step = search.step(miss, path, patch.along_along, slide);
+            search.distance += step;
+            steps_left -= 1;
+            if step.abs() < tolerance || steps_left == 0 {
+                let (normal, pace) = (patch.normal(), path / path.length_squared().max(1e-12));
+                let lean = pace * normal.dot(patch.along_along) + patch.across * normal.dot(patch.along_across);
+                let distance = self.wrap(search.distance);
+                return Foot {
+                    place: Place::new(distance, offset + (slide - shear) * step, miss.dot(normal)),
+                    overrun: if self.is_closed() { 0.0 } else { search.distance - distance },
+                    normal: super::surface::unit(normal - lean * step),
+                    across: patch.across,
+                    pace,
+                };
+            }
+        }
+    }
+
+    /// The (squared gap, distance, offset) of the nearest point that is between the edges and in `range`.
+    pub(super) fn nearest_within(&self, point: DVec3, hint: f64, range: RangeInclusive<f64>) -> (f64, f64, f64) {
+        let (first, last) = range.into_inner();
+        let mut search = Search::from(hint);
+        search.distance = search.distance.clamp(first, last);
+        let mut best = (f64::INFINITY, search.distance, 0.0);
+        for _ in 0..2 * MOST_STEPS {
+            let (cut, distance) = (self.cut(search.distance), self.wrap(search.distance));
+            let free = cut.offset_of(point);
+            let side = Side::of(free);
+            let (width, widening) = self.profile.sides[side as usize].at(distance);
+            let offset = free.clamp(-width.max(0.0), width.max(0.0));
+            let Patch { position, along, across, along_along, along_across } = cut.patch(offset);
+            let miss = point - position;
+            let step = if offset == free {
+                search.step(miss, along.reject_from_normalized(across), along_along, miss.dot(along_across))
+            } else {
+                search.step(miss, along + across * (side.sign() * widening), along_along, 0.0)
+            };
+            let next = (search.distance + step).clamp(first, last);
+            let settled = (next - search.distance).abs() < 1e-3 * EXACT;
+            if miss.length_squared() <= best.0 + 1e-9 {
+                best = (miss.length_squared(), search.distance, offset);
+            }
+            if settled {
+                break;
+            }
+            search.distance = next;
+        }
+        best
+    }
+
+    /// `point` as seen from the surface at a distance and an offset.
+    pub(super) fn projection(&self, point: DVec3, distance: f64, offset: f64) -> Projection {
+        let distance = self.wrap(distance);
+        let surface = self.surface(Place::new(distance, offset, 0.0));
+        let miss = point - surface.position;
+        let overrun = match miss.dot(surface.forward) {
+            ahead if !self.is_closed() && distance == 0.0 => ahead.min(0.0),
+            ahead if !self.is_closed() && distance == self.length() => ahead.max(0.0),
+            _ => 0.0,
+        };
+        Projection {
+            place: Place::new(distance, offset + miss.dot(surface.right), miss.dot(surface.up)),
+            overrun,
+            surface,
+        }
+    }
+}

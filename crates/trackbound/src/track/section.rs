@@ -1,0 +1,136 @@
+//! The shape of a track from edge to edge.
+
+use std::f64::consts::TAU;
+
+use super::channel::{Channel, Extent};
+use crate::Error;
+use crate::error::Allowed;
+
+/// Left or right, facing the way that the track was drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// Where offsets are negative.
+    Left,
+    /// Where offsets are positive.
+    Right,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    /// The side that `offset` is on.
+    pub fn of(offset: f64) -> Self {
+        if offset < 0.0 { Self::Left } else { Self::Right }
+    }
+
+    /// The sign of the offsets on this side.
+    pub fn sign(self) -> f64 {
+        if self == Self::Left { -1.0 } else { 1.0 }
+    }
+}
+
+/// A cut across a track. The default is a flat road 12 m wide, with barriers 1.2 m high.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Section {
+    /// From the centre line to the left edge, over the surface, in metres.
+    pub left: f64,
+    /// From the centre line to the right edge, over the surface, in metres.
+    pub right: f64,
+    /// The angle through which the surface curls up from edge to edge, in radians: 0 is flat, π a half-pipe, 2π the
+    /// inside of a pipe and −2π the outside.
+    pub curl: f64,
+    /// The height of the barrier on the left edge, in metres. 0 is none.
+    pub left_barrier: f64,
+    /// The height of the barrier on the right edge, in metres. 0 is none.
+    pub right_barrier: f64,
+}
+
+impl Default for Section {
+    fn default() -> Self {
+        Self::flat(12.0).with_barriers(1.2, 1.2)
+    }
+}
+
+impl Section {
+    pub(crate) const SIDE: Allowed = Allowed(0.0..=5000.0, "m");
+    pub(crate) const BARRIER: Allowed = Allowed(0.0..=1000.0, "m");
+
+    /// A flat road `width` metres wide, with no barriers.
+    pub const fn flat(width: f64) -> Self {
+        Self { left: 0.5 * width, right: 0.5 * width, curl: 0.0, left_barrier: 0.0, right_barrier: 0.0 }
+    }
+
+    /// Puts the edges this many metres from the centre line.
+    pub const fn with_sides(self, left: f64, right: f64) -> Self {
+        Self { left, right, ..self }
+    }
+
+    /// Gives the edges barriers of these heights, in metres.
+    pub const fn with_barriers(self, left_barrier: f64, right_barrier: f64) -> Self {
+        Self { left_barrier, right_barrier, ..self }
+    }
+
+    /// From edge to edge, over the surface, in metres.
+    pub fn width(&self) -> f64 {
+        self.left + self.right
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        Self::SIDE.check("left", self.left)?;
+        Self::SIDE.check("right", self.right)?;
+        Allowed(-360.0..=360.0, "degrees").check("curl", self.curl.to_degrees())?;
+        Self::BARRIER.check("left_barrier", self.left_barrier)?;
+        Self::BARRIER.check("right_barrier", self.right_barrier)
+    }
+}
+
+/// The section at every distance. Arrays are indexed by [`Side`].
+#[derive(Clone, Debug)]
+pub(super) struct Profile {
+    pub sides: [Channel; 2],
+    pub barriers: [Channel; 2],
+    pub curl: Channel,
+}
+
+impl Profile {
+    /// Blends between sections that are given at rising distances. With none, it is `default` everywhere.
+    pub fn new(keys: &[(f64, &Section)], default: &Section, extent: Extent) -> Self {
+        let channel = |part: fn(&Section) -> f64| {
+            Channel::new(
+                keys.iter().map(|&(distance, section)| (distance, part(section))).collect(),
+                part(default),
+                extent,
+            )
+        };
+        Self {
+            sides: [channel(|section| section.left), channel(|section| section.right)],
+            barriers: [channel(|section| section.left_barrier), channel(|section| section.right_barrier)],
+            curl: channel(|section| section.curl),
+        }
+    }
+
+    pub fn at(&self, distance: f64) -> Section {
+        let [left, right] = self.sides.each_ref().map(|side| side.value(distance));
+        let [left_barrier, right_barrier] = self.barriers.each_ref().map(|barrier| barrier.value(distance));
+        Section { left, right, curl: self.curl.value(distance), left_barrier, right_barrier }
+    }
+
+    /// How sharply the surface curls across the track, per metre, and how that changes along it. `None` where flat.
+    #[inline]
+    pub fn curvature(&self, distance: f64) -> Option<(f64, f64)> {
+        let (curl, curl_rate) = self.curl.at(distance);
+        if curl == 0.0 {
+            return None;
+        }
+        let [left, right] = self.sides.each_ref().map(|side| side.at(distance));
+        let (width, width_rate) = (left.0 + right.0, left.1 + right.1);
+        (width > 1e-6).then(|| (curl / width, (curl_rate - curl * width_rate / width) / width))
+    }
+
+    /// Whether the edges have met, so that the offset wraps round.
+    #[inline]
+    pub fn is_pipe(&self, distance: f64) -> bool {
+        self.curl.value(distance).abs() > TAU - 1e-6
+    }
+}

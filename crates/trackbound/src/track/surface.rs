@@ -1,0 +1,215 @@
+//! The true surface: where a place is, and which way it faces there.
+//!
+//! With the centre line c, its right vector r and its up vector u, a flat road is S = c + r·offset. One that curls
+//! with curvature k is S = c + r·sin(k·offset)/k + u·(1 − cos(k·offset))/k.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DMat4, DQuat, DVec3};
+
+use super::Track;
+use crate::math::nearest_turn;
+
+/// A position in a track's own terms, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    /// Along the centre line.
+    pub distance: f64,
+    /// To the right, over the surface.
+    pub offset: f64,
+    /// Along the surface's normal.
+    pub height: f64,
+}
+
+impl Place {
+    /// A place from its parts.
+    pub const fn new(distance: f64, offset: f64, height: f64) -> Self {
+        Self { distance, offset, height }
+    }
+}
+
+/// A position with three unit axes that are square to each other, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// In metres.
+    pub position: DVec3,
+    /// The way that the track was drawn.
+    pub forward: DVec3,
+    /// Towards greater offsets.
+    pub right: DVec3,
+    /// Out of the surface.
+    pub up: DVec3,
+}
+
+impl Frame {
+    /// The rotation that takes −Z to forward, +X to right and +Y to up.
+    pub fn rotation(&self) -> DQuat {
+        DQuat::from_mat3(&DMat3::from_cols(self.right, self.up, -self.forward))
+    }
+
+    /// The transform that puts a model on this frame, with its −Z forward and its +Y up.
+    pub fn matrix(&self) -> DMat4 {
+        DMat4::from_cols(
+            self.right.extend(0.0),
+            self.up.extend(0.0),
+            (-self.forward).extend(0.0),
+            self.position.extend(1.0),
+        )
+    }
+
+    /// The frame with exactly this `up`, whose right is as near to `right` as that allows.
+    #[inline]
+    pub(super) fn on(position: DVec3, right: DVec3, up: DVec3) -> Self {
+        let forward = up.cross(right).normalize_or(DVec3::NEG_Z);
+        Self { position, forward, right: forward.cross(up), up }
+    }
+}
+
+/// The line across a track at one distance. Each array holds a vector and its first two derivatives by distance.
+pub(super) struct Cut {
+    centre: [DVec3; 3],
+    right: [DVec3; 3],
+    curl: Option<Curl>,
+}
+
+struct Curl {
+    curvature: f64,
+    rate: f64,
+    /// The offset that is half-way between the edges.
+    middle: f64,
+}
+
+/// The surface at one place, with its derivatives by distance (`along`) and by offset (`across`).
+pub(super) struct Patch {
+    pub position: DVec3,
+    pub along: DVec3,
+    pub across: DVec3,
+    pub along_along: DVec3,
+    pub along_across: DVec3,
+}
+
+impl Cut {
+    /// The offset of the point of this cut that is nearest to `point`, edges aside.
+    #[inline]
+    pub fn offset_of(&self, point: DVec3) -> f64 {
+        let from_centre = point - self.centre[0];
+        let across = from_centre.dot(self.right[0]) / self.right[0].length_squared();
+        let Some(Curl { curvature: k, middle, .. }) = self.curl else { return across };
+        let rise = from_centre.dot(self.right[0].cross(self.centre[1]));
+        middle + nearest_turn(libm::atan2(k * across, 1.0 - k * rise) - k * middle, TAU) / k
+    }
+
+    #[inline]
+    pub fn patch(&self, offset: f64) -> Patch {
+        let (c, r) = (self.centre, self.right);
+        match &self.curl {
+            None => Patch {
+                position: c[0] + r[0] * offset,
+                along: c[1] + r[1] * offset,
+                across: r[0],
+                along_along: c[2] + r[2] * offset,
+                along_across: r[1],
+            },
+            Some(curl) => self.curled_patch(offset, curl),
+        }
+    }
+
+    /// The second derivatives only steer a search, so they leave out the smallest terms.
+    fn curled_patch(&self, offset: f64, &Curl { curvature: k, rate, .. }: &Curl) -> Patch {
+        let (c, r) = (self.centre, self.right);
+        let up = [r[0].cross(c[1]), r[1].cross(c[1]) + r[0].cross(c[2]), r[2].cross(c[1]) + 2.0 * r[1].cross(c[2])];
+        let angle = k * offset;
+        let (half_sin, half_cos) = libm::sincos(0.5 * angle);
+        let (sin, versine) = (2.0 * half_sin * half_cos, 2.0 * half_sin * half_sin);
+        let (cos, across, rise) = (1.0 - versine, sin / k, versine / k);
+        // Their derivatives by k, from a series where the closed form would cancel to noise.
+        let across_by_k = if angle.abs() < 1e-4 { -offset * offset * angle / 3.0 } else { (offset * cos - across) / k };
+        let rise_by_k = (offset * sin - rise) / k;
+        Patch {
+            position: c[0] + r[0] * across + up[0] * rise,
+            along: c[1] + r[1] * across + up[1] * rise + (r[0] * across_by_k + up[0] * rise_by_k) * rate,
+            across: r[0] * cos + up[0] * sin,
+            along_along: c[2] + r[2] * across + up[2] * rise,
+            along_across: r[1] * cos + up[1] * sin + (up[0] * cos - r[0] * sin) * (offset * rate),
+        }
+    }
+}
+
+impl Patch {
+    /// The unit normal. Off the centre line of a twisted road it is far from the centre line's up: 17° at 5 m out on
+    /// a corkscrew of one turn per 100 m.
+    #[inline]
+    pub fn normal(&self) -> DVec3 {
+        self.across
+            .cross(self.along)
+            .try_normalize()
+            .unwrap_or_else(|| self.across.normalize_or(DVec3::X).any_orthonormal_vector())
+    }
+}
+
+impl Track {
+    /// The centre line's frame at `distance` metres. A circuit wraps round, and an open track stops at its ends.
+    #[inline]
+    pub fn frame(&self, distance: f64) -> Frame {
+        let (segment, x) = self.table.find(self.wrap(distance));
+        let (position, forward) = segment.centre.at(x);
+        let forward = unit(forward);
+        let right = unit(segment.right.value(x).reject_from_normalized(forward));
+        Frame { position, forward, right, up: right.cross(forward) }
+    }
+
+    /// The [frame](Self::frame) at `distance` metres as a 4×4 transform.
+    pub fn matrix(&self, distance: f64) -> DMat4 {
+        self.frame(distance).matrix()
+    }
+
+    /// The frame at a place, with the true surface's normal for its up. The surface goes on past the edges.
+    pub fn surface(&self, place: Place) -> Frame {
+        let patch = self.cut(self.wrap(place.distance)).patch(place.offset);
+        let up = patch.normal();
+        Frame::on(patch.position + up * place.height, patch.across, up)
+    }
+
+    /// The centre line's curvature at `distance` metres: a vector towards the middle of the bend, of length 1/radius.
+    pub fn curvature(&self, distance: f64) -> DVec3 {
+        let (segment, x) = self.table.find(self.wrap(distance));
+        segment.centre.bend(x).reject_from(segment.centre.slope(x))
+    }
+
+    /// How fast the frame rolls about the centre line at `distance` metres, in radians per metre. Positive lowers
+    /// the right edge.
+    pub fn twist(&self, distance: f64) -> f64 {
+        let (segment, x) = self.table.find(self.wrap(distance));
+        let (right, change) = segment.right.at(x);
+        segment.centre.slope(x).cross(right).dot(change)
+    }
+
+    /// The cut at any distance. Past an open end the track runs straight on, so that a search can settle there.
+    #[inline]
+    pub(super) fn cut(&self, distance: f64) -> Cut {
+        let within = self.wrap(distance);
+        let (segment, x) = self.table.find(within);
+        let (mut centre, mut right) = (
+            [segment.centre.value(x), segment.centre.slope(x), segment.centre.bend(x)],
+            [segment.right.value(x), segment.right.slope(x), segment.right.bend(x)],
+        );
+        let mut curl = self.profile.curvature(within).map(|(curvature, rate)| {
+            let [left, right] = self.profile.sides.each_ref().map(|side| side.value(within));
+            Curl { curvature, rate, middle: 0.5 * (right - left) }
+        });
+        if within != distance && !self.is_closed() {
+            centre = [centre[0] + centre[1] * (distance - within), centre[1], DVec3::ZERO];
+            right = [right[0], DVec3::ZERO, DVec3::ZERO];
+            curl = curl.map(|curl| Curl { rate: 0.0, ..curl });
+        }
+        Cut { centre, right, curl }
+    }
+}
+
+/// Normalises a vector from the table. Those are so near unit length that one Newton step does it, with no root.
+#[inline]
+pub(super) fn unit(vector: DVec3) -> DVec3 {
+    let excess = vector.length_squared() - 1.0;
+    if excess.abs() < 1e-4 { vector * (1.0 - excess * (0.5 - 0.375 * excess)) } else { vector.normalize_or(DVec3::X) }
+}

@@ -1,0 +1,37 @@
+//! What baking changed to make a track usable.
+
+use std::fmt;
+
+use super::Side;
+
+/// A change that its author should hear of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// A side was wider than 0.9 of its bend's radius, and would have folded over itself.
+    #[non_exhaustive]
+    Narrowed {
+        /// Where it is now narrowest, in metres along the track.
+        distance: f64,
+        /// The inside of the bend.
+        side: Side,
+        /// The width that was asked for there, in metres.
+        from: f64,
+        /// The width that it has, in metres.
+        to: f64,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Narrowed { distance, side, from, to } => {
+                let side = if side == Side::Left { "left" } else { "right" };
+                write!(
+                    f,
+                    "at {distance:.0} m the {side} side is too wide for its bend: narrowed from {from:.2} m to {to:.2} m"
+                )
+            }
+        }
+    }
+}
