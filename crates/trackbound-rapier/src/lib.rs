@@ -1,1 +1,246 @@
-//! x
+//! Hosts Trackbound's vehicles in a Rapier world.
+//!
+//! ```
+//! use trackbound::curve::Spline;
+//! use trackbound::glam::dvec3;
+//! use trackbound::race::Entrant;
+//! use trackbound::scene::Stage;
+//! use trackbound::sim::Simulation;
+//! use trackbound::track::{Network, Track, TrackId};
+//! use trackbound::vehicle::{Controls, Settings, Start};
+//! use trackbound_rapier::RapierHost;
+//! use trackbound_rapier::rapier3d::prelude::*;
+//!
+//! let curve = Spline::new(&[dvec3(0.0, 0.0, 0.0), dvec3(0.0, 0.0, -500.0)], false)?;
+//! let stage = Stage::new(Network::new([Track::builder(&curve).build()?]));
+//! let mut sim = Simulation::new(RapierHost::new(), stage, 60.0)?;
+//! let car = sim.spawn(Entrant::new(Settings::grip(), Start::at(TrackId(0), 10.0)))?;
+//!
+//! // The world is an ordinary Rapier world. Put a crate on the road, and drive into it.
+//! let at = Vector::new(0.0, 0.5, -30.0);
+//! let shape = ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(50.0);
+//! let (crate_, _) = sim.host_mut().world_mut().insert(RigidBodyBuilder::dynamic().translation(at), shape);
+//! sim.set_controls(car, Controls::default().with_throttle(1.0));
+//! for _ in 0..180 {
+//!     sim.tick();
+//! }
+//! assert!(sim.host().world().bodies[crate_].translation().z < -40.0);
+//! # Ok::<(), trackbound::Error>(())
+//! ```
+//!
+//! # Collision groups
+//!
+//! Groups 30, 31 and 32 are those of bumpers, hulls and tracks. Before a tick, they are taken out of the memberships
+//! of your colliders, which by default are in every group.
+
+pub use rapier3d;
+use rapier3d::prelude::*;
+use trackbound::glam::Vec3;
+use trackbound::sim::{Filter, Host};
+use trackbound::track::Mesh;
+use trackbound::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
+
+const BUMPER: Group = Group::GROUP_30;
+const HULL: Group = Group::GROUP_31;
+const TRACK: Group = Group::GROUP_32;
+const OURS: Group = BUMPER.union(HULL).union(TRACK);
+
+/// A contact holds a hull up if its push is within this cosine of straight up.
+const HOLDS_UP: f32 = 0.5;
+
+/// A Rapier world, as the host of a [`Simulation`](trackbound::sim::Simulation).
+pub struct RapierHost {
+    world: PhysicsWorld,
+    /// Whether the game may have changed the world since the last tick.
+    lent: bool,
+    /// How many colliders are the game's. With none, a probe has nothing to find.
+    foreign: usize,
+    /// How many hulls meet the tracks' meshes.
+    off_road: usize,
+}
+
+impl Default for RapierHost {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl From<PhysicsWorld> for RapierHost {
+    /// Hosts vehicles in a world that you have made. Its gravity and time step will follow the simulation's, and its
+    /// limit on speed, 400 m/s by default, is lifted.
+    fn from(mut world: PhysicsWorld) -> Self {
+        world.integration_parameters.normalized_max_linear_velocity = 1e4;
+        Self { world, lent: true, foreign: 0, off_road: 0 }
+    }
+}
+
+impl RapierHost {
+    /// An empty world.
+    pub fn new() -> Self {
+        PhysicsWorld::new().into()
+    }
+
+    /// The world.
+    pub fn world(&self) -> &PhysicsWorld {
+        &self.world
+    }
+
+    /// The world, to change. Wheels take every collider that you add for ground, unless it is a sensor.
+    pub fn world_mut(&mut self) -> &mut PhysicsWorld {
+        self.lent = true;
+        &mut self.world
+    }
+
+    /// Rapier's name for a body.
+    pub fn handle(body: BodyId) -> RigidBodyHandle {
+        RigidBodyHandle::from_raw_parts(body.0 as u32, (body.0 >> 32) as u32)
+    }
+
+    fn hull(&self, vehicle: BodyId) -> Option<ColliderHandle> {
+        self.world.bodies.get(Self::handle(vehicle))?.colliders().first().copied()
+    }
+}
+
+fn id_of(handle: RigidBodyHandle) -> BodyId {
+    let (index, generation) = handle.into_raw_parts();
+    BodyId(u64::from(generation) << 32 | u64::from(index))
+}
+
+fn groups(memberships: Group, filter: Group) -> InteractionGroups {
+    InteractionGroups::new(memberships, filter, InteractionTestMode::And)
+}
+
+fn hull_groups(filter: Filter) -> InteractionGroups {
+    groups(HULL, if filter.track_mesh { !OURS | TRACK } else { !OURS })
+}
+
+impl Host for RapierHost {
+    fn add_track(&mut self, mesh: &Mesh) {
+        let vertices = mesh.positions.iter().copied().map(Vec3::from_array).collect();
+        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+        // Rapier refuses only a mesh with no triangles, and that has nothing to collide with.
+        if let Ok(collider) = ColliderBuilder::trimesh_with_flags(vertices, mesh.triangles.clone(), flags) {
+            self.world.insert_collider(collider.collision_groups(groups(TRACK, Group::ALL)), None);
+        }
+    }
+
+    fn spawn(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId {
+        let rigid = RigidBodyBuilder::dynamic()
+            .pose(Pose::from_parts(body.position, body.rotation))
+            .linvel(body.velocity)
+            .angvel(body.angular_velocity)
+            .additional_mass_properties(MassProperties::new(Vec3::ZERO, settings.mass, settings.inertia()))
+            .gravity_scale(0.0)
+            .gyroscopic_forces_enabled(false)
+            .allow_fast_rotation(true)
+            .can_sleep(false);
+        let half = 0.5 * settings.hull.size;
+        let hull = ColliderBuilder::cuboid(half.x, half.y, half.z)
+            .translation(settings.hull.centre - settings.centre_of_mass)
+            .density(0.0)
+            .friction(settings.hull.friction)
+            .collision_groups(hull_groups(Filter::default()));
+        let (handle, _) = self.world.insert(rigid, hull);
+        if !ghost {
+            let bumper = settings.bumper();
+            let capsule = ColliderBuilder::capsule_from_endpoints(bumper.ends[0], bumper.ends[1], bumper.radius);
+            let capsule = capsule.density(0.0).friction(0.0).collision_groups(groups(BUMPER, BUMPER));
+            self.world.insert_collider(capsule, Some(handle));
+        }
+        id_of(handle)
+    }
+
+    #[inline]
+    fn read(&self, vehicle: BodyId) -> Option<Body> {
+        let rigid = self.world.bodies.get(Self::handle(vehicle))?;
+        let pose = rigid.position();
+        Some(Body {
+            position: pose.translation,
+            rotation: pose.rotation,
+            velocity: rigid.linvel(),
+            angular_velocity: rigid.angvel(),
+        })
+    }
+
+    #[inline]
+    fn write(&mut self, vehicle: BodyId, body: &Body) {
+        if let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) {
+            rigid.set_position(Pose::from_parts(body.position, body.rotation), false);
+            rigid.set_linvel(body.velocity, false);
+            rigid.set_angvel(body.angular_velocity, false);
+        }
+    }
+
+    fn filter(&mut self, vehicle: BodyId, filter: Filter) {
+        if let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) {
+            rigid.set_soft_ccd_prediction(filter.look_ahead);
+        }
+        let hull = self.hull(vehicle).and_then(|hull| self.world.colliders.get_mut(hull));
+        if let Some(hull) = hull.filter(|hull| hull.collision_groups() != hull_groups(filter)) {
+            hull.set_collision_groups(hull_groups(filter));
+            self.off_road = self.off_road.saturating_add_signed(if filter.track_mesh { 1 } else { -1 });
+        }
+    }
+
+    fn push(&mut self, push: &Push) {
+        if let Some(rigid) = self.world.bodies.get_mut(Self::handle(push.body)) {
+            rigid.apply_impulse_at_point(push.impulse, push.point, true);
+        }
+    }
+
+    #[inline]
+    fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
+        if self.foreign == 0 {
+            return None;
+        }
+        let ground = QueryFilter::new().exclude_sensors().exclude_rigid_body(Self::handle(vehicle));
+        let ground = ground.groups(groups(Group::ALL, !OURS));
+        let ray = Ray::new(probe.origin, probe.direction);
+        let (collider, found) = self.world.cast_ray_and_get_normal(&ray, probe.reach, true, ground)?;
+        // A ray that starts inside a solid has no normal.
+        let mut hit = Hit::new(ray.point_at(found.time_of_impact), found.normal.try_normalize()?);
+        if let Some(parent) = self.world.colliders.get(collider)?.parent() {
+            let rigid = self.world.bodies.get(parent)?;
+            hit.velocity = rigid.velocity_at_point(hit.point);
+            hit.body = rigid.is_dynamic().then(|| id_of(parent));
+        }
+        Some(hit)
+    }
+
+    #[inline]
+    fn is_hull_down(&self, vehicle: BodyId) -> bool {
+        let Some(hull) = (self.foreign + self.off_road > 0).then(|| self.hull(vehicle)).flatten() else { return false };
+        let up = -self.world.gravity.normalize_or_zero();
+        self.world.contact_pairs_with(hull).any(|pair| {
+            let (impulse, first_to_second) = pair.max_impulse();
+            let push = if pair.collider1 == hull { -first_to_second } else { first_to_second };
+            impulse > 0.0 && push.dot(up) > HOLDS_UP
+        })
+    }
+
+    fn prepare(&mut self) {
+        if !std::mem::take(&mut self.lent) {
+            return;
+        }
+        let is_foreign =
+            |collider: &Collider| ![BUMPER, HULL, TRACK].contains(&collider.collision_groups().memberships);
+        let foreign = || self.world.colliders.iter().filter(|(_, collider)| is_foreign(collider));
+        let is_new = |(_, collider): &(_, &Collider)| collider.collision_groups().memberships.intersects(OURS);
+        let new: Vec<ColliderHandle> = foreign().filter(is_new).map(|(handle, _)| handle).collect();
+        let before = std::mem::replace(&mut self.foreign, foreign().count());
+        for &handle in &new {
+            let collider = &mut self.world.colliders[handle];
+            let theirs = collider.collision_groups();
+            collider.set_collision_groups(theirs.with_memberships(theirs.memberships - OURS));
+        }
+        // Until then, Rapier's queries do not see a new collider.
+        if self.foreign > before || !new.is_empty() {
+            self.world.detect_collisions(&(), &());
+        }
+    }
+
+    fn advance(&mut self, gravity: Vec3, dt: f32) {
+        (self.world.gravity, self.world.integration_parameters.dt) = (gravity, dt);
+        self.world.step();
+    }
+}

@@ -21,6 +21,15 @@ pub enum Key {
     Index(usize),
 }
 
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => name.fmt(f),
+            Self::Index(index) => index.fmt(f),
+        }
+    }
+}
+
 /// What was wrong with a field.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -67,9 +76,14 @@ impl Error {
     }
 
     /// The same error, seen from the table whose list `name` holds the field in item `index`.
-    pub fn within_item(mut self, name: &str, index: usize) -> Self {
+    pub fn within_item(self, name: &str, index: usize) -> Self {
+        self.at_index(index).within(name)
+    }
+
+    /// The same error, seen from the list that holds the field in item `index`.
+    pub(crate) fn at_index(mut self, index: usize) -> Self {
         self.path.insert(0, Key::Index(index));
-        self.within(name)
+        self
     }
 
     /// An error for values that make no sense together.
@@ -121,15 +135,19 @@ impl Allowed {
     /// Any angle, in the degrees that files hold.
     pub const DEGREES: Self = Self(-1e6..=1e6, "degrees");
 
+    /// Refuses a `value` that is not finite or not in range.
+    pub fn admit(&self, value: f64) -> Result<(), Error> {
+        let Self(range, unit) = self;
+        match value {
+            _ if range.contains(&value) => Ok(()),
+            _ if !value.is_finite() => Err(Cause::NotFinite(value).into()),
+            _ => Err(Cause::OutOfRange { value, least: *range.start(), most: *range.end(), unit }.into()),
+        }
+    }
+
     /// Refuses a `value` that is not finite or not in range, and blames `field`.
     pub fn check(&self, field: &str, value: impl Into<f64>) -> Result<(), Error> {
-        let (value, Self(range, unit)) = (value.into(), self);
-        let cause = match value {
-            _ if range.contains(&value) => return Ok(()),
-            _ if !value.is_finite() => Cause::NotFinite(value),
-            _ => Cause::OutOfRange { value, least: *range.start(), most: *range.end(), unit },
-        };
-        Err(Error::from(cause).within(field))
+        self.admit(value.into()).map_err(|error| error.within(field))
     }
 
     /// Checks each of `values`: the parts of a vector, or an `Option`.

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Projection, Track};
-use crate::math::{Bounds, Tree};
+use crate::math::Tree;
 
 /// Names one track of a [`Network`]: its position in the list that the network was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,9 +45,5 @@ impl Network {
             Some((gap_squared, (TrackId(index), projection)))
         };
         self.tree.best(reach * reach, |bounds| bounds.gap_squared(point), try_track).map(|(_, nearest)| nearest)
-    }
-
-    pub(crate) fn bounds(&self) -> Bounds {
-        self.tree.bounds()
     }
 }

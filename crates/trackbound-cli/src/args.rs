@@ -1,0 +1,149 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use serde::Deserialize;
+use trackbound::race::Driver;
+use trackbound::scene::Axis;
+use trackbound::vehicle::Value;
+
+/// Track and vehicle physics for games: drive a track file and measure the ride.
+#[derive(Parser)]
+#[command(name = "trackbound", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Simulate a scene, a built-in scene or a bare track file
+    #[command(allow_negative_numbers = true, args_override_self = true)]
+    Run(Box<Run>),
+    /// Say what is in a scene or a track file
+    #[command(allow_negative_numbers = true, args_override_self = true)]
+    Info(Info),
+}
+
+#[derive(Args)]
+pub struct Info {
+    /// A scene (.toml), a track table (.csv), or the name of a built-in scene
+    pub file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub track: TrackFlags,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A scene (.toml), a track table (.csv), or the name of a built-in scene
+    #[arg(default_value = "inversion")]
+    pub file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Write a row for each vehicle at each tick
+    #[arg(long, value_name = "F.csv")]
+    pub telemetry: Option<PathBuf>,
+    /// Ticks a second
+    #[arg(long, value_name = "N", default_value_t = 60.0)]
+    pub hz: f64,
+    /// Run exactly this long; with --laps, at most this long
+    #[arg(long, value_name = "T", value_parser = seconds)]
+    pub seconds: Option<f64>,
+    /// Stop after this many laps, or when nothing is getting any further [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub laps: Option<u32>,
+    #[command(flatten)]
+    pub track: TrackFlags,
+    #[command(flatten)]
+    pub vehicle: VehicleFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "How to read the track")]
+pub struct TrackFlags {
+    /// The road's width everywhere [default: the file's, or 12]
+    #[arg(long, value_name = "M")]
+    pub width: Option<f64>,
+    /// Make it a magnetic road
+    #[arg(long)]
+    pub magnet: bool,
+    /// Leave its edges open
+    #[arg(long)]
+    pub no_barriers: bool,
+    /// Make it a circuit [default: if its ends meet]
+    #[arg(long, conflicts_with = "open")]
+    pub closed: bool,
+    /// Leave its ends apart
+    #[arg(long)]
+    pub open: bool,
+    /// Multiply the file's positions and widths
+    #[arg(long, value_name = "K")]
+    pub scale: Option<f64>,
+    /// Which axis is up in the file
+    #[arg(long, value_name = "y|z", value_parser = axis)]
+    pub up: Option<Axis>,
+    /// Smooth noisy points, moving none further than this [default: 0.25 for a surveyed circuit, or 0]
+    #[arg(long, value_name = "M")]
+    pub smooth: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "What rides it")]
+pub struct VehicleFlags {
+    /// The vehicle [default: the scene's, or grip]
+    #[arg(long, value_name = "PRESET")]
+    pub vehicle: Option<String>,
+    /// Change a setting, as in engine.power=150000
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    pub set: Vec<(String, Value)>,
+    /// No drag, rolling friction or engine braking
+    #[arg(long)]
+    pub lossless: bool,
+    /// The automatic driver, no input, or full brake [default: auto]
+    #[arg(long, value_name = "auto|coast|brake")]
+    pub driver: Option<Driver>,
+    /// The distance of its middle along the track
+    #[arg(long, value_name = "M")]
+    pub start: Option<f64>,
+    /// How far to the right it starts
+    #[arg(long, value_name = "M")]
+    pub offset: Option<f64>,
+    /// How far above its ride height it starts
+    #[arg(long, value_name = "M")]
+    pub drop: Option<f64>,
+    /// How fast it starts; negative rolls backwards
+    #[arg(long, value_name = "M/S")]
+    pub speed: Option<f32>,
+    /// Spread this many along the track
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub count: Option<u32>,
+    /// Let them pass through each other
+    #[arg(long)]
+    pub ghosts: bool,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (0.0..=1e7).contains(seconds)).ok_or("expected a number from 0 to 10000000")
+}
+
+fn axis(text: &str) -> Result<Axis, &'static str> {
+    match text {
+        "y" | "Y" => Ok(Axis::Y),
+        "z" | "Z" => Ok(Axis::Z),
+        _ => Err("expected y or z"),
+    }
+}
+
+/// The value is written as in a scene file, but a word needs no quotes.
+fn setting(text: &str) -> Result<(String, Value), &'static str> {
+    let (key, value) = text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or("expected KEY=VALUE")?;
+    let value = value.trim();
+    let as_toml = || Value::deserialize(toml::de::ValueDeserializer::parse(value).ok()?).ok();
+    let value = value.parse().ok().map(Value::Number).or_else(as_toml).unwrap_or_else(|| Value::Text(value.to_owned()));
+    Ok((key.trim().to_owned(), value))
+}

@@ -1,0 +1,31 @@
+//! Why a command could not do its job.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use crate::output;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    File(#[from] trackbound_io::Error),
+    #[error("--{flag}: {cause}")]
+    Flag { flag: String, cause: String },
+    #[error("{}: cannot write the file: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+}
+
+impl Failure {
+    pub fn flag(flag: &str, cause: impl ToString) -> Self {
+        Self::Flag { flag: flag.to_owned(), cause: cause.to_string() }
+    }
+
+    pub fn report(&self) {
+        match self {
+            Self::File(error) => {
+                output::tell(&error.report(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));
+            }
+            _ => output::tell(&format!("error: {}", output::plain(&self.to_string()))),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! When a run is over.
+
+use serde::Serialize;
+use trackbound::race::Driver;
+use trackbound::sim::Racer;
+use trackbound::vehicle::State;
+
+use super::Sim;
+use crate::args::Run;
+
+/// A vehicle has stopped after this many seconds under this many m/s.
+const STILL: (f64, f32) = (5.0, 0.01);
+/// It has fallen after this many seconds in the air with no road under it.
+const FALLING: f64 = 10.0;
+/// It is getting nowhere after this many seconds without reaching this many metres of new track.
+const NOWHERE: (f64, f64) = (60.0, 1.0);
+
+/// Why a vehicle's run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Finished,
+    TimeUp,
+    Reversed,
+    Stopped,
+    Fell,
+    Stuck,
+}
+
+/// Watches one vehicle.
+#[derive(Clone, Default)]
+struct Watch {
+    ending: Option<Ending>,
+    /// The least and the most that it has travelled.
+    covered: (f64, f64),
+    /// When it last covered new track, moved, and had something under it.
+    advanced: f64,
+    moved: f64,
+    supported: f64,
+}
+
+pub struct Finish {
+    last_tick: Option<u64>,
+    /// `None` if only the clock ends the run.
+    laps: Option<u32>,
+    watches: Vec<Watch>,
+}
+
+impl Finish {
+    pub fn new(args: &Run, sim: &Sim) -> Self {
+        Self {
+            last_tick: args.seconds.map(|seconds| (seconds * args.hz).round() as u64),
+            laps: args.laps.or(args.seconds.is_none().then_some(1)),
+            watches: vec![Watch::default(); sim.racers().len()],
+        }
+    }
+
+    /// Looks at the tick that has just run.
+    pub fn is_reached(&mut self, sim: &Sim) -> bool {
+        if let Some(laps) = self.laps {
+            for (watch, racer) in self.watches.iter_mut().zip(sim.racers()).filter(|(watch, _)| watch.ending.is_none())
+            {
+                watch.ending = watch.look(racer, sim, laps);
+            }
+        }
+        self.last_tick.is_some_and(|last| sim.ticks() >= last)
+            || self.watches.iter().all(|watch| watch.ending.is_some())
+    }
+
+    pub fn ending(&self, racer: usize) -> Ending {
+        self.watches[racer].ending.unwrap_or(Ending::TimeUp)
+    }
+
+    /// From 0 to 1.
+    pub fn share_done(&self, sim: &Sim) -> f64 {
+        let of_laps = |racer: &Racer| {
+            let (track, laps) = racer.laps()?;
+            Some(laps.travelled().abs() / (f64::from(self.laps?) * sim.tracks().get(track)?.length()))
+        };
+        let running = sim.racers().iter().zip(&self.watches).filter(|(_, watch)| watch.ending.is_none());
+        let by_laps = running.map(|(racer, _)| of_laps(racer).unwrap_or(0.0)).fold(1.0, f64::min);
+        by_laps.max(self.last_tick.map_or(0.0, |last| sim.ticks() as f64 / last as f64))
+    }
+}
+
+impl Watch {
+    fn look(&mut self, racer: &Racer, sim: &Sim, goal: u32) -> Option<Ending> {
+        let (now, is_driven) = (sim.time(), racer.driver() == Driver::Auto && racer.laps().is_some());
+        if let Some((track, laps)) = racer.laps().and_then(|(track, laps)| Some((sim.tracks().get(track)?, laps))) {
+            if laps.count() >= goal || (laps.is_finished() && !is_driven) {
+                return Some(Ending::Finished);
+            }
+            let next = || {
+                laps.distance() + racer.body().velocity.as_dvec3().dot(track.frame(laps.distance()).forward) * sim.dt()
+            };
+            let rolls_off = !track.is_closed() && !is_driven && racer.vehicle().is_on_road() && next() < -0.01;
+            if rolls_off || laps.travelled() <= -f64::from(goal) * track.length() {
+                return Some(Ending::Reversed);
+            }
+            if !(self.covered.0 - NOWHERE.1..self.covered.1 + NOWHERE.1).contains(&laps.travelled()) {
+                self.covered = (self.covered.0.min(laps.travelled()), self.covered.1.max(laps.travelled()));
+                self.advanced = now;
+            }
+        }
+        if is_driven || racer.body().velocity.length() > STILL.1 {
+            self.moved = now;
+        }
+        if is_driven || racer.vehicle().state() != State::Air || racer.vehicle().place().is_some() {
+            self.supported = now;
+        }
+        let waits = [
+            (self.moved + STILL.0, Ending::Stopped),
+            (self.supported + FALLING, Ending::Fell),
+            (self.advanced + NOWHERE.0, Ending::Stuck),
+        ];
+        waits.into_iter().find(|&(until, _)| now >= until).map(|(_, ending)| ending)
+    }
+}

@@ -1,0 +1,107 @@
+//! How a run went, for a person or for a script.
+
+use serde::Serialize;
+use trackbound::sim::Racer;
+
+use super::Sim;
+use super::finish::{Ending, Finish};
+use crate::output::{count, plain, short};
+
+/// A person is shown this many vehicles, and this many laps of each.
+const MOST_SHOWN: usize = 8;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    name: &'a str,
+    ticks: u64,
+    seconds: f64,
+    hash: String,
+    vehicles: Vec<Outcome<'a>>,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    name: &'a str,
+    ending: Ending,
+    laps: usize,
+    best_lap: Option<f64>,
+    lap_times: Vec<f64>,
+    /// Along the track. Going backwards takes from it.
+    travelled: f64,
+    top_speed: f64,
+    peak_g: f64,
+    respawns: u32,
+    hull_strikes: u32,
+    barrier_hits: u32,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(name: &'a str, sim: &'a Sim, finish: &Finish, lap_times: Vec<Vec<f64>>) -> Self {
+        let outcome = |(index, (racer, lap_times)): (usize, (&'a Racer, Vec<f64>))| {
+            let (record, laps) = (racer.record(), racer.laps().map(|(_, laps)| laps));
+            Outcome {
+                name: racer.name(),
+                ending: finish.ending(index),
+                laps: lap_times.len(),
+                best_lap: laps.and_then(|laps| laps.best()),
+                lap_times,
+                travelled: laps.map_or(0.0, |laps| laps.travelled()),
+                top_speed: short(record.top_speed),
+                peak_g: short(record.peak_g),
+                respawns: record.respawns,
+                hull_strikes: record.hull_strikes,
+                barrier_hits: record.barrier_hits,
+            }
+        };
+        let vehicles = sim.racers().iter().zip(lap_times).enumerate().map(outcome).collect();
+        Self { name, ticks: sim.ticks(), seconds: sim.time(), hash: format!("{:016x}", sim.hash()), vehicles }
+    }
+
+    pub fn describe(&self) -> String {
+        let mut lines = vec![format!("{}: {} in {}", plain(self.name), clock(self.seconds), count(self.ticks, "tick"))];
+        lines.extend(self.vehicles.iter().take(MOST_SHOWN).map(Outcome::describe));
+        if let Some(rest) = self.vehicles.get(MOST_SHOWN..).filter(|rest| !rest.is_empty()) {
+            let total = |of: fn(&Outcome) -> u32| rest.iter().map(|outcome| u64::from(of(outcome))).sum::<u64>();
+            let (laps, respawns) = (total(|outcome| outcome.laps as u32), total(|outcome| outcome.respawns));
+            let (laps, respawns) = (count(laps, "lap"), count(respawns, "respawn"));
+            lines.push(format!(
+                "and {} more, with {laps} and {respawns} between them; --json lists them all",
+                rest.len()
+            ));
+        }
+        lines.join("\n")
+    }
+}
+
+impl Outcome<'_> {
+    fn describe(&self) -> String {
+        let ending = match self.ending {
+            Ending::Finished => "finished",
+            Ending::TimeUp => "ran until the time was up",
+            Ending::Reversed => "ran out of track backwards",
+            Ending::Stopped => "came to rest",
+            Ending::Fell => "fell off",
+            Ending::Stuck => "got no further",
+        };
+        let laps = count(self.laps as u64, "lap");
+        let mut lines = vec![format!("{} {ending}: {laps}, {:.0} m", plain(self.name), self.travelled)];
+        if let Some(best) = self.best_lap {
+            let times: Vec<String> = self.lap_times.iter().take(MOST_SHOWN).copied().map(clock).collect();
+            let more = if self.laps > MOST_SHOWN { " …" } else { "" };
+            let all = if self.laps > 1 { format!("  ({}{more})", times.join(", ")) } else { String::new() };
+            lines.push(format!("  best lap   {}{all}", clock(best)));
+        }
+        lines.push(format!("  top speed  {:.1} m/s ({:.0} km/h)", self.top_speed, self.top_speed * 3.6));
+        lines.push(format!("  peak g     {:.1}", self.peak_g));
+        let mishaps =
+            [(self.respawns, "respawn"), (self.barrier_hits, "barrier hit"), (self.hull_strikes, "hull strike")];
+        lines.push(format!("  {}", mishaps.map(|(number, noun)| count(number, noun)).join(", ")));
+        lines.join("\n")
+    }
+}
+
+/// As on a stopwatch: 2:07.350.
+fn clock(seconds: f64) -> String {
+    let thousandths = (seconds * 1000.0).round() as u64;
+    format!("{}:{:02}.{:03}", thousandths / 60_000, thousandths / 1000 % 60, thousandths % 1000)
+}

@@ -1,0 +1,57 @@
+//! A row for each vehicle at each tick.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use trackbound_io::Document;
+
+use super::Sim;
+use crate::failure::Failure;
+
+const HEADER: &str = "time,vehicle,x,y,z,qx,qy,qz,qw,speed,distance,offset,height,g_vertical,g_lateral,g_longitudinal,\
+                      state,ride_error,vx,vy,vz,throttle,brake,steer,handbrake";
+
+pub struct Telemetry<'a> {
+    path: &'a Path,
+    writer: csv::Writer<File>,
+}
+
+impl<'a> Telemetry<'a> {
+    /// Starts the file, unless it is one that the `document` came from.
+    pub fn create(path: &'a Path, document: &Document) -> Result<Self, Failure> {
+        let is_same = |input: &Path| path.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
+        if document.paths().any(is_same) {
+            return Err(Failure::flag("telemetry", format!("{} is an input, and would be lost", path.display())));
+        }
+        let file = File::create(path).map_err(|cause| failure(path, cause))?;
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(file);
+        writer.write_record(HEADER.split(',')).map_err(|cause| failure(path, cause))?;
+        Ok(Self { path, writer })
+    }
+
+    /// Numbers get the fewest digits that read back exactly. In a world with no track, a place is left blank.
+    pub fn write(&mut self, sim: &Sim) -> Result<(), Failure> {
+        for (index, racer) in sim.racers().iter().enumerate() {
+            let (body, g, controls, place) =
+                (racer.body(), racer.g_force(), racer.controls(), racer.place(sim.tracks()));
+            let row = (
+                (sim.time(), index, body.position.to_array(), body.rotation.to_array(), body.velocity.length()),
+                (place.map(|at| at.distance), place.map(|at| at.offset), place.map(|at| at.height)),
+                (g.vertical, g.lateral, g.longitudinal),
+                (racer.vehicle().state().name(), racer.vehicle().ride_error(body, sim.tracks())),
+                (body.velocity.to_array(), controls.throttle, controls.brake, controls.steer, controls.handbrake),
+            );
+            self.writer.serialize(row).map_err(|cause| failure(self.path, cause))?;
+        }
+        Ok(())
+    }
+
+    pub fn close(mut self) -> Result<(), Failure> {
+        self.writer.flush().map_err(|cause| failure(self.path, cause))
+    }
+}
+
+fn failure(path: &Path, cause: impl Into<io::Error>) -> Failure {
+    Failure::Write { path: path.to_owned(), cause: cause.into() }
+}

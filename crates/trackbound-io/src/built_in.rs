@@ -1,0 +1,4 @@
+//! The scenes that are compiled in.
+
+/// The name and the TOML of each built-in scene.
+pub const BUILT_IN: &[(&str, &str)] = &[("inversion", include_str!("../scenes/inversion.toml"))];

@@ -1,0 +1,75 @@
+//! The scene file: TOML, key for key as in [`Scene`].
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+use trackbound::Key;
+use trackbound::scene::Scene;
+
+use crate::Error;
+use crate::source::Source;
+
+pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
+    let located = |error: toml::de::Error| source.error(error.span().unwrap_or(0..0), in_our_words(error.message()));
+    let table = DeTable::parse(&source.text).map_err(located)?;
+    // A newer format may have keys that this release has not heard of, and its number is the better thing to report.
+    if let Some(format) = table.get_ref().get("format")
+        && let Some(number) = format.get_ref().as_integer().and_then(|number| number.as_str().parse().ok())
+    {
+        Scene::check_format(number).map_err(|error| source.error(format.span(), error))?;
+    }
+    let scene = Scene::deserialize(Deserializer::from(table)).map_err(located)?;
+    if scene.track.is_empty() && scene.vehicle.is_empty() {
+        return Err(source.error_in_line(0, "the scene is empty: it has no [[track]] and no [[vehicle]]"));
+    }
+    Ok(scene)
+}
+
+/// Serde speaks of Rust's types, and a file's author of keys and numbers.
+fn in_our_words(message: &str) -> String {
+    let words = [
+        ("unknown field", "unknown key"),
+        ("missing field", "missing key"),
+        ("unknown variant", "unknown word"),
+        ("a sequence of 3 f64 values", "three numbers"),
+        ("a sequence of 3 f32 values", "three numbers"),
+        ("expected f64", "expected a number"),
+        ("expected f32", "expected a number"),
+        ("expected u32", "expected a whole number"),
+        ("expected a sequence", "expected a list"),
+        ("invalid type: sequence", "invalid type: list"),
+        ("invalid type: map", "invalid type: table"),
+    ];
+    let message: String = message.chars().take(600).collect();
+    let message = words.iter().fold(message, |message, (theirs, ours)| message.replace(theirs, ours));
+    message.split_once("expected struct").map_or(message.clone(), |(found, _)| format!("{found}expected a table"))
+}
+
+/// The bytes of the value at `path`, or of the nearest thing that holds it.
+pub(crate) fn span_of(source: &Source, path: &[Key]) -> Range<usize> {
+    let Ok(table) = DeTable::parse(&source.text) else { return 0..0 };
+    deepest(&Spanned::new(0..0, DeValue::Table(table.into_inner())), path).1
+}
+
+/// Follows `path` as far as it goes, and returns how many keys were left over with the span that it reached.
+fn deepest(value: &Spanned<DeValue>, path: &[Key]) -> (usize, Range<usize>) {
+    let here = (path.len(), value.span());
+    match (value.get_ref(), path) {
+        (DeValue::Array(items), [Key::Index(index), rest @ ..]) => {
+            items.get(*index).map_or(here, |item| deepest(item, rest))
+        }
+        // A quoted key such as "engine.power" is several keys of the path.
+        (DeValue::Table(table), _) => {
+            let followed = table.iter().filter_map(|(key, inner)| {
+                let same = |(name, step): &(&str, &Key)| step.to_string() == *name;
+                let matched = key.get_ref().split('.').zip(path).take_while(same).count();
+                let is_whole = matched == path.len() || matched == key.get_ref().split('.').count();
+                (matched > 0 && is_whole).then(|| deepest(inner, &path[matched..]))
+            });
+            followed.min_by_key(|found| found.0).unwrap_or(here)
+        }
+        _ => here,
+    }
+}

@@ -1,0 +1,79 @@
+//! A file's text, however it was saved.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::Error;
+use crate::error::Excerpt;
+
+/// The largest file, in megabytes.
+const MOST_MEGABYTES: u64 = 512;
+/// The most of a line that an error quotes on either side of its place, in bytes.
+const QUOTED: usize = 200;
+
+/// Text whose lines all end in `\n`, and where it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let unreadable = |cause| Error::of_file(path, format!("cannot read the file: {cause}"));
+        let (mut bytes, most) = (Vec::new(), MOST_MEGABYTES << 20);
+        File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+        if bytes.len() as u64 > most {
+            return Err(Error::of_file(path, format!("the file is past the limit of {MOST_MEGABYTES} MB")));
+        }
+        Self::new(path, &decode(&bytes))
+    }
+
+    pub fn new(path: &Path, text: &str) -> Result<Self, Error> {
+        // DOS ends a file with Ctrl-Z, and some programs pad one with zeros.
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+        let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        let source = Self { path: path.to_owned(), text };
+        match source.text.find('\0') {
+            Some(at) => Err(Error { excerpt: None, ..source.error(at..at, "this is not a text file") }),
+            None if source.text.trim().is_empty() => Err(source.error(0..0, "the file is empty")),
+            None => Ok(source),
+        }
+    }
+
+    /// An error at these bytes of the text.
+    pub fn error(&self, span: Range<usize>, cause: impl ToString) -> Error {
+        let text = &self.text;
+        let start = text.floor_char_boundary(span.start.min(text.trim_end_matches('\n').len()));
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
+        let first = text.floor_char_boundary(line_start.max(start.saturating_sub(QUOTED)));
+        let last = text.floor_char_boundary(line_end.min(start + QUOTED));
+        let excerpt = Excerpt {
+            line: 1 + text[..start].matches('\n').count(),
+            text: text[first..last].to_owned(),
+            span: start - first..text.floor_char_boundary(span.end.clamp(start, last)) - first,
+        };
+        Error { excerpt: Some(excerpt), ..Error::of_file(&self.path, cause) }
+    }
+
+    /// An error at the whole of the line that starts at byte `start`.
+    pub fn error_in_line(&self, start: usize, cause: impl ToString) -> Error {
+        self.error(start..self.text.len(), cause)
+    }
+}
+
+/// UTF-8 or UTF-16, with a byte-order mark or without; failing those, the code page of Windows in the West.
+fn decode(bytes: &[u8]) -> String {
+    let guess: &Encoding = match bytes {
+        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    guess.decode(bytes).0.into_owned()
+}

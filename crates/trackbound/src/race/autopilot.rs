@@ -1,0 +1,102 @@
+//! The automatic driver. It has a player's controls and nothing else.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::SpeedPlan;
+use super::plan::Waypoint;
+use crate::STANDARD_GRAVITY;
+use crate::track::{Foot, Network};
+use crate::vehicle::{Body, Controls, Vehicle};
+
+/// How far ahead it reads the bend and the speed, in seconds: about the time that a car takes to respond.
+const STEER_AHEAD: f32 = 0.1;
+const BRAKE_AHEAD: f32 = 0.2;
+/// It closes on its lane over the distance that it covers in this many seconds, and no less than this many metres.
+const CLOSE_OVER: (f32, f32) = (0.45, 4.0);
+/// The greatest sine of the angle at which it heads back to its lane.
+const STEEPEST_RETURN: f32 = 0.5;
+/// How fast it corrects the rate of turn, in 1/s.
+const YAW_GAIN: f32 = 1.6;
+/// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
+const CRAWL: f32 = 3.0;
+
+/// Follows a [`SpeedPlan`].
+#[derive(Clone, Debug)]
+pub struct Autopilot {
+    plan: Arc<SpeedPlan>,
+}
+
+impl Autopilot {
+    /// A driver for `plan`, which many drivers may share.
+    pub fn new(plan: impl Into<Arc<SpeedPlan>>) -> Self {
+        Self { plan: plan.into() }
+    }
+
+    /// The plan that it follows.
+    pub fn plan(&self) -> &Arc<SpeedPlan> {
+        &self.plan
+    }
+
+    /// The controls for this tick. Away from its track, it lets go of them.
+    pub fn drive(&self, vehicle: &Vehicle, body: &Body, tracks: &Network) -> Controls {
+        let on_track = vehicle.foot().filter(|&(id, _)| id == self.plan.track());
+        let Some((track, foot)) = on_track.and_then(|(id, foot)| Some((tracks.get(id)?, foot))) else {
+            return Controls::default();
+        };
+        let speed = body.velocity.dot(body.forward());
+        let ahead = |seconds: f32| self.plan.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
+        let here = self.plan.at(foot.place.distance);
+        let course = course(body, foot, speed);
+        let steer = steer(vehicle, body, foot, Waypoint { turn: ahead(STEER_AHEAD).turn, ..here }, course, speed);
+
+        // Facing the wrong way, it turns round at a crawl.
+        let wanted = if course.y > 0.5 { ahead(BRAKE_AHEAD).speed.min(here.speed + 1.0) } else { 2.0 * CRAWL };
+        let settings = vehicle.settings();
+        let force = settings.mass * (wanted - speed) / BRAKE_AHEAD;
+        let most = settings.engine.force.min(settings.engine.power / speed.max(1.0));
+        Controls::default()
+            .with_steer(steer)
+            .with_throttle((force.min(spare_traction(vehicle, here, speed)) / most.max(1e-3)).clamp(0.0, 1.0))
+            .with_brake((-force / settings.brakes.force.max(1e-3)).clamp(0.0, 1.0))
+    }
+}
+
+/// The direction of travel in the road's terms: x is to the right and y is along.
+fn course(body: &Body, foot: &Foot, speed: f32) -> Vec2 {
+    let direction: Vec3 = if speed > CRAWL { body.velocity } else { body.forward() };
+    let (across, normal) = (foot.across.as_vec3(), foot.normal.as_vec3());
+    vec2(direction.dot(across), direction.dot(normal.cross(across))).normalize_or(Vec2::Y)
+}
+
+/// Turns as the lane does, plus what closes on it like a critically damped spring.
+fn steer(vehicle: &Vehicle, body: &Body, foot: &Foot, lane: Waypoint, course: Vec2, speed: f32) -> f32 {
+    if course.y < 0.0 {
+        return -course.x.signum();
+    }
+    let reach = (CLOSE_OVER.0 * speed).max(CLOSE_OVER.1);
+    let back = ((lane.offset - foot.place.offset as f32) / (2.0 * reach)).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
+    let turn = lane.turn + 2.0 * (lane.drift + back - course.x) / reach;
+
+    let settings = vehicle.settings();
+    let slip_per_g = |steered: bool| {
+        let wheel = settings.wheels.iter().find(|wheel| (wheel.steer > 0.0) == steered);
+        1.0 / (settings.tyres.stiffness * wheel.map_or(1.0, |wheel| wheel.grip.max(0.01)))
+    };
+    let understeer = (slip_per_g(true) - slip_per_g(false)) * (speed * speed * turn - lane.camber) / STANDARD_GRAVITY;
+    let yaw_shortfall = speed * turn + body.angular_velocity.dot(body.up());
+    let angle = vehicle.wheelbase() * turn + understeer + YAW_GAIN * slip_per_g(true) * yaw_shortfall;
+    (angle / vehicle.full_steer(speed).max(1e-6)).clamp(-1.0, 1.0)
+}
+
+/// The push, in newtons, that the tyres can take on top of cornering.
+fn spare_traction(vehicle: &Vehicle, lane: Waypoint, speed: f32) -> f32 {
+    /// It always keeps this share of the grip for the engine, or it would slow down in a long bend.
+    const LEAST: f32 = 0.25;
+
+    let settings = vehicle.settings();
+    let grip = settings.tyres.friction * STANDARD_GRAVITY;
+    let cornering = (speed * speed * lane.turn - lane.camber).abs();
+    settings.mass * (grip - cornering).max(LEAST * grip)
+}

@@ -1,0 +1,75 @@
+//! A vehicle that is ready to join a simulation.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::vehicle::{Settings, Start};
+
+/// Who works a vehicle's controls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Driver {
+    /// The [`Autopilot`](super::Autopilot). Only this driver respawns.
+    #[default]
+    Auto,
+    /// Nobody.
+    Coast,
+    /// Full brake, which never becomes reverse.
+    Brake,
+    /// The game.
+    Player,
+}
+
+impl FromStr for Driver {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let all = [("auto", Self::Auto), ("coast", Self::Coast), ("brake", Self::Brake), ("player", Self::Player)];
+        let found = all.iter().find(|(known, _)| *known == name);
+        found.map(|&(_, driver)| driver).ok_or_else(|| Error::unknown("driver", name, all.map(|(known, _)| known)))
+    }
+}
+
+/// A vehicle, where it starts and who drives it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Entrant {
+    /// What reports call it.
+    pub name: String,
+    /// What it is.
+    pub settings: Settings,
+    /// Where it begins.
+    pub start: Start,
+    /// Who works its controls.
+    pub driver: Driver,
+    /// Whether it passes through other vehicles.
+    pub ghost: bool,
+}
+
+impl Entrant {
+    /// A solid vehicle with no name, under the automatic driver.
+    pub fn new(settings: Settings, start: Start) -> Self {
+        Self { name: String::new(), settings, start, driver: Driver::Auto, ghost: false }
+    }
+
+    /// Sets the [name](Self::name).
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Sets the [driver](Self::driver).
+    #[must_use]
+    pub fn with_driver(self, driver: Driver) -> Self {
+        Self { driver, ..self }
+    }
+
+    /// Makes it a [ghost](Self::ghost), or solid.
+    #[must_use]
+    pub fn with_ghost(self, ghost: bool) -> Self {
+        Self { ghost, ..self }
+    }
+}

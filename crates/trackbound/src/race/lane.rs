@@ -1,0 +1,53 @@
+//! The line that the automatic driver follows, measured on the true surface.
+
+use glam::DVec3;
+
+use crate::track::{Frame, Place, Track};
+
+/// A line at a steady offset, except where the road leaves no room for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Lane {
+    pub offset: f64,
+    /// The least distance from an edge, in metres.
+    pub margin: f64,
+}
+
+/// A lane at one distance.
+pub(super) struct LanePoint {
+    pub offset: f64,
+    /// Metres of offset gained for each metre of lane.
+    pub drift: f64,
+    /// Metres of lane for each metre of distance.
+    pub stretch: f64,
+    pub frame: Frame,
+    /// Curvatures in 1/m: to the right within the surface, which takes grip, and upwards, which adds load.
+    pub turn: f64,
+    pub dip: f64,
+}
+
+impl Lane {
+    /// The lane at `distance`, from points `step` metres to either side.
+    pub fn at(&self, track: &Track, distance: f64, step: f64) -> LanePoint {
+        let step = step.min(0.5 * track.length());
+        let distance = if track.is_closed() { distance } else { distance.min(track.length() - step).max(step) };
+        let places = [-step, 0.0, step].map(|on| Place::new(distance + on, self.offset_at(track, distance + on), 0.0));
+        let [behind, frame, ahead] = places.map(|place| track.surface(place));
+        let (before, after) = (frame.position - behind.position, ahead.position - frame.position);
+        let length = (0.5 * (before.length() + after.length())).max(1e-6);
+        let curvature: DVec3 = (after.normalize_or_zero() - before.normalize_or_zero()) / length;
+        LanePoint {
+            offset: places[1].offset,
+            drift: (places[2].offset - places[0].offset) / (2.0 * length),
+            stretch: length / step,
+            turn: curvature.dot(frame.right),
+            dip: curvature.dot(frame.up),
+            frame,
+        }
+    }
+
+    fn offset_at(&self, track: &Track, distance: f64) -> f64 {
+        let section = track.section(distance);
+        let (least, most) = (self.margin - section.left, section.right - self.margin);
+        if least < most { self.offset.clamp(least, most) } else { 0.5 * (least + most) }
+    }
+}

@@ -1,0 +1,15 @@
+//! Laps, respawning and the automatic driver. Each is usable on its own, by a game with its own loop.
+
+mod autopilot;
+mod entrant;
+mod lane;
+mod laps;
+mod plan;
+mod respawn;
+
+pub use autopilot::Autopilot;
+pub use entrant::{Driver, Entrant};
+pub use laps::Laps;
+pub(crate) use plan::Limits;
+pub use plan::SpeedPlan;
+pub use respawn::Respawn;

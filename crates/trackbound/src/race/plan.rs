@@ -1,0 +1,175 @@
+//! How fast a vehicle can take each part of a track.
+
+use glam::DVec3;
+
+use super::lane::{Lane, LanePoint};
+use crate::track::{Track, TrackId};
+use crate::vehicle::{Settings, World};
+
+/// The plan's points are at most this far apart, in metres.
+const SPACING: f64 = 2.0;
+/// The shares of the tyres' grip and of the brakes that the plan uses. The rest is for corrections.
+const CORNERING: f64 = 0.85;
+const BRAKING: f64 = 0.7;
+/// The plan's slowest and fastest speeds, in m/s.
+const SPEEDS: (f64, f64) = (3.0, 1000.0);
+/// The room left between the hull and an edge, in metres.
+const ROOM: f64 = 1.0;
+
+/// All that a plan depends on. Vehicles with equal limits can share one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Limits {
+    track: TrackId,
+    lane: Lane,
+    /// The sideways acceleration at which it slides or tips, as a multiple of the load.
+    friction: f64,
+    /// The most that the steering and the brakes give, in m/s².
+    cornering: f64,
+    braking: f64,
+    gravity: DVec3,
+    magnet: Option<f64>,
+}
+
+impl Limits {
+    pub fn new(world: &World, track: TrackId, settings: &Settings, offset: f64) -> Self {
+        let wheels = || settings.wheels.iter();
+        let grip = wheels().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
+        let stance = wheels().map(|wheel| (wheel.position.x - settings.centre_of_mass.x).abs()).sum::<f32>();
+        let height = wheels().map(|wheel| settings.centre_of_mass.y - wheel.position.y + wheel.radius).sum::<f32>();
+        Self {
+            track,
+            lane: Lane { offset, margin: f64::from(0.5 * settings.hull.size.x) + ROOM },
+            friction: (settings.tyres.friction * grip).min(0.8 * stance / height.max(1e-3)).into(),
+            cornering: settings.steering.cornering.into(),
+            braking: (settings.brakes.force / settings.mass).into(),
+            gravity: world.gravity.as_dvec3(),
+            magnet: settings.magnet.enabled.then_some(settings.magnet.gravity.into()),
+        }
+    }
+
+    /// What holds the vehicle to the road at one point.
+    fn footing(&self, track: &Track, point: &LanePoint) -> Footing {
+        let (gravity, dip) = match self.magnet.filter(|_| track.is_magnetic()) {
+            Some(pull) => (point.frame.up * -pull, 0.0),
+            None => (self.gravity, point.dip),
+        };
+        let friction = CORNERING * self.friction;
+        Footing {
+            grip: (-friction * gravity.dot(point.frame.up), friction * dip),
+            need: (-gravity.dot(point.frame.right), point.turn),
+            downhill: gravity.dot(point.frame.forward),
+        }
+    }
+}
+
+/// Accelerations in m/s². A pair is a constant and a multiple of the speed squared.
+struct Footing {
+    grip: (f64, f64),
+    /// To the right.
+    need: (f64, f64),
+    downhill: f64,
+}
+
+impl Footing {
+    /// The greatest speed squared at which the grip meets the need. A crest is the case where the grip falls to 0.
+    fn fastest(&self, cornering: f64) -> f64 {
+        let limit = |sign: f64| {
+            let (spare, loss) = (self.grip.0 - sign * self.need.0, sign * self.need.1 - self.grip.1);
+            if loss > 0.0 { spare / loss } else { f64::INFINITY }
+        };
+        let steered = cornering / self.need.1.abs();
+        limit(1.0).min(limit(-1.0)).min(steered).max(SPEEDS.0 * SPEEDS.0).min(SPEEDS.1 * SPEEDS.1)
+    }
+
+    /// The deceleration that is left over from cornering.
+    fn slowing(&self, square: f64, brakes: f64) -> f64 {
+        let [grip, need] = [self.grip, self.need].map(|(steady, per_square)| steady + per_square * square);
+        let spare = (grip.max(0.0) * grip.max(0.0) - need * need).max(0.0).sqrt();
+        BRAKING * (spare / CORNERING).min(brakes) - self.downhill
+    }
+}
+
+/// One point of a plan.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Waypoint {
+    pub speed: f32,
+    pub offset: f32,
+    pub drift: f32,
+    pub turn: f32,
+    /// The part of gravity that pulls to the right, in m/s².
+    pub camber: f32,
+}
+
+/// The fastest safe speed along a lane, for one kind of vehicle: slow enough for each corner and crest, and to brake
+/// for the next. It reads the true surface, so a bank raises it and a magnet takes crests out of it.
+#[derive(Clone, Debug)]
+pub struct SpeedPlan {
+    limits: Limits,
+    /// From one end to the other. On a circuit the last repeats the first.
+    waypoints: Vec<Waypoint>,
+    per_metre: f64,
+}
+
+impl SpeedPlan {
+    /// The plan for a vehicle that keeps `offset` metres right of the centre line where there is room, or `None` if
+    /// the world has no such track.
+    pub fn new(world: &World, track: TrackId, settings: &Settings, offset: f64) -> Option<Self> {
+        let limits = Limits::new(world, track, settings, if offset.is_finite() { offset } else { 0.0 });
+        let track = world.tracks.get(track)?;
+        let count = (track.length() / SPACING).ceil().max(4.0) as usize;
+        let step = track.length() / count as f64;
+        let points: Vec<LanePoint> = (0..=count).map(|i| limits.lane.at(track, i as f64 * step, step)).collect();
+        let footings: Vec<Footing> = points.iter().map(|point| limits.footing(track, point)).collect();
+
+        let mut squares: Vec<f64> = footings.iter().map(|footing| footing.fastest(limits.cornering)).collect();
+        // A circuit goes round twice, to carry the braking for its first corner back over the line.
+        for _ in 0..=usize::from(track.is_closed()) {
+            for i in (0..count).rev() {
+                let slowing = footings[i + 1].slowing(squares[i + 1], limits.braking);
+                let reachable = squares[i + 1] + 2.0 * slowing * step * points[i].stretch;
+                squares[i] = squares[i].min(reachable.max(SPEEDS.0 * SPEEDS.0));
+            }
+            if track.is_closed() {
+                squares[count] = squares[0];
+            }
+        }
+        let waypoint = |i: usize| Waypoint {
+            speed: squares[i].sqrt() as f32,
+            offset: points[i].offset as f32,
+            drift: points[i].drift as f32,
+            turn: points[i].turn as f32,
+            camber: -footings[i].need.0 as f32,
+        };
+        Some(Self { limits, waypoints: (0..=count).map(waypoint).collect(), per_metre: 1.0 / step })
+    }
+
+    /// The track that it is for.
+    pub fn track(&self) -> TrackId {
+        self.limits.track
+    }
+
+    /// The speed at a distance on the track, in m/s. The engine may well not reach it.
+    pub fn speed(&self, distance: f64) -> f32 {
+        self.at(distance).speed
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    #[inline]
+    pub(super) fn at(&self, distance: f64) -> Waypoint {
+        let position = distance * self.per_metre;
+        let index = (position as usize).min(self.waypoints.len() - 2);
+        let (from, to) = (&self.waypoints[index], &self.waypoints[index + 1]);
+        let share = ((position - index as f64) as f32).clamp(0.0, 1.0);
+        let blend = |part: fn(&Waypoint) -> f32| part(from) + (part(to) - part(from)) * share;
+        Waypoint {
+            speed: blend(|point| point.speed),
+            offset: blend(|point| point.offset),
+            drift: blend(|point| point.drift),
+            turn: blend(|point| point.turn),
+            camber: blend(|point| point.camber),
+        }
+    }
+}

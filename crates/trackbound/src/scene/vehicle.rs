@@ -1,0 +1,96 @@
+//! A vehicle in a scene.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::race::{Driver, Entrant};
+use crate::track::{Place, Track, TrackId};
+use crate::vehicle::{Settings, Start, Value, World};
+
+/// One `[[vehicle]]`. It starts on a track, unless it has a position.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct VehicleEntry {
+    /// What reports call it. The preset's name by default.
+    pub name: Option<String>,
+    /// What it is, before [`set`](Self::set). `grip` by default.
+    pub preset: Option<String>,
+    /// Changes to the preset, by the keys of [`Settings::set`].
+    pub set: BTreeMap<String, Value>,
+    /// Who works its controls.
+    pub driver: Driver,
+    /// Whether it passes through other vehicles.
+    pub ghost: bool,
+
+    /// The name of the track that it starts on. The first by default.
+    pub track: Option<String>,
+    /// The distance of its middle along that track, in metres.
+    pub start: Option<f64>,
+    /// To the right of the centre line, in metres.
+    pub offset: Option<f64>,
+    /// Above its ride height, in metres.
+    pub drop: Option<f64>,
+    /// Along the track, in m/s. Negative rolls backwards.
+    pub speed: Option<f32>,
+
+    /// Of its centre of mass, in metres, if it is placed freely.
+    pub position: Option<Vec3>,
+    /// In m/s, if it is placed freely.
+    pub velocity: Option<Vec3>,
+    /// Where its nose points, if it is placed freely. −Z by default.
+    pub facing: Option<Vec3>,
+}
+
+impl VehicleEntry {
+    /// Works out its settings and its start in `world`.
+    ///
+    /// # Errors
+    /// At the first value that is wrong.
+    pub fn build(&self, world: &World) -> Result<Entrant, Error> {
+        let preset = self.preset.as_deref().unwrap_or("grip");
+        let mut settings = Settings::preset(preset).map_err(|error| error.within("preset"))?;
+        settings.set("", Value::Table(self.set.clone())).map_err(|error| error.within("set"))?;
+        let start = self.position.map_or_else(|| self.on_track(world), |position| self.free(position))?;
+        start.check(world)?;
+        let name = self.name.as_deref().unwrap_or(preset);
+        Ok(Entrant::new(settings, start).with_name(name).with_driver(self.driver).with_ghost(self.ghost))
+    }
+
+    fn on_track(&self, world: &World) -> Result<Start, Error> {
+        let given = [("velocity", self.velocity.is_some()), ("facing", self.facing.is_some())];
+        refuse_any(&given, "this needs a `position`; on a track, give a `speed`")?;
+        let names = world.tracks.tracks().iter().map(Track::name);
+        let track = match &self.track {
+            Some(name) => {
+                world.tracks.find(name).ok_or_else(|| Error::unknown("track", name, names).within("track"))?
+            }
+            None if world.tracks.tracks().is_empty() => {
+                return Err(Error::invalid("there is no track to start on, so the vehicle needs a `position`"));
+            }
+            None => TrackId(0),
+        };
+        let [distance, offset, height] = [self.start, self.offset, self.drop].map(Option::unwrap_or_default);
+        Ok(Start::OnTrack { track, place: Place::new(distance, offset, height), speed: self.speed.unwrap_or(0.0) })
+    }
+
+    fn free(&self, position: Vec3) -> Result<Start, Error> {
+        let given = [
+            ("track", self.track.is_some()),
+            ("start", self.start.is_some()),
+            ("offset", self.offset.is_some()),
+            ("drop", self.drop.is_some()),
+            ("speed", self.speed.is_some()),
+        ];
+        refuse_any(&given, "this is for a start on a track, and the vehicle has a `position`")?;
+        Start::facing(position, self.facing.unwrap_or(Vec3::NEG_Z), self.velocity.unwrap_or_default())
+    }
+}
+
+/// Blames the first key that was given.
+fn refuse_any(keys: &[(&str, bool)], cause: &str) -> Result<(), Error> {
+    keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Error::invalid(cause).within(key)))
+}

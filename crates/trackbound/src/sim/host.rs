@@ -1,0 +1,68 @@
+//! The boundary between Trackbound and a physics engine.
+
+use glam::Vec3;
+
+use crate::track::Mesh;
+use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings, Surroundings};
+
+/// A physics engine, as a [`Simulation`](super::Simulation) needs it. It integrates and collides, and has no vehicle
+/// physics of its own.
+pub trait Host {
+    /// Adds a track's mesh as a fixed collider, for other bodies to land on. Probes must not meet it.
+    fn add_track(&mut self, mesh: &Mesh);
+
+    /// Adds a vehicle's body, with its origin at the centre of mass, the [hull](Settings::hull) for a collider and the
+    /// settings' mass and [inertia](Settings::inertia). It must have no gravity, damping, gyroscopic force or limit on
+    /// its spin, and must not sleep. Unless it is a `ghost`, it meets other vehicles by its
+    /// [bumper](Settings::bumper), and by nothing else. It starts with the default [`Filter`].
+    fn spawn(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId;
+
+    /// A vehicle's body, or `None` if the game has removed it.
+    fn read(&self, vehicle: BodyId) -> Option<Body>;
+
+    /// Sets a vehicle's velocities, and its pose if that has changed.
+    fn write(&mut self, vehicle: BodyId, body: &Body);
+
+    /// Sets how a vehicle collides.
+    fn filter(&mut self, vehicle: BodyId, filter: Filter);
+
+    /// Gives an impulse to a body that a probe met.
+    fn push(&mut self, push: &Push);
+
+    /// See [`Surroundings::probe`].
+    fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit>;
+
+    /// See [`Surroundings::is_hull_down`].
+    fn is_hull_down(&self, vehicle: BodyId) -> bool;
+
+    /// Called before each tick, to let probes see what the game has added since the last.
+    fn prepare(&mut self) {}
+
+    /// Integrates and collides for `dt` seconds. `gravity` is for the bodies that are not vehicles.
+    fn advance(&mut self, gravity: Vec3, dt: f32);
+}
+
+/// How a vehicle collides in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Whether its hull meets the tracks' meshes.
+    pub track_mesh: bool,
+    /// How far ahead to look for another vehicle, in metres. It is 0 unless a hit is coming.
+    pub look_ahead: f32,
+}
+
+/// A host, from one vehicle's point of view.
+pub(super) struct View<'a, H>(pub &'a H, pub BodyId);
+
+impl<H: Host> Surroundings for View<'_, H> {
+    #[inline]
+    fn probe(&self, probe: &Probe) -> Option<Hit> {
+        self.0.probe(self.1, probe)
+    }
+
+    #[inline]
+    fn is_hull_down(&self) -> bool {
+        self.0.is_hull_down(self.1)
+    }
+}

@@ -1,0 +1,232 @@
+//! Runs vehicles, drivers and laps inside a physics engine, one tick at a time.
+//!
+//! A tick has four phases:
+//!
+//! 1. **Step.** Each vehicle turns its controls into new velocities.
+//! 2. **Pair.** Vehicles that are about to hit each other are told to look ahead.
+//! 3. The [`Host`] integrates and collides.
+//! 4. **Settle.** Each vehicle corrects a pose that the host pushed into the road or a barrier.
+
+mod host;
+mod racer;
+
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use host::View;
+pub use host::{Filter, Host};
+use racer::Race;
+pub use racer::{Event, GForce, Racer, Record};
+
+use crate::Error;
+use crate::error::Allowed;
+use crate::race::{Autopilot, Driver, Entrant, Laps, Limits, Respawn, SpeedPlan};
+use crate::scene::{Stage, check_gravity};
+use crate::track::Network;
+use crate::vehicle::{Body, Controls, Pairs, Start, Vehicle, World};
+
+/// How near the host's meshes are to the true surface, in metres.
+const MESH_TOLERANCE: f64 = 0.02;
+
+/// Names one racer: its position in the order of spawning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RacerId(pub usize);
+
+/// Tracks and vehicles in a host, at a fixed tick rate.
+#[derive(Debug)]
+pub struct Simulation<H> {
+    host: H,
+    tracks: Network,
+    gravity: Vec3,
+    hz: f64,
+    ticks: u64,
+    racers: Vec<Racer>,
+    plans: Vec<Arc<SpeedPlan>>,
+    pairs: Pairs,
+    events: Vec<(RacerId, Event)>,
+}
+
+impl<H: Host> Simulation<H> {
+    /// Puts a `stage` into `host`, to run at `hz` ticks a second.
+    ///
+    /// # Errors
+    /// If `hz` is not from 10 to 10,000, the gravity is out of range, or an entrant cannot be [spawned](Self::spawn).
+    pub fn new(mut host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
+        let Stage { tracks, gravity, entrants } = stage;
+        Allowed(10.0..=10_000.0, "Hz").check("hz", hz)?;
+        check_gravity(gravity)?;
+        for track in tracks.tracks() {
+            let mut mesh = track.road_mesh(MESH_TOLERANCE);
+            mesh.append(&track.barrier_mesh(MESH_TOLERANCE));
+            host.add_track(&mesh);
+        }
+        let (racers, plans, pairs, events) = Default::default();
+        let mut simulation = Self { host, tracks, gravity, hz, ticks: 0, racers, plans, pairs, events };
+        for (index, entrant) in entrants.into_iter().enumerate() {
+            simulation.spawn(entrant).map_err(|error| error.within_item("vehicle", index))?;
+        }
+        Ok(simulation)
+    }
+
+    /// Adds a vehicle.
+    ///
+    /// # Errors
+    /// If a setting or the start is out of range.
+    pub fn spawn(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
+        let world = World::new(&self.tracks).with_gravity(self.gravity);
+        let mut vehicle = Vehicle::new(entrant.settings.clone())?;
+        let body = vehicle.start(&entrant.start, &world)?;
+        let home = match entrant.start {
+            Start::OnTrack { track, place, .. } => Some((track, place)),
+            Start::Free(_) => {
+                self.tracks.nearest(body.position.as_dvec3(), f64::INFINITY).map(|(id, at)| (id, at.place))
+            }
+        };
+        let race = home.map(|(track, place)| {
+            let laps = Laps::new(&self.tracks.tracks()[track.0], place.distance);
+            let limits = Limits::new(&world, track, &entrant.settings, place.offset);
+            let plan = || {
+                self.plans.iter().find(|plan| *plan.limits() == limits).cloned().or_else(|| {
+                    self.plans.push(Arc::new(SpeedPlan::new(&world, track, &entrant.settings, place.offset)?));
+                    self.plans.last().cloned()
+                })
+            };
+            let autopilot = (entrant.driver == Driver::Auto).then(plan).flatten().map(Autopilot::new);
+            Race { track, respawn: Respawn::new(track, &laps), laps, autopilot }
+        });
+        let id = self.host.spawn(&entrant.settings, &body, entrant.ghost);
+        self.racers.push(Racer::new(entrant, id, vehicle, body, race, &world));
+        Ok(RacerId(self.racers.len() - 1))
+    }
+
+    /// Runs one tick.
+    pub fn tick(&mut self) {
+        self.events.clear();
+        self.host.prepare();
+        self.step();
+        self.pair();
+        self.host.advance(self.gravity, self.dt() as f32);
+        self.settle();
+        self.ticks += 1;
+    }
+
+    fn step(&mut self) {
+        let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
+        for (index, racer) in self.racers.iter_mut().enumerate() {
+            let Some(body) = self.host.read(racer.id) else { continue };
+            let view = View(&self.host, racer.id);
+            let world = bare.with_surroundings(&view);
+            racer.body = body;
+            racer.recover(&world, dt, |event| self.events.push((RacerId(index), event)));
+            racer.drive(&self.tracks);
+
+            let mut body = racer.body;
+            let request = racer.vehicle.step(&mut body, racer.controls, &world, dt as f32);
+            self.host.write(racer.id, &body);
+            request.pushes().iter().for_each(|push| self.host.push(push));
+            racer.wanted = Filter { track_mesh: request.meets_track_mesh(), look_ahead: 0.0 };
+            if let Some(bumper) = &racer.bumper {
+                self.pairs.add(index, bumper, &body, dt as f32);
+            }
+        }
+    }
+
+    fn pair(&mut self) {
+        self.pairs.drain(|pair, closing| {
+            for index in pair {
+                let wanted = &mut self.racers[index].wanted;
+                wanted.look_ahead = wanted.look_ahead.max(closing);
+            }
+        });
+        for racer in self.racers.iter_mut().filter(|racer| racer.filter != racer.wanted) {
+            racer.filter = racer.wanted;
+            self.host.filter(racer.id, racer.filter);
+        }
+    }
+
+    fn settle(&mut self) {
+        let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
+        for (index, racer) in self.racers.iter_mut().enumerate() {
+            let Some(moved) = self.host.read(racer.id) else { continue };
+            let mut body = moved;
+            racer.vehicle.settle(&mut body, &bare.with_surroundings(&View(&self.host, racer.id)));
+            if body != moved {
+                self.host.write(racer.id, &body);
+            }
+            racer.score(body, &bare, dt, |event| self.events.push((RacerId(index), event)));
+        }
+    }
+
+    /// Hands a racer to the [player](Driver::Player), with these controls until they are set again.
+    pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
+        if let Some(racer) = self.racers.get_mut(id.0) {
+            (racer.driver, racer.controls) = (Driver::Player, controls);
+        }
+    }
+
+    /// Pushes or teleports a racer. A body that is not finite is ignored.
+    pub fn set_body(&mut self, id: RacerId, body: Body) {
+        let body = Body { rotation: body.rotation.normalize(), ..body };
+        if let Some(racer) = self.racers.get_mut(id.0).filter(|_| body.is_finite()) {
+            racer.body = body;
+            self.host.write(racer.id, &body);
+        }
+    }
+
+    /// Every racer, in order of id.
+    pub fn racers(&self) -> &[Racer] {
+        &self.racers
+    }
+
+    /// The racer with this id.
+    pub fn racer(&self, id: RacerId) -> Option<&Racer> {
+        self.racers.get(id.0)
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[(RacerId, Event)] {
+        &self.events
+    }
+
+    /// The tracks.
+    pub fn tracks(&self) -> &Network {
+        &self.tracks
+    }
+
+    /// The physics engine.
+    pub fn host(&self) -> &H {
+        &self.host
+    }
+
+    /// The physics engine, to add bodies and colliders of your own.
+    pub fn host_mut(&mut self) -> &mut H {
+        &mut self.host
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The length of a tick, in seconds.
+    pub fn dt(&self) -> f64 {
+        1.0 / self.hz
+    }
+
+    /// The simulated time, in seconds.
+    pub fn time(&self) -> f64 {
+        self.ticks as f64 / self.hz
+    }
+
+    /// A digest of every bit of every vehicle's pose and velocities. Runs that have parted ways differ in it.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = fnv::FnvHasher::default();
+        for Body { position, rotation, velocity, angular_velocity } in self.racers.iter().map(Racer::body) {
+            let vectors = [position, velocity, angular_velocity].into_iter().flat_map(Vec3::to_array);
+            vectors.chain(rotation.to_array()).for_each(|number| hasher.write(&number.to_le_bytes()));
+        }
+        hasher.finish()
+    }
+}

@@ -1,0 +1,233 @@
+//! One vehicle in a simulation, with its driver and its record.
+
+use glam::Vec3;
+
+use super::Filter;
+use crate::STANDARD_GRAVITY;
+use crate::race::{Autopilot, Driver, Entrant, Laps, Respawn};
+use crate::track::{Network, Place, TrackId};
+use crate::vehicle::{self, Body, BodyId, Bumper, Controls, Start, Vehicle, World};
+
+/// Something that happened to a racer in a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// It happened to the vehicle.
+    Vehicle(vehicle::Event),
+    /// It finished a lap, or an open track.
+    #[non_exhaustive]
+    Lap {
+        /// In seconds.
+        time: f64,
+    },
+    /// It was lost, and has been put back on the track.
+    #[non_exhaustive]
+    Respawn {},
+}
+
+/// What an accelerometer at the centre of mass reads, in g. A magnet is a force like any other: a car parked upside
+/// down reads −1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct GForce {
+    /// 1 at rest on the flat.
+    pub vertical: f32,
+    /// Positive in a turn to the right.
+    pub lateral: f32,
+    /// Positive when it speeds up.
+    pub longitudinal: f32,
+}
+
+impl GForce {
+    /// The reading over a tick, in the vehicle's frame at the middle of it.
+    fn between(before: &Body, after: &Body, gravity: Vec3, dt: f32) -> Self {
+        let felt = ((after.velocity - before.velocity) / dt - gravity) / STANDARD_GRAVITY;
+        let felt = before.rotation.lerp(after.rotation, 0.5).conjugate() * felt;
+        Self { vertical: felt.y, lateral: felt.x, longitudinal: -felt.z }
+    }
+
+    /// All three together.
+    pub fn total(&self) -> f32 {
+        Vec3::new(self.vertical, self.lateral, self.longitudinal).length()
+    }
+}
+
+/// What has happened to a racer since it was spawned.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// In m/s.
+    pub top_speed: f32,
+    /// The greatest [total](GForce::total) over one tick.
+    pub peak_g: f32,
+    /// How often it was lost.
+    pub respawns: u32,
+    /// How often its hull reached the ground.
+    pub hull_strikes: u32,
+    /// How often it met a barrier.
+    pub barrier_hits: u32,
+}
+
+/// A racer's progress on the track that it started on or nearest to.
+#[derive(Clone, Debug)]
+pub(super) struct Race {
+    pub track: TrackId,
+    pub laps: Laps,
+    pub respawn: Respawn,
+    pub autopilot: Option<Autopilot>,
+}
+
+/// One vehicle in a [`Simulation`](super::Simulation).
+#[derive(Clone, Debug)]
+pub struct Racer {
+    name: String,
+    start: Start,
+    pub(super) driver: Driver,
+    pub(super) id: BodyId,
+    pub(super) vehicle: Vehicle,
+    /// As it was between ticks.
+    pub(super) body: Body,
+    pub(super) controls: Controls,
+    pub(super) bumper: Option<Bumper>,
+    /// What the host has, and what this tick wants.
+    pub(super) filter: Filter,
+    pub(super) wanted: Filter,
+    pub(super) race: Option<Race>,
+    g_force: GForce,
+    record: Record,
+}
+
+impl Racer {
+    pub(super) fn new(
+        entrant: Entrant,
+        id: BodyId,
+        vehicle: Vehicle,
+        body: Body,
+        race: Option<Race>,
+        world: &World,
+    ) -> Self {
+        Self {
+            name: entrant.name,
+            start: entrant.start,
+            driver: entrant.driver,
+            id,
+            vehicle,
+            body,
+            controls: Controls::default(),
+            bumper: (!entrant.ghost).then(|| entrant.settings.bumper()),
+            filter: Filter::default(),
+            wanted: Filter::default(),
+            race,
+            g_force: GForce::between(&body, &body, world.gravity, 1.0),
+            record: Record { top_speed: body.velocity.length(), ..Record::default() },
+        }
+    }
+
+    /// What reports call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Who works its controls.
+    pub fn driver(&self) -> Driver {
+        self.driver
+    }
+
+    /// Its settings and state.
+    pub fn vehicle(&self) -> &Vehicle {
+        &self.vehicle
+    }
+
+    /// Where it is and how it moves.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// The host's name for its body.
+    pub fn body_id(&self) -> BodyId {
+        self.id
+    }
+
+    /// The controls of the last tick.
+    pub fn controls(&self) -> Controls {
+        self.controls
+    }
+
+    /// The track that it races on, and its progress there. `None` in a world with no tracks.
+    pub fn laps(&self) -> Option<(TrackId, &Laps)> {
+        self.race.as_ref().map(|race| (race.track, &race.laps))
+    }
+
+    /// The reading over the last tick. Before the first, it is that of standing still.
+    pub fn g_force(&self) -> GForce {
+        self.g_force
+    }
+
+    /// What has happened to it so far.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Where it is on the road under it, or else in the terms of the nearest track.
+    pub fn place(&self, tracks: &Network) -> Option<Place> {
+        let nearest = || tracks.nearest(self.body.position.as_dvec3(), f64::INFINITY).map(|(_, nearest)| nearest.place);
+        self.vehicle.place().map(|(_, place)| place).or_else(nearest)
+    }
+
+    /// Lets the driver work the controls.
+    pub(super) fn drive(&mut self, tracks: &Network) {
+        let autopilot = self.race.as_ref().and_then(|race| race.autopilot.as_ref());
+        self.controls = match (self.driver, autopilot) {
+            (Driver::Auto, Some(autopilot)) => autopilot.drive(&self.vehicle, &self.body, tracks),
+            (Driver::Player, _) => self.controls,
+            (Driver::Brake, _) => Controls::default().with_brake(1.0),
+            _ => Controls::default(),
+        };
+    }
+
+    /// Takes the settled `body` at the end of a tick, and keeps the score.
+    pub(super) fn score(&mut self, body: Body, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
+        let before = std::mem::replace(&mut self.body, body);
+        self.g_force = GForce::between(&before, &body, world.gravity, dt as f32);
+        self.record.top_speed = self.record.top_speed.max(body.velocity.length());
+        self.record.peak_g = self.record.peak_g.max(self.g_force.total());
+        for &event in self.vehicle.events() {
+            match event {
+                vehicle::Event::HullStrike { .. } => self.record.hull_strikes += 1,
+                vehicle::Event::BarrierHit { .. } => self.record.barrier_hits += 1,
+            }
+            tell(Event::Vehicle(event));
+        }
+        let Some(race) = &mut self.race else { return };
+        let distance = self.vehicle.place().filter(|&(track, _)| track == race.track).map(|(_, place)| place.distance);
+        let moved = body.position.distance(before.position).into();
+        if let Some(time) = race.laps.advance(&world.tracks.tracks()[race.track.0], distance, moved, dt) {
+            tell(Event::Lap { time });
+        }
+    }
+
+    /// Puts an automatic driver back at its start once it has finished an open track, or where it was last safe once
+    /// it is lost.
+    pub(super) fn recover(&mut self, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
+        let Some(race) = self.race.as_mut().filter(|_| self.driver == Driver::Auto) else { return };
+        let finished = race.laps.is_finished();
+        let start = if finished {
+            Some(self.start)
+        } else {
+            race.respawn.advance(&self.vehicle, &self.body, &race.laps, world, dt)
+        };
+        let Some(body) = start.and_then(|start| self.vehicle.start(&start, world).ok()) else { return };
+        self.body = body;
+        let track = &world.tracks.tracks()[race.track.0];
+        let distance =
+            self.vehicle.place().map_or_else(|| track.project(body.position.as_dvec3()).place, |(_, at)| at).distance;
+        if finished {
+            race.laps.restart(track, distance);
+            race.respawn = Respawn::new(race.track, &race.laps);
+        } else {
+            race.laps.move_to(track, distance);
+            self.record.respawns += 1;
+            tell(Event::Respawn {});
+        }
+    }
+}

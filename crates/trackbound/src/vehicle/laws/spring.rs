@@ -1,0 +1,77 @@
+//! A damped spring that bounces the same at every tick rate.
+
+use std::f64::consts::TAU;
+
+use crate::math::Real;
+use crate::vehicle::Spring;
+
+/// A spring's stiffness (1/s²) and damping (1/s), for one length of tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Gains<R> {
+    stiffness: R,
+    damping: R,
+    dt: R,
+}
+
+impl Spring {
+    /// A spring of `frequency` hertz.
+    pub const fn new(frequency: f32, damping_ratio: f32) -> Self {
+        Self { frequency, damping_ratio }
+    }
+
+    /// Gains whose discrete poles equal the continuous spring's over a tick of `dt` seconds.
+    ///
+    /// An explicit spring blows up above 1.75 Hz at 30 ticks a second. Backward Euler is stable, but its extra
+    /// damping grows with `dt`. The price of matching the poles is that an added load sags it less than it should:
+    /// by 16% at 30 Hz and 8% at 60 Hz, for a spring of 1.5 Hz and ratio 0.5.
+    pub(crate) fn gains(self, dt: f32) -> Gains<f32> {
+        /// A tick cannot show a faster spring than this, in radians per tick.
+        const FASTEST: f64 = 2.0;
+
+        let (tick, ratio) = (f64::from(dt), f64::from(self.damping_ratio));
+        let angle = (TAU * f64::from(self.frequency) * tick).min(FASTEST);
+        let decay = libm::exp(ratio * angle);
+        let swing = angle * (1.0 - ratio * ratio).abs().sqrt();
+        let cosine = if ratio < 1.0 { libm::cos(swing) } else { libm::cosh(swing) };
+        let stiffness = (decay * decay + 1.0 - 2.0 * decay * cosine) / (tick * tick);
+        let damping = ((decay * decay - 1.0) / tick).max(0.5 * stiffness * tick);
+        // A spring that is both very fast and very damped is rigid, and only the ratio of its gains matters.
+        let scale = (1e6 / (damping * tick)).min(1.0);
+        Gains { stiffness: (stiffness * scale) as f32, damping: (damping * scale) as f32, dt }
+    }
+}
+
+impl<R: Real> Gains<R> {
+    /// The speed after one tick, of something that is `error` short of where the spring wants it.
+    pub fn speed_after(&self, speed: R, error: R) -> R {
+        (speed + self.stiffness * error * self.dt) / (R::splat(1.0) + self.damping * self.dt)
+    }
+
+    /// The spring as one of several under a body. It carries `share` of the `weight` and is `squeeze` shorter than at
+    /// rest. `give` is the speed that its end gains from a unit impulse.
+    pub fn strut(&self, share: R, weight: R, squeeze: R, give: R) -> Strut<R> {
+        let damping = self.dt * share * self.damping;
+        Strut {
+            still: self.dt * share * (weight + self.stiffness * squeeze),
+            damping,
+            ease: R::splat(1.0) / (R::splat(1.0) + damping * give),
+        }
+    }
+}
+
+/// One tick of a spring that shares a body with others.
+#[derive(Clone, Copy)]
+pub(crate) struct Strut<R> {
+    /// The impulse if its end does not move.
+    still: R,
+    damping: R,
+    ease: R,
+}
+
+impl<R: Real> Strut<R> {
+    /// A better guess at its impulse, given that its end rises at `speed` with `impulse` applied. It only pushes.
+    #[inline]
+    pub fn improve(&self, impulse: R, speed: R) -> R {
+        (impulse + (self.still - self.damping * speed - impulse) * self.ease).at_least(R::splat(0.0))
+    }
+}

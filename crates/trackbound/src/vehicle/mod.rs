@@ -1,0 +1,187 @@
+//! The motion of a free body: springs, wheels, engine, magnet and barriers.
+//!
+//! A [`Vehicle`] works out velocities, and a host integrates them. [`Simulation`](crate::sim::Simulation) runs that
+//! loop for you, but it is short enough to own:
+//!
+//! ```
+//! use trackbound::curve::Spline;
+//! use trackbound::glam::{Quat, dvec3};
+//! use trackbound::track::{Network, Track, TrackId};
+//! use trackbound::vehicle::{Controls, Settings, Start, Vehicle, World};
+//!
+//! let curve = Spline::new(&[dvec3(0.0, 0.0, 0.0), dvec3(0.0, 0.0, -500.0)], false)?;
+//! let tracks = Network::new([Track::builder(&curve).build()?]);
+//! let world = World::new(&tracks);
+//! let mut car = Vehicle::new(Settings::grip())?;
+//! let mut body = car.start(&Start::at(TrackId(0), 0.0), &world)?;
+//!
+//! let dt = 1.0 / 60.0;
+//! for _ in 0..180 {
+//!     car.step(&mut body, Controls::default().with_throttle(1.0), &world, dt);
+//!     // Your physics engine's step goes here.
+//!     body.position += body.velocity * dt;
+//!     body.rotation = (Quat::from_scaled_axis(body.angular_velocity * dt) * body.rotation).normalize();
+//!     car.settle(&mut body, &world);
+//! }
+//! assert!(body.velocity.length() > 100.0 / 3.6); // 100 km/h within three seconds
+//! # Ok::<(), trackbound::Error>(())
+//! ```
+
+mod barrier;
+mod body;
+mod chassis;
+mod floor;
+mod hold;
+mod laws;
+mod magnet;
+mod pair;
+mod row;
+mod sense;
+mod settings;
+mod spot;
+mod stability;
+mod start;
+mod step;
+mod wheels;
+mod world;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+pub use body::{Body, Controls};
+pub use pair::{Bumper, Pairs};
+pub use settings::{
+    Barriers, Brakes, Engine, Hull, MAX_WHEELS, Magnet, Setting, Settings, Spring, Stability, Steering, Tyres, Value,
+    Wheel,
+};
+pub use start::Start;
+pub use world::{BodyId, Event, Hit, Probe, Push, Request, Surroundings, World};
+
+use crate::Error;
+use crate::track::{Foot, Network, Place, TrackId};
+
+/// What holds a vehicle up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum State {
+    /// A wheel or the hull is on the ground.
+    Ground,
+    /// A magnetic road has hold of it.
+    Magnet,
+    /// Nothing does.
+    Air,
+}
+
+impl State {
+    /// Its name in telemetry.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Ground => "ground",
+            Self::Magnet => "magnet",
+            Self::Air => "air",
+        }
+    }
+}
+
+/// A vehicle's settings and the little that it remembers between ticks. The host keeps its [`Body`].
+#[derive(Clone, Debug)]
+pub struct Vehicle {
+    settings: Settings,
+    chassis: chassis::Chassis,
+    tuned: step::Tuned,
+    corners: Vec<wheels::Corner>,
+    sensed: sense::Sensed,
+    /// How the track's normal under the vehicle turned in the last tick, in radians per second.
+    road_turn: Vec3,
+    hold: hold::Hold,
+    bend: Option<magnet::Bend>,
+    scrape: barrier::Scrape,
+    hull_quiet: step::Quiet,
+    barrier_quiet: step::Quiet,
+    /// A tick has at most one of each kind.
+    events: ArrayVec<Event, 4>,
+}
+
+impl Vehicle {
+    /// A vehicle that is nowhere yet. [Start](Self::start) it, or just step it with a body of your own.
+    ///
+    /// # Errors
+    /// If a setting is out of range. After that, nothing that the vehicle does can fail.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        settings.check()?;
+        Ok(Self {
+            chassis: chassis::Chassis::new(&settings),
+            tuned: step::Tuned::new(&settings),
+            corners: vec![wheels::Corner::default(); settings.wheels.len()],
+            sensed: sense::Sensed::default(),
+            road_turn: Vec3::ZERO,
+            hold: hold::Hold::default(),
+            bend: None,
+            scrape: barrier::Scrape::default(),
+            hull_quiet: step::Quiet::default(),
+            barrier_quiet: step::Quiet::default(),
+            events: ArrayVec::new(),
+            settings,
+        })
+    }
+
+    /// What it was made from.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// What holds it up.
+    pub fn state(&self) -> State {
+        match &self.sensed {
+            sensed if sensed.magnetised => State::Magnet,
+            sensed if sensed.on_ground || self.hull_quiet.is_recent() => State::Ground,
+            _ => State::Air,
+        }
+    }
+
+    /// Where its centre of mass is, if that is over a road.
+    pub fn place(&self) -> Option<(TrackId, Place)> {
+        self.foot().map(|(track, foot)| (track, foot.place))
+    }
+
+    /// Whether a wheel is on a road.
+    pub fn is_on_road(&self) -> bool {
+        self.sensed.on_track && self.foot().is_some()
+    }
+
+    /// What happened to it since its last step began.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The mean height of its wheels' anchors above the ground, less its value at rest on the flat, in metres.
+    ///
+    /// If a wheel has no ground in reach, it is measured from the nearest track. With no track either, it is `None`.
+    pub fn ride_error(&self, body: &Body, tracks: &Network) -> Option<f32> {
+        let wheels = self.settings.wheels.iter().zip(&self.corners);
+        let sum: Option<f32> = wheels.map(|(wheel, corner)| Some(corner.contact?.height - wheel.radius)).sum();
+        sum.map(|sum| sum / self.corners.len() as f32).or_else(|| {
+            let spot = spot::Spot::search(self.sensed.spot, tracks, body.position, f32::INFINITY)?;
+            Some(self.ride_error_at(&spot, tracks.get(spot.track)?, body))
+        })
+    }
+
+    /// The foot of its centre of mass, if that is over a road.
+    pub(crate) fn foot(&self) -> Option<(TrackId, &Foot)> {
+        self.sensed.spot.as_ref().filter(|spot| spot.over).map(|spot| (spot.track, &spot.foot))
+    }
+
+    /// The distance from the steered wheels to the point that they turn the vehicle about, in metres.
+    pub(crate) fn wheelbase(&self) -> f32 {
+        self.chassis.wheelbase
+    }
+
+    /// Drops all that it remembers of where it was.
+    fn forget(&mut self) {
+        self.corners
+            .iter_mut()
+            .for_each(|corner| *corner = wheels::Corner { gains: corner.gains, ..Default::default() });
+        (self.sensed, self.road_turn, self.hold, self.bend, self.scrape) = Default::default();
+        (self.hull_quiet, self.barrier_quiet) = Default::default();
+    }
+}

@@ -1,0 +1,120 @@
+//! What a vehicle is, as plain data.
+
+mod parts;
+mod tunable;
+
+use glam::{Vec3, vec3};
+
+pub use parts::{Barriers, Brakes, Engine, Hull, Magnet, Spring, Stability, Steering, Tyres, Wheel};
+use tunable::{Rule, Tunable, settings};
+pub use tunable::{Setting, Value};
+
+use crate::Error;
+use crate::error::at_most;
+
+/// The most wheels that a vehicle may have. A step keeps them all on the stack.
+pub const MAX_WHEELS: usize = 16;
+
+settings! {
+    /// Everything that makes one vehicle differ from another. The default is the `grip` preset.
+    ///
+    /// Positions are in the vehicle's own frame: +X is right, +Y is up and −Z is forward. The presets put its origin
+    /// on the ground, under the middle.
+    pub struct Settings {
+        /// Forces act on this; springs and tyres scale themselves to it.
+        mass / with_mass: f32 = 1200.0, 0.001..=1e7, "kg";
+        /// The higher it is, the more the vehicle leans.
+        centre_of_mass / with_centre_of_mass: Vec3 = vec3(0.0, 0.35, 0.0), -100.0..=100.0, "m";
+        /// The frontal area times the drag coefficient.
+        drag_area / with_drag_area: f32 = 0.9, 0.0..=1e4, "m²";
+        /// The box that collides.
+        hull / with_hull: Hull = Hull::default();
+        /// From 1 to [`MAX_WHEELS`] of them.
+        wheels / with_wheels: Vec<Wheel> = four_wheels();
+        /// What all the tyres have in common.
+        tyres / with_tyres: Tyres = Tyres::default();
+        /// What drives the wheels.
+        engine / with_engine: Engine = Engine::default();
+        /// What stops them.
+        brakes / with_brakes: Brakes = Brakes::default();
+        /// How far they turn.
+        steering / with_steering: Steering = Steering::default();
+        /// An aid against spinning.
+        stability / with_stability: Stability = Stability::default();
+        /// What barriers do to it.
+        barriers / with_barriers: Barriers = Barriers::default();
+        /// What holds it to a magnetic road.
+        magnet / with_magnet: Magnet = Magnet::default();
+    }
+}
+
+/// Front left, front right, rear left, rear right.
+fn four_wheels() -> Vec<Wheel> {
+    let front = Wheel::default().with_steer(1.0).with_drive(0.35).with_brake(0.68);
+    let rear = Wheel::default().with_grip(1.25).with_drive(0.65).with_brake(0.32).with_handbrake(1.0);
+    let axle = |wheel: Wheel, z: f32| [-0.8, 0.8].map(|x| wheel.clone().with_position(vec3(x, wheel.radius, z)));
+    [axle(front, -1.3), axle(rear, 1.3)].concat()
+}
+
+impl Settings {
+    /// A quick, stable, four-wheel-drive car that slides before it tips.
+    pub fn grip() -> Self {
+        Self::default()
+    }
+
+    /// The preset of this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn preset(name: &str) -> Result<Self, Error> {
+        match name {
+            "grip" => Ok(Self::grip()),
+            _ => Err(Error::unknown("preset", name, ["grip"])),
+        }
+    }
+
+    /// The same vehicle with no drag, rolling friction or engine braking.
+    #[must_use]
+    pub fn lossless(mut self) -> Self {
+        (self.drag_area, self.tyres.rolling_friction, self.engine.braking) = (0.0, 0.0, 0.0);
+        self
+    }
+
+    /// Changes a setting by its dotted key, as a file or a flag does. An empty key takes a table of settings.
+    ///
+    /// ```
+    /// # use trackbound::vehicle::Settings;
+    /// let mut car = Settings::grip();
+    /// car.set("steering.lock", 40.0)?; // degrees, as in files
+    /// car.set("wheels.spring.frequency", 3.0)?; // every wheel
+    /// car.set("wheels.0.grip", 0.5)?; // one wheel
+    /// assert!(car.set("engine.pwoer", 1.0).unwrap_err().to_string().contains("power"));
+    /// # Ok::<(), trackbound::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such key, or the value is of the wrong kind or out of range. Nothing is then changed.
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let mut changed = self.clone();
+        changed.assign(key, &value.into(), &Rule::NONE)?;
+        changed.check()?;
+        *self = changed;
+        Ok(())
+    }
+
+    /// Every setting, with its key, value, unit, range and meaning.
+    pub fn list(&self) -> Vec<Setting> {
+        let mut all = Vec::new();
+        self.describe("", &Rule::NONE, &mut all);
+        all
+    }
+
+    /// Refuses settings that a step could not use.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        at_most(MAX_WHEELS, "wheels", self.wheels.len()).map_err(|error| error.within("wheels"))?;
+        if self.wheels.is_empty() {
+            return Err(Error::invalid("a vehicle needs at least one wheel").within("wheels"));
+        }
+        self.verify(&Rule::NONE)
+    }
+}

@@ -1,0 +1,116 @@
+//! Puts a vehicle on a track, or anywhere else.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::spot::Spot;
+use super::{Body, Vehicle, World};
+use crate::Error;
+use crate::error::Allowed;
+use crate::track::{MAX_LENGTH, Place, Track, TrackId};
+
+const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
+
+/// Where a vehicle begins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Start {
+    /// On a track, facing along it, with its springs at rest.
+    OnTrack {
+        /// Which one.
+        track: TrackId,
+        /// Where its middle is. The height is how far above its ride height it is.
+        place: Place,
+        /// In m/s. Negative rolls backwards.
+        speed: f32,
+    },
+    /// Anywhere, in any state.
+    Free(Body),
+}
+
+impl Start {
+    /// At rest on the centre line, `distance` metres along `track`.
+    pub const fn at(track: TrackId, distance: f64) -> Self {
+        Self::OnTrack { track, place: Place::new(distance, 0.0, 0.0), speed: 0.0 }
+    }
+
+    /// At `position`, as upright as it can be while `facing` that way.
+    ///
+    /// # Errors
+    /// If `facing` has no length.
+    pub fn facing(position: Vec3, facing: Vec3, velocity: Vec3) -> Result<Self, Error> {
+        Allowed::DIRECTION.check_all("facing", facing.to_array())?;
+        let back = -facing.try_normalize().ok_or_else(|| Error::invalid("this has no length").within("facing"))?;
+        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+        let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
+        Ok(Self::Free(Body { position, rotation, velocity, angular_velocity: Vec3::ZERO }))
+    }
+
+    /// Refuses a start that is nowhere in this world, by the names that files give its parts.
+    ///
+    /// # Errors
+    /// If there is no such track, or a number is not finite or is out of range.
+    pub fn check(&self, world: &World) -> Result<(), Error> {
+        match *self {
+            Self::OnTrack { track, place, speed } => {
+                let track =
+                    world.tracks.get(track).ok_or_else(|| Error::invalid("there is no such track").within("track"))?;
+                let along = if track.is_closed() { -MAX_LENGTH..=MAX_LENGTH } else { 0.0..=track.length() + 1e-3 };
+                Allowed(along, "m").check("start", place.distance)?;
+                Allowed(-10_000.0..=10_000.0, "m").check("offset", place.offset)?;
+                Allowed(-10.0..=100_000.0, "m").check("drop", place.height)?;
+                SPEED.check("speed", speed)
+            }
+            Self::Free(body) => {
+                Allowed::COORDINATE.check_all("position", body.position.to_array())?;
+                Allowed(0.99..=1.01, "").check("rotation", body.rotation.length())?;
+                SPEED.check_all("velocity", body.velocity.to_array())?;
+                Allowed(-1000.0..=1000.0, "rad/s").check_all("angular_velocity", body.angular_velocity.to_array())
+            }
+        }
+    }
+}
+
+impl Vehicle {
+    /// Forgets where the vehicle was, and returns its body at `start`.
+    ///
+    /// # Errors
+    /// If the start fails its [check](Start::check).
+    pub fn start(&mut self, start: &Start, world: &World) -> Result<Body, Error> {
+        start.check(world)?;
+        self.forget();
+        let (body, spot) = match *start {
+            Start::OnTrack { track: id, place, speed } => {
+                let track = &world.tracks.tracks()[id.0];
+                let body = self.resting(id, track, place, speed);
+                (body, Some(Spot::near(id, track, body.position, track.wrap(place.distance))))
+            }
+            Start::Free(body) => (Body { rotation: body.rotation.normalize(), ..body }, None),
+        };
+        // The length of the next tick is not known, so the first step looks again.
+        self.sense(&body, spot, world, 0.0);
+        self.sensed.pose = None;
+        Ok(body)
+    }
+
+    fn resting(&self, id: TrackId, track: &Track, place: Place, speed: f32) -> Body {
+        let frame = track.surface(Place { height: self.chassis.ride_height.into(), ..place });
+        let mut body = Body {
+            position: frame.position.as_vec3(),
+            rotation: frame.rotation().as_quat().normalize(),
+            velocity: frame.forward.as_vec3() * speed,
+            angular_velocity: Vec3::ZERO,
+        };
+        // On a curved surface the wheels are not on the plane under the middle.
+        let error = self.ride_error_at(&Spot::near(id, track, body.position, track.wrap(place.distance)), track, &body);
+        body.position = (frame.position + frame.up * (place.height - f64::from(error))).as_vec3();
+        body
+    }
+
+    /// The mean height of the wheels' anchors above `track`, less its value at rest on the flat.
+    pub(super) fn ride_error_at(&self, spot: &Spot, track: &Track, body: &Body) -> f32 {
+        let wheels = self.settings.wheels.iter().zip(&self.chassis.mounts);
+        let errors = wheels
+            .map(|(wheel, mount)| spot.beside(track, body.rotation * mount.anchor).place.height as f32 - wheel.radius);
+        errors.sum::<f32>() / self.corners.len() as f32
+    }
+}

@@ -1,0 +1,144 @@
+//! All that a vehicle can learn of what is around it, and all that it can do to it.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use super::MAX_WHEELS;
+use crate::STANDARD_GRAVITY;
+use crate::track::{Network, Side};
+
+/// What one vehicle is in.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct World<'a> {
+    /// The tracks, which answer with no help from the host.
+    pub tracks: &'a Network,
+    /// In m/s². The step applies it, so the host must not: a host with substeps would move the body by another amount.
+    pub gravity: Vec3,
+    /// Everything else.
+    pub surroundings: &'a dyn Surroundings,
+}
+
+impl<'a> World<'a> {
+    /// A world of nothing but `tracks`, with standard gravity down −Y.
+    pub fn new(tracks: &'a Network) -> Self {
+        Self { tracks, gravity: Vec3::NEG_Y * STANDARD_GRAVITY, surroundings: &() }
+    }
+
+    /// Sets the [gravity](Self::gravity).
+    #[must_use]
+    pub fn with_gravity(self, gravity: Vec3) -> Self {
+        Self { gravity, ..self }
+    }
+
+    /// Sets the [surroundings](Self::surroundings).
+    #[must_use]
+    pub fn with_surroundings(self, surroundings: &'a dyn Surroundings) -> Self {
+        Self { surroundings, ..self }
+    }
+}
+
+/// What the host holds besides the tracks, as one vehicle sees it: terrain, ramps, platforms. `()` is nothing at all.
+pub trait Surroundings {
+    /// The first ground that `probe` meets. Tracks' meshes, sensors and vehicles are not ground.
+    fn probe(&self, probe: &Probe) -> Option<Hit>;
+
+    /// Whether the host's last step found this vehicle's hull on the ground.
+    fn is_hull_down(&self) -> bool {
+        false
+    }
+}
+
+impl Surroundings for () {
+    fn probe(&self, _: &Probe) -> Option<Hit> {
+        None
+    }
+}
+
+/// A search for ground along a line, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Probe {
+    /// Where it starts, in metres.
+    pub origin: Vec3,
+    /// Of unit length.
+    pub direction: Vec3,
+    /// How far it goes, in metres.
+    pub reach: f32,
+}
+
+/// A host's name for one of its bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BodyId(pub u64);
+
+/// Ground that a [`Probe`] met, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// In metres.
+    pub point: Vec3,
+    /// Out of the ground, of unit length.
+    pub normal: Vec3,
+    /// Of the ground at the point, in m/s.
+    pub velocity: Vec3,
+    /// Scales the tyres' friction.
+    pub grip: f32,
+    /// The body to push back on, if it can be pushed.
+    pub body: Option<BodyId>,
+}
+
+impl Hit {
+    /// Ground that stands still and has full grip.
+    pub const fn new(point: Vec3, normal: Vec3) -> Self {
+        Self { point, normal, velocity: Vec3::ZERO, grip: 1.0, body: None }
+    }
+}
+
+/// An impulse that a wheel gives to what it stands on, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Push {
+    /// What it stands on.
+    pub body: BodyId,
+    /// In metres.
+    pub point: Vec3,
+    /// In N·s.
+    pub impulse: Vec3,
+}
+
+/// What a step asks of the host, besides the new velocities.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Request {
+    pub(super) meets_track_mesh: bool,
+    pub(super) pushes: ArrayVec<Push, MAX_WHEELS>,
+}
+
+impl Request {
+    /// Whether the hull should collide with the tracks' meshes in this tick. Over a road it does not: the true
+    /// surface holds it up, with no facets to catch on.
+    pub fn meets_track_mesh(&self) -> bool {
+        self.meets_track_mesh
+    }
+
+    /// The impulses to apply to other bodies.
+    pub fn pushes(&self) -> &[Push] {
+        &self.pushes
+    }
+}
+
+/// Something that happened to a vehicle in a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The hull reached the ground. A scrape counts once.
+    #[non_exhaustive]
+    HullStrike {},
+    /// It met a barrier. A scrape counts once.
+    #[non_exhaustive]
+    BarrierHit {
+        /// Which one.
+        side: Side,
+        /// The speed into the barrier, in m/s.
+        speed: f32,
+    },
+}
