@@ -11,8 +11,8 @@ use crate::Error;
 use crate::source::Source;
 use grid::{Grid, Layout, Row};
 
-/// Surveyed circuits are noisy, and are smoothed within this many metres.
-const SURVEY_ERROR: f64 = 0.25;
+/// Surveyed circuits are noisy. Smoothing moves a point by at most this many metres, inside the survey's own 0.25.
+const SURVEY_ERROR: f64 = 0.2;
 
 const PLAIN: Layout = Layout { required: &["x", "y", "z"], optional: &["up_x", "up_y", "up_z", "bank", "width"] };
 const CIRCUIT: Layout =

@@ -11,14 +11,16 @@ use crate::track::{Foot, Network};
 use crate::vehicle::{Body, Controls, Vehicle};
 
 /// How far ahead it reads the bend and the speed, in seconds: about the time that a car takes to respond.
-const STEER_AHEAD: f32 = 0.1;
+const STEER_AHEAD: f32 = 0.03;
 const BRAKE_AHEAD: f32 = 0.2;
+/// The share of the tyres' own lag that it also steers ahead by.
+const SLIP_LAG: f32 = 0.7;
 /// It closes on its lane over the distance that it covers in this many seconds, and no less than this many metres.
-const CLOSE_OVER: (f32, f32) = (0.45, 4.0);
+const CLOSE_OVER: (f32, f32) = (0.3, 4.0);
 /// The greatest sine of the angle at which it heads back to its lane.
 const STEEPEST_RETURN: f32 = 0.5;
-/// How fast it corrects the rate of turn, in 1/s.
-const YAW_GAIN: f32 = 1.6;
+/// The g of front grip that it asks for, for each radian a second that the car turns too slowly.
+const YAW_GAIN: f32 = 3.5;
 /// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
 const CRAWL: f32 = 3.0;
 
@@ -49,7 +51,9 @@ impl Autopilot {
         let ahead = |seconds: f32| self.plan.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
         let here = self.plan.at(foot.place.distance);
         let course = course(body, foot, speed);
-        let steer = steer(vehicle, body, foot, Waypoint { turn: ahead(STEER_AHEAD).turn, ..here }, course, speed);
+        // The faster it goes, the longer its tyres take to build up their slip.
+        let lag = STEER_AHEAD + SLIP_LAG * speed / (vehicle.settings().tyres.stiffness * STANDARD_GRAVITY);
+        let steer = steer(vehicle, body, foot, Waypoint { turn: ahead(lag).turn, ..here }, course, speed);
 
         // Facing the wrong way, it turns round at a crawl.
         let wanted = if course.y > 0.5 { ahead(BRAKE_AHEAD).speed.min(here.speed + 1.0) } else { 2.0 * CRAWL };
@@ -76,8 +80,9 @@ fn steer(vehicle: &Vehicle, body: &Body, foot: &Foot, lane: Waypoint, course: Ve
         return -course.x.signum();
     }
     let reach = (CLOSE_OVER.0 * speed).max(CLOSE_OVER.1);
-    let back = ((lane.offset - foot.place.offset as f32) / (2.0 * reach)).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
-    let turn = lane.turn + 2.0 * (lane.drift + back - course.x) / reach;
+    let to_lane = lane.offset - foot.place.offset as f32;
+    let back = (to_lane / (2.0 * reach)).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
+    let turn = lane.turn + lane.fling * to_lane + 2.0 * (lane.drift + back - course.x) / reach;
 
     let settings = vehicle.settings();
     let slip_per_g = |steered: bool| {

@@ -23,6 +23,8 @@ pub(super) struct LanePoint {
     /// Curvatures in 1/m: to the right within the surface, which takes grip, and upwards, which adds load.
     pub turn: f64,
     pub dip: f64,
+    /// A twisted road flings a vehicle outwards: each metre off the lane takes this much more turn to hold, in 1/m².
+    pub fling: f64,
 }
 
 impl Lane {
@@ -41,6 +43,7 @@ impl Lane {
             stretch: length / step,
             turn: curvature.dot(frame.right),
             dip: curvature.dot(frame.up),
+            fling: track.twist(distance) * track.twist(distance),
             frame,
         }
     }

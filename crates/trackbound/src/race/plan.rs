@@ -15,6 +15,8 @@ const BRAKING: f64 = 0.7;
 const SPEEDS: (f64, f64) = (3.0, 1000.0);
 /// The room left between the hull and an edge, in metres.
 const ROOM: f64 = 1.0;
+/// How far off its lane a vehicle may be and still hold a twisted road, in metres.
+const STRAY: f64 = 1.0;
 
 /// All that a plan depends on. Vehicles with equal limits can share one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +59,7 @@ impl Limits {
         Footing {
             grip: (-friction * gravity.dot(point.frame.up), friction * dip),
             need: (-gravity.dot(point.frame.right), point.turn),
+            stray: STRAY * point.fling,
             downhill: gravity.dot(point.frame.forward),
         }
     }
@@ -67,6 +70,8 @@ struct Footing {
     grip: (f64, f64),
     /// To the right.
     need: (f64, f64),
+    /// What more it may need, either way, as a multiple of the speed squared.
+    stray: f64,
     downhill: f64,
 }
 
@@ -74,7 +79,7 @@ impl Footing {
     /// The greatest speed squared at which the grip meets the need. A crest is the case where the grip falls to 0.
     fn fastest(&self, cornering: f64) -> f64 {
         let limit = |sign: f64| {
-            let (spare, loss) = (self.grip.0 - sign * self.need.0, sign * self.need.1 - self.grip.1);
+            let (spare, loss) = (self.grip.0 - sign * self.need.0, sign * self.need.1 + self.stray - self.grip.1);
             if loss > 0.0 { spare / loss } else { f64::INFINITY }
         };
         let steered = cornering / self.need.1.abs();
@@ -96,6 +101,7 @@ pub(super) struct Waypoint {
     pub offset: f32,
     pub drift: f32,
     pub turn: f32,
+    pub fling: f32,
     /// The part of gravity that pulls to the right, in m/s².
     pub camber: f32,
 }
@@ -138,6 +144,7 @@ impl SpeedPlan {
             offset: points[i].offset as f32,
             drift: points[i].drift as f32,
             turn: points[i].turn as f32,
+            fling: points[i].fling as f32,
             camber: -footings[i].need.0 as f32,
         };
         Some(Self { limits, waypoints: (0..=count).map(waypoint).collect(), per_metre: 1.0 / step })
@@ -169,6 +176,7 @@ impl SpeedPlan {
             offset: blend(|point| point.offset),
             drift: blend(|point| point.drift),
             turn: blend(|point| point.turn),
+            fling: blend(|point| point.fling),
             camber: blend(|point| point.camber),
         }
     }
