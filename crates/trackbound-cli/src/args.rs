@@ -87,7 +87,7 @@ pub struct TrackFlags {
     /// Which axis is up in the file
     #[arg(long, value_name = "y|z", value_parser = axis)]
     pub up: Option<Axis>,
-    /// Smooth noisy points, moving none further than this [default: 0.25 for a surveyed circuit, or 0]
+    /// Smooth noisy points, moving none further than this [default: 0.2 for a surveyed circuit, or 0]
     #[arg(long, value_name = "M")]
     pub smooth: Option<f64>,
 }

@@ -69,15 +69,25 @@ fn main() -> Result<(), trackbound::Error> {
     };
     let rounds: Vec<[f64; 3]> = (0..ROUNDS).map(round).collect();
 
-    let ours_travelled = ours.racers().iter().filter_map(|racer| Some(racer.laps()?.1.travelled())).fold(f64::MAX, f64::min);
+    let ours_travelled =
+        ours.racers().iter().filter_map(|racer| Some(racer.laps()?.1.travelled())).fold(f64::MAX, f64::min);
     let travelled = [ours_travelled, peers[0].least_travelled(), peers[1].least_travelled()];
-    println!("{CARS} ghost cars on a {:.0} m circuit at {HZ} Hz: median and range of {} rounds", track.length(), ROUNDS - 1);
-    for (column, name) in ["Trackbound", "Rapier's controller, tuned", "Rapier's controller, default"].iter().enumerate() {
+    println!(
+        "{CARS} ghost cars on a {:.0} m circuit at {HZ} Hz: median and range of {} rounds",
+        track.length(),
+        ROUNDS - 1
+    );
+    for (column, name) in
+        ["Trackbound", "Rapier's controller, tuned", "Rapier's controller, default"].iter().enumerate()
+    {
         // A car that has fallen off is cheap, so the figures count only if every car is lapping.
         assert!(travelled[column] > track.length(), "{name}: a car got only {:.0} m", travelled[column]);
         let times = spread(rounds[1..].iter().map(|round| round[column]), 0);
         let ratios = spread(rounds[1..].iter().map(|round| round[column] / round[0]), 2);
-        println!("{name:28} {times:>24} ns per car-step {ratios} times ours; {:.0} m/s", travelled[column] / ours.time());
+        println!(
+            "{name:28} {times:>24} ns per car-step {ratios} times ours; {:.0} m/s",
+            travelled[column] / ours.time()
+        );
     }
     Ok(())
 }

@@ -45,6 +45,16 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
         (self.value(x), self.slope(x))
     }
 
+    /// The value, the slope and the second derivative, which share most of their work.
+    #[inline(always)]
+    pub fn derivatives(&self, x: f64) -> [V; 3] {
+        let [a, b, c, d] = self.0;
+        let cubic = d * x;
+        let inner = c + cubic;
+        let (mean, half_bend) = (b + inner * x, inner + cubic + cubic);
+        [a + mean * x, mean + (inner + cubic) * x, half_bend + half_bend]
+    }
+
     /// The same curve, with x counted from `start`.
     pub fn starting_at(&self, start: f64) -> Self {
         Self([self.value(start), self.slope(start), self.bend(start) * 0.5, self.0[3]])

@@ -14,6 +14,7 @@ pub(crate) trait Real:
     fn splat(value: f32) -> Self;
     fn less(self, other: Self) -> Self::Mask;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    fn any(mask: Self::Mask) -> bool;
     fn root(self) -> Self;
 
     fn at_least(self, floor: Self) -> Self {
@@ -47,6 +48,10 @@ impl Real for f32 {
 
     fn select(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
+    }
+
+    fn any(mask: bool) -> bool {
+        mask
     }
 
     fn root(self) -> Self {

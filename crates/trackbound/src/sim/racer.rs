@@ -1,6 +1,6 @@
 //! One vehicle in a simulation, with its driver and its record.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::Filter;
 use crate::STANDARD_GRAVITY;
@@ -38,18 +38,9 @@ pub struct GForce {
     pub longitudinal: f32,
 }
 
-impl GForce {
-    /// The reading over a tick, in the vehicle's frame at the middle of it.
-    fn between(before: &Body, after: &Body, gravity: Vec3, dt: f32) -> Self {
-        let felt = ((after.velocity - before.velocity) / dt - gravity) / STANDARD_GRAVITY;
-        let felt = before.rotation.lerp(after.rotation, 0.5).conjugate() * felt;
-        Self { vertical: felt.y, lateral: felt.x, longitudinal: -felt.z }
-    }
-
-    /// All three together.
-    pub fn total(&self) -> f32 {
-        Vec3::new(self.vertical, self.lateral, self.longitudinal).length()
-    }
+/// The change of velocity in a tick that gravity did not cause, in world space and in g.
+fn felt(before: &Body, after: &Body, gravity: Vec3, dt: f32) -> Vec3 {
+    ((after.velocity - before.velocity) * dt.recip() - gravity) * STANDARD_GRAVITY.recip()
 }
 
 /// What has happened to a racer since it was spawned.
@@ -58,7 +49,7 @@ impl GForce {
 pub struct Record {
     /// In m/s.
     pub top_speed: f32,
-    /// The greatest [total](GForce::total) over one tick.
+    /// The greatest size of the [`GForce`] over one tick.
     pub peak_g: f32,
     /// How often it was lost.
     pub respawns: u32,
@@ -93,7 +84,8 @@ pub struct Racer {
     pub(super) filter: Filter,
     pub(super) wanted: Filter,
     pub(super) race: Option<Race>,
-    g_force: GForce,
+    /// The last tick's [`felt`] force, and the rotation that it began with.
+    felt: (Vec3, Quat),
     record: Record,
 }
 
@@ -118,7 +110,7 @@ impl Racer {
             filter: Filter::default(),
             wanted: Filter::default(),
             race,
-            g_force: GForce::between(&body, &body, world.gravity, 1.0),
+            felt: (felt(&body, &body, world.gravity, 1.0), body.rotation),
             record: Record { top_speed: body.velocity.length(), ..Record::default() },
         }
     }
@@ -160,7 +152,8 @@ impl Racer {
 
     /// The reading over the last tick. Before the first, it is that of standing still.
     pub fn g_force(&self) -> GForce {
-        self.g_force
+        let felt = self.felt.1.lerp(self.body.rotation, 0.5).conjugate() * self.felt.0;
+        GForce { vertical: felt.y, lateral: felt.x, longitudinal: -felt.z }
     }
 
     /// What has happened to it so far.
@@ -188,9 +181,9 @@ impl Racer {
     /// Takes the settled `body` at the end of a tick, and keeps the score.
     pub(super) fn score(&mut self, body: Body, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
         let before = std::mem::replace(&mut self.body, body);
-        self.g_force = GForce::between(&before, &body, world.gravity, dt as f32);
+        self.felt = (felt(&before, &body, world.gravity, dt as f32), before.rotation);
         self.record.top_speed = self.record.top_speed.max(body.velocity.length());
-        self.record.peak_g = self.record.peak_g.max(self.g_force.total());
+        self.record.peak_g = self.record.peak_g.max(self.felt.0.length());
         for &event in self.vehicle.events() {
             match event {
                 vehicle::Event::HullStrike { .. } => self.record.hull_strikes += 1,

@@ -22,7 +22,7 @@ pub(super) struct Extent {
 #[derive(Clone, Debug)]
 pub(super) enum Channel {
     Constant(f64),
-    Varying { stations: Stations, pieces: Vec<Cubic<f64>> },
+    Varying { stations: Stations, pieces: Vec<Cubic<f64>>, end: f64 },
 }
 
 impl Channel {
@@ -65,7 +65,11 @@ impl Channel {
     /// A channel through at least two nodes of (distance, (value, slope)).
     pub fn through(nodes: &[(f64, (f64, f64))]) -> Self {
         let pieces = nodes.windows(2).map(|pair| Cubic::hermite(pair[0].1, pair[1].1, pair[1].0 - pair[0].0)).collect();
-        Self::Varying { stations: Stations::new(nodes[..nodes.len() - 1].iter().map(|node| node.0).collect()), pieces }
+        Self::Varying {
+            stations: Stations::new(nodes[..nodes.len() - 1].iter().map(|node| node.0).collect()),
+            pieces,
+            end: nodes[nodes.len() - 1].0,
+        }
     }
 
     /// The value at a distance on the track, and its change per metre.
@@ -73,7 +77,7 @@ impl Channel {
     pub fn at(&self, distance: f64) -> (f64, f64) {
         match self {
             Self::Constant(value) => (*value, 0.0),
-            Self::Varying { stations, pieces } => {
+            Self::Varying { stations, pieces, .. } => {
                 let (index, x) = stations.find(distance);
                 pieces[index].at(x)
             }
@@ -90,6 +94,17 @@ impl Channel {
         let Self::Varying { stations, .. } = self else { return &[] };
         let after = &stations.starts()[stations.find(from + SAME_POINT).0 + 1..];
         &after[..after.iter().take_while(|&&key| key < to - SAME_POINT).count()]
+    }
+
+    /// The least value anywhere.
+    pub fn least(&self) -> f64 {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Varying { stations, pieces, end } => {
+                let last = pieces[pieces.len() - 1].value(end - stations.starts()[pieces.len() - 1]);
+                pieces.iter().map(|piece| piece.0[0]).fold(last, f64::min)
+            }
+        }
     }
 
     /// The greatest size of the value between two distances.

@@ -118,8 +118,16 @@ impl Track {
     /// Whether a place is no further out than the edges.
     #[inline]
     pub fn is_between_edges(&self, place: Place) -> bool {
-        let distance = self.wrap(place.distance);
-        place.offset.abs() <= self.edge(distance, Side::of(place.offset)).0 || self.profile.is_pipe(distance)
+        let (distance, side) = (self.wrap(place.distance), Side::of(place.offset));
+        (-self.narrowest(Side::Left)..=self.narrowest(Side::Right)).contains(&place.offset)
+            || place.offset.abs() <= self.edge(distance, side).0
+            || self.profile.is_pipe(distance)
+    }
+
+    /// The least that an edge is from the centre line, anywhere on the track.
+    #[inline]
+    pub(crate) fn narrowest(&self, side: Side) -> f64 {
+        self.profile.narrowest[side as usize]
     }
 
     /// How far an edge is from the centre line at a distance on the track, and how much that grows per metre.

@@ -37,6 +37,7 @@ pub(super) fn narrow(table: &Table, profile: &mut Profile) -> Vec<Warning> {
         let node = |limit: &(f64, f64)| (limit.0, if is_cut(limit) { capped.at(limit.0) } else { width.at(limit.0) });
         profile.sides[side as usize] = Channel::through(&limits.iter().map(node).collect::<Vec<_>>());
     }
+    profile.narrowest = profile.sides.each_ref().map(Channel::least);
     warnings
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use super::surface::Patch;
+use super::surface::{Cut, Patch, unit};
 use super::{Frame, Place, Side, Track};
 
 /// A search is done when its next step is shorter than this, in metres. It then takes that step in its answer, which
@@ -63,13 +63,28 @@ impl Search {
     #[inline]
     fn step(&mut self, miss: DVec3, path: DVec3, bend: DVec3, slide: f64) -> f64 {
         let plain = path.length_squared();
-        let step = miss.dot(path) / (plain - miss.dot(bend) - slide * slide).max(0.2 * plain).max(1e-12);
+        let step = miss.dot(path) / (plain - miss.dot(bend) - slide * slide).max(0.2 * plain + 1e-12);
         if step * self.last_step < 0.0 {
             self.limit = 0.5 * self.last_step.abs();
         }
         self.last_step = step.clamp(-self.limit, self.limit);
         self.last_step
     }
+}
+
+/// One step of a search from `cut`, and the foot at the end of it, all but its distance.
+#[inline(always)]
+fn foot_from(cut: &Cut, point: DVec3, search: &mut Search) -> (f64, Foot) {
+    let offset = cut.offset_of(point);
+    let patch = cut.patch(offset);
+    let (miss, shear) = (point - patch.position, patch.along.dot(patch.across));
+    let path = patch.along - patch.across * shear;
+    let slide = miss.dot(patch.along_across);
+    let step = search.step(miss, path, patch.along_along, slide);
+    let (normal, pace) = (patch.normal(), path * path.length_squared().max(1e-12).recip());
+    let lean = pace * normal.dot(patch.along_along) + patch.across * normal.dot(patch.along_across);
+    let place = Place::new(0.0, offset + (slide - shear) * step, miss.dot(normal));
+    (step, Foot { place, overrun: 0.0, normal: unit(normal - lean * step), across: patch.across, pace })
 }
 
 impl Track {
@@ -92,29 +107,33 @@ impl Track {
     /// Projects onto the surface continued past its edges and ends, until the step is under `tolerance` metres.
     #[inline]
     pub(crate) fn foot(&self, point: DVec3, hint: f64, tolerance: f64) -> Foot {
+        // A vehicle's hint is nearly always close enough for one step on a plain ribbon.
+        if let Some(cut) = self.ribbon(hint) {
+            let (step, mut foot) = foot_from(&cut, point, &mut Search::from(hint));
+            foot.place.distance = hint + step;
+            if step.abs() < tolerance && (0.0..self.length()).contains(&foot.place.distance) {
+                return foot;
+            }
+            return self.foot_by_steps(point, foot.place.distance, tolerance);
+        }
+        self.foot_by_steps(point, hint, tolerance)
+    }
+
+    #[inline(never)]
+    fn foot_by_steps(&self, point: DVec3, hint: f64, tolerance: f64) -> Foot {
         let mut search = Search::from(hint);
         let mut steps_left = MOST_STEPS;
         loop {
-            let cut = self.cut(search.distance);
-            let offset = cut.offset_of(point);
-            let patch = cut.patch(offset);
-            let (miss, shear) = (point - patch.position, patch.along.dot(patch.across));
-            let path = patch.along - patch.across * shear;
-            let slide = miss.dot(patch.along_across);
-            let step = search.step(miss, path, patch.along_along, slide);
+            let (step, mut foot) = match self.ribbon(search.distance) {
+                Some(cut) => foot_from(&cut, point, &mut search),
+                None => foot_from(&self.cut(search.distance), point, &mut search),
+            };
             search.distance += step;
             steps_left -= 1;
             if step.abs() < tolerance || steps_left == 0 {
-                let (normal, pace) = (patch.normal(), path / path.length_squared().max(1e-12));
-                let lean = pace * normal.dot(patch.along_along) + patch.across * normal.dot(patch.along_across);
-                let distance = self.wrap(search.distance);
-                return Foot {
-                    place: Place::new(distance, offset + (slide - shear) * step, miss.dot(normal)),
-                    overrun: if self.is_closed() { 0.0 } else { search.distance - distance },
-                    normal: super::surface::unit(normal - lean * step),
-                    across: patch.across,
-                    pace,
-                };
+                foot.place.distance = self.wrap(search.distance);
+                foot.overrun = if self.is_closed() { 0.0 } else { search.distance - foot.place.distance };
+                return foot;
             }
         }
     }

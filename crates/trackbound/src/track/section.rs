@@ -91,6 +91,8 @@ pub(super) struct Profile {
     pub sides: [Channel; 2],
     pub barriers: [Channel; 2],
     pub curl: Channel,
+    /// The least that each side ever is. Inside that, there is no need to look a width up.
+    pub narrowest: [f64; 2],
 }
 
 impl Profile {
@@ -107,6 +109,7 @@ impl Profile {
             sides: [channel(|section| section.left), channel(|section| section.right)],
             barriers: [channel(|section| section.left_barrier), channel(|section| section.right_barrier)],
             curl: channel(|section| section.curl),
+            narrowest: [0.0; 2],
         }
     }
 
@@ -126,6 +129,11 @@ impl Profile {
         let [left, right] = self.sides.each_ref().map(|side| side.at(distance));
         let (width, width_rate) = (left.0 + right.0, left.1 + right.1);
         (width > 1e-6).then(|| (curl / width, (curl_rate - curl * width_rate / width) / width))
+    }
+
+    #[inline]
+    pub fn is_flat(&self) -> bool {
+        matches!(self.curl, Channel::Constant(0.0))
     }
 
     /// Whether the edges have met, so that the offset wraps round.

@@ -12,7 +12,7 @@ pub(super) struct Stations {
 impl Stations {
     /// Stretches that begin at `starts`, which must rise and not be empty.
     pub fn new(starts: Vec<f64>) -> Self {
-        let count = 2 * starts.len();
+        let count = 4 * starts.len();
         let extent = starts[starts.len() - 1] - starts[0];
         let cells_per_metre = if extent > 0.0 { count as f64 / extent } else { 0.0 };
         let mut stations = Self { starts, cells: vec![0; count + 2], cells_per_metre };
@@ -31,11 +31,15 @@ impl Stations {
     }
 
     /// The stretch that holds `distance`, or the first if none does, and how far into it the distance is.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, distance: f64) -> (usize, f64) {
         let cell = self.cell(distance);
         let (first, last) = (self.cells[cell] as usize, self.cells[cell + 1] as usize);
-        let index = first + self.starts[first + 1..last + 1].partition_point(|&start| start <= distance);
+        // Nearly every cell holds one join or none, and that needs no branch for the processor to guess at.
+        let index = match last - first {
+            0 | 1 => std::hint::select_unpredictable(self.starts[last] <= distance, last, first),
+            _ => first + self.starts[first + 1..last + 1].partition_point(|&start| start <= distance),
+        };
         (index, distance - self.starts[index])
     }
 

@@ -91,16 +91,17 @@ pub(super) struct Patch {
 
 impl Cut {
     /// The offset of the point of this cut that is nearest to `point`, edges aside.
-    #[inline]
+    #[inline(always)]
     pub fn offset_of(&self, point: DVec3) -> f64 {
         let from_centre = point - self.centre[0];
-        let across = from_centre.dot(self.right[0]) / self.right[0].length_squared();
+        // The right vector is so near unit length that this is a division by its square.
+        let across = from_centre.dot(self.right[0]) * (2.0 - self.right[0].length_squared());
         let Some(Curl { curvature: k, middle, .. }) = self.curl else { return across };
         let rise = from_centre.dot(self.right[0].cross(self.centre[1]));
         middle + nearest_turn(libm::atan2(k * across, 1.0 - k * rise) - k * middle, TAU) / k
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn patch(&self, offset: f64) -> Patch {
         let (c, r) = (self.centre, self.right);
         match &self.curl {
@@ -139,7 +140,7 @@ impl Cut {
 impl Patch {
     /// The unit normal. Off the centre line of a twisted road it is far from the centre line's up: 17° at 5 m out on
     /// a corkscrew of one turn per 100 m.
-    #[inline]
+    #[inline(always)]
     pub fn normal(&self) -> DVec3 {
         self.across
             .cross(self.along)
@@ -185,15 +186,23 @@ impl Track {
         segment.centre.slope(x).cross(right).dot(change)
     }
 
+    /// The cut at a distance that is on a track with no curl anywhere.
+    #[inline(always)]
+    pub(super) fn ribbon(&self, distance: f64) -> Option<Cut> {
+        (self.profile.is_flat() && (0.0..self.length()).contains(&distance)).then(|| self.flat_cut(distance))
+    }
+
+    #[inline(always)]
+    fn flat_cut(&self, distance: f64) -> Cut {
+        let (segment, x) = self.table.find(distance);
+        Cut { centre: segment.centre.derivatives(x), right: segment.right.derivatives(x), curl: None }
+    }
+
     /// The cut at any distance. Past an open end the track runs straight on, so that a search can settle there.
     #[inline]
     pub(super) fn cut(&self, distance: f64) -> Cut {
         let within = self.wrap(distance);
-        let (segment, x) = self.table.find(within);
-        let (mut centre, mut right) = (
-            [segment.centre.value(x), segment.centre.slope(x), segment.centre.bend(x)],
-            [segment.right.value(x), segment.right.slope(x), segment.right.bend(x)],
-        );
+        let Cut { mut centre, mut right, .. } = self.flat_cut(within);
         let mut curl = self.profile.curvature(within).map(|(curvature, rate)| {
             let [left, right] = self.profile.sides.each_ref().map(|side| side.value(within));
             Curl { curvature, rate, middle: 0.5 * (right - left) }

@@ -76,7 +76,7 @@ impl Table {
     }
 
     /// The segment that holds a distance on the track, and how far into it that is.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, distance: f64) -> (&Segment, f64) {
         let (index, x) = self.stations.find(distance);
         (&self.segments[index], x)

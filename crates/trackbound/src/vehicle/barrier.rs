@@ -41,6 +41,10 @@ impl Vehicle {
     pub(super) fn contain(&mut self, body: &mut Body, spot: Spot, from: &Spot, track: &Track, dt: f32) -> Spot {
         self.pay_yaw(body, &spot);
         let last_normal = self.scrape.normal.take();
+        let room = |side: Side| track.narrowest(side) - side.sign() * spot.foot.place.offset;
+        if room(Side::Left).min(room(Side::Right)) > f64::from(self.chassis.radius) + CURVE_MARGIN {
+            return spot;
+        }
         let axes = Mat3::from_quat(body.rotation);
         let (side, overlap) = match Side::BOTH.map(|side| self.overlap(&spot, from, track, &axes, side)) {
             [None, None] => return spot,

@@ -8,16 +8,18 @@ use glam::{Vec3, vec3};
 
 use super::laws::engine;
 use super::laws::spring::{Gains, Strut};
-use super::laws::tyre::{Planar, Tyre};
+use super::laws::tyre::{Effort, Planar, Tyre};
 use super::row::{Motion, Row};
 use super::sense::Contact;
 use super::step::Tick;
 use super::{Body, Controls, MAX_WHEELS, Push, Request, Vehicle};
 use crate::STANDARD_GRAVITY;
+use crate::math::Real;
 
-/// Sweeps come in pairs, there and back, until none changes a force by more than this share of standard weight.
-const SETTLED: f32 = 0.004;
-const MOST_PAIRS: usize = 4;
+/// Sweeps end once none changes a wheel's force by more than this share of the standard weight: when rolling, and
+/// when parked. What is left over is next tick's start, so it delays a force and does not lose it.
+const SETTLED: (f32, f32) = (0.01, 0.001);
+const MOST_SWEEPS: usize = 8;
 /// A wheel that is past its stop is eased back at this rate (1/s), and never faster than this (m/s).
 const RECOVERY: (f32, f32) = (10.0, 0.5);
 
@@ -52,6 +54,8 @@ struct Patch {
     strut: Option<Strut<f32>>,
     /// The least speed along the normal that keeps it off its stop.
     stop: f32,
+    /// The impulse that takes away a unit of speed along the normal.
+    firmness: f32,
     tyre: Tyre<f32>,
     load: f32,
     traction: Planar<f32>,
@@ -74,10 +78,11 @@ impl Vehicle {
             }
             (self.corners[wheel].load, self.corners[wheel].traction) = Default::default();
         }
-        for _ in 0..MOST_PAIRS {
-            patches.iter_mut().for_each(|patch| _ = patch.improve(&mut change));
-            let moved = patches.iter_mut().rev().map(|patch| patch.improve(&mut change)).fold(0.0, f32::max);
-            if moved < SETTLED * STANDARD_GRAVITY * tick.dt {
+        let settled = if strain.is_some() { SETTLED.1 } else { SETTLED.0 } * STANDARD_GRAVITY * tick.dt;
+        for sweep in 0..MOST_SWEEPS {
+            let count = patches.len();
+            let order = (0..count).map(|step| if sweep % 2 == 0 { step } else { count - 1 - step });
+            if order.map(|index| patches[index].improve(&mut change)).fold(0.0, Real::at_least) < settled {
                 break;
             }
         }
@@ -94,9 +99,11 @@ impl Vehicle {
                 request.pushes.push(Push { body: other, point: body.position + tick.axes * patch.arm, impulse });
             }
         }
-        let loaded = patches.iter().filter(|patch| patch.load > 0.0);
-        let slip =
-            loaded.map(|patch| patch.side.speed(&change).abs() + patch.along.speed(&change).abs()).reduce(f32::max);
+        // Only a vehicle that is nearly at rest needs its slip worked out.
+        let is_slow = (motion.linear + change.linear - ground).length_squared() < 1.0;
+        let loaded = patches.iter().filter(|patch| is_slow && patch.load > 0.0);
+        let slips = loaded.map(|patch| patch.side.speed(&change).abs() + patch.along.speed(&change).abs());
+        let slip = slips.reduce(f32::max);
         self.hold.update(body, self.chassis.ride_height, slip, tick.axes * ground * tick.dt);
     }
 
@@ -162,21 +169,22 @@ impl Vehicle {
         let side = row(side, (velocity + bias).dot(side) - turned);
         let along = row(along, rolling + bias.dot(along));
         let stiffness = tyres.stiffness * wheel.grip * mount.weight * STANDARD_GRAVITY * dt;
+        let softness = if strain.is_some() { 0.0 } else { rolling.abs() / stiffness.max(1e-9) };
+        let (friction, give) =
+            (tyres.friction * wheel.grip * contact.grip, Planar { side: side.give, along: along.give });
+        let effort = Effort {
+            drive: demand.drive * mount.drive,
+            brake: demand.brake * mount.brake + demand.engine_braking * mount.drive,
+            handbrake: demand.handbrake * mount.handbrake,
+        };
         let past_stop = squeeze - wheel.travel;
         Some(Patch {
             wheel: index,
             arm,
             strut: touches.then(|| corner.gains.strut(mount.weight, tick.weight, squeeze, normal.give)),
             stop: if past_stop < 0.0 { past_stop / dt } else { (past_stop * RECOVERY.0).min(RECOVERY.1) },
-            tyre: Tyre {
-                friction: tyres.friction * wheel.grip * contact.grip,
-                rolling_friction: tyres.rolling_friction,
-                softness: if strain.is_some() { 0.0 } else { rolling.abs() / stiffness.max(1e-9) },
-                give: Planar { side: side.give, along: along.give },
-                drive: demand.drive * mount.drive,
-                brake: demand.brake * mount.brake + demand.engine_braking * mount.drive,
-                handbrake: demand.handbrake * mount.handbrake,
-            },
+            tyre: Tyre::new(friction, tyres.rolling_friction, mount.weight * tick.weight * dt, softness, give, effort),
+            firmness: normal.give.recip(),
             load: corner.load * dt,
             traction: Planar { side: corner.traction.side * dt, along: corner.traction.along * dt },
             normal,
@@ -188,11 +196,11 @@ impl Vehicle {
 
 impl Patch {
     /// Solves this wheel with the others held as they are, and says how much its impulses changed.
-    #[inline]
+    #[inline(always)]
     fn improve(&mut self, change: &mut Motion) -> f32 {
         let rising = self.normal.speed(change);
         let sprung = self.strut.map_or(0.0, |strut| strut.improve(self.load, rising));
-        let load = sprung.max(self.load + (self.stop - rising) / self.normal.give);
+        let load = sprung.at_least(self.load + (self.stop - rising) * self.firmness);
         let more_load = load - self.load;
         self.normal.push(change, more_load);
 

@@ -17,38 +17,64 @@ pub(crate) struct Planar<R> {
 
 /// One tick of one tyre.
 #[derive(Clone, Copy)]
-pub(crate) struct Tyre<R> {
-    pub friction: R,
-    pub rolling_friction: R,
-    /// The sideways speed at which it pushes back with a unit impulse: the rolling speed over its stiffness.
-    pub softness: R,
-    /// The speed that the contact gains from a unit impulse.
-    pub give: Planar<R>,
-    /// The impulses of the engine, and the most that the brake and the handbrake can give.
+pub(crate) struct Tyre<R: Real> {
+    friction: R,
+    rolling_friction: R,
+    drive: R,
+    brake: R,
+    locked: R::Mask,
+    softness: R,
+    /// The impulse that takes away a unit of speed.
+    firmness: Planar<R>,
+}
+
+/// What is asked of a tyre in one tick, as impulses.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort<R> {
     pub drive: R,
+    /// The most that each may give.
     pub brake: R,
     pub handbrake: R,
 }
 
 impl<R: Real> Tyre<R> {
-    /// A better guess at its impulse, given that the contact moves at `speed` with `impulse` applied.
+    /// A tyre that carries the impulse `weight` at rest.
+    ///
+    /// `softness` is the sideways speed at which it pushes back with a unit impulse: the rolling speed over its
+    /// stiffness. `give` is the speed that the contact gains from a unit impulse.
     #[inline]
+    pub fn new(friction: R, rolling_friction: R, weight: R, softness: R, give: Planar<R>, effort: Effort<R>) -> Self {
+        // A locked wheel has no direction of its own: with the same give both ways, it pushes against its slide.
+        let locked = (friction * weight).less(effort.handbrake);
+        let even_give = give.side.at_least(give.along);
+        let firmness = |rolling: R| R::splat(1.0) / R::select(locked, even_give, rolling);
+        Self {
+            friction,
+            rolling_friction,
+            drive: effort.drive,
+            brake: effort.brake + effort.handbrake,
+            locked,
+            softness: R::select(locked, R::splat(0.0), softness),
+            firmness: Planar { side: firmness(give.side + softness), along: firmness(give.along) },
+        }
+    }
+
+    /// A better guess at its impulse, given that the contact moves at `speed` with `impulse` applied.
+    #[inline(always)]
     pub fn improve(&self, impulse: Planar<R>, speed: Planar<R>, load: R) -> Planar<R> {
         let limit = self.friction * load;
-        // A locked wheel has no direction of its own: with the same give both ways, it pushes against its slide.
-        let locked = limit.less(self.handbrake);
-        let even_give = self.give.side.at_least(self.give.along);
-        let softness = R::select(locked, R::splat(0.0), self.softness);
-        let side_give = R::select(locked, even_give, self.give.side + softness);
-        let side = impulse.side - (speed.side + softness * impulse.side) / side_give;
-
-        let to_stop = impulse.along - speed.along / R::select(locked, even_give, self.give.along);
-        let resistance = self.brake + self.handbrake + self.rolling_friction * load;
+        let side = impulse.side - (speed.side + self.softness * impulse.side) * self.firmness.side;
+        let to_stop = impulse.along - speed.along * self.firmness.along;
+        let resistance = self.brake + self.rolling_friction * load;
         let rolling = (self.drive + (to_stop - self.drive).within(resistance)).within(limit);
-        let along = R::select(locked, to_stop, rolling);
+        let along = R::select(self.locked, to_stop, rolling);
 
-        let size = (side * side + along * along).root();
-        let kept = R::select(limit.less(size), limit / size, R::splat(1.0));
+        let square = side * side + along * along;
+        let slides = (limit * limit).less(square);
+        if !R::any(slides) {
+            return Planar { side, along };
+        }
+        let kept = R::select(slides, limit / square.root(), R::splat(1.0));
         Planar { side: side * kept, along: along * kept }
     }
 }
