@@ -37,6 +37,8 @@ pub(super) struct Mount {
     pub drive: f32,
     pub brake: f32,
     pub handbrake: f32,
+    /// What scales its tyre's stiffness when it rolls forwards, and backwards.
+    pub stiffness: [f32; 2],
 }
 
 impl Chassis {
@@ -46,6 +48,8 @@ impl Chassis {
         let weights = weight_shares(&anchors);
         let share =
             |part: fn(&Wheel) -> f32, wheel: &Wheel| part(wheel) / wheels.iter().map(part).sum::<f32>().max(1e-9);
+        let grip = Trend::of(wheels, &anchors, &weights, |wheel| wheel.grip);
+        let (wheelbase, pivot) = Trend::of(wheels, &anchors, &weights, |wheel| wheel.steer).steering();
         let mounts: Vec<Mount> = (wheels.iter().zip(anchors).zip(weights))
             .map(|((wheel, anchor), weight)| Mount {
                 anchor,
@@ -53,13 +57,13 @@ impl Chassis {
                 drive: share(|wheel| wheel.drive, wheel),
                 brake: share(|wheel| wheel.brake, wheel),
                 handbrake: share(|wheel| wheel.handbrake, wheel),
+                stiffness: [wheel.grip, grip.mirrored(wheel.grip, anchor.z)],
             })
             .collect();
         let pairs = || wheels.iter().zip(&mounts);
         let (hull_centre, hull_half) = (settings.hull.centre - settings.centre_of_mass, 0.5 * settings.hull.size);
         let corner = hull_centre.abs() + hull_half;
         let spread = mounts.iter().map(|mount| mount.anchor.xz().abs()).fold(Vec2::splat(1e-3), Vec2::max);
-        let (wheelbase, pivot) = steering_geometry(wheels, &mounts);
         Self {
             agility: settings.mass / settings.inertia(),
             drag: 0.5 * AIR * settings.drag_area / settings.mass,
@@ -108,13 +112,32 @@ fn weight_shares(anchors: &[Vec3]) -> Vec<f32> {
     shares.iter().map(|share| share / total).collect()
 }
 
-/// The (wheelbase, pivot) of the straight line that best fits each wheel's steering to its z.
-fn steering_geometry(wheels: &[Wheel], mounts: &[Mount]) -> (f32, f32) {
-    let mean = |of: &dyn Fn(f32, f32) -> f32| -> f32 {
-        wheels.iter().zip(mounts).map(|(wheel, mount)| mount.weight * of(mount.anchor.z, wheel.steer)).sum()
-    };
-    let (z, steer) = (mean(&|z, _| z), mean(&|_, steer| steer));
-    let slope = -mean(&|at, turn| (at - z) * (turn - steer)) / mean(&|at, _| (at - z) * (at - z));
-    // A vehicle that cannot turn still needs a length to steer by.
-    if slope > 1e-3 && slope.is_finite() { (1.0 / slope, z + steer / slope) } else { (1.0, z) }
+/// The straight line that best fits some setting of the wheels to their z.
+struct Trend {
+    z: f32,
+    mean: f32,
+    slope: f32,
+}
+
+impl Trend {
+    fn of(wheels: &[Wheel], anchors: &[Vec3], weights: &[f32], part: fn(&Wheel) -> f32) -> Self {
+        let weighted = |of: &dyn Fn(f32, f32) -> f32| -> f32 {
+            (0..wheels.len()).map(|i| weights[i] * of(anchors[i].z, part(&wheels[i]))).sum()
+        };
+        let (z, mean) = (weighted(&|z, _| z), weighted(&|_, value| value));
+        let slope = weighted(&|at, value| (at - z) * (value - mean)) / weighted(&|at, _| (at - z) * (at - z)).max(1e-9);
+        Self { z, mean, slope }
+    }
+
+    /// The (wheelbase, pivot), if this is the trend of the steering.
+    fn steering(&self) -> (f32, f32) {
+        // A vehicle that cannot turn still needs a length to steer by.
+        if self.slope < -1e-3 { (-1.0 / self.slope, self.z - self.mean / self.slope) } else { (1.0, self.z) }
+    }
+
+    /// A wheel's `grip` with the trend turned round. Stiffer tyres at the rear keep a car straight, but backwards
+    /// they lead, and past 50 m/s the least nudge would spin it.
+    fn mirrored(&self, grip: f32, z: f32) -> f32 {
+        (grip - 2.0 * self.slope.max(0.0) * (z - self.z)).max(0.1 * grip)
+    }
 }

@@ -168,7 +168,8 @@ impl Vehicle {
         let normal = row(contact.normal, rising);
         let side = row(side, (velocity + bias).dot(side) - turned);
         let along = row(along, rolling + bias.dot(along));
-        let stiffness = tyres.stiffness * wheel.grip * mount.weight * STANDARD_GRAVITY * dt;
+        let stiffness = tyres.stiffness * mount.stiffness[usize::from(rolling < 0.0)];
+        let stiffness = stiffness * mount.weight * STANDARD_GRAVITY * dt;
         let softness = if strain.is_some() { 0.0 } else { rolling.abs() / stiffness.max(1e-9) };
         let (friction, give) =
             (tyres.friction * wheel.grip * contact.grip, Planar { side: side.give, along: along.give });
