@@ -224,18 +224,25 @@ impl Host for RapierHost {
         }
         let is_foreign =
             |collider: &Collider| ![BUMPER, HULL, TRACK].contains(&collider.collision_groups().memberships);
-        let foreign = || self.world.colliders.iter().filter(|(_, collider)| is_foreign(collider));
-        let is_new = |(_, collider): &(_, &Collider)| collider.collision_groups().memberships.intersects(OURS);
-        let new: Vec<ColliderHandle> = foreign().filter(is_new).map(|(handle, _)| handle).collect();
-        let before = std::mem::replace(&mut self.foreign, foreign().count());
-        for &handle in &new {
-            let collider = &mut self.world.colliders[handle];
-            let theirs = collider.collision_groups();
-            collider.set_collision_groups(theirs.with_memberships(theirs.memberships - OURS));
-        }
-        // Until then, Rapier's queries do not see a new collider.
-        if self.foreign > before || !new.is_empty() {
-            self.world.detect_collisions(&(), &());
+        let foreign = self.world.colliders.iter().filter(|(_, collider)| is_foreign(collider));
+        let foreign: Vec<ColliderHandle> = foreign.map(|(handle, _)| handle).collect();
+        let has_grown = foreign.len() > std::mem::replace(&mut self.foreign, foreign.len());
+        let PhysicsWorld { colliders, bodies, broad_phase, integration_parameters: parameters, .. } = &mut self.world;
+        for handle in foreign {
+            let theirs = colliders[handle].collision_groups();
+            let is_new = theirs.memberships.intersects(OURS);
+            if is_new {
+                colliders[handle].set_collision_groups(theirs.with_memberships(theirs.memberships - OURS));
+            }
+            // Rapier's queries do not see a collider until its first step. `detect_collisions` would show it to them,
+            // but a body that was new then never starts to move.
+            if (is_new || has_grown) && colliders[handle].is_enabled() {
+                broad_phase.set_aabb(
+                    parameters,
+                    handle,
+                    colliders[handle].compute_broad_phase_aabb(parameters, bodies),
+                );
+            }
         }
     }
 

@@ -15,6 +15,8 @@ use crate::track::{Place, Side, Track};
 const LEAST_BOUNCE: f32 = 1.0;
 /// A hit is a graze if the nose is within this sine of the barrier's line, and moves along it this fast in m/s.
 const GRAZE: (f32, f32) = (0.8, 3.0);
+/// Two touches are one scrape only if the barrier has turned by less than this cosine between them.
+const SAME_BARRIER: f32 = 0.9;
 /// A vehicle that comes down on top of a barrier is eased off it at this speed, in m/s.
 const EASE_OFF: f32 = 6.0;
 /// How much nearer than at the centre's distance a curved barrier may be at the hull's ends, in metres.
@@ -23,10 +25,18 @@ const CURVE_MARGIN: f64 = 0.6;
 /// What a vehicle remembers of the last barrier that it touched.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Scrape {
-    /// The barrier's normal, if it was touched in the last tick.
+    /// The barrier's normal where it was last touched.
     normal: Option<Vec3>,
     /// The yaw that would still bring the nose along the barrier, in radians.
     yaw_owed: f32,
+}
+
+impl Scrape {
+    /// Where a wheel with this `heading` rolls. It has already turned by the yaw that is owed, or it would scrub.
+    #[inline]
+    pub fn aligned(&self, heading: Vec3) -> Vec3 {
+        if self.yaw_owed == 0.0 { heading } else { exp(Vec3::Y * self.yaw_owed) * heading }
+    }
 }
 
 /// The deepest that the hull is into one barrier.
@@ -40,7 +50,6 @@ impl Vehicle {
     /// Moves the body from `spot` back between the barriers, and takes the hit. It was at `from` a tick ago.
     pub(super) fn contain(&mut self, body: &mut Body, spot: Spot, from: &Spot, track: &Track, dt: f32) -> Spot {
         self.pay_yaw(body, &spot);
-        let last_normal = self.scrape.normal.take();
         let room = |side: Side| track.narrowest(side) - side.sign() * spot.foot.place.offset;
         if room(Side::Left).min(room(Side::Right)) > f64::from(self.chassis.radius) + CURVE_MARGIN {
             return spot;
@@ -67,7 +76,9 @@ impl Vehicle {
         body.turn(turn);
 
         let normal = (turn * overlap.normal).reject_from_normalized(frame.up.as_vec3()).normalize_or(overlap.normal);
-        let speed = self.bounce(body, normal, last_normal);
+        // A hull that turns as it scrapes comes clear for a tick or two.
+        let same_scrape = |last: &Vec3| self.barrier_quiet.is_recent() && last.dot(normal) > SAME_BARRIER;
+        let speed = self.bounce(body, normal, self.scrape.normal.filter(same_scrape));
         self.owe_yaw(body, normal, frame.up.as_vec3());
         self.scrape.normal = Some(normal);
         if self.barrier_quiet.touch() {
@@ -105,7 +116,7 @@ impl Vehicle {
         let barriers = &self.settings.barriers;
         let into = (-body.velocity.dot(normal)).max(0.0);
         let along = body.velocity + normal * into;
-        // Where the barrier has curved since last tick, that part is a turn, which keeps the speed. As an impact it
+        // Where the barrier has curved since the last touch, that part is a turn, which keeps the speed. As an impact it
         // would cost more, the longer the tick.
         let hit = last_normal.map_or(into, |last| (-body.velocity.dot(last)).clamp(0.0, into));
         let turned = into - hit;
@@ -121,7 +132,7 @@ impl Vehicle {
         let (speed, nose) = (body.velocity.dot(line), body.forward());
         let leading = nose * (speed * nose.dot(line)).signum();
         let sine = -leading.dot(normal);
-        if speed.abs() > GRAZE.1 && (0.0..GRAZE.0).contains(&sine) {
+        if self.tuned.alignment > 0.0 && speed.abs() > GRAZE.1 && (0.0..GRAZE.0).contains(&sine) {
             self.scrape.yaw_owed = -speed.signum() * libm::asinf(sine);
         }
     }
@@ -135,6 +146,8 @@ impl Vehicle {
             let paid = self.scrape.yaw_owed * self.tuned.alignment;
             body.rotation = (exp(spot.normal() * paid) * body.rotation).normalize();
             self.scrape.yaw_owed -= paid;
+        } else {
+            self.scrape.yaw_owed = 0.0;
         }
     }
 }

@@ -27,12 +27,15 @@ impl Hold {
         Some(Motion { linear: shift * tick.relax, angular: Vec3::Y * (yaw * tick.relax) })
     }
 
-    /// Takes hold or lets go, given the fastest `slip` of a loaded tyre. The ground will move by `carried`.
-    pub fn update(&mut self, body: &Body, ride_height: f32, slip: Option<f32>, carried: Vec3) {
-        self.0 = slip.filter(|&slip| slip < AT_REST).map(|_| {
-            let (anchor, heading) = self.0.unwrap_or_else(|| (under(body, ride_height), body.forward()));
-            (anchor + carried.as_dvec3(), heading)
-        });
+    /// Moves the anchor as far as the ground has `moved` in the last tick.
+    pub fn carry(&mut self, moved: Vec3) {
+        self.0 = self.0.map(|(anchor, heading)| (anchor + moved.as_dvec3(), heading));
+    }
+
+    /// Takes hold or lets go, given the fastest `slip` of a loaded tyre.
+    pub fn update(&mut self, body: &Body, ride_height: f32, slip: Option<f32>) {
+        let here = || (under(body, ride_height), body.forward());
+        self.0 = slip.filter(|&slip| slip < AT_REST).map(|_| self.0.unwrap_or_else(here));
     }
 }
 

@@ -67,6 +67,7 @@ impl Vehicle {
         let motion = Motion::of(body, &tick.axes);
         let ground = self.ground_velocity();
         let demand = self.demand(controls, ground.z - motion.linear.z, tick.dt);
+        self.hold.carry(tick.axes * ground * tick.dt);
         let strain = self.hold.strain(body, self.chassis.ride_height, tick);
 
         let mut patches = ArrayVec::<Patch, MAX_WHEELS>::new();
@@ -104,7 +105,7 @@ impl Vehicle {
         let loaded = patches.iter().filter(|patch| is_slow && patch.load > 0.0);
         let slips = loaded.map(|patch| patch.side.speed(&change).abs() + patch.along.speed(&change).abs());
         let slip = slips.reduce(f32::max);
-        self.hold.update(body, self.chassis.ride_height, slip, tick.axes * ground * tick.dt);
+        self.hold.update(body, self.chassis.ride_height, slip);
     }
 
     /// The mean velocity of what the wheels are on, in the vehicle's frame.
@@ -155,7 +156,8 @@ impl Vehicle {
 
         // Ackermann's geometry: the inner wheel turns further, so that all roll about one centre.
         let inwards = (1.0 - demand.steer * mount.anchor.x / self.chassis.wheelbase).max(0.1);
-        let side = vec3(wheel.steer * demand.steer, 0.0, -inwards).cross(contact.normal).normalize_or(Vec3::X);
+        let heading = self.scrape.aligned(vec3(wheel.steer * demand.steer, 0.0, -inwards));
+        let side = heading.cross(contact.normal).normalize_or(Vec3::X);
         let along = contact.normal.cross(side);
         let rolling = velocity.dot(along);
         // The new velocity belongs to the middle of the tick, by when the nose has turned. Without this a corner

@@ -1,0 +1,158 @@
+//! One car on a test bench.
+
+use trackbound::glam::{Quat, Vec3};
+use trackbound::race::{Driver, Entrant};
+use trackbound::scene::Stage;
+use trackbound::sim::{Racer, RacerId, Record, Simulation};
+use trackbound::track::{Network, Place, Track, TrackId};
+use trackbound::vehicle::{Body, Controls, Settings, Start};
+use trackbound_rapier::RapierHost;
+use trackbound_rapier::rapier3d::prelude::*;
+
+pub const TICK_RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
+pub const G: f32 = 9.80665;
+pub const CAR: RacerId = RacerId(0);
+/// The height of the `grip` car's centre of mass at rest.
+pub const RIDE_HEIGHT: f32 = 0.35;
+
+/// The `grip` car with no losses, and these changes.
+pub fn car(changes: &[(&str, f64)]) -> Settings {
+    let mut settings = Settings::grip().lossless();
+    changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
+    settings
+}
+
+pub fn on_road(distance: f64, offset: f64, speed: f32) -> Start {
+    Start::OnTrack { track: TrackId(0), place: Place::new(distance, offset, 0.0), speed }
+}
+
+pub fn free(position: Vec3, rotation: Quat, velocity: Vec3) -> Start {
+    Start::Free(Body { position, rotation, velocity, angular_velocity: Vec3::ZERO })
+}
+
+/// Asserts that `found` is within a `share` of `expected`.
+#[track_caller]
+pub fn assert_near(found: f32, expected: f32, share: f32, what: impl std::fmt::Display) {
+    assert!((found - expected).abs() <= share * expected.abs(), "{what}: {found}, and not {expected}");
+}
+
+/// Asserts that the greatest of `values` is within a `share` of the least.
+#[track_caller]
+pub fn assert_agree(values: [f32; 4], share: f32, what: &str) {
+    let (least, most) = values.iter().fold((f32::MAX, f32::MIN), |(least, most), &v| (least.min(v), most.max(v)));
+    assert!(most - least <= share * least.abs(), "{what} differs between tick rates: {values:?}");
+}
+
+pub struct Rig {
+    pub sim: Simulation<RapierHost>,
+}
+
+impl Rig {
+    /// A car that nobody drives.
+    pub fn new(track: &Track, settings: &Settings, start: Start, hz: f64) -> Self {
+        Self::of([track.clone()], [Entrant::new(settings.clone(), start).with_driver(Driver::Coast)], hz)
+    }
+
+    /// A car that nobody drives, in a world with no track.
+    pub fn off_road(settings: &Settings, start: Start, hz: f64) -> Self {
+        Self::of([], [Entrant::new(settings.clone(), start).with_driver(Driver::Coast)], hz)
+    }
+
+    pub fn of(tracks: impl IntoIterator<Item = Track>, entrants: impl IntoIterator<Item = Entrant>, hz: f64) -> Self {
+        let stage = entrants.into_iter().fold(Stage::new(Network::new(tracks)), Stage::with_entrant);
+        Self { sim: Simulation::new(RapierHost::new(), stage, hz).unwrap() }
+    }
+
+    /// Adds a wide slab of the host's, whose top passes through `top` and is turned by `rotation`.
+    pub fn with_slab(mut self, top: Vec3, rotation: Quat) -> Self {
+        let pose = Pose::from_parts(top - rotation * Vec3::Y, rotation);
+        self.world().insert_collider(ColliderBuilder::cuboid(1000.0, 1.0, 1000.0).position(pose), None);
+        self
+    }
+
+    pub fn with_controls(mut self, controls: Controls) -> Self {
+        self.sim.set_controls(CAR, controls);
+        self
+    }
+
+    pub fn braked(self) -> Self {
+        self.with_controls(Controls::default().with_brake(1.0))
+    }
+
+    pub fn world(&mut self) -> &mut PhysicsWorld {
+        self.sim.host_mut().world_mut()
+    }
+
+    pub fn racer(&self) -> &Racer {
+        &self.sim.racers()[0]
+    }
+
+    pub fn record(&self) -> Record {
+        *self.racer().record()
+    }
+
+    pub fn body(&self) -> Body {
+        *self.racer().body()
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.body().velocity.length()
+    }
+
+    pub fn place(&self) -> Place {
+        self.racer().place(self.sim.tracks()).unwrap()
+    }
+
+    pub fn ride_error(&self) -> f32 {
+        self.racer().vehicle().ride_error(&self.body(), self.sim.tracks()).unwrap()
+    }
+
+    /// Changes the car's body between ticks, as a game may.
+    pub fn nudge(&mut self, change: impl FnOnce(&mut Body)) {
+        let mut body = self.body();
+        change(&mut body);
+        self.sim.set_body(CAR, body);
+    }
+
+    /// Runs for `seconds`, and calls `look` after each tick.
+    pub fn watch(&mut self, seconds: f64, mut look: impl FnMut(&mut Self)) -> &mut Self {
+        for _ in 0..(seconds / self.sim.dt()).round() as u32 {
+            self.sim.tick();
+            look(self);
+        }
+        self
+    }
+
+    pub fn run(&mut self, seconds: f64) -> &mut Self {
+        self.watch(seconds, |_| ())
+    }
+
+    /// The greatest value of `measure` over `seconds`.
+    pub fn peak(&mut self, seconds: f64, measure: impl Fn(&Self) -> f32) -> f32 {
+        let mut peak = f32::MIN;
+        self.watch(seconds, |rig| peak = std::cmp::max_by(peak, measure(rig).abs(), f32::total_cmp));
+        peak
+    }
+
+    /// Runs until `done`, and returns the seconds that it took.
+    #[track_caller]
+    pub fn until(&mut self, limit: f64, done: impl Fn(&Self) -> bool) -> f32 {
+        let start = self.sim.time();
+        while !done(self) {
+            assert!(
+                self.sim.time() - start < limit,
+                "not done in {limit} s at {} Hz: {:?}",
+                1.0 / self.sim.dt(),
+                self.body()
+            );
+            self.sim.tick();
+        }
+        (self.sim.time() - start) as f32
+    }
+
+    /// How far the car moves in `seconds`.
+    pub fn drift_over(&mut self, seconds: f64) -> f32 {
+        let start = self.body().position;
+        self.run(seconds).body().position.distance(start)
+    }
+}

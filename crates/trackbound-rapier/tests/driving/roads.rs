@@ -1,0 +1,71 @@
+//! Roads whose shapes have closed forms.
+
+use std::f64::consts::TAU;
+
+use trackbound::curve::{Curve, Sample, Spline};
+use trackbound::glam::{DVec3, dvec3};
+use trackbound::track::{Mark, Section, Track};
+
+/// A circle about the origin, from `start` towards `quarter`.
+struct Circle {
+    start: DVec3,
+    quarter: DVec3,
+}
+
+impl Curve for Circle {
+    fn spans(&self) -> usize {
+        4
+    }
+
+    fn is_closed(&self) -> bool {
+        true
+    }
+
+    fn sample(&self, span: usize, t: f64) -> Sample {
+        let (sin, cos) = (TAU / 4.0 * (span as f64 + t)).sin_cos();
+        Sample::new(self.start * cos + self.quarter * sin, (self.quarter * cos - self.start * sin) * (TAU / 4.0))
+    }
+}
+
+/// A straight from `-reach` to `reach`.
+pub fn line(reach: DVec3, section: Section, magnet: bool) -> Track {
+    let curve = Spline::new(&[-reach, reach], false).unwrap();
+    Track::builder(&curve).with_section(section).with_magnet(magnet).build().unwrap()
+}
+
+/// A field 2 km square that falls towards −Z by `degrees`. The origin is 1,000 m along it.
+pub fn slope(degrees: f64) -> Track {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    line(dvec3(0.0, -sin, -cos) * 1000.0, Section::flat(2000.0), false)
+}
+
+pub fn field() -> Track {
+    slope(0.0)
+}
+
+/// A level road 12 m wide with barriers, towards −Z. The origin is 1,000 m along it.
+pub fn street() -> Track {
+    line(DVec3::NEG_Z * 1000.0, Section::default(), false)
+}
+
+/// A level circle that turns right.
+pub fn ring(radius: f64, section: Section) -> Track {
+    let circle = Circle { start: DVec3::NEG_X * radius, quarter: DVec3::NEG_Z * radius };
+    Track::builder(&circle).with_section(section).build().unwrap()
+}
+
+/// An upright circle that starts at its top, with the road on its outside or its inside.
+pub fn hoop(radius: f64, outside: bool, section: Section, magnet: bool) -> Track {
+    let circle = Circle { start: DVec3::Y * radius, quarter: DVec3::NEG_Z * radius };
+    let up = Mark::at(0.0).with_up(if outside { DVec3::Y } else { DVec3::NEG_Y });
+    Track::builder(&circle).with_section(section).with_marks([up]).with_magnet(magnet).build().unwrap()
+}
+
+/// A level figure of eight, which crosses itself on the flat.
+pub fn eight() -> Track {
+    let point = |i: u8| {
+        let angle = TAU * f64::from(i) / 32.0;
+        dvec3(200.0 * angle.cos(), 0.0, 70.0 * (2.0 * angle).sin())
+    };
+    Track::builder(&Spline::new(&(0..32).map(point).collect::<Vec<_>>(), true).unwrap()).build().unwrap()
+}
