@@ -20,11 +20,25 @@ pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
     {
         Scene::check_format(number).map_err(|error| source.error(format.span(), error))?;
     }
+    if let Some(span) = table.get_ref().values().find_map(overlong_vector) {
+        return Err(source.error(span, "expected three numbers, and there are more"));
+    }
     let scene = Scene::deserialize(Deserializer::from(table)).map_err(located)?;
     if scene.track.is_empty() && scene.vehicle.is_empty() {
         return Err(source.error_in_line(0, "the scene is empty: it has no [[track]] and no [[vehicle]]"));
     }
     Ok(scene)
+}
+
+/// The TOML library fills a vector from the start of a list and drops the rest, which would hide a decimal comma.
+fn overlong_vector(value: &Spanned<DeValue>) -> Option<Range<usize>> {
+    let is_number = |item: &Spanned<DeValue>| item.get_ref().is_integer() || item.get_ref().is_float();
+    match value.get_ref() {
+        DeValue::Array(items) if items.len() > 3 && is_number(&items[0]) => Some(value.span()),
+        DeValue::Array(items) => items.iter().find_map(overlong_vector),
+        DeValue::Table(table) => table.values().find_map(overlong_vector),
+        _ => None,
+    }
 }
 
 /// Serde speaks of Rust's types, and a file's author of keys and numbers.

@@ -1,0 +1,5 @@
+//! The `trackbound` command, run as a user runs it.
+
+mod bad_input;
+mod desk;
+mod runs;

@@ -1,0 +1,73 @@
+//! What `run` and `info` report.
+
+use std::f64::consts::TAU;
+
+use crate::desk::Desk;
+
+#[test]
+fn inversion_is_driven_cleanly_to_its_finish_at_every_tick_rate() {
+    let desk = Desk::new();
+    for hz in [30, 60, 120, 240] {
+        let car = &desk.json(&format!("run --hz {hz}"))["vehicles"][0];
+        let counts = ["laps", "respawns", "barrier_hits", "hull_strikes"].map(|key| car[key].as_u64().unwrap());
+        assert_eq!(counts, [1, 0, 0, 0], "{car} at {hz} Hz");
+    }
+    assert!(String::from_utf8(desk.run("run").stdout).unwrap().contains("finished: 1 lap"));
+}
+
+#[test]
+fn info_measures_a_track_as_the_flags_say_to_read_it() {
+    let desk = Desk::new();
+    let track = &desk.json("info loop.csv --scale 2 --width 5")["tracks"][0];
+    assert!((track["length"].as_f64().unwrap() - TAU * 40.0).abs() < 1e-3, "{track}");
+    assert!(track["closed"] == true && track["name"] == "loop" && track["max_width"] == 5.0, "{track}");
+    assert_eq!(desk.json("info loop.csv --open")["tracks"][0]["closed"], false);
+    assert_eq!(desk.json("info straight.csv --up z")["tracks"][0]["climb"], 500.0);
+}
+
+#[test]
+fn a_table_of_frames_is_a_magnetic_loop() {
+    let desk = Desk::new();
+    for (speed, hz) in [(10.0_f64, 240), (-300.0, 30)] {
+        let flags = format!("--magnet --driver coast --lossless --speed {speed} --hz {hz} --seconds 5");
+        let columns = desk.telemetry(&format!("run loop.csv {flags}"));
+        assert_eq!((columns["time"].len(), columns["time"][0], columns["time"][5 * hz]), (5 * hz + 1, 0.0, 5.0));
+        assert!(columns["ride_error"].iter().all(|error| error.abs() <= 0.005));
+        assert!(columns["speed"].iter().all(|found| (found / speed.abs() - 1.0).abs() <= 2e-4));
+    }
+}
+
+#[test]
+fn telemetry_has_the_promised_columns_and_reads_one_g_at_rest() {
+    let desk = Desk::new();
+    let columns = desk.telemetry("run straight.csv --driver brake --start 40 --offset 2 --seconds 1");
+    let promised = "time,vehicle,x,y,z,qx,qy,qz,qw,speed,distance,offset,height,g_vertical,g_lateral,g_longitudinal,\
+                    state,ride_error";
+    assert!(desk.read("out.csv").starts_with(promised) && desk.read("out.csv").contains(",ground,"));
+    for (name, expected) in [("x", 2.0), ("z", -40.0), ("distance", 40.0), ("offset", 2.0), ("g_vertical", 1.0)] {
+        assert!(columns[name].iter().all(|found| (found - expected).abs() < 0.01), "{name}: {:?}", columns[name]);
+    }
+}
+
+#[test]
+fn a_run_ends_by_itself_whatever_the_vehicle_does() {
+    let desk = Desk::new();
+    let endings = [
+        ("straight.csv --driver coast --lossless --speed 50", "finished"),
+        ("straight.csv --driver coast --lossless --speed -5 --start 20", "reversed"),
+        ("straight.csv --driver brake --speed 20", "stopped"),
+        ("straight.csv --driver coast --offset 30", "fell"),
+        ("straight.csv --set engine.force=0", "stuck"),
+        ("straight.csv --seconds 2 --laps 1", "time_up"),
+    ];
+    for (flags, ending) in endings {
+        assert_eq!(desk.json(&format!("run {flags}"))["vehicles"][0]["ending"], ending, "{flags}");
+    }
+}
+
+#[test]
+fn several_vehicles_each_do_their_laps() {
+    let report = Desk::new().json("run loop.csv --magnet --count 3 --laps 2 --ghosts");
+    let laps: Vec<_> = report["vehicles"].as_array().unwrap().iter().map(|car| car["laps"].as_u64().unwrap()).collect();
+    assert_eq!(laps, [2, 2, 2]);
+}

@@ -1,0 +1,100 @@
+//! Track tables, however they were saved.
+
+use std::f64::consts::TAU;
+use std::fmt::Write;
+
+use trackbound::glam::dvec3;
+use trackbound::track::Track;
+use trackbound_io::{Document, Error};
+
+const HILL: &str = "x,y,z,bank,width\n0,0,0,0,8\n0.5,5.25,-50,20,10\n0,0,-100,0,8\n";
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Track, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("track.csv");
+    std::fs::write(&path, bytes).unwrap();
+    Ok(Document::read(path)?.build()?.tracks.tracks()[0].clone())
+}
+
+#[test]
+fn a_plain_table_is_followed_exactly() {
+    let track = read(HILL).unwrap();
+    let top = track.project(dvec3(0.5, 5.25, -50.0));
+    assert!(top.place.offset.hypot(top.place.height) < 1e-9 && !track.is_closed());
+    assert!((top.surface.right.y + 20_f64.to_radians().sin()).abs() < 1e-6);
+    assert!((track.section(top.place.distance).width() - 10.0).abs() < 1e-9);
+}
+
+#[test]
+fn every_way_of_saving_a_table_reads_the_same() {
+    let utf16 = |mark: &str| (mark.to_owned() + HILL).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let texts = [
+        HILL.replace('\n', "\r\n"),
+        HILL.replace('\n', "\r"),
+        HILL.replace('\n', ",\n\n"),
+        HILL.trim_end().to_owned(),
+        HILL.to_uppercase(),
+        HILL.replace(',', "\t"),
+        HILL.replace(',', "   "),
+        HILL.replace(',', " , "),
+        HILL.replace(',', ";").replace('.', ","),
+        HILL.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect(),
+        HILL.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n").collect(),
+        HILL.lines().map(|line| format!("note,{line}\n")).collect(),
+        format!("\u{feff}{HILL}"),
+        format!("A hill\n# {HILL}# the end\n"),
+    ];
+    let expected = read(HILL).unwrap();
+    let latin = [b"# caf\xe9\n", HILL.as_bytes()].concat();
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16(""), utf16("\u{feff}"), latin]) {
+        let track = read(&bytes).unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&bytes)));
+        assert_eq!((track.frame(60.0), track.section(60.0)), (expected.frame(60.0), expected.section(60.0)));
+    }
+}
+
+#[test]
+fn a_fault_is_blamed_on_its_line() {
+    let faults = [
+        ("", 1, "empty"),
+        ("0,0,0\n1,1,1\n", 1, "no header"),
+        ("x,y\n0,0\n", 1, "no column `z`"),
+        ("x,y,z\n", 1, "no rows"),
+        ("x,y,z,x\n0,0,0,0\n", 1, "two columns"),
+        ("x,y,z,widht\n0,0,0,1\n", 1, "did you mean `width`"),
+        ("x,y,z\n0,0,0\n", 1, "at least 2"),
+        ("x,y,z\n0,0,0\n\n1,nan,0\n", 4, "y: nan is not a finite number"),
+        ("x,y,z\n0,0,0\n1,1e999,0\n", 3, "not a finite number"),
+        ("x,y,z\n0,0,0\n1,two,0\n", 3, "not a number"),
+        ("x,y,z\n0,0,0\n1,,0\n", 3, "y: there is no value"),
+        ("x,y,z\n0,0,0\n1,1\n", 3, "this row has 2"),
+        ("x,y,z\n0,0,0\n1,5,1,5,0\n", 3, "this row has 5"),
+        ("x,y,z\n0,0,0\n1e20,0,0\n", 3, "outside the range"),
+        ("x,y,z,width\n0,0,0,8\n9,0,0,-8\n", 3, "width: -8 is outside"),
+        ("x,y,z,up_x,up_y,up_z\n0,0,0,0,1,0\n9,0,0,1,0,0\n", 3, "lies along the track"),
+    ];
+    for (text, line, cause) in faults {
+        let error = read(text).unwrap_err();
+        assert!(error.line() == Some(line) && error.cause().contains(cause), "{text:?}: {error}");
+        assert!(error.report(false).contains("track.csv"));
+    }
+}
+
+/// A circle of radius 100 m, anticlockwise on the map, surveyed every 5 m with up to 10 cm of noise.
+#[test]
+fn a_surveyed_circuit_is_closed_turned_y_up_and_smoothed_within_its_error() {
+    let point = |i: u32| {
+        let (angle, radius) = (TAU * f64::from(i) / 126.0, 100.0 + 0.1 * f64::from(i * i).sin());
+        (radius * angle.cos(), radius * angle.sin())
+    };
+    let mut text = "# x_m,y_m,w_tr_right_m,w_tr_left_m\n".to_owned();
+    (0..126).map(point).for_each(|(x, y)| writeln!(text, "{x},{y},4,7").unwrap());
+    let track = read(text).unwrap();
+    assert!(track.is_closed() && (track.section(0.0).left, track.section(0.0).right) == (7.0, 4.0));
+    for (x, y) in (0..126).map(point) {
+        let place = track.project(dvec3(x, 0.0, -y)).place;
+        assert!(place.offset.abs() <= 0.25 && place.height == 0.0, "{place:?}");
+        // The noise alone would swing the curvature by more than all of this.
+        let to_the_left = -track.curvature(place.distance).dot(track.frame(place.distance).right);
+        assert!((to_the_left - 0.01).abs() < 0.001, "a curvature of {to_the_left}");
+    }
+}

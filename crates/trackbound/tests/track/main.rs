@@ -1,0 +1,8 @@
+//! Track geometry, checked against closed forms.
+
+mod frames;
+mod meshes;
+mod projection;
+mod refusals;
+mod shapes;
+mod splines;
