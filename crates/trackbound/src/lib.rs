@@ -1,4 +1,40 @@
-//! x
+//! Track and vehicle physics for games: draw a track once, then drive it or stick to it upside down.
+//!
+//! A track is one smooth surface that answers questions analytically, so a car on it never feels a facet. Vehicles
+//! work out their own velocities, and the physics engine that you already use integrates and collides them. This
+//! crate has no engine and no I/O: `trackbound-rapier` hosts it, and `trackbound-io` reads its files.
+//!
+//! # Where to start
+//!
+//! | To | See |
+//! |---|---|
+//! | Draw a line in space | [`curve`] |
+//! | Bake it, and ask for frames, nearest places and meshes | [`track`] |
+//! | Step a car from a loop of your own | [`vehicle`] |
+//! | Count laps, respawn, or let the computer drive | [`race`] |
+//! | Describe a world as plain data | [`scene`] |
+//! | Run all of that inside a physics engine | [`sim`] |
+//!
+//! Each of those uses only the ones above it.
+//!
+//! # Conventions
+//!
+//! - Units are SI. Axes are right-handed: +Y is up, −Z is forward and +X is right.
+//! - Angles are radians in code, and degrees in files and in the [`scene`] types that mirror them.
+//! - A [`Place`](track::Place) on a track is a distance along the centre line, an offset to the right and a height
+//!   along the surface's normal. A positive bank lowers the right edge.
+//! - Tracks are `f64`. Bodies are `f32`, as in the hosts, so keep a world within about 4 km of the origin.
+//! - What is wrong is refused with an [`Error`] when a thing is built. After that, no query or step can fail.
+//!
+//! # If something looks wrong
+//!
+//! | You see | Because |
+//! |---|---|
+//! | A car falls twice as fast as it should | Its step applies gravity. Turn the host's off for that body. |
+//! | A car bumps along the road's triangles | Its hull meets the mesh. Follow [`Request::meets_track_mesh`](vehicle::Request::meets_track_mesh). |
+//! | A car passes through barriers, or spins on a magnet | [`Vehicle::settle`](vehicle::Vehicle::settle) must follow each of the host's steps. |
+//! | A place jumps where a track crosses itself | [`Track::project_near`](track::Track::project_near) keeps to one stretch. |
+
 pub mod curve;
 mod error;
 mod math;
@@ -7,6 +43,7 @@ pub mod scene;
 pub mod sim;
 pub mod track;
 pub mod vehicle;
+
 pub use error::{Cause, Error, Key};
 pub use glam;
 

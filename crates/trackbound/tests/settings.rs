@@ -66,3 +66,28 @@ proptest! {
         }
     }
 }
+
+/// `UPDATE_DOCS=1 cargo test` rewrites the table.
+#[test]
+fn the_manual_lists_every_setting_as_it_is() {
+    let row = |setting: &trackbound::vehicle::Setting| {
+        let is_number = matches!(setting.value, Value::Number(_) | Value::List(_));
+        let (least, most) = (setting.range.start(), setting.range.end());
+        let range = if is_number { format!("{least} to {most} {}", setting.unit) } else { String::new() };
+        let key = setting.key.replace("wheels.0.", "wheels.");
+        format!("| `{key}` | {} | {} | {} |\n", setting.value, range.trim(), setting.meaning)
+    };
+    let all = Settings::grip().list();
+    let listed =
+        all.iter().filter(|setting| !setting.key.starts_with("wheels.") || setting.key.starts_with("wheels.0."));
+    let table: String = listed.map(row).collect();
+
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/settings.md");
+    let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let (prose, written) = page.split_at(page.rfind("---|\n").unwrap() + 5);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, format!("{prose}{table}")).unwrap();
+    } else {
+        assert_eq!(written, table);
+    }
+}

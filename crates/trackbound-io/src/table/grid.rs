@@ -86,6 +86,20 @@ fn lines(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
     text[from..].split('\n').scan(from, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
 }
 
+/// A row that starts with `#`, unless that is a spreadsheet's `#N/A` or `#DIV/0!` with the row's other numbers after it.
+fn is_comment(cells: &[String]) -> bool {
+    let Some(word) = cells[0].strip_prefix('#') else { return false };
+    let is_error = word.starts_with(|c: char| c.is_uppercase() || c == '#' || c == '¡') && word == word.to_uppercase();
+    let is_figure =
+        |cell: &String| !cell.contains(char::is_lowercase) && cell.contains(|c: char| c == '#' || c.is_numeric());
+    !(is_error && !word.contains(' ') && cells.get(1).is_some_and(is_figure))
+}
+
+/// Whether a cell of a row of units, under the header, agrees with how the numbers are read.
+fn is_our_unit(cell: &str) -> bool {
+    ["", "-", "m", "deg", "degrees", "°"].contains(&cell.trim_matches(['(', ')', '[', ']']))
+}
+
 impl<'a> Grid<'a> {
     /// Finds the first line that names all the columns that one of the `layouts` requires.
     pub fn find(source: &'a Source, layouts: &[&'a Layout]) -> Result<Self, Error> {
@@ -148,10 +162,13 @@ impl<'a> Grid<'a> {
         let needed = self.columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let (mut numbers, mut count) = (Numbers::default(), 0);
         let mut row = Row { source: self.source, start: 0, numbers: Vec::new() };
-        for (start, line) in lines.filter(|&(_, line)| Some(line) != header && !line.trim_start().starts_with('#')) {
+        for (start, line) in lines.filter(|&(_, line)| Some(line) != header) {
             let blame = |cause: String| self.source.error_in_line(start, cause);
             let cells = self.cutter.cut(line);
             let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) else { continue };
+            if is_comment(&cells) || (count == 0 && cells.iter().all(|cell| is_our_unit(cell))) {
+                continue;
+            }
             if cells.len() < needed || last >= self.columns.len() {
                 return Err(blame(format!(
                     "the header has {} columns, and this row has {}",
