@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::de::value::StrDeserializer;
 use trackbound::race::Driver;
-use trackbound::scene::Axis;
+use trackbound::scene::{Axis, Line};
+use trackbound::track::{Anchor, Roll};
 use trackbound::vehicle::Value;
 
 /// Track and vehicle physics for games: drive a track file and measure the ride.
@@ -85,11 +88,20 @@ pub struct TrackFlags {
     #[arg(long, value_name = "K")]
     pub scale: Option<f64>,
     /// Which axis is up in the file
-    #[arg(long, value_name = "y|z", value_parser = axis)]
+    #[arg(long, value_name = "y|z", value_parser = word::<Axis>)]
     pub up: Option<Axis>,
     /// Smooth noisy points, moving none further than this [default: 0.2 for a surveyed circuit, or 0]
     #[arg(long, value_name = "M")]
     pub smooth: Option<f64>,
+    /// How the line is drawn from the points [default: spline]
+    #[arg(long, value_name = "spline|polyline|nurbs", value_parser = word::<Line>)]
+    pub line: Option<Line>,
+    /// What the bank is measured from [default: the file's up directions, or level]
+    #[arg(long, value_name = "level|transport|up", value_parser = word::<Roll>)]
+    pub roll: Option<Roll>,
+    /// Bank the bends for this speed
+    #[arg(long, value_name = "M/S")]
+    pub design_speed: Option<f64>,
 }
 
 #[derive(Args)]
@@ -107,9 +119,9 @@ pub struct VehicleFlags {
     /// The automatic driver, no input, or full brake [default: auto]
     #[arg(long, value_name = "auto|coast|brake")]
     pub driver: Option<Driver>,
-    /// The distance of its middle along the track
+    /// The distance of its middle along the track, or a name such as "loop - 50"
     #[arg(long, value_name = "M")]
-    pub start: Option<f64>,
+    pub start: Option<Anchor>,
     /// How far to the right it starts
     #[arg(long, value_name = "M")]
     pub offset: Option<f64>,
@@ -131,12 +143,10 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds| (0.0..=1e7).contains(seconds)).ok_or("expected a number from 0 to 10000000")
 }
 
-fn axis(text: &str) -> Result<Axis, &'static str> {
-    match text {
-        "y" | "Y" => Ok(Axis::Y),
-        "z" | "Z" => Ok(Axis::Z),
-        _ => Err("expected y or z"),
-    }
+/// One of the words that a scene file takes for the same key.
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    let read = T::deserialize(StrDeserializer::<serde::de::value::Error>::new(&text.to_lowercase()));
+    read.map_err(|error| error.to_string().replace("variant", "word"))
 }
 
 /// The value is written as in a scene file, but a word needs no quotes.

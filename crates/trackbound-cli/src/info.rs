@@ -1,13 +1,15 @@
 //! `trackbound info`: what is in a file.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::json;
-use trackbound::track::Track;
+use trackbound::track::{Kind, Track, TrackId, Zone};
 
 use crate::args::Info;
 use crate::failure::Failure;
 use crate::input;
-use crate::output::plain;
+use crate::output::{count, plain};
 
 /// A track is measured this often, in metres, and at no more places than this.
 const STEP: f64 = 0.25;
@@ -15,9 +17,13 @@ const MOST_STEPS: f64 = 1e6;
 /// A bend wider than this is a straight, in metres.
 const STRAIGHT: f64 = 1e6;
 
+/// A person is shown this many names.
+const MOST_NAMES: usize = 8;
+
 #[derive(Serialize)]
 struct Facts<'a> {
     name: &'a str,
+    kind: Kind,
     length: f64,
     closed: bool,
     magnet: bool,
@@ -27,7 +33,17 @@ struct Facts<'a> {
     climb: f64,
     /// Of its centre line. `None` if that is straight.
     min_radius: Option<f64>,
+    /// The distance of each named point or piece.
+    names: BTreeMap<&'a str, f64>,
+    zones: Vec<ZoneFacts<'a>>,
     warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ZoneFacts<'a> {
+    from: f64,
+    to: f64,
+    tag: Option<&'a str>,
 }
 
 impl<'a> Facts<'a> {
@@ -40,8 +56,18 @@ impl<'a> Facts<'a> {
         let (min_width, max_width) = range(&|distance| track.section(distance).width());
         let (lowest, highest) = range(&|distance| track.frame(distance).position.y);
         let (_, sharpest) = range(&|distance| track.curvature(distance).length());
+        let zone = |(index, zone): (usize, &'a Zone)| {
+            track.zone_range(index).map(|range| ZoneFacts {
+                from: range.start,
+                to: range.end,
+                tag: zone.tag.as_deref(),
+            })
+        };
         Self {
             name: track.name(),
+            kind: track.kind(),
+            names: track.names().collect(),
+            zones: track.zones().iter().enumerate().filter_map(zone).collect(),
             length: track.length(),
             closed: track.is_closed(),
             magnet: track.is_magnetic(),
@@ -54,15 +80,30 @@ impl<'a> Facts<'a> {
     }
 
     fn describe(&self) -> String {
-        let shape = if self.closed { "a circuit" } else { "an open road" };
+        let shape = match (self.kind, self.closed) {
+            (Kind::Road, true) => "a circuit",
+            (Kind::Road, false) => "an open road",
+            (Kind::Rail, _) => "a rail",
+            _ => "a coaster track",
+        };
         let magnet = if self.magnet { ", magnetic" } else { "" };
         let (least, most) = (format!("{:.1}", self.min_width), format!("{:.1}", self.max_width));
         let width = if least == most { most } else { format!("{least} to {most}") };
         let bend = self.min_radius.map_or("no bends".to_owned(), |radius| format!("tightest radius {radius:.1} m"));
         let (name, length, climb) = (plain(self.name), self.length, self.climb);
-        format!(
-            "{name}: {shape} of {length:.1} m{magnet}\n  {width} m wide, {climb:.1} m from lowest to highest, {bend}"
-        )
+        let width = if self.kind == Kind::Road { format!("{width} m wide, ") } else { String::new() };
+        let mut text =
+            format!("{name}: {shape} of {length:.1} m{magnet}\n  {width}{climb:.1} m from lowest to highest, {bend}");
+        let mut names: Vec<_> = self.names.iter().filter(|(name, _)| !name.ends_with(".end")).collect();
+        names.sort_by(|a, b| a.1.total_cmp(b.1));
+        let mut contents: Vec<_> =
+            names.iter().take(MOST_NAMES).map(|(name, at)| format!("{} at {at:.0} m", plain(name))).collect();
+        contents.extend((names.len() > MOST_NAMES).then(|| count((names.len() - MOST_NAMES) as u64, "more name")));
+        contents.extend((!self.zones.is_empty()).then(|| count(self.zones.len() as u64, "zone")));
+        if !contents.is_empty() {
+            text += &format!("\n  {}", contents.join(", "));
+        }
+        text
     }
 }
 
@@ -71,11 +112,20 @@ pub fn info(args: &Info) -> Result<String, Failure> {
     let stage = input::build(&mut document, &args.track, None)?;
     let tracks: Vec<Facts> = stage.tracks.tracks().iter().map(Facts::of).collect();
     let vehicles = stage.entrants.iter().map(|entrant| (&entrant.name, entrant.settings.mass));
+    let end = |(id, distance): (TrackId, f64)| (tracks[id.0].name, distance);
+    let junctions = stage.tracks.junctions().iter().map(|junction| [end(junction.from), end(junction.to)]);
     if args.json {
+        let link = |(track, at): (&str, f64)| json!({ "track": track, "at": at });
+        let junctions: Vec<_> = junctions.map(|[from, to]| json!({ "from": link(from), "to": link(to) })).collect();
         let vehicles: Vec<_> =
             vehicles.map(|(name, mass)| json!({ "name": name, "mass": crate::output::short(mass) })).collect();
-        return Ok(json!({ "name": document.scene().name, "tracks": tracks, "vehicles": vehicles }).to_string());
+        return Ok(
+            json!({ "name": document.scene().name, "tracks": tracks, "junctions": junctions, "vehicles": vehicles })
+                .to_string(),
+        );
     }
     let vehicles = vehicles.map(|(name, mass)| format!("{}: a vehicle of {mass} kg", plain(name)));
-    Ok(tracks.iter().map(Facts::describe).chain(vehicles).collect::<Vec<_>>().join("\n"))
+    let link = |(track, at): (&str, f64)| format!("{} at {at:.1} m", plain(track));
+    let junctions = junctions.map(|[from, to]| format!("a junction from {} to {}", link(from), link(to)));
+    Ok(tracks.iter().map(Facts::describe).chain(junctions).chain(vehicles).collect::<Vec<_>>().join("\n"))
 }

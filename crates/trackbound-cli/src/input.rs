@@ -5,12 +5,16 @@ use std::path::Path;
 use trackbound::Key;
 use trackbound::race::Entrant;
 use trackbound::scene::{Stage, TrackEntry, VehicleEntry};
+use trackbound::track::Roll;
 use trackbound::vehicle::Start;
 use trackbound_io::Document;
 
 use crate::args::{TrackFlags, VehicleFlags};
 use crate::failure::Failure;
 use crate::output::warn;
+
+/// How many of a track's warnings are printed.
+const MOST_WARNINGS: usize = 8;
 
 /// Reads a file, or else a built-in scene of that name.
 pub fn read(file: &Path) -> Result<Document, Failure> {
@@ -38,7 +42,11 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
     }
     document.warnings().for_each(|warning| warn(&warning.to_string()));
     for track in stage.tracks.tracks() {
-        track.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", track.name())));
+        let (name, warnings) = (track.name(), track.warnings());
+        warnings.iter().take(MOST_WARNINGS).for_each(|warning| warn(&format!("{name}: {warning}")));
+        if warnings.len() > MOST_WARNINGS {
+            warn(&format!("{name}: and {} more; `info --json` lists them all", warnings.len() - MOST_WARNINGS));
+        }
     }
     Ok(stage)
 }
@@ -62,15 +70,23 @@ impl Flagged {
         self.set(("width", "width"), &mut entry.width, flags.width);
         self.set(("scale", "scale"), &mut entry.scale, flags.scale);
         self.set(("smooth", "smooth"), &mut entry.smooth, flags.smooth);
-        entry.up = flags.up.or(entry.up);
+        self.set(("up", "up"), &mut entry.up, flags.up);
         entry.magnet |= flags.magnet;
-        entry.barriers = flags.no_barriers.then_some(false).or(entry.barriers);
-        entry.closed = (flags.closed || flags.open).then_some(flags.closed).or(entry.closed);
+        self.set(("line", "line"), &mut entry.line, flags.line);
+        self.set(("roll", "roll"), &mut entry.roll, flags.roll);
+        self.set(("design_speed", "design-speed"), &mut entry.design_speed, flags.design_speed);
+        if flags.roll.is_some_and(|roll| roll != Roll::Up) {
+            entry.points.iter_mut().for_each(|point| point.up = None);
+        }
+        if flags.no_barriers {
+            entry.remove_barriers();
+        }
+        self.set(("closed", "closed"), &mut entry.closed, (flags.closed || flags.open).then_some(flags.closed));
     }
 
     fn lay_over_vehicle(&mut self, entry: &mut VehicleEntry, flags: &VehicleFlags) {
         self.set(("preset", "vehicle"), &mut entry.preset, flags.vehicle.clone());
-        self.set(("start", "start"), &mut entry.start, flags.start);
+        self.set(("start", "start"), &mut entry.start, flags.start.clone());
         self.set(("offset", "offset"), &mut entry.offset, flags.offset);
         self.set(("drop", "drop"), &mut entry.drop, flags.drop);
         self.set(("speed", "speed"), &mut entry.speed, flags.speed);

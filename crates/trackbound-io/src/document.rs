@@ -74,8 +74,8 @@ impl Document {
             };
             let key = [Key::Name("track".into()), Key::Index(index), Key::Name("file".into())];
             let blame = |cause: String| source.error(scene_file::span_of(&source, &key), cause);
-            if !track.points.is_empty() {
-                return Err(blame("a track takes `points` or a `file`, but not both".into()));
+            if !track.points.is_empty() || !track.pieces.is_empty() {
+                return Err(blame("a track takes only one of `points`, `pieces` and `file`".into()));
             }
             // A scene that was written on Windows still finds its files.
             let path = source.path.with_file_name("").join(file.replace('\\', "/"));

@@ -36,7 +36,9 @@ fn overlong_vector(value: &Spanned<DeValue>) -> Option<Range<usize>> {
     match value.get_ref() {
         DeValue::Array(items) if items.len() > 3 && is_number(&items[0]) => Some(value.span()),
         DeValue::Array(items) => items.iter().find_map(overlong_vector),
-        DeValue::Table(table) => table.values().find_map(overlong_vector),
+        DeValue::Table(table) => {
+            table.iter().filter(|(key, _)| key.get_ref() != "knots").find_map(|(_, value)| overlong_vector(value))
+        }
         _ => None,
     }
 }
@@ -51,6 +53,7 @@ fn in_our_words(message: &str) -> String {
         ("a sequence of 3 f32 values", "three numbers"),
         ("expected f64", "expected a number"),
         ("expected f32", "expected a number"),
+        ("expected usize", "expected a whole number"),
         ("expected u32", "expected a whole number"),
         ("expected a sequence", "expected a list"),
         ("invalid type: sequence", "invalid type: list"),

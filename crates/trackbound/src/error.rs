@@ -86,6 +86,17 @@ impl Error {
         self
     }
 
+    /// The same error, with the number of the `list` item that it blames changed.
+    pub(crate) fn renumbered(mut self, list: &str, change: impl FnOnce(usize) -> (&'static str, usize)) -> Self {
+        if let [Key::Name(name), Key::Index(index), ..] = self.path.as_mut_slice()
+            && name == list
+        {
+            let (new_name, new_index) = change(*index);
+            (*name, *index) = (new_name.to_owned(), new_index);
+        }
+        self
+    }
+
     /// An error for values that make no sense together.
     pub fn invalid(cause: impl Into<String>) -> Self {
         Cause::Invalid(cause.into()).into()
@@ -132,6 +143,8 @@ impl Allowed {
     pub const COORDINATE: Self = Self(-1e8..=1e8, "m");
     /// Any part of a direction, which need not have unit length.
     pub const DIRECTION: Self = Self(-1e8..=1e8, "");
+    /// Any part of a gravity that a vehicle could stand.
+    pub const GRAVITY: Self = Self(-1000.0..=1000.0, "m/s²");
     /// Any angle, in the degrees that files hold.
     pub const DEGREES: Self = Self(-1e6..=1e6, "degrees");
 

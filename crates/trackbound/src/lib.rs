@@ -9,7 +9,8 @@
 //! | To | See |
 //! |---|---|
 //! | Draw a line in space | [`curve`] |
-//! | Bake it, and ask for frames, nearest places and meshes | [`track`] |
+//! | Bake it, and ask for frames, nearest places, rays, zones and meshes | [`track`] |
+//! | Lay turns, hills and loops end to end | [`layout`] |
 //! | Step a car from a loop of your own | [`vehicle`] |
 //! | Count laps, respawn, or let the computer drive | [`race`] |
 //! | Describe a world as plain data | [`scene`] |
@@ -37,6 +38,7 @@
 
 pub mod curve;
 mod error;
+pub mod layout;
 mod math;
 pub mod race;
 pub mod scene;

@@ -3,9 +3,10 @@
 //! Both sides include their driver and Rapier's step. They take turns, so that both meet the same machine.
 
 mod peer;
+#[path = "../timing/mod.rs"]
+mod timing;
 
 use std::f64::consts::TAU;
-use std::time::Instant;
 
 use trackbound::curve::Spline;
 use trackbound::glam::{DVec3, dvec3};
@@ -17,6 +18,7 @@ use trackbound::vehicle::{Settings, Start};
 use trackbound_rapier::RapierHost;
 
 use peer::Peer;
+use timing::{nanoseconds, spread};
 
 const CARS: usize = 100;
 const HZ: f64 = 60.0;
@@ -41,17 +43,7 @@ fn circuit() -> Result<Track, trackbound::Error> {
 }
 
 fn ns_per_car_step(mut tick: impl FnMut()) -> f64 {
-    let start = Instant::now();
-    (0..TICKS_A_ROUND).for_each(|_| tick());
-    start.elapsed().as_secs_f64() * 1e9 / (TICKS_A_ROUND * CARS) as f64
-}
-
-/// The median, then the least and the greatest.
-fn spread(values: impl Iterator<Item = f64>, digits: usize) -> String {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    let [median, least, most] = [values.len() / 2, 0, values.len() - 1].map(|index| values[index]);
-    format!("{median:7.digits$} ({least:.digits$} to {most:.digits$})")
+    nanoseconds(|| (0..TICKS_A_ROUND).for_each(|_| tick())) / (TICKS_A_ROUND * CARS) as f64
 }
 
 fn main() -> Result<(), trackbound::Error> {

@@ -33,7 +33,7 @@ impl Peer {
     pub fn new(track: &Track, starts: &[f64], tuned: bool, hz: f64) -> Self {
         let mut world = PhysicsWorld::new();
         world.integration_parameters.dt = (1.0 / hz) as f32;
-        let mesh = track.road_mesh(TOLERANCE);
+        let mesh = track.road_mesh(TOLERANCE).expect("a mesh of this size is within the limit");
         let road = ColliderBuilder::trimesh(mesh.positions.into_iter().map(Vec3::from_array).collect(), mesh.triangles);
         world.insert_collider(road.expect("the road has triangles").collision_groups(groups(ROAD, Group::ALL)), None);
         world.step();

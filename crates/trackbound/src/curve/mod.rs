@@ -1,5 +1,18 @@
 //! Ways to describe a line in space. Each yields samples and knows nothing else.
+//!
+//! | You have | Use |
+//! |---|---|
+//! | Points to pass through | [`Spline`] |
+//! | Corners to go straight between | [`Polyline`] |
+//! | Points with handles | [`Bezier`] |
+//! | Control points from CAD | [`Nurbs`] |
+//! | Turns, hills and loops to lay end to end | [`Layout`](crate::layout::Layout) |
+//! | Sampled frames, which may be noisy | [`Frames`](crate::layout::Frames) |
+//! | A formula | Your own [`Curve`] |
 
+mod bezier;
+mod nurbs;
+mod polyline;
 mod smooth;
 mod spline;
 
@@ -8,6 +21,9 @@ use glam::DVec3;
 use crate::Error;
 use crate::error::{Allowed, at_most};
 
+pub use bezier::{Bezier, Knot};
+pub use nurbs::Nurbs;
+pub use polyline::Polyline;
 pub(crate) use smooth::Smoother;
 pub use spline::Spline;
 
@@ -21,6 +37,25 @@ pub(crate) const SAME_POINT: f64 = 1e-6;
 ///
 /// A place on a curve is a *parameter*: the number of its span, plus the fraction of the way through that span.
 /// The pace may be anything, and a span may have no length.
+///
+/// ```
+/// use trackbound::curve::{Curve, Sample};
+/// use trackbound::glam::dvec3;
+///
+/// struct Parabola;
+///
+/// impl Curve for Parabola {
+///     fn spans(&self) -> usize { 1 }
+///     fn is_closed(&self) -> bool { false }
+///     fn sample(&self, _: usize, t: f64) -> Sample {
+///         Sample::new(dvec3(0.0, 20.0 * t * t, -100.0 * t), dvec3(0.0, 40.0 * t, -100.0))
+///     }
+/// }
+///
+/// let ramp = trackbound::track::Track::builder(&Parabola).build()?;
+/// assert!((ramp.length() - 102.606).abs() < 1e-3);
+/// # Ok::<(), trackbound::Error>(())
+/// ```
 pub trait Curve {
     /// How many spans there are.
     fn spans(&self) -> usize;
@@ -75,6 +110,23 @@ fn distinct(points: &[DVec3], closed: bool) -> Vec<usize> {
         kept.pop();
     }
     kept
+}
+
+/// The [`distinct`] points, unless there are too few to make a line.
+fn enough_distinct(points: &[DVec3], closed: bool) -> Result<Vec<usize>, Error> {
+    let kept = distinct(points, closed);
+    let (what, least) = if closed { ("circuit", 3) } else { ("track", 2) };
+    if kept.len() < least {
+        let cause = format!("a {what} needs at least {least} distinct points, and this has {}", kept.len());
+        return Err(Error::invalid(cause).within("points"));
+    }
+    Ok(kept)
+}
+
+/// The parameter at which a circuit is back at its first point: that of a point that repeats it, or one past the last.
+fn closing_point(points: &[DVec3], kept: &[usize]) -> usize {
+    let last = kept[kept.len() - 1];
+    (last + 1..points.len()).find(|&i| points[i].distance(points[last]) > SAME_POINT).unwrap_or(points.len())
 }
 
 /// Whether a row of points goes round a circuit: its last point repeats its first, or leads on to it by one

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Curve, Sample, check_points, distinct};
+use super::{Curve, Sample, check_points, closing_point, enough_distinct};
 use crate::Error;
 use crate::math::Band;
 
@@ -35,17 +35,21 @@ impl Spline {
     /// # Errors
     /// If a coordinate is not finite, or there are under two distinct points (three for a circuit), or too many.
     pub fn new(points: &[DVec3], closed: bool) -> Result<Self, Error> {
+        Self::fitted(points, closed, [None; 2])
+    }
+
+    /// An open spline that sets off and arrives along these unit `directions`, where they are given.
+    pub(crate) fn aimed(points: &[DVec3], directions: [Option<DVec3>; 2]) -> Result<Self, Error> {
+        Self::fitted(points, false, directions)
+    }
+
+    fn fitted(points: &[DVec3], closed: bool, directions: [Option<DVec3>; 2]) -> Result<Self, Error> {
         check_points(points)?;
-        let kept = distinct(points, closed);
-        let (what, least) = if closed { ("circuit", 3) } else { ("track", 2) };
-        if kept.len() < least {
-            let cause = format!("a {what} needs at least {least} distinct points, and this has {}", kept.len());
-            return Err(Error::invalid(cause).within("points"));
-        }
+        let kept = enough_distinct(points, closed)?;
         let mut fitted: Vec<Span> = (0..kept.len() - usize::from(!closed))
             .map(|i| Span::straight(points[kept[i]], points[kept[(i + 1) % kept.len()]]))
             .collect();
-        fit(&mut fitted, closed);
+        fit(&mut fitted, closed, directions);
 
         // A repeated point keeps a span of no length, so that parameters go on counting points.
         let mut spans = Vec::with_capacity(points.len());
@@ -60,12 +64,6 @@ impl Spline {
     }
 }
 
-/// The parameter at which a circuit is back at its first point: that of a point that repeats it, or one past the last.
-fn closing_point(points: &[DVec3], kept: &[usize]) -> usize {
-    let last = kept[kept.len() - 1];
-    (last + 1..points.len()).find(|&i| points[i].distance(points[last]) > super::SAME_POINT).unwrap_or(points.len())
-}
-
 impl Span {
     fn straight(start: DVec3, end: DVec3) -> Self {
         Self { start, chord: end - start, swings: [DVec3::ZERO; 2], tension: SLACK }
@@ -73,7 +71,7 @@ impl Span {
 }
 
 /// Sets every span's swings, tightening those that stray until none does.
-fn fit(spans: &mut [Span], closed: bool) {
+fn fit(spans: &mut [Span], closed: bool, directions: [Option<DVec3>; 2]) {
     /// Tightening a span turns its ends a little further, so it takes a few rounds to settle.
     const ROUNDS: usize = 4;
     /// A span may always stray by this share of its length.
@@ -85,7 +83,7 @@ fn fit(spans: &mut [Span], closed: bool) {
         if closed || (0..count).contains(&i) { lengths[i.rem_euclid(count) as usize] } else { f64::INFINITY }
     };
     for round in 1..=ROUNDS {
-        match_curvatures(spans, &lengths, closed);
+        match_curvatures(spans, &lengths, closed, directions);
         if round == ROUNDS {
             break;
         }
@@ -107,9 +105,9 @@ fn fit(spans: &mut [Span], closed: bool) {
 
 /// Solves for the tangents that make the second derivative the same on both sides of each point.
 ///
-/// The end spans of an open curve are parabolas, so that a sampled bend keeps its curvature to the last point.
-fn match_curvatures(spans: &mut [Span], lengths: &[f64], closed: bool) {
-    if spans.len() < 2 {
+/// The free end spans of an open curve are parabolas, so that a sampled bend keeps its curvature to the last point.
+fn match_curvatures(spans: &mut [Span], lengths: &[f64], closed: bool, directions: [Option<DVec3>; 2]) {
+    if spans.len() < 2 && directions == [None; 2] {
         return;
     }
     let count = spans.len() + usize::from(!closed);
@@ -118,6 +116,11 @@ fn match_curvatures(spans: &mut [Span], lengths: &[f64], closed: bool) {
     for (i, (span, &length)) in spans.iter().zip(lengths).enumerate() {
         for (near, far) in [(i, (i + 1) % count), ((i + 1) % count, i)] {
             let is_end = !closed && (near == 0 || near == count - 1);
+            if let Some(direction) = directions[usize::from(near > 0)].filter(|_| is_end) {
+                equations.add(near, near, 1.0);
+                sides[near] = direction;
+                continue;
+            }
             let tension = if is_end { span.tension - 1.0 } else { span.tension };
             equations.add(near, near, (tension - 1.0) / length);
             equations.add(near, far, 1.0 / length);

@@ -55,6 +55,11 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
         [a + mean * x, mean + (inner + cubic) * x, half_bend + half_bend]
     }
 
+    /// The same curve after a `linear` map.
+    pub fn mapped(&self, linear: impl Fn(V) -> V) -> Self {
+        Self(self.0.map(linear))
+    }
+
     /// The same curve, with x counted from `start`.
     pub fn starting_at(&self, start: f64) -> Self {
         Self([self.value(start), self.slope(start), self.bend(start) * 0.5, self.0[3]])

@@ -9,10 +9,19 @@ mod real;
 pub(crate) mod rotation;
 mod tree;
 
+use std::ops::{Add, Mul};
+
 pub(crate) use band::Band;
 pub(crate) use cubic::Cubic;
 pub(crate) use real::Real;
 pub(crate) use tree::{Bounds, Tree};
+
+/// The integral of a smooth function over a short range, by four-point Gauss–Legendre quadrature.
+pub(crate) fn integral<V: Add<Output = V> + Mul<f64, Output = V>>(from: f64, to: f64, of: impl Fn(f64) -> V) -> V {
+    let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
+    let pair = |x: f64, weight: f64| (of(middle - half * x) + of(middle + half * x)) * (weight * half);
+    pair(0.339_981_043_584_856_3, 0.652_145_154_862_546_1) + pair(0.861_136_311_594_052_6, 0.347_854_845_137_453_9)
+}
 
 /// `value`, less the whole number of `period`s that brings it nearest to zero.
 pub(crate) fn nearest_turn(value: f64, period: f64) -> f64 {

@@ -2,7 +2,7 @@
 //!
 //! glam rounds an arc of under 0.04° to nothing, and takes its sines from the platform.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 
 /// Below this squared sine of half the angle, two terms of a series are exact in `f32`.
 const SMALL: f32 = 1e-3;
@@ -34,6 +34,12 @@ pub(crate) fn log(rotation: Quat) -> Vec3 {
     let per_sine =
         if square < SMALL { 1.0 + square / 6.0 } else { libm::atan2f(square.sqrt(), rotation.w) / square.sqrt() };
     rotation.xyz() * (2.0 * per_sine)
+}
+
+/// The rotation by `angle` about a unit `axis`.
+pub(crate) fn about(axis: DVec3, angle: f64) -> DQuat {
+    let (sin, cos) = libm::sincos(0.5 * angle);
+    DQuat::from_vec4((axis * sin).extend(cos))
 }
 
 /// `vector` turned by `angle` about a unit `axis` that is square to it.

@@ -25,6 +25,15 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    /// How far along a ray the box begins and ends. Both are infinite if the ray misses it.
+    pub fn span(&self, origin: DVec3, direction: DVec3) -> (f64, f64) {
+        // A ray that runs along a face would otherwise give 0/0.
+        let per_metre = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::splat(1e-200), direction).recip();
+        let (a, b) = ((self.min - origin) * per_metre, (self.max - origin) * per_metre);
+        let (enter, leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+        if enter <= leave { (enter, leave) } else { (f64::INFINITY, f64::INFINITY) }
+    }
+
     /// The squared distance from the box to `point`.
     pub fn gap_squared(&self, point: DVec3) -> f64 {
         (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()

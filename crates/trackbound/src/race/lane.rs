@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::track::{Frame, Place, Track};
+use crate::track::{Conditions, Frame, Place, Track};
 
 /// A line at a steady offset, except where the road leaves no room for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +20,7 @@ pub(super) struct LanePoint {
     /// Metres of lane for each metre of distance.
     pub stretch: f64,
     pub frame: Frame,
+    pub conditions: Conditions,
     /// Curvatures in 1/m: to the right within the surface, which takes grip, and upwards, which adds load.
     pub turn: f64,
     pub dip: f64,
@@ -45,6 +46,7 @@ impl Lane {
             dip: curvature.dot(frame.up),
             fling: track.twist(distance) * track.twist(distance),
             frame,
+            conditions: track.conditions(places[1]),
         }
     }
 

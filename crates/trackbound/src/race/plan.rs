@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::lane::{Lane, LanePoint};
-use crate::track::{Track, TrackId};
+use crate::track::TrackId;
 use crate::vehicle::{Settings, World};
 
 /// The plan's points are at most this far apart, in metres.
@@ -50,12 +50,12 @@ impl Limits {
     }
 
     /// What holds the vehicle to the road at one point.
-    fn footing(&self, track: &Track, point: &LanePoint) -> Footing {
-        let (gravity, dip) = match self.magnet.filter(|_| track.is_magnetic()) {
+    fn footing(&self, point: &LanePoint) -> Footing {
+        let (gravity, dip) = match self.magnet.filter(|_| point.conditions.magnet) {
             Some(pull) => (point.frame.up * -pull, 0.0),
             None => (self.gravity, point.dip),
         };
-        let friction = CORNERING * self.friction;
+        let friction = CORNERING * self.friction * f64::from(point.conditions.grip);
         Footing {
             grip: (-friction * gravity.dot(point.frame.up), friction * dip),
             need: (-gravity.dot(point.frame.right), point.turn),
@@ -125,7 +125,7 @@ impl SpeedPlan {
         let count = (track.length() / SPACING).ceil().max(4.0) as usize;
         let step = track.length() / count as f64;
         let points: Vec<LanePoint> = (0..=count).map(|i| limits.lane.at(track, i as f64 * step, step)).collect();
-        let footings: Vec<Footing> = points.iter().map(|point| limits.footing(track, point)).collect();
+        let footings: Vec<Footing> = points.iter().map(|point| limits.footing(point)).collect();
 
         let mut squares: Vec<f64> = footings.iter().map(|footing| footing.fastest(limits.cornering)).collect();
         // A circuit goes round twice, to carry the braking for its first corner back over the line.

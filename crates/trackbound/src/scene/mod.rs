@@ -2,18 +2,29 @@
 //!
 //! Angles here are in degrees, as in files. An error's path is made of the same keys, so a reader can point at the line.
 
+mod bake;
+mod piece;
+mod point;
+mod section;
 mod track;
 mod vehicle;
+mod zone;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-pub use track::{Axis, Kind, Point, TrackEntry};
+pub use piece::PieceEntry;
+pub use point::{Line, Point};
+pub use section::{Barriers, Shape};
+pub use track::{Axis, Rotation, TrackEntry};
 pub use vehicle::VehicleEntry;
+pub use zone::{JunctionEntry, Link, ZoneEntry};
 
 use crate::error::Allowed;
 use crate::race::Entrant;
-use crate::track::Network;
+use crate::track::{Junction, Mesh, Network, TrackId};
 use crate::vehicle::World;
 use crate::{Error, STANDARD_GRAVITY};
 
@@ -33,6 +44,8 @@ pub struct Scene {
     pub gravity: Gravity,
     /// Its tracks.
     pub track: Vec<TrackEntry>,
+    /// Where its tracks lead onto each other, besides their own splits and merges.
+    pub junction: Vec<JunctionEntry>,
     /// Its vehicles.
     pub vehicle: Vec<VehicleEntry>,
 }
@@ -50,7 +63,14 @@ pub enum Gravity {
 impl Default for Scene {
     fn default() -> Self {
         let gravity = Gravity::Down(STANDARD_GRAVITY);
-        Self { format: FORMAT, name: String::new(), gravity, track: Vec::new(), vehicle: Vec::new() }
+        Self {
+            format: FORMAT,
+            name: String::new(),
+            gravity,
+            track: Vec::new(),
+            junction: Vec::new(),
+            vehicle: Vec::new(),
+        }
     }
 }
 
@@ -64,18 +84,27 @@ pub struct Stage {
     pub gravity: Vec3,
     /// In the scene's order.
     pub entrants: Vec<Entrant>,
+    /// What the host gets in place of a track's own mesh. An empty one is none at all.
+    pub meshes: BTreeMap<TrackId, Mesh>,
 }
 
 impl Stage {
     /// The `tracks` under standard gravity, with nothing on them.
     pub fn new(tracks: Network) -> Self {
-        Self { gravity: World::new(&tracks).gravity, tracks, entrants: Vec::new() }
+        Self { gravity: World::new(&tracks).gravity, tracks, entrants: Vec::new(), meshes: BTreeMap::new() }
     }
 
     /// Sets the [gravity](Self::gravity).
     #[must_use]
     pub fn with_gravity(self, gravity: Vec3) -> Self {
         Self { gravity, ..self }
+    }
+
+    /// Gives the host a game's own `mesh` for a track. Crates land on that, and vehicles still ride the true surface.
+    #[must_use]
+    pub fn with_mesh(mut self, track: TrackId, mesh: Mesh) -> Self {
+        self.meshes.insert(track, mesh);
+        self
     }
 
     /// Adds an entrant.
@@ -86,9 +115,9 @@ impl Stage {
     }
 }
 
-/// Refuses a gravity that no vehicle could stand.
-pub(crate) fn check_gravity(gravity: Vec3) -> Result<(), Error> {
-    Allowed(-1000.0..=1000.0, "m/s²").check_all("gravity", gravity.to_array())
+/// Blames the first of these keys that was given.
+fn refuse_any(keys: &[(&str, bool)], cause: &str) -> Result<(), Error> {
+    keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Error::invalid(cause).within(key)))
 }
 
 impl Scene {
@@ -102,23 +131,39 @@ impl Scene {
             Gravity::Down(strength) => Vec3::new(0.0, -strength, 0.0),
             Gravity::Vector(vector) => vector,
         };
-        check_gravity(gravity)?;
+        Allowed::GRAVITY.check_all("gravity", gravity.to_array())?;
 
-        let mut names = std::collections::BTreeSet::new();
-        let mut tracks = Vec::new();
-        for (index, entry) in self.track.iter().enumerate() {
-            let name = entry.name.clone().unwrap_or_else(|| format!("track {}", index + 1));
-            if !names.insert(name.clone()) {
-                return Err(Error::invalid("another track has this name").within("name").within_item("track", index));
-            }
-            tracks.push(entry.build(name).map_err(|error| error.within_item("track", index))?);
-        }
-        let tracks = Network::new(tracks);
+        let tracks = self.network(gravity)?;
         let entrant = |(index, entry): (usize, &VehicleEntry)| {
             entry.build(&World::new(&tracks)).map_err(|error| error.within_item("vehicle", index))
         };
         let entrants = self.vehicle.iter().enumerate().map(entrant).collect::<Result<_, _>>()?;
-        Ok(Stage { tracks, gravity, entrants })
+        let unmeshed = self.track.iter().enumerate().filter(|(_, entry)| entry.mesh == Some(false));
+        Ok(Stage {
+            tracks,
+            gravity,
+            entrants,
+            meshes: unmeshed.map(|(index, _)| (TrackId(index), Mesh::default())).collect(),
+        })
+    }
+
+    fn network(&self, gravity: Vec3) -> Result<Network, Error> {
+        let (mut names, mut tracks, mut branches) = (BTreeSet::new(), Vec::new(), Vec::new());
+        for (index, entry) in self.track.iter().enumerate() {
+            let name = entry.name.clone().unwrap_or_else(|| format!("track {}", index + 1));
+            let built = refuse_any(&[("name", !names.insert(name.clone()))], "another track has this name")
+                .and_then(|()| entry.build(name, gravity.as_dvec3(), &tracks));
+            let (track, junctions) = built.map_err(|error| error.within_item("track", index))?;
+            tracks.push(track);
+            branches.extend(junctions.into_iter().map(|junction| (junction, ("track", index))));
+        }
+        for (index, JunctionEntry { from, to }) in self.junction.iter().enumerate() {
+            let find =
+                |link: &Link, key| link.find(&tracks).map_err(|error| error.within(key).within_item("junction", index));
+            branches.push((Junction::new(find(from, "from")?.0, find(to, "to")?.0), ("junction", index)));
+        }
+        let joined = Network::new(tracks).with_junctions(branches.iter().map(|branch| branch.0));
+        joined.map_err(|error| error.renumbered("junctions", |index| branches[index].1))
     }
 
     /// Refuses a version of the format that this release cannot read.

@@ -1,24 +1,14 @@
 //! A track in a scene.
 
-use glam::{DVec3, dvec3};
+use glam::{DQuat, DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
+use super::section::{Across, Barriers, Shape};
+use super::{Line, Link, PieceEntry, Point, ZoneEntry};
 use crate::Error;
-use crate::curve::{Smoother, Spline, ends_meet};
 use crate::error::Allowed;
-use crate::track::{Mark, Section, Track};
-
-const WIDTH: Allowed = Allowed(0.001..=10_000.0, "m");
-
-/// What a track is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Kind {
-    /// A surface to drive on.
-    #[default]
-    Road,
-}
+use crate::math::rotation::about;
+use crate::track::{Kind, Roll};
 
 /// Which axis is up in a track's points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,8 +22,35 @@ pub enum Axis {
 }
 
 impl Axis {
-    fn to_y_up(self, vector: DVec3) -> DVec3 {
+    pub(super) fn to_y_up(self, vector: DVec3) -> DVec3 {
         if self == Self::Z { dvec3(vector.x, vector.z, -vector.y) } else { vector }
+    }
+}
+
+/// How something is turned from facing −Z with +Y up, in degrees, and in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rotation {
+    /// To the right.
+    pub heading: f64,
+    /// Nose up.
+    pub pitch: f64,
+    /// Right side down.
+    pub bank: f64,
+}
+
+impl Rotation {
+    pub(super) fn build(&self) -> Result<DQuat, Error> {
+        let turns = [
+            ("heading", self.heading, DVec3::NEG_Y),
+            ("pitch", self.pitch, DVec3::X),
+            ("bank", self.bank, DVec3::NEG_Z),
+        ];
+        turns.into_iter().try_fold(DQuat::IDENTITY, |so_far, (key, degrees, axis)| {
+            Allowed::DEGREES.check(key, degrees).map_err(|error| error.within("rotation"))?;
+            Ok(so_far * about(axis, degrees.to_radians()))
+        })
     }
 }
 
@@ -42,124 +59,86 @@ impl Axis {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TrackEntry {
-    /// What vehicles and reports call it.
+    /// What vehicles, junctions and reports call it.
     pub name: Option<String>,
     /// What it is for.
     pub kind: Kind,
     /// Whether it is a circuit. By default, it is if its ends meet.
     pub closed: Option<bool>,
-    /// In metres, wherever a point gives none. 12 by default.
-    pub width: Option<f64>,
     /// Whether down is into the road.
     pub magnet: bool,
-    /// Whether its edges have barriers. They do by default.
-    pub barriers: Option<bool>,
+    /// Whether the host gets a mesh of it. It does by default; a game with a collider of its own says not.
+    pub mesh: Option<bool>,
+
+    /// In metres, wherever a point or a piece gives none. 12 by default.
+    pub width: Option<f64>,
+    /// From the centre line to the left edge, likewise.
+    pub left: Option<f64>,
+    /// From the centre line to the right edge, likewise.
+    pub right: Option<f64>,
+    /// The shape across, likewise.
+    pub section: Option<Shape>,
+    /// What stands on the edges, likewise. Barriers by default.
+    pub barriers: Option<Barriers>,
+
+    /// What the bank is measured from. The points' `up` by default, if any has one, and otherwise the horizon.
+    pub roll: Option<Roll>,
+    /// Banks the bends for this speed, in m/s.
+    pub design_speed: Option<f64>,
+    /// The most that the design speed banks a bend, in degrees. 80 by default.
+    pub max_bank: Option<f64>,
+    /// What sharp corners are rounded to, in metres. 0 keeps them. The road's width by default.
+    pub corner_radius: Option<f64>,
+
+    /// How the line is drawn from the points. By default, as their keys suggest, or else a spline.
+    pub line: Option<Line>,
+    /// Of a NURBS curve. 3 by default.
+    pub degree: Option<usize>,
+    /// Of a NURBS curve. Evenly spaced by default.
+    pub knots: Option<Vec<f64>>,
     /// How far smoothing may move a point, in metres. By default the points are followed exactly.
     pub smooth: Option<f64>,
-    /// Multiplies the points' positions and widths.
+    /// Multiplies the lengths in its points or pieces.
     pub scale: Option<f64>,
     /// Which axis is up in the points. Y by default.
     pub up: Option<Axis>,
+    /// Where its own origin is in the world, in metres.
+    pub position: Option<DVec3>,
+    /// How it is turned about that origin.
+    pub rotation: Option<Rotation>,
+
+    /// Where it leaves an earlier track. It starts there, along that track.
+    pub split: Option<Link>,
+    /// Where it joins an earlier track. It ends there, along that track.
+    pub merge: Option<Link>,
+
     /// A file that holds the points. `trackbound-io` reads it into [`points`](Self::points).
     pub file: Option<String>,
-    /// A smooth curve goes through these.
+    /// The line is drawn by these…
     pub points: Vec<Point>,
-}
-
-/// One point of a track.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Point {
-    /// In metres.
-    pub at: DVec3,
-    /// In degrees; 0 by default. Positive lowers the right edge.
-    pub bank: Option<f64>,
-    /// Which way is up before the bank. If no point says, the track keeps level.
-    pub up: Option<DVec3>,
-    /// From edge to edge, in metres.
-    pub width: Option<f64>,
-    /// From the centre line to the left edge, in metres. Half the width by default.
-    pub left: Option<f64>,
-    /// From the centre line to the right edge, in metres. Half the width by default.
-    pub right: Option<f64>,
-}
-
-impl Point {
-    /// A point that says only where it is.
-    pub fn at(at: DVec3) -> Self {
-        Self { at, ..Self::default() }
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        Allowed::COORDINATE.check_all("at", self.at.to_array())?;
-        Allowed::DEGREES.check_all("bank", self.bank)?;
-        Allowed::DIRECTION.check_all("up", self.up.iter().flat_map(DVec3::to_array))?;
-        WIDTH.check_all("width", self.width)?;
-        Section::SIDE.check_all("left", self.left)?;
-        Section::SIDE.check_all("right", self.right)
-    }
+    /// …or laid from these.
+    pub pieces: Vec<PieceEntry>,
+    /// Patches that differ from the rest.
+    pub zones: Vec<ZoneEntry>,
 }
 
 impl TrackEntry {
-    /// Makes it `width` metres wide everywhere, whatever its points say.
+    /// Makes it `width` metres wide everywhere, whatever its points or pieces say.
     pub fn set_width(&mut self, width: f64) {
-        self.width = Some(width);
+        (self.width, self.left, self.right) = (Some(width), None, None);
         self.points.iter_mut().for_each(|point| (point.width, point.left, point.right) = (None, None, None));
+        self.pieces.iter_mut().for_each(|piece| (piece.width, piece.left, piece.right) = (None, None, None));
     }
 
-    pub(super) fn build(&self, name: String) -> Result<Track, Error> {
-        self.check()?;
-        let (axis, scale) = (self.up.unwrap_or(Axis::Y), self.scale.unwrap_or(1.0));
-        let mut positions: Vec<DVec3> = self.points.iter().map(|point| axis.to_y_up(point.at) * scale).collect();
-        let closed = self.closed.unwrap_or_else(|| ends_meet(&positions));
-        let mut marks: Vec<Mark> =
-            self.points.iter().enumerate().map(|(i, point)| self.mark(i, point, axis, scale)).collect();
-        if let Some(tolerance) = self.smooth {
-            let smoother = Smoother::new(&positions, closed, tolerance)?;
-            positions = smoother.smooth(&positions, tolerance);
-            smooth_roll(&smoother, &mut marks, tolerance);
-        }
-        let curve = Spline::new(&positions, closed)?;
-        Track::builder(&curve).with_name(name).with_magnet(self.magnet).with_marks(marks).build()
+    /// Takes away its barriers everywhere, whatever its points, pieces or zones say.
+    pub fn remove_barriers(&mut self) {
+        self.barriers = Some(Barriers::Standing(false));
+        self.points.iter_mut().for_each(|point| point.barriers = None);
+        self.pieces.iter_mut().for_each(|piece| piece.barriers = None);
+        self.zones.iter_mut().for_each(|zone| zone.barriers = None);
     }
 
-    fn check(&self) -> Result<(), Error> {
-        WIDTH.check_all("width", self.width)?;
-        Allowed(1e-6..=1e6, "").check_all("scale", self.scale)?;
-        if self.points.is_empty() {
-            return Err(match self.file {
-                Some(_) => {
-                    Error::invalid("this file has not been read: load the scene with trackbound-io").within("file")
-                }
-                None => Error::invalid("a track needs `points` or a `file`"),
-            });
-        }
-        self.points
-            .iter()
-            .enumerate()
-            .try_for_each(|(i, point)| point.check().map_err(|error| error.within_item("points", i)))
-    }
-
-    fn mark(&self, index: usize, point: &Point, axis: Axis, scale: f64) -> Mark {
-        let plain = Section::default();
-        let width = point.width.map(|width| width * scale).or(self.width).unwrap_or(plain.width());
-        let [left, right] = [point.left, point.right].map(|side| side.map_or(0.5 * width, |side| side * scale));
-        let section = if self.barriers == Some(false) { plain.with_barriers(0.0, 0.0) } else { plain };
-        let mark = Mark::at(index as f64).with_bank(point.bank.unwrap_or(0.0).to_radians());
-        Mark { up: point.up.map(|up| axis.to_y_up(up)), ..mark.with_section(section.with_sides(left, right)) }
-    }
-}
-
-/// Smooths banks and up directions, so far that an edge moves by no more than `tolerance` metres.
-fn smooth_roll(smoother: &Smoother, marks: &mut [Mark], tolerance: f64) {
-    let sides = marks.iter().filter_map(|mark| mark.section).map(|section| section.left.max(section.right));
-    let angle = tolerance / sides.fold(1.0, f64::max);
-    let banks: Vec<DVec3> = marks.iter().map(|mark| DVec3::X * mark.bank.unwrap_or(0.0)).collect();
-    if banks.iter().any(|bank| *bank != banks[0]) {
-        marks.iter_mut().zip(smoother.smooth(&banks, angle)).for_each(|(mark, bank)| mark.bank = Some(bank.x));
-    }
-    if let Some(ups) = marks.iter().map(|mark| mark.up?.try_normalize()).collect::<Option<Vec<DVec3>>>() {
-        marks.iter_mut().zip(smoother.smooth(&ups, angle)).for_each(|(mark, up)| mark.up = Some(up));
+    pub(super) fn across(&self) -> Across {
+        Across { width: self.width, left: self.left, right: self.right, section: self.section, barriers: self.barriers }
     }
 }

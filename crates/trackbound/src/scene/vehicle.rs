@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::refuse_any;
 use crate::Error;
 use crate::race::{Driver, Entrant};
-use crate::track::{Place, Track, TrackId};
+use crate::track::{Anchor, Kind, Place, Track, TrackId};
 use crate::vehicle::{Settings, Start, Value, World};
 
 /// One `[[vehicle]]`. It starts on a track, unless it has a position.
@@ -26,10 +27,10 @@ pub struct VehicleEntry {
     /// Whether it passes through other vehicles.
     pub ghost: bool,
 
-    /// The name of the track that it starts on. The first by default.
+    /// The name of the track that it starts on. The first road by default.
     pub track: Option<String>,
-    /// The distance of its middle along that track, in metres.
-    pub start: Option<f64>,
+    /// Where its middle is along that track.
+    pub start: Option<Anchor>,
     /// To the right of the centre line, in metres.
     pub offset: Option<f64>,
     /// Above its ride height, in metres.
@@ -64,16 +65,21 @@ impl VehicleEntry {
         let given = [("velocity", self.velocity.is_some()), ("facing", self.facing.is_some())];
         refuse_any(&given, "this needs a `position`; on a track, give a `speed`")?;
         let names = world.tracks.tracks().iter().map(Track::name);
-        let track = match &self.track {
-            Some(name) => {
-                world.tracks.find(name).ok_or_else(|| Error::unknown("track", name, names).within("track"))?
-            }
-            None if world.tracks.tracks().is_empty() => {
-                return Err(Error::invalid("there is no track to start on, so the vehicle needs a `position`"));
-            }
-            None => TrackId(0),
-        };
-        let [distance, offset, height] = [self.start, self.offset, self.drop].map(Option::unwrap_or_default);
+        let track =
+            match &self.track {
+                Some(name) => {
+                    world.tracks.find(name).ok_or_else(|| Error::unknown("track", name, names).within("track"))?
+                }
+                None => {
+                    let road = world.tracks.tracks().iter().position(|track| track.kind() == Kind::Road);
+                    TrackId(road.ok_or_else(|| {
+                        Error::invalid("there is no road to start on, so the vehicle needs a `position`")
+                    })?)
+                }
+            };
+        let start = world.tracks.tracks()[track.0].locate(self.start.clone().unwrap_or_default());
+        let distance = start.map_err(|error| error.within("start"))?;
+        let [offset, height] = [self.offset, self.drop].map(Option::unwrap_or_default);
         Ok(Start::OnTrack { track, place: Place::new(distance, offset, height), speed: self.speed.unwrap_or(0.0) })
     }
 
@@ -88,9 +94,4 @@ impl VehicleEntry {
         refuse_any(&given, "this is for a start on a track, and the vehicle has a `position`")?;
         Start::facing(position, self.facing.unwrap_or(Vec3::NEG_Z), self.velocity.unwrap_or_default())
     }
-}
-
-/// Blames the first key that was given.
-fn refuse_any(keys: &[(&str, bool)], cause: &str) -> Result<(), Error> {
-    keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Error::invalid(cause).within(key)))
 }

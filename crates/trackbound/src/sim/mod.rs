@@ -23,12 +23,16 @@ pub use racer::{Event, GForce, Racer, Record};
 use crate::Error;
 use crate::error::Allowed;
 use crate::race::{Autopilot, Driver, Entrant, Laps, Limits, Respawn, SpeedPlan};
-use crate::scene::{Stage, check_gravity};
-use crate::track::Network;
+use crate::scene::Stage;
+use crate::track::{Detail, Kind, Mesh, Network, Track, TrackId};
 use crate::vehicle::{Body, Controls, Pairs, Start, Vehicle, World};
 
-/// How near the host's meshes are to the true surface, in metres.
-const MESH_TOLERANCE: f64 = 0.02;
+/// A track's mesh for the host: within 2 cm of the true surface, or coarser if the track is so large that that would
+/// take over a million vertices. Vehicles ride the true surface, so only crates can tell.
+fn collision_mesh(track: &Track) -> Mesh {
+    let within = |tolerance: f64| track.mesh_within(Detail::Tolerance(tolerance), 1_000_000).ok();
+    [0.02, 0.2, 2.0, 1000.0].into_iter().find_map(within).unwrap_or_default()
+}
 
 /// Names one racer: its position in the order of spawning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,14 +56,14 @@ impl<H: Host> Simulation<H> {
     /// Puts a `stage` into `host`, to run at `hz` ticks a second.
     ///
     /// # Errors
-    /// If `hz` is not from 10 to 10,000, the gravity is out of range, or an entrant cannot be [spawned](Self::spawn).
+    /// If `hz` is not from 10 to 10,000, the gravity or a mesh is out of range, or an entrant cannot be [spawned](Self::spawn).
     pub fn new(mut host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
-        let Stage { tracks, gravity, entrants } = stage;
+        let Stage { tracks, gravity, entrants, mut meshes } = stage;
         Allowed(10.0..=10_000.0, "Hz").check("hz", hz)?;
-        check_gravity(gravity)?;
-        for track in tracks.tracks() {
-            let mut mesh = track.road_mesh(MESH_TOLERANCE);
-            mesh.append(&track.barrier_mesh(MESH_TOLERANCE));
+        Allowed::GRAVITY.check_all("gravity", gravity.to_array())?;
+        for (index, track) in tracks.tracks().iter().enumerate() {
+            let mesh = meshes.remove(&TrackId(index)).unwrap_or_else(|| collision_mesh(track));
+            mesh.check().map_err(|error| error.within_item("meshes", index))?;
             host.add_track(&mesh);
         }
         let (racers, plans, pairs, events) = Default::default();
@@ -80,9 +84,10 @@ impl<H: Host> Simulation<H> {
         let body = vehicle.start(&entrant.start, &world)?;
         let home = match entrant.start {
             Start::OnTrack { track, place, .. } => Some((track, place)),
-            Start::Free(_) => {
-                self.tracks.nearest(body.position.as_dvec3(), f64::INFINITY).map(|(id, at)| (id, at.place))
-            }
+            Start::Free(_) => self
+                .tracks
+                .nearest_where(body.position.as_dvec3(), f64::INFINITY, |_, track| track.kind() == Kind::Road)
+                .map(|(id, at)| (id, at.place)),
         };
         let race = home.map(|(track, place)| {
             let laps = Laps::new(&self.tracks.tracks()[track.0], place.distance);

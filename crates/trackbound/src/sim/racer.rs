@@ -188,6 +188,7 @@ impl Racer {
             match event {
                 vehicle::Event::HullStrike { .. } => self.record.hull_strikes += 1,
                 vehicle::Event::BarrierHit { .. } => self.record.barrier_hits += 1,
+                _ => {}
             }
             tell(Event::Vehicle(event));
         }

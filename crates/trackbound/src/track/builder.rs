@@ -1,17 +1,17 @@
 //! Gathers what a track is made of, and bakes it.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use super::channel::{Channel, Keyed};
 use super::datum::Datum;
-use super::index::Index;
 use super::line::Line;
 use super::narrow::narrow;
 use super::section::Profile;
 use super::table::Table;
-use super::{Section, Track};
+use super::{AutoBank, Kind, Roll, Section, Track, Warning, Zone, corner};
 use crate::Error;
 use crate::curve::Curve;
 use crate::error::Allowed;
@@ -28,10 +28,12 @@ pub struct Mark {
     pub parameter: f64,
     /// The roll about the centre line, in radians. Positive lowers the right edge, and 2π is a whole corkscrew.
     pub bank: Option<f64>,
-    /// Which way is up before any bank, in world space. If no mark says, the track keeps level.
+    /// Which way is up before any bank. See [`Roll`].
     pub up: Option<DVec3>,
     /// The shape from edge to edge.
     pub section: Option<Section>,
+    /// What [anchors](super::Anchor) call this place.
+    pub name: Option<String>,
 }
 
 impl Mark {
@@ -55,7 +57,12 @@ impl Mark {
         Self { section: Some(section), ..self }
     }
 
-    fn check(&self, spans: usize) -> Result<(), Error> {
+    /// Sets the [name](Self::name).
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    pub(crate) fn check(&self, spans: usize) -> Result<(), Error> {
         Allowed(0.0..=spans as f64, "").check("parameter", self.parameter)?;
         Allowed::DEGREES.check_all("bank", self.bank.map(f64::to_degrees))?;
         Allowed::DIRECTION.check_all("up", self.up.iter().flat_map(DVec3::to_array))?;
@@ -71,12 +78,30 @@ pub struct TrackBuilder<'a> {
     section: Section,
     magnet: bool,
     marks: Vec<Mark>,
+    kind: Kind,
+    roll: Option<Roll>,
+    auto_bank: Option<AutoBank>,
+    corner_radius: Option<f64>,
+    zones: Vec<Zone>,
+    placement: (DVec3, DQuat),
 }
 
 impl Track {
     /// Starts a level road along `curve`, with the default [`Section`].
     pub fn builder(curve: &dyn Curve) -> TrackBuilder<'_> {
-        TrackBuilder { curve, name: String::new(), section: Section::default(), magnet: false, marks: Vec::new() }
+        TrackBuilder {
+            curve,
+            name: String::new(),
+            section: Section::default(),
+            magnet: false,
+            marks: Vec::new(),
+            kind: Kind::Road,
+            roll: None,
+            auto_bank: None,
+            corner_radius: None,
+            zones: Vec::new(),
+            placement: (DVec3::ZERO, DQuat::IDENTITY),
+        }
     }
 }
 
@@ -102,35 +127,131 @@ impl TrackBuilder<'_> {
         self
     }
 
+    /// Adds zones. Where they overlap, the later one wins.
+    pub fn with_zones(mut self, zones: impl IntoIterator<Item = Zone>) -> Self {
+        self.zones.extend(zones);
+        self
+    }
+
+    /// Says what it is for. Only a road has a section.
+    pub fn with_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Says what the bank is measured from. By default that is the marks' up directions if any has one, and
+    /// otherwise the horizon. Only [`Roll::Up`] uses those directions.
+    pub fn with_roll(self, roll: Roll) -> Self {
+        Self { roll: Some(roll), ..self }
+    }
+
+    /// Banks the bends for a design speed.
+    pub fn with_auto_bank(self, auto_bank: AutoBank) -> Self {
+        Self { auto_bank: Some(auto_bank), ..self }
+    }
+
+    /// Sets the radius that sharp corners are rounded to, in metres. 0 keeps them. By default it is twice a road's
+    /// widest side, 0 for a rail and 10 for a coaster.
+    pub fn with_corner_radius(self, radius: f64) -> Self {
+        Self { corner_radius: Some(radius), ..self }
+    }
+
+    /// Turns the finished track about the origin, and then moves it. What was level is level in the track's own frame.
+    pub fn with_placement(self, position: DVec3, rotation: DQuat) -> Self {
+        Self { placement: (position, rotation), ..self }
+    }
+
     /// Bakes the track.
     ///
     /// # Errors
-    /// If a value is out of range, an up direction lies along the track, or the curve jumps, turns straight back or
-    /// is past a limit of size. The error's path counts marks, and spans of the curve, as `points`.
+    /// If a value is out of range, a name is unknown or given twice, an up direction lies along the track, or the
+    /// curve jumps, turns straight back or is past a limit of size. The error's path counts marks, and spans of the
+    /// curve, as `points`.
     pub fn build(self) -> Result<Track, Error> {
-        self.section.check()?;
-        for (index, mark) in self.marks.iter().enumerate() {
-            mark.check(self.curve.spans()).map_err(|error| error.within_item("points", index))?;
-        }
-        let line = Line::new(self.curve)?;
+        self.check()?;
+        let mut line = Line::new(self.curve)?;
         let mut marks: Vec<Placed> = (self.marks.iter().enumerate())
             .map(|(index, mark)| Placed { index, distance: line.distance_at(self.curve, mark.parameter), mark })
             .collect();
+        let mut warnings = self.round_corners(&mut line, &mut marks)?;
         marks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
 
-        let has_ups = marks.iter().any(|placed| placed.mark.up.is_some());
-        let datum = if has_ups { Datum::transported(&line) } else { Datum::level(&line) };
-        let ups = Channel::of_angles(angles_to_ups(&line, &datum, &marks)?, line.extent);
-        let banks = marks.iter().filter_map(|placed| Some((placed.distance, placed.mark.bank?))).collect();
-        let table = Table::new(&line, &datum, &[ups, Channel::of_angles(banks, line.extent)])?;
+        let mut table = self.table(&line, &marks)?;
+        let mut profile = self.profile(&line, &marks);
+        warnings.extend(narrow(&table, &mut profile));
+        if self.placement != (DVec3::ZERO, DQuat::IDENTITY) {
+            table.place(self.placement.0, self.placement.1.normalize());
+        }
+        let (names, (index, zoning)) = (names(&marks)?, Default::default());
+        let Self { name, kind, magnet, zones, .. } = self;
+        let (mut track, authored) =
+            (Track { name, kind, table, profile, index, zoning, names, magnet, warnings }, zones.len());
+        track.set_zones(zones, authored)?;
+        Ok(track)
+    }
 
+    fn check(&self) -> Result<(), Error> {
+        self.section.check()?;
+        self.auto_bank.as_ref().map_or(Ok(()), AutoBank::check)?;
+        Allowed(0.0..=100_000.0, "m").check_all("corner_radius", self.corner_radius)?;
+        Allowed::COORDINATE.check_all("position", self.placement.0.to_array())?;
+        Allowed(0.99..=1.01, "").check("rotation", self.placement.1.length())?;
+        let check = |(index, mark): (usize, &Mark)| {
+            mark.check(self.curve.spans()).map_err(|error| error.within_item("points", index))
+        };
+        self.marks.iter().enumerate().try_for_each(check)
+    }
+
+    fn round_corners(&self, line: &mut Line, marks: &mut [Placed]) -> Result<Vec<Warning>, Error> {
+        let sections = self.marks.iter().filter_map(|mark| mark.section.as_ref());
+        let widest = sections.map(Section::widest_side).reduce(f64::max).unwrap_or(self.section.widest_side());
+        let (side, radius) = match self.kind {
+            Kind::Road => (widest, 2.0 * widest),
+            Kind::Rail => (0.0, 0.0),
+            Kind::Coaster => (1.0, 10.0),
+        };
+        match self.corner_radius.unwrap_or(radius) {
+            0.0 => Ok(Vec::new()),
+            radius => corner::round(line, radius, side, |moved| {
+                marks.iter_mut().for_each(|placed| placed.distance = moved.distance(placed.distance));
+            }),
+        }
+    }
+
+    fn table(&self, line: &Line, marks: &[Placed]) -> Result<Table, Error> {
+        let has_ups = marks.iter().any(|placed| placed.mark.up.is_some());
+        let roll = self.roll.unwrap_or(if has_ups { Roll::Up } else { Roll::Level });
+        if roll == Roll::Up && !has_ups {
+            return Err(Error::invalid("no point has an `up`").within("roll"));
+        }
+        let datum = if roll == Roll::Level { Datum::level(line) } else { Datum::transported(line) };
+        let ups = if roll == Roll::Up { angles_to_ups(line, &datum, marks)? } else { Vec::new() };
+        let ups = Channel::of_angles(ups, line.extent);
+        let banks = marks.iter().filter_map(|placed| Some((placed.distance, placed.mark.bank?))).collect();
+        let unplaced = |auto: AutoBank| auto.with_gravity(self.placement.1.conjugate() * auto.gravity);
+        let auto = self.auto_bank.map(|auto| unplaced(auto).keys(line, &datum, &ups)).unwrap_or_default();
+        Table::new(line, &datum, &[ups, Channel::of_angles(banks, line.extent), Channel::new(auto, 0.0, line.extent)])
+    }
+
+    fn profile(&self, line: &Line, marks: &[Placed]) -> Profile {
+        if self.kind != Kind::Road {
+            return Profile::new(&[], &Section::flat(0.0), line.extent);
+        }
         let sections: Vec<_> =
             marks.iter().filter_map(|placed| Some((placed.distance, placed.mark.section.as_ref()?))).collect();
-        let mut profile = Profile::new(&sections, &self.section, line.extent);
-        let warnings = narrow(&table, &mut profile);
-        let index = Index::new(&table, &profile);
-        Ok(Track { name: self.name, table, profile, index, magnet: self.magnet, warnings })
+        Profile::new(&sections, &self.section, line.extent)
     }
+}
+
+fn names(marks: &[Placed]) -> Result<BTreeMap<String, f64>, Error> {
+    let mut names = BTreeMap::new();
+    for (placed, name) in marks.iter().filter_map(|placed| Some((placed, placed.mark.name.as_ref()?))) {
+        if names.insert(name.trim().to_owned(), placed.distance).is_some() {
+            return Err(Error::invalid("this name is already taken")
+                .within("name")
+                .within_item("points", placed.index));
+        }
+    }
+    Ok(names)
 }
 
 /// A mark whose distance is known.

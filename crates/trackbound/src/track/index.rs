@@ -2,66 +2,113 @@
 
 use glam::DVec3;
 
-use super::section::Profile;
-use super::table::Table;
-use super::{Projection, Track};
+use super::zoning::Strips;
+use super::{Projection, Side, Track};
 use crate::math::{Bounds, Tree};
 
 /// A stretch ends once it is this long, in metres…
 const LONGEST: f64 = 8.0;
 /// …or has turned and twisted by this much, in radians. It is then flat enough to have only one nearest point.
 const MOST_TURN: f64 = 0.25;
+/// Every stretch is taken to bend by this much more than was measured, per metre: its width may change.
+const LEAST_BEND: f64 = 0.02;
+
+/// Every offset.
+pub(super) const WHOLE: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 
 /// The track in short stretches, in a tree of boxes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Index {
-    /// Where each stretch starts, and where the last one ends.
-    pub joins: Vec<f64>,
+    pub stretches: Vec<Stretch>,
     pub tree: Tree,
 }
 
+/// A range of distance in which no gap or barrier begins or ends.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stretch {
+    pub from: f64,
+    pub to: f64,
+    pub bounds: Bounds,
+    /// No line in its surface, nor its edges, curves more than this, per metre.
+    pub bend: f64,
+}
+
+impl Stretch {
+    fn starting(from: f64) -> Self {
+        Self { from, to: from, bounds: Bounds::EMPTY, bend: 0.0 }
+    }
+
+    /// The distance at a share of the way through it.
+    pub fn at(&self, share: f64) -> f64 {
+        self.from + (self.to - self.from) * share
+    }
+}
+
 impl Index {
-    pub fn new(table: &Table, profile: &Profile) -> Self {
-        let (mut joins, mut boxes) = (vec![0.0], Vec::new());
-        let (mut bounds, mut turn) = (Bounds::EMPTY, 0.0);
-        for (segment, start, end) in table.segments() {
-            let length = end - start;
-            let [left, right] = profile.sides.each_ref().map(|side| side.peak(start, end));
-            let barrier = profile.barriers.iter().map(|barrier| barrier.peak(start, end)).fold(0.0, f64::max);
-            // A curled side rises by at most half its width times its angle, and is never further off than its width.
-            let rise = left.max(right) * (0.5 * profile.curl.peak(start, end)).min(1.0);
-            for offset in [-left, right] {
+    pub fn new(track: &Track) -> Self {
+        let mut breaks = track.zoning.breaks(track.length());
+        breaks.reverse();
+        let (mut stretches, mut open, mut turn) = (Vec::new(), Stretch::starting(0.0), 0.0);
+        for (segment, start, end) in track.table.segments() {
+            while open.to < end {
+                let broken = breaks.pop_if(|at| *at <= end);
+                let (from, to) = (open.to, broken.unwrap_or(end));
+                let (centre, right) =
+                    (segment.centre.starting_at(from - start), segment.right.starting_at(from - start));
+                let (length, profile) = (to - from, &track.profile);
+                let sides = profile.sides.each_ref().map(|side| side.peak(from, to));
+                let barrier = Side::BOTH
+                    .map(|side| profile.barriers[side as usize].peak(from, to).max(track.barrier(from, side)));
+                // A curled side rises by at most half its width times its angle, and never by more than its diameter.
+                let (widest, curl) = (sides[0].max(sides[1]), profile.curl.peak(from, to));
+                let lift = barrier[0].max(barrier[1]);
+                let padding = if curl == 0.0 { 0.0 } else { widest * (0.5 * curl).min(1.0) + lift };
+                let across_bend = curl / (sides[0] + sides[1]).max(1e-6);
                 // A cubic lies within the hull of its Bézier points.
                 for (x, handle) in [(0.0, length / 3.0), (length, -length / 3.0)] {
-                    let ((centre, forward), (across, change)) = (segment.centre.at(x), segment.right.at(x));
-                    let (edge, along) = (centre + across * offset, forward + change * offset);
-                    bounds = bounds.union(Bounds::EMPTY.with(edge).with(edge + along * handle).padded(rise + barrier));
+                    let ([at, forward, turning], [across, twisting, bending]) =
+                        (centre.derivatives(x), right.derivatives(x));
+                    for offset in [-sides[0], sides[1]] {
+                        let (edge, along) = (at + across * offset, forward + twisting * offset);
+                        let top = across.cross(along).normalize_or_zero() * lift;
+                        let corners = [edge, edge + along * handle].into_iter().flat_map(|point| [point, point + top]);
+                        // The top of a barrier turns with the surface between the ends.
+                        let sway = lift * length * (turning.length() + twisting.length()) * 0.5;
+                        open.bounds =
+                            open.bounds.union(corners.fold(Bounds::EMPTY, Bounds::with).padded(padding + sway));
+                        let pace = along.length_squared().clamp(0.01, 1.0);
+                        let bend = (turning + bending * offset).length() / pace + twisting.length() / pace.sqrt();
+                        open.bend = open.bend.max(bend + across_bend + LEAST_BEND);
+                    }
+                }
+                turn += length * (centre.bend(0.5 * length).length() + right.slope(0.5 * length).length());
+                open.to = to;
+                if broken.is_some() || to - open.from >= LONGEST || turn >= MOST_TURN || to == track.length() {
+                    stretches.push(std::mem::replace(&mut open, Stretch::starting(to)));
+                    turn = 0.0;
                 }
             }
-            turn += length * (segment.centre.bend(0.5 * length).length() + segment.right.slope(0.5 * length).length());
-            if end - joins[joins.len() - 1] >= LONGEST || turn >= MOST_TURN || end == table.extent.length {
-                joins.push(end);
-                boxes.push(bounds);
-                (bounds, turn) = (Bounds::EMPTY, 0.0);
-            }
         }
-        Self { joins, tree: Tree::new(boxes) }
+        stretches.shrink_to_fit();
+        Self { tree: Tree::new(stretches.iter().map(|stretch| stretch.bounds)), stretches }
     }
 }
 
 impl Track {
-    /// The place nearest to `point` on the whole surface, edges and ends included.
+    /// The place nearest to `point` on the whole surface, edges and ends included. A gap counts as surface.
     pub fn project(&self, point: DVec3) -> Projection {
-        self.project_within(point, f64::INFINITY)
+        self.project_within(point, f64::INFINITY, false)
             .map_or_else(|| self.projection(point, 0.0, 0.0), |(_, nearest)| nearest)
     }
 
     /// The nearest place and the square of the gap to it, unless that is over `limit`.
-    pub(super) fn project_within(&self, point: DVec3, limit: f64) -> Option<(f64, Projection)> {
-        let try_stretch = |stretch: usize, _| {
-            let (start, end) = (self.index.joins[stretch], self.index.joins[stretch + 1]);
-            let (gap_squared, distance, offset) = self.nearest_within(point, 0.5 * (start + end), start..=end);
-            Some((gap_squared, (distance, offset)))
+    pub(super) fn project_within(&self, point: DVec3, limit: f64, skips_gaps: bool) -> Option<(f64, Projection)> {
+        let try_stretch = |index: usize, _| {
+            let stretch = &self.index.stretches[index];
+            let strips = if skips_gaps { self.zoning.solid(stretch.at(0.5)) } else { Strips::from_iter([WHOLE]) };
+            let nearest = |strip| self.nearest_within(point, stretch.at(0.5), stretch.from..=stretch.to, strip);
+            let found = strips.into_iter().filter_map(nearest).min_by(|a, b| a.0.total_cmp(&b.0));
+            found.map(|(gap_squared, distance, offset)| (gap_squared, (distance, offset)))
         };
         let (gap_squared, (distance, offset)) =
             self.index.tree.best(limit, |bounds| bounds.gap_squared(point), try_stretch)?;

@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::channel::Extent;
-use super::{MAX_LENGTH, check_segment_count};
+use super::{check_length, check_segment_count};
 use crate::Error;
 use crate::curve::{Curve, MAX_POINTS, SAME_POINT};
 use crate::error::{Allowed, at_most};
-use crate::math::Cubic;
+use crate::math::{Cubic, integral};
 
 /// The longest piece, in metres, so that later stages can judge a piece from a few samples.
 const LONGEST: f64 = 8.0;
@@ -57,11 +57,10 @@ impl Line {
     pub fn new(curve: &dyn Curve) -> Result<Self, Error> {
         at_most(MAX_POINTS, "spans", curve.spans())?;
         let lengths: Vec<f64> = (0..curve.spans()).map(|span| length_between(curve, span, 0.0, 1.0)).collect();
-        let mut line = Self { pieces: Vec::new(), extent: Extent { length: 0.0, closed: curve.is_closed() } };
+        let mut line = Self::empty(curve.is_closed());
         check_length(lengths.iter().filter(|length| length.is_finite()).sum())?;
-        for (span, &length) in lengths.iter().enumerate().filter(|(_, length)| length.is_nan() || **length > SAME_POINT)
-        {
-            line.add_span(curve, span, length).map_err(|error| error.within_item("points", span))?;
+        for (span, _) in lengths.iter().enumerate().filter(|(_, length)| length.is_nan() || **length > SAME_POINT) {
+            line.add_span(curve, span).map_err(|error| error.within_item("points", span))?;
         }
         check_length(line.extent.length)?;
         if line.extent.length < SHORTEST {
@@ -71,7 +70,13 @@ impl Line {
         Ok(line)
     }
 
-    fn add_span(&mut self, curve: &dyn Curve, span: usize, length: f64) -> Result<(), Error> {
+    pub fn empty(closed: bool) -> Self {
+        Self { pieces: Vec::new(), extent: Extent { length: 0.0, closed } }
+    }
+
+    /// Adds a span of a curve, halving it until cubics fit.
+    pub fn add_span(&mut self, curve: &dyn Curve, span: usize) -> Result<(), Error> {
+        let length = length_between(curve, span, 0.0, 1.0);
         let mut waiting = vec![(end(curve, span, 0.0, 1.0)?, end(curve, span, 1.0, -1.0)?, length)];
         while let Some((from, to, rough_length)) = waiting.pop() {
             let t = 0.5 * (from.t + to.t);
@@ -91,6 +96,26 @@ impl Line {
             check_segment_count(self.pieces.len())?;
         }
         Ok(())
+    }
+
+    /// Adds the part of another line between two distances.
+    pub fn copy(&mut self, other: &Self, from: f64, to: f64) {
+        let pieces = other.pieces[other.find(from).0..].iter().take_while(|piece| piece.start < to);
+        for piece in pieces {
+            let (start, end) = ((from - piece.start).max(0.0), (to - piece.start).min(piece.length));
+            if end - start > SAME_POINT || (start, end) == (0.0, piece.length) {
+                self.push(piece.centre.starting_at(start), end - start, piece.span, piece.t);
+            }
+        }
+    }
+
+    /// The position and the direction at any distance. At a corner, that is the direction `after` it or before it.
+    pub fn leaving(&self, distance: f64, after: bool) -> (DVec3, DVec3) {
+        let nudge = if after { 1e-9 } else { -1e-9 };
+        let nudged =
+            if self.extent.closed { (distance + nudge).rem_euclid(self.extent.length) } else { distance + nudge };
+        let (index, x) = self.find(nudged);
+        (self.pieces[index].centre.value(x - nudge), self.pieces[index].forward(x - nudge))
     }
 
     fn push(&mut self, centre: Cubic<DVec3>, length: f64, span: usize, t: f64) {
@@ -140,10 +165,6 @@ impl Line {
     }
 }
 
-fn check_length(length: f64) -> Result<(), Error> {
-    at_most((MAX_LENGTH / 1000.0) as usize, "km of track", (length / 1000.0 - 1e-9).ceil() as usize)
-}
-
 /// The curve at `t`. Where it stands still, as at a handle of no length, its direction is read a little `inwards`.
 fn end(curve: &dyn Curve, span: usize, t: f64, inwards: f64) -> Result<End, Error> {
     let sample = curve.sample(span, t);
@@ -168,11 +189,6 @@ fn fits(centre: &Cubic<DVec3>, length: f64, x: f64, middle: End) -> bool {
             <= DIRECTION_ERROR.min(curvature_error * length / 16.0) + rounding / length
 }
 
-/// Arc length, by four-point Gauss–Legendre quadrature.
 fn length_between(curve: &dyn Curve, span: usize, from: f64, to: f64) -> f64 {
-    const NODES: [(f64, f64); 2] =
-        [(0.339_981_043_584_856_3, 0.652_145_154_862_546_1), (0.861_136_311_594_052_6, 0.347_854_845_137_453_9)];
-    let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
-    let pace = |x: f64| curve.sample(span, middle + half * x).velocity.length();
-    half * NODES.iter().map(|&(x, weight)| weight * (pace(-x) + pace(x))).sum::<f64>()
+    integral(from, to, |t| curve.sample(span, t).velocity.length())
 }

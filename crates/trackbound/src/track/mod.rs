@@ -17,29 +17,50 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 
+mod anchor;
 mod builder;
+mod cast;
 mod channel;
+mod corner;
 mod datum;
+mod follower;
 mod index;
+mod junction;
 mod line;
 mod mesh;
 mod narrow;
 mod network;
 mod project;
+mod roll;
 mod section;
 mod stations;
 mod surface;
 mod table;
 mod warning;
+mod watch;
+mod zone;
+mod zoning;
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use anchor::Anchor;
 pub use builder::{Mark, TrackBuilder};
-pub use mesh::Mesh;
-pub use network::{Network, TrackId};
+pub use cast::{Impact, Part};
+pub use follower::{AtEnd, Follower};
+pub use junction::Junction;
+pub use mesh::{CoasterRails, Detail, MAX_VERTICES, Mesh};
+pub use network::{MAX_JUNCTIONS, Network, TrackId};
 pub use project::Projection;
 pub(crate) use project::{EXACT, Foot};
+pub use roll::{AutoBank, Roll};
 pub use section::{Section, Side};
 pub use surface::{Frame, Place};
 pub use warning::Warning;
+pub use watch::{Crossing, ZoneId, ZoneWatch};
+pub use zone::{Conditions, Zone};
+pub use zoning::{MAX_OVERLAP, MAX_ZONES};
 
 use crate::Error;
 use crate::error::at_most;
@@ -48,9 +69,27 @@ use crate::math::nearest_turn;
 /// The longest track, in metres.
 pub const MAX_LENGTH: f64 = 1_000_000.0;
 
+pub(crate) fn check_length(length: f64) -> Result<(), Error> {
+    at_most((MAX_LENGTH / 1000.0) as usize, "km of track", (length / 1000.0 - 1e-9).ceil() as usize)
+}
+
 /// Refuses a shape so rough that its table would fill the memory.
 fn check_segment_count(count: usize) -> Result<(), Error> {
     at_most(8_000_000, "segments in a baked track: the data may be noisy, and need smoothing", count)
+}
+
+/// What a track is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A surface to drive on.
+    #[default]
+    Road,
+    /// A line to grind. It has no width, and keeps its corners.
+    Rail,
+    /// A roller coaster's line. It has no width.
+    Coaster,
 }
 
 /// A smooth surface along a line, in world space.
@@ -62,6 +101,9 @@ pub struct Track {
     table: table::Table,
     profile: section::Profile,
     index: index::Index,
+    zoning: zoning::Zoning,
+    names: BTreeMap<String, f64>,
+    kind: Kind,
     magnet: bool,
     warnings: Vec<Warning>,
 }
@@ -70,6 +112,11 @@ impl Track {
     /// Its name, which may be empty.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What it is for.
+    pub fn kind(&self) -> Kind {
+        self.kind
     }
 
     /// The length of the centre line, in metres.
@@ -110,7 +157,7 @@ impl Track {
         self.profile.at(self.wrap(distance))
     }
 
-    /// Whether down is into the road.
+    /// Whether down is into the road, where no zone says otherwise.
     pub fn is_magnetic(&self) -> bool {
         self.magnet
     }
@@ -136,9 +183,30 @@ impl Track {
         self.profile.sides[side as usize].at(distance)
     }
 
-    /// The height of a barrier, or 0 where there is none. A pipe has no edge for one to stand on.
-    pub(crate) fn barrier(&self, distance: f64, side: Side) -> f64 {
-        let distance = self.wrap(distance);
-        if self.profile.is_pipe(distance) { 0.0 } else { self.profile.barriers[side as usize].value(distance) }
+    /// The height of a barrier in metres, with zones and junctions applied, or 0 where there is none. A pipe has no
+    /// edge for one to stand on.
+    pub fn barrier(&self, distance: f64, side: Side) -> f64 {
+        self.barrier_beside(distance, distance, side)
+    }
+
+    /// The same, in the zones that are at the distance `zoned`.
+    fn barrier_beside(&self, distance: f64, zoned: f64, side: Side) -> f64 {
+        let (distance, zoned) = (self.wrap(distance), self.wrap(zoned));
+        if self.profile.is_pipe(zoned) {
+            return 0.0;
+        }
+        let height = self.zoning.barrier(zoned, side, || side.sign() * self.edge(zoned, side).0);
+        height.unwrap_or_else(|| self.profile.barriers[side as usize].value(distance))
+    }
+
+    /// Adds zones of the network's own, which only take barriers away.
+    fn add_openings(&mut self, openings: Vec<Zone>) -> Result<(), Error> {
+        self.set_zones([self.zoning.zones.clone(), openings].concat(), self.zoning.authored)
+    }
+
+    fn set_zones(&mut self, zones: Vec<Zone>, authored: usize) -> Result<(), Error> {
+        self.zoning = zoning::Zoning::new(self, zones, authored)?;
+        self.index = index::Index::new(self);
+        Ok(())
     }
 }

@@ -1,13 +1,15 @@
 //! Pulls in the edge of a road that is wider than its bend, where the surface would fold over itself.
 
+use std::f64::consts::TAU;
+
 use super::channel::Channel;
-use super::section::{Profile, Side};
+use super::section::{Profile, Section, Side};
 use super::table::Table;
 use super::warning::Warning;
 use crate::curve::SAME_POINT;
 
 /// The inside edge may reach this share of the way to the centre of the bend.
-const MOST_OF_RADIUS: f64 = 0.9;
+pub(super) const MOST_OF_RADIUS: f64 = 0.9;
 /// Metres of width regained per metre of track, so that a barrier has no step to catch a car.
 const TAPER: f64 = 0.25;
 /// The limit is tried at least this often, in metres, and is stricter by this share to hold in between.
@@ -54,12 +56,17 @@ fn limits(table: &Table, profile: &Profile, side: Side) -> Vec<(f64, f64)> {
         distances.extend(width.keys_between(start, end));
         distances.sort_unstable_by(f64::total_cmp);
         for &distance in &distances {
-            let inwards =
-                side.sign() * segment.centre.bend(distance - start).dot(segment.right.value(distance - start));
-            // A curled side reaches no further across than its own radius.
-            let curls_short = |limit: f64| profile.curvature(distance).is_some_and(|(k, _)| limit * k.abs() > 1.0);
-            let limit = (MOST_OF_RADIUS - MARGIN) / inwards.max(0.0);
-            let limit = if inwards <= 0.0 || curls_short(limit) { f64::INFINITY } else { limit };
+            let x = distance - start;
+            let (bend, right) = (segment.centre.bend(x), segment.right.value(x));
+            // The share of the way to the centre of the bend that each metre of this side's width takes.
+            let inwards = match profile.curvature(distance) {
+                None => side.sign() * bend.dot(right),
+                Some((curl, _)) => {
+                    let bend = [right, right.cross(segment.centre.slope(x))].map(|axis| bend.dot(axis));
+                    curled_reach(&profile.at(distance), curl, bend) / width.value(distance).max(SAME_POINT)
+                }
+            };
+            let limit = if inwards > 0.0 { (MOST_OF_RADIUS - MARGIN) / inwards } else { f64::INFINITY };
             match limits.last_mut() {
                 Some(last) if distance - last.0 < SAME_POINT => last.1 = last.1.min(limit),
                 _ => limits.push((distance, limit)),
@@ -67,6 +74,19 @@ fn limits(table: &Table, profile: &Profile, side: Side) -> Vec<(f64, f64)> {
         }
     }
     limits
+}
+
+/// The share of the way to the centre of a `bend` (to the right, and upwards) that a curled section reaches. Narrowing
+/// such a section shrinks it whole, so both sides answer for either.
+fn curled_reach(section: &Section, curl: f64, [across, up]: [f64; 2]) -> f64 {
+    let reach = |angle: f64| (across * libm::sin(angle) + up * (1.0 - libm::cos(angle))) / curl;
+    let (left, right) = (-section.left * curl, section.right * curl);
+    let towards = libm::atan2(across * curl.signum(), -up * curl.signum());
+    let inside = [-TAU, 0.0, TAU]
+        .map(|turns| towards + turns)
+        .into_iter()
+        .filter(|angle| (angle - left) * (angle - right) < 0.0);
+    inside.chain([left, right]).map(reach).fold(0.0, f64::max)
 }
 
 /// Lowers each limit to what its neighbours allow. A circuit goes round twice, to carry that across the seam.

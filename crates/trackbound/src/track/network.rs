@@ -2,25 +2,72 @@
 
 use glam::DVec3;
 
-use super::{Projection, Track};
+use super::cast::Cast;
+use super::junction::{self, Overlap};
+use super::{Impact, Junction, Kind, Projection, Track};
+use crate::Error;
+use crate::error::at_most;
 use crate::math::Tree;
+
+/// The most junctions that a network may have.
+pub const MAX_JUNCTIONS: usize = 10_000;
 
 /// Names one track of a [`Network`]: its position in the list that the network was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TrackId(pub usize);
 
-/// Several tracks, with one spatial index over them all.
+/// Several tracks and their junctions, with one spatial index over them all. Its queries know of gaps.
 #[derive(Clone, Debug, Default)]
 pub struct Network {
     tracks: Vec<Track>,
     tree: Tree,
+    junctions: Vec<Junction>,
+    /// For each track.
+    overlaps: Vec<Vec<Overlap>>,
 }
 
 impl Network {
     /// A network of `tracks`, which get their ids in order from 0.
     pub fn new(tracks: impl IntoIterator<Item = Track>) -> Self {
         let tracks: Vec<Track> = tracks.into_iter().collect();
-        Self { tree: Tree::new(tracks.iter().map(Track::bounds)), tracks }
+        let (tree, overlaps) = (Tree::new(tracks.iter().map(Track::bounds)), vec![Vec::new(); tracks.len()]);
+        Self { tracks, tree, junctions: Vec::new(), overlaps }
+    }
+
+    /// Adds junctions, and takes away the barriers near them that stand on the other road.
+    ///
+    /// # Errors
+    /// If a junction names no track, or its two places are over a metre from each other's tracks.
+    pub fn with_junctions(mut self, junctions: impl IntoIterator<Item = Junction>) -> Result<Self, Error> {
+        let mut openings = vec![Vec::new(); self.tracks.len()];
+        for (index, junction) in junctions.into_iter().enumerate() {
+            let Junction { from, to } =
+                self.checked(junction).map_err(|error| error.within_item("junctions", index))?;
+            self.junctions.push(Junction { from, to });
+            for ((id, at), (other, near)) in [(from, to), (to, from)] {
+                let (track, other) = (&self.tracks[id.0], (other, &self.tracks[other.0], near));
+                if track.kind() == Kind::Road && other.1.kind() == Kind::Road {
+                    let (overlap, zones) = junction::survey((track, at), other);
+                    self.overlaps[id.0].push(overlap);
+                    openings[id.0].extend(zones);
+                }
+            }
+        }
+        for (track, zones) in self.tracks.iter_mut().zip(openings).filter(|(_, zones)| !zones.is_empty()) {
+            track.add_openings(zones)?;
+        }
+        Ok(self)
+    }
+
+    fn checked(&self, junction: Junction) -> Result<Junction, Error> {
+        at_most(MAX_JUNCTIONS, "junctions", self.junctions.len() + 1)?;
+        let end = |(id, distance): (TrackId, f64)| {
+            let track = self.get(id).ok_or_else(|| Error::invalid("there is no such track"))?;
+            Ok::<_, Error>((track, track.wrap(track.locate(distance)?)))
+        };
+        let (from, to) = (end(junction.from)?, end(junction.to)?);
+        junction::check([from, to])?;
+        Ok(Junction::new((junction.from.0, from.1), (junction.to.0, to.1)))
     }
 
     /// The track with this id.
@@ -33,6 +80,11 @@ impl Network {
         &self.tracks
     }
 
+    /// Every junction.
+    pub fn junctions(&self) -> &[Junction] {
+        &self.junctions
+    }
+
     /// The id of the first track with this name.
     pub fn find(&self, name: &str) -> Option<TrackId> {
         self.tracks.iter().position(|track| track.name() == name).map(TrackId)
@@ -40,10 +92,46 @@ impl Network {
 
     /// The nearest place on any track, if there is one within `reach` metres of `point`.
     pub fn nearest(&self, point: DVec3, reach: f64) -> Option<(TrackId, Projection)> {
+        self.nearest_where(point, reach, |_, _| true)
+    }
+
+    /// The [nearest](Self::nearest) place on any track that `counts`.
+    pub fn nearest_where(
+        &self,
+        point: DVec3,
+        reach: f64,
+        counts: impl Fn(TrackId, &Track) -> bool,
+    ) -> Option<(TrackId, Projection)> {
         let try_track = |index: usize, limit: f64| {
-            let (gap_squared, projection) = self.tracks[index].project_within(point, limit)?;
+            let track = Some(&self.tracks[index]).filter(|track| counts(TrackId(index), track))?;
+            let (gap_squared, projection) = track.project_within(point, limit, true)?;
             Some((gap_squared, (TrackId(index), projection)))
         };
         self.tree.best(reach * reach, |bounds| bounds.gap_squared(point), try_track).map(|(_, nearest)| nearest)
+    }
+
+    /// The first surface or barrier that a ray meets within `reach` metres. `direction` may have any length.
+    pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Impact> {
+        self.cast_sphere(origin, direction, reach, 0.0)
+    }
+
+    /// The first surface, edge, barrier or rail that a sphere meets as its centre moves up to `reach` metres from
+    /// `origin`. One that starts in touch has travelled 0.
+    pub fn cast_sphere(&self, origin: DVec3, direction: DVec3, reach: f64, radius: f64) -> Option<Impact> {
+        let is_sound = origin.is_finite() && reach >= 0.0 && (0.0..f64::INFINITY).contains(&radius);
+        let cast = Cast { origin, direction: direction.try_normalize().filter(|_| is_sound)?, radius };
+        let entry = |bounds: &crate::math::Bounds| bounds.padded(radius + 1e-6).span(origin, cast.direction).0;
+        let try_track = |index: usize, reach: f64| self.tracks[index].cast(TrackId(index), &cast, reach);
+        self.tree.best(reach.min(f64::MAX), entry, try_track).map(|(_, impact)| impact)
+    }
+
+    /// The other roads that share ground with a road within `margin` metres of `distance`, each with a hint.
+    #[inline]
+    pub(crate) fn overlapping(&self, id: TrackId, distance: f64, margin: f64) -> impl Iterator<Item = (TrackId, f64)> {
+        self.overlaps[id.0].iter().filter_map(move |Overlap { range, other, mapping }| {
+            let half = 0.5 * (range.end - range.start);
+            let from_middle = self.tracks[id.0].ahead(range.start + half, distance);
+            (from_middle.abs() <= half + margin).then_some((*other, mapping.0 + mapping.1 * (half + from_middle)))
+        })
     }
 }

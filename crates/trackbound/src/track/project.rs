@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
+use super::index::WHOLE;
 use super::surface::{Cut, Patch, unit};
 use super::{Frame, Place, Side, Track};
 
@@ -100,7 +101,7 @@ impl Track {
             return Projection { place: foot.place, overrun: 0.0, surface };
         }
         let everywhere = if self.is_closed() { f64::MIN..=f64::MAX } else { 0.0..=self.length() };
-        let (_, distance, offset) = self.nearest_within(point, hint, everywhere);
+        let (_, distance, offset) = self.nearest_within(point, hint, everywhere, WHOLE).unwrap_or_default();
         self.projection(point, distance, offset)
     }
 
@@ -138,18 +139,27 @@ impl Track {
         }
     }
 
-    /// The (squared gap, distance, offset) of the nearest point that is between the edges and in `range`.
-    pub(super) fn nearest_within(&self, point: DVec3, hint: f64, range: RangeInclusive<f64>) -> (f64, f64, f64) {
+    /// The (squared gap, distance, offset) of the nearest point that is between the edges, in `range` and in a
+    /// `strip` of offsets. A strip of no width that is past an edge is that edge. Any other that is past one is `None`.
+    pub(super) fn nearest_within(
+        &self,
+        point: DVec3,
+        hint: f64,
+        range: RangeInclusive<f64>,
+        (low, high): (f64, f64),
+    ) -> Option<(f64, f64, f64)> {
         let (first, last) = range.into_inner();
         let mut search = Search::from(hint);
         search.distance = search.distance.clamp(first, last);
-        let mut best = (f64::INFINITY, search.distance, 0.0);
+        let mut best: Option<(f64, f64, f64)> = None;
         for _ in 0..2 * MOST_STEPS {
             let (cut, distance) = (self.cut(search.distance), self.wrap(search.distance));
             let free = cut.offset_of(point);
-            let side = Side::of(free);
-            let (width, widening) = self.profile.sides[side as usize].at(distance);
-            let offset = free.clamp(-width.max(0.0), width.max(0.0));
+            let wanted = free.max(low).min(high);
+            let side = Side::of(wanted);
+            let (width, widening) = self.edge(distance, side);
+            let offset = wanted.clamp(-width.max(0.0), width.max(0.0));
+            let widening = if offset == wanted { 0.0 } else { widening };
             let Patch { position, along, across, along_along, along_across } = cut.patch(offset);
             let miss = point - position;
             let step = if offset == free {
@@ -158,16 +168,16 @@ impl Track {
                 search.step(miss, along + across * (side.sign() * widening), along_along, 0.0)
             };
             let next = (search.distance + step).clamp(first, last);
-            let settled = (next - search.distance).abs() < 1e-3 * EXACT;
-            if miss.length_squared() <= best.0 + 1e-9 {
-                best = (miss.length_squared(), search.distance, offset);
+            let settled = (next - search.distance).abs() < 1e-4 * EXACT;
+            if best.is_none_or(|best| miss.length_squared() <= best.0 + 1e-9) {
+                best = Some((miss.length_squared(), search.distance, offset));
             }
             if settled {
                 break;
             }
             search.distance = next;
         }
-        best
+        best.filter(|best| best.0.is_finite() && (low == high || (low..=high).contains(&best.2)))
     }
 
     /// `point` as seen from the surface at a distance and an offset.

@@ -1,6 +1,6 @@
 //! The shape of a track from edge to edge.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use super::channel::{Channel, Extent};
 use crate::Error;
@@ -61,6 +61,26 @@ impl Section {
         Self { left: 0.5 * width, right: 0.5 * width, curl: 0.0, left_barrier: 0.0, right_barrier: 0.0 }
     }
 
+    /// Half a pipe of `radius` metres, whose edges are upright.
+    pub const fn half_pipe(radius: f64) -> Self {
+        Self::flat(PI * radius).with_curl(PI)
+    }
+
+    /// The inside of a pipe of `radius` metres. The line is its floor, and the offset wraps round over its ceiling.
+    pub const fn inside_pipe(radius: f64) -> Self {
+        Self::flat(TAU * radius).with_curl(TAU)
+    }
+
+    /// The outside of a pipe of `radius` metres. The line is its top, and the offset wraps round beneath it.
+    pub const fn outside_pipe(radius: f64) -> Self {
+        Self::flat(TAU * radius).with_curl(-TAU)
+    }
+
+    /// Sets the [curl](Self::curl), in radians.
+    pub const fn with_curl(self, curl: f64) -> Self {
+        Self { curl, ..self }
+    }
+
     /// Puts the edges this many metres from the centre line.
     pub const fn with_sides(self, left: f64, right: f64) -> Self {
         Self { left, right, ..self }
@@ -76,7 +96,11 @@ impl Section {
         self.left + self.right
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn widest_side(&self) -> f64 {
+        self.left.max(self.right)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
         Self::SIDE.check("left", self.left)?;
         Self::SIDE.check("right", self.right)?;
         Allowed(-360.0..=360.0, "degrees").check("curl", self.curl.to_degrees())?;

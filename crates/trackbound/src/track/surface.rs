@@ -43,6 +43,12 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The frame at `position` whose axes are −Z, +X and +Y turned by `rotation`.
+    pub fn new(position: DVec3, rotation: DQuat) -> Self {
+        let axes = DMat3::from_quat(rotation.normalize());
+        Self { position, forward: -axes.z_axis, right: axes.x_axis, up: axes.y_axis }
+    }
+
     /// The rotation that takes −Z to forward, +X to right and +Y to up.
     pub fn rotation(&self) -> DQuat {
         DQuat::from_mat3(&DMat3::from_cols(self.right, self.up, -self.forward))
@@ -56,6 +62,11 @@ impl Frame {
             (-self.forward).extend(0.0),
             self.position.extend(1.0),
         )
+    }
+
+    /// The point `height` metres up from it.
+    pub(crate) fn point_above(&self, height: f64) -> DVec3 {
+        self.position + self.up * height
     }
 
     /// The frame with exactly this `up`, whose right is as near to `right` as that allows.

@@ -1,6 +1,6 @@
 //! The baked table: the centre line and the right vector, as cubics in distance.
 
-use glam::DVec3;
+use glam::{DMat3, DQuat, DVec3};
 
 use super::channel::{Channel, Extent};
 use super::check_segment_count;
@@ -73,6 +73,15 @@ impl Table {
         }
         segments.shrink_to_fit();
         Ok(Self { stations: Stations::new(starts), segments, extent: line.extent })
+    }
+
+    /// Turns the whole table about the origin, and then moves it.
+    pub fn place(&mut self, position: DVec3, rotation: DQuat) {
+        let axes = DMat3::from_quat(rotation);
+        for Segment { centre, right } in &mut self.segments {
+            (*centre, *right) = (centre.mapped(|vector| axes * vector), right.mapped(|vector| axes * vector));
+            centre.0[0] += position;
+        }
     }
 
     /// The segment that holds a distance on the track, and how far into it that is.

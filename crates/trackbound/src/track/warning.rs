@@ -20,11 +20,22 @@ pub enum Warning {
         /// The width that it has, in metres.
         to: f64,
     },
+    /// The line had a corner, at which a road would fold on one side and tear on the other.
+    #[non_exhaustive]
+    Rounded {
+        /// The middle of the arc that replaced it, in metres along the track.
+        distance: f64,
+        /// The arc's radius, in metres. It is less than was asked for where the next corner left no room.
+        radius: f64,
+    },
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
+            Self::Rounded { distance, radius } => {
+                write!(f, "at {distance:.0} m there was a sharp corner: rounded to a radius of {radius:.1} m")
+            }
             Self::Narrowed { distance, side, from, to } => {
                 let side = if side == Side::Left { "left" } else { "right" };
                 write!(

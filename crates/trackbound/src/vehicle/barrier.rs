@@ -9,7 +9,7 @@ use glam::{Mat3, Vec3};
 use super::spot::Spot;
 use super::{Body, Event, Vehicle};
 use crate::math::rotation::{arc, exp};
-use crate::track::{Place, Side, Track};
+use crate::track::{Network, Place, Side, Track};
 
 /// A slower hit does not bounce, in m/s.
 const LEAST_BOUNCE: f32 = 1.0;
@@ -48,8 +48,22 @@ struct Overlap {
 
 impl Vehicle {
     /// Moves the body from `spot` back between the barriers, and takes the hit. It was at `from` a tick ago.
-    pub(super) fn contain(&mut self, body: &mut Body, spot: Spot, from: &Spot, track: &Track, dt: f32) -> Spot {
+    pub(super) fn contain(&mut self, body: &mut Body, spot: Spot, from: &Spot, tracks: &Network, dt: f32) -> Spot {
         self.pay_yaw(body, &spot);
+        let Some(track) = tracks.get(spot.track) else { return spot };
+        let mut spot = self.contain_on(body, spot, from, track, dt);
+        // Where two roads fork, the outer barrier may be the other one's.
+        for (other_from, other) in from.neighbours(tracks, 0.0).filter(|(other_from, _)| other_from.over) {
+            let before = body.position;
+            self.contain_on(body, other_from.follow(other, before), &other_from, other, dt);
+            if body.position != before {
+                spot = from.follow(track, body.position);
+            }
+        }
+        spot
+    }
+
+    fn contain_on(&mut self, body: &mut Body, spot: Spot, from: &Spot, track: &Track, dt: f32) -> Spot {
         let room = |side: Side| track.narrowest(side) - side.sign() * spot.foot.place.offset;
         if room(Side::Left).min(room(Side::Right)) > f64::from(self.chassis.radius) + CURVE_MARGIN {
             return spot;

@@ -46,9 +46,9 @@ impl Vehicle {
                 foot = spot.beside(track, *axes * arm);
             }
             let normal = if self.sensed.magnetised { normal } else { axes.mul_transpose_vec3(foot.normal.as_vec3()) };
-            Touch { arm, normal, height: foot.place.height as f32 }
+            (!track.conditions(foot.place).gap).then_some(Touch { arm, normal, height: foot.place.height as f32 })
         };
-        self.chassis.hull_points().map(touch).collect()
+        self.chassis.hull_points().filter_map(touch).collect()
     }
 
     /// Stops each point where it would meet the road, with friction. Says whether any did.

@@ -58,7 +58,7 @@ pub use start::Start;
 pub use world::{BodyId, Event, Hit, Probe, Push, Request, Surroundings, World};
 
 use crate::Error;
-use crate::track::{Foot, Network, Place, TrackId};
+use crate::track::{Foot, MAX_OVERLAP, Network, Place, TrackId, ZoneId, ZoneWatch};
 
 /// What holds a vehicle up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +83,16 @@ impl State {
     }
 }
 
+/// One tick's events. There is room to leave as many zones as can overlap and enter as many more.
+#[derive(Clone, Debug, Default)]
+struct Events(ArrayVec<Event, { 2 * MAX_OVERLAP + 8 }>);
+
+impl Events {
+    fn push(&mut self, event: Event) {
+        _ = self.0.try_push(event);
+    }
+}
+
 /// A vehicle's settings and the little that it remembers between ticks. The host keeps its [`Body`].
 #[derive(Clone, Debug)]
 pub struct Vehicle {
@@ -98,8 +108,10 @@ pub struct Vehicle {
     scrape: barrier::Scrape,
     hull_quiet: step::Quiet,
     barrier_quiet: step::Quiet,
-    /// A tick has at most one of each kind.
-    events: ArrayVec<Event, 4>,
+    zones: ZoneWatch,
+    /// What boost zones gave it in the last tick, for this one to apply, in m/s².
+    boost: f32,
+    events: Events,
 }
 
 impl Vehicle {
@@ -120,7 +132,9 @@ impl Vehicle {
             scrape: barrier::Scrape::default(),
             hull_quiet: step::Quiet::default(),
             barrier_quiet: step::Quiet::default(),
-            events: ArrayVec::new(),
+            zones: ZoneWatch::default(),
+            boost: 0.0,
+            events: Events::default(),
             settings,
         })
     }
@@ -139,7 +153,7 @@ impl Vehicle {
         }
     }
 
-    /// Where its centre of mass is, if that is over a road.
+    /// Where its centre of mass is, if that is over a road or a gap in one.
     pub fn place(&self) -> Option<(TrackId, Place)> {
         self.foot().map(|(track, foot)| (track, foot.place))
     }
@@ -151,7 +165,12 @@ impl Vehicle {
 
     /// What happened to it since its last step began.
     pub fn events(&self) -> &[Event] {
-        &self.events
+        &self.events.0
+    }
+
+    /// The zones that its centre of mass is in.
+    pub fn zones(&self) -> &[ZoneId] {
+        self.zones.inside()
     }
 
     /// The mean height of its wheels' anchors above the ground, less its value at rest on the flat, in metres.
@@ -166,9 +185,9 @@ impl Vehicle {
         })
     }
 
-    /// The foot of its centre of mass, if that is over a road.
+    /// The foot of its centre of mass, if that is over a road or a gap in one.
     pub(crate) fn foot(&self) -> Option<(TrackId, &Foot)> {
-        self.sensed.spot.as_ref().filter(|spot| spot.over).map(|spot| (spot.track, &spot.foot))
+        self.sensed.spot.as_ref().filter(|spot| spot.above).map(|spot| (spot.track, &spot.foot))
     }
 
     /// The distance from the steered wheels to the point that they turn the vehicle about, in metres.
@@ -182,6 +201,7 @@ impl Vehicle {
             .iter_mut()
             .for_each(|corner| *corner = wheels::Corner { gains: corner.gains, ..Default::default() });
         (self.sensed, self.road_turn, self.hold, self.bend, self.scrape) = Default::default();
-        (self.hull_quiet, self.barrier_quiet) = Default::default();
+        (self.hull_quiet, self.barrier_quiet, self.boost) = Default::default();
+        self.zones.teleport();
     }
 }

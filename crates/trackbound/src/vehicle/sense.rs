@@ -1,15 +1,21 @@
 //! Finds the ground under each wheel.
 
+use arrayvec::ArrayVec;
 use glam::{Mat3, Quat, Vec3};
 
 use super::spot::Spot;
 use super::{Body, BodyId, Probe, Vehicle, World};
-use crate::track::Track;
+use crate::track::{EXACT, Foot, Kind, Track};
 
 /// A wheel does not stand on ground that it is tilted further from than this cosine.
 const UPRIGHT: f32 = 0.3;
 /// A vehicle that a game moves further than this between ticks has been teleported, in metres.
 const TELEPORT: f32 = 5.0;
+
+/// A wheel still finds a road that it is this far past the end of, in metres.
+const SEAM: f64 = 0.01;
+/// The most other roads that a vehicle's wheels look at near junctions.
+const MOST_NEIGHBOURS: usize = 3;
 
 /// The ground under one wheel. Vectors are in the vehicle's frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +59,8 @@ impl Vehicle {
 
     /// Senses at the body's pose, given its `spot` on the stretch that it was on.
     pub(super) fn sense(&mut self, body: &Body, spot: Option<Spot>, world: &World, dt: f32) {
+        // Wheels that straddle a gap keep the vehicle on the road.
+        let spot = spot.map(|spot| Spot { over: spot.over || (spot.above && self.sensed.on_track), ..spot });
         self.sense_wheels(body, spot, world, dt);
         if !(self.sensed.on_track && spot.is_some_and(|spot| spot.over)) {
             let reach = self.chassis.radius + self.settings.magnet.reach + 2.0 * dt * body.velocity.length();
@@ -69,24 +77,48 @@ impl Vehicle {
         let road = spot.and_then(|spot| Some((spot, world.tracks.get(spot.track)?)));
         let magnetised = road.is_some_and(|(spot, track)| self.is_held_by(&spot, track));
         let mut sensed = Sensed { pose: Some((body.position, body.rotation)), spot, magnetised, ..Sensed::default() };
+        let neighbours = spot.iter().flat_map(|spot| spot.neighbours(world.tracks, self.chassis.radius));
+        let neighbours: ArrayVec<(Spot, &Track), MOST_NEIGHBOURS> = neighbours.take(MOST_NEIGHBOURS).collect();
         // Probes reach as far as a fall takes the wheel in the next tick, so that its stop can catch it.
         let fall = dt * (-body.velocity.dot(axes.y_axis)).max(0.0);
         for ((wheel, mount), corner) in self.settings.wheels.iter().zip(&self.chassis.mounts).zip(&mut self.corners) {
             let arm = axes * mount.anchor;
-            let on_track = road.as_ref().and_then(|(spot, track)| {
-                let foot = spot.beside(track, arm);
-                let height = foot.place.height as f32;
-                sensed.unevenness = sensed.unevenness.max((height - spot.height() - arm.dot(spot.normal())).abs());
-                let is_on_top = spot.over || (spot.height() > 0.0 && height > 0.0 && foot.overrun == 0.0);
+            let contact = |foot: Foot, track: &Track| {
+                let conditions = track.conditions(foot.place);
                 // On a magnet the wheels work as on a plane, and the magnet supplies the curve.
-                let normal = if magnetised { spot.normal() } else { foot.normal.as_vec3() };
-                (is_on_top && track.is_between_edges(foot.place)).then(|| Contact {
-                    height,
+                let normal = spot.filter(|_| magnetised).map_or(foot.normal, |spot| spot.foot.normal).as_vec3();
+                (!conditions.gap && track.is_between_edges(foot.place)).then(|| Contact {
+                    height: foot.place.height as f32,
                     normal: axes.mul_transpose_vec3(normal),
                     velocity: Vec3::ZERO,
-                    grip: 1.0,
+                    grip: conditions.grip,
                     on_track: true,
                     body: None,
+                })
+            };
+            let from_above = |foot: Foot, track: &Track| {
+                contact(foot, track).filter(|_| foot.place.height > 0.0 && foot.overrun.abs() < SEAM)
+            };
+            let on_track = road.as_ref().and_then(|(spot, track)| {
+                let foot = spot.beside(track, arm);
+                let rise = foot.place.height as f32 - spot.height() - arm.dot(spot.normal());
+                sensed.unevenness = sensed.unevenness.max(rise.abs());
+                let own = if spot.over {
+                    contact(foot, track)
+                } else {
+                    from_above(foot, track).filter(|_| spot.height() > 0.0)
+                };
+                if own.is_some() && neighbours.is_empty() {
+                    return own;
+                }
+                // A wheel may be on a road that forks from this one, or on any that has been laid against its edge.
+                let forks = neighbours.iter().filter_map(|(spot, track)| from_above(spot.beside(track, arm), track));
+                forks.fold(own, |own, other| nearer(own, Some(other))).or_else(|| {
+                    let (point, reach) = (spot.point + arm.as_dvec3(), (wheel.radius + wheel.droop + fall).into());
+                    let is_other = |id, other: &Track| id != spot.track && other.kind() == Kind::Road;
+                    let (id, nearest) = world.tracks.nearest_where(point, reach, is_other)?;
+                    let other = world.tracks.get(id)?;
+                    from_above(other.foot(point, nearest.place.distance, EXACT), other)
                 })
             });
             let anchor = body.position + arm;
@@ -115,7 +147,7 @@ impl Vehicle {
 
         let magnet = &self.settings.magnet;
         let is_in_reach = spot.height() <= self.chassis.ride_height + magnet.reach.max(LEAST_REACH);
-        magnet.enabled && spot.over && track.is_magnetic() && is_in_reach
+        magnet.enabled && spot.over && is_in_reach && track.conditions(spot.foot.place).magnet
     }
 }
 

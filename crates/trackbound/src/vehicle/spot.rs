@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::track::{EXACT, Foot, Network, Track, TrackId};
+use crate::track::{EXACT, Foot, Kind, Network, Track, TrackId};
 
 /// A vehicle is still over a road when its centre is this far past an open end, in metres. So one that starts at
 /// distance 0 does not fall off by a rounding error, and two roads may meet with a small gap.
@@ -14,7 +14,9 @@ pub(super) struct Spot {
     pub track: TrackId,
     pub point: DVec3,
     pub foot: Foot,
-    /// Whether it is above the road, and not beside, beyond or beneath it.
+    /// Whether it is above the track, and not beside, beyond or beneath it.
+    pub above: bool,
+    /// Whether there is also road there, and not a gap.
     pub over: bool,
 }
 
@@ -23,14 +25,22 @@ impl Spot {
     pub fn near(id: TrackId, track: &Track, point: Vec3, hint: f64) -> Self {
         let point = point.as_dvec3();
         let foot = track.foot(point, hint, EXACT);
-        Self { track: id, point, foot, over: foot.place.height >= 0.0 && is_in_bounds(track, &foot) }
+        Self::at(id, track, point, foot, false)
     }
 
-    /// The same stretch, after a move to `point`. What was over the road stays over it however deep it was pushed.
+    /// What `was_over` the road stays over it however deep it has been pushed.
+    fn at(id: TrackId, track: &Track, point: DVec3, foot: Foot, was_over: bool) -> Self {
+        let is_solid = !track.conditions(foot.place).gap;
+        let is_in_bounds = foot.overrun.abs() <= APRON && track.is_between_edges(foot.place);
+        let above = is_in_bounds && (foot.place.height >= 0.0 || (was_over && is_solid));
+        Self { track: id, point, foot, above, over: above && is_solid }
+    }
+
+    /// The same stretch, after a move to `point`.
     pub fn follow(&self, track: &Track, point: Vec3) -> Self {
-        let mut next = Self::near(self.track, track, point, self.foot.hint(point.as_dvec3() - self.point));
-        next.over |= self.over && is_in_bounds(track, &next.foot);
-        next
+        let point = point.as_dvec3();
+        let foot = track.foot(point, self.foot.hint(point - self.point), EXACT);
+        Self::at(self.track, track, point, foot, self.over)
     }
 
     /// Looks for a better stretch within `reach` of `point`, for a vehicle with no wheel on its own.
@@ -39,16 +49,29 @@ impl Spot {
         const CLEARLY: f64 = 0.5;
 
         let found = tracks
-            .nearest(point.as_dvec3(), reach.into())
+            .nearest_where(point.as_dvec3(), reach.into(), |_, track| track.kind() == Kind::Road)
             .and_then(|(id, nearest)| Some(Self::near(id, tracks.get(id)?, point, nearest.place.distance)));
-        match current.filter(|current| current.over) {
+        match current.filter(|current| current.above) {
             Some(current) => {
-                let is_better =
-                    |found: &Self| found.over && found.foot.place.height < current.foot.place.height - CLEARLY;
-                found.filter(is_better).or(Some(current))
+                let is_nearer = |found: &Self| found.foot.place.height < current.foot.place.height - CLEARLY;
+                found.filter(|found| found.over && (!current.over || is_nearer(found))).or(Some(current))
             }
             None => found,
         }
+    }
+
+    /// The other roads that a vehicle here may have a wheel on, at most `margin` metres from a junction's overlap.
+    #[inline]
+    pub fn neighbours<'a>(
+        &self,
+        tracks: &'a Network,
+        margin: f32,
+    ) -> impl Iterator<Item = (Self, &'a Track)> + use<'a> {
+        let point = self.point.as_vec3();
+        tracks.overlapping(self.track, self.foot.place.distance, margin.into()).filter_map(move |(id, hint)| {
+            let track = tracks.get(id)?;
+            Some((Self::near(id, track, point, hint), track))
+        })
     }
 
     /// The foot of a point of the vehicle that is `arm` from this one, in world space.
@@ -68,8 +91,4 @@ impl Spot {
     pub fn height(&self) -> f32 {
         self.foot.place.height as f32
     }
-}
-
-fn is_in_bounds(track: &Track, foot: &Foot) -> bool {
-    foot.overrun.abs() <= APRON && track.is_between_edges(foot.place)
 }

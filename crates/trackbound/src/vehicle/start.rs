@@ -6,7 +6,7 @@ use super::spot::Spot;
 use super::{Body, Vehicle, World};
 use crate::Error;
 use crate::error::Allowed;
-use crate::track::{MAX_LENGTH, Place, Track, TrackId};
+use crate::track::{Kind, Place, Track, TrackId};
 
 const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
 
@@ -54,8 +54,10 @@ impl Start {
             Self::OnTrack { track, place, speed } => {
                 let track =
                     world.tracks.get(track).ok_or_else(|| Error::invalid("there is no such track").within("track"))?;
-                let along = if track.is_closed() { -MAX_LENGTH..=MAX_LENGTH } else { 0.0..=track.length() + 1e-3 };
-                Allowed(along, "m").check("start", place.distance)?;
+                if track.kind() != Kind::Road {
+                    return Err(Error::invalid("this is not a road, so a car cannot start on it").within("track"));
+                }
+                track.locate(place.distance).map_err(|error| error.within("start"))?;
                 Allowed(-10_000.0..=10_000.0, "m").check("offset", place.offset)?;
                 Allowed(-10.0..=100_000.0, "m").check("drop", place.height)?;
                 SPEED.check("speed", speed)

@@ -8,7 +8,7 @@ use super::magnet::{CUSHION, DRAW, TILT};
 use super::spot::Spot;
 use super::{Body, Controls, Event, Request, Settings, Spring, Vehicle, World, hold};
 use crate::math::rotation::{arc, log};
-use crate::track::Track;
+use crate::track::{Place, Track, TrackId};
 
 /// No vehicle goes faster, in m/s, nor turns further in a tick, in radians. Past these a tick means nothing.
 pub(crate) const MAX_SPEED: f32 = 2000.0;
@@ -79,7 +79,7 @@ impl Vehicle {
     /// It allocates nothing and cannot fail. If the body is not finite, or `dt` is not between a microsecond and a
     /// second, it does nothing.
     pub fn step(&mut self, body: &mut Body, controls: Controls, world: &World, dt: f32) -> Request {
-        self.events.clear();
+        self.events.0.clear();
         let mut request = Request::default();
         if !body.is_finite() || !TICKS.contains(&dt) {
             return request;
@@ -93,6 +93,9 @@ impl Vehicle {
         let gravity = magnet.map_or(world.gravity, |(spot, _)| spot.normal() * -self.settings.magnet.gravity);
         let tick = self.tick(body, gravity, dt);
         body.velocity = body.velocity * kept_by_drag(body.velocity.length(), self.chassis.drag, dt) + gravity * dt;
+        if let Some(spot) = self.sensed.spot.filter(|_| self.boost != 0.0) {
+            body.velocity += spot.foot.normal.cross(spot.foot.across).as_vec3() * (self.boost * dt);
+        }
         if let Some((spot, _)) = &magnet {
             self.land(body, spot);
         }
@@ -119,6 +122,7 @@ impl Vehicle {
             return;
         }
         self.barrier_quiet.0 += dt;
+        let before = self.place();
         let followed = self.sensed.spot.and_then(|from| {
             let track = world.tracks.get(from.track)?;
             let spot = from.follow(track, body.position);
@@ -126,7 +130,7 @@ impl Vehicle {
                 bend.flatten(body, spot.normal());
             }
             self.road_turn = log(arc(from.normal(), spot.normal())) / dt;
-            Some(if from.over { self.contain(body, spot, &from, track, dt) } else { spot })
+            Some(if from.above { self.contain(body, spot, &from, world.tracks, dt) } else { spot })
         });
         self.sense(body, followed, world, dt);
 
@@ -138,6 +142,15 @@ impl Vehicle {
             self.strike();
         }
         self.hull_quiet.0 += dt;
+        self.cross_zones(before, world);
+    }
+
+    fn cross_zones(&mut self, before: Option<(TrackId, Place)>, world: &World) {
+        let now = self.place();
+        self.zones.advance(world.tracks, now, |crossing| self.events.push(Event::Zone(crossing)));
+        let moved = before.zip(now).filter(|(before, now)| self.sensed.on_track && before.0 == now.0);
+        let boost = moved.and_then(|((id, from), (_, to))| Some(world.tracks.get(id)?.mean_boost(from, to)));
+        self.boost = boost.unwrap_or(0.0);
     }
 
     /// The road that the vehicle is over.

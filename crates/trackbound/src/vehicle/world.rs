@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::MAX_WHEELS;
 use crate::STANDARD_GRAVITY;
-use crate::track::{Network, Side};
+use crate::track::{Crossing, Network, Side};
 
 /// What one vehicle is in.
 #[derive(Clone, Copy)]
@@ -141,4 +141,6 @@ pub enum Event {
         /// The speed into the barrier, in m/s.
         speed: f32,
     },
+    /// Its centre of mass entered or left a zone, at any height over the track.
+    Zone(Crossing),
 }

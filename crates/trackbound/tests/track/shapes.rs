@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use trackbound::curve::{Curve, Sample, Spline};
 use trackbound::glam::{DVec3, dvec3};
-use trackbound::track::{Frame, Section, Track};
+use trackbound::layout::{Layout, Piece};
+use trackbound::track::{Frame, Section, Track, Zone};
 
 /// A helix about +Y that turns right. With no rise it is an arc, and with one whole turn too, a circle.
 pub struct Helix {
@@ -37,7 +38,7 @@ impl Curve for Helix {
 }
 
 pub fn spline(points: &[[f64; 3]], closed: bool) -> Spline {
-    Spline::new(&points.iter().copied().map(DVec3::from_array).collect::<Vec<_>>(), closed).unwrap()
+    Spline::new(&self::points(points), closed).unwrap()
 }
 
 /// A circuit that lies in no plane.
@@ -69,4 +70,27 @@ pub fn is_orthonormal(frame: &Frame) -> bool {
     let Frame { position, forward, right, up, .. } = *frame;
     let has_unit_axes = [forward, right, up].iter().all(|axis| (axis.length() - 1.0).abs() < 1e-9);
     position.is_finite() && has_unit_axes && right.cross(forward).abs_diff_eq(up, 1e-9)
+}
+
+pub fn points(points: &[[f64; 3]]) -> Vec<DVec3> {
+    points.iter().copied().map(DVec3::from_array).collect()
+}
+
+pub fn laid(pieces: &[Piece]) -> Track {
+    Layout::new(pieces).unwrap().builder().build().unwrap()
+}
+
+/// From the origin along −Z, 12 m wide, with barriers.
+pub fn straight(length: f64, zones: impl IntoIterator<Item = Zone>) -> Track {
+    Layout::new(&[Piece::straight(length)]).unwrap().builder().with_zones(zones).build().unwrap()
+}
+
+/// The greatest value of `measure` at `count + 1` distances.
+pub fn peak(track: &Track, count: u32, measure: impl Fn(f64) -> f64) -> f64 {
+    along(track, count).map(measure).max_by(f64::total_cmp).unwrap()
+}
+
+#[track_caller]
+pub fn assert_within(found: f64, expected: f64, tolerance: f64) {
+    assert!((found - expected).abs() <= tolerance, "{found}, and not {expected} ± {tolerance}");
 }

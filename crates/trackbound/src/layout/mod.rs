@@ -1,0 +1,31 @@
+//! Sources that say how a track rolls as well as where it goes: pieces laid end to end, and sampled frames.
+//!
+//! ```
+//! use std::f64::consts::PI;
+//! use trackbound::layout::{Layout, Piece};
+//!
+//! let pieces = [
+//!     Piece::straight(100.0),
+//!     Piece::vertical_loop(20.0).with_name("loop"),
+//!     Piece::turn(PI, 80.0).with_bank(0.6),
+//!     Piece::corkscrew(1.0, 150.0, 6.0),
+//!     Piece::close(60.0),
+//! ];
+//! let track = Layout::new(&pieces)?.builder().with_magnet(true).build()?;
+//!
+//! let (entry, exit) = (track.locate("loop")?, track.locate("loop.end")?);
+//! assert!(track.is_closed() && track.frame(0.5 * (entry + exit)).up.y < -0.99);
+//! # Ok::<(), trackbound::Error>(())
+//! ```
+
+mod close;
+mod ease;
+mod frames;
+mod lay;
+mod piece;
+mod run;
+
+pub use frames::Frames;
+pub(crate) use frames::smooth_roll;
+pub use lay::{Layout, Site};
+pub use piece::Piece;

@@ -1,0 +1,155 @@
+//! The pieces that a track can be laid from.
+
+use std::f64::consts::TAU;
+
+use crate::Error;
+use crate::error::Allowed;
+use crate::track::{MAX_LENGTH, Section};
+
+const LENGTH: Allowed = Allowed(0.01..=MAX_LENGTH, "m");
+const SHIFT: Allowed = Allowed(-100_000.0..=100_000.0, "m");
+
+/// One piece of a [`Layout`](super::Layout). Lengths are in metres and angles in radians.
+///
+/// Each begins where the last one ended, and begins and ends with no curvature. Left, right and up are the world's,
+/// however far the track has rolled, so a plan can be read from the list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    pub(super) shape: Shape,
+    pub(super) name: Option<String>,
+    pub(super) ease: Option<f64>,
+    pub(super) bank: f64,
+    pub(super) rise: f64,
+    pub(super) shift: Option<f64>,
+    pub(super) section: Option<Section>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shape {
+    Straight { length: f64 },
+    Turn { angle: f64, radius: f64 },
+    Pitch { angle: f64, radius: f64 },
+    Loop { radius: f64 },
+    Hill { height: f64, length: f64 },
+    Corkscrew { angle: f64, length: f64, radius: f64 },
+    Close { radius: f64 },
+}
+
+impl Piece {
+    const fn of(shape: Shape) -> Self {
+        Self { shape, name: None, ease: None, bank: 0.0, rise: 0.0, shift: None, section: None }
+    }
+
+    /// Straight on, at the slope that the track has.
+    pub const fn straight(length: f64) -> Self {
+        Self::of(Shape::Straight { length })
+    }
+
+    /// A turn about the vertical, to the right if `angle` is positive. The radius is as seen from above.
+    pub const fn turn(angle: f64, radius: f64) -> Self {
+        Self::of(Shape::Turn { angle, radius })
+    }
+
+    /// So many whole `turns`, to the right if positive, which gain `rise` metres between them.
+    pub fn helix(turns: f64, radius: f64, rise: f64) -> Self {
+        Self::turn(turns * TAU, radius).with_rise(rise)
+    }
+
+    /// A change of slope, upwards if `angle` is positive. The pieces after it keep the new slope.
+    pub const fn pitch(angle: f64, radius: f64) -> Self {
+        Self::of(Shape::Pitch { angle, radius })
+    }
+
+    /// Up by `height` and down again, over `length` metres of ground.
+    pub const fn hill(height: f64, length: f64) -> Self {
+        Self::of(Shape::Hill { height, length })
+    }
+
+    /// Down by `depth` and up again, over `length` metres of ground.
+    pub const fn dip(depth: f64, length: f64) -> Self {
+        Self::hill(-depth, length)
+    }
+
+    /// A teardrop loop with this `radius` over its top. It [shifts](Self::with_shift) right to clear its own entry.
+    pub const fn vertical_loop(radius: f64) -> Self {
+        Self::of(Shape::Loop { radius })
+    }
+
+    /// So many whole `turns` round an axis that is `radius` above the track. Positive rolls to the right.
+    pub const fn corkscrew(turns: f64, length: f64, radius: f64) -> Self {
+        Self::of(Shape::Corkscrew { angle: turns * TAU, length, radius })
+    }
+
+    /// A straight that rolls by `angle`. The pieces after it keep the new bank.
+    pub const fn roll(angle: f64, length: f64) -> Self {
+        Self::of(Shape::Corkscrew { angle, length, radius: 0.0 })
+    }
+
+    /// The shortest turn, straight and turn of this `radius` that lead back to the start, or to the site's
+    /// [goal](super::Site::goal). It also makes up the height, the slope and the bank. It must be the last piece.
+    pub const fn close(radius: f64) -> Self {
+        Self::of(Shape::Close { radius })
+    }
+
+    /// Names its start for [anchors](crate::track::Anchor). Its end is then `name.end`.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Sets the length of its entry and its exit. A bend's are half its radius by default, and a loop's twice.
+    #[must_use]
+    pub fn with_ease(self, ease: f64) -> Self {
+        Self { ease: Some(ease), ..self }
+    }
+
+    /// Banks it, over its entry, and takes the bank off again over its exit. Positive lowers the right edge.
+    #[must_use]
+    pub fn with_bank(self, bank: f64) -> Self {
+        Self { bank, ..self }
+    }
+
+    /// Makes it end this much higher, at the same slope.
+    #[must_use]
+    pub fn with_rise(self, rise: f64) -> Self {
+        Self { rise, ..self }
+    }
+
+    /// Makes it end this much further right, on the same heading.
+    #[must_use]
+    pub fn with_shift(self, shift: f64) -> Self {
+        Self { shift: Some(shift), ..self }
+    }
+
+    /// Blends to this section along it. The pieces after it keep the new section.
+    #[must_use]
+    pub fn with_section(self, section: Section) -> Self {
+        Self { section: Some(section), ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let angle = |angle: f64| Allowed::DEGREES.check("angle", angle.to_degrees());
+        match self.shape {
+            Shape::Straight { length } => LENGTH.check("length", length),
+            Shape::Turn { angle: 0.0, .. } | Shape::Pitch { angle: 0.0, .. } => {
+                Err(Error::invalid("a bend of no angle has no length"))
+            }
+            Shape::Turn { angle: by, radius } | Shape::Pitch { angle: by, radius } => {
+                angle(by).and(LENGTH.check("radius", radius))
+            }
+            Shape::Loop { radius } | Shape::Close { radius } => LENGTH.check("radius", radius),
+            Shape::Hill { height, length } => SHIFT.check("height", height).and(LENGTH.check("length", length)),
+            Shape::Corkscrew { angle: by, length, radius } => {
+                angle(by).and(LENGTH.check("length", length)).and(SHIFT.check("radius", radius))
+            }
+        }?;
+        if matches!(self.shape, Shape::Close { .. }) && (self.rise != 0.0 || self.shift.is_some()) {
+            return Err(Error::invalid("a closing piece works out its own rise and shift"));
+        }
+        Allowed(0.0..=MAX_LENGTH, "m").check_all("ease", self.ease)?;
+        Allowed::DEGREES.check("bank", self.bank.to_degrees())?;
+        SHIFT.check("rise", self.rise)?;
+        SHIFT.check_all("shift", self.shift)?;
+        self.section.as_ref().map_or(Ok(()), Section::check)
+    }
+}

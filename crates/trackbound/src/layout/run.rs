@@ -1,0 +1,186 @@
+//! One piece, once it knows where it starts.
+//!
+//! A run is a base path whose heading and pitch follow clothoids, plus a shift from that path that makes its hills,
+//! ramps and corkscrews. Both are functions of the distance along the base path.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, dvec3};
+
+use super::ease::{Bend, bump, ramp};
+use super::piece::{Piece, Shape};
+use crate::math::integral;
+use crate::math::rotation::{angle_about, turned};
+use crate::track::Frame;
+
+/// A stretch in which anything changes is cut into at least this many spans, which each turn by at most this much: for
+/// marks to follow its roll, and for only finding its end.
+pub(super) const FINE: (f64, f64) = (8.0, 0.1);
+pub(super) const COARSE: (f64, f64) = (1.0, 0.8);
+
+/// A place and a direction, in angles that go on counting past a whole turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Pose {
+    pub position: DVec3,
+    /// To the right of −Z.
+    pub heading: f64,
+    pub pitch: f64,
+    pub bank: f64,
+}
+
+impl Pose {
+    pub fn of(frame: &Frame) -> Self {
+        let level = frame.forward.cross(DVec3::Y);
+        let right = if level.length() > 1e-6 { level.normalize() } else { frame.right };
+        let ahead = DVec3::Y.cross(right);
+        Self {
+            position: frame.position,
+            heading: libm::atan2(right.z, right.x),
+            pitch: libm::atan2(frame.forward.y, frame.forward.dot(ahead)),
+            bank: angle_about(frame.forward, right, frame.right),
+        }
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        let ((sin, cos), (rise, run)) = (libm::sincos(self.heading), libm::sincos(self.pitch));
+        dvec3(sin * run, rise, -cos * run)
+    }
+
+    /// Before any bank.
+    pub fn right(&self) -> DVec3 {
+        let (sin, cos) = libm::sincos(self.heading);
+        dvec3(cos, 0.0, sin)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Run {
+    pub from: Pose,
+    pub length: f64,
+    pub turns: [Bend; 2],
+    pub pitches: [Bend; 2],
+    /// How long its ramps take to reach their steady rate.
+    pub ease: f64,
+    /// How far from each end its shift and its roll keep.
+    pub margins: [f64; 2],
+    /// Where it ends, from the end of its base path.
+    pub shift: DVec3,
+    pub hill: f64,
+    /// The bank that it gains for good, and the radius about which it does so.
+    pub roll: (f64, f64),
+    /// The bank that it holds between its entry and its exit.
+    pub lean: f64,
+}
+
+impl Run {
+    /// Any `piece` but a closing one, on a track that is `width` wide.
+    pub fn new(piece: &Piece, from: Pose, width: f64) -> Self {
+        /// The room between a loop's entry and its exit, as a share of the width and in metres.
+        const CLEARANCE: (f64, f64) = (0.5, 1.0);
+        /// A turn on a steeper slope than this cosine would be all twist if its radius were kept as seen from above.
+        const LEAST_RUN: f64 = 0.2;
+
+        let mut run = Self { from, lean: piece.bank, ..Self::default() };
+        let mut aside = 0.0;
+        let bend = |angle, radius, ease: f64| Bend::new(angle, radius, piece.ease.unwrap_or(ease * radius));
+        (run.length, run.ease) = match piece.shape {
+            Shape::Straight { length } | Shape::Close { radius: length } => (length, 0.5 * length),
+            Shape::Turn { angle, radius } => {
+                run.turns[0] = bend(angle, radius / libm::cos(from.pitch).abs().max(LEAST_RUN), 0.5);
+                (run.turns[0].length, run.turns[0].ease)
+            }
+            Shape::Pitch { angle, radius } => {
+                run.pitches[0] = bend(angle, radius, 0.5);
+                (run.pitches[0].length, run.pitches[0].ease)
+            }
+            Shape::Loop { radius } => {
+                (run.pitches[0], aside) = (bend(TAU, radius, 2.0), width * (1.0 + CLEARANCE.0) + CLEARANCE.1);
+                (run.pitches[0].length, run.pitches[0].ease)
+            }
+            Shape::Hill { height, length } => {
+                run.hill = height;
+                (length, 0.5 * length)
+            }
+            Shape::Corkscrew { angle, length, radius } => {
+                run.roll = (angle, radius);
+                (length, length / 3.0)
+            }
+        };
+        // A bend with no clothoid is allowed, but a ramp with no entry would be a corner.
+        run.ease = piece.ease.filter(|&ease| ease > 0.0).unwrap_or(run.ease);
+        run.ease = if run.ease > 0.0 { run.ease } else { 0.25 * run.length }.min(0.5 * run.length);
+        run.shift = DVec3::Y * piece.rise + from.right() * piece.shift.unwrap_or(aside);
+        run
+    }
+
+    /// The base path's angles at `s`, with the position left as at the start.
+    pub fn pose(&self, s: f64) -> Pose {
+        let gained = |bends: &[Bend; 2]| bends[0].at(s).0 + bends[1].at(s).0;
+        let leant = ramp(self.lean, s.min(self.length - s), self.ease, 0.5 * self.ease).0;
+        Pose {
+            position: self.from.position,
+            heading: self.from.heading + gained(&self.turns),
+            pitch: self.from.pitch + gained(&self.pitches),
+            bank: self.from.bank + self.roll.0 * self.share(s).0 + leant,
+        }
+    }
+
+    /// How much of its shift and its roll are done by `s`, and the rate.
+    fn share(&self, s: f64) -> (f64, f64) {
+        ramp(1.0, s - self.margins[0], self.length - self.margins[0] - self.margins[1], self.ease)
+    }
+
+    /// How far the base path goes between two distances that are in one span.
+    pub fn travel(&self, from: f64, to: f64) -> DVec3 {
+        integral(from, to, |s| self.pose(s).forward())
+    }
+
+    /// The shift from the base path at `s`, and its rate.
+    pub fn shift_at(&self, s: f64) -> (DVec3, DVec3) {
+        let (share, share_rate) = self.share(s);
+        let (mut shift, mut rate) = (self.shift * share, self.shift * share_rate);
+        if self.hill != 0.0 || self.roll.1 != 0.0 {
+            let forward = self.from.forward();
+            let up = self.from.right().cross(forward);
+            let (height, slope) = bump(s / self.length);
+            let to_axis = turned(up, forward, self.from.bank) * self.roll.1;
+            let rolled = turned(to_axis, forward, self.roll.0 * share);
+            shift += up * (self.hill * height) + to_axis - rolled;
+            rate += up * (self.hill * slope / self.length) - forward.cross(rolled) * (self.roll.0 * share_rate);
+        }
+        (shift, rate)
+    }
+
+    /// The distances that cut it into spans, from 0 to its length. Within a span all is smooth and turns little.
+    pub fn cuts(&self, (least_spans, most_turn): (f64, f64)) -> Vec<f64> {
+        /// No span is shorter, in metres, unless the whole run is.
+        const SHORTEST: f64 = 1e-4;
+
+        let bends = self.turns.iter().chain(&self.pitches);
+        let mut joins: Vec<f64> = bends
+            .flat_map(Bend::joins)
+            .chain([self.margins[0] + self.ease, self.length - self.margins[1] - self.ease])
+            .collect();
+        joins.retain(|&join| join > SHORTEST && join < self.length - SHORTEST);
+        joins.sort_by(f64::total_cmp);
+        joins.dedup_by(|later, earlier| *later - *earlier < SHORTEST);
+        joins.push(self.length);
+
+        let mut cuts = vec![0.0];
+        for to in joins {
+            let from = cuts[cuts.len() - 1];
+            let (a, b) = (self.pose(from), self.pose(to));
+            let turn = (b.heading - a.heading).abs() + (b.pitch - a.pitch).abs() + (b.bank - a.bank).abs();
+            let is_plain = turn == 0.0 && self.hill == 0.0 && self.shift == DVec3::ZERO;
+            let count = if is_plain { 1.0 } else { (turn / most_turn).ceil().max(least_spans) };
+            cuts.extend((1..count as usize).map(|i| from + (to - from) * i as f64 / count));
+            cuts.push(to);
+        }
+        cuts
+    }
+
+    /// Where its base path ends.
+    pub fn end(&self, spans: (f64, f64)) -> DVec3 {
+        self.cuts(spans).windows(2).fold(self.from.position, |base, span| base + self.travel(span[0], span[1]))
+    }
+}

@@ -1,0 +1,203 @@
+//! From a track's entry to the track.
+
+use glam::{DQuat, DVec3};
+
+use super::point::Drawing;
+use super::section::Across;
+use super::{Axis, Line, Link, Point, TrackEntry, refuse_any};
+use crate::Error;
+use crate::curve::{Smoother, ends_meet};
+use crate::error::Allowed;
+use crate::layout::{Layout, Site, smooth_roll};
+use crate::math::rotation::angle_about;
+use crate::track::{AutoBank, Frame, Junction, Mark, Roll, Section, Track, TrackBuilder, TrackId, Zone};
+
+/// An entry, with what its points and its pieces both need worked out.
+struct Baker<'a> {
+    entry: &'a TrackEntry,
+    name: String,
+    gravity: DVec3,
+    scale: f64,
+    section: Section,
+    placement: (DVec3, DQuat),
+    zones: Vec<Zone>,
+    /// The surface at its split and its merge, in the world.
+    ends: [Option<Frame>; 2],
+}
+
+impl TrackEntry {
+    /// Bakes the track that comes after the `earlier` ones, and gives the junctions that it makes with them.
+    pub(super) fn build(
+        &self,
+        name: String,
+        gravity: DVec3,
+        earlier: &[Track],
+    ) -> Result<(Track, Vec<Junction>), Error> {
+        Allowed(1e-6..=1e6, "").check_all("scale", self.scale)?;
+        let find = |link: &Option<Link>, key| {
+            link.as_ref().map(|link| link.find(earlier).map_err(|error| error.within(key))).transpose()
+        };
+        let (split, merge) = (find(&self.split, "split")?, find(&self.merge, "merge")?);
+        let is_branch = split.is_some() || merge.is_some();
+        refuse_any(&[("closed", is_branch && self.closed == Some(true))], "a track that splits or merges has ends")?;
+        refuse_any(
+            &[("max_bank", self.max_bank.is_some() && self.design_speed.is_none())],
+            "this needs a `design_speed`",
+        )?;
+        let zone =
+            |(index, zone): (usize, &super::ZoneEntry)| zone.build().map_err(|error| error.within_item("zones", index));
+        let plain = Section::default();
+        let baker = Baker {
+            entry: self,
+            name,
+            gravity,
+            scale: self.scale.unwrap_or(1.0),
+            section: self.across().over(plain, plain.width(), 1.0)?,
+            placement: (self.position.unwrap_or_default(), self.rotation.unwrap_or_default().build()?),
+            zones: self.zones.iter().enumerate().map(zone).collect::<Result<_, _>>()?,
+            ends: [split, merge].map(|link| link.map(|(_, frame)| frame)),
+        };
+        Allowed::COORDINATE.check_all("position", baker.placement.0.to_array())?;
+        let track = match (self.points.is_empty(), self.pieces.is_empty(), &self.file) {
+            (false, true, _) => baker.draw(),
+            (true, false, None) => baker.lay(),
+            (true, true, None) => Err(Error::invalid("a track needs `points`, `pieces` or a `file`")),
+            (true, true, Some(_)) => {
+                Err(Error::invalid("this file has not been read: load the scene with trackbound-io").within("file"))
+            }
+            _ => Err(Error::invalid("a track takes only one of `points`, `pieces` and `file`").within("pieces")),
+        }?;
+        let id = TrackId(earlier.len());
+        let split = split.map(|(from, _)| Junction::new(from, (id, 0.0)));
+        let merge = merge.map(|(to, _)| Junction::new((id, track.length()), to));
+        Ok((track, split.into_iter().chain(merge).collect()))
+    }
+}
+
+impl Baker<'_> {
+    /// Applies the keys that do not care where the line came from.
+    fn finish(&self, builder: TrackBuilder) -> Result<Track, Error> {
+        let entry = self.entry;
+        let builder = builder.with_name(&self.name).with_kind(entry.kind).with_magnet(entry.magnet);
+        let builder = builder.with_placement(self.placement.0, self.placement.1).with_zones(self.zones.iter().cloned());
+        let builder = entry.roll.into_iter().fold(builder, TrackBuilder::with_roll);
+        let builder = entry.corner_radius.into_iter().fold(builder, TrackBuilder::with_corner_radius);
+        let auto_bank = entry.design_speed.map(|speed| {
+            let limits = entry.max_bank.map(f64::to_radians).into_iter();
+            limits.fold(AutoBank::new(speed).with_gravity(self.gravity), AutoBank::with_limit)
+        });
+        auto_bank.into_iter().fold(builder, TrackBuilder::with_auto_bank).build()
+    }
+
+    /// The split and the merge, before the track is placed.
+    fn local_ends(&self) -> [Option<Frame>; 2] {
+        let (origin, back) = (self.placement.0, self.placement.1.conjugate());
+        self.ends.map(|end| end.map(|frame| Frame::new(back * (frame.position - origin), back * frame.rotation())))
+    }
+
+    fn section(&self, across: Across, base: Section) -> Result<Section, Error> {
+        across.over(base, self.entry.width.unwrap_or(Section::default().width()), self.scale)
+    }
+
+    fn lay(&self) -> Result<Track, Error> {
+        let entry = self.entry;
+        let for_points = [
+            ("line", entry.line.is_some()),
+            ("degree", entry.degree.is_some()),
+            ("knots", entry.knots.is_some()),
+            ("smooth", entry.smooth.is_some()),
+            ("up", entry.up == Some(Axis::Z)),
+        ];
+        refuse_any(&for_points, "this is for `points`, and the track is laid from `pieces`")?;
+        let mut section = self.section;
+        let piece = |(index, piece): (usize, &super::PieceEntry)| {
+            let mut build = || {
+                section = self.section(piece.across(), section)?;
+                let built = piece.build(self.scale)?;
+                Ok(if piece.across() == Across::default() { built } else { built.with_section(section) })
+            };
+            build().map_err(|error: Error| error.within_item("pieces", index))
+        };
+        let pieces: Vec<_> = entry.pieces.iter().enumerate().map(piece).collect::<Result<_, _>>()?;
+        let [start, goal] = self.local_ends();
+        let mut layout = Layout::on(Site { start, goal, section: self.section }, &pieces)?;
+        if entry.closed == Some(false) || start.is_some() {
+            layout.open();
+        }
+        let track = self.finish(layout.builder()).map_err(|error| layout.blame(error))?;
+        let must_close = self.ends[1].or((entry.closed == Some(true) && !track.is_closed()).then(|| track.frame(0.0)));
+        match must_close.map(|goal| goal.position.distance(track.frame(track.length()).position)) {
+            Some(gap) if gap > 1e-3 || entry.merge.is_none() => {
+                let cause = format!("the pieces end {gap:.1} m from there, or askew: add one such as {{ close = 50 }}");
+                Err(Error::invalid(cause).within(if entry.merge.is_some() { "merge" } else { "closed" }))
+            }
+            _ => Ok(track),
+        }
+    }
+
+    fn draw(&self) -> Result<Track, Error> {
+        let mut drawing = self.drawing()?;
+        if let Some(tolerance) = self.entry.smooth {
+            let smoother = Smoother::new(&drawing.positions(), drawing.closed, tolerance)?;
+            let smoothed = smoother.smooth(&drawing.positions(), tolerance);
+            drawing.knots.iter_mut().zip(smoothed).for_each(|(knot, at)| knot.at = at);
+            smooth_roll(&smoother, &mut drawing.marks, tolerance);
+        }
+        let ends = self.local_ends();
+        let [lead, _] = [0, 1].map(|end| ends[end].map_or(0, |junction| drawing.join(end, &junction)));
+        let blame = |error: Error| {
+            error.renumbered("points", |index| ("points", index.saturating_sub(lead).min(self.entry.points.len() - 1)))
+        };
+        let curve = drawing.curve().map_err(blame)?;
+        let bake = |marks: Vec<Mark>| self.finish(Track::builder(&*curve).with_marks(marks)).map_err(blame);
+        if ends != [None; 2] {
+            // However the roll is ruled, a trial shows what bank each end needs to lie flat on the other track.
+            let trial = bake(drawing.marks.clone())?;
+            let ends = [(0, 0.0), (drawing.marks.len() - 1, trial.length())].into_iter().zip(self.ends);
+            for ((mark, distance), junction) in ends.filter_map(|(end, junction)| Some((end, junction?))) {
+                let frame = trial.frame(distance);
+                *drawing.marks[mark].bank.get_or_insert(0.0) += angle_about(frame.forward, frame.right, junction.right);
+            }
+        }
+        bake(drawing.marks)
+    }
+
+    fn drawing(&self) -> Result<Drawing<'_>, Error> {
+        let (entry, axis) = (self.entry, self.entry.up.unwrap_or(Axis::Y));
+        let for_nurbs = [("degree", entry.degree.is_some()), ("knots", entry.knots.is_some())];
+        let implied = for_nurbs.iter().any(|key| key.1).then_some(Line::Nurbs);
+        let implied = implied.or_else(|| Some(entry.points.iter().find_map(Point::implies)?.0));
+        let line = entry.line.or(implied).unwrap_or(Line::Spline);
+        if line != Line::Nurbs {
+            refuse_any(&for_nurbs, "this is for a `line` of \"nurbs\"")?;
+        }
+        let is_branch = self.ends != [None; 2];
+        refuse_any(
+            &[("knots", is_branch && entry.knots.is_some())],
+            "a split or a merge adds points, which these do not allow for",
+        )?;
+        let point = |(index, point): (usize, &Point)| {
+            let build = || {
+                let misfit = point.implies().filter(|implied| implied.0 != line);
+                refuse_any(misfit.map(|(_, key)| (key, true)).as_slice(), "this kind of line has no use for this")?;
+                let is_ignored = point.up.is_some() && entry.roll.is_some_and(|roll| roll != Roll::Up);
+                refuse_any(&[("up", is_ignored)], "this is only used if `roll` is \"up\"")?;
+                let mark = Mark::default().with_bank(point.bank.unwrap_or(0.0).to_radians());
+                let mark = mark.with_section(self.section(point.across(), self.section)?);
+                let mark = Mark { up: point.up.map(|up| axis.to_y_up(up)), name: point.name.clone(), ..mark };
+                mark.check(0)?;
+                Ok((point.knot(|vector| axis.to_y_up(vector) * self.scale)?, mark))
+            };
+            build().map_err(|error: Error| error.within_item("points", index))
+        };
+        let (knots, marks): (Vec<_>, Vec<_>) = entry.points.iter().enumerate().map(point).collect::<Result<_, _>>()?;
+        let weights = entry.points.iter().map(|point| point.weight.unwrap_or(1.0)).collect();
+        let (degree, nurbs_knots) = (entry.degree.unwrap_or(3), entry.knots.as_deref());
+        let mut drawing = Drawing { line, closed: false, degree, nurbs_knots, knots, weights, marks, aims: [None; 2] };
+        let positions = drawing.positions();
+        // With knots of its own, a curve is only a circuit if it is drawn right back to its start.
+        let meet = || if nurbs_knots.is_some() { positions.first() == positions.last() } else { ends_meet(&positions) };
+        drawing.closed = entry.closed.unwrap_or_else(|| !is_branch && meet());
+        Ok(drawing)
+    }
+}

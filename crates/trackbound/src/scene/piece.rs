@@ -1,0 +1,139 @@
+//! A piece of track in a scene.
+
+use serde::{Deserialize, Serialize};
+
+use super::section::{Across, Barriers, Shape};
+use crate::layout::Piece;
+use crate::{Error, Key};
+
+/// One of a track's `pieces`: a table with one key that says what it is, such as `{ turn = 90, radius = 60 }`.
+/// Lengths are in metres and angles in degrees. [`Piece`] says more of each.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PieceEntry {
+    /// A straight of this length.
+    pub straight: Option<f64>,
+    /// A turn to the right by this angle. It needs a `radius`.
+    pub turn: Option<f64>,
+    /// This many whole turns to the right. It needs a `radius`, and will want a `rise`.
+    pub helix: Option<f64>,
+    /// A change of slope by this angle. It needs a `radius`.
+    pub pitch: Option<f64>,
+    /// A hill of this height. It needs a `length`.
+    pub hill: Option<f64>,
+    /// A dip of this depth. It needs a `length`.
+    pub dip: Option<f64>,
+    /// A vertical loop of this radius.
+    #[serde(rename = "loop")]
+    pub vertical_loop: Option<f64>,
+    /// This many whole turns of a corkscrew. It needs a `length`; its `radius` is a twentieth of one turn's by default.
+    pub corkscrew: Option<f64>,
+    /// A roll by this angle. It needs a `length`.
+    pub roll: Option<f64>,
+    /// The way back to the start, or to the merge, with turns of this radius.
+    pub close: Option<f64>,
+
+    /// Of a bend or a corkscrew.
+    pub radius: Option<f64>,
+    /// Of a hill, a dip, a corkscrew or a roll.
+    pub length: Option<f64>,
+    /// What anchors call its start. Its end is `name.end`.
+    pub name: Option<String>,
+    /// The length of its entry and its exit.
+    pub ease: Option<f64>,
+    /// The bank between its entry and its exit. Positive lowers the right edge.
+    pub bank: Option<f64>,
+    /// How much higher it ends.
+    pub rise: Option<f64>,
+    /// How much further right it ends.
+    pub shift: Option<f64>,
+
+    /// From edge to edge, at its end and from then on.
+    pub width: Option<f64>,
+    /// From the centre line to the left edge, likewise.
+    pub left: Option<f64>,
+    /// From the centre line to the right edge, likewise.
+    pub right: Option<f64>,
+    /// The shape across, likewise.
+    pub section: Option<Shape>,
+    /// What stands on the edges, likewise.
+    pub barriers: Option<Barriers>,
+}
+
+impl PieceEntry {
+    pub(super) fn across(&self) -> Across {
+        Across { width: self.width, left: self.left, right: self.right, section: self.section, barriers: self.barriers }
+    }
+
+    /// The key that says what it is, and its number.
+    fn kind(&self) -> Result<(&'static str, f64), Error> {
+        let kinds = [
+            ("straight", self.straight),
+            ("turn", self.turn),
+            ("helix", self.helix),
+            ("pitch", self.pitch),
+            ("hill", self.hill),
+            ("dip", self.dip),
+            ("loop", self.vertical_loop),
+            ("corkscrew", self.corkscrew),
+            ("roll", self.roll),
+            ("close", self.close),
+        ];
+        let mut given = kinds.iter().filter_map(|&(kind, number)| Some((kind, number?)));
+        match (given.next(), given.next()) {
+            (Some(only), None) => Ok(only),
+            (Some((first, _)), Some((second, _))) => {
+                Err(Error::invalid(format!("this piece is already a `{first}`")).within(second))
+            }
+            _ => Err(Error::invalid(format!("a piece needs one of: {}", kinds.map(|kind| kind.0).join(", ")))),
+        }
+    }
+
+    /// The piece with its lengths multiplied by `scale`, and no section yet.
+    pub(super) fn build(&self, scale: f64) -> Result<Piece, Error> {
+        /// A corkscrew's radius, as a share of the length of one turn.
+        const CORKSCREW: f64 = 0.05;
+
+        let (kind, number) = self.kind()?;
+        let (mut radius, mut length) =
+            (self.radius.map(|radius| radius * scale), self.length.map(|length| length * scale));
+        let need = |size: &mut Option<f64>, key: &str| {
+            size.take().ok_or_else(|| Error::invalid(format!("a {kind} needs a `{key}`")))
+        };
+        let mut piece = match kind {
+            "straight" => Piece::straight(number * scale),
+            "turn" => Piece::turn(number.to_radians(), need(&mut radius, "radius")?),
+            "helix" => Piece::helix(number, need(&mut radius, "radius")?, 0.0),
+            "pitch" => Piece::pitch(number.to_radians(), need(&mut radius, "radius")?),
+            "hill" => Piece::hill(number * scale, need(&mut length, "length")?),
+            "dip" => Piece::dip(number * scale, need(&mut length, "length")?),
+            "loop" => Piece::vertical_loop(number * scale),
+            "roll" => Piece::roll(number.to_radians(), need(&mut length, "length")?),
+            "close" => Piece::close(number * scale),
+            _ => {
+                let length = need(&mut length, "length")?;
+                Piece::corkscrew(number, length, radius.take().unwrap_or(CORKSCREW * length / number.abs().max(1.0)))
+            }
+        };
+        if let Some((key, _)) = [("radius", radius), ("length", length)].into_iter().find(|unused| unused.1.is_some()) {
+            return Err(Error::invalid(format!("a {kind} takes no `{key}`")).within(key));
+        }
+        piece = piece.with_bank(self.bank.unwrap_or(0.0).to_radians()).with_rise(self.rise.unwrap_or(0.0) * scale);
+        piece = self.ease.iter().fold(piece, |piece, ease| piece.with_ease(ease * scale));
+        piece = self.shift.iter().fold(piece, |piece, shift| piece.with_shift(shift * scale));
+        piece = self.name.iter().fold(piece, Piece::with_name);
+        // The library calls the piece's own number by what it measures, and a file by the piece's kind.
+        let is_own = |error: &Error| {
+            let own = [
+                ("angle", true),
+                ("height", true),
+                ("length", self.length.is_none()),
+                ("radius", self.radius.is_none()),
+            ];
+            own.iter().any(|&(key, is_own)| is_own && error.path() == [Key::Name(key.to_owned())])
+        };
+        let blame = |error: Error| if is_own(&error) { Error::from(error.cause().clone()).within(kind) } else { error };
+        piece.check().map_err(blame).map(|()| piece)
+    }
+}

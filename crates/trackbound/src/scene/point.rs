@@ -1,0 +1,185 @@
+//! A track's points, and the line that is drawn by them.
+
+use std::fmt;
+
+use glam::DVec3;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::section::{Across, Barriers, Shape};
+use crate::Error;
+use crate::curve::{Bezier, Curve, Knot, Nurbs, Polyline, Spline};
+use crate::error::Allowed;
+use crate::track::{Frame, Mark};
+
+/// How a line is drawn from points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Line {
+    /// Smoothly through them.
+    Spline,
+    /// Straight from one to the next.
+    Polyline,
+    /// Through them, along their handles.
+    Bezier,
+    /// Near them: a B-spline, or with weights or knots a NURBS curve.
+    #[serde(alias = "bspline")]
+    Nurbs,
+}
+
+/// One point of a track. A file may give only its three numbers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Point {
+    /// In metres.
+    pub at: DVec3,
+    /// What anchors call it.
+    pub name: Option<String>,
+    /// In degrees; 0 by default. Positive lowers the right edge.
+    pub bank: Option<f64>,
+    /// Which way is up before the bank.
+    pub up: Option<DVec3>,
+    /// A Bézier handle back along the line, from the point. By default it mirrors the other, or is zero.
+    #[serde(rename = "in")]
+    pub handle_in: Option<DVec3>,
+    /// A Bézier handle on along the line, likewise.
+    #[serde(rename = "out")]
+    pub handle_out: Option<DVec3>,
+    /// How hard it pulls a NURBS curve. 1 by default.
+    pub weight: Option<f64>,
+    /// From edge to edge, in metres. This and the keys after it are the track's by default.
+    pub width: Option<f64>,
+    /// From the centre line to the left edge, in metres.
+    pub left: Option<f64>,
+    /// From the centre line to the right edge, in metres.
+    pub right: Option<f64>,
+    /// The shape across.
+    pub section: Option<Shape>,
+    /// What stands on the edges.
+    pub barriers: Option<Barriers>,
+}
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = Point;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a point such as [0, 0, -50] or { at = [0, 0, -50], bank = 20 }")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Point, A::Error> {
+                DVec3::deserialize(SeqAccessDeserializer::new(numbers)).map(Point::at)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<Point, A::Error> {
+                Point::deserialize(MapAccessDeserializer::new(keys))
+            }
+        }
+
+        deserializer.deserialize_any(Either)
+    }
+}
+
+impl Point {
+    /// A point that says only where it is.
+    pub fn at(at: DVec3) -> Self {
+        Self { at, ..Self::default() }
+    }
+
+    pub(super) fn across(&self) -> Across {
+        Across { width: self.width, left: self.left, right: self.right, section: self.section, barriers: self.barriers }
+    }
+
+    /// The kind of line that its keys are for, and one such key.
+    pub(super) fn implies(&self) -> Option<(Line, &'static str)> {
+        let handles = [(self.handle_in, "in"), (self.handle_out, "out")].into_iter().find(|handle| handle.0.is_some());
+        handles.map(|(_, key)| (Line::Bezier, key)).or(self.weight.map(|_| (Line::Nurbs, "weight")))
+    }
+
+    /// Its place and handles, with `convert` applied to each.
+    pub(super) fn knot(&self, convert: impl Fn(DVec3) -> DVec3) -> Result<Knot, Error> {
+        Allowed::COORDINATE.check_all("at", self.at.to_array())?;
+        let either =
+            |own: Option<DVec3>, other: Option<DVec3>| convert(own.or(other.map(|other| -other)).unwrap_or_default());
+        Ok(Knot::new(
+            convert(self.at),
+            either(self.handle_in, self.handle_out),
+            either(self.handle_out, self.handle_in),
+        ))
+    }
+}
+
+/// A track's points in the library's terms, with those that junctions add. The lists are of one length.
+pub(super) struct Drawing<'a> {
+    pub line: Line,
+    pub closed: bool,
+    pub degree: usize,
+    pub nurbs_knots: Option<&'a [f64]>,
+    pub knots: Vec<Knot>,
+    pub weights: Vec<f64>,
+    pub marks: Vec<Mark>,
+    /// The directions that junctions give the two ends.
+    pub aims: [Option<DVec3>; 2],
+}
+
+impl Drawing<'_> {
+    pub fn positions(&self) -> Vec<DVec3> {
+        self.knots.iter().map(|knot| knot.at).collect()
+    }
+
+    /// Leads the start (0) or the end (1) to a junction, along its line. It returns how many points that took.
+    pub fn join(&mut self, end: usize, junction: &Frame) -> usize {
+        /// A point this near the junction, in metres, was meant to be on it.
+        const SNAP: f64 = 1.0;
+
+        let (before, inwards) = (self.knots.len(), junction.forward * if end == 0 { 1.0 } else { -1.0 });
+        let outermost = |drawing: &Self| end * (drawing.knots.len() - 1);
+        let insert = |drawing: &mut Self, depth: usize, at: DVec3| {
+            let like = Mark { name: None, up: None, ..drawing.marks[outermost(drawing)].clone() };
+            let index = if end == 0 { depth } else { drawing.knots.len() - depth };
+            drawing.knots.insert(index, Knot::smooth(at, DVec3::ZERO));
+            drawing.weights.insert(index, 1.0);
+            drawing.marks.insert(index, like);
+        };
+        if before == 1 || self.knots[outermost(self)].at.distance(junction.position) > SNAP {
+            insert(self, 0, junction.position);
+        }
+        let outer = outermost(self);
+        let handle = self.knots[if end == 0 { 1 } else { outer - 1 }].at.distance(junction.position) / 3.0;
+        self.knots[outer] = Knot::smooth(junction.position, junction.forward * handle);
+        if matches!(self.line, Line::Polyline | Line::Nurbs) {
+            insert(self, 1, junction.position + inwards * handle);
+        }
+        self.aims[end] = Some(junction.forward);
+        self.knots.len() - before
+    }
+
+    /// Draws the line, and puts each mark where its point is on it.
+    pub fn curve(&mut self) -> Result<Box<dyn Curve>, Error> {
+        let positions = self.positions();
+        self.marks.iter_mut().zip(0..).for_each(|(mark, index)| mark.parameter = index.into());
+        Ok(match self.line {
+            Line::Spline if self.closed => Box::new(Spline::new(&positions, true)?),
+            Line::Spline => Box::new(Spline::aimed(&positions, self.aims)?),
+            Line::Polyline => Box::new(Polyline::new(&positions, self.closed)?),
+            Line::Bezier => Box::new(Bezier::new(&self.knots, self.closed)?),
+            Line::Nurbs => {
+                let curve = Nurbs::new(&positions, &self.weights, self.degree, self.nurbs_knots, self.closed)?;
+                self.marks.iter_mut().enumerate().for_each(|(index, mark)| mark.parameter = curve.parameter_of(index));
+                Box::new(curve)
+            }
+        })
+    }
+}

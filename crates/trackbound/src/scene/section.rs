@@ -1,0 +1,88 @@
+//! The keys that give a track, a point or a piece its shape from edge to edge.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::error::Allowed;
+use crate::track::Section;
+
+const WIDTH: Allowed = Allowed(0.001..=10_000.0, "m");
+const RADIUS: Allowed = Allowed(0.01..=1500.0, "m");
+
+/// The shape across a road: `"flat"`, or a table such as `{ inside = 8 }`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Shape {
+    /// No curl.
+    Flat,
+    /// It curls up by this many degrees from edge to edge.
+    Curl(f64),
+    /// Half a pipe of this radius, in metres.
+    HalfPipe(f64),
+    /// The inside of a pipe of this radius, in metres.
+    Inside(f64),
+    /// The outside of a pipe of this radius, in metres.
+    Outside(f64),
+}
+
+/// What stands on a road's edges.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected true or false, a height, or two heights such as [0, 1.2]")]
+#[non_exhaustive]
+pub enum Barriers {
+    /// Barriers of the usual height on both sides, or none.
+    Standing(bool),
+    /// The height of both, in metres.
+    Height(f64),
+    /// The heights of the left one and the right one, in metres. 0 is none.
+    Each([f64; 2]),
+}
+
+impl Barriers {
+    pub(super) fn heights(self) -> Result<[f64; 2], Error> {
+        let heights = match self {
+            Self::Standing(stands) => [if stands { Section::default().left_barrier } else { 0.0 }; 2],
+            Self::Height(height) => [height; 2],
+            Self::Each(heights) => heights,
+        };
+        Section::BARRIER.check_all("barriers", heights).map(|()| heights)
+    }
+}
+
+/// The keys, gathered from wherever they were written.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Across {
+    pub width: Option<f64>,
+    pub left: Option<f64>,
+    pub right: Option<f64>,
+    pub section: Option<Shape>,
+    pub barriers: Option<Barriers>,
+}
+
+impl Across {
+    /// `base`, with what these keys change. A flat or curled shape that follows a pipe's is `flat_width` wide.
+    pub fn over(&self, base: Section, flat_width: f64, scale: f64) -> Result<Section, Error> {
+        WIDTH.check_all("width", self.width)?;
+        Section::SIDE.check_all("left", self.left)?;
+        Section::SIDE.check_all("right", self.right)?;
+        let pipe = |of: fn(f64) -> Section, radius: f64| RADIUS.check("section", radius).map(|()| of(radius * scale));
+        let uncurled = if base.curl.abs() < std::f64::consts::PI { base } else { Section::flat(flat_width) };
+        let shaped = match self.section {
+            None => base,
+            Some(Shape::Flat) => uncurled.with_curl(0.0),
+            Some(Shape::Curl(curl)) => {
+                Allowed(-360.0..=360.0, "degrees").check("section", curl)?;
+                uncurled.with_curl(curl.to_radians())
+            }
+            Some(Shape::HalfPipe(radius)) => pipe(Section::half_pipe, radius)?,
+            Some(Shape::Inside(radius)) => pipe(Section::inside_pipe, radius)?,
+            Some(Shape::Outside(radius)) => pipe(Section::outside_pipe, radius)?,
+        };
+        let side = |given: Option<f64>, kept: f64| {
+            given.or(self.width.map(|width| 0.5 * width)).map_or(kept, |side| side * scale)
+        };
+        let [left, right] = self.barriers.map_or(Ok([base.left_barrier, base.right_barrier]), Barriers::heights)?;
+        Ok(shaped.with_sides(side(self.left, shaped.left), side(self.right, shaped.right)).with_barriers(left, right))
+    }
+}

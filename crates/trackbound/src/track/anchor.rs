@@ -1,0 +1,97 @@
+//! A distance along a track, by number or by name.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_LENGTH, Track};
+use crate::Error;
+use crate::error::Allowed;
+
+/// A distance in metres, or a name with an optional offset in metres: `"chicane"`, `"chicane + 20"`, `"end - 50"`.
+///
+/// A name stays with its point or piece when an earlier one is moved. Every track has `start` and `end`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a distance, or a name such as \"loop\" or \"loop + 20\"")]
+#[non_exhaustive]
+pub enum Anchor {
+    /// From the start, in metres.
+    Distance(f64),
+    /// As it was written.
+    Named(String),
+}
+
+impl Default for Anchor {
+    fn default() -> Self {
+        Self::Distance(0.0)
+    }
+}
+
+impl From<f64> for Anchor {
+    fn from(distance: f64) -> Self {
+        Self::Distance(distance)
+    }
+}
+
+impl From<&str> for Anchor {
+    fn from(name: &str) -> Self {
+        Self::Named(name.to_owned())
+    }
+}
+
+impl From<&Self> for Anchor {
+    fn from(anchor: &Self) -> Self {
+        anchor.clone()
+    }
+}
+
+impl FromStr for Anchor {
+    type Err = std::convert::Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Ok(text.trim().parse().map_or_else(|_| text.into(), Self::Distance))
+    }
+}
+
+impl Track {
+    /// The names of its marks with their distances, in order of name.
+    pub fn names(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.names.iter().map(|(name, &distance)| (name.as_str(), distance))
+    }
+
+    /// The distance of an anchor, in metres. On a circuit it may be before the start or past the end.
+    ///
+    /// # Errors
+    /// If there is no such name, or the distance is off the end of an open track.
+    pub fn locate(&self, anchor: impl Into<Anchor>) -> Result<f64, Error> {
+        /// A length that was copied from a report may have been rounded up by this much, in metres.
+        const ROUNDING: f64 = 0.05;
+
+        let distance = match anchor.into() {
+            Anchor::Distance(distance) => distance,
+            Anchor::Named(text) => self.named(text.trim())?,
+        };
+        if self.is_closed() {
+            Allowed(-2.0 * MAX_LENGTH..=2.0 * MAX_LENGTH, "m").admit(distance).map(|()| distance)
+        } else if (self.length()..self.length() + ROUNDING).contains(&distance) {
+            Ok(self.length())
+        } else {
+            Allowed(0.0..=self.length(), "m").admit(distance).map(|()| distance)
+        }
+    }
+
+    /// A name may itself hold a `+` or a `-`, so the whole text is tried as one first.
+    fn named(&self, text: &str) -> Result<f64, Error> {
+        let built_in = [("start", 0.0), ("end", self.length())];
+        let find = |name: &str| self.names.get(name).copied().or(built_in.iter().find(|b| b.0 == name).map(|b| b.1));
+        let parts = text.rmatch_indices(['+', '-']).take(2).filter_map(|(at, sign)| {
+            let offset: f64 = text[at + 1..].trim().parse().ok()?;
+            Some((text[..at].trim(), if sign == "-" { -offset } else { offset }))
+        });
+        let readings: Vec<(&str, f64)> = [(text, 0.0)].into_iter().chain(parts).collect();
+        readings.iter().find_map(|(name, offset)| Some(find(name)? + offset)).ok_or_else(|| {
+            let known = self.names().chain(built_in).map(|(name, _)| name);
+            Error::unknown("point or piece", readings[readings.len() - 1].0, known)
+        })
+    }
+}

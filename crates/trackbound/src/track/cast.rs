@@ -1,0 +1,139 @@
+//! What a ray or a moving sphere meets.
+
+use glam::DVec3;
+
+use super::index::Stretch;
+use super::{Place, Side, Track, TrackId};
+
+/// A cast has arrived when it is this close, in metres.
+const TOUCH: f64 = 1e-6;
+/// A point is square to a face if it is this close to its normal, in metres.
+const SQUARE: f64 = 5e-4;
+const MOST_STEPS: usize = 200;
+
+/// Which part of a track was met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The surface, from either side, or its edge.
+    Surface,
+    /// A barrier, from either side, or its top.
+    Barrier(Side),
+}
+
+/// Where a ray or a sphere first met a track, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// Which track.
+    pub track: TrackId,
+    /// Which part of it.
+    pub part: Part,
+    /// How far the ray or the sphere's centre went, in metres.
+    pub travel: f64,
+    /// The point that was touched.
+    pub point: DVec3,
+    /// That point in the track's terms.
+    pub place: Place,
+    /// Of unit length, on the side that the cast came from.
+    pub normal: DVec3,
+}
+
+/// A sphere's path.
+#[derive(Clone, Copy)]
+pub(super) struct Cast {
+    pub origin: DVec3,
+    /// Of unit length.
+    pub direction: DVec3,
+    pub radius: f64,
+}
+
+impl Track {
+    /// The first impact within `reach` metres.
+    pub(super) fn cast(&self, id: TrackId, cast: &Cast, reach: f64) -> Option<(f64, Impact)> {
+        let span = |bounds: &crate::math::Bounds| bounds.padded(cast.radius + TOUCH).span(cast.origin, cast.direction);
+        let try_stretch = |index: usize, mut reach: f64| {
+            let stretch = &self.index.stretches[index];
+            let (enter, leave) = span(&stretch.bounds);
+            let middle = 0.5 * (stretch.from + stretch.to);
+            let strips = self.zoning.solid(middle).into_iter().map(|strip| (Part::Surface, strip));
+            let stands =
+                |side: &Side| [0.01, 0.5, 0.99].iter().any(|share| self.barrier(stretch.at(*share), *side) > 0.0);
+            let walls = Side::BOTH
+                .into_iter()
+                .filter(stands)
+                .map(|side| (Part::Barrier(side), (side.sign() * f64::MAX, side.sign() * f64::MAX)));
+            let mut first = None;
+            for (part, strip) in strips.chain(walls) {
+                if let Some(impact) = self.approach(id, cast, stretch, (part, strip), enter..reach.min(leave)) {
+                    reach = impact.travel;
+                    first = Some((reach, impact));
+                }
+            }
+            first
+        };
+        self.index.tree.best(reach, |bounds| span(bounds).0, try_stretch)
+    }
+
+    /// Conservative advancement. A ball that is more curved than the stretch, and rests on its nearest point, is
+    /// empty, so the sphere can safely go as far as that ball's rim. Near a hit, that is Newton's method.
+    fn approach(
+        &self,
+        track: TrackId,
+        cast: &Cast,
+        stretch: &Stretch,
+        (part, strip): (Part, (f64, f64)),
+        range: std::ops::Range<f64>,
+    ) -> Option<Impact> {
+        let (mut travel, mut place) = (range.start, Place::new(stretch.at(0.5), 0.0, 0.0));
+        let mut up = DVec3::ZERO;
+        for _ in 0..MOST_STEPS {
+            if travel > range.end + TOUCH {
+                return None;
+            }
+            let centre = cast.origin + cast.direction * travel;
+            // The nearest point of a wall is over the nearest point of its foot, seen from the same height.
+            let mut frame = None;
+            for _ in 0..if part == Part::Surface { 1 } else { 3 } {
+                let (_, distance, offset) =
+                    self.nearest_within(centre - up * place.height, place.distance, stretch.from..=stretch.to, strip)?;
+                let foot = *frame.insert(self.surface(Place::new(distance, offset, 0.0)));
+                let inside = distance.clamp(stretch.at(1e-9), stretch.at(1.0 - 1e-9));
+                let top = if let Part::Barrier(side) = part { self.barrier(inside, side) } else { 0.0 };
+                (place, up) =
+                    (Place::new(distance, offset, (centre - foot.position).dot(foot.up).clamp(0.0, top)), foot.up);
+            }
+            let frame = frame?;
+            let point = frame.position + up * place.height;
+            let face = if part == Part::Surface { up } else { self.wall_normal(place, &frame) };
+            // Very near a face, the table's own error would swamp the direction to it.
+            let is_square = (centre - point).reject_from_normalized(face).length() < SQUARE;
+            let away = if is_square { (centre - point).project_onto_normalized(face) } else { centre - point };
+            let (apart, gap) = (away.length(), away.length() - cast.radius);
+            if gap < TOUCH {
+                let normal = if apart > TOUCH { away / apart } else { face * -face.dot(cast.direction).signum() };
+                return Some(Impact {
+                    track,
+                    part,
+                    travel: travel.min(range.end),
+                    point: centre - away,
+                    place,
+                    normal,
+                });
+            }
+            let (closing, ball) = (-cast.direction.dot(away) / apart, 1.0 / stretch.bend);
+            let (inwards, room) = (closing * (ball - apart), gap * (2.0 * ball - apart - cast.radius));
+            let to_rim = room / (inwards + (inwards * inwards + room).sqrt());
+            travel += if apart < ball { to_rim.max(gap) } else { gap };
+        }
+        None
+    }
+
+    /// Square to a barrier, which follows an edge that may be widening.
+    fn wall_normal(&self, place: Place, frame: &super::Frame) -> DVec3 {
+        let side = Side::of(place.offset);
+        let along = self.cut(place.distance).patch(place.offset).along
+            + frame.right * (side.sign() * self.edge(self.wrap(place.distance), side).1);
+        along.cross(frame.up).normalize_or(frame.right)
+    }
+}

@@ -1,0 +1,114 @@
+//! Moves a camera or a prop along tracks, with no physics.
+
+use glam::DVec3;
+
+use super::{Frame, Junction, Network, Place, TrackId};
+
+/// What a [`Follower`] does at an end that leads nowhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AtEnd {
+    /// It waits there.
+    #[default]
+    Stop,
+    /// It starts again from the track's other end.
+    Restart,
+    /// It comes back.
+    Bounce,
+}
+
+/// Something that just moves along a track. Change any field at any time.
+///
+/// ```
+/// use trackbound::layout::{Layout, Piece};
+/// use trackbound::track::{Follower, Network, TrackId};
+///
+/// let tracks = Network::new([Layout::new(&[Piece::straight(100.0)])?.builder().build()?]);
+/// let mut camera = Follower::new(TrackId(0), 20.0);
+/// camera.place.height = 3.0;
+/// camera.advance(&tracks, 2.0);
+/// let position = camera.frame(&tracks).unwrap().position;
+/// assert!(position.abs_diff_eq([0.0, 3.0, -40.0].into(), 1e-9));
+/// # Ok::<(), trackbound::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Follower {
+    /// The track that it is on.
+    pub track: TrackId,
+    /// Where it is. It keeps its offset and its height.
+    pub place: Place,
+    /// Along the centre line, in m/s. Negative goes backwards.
+    pub speed: f64,
+    /// What it does at an open end.
+    pub at_end: AtEnd,
+    /// Whether its frame keeps the horizon level, however the track banks.
+    pub upright: bool,
+}
+
+impl Follower {
+    /// At the start of `track`, moving at `speed` m/s.
+    pub fn new(track: TrackId, speed: f64) -> Self {
+        Self { track, place: Place::default(), speed, at_end: AtEnd::Stop, upright: false }
+    }
+
+    /// Where it is and which way it faces, or `None` if there is no such track.
+    pub fn frame(&self, tracks: &Network) -> Option<Frame> {
+        let frame = tracks.get(self.track)?.surface(self.place);
+        let level = frame.forward.cross(DVec3::Y).try_normalize().filter(|_| self.upright);
+        Some(level.map_or(frame, |right| Frame { right, up: right.cross(frame.forward), ..frame }))
+    }
+
+    /// Moves for `dt` seconds. It passes every split, and follows a track that ends onto the one that it joins.
+    pub fn advance(&mut self, tracks: &Network, dt: f64) {
+        self.advance_choosing(tracks, dt, |_| false);
+    }
+
+    /// Moves for `dt` seconds, and asks `takes` at each junction that it could either take or pass.
+    pub fn advance_choosing(&mut self, tracks: &Network, dt: f64, mut takes: impl FnMut(&Junction) -> bool) {
+        /// One move passes no more junctions and ends than this.
+        const MOST_LEGS: usize = 1000;
+
+        let mut left = self.speed * dt;
+        for _ in 0..MOST_LEGS {
+            let Some(track) = tracks.get(self.track).filter(|_| left.is_finite() && left != 0.0) else { return };
+            let (here, way) = (track.wrap(self.place.distance), left.signum());
+            let to_end = if track.is_closed() {
+                f64::INFINITY
+            } else if way > 0.0 {
+                track.length() - here
+            } else {
+                here
+            };
+            let sides = |junction: &Junction| {
+                if way > 0.0 { (junction.from, junction.to) } else { (junction.to, junction.from) }
+            };
+            let gap_to = |junction: &Junction| {
+                let gap = (sides(junction).0.1 - here) * way;
+                if track.is_closed() && gap <= 0.0 { gap + track.length() } else { gap }
+            };
+            let leaving = || tracks.junctions().iter().filter(|junction| sides(junction).0.0 == self.track);
+            let next = leaving().map(gap_to).filter(|&gap| gap > 0.0).fold(to_end, f64::min);
+            if next > left.abs() {
+                self.place.distance = track.wrap(here + left);
+                return;
+            }
+            let reached = || leaving().filter(|junction| gap_to(junction) == next);
+            let must_leave = next == to_end;
+            let is_choice = !must_leave || reached().count() > 1;
+            let taken = reached().find(|junction| is_choice && takes(junction)).or(reached().find(|_| must_leave));
+            let passed = reached().next().map(|junction| sides(junction).0.1);
+            left -= next * way;
+            match (taken, passed.filter(|_| !must_leave), self.at_end) {
+                (Some(junction), ..) => (self.track, self.place.distance) = sides(junction).1,
+                (None, Some(passed), _) => self.place.distance = passed,
+                (None, None, AtEnd::Stop) => (self.place.distance, left) = (track.wrap(here + to_end * way + way), 0.0),
+                (None, None, AtEnd::Restart) => self.place.distance = if way > 0.0 { 0.0 } else { track.length() },
+                (None, None, AtEnd::Bounce) => {
+                    (self.place.distance, self.speed, left) =
+                        (track.wrap(here + to_end * way + way), -self.speed, -left);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Where one track leads onto another.
+
+use std::ops::Range;
+
+use super::{EXACT, Foot, Place, Side, Track, TrackId, Zone};
+use crate::Error;
+
+/// A place where a rider may pass from one track to another: a split, a merge, or a join from end to end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Junction {
+    /// The track that is left, and the distance along it in metres.
+    pub from: (TrackId, f64),
+    /// The track that is joined, and the distance along it in metres.
+    pub to: (TrackId, f64),
+}
+
+impl Junction {
+    /// A junction between two places that are side by side or the same.
+    pub const fn new(from: (TrackId, f64), to: (TrackId, f64)) -> Self {
+        Self { from, to }
+    }
+}
+
+/// A stretch of one track, near a junction, that shares ground with another.
+#[derive(Clone, Debug)]
+pub(super) struct Overlap {
+    pub range: Range<f64>,
+    pub other: TrackId,
+    /// The other's distance at the start of the range, and how much that grows per metre.
+    pub mapping: (f64, f64),
+}
+
+/// Two surfaces are one ground if they are within this height of each other, in metres. A barrier stands in the other
+/// road's way if its foot is this far inside that road's edges.
+const SAME_GROUND: f64 = 1.0;
+const IN_THE_WAY: f64 = 0.05;
+/// Overlaps are looked for at this spacing, and for no further than this, in metres.
+const STEP: f64 = 0.5;
+const FURTHEST: f64 = 2000.0;
+
+/// Refuses a junction at which neither track's centre line is on the other.
+pub(super) fn check(ends: [(&Track, f64); 2]) -> Result<(), Error> {
+    let gap = |(track, distance): (&Track, f64), (other, near): (&Track, f64)| {
+        let point = track.frame(distance).position;
+        let nearest = other.project_near(point, near);
+        nearest.surface.position.distance(point).max(other.ahead(near, nearest.place.distance).abs())
+    };
+    match gap(ends[0], ends[1]).min(gap(ends[1], ends[0])) {
+        gap if gap <= SAME_GROUND => Ok(()),
+        gap => Err(Error::invalid(format!("the tracks are {gap:.1} m apart here"))),
+    }
+}
+
+/// How one cut across a track lies on another.
+struct Shared {
+    /// The other track's distance there.
+    near: f64,
+    /// Whether each barrier stands on the other road.
+    in_the_way: [bool; 2],
+}
+
+/// `None` if the cut at `distance` shares no ground with the `other` track around `near`.
+fn shared(track: &Track, distance: f64, other: &Track, near: f64) -> Option<Shared> {
+    let section = track.section(distance);
+    let feet = [-section.left, section.right]
+        .map(|offset| other.foot(track.surface(Place::new(distance, offset, 0.0)).position, near, EXACT));
+    let near = near + feet.iter().map(|foot| 0.5 * other.ahead(near, foot.place.distance)).sum::<f64>();
+    let is_level = |foot: &Foot| foot.overrun.abs() <= STEP && foot.place.height.abs() < SAME_GROUND;
+    // How far a foot is inside the other road's edge on one side.
+    let inside = |foot: &Foot, side: Side| other.edge(foot.place.distance, side).0 - side.sign() * foot.place.offset;
+    let is_clear = |side: Side| feet.iter().all(|foot| inside(foot, side) <= 0.0);
+    let is_in_the_way = |foot: Foot| is_level(&foot) && Side::BOTH.iter().all(|&side| inside(&foot, side) > IN_THE_WAY);
+    (feet.iter().any(is_level) && !Side::BOTH.into_iter().any(is_clear))
+        .then(|| Shared { near, in_the_way: feet.map(is_in_the_way) })
+}
+
+/// Walks both ways along `track` from a junction until it has parted from the `other`. It returns where they
+/// overlap, and zones that take away the barriers that stand on the other road.
+pub(super) fn survey((track, at): (&Track, f64), (id, other, near): (TrackId, &Track, f64)) -> (Overlap, Vec<Zone>) {
+    let (first, last) =
+        if track.is_closed() { (at - 0.5 * track.length(), at + 0.5 * track.length()) } else { (0.0, track.length()) };
+    let walk = |step: f64| {
+        let distances = (0..(FURTHEST / STEP) as u32).map(move |count| at + step * f64::from(count));
+        distances.take_while(|distance| (first..=last).contains(distance)).scan(near, |near, distance| {
+            let shared = shared(track, distance, other, *near)?;
+            *near = shared.near;
+            Some((distance, shared))
+        })
+    };
+    let mut cuts: Vec<(f64, Shared)> = walk(-STEP).skip(1).collect();
+    cuts.reverse();
+    cuts.extend(walk(STEP));
+
+    let mut openings = Vec::new();
+    for side in Side::BOTH {
+        let is_blocked = |cut: &(f64, Shared)| cut.1.in_the_way[side as usize];
+        for run in cuts.chunk_by(|a, b| is_blocked(a) == is_blocked(b)).filter(|run| is_blocked(&run[0])) {
+            let (from, to) = ((run[0].0 - STEP).max(first), (run[run.len() - 1].0 + STEP).min(last));
+            openings.push(Zone::new(from, to).with_barrier(side, 0.0));
+        }
+    }
+    let [behind, ahead] = [cuts.first(), cuts.last()].map(|cut| cut.map_or((at, near), |cut| (cut.0, cut.1.near)));
+    let rate = if ahead.0 > behind.0 { (ahead.1 - behind.1) / (ahead.0 - behind.0) } else { 1.0 };
+    (Overlap { range: behind.0..ahead.0, other: id, mapping: (behind.1, rate) }, openings)
+}

@@ -1,0 +1,163 @@
+//! The meshes of grind rails and coaster track.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::DVec3;
+
+use super::rings::{Band, sag};
+use super::{Detail, MAX_VERTICES, Mesh, Vertex, check_vertex_count};
+use crate::Error;
+use crate::error::Allowed;
+use crate::track::{Frame, Place, Track};
+
+const SIZE: Allowed = Allowed(0.001..=100.0, "m");
+
+/// Two running rails and a spine beneath them, joined by ties. All is in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CoasterRails {
+    /// From the middle of one rail to the middle of the other.
+    pub gauge: f64,
+    /// Of each rail.
+    pub rail_radius: f64,
+    /// Of the spine. 0 is none.
+    pub spine_radius: f64,
+    /// From the rails down to the middle of the spine.
+    pub spine_depth: f64,
+    /// From tie to tie. It is stretched a little, to fit a whole number of them.
+    pub tie_spacing: f64,
+    /// How far the track's line is above the rails.
+    pub heartline: f64,
+}
+
+impl Default for CoasterRails {
+    fn default() -> Self {
+        Self { gauge: 1.2, rail_radius: 0.07, spine_radius: 0.18, spine_depth: 0.5, tie_spacing: 1.0, heartline: 0.0 }
+    }
+}
+
+/// A tube's (offset, height, radius).
+type Tube = (f64, f64, f64);
+
+fn middle(frame: &Frame, (offset, height, _): Tube) -> DVec3 {
+    frame.point_above(height) + frame.right * offset
+}
+
+impl Track {
+    /// A round rail of `radius` metres, whose top is the track's line.
+    ///
+    /// # Errors
+    /// If the radius or the detail is out of range, or it would take more than [`MAX_VERTICES`].
+    pub fn rail_mesh(&self, radius: f64, detail: impl Into<Detail>) -> Result<Mesh, Error> {
+        SIZE.check("radius", radius)?;
+        self.tubes(&[(0.0, -radius, radius)], detail.into(), MAX_VERTICES)
+    }
+
+    /// A coaster's rails, spine and ties.
+    ///
+    /// # Errors
+    /// If a size or the detail is out of range, or it would take more than [`MAX_VERTICES`].
+    pub fn coaster_mesh(&self, rails: &CoasterRails, detail: impl Into<Detail>) -> Result<Mesh, Error> {
+        self.coaster_within(rails, detail.into(), MAX_VERTICES)
+    }
+
+    pub(super) fn coaster_within(&self, rails: &CoasterRails, detail: Detail, limit: usize) -> Result<Mesh, Error> {
+        /// A tie is a square bar, with this share of a rail's radius from its middle to its corners.
+        const TIE: (usize, f64) = (4, 0.8);
+
+        let &CoasterRails { gauge, rail_radius, spine_radius, spine_depth, tie_spacing, heartline } = rails;
+        let sizes = [("gauge", gauge), ("rail_radius", rail_radius), ("tie_spacing", tie_spacing)];
+        sizes.into_iter().try_for_each(|(name, size)| SIZE.check(name, size))?;
+        Allowed(0.0..=100.0, "m").check("spine_radius", spine_radius)?;
+        Allowed(-100.0..=100.0, "m").check("spine_depth", spine_depth)?;
+        Allowed(-100.0..=100.0, "m").check("heartline", heartline)?;
+        let mut tubes = [-0.5, 0.5].map(|side| (side * gauge, -heartline, rail_radius)).to_vec();
+        tubes.extend((spine_radius > 0.0).then_some((0.0, -heartline - spine_depth, spine_radius)));
+        let bars: &[[usize; 2]] = if spine_radius > 0.0 { &[[0, 1], [0, 2], [1, 2]] } else { &[[0, 1]] };
+        let count = (self.length() / tie_spacing).round().max(1.0);
+        // Ties do not get fewer with less detail, so only the limit on any mesh applies to them.
+        check_vertex_count(count as usize * bars.len() * 2 * (TIE.0 + 1), MAX_VERTICES)?;
+
+        let mut mesh = self.tubes(&tubes, detail, limit)?;
+        for distance in
+            (0..count as u32).map(|i| self.length() * (f64::from(i) + 0.5) / count).filter(|&at| self.is_solid(at))
+        {
+            let frame = self.frame(distance);
+            for bar in bars {
+                let [from, to] = bar.map(|tube| middle(&frame, tubes[tube]));
+                let across = frame.forward.cross((to - from).normalize_or(frame.right));
+                let axes = [frame.forward, across];
+                let [behind, ahead] =
+                    [from, to].map(|end| mesh.add_circle(end, axes, TIE.1 * rail_radius, TIE.0, end.distance(from)));
+                mesh.zip(&behind, &ahead);
+            }
+        }
+        Ok(mesh)
+    }
+
+    pub(super) fn tubes(&self, tubes: &[Tube], detail: Detail, limit: usize) -> Result<Mesh, Error> {
+        // The tolerance is shared between the way round a tube and the way along it.
+        let allowed = 0.45 * detail.tolerance()?;
+        let sides_of = |tube: &Tube| (PI / libm::acos((1.0 - allowed / tube.2).max(0.5))).ceil().max(4.0) as usize;
+        let vertices: usize = tubes.iter().map(|tube| sides_of(tube) + 1).sum();
+        let bands = self.bands(detail, limit, |from, to| {
+            let frame = |share: f64| self.frame(from + (to - from) * share);
+            // A tube that twists between two rings is pinched in the middle.
+            let pinch = 1.0 - frame(0.0).up.midpoint(frame(1.0).up).length();
+            (
+                vertices - 1,
+                tubes.iter().all(|&tube| sag(|share| middle(&frame(share), tube)) + tube.2 * pinch <= allowed),
+            )
+        })?;
+        let mut mesh = Mesh::default();
+        let is_solid = |band: &Band| self.is_solid(band.middle());
+        for run in bands.chunk_by(|a, b| is_solid(a) == is_solid(b)).filter(|run| is_solid(&run[0])) {
+            let is_ring = self.is_closed() && run.len() == bands.len();
+            for &tube in tubes {
+                let ring = |mesh: &mut Mesh, distance: f64| {
+                    let frame = self.frame(distance);
+                    mesh.add_circle(middle(&frame, tube), [frame.up, frame.right], tube.2, sides_of(&tube), distance)
+                };
+                let first = ring(&mut mesh, run[0].from);
+                let last = run.iter().fold(first.clone(), |behind, band| {
+                    let ahead = ring(&mut mesh, band.to);
+                    mesh.zip(&behind, &ahead);
+                    ahead
+                });
+                if !is_ring {
+                    mesh.add_cap(first.iter(), -self.frame(run[0].from).forward);
+                    mesh.add_cap(last.iter().rev(), self.frame(run[run.len() - 1].to).forward);
+                }
+            }
+        }
+        Ok(mesh)
+    }
+
+    fn is_solid(&self, distance: f64) -> bool {
+        !self.conditions(Place::new(distance, 0.0, 0.0)).gap
+    }
+}
+
+impl Mesh {
+    /// Adds a ring that starts along the first of the `axes` and turns towards the second. Its last vertex repeats
+    /// its first.
+    fn add_circle(&mut self, middle: DVec3, axes: [DVec3; 2], radius: f64, sides: usize, along: f64) -> Vec<Vertex> {
+        let vertex = |side: usize| {
+            let (share, (sin, cos)) =
+                (side as f64 / sides as f64, libm::sincos(TAU * (side % sides) as f64 / sides as f64));
+            let normal = axes[0] * cos + axes[1] * sin;
+            (share, self.add_vertex(middle + normal * radius, normal, [share, along]))
+        };
+        (0..=sides).map(vertex).collect()
+    }
+
+    /// Closes the end of a tube with a fan, on vertices of its own so that the rim stays sharp.
+    fn add_cap<'a>(&mut self, ring: impl Iterator<Item = &'a Vertex>, normal: DVec3) {
+        let first = self.positions.len() as u32;
+        for &(_, vertex) in ring.skip(1) {
+            let (position, uv) = (self.positions[vertex as usize], self.uvs[vertex as usize]);
+            self.add_vertex(position.map(f64::from).into(), normal, uv.map(f64::from));
+        }
+        self.triangles.extend((first + 2..self.positions.len() as u32).map(|vertex| [first, vertex, vertex - 1]));
+    }
+}

@@ -1,0 +1,65 @@
+//! Where along a track a mesh has its rings of vertices.
+
+use glam::DVec3;
+
+use super::{Detail, Track, check_vertex_count};
+use crate::Error;
+
+/// Rings are never further apart than this, nor closer, in metres.
+const SPACING: (f64, f64) = (16.0, 0.002);
+
+/// The quads across the track from one ring to the next.
+#[derive(Clone, Copy)]
+pub(super) struct Band {
+    pub from: f64,
+    pub to: f64,
+    pub columns: usize,
+}
+
+impl Band {
+    pub fn middle(&self) -> f64 {
+        0.5 * (self.from + self.to)
+    }
+}
+
+impl Track {
+    /// Bands from end to end. `fit` says how many columns a band needs, and whether it is then close enough.
+    pub(super) fn bands(
+        &self,
+        detail: Detail,
+        limit: usize,
+        fit: impl Fn(f64, f64) -> (usize, bool),
+    ) -> Result<Vec<Band>, Error> {
+        let count = match detail {
+            Detail::Tolerance(_) => (self.length() / SPACING.0).ceil().max(if self.is_closed() { 3.0 } else { 1.0 }),
+            Detail::Rings(rings) => f64::from(rings - u32::from(!self.is_closed())),
+        };
+        let mut waiting: Vec<f64> = (1..=count as usize).map(|i| self.length() * (i as f64 / count)).collect();
+        waiting.extend(self.zoning.breaks(self.length()));
+        waiting.sort_by(|a, b| b.total_cmp(a));
+        waiting.dedup();
+        let (mut bands, mut from, mut vertices) = (Vec::new(), 0.0, 0);
+        while let Some(&to) = waiting.last() {
+            let (columns, fits) = fit(from, to);
+            if matches!(detail, Detail::Tolerance(_)) && !fits && to - from > 2.0 * SPACING.1 {
+                waiting.push(0.5 * (from + to));
+                continue;
+            }
+            vertices += columns + 1;
+            check_vertex_count(vertices, limit)?;
+            bands.push(Band { from, to, columns });
+            (from, _) = (to, waiting.pop());
+        }
+        Ok(bands)
+    }
+}
+
+/// How far a line, given by the share of the way along it, strays from its chord.
+pub(super) fn sag(line: impl Fn(f64) -> DVec3) -> f64 {
+    let (start, chord) = (line(0.0), line(1.0) - line(0.0));
+    let miss = |share: f64| {
+        let point = line(share) - start;
+        point.distance(chord * (point.dot(chord) / chord.length_squared().max(1e-18)).clamp(0.0, 1.0))
+    };
+    [0.2, 0.5, 0.8].map(miss).into_iter().fold(0.0, f64::max)
+}

@@ -1,0 +1,76 @@
+//! Tells when something enters and leaves zones.
+
+use arrayvec::ArrayVec;
+
+use super::{MAX_OVERLAP, Network, Place, TrackId};
+
+/// Names one zone of a [`Network`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ZoneId {
+    /// The track that it is on.
+    pub track: TrackId,
+    /// Its place in that track's [zones](super::Track::zones).
+    pub index: usize,
+}
+
+/// A zone's border was crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crossing {
+    /// Inwards.
+    Entered(ZoneId),
+    /// Outwards.
+    Left(ZoneId),
+}
+
+/// Follows one moving thing through zones. It looks at the whole of each move, so no zone is too short to be noticed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ZoneWatch {
+    last: Option<(TrackId, Place)>,
+    inside: ArrayVec<ZoneId, MAX_OVERLAP>,
+}
+
+impl ZoneWatch {
+    /// The zones that it is in.
+    pub fn inside(&self) -> &[ZoneId] {
+        &self.inside
+    }
+
+    /// Makes the next move a leap, which passes through nothing.
+    pub fn teleport(&mut self) {
+        self.last = None;
+    }
+
+    /// Moves to a place, or off all tracks, and tells of each crossing in the order that it happened.
+    #[inline]
+    pub fn advance(&mut self, tracks: &Network, now: Option<(TrackId, Place)>, mut tell: impl FnMut(Crossing)) {
+        let last = std::mem::replace(&mut self.last, now);
+        let zoned = now.and_then(|(id, place)| Some((id, tracks.get(id).filter(|t| !t.zones().is_empty())?, place)));
+        let Some((id, track, place)) = zoned else {
+            self.inside.drain(..).for_each(|zone| tell(Crossing::Left(zone)));
+            return;
+        };
+        // Each zone with the parts of the move at which it was first and last in it.
+        let mut met = ArrayVec::<(ZoneId, f64, f64), { 4 * MAX_OVERLAP }>::new();
+        let mut meet = |zone: ZoneId, from: f64, to: f64| match met.iter_mut().find(|known| known.0 == zone) {
+            Some(known) => (known.1, known.2) = (known.1.min(from), known.2.max(to)),
+            None => _ = met.try_push((zone, from, to)),
+        };
+        let inside: ArrayVec<ZoneId, MAX_OVERLAP> =
+            track.zones_at(place).map(|index| ZoneId { track: id, index }).collect();
+        self.inside.iter().for_each(|&zone| meet(zone, 0.0, 0.0));
+        inside.iter().for_each(|&zone| meet(zone, 1.0, 1.0));
+        if let Some((_, from)) = last.filter(|last| last.0 == id) {
+            track.crossings(from, place, |index, part| meet(ZoneId { track: id, index }, *part.start(), *part.end()));
+        }
+
+        let mut crossings = ArrayVec::<(f64, usize, Crossing), { 8 * MAX_OVERLAP }>::new();
+        for &(zone, from, to) in &met {
+            let order = crossings.len();
+            crossings.extend((!self.inside.contains(&zone)).then_some((from, order, Crossing::Entered(zone))));
+            crossings.extend((!inside.contains(&zone)).then_some((to, order + 1, Crossing::Left(zone))));
+        }
+        crossings.sort_unstable_by(|a, b| (a.0, a.1).partial_cmp(&(b.0, b.1)).unwrap_or(a.1.cmp(&b.1)));
+        crossings.into_iter().for_each(|(_, _, crossing)| tell(crossing));
+        self.inside = inside;
+    }
+}

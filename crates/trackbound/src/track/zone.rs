@@ -1,0 +1,117 @@
+//! A patch of a track that differs from the rest.
+
+use std::ops::RangeInclusive;
+
+use super::{Anchor, Section, Side};
+use crate::Error;
+use crate::error::Allowed;
+
+/// A range of distance and offset, and what is different there. Where zones overlap, the later one wins.
+///
+/// A zone that changes nothing is a trigger: a [`ZoneWatch`](super::ZoneWatch) still says when it is entered and
+/// left, at any speed, even if it has no length.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Zone {
+    /// Where it begins.
+    pub from: Anchor,
+    /// Where it ends. On a circuit, it may run on over the start.
+    pub to: Anchor,
+    /// In metres to the right. All of them by default.
+    pub offsets: RangeInclusive<f64>,
+    /// Turns the magnet on or off.
+    pub magnet: Option<bool>,
+    /// Scales tyres' friction.
+    pub grip: Option<f32>,
+    /// An acceleration along the track as it was drawn, for vehicles that are on it, in m/s².
+    pub boost: Option<f32>,
+    /// Whether the surface is missing. So are the barriers that would stand on it.
+    pub gap: bool,
+    /// The heights of the left and the right barrier, in metres; 0 takes one away. Each counts only if the offsets
+    /// reach that side of the centre line.
+    pub barriers: [Option<f64>; 2],
+    /// Anything that the game wants to know it by.
+    pub tag: Option<String>,
+}
+
+impl Zone {
+    /// A zone from edge to edge that changes nothing.
+    pub fn new(from: impl Into<Anchor>, to: impl Into<Anchor>) -> Self {
+        let (from, to, offsets) = (from.into(), to.into(), f64::NEG_INFINITY..=f64::INFINITY);
+        Self { from, to, offsets, magnet: None, grip: None, boost: None, gap: false, barriers: [None; 2], tag: None }
+    }
+
+    /// Sets the [offsets](Self::offsets).
+    #[must_use]
+    pub fn with_offsets(self, offsets: RangeInclusive<f64>) -> Self {
+        Self { offsets, ..self }
+    }
+
+    /// Sets the [magnet](Self::magnet).
+    #[must_use]
+    pub fn with_magnet(self, magnet: bool) -> Self {
+        Self { magnet: Some(magnet), ..self }
+    }
+
+    /// Sets the [grip](Self::grip).
+    #[must_use]
+    pub fn with_grip(self, grip: f32) -> Self {
+        Self { grip: Some(grip), ..self }
+    }
+
+    /// Sets the [boost](Self::boost).
+    #[must_use]
+    pub fn with_boost(self, boost: f32) -> Self {
+        Self { boost: Some(boost), ..self }
+    }
+
+    /// Makes it a [gap](Self::gap).
+    #[must_use]
+    pub fn with_gap(self) -> Self {
+        Self { gap: true, ..self }
+    }
+
+    /// Sets the height of one [barrier](Self::barriers).
+    #[must_use]
+    pub fn with_barrier(mut self, side: Side, height: f64) -> Self {
+        self.barriers[side as usize] = Some(height);
+        self
+    }
+
+    /// Sets the [tag](Self::tag).
+    #[must_use]
+    pub fn with_tag(self, tag: impl Into<String>) -> Self {
+        Self { tag: Some(tag.into()), ..self }
+    }
+
+    /// The height that it gives a barrier.
+    pub(super) fn barrier(&self, side: Side) -> Option<f64> {
+        let reaches = if side == Side::Left { *self.offsets.start() < 0.0 } else { *self.offsets.end() > 0.0 };
+        self.barriers[side as usize].filter(|_| reaches)
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.offsets.is_empty() {
+            return Err(Error::invalid("these must be two numbers, the lesser first").within("offsets"));
+        }
+        Allowed(0.0..=100.0, "").check_all("grip", self.grip)?;
+        Allowed(-10_000.0..=10_000.0, "m/s²").check_all("boost", self.boost)?;
+        Section::BARRIER.check_all("barriers", self.barriers.iter().flatten().copied())
+    }
+}
+
+/// What the surface is like at one place, with its zones applied.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// Whether down is into the road.
+    pub magnet: bool,
+    /// Scales tyres' friction.
+    pub grip: f32,
+    /// In m/s² along the track.
+    pub boost: f32,
+    /// Whether the surface is missing.
+    pub gap: bool,
+    /// The index of the last zone here that has a tag.
+    pub tagged: Option<usize>,
+}
