@@ -59,7 +59,7 @@ fn points(track: &Track, step: f64) -> Vec<(f64, DVec3)> {
 }
 
 fn each<T>(points: &[(f64, DVec3)], query: impl Fn(f64, DVec3) -> T) -> f64 {
-    nanoseconds(|| points.iter().for_each(|&(distance, point)| _ = black_box(query(distance, point)))) / QUERIES as f64
+    nanoseconds(|| points.iter().for_each(|&(distance, point)| _ = black_box(&query(distance, point)))) / QUERIES as f64
 }
 
 fn report(name: &str, mut ours: impl FnMut() -> f64, peer: Option<&dyn Fn() -> f64>) {
@@ -83,10 +83,13 @@ fn queries(track: &Track) -> Result<(), Error> {
     // The golden ratio scatters them evenly.
     let (along, scattered) = (points(track, 0.5), points(track, 0.618_033_988_75 * track.length()));
 
+    report("position, moving along (ns)", || each(&along, |distance, _| track.position(distance)), None);
     report("frame, moving along (ns)", || each(&along, |distance, _| track.frame(distance)), None);
     report("frame, anywhere (ns)", || each(&scattered, |distance, _| track.frame(distance)), None);
     let on_mesh = |points| each(points, |_, point| mesh.project_local_point(point.as_vec3(), false));
-    for miss in [0.0, 0.5, 5.0] {
+    for miss in [0.0, 0.5] {
+        let place = || each(&along, |distance, point| track.place_near(point, distance - miss));
+        report(&format!("place, hinted {miss} m off (ns)"), place, Some(&|| on_mesh(&along)));
         let hinted = || each(&along, |distance, point| track.project_near(point, distance - miss));
         report(&format!("projection, hinted {miss} m off (ns)"), hinted, Some(&|| on_mesh(&along)));
     }

@@ -3,9 +3,11 @@
 mod barriers;
 mod collisions;
 mod ground;
+mod junctions;
 mod magnet;
 mod racing;
 mod rig;
 mod roads;
 mod springs;
 mod tyres;
+mod zones;

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use trackbound::curve::{Curve, Sample, Spline};
 use trackbound::glam::{DVec3, dvec3};
-use trackbound::track::{Mark, Section, Track};
+use trackbound::track::{Mark, Section, Track, Zone};
 
 /// A circle about the origin, from `start` towards `quarter`.
 struct Circle {
@@ -68,4 +68,10 @@ pub fn eight() -> Track {
         dvec3(200.0 * angle.cos(), 0.0, 70.0 * (2.0 * angle).sin())
     };
     Track::builder(&Spline::new(&(0..32).map(point).collect::<Vec<_>>(), true).unwrap()).build().unwrap()
+}
+
+/// A level road 12 m wide with barriers, from the origin towards −Z.
+pub fn zoned(zones: impl IntoIterator<Item = Zone>) -> Track {
+    let curve = Spline::new(&[DVec3::ZERO, DVec3::NEG_Z * 2000.0], false).unwrap();
+    Track::builder(&curve).with_zones(zones).build().unwrap()
 }

@@ -65,6 +65,11 @@ pub trait Curve {
 
     /// The curve at fraction `t`, from 0 to 1, of span number `span`.
     fn sample(&self, span: usize, t: f64) -> Sample;
+
+    /// Only the velocity of a [sample](Self::sample). Baking mostly asks for this, so give it if it costs less.
+    fn velocity(&self, span: usize, t: f64) -> DVec3 {
+        self.sample(span, t).velocity
+    }
 }
 
 /// A curve at one place.

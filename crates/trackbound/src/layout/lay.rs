@@ -178,7 +178,12 @@ impl Curve for Layout {
     fn sample(&self, span: usize, t: f64) -> Sample {
         let Span { run, from, to, base } = self.spans[span];
         let (run, s) = (&self.runs[run], from + (to - from) * t);
-        let (shift, rate) = run.shift_at(s);
-        Sample::new(base + run.travel(from, s) + shift, (run.pose(s).forward() + rate) * (to - from))
+        Sample::new(base + run.travel(from, s) + run.shift_at(s).0, self.velocity(span, t))
+    }
+
+    fn velocity(&self, span: usize, t: f64) -> DVec3 {
+        let Span { run, from, to, .. } = self.spans[span];
+        let (run, s) = (&self.runs[run], from + (to - from) * t);
+        (run.pose(s).forward() + run.shift_at(s).1) * (to - from)
     }
 }

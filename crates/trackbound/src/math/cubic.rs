@@ -15,9 +15,11 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
         Self([from, from_slope, (early * 2.0 - late) * per_length, (late - early) * (per_length * per_length)])
     }
 
+    /// The terms are added in pairs: Horner's rule is one chain, and a processor waits on every link.
     #[inline]
     pub fn value(&self, x: f64) -> V {
-        self.0[0] + self.mean_slope(x) * x
+        let [a, b, c, d] = self.0;
+        (a + b * x) + (c + d * x) * (x * x)
     }
 
     /// The slope of the chord from 0 to `x`, which is still exact when `x` is 0.
@@ -30,13 +32,13 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
     #[inline]
     pub fn slope(&self, x: f64) -> V {
         let [_, b, c, d] = self.0;
-        b + (c * 2.0 + d * (3.0 * x)) * x
+        b + c * (2.0 * x) + d * (3.0 * x * x)
     }
 
     /// The second derivative.
     #[inline]
     pub fn bend(&self, x: f64) -> V {
-        self.0[2] * 2.0 + self.0[3] * (6.0 * x)
+        self.0[2] + self.0[2] + self.0[3] * (6.0 * x)
     }
 
     /// The value and the slope.
@@ -51,8 +53,8 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
         let [a, b, c, d] = self.0;
         let cubic = d * x;
         let inner = c + cubic;
-        let (mean, half_bend) = (b + inner * x, inner + cubic + cubic);
-        [a + mean * x, mean + (inner + cubic) * x, half_bend + half_bend]
+        let (mean, steeper) = (b + inner * x, inner + cubic);
+        [a + mean * x, mean + steeper * x, (steeper + cubic) * 2.0]
     }
 
     /// The same curve after a `linear` map.

@@ -1,7 +1,5 @@
 //! A distance along a track, by number or by name.
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_LENGTH, Track};
@@ -45,14 +43,6 @@ impl From<&Self> for Anchor {
     }
 }
 
-impl FromStr for Anchor {
-    type Err = std::convert::Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Ok(text.trim().parse().map_or_else(|_| text.into(), Self::Distance))
-    }
-}
-
 impl Track {
     /// The names of its marks with their distances, in order of name.
     pub fn names(&self) -> impl Iterator<Item = (&str, f64)> {
@@ -69,7 +59,7 @@ impl Track {
 
         let distance = match anchor.into() {
             Anchor::Distance(distance) => distance,
-            Anchor::Named(text) => self.named(text.trim())?,
+            Anchor::Named(text) => text.trim().parse().or_else(|_| self.named(text.trim()))?,
         };
         if self.is_closed() {
             Allowed(-2.0 * MAX_LENGTH..=2.0 * MAX_LENGTH, "m").admit(distance).map(|()| distance)

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::index::Stretch;
-use super::{Place, Side, Track, TrackId};
+use super::{Place, Section, Side, Track, TrackId};
 
 /// A cast has arrived when it is this close, in metres.
 const TOUCH: f64 = 1e-6;
@@ -48,6 +48,20 @@ pub(super) struct Cast {
     pub radius: f64,
 }
 
+/// A strip of offsets, in parts that each curl so little that a cast sees only one side of them.
+fn sectors(section: Section, (low, high): (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
+    /// In radians.
+    const MOST_CURL: f64 = 1.0;
+
+    let count = (section.curl.abs() / MOST_CURL).ceil().max(1.0) as u8;
+    let border = move |index: u8| match index {
+        0 => low,
+        _ if index == count => high,
+        _ => (section.width() * f64::from(index) / f64::from(count) - section.left).clamp(low, high),
+    };
+    (0..count).map(move |index| (border(index), border(index + 1))).filter(|sector| sector.0 < sector.1)
+}
+
 impl Track {
     /// The first impact within `reach` metres.
     pub(super) fn cast(&self, id: TrackId, cast: &Cast, reach: f64) -> Option<(f64, Impact)> {
@@ -56,13 +70,11 @@ impl Track {
             let stretch = &self.index.stretches[index];
             let (enter, leave) = span(&stretch.bounds);
             let middle = 0.5 * (stretch.from + stretch.to);
-            let strips = self.zoning.solid(middle).into_iter().map(|strip| (Part::Surface, strip));
-            let stands =
-                |side: &Side| [0.01, 0.5, 0.99].iter().any(|share| self.barrier(stretch.at(*share), *side) > 0.0);
-            let walls = Side::BOTH
-                .into_iter()
-                .filter(stands)
-                .map(|side| (Part::Barrier(side), (side.sign() * f64::MAX, side.sign() * f64::MAX)));
+            let sectors = |strip| sectors(self.section(middle), strip).map(|sector| (Part::Surface, sector));
+            let strips = self.zoning.solid(middle).into_iter().flat_map(sectors);
+            let stands = |side: &Side| self.barrier(middle, *side) > 0.0;
+            let wall = |side: Side| (Part::Barrier(side), (side.sign() * f64::MAX, side.sign() * f64::MAX));
+            let walls = Side::BOTH.into_iter().filter(stands).map(wall);
             let mut first = None;
             for (part, strip) in strips.chain(walls) {
                 if let Some(impact) = self.approach(id, cast, stretch, (part, strip), enter..reach.min(leave)) {
@@ -86,7 +98,7 @@ impl Track {
         range: std::ops::Range<f64>,
     ) -> Option<Impact> {
         let (mut travel, mut place) = (range.start, Place::new(stretch.at(0.5), 0.0, 0.0));
-        let mut up = DVec3::ZERO;
+        let (mut up, tallest) = (DVec3::ZERO, if part == Part::Surface { 0.0 } else { stretch.tallest });
         for _ in 0..MOST_STEPS {
             if travel > range.end + TOUCH {
                 return None;
@@ -100,6 +112,11 @@ impl Track {
                 let foot = *frame.insert(self.surface(Place::new(distance, offset, 0.0)));
                 let inside = distance.clamp(stretch.at(1e-9), stretch.at(1.0 - 1e-9));
                 let top = if let Part::Barrier(side) = part { self.barrier(inside, side) } else { 0.0 };
+                if up == DVec3::ZERO
+                    && centre.distance(foot.position) - tallest - cast.radius - SQUARE > range.end - travel
+                {
+                    return None;
+                }
                 (place, up) =
                     (Place::new(distance, offset, (centre - foot.position).dot(foot.up).clamp(0.0, top)), foot.up);
             }

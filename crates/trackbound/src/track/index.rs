@@ -31,11 +31,13 @@ pub(super) struct Stretch {
     pub bounds: Bounds,
     /// No line in its surface, nor its edges, curves more than this, per metre.
     pub bend: f64,
+    /// The height of its tallest barrier.
+    pub tallest: f64,
 }
 
 impl Stretch {
     fn starting(from: f64) -> Self {
-        Self { from, to: from, bounds: Bounds::EMPTY, bend: 0.0 }
+        Self { from, to: from, bounds: Bounds::EMPTY, bend: 0.0, tallest: 0.0 }
     }
 
     /// The distance at a share of the way through it.
@@ -82,7 +84,7 @@ impl Index {
                     }
                 }
                 turn += length * (centre.bend(0.5 * length).length() + right.slope(0.5 * length).length());
-                open.to = to;
+                (open.to, open.tallest) = (to, open.tallest.max(lift));
                 if broken.is_some() || to - open.from >= LONGEST || turn >= MOST_TURN || to == track.length() {
                     stretches.push(std::mem::replace(&mut open, Stretch::starting(to)));
                     turn = 0.0;

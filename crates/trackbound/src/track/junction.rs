@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{EXACT, Foot, Place, Side, Track, TrackId, Zone};
+use super::{Foot, Place, Side, Track, TrackId, Zone};
 use crate::Error;
 
 /// A place where a rider may pass from one track to another: a split, a merge, or a join from end to end.
@@ -64,7 +64,7 @@ struct Shared {
 fn shared(track: &Track, distance: f64, other: &Track, near: f64) -> Option<Shared> {
     let section = track.section(distance);
     let feet = [-section.left, section.right]
-        .map(|offset| other.foot(track.surface(Place::new(distance, offset, 0.0)).position, near, EXACT));
+        .map(|offset| other.foot(track.surface(Place::new(distance, offset, 0.0)).position, near));
     let near = near + feet.iter().map(|foot| 0.5 * other.ahead(near, foot.place.distance)).sum::<f64>();
     let is_level = |foot: &Foot| foot.overrun.abs() <= STEP && foot.place.height.abs() < SAME_GROUND;
     // How far a foot is inside the other road's edge on one side.

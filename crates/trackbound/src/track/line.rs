@@ -170,7 +170,7 @@ fn end(curve: &dyn Curve, span: usize, t: f64, inwards: f64) -> Result<End, Erro
     let sample = curve.sample(span, t);
     Allowed::COORDINATE.check_all("at", sample.position.to_array())?;
     let moving = |velocity: DVec3| velocity.try_normalize().filter(|_| velocity.length_squared() > 1e-22);
-    let nearby = |step: f64| moving(curve.sample(span, (t + inwards * step).clamp(0.0, 1.0)).velocity);
+    let nearby = |step: f64| moving(curve.velocity(span, (t + inwards * step).clamp(0.0, 1.0)));
     let direction = moving(sample.velocity).or_else(|| [1e-7, 1e-5, 1e-3].into_iter().find_map(nearby));
     Ok(End { t, position: sample.position, direction: direction.unwrap_or(DVec3::ZERO) })
 }
@@ -190,5 +190,5 @@ fn fits(centre: &Cubic<DVec3>, length: f64, x: f64, middle: End) -> bool {
 }
 
 fn length_between(curve: &dyn Curve, span: usize, from: f64, to: f64) -> f64 {
-    integral(from, to, |t| curve.sample(span, t).velocity.length())
+    integral(from, to, |t| curve.velocity(span, t).length())
 }

@@ -33,6 +33,7 @@ mod network;
 mod project;
 mod roll;
 mod section;
+mod sight;
 mod stations;
 mod surface;
 mod table;
@@ -52,8 +53,8 @@ pub use follower::{AtEnd, Follower};
 pub use junction::Junction;
 pub use mesh::{CoasterRails, Detail, MAX_VERTICES, Mesh};
 pub use network::{MAX_JUNCTIONS, Network, TrackId};
+pub(crate) use project::Foot;
 pub use project::Projection;
-pub(crate) use project::{EXACT, Foot};
 pub use roll::{AutoBank, Roll};
 pub use section::{Section, Side};
 pub use surface::{Frame, Place};
@@ -63,6 +64,7 @@ pub use zone::{Conditions, Zone};
 pub use zoning::{MAX_OVERLAP, MAX_ZONES};
 
 use crate::Error;
+use crate::curve::SAME_POINT;
 use crate::error::at_most;
 use crate::math::nearest_turn;
 
@@ -139,8 +141,12 @@ impl Track {
     /// Brings any distance onto the track: round a circuit, or to the nearer end. NaN becomes 0.
     #[inline]
     pub fn wrap(&self, distance: f64) -> f64 {
+        if (0.0..self.length()).contains(&distance) { distance } else { self.wrap_stray(distance) }
+    }
+
+    #[cold]
+    fn wrap_stray(&self, distance: f64) -> f64 {
         match distance {
-            _ if (0.0..self.length()).contains(&distance) => distance,
             _ if self.is_closed() && distance.is_finite() => distance.rem_euclid(self.length()) % self.length(),
             _ if !self.is_closed() && distance > 0.0 => self.length(),
             _ => 0.0,
@@ -196,7 +202,9 @@ impl Track {
             return 0.0;
         }
         let height = self.zoning.barrier(zoned, side, || side.sign() * self.edge(zoned, side).0);
-        height.unwrap_or_else(|| self.profile.barriers[side as usize].value(distance))
+        let height = height.unwrap_or_else(|| self.profile.barriers[side as usize].value(distance));
+        // A barrier that tapers to nothing is left with a rounding error.
+        if height > SAME_POINT { height } else { 0.0 }
     }
 
     /// Adds zones of the network's own, which only take barriers away.

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use glam::DVec3;
 
 use super::index::WHOLE;
-use super::surface::{Cut, Patch, unit};
+use super::sight::Sight;
+use super::surface::{Cut, Patch};
 use super::{Frame, Place, Side, Track};
 
 /// A search is done when its next step is shorter than this, in metres. It then takes that step in its answer, which
 /// leaves an error of about the step's square times the curvature.
-pub(crate) const EXACT: f64 = 1e-3;
+const EXACT: f64 = 1e-3;
 const MOST_STEPS: usize = 16;
 /// The longest step, in metres. Near the centre of a bend, Newton's method would leap to another stretch.
 const LONGEST_STEP: f64 = 32.0;
@@ -63,8 +64,11 @@ impl Search {
     /// `slide` is the part of the stiffness that is lost because the offset is free to follow.
     #[inline]
     fn step(&mut self, miss: DVec3, path: DVec3, bend: DVec3, slide: f64) -> f64 {
-        let plain = path.length_squared();
-        let step = miss.dot(path) / (plain - miss.dot(bend) - slide * slide).max(0.2 * plain + 1e-12);
+        self.limited(newton(miss.dot(path), path.length_squared(), miss.dot(bend), slide))
+    }
+
+    #[inline]
+    fn limited(&mut self, step: f64) -> f64 {
         if step * self.last_step < 0.0 {
             self.limit = 0.5 * self.last_step.abs();
         }
@@ -73,10 +77,16 @@ impl Search {
     }
 }
 
-/// One step of a search from `cut`, and the foot at the end of it, all but its distance.
+/// Near the centre of a bend the stiffness falls to nothing, so it is held to a share of its `plain` value.
 #[inline(always)]
+pub(super) fn newton(pull: f64, plain: f64, bent: f64, slide: f64) -> f64 {
+    let (stiffness, least) = (plain - bent - slide * slide, 0.2 * plain + 1e-12);
+    pull / if stiffness > least { stiffness } else { least }
+}
+
+/// One step of a search from `cut`, and the foot at the end of it, all but its distance.
 fn foot_from(cut: &Cut, point: DVec3, search: &mut Search) -> (f64, Foot) {
-    let offset = cut.offset_of(point);
+    let offset = cut.offset_of(point, WHOLE);
     let patch = cut.patch(offset);
     let (miss, shear) = (point - patch.position, patch.along.dot(patch.across));
     let path = patch.along - patch.across * shear;
@@ -85,7 +95,7 @@ fn foot_from(cut: &Cut, point: DVec3, search: &mut Search) -> (f64, Foot) {
     let (normal, pace) = (patch.normal(), path * path.length_squared().max(1e-12).recip());
     let lean = pace * normal.dot(patch.along_along) + patch.across * normal.dot(patch.along_across);
     let place = Place::new(0.0, offset + (slide - shear) * step, miss.dot(normal));
-    (step, Foot { place, overrun: 0.0, normal: unit(normal - lean * step), across: patch.across, pace })
+    (step, Foot { place, overrun: 0.0, normal: (normal - lean * step).normalize(), across: patch.across, pace })
 }
 
 impl Track {
@@ -93,45 +103,66 @@ impl Track {
     ///
     /// Pass last tick's distance. That is many times faster than [`project`](Self::project), and where the track
     /// crosses itself it stays on the same stretch.
+    /// It is good to 0.5 mm.
     #[inline]
     pub fn project_near(&self, point: DVec3, hint: f64) -> Projection {
-        let foot = self.foot(point, hint, EXACT);
+        let foot = self.foot_inline(point, hint);
         if foot.overrun == 0.0 && self.is_between_edges(foot.place) {
             let surface = Frame::on(point - foot.normal * foot.place.height, foot.across, foot.normal);
             return Projection { place: foot.place, overrun: 0.0, surface };
         }
+        self.project_to_edges(point, hint)
+    }
+
+    /// Only the place of [`project_near`](Self::project_near), in about half the time. The surface is taken to go on
+    /// past its edges.
+    #[inline]
+    pub fn place_near(&self, point: DVec3, hint: f64) -> Place {
+        self.foot_inline(point, hint).place
+    }
+
+    #[cold]
+    fn project_to_edges(&self, point: DVec3, hint: f64) -> Projection {
         let everywhere = if self.is_closed() { f64::MIN..=f64::MAX } else { 0.0..=self.length() };
         let (_, distance, offset) = self.nearest_within(point, hint, everywhere, WHOLE).unwrap_or_default();
         self.projection(point, distance, offset)
     }
 
-    /// Projects onto the surface continued past its edges and ends, until the step is under `tolerance` metres.
+    /// Projects onto the surface continued past its edges and ends.
     #[inline]
-    pub(crate) fn foot(&self, point: DVec3, hint: f64, tolerance: f64) -> Foot {
-        // A vehicle's hint is nearly always close enough for one step on a plain ribbon.
-        if let Some(cut) = self.ribbon(hint) {
-            let (step, mut foot) = foot_from(&cut, point, &mut Search::from(hint));
-            foot.place.distance = hint + step;
-            if step.abs() < tolerance && (0.0..self.length()).contains(&foot.place.distance) {
-                return foot;
+    pub(crate) fn foot(&self, point: DVec3, hint: f64) -> Foot {
+        self.foot_inline(point, hint)
+    }
+
+    /// Inlined, the parts of a foot that a caller has no use for cost nothing.
+    #[inline(always)]
+    fn foot_inline(&self, point: DVec3, hint: f64) -> Foot {
+        let mut distance = hint;
+        // On a road with no curl, a good hint is nearly always one step away.
+        for _ in 0..3 {
+            if !(self.profile.is_flat() && (0.0..self.length()).contains(&distance)) {
+                break;
             }
-            return self.foot_by_steps(point, foot.place.distance, tolerance);
+            let (segment, x) = self.table.find(distance);
+            let sight = Sight::of(segment, x, point);
+            let stays = (0.0..segment.length).contains(&(x + sight.step));
+            if stays && (sight.step.abs() < EXACT || sight.is_near_enough(segment)) {
+                return sight.foot(distance);
+            }
+            distance += sight.step.clamp(-LONGEST_STEP, LONGEST_STEP);
         }
-        self.foot_by_steps(point, hint, tolerance)
+        self.foot_by_steps(point, distance)
     }
 
     #[inline(never)]
-    fn foot_by_steps(&self, point: DVec3, hint: f64, tolerance: f64) -> Foot {
+    fn foot_by_steps(&self, point: DVec3, hint: f64) -> Foot {
         let mut search = Search::from(hint);
         let mut steps_left = MOST_STEPS;
         loop {
-            let (step, mut foot) = match self.ribbon(search.distance) {
-                Some(cut) => foot_from(&cut, point, &mut search),
-                None => foot_from(&self.cut(search.distance), point, &mut search),
-            };
+            let (step, mut foot) = foot_from(&self.cut(search.distance), point, &mut search);
             search.distance += step;
             steps_left -= 1;
-            if step.abs() < tolerance || steps_left == 0 {
+            if step.abs() < EXACT || steps_left == 0 {
                 foot.place.distance = self.wrap(search.distance);
                 foot.overrun = if self.is_closed() { 0.0 } else { search.distance - foot.place.distance };
                 return foot;
@@ -154,7 +185,7 @@ impl Track {
         let mut best: Option<(f64, f64, f64)> = None;
         for _ in 0..2 * MOST_STEPS {
             let (cut, distance) = (self.cut(search.distance), self.wrap(search.distance));
-            let free = cut.offset_of(point);
+            let free = cut.offset_of(point, (low, high));
             let wanted = free.max(low).min(high);
             let side = Side::of(wanted);
             let (width, widening) = self.edge(distance, side);

@@ -1,27 +1,40 @@
 //! Finds which of many uneven stretches holds a distance, in constant time.
 
+/// Cells for each stretch. With this many, few cells hold more than one join.
+const CELLS_EACH: usize = 3;
+
 /// Rising distances, each the start of a stretch, with an even grid of short cuts into them.
 #[derive(Clone, Debug)]
 pub(super) struct Stations {
     starts: Vec<f64>,
-    /// For each cell of the grid, the last stretch that starts in an earlier cell.
-    cells: Vec<u32>,
+    cells: Vec<Cell>,
+    origin: f64,
     cells_per_metre: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Cell {
+    /// The last stretch that starts in an earlier cell, and how many more start in this one.
+    first: u32,
+    joins: u32,
+    /// Where that stretch starts, and the next.
+    starts: [f64; 2],
 }
 
 impl Stations {
     /// Stretches that begin at `starts`, which must rise and not be empty.
     pub fn new(starts: Vec<f64>) -> Self {
-        let count = 4 * starts.len();
-        let extent = starts[starts.len() - 1] - starts[0];
+        let (count, origin) = (CELLS_EACH * starts.len(), starts[0]);
+        let extent = starts[starts.len() - 1] - origin;
         let cells_per_metre = if extent > 0.0 { count as f64 / extent } else { 0.0 };
-        let mut stations = Self { starts, cells: vec![0; count + 2], cells_per_metre };
-        for index in 0..stations.starts.len() {
-            let cell = stations.cell(stations.starts[index]);
-            stations.cells[cell + 1] = index as u32;
-        }
-        for cell in 1..count + 2 {
-            stations.cells[cell] = stations.cells[cell].max(stations.cells[cell - 1]);
+        let mut stations = Self { starts, cells: Vec::with_capacity(count + 1), origin, cells_per_metre };
+        let mut first = 0;
+        for cell in 0..=count {
+            let later = &stations.starts[first + 1..];
+            let joins = later.iter().take_while(|&&start| stations.cell(start).min(count) == cell).count();
+            let starts = [stations.starts[first], later.first().copied().unwrap_or(f64::INFINITY)];
+            stations.cells.push(Cell { first: first as u32, joins: joins as u32, starts });
+            first += joins;
         }
         stations
     }
@@ -33,18 +46,26 @@ impl Stations {
     /// The stretch that holds `distance`, or the first if none does, and how far into it the distance is.
     #[inline(always)]
     pub fn find(&self, distance: f64) -> (usize, f64) {
-        let cell = self.cell(distance);
-        let (first, last) = (self.cells[cell] as usize, self.cells[cell + 1] as usize);
-        // Nearly every cell holds one join or none, and that needs no branch for the processor to guess at.
-        let index = match last - first {
-            0 | 1 => std::hint::select_unpredictable(self.starts[last] <= distance, last, first),
-            _ => first + self.starts[first + 1..last + 1].partition_point(|&start| start <= distance),
-        };
+        match self.cells.get(self.cell(distance)) {
+            // This needs no branch for the processor to guess at.
+            Some(cell) if cell.joins < 2 => {
+                let later = usize::from(distance >= cell.starts[1]);
+                (cell.first as usize + later, distance - cell.starts[later])
+            }
+            _ => self.search(distance),
+        }
+    }
+
+    #[inline(never)]
+    fn search(&self, distance: f64) -> (usize, f64) {
+        let Cell { first, joins, .. } = self.cells[self.cell(distance).min(self.cells.len() - 1)];
+        let later = &self.starts[first as usize + 1..][..joins as usize];
+        let index = first as usize + later.partition_point(|&start| start <= distance);
         (index, distance - self.starts[index])
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell(&self, distance: f64) -> usize {
-        (((distance - self.starts[0]) * self.cells_per_metre) as u32 as usize).min(self.cells.len() - 2)
+        ((distance - self.origin) * self.cells_per_metre) as u32 as usize
     }
 }

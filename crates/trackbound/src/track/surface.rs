@@ -28,7 +28,7 @@ impl Place {
     }
 }
 
-/// A position with three unit axes that are square to each other, in world space.
+/// A position with three unit axes that are square to each other to within 1e-8, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
@@ -69,11 +69,11 @@ impl Frame {
         self.position + self.up * height
     }
 
-    /// The frame with exactly this `up`, whose right is as near to `right` as that allows.
-    #[inline]
+    /// The frame with this `up`, whose right is as near to `right` as that allows.
+    #[inline(always)]
     pub(super) fn on(position: DVec3, right: DVec3, up: DVec3) -> Self {
-        let forward = up.cross(right).normalize_or(DVec3::NEG_Z);
-        Self { position, forward, right: forward.cross(up), up }
+        let [up, right, back] = orthonormal(up, right);
+        Self { position, forward: -back, right, up }
     }
 }
 
@@ -87,8 +87,8 @@ pub(super) struct Cut {
 struct Curl {
     curvature: f64,
     rate: f64,
-    /// The offset that is half-way between the edges.
-    middle: f64,
+    /// The offsets of the edges.
+    edges: (f64, f64),
 }
 
 /// The surface at one place, with its derivatives by distance (`along`) and by offset (`across`).
@@ -101,13 +101,15 @@ pub(super) struct Patch {
 }
 
 impl Cut {
-    /// The offset of the point of this cut that is nearest to `point`, edges aside.
+    /// The offset of the point of this cut that is nearest to `point`, edges aside. Round a curl, it is counted from
+    /// the middle of a `strip` of offsets.
     #[inline(always)]
-    pub fn offset_of(&self, point: DVec3) -> f64 {
+    pub fn offset_of(&self, point: DVec3, (low, high): (f64, f64)) -> f64 {
         let from_centre = point - self.centre[0];
         // The right vector is so near unit length that this is a division by its square.
         let across = from_centre.dot(self.right[0]) * (2.0 - self.right[0].length_squared());
-        let Some(Curl { curvature: k, middle, .. }) = self.curl else { return across };
+        let Some(Curl { curvature: k, edges, .. }) = self.curl else { return across };
+        let middle = [low, high].iter().map(|end| 0.5 * end.max(edges.0).min(edges.1)).sum::<f64>();
         let rise = from_centre.dot(self.right[0].cross(self.centre[1]));
         middle + nearest_turn(libm::atan2(k * across, 1.0 - k * rise) - k * middle, TAU) / k
     }
@@ -166,9 +168,15 @@ impl Track {
     pub fn frame(&self, distance: f64) -> Frame {
         let (segment, x) = self.table.find(self.wrap(distance));
         let (position, forward) = segment.centre.at(x);
-        let forward = unit(forward);
-        let right = unit(segment.right.value(x).reject_from_normalized(forward));
-        Frame { position, forward, right, up: right.cross(forward) }
+        let [forward, right, up] = orthonormal(forward, segment.right.value(x));
+        Frame { position, forward, right, up }
+    }
+
+    /// Only the position of the [frame](Self::frame), in a fifth of the time.
+    #[inline]
+    pub fn position(&self, distance: f64) -> DVec3 {
+        let (segment, x) = self.table.find(self.wrap(distance));
+        segment.centre.value(x)
     }
 
     /// The [frame](Self::frame) at `distance` metres as a 4×4 transform.
@@ -197,26 +205,15 @@ impl Track {
         segment.centre.slope(x).cross(right).dot(change)
     }
 
-    /// The cut at a distance that is on a track with no curl anywhere.
-    #[inline(always)]
-    pub(super) fn ribbon(&self, distance: f64) -> Option<Cut> {
-        (self.profile.is_flat() && (0.0..self.length()).contains(&distance)).then(|| self.flat_cut(distance))
-    }
-
-    #[inline(always)]
-    fn flat_cut(&self, distance: f64) -> Cut {
-        let (segment, x) = self.table.find(distance);
-        Cut { centre: segment.centre.derivatives(x), right: segment.right.derivatives(x), curl: None }
-    }
-
     /// The cut at any distance. Past an open end the track runs straight on, so that a search can settle there.
     #[inline]
     pub(super) fn cut(&self, distance: f64) -> Cut {
         let within = self.wrap(distance);
-        let Cut { mut centre, mut right, .. } = self.flat_cut(within);
+        let (segment, x) = self.table.find(within);
+        let (mut centre, mut right) = (segment.centre.derivatives(x), segment.right.derivatives(x));
         let mut curl = self.profile.curvature(within).map(|(curvature, rate)| {
             let [left, right] = self.profile.sides.each_ref().map(|side| side.value(within));
-            Curl { curvature, rate, middle: 0.5 * (right - left) }
+            Curl { curvature, rate, edges: (-left, right) }
         });
         if within != distance && !self.is_closed() {
             centre = [centre[0] + centre[1] * (distance - within), centre[1], DVec3::ZERO];
@@ -227,9 +224,25 @@ impl Track {
     }
 }
 
-/// Normalises a vector from the table. Those are so near unit length that one Newton step does it, with no root.
-#[inline]
-pub(super) fn unit(vector: DVec3) -> DVec3 {
-    let excess = vector.length_squared() - 1.0;
-    if excess.abs() < 1e-4 { vector * (1.0 - excess * (0.5 - 0.375 * excess)) } else { vector.normalize_or(DVec3::X) }
+/// Unit vectors along `first`, square to it towards `second`, and along `second` × `first`.
+///
+/// The table's vectors are so nearly that already that a series does it, with no root and no division.
+#[inline(always)]
+pub(super) fn orthonormal(first: DVec3, second: DVec3) -> [DVec3; 3] {
+    let (long, wide, skew) = (first.length_squared() - 1.0, second.length_squared() - 1.0, first.dot(second));
+    if long * long + wide * wide + skew * skew > 1e-8 {
+        return orthonormal_by_roots(first, second);
+    }
+    [
+        first * (1.0 - 0.5 * long),
+        second * (1.0 - 0.5 * wide) - first * skew,
+        second.cross(first) * (1.0 - 0.5 * (long + wide)),
+    ]
+}
+
+#[cold]
+fn orthonormal_by_roots(first: DVec3, second: DVec3) -> [DVec3; 3] {
+    let first = first.normalize_or(DVec3::NEG_Z);
+    let third = second.cross(first).try_normalize().unwrap_or_else(|| first.any_orthonormal_vector());
+    [first, first.cross(third), third]
 }

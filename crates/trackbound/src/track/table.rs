@@ -30,6 +30,7 @@ pub(super) struct Table {
 pub(super) struct Segment {
     pub centre: Cubic<DVec3>,
     pub right: Cubic<DVec3>,
+    pub length: f64,
 }
 
 impl Table {
@@ -65,7 +66,7 @@ impl Table {
                     continue;
                 }
                 starts.push(piece.start + from.0);
-                segments.push(Segment { centre: piece.centre.starting_at(from.0), right });
+                segments.push(Segment { centre: piece.centre.starting_at(from.0), right, length });
                 check_segment_count(segments.len())?;
                 from = to;
                 waiting.pop();
@@ -78,7 +79,7 @@ impl Table {
     /// Turns the whole table about the origin, and then moves it.
     pub fn place(&mut self, position: DVec3, rotation: DQuat) {
         let axes = DMat3::from_quat(rotation);
-        for Segment { centre, right } in &mut self.segments {
+        for Segment { centre, right, .. } in &mut self.segments {
             (*centre, *right) = (centre.mapped(|vector| axes * vector), right.mapped(|vector| axes * vector));
             centre.0[0] += position;
         }

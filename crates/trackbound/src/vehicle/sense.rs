@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::spot::Spot;
 use super::{Body, BodyId, Probe, Vehicle, World};
-use crate::track::{EXACT, Foot, Kind, Track};
+use crate::track::{Foot, Kind, Track};
 
 /// A wheel does not stand on ground that it is tilted further from than this cosine.
 const UPRIGHT: f32 = 0.3;
@@ -118,7 +118,7 @@ impl Vehicle {
                     let is_other = |id, other: &Track| id != spot.track && other.kind() == Kind::Road;
                     let (id, nearest) = world.tracks.nearest_where(point, reach, is_other)?;
                     let other = world.tracks.get(id)?;
-                    from_above(other.foot(point, nearest.place.distance, EXACT), other)
+                    from_above(other.foot(point, nearest.place.distance), other)
                 })
             });
             let anchor = body.position + arm;

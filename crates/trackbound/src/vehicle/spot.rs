@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::track::{EXACT, Foot, Kind, Network, Track, TrackId};
+use crate::track::{Foot, Kind, Network, Track, TrackId};
 
 /// A vehicle is still over a road when its centre is this far past an open end, in metres. So one that starts at
 /// distance 0 does not fall off by a rounding error, and two roads may meet with a small gap.
@@ -24,7 +24,7 @@ impl Spot {
     /// `point` on the stretch of `track` around the distance `hint`.
     pub fn near(id: TrackId, track: &Track, point: Vec3, hint: f64) -> Self {
         let point = point.as_dvec3();
-        let foot = track.foot(point, hint, EXACT);
+        let foot = track.foot(point, hint);
         Self::at(id, track, point, foot, false)
     }
 
@@ -39,7 +39,7 @@ impl Spot {
     /// The same stretch, after a move to `point`.
     pub fn follow(&self, track: &Track, point: Vec3) -> Self {
         let point = point.as_dvec3();
-        let foot = track.foot(point, self.foot.hint(point - self.point), EXACT);
+        let foot = track.foot(point, self.foot.hint(point - self.point));
         Self::at(self.track, track, point, foot, self.over)
     }
 
@@ -77,11 +77,8 @@ impl Spot {
     /// The foot of a point of the vehicle that is `arm` from this one, in world space.
     #[inline]
     pub fn beside(&self, track: &Track, arm: Vec3) -> Foot {
-        /// A search that stops at this step, in metres, is good to 0.1 mm on a bend of radius 12 m.
-        const CLOSE: f64 = 0.05;
-
         let arm = arm.as_dvec3();
-        track.foot(self.point + arm, self.foot.hint(arm), CLOSE)
+        track.foot(self.point + arm, self.foot.hint(arm))
     }
 
     pub fn normal(&self) -> Vec3 {

@@ -68,8 +68,8 @@ pub fn degrees_apart(a: &Frame, b: &Frame) -> f64 {
 
 pub fn is_orthonormal(frame: &Frame) -> bool {
     let Frame { position, forward, right, up, .. } = *frame;
-    let has_unit_axes = [forward, right, up].iter().all(|axis| (axis.length() - 1.0).abs() < 1e-9);
-    position.is_finite() && has_unit_axes && right.cross(forward).abs_diff_eq(up, 1e-9)
+    let has_unit_axes = [forward, right, up].iter().all(|axis| (axis.length() - 1.0).abs() < 1e-8);
+    position.is_finite() && has_unit_axes && right.cross(forward).abs_diff_eq(up, 1e-8)
 }
 
 pub fn points(points: &[[f64; 3]]) -> Vec<DVec3> {
