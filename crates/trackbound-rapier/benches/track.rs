@@ -127,6 +127,11 @@ fn main() -> Result<(), Error> {
         None,
     );
     report("baking 100 km over 10 km (times)", || bake(100) / bake(10), None);
+    // A small track that is baked again reuses the last one's memory, and a large one waits for fresh pages.
+    let mut kept = Vec::new();
+    let mut bake_and_keep = |kilometres: u32| nanoseconds(|| kept.push(drawn(kilometres)));
+    let ratio = || bake_and_keep(100) / (0..10).map(|_| 0.1 * bake_and_keep(10)).sum::<f64>();
+    report("the same, with every track kept (times)", ratio, None);
     let (small, large) = (megabytes(10)?, megabytes(100)?);
     for (index, name) in ["peak memory", "kept memory"].into_iter().enumerate() {
         println!(

@@ -177,6 +177,7 @@ impl TrackBuilder<'_> {
 
         let mut table = self.table(&line, &marks)?;
         let mut profile = self.profile(&line, &marks);
+        drop(line);
         warnings.extend(narrow(&table, &mut profile));
         if self.placement != (DVec3::ZERO, DQuat::IDENTITY) {
             table.place(self.placement.0, self.placement.1.normalize());

@@ -15,6 +15,7 @@ const STEEP: f64 = 0.866;
 /// The direction from which bank is measured.
 pub(super) struct Datum<'a> {
     line: &'a Line,
+    /// For each piece, or none if all are [`UPRIGHT`].
     rules: Vec<Rule>,
 }
 
@@ -25,6 +26,8 @@ enum Rule {
     /// `right` carried along without twist from the piece's start, then turned by `angle`.
     Carried { right: DVec3, angle: Cubic<f64> },
 }
+
+const UPRIGHT: Rule = Rule::Level { sign: 1.0 };
 
 /// A run of steep pieces, as positions in the walk along the line.
 struct Steep {
@@ -61,10 +64,10 @@ impl<'a> Datum<'a> {
         let Some(first_gentle) = line.pieces.iter().position(|piece| !is_steep(piece)) else {
             return Self::transported(line);
         };
-        let mut rules = vec![Rule::Level { sign: 1.0 }; count];
         if !line.pieces.iter().any(is_steep) {
-            return Self { line, rules };
+            return Self { line, rules: Vec::new() };
         }
+        let mut rules = vec![UPRIGHT; count];
 
         // A circuit is walked from a gentle piece, so that no run straddles the start of the walk.
         let first = if line.extent.closed { first_gentle } else { 0 };
@@ -109,7 +112,7 @@ impl<'a> Datum<'a> {
     /// The right vector at `x` metres into piece number `index`, and its twist about the line in radians per metre.
     pub fn at(&self, index: usize, x: f64) -> (DVec3, f64) {
         let piece = &self.line.pieces[index];
-        match self.rules[index] {
+        match *self.rules.get(index).unwrap_or(&UPRIGHT) {
             Rule::Level { sign } => {
                 let (right, twist) = horizontal(piece, x);
                 (right * sign, twist)

@@ -50,7 +50,8 @@ impl Index {
     pub fn new(track: &Track) -> Self {
         let mut breaks = track.zoning.breaks(track.length());
         breaks.reverse();
-        let (mut stretches, mut open, mut turn) = (Vec::new(), Stretch::starting(0.0), 0.0);
+        let (mut stretches, mut open, mut turn) =
+            (Vec::with_capacity((track.length() / LONGEST) as usize), Stretch::starting(0.0), 0.0);
         for (segment, start, end) in track.table.segments() {
             while open.to < end {
                 let broken = breaks.pop_if(|at| *at <= end);

@@ -58,7 +58,10 @@ impl Line {
         at_most(MAX_POINTS, "spans", curve.spans())?;
         let lengths: Vec<f64> = (0..curve.spans()).map(|span| length_between(curve, span, 0.0, 1.0)).collect();
         let mut line = Self::empty(curve.is_closed());
-        check_length(lengths.iter().filter(|length| length.is_finite()).sum())?;
+        let length: f64 = lengths.iter().filter(|length| length.is_finite()).sum();
+        check_length(length)?;
+        // Room that is never written costs nothing, and growing would copy it all.
+        line.pieces.reserve(lengths.len() + (4.0 * length / LONGEST) as usize);
         for (span, _) in lengths.iter().enumerate().filter(|(_, length)| length.is_nan() || **length > SAME_POINT) {
             line.add_span(curve, span).map_err(|error| error.within_item("points", span))?;
         }

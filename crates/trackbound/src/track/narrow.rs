@@ -21,10 +21,17 @@ pub(super) fn narrow(table: &Table, profile: &mut Profile) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for side in Side::BOTH {
         let width = &profile.sides[side as usize];
-        let mut limits = limits(table, profile, side);
-        if limits.iter().all(|&(distance, limit)| width.value(distance) <= limit) {
+        // Most tracks need nothing, and that can be seen with no list.
+        let mut fits = true;
+        for_each_limit(table, profile, side, |distance, limit| fits &= width.value(distance) <= limit);
+        if fits {
             continue;
         }
+        let mut limits: Vec<(f64, f64)> = Vec::new();
+        for_each_limit(table, profile, side, |distance, limit| match limits.last_mut() {
+            Some(last) if distance - last.0 < SAME_POINT => last.1 = last.1.min(limit),
+            _ => limits.push((distance, limit)),
+        });
         taper(&mut limits, table.extent.closed);
         let is_cut = |&(distance, limit): &(f64, f64)| limit < width.value(distance);
         for run in limits.chunk_by(|a, b| is_cut(a) == is_cut(b)).filter(|run| is_cut(&run[0])) {
@@ -45,9 +52,8 @@ pub(super) fn narrow(table: &Table, profile: &mut Profile) -> Vec<Warning> {
 
 /// The greatest width at distances from end to end. They include the width's own keys, so that it can be rebuilt
 /// exactly where it is not cut.
-fn limits(table: &Table, profile: &Profile, side: Side) -> Vec<(f64, f64)> {
+fn for_each_limit(table: &Table, profile: &Profile, side: Side, mut take: impl FnMut(f64, f64)) {
     let width = &profile.sides[side as usize];
-    let mut limits: Vec<(f64, f64)> = Vec::new();
     let mut distances = Vec::new();
     for (segment, start, end) in table.segments() {
         let steps = ((end - start) / STEP).ceil();
@@ -67,13 +73,9 @@ fn limits(table: &Table, profile: &Profile, side: Side) -> Vec<(f64, f64)> {
                 }
             };
             let limit = if inwards > 0.0 { (MOST_OF_RADIUS - MARGIN) / inwards } else { f64::INFINITY };
-            match limits.last_mut() {
-                Some(last) if distance - last.0 < SAME_POINT => last.1 = last.1.min(limit),
-                _ => limits.push((distance, limit)),
-            }
+            take(distance, limit);
         }
     }
-    limits
 }
 
 /// The share of the way to the centre of a `bend` (to the right, and upwards) that a curled section reaches. Narrowing

@@ -36,8 +36,8 @@ pub(super) struct Segment {
 impl Table {
     /// The last stage of baking: turns the `datum` by the sum of the `rolls`, and halves pieces until a cubic follows that.
     pub fn new(line: &Line, datum: &Datum, rolls: &[Channel]) -> Result<Self, Error> {
-        let mut starts = Vec::with_capacity(line.pieces.len());
-        let mut segments = Vec::with_capacity(line.pieces.len());
+        let room = line.pieces.len() + line.pieces.len() / 2;
+        let (mut starts, mut segments) = (Vec::with_capacity(room), Vec::with_capacity(room));
         let mut waiting = Vec::new();
         for (index, piece) in line.pieces.iter().enumerate() {
             let right_at = |x: f64| {

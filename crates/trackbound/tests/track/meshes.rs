@@ -129,3 +129,17 @@ fn a_mesh_that_would_be_too_large_or_too_fine_is_refused() {
     assert!(track.mesh(1e-4).unwrap_err().to_string().contains("limit of 10000000 vertices"));
     assert!([0.0, f64::NAN].iter().all(|&tolerance| track.mesh(tolerance).is_err()));
 }
+
+#[test]
+fn every_triangle_faces_the_way_of_its_normals() {
+    let track =
+        laid(&[Piece::turn(1.0, 40.0).with_bank(1.0), Piece::straight(60.0).with_section(Section::half_pipe(5.0))]);
+    for mesh in [track.mesh(0.01), track.rail_mesh(0.1, 0.01), track.coaster_mesh(&CoasterRails::default(), 0.01)] {
+        let mesh = mesh.unwrap();
+        assert!(mesh.normals.len() == mesh.positions.len() && mesh.uvs.len() == mesh.positions.len());
+        for &triangle in &mesh.triangles {
+            let ([a, b, c], normal) = (corners(&mesh, triangle), Vec3::from_array(mesh.normals[triangle[0] as usize]));
+            assert!((b - a).cross(c - a).dot(normal.as_dvec3()) >= 0.0 && normal.is_normalized(), "{a}");
+        }
+    }
+}

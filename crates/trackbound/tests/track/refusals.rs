@@ -1,6 +1,6 @@
 //! What cannot be a track is refused, with the field and the cause.
 
-use trackbound::curve::Spline;
+use trackbound::curve::{MAX_POINTS, Nurbs, Polyline, Spline};
 use trackbound::glam::{DVec3, dvec3};
 use trackbound::track::{Mark, Section, Track};
 
@@ -27,4 +27,15 @@ fn curves_and_marks_that_make_no_track() {
     let refusal = |points: &[[f64; 3]]| Track::builder(&spline(points, false)).build().unwrap_err().to_string();
     assert!(refusal(&[[0., 0., 0.], [0., 0., -80.], [0., 0., -10.]]).contains("turns straight back"));
     assert!(refusal(&[[0., 0., 0.], [0., 0., 1_000_001.0]]).contains("limit of 1000 km"));
+}
+
+#[test]
+fn too_many_points_are_refused_by_every_curve() {
+    let points = vec![DVec3::ZERO; MAX_POINTS + 1];
+    let refusals = [
+        Spline::new(&points, false).err(),
+        Polyline::new(&points, false).err(),
+        Nurbs::b_spline(&points, 3, false).err(),
+    ];
+    assert!(refusals.iter().all(|error| error.as_ref().unwrap().to_string().contains("limit of 2000000 points")));
 }

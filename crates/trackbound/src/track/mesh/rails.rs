@@ -85,7 +85,7 @@ impl Track {
             let frame = self.frame(distance);
             for bar in bars {
                 let [from, to] = bar.map(|tube| middle(&frame, tubes[tube]));
-                let across = frame.forward.cross((to - from).normalize_or(frame.right));
+                let across = (to - from).normalize_or(frame.right).cross(frame.forward);
                 let axes = [frame.forward, across];
                 let [behind, ahead] =
                     [from, to].map(|end| mesh.add_circle(end, axes, TIE.1 * rail_radius, TIE.0, end.distance(from)));
