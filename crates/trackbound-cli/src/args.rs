@@ -24,18 +24,24 @@ pub enum Command {
     /// Simulate a scene, a built-in scene or a bare track file
     #[command(allow_negative_numbers = true, args_override_self = true)]
     Run(Box<Run>),
-    /// Say what is in a scene or a track file
+    /// Say what is in a scene or a track file, or measure a vehicle
     #[command(allow_negative_numbers = true, args_override_self = true)]
     Info(Info),
 }
 
 #[derive(Args)]
 pub struct Info {
-    /// A scene (.toml), a track table (.csv), or the name of a built-in scene
+    /// A scene or a vehicle (.toml), a track table (.csv), or the name of a built-in scene or a preset
     pub file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    /// Change a setting of the vehicle before it is measured
+    #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
+    pub set: Vec<(String, Value)>,
+    /// Ticks a second, for measuring a vehicle
+    #[arg(long, value_name = "N", default_value_t = 60.0)]
+    pub hz: f64,
     #[command(flatten)]
     pub track: TrackFlags,
 }
@@ -107,8 +113,8 @@ pub struct TrackFlags {
 #[derive(Args)]
 #[command(next_help_heading = "What rides it")]
 pub struct VehicleFlags {
-    /// The vehicle [default: the scene's, or grip]
-    #[arg(long, value_name = "PRESET")]
+    /// A vehicle file, or grip, drift, heavy, bouncy, fast, trike or plane [default: the scene's, or grip]
+    #[arg(long, value_name = "PRESET|FILE")]
     pub vehicle: Option<String>,
     /// Change a setting, as in engine.power=150000
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]

@@ -11,6 +11,8 @@ pub enum Failure {
     File(#[from] trackbound_io::Error),
     #[error("--{flag}: {cause}")]
     Flag { flag: String, cause: String },
+    #[error("{}: this is a vehicle, and has nothing to drive on; give it to --vehicle", .0.display())]
+    NotAScene(PathBuf),
     #[error("{}: cannot write the file: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
 }

@@ -6,10 +6,12 @@ use serde::Serialize;
 use serde_json::json;
 use trackbound::track::{Kind, Track, TrackId, Zone};
 
+use trackbound::vehicle::Settings;
+
 use crate::args::Info;
 use crate::failure::Failure;
-use crate::input;
 use crate::output::{count, plain};
+use crate::{input, spec};
 
 /// A track is measured this often, in metres, and at no more places than this.
 const STEP: f64 = 0.25;
@@ -108,7 +110,18 @@ impl<'a> Facts<'a> {
 }
 
 pub fn info(args: &Info) -> Result<String, Failure> {
+    if let Some((name, preset)) =
+        args.file.to_str().filter(|_| !args.file.is_file()).and_then(|name| Some((name, Settings::preset(name).ok()?)))
+    {
+        return spec::sheet(name, preset, args);
+    }
     let mut document = input::read(&args.file)?;
+    if let Some(settings) = document.vehicle() {
+        return spec::sheet(&document.scene().name, settings.clone(), args);
+    }
+    if !args.set.is_empty() {
+        return Err(Failure::flag("set", "this is for a preset or a vehicle file"));
+    }
     let stage = input::build(&mut document, &args.track, None)?;
     let tracks: Vec<Facts> = stage.tracks.tracks().iter().map(Facts::of).collect();
     let vehicles = stage.entrants.iter().map(|entrant| (&entrant.name, entrant.settings.mass));
@@ -120,12 +133,19 @@ pub fn info(args: &Info) -> Result<String, Failure> {
         let vehicles: Vec<_> =
             vehicles.map(|(name, mass)| json!({ "name": name, "mass": crate::output::short(mass) })).collect();
         return Ok(
-            json!({ "name": document.scene().name, "tracks": tracks, "junctions": junctions, "vehicles": vehicles })
+            json!({ "name": document.scene().name, "tracks": tracks, "junctions": junctions, "props": stage.props.len(), "vehicles": vehicles })
                 .to_string(),
         );
     }
     let vehicles = vehicles.map(|(name, mass)| format!("{}: a vehicle of {mass} kg", plain(name)));
     let link = |(track, at): (&str, f64)| format!("{} at {at:.1} m", plain(track));
     let junctions = junctions.map(|[from, to]| format!("a junction from {} to {}", link(from), link(to)));
-    Ok(tracks.iter().map(Facts::describe).chain(junctions).chain(vehicles).collect::<Vec<_>>().join("\n"))
+    Ok(tracks
+        .iter()
+        .map(Facts::describe)
+        .chain(junctions)
+        .chain((!stage.props.is_empty()).then(|| count(stage.props.len() as u64, "prop")))
+        .chain(vehicles)
+        .collect::<Vec<_>>()
+        .join("\n"))
 }

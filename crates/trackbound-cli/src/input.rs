@@ -6,8 +6,8 @@ use trackbound::Key;
 use trackbound::race::Entrant;
 use trackbound::scene::{Stage, TrackEntry, VehicleEntry};
 use trackbound::track::Roll;
-use trackbound::vehicle::Start;
-use trackbound_io::Document;
+use trackbound::vehicle::{PRESETS, Settings, Start, Value};
+use trackbound_io::{Document, read_vehicle};
 
 use crate::args::{TrackFlags, VehicleFlags};
 use crate::failure::Failure;
@@ -22,8 +22,17 @@ pub fn read(file: &Path) -> Result<Document, Failure> {
     Ok(built_in.map_or_else(|| Document::read(file), Ok)?)
 }
 
+/// The file that `--vehicle` names. A bare word is a preset, unless it is none and there is such a file.
+pub fn vehicle_file(flags: &VehicleFlags) -> Option<&Path> {
+    let name = flags.vehicle.as_deref().filter(|&name| PRESETS.iter().all(|preset| preset.0 != name))?;
+    Some(Path::new(name)).filter(|path| name.contains(['.', '/', '\\']) || path.exists())
+}
+
 /// Lays the flags over the scene, builds it, and prints its warnings. Only `run` has flags for vehicles.
 pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&VehicleFlags>) -> Result<Stage, Failure> {
+    if let Some(path) = document.vehicle().and(document.paths().next()) {
+        return Err(Failure::NotAScene(path.to_owned()));
+    }
     let mut flagged = Flagged::default();
     let scene = document.scene_mut();
     scene.track.iter_mut().for_each(|entry| flagged.lay_over_track(entry, track));
@@ -31,7 +40,8 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
         if scene.vehicle.is_empty() {
             scene.vehicle.push(VehicleEntry::default());
         }
-        scene.vehicle.iter_mut().for_each(|entry| flagged.lay_over_vehicle(entry, flags));
+        let file = vehicle_file(flags).map(|path| Ok::<_, Failure>((path, read_vehicle(path)?))).transpose()?;
+        scene.vehicle.iter_mut().for_each(|entry| flagged.lay_over_vehicle(entry, flags, file.as_ref()));
     }
     let mut stage = document.scene().build().map_err(|error| flagged.blame(&error, document))?;
     if let Some(flags) = vehicle {
@@ -84,13 +94,17 @@ impl Flagged {
         self.set(("closed", "closed"), &mut entry.closed, (flags.closed || flags.open).then_some(flags.closed));
     }
 
-    fn lay_over_vehicle(&mut self, entry: &mut VehicleEntry, flags: &VehicleFlags) {
-        self.set(("preset", "vehicle"), &mut entry.preset, flags.vehicle.clone());
+    fn lay_over_vehicle(&mut self, entry: &mut VehicleEntry, flags: &VehicleFlags, file: Option<&(&Path, Settings)>) {
+        if flags.vehicle.is_some() {
+            entry.base = file.map(|(_, settings)| settings.clone());
+        }
+        let stem = file.and_then(|(path, _)| Some(path.file_stem()?.to_string_lossy().into_owned()));
+        self.set(("preset", "vehicle"), &mut entry.preset, stem.or(flags.vehicle.clone()));
         self.set(("start", "start"), &mut entry.start, flags.start.clone());
         self.set(("offset", "offset"), &mut entry.offset, flags.offset);
         self.set(("drop", "drop"), &mut entry.drop, flags.drop);
         self.set(("speed", "speed"), &mut entry.speed, flags.speed);
-        entry.driver = flags.driver.unwrap_or(entry.driver);
+        entry.driver = flags.driver.or(entry.driver);
         entry.ghost |= flags.ghosts;
     }
 
@@ -110,10 +124,13 @@ fn tune(entrant: &mut Entrant, flags: &VehicleFlags) -> Result<(), Failure> {
     if flags.lossless {
         entrant.settings = entrant.settings.clone().lossless();
     }
-    flags
-        .set
+    set(&mut entrant.settings, &flags.set)
+}
+
+pub fn set(settings: &mut Settings, changes: &[(String, Value)]) -> Result<(), Failure> {
+    changes
         .iter()
-        .try_for_each(|(key, value)| entrant.settings.set(key, value.clone()))
+        .try_for_each(|(key, value)| settings.set(key, value.clone()))
         .map_err(|error| Failure::flag("set", error))
 }
 
@@ -125,7 +142,7 @@ fn spread(stage: &mut Stage, count: u32) -> Result<(), Failure> {
     };
     let track = &stage.tracks.tracks()[id.0];
     let spacing = (track.length() - if track.is_closed() { 0.0 } else { place.distance }) / f64::from(count);
-    if count > 1 && !first.ghost && spacing < f64::from(first.settings.hull.size.z) {
+    if count > 1 && !first.ghost && spacing < f64::from(first.settings.hull_shape().size().z) {
         return Err(Failure::flag("count", format!("{count} vehicles do not fit on the track; add --ghosts")));
     }
     let copy = |index: u32| {

@@ -6,6 +6,7 @@ mod info;
 mod input;
 mod output;
 mod run;
+mod spec;
 
 use std::process::ExitCode;
 

@@ -1,4 +1,7 @@
 //! The scenes that are compiled in.
 
 /// The name and the TOML of each built-in scene.
-pub const BUILT_IN: &[(&str, &str)] = &[("inversion", include_str!("../scenes/inversion.toml"))];
+pub const BUILT_IN: &[(&str, &str)] = &[
+    ("inversion", include_str!("../scenes/inversion.toml")),
+    ("proving-ground", include_str!("../scenes/proving-ground.toml")),
+];

@@ -1,15 +1,17 @@
 //! A scene, with the files that it came from.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use trackbound::Key;
-use trackbound::scene::{Scene, Stage};
+use trackbound::scene::{Scene, Stage, VehicleEntry};
+use trackbound::vehicle::Settings;
 
 use crate::source::Source;
 use crate::table::{self, Rows};
-use crate::{BUILT_IN, Error, scene_file};
+use crate::{BUILT_IN, Error, scene_file, vehicle_file};
 
-/// A scene that remembers where each of its values came from. A bare track file becomes a scene of one track.
+/// A scene that remembers where each of its values came from. A bare track file becomes a scene of one track,
+/// and a vehicle file a scene of one vehicle with nowhere to be.
 #[derive(Clone, Debug)]
 pub struct Document {
     scene: Scene,
@@ -17,6 +19,7 @@ pub struct Document {
     source: Option<Source>,
     /// For each track, the table that its points came from.
     tables: Vec<Option<Rows>>,
+    vehicle_files: Vec<PathBuf>,
 }
 
 impl Document {
@@ -43,13 +46,26 @@ impl Document {
 
     fn of(source: Source) -> Result<Self, Error> {
         let has_extension = source.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let starts_entry =
-            |line: &str| ["[[track]]", "[[vehicle]]"].iter().any(|entry| line.trim_start().starts_with(entry));
-        if has_extension || source.text.lines().any(starts_entry) {
-            Self::of_scene(source)
-        } else {
-            Self::of_table(source)
+        let starts_entry = |line: &str| {
+            ["[[track]]", "[[vehicle]]", "[[prop]]"].iter().any(|entry| line.trim_start().starts_with(entry))
+        };
+        match has_extension || source.text.lines().any(starts_entry) {
+            true if vehicle_file::is_vehicle(&source) => Self::of_vehicle(&source),
+            true => Self::of_scene(source),
+            false => Self::of_table(source),
         }
+    }
+
+    fn of_vehicle(source: &Source) -> Result<Self, Error> {
+        let (mut scene, mut vehicle) = (Scene::default(), VehicleEntry::default());
+        (vehicle.name, vehicle.base) = (Some(name_of(&source.path)), Some(vehicle_file::read(source)?));
+        (scene.name, scene.vehicle) = (name_of(&source.path), vec![vehicle]);
+        Ok(Self { scene, source: None, tables: Vec::new(), vehicle_files: vec![source.path.clone()] })
+    }
+
+    /// What it holds, if it is a vehicle file.
+    pub fn vehicle(&self) -> Option<&Settings> {
+        self.scene.vehicle.first().filter(|_| self.source.is_none() && self.tables.is_empty())?.base.as_ref()
     }
 
     fn of_table(source: Source) -> Result<Self, Error> {
@@ -58,7 +74,7 @@ impl Document {
         let (mut track, rows) = table::read(source)?;
         track.name = Some(scene.name.clone());
         scene.track.push(track);
-        Ok(Self { scene, source: None, tables: vec![Some(rows)] })
+        Ok(Self { scene, source: None, tables: vec![Some(rows)], vehicle_files: Vec::new() })
     }
 
     fn of_scene(source: Source) -> Result<Self, Error> {
@@ -72,15 +88,9 @@ impl Document {
                 tables.push(None);
                 continue;
             };
-            let key = [Key::Name("track".into()), Key::Index(index), Key::Name("file".into())];
-            let blame = |cause: String| source.error(scene_file::span_of(&source, &key), cause);
-            if !track.points.is_empty() || !track.pieces.is_empty() {
-                return Err(blame("a track takes only one of `points`, `pieces` and `file`".into()));
-            }
-            // A scene that was written on Windows still finds its files.
-            let path = source.path.with_file_name("").join(file.replace('\\', "/"));
-            let unreadable = |error: Error| if error.line().is_none() { blame(error.to_string()) } else { error };
-            let (read, rows) = table::read(Source::read(&path).map_err(unreadable)?)?;
+            let has_line = !track.points.is_empty() || !track.pieces.is_empty();
+            let clash = has_line.then_some("a track takes only one of `points`, `pieces` and `file`");
+            let (read, rows) = table::read(named_file(&source, ("track", index), &file, clash)?)?;
             track.points = read.points;
             (track.closed, track.smooth) = (track.closed.or(read.closed), track.smooth.or(read.smooth));
             track.up = track.up.or(read.up);
@@ -89,7 +99,16 @@ impl Document {
             }
             tables.push(Some(rows));
         }
-        Ok(Self { scene, source: Some(source), tables })
+        let mut vehicle_files = Vec::new();
+        for (index, vehicle) in scene.vehicle.iter_mut().enumerate() {
+            let Some(file) = vehicle.file.take() else { continue };
+            let clash = vehicle.preset.as_ref().map(|_| "a vehicle takes a `preset` or a `file`, but not both");
+            let named = named_file(&source, ("vehicle", index), &file, clash)?;
+            vehicle.base = Some(vehicle_file::read(&named)?);
+            vehicle.name.get_or_insert_with(|| name_of(&named.path));
+            vehicle_files.push(named.path);
+        }
+        Ok(Self { scene, source: Some(source), tables, vehicle_files })
     }
 
     /// The scene, with every file read into it.
@@ -104,7 +123,7 @@ impl Document {
 
     /// The files that it came from.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.sources().map(|source| source.path.as_path())
+        self.sources().map(|source| source.path.as_path()).chain(self.vehicle_files.iter().map(PathBuf::as_path))
     }
 
     /// What was in those files and was not used.
@@ -138,6 +157,18 @@ impl Document {
     fn sources(&self) -> impl Iterator<Item = &Source> {
         self.source.iter().chain(self.tables.iter().flatten().map(|rows| &rows.source))
     }
+}
+
+/// Reads the `file` that an entry of a scene names, unless the entry has a `clash`.
+fn named_file(scene: &Source, (list, index): (&str, usize), file: &str, clash: Option<&str>) -> Result<Source, Error> {
+    let key = [Key::Name(list.into()), Key::Index(index), Key::Name("file".into())];
+    let blame = |cause: &dyn ToString| scene.error(scene_file::span_of(scene, &key), cause.to_string());
+    if let Some(cause) = clash {
+        return Err(blame(&cause));
+    }
+    // A scene that was written on Windows still finds its files.
+    let path = scene.path.with_file_name("").join(file.replace('\\', "/"));
+    Source::read(&path).map_err(|error| if error.line().is_none() { blame(&error) } else { error })
 }
 
 fn name_of(path: &Path) -> String {

@@ -1,4 +1,4 @@
-//! Reads Trackbound's scene files and track tables.
+//! Reads Trackbound's scene files, vehicle files and track tables.
 //!
 //! A [`Document`] is a scene that remembers where each of its values came from, so that an error names the file, the
 //! line and the cause:
@@ -20,7 +20,9 @@ mod error;
 mod scene_file;
 mod source;
 mod table;
+mod vehicle_file;
 
 pub use built_in::BUILT_IN;
 pub use document::Document;
 pub use error::Error;
+pub use vehicle_file::read_vehicle;

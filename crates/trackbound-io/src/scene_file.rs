@@ -11,8 +11,15 @@ use trackbound::scene::Scene;
 use crate::Error;
 use crate::source::Source;
 
+/// The keys whose lists of numbers are not vectors, or are checked elsewhere.
+const OF_ANY_LENGTH: [&str; 3] = ["knots", "heights", "set"];
+
+pub(crate) fn located(source: &Source, error: &toml::de::Error) -> Error {
+    source.error(error.span().unwrap_or(0..0), in_our_words(error.message()))
+}
+
 pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
-    let located = |error: toml::de::Error| source.error(error.span().unwrap_or(0..0), in_our_words(error.message()));
+    let located = |error| located(source, &error);
     let table = DeTable::parse(&source.text).map_err(located)?;
     // A newer format may have keys that this release has not heard of, and its number is the better thing to report.
     if let Some(format) = table.get_ref().get("format")
@@ -24,8 +31,8 @@ pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
         return Err(source.error(span, "expected three numbers, and there are more"));
     }
     let scene = Scene::deserialize(Deserializer::from(table)).map_err(located)?;
-    if scene.track.is_empty() && scene.vehicle.is_empty() {
-        return Err(source.error_in_line(0, "the scene is empty: it has no [[track]] and no [[vehicle]]"));
+    if scene.track.is_empty() && scene.vehicle.is_empty() && scene.prop.is_empty() {
+        return Err(source.error_in_line(0, "the scene is empty: it has no [[track]], [[prop]] or [[vehicle]]"));
     }
     Ok(scene)
 }
@@ -36,9 +43,10 @@ fn overlong_vector(value: &Spanned<DeValue>) -> Option<Range<usize>> {
     match value.get_ref() {
         DeValue::Array(items) if items.len() > 3 && is_number(&items[0]) => Some(value.span()),
         DeValue::Array(items) => items.iter().find_map(overlong_vector),
-        DeValue::Table(table) => {
-            table.iter().filter(|(key, _)| key.get_ref() != "knots").find_map(|(_, value)| overlong_vector(value))
-        }
+        DeValue::Table(table) => table
+            .iter()
+            .filter(|(key, _)| !OF_ANY_LENGTH.contains(&key.get_ref().as_ref()))
+            .find_map(|(_, value)| overlong_vector(value)),
         _ => None,
     }
 }
@@ -54,6 +62,7 @@ fn in_our_words(message: &str) -> String {
         ("expected f64", "expected a number"),
         ("expected f32", "expected a number"),
         ("expected usize", "expected a whole number"),
+        ("expected i8", "expected 1 or -1"),
         ("expected u32", "expected a whole number"),
         ("expected a sequence", "expected a list"),
         ("invalid type: sequence", "invalid type: list"),

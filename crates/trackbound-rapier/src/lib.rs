@@ -33,9 +33,15 @@
 //! Groups 30, 31 and 32 are those of bumpers, hulls and tracks. Before a tick, they are taken out of the memberships
 //! of your colliders, which by default are in every group.
 
+mod probe;
+mod shapes;
+
+use std::collections::HashMap;
+
 pub use rapier3d;
 use rapier3d::prelude::*;
 use trackbound::glam::Vec3;
+use trackbound::scene::{Movement, Prop};
 use trackbound::sim::{Filter, Host};
 use trackbound::track::Mesh;
 use trackbound::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
@@ -57,6 +63,10 @@ pub struct RapierHost {
     foreign: usize,
     /// How many hulls meet the tracks' meshes.
     off_road: usize,
+    /// The grip and the tag of the colliders that have been given them.
+    surfaces: HashMap<ColliderHandle, (f32, u64)>,
+    /// What wheels give to other bodies in this tick.
+    pushes: Vec<Push>,
 }
 
 impl Default for RapierHost {
@@ -70,7 +80,7 @@ impl From<PhysicsWorld> for RapierHost {
     /// limit on speed, 400 m/s by default, is lifted.
     fn from(mut world: PhysicsWorld) -> Self {
         world.integration_parameters.normalized_max_linear_velocity = 1e4;
-        Self { world, lent: true, foreign: 0, off_road: 0 }
+        Self { world, lent: true, foreign: 0, off_road: 0, surfaces: HashMap::new(), pushes: Vec::new() }
     }
 }
 
@@ -89,6 +99,12 @@ impl RapierHost {
     pub fn world_mut(&mut self) -> &mut PhysicsWorld {
         self.lent = true;
         &mut self.world
+    }
+
+    /// Scales the friction of tyres on a collider by `grip`, and gives it the `tag` that they report. Without this,
+    /// its grip is 1 and its tag is its `user_data`.
+    pub fn set_surface(&mut self, collider: ColliderHandle, grip: f32, tag: u64) {
+        self.surfaces.insert(collider, (if grip.is_finite() { grip.max(0.0) } else { 1.0 }, tag));
     }
 
     /// Rapier's name for a body.
@@ -129,25 +145,56 @@ impl Host for RapierHost {
             .pose(Pose::from_parts(body.position, body.rotation))
             .linvel(body.velocity)
             .angvel(body.angular_velocity)
-            .additional_mass_properties(MassProperties::new(Vec3::ZERO, settings.mass, settings.inertia()))
+            .additional_mass_properties(shapes::mass(settings))
             .gravity_scale(0.0)
             .gyroscopic_forces_enabled(false)
             .allow_fast_rotation(true)
             .can_sleep(false);
-        let half = 0.5 * settings.hull.size;
-        let hull = ColliderBuilder::cuboid(half.x, half.y, half.z)
-            .translation(settings.hull.centre - settings.centre_of_mass)
+        let (shape, centre) = shapes::hull(settings);
+        let hull = ColliderBuilder::new(shape)
+            .translation(centre)
             .density(0.0)
             .friction(settings.hull.friction)
             .collision_groups(hull_groups(Filter::default()));
         let (handle, _) = self.world.insert(rigid, hull);
         if !ghost {
-            let bumper = settings.bumper();
-            let capsule = ColliderBuilder::capsule_from_endpoints(bumper.ends[0], bumper.ends[1], bumper.radius);
+            let capsule = ColliderBuilder::new(shapes::bumper(settings));
             let capsule = capsule.density(0.0).friction(0.0).collision_groups(groups(BUMPER, BUMPER));
             self.world.insert_collider(capsule, Some(handle));
         }
         id_of(handle)
+    }
+
+    fn reshape(&mut self, vehicle: BodyId, settings: &Settings) {
+        let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) else { return };
+        rigid.set_additional_mass_properties(shapes::mass(settings), true);
+        let (shape, centre) = shapes::hull(settings);
+        for &handle in rigid.colliders() {
+            let collider = &mut self.world.colliders[handle];
+            if collider.collision_groups().memberships == BUMPER {
+                collider.set_shape(shapes::bumper(settings));
+            } else if collider.collision_groups().memberships == HULL {
+                collider.set_shape(shape.clone());
+                collider.set_translation_wrt_parent(centre);
+                collider.set_friction(settings.hull.friction);
+            }
+        }
+    }
+
+    fn add_prop(&mut self, prop: &Prop, tag: u64) -> BodyId {
+        let (rigid, mass) = match prop.movement {
+            Movement::Free { mass } => (RigidBodyBuilder::dynamic(), mass),
+            Movement::Platform { .. } => (RigidBodyBuilder::kinematic_velocity_based().can_sleep(false), 0.0),
+            _ => (RigidBodyBuilder::fixed(), 0.0),
+        };
+        let body = self.world_mut().insert_body(rigid.pose(Pose::from_parts(prop.position, prop.rotation)));
+        if let Some(collider) = shapes::solid(&prop.solid) {
+            let collider = self
+                .world
+                .insert_collider(if mass > 0.0 { collider.mass(mass) } else { collider.density(0.0) }, Some(body));
+            self.set_surface(collider, prop.grip, tag);
+        }
+        id_of(body)
     }
 
     #[inline]
@@ -183,28 +230,17 @@ impl Host for RapierHost {
     }
 
     fn push(&mut self, push: &Push) {
-        if let Some(rigid) = self.world.bodies.get_mut(Self::handle(push.body)) {
-            rigid.apply_impulse_at_point(push.impulse, push.point, true);
-        }
+        self.pushes.push(*push);
     }
 
     #[inline]
     fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
-        if self.foreign == 0 {
-            return None;
-        }
-        let ground = QueryFilter::new().exclude_sensors().exclude_rigid_body(Self::handle(vehicle));
-        let ground = ground.groups(groups(Group::ALL, !OURS));
-        let ray = Ray::new(probe.origin, probe.direction);
-        let (collider, found) = self.world.cast_ray_and_get_normal(&ray, probe.reach, true, ground)?;
-        // A ray that starts inside a solid has no normal.
-        let mut hit = Hit::new(ray.point_at(found.time_of_impact), found.normal.try_normalize()?);
-        if let Some(parent) = self.world.colliders.get(collider)?.parent() {
-            let rigid = self.world.bodies.get(parent)?;
-            hit.velocity = rigid.velocity_at_point(hit.point);
-            hit.body = rigid.is_dynamic().then(|| id_of(parent));
-        }
-        Some(hit)
+        self.find_ground(vehicle, probe)
+    }
+
+    #[inline]
+    fn has_ground(&self) -> bool {
+        self.foreign > 0
     }
 
     #[inline]
@@ -248,6 +284,20 @@ impl Host for RapierHost {
 
     fn advance(&mut self, gravity: Vec3, dt: f32) {
         (self.world.gravity, self.world.integration_parameters.dt) = (gravity, dt);
+        // As an impulse, a push would all land in the first substep, and rattle a light body on the ground.
+        let mut forces = Vec::new();
+        for push in self.pushes.drain(..) {
+            let Some(rigid) = self.world.bodies.get_mut(Self::handle(push.body)) else { continue };
+            forces.push((Self::handle(push.body), rigid.user_force(), rigid.user_torque()));
+            rigid.add_force_at_point(push.impulse / dt, push.point, true);
+        }
         self.world.step();
+        for (handle, force, torque) in forces.into_iter().rev() {
+            let rigid = &mut self.world.bodies[handle];
+            rigid.reset_forces(false);
+            rigid.reset_torques(false);
+            rigid.add_force(force, false);
+            rigid.add_torque(torque, false);
+        }
     }
 }

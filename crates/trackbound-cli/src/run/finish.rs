@@ -8,7 +8,7 @@ use trackbound::vehicle::State;
 use super::Sim;
 use crate::args::Run;
 
-/// A vehicle has stopped after this many seconds under this many m/s.
+/// A vehicle has stopped after this many seconds parked, or under this many m/s.
 const STILL: (f64, f32) = (5.0, 0.01);
 /// It has fallen after this many seconds in the air with no road under it.
 const FALLING: f64 = 10.0;
@@ -102,7 +102,11 @@ impl Watch {
                 self.advanced = now;
             }
         }
-        if is_driven || racer.body().velocity.length() > STILL.1 {
+        // A script may be about to do anything, so the waits start when it is over.
+        if racer.driver() == Driver::Script && now <= racer.script().duration() {
+            (self.advanced, self.moved, self.supported) = (now, now, now);
+        }
+        if is_driven || (racer.body().velocity.length() > STILL.1 && !racer.vehicle().is_parked()) {
             self.moved = now;
         }
         if is_driven || racer.vehicle().state() != State::Air || racer.vehicle().place().is_some() {

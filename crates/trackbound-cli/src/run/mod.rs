@@ -31,7 +31,11 @@ pub fn run(args: &Run) -> Result<String, Failure> {
         output::warn("a vehicle starts over 10 km from the origin, where positions are coarse; move the track nearer");
     }
 
-    let mut telemetry = args.telemetry.as_deref().map(|path| Telemetry::create(path, &document)).transpose()?;
+    let mut telemetry = args
+        .telemetry
+        .as_deref()
+        .map(|path| Telemetry::create(path, document.paths().chain(input::vehicle_file(&args.vehicle))))
+        .transpose()?;
     let mut finish = Finish::new(args, &sim);
     let mut lap_times = vec![Vec::new(); sim.racers().len()];
     let mut progress = Progress::new();

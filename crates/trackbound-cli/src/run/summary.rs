@@ -84,7 +84,12 @@ impl Outcome<'_> {
             Ending::Stuck => "got no further",
         };
         let laps = count(self.laps as u64, "lap");
-        let mut lines = vec![format!("{} {ending}: {laps}, {:.0} m", plain(self.name), self.travelled)];
+        let progress = if self.laps == 0 && self.travelled == 0.0 {
+            String::new()
+        } else {
+            format!(": {laps}, {:.0} m", self.travelled)
+        };
+        let mut lines = vec![format!("{} {ending}{progress}", plain(self.name))];
         if let Some(best) = self.best_lap {
             let times: Vec<String> = self.lap_times.iter().take(MOST_SHOWN).copied().map(clock).collect();
             let more = if self.laps > MOST_SHOWN { " …" } else { "" };

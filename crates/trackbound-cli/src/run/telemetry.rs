@@ -4,13 +4,11 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use trackbound_io::Document;
-
 use super::Sim;
 use crate::failure::Failure;
 
 const HEADER: &str = "time,vehicle,x,y,z,qx,qy,qz,qw,speed,distance,offset,height,g_vertical,g_lateral,g_longitudinal,\
-                      state,ride_error,vx,vy,vz,throttle,brake,steer,handbrake";
+                      state,ride_error,vx,vy,vz,throttle,brake,steer,handbrake,slip_angle,gear,rpm,wheels_down,tag";
 
 pub struct Telemetry<'a> {
     path: &'a Path,
@@ -18,10 +16,10 @@ pub struct Telemetry<'a> {
 }
 
 impl<'a> Telemetry<'a> {
-    /// Starts the file, unless it is one that the `document` came from.
-    pub fn create(path: &'a Path, document: &Document) -> Result<Self, Failure> {
+    /// Starts the file, unless it is one of the `inputs`.
+    pub fn create(path: &'a Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<Self, Failure> {
         let is_same = |input: &Path| path.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
-        if document.paths().any(is_same) {
+        if inputs.any(is_same) {
             return Err(Failure::flag("telemetry", format!("{} is an input, and would be lost", path.display())));
         }
         let file = File::create(path).map_err(|cause| failure(path, cause))?;
@@ -35,12 +33,16 @@ impl<'a> Telemetry<'a> {
         for (index, racer) in sim.racers().iter().enumerate() {
             let (body, g, controls, place) =
                 (racer.body(), racer.g_force(), racer.controls(), racer.place(sim.tracks()));
+            let vehicle = racer.vehicle();
+            let surfaces = || vehicle.wheels().filter_map(|wheel| wheel.surface);
             let row = (
                 (sim.time(), index, body.position.to_array(), body.rotation.to_array(), body.velocity.length()),
                 (place.map(|at| at.distance), place.map(|at| at.offset), place.map(|at| at.height)),
                 (g.vertical, g.lateral, g.longitudinal),
-                (racer.vehicle().state().name(), racer.vehicle().ride_error(body, sim.tracks())),
+                (vehicle.state().name(), vehicle.ride_error(body, sim.tracks())),
                 (body.velocity.to_array(), controls.throttle, controls.brake, controls.steer, controls.handbrake),
+                (vehicle.slip_angle(body).to_degrees(), vehicle.gear(), vehicle.rpm(), surfaces().count()),
+                surfaces().find_map(|surface| sim.tag(surface)).map(as_text),
             );
             self.writer.serialize(row).map_err(|cause| failure(self.path, cause))?;
         }
@@ -50,6 +52,11 @@ impl<'a> Telemetry<'a> {
     pub fn close(mut self) -> Result<(), Failure> {
         self.writer.flush().map_err(|cause| failure(self.path, cause))
     }
+}
+
+/// A user's word, marked as text if a spreadsheet would take it for a formula.
+fn as_text(word: &str) -> String {
+    format!("{}{word}", if word.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" })
 }
 
 fn failure(path: &Path, cause: impl Into<io::Error>) -> Failure {

@@ -1,8 +1,10 @@
 //! Ground that belongs to the host.
 
 use trackbound::glam::{DVec3, Quat, Vec3, vec3};
+use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::track::Section;
-use trackbound::vehicle::State;
+use trackbound::track::Zone;
+use trackbound::vehicle::{State, Surface};
 use trackbound_rapier::rapier3d::prelude::*;
 
 use crate::rig::*;
@@ -63,4 +65,145 @@ fn a_car_that_the_game_removes_is_left_alone() {
     let (handle, before) = (trackbound_rapier::RapierHost::handle(rig.racer().body_id()), rig.body());
     rig.world().remove_body(handle);
     assert_eq!(rig.run(1.0).body(), before);
+}
+
+#[test]
+fn a_platform_that_turns_and_climbs_carries_a_parked_car() {
+    let ride = Movement::Platform { travel: vec3(20.0, 6.0, 0.0), period: 20.0, spin: 0.5 };
+    let deck = Prop::new(Solid::Box(vec3(20.0, 1.0, 20.0)), Vec3::NEG_Y * 0.5).with_movement(ride);
+    for hz in TICK_RATES {
+        let start = free(vec3(5.0, RIDE_HEIGHT, 0.0), Quat::IDENTITY, Vec3::ZERO);
+        let mut rig = Rig::off_road(&car(&[]), start, hz).with_prop(deck.clone()).braked();
+        let aboard = |rig: &Rig| {
+            let deck = deck.platform_at(rig.sim.time(), 1.0).unwrap();
+            (
+                deck.rotation.conjugate() * (rig.body().position - deck.position),
+                deck.rotation.conjugate() * rig.body().forward(),
+            )
+        };
+        let before = aboard(rig.run(2.0));
+        let after = aboard(rig.run(60.0));
+        assert!(
+            before.0.distance(after.0) < 0.002 && (before.1.x - after.1.x).abs() < 1e-4,
+            "{before:?} to {after:?} at {hz} Hz"
+        );
+    }
+}
+
+#[test]
+fn a_car_that_drives_along_a_free_raft_pushes_it_back() {
+    for hz in TICK_RATES {
+        let mut rig = Rig::off_road(&car(&[]), free(Vec3::Y * RIDE_HEIGHT, Quat::IDENTITY, Vec3::ZERO), hz);
+        let raft = RigidBodyBuilder::dynamic()
+            .translation(Vec3::NEG_Y * 0.5)
+            .enabled_translations(true, false, true)
+            .lock_rotations();
+        let (raft, _) = rig.world().insert(raft, ColliderBuilder::cuboid(9.0, 0.5, 50.0).mass(2400.0));
+        let forwards = -rig.drive(throttle(0.5)).run(2.0).body().velocity.z;
+        assert_near(forwards, 10.0, 0.01, format_args!("the car at {hz} Hz"));
+        assert_near(rig.world().bodies[raft].linvel().z, 0.5 * forwards, 0.02, format_args!("the raft at {hz} Hz"));
+    }
+}
+
+#[test]
+fn a_car_parks_on_a_light_board_without_flinging_it() {
+    for hz in TICK_RATES {
+        let board = Prop::new(Solid::Box(vec3(0.6, 0.06, 0.6)), vec3(-0.8, 0.03, -1.3))
+            .with_movement(Movement::Free { mass: 20.0 });
+        let mut rig = Rig::on_plane(&car(&[]), 0.0, hz).with_prop(board).braked();
+        let board = trackbound_rapier::RapierHost::handle(rig.sim.props()[1].0);
+        let creep = rig.run(3.0).drift_over(10.0);
+        let moved = rig.world().bodies[board].translation().distance(vec3(-0.8, 0.03, -1.3));
+        assert!(creep < 1e-3 && moved < 0.05, "the car crept {creep} m and the board moved {moved} m at {hz} Hz");
+    }
+}
+
+#[test]
+fn each_wheel_reports_what_it_is_on_and_has_that_grip() {
+    let mut ice = Prop::new(Solid::Box(vec3(2.0, 1.0, 900.0)), vec3(1.0, -0.49, 0.0));
+    (ice.grip, ice.tag) = (0.0, Some("ice".into()));
+    let track = roads::zoned([Zone::new(0.0, 99.0).with_tag("tarmac")]);
+    let mut rig = Rig::new(&track, &car(&[]), on_road(9.0, 0.0, 0.0), 60.0).with_prop(ice);
+    rig.drive(throttle(0.2)).run(0.5);
+    let tags: Vec<_> = rig.vehicle().wheels().map(|wheel| rig.sim.tag(wheel.surface.unwrap()).unwrap()).collect();
+    assert_eq!(tags, ["tarmac", "ice", "tarmac", "ice"]);
+    // Only the left wheels can push, and they are asked for half of the engine's force.
+    assert_near(rig.speed(), 0.5 * 0.2 * 10.0 * 0.5, 0.05, "the speed");
+}
+
+#[test]
+fn a_vehicles_filter_says_which_colliders_are_ground() {
+    for (layers, expected) in [(0b11, Some(7)), (0b01, Some(0)), (0b100, None)] {
+        let mut rig = Rig::off_road(
+            &car(&[]).with_ground_layers(layers),
+            free(Vec3::Y * RIDE_HEIGHT, Quat::IDENTITY, Vec3::ZERO),
+            60.0,
+        );
+        for (group, top, tag) in [(Group::GROUP_1, 0.0, 0), (Group::GROUP_2, 0.05, 7)] {
+            let slab = ColliderBuilder::cuboid(9.0, 1.0, 9.0).translation(Vec3::Y * (top - 1.0)).user_data(tag);
+            rig.world().insert_collider(slab.collision_groups(InteractionGroups::all().with_memberships(group)), None);
+        }
+        let tag = rig
+            .run(1.0)
+            .wheel(0)
+            .surface
+            .map(|surface| if let Surface::Host { tag, .. } = surface { tag } else { panic!() });
+        assert_eq!(tag, expected);
+    }
+}
+
+/// A wheel of radius r that rests on both lips of a gap of width w is r − √(r² − w²/4) lower: 3.6 mm.
+#[test]
+fn a_rounded_wheel_rolls_over_a_crack_in_a_track_or_in_the_hosts_ground() {
+    let slab = |z: f32| Prop::new(Solid::Box(vec3(9.0, 1.0, 10.0)), vec3(0.0, -0.5, z));
+    let start = free(vec3(0.0, RIDE_HEIGHT, -8.0), Quat::IDENTITY, Vec3::NEG_Z * 0.5);
+    for hz in TICK_RATES {
+        let on_track = Rig::new(&roads::zoned([Zone::new(10.0, 10.1).with_gap()]), &car(&[]), start, hz);
+        for mut rig in [on_track, Rig::off_road(&car(&[]), start, hz).with_prop(slab(-5.0)).with_prop(slab(-15.1))] {
+            let dip = rig.peak(9.0, |rig| (rig.body().position + rig.body().rotation * rig.wheel(0).position).y - 0.35);
+            assert!(
+                (0.002..0.005).contains(&dip) && rig.body().position.z < -11.6,
+                "{dip} m, {:?} at {hz} Hz",
+                rig.body()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_flat_road_of_the_hosts_in_short_pieces_has_no_joins() {
+    for hz in TICK_RATES {
+        let rig = Rig::off_road(&car(&[]), free(vec3(0.0, RIDE_HEIGHT, -5.0), Quat::IDENTITY, Vec3::NEG_Z * 80.0), hz);
+        let piece = |i: u16| Prop::new(Solid::Box(vec3(8.0, 1.0, 2.0)), vec3(0.0, -0.5, -2.0 * f32::from(i)));
+        let mut rig = (0..260).map(piece).fold(rig, Rig::with_prop);
+        rig.watch(6.25, |rig| {
+            assert!(rig.body().velocity.y.abs() < 0.01 && rig.wheels_down() == 4, "{hz} Hz: {:?}", rig.body())
+        });
+        assert_near(rig.speed(), 80.0, 1e-4, "the speed");
+    }
+}
+
+#[test]
+fn a_height_field_and_a_ramp_are_where_their_numbers_say() {
+    let field = Solid::HeightField([40.0, 20.0].into(), vec![vec![3.0, 5.0], vec![1.0, 3.0]]);
+    for (solid, height) in [(field, 3.0 + 0.25 + 0.4), (Solid::Ramp(vec3(30.0, 2.0, 20.0)), 1.4)] {
+        let start = free(vec3(5.0, height + 0.4, -4.0), Quat::IDENTITY, Vec3::ZERO);
+        let mut rig = Rig::off_road(&car(&[]), start, 60.0).with_prop(Prop::new(solid, Vec3::ZERO)).braked();
+        assert_near(rig.run(3.0).body().position.y, height + RIDE_HEIGHT, 0.01, "the height");
+    }
+}
+
+#[test]
+fn a_kerb_is_climbed_at_a_crawl_and_does_not_fling_a_fast_car() {
+    let kerb = Prop::new(Solid::Box(vec3(9.0, 0.2, 900.0)), vec3(0.0, 0.0, -455.0));
+    for hz in TICK_RATES {
+        for speed in [0.0, 8.0, 31.0, 32.0, 33.0, 90.0] {
+            let mut rig = Rig::on_plane(&car(&[]), speed, hz).with_prop(kerb.clone()).with_controls(throttle(0.25));
+            let highest = rig.peak(6.0, |rig| rig.body().position.y - RIDE_HEIGHT);
+            assert!(
+                (0.1..0.2).contains(&highest) && rig.body().position.z < -10.0,
+                "{highest} m at {speed} m/s and {hz} Hz"
+            );
+        }
+    }
 }

@@ -49,6 +49,7 @@ fn a_car_that_is_thrown_off_or_on_its_roof_is_put_back_and_finishes() {
     for hz in TICK_RATES {
         for on_roof in [true, false] {
             let mut rig = driven(roads::ring(60.0, Section::flat(8.0)), on_road(0.0, 0.0, 0.0), hz);
+            rig.sim.set_settings(CAR, car(&[("righting.frequency", 0.0)])).unwrap();
             rig.run(3.0).nudge(|body| match on_roof {
                 true => (body.rotation, body.velocity) = (body.rotation * Quat::from_rotation_z(3.1), Vec3::ZERO),
                 false => body.velocity += body.position.normalize() * 40.0,

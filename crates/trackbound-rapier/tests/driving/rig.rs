@@ -2,10 +2,10 @@
 
 use trackbound::glam::{Quat, Vec3};
 use trackbound::race::{Driver, Entrant};
-use trackbound::scene::Stage;
+use trackbound::scene::{Prop, Solid, Stage};
 use trackbound::sim::{Racer, RacerId, Record, Simulation};
 use trackbound::track::{Network, Place, Track, TrackId};
-use trackbound::vehicle::{Body, Controls, Settings, Start};
+use trackbound::vehicle::{Body, Controls, Settings, Start, Vehicle, WheelState};
 use trackbound_rapier::RapierHost;
 use trackbound_rapier::rapier3d::prelude::*;
 
@@ -20,6 +20,31 @@ pub fn car(changes: &[(&str, f64)]) -> Settings {
     let mut settings = Settings::grip().lossless();
     changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
     settings
+}
+
+pub fn preset(name: &str) -> Settings {
+    Settings::preset(name).unwrap()
+}
+
+pub fn ride_height(settings: &Settings) -> f32 {
+    Vehicle::new(settings.clone()).unwrap().ride_height()
+}
+
+/// The `grip` car on 3, 4, 6 or 8 wheels.
+pub fn on_wheels(count: usize) -> Settings {
+    let grip = Settings::grip();
+    let axles = count.div_ceil(2);
+    let wheel = |index: usize| {
+        let (axle, side) = (index / 2, if count == 3 && index == 1 { 0.0 } else { [-0.8, 0.8][index % 2] });
+        let like = &grip.wheels[if axle == 0 { 0 } else { 2 }];
+        like.clone().with_position(Vec3::new(side, 0.35, -1.3 + 2.6 * axle as f32 / (axles - 1) as f32))
+    };
+    let wheels = (2 * axles - count..2 * axles).map(wheel).collect();
+    grip.with_wheels(wheels)
+}
+
+pub fn throttle(amount: f32) -> Controls {
+    Controls::default().with_throttle(amount)
 }
 
 pub fn on_road(distance: f64, offset: f64, speed: f32) -> Start {
@@ -68,6 +93,34 @@ impl Rig {
         let pose = Pose::from_parts(top - rotation * Vec3::Y, rotation);
         self.world().insert_collider(ColliderBuilder::cuboid(1000.0, 1.0, 1000.0).position(pose), None);
         self
+    }
+
+    /// On an endless level plane of the host's, rolling along −Z.
+    pub fn on_plane(settings: &Settings, speed: f32, hz: f64) -> Self {
+        let start = free(Vec3::Y * ride_height(settings), Quat::IDENTITY, Vec3::NEG_Z * speed);
+        Self::off_road(settings, start, hz).with_prop(Prop::new(Solid::Plane, Vec3::ZERO))
+    }
+
+    pub fn with_prop(mut self, prop: Prop) -> Self {
+        self.sim.add_prop(prop).unwrap();
+        self
+    }
+
+    pub fn drive(&mut self, controls: Controls) -> &mut Self {
+        self.sim.set_controls(CAR, controls);
+        self
+    }
+
+    pub fn vehicle(&self) -> &Vehicle {
+        self.racer().vehicle()
+    }
+
+    pub fn wheel(&self, index: usize) -> WheelState {
+        self.vehicle().wheels().nth(index).unwrap()
+    }
+
+    pub fn wheels_down(&self) -> usize {
+        self.vehicle().wheels().filter(|wheel| wheel.load > 0.0).count()
     }
 
     pub fn with_controls(mut self, controls: Controls) -> Self {

@@ -59,9 +59,10 @@ impl Autopilot {
         let wanted = if course.y > 0.5 { ahead(BRAKE_AHEAD).speed.min(here.speed + 1.0) } else { 2.0 * CRAWL };
         let settings = vehicle.settings();
         let force = settings.mass * (wanted - speed) / BRAKE_AHEAD;
-        let most = settings.engine.force.min(settings.engine.power / speed.max(1.0));
+        let most = vehicle.full_push(speed.max(0.0));
         Controls::default()
             .with_steer(steer)
+            .with_shift(if settings.gears.automatic { 0 } else { vehicle.shift_advice() })
             .with_throttle((force.min(spare_traction(vehicle, here, speed)) / most.max(1e-3)).clamp(0.0, 1.0))
             .with_brake((-force / settings.brakes.force.max(1e-3)).clamp(0.0, 1.0))
     }
@@ -101,7 +102,9 @@ fn spare_traction(vehicle: &Vehicle, lane: Waypoint, speed: f32) -> f32 {
     const LEAST: f32 = 0.25;
 
     let settings = vehicle.settings();
-    let grip = settings.tyres.friction * STANDARD_GRAVITY;
+    let (tipping, downforce) = vehicle.poise();
+    let grip =
+        (settings.tyres.friction * vehicle.scales().grip).min(tipping) * (STANDARD_GRAVITY + downforce * speed * speed);
     let cornering = (speed * speed * lane.turn - lane.camber).abs();
     settings.mass * (grip - cornering).max(LEAST * grip)
 }

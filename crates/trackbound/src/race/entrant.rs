@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Script;
 use crate::Error;
 use crate::vehicle::{Settings, Start};
 
@@ -21,13 +22,21 @@ pub enum Driver {
     Brake,
     /// The game.
     Player,
+    /// The entrant's [`Script`].
+    Script,
 }
 
 impl FromStr for Driver {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let all = [("auto", Self::Auto), ("coast", Self::Coast), ("brake", Self::Brake), ("player", Self::Player)];
+        let all = [
+            ("auto", Self::Auto),
+            ("coast", Self::Coast),
+            ("brake", Self::Brake),
+            ("player", Self::Player),
+            ("script", Self::Script),
+        ];
         let found = all.iter().find(|(known, _)| *known == name);
         found.map(|&(_, driver)| driver).ok_or_else(|| Error::unknown("driver", name, all.map(|(known, _)| known)))
     }
@@ -47,12 +56,14 @@ pub struct Entrant {
     pub driver: Driver,
     /// Whether it passes through other vehicles.
     pub ghost: bool,
+    /// What [`Driver::Script`] plays.
+    pub script: Script,
 }
 
 impl Entrant {
     /// A solid vehicle with no name, under the automatic driver.
     pub fn new(settings: Settings, start: Start) -> Self {
-        Self { name: String::new(), settings, start, driver: Driver::Auto, ghost: false }
+        Self { name: String::new(), settings, start, driver: Driver::Auto, ghost: false, script: Script::default() }
     }
 
     /// Sets the [name](Self::name).
@@ -65,6 +76,12 @@ impl Entrant {
     #[must_use]
     pub fn with_driver(self, driver: Driver) -> Self {
         Self { driver, ..self }
+    }
+
+    /// Has a [script](Self::script) drive it.
+    #[must_use]
+    pub fn with_script(self, script: Script) -> Self {
+        Self { script, driver: Driver::Script, ..self }
     }
 
     /// Makes it a [ghost](Self::ghost), or solid.

@@ -1,4 +1,4 @@
-//! Laps, respawning and the automatic driver. Each is usable on its own, by a game with its own loop.
+//! Laps, respawning, scripts and the automatic driver. Each is usable on its own, by a game with its own loop.
 
 mod autopilot;
 mod entrant;
@@ -6,10 +6,12 @@ mod lane;
 mod laps;
 mod plan;
 mod respawn;
+mod script;
 
 pub use autopilot::Autopilot;
 pub use entrant::{Driver, Entrant};
 pub use laps::Laps;
-pub(crate) use plan::Limits;
+pub(crate) use plan::Plans;
 pub use plan::SpeedPlan;
 pub use respawn::Respawn;
+pub use script::{Cue, Script};

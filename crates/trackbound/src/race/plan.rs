@@ -1,10 +1,12 @@
 //! How fast a vehicle can take each part of a track.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::lane::{Lane, LanePoint};
 use crate::track::TrackId;
-use crate::vehicle::{Settings, World};
+use crate::vehicle::{Vehicle, World};
 
 /// The plan's points are at most this far apart, in metres.
 const SPACING: f64 = 2.0;
@@ -13,6 +15,8 @@ const CORNERING: f64 = 0.85;
 const BRAKING: f64 = 0.7;
 /// The plan's slowest and fastest speeds, in m/s.
 const SPEEDS: (f64, f64) = (3.0, 1000.0);
+/// A vehicle leans, and tips at this share of what would tip it if it did not.
+const LEAN: f32 = 0.8;
 /// The room left between the hull and an edge, in metres.
 const ROOM: f64 = 1.0;
 /// How far off its lane a vehicle may be and still hold a twisted road, in metres.
@@ -20,11 +24,13 @@ const STRAY: f64 = 1.0;
 
 /// All that a plan depends on. Vehicles with equal limits can share one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Limits {
+struct Limits {
     track: TrackId,
     lane: Lane,
     /// The sideways acceleration at which it slides or tips, as a multiple of the load.
     friction: f64,
+    /// The load that speed adds, over its square, in 1/m.
+    downforce: f64,
     /// The most that the steering and the brakes give, in m/s².
     cornering: f64,
     braking: f64,
@@ -33,15 +39,14 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub fn new(world: &World, track: TrackId, settings: &Settings, offset: f64) -> Self {
-        let wheels = || settings.wheels.iter();
-        let grip = wheels().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
-        let stance = wheels().map(|wheel| (wheel.position.x - settings.centre_of_mass.x).abs()).sum::<f32>();
-        let height = wheels().map(|wheel| settings.centre_of_mass.y - wheel.position.y + wheel.radius).sum::<f32>();
+    fn new(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Self {
+        let (settings, (tipping, downforce)) = (vehicle.settings(), vehicle.poise());
+        let grip = settings.wheels.iter().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
         Self {
             track,
-            lane: Lane { offset, margin: f64::from(0.5 * settings.hull.size.x) + ROOM },
-            friction: (settings.tyres.friction * grip).min(0.8 * stance / height.max(1e-3)).into(),
+            lane: Lane { offset, margin: f64::from(0.5 * settings.hull_shape().size().x) + ROOM },
+            friction: (settings.tyres.friction * grip).min(LEAN * tipping).into(),
+            downforce: downforce.into(),
             cornering: settings.steering.cornering.into(),
             braking: (settings.brakes.force / settings.mass).into(),
             gravity: world.gravity.as_dvec3(),
@@ -57,7 +62,7 @@ impl Limits {
         };
         let friction = CORNERING * self.friction * f64::from(point.conditions.grip);
         Footing {
-            grip: (-friction * gravity.dot(point.frame.up), friction * dip),
+            grip: (-friction * gravity.dot(point.frame.up), friction * (dip + self.downforce)),
             need: (-gravity.dot(point.frame.right), point.turn),
             stray: STRAY * point.fling,
             downhill: gravity.dot(point.frame.forward),
@@ -119,8 +124,8 @@ pub struct SpeedPlan {
 impl SpeedPlan {
     /// The plan for a vehicle that keeps `offset` metres right of the centre line where there is room, or `None` if
     /// the world has no such track.
-    pub fn new(world: &World, track: TrackId, settings: &Settings, offset: f64) -> Option<Self> {
-        let limits = Limits::new(world, track, settings, if offset.is_finite() { offset } else { 0.0 });
+    pub fn new(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<Self> {
+        let limits = Limits::new(world, track, vehicle, if offset.is_finite() { offset } else { 0.0 });
         let track = world.tracks.get(track)?;
         let count = (track.length() / SPACING).ceil().max(4.0) as usize;
         let step = track.length() / count as f64;
@@ -160,10 +165,6 @@ impl SpeedPlan {
         self.at(distance).speed
     }
 
-    pub(crate) fn limits(&self) -> &Limits {
-        &self.limits
-    }
-
     #[inline]
     pub(super) fn at(&self, distance: f64) -> Waypoint {
         let position = distance * self.per_metre;
@@ -179,5 +180,20 @@ impl SpeedPlan {
             fling: blend(|point| point.fling),
             camber: blend(|point| point.camber),
         }
+    }
+}
+
+/// The plans that are in use, so that vehicles with equal limits share one.
+#[derive(Debug, Default)]
+pub(crate) struct Plans(Vec<Arc<SpeedPlan>>);
+
+impl Plans {
+    pub fn get(&mut self, world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<Arc<SpeedPlan>> {
+        let limits = Limits::new(world, track, vehicle, offset);
+        self.0.iter().find(|plan| plan.limits == limits).cloned().or_else(|| {
+            self.0.retain(|plan| Arc::strong_count(plan) > 1);
+            self.0.push(Arc::new(SpeedPlan::new(world, track, vehicle, offset)?));
+            self.0.last().cloned()
+        })
     }
 }

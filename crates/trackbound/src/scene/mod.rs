@@ -1,10 +1,11 @@
-//! Plain data that names tracks and vehicles: what a scene file holds, key for key.
+//! Plain data that names tracks, props and vehicles: what a scene file holds, key for key.
 //!
 //! Angles here are in degrees, as in files. An error's path is made of the same keys, so a reader can point at the line.
 
 mod bake;
 mod piece;
 mod point;
+mod prop;
 mod section;
 mod track;
 mod vehicle;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use piece::PieceEntry;
 pub use point::{Line, Point};
+pub use prop::{Movement, Prop, PropEntry, PropKind, Solid};
 pub use section::{Barriers, Shape};
 pub use track::{Axis, Rotation, TrackEntry};
 pub use vehicle::VehicleEntry;
@@ -46,6 +48,8 @@ pub struct Scene {
     pub track: Vec<TrackEntry>,
     /// Where its tracks lead onto each other, besides their own splits and merges.
     pub junction: Vec<JunctionEntry>,
+    /// Its ground, boxes, ramps and platforms.
+    pub prop: Vec<PropEntry>,
     /// Its vehicles.
     pub vehicle: Vec<VehicleEntry>,
 }
@@ -69,6 +73,7 @@ impl Default for Scene {
             gravity,
             track: Vec::new(),
             junction: Vec::new(),
+            prop: Vec::new(),
             vehicle: Vec::new(),
         }
     }
@@ -84,6 +89,8 @@ pub struct Stage {
     pub gravity: Vec3,
     /// In the scene's order.
     pub entrants: Vec<Entrant>,
+    /// In the scene's order.
+    pub props: Vec<Prop>,
     /// What the host gets in place of a track's own mesh. An empty one is none at all.
     pub meshes: BTreeMap<TrackId, Mesh>,
 }
@@ -91,7 +98,13 @@ pub struct Stage {
 impl Stage {
     /// The `tracks` under standard gravity, with nothing on them.
     pub fn new(tracks: Network) -> Self {
-        Self { gravity: World::new(&tracks).gravity, tracks, entrants: Vec::new(), meshes: BTreeMap::new() }
+        Self {
+            gravity: World::new(&tracks).gravity,
+            tracks,
+            entrants: Vec::new(),
+            props: Vec::new(),
+            meshes: BTreeMap::new(),
+        }
     }
 
     /// Sets the [gravity](Self::gravity).
@@ -104,6 +117,13 @@ impl Stage {
     #[must_use]
     pub fn with_mesh(mut self, track: TrackId, mesh: Mesh) -> Self {
         self.meshes.insert(track, mesh);
+        self
+    }
+
+    /// Adds a prop.
+    #[must_use]
+    pub fn with_prop(mut self, prop: Prop) -> Self {
+        self.props.push(prop);
         self
     }
 
@@ -138,11 +158,15 @@ impl Scene {
             entry.build(&World::new(&tracks)).map_err(|error| error.within_item("vehicle", index))
         };
         let entrants = self.vehicle.iter().enumerate().map(entrant).collect::<Result<_, _>>()?;
+        let prop =
+            |(index, entry): (usize, &PropEntry)| entry.build().map_err(|error| error.within_item("prop", index));
+        let props = self.prop.iter().enumerate().map(prop).collect::<Result<_, _>>()?;
         let unmeshed = self.track.iter().enumerate().filter(|(_, entry)| entry.mesh == Some(false));
         Ok(Stage {
             tracks,
             gravity,
             entrants,
+            props,
             meshes: unmeshed.map(|(index, _)| (TrackId(index), Mesh::default())).collect(),
         })
     }

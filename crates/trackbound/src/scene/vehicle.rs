@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::refuse_any;
 use crate::Error;
-use crate::race::{Driver, Entrant};
+use crate::race::{Cue, Driver, Entrant, Script};
 use crate::track::{Anchor, Kind, Place, Track, TrackId};
 use crate::vehicle::{Settings, Start, Value, World};
 
@@ -20,10 +20,17 @@ pub struct VehicleEntry {
     pub name: Option<String>,
     /// What it is, before [`set`](Self::set). `grip` by default.
     pub preset: Option<String>,
+    /// Or a vehicle file. `trackbound-io` reads it into [`base`](Self::base).
+    pub file: Option<String>,
+    /// What was in that file.
+    #[serde(skip)]
+    pub base: Option<Settings>,
     /// Changes to the preset, by the keys of [`Settings::set`].
     pub set: BTreeMap<String, Value>,
-    /// Who works its controls.
-    pub driver: Driver,
+    /// Who works its controls: its script if it has one, and otherwise the automatic driver.
+    pub driver: Option<Driver>,
+    /// Changes of its controls, in order of time.
+    pub script: Vec<Cue>,
     /// Whether it passes through other vehicles.
     pub ghost: bool,
 
@@ -53,12 +60,19 @@ impl VehicleEntry {
     /// At the first value that is wrong.
     pub fn build(&self, world: &World) -> Result<Entrant, Error> {
         let preset = self.preset.as_deref().unwrap_or("grip");
-        let mut settings = Settings::preset(preset).map_err(|error| error.within("preset"))?;
+        refuse_any(&[("file", self.file.is_some())], "this file has not been read: load the scene with trackbound-io")?;
+        let mut settings =
+            self.base.clone().map_or_else(|| Settings::preset(preset), Ok).map_err(|error| error.within("preset"))?;
         settings.set("", Value::Table(self.set.clone())).map_err(|error| error.within("set"))?;
         let start = self.position.map_or_else(|| self.on_track(world), |position| self.free(position))?;
         start.check(world)?;
         let name = self.name.as_deref().unwrap_or(preset);
-        Ok(Entrant::new(settings, start).with_name(name).with_driver(self.driver).with_ghost(self.ghost))
+        let driver = self.driver.unwrap_or(if self.script.is_empty() { Driver::Auto } else { Driver::Script });
+        Ok(Entrant::new(settings, start)
+            .with_name(name)
+            .with_script(Script::new(&self.script)?)
+            .with_driver(driver)
+            .with_ghost(self.ghost))
     }
 
     fn on_track(&self, world: &World) -> Result<Start, Error> {

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::scene::Prop;
 use crate::track::Mesh;
 use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings, Surroundings};
 
@@ -11,16 +12,22 @@ pub trait Host {
     /// Adds a track's mesh as a fixed collider, for other bodies to land on. Probes must not meet it.
     fn add_track(&mut self, mesh: &Mesh);
 
-    /// Adds a vehicle's body, with its origin at the centre of mass, the [hull](Settings::hull) for a collider and the
+    /// Adds a vehicle's body, with its origin at the centre of mass, the [hull](Settings::hull_shape) for a collider and the
     /// settings' mass and [inertia](Settings::inertia). It must have no gravity, damping, gyroscopic force or limit on
     /// its spin, and must not sleep. Unless it is a `ghost`, it meets other vehicles by its
     /// [bumper](Settings::bumper), and by nothing else. It starts with the default [`Filter`].
     fn spawn(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId;
 
-    /// A vehicle's body, or `None` if the game has removed it.
+    /// Gives a vehicle's body the mass, inertia, hull and bumper of new settings.
+    fn reshape(&mut self, vehicle: BodyId, settings: &Settings);
+
+    /// Adds a prop, whose [hits](Hit::tag) must carry `tag`. A platform moves by the velocities that are written to it.
+    fn add_prop(&mut self, prop: &Prop, tag: u64) -> BodyId;
+
+    /// A vehicle's or a prop's body, or `None` if the game has removed it.
     fn read(&self, vehicle: BodyId) -> Option<Body>;
 
-    /// Sets a vehicle's velocities, and its pose if that has changed.
+    /// Sets a body's velocities, and its pose if that has changed.
     fn write(&mut self, vehicle: BodyId, body: &Body);
 
     /// Sets how a vehicle collides.
@@ -31,6 +38,11 @@ pub trait Host {
 
     /// See [`Surroundings::probe`].
     fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit>;
+
+    /// See [`Surroundings::has_ground`].
+    fn has_ground(&self) -> bool {
+        true
+    }
 
     /// See [`Surroundings::is_hull_down`].
     fn is_hull_down(&self, vehicle: BodyId) -> bool;
@@ -59,6 +71,11 @@ impl<H: Host> Surroundings for View<'_, H> {
     #[inline]
     fn probe(&self, probe: &Probe) -> Option<Hit> {
         self.0.probe(self.1, probe)
+    }
+
+    #[inline]
+    fn has_ground(&self) -> bool {
+        self.0.has_ground()
     }
 
     #[inline]

@@ -7,11 +7,12 @@
 //! 3. The [`Host`] integrates and collides.
 //! 4. **Settle.** Each vehicle corrects a pose that the host pushed into the road or a barrier.
 
+mod control;
 mod host;
 mod racer;
+mod spec;
 
 use std::hash::Hasher;
-use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -19,13 +20,14 @@ use host::View;
 pub use host::{Filter, Host};
 use racer::Race;
 pub use racer::{Event, GForce, Racer, Record};
+pub use spec::SpecSheet;
 
 use crate::Error;
 use crate::error::Allowed;
-use crate::race::{Autopilot, Driver, Entrant, Laps, Limits, Respawn, SpeedPlan};
-use crate::scene::Stage;
+use crate::race::{Entrant, Laps, Plans, Respawn};
+use crate::scene::{Prop, Stage};
 use crate::track::{Detail, Kind, Mesh, Network, Track, TrackId};
-use crate::vehicle::{Body, Controls, Pairs, Start, Vehicle, World};
+use crate::vehicle::{Body, BodyId, Pairs, Start, Surface, Vehicle, World};
 
 /// A track's mesh for the host: within 2 cm of the true surface, or coarser if the track is so large that that would
 /// take over a million vertices. Vehicles ride the true surface, so only crates can tell.
@@ -33,6 +35,9 @@ fn collision_mesh(track: &Track) -> Mesh {
     let within = |tolerance: f64| track.mesh_within(Detail::Tolerance(tolerance), 1_000_000).ok();
     [0.02, 0.2, 2.0, 1000.0].into_iter().find_map(within).unwrap_or_default()
 }
+
+/// Props have the tags from this one up, in order. A game's own colliders may use all below it.
+const FIRST_PROP: u64 = 1 << 63;
 
 /// Names one racer: its position in the order of spawning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,7 +52,8 @@ pub struct Simulation<H> {
     hz: f64,
     ticks: u64,
     racers: Vec<Racer>,
-    plans: Vec<Arc<SpeedPlan>>,
+    props: Vec<(BodyId, Prop)>,
+    plans: Plans,
     pairs: Pairs,
     events: Vec<(RacerId, Event)>,
 }
@@ -56,9 +62,9 @@ impl<H: Host> Simulation<H> {
     /// Puts a `stage` into `host`, to run at `hz` ticks a second.
     ///
     /// # Errors
-    /// If `hz` is not from 10 to 10,000, the gravity or a mesh is out of range, or an entrant cannot be [spawned](Self::spawn).
+    /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, or an entrant cannot be [spawned](Self::spawn).
     pub fn new(mut host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
-        let Stage { tracks, gravity, entrants, mut meshes } = stage;
+        let Stage { tracks, gravity, entrants, props: given, mut meshes } = stage;
         Allowed(10.0..=10_000.0, "Hz").check("hz", hz)?;
         Allowed::GRAVITY.check_all("gravity", gravity.to_array())?;
         for (index, track) in tracks.tracks().iter().enumerate() {
@@ -66,12 +72,27 @@ impl<H: Host> Simulation<H> {
             mesh.check().map_err(|error| error.within_item("meshes", index))?;
             host.add_track(&mesh);
         }
-        let (racers, plans, pairs, events) = Default::default();
-        let mut simulation = Self { host, tracks, gravity, hz, ticks: 0, racers, plans, pairs, events };
+        let (racers, props, plans, pairs, events) = Default::default();
+        let mut simulation = Self { host, tracks, gravity, hz, ticks: 0, racers, props, plans, pairs, events };
+        for (index, prop) in given.into_iter().enumerate() {
+            simulation.add_prop(prop).map_err(|error| error.within_item("prop", index))?;
+        }
         for (index, entrant) in entrants.into_iter().enumerate() {
             simulation.spawn(entrant).map_err(|error| error.within_item("vehicle", index))?;
         }
         Ok(simulation)
+    }
+
+    /// Adds a prop.
+    ///
+    /// # Errors
+    /// If a value is out of range.
+    pub fn add_prop(&mut self, prop: Prop) -> Result<BodyId, Error> {
+        prop.check()?;
+        let id = self.host.add_prop(&prop, FIRST_PROP + self.props.len() as u64);
+        prop.platform_at(self.time(), self.dt()).inspect(|body| self.host.write(id, body));
+        self.props.push((id, prop));
+        Ok(id)
     }
 
     /// Adds a vehicle.
@@ -91,18 +112,12 @@ impl<H: Host> Simulation<H> {
         };
         let race = home.map(|(track, place)| {
             let laps = Laps::new(&self.tracks.tracks()[track.0], place.distance);
-            let limits = Limits::new(&world, track, &entrant.settings, place.offset);
-            let plan = || {
-                self.plans.iter().find(|plan| *plan.limits() == limits).cloned().or_else(|| {
-                    self.plans.push(Arc::new(SpeedPlan::new(&world, track, &entrant.settings, place.offset)?));
-                    self.plans.last().cloned()
-                })
-            };
-            let autopilot = (entrant.driver == Driver::Auto).then(plan).flatten().map(Autopilot::new);
-            Race { track, respawn: Respawn::new(track, &laps), laps, autopilot }
+            Race { track, lane: place.offset, respawn: Respawn::new(track, &laps), laps, autopilot: None }
         });
         let id = self.host.spawn(&entrant.settings, &body, entrant.ghost);
-        self.racers.push(Racer::new(entrant, id, vehicle, body, race, &world));
+        let mut racer = Racer::new(entrant, id, vehicle, body, race, &world);
+        racer.replan(&world, &mut self.plans);
+        self.racers.push(racer);
         Ok(RacerId(self.racers.len() - 1))
     }
 
@@ -113,8 +128,17 @@ impl<H: Host> Simulation<H> {
         self.step();
         self.pair();
         self.host.advance(self.gravity, self.dt() as f32);
-        self.settle();
         self.ticks += 1;
+        self.move_platforms();
+        self.settle();
+    }
+
+    /// They get the next tick's velocities before the wheels look, so that no rider is a tick behind.
+    fn move_platforms(&mut self) {
+        let (time, dt) = (self.time(), self.dt());
+        for (id, prop) in &self.props {
+            prop.platform_at(time, dt).inspect(|body| self.host.write(*id, body));
+        }
     }
 
     fn step(&mut self) {
@@ -125,7 +149,7 @@ impl<H: Host> Simulation<H> {
             let world = bare.with_surroundings(&view);
             racer.body = body;
             racer.recover(&world, dt, |event| self.events.push((RacerId(index), event)));
-            racer.drive(&self.tracks);
+            racer.drive(&self.tracks, dt);
 
             let mut body = racer.body;
             let request = racer.vehicle.step(&mut body, racer.controls, &world, dt as f32);
@@ -164,19 +188,18 @@ impl<H: Host> Simulation<H> {
         }
     }
 
-    /// Hands a racer to the [player](Driver::Player), with these controls until they are set again.
-    pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
-        if let Some(racer) = self.racers.get_mut(id.0) {
-            (racer.driver, racer.controls) = (Driver::Player, controls);
-        }
+    /// Each prop, with the host's name for its body.
+    pub fn props(&self) -> &[(BodyId, Prop)] {
+        &self.props
     }
 
-    /// Pushes or teleports a racer. A body that is not finite is ignored.
-    pub fn set_body(&mut self, id: RacerId, body: Body) {
-        let body = Body { rotation: body.rotation.normalize(), ..body };
-        if let Some(racer) = self.racers.get_mut(id.0).filter(|_| body.is_finite()) {
-            racer.body = body;
-            self.host.write(racer.id, &body);
+    /// The tag of the zone or the prop that a wheel stands on.
+    pub fn tag(&self, surface: Surface) -> Option<&str> {
+        match surface {
+            Surface::Track { track, zone } => self.tracks.get(track)?.zones().get(zone?)?.tag.as_deref(),
+            Surface::Host { tag } => {
+                self.props.get(usize::try_from(tag.checked_sub(FIRST_PROP)?).ok()?)?.1.tag.as_deref()
+            }
         }
     }
 

@@ -3,10 +3,10 @@
 use glam::{Quat, Vec3};
 
 use super::Filter;
-use crate::STANDARD_GRAVITY;
-use crate::race::{Autopilot, Driver, Entrant, Laps, Respawn};
+use crate::race::{Autopilot, Driver, Entrant, Laps, Plans, Respawn, Script};
 use crate::track::{Network, Place, TrackId};
 use crate::vehicle::{self, Body, BodyId, Bumper, Controls, Start, Vehicle, World};
+use crate::{Error, STANDARD_GRAVITY};
 
 /// Something that happened to a racer in a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +63,8 @@ pub struct Record {
 #[derive(Clone, Debug)]
 pub(super) struct Race {
     pub track: TrackId,
+    /// The offset that the automatic driver keeps.
+    pub lane: f64,
     pub laps: Laps,
     pub respawn: Respawn,
     pub autopilot: Option<Autopilot>,
@@ -73,6 +75,9 @@ pub(super) struct Race {
 pub struct Racer {
     name: String,
     start: Start,
+    script: Script,
+    /// How many ticks it has been driven for.
+    ticks: u64,
     pub(super) driver: Driver,
     pub(super) id: BodyId,
     pub(super) vehicle: Vehicle,
@@ -101,6 +106,8 @@ impl Racer {
         Self {
             name: entrant.name,
             start: entrant.start,
+            script: entrant.script,
+            ticks: 0,
             driver: entrant.driver,
             id,
             vehicle,
@@ -156,6 +163,16 @@ impl Racer {
         GForce { vertical: felt.y, lateral: felt.x, longitudinal: -felt.z }
     }
 
+    /// What that reading is of, in world space and in m/s².
+    pub(super) fn acceleration(&self) -> Vec3 {
+        self.felt.0 * STANDARD_GRAVITY
+    }
+
+    /// What [`Driver::Script`] plays.
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
     /// What has happened to it so far.
     pub fn record(&self) -> &Record {
         &self.record
@@ -168,14 +185,38 @@ impl Racer {
     }
 
     /// Lets the driver work the controls.
-    pub(super) fn drive(&mut self, tracks: &Network) {
+    pub(super) fn drive(&mut self, tracks: &Network, dt: f64) {
         let autopilot = self.race.as_ref().and_then(|race| race.autopilot.as_ref());
         self.controls = match (self.driver, autopilot) {
             (Driver::Auto, Some(autopilot)) => autopilot.drive(&self.vehicle, &self.body, tracks),
             (Driver::Player, _) => self.controls,
             (Driver::Brake, _) => Controls::default().with_brake(1.0),
+            (Driver::Script, _) => self.script.controls(self.ticks, dt),
             _ => Controls::default(),
         };
+        self.ticks += 1;
+    }
+
+    /// Gives an automatic driver the plan for the vehicle as it now is.
+    pub(super) fn replan(&mut self, world: &World, plans: &mut Plans) {
+        if let Some(race) = self.race.as_mut().filter(|_| self.driver == Driver::Auto) {
+            race.autopilot = plans.get(world, race.track, &self.vehicle, race.lane).map(Autopilot::new);
+        }
+    }
+
+    /// Starts the vehicle again, and lets its lap go on from there.
+    pub(super) fn put(&mut self, start: &Start, world: &World) -> Result<(), Error> {
+        self.body = self.vehicle.start(start, world)?;
+        if let Some(race) = &mut self.race {
+            let (track, own) =
+                (&world.tracks.tracks()[race.track.0], self.vehicle.place().filter(|at| at.0 == race.track));
+            race.laps.move_to(
+                track,
+                own.map_or_else(|| track.project(self.body.position.as_dvec3()).place, |at| at.1).distance,
+            );
+            race.respawn = Respawn::new(race.track, &race.laps);
+        }
+        Ok(())
     }
 
     /// Takes the settled `body` at the end of a tick, and keeps the score.
@@ -210,16 +251,12 @@ impl Racer {
         } else {
             race.respawn.advance(&self.vehicle, &self.body, &race.laps, world, dt)
         };
-        let Some(body) = start.and_then(|start| self.vehicle.start(&start, world).ok()) else { return };
-        self.body = body;
-        let track = &world.tracks.tracks()[race.track.0];
-        let distance =
-            self.vehicle.place().map_or_else(|| track.project(body.position.as_dvec3()).place, |(_, at)| at).distance;
-        if finished {
-            race.laps.restart(track, distance);
-            race.respawn = Respawn::new(race.track, &race.laps);
+        if start.is_none_or(|start| self.put(&start, world).is_err()) {
+            return;
+        }
+        if let Some(race) = self.race.as_mut().filter(|_| finished) {
+            race.laps.restart(&world.tracks.tracks()[race.track.0], race.laps.distance());
         } else {
-            race.laps.move_to(track, distance);
             self.record.respawns += 1;
             tell(Event::Respawn {});
         }

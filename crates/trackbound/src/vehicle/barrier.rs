@@ -106,22 +106,22 @@ impl Vehicle {
         let outwards = axes.mul_transpose_vec3((spot.foot.across * side.sign()).as_vec3());
         let (edge, widening) = track.edge(spot.foot.place.distance, side);
         let doubt = CURVE_MARGIN + widening.abs() * f64::from(self.chassis.radius);
-        if side.sign() * spot.foot.place.offset + f64::from(self.chassis.hull_extent(outwards)) + doubt < edge {
+        if side.sign() * spot.foot.place.offset + f64::from(self.chassis.hull.extent(outwards)) + doubt < edge {
             return None;
         }
         // What was low enough at either end of the tick met the barrier.
         let climb = (spot.foot.place.height - from.foot.place.height).max(0.0);
+        let rounding = f64::from(self.chassis.hull.rounding);
         let overlap_of = |arm: Vec3| {
             let foot = spot.beside(track, *axes * arm);
             let (edge, widening) = track.edge(foot.place.distance, side);
-            let depth = side.sign() * foot.place.offset - edge;
+            let depth = side.sign() * foot.place.offset + rounding - edge;
             let top = track.barrier(foot.place.distance, side);
-            (depth > 0.0 && top > 0.0 && foot.place.height - climb < top && foot.overrun == 0.0).then(|| Overlap {
-                depth: depth as f32,
-                normal: (foot.pace * widening - foot.across * side.sign()).as_vec3(),
+            (depth > 0.0 && top > 0.0 && foot.place.height - rounding - climb < top && foot.overrun == 0.0).then(|| {
+                Overlap { depth: depth as f32, normal: (foot.pace * widening - foot.across * side.sign()).as_vec3() }
             })
         };
-        let facing = self.chassis.hull_points().filter(|arm| (*arm - self.chassis.hull_centre).dot(outwards) >= 0.0);
+        let facing = self.chassis.hull.points().filter(|arm| (*arm - self.chassis.hull.centre).dot(outwards) >= 0.0);
         facing.filter_map(overlap_of).max_by(|a, b| a.depth.total_cmp(&b.depth))
     }
 

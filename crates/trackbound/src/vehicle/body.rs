@@ -1,4 +1,4 @@
-//! The rigid body that a host moves, and the controls that a player moves.
+//! The rigid body that a host moves.
 
 use glam::{Quat, Vec3};
 
@@ -39,55 +39,5 @@ impl Body {
         self.rotation = (rotation * self.rotation).normalize();
         self.velocity = rotation * self.velocity;
         self.angular_velocity = rotation * self.angular_velocity;
-    }
-}
-
-/// What a player asks of a vehicle. A value out of range is clamped, and NaN counts as 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Controls {
-    /// From −1 to 1. Against the motion it brakes, and then drives that way: one axis is enough for a keyboard.
-    pub throttle: f32,
-    /// From 0 to 1. It never becomes reverse.
-    pub brake: f32,
-    /// From −1 (left) to 1 (right).
-    pub steer: f32,
-    /// From 0 to 1.
-    pub handbrake: f32,
-}
-
-impl Controls {
-    /// Sets the [throttle](Self::throttle).
-    #[must_use]
-    pub const fn with_throttle(self, throttle: f32) -> Self {
-        Self { throttle, ..self }
-    }
-
-    /// Sets the [brake](Self::brake).
-    #[must_use]
-    pub const fn with_brake(self, brake: f32) -> Self {
-        Self { brake, ..self }
-    }
-
-    /// Sets the [steering](Self::steer).
-    #[must_use]
-    pub const fn with_steer(self, steer: f32) -> Self {
-        Self { steer, ..self }
-    }
-
-    /// Sets the [handbrake](Self::handbrake).
-    #[must_use]
-    pub const fn with_handbrake(self, handbrake: f32) -> Self {
-        Self { handbrake, ..self }
-    }
-
-    pub(super) fn in_range(self) -> Self {
-        let from = |least: f32, value: f32| if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) };
-        Self {
-            throttle: from(-1.0, self.throttle),
-            brake: from(0.0, self.brake),
-            steer: from(-1.0, self.steer),
-            handbrake: from(0.0, self.handbrake),
-        }
     }
 }

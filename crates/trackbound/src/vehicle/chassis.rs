@@ -1,28 +1,33 @@
 //! What follows from a vehicle's settings, worked out once.
 
-use glam::{Mat2, Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Settings, Wheel};
+use super::{HullShape, Settings, Wheel};
 
 /// The density of air at sea level, in kg/m³.
-const AIR: f32 = 1.225;
+pub(super) const AIR: f32 = 1.225;
+/// A wheel carries weight at rest if its up is within this cosine of the vehicle's.
+const BEARS: f32 = 0.7;
 
 /// Positions are in the vehicle's frame, from its centre of mass.
 #[derive(Clone, Debug)]
 pub(super) struct Chassis {
     pub mounts: Vec<Mount>,
+    pub has_bars: bool,
     /// The inverse of the moments of inertia per unit mass.
     pub agility: Vec3,
-    /// Deceleration over speed squared, in 1/m.
+    /// Accelerations over speed squared, in 1/m.
     pub drag: f32,
+    pub downforce: f32,
     /// The height of the centre of mass at rest on the flat.
     pub ride_height: f32,
     /// From the steered wheels to the point that does not slip in a slow turn, over how much they steer.
     pub wheelbase: f32,
     /// The z of that point.
     pub pivot: f32,
-    pub hull_centre: Vec3,
-    pub hull_half: Vec3,
+    /// The mean radius of the driven wheels.
+    pub drive_radius: f32,
+    pub hull: HullShape,
     /// The furthest that the hull or a wheel reaches.
     pub radius: f32,
     /// How much more a curved surface strays from its tangent plane under the hull than under the wheels.
@@ -33,69 +38,101 @@ pub(super) struct Chassis {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mount {
     pub anchor: Vec3,
-    pub weight: f32,
+    pub forward: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    /// The share of the mass that its spring and tyre are sized for, and 1 if it carries that at rest or else 0.
+    pub share: f32,
+    pub preload: f32,
     pub drive: f32,
     pub brake: f32,
     pub handbrake: f32,
     /// What scales its tyre's stiffness when it rolls forwards, and backwards.
     pub stiffness: [f32; 2],
+    /// The wheel opposite, and the share of the mass whose spring the bar between them is as stiff as.
+    pub partner: Option<usize>,
+    pub bar: f32,
 }
 
 impl Chassis {
     pub fn new(settings: &Settings) -> Self {
         let wheels = &settings.wheels;
         let anchors: Vec<Vec3> = wheels.iter().map(|wheel| wheel.position - settings.centre_of_mass).collect();
-        let weights = weight_shares(&anchors);
-        let share =
-            |part: fn(&Wheel) -> f32, wheel: &Wheel| part(wheel) / wheels.iter().map(part).sum::<f32>().max(1e-9);
+        let weights = weights(wheels, &anchors);
+        let part = |of: fn(&Wheel) -> f32, wheel: &Wheel| of(wheel) / wheels.iter().map(of).sum::<f32>().max(1e-9);
         let grip = Trend::of(wheels, &anchors, &weights, |wheel| wheel.grip);
         let (wheelbase, pivot) = Trend::of(wheels, &anchors, &weights, |wheel| wheel.steer).steering();
-        let mounts: Vec<Mount> = (wheels.iter().zip(anchors).zip(weights))
-            .map(|((wheel, anchor), weight)| Mount {
-                anchor,
-                weight,
-                drive: share(|wheel| wheel.drive, wheel),
-                brake: share(|wheel| wheel.brake, wheel),
-                handbrake: share(|wheel| wheel.handbrake, wheel),
-                stiffness: [wheel.grip, grip.mirrored(wheel.grip, anchor.z)],
-            })
-            .collect();
-        let pairs = || wheels.iter().zip(&mounts);
-        let (hull_centre, hull_half) = (settings.hull.centre - settings.centre_of_mass, 0.5 * settings.hull.size);
-        let corner = hull_centre.abs() + hull_half;
+        let mount = |index: usize| {
+            let (wheel, partner) = (&wheels[index], opposite(wheels, index));
+            let (up, right) = (wheel.up.normalize(), wheel.forward.cross(wheel.up).normalize());
+            let bar =
+                |other: usize| 0.25 * (wheel.anti_roll + wheels[other].anti_roll) * (weights[index] + weights[other]);
+            Mount {
+                anchor: anchors[index],
+                forward: up.cross(right),
+                right,
+                up,
+                share: if weights[index] > 0.0 { weights[index] } else { 1.0 / wheels.len() as f32 },
+                preload: f32::from(weights[index] > 0.0),
+                drive: part(|wheel| wheel.drive, wheel),
+                brake: part(|wheel| wheel.brake, wheel),
+                handbrake: part(|wheel| wheel.handbrake, wheel),
+                stiffness: [wheel.grip, grip.mirrored(wheel.grip, anchors[index].z)],
+                partner,
+                bar: partner.map_or(0.0, bar),
+            }
+        };
+        let mounts: Vec<Mount> = (0..wheels.len()).map(mount).collect();
+        let total = |of: fn(&Wheel, &Mount) -> f32| {
+            wheels.iter().zip(&mounts).map(|(wheel, mount)| of(wheel, mount)).sum::<f32>()
+        };
+        let hull = settings.hull_shape();
+        let corner = hull.centre.abs() + 0.5 * hull.size();
         let spread = mounts.iter().map(|mount| mount.anchor.xz().abs()).fold(Vec2::splat(1e-3), Vec2::max);
+        let reaches = wheels.iter().zip(&mounts).map(|(wheel, mount)| mount.anchor.length() + wheel.radius);
         Self {
+            has_bars: mounts.iter().any(|mount| mount.bar > 0.0),
             agility: settings.mass / settings.inertia(),
             drag: 0.5 * AIR * settings.drag_area / settings.mass,
-            ride_height: pairs().map(|(wheel, mount)| wheel.radius - mount.anchor.y).sum::<f32>() / wheels.len() as f32,
+            downforce: 0.5 * AIR * settings.downforce_area / settings.mass,
+            ride_height: total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y))
+                / total(|_, mount| mount.preload),
             wheelbase,
             pivot,
-            hull_centre,
-            hull_half,
-            radius: pairs().map(|(wheel, mount)| mount.anchor.length() + wheel.radius).fold(corner.length(), f32::max),
+            drive_radius: total(|wheel, mount| wheel.radius * mount.drive).max(1e-3),
+            hull,
+            radius: reaches.fold(corner.length(), f32::max),
             overhang: (corner.xz() / spread).length_squared().min(100.0),
             mounts,
         }
     }
 
-    /// How far the hull reaches along a unit `direction`.
-    pub fn hull_extent(&self, direction: Vec3) -> f32 {
-        self.hull_centre.dot(direction) + self.hull_half.dot(direction.abs())
-    }
-
-    /// The hull's corners, and the middles of its long edges, which meet a crest or the inside of a bend first.
-    pub fn hull_points(&self) -> impl Iterator<Item = Vec3> + use<> {
-        let (centre, half) = (self.hull_centre, self.hull_half);
-        (0..12).map(move |i| centre + half * vec3([-1.0, 1.0][i % 2], [-1.0, 1.0][i / 2 % 2], [-1.0, 0.0, 1.0][i / 4]))
+    /// The sideways acceleration that lifts the inner wheels of a rigid vehicle, in g.
+    pub fn tipping(&self) -> f32 {
+        let stance = |side: f32| {
+            let bearing = self.mounts.iter().filter(|mount| mount.preload > 0.0);
+            let furthest = bearing.clone().map(|mount| side * mount.anchor.x).fold(0.0, f32::max);
+            furthest.min(bearing.map(|mount| mount.share * mount.anchor.x.abs()).sum())
+        };
+        stance(-1.0).min(stance(1.0)) / self.ride_height.max(1e-3)
     }
 }
 
-impl Settings {
-    /// The moments of inertia about the vehicle's own axes through its centre of mass, in kg·m².
-    pub fn inertia(&self) -> Vec3 {
-        let square = self.hull.size * self.hull.size;
-        (square.yzx() + square.zxy()) * (self.mass / 12.0)
-    }
+/// The wheel at the other end of an axle.
+fn opposite(wheels: &[Wheel], index: usize) -> Option<usize> {
+    let here = wheels[index].position;
+    let mirrored = here.with_x(-here.x);
+    (0..wheels.len()).find(|&other| other != index && wheels[other].position.distance(mirrored) < 0.1 * here.x.abs())
+}
+
+/// Each wheel's share of the weight at rest.
+fn weights(wheels: &[Wheel], anchors: &[Vec3]) -> Vec<f32> {
+    let is_upright = |wheel: &Wheel| wheel.up.normalize().y > BEARS;
+    let bears = |wheel: &Wheel| is_upright(wheel) || !wheels.iter().any(is_upright);
+    let bearing: Vec<Vec3> =
+        wheels.iter().zip(anchors).filter(|(wheel, _)| bears(wheel)).map(|(_, anchor)| *anchor).collect();
+    let mut shares = weight_shares(&bearing).into_iter();
+    wheels.iter().map(|wheel| bears(wheel).then(|| shares.next()).flatten().unwrap_or(0.0)).collect()
 }
 
 /// The most even shares of the weight that balance about the centre of mass, so that any vehicle rests level.

@@ -4,12 +4,12 @@
 //! scrapes along one. So over a road, a wreck slides on the true surface too.
 
 use arrayvec::ArrayVec;
-use glam::{Mat3, Vec3, vec3};
+use glam::{Mat3, Quat, Vec3, vec3};
 
 use super::row::{Motion, Row};
 use super::spot::Spot;
 use super::step::Tick;
-use super::{Body, Vehicle};
+use super::{Body, MAX_HULL_POINTS, Vehicle};
 use crate::track::{Side, Track};
 
 const SWEEPS: usize = 8;
@@ -23,17 +23,21 @@ pub(super) struct Touch {
     pub height: f32,
 }
 
-pub(super) type Touches = ArrayVec<Touch, 12>;
+pub(super) type Touches = ArrayVec<Touch, MAX_HULL_POINTS>;
 
 impl Vehicle {
-    /// The hull's points, unless all are surely more than `clearance` metres above the road.
+    /// Whether all of the hull is surely more than `clearance` metres above the road.
     #[inline]
-    pub(super) fn touches(&self, spot: &Spot, track: &Track, axes: &Mat3, clearance: f32) -> Touches {
-        let normal = axes.mul_transpose_vec3(spot.normal());
+    pub(super) fn is_clear(&self, spot: &Spot, rotation: Quat, clearance: f32) -> bool {
         let doubt = self.sensed.unevenness * self.chassis.overhang;
-        if spot.height() - self.chassis.hull_extent(-normal) - doubt > clearance {
-            return Touches::new();
-        }
+        spot.height() - self.chassis.hull.extent(rotation.conjugate() * -spot.normal()) - doubt > clearance
+    }
+
+    /// The hull's points that are over the road.
+    #[inline(never)]
+    pub(super) fn touches(&self, spot: &Spot, track: &Track, axes: &Mat3) -> Touches {
+        let normal = axes.mul_transpose_vec3(spot.normal());
+        let rounding = self.chassis.hull.rounding;
         let touch = |arm: Vec3| {
             let mut foot = spot.beside(track, *axes * arm);
             let mut arm = arm;
@@ -46,9 +50,13 @@ impl Vehicle {
                 foot = spot.beside(track, *axes * arm);
             }
             let normal = if self.sensed.magnetised { normal } else { axes.mul_transpose_vec3(foot.normal.as_vec3()) };
-            (!track.conditions(foot.place).gap).then_some(Touch { arm, normal, height: foot.place.height as f32 })
+            (!track.conditions(foot.place).gap).then_some(Touch {
+                arm: arm - normal * rounding,
+                normal,
+                height: foot.place.height as f32 - rounding,
+            })
         };
-        self.chassis.hull_points().filter_map(touch).collect()
+        self.chassis.hull.points().filter_map(touch).collect()
     }
 
     /// Stops each point where it would meet the road, with friction. Says whether any did.
@@ -63,7 +71,7 @@ impl Vehicle {
             let least = tick.rise - touch.height.max(0.0) / tick.dt;
             ([row(touch.normal, least), row(first, 0.0), row(second, 0.0)], Vec3::ZERO)
         };
-        let mut points: ArrayVec<([Row; 3], Vec3), 12> = touches.iter().map(rows_of).collect();
+        let mut points: ArrayVec<([Row; 3], Vec3), MAX_HULL_POINTS> = touches.iter().map(rows_of).collect();
         if points.iter().all(|(rows, _)| rows[0].start >= 0.0) {
             return false;
         }
@@ -87,7 +95,10 @@ impl Vehicle {
 
     /// Lifts a hull that the host has pushed into the road. Says whether it had to.
     pub(super) fn lift(&self, body: &mut Body, spot: &Spot, track: &Track) -> bool {
-        let touches = self.touches(spot, track, &Mat3::from_quat(body.rotation), 0.0);
+        if self.is_clear(spot, body.rotation, 0.0) {
+            return false;
+        }
+        let touches = self.touches(spot, track, &Mat3::from_quat(body.rotation));
         let depth = touches.iter().map(|touch| -touch.height).fold(0.0, f32::max);
         if depth > SLOP {
             body.position += spot.normal() * depth;

@@ -3,43 +3,66 @@
 //! The tyres cancel speed, and whatever they miss would add up for ever. So a vehicle at rest remembers its place and
 //! heading, and its tyres steer back to them. There is one anchor for the whole body: one for each wheel would fight.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
-use super::Body;
 use super::row::Motion;
 use super::step::Tick;
+use super::{Body, BodyId, Carrier, Vehicle};
 
 /// It is at rest while no tyre rolls or slides faster than this, in m/s.
 const AT_REST: f32 = 0.01;
 /// The time in which most of a strain is taken back, in seconds.
 pub(super) const RELAX: f32 = 0.1;
 
-/// Where the vehicle stopped, if it has: the point of the ground under it, and its heading.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Hold(Option<(DVec3, Vec3)>);
+/// Where a vehicle stopped, in the frame of what carries it: the point of the ground under it, and its heading.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Hold {
+    carrier: Option<BodyId>,
+    point: DVec3,
+    heading: Vec3,
+}
 
-impl Hold {
-    /// How far the body has strayed, as a motion for the tyres to cancel.
-    pub fn strain(&self, body: &Body, ride_height: f32, tick: &Tick) -> Option<Motion> {
-        let (anchor, heading) = self.0?;
-        let shift = tick.axes.mul_transpose_vec3((under(body, ride_height) - anchor).as_vec3());
-        let yaw = heading.dot(tick.axes.x_axis);
-        Some(Motion { linear: shift * tick.relax, angular: Vec3::Y * (yaw * tick.relax) })
+fn frame_of(carrier: Option<Carrier>) -> (DVec3, Quat) {
+    carrier.map_or((DVec3::ZERO, Quat::IDENTITY), |carrier| (carrier.position.as_dvec3(), carrier.rotation))
+}
+
+impl Vehicle {
+    /// Whether it stands still on whatever its wheels are on.
+    pub fn is_parked(&self) -> bool {
+        self.hold.is_some()
     }
 
-    /// Moves the anchor as far as the ground has `moved` in the last tick.
-    pub fn carry(&mut self, moved: Vec3) {
-        self.0 = self.0.map(|(anchor, heading)| (anchor + moved.as_dvec3(), heading));
+    /// How far the body has strayed, as a motion for the tyres to cancel.
+    pub(super) fn strain(&mut self, body: &Body, tick: &Tick) -> Option<Motion> {
+        let carrier = self.sensed.carrier;
+        self.hold.take_if(|hold| hold.carrier != carrier.map(|carrier| carrier.body));
+        let (mut hold, (origin, rotation)) = (self.hold?, frame_of(carrier));
+        if self.corners.iter().all(|corner| corner.contact.is_none_or(|on| on.body.is_none())) {
+            // A conveyor belt moves with no body that moves.
+            hold.point += (tick.axes * self.sensed.ground_velocity * tick.dt).as_dvec3();
+            self.hold = Some(hold);
+        }
+        let shift = (self.under(body) - origin - rotation.as_dquat() * hold.point).as_vec3();
+        let yaw = (rotation * hold.heading).dot(tick.axes.x_axis);
+        Some(Motion { linear: tick.axes.mul_transpose_vec3(shift) * tick.relax, angular: Vec3::Y * (yaw * tick.relax) })
     }
 
     /// Takes hold or lets go, given the fastest `slip` of a loaded tyre.
-    pub fn update(&mut self, body: &Body, ride_height: f32, slip: Option<f32>) {
-        let here = || (under(body, ride_height), body.forward());
-        self.0 = slip.filter(|&slip| slip < AT_REST).map(|_| self.0.unwrap_or_else(here));
+    pub(super) fn update_hold(&mut self, body: &Body, slip: Option<f32>) {
+        let here = || {
+            let (origin, rotation) = frame_of(self.sensed.carrier);
+            let point = rotation.conjugate().as_dquat() * (self.under(body) - origin);
+            Hold {
+                carrier: self.sensed.carrier.map(|carrier| carrier.body),
+                point,
+                heading: rotation.conjugate() * body.forward(),
+            }
+        };
+        self.hold = slip.filter(|&slip| slip < AT_REST).map(|_| self.hold.unwrap_or_else(here));
     }
-}
 
-/// A point that stays put when the body only leans on its springs.
-fn under(body: &Body, ride_height: f32) -> DVec3 {
-    body.position.as_dvec3() - (body.up() * ride_height).as_dvec3()
+    /// A point that stays put when the body only leans on its springs.
+    fn under(&self, body: &Body) -> DVec3 {
+        body.position.as_dvec3() - (body.up() * self.chassis.ride_height).as_dvec3()
+    }
 }

@@ -7,6 +7,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::air::tilted_towards;
 use super::floor::Touches;
 use super::row::Motion;
 use super::spot::Spot;
@@ -42,11 +43,10 @@ impl Vehicle {
             return;
         }
         let normal = spot.normal();
-        let (yaw, tilt) = (body.angular_velocity.project_onto_normalized(normal), log(arc(body.up(), normal)));
-        let tilting = body.angular_velocity - yaw;
-        body.angular_velocity =
-            yaw + Vec3::from_array([0, 1, 2].map(|i| self.tuned.tilt.speed_after(tilting[i], tilt[i])));
-
+        body.angular_velocity = tilted_towards(body, normal, &self.tuned.tilt);
+        if self.leaping {
+            return;
+        }
         let rising = body.velocity.dot(normal);
         let drawn = self.tuned.draw.speed_after(rising, self.chassis.ride_height - spot.height());
         body.velocity += normal * (drawn - rising);

@@ -27,14 +27,22 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 
+mod air;
 mod barrier;
 mod body;
 mod chassis;
+mod controls;
+mod drift;
+mod drive;
+mod feeler;
 mod floor;
 mod hold;
+mod hull;
 mod laws;
 mod magnet;
 mod pair;
+mod patch;
+mod pose;
 mod row;
 mod sense;
 mod settings;
@@ -42,20 +50,25 @@ mod spot;
 mod stability;
 mod start;
 mod step;
+mod tuned;
 mod wheels;
+mod wings;
 mod world;
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-pub use body::{Body, Controls};
+pub use body::Body;
+pub use controls::{Controls, Scales};
+pub use hull::{HullShape, MAX_HULL_POINTS};
 pub use pair::{Bumper, Pairs};
+pub use pose::WheelState;
 pub use settings::{
-    Barriers, Brakes, Engine, Hull, MAX_WHEELS, Magnet, Setting, Settings, Spring, Stability, Steering, Tyres, Value,
-    Wheel,
+    Air, Barriers, Brakes, Drift, Engine, Gears, Graph, Hull, MAX_WHEELS, Magnet, PRESETS, Righting, Setting, Settings,
+    Spring, Stability, Steering, Tyres, Value, Wheel, Wings,
 };
 pub use start::Start;
-pub use world::{BodyId, Event, Hit, Probe, Push, Request, Surroundings, World};
+pub use world::{BodyId, Carrier, Event, Hit, Probe, Push, Request, Surface, Surroundings, World};
 
 use crate::Error;
 use crate::track::{Foot, MAX_OVERLAP, Network, Place, TrackId, ZoneId, ZoneWatch};
@@ -70,6 +83,8 @@ pub enum State {
     Magnet,
     /// Nothing does.
     Air,
+    /// Its wings do, or would if it were fast enough.
+    Fly,
 }
 
 impl State {
@@ -79,6 +94,7 @@ impl State {
             Self::Ground => "ground",
             Self::Magnet => "magnet",
             Self::Air => "air",
+            Self::Fly => "fly",
         }
     }
 }
@@ -98,12 +114,24 @@ impl Events {
 pub struct Vehicle {
     settings: Settings,
     chassis: chassis::Chassis,
-    tuned: step::Tuned,
+    tuned: tuned::Tuned,
     corners: Vec<wheels::Corner>,
     sensed: sense::Sensed,
     /// How the track's normal under the vehicle turned in the last tick, in radians per second.
     road_turn: Vec3,
-    hold: hold::Hold,
+    scales: Scales,
+    /// The controls of the last tick, and the tangent of the steering angle that they gave.
+    last: Controls,
+    steer: f32,
+    gearbox: drive::Gearbox,
+    drifting: Option<drift::Drifting>,
+    flying: bool,
+    /// Whether it is in the air by its own jump, and how many seconds it has been off its wheels on the ground.
+    leaping: bool,
+    lying: f32,
+    /// The velocity that the step held back, for settling to add.
+    owed: Vec3,
+    hold: Option<hold::Hold>,
     bend: Option<magnet::Bend>,
     scrape: barrier::Scrape,
     hull_quiet: step::Quiet,
@@ -112,6 +140,7 @@ pub struct Vehicle {
     /// What boost zones gave it in the last tick, for this one to apply, in m/s².
     boost: f32,
     events: Events,
+    request: Request,
 }
 
 impl Vehicle {
@@ -123,11 +152,20 @@ impl Vehicle {
         settings.check()?;
         Ok(Self {
             chassis: chassis::Chassis::new(&settings),
-            tuned: step::Tuned::new(&settings),
+            tuned: tuned::Tuned::new(&settings),
             corners: vec![wheels::Corner::default(); settings.wheels.len()],
             sensed: sense::Sensed::default(),
             road_turn: Vec3::ZERO,
-            hold: hold::Hold::default(),
+            scales: Scales::default(),
+            last: Controls::default(),
+            steer: 0.0,
+            gearbox: drive::Gearbox::default(),
+            drifting: None,
+            flying: false,
+            leaping: false,
+            lying: 0.0,
+            owed: Vec3::ZERO,
+            hold: None,
             bend: None,
             scrape: barrier::Scrape::default(),
             hull_quiet: step::Quiet::default(),
@@ -135,6 +173,7 @@ impl Vehicle {
             zones: ZoneWatch::default(),
             boost: 0.0,
             events: Events::default(),
+            request: Request::default(),
             settings,
         })
     }
@@ -144,9 +183,40 @@ impl Vehicle {
         &self.settings
     }
 
+    /// Changes what it is, between any two ticks. If the mass, the hull or the centre of mass changes, so must the
+    /// host's body: [`Simulation::set_settings`](crate::sim::Simulation::set_settings) does both.
+    ///
+    /// # Errors
+    /// If a setting is out of range. Nothing is then changed.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
+        settings.check()?;
+        (self.chassis, self.tuned) = (chassis::Chassis::new(&settings), tuned::Tuned::new(&settings));
+        self.corners.resize(settings.wheels.len(), wheels::Corner::default());
+        self.corners.iter_mut().for_each(|corner| corner.contact = None);
+        (self.settings, self.sensed.pose) = (settings, None);
+        self.keep_gear();
+        Ok(())
+    }
+
+    /// The height of its centre of mass at rest on the flat, in metres.
+    pub fn ride_height(&self) -> f32 {
+        self.chassis.ride_height
+    }
+
+    /// What the game multiplies it by.
+    pub fn scales(&self) -> Scales {
+        self.scales
+    }
+
+    /// Sets them, until they are set again.
+    pub fn set_scales(&mut self, scales: Scales) {
+        self.scales = scales.in_range();
+    }
+
     /// What holds it up.
     pub fn state(&self) -> State {
         match &self.sensed {
+            _ if self.flying => State::Fly,
             sensed if sensed.magnetised => State::Magnet,
             sensed if sensed.on_ground || self.hull_quiet.is_recent() => State::Ground,
             _ => State::Air,
@@ -177,9 +247,7 @@ impl Vehicle {
     ///
     /// If a wheel has no ground in reach, it is measured from the nearest track. With no track either, it is `None`.
     pub fn ride_error(&self, body: &Body, tracks: &Network) -> Option<f32> {
-        let wheels = self.settings.wheels.iter().zip(&self.corners);
-        let sum: Option<f32> = wheels.map(|(wheel, corner)| Some(corner.contact?.height - wheel.radius)).sum();
-        sum.map(|sum| sum / self.corners.len() as f32).or_else(|| {
+        self.mean_error(|index| Some(self.corners[index].contact?.height)).or_else(|| {
             let spot = spot::Spot::search(self.sensed.spot, tracks, body.position, f32::INFINITY)?;
             Some(self.ride_error_at(&spot, tracks.get(spot.track)?, body))
         })
@@ -195,13 +263,19 @@ impl Vehicle {
         self.chassis.wheelbase
     }
 
+    /// The sideways acceleration that would tip it if it did not lean, in g, and its downforce over speed squared.
+    pub(crate) fn poise(&self) -> (f32, f32) {
+        (self.chassis.tipping(), self.chassis.downforce)
+    }
+
     /// Drops all that it remembers of where it was.
     fn forget(&mut self) {
-        self.corners
-            .iter_mut()
-            .for_each(|corner| *corner = wheels::Corner { gains: corner.gains, ..Default::default() });
+        self.corners.iter_mut().for_each(|corner| {
+            *corner = wheels::Corner { gains: corner.gains, spin: corner.spin, ..Default::default() }
+        });
         (self.sensed, self.road_turn, self.hold, self.bend, self.scrape) = Default::default();
         (self.hull_quiet, self.barrier_quiet, self.boost) = Default::default();
+        (self.drifting, self.leaping, self.lying, self.owed) = Default::default();
         self.zones.teleport();
     }
 }

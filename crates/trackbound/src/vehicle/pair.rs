@@ -24,7 +24,8 @@ pub struct Bumper {
 impl Settings {
     /// The capsule that is as wide and as long as the hull.
     pub fn bumper(&self) -> Bumper {
-        let (centre, half) = ((self.hull.centre - self.centre_of_mass).with_y(0.0), 0.5 * self.hull.size);
+        let hull = self.hull_shape();
+        let (centre, half) = (hull.centre.with_y(0.0), 0.5 * hull.size());
         let radius = half.x.min(half.z);
         let axis = half.with_y(0.0) - Vec3::new(radius, 0.0, radius);
         Bumper { ends: [centre - axis, centre + axis], radius }

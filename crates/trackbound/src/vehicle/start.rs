@@ -91,6 +91,7 @@ impl Vehicle {
         // The length of the next tick is not known, so the first step looks again.
         self.sense(&body, spot, world, 0.0);
         self.sensed.pose = None;
+        self.engage(body.velocity.dot(body.forward()));
         Ok(body)
     }
 
@@ -110,9 +111,16 @@ impl Vehicle {
 
     /// The mean height of the wheels' anchors above `track`, less its value at rest on the flat.
     pub(super) fn ride_error_at(&self, spot: &Spot, track: &Track, body: &Body) -> f32 {
-        let wheels = self.settings.wheels.iter().zip(&self.chassis.mounts);
-        let errors = wheels
-            .map(|(wheel, mount)| spot.beside(track, body.rotation * mount.anchor).place.height as f32 - wheel.radius);
-        errors.sum::<f32>() / self.corners.len() as f32
+        let height = |index: usize| {
+            Some(spot.beside(track, body.rotation * self.chassis.mounts[index].anchor).place.height as f32)
+        };
+        self.mean_error(height).unwrap_or_default()
+    }
+
+    /// The mean, over the wheels that carry it, of each one's `height` less its radius.
+    pub(super) fn mean_error(&self, height: impl Fn(usize) -> Option<f32>) -> Option<f32> {
+        let bearing = || (0..self.corners.len()).filter(|&index| self.chassis.mounts[index].preload > 0.0);
+        let sum: Option<f32> = bearing().map(|index| Some(height(index)? - self.settings.wheels[index].radius)).sum();
+        Some(sum? / bearing().count() as f32)
     }
 }

@@ -3,16 +3,17 @@
 use glam::{Mat3, Vec3};
 
 use super::laws::engine::kept_by_drag;
-use super::laws::spring::Gains;
-use super::magnet::{CUSHION, DRAW, TILT};
+use super::magnet::CUSHION;
 use super::spot::Spot;
-use super::{Body, Controls, Event, Request, Settings, Spring, Vehicle, World, hold};
+use super::{Body, Controls, Event, Request, Vehicle, World};
 use crate::math::rotation::{arc, log};
 use crate::track::{Place, Track, TrackId};
 
 /// No vehicle goes faster, in m/s, nor turns further in a tick, in radians. Past these a tick means nothing.
 pub(crate) const MAX_SPEED: f32 = 2000.0;
 const MAX_TURN: f32 = 2.5;
+/// Under this speed, in m/s, a vehicle is not going any way in particular.
+const SLOWEST_COURSE: f32 = 0.1;
 /// The lengths of tick that a step accepts, in seconds.
 const TICKS: std::ops::RangeInclusive<f32> = 1e-6..=1.0;
 
@@ -21,33 +22,14 @@ pub(super) struct Tick {
     pub dt: f32,
     /// The body's rotation.
     pub axes: Mat3,
+    /// The body's velocity before any force.
+    pub velocity: Vec3,
     /// The size of the gravity that acts, in m/s².
     pub weight: f32,
     /// The speed along the track's normal that just follows its curve over the tick.
     pub rise: f32,
     /// The speed at which to take back each metre of a parked vehicle's strain.
     pub relax: f32,
-}
-
-/// What depends on the settings and the length of a tick, and is too slow to work out on each.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Tuned {
-    dt: f32,
-    pub stability: Gains<f32>,
-    pub tilt: Gains<f32>,
-    pub draw: Gains<f32>,
-    /// The tangent of the steering's lock.
-    pub steer_lock: f32,
-    /// The share of an owed yaw that one tick pays.
-    pub alignment: f32,
-    relax: f32,
-}
-
-impl Tuned {
-    /// Tuned for no length of tick yet.
-    pub fn new(settings: &Settings) -> Self {
-        Self { steer_lock: libm::tanf(settings.steering.lock), ..Self::default() }
-    }
 }
 
 /// How long it is since a contact, in seconds, so that a scrape or a rattle counts as one.
@@ -78,40 +60,98 @@ impl Vehicle {
     ///
     /// It allocates nothing and cannot fail. If the body is not finite, or `dt` is not between a microsecond and a
     /// second, it does nothing.
-    pub fn step(&mut self, body: &mut Body, controls: Controls, world: &World, dt: f32) -> Request {
+    pub fn step(&mut self, body: &mut Body, controls: Controls, world: &World, dt: f32) -> &Request {
         self.events.0.clear();
-        let mut request = Request::default();
+        self.request.pushes.clear();
         if !body.is_finite() || !TICKS.contains(&dt) {
-            return request;
+            return &self.request;
         }
         let controls = controls.in_range();
         self.tune(dt);
+        self.set_flying(controls.fly);
         self.catch_up(body, world, dt);
         let road = self.road(world);
         let magnet = road.filter(|_| self.sensed.magnetised);
 
         let gravity = magnet.map_or(world.gravity, |(spot, _)| spot.normal() * -self.settings.magnet.gravity);
-        let tick = self.tick(body, gravity, dt);
-        body.velocity = body.velocity * kept_by_drag(body.velocity.length(), self.chassis.drag, dt) + gravity * dt;
-        if let Some(spot) = self.sensed.spot.filter(|_| self.boost != 0.0) {
-            body.velocity += spot.foot.normal.cross(spot.foot.across).as_vec3() * (self.boost * dt);
+        let mut tick = self.tick(body, gravity, dt);
+        if controls.jump && !self.last.jump && !self.flying {
+            self.jump(body, world, &tick);
+            tick.velocity = body.velocity;
         }
-        if let Some((spot, _)) = &magnet {
-            self.land(body, spot);
-        }
-        self.roll(body, controls, &tick, &mut request);
-        if controls.handbrake == 0.0 {
-            self.steady(body, &tick);
+        self.push(body, &controls, gravity, &tick);
+        let mut is_borne = self.hull_quiet.is_recent();
+        if self.flying {
+            self.fly(body, &controls, gravity, &tick);
+        } else {
+            self.keep_upright(body, &controls, magnet.map(|(spot, _)| spot), world, &tick);
+            is_borne |= self.roll(body, &controls, &tick);
+            self.steady(body, &controls, &tick);
         }
         if let Some((spot, track)) = &road {
-            self.guard_hull(body, spot, track, &tick);
+            is_borne |= self.guard_hull(body, spot, track, &tick);
         }
         body.velocity = body.velocity.clamp_length_max(MAX_SPEED);
         body.angular_velocity = body.angular_velocity.clamp_length_max(MAX_TURN / dt);
+        self.hold_back(body, is_borne, &tick);
         self.bend = magnet.map(|(spot, track)| self.bend(body, &spot, track, dt));
 
-        request.meets_track_mesh = road.is_none();
-        request
+        self.last = controls;
+        self.request.meets_track_mesh = road.is_none();
+        &self.request
+    }
+
+    fn set_flying(&mut self, fly: bool) {
+        if self.flying != (fly && self.settings.wings.area > 0.0) {
+            (self.flying, self.drifting, self.sensed.pose) = (!self.flying, None, None);
+            self.corners.iter_mut().for_each(|corner| (corner.load, corner.traction, corner.skid) = Default::default());
+        }
+    }
+
+    /// The forces that act at the centre of mass: drag, gravity, downforce and both kinds of boost.
+    fn push(&self, body: &mut Body, controls: &Controls, gravity: Vec3, tick: &Tick) {
+        let kept = kept_by_drag(body.velocity.length(), self.chassis.drag * self.scales.drag, tick.dt);
+        let (back, up) = (tick.axes.z_axis, tick.axes.y_axis);
+        let mut acceleration = gravity - back * (controls.boost * self.settings.boost_force / self.settings.mass);
+        if self.chassis.downforce > 0.0 && self.sensed.on_ground && !self.flying {
+            acceleration -= up * (self.chassis.downforce * body.velocity.dot(back) * body.velocity.dot(back));
+        }
+        if let Some(spot) = self.sensed.spot.as_ref().filter(|_| self.boost != 0.0) {
+            acceleration += spot.foot.normal.cross(spot.foot.across).as_vec3() * self.boost;
+        }
+        body.velocity = body.velocity * kept + acceleration * tick.dt;
+    }
+
+    /// Whichever aid suits a vehicle that is not squarely on its wheels.
+    fn keep_upright(&mut self, body: &mut Body, controls: &Controls, magnet: Option<Spot>, world: &World, tick: &Tick) {
+        let is_falling = tick.velocity.dot(tick.axes.y_axis) <= 0.0;
+        self.leaping &= !(self.sensed.on_ground && is_falling);
+        if let Some(spot) = &magnet {
+            return self.land(body, spot);
+        }
+        if !self.sensed.on_ground && !self.hull_quiet.is_recent() {
+            self.tumble(body, controls, world, tick);
+            self.soften(body, tick);
+        }
+        if self.lying > 0.0 || self.corners.iter().any(|corner| corner.load == 0.0) {
+            self.right_itself(body, world, tick);
+        }
+    }
+
+    /// A host moves a body at its new velocity for the whole tick, which would make a stop short and a fall long by
+    /// half a tick's travel. So half the change waits for settling: all of it in the air, and on the ground, where
+    /// springs and corners allow for the host themselves, the part along the way that it is going.
+    fn hold_back(&mut self, body: &mut Body, is_borne: bool, tick: &Tick) {
+        let half = 0.5 * (body.velocity - tick.velocity);
+        let course = (tick.velocity - tick.axes * self.sensed.ground_velocity).reject_from_normalized(tick.axes.y_axis);
+        self.owed = match course.length_squared() {
+            _ if !is_borne => half,
+            square if square > SLOWEST_COURSE * SLOWEST_COURSE && self.lying == 0.0 => {
+                course * (half.dot(course) / square)
+            }
+            _ => Vec3::ZERO,
+        };
+        body.velocity -= self.owed;
     }
 
     /// Finishes the tick, once the host has moved `body`: corrects a pose that is in a barrier or the road, and
@@ -122,12 +162,16 @@ impl Vehicle {
             return;
         }
         self.barrier_quiet.0 += dt;
-        let before = self.place();
+        let (before, owed) = (self.place(), std::mem::take(&mut self.owed));
+        if self.bend.is_none() {
+            body.velocity += owed;
+        }
         let followed = self.sensed.spot.and_then(|from| {
             let track = world.tracks.get(from.track)?;
             let spot = from.follow(track, body.position);
             if let Some(bend) = self.bend.take() {
                 bend.flatten(body, spot.normal());
+                body.velocity += arc(from.normal(), spot.normal()) * owed;
             }
             self.road_turn = log(arc(from.normal(), spot.normal())) / dt;
             Some(if from.above { self.contain(body, spot, &from, world.tracks, dt) } else { spot })
@@ -164,50 +208,35 @@ impl Vehicle {
         Tick {
             dt,
             axes: Mat3::from_quat(body.rotation),
+            velocity: body.velocity,
             weight: gravity.length(),
             rise: curve.map_or(0.0, |curve| -0.5 * dt * body.velocity.dot(curve)),
             relax: self.tuned.relax,
         }
     }
 
-    fn guard_hull(&mut self, body: &mut Body, spot: &Spot, track: &Track, tick: &Tick) {
+    /// Keeps the hull out of the road, and says whether that may have taken a force.
+    fn guard_hull(&mut self, body: &mut Body, spot: &Spot, track: &Track, tick: &Tick) -> bool {
         let descent = (tick.rise - body.velocity.dot(spot.normal())).max(0.0);
         let tilting = body.angular_velocity.cross(spot.normal()).length() * self.chassis.radius;
         let cushion = if self.sensed.magnetised { descent * descent / (2.0 * CUSHION.0) + CUSHION.1 } else { 0.0 };
-        let touches = self.touches(spot, track, &tick.axes, (descent + tilting) * tick.dt + cushion);
-        if touches.is_empty() {
-            return;
+        if self.is_clear(spot, body.rotation, (descent + tilting) * tick.dt + cushion) {
+            return false;
         }
+        let touches = self.touches(spot, track, &tick.axes);
         if self.sensed.magnetised {
             Self::cushion(body, spot, &touches, tick);
         }
-        if self.scrape(body, &touches, tick) {
+        let scrapes = self.scrape(body, &touches, tick);
+        if scrapes {
             self.strike();
         }
+        scrapes || self.sensed.magnetised
     }
 
     fn strike(&mut self) {
         if self.hull_quiet.touch() {
             self.events.push(Event::HullStrike {});
-        }
-    }
-
-    fn tune(&mut self, dt: f32) {
-        if self.tuned.dt == dt {
-            return;
-        }
-        let share_gone = |rate: f32| -libm::expm1f(-rate * dt);
-        self.tuned = Tuned {
-            dt,
-            stability: Spring::new(self.settings.stability.frequency, 1.0).gains(dt),
-            tilt: TILT.gains(dt),
-            draw: DRAW.gains(dt),
-            alignment: share_gone(self.settings.barriers.alignment),
-            relax: share_gone(1.0 / hold::RELAX) / dt,
-            ..self.tuned
-        };
-        for (corner, wheel) in self.corners.iter_mut().zip(&self.settings.wheels) {
-            corner.gains = wheel.spring.gains(dt);
         }
     }
 }

@@ -4,15 +4,16 @@
 //! nearly right, and when parked it is exactly right, which is why nothing creeps.
 
 use arrayvec::ArrayVec;
-use glam::{Vec3, vec3};
+use glam::Vec3;
 
+use super::feeler::Contact;
 use super::laws::engine;
-use super::laws::spring::{Gains, Strut};
+use super::laws::spring::Gains;
 use super::laws::tyre::{Effort, Planar, Tyre};
+use super::patch::{Patch, Yield};
 use super::row::{Motion, Row};
-use super::sense::Contact;
 use super::step::Tick;
-use super::{Body, Controls, MAX_WHEELS, Push, Request, Vehicle};
+use super::{Body, Controls, MAX_WHEELS, Push, Vehicle};
 use crate::STANDARD_GRAVITY;
 use crate::math::Real;
 
@@ -22,6 +23,10 @@ const SETTLED: (f32, f32) = (0.01, 0.001);
 const MOST_SWEEPS: usize = 8;
 /// A wheel that is past its stop is eased back at this rate (1/s), and never faster than this (m/s).
 const RECOVERY: (f32, f32) = (10.0, 0.5);
+/// A slip angle is measured against at least this rolling speed, in m/s, so that a parked tyre has none.
+const LEAST_ROLLING: f32 = 1.0;
+/// How much faster than the ground a wheel spins when the drive is twice its grip, in m/s. It is only for show.
+const WHEELSPIN: f32 = 10.0;
 
 /// What one wheel remembers. Forces are per unit of the vehicle's mass.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,89 +35,92 @@ pub(super) struct Corner {
     pub contact: Option<Contact>,
     pub load: f32,
     pub traction: Planar<f32>,
+    /// Over the ground, and of the tread: in m/s.
+    pub speed: Planar<f32>,
+    pub tread: f32,
+    pub skid: f32,
+    pub spin: f64,
 }
 
-/// What the controls ask of all the wheels together.
+/// What the controls ask of all the wheels together, as impulses.
 struct Demand {
-    /// The tangent of the steering angle.
-    steer: f32,
-    /// Impulses.
     drive: f32,
     engine_braking: f32,
     brake: f32,
     handbrake: f32,
 }
 
-/// One wheel that may touch the ground in this tick.
-struct Patch {
-    wheel: usize,
-    arm: Vec3,
-    normal: Row,
-    side: Row,
-    along: Row,
-    /// `None` while the wheel hangs free, and only its stop can act.
-    strut: Option<Strut<f32>>,
-    /// The least speed along the normal that keeps it off its stop.
-    stop: f32,
-    /// The impulse that takes away a unit of speed along the normal.
-    firmness: f32,
-    tyre: Tyre<f32>,
-    load: f32,
-    traction: Planar<f32>,
+pub(super) fn slip_angle(speed: Planar<f32>) -> f32 {
+    libm::atanf(speed.side / speed.along.abs().max(LEAST_ROLLING))
 }
 
 impl Vehicle {
-    /// Applies the springs, tyres, engine and brakes.
-    pub(super) fn roll(&mut self, body: &mut Body, controls: Controls, tick: &Tick, request: &mut Request) {
+    /// Applies the springs, tyres, engine and brakes. It says whether any wheel carries a load.
+    pub(super) fn roll(&mut self, body: &mut Body, controls: &Controls, tick: &Tick) -> bool {
         let motion = Motion::of(body, &tick.axes);
-        let ground = self.ground_velocity();
-        let demand = self.demand(controls, ground.z - motion.linear.z, tick.dt);
-        self.hold.carry(tick.axes * ground * tick.dt);
-        let strain = self.hold.strain(body, self.chassis.ride_height, tick);
+        let demand = self.demand(controls, &motion, tick.dt);
+        let strain = self.strain(body, tick);
 
         let mut patches = ArrayVec::<Patch, MAX_WHEELS>::new();
         let mut change = Motion::default();
         for wheel in 0..self.corners.len() {
             if let Some(patch) = self.patch(wheel, &motion, &demand, strain.as_ref(), tick) {
-                patch.push(&mut change, patch.load, patch.traction);
+                patch.warm(&mut change);
                 patches.push(patch);
             }
-            (self.corners[wheel].load, self.corners[wheel].traction) = Default::default();
+            let corner = &mut self.corners[wheel];
+            (corner.load, corner.traction, corner.speed, corner.skid) = Default::default();
+        }
+        if self.chassis.has_bars {
+            self.join_bars(&mut patches);
         }
         let settled = if strain.is_some() { SETTLED.1 } else { SETTLED.0 } * STANDARD_GRAVITY * tick.dt;
         for sweep in 0..MOST_SWEEPS {
-            let count = patches.len();
-            let order = (0..count).map(|step| if sweep % 2 == 0 { step } else { count - 1 - step });
-            if order.map(|index| patches[index].improve(&mut change)).fold(0.0, Real::at_least) < settled {
+            let mut most = 0.0_f32;
+            for step in 0..patches.len() {
+                let index = if sweep % 2 == 0 { step } else { patches.len() - 1 - step };
+                let from_bar =
+                    |(other, damping): (u8, f32)| damping * patches[usize::from(other)].normal.speed(&change);
+                let from_bar = patches[index].bar.map_or(0.0, from_bar);
+                most = most.at_least(patches[index].improve(&mut change, from_bar));
+            }
+            if most < settled {
                 break;
             }
         }
         change.add_to(body, &tick.axes);
 
-        let per_second = 1.0 / tick.dt;
-        for patch in &patches {
-            let corner = &mut self.corners[patch.wheel];
-            corner.load = patch.load * per_second;
-            corner.traction =
-                Planar { side: patch.traction.side * per_second, along: patch.traction.along * per_second };
-            if let Some(other) = corner.contact.and_then(|contact| contact.body) {
+        let mut slip = None;
+        for patch in patches.iter().filter(|patch| patch.load > 0.0) {
+            let speed = self.remember(patch, &change, tick.dt);
+            slip = Some(slip.unwrap_or(0.0_f32).at_least(speed.side.abs() + speed.along.abs()));
+            if let Some(other) = self.corners[patch.wheel].contact.and_then(|on| on.body.filter(|_| on.mobility > 0.0))
+            {
                 let impulse = tick.axes * patch.impulse() * -self.settings.mass;
-                request.pushes.push(Push { body: other, point: body.position + tick.axes * patch.arm, impulse });
+                self.request.pushes.push(Push { body: other, point: body.position + tick.axes * patch.arm, impulse });
             }
         }
-        // Only a vehicle that is nearly at rest needs its slip worked out.
-        let is_slow = (motion.linear + change.linear - ground).length_squared() < 1.0;
-        let loaded = patches.iter().filter(|patch| is_slow && patch.load > 0.0);
-        let slips = loaded.map(|patch| patch.side.speed(&change).abs() + patch.along.speed(&change).abs());
-        let slip = slips.reduce(f32::max);
-        self.hold.update(body, self.chassis.ride_height, slip);
+        for (corner, wheel) in self.corners.iter_mut().zip(&self.settings.wheels) {
+            // A wheel in the air spins on, until it is braked.
+            corner.tread *= f32::from(corner.load > 0.0 || demand.brake == 0.0);
+            corner.spin += f64::from(corner.tread * tick.dt / wheel.radius);
+        }
+        self.update_hold(body, slip);
+        slip.is_some()
     }
 
-    /// The mean velocity of what the wheels are on, in the vehicle's frame.
-    pub(super) fn ground_velocity(&self) -> Vec3 {
-        let contacts = self.corners.iter().filter_map(|corner| corner.contact.as_ref());
-        let (sum, count) = contacts.fold((Vec3::ZERO, 0.0), |(sum, count), on| (sum + on.velocity, count + 1.0));
-        sum / f32::max(count, 1.0)
+    /// Keeps a loaded wheel's result for the next tick and for the game, and returns its speed over the ground.
+    #[inline]
+    fn remember(&mut self, patch: &Patch, change: &Motion, dt: f32) -> Planar<f32> {
+        let (corner, per_second, speed) = (&mut self.corners[patch.wheel], 1.0 / dt, patch.speed(change));
+        corner.load = patch.load * per_second;
+        corner.traction = Planar { side: patch.traction.side * per_second, along: patch.traction.along * per_second };
+        (corner.speed, corner.tread) = (speed, speed.along);
+        if patch.tyre.slides(patch.traction, patch.load) {
+            corner.tread = patch.tyre.tread(speed.along, patch.load, WHEELSPIN);
+            corner.skid = Vec3::new(speed.side, speed.along - corner.tread, 0.0).length();
+        }
+        speed
     }
 
     /// The tangent of the angle that full steering gives at `speed` m/s.
@@ -121,17 +129,31 @@ impl Vehicle {
         self.tuned.steer_lock.min(for_cornering + self.settings.steering.slip)
     }
 
-    fn demand(&self, controls: Controls, speed: f32, dt: f32) -> Demand {
-        let (engine, brakes) = (&self.settings.engine, &self.settings.brakes);
+    fn demand(&mut self, controls: &Controls, motion: &Motion, dt: f32) -> Demand {
+        let ground = self.sensed.ground_velocity;
+        let speed = ground.z - motion.linear.z;
+        self.watch_drift(controls, speed, dt);
+        self.steer = self
+            .counter_steer(controls.steer, motion, ground)
+            .unwrap_or_else(|| controls.steer * self.full_steer(speed));
         let (throttle, brake) = engine::pedals(controls.throttle, controls.brake, speed);
-        let per_newton = dt / self.settings.mass;
+        let drive = self.drive(throttle, controls.shift, speed, dt);
+        let (brakes, per_newton) = (&self.settings.brakes, dt / self.settings.mass);
         Demand {
-            steer: controls.steer * self.full_steer(speed),
-            drive: engine::push(throttle, speed, engine.force, engine.power, engine.reverse_speed) * per_newton,
-            engine_braking: engine.braking * (1.0 - throttle.abs()) * per_newton,
+            drive,
+            engine_braking: self.settings.engine.braking * (1.0 - throttle.abs()) * per_newton,
             brake: brakes.force * brake * per_newton,
-            handbrake: brakes.handbrake * controls.handbrake * per_newton,
+            handbrake: if self.is_drifting() { 0.0 } else { brakes.handbrake * controls.handbrake * per_newton },
         }
+    }
+
+    /// Where a wheel points, with any length. By Ackermann's geometry the inner wheel turns further, so that all roll
+    /// about one centre. In a drift they are parallel.
+    #[inline]
+    pub(super) fn heading(&self, index: usize) -> Vec3 {
+        let (wheel, mount) = (&self.settings.wheels[index], &self.chassis.mounts[index]);
+        let inwards = if self.is_drifting() { 0.0 } else { self.steer * mount.anchor.x / self.chassis.wheelbase };
+        mount.forward * (1.0 - inwards).max(0.1) + mount.right * (wheel.steer * self.steer)
     }
 
     #[inline]
@@ -147,84 +169,84 @@ impl Vehicle {
         let (contact, tyres, dt) = (corner.contact.as_ref()?, &self.settings.tyres, tick.dt);
         let arm = mount.anchor - contact.normal * contact.height;
         let velocity = motion.at(arm) - contact.velocity;
-        let rising = velocity.dot(contact.normal) - if contact.on_track { tick.rise } else { 0.0 };
+        // A damper that answered a light body's every twitch would shake it harder each tick.
+        let give = contact.mobility * self.settings.mass;
+        let unheeded = if give > 0.0 {
+            1.0 - (give * mount.share * corner.gains.damping_in_a_tick()).recip().min(1.0)
+        } else {
+            0.0
+        };
+        let rising = (velocity + contact.velocity * unheeded).dot(contact.normal)
+            - if contact.is_on_track() { tick.rise } else { 0.0 };
         let squeeze = wheel.radius - contact.height;
         let touches = squeeze >= -wheel.droop;
         if !touches && squeeze - 2.0 * rising * dt < wheel.travel {
             return None;
         }
 
-        // Ackermann's geometry: the inner wheel turns further, so that all roll about one centre.
-        let inwards = (1.0 - demand.steer * mount.anchor.x / self.chassis.wheelbase).max(0.1);
-        let heading = self.scrape.aligned(vec3(wheel.steer * demand.steer, 0.0, -inwards));
-        let side = heading.cross(contact.normal).normalize_or(Vec3::X);
+        let side = self.scrape.aligned(self.heading(index)).cross(contact.normal).normalize_or(mount.right);
         let along = contact.normal.cross(side);
-        let rolling = velocity.dot(along);
+        let speed = Planar { side: velocity.dot(side), along: velocity.dot(along) };
         // The new velocity belongs to the middle of the tick, by when the nose has turned. Without this a corner
         // would cost speed in proportion to the tick's length.
-        let turned = -0.5 * dt * rolling * motion.angular.dot(contact.normal);
+        let turned = -0.5 * dt * speed.along * motion.angular.dot(contact.normal);
         let strain = strain.map(|strain| strain.at(arm));
         let bias = strain.unwrap_or_default();
 
         let row = |direction: Vec3, start: f32| Row::new(arm, direction, self.chassis.agility, start);
         let normal = row(contact.normal, rising);
-        let side = row(side, (velocity + bias).dot(side) - turned);
-        let along = row(along, rolling + bias.dot(along));
-        let stiffness = tyres.stiffness * mount.stiffness[usize::from(rolling < 0.0)];
-        let stiffness = stiffness * mount.weight * STANDARD_GRAVITY * dt;
-        let softness = if strain.is_some() { 0.0 } else { rolling.abs() / stiffness.max(1e-9) };
-        let (friction, give) =
-            (tyres.friction * wheel.grip * contact.grip, Planar { side: side.give, along: along.give });
+        let side = row(side, speed.side + bias.dot(side) - turned);
+        let along = row(along, speed.along + bias.dot(along));
+        let grip = self.scales.grip * contact.grip;
+        let stiffness =
+            tyres.stiffness * mount.stiffness[usize::from(speed.along < 0.0)] * mount.share * STANDARD_GRAVITY * dt;
+        let softness = if strain.is_some() { 0.0 } else { speed.along.abs() / stiffness.max(1e-9) };
+        let sideways = if wheel.slip_grip.0.is_empty() { None } else { wheel.slip_grip.at(slip_angle(speed).abs()) };
+        let friction = Planar { side: sideways.unwrap_or(1.0), along: tyres.friction * wheel.grip * grip };
         let effort = Effort {
             drive: demand.drive * mount.drive,
             brake: demand.brake * mount.brake + demand.engine_braking * mount.drive,
             handbrake: demand.handbrake * mount.handbrake,
         };
-        let past_stop = squeeze - wheel.travel;
+        let (load, traction) =
+            (corner.load * dt, Planar { side: corner.traction.side * dt, along: corner.traction.along * dt });
+        let (past_stop, weight) = (squeeze - wheel.travel, mount.share * tick.weight * dt);
+        let gives = Planar { side: side.give + give, along: along.give + give };
         Some(Patch {
             wheel: index,
             arm,
-            strut: touches.then(|| corner.gains.strut(mount.weight, tick.weight, squeeze, normal.give)),
+            strut: touches.then(|| corner.gains.strut(mount.share, mount.preload * tick.weight, squeeze, normal.give)),
             stop: if past_stop < 0.0 { past_stop / dt } else { (past_stop * RECOVERY.0).min(RECOVERY.1) },
-            tyre: Tyre::new(friction, tyres.rolling_friction, mount.weight * tick.weight * dt, softness, give, effort),
+            tyre: Tyre::new(friction, tyres.rolling_friction, weight, softness, gives, effort),
             firmness: normal.give.recip(),
-            load: corner.load * dt,
-            traction: Planar { side: corner.traction.side * dt, along: corner.traction.along * dt },
+            ground: (give > 0.0).then_some(Yield { give, traction }),
+            bar: None,
+            load,
+            traction,
             normal,
             side,
             along,
         })
     }
-}
 
-impl Patch {
-    /// Solves this wheel with the others held as they are, and says how much its impulses changed.
-    #[inline(always)]
-    fn improve(&mut self, change: &mut Motion) -> f32 {
-        let rising = self.normal.speed(change);
-        let sprung = self.strut.map_or(0.0, |strut| strut.improve(self.load, rising));
-        let load = sprung.at_least(self.load + (self.stop - rising) * self.firmness);
-        let more_load = load - self.load;
-        self.normal.push(change, more_load);
-
-        let speed = Planar { side: self.side.speed(change), along: self.along.speed(change) };
-        let traction = self.tyre.improve(self.traction, speed, load);
-        let more = Planar { side: traction.side - self.traction.side, along: traction.along - self.traction.along };
-        self.side.push(change, more.side);
-        self.along.push(change, more.along);
-        (self.load, self.traction) = (load, traction);
-        more_load.abs() + more.side.abs() + more.along.abs()
-    }
-
-    #[inline]
-    fn push(&self, change: &mut Motion, load: f32, traction: Planar<f32>) {
-        self.normal.push(change, load);
-        self.side.push(change, traction.side);
-        self.along.push(change, traction.along);
-    }
-
-    fn impulse(&self) -> Vec3 {
-        let Planar { side, along } = self.traction;
-        self.normal.direction * self.load + self.side.direction * side + self.along.direction * along
+    /// Ties the two wheels of each axle together by its anti-roll bar, if both are on the ground.
+    fn join_bars(&self, patches: &mut [Patch]) {
+        for index in 0..patches.len() {
+            let wheel = patches[index].wheel;
+            let (mount, corner) = (&self.chassis.mounts[wheel], &self.corners[wheel]);
+            let Some(other) =
+                patches.iter().position(|other| Some(other.wheel) == mount.partner && other.strut.is_some())
+            else {
+                continue;
+            };
+            let squeeze = |wheel: usize| {
+                self.corners[wheel].contact.map_or(0.0, |on| self.settings.wheels[wheel].radius - on.height)
+            };
+            let twist = squeeze(wheel) - squeeze(patches[other].wheel);
+            let patch = &mut patches[index];
+            let give = patch.firmness.recip();
+            patch.bar =
+                patch.strut.as_mut().map(|strut| (other as u8, corner.gains.add_bar(strut, mount.bar, twist, give)));
+        }
     }
 }

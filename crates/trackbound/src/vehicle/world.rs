@@ -1,11 +1,11 @@
 //! All that a vehicle can learn of what is around it, and all that it can do to it.
 
 use arrayvec::ArrayVec;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::MAX_WHEELS;
 use crate::STANDARD_GRAVITY;
-use crate::track::{Crossing, Network, Side};
+use crate::track::{Crossing, Network, Side, TrackId};
 
 /// What one vehicle is in.
 #[derive(Clone, Copy)]
@@ -43,6 +43,11 @@ pub trait Surroundings {
     /// The first ground that `probe` meets. Tracks' meshes, sensors and vehicles are not ground.
     fn probe(&self, probe: &Probe) -> Option<Hit>;
 
+    /// Whether a probe could meet anything at all. If not, none is made.
+    fn has_ground(&self) -> bool {
+        true
+    }
+
     /// Whether the host's last step found this vehicle's hull on the ground.
     fn is_hull_down(&self) -> bool {
         false
@@ -65,6 +70,10 @@ pub struct Probe {
     pub direction: Vec3,
     /// How far it goes, in metres.
     pub reach: f32,
+    /// Of the ball that it sweeps, in metres. 0 is a ray.
+    pub radius: f32,
+    /// A bit for each of the host's collision layers that counts as ground.
+    pub layers: u32,
 }
 
 /// A host's name for one of its bodies.
@@ -83,14 +92,57 @@ pub struct Hit {
     pub velocity: Vec3,
     /// Scales the tyres' friction.
     pub grip: f32,
-    /// The body to push back on, if it can be pushed.
-    pub body: Option<BodyId>,
+    /// The game's own number for this ground.
+    pub tag: u64,
+    /// The body that it is part of, if that can move.
+    pub carrier: Option<Carrier>,
+}
+
+/// A moving body that a wheel stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Carrier {
+    /// Which one.
+    pub body: BodyId,
+    /// Of any one point of it, in metres.
+    pub position: Vec3,
+    /// From its own frame to the world's.
+    pub rotation: Quat,
+    /// About how much speed the point that was hit gains from each N·s. It is 0 if wheels cannot push it.
+    pub mobility: f32,
+}
+
+impl Carrier {
+    /// A carrier from its parts.
+    pub const fn new(body: BodyId, position: Vec3, rotation: Quat, mobility: f32) -> Self {
+        Self { body, position, rotation, mobility }
+    }
+}
+
+/// What a wheel stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Surface {
+    /// A road.
+    #[non_exhaustive]
+    Track {
+        /// Which one.
+        track: TrackId,
+        /// The index of the last of its zones there that has a tag.
+        zone: Option<usize>,
+    },
+    /// Something of the host's.
+    #[non_exhaustive]
+    Host {
+        /// The [tag](Hit::tag) that the host gave it.
+        tag: u64,
+    },
 }
 
 impl Hit {
     /// Ground that stands still and has full grip.
     pub const fn new(point: Vec3, normal: Vec3) -> Self {
-        Self { point, normal, velocity: Vec3::ZERO, grip: 1.0, body: None }
+        Self { point, normal, velocity: Vec3::ZERO, grip: 1.0, tag: 0, carrier: None }
     }
 }
 
@@ -143,4 +195,19 @@ pub enum Event {
     },
     /// Its centre of mass entered or left a zone, at any height over the track.
     Zone(Crossing),
+    /// It changed gear.
+    #[non_exhaustive]
+    Shift {
+        /// The new one, from 1.
+        gear: i32,
+    },
+    /// The jump control threw it off the ground.
+    #[non_exhaustive]
+    Jumped {},
+    /// A [drift](super::Drift) began.
+    #[non_exhaustive]
+    DriftStarted {},
+    /// It ended.
+    #[non_exhaustive]
+    DriftEnded {},
 }

@@ -11,11 +11,16 @@ pub(crate) fn pedals<R: Real>(throttle: R, brake: R, speed: R) -> (R, R) {
     (R::select(against, R::splat(0.0), throttle), R::select(against, brake.at_least(throttle.magnitude()), brake))
 }
 
-/// The engine's forward push at a forward `speed`. In reverse it fades out over the last 1 m/s.
-pub(crate) fn push<R: Real>(throttle: R, speed: R, force: R, power: R, reverse_speed: R) -> R {
-    let (zero, one) = (R::splat(0.0), R::splat(1.0));
-    let fade = R::select(throttle.less(zero), (reverse_speed + speed).at_least(zero).at_most(one), one);
-    throttle * fade * force.at_most(power / speed.magnitude().at_least(R::splat(1e-3)))
+/// The push of full throttle at `speed`.
+pub(crate) fn push<R: Real>(speed: R, force: R, power: R) -> R {
+    force.at_most(power / speed.magnitude().at_least(R::splat(1e-3)))
+}
+
+/// An engine's `impulse`, cut to what takes a forward `speed` no further than a top speed either way. Fading the push
+/// out instead would chatter at a low tick rate.
+pub(crate) fn governed<R: Real>(impulse: R, speed: R, backwards: R, forwards: R) -> R {
+    let zero = R::splat(0.0);
+    impulse.at_most((forwards - speed).at_least(zero)).at_least((-backwards - speed).at_most(zero))
 }
 
 /// The share of its speed that a body keeps over a tick of `drag` (1/m). This solves v′ = −drag·v² exactly.

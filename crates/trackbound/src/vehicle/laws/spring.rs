@@ -47,6 +47,11 @@ impl<R: Real> Gains<R> {
         (speed + self.stiffness * error * self.dt) / (R::splat(1.0) + self.damping * self.dt)
     }
 
+    /// The share of a speed that the damper would take in one tick, if it were explicit.
+    pub fn damping_in_a_tick(&self) -> R {
+        self.damping * self.dt
+    }
+
     /// The spring as one of several under a body. It carries `share` of the `weight` and is `squeeze` shorter than at
     /// rest. `give` is the speed that its end gains from a unit impulse.
     pub fn strut(&self, share: R, weight: R, squeeze: R, give: R) -> Strut<R> {
@@ -56,6 +61,16 @@ impl<R: Real> Gains<R> {
             damping,
             ease: R::splat(1.0) / (R::splat(1.0) + damping * give),
         }
+    }
+
+    /// Adds an anti-roll bar to a strut that is `twist` shorter than the one at the bar's other end. `share` is the
+    /// weight whose spring the bar is as stiff as. It returns the bar's damping, which is the least that is stable.
+    pub fn add_bar(&self, strut: &mut Strut<R>, share: R, twist: R, give: R) -> R {
+        let rate = R::splat(0.5) * self.dt * share * self.stiffness;
+        let damping = R::splat(0.5) * self.dt * rate;
+        (strut.still, strut.damping) = (strut.still + rate * twist, strut.damping + damping);
+        strut.ease = R::splat(1.0) / (R::splat(1.0) + strut.damping * give);
+        damping
     }
 }
 
@@ -69,9 +84,10 @@ pub(crate) struct Strut<R> {
 }
 
 impl<R: Real> Strut<R> {
-    /// A better guess at its impulse, given that its end rises at `speed` with `impulse` applied. It only pushes.
+    /// A better guess at its impulse, given that its end rises at `speed` with `impulse` applied, and that a bar
+    /// adds `extra`. It only pushes.
     #[inline]
-    pub fn improve(&self, impulse: R, speed: R) -> R {
-        (impulse + (self.still - self.damping * speed - impulse) * self.ease).at_least(R::splat(0.0))
+    pub fn improve(&self, impulse: R, speed: R, extra: R) -> R {
+        (impulse + (self.still + extra - self.damping * speed - impulse) * self.ease).at_least(R::splat(0.0))
     }
 }

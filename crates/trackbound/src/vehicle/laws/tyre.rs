@@ -19,6 +19,8 @@ pub(crate) struct Planar<R> {
 #[derive(Clone, Copy)]
 pub(crate) struct Tyre<R: Real> {
     friction: R,
+    /// The share of that which it has sideways, and the inverse.
+    sideways: (R, R),
     rolling_friction: R,
     drive: R,
     brake: R,
@@ -40,16 +42,24 @@ pub(crate) struct Effort<R> {
 impl<R: Real> Tyre<R> {
     /// A tyre that carries the impulse `weight` at rest.
     ///
-    /// `softness` is the sideways speed at which it pushes back with a unit impulse: the rolling speed over its
+    /// `friction` is its coefficient along, and the share of that which it has sideways. `softness` is the sideways speed at which it pushes back with a unit impulse: the rolling speed over its
     /// stiffness. `give` is the speed that the contact gains from a unit impulse.
     #[inline]
-    pub fn new(friction: R, rolling_friction: R, weight: R, softness: R, give: Planar<R>, effort: Effort<R>) -> Self {
+    pub fn new(
+        friction: Planar<R>,
+        rolling_friction: R,
+        weight: R,
+        softness: R,
+        give: Planar<R>,
+        effort: Effort<R>,
+    ) -> Self {
         // A locked wheel has no direction of its own: with the same give both ways, it pushes against its slide.
-        let locked = (friction * weight).less(effort.handbrake);
+        let locked = (friction.along * weight).less(effort.handbrake);
         let even_give = give.side.at_least(give.along);
         let firmness = |rolling: R| R::splat(1.0) / R::select(locked, even_give, rolling);
         Self {
-            friction,
+            friction: friction.along,
+            sideways: (friction.side, R::splat(1.0) / friction.side.at_least(R::splat(1e-6))),
             rolling_friction,
             drive: effort.drive,
             brake: effort.brake + effort.handbrake,
@@ -67,14 +77,38 @@ impl<R: Real> Tyre<R> {
         let to_stop = impulse.along - speed.along * self.firmness.along;
         let resistance = self.brake + self.rolling_friction * load;
         let rolling = (self.drive + (to_stop - self.drive).within(resistance)).within(limit);
+        // A rolling tyre asks for no more than it has in either direction alone, so the drive still gets its part of
+        // the friction in a slide, at any tick rate.
+        let side = R::select(self.locked, side, side.within(limit * self.sideways.0));
         let along = R::select(self.locked, to_stop, rolling);
 
-        let square = side * side + along * along;
+        let square = self.use_of(Planar { side, along });
         let slides = (limit * limit).less(square);
         if !R::any(slides) {
             return Planar { side, along };
         }
         let kept = R::select(slides, limit / square.root(), R::splat(1.0));
         Planar { side: side * kept, along: along * kept }
+    }
+
+    /// The square of the friction that an impulse uses.
+    #[inline(always)]
+    fn use_of(&self, Planar { side, along }: Planar<R>) -> R {
+        let side = side * self.sideways.1;
+        side * side + along * along
+    }
+
+    /// Whether an `impulse` is all that it has.
+    #[inline]
+    pub fn slides(&self, impulse: Planar<R>, load: R) -> R::Mask {
+        let limit = R::splat(0.999) * self.friction * load;
+        (limit * limit).less(self.use_of(impulse))
+    }
+
+    /// How fast the tread of a sliding tyre moves. It gains up to `spin` as the drive grows to twice its grip.
+    pub fn tread(&self, rolling: R, load: R, spin: R) -> R {
+        let (limit, push) = (self.friction * load, self.drive - self.drive.within(self.brake));
+        let excess = ((push - push.within(limit)) / limit.at_least(R::splat(1e-9))).within(R::splat(1.0));
+        R::select(self.locked, R::splat(0.0), rolling + spin * excess)
     }
 }

@@ -1,19 +1,30 @@
 //! What a vehicle is, as plain data.
 
+mod air;
+mod drive;
+mod graph;
 mod parts;
+mod presets;
 mod tunable;
+mod value;
 
 use glam::{Vec3, vec3};
 
-pub use parts::{Barriers, Brakes, Engine, Hull, Magnet, Spring, Stability, Steering, Tyres, Wheel};
+pub use air::{Air, Righting, Wings};
+pub use drive::{Brakes, Drift, Engine, Gears, Stability, Steering};
+pub use graph::Graph;
+pub use parts::{Barriers, Hull, Magnet, Spring, Tyres, Wheel};
+pub use presets::PRESETS;
 use tunable::{Rule, Tunable, settings};
-pub use tunable::{Setting, Value};
+pub use value::{Setting, Value};
 
+use super::MAX_HULL_POINTS;
 use crate::Error;
 use crate::error::at_most;
 
 /// The most wheels that a vehicle may have. A step keeps them all on the stack.
 pub const MAX_WHEELS: usize = 16;
+const MAX_GEARS: usize = 32;
 
 settings! {
     /// Everything that makes one vehicle differ from another. The default is the `grip` preset.
@@ -27,7 +38,15 @@ settings! {
         centre_of_mass / with_centre_of_mass: Vec3 = vec3(0.0, 0.35, 0.0), -100.0..=100.0, "m";
         /// The frontal area times the drag coefficient.
         drag_area / with_drag_area: f32 = 0.9, 0.0..=1e4, "m²";
-        /// The box that collides.
+        /// The same for the force that presses it onto the ground at speed.
+        downforce_area / with_downforce_area: f32 = 0.0, 0.0..=1e4, "m²";
+        /// The push of full boost, along the nose, on the ground or off it.
+        boost_force / with_boost_force: f32 = 12_000.0, 0.0..=1e9, "N";
+        /// How high the jump control throws it. 0 is no jump.
+        jump_height / with_jump_height: f32 = 1.0, 0.0..=100.0, "m";
+        /// A bit for each of the host's collision layers that its wheels take for ground. Tracks always are.
+        ground_layers / with_ground_layers: u32 = u32::MAX, 0.0..=4_294_967_295.0, "";
+        /// The shape that collides.
         hull / with_hull: Hull = Hull::default();
         /// From 1 to [`MAX_WHEELS`] of them.
         wheels / with_wheels: Vec<Wheel> = four_wheels();
@@ -35,12 +54,22 @@ settings! {
         tyres / with_tyres: Tyres = Tyres::default();
         /// What drives the wheels.
         engine / with_engine: Engine = Engine::default();
-        /// What stops them.
+        /// An engine curve and a gearbox, if it has them.
+        gears / with_gears: Gears = Gears::default();
+        /// What stops the wheels.
         brakes / with_brakes: Brakes = Brakes::default();
         /// How far they turn.
         steering / with_steering: Steering = Steering::default();
         /// An aid against spinning.
         stability / with_stability: Stability = Stability::default();
+        /// A slide that holds itself.
+        drift / with_drift: Drift = Drift::default();
+        /// What it does in a jump.
+        air / with_air: Air = Air::default();
+        /// What gets it off its side.
+        righting / with_righting: Righting = Righting::default();
+        /// What it flies with.
+        wings / with_wings: Wings = Wings::default();
         /// What barriers do to it.
         barriers / with_barriers: Barriers = Barriers::default();
         /// What holds it to a magnetic road.
@@ -57,22 +86,6 @@ fn four_wheels() -> Vec<Wheel> {
 }
 
 impl Settings {
-    /// A quick, stable, four-wheel-drive car that slides before it tips.
-    pub fn grip() -> Self {
-        Self::default()
-    }
-
-    /// The preset of this name.
-    ///
-    /// # Errors
-    /// If there is none.
-    pub fn preset(name: &str) -> Result<Self, Error> {
-        match name {
-            "grip" => Ok(Self::grip()),
-            _ => Err(Error::unknown("preset", name, ["grip"])),
-        }
-    }
-
     /// The same vehicle with no drag, rolling friction or engine braking.
     #[must_use]
     pub fn lossless(mut self) -> Self {
@@ -115,6 +128,20 @@ impl Settings {
         if self.wheels.is_empty() {
             return Err(Error::invalid("a vehicle needs at least one wheel").within("wheels"));
         }
-        self.verify(&Rule::NONE)
+        self.verify(&Rule::NONE)?;
+        if !matches!(self.hull.points.len(), 0 | 4..=MAX_HULL_POINTS) {
+            return Err(Error::invalid(format!("give from 4 to {MAX_HULL_POINTS} points, or none"))
+                .within("points")
+                .within("hull"));
+        }
+        if let Some(index) = self.wheels.iter().position(|wheel| wheel.forward.cross(wheel.up).length() < 1e-3) {
+            return Err(Error::invalid("this is zero, or lies along `up`")
+                .within("forward")
+                .within_item("wheels", index));
+        }
+        if !self.gears.ratios.is_empty() && self.gears.torque.0.is_empty() {
+            return Err(Error::invalid("gears need a torque curve").within("torque").within("gears"));
+        }
+        at_most(MAX_GEARS, "gears", self.gears.ratios.len()).map_err(|error| error.within("ratios").within("gears"))
     }
 }

@@ -2,16 +2,21 @@
 
 use glam::{Vec3, vec3};
 
+use super::Graph;
 use super::tunable::settings;
 use crate::STANDARD_GRAVITY;
 
 settings! {
-    /// The box that collides. It also sets how hard the vehicle is to turn, as if the mass filled it evenly.
+    /// The shape that collides. It also sets how hard the vehicle is to turn, as if the mass filled the box round it.
     pub struct Hull {
         /// Its width, height and length.
         size / with_size: Vec3 = vec3(1.8, 0.6, 3.6), 0.01..=100.0, "m";
         /// Its middle, in the vehicle's frame.
         centre / with_centre: Vec3 = vec3(0.0, 0.5, 0.0), -100.0..=100.0, "m";
+        /// The radius of its edges. Enough of it makes a box a capsule or a ball; round `points`, it is added.
+        rounding / with_rounding: f32 = 0.0, 0.0..=100.0, "m";
+        /// The corners of a convex shape to use in place of the box: none, or from 4 to 24.
+        points / with_points: Vec<Vec3> = Vec::new(), -100.0..=100.0, "m";
         /// Its coefficient of friction when it scrapes the ground.
         friction / with_friction: f32 = 0.5, 0.0..=10.0, "";
     }
@@ -29,16 +34,26 @@ settings! {
     pub struct Wheel {
         /// Its hub at rest, in the vehicle's frame.
         position / with_position: Vec3 = vec3(0.0, 0.35, 0.0), -100.0..=100.0, "m";
+        /// The way that it rolls, before any steering.
+        forward / with_forward: Vec3 = Vec3::NEG_Z, -1.0..=1.0, "";
+        /// The way that it rises. One that points more sideways or down than up carries no weight at rest.
+        up / with_up: Vec3 = Vec3::Y, -1.0..=1.0, "";
         /// From the hub to the ground.
         radius / with_radius: f32 = 0.35, 0.001..=20.0, "m";
+        /// Whether it feels for the ground with a ball, which rolls over kerbs and cracks, as well as with a ray.
+        rounded / with_rounded: bool = true;
         /// Its suspension.
         spring / with_spring: Spring = Spring::default();
+        /// How much stiffer a bar to the wheel opposite makes the axle in roll, as a multiple of its springs.
+        anti_roll / with_anti_roll: f32 = 0.0, 0.0..=100.0, "";
         /// How far it rises from rest before it meets a hard stop.
         travel / with_travel: f32 = 0.13, 0.0..=20.0, "m";
         /// How far it can hang below rest and still touch the ground.
         droop / with_droop: f32 = 0.15, 0.0..=20.0, "m";
         /// Scales its tyre's friction and stiffness. More at the rear than at the front makes a car stable.
         grip / with_grip: f32 = 1.0, 0.0..=100.0, "";
+        /// Scales its sideways friction by its slip angle, as in `[[10, 1], [40, 0.7]]`. Less keeps a slide going.
+        slip_grip / with_slip_grip: Graph = Graph::default(), 0.0..=90.0, "degrees";
         /// How much of the steering it follows. Negative steers the other way, for a rear wheel.
         steer / with_steer: f32 = 0.0, -1.0..=1.0, "";
         /// Its part of the engine's force, in proportion to the other wheels' parts.
@@ -57,44 +72,6 @@ settings! {
         stiffness / with_stiffness: f32 = 20.0, 0.1..=10_000.0, "";
         /// The force that resists rolling, as a multiple of the load.
         rolling_friction / with_rolling_friction: f32 = 0.015, 0.0..=10.0, "";
-    }
-
-    /// What drives the wheels.
-    pub struct Engine {
-        /// The push at low speed.
-        force / with_force: f32 = 12_000.0, 0.0..=1e9, "N";
-        /// The greatest force times speed. With the drag, it sets the top speed.
-        power / with_power: f32 = 300_000.0, 0.0..=1e11, "W";
-        /// The force that resists rolling with the throttle shut.
-        braking / with_braking: f32 = 600.0, 0.0..=1e9, "N";
-        /// The top speed backwards.
-        reverse_speed / with_reverse_speed: f32 = 15.0, 0.0..=1000.0, "m/s";
-    }
-
-    /// What stops the wheels.
-    pub struct Brakes {
-        /// The force of the full brake, on all wheels together. It never locks a wheel, so the car still steers.
-        force / with_force: f32 = 20_000.0, 0.0..=1e9, "N";
-        /// The force of the full handbrake. It locks a wheel that has less grip than that, which then slides.
-        handbrake / with_handbrake: f32 = 20_000.0, 0.0..=1e9, "N";
-    }
-
-    /// How far the wheels turn. Full input asks for what the tyres can give, at any speed.
-    pub struct Steering {
-        /// The angle at a crawl.
-        lock / with_lock: f32 = 35.0_f32.to_radians(), 0.0..=80.0, "degrees";
-        /// The sideways acceleration that full input asks for at speed.
-        cornering / with_cornering: f32 = 15.0, 0.0..=1e6, "m/s²";
-        /// The angle that is added to that, because front tyres slip.
-        slip / with_slip: f32 = 3.0_f32.to_radians(), 0.0..=80.0, "degrees";
-    }
-
-    /// An aid that keeps the tail from coming round. The handbrake turns it off.
-    pub struct Stability {
-        /// How far the unsteered wheels may point from where they are going.
-        slip_limit / with_slip_limit: f32 = 7.0_f32.to_radians(), 0.0..=90.0, "degrees";
-        /// How quickly a wider slide is caught. 0 turns the aid off.
-        frequency / with_frequency: f32 = 1.5, 0.0..=1000.0, "Hz";
     }
 
     /// What a track's barriers do to this vehicle.

@@ -1,75 +1,10 @@
 //! Reaches any setting by its key, from the one description that each setting has.
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::ops::RangeInclusive;
-
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
+pub(super) use super::value::{Setting, Value};
 use crate::Error;
 use crate::error::Allowed;
-
-/// What a file or a flag can give a setting. Angles are in degrees.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a number, true or false, a list or a table")]
-#[non_exhaustive]
-pub enum Value {
-    /// On or off.
-    Flag(bool),
-    /// In the setting's unit.
-    Number(f64),
-    /// A word.
-    Text(String),
-    /// The three parts of a vector, or a table for each wheel.
-    List(Vec<Value>),
-    /// Several settings of one group.
-    Table(BTreeMap<String, Value>),
-}
-
-impl From<f64> for Value {
-    fn from(number: f64) -> Self {
-        Self::Number(number)
-    }
-}
-
-impl From<bool> for Value {
-    fn from(flag: bool) -> Self {
-        Self::Flag(flag)
-    }
-}
-
-/// As it would be written in TOML.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Flag(flag) => write!(f, "{flag}"),
-            Self::Number(number) => write!(f, "{}", *number as f32),
-            Self::Text(text) => write!(f, "{text:?}"),
-            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
-            Self::Table(table) => {
-                let entries: Vec<_> = table.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-                write!(f, "{{ {} }}", entries.join(", "))
-            }
-        }
-    }
-}
-
-/// One setting, described for a person.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Setting {
-    /// Its dotted name, such as `engine.power`.
-    pub key: String,
-    /// What it is now.
-    pub value: Value,
-    /// The unit of the value and the range. Empty for a pure number.
-    pub unit: &'static str,
-    /// The numbers that it accepts.
-    pub range: RangeInclusive<f64>,
-    /// What it does.
-    pub meaning: &'static str,
-}
 
 /// What [`settings!`] knows of a field.
 pub(super) struct Rule {
@@ -99,8 +34,15 @@ pub(super) trait Tunable {
 
     fn verify(&self, rule: &Rule) -> Result<(), Error>;
 
+    /// As a file would give it. `None` for a group.
+    fn value(&self, _: &Rule) -> Option<Value> {
+        None
+    }
+
     /// Adds every setting inside this to `all`. This one's own name is `key`.
-    fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>);
+    fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>) {
+        all.extend(self.value(rule).map(|value| rule.describe(key, value)));
+    }
 }
 
 pub(super) fn wrong_kind(expected: &str, value: &Value) -> Error {
@@ -113,7 +55,7 @@ pub(super) fn wrong_kind(expected: &str, value: &Value) -> Error {
 }
 
 /// Refuses a key that goes on inside a setting that has no parts.
-fn no_parts(key: &str) -> Result<(), Error> {
+pub(super) fn no_parts(key: &str) -> Result<(), Error> {
     if key.is_empty() { Ok(()) } else { Err(Error::unknown("part of this setting", key, [])) }
 }
 
@@ -149,8 +91,26 @@ impl Tunable for f32 {
         if limits.contains(self) { Ok(()) } else { rule.allowed.admit(f64::from(*self) * rule.scale()) }
     }
 
-    fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>) {
-        all.push(rule.describe(key, Value::Number(f64::from(*self) * rule.scale())));
+    fn value(&self, rule: &Rule) -> Option<Value> {
+        Some(Value::Number(f64::from(*self) * rule.scale()))
+    }
+}
+
+impl Tunable for u32 {
+    fn assign(&mut self, key: &str, value: &Value, rule: &Rule) -> Result<(), Error> {
+        no_parts(key)?;
+        let &Value::Number(number) = value else { return Err(wrong_kind("a whole number", value)) };
+        rule.allowed.admit(number)?;
+        *self = number as u32;
+        if f64::from(*self) == number { Ok(()) } else { Err(wrong_kind("a whole number", value)) }
+    }
+
+    fn verify(&self, rule: &Rule) -> Result<(), Error> {
+        rule.allowed.admit((*self).into())
+    }
+
+    fn value(&self, _: &Rule) -> Option<Value> {
+        Some(Value::Number((*self).into()))
     }
 }
 
@@ -166,8 +126,8 @@ impl Tunable for bool {
         Ok(())
     }
 
-    fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>) {
-        all.push(rule.describe(key, Value::Flag(*self)));
+    fn value(&self, _: &Rule) -> Option<Value> {
+        Some(Value::Flag(*self))
     }
 }
 
@@ -188,8 +148,8 @@ impl Tunable for Vec3 {
         self.to_array().iter().try_for_each(|part| part.verify(rule))
     }
 
-    fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>) {
-        all.push(rule.describe(key, Value::List(self.to_array().map(|part| Value::Number(part.into())).to_vec())));
+    fn value(&self, _: &Rule) -> Option<Value> {
+        Some(Value::List(self.to_array().map(|part| Value::Number(part.into())).to_vec()))
     }
 }
 
@@ -207,6 +167,7 @@ impl<T: Tunable + Default> Tunable for Vec<T> {
                 *self = items.iter().map(|_| T::default()).collect();
                 items.iter().enumerate().try_for_each(|(index, item)| self.assign(&index.to_string(), item, rule))
             }
+            _ if key.is_empty() && self.value(rule).is_some() => Err(wrong_kind("a list", value)),
             _ if key.is_empty() => assign_table(self, value),
             _ => self.iter_mut().try_for_each(|item| item.assign(key, value, rule)),
         }
@@ -216,8 +177,15 @@ impl<T: Tunable + Default> Tunable for Vec<T> {
         self.iter().enumerate().try_for_each(|(index, item)| item.verify(rule).map_err(|error| error.at_index(index)))
     }
 
+    fn value(&self, rule: &Rule) -> Option<Value> {
+        T::default().value(rule).map(|_| Value::List(self.iter().filter_map(|item| item.value(rule)).collect()))
+    }
+
     fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>) {
-        self.iter().enumerate().for_each(|(index, item)| item.describe(&join(key, &index.to_string()), rule, all));
+        match self.value(rule) {
+            Some(value) => all.push(rule.describe(key, value)),
+            None => self.iter().enumerate().for_each(|(i, item)| item.describe(&join(key, &i.to_string()), rule, all)),
+        }
     }
 }
 

@@ -1,0 +1,44 @@
+//! `trackbound info` on a vehicle: its spec sheet.
+
+use serde_json::json;
+use trackbound::sim::SpecSheet;
+use trackbound::vehicle::Settings;
+use trackbound_rapier::RapierHost;
+
+use crate::args::Info;
+use crate::failure::Failure;
+use crate::input;
+use crate::output::{count, plain, short};
+
+pub fn sheet(name: &str, mut settings: Settings, args: &Info) -> Result<String, Failure> {
+    input::set(&mut settings, &args.set)?;
+    // The settings have been checked, which leaves the tick rate.
+    let sheet =
+        SpecSheet::measure(&settings, RapierHost::new, args.hz).map_err(|error| Failure::flag("hz", error.cause()))?;
+    if args.json {
+        let vehicle = json!({
+            "name": name,
+            "mass": short(settings.mass),
+            "wheels": settings.wheels.len(),
+            "zero_to_100": sheet.zero_to_100.map(short),
+            "top_speed": short(sheet.top_speed),
+            "braking_distance": sheet.braking_distance.map(short),
+            "cornering_g": short(sheet.cornering),
+            "turning_circle": sheet.turning_circle.map(short),
+            "tips": sheet.tips,
+        });
+        return Ok(json!({ "name": name, "tracks": [], "vehicles": [vehicle] }).to_string());
+    }
+    let figure =
+        |value: Option<f32>, unit: &str| value.map_or("never".to_owned(), |value| format!("{value:.1} {unit}"));
+    let lines = [
+        format!("{}: {} kg on {}", plain(name), settings.mass, count(settings.wheels.len() as u64, "wheel")),
+        format!("  0-100 km/h      {}", figure(sheet.zero_to_100, "s")),
+        format!("  top speed       {:.1} m/s ({:.0} km/h)", sheet.top_speed, sheet.top_speed * 3.6),
+        format!("  100-0 km/h      {}", figure(sheet.braking_distance, "m")),
+        format!("  cornering       {:.2} g", sheet.cornering),
+        format!("  turning circle  {}", figure(sheet.turning_circle, "m")),
+        format!("  at the limit    it {}", if sheet.tips { "tips before it slides" } else { "slides before it tips" }),
+    ];
+    Ok(lines.join("\n"))
+}

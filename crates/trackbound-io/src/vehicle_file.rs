@@ -1,0 +1,32 @@
+//! The vehicle file: TOML whose keys are settings.
+
+use std::path::Path;
+
+use toml::de::{DeTable, DeValue};
+use trackbound::vehicle::Settings;
+
+use crate::source::Source;
+use crate::{Error, scene_file};
+
+/// Reads a vehicle file.
+///
+/// # Errors
+/// If it cannot be read, or a key is unknown or its value wrong.
+pub fn read_vehicle(path: impl AsRef<Path>) -> Result<Settings, Error> {
+    read(&Source::read(path.as_ref())?)
+}
+
+pub(crate) fn read(source: &Source) -> Result<Settings, Error> {
+    let table = toml::from_str(&source.text).map_err(|error| scene_file::located(source, &error))?;
+    Settings::from_table(table).map_err(|error| source.error(scene_file::span_of(source, error.path()), error))
+}
+
+/// Whether TOML is a vehicle and not a scene: it has keys of its own, and no list of tables but its wheels.
+pub(crate) fn is_vehicle(source: &Source) -> bool {
+    let Ok(table) = DeTable::parse(&source.text) else { return false };
+    let entries = || table.get_ref().iter().map(|(key, value)| (key.get_ref().as_ref(), value.get_ref()));
+    let is_list =
+        |value: &DeValue| value.as_array().is_some_and(|items| items.iter().any(|item| item.get_ref().is_table()));
+    !entries().any(|(key, value)| ["track", "vehicle", "prop"].contains(&key) || (key != "wheels" && is_list(value)))
+        && entries().any(|(key, _)| !["format", "name", "gravity"].contains(&key))
+}

@@ -1,0 +1,121 @@
+//! Controls that change by the clock, so that a manoeuvre can be repeated.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::error::Allowed;
+use crate::vehicle::Controls;
+
+/// A change of [`Controls`] at one time. What it leaves out stays as it was.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Cue {
+    /// In seconds from the start.
+    pub at: f64,
+    /// How many seconds the change takes. None by default.
+    pub over: Option<f64>,
+    /// From −1 to 1.
+    pub throttle: Option<f32>,
+    /// From 0 to 1.
+    pub brake: Option<f32>,
+    /// From −1 (left) to 1.
+    pub steer: Option<f32>,
+    /// From 0 to 1.
+    pub handbrake: Option<f32>,
+    /// From 0 to 1.
+    pub boost: Option<f32>,
+    /// From −1 (nose down) to 1.
+    pub pitch: Option<f32>,
+    /// From −1 (left) to 1.
+    pub roll: Option<f32>,
+    /// Plane mode.
+    pub fly: Option<bool>,
+    /// One press of the gear lever: 1 or −1.
+    pub shift: Option<i8>,
+    /// One press of the jump.
+    pub jump: Option<bool>,
+}
+
+/// The name, the least value and the two fields of each control that is a number.
+type Axis = (&'static str, f64, fn(&Cue) -> Option<f32>, fn(&mut Controls) -> &mut f32);
+
+const AXES: [Axis; 7] = [
+    ("throttle", -1.0, |cue| cue.throttle, |controls| &mut controls.throttle),
+    ("brake", 0.0, |cue| cue.brake, |controls| &mut controls.brake),
+    ("steer", -1.0, |cue| cue.steer, |controls| &mut controls.steer),
+    ("handbrake", 0.0, |cue| cue.handbrake, |controls| &mut controls.handbrake),
+    ("boost", 0.0, |cue| cue.boost, |controls| &mut controls.boost),
+    ("pitch", -1.0, |cue| cue.pitch, |controls| &mut controls.pitch),
+    ("roll", -1.0, |cue| cue.roll, |controls| &mut controls.roll),
+];
+
+impl Cue {
+    /// A cue at `at` seconds that changes nothing yet.
+    pub fn at(at: f64) -> Self {
+        Self { at, ..Self::default() }
+    }
+
+    fn check(&self, earliest: f64) -> Result<(), Error> {
+        Allowed(earliest..=1e7, "s").check("at", self.at)?;
+        Allowed(0.0..=1e7, "s").check_all("over", self.over)?;
+        Allowed(-1.0..=1.0, "").check_all("shift", self.shift)?;
+        AXES.iter().try_for_each(|&(name, least, of, _)| Allowed(least..=1.0, "").check_all(name, of(self)))
+    }
+}
+
+/// A change of one control: when it starts, how long it takes, and the values from and to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Change(f64, f64, f32, f32);
+
+/// Cues, ready to play. A cue takes effect on the tick that starts nearest to its time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Script {
+    cues: Vec<Cue>,
+    changes: [Vec<Change>; AXES.len()],
+}
+
+fn value_at(changes: &[Change], time: f64) -> f32 {
+    changes[..changes.partition_point(|change| change.0 <= time)].last().map_or(0.0, |&Change(at, over, from, to)| {
+        if time >= at + over { to } else { from + (to - from) * ((time - at) / over) as f32 }
+    })
+}
+
+impl Script {
+    /// A script of `cues`, in order of time.
+    ///
+    /// # Errors
+    /// If a cue is earlier than the one before it, or a value is out of range.
+    pub fn new(cues: &[Cue]) -> Result<Self, Error> {
+        let mut script = Self::default();
+        for (index, cue) in cues.iter().enumerate() {
+            let last = script.cues.last().copied().unwrap_or_default();
+            cue.check(last.at).map_err(|error| error.within_item("script", index))?;
+            script.cues.push(Cue { fly: cue.fly.or(last.fly), ..*cue });
+            for ((_, _, of, _), changes) in AXES.iter().zip(&mut script.changes) {
+                let from = value_at(changes, cue.at);
+                changes.extend(of(cue).map(|to| Change(cue.at, cue.over.unwrap_or(0.0), from, to)));
+            }
+        }
+        Ok(script)
+    }
+
+    /// When its last change is over, in seconds.
+    pub fn duration(&self) -> f64 {
+        self.cues.iter().map(|cue| cue.at + cue.over.unwrap_or(0.0)).fold(0.0, f64::max)
+    }
+
+    /// The controls for tick number `tick`, when each is `dt` seconds long.
+    pub fn controls(&self, tick: u64, dt: f64) -> Controls {
+        let middle = |tick: f64| (tick + 0.5) * dt;
+        let [before, due] = [-1.0, 0.0].map(|on| self.cues.partition_point(|cue| cue.at <= middle(tick as f64 + on)));
+        let mut controls = Controls::default()
+            .with_fly(self.cues[..due].last().is_some_and(|cue| cue.fly == Some(true)))
+            .with_shift(self.cues[before..due].iter().find_map(|cue| cue.shift).unwrap_or(0))
+            .with_jump(self.cues[before..due].iter().any(|cue| cue.jump == Some(true)));
+        for ((.., control), changes) in AXES.iter().zip(&self.changes) {
+            *control(&mut controls) = value_at(changes, middle(tick as f64));
+        }
+        controls
+    }
+}

@@ -1,0 +1,222 @@
+//! Things in a scene that are neither tracks nor vehicles: what the host collides with, and wheels stand on.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Rotation, refuse_any};
+use crate::Error;
+use crate::error::{Allowed, at_most};
+use crate::math::rotation::about;
+use crate::vehicle::Body;
+
+const SIZE: Allowed = Allowed(0.001..=1e5, "m");
+
+/// A prop's shape, in its own frame and in metres.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Solid {
+    /// Everything below y = 0.
+    Plane,
+    /// A box of this size about the origin.
+    Box(Vec3),
+    /// A wedge of this size that rises towards −Z, with the middle of its base on the origin.
+    Ramp(Vec3),
+    /// A grid of this width and length about the origin. Its rows run from −Z to +Z, and each from −X to +X.
+    HeightField(Vec2, Vec<Vec<f32>>),
+}
+
+/// How a prop moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Movement {
+    /// It does not.
+    #[default]
+    Fixed,
+    /// As it is pushed.
+    Free {
+        /// In kg.
+        mass: f32,
+    },
+    /// Smoothly there and back, whatever is in the way.
+    Platform {
+        /// From its position to the far end, in metres.
+        travel: Vec3,
+        /// For the round trip, in seconds.
+        period: f64,
+        /// To the right about the vertical, in radians per second.
+        spin: f64,
+    },
+}
+
+/// A prop that is ready for a host.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prop {
+    /// Its shape.
+    pub solid: Solid,
+    /// Of its origin, in metres.
+    pub position: Vec3,
+    /// From its own frame to the world's.
+    pub rotation: Quat,
+    /// How it moves.
+    pub movement: Movement,
+    /// Scales the friction of tyres on it.
+    pub grip: f32,
+    /// What wheels that stand on it report.
+    pub tag: Option<String>,
+}
+
+impl Prop {
+    /// A fixed prop at `position`.
+    pub fn new(solid: Solid, position: Vec3) -> Self {
+        Self { solid, position, rotation: Quat::IDENTITY, movement: Movement::Fixed, grip: 1.0, tag: None }
+    }
+
+    /// Sets the [rotation](Self::rotation).
+    #[must_use]
+    pub fn with_rotation(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets the [movement](Self::movement).
+    #[must_use]
+    pub fn with_movement(self, movement: Movement) -> Self {
+        Self { movement, ..self }
+    }
+
+    /// Where a platform is at `time`, with the velocities that take it to where it must be `dt` seconds later.
+    pub fn platform_at(&self, time: f64, dt: f64) -> Option<Body> {
+        let Movement::Platform { travel, period, spin } = self.movement else { return None };
+        let along = |time: f64| 0.5 - 0.5 * libm::cos(TAU * time / period);
+        Some(Body {
+            position: self.position + travel * along(time) as f32,
+            rotation: about(DVec3::NEG_Y, spin * time).as_quat() * self.rotation,
+            velocity: travel * ((along(time + dt) - along(time)) / dt) as f32,
+            angular_velocity: Vec3::NEG_Y * spin as f32,
+        })
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Allowed::COORDINATE.check_all("position", self.position.to_array())?;
+        Allowed(0.99..=1.01, "").check("rotation", self.rotation.length())?;
+        Allowed(0.0..=100.0, "").check("grip", self.grip)?;
+        match &self.solid {
+            Solid::Plane => Ok(()),
+            Solid::Box(size) | Solid::Ramp(size) => SIZE.check_all("size", size.to_array()),
+            Solid::HeightField(size, rows) => SIZE.check_all("size", size.to_array()).and(check_heights(rows)),
+        }?;
+        let is_terrain = matches!(self.solid, Solid::Plane | Solid::HeightField(..));
+        match self.movement {
+            Movement::Fixed => Ok(()),
+            Movement::Free { .. } if is_terrain => Err(Error::invalid("terrain has no volume to weigh").within("mass")),
+            Movement::Free { mass } => Allowed(0.001..=1e9, "kg").check("mass", mass),
+            Movement::Platform { travel, period, spin } => {
+                Allowed(-1e5..=1e5, "m").check_all("travel", travel.to_array())?;
+                Allowed(0.1..=1e6, "s").check("period", period)?;
+                Allowed(-3600.0..=3600.0, "degrees a second").check("spin", spin.to_degrees())
+            }
+        }
+    }
+}
+
+fn check_heights(rows: &[Vec<f32>]) -> Result<(), Error> {
+    let columns = rows.first().map_or(0, Vec::len);
+    at_most(20_000_000, "heights", rows.len() * columns).map_err(|error| error.within("heights"))?;
+    refuse_any(&[("heights", rows.len() < 2 || columns < 2)], "give at least two rows of two")?;
+    rows.iter().enumerate().try_for_each(|(index, row)| {
+        let is_even = if row.len() == columns {
+            Ok(())
+        } else {
+            Err(Error::invalid(format!("the first row has {columns} heights, and this has {}", row.len())))
+        };
+        let checked = row.iter().try_for_each(|&height| Allowed(-1e5..=1e5, "m").admit(height.into()));
+        is_even.and(checked).map_err(|error| error.within_item("heights", index))
+    })
+}
+
+/// What a `[[prop]]` is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PropKind {
+    /// An endless plane.
+    #[default]
+    Ground,
+    /// A fixed box.
+    Box,
+    /// A wedge that rises towards −Z.
+    Ramp,
+    /// A grid of `heights`.
+    HeightField,
+    /// A box with a `mass`, which can be pushed.
+    Crate,
+    /// A box that moves by its `travel` and its `spin`.
+    Platform,
+}
+
+/// One `[[prop]]`. [`Solid`] and [`Movement`] say more of each key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PropEntry {
+    /// What it is.
+    pub kind: PropKind,
+    /// Of a box's middle, or of the middle of a ramp's or a height field's base, in metres.
+    pub position: Option<Vec3>,
+    /// How it is turned.
+    pub rotation: Option<Rotation>,
+    /// Its width, height and length, in metres; 1 each by default. A height field's heights are multiplied by the second.
+    pub size: Option<Vec3>,
+    /// A height field's rows.
+    pub heights: Option<Vec<Vec<f32>>>,
+    /// A crate's, in kg. 50 by default.
+    pub mass: Option<f32>,
+    /// From a platform's position to its far end, in metres.
+    pub travel: Option<Vec3>,
+    /// For a platform's round trip, in seconds. 10 by default.
+    pub period: Option<f64>,
+    /// A platform's, to the right, in degrees per second.
+    pub spin: Option<f64>,
+    /// Scales the friction of tyres on it.
+    pub grip: Option<f32>,
+    /// What wheels that stand on it report.
+    pub tag: Option<String>,
+}
+
+impl PropEntry {
+    pub(super) fn build(&self) -> Result<Prop, Error> {
+        let not = |kind: PropKind| self.kind != kind;
+        let unused = [
+            ("size", self.size.is_some() && !not(PropKind::Ground)),
+            ("heights", self.heights.is_some() && not(PropKind::HeightField)),
+            ("mass", self.mass.is_some() && not(PropKind::Crate)),
+            ("travel", self.travel.is_some() && not(PropKind::Platform)),
+            ("period", self.period.is_some() && not(PropKind::Platform)),
+            ("spin", self.spin.is_some() && not(PropKind::Platform)),
+        ];
+        refuse_any(&unused, "this kind of prop has no use for this")?;
+        let size = self.size.unwrap_or(Vec3::ONE);
+        SIZE.check_all("size", size.to_array())?;
+        let scaled = |row: &Vec<f32>| row.iter().map(|height| height * size.y).collect();
+        let solid = match self.kind {
+            PropKind::Ground => Solid::Plane,
+            PropKind::Ramp => Solid::Ramp(size),
+            PropKind::HeightField => {
+                Solid::HeightField(Vec2::new(size.x, size.z), self.heights.iter().flatten().map(scaled).collect())
+            }
+            _ => Solid::Box(size),
+        };
+        let (travel, period) = (self.travel.unwrap_or_default(), self.period.unwrap_or(10.0));
+        let movement = match self.kind {
+            PropKind::Crate => Movement::Free { mass: self.mass.unwrap_or(50.0) },
+            PropKind::Platform => Movement::Platform { travel, period, spin: self.spin.unwrap_or(0.0).to_radians() },
+            _ => Movement::Fixed,
+        };
+        let (position, rotation) =
+            (self.position.unwrap_or_default(), self.rotation.unwrap_or_default().build()?.as_quat());
+        let prop = Prop { solid, position, rotation, movement, grip: self.grip.unwrap_or(1.0), tag: self.tag.clone() };
+        prop.check().map(|()| prop)
+    }
+}

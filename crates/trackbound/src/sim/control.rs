@@ -1,0 +1,77 @@
+//! What a game may do to a racer between any two ticks: parked, sliding, in the air or on a magnet.
+
+use glam::Vec3;
+
+use super::{Host, RacerId, Simulation};
+use crate::Error;
+use crate::race::Driver;
+use crate::vehicle::{Body, Controls, Scales, Settings, Start, World};
+
+fn no_such_racer() -> Error {
+    Error::invalid("there is no such racer")
+}
+
+impl<H: Host> Simulation<H> {
+    /// Hands a racer to the [player](Driver::Player), with these controls until they are set again.
+    pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
+        if let Some(racer) = self.racers.get_mut(id.0) {
+            (racer.driver, racer.controls) = (Driver::Player, controls);
+        }
+    }
+
+    /// Sets a racer's pose and velocities. A body that is not finite is ignored.
+    pub fn set_body(&mut self, id: RacerId, body: Body) {
+        let body = Body { rotation: body.rotation.normalize(), ..body };
+        if let Some(racer) = self.racers.get_mut(id.0).filter(|_| body.is_finite()) {
+            racer.body = body;
+            self.host.write(racer.id, &body);
+        }
+    }
+
+    /// Gives a racer an `impulse` in N·s at a `point`, both in world space.
+    pub fn push(&mut self, id: RacerId, impulse: Vec3, point: Vec3) {
+        let Some(racer) = self.racer(id) else { return };
+        let (mut body, settings) = (racer.body, racer.vehicle.settings());
+        let twist = body.rotation.conjugate() * (point - body.position).cross(impulse);
+        body.velocity += impulse / settings.mass;
+        body.angular_velocity += body.rotation * (twist / settings.inertia());
+        self.set_body(id, body);
+    }
+
+    /// Multiplies a racer's grip, power and drag, until they are set again.
+    pub fn set_scales(&mut self, id: RacerId, scales: Scales) {
+        if let Some(racer) = self.racers.get_mut(id.0) {
+            racer.vehicle.set_scales(scales);
+        }
+    }
+
+    /// Changes what a racer is. It stays where it is, at the speed that it has.
+    ///
+    /// # Errors
+    /// If there is no such racer, or a setting is out of range. Nothing is then changed.
+    pub fn set_settings(&mut self, id: RacerId, settings: Settings) -> Result<(), Error> {
+        let racer = self.racers.get_mut(id.0).ok_or_else(no_such_racer)?;
+        let old = racer.vehicle.settings().clone();
+        racer.vehicle.set_settings(settings)?;
+        let new = racer.vehicle.settings();
+        if (new.mass, new.centre_of_mass, &new.hull) != (old.mass, old.centre_of_mass, &old.hull) {
+            racer.body.position += racer.body.rotation * (new.centre_of_mass - old.centre_of_mass);
+            racer.bumper = racer.bumper.map(|_| new.bumper());
+            self.host.reshape(racer.id, new);
+            self.host.write(racer.id, &racer.body);
+        }
+        racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
+        Ok(())
+    }
+
+    /// Puts a racer somewhere else, with its springs at rest. Its lap goes on from there.
+    ///
+    /// # Errors
+    /// If there is no such racer, or the start fails its [check](Start::check).
+    pub fn teleport(&mut self, id: RacerId, start: &Start) -> Result<(), Error> {
+        let racer = self.racers.get_mut(id.0).ok_or_else(no_such_racer)?;
+        racer.put(start, &World::new(&self.tracks).with_gravity(self.gravity))?;
+        self.host.write(racer.id, &racer.body);
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! What a player and a game ask of a vehicle.
+
+/// What a player asks of a vehicle. A value out of range is clamped, and NaN counts as 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Controls {
+    /// From −1 to 1. Against the motion it brakes, and then drives that way: one axis is enough for a keyboard.
+    pub throttle: f32,
+    /// From 0 to 1. It never becomes reverse.
+    pub brake: f32,
+    /// From −1 (left) to 1 (right).
+    pub steer: f32,
+    /// From 0 to 1.
+    pub handbrake: f32,
+    /// From 0 to 1.
+    pub boost: f32,
+    /// In the air, from −1 (nose down) to 1 (nose up). The steering yaws.
+    pub pitch: f32,
+    /// In the air, from −1 (left) to 1 (right).
+    pub roll: f32,
+    /// The gear lever: 1 is up and −1 is down. Each press is one shift, however long it is held.
+    pub shift: i8,
+    /// Each press is one jump.
+    pub jump: bool,
+    /// Whether a vehicle that has [wings](super::Wings) is in plane mode, in which its wheels do nothing.
+    pub fly: bool,
+}
+
+/// What a game multiplies a vehicle by, for as long as it likes: an oil slick, damage, a slipstream. All are 1 by
+/// default. A value is held to between 0 and 1,000, and NaN counts as 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scales {
+    /// The tyres' friction.
+    pub grip: f32,
+    /// The engine's push.
+    pub power: f32,
+    /// The air's drag.
+    pub drag: f32,
+}
+
+impl Default for Scales {
+    fn default() -> Self {
+        Self { grip: 1.0, power: 1.0, drag: 1.0 }
+    }
+}
+
+impl Scales {
+    /// Sets the [grip](Self::grip).
+    #[must_use]
+    pub const fn with_grip(self, grip: f32) -> Self {
+        Self { grip, ..self }
+    }
+
+    /// Sets the [power](Self::power).
+    #[must_use]
+    pub const fn with_power(self, power: f32) -> Self {
+        Self { power, ..self }
+    }
+
+    /// Sets the [drag](Self::drag).
+    #[must_use]
+    pub const fn with_drag(self, drag: f32) -> Self {
+        Self { drag, ..self }
+    }
+
+    pub(super) fn in_range(self) -> Self {
+        let [grip, power, drag] =
+            [self.grip, self.power, self.drag].map(|scale| if scale.is_nan() { 1.0 } else { scale.clamp(0.0, 1000.0) });
+        Self { grip, power, drag }
+    }
+}
+
+impl Controls {
+    /// Sets the [throttle](Self::throttle).
+    #[must_use]
+    pub const fn with_throttle(self, throttle: f32) -> Self {
+        Self { throttle, ..self }
+    }
+
+    /// Sets the [brake](Self::brake).
+    #[must_use]
+    pub const fn with_brake(self, brake: f32) -> Self {
+        Self { brake, ..self }
+    }
+
+    /// Sets the [steering](Self::steer).
+    #[must_use]
+    pub const fn with_steer(self, steer: f32) -> Self {
+        Self { steer, ..self }
+    }
+
+    /// Sets the [handbrake](Self::handbrake).
+    #[must_use]
+    pub const fn with_handbrake(self, handbrake: f32) -> Self {
+        Self { handbrake, ..self }
+    }
+
+    /// Sets [`boost`](Self::boost).
+    #[must_use]
+    pub const fn with_boost(self, boost: f32) -> Self {
+        Self { boost, ..self }
+    }
+
+    /// Sets [`pitch`](Self::pitch).
+    #[must_use]
+    pub const fn with_pitch(self, pitch: f32) -> Self {
+        Self { pitch, ..self }
+    }
+
+    /// Sets [`roll`](Self::roll).
+    #[must_use]
+    pub const fn with_roll(self, roll: f32) -> Self {
+        Self { roll, ..self }
+    }
+
+    /// Sets [`shift`](Self::shift).
+    #[must_use]
+    pub const fn with_shift(self, shift: i8) -> Self {
+        Self { shift, ..self }
+    }
+
+    /// Sets [`jump`](Self::jump).
+    #[must_use]
+    pub const fn with_jump(self, jump: bool) -> Self {
+        Self { jump, ..self }
+    }
+
+    /// Sets [`fly`](Self::fly).
+    #[must_use]
+    pub const fn with_fly(self, fly: bool) -> Self {
+        Self { fly, ..self }
+    }
+
+    pub(super) fn in_range(self) -> Self {
+        let from = |least: f32, value: f32| if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) };
+        Self {
+            throttle: from(-1.0, self.throttle),
+            brake: from(0.0, self.brake),
+            steer: from(-1.0, self.steer),
+            handbrake: from(0.0, self.handbrake),
+            boost: from(0.0, self.boost),
+            pitch: from(-1.0, self.pitch),
+            roll: from(-1.0, self.roll),
+            shift: self.shift.signum(),
+            ..self
+        }
+    }
+}

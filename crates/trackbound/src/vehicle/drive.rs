@@ -1,0 +1,117 @@
+//! From the pedals to a push: the engine, and the gearbox if there is one.
+
+use std::f32::consts::TAU;
+
+use super::laws::engine;
+use super::{Event, Vehicle};
+
+/// An automatic gearbox changes up by this share of the limiter at the latest. It changes down only to a gear that
+/// would be under the second share, and would pull harder by the third.
+const CHANGE: (f32, f32, f32) = (0.97, 0.85, 1.05);
+
+/// What a gearbox remembers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Gearbox {
+    /// From 0.
+    gear: usize,
+    /// The seconds of a shift that are left.
+    shifting: f32,
+    /// The forward speed and the throttle of the last tick.
+    speed: f32,
+    throttle: f32,
+}
+
+impl Vehicle {
+    /// The gear that it is in, from 1, or −1 while it drives backwards. `None` with no gearbox.
+    pub fn gear(&self) -> Option<i32> {
+        let gear = if self.gearbox.throttle < 0.0 { -1 } else { self.gearbox.gear as i32 + 1 };
+        (!self.settings.gears.ratios.is_empty()).then_some(gear)
+    }
+
+    /// The engine's speed, in turns a minute. `None` with no gearbox.
+    pub fn rpm(&self) -> Option<f32> {
+        let (gears, Gearbox { gear, speed, .. }) = (&self.settings.gears, self.gearbox);
+        let gear = if speed < 0.0 { 0 } else { gear };
+        self.gear().map(|_| (speed.abs() * self.rpm_per_speed(gear)).max(gears.idle).min(gears.limiter))
+    }
+
+    /// The [shift](super::Controls::shift) that an automatic gearbox would make now. It is 0 while the lever is held,
+    /// so it can be passed straight back as the control.
+    pub fn shift_advice(&self) -> i8 {
+        let Gearbox { gear, speed, shifting, .. } = self.gearbox;
+        if shifting > 0.0 || self.last.shift != 0 { 0 } else { self.better_gear(gear, speed) }
+    }
+
+    fn better_gear(&self, gear: usize, speed: f32) -> i8 {
+        let (gears, speed) = (&self.settings.gears, speed.max(0.0));
+        let revs = |gear: usize| speed * self.rpm_per_speed(gear) / gears.limiter;
+        let pull = |gear: usize| self.pull(gear, speed);
+        if gear + 1 < gears.ratios.len() && (revs(gear) > CHANGE.0 || pull(gear + 1) > pull(gear)) {
+            1
+        } else if gear > 0 && revs(gear - 1) < CHANGE.1 && pull(gear - 1) > CHANGE.2 * pull(gear) {
+            -1
+        } else {
+            0
+        }
+    }
+
+    fn rpm_per_speed(&self, gear: usize) -> f32 {
+        self.settings.gears.ratios[gear] / self.chassis.drive_radius * (60.0 / TAU)
+    }
+
+    /// The push of full throttle in a gear, in newtons, with no regard to the limiter.
+    fn pull(&self, gear: usize, speed: f32) -> f32 {
+        let gears = &self.settings.gears;
+        let rpm = (speed * self.rpm_per_speed(gear)).max(gears.idle);
+        gears.torque.at(rpm).unwrap_or(0.0) * gears.ratios[gear] / self.chassis.drive_radius
+    }
+
+    /// The push of full throttle at a forward `speed`, in newtons.
+    pub(crate) fn full_push(&self, speed: f32) -> f32 {
+        let settings = &self.settings.engine;
+        let push = match self.settings.gears.ratios.len() {
+            0 => engine::push(speed, settings.force, settings.power) * settings.curve.at(speed.abs()).unwrap_or(1.0),
+            _ => self.pull(if speed < 0.0 { 0 } else { self.gearbox.gear }, speed.abs()),
+        };
+        push * self.scales.power
+    }
+
+    /// Takes the gear that suits a forward `speed`, at once.
+    pub(super) fn engage(&mut self, speed: f32) {
+        let gear = (0..self.settings.gears.ratios.len()).find(|&gear| self.better_gear(gear, speed) < 1).unwrap_or(0);
+        self.gearbox = Gearbox { gear, speed, ..Gearbox::default() };
+    }
+
+    /// Keeps the gear, if the settings still have it.
+    pub(super) fn keep_gear(&mut self) {
+        self.gearbox.gear = self.gearbox.gear.min(self.settings.gears.ratios.len().saturating_sub(1));
+    }
+
+    /// Works the gearbox, and returns the engine's impulse per unit of mass.
+    pub(super) fn drive(&mut self, throttle: f32, lever: i8, speed: f32, dt: f32) -> f32 {
+        (self.gearbox.speed, self.gearbox.throttle) = (speed, throttle);
+        let (mut driven, mut top_speed) = (dt, f32::MAX);
+        if !self.settings.gears.ratios.is_empty() {
+            self.shift(lever);
+            let cut = self.gearbox.shifting.min(dt);
+            self.gearbox.shifting -= cut;
+            (driven, top_speed) = (dt - cut, self.settings.gears.limiter / self.rpm_per_speed(self.gearbox.gear));
+        }
+        let impulse = throttle * self.full_push(speed) * driven / self.settings.mass;
+        engine::governed(impulse, speed, self.settings.engine.reverse_speed, top_speed)
+    }
+
+    fn shift(&mut self, lever: i8) {
+        let (gears, Gearbox { gear, speed, shifting, .. }) = (&self.settings.gears, self.gearbox);
+        let change = match lever {
+            _ if lever != 0 && lever != self.last.shift => lever,
+            _ if gears.automatic && shifting == 0.0 => self.better_gear(gear, speed),
+            _ => 0,
+        };
+        let next = gear.saturating_add_signed(change.into()).min(gears.ratios.len() - 1);
+        if next != gear {
+            (self.gearbox.gear, self.gearbox.shifting) = (next, gears.shift_time);
+            self.events.push(Event::Shift { gear: next as i32 + 1 });
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! One wheel's search for ground, on tracks and in the host.
+
+use glam::{Mat3, Vec3};
+
+use super::chassis::Mount;
+use super::spot::Spot;
+use super::{Body, BodyId, Carrier, Hit, Probe, Surface, Wheel, World};
+use crate::track::{Foot, Kind, Track, TrackId};
+
+/// A wheel does not stand on ground that it is tilted further from than this cosine.
+const UPRIGHT: f32 = 0.3;
+/// A wheel still finds a road that it is this far past the end of, in metres.
+const SEAM: f64 = 0.01;
+/// Of two grounds, the second must be this much higher to win, in metres. So a road that is laid on level ground wins
+/// over it, and a ray's exact answer over a ball's.
+const TIE: f32 = 0.002;
+/// An edge pushes along its own normal up to the first of these speeds, and only upwards from the second, in m/s. A
+/// fast wheel is past it within the tick, and that normal would fling the vehicle into the air.
+const EDGE_SPEEDS: (f32, f32) = (1.0, 3.0);
+
+/// The ground under one wheel. Vectors are in the vehicle's frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Contact {
+    /// Of the wheel's anchor, along the normal.
+    pub height: f32,
+    pub normal: Vec3,
+    pub velocity: Vec3,
+    pub grip: f32,
+    pub surface: Surface,
+    /// The moving body that it is part of, and the speed that it gains from each N·s.
+    pub body: Option<BodyId>,
+    pub mobility: f32,
+}
+
+impl Contact {
+    pub fn is_on_track(&self) -> bool {
+        matches!(self.surface, Surface::Track { .. })
+    }
+}
+
+pub(super) struct Feeler<'a> {
+    pub world: &'a World<'a>,
+    pub body: &'a Body,
+    pub axes: &'a Mat3,
+    pub wheel: &'a Wheel,
+    pub mount: &'a Mount,
+    /// Of its anchor from the centre of mass, in world space.
+    pub arm: Vec3,
+    /// How far below its anchor it looks.
+    pub reach: f32,
+    /// On a magnet the wheels work as on a plane with this normal, and the magnet supplies the curve.
+    pub plane: Option<Vec3>,
+}
+
+impl Feeler<'_> {
+    /// The contact that the wheel meets first.
+    #[inline]
+    pub fn nearer(&self, first: Option<Contact>, second: Option<Contact>) -> Option<Contact> {
+        let is_usable = |contact: &Contact| contact.normal.dot(self.mount.up) > UPRIGHT;
+        match (first.filter(is_usable), second.filter(is_usable)) {
+            (Some(first), Some(second)) if second.height < first.height - TIE => Some(second),
+            (first, second) => first.or(second),
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, id: TrackId, track: &Track, foot: &Foot) -> Option<Contact> {
+        let conditions = track.conditions(foot.place);
+        (!conditions.gap && track.is_between_edges(foot.place)).then(|| Contact {
+            height: foot.place.height as f32,
+            normal: self.axes.mul_transpose_vec3(self.plane.unwrap_or(foot.normal.as_vec3())),
+            velocity: Vec3::ZERO,
+            grip: conditions.grip,
+            surface: Surface::Track { track: id, zone: conditions.tagged },
+            body: None,
+            mobility: 0.0,
+        })
+    }
+
+    /// A road that the vehicle's middle is not over holds a wheel only from above.
+    pub fn above(&self, id: TrackId, track: &Track, foot: &Foot) -> Option<Contact> {
+        self.at(id, track, foot).filter(|_| foot.place.height > 0.0 && foot.overrun.abs() < SEAM)
+    }
+
+    /// Off its own road, a wheel may be on one that has been laid against it. A rounded one may rest on a lip.
+    #[cold]
+    pub fn nearby(&self, spot: &Spot) -> Option<Contact> {
+        let (tracks, point) = (self.world.tracks, spot.point + self.arm.as_dvec3());
+        let counts = |id, track: &Track| track.kind() == Kind::Road && (self.wheel.rounded || id != spot.track);
+        let (id, nearest) = tracks.nearest_where(point, self.reach.into(), counts)?;
+        let (track, lip) = (tracks.get(id)?, nearest.surface.position);
+        self.above(id, track, &track.foot(point, nearest.place.distance)).or_else(|| {
+            let mut hit = Hit::new(lip.as_vec3(), nearest.surface.up.as_vec3());
+            hit.grip = track.conditions(nearest.place).grip;
+            let contact = Contact { surface: Surface::Track { track: id, zone: None }, ..self.of_hit(&hit) };
+            self.on_edge(contact, (lip - point).as_vec3()).filter(|_| self.wheel.rounded && nearest.place.height > 0.0)
+        })
+    }
+
+    /// What the host has under the wheel. A rounded wheel also meets what stands above the plane that its ray found.
+    pub fn on_host(&self, layers: u32, carrier: &mut Option<Carrier>) -> Option<Contact> {
+        let (anchor, up, travel) = (self.body.position + self.arm, *self.axes * self.mount.up, self.wheel.travel);
+        let probe = |radius: f32| {
+            let (origin, reach) = (anchor + up * travel, travel + self.reach - radius);
+            self.world.surroundings.probe(&Probe { origin, direction: -up, reach, radius, layers })
+        };
+        let ray = probe(0.0);
+        let stands_out = |ball: &Hit| ray.is_none_or(|ray| (ball.point - ray.point).dot(ray.normal) > TIE);
+        let ball = self.wheel.rounded.then(|| probe(self.wheel.radius)).flatten().filter(stands_out);
+        *carrier = carrier.or(ray.or(ball).and_then(|hit| hit.carrier));
+        let on_edge = ball.and_then(|ball| self.on_edge(self.of_hit(&ball), ball.point - anchor));
+        self.nearer(ray.map(|ray| self.of_hit(&ray)), on_edge)
+    }
+
+    fn of_hit(&self, hit: &Hit) -> Contact {
+        Contact {
+            height: (self.body.position + self.arm - hit.point).dot(hit.normal),
+            normal: self.axes.mul_transpose_vec3(hit.normal),
+            velocity: self.axes.mul_transpose_vec3(hit.velocity),
+            grip: hit.grip,
+            surface: Surface::Host { tag: hit.tag },
+            body: hit.carrier.map(|carrier| carrier.body),
+            mobility: hit.carrier.map_or(0.0, |carrier| carrier.mobility),
+        }
+    }
+
+    /// The `contact`, with the height and the normal of a ball that rests on a point `to_edge` from its anchor.
+    fn on_edge(&self, contact: Contact, to_edge: Vec3) -> Option<Contact> {
+        let (to_edge, up, radius) = (self.axes.mul_transpose_vec3(to_edge), self.mount.up, self.wheel.radius);
+        let aside = to_edge.reject_from_normalized(up);
+        let under_hub = (radius * radius - aside.length_squared()).max(0.0).sqrt();
+        let speed = self.axes.mul_transpose_vec3(self.body.velocity).distance(contact.velocity);
+        let haste = ((speed - EDGE_SPEEDS.0) / (EDGE_SPEEDS.1 - EDGE_SPEEDS.0)).clamp(0.0, 1.0);
+        let normal = (up * under_hub - aside * (1.0 - haste)).normalize_or(up);
+        let height = radius - (under_hub + to_edge.dot(up)) * normal.dot(up);
+        (under_hub > UPRIGHT * radius && contact.normal.dot(up) > UPRIGHT).then_some(Contact {
+            height,
+            normal,
+            ..contact
+        })
+    }
+}

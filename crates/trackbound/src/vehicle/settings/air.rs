@@ -1,0 +1,51 @@
+//! The settings of a vehicle that is off its wheels. Every default is that of the `grip` preset.
+
+use super::tunable::settings;
+
+settings! {
+    /// What it does in a jump.
+    pub struct Air {
+        /// How quickly it turns to land on its wheels, while the player neither pitches nor rolls it. 0 is never.
+        levelling / with_levelling: f32 = 0.5, 0.0..=1000.0, "Hz";
+        /// How fast full input pitches it.
+        pitch_rate / with_pitch_rate: f32 = 3.0, 0.0..=100.0, "rad/s";
+        /// How fast full input rolls it.
+        roll_rate / with_roll_rate: f32 = 4.0, 0.0..=100.0, "rad/s";
+        /// How fast full steering yaws it.
+        yaw_rate / with_yaw_rate: f32 = 1.0, 0.0..=100.0, "rad/s";
+        /// How quickly it takes up those rates.
+        response / with_response: f32 = 6.0, 0.0..=1000.0, "1/s";
+        /// Within this height of the ground, a fall is slowed to land softly. 0 is no help.
+        assist_range / with_assist_range: f32 = 0.0, 0.0..=100.0, "m";
+    }
+
+    /// Puts a vehicle that is on its side or its roof back on its wheels.
+    pub struct Righting {
+        /// How quickly it turns back. 0 leaves it lying.
+        frequency / with_frequency: f32 = 2.5, 0.0..=1000.0, "Hz";
+        /// How far from the ground's normal it must lean.
+        tilt / with_tilt: f32 = 45.0_f32.to_radians(), 10.0..=180.0, "degrees";
+        /// How long it must have done so. With 0, it can never topple.
+        delay / with_delay: f32 = 2.0, 0.0..=1000.0, "s";
+    }
+
+    /// Simple wings, for plane mode. With no input they hold the flight path, for as long as there is speed to.
+    pub struct Wings {
+        /// With none, the vehicle cannot fly.
+        area / with_area: f32 = 0.0, 0.0..=1e4, "m²";
+        /// Their angle of attack when the nose points along the flight path.
+        incidence / with_incidence: f32 = 6.0_f32.to_radians(), -30.0..=30.0, "degrees";
+        /// The angle of attack past which the lift falls away.
+        stall / with_stall: f32 = 16.0_f32.to_radians(), 1.0..=60.0, "degrees";
+        /// The drag coefficient that lift costs, over the lift coefficient squared.
+        induced_drag / with_induced_drag: f32 = 0.06, 0.0..=10.0, "";
+        /// The push of full throttle, in flight.
+        thrust / with_thrust: f32 = 6000.0, 0.0..=1e9, "N";
+        /// How fast full input bends the flight path, if the wings can.
+        pitch_rate / with_pitch_rate: f32 = 0.8, 0.0..=100.0, "rad/s";
+        /// How fast full input rolls it.
+        roll_rate / with_roll_rate: f32 = 2.5, 0.0..=100.0, "rad/s";
+        /// The bank that full steering holds, to turn.
+        bank / with_bank: f32 = 55.0_f32.to_radians(), 0.0..=85.0, "degrees";
+    }
+}

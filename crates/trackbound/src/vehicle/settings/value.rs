@@ -1,0 +1,69 @@
+//! A setting's value, as files and people see it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+/// What a file or a flag can give a setting. Angles are in degrees.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a number, true or false, a list or a table")]
+#[non_exhaustive]
+pub enum Value {
+    /// On or off.
+    Flag(bool),
+    /// In the setting's unit.
+    Number(f64),
+    /// A word.
+    Text(String),
+    /// The three parts of a vector, or a table for each wheel.
+    List(Vec<Value>),
+    /// Several settings of one group.
+    Table(BTreeMap<String, Value>),
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+/// As it would be written in TOML.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => write!(f, "{flag}"),
+            Self::Number(number) if number.fract() == 0.0 && number.abs() < 1e12 => write!(f, "{number}"),
+            Self::Number(number) => write!(f, "{}", *number as f32),
+            Self::Text(text) => write!(f, "{text:?}"),
+            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::Table(table) => {
+                let entries: Vec<_> = table.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+                write!(f, "{{ {} }}", entries.join(", "))
+            }
+        }
+    }
+}
+
+/// One setting, described for a person.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// Its dotted name, such as `engine.power`.
+    pub key: String,
+    /// What it is now.
+    pub value: Value,
+    /// The unit of the value and the range. Empty for a pure number.
+    pub unit: &'static str,
+    /// The numbers that it accepts.
+    pub range: RangeInclusive<f64>,
+    /// What it does.
+    pub meaning: &'static str,
+}

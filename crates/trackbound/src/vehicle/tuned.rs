@@ -1,0 +1,62 @@
+//! The gains and shares that depend on the length of a tick.
+
+use super::laws::spring::Gains;
+use super::magnet::{DRAW, TILT};
+use super::{Settings, Spring, Vehicle, hold};
+
+/// What depends on the settings and the length of a tick, and is too slow to work out on each.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Tuned {
+    pub dt: f32,
+    pub stability: Gains<f32>,
+    pub drift: Gains<f32>,
+    pub levelling: Gains<f32>,
+    pub righting: Gains<f32>,
+    /// The cosine of the tilt at which righting begins.
+    pub righting_tilt: f32,
+    /// The share of a turn asked for in the air that one tick gives.
+    pub air_response: f32,
+    pub tilt: Gains<f32>,
+    pub draw: Gains<f32>,
+    /// The tangent of the steering's lock.
+    pub steer_lock: f32,
+    /// The share of an owed yaw that one tick pays.
+    pub alignment: f32,
+    pub relax: f32,
+}
+
+impl Tuned {
+    /// Tuned for no length of tick yet.
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            steer_lock: libm::tanf(settings.steering.lock),
+            righting_tilt: libm::cosf(settings.righting.tilt),
+            ..Self::default()
+        }
+    }
+}
+
+impl Vehicle {
+    pub(super) fn tune(&mut self, dt: f32) {
+        if self.tuned.dt == dt {
+            return;
+        }
+        let share_gone = |rate: f32| -libm::expm1f(-rate * dt);
+        self.tuned = Tuned {
+            dt,
+            stability: Spring::new(self.settings.stability.frequency, 1.0).gains(dt),
+            drift: Spring::new(self.settings.drift.frequency, 1.0).gains(dt),
+            levelling: Spring::new(self.settings.air.levelling, 1.0).gains(dt),
+            righting: Spring::new(self.settings.righting.frequency, 1.0).gains(dt),
+            air_response: share_gone(self.settings.air.response),
+            tilt: TILT.gains(dt),
+            draw: DRAW.gains(dt),
+            alignment: share_gone(self.settings.barriers.alignment),
+            relax: share_gone(1.0 / hold::RELAX) / dt,
+            ..self.tuned
+        };
+        for (corner, wheel) in self.corners.iter_mut().zip(&self.settings.wheels) {
+            corner.gains = wheel.spring.gains(dt);
+        }
+    }
+}
