@@ -291,7 +291,11 @@ impl Host for RapierHost {
             forces.push((Self::handle(push.body), rigid.user_force(), rigid.user_torque()));
             rigid.add_force_at_point(push.impulse / dt, push.point, true);
         }
+        // With nothing but vehicles on their roads, Rapier's sweeps of fast bodies have nothing to find.
+        let sweeps = self.world.integration_parameters.max_ccd_substeps;
+        self.world.integration_parameters.max_ccd_substeps = if self.foreign + self.off_road > 0 { sweeps } else { 0 };
         self.world.step();
+        self.world.integration_parameters.max_ccd_substeps = sweeps;
         for (handle, force, torque) in forces.into_iter().rev() {
             let rigid = &mut self.world.bodies[handle];
             rigid.reset_forces(false);

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use trackbound::curve::Spline;
 use trackbound::glam::{DVec3, Quat, dvec3};
 use trackbound::track::{Network, Place, Track, TrackId};
-use trackbound::vehicle::{Controls, Settings, Start, Value, Vehicle, World};
+use trackbound::vehicle::{Controls, PRESETS, Settings, Start, Value, Vehicle, World};
 
 #[test]
 fn keys_reach_one_wheel_or_all_and_angles_are_in_degrees() {
@@ -38,9 +38,10 @@ proptest! {
         extremes in prop::collection::vec((any::<prop::sample::Index>(), any::<bool>()), 1..12),
         [throttle, steer, handbrake] in [-1.0_f32..1.0, -1.0_f32..1.0, -3.0_f32..1.0],
         (speed, drop, magnet) in (-100.0_f32..100.0, 0.0..2.0, any::<bool>()),
+        (preset, fly, jump) in (prop::sample::select(PRESETS), any::<bool>(), any::<bool>()),
         hz in prop::sample::select(vec![10.0_f32, 60.0, 1000.0]),
     ) {
-        let mut settings = Settings::grip();
+        let mut settings = Settings::preset(preset.0).unwrap();
         let all = settings.list();
         for (index, greatest) in extremes {
             let setting = index.get(&all);
@@ -57,6 +58,7 @@ proptest! {
         let start = Start::OnTrack { track: TrackId(0), place: Place::new(0.0, 0.0, drop), speed };
         let mut body = car.start(&start, &world).unwrap();
         let controls = Controls::default().with_throttle(throttle).with_steer(steer).with_handbrake(handbrake);
+        let controls = controls.with_fly(fly).with_jump(jump).with_pitch(steer).with_boost(handbrake);
         for _ in 0..60 {
             car.step(&mut body, controls, &world, 1.0 / hz);
             body.position += body.velocity / hz;

@@ -39,6 +39,8 @@ fn a_bad_flag_is_named() {
             &[&format!("--{}", flag.split(' ').next().unwrap())],
         );
     }
+    assert_refused(&desk, "run --vehicle missing.toml", &["missing.toml", "cannot read"]);
+    assert_refused(&desk, "info drift --set drift.angel=9", &["--set", "the nearest is \"angle\""]);
     assert_refused(&desk, "run --telemetry no/such/folder.csv", &["folder.csv", "cannot write"]);
 }
 

@@ -71,3 +71,36 @@ fn several_vehicles_each_do_their_laps() {
     let laps: Vec<_> = report["vehicles"].as_array().unwrap().iter().map(|car| car["laps"].as_u64().unwrap()).collect();
     assert_eq!(laps, [2, 2, 2]);
 }
+
+#[test]
+fn info_measures_a_preset_or_a_vehicle_file_and_run_drives_either() {
+    let desk = Desk::new();
+    desk.write("van.toml", "mass = 2400\ncentre_of_mass.y = 1.2\nengine.power = 1e6\n");
+    let [grip, van] = ["grip --set engine.power=1e6", "van.toml"]
+        .map(|name| desk.json(&format!("info {name}"))["vehicles"][0].clone());
+    let slower = van["zero_to_100"].as_f64().unwrap() / grip["zero_to_100"].as_f64().unwrap();
+    assert!((slower - 2.0).abs() < 0.05 && van["tips"] == true && grip["tips"] == false, "{grip}, {van}");
+    for name in ["van.toml", "trike"] {
+        let car = &desk.json(&format!("run straight.csv --vehicle {name}"))["vehicles"][0];
+        assert!(car["laps"] == 1 && name.starts_with(car["name"].as_str().unwrap()), "{car}");
+    }
+}
+
+#[test]
+fn everything_on_the_proving_ground_does_its_turn_and_comes_to_rest() {
+    let desk = Desk::new();
+    for hz in [30, 120] {
+        let report = desk.json(&format!("run proving-ground --hz {hz} --telemetry out.csv"));
+        assert!(report["vehicles"].as_array().unwrap().iter().all(|car| car["ending"] == "stopped"), "{report}");
+        let telemetry = desk.read("out.csv");
+        assert!([",asphalt", ",dirt", ",kerb", ",ice", ",fly,", ",air,"].iter().all(|word| telemetry.contains(word)));
+    }
+}
+
+#[test]
+fn a_tag_stays_text_in_telemetry() {
+    let desk = Desk::new();
+    desk.write("tag.toml", "[[prop]]\nkind = 'ground'\ntag = '=1+1,\"x\"'\n[[vehicle]]\nposition = [0, 0.35, 0]\n");
+    desk.json("run tag.toml --seconds 0.1 --telemetry out.csv");
+    assert!(desk.read("out.csv").ends_with(",\"'=1+1,\"\"x\"\"\"\n"));
+}

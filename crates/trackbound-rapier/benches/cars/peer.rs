@@ -29,10 +29,11 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// When `tuned`, the hulls are filtered off the road, as ours are, which spares Rapier most of its collision work.
+    /// When `tuned`, the hulls are filtered off the road, and are not swept, as ours are not.
     pub fn new(track: &Track, starts: &[f64], tuned: bool, hz: f64) -> Self {
         let mut world = PhysicsWorld::new();
         world.integration_parameters.dt = (1.0 / hz) as f32;
+        world.integration_parameters.max_ccd_substeps *= usize::from(!tuned);
         let mesh = track.road_mesh(TOLERANCE).expect("a mesh of this size is within the limit");
         let road = ColliderBuilder::trimesh(mesh.positions.into_iter().map(Vec3::from_array).collect(), mesh.triangles);
         world.insert_collider(road.expect("the road has triangles").collision_groups(groups(ROAD, Group::ALL)), None);

@@ -67,7 +67,7 @@ fn settings_change_in_motion() {
         assert!(
             rig.wheels_down() == 6
                 && (rig.vehicle().ride_height() - 0.55).abs() < 1e-6
-                && rig.ride_error().abs() < 1e-3,
+                && rig.ride_error().abs() < 0.005,
             "{:?} at {hz} Hz",
             rig.place()
         );

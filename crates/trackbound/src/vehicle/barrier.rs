@@ -47,30 +47,28 @@ struct Overlap {
 }
 
 impl Vehicle {
-    /// Moves the body from `spot` back between the barriers, and takes the hit. It was at `from` a tick ago.
-    pub(super) fn contain(&mut self, body: &mut Body, spot: Spot, from: &Spot, tracks: &Network, dt: f32) -> Spot {
-        self.pay_yaw(body, &spot);
-        let Some(track) = tracks.get(spot.track) else { return spot };
-        let mut spot = self.contain_on(body, spot, from, track, dt);
+    /// Moves the body and its `spot` back between the barriers, and takes the hit. It was at `from` a tick ago.
+    pub(super) fn contain(&mut self, body: &mut Body, spot: &mut Spot, from: &Spot, tracks: &Network, dt: f32) {
+        self.pay_yaw(body, spot);
+        let (Some(track), before) = (tracks.get(spot.track), body.position) else { return };
+        self.contain_on(body, spot, from, track, dt);
         // Where two roads fork, the outer barrier may be the other one's.
         for (other_from, other) in from.neighbours(tracks, 0.0).filter(|(other_from, _)| other_from.over) {
-            let before = body.position;
-            self.contain_on(body, other_from.follow(other, before), &other_from, other, dt);
-            if body.position != before {
-                spot = from.follow(track, body.position);
-            }
+            self.contain_on(body, &other_from.follow(other, body.position), &other_from, other, dt);
         }
-        spot
+        if body.position != before {
+            *spot = from.follow(track, body.position);
+        }
     }
 
-    fn contain_on(&mut self, body: &mut Body, spot: Spot, from: &Spot, track: &Track, dt: f32) -> Spot {
+    fn contain_on(&mut self, body: &mut Body, spot: &Spot, from: &Spot, track: &Track, dt: f32) {
         let room = |side: Side| track.narrowest(side) - side.sign() * spot.foot.place.offset;
         if room(Side::Left).min(room(Side::Right)) > f64::from(self.chassis.radius) + CURVE_MARGIN {
-            return spot;
+            return;
         }
         let axes = Mat3::from_quat(body.rotation);
-        let (side, overlap) = match Side::BOTH.map(|side| self.overlap(&spot, from, track, &axes, side)) {
-            [None, None] => return spot,
+        let (side, overlap) = match Side::BOTH.map(|side| self.overlap(spot, from, track, &axes, side)) {
+            [None, None] => return,
             [Some(left), None] => (Side::Left, left),
             [None, Some(right)] => (Side::Right, right),
             // The road is narrower than the vehicle: keep to its middle.
@@ -98,7 +96,6 @@ impl Vehicle {
         if self.barrier_quiet.touch() {
             self.events.push(Event::BarrierHit { side, speed });
         }
-        from.follow(track, body.position)
     }
 
     #[inline]

@@ -21,6 +21,7 @@ pub(super) struct Chassis {
     pub downforce: f32,
     /// The height of the centre of mass at rest on the flat.
     pub ride_height: f32,
+    pub tipping: f32,
     /// From the steered wheels to the point that does not slip in a slow turn, over how much they steer.
     pub wheelbase: f32,
     /// The z of that point.
@@ -90,13 +91,15 @@ impl Chassis {
         let corner = hull.centre.abs() + 0.5 * hull.size();
         let spread = mounts.iter().map(|mount| mount.anchor.xz().abs()).fold(Vec2::splat(1e-3), Vec2::max);
         let reaches = wheels.iter().zip(&mounts).map(|(wheel, mount)| mount.anchor.length() + wheel.radius);
+        let ride_height =
+            total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y)) / total(|_, mount| mount.preload);
         Self {
             has_bars: mounts.iter().any(|mount| mount.bar > 0.0),
             agility: settings.mass / settings.inertia(),
             drag: 0.5 * AIR * settings.drag_area / settings.mass,
             downforce: 0.5 * AIR * settings.downforce_area / settings.mass,
-            ride_height: total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y))
-                / total(|_, mount| mount.preload),
+            ride_height,
+            tipping: tipping(&mounts, ride_height),
             wheelbase,
             pivot,
             drive_radius: total(|wheel, mount| wheel.radius * mount.drive).max(1e-3),
@@ -106,16 +109,14 @@ impl Chassis {
             mounts,
         }
     }
+}
 
-    /// The sideways acceleration that lifts the inner wheels of a rigid vehicle, in g.
-    pub fn tipping(&self) -> f32 {
-        let stance = |side: f32| {
-            let bearing = self.mounts.iter().filter(|mount| mount.preload > 0.0);
-            let furthest = bearing.clone().map(|mount| side * mount.anchor.x).fold(0.0, f32::max);
-            furthest.min(bearing.map(|mount| mount.share * mount.anchor.x.abs()).sum())
-        };
-        stance(-1.0).min(stance(1.0)) / self.ride_height.max(1e-3)
-    }
+/// The sideways acceleration that lifts the inner wheels of a rigid vehicle, in g.
+fn tipping(mounts: &[Mount], ride_height: f32) -> f32 {
+    let bearing = || mounts.iter().filter(|mount| mount.preload > 0.0);
+    let furthest = |side: f32| bearing().map(|mount| side * mount.anchor.x).fold(0.0, f32::max);
+    let stance: f32 = bearing().map(|mount| mount.share * mount.anchor.x.abs()).sum();
+    stance.min(furthest(-1.0)).min(furthest(1.0)) / ride_height.max(1e-3)
 }
 
 /// The wheel at the other end of an axle.

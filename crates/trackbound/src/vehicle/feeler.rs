@@ -53,28 +53,27 @@ pub(super) struct Feeler<'a> {
 }
 
 impl Feeler<'_> {
-    /// The contact that the wheel meets first.
-    #[inline]
-    pub fn nearer(&self, first: Option<Contact>, second: Option<Contact>) -> Option<Contact> {
-        let is_usable = |contact: &Contact| contact.normal.dot(self.mount.up) > UPRIGHT;
-        match (first.filter(is_usable), second.filter(is_usable)) {
-            (Some(first), Some(second)) if second.height < first.height - TIE => Some(second),
-            (first, second) => first.or(second),
-        }
+    /// Takes another contact, if the wheel meets it first.
+    pub fn offer(&self, contact: &mut Option<Contact>, other: Option<Contact>) {
+        let is_first = |other: &Contact| contact.is_none_or(|contact| other.height < contact.height - TIE);
+        *contact = other.filter(|other| other.normal.dot(self.mount.up) > UPRIGHT && is_first(other)).or(*contact);
     }
 
     #[inline]
     pub fn at(&self, id: TrackId, track: &Track, foot: &Foot) -> Option<Contact> {
         let conditions = track.conditions(foot.place);
-        (!conditions.gap && track.is_between_edges(foot.place)).then(|| Contact {
-            height: foot.place.height as f32,
-            normal: self.axes.mul_transpose_vec3(self.plane.unwrap_or(foot.normal.as_vec3())),
-            velocity: Vec3::ZERO,
-            grip: conditions.grip,
-            surface: Surface::Track { track: id, zone: conditions.tagged },
-            body: None,
-            mobility: 0.0,
-        })
+        let normal = self.axes.mul_transpose_vec3(self.plane.unwrap_or(foot.normal.as_vec3()));
+        (!conditions.gap && normal.dot(self.mount.up) > UPRIGHT && track.is_between_edges(foot.place)).then_some(
+            Contact {
+                height: foot.place.height as f32,
+                normal,
+                velocity: Vec3::ZERO,
+                grip: conditions.grip,
+                surface: Surface::Track { track: id, zone: conditions.tagged },
+                body: None,
+                mobility: 0.0,
+            },
+        )
     }
 
     /// A road that the vehicle's middle is not over holds a wheel only from above.
@@ -97,8 +96,8 @@ impl Feeler<'_> {
         })
     }
 
-    /// What the host has under the wheel. A rounded wheel also meets what stands above the plane that its ray found.
-    pub fn on_host(&self, layers: u32, carrier: &mut Option<Carrier>) -> Option<Contact> {
+    /// Offers what the host has under the wheel. A rounded wheel also meets what stands above the plane that its ray found.
+    pub fn on_host(&self, contact: &mut Option<Contact>, layers: u32, carrier: &mut Option<Carrier>) {
         let (anchor, up, travel) = (self.body.position + self.arm, *self.axes * self.mount.up, self.wheel.travel);
         let probe = |radius: f32| {
             let (origin, reach) = (anchor + up * travel, travel + self.reach - radius);
@@ -108,8 +107,8 @@ impl Feeler<'_> {
         let stands_out = |ball: &Hit| ray.is_none_or(|ray| (ball.point - ray.point).dot(ray.normal) > TIE);
         let ball = self.wheel.rounded.then(|| probe(self.wheel.radius)).flatten().filter(stands_out);
         *carrier = carrier.or(ray.or(ball).and_then(|hit| hit.carrier));
-        let on_edge = ball.and_then(|ball| self.on_edge(self.of_hit(&ball), ball.point - anchor));
-        self.nearer(ray.map(|ray| self.of_hit(&ray)), on_edge)
+        self.offer(contact, ray.map(|ray| self.of_hit(&ray)));
+        self.offer(contact, ball.and_then(|ball| self.on_edge(self.of_hit(&ball), ball.point - anchor)));
     }
 
     fn of_hit(&self, hit: &Hit) -> Contact {

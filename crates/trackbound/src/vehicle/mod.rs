@@ -265,7 +265,7 @@ impl Vehicle {
 
     /// The sideways acceleration that would tip it if it did not lean, in g, and its downforce over speed squared.
     pub(crate) fn poise(&self) -> (f32, f32) {
-        (self.chassis.tipping(), self.chassis.downforce)
+        (self.chassis.tipping, self.chassis.downforce)
     }
 
     /// Drops all that it remembers of where it was.

@@ -78,26 +78,28 @@ impl Vehicle {
             let fall = dt * (-velocity.dot(mount.up)).max(0.0);
             let reach = wheel.radius + wheel.droop.max(self.settings.air.assist_range) + fall;
             let feeler = Feeler { world, body, axes, wheel, mount, arm: *axes * mount.anchor, reach, plane };
-            let mut contact = road.and_then(|(spot, track)| {
+            let contact = &mut corner.contact;
+            *contact = None;
+            if let Some((spot, track)) = road {
                 let foot = spot.beside(track, feeler.arm);
                 let rise = foot.place.height as f32 - spot.height() - feeler.arm.dot(spot.normal());
                 sensed.unevenness = sensed.unevenness.max(rise.abs());
-                let own = match spot.over {
-                    true => feeler.at(spot.track, track, &foot),
-                    false => feeler.above(spot.track, track, &foot).filter(|_| spot.height() > 0.0),
-                };
-                let on_fork =
-                    |(spot, track): &(Spot, &Track)| feeler.above(spot.track, track, &spot.beside(track, feeler.arm));
-                neighbours
-                    .iter()
-                    .fold(own, |own, fork| feeler.nearer(own, on_fork(fork)))
-                    .or_else(|| feeler.nearby(spot))
-            });
-            if has_ground {
-                contact = feeler.nearer(contact, feeler.on_host(self.settings.ground_layers, &mut sensed.carrier));
+                if spot.over {
+                    *contact = feeler.at(spot.track, track, &foot);
+                } else if spot.height() > 0.0 {
+                    *contact = feeler.above(spot.track, track, &foot);
+                }
+                for (fork, track) in &neighbours {
+                    feeler.offer(contact, feeler.above(fork.track, track, &fork.beside(track, feeler.arm)));
+                }
+                if contact.is_none() {
+                    feeler.offer(contact, feeler.nearby(spot));
+                }
             }
-            corner.contact = feeler.nearer(contact, None);
-            if let Some(contact) = corner.contact.filter(|contact| contact.height <= wheel.radius + wheel.droop) {
+            if has_ground {
+                feeler.on_host(contact, self.settings.ground_layers, &mut sensed.carrier);
+            }
+            if let Some(contact) = contact.as_ref().filter(|contact| contact.height <= wheel.radius + wheel.droop) {
                 (sensed.on_ground, touching) = (true, touching + 1.0);
                 sensed.on_track |= contact.is_on_track();
                 sensed.ground_velocity += contact.velocity;

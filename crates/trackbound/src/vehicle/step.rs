@@ -168,13 +168,16 @@ impl Vehicle {
         }
         let followed = self.sensed.spot.and_then(|from| {
             let track = world.tracks.get(from.track)?;
-            let spot = from.follow(track, body.position);
+            let mut spot = from.follow(track, body.position);
             if let Some(bend) = self.bend.take() {
                 bend.flatten(body, spot.normal());
                 body.velocity += arc(from.normal(), spot.normal()) * owed;
             }
             self.road_turn = log(arc(from.normal(), spot.normal())) / dt;
-            Some(if from.above { self.contain(body, spot, &from, world.tracks, dt) } else { spot })
+            if from.above {
+                self.contain(body, &mut spot, &from, world.tracks, dt);
+            }
+            Some(spot)
         });
         self.sense(body, followed, world, dt);
 

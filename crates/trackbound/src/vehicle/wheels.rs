@@ -62,15 +62,13 @@ impl Vehicle {
         let strain = self.strain(body, tick);
 
         let mut patches = ArrayVec::<Patch, MAX_WHEELS>::new();
-        let mut change = Motion::default();
         for wheel in 0..self.corners.len() {
-            if let Some(patch) = self.patch(wheel, &motion, &demand, strain.as_ref(), tick) {
-                patch.warm(&mut change);
-                patches.push(patch);
-            }
+            self.add_patch(&mut patches, wheel, &motion, &demand, strain.as_ref(), tick);
             let corner = &mut self.corners[wheel];
             (corner.load, corner.traction, corner.speed, corner.skid) = Default::default();
         }
+        let mut change = Motion::default();
+        patches.iter().for_each(|patch| patch.warm(&mut change));
         if self.chassis.has_bars {
             self.join_bars(&mut patches);
         }
@@ -156,17 +154,19 @@ impl Vehicle {
         mount.forward * (1.0 - inwards).max(0.1) + mount.right * (wheel.steer * self.steer)
     }
 
+    /// Adds a wheel that may touch the ground in this tick. It is built in place, because it is large.
     #[inline]
-    fn patch(
+    fn add_patch(
         &self,
+        patches: &mut ArrayVec<Patch, MAX_WHEELS>,
         index: usize,
         motion: &Motion,
         demand: &Demand,
         strain: Option<&Motion>,
         tick: &Tick,
-    ) -> Option<Patch> {
+    ) {
         let (wheel, mount, corner) = (&self.settings.wheels[index], &self.chassis.mounts[index], &self.corners[index]);
-        let (contact, tyres, dt) = (corner.contact.as_ref()?, &self.settings.tyres, tick.dt);
+        let (Some(contact), tyres, dt) = (&corner.contact, &self.settings.tyres, tick.dt) else { return };
         let arm = mount.anchor - contact.normal * contact.height;
         let velocity = motion.at(arm) - contact.velocity;
         // A damper that answered a light body's every twitch would shake it harder each tick.
@@ -180,8 +180,8 @@ impl Vehicle {
             - if contact.is_on_track() { tick.rise } else { 0.0 };
         let squeeze = wheel.radius - contact.height;
         let touches = squeeze >= -wheel.droop;
-        if !touches && squeeze - 2.0 * rising * dt < wheel.travel {
-            return None;
+        if !touches && squeeze - 2.0 * rising * dt < wheel.travel || patches.is_full() {
+            return;
         }
 
         let side = self.scrape.aligned(self.heading(index)).cross(contact.normal).normalize_or(mount.right);
@@ -212,7 +212,7 @@ impl Vehicle {
             (corner.load * dt, Planar { side: corner.traction.side * dt, along: corner.traction.along * dt });
         let (past_stop, weight) = (squeeze - wheel.travel, mount.share * tick.weight * dt);
         let gives = Planar { side: side.give + give, along: along.give + give };
-        Some(Patch {
+        patches.push(Patch {
             wheel: index,
             arm,
             strut: touches.then(|| corner.gains.strut(mount.share, mount.preload * tick.weight, squeeze, normal.give)),
@@ -226,7 +226,7 @@ impl Vehicle {
             normal,
             side,
             along,
-        })
+        });
     }
 
     /// Ties the two wheels of each axle together by its anti-roll bar, if both are on the ground.
