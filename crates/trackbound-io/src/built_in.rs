@@ -3,5 +3,6 @@
 /// The name and the TOML of each built-in scene.
 pub const BUILT_IN: &[(&str, &str)] = &[
     ("inversion", include_str!("../scenes/inversion.toml")),
+    ("transfer", include_str!("../scenes/transfer.toml")),
     ("proving-ground", include_str!("../scenes/proving-ground.toml")),
 ];

@@ -58,6 +58,12 @@ fn a_fault_in_a_prop_or_a_script_is_blamed_on_its_line() {
         ("[[prop]]\nkind = 'height_field'\nheights = [[0, 0], [0, nan]]", "NaN"),
         ("[[vehicle]]\nposition = [0, 0, 0]\nscript = [{ at = 2 }, { at = 1 }]", "script[1].at"),
         ("[[vehicle]]\nposition = [0, 0, 0]\nscript = [{ at = 0, steer = 30 }]", "script[0].steer"),
+        ("[[vehicle]]\nname = 'a'\nroute = [{ track = 'b' }]", "no track named"),
+        (
+            "[[vehicle]]\nname = 'a'\nroute = [{ track = 'b', from = 5, to = 2 }]\n[[track]]\nname = 'b'\npieces = [{ straight = 9 }]",
+            "must end after",
+        ),
+        ("[[prop]]\nkind = 'ball'\nsize = [1, 2, 1]", "same size every way"),
         ("[[vehicle]]\nposition = [0, 0, 0]\nfile = 'missing.toml'", "cannot read"),
     ];
     for (scene, cause) in faults {

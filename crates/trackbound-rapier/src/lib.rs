@@ -36,7 +36,7 @@
 mod probe;
 mod shapes;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use rapier3d;
 use rapier3d::prelude::*;
@@ -65,6 +65,7 @@ pub struct RapierHost {
     off_road: usize,
     /// The grip and the tag of the colliders that have been given them.
     surfaces: HashMap<ColliderHandle, (f32, u64)>,
+    magnets: HashSet<ColliderHandle>,
     /// What wheels give to other bodies in this tick.
     pushes: Vec<Push>,
 }
@@ -80,7 +81,15 @@ impl From<PhysicsWorld> for RapierHost {
     /// limit on speed, 400 m/s by default, is lifted.
     fn from(mut world: PhysicsWorld) -> Self {
         world.integration_parameters.normalized_max_linear_velocity = 1e4;
-        Self { world, lent: true, foreign: 0, off_road: 0, surfaces: HashMap::new(), pushes: Vec::new() }
+        Self {
+            world,
+            lent: true,
+            foreign: 0,
+            off_road: 0,
+            surfaces: HashMap::new(),
+            magnets: HashSet::new(),
+            pushes: Vec::new(),
+        }
     }
 }
 
@@ -105,6 +114,11 @@ impl RapierHost {
     /// its grip is 1 and its tag is its `user_data`.
     pub fn set_surface(&mut self, collider: ColliderHandle, grip: f32, tag: u64) {
         self.surfaces.insert(collider, (if grip.is_finite() { grip.max(0.0) } else { 1.0 }, tag));
+    }
+
+    /// Makes a collider magnetic ground, or ordinary again.
+    pub fn set_magnet(&mut self, collider: ColliderHandle, magnet: bool) {
+        _ = if magnet { self.magnets.insert(collider) } else { self.magnets.remove(&collider) };
     }
 
     /// Rapier's name for a body.
@@ -193,6 +207,7 @@ impl Host for RapierHost {
                 .world
                 .insert_collider(if mass > 0.0 { collider.mass(mass) } else { collider.density(0.0) }, Some(body));
             self.set_surface(collider, prop.grip, tag);
+            self.set_magnet(collider, prop.magnet);
         }
         id_of(body)
     }
@@ -241,6 +256,11 @@ impl Host for RapierHost {
     #[inline]
     fn has_ground(&self) -> bool {
         self.foreign > 0
+    }
+
+    #[inline]
+    fn has_magnet(&self) -> bool {
+        !self.magnets.is_empty()
     }
 
     #[inline]

@@ -35,6 +35,7 @@ pub fn solid(solid: &Solid) -> Option<ColliderBuilder> {
     match solid {
         Solid::Plane => Some(ColliderBuilder::new(SharedShape::halfspace(Vec3::Y))),
         Solid::Box(size) => Some(ColliderBuilder::cuboid(0.5 * size.x, 0.5 * size.y, 0.5 * size.z)),
+        Solid::Ball(radius) => Some(ColliderBuilder::ball(*radius)),
         Solid::Ramp(size) => {
             let side = |x: f32| [vec3(x, 0.0, 0.5), vec3(x, 0.0, -0.5), vec3(x, 1.0, -0.5)].map(|corner| corner * size);
             ColliderBuilder::convex_hull(&[side(-0.5), side(0.5)].concat())

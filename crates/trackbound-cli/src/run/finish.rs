@@ -74,8 +74,8 @@ impl Finish {
     /// From 0 to 1.
     pub fn share_done(&self, sim: &Sim) -> f64 {
         let of_laps = |racer: &Racer| {
-            let (track, laps) = racer.laps()?;
-            Some(laps.travelled().abs() / (f64::from(self.laps?) * sim.tracks().get(track)?.length()))
+            let (route, laps) = racer.laps()?;
+            Some(laps.travelled().abs() / (f64::from(self.laps?) * route.length()))
         };
         let running = sim.racers().iter().zip(&self.watches).filter(|(_, watch)| watch.ending.is_none());
         let by_laps = running.map(|(racer, _)| of_laps(racer).unwrap_or(0.0)).fold(1.0, f64::min);
@@ -86,15 +86,15 @@ impl Finish {
 impl Watch {
     fn look(&mut self, racer: &Racer, sim: &Sim, goal: u32) -> Option<Ending> {
         let (now, is_driven) = (sim.time(), racer.driver() == Driver::Auto && racer.laps().is_some());
-        if let Some((track, laps)) = racer.laps().and_then(|(track, laps)| Some((sim.tracks().get(track)?, laps))) {
+        if let Some((route, laps)) = racer.laps() {
             if laps.count() >= goal || (laps.is_finished() && !is_driven) {
                 return Some(Ending::Finished);
             }
-            let next = || {
-                laps.distance() + racer.body().velocity.as_dvec3().dot(track.frame(laps.distance()).forward) * sim.dt()
-            };
-            let rolls_off = !track.is_closed() && !is_driven && racer.vehicle().is_on_road() && next() < -0.01;
-            if rolls_off || laps.travelled() <= -f64::from(goal) * track.length() {
+            let (track, at) = route.place(laps.distance());
+            let forward = sim.tracks().get(track)?.frame(at).forward;
+            let next = || laps.distance() + racer.body().velocity.as_dvec3().dot(forward) * sim.dt();
+            let rolls_off = !route.is_closed() && !is_driven && racer.vehicle().is_on_road() && next() < -0.01;
+            if rolls_off || laps.travelled() <= -f64::from(goal) * route.length() {
                 return Some(Ending::Reversed);
             }
             if !(self.covered.0 - NOWHERE.1..self.covered.1 + NOWHERE.1).contains(&laps.travelled()) {

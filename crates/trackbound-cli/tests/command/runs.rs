@@ -5,10 +5,11 @@ use std::f64::consts::TAU;
 use crate::desk::Desk;
 
 #[test]
-fn inversion_is_driven_cleanly_to_its_finish_at_every_tick_rate() {
+fn inversion_and_transfer_are_driven_cleanly_to_their_finishes_at_every_tick_rate() {
     let desk = Desk::new();
-    for hz in [30, 60, 120, 240] {
-        let car = &desk.json(&format!("run --hz {hz}"))["vehicles"][0];
+    for (scene, hz) in ["inversion", "transfer"].into_iter().flat_map(|scene| [30, 60, 120, 240].map(|hz| (scene, hz)))
+    {
+        let car = &desk.json(&format!("run {scene} --hz {hz}"))["vehicles"][0];
         let counts = ["laps", "respawns", "barrier_hits", "hull_strikes"].map(|key| car[key].as_u64().unwrap());
         assert_eq!(counts, [1, 0, 0, 0], "{car} at {hz} Hz");
     }

@@ -2,7 +2,7 @@
 
 use trackbound::glam::{DQuat, DVec3, Quat, Vec3, vec3};
 use trackbound::layout::{Layout, Piece, Site};
-use trackbound::race::{Driver, Entrant};
+use trackbound::race::{Driver, Entrant, Leg, Route};
 use trackbound::scene::Stage;
 use trackbound::sim::Simulation;
 use trackbound::track::{Junction, Mesh, Network, Track, TrackId};
@@ -93,4 +93,32 @@ fn crates_land_on_a_games_own_mesh_and_cars_still_ride_the_path() {
     assert_near(rig.world().bodies[falling].translation().y, 0.8, 0.02, "the crate's height");
     let broken = stage().with_mesh(TrackId(0), Mesh::new(vec![[0.0; 3]], vec![[0, 1, 2]]));
     assert!(Simulation::new(RapierHost::new(), broken, 60.0).is_err());
+}
+
+#[test]
+fn the_driver_follows_a_route_onto_a_fork_and_is_timed_to_its_end() {
+    for hz in TICK_RATES {
+        let mut rig =
+            fork(Entrant::new(Settings::grip(), Start::at(TrackId(0), 1900.0)).with_driver(Driver::Coast), hz);
+        let legs = [Leg::new(TrackId(0), 10.0, 100.0), Leg::new(TrackId(1), "start", 400.0).with_speed(20.0)];
+        let route = Route::new(rig.sim.tracks(), &legs).unwrap();
+        let id = rig.sim.spawn(Entrant::new(Settings::grip(), Start::at(TrackId(0), 10.0)).with_route(route)).unwrap();
+        rig.until(30.0, |rig| rig.sim.racers()[id.0].laps().unwrap().1.count() == 1);
+        let racer = &rig.sim.racers()[id.0];
+        assert!(
+            racer.vehicle().place().unwrap().0 == TrackId(1)
+                && racer.record().barrier_hits + racer.record().respawns == 0,
+            "{hz} Hz"
+        );
+        assert_near(racer.laps().unwrap().1.travelled() as f32, 490.0, 0.003, "the distance");
+        assert_near(racer.body().velocity.length(), 20.0, 0.05, format_args!("the speed at the end at {hz} Hz"));
+    }
+}
+
+#[test]
+fn a_driver_that_falls_into_a_gap_is_given_a_run_up_until_it_clears_it() {
+    let track = roads::zoned([trackbound::track::Zone::new(200.0, 206.0).with_gap()]);
+    let mut rig = Rig::of([track], [Entrant::new(Settings::grip(), Start::at(TrackId(0), 197.0))], 60.0);
+    rig.until(60.0, |rig| rig.racer().laps().unwrap().1.distance() > 300.0);
+    assert!((1..=4).contains(&rig.record().respawns), "{:?}", rig.record());
 }

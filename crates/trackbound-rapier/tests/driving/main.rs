@@ -1,5 +1,6 @@
 //! Vehicles in a real Rapier world, checked against closed forms at every tick rate.
 
+mod adhesion;
 mod air;
 mod barriers;
 mod collisions;
@@ -7,10 +8,13 @@ mod control;
 mod drive;
 mod ground;
 mod junctions;
+mod landings;
 mod magnet;
 mod parking;
+mod planets;
 mod presets;
 mod racing;
+mod release;
 mod rig;
 mod roads;
 mod springs;

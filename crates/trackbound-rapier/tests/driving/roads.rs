@@ -75,3 +75,16 @@ pub fn zoned(zones: impl IntoIterator<Item = Zone>) -> Track {
     let curve = Spline::new(&[DVec3::ZERO, DVec3::NEG_Z * 2000.0], false).unwrap();
     Track::builder(&curve).with_zones(zones).build().unwrap()
 }
+
+/// Pieces on a magnetic road with no barriers.
+pub fn magnetic(section: Section, pieces: &[trackbound::layout::Piece]) -> Track {
+    let site = trackbound::layout::Site::default().with_section(section);
+    trackbound::layout::Layout::on(site, pieces).unwrap().builder().with_magnet(true).build().unwrap()
+}
+
+/// A straight magnetic road through the origin that makes one turn in each 100 m, for 4 km.
+pub fn corkscrew() -> Track {
+    let curve = Spline::new(&[DVec3::Z * 2000.0, DVec3::NEG_Z * 2000.0], false).unwrap();
+    let marks = [Mark::at(0.0).with_bank(0.0), Mark::at(1.0).with_bank(40.0 * TAU)];
+    Track::builder(&curve).with_section(Section::flat(20.0)).with_marks(marks).with_magnet(true).build().unwrap()
+}

@@ -74,7 +74,8 @@ fn a_car_drops_from_a_ceiling_where_its_magnet_ends() {
     for hz in TICK_RATES {
         let mut rig = Rig::new(&track, &car(&[]), on_road(120.0, 0.0, 40.0), hz);
         assert!(rig.peak(1.9, Rig::ride_error) < 1e-3);
-        assert_near(-rig.run(1.1).body().velocity.y, G, 0.05, format_args!("the fall at {hz} Hz"));
+        // Half of the release time of 0.1 s is spent pulling the other way.
+        assert_near(-rig.run(1.1).body().velocity.y, 0.92 * G, 0.05, format_args!("the fall at {hz} Hz"));
     }
 }
 

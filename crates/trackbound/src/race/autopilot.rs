@@ -8,7 +8,7 @@ use super::SpeedPlan;
 use super::plan::Waypoint;
 use crate::STANDARD_GRAVITY;
 use crate::track::{Foot, Network};
-use crate::vehicle::{Body, Controls, Vehicle};
+use crate::vehicle::{Body, Controls, State, Vehicle};
 
 /// How far ahead it reads the bend and the speed, in seconds: about the time that a car takes to respond.
 const STEER_AHEAD: f32 = 0.03;
@@ -21,6 +21,8 @@ const CLOSE_OVER: (f32, f32) = (0.3, 4.0);
 const STEEPEST_RETURN: f32 = 0.5;
 /// The g of front grip that it asks for, for each radian a second that the car turns too slowly.
 const YAW_GAIN: f32 = 3.5;
+/// The share of its brakes that it counts on to slow for the end of a leg.
+const EXIT_BRAKING: f32 = 0.4;
 /// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
 const CRAWL: f32 = 3.0;
 
@@ -41,12 +43,30 @@ impl Autopilot {
         &self.plan
     }
 
-    /// The controls for this tick. Away from its track, it lets go of them.
+    /// The controls for this tick. Away from its track, or in the air, it lets go of them.
     pub fn drive(&self, vehicle: &Vehicle, body: &Body, tracks: &Network) -> Controls {
-        let on_track = vehicle.foot().filter(|&(id, _)| id == self.plan.track());
-        let Some((track, foot)) = on_track.and_then(|(id, foot)| Some((tracks.get(id)?, foot))) else {
+        self.drive_leg(vehicle, body, tracks, None, None)
+    }
+
+    /// The same, for a vehicle that may be riding another road that shares its ground near the distance `hint`, and
+    /// that must be down to an `exit` speed in so many metres.
+    pub(crate) fn drive_leg(
+        &self,
+        vehicle: &Vehicle,
+        body: &Body,
+        tracks: &Network,
+        hint: Option<f64>,
+        exit: Option<(f64, f32)>,
+    ) -> Controls {
+        let (Some(track), Some((id, own))) = (tracks.get(self.plan.track()), vehicle.foot()) else {
             return Controls::default();
         };
+        let foot = if id == self.plan.track() {
+            Some(*own)
+        } else {
+            hint.map(|hint| track.foot(body.position.as_dvec3(), hint))
+        };
+        let Some(foot) = &foot.filter(|_| vehicle.state() != State::Air) else { return Controls::default() };
         let speed = body.velocity.dot(body.forward());
         let ahead = |seconds: f32| self.plan.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
         let here = self.plan.at(foot.place.distance);
@@ -58,6 +78,12 @@ impl Autopilot {
         // Facing the wrong way, it turns round at a crawl.
         let wanted = if course.y > 0.5 { ahead(BRAKE_AHEAD).speed.min(here.speed + 1.0) } else { 2.0 * CRAWL };
         let settings = vehicle.settings();
+        let slowing =
+            EXIT_BRAKING * (settings.brakes.force / settings.mass).min(settings.tyres.friction * STANDARD_GRAVITY);
+        let for_exit = |(left, last): (f64, f32)| {
+            (last * last + 2.0 * slowing * (left as f32 - speed * BRAKE_AHEAD).max(0.0)).sqrt()
+        };
+        let wanted = exit.map_or(wanted, |exit| wanted.min(for_exit(exit)));
         let force = settings.mass * (wanted - speed) / BRAKE_AHEAD;
         let most = vehicle.full_push(speed.max(0.0));
         Controls::default()

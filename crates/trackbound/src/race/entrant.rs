@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Script;
+use super::{Route, Script};
 use crate::Error;
 use crate::vehicle::{Settings, Start};
 
@@ -58,12 +58,22 @@ pub struct Entrant {
     pub ghost: bool,
     /// What [`Driver::Script`] plays.
     pub script: Script,
+    /// The way that it races. By default, the whole of the road that it starts on or nearest to.
+    pub route: Option<Route>,
 }
 
 impl Entrant {
     /// A solid vehicle with no name, under the automatic driver.
     pub fn new(settings: Settings, start: Start) -> Self {
-        Self { name: String::new(), settings, start, driver: Driver::Auto, ghost: false, script: Script::default() }
+        Self {
+            name: String::new(),
+            settings,
+            start,
+            driver: Driver::Auto,
+            ghost: false,
+            script: Script::default(),
+            route: None,
+        }
     }
 
     /// Sets the [name](Self::name).
@@ -82,6 +92,12 @@ impl Entrant {
     #[must_use]
     pub fn with_script(self, script: Script) -> Self {
         Self { script, driver: Driver::Script, ..self }
+    }
+
+    /// Sets the [route](Self::route).
+    #[must_use]
+    pub fn with_route(self, route: Route) -> Self {
+        Self { route: Some(route), ..self }
     }
 
     /// Makes it a [ghost](Self::ghost), or solid.

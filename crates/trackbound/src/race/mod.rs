@@ -1,4 +1,4 @@
-//! Laps, respawning, scripts and the automatic driver. Each is usable on its own, by a game with its own loop.
+//! Routes, laps, respawning, scripts and the automatic driver. Each is usable on its own, by a game with its own loop.
 
 mod autopilot;
 mod entrant;
@@ -6,6 +6,7 @@ mod lane;
 mod laps;
 mod plan;
 mod respawn;
+mod route;
 mod script;
 
 pub use autopilot::Autopilot;
@@ -14,4 +15,5 @@ pub use laps::Laps;
 pub(crate) use plan::Plans;
 pub use plan::SpeedPlan;
 pub use respawn::Respawn;
+pub use route::{Leg, Route};
 pub use script::{Cue, Script};

@@ -1,33 +1,49 @@
 //! Notices a vehicle that has fallen off or is stuck, and says where to put it back.
 
-use super::Laps;
-use crate::track::TrackId;
+use super::{Laps, Route};
+use crate::track::Place;
 use crate::vehicle::{Body, Start, State, Vehicle, World};
 
 /// A vehicle is lost once it has gone this many seconds without getting this many metres further.
 const PATIENCE: (f64, f64) = (4.0, 1.0);
 /// A place is safe if gravity is within this cosine of straight into it.
 const LEVEL: f32 = 0.9;
+/// One that is lost again within the first of these distances is given the second as a run-up, and more each time, in
+/// metres. So it does not fall into the same gap for ever.
+const RUN_UP: (f64, f64) = (20.0, 50.0);
 
 /// Watches one vehicle's progress.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Respawn {
-    track: TrackId,
     /// The last distance at which it could have stood still.
     safe: f64,
     /// The progress to beat, and the seconds since it was set.
     mark: f64,
     waited: f64,
+    /// Where it was last lost, and the run-up that it was given.
+    lost: Option<(f64, f64)>,
 }
 
 impl Respawn {
-    /// Watches a vehicle whose `laps` are on `track`, from where it is now.
-    pub fn new(track: TrackId, laps: &Laps) -> Self {
-        Self { track, safe: laps.distance(), mark: laps.travelled(), waited: 0.0 }
+    /// Watches a vehicle from where its `laps` have it now.
+    pub fn new(laps: &Laps) -> Self {
+        Self { safe: laps.distance(), mark: laps.travelled(), waited: 0.0, lost: None }
+    }
+
+    /// Notes that the vehicle was put where its `laps` now have it.
+    pub fn moved(&mut self, laps: &Laps) {
+        *self = Self { lost: self.lost, ..Self::new(laps) };
     }
 
     /// Notes a tick of `dt` seconds. If the vehicle is lost, it returns where to [start](Vehicle::start) it again.
-    pub fn advance(&mut self, vehicle: &Vehicle, body: &Body, laps: &Laps, world: &World, dt: f64) -> Option<Start> {
+    pub fn advance(
+        &mut self,
+        vehicle: &Vehicle,
+        body: &Body,
+        (route, laps): (&Route, &Laps),
+        world: &World,
+        dt: f64,
+    ) -> Option<Start> {
         let is_held =
             vehicle.state() == State::Magnet || -body.up().dot(world.gravity) > LEVEL * world.gravity.length();
         if is_held && vehicle.is_on_road() {
@@ -40,8 +56,12 @@ impl Respawn {
         if self.waited < PATIENCE.0 {
             return None;
         }
-        let track = world.tracks.get(self.track)?;
-        (self.mark, self.waited) = (laps.travelled() + track.ahead(laps.distance(), self.safe), 0.0);
-        Some(Start::at(self.track, self.safe))
+        let again = self.lost.filter(|lost| route.ahead(lost.0, self.safe).abs() < RUN_UP.0);
+        let run_up = again.map_or(0.0, |lost| (lost.1 + RUN_UP.1).min(0.25 * route.length()));
+        (self.lost, self.waited) = (Some((self.safe, run_up)), 0.0);
+        let (track, distance) = route.place(route.wrap(self.safe - run_up));
+        let is_gap = world.tracks.get(track)?.conditions(Place::new(distance, 0.0, 0.0)).gap;
+        Some(if is_gap { route.place(0.0) } else { (track, distance) })
+            .map(|(track, distance)| Start::at(track, distance))
     }
 }

@@ -21,7 +21,7 @@ pub use point::{Line, Point};
 pub use prop::{Movement, Prop, PropEntry, PropKind, Solid};
 pub use section::{Barriers, Shape};
 pub use track::{Axis, Rotation, TrackEntry};
-pub use vehicle::VehicleEntry;
+pub use vehicle::{LegEntry, VehicleEntry};
 pub use zone::{JunctionEntry, Link, ZoneEntry};
 
 use crate::error::Allowed;

@@ -21,6 +21,8 @@ pub enum Solid {
     Plane,
     /// A box of this size about the origin.
     Box(Vec3),
+    /// A ball of this radius about the origin.
+    Ball(f32),
     /// A wedge of this size that rises towards −Z, with the middle of its base on the origin.
     Ramp(Vec3),
     /// A grid of this width and length about the origin. Its rows run from −Z to +Z, and each from −X to +X.
@@ -64,6 +66,8 @@ pub struct Prop {
     pub movement: Movement,
     /// Scales the friction of tyres on it.
     pub grip: f32,
+    /// Whether down is into it, for a vehicle with a magnet.
+    pub magnet: bool,
     /// What wheels that stand on it report.
     pub tag: Option<String>,
 }
@@ -71,7 +75,15 @@ pub struct Prop {
 impl Prop {
     /// A fixed prop at `position`.
     pub fn new(solid: Solid, position: Vec3) -> Self {
-        Self { solid, position, rotation: Quat::IDENTITY, movement: Movement::Fixed, grip: 1.0, tag: None }
+        Self {
+            solid,
+            position,
+            rotation: Quat::IDENTITY,
+            movement: Movement::Fixed,
+            grip: 1.0,
+            magnet: false,
+            tag: None,
+        }
     }
 
     /// Sets the [rotation](Self::rotation).
@@ -104,6 +116,7 @@ impl Prop {
         Allowed(0.0..=100.0, "").check("grip", self.grip)?;
         match &self.solid {
             Solid::Plane => Ok(()),
+            Solid::Ball(radius) => SIZE.check("size", *radius),
             Solid::Box(size) | Solid::Ramp(size) => SIZE.check_all("size", size.to_array()),
             Solid::HeightField(size, rows) => SIZE.check_all("size", size.to_array()).and(check_heights(rows)),
         }?;
@@ -146,6 +159,8 @@ pub enum PropKind {
     Ground,
     /// A fixed box.
     Box,
+    /// A fixed ball, as wide as its `size`: a planet, if it is a `magnet`.
+    Ball,
     /// A wedge that rises towards −Z.
     Ramp,
     /// A grid of `heights`.
@@ -181,6 +196,8 @@ pub struct PropEntry {
     pub spin: Option<f64>,
     /// Scales the friction of tyres on it.
     pub grip: Option<f32>,
+    /// Whether down is into it, for a vehicle with a magnet.
+    pub magnet: Option<bool>,
     /// What wheels that stand on it report.
     pub tag: Option<String>,
 }
@@ -202,6 +219,10 @@ impl PropEntry {
         let scaled = |row: &Vec<f32>| row.iter().map(|height| height * size.y).collect();
         let solid = match self.kind {
             PropKind::Ground => Solid::Plane,
+            PropKind::Ball if size != Vec3::splat(size.x) => {
+                return Err(Error::invalid("a ball is the same size every way").within("size"));
+            }
+            PropKind::Ball => Solid::Ball(0.5 * size.x),
             PropKind::Ramp => Solid::Ramp(size),
             PropKind::HeightField => {
                 Solid::HeightField(Vec2::new(size.x, size.z), self.heights.iter().flatten().map(scaled).collect())
@@ -216,7 +237,15 @@ impl PropEntry {
         };
         let (position, rotation) =
             (self.position.unwrap_or_default(), self.rotation.unwrap_or_default().build()?.as_quat());
-        let prop = Prop { solid, position, rotation, movement, grip: self.grip.unwrap_or(1.0), tag: self.tag.clone() };
+        let prop = Prop {
+            solid,
+            position,
+            rotation,
+            movement,
+            grip: self.grip.unwrap_or(1.0),
+            magnet: self.magnet == Some(true),
+            tag: self.tag.clone(),
+        };
         prop.check().map(|()| prop)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::refuse_any;
 use crate::Error;
-use crate::race::{Cue, Driver, Entrant, Script};
+use crate::race::{Cue, Driver, Entrant, Leg, Route, Script};
 use crate::track::{Anchor, Kind, Place, Track, TrackId};
 use crate::vehicle::{Settings, Start, Value, World};
 
@@ -31,6 +31,8 @@ pub struct VehicleEntry {
     pub driver: Option<Driver>,
     /// Changes of its controls, in order of time.
     pub script: Vec<Cue>,
+    /// The way that it races, from track to track. It starts at the start of this, unless it is told otherwise.
+    pub route: Vec<LegEntry>,
     /// Whether it passes through other vehicles.
     pub ghost: bool,
 
@@ -53,6 +55,26 @@ pub struct VehicleEntry {
     pub facing: Option<Vec3>,
 }
 
+/// One leg of a vehicle's `route`. [`Leg`] says more of each key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LegEntry {
+    /// The track's name.
+    pub track: String,
+    /// Its start by default.
+    pub from: Option<Anchor>,
+    /// Its end by default.
+    pub to: Option<Anchor>,
+    /// To leave it at, in m/s.
+    pub speed: Option<f32>,
+}
+
+fn find(world: &World, name: &str) -> Result<TrackId, Error> {
+    let names = world.tracks.tracks().iter().map(Track::name);
+    world.tracks.find(name).ok_or_else(|| Error::unknown("track", name, names).within("track"))
+}
+
 impl VehicleEntry {
     /// Works out its settings and its start in `world`.
     ///
@@ -64,34 +86,46 @@ impl VehicleEntry {
         let mut settings =
             self.base.clone().map_or_else(|| Settings::preset(preset), Ok).map_err(|error| error.within("preset"))?;
         settings.set("", Value::Table(self.set.clone())).map_err(|error| error.within("set"))?;
-        let start = self.position.map_or_else(|| self.on_track(world), |position| self.free(position))?;
+        let route = self.route(world)?;
+        let start =
+            self.position.map_or_else(|| self.on_track(world, route.as_ref()), |position| self.free(position))?;
         start.check(world)?;
         let name = self.name.as_deref().unwrap_or(preset);
         let driver = self.driver.unwrap_or(if self.script.is_empty() { Driver::Auto } else { Driver::Script });
-        Ok(Entrant::new(settings, start)
+        Ok(Entrant { route, ..Entrant::new(settings, start) }
             .with_name(name)
             .with_script(Script::new(&self.script)?)
             .with_driver(driver)
             .with_ghost(self.ghost))
     }
 
-    fn on_track(&self, world: &World) -> Result<Start, Error> {
+    fn route(&self, world: &World) -> Result<Option<Route>, Error> {
+        let leg = |(index, entry): (usize, &LegEntry)| {
+            let track = find(world, &entry.track).map_err(|error| error.within_item("route", index))?;
+            let to = entry.to.clone().unwrap_or(world.tracks.tracks()[track.0].length().into());
+            Ok(Leg { speed: entry.speed, ..Leg::new(track, entry.from.clone().unwrap_or_default(), to) })
+        };
+        let legs: Vec<Leg> = self.route.iter().enumerate().map(leg).collect::<Result<_, Error>>()?;
+        (!legs.is_empty()).then(|| Route::new(world.tracks, &legs)).transpose()
+    }
+
+    fn on_track(&self, world: &World, route: Option<&Route>) -> Result<Start, Error> {
         let given = [("velocity", self.velocity.is_some()), ("facing", self.facing.is_some())];
         refuse_any(&given, "this needs a `position`; on a track, give a `speed`")?;
-        let names = world.tracks.tracks().iter().map(Track::name);
+        let first = route.filter(|_| self.track.is_none()).map(|route| route.place(0.0));
         let track =
-            match &self.track {
-                Some(name) => {
-                    world.tracks.find(name).ok_or_else(|| Error::unknown("track", name, names).within("track"))?
-                }
-                None => {
+            match (&self.track, first) {
+                (Some(name), _) => find(world, name)?,
+                (None, Some((track, _))) => track,
+                (None, None) => {
                     let road = world.tracks.tracks().iter().position(|track| track.kind() == Kind::Road);
                     TrackId(road.ok_or_else(|| {
                         Error::invalid("there is no road to start on, so the vehicle needs a `position`")
                     })?)
                 }
             };
-        let start = world.tracks.tracks()[track.0].locate(self.start.clone().unwrap_or_default());
+        let start = world.tracks.tracks()[track.0]
+            .locate(self.start.clone().unwrap_or(first.map_or(0.0, |first| first.1).into()));
         let distance = start.map_err(|error| error.within("start"))?;
         let [offset, height] = [self.offset, self.drop].map(Option::unwrap_or_default);
         Ok(Start::OnTrack { track, place: Place::new(distance, offset, height), speed: self.speed.unwrap_or(0.0) })

@@ -44,6 +44,11 @@ pub trait Host {
         true
     }
 
+    /// See [`Surroundings::has_magnet`].
+    fn has_magnet(&self) -> bool {
+        self.has_ground()
+    }
+
     /// See [`Surroundings::is_hull_down`].
     fn is_hull_down(&self, vehicle: BodyId) -> bool;
 
@@ -76,6 +81,11 @@ impl<H: Host> Surroundings for View<'_, H> {
     #[inline]
     fn has_ground(&self) -> bool {
         self.0.has_ground()
+    }
+
+    #[inline]
+    fn has_magnet(&self) -> bool {
+        self.0.has_magnet()
     }
 
     #[inline]

@@ -9,6 +9,7 @@
 
 mod control;
 mod host;
+mod race;
 mod racer;
 mod spec;
 
@@ -18,13 +19,13 @@ use glam::Vec3;
 
 use host::View;
 pub use host::{Filter, Host};
-use racer::Race;
+use race::Race;
 pub use racer::{Event, GForce, Racer, Record};
 pub use spec::SpecSheet;
 
 use crate::Error;
 use crate::error::Allowed;
-use crate::race::{Entrant, Laps, Plans, Respawn};
+use crate::race::{Entrant, Plans, Route};
 use crate::scene::{Prop, Stage};
 use crate::track::{Detail, Kind, Mesh, Network, Track, TrackId};
 use crate::vehicle::{Body, BodyId, Pairs, Start, Surface, Vehicle, World};
@@ -110,9 +111,11 @@ impl<H: Host> Simulation<H> {
                 .nearest_where(body.position.as_dvec3(), f64::INFINITY, |_, track| track.kind() == Kind::Road)
                 .map(|(id, at)| (id, at.place)),
         };
+        entrant.route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
         let race = home.map(|(track, place)| {
-            let laps = Laps::new(&self.tracks.tracks()[track.0], place.distance);
-            Race { track, lane: place.offset, respawn: Respawn::new(track, &laps), laps, autopilot: None }
+            let route = entrant.route.clone().unwrap_or_else(|| Route::along(track, &self.tracks.tracks()[track.0]));
+            let distance = route.locate(&self.tracks, (track, place.distance), 0.0).unwrap_or(0.0);
+            Race::new(route, distance, place.offset)
         });
         let id = self.host.spawn(&entrant.settings, &body, entrant.ghost);
         let mut racer = Racer::new(entrant, id, vehicle, body, race, &world);

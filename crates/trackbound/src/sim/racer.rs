@@ -3,8 +3,9 @@
 use glam::{Quat, Vec3};
 
 use super::Filter;
-use crate::race::{Autopilot, Driver, Entrant, Laps, Plans, Respawn, Script};
-use crate::track::{Network, Place, TrackId};
+use super::race::Race;
+use crate::race::{Driver, Entrant, Laps, Plans, Route, Script};
+use crate::track::{Network, Place};
 use crate::vehicle::{self, Body, BodyId, Bumper, Controls, Start, Vehicle, World};
 use crate::{Error, STANDARD_GRAVITY};
 
@@ -57,17 +58,6 @@ pub struct Record {
     pub hull_strikes: u32,
     /// How often it met a barrier.
     pub barrier_hits: u32,
-}
-
-/// A racer's progress on the track that it started on or nearest to.
-#[derive(Clone, Debug)]
-pub(super) struct Race {
-    pub track: TrackId,
-    /// The offset that the automatic driver keeps.
-    pub lane: f64,
-    pub laps: Laps,
-    pub respawn: Respawn,
-    pub autopilot: Option<Autopilot>,
 }
 
 /// One vehicle in a [`Simulation`](super::Simulation).
@@ -152,9 +142,9 @@ impl Racer {
         self.controls
     }
 
-    /// The track that it races on, and its progress there. `None` in a world with no tracks.
-    pub fn laps(&self) -> Option<(TrackId, &Laps)> {
-        self.race.as_ref().map(|race| (race.track, &race.laps))
+    /// The route that it races on, and its progress there. `None` in a world with no tracks.
+    pub fn laps(&self) -> Option<(&Route, &Laps)> {
+        self.race.as_ref().map(|race| (&race.route, &race.laps))
     }
 
     /// The reading over the last tick. Before the first, it is that of standing still.
@@ -186,9 +176,8 @@ impl Racer {
 
     /// Lets the driver work the controls.
     pub(super) fn drive(&mut self, tracks: &Network, dt: f64) {
-        let autopilot = self.race.as_ref().and_then(|race| race.autopilot.as_ref());
-        self.controls = match (self.driver, autopilot) {
-            (Driver::Auto, Some(autopilot)) => autopilot.drive(&self.vehicle, &self.body, tracks),
+        self.controls = match (self.driver, &self.race) {
+            (Driver::Auto, Some(race)) => race.drive(&self.vehicle, &self.body, tracks).unwrap_or_default(),
             (Driver::Player, _) => self.controls,
             (Driver::Brake, _) => Controls::default().with_brake(1.0),
             (Driver::Script, _) => self.script.controls(self.ticks, dt),
@@ -200,7 +189,7 @@ impl Racer {
     /// Gives an automatic driver the plan for the vehicle as it now is.
     pub(super) fn replan(&mut self, world: &World, plans: &mut Plans) {
         if let Some(race) = self.race.as_mut().filter(|_| self.driver == Driver::Auto) {
-            race.autopilot = plans.get(world, race.track, &self.vehicle, race.lane).map(Autopilot::new);
+            race.plan(world, &self.vehicle, plans);
         }
     }
 
@@ -208,13 +197,7 @@ impl Racer {
     pub(super) fn put(&mut self, start: &Start, world: &World) -> Result<(), Error> {
         self.body = self.vehicle.start(start, world)?;
         if let Some(race) = &mut self.race {
-            let (track, own) =
-                (&world.tracks.tracks()[race.track.0], self.vehicle.place().filter(|at| at.0 == race.track));
-            race.laps.move_to(
-                track,
-                own.map_or_else(|| track.project(self.body.position.as_dvec3()).place, |at| at.1).distance,
-            );
-            race.respawn = Respawn::new(race.track, &race.laps);
+            race.moved(&self.vehicle, &self.body, world.tracks);
         }
         Ok(())
     }
@@ -234,9 +217,9 @@ impl Racer {
             tell(Event::Vehicle(event));
         }
         let Some(race) = &mut self.race else { return };
-        let distance = self.vehicle.place().filter(|&(track, _)| track == race.track).map(|(_, place)| place.distance);
+        let distance = race.find(&self.vehicle, &body, world.tracks);
         let moved = body.position.distance(before.position).into();
-        if let Some(time) = race.laps.advance(&world.tracks.tracks()[race.track.0], distance, moved, dt) {
+        if let Some(time) = race.laps.advance(&race.route, distance, moved, dt) {
             tell(Event::Lap { time });
         }
     }
@@ -249,13 +232,13 @@ impl Racer {
         let start = if finished {
             Some(self.start)
         } else {
-            race.respawn.advance(&self.vehicle, &self.body, &race.laps, world, dt)
+            race.respawn.advance(&self.vehicle, &self.body, (&race.route, &race.laps), world, dt)
         };
         if start.is_none_or(|start| self.put(&start, world).is_err()) {
             return;
         }
         if let Some(race) = self.race.as_mut().filter(|_| finished) {
-            race.laps.restart(&world.tracks.tracks()[race.track.0], race.laps.distance());
+            race.laps.restart(&race.route, race.laps.distance());
         } else {
             self.record.respawns += 1;
             tell(Event::Respawn {});

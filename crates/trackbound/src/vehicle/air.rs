@@ -1,6 +1,6 @@
 //! A vehicle that is off its wheels: jumping, turning in the air, landing, and getting back up.
 
-use glam::{Vec3, vec3};
+use glam::{Mat3, Quat, Vec3, vec3};
 
 use super::laws::spring::Gains;
 use super::step::Tick;
@@ -16,7 +16,15 @@ const RIGHTED: f32 = 0.995;
 
 /// The angular velocity once a spring has turned the body's up towards `up` for a tick. The yaw is left alone.
 pub(super) fn tilted_towards(body: &Body, up: Vec3, spring: &Gains<f32>) -> Vec3 {
-    let (yaw, tilt) = (body.angular_velocity.project_onto_normalized(up), log(arc(body.up(), up)));
+    /// From further over than this cosine it rolls, where it can, so that the nose still points the same way.
+    const FAR_OVER: f32 = 0.3;
+
+    let ahead = body.forward().reject_from_normalized(up);
+    let turn = match ahead.try_normalize().filter(|_| body.up().dot(up) < FAR_OVER && ahead.length() > 0.5) {
+        Some(ahead) => Quat::from_mat3(&Mat3::from_cols(ahead.cross(up), up, -ahead)) * body.rotation.conjugate(),
+        None => arc(body.up(), up),
+    };
+    let (yaw, tilt) = (body.angular_velocity.project_onto_normalized(up), log(turn).reject_from_normalized(up));
     let tilting = body.angular_velocity - yaw;
     yaw + Vec3::from_array([0, 1, 2].map(|i| spring.speed_after(tilting[i], tilt[i])))
 }
@@ -25,6 +33,7 @@ impl Vehicle {
     /// The normal of the ground that it is on or over, or else against gravity.
     fn ground_up(&self, body: &Body, world: &World, tick: &Tick) -> Vec3 {
         let of_road = self.sensed.spot.filter(|spot| spot.above).map(|spot| spot.normal());
+        let of_road = self.sensed.plane.map(|plane| plane.normal).or(of_road);
         let of_wheels: Vec3 = self.corners.iter().filter_map(|corner| Some(corner.contact?.normal)).sum();
         of_road.or((tick.axes * of_wheels).try_normalize()).unwrap_or((-world.gravity).normalize_or(body.up()))
     }

@@ -90,7 +90,7 @@ impl Vehicle {
         let normal = (turn * overlap.normal).reject_from_normalized(frame.up.as_vec3()).normalize_or(overlap.normal);
         // A hull that turns as it scrapes comes clear for a tick or two.
         let same_scrape = |last: &Vec3| self.barrier_quiet.is_recent() && last.dot(normal) > SAME_BARRIER;
-        let speed = self.bounce(body, normal, self.scrape.normal.filter(same_scrape));
+        let speed = self.bounce(body, [normal, frame.up.as_vec3()], self.scrape.normal.filter(same_scrape));
         self.owe_yaw(body, normal, frame.up.as_vec3());
         self.scrape.normal = Some(normal);
         if self.barrier_quiet.touch() {
@@ -123,7 +123,7 @@ impl Vehicle {
     }
 
     /// Takes away the velocity into a barrier, and returns it.
-    fn bounce(&self, body: &mut Body, normal: Vec3, last_normal: Option<Vec3>) -> f32 {
+    fn bounce(&mut self, body: &mut Body, [normal, up]: [Vec3; 2], last_normal: Option<Vec3>) -> f32 {
         let barriers = &self.settings.barriers;
         let into = (-body.velocity.dot(normal)).max(0.0);
         let along = body.velocity + normal * into;
@@ -134,6 +134,12 @@ impl Vehicle {
         let rebound = if hit > LEAST_BOUNCE { barriers.restitution * hit } else { 0.0 };
         let speed = (along.length_squared() + turned * turned).sqrt() - barriers.friction * (into + rebound);
         body.velocity = along.normalize_or_zero() * speed.max(0.0) + normal * rebound;
+        if hit > LEAST_BOUNCE && barriers.kick > 0.0 {
+            // The kick takes no more energy than the hit has left.
+            let (rising, spare) = (body.velocity.dot(up).max(0.0), hit * hit - rebound * rebound);
+            body.velocity += up * (barriers.kick * hit).min((rising * rising + spare).sqrt() - rising);
+            self.leaping = true;
+        }
         into
     }
 

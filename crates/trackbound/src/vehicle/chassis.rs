@@ -1,6 +1,6 @@
 //! What follows from a vehicle's settings, worked out once.
 
-use glam::{Mat2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat2, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{HullShape, Settings, Wheel};
 
@@ -22,6 +22,8 @@ pub(super) struct Chassis {
     /// The height of the centre of mass at rest on the flat.
     pub ride_height: f32,
     pub tipping: f32,
+    /// Takes the sums of h, h·x and h·z over the wheels that bear, and gives the plane that best fits their h.
+    pub plane_fit: Mat3,
     /// From the steered wheels to the point that does not slip in a slow turn, over how much they steer.
     pub wheelbase: f32,
     /// The z of that point.
@@ -99,6 +101,7 @@ impl Chassis {
             drag: 0.5 * AIR * settings.drag_area / settings.mass,
             downforce: 0.5 * AIR * settings.downforce_area / settings.mass,
             ride_height,
+            plane_fit: plane_fit(&mounts),
             tipping: tipping(&mounts, ride_height),
             wheelbase,
             pivot,
@@ -117,6 +120,14 @@ fn tipping(mounts: &[Mount], ride_height: f32) -> f32 {
     let furthest = |side: f32| bearing().map(|mount| side * mount.anchor.x).fold(0.0, f32::max);
     let stance: f32 = bearing().map(|mount| mount.share * mount.anchor.x.abs()).sum();
     stance.min(furthest(-1.0)).min(furthest(1.0)) / ride_height.max(1e-3)
+}
+
+fn plane_fit(mounts: &[Mount]) -> Mat3 {
+    let terms = mounts.iter().map(|mount| Vec3::new(1.0, mount.anchor.x, mount.anchor.z) * mount.preload);
+    let squares: Mat3 = terms.map(|term| Mat3::from_cols(term * term.x, term * term.y, term * term.z)).sum();
+    // Wheels in a line say nothing of the slope across it.
+    let floor = 1e-5 * (squares.y_axis.y + squares.z_axis.z) + 1e-6;
+    (squares + Mat3::from_diagonal(Vec3::new(0.0, floor, floor))).inverse()
 }
 
 /// The wheel at the other end of an axle.

@@ -23,6 +23,8 @@ const EDGE_SPEEDS: (f32, f32) = (1.0, 3.0);
 pub(super) struct Contact {
     /// Of the wheel's anchor, along the normal.
     pub height: f32,
+    /// How much of that its spring is to ignore.
+    pub warp: f32,
     pub normal: Vec3,
     pub velocity: Vec3,
     pub grip: f32,
@@ -68,6 +70,7 @@ impl Feeler<'_> {
                 height: foot.place.height as f32,
                 normal,
                 velocity: Vec3::ZERO,
+                warp: 0.0,
                 grip: conditions.grip,
                 surface: Surface::Track { track: id, zone: conditions.tagged },
                 body: None,
@@ -104,10 +107,18 @@ impl Feeler<'_> {
             self.world.surroundings.probe(&Probe { origin, direction: -up, reach, radius, layers })
         };
         let ray = probe(0.0);
-        let stands_out = |ball: &Hit| ray.is_none_or(|ray| (ball.point - ray.point).dot(ray.normal) > TIE);
+        let stands_out = |ball: &Hit| {
+            ray.is_none_or(|ray| {
+                !(ray.magnet && self.plane.is_some()) && (ball.point - ray.point).dot(ray.normal) > TIE
+            })
+        };
         let ball = self.wheel.rounded.then(|| probe(self.wheel.radius)).flatten().filter(stands_out);
         *carrier = carrier.or(ray.or(ball).and_then(|hit| hit.carrier));
-        self.offer(contact, ray.map(|ray| self.of_hit(&ray)));
+        let flattened = |ray: Hit| {
+            let normal = self.plane.filter(|_| ray.magnet).unwrap_or(ray.normal);
+            Contact { normal: self.axes.mul_transpose_vec3(normal), ..self.of_hit(&ray) }
+        };
+        self.offer(contact, ray.map(flattened));
         self.offer(contact, ball.and_then(|ball| self.on_edge(self.of_hit(&ball), ball.point - anchor)));
     }
 
@@ -116,6 +127,7 @@ impl Feeler<'_> {
             height: (self.body.position + self.arm - hit.point).dot(hit.normal),
             normal: self.axes.mul_transpose_vec3(hit.normal),
             velocity: self.axes.mul_transpose_vec3(hit.velocity),
+            warp: 0.0,
             grip: hit.grip,
             surface: Surface::Host { tag: hit.tag },
             body: hit.carrier.map(|carrier| carrier.body),

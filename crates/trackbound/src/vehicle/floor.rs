@@ -17,6 +17,7 @@ const SWEEPS: usize = 8;
 const SLOP: f32 = 0.005;
 
 /// A point of the hull that is over the road, in the vehicle's frame.
+#[derive(Clone, Copy)]
 pub(super) struct Touch {
     pub arm: Vec3,
     pub normal: Vec3,
@@ -49,7 +50,8 @@ impl Vehicle {
                 arm = vec3(0.0, arm.y, 0.0).lerp(arm, if share > 0.0 { share.min(1.0) } else { 0.0 });
                 foot = spot.beside(track, *axes * arm);
             }
-            let normal = if self.sensed.magnetised { normal } else { axes.mul_transpose_vec3(foot.normal.as_vec3()) };
+            let normal =
+                if self.sensed.plane.is_some() { normal } else { axes.mul_transpose_vec3(foot.normal.as_vec3()) };
             (!track.conditions(foot.place).gap).then_some(Touch {
                 arm: arm - normal * rounding,
                 normal,

@@ -7,20 +7,18 @@
 
 use glam::{Quat, Vec3};
 
+use super::adhesion::Plane;
 use super::air::tilted_towards;
-use super::floor::Touches;
+use super::floor::Touch;
 use super::row::Motion;
-use super::spot::Spot;
 use super::step::Tick;
-use super::{Body, Spring, Vehicle};
+use super::{Body, Vehicle};
 use crate::math::rotation::{arc, exp, log};
-use crate::track::Track;
 
-/// The springs that turn a landing vehicle to face the road, and draw it in.
-pub(super) const TILT: Spring = Spring::new(4.0, 1.0);
-pub(super) const DRAW: Spring = Spring::new(2.0, 1.0);
 /// A vehicle is landing while any wheel hangs further than this, in metres.
 const HANGING: f32 = 0.1;
+/// A landing is over once it is on its wheels and rises or sinks slower than this, in m/s.
+const SETTLED: f32 = 0.15;
 /// The deceleration that a landing is planned for, in m/s², and the clearance that it leaves, in metres.
 pub(super) const CUSHION: (f32, f32) = (300.0, 0.03);
 
@@ -33,49 +31,74 @@ pub(super) struct Bend {
 }
 
 impl Vehicle {
-    /// Turns a vehicle that is not yet on its wheels to face the road, and draws it in.
-    pub(super) fn land(&self, body: &mut Body, spot: &Spot) {
-        let mut wheels = self.settings.wheels.iter().zip(&self.corners);
+    /// Turns a vehicle that is not yet on its wheels to face the ground, and draws it in.
+    pub(super) fn land(&mut self, body: &mut Body, plane: &Plane, dt: f32) {
+        let (normal, mut wheels) = (plane.normal, self.settings.wheels.iter().zip(&self.corners));
         let is_down = |height: f32, radius: f32| height < radius + HANGING + self.sensed.unevenness;
         // A wheel that is over the edge is not a reason to pull.
-        let tilted = body.up().dot(spot.normal()) < 0.9;
-        if !tilted && wheels.all(|(wheel, corner)| corner.contact.is_none_or(|on| is_down(on.height, wheel.radius))) {
+        let is_near = plane.height < (self.chassis.ride_height + self.chassis.radius * 0.25).into()
+            && body.up().dot(normal) > 0.9;
+        let (rising, is_on_wheels) = (
+            body.velocity.dot(normal),
+            is_near && wheels.all(|(wheel, corner)| corner.contact.is_none_or(|on| is_down(on.height, wheel.radius))),
+        );
+        if is_on_wheels && !(self.adhesion.assisted > 0.0 && self.is_assisted() && rising.abs() > SETTLED) {
+            self.adhesion.assisted = 0.0;
             return;
         }
-        let normal = spot.normal();
+        self.adhesion.assisted += dt;
+        if !self.is_assisted() {
+            return;
+        }
         body.angular_velocity = tilted_towards(body, normal, &self.tuned.tilt);
-        if self.leaping {
-            return;
+        if !self.leaping {
+            let by_wheels = self.mean_error(|index| Some(self.corners[index].contact?.height)).filter(|_| is_near);
+            let drawn = self
+                .tuned
+                .draw
+                .speed_after(rising, -by_wheels.unwrap_or(plane.height as f32 - self.chassis.ride_height));
+            body.velocity += normal * (drawn - rising);
         }
-        let rising = body.velocity.dot(normal);
-        let drawn = self.tuned.draw.speed_after(rising, self.chassis.ride_height - spot.height());
-        body.velocity += normal * (drawn - rising);
     }
 
-    /// Limits the speed towards the road to one from which the hull can still stop short of it.
-    pub(super) fn cushion(body: &mut Body, spot: &Spot, touches: &Touches, tick: &Tick) {
+    pub(super) fn is_assisted(&self) -> bool {
+        let magnet = &self.settings.magnet;
+        self.sensed.plane.is_some() && magnet.assist > 0.0 && self.adhesion.assisted <= magnet.assist_time
+    }
+
+    /// Limits the speed towards the ground to one from which the hull's points can still stop short of it.
+    pub(super) fn cushion(body: &mut Body, normal: Vec3, touches: impl Iterator<Item = Touch>, tick: &Tick) {
         let (braking, margin) = CUSHION;
-        let spin = Motion::of(body, &tick.axes).angular;
-        let next_height = touches.iter().map(|touch| touch.height + spin.cross(touch.arm).dot(touch.normal) * tick.dt);
-        let Some(gap) = next_height.reduce(f32::min).map(|height| (height - margin).max(0.0)) else { return };
+        let spin = Motion::of(body, &tick.axes).angular * tick.dt;
+        let next_height = touches.map(|touch| touch.height + (exp(spin) * touch.arm - touch.arm).dot(touch.normal));
+        let Some(gap) = next_height.reduce(f32::min).map(|height| height - margin) else { return };
         let per_tick = braking * tick.dt;
-        let fastest = (per_tick * per_tick + 2.0 * braking * gap).sqrt() - per_tick;
-        body.velocity += spot.normal() * (-fastest - body.velocity.dot(spot.normal())).max(0.0);
+        let fastest = (per_tick * per_tick + 2.0 * braking * gap.max(0.0)).sqrt() - per_tick;
+        // A corner that is swinging down through the margin lifts the whole hull.
+        let fastest = fastest.min((gap + 0.5 * margin) / tick.dt);
+        body.velocity += normal * (-fastest - body.velocity.dot(normal)).max(0.0);
     }
 
-    /// Turns the flat velocities into the chord and the spin that follow the surface for one tick.
-    pub(super) fn bend(&self, body: &mut Body, spot: &Spot, track: &Track, dt: f32) -> Bend {
+    /// Turns the flat velocities into the chord and the spin that follow the surface for one tick. `look`
+    /// gives the ground at a shift from the body, and is told about what its normal will be.
+    pub(super) fn bend(
+        &self,
+        body: &mut Body,
+        plane: &Plane,
+        dt: f32,
+        look: impl Fn(Vec3, Vec3) -> Option<Plane>,
+    ) -> Bend {
         /// Aim again while the last aim missed by more than this share of the move.
         const NEAR_ENOUGH: f32 = 0.005;
         const MOST_AIMS: usize = 4;
 
-        let (normal, flat) = (spot.normal(), (body.velocity, body.angular_velocity));
-        let height = spot.foot.place.height + f64::from(flat.0.dot(normal) * dt);
+        let (normal, flat) = (plane.normal, (body.velocity, body.angular_velocity));
+        let height = plane.height + f64::from(flat.0.dot(normal) * dt);
         let mut turn = self.road_turn * dt;
         for _ in 0..MOST_AIMS {
             let chord = mean_while_turning(flat.0, turn);
-            let foot = spot.beside(track, chord * dt);
-            let (next_normal, miss) = (foot.normal.as_vec3(), (foot.place.height - height) as f32 / dt);
+            let Some(next) = look(chord * dt, exp(turn) * normal) else { break };
+            let (next_normal, miss) = (next.normal, (next.height - height) as f32 / dt);
             body.velocity = chord - next_normal * miss;
             turn = log(arc(normal, next_normal));
             if miss * miss <= NEAR_ENOUGH * NEAR_ENOUGH * flat.0.length_squared() {
@@ -88,9 +111,18 @@ impl Vehicle {
 }
 
 impl Bend {
+    /// The velocity that the body would have at `normal` if nothing had touched it.
+    pub fn untouched(&self, normal: Vec3) -> Vec3 {
+        self.turn_to(normal) * self.flat.0
+    }
+
+    pub fn turn_to(&self, normal: Vec3) -> Quat {
+        arc(self.normal, normal)
+    }
+
     /// Gives the body its flat velocities back, turned to the `normal` where it now is. What the host added stays.
     pub fn flatten(&self, body: &mut Body, normal: Vec3) {
-        let turn = arc(self.normal, normal);
+        let turn = self.turn_to(normal);
         let half_turn = (Quat::IDENTITY + turn).normalize();
         let velocity = turn * self.flat.0 + half_turn * (body.velocity - self.bent.0);
         let speed = (self.flat.0 + half_turn.conjugate() * (body.velocity - self.bent.0)).length();

@@ -27,6 +27,7 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 
+mod adhesion;
 mod air;
 mod barrier;
 mod body;
@@ -132,6 +133,9 @@ pub struct Vehicle {
     /// The velocity that the step held back, for settling to add.
     owed: Vec3,
     hold: Option<hold::Hold>,
+    adhesion: adhesion::Adhesion,
+    /// How long it is since a wheel carried a load, in seconds.
+    aloft: f32,
     bend: Option<magnet::Bend>,
     scrape: barrier::Scrape,
     hull_quiet: step::Quiet,
@@ -166,6 +170,8 @@ impl Vehicle {
             lying: 0.0,
             owed: Vec3::ZERO,
             hold: None,
+            adhesion: adhesion::Adhesion::default(),
+            aloft: 0.0,
             bend: None,
             scrape: barrier::Scrape::default(),
             hull_quiet: step::Quiet::default(),
@@ -217,7 +223,7 @@ impl Vehicle {
     pub fn state(&self) -> State {
         match &self.sensed {
             _ if self.flying => State::Fly,
-            sensed if sensed.magnetised => State::Magnet,
+            sensed if sensed.plane.is_some() => State::Magnet,
             sensed if sensed.on_ground || self.hull_quiet.is_recent() => State::Ground,
             _ => State::Air,
         }
@@ -275,7 +281,7 @@ impl Vehicle {
         });
         (self.sensed, self.road_turn, self.hold, self.bend, self.scrape) = Default::default();
         (self.hull_quiet, self.barrier_quiet, self.boost) = Default::default();
-        (self.drifting, self.leaping, self.lying, self.owed) = Default::default();
+        (self.drifting, self.leaping, self.lying, self.owed, self.adhesion, self.aloft) = Default::default();
         self.zones.teleport();
     }
 }

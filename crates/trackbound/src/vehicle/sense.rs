@@ -3,6 +3,8 @@
 use arrayvec::ArrayVec;
 use glam::{Mat3, Quat, Vec3};
 
+use super::adhesion::Plane;
+use super::chassis::Mount;
 use super::feeler::Feeler;
 use super::spot::Spot;
 use super::{Body, Carrier, Vehicle, World};
@@ -18,7 +20,8 @@ const MOST_NEIGHBOURS: usize = 3;
 pub(super) struct Sensed {
     pub pose: Option<(Vec3, Quat)>,
     pub spot: Option<Spot>,
-    pub magnetised: bool,
+    /// The magnetic ground that has hold of it.
+    pub plane: Option<Plane>,
     /// Whether a wheel reaches the track, and whether one reaches any ground.
     pub on_track: bool,
     pub on_ground: bool,
@@ -55,7 +58,7 @@ impl Vehicle {
             let reach = self.chassis.radius + assisted + 2.0 * dt * body.velocity.length();
             let found = Spot::search(spot, world.tracks, body.position, reach);
             if found != spot {
-                self.road_turn = Vec3::ZERO;
+                self.road_turn *= f32::from(self.sensed.plane.is_some_and(|plane| plane.is_probed));
                 self.sense_wheels(body, found, world, dt);
             }
         }
@@ -64,9 +67,9 @@ impl Vehicle {
     fn sense_wheels(&mut self, body: &Body, spot: Option<Spot>, world: &World, dt: f32) {
         let axes = &Mat3::from_quat(body.rotation);
         let road = spot.as_ref().and_then(|spot| Some((spot, world.tracks.get(spot.track)?)));
-        let plane = road.filter(|(spot, track)| self.is_held_by(spot, track)).map(|(spot, _)| spot.normal());
+        let plane = self.find_plane(body, road, world, dt);
         let pose = Some((body.position, body.rotation));
-        let mut sensed = Sensed { pose, spot, magnetised: plane.is_some(), ..Sensed::default() };
+        let mut sensed = Sensed { pose, spot, plane, ..Sensed::default() };
         let mut neighbours = ArrayVec::<(Spot, &Track), MOST_NEIGHBOURS>::new();
         if let Some(spot) = spot.filter(|_| !world.tracks.junctions().is_empty()) {
             neighbours.extend(spot.neighbours(world.tracks, self.chassis.radius).take(MOST_NEIGHBOURS));
@@ -77,7 +80,16 @@ impl Vehicle {
             // Probes reach as far as a fall takes the wheel in the next tick, so that its stop can catch it.
             let fall = dt * (-velocity.dot(mount.up)).max(0.0);
             let reach = wheel.radius + wheel.droop.max(self.settings.air.assist_range) + fall;
-            let feeler = Feeler { world, body, axes, wheel, mount, arm: *axes * mount.anchor, reach, plane };
+            let feeler = Feeler {
+                world,
+                body,
+                axes,
+                wheel,
+                mount,
+                arm: *axes * mount.anchor,
+                reach,
+                plane: plane.map(|plane| plane.normal),
+            };
             let contact = &mut corner.contact;
             *contact = None;
             if let Some((spot, track)) = road {
@@ -109,17 +121,27 @@ impl Vehicle {
         let is_aboard = |body| self.corners.iter().all(|corner| corner.contact.is_none_or(|on| on.body == Some(body)));
         sensed.carrier.take_if(|carrier| !is_aboard(carrier.body));
         self.sensed = sensed;
+        if plane.is_some() {
+            self.unwarp();
+        }
     }
 
-    fn is_held_by(&self, spot: &Spot, track: &Track) -> bool {
-        /// With no reach at all, it must still hold a vehicle that is on its wheels. In metres.
-        const LEAST_REACH: f32 = 0.1;
-
-        let magnet = &self.settings.magnet;
-        // It keeps hold through a jump of its own.
-        let reach =
-            magnet.reach.max(LEAST_REACH) + if self.sensed.magnetised { self.settings.jump_height } else { 0.0 };
-        let is_in_reach = spot.height() <= self.chassis.ride_height + reach;
-        magnet.enabled && !self.flying && spot.over && is_in_reach && track.conditions(spot.foot.place).magnet
+    /// Across a pipe or a twist the wheels' ground is not one plane, and two of them would hang. On a magnet, where
+    /// every road is to feel flat, the springs see only the plane that fits it best.
+    fn unwarp(&mut self) {
+        let extension = |index: usize| Some(self.corners[index].contact?.height - self.settings.wheels[index].radius);
+        let bearing = || self.chassis.mounts.iter().enumerate().filter(|(_, mount)| mount.preload > 0.0);
+        let terms = |mount: &Mount| Vec3::new(1.0, mount.anchor.x, mount.anchor.z);
+        let Some(moments) =
+            bearing().map(|(index, mount)| Some(terms(mount) * extension(index)?)).sum::<Option<Vec3>>()
+        else {
+            return;
+        };
+        let fit = self.chassis.plane_fit * moments;
+        for ((wheel, mount), corner) in self.settings.wheels.iter().zip(&self.chassis.mounts).zip(&mut self.corners) {
+            if let Some(contact) = &mut corner.contact {
+                contact.warp = mount.preload * (contact.height - wheel.radius - fit.dot(terms(mount)));
+            }
+        }
     }
 }

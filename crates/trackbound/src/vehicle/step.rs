@@ -2,6 +2,8 @@
 
 use glam::{Mat3, Vec3};
 
+use super::adhesion::Plane;
+use super::floor::Touch;
 use super::laws::engine::kept_by_drag;
 use super::magnet::CUSHION;
 use super::spot::Spot;
@@ -71,9 +73,8 @@ impl Vehicle {
         self.set_flying(controls.fly);
         self.catch_up(body, world, dt);
         let road = self.road(world);
-        let magnet = road.filter(|_| self.sensed.magnetised);
 
-        let gravity = magnet.map_or(world.gravity, |(spot, _)| spot.normal() * -self.settings.magnet.gravity);
+        let gravity = self.adhere(body, world, dt);
         let mut tick = self.tick(body, gravity, dt);
         if controls.jump && !self.last.jump && !self.flying {
             self.jump(body, world, &tick);
@@ -84,17 +85,29 @@ impl Vehicle {
         if self.flying {
             self.fly(body, &controls, gravity, &tick);
         } else {
-            self.keep_upright(body, &controls, magnet.map(|(spot, _)| spot), world, &tick);
+            self.keep_upright(body, &controls, world, &tick);
             is_borne |= self.roll(body, &controls, &tick);
             self.steady(body, &controls, &tick);
         }
         if let Some((spot, track)) = &road {
             is_borne |= self.guard_hull(body, spot, track, &tick);
         }
+        if let Some(plane) = self.sensed.plane.filter(|plane| plane.is_probed && self.is_assisted()) {
+            let (hull, normal) = (&self.chassis.hull, tick.axes.mul_transpose_vec3(plane.normal));
+            let touch =
+                |arm: Vec3| Touch { arm, normal, height: plane.height as f32 + arm.dot(normal) - hull.rounding };
+            Self::cushion(body, plane.normal, hull.points().map(touch), &tick);
+        }
         body.velocity = body.velocity.clamp_length_max(MAX_SPEED);
         body.angular_velocity = body.angular_velocity.clamp_length_max(MAX_TURN / dt);
-        self.hold_back(body, is_borne, &tick);
-        self.bend = magnet.map(|(spot, track)| self.bend(body, &spot, track, dt));
+        self.hold_back(body, is_borne || self.adhesion.assisted > 0.0 && !self.leaping, &tick);
+        self.watch_landing(is_borne, &tick);
+        let unbent = *body;
+        let look = |shift: Vec3, normal: Vec3| match road.filter(|_| !self.is_on_collider()) {
+            Some((spot, track)) => Some(Plane::under(&Spot { foot: spot.beside(track, shift), ..spot })),
+            None => self.probe_plane(&unbent, unbent.position + shift, normal, world),
+        };
+        self.bend = self.sensed.plane.map(|plane| self.bend(body, &plane, dt, look));
 
         self.last = controls;
         self.request.meets_track_mesh = road.is_none();
@@ -119,15 +132,18 @@ impl Vehicle {
         if let Some(spot) = self.sensed.spot.as_ref().filter(|_| self.boost != 0.0) {
             acceleration += spot.foot.normal.cross(spot.foot.across).as_vec3() * self.boost;
         }
+        if let Some(plane) = self.sensed.plane.filter(|_| self.sensed.on_ground) {
+            acceleration -= plane.normal * self.felt_curve(body, plane.normal);
+        }
         body.velocity = body.velocity * kept + acceleration * tick.dt;
     }
 
     /// Whichever aid suits a vehicle that is not squarely on its wheels.
-    fn keep_upright(&mut self, body: &mut Body, controls: &Controls, magnet: Option<Spot>, world: &World, tick: &Tick) {
+    fn keep_upright(&mut self, body: &mut Body, controls: &Controls, world: &World, tick: &Tick) {
         let is_falling = tick.velocity.dot(tick.axes.y_axis) <= 0.0;
         self.leaping &= !(self.sensed.on_ground && is_falling);
-        if let Some(spot) = &magnet {
-            return self.land(body, spot);
+        if let Some(plane) = self.sensed.plane {
+            return self.land(body, &plane, tick.dt);
         }
         if !self.sensed.on_ground && !self.hull_quiet.is_recent() {
             self.tumble(body, controls, world, tick);
@@ -162,24 +178,28 @@ impl Vehicle {
             return;
         }
         self.barrier_quiet.0 += dt;
-        let (before, owed) = (self.place(), std::mem::take(&mut self.owed));
-        if self.bend.is_none() {
-            body.velocity += owed;
+        let before = self.place();
+        let mut followed =
+            self.sensed.spot.and_then(|from| Some((from, from.follow(world.tracks.get(from.track)?, body.position))));
+        let normals = match self.sensed.plane.filter(|plane| plane.is_probed) {
+            Some(from) => Some((from.normal, self.find_plane(body, None, world, dt).unwrap_or(from).normal)),
+            None => followed.as_ref().map(|(from, spot)| (from.normal(), spot.normal())),
+        };
+        let owed = std::mem::take(&mut self.owed);
+        match self.bend.take().zip(normals) {
+            Some((bend, (_, normal))) => {
+                bend.flatten(body, normal);
+                self.expect(bend.untouched(normal) + owed);
+                body.velocity += bend.turn_to(normal) * owed;
+            }
+            None => body.velocity += owed,
         }
-        let followed = self.sensed.spot.and_then(|from| {
-            let track = world.tracks.get(from.track)?;
-            let mut spot = from.follow(track, body.position);
-            if let Some(bend) = self.bend.take() {
-                bend.flatten(body, spot.normal());
-                body.velocity += arc(from.normal(), spot.normal()) * owed;
-            }
-            self.road_turn = log(arc(from.normal(), spot.normal())) / dt;
-            if from.above {
-                self.contain(body, &mut spot, &from, world.tracks, dt);
-            }
-            Some(spot)
-        });
-        self.sense(body, followed, world, dt);
+        if let Some((from, spot)) = followed.as_mut().filter(|(from, _)| from.above) {
+            self.contain(body, spot, from, world.tracks, dt);
+        }
+        self.feel_blow(body);
+        self.road_turn = normals.map_or(Vec3::ZERO, |(from, to)| log(arc(from, to)) / dt);
+        self.sense(body, followed.map(|(_, spot)| spot), world, dt);
 
         let lifted = self.road(world).filter(|(spot, track)| self.lift(body, spot, track));
         if let Some((spot, track)) = lifted {
@@ -200,6 +220,10 @@ impl Vehicle {
         self.boost = boost.unwrap_or(0.0);
     }
 
+    fn is_on_collider(&self) -> bool {
+        self.sensed.plane.is_some_and(|plane| plane.is_probed)
+    }
+
     /// The road that the vehicle is over.
     fn road<'a>(&self, world: &World<'a>) -> Option<(Spot, &'a Track)> {
         self.sensed.spot.filter(|spot| spot.over).and_then(|spot| Some((spot, world.tracks.get(spot.track)?)))
@@ -207,7 +231,7 @@ impl Vehicle {
 
     fn tick(&self, body: &Body, gravity: Vec3, dt: f32) -> Tick {
         let curve =
-            self.sensed.spot.filter(|_| !self.sensed.magnetised).map(|spot| self.road_turn.cross(spot.normal()));
+            self.sensed.spot.filter(|_| self.sensed.plane.is_none()).map(|spot| self.road_turn.cross(spot.normal()));
         Tick {
             dt,
             axes: Mat3::from_quat(body.rotation),
@@ -222,19 +246,19 @@ impl Vehicle {
     fn guard_hull(&mut self, body: &mut Body, spot: &Spot, track: &Track, tick: &Tick) -> bool {
         let descent = (tick.rise - body.velocity.dot(spot.normal())).max(0.0);
         let tilting = body.angular_velocity.cross(spot.normal()).length() * self.chassis.radius;
-        let cushion = if self.sensed.magnetised { descent * descent / (2.0 * CUSHION.0) + CUSHION.1 } else { 0.0 };
+        let cushion = if self.is_assisted() { descent * descent / (2.0 * CUSHION.0) + CUSHION.1 } else { 0.0 };
         if self.is_clear(spot, body.rotation, (descent + tilting) * tick.dt + cushion) {
             return false;
         }
         let touches = self.touches(spot, track, &tick.axes);
-        if self.sensed.magnetised {
-            Self::cushion(body, spot, &touches, tick);
+        if self.is_assisted() {
+            Self::cushion(body, spot.normal(), touches.iter().copied(), tick);
         }
         let scrapes = self.scrape(body, &touches, tick);
         if scrapes {
             self.strike();
         }
-        scrapes || self.sensed.magnetised
+        scrapes
     }
 
     fn strike(&mut self) {

@@ -1,8 +1,10 @@
 //! The gains and shares that depend on the length of a tick.
 
 use super::laws::spring::Gains;
-use super::magnet::{DRAW, TILT};
 use super::{Settings, Spring, Vehicle, hold};
+
+/// The landing assist draws a vehicle in at this share of the rate at which it turns it.
+const DRAW: f32 = 0.6;
 
 /// What depends on the settings and the length of a tick, and is too slow to work out on each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,8 +51,8 @@ impl Vehicle {
             levelling: Spring::new(self.settings.air.levelling, 1.0).gains(dt),
             righting: Spring::new(self.settings.righting.frequency, 1.0).gains(dt),
             air_response: share_gone(self.settings.air.response),
-            tilt: TILT.gains(dt),
-            draw: DRAW.gains(dt),
+            tilt: Spring::new(self.settings.magnet.assist, 1.0).gains(dt),
+            draw: Spring::new(DRAW * self.settings.magnet.assist, 1.0).gains(dt),
             alignment: share_gone(self.settings.barriers.alignment),
             relax: share_gone(1.0 / hold::RELAX) / dt,
             ..self.tuned

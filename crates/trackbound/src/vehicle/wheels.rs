@@ -215,7 +215,9 @@ impl Vehicle {
         patches.push(Patch {
             wheel: index,
             arm,
-            strut: touches.then(|| corner.gains.strut(mount.share, mount.preload * tick.weight, squeeze, normal.give)),
+            strut: touches.then(|| {
+                corner.gains.strut(mount.share, mount.preload * tick.weight, squeeze + contact.warp, normal.give)
+            }),
             stop: if past_stop < 0.0 { past_stop / dt } else { (past_stop * RECOVERY.0).min(RECOVERY.1) },
             tyre: Tyre::new(friction, tyres.rolling_friction, weight, softness, gives, effort),
             firmness: normal.give.recip(),

@@ -48,6 +48,11 @@ pub trait Surroundings {
         true
     }
 
+    /// Whether any of that ground is [magnetic](Hit::magnet). If not, none is looked for.
+    fn has_magnet(&self) -> bool {
+        self.has_ground()
+    }
+
     /// Whether the host's last step found this vehicle's hull on the ground.
     fn is_hull_down(&self) -> bool {
         false
@@ -92,6 +97,8 @@ pub struct Hit {
     pub velocity: Vec3,
     /// Scales the tyres' friction.
     pub grip: f32,
+    /// Whether down is into it, for a vehicle with a magnet.
+    pub magnet: bool,
     /// The game's own number for this ground.
     pub tag: u64,
     /// The body that it is part of, if that can move.
@@ -142,7 +149,7 @@ pub enum Surface {
 impl Hit {
     /// Ground that stands still and has full grip.
     pub const fn new(point: Vec3, normal: Vec3) -> Self {
-        Self { point, normal, velocity: Vec3::ZERO, grip: 1.0, tag: 0, carrier: None }
+        Self { point, normal, velocity: Vec3::ZERO, grip: 1.0, magnet: false, tag: 0, carrier: None }
     }
 }
 
@@ -195,6 +202,23 @@ pub enum Event {
     },
     /// Its centre of mass entered or left a zone, at any height over the track.
     Zone(Crossing),
+    /// A magnet took hold of it.
+    #[non_exhaustive]
+    Attached {
+        /// Towards the surface, in m/s, before any assist.
+        speed: f32,
+    },
+    /// The magnet let go.
+    #[non_exhaustive]
+    Detached {},
+    /// A wheel touched down, on any ground.
+    #[non_exhaustive]
+    Landed {
+        /// Into the ground, in m/s.
+        speed: f32,
+        /// In seconds.
+        air_time: f32,
+    },
     /// It changed gear.
     #[non_exhaustive]
     Shift {

@@ -80,6 +80,8 @@ settings! {
         restitution / with_restitution: f32 = 0.2, 0.0..=1.0, "";
         /// The coefficient of friction along a barrier.
         friction / with_friction: f32 = 0.15, 0.0..=10.0, "";
+        /// The share of the speed into a barrier that throws it upwards.
+        kick / with_kick: f32 = 0.0, 0.0..=1.0, "";
         /// How fast a graze turns the nose along the barrier, so that the tyres do not scrub. 0 leaves it alone.
         alignment / with_alignment: f32 = 15.0, 0.0..=1000.0, "1/s";
     }
@@ -92,5 +94,19 @@ settings! {
         gravity / with_gravity: f32 = STANDARD_GRAVITY, 0.0..=1000.0, "m/s²";
         /// It takes hold when the vehicle is within this much of its ride height.
         reach / with_reach: f32 = 3.0, 0.0..=100.0, "m";
+        /// How quickly it turns a landing vehicle to the surface and draws it in. With 0 there is no help and no reach.
+        assist / with_assist: f32 = 5.0, 0.0..=1000.0, "Hz";
+        /// How long that help lasts.
+        assist_time / with_assist_time: f32 = 2.0, 0.0..=1000.0, "s";
+        /// How long its gravity and the world's take to change places.
+        release_time / with_release_time: f32 = 0.1, 0.0..=100.0, "s";
+        /// How much of a dip's load the springs feel. With 0, every road feels flat.
+        dip_load / with_dip_load: f32 = 0.0, 0.0..=1.0, "";
+        /// It lets go where holding on would take more than this. 0 is no limit.
+        greatest_pull / with_greatest_pull: f32 = 0.0, 0.0..=1e6, "m/s²";
+        /// It lets go after a blow that changes the velocity by this much. 0 is never.
+        knock_off / with_knock_off: f32 = 0.0, 0.0..=2000.0, "m/s";
+        /// How long after letting go it stays off.
+        recovery / with_recovery: f32 = 1.0, 0.0..=1000.0, "s";
     }
 }

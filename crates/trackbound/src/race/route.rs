@@ -1,0 +1,169 @@
+//! The way that a race goes: along one track, or from track to track by junctions and jumps.
+
+use glam::DVec3;
+
+use crate::Error;
+use crate::error::{Allowed, at_most};
+use crate::math::nearest_turn;
+use crate::track::{Anchor, Kind, Network, Track, TrackId};
+
+const MAX_LEGS: usize = 1000;
+/// A vehicle is on a leg's track if it is within this height of it, in metres.
+const NEAR: f64 = 3.0;
+
+/// A part of one track.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Leg {
+    /// Which one.
+    pub track: TrackId,
+    /// Where it is joined, or where a jump lands at the earliest.
+    pub from: Anchor,
+    /// Where it is left.
+    pub to: Anchor,
+    /// The speed to leave it at, in m/s, as for a jump. By default it is as fast as the next leg allows.
+    pub speed: Option<f32>,
+}
+
+impl Leg {
+    /// A leg from one place to a later one.
+    pub fn new(track: TrackId, from: impl Into<Anchor>, to: impl Into<Anchor>) -> Self {
+        Self { track, from: from.into(), to: to.into(), speed: None }
+    }
+
+    /// Sets the [speed](Self::speed).
+    #[must_use]
+    pub fn with_speed(self, speed: f32) -> Self {
+        Self { speed: Some(speed), ..self }
+    }
+}
+
+/// A leg that has been measured, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stint {
+    pub track: TrackId,
+    /// Where it begins on its track, and on the route.
+    pub from: f64,
+    pub start: f64,
+    pub length: f64,
+    pub speed: Option<f32>,
+}
+
+/// Legs, end to end. A distance along it counts their centre lines, and nothing for a jump between them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    stints: Vec<Stint>,
+    length: f64,
+    closed: bool,
+}
+
+impl Route {
+    /// The whole of one track.
+    pub fn along(id: TrackId, track: &Track) -> Self {
+        let stint = Stint { track: id, from: 0.0, start: 0.0, length: track.length(), speed: None };
+        Self { stints: vec![stint], length: track.length(), closed: track.is_closed() }
+    }
+
+    /// The route over `legs`. It is a circuit if the last ends where the first begins.
+    ///
+    /// # Errors
+    /// If there is no leg, or one is not on a road or has no length.
+    pub fn new(tracks: &Network, legs: &[Leg]) -> Result<Self, Error> {
+        at_most(MAX_LEGS, "legs", legs.len()).map_err(|error| error.within("route"))?;
+        let mut route = Self { stints: Vec::new(), length: 0.0, closed: false };
+        for (index, leg) in legs.iter().enumerate() {
+            let stint = measure(tracks, leg, route.length).map_err(|error| error.within_item("route", index))?;
+            route.length += stint.length;
+            route.stints.push(stint);
+        }
+        let (Some(first), Some(last)) = (route.stints.first(), route.stints.last()) else {
+            return Err(Error::invalid("a route needs at least one leg").within("route"));
+        };
+        let gap = tracks.tracks()[first.track.0].ahead(last.from + last.length, first.from);
+        route.closed = first.track == last.track && gap.abs() < 1e-3;
+        Ok(route)
+    }
+
+    /// In metres.
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+
+    /// Whether it is a circuit.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    /// Brings a distance onto the route: round a circuit, or to the nearer end.
+    pub fn wrap(&self, distance: f64) -> f64 {
+        if self.closed { distance.rem_euclid(self.length) } else { distance.clamp(0.0, self.length) }
+    }
+
+    /// How many metres the distance `to` is ahead of `from`. On a circuit, that is the short way round.
+    pub fn ahead(&self, from: f64, to: f64) -> f64 {
+        if self.closed { nearest_turn(to - from, self.length) } else { to - from }
+    }
+
+    /// The track, and the distance on it, that are `distance` metres along the route.
+    pub fn place(&self, distance: f64) -> (TrackId, f64) {
+        let stint = &self.stints[self.leg_at(distance)];
+        (stint.track, stint.from + (distance - stint.start).clamp(0.0, stint.length))
+    }
+
+    /// How far along the route a place on a track is. Where the route passes it twice, the time that is nearer to the
+    /// distance `near` counts.
+    pub fn locate(&self, tracks: &Network, (id, distance): (TrackId, f64), near: f64) -> Option<f64> {
+        let track = tracks.get(id)?;
+        let on = |stint: &Stint| {
+            let into = if track.is_closed() { track.wrap(distance - stint.from) } else { distance - stint.from };
+            (stint.track == id && (0.0..=stint.length + 1e-9).contains(&into)).then_some(stint.start + into)
+        };
+        self.stints
+            .iter()
+            .filter_map(on)
+            .min_by(|a, b| self.ahead(near, *a).abs().total_cmp(&self.ahead(near, *b).abs()))
+    }
+
+    /// How far along the route `point` is, on the leg at the distance `near` or the next, if it is over their road.
+    /// At a fork, a vehicle is over both roads and rides only one.
+    pub fn project(&self, tracks: &Network, point: DVec3, near: f64) -> Option<f64> {
+        let leg = self.leg_at(near);
+        let next = self.stints.get(leg + 1).or(self.stints.first().filter(|_| self.closed));
+        [Some(self.place(near)), next.map(|next| (next.track, next.from))].into_iter().flatten().find_map(
+            |(id, hint)| {
+                let (track, foot) = tracks.get(id).map(|track| (track, track.foot(point, hint)))?;
+                let is_over = foot.overrun == 0.0
+                    && (0.0..NEAR).contains(&foot.place.height)
+                    && track.is_between_edges(foot.place);
+                self.locate(tracks, (id, foot.place.distance), near).filter(|_| is_over)
+            },
+        )
+    }
+
+    pub(crate) fn leg_at(&self, distance: f64) -> usize {
+        self.stints.partition_point(|stint| stint.start <= distance).saturating_sub(1)
+    }
+
+    pub(crate) fn stints(&self) -> &[Stint] {
+        &self.stints
+    }
+
+    /// Refuses a route that was made for other tracks.
+    pub(crate) fn check(&self, tracks: &Network) -> Result<(), Error> {
+        let is_known = self.stints.iter().all(|stint| tracks.get(stint.track).is_some());
+        if is_known { Ok(()) } else { Err(Error::invalid("there is no such track").within("route")) }
+    }
+}
+
+fn measure(tracks: &Network, leg: &Leg, start: f64) -> Result<Stint, Error> {
+    let road = tracks.get(leg.track).filter(|track| track.kind() == Kind::Road);
+    let track = road.ok_or_else(|| Error::invalid("there is no such road").within("track"))?;
+    let from = track.locate(&leg.from).map_err(|error| error.within("from"))?;
+    let to = track.locate(&leg.to).map_err(|error| error.within("to"))?;
+    Allowed(0.0..=1000.0, "m/s").check_all("speed", leg.speed)?;
+    let length = if to < from && track.is_closed() { track.wrap(to - from) } else { (to - from).min(track.length()) };
+    if length <= 0.0 {
+        return Err(Error::invalid("a leg must end after it begins").within("to"));
+    }
+    Ok(Stint { track: leg.track, from: track.wrap(from), start, length, speed: leg.speed })
+}
