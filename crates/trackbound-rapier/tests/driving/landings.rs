@@ -41,10 +41,10 @@ fn four_thousand_landings_settle_in_half_a_second_with_no_strike() {
 }
 
 /// What a car that is thrown at a wall, roof first or wheels first, tells and suffers.
-fn thrown(changes: &[(&str, f64)], roll: f32, hz: f64) -> (Rig, Vec<vehicle::Event>) {
+fn thrown(changes: &[(&str, f64)], turn: Vec3, hz: f64) -> (Rig, Vec<vehicle::Event>) {
     let wall = roads::hoop(2000.0, true, Section::flat(200.0), true);
     let frame = wall.surface(Place::new(0.25 * wall.length(), 0.0, 8.0));
-    let rotation = frame.rotation().as_quat() * Quat::from_rotation_z(roll);
+    let rotation = frame.rotation().as_quat() * Quat::from_scaled_axis(turn);
     let settings = car(&[changes, &[("air.levelling", 0.0), ("righting.frequency", 0.0)]].concat());
     let start = free(frame.position.as_vec3(), rotation, (frame.forward * 20.0 - frame.up * 12.0).as_vec3());
     let (mut rig, mut told) = (Rig::new(&wall, &settings, start, hz), Vec::new());
@@ -62,7 +62,9 @@ fn thrown(changes: &[(&str, f64)], roll: f32, hz: f64) -> (Rig, Vec<vehicle::Eve
 #[test]
 fn a_wall_catches_a_car_at_any_attitude_and_tells_of_it() {
     for hz in TICK_RATES {
-        for roll in [0.0, 1.6, 2.5, std::f32::consts::PI] {
+        for roll in
+            [0.0, 1.6, 2.5, std::f32::consts::PI].into_iter().flat_map(|angle| [Vec3::Z * angle, Vec3::X * angle])
+        {
             let (rig, told) = thrown(&[], roll, hz);
             let [vehicle::Event::Attached { speed, .. }, vehicle::Event::Landed { speed: touch, .. }] = told[..] else {
                 panic!("{roll} at {hz} Hz: {told:?}")
@@ -80,14 +82,14 @@ fn a_wall_catches_a_car_at_any_attitude_and_tells_of_it() {
 #[test]
 fn with_no_assist_or_no_time_for_it_a_landing_is_a_skill() {
     for hz in TICK_RATES {
-        let (clean, told) = thrown(&[("magnet.assist", 0.0)], 0.0, hz);
+        let (clean, told) = thrown(&[("magnet.assist", 0.0)], Vec3::ZERO, hz);
         let impact = told
             .iter()
             .find_map(|event| if let vehicle::Event::Landed { speed, .. } = event { Some(*speed) } else { None });
         assert_near(impact.unwrap(), 12.0, 0.05, format_args!("the impact at {hz} Hz"));
         assert_eq!(clean.vehicle().state(), State::Magnet);
         for change in [("magnet.assist", 0.0), ("magnet.assist_time", 0.0)] {
-            let (wreck, _) = thrown(&[change], 3.0, hz);
+            let (wreck, _) = thrown(&[change], Vec3::Z * 3.0, hz);
             assert!(wreck.record().hull_strikes > 0 && wreck.wheels_down() == 0, "{change:?} at {hz} Hz");
         }
     }

@@ -39,6 +39,8 @@ pub(super) struct Adhesion {
     /// Seconds until it may take hold again, and seconds for which it has been helping a landing.
     stunned: f32,
     pub assisted: f32,
+    /// Whether that landing began on its side or its roof.
+    pub is_flipping: bool,
     /// The velocity that the vehicle was last left with, to tell a blow by.
     velocity: Option<Vec3>,
 }

@@ -11,22 +11,30 @@ use crate::math::rotation::{arc, log};
 const SOFT_LANDING: f32 = 1.5;
 /// Righting turns it by at most this many radians in each period of its spring.
 const RIGHTING_RATE: f32 = 2.0;
+/// From further over than this cosine, a vehicle rolls upright where it can, so that its nose keeps its way.
+pub(super) const FAR_OVER: f32 = 0.3;
 /// Righting is done once the vehicle is within this cosine of upright.
 const RIGHTED: f32 = 0.995;
 
 /// The angular velocity once a spring has turned the body's up towards `up` for a tick. The yaw is left alone.
 pub(super) fn tilted_towards(body: &Body, up: Vec3, spring: &Gains<f32>) -> Vec3 {
-    /// From further over than this cosine it rolls, where it can, so that the nose still points the same way.
-    const FAR_OVER: f32 = 0.3;
-
     let ahead = body.forward().reject_from_normalized(up);
     let turn = match ahead.try_normalize().filter(|_| body.up().dot(up) < FAR_OVER && ahead.length() > 0.5) {
-        Some(ahead) => Quat::from_mat3(&Mat3::from_cols(ahead.cross(up), up, -ahead)) * body.rotation.conjugate(),
+        Some(ahead) => turn_to(body, ahead, up),
         None => arc(body.up(), up),
     };
     let (yaw, tilt) = (body.angular_velocity.project_onto_normalized(up), log(turn).reject_from_normalized(up));
-    let tilting = body.angular_velocity - yaw;
-    yaw + Vec3::from_array([0, 1, 2].map(|i| spring.speed_after(tilting[i], tilt[i])))
+    yaw + sprung(body.angular_velocity - yaw, tilt, spring)
+}
+
+/// The rotation that points the body's nose `ahead` and its roof `up`, which are square to each other.
+pub(super) fn turn_to(body: &Body, ahead: Vec3, up: Vec3) -> Quat {
+    Quat::from_mat3(&Mat3::from_cols(ahead.cross(up), up, -ahead)) * body.rotation.conjugate()
+}
+
+/// A `spin` after one tick of a spring that wants to `turn` the body.
+pub(super) fn sprung(spin: Vec3, turn: Vec3, spring: &Gains<f32>) -> Vec3 {
+    Vec3::from_array([0, 1, 2].map(|i| spring.speed_after(spin[i], turn[i])))
 }
 
 impl Vehicle {

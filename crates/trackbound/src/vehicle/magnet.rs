@@ -8,7 +8,7 @@
 use glam::{Quat, Vec3};
 
 use super::adhesion::Plane;
-use super::air::tilted_towards;
+use super::air::{FAR_OVER, sprung, tilted_towards, turn_to};
 use super::floor::Touch;
 use super::row::Motion;
 use super::step::Tick;
@@ -19,6 +19,8 @@ use crate::math::rotation::{arc, exp, log};
 const HANGING: f32 = 0.1;
 /// A landing is over once it is on its wheels and rises or sinks slower than this, in m/s.
 const SETTLED: f32 = 0.15;
+/// Under this speed along the ground, in m/s, it may land facing any way.
+const LEAST_COURSE: f32 = 3.0;
 /// The deceleration that a landing is planned for, in m/s², and the clearance that it leaves, in metres.
 pub(super) const CUSHION: (f32, f32) = (300.0, 0.03);
 
@@ -43,14 +45,21 @@ impl Vehicle {
             is_near && wheels.all(|(wheel, corner)| corner.contact.is_none_or(|on| is_down(on.height, wheel.radius))),
         );
         if is_on_wheels && !(self.adhesion.assisted > 0.0 && self.is_assisted() && rising.abs() > SETTLED) {
-            self.adhesion.assisted = 0.0;
+            (self.adhesion.assisted, self.adhesion.is_flipping) = (0.0, false);
             return;
         }
         self.adhesion.assisted += dt;
         if !self.is_assisted() {
             return;
         }
-        body.angular_velocity = tilted_towards(body, normal, &self.tuned.tilt);
+        // A flip may leave the nose pointing anywhere, so that is also turned to the way that it is going.
+        self.adhesion.is_flipping |= body.up().dot(normal) < FAR_OVER;
+        let course = body.velocity.reject_from_normalized(normal);
+        body.angular_velocity = if self.adhesion.is_flipping && course.length() > LEAST_COURSE {
+            sprung(body.angular_velocity, log(turn_to(body, course.normalize(), normal)), &self.tuned.tilt)
+        } else {
+            tilted_towards(body, normal, &self.tuned.tilt)
+        };
         if !self.leaping {
             let by_wheels = self.mean_error(|index| Some(self.corners[index].contact?.height)).filter(|_| is_near);
             let drawn = self
@@ -70,7 +79,10 @@ impl Vehicle {
     pub(super) fn cushion(body: &mut Body, normal: Vec3, touches: impl Iterator<Item = Touch>, tick: &Tick) {
         let (braking, margin) = CUSHION;
         let spin = Motion::of(body, &tick.axes).angular * tick.dt;
-        let next_height = touches.map(|touch| touch.height + (exp(spin) * touch.arm - touch.arm).dot(touch.normal));
+        // A point moves along an arc, and the floor judges it by its tangent. It must clear both.
+        let swing =
+            |Touch { arm, normal, .. }: Touch| (exp(spin) * arm - arm).dot(normal).min(spin.cross(arm).dot(normal));
+        let next_height = touches.map(|touch| touch.height + swing(touch));
         let Some(gap) = next_height.reduce(f32::min).map(|height| height - margin) else { return };
         let per_tick = braking * tick.dt;
         let fastest = (per_tick * per_tick + 2.0 * braking * gap.max(0.0)).sqrt() - per_tick;
