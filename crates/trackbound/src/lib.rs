@@ -12,7 +12,7 @@
 //! | Bake it, and ask for frames, nearest places, rays, zones and meshes | [`track`] |
 //! | Lay turns, hills and loops end to end | [`layout`] |
 //! | Step a car from a loop of your own | [`vehicle`] |
-//! | Count laps, respawn, or let the computer drive | [`race`] |
+//! | Follow a route, count laps, respawn, or let the computer drive | [`race`] |
 //! | Describe a world as plain data | [`scene`] |
 //! | Run all of that inside a physics engine | [`sim`] |
 //!

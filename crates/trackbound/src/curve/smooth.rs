@@ -10,7 +10,7 @@ use crate::math::Band;
 /// Ripples shorter than 2π × this × the cube root of the tolerance are removed: 48 m at 0.25 m, 16 m at 1 cm.
 /// The cube root draws the line at the same rate of change of curvature, whatever the tolerance.
 const REACH_PER_ROOT: f64 = 12.0;
-/// How much stiffer than the data's pull one penalty may be before `f64` can no longer solve for both.
+/// How much stiffer than the data's pull one penalty may be if `f64` is to solve for both.
 const STIFFEST: f64 = 1e11;
 /// Rounds of pulling strays back. Whatever is still outside after them is put on the tolerance.
 const ROUNDS: usize = 24;

@@ -9,7 +9,7 @@ use super::line::{Line, Piece};
 use crate::math::rotation::{angle_about, turned};
 use crate::math::{Cubic, nearest_turn};
 
-/// Past this sine of the slope (60°), the horizon no longer says which way is level.
+/// Past this sine of the slope (60°), the horizon says little of which way is level.
 const STEEP: f64 = 0.866;
 
 /// The direction from which bank is measured.
