@@ -11,9 +11,11 @@ use super::adhesion::Plane;
 use super::air::{FAR_OVER, sprung, tilted_towards, turn_to};
 use super::floor::Touch;
 use super::row::Motion;
+use super::spot::Spot;
 use super::step::Tick;
-use super::{Body, Vehicle};
+use super::{Body, Vehicle, World};
 use crate::math::rotation::{arc, exp, log};
+use crate::track::Track;
 
 /// A vehicle is landing while any wheel hangs further than this, in metres.
 const HANGING: f32 = 0.1;
@@ -91,15 +93,34 @@ impl Vehicle {
         body.velocity += normal * (-fastest - body.velocity.dot(normal)).max(0.0);
     }
 
-    /// Turns the flat velocities into the chord and the spin that follow the surface for one tick. `look`
-    /// gives the ground at a shift from the body, and is told about what its normal will be.
-    pub(super) fn bend(
+    /// A collider has no floor of ours under the hull, so its plane stands in for one.
+    pub(super) fn cushion_on_collider(&self, body: &mut Body, tick: &Tick) {
+        let Some(plane) = self.sensed.plane.filter(|_| self.is_assisted()) else { return };
+        let (hull, normal) = (&self.chassis.hull, tick.axes.mul_transpose_vec3(plane.normal));
+        let touch = |arm: Vec3| Touch { arm, normal, height: plane.height as f32 + arm.dot(normal) - hull.rounding };
+        Self::cushion(body, plane.normal, hull.points().map(touch), tick);
+    }
+
+    /// Bends the velocities round whatever magnetic ground has hold: the `road`, or a collider.
+    #[inline]
+    pub(super) fn bend_round_ground(
         &self,
         body: &mut Body,
-        plane: &Plane,
+        road: Option<(Spot, &Track)>,
+        world: &World,
         dt: f32,
-        look: impl Fn(Vec3, Vec3) -> Option<Plane>,
-    ) -> Bend {
+    ) -> Option<Bend> {
+        let (plane, unbent) = (self.sensed.plane?, *body);
+        let look = |shift: Vec3, normal: Vec3| match road.filter(|_| !plane.is_probed) {
+            Some((spot, track)) => Some(Plane::under(&Spot { foot: spot.beside(track, shift), ..spot })),
+            None => self.probe_plane(&unbent, unbent.position + shift, normal, world),
+        };
+        Some(self.bend(body, &plane, dt, look))
+    }
+
+    /// Turns the flat velocities into the chord and the spin that follow the surface for one tick. `look`
+    /// gives the ground at a shift from the body, and is told about what its normal will be.
+    fn bend(&self, body: &mut Body, plane: &Plane, dt: f32, look: impl Fn(Vec3, Vec3) -> Option<Plane>) -> Bend {
         /// Aim again while the last aim missed by more than this share of the move.
         const NEAR_ENOUGH: f32 = 0.005;
         const MOST_AIMS: usize = 4;

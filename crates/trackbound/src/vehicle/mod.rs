@@ -47,6 +47,7 @@ mod pose;
 mod row;
 mod sense;
 mod settings;
+mod settle;
 mod spot;
 mod stability;
 mod start;

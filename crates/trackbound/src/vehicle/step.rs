@@ -1,15 +1,12 @@
-//! The two things that a vehicle does in a tick: its step before the host's, and settling after it.
+//! What a vehicle does before the host's step.
 
 use glam::{Mat3, Vec3};
 
-use super::adhesion::Plane;
-use super::floor::Touch;
 use super::laws::engine::kept_by_drag;
 use super::magnet::CUSHION;
 use super::spot::Spot;
 use super::{Body, Controls, Event, Request, Vehicle, World};
-use crate::math::rotation::{arc, log};
-use crate::track::{Place, Track, TrackId};
+use crate::track::Track;
 
 /// No vehicle goes faster, in m/s, nor turns further in a tick, in radians. Past these a tick means nothing.
 pub(crate) const MAX_SPEED: f32 = 2000.0;
@@ -17,7 +14,7 @@ const MAX_TURN: f32 = 2.5;
 /// Under this speed, in m/s, a vehicle is not going any way in particular.
 const SLOWEST_COURSE: f32 = 0.1;
 /// The lengths of tick that a step accepts, in seconds.
-const TICKS: std::ops::RangeInclusive<f32> = 1e-6..=1.0;
+pub(super) const TICKS: std::ops::RangeInclusive<f32> = 1e-6..=1.0;
 
 /// What the stages of one step share.
 pub(super) struct Tick {
@@ -36,7 +33,7 @@ pub(super) struct Tick {
 
 /// How long it is since a contact, in seconds, so that a scrape or a rattle counts as one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Quiet(f32);
+pub(super) struct Quiet(pub f32);
 
 impl Default for Quiet {
     fn default() -> Self {
@@ -89,25 +86,16 @@ impl Vehicle {
             is_borne |= self.roll(body, &controls, &tick);
             self.steady(body, &controls, &tick);
         }
-        if let Some((spot, track)) = &road {
-            is_borne |= self.guard_hull(body, spot, track, &tick);
-        }
-        if let Some(plane) = self.sensed.plane.filter(|plane| plane.is_probed && self.is_assisted()) {
-            let (hull, normal) = (&self.chassis.hull, tick.axes.mul_transpose_vec3(plane.normal));
-            let touch =
-                |arm: Vec3| Touch { arm, normal, height: plane.height as f32 + arm.dot(normal) - hull.rounding };
-            Self::cushion(body, plane.normal, hull.points().map(touch), &tick);
+        match &road {
+            Some((spot, track)) => is_borne |= self.guard_hull(body, spot, track, &tick),
+            None => self.cushion_on_collider(body, &tick),
         }
         body.velocity = body.velocity.clamp_length_max(MAX_SPEED);
         body.angular_velocity = body.angular_velocity.clamp_length_max(MAX_TURN / dt);
-        self.hold_back(body, is_borne || self.adhesion.assisted > 0.0 && !self.leaping, &tick);
+        let is_drawn_in = self.adhesion.assisted > 0.0 && !self.leaping;
+        self.hold_back(body, is_borne || is_drawn_in, &tick);
         self.watch_landing(is_borne, &tick);
-        let unbent = *body;
-        let look = |shift: Vec3, normal: Vec3| match road.filter(|_| !self.is_on_collider()) {
-            Some((spot, track)) => Some(Plane::under(&Spot { foot: spot.beside(track, shift), ..spot })),
-            None => self.probe_plane(&unbent, unbent.position + shift, normal, world),
-        };
-        self.bend = self.sensed.plane.map(|plane| self.bend(body, &plane, dt, look));
+        self.bend = self.bend_round_ground(body, road, world, dt);
 
         self.last = controls;
         self.request.meets_track_mesh = road.is_none();
@@ -170,62 +158,8 @@ impl Vehicle {
         body.velocity -= self.owed;
     }
 
-    /// Finishes the tick, once the host has moved `body`: corrects a pose that is in a barrier or the road, and
-    /// finds the ground for the next step. The host must take back both the pose and the velocities.
-    pub fn settle(&mut self, body: &mut Body, world: &World) {
-        let dt = self.tuned.dt;
-        if !body.is_finite() || !TICKS.contains(&dt) {
-            return;
-        }
-        self.barrier_quiet.0 += dt;
-        let before = self.place();
-        let mut followed =
-            self.sensed.spot.and_then(|from| Some((from, from.follow(world.tracks.get(from.track)?, body.position))));
-        let normals = match self.sensed.plane.filter(|plane| plane.is_probed) {
-            Some(from) => Some((from.normal, self.find_plane(body, None, world, dt).unwrap_or(from).normal)),
-            None => followed.as_ref().map(|(from, spot)| (from.normal(), spot.normal())),
-        };
-        let owed = std::mem::take(&mut self.owed);
-        match self.bend.take().zip(normals) {
-            Some((bend, (_, normal))) => {
-                bend.flatten(body, normal);
-                self.expect(bend.untouched(normal) + owed);
-                body.velocity += bend.turn_to(normal) * owed;
-            }
-            None => body.velocity += owed,
-        }
-        if let Some((from, spot)) = followed.as_mut().filter(|(from, _)| from.above) {
-            self.contain(body, spot, from, world.tracks, dt);
-        }
-        self.feel_blow(body);
-        self.road_turn = normals.map_or(Vec3::ZERO, |(from, to)| log(arc(from, to)) / dt);
-        self.sense(body, followed.map(|(_, spot)| spot), world, dt);
-
-        let lifted = self.road(world).filter(|(spot, track)| self.lift(body, spot, track));
-        if let Some((spot, track)) = lifted {
-            self.sense(body, Some(spot.follow(track, body.position)), world, dt);
-        }
-        if lifted.is_some() || world.surroundings.is_hull_down() {
-            self.strike();
-        }
-        self.hull_quiet.0 += dt;
-        self.cross_zones(before, world);
-    }
-
-    fn cross_zones(&mut self, before: Option<(TrackId, Place)>, world: &World) {
-        let now = self.place();
-        self.zones.advance(world.tracks, now, |crossing| self.events.push(Event::Zone(crossing)));
-        let moved = before.zip(now).filter(|(before, now)| self.sensed.on_track && before.0 == now.0);
-        let boost = moved.and_then(|((id, from), (_, to))| Some(world.tracks.get(id)?.mean_boost(from, to)));
-        self.boost = boost.unwrap_or(0.0);
-    }
-
-    fn is_on_collider(&self) -> bool {
-        self.sensed.plane.is_some_and(|plane| plane.is_probed)
-    }
-
     /// The road that the vehicle is over.
-    fn road<'a>(&self, world: &World<'a>) -> Option<(Spot, &'a Track)> {
+    pub(super) fn road<'a>(&self, world: &World<'a>) -> Option<(Spot, &'a Track)> {
         self.sensed.spot.filter(|spot| spot.over).and_then(|spot| Some((spot, world.tracks.get(spot.track)?)))
     }
 
@@ -261,7 +195,7 @@ impl Vehicle {
         scrapes
     }
 
-    fn strike(&mut self) {
+    pub(super) fn strike(&mut self) {
         if self.hull_quiet.touch() {
             self.events.push(Event::HullStrike {});
         }
