@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::index::Stretch;
 use super::{Place, Section, Side, Track, TrackId};
+use crate::math::Bounds;
 
 /// A cast has arrived when it is this close, in metres.
 const TOUCH: f64 = 1e-6;
@@ -48,6 +49,13 @@ pub(super) struct Cast {
     pub radius: f64,
 }
 
+impl Cast {
+    /// How far along it the sphere enters and leaves a box.
+    pub fn span(&self, bounds: &Bounds) -> (f64, f64) {
+        bounds.padded(self.radius + TOUCH).span(self.origin, self.direction)
+    }
+}
+
 /// A strip of offsets, in parts that each curl so little that a cast sees only one side of them.
 fn sectors(section: Section, (low, high): (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
     /// In radians.
@@ -65,10 +73,9 @@ fn sectors(section: Section, (low, high): (f64, f64)) -> impl Iterator<Item = (f
 impl Track {
     /// The first impact within `reach` metres.
     pub(super) fn cast(&self, id: TrackId, cast: &Cast, reach: f64) -> Option<(f64, Impact)> {
-        let span = |bounds: &crate::math::Bounds| bounds.padded(cast.radius + TOUCH).span(cast.origin, cast.direction);
         let try_stretch = |index: usize, mut reach: f64| {
             let stretch = &self.index.stretches[index];
-            let (enter, leave) = span(&stretch.bounds);
+            let (enter, leave) = cast.span(&stretch.bounds);
             let middle = 0.5 * (stretch.from + stretch.to);
             let sectors = |strip| sectors(self.section(middle), strip).map(|sector| (Part::Surface, sector));
             let strips = self.zoning.solid(middle).into_iter().flat_map(sectors);
@@ -84,7 +91,7 @@ impl Track {
             }
             first
         };
-        self.index.tree.best(reach, |bounds| span(bounds).0, try_stretch)
+        self.index.tree.best(reach, |bounds| cast.span(bounds).0, try_stretch)
     }
 
     /// Conservative advancement. A ball that is more curved than the stretch, and rests on its nearest point, is

@@ -120,9 +120,8 @@ impl Network {
     pub fn cast_sphere(&self, origin: DVec3, direction: DVec3, reach: f64, radius: f64) -> Option<Impact> {
         let is_sound = origin.is_finite() && reach >= 0.0 && (0.0..f64::INFINITY).contains(&radius);
         let cast = Cast { origin, direction: direction.try_normalize().filter(|_| is_sound)?, radius };
-        let entry = |bounds: &crate::math::Bounds| bounds.padded(radius + 1e-6).span(origin, cast.direction).0;
         let try_track = |index: usize, reach: f64| self.tracks[index].cast(TrackId(index), &cast, reach);
-        self.tree.best(reach.min(f64::MAX), entry, try_track).map(|(_, impact)| impact)
+        self.tree.best(reach.min(f64::MAX), |bounds| cast.span(bounds).0, try_track).map(|(_, impact)| impact)
     }
 
     /// The other roads that share ground with a road within `margin` metres of `distance`, each with a hint.

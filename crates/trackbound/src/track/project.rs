@@ -64,11 +64,7 @@ impl Search {
     /// `slide` is the part of the stiffness that is lost because the offset is free to follow.
     #[inline]
     fn step(&mut self, miss: DVec3, path: DVec3, bend: DVec3, slide: f64) -> f64 {
-        self.limited(newton(miss.dot(path), path.length_squared(), miss.dot(bend), slide))
-    }
-
-    #[inline]
-    fn limited(&mut self, step: f64) -> f64 {
+        let step = newton(miss.dot(path), path.length_squared(), miss.dot(bend), slide);
         if step * self.last_step < 0.0 {
             self.limit = 0.5 * self.last_step.abs();
         }

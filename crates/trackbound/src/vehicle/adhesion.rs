@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::spot::Spot;
 use super::step::Tick;
-use super::{Body, Event, Probe, Vehicle, World};
+use super::{Body, Event, Hit, Probe, Vehicle, World};
 use crate::math::rotation::exp;
 use crate::track::Track;
 
@@ -74,15 +74,17 @@ impl Vehicle {
                 return None;
             }
             let reach = self.chassis.ride_height + self.settings.magnet.reach + self.settings.jump_height;
-            let look = |direction: Vec3| {
-                let probe =
-                    Probe { origin: body.position, direction, reach, radius: 0.0, layers: self.settings.ground_layers };
-                world.surroundings.probe(&probe).filter(|hit| hit.magnet).map(|hit| hit.normal)
-            };
+            let look = |direction: Vec3| Some(self.magnetic_hit(body.position, direction, reach, world)?.normal);
             let known = self.sensed.plane.map(|plane| exp(self.road_turn * dt) * plane.normal);
             let normal = known.or_else(|| look(-body.up())).or_else(|| look(body.velocity.try_normalize()?))?;
             self.probe_plane(body, body.position, normal, world).filter(is_held)
         })
+    }
+
+    /// What a ray meets, if that is a magnetic collider.
+    fn magnetic_hit(&self, origin: Vec3, direction: Vec3, reach: f32, world: &World) -> Option<Hit> {
+        let probe = Probe { origin, direction, reach, radius: 0.0, layers: self.settings.ground_layers };
+        world.surroundings.probe(&probe).filter(|hit| hit.magnet)
     }
 
     /// The plane through four points of magnetic collider round `point`, as far apart as the wheels. Unlike any one
@@ -91,11 +93,8 @@ impl Vehicle {
         let ahead = body.forward().reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
         let (span, magnet) = (0.5 * self.chassis.radius, &self.settings.magnet);
         let reach = 2.0 * span + self.chassis.ride_height + magnet.reach + self.settings.jump_height;
-        let hit = |arm: Vec3| {
-            let origin = point + (arm + normal) * span;
-            let probe = Probe { origin, direction: -normal, reach, radius: 0.0, layers: self.settings.ground_layers };
-            world.surroundings.probe(&probe).filter(|hit| hit.magnet).map(|hit| hit.point - point)
-        };
+        let hit =
+            |arm: Vec3| Some(self.magnetic_hit(point + (arm + normal) * span, -normal, reach, world)?.point - point);
         let right = ahead.cross(normal);
         let [front, back, right, left] = [hit(ahead)?, hit(-ahead)?, hit(right)?, hit(-right)?];
         let normal = (right - left).cross(front - back).try_normalize()?;

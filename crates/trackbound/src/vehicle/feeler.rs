@@ -99,7 +99,8 @@ impl Feeler<'_> {
         })
     }
 
-    /// Offers what the host has under the wheel. A rounded wheel also meets what stands above the plane that its ray found.
+    /// Offers what the host has under the wheel. Off a magnet, a rounded wheel also meets what stands above the
+    /// plane that its ray found.
     pub fn on_host(&self, contact: &mut Option<Contact>, layers: u32, carrier: &mut Option<Carrier>) {
         let (anchor, up, travel) = (self.body.position + self.arm, *self.axes * self.mount.up, self.wheel.travel);
         let probe = |radius: f32| {
@@ -107,15 +108,13 @@ impl Feeler<'_> {
             self.world.surroundings.probe(&Probe { origin, direction: -up, reach, radius, layers })
         };
         let ray = probe(0.0);
-        let stands_out = |ball: &Hit| {
-            ray.is_none_or(|ray| {
-                !(ray.magnet && self.plane.is_some()) && (ball.point - ray.point).dot(ray.normal) > TIE
-            })
-        };
-        let ball = self.wheel.rounded.then(|| probe(self.wheel.radius)).flatten().filter(stands_out);
+        let plane = self.plane.filter(|_| ray.is_some_and(|ray| ray.magnet));
+        let stands_out = |ball: &Hit| ray.is_none_or(|ray| (ball.point - ray.point).dot(ray.normal) > TIE);
+        let ball =
+            (self.wheel.rounded && plane.is_none()).then(|| probe(self.wheel.radius)).flatten().filter(stands_out);
         *carrier = carrier.or(ray.or(ball).and_then(|hit| hit.carrier));
         let flattened = |ray: Hit| {
-            let normal = self.plane.filter(|_| ray.magnet).unwrap_or(ray.normal);
+            let normal = plane.unwrap_or(ray.normal);
             Contact { normal: self.axes.mul_transpose_vec3(normal), ..self.of_hit(&ray) }
         };
         self.offer(contact, ray.map(flattened));

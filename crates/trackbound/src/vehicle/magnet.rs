@@ -81,9 +81,9 @@ impl Vehicle {
     pub(super) fn cushion(body: &mut Body, normal: Vec3, touches: impl Iterator<Item = Touch>, tick: &Tick) {
         let (braking, margin) = CUSHION;
         let spin = Motion::of(body, &tick.axes).angular * tick.dt;
+        let turn = exp(spin);
         // A point moves along an arc, and the floor judges it by its tangent. It must clear both.
-        let swing =
-            |Touch { arm, normal, .. }: Touch| (exp(spin) * arm - arm).dot(normal).min(spin.cross(arm).dot(normal));
+        let swing = |Touch { arm, normal, .. }: Touch| (turn * arm - arm).dot(normal).min(spin.cross(arm).dot(normal));
         let next_height = touches.map(|touch| touch.height + swing(touch));
         let Some(gap) = next_height.reduce(f32::min).map(|height| height - margin) else { return };
         let per_tick = braking * tick.dt;
@@ -144,20 +144,20 @@ impl Vehicle {
 }
 
 impl Bend {
-    /// The velocity that the body would have at `normal` if nothing had touched it.
-    pub fn untouched(&self, normal: Vec3) -> Vec3 {
-        self.turn_to(normal) * self.flat.0
-    }
-
+    /// The turn from where the step was to the ground's new `normal`.
     pub fn turn_to(&self, normal: Vec3) -> Quat {
         arc(self.normal, normal)
     }
 
-    /// Gives the body its flat velocities back, turned to the `normal` where it now is. What the host added stays.
-    pub fn flatten(&self, body: &mut Body, normal: Vec3) {
-        let turn = self.turn_to(normal);
+    /// The velocity that the body would have after that `turn` if nothing had touched it.
+    pub fn untouched(&self, turn: Quat) -> Vec3 {
+        turn * self.flat.0
+    }
+
+    /// Gives the body its flat velocities back, after that `turn`. What the host added stays.
+    pub fn flatten(&self, body: &mut Body, turn: Quat) {
         let half_turn = (Quat::IDENTITY + turn).normalize();
-        let velocity = turn * self.flat.0 + half_turn * (body.velocity - self.bent.0);
+        let velocity = self.untouched(turn) + half_turn * (body.velocity - self.bent.0);
         let speed = (self.flat.0 + half_turn.conjugate() * (body.velocity - self.bent.0)).length();
         body.velocity = velocity.normalize_or_zero() * speed;
         body.angular_velocity = turn * self.flat.1 + half_turn * (body.angular_velocity - self.bent.1);

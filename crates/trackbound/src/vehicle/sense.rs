@@ -58,7 +58,9 @@ impl Vehicle {
             let reach = self.chassis.radius + assisted + 2.0 * dt * body.velocity.length();
             let found = Spot::search(spot, world.tracks, body.position, reach);
             if found != spot {
-                self.road_turn *= f32::from(self.sensed.plane.is_some_and(|plane| plane.is_probed));
+                if !self.sensed.plane.is_some_and(|plane| plane.is_probed) {
+                    self.road_turn = Vec3::ZERO;
+                }
                 self.sense_wheels(body, found, world, dt);
             }
         }

@@ -47,9 +47,10 @@ impl Vehicle {
         let owed = std::mem::take(&mut self.owed);
         match self.bend.take().zip(normal) {
             Some((bend, normal)) => {
-                bend.flatten(body, normal);
-                self.expect(bend.untouched(normal) + owed);
-                body.velocity += bend.turn_to(normal) * owed;
+                let turn = bend.turn_to(normal);
+                bend.flatten(body, turn);
+                self.expect(bend.untouched(turn) + owed);
+                body.velocity += turn * owed;
             }
             None => body.velocity += owed,
         }

@@ -154,7 +154,7 @@ impl Vehicle {
         mount.forward * (1.0 - inwards).max(0.1) + mount.right * (wheel.steer * self.steer)
     }
 
-    /// Adds a wheel that may touch the ground in this tick. It is built in place, because it is large.
+    /// Adds a wheel that may touch the ground in this tick.
     #[inline]
     fn add_patch(
         &self,
@@ -180,7 +180,7 @@ impl Vehicle {
             - if contact.is_on_track() { tick.rise } else { 0.0 };
         let squeeze = wheel.radius - contact.height;
         let touches = squeeze >= -wheel.droop;
-        if !touches && squeeze - 2.0 * rising * dt < wheel.travel || patches.is_full() {
+        if !touches && squeeze - 2.0 * rising * dt < wheel.travel {
             return;
         }
 
