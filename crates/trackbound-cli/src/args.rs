@@ -113,7 +113,7 @@ pub struct TrackFlags {
 #[derive(Args)]
 #[command(next_help_heading = "What rides it")]
 pub struct VehicleFlags {
-    /// A vehicle file, or grip, drift, heavy, bouncy, fast, trike or plane [default: the scene's, or grip]
+    /// A vehicle file, or grip, drift, heavy, bouncy, fast, trike, plane, hover or maglev [default: the scene's, or grip]
     #[arg(long, value_name = "PRESET|FILE")]
     pub vehicle: Option<String>,
     /// Change a setting, as in engine.power=150000

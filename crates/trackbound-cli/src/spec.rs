@@ -20,6 +20,7 @@ pub fn sheet(name: &str, mut settings: Settings, args: &Info) -> Result<String, 
             "name": name,
             "mass": short(settings.mass),
             "wheels": settings.wheels.len(),
+            "thrusters": settings.thrusters.len(),
             "zero_to_100": sheet.zero_to_100.map(short),
             "top_speed": short(sheet.top_speed),
             "braking_distance": sheet.braking_distance.map(short),
@@ -31,8 +32,10 @@ pub fn sheet(name: &str, mut settings: Settings, args: &Info) -> Result<String, 
     }
     let figure =
         |value: Option<f32>, unit: &str| value.map_or("never".to_owned(), |value| format!("{value:.1} {unit}"));
+    let supports = [(settings.wheels.len(), "wheel"), (settings.thrusters.len(), "thruster")];
+    let supports: Vec<_> = supports.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| count(n as u64, noun)).collect();
     let lines = [
-        format!("{}: {} kg on {}", plain(name), settings.mass, count(settings.wheels.len() as u64, "wheel")),
+        format!("{}: {} kg on {}", plain(name), settings.mass, supports.join(" and ")),
         format!("  0-100 km/h      {}", figure(sheet.zero_to_100, "s")),
         format!("  top speed       {:.1} m/s ({:.0} km/h)", sheet.top_speed, sheet.top_speed * 3.6),
         format!("  100-0 km/h      {}", figure(sheet.braking_distance, "m")),

@@ -5,4 +5,5 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("inversion", include_str!("../scenes/inversion.toml")),
     ("transfer", include_str!("../scenes/transfer.toml")),
     ("proving-ground", include_str!("../scenes/proving-ground.toml")),
+    ("dunes", include_str!("../scenes/dunes.toml")),
 ];

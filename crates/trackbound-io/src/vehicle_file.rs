@@ -21,12 +21,13 @@ pub(crate) fn read(source: &Source) -> Result<Settings, Error> {
     Settings::from_table(table).map_err(|error| source.error(scene_file::span_of(source, error.path()), error))
 }
 
-/// Whether TOML is a vehicle and not a scene: it has keys of its own, and no list of tables but its wheels.
+/// Whether TOML is a vehicle and not a scene: it has keys of its own, and no list of tables but its wheels and thrusters.
 pub(crate) fn is_vehicle(source: &Source) -> bool {
     let Ok(table) = DeTable::parse(&source.text) else { return false };
     let entries = || table.get_ref().iter().map(|(key, value)| (key.get_ref().as_ref(), value.get_ref()));
     let is_list =
         |value: &DeValue| value.as_array().is_some_and(|items| items.iter().any(|item| item.get_ref().is_table()));
-    !entries().any(|(key, value)| ["track", "vehicle", "prop"].contains(&key) || (key != "wheels" && is_list(value)))
-        && entries().any(|(key, _)| !["format", "name", "gravity"].contains(&key))
+    !entries().any(|(key, value)| {
+        ["track", "vehicle", "prop"].contains(&key) || (!["wheels", "thrusters"].contains(&key) && is_list(value))
+    }) && entries().any(|(key, _)| !["format", "name", "gravity"].contains(&key))
 }

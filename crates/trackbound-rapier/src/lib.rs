@@ -41,7 +41,7 @@ use std::collections::{HashMap, HashSet};
 pub use rapier3d;
 use rapier3d::prelude::*;
 use trackbound::glam::Vec3;
-use trackbound::scene::{Movement, Prop};
+use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::sim::{Filter, Host};
 use trackbound::track::Mesh;
 use trackbound::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
@@ -210,6 +210,12 @@ impl Host for RapierHost {
             self.set_magnet(collider, prop.magnet);
         }
         id_of(body)
+    }
+
+    fn reshape_prop(&mut self, prop: BodyId, solid: &Solid) {
+        if let Some((handle, collider)) = self.hull(prop).zip(shapes::solid(solid)) {
+            self.world.colliders[handle].set_shape(collider.shape);
+        }
     }
 
     #[inline]

@@ -59,6 +59,7 @@ proptest! {
         let mut body = car.start(&start, &world).unwrap();
         let controls = Controls::default().with_throttle(throttle).with_steer(steer).with_handbrake(handbrake);
         let controls = controls.with_fly(fly).with_jump(jump).with_pitch(steer).with_boost(handbrake);
+        let controls = controls.with_strafe(throttle).with_left_brake(steer);
         for _ in 0..60 {
             car.step(&mut body, controls, &world, 1.0 / hz);
             body.position += body.velocity / hz;
@@ -76,10 +77,10 @@ fn the_manual_lists_every_setting_as_it_is() {
         let is_number = matches!(setting.value, Value::Number(_) | Value::List(_));
         let (least, most) = (setting.range.start(), setting.range.end());
         let range = if is_number { format!("{least} to {most} {}", setting.unit) } else { String::new() };
-        let key = setting.key.replace("wheels.0.", "wheels.");
+        let key = setting.key.replace(".0.", ".");
         format!("| `{key}` | {} | {} | {} |\n", setting.value, range.trim(), setting.meaning)
     };
-    let all = Settings::grip().list();
+    let all = Settings::grip().with_thrusters(vec![Default::default()]).list();
     let listed =
         all.iter().filter(|setting| !setting.key.starts_with("wheels.") || setting.key.starts_with("wheels.0."));
     let table: String = listed.map(row).collect();

@@ -34,7 +34,8 @@ impl<'a> Telemetry<'a> {
             let (body, g, controls, place) =
                 (racer.body(), racer.g_force(), racer.controls(), racer.place(sim.tracks()));
             let vehicle = racer.vehicle();
-            let surfaces = || vehicle.wheels().filter_map(|wheel| wheel.surface);
+            let thrusters = || vehicle.thrusters().filter_map(|thruster| Some(thruster.ground?.1));
+            let surfaces = || vehicle.wheels().filter_map(|wheel| wheel.surface).chain(thrusters());
             let row = (
                 (sim.time(), index, body.position.to_array(), body.rotation.to_array(), body.velocity.length()),
                 (place.map(|at| at.distance), place.map(|at| at.offset), place.map(|at| at.height)),

@@ -7,9 +7,9 @@ use crate::desk::Desk;
 #[test]
 fn inversion_and_transfer_are_driven_cleanly_to_their_finishes_at_every_tick_rate() {
     let desk = Desk::new();
-    for (scene, hz) in ["inversion", "transfer"].into_iter().flat_map(|scene| [30, 60, 120, 240].map(|hz| (scene, hz)))
-    {
-        let car = &desk.json(&format!("run {scene} --hz {hz}"))["vehicles"][0];
+    let runs = ["grip", "hover", "maglev"].map(|of| ["inversion", "transfer"].map(|on| format!("{on} --vehicle {of}")));
+    for (run, hz) in runs.as_flattened().iter().flat_map(|run| [30, 60, 120, 240].map(|hz| (run, hz))) {
+        let car = &desk.json(&format!("run {run} --hz {hz}"))["vehicles"][0];
         let counts = ["laps", "respawns", "barrier_hits", "hull_strikes"].map(|key| car[key].as_u64().unwrap());
         assert_eq!(counts, [1, 0, 0, 0], "{car} at {hz} Hz");
     }
@@ -95,6 +95,17 @@ fn everything_on_the_proving_ground_does_its_turn_and_comes_to_rest() {
         assert!(report["vehicles"].as_array().unwrap().iter().all(|car| car["ending"] == "stopped"), "{report}");
         let telemetry = desk.read("out.csv");
         assert!([",asphalt", ",dirt", ",kerb", ",ice", ",fly,", ",air,"].iter().all(|word| telemetry.contains(word)));
+    }
+}
+
+#[test]
+fn both_craft_cross_the_dunes_and_take_the_cliff_untouched() {
+    let desk = Desk::new();
+    for hz in [30, 60, 120] {
+        let report = desk.json(&format!("run dunes --hz {hz} --telemetry out.csv"));
+        let is_clean = |craft: &serde_json::Value| craft["ending"] == "stopped" && craft["hull_strikes"] == 0;
+        assert!(report["vehicles"].as_array().unwrap().iter().all(is_clean), "{report}");
+        assert!([",dunes", ",air,", ",chop"].iter().all(|word| desk.read("out.csv").contains(word)));
     }
 }
 

@@ -94,3 +94,14 @@ fn with_no_assist_or_no_time_for_it_a_landing_is_a_skill() {
         }
     }
 }
+
+/// Only a flip turns the nose to the course, and one that the magnet let go of is over.
+#[test]
+fn a_flip_that_was_cut_short_does_not_turn_the_next_landing() {
+    let road = roads::line(-Vec3::Z.as_dvec3() * 1000.0, Section::flat(200.0), true);
+    let (upside_down, sideways) = (Quat::from_rotation_z(3.0), Quat::from_rotation_y(1.0));
+    let mut rig = Rig::new(&road, &car(&[]), free(Vec3::Y * 3.0, upside_down, Vec3::NEG_Z * 20.0), 120.0);
+    rig.run(0.02).nudge(|body| body.position.y = 6.0);
+    rig.run(0.02).nudge(|body| (body.position.y, body.rotation, body.angular_velocity) = (3.0, sideways, Vec3::ZERO));
+    assert_near(rig.run(0.1).heading(), -1.0_f32.to_degrees(), 0.01, "the heading");
+}

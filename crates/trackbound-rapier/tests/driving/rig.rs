@@ -30,6 +30,21 @@ pub fn ride_height(settings: &Settings) -> f32 {
     Vehicle::new(settings.clone()).unwrap().ride_height()
 }
 
+/// A preset with these changes.
+pub fn changed(name: &str, changes: &[(&str, f64)]) -> Settings {
+    let mut settings = preset(name);
+    changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
+    settings
+}
+
+/// Seeded numbers from −1 to 1.
+pub fn dice(mut seed: u64) -> impl FnMut() -> f32 {
+    move || {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (seed >> 40) as f32 / (1 << 23) as f32 - 1.0
+    }
+}
+
 /// The `grip` car on 3, 4, 6 or 8 wheels.
 pub fn on_wheels(count: usize) -> Settings {
     let grip = Settings::grip();
@@ -165,6 +180,19 @@ impl Rig {
 
     pub fn ride_error(&self) -> f32 {
         self.racer().vehicle().ride_error(&self.body(), self.sim.tracks()).unwrap()
+    }
+
+    /// How far the hull's lowest corner is above ground whose height is `level` at a point.
+    pub fn clearance(&self, level: impl Fn(Vec3) -> f32) -> f32 {
+        let (body, hull) = (self.body(), self.vehicle().settings().hull_shape());
+        let sides = |i: usize| Vec3::new([-1.0, 1.0][i % 2], [-1.0, 1.0][i / 2 % 2], [-1.0, 1.0][i / 4]);
+        let corners = (0..8).map(|i| body.position + body.rotation * (hull.centre + hull.half * sides(i)));
+        corners.map(|corner| corner.y - level(corner)).fold(f32::MAX, f32::min)
+    }
+
+    /// The compass bearing of the nose, in degrees to the right of −Z.
+    pub fn heading(&self) -> f32 {
+        self.body().forward().x.atan2(-self.body().forward().z).to_degrees()
     }
 
     /// Changes the car's body between ticks, as a game may.

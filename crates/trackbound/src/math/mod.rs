@@ -5,6 +5,7 @@
 
 mod band;
 mod cubic;
+mod plane;
 mod real;
 pub(crate) mod rotation;
 mod tree;
@@ -13,6 +14,7 @@ use std::ops::{Add, Mul};
 
 pub(crate) use band::Band;
 pub(crate) use cubic::Cubic;
+pub(crate) use plane::Scatter;
 pub(crate) use real::Real;
 pub(crate) use tree::{Bounds, Tree};
 
@@ -21,6 +23,11 @@ pub(crate) fn integral<V: Add<Output = V> + Mul<f64, Output = V>>(from: f64, to:
     let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
     let pair = |x: f64, weight: f64| (of(middle - half * x) + of(middle + half * x)) * (weight * half);
     pair(0.339_981_043_584_856_3, 0.652_145_154_862_546_1) + pair(0.861_136_311_594_052_6, 0.347_854_845_137_453_9)
+}
+
+/// How much of something that dies away exponentially is gone after this many of its time constants.
+pub(crate) fn share_gone(time: f32) -> f32 {
+    -libm::expm1f(-time)
 }
 
 /// `value`, less the whole number of `period`s that brings it nearest to zero.

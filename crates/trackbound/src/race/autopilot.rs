@@ -21,6 +21,10 @@ const CLOSE_OVER: (f32, f32) = (0.3, 4.0);
 const STEEPEST_RETURN: f32 = 0.5;
 /// The g of front grip that it asks for, for each radian a second that the car turns too slowly.
 const YAW_GAIN: f32 = 3.5;
+/// On thrusters: how far ahead it steers (s), how fast it builds a slip angle (1/s), and the most that it asks for (rad).
+const HELM_AHEAD: f32 = 0.2;
+const SLIP_GAIN: f32 = 5.0;
+const MOST_SLIP: f32 = 0.6;
 /// The share of its brakes that it counts on to slow for the end of a leg.
 const EXIT_BRAKING: f32 = 0.4;
 /// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
@@ -58,21 +62,21 @@ impl Autopilot {
         hint: Option<f64>,
         exit: Option<(f64, f32)>,
     ) -> Controls {
-        let (Some(track), Some((id, own))) = (tracks.get(self.plan.track()), vehicle.foot()) else {
-            return Controls::default();
-        };
+        let idle = Controls::default().with_hover(vehicle.is_hovering());
+        let (Some(track), Some((id, own))) = (tracks.get(self.plan.track()), vehicle.foot()) else { return idle };
         let foot = if id == self.plan.track() {
             Some(*own)
         } else {
             hint.map(|hint| track.foot(body.position.as_dvec3(), hint))
         };
-        let Some(foot) = &foot.filter(|_| vehicle.state() != State::Air) else { return Controls::default() };
+        let Some(foot) = &foot.filter(|_| vehicle.state() != State::Air) else { return idle };
         let speed = body.velocity.dot(body.forward());
         let ahead = |seconds: f32| self.plan.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
         let here = self.plan.at(foot.place.distance);
         let course = course(body, foot, speed);
         // The faster it goes, the longer its tyres take to build up their slip.
-        let lag = STEER_AHEAD + SLIP_LAG * speed / (vehicle.settings().tyres.stiffness * STANDARD_GRAVITY);
+        let of_tyres = STEER_AHEAD + SLIP_LAG * speed / (vehicle.settings().tyres.stiffness * STANDARD_GRAVITY);
+        let lag = if vehicle.is_hovering() { HELM_AHEAD } else { of_tyres };
         let steer = steer(vehicle, body, foot, Waypoint { turn: ahead(lag).turn, ..here }, course, speed);
 
         // Facing the wrong way, it turns round at a crawl.
@@ -86,8 +90,7 @@ impl Autopilot {
         let wanted = exit.map_or(wanted, |exit| wanted.min(for_exit(exit)));
         let force = settings.mass * (wanted - speed) / BRAKE_AHEAD;
         let most = vehicle.full_push(speed.max(0.0));
-        Controls::default()
-            .with_steer(steer)
+        idle.with_steer(steer)
             .with_shift(if settings.gears.automatic { 0 } else { vehicle.shift_advice() })
             .with_throttle((force.min(spare_traction(vehicle, here, speed)) / most.max(1e-3)).clamp(0.0, 1.0))
             .with_brake((-force / settings.brakes.force.max(1e-3)).clamp(0.0, 1.0))
@@ -112,6 +115,14 @@ fn steer(vehicle: &Vehicle, body: &Body, foot: &Foot, lane: Waypoint, course: Ve
     let turn = lane.turn + lane.fling * to_lane + 2.0 * (lane.drift + back - course.x) / reach;
 
     let settings = vehicle.settings();
+    if vehicle.is_hovering() {
+        // A craft corners by sliding, so its nose must lead its course by the slip that the turn takes.
+        let slip = body.forward().cross(body.velocity).dot(foot.normal.as_vec3())
+            / speed.abs().max(CRAWL).max(body.velocity.length());
+        let wanted = (speed * turn / settings.helm.grip.max(1e-3)).clamp(-MOST_SLIP, MOST_SLIP);
+        let rate = speed.max(CRAWL) * turn + SLIP_GAIN * (wanted - slip);
+        return (rate / vehicle.full_turn(speed).max(1e-6)).clamp(-1.0, 1.0);
+    }
     let slip_per_g = |steered: bool| {
         let wheel = settings.wheels.iter().find(|wheel| (wheel.steer > 0.0) == steered);
         1.0 / (settings.tyres.stiffness * wheel.map_or(1.0, |wheel| wheel.grip.max(0.01)))
@@ -128,6 +139,9 @@ fn spare_traction(vehicle: &Vehicle, lane: Waypoint, speed: f32) -> f32 {
     const LEAST: f32 = 0.25;
 
     let settings = vehicle.settings();
+    if vehicle.is_hovering() {
+        return f32::MAX;
+    }
     let (tipping, downforce) = vehicle.poise();
     let grip =
         (settings.tyres.friction * vehicle.scales().grip).min(tipping) * (STANDARD_GRAVITY + downforce * speed * speed);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::lane::{Lane, LanePoint};
+use crate::STANDARD_GRAVITY;
 use crate::track::TrackId;
 use crate::vehicle::{Vehicle, World};
 
@@ -13,6 +14,9 @@ const SPACING: f64 = 2.0;
 /// The shares of the tyres' grip and of the brakes that the plan uses. The rest is for corrections.
 const CORNERING: f64 = 0.85;
 const BRAKING: f64 = 0.7;
+/// The share of a hovercraft's steering that it uses, and the slip angle that all of that would take, in radians.
+const HELM: f64 = 0.8;
+const SLIDE: f32 = 0.4;
 /// The plan's slowest and fastest speeds, in m/s.
 const SPEEDS: (f64, f64) = (3.0, 1000.0);
 /// A vehicle leans, and tips at this share of what would tip it if it did not.
@@ -36,13 +40,16 @@ struct Limits {
     braking: f64,
     gravity: DVec3,
     magnet: Option<f64>,
+    /// On thrusters: the pull towards any road, if it has that, and the fastest that it can turn, in radians a second.
+    ground_gravity: Option<f64>,
+    turn_rate: f64,
 }
 
 impl Limits {
     fn new(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Self {
         let (settings, (tipping, downforce)) = (vehicle.settings(), vehicle.poise());
         let grip = settings.wheels.iter().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
-        Self {
+        let on_wheels = Self {
             track,
             lane: Lane { offset, margin: f64::from(0.5 * settings.hull_shape().size().x) + ROOM },
             friction: (settings.tyres.friction * grip).min(LEAN * tipping).into(),
@@ -51,6 +58,19 @@ impl Limits {
             braking: (settings.brakes.force / settings.mass).into(),
             gravity: world.gravity.as_dvec3(),
             magnet: settings.magnet.enabled.then_some(settings.magnet.gravity.into()),
+            ground_gravity: None,
+            turn_rate: f64::INFINITY,
+        };
+        if !vehicle.is_hovering() {
+            return on_wheels;
+        }
+        let (helm, pull) = (&settings.helm, settings.hover.ground_gravity);
+        Self {
+            friction: f64::from(settings.steering.cornering / STANDARD_GRAVITY),
+            cornering: HELM * on_wheels.cornering,
+            ground_gravity: (pull > 0.0).then_some(pull.into()),
+            turn_rate: HELM * f64::from(helm.turn_rate.min(helm.grip * SLIDE)),
+            ..on_wheels
         }
     }
 
@@ -58,7 +78,7 @@ impl Limits {
     fn footing(&self, point: &LanePoint) -> Footing {
         let (gravity, dip) = match self.magnet.filter(|_| point.conditions.magnet) {
             Some(pull) => (point.frame.up * -pull, 0.0),
-            None => (self.gravity, point.dip),
+            None => (self.ground_gravity.map_or(self.gravity, |pull| point.frame.up * -pull), point.dip),
         };
         let friction = CORNERING * self.friction * f64::from(point.conditions.grip);
         Footing {
@@ -82,12 +102,13 @@ struct Footing {
 
 impl Footing {
     /// The greatest speed squared at which the grip meets the need. A crest is the case where the grip falls to 0.
-    fn fastest(&self, cornering: f64) -> f64 {
+    fn fastest(&self, limits: &Limits) -> f64 {
         let limit = |sign: f64| {
             let (spare, loss) = (self.grip.0 - sign * self.need.0, sign * self.need.1 + self.stray - self.grip.1);
             if loss > 0.0 { spare / loss } else { f64::INFINITY }
         };
-        let steered = cornering / self.need.1.abs();
+        let (bend, yaw) = (self.need.1.abs(), limits.turn_rate);
+        let steered = (limits.cornering / bend).min(yaw * yaw / (bend * bend));
         limit(1.0).min(limit(-1.0)).min(steered).max(SPEEDS.0 * SPEEDS.0).min(SPEEDS.1 * SPEEDS.1)
     }
 
@@ -132,7 +153,7 @@ impl SpeedPlan {
         let points: Vec<LanePoint> = (0..=count).map(|i| limits.lane.at(track, i as f64 * step, step)).collect();
         let footings: Vec<Footing> = points.iter().map(|point| limits.footing(point)).collect();
 
-        let mut squares: Vec<f64> = footings.iter().map(|footing| footing.fastest(limits.cornering)).collect();
+        let mut squares: Vec<f64> = footings.iter().map(|footing| footing.fastest(&limits)).collect();
         // A circuit goes round twice, to carry the braking for its first corner back over the line.
         for _ in 0..=usize::from(track.is_closed()) {
             for i in (0..count).rev() {

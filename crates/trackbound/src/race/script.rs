@@ -29,6 +29,14 @@ pub struct Cue {
     pub pitch: Option<f32>,
     /// From −1 (left) to 1.
     pub roll: Option<f32>,
+    /// From −1 (left) to 1.
+    pub strafe: Option<f32>,
+    /// From 0 to 1.
+    pub left_brake: Option<f32>,
+    /// From 0 to 1.
+    pub right_brake: Option<f32>,
+    /// Thrusters in place of wheels.
+    pub hover: Option<bool>,
     /// Plane mode.
     pub fly: Option<bool>,
     /// One press of the gear lever: 1 or −1.
@@ -40,7 +48,7 @@ pub struct Cue {
 /// The name, the least value and the two fields of each control that is a number.
 type Axis = (&'static str, f64, fn(&Cue) -> Option<f32>, fn(&mut Controls) -> &mut f32);
 
-const AXES: [Axis; 7] = [
+const AXES: [Axis; 10] = [
     ("throttle", -1.0, |cue| cue.throttle, |controls| &mut controls.throttle),
     ("brake", 0.0, |cue| cue.brake, |controls| &mut controls.brake),
     ("steer", -1.0, |cue| cue.steer, |controls| &mut controls.steer),
@@ -48,6 +56,9 @@ const AXES: [Axis; 7] = [
     ("boost", 0.0, |cue| cue.boost, |controls| &mut controls.boost),
     ("pitch", -1.0, |cue| cue.pitch, |controls| &mut controls.pitch),
     ("roll", -1.0, |cue| cue.roll, |controls| &mut controls.roll),
+    ("strafe", -1.0, |cue| cue.strafe, |controls| &mut controls.strafe),
+    ("left_brake", 0.0, |cue| cue.left_brake, |controls| &mut controls.left_brake),
+    ("right_brake", 0.0, |cue| cue.right_brake, |controls| &mut controls.right_brake),
 ];
 
 impl Cue {
@@ -91,7 +102,7 @@ impl Script {
         for (index, cue) in cues.iter().enumerate() {
             let last = script.cues.last().copied().unwrap_or_default();
             cue.check(last.at).map_err(|error| error.within_item("script", index))?;
-            script.cues.push(Cue { fly: cue.fly.or(last.fly), ..*cue });
+            script.cues.push(Cue { fly: cue.fly.or(last.fly), hover: cue.hover.or(last.hover), ..*cue });
             for ((_, _, of, _), changes) in AXES.iter().zip(&mut script.changes) {
                 let from = value_at(changes, cue.at);
                 changes.extend(of(cue).map(|to| Change(cue.at, cue.over.unwrap_or(0.0), from, to)));
@@ -111,6 +122,7 @@ impl Script {
         let [before, due] = [-1.0, 0.0].map(|on| self.cues.partition_point(|cue| cue.at <= middle(tick as f64 + on)));
         let mut controls = Controls::default()
             .with_fly(self.cues[..due].last().is_some_and(|cue| cue.fly == Some(true)))
+            .with_hover(self.cues[..due].last().is_some_and(|cue| cue.hover == Some(true)))
             .with_shift(self.cues[before..due].iter().find_map(|cue| cue.shift).unwrap_or(0))
             .with_jump(self.cues[before..due].iter().any(|cue| cue.jump == Some(true)));
         for ((.., control), changes) in AXES.iter().zip(&self.changes) {

@@ -9,6 +9,7 @@ mod prop;
 mod section;
 mod track;
 mod vehicle;
+mod waves;
 mod zone;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,6 +23,7 @@ pub use prop::{Movement, Prop, PropEntry, PropKind, Solid};
 pub use section::{Barriers, Shape};
 pub use track::{Axis, Rotation, TrackEntry};
 pub use vehicle::{LegEntry, VehicleEntry};
+pub use waves::Wave;
 pub use zone::{JunctionEntry, Link, ZoneEntry};
 
 use crate::error::Allowed;

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Rotation, refuse_any};
+use super::{Rotation, Wave, refuse_any, waves};
 use crate::Error;
 use crate::error::{Allowed, at_most};
 use crate::math::rotation::about;
@@ -27,6 +27,8 @@ pub enum Solid {
     Ramp(Vec3),
     /// A grid of this width and length about the origin. Its rows run from −Z to +Z, and each from −X to +X.
     HeightField(Vec2, Vec<Vec<f32>>),
+    /// Ground of this width and length that is a sum of waves. A host only ever sees it as a height field.
+    Waves(Vec2, Vec<Wave>),
 }
 
 /// How a prop moves.
@@ -110,6 +112,17 @@ impl Prop {
         })
     }
 
+    /// The height field that wavy ground is at `time`.
+    pub fn waves_at(&self, time: f64) -> Option<Solid> {
+        let Solid::Waves(size, waves) = &self.solid else { return None };
+        Some(Solid::HeightField(*size, waves::heights(*size, waves, time)))
+    }
+
+    /// Whether its shape changes with time.
+    pub fn is_shifting(&self) -> bool {
+        matches!(&self.solid, Solid::Waves(_, waves) if waves.iter().any(|wave| wave.rate != 0.0))
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         Allowed::COORDINATE.check_all("position", self.position.to_array())?;
         Allowed(0.99..=1.01, "").check("rotation", self.rotation.length())?;
@@ -119,8 +132,11 @@ impl Prop {
             Solid::Ball(radius) => SIZE.check("size", *radius),
             Solid::Box(size) | Solid::Ramp(size) => SIZE.check_all("size", size.to_array()),
             Solid::HeightField(size, rows) => SIZE.check_all("size", size.to_array()).and(check_heights(rows)),
+            Solid::Waves(size, waves) => {
+                SIZE.check_all("size", size.to_array()).and_then(|()| waves::check(*size, waves))
+            }
         }?;
-        let is_terrain = matches!(self.solid, Solid::Plane | Solid::HeightField(..));
+        let is_terrain = matches!(self.solid, Solid::Plane | Solid::HeightField(..) | Solid::Waves(..));
         match self.movement {
             Movement::Fixed => Ok(()),
             Movement::Free { .. } if is_terrain => Err(Error::invalid("terrain has no volume to weigh").within("mass")),
@@ -165,6 +181,8 @@ pub enum PropKind {
     Ramp,
     /// A grid of `heights`.
     HeightField,
+    /// Ground that is a sum of `waves`, which may move.
+    Waves,
     /// A box with a `mass`, which can be pushed.
     Crate,
     /// A box that moves by its `travel` and its `spin`.
@@ -182,10 +200,12 @@ pub struct PropEntry {
     pub position: Option<Vec3>,
     /// How it is turned.
     pub rotation: Option<Rotation>,
-    /// Its width, height and length, in metres; 1 each by default. A height field's heights are multiplied by the second.
+    /// Its width, height and length, in metres; 1 each by default. The heights of terrain are multiplied by the second.
     pub size: Option<Vec3>,
     /// A height field's rows.
     pub heights: Option<Vec<Vec<f32>>>,
+    /// The sines of wavy ground.
+    pub waves: Option<Vec<Wave>>,
     /// A crate's, in kg. 50 by default.
     pub mass: Option<f32>,
     /// From a platform's position to its far end, in metres.
@@ -208,6 +228,7 @@ impl PropEntry {
         let unused = [
             ("size", self.size.is_some() && !not(PropKind::Ground)),
             ("heights", self.heights.is_some() && not(PropKind::HeightField)),
+            ("waves", self.waves.is_some() && not(PropKind::Waves)),
             ("mass", self.mass.is_some() && not(PropKind::Crate)),
             ("travel", self.travel.is_some() && not(PropKind::Platform)),
             ("period", self.period.is_some() && not(PropKind::Platform)),
@@ -226,6 +247,10 @@ impl PropEntry {
             PropKind::Ramp => Solid::Ramp(size),
             PropKind::HeightField => {
                 Solid::HeightField(Vec2::new(size.x, size.z), self.heights.iter().flatten().map(scaled).collect())
+            }
+            PropKind::Waves => {
+                let scaled = |wave: &Wave| Wave { height: wave.height * f64::from(size.y), ..*wave };
+                Solid::Waves(Vec2::new(size.x, size.z), self.waves.iter().flatten().map(scaled).collect())
             }
             _ => Solid::Box(size),
         };

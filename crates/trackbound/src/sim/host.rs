@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::scene::Prop;
+use crate::scene::{Prop, Solid};
 use crate::track::Mesh;
 use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings, Surroundings};
 
@@ -23,6 +23,9 @@ pub trait Host {
 
     /// Adds a prop, whose [hits](Hit::tag) must carry `tag`. A platform moves by the velocities that are written to it.
     fn add_prop(&mut self, prop: &Prop, tag: u64) -> BodyId;
+
+    /// Gives a prop a new shape.
+    fn reshape_prop(&mut self, prop: BodyId, solid: &Solid);
 
     /// A vehicle's or a prop's body, or `None` if the game has removed it.
     fn read(&self, vehicle: BodyId) -> Option<Body>;

@@ -90,7 +90,8 @@ impl<H: Host> Simulation<H> {
     /// If a value is out of range.
     pub fn add_prop(&mut self, prop: Prop) -> Result<BodyId, Error> {
         prop.check()?;
-        let id = self.host.add_prop(&prop, FIRST_PROP + self.props.len() as u64);
+        let as_now = prop.waves_at(self.time()).map(|solid| Prop { solid, ..prop.clone() });
+        let id = self.host.add_prop(as_now.as_ref().unwrap_or(&prop), FIRST_PROP + self.props.len() as u64);
         prop.platform_at(self.time(), self.dt()).inspect(|body| self.host.write(id, body));
         self.props.push((id, prop));
         Ok(id)
@@ -130,10 +131,18 @@ impl<H: Host> Simulation<H> {
         self.host.prepare();
         self.step();
         self.pair();
-        self.host.advance(self.gravity, self.dt() as f32);
         self.ticks += 1;
+        self.shift_terrain();
+        self.host.advance(self.gravity, self.dt() as f32);
         self.move_platforms();
         self.settle();
+    }
+
+    fn shift_terrain(&mut self) {
+        let time = self.time();
+        for (id, prop) in self.props.iter().filter(|(_, prop)| prop.is_shifting()) {
+            prop.waves_at(time).inspect(|solid| self.host.reshape_prop(*id, solid));
+        }
     }
 
     /// They get the next tick's velocities before the wheels look, so that no rider is a tick behind.

@@ -26,7 +26,7 @@ pub struct SpecSheet {
     /// The most that it holds for half a second, in g, as the steering is wound on at
     /// 72 km/h, or at two thirds of its top speed if that is less.
     pub cornering: f32,
-    /// The diameter that its outermost wheel sweeps at a crawl, in metres.
+    /// The diameter that its outermost wheel or thruster sweeps at a crawl, in metres.
     pub turning_circle: Option<f32>,
     /// Whether that corner ended with it on its side, and not in a slide.
     pub tips: bool,
@@ -117,7 +117,10 @@ impl<H: Host> Trial<H> {
         let wheel_speed = |at: Vec3| {
             (body.velocity + body.angular_velocity.cross(body.rotation * (at - settings.centre_of_mass))).length()
         };
-        let fastest = settings.wheels.iter().map(|wheel| wheel_speed(wheel.position)).fold(0.0, f32::max);
+        let thrusters =
+            settings.thrusters.iter().map(|thruster| thruster.position).filter(|_| settings.wheels.is_empty());
+        let fastest =
+            settings.wheels.iter().map(|wheel| wheel.position).chain(thrusters).map(wheel_speed).fold(0.0, f32::max);
         (body.angular_velocity.y.abs() > 1e-3).then(|| 2.0 * fastest / body.angular_velocity.y.abs())
     }
 }
@@ -135,8 +138,8 @@ impl SpecSheet {
         let (zero_to_100, top_speed) = Trial::new(new_host(), settings, 0.0, hz)?.sprint();
         // The tyres must be what gives out, and not the steering.
         let mut unaided = settings.clone();
-        unaided.steering.cornering =
-            (2.0 * settings.tyres.friction * STANDARD_GRAVITY).max(settings.steering.cornering);
+        let of_tyres = if settings.wheels.is_empty() { 0.0 } else { 2.0 * settings.tyres.friction * STANDARD_GRAVITY };
+        unaided.steering.cornering = of_tyres.max(settings.steering.cornering);
         unaided.righting.frequency = 0.0;
         let speed = CORNERING_SPEED.min(top_speed * 2.0 / 3.0);
         let (cornering, tips) = Trial::new(new_host(), &unaided, speed, hz)?.corner(speed);

@@ -48,7 +48,7 @@ pub(super) struct Adhesion {
 impl Vehicle {
     /// Whether the magnet can take or keep hold of ground that is `height` below along `normal`.
     fn is_in_reach(&self, body: &Body, height: f32, normal: Vec3) -> bool {
-        let (magnet, gap) = (&self.settings.magnet, height - self.chassis.ride_height);
+        let (magnet, gap) = (&self.settings.magnet, height - self.ride_height());
         let is_working = magnet.enabled && !self.flying && self.adhesion.stunned == 0.0;
         is_working
             && match self.sensed.plane {
@@ -73,7 +73,7 @@ impl Vehicle {
             if !world.surroundings.has_magnet() {
                 return None;
             }
-            let reach = self.chassis.ride_height + self.settings.magnet.reach + self.settings.jump_height;
+            let reach = self.ride_height() + self.settings.magnet.reach + self.settings.jump_height;
             let look = |direction: Vec3| Some(self.magnetic_hit(body.position, direction, reach, world)?.normal);
             let known = self.sensed.plane.map(|plane| exp(self.road_turn * dt) * plane.normal);
             let normal = known.or_else(|| look(-body.up())).or_else(|| look(body.velocity.try_normalize()?))?;
@@ -92,7 +92,7 @@ impl Vehicle {
     pub(super) fn probe_plane(&self, body: &Body, point: Vec3, normal: Vec3, world: &World) -> Option<Plane> {
         let ahead = body.forward().reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
         let (span, magnet) = (0.5 * self.chassis.radius, &self.settings.magnet);
-        let reach = 2.0 * span + self.chassis.ride_height + magnet.reach + self.settings.jump_height;
+        let reach = 2.0 * span + self.ride_height() + magnet.reach + self.settings.jump_height;
         let hit =
             |arm: Vec3| Some(self.magnetic_hit(point + (arm + normal) * span, -normal, reach, world)?.point - point);
         let right = ahead.cross(normal);
@@ -113,11 +113,11 @@ impl Vehicle {
         dip * (1.0 - share) * f32::from(is_rolling_on) + dip.max(0.0) * share * self.settings.magnet.dip_load
     }
 
-    /// Takes hold or lets go, and returns the gravity for this tick.
-    pub(super) fn adhere(&mut self, body: &mut Body, world: &World, dt: f32) -> Vec3 {
+    /// Takes hold or lets go, and returns what is to take the place of `gravity` in this tick.
+    pub(super) fn adhere(&mut self, body: &mut Body, gravity: Vec3, dt: f32) -> Vec3 {
         self.feel_blow(body);
         let greatest = self.settings.magnet.greatest_pull;
-        let is_too_hard = |plane: Plane| world.gravity.dot(plane.normal) - self.dip(body, plane.normal) > greatest;
+        let is_too_hard = |plane: Plane| gravity.dot(plane.normal) - self.dip(body, plane.normal) > greatest;
         if greatest > 0.0 && self.sensed.plane.is_some_and(is_too_hard) {
             self.let_go();
         }
@@ -134,7 +134,7 @@ impl Vehicle {
             }
             (Some(true), None) => {
                 body.angular_velocity += self.road_turn;
-                self.adhesion.assisted = 0.0;
+                (self.adhesion.assisted, self.adhesion.is_flipping) = (0.0, false);
                 self.events.push(Event::Detached {});
             }
             _ => {}
@@ -144,7 +144,7 @@ impl Vehicle {
         adhesion.share = (adhesion.share + if plane.is_some() { step } else { -step }).clamp(0.0, 1.0);
         adhesion.normal = plane.map_or(adhesion.normal, |plane| plane.normal);
         adhesion.stunned = (adhesion.stunned - dt).max(0.0);
-        world.gravity * (1.0 - adhesion.share) - adhesion.normal * (magnet.gravity * adhesion.share)
+        gravity * (1.0 - adhesion.share) - adhesion.normal * (magnet.gravity * adhesion.share)
     }
 
     /// Lets go if the velocity has changed by a hard enough blow since it was last noted, and notes it.
@@ -173,10 +173,14 @@ impl Vehicle {
         const SHORTEST: f32 = 0.1;
 
         let contact = self.corners.iter().find(|corner| corner.load > 0.0).and_then(|corner| corner.contact);
-        if let Some(contact) = contact.filter(|_| self.aloft >= SHORTEST) {
-            let speed = (contact.velocity - tick.axes.mul_transpose_vec3(tick.velocity)).dot(contact.normal);
+        let impact = match contact {
+            Some(contact) => Some((contact.velocity - tick.axes.mul_transpose_vec3(tick.velocity)).dot(contact.normal)),
+            None => (self.hovering && self.sensed.on_ground)
+                .then(|| (tick.axes * self.sensed.ground_velocity - tick.velocity).dot(self.craft.up())),
+        };
+        if let Some(speed) = impact.filter(|_| self.aloft >= SHORTEST) {
             self.events.push(Event::Landed { speed: speed.max(0.0), air_time: self.aloft });
         }
-        self.aloft = if contact.is_some() || (is_borne && self.sensed.on_ground) { 0.0 } else { self.aloft + tick.dt };
+        self.aloft = if impact.is_some() || (is_borne && self.sensed.on_ground) { 0.0 } else { self.aloft + tick.dt };
     }
 }

@@ -40,6 +40,9 @@ pub(super) fn sprung(spin: Vec3, turn: Vec3, spring: &Gains<f32>) -> Vec3 {
 impl Vehicle {
     /// The normal of the ground that it is on or over, or else against gravity.
     fn ground_up(&self, body: &Body, world: &World, tick: &Tick) -> Vec3 {
+        if self.hovering {
+            return self.craft.up();
+        }
         let of_road = self.sensed.spot.filter(|spot| spot.above).map(|spot| spot.normal());
         let of_road = self.sensed.plane.map(|plane| plane.normal).or(of_road);
         let of_wheels: Vec3 = self.corners.iter().filter_map(|corner| Some(corner.contact?.normal)).sum();

@@ -108,6 +108,8 @@ impl Vehicle {
         }
         // What was low enough at either end of the tick met the barrier.
         let climb = (spot.foot.place.height - from.foot.place.height).max(0.0);
+        // So did the cushion that it hovers on.
+        let climb = climb + if self.hovering { self.settings.hover.height.into() } else { 0.0 };
         let rounding = f64::from(self.chassis.hull.rounding);
         let overlap_of = |arm: Vec3| {
             let foot = spot.beside(track, *axes * arm);

@@ -1,8 +1,9 @@
 //! What follows from a vehicle's settings, worked out once.
 
-use glam::{Mat2, Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{HullShape, Settings, Wheel};
+use crate::math::Scatter;
 
 /// The density of air at sea level, in kg/m³.
 pub(super) const AIR: f32 = 1.225;
@@ -22,8 +23,8 @@ pub(super) struct Chassis {
     /// The height of the centre of mass at rest on the flat.
     pub ride_height: f32,
     pub tipping: f32,
-    /// Takes the sums of h, h·x and h·z over the wheels that bear, and gives the plane that best fits their h.
-    pub plane_fit: Mat3,
+    /// Where the wheels that bear are.
+    pub scatter: Scatter,
     /// From the steered wheels to the point that does not slip in a slow turn, over how much they steer.
     pub wheelbase: f32,
     /// The z of that point.
@@ -93,15 +94,15 @@ impl Chassis {
         let corner = hull.centre.abs() + 0.5 * hull.size();
         let spread = mounts.iter().map(|mount| mount.anchor.xz().abs()).fold(Vec2::splat(1e-3), Vec2::max);
         let reaches = wheels.iter().zip(&mounts).map(|(wheel, mount)| mount.anchor.length() + wheel.radius);
-        let ride_height =
-            total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y)) / total(|_, mount| mount.preload);
+        let ride_height = total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y))
+            / total(|_, mount| mount.preload).max(1.0);
         Self {
             has_bars: mounts.iter().any(|mount| mount.bar > 0.0),
             agility: settings.mass / settings.inertia(),
             drag: 0.5 * AIR * settings.drag_area / settings.mass,
             downforce: 0.5 * AIR * settings.downforce_area / settings.mass,
             ride_height,
-            plane_fit: plane_fit(&mounts),
+            scatter: Scatter::new(mounts.iter().filter(|mount| mount.preload > 0.0).map(|mount| mount.anchor.xz())),
             tipping: tipping(&mounts, ride_height),
             wheelbase,
             pivot,
@@ -122,14 +123,6 @@ fn tipping(mounts: &[Mount], ride_height: f32) -> f32 {
     stance.min(furthest(-1.0)).min(furthest(1.0)) / ride_height.max(1e-3)
 }
 
-fn plane_fit(mounts: &[Mount]) -> Mat3 {
-    let terms = mounts.iter().map(|mount| Vec3::new(1.0, mount.anchor.x, mount.anchor.z) * mount.preload);
-    let squares: Mat3 = terms.map(|term| Mat3::from_cols(term * term.x, term * term.y, term * term.z)).sum();
-    // Wheels in a line say nothing of the slope across it.
-    let floor = 1e-5 * (squares.y_axis.y + squares.z_axis.z) + 1e-6;
-    (squares + Mat3::from_diagonal(Vec3::new(0.0, floor, floor))).inverse()
-}
-
 /// The wheel at the other end of an axle.
 fn opposite(wheels: &[Wheel], index: usize) -> Option<usize> {
     let here = wheels[index].position;
@@ -148,15 +141,9 @@ fn weights(wheels: &[Wheel], anchors: &[Vec3]) -> Vec<f32> {
 }
 
 /// The most even shares of the weight that balance about the centre of mass, so that any vehicle rests level.
-fn weight_shares(anchors: &[Vec3]) -> Vec<f32> {
-    let even = 1.0 / anchors.len() as f32;
-    let middle = anchors.iter().map(|anchor| anchor.xz()).sum::<Vec2>() * even;
-    let spokes = || anchors.iter().map(|anchor| anchor.xz() - middle);
-    let spread: Mat2 = spokes().map(|spoke| Mat2::from_cols(spoke * spoke.x, spoke * spoke.y)).sum();
-    // Wheels in a line cannot balance across it.
-    let floor = 1e-6 * (spread.x_axis.x + spread.y_axis.y) + 1e-9;
-    let lean = (spread + Mat2::IDENTITY * floor).inverse() * middle;
-    let shares: Vec<f32> = spokes().map(|spoke| (even - spoke.dot(lean)).max(0.01 * even)).collect();
+pub(super) fn weight_shares(anchors: &[Vec3]) -> Vec<f32> {
+    let (scatter, least) = (Scatter::new(anchors.iter().map(|anchor| anchor.xz())), 0.01 / anchors.len() as f32);
+    let shares: Vec<f32> = anchors.iter().map(|anchor| scatter.share(anchor.xz()).max(least)).collect();
     let total: f32 = shares.iter().sum();
     shares.iter().map(|share| share / total).collect()
 }

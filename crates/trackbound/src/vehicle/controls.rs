@@ -18,12 +18,20 @@ pub struct Controls {
     pub pitch: f32,
     /// In the air, from −1 (left) to 1 (right).
     pub roll: f32,
+    /// While it hovers, from −1 (left) to 1 (right): slides sideways without turning.
+    pub strafe: f32,
+    /// While it hovers, from 0 to 1: drags, and turns it left.
+    pub left_brake: f32,
+    /// The same, to the right.
+    pub right_brake: f32,
     /// The gear lever: 1 is up and −1 is down. Each press is one shift, however long it is held.
     pub shift: i8,
     /// Each press is one jump.
     pub jump: bool,
     /// Whether a vehicle that has [wings](super::Wings) is in plane mode, in which its wheels do nothing.
     pub fly: bool,
+    /// Whether a vehicle that has both wheels and [thrusters](super::Thruster) is on its thrusters.
+    pub hover: bool,
 }
 
 /// What a game multiplies a vehicle by, for as long as it likes: an oil slick, damage, a slipstream. All are 1 by
@@ -114,6 +122,30 @@ impl Controls {
         Self { roll, ..self }
     }
 
+    /// Sets [`strafe`](Self::strafe).
+    #[must_use]
+    pub const fn with_strafe(self, strafe: f32) -> Self {
+        Self { strafe, ..self }
+    }
+
+    /// Sets [`left_brake`](Self::left_brake).
+    #[must_use]
+    pub const fn with_left_brake(self, left_brake: f32) -> Self {
+        Self { left_brake, ..self }
+    }
+
+    /// Sets [`right_brake`](Self::right_brake).
+    #[must_use]
+    pub const fn with_right_brake(self, right_brake: f32) -> Self {
+        Self { right_brake, ..self }
+    }
+
+    /// Sets [`hover`](Self::hover).
+    #[must_use]
+    pub const fn with_hover(self, hover: bool) -> Self {
+        Self { hover, ..self }
+    }
+
     /// Sets [`shift`](Self::shift).
     #[must_use]
     pub const fn with_shift(self, shift: i8) -> Self {
@@ -142,6 +174,9 @@ impl Controls {
             boost: from(0.0, self.boost),
             pitch: from(-1.0, self.pitch),
             roll: from(-1.0, self.roll),
+            strafe: from(-1.0, self.strafe),
+            left_brake: from(0.0, self.left_brake),
+            right_brake: from(0.0, self.right_brake),
             shift: self.shift.signum(),
             ..self
         }

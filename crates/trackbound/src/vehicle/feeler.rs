@@ -8,12 +8,12 @@ use super::{Body, BodyId, Carrier, Hit, Probe, Surface, Wheel, World};
 use crate::track::{Foot, Kind, Track, TrackId};
 
 /// A wheel does not stand on ground that it is tilted further from than this cosine.
-const UPRIGHT: f32 = 0.3;
+pub(super) const UPRIGHT: f32 = 0.3;
 /// A wheel still finds a road that it is this far past the end of, in metres.
 const SEAM: f64 = 0.01;
 /// Of two grounds, the second must be this much higher to win, in metres. So a road that is laid on level ground wins
 /// over it, and a ray's exact answer over a ball's.
-const TIE: f32 = 0.002;
+pub(super) const TIE: f32 = 0.002;
 /// An edge pushes along its own normal up to the first of these speeds, and only upwards from the second, in m/s. A
 /// fast wheel is past it within the tick, and that normal would fling the vehicle into the air.
 const EDGE_SPEEDS: (f32, f32) = (1.0, 3.0);

@@ -26,8 +26,35 @@ fn frame_of(carrier: Option<Carrier>) -> (DVec3, Quat) {
     carrier.map_or((DVec3::ZERO, Quat::IDENTITY), |carrier| (carrier.position.as_dvec3(), carrier.rotation))
 }
 
+impl Hold {
+    /// From a `point` and a `heading` in world space.
+    pub fn new(carrier: Option<Carrier>, point: DVec3, heading: Vec3) -> Self {
+        let (origin, rotation) = frame_of(carrier);
+        Self {
+            carrier: carrier.map(|carrier| carrier.body),
+            point: rotation.conjugate().as_dquat() * (point - origin),
+            heading: rotation.conjugate() * heading,
+        }
+    }
+
+    pub fn is_on(&self, carrier: Option<Carrier>) -> bool {
+        self.carrier == carrier.map(|carrier| carrier.body)
+    }
+
+    /// A conveyor belt moves with no body that moves.
+    pub fn moved(self, shift: Vec3) -> Self {
+        Self { point: self.point + shift.as_dvec3(), ..self }
+    }
+
+    /// From where it stopped to `point`, in world space.
+    pub fn strayed(&self, carrier: Option<Carrier>, point: DVec3) -> Vec3 {
+        let (origin, rotation) = frame_of(carrier);
+        (point - origin - rotation.as_dquat() * self.point).as_vec3()
+    }
+}
+
 impl Vehicle {
-    /// Whether it stands still on whatever its wheels are on.
+    /// Whether it stands still on whatever it is on.
     pub fn is_parked(&self) -> bool {
         self.hold.is_some()
     }
@@ -35,29 +62,20 @@ impl Vehicle {
     /// How far the body has strayed, as a motion for the tyres to cancel.
     pub(super) fn strain(&mut self, body: &Body, tick: &Tick) -> Option<Motion> {
         let carrier = self.sensed.carrier;
-        self.hold.take_if(|hold| hold.carrier != carrier.map(|carrier| carrier.body));
-        let (mut hold, (origin, rotation)) = (self.hold?, frame_of(carrier));
+        self.hold.take_if(|hold| !hold.is_on(carrier));
+        let mut hold = self.hold?;
         if self.corners.iter().all(|corner| corner.contact.is_none_or(|on| on.body.is_none())) {
-            // A conveyor belt moves with no body that moves.
-            hold.point += (tick.axes * self.sensed.ground_velocity * tick.dt).as_dvec3();
+            hold = hold.moved(tick.axes * self.sensed.ground_velocity * tick.dt);
             self.hold = Some(hold);
         }
-        let shift = (self.under(body) - origin - rotation.as_dquat() * hold.point).as_vec3();
-        let yaw = (rotation * hold.heading).dot(tick.axes.x_axis);
+        let shift = hold.strayed(carrier, self.under(body));
+        let yaw = (frame_of(carrier).1 * hold.heading).dot(tick.axes.x_axis);
         Some(Motion { linear: tick.axes.mul_transpose_vec3(shift) * tick.relax, angular: Vec3::Y * (yaw * tick.relax) })
     }
 
     /// Takes hold or lets go, given the fastest `slip` of a loaded tyre.
     pub(super) fn update_hold(&mut self, body: &Body, slip: Option<f32>) {
-        let here = || {
-            let (origin, rotation) = frame_of(self.sensed.carrier);
-            let point = rotation.conjugate().as_dquat() * (self.under(body) - origin);
-            Hold {
-                carrier: self.sensed.carrier.map(|carrier| carrier.body),
-                point,
-                heading: rotation.conjugate() * body.forward(),
-            }
-        };
+        let here = || Hold::new(self.sensed.carrier, self.under(body), body.forward());
         self.hold = slip.filter(|&slip| slip < AT_REST).map(|_| self.hold.unwrap_or_else(here));
     }
 

@@ -10,6 +10,7 @@ use glam::{Quat, Vec3};
 use super::adhesion::Plane;
 use super::air::{FAR_OVER, sprung, tilted_towards, turn_to};
 use super::floor::Touch;
+use super::laws::spring::fastest_approach;
 use super::row::Motion;
 use super::spot::Spot;
 use super::step::Tick;
@@ -63,7 +64,7 @@ impl Vehicle {
             tilted_towards(body, normal, &self.tuned.tilt)
         };
         if !self.leaping {
-            let by_wheels = self.mean_error(|index| Some(self.corners[index].contact?.height)).filter(|_| is_near);
+            let by_wheels = self.mean_error(|_, height| height).filter(|_| is_near);
             let drawn = self
                 .tuned
                 .draw
@@ -86,10 +87,8 @@ impl Vehicle {
         let swing = |Touch { arm, normal, .. }: Touch| (turn * arm - arm).dot(normal).min(spin.cross(arm).dot(normal));
         let next_height = touches.map(|touch| touch.height + swing(touch));
         let Some(gap) = next_height.reduce(f32::min).map(|height| height - margin) else { return };
-        let per_tick = braking * tick.dt;
-        let fastest = (per_tick * per_tick + 2.0 * braking * gap.max(0.0)).sqrt() - per_tick;
         // A corner that is swinging down through the margin lifts the whole hull.
-        let fastest = fastest.min((gap + 0.5 * margin) / tick.dt);
+        let fastest = fastest_approach(gap, braking, tick.dt).min((gap + 0.5 * margin) / tick.dt);
         body.velocity += normal * (-fastest - body.velocity.dot(normal)).max(0.0);
     }
 

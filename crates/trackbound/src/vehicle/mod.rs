@@ -1,4 +1,4 @@
-//! The motion of a free body: springs, wheels, engine, magnet and barriers.
+//! The motion of a free body: springs, wheels, engine, thrusters, magnet and barriers.
 //!
 //! A [`Vehicle`] works out velocities, and a host integrates them. [`Simulation`](crate::sim::Simulation) runs that
 //! loop for you, but it is short enough to own:
@@ -38,6 +38,7 @@ mod drive;
 mod feeler;
 mod floor;
 mod hold;
+mod hover;
 mod hull;
 mod laws;
 mod magnet;
@@ -62,12 +63,13 @@ use glam::Vec3;
 
 pub use body::Body;
 pub use controls::{Controls, Scales};
+pub use hover::ThrusterState;
 pub use hull::{HullShape, MAX_HULL_POINTS};
 pub use pair::{Bumper, Pairs};
 pub use pose::WheelState;
 pub use settings::{
-    Air, Barriers, Brakes, Drift, Engine, Gears, Graph, Hull, MAX_WHEELS, Magnet, PRESETS, Righting, Setting, Settings,
-    Spring, Stability, Steering, Tyres, Value, Wheel, Wings,
+    Air, Barriers, Brakes, Drift, Engine, Gears, Graph, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet,
+    PRESETS, Pid, Righting, Setting, Settings, Spring, Stability, Steering, Thruster, Tyres, Value, Wheel, Wings,
 };
 pub use start::Start;
 pub use world::{BodyId, Carrier, Event, Hit, Probe, Push, Request, Surface, Surroundings, World};
@@ -79,7 +81,7 @@ use crate::track::{Foot, MAX_OVERLAP, Network, Place, TrackId, ZoneId, ZoneWatch
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum State {
-    /// A wheel or the hull is on the ground.
+    /// A wheel or the hull is on the ground, or a thruster reaches it.
     Ground,
     /// A magnetic road has hold of it.
     Magnet,
@@ -128,6 +130,8 @@ pub struct Vehicle {
     gearbox: drive::Gearbox,
     drifting: Option<drift::Drifting>,
     flying: bool,
+    hovering: bool,
+    craft: hover::Craft,
     /// Whether it is in the air by its own jump, and how many seconds it has been off its wheels on the ground.
     leaping: bool,
     lying: f32,
@@ -167,6 +171,8 @@ impl Vehicle {
             gearbox: drive::Gearbox::default(),
             drifting: None,
             flying: false,
+            hovering: settings.wheels.is_empty(),
+            craft: hover::Craft::new(&settings),
             leaping: false,
             lying: 0.0,
             owed: Vec3::ZERO,
@@ -200,14 +206,17 @@ impl Vehicle {
         (self.chassis, self.tuned) = (chassis::Chassis::new(&settings), tuned::Tuned::new(&settings));
         self.corners.resize(settings.wheels.len(), wheels::Corner::default());
         self.corners.iter_mut().for_each(|corner| corner.contact = None);
+        self.craft.refit(&settings);
         (self.settings, self.sensed.pose) = (settings, None);
+        self.set_mode(&self.last.clone());
         self.keep_gear();
         Ok(())
     }
 
-    /// The height of its centre of mass at rest on the flat, in metres.
+    /// The height of its centre of mass at rest on the flat, in metres: on its thrusters, while it hovers.
+    #[inline]
     pub fn ride_height(&self) -> f32 {
-        self.chassis.ride_height
+        if self.hovering { self.craft.ride_height } else { self.chassis.ride_height }
     }
 
     /// What the game multiplies it by.
@@ -235,7 +244,7 @@ impl Vehicle {
         self.foot().map(|(track, foot)| (track, foot.place))
     }
 
-    /// Whether a wheel is on a road.
+    /// Whether a wheel or a thruster is on a road.
     pub fn is_on_road(&self) -> bool {
         self.sensed.on_track && self.foot().is_some()
     }
@@ -250,11 +259,11 @@ impl Vehicle {
         self.zones.inside()
     }
 
-    /// The mean height of its wheels' anchors above the ground, less its value at rest on the flat, in metres.
+    /// The mean height of its wheels' or thrusters' anchors above the ground, less its value at rest on the flat, in metres.
     ///
-    /// If a wheel has no ground in reach, it is measured from the nearest track. With no track either, it is `None`.
+    /// If one has no ground in reach, it is measured from the nearest track. With no track either, it is `None`.
     pub fn ride_error(&self, body: &Body, tracks: &Network) -> Option<f32> {
-        self.mean_error(|index| Some(self.corners[index].contact?.height)).or_else(|| {
+        self.mean_error(|_, height| height).or_else(|| {
             let spot = spot::Spot::search(self.sensed.spot, tracks, body.position, f32::INFINITY)?;
             Some(self.ride_error_at(&spot, tracks.get(spot.track)?, body))
         })
@@ -283,6 +292,7 @@ impl Vehicle {
         (self.sensed, self.road_turn, self.hold, self.bend, self.scrape) = Default::default();
         (self.hull_quiet, self.barrier_quiet, self.boost) = Default::default();
         (self.drifting, self.leaping, self.lying, self.owed, self.adhesion, self.aloft) = Default::default();
+        self.craft.forget();
         self.zones.teleport();
     }
 }

@@ -1,10 +1,9 @@
 //! Finds which road a vehicle is on, and has each wheel feel for the ground.
 
 use arrayvec::ArrayVec;
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Quat, Vec3, Vec3Swizzles};
 
 use super::adhesion::Plane;
-use super::chassis::Mount;
 use super::feeler::Feeler;
 use super::spot::Spot;
 use super::{Body, Carrier, Vehicle, World};
@@ -52,24 +51,28 @@ impl Vehicle {
     pub(super) fn sense(&mut self, body: &Body, spot: Option<Spot>, world: &World, dt: f32) {
         // Wheels that straddle a gap keep the vehicle on the road.
         let spot = spot.map(|spot| Spot { over: spot.over || (spot.above && self.sensed.on_track), ..spot });
-        self.sense_wheels(body, spot, world, dt);
+        self.sense_ground(body, spot, world, dt);
         if !(self.sensed.on_track && spot.is_some_and(|spot| spot.over)) {
             let assisted = self.settings.magnet.reach.max(self.settings.air.assist_range);
+            let assisted = if self.hovering { self.ride_height() + self.near() } else { assisted };
             let reach = self.chassis.radius + assisted + 2.0 * dt * body.velocity.length();
             let found = Spot::search(spot, world.tracks, body.position, reach);
             if found != spot {
                 if !self.sensed.plane.is_some_and(|plane| plane.is_probed) {
                     self.road_turn = Vec3::ZERO;
                 }
-                self.sense_wheels(body, found, world, dt);
+                self.sense_ground(body, found, world, dt);
             }
         }
     }
 
-    fn sense_wheels(&mut self, body: &Body, spot: Option<Spot>, world: &World, dt: f32) {
+    fn sense_ground(&mut self, body: &Body, spot: Option<Spot>, world: &World, dt: f32) {
         let axes = &Mat3::from_quat(body.rotation);
         let road = spot.as_ref().and_then(|spot| Some((spot, world.tracks.get(spot.track)?)));
         let plane = self.find_plane(body, road, world, dt);
+        if self.hovering {
+            return self.sense_pads(body, spot, plane, world, dt);
+        }
         let pose = Some((body.position, body.rotation));
         let mut sensed = Sensed { pose, spot, plane, ..Sensed::default() };
         let mut neighbours = ArrayVec::<(Spot, &Track), MOST_NEIGHBOURS>::new();
@@ -131,18 +134,18 @@ impl Vehicle {
     /// Across a pipe or a twist the wheels' ground is not one plane, and two of them would hang. On a magnet, where
     /// every road is to feel flat, the springs see only the plane that fits it best.
     fn unwarp(&mut self) {
-        let extension = |index: usize| Some(self.corners[index].contact?.height - self.settings.wheels[index].radius);
-        let bearing = || self.chassis.mounts.iter().enumerate().filter(|(_, mount)| mount.preload > 0.0);
-        let terms = |mount: &Mount| Vec3::new(1.0, mount.anchor.x, mount.anchor.z);
-        let Some(moments) =
-            bearing().map(|(index, mount)| Some(terms(mount) * extension(index)?)).sum::<Option<Vec3>>()
-        else {
+        let wheels = self.settings.wheels.iter().zip(&self.chassis.mounts).zip(&self.corners);
+        let bearing = wheels.filter(|((_, mount), _)| mount.preload > 0.0);
+        if bearing.clone().any(|(_, corner)| corner.contact.is_none()) {
             return;
-        };
-        let fit = self.chassis.plane_fit * moments;
+        }
+        let fit =
+            self.chassis.scatter.fit(bearing.filter_map(|((wheel, mount), corner)| {
+                Some((mount.anchor.xz(), corner.contact?.height - wheel.radius))
+            }));
         for ((wheel, mount), corner) in self.settings.wheels.iter().zip(&self.chassis.mounts).zip(&mut self.corners) {
             if let Some(contact) = &mut corner.contact {
-                contact.warp = mount.preload * (contact.height - wheel.radius - fit.dot(terms(mount)));
+                contact.warp = mount.preload * (contact.height - wheel.radius - fit.at(mount.anchor.xz()));
             }
         }
     }

@@ -17,12 +17,19 @@ impl Vehicle {
         }
         self.barrier_quiet.0 += dt;
         let before = self.place();
+        if self.hovering {
+            self.finish_move(body);
+        }
         let mut followed =
             self.sensed.spot.and_then(|from| Some((from, from.follow(world.tracks.get(from.track)?, body.position))));
         let normals = match self.sensed.plane.filter(|plane| plane.is_probed) {
             Some(from) => Some((from.normal, self.find_plane(body, None, world, dt).unwrap_or(from).normal)),
             None => followed.as_ref().map(|(from, spot)| (from.normal(), spot.normal())),
         };
+        if self.hovering {
+            let bent = self.bend.zip(normals).map(|(bend, (_, normal))| bend.turn_to(normal));
+            self.count_yaw(body, bent.unwrap_or_default());
+        }
         self.restore_velocity(body, normals.map(|(_, normal)| normal));
         if let Some((from, spot)) = followed.as_mut().filter(|(from, _)| from.above) {
             self.contain(body, spot, from, world.tracks, dt);

@@ -91,12 +91,13 @@ impl Vehicle {
         // The length of the next tick is not known, so the first step looks again.
         self.sense(&body, spot, world, 0.0);
         self.sensed.pose = None;
+        self.craft.lose_up();
         self.engage(body.velocity.dot(body.forward()));
         Ok(body)
     }
 
     fn resting(&self, id: TrackId, track: &Track, place: Place, speed: f32) -> Body {
-        let frame = track.surface(Place { height: self.chassis.ride_height.into(), ..place });
+        let frame = track.surface(Place { height: self.ride_height().into(), ..place });
         let mut body = Body {
             position: frame.position.as_vec3(),
             rotation: frame.rotation().as_quat().normalize(),
@@ -109,18 +110,23 @@ impl Vehicle {
         body
     }
 
-    /// The mean height of the wheels' anchors above `track`, less its value at rest on the flat.
+    /// The mean height of the wheels' or thrusters' anchors above `track`, less its value at rest on the flat.
     pub(super) fn ride_error_at(&self, spot: &Spot, track: &Track, body: &Body) -> f32 {
-        let height = |index: usize| {
-            Some(spot.beside(track, body.rotation * self.chassis.mounts[index].anchor).place.height as f32)
-        };
+        let height = |anchor: Vec3, _| Some(spot.beside(track, body.rotation * anchor).place.height as f32);
         self.mean_error(height).unwrap_or_default()
     }
 
-    /// The mean, over the wheels that carry it, of each one's `height` less its radius.
-    pub(super) fn mean_error(&self, height: impl Fn(usize) -> Option<f32>) -> Option<f32> {
+    /// The mean, over the wheels or thrusters that carry it, of each one's `height` less its height at rest. That is
+    /// told the anchor, and the height that was last sensed.
+    pub(super) fn mean_error(&self, height: impl Fn(Vec3, Option<f32>) -> Option<f32>) -> Option<f32> {
+        if self.hovering {
+            return self.craft.mean_error(height);
+        }
         let bearing = || (0..self.corners.len()).filter(|&index| self.chassis.mounts[index].preload > 0.0);
-        let sum: Option<f32> = bearing().map(|index| Some(height(index)? - self.settings.wheels[index].radius)).sum();
-        Some(sum? / bearing().count() as f32)
+        let error = |index: usize| {
+            let sensed = self.corners[index].contact.map(|contact| contact.height);
+            Some(height(self.chassis.mounts[index].anchor, sensed)? - self.settings.wheels[index].radius)
+        };
+        Some(bearing().map(error).sum::<Option<f32>>()? / bearing().count().max(1) as f32)
     }
 }

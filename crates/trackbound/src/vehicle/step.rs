@@ -67,11 +67,12 @@ impl Vehicle {
         }
         let controls = controls.in_range();
         self.tune(dt);
-        self.set_flying(controls.fly);
+        self.set_mode(&controls);
         self.catch_up(body, world, dt);
         let road = self.road(world);
 
-        let gravity = self.adhere(body, world, dt);
+        let gravity = if self.hovering { self.ground_gravity(world.gravity) } else { world.gravity };
+        let gravity = self.adhere(body, gravity, dt);
         let mut tick = self.tick(body, gravity, dt);
         if controls.jump && !self.last.jump && !self.flying {
             self.jump(body, world, &tick);
@@ -81,6 +82,8 @@ impl Vehicle {
         let mut is_borne = self.hull_quiet.is_recent();
         if self.flying {
             self.fly(body, &controls, gravity, &tick);
+        } else if self.hovering {
+            is_borne |= self.hover(body, &controls, gravity, world, &tick);
         } else {
             self.keep_upright(body, &controls, world, &tick);
             is_borne |= self.roll(body, &controls, &tick);
@@ -93,19 +96,33 @@ impl Vehicle {
         body.velocity = body.velocity.clamp_length_max(MAX_SPEED);
         body.angular_velocity = body.angular_velocity.clamp_length_max(MAX_TURN / dt);
         let is_drawn_in = self.adhesion.assisted > 0.0 && !self.leaping;
-        self.hold_back(body, is_borne || is_drawn_in, &tick);
+        if !self.hovering {
+            self.hold_back(body, is_borne || is_drawn_in, tick.axes.y_axis, &tick);
+        }
         self.watch_landing(is_borne, &tick);
         self.bend = self.bend_round_ground(body, road, world, dt);
+        if self.hovering {
+            self.take_off(body, dt);
+        }
 
         self.last = controls;
         self.request.meets_track_mesh = road.is_none();
         &self.request
     }
 
-    fn set_flying(&mut self, fly: bool) {
-        if self.flying != (fly && self.settings.wings.area > 0.0) {
-            (self.flying, self.drifting, self.sensed.pose) = (!self.flying, None, None);
-            self.corners.iter_mut().for_each(|corner| (corner.load, corner.traction, corner.skid) = Default::default());
+    /// Changes between wheels, thrusters and wings.
+    #[inline]
+    pub(super) fn set_mode(&mut self, controls: &Controls) {
+        let settings = &self.settings;
+        let flying = controls.fly && settings.wings.area > 0.0;
+        let hovering = !flying && !settings.thrusters.is_empty() && (controls.hover || settings.wheels.is_empty());
+        if (self.flying, self.hovering) != (flying, hovering) {
+            (self.flying, self.hovering) = (flying, hovering);
+            (self.drifting, self.sensed.pose, self.lying, self.adhesion.assisted) = Default::default();
+            for corner in &mut self.corners {
+                (corner.contact, corner.load, corner.traction, corner.skid) = Default::default();
+            }
+            self.craft.forget();
         }
     }
 
@@ -145,11 +162,12 @@ impl Vehicle {
     /// A host moves a body at its new velocity for the whole tick, which would make a stop short and a fall long by
     /// half a tick's travel. So half the change waits for settling: all of it in the air, and on the ground, where
     /// springs and corners allow for the host themselves, the part along the way that it is going.
-    fn hold_back(&mut self, body: &mut Body, is_borne: bool, tick: &Tick) {
+    pub(super) fn hold_back(&mut self, body: &mut Body, is_borne: bool, up: Vec3, tick: &Tick) {
         let half = 0.5 * (body.velocity - tick.velocity);
-        let course = (tick.velocity - tick.axes * self.sensed.ground_velocity).reject_from_normalized(tick.axes.y_axis);
+        let course = (tick.velocity - tick.axes * self.sensed.ground_velocity).reject_from_normalized(up);
         self.owed = match course.length_squared() {
             _ if !is_borne => half,
+            _ if self.hovering && self.hold.is_none() => half.reject_from_normalized(up),
             square if square > SLOWEST_COURSE * SLOWEST_COURSE && self.lying == 0.0 => {
                 course * (half.dot(course) / square)
             }

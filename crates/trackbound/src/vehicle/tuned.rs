@@ -2,6 +2,7 @@
 
 use super::laws::spring::Gains;
 use super::{Settings, Spring, Vehicle, hold};
+use crate::math::share_gone;
 
 /// The landing assist draws a vehicle in at this share of the rate at which it turns it.
 const DRAW: f32 = 0.6;
@@ -43,7 +44,7 @@ impl Vehicle {
         if self.tuned.dt == dt {
             return;
         }
-        let share_gone = |rate: f32| -libm::expm1f(-rate * dt);
+        let share_gone = |rate: f32| share_gone(rate * dt);
         self.tuned = Tuned {
             dt,
             stability: Spring::new(self.settings.stability.frequency, 1.0).gains(dt),
@@ -57,6 +58,7 @@ impl Vehicle {
             relax: share_gone(1.0 / hold::RELAX) / dt,
             ..self.tuned
         };
+        self.craft.tune(&self.settings, dt);
         for (corner, wheel) in self.corners.iter_mut().zip(&self.settings.wheels) {
             corner.gains = wheel.spring.gains(dt);
         }

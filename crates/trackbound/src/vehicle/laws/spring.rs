@@ -88,6 +88,17 @@ impl<R: Real> Strut<R> {
     /// adds `extra`. It only pushes.
     #[inline]
     pub fn improve(&self, impulse: R, speed: R, extra: R) -> R {
-        (impulse + (self.still + extra - self.damping * speed - impulse) * self.ease).at_least(R::splat(0.0))
+        Self { still: self.still + extra, ..*self }.balance(impulse, speed).at_least(R::splat(0.0))
     }
+
+    /// The same for a strut that can also pull.
+    #[inline]
+    pub fn balance(&self, impulse: R, speed: R) -> R {
+        impulse + (self.still - self.damping * speed - impulse) * self.ease
+    }
+}
+
+/// The greatest speed at which one more tick still leaves room to stop within `gap`, at a deceleration of `braking`.
+pub(crate) fn fastest_approach(gap: f32, braking: f32, dt: f32) -> f32 {
+    (braking * dt * braking * dt + 2.0 * braking * gap.max(0.0)).sqrt() - braking * dt
 }

@@ -3,6 +3,7 @@
 mod air;
 mod drive;
 mod graph;
+mod hover;
 mod parts;
 mod presets;
 mod tunable;
@@ -13,6 +14,7 @@ use glam::{Vec3, vec3};
 pub use air::{Air, Righting, Wings};
 pub use drive::{Brakes, Drift, Engine, Gears, Stability, Steering};
 pub use graph::Graph;
+pub use hover::{Helm, Hover, Law, Pid, Thruster};
 pub use parts::{Barriers, Hull, Magnet, Spring, Tyres, Wheel};
 pub use presets::PRESETS;
 use tunable::{Rule, Tunable, settings};
@@ -24,6 +26,8 @@ use crate::error::at_most;
 
 /// The most wheels that a vehicle may have. A step keeps them all on the stack.
 pub const MAX_WHEELS: usize = 16;
+/// The most thrusters that it may have.
+pub const MAX_THRUSTERS: usize = MAX_WHEELS;
 const MAX_GEARS: usize = 32;
 
 settings! {
@@ -44,11 +48,11 @@ settings! {
         boost_force / with_boost_force: f32 = 12_000.0, 0.0..=1e9, "N";
         /// How high the jump control throws it. 0 is no jump.
         jump_height / with_jump_height: f32 = 1.0, 0.0..=100.0, "m";
-        /// A bit for each of the host's collision layers that its wheels take for ground. Tracks always are.
+        /// A bit for each of the host's collision layers that it takes for ground. Tracks always are.
         ground_layers / with_ground_layers: u32 = u32::MAX, 0.0..=4_294_967_295.0, "";
         /// The shape that collides.
         hull / with_hull: Hull = Hull::default();
-        /// From 1 to [`MAX_WHEELS`] of them.
+        /// Up to [`MAX_WHEELS`] of them.
         wheels / with_wheels: Vec<Wheel> = four_wheels();
         /// What all the tyres have in common.
         tyres / with_tyres: Tyres = Tyres::default();
@@ -70,6 +74,12 @@ settings! {
         righting / with_righting: Righting = Righting::default();
         /// What it flies with.
         wings / with_wings: Wings = Wings::default();
+        /// Up to [`MAX_THRUSTERS`] of them. With wheels too, the `hover` control chooses.
+        thrusters / with_thrusters: Vec<Thruster> = Vec::new();
+        /// How they hold it up.
+        hover / with_hover: Hover = Hover::default();
+        /// How it steers on them.
+        helm / with_helm: Helm = Helm::default();
         /// What barriers do to it.
         barriers / with_barriers: Barriers = Barriers::default();
         /// What holds it to a magnetic road.
@@ -125,8 +135,9 @@ impl Settings {
     /// Refuses settings that a step could not use.
     pub(crate) fn check(&self) -> Result<(), Error> {
         at_most(MAX_WHEELS, "wheels", self.wheels.len()).map_err(|error| error.within("wheels"))?;
-        if self.wheels.is_empty() {
-            return Err(Error::invalid("a vehicle needs at least one wheel").within("wheels"));
+        at_most(MAX_THRUSTERS, "thrusters", self.thrusters.len()).map_err(|error| error.within("thrusters"))?;
+        if self.wheels.is_empty() && self.thrusters.is_empty() {
+            return Err(Error::invalid("a vehicle needs at least one wheel or thruster").within("wheels"));
         }
         self.verify(&Rule::NONE)?;
         if !matches!(self.hull.points.len(), 0 | 4..=MAX_HULL_POINTS) {

@@ -14,6 +14,8 @@ pub const PRESETS: &[(&str, &str)] = &[
     ("fast", include_str!("../../../presets/fast.toml")),
     ("trike", include_str!("../../../presets/trike.toml")),
     ("plane", include_str!("../../../presets/plane.toml")),
+    ("hover", include_str!("../../../presets/hover.toml")),
+    ("maglev", include_str!("../../../presets/maglev.toml")),
 ];
 
 /// The newest version of the vehicle file's format.

@@ -169,6 +169,7 @@ impl<T: Tunable + Default> Tunable for Vec<T> {
             }
             _ if key.is_empty() && self.value(rule).is_some() => Err(wrong_kind("a list", value)),
             _ if key.is_empty() => assign_table(self, value),
+            _ if self.is_empty() => Err(Error::invalid("this vehicle has none of these")),
             _ => self.iter_mut().try_for_each(|item| item.assign(key, value, rule)),
         }
     }
@@ -267,3 +268,39 @@ macro_rules! settings {
     )+};
 }
 pub(super) use settings;
+
+/// Declares a setting that is one of a few words.
+macro_rules! words {
+    ($(#[$attribute:meta])* pub enum $name:ident { $($(#[$each:meta])* $variant:ident = $word:literal,)+ }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $name { $($(#[$each])* $variant,)+ }
+
+        const _: () = {
+            use $crate::Error;
+            use $crate::vehicle::settings::tunable::{Rule, Tunable, Value, no_parts, wrong_kind};
+
+            impl Tunable for $name {
+                fn assign(&mut self, key: &str, value: &Value, _: &Rule) -> Result<(), Error> {
+                    no_parts(key)?;
+                    let Value::Text(word) = value else { return Err(wrong_kind(&[$($word),+].join(" or "), value)) };
+                    *self = match word.as_str() {
+                        $($word => Self::$variant,)+
+                        _ => return Err(Error::unknown("choice", word, [$($word),+])),
+                    };
+                    Ok(())
+                }
+
+                fn verify(&self, _: &Rule) -> Result<(), Error> {
+                    Ok(())
+                }
+
+                fn value(&self, _: &Rule) -> Option<Value> {
+                    Some(Value::Text(match self { $(Self::$variant => $word,)+ }.to_owned()))
+                }
+            }
+        };
+    };
+}
+pub(super) use words;

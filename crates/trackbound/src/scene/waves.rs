@@ -1,0 +1,81 @@
+//! Terrain that is a sum of sines, and may move.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::error::{Allowed, at_most};
+
+/// The grid has this many cells to the shortest wave.
+const CELLS_PER_WAVE: f64 = 8.0;
+/// Moving ground is rebuilt on every tick, so its grid is kept to this many points, and its waves to this many.
+const MOST_POINTS: usize = 1_000_000;
+const MOST_WAVES: usize = 16;
+
+/// One sine of [wavy ground](super::Solid::Waves).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Wave {
+    /// From the mean level to a crest, in metres.
+    pub height: f64,
+    /// From crest to crest, in metres.
+    pub length: f64,
+    /// The way that it travels, in degrees to the right of −Z.
+    #[serde(default)]
+    pub heading: f64,
+    /// In radians per second. At 0 it stands still.
+    #[serde(default)]
+    pub rate: f64,
+}
+
+impl Wave {
+    /// A wave from its parts, in the order of its fields.
+    pub const fn new(height: f64, length: f64, heading: f64, rate: f64) -> Self {
+        Self { height, length, heading, rate }
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        Allowed(0.0..=1e4, "m").check("height", self.height)?;
+        Allowed(0.01..=1e7, "m").check("length", self.length)?;
+        Allowed::DEGREES.check("heading", self.heading)?;
+        Allowed(-1000.0..=1000.0, "rad/s").check("rate", self.rate)
+    }
+}
+
+/// How many points the grid has across and along.
+fn grid(size: Vec2, waves: &[Wave]) -> [usize; 2] {
+    let cell = waves.iter().map(|wave| wave.length).fold(f64::MAX, f64::min) / CELLS_PER_WAVE;
+    size.to_array().map(|side| (f64::from(side) / cell).ceil().max(1.0) as usize + 1)
+}
+
+pub(super) fn check(size: Vec2, waves: &[Wave]) -> Result<(), Error> {
+    at_most(MOST_WAVES, "waves", waves.len()).map_err(|error| error.within("waves"))?;
+    waves.iter().enumerate().try_for_each(|(i, wave)| wave.check().map_err(|error| error.within_item("waves", i)))?;
+    let [across, along] = grid(size, waves);
+    at_most(MOST_POINTS, "points, at 8 to the shortest wave", across.saturating_mul(along))
+        .map_err(|error| error.within("size"))
+}
+
+/// The rows of a height field at `time`.
+pub(super) fn heights(size: Vec2, waves: &[Wave], time: f64) -> Vec<Vec<f32>> {
+    let [across, along] = grid(size, waves);
+    let place = |index: usize, count: usize, side: f32| (index as f64 / (count - 1) as f64 - 0.5) * f64::from(side);
+    let mut rows = vec![vec![0.0; across]; along];
+    for wave in waves {
+        let (sin, cos) = libm::sincos(wave.heading.to_radians());
+        let per_metre = DVec2::new(sin, -cos) * (TAU / wave.length);
+        // The sine of a sum, so that a grid takes a sine for each row and column, and not for each point.
+        let part = |angle: f64, scale: f64| (DVec2::from(libm::sincos(angle)) * scale).as_vec2();
+        let columns: Vec<Vec2> = (0..across).map(|i| part(per_metre.x * place(i, across, size.x), 1.0)).collect();
+        for (index, row) in rows.iter_mut().enumerate() {
+            let of_row = part(per_metre.y * place(index, along, size.y) - wave.rate * time, wave.height);
+            row.iter_mut()
+                .zip(&columns)
+                .for_each(|(height, column)| *height += column.x * of_row.y + column.y * of_row.x);
+        }
+    }
+    rows
+}
