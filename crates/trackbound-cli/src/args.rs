@@ -6,10 +6,10 @@ use clap::{Args, Parser, Subcommand};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
+use trackbound::Value;
 use trackbound::race::Driver;
 use trackbound::scene::{Axis, Line};
-use trackbound::track::{Anchor, Roll};
-use trackbound::vehicle::Value;
+use trackbound::track::{Anchor, Drawn, Roll};
 
 /// Track and vehicle physics for games: drive a track file and measure the ride.
 #[derive(Parser)]
@@ -108,18 +108,25 @@ pub struct TrackFlags {
     /// Bank the bends for this speed
     #[arg(long, value_name = "M/S")]
     pub design_speed: Option<f64>,
+    /// How far a coaster's riders' hearts are above its rails [default: 0]
+    #[arg(long, value_name = "M")]
+    pub heartline: Option<f64>,
+    /// Which of those two the file's line is [default: rails]
+    #[arg(long, value_name = "rails|heartline", value_parser = word::<Drawn>)]
+    pub drawn: Option<Drawn>,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "What rides it")]
 pub struct VehicleFlags {
-    /// A vehicle file, or grip, drift, heavy, bouncy, fast, trike, plane, hover or maglev [default: the scene's, or grip]
+    /// A vehicle file, or grip, drift, heavy, bouncy, fast, trike, plane, hover, maglev or coaster [default: the scene's,
+    /// or grip on a road and coaster on a coaster track]
     #[arg(long, value_name = "PRESET|FILE")]
     pub vehicle: Option<String>,
     /// Change a setting, as in engine.power=150000
     #[arg(long, value_name = "KEY=VALUE", value_parser = setting)]
     pub set: Vec<(String, Value)>,
-    /// No drag, rolling friction or engine braking
+    /// No drag, rolling friction, engine braking or rail friction
     #[arg(long)]
     pub lossless: bool,
     /// The automatic driver, no input, or full brake [default: auto]
@@ -136,13 +143,16 @@ pub struct VehicleFlags {
     pub drop: Option<f64>,
     /// How fast it starts; negative rolls backwards
     #[arg(long, value_name = "M/S")]
-    pub speed: Option<f32>,
+    pub speed: Option<f64>,
     /// Spread this many along the track
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub count: Option<u32>,
     /// Let them pass through each other
     #[arg(long)]
     pub ghosts: bool,
+    /// Run a ghost with no losses beside each, for comparison
+    #[arg(long)]
+    pub twin: bool,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::json;
-use trackbound::track::{Kind, Track, TrackId, Zone};
-
-use trackbound::vehicle::Settings;
+use trackbound::rail::{Device, RideSection};
+use trackbound::scene::Model;
+use trackbound::track::{Drawn, Kind, Track, TrackId, Zone};
+use trackbound_io::BUILT_IN;
 
 use crate::args::Info;
 use crate::failure::Failure;
@@ -38,7 +39,17 @@ struct Facts<'a> {
     /// The distance of each named point or piece.
     names: BTreeMap<&'a str, f64>,
     zones: Vec<ZoneFacts<'a>>,
+    heartline: f64,
+    drawn: Drawn,
+    ride: Vec<SectionFacts>,
     warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SectionFacts {
+    kind: Device,
+    from: f64,
+    to: f64,
 }
 
 #[derive(Serialize)]
@@ -49,7 +60,10 @@ struct ZoneFacts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    fn of(track: &'a Track) -> Self {
+    fn of<'b>(track: &'a Track, sections: impl Iterator<Item = &'b RideSection>) -> Self {
+        let section = |section: &RideSection| {
+            section.locate(track).ok().map(|(from, to)| SectionFacts { kind: section.kind, from, to })
+        };
         let steps = (track.length() / STEP).ceil().min(MOST_STEPS);
         let range = |of: &dyn Fn(f64) -> f64| {
             let values = (0..=steps as u32).map(|step| of(track.length() * f64::from(step) / steps));
@@ -77,6 +91,9 @@ impl<'a> Facts<'a> {
             max_width,
             climb: highest - lowest,
             min_radius: Some(1.0 / sharpest).filter(|&radius| radius < STRAIGHT),
+            heartline: track.heartline().height,
+            drawn: track.heartline().drawn,
+            ride: sections.filter_map(section).collect(),
             warnings: track.warnings().iter().map(ToString::to_string).collect(),
         }
     }
@@ -86,7 +103,8 @@ impl<'a> Facts<'a> {
             (Kind::Road, true) => "a circuit",
             (Kind::Road, false) => "an open road",
             (Kind::Rail, _) => "a rail",
-            _ => "a coaster track",
+            (_, true) => "a coaster circuit",
+            _ => "an open coaster track",
         };
         let magnet = if self.magnet { ", magnetic" } else { "" };
         let (least, most) = (format!("{:.1}", self.min_width), format!("{:.1}", self.max_width));
@@ -102,6 +120,7 @@ impl<'a> Facts<'a> {
             names.iter().take(MOST_NAMES).map(|(name, at)| format!("{} at {at:.0} m", plain(name))).collect();
         contents.extend((names.len() > MOST_NAMES).then(|| count((names.len() - MOST_NAMES) as u64, "more name")));
         contents.extend((!self.zones.is_empty()).then(|| count(self.zones.len() as u64, "zone")));
+        contents.extend((!self.ride.is_empty()).then(|| count(self.ride.len() as u64, "ride section")));
         if !contents.is_empty() {
             text += &format!("\n  {}", contents.join(", "));
         }
@@ -110,9 +129,9 @@ impl<'a> Facts<'a> {
 }
 
 pub fn info(args: &Info) -> Result<String, Failure> {
-    if let Some((name, preset)) =
-        args.file.to_str().filter(|_| !args.file.is_file()).and_then(|name| Some((name, Settings::preset(name).ok()?)))
-    {
+    // A name that is both a preset's and a scene's is the scene.
+    let name = args.file.to_str().filter(|name| !args.file.is_file() && BUILT_IN.iter().all(|scene| scene.0 != *name));
+    if let Some((name, preset)) = name.and_then(|name| Some((name, Model::preset(name).ok()?))) {
         return spec::sheet(name, preset, args);
     }
     let mut document = input::read(&args.file)?;
@@ -123,15 +142,20 @@ pub fn info(args: &Info) -> Result<String, Failure> {
         return Err(Failure::flag("set", "this is for a preset or a vehicle file"));
     }
     let stage = input::build(&mut document, &args.track, None)?;
-    let tracks: Vec<Facts> = stage.tracks.tracks().iter().map(Facts::of).collect();
+    let sections =
+        |id: usize| stage.sections.iter().filter(move |placed| placed.0 == TrackId(id)).map(|placed| &placed.1);
+    let tracks: Vec<Facts> =
+        stage.tracks.tracks().iter().enumerate().map(|(id, track)| Facts::of(track, sections(id))).collect();
     let vehicles = stage.entrants.iter().map(|entrant| (&entrant.name, entrant.settings.mass));
     let end = |(id, distance): (TrackId, f64)| (tracks[id.0].name, distance);
     let junctions = stage.tracks.junctions().iter().map(|junction| [end(junction.from), end(junction.to)]);
     if args.json {
         let link = |(track, at): (&str, f64)| json!({ "track": track, "at": at });
         let junctions: Vec<_> = junctions.map(|[from, to]| json!({ "from": link(from), "to": link(to) })).collect();
-        let vehicles: Vec<_> =
-            vehicles.map(|(name, mass)| json!({ "name": name, "mass": crate::output::short(mass) })).collect();
+        let vehicles: Vec<_> = vehicles
+            .map(|(name, mass)| json!({ "name": name, "mass": crate::output::short(mass) }))
+            .chain(stage.trains.iter().map(|train| spec::train_json(&train.name, &train.settings)))
+            .collect();
         return Ok(
             json!({ "name": document.scene().name, "tracks": tracks, "junctions": junctions, "props": stage.props.len(), "vehicles": vehicles })
                 .to_string(),
@@ -146,6 +170,7 @@ pub fn info(args: &Info) -> Result<String, Failure> {
         .chain(junctions)
         .chain((!stage.props.is_empty()).then(|| count(stage.props.len() as u64, "prop")))
         .chain(vehicles)
+        .chain(stage.trains.iter().map(|train| spec::describe_train(&train.name, &train.settings)))
         .collect::<Vec<_>>()
         .join("\n"))
 }

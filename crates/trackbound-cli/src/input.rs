@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use trackbound::Key;
-use trackbound::race::Entrant;
-use trackbound::scene::{Stage, TrackEntry, VehicleEntry};
-use trackbound::track::Roll;
-use trackbound::vehicle::{PRESETS, Settings, Start, Value};
+use trackbound::rail::PRESET;
+use trackbound::scene::{Model, Stage, TrackEntry, VehicleEntry};
+use trackbound::track::{Kind, Roll};
+use trackbound::{Key, Value};
 use trackbound_io::{Document, read_vehicle};
 
 use crate::args::{TrackFlags, VehicleFlags};
 use crate::failure::Failure;
 use crate::output::warn;
+use crate::spread;
 
 /// How many of a track's warnings are printed.
 const MOST_WARNINGS: usize = 8;
@@ -24,7 +24,7 @@ pub fn read(file: &Path) -> Result<Document, Failure> {
 
 /// The file that `--vehicle` names. A bare word is a preset, unless it is none and there is such a file.
 pub fn vehicle_file(flags: &VehicleFlags) -> Option<&Path> {
-    let name = flags.vehicle.as_deref().filter(|&name| PRESETS.iter().all(|preset| preset.0 != name))?;
+    let name = flags.vehicle.as_deref().filter(|&name| Model::presets().all(|preset| preset != name))?;
     Some(Path::new(name)).filter(|path| name.contains(['.', '/', '\\']) || path.exists())
 }
 
@@ -34,21 +34,29 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
         return Err(Failure::NotAScene(path.to_owned()));
     }
     let mut flagged = Flagged::default();
-    let scene = document.scene_mut();
+    let (is_bare, scene) = (document.is_bare(), document.scene_mut());
     scene.track.iter_mut().for_each(|entry| flagged.lay_over_track(entry, track));
     if let Some(flags) = vehicle {
         if scene.vehicle.is_empty() {
+            let is_coaster = scene.track.iter().all(|track| track.kind.is_some_and(|kind| kind != Kind::Road))
+                && scene.track.iter().any(|track| track.kind == Some(Kind::Coaster));
             scene.vehicle.push(VehicleEntry::default());
+            scene.vehicle[0].preset = is_coaster.then(|| PRESET.0.to_owned());
         }
         let file = vehicle_file(flags).map(|path| Ok::<_, Failure>((path, read_vehicle(path)?))).transpose()?;
         scene.vehicle.iter_mut().for_each(|entry| flagged.lay_over_vehicle(entry, flags, file.as_ref()));
+        scene.vehicle.iter_mut().try_for_each(|entry| tune(entry, flags))?;
+        // A bare line is whatever its rider needs.
+        if let (true, Ok(model)) = (is_bare, scene.vehicle[0].model()) {
+            scene.track[0].kind = Some(if matches!(model, Model::Train(_)) { Kind::Coaster } else { Kind::Road });
+        }
     }
     let mut stage = document.scene().build().map_err(|error| flagged.blame(&error, document))?;
-    if let Some(flags) = vehicle {
-        stage.entrants.iter_mut().try_for_each(|entrant| tune(entrant, flags))?;
-        if let Some(count) = flags.count {
-            spread(&mut stage, count)?;
-        }
+    if let Some(count) = vehicle.and_then(|flags| flags.count) {
+        match document.scene().vehicle[0].model() {
+            Ok(Model::Train(_)) => spread::trains(&mut stage, count),
+            _ => spread::vehicles(&mut stage, count),
+        }?;
     }
     document.warnings().for_each(|warning| warn(&warning.to_string()));
     for track in stage.tracks.tracks() {
@@ -85,6 +93,8 @@ impl Flagged {
         self.set(("line", "line"), &mut entry.line, flags.line);
         self.set(("roll", "roll"), &mut entry.roll, flags.roll);
         self.set(("design_speed", "design-speed"), &mut entry.design_speed, flags.design_speed);
+        self.set(("heartline", "heartline"), &mut entry.heartline, flags.heartline);
+        self.set(("drawn", "drawn"), &mut entry.drawn, flags.drawn);
         if flags.roll.is_some_and(|roll| roll != Roll::Up) {
             entry.points.iter_mut().for_each(|point| point.up = None);
         }
@@ -94,7 +104,7 @@ impl Flagged {
         self.set(("closed", "closed"), &mut entry.closed, (flags.closed || flags.open).then_some(flags.closed));
     }
 
-    fn lay_over_vehicle(&mut self, entry: &mut VehicleEntry, flags: &VehicleFlags, file: Option<&(&Path, Settings)>) {
+    fn lay_over_vehicle(&mut self, entry: &mut VehicleEntry, flags: &VehicleFlags, file: Option<&(&Path, Model)>) {
         if flags.vehicle.is_some() {
             entry.base = file.map(|(_, settings)| settings.clone());
         }
@@ -106,6 +116,7 @@ impl Flagged {
         self.set(("speed", "speed"), &mut entry.speed, flags.speed);
         entry.driver = flags.driver.or(entry.driver);
         entry.ghost |= flags.ghosts;
+        entry.twin |= flags.twin;
     }
 
     /// Blames the flag that gave a wrong value, or else the line of the file.
@@ -120,37 +131,22 @@ impl Flagged {
 }
 
 /// `--set` comes last, so that it can put back one of the losses.
-fn tune(entrant: &mut Entrant, flags: &VehicleFlags) -> Result<(), Failure> {
-    if flags.lossless {
-        entrant.settings = entrant.settings.clone().lossless();
+fn tune(entry: &mut VehicleEntry, flags: &VehicleFlags) -> Result<(), Failure> {
+    // A fault of the entry's own is for building the scene to report, with its line.
+    let Ok(mut model) = entry.model() else { return Ok(()) };
+    match &mut model {
+        Model::Vehicle(settings) if flags.lossless => **settings = settings.clone().lossless(),
+        Model::Train(settings) if flags.lossless => *settings = settings.lossless(),
+        _ => {}
     }
-    set(&mut entrant.settings, &flags.set)
+    set(&mut model, &flags.set)?;
+    (entry.base, entry.set) = (Some(model), Default::default());
+    Ok(())
 }
 
-pub fn set(settings: &mut Settings, changes: &[(String, Value)]) -> Result<(), Failure> {
+pub fn set(settings: &mut Model, changes: &[(String, Value)]) -> Result<(), Failure> {
     changes
         .iter()
         .try_for_each(|(key, value)| settings.set(key, value.clone()))
         .map_err(|error| Failure::flag("set", error))
-}
-
-/// Replaces the entrants with `count` of the first, evenly spread over the track ahead of it.
-fn spread(stage: &mut Stage, count: u32) -> Result<(), Failure> {
-    let first = stage.entrants[0].clone();
-    let Start::OnTrack { track: id, place, speed } = first.start else {
-        return Err(Failure::flag("count", "the scene's first vehicle does not start on a track"));
-    };
-    let track = &stage.tracks.tracks()[id.0];
-    let spacing = (track.length() - if track.is_closed() { 0.0 } else { place.distance }) / f64::from(count);
-    if count > 1 && !first.ghost && spacing < f64::from(first.settings.hull_shape().size().z) {
-        return Err(Failure::flag("count", format!("{count} vehicles do not fit on the track; add --ghosts")));
-    }
-    let copy = |index: u32| {
-        let (mut entrant, mut place) = (first.clone(), place);
-        place.distance = track.wrap(place.distance + spacing * f64::from(index));
-        entrant.start = Start::OnTrack { track: id, place, speed };
-        if count > 1 { entrant.with_name(format!("{} {}", first.name, index + 1)) } else { entrant }
-    };
-    stage.entrants = (0..count).map(copy).collect();
-    Ok(())
 }

@@ -7,6 +7,7 @@ mod input;
 mod output;
 mod run;
 mod spec;
+mod spread;
 
 use std::process::ExitCode;
 

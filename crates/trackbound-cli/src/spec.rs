@@ -1,6 +1,8 @@
 //! `trackbound info` on a vehicle: its spec sheet.
 
 use serde_json::json;
+use trackbound::rail::TrainSettings;
+use trackbound::scene::Model;
 use trackbound::sim::SpecSheet;
 use trackbound::vehicle::Settings;
 use trackbound_rapier::RapierHost;
@@ -10,11 +12,32 @@ use crate::failure::Failure;
 use crate::input;
 use crate::output::{count, plain, short};
 
-pub fn sheet(name: &str, mut settings: Settings, args: &Info) -> Result<String, Failure> {
-    input::set(&mut settings, &args.set)?;
+pub fn sheet(name: &str, mut model: Model, args: &Info) -> Result<String, Failure> {
+    input::set(&mut model, &args.set)?;
+    match model {
+        Model::Vehicle(settings) => measure(name, &settings, args),
+        Model::Train(train) if args.json => {
+            Ok(json!({ "name": name, "tracks": [], "vehicles": [train_json(name, &train)] }).to_string())
+        }
+        Model::Train(train) => Ok(describe_train(name, &train)),
+        _ => Ok(plain(name)),
+    }
+}
+
+pub fn train_json(name: &str, train: &TrainSettings) -> serde_json::Value {
+    let TrainSettings { cars, car_spacing, friction, drag, .. } = *train;
+    json!({ "name": name, "cars": cars, "car_spacing": car_spacing, "riders": cars * train.seats, "friction": friction, "drag": drag })
+}
+
+pub fn describe_train(name: &str, train: &TrainSettings) -> String {
+    let (cars, riders) = (count(train.cars, "car"), count(train.cars * train.seats, "rider"));
+    format!("{}: a train of {cars}, {:.1} m long, for {riders}", plain(name), train.length())
+}
+
+fn measure(name: &str, settings: &Settings, args: &Info) -> Result<String, Failure> {
     // The settings have been checked, which leaves the tick rate.
     let sheet =
-        SpecSheet::measure(&settings, RapierHost::new, args.hz).map_err(|error| Failure::flag("hz", error.cause()))?;
+        SpecSheet::measure(settings, RapierHost::new, args.hz).map_err(|error| Failure::flag("hz", error.cause()))?;
     if args.json {
         let vehicle = json!({
             "name": name,

@@ -6,4 +6,6 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("transfer", include_str!("../scenes/transfer.toml")),
     ("proving-ground", include_str!("../scenes/proving-ground.toml")),
     ("dunes", include_str!("../scenes/dunes.toml")),
+    ("coaster", include_str!("../scenes/coaster.toml")),
+    ("friction", include_str!("../scenes/friction.toml")),
 ];

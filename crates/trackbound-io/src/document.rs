@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use trackbound::Key;
-use trackbound::scene::{Scene, Stage, VehicleEntry};
-use trackbound::vehicle::Settings;
+use trackbound::scene::{Model, Scene, Stage, VehicleEntry};
 
 use crate::source::Source;
 use crate::table::{self, Rows};
@@ -64,8 +63,13 @@ impl Document {
     }
 
     /// What it holds, if it is a vehicle file.
-    pub fn vehicle(&self) -> Option<&Settings> {
+    pub fn vehicle(&self) -> Option<&Model> {
         self.scene.vehicle.first().filter(|_| self.source.is_none() && self.tables.is_empty())?.base.as_ref()
+    }
+
+    /// Whether it is a bare track file, with no scene to say what rides it.
+    pub fn is_bare(&self) -> bool {
+        self.source.is_none() && !self.tables.is_empty()
     }
 
     fn of_table(source: Source) -> Result<Self, Error> {
@@ -93,7 +97,7 @@ impl Document {
             let (read, rows) = table::read(named_file(&source, ("track", index), &file, clash)?)?;
             track.points = read.points;
             (track.closed, track.smooth) = (track.closed.or(read.closed), track.smooth.or(read.smooth));
-            track.up = track.up.or(read.up);
+            (track.up, track.kind) = (track.up.or(read.up), track.kind.or(read.kind));
             if let Some(width) = track.width {
                 track.set_width(width);
             }

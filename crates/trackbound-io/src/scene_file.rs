@@ -12,7 +12,7 @@ use crate::Error;
 use crate::source::Source;
 
 /// The keys whose lists of numbers are not vectors, or are checked elsewhere.
-const OF_ANY_LENGTH: [&str; 3] = ["knots", "heights", "set"];
+const OF_ANY_LENGTH: [&str; 4] = ["knots", "heights", "set", "passes"];
 
 pub(crate) fn located(source: &Source, error: &toml::de::Error) -> Error {
     source.error(error.span().unwrap_or(0..0), in_our_words(error.message()))

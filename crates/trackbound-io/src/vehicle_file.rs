@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
-use trackbound::vehicle::Settings;
+use trackbound::scene::Model;
 
 use crate::source::Source;
 use crate::{Error, scene_file};
@@ -12,13 +12,13 @@ use crate::{Error, scene_file};
 ///
 /// # Errors
 /// If it cannot be read, or a key is unknown or its value wrong.
-pub fn read_vehicle(path: impl AsRef<Path>) -> Result<Settings, Error> {
+pub fn read_vehicle(path: impl AsRef<Path>) -> Result<Model, Error> {
     read(&Source::read(path.as_ref())?)
 }
 
-pub(crate) fn read(source: &Source) -> Result<Settings, Error> {
+pub(crate) fn read(source: &Source) -> Result<Model, Error> {
     let table = toml::from_str(&source.text).map_err(|error| scene_file::located(source, &error))?;
-    Settings::from_table(table).map_err(|error| source.error(scene_file::span_of(source, error.path()), error))
+    Model::from_table(table).map_err(|error| source.error(scene_file::span_of(source, error.path()), error))
 }
 
 /// Whether TOML is a vehicle and not a scene: it has keys of its own, and no list of tables but its wheels and thrusters.
@@ -29,5 +29,5 @@ pub(crate) fn is_vehicle(source: &Source) -> bool {
         |value: &DeValue| value.as_array().is_some_and(|items| items.iter().any(|item| item.get_ref().is_table()));
     !entries().any(|(key, value)| {
         ["track", "vehicle", "prop"].contains(&key) || (!["wheels", "thrusters"].contains(&key) && is_list(value))
-    }) && entries().any(|(key, _)| !["format", "name", "gravity"].contains(&key))
+    }) && entries().any(|(key, _)| !["format", "name", "gravity", "comfort"].contains(&key))
 }

@@ -1,15 +1,16 @@
 //! Vehicle files, props and scripts.
 
 use trackbound::race::Driver;
+use trackbound::scene::Model;
 use trackbound::scene::Movement;
-use trackbound::vehicle::{PRESETS, Settings};
+use trackbound::vehicle::PRESETS;
 use trackbound_io::Document;
 
 #[test]
 fn a_copy_of_a_preset_is_that_preset() {
-    for (name, text) in PRESETS {
+    for (name, text) in PRESETS.iter().chain([&trackbound::rail::PRESET]) {
         let document = Document::parse("mine.toml", &text.replace('\n', "\r\n")).unwrap();
-        assert_eq!(document.vehicle(), Some(&Settings::preset(name).unwrap()));
+        assert_eq!(document.vehicle(), Some(&Model::preset(name).unwrap()));
     }
 }
 

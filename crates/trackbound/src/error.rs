@@ -173,3 +173,8 @@ impl Allowed {
 pub(crate) fn at_most(limit: usize, what: &'static str, count: usize) -> Result<(), Error> {
     if count > limit { Err(Cause::TooLarge { what, limit }.into()) } else { Ok(()) }
 }
+
+/// Blames the first of these keys that was given.
+pub(crate) fn refuse_any(keys: &[(&str, bool)], cause: &str) -> Result<(), Error> {
+    keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Error::invalid(cause).within(key)))
+}

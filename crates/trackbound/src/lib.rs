@@ -1,4 +1,4 @@
-//! Track and vehicle physics for games: draw a track once, then drive it or stick to it upside down.
+//! Track and vehicle physics for games: draw a track once, then drive it, hover over it or ride it as a coaster.
 //!
 //! A track is one smooth surface that answers questions analytically, so a car on it never feels a facet. Vehicles
 //! work out their own velocities, and the physics engine that you already use integrates and collides them. This
@@ -10,7 +10,8 @@
 //! |---|---|
 //! | Draw a line in space | [`curve`] |
 //! | Bake it, and ask for frames, nearest places, rays, zones and meshes | [`track`] |
-//! | Lay turns, hills and loops end to end | [`layout`] |
+//! | Run coaster trains, with no physics engine | [`rail`] |
+//! | Lay turns, hills and loops end to end, or design them from forces | [`layout`] |
 //! | Step a car from a loop of your own | [`vehicle`] |
 //! | Follow a route, count laps, respawn, or let the computer drive | [`race`] |
 //! | Describe a world as plain data | [`scene`] |
@@ -38,16 +39,25 @@
 
 pub mod curve;
 mod error;
+mod force;
 pub mod layout;
 mod math;
 pub mod race;
+pub mod rail;
 pub mod scene;
+mod setting;
 pub mod sim;
 pub mod track;
 pub mod vehicle;
 
 pub use error::{Cause, Error, Key};
+pub use force::GForce;
 pub use glam;
+pub use setting::{Graph, Setting, Value};
 
 /// The default strength of gravity, and the unit of g, in m/s².
-pub const STANDARD_GRAVITY: f32 = 9.80665;
+pub const STANDARD_GRAVITY: f32 = STANDARD as f32;
+/// The default gravity, in m/s².
+pub const GRAVITY: glam::DVec3 = glam::dvec3(0.0, -STANDARD, 0.0);
+/// Rail motion keeps energy more closely than `f32` can hold this.
+const STANDARD: f64 = 9.80665;

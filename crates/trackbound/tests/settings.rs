@@ -2,10 +2,11 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use trackbound::Value;
 use trackbound::curve::Spline;
 use trackbound::glam::{DVec3, Quat, dvec3};
 use trackbound::track::{Network, Place, Track, TrackId};
-use trackbound::vehicle::{Controls, PRESETS, Settings, Start, Value, Vehicle, World};
+use trackbound::vehicle::{Controls, PRESETS, Settings, Start, Vehicle, World};
 
 #[test]
 fn keys_reach_one_wheel_or_all_and_angles_are_in_degrees() {
@@ -73,7 +74,7 @@ proptest! {
 /// `UPDATE_DOCS=1 cargo test` rewrites the table.
 #[test]
 fn the_manual_lists_every_setting_as_it_is() {
-    let row = |setting: &trackbound::vehicle::Setting| {
+    let row = |setting: &trackbound::Setting| {
         let is_number = matches!(setting.value, Value::Number(_) | Value::List(_));
         let (least, most) = (setting.range.start(), setting.range.end());
         let range = if is_number { format!("{least} to {most} {}", setting.unit) } else { String::new() };

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use trackbound::race::Driver;
+use trackbound::rail::Train;
 use trackbound::sim::Racer;
 use trackbound::vehicle::State;
 
@@ -14,6 +15,11 @@ const STILL: (f64, f32) = (5.0, 0.01);
 const FALLING: f64 = 10.0;
 /// It is getting nowhere after this many seconds without reaching this many metres of new track.
 const NOWHERE: (f64, f64) = (60.0, 1.0);
+
+/// A train is given this many, because it may rock in a valley for minutes before it comes to rest.
+const TRAIN_PATIENCE: f64 = 600.0;
+/// Its lap is no longer than this many times all the track that there is.
+const MOST_ROUNDS: f64 = 60.0;
 
 /// Why a vehicle's run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,7 +57,7 @@ impl Finish {
         Self {
             last_tick: args.seconds.map(|seconds| (seconds * args.hz).round() as u64),
             laps: args.laps.or(args.seconds.is_none().then_some(1)),
-            watches: vec![Watch::default(); sim.racers().len()],
+            watches: vec![Watch::default(); sim.racers().len() + sim.ride().trains().len()],
         }
     }
 
@@ -61,6 +67,12 @@ impl Finish {
             for (watch, racer) in self.watches.iter_mut().zip(sim.racers()).filter(|(watch, _)| watch.ending.is_none())
             {
                 watch.ending = watch.look(racer, sim, laps);
+            }
+            // A train that is held at a signal is waiting for the others.
+            let trains = sim.ride().trains();
+            let is_busy = trains.iter().any(|train| train.velocity() != 0.0 || train.is_dwelling());
+            for (watch, train) in self.watches[sim.racers().len()..].iter_mut().zip(trains) {
+                watch.ending = watch.ending.or_else(|| watch.look_at_train(train, sim, laps, is_busy));
             }
         }
         self.last_tick.is_some_and(|last| sim.ticks() >= last)
@@ -84,6 +96,30 @@ impl Finish {
 }
 
 impl Watch {
+    /// Notes the time if the vehicle has `travelled` onto new track.
+    fn cover(&mut self, travelled: f64, now: f64) {
+        if !(self.covered.0 - NOWHERE.1..self.covered.1 + NOWHERE.1).contains(&travelled) {
+            (self.covered, self.advanced) = ((self.covered.0.min(travelled), self.covered.1.max(travelled)), now);
+        }
+    }
+
+    fn look_at_train(&mut self, train: &Train, sim: &Sim, goal: u32, is_busy: bool) -> Option<Ending> {
+        let (now, track) = (sim.time(), sim.tracks().get(train.place().0)?);
+        let is_round = track.is_closed() && train.travelled() <= -f64::from(goal) * track.length();
+        if train.record().laps >= goal || (train.has_run_off() && train.place().1 > 0.0) {
+            return Some(Ending::Finished);
+        } else if train.has_run_off() || is_round {
+            return Some(Ending::Reversed);
+        }
+        // Past a switch it may go round and round, and never come home.
+        let all: f64 = sim.tracks().tracks().iter().map(|track| track.length()).sum();
+        let most = MOST_ROUNDS * all * f64::from(train.record().laps + 1);
+        self.cover(train.travelled().clamp(-most, most), now);
+        self.moved = if is_busy { now } else { self.moved };
+        let waits = [(self.moved + STILL.0, Ending::Stopped), (self.advanced + TRAIN_PATIENCE, Ending::Stuck)];
+        waits.into_iter().find(|&(until, _)| now >= until && !train.is_dwelling()).map(|(_, ending)| ending)
+    }
+
     fn look(&mut self, racer: &Racer, sim: &Sim, goal: u32) -> Option<Ending> {
         let (now, is_driven) = (sim.time(), racer.driver() == Driver::Auto && racer.laps().is_some());
         if let Some((route, laps)) = racer.laps() {
@@ -97,10 +133,7 @@ impl Watch {
             if rolls_off || laps.travelled() <= -f64::from(goal) * route.length() {
                 return Some(Ending::Reversed);
             }
-            if !(self.covered.0 - NOWHERE.1..self.covered.1 + NOWHERE.1).contains(&laps.travelled()) {
-                self.covered = (self.covered.0.min(laps.travelled()), self.covered.1.max(laps.travelled()));
-                self.advanced = now;
-            }
+            self.cover(laps.travelled(), now);
         }
         // A script may be about to do anything, so the waits start when it is over.
         if racer.driver() == Driver::Script && now <= racer.script().duration() {

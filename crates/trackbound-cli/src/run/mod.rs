@@ -3,10 +3,12 @@
 mod finish;
 mod summary;
 mod telemetry;
+mod trains;
 
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use trackbound::rail;
 use trackbound::sim::{Event, Simulation};
 use trackbound_rapier::RapierHost;
 
@@ -34,10 +36,11 @@ pub fn run(args: &Run) -> Result<String, Failure> {
     let mut telemetry = args
         .telemetry
         .as_deref()
-        .map(|path| Telemetry::create(path, document.paths().chain(input::vehicle_file(&args.vehicle))))
+        .map(|path| Telemetry::create(path, &sim, document.paths().chain(input::vehicle_file(&args.vehicle))))
         .transpose()?;
     let mut finish = Finish::new(args, &sim);
-    let mut lap_times = vec![Vec::new(); sim.racers().len()];
+    let capacity = sim.ride().capacity(sim.tracks());
+    let mut lap_times = vec![Vec::new(); sim.racers().len() + sim.ride().trains().len()];
     let mut progress = Progress::new();
     loop {
         telemetry.as_mut().map_or(Ok(()), |telemetry| telemetry.write(&sim))?;
@@ -51,11 +54,16 @@ pub fn run(args: &Run) -> Result<String, Failure> {
                 lap_times[id.0].push(time);
             }
         }
+        for &(id, event) in sim.ride().events() {
+            if let rail::Event::Lap(time) = event {
+                lap_times[sim.racers().len() + id.0].push(time);
+            }
+        }
     }
     progress.bar.finish_and_clear();
     telemetry.map_or(Ok(()), Telemetry::close)?;
 
-    let report = summary::Report::new(&document.scene().name, &sim, &finish, lap_times);
+    let report = summary::Report::new(&document.scene().name, &sim, &finish, lap_times, capacity);
     Ok(if args.json { serde_json::json!(report).to_string() } else { report.describe() })
 }
 

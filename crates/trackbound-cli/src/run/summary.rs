@@ -1,10 +1,12 @@
 //! How a run went, for a person or for a script.
 
 use serde::Serialize;
+use trackbound::rail::{Train, TrainId};
 use trackbound::sim::Racer;
 
 use super::Sim;
 use super::finish::{Ending, Finish};
+use super::trains::Riding;
 use crate::output::{count, plain, short};
 
 /// A person is shown this many vehicles, and this many laps of each.
@@ -16,6 +18,9 @@ pub struct Report<'a> {
     ticks: u64,
     seconds: f64,
     hash: String,
+    /// Riders an hour, if there is a station.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capacity: Option<f64>,
     vehicles: Vec<Outcome<'a>>,
 }
 
@@ -33,10 +38,18 @@ struct Outcome<'a> {
     respawns: u32,
     hull_strikes: u32,
     barrier_hits: u32,
+    #[serde(flatten)]
+    train: Option<Riding<'a>>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(name: &'a str, sim: &'a Sim, finish: &Finish, lap_times: Vec<Vec<f64>>) -> Self {
+    pub fn new(
+        name: &'a str,
+        sim: &'a Sim,
+        finish: &Finish,
+        mut lap_times: Vec<Vec<f64>>,
+        capacity: Option<f64>,
+    ) -> Self {
         let outcome = |(index, (racer, lap_times)): (usize, (&'a Racer, Vec<f64>))| {
             let (record, laps) = (racer.record(), racer.laps().map(|(_, laps)| laps));
             Outcome {
@@ -51,10 +64,29 @@ impl<'a> Report<'a> {
                 respawns: record.respawns,
                 hull_strikes: record.hull_strikes,
                 barrier_hits: record.barrier_hits,
+                train: None,
             }
         };
-        let vehicles = sim.racers().iter().zip(lap_times).enumerate().map(outcome).collect();
-        Self { name, ticks: sim.ticks(), seconds: sim.time(), hash: format!("{:016x}", sim.hash()), vehicles }
+        let of_train = |(index, (train, lap_times)): (usize, (&'a Train, Vec<f64>))| {
+            let riding = Riding::of(sim, TrainId(index));
+            Outcome {
+                name: train.name(),
+                ending: finish.ending(sim.racers().len() + index),
+                laps: lap_times.len(),
+                best_lap: train.record().best_lap,
+                lap_times,
+                travelled: train.travelled(),
+                top_speed: train.record().top_speed,
+                peak_g: sim.comfort(TrainId(index)).map_or(0.0, |watch| watch.peak()),
+                respawns: 0,
+                hull_strikes: 0,
+                barrier_hits: 0,
+                train: riding,
+            }
+        };
+        let trains = sim.ride().trains().iter().zip(lap_times.split_off(sim.racers().len())).enumerate().map(of_train);
+        let vehicles = sim.racers().iter().zip(lap_times).enumerate().map(outcome).chain(trains).collect();
+        Self { name, ticks: sim.ticks(), seconds: sim.time(), hash: format!("{:016x}", sim.hash()), capacity, vehicles }
     }
 
     pub fn describe(&self) -> String {
@@ -69,6 +101,7 @@ impl<'a> Report<'a> {
                 rest.len()
             ));
         }
+        lines.extend(self.capacity.map(|riders| format!("capacity: {riders:.0} riders an hour")));
         lines.join("\n")
     }
 }
@@ -98,6 +131,9 @@ impl Outcome<'_> {
         }
         lines.push(format!("  top speed  {:.1} m/s ({:.0} km/h)", self.top_speed, self.top_speed * 3.6));
         lines.push(format!("  peak g     {:.1}", self.peak_g));
+        if let Some(train) = &self.train {
+            return [lines, train.describe()].concat().join("\n");
+        }
         let mishaps =
             [(self.respawns, "respawn"), (self.barrier_hits, "barrier hit"), (self.hull_strikes, "hull strike")];
         lines.push(format!("  {}", mishaps.map(|(number, noun)| count(number, noun)).join(", ")));

@@ -4,28 +4,38 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use trackbound::GForce;
+
 use super::Sim;
 use crate::failure::Failure;
 
 const HEADER: &str = "time,vehicle,x,y,z,qx,qy,qz,qw,speed,distance,offset,height,g_vertical,g_lateral,g_longitudinal,\
                       state,ride_error,vx,vy,vz,throttle,brake,steer,handbrake,slip_angle,gear,rpm,wheels_down,tag";
+/// A scene with trains also has these, and then the g of each car.
+const OF_TRAINS: [&str; 3] = ["velocity", "acceleration", "track"];
+const OF_A_CAR: [&str; 3] = ["g_vertical", "g_lateral", "g_longitudinal"];
 
 pub struct Telemetry<'a> {
     path: &'a Path,
     writer: csv::Writer<File>,
+    /// The cars of the longest train.
+    cars: usize,
 }
 
 impl<'a> Telemetry<'a> {
     /// Starts the file, unless it is one of the `inputs`.
-    pub fn create(path: &'a Path, mut inputs: impl Iterator<Item = &'a Path>) -> Result<Self, Failure> {
+    pub fn create(path: &'a Path, sim: &Sim, mut inputs: impl Iterator<Item = &'a Path>) -> Result<Self, Failure> {
         let is_same = |input: &Path| path.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
         if inputs.any(is_same) {
             return Err(Failure::flag("telemetry", format!("{} is an input, and would be lost", path.display())));
         }
         let file = File::create(path).map_err(|cause| failure(path, cause))?;
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(file);
-        writer.write_record(HEADER.split(',')).map_err(|cause| failure(path, cause))?;
-        Ok(Self { path, writer })
+        let cars = sim.ride().trains().iter().map(|train| train.settings().cars as usize).max().unwrap_or(0);
+        let of_cars = (1..=cars).flat_map(|car| OF_A_CAR.map(|name| format!("car{car}_{name}")));
+        let names = HEADER.split(',').chain(OF_TRAINS.into_iter().filter(|_| cars > 0));
+        writer.write_record(names.map(str::to_owned).chain(of_cars)).map_err(|cause| failure(path, cause))?;
+        Ok(Self { path, writer, cars })
     }
 
     /// Numbers get the fewest digits that read back exactly. In a world with no track, a place is left blank.
@@ -44,6 +54,28 @@ impl<'a> Telemetry<'a> {
                 (body.velocity.to_array(), controls.throttle, controls.brake, controls.steer, controls.handbrake),
                 (vehicle.slip_angle(body).to_degrees(), vehicle.gear(), vehicle.rpm(), surfaces().count()),
                 surfaces().find_map(|surface| sim.tag(surface)).map(as_text),
+                vec![""; if self.cars > 0 { OF_TRAINS.len() + OF_A_CAR.len() * self.cars } else { 0 }],
+            );
+            self.writer.serialize(row).map_err(|cause| failure(self.path, cause))?;
+        }
+        self.write_trains(sim)
+    }
+
+    fn write_trains(&mut self, sim: &Sim) -> Result<(), Failure> {
+        let (tracks, parts) = (sim.tracks(), |g: GForce<f64>| [g.vertical, g.lateral, g.longitudinal]);
+        for (train, index) in sim.ride().trains().iter().zip(sim.racers().len()..) {
+            let ((id, distance), speed) = (train.place(), train.velocity());
+            let (Some(frame), Some(middle), Some(track)) = (train.frame(tracks), train.middle(tracks), tracks.get(id))
+            else {
+                continue;
+            };
+            let mut cars: Vec<Option<f64>> = train.cars(tracks).flat_map(|car| parts(car.g_force)).map(Some).collect();
+            cars.resize(OF_A_CAR.len() * self.cars, None);
+            let row = (
+                (sim.time(), index, frame.position.to_array(), frame.rotation().to_array(), speed.abs()),
+                (distance, 0, 0, parts(middle.g_force), "rail", 0),
+                ((frame.forward * speed).to_array(), [""; 9]),
+                (speed, train.acceleration(), as_text(track.name()), cars),
             );
             self.writer.serialize(row).map_err(|cause| failure(self.path, cause))?;
         }

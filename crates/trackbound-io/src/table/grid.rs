@@ -121,7 +121,7 @@ impl<'a> Grid<'a> {
             }
         }
         let wanted: Vec<String> =
-            layouts.iter().rev().map(|layout| format!("`{}`", layout.required.join(","))).collect();
+            layouts.iter().rev().take(2).map(|layout| format!("`{}`", layout.required.join(","))).collect();
         let advice = format!("a track table starts with a line such as {}", wanted.join(" or "));
         Err(match nearest {
             Some((_, header, missing)) => {

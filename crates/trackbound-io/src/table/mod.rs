@@ -1,6 +1,7 @@
-//! Tracks from tables: the plain table, and the race circuits of TU Munich.
+//! Tracks from tables: the plain table, the race circuits of TU Munich, and NoLimits 2's track splines.
 
 mod grid;
+mod nolimits;
 mod number;
 
 use trackbound::glam::{DVec3, dvec3};
@@ -41,18 +42,25 @@ impl Rows {
 }
 
 pub(crate) fn read(source: Source) -> Result<(TrackEntry, Rows), Error> {
-    let grid = Grid::find(&source, &[&CIRCUIT, &PLAIN])?;
+    let grid = Grid::find(&source, &[&nolimits::LAYOUT, &CIRCUIT, &PLAIN])?;
     let mut track = TrackEntry::default();
     let is_circuit = *grid.layout == CIRCUIT;
     if is_circuit {
         (track.closed, track.smooth, track.up) = (Some(true), Some(SURVEY_ERROR), Some(Axis::Z));
     }
-    let mut starts = Vec::new();
+    let (mut starts, mut fronts) = (Vec::new(), Vec::new());
     grid.for_each_row(|row| {
-        track.points.push(if is_circuit { circuit_point(row) } else { plain_point(row) }?);
+        track.points.push(match *grid.layout {
+            CIRCUIT => circuit_point(row),
+            PLAIN => plain_point(row),
+            _ => nolimits::point(row, &mut fronts),
+        }?);
         starts.push(row.start);
         Ok(())
     })?;
+    if *grid.layout == nolimits::LAYOUT {
+        nolimits::finish(&mut track, &fronts).map_err(|(row, cause)| source.error_in_line(starts[row], cause))?;
+    }
     let (header, warnings) = (grid.header, grid.warnings);
     Ok((track, Rows { source, warnings, header, starts }))
 }

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use trackbound::Graph;
 use trackbound::sim::Event;
-use trackbound::vehicle::{self, Controls, Graph};
+use trackbound::vehicle::{self, Controls};
 
 use crate::rig::*;
 

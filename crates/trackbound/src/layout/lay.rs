@@ -2,13 +2,17 @@
 
 use glam::DVec3;
 
+use super::Design;
 use super::close::Closing;
+use super::ease::ramp;
 use super::piece::{Piece, Shape};
 use super::run::{FINE, Pose, Run};
+use super::trace::{Node, Pace, Tracer};
 use crate::Error;
 use crate::curve::{Curve, MAX_POINTS, Sample};
-use crate::error::{Allowed, at_most};
-use crate::math::nearest_turn;
+use crate::error::{Allowed, at_most, refuse_any};
+use crate::math::rotation::turned;
+use crate::math::{Cubic, nearest_turn};
 use crate::track::{Frame, Mark, Section, Track, TrackBuilder, check_length};
 
 /// The most pieces that a layout may have.
@@ -50,18 +54,35 @@ impl Site {
 #[derive(Clone, Debug)]
 pub struct Layout {
     runs: Vec<Run>,
-    spans: Vec<Span>,
+    /// Each with the piece that it is part of.
+    spans: Vec<(usize, Span)>,
     marks: Vec<Mark>,
     closed: bool,
+    /// The pieces whose shape depends on a speed, and the first that could not be laid for want of one.
+    pub(super) traced: Vec<Traced>,
+    pub(super) waiting: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Span {
-    run: usize,
-    from: f64,
-    to: f64,
-    /// Where the base path is at `from`.
-    base: DVec3,
+enum Span {
+    /// A stretch of a run, and where the base path is at its start.
+    Run { run: usize, from: f64, to: f64, base: DVec3 },
+    /// A step of a force-designed piece.
+    Traced(Cubic<DVec3>),
+}
+
+/// A force-designed piece as it was laid.
+#[derive(Clone, Debug)]
+pub(super) struct Traced {
+    pub piece: usize,
+    pub first_span: usize,
+    pub nodes: Vec<Node>,
+}
+
+impl Traced {
+    pub fn length(&self) -> f64 {
+        self.nodes.last().map_or(0.0, |node| node.distance)
+    }
 }
 
 impl Layout {
@@ -78,45 +99,96 @@ impl Layout {
     /// # Errors
     /// If there is no piece, a number is out of range, a closing piece is not the last, or the track is too long.
     pub fn on(site: Site, pieces: &[Piece]) -> Result<Self, Error> {
+        Self::designed(site, pieces, &Design::default())
+    }
+
+    /// Lays `pieces` on a `site`, and shapes those that are [force-designed](Piece::forces) for a `design`.
+    ///
+    /// ```
+    /// use trackbound::layout::{Design, Ease, Forces, Layout, Piece, Seat, Site, Timing, Transition};
+    /// use trackbound::rail::TrainSettings;
+    ///
+    /// let floating = [Transition::new(3.0, 1.0, Ease::Cubic), Transition::new(0.0, 1.0, Ease::Cubic), Transition::hold(3.0)];
+    /// let pieces = [Piece::straight(20.0), Piece::forces(Forces::by(Timing::Time).with_vertical(floating))];
+    /// let design = Design::new(TrainSettings::default(), 30.0).with_seat(Seat::Back);
+    /// let track = Layout::designed(Site::default(), &pieces, &design)?.builder().build()?;
+    /// assert!(track.frame(track.length()).forward.y < 0.0); // over the top, and on the way down
+    /// # Ok::<(), trackbound::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`on`](Self::on), or if the design train stalls or the solution does not converge.
+    pub fn designed(site: Site, pieces: &[Piece], design: &Design) -> Result<Self, Error> {
         at_most(MAX_PIECES, "pieces", pieces.len()).map_err(|error| error.within("pieces"))?;
         if pieces.is_empty() {
             return Err(Error::invalid("there must be at least one piece").within("pieces"));
         }
         site.section.check()?;
+        let mut names = std::collections::BTreeSet::new();
+        for (index, piece) in pieces.iter().enumerate() {
+            let is_twin = piece.name.as_ref().is_some_and(|name| !names.insert(name.trim()));
+            let checked = piece.check().and(refuse_any(&[("name", is_twin)], "another piece has this name"));
+            let is_early = matches!(piece.shape, Shape::Close { .. }) && index + 1 < pieces.len();
+            let in_place =
+                if is_early { Err(Error::invalid("only the last piece can close the track")) } else { Ok(()) };
+            checked.and(in_place).map_err(|error| error.within_item("pieces", index))?;
+        }
+        design.solve(site, pieces)
+    }
+
+    /// Lays as far as there are `paces` for the pieces that need one. If it stops short, it ends with a short straight.
+    pub(super) fn lay(site: Site, pieces: &[Piece], design: &Design, paces: &[Pace]) -> Result<Self, Error> {
         let start = site.start.as_ref().map(Pose::of).unwrap_or_default();
         let goal = site.goal.as_ref().map_or(start, Pose::of);
         Allowed::COORDINATE.check_all("start", start.position.to_array())?;
-        let mut layout = Self { runs: Vec::new(), spans: Vec::new(), marks: Vec::new(), closed: false };
-        let (mut pose, mut section, mut length) = (start, site.section, 0.0);
-        let mut names = std::collections::BTreeSet::new();
+        let (runs, spans, marks, traced) = Default::default();
+        let mut layout = Self { runs, spans, marks, closed: false, traced, waiting: None };
+        let (mut pose, mut section, mut length, mut bend) = (start, site.section, 0.0, DVec3::ZERO);
+        let unpaced = Pace(vec![(0.0, 1.0)]);
         for (index, piece) in pieces.iter().enumerate() {
             let mut lay = || {
-                piece.check()?;
-                if piece.name.as_ref().is_some_and(|name| !names.insert(name.trim())) {
-                    return Err(Error::invalid("another piece has this name").within("name"));
-                }
-                let (run, next_section) = match piece.shape {
-                    Shape::Close { .. } if index + 1 < pieces.len() => {
-                        return Err(Error::invalid("only the last piece can close the track"));
-                    }
+                let (first_mark, entry_bend) = (layout.marks.len(), std::mem::take(&mut bend));
+                let (run, next_section) = match &piece.shape {
                     Shape::Close { .. } if index > 0 && meets(&pose, &goal) => return Ok(()),
-                    Shape::Close { radius } => {
+                    &Shape::Close { radius } => {
                         let closing = Closing { from: pose, goal, radius, ease: piece.ease.unwrap_or(0.5 * radius) };
                         let stuck = || Error::invalid("no turns of this radius lead there: try a smaller one");
                         (Run { lean: piece.bank, ..closing.solve().ok_or_else(stuck)? }, site.section)
+                    }
+                    Shape::Forces(forces) => {
+                        let pace = if forces.needs_speed() { paces.get(layout.traced.len()) } else { Some(&unpaced) };
+                        if let Some(pace) = pace {
+                            let tracer = Tracer { forces, pace, train: &design.train, gravity: design.gravity };
+                            let nodes = tracer.trace(&pose.frame(), entry_bend)?;
+                            let traced = Traced { piece: index, first_span: layout.spans.len(), nodes };
+                            (bend, length) = (traced.nodes[traced.nodes.len() - 1].bend, length + traced.length());
+                            pose = layout.add_traced(&traced, pose.bank)?;
+                            layout.traced.extend(forces.needs_speed().then_some(traced));
+                            section = layout.label(first_mark, piece, section, section);
+                            return check_length(length);
+                        }
+                        layout.waiting = Some(index);
+                        (Run::new(&Piece::straight(1.0), pose, 0.0), section)
                     }
                     _ => (Run::new(piece, pose, section.width()), section),
                 };
                 length += run.length;
                 check_length(length)?;
-                let sections = [section, piece.section.unwrap_or(next_section)];
-                (pose, section) = (layout.add(run, piece.name.as_deref(), sections)?, sections[1]);
+                pose = layout.add(index, run)?;
+                section = layout.label(first_mark, piece, section, next_section);
                 Ok(())
             };
             lay().map_err(|error: Error| error.within_item("pieces", index))?;
+            if layout.waiting.is_some() {
+                return Ok(layout);
+            }
         }
         layout.closed = site.goal.is_none() && meets(&pose, &start);
         Ok(layout)
+    }
+
+    pub(super) fn span_count(&self) -> usize {
+        self.spans.len()
     }
 
     /// Starts a track along the pieces, with their roll, sections and names.
@@ -131,16 +203,18 @@ impl Layout {
 
     /// Blames a piece for an error from baking, which counts spans.
     pub(crate) fn blame(&self, error: Error) -> Error {
-        error.renumbered("points", |span| ("pieces", self.spans.get(span).map_or(self.runs.len() - 1, |span| span.run)))
+        error.renumbered("points", |span| {
+            ("pieces", self.spans.get(span).or(self.spans.last()).map_or(0, |span| span.0))
+        })
     }
 
     /// Adds a run's spans and marks, and returns where it ends.
-    fn add(&mut self, run: Run, name: Option<&str>, sections: [Section; 2]) -> Result<Pose, Error> {
+    fn add(&mut self, piece: usize, run: Run) -> Result<Pose, Error> {
         let (cuts, first) = (run.cuts(FINE), self.spans.len());
         at_most(MAX_POINTS, "spans", first + cuts.len())?;
         let mut base = run.from.position;
         for (&from, &to) in cuts.iter().zip(&cuts[1..]) {
-            self.spans.push(Span { run: self.runs.len(), from, to, base });
+            self.spans.push((piece, Span::Run { run: self.runs.len(), from, to, base }));
             base += run.travel(from, to);
         }
         self.runs.push(run);
@@ -149,12 +223,36 @@ impl Layout {
             let up = pose.right().cross(pose.forward() + run.shift_at(s).1);
             self.marks.push(Mark::at((first + i) as f64).with_up(up).with_bank(pose.bank));
         }
-        let (ends, names) = ([self.marks.len() - cuts.len(), self.marks.len() - 1], ["", ".end"]);
-        for ((mark, section), suffix) in ends.into_iter().zip(sections).zip(names) {
-            self.marks[mark].section = Some(section);
-            self.marks[mark].name = name.map(|name| format!("{name}{suffix}"));
-        }
         Ok(Pose { position: base + run.shift_at(run.length).0, ..run.pose(run.length) })
+    }
+
+    /// The same for a force-designed piece, which is entered at this `bank`.
+    fn add_traced(&mut self, traced: &Traced, bank: f64) -> Result<Pose, Error> {
+        let Traced { piece, first_span, nodes } = traced;
+        at_most(MAX_POINTS, "spans", first_span + nodes.len())?;
+        for (from, to) in nodes.iter().zip(&nodes[1..]) {
+            let end = |node: &Node| (node.frame.position, node.frame.forward * (to.distance - from.distance));
+            self.spans.push((*piece, Span::Traced(Cubic::hermite(end(from), end(to), 1.0))));
+        }
+        // Marks' banks must run on from the last piece's to the next one's, and their ups make up the rest.
+        let mut end = Pose::of(&nodes[nodes.len() - 1].frame);
+        end.bank = bank + nearest_turn(end.bank - bank, std::f64::consts::TAU);
+        for (index, node) in nodes.iter().enumerate() {
+            let bank = bank + ramp(end.bank - bank, node.distance, traced.length(), 0.5 * traced.length()).0;
+            let up = turned(node.frame.up, node.frame.forward, -bank);
+            self.marks.push(Mark::at((first_span + index) as f64).with_up(up).with_bank(bank));
+        }
+        Ok(end)
+    }
+
+    /// Gives a piece's first and last marks its names and sections, and returns the section that it ends with.
+    fn label(&mut self, first: usize, piece: &Piece, entry: Section, otherwise: Section) -> Section {
+        let exit = piece.section.unwrap_or(otherwise);
+        for (mark, section, suffix) in [(first, entry, ""), (self.marks.len() - 1, exit, ".end")] {
+            self.marks[mark].section = Some(section);
+            self.marks[mark].name = piece.name.as_ref().map(|name| format!("{name}{suffix}"));
+        }
+        exit
     }
 }
 
@@ -176,14 +274,23 @@ impl Curve for Layout {
     }
 
     fn sample(&self, span: usize, t: f64) -> Sample {
-        let Span { run, from, to, base } = self.spans[span];
-        let (run, s) = (&self.runs[run], from + (to - from) * t);
-        Sample::new(base + run.travel(from, s) + run.shift_at(s).0, self.velocity(span, t))
+        let position = match self.spans[span].1 {
+            Span::Run { run, from, to, base } => {
+                let (run, s) = (&self.runs[run], from + (to - from) * t);
+                base + run.travel(from, s) + run.shift_at(s).0
+            }
+            Span::Traced(cubic) => cubic.value(t),
+        };
+        Sample::new(position, self.velocity(span, t))
     }
 
     fn velocity(&self, span: usize, t: f64) -> DVec3 {
-        let Span { run, from, to, .. } = self.spans[span];
-        let (run, s) = (&self.runs[run], from + (to - from) * t);
-        (run.pose(s).forward() + run.shift_at(s).1) * (to - from)
+        match self.spans[span].1 {
+            Span::Run { run, from, to, .. } => {
+                let (run, s) = (&self.runs[run], from + (to - from) * t);
+                (run.pose(s).forward() + run.shift_at(s).1) * (to - from)
+            }
+            Span::Traced(cubic) => cubic.slope(t),
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Sources that say how a track rolls as well as where it goes: pieces laid end to end, and sampled frames.
+//! Sources that say how a track rolls as well as where it goes: pieces laid end to end, which may be designed from
+//! [`Forces`], and sampled frames.
 //!
 //! ```
 //! use std::f64::consts::PI;
@@ -18,13 +19,18 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 
+mod channel;
 mod close;
+mod design;
 mod ease;
 mod frames;
 mod lay;
 mod piece;
 mod run;
+mod trace;
 
+pub use channel::{Ease, Forces, Timing, Transition};
+pub use design::{Design, Seat};
 pub use frames::Frames;
 pub(crate) use frames::smooth_roll;
 pub use lay::{Layout, Site};

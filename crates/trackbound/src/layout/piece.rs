@@ -2,8 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use super::Forces;
 use crate::Error;
-use crate::error::Allowed;
+use crate::error::{Allowed, refuse_any};
 use crate::track::{MAX_LENGTH, Section};
 
 const LENGTH: Allowed = Allowed(0.01..=MAX_LENGTH, "m");
@@ -24,7 +25,7 @@ pub struct Piece {
     pub(super) section: Option<Section>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Shape {
     Straight { length: f64 },
     Turn { angle: f64, radius: f64 },
@@ -32,7 +33,9 @@ pub(super) enum Shape {
     Loop { radius: f64 },
     Hill { height: f64, length: f64 },
     Corkscrew { angle: f64, length: f64, radius: f64 },
+    Level { radius: f64 },
     Close { radius: f64 },
+    Forces(Box<Forces>),
 }
 
 impl Piece {
@@ -83,6 +86,18 @@ impl Piece {
     /// A straight that rolls by `angle`. The pieces after it keep the new bank.
     pub const fn roll(angle: f64, length: f64) -> Self {
         Self::of(Shape::Corkscrew { angle, length, radius: 0.0 })
+    }
+
+    /// Whatever change of slope, of this `radius`, and whatever roll leave the track level and upright. It is for
+    /// after a [force-designed](Self::forces) piece, whose last angles are not known beforehand.
+    pub const fn level(radius: f64) -> Self {
+        Self::of(Shape::Level { radius })
+    }
+
+    /// Whatever shape gives these forces to the seat that the layout is [designed](super::Layout::designed) for. Unlike
+    /// the others, it may end in a bend.
+    pub fn forces(forces: Forces) -> Self {
+        Self::of(Shape::Forces(forces.into()))
     }
 
     /// The shortest turn, straight and turn of this `radius` that lead back to the start, or to the site's
@@ -137,7 +152,18 @@ impl Piece {
             Shape::Turn { angle: by, radius } | Shape::Pitch { angle: by, radius } => {
                 angle(by).and(LENGTH.check("radius", radius))
             }
-            Shape::Loop { radius } | Shape::Close { radius } => LENGTH.check("radius", radius),
+            Shape::Loop { radius } | Shape::Level { radius } | Shape::Close { radius } => {
+                LENGTH.check("radius", radius)
+            }
+            Shape::Forces(ref forces) => {
+                let given = [
+                    ("ease", self.ease.is_some()),
+                    ("bank", self.bank != 0.0),
+                    ("rise", self.rise != 0.0),
+                    ("shift", self.shift.is_some()),
+                ];
+                refuse_any(&given, "a force-designed piece has no use for this").and(forces.check())
+            }
             Shape::Hill { height, length } => SHIFT.check("height", height).and(LENGTH.check("length", length)),
             Shape::Corkscrew { angle: by, length, radius } => {
                 angle(by).and(LENGTH.check("length", length)).and(SHIFT.check("radius", radius))

@@ -9,8 +9,8 @@ use glam::{DVec3, dvec3};
 
 use super::ease::{Bend, bump, ramp};
 use super::piece::{Piece, Shape};
-use crate::math::integral;
 use crate::math::rotation::{angle_about, turned};
+use crate::math::{integral, nearest_turn};
 use crate::track::Frame;
 
 /// A stretch in which anything changes is cut into at least this many spans, which each turn by at most this much: for
@@ -46,6 +46,11 @@ impl Pose {
         dvec3(sin * run, rise, -cos * run)
     }
 
+    pub fn frame(&self) -> Frame {
+        let (forward, right) = (self.forward(), turned(self.right(), self.forward(), self.bank));
+        Frame { position: self.position, forward, right, up: right.cross(forward) }
+    }
+
     /// Before any bank.
     pub fn right(&self) -> DVec3 {
         let (sin, cos) = libm::sincos(self.heading);
@@ -73,18 +78,28 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// Any `piece` but a closing one, on a track that is `width` wide.
+    /// Any `piece` but a closing or a force-designed one, on a track that is `width` wide.
     pub fn new(piece: &Piece, from: Pose, width: f64) -> Self {
         /// The room between a loop's entry and its exit, as a share of the width and in metres.
         const CLEARANCE: (f64, f64) = (0.5, 1.0);
         /// A turn on a steeper slope than this cosine would be all twist if its radius were kept as seen from above.
         const LEAST_RUN: f64 = 0.2;
 
+        /// A piece that has nothing to level is still this long, in metres.
+        const SHORTEST_LEVEL: f64 = 1.0;
+
         let mut run = Self { from, lean: piece.bank, ..Self::default() };
         let mut aside = 0.0;
         let bend = |angle, radius, ease: f64| Bend::new(angle, radius, piece.ease.unwrap_or(ease * radius));
         (run.length, run.ease) = match piece.shape {
-            Shape::Straight { length } | Shape::Close { radius: length } => (length, 0.5 * length),
+            Shape::Straight { length } => (length, 0.5 * length),
+            Shape::Close { .. } | Shape::Forces(_) => (0.0, 0.0),
+            Shape::Level { radius } => {
+                run.pitches[0] = bend(-nearest_turn(from.pitch, TAU), radius, 0.5);
+                run.roll = (-nearest_turn(from.bank, TAU), 0.0);
+                let length = run.pitches[0].length.max(radius * run.roll.0.abs()).max(SHORTEST_LEVEL);
+                (length, length / 3.0)
+            }
             Shape::Turn { angle, radius } => {
                 run.turns[0] = bend(angle, radius / libm::cos(from.pitch).abs().max(LEAST_RUN), 0.5);
                 (run.turns[0].length, run.turns[0].ease)

@@ -100,6 +100,17 @@ impl Entrant {
         Self { route: Some(route), ..self }
     }
 
+    /// A ghost of it with no losses, to run beside it for comparison.
+    #[must_use]
+    pub fn twin(&self) -> Self {
+        Self {
+            name: format!("{} (lossless)", self.name),
+            settings: self.settings.clone().lossless(),
+            ghost: true,
+            ..self.clone()
+        }
+    }
+
     /// Makes it a [ghost](Self::ghost), or solid.
     #[must_use]
     pub fn with_ghost(self, ghost: bool) -> Self {

@@ -10,7 +10,9 @@ use crate::curve::{Smoother, ends_meet};
 use crate::error::Allowed;
 use crate::layout::{Layout, Site, smooth_roll};
 use crate::math::rotation::angle_about;
-use crate::track::{AutoBank, Frame, Junction, Mark, Roll, Section, Track, TrackBuilder, TrackId, Zone};
+use crate::track::{
+    AutoBank, Drawn, Frame, Heartline, Junction, Mark, Roll, Section, Track, TrackBuilder, TrackId, Zone,
+};
 
 /// An entry, with what its points and its pieces both need worked out.
 struct Baker<'a> {
@@ -44,6 +46,16 @@ impl TrackEntry {
             &[("max_bank", self.max_bank.is_some() && self.design_speed.is_none())],
             "this needs a `design_speed`",
         )?;
+        let has_forces = self.pieces.iter().any(|piece| piece.forces.is_some());
+        refuse_any(
+            &[("design", self.design.is_some() && !has_forces)],
+            "no piece of this track is designed from `forces`",
+        )?;
+        let is_off_line = self.drawn == Some(Drawn::Rails) && self.heartline.is_some_and(|height| height != 0.0);
+        let changes_roll = self.design_speed.is_some() || self.roll.is_some_and(|roll| roll != Roll::Up);
+        refuse_any(&[("drawn", has_forces && is_off_line)], "force-designed pieces lay the heartline")?;
+        let key = if self.design_speed.is_some() { "design_speed" } else { "roll" };
+        refuse_any(&[(key, has_forces && changes_roll)], "this would roll the force-designed pieces off their forces")?;
         let zone =
             |(index, zone): (usize, &super::ZoneEntry)| zone.build().map_err(|error| error.within_item("zones", index));
         let plain = Section::default();
@@ -78,7 +90,9 @@ impl Baker<'_> {
     /// Applies the keys that do not care where the line came from.
     fn finish(&self, builder: TrackBuilder) -> Result<Track, Error> {
         let entry = self.entry;
-        let builder = builder.with_name(&self.name).with_kind(entry.kind).with_magnet(entry.magnet);
+        let builder = builder.with_name(&self.name).with_kind(entry.kind.unwrap_or_default()).with_magnet(entry.magnet);
+        let drawn = entry.drawn.unwrap_or(if entry.pieces.is_empty() { Drawn::Rails } else { Drawn::Heartline });
+        let builder = builder.with_heartline(Heartline::new(entry.heartline.unwrap_or(0.0), drawn));
         let builder = builder.with_placement(self.placement.0, self.placement.1).with_zones(self.zones.iter().cloned());
         let builder = entry.roll.into_iter().fold(builder, TrackBuilder::with_roll);
         let builder = entry.corner_radius.into_iter().fold(builder, TrackBuilder::with_corner_radius);
@@ -120,7 +134,10 @@ impl Baker<'_> {
         };
         let pieces: Vec<_> = entry.pieces.iter().enumerate().map(piece).collect::<Result<_, _>>()?;
         let [start, goal] = self.local_ends();
-        let mut layout = Layout::on(Site { start, goal, section: self.section }, &pieces)?;
+        let design = entry.design.clone().unwrap_or_default();
+        let design = design.build(&entry.ride, self.placement.1.conjugate() * self.gravity);
+        let design = design.map_err(|error| error.within("design"))?;
+        let mut layout = Layout::designed(Site { start, goal, section: self.section }, &pieces, &design)?;
         if entry.closed == Some(false) || start.is_some() {
             layout.open();
         }

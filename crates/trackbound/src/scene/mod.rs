@@ -3,6 +3,8 @@
 //! Angles here are in degrees, as in files. An error's path is made of the same keys, so a reader can point at the line.
 
 mod bake;
+mod design;
+mod model;
 mod piece;
 mod point;
 mod prop;
@@ -14,9 +16,11 @@ mod zone;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+pub use design::DesignEntry;
+pub use model::Model;
 pub use piece::PieceEntry;
 pub use point::{Line, Point};
 pub use prop::{Movement, Prop, PropEntry, PropKind, Solid};
@@ -26,11 +30,11 @@ pub use vehicle::{LegEntry, VehicleEntry};
 pub use waves::Wave;
 pub use zone::{JunctionEntry, Link, ZoneEntry};
 
-use crate::error::Allowed;
+use crate::error::{Allowed, refuse_any};
 use crate::race::Entrant;
+use crate::rail::{Comfort, Ride, RideSection, TrainEntrant};
 use crate::track::{Junction, Mesh, Network, TrackId};
-use crate::vehicle::World;
-use crate::{Error, STANDARD_GRAVITY};
+use crate::{Error, GRAVITY, Value};
 
 /// The newest version of the scene format, and the one that is written.
 pub const FORMAT: u32 = 1;
@@ -54,6 +58,8 @@ pub struct Scene {
     pub prop: Vec<PropEntry>,
     /// Its vehicles.
     pub vehicle: Vec<VehicleEntry>,
+    /// Changes to the limits that its trains' riders are checked against, by the keys of [`Comfort`].
+    pub comfort: BTreeMap<String, Value>,
 }
 
 /// Gravity, as a file may give it.
@@ -61,14 +67,14 @@ pub struct Scene {
 #[serde(untagged, expecting = "expected a strength such as 9.81, or a vector such as [0, -9.81, 0]")]
 pub enum Gravity {
     /// Its strength down −Y.
-    Down(f32),
+    Down(f64),
     /// Any way.
-    Vector(Vec3),
+    Vector(DVec3),
 }
 
 impl Default for Scene {
     fn default() -> Self {
-        let gravity = Gravity::Down(STANDARD_GRAVITY);
+        let gravity = Gravity::Down(-GRAVITY.y);
         Self {
             format: FORMAT,
             name: String::new(),
@@ -77,6 +83,7 @@ impl Default for Scene {
             junction: Vec::new(),
             prop: Vec::new(),
             vehicle: Vec::new(),
+            comfort: BTreeMap::new(),
         }
     }
 }
@@ -88,9 +95,15 @@ pub struct Stage {
     /// In the scene's order.
     pub tracks: Network,
     /// In m/s².
-    pub gravity: Vec3,
+    pub gravity: DVec3,
     /// In the scene's order.
     pub entrants: Vec<Entrant>,
+    /// In the scene's order.
+    pub trains: Vec<TrainEntrant>,
+    /// Every track's ride sections, in the scene's order.
+    pub sections: Vec<(TrackId, RideSection)>,
+    /// What the trains' riders are checked against.
+    pub comfort: Comfort,
     /// In the scene's order.
     pub props: Vec<Prop>,
     /// What the host gets in place of a track's own mesh. An empty one is none at all.
@@ -101,9 +114,12 @@ impl Stage {
     /// The `tracks` under standard gravity, with nothing on them.
     pub fn new(tracks: Network) -> Self {
         Self {
-            gravity: World::new(&tracks).gravity,
+            gravity: GRAVITY,
             tracks,
             entrants: Vec::new(),
+            trains: Vec::new(),
+            sections: Vec::new(),
+            comfort: Comfort::standard(),
             props: Vec::new(),
             meshes: BTreeMap::new(),
         }
@@ -111,7 +127,7 @@ impl Stage {
 
     /// Sets the [gravity](Self::gravity).
     #[must_use]
-    pub fn with_gravity(self, gravity: Vec3) -> Self {
+    pub fn with_gravity(self, gravity: DVec3) -> Self {
         Self { gravity, ..self }
     }
 
@@ -119,6 +135,13 @@ impl Stage {
     #[must_use]
     pub fn with_mesh(mut self, track: TrackId, mesh: Mesh) -> Self {
         self.meshes.insert(track, mesh);
+        self
+    }
+
+    /// Adds a train.
+    #[must_use]
+    pub fn with_train(mut self, train: TrainEntrant) -> Self {
+        self.trains.push(train);
         self
     }
 
@@ -137,11 +160,6 @@ impl Stage {
     }
 }
 
-/// Blames the first of these keys that was given.
-fn refuse_any(keys: &[(&str, bool)], cause: &str) -> Result<(), Error> {
-    keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Error::invalid(cause).within(key)))
-}
-
 impl Scene {
     /// Checks everything, bakes the tracks, and works out each vehicle's settings and start.
     ///
@@ -150,35 +168,42 @@ impl Scene {
     pub fn build(&self) -> Result<Stage, Error> {
         Self::check_format(self.format)?;
         let gravity = match self.gravity {
-            Gravity::Down(strength) => Vec3::new(0.0, -strength, 0.0),
+            Gravity::Down(strength) => DVec3::new(0.0, -strength, 0.0),
             Gravity::Vector(vector) => vector,
         };
         Allowed::GRAVITY.check_all("gravity", gravity.to_array())?;
 
-        let tracks = self.network(gravity)?;
-        let entrant = |(index, entry): (usize, &VehicleEntry)| {
-            entry.build(&World::new(&tracks)).map_err(|error| error.within_item("vehicle", index))
-        };
-        let entrants = self.vehicle.iter().enumerate().map(entrant).collect::<Result<_, _>>()?;
+        let mut stage = Stage::new(self.network(gravity)?).with_gravity(gravity);
+        let sections =
+            self.track.iter().enumerate().flat_map(|(id, track)| track.ride.iter().enumerate().map(move |at| (id, at)));
+        stage.sections = sections.clone().map(|(id, (_, section))| (TrackId(id), section.clone())).collect();
+        let mut ride = Ride::new(&stage.tracks, &stage.sections, gravity).map_err(|error| {
+            let mut track = 0;
+            let error = error.renumbered("ride", |index| {
+                let (id, (index, _)) = sections.clone().nth(index).unwrap_or((0, (index, &stage.sections[0].1)));
+                track = id;
+                ("ride", index)
+            });
+            error.within_item("track", track)
+        })?;
+        stage.comfort.set("", Value::Table(self.comfort.clone())).map_err(|error| error.within("comfort"))?;
+        for (index, entry) in self.vehicle.iter().enumerate() {
+            entry.join(&mut stage, &mut ride).map_err(|error| error.within_item("vehicle", index))?;
+        }
         let prop =
             |(index, entry): (usize, &PropEntry)| entry.build().map_err(|error| error.within_item("prop", index));
-        let props = self.prop.iter().enumerate().map(prop).collect::<Result<_, _>>()?;
+        stage.props = self.prop.iter().enumerate().map(prop).collect::<Result<_, _>>()?;
         let unmeshed = self.track.iter().enumerate().filter(|(_, entry)| entry.mesh == Some(false));
-        Ok(Stage {
-            tracks,
-            gravity,
-            entrants,
-            props,
-            meshes: unmeshed.map(|(index, _)| (TrackId(index), Mesh::default())).collect(),
-        })
+        stage.meshes = unmeshed.map(|(index, _)| (TrackId(index), Mesh::default())).collect();
+        Ok(stage)
     }
 
-    fn network(&self, gravity: Vec3) -> Result<Network, Error> {
+    fn network(&self, gravity: DVec3) -> Result<Network, Error> {
         let (mut names, mut tracks, mut branches) = (BTreeSet::new(), Vec::new(), Vec::new());
         for (index, entry) in self.track.iter().enumerate() {
             let name = entry.name.clone().unwrap_or_else(|| format!("track {}", index + 1));
             let built = refuse_any(&[("name", !names.insert(name.clone()))], "another track has this name")
-                .and_then(|()| entry.build(name, gravity.as_dvec3(), &tracks));
+                .and_then(|()| entry.build(name, gravity, &tracks));
             let (track, junctions) = built.map_err(|error| error.within_item("track", index))?;
             tracks.push(track);
             branches.extend(junctions.into_iter().map(|junction| (junction, ("track", index))));

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::refuse_any;
 use super::section::{Across, Barriers, Shape};
-use crate::layout::Piece;
+use crate::layout::{Forces, Piece, Timing, Transition};
 use crate::{Error, Key};
 
 /// One of a track's `pieces`: a table with one key that says what it is, such as `{ turn = 90, radius = 60 }`.
@@ -31,6 +32,10 @@ pub struct PieceEntry {
     pub corkscrew: Option<f64>,
     /// A roll by this angle. It needs a `length`.
     pub roll: Option<f64>,
+    /// Whatever pitch, of this radius, and roll leave the track level and upright.
+    pub level: Option<f64>,
+    /// A force-designed piece, whose channels run by `"time"` or by `"distance"`. [`Forces`] says more of each.
+    pub forces: Option<Timing>,
     /// The way back to the start, or to the merge, with turns of this radius.
     pub close: Option<f64>,
 
@@ -48,6 +53,17 @@ pub struct PieceEntry {
     pub rise: Option<f64>,
     /// How much further right it ends.
     pub shift: Option<f64>,
+
+    /// In g.
+    pub vertical: Vec<Transition>,
+    /// In g.
+    pub lateral: Vec<Transition>,
+    /// In degrees for each second or metre.
+    pub roll_rate: Vec<Transition>,
+    /// Likewise, in place of `vertical`.
+    pub pitch_rate: Vec<Transition>,
+    /// Likewise, in place of `lateral`.
+    pub yaw_rate: Vec<Transition>,
 
     /// From edge to edge, at its end and from then on.
     pub width: Option<f64>,
@@ -78,6 +94,8 @@ impl PieceEntry {
             ("loop", self.vertical_loop),
             ("corkscrew", self.corkscrew),
             ("roll", self.roll),
+            ("level", self.level),
+            ("forces", self.forces.map(|_| 0.0)),
             ("close", self.close),
         ];
         let mut given = kinds.iter().filter_map(|&(kind, number)| Some((kind, number?)));
@@ -88,6 +106,29 @@ impl PieceEntry {
             }
             _ => Err(Error::invalid(format!("a piece needs one of: {}", kinds.map(|kind| kind.0).join(", ")))),
         }
+    }
+
+    /// Its channels, with distances multiplied by `scale`.
+    fn channels(&self, scale: f64) -> Result<Forces, Error> {
+        let stretch = if self.forces == Some(Timing::Distance) { scale } else { 1.0 };
+        let channels = [
+            ("vertical", &self.vertical, 1.0),
+            ("lateral", &self.lateral, 1.0),
+            ("roll_rate", &self.roll_rate, 1.0_f64.to_radians() / stretch),
+            ("pitch_rate", &self.pitch_rate, 1.0_f64.to_radians() / stretch),
+            ("yaw_rate", &self.yaw_rate, 1.0_f64.to_radians() / stretch),
+        ];
+        let unused = channels.map(|(key, changes, _)| (key, self.forces.is_none() && !changes.is_empty()));
+        refuse_any(&unused, "this is for a piece with `forces = \"time\"` or `\"distance\"`")?;
+        let [vertical, lateral, roll_rate, pitch_rate, yaw_rate] = channels.map(|(_, changes, unit)| {
+            let scaled = |change: &Transition| Transition {
+                to: change.to.map(|to| to * unit),
+                over: change.over * stretch,
+                ..*change
+            };
+            changes.iter().map(scaled).collect()
+        });
+        Ok(Forces { timing: self.forces.unwrap_or_default(), vertical, lateral, roll_rate, pitch_rate, yaw_rate })
     }
 
     /// The piece with its lengths multiplied by `scale`, and no section yet.
@@ -101,6 +142,7 @@ impl PieceEntry {
         let need = |size: &mut Option<f64>, key: &str| {
             size.take().ok_or_else(|| Error::invalid(format!("a {kind} needs a `{key}`")))
         };
+        let forces = self.channels(scale)?;
         let mut piece = match kind {
             "straight" => Piece::straight(number * scale),
             "turn" => Piece::turn(number.to_radians(), need(&mut radius, "radius")?),
@@ -110,6 +152,8 @@ impl PieceEntry {
             "dip" => Piece::dip(number * scale, need(&mut length, "length")?),
             "loop" => Piece::vertical_loop(number * scale),
             "roll" => Piece::roll(number.to_radians(), need(&mut length, "length")?),
+            "level" => Piece::level(number * scale),
+            "forces" => Piece::forces(forces),
             "close" => Piece::close(number * scale),
             _ => {
                 let length = need(&mut length, "length")?;

@@ -4,11 +4,12 @@ use glam::{DQuat, DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
 use super::section::{Across, Barriers, Shape};
-use super::{Line, Link, PieceEntry, Point, ZoneEntry};
+use super::{DesignEntry, Line, Link, PieceEntry, Point, ZoneEntry};
 use crate::Error;
 use crate::error::Allowed;
 use crate::math::rotation::about;
-use crate::track::{Kind, Roll};
+use crate::rail::RideSection;
+use crate::track::{Drawn, Kind, Roll};
 
 /// Which axis is up in a track's points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,8 +62,8 @@ impl Rotation {
 pub struct TrackEntry {
     /// What vehicles, junctions and reports call it.
     pub name: Option<String>,
-    /// What it is for.
-    pub kind: Kind,
+    /// What it is for. A road by default.
+    pub kind: Option<Kind>,
     /// Whether it is a circuit. By default, it is if its ends meet.
     pub closed: Option<bool>,
     /// Whether down is into the road.
@@ -120,6 +121,15 @@ pub struct TrackEntry {
     pub pieces: Vec<PieceEntry>,
     /// Patches that differ from the rest.
     pub zones: Vec<ZoneEntry>,
+
+    /// How far a coaster's riders' hearts are above its rails, in metres. 0 by default.
+    pub heartline: Option<f64>,
+    /// Which of the two its line is. By default pieces are the heartline, and points the rails.
+    pub drawn: Option<Drawn>,
+    /// Its stations, lifts, launches, brakes and switches.
+    pub ride: Vec<RideSection>,
+    /// The ride that its force-designed pieces are shaped for.
+    pub design: Option<DesignEntry>,
 }
 
 impl TrackEntry {

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::refuse_any;
-use crate::Error;
+use super::{Model, Stage, refuse_any};
 use crate::race::{Cue, Driver, Entrant, Leg, Route, Script};
+use crate::rail::{Ride, TrainEntrant, TrainSettings};
 use crate::track::{Anchor, Kind, Place, Track, TrackId};
-use crate::vehicle::{Settings, Start, Value, World};
+use crate::vehicle::{Settings, Start, World};
+use crate::{Error, Value};
 
 /// One `[[vehicle]]`. It starts on a track, unless it has a position.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,7 +25,7 @@ pub struct VehicleEntry {
     pub file: Option<String>,
     /// What was in that file.
     #[serde(skip)]
-    pub base: Option<Settings>,
+    pub base: Option<Model>,
     /// Changes to the preset, by the keys of [`Settings::set`].
     pub set: BTreeMap<String, Value>,
     /// Who works its controls: its script if it has one, and otherwise the automatic driver.
@@ -35,8 +36,10 @@ pub struct VehicleEntry {
     pub route: Vec<LegEntry>,
     /// Whether it passes through other vehicles.
     pub ghost: bool,
+    /// Whether a ghost of it with no losses runs beside it, for comparison.
+    pub twin: bool,
 
-    /// The name of the track that it starts on. The first road by default.
+    /// The name of the track that it starts on. By default the first road, or for a train the first coaster track.
     pub track: Option<String>,
     /// Where its middle is along that track.
     pub start: Option<Anchor>,
@@ -45,7 +48,7 @@ pub struct VehicleEntry {
     /// Above its ride height, in metres.
     pub drop: Option<f64>,
     /// Along the track, in m/s. Negative rolls backwards.
-    pub speed: Option<f32>,
+    pub speed: Option<f64>,
 
     /// Of its centre of mass, in metres, if it is placed freely.
     pub position: Option<Vec3>,
@@ -76,24 +79,78 @@ fn find(world: &World, name: &str) -> Result<TrackId, Error> {
 }
 
 impl VehicleEntry {
-    /// Works out its settings and its start in `world`.
+    /// What it is, with its changes.
     ///
     /// # Errors
-    /// At the first value that is wrong.
-    pub fn build(&self, world: &World) -> Result<Entrant, Error> {
-        let preset = self.preset.as_deref().unwrap_or("grip");
+    /// If its preset or a setting is wrong, or its file has not been read.
+    pub fn model(&self) -> Result<Model, Error> {
         refuse_any(&[("file", self.file.is_some())], "this file has not been read: load the scene with trackbound-io")?;
-        let mut settings =
-            self.base.clone().map_or_else(|| Settings::preset(preset), Ok).map_err(|error| error.within("preset"))?;
-        settings.set("", Value::Table(self.set.clone())).map_err(|error| error.within("set"))?;
+        let preset = || Model::preset(self.preset.as_deref().unwrap_or("grip")).map_err(|error| error.within("preset"));
+        let mut model = self.base.clone().map_or_else(preset, Ok)?;
+        model.set("", Value::Table(self.set.clone())).map_err(|error| error.within("set"))?;
+        Ok(model)
+    }
+
+    /// Adds it to a `stage`. A train is also tried on the stage's `ride`.
+    pub(super) fn join(&self, stage: &mut Stage, ride: &mut Ride) -> Result<(), Error> {
+        let name = self.name.as_deref().or(self.preset.as_deref()).unwrap_or("grip");
+        let world = World::new(&stage.tracks);
+        match self.model()? {
+            Model::Vehicle(settings) => {
+                let entrant = self.entrant(*settings, &world)?.with_name(name);
+                let twin = self.twin.then(|| entrant.twin());
+                stage.entrants.extend([entrant].into_iter().chain(twin));
+            }
+            Model::Train(settings) => {
+                let train = TrainEntrant { name: name.to_owned(), ..self.train(settings, &world, ride)? };
+                ride.add(&stage.tracks, train.clone())?;
+                let twin = self.twin.then(|| train.twin());
+                stage.trains.extend([train].into_iter().chain(twin));
+            }
+        }
+        Ok(())
+    }
+
+    /// With no `start`, it takes the first berth that no other train has.
+    fn train(&self, settings: TrainSettings, world: &World, ride: &Ride) -> Result<TrainEntrant, Error> {
+        /// What `driver = "brake"` gives a train, in m/s².
+        const BRAKE: f64 = 10.0;
+
+        let unused = [
+            ("position", self.position.is_some()),
+            ("velocity", self.velocity.is_some()),
+            ("facing", self.facing.is_some()),
+            ("offset", self.offset.is_some_and(|offset| offset != 0.0)),
+            ("drop", self.drop.is_some_and(|drop| drop != 0.0)),
+            ("route", !self.route.is_empty()),
+            ("script", !self.script.is_empty()),
+        ];
+        refuse_any(&unused, "a train keeps to its track's line, and has no use for this")?;
+        let tracks = world.tracks.tracks();
+        let first = tracks.iter().position(|track| track.kind() == Kind::Coaster).or((!tracks.is_empty()).then_some(0));
+        let none = || Error::invalid("there is no track for a train to start on");
+        let track =
+            self.track.as_deref().map_or_else(|| first.map(TrackId).ok_or_else(none), |name| find(world, name))?;
+        let start = self.start.as_ref().map(|start| tracks[track.0].locate(start)).transpose();
+        let start = start.map_err(|error| error.within("start"))?;
+        let brake = if self.driver == Some(Driver::Brake) { BRAKE } else { 0.0 };
+        let at = |distance: f64| {
+            TrainEntrant { brake, ..TrainEntrant::new(settings, track, distance) }
+                .with_speed(self.speed.unwrap_or(0.0))
+                .with_ghost(self.ghost)
+        };
+        let berths = ride.berths(world.tracks, track, settings.length());
+        let is_free = |&berth: &f64| ride.clone().add(world.tracks, at(berth)).is_ok();
+        Ok(at(start.or_else(|| berths.iter().copied().find(is_free).or(berths.first().copied())).unwrap_or(0.0)))
+    }
+
+    fn entrant(&self, settings: Settings, world: &World) -> Result<Entrant, Error> {
         let route = self.route(world)?;
         let start =
             self.position.map_or_else(|| self.on_track(world, route.as_ref()), |position| self.free(position))?;
         start.check(world)?;
-        let name = self.name.as_deref().unwrap_or(preset);
         let driver = self.driver.unwrap_or(if self.script.is_empty() { Driver::Auto } else { Driver::Script });
         Ok(Entrant { route, ..Entrant::new(settings, start) }
-            .with_name(name)
             .with_script(Script::new(&self.script)?)
             .with_driver(driver)
             .with_ghost(self.ghost))
@@ -128,7 +185,11 @@ impl VehicleEntry {
             .locate(self.start.clone().unwrap_or(first.map_or(0.0, |first| first.1).into()));
         let distance = start.map_err(|error| error.within("start"))?;
         let [offset, height] = [self.offset, self.drop].map(Option::unwrap_or_default);
-        Ok(Start::OnTrack { track, place: Place::new(distance, offset, height), speed: self.speed.unwrap_or(0.0) })
+        Ok(Start::OnTrack {
+            track,
+            place: Place::new(distance, offset, height),
+            speed: self.speed.unwrap_or(0.0) as f32,
+        })
     }
 
     fn free(&self, position: Vec3) -> Result<Start, Error> {

@@ -12,6 +12,7 @@ mod host;
 mod race;
 mod racer;
 mod spec;
+mod trains;
 
 use std::hash::Hasher;
 
@@ -20,12 +21,13 @@ use glam::Vec3;
 use host::View;
 pub use host::{Filter, Host};
 use race::Race;
-pub use racer::{Event, GForce, Racer, Record};
+pub use racer::{Event, Racer, Record};
 pub use spec::SpecSheet;
 
 use crate::Error;
 use crate::error::Allowed;
 use crate::race::{Entrant, Plans, Route};
+use crate::rail::{Comfort, ComfortWatch, Ride};
 use crate::scene::{Prop, Stage};
 use crate::track::{Detail, Kind, Mesh, Network, Track, TrackId};
 use crate::vehicle::{Body, BodyId, Pairs, Start, Surface, Vehicle, World};
@@ -53,6 +55,9 @@ pub struct Simulation<H> {
     hz: f64,
     ticks: u64,
     racers: Vec<Racer>,
+    ride: Ride,
+    /// The limits for a new train, and the watch on each.
+    comfort: (Comfort, Vec<ComfortWatch>),
     props: Vec<(BodyId, Prop)>,
     plans: Plans,
     pairs: Pairs,
@@ -65,21 +70,27 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, or an entrant cannot be [spawned](Self::spawn).
     pub fn new(mut host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
-        let Stage { tracks, gravity, entrants, props: given, mut meshes } = stage;
+        let Stage { tracks, gravity, entrants, trains, sections, comfort, props: given, mut meshes } = stage;
         Allowed(10.0..=10_000.0, "Hz").check("hz", hz)?;
-        Allowed::GRAVITY.check_all("gravity", gravity.to_array())?;
+        let ride = Ride::new(&tracks, &sections, gravity)?;
+        comfort.check().map_err(|error| error.within("comfort"))?;
+        let (gravity, comfort) = (gravity.as_vec3(), (comfort, Vec::new()));
         for (index, track) in tracks.tracks().iter().enumerate() {
             let mesh = meshes.remove(&TrackId(index)).unwrap_or_else(|| collision_mesh(track));
             mesh.check().map_err(|error| error.within_item("meshes", index))?;
             host.add_track(&mesh);
         }
         let (racers, props, plans, pairs, events) = Default::default();
-        let mut simulation = Self { host, tracks, gravity, hz, ticks: 0, racers, props, plans, pairs, events };
+        let mut simulation =
+            Self { host, tracks, gravity, hz, ticks: 0, racers, ride, comfort, props, plans, pairs, events };
         for (index, prop) in given.into_iter().enumerate() {
             simulation.add_prop(prop).map_err(|error| error.within_item("prop", index))?;
         }
         for (index, entrant) in entrants.into_iter().enumerate() {
             simulation.spawn(entrant).map_err(|error| error.within_item("vehicle", index))?;
+        }
+        for (index, train) in trains.into_iter().enumerate() {
+            simulation.add_train(train).map_err(|error| error.within_item("train", index))?;
         }
         Ok(simulation)
     }
@@ -136,6 +147,7 @@ impl<H: Host> Simulation<H> {
         self.host.advance(self.gravity, self.dt() as f32);
         self.move_platforms();
         self.settle();
+        self.run_trains();
     }
 
     fn shift_terrain(&mut self) {
@@ -260,12 +272,15 @@ impl<H: Host> Simulation<H> {
         self.ticks as f64 / self.hz
     }
 
-    /// A digest of every bit of every vehicle's pose and velocities. Runs that have parted ways differ in it.
+    /// A digest of every bit of every vehicle's and train's pose and velocities. Runs that have parted ways differ in it.
     pub fn hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
         for Body { position, rotation, velocity, angular_velocity } in self.racers.iter().map(Racer::body) {
             let vectors = [position, velocity, angular_velocity].into_iter().flat_map(Vec3::to_array);
             vectors.chain(rotation.to_array()).for_each(|number| hasher.write(&number.to_le_bytes()));
+        }
+        for train in self.ride.trains() {
+            [train.travelled(), train.velocity()].iter().for_each(|number| hasher.write(&number.to_le_bytes()));
         }
         hasher.finish()
     }

@@ -7,7 +7,7 @@ use super::race::Race;
 use crate::race::{Driver, Entrant, Laps, Plans, Route, Script};
 use crate::track::{Network, Place};
 use crate::vehicle::{self, Body, BodyId, Bumper, Controls, Start, Vehicle, World};
-use crate::{Error, STANDARD_GRAVITY};
+use crate::{Error, GForce, STANDARD_GRAVITY};
 
 /// Something that happened to a racer in a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,19 +24,6 @@ pub enum Event {
     /// It was lost, and has been put back on the track.
     #[non_exhaustive]
     Respawn {},
-}
-
-/// What an accelerometer at the centre of mass reads, in g. A magnet is a force like any other: a car parked upside
-/// down reads −1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct GForce {
-    /// 1 at rest on the flat.
-    pub vertical: f32,
-    /// Positive in a turn to the right.
-    pub lateral: f32,
-    /// Positive when it speeds up.
-    pub longitudinal: f32,
 }
 
 /// The change of velocity in a tick that gravity did not cause, in world space and in g.
@@ -147,7 +134,7 @@ impl Racer {
         self.race.as_ref().map(|race| (&race.route, &race.laps))
     }
 
-    /// The reading over the last tick. Before the first, it is that of standing still.
+    /// The reading at its centre of mass over the last tick. Before the first, it is that of standing still.
     pub fn g_force(&self) -> GForce {
         let felt = self.felt.1.lerp(self.body.rotation, 0.5).conjugate() * self.felt.0;
         GForce { vertical: felt.y, lateral: felt.x, longitudinal: -felt.z }

@@ -11,7 +11,7 @@ use super::line::Line;
 use super::narrow::narrow;
 use super::section::Profile;
 use super::table::Table;
-use super::{AutoBank, Kind, Roll, Section, Track, Warning, Zone, corner};
+use super::{AutoBank, Heartline, Kind, Roll, Section, Track, Warning, Zone, corner};
 use crate::Error;
 use crate::curve::Curve;
 use crate::error::Allowed;
@@ -77,6 +77,7 @@ pub struct TrackBuilder<'a> {
     name: String,
     section: Section,
     magnet: bool,
+    heartline: Heartline,
     marks: Vec<Mark>,
     kind: Kind,
     roll: Option<Roll>,
@@ -94,6 +95,7 @@ impl Track {
             name: String::new(),
             section: Section::default(),
             magnet: false,
+            heartline: Heartline::default(),
             marks: Vec::new(),
             kind: Kind::Road,
             roll: None,
@@ -119,6 +121,11 @@ impl TrackBuilder<'_> {
     /// Makes it a magnetic road, on which down is into the surface.
     pub fn with_magnet(self, magnet: bool) -> Self {
         Self { magnet, ..self }
+    }
+
+    /// Says where a coaster's riders sit, and which line the curve is.
+    pub fn with_heartline(self, heartline: Heartline) -> Self {
+        Self { heartline, ..self }
     }
 
     /// Adds marks, in any order.
@@ -183,15 +190,16 @@ impl TrackBuilder<'_> {
             table.place(self.placement.0, self.placement.1.normalize());
         }
         let (names, (index, zoning)) = (names(&marks)?, Default::default());
-        let Self { name, kind, magnet, zones, .. } = self;
+        let Self { name, kind, magnet, heartline, zones, .. } = self;
         let (mut track, authored) =
-            (Track { name, kind, table, profile, index, zoning, names, magnet, warnings }, zones.len());
+            (Track { name, kind, table, profile, index, zoning, names, magnet, heartline, warnings }, zones.len());
         track.set_zones(zones, authored)?;
         Ok(track)
     }
 
     fn check(&self) -> Result<(), Error> {
         self.section.check()?;
+        Allowed(-100.0..=100.0, "m").check("heartline", self.heartline.height)?;
         self.auto_bank.as_ref().map_or(Ok(()), AutoBank::check)?;
         Allowed(0.0..=100_000.0, "m").check_all("corner_radius", self.corner_radius)?;
         Allowed::COORDINATE.check_all("position", self.placement.0.to_array())?;

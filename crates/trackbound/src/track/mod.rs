@@ -24,6 +24,7 @@ mod channel;
 mod corner;
 mod datum;
 mod follower;
+mod heartline;
 mod index;
 mod junction;
 mod line;
@@ -50,6 +51,7 @@ pub use anchor::Anchor;
 pub use builder::{Mark, TrackBuilder};
 pub use cast::{Impact, Part};
 pub use follower::{AtEnd, Follower};
+pub use heartline::{Drawn, Heartline};
 pub use junction::Junction;
 pub use mesh::{CoasterRails, Detail, MAX_VERTICES, Mesh};
 pub use network::{MAX_JUNCTIONS, Network, TrackId};
@@ -107,6 +109,7 @@ pub struct Track {
     names: BTreeMap<String, f64>,
     kind: Kind,
     magnet: bool,
+    heartline: Heartline,
     warnings: Vec<Warning>,
 }
 

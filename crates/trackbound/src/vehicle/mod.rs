@@ -68,8 +68,8 @@ pub use hull::{HullShape, MAX_HULL_POINTS};
 pub use pair::{Bumper, Pairs};
 pub use pose::WheelState;
 pub use settings::{
-    Air, Barriers, Brakes, Drift, Engine, Gears, Graph, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet,
-    PRESETS, Pid, Righting, Setting, Settings, Spring, Stability, Steering, Thruster, Tyres, Value, Wheel, Wings,
+    Air, Barriers, Brakes, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
+    Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Tyres, Wheel, Wings,
 };
 pub use start::Start;
 pub use world::{BodyId, Carrier, Event, Hit, Probe, Push, Request, Surface, Surroundings, World};

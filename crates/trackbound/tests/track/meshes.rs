@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use trackbound::glam::{DVec3, Vec3};
-use trackbound::layout::Piece;
-use trackbound::track::{CoasterRails, Detail, Mesh, Section, Track, Zone};
+use trackbound::layout::{Layout, Piece};
+use trackbound::track::{CoasterRails, Detail, Drawn, Heartline, Mesh, Section, Track, Zone};
 
 use crate::shapes::*;
 
@@ -109,8 +109,9 @@ fn gaps_are_cut_out_exactly() {
 #[test]
 fn coaster_rails_are_a_gauge_apart_under_the_heartline_with_a_tie_each_metre() {
     let mut rails = CoasterRails::default();
-    (rails.heartline, rails.spine_radius) = (1.1, 0.0);
-    let track = laid(&[Piece::turn(1.0, 20.0).with_bank(1.0)]);
+    rails.spine_radius = 0.0;
+    let layout = Layout::new(&[Piece::turn(1.0, 20.0).with_bank(1.0)]).unwrap();
+    let track = layout.builder().with_heartline(Heartline::new(1.1, Drawn::Heartline)).build().unwrap();
     let mesh = track.coaster_mesh(&rails, 0.002).unwrap();
     let mut ties = std::collections::BTreeSet::new();
     for point in mesh.positions.iter().map(|&position| Vec3::from_array(position).as_dvec3()) {

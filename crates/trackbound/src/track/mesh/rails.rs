@@ -26,13 +26,11 @@ pub struct CoasterRails {
     pub spine_depth: f64,
     /// From tie to tie. It is stretched a little, to fit a whole number of them.
     pub tie_spacing: f64,
-    /// How far the track's line is above the rails.
-    pub heartline: f64,
 }
 
 impl Default for CoasterRails {
     fn default() -> Self {
-        Self { gauge: 1.2, rail_radius: 0.07, spine_radius: 0.18, spine_depth: 0.5, tie_spacing: 1.0, heartline: 0.0 }
+        Self { gauge: 1.2, rail_radius: 0.07, spine_radius: 0.18, spine_depth: 0.5, tie_spacing: 1.0 }
     }
 }
 
@@ -65,12 +63,12 @@ impl Track {
         /// A tie is a square bar, with this share of a rail's radius from its middle to its corners.
         const TIE: (usize, f64) = (4, 0.8);
 
-        let &CoasterRails { gauge, rail_radius, spine_radius, spine_depth, tie_spacing, heartline } = rails;
+        let &CoasterRails { gauge, rail_radius, spine_radius, spine_depth, tie_spacing } = rails;
+        let heartline = self.heartline().height - self.heartline().over_line();
         let sizes = [("gauge", gauge), ("rail_radius", rail_radius), ("tie_spacing", tie_spacing)];
         sizes.into_iter().try_for_each(|(name, size)| SIZE.check(name, size))?;
         Allowed(0.0..=100.0, "m").check("spine_radius", spine_radius)?;
         Allowed(-100.0..=100.0, "m").check("spine_depth", spine_depth)?;
-        Allowed(-100.0..=100.0, "m").check("heartline", heartline)?;
         let mut tubes = [-0.5, 0.5].map(|side| (side * gauge, -heartline, rail_radius)).to_vec();
         tubes.extend((spine_radius > 0.0).then_some((0.0, -heartline - spine_depth, spine_radius)));
         let bars: &[[usize; 2]] = if spine_radius > 0.0 { &[[0, 1], [0, 2], [1, 2]] } else { &[[0, 1]] };

@@ -1,6 +1,6 @@
 //! The settings of a vehicle that is off its wheels. Every default is that of the `grip` preset.
 
-use super::tunable::settings;
+use crate::setting::settings;
 
 settings! {
     /// What it does in a jump.

@@ -1,7 +1,7 @@
 //! The settings of what drives, stops and steers a vehicle. Every default is that of the `grip` preset.
 
-use super::Graph;
-use super::tunable::settings;
+use crate::Graph;
+use crate::setting::settings;
 
 settings! {
     /// What drives the wheels. With [gears](Gears::ratios), their torque takes the place of the force, the power and

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Spring;
-use super::tunable::{settings, words};
 use crate::STANDARD_GRAVITY;
+use crate::setting::{settings, words};
 
 words! {
     /// How thrusters answer the ground.

@@ -2,27 +2,22 @@
 
 mod air;
 mod drive;
-mod graph;
 mod hover;
 mod parts;
 mod presets;
-mod tunable;
-mod value;
 
 use glam::{Vec3, vec3};
 
 pub use air::{Air, Righting, Wings};
 pub use drive::{Brakes, Drift, Engine, Gears, Stability, Steering};
-pub use graph::Graph;
 pub use hover::{Helm, Hover, Law, Pid, Thruster};
 pub use parts::{Barriers, Hull, Magnet, Spring, Tyres, Wheel};
 pub use presets::PRESETS;
-use tunable::{Rule, Tunable, settings};
-pub use value::{Setting, Value};
 
 use super::MAX_HULL_POINTS;
-use crate::Error;
 use crate::error::at_most;
+use crate::setting::{Rule, Tunable, change, list, settings};
+use crate::{Error, Setting, Value};
 
 /// The most wheels that a vehicle may have. A step keeps them all on the stack.
 pub const MAX_WHEELS: usize = 16;
@@ -118,18 +113,12 @@ impl Settings {
     /// # Errors
     /// If there is no such key, or the value is of the wrong kind or out of range. Nothing is then changed.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), Error> {
-        let mut changed = self.clone();
-        changed.assign(key, &value.into(), &Rule::NONE)?;
-        changed.check()?;
-        *self = changed;
-        Ok(())
+        change(self, key, &value.into(), Self::check)
     }
 
     /// Every setting, with its key, value, unit, range and meaning.
     pub fn list(&self) -> Vec<Setting> {
-        let mut all = Vec::new();
-        self.describe("", &Rule::NONE, &mut all);
-        all
+        list(self)
     }
 
     /// Refuses settings that a step could not use.

@@ -2,9 +2,9 @@
 
 use glam::{Vec3, vec3};
 
-use super::Graph;
-use super::tunable::settings;
+use crate::Graph;
 use crate::STANDARD_GRAVITY;
+use crate::setting::settings;
 
 settings! {
     /// The shape that collides. It also sets how hard the vehicle is to turn, as if the mass filled the box round it.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Settings, Value};
-use crate::Error;
+use super::Settings;
+use crate::setting::{check_format, wrong_kind};
+use crate::{Error, Value};
 
 /// The name and the TOML of each preset.
 pub const PRESETS: &[(&str, &str)] = &[
@@ -17,9 +18,6 @@ pub const PRESETS: &[(&str, &str)] = &[
     ("hover", include_str!("../../../presets/hover.toml")),
     ("maglev", include_str!("../../../presets/maglev.toml")),
 ];
-
-/// The newest version of the vehicle file's format.
-const FORMAT: f64 = 1.0;
 
 impl Settings {
     /// A quick, stable, four-wheel-drive car that slides before it tips.
@@ -42,13 +40,10 @@ impl Settings {
     /// # Errors
     /// If the format is newer than this release, or as for [`set`](Self::set).
     pub fn from_table(mut table: BTreeMap<String, Value>) -> Result<Self, Error> {
-        if let Some(format) = table.remove("format").filter(|format| *format != Value::Number(FORMAT)) {
-            return Err(Error::invalid(format!("this release reads format {FORMAT}, and this is format {format}"))
-                .within("format"));
-        }
+        check_format(table.remove("format"))?;
         let mut settings = match table.remove("preset") {
             Some(Value::Text(name)) => Self::preset(&name),
-            Some(other) => Err(super::tunable::wrong_kind("a preset's name", &other)),
+            Some(other) => Err(wrong_kind("a preset's name", &other)),
             None => Ok(Self::default()),
         }
         .map_err(|error| error.within("preset"))?;

@@ -1,13 +1,13 @@
-//! Reaches any setting by its key, from the one description that each setting has.
+//! How each kind of setting is read, checked and described.
 
 use glam::Vec3;
 
-pub(super) use super::value::{Setting, Value};
+use super::value::{Setting, Value};
 use crate::Error;
 use crate::error::Allowed;
 
-/// What [`settings!`] knows of a field.
-pub(super) struct Rule {
+/// What [`settings!`](super::settings) knows of a field.
+pub(crate) struct Rule {
     pub allowed: Allowed,
     pub meaning: &'static str,
 }
@@ -28,7 +28,7 @@ impl Rule {
 }
 
 /// A setting, or a group of them.
-pub(super) trait Tunable {
+pub(crate) trait Tunable {
     /// Sets what is at the dotted `key` inside this, or all of it if `key` is empty.
     fn assign(&mut self, key: &str, value: &Value, rule: &Rule) -> Result<(), Error>;
 
@@ -45,7 +45,35 @@ pub(super) trait Tunable {
     }
 }
 
-pub(super) fn wrong_kind(expected: &str, value: &Value) -> Error {
+/// Sets what is at `key` in a `group`, unless the result fails its `check`.
+pub(crate) fn change<T: Tunable + Clone>(
+    group: &mut T,
+    key: &str,
+    value: &Value,
+    check: fn(&T) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut changed = group.clone();
+    changed.assign(key, value, &Rule::NONE)?;
+    check(&changed).map(|()| *group = changed)
+}
+
+pub(crate) fn list(group: &impl Tunable) -> Vec<Setting> {
+    let mut all = Vec::new();
+    group.describe("", &Rule::NONE, &mut all);
+    all
+}
+
+/// Refuses a vehicle file's `format`, if this release cannot read it.
+pub(crate) fn check_format(format: Option<Value>) -> Result<(), Error> {
+    /// The newest version.
+    const FORMAT: f64 = 1.0;
+
+    format.filter(|format| *format != Value::Number(FORMAT)).map_or(Ok(()), |format| {
+        Err(Error::invalid(format!("this release reads format {FORMAT}, and this is format {format}")).within("format"))
+    })
+}
+
+pub(crate) fn wrong_kind(expected: &str, value: &Value) -> Error {
     let found = match value {
         Value::List(items) => format!("a list of {}", items.len()),
         Value::Table(_) => "a table".to_owned(),
@@ -55,21 +83,21 @@ pub(super) fn wrong_kind(expected: &str, value: &Value) -> Error {
 }
 
 /// Refuses a key that goes on inside a setting that has no parts.
-pub(super) fn no_parts(key: &str) -> Result<(), Error> {
+pub(crate) fn no_parts(key: &str) -> Result<(), Error> {
     if key.is_empty() { Ok(()) } else { Err(Error::unknown("part of this setting", key, [])) }
 }
 
 /// The first name of a dotted key, and the rest.
-pub(super) fn split(key: &str) -> (&str, &str) {
+pub(crate) fn split(key: &str) -> (&str, &str) {
     key.split_once('.').unwrap_or((key, ""))
 }
 
-pub(super) fn join(group: &str, name: &str) -> String {
+pub(crate) fn join(group: &str, name: &str) -> String {
     if group.is_empty() { name.to_owned() } else { format!("{group}.{name}") }
 }
 
 /// Sets a whole group from a table. What is said of one wheel comes last, to win over what is said of them all.
-pub(super) fn assign_table(group: &mut impl Tunable, value: &Value) -> Result<(), Error> {
+pub(crate) fn assign_table(group: &mut impl Tunable, value: &Value) -> Result<(), Error> {
     let Value::Table(table) = value else { return Err(wrong_kind("a table of settings", value)) };
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.split('.').any(|name| name.parse::<usize>().is_ok()));
@@ -78,11 +106,8 @@ pub(super) fn assign_table(group: &mut impl Tunable, value: &Value) -> Result<()
 
 impl Tunable for f32 {
     fn assign(&mut self, key: &str, value: &Value, rule: &Rule) -> Result<(), Error> {
-        no_parts(key)?;
-        let &Value::Number(number) = value else { return Err(wrong_kind("a number", value)) };
-        rule.allowed.admit(number)?;
-        *self = (number / rule.scale()) as f32;
-        Ok(())
+        let mut wide = 0.0_f64;
+        wide.assign(key, value, rule).map(|()| *self = wide as f32)
     }
 
     fn verify(&self, rule: &Rule) -> Result<(), Error> {
@@ -93,6 +118,22 @@ impl Tunable for f32 {
 
     fn value(&self, rule: &Rule) -> Option<Value> {
         Some(Value::Number(f64::from(*self) * rule.scale()))
+    }
+}
+
+impl Tunable for f64 {
+    fn assign(&mut self, key: &str, value: &Value, rule: &Rule) -> Result<(), Error> {
+        no_parts(key)?;
+        let &Value::Number(number) = value else { return Err(wrong_kind("a number", value)) };
+        rule.allowed.admit(number).map(|()| *self = number / rule.scale())
+    }
+
+    fn verify(&self, rule: &Rule) -> Result<(), Error> {
+        rule.allowed.admit(self * rule.scale())
+    }
+
+    fn value(&self, rule: &Rule) -> Option<Value> {
+        Some(Value::Number(self * rule.scale()))
     }
 }
 
@@ -189,118 +230,3 @@ impl<T: Tunable + Default> Tunable for Vec<T> {
         }
     }
 }
-
-/// Declares a group of settings. Each field is written once: its meaning, type, default, `with_*` method and, for a
-/// number, its range and unit in files. From that come the struct, its docs, its checks and its keys.
-macro_rules! settings {
-    (@unit "") => { "" };
-    (@unit "degrees") => { " In radians here, and degrees in files." };
-    (@unit $unit:tt) => { concat!(" In ", $unit, ".") };
-    (@rule [$($meaning:literal)+]) => { Rule { meaning: concat!($($meaning),+), ..Rule::NONE } };
-    (@rule [$($meaning:literal)+] $range:expr, $unit:tt) => {
-        Rule { allowed: $crate::error::Allowed($range, $unit), meaning: concat!($($meaning),+) }
-    };
-    ($(
-        $(#[$attribute:meta])*
-        pub struct $group:ident {$(
-            $(#[doc = $meaning:literal])+
-            $field:ident / $with:ident: $kind:ty = $default:expr $(, $range:expr, $unit:tt)?;
-        )+}
-    )+) => {$(
-        $(#[$attribute])*
-        #[derive(Clone, Debug, PartialEq)]
-        #[non_exhaustive]
-        pub struct $group {$(
-            $(#[doc = $meaning])+
-            $(#[doc = settings!(@unit $unit)])?
-            pub $field: $kind,
-        )+}
-
-        impl Default for $group {
-            fn default() -> Self {
-                Self { $($field: $default),+ }
-            }
-        }
-
-        impl $group {$(
-            #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
-            #[must_use]
-            pub fn $with(mut self, $field: $kind) -> Self {
-                self.$field = $field;
-                self
-            }
-        )+}
-
-        const _: () = {
-            use $crate::Error;
-            use $crate::vehicle::settings::tunable::{Rule, Setting, Tunable, Value, assign_table, join, split};
-
-            impl Tunable for $group {
-                fn assign(&mut self, key: &str, value: &Value, _: &Rule) -> Result<(), Error> {
-                    let (name, rest) = split(key);
-                    let outcome = match name {
-                        "" if key.is_empty() => return assign_table(self, value),
-                        $(stringify!($field) => {
-                            self.$field.assign(rest, value, &settings!(@rule [$($meaning)+] $($range, $unit)?))
-                        })+
-                        _ => {
-                            let mut all = Vec::new();
-                            self.describe("", &Rule::NONE, &mut all);
-                            Err(Error::unknown("setting", key, all.iter().map(|setting| setting.key.as_str())))
-                        }
-                    };
-                    outcome.map_err(|error| error.within(name))
-                }
-
-                fn verify(&self, _: &Rule) -> Result<(), Error> {
-                    $(self.$field
-                        .verify(&settings!(@rule [$($meaning)+] $($range, $unit)?))
-                        .map_err(|error| error.within(stringify!($field)))?;)+
-                    Ok(())
-                }
-
-                fn describe(&self, key: &str, _: &Rule, all: &mut Vec<Setting>) {
-                    $(let rule = settings!(@rule [$($meaning)+] $($range, $unit)?);
-                    self.$field.describe(&join(key, stringify!($field)), &rule, all);)+
-                }
-            }
-        };
-    )+};
-}
-pub(super) use settings;
-
-/// Declares a setting that is one of a few words.
-macro_rules! words {
-    ($(#[$attribute:meta])* pub enum $name:ident { $($(#[$each:meta])* $variant:ident = $word:literal,)+ }) => {
-        $(#[$attribute])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        #[non_exhaustive]
-        pub enum $name { $($(#[$each])* $variant,)+ }
-
-        const _: () = {
-            use $crate::Error;
-            use $crate::vehicle::settings::tunable::{Rule, Tunable, Value, no_parts, wrong_kind};
-
-            impl Tunable for $name {
-                fn assign(&mut self, key: &str, value: &Value, _: &Rule) -> Result<(), Error> {
-                    no_parts(key)?;
-                    let Value::Text(word) = value else { return Err(wrong_kind(&[$($word),+].join(" or "), value)) };
-                    *self = match word.as_str() {
-                        $($word => Self::$variant,)+
-                        _ => return Err(Error::unknown("choice", word, [$($word),+])),
-                    };
-                    Ok(())
-                }
-
-                fn verify(&self, _: &Rule) -> Result<(), Error> {
-                    Ok(())
-                }
-
-                fn value(&self, _: &Rule) -> Option<Value> {
-                    Some(Value::Text(match self { $(Self::$variant => $word,)+ }.to_owned()))
-                }
-            }
-        };
-    };
-}
-pub(super) use words;

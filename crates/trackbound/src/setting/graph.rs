@@ -1,6 +1,6 @@
 //! A setting that is a curve.
 
-use super::tunable::{Rule, Tunable, Value, no_parts, wrong_kind};
+use super::{Rule, Tunable, Value, no_parts, wrong_kind};
 use crate::Error;
 use crate::error::{Allowed, at_most};
 

@@ -1,0 +1,99 @@
+//! What a run's report says of a train, besides what it says of any vehicle.
+
+use serde::Serialize;
+use trackbound::GForce;
+use trackbound::rail::{Discomfort, Load, TrainId};
+
+use super::Sim;
+use crate::output::count;
+
+/// A person is shown this many faults of comfort.
+const MOST_SHOWN: usize = 4;
+
+#[derive(Serialize)]
+pub struct Riding<'a> {
+    overruns: u32,
+    collisions: u32,
+    /// From the front.
+    seats: Vec<Seat>,
+    /// The furthest over its limit first.
+    discomfort: Vec<Fault<'a>>,
+}
+
+/// The least and the greatest that a car felt.
+#[derive(Serialize)]
+struct Seat {
+    g_vertical: [f64; 2],
+    g_lateral: [f64; 2],
+    g_longitudinal: [f64; 2],
+}
+
+#[derive(Serialize)]
+struct Fault<'a> {
+    /// From 1.
+    car: u32,
+    load: Load,
+    g: f64,
+    duration: f64,
+    limit: f64,
+    track: &'a str,
+    distance: f64,
+}
+
+impl<'a> Riding<'a> {
+    pub fn of(sim: &'a Sim, id: TrainId) -> Option<Self> {
+        let (record, watch) = (sim.ride().trains().get(id.0)?.record(), sim.comfort(id)?);
+        let seat = |range: [GForce<f64>; 2]| Seat {
+            g_vertical: range.map(|g| g.vertical),
+            g_lateral: range.map(|g| g.lateral),
+            g_longitudinal: range.map(|g| g.longitudinal),
+        };
+        let fault = |Discomfort { car, load, g, duration, limit, place, .. }| {
+            let track = sim.tracks().get(place.0)?.name();
+            Some(Fault { car: car + 1, load, g, duration, limit, track, distance: place.1 })
+        };
+        let mut discomfort: Vec<Fault> = watch.faults().filter_map(fault).collect();
+        discomfort.sort_by(|a, b| (b.g - b.limit).total_cmp(&(a.g - a.limit)));
+        let seats = watch.ranges().map(seat).collect();
+        Some(Self { overruns: record.overruns, collisions: record.collisions, seats, discomfort })
+    }
+
+    pub fn describe(&self) -> Vec<String> {
+        let range = |of: fn(&Seat) -> [f64; 2]| {
+            let [least, most] = self
+                .seats
+                .iter()
+                .map(of)
+                .fold([f64::MAX, f64::MIN], |all, seat| [all[0].min(seat[0]), all[1].max(seat[1])]);
+            // Adding 0 to a rounded number takes the sign off a negative zero.
+            format!("{:.1} to {:.1}", (least * 10.0).round() / 10.0 + 0.0, (most * 10.0).round() / 10.0 + 0.0)
+        };
+        let [up, side, along] =
+            [range(|seat| seat.g_vertical), range(|seat| seat.g_lateral), range(|seat| seat.g_longitudinal)];
+        let faults = count(self.discomfort.len() as u64, "load");
+        let mut lines = vec![
+            format!("  seats      {up} g vertical, {side} lateral, {along} longitudinal"),
+            format!(
+                "  comfort    {}",
+                if self.discomfort.is_empty() { "within the limits".to_owned() } else { faults + " past the limits" }
+            ),
+        ];
+        lines.extend(self.discomfort.iter().take(MOST_SHOWN).map(
+            |Fault { car, load, g, duration, limit, distance, .. }| {
+                let way = match load {
+                    Load::IntoSeat => "into the seat",
+                    Load::OutOfSeat => "out of the seat",
+                    Load::Left | Load::Right => "sideways",
+                    Load::Launch => "of launch",
+                    Load::Braking => "of braking",
+                };
+                format!(
+                    "    at {distance:.0} m, car {car}: {g:.1} g {way} for {duration:.1} s, and the limit is {limit:.1}"
+                )
+            },
+        ));
+        let mishaps = [(self.overruns, "overrun"), (self.collisions, "collision")].map(|(n, noun)| count(n, noun));
+        lines.extend((self.overruns + self.collisions > 0).then(|| format!("  {}", mishaps.join(", "))));
+        lines
+    }
+}

@@ -1,0 +1,49 @@
+//! The track spline that NoLimits 2 exports: a position and three axes for each row, in our own frame.
+
+use trackbound::glam::DVec3;
+use trackbound::scene::{Point, TrackEntry};
+use trackbound::track::Kind;
+
+use super::grid::{Layout, Row};
+use crate::Error;
+
+pub(super) const LAYOUT: Layout = Layout {
+    required: &["posx", "posy", "posz", "upx", "upy", "upz"],
+    optional: &["no_", "no", "frontx", "fronty", "frontz", "leftx", "lefty", "leftz"],
+};
+
+/// Rows are often 5 cm apart with six decimals, so curvature from neighbours is mostly rounding. A smooth line is
+/// fitted to them, and moves none further than this many metres.
+const SMOOTH: f64 = 0.004;
+/// The way to the next row must be within this cosine of a row's front.
+const LEADS_ON: f64 = 0.5;
+
+/// A row's point. Its front, if it has one, is added to `fronts`.
+pub(super) fn point(row: &Row, fronts: &mut Vec<Option<DVec3>>) -> Result<Point, Error> {
+    let mut point = Point::at(row.vector(["posx", "posy", "posz"])?);
+    point.up = Some(row.vector(["upx", "upy", "upz"])?);
+    fronts.push(row.get("frontx").map(|_| row.vector(["frontx", "fronty", "frontz"])).transpose()?);
+    Ok(point)
+}
+
+/// Nothing in the file says whether it is a circuit, but one ends within a step of its start, facing the same way.
+/// It fails at a row whose front points away from the next, as when rows have been sorted or lost.
+pub(super) fn finish(track: &mut TrackEntry, fronts: &[Option<DVec3>]) -> Result<(), (usize, &'static str)> {
+    (track.kind, track.smooth) = (Some(Kind::Coaster), Some(SMOOTH));
+    let strays = |(pair, front): (&[Point], &Option<DVec3>)| {
+        let ways = (pair[1].at - pair[0].at).try_normalize().zip(front.and_then(DVec3::try_normalize));
+        pair[0].at.distance(pair[1].at) > SMOOTH && ways.is_some_and(|(step, front)| step.dot(front) < LEADS_ON)
+    };
+    if let Some(row) = track.points.windows(2).zip(fronts).position(strays) {
+        return Err((row, "the next row is not in front of this one: rows may be out of order, or missing"));
+    }
+    let [first, second, .., before, last] = track.points.as_slice() else { return Ok(()) };
+    let (step, gap) = (last.at - before.at, first.at.distance(last.at));
+    let longest = step.length().max(first.at.distance(second.at));
+    let closed = gap < 1.5 * longest && step.dot(second.at - first.at) > 0.0 && track.points.len() > 4;
+    if closed && gap < 0.25 * longest {
+        track.points.pop();
+    }
+    track.closed = Some(closed);
+    Ok(())
+}

@@ -1,0 +1,214 @@
+//! What a force-designed piece asks for: channels that each change by their own timing.
+
+use std::f64::consts::PI;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::error::{Allowed, at_most, refuse_any};
+
+/// How a channel gets from one value to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Ease {
+    /// At a steady rate.
+    Linear,
+    /// With no slope at either end.
+    #[default]
+    Cubic,
+    /// With no slope or bend at either end.
+    Quintic,
+    /// By half a cosine.
+    Sine,
+    /// There over the first quarter, held, and back to where it was over the last.
+    Plateau,
+}
+
+impl Ease {
+    /// The share of the change that is done at share `t` of the way.
+    fn at(self, t: f64) -> f64 {
+        match self {
+            Self::Linear => t,
+            Self::Cubic => t * t * (3.0 - 2.0 * t),
+            Self::Quintic => t * t * t * (10.0 - t * (15.0 - 6.0 * t)),
+            Self::Sine => 0.5 - 0.5 * libm::cos(PI * t),
+            Self::Plateau => Self::Quintic.at((4.0 * t.min(1.0 - t)).min(1.0)),
+        }
+    }
+}
+
+/// One change of a channel.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Transition {
+    /// The value that it leads to. With none, the channel holds.
+    pub to: Option<f64>,
+    /// How long it takes, by the piece's [`Timing`]. 0 is at once.
+    pub over: f64,
+    /// Its shape.
+    #[serde(default)]
+    pub ease: Ease,
+}
+
+impl Transition {
+    /// A change `to` a value.
+    pub const fn new(to: f64, over: f64, ease: Ease) -> Self {
+        Self { to: Some(to), over, ease }
+    }
+
+    /// No change, for this long.
+    pub const fn hold(over: f64) -> Self {
+        Self { to: None, over, ease: Ease::Linear }
+    }
+}
+
+/// What a force-designed piece's channels run by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Timing {
+    /// Seconds. Rates are then per second.
+    #[default]
+    Time,
+    /// Metres. Rates are then per metre.
+    Distance,
+}
+
+/// A piece that is shaped by what its rider is to feel. It lasts as long as its longest channel.
+///
+/// Each channel starts from the value that the track has as it enters, and keeps its last. All are along the rider's
+/// own axes. Each of the two ways of bending is given as a force, or as a rate in radians. One that is not given is
+/// held: as a rate if the other is a rate, and otherwise as a force.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Forces {
+    /// What the channels run by.
+    pub timing: Timing,
+    /// In g.
+    pub vertical: Vec<Transition>,
+    /// In g, and positive in a turn to the right.
+    pub lateral: Vec<Transition>,
+    /// Positive lowers the right edge.
+    pub roll_rate: Vec<Transition>,
+    /// In place of the vertical force. Positive is nose up.
+    pub pitch_rate: Vec<Transition>,
+    /// In place of the lateral force. Positive is to the right.
+    pub yaw_rate: Vec<Transition>,
+}
+
+impl Forces {
+    /// No channel yet.
+    pub fn by(timing: Timing) -> Self {
+        Self { timing, ..Self::default() }
+    }
+
+    /// Sets the [vertical](Self::vertical) channel.
+    #[must_use]
+    pub fn with_vertical(self, changes: impl Into<Vec<Transition>>) -> Self {
+        Self { vertical: changes.into(), ..self }
+    }
+
+    /// Sets the [lateral](Self::lateral) channel.
+    #[must_use]
+    pub fn with_lateral(self, changes: impl Into<Vec<Transition>>) -> Self {
+        Self { lateral: changes.into(), ..self }
+    }
+
+    /// Sets the [roll rate](Self::roll_rate).
+    #[must_use]
+    pub fn with_roll_rate(self, changes: impl Into<Vec<Transition>>) -> Self {
+        Self { roll_rate: changes.into(), ..self }
+    }
+
+    /// Sets the [pitch rate](Self::pitch_rate).
+    #[must_use]
+    pub fn with_pitch_rate(self, changes: impl Into<Vec<Transition>>) -> Self {
+        Self { pitch_rate: changes.into(), ..self }
+    }
+
+    /// Sets the [yaw rate](Self::yaw_rate).
+    #[must_use]
+    pub fn with_yaw_rate(self, changes: impl Into<Vec<Transition>>) -> Self {
+        Self { yaw_rate: changes.into(), ..self }
+    }
+
+    /// The channels that bend it up, bend it right and roll it, each with whether it is a force.
+    pub(super) fn axes(&self) -> [(&[Transition], bool); 3] {
+        let is_by_force = self.pitch_rate.is_empty() && self.yaw_rate.is_empty();
+        let bends = [(&self.vertical, &self.pitch_rate), (&self.lateral, &self.yaw_rate)];
+        let [up, right] =
+            bends.map(
+                |(force, rate)| if is_by_force || !force.is_empty() { (&force[..], true) } else { (&rate[..], false) },
+            );
+        [up, right, (&self.roll_rate, false)]
+    }
+
+    /// Whether its shape depends on how fast it is ridden.
+    pub(super) fn needs_speed(&self) -> bool {
+        self.timing == Timing::Time || self.axes().iter().any(|axis| axis.1)
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let (g, rate) = (Allowed(-100.0..=100.0, "g"), Allowed(-3600.0..=3600.0, "degrees"));
+        let channels = [
+            ("vertical", &self.vertical, &g, 1.0),
+            ("lateral", &self.lateral, &g, 1.0),
+            ("roll_rate", &self.roll_rate, &rate, 1.0_f64.to_degrees()),
+            ("pitch_rate", &self.pitch_rate, &rate, 1.0_f64.to_degrees()),
+            ("yaw_rate", &self.yaw_rate, &rate, 1.0_f64.to_degrees()),
+        ];
+        for (name, changes, allowed, scale) in channels {
+            at_most(10_000, "transitions", changes.len()).map_err(|error| error.within(name))?;
+            for (index, change) in changes.iter().enumerate() {
+                let checked = allowed.check_all("to", change.to.map(|to| to * scale));
+                checked
+                    .and(Allowed(0.0..=1e5, "").check("over", change.over))
+                    .map_err(|error| error.within_item(name, index))?;
+            }
+        }
+        let twice = [("pitch_rate", &self.pitch_rate, &self.vertical), ("yaw_rate", &self.yaw_rate, &self.lateral)];
+        refuse_any(
+            &twice.map(|(key, rate, force)| (key, !rate.is_empty() && !force.is_empty())),
+            "give this or the force that it bends the track by, but not both",
+        )?;
+        let lasts = |axis: &(&[Transition], bool)| axis.0.iter().map(|change| change.over).sum::<f64>() > 1e-3;
+        if self.axes().iter().any(lasts) {
+            Ok(())
+        } else {
+            Err(Error::invalid("no channel lasts for any time or distance"))
+        }
+    }
+}
+
+/// A channel whose first value is known: when each change begins, the value before it, and the change.
+pub(super) struct Channel(Vec<(f64, f64, Transition)>);
+
+impl Channel {
+    pub fn new(mut value: f64, changes: &[Transition]) -> Self {
+        let mut begins = 0.0;
+        let next = |change: &Transition| {
+            let step = (begins, value, *change);
+            begins += change.over;
+            value = change.to.filter(|_| change.ease != Ease::Plateau).unwrap_or(value);
+            step
+        };
+        Self(changes.iter().chain(&[Transition::hold(f64::INFINITY)]).map(next).collect())
+    }
+
+    /// Where its changes begin and end, and a plateau's ramps do.
+    pub fn joins(&self) -> impl Iterator<Item = f64> + '_ {
+        let ramps = |&(begins, _, change): &(f64, f64, Transition)| {
+            let shares: &[f64] = if change.ease == Ease::Plateau { &[0.0, 0.25, 0.75] } else { &[0.0] };
+            shares.iter().map(move |&share| if share == 0.0 { begins } else { begins + share * change.over })
+        };
+        self.0.iter().flat_map(ramps)
+    }
+
+    /// Its value `at` a time or a distance, by the change that is under way `during` another.
+    pub fn at(&self, at: f64, during: f64) -> f64 {
+        let (begins, from, change) = self.0[self.0.partition_point(|step| step.0 <= during).saturating_sub(1)];
+        change.to.map_or(from, |to| from + (to - from) * change.ease.at(((at - begins) / change.over).clamp(0.0, 1.0)))
+    }
+}

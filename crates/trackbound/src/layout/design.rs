@@ -1,0 +1,224 @@
+//! Solves force-designed pieces for one seat of a whole train: lay, ride, and lay again until the two agree.
+
+use glam::DVec3;
+
+use super::trace::{Node, Pace, STALL};
+use super::{Layout, Piece, Site};
+use crate::error::{Allowed, at_most};
+use crate::rail::{Device, Ride, RideSection, TrainEntrant, TrainId, TrainSettings};
+use crate::track::{Anchor, Kind, Network, Track, TrackId};
+use crate::{Error, GRAVITY, STANDARD};
+
+/// It has converged once the ride's g is within this of what was laid for, and the speed squared within this share.
+const CLOSE: (f64, f64) = (1e-3, 2e-3);
+const MOST_ROUNDS: usize = 40;
+/// The tick of the design ride, in seconds, and the longest that it runs.
+const TICK: f64 = 1.0 / 120.0;
+const LONGEST_RIDE: f64 = 1800.0;
+/// The most work that solving may take, in spans laid and in ticks of a car, which cost about this share as much.
+const MOST_WORK: (f64, f64) = (3e6, 0.02);
+
+/// The seat of a train that feels just what a force-designed piece asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Seat {
+    /// In the first car.
+    Front,
+    /// At its very middle, whether or not a car is.
+    #[default]
+    Middle,
+    /// In the last car.
+    Back,
+    /// In this car, counted from 0 at the front.
+    Car(u32),
+}
+
+/// The ride that force-designed pieces are shaped for. What rides them later does not change them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Design {
+    /// Its `heartline` is not used: the line that is laid is the heartline.
+    pub train: TrainSettings,
+    /// Who feels the forces.
+    pub seat: Seat,
+    /// Where the train's middle starts. By default in the station if there is one, and otherwise at the start.
+    pub start: Option<Anchor>,
+    /// There, in m/s.
+    pub speed: f64,
+    /// The lifts, launches and brakes on the way.
+    pub sections: Vec<RideSection>,
+    /// In m/s², in the frame that the pieces are laid in.
+    pub gravity: DVec3,
+}
+
+impl Default for Design {
+    fn default() -> Self {
+        let (train, seat, start, speed, sections) = Default::default();
+        Self { train, seat, start, speed, sections, gravity: GRAVITY }
+    }
+}
+
+/// The speed squared of the design seat, by its distance along the track.
+struct Ridden {
+    pace: Pace,
+    ticks: usize,
+}
+
+impl Design {
+    /// For the middle of a `train` that starts at this `speed`, in m/s.
+    pub fn new(train: TrainSettings, speed: f64) -> Self {
+        Self { train, speed, ..Self::default() }
+    }
+
+    /// Sets the [seat](Self::seat).
+    #[must_use]
+    pub fn with_seat(self, seat: Seat) -> Self {
+        Self { seat, ..self }
+    }
+
+    /// Sets the [sections](Self::sections).
+    #[must_use]
+    pub fn with_sections(self, sections: impl Into<Vec<RideSection>>) -> Self {
+        Self { sections: sections.into(), ..self }
+    }
+
+    /// How far the seat is ahead of the train's middle.
+    fn lead(&self) -> Result<f64, Error> {
+        self.train.check().map_err(|error| error.within("train"))?;
+        Allowed(-1000.0..=1000.0, "m/s").check("speed", self.speed)?;
+        Allowed::GRAVITY.check_all("gravity", self.gravity.to_array())?;
+        let car = match self.seat {
+            Seat::Middle => return Ok(0.0),
+            Seat::Front => 0,
+            Seat::Back => self.train.cars - 1,
+            Seat::Car(car) if car < self.train.cars => car,
+            Seat::Car(_) => {
+                return Err(Error::invalid(format!("the train has only {} cars", self.train.cars)).within("seat"));
+            }
+        };
+        Ok(self.train.lead(car))
+    }
+
+    /// Each round lays as far as the first piece whose entry speed is not yet known, and rides that. Once all are
+    /// laid, rounds go on until the ride has the speeds that they were laid for.
+    pub(super) fn solve(&self, site: Site, pieces: &[Piece]) -> Result<Layout, Error> {
+        let lead = self.lead().map_err(|error| error.within("design"))?;
+        let (mut paces, mut work) = (Vec::<Pace>::new(), 0.0);
+        let mut rounds = 0;
+        loop {
+            let layout = Layout::lay(site, pieces, self, &paces)?;
+            let Some(last) = layout.waiting.or(layout.traced.last().map(|traced| traced.piece)) else {
+                return Ok(layout);
+            };
+            let blame = |error: Error| error.within_item("pieces", last);
+            let (track, starts) = layout.bake_for_design()?;
+            let ends = layout.traced.iter().zip(&starts).map(|(traced, start)| start + traced.length());
+            let goal = if layout.waiting.is_some() { starts[starts.len() - 1] } else { ends.fold(0.0, f64::max) };
+            let ridden = self.ride(track, layout.waiting.is_none(), lead, goal).map_err(|stall| match stall {
+                Ok(distance) => {
+                    let pieces = layout.traced.iter().zip(&starts).filter(|(traced, start)| *start + traced.length() > distance);
+                    let piece = pieces.map(|(traced, _)| traced.piece).next().unwrap_or(last);
+                    let cause = format!("the design train stalls {distance:.1} m along the track, and never gets through this piece: give `design` a `speed`, or the track a lift");
+                    Error::invalid(cause).within_item("pieces", piece)
+                }
+                Err(error) => error,
+            })?;
+            work += layout.span_count() as f64 + MOST_WORK.1 * ridden.ticks as f64 * f64::from(self.train.cars + 4);
+            at_most(MOST_WORK.0 as usize, "steps in solving a track's forces", work as usize).map_err(blame)?;
+
+            let (mut worst, mut next) = ((0.0, last, 0.0), Vec::new());
+            for (traced, start) in layout.traced.iter().zip(&starts) {
+                let square = |node: &Node| ridden.pace.at(start + node.distance);
+                for node in &traced.nodes {
+                    let miss = (square(node) - node.square).abs();
+                    let share =
+                        (miss * node.bend.truncate().length() / STANDARD / CLOSE.0).max(miss / node.square / CLOSE.1);
+                    worst = if share > worst.0 { (share, traced.piece, node.distance) } else { worst };
+                }
+                next.push(Pace(traced.nodes.iter().map(|node| (node.distance, square(node) - node.gained)).collect()));
+            }
+            paces = next;
+            match layout.waiting {
+                Some(_) => paces.push(Pace(vec![(0.0, ridden.pace.at(goal))])),
+                None if worst.0 <= 1.0 => return Ok(layout),
+                None if rounds < MOST_ROUNDS => rounds += 1,
+                None => {
+                    let cause = format!(
+                        "this does not converge, {:.1} m in: try a shorter design train, or more speed",
+                        worst.2
+                    );
+                    return Err(Error::invalid(cause).within_item("pieces", worst.1));
+                }
+            }
+        }
+    }
+
+    /// The sections that can be placed on a track, which if it is not `whole` is only the first part.
+    fn sections_on(&self, track: &Track, whole: bool) -> Result<Vec<(TrackId, RideSection)>, Error> {
+        let is_from_end = |anchor: &Anchor| matches!(anchor, Anchor::Named(name) if name.split(['+', '-']).next().map(str::trim) == Some("end"));
+        let mut placed = Vec::new();
+        for (index, section) in self.sections.iter().enumerate().filter(|(_, section)| section.kind != Device::Switch) {
+            let dwell = |given: Option<f64>| given.or((section.kind == Device::Station).then_some(0.0)).map(|_| 0.0);
+            let section = RideSection { dwell: dwell(section.dwell), dwell_spread: None, ..section.clone() };
+            if whole {
+                section.locate(track).map_err(|error| error.within_item("ride", index))?;
+            }
+            let to_end = RideSection { to: Some("end".into()), ..section.clone() };
+            let fits = |section: &RideSection| whole || (!is_from_end(&section.from) && section.locate(track).is_ok());
+            placed.extend([section, to_end].into_iter().find(fits).map(|section| (TrackId(0), section)));
+        }
+        Ok(placed)
+    }
+
+    /// Rides until the seat, which is `lead` ahead of the middle, reaches the `goal`. If it does not, the inner `Ok` is
+    /// the furthest that it got.
+    fn ride(&self, track: Track, whole: bool, lead: f64, goal: f64) -> Result<Ridden, Result<f64, Error>> {
+        let sections = self.sections_on(&track, whole).map_err(Err)?;
+        let start = self.start.as_ref().map(|start| track.locate(start)).transpose();
+        let start = start.map_err(|error| Err(error.within("start").within("design")))?;
+        let tracks = Network::new([track]);
+        let mut ride = Ride::new(&tracks, &sections, self.gravity).map_err(Err)?;
+        let start = start.or(ride.berths(&tracks, TrackId(0), self.train.length()).first().copied()).unwrap_or(0.0);
+        // A station at a circuit's end is just behind its start.
+        let lap = tracks.tracks()[0].length()
+            * f64::from(tracks.tracks()[0].is_closed() && self.start.is_none() && start > goal);
+        let entrant = TrainEntrant::new(self.train, TrackId(0), start - lap).with_speed(self.speed).with_ghost(true);
+        let TrainId(id) = ride.add(&tracks, entrant).map_err(Err)?;
+        ride.run_on();
+        let (mut points, mut furthest) = (vec![(start - lap + lead, self.speed * self.speed)], start - lap + lead);
+        let mut still = 0;
+        for ticks in 0..(LONGEST_RIDE / TICK) as usize {
+            if furthest >= goal {
+                return Ok(Ridden { pace: Pace(points), ticks });
+            }
+            ride.tick(&tracks, TICK);
+            let train = &ride.trains()[id];
+            let at = start - lap + lead + train.travelled();
+            // Only its last pass counts.
+            points.truncate(points.partition_point(|point| point.0 < at));
+            points.push((at, train.velocity() * train.velocity()));
+            (furthest, still) = (furthest.max(at), if train.velocity().abs() < 1e-3 * STALL { still + 1 } else { 0 });
+            if f64::from(still) * TICK > 1.0 {
+                break;
+            }
+        }
+        Err(Ok(furthest))
+    }
+}
+
+impl Layout {
+    /// The track so far, and the distance at which each traced piece begins, and then the one that is waiting.
+    fn bake_for_design(&self) -> Result<(Track, Vec<f64>), Error> {
+        // No name that a person gives has a control character in it.
+        let name = |index: usize| format!("\0{index}");
+        let spans =
+            self.traced.iter().map(|traced| traced.first_span).chain(self.waiting.map(|_| self.span_count() - 1));
+        let marks: Vec<_> =
+            spans.enumerate().map(|(i, span)| crate::track::Mark::at(span as f64).with_name(name(i))).collect();
+        let count = marks.len();
+        let builder = self.builder().with_kind(Kind::Coaster).with_corner_radius(0.0).with_marks(marks);
+        let track = builder.build().map_err(|error| self.blame(error))?;
+        let starts = (0..count).map(|index| track.locate(name(index).as_str())).collect::<Result<_, _>>()?;
+        Ok((track, starts))
+    }
+}

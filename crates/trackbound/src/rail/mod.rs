@@ -1,0 +1,45 @@
+//! Motion along one line: trains, lifts, launches, brakes and block signals. It needs no physics engine.
+//!
+//! The model is that of NoLimits 2. A train is pulled by the slope of its cars' mean height, and loses a fixed height
+//! for each metre to friction, and more with the square of its speed to drag.
+//!
+//! ```
+//! use trackbound::GRAVITY;
+//! use trackbound::layout::{Layout, Piece};
+//! use trackbound::rail::{Ride, TrainEntrant, TrainSettings};
+//! use trackbound::track::{Network, TrackId};
+//!
+//! let pieces = [Piece::straight(30.0), Piece::hill(20.0, 150.0), Piece::straight(30.0)];
+//! let tracks = Network::new([Layout::new(&pieces)?.builder().build()?]);
+//! let mut ride = Ride::new(&tracks, &[], GRAVITY)?;
+//! let train = ride.add(&tracks, TrainEntrant::new(TrainSettings::default(), TrackId(0), 10.0).with_speed(28.0))?;
+//!
+//! let mut lightest = f64::MAX;
+//! while !ride.trains()[train.0].has_run_off() {
+//!     ride.tick(&tracks, 1.0 / 60.0);
+//!     lightest = ride.trains()[train.0].cars(&tracks).map(|car| car.g_force.vertical).fold(lightest, f64::min);
+//! }
+//! assert!(lightest < 0.5); // airtime, or nearly
+//! # Ok::<(), trackbound::Error>(())
+//! ```
+
+mod car;
+mod comfort;
+mod device;
+mod glide;
+mod impact;
+mod path;
+mod ride;
+mod section;
+mod settings;
+mod signal;
+mod stages;
+mod tick;
+mod train;
+
+pub use car::Car;
+pub use comfort::{Comfort, ComfortWatch, Discomfort, Load};
+pub use ride::{Event, Ride};
+pub use section::{Device, RideSection};
+pub use settings::{PRESET, TrainSettings};
+pub use train::{Train, TrainEntrant, TrainId, TrainRecord};

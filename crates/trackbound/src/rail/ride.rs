@@ -1,0 +1,213 @@
+//! Trains and machinery together, one tick at a time.
+
+use glam::DVec3;
+
+use super::device::SHORT;
+use super::glide::Level;
+use super::path::{MOST_LEGS, Path, Switches};
+use super::signal::{Placed, Signals};
+use super::train::Lap;
+use super::{Device, RideSection, Train, TrainEntrant, TrainId, TrainRecord};
+use crate::Error;
+use crate::error::{Allowed, at_most};
+use crate::track::{Network, TrackId};
+
+/// The most sections that a ride may have.
+const MOST_SECTIONS: usize = 1000;
+
+/// Something that happened to a train in a tick. A section is known by its place in the list that made the ride.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// It came onto a section.
+    Entered(usize),
+    /// It left one.
+    Left(usize),
+    /// It stopped at a station.
+    Arrived(usize),
+    /// A station sent it off.
+    Dispatched(usize),
+    /// It passed the end of a section that should have held it, or rolled back into a block that was not clear.
+    Overran(usize),
+    /// It met an end stop, at this speed in m/s.
+    Bumped(usize, f64),
+    /// It hit another train. They go on at one speed.
+    Collided(TrainId),
+    /// It finished a lap in this many seconds, or an open track.
+    Lap(f64),
+}
+
+/// Trains on a network of tracks. Give each call the network that it was made with.
+#[derive(Clone, Debug)]
+pub struct Ride {
+    pub(super) signals: Signals,
+    pub(super) trains: Vec<Train>,
+    pub(super) events: Vec<(TrainId, Event)>,
+    pub(super) time: f64,
+    /// The state of the generator of dwell times.
+    pub(super) dice: u64,
+    /// Room to sort the trains in.
+    pub(super) queue: Vec<(TrackId, f64, f64, usize)>,
+    /// Whether a train that passes an end of its track has run off.
+    pub(super) has_ends: bool,
+    gravity: DVec3,
+}
+
+impl Ride {
+    /// A ride with these `sections` and no train. `gravity` is in m/s².
+    ///
+    /// # Errors
+    /// If the gravity is out of range, or a section is [wrong](RideSection::locate) or is a switch with no junction.
+    pub fn new(tracks: &Network, sections: &[(TrackId, RideSection)], gravity: DVec3) -> Result<Self, Error> {
+        Allowed::GRAVITY.check_all("gravity", gravity.to_array())?;
+        at_most(MOST_SECTIONS, "ride sections", sections.len())
+            .map_err(|error| error.within_item("ride", MOST_SECTIONS))?;
+        let place = |(index, (track, section)): (usize, &(TrackId, RideSection))| {
+            Placed::new(tracks, *track, section).map_err(|error| error.within_item("ride", index))
+        };
+        let sections = sections.iter().enumerate().map(place).collect::<Result<_, _>>()?;
+        let mut signals = Signals { sections, switches: Switches { thrown: vec![false; tracks.junctions().len()] } };
+        signals.move_switches(&[]);
+        Ok(Self {
+            signals,
+            trains: Vec::new(),
+            events: Vec::new(),
+            time: 0.0,
+            dice: 0,
+            queue: Vec::new(),
+            has_ends: true,
+            gravity,
+        })
+    }
+
+    /// Adds a train.
+    ///
+    /// # Errors
+    /// If a setting or the start is out of range, or it would be in a block that another train has.
+    pub fn add(&mut self, tracks: &Network, entrant: TrainEntrant) -> Result<TrainId, Error> {
+        entrant.check(tracks)?;
+        let (index, at, half) = (self.trains.len(), entrant.distance, 0.5 * entrant.settings.length());
+        let mut path = Path::along(entrant.track);
+        path.lead_on(tracks, &self.signals.switches, at..=at, half);
+        path.unwind(tracks, at);
+        self.trains.push(Train {
+            gravity: self.gravity,
+            path,
+            level: Level { at, ..Level::default() },
+            speed: entrant.speed,
+            acceleration: 0.0,
+            effort: (0.0, entrant.brake),
+            engaged: Vec::new(),
+            passes: vec![0; self.signals.sections.len()],
+            claims: Default::default(),
+            run_off: false,
+            lap: Lap { began: self.time, ..Lap::default() },
+            record: TrainRecord { top_speed: entrant.speed.abs(), ..TrainRecord::default() },
+            entrant,
+        });
+        if self.trains[index].is_solid() && self.signals.has_blocks() && self.claim_all(tracks, index).is_none() {
+            self.trains.pop();
+            return Err(Error::invalid("another train is in this block").within("start"));
+        }
+        self.board(tracks, index);
+        Ok(TrainId(index))
+    }
+
+    /// Lets trains run straight on past the ends of their tracks.
+    pub(crate) fn run_on(&mut self) {
+        self.has_ends = false;
+    }
+
+    /// Claims every block that a train stands in.
+    fn claim_all(&mut self, tracks: &Network, index: usize) -> Option<()> {
+        let (mut at, nose) = self.trains[index].stands().into_inner();
+        let mut by = None;
+        for _ in 0..MOST_LEGS {
+            let spot = self.trains[index].path.spot(at);
+            at += self.signals.claim(tracks, &mut self.trains, index, spot, by)?;
+            by = self.trains[index].claims.blocks.last().map(|claim| claim.0);
+            if at >= nose {
+                break;
+            }
+        }
+        Some(())
+    }
+
+    /// Where trains of this `length` can wait on a track: the distances of their middles, from the first station back
+    /// through the sections that feed it. Lifts come last.
+    pub fn berths(&self, tracks: &Network, track: TrackId, length: f64) -> Vec<f64> {
+        let Some(line) = tracks.get(track) else { return Vec::new() };
+        let mut holds: Vec<&Placed> =
+            self.signals.sections.iter().filter(|placed| placed.track == track && placed.section.holds()).collect();
+        let Some(first) = holds.iter().find(|placed| placed.section.kind == Device::Station).map(|placed| placed.to)
+        else {
+            return Vec::new();
+        };
+        let order =
+            |placed: &Placed| (placed.section.kind == Device::Lift, (first - placed.to).rem_euclid(line.length()));
+        holds.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
+        holds.iter().map(|placed| line.wrap(placed.to - SHORT.0 - 0.5 * length)).collect()
+    }
+
+    /// Every train, in order of id.
+    pub fn trains(&self) -> &[Train] {
+        &self.trains
+    }
+
+    /// Every section, with its track and the distances at which it begins and ends.
+    pub fn sections(&self) -> impl ExactSizeIterator<Item = (&RideSection, TrackId, f64, f64)> {
+        self.signals.sections.iter().map(|placed| (&placed.section, placed.track, placed.from, placed.to))
+    }
+
+    /// What happened in the last tick.
+    pub fn events(&self) -> &[(TrainId, Event)] {
+        &self.events
+    }
+
+    /// Gives a train a `push` forwards and a `brake` of its own, in m/s², until they are set again: a mine cart's
+    /// lever, or a powered coaster. Each is held to 1,000, and NaN counts as 0.
+    pub fn set_effort(&mut self, train: TrainId, push: f64, brake: f64) {
+        let within = |least: f64, value: f64| if value.is_nan() { 0.0 } else { value.clamp(least, 1000.0) };
+        if let Some(train) = self.trains.get_mut(train.0) {
+            train.effort = (within(-1000.0, push), within(0.0, brake));
+        }
+    }
+
+    /// Sets a train's velocity along the track, in m/s. One that is not finite is ignored.
+    pub fn set_velocity(&mut self, train: TrainId, velocity: f64) {
+        if let Some(train) = self.trains.get_mut(train.0).filter(|_| velocity.is_finite()) {
+            train.speed = velocity.clamp(-1000.0, 1000.0);
+        }
+    }
+
+    /// Throws the switch that is section number `section`, or sets it straight. If a train has been let into its block,
+    /// it waits until that train has passed.
+    pub fn set_switch(&mut self, section: usize, thrown: bool) {
+        if let Some(blade) = self.signals.sections.get_mut(section).and_then(|placed| placed.blade.as_mut()) {
+            blade.wanted = thrown;
+        }
+    }
+
+    /// How many riders an hour its first station sends off, measured by running a copy of it for half an hour.
+    /// `None` if there is no station, or the trains do not keep coming.
+    pub fn capacity(&self, tracks: &Network) -> Option<f64> {
+        const TRIAL: (u32, f64) = (54_000, 1.0 / 30.0);
+
+        let station = self.signals.sections.iter().position(|placed| placed.section.kind == Device::Station)?;
+        let mut ride =
+            Self { trains: self.trains.iter().filter(|train| train.is_solid()).cloned().collect(), ..self.clone() };
+        let mut sent = Vec::new();
+        for _ in 0..TRIAL.0 {
+            ride.tick(tracks, TRIAL.1);
+            let dispatched = ride.events.iter().filter(|event| event.1 == Event::Dispatched(station));
+            let riders = |id: TrainId| ride.trains[id.0].settings().cars * ride.trains[id.0].settings().seats;
+            sent.extend(dispatched.map(|event| (ride.time, riders(event.0))));
+        }
+        // The first round is not yet in step, and only whole rounds count.
+        let round = ride.trains.len().max(1);
+        let sent = sent.get(round..)?;
+        let count = sent.len().checked_sub(1)? / round * round;
+        let riders: f64 = sent[..count].iter().map(|sent| f64::from(sent.1)).sum();
+        (count > 0).then(|| riders * 3600.0 / (sent[count].0 - sent[0].0))
+    }
+}

@@ -1,0 +1,213 @@
+//! The machinery along a coaster's track, as plain data.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::error::{Allowed, at_most, refuse_any};
+use crate::track::{Anchor, Track};
+
+const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
+const STRENGTH: Allowed = Allowed(0.001..=1000.0, "m/s²");
+
+/// What a [`RideSection`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Device {
+    /// Stops a train at its far end, waits for the `dwell` and a clear block, and sends it off at its `speed`.
+    Station,
+    /// A chain, which keeps a train to at least its `speed` and never lets it roll back. It ends a block.
+    Lift,
+    /// Drives a train to its `speed`, or on each of its `passes` to the next of those. Negative is backwards.
+    Launch,
+    /// Slows a train to its `speed`.
+    Trim,
+    /// The same, if it has a `speed`. It also stops a train at its end until the next block is clear.
+    BlockBrake,
+    /// Drive tyres, which speed a train up or slow it down to their `speed`.
+    Tyres,
+    /// Sets the junction that is at `from`, by its `pattern`.
+    Switch,
+    /// A buffer at `from`, which no train passes.
+    EndStop,
+}
+
+/// One piece of machinery. It acts while any part of a train is on it. This is also one of a scene's `ride` sections,
+/// key for key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RideSection {
+    /// What it is.
+    pub kind: Device,
+    /// Where it begins. For a switch or an end stop, a file may say `at`.
+    #[serde(alias = "at")]
+    pub from: Anchor,
+    /// Where it ends. If it begins at a piece's name, that piece's end by default.
+    pub to: Option<Anchor>,
+    /// In m/s: 2 by default for a station, and 4 for a lift.
+    pub speed: Option<f64>,
+    /// How hard it drives, in m/s²: 10 by default for a launch, and otherwise 1.5.
+    pub acceleration: Option<f64>,
+    /// How hard it can brake, in m/s². 6 by default.
+    pub deceleration: Option<f64>,
+    /// How long a station keeps a train, in seconds. 20 by default.
+    pub dwell: Option<f64>,
+    /// Each dwell is longer by a random time up to this, which is the same on every run.
+    pub dwell_spread: Option<f64>,
+    /// How many times a station lets a train run through, between stops.
+    pub run_throughs: Option<u32>,
+    /// A launch's speed for each time that a train comes onto it.
+    pub passes: Option<Vec<f64>>,
+    /// Whether a switch is thrown, for each train in turn. With none, it is the game's to set.
+    pub pattern: Option<Vec<bool>>,
+    /// The share of a train's speed that an end stop gives back. None by default.
+    pub restitution: Option<f64>,
+}
+
+impl RideSection {
+    /// A section between two places, with every default.
+    pub fn new(kind: Device, from: impl Into<Anchor>, to: impl Into<Anchor>) -> Self {
+        Self { to: Some(to.into()), ..Self::at(kind, from) }
+    }
+
+    /// A switch or an end stop at a place, or any other section along the piece of that name.
+    pub fn at(kind: Device, from: impl Into<Anchor>) -> Self {
+        let (speed, acceleration, deceleration, dwell, dwell_spread, restitution) = Default::default();
+        let (to, run_throughs, passes, pattern) = Default::default();
+        let from = from.into();
+        Self {
+            kind,
+            from,
+            to,
+            speed,
+            acceleration,
+            deceleration,
+            dwell,
+            dwell_spread,
+            run_throughs,
+            passes,
+            pattern,
+            restitution,
+        }
+    }
+
+    /// Sets the [speed](Self::speed).
+    #[must_use]
+    pub fn with_speed(self, speed: f64) -> Self {
+        Self { speed: Some(speed), ..self }
+    }
+
+    /// Sets the [acceleration](Self::acceleration).
+    #[must_use]
+    pub fn with_acceleration(self, acceleration: f64) -> Self {
+        Self { acceleration: Some(acceleration), ..self }
+    }
+
+    /// Sets the [deceleration](Self::deceleration).
+    #[must_use]
+    pub fn with_deceleration(self, deceleration: f64) -> Self {
+        Self { deceleration: Some(deceleration), ..self }
+    }
+
+    /// Sets the [dwell](Self::dwell) and its [spread](Self::dwell_spread).
+    #[must_use]
+    pub fn with_dwell(self, dwell: f64, spread: f64) -> Self {
+        Self { dwell: Some(dwell), dwell_spread: Some(spread), ..self }
+    }
+
+    /// Sets the [passes](Self::passes).
+    #[must_use]
+    pub fn with_passes(self, passes: impl Into<Vec<f64>>) -> Self {
+        Self { passes: Some(passes.into()), ..self }
+    }
+
+    /// Sets the [pattern](Self::pattern).
+    #[must_use]
+    pub fn with_pattern(self, pattern: impl Into<Vec<bool>>) -> Self {
+        Self { pattern: Some(pattern.into()), ..self }
+    }
+
+    /// Whether it can hold a train, and so ends a block.
+    pub(super) fn holds(&self) -> bool {
+        matches!(self.kind, Device::Station | Device::Lift | Device::BlockBrake)
+    }
+
+    fn is_point(&self) -> bool {
+        matches!(self.kind, Device::Switch | Device::EndStop)
+    }
+
+    pub(super) fn drive_speed(&self) -> f64 {
+        self.speed.unwrap_or(if self.kind == Device::Lift { 4.0 } else { 2.0 })
+    }
+
+    pub(super) fn drive(&self) -> f64 {
+        self.acceleration.unwrap_or(if self.kind == Device::Launch { 10.0 } else { 1.5 })
+    }
+
+    pub(super) fn brake(&self) -> f64 {
+        self.deceleration.unwrap_or(6.0)
+    }
+
+    /// Checks it, and finds where it begins and ends on `track`. On a circuit it may end past the track's length.
+    ///
+    /// # Errors
+    /// If a value is out of range, missing, or of no use to its kind, or it ends before it begins.
+    pub fn locate(&self, track: &Track) -> Result<(f64, f64), Error> {
+        self.check()?;
+        let from = track.wrap(track.locate(&self.from).map_err(|error| error.within("from"))?);
+        let of_piece = || match &self.from {
+            Anchor::Named(name) => track.locate(format!("{}.end", name.trim()).as_str()).ok(),
+            Anchor::Distance(_) => None,
+        };
+        let to = match &self.to {
+            _ if self.is_point() => return Ok((from, from)),
+            Some(to) => track.locate(to).map_err(|error| error.within("to"))?,
+            None => of_piece().ok_or_else(|| Error::invalid("this needs a `to`, or to begin at a piece's name"))?,
+        };
+        let is_whole_lap = track.is_closed() && to - from == track.length();
+        let length =
+            if track.is_closed() && !is_whole_lap { (to - from).rem_euclid(track.length()) } else { to - from };
+        refuse_any(&[("to", length <= 0.0)], "this must be further along than `from`")?;
+        Ok((from, from + length))
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        use Device::{BlockBrake, EndStop, Launch, Lift, Station, Switch, Trim, Tyres};
+
+        let not = |kinds: &[Device]| !kinds.contains(&self.kind);
+        let unused = [
+            ("to", self.to.is_some() && self.is_point()),
+            ("speed", self.speed.is_some() && self.is_point()),
+            ("acceleration", self.acceleration.is_some() && not(&[Station, Lift, Launch, BlockBrake, Tyres])),
+            ("deceleration", self.deceleration.is_some() && not(&[Station, Lift, Trim, BlockBrake, Tyres])),
+            ("dwell", self.dwell.is_some() && not(&[Station])),
+            ("dwell_spread", self.dwell_spread.is_some() && not(&[Station])),
+            ("run_throughs", self.run_throughs.is_some() && not(&[Station])),
+            ("passes", self.passes.is_some() && not(&[Launch])),
+            ("pattern", self.pattern.is_some() && not(&[Switch])),
+            ("restitution", self.restitution.is_some() && not(&[EndStop])),
+        ];
+        refuse_any(&unused, "this kind of section has no use for this")?;
+        refuse_any(
+            &[("passes", self.passes.is_some() && self.speed.is_some())],
+            "give a `speed` or `passes`, but not both",
+        )?;
+        let lists = [("passes", self.passes.as_ref().map(Vec::len)), ("pattern", self.pattern.as_ref().map(Vec::len))];
+        refuse_any(&lists.map(|(key, count)| (key, count == Some(0))), "this is empty")?;
+        if self.speed.is_none() && self.passes.is_none() && !not(&[Launch, Trim, Tyres]) {
+            return Err(Error::invalid("this kind of section needs a `speed`"));
+        }
+        let speeds = if not(&[Lift, Trim, BlockBrake]) { SPEED } else { Allowed(0.01..=1000.0, "m/s") };
+        speeds.check_all("speed", self.speed)?;
+        refuse_any(&[("speed", self.kind == Station && self.speed == Some(0.0))], "no train would ever leave")?;
+        at_most(1000, "passes", lists[0].1.unwrap_or(0)).map_err(|error| error.within("passes"))?;
+        SPEED.check_all("passes", self.passes.iter().flatten().copied())?;
+        STRENGTH.check_all("acceleration", self.acceleration)?;
+        STRENGTH.check_all("deceleration", self.deceleration)?;
+        Allowed(0.0..=3600.0, "s").check_all("dwell", self.dwell)?;
+        Allowed(0.0..=3600.0, "s").check_all("dwell_spread", self.dwell_spread)?;
+        Allowed(0.0..=50.0, "").check_all("run_throughs", self.run_throughs)?;
+        Allowed(0.0..=1.0, "").check_all("restitution", self.restitution)
+    }
+}

@@ -1,0 +1,62 @@
+//! What a preset or a vehicle file describes.
+
+use std::collections::BTreeMap;
+
+use crate::rail::{PRESET, TrainSettings};
+use crate::setting::check_format;
+use crate::vehicle::{PRESETS, Settings};
+use crate::{Error, Value};
+
+/// A free vehicle or a train.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Model {
+    /// A body in the host.
+    Vehicle(Box<Settings>),
+    /// It keeps to a track's line.
+    Train(TrainSettings),
+}
+
+impl Model {
+    /// The name of every preset.
+    pub fn presets() -> impl Iterator<Item = &'static str> {
+        PRESETS.iter().chain([&PRESET]).map(|preset| preset.0)
+    }
+
+    /// The preset of this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn preset(name: &str) -> Result<Self, Error> {
+        match name {
+            _ if name == PRESET.0 => Ok(Self::Train(TrainSettings::default())),
+            _ if Self::presets().any(|known| known == name) => Ok(Self::Vehicle(Settings::preset(name)?.into())),
+            _ => Err(Error::unknown("preset", name, Self::presets())),
+        }
+    }
+
+    /// What a vehicle file's keys describe. It is a train if its `preset` is one.
+    ///
+    /// # Errors
+    /// As for [`Settings::from_table`].
+    pub fn from_table(mut table: BTreeMap<String, Value>) -> Result<Self, Error> {
+        check_format(table.remove("format"))?;
+        let Some(Value::Text(name)) = table.get("preset") else {
+            return Ok(Self::Vehicle(Settings::from_table(table)?.into()));
+        };
+        let mut model = Self::preset(name).map_err(|error| error.within("preset"))?;
+        table.remove("preset");
+        model.set("", Value::Table(table)).map(|()| model)
+    }
+
+    /// Changes a setting by its key.
+    ///
+    /// # Errors
+    /// As for [`Settings::set`].
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), Error> {
+        match self {
+            Self::Vehicle(settings) => settings.set(key, value),
+            Self::Train(settings) => settings.set(key, value),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! A simulation's trains. They run beside the host, and nothing in it meets them.
+
+use super::{Host, Simulation};
+use crate::Error;
+use crate::rail::{ComfortWatch, Ride, TrainEntrant, TrainId};
+
+impl<H: Host> Simulation<H> {
+    /// Adds a train.
+    ///
+    /// # Errors
+    /// As for [`Ride::add`].
+    pub fn add_train(&mut self, train: TrainEntrant) -> Result<TrainId, Error> {
+        self.ride.add(&self.tracks, train).inspect(|_| self.watch_comfort(0.0))
+    }
+
+    /// The trains, the ride sections, and what happened to them in the last tick.
+    pub fn ride(&self) -> &Ride {
+        &self.ride
+    }
+
+    /// The same, to push a train or to throw a switch.
+    pub fn ride_mut(&mut self) -> &mut Ride {
+        &mut self.ride
+    }
+
+    /// What a train's riders have felt so far.
+    pub fn comfort(&self, train: TrainId) -> Option<&ComfortWatch> {
+        self.comfort.1.get(train.0)
+    }
+
+    pub(super) fn run_trains(&mut self) {
+        self.ride.tick(&self.tracks, 1.0 / self.hz);
+        self.watch_comfort(self.dt());
+    }
+
+    /// With a `dt` of 0 it reads only the trains that are new.
+    fn watch_comfort(&mut self, dt: f64) {
+        let (limits, watches) = &mut self.comfort;
+        let known = if dt > 0.0 { 0 } else { watches.len() };
+        watches.resize_with(self.ride.trains().len(), || ComfortWatch::new(limits.clone()));
+        for (watch, train) in watches.iter_mut().zip(self.ride.trains()).skip(known) {
+            watch.watch(train, &self.tracks, dt);
+        }
+    }
+}
