@@ -119,7 +119,7 @@ pub struct TrackFlags {
 #[derive(Args)]
 #[command(next_help_heading = "What rides it")]
 pub struct VehicleFlags {
-    /// A vehicle file, or grip, drift, heavy, bouncy, fast, trike, plane, hover, maglev or coaster [default: the scene's,
+    /// A vehicle file, or grip, drift, heavy, bouncy, fast, trike, plane, hover, maglev, board or coaster [default: the scene's,
     /// or grip on a road and coaster on a coaster track]
     #[arg(long, value_name = "PRESET|FILE")]
     pub vehicle: Option<String>,

@@ -38,10 +38,11 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
     scene.track.iter_mut().for_each(|entry| flagged.lay_over_track(entry, track));
     if let Some(flags) = vehicle {
         if scene.vehicle.is_empty() {
-            let is_coaster = scene.track.iter().all(|track| track.kind.is_some_and(|kind| kind != Kind::Road))
-                && scene.track.iter().any(|track| track.kind == Some(Kind::Coaster));
-            scene.vehicle.push(VehicleEntry::default());
-            scene.vehicle[0].preset = is_coaster.then(|| PRESET.0.to_owned());
+            let has = |kind: Kind| scene.track.iter().any(|track| track.kind() == kind);
+            let riders = [(Kind::Road, "grip"), (Kind::Coaster, PRESET.0), (Kind::Rail, "board")];
+            let mut entry = VehicleEntry::default();
+            entry.preset = riders.iter().find(|rider| has(rider.0)).map(|rider| rider.1.to_owned());
+            scene.vehicle.push(entry);
         }
         let file = vehicle_file(flags).map(|path| Ok::<_, Failure>((path, read_vehicle(path)?))).transpose()?;
         scene.vehicle.iter_mut().for_each(|entry| flagged.lay_over_vehicle(entry, flags, file.as_ref()));

@@ -8,4 +8,6 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("dunes", include_str!("../scenes/dunes.toml")),
     ("coaster", include_str!("../scenes/coaster.toml")),
     ("friction", include_str!("../scenes/friction.toml")),
+    ("skate-park", include_str!("../scenes/skate-park.toml")),
+    ("grand-tour", include_str!("../scenes/grand-tour.toml")),
 ];

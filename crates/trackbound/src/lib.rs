@@ -12,6 +12,7 @@
 //! | Bake it, and ask for frames, nearest places, rays, zones and meshes | [`track`] |
 //! | Run coaster trains, with no physics engine | [`rail`] |
 //! | Lay turns, hills and loops end to end, or design them from forces | [`layout`] |
+//! | Grind rails, with any body or a character of your own | [`grind`] |
 //! | Step a car from a loop of your own | [`vehicle`] |
 //! | Follow a route, count laps, respawn, or let the computer drive | [`race`] |
 //! | Describe a world as plain data | [`scene`] |
@@ -40,6 +41,7 @@
 pub mod curve;
 mod error;
 mod force;
+pub mod grind;
 pub mod layout;
 mod math;
 pub mod race;

@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use trackbound::GForce;
+use trackbound::vehicle::State;
 
 use super::Sim;
 use crate::failure::Failure;
@@ -46,6 +47,11 @@ impl<'a> Telemetry<'a> {
             let vehicle = racer.vehicle();
             let thrusters = || vehicle.thrusters().filter_map(|thruster| Some(thruster.ground?.1));
             let surfaces = || vehicle.wheels().filter_map(|wheel| wheel.surface).chain(thrusters());
+            let rail = vehicle
+                .place()
+                .filter(|_| vehicle.state() == State::Grind)
+                .and_then(|(id, _)| sim.tracks().get(id)?.rail());
+            let on_rail = rail.and_then(|rail| rail.tag.as_deref());
             let row = (
                 (sim.time(), index, body.position.to_array(), body.rotation.to_array(), body.velocity.length()),
                 (place.map(|at| at.distance), place.map(|at| at.offset), place.map(|at| at.height)),
@@ -53,7 +59,7 @@ impl<'a> Telemetry<'a> {
                 (vehicle.state().name(), vehicle.ride_error(body, sim.tracks())),
                 (body.velocity.to_array(), controls.throttle, controls.brake, controls.steer, controls.handbrake),
                 (vehicle.slip_angle(body).to_degrees(), vehicle.gear(), vehicle.rpm(), surfaces().count()),
-                surfaces().find_map(|surface| sim.tag(surface)).map(as_text),
+                on_rail.or_else(|| surfaces().find_map(|surface| sim.tag(surface))).map(as_text),
                 vec![""; if self.cars > 0 { OF_TRAINS.len() + OF_A_CAR.len() * self.cars } else { 0 }],
             );
             self.writer.serialize(row).map_err(|cause| failure(self.path, cause))?;

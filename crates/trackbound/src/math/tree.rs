@@ -88,6 +88,26 @@ impl Tree {
         self.0.first().map_or(Bounds::EMPTY, |root| root.bounds)
     }
 
+    /// Whether `passes` is true of every item whose box meets `bounds`. It stops at the first of which it is not.
+    #[inline]
+    pub fn all(&self, bounds: Bounds, mut passes: impl FnMut(usize) -> bool) -> bool {
+        let mut waiting = ArrayVec::<usize, { usize::BITS as usize }>::new();
+        let mut index = 0;
+        while let Some(node) = self.0.get(index) {
+            let meets = node.bounds.min.cmple(bounds.max).all() & node.bounds.max.cmpge(bounds.min).all();
+            match node.kind {
+                Kind::Branch { second } if meets => {
+                    waiting.push(second);
+                    index += 1;
+                    continue;
+                }
+                Kind::Leaf { item } if meets && !passes(item) => return false,
+                _ => index = waiting.pop().unwrap_or(usize::MAX),
+            }
+        }
+        true
+    }
+
     /// What `try_item` gives for the item of least cost, if any costs no more than `limit`.
     ///
     /// `least_cost` is a cost that nothing in a box can beat. `try_item` is told the cost to beat.

@@ -47,7 +47,7 @@ impl Autopilot {
         &self.plan
     }
 
-    /// The controls for this tick. Away from its track, or in the air, it lets go of them.
+    /// The controls for this tick. Away from its track, or off the ground, it lets go of them.
     pub fn drive(&self, vehicle: &Vehicle, body: &Body, tracks: &Network) -> Controls {
         self.drive_leg(vehicle, body, tracks, None, None)
     }
@@ -69,7 +69,9 @@ impl Autopilot {
         } else {
             hint.map(|hint| track.foot(body.position.as_dvec3(), hint))
         };
-        let Some(foot) = &foot.filter(|_| vehicle.state() != State::Air) else { return idle };
+        let Some(foot) = &foot.filter(|_| matches!(vehicle.state(), State::Ground | State::Magnet)) else {
+            return idle;
+        };
         let speed = body.velocity.dot(body.forward());
         let ahead = |seconds: f32| self.plan.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
         let here = self.plan.at(foot.place.distance);

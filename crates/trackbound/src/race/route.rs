@@ -94,9 +94,13 @@ impl Route {
         self.closed
     }
 
-    /// Brings a distance onto the route: round a circuit, or to the nearer end.
+    /// Brings a distance onto the route: round a circuit, or to the nearer end. NaN becomes 0.
     pub fn wrap(&self, distance: f64) -> f64 {
-        if self.closed { distance.rem_euclid(self.length) } else { distance.clamp(0.0, self.length) }
+        match distance {
+            _ if self.closed && distance.is_finite() => distance.rem_euclid(self.length),
+            _ if !self.closed && distance > 0.0 => distance.min(self.length),
+            _ => 0.0,
+        }
     }
 
     /// How many metres the distance `to` is ahead of `from`. On a circuit, that is the short way round.

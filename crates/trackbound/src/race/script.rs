@@ -37,6 +37,8 @@ pub struct Cue {
     pub right_brake: Option<f32>,
     /// Thrusters in place of wheels.
     pub hover: Option<bool>,
+    /// The grind button.
+    pub grind: Option<bool>,
     /// Plane mode.
     pub fly: Option<bool>,
     /// One press of the gear lever: 1 or −1.
@@ -102,7 +104,12 @@ impl Script {
         for (index, cue) in cues.iter().enumerate() {
             let last = script.cues.last().copied().unwrap_or_default();
             cue.check(last.at).map_err(|error| error.within_item("script", index))?;
-            script.cues.push(Cue { fly: cue.fly.or(last.fly), hover: cue.hover.or(last.hover), ..*cue });
+            script.cues.push(Cue {
+                fly: cue.fly.or(last.fly),
+                hover: cue.hover.or(last.hover),
+                grind: cue.grind.or(last.grind),
+                ..*cue
+            });
             for ((_, _, of, _), changes) in AXES.iter().zip(&mut script.changes) {
                 let from = value_at(changes, cue.at);
                 changes.extend(of(cue).map(|to| Change(cue.at, cue.over.unwrap_or(0.0), from, to)));
@@ -116,13 +123,28 @@ impl Script {
         self.cues.iter().map(|cue| cue.at + cue.over.unwrap_or(0.0)).fold(0.0, f64::max)
     }
 
+    /// The same, laid over a driver's `controls`: it steers, drives and brakes wherever the script leaves that at 0.
+    pub(crate) fn over(&self, controls: Controls, tick: u64, dt: f64) -> Controls {
+        if self.cues.is_empty() {
+            return controls;
+        }
+        let own = self.controls(tick, dt);
+        let either = |own: f32, other: f32| if own != 0.0 { own } else { other };
+        own.with_steer(either(own.steer, controls.steer))
+            .with_throttle(either(own.throttle, controls.throttle))
+            .with_brake(either(own.brake, controls.brake))
+            .with_shift(if own.shift != 0 { own.shift } else { controls.shift })
+    }
+
     /// The controls for tick number `tick`, when each is `dt` seconds long.
     pub fn controls(&self, tick: u64, dt: f64) -> Controls {
         let middle = |tick: f64| (tick + 0.5) * dt;
         let [before, due] = [-1.0, 0.0].map(|on| self.cues.partition_point(|cue| cue.at <= middle(tick as f64 + on)));
+        let is_on = |of: fn(&Cue) -> Option<bool>| self.cues[..due].last().and_then(of) == Some(true);
         let mut controls = Controls::default()
-            .with_fly(self.cues[..due].last().is_some_and(|cue| cue.fly == Some(true)))
-            .with_hover(self.cues[..due].last().is_some_and(|cue| cue.hover == Some(true)))
+            .with_grind(is_on(|cue| cue.grind))
+            .with_fly(is_on(|cue| cue.fly))
+            .with_hover(is_on(|cue| cue.hover))
             .with_shift(self.cues[before..due].iter().find_map(|cue| cue.shift).unwrap_or(0))
             .with_jump(self.cues[before..due].iter().any(|cue| cue.jump == Some(true)));
         for ((.., control), changes) in AXES.iter().zip(&self.changes) {

@@ -39,6 +39,7 @@ mod train;
 
 pub use car::Car;
 pub use comfort::{Comfort, ComfortWatch, Discomfort, Load};
+pub(crate) use glide::{Forces, Level, glide};
 pub use ride::{Event, Ride};
 pub use section::{Device, RideSection};
 pub use settings::{PRESET, TrainSettings};

@@ -11,7 +11,7 @@ use crate::error::Allowed;
 use crate::layout::{Layout, Site, smooth_roll};
 use crate::math::rotation::angle_about;
 use crate::track::{
-    AutoBank, Drawn, Frame, Heartline, Junction, Mark, Roll, Section, Track, TrackBuilder, TrackId, Zone,
+    AutoBank, Drawn, Edge, Frame, Heartline, Junction, Mark, Roll, Section, Track, TrackBuilder, TrackId, Zone,
 };
 
 /// An entry, with what its points and its pieces both need worked out.
@@ -70,11 +70,12 @@ impl TrackEntry {
             ends: [split, merge].map(|link| link.map(|(_, frame)| frame)),
         };
         Allowed::COORDINATE.check_all("position", baker.placement.0.to_array())?;
-        let track = match (self.points.is_empty(), self.pieces.is_empty(), &self.file) {
-            (false, true, _) => baker.draw(),
-            (true, false, None) => baker.lay(),
-            (true, true, None) => Err(Error::invalid("a track needs `points`, `pieces` or a `file`")),
-            (true, true, Some(_)) => {
+        let track = match (self.points.is_empty(), self.pieces.is_empty(), &self.file, &self.edge) {
+            (.., Some(edge)) => baker.follow(&edge.build(earlier).map_err(|error| error.within("edge"))?),
+            (false, true, ..) => baker.draw(),
+            (true, false, None, _) => baker.lay(),
+            (true, true, None, _) => Err(Error::invalid("a track needs `points`, `pieces` or a `file`")),
+            (true, true, Some(_), _) => {
                 Err(Error::invalid("this file has not been read: load the scene with trackbound-io").within("file"))
             }
             _ => Err(Error::invalid("a track takes only one of `points`, `pieces` and `file`").within("pieces")),
@@ -90,7 +91,13 @@ impl Baker<'_> {
     /// Applies the keys that do not care where the line came from.
     fn finish(&self, builder: TrackBuilder) -> Result<Track, Error> {
         let entry = self.entry;
-        let builder = builder.with_name(&self.name).with_kind(entry.kind.unwrap_or_default()).with_magnet(entry.magnet);
+        let rail = entry.rail.as_ref().map(|rail| rail.build().map_err(|error| error.within("rail"))).transpose()?;
+        let builder = rail
+            .into_iter()
+            .fold(builder, TrackBuilder::with_rail)
+            .with_name(&self.name)
+            .with_kind(entry.kind())
+            .with_magnet(entry.magnet);
         let drawn = entry.drawn.unwrap_or(if entry.pieces.is_empty() { Drawn::Rails } else { Drawn::Heartline });
         let builder = builder.with_heartline(Heartline::new(entry.heartline.unwrap_or(0.0), drawn));
         let builder = builder.with_placement(self.placement.0, self.placement.1).with_zones(self.zones.iter().cloned());
@@ -111,6 +118,20 @@ impl Baker<'_> {
 
     fn section(&self, across: Across, base: Section) -> Result<Section, Error> {
         across.over(base, self.entry.width.unwrap_or(Section::default().width()), self.scale)
+    }
+
+    fn follow(&self, edge: &Edge) -> Result<Track, Error> {
+        let entry = self.entry;
+        let others = [
+            ("points", !entry.points.is_empty()),
+            ("pieces", !entry.pieces.is_empty()),
+            ("closed", entry.closed.is_some()),
+            ("scale", entry.scale.is_some()),
+            ("split", entry.split.is_some()),
+            ("merge", entry.merge.is_some()),
+        ];
+        refuse_any(&others, "a track that follows an `edge` has no use for this")?;
+        self.finish(edge.builder())
     }
 
     fn lay(&self) -> Result<Track, Error> {

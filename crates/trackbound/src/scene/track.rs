@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
 use super::section::{Across, Barriers, Shape};
-use super::{DesignEntry, Line, Link, PieceEntry, Point, ZoneEntry};
+use super::{DesignEntry, EdgeEntry, Line, Link, PieceEntry, Point, RailEntry, ZoneEntry};
 use crate::Error;
 use crate::error::Allowed;
 use crate::math::rotation::about;
@@ -62,7 +62,7 @@ impl Rotation {
 pub struct TrackEntry {
     /// What vehicles, junctions and reports call it.
     pub name: Option<String>,
-    /// What it is for. A road by default.
+    /// What it is for. By default a rail if it has a `rail` or an `edge`, and otherwise a road.
     pub kind: Option<Kind>,
     /// Whether it is a circuit. By default, it is if its ends meet.
     pub closed: Option<bool>,
@@ -119,6 +119,10 @@ pub struct TrackEntry {
     pub points: Vec<Point>,
     /// …or laid from these.
     pub pieces: Vec<PieceEntry>,
+    /// …or it runs along a road's edge, and is a rail.
+    pub edge: Option<EdgeEntry>,
+    /// How it is ground. With this, any kind of track can be.
+    pub rail: Option<RailEntry>,
     /// Patches that differ from the rest.
     pub zones: Vec<ZoneEntry>,
 
@@ -133,6 +137,11 @@ pub struct TrackEntry {
 }
 
 impl TrackEntry {
+    /// What it is for, whether or not it says so.
+    pub fn kind(&self) -> Kind {
+        self.kind.unwrap_or(if self.edge.is_some() || self.rail.is_some() { Kind::Rail } else { Kind::Road })
+    }
+
     /// Makes it `width` metres wide everywhere, whatever its points or pieces say.
     pub fn set_width(&mut self, width: f64) {
         (self.width, self.left, self.right) = (Some(width), None, None);

@@ -149,6 +149,7 @@ impl VehicleEntry {
         let start =
             self.position.map_or_else(|| self.on_track(world, route.as_ref()), |position| self.free(position))?;
         start.check(world)?;
+        start.suits(&settings, world)?;
         let driver = self.driver.unwrap_or(if self.script.is_empty() { Driver::Auto } else { Driver::Script });
         Ok(Entrant { route, ..Entrant::new(settings, start) }
             .with_script(Script::new(&self.script)?)
@@ -175,7 +176,8 @@ impl VehicleEntry {
                 (Some(name), _) => find(world, name)?,
                 (None, Some((track, _))) => track,
                 (None, None) => {
-                    let road = world.tracks.tracks().iter().position(|track| track.kind() == Kind::Road);
+                    let first = |kind| world.tracks.tracks().iter().position(|track| track.kind() == kind);
+                    let road = first(Kind::Road).or(first(Kind::Rail));
                     TrackId(road.ok_or_else(|| {
                         Error::invalid("there is no road to start on, so the vehicle needs a `position`")
                     })?)

@@ -164,10 +164,12 @@ impl Racer {
     /// Lets the driver work the controls.
     pub(super) fn drive(&mut self, tracks: &Network, dt: f64) {
         self.controls = match (self.driver, &self.race) {
-            (Driver::Auto, Some(race)) => race.drive(&self.vehicle, &self.body, tracks).unwrap_or_default(),
+            (Driver::Auto, Some(race)) => {
+                self.script.over(race.drive(&self.vehicle, &self.body, tracks).unwrap_or_default(), self.ticks, dt)
+            }
             (Driver::Player, _) => self.controls,
             (Driver::Brake, _) => Controls::default().with_brake(1.0),
-            (Driver::Script, _) => self.script.controls(self.ticks, dt),
+            (Driver::Script | Driver::Auto, _) => self.script.controls(self.ticks, dt),
             _ => Controls::default(),
         };
         self.ticks += 1;

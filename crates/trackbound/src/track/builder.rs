@@ -11,7 +11,7 @@ use super::line::Line;
 use super::narrow::narrow;
 use super::section::Profile;
 use super::table::Table;
-use super::{AutoBank, Heartline, Kind, Roll, Section, Track, Warning, Zone, corner};
+use super::{AutoBank, Heartline, Kind, Rail, Roll, Section, Track, Warning, Zone, corner};
 use crate::Error;
 use crate::curve::Curve;
 use crate::error::Allowed;
@@ -78,6 +78,7 @@ pub struct TrackBuilder<'a> {
     section: Section,
     magnet: bool,
     heartline: Heartline,
+    rail: Option<Rail>,
     marks: Vec<Mark>,
     kind: Kind,
     roll: Option<Roll>,
@@ -96,6 +97,7 @@ impl Track {
             section: Section::default(),
             magnet: false,
             heartline: Heartline::default(),
+            rail: None,
             marks: Vec::new(),
             kind: Kind::Road,
             roll: None,
@@ -126,6 +128,11 @@ impl TrackBuilder<'_> {
     /// Says where a coaster's riders sit, and which line the curve is.
     pub fn with_heartline(self, heartline: Heartline) -> Self {
         Self { heartline, ..self }
+    }
+
+    /// Lets riders grind its line, whatever its kind, and says how.
+    pub fn with_rail(self, rail: Rail) -> Self {
+        Self { rail: Some(rail), ..self }
     }
 
     /// Adds marks, in any order.
@@ -190,9 +197,12 @@ impl TrackBuilder<'_> {
             table.place(self.placement.0, self.placement.1.normalize());
         }
         let (names, (index, zoning)) = (names(&marks)?, Default::default());
-        let Self { name, kind, magnet, heartline, zones, .. } = self;
-        let (mut track, authored) =
-            (Track { name, kind, table, profile, index, zoning, names, magnet, heartline, warnings }, zones.len());
+        let Self { name, kind, magnet, heartline, rail, zones, .. } = self;
+        let rail = rail.or_else(|| (kind == Kind::Rail).then(Rail::default)).map(Box::new);
+        let (mut track, authored) = (
+            Track { name, kind, table, profile, index, zoning, names, magnet, heartline, rail, warnings },
+            zones.len(),
+        );
         track.set_zones(zones, authored)?;
         Ok(track)
     }

@@ -32,11 +32,13 @@ mod mesh;
 mod narrow;
 mod network;
 mod project;
+mod rail;
 mod roll;
 mod section;
 mod sight;
 mod stations;
 mod surface;
+mod sweep;
 mod table;
 mod warning;
 mod watch;
@@ -57,9 +59,11 @@ pub use mesh::{CoasterRails, Detail, MAX_VERTICES, Mesh};
 pub use network::{MAX_JUNCTIONS, Network, TrackId};
 pub(crate) use project::Foot;
 pub use project::Projection;
+pub use rail::{Edge, Rail, RiderUp};
 pub use roll::{AutoBank, Roll};
 pub use section::{Section, Side};
 pub use surface::{Frame, Place};
+pub(crate) use sweep::{BESIDE, Pass, Stop};
 pub use warning::Warning;
 pub use watch::{Crossing, ZoneId, ZoneWatch};
 pub use zone::{Conditions, Zone};
@@ -110,6 +114,7 @@ pub struct Track {
     kind: Kind,
     magnet: bool,
     heartline: Heartline,
+    rail: Option<Box<Rail>>,
     warnings: Vec<Warning>,
 }
 

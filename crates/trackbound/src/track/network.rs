@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::cast::Cast;
 use super::junction::{self, Overlap};
+use super::sweep::Rails;
 use super::{Impact, Junction, Kind, Projection, Track};
 use crate::Error;
 use crate::error::at_most;
@@ -21,6 +22,7 @@ pub struct TrackId(pub usize);
 pub struct Network {
     tracks: Vec<Track>,
     tree: Tree,
+    rails: Rails,
     junctions: Vec<Junction>,
     /// For each track.
     overlaps: Vec<Vec<Overlap>>,
@@ -31,7 +33,7 @@ impl Network {
     pub fn new(tracks: impl IntoIterator<Item = Track>) -> Self {
         let tracks: Vec<Track> = tracks.into_iter().collect();
         let (tree, overlaps) = (Tree::new(tracks.iter().map(Track::bounds)), vec![Vec::new(); tracks.len()]);
-        Self { tracks, tree, junctions: Vec::new(), overlaps }
+        Self { rails: Rails::new(&tracks), tracks, tree, junctions: Vec::new(), overlaps }
     }
 
     /// Adds junctions, and takes away the barriers near them that stand on the other road.
@@ -122,6 +124,10 @@ impl Network {
         let cast = Cast { origin, direction: direction.try_normalize().filter(|_| is_sound)?, radius };
         let try_track = |index: usize, reach: f64| self.tracks[index].cast(TrackId(index), &cast, reach);
         self.tree.best(reach.min(f64::MAX), |bounds| cast.span(bounds).0, try_track).map(|(_, impact)| impact)
+    }
+
+    pub(crate) fn rails(&self) -> &Rails {
+        &self.rails
     }
 
     /// The other roads that share ground with a road within `margin` metres of `distance`, each with a hint.

@@ -7,7 +7,8 @@ use crate::Error;
 use crate::error::Allowed;
 
 /// Left or right, facing the way that the track was drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
     /// Where offsets are negative.
     Left,

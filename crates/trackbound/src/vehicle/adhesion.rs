@@ -45,6 +45,12 @@ pub(super) struct Adhesion {
     velocity: Option<Vec3>,
 }
 
+impl Adhesion {
+    pub fn is_held(&self) -> bool {
+        self.held == Some(true)
+    }
+}
+
 impl Vehicle {
     /// Whether the magnet can take or keep hold of ground that is `height` below along `normal`.
     fn is_in_reach(&self, body: &Body, height: f32, normal: Vec3) -> bool {

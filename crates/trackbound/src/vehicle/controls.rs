@@ -18,7 +18,7 @@ pub struct Controls {
     pub pitch: f32,
     /// In the air, from −1 (left) to 1 (right).
     pub roll: f32,
-    /// While it hovers, from −1 (left) to 1 (right): slides sideways without turning.
+    /// While it hovers, from −1 (left) to 1 (right): slides sideways without turning. On a rail, each press hops.
     pub strafe: f32,
     /// While it hovers, from 0 to 1: drags, and turns it left.
     pub left_brake: f32,
@@ -32,6 +32,8 @@ pub struct Controls {
     pub fly: bool,
     /// Whether a vehicle that has both wheels and [thrusters](super::Thruster) is on its thrusters.
     pub hover: bool,
+    /// Whether it catches a rail where that is not [automatic](crate::grind::GrindSettings::automatic).
+    pub grind: bool,
 }
 
 /// What a game multiplies a vehicle by, for as long as it likes: an oil slick, damage, a slipstream. All are 1 by
@@ -144,6 +146,12 @@ impl Controls {
     #[must_use]
     pub const fn with_hover(self, hover: bool) -> Self {
         Self { hover, ..self }
+    }
+
+    /// Sets [`grind`](Self::grind).
+    #[must_use]
+    pub const fn with_grind(self, grind: bool) -> Self {
+        Self { grind, ..self }
     }
 
     /// Sets [`shift`](Self::shift).

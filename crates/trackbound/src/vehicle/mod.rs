@@ -37,6 +37,7 @@ mod drift;
 mod drive;
 mod feeler;
 mod floor;
+mod grinding;
 mod hold;
 mod hover;
 mod hull;
@@ -75,6 +76,7 @@ pub use start::Start;
 pub use world::{BodyId, Carrier, Event, Hit, Probe, Push, Request, Surface, Surroundings, World};
 
 use crate::Error;
+use crate::grind::Grinder;
 use crate::track::{Foot, MAX_OVERLAP, Network, Place, TrackId, ZoneId, ZoneWatch};
 
 /// What holds a vehicle up.
@@ -89,6 +91,8 @@ pub enum State {
     Air,
     /// Its wings do, or would if it were fast enough.
     Fly,
+    /// A rail does.
+    Grind,
 }
 
 impl State {
@@ -99,6 +103,7 @@ impl State {
             Self::Magnet => "magnet",
             Self::Air => "air",
             Self::Fly => "fly",
+            Self::Grind => "grind",
         }
     }
 }
@@ -132,6 +137,8 @@ pub struct Vehicle {
     flying: bool,
     hovering: bool,
     craft: hover::Craft,
+    grinder: Grinder,
+    aim: Option<grinding::Aim>,
     /// Whether it is in the air by its own jump, and how many seconds it has been off its wheels on the ground.
     leaping: bool,
     lying: f32,
@@ -173,6 +180,8 @@ impl Vehicle {
             flying: false,
             hovering: settings.wheels.is_empty(),
             craft: hover::Craft::new(&settings),
+            grinder: Grinder::new(settings.grind)?,
+            aim: None,
             leaping: false,
             lying: 0.0,
             owed: Vec3::ZERO,
@@ -207,6 +216,7 @@ impl Vehicle {
         self.corners.resize(settings.wheels.len(), wheels::Corner::default());
         self.corners.iter_mut().for_each(|corner| corner.contact = None);
         self.craft.refit(&settings);
+        self.grinder.set_settings(settings.grind)?;
         (self.settings, self.sensed.pose) = (settings, None);
         self.set_mode(&self.last.clone());
         self.keep_gear();
@@ -232,6 +242,7 @@ impl Vehicle {
     /// What holds it up.
     pub fn state(&self) -> State {
         match &self.sensed {
+            _ if self.grinder.place().is_some() => State::Grind,
             _ if self.flying => State::Fly,
             sensed if sensed.plane.is_some() => State::Magnet,
             sensed if sensed.on_ground || self.hull_quiet.is_recent() => State::Ground,
@@ -239,8 +250,14 @@ impl Vehicle {
         }
     }
 
-    /// Where its centre of mass is, if that is over a road or a gap in one.
+    /// Where its centre of mass is, if that is over a road or a gap in one, or on a rail.
     pub fn place(&self) -> Option<(TrackId, Place)> {
+        let height = self.settings.centre_of_mass.y - self.settings.feet.y;
+        let on_rail = self.grinder.place().map(|(track, distance)| (track, Place::new(distance, 0.0, height.into())));
+        on_rail.or_else(|| self.road_place())
+    }
+
+    fn road_place(&self) -> Option<(TrackId, Place)> {
         self.foot().map(|(track, foot)| (track, foot.place))
     }
 
@@ -263,7 +280,7 @@ impl Vehicle {
     ///
     /// If one has no ground in reach, it is measured from the nearest track. With no track either, it is `None`.
     pub fn ride_error(&self, body: &Body, tracks: &Network) -> Option<f32> {
-        self.mean_error(|_, height| height).or_else(|| {
+        self.grinder.place().map(|_| 0.0).or_else(|| self.mean_error(|_, height| height)).or_else(|| {
             let spot = spot::Spot::search(self.sensed.spot, tracks, body.position, f32::INFINITY)?;
             Some(self.ride_error_at(&spot, tracks.get(spot.track)?, body))
         })
@@ -293,6 +310,7 @@ impl Vehicle {
         (self.hull_quiet, self.barrier_quiet, self.boost) = Default::default();
         (self.drifting, self.leaping, self.lying, self.owed, self.adhesion, self.aloft) = Default::default();
         self.craft.forget();
+        (self.grinder, self.aim) = (self.grinder.fresh(), None);
         self.zones.teleport();
     }
 }

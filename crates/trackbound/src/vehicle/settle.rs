@@ -16,8 +16,10 @@ impl Vehicle {
             return;
         }
         self.barrier_quiet.0 += dt;
-        let before = self.place();
-        if self.hovering {
+        let before = self.road_place();
+        if self.aim.is_some() {
+            self.settle_on_rail(body, world, dt);
+        } else if self.hovering {
             self.finish_move(body);
         }
         let mut followed =
@@ -31,18 +33,18 @@ impl Vehicle {
             self.count_yaw(body, bent.unwrap_or_default());
         }
         self.restore_velocity(body, normals.map(|(_, normal)| normal));
-        if let Some((from, spot)) = followed.as_mut().filter(|(from, _)| from.above) {
+        if let Some((from, spot)) = followed.as_mut().filter(|(from, _)| from.above && self.aim.is_none()) {
             self.contain(body, spot, from, world.tracks, dt);
         }
         self.feel_blow(body);
         self.road_turn = normals.map_or(Vec3::ZERO, |(from, to)| log(arc(from, to)) / dt);
         self.sense(body, followed.map(|(_, spot)| spot), world, dt);
 
-        let lifted = self.road(world).filter(|(spot, track)| self.lift(body, spot, track));
+        let lifted = self.road(world).filter(|(spot, track)| self.aim.is_none() && self.lift(body, spot, track));
         if let Some((spot, track)) = lifted {
             self.sense(body, Some(spot.follow(track, body.position)), world, dt);
         }
-        if lifted.is_some() || world.surroundings.is_hull_down() {
+        if lifted.is_some() || (self.aim.is_none() && world.surroundings.is_hull_down()) {
             self.strike();
         }
         self.hull_quiet.0 += dt;
@@ -64,7 +66,7 @@ impl Vehicle {
     }
 
     fn cross_zones(&mut self, before: Option<(TrackId, Place)>, world: &World) {
-        let now = self.place();
+        let now = self.road_place();
         self.zones.advance(world.tracks, now, |crossing| self.events.push(Event::Zone(crossing)));
         let moved = before.zip(now).filter(|(before, now)| self.sensed.on_track && before.0 == now.0);
         let boost = moved.and_then(|((id, from), (_, to))| Some(world.tracks.get(id)?.mean_boost(from, to)));

@@ -3,9 +3,9 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::spot::Spot;
-use super::{Body, Vehicle, World};
+use super::{Body, Settings, Vehicle, World};
 use crate::Error;
-use crate::error::Allowed;
+use crate::error::{Allowed, refuse_any};
 use crate::track::{Kind, Place, Track, TrackId};
 
 const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
@@ -54,9 +54,6 @@ impl Start {
             Self::OnTrack { track, place, speed } => {
                 let track =
                     world.tracks.get(track).ok_or_else(|| Error::invalid("there is no such track").within("track"))?;
-                if track.kind() != Kind::Road {
-                    return Err(Error::invalid("this is not a road, so a car cannot start on it").within("track"));
-                }
                 track.locate(place.distance).map_err(|error| error.within("start"))?;
                 Allowed(-10_000.0..=10_000.0, "m").check("offset", place.offset)?;
                 Allowed(-10.0..=100_000.0, "m").check("drop", place.height)?;
@@ -70,21 +67,32 @@ impl Start {
             }
         }
     }
+
+    /// Refuses a start on a track that such a vehicle cannot ride.
+    pub(crate) fn suits(&self, settings: &Settings, world: &World) -> Result<(), Error> {
+        let Self::OnTrack { track, .. } = *self else { return Ok(()) };
+        let rides = |track: &Track| track.kind() == Kind::Road || (settings.grinder && track.rail().is_some());
+        refuse_any(
+            &[("track", !world.tracks.get(track).is_some_and(rides))],
+            "this is not a road, so a car cannot start on it",
+        )
+    }
 }
 
 impl Vehicle {
     /// Forgets where the vehicle was, and returns its body at `start`.
     ///
     /// # Errors
-    /// If the start fails its [check](Start::check).
+    /// If the start fails its [check](Start::check), or is on a track that it cannot ride.
     pub fn start(&mut self, start: &Start, world: &World) -> Result<Body, Error> {
-        start.check(world)?;
+        start.check(world).and(start.suits(&self.settings, world))?;
         self.forget();
         let (body, spot) = match *start {
             Start::OnTrack { track: id, place, speed } => {
                 let track = &world.tracks.tracks()[id.0];
                 let body = self.resting(id, track, place, speed);
-                (body, Some(Spot::near(id, track, body.position, track.wrap(place.distance))))
+                let spot = Spot::near(id, track, body.position, track.wrap(place.distance));
+                (body, Some(spot).filter(|_| track.kind() == Kind::Road))
             }
             Start::Free(body) => (Body { rotation: body.rotation.normalize(), ..body }, None),
         };

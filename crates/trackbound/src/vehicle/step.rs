@@ -69,6 +69,10 @@ impl Vehicle {
         self.tune(dt);
         self.set_mode(&controls);
         self.catch_up(body, world, dt);
+        if (self.settings.grinder || self.aim.is_some()) && self.grind(body, &controls, world, dt) {
+            (self.last, self.request.meets_track_mesh) = (controls, false);
+            return &self.request;
+        }
         let road = self.road(world);
 
         let gravity = if self.hovering { self.ground_gravity(world.gravity) } else { world.gravity };
@@ -106,7 +110,7 @@ impl Vehicle {
         }
 
         self.last = controls;
-        self.request.meets_track_mesh = road.is_none();
+        self.request.meets_track_mesh = road.is_none() && !self.is_near_rail(body, &controls, world, dt);
         &self.request
     }
 

@@ -219,6 +219,8 @@ pub enum Event {
         /// In seconds.
         air_time: f32,
     },
+    /// It caught a rail, went on to another, or left one.
+    Grind(crate::grind::Event),
     /// It changed gear.
     #[non_exhaustive]
     Shift {

@@ -16,6 +16,7 @@ pub use presets::PRESETS;
 
 use super::MAX_HULL_POINTS;
 use crate::error::at_most;
+use crate::grind::GrindSettings;
 use crate::setting::{Rule, Tunable, change, list, settings};
 use crate::{Error, Setting, Value};
 
@@ -75,6 +76,12 @@ settings! {
         hover / with_hover: Hover = Hover::default();
         /// How it steers on them.
         helm / with_helm: Helm = Helm::default();
+        /// Whether it catches rails.
+        grinder / with_grinder: bool = false;
+        /// The point of it that rides on a rail.
+        feet / with_feet: Vec3 = Vec3::ZERO, -100.0..=100.0, "m";
+        /// How it catches, rides and leaves them.
+        grind / with_grind: GrindSettings = GrindSettings::default();
         /// What barriers do to it.
         barriers / with_barriers: Barriers = Barriers::default();
         /// What holds it to a magnetic road.
@@ -91,10 +98,11 @@ fn four_wheels() -> Vec<Wheel> {
 }
 
 impl Settings {
-    /// The same vehicle with no drag, rolling friction or engine braking.
+    /// The same vehicle with no drag, rolling friction, engine braking or rail friction.
     #[must_use]
     pub fn lossless(mut self) -> Self {
         (self.drag_area, self.tyres.rolling_friction, self.engine.braking) = (0.0, 0.0, 0.0);
+        self.grind = self.grind.lossless();
         self
     }
 

@@ -17,6 +17,7 @@ pub const PRESETS: &[(&str, &str)] = &[
     ("plane", include_str!("../../../presets/plane.toml")),
     ("hover", include_str!("../../../presets/hover.toml")),
     ("maglev", include_str!("../../../presets/maglev.toml")),
+    ("board", include_str!("../../../presets/board.toml")),
 ];
 
 impl Settings {

@@ -1,0 +1,97 @@
+//! How a rider grinds, as plain data.
+
+use crate::setting::{Rule, Tunable, change, settings, words};
+use crate::track::Rail;
+use crate::{Error, Value};
+
+words! {
+    /// The speed that a rider has as it catches a rail.
+    pub enum Entry {
+        /// All that it had, turned along the rail.
+        #[default]
+        Whole = "whole",
+        /// The part of its velocity that was along the rail.
+        Along = "along",
+        /// The [same](GrindSettings::speed) every time.
+        Constant = "constant",
+    }
+}
+
+settings! {
+    /// How a rider catches, rides and leaves rails. A rail may [change](Rail::set) any of it for itself.
+    #[derive(Copy)]
+    pub struct GrindSettings {
+        /// How near the feet must pass to a rail.
+        reach / with_reach: f64 = 0.4, 0.0..=20.0, "m";
+        /// The greatest angle between the rider's course and the rail, seen from above. 90 catches any crossing.
+        angle / with_angle: f64 = std::f64::consts::FRAC_PI_2, 0.0..=90.0, "degrees";
+        /// Whether it catches a rail without the grind button.
+        automatic / with_automatic: bool = true;
+        /// How long the body takes to move onto the rail.
+        settle_time / with_settle_time: f64 = 0.15, 0.0..=10.0, "s";
+        /// The speed that it starts with: its `whole` speed, the part `along` the rail, or a `constant` one.
+        entry / with_entry: Entry = Entry::Whole;
+        /// That constant.
+        speed / with_speed: f64 = 10.0, 0.0..=2000.0, "m/s";
+        /// It starts no slower than this.
+        least_speed / with_least_speed: f64 = 0.0, 0.0..=2000.0, "m/s";
+        /// It never goes faster than this.
+        greatest_speed / with_greatest_speed: f64 = 2000.0, 0.0..=2000.0, "m/s";
+        /// Scales gravity along the rail.
+        gravity / with_gravity: f64 = 1.0, 0.0..=100.0, "";
+        /// The height that it loses for each metre.
+        friction / with_friction: f64 = 0.03, 0.0..=10.0, "";
+        /// The deceleration that the air gives it, over its speed squared.
+        drag / with_drag: f64 = 1e-4, 0.0..=10.0, "1/m";
+        /// What the player's full push or brake gives.
+        push / with_push: f64 = 3.0, 0.0..=1000.0, "m/s²";
+        /// It flies off a corner, or a join, that turns further than this.
+        corner / with_corner: f64 = 60.0_f64.to_radians(), 0.0..=180.0, "degrees";
+        /// What a jump adds along the rider's up.
+        jump_speed / with_jump_speed: f64 = 4.5, 0.0..=1000.0, "m/s";
+        /// How far to the side a hop finds a parallel rail.
+        hop_reach / with_hop_reach: f64 = 3.0, 0.0..=100.0, "m";
+        /// How long a hop takes.
+        hop_time / with_hop_time: f64 = 0.3, 0.0..=10.0, "s";
+        /// How long the rail that it has just left is not caught again, at the least.
+        cooldown / with_cooldown: f64 = 0.25, 0.0..=100.0, "s";
+    }
+}
+
+impl GrindSettings {
+    /// The same with no friction or drag.
+    #[must_use]
+    pub fn lossless(self) -> Self {
+        Self { friction: 0.0, drag: 0.0, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.verify(&Rule::NONE)
+    }
+
+    /// What they are on a `rail`.
+    pub(super) fn on(mut self, rail: Option<&Rail>) -> Self {
+        for (key, value) in rail.iter().flat_map(|rail| &rail.overrides) {
+            // Each was checked when it was given to the rail.
+            _ = self.assign(key, value, &Rule::NONE);
+        }
+        self
+    }
+}
+
+impl Rail {
+    /// Changes one of its riders' [`GrindSettings`], by its key, for as long as they catch or ride this rail.
+    ///
+    /// # Errors
+    /// If there is no such key, or the value is of the wrong kind or out of range.
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let (mut changed, value) = (GrindSettings::default().with_reach(self.reach), value.into());
+        change(&mut changed, key, &value, GrindSettings::check)?;
+        self.reach = changed.reach;
+        match value {
+            Value::Table(table) => self.overrides.extend(table),
+            value => self.overrides.push((key.to_owned(), value)),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! A rail in a scene.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::track::{Anchor, Edge, Rail, RiderUp, Side, Track};
+use crate::{Error, Value};
+
+/// A track's `rail`: how it is ground. [`Rail`] says more of each key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RailEntry {
+    /// Anything that the game wants to know it by.
+    pub tag: Option<String>,
+    /// Whether it is only ridden the way that it was drawn.
+    pub one_way: bool,
+    /// Which way is up on it.
+    pub up: RiderUp,
+    /// Changes to its riders' [`GrindSettings`](crate::grind::GrindSettings).
+    pub set: BTreeMap<String, Value>,
+}
+
+impl RailEntry {
+    pub(super) fn build(&self) -> Result<Rail, Error> {
+        let mut rail = Rail { tag: self.tag.clone(), one_way: self.one_way, up: self.up, ..Rail::default() };
+        rail.set("", Value::Table(self.set.clone())).map_err(|error| error.within("set"))?;
+        Ok(rail)
+    }
+}
+
+/// A track's `edge`: the edge of an earlier road that it runs along.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EdgeEntry {
+    /// The road's name.
+    pub track: String,
+    /// Which edge.
+    pub side: Side,
+    /// Whether it is on top of the barrier.
+    #[serde(default)]
+    pub barrier: bool,
+    /// The road's start by default.
+    pub from: Option<Anchor>,
+    /// Its end by default.
+    pub to: Option<Anchor>,
+}
+
+impl EdgeEntry {
+    pub(super) fn build(&self, earlier: &[Track]) -> Result<Edge, Error> {
+        let unknown = || Error::unknown("earlier track", &self.track, earlier.iter().map(Track::name)).within("track");
+        let road = earlier.iter().find(|track| track.name() == self.track).ok_or_else(unknown)?;
+        let from = road.locate(self.from.clone().unwrap_or_default()).map_err(|error| error.within("from"))?;
+        let to = road.locate(self.to.clone().unwrap_or("end".into())).map_err(|error| error.within("to"))?;
+        let lap = if road.is_closed() && to < from { road.length() } else { 0.0 };
+        road.edge_line(self.side, self.barrier, from..to + lap)
+    }
+}

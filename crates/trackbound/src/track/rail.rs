@@ -1,0 +1,108 @@
+//! What makes a track a rail to grind, and rails along a road's edges.
+
+use std::ops::Range;
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Mark, Place, Side, Track, TrackBuilder};
+use crate::curve::Spline;
+use crate::error::refuse_any;
+use crate::{Error, Value};
+
+/// Which way is up for a rider on a rail. It is always square to the rail.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RiderUp {
+    /// The rail's own, with its bank. It goes upside down in a loop.
+    #[default]
+    Rail,
+    /// As near to upright as can be.
+    Upright,
+    /// Against the force that the rider feels, so it leans into bends.
+    Lean,
+    /// What it was when the rail was caught, and then never twisting. So a pole is held from the side that it was met.
+    Keep,
+}
+
+/// How one rail is ridden.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Rail {
+    /// Anything that the game wants to know it by.
+    pub tag: Option<String>,
+    /// Whether it is only ridden the way that it was drawn.
+    pub one_way: bool,
+    /// Which way is up on it.
+    pub up: RiderUp,
+    /// What it changes in its rider's settings, and the reach among those, or 0.
+    pub(crate) overrides: Vec<(String, Value)>,
+    pub(crate) reach: f64,
+}
+
+impl Rail {
+    /// Sets the [tag](Self::tag).
+    #[must_use]
+    pub fn with_tag(self, tag: impl Into<String>) -> Self {
+        Self { tag: Some(tag.into()), ..self }
+    }
+
+    /// Makes it [one-way](Self::one_way).
+    #[must_use]
+    pub fn with_one_way(self, one_way: bool) -> Self {
+        Self { one_way, ..self }
+    }
+
+    /// Sets the rule for [up](Self::up).
+    #[must_use]
+    pub fn with_up(self, up: RiderUp) -> Self {
+        Self { up, ..self }
+    }
+}
+
+/// A line along a road's edge, with the road's own up.
+#[derive(Clone, Debug)]
+pub struct Edge {
+    line: Spline,
+    marks: Vec<Mark>,
+}
+
+impl Edge {
+    /// Starts a rail along it.
+    pub fn builder(&self) -> TrackBuilder<'_> {
+        Track::builder(&self.line).with_kind(Kind::Rail).with_marks(self.marks.iter().cloned())
+    }
+}
+
+impl Track {
+    /// How it is ground, if it can be. Every track of [`Kind::Rail`] can.
+    pub fn rail(&self) -> Option<&Rail> {
+        self.rail.as_deref()
+    }
+
+    /// The line of one edge between two distances, or with `on_barrier` that of its barrier's top. A circuit's whole
+    /// length gives a circuit.
+    ///
+    /// # Errors
+    /// If the range is empty, or off the end of an open track.
+    pub fn edge_line(&self, side: Side, on_barrier: bool, range: Range<f64>) -> Result<Edge, Error> {
+        /// It is drawn through points that are at most this far apart, in metres, and no more than this many.
+        const POINTS: (f64, f64) = (1.0, 200_000.0);
+
+        let from = self.locate(range.start).map_err(|error| error.within("from"))?;
+        let length = (self.locate(range.end).map_err(|error| error.within("to"))? - from).min(self.length());
+        refuse_any(&[("to", length < 1e-3)], "this must be further along than `from`")?;
+        let closed = self.is_closed() && length == self.length();
+        let count = (length / POINTS.0).ceil().clamp(8.0, POINTS.1) as u32;
+        let frame = |index: u32| {
+            let distance = self.wrap(from + length * f64::from(index) / f64::from(count));
+            let height = if on_barrier { self.profile.barriers[side as usize].value(distance) } else { 0.0 };
+            self.surface(Place::new(distance, side.sign() * self.edge(distance, side).0, height))
+        };
+        let frames: Vec<_> = (0..count + u32::from(!closed)).map(frame).collect();
+        let points: Vec<DVec3> = frames.iter().map(|frame| frame.position).collect();
+        let marks = frames.iter().zip(0..).map(|(frame, index)| Mark::at(index.into()).with_up(frame.up)).collect();
+        Ok(Edge { line: Spline::new(&points, closed)?, marks })
+    }
+}

@@ -1,0 +1,191 @@
+//! One index over all of a network's rails: which ones a moving point passes, and where they turn corners or meet.
+
+use glam::DVec3;
+
+use super::{Track, TrackId};
+use crate::math::{Bounds, Tree};
+
+/// A distance is on one side of a corner once it is this far from it, in metres.
+pub(crate) const BESIDE: f64 = 1e-9;
+/// A rail's end meets another rail that is within this many metres. It meets no more of them than this.
+const MEETS: (f64, usize) = (0.1, 8);
+/// A chord turns by at most this many radians, so that a straight path comes nearest to it only once.
+const MOST_TURN: f64 = 0.1;
+/// A sharper change of direction than this cosine is a corner.
+const STRAIGHT_ON: f64 = 0.999_99;
+
+/// A stretch of a rail that is nearly straight.
+#[derive(Clone, Copy, Debug)]
+struct Chord {
+    track: TrackId,
+    from: f64,
+    to: f64,
+}
+
+/// A place on a rail where a rider may not simply go on: a corner, an end, or where it meets other rails.
+#[derive(Clone, Debug)]
+pub(crate) struct Stop {
+    pub distance: f64,
+    pub others: Vec<(TrackId, f64)>,
+}
+
+/// Where a path comes nearest to a rail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pass {
+    pub track: TrackId,
+    pub distance: f64,
+    /// How much of the path is before it, from 0 to 1.
+    pub share: f64,
+    /// From the rail to the path.
+    pub gap: DVec3,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rails {
+    tree: Tree,
+    chords: Vec<Chord>,
+    /// For each track, in order.
+    stops: Vec<Vec<Stop>>,
+}
+
+/// A point's straight move.
+#[derive(Clone, Copy)]
+struct Path {
+    from: DVec3,
+    travel: DVec3,
+    per_square: f64,
+}
+
+impl Path {
+    /// The share of it that is nearest to `point`, and the gap from `point` to there.
+    fn nearest(&self, point: DVec3) -> (f64, DVec3) {
+        let share = ((point - self.from).dot(self.travel) * self.per_square).clamp(0.0, 1.0);
+        (share, self.from + self.travel * share - point)
+    }
+
+    /// Half the rate at which the squared gap grows along a rail. Where the two run side by side, a small bias makes
+    /// the earliest place the nearest.
+    fn widening(&self, track: &Track, distance: f64) -> f64 {
+        const EARLIER: f64 = 1e-9;
+
+        let (point, slope) = track.line(distance);
+        let (share, gap) = self.nearest(point);
+        let bias = if share > 0.0 { EARLIER * slope.dot(self.travel).signum() } else { 0.0 };
+        bias - gap.dot(slope)
+    }
+
+    /// The distance on a chord at which the gap is least, unless that is less still on the next.
+    fn closest(&self, track: &Track, chord: &Chord) -> Option<f64> {
+        const FOUND: f64 = 1e-7;
+
+        let ends = [chord.from + BESIDE, chord.to - BESIDE];
+        let (mut low, mut high) = ((ends[0], self.widening(track, ends[0])), (ends[1], self.widening(track, ends[1])));
+        if low.1 >= 0.0 {
+            let is_first = chord.from == 0.0 && !track.is_closed();
+            return (is_first || self.widening(track, chord.from - BESIDE) < 0.0).then_some(chord.from);
+        } else if high.1 < 0.0 {
+            return (chord.to == track.length() && !track.is_closed()).then_some(chord.to);
+        }
+        // The rate has corners and flats, so the secant takes turns with plain halving.
+        for round in 0..80 {
+            let share = if round % 2 == 0 { low.1 / (low.1 - high.1) } else { 0.5 };
+            let at = low.0 + (high.0 - low.0) * share;
+            let rate = self.widening(track, at);
+            if rate.abs() < 1e-12 || high.0 - low.0 < FOUND {
+                return Some(at);
+            }
+            *(if rate < 0.0 { &mut low } else { &mut high }) = (at, rate);
+        }
+        Some(low.0)
+    }
+}
+
+impl Rails {
+    pub fn new(tracks: &[Track]) -> Self {
+        let mut rails = Self { stops: vec![Vec::new(); tracks.len()], ..Self::default() };
+        let mut boxes = Vec::new();
+        let all = || tracks.iter().enumerate().filter_map(|(id, track)| Some((TrackId(id), track, track.rail()?)));
+        for (id, track, rail) in all() {
+            for (segment, from, to) in track.table.segments() {
+                let bend = segment.centre.bend(0.0).length().max(segment.centre.bend(to - from).length());
+                let count = (bend * (to - from) / MOST_TURN).ceil().clamp(1.0, 16.0);
+                let (length, end) =
+                    (
+                        (to - from) / count,
+                        |index: f64| if index < count { from + (to - from) * index / count } else { to },
+                    );
+                for chord in
+                    (0..count as u32).map(f64::from).map(|i| Chord { track: id, from: end(i), to: end(i + 1.0) })
+                {
+                    let bounds = Bounds::EMPTY.with(track.position(chord.from)).with(track.position(chord.to));
+                    boxes.push(bounds.padded(rail.reach + bend * length * length / 8.0));
+                    rails.chords.push(chord);
+                }
+                let [before, after] = [from - BESIDE, from + BESIDE].map(|at| track.line(at).1.normalize_or_zero());
+                if before.dot(after) < STRAIGHT_ON {
+                    rails.add_stop((id, from), None);
+                }
+            }
+        }
+        rails.tree = Tree::new(boxes);
+        for (id, track, _) in all().filter(|(_, track, _)| !track.is_closed()) {
+            [0.0, track.length()].into_iter().for_each(|end| rails.join(tracks, (id, end)));
+        }
+        for stops in &mut rails.stops {
+            stops.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+            stops.dedup_by(|later, earlier| {
+                let is_same = later.distance - earlier.distance < 1e3 * BESIDE;
+                earlier.others.extend(later.others.iter().filter(|_| is_same));
+                is_same
+            });
+        }
+        rails
+    }
+
+    fn add_stop(&mut self, (track, distance): (TrackId, f64), other: Option<(TrackId, f64)>) {
+        self.stops[track.0].push(Stop { distance, others: other.into_iter().collect() });
+    }
+
+    /// Joins an end of a rail to the rails that it meets. One that nearly meets another's end meets it there.
+    fn join(&mut self, tracks: &[Track], end: (TrackId, f64)) {
+        let (point, mut met) = (tracks[end.0.0].position(end.1), Vec::new());
+        self.sweep(tracks, point, DVec3::ZERO, MEETS.0, |pass| {
+            let is_itself = pass.track == end.0 && (pass.distance - end.1).abs() < 3.0 * MEETS.0;
+            if pass.gap.length() <= MEETS.0 && !is_itself {
+                met.push((pass.track, pass.distance));
+            }
+            met.len() < MEETS.1
+        });
+        self.add_stop(end, None);
+        for (id, distance) in met {
+            let ends = [0.0, tracks[id.0].length()].into_iter().filter(|_| !tracks[id.0].is_closed());
+            let other = (id, ends.into_iter().find(|end| (end - distance).abs() < MEETS.0).unwrap_or(distance));
+            self.add_stop(end, Some(other));
+            self.add_stop(other, Some(end));
+        }
+    }
+
+    pub fn stops(&self, track: TrackId) -> &[Stop] {
+        self.stops.get(track.0).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a rail may be within `reach` of `point`.
+    pub fn is_near(&self, point: DVec3, reach: f64) -> bool {
+        !self.tree.all(Bounds::EMPTY.with(point).padded(reach), |_| false)
+    }
+
+    /// Calls `found` where a move `from` a point comes nearest to each rail that may be within `reach`, or its own reach,
+    /// until that returns false. A move that is still closing on a rail has a share of 1.
+    #[inline]
+    pub fn sweep(&self, tracks: &[Track], from: DVec3, travel: DVec3, reach: f64, mut found: impl FnMut(Pass) -> bool) {
+        let path = Path { from, travel, per_square: 1.0 / travel.length_squared().max(1e-30) };
+        self.tree.all(Bounds::EMPTY.with(from).with(from + travel).padded(reach), |index| {
+            let chord = &self.chords[index];
+            let track = &tracks[chord.track.0];
+            path.closest(track, chord).is_none_or(|distance| {
+                let (share, gap) = path.nearest(track.position(distance));
+                found(Pass { track: chord.track, distance, share, gap })
+            })
+        });
+    }
+}
