@@ -4,6 +4,8 @@
 //! caught where the path comes nearest to it, and not where it first comes in reach: that is the same place at every
 //! tick rate. Only a rider that would never get there, because the rail ends first, is caught as soon as it is in reach.
 
+use std::iter::successors;
+
 use glam::DVec3;
 
 use super::{Entry, GrindSettings, Grinder, Rider};
@@ -80,11 +82,14 @@ fn outruns(rider: &Rider, track: &Track, pass: &Pass) -> bool {
     let course = rider.velocity.normalize_or_zero();
     let way = course.dot(track.line(pass.distance).1).signum();
     let left = left(track, pass.distance, way);
-    (WORTH_RIDING..f64::INFINITY).contains(&left) && {
-        let (end, slope) = track.line(pass.distance + way * (left - LEAST_LEFT));
-        let gap = (rider.position - end).reject_from_normalized(course);
-        gap.length() <= pass.gap.length() && gap.dot(slope) * way >= 0.0
-    }
+    // A bend may come back to the rider's line, so the gap must close all the way. It is tried at ever longer steps.
+    let mut steps = successors(Some(0.01), |&on: &f64| (on < left).then_some(2.0 * on));
+    let still_closing = |least: f64, on: f64| {
+        let (point, slope) = track.line(pass.distance + way * on.min(left - LEAST_LEFT));
+        let gap = (rider.position - point).reject_from_normalized(course);
+        (gap.length() <= least + 1e-9 && gap.dot(slope) * way >= 0.0).then_some(gap.length())
+    };
+    (WORTH_RIDING..f64::INFINITY).contains(&left) && steps.try_fold(pass.gap.length(), still_closing).is_some()
 }
 
 impl Candidate {
