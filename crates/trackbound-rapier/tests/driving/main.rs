@@ -6,6 +6,7 @@ mod barriers;
 mod collisions;
 mod control;
 mod drive;
+mod grinding;
 mod ground;
 mod helm;
 mod hover;

@@ -19,11 +19,9 @@ fn the_grip_file_is_the_default() {
 fn every_spec_sheet_is_the_same_at_every_tick_rate() {
     for (name, _) in PRESETS {
         let sheets = TICK_RATES.map(|hz| SpecSheet::measure(&preset(name), RapierHost::new, hz).unwrap());
-        assert_agree(
-            sheets.map(|sheet| sheet.zero_to_100.or((*name == "board").then_some(0.0)).unwrap()),
-            0.01,
-            &format!("{name}'s 0-100"),
-        );
+        if sheets[0].top_speed > 100.0 / 3.6 {
+            assert_agree(sheets.map(|sheet| sheet.zero_to_100.unwrap()), 0.01, &format!("{name}'s 0-100"));
+        }
         assert_agree(sheets.map(|sheet| sheet.top_speed), 0.01, &format!("{name}'s top speed"));
         assert_agree(sheets.map(|sheet| sheet.braking_distance.unwrap()), 0.01, &format!("{name}'s braking"));
         assert_agree(sheets.map(|sheet| sheet.turning_circle.unwrap()), 0.01, &format!("{name}'s circle"));

@@ -203,7 +203,8 @@ impl Riding {
 }
 
 impl Grinder {
-    /// Rides for `time` seconds. What is left of them when it leaves is spent going straight on.
+    /// Rides for `time` seconds. What is left of them when it leaves is spent going straight on, but a jump
+    /// falls from its first tick, so that it is as high at any tick rate.
     pub(super) fn ride(&mut self, rider: &Rider, tracks: &Network, mut time: f64, jumps: bool) -> Option<Grind> {
         let mut riding = self.riding.take().filter(|riding| tracks.get(riding.track).is_some())?;
         let mut release = jumps.then_some(Release::Jump);
@@ -232,8 +233,10 @@ impl Grinder {
         let mut grind = riding.propose(rider, track);
         self.riding = Some(riding);
         if let Some(cause) = release {
-            grind.velocity += grind.up * if jumps { self.settings.on(track.rail()).jump_speed } else { 0.0 };
-            grind.position += grind.velocity * time;
+            let (leap, fall) = (grind.up * self.settings.on(track.rail()).jump_speed, rider.gravity * time);
+            let (leap, fall) = if jumps { (leap, fall) } else { Default::default() };
+            grind.position += (grind.velocity + leap + 0.5 * fall) * time;
+            grind.velocity += leap + fall;
             self.leave(tracks, cause);
         }
         Some(grind)

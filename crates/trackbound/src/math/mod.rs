@@ -8,6 +8,7 @@ mod cubic;
 mod plane;
 mod real;
 pub(crate) mod rotation;
+mod thicket;
 mod tree;
 
 use std::ops::{Add, Mul};
@@ -16,6 +17,7 @@ pub(crate) use band::Band;
 pub(crate) use cubic::Cubic;
 pub(crate) use plane::Scatter;
 pub(crate) use real::Real;
+pub(crate) use thicket::Thicket;
 pub(crate) use tree::{Bounds, Tree};
 
 /// The integral of a smooth function over a short range, by four-point Gauss–Legendre quadrature.

@@ -21,6 +21,11 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The box round numbered items.
+    pub(super) fn round(items: &[(usize, Self)]) -> Self {
+        items.iter().fold(Self::EMPTY, |all, item| all.union(item.1))
+    }
+
     pub fn padded(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
@@ -38,6 +43,13 @@ impl Bounds {
     pub fn gap_squared(&self, point: DVec3) -> f64 {
         (self.min - point).max(point - self.max).max(DVec3::ZERO).length_squared()
     }
+}
+
+/// Puts first the `count` items that are lowest along the longest side of their `bounds`.
+pub(super) fn part(items: &mut [(usize, Bounds)], bounds: Bounds, count: usize) {
+    let axis = (bounds.max - bounds.min).max_position();
+    let middle = |item: &(usize, Bounds)| item.1.min[axis] + item.1.max[axis];
+    items.select_nth_unstable_by(count, |a, b| middle(a).total_cmp(&middle(b)).then(a.0.cmp(&b.0)));
 }
 
 /// Nodes in depth-first order, so that a branch's first child follows it.
@@ -69,14 +81,12 @@ impl Tree {
 
     /// Halves the items across their longest side, so the depth is the logarithm of their number.
     fn grow(&mut self, items: &mut [(usize, Bounds)]) {
-        let bounds = items.iter().fold(Bounds::EMPTY, |all, item| all.union(item.1));
+        let bounds = Bounds::round(items);
         let index = self.0.len();
         self.0.push(Node { bounds, kind: Kind::Leaf { item: items[0].0 } });
         if items.len() > 1 {
-            let axis = (bounds.max - bounds.min).max_position();
-            let middle = |item: &(usize, Bounds)| item.1.min[axis] + item.1.max[axis];
             let half = items.len() / 2;
-            items.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)).then(a.0.cmp(&b.0)));
+            part(items, bounds, half);
             self.grow(&mut items[..half]);
             self.0[index].kind = Kind::Branch { second: self.0.len() };
             self.grow(&mut items[half..]);
@@ -86,26 +96,6 @@ impl Tree {
     /// The box round everything.
     pub fn bounds(&self) -> Bounds {
         self.0.first().map_or(Bounds::EMPTY, |root| root.bounds)
-    }
-
-    /// Whether `passes` is true of every item whose box meets `bounds`. It stops at the first of which it is not.
-    #[inline]
-    pub fn all(&self, bounds: Bounds, mut passes: impl FnMut(usize) -> bool) -> bool {
-        let mut waiting = ArrayVec::<usize, { usize::BITS as usize }>::new();
-        let mut index = 0;
-        while let Some(node) = self.0.get(index) {
-            let meets = node.bounds.min.cmple(bounds.max).all() & node.bounds.max.cmpge(bounds.min).all();
-            match node.kind {
-                Kind::Branch { second } if meets => {
-                    waiting.push(second);
-                    index += 1;
-                    continue;
-                }
-                Kind::Leaf { item } if meets && !passes(item) => return false,
-                _ => index = waiting.pop().unwrap_or(usize::MAX),
-            }
-        }
-        true
     }
 
     /// What `try_item` gives for the item of least cost, if any costs no more than `limit`.

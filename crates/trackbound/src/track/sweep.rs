@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Track, TrackId};
-use crate::math::{Bounds, Tree};
+use crate::math::{Bounds, Thicket};
 
 /// A distance is on one side of a corner once it is this far from it, in metres.
 pub(crate) const BESIDE: f64 = 1e-9;
@@ -20,6 +20,33 @@ struct Chord {
     track: TrackId,
     from: f64,
     to: f64,
+    /// Its ends, and how far from the line between them it, or its own reach, may be.
+    ends: [DVec3; 2],
+    slack: f64,
+}
+
+impl Chord {
+    /// Cuts one segment of a rail into chords.
+    fn all_of(id: TrackId, track: &Track, bend: f64, [from, to]: [f64; 2]) -> impl Iterator<Item = Self> {
+        let count = (bend * (to - from) / MOST_TURN).ceil().clamp(1.0, 16.0);
+        let length = (to - from) / count;
+        let slack = track.rail().map_or(0.0, |rail| rail.reach) + bend * length * length / 8.0;
+        let end = move |index: u32| if f64::from(index) < count { from + length * f64::from(index) } else { to };
+        (0..count as u32).map(move |index| {
+            let (from, to) = (end(index), end(index + 1));
+            Self { track: id, from, to, ends: [track.position(from), track.position(to)], slack }
+        })
+    }
+
+    fn bounds(&self) -> Bounds {
+        Bounds::EMPTY.with(self.ends[0]).with(self.ends[1]).padded(self.slack)
+    }
+
+    /// A test that needs no look at the track. The box of a slanting chord is mostly empty.
+    fn may_be_near(&self, path: &Path, reach: f64) -> bool {
+        let (_, gap) = Path::new(self.ends[0], self.ends[1] - self.ends[0]).nearest(path.from + 0.5 * path.travel);
+        gap.length() <= self.slack + reach + 0.5 * path.travel.length() + BESIDE
+    }
 }
 
 /// A place on a rail where a rider may not simply go on: a corner, an end, or where it meets other rails.
@@ -42,7 +69,7 @@ pub(crate) struct Pass {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rails {
-    tree: Tree,
+    tree: Thicket,
     chords: Vec<Chord>,
     /// For each track, in order.
     stops: Vec<Vec<Stop>>,
@@ -57,6 +84,10 @@ struct Path {
 }
 
 impl Path {
+    fn new(from: DVec3, travel: DVec3) -> Self {
+        Self { from, travel, per_square: 1.0 / travel.length_squared().max(1e-30) }
+    }
+
     /// The share of it that is nearest to `point`, and the gap from `point` to there.
     fn nearest(&self, point: DVec3) -> (f64, DVec3) {
         let share = ((point - self.from).dot(self.travel) * self.per_square).clamp(0.0, 1.0);
@@ -103,32 +134,19 @@ impl Path {
 impl Rails {
     pub fn new(tracks: &[Track]) -> Self {
         let mut rails = Self { stops: vec![Vec::new(); tracks.len()], ..Self::default() };
-        let mut boxes = Vec::new();
-        let all = || tracks.iter().enumerate().filter_map(|(id, track)| Some((TrackId(id), track, track.rail()?)));
-        for (id, track, rail) in all() {
+        let all = || tracks.iter().enumerate().filter_map(|(id, track)| track.rail().map(|_| (TrackId(id), track)));
+        for (id, track) in all() {
             for (segment, from, to) in track.table.segments() {
                 let bend = segment.centre.bend(0.0).length().max(segment.centre.bend(to - from).length());
-                let count = (bend * (to - from) / MOST_TURN).ceil().clamp(1.0, 16.0);
-                let (length, end) =
-                    (
-                        (to - from) / count,
-                        |index: f64| if index < count { from + (to - from) * index / count } else { to },
-                    );
-                for chord in
-                    (0..count as u32).map(f64::from).map(|i| Chord { track: id, from: end(i), to: end(i + 1.0) })
-                {
-                    let bounds = Bounds::EMPTY.with(track.position(chord.from)).with(track.position(chord.to));
-                    boxes.push(bounds.padded(rail.reach + bend * length * length / 8.0));
-                    rails.chords.push(chord);
-                }
+                rails.chords.extend(Chord::all_of(id, track, bend, [from, to]));
                 let [before, after] = [from - BESIDE, from + BESIDE].map(|at| track.line(at).1.normalize_or_zero());
                 if before.dot(after) < STRAIGHT_ON {
                     rails.add_stop((id, from), None);
                 }
             }
         }
-        rails.tree = Tree::new(boxes);
-        for (id, track, _) in all().filter(|(_, track, _)| !track.is_closed()) {
+        rails.tree = Thicket::new(rails.chords.iter().map(Chord::bounds));
+        for (id, track) in all().filter(|(_, track)| !track.is_closed()) {
             [0.0, track.length()].into_iter().for_each(|end| rails.join(tracks, (id, end)));
         }
         for stops in &mut rails.stops {
@@ -178,11 +196,11 @@ impl Rails {
     /// until that returns false. A move that is still closing on a rail has a share of 1.
     #[inline]
     pub fn sweep(&self, tracks: &[Track], from: DVec3, travel: DVec3, reach: f64, mut found: impl FnMut(Pass) -> bool) {
-        let path = Path { from, travel, per_square: 1.0 / travel.length_squared().max(1e-30) };
+        let path = Path::new(from, travel);
         self.tree.all(Bounds::EMPTY.with(from).with(from + travel).padded(reach), |index| {
             let chord = &self.chords[index];
             let track = &tracks[chord.track.0];
-            path.closest(track, chord).is_none_or(|distance| {
+            chord.may_be_near(&path, reach).then(|| path.closest(track, chord)).flatten().is_none_or(|distance| {
                 let (share, gap) = path.nearest(track.position(distance));
                 found(Pass { track: chord.track, distance, share, gap })
             })

@@ -2,7 +2,7 @@
 
 use trackbound::glam::{DVec3, dvec3};
 use trackbound::grind::{Grinder, Rider};
-use trackbound::track::{Network, TrackId};
+use trackbound::track::{Kind, Network, Track, TrackId};
 
 use crate::park::*;
 use crate::shapes::{assert_within, saddle};
@@ -43,7 +43,8 @@ fn the_game_attaches_a_rider_that_is_out_of_reach() {
 
 #[test]
 fn the_game_sets_the_speed_reverses_and_reports_a_blockage() {
-    let changes: [(fn(&mut Grinder, &Network), f64); 5] = [
+    type Case = (fn(&mut Grinder, &Network), f64);
+    let changes: [Case; 5] = [
         (|grinder, _| grinder.set_speed(4.0), 34.0),
         (|grinder, _| grinder.set_speed(-4.0), 26.0),
         (|grinder, _| grinder.reverse(), 20.0),
@@ -78,11 +79,10 @@ fn random_play_in_a_tangle_of_rails_stays_sound() {
     for hz in TICK_RATES.into_iter().cycle().take(40) {
         let mut node = || [(3.0 * roll()).round() * 2.0, roll().round(), (3.0 * roll()).round() * 2.0];
         let bars = (0..25).map(|_| [node(), node(), node()]).filter(|[a, b, c]| a != b && b != c && a != c);
-        let bars = bars.filter_map(|corners| {
-            trackbound::track::Track::builder(&polyline(&corners)).with_kind(trackbound::track::Kind::Rail).build().ok()
-        });
-        let settings = lossless().with_corner(3.0).with_gravity(0.0).with_jump_speed(0.0);
+        let bars = bars.filter_map(|corners| Track::builder(&polyline(&corners)).with_kind(Kind::Rail).build().ok());
+        let settings = lossless().with_corner(3.0).with_jump_speed(0.0);
         let mut skater = Skater::new(bars.chain([rail(&saddle())]).collect::<Vec<_>>(), settings, hz);
+        skater.rider.gravity = DVec3::ZERO;
         for _ in 0..20 {
             let velocity = dvec3(roll(), 0.2 * roll(), roll()).normalize() * 20.0;
             let mut last = skater.launch(dvec3(roll(), 0.0, roll()) * 4.0, velocity).rider.position;

@@ -119,7 +119,7 @@ fn a_jump_adds_to_the_speed_and_may_land_on_the_same_rail() {
     for hz in TICK_RATES {
         let mut skater = Skater::new([level(90.0)], lossless(), hz);
         skater.launch([0.0; 3], [8.0, 0.0, 0.0]).run(1.0).rider.jump = true;
-        assert!(skater.tick().rider.velocity.abs_diff_eq(dvec3(8.0, lossless().jump_speed, 0.0), 1e-9));
+        assert!(skater.tick().rider.velocity.abs_diff_eq(dvec3(8.0, lossless().jump_speed - G / hz, 0.0), 1e-9));
         for _ in 0..hz as u32 {
             skater.rider.velocity.y -= G / hz;
             skater.tick();

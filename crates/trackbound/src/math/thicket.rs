@@ -1,0 +1,86 @@
+//! A wide tree of boxes, to find all of very many things that are near a place.
+//!
+//! Among thousands of things, a search's time goes on waiting for memory. With eight `f32` boxes to a node there are a
+//! third as many levels to wait for as in a [`Tree`](super::Tree), and each is tested without a branch.
+
+use super::Bounds;
+use super::tree::part;
+
+const WIDTH: usize = 8;
+
+/// The root is last.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Thicket(Vec<Node>);
+
+#[derive(Clone, Debug)]
+struct Node {
+    /// By axis, and then by child. A box that is not used is inside out.
+    min: [[f32; WIDTH]; 3],
+    max: [[f32; WIDTH]; 3],
+    /// Items if this is a leaf, and otherwise nodes.
+    children: [u32; WIDTH],
+    is_leaf: bool,
+}
+
+/// The corners of a box in `f32`, rounded outwards.
+fn corners(bounds: Bounds) -> [[f32; 3]; 2] {
+    [bounds.min.as_vec3().to_array().map(f32::next_down), bounds.max.as_vec3().to_array().map(f32::next_up)]
+}
+
+impl Thicket {
+    /// Over items that are numbered in the order of their `boxes`.
+    pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
+        let (mut thicket, mut items) = (Self::default(), boxes.into_iter().enumerate().collect::<Vec<_>>());
+        if !items.is_empty() {
+            thicket.grow(&mut items);
+        }
+        thicket
+    }
+
+    /// Adds a node whose children are all full, but for the last.
+    fn grow(&mut self, items: &mut [(usize, Bounds)]) -> usize {
+        let each = WIDTH.pow((items.len() - 1).max(1).ilog(WIDTH));
+        gather(items, each);
+        let (min, max) = ([[f32::INFINITY; WIDTH]; 3], [[f32::NEG_INFINITY; WIDTH]; 3]);
+        let mut node = Node { min, max, children: [0; WIDTH], is_leaf: each == 1 };
+        for (child, items) in items.chunks_mut(each).enumerate() {
+            let [min, max] = corners(Bounds::round(items));
+            (0..3).for_each(|axis| (node.min[axis][child], node.max[axis][child]) = (min[axis], max[axis]));
+            node.children[child] = if node.is_leaf { items[0].0 } else { self.grow(items) } as u32;
+        }
+        self.0.push(node);
+        self.0.len() - 1
+    }
+
+    /// Whether `passes` is true of every item whose box meets `bounds`. It stops at the first of which it is not.
+    #[inline]
+    pub fn all(&self, bounds: Bounds, mut passes: impl FnMut(usize) -> bool) -> bool {
+        self.0.last().is_none_or(|root| self.all_under(root, &corners(bounds), &mut passes))
+    }
+
+    fn all_under(&self, node: &Node, wanted: &[[f32; 3]; 2], passes: &mut impl FnMut(usize) -> bool) -> bool {
+        let overlaps = |axis: usize, child: usize| {
+            (node.min[axis][child] <= wanted[1][axis]) & (node.max[axis][child] >= wanted[0][axis])
+        };
+        let bit = |child: usize| u32::from(overlaps(0, child) & overlaps(1, child) & overlaps(2, child)) << child;
+        let mut met: u32 = (0..WIDTH).map(bit).sum();
+        while met != 0 {
+            let child = node.children[met.trailing_zeros() as usize] as usize;
+            if !(if node.is_leaf { passes(child) } else { self.all_under(&self.0[child], wanted, passes) }) {
+                return false;
+            }
+            met &= met - 1;
+        }
+        true
+    }
+}
+
+/// Orders the items so that those in a run of `each` are near each other.
+fn gather(items: &mut [(usize, Bounds)], each: usize) {
+    if items.len() > each {
+        let half = items.len().div_ceil(each) / 2 * each;
+        part(items, Bounds::round(items), half);
+        gather(&mut items[..half], each);
+        gather(&mut items[half..], each);
+    }
+}
