@@ -9,7 +9,7 @@ use serde::de::value::StrDeserializer;
 use trackbound::Value;
 use trackbound::race::Driver;
 use trackbound::scene::{Axis, Line};
-use trackbound::track::{Anchor, Drawn, Roll};
+use trackbound::track::{Anchor, Drawn, Kind, Roll};
 
 /// Track and vehicle physics for games: drive a track file and measure the ride.
 #[derive(Parser)]
@@ -27,6 +27,24 @@ pub enum Command {
     /// Say what is in a scene or a track file, or measure a vehicle
     #[command(allow_negative_numbers = true, args_override_self = true)]
     Info(Info),
+    /// Write a track or a scene as another kind of file
+    #[command(allow_negative_numbers = true, args_override_self = true)]
+    Convert(Convert),
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// A scene, a track file of any kind, or the name of a built-in scene
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// .toml (a scene), .csv (a table), .nl2.csv or .nl2elem (NoLimits 2), .tres or .tscn (Godot 4), .obj (lines) or .glb (meshes)
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub track: TrackFlags,
 }
 
 #[derive(Args)]
@@ -75,6 +93,12 @@ pub struct Run {
 #[derive(Args)]
 #[command(next_help_heading = "How to read the track")]
 pub struct TrackFlags {
+    /// Take only the curve of this name from the file; one * stands for any text [default: all of them]
+    #[arg(long, value_name = "NAME")]
+    pub curve: Option<String>,
+    /// What it is for [default: the file's, or what its vehicle needs]
+    #[arg(long, value_name = "road|rail|coaster", value_parser = word::<Kind>)]
+    pub kind: Option<Kind>,
     /// The road's width everywhere [default: the file's, or 12]
     #[arg(long, value_name = "M")]
     pub width: Option<f64>,
@@ -105,6 +129,9 @@ pub struct TrackFlags {
     /// What the bank is measured from [default: the file's up directions, or level]
     #[arg(long, value_name = "level|transport|up", value_parser = word::<Roll>)]
     pub roll: Option<Roll>,
+    /// Leave out the file's banks or tilts
+    #[arg(long)]
+    pub no_bank: bool,
     /// Bank the bends for this speed
     #[arg(long, value_name = "M/S")]
     pub design_speed: Option<f64>,

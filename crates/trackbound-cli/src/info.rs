@@ -134,7 +134,7 @@ pub fn info(args: &Info) -> Result<String, Failure> {
     if let Some((name, preset)) = name.and_then(|name| Some((name, Model::preset(name).ok()?))) {
         return spec::sheet(name, preset, args);
     }
-    let mut document = input::read(&args.file)?;
+    let mut document = input::read(&args.file, args.track.curve.as_deref())?;
     if let Some(settings) = document.vehicle() {
         return spec::sheet(&document.scene().name, settings.clone(), args);
     }

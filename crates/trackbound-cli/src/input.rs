@@ -4,7 +4,7 @@ use std::path::Path;
 
 use trackbound::rail::PRESET;
 use trackbound::scene::{Model, Stage, TrackEntry, VehicleEntry};
-use trackbound::track::{Kind, Roll};
+use trackbound::track::Kind;
 use trackbound::{Key, Value};
 use trackbound_io::{Document, read_vehicle};
 
@@ -17,9 +17,14 @@ use crate::spread;
 const MOST_WARNINGS: usize = 8;
 
 /// Reads a file, or else a built-in scene of that name.
-pub fn read(file: &Path) -> Result<Document, Failure> {
+pub fn read(file: &Path, curve: Option<&str>) -> Result<Document, Failure> {
     let built_in = file.to_str().filter(|_| !file.is_file()).and_then(Document::built_in);
-    Ok(built_in.map_or_else(|| Document::read(file), Ok)?)
+    Ok(match (built_in, curve) {
+        (Some(_), Some(_)) => return Err(Failure::flag("curve", "this is for a track file, and not a scene")),
+        (Some(document), None) => document,
+        (None, Some(name)) => Document::read_curves(file, name)?,
+        (None, None) => Document::read(file)?,
+    })
 }
 
 /// The file that `--vehicle` names. A bare word is a preset, unless it is none and there is such a file.
@@ -48,8 +53,9 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
         scene.vehicle.iter_mut().for_each(|entry| flagged.lay_over_vehicle(entry, flags, file.as_ref()));
         scene.vehicle.iter_mut().try_for_each(|entry| tune(entry, flags))?;
         // A bare line is whatever its rider needs.
-        if let (true, Ok(model)) = (is_bare, scene.vehicle[0].model()) {
-            scene.track[0].kind = Some(if matches!(model, Model::Train(_)) { Kind::Coaster } else { Kind::Road });
+        if let (true, Ok(model)) = (is_bare && track.kind.is_none(), scene.vehicle[0].model()) {
+            let kind = if matches!(model, Model::Train(_)) { Kind::Coaster } else { Kind::Road };
+            scene.track.iter_mut().for_each(|entry| entry.kind = Some(kind));
         }
     }
     let mut stage = document.scene().build().map_err(|error| flagged.blame(&error, document))?;
@@ -96,9 +102,9 @@ impl Flagged {
         self.set(("design_speed", "design-speed"), &mut entry.design_speed, flags.design_speed);
         self.set(("heartline", "heartline"), &mut entry.heartline, flags.heartline);
         self.set(("drawn", "drawn"), &mut entry.drawn, flags.drawn);
-        if flags.roll.is_some_and(|roll| roll != Roll::Up) {
-            entry.points.iter_mut().for_each(|point| point.up = None);
-        }
+        flags.roll.into_iter().for_each(|roll| entry.set_roll(roll));
+        self.set(("banked", "no-bank"), &mut entry.banked, flags.no_bank.then_some(false));
+        self.set(("kind", "kind"), &mut entry.kind, flags.kind);
         if flags.no_barriers {
             entry.remove_barriers();
         }

@@ -1,6 +1,7 @@
 //! The `trackbound` command: drive a track file and measure the ride.
 
 mod args;
+mod convert;
 mod failure;
 mod info;
 mod input;
@@ -22,6 +23,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
         Command::Info(args) => info::info(&args),
+        Command::Convert(args) => convert::convert(&args),
     };
     match outcome.and_then(|text| output::print(&text)) {
         Ok(()) => ExitCode::SUCCESS,

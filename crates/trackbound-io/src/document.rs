@@ -1,33 +1,50 @@
 //! A scene, with the files that it came from.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use trackbound::Key;
-use trackbound::scene::{Model, Scene, Stage, VehicleEntry};
+use trackbound::curve::MAX_POINTS;
+use trackbound::scene::{Model, Scene, Stage, TrackEntry, VehicleEntry};
 
+use crate::read::{Content, Curve, Import, Origin};
 use crate::source::Source;
-use crate::table::{self, Rows};
 use crate::{BUILT_IN, Error, scene_file, vehicle_file};
 
-/// A scene that remembers where each of its values came from. A bare track file becomes a scene of one track,
+/// A scene's track files may hold this many points between them.
+const MOST_POINTS: usize = 2 * MAX_POINTS;
+
+/// A scene that remembers where each of its values came from. A bare track file becomes a scene of its curves,
 /// and a vehicle file a scene of one vehicle with nowhere to be.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Document {
     scene: Scene,
-    /// The scene file, unless it is a bare track.
+    /// The scene file, unless it is a bare track or a vehicle.
     source: Option<Source>,
-    /// For each track, the table that its points came from.
-    tables: Vec<Option<Rows>>,
-    vehicle_files: Vec<PathBuf>,
+    /// For each track, the number of the `[[track]]` that it came from, and the file that its points did.
+    origins: Vec<(usize, Option<Origin>)>,
+    /// For each vehicle, the file that it came from.
+    pub(crate) vehicle_files: Vec<Option<PathBuf>>,
+    paths: BTreeSet<PathBuf>,
+    warnings: Vec<Error>,
 }
 
 impl Document {
-    /// Reads a scene file and the files that it names, or a track table.
+    /// Reads a scene file and the files that it names, a vehicle file, or a track file of any kind. What it is, is told
+    /// from its text.
     ///
     /// # Errors
     /// If a file cannot be read or is not well formed. Values are checked by [`build`](Self::build).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::of(Source::read(path.as_ref())?)
+        Self::of(Source::read(path.as_ref())?, None)
+    }
+
+    /// Reads only the curves of this `name` from a track file. One `*` in it stands for any text.
+    ///
+    /// # Errors
+    /// As for [reading](Self::read), or if it has no such curve, or is not a track file.
+    pub fn read_curves(path: impl AsRef<Path>, name: &str) -> Result<Self, Error> {
+        Self::of(Source::read(path.as_ref())?, Some(name))
     }
 
     /// Takes `text` as if it had been [read](Self::read) from `path`.
@@ -35,7 +52,7 @@ impl Document {
     /// # Errors
     /// As for reading.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self, Error> {
-        Self::of(Source::new(path.as_ref(), text)?)
+        Self::of(Source::new(path.as_ref(), text)?, None)
     }
 
     /// The [built-in](BUILT_IN) scene of this name.
@@ -43,76 +60,120 @@ impl Document {
         BUILT_IN.iter().find(|scene| scene.0 == name).and_then(|(name, text)| Self::parse(name, text).ok())
     }
 
-    fn of(source: Source) -> Result<Self, Error> {
-        let has_extension = source.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let starts_entry = |line: &str| {
-            ["[[track]]", "[[vehicle]]", "[[prop]]"].iter().any(|entry| line.trim_start().starts_with(entry))
-        };
-        match has_extension || source.text.lines().any(starts_entry) {
-            true if vehicle_file::is_vehicle(&source) => Self::of_vehicle(&source),
-            true => Self::of_scene(source),
-            false => Self::of_table(source),
-        }
+    fn of(source: Source, curve: Option<&str>) -> Result<Self, Error> {
+        let mut document = Self { paths: [source.path.clone()].into(), ..Self::default() };
+        document.scene.name = source.stem();
+        match Content::of(&source) {
+            Content::Toml if curve.is_none() => {
+                scene_file::check_size(&source)?;
+                if vehicle_file::is_vehicle(&source) {
+                    document.take_vehicle(&source)
+                } else {
+                    document.take_scene(source)
+                }
+            }
+            content => document.take_bare(source, content, curve),
+        }?;
+        Ok(document)
     }
 
-    fn of_vehicle(source: &Source) -> Result<Self, Error> {
-        let (mut scene, mut vehicle) = (Scene::default(), VehicleEntry::default());
-        (vehicle.name, vehicle.base) = (Some(name_of(&source.path)), Some(vehicle_file::read(source)?));
-        (scene.name, scene.vehicle) = (name_of(&source.path), vec![vehicle]);
-        Ok(Self { scene, source: None, tables: Vec::new(), vehicle_files: vec![source.path.clone()] })
+    fn take_vehicle(&mut self, source: &Source) -> Result<(), Error> {
+        let mut vehicle = VehicleEntry::default();
+        (vehicle.name, vehicle.base) = (Some(source.stem()), Some(vehicle_file::read(source)?));
+        (self.scene.vehicle, self.vehicle_files) = (vec![vehicle], vec![Some(source.path.clone())]);
+        Ok(())
+    }
+
+    fn take_bare(&mut self, source: Source, content: Content, curve: Option<&str>) -> Result<(), Error> {
+        let path = source.path.clone();
+        let mut import = Import::read(source, content)?;
+        let is_alone = import.curves.len() == 1;
+        curve.map_or(Ok(()), |name| import.choose(name)).map_err(|error| Error::of_file(&path, error))?;
+        self.warnings = import.warnings;
+        for Curve { name, mut entry, origin } in import.curves {
+            entry.name = name.filter(|_| !is_alone).or_else(|| Some(self.scene.name.clone()));
+            self.add_track(entry, 0, Some(origin));
+        }
+        Ok(())
+    }
+
+    fn add_track(&mut self, entry: TrackEntry, index: usize, origin: Option<Origin>) {
+        self.paths.extend(origin.as_ref().map(|origin| origin.source.path.clone()));
+        self.scene.track.push(entry);
+        self.origins.push((index, origin));
+    }
+
+    fn take_scene(&mut self, source: Source) -> Result<(), Error> {
+        self.scene = scene_file::read(&source)?;
+        if self.scene.name.is_empty() {
+            self.scene.name = source.stem();
+        }
+        let mut points = 0;
+        for (index, mut entry) in std::mem::take(&mut self.scene.track).into_iter().enumerate() {
+            let Some(file) = entry.file.take() else {
+                self.add_track(entry, index, None);
+                continue;
+            };
+            let blame = |key, cause: &dyn ToString| blame(&source, ("track", index, key), cause);
+            if !entry.points.is_empty() || !entry.pieces.is_empty() {
+                return Err(blame("file", &"a track takes only one of `points`, `pieces` and `file`"));
+            }
+            let named = named_file(&source, &file).map_err(|error| blame("file", &error))?;
+            self.paths.insert(named.path.clone());
+            let content = Content::of(&named);
+            let mut import = Import::read(named, content)?;
+            let is_alone = import.curves.len() == 1;
+            points += import.curves.iter().map(|curve| curve.entry.points.len()).sum::<usize>();
+            if points > MOST_POINTS {
+                return Err(blame(
+                    "file",
+                    &format!("this is past the limit of {MOST_POINTS} points in a scene's files"),
+                ));
+            }
+            let wanted = entry.curve.take();
+            wanted.as_deref().map_or(Ok(()), |name| import.choose(name)).map_err(|error| blame("curve", &error))?;
+            let is_one = import.curves.len() == 1 && wanted.as_deref().is_none_or(|name| !name.contains('*'));
+            self.warnings.append(&mut import.warnings);
+            for curve in import.curves {
+                let mut track = laid_over(entry.clone(), curve.entry);
+                track.name = match (&entry.name, curve.name) {
+                    (Some(own), Some(name)) if !is_one => Some(format!("{own}/{name}")),
+                    (own, name) => own.clone().or(name.filter(|_| !is_alone || wanted.is_some())),
+                };
+                self.add_track(track, index, Some(curve.origin));
+            }
+        }
+        self.take_vehicle_files(&source)?;
+        self.source = Some(source);
+        Ok(())
+    }
+
+    fn take_vehicle_files(&mut self, source: &Source) -> Result<(), Error> {
+        for (index, vehicle) in self.scene.vehicle.iter_mut().enumerate() {
+            let blame = |cause: &dyn ToString| blame(source, ("vehicle", index, "file"), cause);
+            if vehicle.file.is_some() && vehicle.preset.is_some() {
+                return Err(blame(&"a vehicle takes a `preset` or a `file`, but not both"));
+            }
+            let named =
+                vehicle.file.take().map(|file| named_file(source, &file)).transpose().map_err(|error| blame(&error))?;
+            if let Some(named) = &named {
+                vehicle.base = Some(vehicle_file::read(named)?);
+                vehicle.name.get_or_insert_with(|| named.stem());
+                self.paths.insert(named.path.clone());
+            }
+            self.vehicle_files.push(named.map(|named| named.path));
+        }
+        Ok(())
     }
 
     /// What it holds, if it is a vehicle file.
     pub fn vehicle(&self) -> Option<&Model> {
-        self.scene.vehicle.first().filter(|_| self.source.is_none() && self.tables.is_empty())?.base.as_ref()
+        self.scene.vehicle.first().filter(|_| self.source.is_none() && self.origins.is_empty())?.base.as_ref()
     }
 
     /// Whether it is a bare track file, with no scene to say what rides it.
     pub fn is_bare(&self) -> bool {
-        self.source.is_none() && !self.tables.is_empty()
-    }
-
-    fn of_table(source: Source) -> Result<Self, Error> {
-        let mut scene = Scene::default();
-        scene.name = name_of(&source.path);
-        let (mut track, rows) = table::read(source)?;
-        track.name = Some(scene.name.clone());
-        scene.track.push(track);
-        Ok(Self { scene, source: None, tables: vec![Some(rows)], vehicle_files: Vec::new() })
-    }
-
-    fn of_scene(source: Source) -> Result<Self, Error> {
-        let mut scene = scene_file::read(&source)?;
-        if scene.name.is_empty() {
-            scene.name = name_of(&source.path);
-        }
-        let mut tables = Vec::new();
-        for (index, track) in scene.track.iter_mut().enumerate() {
-            let Some(file) = track.file.take() else {
-                tables.push(None);
-                continue;
-            };
-            let has_line = !track.points.is_empty() || !track.pieces.is_empty();
-            let clash = has_line.then_some("a track takes only one of `points`, `pieces` and `file`");
-            let (read, rows) = table::read(named_file(&source, ("track", index), &file, clash)?)?;
-            track.points = read.points;
-            (track.closed, track.smooth) = (track.closed.or(read.closed), track.smooth.or(read.smooth));
-            (track.up, track.kind) = (track.up.or(read.up), track.kind.or(read.kind));
-            if let Some(width) = track.width {
-                track.set_width(width);
-            }
-            tables.push(Some(rows));
-        }
-        let mut vehicle_files = Vec::new();
-        for (index, vehicle) in scene.vehicle.iter_mut().enumerate() {
-            let Some(file) = vehicle.file.take() else { continue };
-            let clash = vehicle.preset.as_ref().map(|_| "a vehicle takes a `preset` or a `file`, but not both");
-            let named = named_file(&source, ("vehicle", index), &file, clash)?;
-            vehicle.base = Some(vehicle_file::read(&named)?);
-            vehicle.name.get_or_insert_with(|| name_of(&named.path));
-            vehicle_files.push(named.path);
-        }
-        Ok(Self { scene, source: Some(source), tables, vehicle_files })
+        self.source.is_none() && !self.origins.is_empty()
     }
 
     /// The scene, with every file read into it.
@@ -127,12 +188,12 @@ impl Document {
 
     /// The files that it came from.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.sources().map(|source| source.path.as_path()).chain(self.vehicle_files.iter().map(PathBuf::as_path))
+        self.paths.iter().map(PathBuf::as_path)
     }
 
     /// What was in those files and was not used.
     pub fn warnings(&self) -> impl Iterator<Item = &Error> {
-        self.tables.iter().flatten().flat_map(|rows| &rows.warnings)
+        self.warnings.iter()
     }
 
     /// [Builds](Scene::build) the scene.
@@ -145,36 +206,47 @@ impl Document {
 
     /// Finds the file and the line of an error from building the scene.
     pub fn locate(&self, error: &trackbound::Error) -> Error {
-        if let [Key::Name(list), Key::Index(track), inside @ ..] = error.path()
+        let mut path = error.path().to_vec();
+        if let [Key::Name(list), Key::Index(track), inside @ ..] = path.as_mut_slice()
             && list == "track"
-            && let Some(Some(rows)) = self.tables.get(*track)
-            && (self.source.is_none() || inside.first().is_none_or(|key| key.to_string() == "points"))
+            && let Some((entry, origin)) = self.origins.get(*track)
         {
-            return rows.locate(inside, error.cause());
+            let is_in_points = self.source.is_none() || inside.first().is_none_or(|key| key.to_string() == "points");
+            if let Some(origin) = origin.as_ref().filter(|_| is_in_points) {
+                return origin.locate(inside, error.cause());
+            }
+            *track = *entry;
         }
         match &self.source {
-            Some(source) => source.error(scene_file::span_of(source, error.path()), error),
+            Some(source) => source.error(scene_file::span_of(source, &path), error),
             None => Error::of_file(self.paths().next().unwrap_or(Path::new("")), error),
         }
     }
-
-    fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.source.iter().chain(self.tables.iter().flatten().map(|rows| &rows.source))
-    }
 }
 
-/// Reads the `file` that an entry of a scene names, unless the entry has a `clash`.
-fn named_file(scene: &Source, (list, index): (&str, usize), file: &str, clash: Option<&str>) -> Result<Source, Error> {
-    let key = [Key::Name(list.into()), Key::Index(index), Key::Name("file".into())];
-    let blame = |cause: &dyn ToString| scene.error(scene_file::span_of(scene, &key), cause.to_string());
-    if let Some(cause) = clash {
-        return Err(blame(&cause));
-    }
-    // A scene that was written on Windows still finds its files.
+/// A scene's `entry` with the points that were `read` for it. What it says wins over what their file does.
+fn laid_over(mut entry: TrackEntry, read: TrackEntry) -> TrackEntry {
+    let (roll, width) = (entry.roll, entry.width);
+    (entry.closed, entry.smooth) = (entry.closed.or(read.closed), entry.smooth.or(read.smooth));
+    (entry.up, entry.roll, entry.points) = (entry.up.or(read.up), read.roll, read.points);
+    entry.kind = entry.kind.or(read.kind.filter(|_| entry.rail.is_none()));
+    roll.into_iter().for_each(|roll| entry.set_roll(roll));
+    width.into_iter().for_each(|width| entry.set_width(width));
+    entry
+}
+
+/// An error at a key of one of a scene's entries.
+fn blame(scene: &Source, (list, index, key): (&str, usize, &str), cause: &dyn ToString) -> Error {
+    let path = [Key::Name(list.into()), Key::Index(index), Key::Name(key.into())];
+    scene.error(scene_file::span_of(scene, &path), cause.to_string())
+}
+
+/// A scene that was written on Windows still finds its files. It cannot name a pipe or a device, which might never end.
+fn named_file(scene: &Source, file: &str) -> Result<Source, Error> {
     let path = scene.path.with_file_name("").join(file.replace('\\', "/"));
-    Source::read(&path).map_err(|error| if error.line().is_none() { blame(&error) } else { error })
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    if path.exists() && !path.is_file() {
+        Err(Error::of_file(&path, "this is not a file"))
+    } else {
+        Source::read(&path)
+    }
 }

@@ -1,4 +1,4 @@
-//! Reads Trackbound's scene files, vehicle files and track tables.
+//! Reads and writes Trackbound's scenes, and tracks from Godot, Blender, NoLimits 2 and spreadsheets.
 //!
 //! A [`Document`] is a scene that remembers where each of its values came from, so that an error names the file, the
 //! line and the cause:
@@ -13,16 +13,20 @@
 //! assert_eq!(error.line(), Some(3));
 //! # Ok::<(), trackbound_io::Error>(())
 //! ```
+//!
+//! A [`Format`] writes tracks, an [`Animation`] writes a run, and an [`Output`] puts either on the disk whole.
 
 mod built_in;
 mod document;
 mod error;
+mod read;
 mod scene_file;
 mod source;
-mod table;
 mod vehicle_file;
+mod write;
 
 pub use built_in::BUILT_IN;
 pub use document::Document;
 pub use error::Error;
 pub use vehicle_file::read_vehicle;
+pub use write::{Animation, Format, Output, describe_line};

@@ -18,6 +18,16 @@ pub(crate) fn located(source: &Source, error: &toml::de::Error) -> Error {
     source.error(error.span().unwrap_or(0..0), in_our_words(error.message()))
 }
 
+/// TOML takes much longer to read than a table, and more memory.
+pub(crate) fn check_size(source: &Source) -> Result<(), Error> {
+    source.at_most(
+        0,
+        64,
+        "MB for a scene or a vehicle; put long lines in a `file`",
+        source.text.len().div_ceil(1 << 20),
+    )
+}
+
 pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
     let located = |error| located(source, &error);
     let table = DeTable::parse(&source.text).map_err(located)?;

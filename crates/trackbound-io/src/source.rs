@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use trackbound::Cause;
 
 use crate::Error;
 use crate::error::Excerpt;
@@ -25,9 +26,10 @@ pub(crate) struct Source {
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let unreadable = |cause| Error::of_file(path, format!("cannot read the file: {cause}"));
-        let (mut bytes, most) = (Vec::new(), MOST_MEGABYTES << 20);
-        File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
-        if bytes.len() as u64 > most {
+        let (mut bytes, most, file) = (Vec::new(), MOST_MEGABYTES << 20, File::open(path).map_err(unreadable)?);
+        // A pipe or a device does not know its size.
+        let is_large = file.metadata().map_err(unreadable)?.len() > most;
+        if is_large || file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > most {
             return Err(Error::of_file(path, format!("the file is past the limit of {MOST_MEGABYTES} MB")));
         }
         Self::new(path, &decode(&bytes))
@@ -36,13 +38,37 @@ impl Source {
     pub fn new(path: &Path, text: &str) -> Result<Self, Error> {
         // DOS ends a file with Ctrl-Z, and some programs pad one with zeros.
         let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-        let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+        let text = match text.contains('\r') {
+            true => text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.to_owned(),
+        };
         let source = Self { path: path.to_owned(), text };
         match source.text.find('\0') {
-            Some(at) => Err(Error { excerpt: None, ..source.error(at..at, "this is not a text file") }),
+            Some(_) => Err(Error::of_file(path, format!("this is not a text file{}", cure(&source.extension())))),
             None if source.text.trim().is_empty() => Err(source.error(0..0, "the file is empty")),
             None => Ok(source),
         }
+    }
+
+    /// The file's name, without its folder and its extension.
+    pub fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// In lower case.
+    pub fn extension(&self) -> String {
+        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// Each line from a byte on, with the byte at which it starts.
+    pub fn lines(&self, from: usize) -> impl Iterator<Item = (usize, &str)> {
+        let lines = self.text[from..].split('\n');
+        lines.scan(from, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
+    }
+
+    /// Refuses a `count` of `what` that is past a `limit`, and blames the line at byte `start`.
+    pub fn at_most(&self, start: usize, limit: usize, what: &'static str, count: usize) -> Result<(), Error> {
+        if count > limit { Err(self.error_in_line(start, Cause::TooLarge { what, limit })) } else { Ok(()) }
     }
 
     /// An error at these bytes of the text.
@@ -64,6 +90,17 @@ impl Source {
     /// An error at the whole of the line that starts at byte `start`.
     pub fn error_in_line(&self, start: usize, cause: impl ToString) -> Error {
         self.error(start..self.text.len(), cause)
+    }
+}
+
+/// What to do with a binary file that holds a track.
+fn cure(extension: &str) -> &'static str {
+    match extension {
+        "xlsx" | "xls" | "ods" | "numbers" => "; save the sheet as CSV",
+        "res" | "scn" => "; save it from Godot as .tres or .tscn",
+        "blend" | "glb" | "fbx" => "; export the curve as OBJ",
+        "nl2park" => "; export the track from NoLimits 2 as a spline or an element",
+        _ => "",
     }
 }
 

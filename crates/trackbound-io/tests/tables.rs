@@ -7,7 +7,7 @@ use trackbound::glam::dvec3;
 use trackbound::track::Track;
 use trackbound_io::{Document, Error};
 
-const HILL: &str = "x,y,z,bank,width\n0,0,0,0,8\n0.5,5.25,-50,20,10\n0,0,-100,0,8\n";
+const HILL: &str = include_str!("files/hill.csv");
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Track, Error> {
     let folder = tempfile::tempdir().unwrap();
@@ -42,6 +42,9 @@ fn every_way_of_saving_a_table_reads_the_same() {
         HILL.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect(),
         HILL.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n").collect(),
         HILL.lines().map(|line| format!("note,{line}\n")).collect(),
+        HILL.lines()
+            .map(|line| format!("\"{}\"\n", line.replace(',', "\";\"").replace('.', ",").replace(';', ",")))
+            .collect(),
         format!("\u{feff}{HILL}"),
         format!("A hill\n# {HILL}# the end\n"),
     ];
@@ -57,7 +60,10 @@ fn every_way_of_saving_a_table_reads_the_same() {
 fn a_fault_is_blamed_on_its_line() {
     let faults = [
         ("", 1, "empty"),
-        ("0,0,0\n1,1,1\n", 1, "no header"),
+        ("0,0,0,8\n1,1,1,8\n", 1, "what these 4 columns are"),
+        ("east,north,height\n0,0,0\n1,1,1\n", 1, "not the names"),
+        ("0,0,0\n1,1\n", 2, "the first row has 3"),
+        ("hello\n", 1, "no header"),
         ("x,y\n0,0\n", 1, "no column `z`"),
         ("x,y,z\n", 1, "no rows"),
         ("x,y,z,x\n0,0,0,0\n", 1, "two columns"),
@@ -100,4 +106,40 @@ fn a_surveyed_circuit_is_closed_turned_y_up_and_smoothed_within_its_error() {
         let to_the_left = -track.curvature(place.distance).dot(track.frame(place.distance).right);
         assert!((to_the_left - 0.01).abs() < 0.001, "a curvature of {to_the_left}");
     }
+}
+
+#[test]
+fn a_table_of_three_or_thirteen_columns_needs_no_header() {
+    let (plain, spline) = ("x,y,z\n0,0,0\n0.5,5.25,-50\n0,0,-100\n", include_str!("files/spline.csv"));
+    for headed in
+        [plain.to_owned(), plain.replace(',', ";").replace('.', ","), plain.replace(',', " "), spline.to_owned()]
+    {
+        let rows = headed.split_once('\n').unwrap().1;
+        for bare in [rows.to_owned(), format!("Hill\n\n{rows}")] {
+            assert_eq!(read(&bare).unwrap().frame(3.0), read(&headed).unwrap().frame(3.0), "{bare}");
+        }
+    }
+    assert_eq!(read(spline.replace("Pos", "Pos ")).unwrap().frame(3.0), read(spline).unwrap().frame(3.0));
+}
+
+/// Each is a circle of radius 100 m, 3 m up and 10 m wide, whose left side is low by 10°.
+#[test]
+fn the_banked_kinds_of_circuit_table_agree() {
+    for text in [include_str!("files/survey.csv"), include_str!("files/ribbon.csv"), include_str!("files/edges.csv")] {
+        let document = Document::parse("track.csv", text).unwrap();
+        let stage = document.build().unwrap();
+        let (track, frame) = (&stage.tracks.tracks()[0], stage.tracks.tracks()[0].frame(157.0));
+        assert!(
+            track.is_closed()
+                && (track.length() / (TAU * 100.0) - 1.0).abs() < 0.003
+                && document.warnings().count() == 0
+        );
+        assert!(frame.position.abs_diff_eq(dvec3(0.0, 3.0, -100.0), 0.5), "{frame:?}");
+        assert!(
+            (frame.right.y.asin().to_degrees() - 10.0).abs() < 0.2
+                && (track.section(157.0).width() - 10.0).abs() < 0.01
+        );
+    }
+    let swapped = include_str!("files/edges.csv").replace("right", "_").replace("left", "right").replace("__", "left_");
+    assert!(read(swapped).unwrap_err().cause().contains("swapped"));
 }

@@ -24,7 +24,7 @@ type Sim = Simulation<RapierHost>;
 const FAR: f32 = 10_000.0;
 
 pub fn run(args: &Run) -> Result<String, Failure> {
-    let mut document = input::read(&args.file)?;
+    let mut document = input::read(&args.file, args.track.curve.as_deref())?;
     let stage = input::build(&mut document, &args.track, Some(&args.vehicle))?;
     // All else that a simulation can refuse, building the scene has checked.
     let mut sim =
@@ -33,11 +33,9 @@ pub fn run(args: &Run) -> Result<String, Failure> {
         output::warn("a vehicle starts over 10 km from the origin, where positions are coarse; move the track nearer");
     }
 
-    let mut telemetry = args
-        .telemetry
-        .as_deref()
-        .map(|path| Telemetry::create(path, &sim, document.paths().chain(input::vehicle_file(&args.vehicle))))
-        .transpose()?;
+    let mut outputs = output::Outputs::beside(document.paths().chain(input::vehicle_file(&args.vehicle)));
+    let mut telemetry =
+        args.telemetry.as_deref().map(|path| Telemetry::new(outputs.create(path)?, &sim)).transpose()?;
     let mut finish = Finish::new(args, &sim);
     let capacity = sim.ride().capacity(sim.tracks());
     let mut lap_times = vec![Vec::new(); sim.racers().len() + sim.ride().trains().len()];
@@ -61,7 +59,7 @@ pub fn run(args: &Run) -> Result<String, Failure> {
         }
     }
     progress.bar.finish_and_clear();
-    telemetry.map_or(Ok(()), Telemetry::close)?;
+    telemetry.map_or(Ok(()), Telemetry::finish)?;
 
     let report = summary::Report::new(&document.scene().name, &sim, &finish, lap_times, capacity);
     Ok(if args.json { serde_json::json!(report).to_string() } else { report.describe() })

@@ -1,11 +1,10 @@
 //! A row for each vehicle at each tick.
 
-use std::fs::File;
 use std::io;
-use std::path::Path;
 
 use trackbound::GForce;
 use trackbound::vehicle::State;
+use trackbound_io::Output;
 
 use super::Sim;
 use crate::failure::Failure;
@@ -16,27 +15,20 @@ const HEADER: &str = "time,vehicle,x,y,z,qx,qy,qz,qw,speed,distance,offset,heigh
 const OF_TRAINS: [&str; 3] = ["velocity", "acceleration", "track"];
 const OF_A_CAR: [&str; 3] = ["g_vertical", "g_lateral", "g_longitudinal"];
 
-pub struct Telemetry<'a> {
-    path: &'a Path,
-    writer: csv::Writer<File>,
+pub struct Telemetry {
+    writer: csv::Writer<Output>,
     /// The cars of the longest train.
     cars: usize,
 }
 
-impl<'a> Telemetry<'a> {
-    /// Starts the file, unless it is one of the `inputs`.
-    pub fn create(path: &'a Path, sim: &Sim, mut inputs: impl Iterator<Item = &'a Path>) -> Result<Self, Failure> {
-        let is_same = |input: &Path| path.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
-        if inputs.any(is_same) {
-            return Err(Failure::flag("telemetry", format!("{} is an input, and would be lost", path.display())));
-        }
-        let file = File::create(path).map_err(|cause| failure(path, cause))?;
-        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(file);
+impl Telemetry {
+    pub fn new(output: Output, sim: &Sim) -> Result<Self, Failure> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(output);
         let cars = sim.ride().trains().iter().map(|train| train.settings().cars as usize).max().unwrap_or(0);
         let of_cars = (1..=cars).flat_map(|car| OF_A_CAR.map(|name| format!("car{car}_{name}")));
         let names = HEADER.split(',').chain(OF_TRAINS.into_iter().filter(|_| cars > 0));
-        writer.write_record(names.map(str::to_owned).chain(of_cars)).map_err(|cause| failure(path, cause))?;
-        Ok(Self { path, writer, cars })
+        writer.write_record(names.map(str::to_owned).chain(of_cars)).map_err(|cause| failure(&writer, cause))?;
+        Ok(Self { writer, cars })
     }
 
     /// Numbers get the fewest digits that read back exactly. In a world with no track, a place is left blank.
@@ -62,7 +54,7 @@ impl<'a> Telemetry<'a> {
                 on_rail.or_else(|| surfaces().find_map(|surface| sim.tag(surface))).map(as_text),
                 vec![""; if self.cars > 0 { OF_TRAINS.len() + OF_A_CAR.len() * self.cars } else { 0 }],
             );
-            self.writer.serialize(row).map_err(|cause| failure(self.path, cause))?;
+            self.writer.serialize(row).map_err(|cause| failure(&self.writer, cause))?;
         }
         self.write_trains(sim)
     }
@@ -83,13 +75,19 @@ impl<'a> Telemetry<'a> {
                 ((frame.forward * speed).to_array(), [""; 9]),
                 (speed, train.acceleration(), as_text(track.name()), cars),
             );
-            self.writer.serialize(row).map_err(|cause| failure(self.path, cause))?;
+            self.writer.serialize(row).map_err(|cause| failure(&self.writer, cause))?;
         }
         Ok(())
     }
 
-    pub fn close(mut self) -> Result<(), Failure> {
-        self.writer.flush().map_err(|cause| failure(self.path, cause))
+    pub fn finish(self) -> Result<(), Failure> {
+        match self.writer.into_inner() {
+            Ok(output) => Ok(output.finish(&[])?),
+            Err(error) => {
+                let cause = io::Error::other(error.error().to_string());
+                Err(failure(&error.into_inner(), cause))
+            }
+        }
     }
 }
 
@@ -98,6 +96,6 @@ fn as_text(word: &str) -> String {
     format!("{}{word}", if word.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" })
 }
 
-fn failure(path: &Path, cause: impl Into<io::Error>) -> Failure {
-    Failure::Write { path: path.to_owned(), cause: cause.into() }
+fn failure(writer: &csv::Writer<Output>, cause: impl Into<io::Error>) -> Failure {
+    writer.get_ref().failure(&cause.into()).into()
 }

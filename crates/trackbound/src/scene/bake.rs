@@ -36,6 +36,7 @@ impl TrackEntry {
         earlier: &[Track],
     ) -> Result<(Track, Vec<Junction>), Error> {
         Allowed(1e-6..=1e6, "").check_all("scale", self.scale)?;
+        refuse_any(&[("curve", self.curve.is_some() && self.file.is_none())], "this needs a `file` to be found in")?;
         let find = |link: &Option<Link>, key| {
             link.as_ref().map(|link| link.find(earlier).map_err(|error| error.within(key))).transpose()
         };
@@ -141,6 +142,7 @@ impl Baker<'_> {
             ("degree", entry.degree.is_some()),
             ("knots", entry.knots.is_some()),
             ("smooth", entry.smooth.is_some()),
+            ("banked", entry.banked.is_some()),
             ("up", entry.up == Some(Axis::Z)),
         ];
         refuse_any(&for_points, "this is for `points`, and the track is laid from `pieces`")?;
@@ -220,7 +222,8 @@ impl Baker<'_> {
                 refuse_any(misfit.map(|(_, key)| (key, true)).as_slice(), "this kind of line has no use for this")?;
                 let is_ignored = point.up.is_some() && entry.roll.is_some_and(|roll| roll != Roll::Up);
                 refuse_any(&[("up", is_ignored)], "this is only used if `roll` is \"up\"")?;
-                let mark = Mark::default().with_bank(point.bank.unwrap_or(0.0).to_radians());
+                let mark = Mark::default()
+                    .with_bank(point.bank.filter(|_| entry.banked != Some(false)).unwrap_or(0.0).to_radians());
                 let mark = mark.with_section(self.section(point.across(), self.section)?);
                 let mark = Mark { up: point.up.map(|up| axis.to_y_up(up)), name: point.name.clone(), ..mark };
                 mark.check(0)?;

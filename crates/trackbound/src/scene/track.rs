@@ -84,6 +84,8 @@ pub struct TrackEntry {
 
     /// What the bank is measured from. The points' `up` by default, if any has one, and otherwise the horizon.
     pub roll: Option<Roll>,
+    /// Whether its points' banks, or its file's tilts, are used. They are by default.
+    pub banked: Option<bool>,
     /// Banks the bends for this speed, in m/s.
     pub design_speed: Option<f64>,
     /// The most that the design speed banks a bend, in degrees. 80 by default.
@@ -115,6 +117,8 @@ pub struct TrackEntry {
 
     /// A file that holds the points. `trackbound-io` reads it into [`points`](Self::points).
     pub file: Option<String>,
+    /// The name of a curve in that file, in which one `*` stands for any text. Each curve that is chosen is a track.
+    pub curve: Option<String>,
     /// The line is drawn by these…
     pub points: Vec<Point>,
     /// …or laid from these.
@@ -147,6 +151,12 @@ impl TrackEntry {
         (self.width, self.left, self.right) = (Some(width), None, None);
         self.points.iter_mut().for_each(|point| (point.width, point.left, point.right) = (None, None, None));
         self.pieces.iter_mut().for_each(|piece| (piece.width, piece.left, piece.right) = (None, None, None));
+    }
+
+    /// Measures its bank from this, whatever up directions its points have.
+    pub fn set_roll(&mut self, roll: Roll) {
+        self.roll = Some(roll);
+        self.points.iter_mut().filter(|_| roll != Roll::Up).for_each(|point| point.up = None);
     }
 
     /// Takes away its barriers everywhere, whatever its points, pieces or zones say.

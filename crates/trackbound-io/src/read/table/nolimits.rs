@@ -9,7 +9,8 @@ use crate::Error;
 
 pub(super) const LAYOUT: Layout = Layout {
     required: &["posx", "posy", "posz", "upx", "upy", "upz"],
-    optional: &["no_", "no", "frontx", "fronty", "frontz", "leftx", "lefty", "leftz"],
+    optional: &["frontx", "fronty", "frontz"],
+    spare: &["no_", "no", "leftx", "lefty", "leftz", "left_x", "left_y", "left_z"],
 };
 
 /// Rows are often 5 cm apart with six decimals, so curvature from neighbours is mostly rounding. A smooth line is

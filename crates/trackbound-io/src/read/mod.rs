@@ -1,0 +1,165 @@
+//! Tracks from other programs' files.
+
+mod bezier;
+mod godot;
+mod nl2elem;
+mod obj;
+mod table;
+
+use std::sync::Arc;
+
+use trackbound::curve::MAX_POINTS;
+use trackbound::scene::TrackEntry;
+use trackbound::{Cause, Key};
+
+use crate::Error;
+use crate::source::Source;
+
+pub(crate) use godot::first_up;
+
+/// The most curves in one file.
+const MOST_CURVES: usize = 20_000;
+/// A file's kind is told from this many of its first lines.
+const TELLING_LINES: usize = 1000;
+
+/// What a file's text holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// A scene or a vehicle.
+    Toml,
+    Table,
+    Element,
+    Godot,
+    Obj,
+}
+
+impl Content {
+    /// By the text where that is plain, and otherwise by the extension.
+    pub fn of(source: &Source) -> Self {
+        let lines = || source.text.lines().map(str::trim_start);
+        let first = lines().find(|line| !line.is_empty() && !line.starts_with([';', '#'])).unwrap_or_default();
+        let is_entry = |line: &str| ["[[track]]", "[[vehicle]]", "[[prop]]"].iter().any(|of| line.starts_with(of));
+        match source.extension().as_str() {
+            _ if first.starts_with("[gd_scene") || first.starts_with("[gd_resource") => Self::Godot,
+            _ if first.starts_with("<?xml") || first.starts_with("<root") => Self::Element,
+            _ if lines().take(TELLING_LINES).any(is_entry) => Self::Toml,
+            _ if lines().take(TELLING_LINES).any(obj::is_vertex) => Self::Obj,
+            "toml" if source.text.contains(['=', '[']) || !first.contains([',', ';', '\t']) => Self::Toml,
+            "tres" | "tscn" => Self::Godot,
+            "nl2elem" => Self::Element,
+            "obj" if !first.contains([',', ';']) => Self::Obj,
+            _ => Self::Table,
+        }
+    }
+}
+
+/// One line from a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Curve {
+    pub name: Option<String>,
+    pub entry: TrackEntry,
+    pub origin: Origin,
+}
+
+/// Where each point of a track came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub source: Arc<Source>,
+    /// The byte at which the curve starts, and that of each point if they have lines of their own.
+    header: usize,
+    starts: Vec<usize>,
+}
+
+impl Origin {
+    fn new(source: &Arc<Source>, header: usize, starts: Vec<usize>) -> Self {
+        Self { source: source.clone(), header, starts }
+    }
+
+    /// Finds the line of an error at `path` inside the track.
+    pub fn locate(&self, path: &[Key], cause: &Cause) -> Error {
+        let (start, field) = match path {
+            [_, Key::Index(point), field @ ..] => (self.starts.get(*point), field.last()),
+            _ => (None, path.last().filter(|key| key.to_string() != "points")),
+        };
+        let field = field.map(Key::to_string).filter(|field| field != "at").map(|field| field + ": ");
+        self.source.error_in_line(*start.unwrap_or(&self.header), format!("{}{cause}", field.unwrap_or_default()))
+    }
+}
+
+/// All that is taken from one file.
+#[derive(Default)]
+pub(crate) struct Import {
+    pub curves: Vec<Curve>,
+    /// What was in it and was not used.
+    pub warnings: Vec<Error>,
+    points: usize,
+}
+
+impl Import {
+    /// Reads a track file. It has at least one curve, and if it has more, each has a name of its own.
+    pub fn read(source: Source, content: Content) -> Result<Self, Error> {
+        let (source, mut import) = (Arc::new(source), Self::default());
+        match content {
+            Content::Toml => Err(source.error_in_line(0, "this is a scene or a vehicle, and not a track file")),
+            Content::Table => table::read(&source, &mut import),
+            Content::Element => nl2elem::read(&source, &mut import),
+            Content::Godot => godot::read(&source, &mut import),
+            Content::Obj => obj::read(&source, &mut import),
+        }?;
+        if import.curves.len() > 1 {
+            import.name_apart();
+        }
+        Ok(import)
+    }
+
+    fn add(&mut self, name: Option<String>, entry: TrackEntry, origin: Origin) -> Result<(), Error> {
+        self.points += entry.points.len();
+        origin.source.at_most(origin.header, MAX_POINTS, "points", self.points)?;
+        origin.source.at_most(origin.header, MOST_CURVES, "curves", self.curves.len() + 1)?;
+        self.curves.push(Curve { name: name.filter(|name| !name.trim().is_empty()), entry, origin });
+        Ok(())
+    }
+
+    /// An error is made only if there is room for it, since finding its line takes time.
+    fn warn(&mut self, warning: impl FnOnce() -> Error) {
+        const MOST_WARNINGS: usize = 20;
+
+        self.warnings.extend((self.warnings.len() < MOST_WARNINGS).then(warning));
+    }
+
+    /// Numbers the later curves of one name.
+    fn name_apart(&mut self) {
+        let mut taken = std::collections::BTreeMap::<String, usize>::new();
+        for curve in &mut self.curves {
+            let mut name = curve.name.take().unwrap_or_else(|| "curve".to_owned());
+            while let Some(count) = taken.get_mut(&name) {
+                *count += 1;
+                name = format!("{name} {count}");
+            }
+            taken.insert(name.clone(), 1);
+            curve.name = Some(name);
+        }
+    }
+
+    /// Keeps the curves of this name, in which one `*` stands for any text.
+    pub fn choose(&mut self, wanted: &str) -> Result<(), trackbound::Error> {
+        let fits = |name: &str| match wanted.split_once('*').filter(|_| name != wanted) {
+            Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+            None => name == wanted,
+        };
+        let is_wanted = |curve: &Curve| fits(curve.name.as_deref().unwrap_or(&curve.origin.source.stem()));
+        if !self.curves.iter().any(is_wanted) {
+            let names = self.curves.iter().filter_map(|curve| curve.name.as_deref());
+            return Err(trackbound::Error::unknown("curve", wanted, names));
+        }
+        self.curves.retain(is_wanted);
+        Ok(())
+    }
+}
+
+/// A finite number, or why the `text` is not one.
+fn number(text: &str) -> Result<f64, String> {
+    let shown = || text.trim().chars().take(40).collect::<String>();
+    let number: f64 = text.trim().parse().map_err(|_| format!("{:?} is not a number", shown()))?;
+    if number.is_finite() { Ok(number) } else { Err(format!("{} is not a finite number", shown())) }
+}

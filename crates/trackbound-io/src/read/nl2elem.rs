@@ -1,0 +1,165 @@
+//! NoLimits 2's element: B-spline control points, and rolls at fractions of the line's length.
+
+use std::sync::Arc;
+
+use quick_xml::Reader;
+use quick_xml::events::Event;
+use trackbound::curve::{Curve, MAX_POINTS, Nurbs};
+use trackbound::glam::{DVec3, dvec3};
+use trackbound::scene::{Point, TrackEntry};
+use trackbound::track::Kind;
+
+use super::bezier::Span;
+use super::{Import, Origin, number};
+use crate::Error;
+use crate::source::Source;
+
+/// The deepest that tags may nest.
+const MOST_DEPTH: usize = 64;
+/// Ends that are this near, in metres, make a circuit; and a roll that is this near a point is put on it.
+const NEAR: f64 = 0.002;
+/// The tags of a vertex or a roll that are read.
+const FIELDS: [&str; 8] = ["x", "y", "z", "ux", "uy", "uz", "coord", "strict"];
+
+/// A `vertex` or a `roll`.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The byte at which it starts.
+    start: usize,
+    /// The position, or the up.
+    vector: DVec3,
+    /// For a vertex, 1 if it is strict. For a roll, its share of the way along.
+    mark: f64,
+}
+
+pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Error> {
+    let (vertices, mut rolls) = entries(source)?;
+    if vertices.len() < 2 {
+        let cause = format!("an element needs at least 2 <vertex> tags, and this has {}", vertices.len());
+        return Err(source.error_in_line(vertices.first().map_or(0, |vertex| vertex.start), cause));
+    }
+    rolls.sort_by(|a, b| a.mark.total_cmp(&b.mark));
+    let (points, starts) = lay(&spans(source, &vertices)?, &rolls);
+    let mut entry = TrackEntry::default();
+    let meets = vertices.len() > 3 && vertices[0].vector.distance(vertices[vertices.len() - 1].vector) < NEAR;
+    (entry.kind, entry.closed, entry.points) = (Some(Kind::Coaster), Some(meets), points);
+    if let (true, [first, .., last]) = (meets, entry.points.as_mut_slice()) {
+        last.at = first.at;
+    }
+    import.add(None, entry, Origin::new(source, vertices[0].start, starts))
+}
+
+/// The vertices and the rolls.
+fn entries(source: &Source) -> Result<(Vec<Entry>, Vec<Entry>), Error> {
+    source.at_most(0, MAX_POINTS, "points", source.text.matches("<vertex").count())?;
+    let (mut reader, mut lists) = (Reader::from_str(&source.text), [Vec::new(), Vec::new()]);
+    let (mut open, mut fields, mut text) = (Vec::<usize>::new(), [None; FIELDS.len()], String::new());
+    loop {
+        let at = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(_)) => {
+                open.push(at);
+                text.clear();
+                source.at_most(at, MOST_DEPTH, "tags inside each other", open.len())?;
+            }
+            Ok(Event::Text(more)) => text += &more,
+            Ok(Event::CData(more)) => text += &more,
+            Ok(Event::GeneralRef(_)) => text.push('&'),
+            Ok(Event::End(tag)) => {
+                let (start, name) = (open.pop().unwrap_or(at), tag.local_name().as_ref().to_ascii_lowercase());
+                let blame = |cause: String| source.error(start..reader.buffer_position() as usize, cause);
+                if let Some(index) = FIELDS.iter().position(|field| *field == name) {
+                    fields[index] = Some(field(FIELDS[index], text.trim()).map_err(blame)?);
+                } else if let Some(list) = ["vertex", "roll"].iter().position(|kind| *kind == name) {
+                    lists[list].push(entry(start, list == 1, std::mem::take(&mut fields)).map_err(blame)?);
+                    source.at_most(start, MAX_POINTS, "points", lists[list].len())?;
+                }
+                text.clear();
+            }
+            Ok(Event::Eof) if open.is_empty() => return Ok(lists.into()),
+            Ok(Event::Eof) => return Err(source.error_in_line(at, "the file ends inside a tag: it may be cut short")),
+            Ok(_) => {}
+            Err(error) => {
+                let cause: String = error.to_string().chars().take(200).collect();
+                return Err(source.error_in_line(reader.error_position() as usize, cause));
+            }
+        }
+    }
+}
+
+fn field(name: &str, text: &str) -> Result<f64, String> {
+    match (name, text.to_lowercase().as_str()) {
+        ("strict", "true" | "1") => Ok(1.0),
+        ("strict", "false" | "0" | "") => Ok(0.0),
+        ("strict", _) => Err("strict: expected true or false".to_owned()),
+        // Some exporters write numbers as their user's language does.
+        _ => number(&text.replacen(',', ".", 1)).map_err(|cause| format!("{name}: {cause}")),
+    }
+}
+
+fn entry(start: usize, is_roll: bool, fields: [Option<f64>; FIELDS.len()]) -> Result<Entry, String> {
+    let need = |index: usize| fields[index].ok_or_else(|| format!("there is no <{}> in this", FIELDS[index]));
+    let first = if is_roll { 3 } else { 0 };
+    let vector = dvec3(need(first)?, need(first + 1)?, need(first + 2)?);
+    let mark = if is_roll { need(6)? } else { fields[7].unwrap_or(0.0) };
+    if !(-1e-3..=1.001).contains(&mark) {
+        return Err(format!("coord: {mark} is outside the range 0 to 1"));
+    }
+    Ok(Entry { start, vector, mark })
+}
+
+/// Between strict vertices, the line is a clamped uniform B-spline. Each span comes with a byte to blame.
+fn spans(source: &Source, vertices: &[Entry]) -> Result<Vec<(Span, usize)>, Error> {
+    let (mut spans, mut first) = (Vec::new(), 0);
+    for last in (1..vertices.len()).filter(|&index| vertices[index].mark == 1.0 || index + 1 == vertices.len()) {
+        let run = &vertices[std::mem::replace(&mut first, last)..=last];
+        let controls: Vec<DVec3> = run.iter().map(|vertex| vertex.vector).collect();
+        if controls.iter().all(|control| control.distance(controls[0]) < NEAR) {
+            continue;
+        }
+        let blame = |error: trackbound::Error| {
+            let index = if let [_, trackbound::Key::Index(index), ..] = error.path() { *index } else { 0 };
+            source.error_in_line(run[index].start, error.cause())
+        };
+        let curve = Nurbs::b_spline(&controls, 3, false).map_err(blame)?;
+        spans.extend((0..curve.spans()).map(|index| {
+            let [from, to] = [0.0, 1.0].map(|t| curve.sample(index, t));
+            let controls = [from.position + from.velocity / 3.0, to.position - to.velocity / 3.0];
+            (Span([from.position, controls[0], controls[1], to.position]), run[index + 1].start)
+        }));
+    }
+    if spans.is_empty() {
+        Err(source.error_in_line(vertices[0].start, "all the vertices are in one place"))
+    } else {
+        Ok(spans)
+    }
+}
+
+/// The spans as points, with one at each roll.
+fn lay(spans: &[(Span, usize)], rolls: &[Entry]) -> (Vec<Point>, Vec<usize>) {
+    let lengths: Vec<f64> = spans.iter().map(|(span, _)| span.length_to(1.0)).collect();
+    let (total, mut rolls) = (lengths.iter().sum::<f64>(), rolls.iter().peekable());
+    let (mut points, mut starts, mut before) = (Vec::new(), vec![spans[0].1], 0.0);
+    let mut first = None;
+    while let Some(roll) = rolls.next_if(|roll| roll.mark * total < NEAR) {
+        (first, starts[0]) = (Some(roll.vector), roll.start);
+    }
+    for ((span, start), length) in spans.iter().zip(lengths) {
+        let (mut from, mut laid) = (0.0, 0.0);
+        while let Some(roll) = rolls.next_if(|roll| roll.mark * total - before < length - NEAR) {
+            let along = roll.mark * total - before;
+            if along > laid + NEAR {
+                let to = span.fraction_at(along);
+                span.lay([from, to], &mut points).up = Some(roll.vector);
+                (from, laid) = (to, along);
+                starts.push(roll.start);
+            }
+        }
+        before += length;
+        let roll = rolls.next_if(|roll| roll.mark.min(1.0) * total < before + NEAR);
+        span.lay([from, 1.0], &mut points).up = roll.map(|roll| roll.vector);
+        starts.push(roll.map_or(*start, |roll| roll.start));
+    }
+    points[0].up = first;
+    (points, starts)
+}

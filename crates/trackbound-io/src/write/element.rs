@@ -1,0 +1,49 @@
+//! NoLimits 2's element: one B-spline, with a roll at each of its knots.
+
+use quick_xml::escape::escape;
+use trackbound::Error;
+use trackbound::glam::DVec3;
+use trackbound::track::{Frame, Track};
+
+use super::{Short, describe_line, one_line, stations};
+
+/// The least and the most between vertices, in metres. They are evenly spaced, so that a roll's `coord` is the same
+/// whether it is read as a share of the length or of the vertices.
+const SPACING: (f64, f64) = (0.05, 2.0);
+
+pub(super) fn write(track: &Track) -> Result<String, Error> {
+    let stations = stations::even(track, (2.0 * stations::shortest_gentle(track)?).clamp(SPACING.0, SPACING.1))?;
+    let frames: Vec<Frame> = stations.iter().map(|&distance| track.frame(distance)).collect();
+    let vertices = controls(&frames, stations[1]);
+    let tags = |prefix: &str, vector: DVec3| {
+        let tag = |(axis, part)| format!("<{prefix}{axis}>{}</{prefix}{axis}>", Short(part, 6));
+        "xyz".chars().zip(vector.to_array()).map(tag).collect::<String>()
+    };
+    let description = [one_line(track.name())].into_iter().chain(describe_line(track)).collect::<Vec<_>>().join(": ");
+    let mut text = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"no\"?>\n<root>\n  <element>\n".to_owned();
+    text += &format!("    <description>{}</description>\n", escape(&description));
+    for (index, &vertex) in vertices.iter().enumerate() {
+        let is_end = index == 0 || index + 1 == vertices.len();
+        text += &format!("    <vertex>{}<strict>{is_end}</strict></vertex>\n", tags("", vertex));
+    }
+    for (frame, distance) in frames.iter().zip(stations) {
+        let (up, right, coord) = (tags("u", frame.up), tags("r", frame.right), Short(distance / track.length(), 10));
+        text += &format!("    <roll>{up}{right}<coord>{coord}</coord><strict>false</strict></roll>\n");
+    }
+    Ok(text + "  </element>\n</root>\n")
+}
+
+/// The controls of the clamped B-spline through `frames` that are `step` apart, along the first and the last.
+///
+/// A uniform one is at (a + 4b + c) / 6 of three controls in a row. Each sweep leaves a third of the error, at the most.
+fn controls(frames: &[Frame], step: f64) -> Vec<DVec3> {
+    let (mut inner, last) = (frames.iter().map(|frame| frame.position).collect::<Vec<_>>(), frames.len() - 1);
+    let [out, home] = [frames[0].forward * step, -frames[last].forward * step];
+    for index in (0..30).flat_map(|_| 0..=last) {
+        let before = if index > 0 { inner[index - 1] } else { inner[1] - 2.0 * out };
+        let after = if index < last { inner[index + 1] } else { inner[last - 1] - 2.0 * home };
+        inner[index] = (6.0 * frames[index].position - before - after) / 4.0;
+    }
+    let [start, end] = [frames[0].position, frames[last].position];
+    [&[start, start + out / 3.0], &inner[1..last], &[end + home / 3.0, end]].concat()
+}

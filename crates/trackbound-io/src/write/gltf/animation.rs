@@ -1,0 +1,144 @@
+//! A run, as glTF that plays.
+
+use serde_json::json;
+use trackbound::Error;
+use trackbound::glam::{Quat, Vec3, vec3};
+use trackbound::scene::Movement;
+use trackbound::sim::{Host, Simulation};
+
+use super::{Gltf, Paint, solids};
+
+/// There are no more keys in a second than this, and no more in all than this. A long run has fewer in a second.
+const MOST_KEYS: (f64, usize) = (60.0, 4_000_000);
+
+type Pose = (Vec3, Quat);
+
+/// Records a simulation as binary glTF: its tracks and props, a plain model of each vehicle and each train's car, and a
+/// camera that follows the first. Ground that changes shape is shown as it was at the start.
+#[derive(Debug)]
+pub struct Animation {
+    gltf: Gltf,
+    /// The node of each thing that moves, in the order of [`poses`].
+    nodes: Vec<usize>,
+    /// Each key's time, and the pose of each of those.
+    keys: Vec<(f32, Vec<Pose>)>,
+    /// In ticks.
+    stride: u64,
+}
+
+/// Of each vehicle and then its wheels, each car, and each prop that moves.
+fn poses<H: Host>(sim: &Simulation<H>) -> Vec<Pose> {
+    let racers = sim.racers().iter().flat_map(|racer| {
+        let wheels = racer.vehicle().wheels().map(|wheel| (wheel.position, wheel.rotation));
+        [(racer.body().position, racer.body().rotation)].into_iter().chain(wheels)
+    });
+    let cars = sim.ride().trains().iter().flat_map(|train| train.cars(sim.tracks()));
+    let props = sim.props().iter().filter(|(_, prop)| prop.movement != Movement::Fixed).map(|(id, prop)| {
+        sim.host().read(*id).map_or((prop.position, prop.rotation), |body| (body.position, body.rotation))
+    });
+    racers.chain(cars.map(|car| (car.pose.position.as_vec3(), car.pose.rotation().as_quat()))).chain(props).collect()
+}
+
+impl Animation {
+    /// Starts with all that is in `sim` now.
+    ///
+    /// # Errors
+    /// If a track's mesh would be too large.
+    pub fn new<H: Host>(sim: &Simulation<H>) -> Result<Self, Error> {
+        let (mut gltf, mut nodes) = (Gltf::of(sim.tracks().tracks())?, Vec::new());
+        let mut add = |name: &str, mesh, paint, parent| {
+            let mesh = gltf.mesh(name, &[(mesh, paint)]);
+            gltf.node(name, mesh, parent)
+        };
+        for (name, settings) in sim.racers().iter().map(|racer| (racer.name(), racer.vehicle().settings())) {
+            let hull = settings.hull_shape();
+            let body = add(name, solids::block(hull.centre, hull.size()), Paint::Body, None);
+            nodes.push(body);
+            for (wheel, number) in settings.wheels.iter().zip(1..) {
+                nodes.push(add(
+                    &format!("{name} wheel {number}"),
+                    solids::wheel(wheel.radius),
+                    Paint::Tyre,
+                    Some(body),
+                ));
+            }
+        }
+        for train in sim.ride().trains() {
+            let car = || solids::block(Vec3::Y * 0.5, vec3(1.4, 0.8, 0.85 * train.settings().car_spacing as f32));
+            let names = (1..=train.settings().cars).map(|number| format!("{} car {number}", train.name()));
+            nodes.extend(names.map(|name| add(&name, car(), Paint::Body, None)));
+        }
+        let (has_rider, mut fixed) = (!nodes.is_empty(), Vec::new());
+        for (_, prop) in sim.props() {
+            let mesh = solids::prop(prop.waves_at(sim.time()).as_ref().unwrap_or(&prop.solid));
+            let (name, is_fixed) = (prop.tag.as_deref().unwrap_or("prop"), prop.movement == Movement::Fixed);
+            let node = add(name, mesh, if is_fixed { Paint::Ground } else { Paint::Barrier }, None);
+            if is_fixed { fixed.push((node, (prop.position, prop.rotation))) } else { nodes.push(node) }
+        }
+        let placed = nodes.iter().copied().zip(poses(sim)).chain(fixed);
+        placed.for_each(|(node, pose)| gltf.place(node, pose));
+        if has_rider {
+            gltf.follow(nodes[0]);
+        }
+        Ok(Self { gltf, nodes, keys: Vec::new(), stride: (1.0 / sim.dt() / MOST_KEYS.0).ceil() as u64 })
+    }
+
+    /// Call it before the first tick, and after each. A tick at which things have been added or removed is passed over.
+    pub fn record<H: Host>(&mut self, sim: &Simulation<H>) {
+        let time = sim.time() as f32;
+        if !sim.ticks().is_multiple_of(self.stride) || self.keys.last().is_some_and(|last| last.0 >= time) {
+            return;
+        }
+        self.keys.extend(Some((time, poses(sim))).filter(|key| key.1.len() == self.nodes.len()));
+        if self.keys.len() > 2 && self.keys.len() * self.nodes.len().max(1) > MOST_KEYS.1 {
+            self.keys = std::mem::take(&mut self.keys).into_iter().step_by(2).collect();
+            self.stride *= 2;
+        }
+    }
+
+    /// The file's bytes.
+    ///
+    /// # Errors
+    /// If it would be too large for the format.
+    pub fn finish(self) -> Result<Vec<u8>, Error> {
+        let Self { mut gltf, nodes, keys, .. } = self;
+        if nodes.is_empty() || keys.is_empty() {
+            return gltf.into_bytes();
+        }
+        let times = gltf.floats(&keys.iter().map(|key| [key.0]).collect::<Vec<_>>(), None);
+        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        for (index, node) in nodes.into_iter().enumerate() {
+            let positions: Vec<_> = keys.iter().map(|key| key.1[index].0.to_array()).collect();
+            // A player may blend the parts as they stand, so each has the sign that is nearer to the one before.
+            let nearer = |before: &mut Quat, key: &(f32, Vec<Pose>)| {
+                *before = key.1[index].1.normalize() * before.dot(key.1[index].1).signum();
+                Some(before.to_array())
+            };
+            let rotations: Vec<_> = keys.iter().scan(Quat::IDENTITY, nearer).collect();
+            for (path, output) in
+                [("translation", gltf.floats(&positions, None)), ("rotation", gltf.floats(&rotations, None))]
+            {
+                channels.push(json!({ "sampler": samplers.len(), "target": { "node": node, "path": path } }));
+                samplers.push(json!({ "input": times, "output": output }));
+            }
+        }
+        gltf.others.insert("animations".into(), json!([{ "name": "run", "samplers": samplers, "channels": channels }]));
+        gltf.into_bytes()
+    }
+}
+
+impl Gltf {
+    fn place(&mut self, node: usize, (position, rotation): Pose) {
+        self.nodes[node]["translation"] = json!(position.to_array());
+        self.nodes[node]["rotation"] = json!(rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)));
+    }
+
+    /// Adds a camera, above and behind a node.
+    fn follow(&mut self, node: usize) {
+        let camera = self.node("camera", None, Some(node));
+        self.place(camera, (vec3(0.0, 3.5, 10.0), Quat::from_xyzw(-0.1, 0.0, 0.0, 1.0)));
+        self.nodes[camera]["camera"] = 0.into();
+        let lens = json!({ "yfov": 0.8, "znear": 0.1, "zfar": 10_000 });
+        self.others.insert("cameras".into(), json!([{ "type": "perspective", "perspective": lens }]));
+    }
+}

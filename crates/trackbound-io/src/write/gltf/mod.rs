@@ -1,0 +1,173 @@
+//! Binary glTF: the tracks' meshes, and what moves among them.
+
+mod animation;
+mod solids;
+
+use serde_json::{Value, json};
+use trackbound::glam::Vec3;
+use trackbound::track::{Kind, Mesh, Track};
+use trackbound::{Cause, Error};
+
+pub use animation::Animation;
+
+use super::describe_line;
+
+/// A mesh is within the first of these that does not take too many vertices, in metres.
+const TOLERANCES: [f64; 3] = [0.01, 0.1, 1.0];
+
+/// The format's own numbers.
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+const VERTICES: u32 = 34962;
+const INDICES: u32 = 34963;
+
+/// What things are made of, in the order of the file's materials.
+#[derive(Clone, Copy)]
+enum Paint {
+    Road,
+    Barrier,
+    Steel,
+    Ground,
+    Body,
+    Tyre,
+}
+
+const PAINTS: [(&str, [f32; 3]); 6] = [
+    ("road", [0.09, 0.09, 0.1]),
+    ("barrier", [0.75, 0.75, 0.72]),
+    ("steel", [0.05, 0.3, 0.6]),
+    ("ground", [0.2, 0.28, 0.15]),
+    ("body", [0.85, 0.2, 0.03]),
+    ("tyre", [0.02, 0.02, 0.02]),
+];
+
+#[derive(Debug, Default)]
+pub(super) struct Gltf {
+    data: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+    meshes: Vec<Value>,
+    nodes: Vec<Value>,
+    roots: Vec<usize>,
+    /// Whatever else goes at the top of the file.
+    others: serde_json::Map<String, Value>,
+}
+
+impl Gltf {
+    pub fn of(tracks: &[Track]) -> Result<Self, Error> {
+        let mut gltf = Self::default();
+        for track in tracks {
+            let within = |tolerance: f64| match track.kind() {
+                Kind::Road => Ok(vec![
+                    (track.road_mesh(tolerance)?, Paint::Road),
+                    (track.barrier_mesh(tolerance)?, Paint::Barrier),
+                ]),
+                _ => track.mesh(tolerance).map(|mesh| vec![(mesh, Paint::Steel)]),
+            };
+            let parts = within(TOLERANCES[0]).or_else(|_| within(TOLERANCES[1])).or_else(|_| within(TOLERANCES[2]))?;
+            let mesh = gltf.mesh(track.name(), &parts);
+            let node = gltf.node(track.name(), mesh, None);
+            describe_line(track).into_iter().for_each(|line| gltf.nodes[node]["extras"] = json!({ "line": line }));
+        }
+        Ok(gltf)
+    }
+
+    fn node(&mut self, name: &str, mesh: Option<usize>, parent: Option<usize>) -> usize {
+        let (mut node, index) = (json!({ "name": name }), self.nodes.len());
+        mesh.into_iter().for_each(|mesh| node["mesh"] = mesh.into());
+        self.nodes.push(node);
+        match parent.map(|parent| &mut self.nodes[parent]["children"]) {
+            Some(Value::Array(children)) => children.push(index.into()),
+            Some(none) => *none = json!([index]),
+            None => self.roots.push(index),
+        }
+        index
+    }
+
+    /// `None` if there is nothing in it, which the format does not allow.
+    fn mesh(&mut self, name: &str, parts: &[(Mesh, Paint)]) -> Option<usize> {
+        let mut primitives = Vec::new();
+        for (mesh, paint) in parts.iter().filter(|(mesh, _)| !mesh.triangles.is_empty()) {
+            let mut attributes = json!({ "POSITION": self.floats(&mesh.positions, Some(VERTICES)) });
+            if !mesh.normals.is_empty() {
+                let unit = |normal: &[f32; 3]| Vec3::from(*normal).normalize_or(Vec3::Y).to_array();
+                attributes["NORMAL"] =
+                    self.floats(&mesh.normals.iter().map(unit).collect::<Vec<_>>(), Some(VERTICES)).into();
+                attributes["TEXCOORD_0"] = self.floats(&mesh.uvs, Some(VERTICES)).into();
+            }
+            let (indices, count) = (mesh.triangles.as_flattened().iter(), 3 * mesh.triangles.len());
+            let view = self.view(indices.flat_map(|index| index.to_le_bytes()), Some(INDICES));
+            self.accessors
+                .push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
+            primitives.push(
+                json!({ "attributes": attributes, "indices": self.accessors.len() - 1, "material": *paint as usize }),
+            );
+        }
+        (!primitives.is_empty()).then(|| {
+            self.meshes.push(json!({ "name": name, "primitives": primitives }));
+            self.meshes.len() - 1
+        })
+    }
+
+    fn view(&mut self, bytes: impl Iterator<Item = u8>, target: Option<u32>) -> usize {
+        let start = self.data.len();
+        self.data.extend(bytes);
+        let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.data.len() - start });
+        target.into_iter().for_each(|target| view["target"] = target.into());
+        self.views.push(view);
+        self.views.len() - 1
+    }
+
+    /// Adds a list of numbers or vectors, and gives its accessor.
+    fn floats<const N: usize>(&mut self, items: &[[f32; N]], target: Option<u32>) -> usize {
+        let view = self.view(items.as_flattened().iter().flat_map(|part| part.to_le_bytes()), target);
+        let bound = |pick: fn(f32, f32) -> f32| {
+            (0..N).map(|part| items.iter().map(|item| item[part]).reduce(pick)).collect::<Vec<_>>()
+        };
+        self.accessors.push(json!({
+            "bufferView": view,
+            "componentType": FLOAT,
+            "count": items.len(),
+            "type": if N == 1 { "SCALAR".to_owned() } else { format!("VEC{N}") },
+            "min": bound(f32::min),
+            "max": bound(f32::max),
+        }));
+        self.accessors.len() - 1
+    }
+
+    pub fn into_bytes(self) -> Result<Vec<u8>, Error> {
+        let material = |(name, [red, green, blue]): (&str, [f32; 3])| {
+            let look = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.7 });
+            json!({ "name": name, "doubleSided": true, "pbrMetallicRoughness": look })
+        };
+        let buffers = Vec::from_iter((!self.data.is_empty()).then(|| json!({ "byteLength": self.data.len() })));
+        let lists = [
+            ("scenes", vec![if self.roots.is_empty() { json!({}) } else { json!({ "nodes": self.roots }) }]),
+            ("nodes", self.nodes),
+            ("meshes", self.meshes),
+            ("materials", PAINTS.map(material).into()),
+            ("accessors", self.accessors),
+            ("bufferViews", self.views),
+            ("buffers", buffers),
+        ];
+        let mut top = self.others;
+        top.extend([
+            ("asset".into(), json!({ "version": "2.0", "generator": "Trackbound" })),
+            ("scene".into(), 0.into()),
+        ]);
+        top.extend(
+            lists.into_iter().filter(|list| !list.1.is_empty()).map(|(key, list)| (key.to_owned(), list.into())),
+        );
+
+        let mut text = Value::Object(top).to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let chunks = || [(b"JSON", &text), (b"BIN\0", &self.data)].into_iter().filter(|chunk| !chunk.1.is_empty());
+        let length = u32::try_from(12 + chunks().map(|chunk| 8 + chunk.1.len()).sum::<usize>());
+        let length = length.map_err(|_| Cause::TooLarge { what: "GB in a glTF file", limit: 4 })?;
+        let mut bytes = [*b"glTF", 2_u32.to_le_bytes(), length.to_le_bytes()].concat();
+        for (kind, chunk) in chunks() {
+            bytes.extend((chunk.len() as u32).to_le_bytes().iter().chain(kind).chain(chunk));
+        }
+        Ok(bytes)
+    }
+}

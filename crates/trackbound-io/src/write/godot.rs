@@ -1,0 +1,99 @@
+//! Godot 4's `Curve3D`, with the tilts that give our frames under Godot's own rule for up.
+//!
+//! A circuit repeats its first point, and does not use `closed`: with that, the last span would undo the whole turns of
+//! every corkscrew.
+
+use std::collections::BTreeSet;
+use std::f64::consts::TAU;
+
+use trackbound::Error;
+use trackbound::glam::{DQuat, DVec3};
+use trackbound::track::{Frame, Track};
+
+use super::{describe_line, joined, one_line, parts, stations};
+use crate::read::first_up;
+
+/// A span is no longer than this many metres, and within this many metres and radians of the track.
+const LONGEST: f64 = 32.0;
+const WITHIN: (f64, f64) = (0.001, 0.002);
+/// It is tried, and the up is carried along it, in this many steps.
+const STEPS: u32 = 16;
+
+pub(super) fn resource(track: &Track) -> Result<String, Error> {
+    Ok(format!("[gd_resource type=\"Curve3D\" format=3]\n\n[resource]\n{}", curve(track)?))
+}
+
+pub(super) fn scene(tracks: &[Track]) -> Result<String, Error> {
+    let (mut text, mut taken) = ("[gd_scene format=3]\n".to_owned(), BTreeSet::new());
+    for (index, track) in tracks.iter().enumerate() {
+        text += &format!("\n[sub_resource type=\"Curve3D\" id=\"Curve3D_{index}\"]\n{}", curve(track)?);
+    }
+    text += "\n[node name=\"Tracks\" type=\"Node3D\"]\n";
+    for (index, track) in tracks.iter().enumerate() {
+        // Godot allows none of these in a node's name.
+        let mut name = one_line(track.name()).replace(['.', ':', '@', '/', '"', '%', '\\'], "_");
+        while name.trim().is_empty() || !taken.insert(name.clone()) {
+            name += &format!("_{}", index + 1);
+        }
+        text += &format!(
+            "\n[node name=\"{name}\" type=\"Path3D\" parent=\".\"]\ncurve = SubResource(\"Curve3D_{index}\")\n"
+        );
+    }
+    Ok(text)
+}
+
+fn curve(track: &Track) -> Result<String, Error> {
+    let stations = stations::fitted(track, LONGEST, |from, to| fits(track, from, to))?;
+    let last = stations.len() - 1;
+    let point = |index: usize| {
+        let frame = track.frame(stations[index]);
+        let handle = |other: usize| frame.forward * ((stations[other] - stations[index]) / 3.0);
+        parts([handle(index.saturating_sub(1)), handle(last.min(index + 1)), frame.position])
+    };
+    let (points, tilts) = (joined((0..=last).flat_map(point), 6, ", "), joined(tilts(track, &stations), 6, ", "));
+    let note = describe_line(track).map(|line| format!("metadata/line = \"{line}\"\n")).unwrap_or_default();
+    Ok(format!(
+        "_data = {{\n\"points\": PackedVector3Array({points}),\n\"tilts\": PackedFloat32Array({tilts})\n}}\n\
+         point_count = {}\n{note}",
+        stations.len()
+    ))
+}
+
+/// The frames over a span, each with its share of the way and how far it has rolled since the first.
+fn rolled(track: &Track, from: f64, to: f64) -> impl Iterator<Item = (f64, Frame, f64)> {
+    (1..=STEPS).scan((track.frame(from), 0.0), move |(before, roll), step| {
+        let share = f64::from(step) / f64::from(STEPS);
+        let frame = track.frame(from + (to - from) * share);
+        *roll += tilt(DQuat::from_rotation_arc(before.forward, frame.forward) * before.up, &frame);
+        *before = frame;
+        Some((share, frame, *roll))
+    })
+}
+
+/// The right-handed turn about a frame's forward that takes `up` to its own.
+fn tilt(up: DVec3, frame: &Frame) -> f64 {
+    libm::atan2(-up.dot(frame.right), up.dot(frame.up))
+}
+
+/// Whether one Bézier span, with a tilt that is linear, will do.
+fn fits(track: &Track, from: f64, to: f64) -> bool {
+    let (start, end, steps) = (track.frame(from), track.frame(to), rolled(track, from, to).collect::<Vec<_>>());
+    let (whole, chord) = (steps[steps.len() - 1].2, end.position - start.position);
+    let [out, home] = [start, end].map(|frame| frame.forward * (to - from) - chord);
+    steps.iter().all(|&(t, frame, roll)| {
+        let on_span = start.position + chord * t + (out * (1.0 - t) - home * t) * (t * (1.0 - t));
+        on_span.distance(frame.position) <= WITHIN.0 && (roll - whole * t).abs() <= WITHIN.1
+    })
+}
+
+fn tilts(track: &Track, stations: &[f64]) -> Vec<f64> {
+    let first = track.frame(0.0);
+    let mut tilts = vec![tilt(first_up(first.forward), &first)];
+    for pair in stations.windows(2) {
+        tilts.push(tilts[tilts.len() - 1] + rolled(track, pair[0], pair[1]).last().map_or(0.0, |step| step.2));
+    }
+    // Round a circuit, Godot itself makes up all but the whole turns, evenly by distance.
+    let gained = tilts[tilts.len() - 1] - tilts[0];
+    let made_up = if track.is_closed() { gained - TAU * (gained / TAU).round() } else { 0.0 };
+    tilts.iter().zip(stations).map(|(tilt, distance)| tilt - made_up * distance / track.length()).collect()
+}

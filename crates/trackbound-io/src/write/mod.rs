@@ -1,0 +1,124 @@
+//! Tracks into other programs' files.
+
+mod element;
+mod gltf;
+mod godot;
+mod obj;
+mod output;
+mod scene;
+mod stations;
+mod table;
+
+use std::fmt;
+use std::path::Path;
+
+use trackbound::glam::DVec3;
+use trackbound::track::{Drawn, Kind, Track};
+
+pub use gltf::Animation;
+pub use output::Output;
+
+use crate::Error;
+
+/// A kind of file that tracks can be written as. A scene is written by [`Document::to_toml`](crate::Document::to_toml).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// The plain table: `.csv`.
+    Table,
+    /// The track spline of NoLimits 2: `.nl2.csv`.
+    NoLimitsTable,
+    /// Its element: `.nl2elem`.
+    NoLimitsElement,
+    /// A `Curve3D` of Godot 4: `.tres`.
+    GodotCurve,
+    /// A scene of Godot 4, with a `Path3D` for each track: `.tscn`.
+    GodotScene,
+    /// A polyline for each track: `.obj`.
+    Obj,
+    /// The tracks' meshes, as binary glTF: `.glb`.
+    Gltf,
+}
+
+const ENDINGS: [(&str, Format); 7] = [
+    (".nl2.csv", Format::NoLimitsTable),
+    (".csv", Format::Table),
+    (".nl2elem", Format::NoLimitsElement),
+    (".tres", Format::GodotCurve),
+    (".tscn", Format::GodotScene),
+    (".obj", Format::Obj),
+    (".glb", Format::Gltf),
+];
+
+impl Format {
+    /// The one that a file's name ends in.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn of(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let name = path.as_ref().to_string_lossy().to_lowercase();
+        ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|found| found.1).ok_or_else(|| {
+            let endings = ENDINGS.map(|(ending, _)| ending).join(", ");
+            Error::of_file(path.as_ref(), format!("the name must end in {endings} or .toml, to say what to write"))
+        })
+    }
+
+    /// Whether it holds more than one track.
+    pub fn holds_many(self) -> bool {
+        matches!(self, Self::GodotScene | Self::Obj | Self::Gltf)
+    }
+
+    /// The file's bytes: of all the `tracks` if it [holds many](Self::holds_many), and otherwise of the first.
+    ///
+    /// # Errors
+    /// If there is no track, or one is so long and so twisted that the file could not be read again.
+    pub fn write(self, tracks: &[Track]) -> Result<Vec<u8>, trackbound::Error> {
+        let first = tracks.first().ok_or_else(|| trackbound::Error::invalid("there is no track to write"))?;
+        let text = match self {
+            Self::Table => table::plain(first),
+            Self::NoLimitsTable => table::nolimits(first),
+            Self::NoLimitsElement => element::write(first),
+            Self::GodotCurve => godot::resource(first),
+            Self::GodotScene => godot::scene(tracks),
+            Self::Obj => obj::write(tracks),
+            Self::Gltf => return gltf::Gltf::of(tracks)?.into_bytes(),
+        };
+        text.map(String::into_bytes)
+    }
+}
+
+/// Which line of a coaster a track's own is, and so which one is written.
+pub fn describe_line(track: &Track) -> Option<String> {
+    let (height, drawn) = (track.heartline().height, track.heartline().drawn);
+    (track.kind() == Kind::Coaster).then(|| match drawn {
+        _ if height == 0.0 => "the line is both the rails and the heartline".to_owned(),
+        Drawn::Heartline => format!("the line is the heartline, {height} m above the rails"),
+        _ => format!("the line is the rails, {height} m below the heartline"),
+    })
+}
+
+/// A name on one line, with nothing in it that a format might obey.
+fn one_line(name: &str) -> String {
+    name.chars()
+        .map(|c| if c.is_control() || "\u{2028}\u{2029}\u{fffe}\u{ffff}".contains(c) { ' ' } else { c })
+        .collect()
+}
+
+/// A number to so many decimals, with no zeros after its last digit and no sign on nothing.
+struct Short(f64, i32);
+
+impl fmt::Display for Short {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scale = 10_f64.powi(self.1);
+        ((self.0 * scale).round() / scale + 0.0).fmt(f)
+    }
+}
+
+/// Numbers to so many `decimals`, with something `between` them.
+fn joined(numbers: impl IntoIterator<Item = f64>, decimals: i32, between: &str) -> String {
+    numbers.into_iter().map(|number| Short(number, decimals).to_string()).collect::<Vec<_>>().join(between)
+}
+
+fn parts<const N: usize>(vectors: [DVec3; N]) -> impl Iterator<Item = f64> {
+    vectors.into_iter().flat_map(|vector| vector.to_array())
+}

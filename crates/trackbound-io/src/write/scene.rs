@@ -1,0 +1,101 @@
+//! The scene file, laid out as a person would write it.
+
+use std::path::Path;
+
+use serde::Serialize;
+use toml::{Table, Value};
+use trackbound::scene::{Point, Scene, TrackEntry, VehicleEntry};
+
+use crate::Document;
+
+/// A value that is longer than this has a line for each of its items.
+const LONG: usize = 80;
+
+impl Document {
+    /// The scene as the text of a file in `folder`. Tracks' points are written into it, and vehicle files are named by
+    /// their way from there. Comments are not kept.
+    ///
+    /// # Errors
+    /// If a vehicle was given a [`base`](VehicleEntry::base) that is in no file.
+    pub fn to_toml(&self, folder: impl AsRef<Path>) -> Result<String, trackbound::Error> {
+        let (mut scene, whole) = (self.scene().clone(), |path: &Path| path.join(".").canonicalize().ok());
+        for (index, vehicle) in scene.vehicle.iter_mut().enumerate().filter(|(_, vehicle)| vehicle.base.is_some()) {
+            let file = self.vehicle_files.get(index).and_then(|file| file.as_ref()?.canonicalize().ok());
+            let lost = || trackbound::Error::invalid("this is in no file").within("base").within_item("vehicle", index);
+            let file = file.ok_or_else(lost)?;
+            let way = whole(folder.as_ref()).and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file);
+            vehicle.file = Some(way.to_string_lossy().replace('\\', "/"));
+        }
+        Ok(text(scene))
+    }
+}
+
+fn text(mut scene: Scene) -> String {
+    // A track may have millions of points, so each is turned to text by itself.
+    let points: Vec<Vec<Point>> = scene.track.iter_mut().map(|track| std::mem::take(&mut track.points)).collect();
+    let mut table = said(&scene, &Scene::default());
+    let lists = ["track", "junction", "prop", "vehicle"].map(|list| (list, table.remove(list)));
+    let mut text = format!("format = {}\n{}", scene.format, lines(&table));
+    for (list, entries) in lists {
+        for (index, entry) in entries.iter().filter_map(Value::as_array).flatten().enumerate() {
+            let entry = match list {
+                "track" => said(entry, &TrackEntry::default()),
+                "vehicle" => said(entry, &VehicleEntry::default()),
+                _ => said(entry, &Table::new()),
+            };
+            text += &format!("\n[[{list}]]\n{}", lines(&entry));
+            if let Some(points) = points.get(index).filter(|points| list == "track" && !points.is_empty()) {
+                text += &format!("points = {}\n", tall(points.iter().map(point)));
+            }
+        }
+    }
+    text
+}
+
+/// The keys of an `entry` that differ from those of a `blank` one.
+fn said(entry: &impl Serialize, blank: &impl Serialize) -> Table {
+    // Going by way of text keeps an `f32` to its own few digits.
+    let mut table: Table = toml::to_string(entry).ok().and_then(|text| text.parse().ok()).unwrap_or_default();
+    let blank = Table::try_from(blank).unwrap_or_default();
+    table.retain(|key, value| blank.get(key) != Some(value));
+    table
+}
+
+fn point(point: &Point) -> String {
+    let value = if *point == Point::at(point.at) { Value::try_from(point.at) } else { Value::try_from(point) };
+    value.map(|value| inline(&value)).unwrap_or_default()
+}
+
+fn lines(table: &Table) -> String {
+    let line = |(key, value): (&String, &Value)| match (value, inline(value)) {
+        (Value::Array(items), text) if text.len() > LONG => format!("{key} = {}\n", tall(items.iter().map(inline))),
+        (_, text) => format!("{key} = {text}\n"),
+    };
+    table.iter().map(line).collect()
+}
+
+fn tall(items: impl Iterator<Item = String>) -> String {
+    format!("[\n{}]", items.map(|item| format!("  {item},\n")).collect::<String>())
+}
+
+fn inline(value: &Value) -> String {
+    let key = |key: &str| {
+        let is_bare = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        if is_bare { key.to_owned() } else { quoted(key) }
+    };
+    match value {
+        Value::Float(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number + 0.0).to_string(),
+        Value::String(text) => quoted(text),
+        Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Value::Table(table) => {
+            let pairs = table.iter().map(|(name, value)| format!("{} = {}", key(name), inline(value)));
+            format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+/// JSON's strings are TOML's, on one line, but for the one character that it leaves bare.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007F")
+}

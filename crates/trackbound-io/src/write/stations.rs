@@ -1,0 +1,51 @@
+//! Where to put a track's points, so that a line through them is the track again.
+
+use trackbound::curve::MAX_POINTS;
+use trackbound::track::{Frame, Track};
+use trackbound::{Cause, Error};
+
+/// No step is shorter than this, in metres. Only a corner gets so far.
+const SHORTEST: f64 = 0.002;
+/// A gentle step is no longer than this many metres, and each half turns or rolls by no more than this many radians.
+const GENTLE: (f64, f64) = (1.0, 0.025);
+
+fn check(count: usize) -> Result<(), Error> {
+    if count > MAX_POINTS { Err(Cause::TooLarge { what: "points", limit: MAX_POINTS }.into()) } else { Ok(()) }
+}
+
+/// Distances from end to end. Steps of the `longest` length are halved until each `fits`.
+pub(super) fn fitted(track: &Track, longest: f64, fits: impl Fn(f64, f64) -> bool) -> Result<Vec<f64>, Error> {
+    let (mut stations, mut ahead) = (vec![0.0], even(track, longest)?);
+    ahead.reverse();
+    ahead.pop();
+    while let (Some(&from), Some(&to)) = (stations.last(), ahead.last()) {
+        if to - from < 2.0 * SHORTEST || fits(from, to) {
+            stations.extend(ahead.pop());
+            check(stations.len())?;
+        } else {
+            ahead.push(from.midpoint(to));
+        }
+    }
+    Ok(stations)
+}
+
+/// So close that straight lines between them are within a centimetre of the track.
+pub(super) fn gentle(track: &Track) -> Result<Vec<f64>, Error> {
+    let is_near = |a: &Frame, b: &Frame| a.forward.distance(b.forward).max(a.up.distance(b.up)) <= GENTLE.1;
+    fitted(track, GENTLE.0, |from, to| {
+        let [start, middle, end] = [from, from.midpoint(to), to].map(|distance| track.frame(distance));
+        is_near(&start, &middle) && is_near(&middle, &end)
+    })
+}
+
+/// The shortest of those steps, in metres.
+pub(super) fn shortest_gentle(track: &Track) -> Result<f64, Error> {
+    Ok(gentle(track)?.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::MAX, f64::min))
+}
+
+/// Evenly spaced, by no more than `step`.
+pub(super) fn even(track: &Track, step: f64) -> Result<Vec<f64>, Error> {
+    let count = (track.length() / step).ceil().max(8.0);
+    check(count as usize + 3)?;
+    Ok((0..=count as u32).map(|index| track.length() * (f64::from(index) / count)).collect())
+}
