@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde::de::value::StrDeserializer;
@@ -27,9 +27,19 @@ pub enum Command {
     /// Say what is in a scene or a track file, or measure a vehicle
     #[command(allow_negative_numbers = true, args_override_self = true)]
     Info(Info),
+    /// Say what will go wrong on a track, and where; the exit status is 1 if anything will
+    #[command(allow_negative_numbers = true, args_override_self = true)]
+    Check(Box<Check>),
     /// Write a track or a scene as another kind of file
     #[command(allow_negative_numbers = true, args_override_self = true)]
     Convert(Convert),
+    /// Write a commented scene to start from
+    New(New),
+    /// Print the JSON Schema of a scene file or a vehicle file, for an editor
+    Schema {
+        #[arg(default_value = "scene")]
+        of: Subject,
+    },
 }
 
 #[derive(Args)]
@@ -49,7 +59,7 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Info {
-    /// A scene or a vehicle (.toml), a track table (.csv), or the name of a built-in scene or a preset
+    /// A scene, a vehicle, a track file of any kind, or the name of a built-in scene or a preset
     pub file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -66,24 +76,73 @@ pub struct Info {
 
 #[derive(Args)]
 pub struct Run {
-    /// A scene (.toml), a track table (.csv), or the name of a built-in scene
+    /// A scene, a track file of any kind, or the name of a built-in scene
     #[arg(default_value = "inversion")]
     pub file: PathBuf,
-    /// Print one JSON object
-    #[arg(long)]
-    pub json: bool,
     /// Write a row for each vehicle at each tick
     #[arg(long, value_name = "F.csv")]
     pub telemetry: Option<PathBuf>,
-    /// Ticks a second
-    #[arg(long, value_name = "N", default_value_t = 60.0)]
-    pub hz: f64,
+    /// Write the run as glTF that plays in Blender
+    #[arg(long, value_name = "F.glb")]
+    pub animation: Option<PathBuf>,
     /// Run exactly this long; with --laps, at most this long
     #[arg(long, value_name = "T", value_parser = seconds)]
     pub seconds: Option<f64>,
     /// Stop after this many laps, or when nothing is getting any further [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub laps: Option<u32>,
+    #[command(flatten)]
+    pub ride: RideFlags,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A scene, a track file of any kind, or the name of a built-in scene
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub ride: RideFlags,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The file to write; .toml is added
+    pub name: PathBuf,
+    /// What kind of ride it is
+    #[arg(long, short, alias = "kind", default_value = "road")]
+    pub template: Template,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Template {
+    Road,
+    Magnet,
+    Hover,
+    #[value(alias = "rail")]
+    Grind,
+    Coaster,
+    Vehicle,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Subject {
+    Scene,
+    Vehicle,
+}
+
+#[derive(Args)]
+pub struct RideFlags {
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Write a page with the track, the ride and its faults
+    #[arg(long, value_name = "F.html")]
+    pub report: Option<PathBuf>,
+    /// Ticks a second
+    #[arg(long, value_name = "N", default_value_t = 60.0)]
+    pub hz: f64,
     #[command(flatten)]
     pub track: TrackFlags,
     #[command(flatten)]

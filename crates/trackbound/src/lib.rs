@@ -17,6 +17,7 @@
 //! | Follow a route, count laps, respawn, or let the computer drive | [`race`] |
 //! | Describe a world as plain data | [`scene`] |
 //! | Run all of that inside a physics engine | [`sim`] |
+//! | Find what will go wrong on a track | [`check`] |
 //!
 //! Each of those uses only the ones above it.
 //!
@@ -38,6 +39,7 @@
 //! | A car passes through barriers, or spins on a magnet | [`Vehicle::settle`](vehicle::Vehicle::settle) must follow each of the host's steps. |
 //! | A place jumps where a track crosses itself | [`Track::project_near`](track::Track::project_near) keeps to one stretch. |
 
+pub mod check;
 pub mod curve;
 mod error;
 mod force;

@@ -1,68 +1,136 @@
 //! `trackbound run`: simulate, and say how it went.
 
-mod finish;
 mod summary;
 mod telemetry;
 mod trains;
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use trackbound::check::Fault;
 use trackbound::rail;
-use trackbound::sim::{Event, Simulation};
+use trackbound::scene::Stage;
+use trackbound::sim::{Event, Finish, Simulation};
+use trackbound_io::{Animation, Document, Output};
 use trackbound_rapier::RapierHost;
 
-use crate::args::Run;
+pub use summary::Summary;
+
+use crate::args::{RideFlags, Run};
 use crate::failure::Failure;
-use crate::{input, output};
-use finish::Finish;
+use crate::output::{Outputs, plain, tell, warn};
+use crate::report::{self, Traces};
+use crate::{check, input};
 use telemetry::Telemetry;
 
-type Sim = Simulation<RapierHost>;
+pub type Sim = Simulation<RapierHost>;
 
 /// Past this many metres from the origin, a body's `f32` position is too coarse for a smooth ride.
 const FAR: f32 = 10_000.0;
 
 pub fn run(args: &Run) -> Result<String, Failure> {
-    let mut document = input::read(&args.file, args.track.curve.as_deref())?;
-    let stage = input::build(&mut document, &args.track, Some(&args.vehicle))?;
+    let (document, stage) = load(&args.file, &args.ride)?;
+    let files = Files::create(&document, &args.ride, args.telemetry.as_deref(), args.animation.as_deref())?;
+    let last_tick = args.seconds.map(|seconds| (seconds * args.ride.hz).round() as u64);
+    let finish = Finish::new(args.laps.or(last_tick.is_none().then_some(1)), last_tick);
+    let faults = if args.ride.report.is_some() { check::faults(&stage, args.ride.hz)? } else { Vec::new() };
+    let (summary, written) = simulate(&document.scene().name, stage, &args.ride, finish, files, &faults)?;
+    Ok(summary + &written)
+}
+
+pub fn load(file: &Path, flags: &RideFlags) -> Result<(Document, Stage), Failure> {
+    let mut document = input::read(file, flags.track.curve.as_deref())?;
+    input::build(&mut document, &flags.track, Some(&flags.vehicle)).map(|stage| (document, stage))
+}
+
+/// What a run writes. They are started first, so that no run is wasted on a file that cannot be written.
+pub struct Files {
+    telemetry: Option<Output>,
+    animation: Option<Output>,
+    report: Option<Output>,
+}
+
+impl Files {
+    pub fn create(
+        document: &Document,
+        flags: &RideFlags,
+        telemetry: Option<&Path>,
+        animation: Option<&Path>,
+    ) -> Result<Self, Failure> {
+        let mut outputs = Outputs::beside(document.paths().chain(input::vehicle_file(&flags.vehicle)));
+        let mut create = |path: Option<&Path>| path.map(|path| outputs.create(path)).transpose();
+        Ok(Self {
+            telemetry: create(telemetry)?,
+            animation: create(animation)?,
+            report: create(flags.report.as_deref())?,
+        })
+    }
+}
+
+/// Runs a stage and writes its files. It gives the summary, and a line to follow that with the report's path.
+pub fn simulate(
+    name: &str,
+    stage: Stage,
+    flags: &RideFlags,
+    mut finish: Finish,
+    files: Files,
+    faults: &[Fault],
+) -> Result<(String, String), Failure> {
+    let comfort = stage.comfort.clone();
     // All else that a simulation can refuse, building the scene has checked.
     let mut sim =
-        Simulation::new(RapierHost::new(), stage, args.hz).map_err(|error| Failure::flag("hz", error.cause()))?;
+        Simulation::new(RapierHost::new(), stage, flags.hz).map_err(|error| Failure::flag("hz", error.cause()))?;
     if sim.racers().iter().any(|racer| racer.body().position.abs().max_element() > FAR) {
-        output::warn("a vehicle starts over 10 km from the origin, where positions are coarse; move the track nearer");
+        warn("a vehicle starts over 10 km from the origin, where positions are coarse; move the track nearer");
     }
-
-    let mut outputs = output::Outputs::beside(document.paths().chain(input::vehicle_file(&args.vehicle)));
-    let mut telemetry =
-        args.telemetry.as_deref().map(|path| Telemetry::new(outputs.create(path)?, &sim)).transpose()?;
-    let mut finish = Finish::new(args, &sim);
+    let too_large = |error| Failure::flag("animation", error);
+    let mut telemetry = files.telemetry.map(|output| Telemetry::new(output, &sim)).transpose()?;
+    let mut animation = files.animation.as_ref().map(|_| Animation::new(&sim)).transpose().map_err(too_large)?;
+    let (mut traces, mut progress) = (files.report.as_ref().map(|_| Traces::default()), Progress::new());
     let capacity = sim.ride().capacity(sim.tracks());
     let mut lap_times = vec![Vec::new(); sim.racers().len() + sim.ride().trains().len()];
-    let mut progress = Progress::new();
     loop {
         telemetry.as_mut().map_or(Ok(()), |telemetry| telemetry.write(&sim))?;
+        animation.iter_mut().for_each(|animation| animation.record(&sim));
+        traces.iter_mut().for_each(|traces| traces.record(&sim, |index| finish.ending(index).is_none()));
         if finish.is_reached(&sim) {
             break;
         }
         progress.show(&sim, &finish);
         sim.tick();
-        for &(id, event) in sim.events() {
-            if let Event::Lap { time, .. } = event {
-                lap_times[id.0].push(time);
-            }
-        }
-        for &(id, event) in sim.ride().events() {
-            if let rail::Event::Lap(time) = event {
-                lap_times[sim.racers().len() + id.0].push(time);
-            }
-        }
+        note_laps(&sim, &mut lap_times);
     }
     progress.bar.finish_and_clear();
-    telemetry.map_or(Ok(()), Telemetry::finish)?;
 
-    let report = summary::Report::new(&document.scene().name, &sim, &finish, lap_times, capacity);
-    Ok(if args.json { serde_json::json!(report).to_string() } else { report.describe() })
+    let summary = Summary::new(name, &sim, &finish, lap_times, capacity);
+    telemetry.map_or(Ok(()), Telemetry::finish)?;
+    if let Some((output, animation)) = files.animation.zip(animation) {
+        output.finish(&animation.finish().map_err(too_large)?)?;
+    }
+    if let Some((output, traces)) = files.report.zip(traces) {
+        output.finish(report::page(&summary, &sim, &traces, (faults, &comfort)).as_bytes())?;
+    }
+    let path = flags.report.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
+    let written = path.map(|path| format!("report: {}", plain(&path.to_string_lossy())));
+    if flags.json {
+        written.iter().for_each(|line| tell(line));
+        return Ok((serde_json::json!(summary).to_string(), String::new()));
+    }
+    Ok((summary.describe(), written.map(|line| format!("\n{line}")).unwrap_or_default()))
+}
+
+fn note_laps(sim: &Sim, lap_times: &mut [Vec<f64>]) {
+    for &(id, event) in sim.events() {
+        if let Event::Lap { time, .. } = event {
+            lap_times[id.0].push(time);
+        }
+    }
+    for &(id, event) in sim.ride().events() {
+        if let rail::Event::Lap(time) = event {
+            lap_times[sim.racers().len() + id.0].push(time);
+        }
+    }
 }
 
 /// A bar on standard error, if that is a terminal and the run takes long enough to want one.

@@ -1,11 +1,10 @@
 //! How a run went, for a person or for a script.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use trackbound::rail::{Train, TrainId};
-use trackbound::sim::Racer;
+use trackbound::sim::{Ending, Finish, Racer};
 
 use super::Sim;
-use super::finish::{Ending, Finish};
 use super::trains::Riding;
 use crate::output::{count, plain, short};
 
@@ -13,8 +12,8 @@ use crate::output::{count, plain, short};
 const MOST_SHOWN: usize = 8;
 
 #[derive(Serialize)]
-pub struct Report<'a> {
-    name: &'a str,
+pub struct Summary<'a> {
+    pub name: &'a str,
     ticks: u64,
     seconds: f64,
     hash: String,
@@ -27,7 +26,8 @@ pub struct Report<'a> {
 #[derive(Serialize)]
 struct Outcome<'a> {
     name: &'a str,
-    ending: Ending,
+    #[serde(serialize_with = "ending_or_time_up")]
+    ending: Option<Ending>,
     laps: usize,
     best_lap: Option<f64>,
     lap_times: Vec<f64>,
@@ -42,7 +42,7 @@ struct Outcome<'a> {
     train: Option<Riding<'a>>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Summary<'a> {
     pub fn new(
         name: &'a str,
         sim: &'a Sim,
@@ -89,6 +89,29 @@ impl<'a> Report<'a> {
         Self { name, ticks: sim.ticks(), seconds: sim.time(), hash: format!("{:016x}", sim.hash()), capacity, vehicles }
     }
 
+    pub fn vehicle_name(&self, index: usize) -> &str {
+        self.vehicles[index].name
+    }
+
+    /// The headline figures of one vehicle, each with its name.
+    pub fn figures(&self, index: usize) -> Vec<(&'static str, String)> {
+        let of = &self.vehicles[index];
+        let mut figures = vec![
+            of.best_lap.map_or(("Result", of.ending().to_owned()), |best| ("Best lap", clock(best))),
+            ("Top speed", format!("{:.0} km/h", of.top_speed * 3.6)),
+            ("Peak load", format!("{:.1} g", of.peak_g)),
+        ];
+        let mishaps = [("Respawns", of.respawns), ("Barrier hits", of.barrier_hits), ("Hull strikes", of.hull_strikes)];
+        match &of.train {
+            Some(train) => figures.push(("Vertical g", train.vertical())),
+            None => figures.extend(mishaps.map(|(name, count)| (name, count.to_string()))),
+        }
+        figures.extend(
+            self.capacity.filter(|_| of.train.is_some()).map(|riders| ("Riders an hour", format!("{riders:.0}"))),
+        );
+        figures
+    }
+
     pub fn describe(&self) -> String {
         let mut lines = vec![format!("{}: {} in {}", plain(self.name), clock(self.seconds), count(self.ticks, "tick"))];
         lines.extend(self.vehicles.iter().take(MOST_SHOWN).map(Outcome::describe));
@@ -107,15 +130,19 @@ impl<'a> Report<'a> {
 }
 
 impl Outcome<'_> {
+    fn ending(&self) -> &'static str {
+        match self.ending {
+            Some(Ending::Finished) => "finished",
+            None => "ran until the time was up",
+            Some(Ending::Reversed) => "ran out of track backwards",
+            Some(Ending::Stopped) => "came to rest",
+            Some(Ending::Fell) => "fell off",
+            Some(_) => "got no further",
+        }
+    }
+
     fn describe(&self) -> String {
-        let ending = match self.ending {
-            Ending::Finished => "finished",
-            Ending::TimeUp => "ran until the time was up",
-            Ending::Reversed => "ran out of track backwards",
-            Ending::Stopped => "came to rest",
-            Ending::Fell => "fell off",
-            Ending::Stuck => "got no further",
-        };
+        let ending = self.ending();
         let laps = count(self.laps as u64, "lap");
         let progress = if self.laps == 0 && self.travelled == 0.0 {
             String::new()
@@ -138,6 +165,13 @@ impl Outcome<'_> {
             [(self.respawns, "respawn"), (self.barrier_hits, "barrier hit"), (self.hull_strikes, "hull strike")];
         lines.push(format!("  {}", mishaps.map(|(number, noun)| count(number, noun)).join(", ")));
         lines.join("\n")
+    }
+}
+
+fn ending_or_time_up<S: Serializer>(ending: &Option<Ending>, serializer: S) -> Result<S::Ok, S::Error> {
+    match ending {
+        Some(ending) => ending.serialize(serializer),
+        None => serializer.serialize_str("time_up"),
     }
 }
 

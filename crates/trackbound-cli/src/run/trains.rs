@@ -58,18 +58,22 @@ impl<'a> Riding<'a> {
         Some(Self { overruns: record.overruns, collisions: record.collisions, seats, discomfort })
     }
 
+    /// The least and the most of one reading, in any seat.
+    fn range(&self, of: fn(&Seat) -> [f64; 2]) -> String {
+        let widen = |all: [f64; 2], seat: [f64; 2]| [all[0].min(seat[0]), all[1].max(seat[1])];
+        // Adding 0 to a rounded number takes the sign off a negative zero.
+        let [least, most] =
+            self.seats.iter().map(of).fold([f64::MAX, f64::MIN], widen).map(|g| (g * 10.0).round() / 10.0 + 0.0);
+        format!("{least:.1} to {most:.1}")
+    }
+
+    pub fn vertical(&self) -> String {
+        self.range(|seat| seat.g_vertical)
+    }
+
     pub fn describe(&self) -> Vec<String> {
-        let range = |of: fn(&Seat) -> [f64; 2]| {
-            let [least, most] = self
-                .seats
-                .iter()
-                .map(of)
-                .fold([f64::MAX, f64::MIN], |all, seat| [all[0].min(seat[0]), all[1].max(seat[1])]);
-            // Adding 0 to a rounded number takes the sign off a negative zero.
-            format!("{:.1} to {:.1}", (least * 10.0).round() / 10.0 + 0.0, (most * 10.0).round() / 10.0 + 0.0)
-        };
         let [up, side, along] =
-            [range(|seat| seat.g_vertical), range(|seat| seat.g_lateral), range(|seat| seat.g_longitudinal)];
+            [self.vertical(), self.range(|seat| seat.g_lateral), self.range(|seat| seat.g_longitudinal)];
         let faults = count(self.discomfort.len() as u64, "load");
         let mut lines = vec![
             format!("  seats      {up} g vertical, {side} lateral, {along} longitudinal"),
@@ -80,15 +84,8 @@ impl<'a> Riding<'a> {
         ];
         lines.extend(self.discomfort.iter().take(MOST_SHOWN).map(
             |Fault { car, load, g, duration, limit, distance, .. }| {
-                let way = match load {
-                    Load::IntoSeat => "into the seat",
-                    Load::OutOfSeat => "out of the seat",
-                    Load::Left | Load::Right => "sideways",
-                    Load::Launch => "of launch",
-                    Load::Braking => "of braking",
-                };
                 format!(
-                    "    at {distance:.0} m, car {car}: {g:.1} g {way} for {duration:.1} s, and the limit is {limit:.1}"
+                    "    at {distance:.0} m, car {car}: {g:.1} g {load} for {duration:.1} s, and the limit is {limit:.1}"
                 )
             },
         ));

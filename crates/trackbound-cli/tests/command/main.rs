@@ -1,6 +1,7 @@
 //! The `trackbound` command, run as a user runs it.
 
 mod bad_input;
+mod checks;
 mod desk;
 mod grinding;
 mod runs;

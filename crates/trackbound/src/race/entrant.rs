@@ -10,6 +10,7 @@ use crate::vehicle::{Settings, Start};
 
 /// Who works a vehicle's controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Driver {

@@ -6,14 +6,14 @@ use crate::track::{Conditions, Frame, Place, Track};
 
 /// A line at a steady offset, except where the road leaves no room for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Lane {
+pub(crate) struct Lane {
     pub offset: f64,
     /// The least distance from an edge, in metres.
     pub margin: f64,
 }
 
 /// A lane at one distance.
-pub(super) struct LanePoint {
+pub(crate) struct LanePoint {
     pub offset: f64,
     /// Metres of offset gained for each metre of lane.
     pub drift: f64,

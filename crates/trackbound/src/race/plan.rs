@@ -43,6 +43,8 @@ struct Limits {
     /// On thrusters: the pull towards any road, if it has that, and the fastest that it can turn, in radians a second.
     ground_gravity: Option<f64>,
     turn_rate: f64,
+    /// Whether it slows so as not to be thrown.
+    minds_crests: bool,
 }
 
 impl Limits {
@@ -60,6 +62,7 @@ impl Limits {
             magnet: settings.magnet.enabled.then_some(settings.magnet.gravity.into()),
             ground_gravity: None,
             turn_rate: f64::INFINITY,
+            minds_crests: true,
         };
         if !vehicle.is_hovering() {
             return on_wheels;
@@ -80,6 +83,7 @@ impl Limits {
             Some(pull) => (point.frame.up * -pull, 0.0),
             None => (self.ground_gravity.map_or(self.gravity, |pull| point.frame.up * -pull), point.dip),
         };
+        let dip = if self.minds_crests { dip } else { dip.max(0.0) };
         let friction = CORNERING * self.friction * f64::from(point.conditions.grip);
         Footing {
             grip: (-friction * gravity.dot(point.frame.up), friction * (dip + self.downforce)),
@@ -146,8 +150,17 @@ impl SpeedPlan {
     /// The plan for a vehicle that keeps `offset` metres right of the centre line where there is room, or `None` if
     /// the world has no such track.
     pub fn new(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<Self> {
-        let limits = Limits::new(world, track, vehicle, if offset.is_finite() { offset } else { 0.0 });
-        let track = world.tracks.get(track)?;
+        Self::within(world, Limits::new(world, track, vehicle, if offset.is_finite() { offset } else { 0.0 }))
+    }
+
+    /// The plan of a player who slows for corners and not for crests, and its lane.
+    pub(crate) fn heedless(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<(Self, Lane)> {
+        let limits = Limits { minds_crests: false, ..Limits::new(world, track, vehicle, offset) };
+        Some((Self::within(world, limits)?, limits.lane))
+    }
+
+    fn within(world: &World, limits: Limits) -> Option<Self> {
+        let track = world.tracks.get(limits.track)?;
         let count = (track.length() / SPACING).ceil().max(4.0) as usize;
         let step = track.length() / count as f64;
         let points: Vec<LanePoint> = (0..=count).map(|i| limits.lane.at(track, i as f64 * step, step)).collect();

@@ -8,6 +8,7 @@ use crate::vehicle::Controls;
 
 /// A change of [`Controls`] at one time. What it leaves out stays as it was.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Cue {

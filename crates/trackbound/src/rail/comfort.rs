@@ -76,6 +76,19 @@ pub enum Load {
     Braking,
 }
 
+/// As it follows a number of g.
+impl std::fmt::Display for Load {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::IntoSeat => "into the seat",
+            Self::OutOfSeat => "out of the seat",
+            Self::Left | Self::Right => "sideways",
+            Self::Launch => "of launch",
+            Self::Braking => "of braking",
+        })
+    }
+}
+
 /// Each axis's positive load, and then its negative one.
 const LOADS: [Load; 6] = [Load::IntoSeat, Load::OutOfSeat, Load::Right, Load::Left, Load::Launch, Load::Braking];
 

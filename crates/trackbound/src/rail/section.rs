@@ -11,6 +11,7 @@ const STRENGTH: Allowed = Allowed(0.001..=1000.0, "m/s²");
 
 /// What a [`RideSection`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Device {
@@ -35,6 +36,7 @@ pub enum Device {
 /// One piece of machinery. It acts while any part of a train is on it. This is also one of a scene's `ride` sections,
 /// key for key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RideSection {

@@ -12,10 +12,12 @@ use crate::{Error, Value};
 
 /// A track's `design`. [`Design`] says more of each key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DesignEntry {
     /// Changes to the `coaster` preset.
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_train"))]
     pub train: BTreeMap<String, Value>,
     /// `"front"`, `"middle"`, `"back"`, or a car's number from 1.
     pub seat: Option<Value>,

@@ -9,6 +9,8 @@ mod piece;
 mod point;
 mod prop;
 mod rail;
+#[cfg(feature = "schema")]
+mod schema;
 mod section;
 mod track;
 mod vehicle;
@@ -26,6 +28,8 @@ pub use piece::PieceEntry;
 pub use point::{Line, Point};
 pub use prop::{Movement, Prop, PropEntry, PropKind, Solid};
 pub use rail::{EdgeEntry, RailEntry};
+#[cfg(feature = "schema")]
+pub use schema::{scene_schema, vehicle_schema};
 pub use section::{Barriers, Shape};
 pub use track::{Axis, Rotation, TrackEntry};
 pub use vehicle::{LegEntry, VehicleEntry};
@@ -43,6 +47,7 @@ pub const FORMAT: u32 = 1;
 
 /// A world to simulate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scene {
@@ -61,17 +66,19 @@ pub struct Scene {
     /// Its vehicles.
     pub vehicle: Vec<VehicleEntry>,
     /// Changes to the limits that its trains' riders are checked against, by the keys of [`Comfort`].
+    #[cfg_attr(feature = "schema", schemars(schema_with = "schema::of_comfort"))]
     pub comfort: BTreeMap<String, Value>,
 }
 
 /// Gravity, as a file may give it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a strength such as 9.81, or a vector such as [0, -9.81, 0]")]
 pub enum Gravity {
     /// Its strength down −Y.
     Down(f64),
     /// Any way.
-    Vector(DVec3),
+    Vector(#[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))] DVec3),
 }
 
 impl Default for Scene {

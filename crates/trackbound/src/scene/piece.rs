@@ -10,6 +10,7 @@ use crate::{Error, Key};
 /// One of a track's `pieces`: a table with one key that says what it is, such as `{ turn = 90, radius = 60 }`.
 /// Lengths are in metres and angles in degrees. [`Piece`] says more of each.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PieceEntry {

@@ -15,6 +15,7 @@ use crate::track::{Frame, Mark};
 
 /// How a line is drawn from points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Line {
@@ -31,22 +32,27 @@ pub enum Line {
 
 /// One point of a track. A file may give only its three numbers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(remote = "Self", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Point {
     /// In metres.
+    #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub at: DVec3,
     /// What anchors call it.
     pub name: Option<String>,
     /// In degrees; 0 by default. Positive lowers the right edge.
     pub bank: Option<f64>,
     /// Which way is up before the bank.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub up: Option<DVec3>,
     /// A Bézier handle back along the line, from the point. By default it mirrors the other, or is zero.
     #[serde(rename = "in")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub handle_in: Option<DVec3>,
     /// A Bézier handle on along the line, likewise.
     #[serde(rename = "out")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub handle_out: Option<DVec3>,
     /// How hard it pulls a NURBS curve. 1 by default.
     pub weight: Option<f64>,

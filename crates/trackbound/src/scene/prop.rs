@@ -167,6 +167,7 @@ fn check_heights(rows: &[Vec<f32>]) -> Result<(), Error> {
 
 /// What a `[[prop]]` is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PropKind {
@@ -191,16 +192,19 @@ pub enum PropKind {
 
 /// One `[[prop]]`. [`Solid`] and [`Movement`] say more of each key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PropEntry {
     /// What it is.
     pub kind: PropKind,
     /// Of a box's middle, or of the middle of a ramp's or a height field's base, in metres.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub position: Option<Vec3>,
     /// How it is turned.
     pub rotation: Option<Rotation>,
     /// Its width, height and length, in metres; 1 each by default. The heights of terrain are multiplied by the second.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub size: Option<Vec3>,
     /// A height field's rows.
     pub heights: Option<Vec<Vec<f32>>>,
@@ -209,6 +213,7 @@ pub struct PropEntry {
     /// A crate's, in kg. 50 by default.
     pub mass: Option<f32>,
     /// From a platform's position to its far end, in metres.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub travel: Option<Vec3>,
     /// For a platform's round trip, in seconds. 10 by default.
     pub period: Option<f64>,

@@ -9,6 +9,7 @@ use crate::{Error, Value};
 
 /// A track's `rail`: how it is ground. [`Rail`] says more of each key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RailEntry {
@@ -19,6 +20,7 @@ pub struct RailEntry {
     /// Which way is up on it.
     pub up: RiderUp,
     /// Changes to its riders' [`GrindSettings`](crate::grind::GrindSettings).
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_grind"))]
     pub set: BTreeMap<String, Value>,
 }
 
@@ -32,6 +34,7 @@ impl RailEntry {
 
 /// A track's `edge`: the edge of an earlier road that it runs along.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EdgeEntry {

@@ -11,6 +11,7 @@ const RADIUS: Allowed = Allowed(0.01..=1500.0, "m");
 
 /// The shape across a road: `"flat"`, or a table such as `{ inside = 8 }`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
@@ -28,6 +29,7 @@ pub enum Shape {
 
 /// What stands on a road's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected true or false, a height, or two heights such as [0, 1.2]")]
 #[non_exhaustive]
 pub enum Barriers {

@@ -13,6 +13,7 @@ use crate::track::{Drawn, Kind, Roll};
 
 /// Which axis is up in a track's points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Axis {
@@ -30,6 +31,7 @@ impl Axis {
 
 /// How something is turned from facing −Z with +Y up, in degrees, and in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rotation {
@@ -57,6 +59,7 @@ impl Rotation {
 
 /// One `[[track]]`. What it leaves out comes from its file, or else from the default given here.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TrackEntry {
@@ -106,6 +109,7 @@ pub struct TrackEntry {
     /// Which axis is up in the points. Y by default.
     pub up: Option<Axis>,
     /// Where its own origin is in the world, in metres.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub position: Option<DVec3>,
     /// How it is turned about that origin.
     pub rotation: Option<Rotation>,
@@ -120,6 +124,7 @@ pub struct TrackEntry {
     /// The name of a curve in that file, in which one `*` stands for any text. Each curve that is chosen is a track.
     pub curve: Option<String>,
     /// The line is drawn by these…
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_points"))]
     pub points: Vec<Point>,
     /// …or laid from these.
     pub pieces: Vec<PieceEntry>,

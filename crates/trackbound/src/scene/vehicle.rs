@@ -14,12 +14,14 @@ use crate::{Error, Value};
 
 /// One `[[vehicle]]`. It starts on a track, unless it has a position.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VehicleEntry {
     /// What reports call it. The preset's name by default.
     pub name: Option<String>,
     /// What it is, before [`set`](Self::set). `grip` by default.
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_preset"))]
     pub preset: Option<String>,
     /// Or a vehicle file. `trackbound-io` reads it into [`base`](Self::base).
     pub file: Option<String>,
@@ -27,6 +29,7 @@ pub struct VehicleEntry {
     #[serde(skip)]
     pub base: Option<Model>,
     /// Changes to the preset, by the keys of [`Settings::set`].
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_model"))]
     pub set: BTreeMap<String, Value>,
     /// Who works its controls: its script if it has one, and otherwise the automatic driver.
     pub driver: Option<Driver>,
@@ -51,15 +54,19 @@ pub struct VehicleEntry {
     pub speed: Option<f64>,
 
     /// Of its centre of mass, in metres, if it is placed freely.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub position: Option<Vec3>,
     /// In m/s, if it is placed freely.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub velocity: Option<Vec3>,
     /// Where its nose points, if it is placed freely. −Z by default.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub facing: Option<Vec3>,
 }
 
 /// One leg of a vehicle's `route`. [`Leg`] says more of each key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LegEntry {

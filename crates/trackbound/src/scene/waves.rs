@@ -16,6 +16,7 @@ const MOST_WAVES: usize = 16;
 
 /// One sine of [wavy ground](super::Solid::Waves).
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Wave {

@@ -9,6 +9,7 @@ use crate::track::{Anchor, Frame, Place, Track, TrackId, Zone};
 
 /// One of a track's `zones`. [`Zone`] says more of each key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ZoneEntry {
@@ -50,6 +51,7 @@ impl ZoneEntry {
 
 /// A place on a track, by the track's name: `{ track = "main", at = "fork + 10" }`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Link {
@@ -75,6 +77,7 @@ impl Link {
 
 /// One `[[junction]]`, between tracks that were drawn to meet. A track's `split` and `merge` make their own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct JunctionEntry {

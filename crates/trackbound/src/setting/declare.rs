@@ -92,12 +92,14 @@ macro_rules! words {
             use $crate::setting::{Rule, Tunable, Value, no_parts, wrong_kind};
 
             impl Tunable for $name {
+                const CHOICES: &[&str] = &[$($word),+];
+
                 fn assign(&mut self, key: &str, value: &Value, _: &Rule) -> Result<(), Error> {
                     no_parts(key)?;
-                    let Value::Text(word) = value else { return Err(wrong_kind(&[$($word),+].join(" or "), value)) };
+                    let Value::Text(word) = value else { return Err(wrong_kind(&Self::CHOICES.join(" or "), value)) };
                     *self = match word.as_str() {
                         $($word => Self::$variant,)+
-                        _ => return Err(Error::unknown("choice", word, [$($word),+])),
+                        _ => return Err(Error::unknown("choice", word, Self::CHOICES.iter().copied())),
                     };
                     Ok(())
                 }

@@ -23,12 +23,15 @@ impl Rule {
 
     fn describe(&self, key: &str, value: Value) -> Setting {
         let Allowed(range, unit) = self.allowed.clone();
-        Setting { key: key.to_owned(), value, unit, range, meaning: self.meaning.trim() }
+        Setting { key: key.to_owned(), value, unit, range, choices: &[], meaning: self.meaning.trim() }
     }
 }
 
 /// A setting, or a group of them.
 pub(crate) trait Tunable {
+    /// The words that it may be.
+    const CHOICES: &[&str] = &[];
+
     /// Sets what is at the dotted `key` inside this, or all of it if `key` is empty.
     fn assign(&mut self, key: &str, value: &Value, rule: &Rule) -> Result<(), Error>;
 
@@ -41,7 +44,7 @@ pub(crate) trait Tunable {
 
     /// Adds every setting inside this to `all`. This one's own name is `key`.
     fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>) {
-        all.extend(self.value(rule).map(|value| rule.describe(key, value)));
+        all.extend(self.value(rule).map(|value| Setting { choices: Self::CHOICES, ..rule.describe(key, value) }));
     }
 }
 

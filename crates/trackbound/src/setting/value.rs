@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a file or a flag can give a setting. Angles are in degrees.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "a number, true or false, a list or a table")]
 #[non_exhaustive]
 pub enum Value {
@@ -70,6 +71,8 @@ pub struct Setting {
     pub unit: &'static str,
     /// The numbers that it accepts.
     pub range: RangeInclusive<f64>,
+    /// The words that it accepts, if it is a word.
+    pub choices: &'static [&'static str],
     /// What it does.
     pub meaning: &'static str,
 }

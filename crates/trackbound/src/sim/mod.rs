@@ -8,6 +8,7 @@
 //! 4. **Settle.** Each vehicle corrects a pose that the host pushed into the road or a barrier.
 
 mod control;
+mod finish;
 mod host;
 mod race;
 mod racer;
@@ -18,6 +19,7 @@ use std::hash::Hasher;
 
 use glam::Vec3;
 
+pub use finish::{Ending, Finish};
 use host::View;
 pub use host::{Filter, Host};
 use race::Race;

@@ -10,6 +10,7 @@ use crate::error::Allowed;
 ///
 /// A name stays with its point or piece when an earlier one is moved. Every track has `start` and `end`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a distance, or a name such as \"loop\" or \"loop + 20\"")]
 #[non_exhaustive]
 pub enum Anchor {

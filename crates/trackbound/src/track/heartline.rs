@@ -9,6 +9,7 @@ use super::{Frame, Track};
 
 /// Which line of a coaster a track's own line is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Drawn {

@@ -12,6 +12,7 @@ use crate::{Error, Value};
 
 /// Which way is up for a rider on a rail. It is always square to the rail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RiderUp {

@@ -12,6 +12,7 @@ use crate::{Error, STANDARD_GRAVITY};
 
 /// Which way is up where the bank is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Roll {

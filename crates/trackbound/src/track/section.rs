@@ -8,6 +8,7 @@ use crate::error::Allowed;
 
 /// Left or right, facing the way that the track was drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     /// Where offsets are negative.

@@ -1,13 +1,11 @@
 //! When a run is over.
 
 use serde::Serialize;
-use trackbound::race::Driver;
-use trackbound::rail::Train;
-use trackbound::sim::Racer;
-use trackbound::vehicle::State;
 
-use super::Sim;
-use crate::args::Run;
+use super::{Host, Racer, Simulation};
+use crate::race::Driver;
+use crate::rail::Train;
+use crate::vehicle::State;
 
 /// A vehicle has stopped after this many seconds parked, or under this many m/s.
 const STILL: (f64, f32) = (5.0, 0.01);
@@ -24,17 +22,22 @@ const MOST_ROUNDS: f64 = 60.0;
 /// Why a vehicle's run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Ending {
+    /// It did its laps. On an open track or route, a lap is the run to the end.
     Finished,
-    TimeUp,
+    /// It rolled that many laps backwards, or off the start.
     Reversed,
+    /// It stood still on its ground for 5 s.
     Stopped,
+    /// It was in the air for 10 s with no road under it.
     Fell,
+    /// It reached no new track for 60 s; a train, for 600 s.
     Stuck,
 }
 
 /// Watches one vehicle.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 struct Watch {
     ending: Option<Ending>,
     /// The least and the most that it has travelled.
@@ -45,24 +48,24 @@ struct Watch {
     supported: f64,
 }
 
+/// Says when a run is over. Whatever the vehicles do, a run for so many laps comes to an end.
+#[derive(Clone, Debug)]
 pub struct Finish {
     last_tick: Option<u64>,
-    /// `None` if only the clock ends the run.
     laps: Option<u32>,
     watches: Vec<Watch>,
 }
 
 impl Finish {
-    pub fn new(args: &Run, sim: &Sim) -> Self {
-        Self {
-            last_tick: args.seconds.map(|seconds| (seconds * args.hz).round() as u64),
-            laps: args.laps.or(args.seconds.is_none().then_some(1)),
-            watches: vec![Watch::default(); sim.racers().len() + sim.ride().trains().len()],
-        }
+    /// For a run that ends when every vehicle and train has done its `laps` or is getting nowhere, or else at the
+    /// `last_tick`. With no laps, only that ends it.
+    pub fn new(laps: Option<u32>, last_tick: Option<u64>) -> Self {
+        Self { last_tick, laps, watches: Vec::new() }
     }
 
     /// Looks at the tick that has just run.
-    pub fn is_reached(&mut self, sim: &Sim) -> bool {
+    pub fn is_reached<H: Host>(&mut self, sim: &Simulation<H>) -> bool {
+        self.watches.resize(sim.racers().len() + sim.ride().trains().len(), Watch::default());
         if let Some(laps) = self.laps {
             for (watch, racer) in self.watches.iter_mut().zip(sim.racers()).filter(|(watch, _)| watch.ending.is_none())
             {
@@ -79,12 +82,13 @@ impl Finish {
             || self.watches.iter().all(|watch| watch.ending.is_some())
     }
 
-    pub fn ending(&self, racer: usize) -> Ending {
-        self.watches[racer].ending.unwrap_or(Ending::TimeUp)
+    /// Why the run of one of them ended, if it has. Trains are counted after the racers.
+    pub fn ending(&self, index: usize) -> Option<Ending> {
+        self.watches.get(index)?.ending
     }
 
-    /// From 0 to 1.
-    pub fn share_done(&self, sim: &Sim) -> f64 {
+    /// How much of the run is done, from 0 to 1.
+    pub fn share_done<H: Host>(&self, sim: &Simulation<H>) -> f64 {
         let of_laps = |racer: &Racer| {
             let (route, laps) = racer.laps()?;
             Some(laps.travelled().abs() / (f64::from(self.laps?) * route.length()))
@@ -103,7 +107,13 @@ impl Watch {
         }
     }
 
-    fn look_at_train(&mut self, train: &Train, sim: &Sim, goal: u32, is_busy: bool) -> Option<Ending> {
+    fn look_at_train<H: Host>(
+        &mut self,
+        train: &Train,
+        sim: &Simulation<H>,
+        goal: u32,
+        is_busy: bool,
+    ) -> Option<Ending> {
         let (now, track) = (sim.time(), sim.tracks().get(train.place().0)?);
         let is_round = track.is_closed() && train.travelled() <= -f64::from(goal) * track.length();
         if train.record().laps >= goal || (train.has_run_off() && train.place().1 > 0.0) {
@@ -120,7 +130,7 @@ impl Watch {
         waits.into_iter().find(|&(until, _)| now >= until && !train.is_dwelling()).map(|(_, ending)| ending)
     }
 
-    fn look(&mut self, racer: &Racer, sim: &Sim, goal: u32) -> Option<Ending> {
+    fn look<H: Host>(&mut self, racer: &Racer, sim: &Simulation<H>, goal: u32) -> Option<Ending> {
         let (now, is_driven) = (sim.time(), racer.driver() == Driver::Auto && racer.laps().is_some());
         if let Some((route, laps)) = racer.laps() {
             if laps.count() >= goal || (laps.is_finished() && !is_driven) {

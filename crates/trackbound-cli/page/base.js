@@ -1,0 +1,99 @@
+// The report's data, and what all its drawings share.
+
+/** @typedef {[number, number, number]} Point */
+/** @typedef {[number, number]} Pair */
+/** @typedef {{ length: number, closed: boolean, rings: Point[][], gaps: number[] }} Track */
+/** @typedef {{ track: number, distance: number, position: Point }} Fault */
+/** @typedef {[number, number, Point, number, [Pair, Pair, Pair], Pair | null, string]} Row */
+/**
+ * `along` is what the graphs are against. Each `g` is a least and a most. A `place` is a track and a distance.
+ * @typedef {{ along: number, time: number, position: Point, speed: number, g: Pair[], place: Pair | null, state: string }} Sample
+ */
+/** @typedef {{ home: number | null, samples: Sample[], limits: [number, string][][], speeds: Pair }} Rider */
+
+/** @type {(selector: string, within?: ParentNode) => HTMLElement} */
+const find = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
+
+/** @type {{ tracks: Track[], faults: Fault[], riders: (Omit<Rider, "samples"> & { samples: Row[] })[] }} */
+const DATA = JSON.parse(find("#data").textContent ?? "");
+
+/** @type {(values: number[]) => Pair} */
+const rangeOf = (values) => [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
+
+/** @type {Rider[]} */
+const RIDERS = DATA.riders.map((rider) => ({
+  ...rider,
+  samples: rider.samples.map(([along, time, position, speed, g, place, state]) => ({ along, time, position, speed, g, place, state })),
+  speeds: rangeOf(rider.samples.map((row) => row[3])),
+}));
+
+/** @type {<T>(items: T[], cost: (item: T) => number) => T} */
+const cheapest = (items, cost) => items.reduce((best, item) => (cost(item) < cost(best) ? item : best));
+
+/** @type {(a: number[], b: number[]) => number} */
+const apart = (a, b) => Math.hypot(...a.map((part, axis) => part - b[axis]));
+
+/** @type {(ring: Point[]) => Point} */
+function middleOf(ring) {
+  const [a, b] = [ring[(ring.length - 1) >> 1], ring[ring.length >> 1]];
+  return [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2];
+}
+
+/** Whether a vehicle went from one to the next, and was not put there. @type {(a: Sample, b: Sample) => boolean} */
+const isTravelled = (a, b) => apart(a.position, b.position) < 2 + 2 * Math.max(a.speed, b.speed) * (b.time - a.time);
+
+/** From slow to fast. It gets lighter all the way, so it still reads in grey. @type {Point[]} */
+const RAMP = [[64, 58, 170], [40, 120, 205], [22, 170, 180], [105, 200, 95], [245, 205, 50]];
+
+/** @type {(rider: Rider, speed: number, light?: number) => string} */
+function colourOf({ speeds: [least, most] }, speed, light = 1) {
+  const at = Math.max(0, Math.min(0.9999, (speed - least) / (most - least || 1))) * (RAMP.length - 1);
+  const [from, to] = [RAMP[Math.floor(at)], RAMP[Math.floor(at) + 1]];
+  return `rgb(${from.map((part, channel) => Math.round((part + (to[channel] - part) * (at % 1)) * light))})`;
+}
+
+/** A colour of the style sheet's. @type {(name: string) => string} */
+const ink = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+/** A round step that cuts a `span` into about `count` parts. @type {(span: number, count: number) => number} */
+function roundStep(span, count) {
+  const rough = span / Math.max(1, count);
+  const decade = 10 ** Math.floor(Math.log10(rough));
+  return decade * ([1, 2, 5].find((times) => decade * times >= rough) ?? 10);
+}
+
+/** The multiples of `step` in a range. @type {(range: Pair, step: number) => number[]} */
+function multiples([least, most], step) {
+  const first = Math.ceil(least / step);
+  return Array.from({ length: Math.floor(most / step) - first + 1 }, (_, index) => +((first + index) * step).toPrecision(12));
+}
+
+/** Clears the canvas in a `frame`, and fits it to the screen's pixels. @type {(frame: HTMLElement) => CanvasRenderingContext2D} */
+function freshPen(frame) {
+  const canvas = /** @type {HTMLCanvasElement} */ (find("canvas", frame));
+  [canvas.width, canvas.height] = [frame.clientWidth * devicePixelRatio, frame.clientHeight * devicePixelRatio];
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return Object.assign(pen, { font: "11px system-ui, sans-serif", lineJoin: "round", textBaseline: "middle" });
+}
+
+/** @type {(pen: CanvasRenderingContext2D, points: number[][], colour: string, width?: number) => void} */
+function stroke(pen, points, colour, width = 1) {
+  pen.beginPath();
+  points.forEach(([x, y]) => pen.lineTo(x, y));
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width }).stroke();
+}
+
+/** @type {(pen: CanvasRenderingContext2D, text: string, at: number[], align: CanvasTextAlign, colour?: string) => void} */
+function label(pen, text, [x, y], align, colour = ink("faint")) {
+  Object.assign(pen, { fillStyle: colour, textAlign: align }).fillText(text, x, y);
+}
+
+/** A fault's number, on a pin. @type {(pen: CanvasRenderingContext2D, index: number, at: number[], rise: number) => void} */
+function pin(pen, index, [x, y], rise) {
+  stroke(pen, [[x, y], [x, y - rise]], ink("bad"));
+  pen.beginPath();
+  pen.arc(x, y - rise, 8, 0, 2 * Math.PI);
+  Object.assign(pen, { fillStyle: ink("bad") }).fill();
+  label(pen, String(index + 1), [x, y - rise + 0.5], "center", "#fff");
+}

@@ -1,0 +1,138 @@
+// The tracks in 3D or from above, coloured by speed. It paints from back to front, so it needs no graphics card.
+
+/** @typedef {{ corners: Point[], colour: string, width: number }} Patch */
+
+/** The speed at each ring of each track, where the rider has been. @type {(rider: Rider) => number[][]} */
+function ringSpeeds(rider) {
+  const speeds = DATA.tracks.map((track) => track.rings.map(() => NaN));
+  rider.samples.forEach((sample, index) => {
+    const next = rider.samples[index + 1] ?? sample;
+    if (!sample.place) return;
+    const { length, closed, rings } = DATA.tracks[sample.place[0]];
+    let on = next.place?.[0] === sample.place[0] && isTravelled(sample, next) ? next.place[1] - sample.place[1] : 0;
+    on -= closed ? length * Math.round(on / length) : 0;
+    const count = rings.length - 1;
+    const [from, to] = rangeOf([sample.place[1], sample.place[1] + on].map((at) => Math.floor((at / length) * count)));
+    for (let ring = from; ring <= to; ring++) speeds[sample.place[0]][(ring + count) % count] = sample.speed;
+  });
+  return speeds;
+}
+
+/** The tracks' surfaces, and the rider's path wherever it is not on one. @type {(rider: Rider) => Patch[]} */
+function patchesOf(rider) {
+  const [speeds, idle] = [ringSpeeds(rider), ink("idle")];
+  const surfaces = DATA.tracks.flatMap(({ rings, gaps }, track) => {
+    const missing = new Set(gaps);
+    return rings.slice(1).flatMap((ahead, ring) => (missing.has(ring) ? [] : ahead.slice(1)).map((_, strip) => {
+      const corners = [rings[ring][strip], rings[ring][strip + 1], ahead[strip + 1], ahead[strip]];
+      const tilt = Math.abs(corners[1][1] - corners[0][1]) / (apart(corners[0], corners[1]) || 1);
+      const speed = speeds[track][ring];
+      return { corners, colour: Number.isNaN(speed) ? idle : colourOf(rider, speed, 1 - 0.22 * tilt), width: ahead.length > 2 ? 1 : 2.5 };
+    }));
+  });
+  const path = rider.samples.slice(1).flatMap((to, index) => {
+    const from = rider.samples[index];
+    const isFree = (!to.place || to.state === "air") && isTravelled(from, to);
+    return isFree ? [{ corners: [from.position, to.position], colour: colourOf(rider, to.speed), width: 2 }] : [];
+  });
+  return [...surfaces, ...path];
+}
+
+class TrackMap {
+  /** @param {HTMLElement} frame @param {boolean} isPlan */
+  constructor(frame, isPlan) {
+    this.frame = frame;
+    this.isPlan = isPlan;
+    /** In radians. The heading is chosen at the first drawing. */
+    this.heading = NaN;
+    this.pitch = isPlan ? Math.PI / 2 : 0.5;
+    this.zoom = 1;
+    /** @type {Point | null} */
+    this.marked = null;
+    /** To the right, down, and towards the viewer, in pixels. @type {(point: Point) => Point} */
+    this.project = (point) => point;
+  }
+
+  /** The view that fits `points` into the frame. @param {Point[]} points @param {number} heading */
+  fit(points, heading) {
+    const [sin, cos, rise, run] = [Math.sin(heading), Math.cos(heading), Math.sin(this.pitch), Math.cos(this.pitch)];
+    /** @type {(point: Point) => Point} */
+    const turn = ([x, y, z]) => [x * cos - z * sin, (x * sin + z * cos) * rise - y * run, (x * sin + z * cos) * run + y * rise];
+    const turned = points.map(turn);
+    const [across, down] = [0, 1].map((axis) => rangeOf(turned.map((point) => point[axis])));
+    const [width, height] = [this.frame.clientWidth, this.frame.clientHeight];
+    const scale = this.zoom * Math.max(1e-9, Math.min((width - 50) / (across[1] - across[0] + 1), (height - 56) / (down[1] - down[0] + 1)));
+    const centre = this.zoom > 1 && this.marked ? turn(this.marked) : [0, 0];
+    const [left, top] = [across, down].map(([least, most], axis) => {
+      return (least + most) / 2 + (this.marked ? (centre[axis] - (least + most) / 2) * (1 - 1 / this.zoom) : 0);
+    });
+    /** @type {(point: Point) => Point} */
+    const project = (point) => {
+      const [x, y, depth] = turn(point);
+      return [width / 2 + (x - left) * scale, height / 2 + (y - top) * scale, depth];
+    };
+    return { project, scale };
+  }
+
+  /** @param {Patch[]} patches @param {Sample | undefined} start */
+  draw(patches, start) {
+    const [pen, corners] = [freshPen(this.frame), patches.flatMap((patch) => patch.corners.slice(0, 2))];
+    if (!corners.length) return;
+    const floor = rangeOf(corners.map((point) => point[1]))[0];
+    /** @type {(point: Point) => Point} */
+    const grounded = ([x, , z]) => [x, floor, z];
+    const outline = corners.filter((_, index) => index % 5 < 2 || corners.length < 500).flatMap((point) => [point, grounded(point)]);
+    if (Number.isNaN(this.heading)) {
+      const headings = this.isPlan ? [0, Math.PI / 2] : [0.45, 1.1, 2.0, 2.7];
+      this.heading = cheapest(headings, (heading) => -this.fit(outline, heading).scale * (heading ? 1 : 1.3));
+    }
+    const { project, scale } = this.fit(outline, this.heading);
+    this.project = project;
+    this.drawGround(pen, outline, floor, scale);
+    if (!this.isPlan) this.drawSupports(pen, grounded, scale);
+    const placed = patches.map((patch) => ({ ...patch, corners: patch.corners.map(project) }));
+    /** @type {(patch: Patch) => number} */
+    const depth = ({ corners }) => corners[0][2] + corners[corners.length >> 1][2];
+    for (const { corners, colour, width } of placed.sort((a, b) => depth(a) - depth(b))) {
+      stroke(pen, [...corners, corners[0], corners[1]], colour, width);
+      Object.assign(pen, { fillStyle: colour }).fill();
+    }
+    if (start) {
+      const [x, y] = project(start.position);
+      stroke(pen, [[x, y], [x, y - 17]], ink("ink"));
+      label(pen, "start", [x, y - 23], "center", ink("ink"));
+    }
+    DATA.faults.forEach((fault, index) => pin(pen, index, project(fault.position), this.isPlan ? 12 : 22));
+    this.mark(this.marked);
+  }
+
+  /** A grid, and its scale. @param {CanvasRenderingContext2D} pen @param {Point[]} outline @param {number} floor @param {number} scale */
+  drawGround(pen, outline, floor, scale) {
+    const ranges = [0, 2].map((axis) => rangeOf(outline.map((point) => point[axis])));
+    const step = roundStep(Math.max(1, ...ranges.map(([least, most]) => most - least)), 14);
+    const [xs, zs] = ranges.map(([least, most]) => multiples([least - 1.5 * step, most + 1.5 * step], step));
+    xs.forEach((x) => stroke(pen, [zs[0], zs[zs.length - 1]].map((z) => this.project([x, floor, z])), ink("grid")));
+    zs.forEach((z) => stroke(pen, [xs[0], xs[xs.length - 1]].map((x) => this.project([x, floor, z])), ink("grid")));
+    const [metres, y] = [roundStep(100 / scale, 2), this.frame.clientHeight - 7];
+    stroke(pen, [[1, y], [1 + metres * scale, y]], ink("faint"), 2);
+    label(pen, `${+metres.toPrecision(3)} m`, [7 + metres * scale, y], "left");
+  }
+
+  /** Shadows and posts, which show height. @param {CanvasRenderingContext2D} pen @param {(point: Point) => Point} grounded @param {number} scale */
+  drawSupports(pen, grounded, scale) {
+    pen.globalAlpha = 0.45;
+    for (const { rings, length } of DATA.tracks) {
+      const line = rings.map(middleOf);
+      stroke(pen, line.map(grounded).map(this.project), ink("idle"), 3);
+      const every = Math.ceil((11 / scale / length) * rings.length);
+      line.filter((_, ring) => ring % every === 0).forEach((top) => stroke(pen, [top, grounded(top)].map(this.project), ink("idle")));
+    }
+    pen.globalAlpha = 1;
+  }
+
+  /** @param {Point | null} position */
+  mark(position) {
+    const [marker, [x, y]] = [find(".marker", this.frame), position ? this.project(position) : [0, 0]];
+    [this.marked, marker.hidden, marker.style.left, marker.style.top] = [position, !position, `${x}px`, `${y}px`];
+  }
+}

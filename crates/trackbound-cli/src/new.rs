@@ -1,0 +1,32 @@
+//! `trackbound new`: a commented file to start from.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use trackbound_io::Output;
+
+use crate::args::{New, Template};
+use crate::failure::Failure;
+use crate::output::plain;
+
+pub fn new(args: &New) -> Result<String, Failure> {
+    let text = match args.template {
+        Template::Road => include_str!("../templates/road.toml"),
+        Template::Magnet => include_str!("../templates/magnet.toml"),
+        Template::Hover => include_str!("../templates/hover.toml"),
+        Template::Grind => include_str!("../templates/grind.toml"),
+        Template::Coaster => include_str!("../templates/coaster.toml"),
+        Template::Vehicle => include_str!("../templates/vehicle.toml"),
+    };
+    let has_extension = args.name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let path: PathBuf = if has_extension { args.name.clone() } else { args.name.with_added_extension("toml") };
+    Output::create_new(&path)?.finish(text.as_bytes())?;
+    if args.json {
+        return Ok(json!({ "path": path.to_string_lossy() }).to_string());
+    }
+    let path = plain(&path.to_string_lossy());
+    Ok(match args.template {
+        Template::Vehicle => format!("wrote {path}\nnext: trackbound info {path}"),
+        _ => format!("wrote {path}\nnext: trackbound check {path} --report report.html"),
+    })
+}

@@ -1,0 +1,131 @@
+//! `--report`: one page that needs nothing else. Its text is put in here, and `page/` draws the rest from JSON.
+
+mod trace;
+
+use serde_json::{Value, json};
+use trackbound::check::Fault;
+use trackbound::glam::DVec3;
+use trackbound::rail::Comfort;
+use trackbound::track::{Kind, Place, Track};
+
+pub use trace::Traces;
+
+use crate::output::count;
+use crate::run::{Sim, Summary};
+
+const PAGE: &str = include_str!("../../page/page.html");
+const STYLE: &str = include_str!("../../page/page.css");
+const SCRIPTS: [&str; 4] = [
+    include_str!("../../page/base.js"),
+    include_str!("../../page/map.js"),
+    include_str!("../../page/graph.js"),
+    include_str!("../../page/main.js"),
+];
+
+/// The tracks are drawn with about this many rings between them, and none nearer than this many metres.
+const RINGS: (f64, f64) = (2400.0, 0.25);
+/// A curled road has this many strips across it.
+const STRIPS: u32 = 8;
+/// The page lists this many faults.
+const MOST_FAULTS: usize = 500;
+
+pub fn page(summary: &Summary, sim: &Sim, traces: &Traces, (faults, comfort): (&[Fault], &Comfort)) -> String {
+    let (tracks, listed) = (sim.tracks().tracks(), &faults[..faults.len().min(MOST_FAULTS)]);
+    let length = tracks.iter().map(Track::length).sum::<f64>();
+    let (shown, riders): (Vec<usize>, Vec<Value>) = traces.to_json(sim, comfort).into_iter().unzip();
+    let fault = |fault: &Fault| {
+        let position = point(tracks[fault.track.0].position(fault.distance));
+        json!({ "track": fault.track.0, "distance": rounded(fault.distance, 2), "position": position })
+    };
+    let data = json!({
+        "tracks": tracks.iter().map(|track| ribbon(track, RINGS.1.max(length / RINGS.0))).collect::<Vec<_>>(),
+        "riders": riders,
+        "faults": listed.iter().map(fault).collect::<Vec<_>>(),
+    });
+
+    let option = |&index: &usize| format!("<option>{}</option>", escaped(summary.vehicle_name(index)));
+    let figures = |(order, &index): (usize, &usize)| {
+        let figure = |(name, value): (&str, String)| format!("<div><dt>{name}</dt><dd>{}</dd></div>", escaped(&value));
+        let figures: String = summary.figures(index).into_iter().map(figure).collect();
+        format!("<dl class=\"figures\"{}>{figures}</dl>", if order > 0 { " hidden" } else { "" })
+    };
+    let item = |(fault, number): (&Fault, usize)| {
+        let on = if tracks.len() > 1 { format!(" on {}", tracks[fault.track.0].name()) } else { String::new() };
+        let [kind, on, message, cure] =
+            [&fault.kind.name().replace('_', " "), &on, &fault.message, &fault.cure].map(|text| escaped(text));
+        format!(
+            "<li><button><span class=\"badge\">{number}</span><b>{kind} <small>at {:.0} m{on}</small></b>\
+             <span class=\"message\">{message}.</span><span class=\"cure\">{cure}.</span></button></li>",
+            fault.distance
+        )
+    };
+    let fill = |key: &str| match key {
+        "name" => escaped(summary.name),
+        "about" => about(tracks, length),
+        "verdict" if faults.is_empty() => "<span class=\"verdict\">No faults</span>".to_owned(),
+        "verdict" => format!("<a class=\"verdict bad\" href=\"#faults\">{}</a>", count(faults.len() as u64, "fault")),
+        "riders" => shown.iter().map(option).collect(),
+        "figures" => shown.iter().enumerate().map(figures).collect(),
+        "faults" => listed.iter().zip(1..).map(item).collect(),
+        // The data holds numbers and our own words, so nothing in it can end its element.
+        "data" => data.to_string(),
+        "style" => STYLE.to_owned(),
+        _ => SCRIPTS.concat(),
+    };
+    // The page's keys are between `@@` marks. In one pass, what is put in is never taken for a key.
+    PAGE.split("@@")
+        .enumerate()
+        .map(|(index, part)| if index % 2 == 0 { part.to_owned() } else { fill(part) })
+        .collect()
+}
+
+fn about(tracks: &[Track], length: f64) -> String {
+    let what = match tracks {
+        [] => return "Open ground".to_owned(),
+        [track] if track.kind() == Kind::Coaster => "A roller coaster".to_owned(),
+        [track] if track.kind() == Kind::Rail => "A rail".to_owned(),
+        [track] => format!(
+            "A {}{}",
+            if track.is_magnetic() { "magnetic " } else { "" },
+            if track.is_closed() { "circuit" } else { "road" }
+        ),
+        _ => count(tracks.len() as u64, "track"),
+    };
+    format!("{what} of {length:.0} m")
+}
+
+/// Rings of points from edge to edge, evenly spaced by about `step`. One in a gap is marked.
+fn ribbon(track: &Track, step: f64) -> Value {
+    /// Half the width that a coaster and a rail are drawn with, in metres.
+    const HALF: (f64, f64) = (0.9, 0.08);
+
+    let count = (track.length() / step).ceil().max(4.0) as u32;
+    let distances = || (0..=count).map(|ring| track.length() * f64::from(ring) / f64::from(count));
+    let strips = if distances().any(|distance| track.section(distance).curl != 0.0) { STRIPS } else { 1 };
+    let ring = |distance: f64| {
+        let (left, right) = match track.kind() {
+            Kind::Road => (track.section(distance).left, track.section(distance).right),
+            Kind::Coaster => (HALF.0, HALF.0),
+            _ => (HALF.1, HALF.1),
+        };
+        let offsets = (0..=strips).map(|strip| (left + right) * f64::from(strip) / f64::from(strips) - left);
+        offsets.map(|offset| point(track.surface(Place::new(distance, offset, 0.0)).position)).collect::<Vec<_>>()
+    };
+    let is_gap = |&(_, distance): &(usize, f64)| track.conditions(Place::new(distance, 0.0, 0.0)).gap;
+    let gaps: Vec<usize> = distances().enumerate().filter(is_gap).map(|ring| ring.0).collect();
+    json!({ "length": track.length(), "closed": track.is_closed(), "rings": distances().map(ring).collect::<Vec<_>>(), "gaps": gaps })
+}
+
+fn point(position: DVec3) -> [f64; 3] {
+    position.to_array().map(|part| rounded(part, 2))
+}
+
+fn rounded(number: f64, decimals: i32) -> f64 {
+    (number * 10_f64.powi(decimals)).round() / 10_f64.powi(decimals) + 0.0
+}
+
+/// A user's text, which stays text in an element or an attribute.
+fn escaped(text: &str) -> String {
+    let safe = |c: char| if "<>&\"'".contains(c) { format!("&#{};", u32::from(c)) } else { c.to_string() };
+    text.chars().map(|c| if c.is_control() { ' ' } else { c }).map(safe).collect()
+}

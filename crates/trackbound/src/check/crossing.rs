@@ -1,0 +1,163 @@
+//! Where a track passes through itself or another, or too low over one.
+
+use glam::DVec3;
+
+use super::{Fault, FaultKind, each, stations};
+use crate::math::{Bounds, Thicket};
+use crate::track::{Kind, Network, Place, Side, Track, TrackId};
+
+/// A track is cut across this often, in metres, or in this many cuts to its width.
+const STEP: (f64, f64) = (1.0, 16.0);
+/// Each cut is tried at this many points. Those at its edges are this far in, so that roads may run side by side.
+const POINTS: (u32, f64) = (9, 0.15);
+/// Surfaces that are this near, in metres, pass through each other.
+const THICKNESS: f64 = 0.5;
+/// A coaster's train is this far to each side of its line, and its riders reach this far above its rails, in metres.
+const TRAIN: (f64, f64) = (0.8, 2.2);
+/// No more than this many other stretches are tried for one cut.
+const MOST_TRIED: usize = 8;
+
+#[derive(Clone, Copy)]
+struct Cut {
+    track: TrackId,
+    distance: f64,
+    /// To the next cut, and from the line to the furthest that is in the way of anything.
+    step: f64,
+    reach: f64,
+}
+
+/// A cut that is over or in another stretch.
+#[derive(Clone, Copy)]
+struct Clash {
+    over: Cut,
+    under: (TrackId, f64),
+    height: f64,
+    /// From the one's line to the other's, over the lower surface.
+    apart: f64,
+}
+
+pub(super) fn faults(tracks: &Network, headroom: f64) -> Vec<Fault> {
+    let cut = |(id, track): (TrackId, &Track)| {
+        let widest =
+            stations(track, 8.0).map(|at| sides(track, at)).fold(0.0, |most, [left, right]| right.max(-left).max(most));
+        let step = STEP.0.max(2.0 * widest / STEP.1);
+        stations(track, step).map(move |distance| Cut { track: id, distance, step, reach: widest + headroom + step })
+    };
+    let cuts: Vec<Cut> = each(tracks).filter(|(_, track)| track.kind() != Kind::Rail).flat_map(cut).collect();
+    let bounds = |cut: &Cut| {
+        let points = across(&tracks.tracks()[cut.track.0], cut.distance);
+        points.fold(Bounds::EMPTY, Bounds::with)
+    };
+    let boxes: Vec<Bounds> = cuts.iter().map(bounds).collect();
+    let thicket = Thicket::new(boxes.iter().copied());
+    let clash = |(cut, bounds): (&Cut, &Bounds)| {
+        let mut stretches: Vec<Cut> = Vec::new();
+        thicket.all(bounds.padded(headroom + cut.step), |index| {
+            let other = cuts[index];
+            let is_beside = |known: &Cut| {
+                is_within(tracks, (known.track, known.distance), (other.track, other.distance), other.reach)
+            };
+            stretches.extend((!is_beside(cut) && !stretches.iter().any(is_beside)).then_some(other));
+            stretches.len() < MOST_TRIED
+        });
+        let clashes = stretches.into_iter().filter_map(|other| Clash::of(tracks, *cut, other, headroom));
+        clashes.min_by(|a, b| a.height.abs().total_cmp(&b.height.abs()))
+    };
+    let clashes: Vec<Clash> = cuts.iter().zip(&boxes).filter_map(clash).collect();
+    let is_one = |a: &Clash, b: &Clash| {
+        is_within(tracks, a.place(), b.place(), 3.0 * a.over.step)
+            && is_within(tracks, a.under, b.under, 4.0 * a.over.reach)
+    };
+    let mut faults: Vec<Fault> = clashes.chunk_by(is_one).filter_map(|run| fault(tracks, run, headroom)).collect();
+    // Each of two stretches finds that it is in the other, and perhaps that it is over it as well.
+    faults.sort_by_key(|fault| fault.kind);
+    let mut kept: Vec<Fault> = Vec::new();
+    for fault in faults.into_iter().take(10_000) {
+        let ends = |fault: &Fault| [(fault.track, fault.distance), fault.other.unwrap_or((fault.track, 0.0))];
+        let is_same =
+            |a: [(TrackId, f64); 2], b: [(TrackId, f64); 2]| (0..2).all(|end| is_within(tracks, a[end], b[end], 20.0));
+        let [here, there] = ends(&fault);
+        if !kept.iter().any(|known| is_same(ends(known), [here, there]) || is_same(ends(known), [there, here])) {
+            kept.push(fault);
+        }
+    }
+    kept
+}
+
+fn is_within(tracks: &Network, a: (TrackId, f64), b: (TrackId, f64), metres: f64) -> bool {
+    a.0 == b.0 && tracks.tracks()[a.0.0].ahead(a.1, b.1).abs() <= metres
+}
+
+/// The offsets of its edges.
+fn sides(track: &Track, distance: f64) -> [f64; 2] {
+    Side::BOTH.map(|side| side.sign() * if track.kind() == Kind::Road { track.edge(distance, side).0 } else { TRAIN.0 })
+}
+
+/// The height of its surface, or its rails, above its line.
+fn floor(track: &Track) -> f64 {
+    track.heartline().over_line() - track.heartline().height
+}
+
+/// Points on a cut, but for those in a gap.
+fn across(track: &Track, distance: f64) -> impl Iterator<Item = DVec3> {
+    let [left, right] = sides(track, distance);
+    let margin = POINTS.1.min(0.25 * (right - left));
+    let offset =
+        move |index: u32| left + margin + (right - left - 2.0 * margin) * f64::from(index) / f64::from(POINTS.0 - 1);
+    let places = (0..POINTS.0).map(move |index| Place::new(distance, offset(index), floor(track)));
+    places.filter(|&place| !track.conditions(place).gap).map(|place| track.surface(place).position)
+}
+
+impl Clash {
+    fn place(&self) -> (TrackId, f64) {
+        (self.over.track, self.over.distance)
+    }
+
+    fn of(tracks: &Network, cut: Cut, other: Cut, headroom: f64) -> Option<Self> {
+        let (track, lower) = (&tracks.tracks()[cut.track.0], &tracks.tracks()[other.track.0]);
+        let headroom = if lower.kind() == Kind::Road { headroom } else { TRAIN.1 };
+        let middle = lower.place_near(track.position(cut.distance), other.distance);
+        let clash = |point: DVec3| {
+            let found = lower.project_near(point, other.distance);
+            let (Place { distance, offset, height }, [left, right]) = (found.place, sides(lower, found.place.distance));
+            let (under, height) = ((other.track, distance), height - floor(lower));
+            let is_over =
+                found.overrun == 0.0 && (left..=right).contains(&offset) && !lower.conditions(found.place).gap;
+            let is_true = lower.surface(found.place).position.distance(point) < THICKNESS;
+            let is_itself = is_within(tracks, (cut.track, cut.distance), under, 2.0 * cut.step);
+            let clashes = is_over && is_true && !is_itself && (-THICKNESS..headroom).contains(&height);
+            clashes.then(|| Self { over: cut, under, height, apart: middle.offset.abs() })
+        };
+        across(track, cut.distance).filter_map(clash).min_by(|a, b| a.height.abs().total_cmp(&b.height.abs()))
+    }
+}
+
+/// One fault for a run of clashes, unless they are the two roads of a junction.
+fn fault(tracks: &Network, run: &[Clash], headroom: f64) -> Option<Fault> {
+    let is_at = |clash: &Clash, ends: [(TrackId, f64); 2]| {
+        is_within(tracks, clash.place(), ends[0], clash.over.reach) && clash.under.0 == ends[1].0
+    };
+    let ends =
+        tracks.junctions().iter().flat_map(|junction| [[junction.from, junction.to], [junction.to, junction.from]]);
+    if ends.filter(|ends| ends[0].0 == run[0].over.track).any(|ends| run.iter().any(|clash| is_at(clash, ends))) {
+        return None;
+    }
+    let least = run.iter().map(|clash| clash.height.abs()).fold(f64::MAX, f64::min);
+    let worst = run.iter().min_by(|a, b| a.apart.total_cmp(&b.apart))?;
+    let headroom = if tracks.tracks()[worst.under.0.0].kind() == Kind::Road { headroom } else { TRAIN.1 };
+    let middle = tracks.tracks()[worst.over.track.0].position(worst.over.distance);
+    let lower = &tracks.tracks()[worst.under.0.0];
+    let under = (worst.under.0, lower.project_near(middle, worst.under.1).place.distance);
+    let (kind, here, there) = match least < THICKNESS {
+        true => (FaultKind::Overlap, worst.place(), under),
+        false => (FaultKind::Headroom, under, worst.place()),
+    };
+    let other =
+        if here.0 == there.0 { "itself".to_owned() } else { format!("{:?}", tracks.tracks()[there.0.0].name()) };
+    let message = match kind {
+        FaultKind::Overlap => format!("the track passes through {other}, at {:.0} m", there.1),
+        _ => format!("the track passes under {other}, at {:.0} m, with only {least:.1} m of headroom", there.1),
+    };
+    let cure = format!("move one of them up or down by {:.1} m or more", headroom - least);
+    Some(Fault { other: Some(there), ..Fault::new(kind, here, message, cure) })
+}

@@ -1,0 +1,92 @@
+//! How fast a vehicle comes to each place on a road, if it keeps to the surface whatever that does.
+
+use super::stations;
+use super::trial::Pull;
+use crate::race::SpeedPlan;
+use crate::track::{Track, TrackId};
+use crate::vehicle::{Vehicle, World};
+
+/// The road is looked at this often, in metres.
+const STEP: f64 = 1.0;
+
+/// One place on a lane. Accelerations are in m/s².
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Station {
+    /// From the track's start. On a circuit it runs on past the end.
+    pub distance: f64,
+    pub offset: f64,
+    /// In m/s. It is 0 where the vehicle cannot get up.
+    pub speed: f64,
+    /// The part of gravity that is into the road, and the part that is against the motion.
+    pub weight: f64,
+    pub climb: f64,
+    /// The load that the road's shape adds, and that downforce does, over the speed squared.
+    pub dip: f64,
+    pub downforce: f64,
+    /// Whether a magnet holds it there, so that the shape does not matter.
+    pub is_held: bool,
+    pub is_gap: bool,
+}
+
+impl Station {
+    /// What presses it onto the road.
+    pub fn load(&self) -> f64 {
+        self.weight + self.speed * self.speed * (self.dip + self.downforce)
+    }
+}
+
+/// A vehicle on its way along one road.
+pub(super) struct Pace<'a> {
+    pub world: &'a World<'a>,
+    pub vehicle: &'a Vehicle,
+    pub pull: &'a mut Pull,
+    /// Whether it is flat out, and brakes for corners. Otherwise it coasts.
+    pub is_driven: bool,
+}
+
+impl Pace<'_> {
+    /// From a distance, an offset and a speed, to the end of the road or for one lap. A driven lap is a flying one.
+    pub fn along(&mut self, id: TrackId, track: &Track, (start, offset, speed): (f64, f64, f64)) -> Vec<Station> {
+        let Some((plan, lane)) = SpeedPlan::heedless(self.world, id, self.vehicle, offset) else { return Vec::new() };
+        let (settings, gravity) = (self.vehicle.settings(), self.world.gravity.as_dvec3());
+        let all = stations(track, STEP);
+        let step = all.clone().nth(1).unwrap_or(STEP);
+        let round = all.clone().filter(|&at| track.is_closed() && at < start).map(|at| at + track.length());
+        let points: Vec<_> =
+            all.filter(|&at| at >= start).chain(round).map(|at| (at, lane.at(track, at, step))).collect();
+        let own_gravity =
+            Some(f64::from(settings.hover.ground_gravity)).filter(|&pull| self.vehicle.is_hovering() && pull > 0.0);
+        let (mut square, mut stations) = (speed * speed, Vec::new());
+        for _ in 0..=usize::from(track.is_closed() && self.is_driven) {
+            let standing = std::mem::take(&mut stations);
+            for (index, (distance, point)) in points.iter().enumerate() {
+                let is_held = settings.magnet.enabled && point.conditions.magnet;
+                let pull = is_held.then_some(settings.magnet.gravity.into()).or(own_gravity);
+                let gravity = pull.map_or(gravity, |pull| point.frame.up * -pull);
+                let limit = if self.is_driven { plan.speed(track.wrap(*distance)).into() } else { f64::INFINITY };
+                let station = Station {
+                    distance: *distance,
+                    offset: point.offset,
+                    speed: square.sqrt().min(limit),
+                    weight: -gravity.dot(point.frame.up),
+                    climb: -gravity.dot(point.frame.forward),
+                    dip: if is_held { 0.0 } else { point.dip },
+                    downforce: self.vehicle.poise().1.into(),
+                    is_held,
+                    is_gap: point.conditions.gap,
+                };
+                let grip = f64::from(settings.tyres.friction * point.conditions.grip) * station.load().max(0.0);
+                let drive = self.pull.at(station.speed).min(if self.vehicle.is_hovering() { f64::MAX } else { grip });
+                let gain = if station.is_gap { 0.0 } else { drive + f64::from(point.conditions.boost) - station.climb };
+                square = (station.speed * station.speed + 2.0 * gain * step * point.stretch).max(0.0);
+                // What it cannot climb from a standing start, it never gets to fly at.
+                let has_stalled = index > 0 && standing.get(index).is_some_and(|first: &Station| first.speed == 0.0);
+                stations.push(if has_stalled { Station { speed: 0.0, ..station } } else { station });
+                if !self.is_driven && square == 0.0 && station.climb <= 0.0 && station.weight > 0.0 {
+                    break;
+                }
+            }
+        }
+        stations
+    }
+}

@@ -1,0 +1,285 @@
+//! What a road's crests, dips, loops, climbs and gaps do to one vehicle.
+//!
+//! The road's shape says where to look, and a short trial of the vehicle itself says what happens there.
+
+use super::pace::{Pace, Station};
+use super::ride::Journey;
+use super::trial::{Pull, Trial};
+use super::{Fault, FaultKind, Speeds, each};
+use crate::race::{Driver, Entrant};
+use crate::scene::Stage;
+use crate::track::{Kind, Place, Track, TrackId};
+use crate::vehicle::{Controls, Event, Start, State, Vehicle, World};
+use crate::{Error, STANDARD};
+
+/// A crest or a dip starts where it changes the load by this many g. It is tried if it gets to this many.
+const WORTH_TRYING: (f64, f64) = (0.15, 0.5);
+/// One that gets steeper than the second of these sines is part of a loop, and is only tried as far as the first.
+const STEEP: (f64, f64) = (0.8, 0.7);
+/// A trial starts this many metres before it, and goes on for this many seconds after.
+const RUN: (f64, f64) = (4.0, 0.3);
+/// A trial is no slower than this, in m/s.
+const CRAWL: f64 = 2.0;
+/// A speed is found to within this many halvings.
+const HALVINGS: u32 = 10;
+/// No more than this many crests, dips or gaps of one road are tried.
+const MOST_TRIED: usize = 2000;
+
+/// An entrant's faults on the road that it starts on, or on `all` roads; and its height in metres.
+pub(super) fn faults(
+    stage: &Stage,
+    (entrant, journey): (&Entrant, &Journey),
+    all: bool,
+    hz: f64,
+    speeds: &mut Speeds,
+) -> Result<(Vec<Fault>, f64), Error> {
+    let world = World::new(&stage.tracks).with_gravity(stage.gravity.as_vec3());
+    let mut trial = Trial::new(&entrant.settings, world, hz)?;
+    trial.vehicle.start(&entrant.start, &world)?;
+    let (vehicle, hull) = (trial.vehicle.clone(), entrant.settings.hull_shape());
+    let height = f64::from(vehicle.ride_height() + hull.centre.y + 0.5 * hull.size().y);
+    let is_driven = matches!(entrant.driver, Driver::Auto | Driver::Player);
+    let (Start::OnTrack { track: home, place, speed }, true) =
+        (entrant.start, is_driven || entrant.driver == Driver::Coast)
+    else {
+        return Ok((Vec::new(), height));
+    };
+    let (mut pull, mut faults) = (Pull::new(&entrant.settings, f32::from(is_driven))?, Vec::new());
+    let mut pace = Pace { world: &world, vehicle: &vehicle, pull: &mut pull, is_driven };
+    let is_ridden = |&(id, track): &(TrackId, &Track)| {
+        track.kind() == Kind::Road && (id == home || (all && is_driven)) && (is_driven || speed >= 0.0)
+    };
+    for (id, track) in each(&stage.tracks).filter(is_ridden) {
+        let mut leads = stage.tracks.junctions().iter().filter(|junction| junction.to == (id, 0.0));
+        let entry = leads.find_map(|junction| speeds.at(junction.from.0, junction.from.1)).unwrap_or(0.0);
+        let start = if id == home { (place.distance, place.offset, speed.max(0.0).into()) } else { (0.0, 0.0, entry) };
+        let stations = pace.along(id, track, start);
+        stations.iter().for_each(|station| speeds.note((id, track.wrap(station.distance)), station.speed));
+        let mut road = Road { id, track, stations: &stations, trial: &mut trial, name: &entrant.name, is_driven };
+        faults.extend([road.crests(), road.dips(), road.loops_and_climbs(), road.jumps(journey)].concat());
+    }
+    Ok((faults, height))
+}
+
+struct Road<'a, 'w> {
+    id: TrackId,
+    track: &'a Track,
+    stations: &'a [Station],
+    trial: &'a mut Trial<'w>,
+    name: &'a str,
+    is_driven: bool,
+}
+
+/// Each stretch of stations that all pass a `test`.
+fn runs(stations: &[Station], test: impl Fn(&Station) -> bool + Copy) -> impl Iterator<Item = &[Station]> {
+    stations.chunk_by(move |a, b| test(a) == test(b)).filter(move |run| test(&run[0]))
+}
+
+fn is_steep(station: &Station, sine: f64) -> bool {
+    station.climb.abs() > sine * STANDARD
+}
+
+/// The middle of where a `measure` is greatest.
+fn peak(run: &[Station], measure: impl Fn(&Station) -> f64) -> Station {
+    let most = run.iter().map(&measure).fold(f64::MIN, f64::max);
+    let plateau: Vec<_> = run.iter().filter(|station| measure(station) >= most - 0.02 * most.abs()).collect();
+    *plateau.get(plateau.len() / 2).copied().unwrap_or(&run[0])
+}
+
+/// The least value between two at which something `happens`, given that it does at the higher.
+fn least([mut low, mut high]: [f64; 2], mut happens: impl FnMut(f64) -> bool) -> f64 {
+    for _ in 0..HALVINGS {
+        let middle = low.midpoint(high);
+        *(if happens(middle) { &mut high } else { &mut low }) = middle;
+    }
+    high
+}
+
+impl<'a> Road<'a, '_> {
+    fn fault(&self, kind: FaultKind, at: &Station, message: String, cure: String) -> Fault {
+        Fault::new(kind, (self.id, self.track.wrap(at.distance)), message, cure)
+    }
+
+    fn arriving(&self, speed: f64) -> String {
+        format!("{} it gets there at {speed:.1} m/s", if self.is_driven { "flat out" } else { "coasting" })
+    }
+
+    /// Takes the vehicle over a `run` at its pace times `scale`, until `done` is true of it or it is `past` the end by
+    /// so many metres. It says whether it was done.
+    fn drive(&mut self, run: &[Station], past: f64, scale: f64, done: impl Fn(&Vehicle) -> bool) -> Option<bool> {
+        let pace = |distance: f64| {
+            let index =
+                self.stations.partition_point(|station| station.distance < distance).min(self.stations.len() - 1);
+            (self.stations[index].offset, (scale * self.stations[index].speed).max(CRAWL))
+        };
+        let mut distance = (run[0].distance - RUN.0).max(if self.track.is_closed() { f64::MIN } else { 0.0 });
+        let end = (run[run.len() - 1].distance + past).min(if self.track.is_closed() {
+            f64::MAX
+        } else {
+            self.track.length() - RUN.0
+        });
+        self.trial.start(self.id, Place::new(self.track.wrap(distance), pace(distance).0, 0.0), pace(distance).1)?;
+        while distance < end {
+            self.trial.tick(Controls::default())?;
+            let (_, place) = self.trial.vehicle.place().filter(|on| on.0 == self.id)?;
+            if self.track.conditions(place).gap {
+                break;
+            } else if done(&self.trial.vehicle) {
+                return Some(true);
+            }
+            distance += self.track.ahead(distance, place.distance);
+            self.trial.guide(self.track, place, pace(distance));
+        }
+        Some(false)
+    }
+
+    /// The least speed at a `place` at which something `happens` on a run, if it does at the vehicle's own pace.
+    fn threshold(&mut self, run: &[Station], place: &Station, happens: impl Fn(&Vehicle) -> bool) -> Option<f64> {
+        let mut happens = |scale: f64| self.drive(run, RUN.1 * scale * place.speed, scale, &happens) == Some(true);
+        happens(1.0).then(|| {
+            // Each halving of the speed is tried first, so that the answer is as close for a far lower one.
+            let high = std::iter::successors(Some(1.0), |high| Some(0.5 * high))
+                .take(6)
+                .take_while(|&high| happens(high))
+                .last();
+            (place.speed * high.map_or(1.0, |high| least([0.5 * high, high], happens))).max(CRAWL)
+        })
+    }
+
+    /// The crests if the `sign` is −1, or else the dips, each with its sharpest place.
+    fn bends(&self, sign: f64) -> Vec<(&'a [Station], Station)> {
+        let change = move |station: &Station| sign * station.dip * station.speed * station.speed / STANDARD;
+        let is_in = |station: &Station| {
+            change(station) > WORTH_TRYING.0 * station.weight.max(0.0) / STANDARD + 0.01
+                && !station.is_gap
+                && station.weight > 0.0
+                && !is_steep(station, STEEP.0)
+        };
+        let is_worth =
+            |run: &&[Station]| run.iter().any(|station| change(station) * STANDARD > WORTH_TRYING.1 * station.weight);
+        let sharpest = |run: &[Station]| peak(run, |station| sign * station.dip);
+        runs(self.stations, is_in).filter(is_worth).map(|run| (run, sharpest(run))).take(MOST_TRIED).collect()
+    }
+
+    /// The ramp of a jump is meant to throw it.
+    fn crests(&mut self) -> Vec<Fault> {
+        let gaps: Vec<f64> = runs(self.stations, |station| station.is_gap).map(|gap| gap[0].distance).collect();
+        let mut crests = self.bends(-1.0);
+        crests.retain(|(run, _)| {
+            let next = gaps.get(gaps.partition_point(|&gap| gap < run[0].distance));
+            next.is_none_or(|gap| gap - run[run.len() - 1].distance > RUN.0)
+        });
+        let fault = |(run, top): (&[Station], Station)| {
+            let speed = self.threshold(run, &top, |vehicle| vehicle.state() == State::Air)?;
+            let message = format!(
+                "a crest throws {} off: it lifts off at {speed:.1} m/s, and {}",
+                self.name,
+                self.arriving(top.speed)
+            );
+            let radius = (top.speed * top.speed / top.weight).max(-1.0 / top.dip * (top.speed / speed).powi(2));
+            let cure = format!(
+                "flatten it from a radius of {:.0} m to {:.0} m, or give it a magnet",
+                -1.0 / top.dip,
+                radius.ceil()
+            );
+            Some(self.fault(FaultKind::Crest, &top, message, cure).with_speed(Some(speed)))
+        };
+        crests.into_iter().filter_map(fault).collect()
+    }
+
+    /// No loop can be taken without running out of spring, so there only the hull counts.
+    fn dips(&mut self) -> Vec<Fault> {
+        let dips = self.bends(1.0);
+        let fault = |(run, bottom): (&[Station], Station)| {
+            let is_loop = run.iter().any(|station| is_steep(station, STEEP.1));
+            let bottom = if is_loop { peak(run, Station::load) } else { bottom };
+            let is_bottomed = |vehicle: &Vehicle| {
+                let mut wheels = vehicle.wheels().zip(&vehicle.settings().wheels);
+                vehicle.events().iter().any(|event| matches!(event, Event::HullStrike {}))
+                    || (!is_loop
+                        && wheels.any(|(state, wheel)| state.travel >= 0.99 * wheel.travel && wheel.travel > 0.0))
+            };
+            let speed = self.threshold(run, &bottom, is_bottomed)?;
+            let message =
+                format!("a dip bottoms {} out from {speed:.1} m/s, and {}", self.name, self.arriving(bottom.speed));
+            let (radius, wanted) = (1.0 / bottom.dip, ((bottom.speed / speed).powi(2) / bottom.dip).ceil());
+            let cure = format!("open it from a radius of {radius:.0} m to {wanted:.0} m, or stiffen the springs");
+            Some(self.fault(FaultKind::Dip, &bottom, message, cure).with_speed(Some(speed)))
+        };
+        dips.into_iter().filter_map(fault).collect()
+    }
+
+    /// A climb that it stalls on is a loop's fault, if it leads into one.
+    fn loops_and_climbs(&self) -> Vec<Fault> {
+        let fault = |run: &[Station]| {
+            let stall = run.iter().find(|at| at.speed == 0.0 && at.distance > self.stations[0].distance);
+            if run.iter().all(|station| station.weight >= 0.0) {
+                let message = format!(
+                    "{} stalls on a climb of {:.0}°",
+                    self.name,
+                    libm::atan2(stall?.climb, stall?.weight).to_degrees()
+                );
+                return Some(self.fault(
+                    FaultKind::Stall,
+                    stall?,
+                    message,
+                    "ease the slope, or give it more speed or a `boost`".to_owned(),
+                ));
+            }
+            stall.or(run.iter().find(|station| station.weight < 0.0 && station.load() < 0.0))?;
+            let top = peak(run, |station| -station.weight);
+            let speed =
+                Some((-top.weight / (top.dip + top.downforce)).sqrt()).filter(|speed| (0.0..300.0).contains(speed));
+            let arriving =
+                if stall.is_some() { "it stalls on the way up".to_owned() } else { self.arriving(top.speed) };
+            let (message, cure) = match speed.filter(|&speed| speed > top.speed) {
+                Some(speed) => (
+                    format!("cannot clear a loop: it needs {speed:.1} m/s over the top, and {arriving}"),
+                    "tighten it, put a `boost` before it, or give it a magnet",
+                ),
+                None => (
+                    "falls off where the road is upside down".to_owned(),
+                    "give it a magnet, or more of a bend to press into",
+                ),
+            };
+            Some(
+                self.fault(FaultKind::Loop, &top, format!("{} {message}", self.name), cure.to_owned())
+                    .with_speed(speed),
+            )
+        };
+        runs(self.stations, |at| !at.is_held && !at.is_gap && (at.weight < 0.0 || at.climb > 0.0))
+            .filter_map(fault)
+            .collect()
+    }
+
+    /// A gap that the real ride got over, by a rail, a wing or a platform, is no fault.
+    fn jumps(&mut self, journey: &Journey) -> Vec<Fault> {
+        let (stations, track, id) = (self.stations, self.track, self.id);
+        let lips = (1..stations.len()).filter(|&index| stations[index].is_gap && !stations[index - 1].is_gap);
+        let fault = |index: usize| {
+            let (lip, run) = (stations[index - 1], &stations[index.saturating_sub(10)..index]);
+            let mut clears =
+                |speed: f64| self.drive(run, RUN.0, speed / lip.speed, |_| false).is_some() && self.trial.lands();
+            if lip.speed < CRAWL || journey.has_leapt(track, (id, stations[index].distance)) || clears(lip.speed) {
+                return None;
+            }
+            let mut tried =
+                std::iter::successors(Some(CRAWL), |speed| Some(speed * 1.15)).take_while(|&speed| speed < 200.0);
+            let speed = tried.find(|&speed| clears(speed)).map(|high| least([high / 1.15, high], clears));
+            let (needs, cure) = match speed {
+                Some(speed) if speed > lip.speed => (
+                    format!("it needs {speed:.1} m/s"),
+                    "shorten the gap, steepen the ramp, or put a `boost` before it",
+                ),
+                Some(speed) => (
+                    format!("it overshoots, though it would land from {speed:.1} m/s"),
+                    "lengthen the landing, or slow it before the ramp",
+                ),
+                None => ("it lands at no speed".to_owned(), "give it a ramp, or bring the landing lower and into line"),
+            };
+            let message = format!("{} cannot clear a jump: {needs}, and {}", self.name, self.arriving(lip.speed));
+            Some(self.fault(FaultKind::Jump, &lip, message, cure.to_owned()).with_speed(speed))
+        };
+        lips.take(MOST_TRIED).filter_map(fault).collect()
+    }
+}

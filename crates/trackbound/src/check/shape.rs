@@ -1,0 +1,127 @@
+//! Faults of one track's own line: kinks, sudden curvature and folds.
+
+use glam::{DVec2, dvec2};
+
+use super::{Fault, FaultKind, stations};
+use crate::STANDARD;
+use crate::track::{Kind, Place, Side, Track, TrackId, Warning};
+
+/// The line is looked at this often, in metres.
+const STEP: f64 = 0.5;
+/// A corner that baking was told to keep is a fault from this many radians.
+const LEAST_KINK: f64 = 0.02;
+/// Curvature is sudden if the load changes by this many g within this many seconds either way…
+const JOLT: (f64, f64) = (0.3, 0.08);
+/// …which is taken as no less and no more than this, in metres…
+const REACH: (f64, f64) = (0.5, 3.0);
+/// …and that is this share of all its change over four times as far. An eased bend's share is a quarter.
+const ABRUPT: f64 = 0.7;
+/// Where nothing gets to, the speed is taken as this many m/s, or as what gives this many g in the bend if that is less.
+const USUAL: (f64, f64) = (20.0, 2.0);
+
+/// A rail is meant to have corners, and has none of these.
+pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Option<f64>) -> Vec<Fault> {
+    if track.kind() == Kind::Rail {
+        return Vec::new();
+    }
+    let speed_at = |distance: f64| {
+        known_speed(distance).unwrap_or_else(|| {
+            let bend = [-REACH.1, 0.0, REACH.1]
+                .map(|on| track.curvature(distance + on).length())
+                .into_iter()
+                .fold(0.0, f64::max);
+            (USUAL.1 * STANDARD / bend).sqrt().min(USUAL.0)
+        })
+    };
+    let kink = |distance: f64, what: String| {
+        let cure = "line up the handles there, or put a bend in its place";
+        Fault::new(FaultKind::Kink, (id, distance), format!("the line has a kink{what}"), cure)
+    };
+    let of_warning = |warning: &Warning| match *warning {
+        Warning::Rounded { distance, radius } => {
+            kink(distance, format!(", which was rounded to a radius of {radius:.1} m"))
+        }
+        Warning::Narrowed { distance, side, from, to } => {
+            let side = if side == Side::Left { "left" } else { "right" };
+            let message = format!(
+                "the road is wider than its bend, and would fold: its {side} side was narrowed from {from:.1} m to {to:.1} m"
+            );
+            let cure = format!("open the bend to a radius of {:.0} m, or narrow the road there", (from / 0.9).ceil());
+            Fault::new(FaultKind::Fold, (id, distance), message, cure)
+        }
+    };
+    let kept = corners(track).map(|(distance, angle)| kink(distance, format!(" of {:.0}°", angle.to_degrees())));
+    let jolts = jolts(track, speed_at).into_iter().map(|(distance, g)| {
+        let speed = speed_at(distance);
+        let message = format!("the curvature changes suddenly: a jolt of {g:.1} g at {speed:.0} m/s");
+        let cure =
+            format!("ease it over {:.0} m or more, or if the points are noisy, `smooth` them", (0.5 * speed).ceil());
+        Fault::new(FaultKind::SuddenCurvature, (id, distance), message, cure)
+    });
+    track.warnings().iter().map(of_warning).chain(kept).chain(jolts).collect()
+}
+
+/// Where it turns by more than its curvature accounts for, and by how many radians.
+fn corners(track: &Track) -> impl Iterator<Item = (f64, f64)> {
+    stations(track, STEP).filter_map(|distance| {
+        let turn = |reach: f64| {
+            let [before, after] = [-reach, reach].map(|on| track.line(distance + on).1.normalize_or_zero());
+            2.0 * libm::asin((0.5 * before.distance(after)).min(1.0))
+        };
+        // A bend would turn four times as far over the longer reach.
+        let (near, far) = (turn(0.6 * STEP), turn(2.4 * STEP));
+        let bend =
+            [-0.6, 0.0, 0.6].map(|on| track.curvature(distance + on * STEP).length()).into_iter().fold(0.0, f64::max);
+        (near > LEAST_KINK + 3.0 * bend * STEP && near > 0.5 * far).then_some((distance, near))
+    })
+}
+
+/// Where the load steps, and by how many g. The ends of a rounded corner are part of that kink.
+fn jolts(track: &Track, speed_at: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
+    let bend = |distance: f64| -> DVec2 {
+        let (frame, curvature) = track.turning(track.wrap(distance));
+        dvec2(curvature.dot(frame.right), curvature.dot(frame.up))
+    };
+    let jolt = |distance: f64| {
+        let speed = speed_at(distance);
+        let reach = (JOLT.1 * speed).clamp(REACH.0, REACH.1);
+        let change = bend(distance + reach) - bend(distance - reach);
+        let g = change.length() * speed * speed / STANDARD;
+        let is_inside = track.is_closed() || (2.0 * reach..track.length() - 2.0 * reach).contains(&distance);
+        let along = (-4..=4).map(|step| bend(distance + reach * f64::from(step)).dot(change.normalize_or_zero()));
+        let range = || along.fold((f64::MAX, f64::MIN), |(least, most), bend| (least.min(bend), most.max(bend)));
+        let is_abrupt = |(least, most): (f64, f64)| change.length() >= ABRUPT * (most - least);
+        (is_inside && g >= JOLT.0 && is_abrupt(range())).then_some((distance, g))
+    };
+    let is_solid = |&distance: &f64| !track.conditions(Place::new(distance, 0.0, 0.0)).gap;
+    let found: Vec<(f64, f64)> = stations(track, STEP).filter(is_solid).filter_map(jolt).collect();
+    let rounded = track.warnings().iter().filter_map(|warning| match *warning {
+        Warning::Rounded { distance, .. } => Some(arc_round(track, distance)),
+        Warning::Narrowed { .. } => None,
+    });
+    let laps: &[f64] = if track.is_closed() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+    let mut is_in_kink = vec![false; found.len()];
+    for ends in rounded.flat_map(|ends| laps.iter().map(move |lap| ends.map(|end| end + lap * track.length()))) {
+        let [from, to] = ends.map(|end| found.partition_point(|jolt| jolt.0 < end));
+        is_in_kink[from..to].fill(true);
+    }
+    let found: Vec<(f64, f64)> = found.into_iter().zip(is_in_kink).filter(|pair| !pair.1).map(|pair| pair.0).collect();
+    let worst = |run: &[(f64, f64)]| {
+        let most = run.iter().map(|jolt| jolt.1).fold(0.0, f64::max);
+        let plateau: Vec<f64> = run.iter().filter(|jolt| jolt.1 > 0.9 * most).map(|jolt| jolt.0).collect();
+        (plateau[plateau.len() / 2], most)
+    };
+    found.chunk_by(|a, b| b.0 - a.0 < 2.0 * REACH.1).map(worst).collect()
+}
+
+/// From a little before a rounded corner to a little after it.
+fn arc_round(track: &Track, middle: f64) -> [f64; 2] {
+    const MOST_STEPS: u32 = 400;
+
+    let bend = track.curvature(middle).length();
+    [-STEP, STEP].map(|step| {
+        let is_off =
+            |&count: &u32| (track.curvature(middle + step * f64::from(count)).length() - bend).abs() > 0.5 * bend;
+        middle + step * (f64::from((1..MOST_STEPS).find(is_off).unwrap_or(0)) + 3.0 * REACH.1 / STEP)
+    })
+}

@@ -1,0 +1,126 @@
+//! Short runs of one vehicle with no host, to find what speed does to it.
+
+use glam::Vec3;
+
+use crate::Error;
+use crate::curve::Polyline;
+use crate::math::rotation::exp;
+use crate::track::{Network, Place, Track, TrackId};
+use crate::vehicle::{Body, Controls, Settings, Start, State, Vehicle, World};
+
+/// No trial lasts longer than this, in seconds.
+const LONGEST: f64 = 30.0;
+/// A guided vehicle closes on its lane at this rate, in 1/s.
+const CLOSING: f64 = 5.0;
+
+#[derive(Clone)]
+pub(super) struct Trial<'a> {
+    pub vehicle: Vehicle,
+    world: World<'a>,
+    body: Body,
+    dt: f32,
+    time: f64,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(settings: &Settings, world: World<'a>, hz: f64) -> Result<Self, Error> {
+        Ok(Self {
+            vehicle: Vehicle::new(settings.clone())?,
+            world,
+            body: Body::default(),
+            dt: (1.0 / hz) as f32,
+            time: 0.0,
+        })
+    }
+
+    pub fn start(&mut self, track: TrackId, place: Place, speed: f64) -> Option<()> {
+        let start = Start::OnTrack { track, place, speed: speed as f32 };
+        (self.body, self.time) = (self.vehicle.start(&start, &self.world).ok()?, 0.0);
+        Some(())
+    }
+
+    /// Runs a tick, unless the time is up.
+    pub fn tick(&mut self, controls: Controls) -> Option<()> {
+        let body = &mut self.body;
+        self.vehicle.step(body, controls.with_shift(self.vehicle.shift_advice()), &self.world, self.dt);
+        body.position += body.velocity * self.dt;
+        body.rotation = (exp(body.angular_velocity * self.dt) * body.rotation).normalize();
+        self.vehicle.settle(body, &self.world);
+        self.time += f64::from(self.dt);
+        (self.time < LONGEST).then_some(())
+    }
+
+    /// Holds it to a lane and a speed, as a perfect driver would, and leaves it free to rise and fall.
+    pub fn guide(&mut self, track: &Track, place: Place, (offset, speed): (f64, f64)) {
+        let (frame, body) = (track.surface(Place { height: 0.0, ..place }), &mut self.body);
+        let (up, forward) = (frame.up.as_vec3(), frame.forward.as_vec3());
+        let course = frame.forward * speed + frame.right * (CLOSING * (offset - place.offset));
+        body.velocity = course.as_vec3() + body.velocity.project_onto_normalized(up);
+        let askew = body.forward().cross(forward).project_onto_normalized(up);
+        body.angular_velocity = body.angular_velocity.reject_from_normalized(up) + askew / self.dt;
+    }
+
+    /// Lets it fly from the edge of a gap, and says whether it comes down on a road.
+    pub fn lands(&mut self) -> bool {
+        /// It must stay there for this long, in seconds.
+        const STAYS: f64 = 0.3;
+
+        let mut since = self.time;
+        while self.time < since + STAYS {
+            let is_in_gap = |(id, place): (TrackId, Place)| self.world.tracks.tracks()[id.0].conditions(place).gap;
+            let is_over_road = self.vehicle.place().is_some_and(|on| !is_in_gap(on) && on.1.height > 0.0);
+            let is_down = self.vehicle.state() != State::Air || since + f64::from(self.dt) < self.time;
+            since = if is_over_road && is_down { since } else { self.time };
+            if self.tick(Controls::default()).is_none() {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// What a vehicle's own drive and losses do to its speed on the level. It is measured as it is asked for.
+pub(super) struct Pull {
+    settings: Settings,
+    straight: Network,
+    throttle: f32,
+    /// In m/s², at each multiple of [`Self::SPACING`].
+    known: Vec<Option<f64>>,
+}
+
+impl Pull {
+    /// In m/s.
+    const SPACING: f64 = 2.0;
+    const FASTEST: f64 = 1000.0;
+    const HZ: u16 = 60;
+
+    pub fn new(settings: &Settings, throttle: f32) -> Result<Self, Error> {
+        let line = Polyline::new(&[Vec3::Z, Vec3::NEG_Z].map(|end| (end * 500.0).as_dvec3()), false)?;
+        let (straight, known) =
+            (Network::new([Track::builder(&line).build()?]), vec![None; (Self::FASTEST / Self::SPACING) as usize + 2]);
+        Ok(Self { settings: settings.clone(), straight, throttle, known })
+    }
+
+    /// In m/s².
+    pub fn at(&mut self, speed: f64) -> f64 {
+        let place = speed.clamp(0.0, Self::FASTEST) / Self::SPACING;
+        let [low, high] = [place as usize, place as usize + 1].map(|index| {
+            let measured = self.known[index].or_else(|| self.measure(index as f64 * Self::SPACING));
+            *self.known[index].insert(measured.unwrap_or(0.0))
+        });
+        low + (high - low) * place.fract()
+    }
+
+    /// Over a tenth of a second, once its springs have had a third of one to settle.
+    fn measure(&self, speed: f64) -> Option<f64> {
+        let mut trial = Trial::new(&self.settings, World::new(&self.straight), Self::HZ.into()).ok()?;
+        trial.start(TrackId(0), Place::new(300.0, 0.0, 0.0), speed)?;
+        let mut run = |ticks: u16| {
+            trial.body.velocity.z = -speed as f32;
+            (0..ticks).try_for_each(|_| trial.tick(Controls::default().with_throttle(self.throttle)))?;
+            Some(f64::from(-trial.body.velocity.z) - speed)
+        };
+        run(Self::HZ / 3)?;
+        Some(run(Self::HZ / 10)? * 10.0)
+    }
+}
