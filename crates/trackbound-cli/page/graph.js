@@ -99,7 +99,7 @@ class Graph {
     const [start, end] = this.span.map((along) => this.x(along));
     const names = [...new Set(limits.map((limit) => limit[1]))];
     /** @type {(name: string) => number[]} */
-    const dashes = (name) => (name.endsWith("long") ? [2, 3] : [7, 4]);
+    const dashes = (name) => (name.startsWith("sustained") ? [2, 3] : [7, 4]);
     for (const [g, name] of limits) {
       pen.setLineDash(dashes(name));
       stroke(pen, [[start, y(g)], [end, y(g)]], ink("limit"));

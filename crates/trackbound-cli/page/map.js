@@ -84,7 +84,7 @@ class TrackMap {
     const outline = corners.filter((_, index) => index % 5 < 2 || corners.length < 500).flatMap((point) => [point, grounded(point)]);
     if (Number.isNaN(this.heading)) {
       const headings = this.isPlan ? [0, Math.PI / 2] : [0.45, 1.1, 2.0, 2.7];
-      this.heading = cheapest(headings, (heading) => -this.fit(outline, heading).scale * (heading ? 1 : 1.3));
+      this.heading = cheapest(headings, (heading) => -this.fit(outline, heading).scale * (heading ? 1 : 1.1));
     }
     const { project, scale } = this.fit(outline, this.heading);
     this.project = project;
@@ -110,7 +110,8 @@ class TrackMap {
   drawGround(pen, outline, floor, scale) {
     const ranges = [0, 2].map((axis) => rangeOf(outline.map((point) => point[axis])));
     const step = roundStep(Math.max(1, ...ranges.map(([least, most]) => most - least)), 14);
-    const [xs, zs] = ranges.map(([least, most]) => multiples([least - 1.5 * step, most + 1.5 * step], step));
+    const beyond = this.isPlan ? Math.min(60 * step, this.frame.clientWidth / scale) : 1.5 * step;
+    const [xs, zs] = ranges.map(([least, most]) => multiples([least - beyond, most + beyond], step));
     xs.forEach((x) => stroke(pen, [zs[0], zs[zs.length - 1]].map((z) => this.project([x, floor, z])), ink("grid")));
     zs.forEach((z) => stroke(pen, [xs[0], xs[xs.length - 1]].map((x) => this.project([x, floor, z])), ink("grid")));
     const [metres, y] = [roundStep(100 / scale, 2), this.frame.clientHeight - 7];

@@ -65,7 +65,7 @@ impl Document {
         document.scene.name = source.stem();
         match Content::of(&source) {
             Content::Toml if curve.is_none() => {
-                scene_file::check_size(&source)?;
+                scene_file::check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
                 if vehicle_file::is_vehicle(&source) {
                     document.take_vehicle(&source)
                 } else {

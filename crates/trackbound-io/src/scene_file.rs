@@ -5,12 +5,14 @@ use std::ops::Range;
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
-use trackbound::Key;
+use trackbound::curve::MAX_POINTS;
 use trackbound::scene::Scene;
+use trackbound::{Cause, Key};
 
 use crate::Error;
 use crate::source::Source;
 
+const MOST_MEGABYTES: usize = 64;
 /// The keys whose lists of numbers are not vectors, or are checked elsewhere.
 const OF_ANY_LENGTH: [&str; 4] = ["knots", "heights", "set", "passes"];
 
@@ -18,14 +20,16 @@ pub(crate) fn located(source: &Source, error: &toml::de::Error) -> Error {
     source.error(error.span().unwrap_or(0..0), in_our_words(error.message()))
 }
 
-/// TOML takes much longer to read than a table, and more memory.
-pub(crate) fn check_size(source: &Source) -> Result<(), Error> {
-    source.at_most(
-        0,
-        64,
-        "MB for a scene or a vehicle; put long lines in a `file`",
-        source.text.len().div_ceil(1 << 20),
-    )
+/// TOML takes much longer to read than a table, and more memory. So what is too large is refused before it is parsed.
+pub(crate) fn check_size(text: &str) -> Result<(), Cause> {
+    let lists = || text.bytes().filter(|&byte| byte == b'[').count();
+    match text.len() {
+        bytes if bytes > MOST_MEGABYTES << 20 => {
+            Err(Cause::TooLarge { what: "MB for a scene or a vehicle", limit: MOST_MEGABYTES })
+        }
+        _ if lists() > MAX_POINTS => Err(Cause::TooLarge { what: "points and lists in a scene", limit: MAX_POINTS }),
+        _ => Ok(()),
+    }
 }
 
 pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
@@ -64,6 +68,10 @@ fn overlong_vector(value: &Spanned<DeValue>) -> Option<Range<usize>> {
 /// Serde speaks of Rust's types, and a file's author of keys and numbers.
 fn in_our_words(message: &str) -> String {
     let words = [
+        (
+            "cannot recurse further; max recursion depth met",
+            "this is past the limit of 80 lists and tables inside each other",
+        ),
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
         ("unknown variant", "unknown word"),

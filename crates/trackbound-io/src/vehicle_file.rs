@@ -17,7 +17,7 @@ pub fn read_vehicle(path: impl AsRef<Path>) -> Result<Model, Error> {
 }
 
 pub(crate) fn read(source: &Source) -> Result<Model, Error> {
-    scene_file::check_size(source)?;
+    scene_file::check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
     let table = toml::from_str(&source.text).map_err(|error| scene_file::located(source, &error))?;
     Model::from_table(table).map_err(|error| source.error(scene_file::span_of(source, error.path()), error))
 }

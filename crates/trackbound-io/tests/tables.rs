@@ -61,7 +61,9 @@ fn a_fault_is_blamed_on_its_line() {
     let faults = [
         ("", 1, "empty"),
         ("0,0,0,8\n1,1,1,8\n", 1, "what these 4 columns are"),
-        ("east,north,height\n0,0,0\n1,1,1\n", 1, "not the names"),
+        ("east,north,height\n0,0,0\n1,1,1\n", 1, "nor the names"),
+        ("#N/A,0,0\n1,1,1\n2,2,2\n", 1, "neither numbers"),
+        ("note,x,y,z\na,0,0,0\nb,9,0,0\nTotal,9,0,0\n", 4, "not a point"),
         ("0,0,0\n1,1\n", 2, "the first row has 3"),
         ("hello\n", 1, "no header"),
         ("x,y\n0,0\n", 1, "no column `z`"),

@@ -52,7 +52,8 @@ pub fn page(summary: &Summary, sim: &Sim, traces: &Traces, (faults, comfort): (&
     let item = |(fault, number): (&Fault, usize)| {
         let on = if tracks.len() > 1 { format!(" on {}", tracks[fault.track.0].name()) } else { String::new() };
         let [kind, on, message, cure] =
-            [&fault.kind.name().replace('_', " "), &on, &fault.message, &fault.cure].map(|text| escaped(text));
+            [&fault.kind.name().replace('_', " "), &on, &fault.message, &fault.cure.replace('`', "")]
+                .map(|text| escaped(text));
         format!(
             "<li><button><span class=\"badge\">{number}</span><b>{kind} <small>at {:.0} m{on}</small></b>\
              <span class=\"message\">{message}.</span><span class=\"cure\">{cure}.</span></button></li>",

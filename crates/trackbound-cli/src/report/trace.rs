@@ -141,12 +141,12 @@ impl Traces {
     pub fn to_json(&self, sim: &Sim, comfort: &Comfort) -> Vec<(usize, Value)> {
         let racers = self.0[0].iter().zip(sim.racers()).map(|(trace, racer)| {
             let settings = racer.vehicle().settings();
-            let grip = [-1.0, 1.0].map(|way| (way * settings.tyres.friction, "tyres, on the level"));
+            let grip = [-1.0, 1.0].map(|way| (way * settings.tyres.friction, "grip on the level"));
             let grip = if settings.wheels.is_empty() { Vec::new() } else { grip.to_vec() };
             trace.to_json([vec![(0.0, "weightless")], grip.clone(), grip])
         });
         let limit = |graph: &trackbound::Graph, sign: f32| {
-            let ends = [(graph.0.first(), "limit, for a moment"), (graph.0.last(), "limit, for long")];
+            let ends = [(graph.0.first(), "brief limit"), (graph.0.last(), "sustained limit")];
             ends.into_iter().filter_map(|(end, name)| Some((sign * end?[1], name))).collect::<Vec<_>>()
         };
         let axes =

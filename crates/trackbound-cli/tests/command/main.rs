@@ -3,6 +3,7 @@
 mod bad_input;
 mod checks;
 mod desk;
+mod files;
 mod grinding;
 mod runs;
 mod trains;

@@ -7,6 +7,7 @@ use toml::{Table, Value};
 use trackbound::scene::{Point, Scene, TrackEntry, VehicleEntry};
 
 use crate::Document;
+use crate::scene_file::check_size;
 
 /// A value that is longer than this has a line for each of its items.
 const LONG: usize = 80;
@@ -16,7 +17,8 @@ impl Document {
     /// their way from there. Comments are not kept.
     ///
     /// # Errors
-    /// If a vehicle was given a [`base`](VehicleEntry::base) that is in no file.
+    /// If a vehicle was given a [`base`](VehicleEntry::base) that is in no file, or the text would be too large to
+    /// read again.
     pub fn to_toml(&self, folder: impl AsRef<Path>) -> Result<String, trackbound::Error> {
         let (mut scene, whole) = (self.scene().clone(), |path: &Path| path.join(".").canonicalize().ok());
         for (index, vehicle) in scene.vehicle.iter_mut().enumerate().filter(|(_, vehicle)| vehicle.base.is_some()) {
@@ -26,7 +28,8 @@ impl Document {
             let way = whole(folder.as_ref()).and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file);
             vehicle.file = Some(way.to_string_lossy().replace('\\', "/"));
         }
-        Ok(text(scene))
+        let text = text(scene);
+        Ok(check_size(&text).map(|()| text)?)
     }
 }
 

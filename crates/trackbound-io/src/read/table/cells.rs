@@ -14,7 +14,10 @@ pub(super) struct Cutter {
 pub(super) const MOST_COLUMNS: usize = 4096;
 
 fn tidy(cell: &str) -> &str {
-    cell.trim().trim_matches(['"', '\'']).trim()
+    match cell.as_bytes() {
+        [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => cell,
+        _ => cell.trim().trim_matches(['"', '\'']).trim(),
+    }
 }
 
 impl Cutter {
@@ -30,7 +33,14 @@ impl Cutter {
         }
         let is_whole = |cell: &str| cell.bytes().filter(|&byte| byte == b'"').count() % 2 == 0;
         if !line.contains('"') || line.split(separator).all(is_whole) {
-            return line.split(separator).take(most).map(|cell| tidy(cell).into()).collect();
+            // For cells this short, going by bytes is much quicker than `str::split`.
+            let lengths = line.as_bytes().split(|&byte| byte == self.separator).map(<[u8]>::len);
+            let cell = |start: &mut usize, length: usize| {
+                Some(&line[std::mem::replace(start, *start + length + 1)..][..length])
+            };
+            let mut cells = Vec::with_capacity(16);
+            cells.extend(lengths.scan(0, cell).take(most).map(|cell| tidy(cell).into()));
+            return cells;
         }
         let new = || Box::new(csv_core::ReaderBuilder::new().delimiter(self.separator).build());
         let (reader, mut text, mut ends) =
@@ -73,4 +83,11 @@ pub(super) fn is_comment(cells: &[Cow<str>]) -> bool {
 /// Whether a cell of a row of units, under the header, agrees with how the numbers are read.
 pub(super) fn is_our_unit(cell: &str) -> bool {
     ["", "-", "m", "deg", "degrees", "°"].contains(&cell.trim_matches(['(', ')', '[', ']']))
+}
+
+/// Whether a cell marks a spreadsheet's last row, whose numbers would pass for a point's.
+pub(super) fn is_total(cell: &str) -> bool {
+    let words = ["total", "totals", "grand total", "sum", "average", "mean"];
+    cell.starts_with(char::is_alphabetic)
+        && words.iter().any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word))
 }

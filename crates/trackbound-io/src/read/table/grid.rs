@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use trackbound::curve::MAX_POINTS;
 use trackbound::glam::{DVec3, dvec3};
 
-use super::cells::{Cutter, MOST_COLUMNS, is_comment, is_our_unit, is_same};
+use super::cells::{Cutter, MOST_COLUMNS, is_comment, is_our_unit, is_same, is_total};
 use super::number::Numbers;
 use crate::Error;
 use crate::source::Source;
@@ -97,7 +97,7 @@ impl<'a> Grid<'a> {
             }
             (_, None) => refuse(0, "there is no header, nor any row of numbers".to_owned()),
             (_, Some(Bare { heading: Some(at), .. })) => {
-                refuse(at, "these are not the names of a track's columns".to_owned())
+                refuse(at, "these are neither numbers, nor the names of a track's columns".to_owned())
             }
             (_, Some(Bare { start, cutter, columns, .. })) => {
                 let mut lists = unheaded.iter().map(|list| list.split(' ').map(str::to_owned).collect::<Vec<_>>());
@@ -167,6 +167,9 @@ impl<'a> Grid<'a> {
                     cells.len()
                 )));
             }
+            if let Some(cell) = cells.iter().find(|cell| is_total(cell)) {
+                return Err(blame(format!("this row is marked {cell:?}, and is not a point: take it out")));
+            }
             row.start = start;
             row.numbers.clear();
             for (name, cell) in self.columns.iter().zip(&cells).filter(|(_, cell)| !cell.is_empty()) {
@@ -210,7 +213,8 @@ fn first_numbers(source: &Source, cutters: &mut [Cutter]) -> Option<Bare> {
                 return Some(Bare { start, cutter: index, columns, heading });
             }
         }
-        before = Some((start, line)).filter(|_| !line.starts_with('#'));
+        let is_note = line.starts_with('#') && cutters.iter_mut().all(|cutter| is_comment(&cutter.cut(line)));
+        before = Some((start, line)).filter(|_| !is_note);
     }
     None
 }

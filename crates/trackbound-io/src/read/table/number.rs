@@ -10,7 +10,7 @@ impl Numbers {
     /// A finite number, or why `cell` is not one.
     pub fn read(&mut self, cell: &str) -> Result<f64, String> {
         let shown = || cell.chars().take(40).collect::<String>();
-        let mark = cell.chars().find(|&c| c == '.' || c == ',');
+        let mark = cell.bytes().find(|&byte| byte == b'.' || byte == b',').map(char::from);
         let parsed = cell.parse::<f64>().or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
         let number = parsed.map_err(|_| format!("{:?} is not a number", shown()))?;
         if !number.is_finite() {

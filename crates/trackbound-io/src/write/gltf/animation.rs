@@ -51,8 +51,9 @@ impl Animation {
             gltf.node(name, mesh, parent)
         };
         for (name, settings) in sim.racers().iter().map(|racer| (racer.name(), racer.vehicle().settings())) {
-            let hull = settings.hull_shape();
-            let body = add(name, solids::block(hull.centre, hull.size()), Paint::Body, None);
+            // A hull is drawn narrower than it is, so that its wheels show.
+            let (hull, slim) = (settings.hull_shape(), if settings.wheels.is_empty() { 1.0 } else { 0.75 });
+            let body = add(name, solids::block(hull.centre, hull.size() * vec3(slim, 1.0, 1.0)), Paint::Body, None);
             nodes.push(body);
             for (wheel, number) in settings.wheels.iter().zip(1..) {
                 nodes.push(add(

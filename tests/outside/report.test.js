@@ -1,0 +1,81 @@
+// The report, in a real browser.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+import { SCENES, path, trackbound, write } from "./desk.js";
+
+const onPath = (name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)).find(existsSync);
+const executablePath = process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].map(onPath).find(Boolean);
+const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-gpu"] });
+after(() => browser.close());
+
+/** Opens a command's report, lets `look` at it, and checks that it logged nothing and asked for nothing. */
+async function open(args, look) {
+  assert.match(trackbound(...args, "--report", path("report.html")), /report: .*report\.html/);
+  const [page, complaints] = [await browser.newPage({ viewport: { width: 1400, height: 900 }, offline: true }), []];
+  await page.route("**", (route) => (route.request().isNavigationRequest() || complaints.push(route.request().url()), route.continue()));
+  page.on("console", (message) => complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(error.stack));
+  await page.goto(pathToFileURL(path("report.html")).href);
+  await page.locator("#fastest", { hasText: "m/s" }).waitFor({ timeout: 10_000 }).catch((error) => complaints.push(error.message));
+  assert.deepEqual(complaints, [], args.join(" "));
+  await look(page);
+  assert.deepEqual(complaints, [], args.join(" "));
+  await page.close();
+}
+
+/** Points at a share of the way across the speed graph, and gives where each marker is. */
+async function point(page, share) {
+  const box = await page.locator(".graph").nth(1).boundingBox();
+  await page.mouse.move(box.x + 44 + (box.width - 52) * share, box.y + 60);
+  return Promise.all(["#space", "#plan"].map((map) => page.locator(`${map} .marker`).boundingBox()));
+}
+
+test("pointing at a graph moves the marker on every built-in scene", async () => {
+  for (const scene of SCENES) {
+    await open(["run", scene], async (page) => {
+      const [before, now] = [await point(page, 0.2), await point(page, 0.7)];
+      for (const map of [0, 1]) assert.ok(Math.hypot(now[map].x - before[map].x, now[map].y - before[map].y) > 5, scene);
+      await page.selectOption("#rider", { index: (await page.locator("#rider option").count()) - 1 }, { force: true });
+    });
+  }
+});
+
+test("the marker is where the graph says, and the keys and the view move it", async () => {
+  await open(["run", write("straight.csv", "x,y,z\n0,0,0\n500,0,0\n"), "--driver", "coast", "--lossless", "--speed", "25"], async (page) => {
+    const [[, start], [, quarter], [space, end]] = [await point(page, 0.1), await point(page, 0.3), await point(page, 0.9)];
+    assert.ok(Math.abs((quarter.x - start.x) / (end.x - start.x) - 0.25) < 0.01);
+    assert.match(await page.innerText("#readout"), /^(449|450|451) m · 18\.0 s · ground/);
+    assert.match(await page.locator(".graph output").nth(1).innerText(), /25\.0 m\/s/);
+    await page.locator("#graphs").press("ArrowLeft");
+    assert.ok((await page.locator("#plan .marker").boundingBox()).x < end.x);
+    await page.locator("#space").dragTo(page.locator("#space"), { sourcePosition: { x: 20, y: 20 }, targetPosition: { x: 160, y: 20 } });
+    assert.ok(Math.abs((await page.locator("#space .marker").boundingBox()).y - space.y) > 5);
+  });
+});
+
+test("a fault is listed and can be pointed at, and names stay text", async () => {
+  const name = `</script><img src=x onerror=alert(1)>@@data@@ & "'`;
+  const keys = `name = ${JSON.stringify(name)}\n`;
+  const track = `[[track]]\n${keys}line = "polyline"\npoints = [[0, 0, 0], [0, 0, -120], [60, 0, -220]]\n`;
+  await open(["check", write("odd.toml", `${keys}${track}[[track]]\npoints = [[90, 0, 0], [99, 0, 0]]\n[[vehicle]]\n${keys}`)], async (page) => {
+    assert.equal(await page.innerText("h1"), name);
+    assert.equal(await page.locator("img").count(), 0);
+    assert.ok((await page.innerText("#faults li")).includes(name));
+    await page.hover("#faults button");
+    assert.match(await page.innerText("#readout"), /^1(19|20|21) m/);
+  });
+});
+
+test("a run of no time, or of a train that never moves, still has its page", async () => {
+  await open(["run", "--seconds", "0"], (page) => point(page, 0.5));
+  await open(["check", write("flat.csv", "x,y,z\n0,0,0\n0,0,-90\n"), "--vehicle", "coaster"], async (page) => {
+    await point(page, 0.5);
+    assert.equal(await page.innerText("#readout"), "45 m · not reached");
+  });
+});
