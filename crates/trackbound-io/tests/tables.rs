@@ -42,9 +42,7 @@ fn every_way_of_saving_a_table_reads_the_same() {
         HILL.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect(),
         HILL.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n").collect(),
         HILL.lines().map(|line| format!("note,{line}\n")).collect(),
-        HILL.lines()
-            .map(|line| format!("\"{}\"\n", line.replace(',', "\";\"").replace('.', ",").replace(';', ",")))
-            .collect(),
+        HILL.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\"").replace('.', ","))).collect(),
         format!("\u{feff}{HILL}"),
         format!("A hill\n# {HILL}# the end\n"),
     ];

@@ -72,12 +72,12 @@ impl<'a> Grid<'a> {
     pub fn find(source: &'a Source, layouts: &[&'a Layout], unheaded: &[&str]) -> Result<Self, Error> {
         let (mut cutters, mut nearest) = (Cutter::all(), None::<(usize, usize, &str)>);
         for (header, line) in source.lines(0).take(MOST_TITLE_LINES) {
-            for index in 0..cutters.len() {
-                let names = cutters[index].names(line);
+            for cutter in &mut cutters {
+                let names = cutter.names(line);
                 for &layout in layouts {
                     let mut missing = layout.missing(&names);
                     let Some(first_missing) = missing.next() else {
-                        return Self::new(source, layout, (header, true), cutters[index].clone(), &names);
+                        return Self::new(source, layout, (header, true), cutter.clone(), &names);
                     };
                     let found = layout.required.len() - 1 - missing.count();
                     if found > nearest.map_or(0, |nearest| nearest.0) {
