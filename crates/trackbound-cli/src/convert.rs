@@ -34,7 +34,7 @@ pub fn convert(args: &Convert) -> Result<String, Failure> {
                 tracks = &tracks[..1];
             }
             let lost = losses(format, tracks, &stage);
-            (!lost.is_empty()).then(|| warn(&format!("this format has no place for: {}", lost.join(", "))));
+            (!lost.is_empty()).then(|| warn(&format!("this format has no place for: {}", lost.join("; "))));
             format.write(tracks)
         }
         None => document.to_toml(args.output.parent().unwrap_or(Path::new(""))).map(String::into_bytes),
@@ -71,9 +71,12 @@ fn losses(format: Format, tracks: &[Track], stage: &Stage) -> Vec<&'static str> 
         tracks.iter().any(|track| (0..=1000).any(|step| has(track, track.length() * f64::from(step) / 1000.0)))
     };
     let is_road = |track: &Track| track.kind() == Kind::Road;
+    let is_for_coasters = matches!(format, Format::NoLimitsTable | Format::NoLimitsElement);
+    let read_as = if is_for_coasters { Kind::Coaster } else { Kind::Road };
     let losses = [
         ("roll", format == Format::Obj && anywhere(&|track, at| track.frame(at).right.y.abs() > 1e-3)),
         ("widths", format != Format::Table && tracks.iter().any(is_road)),
+        ("the kind of track, which --kind gives back", tracks.iter().any(|track| track.kind() != read_as)),
         ("pipes", anywhere(&|track, at| track.section(at).curl != 0.0)),
         (
             "open edges",

@@ -40,6 +40,15 @@ fn godot_paths_are_where_their_nodes_and_parents_put_them() {
     assert_at(park[2].position(0.0), [50.0, 5.0, 0.0]);
 }
 
+#[test]
+fn a_path_under_an_instanced_scene_moves_with_it_and_is_warned_of() {
+    let document =
+        Document::parse(file("park.tscn"), &text("park.tscn").replacen("parent=\"Rails", "parent=\"Rails/Inner", 1))
+            .unwrap();
+    assert_at(document.build().unwrap().tracks.tracks()[0].position(30.0), [-30.0, 5.0, 0.0]);
+    assert_eq!(document.warnings().map(Error::line).collect::<Vec<_>>(), [Some(24)]);
+}
+
 /// Along −Z, a right-handed turn about the tangent lowers the right edge.
 #[test]
 fn godots_tilt_is_right_handed_and_linear() {

@@ -68,6 +68,15 @@ fn every_format_keeps_positions_within_a_centimetre_and_roll_within_half_a_degre
     }
 }
 
+/// With no `kind` to say otherwise, it is read back as a road of 12 m, for which such a bend would be a corner.
+#[test]
+fn a_tight_bend_is_not_rounded_when_it_is_read_back() {
+    let scene =
+        "[[track]]\nkind = 'coaster'\npieces = [{ straight = 20 }, { turn = 120, radius = 1.5 }, { straight = 20 }]";
+    let tight = tracks(&Document::parse("a.toml", scene).unwrap());
+    LINES.iter().for_each(|name| assert!(apart(&tight[0], &read_back(name, &tight, Kind::Road)[0]).0 < 0.01, "{name}"));
+}
+
 #[test]
 fn a_table_keeps_each_sides_width() {
     let track = &tracks(&Document::parse("a.toml", AWKWARD).unwrap())[2..3];

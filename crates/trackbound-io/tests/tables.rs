@@ -64,6 +64,7 @@ fn a_fault_is_blamed_on_its_line() {
         ("note,x,y,z\na,0,0,0\nb,9,0,0\nTotal,9,0,0\n", 4, "not a point"),
         ("0,0,0\n1,1\n", 2, "the first row has 3"),
         ("hello\n", 1, "no header"),
+        ("x [mm],y [mm],z [mm]\n0,0,0\n", 1, "give a `scale`"),
         ("x,y\n0,0\n", 1, "no column `z`"),
         ("x,y,z\n", 1, "no rows"),
         ("x,y,z,x\n0,0,0,0\n", 1, "two columns"),

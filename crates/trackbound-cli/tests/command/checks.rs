@@ -57,6 +57,38 @@ fn a_kink_is_found_whether_it_was_rounded_or_kept() {
 }
 
 #[test]
+fn a_kink_in_a_table_is_found_at_any_spacing() {
+    for (spacing, degrees) in [(0.5, 5.0_f64), (2.0, 10.0), (5.0, 40.0), (10.0, 40.0)] {
+        let point = |step: i32| {
+            let (on, (sin, cos)) =
+                (f64::from(step) * spacing, if step > 0 { degrees.to_radians().sin_cos() } else { (0.0, 1.0) });
+            format!("[{}, 0, {}],", on * sin, -on * cos)
+        };
+        let found = faults(&Desk::new(), &format!("points = [{}]", (-30..30).map(point).collect::<String>()), "");
+        only(&found, "kink", 30.0 * spacing);
+        assert!(found.iter().all(|fault| fault["kind"] != "sudden_curvature"), "{found:#?}");
+    }
+}
+
+#[test]
+fn a_crest_on_a_circuits_seam_is_one_fault_and_every_gearbox_gets_up_to_it() {
+    let point = |step: i32| {
+        let (on, angle) = (f64::from(step.min(300 - step)) * 5.0, f64::from(step) * std::f64::consts::TAU / 300.0);
+        format!("[{}, {}, {}],", 240.0 * angle.cos(), 4.0 * (-on * on / 800.0).exp(), 240.0 * angle.sin())
+    };
+    for vehicle in ["grip", "fast", "hover"] {
+        let mut found = faults(
+            &Desk::new(),
+            &format!("points = [{}]", (0..300).map(point).collect::<String>()),
+            &format!("--vehicle {vehicle}"),
+        );
+        found.retain(|fault| fault["kind"] == "crest");
+        let distance = found[0]["distance"].as_f64().unwrap();
+        assert!(found.len() == 1 && !(5.0..1503.0).contains(&distance), "{found:#?}");
+    }
+}
+
+#[test]
 fn a_bend_with_no_easing_is_sudden() {
     let (desk, bend) = (Desk::new(), "pieces = [{ straight = 150 }, { turn = 90, radius = 60, ease = 0.01 }]");
     only(&faults(&desk, bend, ""), "sudden_curvature", 150.0);
@@ -139,7 +171,7 @@ fn a_crests_lift_off_speed_is_that_of_the_simulation() {
         "{ pitch = -30, radius = 30, ease = 0.01 }",
     ];
     for (crest, vehicle) in
-        crests.into_iter().zip(["grip", "fast", "heavy", "bouncy"]).chain(crests.map(|crest| (crest, "grip")))
+        crests.into_iter().zip(["hover", "fast", "heavy", "bouncy"]).chain(crests.map(|crest| (crest, "grip")))
     {
         let crest = crest.replace('}', ", name = 'crest' }");
         let track = format!("rotation.pitch = 12\npieces = [{{ straight = 30 }}, {crest}, {{ straight = 300 }}]");
@@ -209,6 +241,7 @@ fn a_jump_needs_the_speed_that_carries_a_car_across() {
         "{found:#?}"
     );
     assert_eq!(faults(&desk, jump, &format!("{COASTING} --speed 32")), Vec::<Value>::new());
+    assert_eq!(faults(&desk, jump, ""), Vec::<Value>::new(), "the driver does not brake for the line's dip in the gap");
 }
 
 #[test]

@@ -12,7 +12,10 @@ use super::{Short, describe_line, one_line, stations};
 const SPACING: (f64, f64) = (0.05, 2.0);
 
 pub(super) fn write(track: &Track) -> Result<String, Error> {
-    let stations = stations::even(track, (2.0 * stations::shortest_gentle(track)?).clamp(SPACING.0, SPACING.1))?;
+    let stations = stations::even(
+        track,
+        (2.0 * stations::shortest_gentle(track)?).clamp(SPACING.0.min(track.length() / 2000.0), SPACING.1),
+    )?;
     let frames: Vec<Frame> = stations.iter().map(|&distance| track.frame(distance)).collect();
     let vertices = controls(&frames, stations[1]);
     let tags = |prefix: &str, vector: DVec3| {

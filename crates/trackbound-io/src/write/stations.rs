@@ -4,8 +4,8 @@ use trackbound::curve::MAX_POINTS;
 use trackbound::track::{Frame, Track};
 use trackbound::{Cause, Error};
 
-/// No step is shorter than this, in metres. Only a corner gets so far.
-const SHORTEST: f64 = 0.002;
+/// No step is shorter than this many metres, or on a small model this share of its length. Only a corner gets so far.
+const SHORTEST: (f64, f64) = (0.002, 1e-5);
 /// A gentle step is no longer than this many metres, and each half turns or rolls by no more than this many radians.
 const GENTLE: (f64, f64) = (1.0, 0.025);
 
@@ -19,7 +19,7 @@ pub(super) fn fitted(track: &Track, longest: f64, fits: impl Fn(f64, f64) -> boo
     ahead.reverse();
     ahead.pop();
     while let (Some(&from), Some(&to)) = (stations.last(), ahead.last()) {
-        if to - from < 2.0 * SHORTEST || fits(from, to) {
+        if to - from < 2.0 * SHORTEST.0.min(SHORTEST.1 * track.length()) || fits(from, to) {
             stations.extend(ahead.pop());
             check(stations.len())?;
         } else {

@@ -8,7 +8,7 @@ use super::{joined, parts, stations};
 /// Fewer decimals would be felt as roughness at speed.
 const DECIMALS: i32 = 8;
 /// The least and the most between NoLimits 2's rows, in metres.
-const SPACING: (f64, f64) = (0.05, 0.5);
+const SPACING: (f64, f64) = (0.02, 0.5);
 
 pub(super) fn plain(track: &Track) -> Result<String, Error> {
     let stations = stations::gentle(track)?;
@@ -34,6 +34,9 @@ pub(super) fn nolimits(track: &Track) -> Result<String, Error> {
         let cells = parts([frame.position, frame.forward, -frame.right, frame.up]).map(|part| format!("\t{part:.6}"));
         format!("{}{}\n", index + 1, cells.collect::<String>())
     };
-    let stations = stations::even(track, stations::shortest_gentle(track)?.clamp(SPACING.0, SPACING.1))?;
+    let stations = stations::even(
+        track,
+        stations::shortest_gentle(track)?.clamp(SPACING.0.min(track.length() / 5000.0), SPACING.1),
+    )?;
     Ok(format!("\"No.\"{names}\n{}", stations.into_iter().enumerate().map(row).collect::<String>()))
 }

@@ -158,6 +158,11 @@ fn fault(tracks: &Network, run: &[Clash], headroom: f64) -> Option<Fault> {
         FaultKind::Overlap => format!("the track passes through {other}, at {:.0} m", there.1),
         _ => format!("the track passes under {other}, at {:.0} m, with only {least:.1} m of headroom", there.1),
     };
-    let cure = format!("move one of them up or down by {:.1} m or more", headroom - least);
+    let are_ends =
+        here.0 == there.0 && !lower.is_closed() && (here.1 - there.1).abs() > lower.length() - 3.0 * worst.over.reach;
+    let cure = match are_ends {
+        true => "if it is a circuit, say that it is `closed`; or else shorten an end".to_owned(),
+        false => format!("move one of them up or down by {:.1} m or more", headroom - least),
+    };
     Some(Fault { other: Some(there), ..Fault::new(kind, here, message, cure) })
 }

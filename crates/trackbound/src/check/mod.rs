@@ -21,6 +21,8 @@ mod shape;
 mod trains;
 mod trial;
 
+use std::collections::BTreeSet;
+
 pub use fault::{Fault, FaultKind};
 
 use crate::Error;
@@ -35,7 +37,7 @@ const HEADROOM: (f64, f64) = (2.5, 1.0);
 
 /// The faults that need no rider: kinks, sudden curvature, folds, overlaps and headroom. They are in order of place.
 pub fn check_tracks(tracks: &Network) -> Vec<Fault> {
-    in_order(of_geometry(tracks, HEADROOM.0, &Speeds::new(tracks)))
+    in_order(of_geometry(tracks, HEADROOM.0, &Speeds::new(tracks)), tracks)
 }
 
 /// Every fault of a `stage`, in order of place. It is ridden for a lap in `host`, at `hz` ticks a second.
@@ -59,7 +61,7 @@ pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Err
         headroom = headroom.max(height + HEADROOM.1);
     }
     faults.extend(of_geometry(&stage.tracks, headroom, &speeds));
-    Ok(in_order(faults))
+    Ok(in_order(faults, &stage.tracks))
 }
 
 fn of_geometry(tracks: &Network, headroom: f64, speeds: &Speeds) -> Vec<Fault> {
@@ -68,22 +70,21 @@ fn of_geometry(tracks: &Network, headroom: f64, speeds: &Speeds) -> Vec<Fault> {
 }
 
 /// Of faults of one kind that are side by side, only the first that was found is kept.
-fn in_order(faults: Vec<Fault>) -> Vec<Fault> {
+fn in_order(faults: Vec<Fault>, tracks: &Network) -> Vec<Fault> {
     /// In metres.
     const BESIDE: f64 = 5.0;
 
-    let mut faults: Vec<_> = faults.into_iter().enumerate().collect();
-    faults.sort_by(|(_, a), (_, b)| (a.track, a.kind).cmp(&(b.track, b.kind)).then(a.distance.total_cmp(&b.distance)));
-    faults.dedup_by(|later, kept| {
-        let is_same =
-            (later.1.track, later.1.kind) == (kept.1.track, kept.1.kind) && later.1.distance - kept.1.distance < BESIDE;
-        if is_same && later.0 < kept.0 {
-            std::mem::swap(later, kept);
+    let (mut taken, mut kept) = (BTreeSet::new(), Vec::new());
+    for fault in faults {
+        let metre =
+            |on: f64| (fault.track, fault.kind, tracks.tracks()[fault.track.0].wrap(fault.distance + on) as u64);
+        if !taken.contains(&metre(0.0)) {
+            taken.extend((-10..=10).map(|step| metre(BESIDE * f64::from(step) / 10.0)));
+            kept.push(fault);
         }
-        is_same
-    });
-    faults.sort_by(|(_, a), (_, b)| a.track.cmp(&b.track).then(a.distance.total_cmp(&b.distance)));
-    faults.into_iter().map(|(_, fault)| fault).collect()
+    }
+    kept.sort_by(|a, b| a.track.cmp(&b.track).then(a.distance.total_cmp(&b.distance)));
+    kept
 }
 
 fn each(tracks: &Network) -> impl Iterator<Item = (TrackId, &Track)> {

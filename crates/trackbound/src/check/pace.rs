@@ -87,6 +87,23 @@ impl Pace<'_> {
                 }
             }
         }
+        if track.is_closed() && self.is_driven {
+            cut_where_calm(&mut stations, track.length());
+        }
         stations
     }
+}
+
+/// Starts a flying lap in the middle of its longest plain stretch, so that no crest, loop or gap is cut in two.
+fn cut_where_calm(stations: &mut [Station], lap: f64) {
+    /// In m/s².
+    const CALM: f64 = 1.0;
+
+    let is_calm =
+        |at: &Station| (at.dip * at.speed * at.speed).abs() < CALM && at.weight > 0.0 && at.speed > 0.0 && !at.is_gap;
+    let runs = stations.chunk_by(|a, b| is_calm(a) == is_calm(b)).filter(|run| is_calm(&run[0]));
+    let Some(middle) = runs.max_by_key(|run| run.len()).map(|run| run[run.len() / 2].distance) else { return };
+    let cut = stations.partition_point(|station| station.distance < middle);
+    stations[..cut].iter_mut().for_each(|station| station.distance += lap);
+    stations.rotate_left(cut);
 }

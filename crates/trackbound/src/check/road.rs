@@ -16,8 +16,11 @@ use crate::{Error, STANDARD};
 const WORTH_TRYING: (f64, f64) = (0.15, 0.5);
 /// One that gets steeper than the second of these sines is part of a loop, and is only tried as far as the first.
 const STEEP: (f64, f64) = (0.8, 0.7);
-/// A trial starts this many metres before it, and goes on for this many seconds after.
+/// A trial counts from this many metres before it, to this many seconds after. It has a run-in of this many seconds.
 const RUN: (f64, f64) = (4.0, 0.3);
+const LEAD: f64 = 2.0;
+/// On a slope of less than this, a coasting vehicle has only come to rest.
+const LEVEL: f64 = 0.02;
 /// A trial is no slower than this, in m/s.
 const CRAWL: f64 = 2.0;
 /// A speed is found to within this many halvings.
@@ -112,19 +115,34 @@ impl<'a> Road<'a, '_> {
                 self.stations.partition_point(|station| station.distance < distance).min(self.stations.len() - 1);
             (self.stations[index].offset, (scale * self.stations[index].speed).max(CRAWL))
         };
-        let mut distance = (run[0].distance - RUN.0).max(if self.track.is_closed() { f64::MIN } else { 0.0 });
+        // It comes in as it really would, with its springs still moving from whatever was before.
+        let (begins, lead) = (run[0].distance - RUN.0, LEAD * scale * run[0].speed);
+        let before = &self.stations[..self.stations.partition_point(|station| station.distance < begins)];
+        let run_in = before.iter().rev().take_while(|at| at.distance > begins - lead && !at.is_gap && at.weight > 0.0);
+        let mut distance = run_in
+            .last()
+            .map_or(begins, |at| (at.distance + RUN.0).min(begins))
+            .max(if self.track.is_closed() { f64::MIN } else { 0.0 });
         let end = (run[run.len() - 1].distance + past).min(if self.track.is_closed() {
             f64::MAX
         } else {
             self.track.length() - RUN.0
         });
-        self.trial.start(self.id, Place::new(self.track.wrap(distance), pace(distance).0, 0.0), pace(distance).1)?;
+        let put = |trial: &mut Trial, at: f64| {
+            trial.start(self.id, Place::new(self.track.wrap(at), pace(at).0, 0.0), pace(at).1)
+        };
+        put(self.trial, distance)?;
         while distance < end {
             self.trial.tick(Controls::default())?;
+            // An earlier crest has a fault of its own.
+            if distance < begins && self.trial.vehicle.state() == State::Air {
+                distance = begins;
+                put(self.trial, distance)?;
+            }
             let (_, place) = self.trial.vehicle.place().filter(|on| on.0 == self.id)?;
             if self.track.conditions(place).gap {
                 break;
-            } else if done(&self.trial.vehicle) {
+            } else if distance >= begins && done(&self.trial.vehicle) {
                 return Some(true);
             }
             distance += self.track.ahead(distance, place.distance);
@@ -184,7 +202,12 @@ impl<'a> Road<'a, '_> {
             );
             Some(self.fault(FaultKind::Crest, &top, message, cure).with_speed(Some(speed)))
         };
-        crests.into_iter().filter_map(fault).collect()
+        let mut faults: Vec<Fault> = crests.into_iter().filter_map(fault).collect();
+        // One that only comes into play while it is still in the air from the last is no more news.
+        faults.dedup_by(|later, last| {
+            later.speed > last.speed && Some(self.track.ahead(last.distance, later.distance).abs()) < last.speed
+        });
+        faults
     }
 
     /// No loop can be taken without running out of spring, so there only the hull counts.
@@ -212,7 +235,8 @@ impl<'a> Road<'a, '_> {
     /// A climb that it stalls on is a loop's fault, if it leads into one.
     fn loops_and_climbs(&self) -> Vec<Fault> {
         let fault = |run: &[Station]| {
-            let stall = run.iter().find(|at| at.speed == 0.0 && at.distance > self.stations[0].distance);
+            let is_stuck = |at: &&Station| at.speed == 0.0 && (at.climb > LEVEL * at.weight || self.is_driven);
+            let stall = run.iter().filter(|at| at.distance > self.stations[0].distance).find(is_stuck);
             if run.iter().all(|station| station.weight >= 0.0) {
                 let message = format!(
                     "{} stalls on a climb of {:.0}°",
@@ -275,7 +299,9 @@ impl<'a> Road<'a, '_> {
                     format!("it overshoots, though it would land from {speed:.1} m/s"),
                     "lengthen the landing, or slow it before the ramp",
                 ),
-                None => ("it lands at no speed".to_owned(), "give it a ramp, or bring the landing lower and into line"),
+                None => {
+                    ("no speed would land it".to_owned(), "give it a ramp, or bring the landing lower and into line")
+                }
             };
             let message = format!("{} cannot clear a jump: {needs}, and {}", self.name, self.arriving(lip.speed));
             Some(self.fault(FaultKind::Jump, &lip, message, cure.to_owned()).with_speed(speed))

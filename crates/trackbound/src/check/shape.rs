@@ -8,8 +8,11 @@ use crate::track::{Kind, Place, Side, Track, TrackId, Warning};
 
 /// The line is looked at this often, in metres.
 const STEP: f64 = 0.5;
-/// A corner that baking was told to keep is a fault from this many radians.
-const LEAST_KINK: f64 = 0.02;
+/// A corner is a fault from this many radians. It is looked for between points that are this near and this far apart, in
+/// metres, where a spline turns by at least this many times its angle.
+const LEAST_KINK: f64 = 0.04;
+const SPACINGS: (f64, f64) = (0.3, 13.0);
+const OVERSHOOT: f64 = 1.12;
 /// Curvature is sudden if the load changes by this many g within this many seconds either way…
 const JOLT: (f64, f64) = (0.3, 0.08);
 /// …which is taken as no less and no more than this, in metres…
@@ -50,8 +53,9 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
             Fault::new(FaultKind::Fold, (id, distance), message, cure)
         }
     };
-    let kept = corners(track).map(|(distance, angle)| kink(distance, format!(" of {:.0}°", angle.to_degrees())));
-    let jolts = jolts(track, speed_at).into_iter().map(|(distance, g)| {
+    let corners = corners(track);
+    let kept = corners.iter().map(|&(distance, angle, _)| kink(distance, format!(" of {:.0}°", angle.to_degrees())));
+    let jolts = jolts(track, &corners, speed_at).into_iter().map(|(distance, g)| {
         let speed = speed_at(distance);
         let message = format!("the curvature changes suddenly: a jolt of {g:.1} g at {speed:.0} m/s");
         let cure =
@@ -61,23 +65,38 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
     track.warnings().iter().map(of_warning).chain(kept).chain(jolts).collect()
 }
 
-/// Where it turns by more than its curvature accounts for, and by how many radians.
-fn corners(track: &Track) -> impl Iterator<Item = (f64, f64)> {
-    stations(track, STEP).filter_map(|distance| {
-        let turn = |reach: f64| {
-            let [before, after] = [-reach, reach].map(|on| track.line(distance + on).1.normalize_or_zero());
-            2.0 * libm::asin((0.5 * before.distance(after)).min(1.0))
+/// Corners that baking left, each with its angle in radians and how far to either side it is felt.
+///
+/// A spline through a corner does not turn all at once. But it turns too far between the points on either side, and comes
+/// back, as no bend does. That is looked for at every spacing that points may have.
+fn corners(track: &Track) -> Vec<(f64, f64, f64)> {
+    let corner = |distance: f64, reach: f64| {
+        let turn = |times: f64| {
+            let [before, after] = [-times, times].map(|on| track.line(distance + on * reach).1.normalize_or_zero());
+            after - before
         };
-        // A bend would turn four times as far over the longer reach.
-        let (near, far) = (turn(0.6 * STEP), turn(2.4 * STEP));
-        let bend =
-            [-0.6, 0.0, 0.6].map(|on| track.curvature(distance + on * STEP).length()).into_iter().fold(0.0, f64::max);
-        (near > LEAST_KINK + 3.0 * bend * STEP && near > 0.5 * far).then_some((distance, near))
-    })
+        let near = Some(turn(1.0)).filter(|near| near.length() > LEAST_KINK)?;
+        let bend = (turn(6.0) - turn(3.0)) / 3.0;
+        let [near, middle, net] = [near - bend, turn(2.0) - 2.0 * bend, turn(3.0) - 3.0 * bend];
+        let share = near.dot(net) / net.length_squared();
+        let is_alone = (middle - net).length() < 0.12 * net.length() && bend.length() < 0.2 * net.length();
+        let least = if reach > SPACINGS.0 { OVERSHOOT } else { 0.98 };
+        let is_inside = track.is_closed() || (3.0 * reach..track.length() - 3.0 * reach).contains(&distance);
+        let is_corner = net.length() > LEAST_KINK && (least..1.6).contains(&share) && is_alone && is_inside;
+        is_corner.then(|| (distance, 2.0 * libm::asin((0.5 * net.length()).min(1.0)), 3.0 * reach))
+    };
+    let reaches =
+        std::iter::successors(Some(SPACINGS.0), |reach| Some(1.4 * reach)).take_while(|&reach| reach < SPACINGS.1);
+    let reaches = reaches.filter(|reach| 20.0 * reach < track.length());
+    let mut found: Vec<_> = reaches
+        .flat_map(|reach| stations(track, 0.3 * reach.max(1.0)).filter_map(move |at| corner(at, reach)))
+        .collect();
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    found.chunk_by(|a, b| b.0 - a.0 < a.2.max(b.2)).map(|run| run[run.len() / 2]).collect()
 }
 
-/// Where the load steps, and by how many g. The ends of a rounded corner are part of that kink.
-fn jolts(track: &Track, speed_at: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
+/// Where the load steps, and by how many g. The ends of a corner are part of that kink.
+fn jolts(track: &Track, corners: &[(f64, f64, f64)], speed_at: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
     let bend = |distance: f64| -> DVec2 {
         let (frame, curvature) = track.turning(track.wrap(distance));
         dvec2(curvature.dot(frame.right), curvature.dot(frame.up))
@@ -93,12 +112,16 @@ fn jolts(track: &Track, speed_at: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
         let is_abrupt = |(least, most): (f64, f64)| change.length() >= ABRUPT * (most - least);
         (is_inside && g >= JOLT.0 && is_abrupt(range())).then_some((distance, g))
     };
-    let is_solid = |&distance: &f64| !track.conditions(Place::new(distance, 0.0, 0.0)).gap;
+    let is_solid = |&distance: &f64| {
+        [-REACH.1, 0.0, REACH.1].iter().all(|on| !track.conditions(Place::new(distance + on, 0.0, 0.0)).gap)
+    };
     let found: Vec<(f64, f64)> = stations(track, STEP).filter(is_solid).filter_map(jolt).collect();
     let rounded = track.warnings().iter().filter_map(|warning| match *warning {
         Warning::Rounded { distance, .. } => Some(arc_round(track, distance)),
         Warning::Narrowed { .. } => None,
     });
+    let rounded =
+        rounded.chain(corners.iter().map(|&(at, _, reach)| [-1.0, 1.0].map(|way| at + way * (reach + 2.0 * REACH.1))));
     let laps: &[f64] = if track.is_closed() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
     let mut is_in_kink = vec![false; found.len()];
     for ends in rounded.flat_map(|ends| laps.iter().map(move |lap| ends.map(|end| end + lap * track.length()))) {

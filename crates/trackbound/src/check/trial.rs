@@ -111,16 +111,18 @@ impl Pull {
         low + (high - low) * place.fract()
     }
 
-    /// Over a tenth of a second, once its springs have had a third of one to settle.
+    /// Over a tenth of a second, once it has been held at that speed for long enough to find its gear.
     fn measure(&self, speed: f64) -> Option<f64> {
+        const TENTHS: u32 = 30;
+
         let mut trial = Trial::new(&self.settings, World::new(&self.straight), Self::HZ.into()).ok()?;
-        trial.start(TrackId(0), Place::new(300.0, 0.0, 0.0), speed)?;
-        let mut run = |ticks: u16| {
-            trial.body.velocity.z = -speed as f32;
-            (0..ticks).try_for_each(|_| trial.tick(Controls::default().with_throttle(self.throttle)))?;
-            Some(f64::from(-trial.body.velocity.z) - speed)
+        trial.start(TrackId(0), Place::new(500.0, 0.0, 0.0), speed)?;
+        let tenth = |_| {
+            (trial.body.position.z, trial.body.velocity.z) = (0.0, -speed as f32);
+            (0..Self::HZ / 10).try_for_each(|_| trial.tick(Controls::default().with_throttle(self.throttle)))?;
+            Some(10.0 * (f64::from(-trial.body.velocity.z) - speed))
         };
-        run(Self::HZ / 3)?;
-        Some(run(Self::HZ / 10)? * 10.0)
+        // Near the top of a gear it may shift up and down for ever, and gives nothing while it does.
+        (0..TENTHS).filter_map(tenth).skip(TENTHS as usize / 2).reduce(f64::max)
     }
 }

@@ -167,10 +167,15 @@ impl SpeedPlan {
         let footings: Vec<Footing> = points.iter().map(|point| limits.footing(point)).collect();
 
         let mut squares: Vec<f64> = footings.iter().map(|footing| footing.fastest(&limits)).collect();
+        // What the line does in a gap is nothing to slow for, nor is its bend into one.
+        for gap in (0..=count).filter(|&i| points[i].conditions.gap) {
+            squares[gap.saturating_sub(1)..=count.min(gap + 1)].fill(SPEEDS.1 * SPEEDS.1);
+        }
         // A circuit goes round twice, to carry the braking for its first corner back over the line.
         for _ in 0..=usize::from(track.is_closed()) {
             for i in (0..count).rev() {
-                let slowing = footings[i + 1].slowing(squares[i + 1], limits.braking);
+                let is_airborne = points[i + 1].conditions.gap;
+                let slowing = if is_airborne { 0.0 } else { footings[i + 1].slowing(squares[i + 1], limits.braking) };
                 let reachable = squares[i + 1] + 2.0 * slowing * step * points[i].stretch;
                 squares[i] = squares[i].min(reachable.max(SPEEDS.0 * SPEEDS.0));
             }

@@ -189,7 +189,9 @@ impl Baker<'_> {
             error.renumbered("points", |index| ("points", index.saturating_sub(lead).min(self.entry.points.len() - 1)))
         };
         let curve = drawing.curve().map_err(blame)?;
-        let bake = |marks: Vec<Mark>| self.finish(Track::builder(&*curve).with_marks(marks)).map_err(blame);
+        let corner_radius = (ends == [None; 2] && drawing.is_drawn_out()).then_some(0.0);
+        let builder = || corner_radius.into_iter().fold(Track::builder(&*curve), TrackBuilder::with_corner_radius);
+        let bake = |marks: Vec<Mark>| self.finish(builder().with_marks(marks)).map_err(blame);
         if ends != [None; 2] {
             // However the roll is ruled, a trial shows what bank each end needs to lie flat on the other track.
             let trial = bake(drawing.marks.clone())?;

@@ -1,6 +1,7 @@
 //! A track's points, and the line that is drawn by them.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use glam::DVec3;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::section::{Across, Barriers, Shape};
 use crate::Error;
-use crate::curve::{Bezier, Curve, Knot, Nurbs, Polyline, Spline};
+use crate::curve::{Bezier, Curve, Knot, Nurbs, Polyline, SAME_POINT, Spline};
 use crate::error::Allowed;
 use crate::track::{Frame, Mark};
 
@@ -143,6 +144,37 @@ pub(super) struct Drawing<'a> {
 impl Drawing<'_> {
     pub fn positions(&self) -> Vec<DVec3> {
         self.knots.iter().map(|knot| knot.at).collect()
+    }
+
+    /// Whether every bend is drawn out, by close points or by handles that suit their spans. However tight one is, it was
+    /// then meant, and is no corner.
+    pub fn is_drawn_out(&self) -> bool {
+        /// The least cosine of a turn at a point, and the range of a handle's length as a share of its span's.
+        const STRAIGHT_ON: (f64, f64) = (0.99, 0.999_99);
+        const HANDLE: RangeInclusive<f64> = 0.32..=0.38;
+
+        let count = self.knots.len();
+        let is_gentle = |a: DVec3, b: DVec3, cosine: f64| a.dot(b) >= cosine * a.length() * b.length();
+        let mut spans = (0..count - usize::from(!self.closed))
+            .map(|index| [index, (index + 1) % count].map(|end| &self.knots[end]));
+        let is_long = |[from, to]: &[&Knot; 2]| from.at.distance(to.at) > SAME_POINT;
+        let ends = |[from, to]: [&Knot; 2]| match self.line {
+            Line::Bezier => [from.handle_out, -to.handle_in],
+            _ => [to.at - from.at; 2],
+        };
+        let suits = |span: [&Knot; 2]| {
+            ends(span).iter().all(|handle| HANDLE.contains(&(handle.length() / span[0].at.distance(span[1].at))))
+        };
+        let all = spans.clone().filter(is_long);
+        let mut joins = all.clone().zip(all.clone().skip(1).chain(all.take(usize::from(self.closed))));
+        match self.line {
+            Line::Spline => joins.all(|(a, b)| is_gentle(ends(a)[1], ends(b)[0], STRAIGHT_ON.0)),
+            Line::Bezier => {
+                joins.all(|(a, b)| is_gentle(ends(a)[1], ends(b)[0], STRAIGHT_ON.1))
+                    && spans.all(|span| !is_long(&span) || suits(span))
+            }
+            _ => false,
+        }
     }
 
     /// Leads the start (0) or the end (1) to a junction, along its line. It returns how many points that took.

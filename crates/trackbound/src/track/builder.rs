@@ -224,12 +224,12 @@ impl TrackBuilder<'_> {
         let sections = self.marks.iter().filter_map(|mark| mark.section.as_ref());
         let widest = sections.map(Section::widest_side).reduce(f64::max).unwrap_or(self.section.widest_side());
         let (side, radius) = match self.kind {
-            // On a model that is shorter than a road is wide, every bend would count as a corner.
-            Kind::Road if line.extent.length < 2.0 * widest => (0.0, 2.0 * widest),
             Kind::Road => (widest, 2.0 * widest),
             Kind::Rail => (0.0, 0.0),
             Kind::Coaster => (1.0, 10.0),
         };
+        // On a model that is shorter than that radius, every bend would count as a corner.
+        let side = if line.extent.length < radius { 0.0 } else { side };
         match self.corner_radius.unwrap_or(radius) {
             0.0 => Ok(Vec::new()),
             radius => corner::round(line, radius, side, |moved| {

@@ -19,6 +19,9 @@ use text::{Section, Text, sections};
 /// Nodes that have no place in space, so that their children do not move with their parents.
 const PLACELESS: [&str; 6] = ["Node", "WorldEnvironment", "SubViewport", "Viewport", "CanvasLayer", "Control"];
 
+/// No more than this many of a node's parents are looked for.
+const MOST_ELDERS: usize = 64;
+
 /// A curve, with the file that it is in.
 type Found = Arc<(Curve3D, Arc<Source>)>;
 
@@ -36,7 +39,15 @@ pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Erro
     for node in tagged("node") {
         let (name, parent) = (node.attribute("name").unwrap_or_default(), node.attribute("parent"));
         let is_free = node.is_on("top_level") || node.attribute("type").is_some_and(|kind| PLACELESS.contains(&kind));
-        let above = parent.and_then(|parent| places.get(parent)).filter(|_| !is_free);
+        // A parent that is inside an instanced scene is not in this file, so the nearest node that is must do.
+        let elders = std::iter::successors(parent, |path| {
+            Some(path.rsplit_once('/').map_or(".", |cut| cut.0)).filter(|up| up != path)
+        });
+        let above = elders.take(MOST_ELDERS).find_map(|path| places.get(path)).filter(|_| !is_free);
+        if parent.is_some_and(|parent| !places.contains_key(parent)) && node.property("curve").is_some() {
+            import
+                .warn(|| node.tag.error("this node's parent is inside an instanced scene, so it may be out of place"));
+        }
         let place = *above.unwrap_or(&DAffine3::IDENTITY) * transform(node)?;
         let path = match parent {
             None => ".".to_owned(),

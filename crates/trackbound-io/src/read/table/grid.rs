@@ -15,6 +15,8 @@ const MOST_TITLE_LINES: usize = 1000;
 /// An unknown column whose name is this like a missing one's, by Jaro's measure, is a slip and not a note.
 const ALIKE: f64 = 0.82;
 
+const OTHER_UNITS: [&str; 6] = ["mm", "cm", "km", "in", "ft", "yd"];
+
 /// The columns of one kind of table.
 #[derive(PartialEq)]
 pub(super) struct Layout {
@@ -80,7 +82,11 @@ impl<'a> Grid<'a> {
                         return Self::new(source, layout, (header, true), cutter.clone(), &names);
                     };
                     let found = layout.required.len() - 1 - missing.count();
-                    if found > nearest.map_or(0, |nearest| nearest.0) {
+                    // In twelfths, which every layout's number of columns divides. Of equals, the later is the plainer.
+                    let found = 12 * found / layout.required.len();
+                    if nearest
+                        .map_or(found > 0, |nearest| found > nearest.0 || (found, header) == (nearest.0, nearest.1))
+                    {
                         nearest = Some((found, header, first_missing));
                     }
                 }
@@ -92,8 +98,18 @@ impl<'a> Grid<'a> {
         };
         let bare = first_numbers(source, &mut cutters);
         match (nearest, bare) {
-            (Some((found, header, missing)), _) if found > 1 || bare.is_none_or(|bare| bare.heading.is_some()) => {
-                refuse(header, format!("there is no column `{missing}`"))
+            (Some((found, header, missing)), _) if found > 4 || bare.is_none_or(|bare| bare.heading.is_some()) => {
+                let line = source.lines(header).next().unwrap_or_default().1.to_lowercase();
+                match OTHER_UNITS
+                    .iter()
+                    .find(|unit| line.contains(&format!("({unit})")) || line.contains(&format!("[{unit}]")))
+                {
+                    Some(unit) => refuse(
+                        header,
+                        format!("lengths are metres, so take `{unit}` out of the header and give a `scale`"),
+                    ),
+                    None => refuse(header, format!("there is no column `{missing}`")),
+                }
             }
             (_, None) => refuse(0, "there is no header, nor any row of numbers".to_owned()),
             (_, Some(Bare { heading: Some(at), .. })) => {

@@ -16,6 +16,8 @@ pub(super) const LAYOUT: Layout = Layout {
 /// Rows are often 5 cm apart with six decimals, so curvature from neighbours is mostly rounding. A smooth line is
 /// fitted to them, and moves none further than this many metres.
 const SMOOTH: f64 = 0.004;
+/// On a small model, it moves none by more than this share of the length.
+const MODEL: f64 = 1e-4;
 /// The way to the next row must be within this cosine of a row's front.
 const LEADS_ON: f64 = 0.5;
 
@@ -30,7 +32,8 @@ pub(super) fn point(row: &Row, fronts: &mut Vec<Option<DVec3>>) -> Result<Point,
 /// Nothing in the file says whether it is a circuit, but one ends within a step of its start, facing the same way.
 /// It fails at a row whose front points away from the next, as when rows have been sorted or lost.
 pub(super) fn finish(track: &mut TrackEntry, fronts: &[Option<DVec3>]) -> Result<(), (usize, &'static str)> {
-    (track.kind, track.smooth) = (Some(Kind::Coaster), Some(SMOOTH));
+    let length: f64 = track.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
+    (track.kind, track.smooth) = (Some(Kind::Coaster), Some(SMOOTH.min(MODEL * length)));
     let strays = |(pair, front): (&[Point], &Option<DVec3>)| {
         let ways = (pair[1].at - pair[0].at).try_normalize().zip(front.and_then(DVec3::try_normalize));
         pair[0].at.distance(pair[1].at) > SMOOTH && ways.is_some_and(|(step, front)| step.dot(front) < LEADS_ON)
