@@ -21,6 +21,10 @@ use trackbound::scene::{scene_schema, vehicle_schema};
 use args::{Cli, Command, Subject};
 use failure::Failure;
 
+/// A long track takes hundreds of megabytes, and the system's allocator spends a quarter of the time on fresh pages.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The exit statuses for faults in a track, and for bad input.
 const FAULTS: u8 = 1;
 const BAD_INPUT: u8 = 2;

@@ -137,7 +137,12 @@ impl TrackBuilder<'_> {
 
     /// Adds marks, in any order.
     pub fn with_marks(mut self, marks: impl IntoIterator<Item = Mark>) -> Self {
-        self.marks.extend(marks);
+        // Collecting takes a list over, where extending would copy it.
+        if self.marks.is_empty() {
+            self.marks = marks.into_iter().collect()
+        } else {
+            self.marks.extend(marks)
+        }
         self
     }
 

@@ -62,8 +62,9 @@ impl Line {
         check_length(length)?;
         // Room that is never written costs nothing, and growing would copy it all.
         line.pieces.reserve(lengths.len() + (4.0 * length / LONGEST) as usize);
-        for (span, _) in lengths.iter().enumerate().filter(|(_, length)| length.is_nan() || **length > SAME_POINT) {
-            line.add_span(curve, span).map_err(|error| error.within_item("points", span))?;
+        for (span, &length) in lengths.iter().enumerate().filter(|(_, length)| length.is_nan() || **length > SAME_POINT)
+        {
+            line.add_measured(curve, span, length).map_err(|error| error.within_item("points", span))?;
         }
         check_length(line.extent.length)?;
         if line.extent.length < SHORTEST {
@@ -79,9 +80,14 @@ impl Line {
 
     /// Adds a span of a curve, halving it until cubics fit.
     pub fn add_span(&mut self, curve: &dyn Curve, span: usize) -> Result<(), Error> {
-        let length = length_between(curve, span, 0.0, 1.0);
-        let mut waiting = vec![(end(curve, span, 0.0, 1.0)?, end(curve, span, 1.0, -1.0)?, length)];
-        while let Some((from, to, rough_length)) = waiting.pop() {
+        self.add_measured(curve, span, length_between(curve, span, 0.0, 1.0))
+    }
+
+    fn add_measured(&mut self, curve: &dyn Curve, span: usize, length: f64) -> Result<(), Error> {
+        // Most spans of a long table fit at once, and then need no list.
+        let (mut whole, mut waiting) =
+            (Some((end(curve, span, 0.0, 1.0)?, end(curve, span, 1.0, -1.0)?, length)), Vec::new());
+        while let Some((from, to, rough_length)) = whole.take().or_else(|| waiting.pop()) {
             let t = 0.5 * (from.t + to.t);
             let middle = end(curve, span, t, 1.0)?;
             let halves = [length_between(curve, span, from.t, t), length_between(curve, span, t, to.t)];
