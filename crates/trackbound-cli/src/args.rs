@@ -35,6 +35,8 @@ pub enum Command {
     Convert(Convert),
     /// Write a commented scene to start from
     New(New),
+    /// Run a recording again and verify it; the exit status is 1 if it differs
+    Replay(Replay),
     /// Print the JSON Schema of a scene file or a vehicle file, for an editor
     Schema {
         #[arg(default_value = "scene")]
@@ -85,10 +87,13 @@ pub struct Run {
     /// Write the run as glTF that plays in Blender
     #[arg(long, value_name = "F.glb")]
     pub animation: Option<PathBuf>,
+    /// Write a recording that `replay` can verify
+    #[arg(long, value_name = "F")]
+    pub record: Option<PathBuf>,
     /// Run exactly this long; with --laps, at most this long
     #[arg(long, value_name = "T", value_parser = seconds)]
     pub seconds: Option<f64>,
-    /// Stop after this many laps, or when nothing is getting any further [default: 1]
+    /// Stop after this many laps, or when nothing is getting any further [default: the race's, or 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub laps: Option<u32>,
     #[command(flatten)]
@@ -101,6 +106,18 @@ pub struct Check {
     pub file: PathBuf,
     #[command(flatten)]
     pub ride: RideFlags,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// What `run --record` wrote
+    pub file: PathBuf,
+    /// Write a row for each vehicle at each tick
+    #[arg(long, value_name = "F.csv")]
+    pub telemetry: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -218,6 +235,9 @@ pub struct VehicleFlags {
     /// The automatic driver, no input, or full brake [default: auto]
     #[arg(long, value_name = "auto|coast|brake")]
     pub driver: Option<Driver>,
+    /// Have the automatic driver take the racing line, with a skill from 0 to 1 [default: it keeps to its lane]
+    #[arg(long, value_name = "K")]
+    pub skill: Option<f32>,
     /// The distance of its middle along the track, or a name such as "loop - 50"
     #[arg(long, value_name = "M")]
     pub start: Option<Anchor>,
@@ -233,6 +253,9 @@ pub struct VehicleFlags {
     /// Spread this many along the track
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub count: Option<u32>,
+    /// Line them up behind the start, or behind --start, and count down
+    #[arg(long)]
+    pub grid: bool,
     /// Let them pass through each other
     #[arg(long)]
     pub ghosts: bool,

@@ -18,7 +18,7 @@ const MOST_SHOWN: usize = 40;
 /// What to print, and whether there is any fault.
 pub fn check(args: &Check) -> Result<(String, bool), Failure> {
     let (document, stage) = load(&args.file, &args.ride)?;
-    let files = Files::create(&document, &args.ride, None, None)?;
+    let files = Files::create(&document, &args.ride, [None; 3])?;
     if stage.entrants.len().max(stage.trains.len()) > MAX_RIDERS {
         warn(&format!("only the first {MAX_RIDERS} vehicles, or trains, are tried"));
     }
@@ -54,7 +54,7 @@ pub fn check(args: &Check) -> Result<(String, bool), Failure> {
         format!("{}: {found}{}", plain(name), faults.iter().take(MOST_SHOWN).map(fault).chain(more).collect::<String>())
     };
     if args.ride.report.is_some() {
-        text += &simulate(name, stage, &args.ride, Finish::new(Some(1), None), files, &faults)?.1;
+        text += &simulate(document.scene(), stage, &args.ride, Finish::new(Some(1), None), files, &faults)?.1;
     }
     Ok((text, !faults.is_empty()))
 }

@@ -15,6 +15,8 @@ use crate::spread;
 
 /// How many of a track's warnings are printed.
 const MOST_WARNINGS: usize = 8;
+/// What `--grid` waits for, in seconds.
+const COUNTDOWN: f64 = 3.0;
 
 /// Reads a file, or else a built-in scene of that name.
 pub fn read(file: &Path, curve: Option<&str>) -> Result<Document, Failure> {
@@ -52,6 +54,12 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
         let file = vehicle_file(flags).map(|path| Ok::<_, Failure>((path, read_vehicle(path)?))).transpose()?;
         scene.vehicle.iter_mut().for_each(|entry| flagged.lay_over_vehicle(entry, flags, file.as_ref()));
         scene.vehicle.iter_mut().try_for_each(|entry| tune(entry, flags))?;
+        if flags.grid {
+            let race = scene.race.get_or_insert_default();
+            (race.grid, race.countdown) = (true, if race.countdown > 0.0 { race.countdown } else { COUNTDOWN });
+            scene.vehicle.iter_mut().for_each(|entry| (entry.start, entry.offset) = (None, None));
+            race.line = flags.start.clone().or(race.line.take());
+        }
         // A bare line is whatever its rider needs.
         if let (true, Ok(model)) = (is_bare && track.kind.is_none(), scene.vehicle[0].model()) {
             let kind = if matches!(model, Model::Train(_)) { Kind::Coaster } else { Kind::Road };
@@ -60,10 +68,8 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
     }
     let mut stage = document.scene().build().map_err(|error| flagged.blame(&error, document))?;
     if let Some(count) = vehicle.and_then(|flags| flags.count) {
-        match document.scene().vehicle[0].model() {
-            Ok(Model::Train(_)) => spread::trains(&mut stage, count),
-            _ => spread::vehicles(&mut stage, count),
-        }?;
+        spread::spread(document.scene_mut(), &stage, count)?;
+        stage = document.scene().build().map_err(|error| Failure::flag("count", error.cause()))?;
     }
     document.warnings().for_each(|warning| warn(&warning.to_string()));
     for track in stage.tracks.tracks() {
@@ -121,6 +127,7 @@ impl Flagged {
         self.set(("offset", "offset"), &mut entry.offset, flags.offset);
         self.set(("drop", "drop"), &mut entry.drop, flags.drop);
         self.set(("speed", "speed"), &mut entry.speed, flags.speed);
+        self.set(("skill", "skill"), &mut entry.skill, flags.skill);
         entry.driver = flags.driver.or(entry.driver);
         entry.ghost |= flags.ghosts;
         entry.twin |= flags.twin;

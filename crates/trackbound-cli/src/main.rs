@@ -8,6 +8,7 @@ mod info;
 mod input;
 mod new;
 mod output;
+mod replay;
 mod report;
 mod run;
 mod spec;
@@ -25,7 +26,7 @@ use failure::Failure;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The exit statuses for faults in a track, and for bad input.
+/// The exit statuses for faults in a track or a replay that differs, and for bad input.
 const FAULTS: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
@@ -41,6 +42,7 @@ fn obey(command: Command) -> Result<ExitCode, Failure> {
         Command::Run(args) => (run::run(&args)?, false),
         Command::Info(args) => (info::info(&args)?, false),
         Command::Check(args) => check::check(&args)?,
+        Command::Replay(args) => replay::replay(&args)?,
         Command::Convert(args) => (convert::convert(&args)?, false),
         Command::New(args) => (new::new(&args)?, false),
         Command::Schema { of: Subject::Scene } => (scene_schema(), false),

@@ -14,12 +14,14 @@
 //! # Ok::<(), trackbound_io::Error>(())
 //! ```
 //!
-//! A [`Format`] writes tracks, an [`Animation`] writes a run, and an [`Output`] puts either on the disk whole.
+//! A [`Format`] writes tracks, an [`Animation`] writes a run, and an [`Output`] puts either on the disk whole. A
+//! [`Recorder`] keeps a run to be run again, and a [`Ghost`] only its poses.
 
 mod built_in;
 mod document;
 mod error;
 mod read;
+mod record;
 mod scene_file;
 mod source;
 mod vehicle_file;
@@ -28,5 +30,6 @@ mod write;
 pub use built_in::BUILT_IN;
 pub use document::Document;
 pub use error::Error;
+pub use record::{Ghost, Recorder, Recording, Verdict, read_saved_game, write_saved_game};
 pub use vehicle_file::read_vehicle;
 pub use write::{Animation, Format, Output, describe_line};

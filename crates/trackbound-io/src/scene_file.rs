@@ -14,7 +14,7 @@ use crate::source::Source;
 
 const MOST_MEGABYTES: usize = 64;
 /// The keys whose lists of numbers are not vectors, or are checked elsewhere.
-const OF_ANY_LENGTH: [&str; 4] = ["knots", "heights", "set", "passes"];
+const OF_ANY_LENGTH: [&str; 5] = ["knots", "heights", "set", "passes", "sectors"];
 
 pub(crate) fn located(source: &Source, error: &toml::de::Error) -> Error {
     source.error(error.span().unwrap_or(0..0), in_our_words(error.message()))
@@ -32,19 +32,31 @@ pub(crate) fn check_size(text: &str) -> Result<(), Cause> {
     }
 }
 
-pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
-    let located = |error| located(source, &error);
-    let table = DeTable::parse(&source.text).map_err(located)?;
-    // A newer format may have keys that this release has not heard of, and its number is the better thing to report.
+/// A newer format may have keys that this release has not heard of, and its number is the better thing to report.
+pub(crate) fn parse(
+    source: &Source,
+    check_format: fn(u32) -> Result<(), trackbound::Error>,
+) -> Result<Spanned<DeTable<'_>>, Error> {
+    check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
+    let table = DeTable::parse(&source.text).map_err(|error| located(source, &error))?;
     if let Some(format) = table.get_ref().get("format")
         && let Some(number) = format.get_ref().as_integer().and_then(|number| number.as_str().parse().ok())
     {
-        Scene::check_format(number).map_err(|error| source.error(format.span(), error))?;
+        check_format(number).map_err(|error| source.error(format.span(), error))?;
     }
+    Ok(table)
+}
+
+pub(crate) fn deserialize<'a, T: Deserialize<'a>>(source: &Source, table: Spanned<DeTable<'a>>) -> Result<T, Error> {
+    T::deserialize(Deserializer::from(table)).map_err(|error| located(source, &error))
+}
+
+pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
+    let table = parse(source, Scene::check_format)?;
     if let Some(span) = table.get_ref().values().find_map(overlong_vector) {
         return Err(source.error(span, "expected three numbers, and there are more"));
     }
-    let scene = Scene::deserialize(Deserializer::from(table)).map_err(located)?;
+    let scene: Scene = deserialize(source, table)?;
     if scene.track.is_empty() && scene.vehicle.is_empty() && scene.prop.is_empty() {
         return Err(source.error_in_line(0, "the scene is empty: it has no [[track]], [[prop]] or [[vehicle]]"));
     }

@@ -23,16 +23,20 @@ pub(crate) struct Source {
     pub text: String,
 }
 
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let unreadable = |cause| Error::of_file(path, format!("cannot read the file: {cause}"));
+    let (mut bytes, most, file) = (Vec::new(), MOST_MEGABYTES << 20, File::open(path).map_err(unreadable)?);
+    // A pipe or a device does not know its size.
+    let is_large = file.metadata().map_err(unreadable)?.len() > most;
+    if is_large || file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > most {
+        return Err(Error::of_file(path, format!("the file is past the limit of {MOST_MEGABYTES} MB")));
+    }
+    Ok(bytes)
+}
+
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let unreadable = |cause| Error::of_file(path, format!("cannot read the file: {cause}"));
-        let (mut bytes, most, file) = (Vec::new(), MOST_MEGABYTES << 20, File::open(path).map_err(unreadable)?);
-        // A pipe or a device does not know its size.
-        let is_large = file.metadata().map_err(unreadable)?.len() > most;
-        if is_large || file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > most {
-            return Err(Error::of_file(path, format!("the file is past the limit of {MOST_MEGABYTES} MB")));
-        }
-        Self::new(path, &decode(&bytes))
+        Self::new(path, &decode(&read_bytes(path)?))
     }
 
     pub fn new(path: &Path, text: &str) -> Result<Self, Error> {

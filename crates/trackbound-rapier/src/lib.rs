@@ -34,12 +34,14 @@
 //! of your colliders, which by default are in every group.
 
 mod probe;
+mod rewind;
 mod shapes;
 
 use std::collections::{HashMap, HashSet};
 
 pub use rapier3d;
 use rapier3d::prelude::*;
+pub use rewind::RapierState;
 use trackbound::glam::Vec3;
 use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::sim::{Filter, Host};
@@ -57,6 +59,14 @@ const HOLDS_UP: f32 = 0.5;
 /// A Rapier world, as the host of a [`Simulation`](trackbound::sim::Simulation).
 pub struct RapierHost {
     world: PhysicsWorld,
+    books: Books,
+    /// What wheels give to other bodies in this tick.
+    pushes: Vec<Push>,
+}
+
+/// What it knows of the world's colliders.
+#[derive(Clone, Default)]
+struct Books {
     /// Whether the game may have changed the world since the last tick.
     lent: bool,
     /// How many colliders are the game's. With none, a probe has nothing to find.
@@ -66,8 +76,6 @@ pub struct RapierHost {
     /// The grip and the tag of the colliders that have been given them.
     surfaces: HashMap<ColliderHandle, (f32, u64)>,
     magnets: HashSet<ColliderHandle>,
-    /// What wheels give to other bodies in this tick.
-    pushes: Vec<Push>,
 }
 
 impl Default for RapierHost {
@@ -81,15 +89,7 @@ impl From<PhysicsWorld> for RapierHost {
     /// limit on speed, 400 m/s by default, is lifted.
     fn from(mut world: PhysicsWorld) -> Self {
         world.integration_parameters.normalized_max_linear_velocity = 1e4;
-        Self {
-            world,
-            lent: true,
-            foreign: 0,
-            off_road: 0,
-            surfaces: HashMap::new(),
-            magnets: HashSet::new(),
-            pushes: Vec::new(),
-        }
+        Self { world, books: Books { lent: true, ..Books::default() }, pushes: Vec::new() }
     }
 }
 
@@ -106,19 +106,19 @@ impl RapierHost {
 
     /// The world, to change. Wheels take every collider that you add for ground, unless it is a sensor.
     pub fn world_mut(&mut self) -> &mut PhysicsWorld {
-        self.lent = true;
+        self.books.lent = true;
         &mut self.world
     }
 
     /// Scales the friction of tyres on a collider by `grip`, and gives it the `tag` that they report. Without this,
     /// its grip is 1 and its tag is its `user_data`.
     pub fn set_surface(&mut self, collider: ColliderHandle, grip: f32, tag: u64) {
-        self.surfaces.insert(collider, (if grip.is_finite() { grip.max(0.0) } else { 1.0 }, tag));
+        self.books.surfaces.insert(collider, (if grip.is_finite() { grip.max(0.0) } else { 1.0 }, tag));
     }
 
     /// Makes a collider magnetic ground, or ordinary again.
     pub fn set_magnet(&mut self, collider: ColliderHandle, magnet: bool) {
-        _ = if magnet { self.magnets.insert(collider) } else { self.magnets.remove(&collider) };
+        _ = if magnet { self.books.magnets.insert(collider) } else { self.books.magnets.remove(&collider) };
     }
 
     /// Rapier's name for a body.
@@ -246,7 +246,7 @@ impl Host for RapierHost {
         let hull = self.hull(vehicle).and_then(|hull| self.world.colliders.get_mut(hull));
         if let Some(hull) = hull.filter(|hull| hull.collision_groups() != hull_groups(filter)) {
             hull.set_collision_groups(hull_groups(filter));
-            self.off_road = self.off_road.saturating_add_signed(if filter.track_mesh { 1 } else { -1 });
+            self.books.off_road = self.books.off_road.saturating_add_signed(if filter.track_mesh { 1 } else { -1 });
         }
     }
 
@@ -261,17 +261,19 @@ impl Host for RapierHost {
 
     #[inline]
     fn has_ground(&self) -> bool {
-        self.foreign > 0
+        self.books.foreign > 0
     }
 
     #[inline]
     fn has_magnet(&self) -> bool {
-        !self.magnets.is_empty()
+        !self.books.magnets.is_empty()
     }
 
     #[inline]
     fn is_hull_down(&self, vehicle: BodyId) -> bool {
-        let Some(hull) = (self.foreign + self.off_road > 0).then(|| self.hull(vehicle)).flatten() else { return false };
+        let Some(hull) = (self.books.foreign + self.books.off_road > 0).then(|| self.hull(vehicle)).flatten() else {
+            return false;
+        };
         let up = -self.world.gravity.normalize_or_zero();
         self.world.contact_pairs_with(hull).any(|pair| {
             let (impulse, first_to_second) = pair.max_impulse();
@@ -281,14 +283,14 @@ impl Host for RapierHost {
     }
 
     fn prepare(&mut self) {
-        if !std::mem::take(&mut self.lent) {
+        if !std::mem::take(&mut self.books.lent) {
             return;
         }
         let is_foreign =
             |collider: &Collider| ![BUMPER, HULL, TRACK].contains(&collider.collision_groups().memberships);
         let foreign = self.world.colliders.iter().filter(|(_, collider)| is_foreign(collider));
         let foreign: Vec<ColliderHandle> = foreign.map(|(handle, _)| handle).collect();
-        let has_grown = foreign.len() > std::mem::replace(&mut self.foreign, foreign.len());
+        let has_grown = foreign.len() > std::mem::replace(&mut self.books.foreign, foreign.len());
         let PhysicsWorld { colliders, bodies, broad_phase, integration_parameters: parameters, .. } = &mut self.world;
         for handle in foreign {
             let theirs = colliders[handle].collision_groups();
@@ -319,7 +321,8 @@ impl Host for RapierHost {
         }
         // With nothing but vehicles on their roads, Rapier's sweeps of fast bodies have nothing to find.
         let sweeps = self.world.integration_parameters.max_ccd_substeps;
-        self.world.integration_parameters.max_ccd_substeps = if self.foreign + self.off_road > 0 { sweeps } else { 0 };
+        self.world.integration_parameters.max_ccd_substeps =
+            if self.books.foreign + self.books.off_road > 0 { sweeps } else { 0 };
         self.world.step();
         self.world.integration_parameters.max_ccd_substeps = sweeps;
         for (handle, force, torque) in forces.into_iter().rev() {

@@ -32,8 +32,8 @@ impl RapierHost {
         };
         // A ray that starts inside a solid has no normal.
         let (mut hit, collider) = (Hit::new(point, normal.try_normalize()?), self.world.colliders.get(handle)?);
-        (hit.grip, hit.tag) = self.surfaces.get(&handle).copied().unwrap_or((1.0, collider.user_data as u64));
-        hit.magnet = self.magnets.contains(&handle);
+        (hit.grip, hit.tag) = self.books.surfaces.get(&handle).copied().unwrap_or((1.0, collider.user_data as u64));
+        hit.magnet = self.books.magnets.contains(&handle);
         let parent = collider.parent().and_then(|parent| Some((parent, self.world.bodies.get(parent)?)));
         if let Some((parent, rigid)) = parent.filter(|(_, rigid)| !rigid.is_fixed()) {
             let mobility = if rigid.is_dynamic() && rigid.mass() > 0.0 { LEVERAGE / rigid.mass() } else { 0.0 };

@@ -10,19 +10,19 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use trackbound::check::Fault;
 use trackbound::rail;
-use trackbound::scene::Stage;
+use trackbound::scene::{Scene, Stage};
 use trackbound::sim::{Event, Finish, Simulation};
-use trackbound_io::{Animation, Document, Output};
+use trackbound_io::{Animation, Document, Output, Recorder};
 use trackbound_rapier::RapierHost;
 
 pub use summary::Summary;
+pub use telemetry::Telemetry;
 
 use crate::args::{RideFlags, Run};
 use crate::failure::Failure;
 use crate::output::{Outputs, plain, tell, warn};
 use crate::report::{self, Traces};
 use crate::{check, input};
-use telemetry::Telemetry;
 
 pub type Sim = Simulation<RapierHost>;
 
@@ -30,12 +30,17 @@ pub type Sim = Simulation<RapierHost>;
 const FAR: f32 = 10_000.0;
 
 pub fn run(args: &Run) -> Result<String, Failure> {
-    let (document, stage) = load(&args.file, &args.ride)?;
-    let files = Files::create(&document, &args.ride, args.telemetry.as_deref(), args.animation.as_deref())?;
+    let (mut document, mut stage) = load(&args.file, &args.ride)?;
+    if let Some(race) = &mut document.scene_mut().race {
+        race.laps = args.laps.or(race.laps).or(args.seconds.is_none().then_some(1));
+        stage.rules.laps = race.laps;
+    }
+    let files =
+        Files::create(&document, &args.ride, [&args.telemetry, &args.animation, &args.record].map(Option::as_deref))?;
     let last_tick = args.seconds.map(|seconds| (seconds * args.ride.hz).round() as u64);
-    let finish = Finish::new(args.laps.or(last_tick.is_none().then_some(1)), last_tick);
+    let finish = Finish::new(args.laps.or(last_tick.is_none().then(|| stage.rules.laps.unwrap_or(1))), last_tick);
     let faults = if args.ride.report.is_some() { check::faults(&stage, args.ride.hz)? } else { Vec::new() };
-    let (summary, written) = simulate(&document.scene().name, stage, &args.ride, finish, files, &faults)?;
+    let (summary, written) = simulate(document.scene(), stage, &args.ride, finish, files, &faults)?;
     Ok(summary + &written)
 }
 
@@ -48,6 +53,7 @@ pub fn load(file: &Path, flags: &RideFlags) -> Result<(Document, Stage), Failure
 pub struct Files {
     telemetry: Option<Output>,
     animation: Option<Output>,
+    recording: Option<Output>,
     report: Option<Output>,
 }
 
@@ -55,14 +61,14 @@ impl Files {
     pub fn create(
         document: &Document,
         flags: &RideFlags,
-        telemetry: Option<&Path>,
-        animation: Option<&Path>,
+        [telemetry, animation, recording]: [Option<&Path>; 3],
     ) -> Result<Self, Failure> {
         let mut outputs = Outputs::beside(document.paths().chain(input::vehicle_file(&flags.vehicle)));
         let mut create = |path: Option<&Path>| path.map(|path| outputs.create(path)).transpose();
         Ok(Self {
             telemetry: create(telemetry)?,
             animation: create(animation)?,
+            recording: create(recording)?,
             report: create(flags.report.as_deref())?,
         })
     }
@@ -70,7 +76,7 @@ impl Files {
 
 /// Runs a stage and writes its files. It gives the summary, and a line to follow that with the report's path.
 pub fn simulate(
-    name: &str,
+    scene: &Scene,
     stage: Stage,
     flags: &RideFlags,
     mut finish: Finish,
@@ -88,6 +94,9 @@ pub fn simulate(
     let mut telemetry = files.telemetry.map(|output| Telemetry::new(output, &sim)).transpose()?;
     let mut animation = files.animation.as_ref().map(|_| Animation::new(&sim)).transpose().map_err(too_large)?;
     let (mut traces, mut progress) = (files.report.as_ref().map(|_| Traces::default()), Progress::new());
+    let unrecordable = |error| Failure::flag("record", error);
+    let mut recorder =
+        files.recording.as_ref().map(|_| Recorder::new(scene, &sim)).transpose().map_err(unrecordable)?;
     let capacity = sim.ride().capacity(sim.tracks());
     let mut lap_times = vec![Vec::new(); sim.racers().len() + sim.ride().trains().len()];
     loop {
@@ -99,14 +108,18 @@ pub fn simulate(
         }
         progress.show(&sim, &finish);
         sim.tick();
+        recorder.iter_mut().for_each(|recorder| recorder.record(&sim));
         note_laps(&sim, &mut lap_times);
     }
     progress.bar.finish_and_clear();
 
-    let summary = Summary::new(name, &sim, &finish, lap_times, capacity);
+    let summary = Summary::new(&scene.name, &sim, &finish, lap_times, capacity);
     telemetry.map_or(Ok(()), Telemetry::finish)?;
     if let Some((output, animation)) = files.animation.zip(animation) {
         output.finish(&animation.finish().map_err(too_large)?)?;
+    }
+    if let Some((output, recorder)) = files.recording.zip(recorder) {
+        output.finish(&recorder.finish().map_err(unrecordable)?)?;
     }
     if let Some((output, traces)) = files.report.zip(traces) {
         output.finish(report::page(&summary, &sim, &traces, (faults, &comfort)).as_bytes())?;

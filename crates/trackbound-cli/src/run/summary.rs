@@ -1,6 +1,7 @@
 //! How a run went, for a person or for a script.
 
 use serde::{Serialize, Serializer};
+use trackbound::race::Timing;
 use trackbound::rail::{Train, TrainId};
 use trackbound::sim::{Ending, Finish, Racer};
 
@@ -21,6 +22,9 @@ pub struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     capacity: Option<f64>,
     vehicles: Vec<Outcome<'a>>,
+    /// Whether they share a line, or gates, so that the standings mean something.
+    #[serde(skip)]
+    is_race: bool,
 }
 
 #[derive(Serialize)]
@@ -31,6 +35,11 @@ struct Outcome<'a> {
     laps: usize,
     best_lap: Option<f64>,
     lap_times: Vec<f64>,
+    /// The last time of each, if the race has more than one.
+    sector_times: &'a [Option<f64>],
+    /// In the standings, from 1.
+    position: Option<usize>,
+    finish_time: Option<f64>,
     /// Along the track. Going backwards takes from it.
     travelled: f64,
     top_speed: f64,
@@ -50,13 +59,18 @@ impl<'a> Summary<'a> {
         mut lap_times: Vec<Vec<f64>>,
         capacity: Option<f64>,
     ) -> Self {
+        let mut positions = vec![0; sim.racers().len()];
+        sim.standings().iter().zip(1..).for_each(|(id, position)| positions[id.0] = position);
         let outcome = |(index, (racer, lap_times)): (usize, (&'a Racer, Vec<f64>))| {
             let (record, laps) = (racer.record(), racer.laps().map(|(_, laps)| laps));
             Outcome {
                 name: racer.name(),
                 ending: finish.ending(index),
                 laps: lap_times.len(),
-                best_lap: laps.and_then(|laps| laps.best()),
+                best_lap: racer.timing().and_then(Timing::best),
+                sector_times: racer.timing().map(Timing::sectors).filter(|times| times.len() > 1).unwrap_or_default(),
+                position: Some(positions[index]),
+                finish_time: racer.finish_time(),
                 lap_times,
                 travelled: laps.map_or(0.0, |laps| laps.travelled()),
                 top_speed: short(record.top_speed),
@@ -74,6 +88,9 @@ impl<'a> Summary<'a> {
                 ending: finish.ending(sim.racers().len() + index),
                 laps: lap_times.len(),
                 best_lap: train.record().best_lap,
+                sector_times: &[],
+                position: None,
+                finish_time: None,
                 lap_times,
                 travelled: train.travelled(),
                 top_speed: train.record().top_speed,
@@ -86,7 +103,16 @@ impl<'a> Summary<'a> {
         };
         let trains = sim.ride().trains().iter().zip(lap_times.split_off(sim.racers().len())).enumerate().map(of_train);
         let vehicles = sim.racers().iter().zip(lap_times).enumerate().map(outcome).chain(trains).collect();
-        Self { name, ticks: sim.ticks(), seconds: sim.time(), hash: format!("{:016x}", sim.hash()), capacity, vehicles }
+        let is_race = sim.racers().len() > 1 && (sim.rules().line.is_some() || !sim.rules().gates.is_empty());
+        Self {
+            name,
+            ticks: sim.ticks(),
+            seconds: sim.time(),
+            hash: format!("{:016x}", sim.hash()),
+            capacity,
+            vehicles,
+            is_race,
+        }
     }
 
     pub fn vehicle_name(&self, index: usize) -> &str {
@@ -124,6 +150,22 @@ impl<'a> Summary<'a> {
                 rest.len()
             ));
         }
+        let mut placed: Vec<_> =
+            self.vehicles.iter().filter(|_| self.is_race).filter_map(|of| Some((of.position?, of))).collect();
+        placed.sort_by_key(|placed| placed.0);
+        let standing = |(position, of): &(usize, &Outcome)| {
+            format!(
+                "  {position}. {}{}",
+                plain(of.name),
+                of.finish_time.map(|time| format!("  {}", clock(time))).unwrap_or_default()
+            )
+        };
+        lines.extend(
+            self.is_race
+                .then(|| "standings".to_owned())
+                .into_iter()
+                .chain(placed.iter().take(2 * MOST_SHOWN).map(standing)),
+        );
         lines.extend(self.capacity.map(|riders| format!("capacity: {riders:.0} riders an hour")));
         lines.join("\n")
     }
@@ -156,6 +198,9 @@ impl Outcome<'_> {
             let all = if self.laps > 1 { format!("  ({}{more})", times.join(", ")) } else { String::new() };
             lines.push(format!("  best lap   {}{all}", clock(best)));
         }
+        let sectors: Vec<String> =
+            self.sector_times.iter().flatten().take(MOST_SHOWN).map(|time| format!("{time:.3}")).collect();
+        lines.extend((!sectors.is_empty()).then(|| format!("  sectors    {}", sectors.join(", "))));
         lines.push(format!("  top speed  {:.1} m/s ({:.0} km/h)", self.top_speed, self.top_speed * 3.6));
         lines.push(format!("  peak g     {:.1}", self.peak_g));
         if let Some(train) = &self.train {

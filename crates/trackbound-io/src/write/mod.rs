@@ -17,6 +17,7 @@ use trackbound::track::{Drawn, Kind, Track};
 
 pub use gltf::Animation;
 pub use output::Output;
+pub(crate) use scene::scene_text;
 
 use crate::Error;
 

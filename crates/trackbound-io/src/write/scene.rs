@@ -28,12 +28,11 @@ impl Document {
             let way = whole(folder.as_ref()).and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file);
             vehicle.file = Some(way.to_string_lossy().replace('\\', "/"));
         }
-        let text = text(scene);
-        Ok(check_size(&text).map(|()| text)?)
+        scene_text(scene)
     }
 }
 
-fn text(mut scene: Scene) -> String {
+pub(crate) fn scene_text(mut scene: Scene) -> Result<String, trackbound::Error> {
     // A track may have millions of points, so each is turned to text by itself.
     let points: Vec<Vec<Point>> = scene.track.iter_mut().map(|track| std::mem::take(&mut track.points)).collect();
     let mut table = said(&scene, &Scene::default());
@@ -52,7 +51,7 @@ fn text(mut scene: Scene) -> String {
             }
         }
     }
-    text
+    Ok(check_size(&text).map(|()| text)?)
 }
 
 /// The keys of an `entry` that differ from those of a `blank` one.
@@ -87,7 +86,9 @@ fn inline(value: &Value) -> String {
         if is_bare { key.to_owned() } else { quoted(key) }
     };
     match value {
-        Value::Float(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number + 0.0).to_string(),
+        Value::Float(number) if number.fract() == 0.0 && number.abs() < 1e15 && number.to_bits() != 1 << 63 => {
+            number.to_string()
+        }
         Value::String(text) => quoted(text),
         Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
         Value::Table(table) => {

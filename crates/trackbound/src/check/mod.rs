@@ -49,6 +49,7 @@ pub fn check_tracks(tracks: &Network) -> Vec<Fault> {
 /// As for [`Simulation::new`](crate::sim::Simulation::new).
 pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Error> {
     let (mut stage, mut speeds) = (stage.clone(), Speeds::new(&stage.tracks));
+    stage.rules = Default::default();
     stage.entrants.truncate(MAX_RIDERS);
     stage.trains.truncate(MAX_RIDERS);
     let ride = ride::Ride::take(&stage, host, hz, &mut speeds)?;

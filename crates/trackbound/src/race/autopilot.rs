@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, vec2};
 
-use super::SpeedPlan;
 use super::plan::Waypoint;
+use super::traffic::way;
+use super::{Rival, SpeedPlan};
 use crate::STANDARD_GRAVITY;
-use crate::track::{Foot, Network};
+use crate::track::{Foot, Network, Track};
 use crate::vehicle::{Body, Controls, State, Vehicle};
 
 /// How far ahead it reads the bend and the speed, in seconds: about the time that a car takes to respond.
@@ -29,17 +30,37 @@ const MOST_SLIP: f32 = 0.6;
 const EXIT_BRAKING: f32 = 0.4;
 /// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
 const CRAWL: f32 = 3.0;
+/// It moves off its line, and back, at this share of its speed, and no faster than this many m/s.
+const SWERVE: (f32, f32) = (0.4, 3.0);
+/// Off its line in a bend, it slows by this share for each metre.
+const CAUTION: f32 = 0.012;
+/// It backs away after this many seconds of getting nowhere, for this many.
+const BACKING: (f32, f32) = (0.8, 1.4);
 
-/// Follows a [`SpeedPlan`].
+/// Follows a [`SpeedPlan`], passes what is in its way, and gets going again after a spin.
 #[derive(Clone, Debug)]
 pub struct Autopilot {
     plan: Arc<SpeedPlan>,
+    /// How far right of its line it means to be, in metres.
+    aside: f32,
+    /// The seconds for which it has got nowhere. While they are negative, it is backing away.
+    stalled: f32,
+}
+
+/// What a driver knows, besides its vehicle.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Outlook<'a> {
+    pub rivals: &'a [Rival],
+    /// Its distance, if it may be riding another road that shares its ground.
+    pub hint: Option<f64>,
+    /// It must be down to a speed in so many metres.
+    pub exit: Option<(f64, f32)>,
 }
 
 impl Autopilot {
     /// A driver for `plan`, which many drivers may share.
     pub fn new(plan: impl Into<Arc<SpeedPlan>>) -> Self {
-        Self { plan: plan.into() }
+        Self { plan: plan.into(), aside: 0.0, stalled: 0.0 }
     }
 
     /// The plan that it follows.
@@ -47,21 +68,50 @@ impl Autopilot {
         &self.plan
     }
 
-    /// The controls for this tick. Away from its track, or off the ground, it lets go of them.
-    pub fn drive(&self, vehicle: &Vehicle, body: &Body, tracks: &Network) -> Controls {
-        self.drive_leg(vehicle, body, tracks, None, None)
+    /// Call it when the vehicle has been put somewhere else.
+    pub fn reset(&mut self) {
+        (self.aside, self.stalled) = (0.0, 0.0);
     }
 
-    /// The same, for a vehicle that may be riding another road that shares its ground near the distance `hint`, and
-    /// that must be down to an `exit` speed in so many metres.
+    /// The controls for a tick of `dt` seconds, among `rivals`. Away from its track, or off the ground, it lets go of them.
+    pub fn drive(&mut self, vehicle: &Vehicle, body: &Body, tracks: &Network, rivals: &[Rival], dt: f32) -> Controls {
+        self.drive_leg(
+            vehicle,
+            body,
+            tracks,
+            Outlook { rivals, ..Outlook::default() },
+            if dt > 0.0 { dt.min(1.0) } else { 0.0 },
+        )
+    }
+
+    /// Moves its aim towards where others leave room. It gives how fast that is moving, and the most speed that is safe.
+    fn make_way(
+        &mut self,
+        (own, track): (Option<Rival>, &Track),
+        rivals: &[Rival],
+        here: Waypoint,
+        speed: f32,
+        dt: f32,
+    ) -> (f32, f32) {
+        let Some(own) = own.filter(|own| own.track == self.plan.track()) else { return (0.0, f32::MAX) };
+        let [here_room, room_ahead] = [0.0, 0.5 * speed].map(|on| self.plan.room(track, own.distance + f64::from(on)));
+        let room = [here_room[0].max(room_ahead[0]).min(here.offset), here_room[1].min(room_ahead[1]).max(here.offset)];
+        let way = way(&own, track, rivals, (here.offset, here.speed), room);
+        let most = (SWERVE.0 * speed.max(CRAWL)).min(SWERVE.1) * dt;
+        let change = (way.offset.map_or(0.0, |offset| offset - here.offset) - self.aside).clamp(-most, most);
+        let aside = (here.offset + self.aside + change).clamp(room[0], room[1]) - here.offset;
+        ((aside - std::mem::replace(&mut self.aside, aside)) / dt.max(1e-6), way.speed)
+    }
+
     pub(crate) fn drive_leg(
-        &self,
+        &mut self,
         vehicle: &Vehicle,
         body: &Body,
         tracks: &Network,
-        hint: Option<f64>,
-        exit: Option<(f64, f32)>,
+        outlook: Outlook,
+        dt: f32,
     ) -> Controls {
+        let Outlook { rivals, hint, exit } = outlook;
         let idle = Controls::default().with_hover(vehicle.is_hovering());
         let (Some(track), Some((id, own))) = (tracks.get(self.plan.track()), vehicle.foot()) else { return idle };
         let foot = if id == self.plan.track() {
@@ -73,8 +123,13 @@ impl Autopilot {
             return idle;
         };
         let speed = body.velocity.dot(body.forward());
+        let (mut here, mut safe) = (self.plan.at(foot.place.distance), f32::MAX);
+        if !rivals.is_empty() || self.aside != 0.0 {
+            let swerving;
+            (swerving, safe) = self.make_way((Rival::of(vehicle, body), track), rivals, here, speed, dt);
+            (here.offset, here.drift) = (here.offset + self.aside, here.drift + swerving / speed.max(CRAWL));
+        }
         let ahead = |seconds: f32| self.plan.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
-        let here = self.plan.at(foot.place.distance);
         let course = course(body, foot, speed);
         // The faster it goes, the longer its tyres take to build up their slip.
         let of_tyres = STEER_AHEAD + SLIP_LAG * speed / (vehicle.settings().tyres.stiffness * STANDARD_GRAVITY);
@@ -90,6 +145,18 @@ impl Autopilot {
             (last * last + 2.0 * slowing * (left as f32 - speed * BRAKE_AHEAD).max(0.0)).sqrt()
         };
         let wanted = exit.map_or(wanted, |exit| wanted.min(for_exit(exit)));
+        let wanted = (wanted * (1.0 - CAUTION * self.aside.abs()).max(0.5)).min(safe);
+
+        // With its nose against something, it backs away on the other lock.
+        let is_stalled = wanted > 1.0 && body.velocity.length() < if course.y < 0.95 { 0.5 } else { 0.1 };
+        self.stalled = match self.stalled {
+            waited if waited > BACKING.0 => -BACKING.1,
+            waited if waited < 0.0 || is_stalled => waited + dt,
+            _ => 0.0,
+        };
+        if self.stalled < 0.0 {
+            return idle.with_throttle(-0.6).with_steer(if vehicle.is_hovering() { steer } else { -steer });
+        }
         let force = settings.mass * (wanted - speed) / BRAKE_AHEAD;
         let most = vehicle.full_push(speed.max(0.0));
         idle.with_steer(steer)

@@ -14,7 +14,7 @@ use crate::vehicle::{Settings, Start};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Driver {
-    /// The [`Autopilot`](super::Autopilot). Only this driver respawns.
+    /// The [`Autopilot`](super::Autopilot). By default, only this driver respawns.
     #[default]
     Auto,
     /// Nobody.
@@ -61,6 +61,11 @@ pub struct Entrant {
     pub script: Script,
     /// The way that it races. By default, the whole of the road that it starts on or nearest to.
     pub route: Option<Route>,
+    /// From 0 to 1, for the automatic driver to [race](super::Style::Racing) with. With none, it keeps to the lane that it
+    /// starts in.
+    pub skill: Option<f32>,
+    /// Whether it is put back when it is lost. By default it is while the automatic driver has it.
+    pub respawn: Option<bool>,
 }
 
 impl Entrant {
@@ -74,6 +79,8 @@ impl Entrant {
             ghost: false,
             script: Script::default(),
             route: None,
+            skill: None,
+            respawn: None,
         }
     }
 
@@ -99,6 +106,18 @@ impl Entrant {
     #[must_use]
     pub fn with_route(self, route: Route) -> Self {
         Self { route: Some(route), ..self }
+    }
+
+    /// Sets the [skill](Self::skill).
+    #[must_use]
+    pub fn with_skill(self, skill: f32) -> Self {
+        Self { skill: Some(skill), ..self }
+    }
+
+    /// Says whether it [respawns](Self::respawn).
+    #[must_use]
+    pub fn with_respawn(self, respawn: bool) -> Self {
+        Self { respawn: Some(respawn), ..self }
     }
 
     /// A ghost of it with no losses, to run beside it for comparison.

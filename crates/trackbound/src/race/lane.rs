@@ -31,14 +31,33 @@ pub(crate) struct LanePoint {
 impl Lane {
     /// The lane at `distance`, from points `step` metres to either side.
     pub fn at(&self, track: &Track, distance: f64, step: f64) -> LanePoint {
+        LanePoint::on(track, distance, step, |distance| self.offset_at(track, distance))
+    }
+
+    pub fn offset_at(&self, track: &Track, distance: f64) -> f64 {
+        let [least, most] = self.room(track, distance);
+        self.offset.clamp(least, most)
+    }
+
+    /// The least and the greatest offset that keep its margin.
+    pub fn room(&self, track: &Track, distance: f64) -> [f64; 2] {
+        let section = track.section(distance);
+        let (least, most) = (self.margin - section.left, section.right - self.margin);
+        if least < most { [least, most] } else { [0.5 * (least + most); 2] }
+    }
+}
+
+impl LanePoint {
+    /// The same for any line, by its offset at each distance.
+    pub fn on(track: &Track, distance: f64, step: f64, offset_at: impl Fn(f64) -> f64) -> Self {
         let step = step.min(0.5 * track.length());
         let distance = if track.is_closed() { distance } else { distance.min(track.length() - step).max(step) };
-        let places = [-step, 0.0, step].map(|on| Place::new(distance + on, self.offset_at(track, distance + on), 0.0));
+        let places = [-step, 0.0, step].map(|on| Place::new(distance + on, offset_at(distance + on), 0.0));
         let [behind, frame, ahead] = places.map(|place| track.surface(place));
         let (before, after) = (frame.position - behind.position, ahead.position - frame.position);
         let length = (0.5 * (before.length() + after.length())).max(1e-6);
         let curvature: DVec3 = (after.normalize_or_zero() - before.normalize_or_zero()) / length;
-        LanePoint {
+        Self {
             offset: places[1].offset,
             drift: (places[2].offset - places[0].offset) / (2.0 * length),
             stretch: length / step,
@@ -48,11 +67,5 @@ impl Lane {
             frame,
             conditions: track.conditions(places[1]),
         }
-    }
-
-    fn offset_at(&self, track: &Track, distance: f64) -> f64 {
-        let section = track.section(distance);
-        let (least, most) = (self.margin - section.left, section.right - self.margin);
-        if least < most { self.offset.clamp(least, most) } else { 0.5 * (least + most) }
     }
 }

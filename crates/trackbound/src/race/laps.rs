@@ -1,40 +1,76 @@
-//! Counts and times laps.
+//! Counts and times laps, along a route.
 
-use super::Route;
+use super::{Route, Timing};
 
 /// A vehicle may turn up this many metres from where it was last seen, plus this many for each metre that it moved.
-/// Anything further is another stretch that passes close by.
-const PLAUSIBLE: (f64, f64) = (20.0, 1.5);
+/// Anything further is a short cut, or another stretch that passes close by.
+const PLAUSIBLE: (f64, f64) = (10.0, 1.25);
+/// It is going the wrong way once it has lost this many metres, and until it has gained this many.
+const WRONG_WAY: (f64, f64) = (10.0, 2.0);
 
 /// One vehicle's progress along one route.
 ///
-/// A lap of a circuit runs from the vehicle's own start, and reversing over the line takes nothing off it and adds
-/// nothing to it. On an open route, a lap is the run to the end.
+/// A lap of a circuit runs from a line, which by default is the vehicle's own start. Reversing over that takes nothing
+/// off it and adds nothing to it. On an open route, a lap is the run to the end.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Laps {
-    distance: f64,
-    travelled: f64,
-    /// How far it has moved since it was last seen on the route.
-    unseen: f64,
-    /// What `travelled` will be at the end of this lap. Infinite once an open route is finished.
-    goal: f64,
-    elapsed: f64,
-    count: u32,
-    best: Option<f64>,
+    pub(crate) distance: f64,
+    pub(crate) travelled: f64,
+    /// What `travelled` is at the start of this lap's line, and at the first lap's.
+    pub(crate) lap_line: f64,
+    pub(crate) first_line: f64,
+    pub(crate) is_finished: bool,
+    /// How far it has moved since it was last seen on the route, until it turned up somewhere that it could not be.
+    pub(crate) unseen: f64,
+    pub(crate) has_cut: bool,
+    /// The furthest that it has been since it last turned round, and which way that was.
+    turned: f64,
+    is_wrong_way: bool,
+    /// Where each sector but the last ends, in metres from the line, in order.
+    sectors: Vec<f64>,
+    /// The length of a lap.
+    length: f64,
+    pub(crate) timing: Timing,
 }
 
 impl Laps {
-    /// Starts the clock at `distance` metres along `route`.
+    /// Starts the clock at `distance` metres along `route`, which is also its line.
     pub fn new(route: &Route, distance: f64) -> Self {
-        let mut laps = Self { distance, travelled: 0.0, unseen: 0.0, goal: 0.0, elapsed: 0.0, count: 0, best: None };
-        laps.restart(route, distance);
-        laps
+        Self::from_line(route, distance, distance, &[])
+    }
+
+    /// The same, with a `line` that all share: a grid is a little behind it, and its first lap is that much longer.
+    /// Each of the `sectors` is a distance along the route at which one ends, and the line ends the last.
+    pub fn from_line(route: &Route, distance: f64, line: f64, sectors: &[f64]) -> Self {
+        let (distance, line) = (route.wrap(distance), route.wrap(line));
+        let length = route.length() - if route.is_closed() { 0.0 } else { line };
+        let from_line = |&end: &f64| if route.is_closed() { route.wrap(end - line) } else { end - line };
+        let mut sectors: Vec<f64> = sectors.iter().map(from_line).filter(|&end| end > 0.0 && end < length).collect();
+        sectors.sort_by(f64::total_cmp);
+        sectors.dedup();
+        let lap_line = route.ahead(distance, line);
+        Self {
+            distance,
+            travelled: 0.0,
+            lap_line,
+            first_line: lap_line,
+            is_finished: false,
+            unseen: 0.0,
+            has_cut: false,
+            turned: 0.0,
+            is_wrong_way: false,
+            timing: Timing::new(sectors.len() + 1),
+            sectors,
+            length,
+        }
     }
 
     /// Begins a new lap from `distance`, and keeps those that are done.
     pub fn restart(&mut self, route: &Route, distance: f64) {
-        (self.distance, self.unseen, self.elapsed) = (route.wrap(distance), 0.0, 0.0);
-        self.goal = self.travelled + route.length() - if route.is_closed() { 0.0 } else { self.distance };
+        (self.distance, self.unseen, self.has_cut, self.is_finished) = (route.wrap(distance), 0.0, false, false);
+        let to_line = if route.is_closed() { 0.0 } else { route.length() - self.length - self.distance };
+        (self.lap_line, self.turned, self.is_wrong_way) = (self.travelled + to_line, self.travelled, false);
+        self.timing.restart();
     }
 
     /// Notes a tick of `dt` seconds, in which the vehicle `moved` so many metres to `distance`, or to somewhere off the
@@ -42,39 +78,64 @@ impl Laps {
     ///
     /// An open route is finished on the last tick before its end, while there is still road under the vehicle.
     pub fn advance(&mut self, route: &Route, distance: Option<f64>, moved: f64, dt: f64) -> Option<f64> {
-        self.elapsed += dt;
-        self.unseen += moved;
-        let step = route.ahead(self.distance, distance?);
-        if step.is_nan() || step.abs() > PLAUSIBLE.0 + PLAUSIBLE.1 * self.unseen {
+        if !(moved + dt).is_finite() {
+            return None;
+        }
+        self.timing.run(dt);
+        // Driving on after a short cut must not earn the distance that was left out.
+        self.unseen += if self.has_cut { 0.0 } else { moved };
+        let step = route.ahead(self.distance, distance.filter(|distance| distance.is_finite())?);
+        self.has_cut = step.abs() > PLAUSIBLE.0 + PLAUSIBLE.1 * self.unseen;
+        if self.has_cut {
             return None;
         }
         (self.distance, self.travelled, self.unseen) = (distance?, self.travelled + step, 0.0);
-        let early = if route.is_closed() { 0.0 } else { step.min(moved) };
-        if step <= 0.0 || self.travelled + early < self.goal {
-            return None;
+        self.watch_way();
+        let mut lap = None;
+        while step > 0.0 && !self.is_finished && lap.is_none() {
+            let sector_end = self.sectors.get(self.timing.sector());
+            let early = if route.is_closed() || sector_end.is_some() { 0.0 } else { step.min(moved) };
+            let past = self.travelled - self.lap_line - sector_end.unwrap_or(&self.length);
+            if past + early < 0.0 {
+                break;
+            }
+            lap = self.timing.split(dt * (past / step).min(1.0));
         }
-        let late = dt * (self.travelled - self.goal) / step;
-        let time = self.elapsed - late;
-        (self.elapsed, self.count) = (late, self.count + 1);
-        self.goal += if route.is_closed() { route.length() } else { f64::INFINITY };
-        self.best = Some(self.best.map_or(time, |best| best.min(time)));
-        Some(time)
+        if lap.is_some() {
+            (self.lap_line, self.is_finished) = (self.lap_line + self.length, !route.is_closed());
+        }
+        lap
+    }
+
+    fn watch_way(&mut self) {
+        let (lost, most) = match self.is_wrong_way {
+            true => (self.travelled - self.turned, WRONG_WAY.1),
+            false => (self.turned - self.travelled, WRONG_WAY.0),
+        };
+        self.is_wrong_way ^= lost > most;
+        self.turned = if (0.0..=most).contains(&lost) { self.turned } else { self.travelled };
     }
 
     /// Notes that the vehicle was put at `distance`, as by a respawn. The clock runs on.
     pub fn move_to(&mut self, route: &Route, distance: f64) {
         self.travelled += route.ahead(self.distance, route.wrap(distance));
-        (self.distance, self.unseen) = (route.wrap(distance), 0.0);
+        (self.distance, self.unseen, self.has_cut) = (route.wrap(distance), 0.0, false);
+        (self.turned, self.is_wrong_way) = (self.travelled, false);
+    }
+
+    /// Its laps and sectors, and their times.
+    pub fn timing(&self) -> &Timing {
+        &self.timing
     }
 
     /// How many laps are done.
     pub fn count(&self) -> u32 {
-        self.count
+        self.timing.laps()
     }
 
     /// The shortest of them, in seconds.
     pub fn best(&self) -> Option<f64> {
-        self.best
+        self.timing.best()
     }
 
     /// Where the vehicle was last seen, in metres along the route.
@@ -87,8 +148,23 @@ impl Laps {
         self.travelled
     }
 
+    /// The same from the line, so that it can be compared with a rival's.
+    pub fn progress(&self) -> f64 {
+        self.travelled - self.first_line
+    }
+
     /// Whether it has reached the end of an open route.
     pub fn is_finished(&self) -> bool {
-        self.goal.is_infinite()
+        self.is_finished
+    }
+
+    /// Whether it has been going backwards.
+    pub fn is_wrong_way(&self) -> bool {
+        self.is_wrong_way
+    }
+
+    /// Whether it has left out part of the route. Nothing counts until it is back where it was last seen.
+    pub fn has_cut(&self) -> bool {
+        self.has_cut
     }
 }

@@ -1,19 +1,29 @@
-//! Routes, laps, respawning, scripts and the automatic driver. Each is usable on its own, by a game with its own loop.
+//! Routes, laps, gates, grids, respawning, scripts and the automatic driver. Each is usable on its own, by a game with its own loop.
 
 mod autopilot;
 mod entrant;
+mod gates;
 mod lane;
 mod laps;
+mod line;
 mod plan;
 mod respawn;
 mod route;
+mod rules;
 mod script;
+mod timing;
+mod traffic;
 
 pub use autopilot::Autopilot;
+pub(crate) use autopilot::Outlook;
 pub use entrant::{Driver, Entrant};
+pub use gates::{Checkpoints, Gate};
 pub use laps::Laps;
 pub(crate) use plan::Plans;
-pub use plan::SpeedPlan;
+pub use plan::{SpeedPlan, Style};
 pub use respawn::Respawn;
 pub use route::{Leg, Route};
+pub use rules::{Grid, Rules};
 pub use script::{Cue, Script};
+pub use timing::Timing;
+pub use traffic::Rival;

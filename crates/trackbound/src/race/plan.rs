@@ -5,15 +5,19 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::lane::{Lane, LanePoint};
+use super::line::racing_line;
 use crate::STANDARD_GRAVITY;
-use crate::track::TrackId;
+use crate::track::{Track, TrackId};
 use crate::vehicle::{Vehicle, World};
 
 /// The plan's points are at most this far apart, in metres.
 const SPACING: f64 = 2.0;
-/// The shares of the tyres' grip and of the brakes that the plan uses. The rest is for corrections.
-const CORNERING: f64 = 0.85;
-const BRAKING: f64 = 0.7;
+/// The shares of the tyres' grip and of the brakes that a plan uses: in a lane, and at the least and the most skill. The
+/// rest is for corrections.
+const CORNERING: [f64; 3] = [0.85, 0.55, 0.88];
+const BRAKING: [f64; 3] = [0.7, 0.45, 0.75];
+/// The share of the road that a racing line uses at the least skill.
+const TIMID: f64 = 0.4;
 /// The share of a hovercraft's steering that it uses, and the slip angle that all of that would take, in radians.
 const HELM: f64 = 0.8;
 const SLIDE: f32 = 0.4;
@@ -26,11 +30,25 @@ const ROOM: f64 = 1.0;
 /// How far off its lane a vehicle may be and still hold a twisted road, in metres.
 const STRAY: f64 = 1.0;
 
+/// How the automatic driver goes about it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Style {
+    /// It keeps this many metres right of the centre line, where there is room.
+    Lane(f64),
+    /// It takes the racing line, with a skill from 0 to 1. More skill uses more of the road, the grip and the brakes.
+    Racing(f32),
+}
+
 /// All that a plan depends on. Vehicles with equal limits can share one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Limits {
     track: TrackId,
     lane: Lane,
+    /// The shares that it uses: of the room beside its lane, of its grip, and of its brakes.
+    freedom: f64,
+    daring: f64,
+    braking_share: f64,
     /// The sideways acceleration at which it slides or tips, as a multiple of the load.
     friction: f64,
     /// The load that speed adds, over its square, in 1/m.
@@ -48,12 +66,20 @@ struct Limits {
 }
 
 impl Limits {
-    fn new(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Self {
+    fn new(world: &World, track: TrackId, vehicle: &Vehicle, style: Style) -> Self {
+        let (offset, skill) = match style {
+            Style::Lane(offset) => (if offset.is_finite() { offset } else { 0.0 }, None),
+            Style::Racing(skill) => (0.0, Some(f64::from(skill.max(0.0).min(1.0)))),
+        };
+        let share = |[lane, least, most]: [f64; 3]| skill.map_or(lane, |skill| least + (most - least) * skill);
         let (settings, (tipping, downforce)) = (vehicle.settings(), vehicle.poise());
         let grip = settings.wheels.iter().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
         let on_wheels = Self {
             track,
             lane: Lane { offset, margin: f64::from(0.5 * settings.hull_shape().size().x) + ROOM },
+            freedom: share([0.0, TIMID, 1.0]),
+            daring: share(CORNERING),
+            braking_share: share(BRAKING),
             friction: (settings.tyres.friction * grip).min(LEAN * tipping).into(),
             downforce: downforce.into(),
             cornering: settings.steering.cornering.into(),
@@ -67,14 +93,26 @@ impl Limits {
         if !vehicle.is_hovering() {
             return on_wheels;
         }
+        let helm_share = HELM * on_wheels.daring / CORNERING[0];
         let (helm, pull) = (&settings.helm, settings.hover.ground_gravity);
         Self {
             friction: f64::from(settings.steering.cornering / STANDARD_GRAVITY),
-            cornering: HELM * on_wheels.cornering,
+            cornering: helm_share * on_wheels.cornering,
             ground_gravity: (pull > 0.0).then_some(pull.into()),
-            turn_rate: HELM * f64::from(helm.turn_rate.min(helm.grip * SLIDE)),
+            turn_rate: helm_share * f64::from(helm.turn_rate.min(helm.grip * SLIDE)),
             ..on_wheels
         }
+    }
+
+    /// Its line, at `count` even steps from end to end.
+    fn points(&self, track: &Track, count: usize) -> Vec<LanePoint> {
+        let (step, lane) = (track.length() / count as f64, |distance| self.lane.offset_at(track, distance));
+        if self.freedom == 0.0 {
+            return (0..=count).map(|i| self.lane.at(track, i as f64 * step, step)).collect();
+        }
+        let line = racing_line(track, count, lane, (self.lane.margin, self.freedom));
+        let offset_at = |distance: f64| line[(track.wrap(distance) / step).round() as usize];
+        (0..=count).map(|i| LanePoint::on(track, i as f64 * step, step, offset_at)).collect()
     }
 
     /// What holds the vehicle to the road at one point.
@@ -84,7 +122,7 @@ impl Limits {
             None => (self.ground_gravity.map_or(self.gravity, |pull| point.frame.up * -pull), point.dip),
         };
         let dip = if self.minds_crests { dip } else { dip.max(0.0) };
-        let friction = CORNERING * self.friction * f64::from(point.conditions.grip);
+        let friction = self.daring * self.friction * f64::from(point.conditions.grip);
         Footing {
             grip: (-friction * gravity.dot(point.frame.up), friction * (dip + self.downforce)),
             need: (-gravity.dot(point.frame.right), point.turn),
@@ -116,11 +154,15 @@ impl Footing {
         limit(1.0).min(limit(-1.0)).min(steered).max(SPEEDS.0 * SPEEDS.0).min(SPEEDS.1 * SPEEDS.1)
     }
 
-    /// The deceleration that is left over from cornering.
-    fn slowing(&self, square: f64, brakes: f64) -> f64 {
+    /// The grip that cornering leaves. Dividing by the plan's own `share` of the grip gives what all of it would leave.
+    fn spare(&self, square: f64, share: f64) -> f64 {
         let [grip, need] = [self.grip, self.need].map(|(steady, per_square)| steady + per_square * square);
-        let spare = (grip.max(0.0) * grip.max(0.0) - need * need).max(0.0).sqrt();
-        BRAKING * (spare / CORNERING).min(brakes) - self.downhill
+        ((grip / share).max(0.0) * (grip / share) - need * need).max(0.0).sqrt()
+    }
+
+    /// The deceleration that is left over from cornering.
+    fn slowing(&self, square: f64, limits: &Limits) -> f64 {
+        limits.braking_share * (self.spare(square, 1.0) / limits.daring).min(limits.braking) - self.downhill
     }
 }
 
@@ -147,15 +189,14 @@ pub struct SpeedPlan {
 }
 
 impl SpeedPlan {
-    /// The plan for a vehicle that keeps `offset` metres right of the centre line where there is room, or `None` if
-    /// the world has no such track.
-    pub fn new(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<Self> {
-        Self::within(world, Limits::new(world, track, vehicle, if offset.is_finite() { offset } else { 0.0 }))
+    /// The plan for a vehicle, or `None` if the world has no such track.
+    pub fn new(world: &World, track: TrackId, vehicle: &Vehicle, style: Style) -> Option<Self> {
+        Self::within(world, Limits::new(world, track, vehicle, style))
     }
 
     /// The plan of a player who slows for corners and not for crests, and its lane.
     pub(crate) fn heedless(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<(Self, Lane)> {
-        let limits = Limits { minds_crests: false, ..Limits::new(world, track, vehicle, offset) };
+        let limits = Limits { minds_crests: false, ..Limits::new(world, track, vehicle, Style::Lane(offset)) };
         Some((Self::within(world, limits)?, limits.lane))
     }
 
@@ -163,7 +204,7 @@ impl SpeedPlan {
         let track = world.tracks.get(limits.track)?;
         let count = (track.length() / SPACING).ceil().max(4.0) as usize;
         let step = track.length() / count as f64;
-        let points: Vec<LanePoint> = (0..=count).map(|i| limits.lane.at(track, i as f64 * step, step)).collect();
+        let points = limits.points(track, count);
         let footings: Vec<Footing> = points.iter().map(|point| limits.footing(point)).collect();
 
         let mut squares: Vec<f64> = footings.iter().map(|footing| footing.fastest(&limits)).collect();
@@ -175,7 +216,7 @@ impl SpeedPlan {
         for _ in 0..=usize::from(track.is_closed()) {
             for i in (0..count).rev() {
                 let is_airborne = points[i + 1].conditions.gap;
-                let slowing = if is_airborne { 0.0 } else { footings[i + 1].slowing(squares[i + 1], limits.braking) };
+                let slowing = if is_airborne { 0.0 } else { footings[i + 1].slowing(squares[i + 1], &limits) };
                 let reachable = squares[i + 1] + 2.0 * slowing * step * points[i].stretch;
                 squares[i] = squares[i].min(reachable.max(SPEEDS.0 * SPEEDS.0));
             }
@@ -204,6 +245,33 @@ impl SpeedPlan {
         self.at(distance).speed
     }
 
+    /// Where its line is at a distance, in metres right of the centre line.
+    pub fn offset(&self, distance: f64) -> f32 {
+        self.at(distance).offset
+    }
+
+    /// The seconds that a lap of it would take from a `speed` at the start, with all that the engine has and the tyres
+    /// can take in between.
+    pub fn lap_time(&self, world: &World, vehicle: &Vehicle, speed: f32) -> Option<f64> {
+        let (limits, count) = (&self.limits, self.waypoints.len() - 1);
+        let (mut speed, mut time) = (f64::from(speed), 0.0);
+        for (point, next) in limits.points(world.tracks.get(limits.track)?, count).iter().zip(&self.waypoints[1..]) {
+            let (footing, length) = (limits.footing(point), point.stretch / self.per_metre);
+            let traction = if vehicle.is_hovering() { f64::MAX } else { footing.spare(speed * speed, limits.daring) };
+            let (push, loss) = vehicle.best_push(speed as f32);
+            let gain =
+                f64::from(push).min(traction) - f64::from(loss) + footing.downhill + f64::from(point.conditions.boost);
+            let reached = (speed * speed + 2.0 * gain * length).max(1.0).sqrt().min(next.speed.into());
+            time += 2.0 * length / (reached + std::mem::replace(&mut speed, reached));
+        }
+        Some(time)
+    }
+
+    /// The offsets between which its vehicle fits.
+    pub(super) fn room(&self, track: &Track, distance: f64) -> [f32; 2] {
+        self.limits.lane.room(track, distance).map(|offset| offset as f32)
+    }
+
     #[inline]
     pub(super) fn at(&self, distance: f64) -> Waypoint {
         let position = distance * self.per_metre;
@@ -227,11 +295,11 @@ impl SpeedPlan {
 pub(crate) struct Plans(Vec<Arc<SpeedPlan>>);
 
 impl Plans {
-    pub fn get(&mut self, world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<Arc<SpeedPlan>> {
-        let limits = Limits::new(world, track, vehicle, offset);
+    pub fn get(&mut self, world: &World, track: TrackId, vehicle: &Vehicle, style: Style) -> Option<Arc<SpeedPlan>> {
+        let limits = Limits::new(world, track, vehicle, style);
         self.0.iter().find(|plan| plan.limits == limits).cloned().or_else(|| {
             self.0.retain(|plan| Arc::strong_count(plan) > 1);
-            self.0.push(Arc::new(SpeedPlan::new(world, track, vehicle, offset)?));
+            self.0.push(Arc::new(SpeedPlan::new(world, track, vehicle, style)?));
             self.0.last().cloned()
         })
     }

@@ -6,6 +6,8 @@ use crate::vehicle::{Body, Start, State, Vehicle, World};
 
 /// A vehicle is lost once it has gone this many seconds without getting this many metres further.
 const PATIENCE: (f64, f64) = (4.0, 1.0);
+/// While it is on the road and over this many m/s, those seconds count for this much.
+const MOVING: (f32, f64) = (0.5, 0.3);
 /// A place is safe if gravity is within this cosine of straight into it.
 const LEVEL: f32 = 0.9;
 /// One that is lost again within the first of these distances is given the second as a run-up, and more each time, in
@@ -35,27 +37,39 @@ impl Respawn {
         *self = Self { lost: self.lost, ..Self::new(laps) };
     }
 
-    /// Notes a tick of `dt` seconds. If the vehicle is lost, it returns where to [start](Vehicle::start) it again.
+    /// Only notes whether this is a safe place, and says so.
+    pub fn watch(&mut self, vehicle: &Vehicle, body: &Body, laps: &Laps, world: &World) -> bool {
+        let is_level = || -body.up().dot(world.gravity) > LEVEL * world.gravity.length();
+        let is_safe = vehicle.is_on_road() && (vehicle.state() == State::Magnet || is_level());
+        self.safe = if is_safe { laps.distance() } else { self.safe };
+        is_safe
+    }
+
+    /// Notes a tick of `dt` seconds. If the vehicle is lost, it returns where to [start](Vehicle::start) it again. One that
+    /// `is_driven` by the computer is also lost if it merely gets no further.
     pub fn advance(
         &mut self,
         vehicle: &Vehicle,
         body: &Body,
         (route, laps): (&Route, &Laps),
         world: &World,
-        dt: f64,
+        (is_driven, dt): (bool, f64),
     ) -> Option<Start> {
-        let is_held =
-            vehicle.state() == State::Magnet || -body.up().dot(world.gravity) > LEVEL * world.gravity.length();
-        if is_held && vehicle.is_on_road() {
-            self.safe = laps.distance();
+        // On its wheels it is given longer to turn round, and a player may stop or go back for as long as it likes.
+        let is_well = self.watch(vehicle, body, laps, world);
+        let is_moving = body.velocity.length() > MOVING.0;
+        self.waited += if is_well && is_moving { MOVING.1 * dt } else { dt };
+        if is_well && !is_driven && (is_moving || vehicle.controls().throttle == 0.0) {
+            self.waited = 0.0;
         }
-        self.waited += dt;
         if laps.travelled() > self.mark + PATIENCE.1 {
             (self.mark, self.waited) = (laps.travelled(), 0.0);
         }
-        if self.waited < PATIENCE.0 {
-            return None;
-        }
+        (self.waited >= PATIENCE.0).then(|| self.place(route, world))?
+    }
+
+    /// Where to start it again, now.
+    pub fn place(&mut self, route: &Route, world: &World) -> Option<Start> {
         let again = self.lost.filter(|lost| route.ahead(lost.0, self.safe).abs() < RUN_UP.0);
         let run_up = again.map_or(0.0, |lost| (lost.1 + RUN_UP.1).min(0.25 * route.length()));
         (self.lost, self.waited) = (Some((self.safe, run_up)), 0.0);

@@ -8,6 +8,8 @@ use crate::math::nearest_turn;
 use crate::track::{Anchor, Kind, Network, Track, TrackId};
 
 const MAX_LEGS: usize = 1000;
+/// A branch may be off a branch, this many deep.
+const MOST_BRANCHES: u32 = 3;
 /// A vehicle is on a leg's track if it is within this height of it, in metres.
 const NEAR: f64 = 3.0;
 
@@ -126,6 +128,35 @@ impl Route {
             .iter()
             .filter_map(on)
             .min_by(|a, b| self.ahead(near, *a).abs().total_cmp(&self.ahead(near, *b).abs()))
+    }
+
+    /// The same for a place on a branch: a track that leaves the route and comes back to it, perhaps by way of others. It
+    /// stands for the part of the route that it leaves out. This also gives the metres of route for each of its own.
+    pub fn locate_on_branch(&self, tracks: &Network, (id, distance): (TrackId, f64), near: f64) -> Option<(f64, f64)> {
+        self.through_branches(tracks, (id, distance), near, MOST_BRANCHES)
+    }
+
+    fn through_branches(
+        &self,
+        tracks: &Network,
+        (id, distance): (TrackId, f64),
+        near: f64,
+        depth: u32,
+    ) -> Option<(f64, f64)> {
+        let find = |place| {
+            self.locate(tracks, place, near)
+                .or_else(|| Some(self.through_branches(tracks, place, near, depth.checked_sub(1)?)?.0))
+        };
+        let junctions = || tracks.junctions().iter();
+        let merge = junctions()
+            .filter(|at| at.from.0 == id && at.from.1 >= distance)
+            .max_by(|a, b| a.from.1.total_cmp(&b.from.1))?;
+        let split =
+            junctions().filter(|at| at.to.0 == id && at.to.1 <= distance).min_by(|a, b| a.to.1.total_cmp(&b.to.1))?;
+        let (from, to) = (find(split.from)?, find(merge.to)?);
+        let left_out = if self.closed { self.wrap(to - from) } else { to - from };
+        let ratio = Some(left_out / (merge.from.1 - split.to.1)).filter(|ratio| (1e-3..1e3).contains(ratio))?;
+        Some((self.wrap(from + ratio * (distance - split.to.1)), ratio))
     }
 
     /// How far along the route `point` is, on the leg at the distance `near` or the next, if it is over their road.

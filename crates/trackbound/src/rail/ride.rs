@@ -113,6 +113,27 @@ impl Ride {
         Ok(TrainId(index))
     }
 
+    /// The same ride at another `time`, with each train at a place and a speed, and with so many laps and a best one.
+    pub(crate) fn resumed(
+        &self,
+        tracks: &Network,
+        time: f64,
+        trains: impl Iterator<Item = ((TrackId, f64), f64, (u32, Option<f64>))>,
+    ) -> Result<Self, Error> {
+        let mut ride = Self { trains: Vec::new(), events: Vec::new(), time, ..self.clone() };
+        for (index, (old, ((track, distance), speed, (laps, best_lap)))) in self.trains.iter().zip(trains).enumerate() {
+            // One that has run off an end is put back on it.
+            let distance =
+                tracks.get(track).filter(|_| distance.is_finite()).map_or(distance, |track| track.wrap(distance));
+            ride.add(tracks, TrainEntrant { track, distance, speed, ..old.entrant.clone() })
+                .map_err(|error| error.within_item("train", index))?;
+            let train = &mut ride.trains[index];
+            (train.record.laps, train.record.best_lap, train.lap.home) = (laps, best_lap, old.lap.home);
+            train.lap.has_left = train.engaged.is_empty();
+        }
+        Ok(ride)
+    }
+
     /// Lets trains run straight on past the ends of their tracks.
     pub(crate) fn run_on(&mut self) {
         self.has_ends = false;

@@ -190,6 +190,13 @@ impl Train {
         (0..self.settings().cars).filter_map(|car| self.car_at(tracks, self.settings().lead(car)))
     }
 
+    /// The poses of its cars so many `seconds` ago, at the speed that it has now: to draw it between two ticks.
+    pub fn poses<'a>(&'a self, tracks: &'a Network, seconds: f64) -> impl Iterator<Item = Frame> + 'a {
+        let back = Some(self.speed * seconds).filter(|back| back.is_finite()).unwrap_or(0.0);
+        (0..self.settings().cars)
+            .filter_map(move |car| Some(self.car_at(tracks, self.settings().lead(car) - back)?.pose))
+    }
+
     /// The track under a car, counted from 0 at the front, and the distance along that.
     pub fn car_place(&self, tracks: &Network, car: u32) -> (TrackId, f64) {
         let (id, distance) = self.path.spot(self.level.at + self.settings().lead(car));

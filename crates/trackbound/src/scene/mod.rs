@@ -8,6 +8,7 @@ mod model;
 mod piece;
 mod point;
 mod prop;
+mod race;
 mod rail;
 #[cfg(feature = "schema")]
 mod schema;
@@ -27,6 +28,7 @@ pub use model::Model;
 pub use piece::PieceEntry;
 pub use point::{Line, Point};
 pub use prop::{Movement, Prop, PropEntry, PropKind, Solid};
+pub use race::RaceEntry;
 pub use rail::{EdgeEntry, RailEntry};
 #[cfg(feature = "schema")]
 pub use schema::{scene_schema, vehicle_schema};
@@ -37,7 +39,7 @@ pub use waves::Wave;
 pub use zone::{JunctionEntry, Link, ZoneEntry};
 
 use crate::error::{Allowed, refuse_any};
-use crate::race::Entrant;
+use crate::race::{Entrant, Rules};
 use crate::rail::{Comfort, Ride, RideSection, TrainEntrant};
 use crate::track::{Junction, Mesh, Network, TrackId};
 use crate::{Error, GRAVITY, Value};
@@ -65,6 +67,8 @@ pub struct Scene {
     pub prop: Vec<PropEntry>,
     /// Its vehicles.
     pub vehicle: Vec<VehicleEntry>,
+    /// What makes it a race.
+    pub race: Option<RaceEntry>,
     /// Changes to the limits that its trains' riders are checked against, by the keys of [`Comfort`].
     #[cfg_attr(feature = "schema", schemars(schema_with = "schema::of_comfort"))]
     pub comfort: BTreeMap<String, Value>,
@@ -92,6 +96,7 @@ impl Default for Scene {
             junction: Vec::new(),
             prop: Vec::new(),
             vehicle: Vec::new(),
+            race: None,
             comfort: BTreeMap::new(),
         }
     }
@@ -111,6 +116,8 @@ pub struct Stage {
     pub trains: Vec<TrainEntrant>,
     /// Every track's ride sections, in the scene's order.
     pub sections: Vec<(TrackId, RideSection)>,
+    /// Those of the race.
+    pub rules: Rules,
     /// What the trains' riders are checked against.
     pub comfort: Comfort,
     /// In the scene's order.
@@ -128,6 +135,7 @@ impl Stage {
             entrants: Vec::new(),
             trains: Vec::new(),
             sections: Vec::new(),
+            rules: Rules::default(),
             comfort: Comfort::standard(),
             props: Vec::new(),
             meshes: BTreeMap::new(),
@@ -145,6 +153,12 @@ impl Stage {
     pub fn with_mesh(mut self, track: TrackId, mesh: Mesh) -> Self {
         self.meshes.insert(track, mesh);
         self
+    }
+
+    /// Sets the [rules](Self::rules).
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// Adds a train.
@@ -196,15 +210,46 @@ impl Scene {
             error.within_item("track", track)
         })?;
         stage.comfort.set("", Value::Table(self.comfort.clone())).map_err(|error| error.within("comfort"))?;
+        let mut unplaced = Vec::new();
         for (index, entry) in self.vehicle.iter().enumerate() {
             entry.join(&mut stage, &mut ride).map_err(|error| error.within_item("vehicle", index))?;
+            unplaced.resize(stage.entrants.len(), entry.is_unplaced());
         }
+        self.race
+            .iter()
+            .try_for_each(|race| race.apply(&mut stage, &unplaced))
+            .map_err(|error| error.within("race"))?;
         let prop =
             |(index, entry): (usize, &PropEntry)| entry.build().map_err(|error| error.within_item("prop", index));
         stage.props = self.prop.iter().enumerate().map(prop).collect::<Result<_, _>>()?;
         let unmeshed = self.track.iter().enumerate().filter(|(_, entry)| entry.mesh == Some(false));
         stage.meshes = unmeshed.map(|(index, _)| (TrackId(index), Mesh::default())).collect();
         Ok(stage)
+    }
+
+    /// The same scene with every setting spelt out, so that no later change to a preset can alter it.
+    ///
+    /// # Errors
+    /// If a vehicle or a design's train is wrong.
+    pub fn resolved(&self) -> Result<Self, Error> {
+        let mut scene = self.clone();
+        for (index, entry) in scene.vehicle.iter_mut().enumerate() {
+            let model = entry.model().map_err(|error| error.within_item("vehicle", index))?;
+            entry.name = entry.name.take().or(entry.preset.take()).or(Some("grip".to_owned()));
+            (entry.preset, entry.base, entry.set) = (Some(model.kind().to_owned()), None, model.to_table());
+        }
+        for (index, track) in scene
+            .track
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, track)| track.pieces.iter().any(|piece| piece.forces.is_some()))
+        {
+            let (design, mut train) = (track.design.get_or_insert_default(), Model::Train(Default::default()));
+            let within = |error: Error| error.within("train").within("design").within_item("track", index);
+            train.set("", Value::Table(design.train.clone())).map_err(within)?;
+            design.train = train.to_table();
+        }
+        Ok(scene)
     }
 
     fn network(&self, gravity: DVec3) -> Result<Network, Error> {

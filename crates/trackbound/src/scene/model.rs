@@ -49,6 +49,23 @@ impl Model {
         model.set("", Value::Table(table)).map(|()| model)
     }
 
+    /// A preset of its own kind.
+    pub(super) fn kind(&self) -> &'static str {
+        if matches!(self, Self::Train(_)) { PRESET.0 } else { "grip" }
+    }
+
+    /// Every setting by its dotted key, to be laid over any preset of its kind.
+    pub(super) fn to_table(&self) -> BTreeMap<String, Value> {
+        let (settings, parts) = match self {
+            Self::Vehicle(own) => (own.list(), vec![("wheels", own.wheels.len()), ("thrusters", own.thrusters.len())]),
+            Self::Train(own) => (own.list(), Vec::new()),
+        };
+        let blanks = parts
+            .into_iter()
+            .map(|(key, count)| (key.to_owned(), Value::List(vec![Value::Table(BTreeMap::new()); count])));
+        settings.into_iter().map(|setting| (setting.key, setting.value)).chain(blanks).collect()
+    }
+
     /// Changes a setting by its key.
     ///
     /// # Errors

@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Model, Stage, refuse_any};
+use crate::error::Allowed;
 use crate::race::{Cue, Driver, Entrant, Leg, Route, Script};
 use crate::rail::{Ride, TrainEntrant, TrainSettings};
 use crate::track::{Anchor, Kind, Place, Track, TrackId};
@@ -33,6 +34,10 @@ pub struct VehicleEntry {
     pub set: BTreeMap<String, Value>,
     /// Who works its controls: its script if it has one, and otherwise the automatic driver.
     pub driver: Option<Driver>,
+    /// From 0 to 1. With this the automatic driver takes the racing line, and otherwise it keeps to its lane.
+    pub skill: Option<f32>,
+    /// Whether it is put back when it is lost. By default it is while the automatic driver has it.
+    pub respawn: Option<bool>,
     /// Changes of its controls, in order of time.
     pub script: Vec<Cue>,
     /// The way that it races, from track to track. It starts at the start of this, unless it is told otherwise.
@@ -129,6 +134,8 @@ impl VehicleEntry {
             ("facing", self.facing.is_some()),
             ("offset", self.offset.is_some_and(|offset| offset != 0.0)),
             ("drop", self.drop.is_some_and(|drop| drop != 0.0)),
+            ("skill", self.skill.is_some()),
+            ("respawn", self.respawn.is_some()),
             ("route", !self.route.is_empty()),
             ("script", !self.script.is_empty()),
         ];
@@ -158,7 +165,8 @@ impl VehicleEntry {
         start.check(world)?;
         start.suits(&settings, world)?;
         let driver = self.driver.unwrap_or(if self.script.is_empty() { Driver::Auto } else { Driver::Script });
-        Ok(Entrant { route, ..Entrant::new(settings, start) }
+        Allowed(0.0..=1.0, "").check_all("skill", self.skill)?;
+        Ok(Entrant { route, skill: self.skill, respawn: self.respawn, ..Entrant::new(settings, start) }
             .with_script(Script::new(&self.script)?)
             .with_driver(driver)
             .with_ghost(self.ghost))

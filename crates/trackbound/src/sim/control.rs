@@ -1,8 +1,8 @@
 //! What a game may do to a racer between any two ticks: parked, sliding, in the air or on a magnet.
 
-use glam::Vec3;
+use glam::{Quat, Vec3, Vec4};
 
-use super::{Host, RacerId, Simulation};
+use super::{Event, Host, Input, RacerId, Simulation};
 use crate::Error;
 use crate::race::Driver;
 use crate::vehicle::{Body, Controls, Scales, Settings, Start, World};
@@ -12,20 +12,54 @@ fn no_such_racer() -> Error {
 }
 
 impl<H: Host> Simulation<H> {
-    /// Hands a racer to the [player](Driver::Player), with these controls until they are set again.
+    /// Hands a racer to the [player](Driver::Player), with these controls until they are set again. An axis that is not
+    /// finite is [refused](Event::Refused).
     pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
-        if let Some(racer) = self.racers.get_mut(id.0) {
-            (racer.driver, racer.controls) = (Driver::Player, controls);
+        let Some(racer) = self.racers.get_mut(id.0) else { return };
+        let (controls, is_spoilt) = controls.made_finite();
+        (racer.driver, racer.controls) = (Driver::Player, controls);
+        self.refuse(id, Input::Controls, is_spoilt);
+    }
+
+    /// Hands a racer to any driver, as when a player has finished or left.
+    pub fn set_driver(&mut self, id: RacerId, driver: Driver) {
+        if let Some(racer) = self.racers.get_mut(id.0).filter(|racer| racer.driver != driver) {
+            racer.driver = driver;
+            racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
         }
     }
 
-    /// Sets a racer's pose and velocities. A body that is not finite is ignored.
+    /// Sets a racer's pose and velocities. A body that is not finite is [refused](Event::Refused).
     pub fn set_body(&mut self, id: RacerId, body: Body) {
-        let body = Body { rotation: body.rotation.normalize(), ..body };
-        if let Some(racer) = self.racers.get_mut(id.0).filter(|_| body.is_finite()) {
+        let Some(racer) = self.racers.get_mut(id.0) else { return };
+        let body =
+            Body { rotation: Vec4::from(body.rotation).try_normalize().map_or(Quat::NAN, Quat::from_vec4), ..body };
+        if body.is_sound() {
+            racer.before.0 += body.position - racer.body.position;
             racer.body = body;
             self.host.write(racer.id, &body);
         }
+        self.refuse(id, Input::Body, !body.is_sound());
+    }
+
+    fn refuse(&mut self, id: RacerId, input: Input, is_spoilt: bool) {
+        let refusal = (id, Event::Refused(input));
+        self.refusals.extend((is_spoilt && !self.refusals.contains(&refusal)).then_some(refusal));
+    }
+
+    /// Puts a racer back at the last place where it could stand, as for a player's reset button.
+    ///
+    /// # Errors
+    /// If there is no such racer, or it has no route.
+    pub fn respawn(&mut self, id: RacerId) -> Result<(), Error> {
+        self.field.survey(&self.racers);
+        let world = World::new(&self.tracks).with_gravity(self.gravity);
+        let racer = self.racers.get_mut(id.0).ok_or_else(no_such_racer)?;
+        let start = racer.race.as_mut().and_then(|race| race.respawn.place(&race.route, &world));
+        let start = start.ok_or_else(|| Error::invalid("it has no route to be put back on"))?;
+        racer.put_back(&self.field.make_room(id.0, start, &self.tracks), &world)?;
+        self.host.write(racer.id, &racer.body);
+        Ok(())
     }
 
     /// Gives a racer an `impulse` in N·s at a `point`, both in world space.
@@ -42,6 +76,7 @@ impl<H: Host> Simulation<H> {
     pub fn set_scales(&mut self, id: RacerId, scales: Scales) {
         if let Some(racer) = self.racers.get_mut(id.0) {
             racer.vehicle.set_scales(scales);
+            self.refuse(id, Input::Scales, !(scales.grip + scales.power + scales.drag).is_finite());
         }
     }
 

@@ -132,8 +132,15 @@ impl Watch {
 
     fn look<H: Host>(&mut self, racer: &Racer, sim: &Simulation<H>, goal: u32) -> Option<Ending> {
         let (now, is_driven) = (sim.time(), racer.driver() == Driver::Auto && racer.laps().is_some());
+        if racer.timing().is_some_and(|timing| timing.laps() >= goal) {
+            return Some(Ending::Finished);
+        }
         if let Some((route, laps)) = racer.laps() {
-            if laps.count() >= goal || (laps.is_finished() && !is_driven) {
+            // One that misses a gate would go round for ever.
+            if laps.count() > goal.saturating_mul(3) {
+                return Some(Ending::Stuck);
+            }
+            if laps.is_finished() && !is_driven {
                 return Some(Ending::Finished);
             }
             let (track, at) = route.place(laps.distance());
@@ -146,7 +153,8 @@ impl Watch {
             self.cover(laps.travelled(), now);
         }
         // A script may be about to do anything, so the waits start when it is over.
-        if racer.driver() == Driver::Script && now <= racer.script().duration() {
+        let script = if racer.driver() == Driver::Script { racer.script().duration() } else { 0.0 };
+        if now <= sim.rules().countdown + script {
             (self.advanced, self.moved, self.supported) = (now, now, now);
         }
         if is_driven || (racer.body().velocity.length() > STILL.1 && !racer.vehicle().is_parked()) {

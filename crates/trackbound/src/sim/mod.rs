@@ -7,32 +7,44 @@
 //! 3. The [`Host`] integrates and collides.
 //! 4. **Settle.** Each vehicle corrects a pose that the host pushed into the road or a barrier.
 
+mod clock;
 mod control;
+mod field;
 mod finish;
 mod host;
 mod race;
 mod racer;
+mod saved;
+mod snapshot;
 mod spec;
 mod trains;
 
 use std::hash::Hasher;
+use std::sync::Arc;
 
 use glam::Vec3;
 
+pub use clock::{Clock, Latch, Skip};
+use field::Field;
 pub use finish::{Ending, Finish};
 use host::View;
 pub use host::{Filter, Host};
 use race::Race;
-pub use racer::{Event, Racer, Record};
+pub use racer::{Event, Input, Racer, Record};
+pub use saved::SavedGame;
+pub use snapshot::{Rewind, Snapshot};
 pub use spec::SpecSheet;
 
 use crate::Error;
 use crate::error::Allowed;
-use crate::race::{Entrant, Plans, Route};
+use crate::race::{Checkpoints, Entrant, Plans, Route, Rules, Style};
 use crate::rail::{Comfort, ComfortWatch, Ride};
-use crate::scene::{Prop, Stage};
+use crate::scene::{Movement, Prop, Stage};
 use crate::track::{Detail, Kind, Mesh, Network, Track, TrackId};
-use crate::vehicle::{Body, BodyId, Pairs, Start, Surface, Vehicle, World};
+use crate::vehicle::{Body, BodyId, Controls, Pairs, Start, Surface, Vehicle, World};
+
+/// It goes up with any change to what the same inputs give. A recording can only be run again under its own.
+pub const PHYSICS_VERSION: u32 = 1;
 
 /// A track's mesh for the host: within 2 cm of the true surface, or coarser if the track is so large that that would
 /// take over a million vertices. Vehicles ride the true surface, so only crates can tell.
@@ -60,10 +72,14 @@ pub struct Simulation<H> {
     ride: Ride,
     /// The limits for a new train, and the watch on each.
     comfort: (Comfort, Vec<ComfortWatch>),
-    props: Vec<(BodyId, Prop)>,
+    props: Arc<Vec<(BodyId, Prop)>>,
+    rules: Rules,
+    field: Field,
     plans: Plans,
     pairs: Pairs,
     events: Vec<(RacerId, Event)>,
+    /// What was refused since the last tick, for the next to tell of.
+    refusals: Vec<(RacerId, Event)>,
 }
 
 impl<H: Host> Simulation<H> {
@@ -72,8 +88,9 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, or an entrant cannot be [spawned](Self::spawn).
     pub fn new(mut host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
-        let Stage { tracks, gravity, entrants, trains, sections, comfort, props: given, mut meshes } = stage;
-        Allowed(10.0..=10_000.0, "Hz").check("hz", hz)?;
+        let Stage { tracks, gravity, entrants, trains, sections, comfort, props: given, mut meshes, rules } = stage;
+        clock::check_rate(hz)?;
+        rules.check().map_err(|error| error.within("race"))?;
         let ride = Ride::new(&tracks, &sections, gravity)?;
         comfort.check().map_err(|error| error.within("comfort"))?;
         let (gravity, comfort) = (gravity.as_vec3(), (comfort, Vec::new()));
@@ -82,9 +99,24 @@ impl<H: Host> Simulation<H> {
             mesh.check().map_err(|error| error.within_item("meshes", index))?;
             host.add_track(&mesh);
         }
-        let (racers, props, plans, pairs, events) = Default::default();
-        let mut simulation =
-            Self { host, tracks, gravity, hz, ticks: 0, racers, ride, comfort, props, plans, pairs, events };
+        let (racers, props, plans, pairs, events, refusals, field) = Default::default();
+        let mut simulation = Self {
+            host,
+            tracks,
+            gravity,
+            hz,
+            ticks: 0,
+            racers,
+            ride,
+            comfort,
+            props,
+            rules,
+            field,
+            plans,
+            pairs,
+            events,
+            refusals,
+        };
         for (index, prop) in given.into_iter().enumerate() {
             simulation.add_prop(prop).map_err(|error| error.within_item("prop", index))?;
         }
@@ -106,7 +138,7 @@ impl<H: Host> Simulation<H> {
         let as_now = prop.waves_at(self.time()).map(|solid| Prop { solid, ..prop.clone() });
         let id = self.host.add_prop(as_now.as_ref().unwrap_or(&prop), FIRST_PROP + self.props.len() as u64);
         prop.platform_at(self.time(), self.dt()).inspect(|body| self.host.write(id, body));
-        self.props.push((id, prop));
+        Arc::make_mut(&mut self.props).push((id, prop));
         Ok(id)
     }
 
@@ -116,6 +148,7 @@ impl<H: Host> Simulation<H> {
     /// If a setting or the start is out of range.
     pub fn spawn(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
         let world = World::new(&self.tracks).with_gravity(self.gravity);
+        Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
         let body = vehicle.start(&entrant.start, &world)?;
         let home = match entrant.start {
@@ -129,10 +162,11 @@ impl<H: Host> Simulation<H> {
         let race = home.map(|(track, place)| {
             let route = entrant.route.clone().unwrap_or_else(|| Route::along(track, &self.tracks.tracks()[track.0]));
             let distance = route.locate(&self.tracks, (track, place.distance), 0.0).unwrap_or(0.0);
-            Race::new(route, distance, place.offset)
+            Race::new(route, distance, entrant.skill.map_or(Style::Lane(place.offset), Style::Racing), &self.rules)
         });
         let id = self.host.spawn(&entrant.settings, &body, entrant.ghost);
         let mut racer = Racer::new(entrant, id, vehicle, body, race, &world);
+        racer.checkpoints = (!self.rules.gates.is_empty()).then(|| Checkpoints::new(&self.rules.gates));
         racer.replan(&world, &mut self.plans);
         self.racers.push(racer);
         Ok(RacerId(self.racers.len() - 1))
@@ -141,14 +175,16 @@ impl<H: Host> Simulation<H> {
     /// Runs one tick.
     pub fn tick(&mut self) {
         self.events.clear();
+        self.events.append(&mut self.refusals);
         self.host.prepare();
-        self.step();
+        let is_held = self.countdown() > 0.0;
+        self.step(is_held);
         self.pair();
         self.ticks += 1;
         self.shift_terrain();
         self.host.advance(self.gravity, self.dt() as f32);
         self.move_platforms();
-        self.settle();
+        self.settle(is_held);
         self.run_trains();
     }
 
@@ -162,23 +198,38 @@ impl<H: Host> Simulation<H> {
     /// They get the next tick's velocities before the wheels look, so that no rider is a tick behind.
     fn move_platforms(&mut self) {
         let (time, dt) = (self.time(), self.dt());
-        for (id, prop) in &self.props {
+        for (id, prop) in self.props.iter() {
             prop.platform_at(time, dt).inspect(|body| self.host.write(*id, body));
         }
     }
 
-    fn step(&mut self) {
+    fn step(&mut self, is_held: bool) {
         let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
+        self.field.survey(&self.racers);
         for (index, racer) in self.racers.iter_mut().enumerate() {
             let Some(body) = self.host.read(racer.id) else { continue };
+            let mut tell = |event| self.events.push((RacerId(index), event));
             let view = View(&self.host, racer.id);
             let world = bare.with_surroundings(&view);
-            racer.body = body;
-            racer.recover(&world, dt, |event| self.events.push((RacerId(index), event)));
-            racer.drive(&self.tracks, dt);
+            if body.is_sound() {
+                racer.body = body
+            } else {
+                tell(Event::Refused(Input::Body))
+            }
+            let controls = if is_held {
+                Controls::default().with_brake(1.0).with_hover(racer.controls.hover)
+            } else {
+                let start =
+                    racer.needs_putting(&world, dt).map(|start| self.field.make_room(index, start, &self.tracks));
+                if start.is_some_and(|start| racer.put_back(&start, &world) == Ok(true)) {
+                    tell(Event::Respawn {});
+                }
+                racer.drive(&self.tracks, &self.field.near(index, racer, &self.tracks), dt);
+                racer.controls
+            };
 
             let mut body = racer.body;
-            let request = racer.vehicle.step(&mut body, racer.controls, &world, dt as f32);
+            let request = racer.vehicle.step(&mut body, controls, &world, dt as f32);
             self.host.write(racer.id, &body);
             request.pushes().iter().for_each(|push| self.host.push(push));
             racer.wanted = Filter { track_mesh: request.meets_track_mesh(), look_ahead: 0.0 };
@@ -201,8 +252,9 @@ impl<H: Host> Simulation<H> {
         }
     }
 
-    fn settle(&mut self) {
+    fn settle(&mut self, is_held: bool) {
         let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
+        let is_off = is_held && self.countdown() == 0.0;
         for (index, racer) in self.racers.iter_mut().enumerate() {
             let Some(moved) = self.host.read(racer.id) else { continue };
             let mut body = moved;
@@ -210,7 +262,13 @@ impl<H: Host> Simulation<H> {
             if body != moved {
                 self.host.write(racer.id, &body);
             }
-            racer.score(body, &bare, dt, |event| self.events.push((RacerId(index), event)));
+            let mut tell = |event| self.events.push((RacerId(index), event));
+            racer.score(body, &bare, dt, &mut tell);
+            if !is_held {
+                racer.keep_time(&self.tracks, &self.rules, dt, tell);
+            } else if is_off {
+                tell(Event::Start {});
+            }
         }
     }
 
@@ -244,6 +302,21 @@ impl<H: Host> Simulation<H> {
         &self.events
     }
 
+    /// The rules of the race.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The seconds until the racers are let go, or 0.
+    pub fn countdown(&self) -> f64 {
+        ((self.rules.countdown * self.hz).round() - self.ticks as f64).max(0.0) / self.hz
+    }
+
+    /// The ticks in a second.
+    pub fn hz(&self) -> f64 {
+        self.hz
+    }
+
     /// The tracks.
     pub fn tracks(&self) -> &Network {
         &self.tracks
@@ -274,11 +347,18 @@ impl<H: Host> Simulation<H> {
         self.ticks as f64 / self.hz
     }
 
-    /// A digest of every bit of every vehicle's and train's pose and velocities. Runs that have parted ways differ in it.
+    /// A digest of every bit of the pose and velocities of every vehicle, train and moving prop. Runs that have parted ways differ in it.
     pub fn hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
-        for Body { position, rotation, velocity, angular_velocity } in self.racers.iter().map(Racer::body) {
-            let vectors = [position, velocity, angular_velocity].into_iter().flat_map(Vec3::to_array);
+        let props = self
+            .props
+            .iter()
+            .filter(|(_, prop)| prop.movement != Movement::Fixed)
+            .filter_map(|(id, _)| self.host.read(*id));
+        for Body { position, rotation, velocity, angular_velocity } in
+            self.racers.iter().map(|racer| racer.body).chain(props)
+        {
+            let vectors = [position, velocity, angular_velocity].into_iter().flat_map(|vector| vector.to_array());
             vectors.chain(rotation.to_array()).for_each(|number| hasher.write(&number.to_le_bytes()));
         }
         for train in self.ride.trains() {

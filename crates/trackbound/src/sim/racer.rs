@@ -1,10 +1,12 @@
 //! One vehicle in a simulation, with its driver and its record.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 
 use super::Filter;
 use super::race::Race;
-use crate::race::{Driver, Entrant, Laps, Plans, Route, Script};
+use crate::race::{Checkpoints, Driver, Entrant, Laps, Plans, Rival, Route, Rules, Script, SpeedPlan, Timing};
 use crate::track::{Network, Place};
 use crate::vehicle::{self, Body, BodyId, Bumper, Controls, Start, Vehicle, World};
 use crate::{Error, GForce, STANDARD_GRAVITY};
@@ -24,6 +26,42 @@ pub enum Event {
     /// It was lost, and has been put back on the track.
     #[non_exhaustive]
     Respawn {},
+    /// The countdown is over.
+    #[non_exhaustive]
+    Start {},
+    /// It finished a sector, or went through a gate. The last of a lap comes with [`Lap`](Self::Lap).
+    #[non_exhaustive]
+    Sector {
+        /// From 0.
+        index: usize,
+        /// In seconds.
+        time: f64,
+    },
+    /// It did the race's laps.
+    #[non_exhaustive]
+    Finish {
+        /// In seconds from the start.
+        time: f64,
+    },
+    /// It began to go backwards along its route, or stopped doing so.
+    WrongWay(bool),
+    /// It left out part of its route, and nothing counts until it goes back.
+    #[non_exhaustive]
+    ShortCut {},
+    /// The game gave it something that was not finite, or far too large. That was ignored.
+    Refused(Input),
+}
+
+/// Something that a game gives a racer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// The axis was taken as at rest.
+    Controls,
+    /// A pose, a velocity or a push, given to the simulation or straight to the host.
+    Body,
+    /// The scale was taken as 1, or as its limit.
+    Scales,
 }
 
 /// The change of velocity in a tick that gravity did not cause, in world space and in g.
@@ -52,14 +90,17 @@ pub struct Record {
 pub struct Racer {
     name: String,
     start: Start,
-    script: Script,
+    script: Arc<Script>,
+    respawns: Option<bool>,
     /// How many ticks it has been driven for.
-    ticks: u64,
+    pub(super) ticks: u64,
     pub(super) driver: Driver,
     pub(super) id: BodyId,
     pub(super) vehicle: Vehicle,
     /// As it was between ticks.
     pub(super) body: Body,
+    /// Its position and rotation a tick earlier.
+    pub(super) before: (Vec3, Quat),
     pub(super) controls: Controls,
     pub(super) bumper: Option<Bumper>,
     /// What the host has, and what this tick wants.
@@ -68,7 +109,9 @@ pub struct Racer {
     pub(super) race: Option<Race>,
     /// The last tick's [`felt`] force, and the rotation that it began with.
     felt: (Vec3, Quat),
-    record: Record,
+    pub(super) checkpoints: Option<Checkpoints>,
+    pub(super) finish_time: Option<f64>,
+    pub(super) record: Record,
 }
 
 impl Racer {
@@ -83,7 +126,11 @@ impl Racer {
         Self {
             name: entrant.name,
             start: entrant.start,
-            script: entrant.script,
+            script: entrant.script.into(),
+            respawns: entrant.respawn,
+            before: (body.position, body.rotation),
+            checkpoints: None,
+            finish_time: None,
             ticks: 0,
             driver: entrant.driver,
             id,
@@ -119,6 +166,13 @@ impl Racer {
         &self.body
     }
 
+    /// Its position and rotation for drawing, a share of the way from the tick before last to the last. That is a
+    /// [`Clock`](super::Clock)'s `blend`. It does not slide from where it was taken to where it was put.
+    pub fn pose(&self, blend: f32) -> (Vec3, Quat) {
+        let blend = if blend >= 0.0 { blend.min(1.0) } else { 0.0 };
+        (self.before.0.lerp(self.body.position, blend), self.before.1.lerp(self.body.rotation, blend))
+    }
+
     /// The host's name for its body.
     pub fn body_id(&self) -> BodyId {
         self.id
@@ -132,6 +186,21 @@ impl Racer {
     /// The route that it races on, and its progress there. `None` in a world with no tracks.
     pub fn laps(&self) -> Option<(&Route, &Laps)> {
         self.race.as_ref().map(|race| (&race.route, &race.laps))
+    }
+
+    /// Its laps and sectors: by the race's gates if it has any, and otherwise by its route.
+    pub fn timing(&self) -> Option<&Timing> {
+        self.checkpoints.as_ref().map(Checkpoints::timing).or(self.race.as_ref().map(|race| race.laps.timing()))
+    }
+
+    /// The seconds in which it did the race's laps, or an open route.
+    pub fn finish_time(&self) -> Option<f64> {
+        self.finish_time
+    }
+
+    /// The plan that the automatic driver has for the leg that it is on.
+    pub fn plan(&self) -> Option<&SpeedPlan> {
+        Some(self.race.as_ref()?.autopilot()?.plan())
     }
 
     /// The reading at its centre of mass over the last tick. Before the first, it is that of standing still.
@@ -162,11 +231,13 @@ impl Racer {
     }
 
     /// Lets the driver work the controls.
-    pub(super) fn drive(&mut self, tracks: &Network, dt: f64) {
-        self.controls = match (self.driver, &self.race) {
-            (Driver::Auto, Some(race)) => {
-                self.script.over(race.drive(&self.vehicle, &self.body, tracks).unwrap_or_default(), self.ticks, dt)
-            }
+    pub(super) fn drive(&mut self, tracks: &Network, rivals: &[Rival], dt: f64) {
+        self.controls = match (self.driver, &mut self.race) {
+            (Driver::Auto, Some(race)) => self.script.over(
+                race.drive(&self.vehicle, &self.body, tracks, rivals, dt as f32).unwrap_or_default(),
+                self.ticks,
+                dt,
+            ),
             (Driver::Player, _) => self.controls,
             (Driver::Brake, _) => Controls::default().with_brake(1.0),
             (Driver::Script | Driver::Auto, _) => self.script.controls(self.ticks, dt),
@@ -185,6 +256,7 @@ impl Racer {
     /// Starts the vehicle again, and lets its lap go on from there.
     pub(super) fn put(&mut self, start: &Start, world: &World) -> Result<(), Error> {
         self.body = self.vehicle.start(start, world)?;
+        self.before = (self.body.position, self.body.rotation);
         if let Some(race) = &mut self.race {
             race.moved(&self.vehicle, &self.body, world.tracks);
         }
@@ -194,6 +266,7 @@ impl Racer {
     /// Takes the settled `body` at the end of a tick, and keeps the score.
     pub(super) fn score(&mut self, body: Body, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
         let before = std::mem::replace(&mut self.body, body);
+        self.before = (before.position, before.rotation);
         self.felt = (felt(&before, &body, world.gravity, dt as f32), before.rotation);
         self.record.top_speed = self.record.top_speed.max(body.velocity.length());
         self.record.peak_g = self.record.peak_g.max(self.felt.0.length());
@@ -205,32 +278,59 @@ impl Racer {
             }
             tell(Event::Vehicle(event));
         }
-        let Some(race) = &mut self.race else { return };
-        let distance = race.find(&self.vehicle, &body, world.tracks);
-        let moved = body.position.distance(before.position).into();
-        if let Some(time) = race.laps.advance(&race.route, distance, moved, dt) {
-            tell(Event::Lap { time });
+    }
+
+    /// Runs its clock for the tick that has just been [scored](Self::score).
+    pub(super) fn keep_time(&mut self, tracks: &Network, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
+        let (sector, mut lap) = (self.timing().map_or(0, Timing::sector), None);
+        if let Some(race) = &mut self.race {
+            let (found, was) =
+                (race.find(&self.vehicle, &self.body, tracks), (race.laps.is_wrong_way(), race.laps.has_cut()));
+            let moved =
+                f64::from(self.body.position.distance(self.before.0)) * found.map_or(1.0, |found| found.1.max(1.0));
+            lap = race.laps.advance(&race.route, found.map(|found| found.0), moved, dt);
+            (race.laps.is_wrong_way() != was.0).then(|| tell(Event::WrongWay(!was.0)));
+            (race.laps.has_cut() && !was.1).then(|| tell(Event::ShortCut {}));
+        }
+        if let Some(checkpoints) = &mut self.checkpoints {
+            lap = checkpoints.advance(&rules.gates, [self.before.0, self.body.position].map(|at| at.as_dvec3()), dt);
+        }
+        let Some(timing) = self.timing().filter(|timing| lap.is_some() || timing.sector() != sector) else { return };
+        let (times, total) = (timing.sectors(), timing.total());
+        let done = (sector..if lap.is_some() { times.len() } else { timing.sector() }).filter(|_| times.len() > 1);
+        done.for_each(|index| tell(Event::Sector { index, time: times[index].unwrap_or(0.0) }));
+        let Some(time) = lap else { return };
+        tell(Event::Lap { time });
+        let is_at_end = self.checkpoints.is_none() && self.race.as_ref().is_some_and(|race| race.laps.is_finished());
+        if self.finish_time.is_none() && rules.laps.map_or(is_at_end, |laps| timing.laps() >= laps) {
+            self.finish_time = Some(total);
+            tell(Event::Finish { time: total });
         }
     }
 
-    /// Puts an automatic driver back at its start once it has finished an open track, or where it was last safe once
-    /// it is lost.
-    pub(super) fn recover(&mut self, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
-        let Some(race) = self.race.as_mut().filter(|_| self.driver == Driver::Auto) else { return };
-        let finished = race.laps.is_finished();
-        let start = if finished {
-            Some(self.start)
-        } else {
-            race.respawn.advance(&self.vehicle, &self.body, (&race.route, &race.laps), world, dt)
-        };
-        if start.is_none_or(|start| self.put(&start, world).is_err()) {
-            return;
+    /// Where to put it, if it is lost, or is an automatic driver that has finished an open track.
+    pub(super) fn needs_putting(&mut self, world: &World, dt: f64) -> Option<Start> {
+        let is_driven = self.driver == Driver::Auto;
+        match self.race.as_mut()? {
+            race if race.laps.is_finished() => is_driven.then_some(self.start),
+            race if self.respawns.unwrap_or(is_driven) => {
+                race.respawn.advance(&self.vehicle, &self.body, (&race.route, &race.laps), world, (is_driven, dt))
+            }
+            race => {
+                race.respawn.watch(&self.vehicle, &self.body, &race.laps, world);
+                None
+            }
         }
-        if let Some(race) = self.race.as_mut().filter(|_| finished) {
-            race.laps.restart(&race.route, race.laps.distance());
-        } else {
+    }
+
+    /// Puts it back, for another run or after it was lost. It says whether it was lost.
+    pub(super) fn put_back(&mut self, start: &Start, world: &World) -> Result<bool, Error> {
+        self.put(start, world)?;
+        let Some(race) = self.race.as_mut().filter(|race| race.laps.is_finished()) else {
             self.record.respawns += 1;
-            tell(Event::Respawn {});
-        }
+            return Ok(true);
+        };
+        race.laps.restart(&race.route, race.laps.distance());
+        Ok(false)
     }
 }

@@ -34,6 +34,12 @@ impl Body {
         (self.position + self.velocity + self.angular_velocity).is_finite() && self.rotation.is_finite()
     }
 
+    /// Whether a host could move it without overflowing: it is finite, and no further or faster than anything could be.
+    pub(crate) fn is_sound(&self) -> bool {
+        let parts = [(self.position, 2e8), (self.velocity, 1e5), (self.angular_velocity, 1e5)];
+        parts.iter().all(|(vector, most)| vector.length_squared() < most * most) && self.rotation.is_finite()
+    }
+
     /// Turns the body and its motion about its centre of mass.
     pub(super) fn turn(&mut self, rotation: Quat) {
         self.rotation = (rotation * self.rotation).normalize();

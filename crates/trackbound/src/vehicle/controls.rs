@@ -1,7 +1,10 @@
 //! What a player and a game ask of a vehicle.
 
+use serde::{Deserialize, Serialize};
+
 /// What a player asks of a vehicle. A value out of range is clamped, and NaN counts as 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Stored", from = "Stored")]
 #[non_exhaustive]
 pub struct Controls {
     /// From −1 to 1. Against the motion it brakes, and then drives that way: one axis is enough for a keyboard.
@@ -34,6 +37,35 @@ pub struct Controls {
     pub hover: bool,
     /// Whether it catches a rail where that is not [automatic](crate::grind::GrindSettings::automatic).
     pub grind: bool,
+}
+
+/// Controls as files hold them. A new one goes at the end of its list, and one that a file lacks is at rest.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    axes: Vec<f32>,
+    /// A bit for each, from the lowest.
+    buttons: u32,
+    shift: i8,
+}
+
+impl From<Controls> for Stored {
+    fn from(mut controls: Controls) -> Self {
+        let shift = controls.shift;
+        let (axes, buttons) = controls.parts();
+        let mut axes: Vec<f32> = axes.map(|axis| *axis).into();
+        axes.truncate(axes.iter().rposition(|axis| axis.to_bits() != 0).map_or(0, |last| last + 1));
+        Self { axes, buttons: buttons.iter().zip(0..).map(|(is_down, bit)| u32::from(**is_down) << bit).sum(), shift }
+    }
+}
+
+impl From<Stored> for Controls {
+    fn from(stored: Stored) -> Self {
+        let mut controls = Self { shift: stored.shift, ..Self::default() };
+        let (axes, buttons) = controls.parts();
+        axes.into_iter().zip(stored.axes).for_each(|(axis, value)| *axis = value);
+        buttons.into_iter().zip(0..).for_each(|(is_down, bit)| *is_down = stored.buttons >> bit & 1 == 1);
+        controls
+    }
 }
 
 /// What a game multiplies a vehicle by, for as long as it likes: an oil slick, damage, a slipstream. All are 1 by
@@ -172,7 +204,38 @@ impl Controls {
         Self { fly, ..self }
     }
 
-    pub(super) fn in_range(self) -> Self {
+    /// Its axes and its buttons, in the order that they are stored.
+    fn parts(&mut self) -> ([&mut f32; 10], [&mut bool; 4]) {
+        let Self {
+            throttle,
+            brake,
+            steer,
+            handbrake,
+            boost,
+            pitch,
+            roll,
+            strafe,
+            left_brake,
+            right_brake,
+            shift: _,
+            jump,
+            fly,
+            hover,
+            grind,
+        } = self;
+        (
+            [throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake],
+            [jump, fly, hover, grind],
+        )
+    }
+
+    /// The same with each axis that is not finite at rest, and whether there was one.
+    pub(crate) fn made_finite(mut self) -> (Self, bool) {
+        let spoilt = self.parts().0.into_iter().filter(|axis| !axis.is_finite()).map(|axis| *axis = 0.0).count();
+        (self, spoilt > 0)
+    }
+
+    pub(crate) fn in_range(self) -> Self {
         let from = |least: f32, value: f32| if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) };
         Self {
             throttle: from(-1.0, self.throttle),

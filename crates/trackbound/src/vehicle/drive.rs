@@ -76,10 +76,29 @@ impl Vehicle {
         push * self.scales.power
     }
 
+    /// The acceleration of full throttle in the best gear, and what drag and rolling take from it, in m/s².
+    pub(crate) fn best_push(&self, speed: f32) -> (f32, f32) {
+        let (gears, rolling) =
+            (&self.settings.gears, if self.hovering { 0.0 } else { self.settings.tyres.rolling_friction });
+        let usable = (0..gears.ratios.len()).filter(|&gear| speed * self.rpm_per_speed(gear) < gears.limiter);
+        let push = if gears.ratios.is_empty() {
+            self.full_push(speed)
+        } else {
+            usable.map(|gear| self.pull(gear, speed)).fold(0.0, f32::max)
+        };
+        (push / self.settings.mass, self.chassis.drag * speed * speed + rolling * crate::STANDARD_GRAVITY)
+    }
+
     /// Takes the gear that suits a forward `speed`, at once.
     pub(super) fn engage(&mut self, speed: f32) {
         let gear = (0..self.settings.gears.ratios.len()).find(|&gear| self.better_gear(gear, speed) < 1).unwrap_or(0);
         self.gearbox = Gearbox { gear, speed, ..Gearbox::default() };
+    }
+
+    /// Takes a [gear](Self::gear), at once.
+    pub(crate) fn select_gear(&mut self, gear: i32) {
+        self.gearbox.gear = usize::try_from(gear).unwrap_or(0).saturating_sub(1);
+        self.keep_gear();
     }
 
     /// Keeps the gear, if the settings still have it.

@@ -229,6 +229,11 @@ impl Vehicle {
         if self.hovering { self.craft.ride_height } else { self.chassis.ride_height }
     }
 
+    /// The controls of its last step.
+    pub fn controls(&self) -> Controls {
+        self.last
+    }
+
     /// What the game multiplies it by.
     pub fn scales(&self) -> Scales {
         self.scales
@@ -294,6 +299,11 @@ impl Vehicle {
     /// The distance from the steered wheels to the point that they turn the vehicle about, in metres.
     pub(crate) fn wheelbase(&self) -> f32 {
         self.chassis.wheelbase
+    }
+
+    /// Of its hull, in metres.
+    pub(crate) fn size(&self) -> Vec3 {
+        self.chassis.hull.size()
     }
 
     /// The sideways acceleration that would tip it if it did not lean, in g, and its downforce over speed squared.

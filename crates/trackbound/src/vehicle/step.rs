@@ -114,6 +114,12 @@ impl Vehicle {
         &self.request
     }
 
+    /// Takes up `controls` as if it had had them all along.
+    pub(crate) fn take_up(&mut self, controls: Controls) {
+        self.set_mode(&controls);
+        self.last = controls;
+    }
+
     /// Changes between wheels, thrusters and wings.
     #[inline]
     pub(super) fn set_mode(&mut self, controls: &Controls) {

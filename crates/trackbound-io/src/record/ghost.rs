@@ -1,0 +1,156 @@
+//! One vehicle's poses, with no scene and no physics.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use trackbound::glam::{Quat, Vec3, Vec4};
+
+use super::envelope;
+use crate::Error;
+use crate::source::read_bytes;
+
+const KIND: &str = "ghost";
+/// Keys are this many microseconds apart or more, but for the last.
+const SPACING: i64 = 49_000;
+/// How many steps make a second, a metre, and 1 in a rotation's parts.
+const STEPS: (f64, f64, f32) = (1e6, 1000.0, 8192.0);
+/// It was put there, and did not travel, if a move is this many metres longer than those on either side.
+const LEAP: f32 = 5.0;
+
+/// The time, the position and the rotation, in steps.
+type Key = [i64; 8];
+
+/// A pose at any time of a run, to draw a rival that is not there. Any game can record one, from any body.
+///
+/// ```
+/// # use trackbound::glam::{Quat, Vec3};
+/// # use trackbound_io::Ghost;
+/// let mut ghost = Ghost::new("best lap");
+/// for tick in 0..=600 {
+///     ghost.record(f64::from(tick) / 60.0, Vec3::X * tick as f32, Quat::IDENTITY);
+/// }
+/// let ghost = Ghost::from_bytes("best.ghost", &ghost.to_bytes()?)?;
+/// assert!(ghost.pose(2.51).is_some_and(|(position, _)| (position.x - 150.6).abs() < 0.001));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ghost {
+    name: String,
+    keys: Vec<Key>,
+}
+
+/// Each part of the keys as a column of second differences, which are small wherever the motion is smooth.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Stored {
+    name: String,
+    columns: [Vec<i64>; 8],
+}
+
+fn position(key: &Key) -> Vec3 {
+    Vec3::from_array([1, 2, 3].map(|part| (key[part] as f64 / STEPS.1) as f32))
+}
+
+fn rotation(key: &Key) -> Vec4 {
+    Vec4::from_array([4, 5, 6, 7].map(|part| key[part] as f32 / STEPS.2))
+}
+
+impl Ghost {
+    /// One with no poses yet.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), keys: Vec::new() }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The time of its last pose, in seconds.
+    pub fn duration(&self) -> f64 {
+        self.keys.last().map_or(0.0, |key| key[0] as f64 / STEPS.0)
+    }
+
+    /// Adds a pose at a `time` in seconds. It keeps 20 a second, to a millimetre. A time that it already has takes it back
+    /// to then, as after a rollback. Anything that is not finite is ignored.
+    pub fn record(&mut self, time: f64, position: Vec3, rotation: Quat) {
+        let is_sound = time.abs() < 1e9 && position.length() < 1e9;
+        let Some(turn) = Vec4::from(rotation).try_normalize().filter(|_| is_sound) else { return };
+        let time = (time * STEPS.0).round() as i64;
+        self.keys.truncate(self.keys.partition_point(|key| key[0] < time));
+        if matches!(self.keys.as_slice(), [.., before, last] if last[0] - before[0] < SPACING) {
+            self.keys.pop();
+        }
+        let turn = turn * self.keys.last().map_or(1.0, |last| self::rotation(last).dot(turn).signum());
+        let [x, y, z] = position.to_array().map(|part| (f64::from(part) * STEPS.1).round() as i64);
+        let [i, j, k, w] = turn.to_array().map(|part| (part * STEPS.2).round() as i64);
+        self.keys.push([time, x, y, z, i, j, k, w]);
+    }
+
+    /// Its position and rotation at a `time`, or at the nearer end. `None` if it has no poses.
+    pub fn pose(&self, time: f64) -> Option<(Vec3, Quat)> {
+        let (time, last) = (time * STEPS.0, self.keys.len().checked_sub(1)?);
+        let next = self.keys.partition_point(|key| key[0] as f64 <= time);
+        let [before, from, to, after] = [0, 1, 2, 3].map(|on| &self.keys[(next + on).saturating_sub(2).min(last)]);
+        let span = |a: &Key, b: &Key| (b[0] as f64 - a[0] as f64).max(1.0);
+        let [earlier, own, later] = [(before, from), (from, to), (to, after)]
+            .map(|(a, b)| (position(b) - position(a)) * (span(from, to) / span(a, b)) as f32);
+        let is_leap = own.length() > LEAP + earlier.length().max(later.length()) && last > 1;
+        let t = if is_leap || from == to { 0.0 } else { ((time - from[0] as f64) / span(from, to)) as f32 };
+        // A cubic, whose slope at each key leans to the move beyond that.
+        let lean =
+            |other: Vec3, is_end: bool| Some(0.5 * (other - own)).filter(|lean| !is_end && lean.length() < 0.5 * LEAP);
+        let [out, home] = [lean(earlier, before == from), lean(later, to == after)].map(Option::unwrap_or_default);
+        let position = position(from) + own * t + (out * (1.0 - t) - home * t) * (t * (1.0 - t));
+        Some((position, Quat::from_vec4(rotation(from).lerp(rotation(to), t).normalize_or(Vec4::W))))
+    }
+
+    /// As a file's bytes.
+    ///
+    /// # Errors
+    /// If it is weeks long.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, trackbound::Error> {
+        envelope::wrap(KIND, &self.stored())
+    }
+
+    /// Reads those bytes. Errors give the `path`.
+    ///
+    /// # Errors
+    /// If they are not a ghost, or are cut short or altered.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
+        envelope::unwrap::<Stored>(KIND, path.as_ref(), bytes)?
+            .ghost()
+            .ok_or_else(|| envelope::damaged(KIND, path.as_ref()))
+    }
+
+    /// Reads a file of them.
+    ///
+    /// # Errors
+    /// Likewise, or if it cannot be read.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_bytes(&path, &read_bytes(path.as_ref())?)
+    }
+
+    pub(super) fn stored(&self) -> Stored {
+        let column = |part: usize| {
+            let difference = |before: &mut i64, value: i64| Some(value.wrapping_sub(std::mem::replace(before, value)));
+            self.keys.iter().map(|key| key[part]).scan(0, difference).scan(0, difference).collect()
+        };
+        Stored { name: self.name.clone(), columns: std::array::from_fn(column) }
+    }
+}
+
+impl Stored {
+    pub fn ghost(self) -> Option<Ghost> {
+        let sum = |total: &mut i64, change: i64| {
+            *total = total.wrapping_add(change);
+            Some(*total)
+        };
+        let columns: [Vec<i64>; 8] = self.columns.map(|column| column.into_iter().scan(0, sum).scan(0, sum).collect());
+        let count = Some(columns[0].len()).filter(|&count| columns.iter().all(|column| column.len() == count))?;
+        let is_sound = columns[0].is_sorted() && columns.iter().flatten().all(|part| part.unsigned_abs() < 1 << 52);
+        is_sound.then(|| Ghost {
+            name: self.name,
+            keys: (0..count).map(|index| columns.each_ref().map(|column| column[index])).collect(),
+        })
+    }
+}

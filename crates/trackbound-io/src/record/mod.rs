@@ -1,0 +1,10 @@
+//! What is kept of a run: recordings, ghosts and saved games.
+
+mod envelope;
+mod ghost;
+mod recording;
+mod saved;
+
+pub use ghost::Ghost;
+pub use recording::{Recorder, Recording, Verdict};
+pub use saved::{read_saved_game, write_saved_game};

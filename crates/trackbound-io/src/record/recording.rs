@@ -1,0 +1,223 @@
+//! A run that can be run again, and checked tick by tick.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use trackbound::race::Driver;
+use trackbound::scene::{Scene, Stage};
+use trackbound::sim::{Host, PHYSICS_VERSION, RacerId, Simulation};
+use trackbound::vehicle::Controls;
+
+use super::{Ghost, envelope, ghost};
+use crate::source::read_bytes;
+use crate::write::scene_text;
+use crate::{Document, Error};
+
+const KIND: &str = "recording";
+/// Each tick has two bytes of its hash, which is enough to say where runs part. This many ticks apart, all of it is kept.
+const INTERVAL: u64 = 60;
+/// A driver is stored as its place in this list.
+const DRIVERS: [Driver; 5] = [Driver::Auto, Driver::Coast, Driver::Brake, Driver::Player, Driver::Script];
+
+/// Before a tick, a racer was handed to a driver, with these controls if that is the player.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Change {
+    tick: u64,
+    racer: usize,
+    driver: u8,
+    controls: Controls,
+}
+
+/// The file's contents, in format 1.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    physics: u32,
+    hz: f64,
+    /// A scene file.
+    scene: String,
+    changes: Vec<Change>,
+    /// From before the first tick.
+    digests: Vec<[u8; 2]>,
+    hashes: Vec<[u8; 8]>,
+    last_hash: [u8; 8],
+    ghosts: Vec<ghost::Stored>,
+}
+
+fn digest(hash: u64) -> [u8; 2] {
+    ((hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48) as u16).to_le_bytes()
+}
+
+/// Records a simulation of a scene: its controls, hashes and poses.
+///
+/// Nothing else that a game does to it is recorded, so a run with pushes or teleports has true poses, and does not replay.
+pub struct Recorder {
+    stored: Stored,
+    ghosts: Vec<Ghost>,
+    /// What each racer was last known to have.
+    known: Vec<Option<(u8, Controls)>>,
+    has_gap: bool,
+}
+
+impl Recorder {
+    /// For a simulation that was built from `scene`, and has not yet run.
+    ///
+    /// # Errors
+    /// If the scene is wrong, or too large.
+    pub fn new<H: Host>(scene: &Scene, sim: &Simulation<H>) -> Result<Self, trackbound::Error> {
+        let (changes, digests, hashes, last_hash, ghosts) = Default::default();
+        let (physics, hz, scene) = (PHYSICS_VERSION, sim.hz(), scene_text(scene.resolved()?)?);
+        let names =
+            sim.racers().iter().map(|racer| racer.name()).chain(sim.ride().trains().iter().map(|train| train.name()));
+        let mut recorder = Self {
+            stored: Stored { physics, hz, scene, changes, digests, hashes, last_hash, ghosts },
+            ghosts: names.map(Ghost::new).collect(),
+            known: vec![None; sim.racers().len()],
+            has_gap: false,
+        };
+        recorder.record(sim);
+        Ok(recorder)
+    }
+
+    /// Call it after each tick. After a rollback, the ticks that are run again take the place of the old ones.
+    pub fn record<H: Host>(&mut self, sim: &Simulation<H>) {
+        let (stored, tick, hash) = (&mut self.stored, sim.ticks(), sim.hash());
+        self.has_gap |= tick > stored.digests.len() as u64 || sim.racers().len() != self.known.len();
+        if tick < stored.digests.len() as u64 {
+            stored.digests.truncate(tick as usize);
+            stored.hashes.truncate(tick.div_ceil(INTERVAL) as usize);
+            stored.changes.truncate(stored.changes.partition_point(|change| change.tick < tick));
+            self.known.fill(None);
+        }
+        stored.digests.push(digest(hash));
+        stored.last_hash = hash.to_le_bytes();
+        stored.hashes.extend(tick.is_multiple_of(INTERVAL).then_some(stored.last_hash));
+        for (index, (racer, known)) in sim.racers().iter().zip(&mut self.known).enumerate().filter(|_| tick > 0) {
+            let driver = DRIVERS.iter().position(|&driver| driver == racer.driver()).unwrap_or_default() as u8;
+            let controls = if racer.driver() == Driver::Player { racer.controls() } else { Controls::default() };
+            if known.replace((driver, controls)) != Some((driver, controls)) {
+                stored.changes.push(Change { tick, racer: index, driver, controls });
+            }
+        }
+        let trains = sim.ride().trains().iter().filter_map(|train| train.frame(sim.tracks()));
+        let trains = trains.map(|frame| (frame.position.as_vec3(), frame.rotation().as_quat()));
+        let poses = sim.racers().iter().map(|racer| (racer.body().position, racer.body().rotation)).chain(trains);
+        self.ghosts.iter_mut().zip(poses).for_each(|(ghost, pose)| ghost.record(sim.time(), pose.0, pose.1));
+    }
+
+    /// The file's bytes.
+    ///
+    /// # Errors
+    /// If a tick was left out, or a racer was added; or it is too large.
+    pub fn finish(mut self) -> Result<Vec<u8>, trackbound::Error> {
+        if self.has_gap {
+            return Err(trackbound::Error::invalid(
+                "a tick was not recorded, or a racer was added that is not in the scene",
+            ));
+        }
+        self.stored.ghosts = self.ghosts.iter().map(Ghost::stored).collect();
+        envelope::wrap(KIND, &self.stored)
+    }
+}
+
+/// How a replay went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every tick was the same.
+    Same,
+    /// This was the first that was not. 0 is the start.
+    Differs(u64),
+    /// It was made under this other [version](PHYSICS_VERSION), so nothing was run. Its [ghosts](Recording::ghosts) still play.
+    OtherPhysics(u32),
+}
+
+/// A recording that has been read.
+pub struct Recording {
+    path: PathBuf,
+    stored: Stored,
+    ghosts: Vec<Ghost>,
+}
+
+impl Recording {
+    /// Reads a file.
+    ///
+    /// # Errors
+    /// If it cannot be read, is not a recording, or is cut short or altered.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_bytes(&path, &read_bytes(path.as_ref())?)
+    }
+
+    /// Takes `bytes` as if they had been [read](Self::read) from `path`.
+    ///
+    /// # Errors
+    /// As for reading.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
+        let (path, mut stored) = (path.as_ref(), envelope::unwrap::<Stored>(KIND, path.as_ref(), bytes)?);
+        let ghosts: Option<Vec<Ghost>> = stored.ghosts.drain(..).map(ghost::Stored::ghost).collect();
+        let is_sound = (10.0..=1e4).contains(&stored.hz)
+            && !stored.digests.is_empty()
+            && stored.hashes.len() == stored.digests.len().div_ceil(INTERVAL as usize)
+            && stored.changes.is_sorted_by_key(|change| change.tick)
+            && stored.changes.iter().all(|change| usize::from(change.driver) < DRIVERS.len());
+        let ghosts = ghosts.filter(|_| is_sound).ok_or_else(|| envelope::damaged(KIND, path))?;
+        Ok(Self { path: path.to_owned(), stored, ghosts })
+    }
+
+    /// Its ticks in a second.
+    pub fn hz(&self) -> f64 {
+        self.stored.hz
+    }
+
+    /// How many ticks it has.
+    pub fn ticks(&self) -> u64 {
+        self.stored.digests.len() as u64 - 1
+    }
+
+    /// The [hash](Simulation::hash) after the last of them.
+    pub fn hash(&self) -> u64 {
+        u64::from_le_bytes(self.stored.last_hash)
+    }
+
+    /// The poses of each vehicle, and then of each train's middle.
+    pub fn ghosts(&self) -> &[Ghost] {
+        &self.ghosts
+    }
+
+    /// Its scene, built.
+    ///
+    /// # Errors
+    /// If that is wrong.
+    pub fn stage(&self) -> Result<Stage, Error> {
+        Document::parse(self.path.with_added_extension("toml"), &self.stored.scene)?.build()
+    }
+
+    /// Runs it again in a fresh `host`, and shows the simulation to `watch` at the start and after each tick.
+    ///
+    /// # Errors
+    /// If its scene is wrong.
+    pub fn replay<H: Host>(&self, host: H, mut watch: impl FnMut(&Simulation<H>)) -> Result<Verdict, Error> {
+        let stored = &self.stored;
+        if stored.physics != PHYSICS_VERSION {
+            return Ok(Verdict::OtherPhysics(stored.physics));
+        }
+        let mut sim =
+            Simulation::new(host, self.stage()?, stored.hz).map_err(|error| Error::of_file(&self.path, error))?;
+        let mut changes = stored.changes.iter().peekable();
+        for (tick, expected) in (0..).zip(&stored.digests) {
+            while let Some(change) = changes.next_if(|change| change.tick <= tick) {
+                match DRIVERS[usize::from(change.driver)] {
+                    Driver::Player => sim.set_controls(RacerId(change.racer), change.controls),
+                    driver => sim.set_driver(RacerId(change.racer), driver),
+                }
+            }
+            (tick > 0).then(|| sim.tick());
+            watch(&sim);
+            let whole = tick.is_multiple_of(INTERVAL).then(|| stored.hashes[(tick / INTERVAL) as usize]);
+            let (hash, whole) = (sim.hash(), whole.or((tick == self.ticks()).then_some(stored.last_hash)));
+            if digest(hash) != *expected || whole.is_some_and(|whole| whole != hash.to_le_bytes()) {
+                return Ok(Verdict::Differs(tick));
+            }
+        }
+        Ok(Verdict::Same)
+    }
+}

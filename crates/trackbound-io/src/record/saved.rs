@@ -1,0 +1,32 @@
+//! The file of a saved game: TOML.
+
+use std::path::Path;
+
+use trackbound::sim::SavedGame;
+
+use crate::source::Source;
+use crate::{Error, Output, scene_file};
+
+/// A saved game ends in this, so that one that was cut short between two entries is not taken for whole.
+const END: &str = "# end of the saved game";
+
+/// Writes a saved game, whole or not at all.
+///
+/// # Errors
+/// If the file cannot be written.
+pub fn write_saved_game(path: impl AsRef<Path>, game: &SavedGame) -> Result<(), Error> {
+    let text = toml::to_string(game).map_err(|error| Error::of_file(path.as_ref(), error))?;
+    Output::create(path)?.finish(format!("{text}\n{END}\n").as_bytes())
+}
+
+/// Reads one, for [`Simulation::load`](trackbound::sim::Simulation::load).
+///
+/// # Errors
+/// If it cannot be read, is cut short or is not well formed.
+pub fn read_saved_game(path: impl AsRef<Path>) -> Result<SavedGame, Error> {
+    let source = Source::read(path.as_ref())?;
+    if !source.text.contains(END) {
+        return Err(source.error_in_line(source.text.len(), "this is not a saved game, or it is cut short"));
+    }
+    scene_file::deserialize(&source, scene_file::parse(&source, SavedGame::check_format)?)
+}

@@ -1,0 +1,55 @@
+//! Rapier's whole state, for a snapshot.
+
+use rapier3d::prelude::*;
+use trackbound::sim::Rewind;
+
+use crate::{Books, RapierHost};
+
+/// All of a [`RapierHost`] but its workspaces. Colliders share their shapes, so no mesh is copied.
+#[derive(Clone)]
+pub struct RapierState {
+    parameters: IntegrationParameters,
+    islands: IslandManager,
+    broad_phase: BroadPhaseBvh,
+    narrow_phase: NarrowPhase,
+    bodies: RigidBodySet,
+    colliders: ColliderSet,
+    impulse_joints: ImpulseJointSet,
+    multibody_joints: MultibodyJointSet,
+    soft_bodies: SoftBodySet,
+    ccd_solver: CCDSolver,
+    gravity: Vector,
+    books: Books,
+}
+
+impl Rewind for RapierHost {
+    type State = RapierState;
+
+    fn state(&self) -> RapierState {
+        let world = &self.world;
+        RapierState {
+            parameters: world.integration_parameters,
+            islands: world.islands.clone(),
+            broad_phase: world.broad_phase.clone(),
+            narrow_phase: world.narrow_phase.clone(),
+            bodies: world.bodies.clone(),
+            colliders: world.colliders.clone(),
+            impulse_joints: world.impulse_joints.clone(),
+            multibody_joints: world.multibody_joints.clone(),
+            soft_bodies: world.soft_bodies.clone(),
+            ccd_solver: world.ccd_solver.clone(),
+            gravity: world.gravity,
+            books: self.books.clone(),
+        }
+    }
+
+    fn rewind(&mut self, state: &RapierState) {
+        let (world, state) = (&mut self.world, state.clone());
+        (world.integration_parameters, world.gravity, self.books) = (state.parameters, state.gravity, state.books);
+        (world.islands, world.broad_phase, world.narrow_phase) = (state.islands, state.broad_phase, state.narrow_phase);
+        (world.bodies, world.colliders, world.soft_bodies) = (state.bodies, state.colliders, state.soft_bodies);
+        (world.impulse_joints, world.multibody_joints) = (state.impulse_joints, state.multibody_joints);
+        // The pipeline remembers a little about the sets that it last stepped.
+        (world.ccd_solver, world.physics_pipeline) = (state.ccd_solver, PhysicsPipeline::new());
+    }
+}

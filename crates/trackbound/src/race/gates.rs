@@ -1,0 +1,75 @@
+//! Checkpoints that may stand anywhere, on a track or off one.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::Timing;
+use crate::Error;
+use crate::error::{Allowed, refuse_any};
+
+/// A disc that must be passed through, the way that it faces.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Gate {
+    /// Of its middle, in metres.
+    #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
+    pub position: DVec3,
+    /// The way to go through it. It may have any length.
+    #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
+    pub facing: DVec3,
+    /// In metres.
+    pub radius: f64,
+}
+
+impl Gate {
+    /// A gate from its parts.
+    pub const fn new(position: DVec3, facing: DVec3, radius: f64) -> Self {
+        Self { position, facing, radius }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Allowed::COORDINATE.check_all("position", self.position.to_array())?;
+        Allowed::DIRECTION.check_all("facing", self.facing.to_array())?;
+        refuse_any(&[("facing", self.facing == DVec3::ZERO)], "this direction is zero")?;
+        Allowed(0.001..=1e6, "m").check("radius", self.radius)
+    }
+
+    /// The share of a straight move at which it goes through.
+    pub fn crossing(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        let [before, after] = [from, to].map(|point| (point - self.position).dot(self.facing));
+        let share = (before < 0.0 && after >= 0.0).then(|| before / (before - after))?;
+        (from.lerp(to, share).distance(self.position) <= self.radius).then_some(share)
+    }
+}
+
+/// One vehicle's way through a list of gates, in order. Each ends a sector, and the last ends a lap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Checkpoints {
+    pub(crate) timing: Timing,
+}
+
+impl Checkpoints {
+    /// Starts the clock, with the first of these `gates` to come. Give every later call the same ones.
+    pub fn new(gates: &[Gate]) -> Self {
+        Self { timing: Timing::new(gates.len().max(1)) }
+    }
+
+    /// Notes a move that took `dt` seconds. If that ends a lap, it returns the time in seconds.
+    pub fn advance(&mut self, gates: &[Gate], [from, to]: [DVec3; 2], dt: f64) -> Option<f64> {
+        self.timing.run(Some(dt).filter(|dt| dt.is_finite())?);
+        let mut done = 0.0;
+        loop {
+            done = gates.get(self.timing.sector())?.crossing(from, to).filter(|&share| share >= done)?;
+            if let Some(time) = self.timing.split(dt * (1.0 - done)) {
+                return Some(time);
+            }
+        }
+    }
+
+    /// Its laps and sectors. The sector that it is in is the number of its next gate.
+    pub fn timing(&self) -> &Timing {
+        &self.timing
+    }
+}

@@ -1,0 +1,111 @@
+//! What makes a run a race.
+
+use super::{Gate, Route};
+use crate::Error;
+use crate::error::{Allowed, at_most};
+use crate::track::{Network, Place};
+use crate::vehicle::{Settings, Start};
+
+/// The most sectors, or gates.
+const MOST_SPLITS: usize = 1000;
+/// A grid leaves this many metres between one vehicle and the next on its side, and between the two sides.
+const GRID_ROOM: (f64, f64) = (6.0, 2.0);
+
+/// The rules that all racers share. By default there are none: each sets off at once, and laps from its own start.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The seconds for which all are held on their brakes. No clock runs until then.
+    pub countdown: f64,
+    /// How many laps finish the race.
+    pub laps: Option<u32>,
+    /// Where every lap begins, in metres along each racer's route.
+    pub line: Option<f64>,
+    /// Where each sector but the last ends, likewise.
+    pub sectors: Vec<f64>,
+    /// If there are any, laps are counted by these instead. The route then only guides the automatic driver.
+    pub gates: Vec<Gate>,
+}
+
+impl Rules {
+    /// Sets the [countdown](Self::countdown).
+    #[must_use]
+    pub fn with_countdown(self, countdown: f64) -> Self {
+        Self { countdown, ..self }
+    }
+
+    /// Sets the number of [laps](Self::laps).
+    #[must_use]
+    pub fn with_laps(self, laps: u32) -> Self {
+        Self { laps: Some(laps), ..self }
+    }
+
+    /// Sets the [line](Self::line).
+    #[must_use]
+    pub fn with_line(self, line: f64) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    /// Sets the [sectors](Self::sectors).
+    #[must_use]
+    pub fn with_sectors(self, sectors: impl Into<Vec<f64>>) -> Self {
+        Self { sectors: sectors.into(), ..self }
+    }
+
+    /// Sets the [gates](Self::gates).
+    #[must_use]
+    pub fn with_gates(self, gates: impl Into<Vec<Gate>>) -> Self {
+        Self { gates: gates.into(), ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        Allowed(0.0..=3600.0, "s").check("countdown", self.countdown)?;
+        Allowed(1.0..=1e6, "").check_all("laps", self.laps)?;
+        Allowed::COORDINATE.check_all("line", self.line)?;
+        Allowed::COORDINATE.check_all("sectors", self.sectors.iter().copied())?;
+        at_most(MOST_SPLITS, "sectors", self.sectors.len()).map_err(|error| error.within("sectors"))?;
+        at_most(MOST_SPLITS, "gates", self.gates.len()).map_err(|error| error.within("gates"))?;
+        self.gates
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, gate)| gate.check().map_err(|error| error.within_item("gates", index)))
+    }
+}
+
+/// Two staggered columns behind a line, or one where the road is narrow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    /// From one slot back to the next, and from the middle of the road to a column, in metres.
+    step: f64,
+    across: f64,
+    width: f64,
+}
+
+impl Grid {
+    /// One that has room for the largest of these vehicles in every slot.
+    pub fn new<'a>(vehicles: impl IntoIterator<Item = &'a Settings>) -> Self {
+        let size = vehicles
+            .into_iter()
+            .fold(glam::Vec3::ONE, |most, settings| most.max(settings.hull_shape().size()))
+            .as_dvec3();
+        Self {
+            step: (0.5 * (size.z + GRID_ROOM.0)).max(size.z + 1.0),
+            across: 0.5 * (size.x + GRID_ROOM.1),
+            width: size.x,
+        }
+    }
+
+    /// How many metres so many slots take.
+    pub fn length(&self, slots: usize) -> f64 {
+        self.step * (slots as f64 + 0.5)
+    }
+
+    /// The start in a `slot`, from 0 at the front, behind a `line` that is so many metres along a route.
+    pub fn start(&self, tracks: &Network, route: &Route, line: f64, slot: usize) -> Start {
+        let (id, distance) = route.place(route.wrap(line - self.step * (slot as f64 + 1.0)));
+        let section = tracks.get(id).map(|track| track.section(distance)).unwrap_or_default();
+        let across = self.across.min(0.5 * (section.width() - self.width) - 0.5).max(0.0);
+        let offset = 0.5 * (section.right - section.left) + if slot.is_multiple_of(2) { -across } else { across };
+        Start::OnTrack { track: id, place: Place::new(distance, offset, 0.0), speed: 0.0 }
+    }
+}

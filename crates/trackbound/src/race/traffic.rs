@@ -1,0 +1,105 @@
+//! How the automatic driver gets past others, and keeps off them.
+
+use crate::track::{Track, TrackId};
+use crate::vehicle::{Body, Vehicle};
+
+/// It leaves this many metres beside another, and behind one.
+const ROOM: (f32, f32) = (0.9, 2.5);
+/// It pulls out when it would catch up within this many seconds, or is within this many of the other's tail.
+const PULL_OUT: (f32, f32) = (3.0, 0.35);
+/// It counts on slowing by this many m/s² more than the one in front, and on this many seconds to react.
+const FOLLOWING: (f32, f32) = (4.0, 0.15);
+/// It looks for where another will be across the road this many seconds on.
+const DRIFT_AHEAD: f32 = 0.3;
+
+/// A vehicle on a road, as drivers see it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rival {
+    pub(crate) track: TrackId,
+    pub(crate) distance: f64,
+    pub(crate) offset: f32,
+    /// Along the road and across it: its velocity, and half of the room that it takes.
+    speed: [f32; 2],
+    half: [f32; 2],
+}
+
+impl Rival {
+    /// No driver looks further than this, in metres.
+    pub const SIGHT: f64 = 150.0;
+
+    /// `None` if it is not on a road, or just over one.
+    pub fn of(vehicle: &Vehicle, body: &Body) -> Option<Self> {
+        /// In metres.
+        const OVERHEAD: f64 = 6.0;
+
+        let (track, foot) = vehicle.foot().filter(|(_, foot)| foot.place.height < OVERHEAD)?;
+        let axes = [foot.normal.cross(foot.across).as_vec3(), foot.across.as_vec3()];
+        let size = vehicle.size();
+        Some(Self {
+            track,
+            distance: foot.place.distance,
+            offset: foot.place.offset as f32,
+            speed: axes.map(|axis| body.velocity.dot(axis)),
+            half: axes.map(|axis| 0.5 * (body.rotation.conjugate() * axis).abs().dot(size)),
+        })
+    }
+}
+
+/// What others leave a driver free to do.
+pub(super) struct Way {
+    /// Where it should be across the road, if not on its line; and the most speed that is safe.
+    pub offset: Option<f32>,
+    pub speed: f32,
+}
+
+/// For a driver who would be at an offset on its `line`, and at a `speed`, with `room` between two offsets.
+pub(super) fn way(own: &Rival, track: &Track, rivals: &[Rival], (line, speed): (f32, f32), mut room: [f32; 2]) -> Way {
+    let near = rivals.iter().filter(|rival| rival.track == own.track).map(|rival| {
+        let ahead = track.ahead(own.distance, rival.distance) as f32;
+        let (gap, clear) = (ahead.abs() - own.half[0] - rival.half[0], own.half[1] + rival.half[1]);
+        (rival, ahead > 0.0, gap, clear)
+    });
+    // Those alongside are walls.
+    let is_alongside = |rival: &Rival, is_ahead: bool, gap: f32, clear: f32| {
+        let closing = (rival.speed[0] - own.speed[0]) * if is_ahead { -1.0 } else { 1.0 };
+        gap < 1.0 + 0.5 * closing.max(0.0) && (own.offset - rival.offset).abs() > 0.7 * clear
+    };
+    for (rival, _, _, clear) in
+        near.clone().filter(|&(rival, is_ahead, gap, clear)| is_alongside(rival, is_ahead, gap, clear))
+    {
+        match rival.offset < own.offset {
+            true => room[0] = room[0].max(rival.offset + clear + ROOM.0).min(room[1]),
+            false => room[1] = room[1].min(rival.offset - clear - ROOM.0).max(room[0]),
+        }
+    }
+    let ahead = near.filter(|near| near.1);
+    let in_the_way = ahead.clone().filter(|&(rival, _, gap, _)| {
+        let closing = own.speed[0].max(speed.min(own.speed[0] + 3.0)) - rival.speed[0];
+        closing > 0.0 && gap < ROOM.1 + PULL_OUT.0 * closing + PULL_OUT.1 * own.speed[0]
+    });
+    let blocked = in_the_way.map(|(rival, _, _, clear)| {
+        let later = rival.offset + DRIFT_AHEAD * rival.speed[1];
+        [rival.offset.min(later) - clear - ROOM.0, rival.offset.max(later) + clear + ROOM.0]
+    });
+    let is_free = |&offset: &f32| {
+        (room[0]..=room[1]).contains(&offset) && !blocked.clone().any(|[from, to]| offset > from && offset < to)
+    };
+    let preferred = line.max(room[0]).min(room[1]);
+    // Staying on the side that it has chosen counts for more than being near its line.
+    let cost = |offset: f32| (offset - line).abs() + 1.5 * (offset - own.offset).abs();
+    let passing = || blocked.clone().flatten().filter(is_free).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+    let offset = Some(preferred).filter(is_free).or_else(passing).unwrap_or(preferred);
+
+    let is_in_line = |&(rival, _, _, clear): &(&Rival, bool, f32, f32)| {
+        let [now, later] =
+            [0.0, DRIFT_AHEAD].map(|on| rival.offset - own.offset + on * (rival.speed[1] - own.speed[1]));
+        now.abs().min(later.abs()) < clear + 0.25 * ROOM.0
+    };
+    let safe = ahead.filter(is_in_line).map(|(rival, _, gap, clear)| {
+        let spare = gap - ROOM.1 - FOLLOWING.1 * own.speed[0];
+        let behind = rival.speed[0].max(0.0) + (2.0 * FOLLOWING.0 * spare.max(0.0)).sqrt() + spare.min(0.0);
+        // It cannot steer round one that has stopped without moving.
+        if (offset - rival.offset).abs() > clear { behind.max(2.0) } else { behind.max(0.0) }
+    });
+    Way { offset: (offset != line).then_some(offset), speed: safe.fold(f32::MAX, f32::min) }
+}

@@ -1,0 +1,79 @@
+//! A race in a scene.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Stage, VehicleEntry};
+use crate::Error;
+use crate::race::{Gate, Grid, Route, Rules};
+use crate::track::{Anchor, TrackId};
+use crate::vehicle::Start;
+
+/// A scene's `[race]`. Its places are on the first vehicle's route. [`Rules`] says more of each key.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RaceEntry {
+    /// Whether the vehicles that say nothing of their starts line up behind the line, in order.
+    pub grid: bool,
+    /// The seconds for which all are held on their brakes.
+    pub countdown: f64,
+    /// How many laps finish it.
+    pub laps: Option<u32>,
+    /// Where every lap begins. With a grid, that is by default the start of a circuit, or as far along an open road as the
+    /// grid needs.
+    pub line: Option<Anchor>,
+    /// Where each sector but the last ends.
+    pub sectors: Vec<Anchor>,
+    /// Checkpoints, in order. The last ends a lap.
+    pub gates: Vec<Gate>,
+}
+
+impl RaceEntry {
+    /// Gives a stage its rules, and lines up those of its entrants that are `unplaced`.
+    pub(super) fn apply(&self, stage: &mut Stage, unplaced: &[bool]) -> Result<(), Error> {
+        let tracks = &stage.tracks;
+        let route = stage.entrants.first().and_then(|first| match first.start {
+            Start::OnTrack { track, .. } if first.route.is_none() => Some(Route::along(track, tracks.get(track)?)),
+            _ => first.route.clone(),
+        });
+        let no_route = || Error::invalid("this needs a first vehicle that starts on a road");
+        let find = |anchor: &Anchor| match (anchor, route.as_ref().ok_or_else(no_route)?) {
+            (&Anchor::Distance(distance), route) if (0.0..=route.length()).contains(&distance) => Ok(distance),
+            (_, route) => {
+                let on = |id: TrackId| Ok(route.locate(tracks, (id, tracks.tracks()[id.0].locate(anchor)?), 0.0));
+                let found = route
+                    .stints()
+                    .iter()
+                    .map(|stint| on(stint.track))
+                    .reduce(|a: Result<_, Error>, b| if matches!(a, Ok(Some(_))) || b.is_err() { a } else { b });
+                found
+                    .transpose()?
+                    .flatten()
+                    .ok_or_else(|| Error::invalid("the first vehicle's route does not pass this"))
+            }
+        };
+        let sector = |(index, anchor)| find(anchor).map_err(|error| error.within_item("sectors", index));
+        let sectors = self.sectors.iter().enumerate().map(sector).collect::<Result<_, _>>()?;
+        let mut line = self.line.as_ref().map(find).transpose().map_err(|error| error.within("line"))?;
+        if self.grid {
+            let route = route.as_ref().ok_or_else(|| no_route().within("grid"))?;
+            let grid = Grid::new(stage.entrants.iter().map(|entrant| &entrant.settings));
+            let length = grid.length(unplaced.iter().filter(|&&is| is).count() + 1);
+            let line = *line.get_or_insert(if route.is_closed() { 0.0 } else { length });
+            if length > if route.is_closed() { 0.5 * route.length() } else { line.min(route.length()) } {
+                return Err(Error::invalid(format!("the grid needs {length:.0} m behind the line")).within("grid"));
+            }
+            let entrants = stage.entrants.iter_mut().zip(unplaced).filter(|entrant| *entrant.1);
+            entrants.enumerate().for_each(|(slot, (entrant, _))| entrant.start = grid.start(tracks, route, line, slot));
+        }
+        stage.rules = Rules { countdown: self.countdown, laps: self.laps, line, sectors, gates: self.gates.clone() };
+        stage.rules.check()
+    }
+}
+
+impl VehicleEntry {
+    pub(super) fn is_unplaced(&self) -> bool {
+        self.start.is_none() && self.position.is_none() && self.offset.is_none()
+    }
+}

@@ -1,0 +1,96 @@
+//! All the racers as drivers see them: who is near whom, where there is room, and who is winning.
+
+use arrayvec::ArrayVec;
+
+use super::{Host, Racer, RacerId, Simulation};
+use crate::race::{Driver, Rival};
+use crate::track::{Network, Place};
+use crate::vehicle::Start;
+
+/// A driver minds this many others behind it, and this many ahead.
+const MINDED: (usize, usize) = (3, 5);
+/// A respawn needs this many metres free along the road and across it.
+const FREE: (f64, f64) = (8.0, 3.0);
+
+/// The solid racers that are on roads, in order of place. It is made afresh for each tick.
+#[derive(Debug, Default)]
+pub(super) struct Field {
+    rivals: Vec<(usize, Rival)>,
+    /// Each racer's place in that list.
+    ranks: Vec<Option<usize>>,
+}
+
+impl Field {
+    pub fn survey(&mut self, racers: &[Racer]) {
+        self.rivals.clear();
+        self.ranks.clear();
+        let solid = || racers.iter().enumerate().filter(|(_, racer)| racer.bumper.is_some());
+        if solid().nth(1).is_none() {
+            return;
+        }
+        self.rivals.extend(solid().filter_map(|(index, racer)| Some((index, Rival::of(&racer.vehicle, &racer.body)?))));
+        self.rivals.sort_unstable_by(|(i, a), (j, b)| {
+            a.track.cmp(&b.track).then(a.distance.total_cmp(&b.distance)).then(i.cmp(j))
+        });
+        self.ranks.resize(racers.len(), None);
+        self.rivals.iter().enumerate().for_each(|(rank, rival)| self.ranks[rival.0] = Some(rank));
+    }
+
+    /// Those that a racer should mind.
+    pub fn near(&self, index: usize, racer: &Racer, tracks: &Network) -> ArrayVec<Rival, { MINDED.0 + MINDED.1 }> {
+        let Some(&Some(rank)) = self.ranks.get(index).filter(|_| racer.driver == Driver::Auto) else {
+            return ArrayVec::new();
+        };
+        let (own, track) = (self.rivals[rank].1, &tracks.tracks()[self.rivals[rank].1.track.0]);
+        let [first, end] = [0, 1].map(|next| self.rivals.partition_point(|rival| rival.1.track.0 < own.track.0 + next));
+        let others = end - first - 1;
+        let steps = (1..=MINDED.1.min(others)).chain((others + 1).saturating_sub(MINDED.0).max(MINDED.1 + 1)..=others);
+        let rivals = steps.map(|on| self.rivals[first + (rank - first + on) % (end - first)].1);
+        rivals.filter(|rival| track.ahead(own.distance, rival.distance).abs() < Rival::SIGHT).collect()
+    }
+
+    /// A `start`, or if another is there, the nearest beside it or behind that is free.
+    pub fn make_room(&self, index: usize, start: Start, tracks: &Network) -> Start {
+        let (Start::OnTrack { track: id, place, speed }, Some(_)) = (start, self.ranks.get(index)) else {
+            return start;
+        };
+        let Some(track) = tracks.get(id) else { return start };
+        let tried = (0..8).flat_map(|back| [0.0, -1.0, 1.0].map(|side| (f64::from(back) * FREE.0, side * FREE.1)));
+        let places = tried
+            .map(|(back, aside)| Place::new(track.wrap(place.distance - back), place.offset + aside, place.height));
+        let is_free = |place: &Place| {
+            let is_there = |&(other, rival): &(usize, Rival)| {
+                let is_level = track.ahead(place.distance, rival.distance).abs() < FREE.0;
+                other != index
+                    && rival.track == id
+                    && is_level
+                    && (f64::from(rival.offset) - place.offset).abs() < FREE.1
+            };
+            let has_road = |side: f64| {
+                let edge = Place { offset: place.offset + 0.5 * side * FREE.1, ..*place };
+                track.is_between_edges(edge) && !track.conditions(edge).gap
+            };
+            has_road(-1.0) && has_road(1.0) && !self.rivals.iter().any(is_there)
+        };
+        { places }.find(is_free).map_or(start, |place| Start::OnTrack { track: id, place, speed })
+    }
+}
+
+impl<H: Host> Simulation<H> {
+    /// The racers from first to last: those that have finished by their times, and then the rest by how far they have got.
+    pub fn standings(&self) -> Vec<RacerId> {
+        let key = |id: &RacerId| {
+            let racer = &self.racers[id.0];
+            let by_gates = racer.checkpoints.as_ref().and_then(|checkpoints| {
+                let (timing, gates) = (checkpoints.timing(), &self.rules.gates);
+                let left = gates.get(timing.sector())?.position.distance(racer.body.position.as_dvec3());
+                Some(f64::from(timing.laps()) * gates.len() as f64 + timing.sector() as f64 + 1.0 / (2.0 + left))
+            });
+            let progress = by_gates.or(racer.laps().map(|(_, laps)| laps.progress()));
+            (racer.finish_time().unwrap_or(f64::INFINITY), -progress.unwrap_or(f64::NEG_INFINITY))
+        };
+        let mut order: Vec<RacerId> = (0..self.racers.len()).map(RacerId).collect();
+        order.sort_by(|a, b| key(a).0.total_cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)));
+        order
+    }
+}

@@ -1,0 +1,65 @@
+//! Going back in time, bit for bit.
+
+use std::sync::Arc;
+
+use super::{Event, Host, Racer, RacerId, Simulation};
+use crate::rail::{ComfortWatch, Ride};
+use crate::scene::Prop;
+use crate::vehicle::BodyId;
+
+/// A [`Host`] whose whole state can be put back.
+pub trait Rewind: Host {
+    /// All that a later tick depends on. It should share shapes, and not copy them.
+    type State: Clone;
+
+    /// That state, as it is between two ticks.
+    fn state(&self) -> Self::State;
+
+    /// Puts one back, and with it any bodies that have since been added or removed.
+    fn rewind(&mut self, state: &Self::State);
+}
+
+/// A whole simulation at one tick, but for its tracks, which never change. It holds the host's own state, so it is only
+/// for this process: a [`SavedGame`](super::SavedGame) is what to store.
+pub struct Snapshot<H: Rewind> {
+    host: H::State,
+    ticks: u64,
+    racers: Vec<Racer>,
+    ride: Ride,
+    comfort: Vec<ComfortWatch>,
+    props: Arc<Vec<(BodyId, Prop)>>,
+    events: [Vec<(RacerId, Event)>; 2],
+}
+
+impl<H: Rewind> Snapshot<H> {
+    /// How many ticks had run.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+}
+
+impl<H: Rewind> Simulation<H> {
+    /// Everything as it is now.
+    pub fn snapshot(&self) -> Snapshot<H> {
+        Snapshot {
+            host: self.host.state(),
+            ticks: self.ticks,
+            racers: self.racers.clone(),
+            ride: self.ride.clone(),
+            comfort: self.comfort.1.clone(),
+            props: self.props.clone(),
+            events: [self.events.clone(), self.refusals.clone()],
+        }
+    }
+
+    /// Goes back, or on, to a snapshot of this simulation. The same inputs from there then give the same bits.
+    pub fn restore(&mut self, snapshot: &Snapshot<H>) {
+        self.host.rewind(&snapshot.host);
+        (self.ticks, self.props) = (snapshot.ticks, snapshot.props.clone());
+        self.racers.clone_from(&snapshot.racers);
+        self.ride.clone_from(&snapshot.ride);
+        self.comfort.1.clone_from(&snapshot.comfort);
+        self.events.clone_from(&snapshot.events[0]);
+        self.refusals.clone_from(&snapshot.events[1]);
+    }
+}
