@@ -19,6 +19,7 @@ mod presets;
 mod racing;
 mod release;
 mod rig;
+mod rivals;
 mod roads;
 mod springs;
 mod tyres;

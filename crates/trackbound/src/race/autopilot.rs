@@ -30,9 +30,13 @@ const MOST_SLIP: f32 = 0.6;
 const EXIT_BRAKING: f32 = 0.4;
 /// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
 const CRAWL: f32 = 3.0;
-/// It moves off its line, and back, at this share of its speed, and no faster than this many m/s.
-const SWERVE: (f32, f32) = (0.4, 3.0);
-/// Off its line in a bend, it slows by this share for each metre.
+/// It moves off its line, and back: at this rate in 1/s, at up to this many m/s, and with up to this many m/s².
+const SWERVE: (f32, f32, f32) = (1.6, 3.0, 3.0);
+/// A racing line crosses the road, and leaves no room to pass. It is given up at this rate, in 1/s; and past 1, up to this.
+const CROWDING: (f32, f32) = (0.7, 2.0);
+/// It looks for room this many seconds ahead.
+const ROOM_AHEAD: [f32; 5] = [0.0, 0.4, 0.8, 1.2, 1.7];
+/// Off its line, it slows by this share for each metre.
 const CAUTION: f32 = 0.012;
 /// It backs away after this many seconds of getting nowhere, for this many.
 const BACKING: (f32, f32) = (0.8, 1.4);
@@ -43,6 +47,10 @@ pub struct Autopilot {
     plan: Arc<SpeedPlan>,
     /// How far right of its line it means to be, in metres.
     aside: f32,
+    /// How fast that is changing, in m/s.
+    swerving: f32,
+    /// How far it has given up the racing line for the middle of the road, from 0 to 1. Past 1 it is waiting to go back.
+    crowded: f32,
     /// The seconds for which it has got nowhere. While they are negative, it is backing away.
     stalled: f32,
 }
@@ -60,7 +68,7 @@ pub(crate) struct Outlook<'a> {
 impl Autopilot {
     /// A driver for `plan`, which many drivers may share.
     pub fn new(plan: impl Into<Arc<SpeedPlan>>) -> Self {
-        Self { plan: plan.into(), aside: 0.0, stalled: 0.0 }
+        Self { plan: plan.into(), aside: 0.0, swerving: 0.0, crowded: 0.0, stalled: 0.0 }
     }
 
     /// The plan that it follows.
@@ -70,7 +78,7 @@ impl Autopilot {
 
     /// Call it when the vehicle has been put somewhere else.
     pub fn reset(&mut self) {
-        (self.aside, self.stalled) = (0.0, 0.0);
+        (self.aside, self.swerving, self.crowded, self.stalled) = Default::default();
     }
 
     /// The controls for a tick of `dt` seconds, among `rivals`. Away from its track, or off the ground, it lets go of them.
@@ -84,7 +92,7 @@ impl Autopilot {
         )
     }
 
-    /// Moves its aim towards where others leave room. It gives how fast that is moving, and the most speed that is safe.
+    /// Moves its aim towards where others leave room. It gives the most speed that is safe.
     fn make_way(
         &mut self,
         (own, track): (Option<Rival>, &Track),
@@ -92,15 +100,40 @@ impl Autopilot {
         here: Waypoint,
         speed: f32,
         dt: f32,
-    ) -> (f32, f32) {
-        let Some(own) = own.filter(|own| own.track == self.plan.track()) else { return (0.0, f32::MAX) };
-        let [here_room, room_ahead] = [0.0, 0.5 * speed].map(|on| self.plan.room(track, own.distance + f64::from(on)));
-        let room = [here_room[0].max(room_ahead[0]).min(here.offset), here_room[1].min(room_ahead[1]).max(here.offset)];
-        let way = way(&own, track, rivals, (here.offset, here.speed), room);
-        let most = (SWERVE.0 * speed.max(CRAWL)).min(SWERVE.1) * dt;
-        let change = (way.offset.map_or(0.0, |offset| offset - here.offset) - self.aside).clamp(-most, most);
-        let aside = (here.offset + self.aside + change).clamp(room[0], room[1]) - here.offset;
-        ((aside - std::mem::replace(&mut self.aside, aside)) / dt.max(1e-6), way.speed)
+    ) -> f32 {
+        let Some(own) = own.filter(|own| own.track == self.plan.track()) else { return f32::MAX };
+        // Its line will itself move across the road, and what is beside that must still be road.
+        let beside = ROOM_AHEAD.map(|seconds| {
+            let distance = track.wrap(own.distance + f64::from(seconds * speed.max(0.0)));
+            self.plan.room(track, distance).map(|edge| edge - self.at(distance).offset)
+        });
+        let room = beside.iter().fold([f32::MIN, f32::MAX], |room, at| [room[0].max(at[0]), room[1].min(at[1])]);
+        let room = [here.offset + room[0].min(0.0), here.offset + room[1].max(0.0)];
+        let way = way(&own, track, rivals, (here.offset, self.crowded > 1.0), |distance| self.at(distance).speed, room);
+        let aim = way.offset - here.offset;
+        let wanted = (SWERVE.0 * (aim - self.aside)).clamp(-SWERVE.1, SWERVE.1);
+        self.swerving += (wanted - self.swerving).clamp(-SWERVE.2 * dt, SWERVE.2 * dt);
+        let aside = self.aside + self.swerving * dt;
+        self.aside = aside.clamp(beside[0][0].min(0.0), beside[0][1].max(0.0));
+        if self.aside != aside || (aim == 0.0 && self.aside.abs() + self.swerving.abs() < 1e-3) {
+            (self.aside, self.swerving) = (if self.aside.abs() < 1e-3 { 0.0 } else { self.aside }, 0.0);
+        }
+        // Changing lines moves neither its aim nor its course at once.
+        let before = self.at(own.distance);
+        self.crowded =
+            (self.crowded + if way.is_crowded { CROWDING.0 } else { -CROWDING.0 } * dt).clamp(0.0, CROWDING.1);
+        let after = self.at(own.distance);
+        self.aside += before.offset - after.offset;
+        self.swerving += (before.drift - after.drift) * speed;
+        way.speed
+    }
+
+    /// Its line, at a distance.
+    #[inline]
+    fn at(&self, distance: f64) -> Waypoint {
+        let middle = self.plan.middle.as_ref().filter(|_| self.crowded > 0.0);
+        let line = self.plan.at(distance);
+        middle.map_or(line, |middle| line.towards(&middle.at(distance), self.crowded.min(1.0)))
     }
 
     pub(crate) fn drive_leg(
@@ -123,13 +156,13 @@ impl Autopilot {
             return idle;
         };
         let speed = body.velocity.dot(body.forward());
-        let (mut here, mut safe) = (self.plan.at(foot.place.distance), f32::MAX);
-        if !rivals.is_empty() || self.aside != 0.0 {
-            let swerving;
-            (swerving, safe) = self.make_way((Rival::of(vehicle, body), track), rivals, here, speed, dt);
-            (here.offset, here.drift) = (here.offset + self.aside, here.drift + swerving / speed.max(CRAWL));
+        let (mut here, mut safe) = (self.at(foot.place.distance), f32::MAX);
+        if !rivals.is_empty() || self.aside != 0.0 || self.crowded > 0.0 {
+            safe = self.make_way((Rival::of(vehicle, body), track), rivals, here, speed, dt);
+            here = self.at(foot.place.distance);
+            (here.offset, here.drift) = (here.offset + self.aside, here.drift + self.swerving / speed.max(CRAWL));
         }
-        let ahead = |seconds: f32| self.plan.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
+        let ahead = |seconds: f32| self.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
         let course = course(body, foot, speed);
         // The faster it goes, the longer its tyres take to build up their slip.
         let of_tyres = STEER_AHEAD + SLIP_LAG * speed / (vehicle.settings().tyres.stiffness * STANDARD_GRAVITY);

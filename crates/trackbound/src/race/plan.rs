@@ -186,6 +186,8 @@ pub struct SpeedPlan {
     /// From one end to the other. On a circuit the last repeats the first.
     waypoints: Vec<Waypoint>,
     per_metre: f64,
+    /// If this is a racing line: the plan for the middle of the road, to pass others by.
+    pub(super) middle: Option<Box<Self>>,
 }
 
 impl SpeedPlan {
@@ -232,7 +234,14 @@ impl SpeedPlan {
             fling: points[i].fling as f32,
             camber: -footings[i].need.0 as f32,
         };
-        Some(Self { limits, waypoints: (0..=count).map(waypoint).collect(), per_metre: 1.0 / step })
+        let middle =
+            (limits.freedom > 0.0).then(|| Self::within(world, Limits { freedom: 0.0, ..limits }).map(Box::new));
+        Some(Self {
+            limits,
+            waypoints: (0..=count).map(waypoint).collect(),
+            per_metre: 1.0 / step,
+            middle: middle.flatten(),
+        })
     }
 
     /// The track that it is for.
@@ -276,10 +285,15 @@ impl SpeedPlan {
     pub(super) fn at(&self, distance: f64) -> Waypoint {
         let position = distance * self.per_metre;
         let index = (position as usize).min(self.waypoints.len() - 2);
-        let (from, to) = (&self.waypoints[index], &self.waypoints[index + 1]);
-        let share = ((position - index as f64) as f32).clamp(0.0, 1.0);
-        let blend = |part: fn(&Waypoint) -> f32| part(from) + (part(to) - part(from)) * share;
-        Waypoint {
+        self.waypoints[index].towards(&self.waypoints[index + 1], ((position - index as f64) as f32).clamp(0.0, 1.0))
+    }
+}
+
+impl Waypoint {
+    #[inline]
+    pub fn towards(&self, other: &Self, share: f32) -> Self {
+        let blend = |part: fn(&Self) -> f32| part(self) + (part(other) - part(self)) * share;
+        Self {
             speed: blend(|point| point.speed),
             offset: blend(|point| point.offset),
             drift: blend(|point| point.drift),

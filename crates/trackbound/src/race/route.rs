@@ -8,6 +8,8 @@ use crate::math::nearest_turn;
 use crate::track::{Anchor, Kind, Network, Track, TrackId};
 
 const MAX_LEGS: usize = 1000;
+/// Two roads share their ground for no more than this many metres from their junction.
+const MOST_SHARED: f64 = 150.0;
 /// A branch may be off a branch, this many deep.
 const MOST_BRANCHES: u32 = 3;
 /// A vehicle is on a leg's track if it is within this height of it, in metres.
@@ -131,7 +133,8 @@ impl Route {
     }
 
     /// The same for a place on a branch: a track that leaves the route and comes back to it, perhaps by way of others. It
-    /// stands for the part of the route that it leaves out. This also gives the metres of route for each of its own.
+    /// stands for the part of the route that it leaves out. Beside a junction a vehicle is over both roads, so this also gives
+    /// how many metres the two may disagree by.
     pub fn locate_on_branch(&self, tracks: &Network, (id, distance): (TrackId, f64), near: f64) -> Option<(f64, f64)> {
         self.through_branches(tracks, (id, distance), near, MOST_BRANCHES)
     }
@@ -156,7 +159,8 @@ impl Route {
         let (from, to) = (find(split.from)?, find(merge.to)?);
         let left_out = if self.closed { self.wrap(to - from) } else { to - from };
         let ratio = Some(left_out / (merge.from.1 - split.to.1)).filter(|ratio| (1e-3..1e3).contains(ratio))?;
-        Some((self.wrap(from + ratio * (distance - split.to.1)), ratio))
+        let shared = (distance - split.to.1).min(merge.from.1 - distance).min(MOST_SHARED);
+        Some((self.wrap(from + ratio * (distance - split.to.1)), (ratio - 1.0).abs() * (shared + 10.0)))
     }
 
     /// How far along the route `point` is, on the leg at the distance `near` or the next, if it is over their road.

@@ -7,8 +7,13 @@ use crate::vehicle::{Body, Vehicle};
 const ROOM: (f32, f32) = (0.9, 2.5);
 /// It pulls out when it would catch up within this many seconds, or is within this many of the other's tail.
 const PULL_OUT: (f32, f32) = (3.0, 0.35);
+/// It only passes one that is under this share of the speed that it would have there itself, so a queue that brakes for a
+/// corner stays in line. That one must also be slower than it is now, less this many m/s once it has begun; or under this many.
+const KEENNESS: (f32, f32, f32) = (0.94, 2.5, 4.0);
 /// It counts on slowing by this many m/s² more than the one in front, and on this many seconds to react.
 const FOLLOWING: (f32, f32) = (4.0, 0.15);
+/// To give way, it slows to this share of the other's speed.
+const GIVE_WAY: f32 = 0.9;
 /// It looks for where another will be across the road this many seconds on.
 const DRIFT_AHEAD: f32 = 0.3;
 
@@ -47,13 +52,23 @@ impl Rival {
 
 /// What others leave a driver free to do.
 pub(super) struct Way {
-    /// Where it should be across the road, if not on its line; and the most speed that is safe.
-    pub offset: Option<f32>,
+    /// Where it should be across the road, and the most speed that is safe.
+    pub offset: f32,
     pub speed: f32,
+    /// Whether there is one to pass.
+    pub is_crowded: bool,
 }
 
-/// For a driver who would be at an offset on its `line`, and at a `speed`, with `room` between two offsets.
-pub(super) fn way(own: &Rival, track: &Track, rivals: &[Rival], (line, speed): (f32, f32), mut room: [f32; 2]) -> Way {
+/// For a driver who would be at an offset on its `line`, with `room` between two offsets, and with a `plan` of its speed at
+/// each distance.
+pub(super) fn way(
+    own: &Rival,
+    track: &Track,
+    rivals: &[Rival],
+    (line, is_passing): (f32, bool),
+    plan: impl Fn(f64) -> f32,
+    mut room: [f32; 2],
+) -> Way {
     let near = rivals.iter().filter(|rival| rival.track == own.track).map(|rival| {
         let ahead = track.ahead(own.distance, rival.distance) as f32;
         let (gap, clear) = (ahead.abs() - own.half[0] - rival.half[0], own.half[1] + rival.half[1]);
@@ -64,17 +79,26 @@ pub(super) fn way(own: &Rival, track: &Track, rivals: &[Rival], (line, speed): (
         let closing = (rival.speed[0] - own.speed[0]) * if is_ahead { -1.0 } else { 1.0 };
         gap < 1.0 + 0.5 * closing.max(0.0) && (own.offset - rival.offset).abs() > 0.7 * clear
     };
-    for (rival, _, _, clear) in
+    let mut yielding = f32::MAX;
+    for (rival, is_ahead, _, clear) in
         near.clone().filter(|&(rival, is_ahead, gap, clear)| is_alongside(rival, is_ahead, gap, clear))
     {
+        // Where there will not be room for both, the one behind gives way.
+        let spare = if rival.offset < own.offset { room[1] - rival.offset } else { rival.offset - room[0] };
+        if is_ahead && spare < clear {
+            yielding = yielding.min((GIVE_WAY * rival.speed[0]).max(2.0));
+        }
         match rival.offset < own.offset {
             true => room[0] = room[0].max(rival.offset + clear + ROOM.0).min(room[1]),
             false => room[1] = room[1].min(rival.offset - clear - ROOM.0).max(room[0]),
         }
     }
     let ahead = near.filter(|near| near.1);
-    let in_the_way = ahead.clone().filter(|&(rival, _, gap, _)| {
-        let closing = own.speed[0].max(speed.min(own.speed[0] + 3.0)) - rival.speed[0];
+    let plan = &plan;
+    let in_the_way = ahead.clone().filter(move |&(rival, _, gap, _)| {
+        let closing = (KEENNESS.0 * plan(rival.distance))
+            .min((own.speed[0] + if is_passing { KEENNESS.1 } else { 0.0 }).max(KEENNESS.2))
+            - rival.speed[0];
         closing > 0.0 && gap < ROOM.1 + PULL_OUT.0 * closing + PULL_OUT.1 * own.speed[0]
     });
     let blocked = in_the_way.map(|(rival, _, _, clear)| {
@@ -101,5 +125,5 @@ pub(super) fn way(own: &Rival, track: &Track, rivals: &[Rival], (line, speed): (
         // It cannot steer round one that has stopped without moving.
         if (offset - rival.offset).abs() > clear { behind.max(2.0) } else { behind.max(0.0) }
     });
-    Way { offset: (offset != line).then_some(offset), speed: safe.fold(f32::MAX, f32::min) }
+    Way { is_crowded: blocked.clone().next().is_some(), offset: offset, speed: safe.fold(yielding, f32::min) }
 }

@@ -122,14 +122,16 @@ impl Ride {
     ) -> Result<Self, Error> {
         let mut ride = Self { trains: Vec::new(), events: Vec::new(), time, ..self.clone() };
         for (index, (old, ((track, distance), speed, (laps, best_lap)))) in self.trains.iter().zip(trains).enumerate() {
-            // One that has run off an end is put back on it.
-            let distance =
+            let within =
                 tracks.get(track).filter(|_| distance.is_finite()).map_or(distance, |track| track.wrap(distance));
-            ride.add(tracks, TrainEntrant { track, distance, speed, ..old.entrant.clone() })
+            ride.add(tracks, TrainEntrant { track, distance: within, speed, ..old.entrant.clone() })
                 .map_err(|error| error.within_item("train", index))?;
             let train = &mut ride.trains[index];
             (train.record.laps, train.record.best_lap, train.lap.home) = (laps, best_lap, old.lap.home);
             train.lap.has_left = train.engaged.is_empty();
+            if !tracks.tracks()[track.0].is_closed() && within != distance {
+                (train.run_off, train.level.at) = (true, train.level.at + (distance - within).clamp(-1e3, 1e3));
+            }
         }
         Ok(ride)
     }

@@ -9,6 +9,8 @@ pub(super) struct Race {
     pub route: Route,
     pub laps: Laps,
     pub respawn: Respawn,
+    /// How far out its last distance may have been, in metres.
+    pub doubt: f64,
     /// How the automatic driver goes about it, and a driver for each leg.
     style: Style,
     autopilots: Vec<Autopilot>,
@@ -17,7 +19,7 @@ pub(super) struct Race {
 impl Race {
     pub fn new(route: Route, distance: f64, style: Style, rules: &Rules) -> Self {
         let laps = Laps::from_line(&route, distance, rules.line.unwrap_or(distance), &rules.sectors);
-        Self { respawn: Respawn::new(&laps), route, laps, style, autopilots: Vec::new() }
+        Self { respawn: Respawn::new(&laps), route, laps, doubt: 0.0, style, autopilots: Vec::new() }
     }
 
     /// Plans each leg for the vehicle as it now is.
@@ -30,13 +32,13 @@ impl Race {
         self.autopilots.get(self.route.leg_at(self.laps.distance()))
     }
 
-    /// How far along the route the vehicle is, if it is over that or a branch; and the metres of route for each of its own.
+    /// How far along the route the vehicle is, if it is over that or a branch; and how many metres that may be out by.
     pub fn find(&self, vehicle: &Vehicle, body: &Body, tracks: &Network) -> Option<(f64, f64)> {
         let ((track, place), near) = (vehicle.place()?, self.laps.distance());
         let on_route = self.route.locate(tracks, (track, place.distance), near);
         let on_route = on_route.or_else(|| self.route.project(tracks, body.position.as_dvec3(), near));
         on_route
-            .map(|distance| (distance, 1.0))
+            .map(|distance| (distance, 0.0))
             .or_else(|| self.route.locate_on_branch(tracks, (track, place.distance), near))
     }
 

@@ -286,8 +286,8 @@ impl Racer {
         if let Some(race) = &mut self.race {
             let (found, was) =
                 (race.find(&self.vehicle, &self.body, tracks), (race.laps.is_wrong_way(), race.laps.has_cut()));
-            let moved =
-                f64::from(self.body.position.distance(self.before.0)) * found.map_or(1.0, |found| found.1.max(1.0));
+            let doubt = found.map_or(0.0, |found| found.1.max(std::mem::replace(&mut race.doubt, found.1)));
+            let moved = f64::from(self.body.position.distance(self.before.0)) + doubt;
             lap = race.laps.advance(&race.route, found.map(|found| found.0), moved, dt);
             (race.laps.is_wrong_way() != was.0).then(|| tell(Event::WrongWay(!was.0)));
             (race.laps.has_cut() && !was.1).then(|| tell(Event::ShortCut {}));

@@ -1,0 +1,11 @@
+//! Prints each scene's hash. The exit status is how many differ from those that are pinned: bare WebAssembly can tell
+//! nothing else.
+
+use std::process::ExitCode;
+
+use trackbound_proof::{PINNED, line, scenes};
+
+fn main() -> ExitCode {
+    let lines = scenes().map(line).inspect(|line| println!("{line}"));
+    ExitCode::from(lines.filter(|line| !PINNED.lines().any(|pinned| pinned == line)).count() as u8)
+}

@@ -1,0 +1,14 @@
+//! Whole scenes, run twice: from a snapshot, a recording or a saved game, and against their pinned hashes.
+
+mod player;
+mod recordings;
+mod rollback;
+mod saves;
+
+use trackbound_proof::{PINNED, line, scenes};
+
+/// If a change was meant to alter these: raise `PHYSICS_VERSION`, and write `cargo run --bin hashes` to `hashes.txt`.
+#[test]
+fn every_scene_has_its_pinned_hash() {
+    assert_eq!(scenes().map(line).collect::<Vec<_>>(), PINNED.lines().collect::<Vec<_>>());
+}

@@ -1,0 +1,74 @@
+//! Saved games.
+
+use trackbound::sim::Simulation;
+use trackbound_io::{read_saved_game, write_saved_game};
+use trackbound_proof::{RACE, scenes, start};
+use trackbound_rapier::RapierHost;
+
+fn run(sim: &mut Simulation<RapierHost>, seconds: f64) {
+    (0..(seconds * sim.hz()) as u32).for_each(|_| sim.tick());
+}
+
+/// These times find vehicles on a ceiling, on rails, in a loop, hovering and flying, and trains on their way.
+#[test]
+fn every_scene_resumes_from_the_same_poses_and_goes_on_as_it_would_have() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    for (name, scene) in scenes() {
+        let mut first = start(scene, 60.0).unwrap();
+        for seconds in [2.0, 7.0, 7.5, 7.0, 4.5, 30.0] {
+            run(&mut first, seconds);
+            write_saved_game(&path, &first.save()).unwrap();
+            let mut second = start(scene, 60.0).unwrap();
+            second.load(&read_saved_game(&path).unwrap()).unwrap();
+            assert_eq!(second.save(), first.save(), "{name} at {} s", first.time());
+            assert_eq!(second.standings(), first.standings());
+
+            let saved = first.snapshot();
+            [&mut first, &mut second].into_iter().for_each(|sim| run(sim, 0.5));
+            for (a, b) in first.racers().iter().zip(second.racers()) {
+                let apart = a.body().position.distance(b.body().position);
+                assert!(
+                    apart < 0.3 && a.timing().map(|of| of.laps()) == b.timing().map(|of| of.laps()),
+                    "{name}: {} is {apart} m out at {} s",
+                    a.name(),
+                    first.time()
+                );
+            }
+            for (a, b) in first.ride().trains().iter().zip(second.ride().trains()) {
+                assert!((a.place().1 - b.place().1).abs() < 0.3, "{name}: {} at {} s", a.name(), first.time());
+            }
+            first.restore(&saved);
+        }
+    }
+}
+
+#[test]
+fn a_game_of_format_1_opens_at_any_tick_rate() {
+    let saved = read_saved_game(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/format-1.toml")).unwrap();
+    let mut sim = start(scenes().next().unwrap().1, 120.0).unwrap();
+    sim.load(&saved).unwrap();
+    assert_eq!((sim.ticks(), sim.racers()[0].body().velocity.z, sim.racers()[0].record().respawns), (1200, -30.0, 2));
+    run(&mut sim, 70.0);
+    assert!((60.0..70.0).contains(&sim.racers()[0].finish_time().unwrap()));
+}
+
+#[test]
+fn a_game_that_is_spoilt_or_from_another_scene_is_refused_and_changes_nothing() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), include_str!("../files/format-1.toml"));
+    let cases = [
+        (RACE, text.to_owned(), "another"),
+        (scenes().next().unwrap().1, text.replace("-30.0", "nan"), "racer[0].body"),
+        (scenes().next().unwrap().1, text.replace("sector = 0", "sector = 4"), "fewer sectors"),
+        (RACE, text.replace("format = 1", "format = 2"), "format 2"),
+        (RACE, text[..text.find("[racer.laps]").unwrap()].to_owned(), "cut short"),
+    ];
+    for (scene, text, cause) in cases {
+        let (mut sim, path) = (start(scene, 60.0).unwrap(), folder.path().join("game.toml"));
+        std::fs::write(&path, text).unwrap();
+        let before = sim.save();
+        let error = read_saved_game(&path)
+            .map_or_else(|error| error.to_string(), |game| sim.load(&game).unwrap_err().to_string());
+        assert!(error.contains(cause) && sim.save() == before, "{error}");
+    }
+}
