@@ -14,9 +14,9 @@
 //! | Lay turns, hills and loops end to end, or design them from forces | [`layout`] |
 //! | Grind rails, with any body or a character of your own | [`grind`] |
 //! | Step a car from a loop of your own | [`vehicle`] |
-//! | Follow a route, count laps, respawn, or let the computer drive | [`race`] |
+//! | Follow a route, time laps, respawn, or let the computer drive | [`race`] |
 //! | Describe a world as plain data | [`scene`] |
-//! | Run all of that inside a physics engine | [`sim`] |
+//! | Run all of that inside a physics engine, and roll it back | [`sim`] |
 //! | Find what will go wrong on a track | [`check`] |
 //!
 //! Each of those uses only the ones above it.

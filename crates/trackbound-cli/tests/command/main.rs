@@ -5,5 +5,6 @@ mod checks;
 mod desk;
 mod files;
 mod grinding;
+mod races;
 mod runs;
 mod trains;

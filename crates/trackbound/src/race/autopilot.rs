@@ -92,6 +92,15 @@ impl Autopilot {
         )
     }
 
+    /// All that it remembers, for a saved game.
+    pub(crate) fn mind(&self) -> [f32; 4] {
+        [self.aside, self.swerving, self.crowded, self.stalled]
+    }
+
+    pub(crate) fn set_mind(&mut self, mind: [f32; 4]) {
+        [self.aside, self.swerving, self.crowded, self.stalled] = mind;
+    }
+
     /// Moves its aim towards where others leave room. It gives the most speed that is safe.
     fn make_way(
         &mut self,

@@ -56,7 +56,7 @@ impl Field {
         };
         let Some(track) = tracks.get(id) else { return start };
         let tried = (0..8).flat_map(|back| [0.0, -1.0, 1.0].map(|side| (f64::from(back) * FREE.0, side * FREE.1)));
-        let places = tried
+        let mut places = tried
             .map(|(back, aside)| Place::new(track.wrap(place.distance - back), place.offset + aside, place.height));
         let is_free = |place: &Place| {
             let is_there = |&(other, rival): &(usize, Rival)| {
@@ -72,7 +72,7 @@ impl Field {
             };
             has_road(-1.0) && has_road(1.0) && !self.rivals.iter().any(is_there)
         };
-        { places }.find(is_free).map_or(start, |place| Start::OnTrack { track: id, place, speed })
+        places.find(is_free).map_or(start, |place| Start::OnTrack { track: id, place, speed })
     }
 }
 

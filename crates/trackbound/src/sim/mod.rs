@@ -161,7 +161,8 @@ impl<H: Host> Simulation<H> {
         entrant.route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
         let race = home.map(|(track, place)| {
             let route = entrant.route.clone().unwrap_or_else(|| Route::along(track, &self.tracks.tracks()[track.0]));
-            let distance = route.locate(&self.tracks, (track, place.distance), 0.0).unwrap_or(0.0);
+            let on_branch = || Some(route.locate_on_branch(&self.tracks, (track, place.distance), 0.0)?.0);
+            let distance = route.locate(&self.tracks, (track, place.distance), 0.0).or_else(on_branch).unwrap_or(0.0);
             Race::new(route, distance, entrant.skill.map_or(Style::Lane(place.offset), Style::Racing), &self.rules)
         });
         let id = self.host.spawn(&entrant.settings, &body, entrant.ghost);

@@ -13,7 +13,7 @@ pub(super) struct Race {
     pub doubt: f64,
     /// How the automatic driver goes about it, and a driver for each leg.
     style: Style,
-    autopilots: Vec<Autopilot>,
+    pub autopilots: Vec<Autopilot>,
 }
 
 impl Race {

@@ -5,10 +5,10 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Host, Racer, Record, Simulation};
+use super::{Host, Race, Racer, Record, Simulation};
 use crate::Error;
 use crate::error::{Allowed, refuse_any};
-use crate::race::{Driver, Timing};
+use crate::race::{Autopilot, Driver, Timing};
 use crate::rail::Train;
 use crate::scene::{Movement, Prop};
 use crate::track::TrackId;
@@ -54,6 +54,9 @@ struct SavedRacer {
     hull_strikes: u32,
     barrier_hits: u32,
     finish_time: Option<f64>,
+    /// Of the automatic driver: how far it is off its line and how fast that changes, how crowded it is, and its wait.
+    #[serde(default)]
+    mind: [f32; 4],
     body: SavedBody,
     laps: Option<SavedLaps>,
     gates: Option<SavedTiming>,
@@ -169,6 +172,7 @@ impl SavedRacer {
             hull_strikes: record.hull_strikes,
             barrier_hits: record.barrier_hits,
             finish_time: racer.finish_time,
+            mind: racer.race.as_ref().and_then(Race::autopilot).map(Autopilot::mind).unwrap_or_default(),
             body: SavedBody::of(&racer.body),
             laps,
             gates: racer.checkpoints.as_ref().map(|checkpoints| SavedTiming::of(&checkpoints.timing)),
@@ -179,11 +183,10 @@ impl SavedRacer {
         let &Self { top_speed, peak_g, respawns, hull_strikes, barrier_hits, scales: [grip, power, drag], .. } = self;
         let body = self.body.body().map_err(|error| error.within("body"))?;
         SECONDS.check("driven", self.driven).and(SECONDS.check_all("finish_time", self.finish_time))?;
-        racer.vehicle.take_up(self.controls.in_range());
         racer.put(&Start::Free(body), world)?;
         racer.vehicle.set_scales(Scales { grip, power, drag });
         self.gear.into_iter().for_each(|gear| racer.vehicle.select_gear(gear));
-        (racer.body, racer.driver, racer.controls) = (body, self.driver, self.controls.in_range());
+        (racer.body, racer.controls) = (body, self.controls.in_range());
         (racer.ticks, racer.finish_time) = ((self.driven / dt).round() as u64, self.finish_time);
         racer.record = Record { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
         if let Some((saved, race)) = self.laps.as_ref().zip(racer.race.as_mut()) {
@@ -196,6 +199,9 @@ impl SavedRacer {
             (laps.is_finished, laps.unseen, laps.has_cut) = (saved.finished, saved.unseen, saved.cut);
             saved.timing.put(&mut laps.timing).map_err(|error| error.within("timing").within("laps"))?;
             race.respawn.moved(&race.laps);
+            Allowed(-1e4..=1e4, "").check_all("mind", self.mind)?;
+            let leg = race.route.leg_at(race.laps.distance());
+            race.autopilots.get_mut(leg).into_iter().for_each(|autopilot| autopilot.set_mind(self.mind));
         }
         let gates = self.gates.as_ref().zip(racer.checkpoints.as_mut());
         gates
@@ -248,8 +254,10 @@ impl<H: Host> Simulation<H> {
         refuse_any(&counts, "the scene has another number of these, so the game was saved from another")?;
         let (world, mut racers) = (World::new(&self.tracks).with_gravity(self.gravity), self.racers.clone());
         for (index, (saved, racer)) in saved.racer.iter().zip(&mut racers).enumerate() {
-            saved.put(racer, &world, 1.0 / self.hz).map_err(|error| error.within_item("racer", index))?;
+            racer.driver = saved.driver;
+            racer.vehicle.take_up(saved.controls.in_range());
             racer.replan(&world, &mut self.plans);
+            saved.put(racer, &world, 1.0 / self.hz).map_err(|error| error.within_item("racer", index))?;
         }
         let body = |(index, saved): (usize, &SavedBody)| saved.body().map_err(|error| error.within_item("prop", index));
         let bodies: Vec<Body> = saved.prop.iter().enumerate().map(body).collect::<Result<_, _>>()?;
