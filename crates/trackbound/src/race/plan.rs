@@ -69,7 +69,7 @@ impl Limits {
     fn new(world: &World, track: TrackId, vehicle: &Vehicle, style: Style) -> Self {
         let (offset, skill) = match style {
             Style::Lane(offset) => (if offset.is_finite() { offset } else { 0.0 }, None),
-            Style::Racing(skill) => (0.0, Some(f64::from(skill.max(0.0).min(1.0)))),
+            Style::Racing(skill) => (0.0, Some(if skill > 0.0 { f64::from(skill.min(1.0)) } else { 0.0 })),
         };
         let share = |[lane, least, most]: [f64; 3]| skill.map_or(lane, |skill| least + (most - least) * skill);
         let (settings, (tipping, downforce)) = (vehicle.settings(), vehicle.poise());

@@ -125,5 +125,5 @@ pub(super) fn way(
         // It cannot steer round one that has stopped without moving.
         if (offset - rival.offset).abs() > clear { behind.max(2.0) } else { behind.max(0.0) }
     });
-    Way { is_crowded: blocked.clone().next().is_some(), offset: offset, speed: safe.fold(yielding, f32::min) }
+    Way { is_crowded: blocked.clone().next().is_some(), offset, speed: safe.fold(yielding, f32::min) }
 }

@@ -1,0 +1,107 @@
+//! One tick, phase by phase.
+
+use super::host::View;
+use super::{Event, Filter, Host, Input, RacerId, Simulation};
+use crate::vehicle::{Controls, World};
+
+impl<H: Host> Simulation<H> {
+    /// Runs one tick.
+    pub fn tick(&mut self) {
+        self.events.clear();
+        self.events.append(&mut self.refusals);
+        self.host.prepare();
+        let is_held = self.countdown() > 0.0;
+        self.step(is_held);
+        self.pair();
+        self.ticks += 1;
+        self.shift_terrain();
+        self.host.advance(self.gravity, self.dt() as f32);
+        self.move_platforms();
+        self.settle(is_held);
+        self.run_trains();
+    }
+
+    pub(super) fn shift_terrain(&mut self) {
+        let time = self.time();
+        for (id, prop) in self.props.iter().filter(|(_, prop)| prop.is_shifting()) {
+            prop.waves_at(time).inspect(|solid| self.host.reshape_prop(*id, solid));
+        }
+    }
+
+    /// They get the next tick's velocities before the wheels look, so that no rider is a tick behind.
+    fn move_platforms(&mut self) {
+        let (time, dt) = (self.time(), self.dt());
+        for (id, prop) in self.props.iter() {
+            prop.platform_at(time, dt).inspect(|body| self.host.write(*id, body));
+        }
+    }
+
+    fn step(&mut self, is_held: bool) {
+        let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
+        self.field.survey(&self.racers);
+        for (index, racer) in self.racers.iter_mut().enumerate() {
+            let Some(body) = self.host.read(racer.id) else { continue };
+            let mut tell = |event| self.events.push((RacerId(index), event));
+            let view = View(&self.host, racer.id);
+            let world = bare.with_surroundings(&view);
+            if body.is_sound() {
+                racer.body = body
+            } else {
+                tell(Event::Refused(Input::Body))
+            }
+            let controls = if is_held {
+                Controls::default().with_brake(1.0).with_hover(racer.controls.hover)
+            } else {
+                let start =
+                    racer.needs_putting(&world, dt).map(|start| self.field.make_room(index, start, &self.tracks));
+                if start.is_some_and(|start| racer.put_back(&start, &world) == Ok(true)) {
+                    tell(Event::Respawn {});
+                }
+                racer.drive(&self.tracks, &self.field.near(index, racer, &self.tracks), dt);
+                racer.controls
+            };
+
+            let mut body = racer.body;
+            let request = racer.vehicle.step(&mut body, controls, &world, dt as f32);
+            self.host.write(racer.id, &body);
+            request.pushes().iter().for_each(|push| self.host.push(push));
+            racer.wanted = Filter { track_mesh: request.meets_track_mesh(), look_ahead: 0.0 };
+            if let Some(bumper) = &racer.bumper {
+                self.pairs.add(index, bumper, &body, dt as f32);
+            }
+        }
+    }
+
+    fn pair(&mut self) {
+        self.pairs.drain(|pair, closing| {
+            for index in pair {
+                let wanted = &mut self.racers[index].wanted;
+                wanted.look_ahead = wanted.look_ahead.max(closing);
+            }
+        });
+        for racer in self.racers.iter_mut().filter(|racer| racer.filter != racer.wanted) {
+            racer.filter = racer.wanted;
+            self.host.filter(racer.id, racer.filter);
+        }
+    }
+
+    fn settle(&mut self, is_held: bool) {
+        let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
+        let is_off = is_held && self.countdown() == 0.0;
+        for (index, racer) in self.racers.iter_mut().enumerate() {
+            let Some(moved) = self.host.read(racer.id) else { continue };
+            let mut body = moved;
+            racer.vehicle.settle(&mut body, &bare.with_surroundings(&View(&self.host, racer.id)));
+            if body != moved {
+                self.host.write(racer.id, &body);
+            }
+            let mut tell = |event| self.events.push((RacerId(index), event));
+            racer.score(body, &bare, dt, &mut tell);
+            if !is_held {
+                racer.keep_time(&self.tracks, &self.rules, dt, tell);
+            } else if is_off {
+                tell(Event::Start {});
+            }
+        }
+    }
+}
