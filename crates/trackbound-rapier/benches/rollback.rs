@@ -31,19 +31,24 @@ fn main() -> Result<(), trackbound::Error> {
         (0..120).for_each(|_| sim.tick());
         let (saved, each) = (sim.snapshot(), |nanoseconds: f64| nanoseconds / 1000.0 / f64::from(REPEATS));
         let both = timing::nanoseconds(|| (0..REPEATS).for_each(|_| sim.restore(black_box(&sim.snapshot()))));
-        // As a game does it: each tick that is run again gets a new snapshot.
-        let roll_back = |_| {
-            sim.restore(&saved);
-            for _ in 0..8 {
-                black_box(sim.snapshot());
-                sim.tick();
-            }
+        let mut roll_back = |keeps: bool| {
+            let once = |_| {
+                sim.restore(&saved);
+                for _ in 0..8 {
+                    black_box(keeps.then(|| sim.snapshot()));
+                    sim.tick();
+                }
+            };
+            timing::nanoseconds(|| (0..REPEATS).for_each(once))
         };
-        [each(both), each(timing::nanoseconds(|| (0..REPEATS).for_each(roll_back)))]
+        [both, roll_back(false), roll_back(true)].map(each)
     };
-    let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(round).collect();
+    let rounds: Vec<[f64; 3]> = (0..ROUNDS).map(round).collect();
     println!("16 solid cars: median and range of {ROUNDS} rounds of {REPEATS}");
-    for (index, what) in ["a snapshot and a restore", "a restore, 8 ticks and 8 snapshots"].into_iter().enumerate() {
+    for (index, what) in ["a snapshot and a restore", "a restore and 8 ticks", "the same, with a snapshot at each"]
+        .into_iter()
+        .enumerate()
+    {
         println!("{what:36} {} µs", timing::spread(rounds.iter().map(|round| round[index]), 1));
     }
     Ok(())

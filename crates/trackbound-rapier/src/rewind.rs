@@ -45,11 +45,15 @@ impl Rewind for RapierHost {
 
     fn rewind(&mut self, state: &RapierState) {
         let (world, state) = (&mut self.world, state.clone());
+        let had_joints = !world.impulse_joints.is_empty();
         (world.integration_parameters, world.gravity, self.books) = (state.parameters, state.gravity, state.books);
         (world.islands, world.broad_phase, world.narrow_phase) = (state.islands, state.broad_phase, state.narrow_phase);
         (world.bodies, world.colliders, world.soft_bodies) = (state.bodies, state.colliders, state.soft_bodies);
         (world.impulse_joints, world.multibody_joints) = (state.impulse_joints, state.multibody_joints);
-        // The pipeline remembers a little about the sets that it last stepped.
-        (world.ccd_solver, world.physics_pipeline) = (state.ccd_solver, PhysicsPipeline::new());
+        world.ccd_solver = state.ccd_solver;
+        // The pipeline remembers which joints it last chose. Its other workspaces are worth keeping.
+        if had_joints || !world.impulse_joints.is_empty() {
+            world.physics_pipeline = PhysicsPipeline::new();
+        }
     }
 }

@@ -59,6 +59,8 @@ mod wheels;
 mod wings;
 mod world;
 
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
@@ -121,8 +123,9 @@ impl Events {
 /// A vehicle's settings and the little that it remembers between ticks. The host keeps its [`Body`].
 #[derive(Clone, Debug)]
 pub struct Vehicle {
-    settings: Settings,
-    chassis: chassis::Chassis,
+    /// These two seldom change, so a copy shares them.
+    settings: Arc<Settings>,
+    chassis: Arc<chassis::Chassis>,
     tuned: tuned::Tuned,
     corners: Vec<wheels::Corner>,
     sensed: sense::Sensed,
@@ -167,7 +170,7 @@ impl Vehicle {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         settings.check()?;
         Ok(Self {
-            chassis: chassis::Chassis::new(&settings),
+            chassis: chassis::Chassis::new(&settings).into(),
             tuned: tuned::Tuned::new(&settings),
             corners: vec![wheels::Corner::default(); settings.wheels.len()],
             sensed: sense::Sensed::default(),
@@ -196,7 +199,7 @@ impl Vehicle {
             boost: 0.0,
             events: Events::default(),
             request: Request::default(),
-            settings,
+            settings: settings.into(),
         })
     }
 
@@ -212,12 +215,12 @@ impl Vehicle {
     /// If a setting is out of range. Nothing is then changed.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         settings.check()?;
-        (self.chassis, self.tuned) = (chassis::Chassis::new(&settings), tuned::Tuned::new(&settings));
+        (self.chassis, self.tuned) = (chassis::Chassis::new(&settings).into(), tuned::Tuned::new(&settings));
         self.corners.resize(settings.wheels.len(), wheels::Corner::default());
         self.corners.iter_mut().for_each(|corner| corner.contact = None);
         self.craft.refit(&settings);
         self.grinder.set_settings(settings.grind)?;
-        (self.settings, self.sensed.pose) = (settings, None);
+        (self.settings, self.sensed.pose) = (settings.into(), None);
         self.set_mode(&self.last.clone());
         self.keep_gear();
         Ok(())
