@@ -178,3 +178,9 @@ pub(crate) fn at_most(limit: usize, what: &'static str, count: usize) -> Result<
 pub(crate) fn refuse_any(keys: &[(&str, bool)], cause: &str) -> Result<(), Error> {
     keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Error::invalid(cause).within(key)))
 }
+
+/// Refuses a file's `format` unless it is from 1 to `newest`.
+pub(crate) fn refuse_unknown_format(format: u32, newest: u32) -> Result<(), Error> {
+    let cause = format!("this release reads format {newest}, and this is format {format}");
+    refuse_any(&[("format", !(1..=newest).contains(&format))], &cause)
+}

@@ -4,6 +4,7 @@ use glam::{DVec2, dvec2};
 
 use super::{Fault, FaultKind, stations};
 use crate::STANDARD;
+use crate::track::narrow::MOST_OF_RADIUS;
 use crate::track::{Kind, Place, Side, Track, TrackId, Warning};
 
 /// The line is looked at this often, in metres.
@@ -49,7 +50,10 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
             let message = format!(
                 "the road is wider than its bend, and would fold: its {side} side was narrowed from {from:.1} m to {to:.1} m"
             );
-            let cure = format!("open the bend to a radius of {:.0} m, or narrow the road there", (from / 0.9).ceil());
+            let cure = format!(
+                "open the bend to a radius of {:.0} m, or narrow the road there",
+                (from / MOST_OF_RADIUS).ceil()
+            );
             Fault::new(FaultKind::Fold, (id, distance), message, cure)
         }
     };

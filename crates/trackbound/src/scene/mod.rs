@@ -38,7 +38,7 @@ pub use vehicle::{LegEntry, VehicleEntry};
 pub use waves::Wave;
 pub use zone::{JunctionEntry, Link, ZoneEntry};
 
-use crate::error::{Allowed, refuse_any};
+use crate::error::{Allowed, refuse_any, refuse_unknown_format};
 use crate::race::{Entrant, Rules};
 use crate::rail::{Comfort, Ride, RideSection, TrainEntrant};
 use crate::track::{Junction, Mesh, Network, TrackId};
@@ -276,7 +276,6 @@ impl Scene {
     /// # Errors
     /// If it is not from 1 to [`FORMAT`].
     pub fn check_format(format: u32) -> Result<(), Error> {
-        let cause = format!("this release reads format {FORMAT}, and this is format {format}");
-        if (1..=FORMAT).contains(&format) { Ok(()) } else { Err(Error::invalid(cause).within("format")) }
+        refuse_unknown_format(format, FORMAT)
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Host, Race, Racer, Record, Simulation};
 use crate::Error;
-use crate::error::{Allowed, refuse_any};
+use crate::error::{Allowed, refuse_any, refuse_unknown_format};
 use crate::race::{Autopilot, Driver, Timing};
 use crate::rail::Train;
 use crate::scene::{Movement, Prop};
@@ -108,8 +108,7 @@ impl SavedGame {
     /// # Errors
     /// If it is not from 1 to [`FORMAT`](Self::FORMAT).
     pub fn check_format(format: u32) -> Result<(), Error> {
-        let cause = format!("this release reads format {}, and this is format {format}", Self::FORMAT);
-        refuse_any(&[("format", !(1..=Self::FORMAT).contains(&format))], &cause)
+        refuse_unknown_format(format, Self::FORMAT)
     }
 }
 

@@ -29,7 +29,7 @@ mod index;
 mod junction;
 mod line;
 mod mesh;
-mod narrow;
+pub(crate) mod narrow;
 mod network;
 mod project;
 mod rail;

@@ -9,7 +9,7 @@ use super::warning::Warning;
 use crate::curve::SAME_POINT;
 
 /// The inside edge may reach this share of the way to the centre of the bend.
-pub(super) const MOST_OF_RADIUS: f64 = 0.9;
+pub(crate) const MOST_OF_RADIUS: f64 = 0.9;
 /// Metres of width regained per metre of track, so that a barrier has no step to catch a car.
 const TAPER: f64 = 0.25;
 /// The limit is tried at least this often, in metres, and is stricter by this share to hold in between.
