@@ -8,11 +8,14 @@ use trackbound::curve::MAX_POINTS;
 use trackbound::scene::{Model, Scene, Stage, TrackEntry, VehicleEntry};
 
 use crate::read::{Content, Curve, Import, Origin};
-use crate::source::Source;
+use crate::source::{Source, unreadable};
 use crate::{BUILT_IN, Error, scene_file, vehicle_file};
 
 /// A scene's track files may hold this many points between them.
 const MOST_POINTS: usize = 2 * MAX_POINTS;
+
+/// Gets a file that a scene names.
+type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<Source, Error>;
 
 /// A scene that remembers where each of its values came from. A bare track file becomes a scene of its curves,
 /// and a vehicle file a scene of one vehicle with nowhere to be.
@@ -36,7 +39,7 @@ impl Document {
     /// # Errors
     /// If a file cannot be read or is not well formed. Values are checked by [`build`](Self::build).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::of(Source::read(path.as_ref())?, None)
+        Self::of(Source::read(path.as_ref())?, None, &mut from_disk)
     }
 
     /// Reads only the curves of this `name` from a track file. One `*` in it stands for any text.
@@ -44,7 +47,7 @@ impl Document {
     /// # Errors
     /// As for [reading](Self::read), or if it has no such curve, or is not a track file.
     pub fn read_curves(path: impl AsRef<Path>, name: &str) -> Result<Self, Error> {
-        Self::of(Source::read(path.as_ref())?, Some(name))
+        Self::of(Source::read(path.as_ref())?, Some(name), &mut from_disk)
     }
 
     /// Takes `text` as if it had been [read](Self::read) from `path`.
@@ -52,7 +55,33 @@ impl Document {
     /// # Errors
     /// As for reading.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self, Error> {
-        Self::of(Source::new(path.as_ref(), text)?, None)
+        Self::of(Source::new(path.as_ref(), text)?, None, &mut from_disk)
+    }
+
+    /// Takes `bytes` as if they had been read from `path`, and never looks at the disk: it is for a game's own store of
+    /// files. `fetch` is asked for each of the [files that they name](Self::files_named). A `curve` is as for
+    /// [`read_curves`](Self::read_curves).
+    ///
+    /// # Errors
+    /// As for reading.
+    pub fn from_bytes(
+        path: impl AsRef<Path>,
+        bytes: &[u8],
+        curve: Option<&str>,
+        mut fetch: impl FnMut(&Path) -> std::io::Result<Vec<u8>>,
+    ) -> Result<Self, Error> {
+        let mut fetch = |path: &Path| Source::of_bytes(path, &fetch(path).map_err(|cause| unreadable(path, &cause))?);
+        Self::of(Source::of_bytes(path.as_ref(), bytes)?, curve, &mut fetch)
+    }
+
+    /// The other files that `bytes` from `path` need, for a store that must fetch them ahead. There are none unless they
+    /// are a well-formed scene.
+    pub fn files_named(path: impl AsRef<Path>, bytes: &[u8]) -> BTreeSet<PathBuf> {
+        let source = Source::of_bytes(path.as_ref(), bytes).ok().filter(|source| Content::of(source) == Content::Toml);
+        let scene = source.and_then(|source| scene_file::read(&source).ok()).unwrap_or_default();
+        let files =
+            scene.track.iter().map(|track| &track.file).chain(scene.vehicle.iter().map(|vehicle| &vehicle.file));
+        files.flatten().map(|file| beside(path.as_ref(), file)).collect()
     }
 
     /// The [built-in](BUILT_IN) scene of this name.
@@ -60,7 +89,7 @@ impl Document {
         BUILT_IN.iter().find(|scene| scene.0 == name).and_then(|(name, text)| Self::parse(name, text).ok())
     }
 
-    fn of(source: Source, curve: Option<&str>) -> Result<Self, Error> {
+    fn of(source: Source, curve: Option<&str>, fetch: Fetch) -> Result<Self, Error> {
         let mut document = Self { paths: [source.path.clone()].into(), ..Self::default() };
         document.scene.name = source.stem();
         match Content::of(&source) {
@@ -69,7 +98,7 @@ impl Document {
                 if vehicle_file::is_vehicle(&source) {
                     document.take_vehicle(&source)
                 } else {
-                    document.take_scene(source)
+                    document.take_scene(source, fetch)
                 }
             }
             content => document.take_bare(source, content, curve),
@@ -103,7 +132,7 @@ impl Document {
         self.origins.push((index, origin));
     }
 
-    fn take_scene(&mut self, source: Source) -> Result<(), Error> {
+    fn take_scene(&mut self, source: Source, fetch: Fetch) -> Result<(), Error> {
         self.scene = scene_file::read(&source)?;
         if self.scene.name.is_empty() {
             self.scene.name = source.stem();
@@ -118,7 +147,7 @@ impl Document {
             if !entry.points.is_empty() || !entry.pieces.is_empty() {
                 return Err(blame("file", &"a track takes only one of `points`, `pieces` and `file`"));
             }
-            let named = named_file(&source, &file).map_err(|error| blame("file", &error))?;
+            let named = fetch(&beside(&source.path, &file)).map_err(|error| blame("file", &error))?;
             self.paths.insert(named.path.clone());
             let content = Content::of(&named);
             let mut import = Import::read(named, content)?;
@@ -143,19 +172,23 @@ impl Document {
                 self.add_track(track, index, Some(curve.origin));
             }
         }
-        self.take_vehicle_files(&source)?;
+        self.take_vehicle_files(&source, fetch)?;
         self.source = Some(source);
         Ok(())
     }
 
-    fn take_vehicle_files(&mut self, source: &Source) -> Result<(), Error> {
+    fn take_vehicle_files(&mut self, source: &Source, fetch: Fetch) -> Result<(), Error> {
         for (index, vehicle) in self.scene.vehicle.iter_mut().enumerate() {
             let blame = |cause: &dyn ToString| blame(source, ("vehicle", index, "file"), cause);
             if vehicle.file.is_some() && vehicle.preset.is_some() {
                 return Err(blame(&"a vehicle takes a `preset` or a `file`, but not both"));
             }
-            let named =
-                vehicle.file.take().map(|file| named_file(source, &file)).transpose().map_err(|error| blame(&error))?;
+            let named = vehicle
+                .file
+                .take()
+                .map(|file| fetch(&beside(&source.path, &file)))
+                .transpose()
+                .map_err(|error| blame(&error))?;
             if let Some(named) = &named {
                 vehicle.base = Some(vehicle_file::read(named)?);
                 vehicle.name.get_or_insert_with(|| named.stem());
@@ -241,12 +274,12 @@ fn blame(scene: &Source, (list, index, key): (&str, usize, &str), cause: &dyn To
     scene.error(scene_file::span_of(scene, &path), cause.to_string())
 }
 
-/// A scene that was written on Windows still finds its files. It cannot name a pipe or a device, which might never end.
-fn named_file(scene: &Source, file: &str) -> Result<Source, Error> {
-    let path = scene.path.with_file_name("").join(file.replace('\\', "/"));
-    if path.exists() && !path.is_file() {
-        Err(Error::of_file(&path, "this is not a file"))
-    } else {
-        Source::read(&path)
-    }
+/// A scene that was written on Windows still finds its files.
+fn beside(scene: &Path, file: &str) -> PathBuf {
+    scene.with_file_name("").join(file.replace('\\', "/"))
+}
+
+/// A scene cannot name a pipe or a device, which might never end.
+fn from_disk(path: &Path) -> Result<Source, Error> {
+    if path.exists() && !path.is_file() { Err(Error::of_file(path, "this is not a file")) } else { Source::read(path) }
 }

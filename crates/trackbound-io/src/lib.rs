@@ -31,5 +31,5 @@ pub use built_in::BUILT_IN;
 pub use document::Document;
 pub use error::Error;
 pub use record::{Ghost, Recorder, Recording, Verdict, read_saved_game, write_saved_game};
-pub use vehicle_file::read_vehicle;
+pub use vehicle_file::{read_vehicle, vehicle_from_bytes};
 pub use write::{Animation, Format, Output, describe_line};

@@ -23,20 +23,32 @@ pub(crate) struct Source {
     pub text: String,
 }
 
+pub(crate) fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
+    Error::of_file(path, format!("cannot read the file: {cause}"))
+}
+
+fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {
+    let too_large = || Error::of_file(path, format!("the file is past the limit of {MOST_MEGABYTES} MB"));
+    if bytes > MOST_MEGABYTES << 20 { Err(too_large()) } else { Ok(()) }
+}
+
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let unreadable = |cause| Error::of_file(path, format!("cannot read the file: {cause}"));
-    let (mut bytes, most, file) = (Vec::new(), MOST_MEGABYTES << 20, File::open(path).map_err(unreadable)?);
+    let unreadable = |cause| unreadable(path, &cause);
+    let (mut bytes, file) = (Vec::new(), File::open(path).map_err(unreadable)?);
+    check_size(path, file.metadata().map_err(unreadable)?.len())?;
     // A pipe or a device does not know its size.
-    let is_large = file.metadata().map_err(unreadable)?.len() > most;
-    if is_large || file.take(most + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > most {
-        return Err(Error::of_file(path, format!("the file is past the limit of {MOST_MEGABYTES} MB")));
-    }
+    check_size(path, file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64)?;
     Ok(bytes)
 }
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::new(path, &decode(&read_bytes(path)?))
+        Self::of_bytes(path, &read_bytes(path)?)
+    }
+
+    pub fn of_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        check_size(path, bytes.len() as u64)?;
+        Self::new(path, &decode(bytes))
     }
 
     pub fn new(path: &Path, text: &str) -> Result<Self, Error> {

@@ -16,6 +16,14 @@ pub fn read_vehicle(path: impl AsRef<Path>) -> Result<Model, Error> {
     read(&Source::read(path.as_ref())?)
 }
 
+/// Takes `bytes` as a vehicle file that had been read from `path`.
+///
+/// # Errors
+/// As for [`read_vehicle`].
+pub fn vehicle_from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Model, Error> {
+    read(&Source::of_bytes(path.as_ref(), bytes)?)
+}
+
 pub(crate) fn read(source: &Source) -> Result<Model, Error> {
     scene_file::check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
     let table = toml::from_str(&source.text).map_err(|error| scene_file::located(source, &error))?;

@@ -4,41 +4,32 @@ use rapier3d::parry::query::{ShapeCastOptions, ShapeCastStatus};
 use rapier3d::prelude::*;
 use trackbound::vehicle::{BodyId, Carrier, Hit, Probe};
 
-use crate::{OURS, RapierHost, groups, id_of};
-
-/// A push near a body's edge turns it too, and moves that point about this many times as much as its middle.
-const LEVERAGE: f32 = 3.0;
+use crate::host::{OURS, RapierHost, groups, id_of};
 
 impl RapierHost {
     pub(crate) fn find_ground(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
         let ground = QueryFilter::new().exclude_sensors().exclude_rigid_body(Self::handle(vehicle));
         let ground = ground.groups(groups(Group::ALL, Group::from_bits_truncate(probe.layers) - OURS));
-        let (handle, point, normal) = if probe.radius == 0.0 {
+        let (handle, travel, normal) = if probe.radius == 0.0 {
             let ray = Ray::new(probe.origin, probe.direction);
             let (handle, found) = self.world.cast_ray_and_get_normal(&ray, probe.reach, true, ground)?;
-            (handle, ray.point_at(found.time_of_impact), found.normal)
+            (handle, found.time_of_impact, found.normal)
         } else {
             let (from, options) =
                 (Pose::from_translation(probe.origin), ShapeCastOptions::with_max_time_of_impact(probe.reach));
             let found = self.world.cast_shape(&from, probe.direction, &Ball::new(probe.radius), options, ground);
             let (handle, found) =
                 found.filter(|(_, found)| found.status != ShapeCastStatus::PenetratingOrWithinTargetDist)?;
-            // The cast's own witness point can be a centimetre out.
-            (
-                handle,
-                probe.origin + probe.direction * found.time_of_impact - found.normal1 * probe.radius,
-                found.normal1,
-            )
+            (handle, found.time_of_impact, found.normal1)
         };
-        // A ray that starts inside a solid has no normal.
-        let (mut hit, collider) = (Hit::new(point, normal.try_normalize()?), self.world.colliders.get(handle)?);
+        let (mut hit, collider) = (probe.hit(travel, normal)?, self.world.colliders.get(handle)?);
         (hit.grip, hit.tag) = self.books.surfaces.get(&handle).copied().unwrap_or((1.0, collider.user_data as u64));
         hit.magnet = self.books.magnets.contains(&handle);
         let parent = collider.parent().and_then(|parent| Some((parent, self.world.bodies.get(parent)?)));
         if let Some((parent, rigid)) = parent.filter(|(_, rigid)| !rigid.is_fixed()) {
-            let mobility = if rigid.is_dynamic() && rigid.mass() > 0.0 { LEVERAGE / rigid.mass() } else { 0.0 };
+            let mass = rigid.is_dynamic().then(|| rigid.mass());
             hit.velocity = rigid.velocity_at_point(hit.point);
-            hit.carrier = Some(Carrier::new(id_of(parent), rigid.translation(), rigid.position().rotation, mobility));
+            hit.carrier = Some(Carrier::new(id_of(parent), rigid.translation(), rigid.position().rotation, mass));
         }
         Some(hit)
     }

@@ -3,7 +3,7 @@
 use rapier3d::prelude::*;
 use trackbound::sim::Rewind;
 
-use crate::{Books, RapierHost};
+use crate::host::{Books, RapierHost};
 
 /// All of a [`RapierHost`] but its workspaces. Colliders share their shapes, so no mesh is copied.
 #[derive(Clone)]

@@ -8,11 +8,8 @@ use trackbound::vehicle::Settings;
 
 /// A vehicle's hull, and where it is from the centre of mass.
 pub fn hull(settings: &Settings) -> (SharedShape, Vec3) {
-    /// Rapier needs a core with some thickness, in metres.
-    const THINNEST: f32 = 1e-3;
-
     let hull = settings.hull_shape();
-    let half = hull.half.max(Vec3::splat(THINNEST));
+    let half = hull.solid_half();
     // Points that lie in one plane make no solid, and get the box round them.
     let convex = (!hull.corners.is_empty()).then(|| SharedShape::round_convex_hull(&hull.corners, hull.rounding));
     match convex.flatten() {

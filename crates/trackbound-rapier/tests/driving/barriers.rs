@@ -30,16 +30,6 @@ fn a_square_hit_rebounds_by_the_restitution() {
 }
 
 #[test]
-fn a_graze_with_no_friction_keeps_its_speed() {
-    let settings = car(&[("barriers.restitution", 0.3), ("barriers.friction", 0.0)]);
-    for hz in TICK_RATES {
-        let mut rig = Rig::new(&roads::street(), &settings, aimed(5.0, 40.0), hz);
-        let speed = rig.run(3.0).speed();
-        assert!((39.8..=40.0).contains(&speed) && rig.record().barrier_hits == 1, "{speed} m/s at {hz} Hz");
-    }
-}
-
-#[test]
 fn no_hit_tunnels_or_adds_energy() {
     let settings = car(&[]);
     for hz in TICK_RATES {

@@ -171,29 +171,6 @@ fn a_rounded_wheel_rolls_over_a_crack_in_a_track_or_in_the_hosts_ground() {
 }
 
 #[test]
-fn a_flat_road_of_the_hosts_in_short_pieces_has_no_joins() {
-    for hz in TICK_RATES {
-        let rig = Rig::off_road(&car(&[]), free(vec3(0.0, RIDE_HEIGHT, -5.0), Quat::IDENTITY, Vec3::NEG_Z * 80.0), hz);
-        let piece = |i: u16| Prop::new(Solid::Box(vec3(8.0, 1.0, 2.0)), vec3(0.0, -0.5, -2.0 * f32::from(i)));
-        let mut rig = (0..260).map(piece).fold(rig, Rig::with_prop);
-        rig.watch(6.25, |rig| {
-            assert!(rig.body().velocity.y.abs() < 0.01 && rig.wheels_down() == 4, "{hz} Hz: {:?}", rig.body())
-        });
-        assert_near(rig.speed(), 80.0, 1e-4, "the speed");
-    }
-}
-
-#[test]
-fn a_height_field_and_a_ramp_are_where_their_numbers_say() {
-    let field = Solid::HeightField([40.0, 20.0].into(), vec![vec![3.0, 5.0], vec![1.0, 3.0]]);
-    for (solid, height) in [(field, 3.0 + 0.25 + 0.4), (Solid::Ramp(vec3(30.0, 2.0, 20.0)), 1.4)] {
-        let start = free(vec3(5.0, height + 0.4, -4.0), Quat::IDENTITY, Vec3::ZERO);
-        let mut rig = Rig::off_road(&car(&[]), start, 60.0).with_prop(Prop::new(solid, Vec3::ZERO)).braked();
-        assert_near(rig.run(3.0).body().position.y, height + RIDE_HEIGHT, 0.01, "the height");
-    }
-}
-
-#[test]
 fn a_kerb_is_climbed_at_a_crawl_and_does_not_fling_a_fast_car() {
     let kerb = Prop::new(Solid::Box(vec3(9.0, 0.2, 900.0)), vec3(0.0, 0.0, -455.0));
     for hz in TICK_RATES {

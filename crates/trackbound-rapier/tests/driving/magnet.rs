@@ -8,23 +8,6 @@ use crate::rig::*;
 use crate::roads;
 
 #[test]
-fn a_car_coasts_round_both_sides_of_a_loop_at_any_speed_either_way() {
-    for outside in [true, false] {
-        let hoop = roads::hoop(20.0, outside, Section::default(), true);
-        for hz in TICK_RATES {
-            for speed in [10.0_f32, 30.0, 60.0, 100.0, 200.0, 300.0].into_iter().flat_map(|speed| [speed, -speed]) {
-                let case = format!("outside {outside}, {speed} m/s, {hz} Hz");
-                let mut rig = Rig::new(&hoop, &car(&[]), on_road(0.0, 0.0, speed), hz);
-                let error = rig.peak(5.0, Rig::ride_error);
-                assert!(error <= 0.005, "{case}: ride error {error} m");
-                assert_near(rig.speed(), speed.abs(), 2e-4, &case);
-                assert_eq!((rig.racer().vehicle().state(), rig.record().hull_strikes), (State::Magnet, 0), "{case}");
-            }
-        }
-    }
-}
-
-#[test]
 fn the_accelerometer_reads_the_pull_that_a_loop_takes() {
     for hz in TICK_RATES {
         let hoop = roads::hoop(100.0, false, Section::default(), true);

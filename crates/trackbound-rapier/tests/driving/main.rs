@@ -18,11 +18,13 @@ mod planets;
 mod presets;
 mod racing;
 mod release;
+mod restaging;
 mod rig;
 mod rivals;
-mod roads;
 mod springs;
 mod tyres;
 mod waves;
 mod wheels;
 mod zones;
+
+use trackbound_conformance::roads;

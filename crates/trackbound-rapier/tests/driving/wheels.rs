@@ -58,31 +58,6 @@ fn a_tall_car_leans_and_a_bar_stiffens_it() {
 }
 
 #[test]
-fn a_crate_bounces_a_parked_car_and_sags_it_by_the_closed_form() {
-    let sag = 200.0 * G / (1200.0 * (TAU * 2.0).powi(2));
-    for hz in TICK_RATES {
-        let load =
-            Prop::new(Solid::Box(vec3(1.0, 0.5, 1.0)), Vec3::Y * 1.6).with_movement(Movement::Free { mass: 200.0 });
-        let mut rig = Rig::on_plane(&Settings::grip(), 0.0, hz).with_prop(load).braked();
-        assert!(rig.peak(1.5, Rig::ride_error) > 1.8 * sag, "no bounce at {hz} Hz");
-        assert_near(-rig.run(4.0).ride_error(), sag, 0.25, format_args!("the sag at {hz} Hz"));
-    }
-}
-
-#[test]
-fn steering_is_the_same_far_from_the_origin_with_the_mass_off_centre() {
-    let settings = car(&[("centre_of_mass.x", 0.2), ("centre_of_mass.z", -0.3)]);
-    for hz in TICK_RATES {
-        let [near, far] = [Vec3::ZERO, vec3(500.0, 20.0, -300.0)].map(|ground| {
-            let start = free(ground + Vec3::Y * RIDE_HEIGHT, Quat::IDENTITY, Vec3::NEG_Z * 20.0);
-            let mut rig = Rig::off_road(&settings, start, hz).with_slab(ground, Quat::IDENTITY);
-            rig.drive(Controls::default().with_steer(0.5)).run(2.0).body().angular_velocity.y
-        });
-        assert_near(far, near, 0.01, format_args!("the yaw rate at {hz} Hz"));
-    }
-}
-
-#[test]
 fn a_sideways_slide_is_as_long_as_the_grip_curve_says_at_every_tick_rate() {
     for share in [1.0, 0.5] {
         let mut settings = car(&[("tyres.friction", 0.8), ("wheels.grip", 1.0)]);

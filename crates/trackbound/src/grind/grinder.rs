@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::ride::Riding;
 use super::{Candidate, Grind, GrindSettings, Rider};
 use crate::Error;
-use crate::track::{Network, Pass, TrackId};
+use crate::track::{Fate, Network, Pass, TrackId};
 
 /// Why a rider left a rail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Release {
     Jump,
     /// The game let go.
     Game,
+    /// The rail was taken away, or reshaped.
+    Gone,
 }
 
 /// Something that happened to a grinder.
@@ -74,6 +76,12 @@ pub struct Grinder {
     held: (bool, i8, bool),
     /// Those since the last step began, and how many of them that step itself gave.
     events: (ArrayVec<Event, 16>, usize),
+}
+
+impl Default for Grinder {
+    fn default() -> Self {
+        Self::idle(GrindSettings::default())
+    }
 }
 
 impl Grinder {
@@ -201,6 +209,21 @@ impl Grinder {
     /// Lets go of the rail. The rider keeps the velocity that the last step gave it.
     pub fn release(&mut self, tracks: &Network) {
         self.leave(tracks, Release::Game);
+    }
+
+    /// Follows the tracks into a new network. It is released from a rail that is not kept, and may at once catch what
+    /// has taken its place. That event names the rail by its old id.
+    pub fn follow_tracks(&mut self, fates: &[Fate]) {
+        let kept = |track| Fate::of(fates, track).kept();
+        self.left = self.left.and_then(|left| Some(Left { track: kept(left.track)?, ..left }));
+        let Some(mut riding) = self.riding.take() else { return };
+        match kept(riding.track) {
+            Some(track) => {
+                riding.track = track;
+                self.riding = Some(riding);
+            }
+            None => self.tell(Event::Released { track: riding.track, cause: Release::Gone }),
+        }
     }
 
     pub(super) fn tell(&mut self, event: Event) {

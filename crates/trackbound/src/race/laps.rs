@@ -65,6 +65,18 @@ impl Laps {
         }
     }
 
+    /// The same race on a `route` that has been reshaped, from a `distance` along that. The lap and its clock go on.
+    pub(crate) fn carried(&self, (old, route): (&Route, &Route), distance: f64, sectors: &[f64]) -> Self {
+        let (into, stretch) = (self.travelled - self.lap_line, route.length() / old.length());
+        let mut laps = Self::from_line(route, distance, old.wrap(self.distance - into) * stretch, sectors);
+        laps.lap_line = -into * stretch + route.ahead(-into * stretch, laps.lap_line);
+        laps.first_line = laps.lap_line - (self.lap_line - self.first_line) * stretch;
+        if laps.sectors.len() == self.sectors.len() && !self.is_finished {
+            laps.timing = self.timing.clone();
+        }
+        laps
+    }
+
     /// Begins a new lap from `distance`, and keeps those that are done.
     pub fn restart(&mut self, route: &Route, distance: f64) {
         (self.distance, self.unseen, self.has_cut, self.is_finished) = (route.wrap(distance), 0.0, false, false);

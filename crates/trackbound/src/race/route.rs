@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::Error;
 use crate::error::{Allowed, at_most};
 use crate::math::nearest_turn;
-use crate::track::{Anchor, Kind, Network, Track, TrackId};
+use crate::track::{Anchor, Fate, Kind, Network, Track, TrackId};
 
 const MAX_LEGS: usize = 1000;
 /// Two roads share their ground for no more than this many metres from their junction.
@@ -177,6 +177,12 @@ impl Route {
                 self.locate(tracks, (id, foot.place.distance), near).filter(|_| is_over)
             },
         )
+    }
+
+    /// The same route in a new network, if every track of it is kept.
+    pub fn follow_tracks(&self, fates: &[Fate]) -> Option<Self> {
+        let stint = |stint: &Stint| Some(Stint { track: Fate::of(fates, stint.track).kept()?, ..*stint });
+        Some(Self { stints: self.stints.iter().map(stint).collect::<Option<_>>()?, ..*self })
     }
 
     pub(crate) fn leg_at(&self, distance: f64) -> usize {

@@ -2,7 +2,7 @@
 
 use super::device::Engaged;
 use super::glide::Level;
-use super::{Device, Event, Ride, TrainId};
+use super::{Device, Event, Ride};
 use crate::track::Network;
 
 /// A slower train than this, in m/s, rests against an end stop and does not bounce.
@@ -24,7 +24,8 @@ impl Ride {
             let rebound = if impact > LEAST_BOUNCE { impact * stop.restitution.unwrap_or(0.0) } else { 0.0 };
             (train.level, train.speed, train.acceleration) =
                 (limit, if rebound > 0.0 { -way * rebound } else { 0.0 }, 0.0);
-            self.events.extend((impact > LEAST_BOUNCE).then_some((TrainId(index), Event::Bumped(section, impact))));
+            self.events
+                .extend((impact > LEAST_BOUNCE).then_some((self.trains[index].id, Event::Bumped(section, impact))));
         }
     }
 
@@ -56,9 +57,10 @@ impl Ride {
                 behind.speed -= closing * weights[1] / (weights[0] + weights[1]);
                 ahead.speed = behind.speed;
             }
-            for (train, [own, other]) in [(behind, [0, 1]), (ahead, [1, 0])].into_iter().filter(|_| closing > TOUCH) {
+            let first = behind.id;
+            for (other, train) in [(ahead.id, behind), (first, ahead)].into_iter().filter(|_| closing > TOUCH) {
                 train.record.collisions += 1;
-                self.events.push((TrainId(pair[own].3), Event::Collided(TrainId(pair[other].3))));
+                self.events.push((train.id, Event::Collided(other)));
             }
         }
         self.queue = queue;

@@ -29,6 +29,7 @@ mod device;
 mod glide;
 mod impact;
 mod path;
+mod restage;
 mod ride;
 mod section;
 mod settings;

@@ -50,7 +50,9 @@ pub struct Ride {
     pub(super) queue: Vec<(TrackId, f64, f64, usize)>,
     /// Whether a train that passes an end of its track has run off.
     pub(super) has_ends: bool,
-    gravity: DVec3,
+    pub(super) gravity: DVec3,
+    /// How many trains it has ever had.
+    pub(super) added: usize,
 }
 
 impl Ride {
@@ -76,6 +78,7 @@ impl Ride {
             dice: 0,
             queue: Vec::new(),
             has_ends: true,
+            added: 0,
             gravity,
         })
     }
@@ -85,12 +88,38 @@ impl Ride {
     /// # Errors
     /// If a setting or the start is out of range, or it would be in a block that another train has.
     pub fn add(&mut self, tracks: &Network, entrant: TrainEntrant) -> Result<TrainId, Error> {
+        let id = TrainId(self.added);
+        self.add_as(id, tracks, entrant)?;
+        self.added += 1;
+        Ok(id)
+    }
+
+    /// Takes a train away, and frees its blocks.
+    pub fn remove(&mut self, train: TrainId) {
+        self.trains.retain(|other| other.id != train);
+    }
+
+    /// The train with this id.
+    pub fn train(&self, id: TrainId) -> Option<&Train> {
+        self.trains.get(self.index_of(id)?)
+    }
+
+    pub(crate) fn index_of(&self, id: TrainId) -> Option<usize> {
+        self.trains.binary_search_by_key(&id, Train::id).ok()
+    }
+
+    fn train_mut(&mut self, id: TrainId) -> Option<&mut Train> {
+        self.index_of(id).map(|index| &mut self.trains[index])
+    }
+
+    pub(super) fn add_as(&mut self, id: TrainId, tracks: &Network, entrant: TrainEntrant) -> Result<(), Error> {
         entrant.check(tracks)?;
         let (index, at, half) = (self.trains.len(), entrant.distance, 0.5 * entrant.settings.length());
         let mut path = Path::along(entrant.track);
         path.lead_on(tracks, &self.signals.switches, at..=at, half);
         path.unwind(tracks, at);
         self.trains.push(Train {
+            id,
             gravity: self.gravity,
             path,
             level: Level { at, ..Level::default() },
@@ -110,7 +139,7 @@ impl Ride {
             return Err(Error::invalid("another train is in this block").within("start"));
         }
         self.board(tracks, index);
-        Ok(TrainId(index))
+        Ok(())
     }
 
     /// The same ride at another `time`, with each train at a place and a speed, and with so many laps and a best one.
@@ -124,7 +153,7 @@ impl Ride {
         for (index, (old, ((track, distance), speed, (laps, best_lap)))) in self.trains.iter().zip(trains).enumerate() {
             let within =
                 tracks.get(track).filter(|_| distance.is_finite()).map_or(distance, |track| track.wrap(distance));
-            ride.add(tracks, TrainEntrant { track, distance: within, speed, ..old.entrant.clone() })
+            ride.add_as(old.id, tracks, TrainEntrant { track, distance: within, speed, ..old.entrant.clone() })
                 .map_err(|error| error.within_item("train", index))?;
             let train = &mut ride.trains[index];
             (train.record.laps, train.record.best_lap, train.lap.home) = (laps, best_lap, old.lap.home);
@@ -191,14 +220,14 @@ impl Ride {
     /// lever, or a powered coaster. Each is held to 1,000, and NaN counts as 0.
     pub fn set_effort(&mut self, train: TrainId, push: f64, brake: f64) {
         let within = |least: f64, value: f64| if value.is_nan() { 0.0 } else { value.clamp(least, 1000.0) };
-        if let Some(train) = self.trains.get_mut(train.0) {
+        if let Some(train) = self.train_mut(train) {
             train.effort = (within(-1000.0, push), within(0.0, brake));
         }
     }
 
     /// Sets a train's velocity along the track, in m/s. One that is not finite is ignored.
     pub fn set_velocity(&mut self, train: TrainId, velocity: f64) {
-        if let Some(train) = self.trains.get_mut(train.0).filter(|_| velocity.is_finite()) {
+        if let Some(train) = self.train_mut(train).filter(|_| velocity.is_finite()) {
             train.speed = velocity.clamp(-1000.0, 1000.0);
         }
     }
@@ -223,7 +252,7 @@ impl Ride {
         for _ in 0..TRIAL.0 {
             ride.tick(tracks, TRIAL.1);
             let dispatched = ride.events.iter().filter(|event| event.1 == Event::Dispatched(station));
-            let riders = |id: TrainId| ride.trains[id.0].settings().cars * ride.trains[id.0].settings().seats;
+            let riders = |id| ride.train(id).map_or(0, |train| train.settings().cars * train.settings().seats);
             sent.extend(dispatched.map(|event| (ride.time, riders(event.0))));
         }
         // The first round is not yet in step, and only whole rounds count.

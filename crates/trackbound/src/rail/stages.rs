@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::device::{Engaged, SHORT, Stage};
-use super::{Device, Event, Ride, TrainId};
+use super::{Device, Event, Ride};
 use crate::track::Network;
 
 impl Ride {
@@ -47,7 +47,7 @@ impl Ride {
             self.trains[index].claims.blocks.push((section, None));
         }
         self.trains[index].engaged.push(Engaged { section, from, to, way, stage });
-        self.events.push((TrainId(index), Event::Entered(section)));
+        self.events.push((self.trains[index].id, Event::Entered(section)));
     }
 
     fn leave(&mut self, index: usize, which: usize) {
@@ -69,7 +69,7 @@ impl Ride {
         if stage == Stage::Overrun && train.lap.home == Some(section) {
             self.end_lap(index, self.time);
         }
-        self.events.push((TrainId(index), Event::Left(section)));
+        self.events.push((self.trains[index].id, Event::Left(section)));
     }
 
     /// Moves a train on through the stages of each section that can hold it.
@@ -86,7 +86,7 @@ impl Ride {
                     if self.time >= until && (is_backwards || self.is_clear(tracks, index, section)) =>
                 {
                     self.trains[index].lap.has_left = true;
-                    self.events.push((TrainId(index), Event::Dispatched(section)));
+                    self.events.push((self.trains[index].id, Event::Dispatched(section)));
                     Stage::Leaving
                 }
                 Stage::Held | Stage::Overrun
@@ -121,7 +121,7 @@ impl Ride {
         let bits = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)].into_iter().fold(self.dice, mix);
         let dwell =
             station.dwell.unwrap_or(20.0) + station.dwell_spread.unwrap_or(0.0) * (bits as f64 / u64::MAX as f64);
-        self.events.push((TrainId(index), Event::Arrived(section)));
+        self.events.push((train.id, Event::Arrived(section)));
         if train.lap.home == Some(section) && train.lap.has_left {
             self.end_lap(index, self.time);
         }
@@ -130,6 +130,6 @@ impl Ride {
 
     fn overrun(&mut self, index: usize, section: usize) {
         self.trains[index].record.overruns += 1;
-        self.events.push((TrainId(index), Event::Overran(section)));
+        self.events.push((self.trains[index].id, Event::Overran(section)));
     }
 }

@@ -3,7 +3,7 @@
 use super::device::{Drive, SHORT, Stage};
 use super::glide::{Forces, glide};
 use super::path::gap;
-use super::{Device, Event, Ride, TrainId};
+use super::{Device, Event, Ride};
 use crate::track::Network;
 
 impl Ride {
@@ -118,6 +118,6 @@ impl Ride {
         let time = now - std::mem::replace(&mut train.lap.began, now);
         train.record.laps += 1;
         train.record.best_lap = Some(train.record.best_lap.map_or(time, |best| best.min(time)));
-        self.events.push((TrainId(index), Event::Lap(time)));
+        self.events.push((self.trains[index].id, Event::Lap(time)));
     }
 }

@@ -13,7 +13,8 @@ use crate::Error;
 use crate::error::Allowed;
 use crate::track::{Frame, Network, TrackId};
 
-/// Names one train of a [`Ride`](super::Ride): its position in the order of adding.
+/// Names one train of a [`Ride`](super::Ride): its position in the order of adding. No later train has
+/// the id of one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TrainId(pub usize);
 
@@ -94,6 +95,7 @@ pub struct TrainRecord {
 /// One train of a [`Ride`](super::Ride). Its queries take the ride's tracks.
 #[derive(Clone, Debug)]
 pub struct Train {
+    pub(super) id: TrainId,
     pub(super) entrant: TrainEntrant,
     pub(super) gravity: DVec3,
     pub(super) path: Path,
@@ -124,6 +126,11 @@ pub(super) struct Lap {
 }
 
 impl Train {
+    /// What its ride knows it by.
+    pub fn id(&self) -> TrainId {
+        self.id
+    }
+
     /// What reports call it.
     pub fn name(&self) -> &str {
         &self.entrant.name
@@ -232,6 +239,11 @@ impl Train {
     pub(super) fn stands(&self) -> RangeInclusive<f64> {
         let half = 0.5 * self.settings().length();
         self.level.at - half..=self.level.at + half
+    }
+
+    /// Whether it passes through other trains.
+    pub fn is_ghost(&self) -> bool {
+        self.entrant.ghost
     }
 
     /// Whether other trains must keep clear of it.

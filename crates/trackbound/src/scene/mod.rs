@@ -13,6 +13,7 @@ mod rail;
 #[cfg(feature = "schema")]
 mod schema;
 mod section;
+mod solids;
 mod track;
 mod vehicle;
 mod waves;
@@ -41,7 +42,7 @@ pub use zone::{JunctionEntry, Link, ZoneEntry};
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
 use crate::race::{Entrant, Rules};
 use crate::rail::{Comfort, Ride, RideSection, TrainEntrant};
-use crate::track::{Junction, Mesh, Network, TrackId};
+use crate::track::{Junction, Mesh, Network, Track, TrackId};
 use crate::{Error, GRAVITY, Value};
 
 /// The newest version of the scene format, and the one that is written.
@@ -153,6 +154,12 @@ impl Stage {
     pub fn with_mesh(mut self, track: TrackId, mesh: Mesh) -> Self {
         self.meshes.insert(track, mesh);
         self
+    }
+
+    /// What a host gets for a track: the game's own [mesh](Self::meshes), or else the track's.
+    pub fn collision_mesh(&self, track: TrackId) -> Mesh {
+        let own = || self.tracks.get(track).map(Track::collision_mesh);
+        self.meshes.get(&track).cloned().or_else(own).unwrap_or_default()
     }
 
     /// Sets the [rules](Self::rules).

@@ -123,7 +123,11 @@ impl Prop {
         matches!(&self.solid, Solid::Waves(_, waves) if waves.iter().any(|wave| wave.rate != 0.0))
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    /// Refuses a prop that a host could not use.
+    ///
+    /// # Errors
+    /// If a value is out of range.
+    pub fn check(&self) -> Result<(), Error> {
         Allowed::COORDINATE.check_all("position", self.position.to_array())?;
         Allowed(0.99..=1.01, "").check("rotation", self.rotation.length())?;
         Allowed(0.0..=100.0, "").check("grip", self.grip)?;
@@ -150,7 +154,7 @@ impl Prop {
     }
 }
 
-fn check_heights(rows: &[Vec<f32>]) -> Result<(), Error> {
+pub(super) fn check_heights(rows: &[Vec<f32>]) -> Result<(), Error> {
     let columns = rows.first().map_or(0, Vec::len);
     at_most(20_000_000, "heights", rows.len() * columns).map_err(|error| error.within("heights"))?;
     refuse_any(&[("heights", rows.len() < 2 || columns < 2)], "give at least two rows of two")?;

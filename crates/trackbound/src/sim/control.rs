@@ -2,20 +2,25 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use super::{Event, Host, Input, RacerId, Simulation};
+use super::{Event, Host, Input, Racer, RacerId, Simulation};
 use crate::Error;
-use crate::race::Driver;
+use crate::error::Allowed;
+use crate::race::{Driver, Route, Script};
 use crate::vehicle::{Body, Controls, Scales, Settings, Start, World};
 
 fn no_such_racer() -> Error {
     Error::invalid("there is no such racer")
 }
 
+fn find(racers: &mut [Racer], id: RacerId) -> Option<&mut Racer> {
+    racers.binary_search_by_key(&id, Racer::id).ok().map(|index| &mut racers[index])
+}
+
 impl<H: Host> Simulation<H> {
     /// Hands a racer to the [player](Driver::Player), with these controls until they are set again. An axis that is not
     /// finite is [refused](Event::Refused).
     pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
-        let Some(racer) = self.racers.get_mut(id.0) else { return };
+        let Some(racer) = find(&mut self.racers, id) else { return };
         let (controls, is_spoilt) = controls.made_finite();
         (racer.driver, racer.controls) = (Driver::Player, controls);
         self.refuse(id, Input::Controls, is_spoilt);
@@ -23,21 +28,66 @@ impl<H: Host> Simulation<H> {
 
     /// Hands a racer to any driver, as when a player has finished or left.
     pub fn set_driver(&mut self, id: RacerId, driver: Driver) {
-        if let Some(racer) = self.racers.get_mut(id.0).filter(|racer| racer.driver != driver) {
+        if let Some(racer) = find(&mut self.racers, id).filter(|racer| racer.driver != driver) {
             racer.driver = driver;
             racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
         }
     }
 
+    /// Changes a racer's [skill](crate::race::Entrant::skill).
+    ///
+    /// # Errors
+    /// If there is no such racer, or the skill is not from 0 to 1.
+    pub fn set_skill(&mut self, id: RacerId, skill: Option<f32>) -> Result<(), Error> {
+        Allowed(0.0..=1.0, "").check_all("skill", skill)?;
+        let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
+        if std::mem::replace(&mut racer.skill, skill) != skill {
+            racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
+        }
+        Ok(())
+    }
+
+    /// Gives a racer a new [script](crate::race::Entrant::script), which begins now.
+    pub fn set_script(&mut self, id: RacerId, script: Script) {
+        if let Some(racer) = find(&mut self.racers, id) {
+            (racer.script, racer.ticks) = (script.into(), 0);
+        }
+    }
+
+    /// Says whether a racer is [put back](crate::race::Entrant::respawn) when it is lost.
+    pub fn set_respawn(&mut self, id: RacerId, respawn: bool) {
+        find(&mut self.racers, id).into_iter().for_each(|racer| racer.respawns = Some(respawn));
+    }
+
+    /// Makes a racer a [ghost](crate::race::Entrant::ghost), or solid.
+    pub fn set_ghost(&mut self, id: RacerId, ghost: bool) {
+        if let Some(racer) = find(&mut self.racers, id).filter(|racer| racer.is_ghost() != ghost) {
+            racer.bumper = (!ghost).then(|| racer.vehicle.settings().bumper());
+            self.host.reshape(racer.body_id, racer.vehicle.settings(), ghost);
+        }
+    }
+
+    /// Begins a racer's laps afresh from where it is: on a `route`, or with `None` on the nearest road.
+    ///
+    /// # Errors
+    /// If there is no such racer, or the route was made for other tracks.
+    pub fn set_route(&mut self, id: RacerId, route: Option<Route>) -> Result<(), Error> {
+        route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
+        let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
+        let world = World::new(&self.tracks).with_gravity(self.gravity);
+        racer.enter(racer.vehicle.road_place(), route, &world, (&self.rules, &mut self.plans));
+        Ok(())
+    }
+
     /// Sets a racer's pose and velocities. A body that is not finite is [refused](Event::Refused).
     pub fn set_body(&mut self, id: RacerId, body: Body) {
-        let Some(racer) = self.racers.get_mut(id.0) else { return };
+        let Some(racer) = find(&mut self.racers, id) else { return };
         let body =
             Body { rotation: Vec4::from(body.rotation).try_normalize().map_or(Quat::NAN, Quat::from_vec4), ..body };
         if body.is_sound() {
             racer.before.0 += body.position - racer.body.position;
             racer.body = body;
-            self.host.write(racer.id, &body);
+            self.host.write(racer.body_id, &body);
         }
         self.refuse(id, Input::Body, !body.is_sound());
     }
@@ -54,11 +104,12 @@ impl<H: Host> Simulation<H> {
     pub fn respawn(&mut self, id: RacerId) -> Result<(), Error> {
         self.field.survey(&self.racers);
         let world = World::new(&self.tracks).with_gravity(self.gravity);
-        let racer = self.racers.get_mut(id.0).ok_or_else(no_such_racer)?;
+        let index = self.index_of(id).ok_or_else(no_such_racer)?;
+        let racer = &mut self.racers[index];
         let start = racer.race.as_mut().and_then(|race| race.respawn.place(&race.route, &world));
         let start = start.ok_or_else(|| Error::invalid("it has no route to be put back on"))?;
-        racer.put_back(&self.field.make_room(id.0, start, &self.tracks), &world)?;
-        self.host.write(racer.id, &racer.body);
+        racer.put_back(&self.field.make_room(index, start, &self.tracks), &world)?;
+        self.host.write(racer.body_id, &racer.body);
         Ok(())
     }
 
@@ -74,7 +125,7 @@ impl<H: Host> Simulation<H> {
 
     /// Multiplies a racer's grip, power and drag, until they are set again.
     pub fn set_scales(&mut self, id: RacerId, scales: Scales) {
-        if let Some(racer) = self.racers.get_mut(id.0) {
+        if let Some(racer) = find(&mut self.racers, id) {
             racer.vehicle.set_scales(scales);
             self.refuse(id, Input::Scales, !(scales.grip + scales.power + scales.drag).is_finite());
         }
@@ -85,15 +136,15 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If there is no such racer, or a setting is out of range. Nothing is then changed.
     pub fn set_settings(&mut self, id: RacerId, settings: Settings) -> Result<(), Error> {
-        let racer = self.racers.get_mut(id.0).ok_or_else(no_such_racer)?;
+        let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
         let old = racer.vehicle.settings().clone();
         racer.vehicle.set_settings(settings)?;
         let new = racer.vehicle.settings();
         if (new.mass, new.centre_of_mass, &new.hull) != (old.mass, old.centre_of_mass, &old.hull) {
             racer.body.position += racer.body.rotation * (new.centre_of_mass - old.centre_of_mass);
             racer.bumper = racer.bumper.map(|_| new.bumper());
-            self.host.reshape(racer.id, new);
-            self.host.write(racer.id, &racer.body);
+            self.host.reshape(racer.body_id, new, racer.is_ghost());
+            self.host.write(racer.body_id, &racer.body);
         }
         racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
         Ok(())
@@ -104,9 +155,9 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If there is no such racer, or the start fails its [check](Start::check).
     pub fn teleport(&mut self, id: RacerId, start: &Start) -> Result<(), Error> {
-        let racer = self.racers.get_mut(id.0).ok_or_else(no_such_racer)?;
+        let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
         racer.put(start, &World::new(&self.tracks).with_gravity(self.gravity))?;
-        self.host.write(racer.id, &racer.body);
+        self.host.write(racer.body_id, &racer.body);
         Ok(())
     }
 }

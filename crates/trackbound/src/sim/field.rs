@@ -79,8 +79,7 @@ impl Field {
 impl<H: Host> Simulation<H> {
     /// The racers from first to last: those that have finished by their times, and then the rest by how far they have got.
     pub fn standings(&self) -> Vec<RacerId> {
-        let key = |id: &RacerId| {
-            let racer = &self.racers[id.0];
+        let key = |racer: &Racer| {
             let by_gates = racer.checkpoints.as_ref().and_then(|checkpoints| {
                 let (timing, gates) = (checkpoints.timing(), &self.rules.gates);
                 let left = gates.get(timing.sector())?.position.distance(racer.body.position.as_dvec3());
@@ -89,8 +88,8 @@ impl<H: Host> Simulation<H> {
             let progress = by_gates.or(racer.laps().map(|(_, laps)| laps.progress()));
             (racer.finish_time().unwrap_or(f64::INFINITY), -progress.unwrap_or(f64::NEG_INFINITY))
         };
-        let mut order: Vec<RacerId> = (0..self.racers.len()).map(RacerId).collect();
-        order.sort_by(|a, b| key(a).0.total_cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)));
-        order
+        let mut order: Vec<_> = self.racers.iter().map(|racer| (key(racer), racer.id)).collect();
+        order.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        order.into_iter().map(|(_, id)| id).collect()
     }
 }

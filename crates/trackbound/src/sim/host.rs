@@ -12,14 +12,20 @@ pub trait Host {
     /// Adds a track's mesh as a fixed collider, for other bodies to land on. Probes must not meet it.
     fn add_track(&mut self, mesh: &Mesh);
 
+    /// Takes away every track's mesh.
+    fn clear_tracks(&mut self);
+
     /// Adds a vehicle's body, with its origin at the centre of mass, the [hull](Settings::hull_shape) for a collider and the
     /// settings' mass and [inertia](Settings::inertia). It must have no gravity, damping, gyroscopic force or limit on
     /// its spin, and must not sleep. Unless it is a `ghost`, it meets other vehicles by its
     /// [bumper](Settings::bumper), and by nothing else. It starts with the default [`Filter`].
     fn spawn(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId;
 
-    /// Gives a vehicle's body the mass, inertia, hull and bumper of new settings.
-    fn reshape(&mut self, vehicle: BodyId, settings: &Settings);
+    /// Gives a vehicle's body the mass, inertia, hull and bumper of new settings. A `ghost` has no bumper.
+    fn reshape(&mut self, vehicle: BodyId, settings: &Settings, ghost: bool);
+
+    /// Takes away a vehicle's or a prop's body.
+    fn remove(&mut self, body: BodyId);
 
     /// Adds a prop, whose [hits](Hit::tag) must carry `tag`. A platform moves by the velocities that are written to it.
     fn add_prop(&mut self, prop: &Prop, tag: u64) -> BodyId;
@@ -58,8 +64,17 @@ pub trait Host {
     /// Called before each tick, to let probes see what the game has added since the last.
     fn prepare(&mut self) {}
 
-    /// Integrates and collides for `dt` seconds. `gravity` is for the bodies that are not vehicles.
+    /// Integrates and collides for `dt` seconds. `gravity` is for the bodies that are not vehicles. Only
+    /// [`Simulation::tick`](super::Simulation::tick) calls it.
     fn advance(&mut self, gravity: Vec3, dt: f32);
+}
+
+/// Whether a contact that pushes a hull along a unit `direction` counts for [`Host::is_hull_down`].
+pub fn holds_up(direction: Vec3, gravity: Vec3) -> bool {
+    /// The cosine of the steepest ground.
+    const STEEPEST: f32 = 0.5;
+
+    direction.dot(-gravity.normalize_or_zero()) > STEEPEST
 }
 
 /// How a vehicle collides in one tick.

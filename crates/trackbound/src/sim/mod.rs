@@ -6,6 +6,9 @@
 //! 2. **Pair.** Vehicles that are about to hit each other are told to look ahead.
 //! 3. The [`Host`] integrates and collides.
 //! 4. **Settle.** Each vehicle corrects a pose that the host pushed into the road or a barrier.
+//!
+//! [`Simulation::tick`] runs all four. A game that steps its engine itself calls [`Simulation::begin_tick`] before that,
+//! and [`Simulation::end_tick`] after.
 
 mod clock;
 mod control;
@@ -18,19 +21,20 @@ mod racer;
 mod saved;
 mod snapshot;
 mod spec;
+mod stage;
 mod tick;
 mod trains;
 
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 pub use clock::{Clock, Latch, Skip};
 pub use event::{Event, Input};
 use field::Field;
 pub use finish::{Ending, Finish};
-pub use host::{Filter, Host};
+pub use host::{Filter, Host, holds_up};
 use race::Race;
 pub use racer::{Racer, Record};
 pub use saved::SavedGame;
@@ -39,26 +43,19 @@ pub use spec::SpecSheet;
 
 use crate::Error;
 use crate::error::Allowed;
-use crate::race::{Checkpoints, Entrant, Plans, Route, Rules, Style};
-use crate::rail::{Comfort, ComfortWatch, Ride};
+use crate::race::{Entrant, Plans, Rules};
+use crate::rail::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::scene::{Movement, Prop, Stage};
-use crate::track::{Detail, Kind, Mesh, Network, Track, TrackId};
+use crate::track::Network;
 use crate::vehicle::{Body, BodyId, Pairs, Start, Surface, Vehicle, World};
 
 /// It goes up with any change to what the same inputs give. A recording can only be run again under its own.
 pub const PHYSICS_VERSION: u32 = 1;
 
-/// A track's mesh for the host: within 2 cm of the true surface, or coarser if the track is so large that that would
-/// take over a million vertices. Vehicles ride the true surface, so only crates can tell.
-fn collision_mesh(track: &Track) -> Mesh {
-    let within = |tolerance: f64| track.mesh_within(Detail::Tolerance(tolerance), 1_000_000).ok();
-    [0.02, 0.2, 2.0, 1000.0].into_iter().find_map(within).unwrap_or_default()
-}
-
 /// Props have the tags from this one up, in order. A game's own colliders may use all below it.
 const FIRST_PROP: u64 = 1 << 63;
 
-/// Names one racer: its position in the order of spawning.
+/// Names one racer: its position in the order of spawning. No later racer has the id of one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RacerId(pub usize);
 
@@ -66,14 +63,18 @@ pub struct RacerId(pub usize);
 #[derive(Debug)]
 pub struct Simulation<H> {
     host: H,
-    tracks: Network,
+    tracks: Arc<Network>,
     gravity: Vec3,
     hz: f64,
     ticks: u64,
+    /// Whether the tick that is under way began during the countdown.
+    is_held: bool,
+    /// In order of id, and how many there have ever been.
     racers: Vec<Racer>,
+    spawned: usize,
     ride: Ride,
     /// The limits for a new train, and the watch on each.
-    comfort: (Comfort, Vec<ComfortWatch>),
+    comfort: (Comfort, Vec<(TrainId, ComfortWatch)>),
     props: Arc<Vec<(BodyId, Prop)>>,
     rules: Rules,
     field: Field,
@@ -89,46 +90,52 @@ impl<H: Host> Simulation<H> {
     ///
     /// # Errors
     /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, or an entrant cannot be [spawned](Self::spawn).
-    pub fn new(mut host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
-        let Stage { tracks, gravity, entrants, trains, sections, comfort, props: given, mut meshes, rules } = stage;
+    pub fn new(host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
         clock::check_rate(hz)?;
-        rules.check().map_err(|error| error.within("race"))?;
-        let ride = Ride::new(&tracks, &sections, gravity)?;
-        comfort.check().map_err(|error| error.within("comfort"))?;
-        let (gravity, comfort) = (gravity.as_vec3(), (comfort, Vec::new()));
-        for (index, track) in tracks.tracks().iter().enumerate() {
-            let mesh = meshes.remove(&TrackId(index)).unwrap_or_else(|| collision_mesh(track));
-            mesh.check().map_err(|error| error.within_item("meshes", index))?;
-            host.add_track(&mesh);
-        }
-        let (racers, props, plans, pairs, events, refusals, field) = Default::default();
         let mut simulation = Self {
             host,
-            tracks,
-            gravity,
+            tracks: Arc::default(),
+            gravity: Vec3::ZERO,
             hz,
             ticks: 0,
-            racers,
-            ride,
-            comfort,
-            props,
-            rules,
-            field,
-            plans,
-            pairs,
-            events,
-            refusals,
+            is_held: false,
+            racers: Vec::new(),
+            spawned: 0,
+            ride: Ride::new(&Network::default(), &[], DVec3::ZERO)?,
+            comfort: (Comfort::standard(), Vec::new()),
+            props: Arc::default(),
+            rules: Rules::default(),
+            field: Field::default(),
+            plans: Plans::default(),
+            pairs: Pairs::default(),
+            events: Vec::new(),
+            refusals: Vec::new(),
         };
-        for (index, prop) in given.into_iter().enumerate() {
-            simulation.add_prop(prop).map_err(|error| error.within_item("prop", index))?;
+        simulation.set_stage(stage).map(|()| simulation)
+    }
+
+    /// The same simulation with its host changed or wrapped. It is for an engine that can only be borrowed for part of
+    /// each frame. The new host must know the same bodies.
+    pub fn map_host<G: Host>(self, change: impl FnOnce(H) -> G) -> Simulation<G> {
+        Simulation {
+            host: change(self.host),
+            tracks: self.tracks,
+            gravity: self.gravity,
+            hz: self.hz,
+            ticks: self.ticks,
+            is_held: self.is_held,
+            racers: self.racers,
+            spawned: self.spawned,
+            ride: self.ride,
+            comfort: self.comfort,
+            props: self.props,
+            rules: self.rules,
+            field: self.field,
+            plans: self.plans,
+            pairs: self.pairs,
+            events: self.events,
+            refusals: self.refusals,
         }
-        for (index, entrant) in entrants.into_iter().enumerate() {
-            simulation.spawn(entrant).map_err(|error| error.within_item("vehicle", index))?;
-        }
-        for (index, train) in trains.into_iter().enumerate() {
-            simulation.add_train(train).map_err(|error| error.within_item("train", index))?;
-        }
-        Ok(simulation)
     }
 
     /// Adds a prop.
@@ -153,26 +160,27 @@ impl<H: Host> Simulation<H> {
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
         let body = vehicle.start(&entrant.start, &world)?;
-        let home = match entrant.start {
-            Start::OnTrack { track, place, .. } => Some((track, place)),
-            Start::Free(_) => self
-                .tracks
-                .nearest_where(body.position.as_dvec3(), f64::INFINITY, |_, track| track.kind() == Kind::Road)
-                .map(|(id, at)| (id, at.place)),
-        };
         entrant.route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
-        let race = home.map(|(track, place)| {
-            let route = entrant.route.clone().unwrap_or_else(|| Route::along(track, &self.tracks.tracks()[track.0]));
-            let on_branch = || Some(route.locate_on_branch(&self.tracks, (track, place.distance), 0.0)?.0);
-            let distance = route.locate(&self.tracks, (track, place.distance), 0.0).or_else(on_branch).unwrap_or(0.0);
-            Race::new(route, distance, entrant.skill.map_or(Style::Lane(place.offset), Style::Racing), &self.rules)
-        });
-        let id = self.host.spawn(&entrant.settings, &body, entrant.ghost);
-        let mut racer = Racer::new(entrant, id, vehicle, body, race, &world);
-        racer.checkpoints = (!self.rules.gates.is_empty()).then(|| Checkpoints::new(&self.rules.gates));
-        racer.replan(&world, &mut self.plans);
+        let (id, route) = (RacerId(self.spawned), entrant.route.clone());
+        let on_track =
+            if let Start::OnTrack { track, place, .. } = entrant.start { Some((track, place)) } else { None };
+        let body_id = self.host.spawn(&entrant.settings, &body, entrant.ghost);
+        let mut racer = Racer::new(entrant, (id, body_id), vehicle, body, &world);
+        racer.enter(on_track, route, &world, (&self.rules, &mut self.plans));
         self.racers.push(racer);
-        Ok(RacerId(self.racers.len() - 1))
+        self.spawned += 1;
+        Ok(id)
+    }
+
+    /// Takes a vehicle away, and its body out of the host.
+    pub fn remove(&mut self, id: RacerId) {
+        if let Some(index) = self.index_of(id) {
+            self.host.remove(self.racers.remove(index).body_id);
+        }
+    }
+
+    fn index_of(&self, id: RacerId) -> Option<usize> {
+        self.racers.binary_search_by_key(&id, Racer::id).ok()
     }
 
     /// Each prop, with the host's name for its body.
@@ -197,7 +205,7 @@ impl<H: Host> Simulation<H> {
 
     /// The racer with this id.
     pub fn racer(&self, id: RacerId) -> Option<&Racer> {
-        self.racers.get(id.0)
+        self.racers.get(self.index_of(id)?)
     }
 
     /// What happened in the last tick.
@@ -223,6 +231,16 @@ impl<H: Host> Simulation<H> {
     /// The tracks.
     pub fn tracks(&self) -> &Network {
         &self.tracks
+    }
+
+    /// The same, to keep or to send to another thread. It is another [`Arc`] only once the tracks have been changed.
+    pub fn shared_tracks(&self) -> &Arc<Network> {
+        &self.tracks
+    }
+
+    /// In m/s².
+    pub fn gravity(&self) -> Vec3 {
+        self.gravity
     }
 
     /// The physics engine.

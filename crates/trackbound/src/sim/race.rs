@@ -11,20 +11,21 @@ pub(super) struct Race {
     pub respawn: Respawn,
     /// How far out its last distance may have been, in metres.
     pub doubt: f64,
-    /// How the automatic driver goes about it, and a driver for each leg.
-    style: Style,
+    /// The offset that an automatic driver with no skill keeps to, and a driver for each leg.
+    pub lane: f64,
     pub autopilots: Vec<Autopilot>,
 }
 
 impl Race {
-    pub fn new(route: Route, distance: f64, style: Style, rules: &Rules) -> Self {
+    pub fn new(route: Route, distance: f64, lane: f64, rules: &Rules) -> Self {
         let laps = Laps::from_line(&route, distance, rules.line.unwrap_or(distance), &rules.sectors);
-        Self { respawn: Respawn::new(&laps), route, laps, doubt: 0.0, style, autopilots: Vec::new() }
+        Self { respawn: Respawn::new(&laps), route, laps, doubt: 0.0, lane, autopilots: Vec::new() }
     }
 
     /// Plans each leg for the vehicle as it now is.
-    pub fn plan(&mut self, world: &World, vehicle: &Vehicle, plans: &mut Plans) {
-        let plans = self.route.stints().iter().map(|stint| plans.get(world, stint.track, vehicle, self.style));
+    pub fn plan(&mut self, world: &World, vehicle: &Vehicle, skill: Option<f32>, plans: &mut Plans) {
+        let style = skill.map_or(Style::Lane(self.lane), Style::Racing);
+        let plans = self.route.stints().iter().map(|stint| plans.get(world, stint.track, vehicle, style));
         self.autopilots = plans.flatten().map(Autopilot::new).collect();
     }
 

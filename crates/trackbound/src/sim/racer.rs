@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::race::Race;
-use super::{Event, Filter};
+use super::{Event, Filter, RacerId};
 use crate::race::{Checkpoints, Driver, Entrant, Laps, Plans, Rival, Route, Rules, Script, SpeedPlan, Timing};
-use crate::track::{Network, Place};
+use crate::track::{Kind, Network, Place, Track, TrackId};
 use crate::vehicle::{self, Body, BodyId, Bumper, Controls, Start, Vehicle, World};
 use crate::{Error, GForce, STANDARD_GRAVITY};
 
@@ -36,13 +36,15 @@ pub struct Record {
 #[derive(Clone, Debug)]
 pub struct Racer {
     name: String,
-    start: Start,
-    script: Arc<Script>,
-    respawns: Option<bool>,
+    pub(super) start: Start,
+    pub(super) script: Arc<Script>,
+    pub(super) respawns: Option<bool>,
+    pub(super) skill: Option<f32>,
     /// How many ticks it has been driven for.
     pub(super) ticks: u64,
     pub(super) driver: Driver,
-    pub(super) id: BodyId,
+    pub(super) id: RacerId,
+    pub(super) body_id: BodyId,
     pub(super) vehicle: Vehicle,
     /// As it was between ticks.
     pub(super) body: Body,
@@ -64,10 +66,9 @@ pub struct Racer {
 impl Racer {
     pub(super) fn new(
         entrant: Entrant,
-        id: BodyId,
+        (id, body_id): (RacerId, BodyId),
         vehicle: Vehicle,
         body: Body,
-        race: Option<Race>,
         world: &World,
     ) -> Self {
         Self {
@@ -81,16 +82,28 @@ impl Racer {
             ticks: 0,
             driver: entrant.driver,
             id,
+            body_id,
+            skill: entrant.skill,
             vehicle,
             body,
             controls: Controls::default(),
             bumper: (!entrant.ghost).then(|| entrant.settings.bumper()),
             filter: Filter::default(),
             wanted: Filter::default(),
-            race,
+            race: None,
             felt: (felt(&body, &body, world.gravity, 1.0), body.rotation),
             record: Record { top_speed: body.velocity.length(), ..Record::default() },
         }
+    }
+
+    /// What its simulation knows it by.
+    pub fn id(&self) -> RacerId {
+        self.id
+    }
+
+    /// Whether it passes through other vehicles.
+    pub fn is_ghost(&self) -> bool {
+        self.bumper.is_none()
     }
 
     /// What reports call it.
@@ -122,7 +135,7 @@ impl Racer {
 
     /// The host's name for its body.
     pub fn body_id(&self) -> BodyId {
-        self.id
+        self.body_id
     }
 
     /// The controls of the last tick.
@@ -193,10 +206,32 @@ impl Racer {
         self.ticks += 1;
     }
 
+    /// Begins its laps afresh: on a `route`, or else on the road that it is `on`, or else on the nearest.
+    pub(super) fn enter(
+        &mut self,
+        on: Option<(TrackId, Place)>,
+        route: Option<Route>,
+        world: &World,
+        (rules, plans): (&Rules, &mut Plans),
+    ) {
+        let (tracks, position) = (world.tracks, self.body.position.as_dvec3());
+        let is_road = |_, track: &Track| track.kind() == Kind::Road;
+        let nearest = || tracks.nearest_where(position, f64::INFINITY, is_road).map(|(id, at)| (id, at.place));
+        self.race = on.or_else(nearest).map(|(track, place)| {
+            let route = route.unwrap_or_else(|| Route::along(track, &tracks.tracks()[track.0]));
+            let on_branch = || Some(route.locate_on_branch(tracks, (track, place.distance), 0.0)?.0);
+            let distance = route.locate(tracks, (track, place.distance), 0.0).or_else(on_branch).unwrap_or(0.0);
+            Race::new(route, distance, place.offset, rules)
+        });
+        self.checkpoints = (!rules.gates.is_empty()).then(|| Checkpoints::new(&rules.gates));
+        self.finish_time = None;
+        self.replan(world, plans);
+    }
+
     /// Gives an automatic driver the plan for the vehicle as it now is.
     pub(super) fn replan(&mut self, world: &World, plans: &mut Plans) {
         if let Some(race) = self.race.as_mut().filter(|_| self.driver == Driver::Auto) {
-            race.plan(world, &self.vehicle, plans);
+            race.plan(world, &self.vehicle, self.skill, plans);
         }
     }
 

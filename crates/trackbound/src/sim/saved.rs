@@ -267,7 +267,7 @@ impl<H: Host> Simulation<H> {
         self.ride = self.ride.resumed(&self.tracks, saved.time, trains)?;
 
         (self.racers, self.ticks) = (racers, (saved.time * self.hz).round() as u64);
-        self.racers.iter().for_each(|racer| self.host.write(racer.id, &racer.body));
+        self.racers.iter().for_each(|racer| self.host.write(racer.body_id, &racer.body));
         let moving = self.props.iter().zip(bodies).filter(|((_, prop), _)| prop.movement != Movement::Fixed);
         moving.for_each(|((id, _), body)| self.host.write(*id, &body));
         self.shift_terrain();

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{Event, Host, Racer, RacerId, Simulation};
-use crate::rail::{ComfortWatch, Ride};
+use crate::race::{Plans, Rules};
+use crate::rail::{ComfortWatch, Ride, TrainId};
 use crate::scene::Prop;
+use crate::track::Network;
 use crate::vehicle::BodyId;
 
 /// A [`Host`] whose whole state can be put back.
@@ -19,14 +23,19 @@ pub trait Rewind: Host {
     fn rewind(&mut self, state: &Self::State);
 }
 
-/// A whole simulation at one tick, but for its tracks, which never change. It holds the host's own state, so it is only
+/// A whole simulation at one tick. It shares the tracks, and holds the host's own state, so it is only
 /// for this process: a [`SavedGame`](super::SavedGame) is what to store.
 pub struct Snapshot<H: Rewind> {
     host: H::State,
     ticks: u64,
+    tracks: Arc<Network>,
+    gravity: Vec3,
+    hz: f64,
+    rules: Rules,
     racers: Vec<Racer>,
+    spawned: usize,
     ride: Ride,
-    comfort: Vec<ComfortWatch>,
+    comfort: Vec<(TrainId, ComfortWatch)>,
     props: Arc<Vec<(BodyId, Prop)>>,
     events: [Vec<(RacerId, Event)>; 2],
 }
@@ -44,7 +53,12 @@ impl<H: Rewind> Simulation<H> {
         Snapshot {
             host: self.host.state(),
             ticks: self.ticks,
+            tracks: self.tracks.clone(),
+            gravity: self.gravity,
+            hz: self.hz,
+            rules: self.rules.clone(),
             racers: self.racers.clone(),
+            spawned: self.spawned,
             ride: self.ride.clone(),
             comfort: self.comfort.1.clone(),
             props: self.props.clone(),
@@ -56,6 +70,11 @@ impl<H: Rewind> Simulation<H> {
     pub fn restore(&mut self, snapshot: &Snapshot<H>) {
         self.host.rewind(&snapshot.host);
         (self.ticks, self.props) = (snapshot.ticks, snapshot.props.clone());
+        if !Arc::ptr_eq(&self.tracks, &snapshot.tracks) {
+            (self.tracks, self.plans) = (snapshot.tracks.clone(), Plans::default());
+        }
+        (self.gravity, self.hz, self.spawned) = (snapshot.gravity, snapshot.hz, snapshot.spawned);
+        self.rules.clone_from(&snapshot.rules);
         self.racers.clone_from(&snapshot.racers);
         self.ride.clone_from(&snapshot.ride);
         self.comfort.1.clone_from(&snapshot.comfort);

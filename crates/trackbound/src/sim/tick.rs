@@ -1,24 +1,35 @@
 //! One tick, phase by phase.
 
 use super::host::View;
-use super::{Event, Filter, Host, Input, RacerId, Simulation};
+use super::{Event, Filter, Host, Input, Simulation};
 use crate::vehicle::{Controls, World};
 
 impl<H: Host> Simulation<H> {
     /// Runs one tick.
     pub fn tick(&mut self) {
+        self.begin_tick();
+        self.host.advance(self.gravity, self.dt() as f32);
+        self.end_tick();
+    }
+
+    /// The part of a tick that comes before the engine's own step, which must then be one of [`dt`](Self::dt) seconds.
+    /// Vehicles get their velocities, and trains move.
+    pub fn begin_tick(&mut self) {
         self.events.clear();
         self.events.append(&mut self.refusals);
         self.host.prepare();
-        let is_held = self.countdown() > 0.0;
-        self.step(is_held);
+        self.is_held = self.countdown() > 0.0;
+        self.step(self.is_held);
         self.pair();
         self.ticks += 1;
         self.shift_terrain();
-        self.host.advance(self.gravity, self.dt() as f32);
-        self.move_platforms();
-        self.settle(is_held);
         self.run_trains();
+    }
+
+    /// The part of a tick that comes after the engine's own step.
+    pub fn end_tick(&mut self) {
+        self.move_platforms();
+        self.settle(self.is_held);
     }
 
     pub(super) fn shift_terrain(&mut self) {
@@ -40,9 +51,10 @@ impl<H: Host> Simulation<H> {
         let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
         self.field.survey(&self.racers);
         for (index, racer) in self.racers.iter_mut().enumerate() {
-            let Some(body) = self.host.read(racer.id) else { continue };
-            let mut tell = |event| self.events.push((RacerId(index), event));
-            let view = View(&self.host, racer.id);
+            let Some(body) = self.host.read(racer.body_id) else { continue };
+            let id = racer.id;
+            let mut tell = |event| self.events.push((id, event));
+            let view = View(&self.host, racer.body_id);
             let world = bare.with_surroundings(&view);
             if body.is_sound() {
                 racer.body = body
@@ -63,7 +75,7 @@ impl<H: Host> Simulation<H> {
 
             let mut body = racer.body;
             let request = racer.vehicle.step(&mut body, controls, &world, dt as f32);
-            self.host.write(racer.id, &body);
+            self.host.write(racer.body_id, &body);
             request.pushes().iter().for_each(|push| self.host.push(push));
             racer.wanted = Filter { track_mesh: request.meets_track_mesh(), look_ahead: 0.0 };
             if let Some(bumper) = &racer.bumper {
@@ -81,21 +93,22 @@ impl<H: Host> Simulation<H> {
         });
         for racer in self.racers.iter_mut().filter(|racer| racer.filter != racer.wanted) {
             racer.filter = racer.wanted;
-            self.host.filter(racer.id, racer.filter);
+            self.host.filter(racer.body_id, racer.filter);
         }
     }
 
     fn settle(&mut self, is_held: bool) {
         let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
         let is_off = is_held && self.countdown() == 0.0;
-        for (index, racer) in self.racers.iter_mut().enumerate() {
-            let Some(moved) = self.host.read(racer.id) else { continue };
+        for racer in &mut self.racers {
+            let Some(moved) = self.host.read(racer.body_id) else { continue };
             let mut body = moved;
-            racer.vehicle.settle(&mut body, &bare.with_surroundings(&View(&self.host, racer.id)));
+            racer.vehicle.settle(&mut body, &bare.with_surroundings(&View(&self.host, racer.body_id)));
             if body != moved {
-                self.host.write(racer.id, &body);
+                self.host.write(racer.body_id, &body);
             }
-            let mut tell = |event| self.events.push((RacerId(index), event));
+            let id = racer.id;
+            let mut tell = |event| self.events.push((id, event));
             racer.score(body, &bare, dt, &mut tell);
             if !is_held {
                 racer.keep_time(&self.tracks, &self.rules, dt, tell);

@@ -2,7 +2,7 @@
 
 use super::{Host, Simulation};
 use crate::Error;
-use crate::rail::{ComfortWatch, Ride, TrainEntrant, TrainId};
+use crate::rail::{ComfortWatch, Ride, TrainEntrant, TrainId, TrainSettings};
 
 impl<H: Host> Simulation<H> {
     /// Adds a train.
@@ -18,14 +18,22 @@ impl<H: Host> Simulation<H> {
         &self.ride
     }
 
-    /// The same, to push a train or to throw a switch.
+    /// The same, to push a train, to remove one or to throw a switch.
     pub fn ride_mut(&mut self) -> &mut Ride {
         &mut self.ride
     }
 
+    /// Changes what a train is.
+    ///
+    /// # Errors
+    /// As for [`Ride::set_settings`].
+    pub fn set_train_settings(&mut self, train: TrainId, settings: TrainSettings) -> Result<(), Error> {
+        self.ride.set_settings(&self.tracks, train, settings)
+    }
+
     /// What a train's riders have felt so far.
     pub fn comfort(&self, train: TrainId) -> Option<&ComfortWatch> {
-        self.comfort.1.get(train.0)
+        self.comfort.1.iter().find(|watch| watch.0 == train).map(|watch| &watch.1)
     }
 
     pub(super) fn run_trains(&mut self) {
@@ -36,9 +44,11 @@ impl<H: Host> Simulation<H> {
     /// With a `dt` of 0 it reads only the trains that are new.
     fn watch_comfort(&mut self, dt: f64) {
         let (limits, watches) = &mut self.comfort;
+        watches.retain(|watch| self.ride.train(watch.0).is_some());
         let known = if dt > 0.0 { 0 } else { watches.len() };
-        watches.resize_with(self.ride.trains().len(), || ComfortWatch::new(limits.clone()));
-        for (watch, train) in watches.iter_mut().zip(self.ride.trains()).skip(known) {
+        let new = self.ride.trains().iter().skip(watches.len());
+        watches.extend(new.map(|train| (train.id(), ComfortWatch::new(limits.clone()))));
+        for ((_, watch), train) in watches.iter_mut().zip(self.ride.trains()).skip(known) {
             watch.watch(train, &self.tracks, dt);
         }
     }

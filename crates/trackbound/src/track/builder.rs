@@ -217,8 +217,7 @@ impl TrackBuilder<'_> {
         Allowed(-100.0..=100.0, "m").check("heartline", self.heartline.height)?;
         self.auto_bank.as_ref().map_or(Ok(()), AutoBank::check)?;
         Allowed(0.0..=100_000.0, "m").check_all("corner_radius", self.corner_radius)?;
-        Allowed::COORDINATE.check_all("position", self.placement.0.to_array())?;
-        Allowed(0.99..=1.01, "").check("rotation", self.placement.1.length())?;
+        super::check_placement(self.placement.0, self.placement.1)?;
         let check = |(index, mark): (usize, &Mark)| {
             mark.check(self.curve.spans()).map_err(|error| error.within_item("points", index))
         };

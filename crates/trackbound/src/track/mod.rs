@@ -47,6 +47,7 @@ mod zoning;
 
 use std::collections::BTreeMap;
 
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 pub use anchor::Anchor;
@@ -56,7 +57,7 @@ pub use follower::{AtEnd, Follower};
 pub use heartline::{Drawn, Heartline};
 pub use junction::Junction;
 pub use mesh::{CoasterRails, Detail, MAX_VERTICES, Mesh};
-pub use network::{MAX_JUNCTIONS, Network, TrackId};
+pub use network::{Fate, MAX_JUNCTIONS, Network, TrackId};
 pub(crate) use project::Foot;
 pub use project::Projection;
 pub use rail::{Edge, Rail, RiderUp};
@@ -71,7 +72,7 @@ pub use zoning::{MAX_OVERLAP, MAX_ZONES};
 
 use crate::Error;
 use crate::curve::SAME_POINT;
-use crate::error::at_most;
+use crate::error::{Allowed, at_most};
 use crate::math::nearest_turn;
 
 /// The longest track, in metres.
@@ -79,6 +80,11 @@ pub const MAX_LENGTH: f64 = 1_000_000.0;
 
 pub(crate) fn check_length(length: f64) -> Result<(), Error> {
     at_most((MAX_LENGTH / 1000.0) as usize, "km of track", (length / 1000.0 - 1e-9).ceil() as usize)
+}
+
+fn check_placement(position: DVec3, rotation: DQuat) -> Result<(), Error> {
+    Allowed::COORDINATE.check_all("position", position.to_array())?;
+    Allowed(0.99..=1.01, "").check("rotation", rotation.length())
 }
 
 /// Refuses a shape so rough that its table would fill the memory.

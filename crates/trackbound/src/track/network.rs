@@ -1,6 +1,6 @@
 //! All the tracks of a world.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use super::cast::Cast;
 use super::junction::{self, Overlap};
@@ -16,6 +16,36 @@ pub const MAX_JUNCTIONS: usize = 10_000;
 /// Names one track of a [`Network`]: its position in the list that the network was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TrackId(pub usize);
+
+/// What becomes of a track when a world is given a new [`Network`]. Lists of these are in the old network's order, and a
+/// track that a list is too short for is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It is the very same, and now has this id.
+    Kept(TrackId),
+    /// This one takes its place: it has been edited, moved or read again.
+    Reshaped(TrackId),
+    /// It is no more.
+    Gone,
+}
+
+impl Fate {
+    /// What `fates` says of a track.
+    pub fn of(fates: &[Self], track: TrackId) -> Self {
+        fates.get(track.0).copied().unwrap_or(Self::Gone)
+    }
+
+    /// Its new id, if it is the very same.
+    pub fn kept(self) -> Option<TrackId> {
+        if let Self::Kept(id) = self { Some(id) } else { None }
+    }
+
+    /// Its new id, or that of the one in its place.
+    pub fn heir(self) -> Option<TrackId> {
+        if let Self::Kept(id) | Self::Reshaped(id) = self { Some(id) } else { None }
+    }
+}
 
 /// Several tracks and their junctions, with one spatial index over them all. Its queries know of gaps.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +64,34 @@ impl Network {
         let tracks: Vec<Track> = tracks.into_iter().collect();
         let (tree, overlaps) = (Tree::new(tracks.iter().map(Track::bounds)), vec![Vec::new(); tracks.len()]);
         Self { rails: Rails::new(&tracks), tracks, tree, junctions: Vec::new(), overlaps }
+    }
+
+    /// Several networks as one. Each one's ids follow on from those before it.
+    pub fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+        let (mut tracks, mut junctions, mut overlaps) = (Vec::new(), Vec::new(), Vec::new());
+        for part in parts {
+            let first = tracks.len();
+            let end = |(id, distance): (TrackId, f64)| (TrackId(first + id.0), distance);
+            let overlap = |overlap: &Overlap| Overlap { other: TrackId(first + overlap.other.0), ..overlap.clone() };
+            tracks.extend_from_slice(&part.tracks);
+            junctions.extend(part.junctions.iter().map(|junction| Junction::new(end(junction.from), end(junction.to))));
+            overlaps.extend(part.overlaps.iter().map(|own| own.iter().map(overlap).collect()));
+        }
+        Self { junctions, overlaps, ..Self::new(tracks) }
+    }
+
+    /// The same tracks, turned about the origin and then moved to a `position` in metres.
+    ///
+    /// # Errors
+    /// If the position is out of range, or the rotation is not of unit length.
+    pub fn placed(&self, position: DVec3, rotation: DQuat) -> Result<Self, Error> {
+        super::check_placement(position, rotation)?;
+        let mut tracks = self.tracks.clone();
+        for track in &mut tracks {
+            track.table.place(position, rotation.normalize());
+            track.index = super::index::Index::new(track);
+        }
+        Ok(Self { junctions: self.junctions.clone(), overlaps: self.overlaps.clone(), ..Self::new(tracks) })
     }
 
     /// Adds junctions, and takes away the barriers near them that stand on the other road.

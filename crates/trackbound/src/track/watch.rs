@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{MAX_OVERLAP, Network, Place, TrackId};
+use super::{Fate, MAX_OVERLAP, Network, Place, TrackId};
 
 /// Names one zone of a [`Network`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +38,12 @@ impl ZoneWatch {
     /// Makes the next move a leap, which passes through nothing.
     pub fn teleport(&mut self) {
         self.last = None;
+    }
+
+    /// Follows the tracks into a new network. The zones of a track that is gone are dropped, with no crossing.
+    pub fn follow_tracks(&mut self, fates: &[Fate]) {
+        self.last = self.last.and_then(|(id, place)| Some((Fate::of(fates, id).kept()?, place)));
+        self.inside.retain(|zone| Fate::of(fates, zone.track).heir().map(|heir| zone.track = heir).is_some());
     }
 
     /// Moves to a place, or off all tracks, and tells of each crossing in the order that it happened.

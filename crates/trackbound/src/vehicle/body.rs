@@ -2,6 +2,8 @@
 
 use glam::{Quat, Vec3};
 
+use crate::math::rotation::{exp, log};
+
 /// Where a vehicle is and how it moves, in world space.
 ///
 /// Between ticks these are the velocities that a rider would expect, also on a magnet, so a game may read and change
@@ -27,6 +29,20 @@ impl Body {
     /// The way that the roof faces.
     pub fn up(&self) -> Vec3 {
         self.rotation * Vec3::Y
+    }
+
+    /// Where it is after `dt` seconds at its velocities. This is all that a host does to a vehicle that hits nothing.
+    #[must_use]
+    pub fn advanced(&self, dt: f32) -> Self {
+        let rotation = (exp(self.angular_velocity * dt) * self.rotation).normalize();
+        Self { position: self.position + self.velocity * dt, rotation, ..*self }
+    }
+
+    /// The same pose, with the velocities that take it to another in `dt` seconds.
+    #[must_use]
+    pub fn bound_for(&self, position: Vec3, rotation: Quat, dt: f32) -> Self {
+        let angular_velocity = log(rotation * self.rotation.conjugate()) / dt;
+        Self { velocity: (position - self.position) / dt, angular_velocity, ..*self }
     }
 
     /// Whether no part is NaN or infinite.

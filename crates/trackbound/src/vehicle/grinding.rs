@@ -22,19 +22,27 @@ pub(super) struct Aim {
     tangent: Vec3,
 }
 
+impl Controls {
+    /// Gives a `rider` these controls. The throttle is the way that it faces, so it brakes one that rides backwards, and
+    /// the strafe hops.
+    pub fn guide(&self, mut rider: Rider) -> Rider {
+        let onwards = if rider.velocity.dot(rider.facing) < -1e-3 { -self.throttle } else { self.throttle };
+        (rider.push, rider.steer) = ((onwards - self.brake).into(), self.steer.into());
+        (rider.grind, rider.jump, rider.hop) = (self.grind, self.jump, self.strafe.round() as i8);
+        rider
+    }
+}
+
 impl Vehicle {
     /// Lets the grinder have the tick, if it wants it. It says whether it did.
     #[inline(never)]
     pub(super) fn grind(&mut self, body: &mut Body, controls: &Controls, world: &World, dt: f32) -> bool {
         self.feel_game(body, world);
         let feet = self.settings.feet - self.settings.centre_of_mass;
-        let mut rider =
+        let rider =
             Rider::new(body.position.as_dvec3() + (body.rotation * feet).as_dvec3(), body.velocity.as_dvec3());
-        // The throttle is along the nose, so it brakes one that rides backwards.
-        let onwards = if body.velocity.dot(body.forward()) < -1e-3 { -controls.throttle } else { controls.throttle };
-        (rider.facing, rider.gravity) = (body.forward().as_dvec3(), world.gravity.as_dvec3());
-        (rider.push, rider.steer) = ((onwards - controls.brake).into(), controls.steer.into());
-        (rider.grind, rider.jump, rider.hop) = (controls.grind, controls.jump, controls.strafe.round() as i8);
+        let mut rider = controls.guide(rider.with_facing(body.forward().as_dvec3()));
+        rider.gravity = world.gravity.as_dvec3();
         let can_catch = self.settings.grinder && !self.flying;
         let grind = self.grinder.step_if(&rider, world.tracks, dt.into(), |_| can_catch);
         self.grinder.events().iter().for_each(|&event| self.events.push(Event::Grind(event)));
@@ -43,9 +51,8 @@ impl Vehicle {
 
         let rotation = self.turned_to(body, &grind, dt);
         let position = (grind.position - (rotation * feet).as_dvec3()).as_vec3();
-        let spin = log(rotation * body.rotation.conjugate()) / dt;
         let aimed = Body { position, rotation, velocity: grind.velocity.as_vec3(), angular_velocity: Vec3::ZERO };
-        (body.velocity, body.angular_velocity) = ((position - body.position) / dt, spin);
+        *body = body.bound_for(position, rotation, dt);
         self.aim = Some(Aim { body: aimed, sent: body.velocity, tangent: grind.tangent.as_vec3() });
         if self.adhesion.is_held() {
             self.events.push(Event::Detached {});

@@ -51,6 +51,11 @@ impl HullShape {
         (2.0 * (self.half + self.rounding)).max(Vec3::splat(0.01))
     }
 
+    /// [`half`](Self::half), with at least the millimetre of thickness that an engine needs to collide it.
+    pub fn solid_half(&self) -> Vec3 {
+        self.half.max(Vec3::splat(1e-3))
+    }
+
     /// No part of it reaches further than this along a unit `direction`.
     pub(super) fn extent(&self, direction: Vec3) -> f32 {
         self.centre.dot(direction) + self.half.dot(direction.abs()) + self.rounding

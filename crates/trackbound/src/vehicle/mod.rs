@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use trackbound::curve::Spline;
-//! use trackbound::glam::{Quat, dvec3};
+//! use trackbound::glam::dvec3;
 //! use trackbound::track::{Network, Track, TrackId};
 //! use trackbound::vehicle::{Controls, Settings, Start, Vehicle, World};
 //!
@@ -18,9 +18,7 @@
 //! let dt = 1.0 / 60.0;
 //! for _ in 0..180 {
 //!     car.step(&mut body, Controls::default().with_throttle(1.0), &world, dt);
-//!     // Your physics engine's step goes here.
-//!     body.position += body.velocity * dt;
-//!     body.rotation = (Quat::from_scaled_axis(body.angular_velocity * dt) * body.rotation).normalize();
+//!     body = body.advanced(dt); // your physics engine's step goes here
 //!     car.settle(&mut body, &world);
 //! }
 //! assert!(body.velocity.length() > 100.0 / 3.6); // 100 km/h within three seconds
@@ -46,10 +44,12 @@ mod magnet;
 mod pair;
 mod patch;
 mod pose;
+mod restage;
 mod row;
 mod sense;
 mod settings;
 mod settle;
+mod sketch;
 mod spot;
 mod stability;
 mod start;
@@ -74,6 +74,7 @@ pub use settings::{
     Air, Barriers, Brakes, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
     Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Tyres, Wheel, Wings,
 };
+pub use sketch::{Stroke, StrokeKind};
 pub use start::Start;
 pub use world::{BodyId, Carrier, Event, Hit, Probe, Push, Request, Surface, Surroundings, World};
 
@@ -265,7 +266,7 @@ impl Vehicle {
         on_rail.or_else(|| self.road_place())
     }
 
-    fn road_place(&self) -> Option<(TrackId, Place)> {
+    pub(crate) fn road_place(&self) -> Option<(TrackId, Place)> {
         self.foot().map(|(track, foot)| (track, foot.place))
     }
 

@@ -81,6 +81,15 @@ pub struct Probe {
     pub layers: u32,
 }
 
+impl Probe {
+    /// What it hits if it goes `travel` metres, and meets ground whose outward normal is `normal`. This is more exact
+    /// than a shape cast's own witness point, which can be a centimetre out. A probe that starts inside a solid has no
+    /// normal, and hits nothing.
+    pub fn hit(&self, travel: f32, normal: Vec3) -> Option<Hit> {
+        Some(Hit::new(self.origin + self.direction * travel - normal * self.radius, normal.try_normalize()?))
+    }
+}
+
 /// A host's name for one of its bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BodyId(pub u64);
@@ -120,8 +129,12 @@ pub struct Carrier {
 }
 
 impl Carrier {
-    /// A carrier from its parts.
-    pub const fn new(body: BodyId, position: Vec3, rotation: Quat, mobility: f32) -> Self {
+    /// A body at a pose. `mass` is in kg, or `None` if no push can move it.
+    pub fn new(body: BodyId, position: Vec3, rotation: Quat, mass: Option<f32>) -> Self {
+        /// A push near a body's edge turns it too, and moves that point about this many times as much as its middle.
+        const LEVERAGE: f32 = 3.0;
+
+        let mobility = mass.filter(|&mass| mass > 0.0).map_or(0.0, |mass| LEVERAGE / mass);
         Self { body, position, rotation, mobility }
     }
 }

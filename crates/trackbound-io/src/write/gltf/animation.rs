@@ -3,10 +3,11 @@
 use serde_json::json;
 use trackbound::Error;
 use trackbound::glam::{Quat, Vec3, vec3};
-use trackbound::scene::Movement;
+use trackbound::scene::{Movement, Solid};
 use trackbound::sim::{Host, Simulation};
+use trackbound::track::Mesh;
 
-use super::{Gltf, Paint, solids};
+use super::{Gltf, Paint};
 
 /// There are no more keys in a second than this, and no more in all than this. A long run has fewer in a second.
 const MOST_KEYS: (f64, usize) = (60.0, 4_000_000);
@@ -53,25 +54,20 @@ impl Animation {
         for (name, settings) in sim.racers().iter().map(|racer| (racer.name(), racer.vehicle().settings())) {
             // A hull is drawn narrower than it is, so that its wheels show.
             let (hull, slim) = (settings.hull_shape(), if settings.wheels.is_empty() { 1.0 } else { 0.75 });
-            let body = add(name, solids::block(hull.centre, hull.size() * vec3(slim, 1.0, 1.0)), Paint::Body, None);
+            let body = add(name, block(hull.centre, hull.size() * vec3(slim, 1.0, 1.0)), Paint::Body, None);
             nodes.push(body);
             for (wheel, number) in settings.wheels.iter().zip(1..) {
-                nodes.push(add(
-                    &format!("{name} wheel {number}"),
-                    solids::wheel(wheel.radius),
-                    Paint::Tyre,
-                    Some(body),
-                ));
+                nodes.push(add(&format!("{name} wheel {number}"), wheel.mesh(), Paint::Tyre, Some(body)));
             }
         }
         for train in sim.ride().trains() {
-            let car = || solids::block(Vec3::Y * 0.5, vec3(1.4, 0.8, 0.85 * train.settings().car_spacing as f32));
+            let car = || block(Vec3::Y * 0.5, vec3(1.4, 0.8, 0.85 * train.settings().car_spacing as f32));
             let names = (1..=train.settings().cars).map(|number| format!("{} car {number}", train.name()));
             nodes.extend(names.map(|name| add(&name, car(), Paint::Body, None)));
         }
         let (has_rider, mut fixed) = (!nodes.is_empty(), Vec::new());
         for (_, prop) in sim.props() {
-            let mesh = solids::prop(prop.waves_at(sim.time()).as_ref().unwrap_or(&prop.solid));
+            let mesh = prop.waves_at(sim.time()).as_ref().unwrap_or(&prop.solid).mesh();
             let (name, is_fixed) = (prop.tag.as_deref().unwrap_or("prop"), prop.movement == Movement::Fixed);
             let node = add(name, mesh, if is_fixed { Paint::Ground } else { Paint::Barrier }, None);
             if is_fixed { fixed.push((node, (prop.position, prop.rotation))) } else { nodes.push(node) }
@@ -142,4 +138,10 @@ impl Gltf {
         let lens = json!({ "yfov": 0.8, "znear": 0.1, "zfar": 10_000 });
         self.others.insert("cameras".into(), json!([{ "type": "perspective", "perspective": lens }]));
     }
+}
+
+fn block(centre: Vec3, size: Vec3) -> Mesh {
+    let mut mesh = Solid::Box(size).mesh();
+    mesh.positions.iter_mut().for_each(|corner| *corner = (centre + Vec3::from(*corner)).into());
+    mesh
 }

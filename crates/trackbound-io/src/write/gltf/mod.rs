@@ -1,7 +1,6 @@
 //! Binary glTF: the tracks' meshes, and what moves among them.
 
 mod animation;
-mod solids;
 
 use serde_json::{Value, json};
 use trackbound::glam::Vec3;

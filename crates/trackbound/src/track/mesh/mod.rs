@@ -100,7 +100,10 @@ impl Mesh {
     }
 
     /// Refuses a mesh that a host could not use.
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    ///
+    /// # Errors
+    /// If a position is out of range, or a triangle names a vertex that is not there.
+    pub fn check(&self) -> Result<(), Error> {
         Allowed::COORDINATE.check_all("positions", self.positions.iter().flatten().copied())?;
         Allowed(0.0..=self.positions.len() as f64 - 1.0, "")
             .check_all("triangles", self.triangles.iter().flatten().copied())
@@ -142,6 +145,13 @@ impl Track {
     /// If the detail is out of range, or would take more than [`MAX_VERTICES`].
     pub fn mesh(&self, detail: impl Into<Detail>) -> Result<Mesh, Error> {
         self.mesh_within(detail.into(), MAX_VERTICES)
+    }
+
+    /// Its mesh for a host: within 2 cm of the true surface, or coarser if the track is so large that that would take
+    /// over a million vertices. Vehicles ride the true surface, so only crates can tell.
+    pub fn collision_mesh(&self) -> Mesh {
+        let within = |tolerance: f64| self.mesh_within(Detail::Tolerance(tolerance), 1_000_000).ok();
+        [0.02, 0.2, 2.0, 1000.0].into_iter().find_map(within).unwrap_or_default()
     }
 
     pub(crate) fn mesh_within(&self, detail: Detail, limit: usize) -> Result<Mesh, Error> {

@@ -39,6 +39,7 @@ pub fn slope(degrees: f64) -> Track {
     line(dvec3(0.0, -sin, -cos) * 1000.0, Section::flat(2000.0), false)
 }
 
+/// The same, level.
 pub fn field() -> Track {
     slope(0.0)
 }

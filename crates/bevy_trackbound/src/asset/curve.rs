@@ -1,0 +1,66 @@
+//! Tracks from `bevy_math`'s curves.
+
+use bevy::math::cubic_splines::{CubicCurve, CubicSegment};
+use bevy::prelude::*;
+use trackbound::curve::{Bezier, Knot, Spline};
+use trackbound::glam::DVec3;
+use trackbound::track::{Track, TrackBuilder};
+
+use super::TrackAsset;
+use crate::ToCore;
+
+/// Ends that are this near, in metres, make a circuit.
+const MEETING: f64 = 0.01;
+
+impl TrackAsset {
+    /// A track along a cubic curve, exactly. It is a circuit if the ends meet. `build` says what kind of track it is,
+    /// and may leave it a plain road. A mark's parameter counts the curve's segments.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_trackbound::prelude::*;
+    /// let points = [vec3(0., 0., 0.), vec3(0., 9., -90.), vec3(90., 0., -90.), vec3(90., 0., 0.)];
+    /// let curve = CubicCardinalSpline::new_catmull_rom(points).to_curve_cyclic()?;
+    /// let circuit = TrackAsset::from_cubic(&curve, |road| road.with_magnet(true))?;
+    /// assert!(circuit.tracks.tracks()[0].is_closed());
+    /// # Ok::<(), BevyError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the curve is not finite or has no length, or the track is wrong.
+    pub fn from_cubic(
+        curve: &CubicCurve<Vec3>,
+        build: impl FnOnce(TrackBuilder) -> TrackBuilder,
+    ) -> Result<Self, trackbound::Error> {
+        let end = |segment: &CubicSegment<Vec3>, t| (precise(segment.position(t)), precise(segment.velocity(t)) / 3.0);
+        let (mut knots, mut arrival) = (Vec::new(), (DVec3::ZERO, DVec3::ZERO));
+        for segment in curve.segments() {
+            let (at, handle) = end(segment, 0.0);
+            knots.push(Knot::new(at, -arrival.1, handle));
+            arrival = end(segment, 1.0);
+        }
+        let first = knots.first_mut().filter(|first| first.at.distance(arrival.0) < MEETING);
+        let is_closed = first.map(|first| first.handle_in = -arrival.1).is_some();
+        knots.extend((!is_closed).then(|| Knot::new(arrival.0, -arrival.1, DVec3::ZERO)));
+        build(Track::builder(&Bezier::new(&knots, is_closed)?)).build().map(Self::from)
+    }
+
+    /// The same along any curve, as a smooth line through so many even `samples` of it. A mark's parameter counts those.
+    ///
+    /// # Errors
+    /// As for a cubic, or if its domain has no end, or there are fewer than two samples.
+    pub fn from_curve(
+        curve: &impl Curve<Vec3>,
+        samples: usize,
+        build: impl FnOnce(TrackBuilder) -> TrackBuilder,
+    ) -> Result<Self> {
+        let mut points: Vec<DVec3> = curve.samples(samples)?.map(precise).collect();
+        let is_closed = matches!(points[..], [first, _, .., last] if first.distance(last) < MEETING);
+        points.truncate(points.len() - usize::from(is_closed));
+        Ok(build(Track::builder(&Spline::new(&points, is_closed)?)).build()?.into())
+    }
+}
+
+fn precise(vector: Vec3) -> DVec3 {
+    vector.to_core().as_dvec3()
+}

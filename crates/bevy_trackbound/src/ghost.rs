@@ -1,0 +1,109 @@
+//! Recording a lap, and drawing it again.
+
+use bevy::prelude::*;
+use trackbound_io::Ghost;
+
+use crate::parts::Chassis;
+use crate::pose::Poses;
+use crate::{GhostAsset, Laps, ToBevy, ToCore, Trackbound};
+
+/// Records the poses of a vehicle's laps, and keeps the quickest.
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[reflect(opaque)]
+#[reflect(Component, Clone, Debug, Default)]
+#[require(Laps)]
+pub struct GhostRecorder {
+    /// This lap so far, if the recorder saw it begin.
+    lap: Option<Ghost>,
+    /// The laps that were done at the last tick, and that lap's time then.
+    seen: Option<(u32, f64)>,
+    best: Option<(Ghost, f64)>,
+}
+
+impl GhostRecorder {
+    /// The quickest whole lap that it has recorded. Save its bytes, and load them as a [`GhostAsset`].
+    pub fn best(&self) -> Option<&Ghost> {
+        self.best.as_ref().map(|best| &best.0)
+    }
+
+    /// Notes a tick of `dt` seconds that left a vehicle at a `pose` with these `laps`.
+    pub fn record(&mut self, laps: &Laps, pose: Transform, dt: f64) {
+        let (position, rotation) = (pose.translation.to_core(), pose.rotation.to_core());
+        let seen = self.seen.replace((laps.count, laps.running));
+        if seen.is_none_or(|(count, running)| count != laps.count || running > laps.running) {
+            let time = laps.last.filter(|_| seen.is_some_and(|seen| seen.0 + 1 == laps.count));
+            if let Some((mut lap, time)) = self.lap.take().zip(time)
+                && self.best.as_ref().is_none_or(|best| time < best.1)
+            {
+                lap.record(time + laps.running, position, rotation);
+                self.best = Some((lap, time));
+            }
+            self.lap = (laps.running <= 1.5 * dt).then(|| Ghost::new("lap"));
+        }
+        self.lap.iter_mut().for_each(|lap| lap.record(laps.running, position, rotation));
+    }
+}
+
+/// Moves this entity through the poses of a run. It meets nothing.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Debug, Default, PartialEq)]
+#[require(Transform)]
+#[non_exhaustive]
+pub struct GhostPlayer {
+    /// The run. With `None`, it is the best lap of the rival's [`GhostRecorder`].
+    pub ghost: Option<Handle<GhostAsset>>,
+    /// The vehicle that it races. It looks like that, and keeps time with its [`Laps`].
+    pub rival: Option<Entity>,
+    /// How far through the run it is, in seconds.
+    pub time: f64,
+}
+
+impl GhostPlayer {
+    /// Plays a run from now.
+    pub fn new(ghost: Handle<GhostAsset>) -> Self {
+        Self { ghost: Some(ghost), ..default() }
+    }
+
+    /// Plays the best lap of a vehicle that has a [`GhostRecorder`], on each of its later laps.
+    pub fn best_lap_of(vehicle: Entity) -> Self {
+        Self::default().against(vehicle)
+    }
+
+    /// Sets the [rival](Self::rival).
+    #[must_use]
+    pub fn against(self, rival: Entity) -> Self {
+        Self { rival: Some(rival), ..self }
+    }
+}
+
+pub(crate) fn record_ghosts(world: Res<Trackbound>, mut recorders: Query<(Entity, &Laps, &mut GhostRecorder)>) {
+    for (entity, laps, mut recorder) in &mut recorders {
+        if let Some(racer) = world.racer(entity).filter(|racer| racer.timing().is_some()) {
+            recorder.record(laps, racer.body().to_bevy(), world.sim().dt());
+        }
+    }
+}
+
+type Rival = (Option<&'static Laps>, Option<&'static GhostRecorder>, Ref<'static, Chassis>);
+
+pub(crate) fn play_ghosts(
+    mut commands: Commands,
+    mut players: Query<(Entity, &mut GhostPlayer, Has<Chassis>)>,
+    rivals: Query<Rival>,
+    (assets, time, fixed): (Res<Assets<GhostAsset>>, Res<Time>, Res<Time<Fixed>>),
+    mut poses: Poses,
+) {
+    // Vehicles are drawn part of the way through their last tick.
+    let lag = fixed.timestep().saturating_sub(fixed.overstep()).as_secs_f64();
+    for (entity, mut player, is_shown) in &mut players {
+        let rival = player.rival.and_then(|rival| rivals.get(rival).ok());
+        let (laps, recorder) = rival.as_ref().map_or((None, None), |rival| (rival.0, rival.1));
+        let ghost = player.ghost.as_ref().map_or_else(|| recorder?.best(), |ghost| assets.get(ghost).map(|ghost| &ghost.0));
+        let Some(ghost) = ghost else { continue };
+        player.time = laps.map_or(player.time + time.delta_secs_f64(), |laps| laps.running - lag);
+        ghost.pose(player.time).into_iter().for_each(|pose| poses.set(entity, pose.to_bevy()));
+        if let Some((.., chassis)) = rival.filter(|rival| !is_shown || rival.2.is_changed()) {
+            commands.entity(entity).try_insert(Chassis { is_ghost: true, ..chassis.clone() });
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Avian as the host.
+
+mod outfit;
+mod probe;
+mod shapes {
+    use avian3d::parry;
+
+    crate::host::shared::shapes!();
+}
+
+use avian3d::dynamics::solver::solver_body::{SolverBody, SolverBodyFlags};
+use avian3d::prelude::*;
+use bevy::ecs::schedule::InternedScheduleLabel;
+use bevy::prelude::*;
+use probe::Colliders;
+
+use super::shared::{Bumper, fixed_schedule, hull_filter};
+use super::{HostSystems, layers};
+use crate::convert::body;
+use crate::plugin::Upkeep;
+use crate::prop::guide_platforms;
+use crate::{Grinder, Grinding, Motion, ToBevy, Trackbound, TrackboundSystems, Vehicle};
+
+pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
+    let schedule = fixed_schedule(app, PhysicsSystems::StepSimulation, "Use `PhysicsPlugins::default()`.")?;
+    app.add_plugins(outfit::plugin)
+        .add_systems(Upkeep, keep_pace.in_set(HostSystems::Pace))
+        .add_systems(FixedPreUpdate, trade_with_grinders.in_set(HostSystems::Grinders));
+    app.configure_sets(
+        schedule,
+        (
+            TrackboundSystems::Prepare.before(PhysicsSystems::First),
+            TrackboundSystems::Step.after(PhysicsSystems::Prepare).before(PhysicsSystems::StepSimulation),
+            TrackboundSystems::Settle.after(PhysicsSystems::StepSimulation).before(PhysicsSystems::Writeback),
+            TrackboundSystems::Publish.after(PhysicsSystems::Writeback),
+        ),
+    );
+    app.add_systems(
+        schedule,
+        (
+            (guide, read).chain().in_set(HostSystems::Read),
+            begin.in_set(HostSystems::Begin),
+            (write, filter, probe::look_ahead.pipe(set_margins), push, guide).chain().in_set(HostSystems::Write),
+            (read, guide_platforms, guide, end, write).chain().in_set(TrackboundSystems::Settle),
+        ),
+    );
+    app.add_systems(
+        PhysicsSchedule,
+        (
+            stop_gyroscopes.after(SolverSystems::PrepareSolverBodies).before(SolverSystems::PreSubstep),
+            move_child_colliders.in_set(PhysicsStepSystems::Finalize),
+        )
+            .ambiguous_with_all(),
+    );
+    Some(schedule)
+}
+
+fn keep_pace(mut world: ResMut<Trackbound>, mut gravity: ResMut<Gravity>, fixed: Res<Time<Fixed>>, own: Res<Time<Physics>>) {
+    world.new_gravity.take().into_iter().for_each(|new| gravity.0 = new);
+    let speed = if own.is_paused() { 0.0 } else { own.relative_speed_f64() };
+    world.keep_pace(fixed.timestep().as_secs_f64() * speed, gravity.0);
+}
+
+fn read(mut world: ResMut<Trackbound>, bodies: Query<(&Position, &Rotation, &LinearVelocity, &AngularVelocity)>) {
+    world.mirror().take_bodies(|entity, _| {
+        let (position, rotation, velocity, spin) = bodies.get(entity).ok()?;
+        Some(body(position.0, rotation.0, velocity.0, spin.0))
+    });
+}
+
+fn begin(mut world: ResMut<Trackbound>, colliders: Colliders) {
+    world.lend(&colliders, |sim| sim.begin_tick());
+}
+
+fn end(mut world: ResMut<Trackbound>, colliders: Colliders) {
+    world.lend(&colliders, |sim| sim.end_tick());
+}
+
+fn write(
+    mut world: ResMut<Trackbound>,
+    mut bodies: Query<(&mut Position, &mut Rotation, &mut LinearVelocity, &mut AngularVelocity)>,
+) {
+    world.mirror().give_bodies(|entity, body| {
+        let Ok((mut position, mut rotation, mut velocity, mut spin)) = bodies.get_mut(entity) else { return false };
+        // A pose that Avian sees changed after its step would overrule the game's next change to the `Transform`.
+        position.bypass_change_detection().0 = body.position.to_bevy();
+        rotation.bypass_change_detection().0 = body.rotation.to_bevy();
+        (velocity.0, spin.0) = (body.velocity.to_bevy(), body.angular_velocity.to_bevy());
+        true
+    });
+}
+
+fn filter(
+    mut commands: Commands,
+    mut world: ResMut<Trackbound>,
+    mut hulls: Query<(Entity, &CollisionLayers, &mut Position), With<Vehicle>>,
+    mut bumpers: Query<(&ChildOf, &mut SpeculativeMargin), With<Bumper>>,
+) {
+    let slots = &world.mirror().slots;
+    for (entity, &old, mut position) in &mut hulls {
+        let Some(slot) = slots.get(&entity) else { continue };
+        let new = CollisionLayers::from_bits(layers::HULL, hull_filter(slot.filter.track_mesh));
+        if new != old {
+            commands.entity(entity).try_insert(new);
+        }
+        // It may have been put somewhere else, and needs its bounds there.
+        position.set_changed();
+    }
+    for (vehicle, mut margin) in &mut bumpers {
+        margin.0 = slots.get(&vehicle.parent()).map_or(0.0, |slot| slot.filter.look_ahead);
+    }
+}
+
+fn set_margins(In(about_to_hit): In<Vec<Entity>>, mut hulls: Query<&mut SpeculativeMargin, With<Vehicle>>) {
+    hulls.iter_mut().for_each(|mut margin| *margin = SpeculativeMargin::ZERO);
+    for entity in about_to_hit {
+        hulls.get_mut(entity).into_iter().for_each(|mut margin| *margin = SpeculativeMargin::MAX);
+    }
+}
+
+/// As an impulse, a push would all land in the first substep, and rattle a light body on the ground.
+fn push(mut world: ResMut<Trackbound>, mut bodies: Query<Forces>) {
+    let hz = world.sim().hz() as f32;
+    for push in world.mirror().pushes.drain(..) {
+        if let Some(mut body) = Entity::try_from_bits(push.body.0).and_then(|entity| bodies.get_mut(entity).ok()) {
+            body.apply_force_at_point(push.impulse.to_bevy() * hz, push.point.to_bevy());
+        }
+    }
+}
+
+fn guide(
+    mut world: ResMut<Trackbound>,
+    mut bodies: Query<(&Position, &Rotation, &mut LinearVelocity, &mut AngularVelocity), With<RigidBody>>,
+) {
+    let dt = world.sim().dt() as f32;
+    for guide in world.mirror().guides.drain(..) {
+        if let Ok((position, rotation, mut velocity, mut spin)) = bodies.get_mut(guide.entity) {
+            (velocity.0, spin.0) = guide.velocities(position.0, rotation.0, dt);
+        }
+    }
+}
+
+type GrinderBody = (&'static mut Motion, Has<Grinding>, &'static mut LinearVelocity, &'static mut AngularVelocity);
+
+fn trade_with_grinders(mut grinders: Query<GrinderBody, (With<Grinder>, With<RigidBody>)>) {
+    for (mut motion, is_grinding, mut velocity, mut spin) in &mut grinders {
+        if is_grinding {
+            (velocity.0, spin.0) = (motion.velocity, motion.angular_velocity);
+        } else {
+            (motion.velocity, motion.angular_velocity) = (velocity.0, spin.0);
+        }
+    }
+}
+
+/// A step has worked out exactly where its angular velocity takes a vehicle, and Avian must not bend that.
+fn stop_gyroscopes(mut bodies: Query<&mut SolverBody, With<Vehicle>>) {
+    bodies.iter_mut().for_each(|mut body| body.flags.remove(SolverBodyFlags::GYROSCOPIC_MOTION));
+}
+
+/// Avian leaves a body's child colliders where they were until its next step. Wheels look for them before that, and
+/// their bounds are swept on from where they are.
+fn move_child_colliders(
+    bodies: Query<(&Position, &Rotation, &RigidBodyColliders), (With<SolverBody>, With<RigidBody>)>,
+    mut colliders: Query<(&ColliderTransform, &mut Position, &mut Rotation), Without<RigidBody>>,
+) {
+    for (origin, turn, parts) in &bodies {
+        let mut children = colliders.iter_many_mut(parts.iter());
+        while let Some((offset, mut position, mut rotation)) = children.fetch_next() {
+            (position.0, rotation.0) = (origin.0 + turn.0 * offset.translation, turn.0 * offset.rotation.0);
+        }
+    }
+}

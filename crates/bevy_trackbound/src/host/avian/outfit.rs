@@ -1,0 +1,82 @@
+//! Avian's components for vehicles, tracks and props.
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use trackbound::scene::Movement;
+
+use super::shapes;
+use crate::host::shared::{Bumper, TrackMesh, hull_filter, mesh_tracks};
+use crate::host::{HostSystems, layers};
+use crate::parts::{Chassis, Made, clear_with};
+use crate::plugin::Upkeep;
+use crate::prop::Shape;
+use crate::track::Laid;
+use crate::{OwnCollider, Prop, ToBevy, TrackCollider, Vehicle};
+
+pub fn plugin(app: &mut App) {
+    let tracks = mesh_tracks(|mesh| Some((RigidBody::Static, Collider::from(shapes::mesh(mesh)?))));
+    app.add_systems(Upkeep, (vehicles, props, tracks, sort_layers).chain().in_set(HostSystems::Outfit))
+        .add_observer(clear_with::<Laid, TrackMesh>)
+        .add_observer(clear_with::<Chassis, Bumper>)
+        .add_observer(strip::<Chassis>)
+        .add_observer(strip::<Shape>);
+}
+
+fn vehicles(
+    mut commands: Commands,
+    vehicles: Query<(Entity, &Chassis), (Changed<Chassis>, With<Vehicle>)>,
+    bumpers: Made<Bumper>,
+) {
+    for (entity, Chassis { settings, is_ghost }) in &vehicles {
+        commands.entity(entity).try_insert((
+            (RigidBody::Dynamic, GravityScale(0.0), SleepingDisabled),
+            (Mass(settings.mass), AngularInertia::new(settings.inertia().to_bevy()), CenterOfMass::ZERO),
+            (NoAutoMass, NoAutoAngularInertia, NoAutoCenterOfMass),
+            CollisionLayers::from_bits(layers::HULL, hull_filter(false)),
+            (Collider::from(shapes::hull(settings)), Friction::new(settings.hull.friction), SpeculativeMargin::ZERO),
+            // It never sweeps, but its bounds take in the next tick's path, whatever its margin.
+            SweptCcd::LINEAR.with_velocity_threshold(f32::INFINITY, f32::INFINITY),
+        ));
+        bumpers.clear(&mut commands, entity);
+        if !is_ghost {
+            let layers = CollisionLayers::from_bits(layers::BUMPER, layers::BUMPER);
+            let capsule = (Collider::from(shapes::bumper(settings)), Friction::ZERO, SpeculativeMargin::ZERO);
+            commands.spawn((Bumper, layers, capsule, Transform::IDENTITY, ChildOf(entity)));
+        }
+    }
+}
+
+fn props(mut commands: Commands, props: Query<(Entity, Ref<Prop>, Ref<Shape>), (Changed<Shape>, Without<OwnCollider>)>) {
+    for (entity, prop, shape) in &props {
+        let Some(collider) = shapes::solid(&shape).map(Collider::from) else { continue };
+        let mut entity = commands.entity(entity);
+        match prop.movement {
+            _ if !prop.is_changed() && !shape.is_added() => &mut entity,
+            Movement::Free { mass } => {
+                entity.try_insert((RigidBody::Dynamic, ColliderDensity(mass / collider.mass(1.0))))
+            }
+            Movement::Platform { .. } => entity.try_insert((RigidBody::Kinematic, SleepingDisabled)),
+            _ => entity.try_insert(RigidBody::Static),
+        }
+        .try_insert(collider);
+    }
+}
+
+type Unsorted = (Or<(Changed<CollisionLayers>, Added<TrackCollider>)>, Without<Vehicle>, Without<Bumper>);
+
+/// Puts the tracks' colliders in their layer, and keeps the game's out of ours.
+fn sort_layers(mut commands: Commands, colliders: Query<(Entity, &CollisionLayers, Has<TrackCollider>), Unsorted>) {
+    for (entity, old, is_track) in &colliders {
+        let memberships = if is_track { layers::TRACK } else { old.memberships.0 & !layers::ALL };
+        if memberships != old.memberships.0 {
+            commands.entity(entity).try_insert(CollisionLayers::from_bits(memberships, old.filters.0));
+        }
+    }
+}
+
+/// An entity that is no longer a vehicle or a prop is no longer a body.
+fn strip<C: Component>(removal: On<Remove, C>, mut commands: Commands, bodies: Query<(), With<Collider>>) {
+    if bodies.contains(removal.entity) {
+        commands.entity(removal.entity).try_remove::<(RigidBody, Collider)>();
+    }
+}

@@ -1,0 +1,102 @@
+//! What wheels and hulls find among Avian's colliders.
+
+use avian3d::prelude::*;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use trackbound::sim::holds_up;
+use trackbound::vehicle::{BodyId, Carrier, Hit, Probe};
+
+use crate::host::shared::{Bumper, Grounds, hull_filter};
+use crate::host::{Probes, layers};
+use crate::{ToBevy, ToCore, TrackCollider, Trackbound, Vehicle};
+
+type Theirs = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<TrackCollider>);
+type Moving = (&'static Position, &'static Rotation, &'static LinearVelocity, &'static AngularVelocity);
+type Massive = (&'static RigidBody, &'static ComputedMass, &'static ComputedCenterOfMass);
+
+#[derive(SystemParam)]
+pub struct Colliders<'w, 's> {
+    space: SpatialQuery<'w, 's>,
+    contacts: Res<'w, ContactGraph>,
+    gravity: Res<'w, Gravity>,
+    theirs: Query<'w, 's, Option<&'static ColliderOf>, Theirs>,
+    tracks: Query<'w, 's, (), With<TrackCollider>>,
+    bodies: Query<'w, 's, (Moving, Massive)>,
+    grounds: Grounds<'w, 's>,
+}
+
+impl Colliders<'_, '_> {
+    fn is_ground(&self, collider: Entity, vehicle: Entity) -> bool {
+        self.theirs.get(collider).is_ok_and(|of| of.is_none_or(|of| of.body != vehicle))
+    }
+}
+
+impl Probes for Colliders<'_, '_> {
+    fn probe(&self, vehicle: Entity, probe: &Probe) -> Option<Hit> {
+        let (origin, direction) = (probe.origin.to_bevy(), Dir3::new(probe.direction.to_bevy()).ok()?);
+        let filter = SpatialQueryFilter::from_mask(probe.layers & !layers::ALL);
+        let is_ground = |collider| self.is_ground(collider, vehicle);
+        let (collider, travel, normal) = if probe.radius == 0.0 {
+            let found = self.space.cast_ray_predicate(origin, direction, probe.reach, true, &filter, &is_ground)?;
+            (found.entity, found.distance, found.normal)
+        } else {
+            let (ball, reach) = (Collider::sphere(probe.radius), ShapeCastConfig::from_max_distance(probe.reach));
+            let found =
+                self.space.cast_shape_predicate(&ball, origin, Quat::IDENTITY, direction, &reach, &filter, &is_ground);
+            found.filter(|found| found.distance > 0.0).map(|found| (found.entity, found.distance, found.normal1))?
+        };
+        let (mut hit, body) = (probe.hit(travel, normal.to_core())?, self.theirs.get(collider).ok()?.map(|of| of.body));
+        self.grounds.describe(&mut hit, collider, body);
+        let moving = body.and_then(|body| Some((body, self.bodies.get(body).ok()?)));
+        if let Some((body, ((position, rotation, velocity, spin), (kind, mass, centre)))) = moving
+            && !kind.is_static()
+        {
+            let arm = hit.point.to_bevy() - position.0 - rotation.0 * centre.0;
+            let mass = kind.is_dynamic().then(|| mass.value());
+            hit.velocity = (velocity.0 + spin.cross(arm)).to_core();
+            hit.carrier = Some(Carrier::new(BodyId(body.to_bits()), position.to_core(), rotation.to_core(), mass));
+        }
+        Some(hit)
+    }
+
+    fn has_ground(&self) -> bool {
+        !self.theirs.is_empty()
+    }
+
+    fn has_magnet(&self) -> bool {
+        self.grounds.has_magnet()
+    }
+
+    fn is_hull_down(&self, vehicle: Entity) -> bool {
+        self.contacts.contact_pairs_with(vehicle).any(|pair| {
+            let first_to_second = pair.max_normal_impulse().normalize_or_zero();
+            let push = if pair.collider1 == vehicle { -first_to_second } else { first_to_second };
+            holds_up(push.to_core(), self.gravity.0.to_core())
+        })
+    }
+}
+
+/// The vehicles whose hulls will hit something in this tick.
+///
+/// Avian stops a fast body by treating all that is within a tick's travel as an endless plane, so a car would be kicked
+/// by a post that it was going to miss, and by the next slab of a flat road. A hull looks that far only once a true sweep
+/// has found something in its way.
+pub fn look_ahead(
+    world: Res<Trackbound>,
+    colliders: Colliders,
+    hulls: Query<(Entity, &Collider), With<Vehicle>>,
+) -> Vec<Entity> {
+    /// A hull that goes less far than this in a tick, in metres, is stopped in time with no help.
+    const CRAWL: f32 = 0.005;
+
+    let (sim, has_ground) = (world.sim(), colliders.has_ground());
+    let will_hit = |&(entity, hull): &(Entity, &Collider)| {
+        let slot = sim.host().slots.get(&entity).filter(|slot| has_ground || slot.filter.track_mesh)?;
+        let (way, length) = Dir3::new_and_length(slot.body.velocity.to_bevy() * sim.dt() as f32).ok()?;
+        let (pose, reach) = (slot.body.to_bevy(), ShapeCastConfig::from_max_distance((length > CRAWL).then_some(length)?));
+        let filter = SpatialQueryFilter::from_mask(hull_filter(slot.filter.track_mesh));
+        let is_solid = |collider| colliders.is_ground(collider, entity) || colliders.tracks.contains(collider);
+        colliders.space.cast_shape_predicate(hull, pose.translation, pose.rotation, way, &reach, &filter, &is_solid)
+    };
+    hulls.iter().filter(|hull| will_hit(hull).is_some()).map(|(entity, _)| entity).collect()
+}

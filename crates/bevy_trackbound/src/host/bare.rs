@@ -1,0 +1,46 @@
+//! No physics engine: a vehicle's `Transform` is its body, and it meets nothing but the tracks.
+
+use bevy::ecs::schedule::InternedScheduleLabel;
+use bevy::prelude::*;
+use trackbound::sim::Host;
+use trackbound::vehicle::Body;
+
+use super::HostSystems;
+use crate::plugin::Upkeep;
+use crate::pose::Poses;
+use crate::{ToBevy, ToCore, Trackbound, TrackboundSystems};
+
+pub fn connect(app: &mut App, schedule: InternedScheduleLabel) {
+    app.add_systems(Upkeep, keep_pace.in_set(HostSystems::Pace)).add_systems(
+        schedule,
+        (read.in_set(HostSystems::Read), begin.in_set(HostSystems::Begin), end.in_set(TrackboundSystems::Settle)),
+    );
+}
+
+fn keep_pace(mut world: ResMut<Trackbound>, time: Res<Time<Fixed>>) {
+    let gravity = world.new_gravity.take().unwrap_or(world.gravity());
+    world.keep_pace(time.timestep().as_secs_f64(), gravity);
+}
+
+fn read(mut world: ResMut<Trackbound>, poses: Poses) {
+    world.mirror().take_bodies(|entity, body| {
+        let pose = poses.get(entity)?;
+        Some(Body { position: pose.translation.to_core(), rotation: pose.rotation.to_core(), ..*body })
+    });
+}
+
+fn begin(mut world: ResMut<Trackbound>) {
+    world.sim_mut().begin_tick();
+}
+
+fn end(mut world: ResMut<Trackbound>, mut poses: Poses) {
+    let sim = world.sim_mut();
+    let (gravity, dt) = (sim.gravity(), sim.dt());
+    sim.host_mut().advance(gravity, dt as f32);
+    sim.end_tick();
+    sim.host_mut().give_bodies(|entity, body| {
+        poses.set(entity, body.to_bevy());
+        true
+    });
+    sim.host_mut().guides.drain(..).for_each(|guide| poses.set(guide.entity, guide.goal));
+}

@@ -1,0 +1,80 @@
+//! What wheels and hulls find among bevy_rapier's colliders.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_rapier3d::parry::query::{DefaultQueryDispatcher, Ray, ShapeCastOptions, ShapeCastStatus};
+use bevy_rapier3d::parry::shape::Ball;
+use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::math::Pose;
+use bevy_rapier3d::rapier::pipeline;
+use trackbound::sim::holds_up;
+use trackbound::vehicle::{BodyId, Carrier, Hit, Probe};
+
+use super::Context;
+use super::outfit::groups;
+use crate::host::shared::{Bumper, Grounds};
+use crate::host::{Probes, layers};
+use crate::{ToBevy, ToCore, TrackCollider, Vehicle};
+
+type Theirs = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<TrackCollider>);
+type Sets = (
+    &'static RapierContextSimulation,
+    &'static RapierContextColliders,
+    &'static RapierRigidBodySet,
+    &'static RapierConfiguration,
+);
+
+#[derive(SystemParam)]
+pub struct Colliders<'w, 's> {
+    context: Context<'w, 's, Sets>,
+    theirs: Query<'w, 's, (), Theirs>,
+    grounds: Grounds<'w, 's>,
+}
+
+impl Probes for Colliders<'_, '_> {
+    fn probe(&self, vehicle: Entity, probe: &Probe) -> Option<Hit> {
+        let (simulation, colliders, bodies, _) = *self.context;
+        let ground = pipeline::QueryFilter::new().exclude_sensors().exclude_rigid_body(*bodies.entity2body().get(&vehicle)?);
+        let ground = ground.groups(groups(u32::MAX, probe.layers & !layers::ALL).into());
+        let space =
+            simulation.broad_phase.as_query_pipeline(&DefaultQueryDispatcher, &bodies.bodies, &colliders.colliders, ground);
+        let (origin, direction) = (probe.origin.to_bevy(), probe.direction.to_bevy());
+        let (handle, travel, normal) = if probe.radius == 0.0 {
+            let (handle, found) = space.cast_ray_and_get_normal(&Ray::new(origin, direction), probe.reach, true)?;
+            (handle, found.time_of_impact, found.normal)
+        } else {
+            let reach = ShapeCastOptions::with_max_time_of_impact(probe.reach);
+            let found = space.cast_shape(&Pose::from_translation(origin), direction, &Ball::new(probe.radius), reach);
+            let (handle, found) = found.filter(|(_, found)| found.status != ShapeCastStatus::PenetratingOrWithinTargetDist)?;
+            (handle, found.time_of_impact, found.normal1)
+        };
+        let mut hit = probe.hit(travel, normal.to_core())?;
+        let parent = colliders.colliders.get(handle)?.parent();
+        let body = parent.and_then(|parent| bodies.rigid_body_entity(parent).zip(bodies.bodies.get(parent)));
+        self.grounds.describe(&mut hit, colliders.collider_entity(handle)?, body.map(|(entity, _)| entity));
+        if let Some((entity, rigid)) = body.filter(|(_, rigid)| !rigid.is_fixed()) {
+            let (id, pose, mass) = (BodyId(entity.to_bits()), rigid.position(), rigid.is_dynamic().then(|| rigid.mass()));
+            hit.velocity = rigid.velocity_at_point(hit.point.to_bevy()).to_core();
+            hit.carrier = Some(Carrier::new(id, pose.translation.to_core(), pose.rotation.to_core(), mass));
+        }
+        Some(hit)
+    }
+
+    fn has_ground(&self) -> bool {
+        !self.theirs.is_empty()
+    }
+
+    fn has_magnet(&self) -> bool {
+        self.grounds.has_magnet()
+    }
+
+    fn is_hull_down(&self, vehicle: Entity) -> bool {
+        let (simulation, colliders, _, configuration) = *self.context;
+        let Some(&hull) = colliders.entity2collider().get(&vehicle) else { return false };
+        simulation.narrow_phase.contact_pairs_with(hull).any(|pair| {
+            let (impulse, first_to_second) = pair.max_impulse();
+            let push = if pair.collider1 == hull { -first_to_second } else { first_to_second };
+            impulse > 0.0 && holds_up(push.to_core(), configuration.gravity.to_core())
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! Where entities are in the world, at once and whatever their parents.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_transform_interpolation::{RotationEasingState, TranslationEasingState};
+
+type Easing = (&'static mut TranslationEasingState, &'static mut RotationEasingState);
+
+/// A `GlobalTransform` is a frame old during a tick, so this works from the `Transform`s.
+#[derive(SystemParam)]
+pub(crate) struct Poses<'w, 's> {
+    pub locals: Query<'w, 's, &'static mut Transform>,
+    parents: Query<'w, 's, &'static ChildOf>,
+    easings: Query<'w, 's, Easing>,
+}
+
+impl Poses<'_, '_> {
+    /// From the space that an entity's `Transform` is in to the world.
+    fn surround(&self, entity: Entity) -> Option<Transform> {
+        let ancestors = self.parents.iter_ancestors(entity).map_while(|ancestor| self.locals.get(ancestor).ok());
+        ancestors.copied().reduce(|inner, outer| outer * inner)
+    }
+
+    fn to_local(&self, entity: Entity, pose: Transform) -> Transform {
+        self.surround(entity).map_or(pose, |surround| GlobalTransform::from(pose).reparented_to(&surround.into()))
+    }
+
+    pub fn get(&self, entity: Entity) -> Option<Transform> {
+        let local = *self.locals.get(entity).ok()?;
+        Some(self.surround(entity).map_or(local, |surround| surround * local))
+    }
+
+    /// Moves it, and leaves its scale.
+    pub fn set(&mut self, entity: Entity, pose: Transform) {
+        let local = self.to_local(entity, pose);
+        if let Ok(mut transform) = self.locals.get_mut(entity) {
+            transform.set_if_neq(local.with_scale(transform.scale));
+        }
+    }
+
+    /// Says where it is drawn from in this tick.
+    pub fn set_start(&mut self, entity: Entity, pose: Transform) {
+        let local = self.to_local(entity, pose);
+        if let Ok((mut translation, mut rotation)) = self.easings.get_mut(entity) {
+            (translation.start, rotation.start) = (Some(local.translation), Some(local.rotation));
+        }
+    }
+
+    /// Moves it, and does not let it be drawn sliding there.
+    pub fn put(&mut self, entity: Entity, pose: Transform) {
+        self.set(entity, pose);
+        self.stop_easing(entity);
+    }
+
+    /// Has it drawn where it is, until the next tick.
+    pub fn stop_easing(&mut self, entity: Entity) {
+        if let Ok((mut translation, mut rotation)) = self.easings.get_mut(entity) {
+            (*translation, *rotation) = default();
+        }
+    }
+}
+
+/// A `pose` in the world, as seen from another.
+pub(crate) fn seen_from(origin: Transform, pose: Transform) -> Transform {
+    let back = origin.rotation.inverse();
+    Transform::from_translation(back * (pose.translation - origin.translation)).with_rotation(back * pose.rotation)
+}

@@ -1,0 +1,120 @@
+//! Drawing a simulation that runs elsewhere.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use trackbound::rail::TrainId;
+use trackbound::scene::Stage;
+use trackbound::sim::{Host, RacerId, Simulation};
+use trackbound::track::Network;
+
+use crate::parts::{Cars, Chassis};
+use crate::prop::Shape;
+use crate::readout::Readouts;
+use crate::track::Laid;
+use crate::{Laps, Motion, Readout, ToBevy};
+
+/// What an entity that [`Show`] has spawned stands for.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Reflect)]
+#[reflect(opaque)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+#[require(Transform)]
+#[non_exhaustive]
+pub enum Shown {
+    /// All the tracks.
+    Tracks,
+    /// A vehicle.
+    Racer(RacerId),
+    /// A train.
+    Train(TrainId),
+    /// The prop that has this place in the simulation's list.
+    Prop(usize),
+}
+
+/// What a shown entity was made from.
+#[derive(Component)]
+pub(crate) enum Source {
+    Tracks(Arc<Network>),
+    Prop(trackbound::scene::Prop),
+}
+
+type Made = (Entity, &'static Shown, Option<&'static Chassis>, Option<&'static Cars>, Option<&'static Source>);
+
+/// Draws a [`Simulation`] that you run yourself: in its own host, for rollback, or from a recording. Its entities have the
+/// same [`Part`](crate::Part)s, [`Readout`]s, looks and gizmos as any other, and cameras follow them.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_trackbound::prelude::*;
+/// # use trackbound::sim::{Clock, Simulation};
+/// # use trackbound_rapier::RapierHost;
+/// #[derive(Resource)]
+/// struct Game(Simulation<RapierHost>, Clock);
+///
+/// fn play(mut game: ResMut<Game>, time: Res<Time>, mut show: Show) {
+///     for _ in 0..game.1.advance(time.delta_secs_f64()) {
+///         game.0.tick();
+///     }
+///     show.simulation(&game.0, game.1.blend());
+/// }
+/// # App::new().add_plugins((MinimalPlugins, TrackboundDrawPlugin)).add_systems(Update, play);
+/// ```
+#[derive(SystemParam)]
+pub struct Show<'w, 's> {
+    commands: Commands<'w, 's>,
+    shown: Query<'w, 's, Made>,
+    readouts: Readouts<'w, 's>,
+}
+
+impl Show<'_, '_> {
+    /// Spawns, moves and despawns [`Shown`] entities to match `sim`, a `blend` of the way from its tick before last to its
+    /// last. Call it once a frame.
+    pub fn simulation<H: Host>(&mut self, sim: &Simulation<H>, blend: f32) {
+        let mut old: BTreeMap<Shown, _> = self.shown.iter().map(|made| (*made.1, made)).collect();
+        let (commands, tracks, lag) = (&mut self.commands, sim.shared_tracks(), f64::from(1.0 - blend) * sim.dt());
+        let mut claim = |commands: &mut Commands, shown, pose: Transform| match old.remove(&shown) {
+            Some((entity, _, chassis, cars, source)) => (entity, chassis, cars, source),
+            None => (commands.spawn((shown, pose)).id(), None, None, None),
+        };
+
+        let (entity, .., source) = claim(commands, Shown::Tracks, default());
+        if !matches!(source, Some(Source::Tracks(old)) if Arc::ptr_eq(old, tracks)) {
+            let mut stage = Stage::new((**tracks).clone());
+            stage.sections = sim.ride().sections().map(|(section, track, ..)| (track, section.clone())).collect();
+            commands.entity(entity).try_insert((Laid(stage.into()), Source::Tracks(tracks.clone())));
+        }
+        for racer in sim.racers() {
+            let (pose, settings) = (racer.pose(blend).to_bevy(), racer.vehicle().settings());
+            let (entity, chassis, ..) = claim(commands, Shown::Racer(racer.id()), pose);
+            if chassis.is_none_or(|old| old.settings != *settings || old.is_ghost != racer.is_ghost()) {
+                let chassis = Chassis { settings: settings.clone(), is_ghost: racer.is_ghost() };
+                commands.entity(entity).try_insert((chassis, Name::new(racer.name().to_owned())));
+                commands.entity(entity).try_insert_if_new((Readout::default(), Motion::default(), Laps::default()));
+            }
+            self.readouts.poses.set(entity, pose);
+            self.readouts.show_racer(entity, racer, tracks);
+        }
+        for train in sim.ride().trains() {
+            let pose = train.middle(tracks).map(|middle| middle.pose.to_bevy()).unwrap_or_default();
+            let (entity, _, cars, _) = claim(commands, Shown::Train(train.id()), pose);
+            let new = Cars { settings: *train.settings(), is_ghost: train.is_ghost() };
+            if cars != Some(&new) {
+                commands.entity(entity).try_insert((new, Name::new(train.name().to_owned())));
+                commands.entity(entity).try_insert_if_new((Readout::default(), Motion::default()));
+            }
+            self.readouts.show_train(entity, train, tracks, lag);
+        }
+        for (index, (body, prop)) in sim.props().iter().enumerate() {
+            let Some(pose) = sim.host().read(*body).map(|body| body.advanced(-lag as f32).to_bevy()) else { continue };
+            let (entity, .., source) = claim(commands, Shown::Prop(index), pose);
+            if prop.is_shifting() || !matches!(source, Some(Source::Prop(old)) if old == prop) {
+                let (_, ground, _) = crate::Prop::bundle(prop);
+                commands.entity(entity).try_insert((Shape::of(prop, sim.time()), ground, Source::Prop(prop.clone())));
+            }
+            self.readouts.poses.set(entity, pose);
+        }
+        old.into_values().for_each(|made| commands.entity(made.0).try_despawn());
+    }
+}

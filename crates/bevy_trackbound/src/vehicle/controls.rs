@@ -1,0 +1,85 @@
+//! What a player and a game ask of a vehicle.
+
+use bevy::prelude::*;
+use trackbound::sim::Latch;
+use trackbound::vehicle;
+
+/// Declares a component with the same fields as one of the core's, so that each can be reflected.
+macro_rules! twin {
+    ($(#[$attribute:meta])* $name:ident { $($field:ident: $kind:ty),* $(,)? }) => {
+        $(#[$attribute])*
+        #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+        #[reflect(Component, Debug, Default, PartialEq)]
+        #[non_exhaustive]
+        pub struct $name {$(
+            #[doc = concat!("As [in the core](vehicle::", stringify!($name), "::", stringify!($field), ").")]
+            pub $field: $kind,
+        )*}
+
+        impl Default for $name {
+            fn default() -> Self {
+                vehicle::$name::default().into()
+            }
+        }
+
+        impl From<vehicle::$name> for $name {
+            fn from(core: vehicle::$name) -> Self {
+                Self { $($field: core.$field),* }
+            }
+        }
+
+        impl From<$name> for vehicle::$name {
+            fn from(own: $name) -> Self {
+                let mut core = Self::default();
+                $(core.$field = own.$field;)*
+                core
+            }
+        }
+    };
+}
+
+twin! {
+    /// What a player asks of a vehicle or a [`Grinder`](crate::Grinder). Set it in any schedule: a press that is over
+    /// before the next tick still counts.
+    ///
+    /// The throttle and the steering go from −1 to 1, and are all that a car needs: against the motion, the throttle
+    /// brakes and then reverses.
+    Controls {
+        throttle: f32,
+        brake: f32,
+        steer: f32,
+        handbrake: f32,
+        boost: f32,
+        pitch: f32,
+        roll: f32,
+        strafe: f32,
+        left_brake: f32,
+        right_brake: f32,
+        shift: i8,
+        jump: bool,
+        fly: bool,
+        hover: bool,
+        grind: bool,
+    }
+}
+
+twin! {
+    /// Multiplies a vehicle's grip, power and drag for as long as it is there: an oil slick, damage, a slipstream.
+    Scales { grip: f32, power: f32, drag: f32 }
+}
+
+/// The presses that no tick has had yet.
+#[derive(Component, Default)]
+pub(crate) struct Latched(Latch);
+
+impl Latched {
+    /// The controls for a tick, which begins with these.
+    pub fn take(&mut self, latest: &Controls) -> vehicle::Controls {
+        self.0.sample((*latest).into());
+        self.0.take()
+    }
+}
+
+pub(crate) fn sample_controls(mut players: Query<(&Controls, &mut Latched), Changed<Controls>>) {
+    players.iter_mut().for_each(|(controls, mut latched)| latched.0.sample((*controls).into()));
+}

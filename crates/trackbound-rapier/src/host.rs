@@ -1,0 +1,331 @@
+//! A Rapier world as a host.
+
+use std::collections::{HashMap, HashSet};
+
+use rapier3d::prelude::*;
+use trackbound::glam::Vec3;
+use trackbound::scene::{Movement, Prop, Solid};
+use trackbound::sim::{Filter, Host, holds_up};
+use trackbound::track::Mesh;
+use trackbound::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
+
+use crate::shapes;
+
+const BUMPER: Group = Group::GROUP_30;
+const HULL: Group = Group::GROUP_31;
+const TRACK: Group = Group::GROUP_32;
+pub(crate) const OURS: Group = BUMPER.union(HULL).union(TRACK);
+
+/// In m/s. Rapier's own is 400.
+const SPEED_LIMIT: f32 = 1e4;
+
+/// A Rapier world, as the host of a [`Simulation`](trackbound::sim::Simulation).
+pub struct RapierHost {
+    pub(crate) world: PhysicsWorld,
+    pub(crate) books: Books,
+    /// What wheels give to other bodies in this tick.
+    pushes: Vec<Push>,
+}
+
+/// What it knows of the world's colliders.
+#[derive(Clone, Default)]
+pub(crate) struct Books {
+    /// Whether the game may have changed the world since the last tick.
+    lent: bool,
+    /// How many colliders are the game's. With none, a probe has nothing to find.
+    foreign: usize,
+    /// How many hulls meet the tracks' meshes.
+    off_road: usize,
+    /// The grip and the tag of the colliders that have been given them.
+    pub surfaces: HashMap<ColliderHandle, (f32, u64)>,
+    pub magnets: HashSet<ColliderHandle>,
+}
+
+impl Default for RapierHost {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl From<PhysicsWorld> for RapierHost {
+    /// Hosts vehicles in a world that you have made. Its gravity and time step will follow the simulation's, and its
+    /// limit on speed, 400 m/s by default, is lifted by the first vehicle.
+    fn from(world: PhysicsWorld) -> Self {
+        Self { world, books: Books { lent: true, ..Books::default() }, pushes: Vec::new() }
+    }
+}
+
+impl RapierHost {
+    /// An empty world.
+    pub fn new() -> Self {
+        PhysicsWorld::new().into()
+    }
+
+    /// The world.
+    pub fn world(&self) -> &PhysicsWorld {
+        &self.world
+    }
+
+    /// The world, to change. Wheels take every collider that you add for ground, unless it is a sensor.
+    pub fn world_mut(&mut self) -> &mut PhysicsWorld {
+        self.books.lent = true;
+        &mut self.world
+    }
+
+    /// Scales the friction of tyres on a collider by `grip`, and gives it the `tag` that they report. Without this,
+    /// its grip is 1 and its tag is its `user_data`.
+    pub fn set_surface(&mut self, collider: ColliderHandle, grip: f32, tag: u64) {
+        self.books.surfaces.insert(collider, (if grip.is_finite() { grip.max(0.0) } else { 1.0 }, tag));
+    }
+
+    /// Makes a collider magnetic ground, or ordinary again.
+    pub fn set_magnet(&mut self, collider: ColliderHandle, magnet: bool) {
+        _ = if magnet { self.books.magnets.insert(collider) } else { self.books.magnets.remove(&collider) };
+    }
+
+    /// Rapier's name for a body.
+    pub fn handle(body: BodyId) -> RigidBodyHandle {
+        RigidBodyHandle::from_raw_parts(body.0 as u32, (body.0 >> 32) as u32)
+    }
+
+    fn add_bumper(&mut self, vehicle: RigidBodyHandle, settings: &Settings) {
+        let capsule = ColliderBuilder::new(shapes::bumper(settings));
+        let capsule = capsule.density(0.0).friction(0.0).collision_groups(groups(BUMPER, BUMPER));
+        self.world.insert_collider(capsule, Some(vehicle));
+    }
+
+    fn hull(&self, vehicle: BodyId) -> Option<ColliderHandle> {
+        self.world.bodies.get(Self::handle(vehicle))?.colliders().first().copied()
+    }
+}
+
+pub(crate) fn id_of(handle: RigidBodyHandle) -> BodyId {
+    let (index, generation) = handle.into_raw_parts();
+    BodyId(u64::from(generation) << 32 | u64::from(index))
+}
+
+pub(crate) fn groups(memberships: Group, filter: Group) -> InteractionGroups {
+    InteractionGroups::new(memberships, filter, InteractionTestMode::And)
+}
+
+fn hull_groups(meets_tracks: bool) -> InteractionGroups {
+    groups(HULL, if meets_tracks { !OURS | TRACK } else { !OURS })
+}
+
+impl Host for RapierHost {
+    fn add_track(&mut self, mesh: &Mesh) {
+        let vertices = mesh.positions.iter().copied().map(Vec3::from_array).collect();
+        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+        // Rapier refuses only a mesh with no triangles, and that has nothing to collide with.
+        if let Ok(collider) = ColliderBuilder::trimesh_with_flags(vertices, mesh.triangles.clone(), flags) {
+            self.world.insert_collider(collider.collision_groups(groups(TRACK, Group::ALL)), None);
+        }
+    }
+
+    fn clear_tracks(&mut self) {
+        let meshes =
+            self.world.colliders.iter().filter(|(_, collider)| collider.collision_groups().memberships == TRACK);
+        for handle in meshes.map(|(handle, _)| handle).collect::<Vec<_>>() {
+            self.world.remove_collider(handle);
+        }
+    }
+
+    fn spawn(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId {
+        let limit = &mut self.world.integration_parameters.normalized_max_linear_velocity;
+        *limit = limit.max(SPEED_LIMIT);
+        let rigid = RigidBodyBuilder::dynamic()
+            .pose(Pose::from_parts(body.position, body.rotation))
+            .linvel(body.velocity)
+            .angvel(body.angular_velocity)
+            .additional_mass_properties(shapes::mass(settings))
+            .gravity_scale(0.0)
+            .gyroscopic_forces_enabled(false)
+            .allow_fast_rotation(true)
+            .can_sleep(false);
+        let (shape, centre) = shapes::hull(settings);
+        let hull = ColliderBuilder::new(shape)
+            .translation(centre)
+            .density(0.0)
+            .friction(settings.hull.friction)
+            .collision_groups(hull_groups(false));
+        let (handle, _) = self.world.insert(rigid, hull);
+        if !ghost {
+            self.add_bumper(handle, settings);
+        }
+        id_of(handle)
+    }
+
+    fn reshape(&mut self, vehicle: BodyId, settings: &Settings, ghost: bool) {
+        let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) else { return };
+        rigid.set_additional_mass_properties(shapes::mass(settings), true);
+        let (shape, centre) = shapes::hull(settings);
+        for handle in rigid.colliders().to_vec() {
+            let collider = &mut self.world.colliders[handle];
+            if collider.collision_groups().memberships == BUMPER {
+                self.world.remove_collider(handle);
+            } else if collider.collision_groups().memberships == HULL {
+                collider.set_shape(shape.clone());
+                collider.set_translation_wrt_parent(centre);
+                collider.set_friction(settings.hull.friction);
+            }
+        }
+        if !ghost {
+            self.add_bumper(Self::handle(vehicle), settings);
+        }
+    }
+
+    fn remove(&mut self, body: BodyId) {
+        self.filter(body, Filter::default());
+        if let Some(collider) = self.hull(body) {
+            self.books.surfaces.remove(&collider);
+            self.books.magnets.remove(&collider);
+        }
+        self.world_mut().remove_body(Self::handle(body));
+    }
+
+    fn add_prop(&mut self, prop: &Prop, tag: u64) -> BodyId {
+        let (rigid, mass) = match prop.movement {
+            Movement::Free { mass } => (RigidBodyBuilder::dynamic(), mass),
+            Movement::Platform { .. } => (RigidBodyBuilder::kinematic_velocity_based().can_sleep(false), 0.0),
+            _ => (RigidBodyBuilder::fixed(), 0.0),
+        };
+        let body = self.world_mut().insert_body(rigid.pose(Pose::from_parts(prop.position, prop.rotation)));
+        if let Some(collider) = shapes::solid(&prop.solid) {
+            let collider = self
+                .world
+                .insert_collider(if mass > 0.0 { collider.mass(mass) } else { collider.density(0.0) }, Some(body));
+            self.set_surface(collider, prop.grip, tag);
+            self.set_magnet(collider, prop.magnet);
+        }
+        id_of(body)
+    }
+
+    fn reshape_prop(&mut self, prop: BodyId, solid: &Solid) {
+        if let Some((handle, collider)) = self.hull(prop).zip(shapes::solid(solid)) {
+            self.world.colliders[handle].set_shape(collider.shape);
+        }
+    }
+
+    #[inline]
+    fn read(&self, vehicle: BodyId) -> Option<Body> {
+        let rigid = self.world.bodies.get(Self::handle(vehicle))?;
+        let pose = rigid.position();
+        Some(Body {
+            position: pose.translation,
+            rotation: pose.rotation,
+            velocity: rigid.linvel(),
+            angular_velocity: rigid.angvel(),
+        })
+    }
+
+    #[inline]
+    fn write(&mut self, vehicle: BodyId, body: &Body) {
+        if let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) {
+            rigid.set_position(Pose::from_parts(body.position, body.rotation), false);
+            rigid.set_linvel(body.velocity, false);
+            rigid.set_angvel(body.angular_velocity, false);
+        }
+    }
+
+    fn filter(&mut self, vehicle: BodyId, filter: Filter) {
+        if let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) {
+            rigid.set_soft_ccd_prediction(filter.look_ahead);
+        }
+        let hull = self.hull(vehicle).and_then(|hull| self.world.colliders.get_mut(hull));
+        if let Some(hull) = hull.filter(|hull| hull.collision_groups() == hull_groups(!filter.track_mesh)) {
+            hull.set_collision_groups(hull_groups(filter.track_mesh));
+            self.books.off_road = self.books.off_road.saturating_add_signed(if filter.track_mesh { 1 } else { -1 });
+        }
+    }
+
+    fn push(&mut self, push: &Push) {
+        self.pushes.push(*push);
+    }
+
+    #[inline]
+    fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
+        self.find_ground(vehicle, probe)
+    }
+
+    #[inline]
+    fn has_ground(&self) -> bool {
+        self.books.foreign > 0
+    }
+
+    #[inline]
+    fn has_magnet(&self) -> bool {
+        !self.books.magnets.is_empty()
+    }
+
+    #[inline]
+    fn is_hull_down(&self, vehicle: BodyId) -> bool {
+        let Some(hull) = (self.books.foreign + self.books.off_road > 0).then(|| self.hull(vehicle)).flatten() else {
+            return false;
+        };
+        self.world.contact_pairs_with(hull).any(|pair| {
+            let (impulse, first_to_second) = pair.max_impulse();
+            let push = if pair.collider1 == hull { -first_to_second } else { first_to_second };
+            impulse > 0.0 && holds_up(push, self.world.gravity)
+        })
+    }
+
+    fn prepare(&mut self) {
+        if !std::mem::take(&mut self.books.lent) {
+            return;
+        }
+        let is_foreign =
+            |collider: &Collider| ![BUMPER, HULL, TRACK].contains(&collider.collision_groups().memberships);
+        let foreign = self.world.colliders.iter().filter(|(_, collider)| is_foreign(collider));
+        let foreign: Vec<ColliderHandle> = foreign.map(|(handle, _)| handle).collect();
+        let has_grown = foreign.len() > std::mem::replace(&mut self.books.foreign, foreign.len());
+        let PhysicsWorld { colliders, bodies, broad_phase, integration_parameters: parameters, .. } = &mut self.world;
+        for handle in foreign {
+            let theirs = colliders[handle].collision_groups();
+            let is_new = theirs.memberships.intersects(OURS);
+            if is_new {
+                colliders[handle].set_collision_groups(theirs.with_memberships(theirs.memberships - OURS));
+            }
+            // Rapier's queries do not see a collider until its first step. `detect_collisions` would show it to them,
+            // but a body that was new then never starts to move.
+            if (is_new || has_grown) && colliders[handle].is_enabled() {
+                broad_phase.set_aabb(
+                    parameters,
+                    handle,
+                    colliders[handle].compute_broad_phase_aabb(parameters, bodies),
+                );
+            }
+        }
+    }
+
+    fn advance(&mut self, gravity: Vec3, dt: f32) {
+        (self.world.gravity, self.world.integration_parameters.dt) = (gravity, dt);
+        self.step_with(PhysicsWorld::step);
+    }
+}
+
+impl RapierHost {
+    /// Has `step` step the world, with what the wheels push.
+    pub(crate) fn step_with(&mut self, step: impl FnOnce(&mut PhysicsWorld)) {
+        let dt = self.world.integration_parameters.dt;
+        // As an impulse, a push would all land in the first substep, and rattle a light body on the ground.
+        let mut forces = Vec::new();
+        for push in self.pushes.drain(..) {
+            let Some(rigid) = self.world.bodies.get_mut(Self::handle(push.body)) else { continue };
+            forces.push((Self::handle(push.body), rigid.user_force(), rigid.user_torque()));
+            rigid.add_force_at_point(push.impulse / dt, push.point, true);
+        }
+        // With nothing but vehicles on their roads, Rapier's sweeps of fast bodies have nothing to find.
+        let sweeps = self.world.integration_parameters.max_ccd_substeps;
+        self.world.integration_parameters.max_ccd_substeps =
+            if self.books.foreign + self.books.off_road > 0 { sweeps } else { 0 };
+        step(&mut self.world);
+        self.world.integration_parameters.max_ccd_substeps = sweeps;
+        for (handle, force, torque) in forces.into_iter().rev() {
+            let Some(rigid) = self.world.bodies.get_mut(handle) else { continue };
+            rigid.reset_forces(false);
+            rigid.reset_torques(false);
+            rigid.add_force(force, false);
+            rigid.add_torque(torque, false);
+        }
+    }
+}

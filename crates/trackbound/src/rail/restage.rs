@@ -1,0 +1,111 @@
+//! A ride whose tracks, gravity or trains' settings are changed while it runs.
+
+use glam::DVec3;
+
+use super::{Ride, RideSection, Train, TrainEntrant, TrainId, TrainSettings};
+use crate::Error;
+use crate::error::Allowed;
+use crate::track::{Fate, Network, TrackId};
+
+impl Ride {
+    /// The same ride on new `tracks` with new `sections`. A train whose tracks and sections are all kept feels nothing.
+    /// One on a reshaped track goes on from the same distance at the same speed, and begins its lap afresh. One whose
+    /// track is gone, or whose block another train now has, is removed.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn follow_tracks(
+        &self,
+        tracks: &Network,
+        sections: &[(TrackId, RideSection)],
+        fates: &[Fate],
+    ) -> Result<Self, Error> {
+        let new = Self::new(tracks, sections, self.gravity)?;
+        let mut ride = Self { time: self.time, dice: self.dice, added: self.added, ..new };
+        let numbers = ride.take_sections(self, fates);
+        let kept = self.trains.iter().filter_map(|train| train.renumbered(fates, &numbers, sections.len()));
+        ride.trains = kept.collect();
+        let others: Vec<&Train> = self.trains.iter().filter(|train| ride.train(train.id).is_none()).collect();
+        for old in others {
+            let (id, distance) = old.place();
+            let Some((id, track)) = Fate::of(fates, id).heir().and_then(|id| Some((id, tracks.get(id)?))) else {
+                continue;
+            };
+            let entrant =
+                TrainEntrant { track: id, distance: track.wrap(distance), speed: old.speed, ..old.entrant.clone() };
+            if let (Ok(()), Some(train)) = (ride.add_as(old.id, tracks, entrant), ride.trains.last_mut()) {
+                (train.record, train.effort) = (old.record, old.effort);
+            }
+        }
+        ride.trains.sort_by_key(Train::id);
+        Ok(ride)
+    }
+
+    /// Takes over how the `old` ride's switches lie, and gives the new number of each of its sections that is kept.
+    fn take_sections(&mut self, old: &Self, fates: &[Fate]) -> Vec<Option<usize>> {
+        let mut numbers = Vec::new();
+        for before in &old.signals.sections {
+            let track = Fate::of(fates, before.track).kept();
+            let mut all = self.signals.sections.iter_mut().enumerate();
+            let found = all.find(|(_, placed)| Some(placed.track) == track && placed.section == before.section);
+            numbers.push(found.map(|(number, placed)| {
+                if let Some((blade, was)) = placed.blade.as_mut().zip(before.blade) {
+                    (blade.turns, blade.wanted) = (was.turns, was.wanted);
+                    self.signals.switches.thrown[blade.junction] = old.signals.switches.thrown[was.junction];
+                }
+                number
+            }));
+        }
+        numbers
+    }
+
+    /// Changes the gravity, in m/s².
+    ///
+    /// # Errors
+    /// If it is out of range. Nothing is then changed.
+    pub fn set_gravity(&mut self, tracks: &Network, gravity: DVec3) -> Result<(), Error> {
+        Allowed::GRAVITY.check_all("gravity", gravity.to_array())?;
+        self.gravity = gravity;
+        for train in &mut self.trains {
+            train.gravity = gravity;
+            train.level = train.level_at(tracks, train.level.at);
+        }
+        Ok(())
+    }
+
+    /// Changes what a train is. Its middle stays where it is, at the speed that it has.
+    ///
+    /// # Errors
+    /// If there is no such train, or a setting is out of range. Nothing is then changed.
+    pub fn set_settings(&mut self, tracks: &Network, train: TrainId, settings: TrainSettings) -> Result<(), Error> {
+        settings.check()?;
+        let index = self.index_of(train).ok_or_else(|| Error::invalid("there is no such train"))?;
+        let train = &mut self.trains[index];
+        train.entrant.settings = settings;
+        train.level = train.level_at(tracks, train.level.at);
+        Ok(())
+    }
+}
+
+impl Train {
+    /// The same train among `count` sections that have new `numbers`, if all that it stands on or has claimed is kept.
+    fn renumbered(&self, fates: &[Fate], numbers: &[Option<usize>], count: usize) -> Option<Self> {
+        let (mut train, kept) = (self.clone(), |track| Fate::of(fates, track).kept());
+        // A block that leads to no section is numbered after them all, by its track.
+        let renumber = |number: &mut usize| {
+            let of_track = || Some(count + kept(TrackId(*number - numbers.len()))?.0);
+            *number = numbers.get(*number).copied().unwrap_or_else(of_track)?;
+            Some(())
+        };
+        train.entrant.track = kept(train.entrant.track)?;
+        train.path.legs.iter_mut().try_for_each(|leg| kept(leg.track).map(|track| leg.track = track))?;
+        let blocks = train.claims.blocks.iter_mut().flat_map(|(block, by)| [block].into_iter().chain(by));
+        let engaged = train.engaged.iter_mut().map(|engaged| &mut engaged.section);
+        blocks.chain(engaged).chain(&mut train.claims.switches).chain(&mut train.lap.home).try_for_each(renumber)?;
+        train.passes = vec![0; count];
+        for (number, &passes) in numbers.iter().zip(&self.passes) {
+            number.inspect(|&number| train.passes[number] = passes);
+        }
+        Some(train)
+    }
+}

@@ -1,0 +1,76 @@
+//! Plain shapes to stand for props and vehicles.
+
+use std::f32::consts::{FRAC_PI_4, PI, SQRT_2, TAU};
+
+use glam::{Vec3, vec3};
+
+use super::prop::check_heights;
+use super::{Solid, waves};
+use crate::track::Mesh;
+use crate::vehicle::Wheel;
+
+/// An endless plane is drawn this many metres out from its origin.
+const FAR: f32 = 2000.0;
+
+/// Rows and columns of cells, whose corners are `at` a row and a column.
+fn sheet(rows: usize, columns: usize, at: impl Fn(usize, usize) -> Vec3) -> Mesh {
+    let corners = (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column)));
+    let index = |row: usize, column: usize| (row * (columns + 1) + column) as u32;
+    let cell = |(row, column): (usize, usize)| {
+        let [a, b, c, d] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(down, on)| index(row + down, column + on));
+        [[a, c, b], [b, c, d]]
+    };
+    let triangles = corners.clone().filter(|&(row, column)| row < rows && column < columns).flat_map(cell).collect();
+    Mesh::new(corners.map(|(row, column)| at(row, column).to_array()).collect(), triangles).welded()
+}
+
+/// An outline of (x, radius), swept round the X axis in so many `sides`, and then `placed`.
+fn turned(outline: &[(f32, f32)], sides: usize, placed: impl Fn(Vec3) -> Vec3) -> Mesh {
+    sheet(outline.len() - 1, sides, |row, side| {
+        let ((x, radius), (sin, cos)) =
+            (outline[row], libm::sincosf(FRAC_PI_4 + TAU * (side % sides) as f32 / sides as f32));
+        placed(vec3(x, radius * cos, -radius * sin))
+    })
+}
+
+/// A drum that is 1 long and has this radius.
+fn drum(radius: f32) -> [(f32, f32); 4] {
+    [(-0.5, 0.0), (-0.5, radius), (0.5, radius), (0.5, 0.0)]
+}
+
+impl Wheel {
+    /// A drum about the X axis to draw it with, of so few sides that it can be seen to turn. It has no normals.
+    pub fn mesh(&self) -> Mesh {
+        turned(&drum(self.radius), 12, |corner| corner * vec3(0.7 * self.radius, 1.0, 1.0))
+    }
+}
+
+impl Solid {
+    /// Its faces, to draw it with. It has no normals. A plane is 4 km square, and waves are as they are at first.
+    pub fn mesh(&self) -> Mesh {
+        match self {
+            Self::Plane => {
+                sheet(1, 1, |row, column| vec3(2.0 * column as f32 - 1.0, 0.0, 2.0 * row as f32 - 1.0) * FAR)
+            }
+            Self::Box(size) => turned(&drum(0.5 * SQRT_2), 4, |corner| corner * size),
+            Self::Ramp(size) => {
+                turned(&drum(0.5 * SQRT_2), 4, |corner| corner.with_y((corner.y + 0.5) * (0.5 - corner.z)) * size)
+            }
+            Self::Ball(radius) => {
+                let outline =
+                    (0..=32_u8).map(|step| libm::sincosf(PI * f32::from(step) / 32.0)).map(|(sin, cos)| (-cos, sin));
+                turned(&outline.collect::<Vec<_>>(), 64, |corner| corner * radius)
+            }
+            Self::HeightField(_, heights) if check_heights(heights).is_err() => Mesh::default(),
+            Self::HeightField(size, heights) => {
+                let (rows, columns) = (heights.len() - 1, heights[0].len() - 1);
+                let share = |index: usize, of: usize| index as f32 / of as f32 - 0.5;
+                sheet(rows, columns, |row, column| {
+                    vec3(share(column, columns) * size.x, heights[row][column], share(row, rows) * size.y)
+                })
+            }
+            Self::Waves(size, sines) if waves::check(*size, sines).is_err() => Mesh::default(),
+            Self::Waves(size, sines) => Self::HeightField(*size, waves::heights(*size, sines, 0.0)).mesh(),
+        }
+    }
+}
