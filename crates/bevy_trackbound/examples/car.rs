@@ -1,9 +1,9 @@
-use avian3d::prelude::PhysicsPlugins;
+//! A car on a track from a file. W, A, S and D drive it.
 use bevy::prelude::*;
 use bevy_trackbound::prelude::*;
 
 fn main() -> AppExit {
-    let plugins = (DefaultPlugins, PhysicsPlugins::default(), TrackboundPlugin);
+    let plugins = (DefaultPlugins, avian3d::PhysicsPlugins::default(), TrackboundPlugin);
     App::new().add_plugins(plugins).add_systems(Startup, setup).add_systems(Update, drive).run()
 }
 
@@ -11,7 +11,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     commands.spawn(Track(assets.load("circuit.csv")));
     commands.spawn((Vehicle::default(), OnTrack::at(0.0), Respawn));
     commands.spawn((Camera3d::default(), ChaseCamera::default()));
-    commands.spawn((DirectionalLight::default(), Transform::default().looking_to(vec3(1., -2., 1.), Dir3::Y)));
+    commands.spawn((DirectionalLight::default(), Transform::default().looking_to(vec3(1., -2., -1.), Dir3::Y)));
 }
 
 fn drive(keys: Res<ButtonInput<KeyCode>>, mut car: Single<&mut Controls>) {

@@ -2,7 +2,9 @@
 
 use bevy::input::common_conditions::input_just_pressed;
 use bevy::prelude::*;
+use bevy_trackbound::Prop;
 use bevy_trackbound::prelude::*;
+use bevy_trackbound::trackbound::scene::{Movement, Solid};
 
 fn main() -> AppExit {
     App::new()
@@ -16,6 +18,7 @@ fn main() -> AppExit {
 
 fn setup(mut commands: Commands, mut tracks: ResMut<Assets<TrackAsset>>) -> Result {
     commands.spawn((Track(tracks.add(TrackAsset::built_in("coaster")?)), WholeScene));
+    commands.spawn((Prop::new(Solid::Plane, Movement::Fixed), Transform::from_xyz(0.0, -8.0, 0.0)));
     commands.spawn((Camera3d::default(), ChaseCamera::default(), AmbientLight { brightness: 800.0, ..default() }));
     commands.spawn((DirectionalLight::default(), Transform::default().looking_to(vec3(1., -2., -1.), Dir3::Y)));
     Ok(())

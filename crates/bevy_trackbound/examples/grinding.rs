@@ -10,15 +10,22 @@ fn main() -> AppExit {
         .add_plugins((DefaultPlugins, TrackboundPlugin, TrackboundGizmosPlugin))
         .add_systems(Startup, setup)
         .add_systems(FixedUpdate, run)
-        .add_systems(Update, |keys: Res<ButtonInput<KeyCode>>, mut it: Single<&mut Controls>| it.jump = keys.pressed(KeyCode::Space))
+        .add_systems(Update, |keys: Res<ButtonInput<KeyCode>>, mut it: Single<&mut Controls>| {
+            it.jump = keys.pressed(KeyCode::Space)
+        })
         .add_observer(|event: On<GrindEvent>| info!("{:?}", event.kind))
         .run()
 }
 
 fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
     let mut look = |mesh: Mesh, colour: Color| (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(colour)));
-    commands.spawn(look(Circle::new(200.0).mesh().build().rotated_by(Quat::from_rotation_arc(Vec3::Z, Vec3::Y)), Color::srgb(0.4, 0.45, 0.5)));
-    commands.spawn(Rail::smooth([(0, -6), (0, -14), (4, -24), (14, -28), (22, -38), (22, -52)].map(|(x, z)| vec3(x as f32, 0.8, z as f32))));
+    commands.spawn(look(
+        Circle::new(200.0).mesh().build().rotated_by(Quat::from_rotation_arc(Vec3::Z, Vec3::Y)),
+        Color::srgb(0.4, 0.45, 0.5),
+    ));
+    commands.spawn(Rail::smooth(
+        [(0, -6), (0, -14), (4, -24), (14, -28), (22, -38), (22, -52)].map(|(x, z)| vec3(x as f32, 0.8, z as f32)),
+    ));
 
     let body = look(Capsule3d::new(0.3, 1.2).into(), Color::srgb(0.9, 0.3, 0.2));
     commands.spawn((Grinder::default().with_feet(-START), Transform::from_translation(START), body));

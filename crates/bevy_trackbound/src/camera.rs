@@ -118,7 +118,11 @@ impl<'a> Sighting<'a> {
 
     /// Where the boom should point. A vehicle that tumbles in the air is followed by its path, and not by its nose.
     fn heading(&self, before: Vec3) -> Vec3 {
-        if self.is_airborne { self.velocity.normalize_or_zero() * (self.velocity.length() / 10.0).min(1.0) + 0.2 * before } else { *self.pose.forward() }
+        if self.is_airborne {
+            self.velocity.normalize_or_zero() * (self.velocity.length() / 10.0).min(1.0) + 0.2 * before
+        } else {
+            *self.pose.forward()
+        }
     }
 }
 
@@ -130,7 +134,10 @@ impl Boom {
         const CLEARANCE: f32 = 0.6;
 
         let (at, travel) = (sighting.pose.translation, sighting.velocity.length() * dt);
-        let is_cut = self.seen.replace((target, at)).is_none_or(|seen| seen.0 != target || seen.1.distance(at) > 2.0 * travel + 5.0);
+        let is_cut = self
+            .seen
+            .replace((target, at))
+            .is_none_or(|seen| seen.0 != target || seen.1.distance(at) > 2.0 * travel + 5.0);
         if is_cut {
             (self.rotation, self.track_up, self.lift) = (sighting.pose.rotation, None, Vec3::ZERO);
         }
@@ -147,17 +154,18 @@ impl Boom {
         let up = track_up.unwrap_or(if sighting.is_airborne { own_up.lerp(Vec3::Y, 0.3) } else { *sighting.pose.up() });
         let up = up.normalize_or(own_up);
         let ahead = sighting.heading(before).reject_from_normalized(up).normalize_or(before);
-        let wanted = Transform::IDENTITY.aligned_by(Dir3::Y, up, Dir3::NEG_Z, ahead).rotation;
+        let wanted = Transform::IDENTITY.looking_to(ahead, up).rotation;
         let ease = if is_cut { 1.0 } else { 1.0 - ops::exp(-dt / camera.lag.max(f32::EPSILON)) };
         let turn = self.rotation.angle_between(wanted) * ease;
-        self.rotation = self.rotation.rotate_towards(wanted, if is_cut { turn } else { turn.min(FASTEST * dt) }).normalize();
+        self.rotation =
+            self.rotation.rotate_towards(wanted, if is_cut { turn } else { turn.min(FASTEST * dt) }).normalize();
 
         let eye = at + self.rotation * vec3(0.0, camera.rise, 1.0) * sighting.distance;
         self.lift *= 1.0 - ease;
         if let Some((frame, height)) = sighting.surface(eye + self.lift) {
             self.lift += frame.up.to_bevy() * (CLEARANCE - height).max(0.0);
         }
-        let focus = at + self.rotation * vec3(0.0, 0.5 * camera.rise, -0.3) * sighting.distance;
+        let focus = at + self.rotation * vec3(0.0, 0.25 * camera.rise, -0.3) * sighting.distance;
         Transform::from_translation(eye + self.lift).looking_at(focus, self.rotation * Vec3::Y)
     }
 }
@@ -172,10 +180,12 @@ pub(crate) fn chase(
 ) {
     for (entity, camera, mut boom) in &mut cameras {
         let Some(target) = camera.target.or_else(|| default_target(&subjects)) else { continue };
-        let (Some(pose), Ok((readout, motion, chassis, cars))) = (poses.get(target), seen.get(target)) else { continue };
+        let (Some(pose), Ok((readout, motion, chassis, cars))) = (poses.get(target), seen.get(target)) else {
+            continue;
+        };
         let length = chassis.map(|chassis| chassis.settings.hull_shape().size().z);
-        let length = length.or(cars.map(|cars| 0.6 * cars.settings.length() as f32)).unwrap_or(2.0);
-        let distance = camera.distance.unwrap_or(3.0 + 1.2 * length);
+        let length = length.or(cars.map(|cars| cars.settings.length() as f32)).unwrap_or(2.0);
+        let distance = camera.distance.unwrap_or(4.0 + 1.1 * length);
         let sighting = Sighting::new(pose, motion.map_or(Vec3::ZERO, |motion| motion.velocity), readout, distance);
         poses.set(entity, boom.swing(camera, target, &sighting, time.delta_secs()));
     }
@@ -196,9 +206,9 @@ pub(crate) fn ride(
         let mut cars = parts.iter_many(families.get(target).into_iter().flatten());
         let seat = cars.find(|(_, part)| **part == Part::Car(camera.car)).map_or(target, |(car, _)| car);
         let (Some(pose), Ok((readout, _, chassis, _))) = (poses.get(seat), seen.get(target)) else { continue };
-        let on_hull = chassis.map(|chassis| chassis.settings.hull_shape()).map(|hull| {
-            hull.centre.to_bevy() + hull.size().to_bevy() * vec3(0.0, 0.5, -0.2) + Vec3::Y * EYES
-        });
+        let on_hull = chassis
+            .map(|chassis| chassis.settings.hull_shape())
+            .map(|hull| hull.centre.to_bevy() + hull.size().to_bevy() * vec3(0.0, 0.5, -0.2) + Vec3::Y * EYES);
         let heartline = readout.and_then(Readout::track).map_or(0.0, |track| track.heartline().height as f32);
         let eye = camera.eye.or(on_hull).unwrap_or(Vec3::Y * (heartline.max(HEARTLINE) + EYES));
         poses.set(entity, pose.with_translation(pose.translation + pose.rotation * eye));

@@ -1,11 +1,12 @@
 //! Recording a lap, and drawing it again.
 
 use bevy::prelude::*;
+use trackbound::sim::Racer;
 use trackbound_io::Ghost;
 
 use crate::parts::Chassis;
 use crate::pose::Poses;
-use crate::{GhostAsset, Laps, ToBevy, ToCore, Trackbound};
+use crate::{GhostAsset, Laps, ToBevy, Trackbound};
 
 /// Records the poses of a vehicle's laps, and keeps the quickest.
 #[derive(Component, Clone, Debug, Default, Reflect)]
@@ -15,8 +16,8 @@ use crate::{GhostAsset, Laps, ToBevy, ToCore, Trackbound};
 pub struct GhostRecorder {
     /// This lap so far, if the recorder saw it begin.
     lap: Option<Ghost>,
-    /// The laps that were done at the last tick, and that lap's time then.
-    seen: Option<(u32, f64)>,
+    /// How things stood at the last tick.
+    seen: Option<Laps>,
     best: Option<(Ghost, f64)>,
 }
 
@@ -26,21 +27,24 @@ impl GhostRecorder {
         self.best.as_ref().map(|best| &best.0)
     }
 
-    /// Notes a tick of `dt` seconds that left a vehicle at a `pose` with these `laps`.
-    pub fn record(&mut self, laps: &Laps, pose: Transform, dt: f64) {
-        let (position, rotation) = (pose.translation.to_core(), pose.rotation.to_core());
-        let seen = self.seen.replace((laps.count, laps.running));
-        if seen.is_none_or(|(count, running)| count != laps.count || running > laps.running) {
-            let time = laps.last.filter(|_| seen.is_some_and(|seen| seen.0 + 1 == laps.count));
+    /// Notes a tick of `dt` seconds. That is done for you, unless the `racer` is of a simulation that you run yourself.
+    pub fn record(&mut self, racer: &Racer, dt: f64) {
+        let Some(laps) = Laps::of(racer) else { return };
+        let note = |lap: &mut Ghost, time, (position, rotation)| lap.record(time, position, rotation);
+        let seen = self.seen.replace(laps);
+        if seen.is_none_or(|before| before.count != laps.count || before.running > laps.running) {
+            let time = laps.last.filter(|_| seen.is_some_and(|before| before.count + 1 == laps.count));
             if let Some((mut lap, time)) = self.lap.take().zip(time)
                 && self.best.as_ref().is_none_or(|best| time < best.1)
             {
-                lap.record(time + laps.running, position, rotation);
+                note(&mut lap, time + laps.running, racer.pose(1.0));
                 self.best = Some((lap, time));
             }
             self.lap = (laps.running <= 1.5 * dt).then(|| Ghost::new("lap"));
+            // The line is between two ticks, so a lap has a pose from beyond each end.
+            self.lap.iter_mut().for_each(|lap| note(lap, laps.running - dt, racer.pose(0.0)));
         }
-        self.lap.iter_mut().for_each(|lap| lap.record(laps.running, position, rotation));
+        self.lap.iter_mut().for_each(|lap| note(lap, laps.running, racer.pose(1.0)));
     }
 }
 
@@ -76,11 +80,9 @@ impl GhostPlayer {
     }
 }
 
-pub(crate) fn record_ghosts(world: Res<Trackbound>, mut recorders: Query<(Entity, &Laps, &mut GhostRecorder)>) {
-    for (entity, laps, mut recorder) in &mut recorders {
-        if let Some(racer) = world.racer(entity).filter(|racer| racer.timing().is_some()) {
-            recorder.record(laps, racer.body().to_bevy(), world.sim().dt());
-        }
+pub(crate) fn record_ghosts(world: Res<Trackbound>, mut recorders: Query<(Entity, &mut GhostRecorder)>) {
+    for (entity, mut recorder) in &mut recorders {
+        world.racer(entity).into_iter().for_each(|racer| recorder.record(racer, world.sim().dt()));
     }
 }
 
@@ -98,12 +100,15 @@ pub(crate) fn play_ghosts(
     for (entity, mut player, is_shown) in &mut players {
         let rival = player.rival.and_then(|rival| rivals.get(rival).ok());
         let (laps, recorder) = rival.as_ref().map_or((None, None), |rival| (rival.0, rival.1));
-        let ghost = player.ghost.as_ref().map_or_else(|| recorder?.best(), |ghost| assets.get(ghost).map(|ghost| &ghost.0));
+        let ghost =
+            player.ghost.as_ref().map_or_else(|| recorder?.best(), |ghost| assets.get(ghost).map(|ghost| &ghost.0));
         let Some(ghost) = ghost else { continue };
-        player.time = laps.map_or(player.time + time.delta_secs_f64(), |laps| laps.running - lag);
+        // Just after the line, the rival is still drawn in the lap before.
+        let lap_time = |laps: &Laps| laps.running - lag + laps.last.filter(|_| laps.running < lag).unwrap_or(0.0);
+        player.time = laps.map_or(player.time + time.delta_secs_f64(), lap_time);
         ghost.pose(player.time).into_iter().for_each(|pose| poses.set(entity, pose.to_bevy()));
         if let Some((.., chassis)) = rival.filter(|rival| !is_shown || rival.2.is_changed()) {
-            commands.entity(entity).try_insert(Chassis { is_ghost: true, ..chassis.clone() });
+            commands.entity(entity).try_insert(Chassis { is_ghost: true, ..(*chassis).clone() });
         }
     }
 }

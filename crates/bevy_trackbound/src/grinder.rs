@@ -83,7 +83,8 @@ pub struct GrindEvent {
     pub kind: Event,
 }
 
-type Riding = (Entity, &'static mut Grinder, &'static mut Motion, (&'static Controls, &'static mut Latched), Has<Grinding>);
+type Riding =
+    (Entity, &'static mut Grinder, &'static mut Motion, (&'static Controls, &'static mut Latched), Has<Grinding>);
 
 pub(crate) fn follow_rails(mut world: ResMut<Trackbound>, mut grinders: Query<&mut Grinder>) {
     for fates in world.fates.drain(..) {
@@ -101,8 +102,9 @@ pub(crate) fn step_grinders(
     let dt = world.sim().dt();
     for (entity, mut grinder, mut motion, (controls, mut latched), was_grinding) in &mut grinders {
         let Some(pose) = poses.get(entity) else { continue };
-        let [feet, velocity, facing, gravity] = [pose.transform_point(grinder.feet), motion.velocity, *pose.forward(), world.gravity()]
-            .map(|vector| vector.to_core().as_dvec3());
+        let [feet, velocity, facing, gravity] =
+            [pose.transform_point(grinder.feet), motion.velocity, *pose.forward(), world.gravity()]
+                .map(|vector| vector.to_core().as_dvec3());
         let mut rider = latched.take(controls).guide(Rider::new(feet, velocity).with_facing(facing));
         rider.gravity = gravity;
         let grind = grinder.step(&rider, world.tracks(), dt);

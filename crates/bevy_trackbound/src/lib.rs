@@ -41,6 +41,8 @@
 
 // Bevy's queries are their types, and naming each would only move them away from their use.
 #![allow(clippy::type_complexity)]
+// What `derive(Reflect)` writes to register a type names a system that this compiler does not know.
+#![allow(unexpected_cfgs)]
 
 mod asset;
 mod camera;
@@ -86,12 +88,12 @@ pub use {trackbound, trackbound_io};
 
 /// What most games use.
 pub mod prelude {
+    pub use crate::{
+        AutoDriver, ChaseCamera, Controls, Ghost, GhostPlayer, GhostRecorder, GrindEvent, Grinder, Grinding, Ground,
+        Laps, Motion, OnTrack, OwnCollider, OwnLook, Part, PartReadout, Rail, Readout, Respawn, RideCamera, Scales,
+        Show, ToBevy, ToCore, Track, TrackAsset, TrackCollider, Trackbound, TrackboundDrawPlugin, TrackboundPlugin,
+        TrackboundSystems, Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent, WholeScene,
+    };
     #[cfg(feature = "render")]
     pub use crate::{Livery, TrackboundGizmosPlugin};
-    pub use crate::{
-        AutoDriver, ChaseCamera, Controls, Ghost, GhostPlayer, GhostRecorder, GrindEvent, Grinder, Grinding, Ground, Laps,
-        Motion, OnTrack, OwnCollider, OwnLook, Part, PartReadout, Rail, Readout, Respawn, RideCamera, Scales, Show, ToBevy,
-        ToCore, Track, TrackAsset, TrackCollider, Trackbound, TrackboundDrawPlugin, TrackboundPlugin, TrackboundSystems,
-        Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent, WholeScene,
-    };
 }

@@ -106,7 +106,10 @@ pub(crate) fn supply_parts(
         }
         for (part, at) in wanted {
             if present.iter().all(|present| present.0 != part) {
-                present.push((part, commands.spawn((part, Supplied, Transform::from_translation(at), ChildOf(owner))).id()));
+                present.push((
+                    part,
+                    commands.spawn((part, Supplied, Transform::from_translation(at), ChildOf(owner))).id(),
+                ));
             }
         }
         for (_, entity) in present.into_iter().filter(|_| ticking.contains(owner)) {

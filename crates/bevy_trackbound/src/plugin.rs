@@ -1,14 +1,16 @@
 //! The plugins, and the order of their systems.
 
 use bevy::asset::AssetPlugin;
-use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 use bevy_transform_interpolation::prelude::{TransformEasingPlugin, TransformInterpolationPlugin};
 use bevy_transform_interpolation::reset_easing_states_on_transform_change;
 
 use crate::host::{self, HostSystems};
 use crate::parts::{Cars, Chassis, Supplied, clear_with, supply_parts};
-use crate::{GrindEvent, Trackbound, TrainEvent, VehicleEvent, asset, camera, ghost, grinder, prop, scene, track, train, vehicle};
+use crate::{
+    GrindEvent, Trackbound, TrainEvent, VehicleEvent, asset, camera, ghost, grinder, prop, scene, track, train, vehicle,
+};
 
 /// The stages of a tick, in order. All but the first and the last are in the physics engine's own fixed schedule, or in
 /// `FixedPostUpdate` if there is no engine.
@@ -56,15 +58,25 @@ impl Plugin for TrackboundPlugin {
             Upkeep,
             (
                 tracks.chain().before(HostSystems::Pace),
-                (prop::shape_props, vehicles.chain(), trains.chain()).chain().after(HostSystems::Pace).before(HostSystems::Outfit),
+                (prop::shape_props, vehicles.chain(), trains.chain())
+                    .chain()
+                    .after(HostSystems::Pace)
+                    .before(HostSystems::Outfit),
             ),
         );
+        app.edit_schedule(Upkeep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
         app.add_systems(PostUpdate, upkeep.in_set(TrackboundSystems::Prepare).before(TrackboundSystems::Draw));
         // The easing would otherwise undo a move that the game made since the last frame's.
         let before_ticks = (vehicle::sample_controls, reset_easing_states_on_transform_change);
         app.add_systems(RunFixedMainLoop, before_ticks.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
-        app.configure_sets(FixedPreUpdate, (TrackboundSystems::Grind.run_if(is_running), HostSystems::Grinders.in_set(TrackboundSystems::Grind)));
-        app.add_systems(FixedPreUpdate, grinder::step_grinders.in_set(TrackboundSystems::Grind).after(HostSystems::Grinders));
+        app.configure_sets(
+            FixedPreUpdate,
+            (TrackboundSystems::Grind.run_if(is_running), HostSystems::Grinders.in_set(TrackboundSystems::Grind)),
+        );
+        app.add_systems(
+            FixedPreUpdate,
+            grinder::step_grinders.in_set(TrackboundSystems::Grind).after(HostSystems::Grinders),
+        );
     }
 
     /// The engine's plugin may have been added after this one.
@@ -81,7 +93,8 @@ impl Plugin for TrackboundPlugin {
         app.configure_sets(schedule, (Prepare, (Step, Settle, Publish).chain().run_if(is_running)).chain());
         app.configure_sets(schedule, (HostSystems::Read, HostSystems::Begin, HostSystems::Write).chain().in_set(Step));
         let guides = (prop::age_props, train::guide_trains, grinder::guide_grinders);
-        let publish = (vehicle::publish_vehicles, train::publish_trains, grinder::publish_grinders, ghost::record_ghosts);
+        let publish =
+            (vehicle::publish_vehicles, train::publish_trains, grinder::publish_grinders, ghost::record_ghosts);
         app.add_systems(
             schedule,
             (
@@ -118,7 +131,10 @@ impl Plugin for TrackboundDrawPlugin {
             .add_observer(clear_with::<Chassis, Supplied>)
             .add_observer(clear_with::<Cars, Supplied>)
             .configure_sets(PostUpdate, TrackboundSystems::Draw.before(TransformSystems::Propagate))
-            .add_systems(PostUpdate, (ghost::play_ghosts, unticked, camera::chase, camera::ride).chain().in_set(TrackboundSystems::Draw));
+            .add_systems(
+                PostUpdate,
+                (ghost::play_ghosts, unticked, camera::chase, camera::ride).chain().in_set(TrackboundSystems::Draw),
+            );
         #[cfg(feature = "render")]
         app.add_plugins(crate::render::plugin);
     }

@@ -119,7 +119,8 @@ pub(crate) fn shape_props(
 /// Tells each platform where to be at the end of the next step of the engine.
 pub(crate) fn guide_platforms(mut world: ResMut<Trackbound>, props: Query<(Entity, &Clockwork)>) {
     let dt = world.sim().dt();
-    let goals = props.iter().filter_map(|(entity, Clockwork(prop, age))| Some((entity, prop.platform_at(age + dt, dt)?)));
+    let goals =
+        props.iter().filter_map(|(entity, Clockwork(prop, age))| Some((entity, prop.platform_at(age + dt, dt)?)));
     world.mirror().guides.extend(goals.map(|(entity, goal)| Guide { entity, goal: goal.to_bevy() }));
 }
 

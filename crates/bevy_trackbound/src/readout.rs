@@ -62,7 +62,8 @@ impl Readout {
 #[derive(Component, Default)]
 pub(crate) struct Sketch(pub Vec<Stroke>);
 
-type Dials = (&'static mut Readout, Option<&'static mut Motion>, Option<&'static mut Laps>, Option<&'static mut Sketch>);
+type Dials =
+    (&'static mut Readout, Option<&'static mut Motion>, Option<&'static mut Laps>, Option<&'static mut Sketch>);
 
 /// Serves both our own simulation and one that runs elsewhere.
 #[derive(SystemParam)]
@@ -102,12 +103,14 @@ impl Readouts<'_, '_> {
                     let Some(wheel) = vehicle.wheels().nth(index) else { continue };
                     *readout = PartReadout { force: wheel.load, skid: wheel.skid, surface: wheel.surface };
                     if let Ok(mut transform) = self.poses.locals.get_mut(child) {
-                        (transform.translation, transform.rotation) = (wheel.position.to_bevy(), wheel.rotation.to_bevy());
+                        (transform.translation, transform.rotation) =
+                            (wheel.position.to_bevy(), wheel.rotation.to_bevy());
                     }
                 }
                 Part::Thruster(index) => {
                     let Some(thruster) = vehicle.thrusters().nth(index) else { continue };
-                    *readout = PartReadout { force: thruster.force, skid: 0.0, surface: thruster.ground.map(|it| it.1) };
+                    *readout =
+                        PartReadout { force: thruster.force, skid: 0.0, surface: thruster.ground.map(|it| it.1) };
                 }
                 _ => {}
             }
@@ -132,8 +135,10 @@ impl Readouts<'_, '_> {
 
         let cars: Vec<Transform> = train.poses(tracks, seconds).map(ToBevy::to_bevy).collect();
         let pose = match cars.get(cars.len().saturating_sub(1) / 2).zip(cars.get(cars.len() / 2)) {
-            Some((ahead, behind)) if seconds != 0.0 => Transform::from_translation(ahead.translation.midpoint(behind.translation))
-                .with_rotation(ahead.rotation.slerp(behind.rotation, 0.5)),
+            Some((ahead, behind)) if seconds != 0.0 => {
+                Transform::from_translation(ahead.translation.midpoint(behind.translation))
+                    .with_rotation(ahead.rotation.slerp(behind.rotation, 0.5))
+            }
             _ => middle.pose.to_bevy(),
         };
         self.poses.set(entity, pose);

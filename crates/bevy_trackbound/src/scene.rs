@@ -45,7 +45,9 @@ pub(crate) fn spawn_scenes(
     mut assets: ResMut<Assets<VehicleAsset>>,
 ) {
     for (entity, staged) in &scenes {
-        let (old, [vehicles, trains, props]) = staged.map_or((None, &[const { Vec::new() }; 3]), |it| (it.0.as_ref(), &it.1));
+        let unstaged = Staged::default();
+        let Staged(old, [vehicles, trains, props]) = staged.unwrap_or(&unstaged);
+        let old = old.as_ref();
         let is_new = |placed: &&Placed| !old.is_some_and(|old| Arc::ptr_eq(old, &placed.source));
         let Some(placed) = world.placed(entity).filter(is_new).cloned() else { continue };
         let new = &placed.source;

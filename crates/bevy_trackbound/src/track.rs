@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use trackbound::curve::{Curve, Polyline, Spline};
 use trackbound::scene::Stage;
@@ -52,7 +53,11 @@ impl Rail {
         let points: Vec<_> = self.points.iter().map(|point| point.to_core().as_dvec3()).collect();
         let rail = track::Rail::default().with_one_way(self.one_way);
         let bake = |line: &dyn Curve| track::Track::builder(line).with_kind(Kind::Rail).with_rail(rail).build();
-        if self.smooth { bake(&Spline::new(&points, self.closed)?) } else { bake(&Polyline::new(&points, self.closed)?) }
+        if self.smooth {
+            bake(&Spline::new(&points, self.closed)?)
+        } else {
+            bake(&Polyline::new(&points, self.closed)?)
+        }
     }
 }
 
@@ -172,8 +177,12 @@ impl Trackbound {
             let sections = placed.source.sections.iter();
             stage.sections.extend(sections.map(|(id, section)| (TrackId(placed.first + id.0), section.clone())));
         }
-        let now: bevy::ecs::entity::EntityHashMap<_> = laid.iter().map(|placed| (placed.entity, placed)).collect();
-        let fates: Vec<Fate> = self.laid.iter().flat_map(|old| old.fates(now.get(&old.entity).copied())).collect();
+        let now: EntityHashMap<_> = laid.iter().map(|placed| placed.entity).zip(0..).collect();
+        let fates: Vec<Fate> = self
+            .laid
+            .iter()
+            .flat_map(|old| old.fates(now.get(&old.entity).map(|&index: &usize| &laid[index])))
+            .collect();
         self.sim_mut().set_tracks(stage, &fates)?;
         self.laid = laid;
         self.fates.push(fates);

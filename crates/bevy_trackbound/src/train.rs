@@ -59,7 +59,8 @@ pub(crate) fn remove_trains(mut commands: Commands, mut world: ResMut<Trackbound
     }
 }
 
-type Entering = (Entity, &'static Train, Ref<'static, OnTrack>, Option<&'static Effort>, Option<&'static Cars>, Has<Ghost>);
+type Entering =
+    (Entity, &'static Train, Ref<'static, OnTrack>, Option<&'static Effort>, Option<&'static Cars>, Has<Ghost>);
 
 pub(crate) fn enter_trains(
     mut commands: Commands,
@@ -98,7 +99,13 @@ fn settings_of(model: &Model) -> Result<TrainSettings, Refusal> {
 }
 
 impl Trackbound {
-    fn join(&mut self, entity: Entity, source: &Arc<Model>, at: &OnTrack, is_ghost: bool) -> Result<TrainSettings, Refusal> {
+    fn join(
+        &mut self,
+        entity: Entity,
+        source: &Arc<Model>,
+        at: &OnTrack,
+        is_ghost: bool,
+    ) -> Result<TrainSettings, Refusal> {
         let settings = settings_of(source)?;
         let entrant = TrainEntrant::new(settings, at.find(self, Kind::Coaster)?, at.distance);
         let id = self.sim_mut().add_train(entrant.with_speed(at.speed).with_ghost(is_ghost))?;
@@ -112,7 +119,11 @@ impl Trackbound {
 }
 
 /// A train that is new, or has been put somewhere else, is there at once: its bodies do not sweep the way.
-pub(crate) fn place_trains(world: Res<Trackbound>, trains: Query<(Entity, Option<&Children>), Changed<Cars>>, mut readouts: Readouts) {
+pub(crate) fn place_trains(
+    world: Res<Trackbound>,
+    trains: Query<(Entity, Option<&Children>), Changed<Cars>>,
+    mut readouts: Readouts,
+) {
     for (entity, children) in &trains {
         let Some(train) = world.train(entity) else { continue };
         readouts.show_train(entity, train, world.sim().shared_tracks(), 0.0);
@@ -120,7 +131,11 @@ pub(crate) fn place_trains(world: Res<Trackbound>, trains: Query<(Entity, Option
     }
 }
 
-pub(crate) fn guide_trains(mut world: ResMut<Trackbound>, trains: Query<(Entity, &Children), With<Train>>, parts: Query<(Entity, &Part)>) {
+pub(crate) fn guide_trains(
+    mut world: ResMut<Trackbound>,
+    trains: Query<(Entity, &Children), With<Train>>,
+    parts: Query<(Entity, &Part)>,
+) {
     let mut guides = std::mem::take(&mut world.mirror().guides);
     for (entity, children) in &trains {
         let Some(train) = world.train(entity) else { continue };

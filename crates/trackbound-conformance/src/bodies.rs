@@ -34,7 +34,8 @@ pub fn a_crate_sags_a_car<B: Bench>() {
 /// no axis. Each pair's bodies are given in the frame that its first started in.
 fn meetings<B: Bench>(apart: f32, hz: f64) -> Vec<[Body; 2]> {
     let course = Quat::from_rotation_y(0.6);
-    let entrant = |at: Vec3, yaw: Quat| free(&car(&[]), course * at + STANDING, course * yaw, course * yaw * Vec3::NEG_Z * 30.0);
+    let entrant =
+        |at: Vec3, yaw: Quat| free(&car(&[]), course * at + STANDING, course * yaw, course * yaw * Vec3::NEG_Z * 30.0);
     let pair = |phase: u8| {
         let (lane, gap) = (Vec3::X * 15.0 * (f32::from(phase) - 5.0), 20.0 + 0.21 * f32::from(phase));
         [entrant(lane, Quat::IDENTITY), entrant(lane + vec3(apart, 0.0, -gap), Quat::from_rotation_y(PI))]
@@ -61,7 +62,9 @@ pub fn cars_that_meet_head_on_do_not_pass_through<B: Bench>() {
 pub fn a_near_miss_is_no_hit<B: Bench>() {
     let [mut kick] = Worst::of();
     for hz in TICK_RATES {
-        meetings::<B>(2.0, hz).iter().for_each(|[first, _]| kick.note((first.velocity + Vec3::Z * 30.0).abs().max_element(), hz));
+        meetings::<B>(2.0, hz)
+            .iter()
+            .for_each(|[first, _]| kick.note((first.velocity + Vec3::Z * 30.0).abs().max_element(), hz));
     }
     judge([("kick, m/s", kick, 1e-3)]);
 }
@@ -88,9 +91,11 @@ pub fn a_wall_stops_a_fast_car_and_a_post_beside_it_does_not<B: Bench>() {
     let [mut beyond, mut kick] = Worst::of();
     for hz in TICK_RATES {
         let fast = |phase: u8| {
-            free(&car(&[]), STANDING + vec3(0.25, 0.0, 0.43 * f32::from(phase)), Quat::IDENTITY, Vec3::NEG_Z * 100.0).with_ghost(true)
+            free(&car(&[]), STANDING + vec3(0.25, 0.0, 0.43 * f32::from(phase)), Quat::IDENTITY, Vec3::NEG_Z * 100.0)
+                .with_ghost(true)
         };
-        let mut trial = Trial::<B>::new(on(&roads::field()).with_prop(wall.clone()).with_prop(post.clone()), (0..8).map(fast), hz);
+        let mut trial =
+            Trial::<B>::new(on(&roads::field()).with_prop(wall.clone()).with_prop(post.clone()), (0..8).map(fast), hz);
         trial.watch(0.6, |_, racer| kick.note(racer.body().velocity.distance(Vec3::NEG_Z * 100.0), hz));
         trial.watch(1.0, |_, racer| beyond.note(-80.0 - racer.body().position.z, hz));
     }
@@ -136,7 +141,8 @@ pub fn props_are_where_their_numbers_say<B: Bench>() {
     let [mut error] = Worst::of();
     for (solid, height) in [(field, 3.0 + 0.25 + 0.4), (Solid::Ramp(vec3(30.0, 2.0, 20.0)), 1.4)] {
         for hz in TICK_RATES {
-            let parked = free(&car(&[]), vec3(5.0, height + 0.4, -4.0), Quat::IDENTITY, Vec3::ZERO).with_driver(Driver::Brake);
+            let parked =
+                free(&car(&[]), vec3(5.0, height + 0.4, -4.0), Quat::IDENTITY, Vec3::ZERO).with_driver(Driver::Brake);
             let mut trial = Trial::<B>::new(among([Prop::new(solid.clone(), Vec3::ZERO)]), [parked], hz);
             error.note((trial.run(3.0).body(0).position.y - height - RIDE_HEIGHT).abs(), hz);
         }
@@ -150,9 +156,15 @@ pub fn a_wreck_lands_on_a_tracks_mesh<B: Bench>() {
     let settings = car(&[("air.levelling", 0.0), ("righting.frequency", 0.0)]);
     let [mut calm] = Worst::of();
     for hz in TICK_RATES {
-        let on_its_roof = free(&settings, vec3(7.2, 1.5, 0.0), Quat::from_rotation_y(0.5 * PI) * Quat::from_rotation_z(PI), Vec3::ZERO);
+        let on_its_roof = free(
+            &settings,
+            vec3(7.2, 1.5, 0.0),
+            Quat::from_rotation_y(0.5 * PI) * Quat::from_rotation_z(PI),
+            Vec3::ZERO,
+        );
         let mut spin = 0.0_f32;
-        Trial::<B>::new(on(&road), [on_its_roof], hz).watch(0.8, |_, racer| spin = spin.max(racer.body().angular_velocity.length()));
+        Trial::<B>::new(on(&road), [on_its_roof], hz)
+            .watch(0.8, |_, racer| spin = spin.max(racer.body().angular_velocity.length()));
         calm.note(spin.recip(), hz);
     }
     judge([("seconds for each radian of its tumble", calm, 1.0)]);

@@ -21,24 +21,29 @@ fn strikes(racer: &Racer) -> f32 {
 /// For a minute on 20°, on a track and on the host's ground, facing any way.
 pub fn a_car_parks_on_a_slope<B: Bench>() {
     let (tilt, [mut creep]) = (Quat::from_rotation_x(-20_f32.to_radians()), Worst::of());
-    let parked = |(heading, x): (f32, f32)| {
-        let rotation = tilt * Quat::from_rotation_y(heading.to_radians());
-        free(&Settings::grip(), tilt * vec3(x, RIDE_HEIGHT, 0.0), rotation, Vec3::ZERO).with_driver(Driver::Brake)
+    // The slab lies over the half of the track that is to the right.
+    let step = tilt * vec3(1000.0, 5.0, 0.0);
+    let stage = on(&roads::slope(20.0)).with_prop(slab(step, tilt));
+    let parked = |ground: Vec3| {
+        [(0.0_f32, 10.0), (37.0, 16.0), (90.0, 22.0), (250.0, 28.0)].map(|(heading, z)| {
+            let rotation = tilt * Quat::from_rotation_y(heading.to_radians());
+            let position = tilt * (ground + vec3(0.0, RIDE_HEIGHT, z));
+            free(&Settings::grip(), position, rotation, Vec3::ZERO).with_driver(Driver::Brake)
+        })
     };
     for hz in TICK_RATES {
-        for stage in [on(&roads::slope(20.0)), among([slab(Vec3::ZERO, tilt)])] {
-            let mut trial = Trial::<B>::new(stage, [(0.0, -9.0), (37.0, -3.0), (90.0, 3.0), (250.0, 9.0)].map(parked), hz);
-            let before: Vec<_> = trial.run(3.0).racers().map(|racer| racer.body().position).collect();
-            let after = trial.run(60.0).racers().map(|racer| racer.body().position);
-            after.zip(before).for_each(|(after, before)| creep.note(after.distance(before), hz));
-        }
+        let mut trial = Trial::<B>::new(stage.clone(), [Vec3::X * -9.0, vec3(9.0, 5.0, 0.0)].map(parked).concat(), hz);
+        let before: Vec<_> = trial.run(3.0).racers().map(|racer| racer.body().position).collect();
+        let after = trial.run(60.0).racers().map(|racer| racer.body().position);
+        after.zip(before).for_each(|(after, before)| creep.note(after.distance(before), hz));
     }
     judge([("creep, m", creep, 1e-3)]);
 }
 
 /// Of radius 20 m, at 10 to 300 m/s, forwards and backwards.
 pub fn a_car_holds_both_sides_of_a_loop<B: Bench>() {
-    let speeds: Vec<f32> = [10.0, 30.0, 60.0, 100.0, 200.0, 300.0].into_iter().flat_map(|speed| [speed, -speed]).collect();
+    let speeds: Vec<f32> =
+        [10.0, 30.0, 60.0, 100.0, 200.0, 300.0].into_iter().flat_map(|speed| [speed, -speed]).collect();
     let coasting = |&speed: &f32| {
         let start = Start::OnTrack { track: TrackId(0), place: Place::default(), speed };
         Entrant::new(car(&[]), start).with_driver(Driver::Coast).with_ghost(true)
@@ -63,10 +68,12 @@ pub fn a_wall_catches_a_car<B: Bench>() {
         let wall = roads::hoop(radius, outside, Section::flat(200.0), true);
         let thrown = |case: u8| {
             // Steps of unrelated sizes fill a cube evenly.
-            let [at, about, askew, inwards, along] = [2.0, 3.0, 5.0, 7.0, 11.0].map(|n| (f32::from(case) * f32::sqrt(n)).fract());
+            let [at, about, askew, inwards, along] =
+                [2.0, 3.0, 5.0, 7.0, 11.0].map(|n| (f32::from(case) * f32::sqrt(n)).fract());
             let frame = wall.surface(Place::new(f64::from(at) * wall.length().min(4000.0), 0.0, 3.3));
             let tilt = Quat::from_axis_angle(Quat::from_rotation_y(TAU * about) * Vec3::X, askew * 45_f32.to_radians());
-            let velocity = frame.forward.as_vec3() * (120.0 * along - 60.0) - frame.up.as_vec3() * (1.0 + 19.0 * inwards);
+            let velocity =
+                frame.forward.as_vec3() * (120.0 * along - 60.0) - frame.up.as_vec3() * (1.0 + 19.0 * inwards);
             free(&car(&[]), frame.position.as_vec3(), frame.rotation().as_quat() * tilt, velocity).with_ghost(true)
         };
         for hz in TICK_RATES {
@@ -85,29 +92,43 @@ pub fn a_wall_catches_a_car<B: Bench>() {
 /// Over a track and over the host's ground. The g is taken from the positions too, so that nothing can hide from it.
 pub fn a_hovercraft_takes_a_drop_of_400_metres<B: Bench>() {
     let [mut depth, mut peak, mut rest, mut faults] = Worst::of();
-    for (hz, name) in TICK_RATES.into_iter().flat_map(|hz| [(hz, "hover"), (hz, "maglev")]) {
+    let stage = on(&roads::street()).with_prop(slab(Vec3::X * 1020.0, Quat::IDENTITY));
+    let height = |craft: &Settings| Vehicle::new(craft.clone()).unwrap().ride_height();
+    let dropped = |(name, x, z)| {
         let craft = Settings::preset(name).unwrap();
-        let (height, hull) = (Vehicle::new(craft.clone()).unwrap().ride_height(), craft.hull_shape());
-        for stage in [on(&roads::street()), among([Prop::new(Solid::Plane, Vec3::ZERO)])] {
-            let dropped = free(&craft, Vec3::Y * (height + 400.0), Quat::IDENTITY, Vec3::ZERO);
-            let (mut trial, mut heights) = (Trial::<B>::new(stage, [dropped], hz), Vec::new());
-            trial.watch(16.8, |_, racer| {
-                let (y, down) = (racer.body().position.y, racer.body().rotation.conjugate() * Vec3::NEG_Y);
-                depth.note(hull.centre.dot(down) + hull.half.dot(down.abs()) - y, hz);
-                heights.extend((y < 30.0).then_some(y));
-            });
-            let by_place = heights.windows(3).map(|y| (y[0] - 2.0 * y[1] + y[2]) * (hz * hz) as f32 / STANDARD_GRAVITY + 1.0);
-            peak.note(by_place.fold(trial.bench.racer(0).record().peak_g, f32::max), hz);
-            rest.note((trial.body(0).position.y - height).abs(), hz);
-            faults.note(strikes(trial.bench.racer(0)), hz);
+        free(&craft, vec3(x, height(&craft) + 400.0, z), Quat::IDENTITY, Vec3::ZERO)
+    };
+    let crafts =
+        [("hover", 0.0, 0.0), ("maglev", 0.0, 20.0), ("hover", 40.0, 0.0), ("maglev", 40.0, 20.0)].map(dropped);
+    for hz in TICK_RATES {
+        let (mut trial, mut heights) = (Trial::<B>::new(stage.clone(), crafts.clone(), hz), Vec::new());
+        trial.watch(16.8, |_, racer| {
+            let (y, down) = (racer.body().position.y, racer.body().rotation.conjugate() * Vec3::NEG_Y);
+            let hull = racer.vehicle().settings().hull_shape();
+            depth.note(hull.centre.dot(down) + hull.half.dot(down.abs()) - y, hz);
+            heights.push(y);
+        });
+        for (index, racer) in trial.racers().enumerate() {
+            let low: Vec<_> = heights.iter().skip(index).step_by(crafts.len()).filter(|&&y| y < 30.0).collect();
+            let by_place =
+                low.windows(3).map(|y| (y[0] - 2.0 * y[1] + y[2]) * (hz * hz) as f32 / STANDARD_GRAVITY + 1.0);
+            peak.note(by_place.fold(racer.record().peak_g, f32::max), hz);
+            rest.note((racer.body().position.y - height(racer.vehicle().settings())).abs(), hz);
+            faults.note(strikes(racer), hz);
         }
     }
-    judge([("hull's depth, m", depth, -0.09), ("peak, g", peak, 10.5), ("error at rest, m", rest, 1e-3), ("strikes", faults, 0.0)]);
+    judge([
+        ("hull's depth, m", depth, -0.09),
+        ("peak, g", peak, 10.5),
+        ("error at rest, m", rest, 1e-3),
+        ("strikes", faults, 0.0),
+    ]);
 }
 
 /// At 5° and 40 m/s.
 pub fn a_graze_with_no_friction_keeps_its_speed<B: Bench>() {
-    let (settings, yaw) = (car(&[("barriers.restitution", 0.3), ("barriers.friction", 0.0)]), Quat::from_rotation_y(-5_f32.to_radians()));
+    let (settings, yaw) =
+        (car(&[("barriers.restitution", 0.3), ("barriers.friction", 0.0)]), Quat::from_rotation_y(-5_f32.to_radians()));
     let [mut loss, mut gain, mut hits] = Worst::of();
     for hz in TICK_RATES {
         let aimed = free(&settings, Vec3::Y * RIDE_HEIGHT, yaw, yaw * Vec3::NEG_Z * 40.0);
@@ -123,7 +144,8 @@ pub fn a_graze_with_no_friction_keeps_its_speed<B: Bench>() {
 /// A board, a car and a hovercraft each drop onto a level rail at 25 m/s, ride it and fly off its end.
 pub fn a_grind_keeps_its_speed<B: Bench>() {
     let line = Polyline::new(&[DVec3::Y * 2.0, dvec3(0.0, 2.0, -60.0)], false).unwrap();
-    let rail = on(&Track::builder(&line).with_kind(Kind::Rail).build().unwrap()).with_prop(Prop::new(Solid::Plane, Vec3::ZERO));
+    let rail = on(&Track::builder(&line).with_kind(Kind::Rail).build().unwrap())
+        .with_prop(Prop::new(Solid::Plane, Vec3::ZERO));
     let [mut change, mut astray, mut short] = Worst::of();
     for (name, hz) in ["board", "grip", "hover"].into_iter().flat_map(|name| TICK_RATES.map(|hz| (name, hz))) {
         let settings = Settings::preset(name).unwrap().lossless().with_grinder(true);
@@ -131,7 +153,8 @@ pub fn a_grind_keeps_its_speed<B: Bench>() {
         let dropping = free(&settings, vec3(0.1, 2.6, -1.0) - to_feet, Quat::IDENTITY, vec3(0.0, -4.0, -25.0));
         let (mut before, mut ridden, mut reached) = (0.0, 0.0, 0.0_f32);
         Trial::<B>::new(rail.clone(), [dropping], hz).watch(2.5, |_, racer| {
-            let (speed, feet) = (racer.body().velocity.length(), racer.body().position + racer.body().rotation * to_feet);
+            let (speed, feet) =
+                (racer.body().velocity.length(), racer.body().position + racer.body().rotation * to_feet);
             if racer.vehicle().state() != State::Grind {
                 before = speed;
                 return;
@@ -142,5 +165,9 @@ pub fn a_grind_keeps_its_speed<B: Bench>() {
         });
         short.note(60.0 - reached, hz);
     }
-    judge([("share of speed changed", change, 1e-3), ("feet off the rail, m", astray, 1e-3), ("short of the end, m", short, 1e-3)]);
+    judge([
+        ("share of speed changed", change, 1e-3),
+        ("feet off the rail, m", astray, 1e-3),
+        ("short of the end, m", short, 1e-3),
+    ]);
 }

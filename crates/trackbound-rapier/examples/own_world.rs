@@ -20,7 +20,7 @@ fn main() -> Result<(), Error> {
     let gate = ColliderBuilder::cuboid(10.0, 3.0, 0.5).translation(Vector::NEG_Z * 100.0);
     world.insert_collider(gate.sensor(true).active_events(ActiveEvents::COLLISION_EVENTS), None);
     let (sender, collisions) = channel();
-    let events = ChannelEventCollector::new(sender, channel().0);
+    let events = ChannelEventCollector::new(sender, channel().0, channel().0);
 
     let road = Layout::new(&[Piece::straight(50.0)])?.builder().build()?;
     let mut guest = Guest::new(&mut world, Stage::new(Network::new([road])))?;

@@ -21,7 +21,9 @@ pub(crate) fn plugin(app: &mut App) {
         .register_asset_loader(load::VehicleLoader)
         .register_asset_loader(load::GhostLoader);
     let mut vehicles = app.world_mut().resource_mut::<Assets<VehicleAsset>>();
-    for (index, model) in Model::presets().enumerate().filter_map(|(index, name)| Some((index, Model::preset(name).ok()?))) {
+    for (index, model) in
+        Model::presets().enumerate().filter_map(|(index, name)| Some((index, Model::preset(name).ok()?)))
+    {
         // Only an id that is an index can be refused.
         _ = vehicles.insert(&preset_handle(index), model.into());
     }
@@ -38,7 +40,8 @@ impl TrackAsset {
     /// If there is none.
     pub fn built_in(name: &str) -> Result<Self> {
         let names = || BUILT_IN.iter().map(|scene| scene.0).collect::<Vec<_>>().join(", ");
-        let document = Document::built_in(name).ok_or_else(|| format!("no scene is called {name:?}: try {}", names()))?;
+        let document =
+            Document::built_in(name).ok_or_else(|| format!("no scene is called {name:?}: try {}", names()))?;
         Ok(document.build()?.into())
     }
 

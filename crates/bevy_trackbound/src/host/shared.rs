@@ -17,7 +17,9 @@ pub fn fixed_schedule(app: &App, step: impl SystemSet + Clone, advice: &str) -> 
         app.get_schedule(*label).is_some_and(|schedule| schedule.graph().system_sets.contains(step.clone()))
     };
     if [Update.intern(), PostUpdate.intern(), FixedPreUpdate.intern()].iter().any(has_step) {
-        error!("vehicles will not meet your colliders: the physics must step in FixedUpdate or FixedPostUpdate. {advice}");
+        error!(
+            "vehicles will not meet your colliders: the physics must step in FixedUpdate or FixedPostUpdate. {advice}"
+        );
     }
     [FixedUpdate.intern(), FixedPostUpdate.intern()].into_iter().find(has_step)
 }
@@ -43,7 +45,9 @@ pub fn mesh_tracks<B: Bundle>(
     move |mut commands, tracks, old| {
         for (entity, stage) in &tracks {
             old.clear(&mut commands, entity);
-            for collider in (0..stage.tracks.tracks().len()).filter_map(|id| collide(&stage.collision_mesh(TrackId(id)))) {
+            for collider in
+                (0..stage.tracks.tracks().len()).filter_map(|id| collide(&stage.collision_mesh(TrackId(id))))
+            {
                 commands.spawn((TrackMesh, collider, ChildOf(entity)));
             }
         }
@@ -114,7 +118,11 @@ macro_rules! shapes {
                 Solid::HeightField(size, rows) => {
                     let heights = Array2::from_fn(rows.len(), rows.first()?.len(), |row, column| rows[row][column]);
                     let scale = vec3(size.x, 1.0, size.y);
-                    Some(SharedShape::new(HeightField::with_flags(heights, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)))
+                    Some(SharedShape::new(HeightField::with_flags(
+                        heights,
+                        scale,
+                        HeightFieldFlags::FIX_INTERNAL_EDGES,
+                    )))
                 }
                 _ => SharedShape::convex_hull(&solid.mesh().positions.into_iter().map(Vec3::from).collect::<Vec<_>>()),
             }

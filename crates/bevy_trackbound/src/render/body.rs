@@ -14,7 +14,8 @@ const DARK: u32 = 0x1d2026;
 const GLASS: u32 = 0x14283c;
 const TRIM: u32 = 0xeceff2;
 
-type Owners<'w, 's, C> = Query<'w, 's, (Entity, &'static C, Option<&'static Livery>, &'static Children), Or<(Changed<C>, Changed<Livery>)>>;
+type Owners<'w, 's, C> =
+    Query<'w, 's, (Entity, &'static C, Option<&'static Livery>, &'static Children), Or<(Changed<C>, Changed<Livery>)>>;
 
 /// Its own colour, or else the next, which it then keeps.
 fn livery(studio: &mut Studio, entity: Entity, own: Option<&Livery>, given: &mut usize) -> LinearRgba {
@@ -29,7 +30,12 @@ fn livery(studio: &mut Studio, entity: Entity, own: Option<&Livery>, given: &mut
 #[derive(Component)]
 pub struct Jet(f32);
 
-pub fn draw_vehicles(mut studio: Studio, vehicles: Owners<Chassis>, parts: Query<(Entity, &Part)>, mut given: Local<usize>) {
+pub fn draw_vehicles(
+    mut studio: Studio,
+    vehicles: Owners<Chassis>,
+    parts: Query<(Entity, &Part)>,
+    mut given: Local<usize>,
+) {
     for (entity, Chassis { settings, is_ghost }, own, children) in &vehicles {
         let colour = livery(&mut studio, entity, own, &mut given);
         let is_wanted = studio.strip(entity);
@@ -38,12 +44,19 @@ pub fn draw_vehicles(mut studio: Studio, vehicles: Owners<Chassis>, parts: Query
                 _ if !studio.strip(child) || !is_wanted => {}
                 Part::Hull => studio.dress(child, hull(settings, colour), *is_ghost),
                 Part::Wheel(index) => {
-                    settings.wheels.get(index).into_iter().for_each(|it| studio.dress(child, wheel(it.radius), *is_ghost));
+                    settings
+                        .wheels
+                        .get(index)
+                        .into_iter()
+                        .for_each(|it| studio.dress(child, wheel(it.radius), *is_ghost));
                 }
                 Part::Thruster(_) if !is_ghost => {
                     let mut jet = Sculpture::default();
                     let width = 0.12 * settings.hull_shape().size().x;
-                    jet.rod::<8>([(Vec3::ZERO, width), (Vec3::NEG_Y * 0.6 * settings.hover.height, 0.0)], bright(0x59d8ff));
+                    jet.rod::<8>(
+                        [(Vec3::ZERO, width), (Vec3::NEG_Y * 0.6 * settings.hover.height, 0.0)],
+                        bright(0x59d8ff),
+                    );
                     let share = settings.mass * STANDARD_GRAVITY / settings.thrusters.len() as f32;
                     if let Some(look) = studio.add(child, jet.into(), |it| &it.veil) {
                         studio.commands.entity(look).insert(Jet(share));
@@ -75,7 +88,9 @@ fn hull(settings: &Settings, colour: LinearRgba) -> [Sculpture; 2] {
     draw(&mut look, colour);
     if settings.wings.area > 0.0 {
         for side in [-1.0, 1.0] {
-            let chord = |x: f32, front: f32, back: f32| [vec3(side * x, 0.2, front), vec3(side * x, 0.32, front + 0.05), vec3(side * x, 0.2, back)];
+            let chord = |x: f32, front: f32, back: f32| {
+                [vec3(side * x, 0.2, front), vec3(side * x, 0.32, front + 0.05), vec3(side * x, 0.2, back)]
+            };
             look[0].skin(&[chord(0.3, -0.2, 0.15), chord(1.7, 0.0, 0.16)], hex(TRIM));
         }
     }
@@ -93,7 +108,12 @@ fn car([painted, glowing]: &mut [Sculpture; 2], colour: LinearRgba) {
         (0.5, [0.34, -0.25, 0.36, 0.85]),
     ];
     painted.body(0.0, &body, colour);
-    let cabin = [(-0.22, [0.24, 0.2, 0.26, 0.8]), (-0.04, [0.3, 0.2, 0.92, 0.65]), (0.14, [0.3, 0.2, 0.95, 0.65]), (0.36, [0.24, 0.3, 0.4, 0.8])];
+    let cabin = [
+        (-0.22, [0.24, 0.2, 0.26, 0.8]),
+        (-0.04, [0.3, 0.2, 0.92, 0.65]),
+        (0.14, [0.3, 0.2, 0.95, 0.65]),
+        (0.36, [0.24, 0.3, 0.4, 0.8]),
+    ];
     painted.body(0.0, &cabin, hex(GLASS));
     painted.block([0.0, 0.96, 0.05], [0.38, 0.05, 0.17], colour);
     painted.block([0.0, -0.45, -0.47], [0.9, 0.06, 0.08], hex(DARK));
@@ -108,7 +128,11 @@ fn car([painted, glowing]: &mut [Sculpture; 2], colour: LinearRgba) {
 }
 
 fn lorry([painted, glowing]: &mut [Sculpture; 2], colour: LinearRgba) {
-    painted.body(0.0, &[(-0.5, [0.44, -0.45, 0.2, 0.9]), (-0.45, [0.47, -0.15, 0.75, 0.85]), (-0.22, [0.47, -0.15, 0.8, 0.85])], colour);
+    painted.body(
+        0.0,
+        &[(-0.5, [0.44, -0.45, 0.2, 0.9]), (-0.45, [0.47, -0.15, 0.75, 0.85]), (-0.22, [0.47, -0.15, 0.8, 0.85])],
+        colour,
+    );
     painted.block([0.0, 0.45, -0.4], [0.92, 0.3, 0.17], hex(GLASS));
     painted.block([0.0, 0.42, 0.15], [0.98, 0.9, 0.7], hex(TRIM));
     painted.block([0.0, 0.3, 0.15], [0.99, 0.2, 0.705], colour);
@@ -117,15 +141,37 @@ fn lorry([painted, glowing]: &mut [Sculpture; 2], colour: LinearRgba) {
 }
 
 fn craft([painted, glowing]: &mut [Sculpture; 2], colour: LinearRgba) {
-    let body = [(-0.56, [0.03, -0.3, -0.2, 0.5]), (-0.2, [0.2, -0.5, 0.25, 0.5]), (0.25, [0.27, -0.5, 0.45, 0.5]), (0.46, [0.2, -0.3, 0.3, 0.6])];
+    let body = [
+        (-0.56, [0.03, -0.3, -0.2, 0.5]),
+        (-0.2, [0.2, -0.5, 0.25, 0.5]),
+        (0.25, [0.27, -0.5, 0.45, 0.5]),
+        (0.46, [0.2, -0.3, 0.3, 0.6]),
+    ];
     painted.body(0.0, &body, colour);
-    painted.body(0.0, &[(-0.24, [0.05, 0.1, 0.2, 0.5]), (0.0, [0.13, 0.2, 0.75, 0.5]), (0.3, [0.08, 0.3, 0.46, 0.5])], hex(GLASS));
+    painted.body(
+        0.0,
+        &[(-0.24, [0.05, 0.1, 0.2, 0.5]), (0.0, [0.13, 0.2, 0.75, 0.5]), (0.3, [0.08, 0.3, 0.46, 0.5])],
+        hex(GLASS),
+    );
     painted.block([0.0, -0.25, 0.22], [0.8, 0.12, 0.3], hex(DARK));
     painted.block([0.0, -0.35, -0.3], [0.8, 0.07, 0.07], hex(DARK));
     for side in [-1.0, 1.0] {
-        let pod = [(-0.48, [0.02, -0.45, -0.35, 0.5]), (-0.3, [0.07, -0.5, -0.1, 0.5]), (0.3, [0.11, -0.5, 0.25, 0.6]), (0.5, [0.1, -0.42, 0.15, 0.7])];
+        let pod = [
+            (-0.48, [0.02, -0.45, -0.35, 0.5]),
+            (-0.3, [0.07, -0.5, -0.1, 0.5]),
+            (0.3, [0.11, -0.5, 0.25, 0.6]),
+            (0.5, [0.1, -0.42, 0.15, 0.7]),
+        ];
         painted.body(0.42 * side, &pod, hex(TRIM));
-        painted.face(&[vec3(0.42 * side, 0.15, 0.15), vec3(0.5 * side, 1.2, 0.46), vec3(0.5 * side, 1.2, 0.54), vec3(0.42 * side, 0.1, 0.48)], colour);
+        painted.face(
+            &[
+                vec3(0.42 * side, 0.15, 0.15),
+                vec3(0.5 * side, 1.2, 0.46),
+                vec3(0.5 * side, 1.2, 0.54),
+                vec3(0.42 * side, 0.1, 0.48),
+            ],
+            colour,
+        );
         glowing.block([0.42 * side, -0.14, 0.5], [0.13, 0.34, 0.012], bright(0x59d8ff));
     }
     glowing.block([0.0, 0.0, 0.46], [0.24, 0.26, 0.012], bright(0xff9a3d));
@@ -175,7 +221,11 @@ pub fn draw_trains(mut studio: Studio, trains: Owners<Cars>, parts: Query<(Entit
 
 fn train_car(length: f32, is_first: bool, colour: LinearRgba) -> Sculpture {
     let mut car = Sculpture::placed(Transform::from_scale(vec3(1.0, 1.0, length)));
-    car.body(0.0, &[(-0.5, [0.62, 0.15, 0.7, 0.85]), (-0.3, [0.72, 0.12, 0.6, 0.9]), (0.5, [0.72, 0.12, 0.6, 0.9])], colour);
+    car.body(
+        0.0,
+        &[(-0.5, [0.62, 0.15, 0.7, 0.85]), (-0.3, [0.72, 0.12, 0.6, 0.9]), (0.5, [0.72, 0.12, 0.6, 0.9])],
+        colour,
+    );
     if is_first {
         car.body(0.0, &[(-0.95, [0.2, 0.2, 0.3, 0.6]), (-0.5, [0.62, 0.15, 0.78, 0.7])], hex(TRIM));
     }

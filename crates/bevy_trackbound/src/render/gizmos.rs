@@ -56,7 +56,9 @@ fn frames(mut gizmos: Gizmos<TrackboundGizmos>, tracks: Query<(&Laid, &GlobalTra
             let spacing = spacing.max(track.length() / MOST as f64);
             for frame in (0..=(track.length() / spacing) as usize).map(|index| track.frame(index as f64 * spacing)) {
                 let pose = placement.mul_transform(frame.to_bevy());
-                for (axis, colour) in [(pose.right(), css::RED), (pose.up(), css::LIME), (pose.forward(), css::DODGER_BLUE)] {
+                for (axis, colour) in
+                    [(pose.right(), css::RED), (pose.up(), css::LIME), (pose.forward(), css::DODGER_BLUE)]
+                {
                     gizmos.ray(pose.translation(), *axis, colour);
                 }
             }
@@ -68,8 +70,10 @@ fn strokes(mut gizmos: Gizmos<TrackboundGizmos>, vehicles: Query<(&Sketch, &Chas
     let TrackboundGizmos { probes, force_scale, sweeps, .. } = *gizmos.config_ext;
     for (sketch, chassis, pose) in &vehicles {
         for stroke in &sketch.0 {
-            let (from, vector) = (pose.transform_point(stroke.from.to_bevy()), pose.rotation() * stroke.vector.to_bevy());
-            let mut force = |colour| _ = (force_scale > 0.0).then(|| _ = gizmos.arrow(from, from + vector * force_scale, colour));
+            let (from, vector) =
+                (pose.transform_point(stroke.from.to_bevy()), pose.rotation() * stroke.vector.to_bevy());
+            let mut force =
+                |colour| _ = (force_scale > 0.0).then(|| _ = gizmos.arrow(from, from + vector * force_scale, colour));
             match stroke.kind {
                 StrokeKind::Wheel => force(css::YELLOW),
                 StrokeKind::Thruster => force(css::AQUA),
@@ -83,7 +87,11 @@ fn strokes(mut gizmos: Gizmos<TrackboundGizmos>, vehicles: Query<(&Sketch, &Chas
     }
 }
 
-fn sweeps(mut gizmos: Gizmos<TrackboundGizmos>, grinders: Query<(&Grinder, &Motion, &GlobalTransform)>, time: Res<Time<Fixed>>) {
+fn sweeps(
+    mut gizmos: Gizmos<TrackboundGizmos>,
+    grinders: Query<(&Grinder, &Motion, &GlobalTransform)>,
+    time: Res<Time<Fixed>>,
+) {
     let is_wanted = gizmos.config_ext.sweeps;
     for (grinder, motion, pose) in grinders.iter().filter(|_| is_wanted) {
         let path = motion.velocity * time.timestep().as_secs_f32();

@@ -57,7 +57,11 @@ struct Finishes {
     ground: Handle<StandardMaterial>,
 }
 
-fn make_finishes(mut commands: Commands, mut materials: ResMut<Assets<StandardMaterial>>, mut images: ResMut<Assets<Image>>) {
+fn make_finishes(
+    mut commands: Commands,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut images: ResMut<Assets<Image>>,
+) {
     let plain = || StandardMaterial { double_sided: true, cull_mode: None, ..default() };
     let mut printed = |image, metres: Vec2| StandardMaterial {
         base_color_texture: Some(images.add(image)),
@@ -98,7 +102,12 @@ impl Studio<'_, '_> {
         !self.declined.contains(entity)
     }
 
-    fn add(&mut self, entity: Entity, mesh: Mesh, finish: fn(&Finishes) -> &Handle<StandardMaterial>) -> Option<Entity> {
+    fn add(
+        &mut self,
+        entity: Entity,
+        mesh: Mesh,
+        finish: fn(&Finishes) -> &Handle<StandardMaterial>,
+    ) -> Option<Entity> {
         let material = finish(&self.finishes).clone();
         let is_lit = material != self.finishes.glow && material != self.finishes.veil;
         let mesh = (mesh.count_vertices() > 0).then(|| self.meshes.add(mesh))?;

@@ -68,13 +68,17 @@ fn at(track: &Track, distance: f64, offset: f64, height: f64) -> Vec3 {
 /// The height of the lowest point of any line, less room for a coaster's spine.
 fn lowest(tracks: &Network) -> f64 {
     let depth = |track: &Track| if track.kind() == Kind::Coaster { 1.0 + track.heartline().height } else { 0.0 };
-    let low = |track: &Track| steps(0.0..track.length(), 5.0).map(|at| track.position(at).y).fold(f64::MAX, f64::min) - depth(track);
+    let low = |track: &Track| {
+        steps(0.0..track.length(), 5.0).map(|at| track.position(at).y).fold(f64::MAX, f64::min) - depth(track)
+    };
     tracks.tracks().iter().map(low).fold(f64::MAX, f64::min)
 }
 
 /// Chevrons on a boost, and a wash of colour where the grip differs.
 fn paint_zones(track: &Track, painted: &mut Sculpture, glowing: &mut Sculpture) {
-    for (zone, range) in track.zones().iter().enumerate().filter_map(|(index, zone)| Some((zone, track.zone_range(index)?))) {
+    for (zone, range) in
+        track.zones().iter().enumerate().filter_map(|(index, zone)| Some((zone, track.zone_range(index)?)))
+    {
         for (from, to) in spans(range, if zone.boost.is_some() { 3.0 } else { 1.5 }).filter(|_| !zone.gap) {
             let section = track.section(from);
             let across = zone.offsets.start().max(0.6 - section.left)..zone.offsets.end().min(section.right - 0.6);
@@ -88,7 +92,13 @@ fn paint_zones(track: &Track, painted: &mut Sculpture, glowing: &mut Sculpture) 
                     glowing.face(&corners, bright(0xff8a1f));
                 } else if let Some(grip) = zone.grip.filter(|&grip| grip != 1.0) {
                     let corners = [(from, left), (from, right), (to, right), (to, left)];
-                    let colour = if grip < 0.4 { 0xa9d6ea } else if grip < 1.0 { 0x8a7048 } else { 0x7d3b3b };
+                    let colour = if grip < 0.4 {
+                        0xa9d6ea
+                    } else if grip < 1.0 {
+                        0x8a7048
+                    } else {
+                        0x7d3b3b
+                    };
                     painted.face(&corners.map(|(distance, offset)| at(track, distance, offset, PAINT)), hex(colour));
                 }
             }
@@ -108,7 +118,10 @@ fn light_magnets(track: &Track, glowing: &mut Sculpture) {
             let conditions = track.conditions(Place::new(from.midpoint(to), edge(from, 0.2), 0.0));
             if conditions.magnet && !conditions.gap {
                 let corners = [(from, 0.05), (from, 0.3), (to, 0.3), (to, 0.05)];
-                glowing.face(&corners.map(|(distance, inset)| at(track, distance, edge(distance, inset), PAINT)), bright(0x2fd8ff));
+                glowing.face(
+                    &corners.map(|(distance, inset)| at(track, distance, edge(distance, inset), PAINT)),
+                    bright(0x2fd8ff),
+                );
             }
         }
     }
@@ -123,12 +136,17 @@ fn prop_up(track: &Track, tracks: &Network, floor: f64, painted: &mut Sculpture)
         }
         _ => (3.0, 0.03, 0.06),
     };
-    for frame in steps(0.0..track.length(), spacing).map(|distance| track.frame(distance)).filter(|frame| frame.up.y > 0.25) {
+    for frame in
+        steps(0.0..track.length(), spacing).map(|distance| track.frame(distance)).filter(|frame| frame.up.y > 0.25)
+    {
         let top = frame.position - frame.up * depth;
         let is_blocked = |down: f64| tracks.nearest(top - DVec3::Y * down, 8.0 * radius).is_some();
         if top.y > floor && (top.y - floor < 3.0 || !steps(3.0..top.y - floor, 2.0).any(is_blocked)) {
             let (foot, girth) = (top.with_y(floor).to_bevy(), radius as f32);
-            painted.rod::<6>([(top.to_bevy(), girth), (foot, girth * (1.0 + 0.02 * (top.y - floor) as f32))], hex(0xdfe3e8));
+            painted.rod::<6>(
+                [(top.to_bevy(), girth), (foot, girth * (1.0 + 0.02 * (top.y - floor) as f32))],
+                hex(0xdfe3e8),
+            );
             painted.rod::<6>([(foot + Vec3::Y * girth * 2.0, 2.5 * girth), (foot, 3.0 * girth)], hex(0x9a9a94));
         }
     }
@@ -144,7 +162,9 @@ fn mark_section(track: &Track, section: &RideSection, painted: &mut Sculpture) {
         Device::Launch | Device::Tyres => (&[(-0.3, 0.3)], 0x2fb8ff),
         _ => (&[(-0.3, 0.3)], 0xffd23d),
     };
-    for ((from, to), &(left, right)) in spans(start..end, 1.5).flat_map(|span| strips.iter().map(move |strip| (span, strip))) {
+    for ((from, to), &(left, right)) in
+        spans(start..end, 1.5).flat_map(|span| strips.iter().map(move |strip| (span, strip)))
+    {
         let ring = |distance: f64| {
             let frame = track.frame(distance);
             [(left, 0.05), (right, 0.05), (right, -0.1), (left, -0.1)]

@@ -72,7 +72,8 @@ impl Sculpture {
 }
 
 fn triangles(positions: Vec<[f32; 3]>) -> Mesh {
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default()).with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
 }
 
 impl From<Sculpture> for Mesh {
@@ -87,7 +88,8 @@ pub fn tinted(mesh: trackbound::track::Mesh, colour: LinearRgba) -> Mesh {
     let colours = vec![colour.to_f32_array(); mesh.positions.len()];
     let tinted = triangles(mesh.positions).with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours);
     let tinted = tinted.with_inserted_indices(Indices::U32(mesh.triangles.into_flattened()));
-    let tinted = if mesh.uvs.is_empty() { tinted } else { tinted.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, mesh.uvs) };
+    let tinted =
+        if mesh.uvs.is_empty() { tinted } else { tinted.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, mesh.uvs) };
     if mesh.normals.is_empty() {
         tinted.with_computed_smooth_normals()
     } else {

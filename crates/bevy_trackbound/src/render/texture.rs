@@ -29,14 +29,21 @@ pub fn barrier() -> Image {
 /// White with a faint grid, to be tinted.
 pub fn grid() -> Image {
     printed(|x, y| {
-        let shade = if x.min(y) < 0.012 { 0.72 } else if (x < 0.5) == (y < 0.5) { 0.93 } else { 0.87 };
+        let shade = if x.min(y) < 0.012 {
+            0.72
+        } else if (x < 0.5) == (y < 0.5) {
+            0.93
+        } else {
+            0.87
+        };
         LinearRgba::WHITE * (shade + 0.06 * grain(x, y))
     })
 }
 
 /// From 0 to 1, with no pattern.
 fn grain(x: f32, y: f32) -> f32 {
-    let seed = x.to_bits().wrapping_mul(0x9e37_79b9).rotate_left(13) ^ y.to_bits().wrapping_mul(0x85eb_ca6b).rotate_left(5);
+    let seed =
+        x.to_bits().wrapping_mul(0x9e37_79b9).rotate_left(13) ^ y.to_bits().wrapping_mul(0x85eb_ca6b).rotate_left(5);
     ((seed ^ seed >> 15).wrapping_mul(0xc2b2_ae35) >> 24) as f32 / 255.0
 }
 
@@ -47,11 +54,16 @@ fn printed(colour: impl Fn(f32, f32) -> LinearRgba) -> Image {
     let (mut image, mut bytes) = (Image::default(), Vec::new());
     for side in (0..=SIDE.ilog2()).map(|halvings| SIDE >> halvings) {
         bytes.extend(level.iter().flat_map(|&colour| Srgba::from(colour.with_alpha(1.0)).to_u8_array()));
-        let block = |index: usize| [0, 1, side, side + 1].map(|on| level[index / (side / 2) * 2 * side + index % (side / 2) * 2 + on]);
-        level = (0..(side / 2).pow(2)).map(|index| block(index).into_iter().fold(LinearRgba::NONE, |sum, it| sum + it * 0.25)).collect();
+        let block = |index: usize| {
+            [0, 1, side, side + 1].map(|on| level[index / (side / 2) * 2 * side + index % (side / 2) * 2 + on])
+        };
+        level = (0..(side / 2).pow(2))
+            .map(|index| block(index).into_iter().fold(LinearRgba::NONE, |sum, it| sum + it * 0.25))
+            .collect();
     }
     let descriptor = &mut image.texture_descriptor;
-    (descriptor.size.width, descriptor.size.height, descriptor.mip_level_count) = (SIDE as u32, SIDE as u32, SIDE.ilog2() + 1);
+    (descriptor.size.width, descriptor.size.height, descriptor.mip_level_count) =
+        (SIDE as u32, SIDE as u32, SIDE.ilog2() + 1);
     image.data = Some(bytes);
     image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u: ImageAddressMode::Repeat,

@@ -16,7 +16,11 @@ use crate::refused::{Judge, Refusal};
 use crate::world::Member;
 use crate::{OnTrack, ToBevy, Trackbound, VehicleAsset};
 
-pub(crate) fn remove_vehicles(mut commands: Commands, mut world: ResMut<Trackbound>, vehicles: Query<(), With<Vehicle>>) {
+pub(crate) fn remove_vehicles(
+    mut commands: Commands,
+    mut world: ResMut<Trackbound>,
+    vehicles: Query<(), With<Vehicle>>,
+) {
     let gone: Vec<_> = world.racers.extract_if(|&entity, _| !vehicles.contains(entity)).collect();
     for (entity, member) in gone {
         world.sim_mut().remove(member.id);
@@ -57,7 +61,8 @@ pub(crate) fn enter_vehicles(
             commands.entity(entity).try_insert(Chassis { settings: settings.unwrap_or_default(), is_ghost });
         }
         if let Some(on_track) = on_track.filter(Ref::is_changed) {
-            commands.judge(entity, start_of(&on_track, &world).and_then(|start| Ok(world.sim_mut().teleport(id, &start)?)));
+            commands
+                .judge(entity, start_of(&on_track, &world).and_then(|start| Ok(world.sim_mut().teleport(id, &start)?)));
         }
     }
 }
@@ -78,7 +83,9 @@ impl Trackbound {
     fn enter(&mut self, entity: Entity, source: &Arc<Model>, start: Start, is_ghost: bool) -> Result<Chassis, Refusal> {
         let settings = settings_of(source)?;
         self.mirror().next = entity;
-        let id = self.sim_mut().spawn(Entrant::new(settings.clone(), start).with_driver(Driver::Player).with_ghost(is_ghost))?;
+        let id = self
+            .sim_mut()
+            .spawn(Entrant::new(settings.clone(), start).with_driver(Driver::Player).with_ghost(is_ghost))?;
         self.racers.insert(entity, Member { id, source: source.clone() });
         Ok(Chassis { settings, is_ghost })
     }

@@ -6,8 +6,8 @@ mod race;
 
 use bevy::prelude::*;
 use bevy_transform_interpolation::prelude::TransformInterpolation;
-pub(crate) use controls::{Latched, sample_controls};
 pub use controls::{Controls, Scales};
+pub(crate) use controls::{Latched, sample_controls};
 pub(crate) use enter::{enter_vehicles, remove_vehicles, show_moves};
 pub(crate) use race::brief_drivers;
 pub use race::{AutoDriver, Ghost, Laps, Respawn, Route, Script};
@@ -94,7 +94,11 @@ pub(crate) fn take_input(mut world: ResMut<Trackbound>, mut vehicles: Query<(Ent
         let sim = world.sim_mut();
         let mut body = sim.host().read(body_id).unwrap_or(before);
         if *motion != told.0 {
-            body = Body { velocity: motion.velocity.to_core(), angular_velocity: motion.angular_velocity.to_core(), ..body };
+            body = Body {
+                velocity: motion.velocity.to_core(),
+                angular_velocity: motion.angular_velocity.to_core(),
+                ..body
+            };
             sim.host_mut().write(body_id, &body);
         }
         if body.position.distance(before.position) > JUMP {

@@ -115,7 +115,8 @@ pub(crate) fn brief_drivers(
         if let Some(route) = route.filter(|route| is_new || route.is_changed()) {
             let ids: Vec<Fate> = world.tracks_of(route.entity).map(Fate::Kept).collect();
             let route = route.route.follow_tracks(&ids).ok_or("its route is not over that entity's tracks".to_owned());
-            let outcome = route.and_then(|route| world.sim_mut().set_route(id, Some(route)).map_err(|it| it.to_string()));
+            let outcome =
+                route.and_then(|route| world.sim_mut().set_route(id, Some(route)).map_err(|it| it.to_string()));
             commands.judge(entity, outcome);
         }
         let sim = world.sim_mut();
@@ -125,7 +126,10 @@ pub(crate) fn brief_drivers(
         if let Some(script) = script.as_ref().filter(|script| is_new || script.is_changed()) {
             sim.set_script(id, script.0.clone());
         }
-        sim.set_driver(id, automatic.map(|_| Driver::Auto).or(script.map(|_| Driver::Script)).unwrap_or(Driver::Player));
+        sim.set_driver(
+            id,
+            automatic.map(|_| Driver::Auto).or(script.map(|_| Driver::Script)).unwrap_or(Driver::Player),
+        );
         sim.set_respawn(id, respawns);
         sim.set_scales(id, scales.copied().unwrap_or_default().into());
     }

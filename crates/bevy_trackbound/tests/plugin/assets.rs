@@ -21,7 +21,8 @@ fn note_failures<A: Asset>(mut events: MessageReader<AssetLoadFailedEvent<A>>, m
 }
 
 fn watching(folder: &Path) -> Game {
-    let assets = AssetPlugin { file_path: folder.to_string_lossy().into(), watch_for_changes_override: Some(true), ..default() };
+    let assets =
+        AssetPlugin { file_path: folder.to_string_lossy().into(), watch_for_changes_override: Some(true), ..default() };
     let mut game = Game::with(Engine::Avian, 60.0, |app| _ = app.add_plugins(assets));
     game.init_resource::<Failures>().add_systems(Update, (note_failures::<TrackAsset>, note_failures::<VehicleAsset>));
     game
@@ -50,7 +51,11 @@ fn every_format_loads() {
     let (folder, track) = (TempDir::new().unwrap(), roads::eight());
     let names = ["a.csv", "a.nl2.csv", "a.nl2elem", "a.tres", "a.tscn", "a.obj"];
     for name in names {
-        std::fs::write(folder.path().join(name), Format::of(name).unwrap().write(std::slice::from_ref(&track)).unwrap()).unwrap();
+        std::fs::write(
+            folder.path().join(name),
+            Format::of(name).unwrap().write(std::slice::from_ref(&track)).unwrap(),
+        )
+        .unwrap();
     }
     let mut ghost = trackbound_io::Ghost::new("best");
     ghost.record(0.0, default(), default());
@@ -59,7 +64,9 @@ fn every_format_loads() {
     let mut game = watching(folder.path());
     let ghost = load::<GhostAsset>(&game, "a.ghost");
     _ = names.map(|name| Track(load(&game, name))).map(|track| game.spawn(track));
-    wait(&mut game, |game| game.core().tracks().tracks().len() == names.len() && game.world().resource::<Assets<_>>().contains(&ghost));
+    wait(&mut game, |game| {
+        game.core().tracks().tracks().len() == names.len() && game.world().resource::<Assets<_>>().contains(&ghost)
+    });
     for loaded in game.core().tracks().tracks() {
         assert!((loaded.length() / track.length() - 1.0).abs() < 1e-3, "{}", loaded.length());
     }
@@ -97,15 +104,19 @@ fn a_scene_and_its_files_reload_under_a_moving_car_and_a_bad_one_changes_nothing
     let before = *game.racer(car).body();
 
     write("road.csv", "x,y,z\n0,0,0\n0,oops,-500\n");
-    wait(&mut game, |game| has_failed(game, &["road.csv:3", "oops"]));
+    wait(&mut game, |game| has_failed(game, &["road.csv, line 3", "oops"]));
     write("scenes/car.toml", "\nmass = -1");
-    wait(&mut game, |game| has_failed(game, &["car.toml:2", "mass"]));
+    wait(&mut game, |game| has_failed(game, &["car.toml, line 2", "mass"]));
     assert_eq!((*game.racer(car).body(), game.core().tracks().tracks()[0].length()), (before, 500.0));
 
     write("scenes/car.toml", "mass = 700");
     write("road.csv", "x,y,z\n0,4,0\n0,4,-600\n");
     write("scenes/race.toml", &format!("{scene}[[prop]]\nkind = 'crate'\nposition = [0, 5, -300]\n"));
-    wait(&mut game, |game| game.get::<Cast>(root).len() == 2 && game.racer(own).vehicle().settings().mass == 700.0 && game.position(car).y > 4.0);
+    wait(&mut game, |game| {
+        game.get::<Cast>(root).len() == 2
+            && game.racer(own).vehicle().settings().mass == 700.0
+            && game.position(car).y > 4.0
+    });
     assert_eq!(game.racer(car).vehicle().settings().mass, 700.0);
     assert!(game.position(car).distance(before.position.to_bevy() + Vec3::Y * 4.0) < 0.01);
     assert_near(game.frame(1.0).speed(car), before.velocity.length(), 0.05, &game);
@@ -113,14 +124,28 @@ fn a_scene_and_its_files_reload_under_a_moving_car_and_a_bad_one_changes_nothing
 
 #[test]
 fn a_track_follows_a_bevy_curve() {
-    let spans = [[vec3(0., 0., 0.), vec3(0., 0., -40.), vec3(30., 9., -60.), vec3(60., 9., -60.)], [vec3(60., 9., -60.), vec3(90., 9., -60.), vec3(120., 0., -90.), vec3(120., 0., -150.)]];
+    let spans = [
+        [vec3(0., 0., 0.), vec3(0., 0., -40.), vec3(30., 9., -60.), vec3(60., 9., -60.)],
+        [vec3(60., 9., -60.), vec3(90., 9., -60.), vec3(120., 0., -90.), vec3(120., 0., -150.)],
+    ];
     let cubic = CubicBezier::new(spans).to_curve().unwrap();
     let exact = TrackAsset::from_cubic(&cubic, |road| road).unwrap();
     for point in cubic.iter_positions(40).map(|point| point.to_core().as_dvec3()) {
-        assert!(exact.tracks.nearest(point, 1.0).unwrap().1.place.offset.hypot(exact.tracks.nearest(point, 1.0).unwrap().1.place.height) < 1e-3);
+        assert!(
+            exact
+                .tracks
+                .nearest(point, 1.0)
+                .unwrap()
+                .1
+                .place
+                .offset
+                .hypot(exact.tracks.nearest(point, 1.0).unwrap().1.place.height)
+                < 1e-3
+        );
     }
 
-    let circle = FunctionCurve::new(Interval::UNIT, |t| Quat::from_rotation_y(t * std::f32::consts::TAU) * Vec3::X * 50.0);
+    let circle =
+        FunctionCurve::new(Interval::UNIT, |t| Quat::from_rotation_y(t * std::f32::consts::TAU) * Vec3::X * 50.0);
     let ring = TrackAsset::from_curve(&circle, 65, |road| road).unwrap();
     let ring = &ring.tracks.tracks()[0];
     assert!(ring.is_closed() && (ring.length() - 100.0 * std::f64::consts::PI).abs() < 1e-3, "{}", ring.length());

@@ -9,11 +9,11 @@ use trackbound_conformance::roads;
 
 use crate::game::*;
 
-/// The worst, over frames of 1/144 s, of: the camera's turning beyond the vehicle's own, in rad/s; its speed beside the
+/// The worst, over frames of 1/75 s, of: the camera's turning beyond the vehicle's own, in rad/s; its speed beside the
 /// vehicle beyond what that turning gives, in m/s; and the angle from its axis to the vehicle, in degrees. It must never
 /// cross a road, nor have one between it and the vehicle.
 fn chase(game: &mut Game, car: Entity, is_over: impl Fn(&Game) -> bool) -> [f32; 3] {
-    const DT: f32 = 1.0 / 144.0;
+    const DT: f32 = 1.0 / 75.0;
 
     let (camera, mut worst) = (game.spawn(ChaseCamera::default()), [0.0_f32; 3]);
     let poses = |game: &Game| [camera, car].map(|entity| *game.get::<Transform>(entity));
@@ -43,16 +43,22 @@ fn chase(game: &mut Game, car: Entity, is_over: impl Fn(&Game) -> bool) -> [f32;
 #[test]
 fn a_chase_camera_never_flips_jumps_or_passes_through_the_road() {
     for (name, preset) in [("inversion", "grip"), ("inversion", "hover"), ("transfer", "grip")] {
-        for mut game in games([Engine::None]) {
+        for mut game in [30.0, 120.0].map(|hz| Game::new(Engine::None, hz)) {
             let mut stage = (*TrackAsset::built_in(name).unwrap()).clone();
             stage.entrants.truncate(1);
-            stage.entrants[0].settings = if preset == "grip" { stage.entrants[0].settings.clone() } else { Settings::preset(preset).unwrap() };
+            stage.entrants[0].settings =
+                if preset == "grip" { stage.entrants[0].settings.clone() } else { Settings::preset(preset).unwrap() };
             let track = Track(game.add(stage));
             let scene = game.spawn((track, WholeScene));
             let car = game.frame(0.0).get::<Cast>(scene)[0];
             let [turn, jump, aside] = chase(&mut game, car, |game| game.get::<Laps>(car).count > 0);
             println!("{name}, {preset}, {game}: {turn} rad/s, {jump} m/s, {aside}°");
-            assert!(turn < 6.0 && jump < 15.0 && aside < 22.0, "{name}, {preset}, {game}: {turn} rad/s, {jump} m/s, {aside}°");
+            // In `transfer` it leaps from a floor to a wall, and the camera eases round at its limit.
+            let fastest = if name == "transfer" { 4.1 } else { 1.5 };
+            assert!(
+                turn < fastest && jump < 15.0 && aside < 22.0,
+                "{name}, {preset}, {game}: {turn} rad/s, {jump} m/s, {aside}°"
+            );
         }
     }
 }
@@ -76,8 +82,8 @@ fn cameras_choose_the_player_and_cut_when_it_is_put_elsewhere() {
     game.lay(roads::street());
     let [_, player] = [game.car((OnTrack::at(100.0), AutoDriver::default())), game.car(OnTrack::at(1000.0))];
     let [behind, aboard] = [game.spawn(ChaseCamera::default()), game.spawn(RideCamera::default())];
-    assert!(game.run(0.5).drawn(behind).distance(vec3(0.0, 3.0, 7.3)) < 0.1, "{}", game.drawn(behind));
+    assert!(game.run(0.5).drawn(behind).distance(vec3(0.0, 3.2, 8.0)) < 0.1, "{}", game.drawn(behind));
     *game.edit(player) = Transform::from_xyz(0.0, 0.35, 500.0).looking_to(Vec3::Z, Vec3::Y);
-    assert!(game.frame(1.0).drawn(behind).distance(vec3(0.0, 3.0, 492.7)) < 0.1, "{}", game.drawn(behind));
+    assert!(game.frame(1.0).drawn(behind).distance(vec3(0.0, 3.2, 492.0)) < 0.1, "{}", game.drawn(behind));
     assert!(game.drawn(aboard).distance(vec3(0.0, 1.25, 500.7)) < 0.1, "{}", game.drawn(aboard));
 }

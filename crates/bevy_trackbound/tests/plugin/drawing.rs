@@ -27,7 +27,10 @@ fn every_built_in_scene_gets_sound_meshes_which_go_with_it() {
             assert!(vectors.flatten().flatten().all(|number| number.is_finite()), "{name}");
         }
         game.entity(scene).despawn();
-        assert!(game.run(0.1).all::<Mesh3d>().is_empty() && game.world().resource::<Assets<Mesh>>().is_empty(), "{name}");
+        assert!(
+            game.run(0.1).all::<Mesh3d>().is_empty() && game.world().resource::<Assets<Mesh>>().is_empty(),
+            "{name}"
+        );
     }
 }
 
@@ -45,7 +48,12 @@ fn controls_can_be_set_by_reflection() {
     game.lay(roads::street());
     let car = game.car(OnTrack::at(1000.0));
     let registry = game.world().resource::<AppTypeRegistry>().clone();
-    let of_controls = registry.read().get_with_type_path("bevy_trackbound::vehicle::controls::Controls").unwrap().data::<ReflectComponent>().cloned();
+    let of_controls = registry
+        .read()
+        .get_with_type_path("bevy_trackbound::vehicle::controls::Controls")
+        .unwrap()
+        .data::<ReflectComponent>()
+        .cloned();
     *of_controls.unwrap().reflect_mut(game.entity(car)).unwrap().path_mut::<f32>("throttle").unwrap() = 0.5;
     assert_near(game.run(1.0).speed(car), 5.0, 0.1, &game);
 }
@@ -62,11 +70,14 @@ fn a_simulation_that_runs_elsewhere_is_shown_between_its_ticks() {
     let show = |game: &mut Game, act: &dyn Fn(&mut Simulation<RapierHost>)| {
         act(&mut game.world_mut().resource_mut::<Elsewhere>().0);
         for _ in 0..2 {
-            game.world_mut().run_system_once(|sim: Res<Elsewhere>, mut show: Show| show.simulation(&sim.0, 0.25)).unwrap();
+            game.world_mut()
+                .run_system_once(|sim: Res<Elsewhere>, mut show: Show| show.simulation(&sim.0, 0.25))
+                .unwrap();
             game.update();
         }
     };
-    let find = |game: &mut Game, shown| game.all::<Shown>().into_iter().find(|&entity| *game.get::<Shown>(entity) == shown);
+    let find =
+        |game: &mut Game, shown| game.all::<Shown>().into_iter().find(|&entity| *game.get::<Shown>(entity) == shown);
     let stage = |name| (*TrackAsset::built_in(name).unwrap()).clone();
 
     game.insert_resource(Elsewhere(Simulation::new(RapierHost::new(), stage("inversion"), 60.0).unwrap()));
@@ -77,7 +88,10 @@ fn a_simulation_that_runs_elsewhere_is_shown_between_its_ticks() {
     assert!(game.speed(car) > 20.0 && game.get::<PartReadout>(game.part(car, Part::Wheel(0)).unwrap()).force > 0.0);
 
     show(&mut game, &|sim| sim.set_stage(stage("friction")).unwrap());
-    let (train, gone) = (find(&mut game, Shown::Train(trackbound::rail::TrainId(0))).unwrap(), find(&mut game, Shown::Racer(RacerId(0))));
+    let (train, gone) = (
+        find(&mut game, Shown::Train(trackbound::rail::TrainId(0))).unwrap(),
+        find(&mut game, Shown::Racer(RacerId(0))),
+    );
     let sim = &game.world().resource::<Elsewhere>().0;
     let front = sim.ride().trains()[0].poses(sim.tracks(), 0.75 / 60.0).next().unwrap().position.to_bevy();
     assert!(game.drawn(game.part(train, Part::Car(0)).unwrap()).distance(front) < 1e-3 && gone.is_none());

@@ -5,6 +5,7 @@ use std::time::Duration;
 use avian3d::prelude as avian;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use bevy::time::TimeUpdateStrategy;
 use bevy_rapier3d::prelude as rapier;
 use bevy_trackbound::Cast;
@@ -50,6 +51,8 @@ impl Game {
 
     /// `prepare` comes before our plugin and the engine's.
     pub fn with(engine: Engine, hz: f64, prepare: impl FnOnce(&mut App)) -> Self {
+        // Worlds this small spend most of a tick in waking other threads.
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(1).build());
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin));
         prepare(&mut app);
@@ -120,11 +123,18 @@ impl Game {
         let (engine, mut block) = (self.engine, self.entity(entity));
         if engine == Engine::Avian {
             use avian::RigidBody::*;
-            block.insert(([Static, Static, Kinematic, Dynamic][kind as usize], avian::Collider::cuboid(size.x, size.y, size.z)));
+            block.insert((
+                [Static, Static, Kinematic, Dynamic][kind as usize],
+                avian::Collider::cuboid(size.x, size.y, size.z),
+            ));
         } else {
             use rapier::RigidBody::*;
             let collider = rapier::Collider::cuboid(0.5 * size.x, 0.5 * size.y, 0.5 * size.z);
-            block.insert(([Fixed, Fixed, KinematicVelocityBased, Dynamic][kind as usize], collider, rapier::Velocity::zero()));
+            block.insert((
+                [Fixed, Fixed, KinematicVelocityBased, Dynamic][kind as usize],
+                collider,
+                rapier::Velocity::zero(),
+            ));
         }
         match (kind, engine) {
             (Kind::Sensor, Engine::Avian) => block.insert(avian::Sensor).id(),

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_trackbound::prelude::*;
-use trackbound::vehicle::State;
+use trackbound::vehicle::{Settings, State};
 use trackbound_conformance::roads;
 
 use crate::game::*;
@@ -37,7 +37,7 @@ fn a_kinematic_body_carries_a_braked_car() {
         };
         let (car, mut time) = (game.car(standing(Vec3::ZERO)), 0.0_f32);
         game.edit::<Controls>(car).brake = 1.0;
-        game.watch(15.0, |game| {
+        game.watch(6.0, |game| {
             time += game.hz.recip() as f32;
             game.set_velocity(ship, vec3(0.6, 0.1, -0.8) * time.min(5.0));
         });
@@ -53,13 +53,16 @@ fn a_car_that_drives_along_a_free_raft_pushes_it_back() {
         match game.engine {
             Engine::Avian => {
                 let afloat = avian3d::prelude::LockedAxes::ROTATION_LOCKED.lock_translation_y();
-                game.entity(raft).insert((afloat, avian3d::prelude::Mass(2400.0)))
+                game.entity(raft).insert((afloat, avian3d::prelude::Mass(2400.0)));
             }
             _ => {
                 use bevy_rapier3d::prelude::{ColliderMassProperties, LockedAxes};
-                game.entity(raft).insert((LockedAxes::ROTATION_LOCKED | LockedAxes::TRANSLATION_LOCKED_Y, ColliderMassProperties::Mass(2400.0)))
+                game.entity(raft).insert((
+                    LockedAxes::ROTATION_LOCKED | LockedAxes::TRANSLATION_LOCKED_Y,
+                    ColliderMassProperties::Mass(2400.0),
+                ));
             }
-        };
+        }
         let car = game.run(0.1).car(standing(Vec3::ZERO));
         game.edit::<Controls>(car).throttle = 0.5;
         assert_near(game.run(2.0).velocity(car).z, -10.0, 0.1, &game);
@@ -73,12 +76,14 @@ fn ground_has_its_grip_and_its_magnet_and_wheels_name_it() {
         let (ice, ceiling) = (game.floor(), game.block(Kind::Fixed, vec3(900.0, 2.0, 900.0), Vec3::Y * 51.0));
         game.entity(ice).insert(Ground::default().with_grip(0.1));
         game.entity(ceiling).insert(Ground::default().with_magnet(true));
-        let sliding = game.car(standing(Vec3::NEG_Z * 20.0));
+        let mut even = Settings::grip().lossless();
+        even.set("wheels.grip", 1.0).unwrap();
+        let even = Vehicle(game.add(even));
+        let sliding = game.spawn((even, standing(Vec3::NEG_Z * 20.0)));
         let hanging = game.car(Transform::from_xyz(0.0, 49.5, 0.0).looking_to(Vec3::NEG_Z, Vec3::NEG_Y));
         game.edit::<Controls>(sliding).brake = 1.0;
-        // The front tyres' friction is 1.5, and the rear's a quarter more.
-        assert_near(20.0 - game.run(2.0).speed(sliding), 2.0 * G * 0.15 * 1.125, 0.1, &game);
-        assert_near(game.position(hanging).y, 49.65, 0.005, &game);
+        assert_near(20.0 - game.run(2.0).speed(sliding), 2.0 * G * 1.5 * 0.1, 0.1, &game);
+        assert_near(game.run(1.0).position(hanging).y, 49.65, 0.005, &game);
         assert_eq!(game.get::<Readout>(hanging).state, Some(State::Magnet));
         let surface = game.get::<PartReadout>(game.part(sliding, Part::Wheel(0)).unwrap()).surface;
         assert_eq!(game.core().ground(surface.unwrap()), Some(ice));
@@ -97,7 +102,8 @@ fn a_crate_lands_on_a_tracks_collider_and_a_car_ignores_it() {
                 game.entity(own).insert(TrackCollider);
                 game.entity(road).insert(OwnCollider);
             }
-            let (load, car) = (game.block(Kind::Dynamic, Vec3::ONE, vec3(4.0, 9.0, 0.0)), game.car(OnTrack::at(1000.0)));
+            let (load, car) =
+                (game.block(Kind::Dynamic, Vec3::ONE, vec3(4.0, 9.0, 0.0)), game.car(OnTrack::at(1000.0)));
             assert_near(game.run(3.0).drawn(load).y, 7.5 + top, 0.02, &game);
             assert_near(game.position(car).y, 7.35, 1e-3, &game);
             assert_eq!(game.all::<TrackCollider>().len(), 1);

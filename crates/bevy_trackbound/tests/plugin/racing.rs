@@ -24,7 +24,8 @@ fn a_whole_scene_is_lapped_in_the_same_time_as_in_the_embedded_host() {
             let mut game = Game::new(engine, 60.0);
             let track = Track(game.add(scene.clone()));
             // Turned and moved, so that all of the scene must be.
-            let scene = game.spawn((track, WholeScene, Transform::from_xyz(90.0, 9.0, 0.0).looking_to(Vec3::X, Vec3::Y)));
+            let scene =
+                game.spawn((track, WholeScene, Transform::from_xyz(90.0, 9.0, 0.0).looking_to(Vec3::X, Vec3::Y)));
             let car = game.run(sim.time() + 0.5).get::<bevy_trackbound::Cast>(scene)[0];
             let expected = sim.racers()[0].timing().unwrap().last().unwrap();
             assert_near(game.get::<Laps>(car).last.unwrap_or_default() as f32, expected as f32, 0.02, &game);
@@ -42,7 +43,10 @@ fn a_race_holds_its_cars_ranks_them_and_hands_one_back() {
     let [slow, quick] = [(0.0, 3.0), (1.0, -3.0)].map(|(skill, offset)| {
         game.car((OnTrack::at(0.0).with_offset(offset), AutoDriver::racing(skill), Laps::default(), Ghost))
     });
-    game.world_mut().resource_mut::<Trackbound>().start_race(Rules::default().with_countdown(2.0).with_laps(1)).unwrap();
+    game.world_mut()
+        .resource_mut::<Trackbound>()
+        .start_race(Rules::default().with_countdown(2.0).with_laps(1))
+        .unwrap();
     assert!(game.run(1.5).speed(quick) < 1e-3 && game.core().countdown() > 0.4);
     assert_eq!(game.run(25.0).core().standings(), [quick, slow]);
     assert!(game.get::<Laps>(quick).finish.unwrap() < game.get::<Laps>(slow).finish.unwrap());

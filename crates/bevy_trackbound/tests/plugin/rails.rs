@@ -10,7 +10,8 @@ use crate::game::*;
 
 fn coaster(game: &mut Game, end: [f32; 3], speed: f64) -> (Entity, Entity) {
     let text = format!("format = 1\n[[track]]\nkind = 'coaster'\npoints = [{{ at = [0, 0, 0] }}, {{ at = {end:?} }}]");
-    let (track, train) = (Track(game.add(TrackAsset::parse(&text).unwrap())), Train(game.add(TrainSettings::default().lossless())));
+    let (track, train) =
+        (Track(game.add(TrackAsset::parse(&text).unwrap())), Train(game.add(TrainSettings::default().lossless())));
     (game.spawn(track), game.spawn((train, OnTrack::at(20.0).with_speed(speed))))
 }
 
@@ -56,14 +57,17 @@ fn dropping(game: &mut Game, kind: Kind) -> (Entity, Entity) {
     let rail = game.spawn((Rail::straight([Vec3::ZERO, Vec3::NEG_Z * 20.0]), Transform::from_xyz(50.0, 1.0, 0.0)));
     let grinder = Grinder::new(GrindSettings::default().lossless()).unwrap().with_feet(Vec3::NEG_Y);
     let character = game.frame(1.0).spawn((grinder, Transform::from_xyz(50.1, 2.6, -2.0)));
-    game.init_resource::<Heard>().add_observer(|event: On<GrindEvent>, mut heard: ResMut<Heard>| heard.0.push(event.kind));
+    game.init_resource::<Heard>()
+        .add_observer(|event: On<GrindEvent>, mut heard: ResMut<Heard>| heard.0.push(event.kind));
     if game.engine == Engine::None {
         let glide = |mut characters: Query<(&mut Transform, &Motion), Without<Grinding>>, time: Res<Time>| {
-            characters.iter_mut().for_each(|(mut transform, motion)| transform.translation += motion.velocity * time.delta_secs());
+            characters
+                .iter_mut()
+                .for_each(|(mut transform, motion)| transform.translation += motion.velocity * time.delta_secs());
         };
         game.add_systems(FixedUpdate, glide);
     } else {
-        game.embody(character, kind, vec3(0.5, 2.0, 0.5));
+        game.embody(character, kind, vec3(0.5, 1.8, 0.5));
     }
     game.set_velocity(character, vec3(0.0, -3.0, -10.0));
     (rail, character)
@@ -75,14 +79,20 @@ fn a_character_grinds_and_leaves_with_its_speed_on_any_body_or_none() {
         for mut game in games(HOSTS) {
             let (rail, character) = dropping(&mut game, kind);
             let speed = game.run(1.0).get::<Motion>(character).velocity.length();
-            assert!((10.0..11.2).contains(&speed) && game.get::<Grinding>(character).rail == rail, "{speed} m/s in {game}");
+            assert!(
+                (10.0..11.2).contains(&speed) && game.get::<Grinding>(character).rail == rail,
+                "{speed} m/s in {game}"
+            );
             let before = game.drawn(character);
             assert!(before.truncate().distance(vec2(50.0, 2.0)) < 1e-3, "{before} in {game}");
             assert_near(before.z - game.run(0.5).drawn(character).z, 0.5 * speed, 1e-3, &game);
 
             assert_near(game.run(0.5).velocity(character).z, -speed, 1e-3 * speed, &game);
             let heard = &game.world().resource::<Heard>().0;
-            assert!(matches!(heard[..], [Event::Caught { .. }, Event::Released { cause: Release::End, .. }]), "{heard:?} in {game}");
+            assert!(
+                matches!(heard[..], [Event::Caught { .. }, Event::Released { cause: Release::End, .. }]),
+                "{heard:?} in {game}"
+            );
             assert!(!game.has::<Grinding>(character) && game.drawn(character).z < -21.0);
         }
     }

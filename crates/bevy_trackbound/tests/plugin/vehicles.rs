@@ -20,7 +20,9 @@ struct Heard([Vec<Event>; 2]);
 
 /// Keeps what an entity is told, by message and by observer.
 fn listen(game: &mut Game, entity: Entity) {
-    let read = |mut events: MessageReader<VehicleEvent>, mut heard: ResMut<Heard>| heard.0[0].extend(events.read().map(|it| it.kind));
+    let read = |mut events: MessageReader<VehicleEvent>, mut heard: ResMut<Heard>| {
+        heard.0[0].extend(events.read().map(|it| it.kind))
+    };
     game.init_resource::<Heard>().add_systems(Update, read);
     game.entity(entity).observe(|event: On<VehicleEvent>, mut heard: ResMut<Heard>| heard.0[1].push(event.kind));
 }
@@ -67,7 +69,10 @@ fn a_press_between_ticks_counts_and_is_told_both_ways() {
         game.watch(2.0, |game| highest = highest.max(game.position(car).y - 0.35));
         assert_near(highest, 1.0, 0.1, &game);
         let [messages, observed] = &game.world().resource::<Heard>().0;
-        assert!(matches!(messages[0], Event::Vehicle(vehicle::Event::Jumped { .. })) && messages == observed, "{messages:?}");
+        assert!(
+            matches!(messages[0], Event::Vehicle(vehicle::Event::Jumped { .. })) && messages == observed,
+            "{messages:?}"
+        );
     }
 }
 
@@ -82,7 +87,11 @@ fn the_game_may_move_a_car_or_set_its_velocity_at_any_time() {
         *game.edit(car) = Transform::from_xyz(2.0, 0.35, -300.0);
         *game.edit(car) = Motion::default();
         for ticks in [0.25, 0.5, 1.0, 3.0] {
-            assert!(game.frame(ticks).drawn(car).distance(vec3(2.0, 0.35, -300.0)) < 0.01, "{} in {game}", game.drawn(car));
+            assert!(
+                game.frame(ticks).drawn(car).distance(vec3(2.0, 0.35, -300.0)) < 0.01,
+                "{} in {game}",
+                game.drawn(car)
+            );
         }
         assert!(!game.racer(car).laps().unwrap().1.has_cut());
 
@@ -104,7 +113,11 @@ fn a_track_may_be_moved_despawned_and_spawned_under_a_car() {
         assert_near(game.run(0.5).position(car).z, -10.0, 0.01, &game);
 
         *game.edit(road) = Transform::from_xyz(0.0, 20.0, 0.0).looking_to(Vec3::X, Vec3::Y);
-        assert!(game.run(1.0).position(car).distance(vec3(20.0, 20.35, 0.0)) < 0.02, "{} in {game}", game.position(car));
+        assert!(
+            game.run(1.0).position(car).distance(vec3(20.0, 20.35, 0.0)) < 0.02,
+            "{} in {game}",
+            game.position(car)
+        );
 
         game.entity(road).despawn();
         assert_near(game.run(1.0).velocity(car).y, -G, 0.02, &game);
@@ -156,7 +169,12 @@ fn a_change_to_its_asset_reaches_a_car_as_it_drives() {
 fn what_cannot_be_used_says_why_and_starts_once_it_is_mended() {
     let mut game = Game::new(Engine::Avian, 60.0);
     let train = Train::default().0;
-    let wrong = [game.car(OnTrack::at(0.0).named("lane")), game.car(OnTrack::at(1e9)), game.spawn(Vehicle(train)), game.car(Transform::from_xyz(0.0, 1e30, 0.0))];
+    let wrong = [
+        game.car(OnTrack::at(0.0).named("lane")),
+        game.car(OnTrack::at(1e9)),
+        game.spawn(Vehicle(train)),
+        game.car(Transform::from_xyz(0.0, 1e30, 0.0)),
+    ];
     let road = game.lay(roads::street());
     game.edit::<Transform>(road).scale = Vec3::splat(2.0);
     assert!(game.frame(1.0).get::<Refused>(road).contains("scale"));
@@ -180,7 +198,10 @@ fn input_that_is_not_finite_is_refused() {
         game.edit::<Motion>(car).velocity.x = f32::INFINITY;
         assert_near(game.run(0.5).speed(car), 10.0, 0.01, &game);
         let heard = &game.world().resource::<Heard>().0[0];
-        assert!([Input::Controls, Input::Body].iter().all(|&input| heard.contains(&Event::Refused(input))), "{heard:?}");
+        assert!(
+            [Input::Controls, Input::Body].iter().all(|&input| heard.contains(&Event::Refused(input))),
+            "{heard:?}"
+        );
     }
 }
 

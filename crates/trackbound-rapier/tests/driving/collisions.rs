@@ -11,7 +11,8 @@ use crate::roads;
 #[test]
 fn a_car_passes_through_another_while_it_is_a_ghost() {
     let entrant = |z: f32, yaw: Quat| {
-        Entrant::new(car(&[]), free(vec3(0.0, RIDE_HEIGHT, z), yaw, yaw * Vec3::NEG_Z * 30.0)).with_driver(Driver::Coast)
+        Entrant::new(car(&[]), free(vec3(0.0, RIDE_HEIGHT, z), yaw, yaw * Vec3::NEG_Z * 30.0))
+            .with_driver(Driver::Coast)
     };
     for (was, is) in [(true, true), (false, true), (true, false)] {
         let pair = [entrant(0.0, Quat::IDENTITY).with_ghost(was), entrant(-20.0, Quat::from_rotation_y(PI))];

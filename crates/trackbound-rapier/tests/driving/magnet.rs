@@ -2,7 +2,7 @@
 
 use trackbound::glam::{Quat, Vec3, vec3};
 use trackbound::track::Section;
-use trackbound::vehicle::{Controls, State};
+use trackbound::vehicle::Controls;
 
 use crate::rig::*;
 use crate::roads;

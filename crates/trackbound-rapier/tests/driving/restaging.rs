@@ -18,7 +18,8 @@ fn stage(tracks: impl IntoIterator<Item = Track>) -> Stage {
 }
 
 fn lapping(hz: f64) -> Rig {
-    let mut rig = Rig::of([roads::ring(60.0, Section::default())], [Entrant::new(preset("grip"), on_road(0.0, 0.0, 20.0))], hz);
+    let mut rig =
+        Rig::of([roads::ring(60.0, Section::default())], [Entrant::new(preset("grip"), on_road(0.0, 0.0, 20.0))], hz);
     rig.sim.add_train(TrainEntrant::new(TrainSettings::default(), TrackId(0), 100.0).with_speed(20.0)).unwrap();
     rig.run(3.0);
     rig
@@ -41,7 +42,8 @@ fn riders_go_with_a_track_that_is_reshaped_and_the_lap_goes_on() {
     for hz in TICK_RATES {
         let mut rig = lapping(hz);
         let (speed, place, train) = (rig.speed(), rig.place(), rig.sim.ride().trains()[0].velocity());
-        let raised = Network::new([roads::ring(70.0, Section::default())]).placed(DVec3::Y * 30.0, DQuat::IDENTITY).unwrap();
+        let raised =
+            Network::new([roads::ring(70.0, Section::default())]).placed(DVec3::Y * 30.0, DQuat::IDENTITY).unwrap();
         rig.sim.set_tracks(Stage::new(raised), &[Fate::Reshaped(TrackId(0))]).unwrap();
         assert_near(rig.speed(), speed, 1e-4, "the speed");
         assert!((rig.place().offset - place.offset).abs() < 0.01 && (rig.body().position.y - 30.35).abs() < 0.05);
@@ -55,7 +57,8 @@ fn riders_go_with_a_track_that_is_reshaped_and_the_lap_goes_on() {
 #[test]
 fn a_car_falls_freely_once_its_track_is_gone() {
     for hz in TICK_RATES {
-        let mut rig = Rig::new(&roads::hoop(20.0, false, Section::default(), true), &car(&[]), on_road(0.0, 0.0, 0.0), hz);
+        let mut rig =
+            Rig::new(&roads::hoop(20.0, false, Section::default(), true), &car(&[]), on_road(0.0, 0.0, 0.0), hz);
         rig.run(1.0).sim.set_tracks(stage([]), &[]).unwrap();
         assert_near(rig.run(2.0).body().velocity.y, -2.0 * G, 1e-3, format_args!("the fall at {hz} Hz"));
         assert_eq!((rig.vehicle().state(), rig.world().colliders.len()), (State::Air, 2));

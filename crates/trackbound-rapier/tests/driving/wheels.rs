@@ -4,7 +4,6 @@ use std::f32::consts::{PI, TAU};
 
 use trackbound::Graph;
 use trackbound::glam::{Quat, Vec3, vec3};
-use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::vehicle::{Controls, Settings, Wheel};
 
 use crate::rig::*;

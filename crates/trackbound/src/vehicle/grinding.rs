@@ -39,8 +39,7 @@ impl Vehicle {
     pub(super) fn grind(&mut self, body: &mut Body, controls: &Controls, world: &World, dt: f32) -> bool {
         self.feel_game(body, world);
         let feet = self.settings.feet - self.settings.centre_of_mass;
-        let rider =
-            Rider::new(body.position.as_dvec3() + (body.rotation * feet).as_dvec3(), body.velocity.as_dvec3());
+        let rider = Rider::new(body.position.as_dvec3() + (body.rotation * feet).as_dvec3(), body.velocity.as_dvec3());
         let mut rider = controls.guide(rider.with_facing(body.forward().as_dvec3()));
         rider.gravity = world.gravity.as_dvec3();
         let can_catch = self.settings.grinder && !self.flying;

@@ -55,7 +55,12 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
     Some(schedule)
 }
 
-fn keep_pace(mut world: ResMut<Trackbound>, mut gravity: ResMut<Gravity>, fixed: Res<Time<Fixed>>, own: Res<Time<Physics>>) {
+fn keep_pace(
+    mut world: ResMut<Trackbound>,
+    mut gravity: ResMut<Gravity>,
+    fixed: Res<Time<Fixed>>,
+    own: Res<Time<Physics>>,
+) {
     world.new_gravity.take().into_iter().for_each(|new| gravity.0 = new);
     let speed = if own.is_paused() { 0.0 } else { own.relative_speed_f64() };
     world.keep_pace(fixed.timestep().as_secs_f64() * speed, gravity.0);

@@ -46,7 +46,10 @@ fn vehicles(
     }
 }
 
-fn props(mut commands: Commands, props: Query<(Entity, Ref<Prop>, Ref<Shape>), (Changed<Shape>, Without<OwnCollider>)>) {
+fn props(
+    mut commands: Commands,
+    props: Query<(Entity, Ref<Prop>, Ref<Shape>), (Changed<Shape>, Without<OwnCollider>)>,
+) {
     for (entity, prop, shape) in &props {
         let Some(collider) = shapes::solid(&shape).map(Collider::from) else { continue };
         let mut entity = commands.entity(entity);

@@ -20,6 +20,7 @@ pub struct Colliders<'w, 's> {
     contacts: Res<'w, ContactGraph>,
     gravity: Res<'w, Gravity>,
     theirs: Query<'w, 's, Option<&'static ColliderOf>, Theirs>,
+    shapes: Query<'w, 's, (&'static Collider, &'static Position, &'static Rotation)>,
     tracks: Query<'w, 's, (), With<TrackCollider>>,
     bodies: Query<'w, 's, (Moving, Massive)>,
     grounds: Grounds<'w, 's>,
@@ -28,6 +29,31 @@ pub struct Colliders<'w, 's> {
 impl Colliders<'_, '_> {
     fn is_ground(&self, collider: Entity, vehicle: Entity) -> bool {
         self.theirs.get(collider).is_ok_and(|of| of.is_none_or(|of| of.body != vehicle))
+    }
+
+    /// Where a probe's ball really touches a `collider`, and the normal there, given about how far it will `travel`.
+    ///
+    /// Against a large shape, Avian's cast is out by centimetres and by degrees, and a parked car would creep. The point
+    /// of a shape that is nearest to another is exact, so this is Newton's method on that.
+    fn refine(&self, collider: Entity, probe: &Probe, travel: f32) -> Option<(Entity, f32, Vec3)> {
+        /// In metres.
+        const EXACT: f32 = 1e-4;
+
+        let (shape, position, rotation) = self.shapes.get(collider).ok()?;
+        let [origin, direction] =
+            [probe.origin.to_bevy() - position.0, probe.direction.to_bevy()].map(|it| rotation.0.inverse() * it);
+        let mut travel = (travel - 0.25 * probe.radius).max(0.0);
+        for _ in 0..8 {
+            let centre = origin + direction * travel;
+            let (normal, distance) =
+                Dir3::new_and_length(centre - shape.shape_scaled().project_local_point(centre, true).point).ok()?;
+            let closing = Some(-direction.dot(*normal)).filter(|&closing| closing > 0.0)?;
+            travel += (distance - probe.radius) / closing;
+            if (distance - probe.radius).abs() < EXACT + centre.length() * f32::EPSILON {
+                return (0.0..=probe.reach).contains(&travel).then(|| (collider, travel, rotation.0 * *normal));
+            }
+        }
+        None
     }
 }
 
@@ -43,7 +69,7 @@ impl Probes for Colliders<'_, '_> {
             let (ball, reach) = (Collider::sphere(probe.radius), ShapeCastConfig::from_max_distance(probe.reach));
             let found =
                 self.space.cast_shape_predicate(&ball, origin, Quat::IDENTITY, direction, &reach, &filter, &is_ground);
-            found.filter(|found| found.distance > 0.0).map(|found| (found.entity, found.distance, found.normal1))?
+            found.and_then(|found| self.refine(found.entity, probe, found.distance))?
         };
         let (mut hit, body) = (probe.hit(travel, normal.to_core())?, self.theirs.get(collider).ok()?.map(|of| of.body));
         self.grounds.describe(&mut hit, collider, body);
@@ -93,7 +119,8 @@ pub fn look_ahead(
     let will_hit = |&(entity, hull): &(Entity, &Collider)| {
         let slot = sim.host().slots.get(&entity).filter(|slot| has_ground || slot.filter.track_mesh)?;
         let (way, length) = Dir3::new_and_length(slot.body.velocity.to_bevy() * sim.dt() as f32).ok()?;
-        let (pose, reach) = (slot.body.to_bevy(), ShapeCastConfig::from_max_distance((length > CRAWL).then_some(length)?));
+        let (pose, reach) =
+            (slot.body.to_bevy(), ShapeCastConfig::from_max_distance((length > CRAWL).then_some(length)?));
         let filter = SpatialQueryFilter::from_mask(hull_filter(slot.filter.track_mesh));
         let is_solid = |collider| colliders.is_ground(collider, entity) || colliders.tracks.contains(collider);
         colliders.space.cast_shape_predicate(hull, pose.translation, pose.rotation, way, &reach, &filter, &is_solid)

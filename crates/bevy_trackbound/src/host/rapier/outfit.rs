@@ -35,14 +35,25 @@ fn vehicles(
     for (entity, Chassis { settings, is_ghost }) in &vehicles {
         let mass = MassProperties { mass: settings.mass, principal_inertia: settings.inertia().to_bevy(), ..default() };
         commands.entity(entity).try_insert_if_new(Velocity::zero()).try_insert((
-            (RigidBody::Dynamic, GravityScale(0.0), Sleeping::disabled(), AdditionalMassProperties::MassProperties(mass)),
+            (
+                RigidBody::Dynamic,
+                GravityScale(0.0),
+                Sleeping::disabled(),
+                AdditionalMassProperties::MassProperties(mass),
+            ),
             (Collider::from(shapes::hull(settings)), massless, Friction::new(settings.hull.friction)),
             groups(layers::HULL, hull_filter(false)),
         ));
         bumpers.clear(&mut commands, entity);
         if !is_ghost {
             let capsule = (Collider::from(shapes::bumper(settings)), massless, Friction::new(0.0));
-            commands.spawn((Bumper, groups(layers::BUMPER, layers::BUMPER), capsule, Transform::IDENTITY, ChildOf(entity)));
+            commands.spawn((
+                Bumper,
+                groups(layers::BUMPER, layers::BUMPER),
+                capsule,
+                Transform::IDENTITY,
+                ChildOf(entity),
+            ));
         }
     }
 }

@@ -34,10 +34,15 @@ pub struct Colliders<'w, 's> {
 impl Probes for Colliders<'_, '_> {
     fn probe(&self, vehicle: Entity, probe: &Probe) -> Option<Hit> {
         let (simulation, colliders, bodies, _) = *self.context;
-        let ground = pipeline::QueryFilter::new().exclude_sensors().exclude_rigid_body(*bodies.entity2body().get(&vehicle)?);
+        let ground =
+            pipeline::QueryFilter::new().exclude_sensors().exclude_rigid_body(*bodies.entity2body().get(&vehicle)?);
         let ground = ground.groups(groups(u32::MAX, probe.layers & !layers::ALL).into());
-        let space =
-            simulation.broad_phase.as_query_pipeline(&DefaultQueryDispatcher, &bodies.bodies, &colliders.colliders, ground);
+        let space = simulation.broad_phase.as_query_pipeline(
+            &DefaultQueryDispatcher,
+            &bodies.bodies,
+            &colliders.colliders,
+            ground,
+        );
         let (origin, direction) = (probe.origin.to_bevy(), probe.direction.to_bevy());
         let (handle, travel, normal) = if probe.radius == 0.0 {
             let (handle, found) = space.cast_ray_and_get_normal(&Ray::new(origin, direction), probe.reach, true)?;
@@ -45,7 +50,8 @@ impl Probes for Colliders<'_, '_> {
         } else {
             let reach = ShapeCastOptions::with_max_time_of_impact(probe.reach);
             let found = space.cast_shape(&Pose::from_translation(origin), direction, &Ball::new(probe.radius), reach);
-            let (handle, found) = found.filter(|(_, found)| found.status != ShapeCastStatus::PenetratingOrWithinTargetDist)?;
+            let (handle, found) =
+                found.filter(|(_, found)| found.status != ShapeCastStatus::PenetratingOrWithinTargetDist)?;
             (handle, found.time_of_impact, found.normal1)
         };
         let mut hit = probe.hit(travel, normal.to_core())?;
@@ -53,7 +59,8 @@ impl Probes for Colliders<'_, '_> {
         let body = parent.and_then(|parent| bodies.rigid_body_entity(parent).zip(bodies.bodies.get(parent)));
         self.grounds.describe(&mut hit, colliders.collider_entity(handle)?, body.map(|(entity, _)| entity));
         if let Some((entity, rigid)) = body.filter(|(_, rigid)| !rigid.is_fixed()) {
-            let (id, pose, mass) = (BodyId(entity.to_bits()), rigid.position(), rigid.is_dynamic().then(|| rigid.mass()));
+            let (id, pose, mass) =
+                (BodyId(entity.to_bits()), rigid.position(), rigid.is_dynamic().then(|| rigid.mass()));
             hit.velocity = rigid.velocity_at_point(hit.point.to_bevy()).to_core();
             hit.carrier = Some(Carrier::new(id, pose.translation.to_core(), pose.rotation.to_core(), mass));
         }
