@@ -35,7 +35,7 @@ fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials
 }
 
 /// The game's own controller, which a rail takes over from: on the floor, it starts again with a running jump.
-fn run(character: Single<(&mut Transform, &mut Motion), (With<Grinder>, Without<Grinding>)>, time: Res<Time>) {
+fn run(character: Single<(&mut Transform, &mut Motion), Without<Grinding>>, time: Res<Time>) {
     let (mut transform, mut motion) = character.into_inner();
     if transform.translation.y <= START.y {
         (*transform, motion.velocity) = (Transform::from_translation(START), vec3(0.0, 5.5, -9.0));

@@ -40,7 +40,7 @@ pub struct Ghost {
 }
 
 /// Each part of the keys as a column of second differences, which are small wherever the motion is smooth.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Stored {
     name: String,
     columns: [Vec<i64>; 8],

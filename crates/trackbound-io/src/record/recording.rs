@@ -29,7 +29,7 @@ struct Change {
 }
 
 /// The file's contents, in format 1.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Stored {
     physics: u32,
     hz: f64,
@@ -50,6 +50,7 @@ fn digest(hash: u64) -> [u8; 2] {
 /// Records a simulation of a scene: its controls, hashes and poses.
 ///
 /// Nothing else that a game does to it is recorded, so a run with pushes or teleports has true poses, and does not replay.
+#[derive(Clone)]
 pub struct Recorder {
     stored: Stored,
     ghosts: Vec<Ghost>,

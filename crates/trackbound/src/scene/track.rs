@@ -1,6 +1,6 @@
 //! A track in a scene.
 
-use glam::{DQuat, DVec3, dvec3};
+use glam::{DAffine3, DQuat, DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
 use super::section::{Across, Barriers, Shape};
@@ -149,6 +149,16 @@ impl TrackEntry {
     /// What it is for, whether or not it says so.
     pub fn kind(&self) -> Kind {
         self.kind.unwrap_or(if self.edge.is_some() || self.rail.is_some() { Kind::Rail } else { Kind::Road })
+    }
+
+    /// From the numbers of its points to the world: its `up`, its `scale`, its `rotation` and its `position` together.
+    ///
+    /// # Errors
+    /// If the rotation is out of range.
+    pub fn placement(&self) -> Result<DAffine3, Error> {
+        let (axis, rotation) = (self.up.unwrap_or(Axis::Y), self.rotation.unwrap_or_default().build()?);
+        let [x, y, z] = DVec3::AXES.map(|unit| rotation * axis.to_y_up(unit) * self.scale.unwrap_or(1.0));
+        Ok(DAffine3::from_cols(x, y, z, self.position.unwrap_or_default()))
     }
 
     /// Makes it `width` metres wide everywhere, whatever its points or pieces say.

@@ -1,0 +1,119 @@
+//! Opening, saving, exporting and reporting.
+
+use std::path::{Path, PathBuf};
+
+use trackbound::scene::{Scene, VehicleEntry};
+use trackbound_io::{Format, Output, read_vehicle};
+
+use crate::{Draft, Game};
+
+/// Something to do with a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    /// A scene, a track or a vehicle.
+    Open,
+    /// The scene's text.
+    SaveScene,
+    /// The vehicle as it is tuned.
+    SaveVehicle,
+    /// The run since the start, for `trackbound replay`.
+    SaveRecording,
+    /// The tracks, in the format of the extension.
+    Export,
+    /// The page that `trackbound check --report` writes.
+    Report,
+}
+
+impl Errand {
+    /// What a menu calls it.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open",
+            Self::SaveScene => "Save the scene as",
+            Self::SaveVehicle => "Save the vehicle",
+            Self::SaveRecording => "Save a recording",
+            Self::Export => "Export the tracks",
+            Self::Report => "Write a report",
+        }
+    }
+
+    /// The endings that its file may have. The first is suggested.
+    pub const fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Open => &[],
+            Self::SaveScene => &["toml"],
+            Self::SaveVehicle => &["vehicle.toml"],
+            Self::SaveRecording => &["rec"],
+            Self::Export => &["glb", "csv", "nl2.csv", "nl2elem", "tscn", "tres", "obj"],
+            Self::Report => &["html"],
+        }
+    }
+}
+
+impl Game {
+    /// A file for an errand, beside the scene's.
+    pub fn suggested(&self, errand: Errand) -> PathBuf {
+        errand
+            .endings()
+            .first()
+            .map_or_else(|| self.draft.source.with_file_name(""), |ending| self.draft.source.with_extension(ending))
+    }
+
+    /// Does an errand, tells the user how it went, and says whether it did.
+    pub fn run(&mut self, errand: Errand, path: &Path) -> bool {
+        let write = |bytes: &[u8]| {
+            Output::create(path).and_then(|output| output.finish(bytes)).map_err(|error| error.to_string())
+        };
+        let is_own =
+            path.canonicalize().is_ok_and(|path| self.draft.source.canonicalize().is_ok_and(|own| own == path));
+        let outcome = match errand {
+            Errand::Open => return self.open_file(path),
+            _ if is_own && !(errand == Errand::SaveScene && self.draft.has_home) => {
+                Err(format!("{} is the file that is open", path.display()))
+            }
+            Errand::SaveScene => self.draft.save(path),
+            Errand::SaveVehicle => self.vehicle_text().and_then(|text| write(text.as_bytes())),
+            Errand::SaveRecording => self.recording().and_then(|bytes| write(&bytes)),
+            Errand::Export => self.exported(path).and_then(|bytes| write(&bytes)),
+            Errand::Report => trackbound_cli::report(&self.document, path),
+        };
+        let is_done = outcome.is_ok();
+        self.tell(outcome.map(|()| format!("Wrote {}", path.display())));
+        is_done
+    }
+
+    fn open_file(&mut self, path: &Path) -> bool {
+        let before = self.revision;
+        match Draft::open(path) {
+            Ok(draft) => self.open(draft),
+            Err(_) if read_vehicle(path).is_ok() => self.choose_vehicle(Some(path.to_string_lossy().into_owned())),
+            Err(error) => self.tell(Err(error)),
+        }
+        self.revision != before
+    }
+
+    /// Every setting is spelt out, so that no later change to a preset alters it.
+    fn vehicle_text(&self) -> Result<String, String> {
+        let (mut scene, mut entry) = (Scene::default(), VehicleEntry::default());
+        entry.base = Some(self.model().ok_or("there is no vehicle")?);
+        scene.vehicle.push(entry);
+        let entry = scene.resolved().map_err(|error| error.to_string())?.vehicle.remove(0);
+        let lines = entry.set.iter().map(|(key, value)| format!("{} = {value}\n", toml_edit::Key::new(key.as_str())));
+        Ok(format!("format = 1\npreset = {:?}\n\n{}", entry.preset.unwrap_or_default(), lines.collect::<String>()))
+    }
+
+    fn recording(&self) -> Result<Vec<u8>, String> {
+        let recorder = self.recorder.clone().ok_or(
+            "A run with a respawn by hand, a tuning or an edit in it cannot be replayed. Restart, and drive it again.",
+        )?;
+        recorder.finish().map_err(|error| error.to_string())
+    }
+
+    fn exported(&self, path: &Path) -> Result<Vec<u8>, String> {
+        let (format, tracks) = (Format::of(path).map_err(|error| error.to_string())?, self.stage.tracks.tracks());
+        if tracks.len() > 1 && !format.holds_many() {
+            return Err("That format holds one track, and this scene has more. Choose glb, tscn or obj.".to_owned());
+        }
+        format.write(tracks).map_err(|error| error.to_string())
+    }
+}

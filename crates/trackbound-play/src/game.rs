@@ -1,0 +1,378 @@
+//! The scene, running: all of the playground that needs no window.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::Resource;
+use bevy_trackbound::GhostRecorder;
+use trackbound::race::Driver;
+use trackbound::rail::Train;
+use trackbound::scene::{Model, Stage};
+use trackbound::sim::{Clock, Latch, Racer, RacerId, Simulation, Snapshot};
+use trackbound::track::{Fate, TrackId};
+use trackbound::vehicle::Controls;
+use trackbound_io::{Document, Recorder};
+use trackbound_rapier::RapierHost;
+
+use crate::{Draft, Text};
+
+/// Ticks in a second, as on the command line.
+pub const HZ: f64 = 60.0;
+/// How many ticks can be rewound, and are graphed.
+const MEMORY: usize = 10 * HZ as usize;
+const PLAYER: RacerId = RacerId(0);
+
+/// What the window is being used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Mode {
+    /// No panel
+    Drive,
+    /// The vehicle's settings
+    Tune,
+    /// The track editor
+    Edit,
+}
+
+/// What the scene is run with, in place of what it says itself.
+#[derive(Clone, Default)]
+struct Casting {
+    vehicle: Option<String>,
+    opponents: u32,
+    /// The first vehicle, or every train, as it has been tuned.
+    tuned: Option<Model>,
+    has_twins: bool,
+}
+
+impl Casting {
+    fn build(&self, mut document: Document) -> Result<(Document, Stage), String> {
+        let mut flags: Vec<String> = self.vehicle.iter().map(|name| format!("--vehicle={name}")).collect();
+        let is_train = |entry: &trackbound::scene::VehicleEntry| matches!(entry.model(), Ok(Model::Train(_)));
+        let scene = document.scene_mut();
+        let has_trains = scene.vehicle.iter().any(is_train)
+            || scene.track.iter().all(|track| track.kind() == trackbound::track::Kind::Coaster);
+        if self.opponents > 0 && !has_trains {
+            flags.extend(["--grid", "--skill=0.6", &format!("--count={}", self.opponents + 1)].map(str::to_owned));
+        }
+        flags.extend((self.has_twins && has_trains && !scene.track.is_empty()).then(|| "--twin".to_owned()));
+        let stage = trackbound_cli::build(&mut document, &flags)?;
+        if stage.entrants.is_empty() && self.tuned.is_none() {
+            return Ok((document, stage));
+        }
+        // It is all in the scene, so that a recording has it too.
+        let mut entries =
+            document.scene_mut().vehicle.iter_mut().filter(|entry| is_train(entry) == stage.entrants.is_empty());
+        for entry in entries.by_ref().take(if stage.entrants.is_empty() { usize::MAX } else { 1 }) {
+            (entry.base, entry.respawn) =
+                (self.tuned.clone().or(entry.base.take()), (!stage.entrants.is_empty()).then_some(true));
+        }
+        let stage = document.build().map_err(|error| error.to_string())?;
+        Ok((document, stage))
+    }
+}
+
+/// A scene and its simulation.
+#[derive(Resource)]
+pub struct Game {
+    /// The scene's text.
+    pub draft: Draft,
+    /// What was built from that, with the chosen vehicles.
+    pub document: Document,
+    /// The same, baked.
+    pub stage: Stage,
+    /// It goes up with each change to that.
+    pub revision: u64,
+    /// The same simulation as the command line runs.
+    pub sim: Simulation<RapierHost>,
+    /// Whether the scene's own driver has the first vehicle.
+    pub is_automatic: bool,
+    /// Whether time stands still.
+    pub is_paused: bool,
+    /// Whether it runs at a quarter of its speed.
+    pub is_slow: bool,
+    /// The last thing that the user was told, and whether that was an error.
+    pub notice: Option<(String, bool)>,
+    pub(crate) mode: Mode,
+    pub(crate) laps: GhostRecorder,
+    /// The last few seconds of the speed and of the vertical, lateral and longitudinal g.
+    pub(crate) readings: VecDeque<[f64; 4]>,
+    /// It is `None` once something has happened that a recording cannot hold.
+    pub(crate) recorder: Option<Recorder>,
+    casting: Casting,
+    clock: Clock,
+    latch: Latch,
+    past: VecDeque<Snapshot<RapierHost>>,
+}
+
+impl Game {
+    /// Starts a scene, perhaps with another `vehicle` and some `opponents`.
+    pub fn new(draft: Draft, vehicle: Option<String>, opponents: u32) -> Result<Self, String> {
+        Self::cast(draft, Casting { vehicle, opponents, ..Casting::default() })
+    }
+
+    fn cast(draft: Draft, casting: Casting) -> Result<Self, String> {
+        let (document, stage) = casting.build(draft.document()?)?;
+        let sim = Simulation::new(RapierHost::new(), stage.clone(), HZ).map_err(|error| error.to_string())?;
+        let (recorder, clock) =
+            (Recorder::new(document.scene(), &sim).ok(), Clock::new(HZ).map_err(|error| error.to_string())?);
+        let (revision, is_automatic, is_paused, is_slow, notice, laps, readings, latch, past) = Default::default();
+        let mode = Mode::Drive;
+        Ok(Self {
+            draft,
+            document,
+            stage,
+            revision,
+            sim,
+            is_automatic,
+            is_paused,
+            is_slow,
+            notice,
+            mode,
+            laps,
+            readings,
+            recorder,
+            casting,
+            clock,
+            latch,
+            past,
+        })
+    }
+
+    /// Tells the user how something went, on the screen and on standard error.
+    pub fn tell(&mut self, outcome: Result<String, String>) {
+        let notice = outcome.map_or_else(|error| (error, true), |news| (news, false));
+        if self.notice.as_ref() != Some(&notice) || !notice.1 {
+            eprintln!("{}", notice.0);
+        }
+        self.notice = Some(notice);
+    }
+
+    /// Starts afresh, unless that fails, and says whether it did.
+    fn replace(&mut self, draft: Draft, casting: Casting) -> bool {
+        let new = Self::cast(draft, casting).map_err(|error| self.tell(Err(error)));
+        let (revision, is_automatic, is_slow, mode) = (self.revision + 1, self.is_automatic, self.is_slow, self.mode);
+        new.map(|new| *self = Self { revision, is_automatic, is_slow, mode, ..new }).is_ok()
+    }
+
+    /// Takes another scene, with its own vehicles.
+    pub fn open(&mut self, draft: Draft) {
+        self.replace(draft, Casting { has_twins: self.casting.has_twins, ..Casting::default() });
+    }
+
+    /// Goes back to the start. The best lap's ghost stays.
+    pub fn restart(&mut self) {
+        let laps = std::mem::take(&mut self.laps);
+        self.replace(self.draft.clone(), self.casting.clone());
+        self.laps = laps;
+    }
+
+    /// Starts again in another preset or vehicle file, or with `None` in the scene's own.
+    pub fn choose_vehicle(&mut self, vehicle: Option<String>) {
+        self.replace(self.draft.clone(), Casting { vehicle, tuned: None, ..self.casting.clone() });
+    }
+
+    /// How many race the player.
+    pub fn opponents(&self) -> u32 {
+        self.casting.opponents
+    }
+
+    /// Starts again with so many.
+    pub fn set_opponents(&mut self, opponents: u32) {
+        self.replace(self.draft.clone(), Casting { opponents, ..self.casting.clone() });
+    }
+
+    /// In the editor, each train has a lossless twin.
+    pub fn set_mode(&mut self, mode: Mode) {
+        let had_twins = std::mem::replace(&mut self.casting.has_twins, mode == Mode::Edit);
+        self.mode = mode;
+        if had_twins != self.casting.has_twins && !self.stage.trains.is_empty() {
+            self.restart();
+        }
+    }
+
+    /// The player's vehicle.
+    pub fn racer(&self) -> Option<&Racer> {
+        self.sim.racer(PLAYER)
+    }
+
+    /// The train that is watched, if there is no vehicle.
+    pub fn train(&self) -> Option<&Train> {
+        self.sim.ride().trains().first().filter(|_| self.racer().is_none())
+    }
+
+    /// How far the frame is from the tick before last to the last.
+    pub fn blend(&self) -> f32 {
+        if self.is_paused { 1.0 } else { self.clock.blend() }
+    }
+
+    /// Runs a frame of so many `seconds`, forwards or back.
+    pub fn play(&mut self, controls: Controls, seconds: f64, is_rewinding: bool) {
+        self.latch.sample(controls);
+        let pace = if self.is_paused && !is_rewinding {
+            0.0
+        } else if self.is_slow {
+            0.25
+        } else {
+            1.0
+        };
+        for _ in 0..self.clock.advance(seconds * pace) {
+            if !is_rewinding {
+                self.tick();
+            } else if let Some(snapshot) = self.past.pop_back() {
+                self.sim.restore(&snapshot);
+                self.readings.pop_back();
+            }
+        }
+    }
+
+    /// Runs one tick.
+    pub fn tick(&mut self) {
+        self.past.push_back(self.sim.snapshot());
+        let controls = self.latch.take();
+        match self.stage.entrants.first().map(|entrant| entrant.driver) {
+            Some(Driver::Player) if self.is_automatic => self.sim.set_driver(PLAYER, Driver::Auto),
+            Some(driver) if self.is_automatic => self.sim.set_driver(PLAYER, driver),
+            _ => self.sim.set_controls(PLAYER, controls),
+        }
+        self.sim.tick();
+        self.recorder.iter_mut().for_each(|recorder| recorder.record(&self.sim));
+        self.sim.racer(PLAYER).into_iter().for_each(|racer| self.laps.record(racer, self.sim.dt()));
+        self.readings.extend(self.reading());
+        self.past.drain(..self.past.len().saturating_sub(MEMORY));
+        self.readings.drain(..self.readings.len().saturating_sub(MEMORY));
+        if self.racer().is_none() && self.sim.ride().trains().iter().any(Train::has_run_off) {
+            self.restart();
+        }
+    }
+
+    /// The speed in m/s, and the vertical, lateral and longitudinal g.
+    pub(crate) fn reading(&self) -> Option<[f64; 4]> {
+        let of_racer = self.racer().map(|racer| {
+            let felt = racer.g_force();
+            [racer.body().velocity.length(), felt.vertical, felt.lateral, felt.longitudinal].map(f64::from)
+        });
+        of_racer.or_else(|| {
+            let (train, felt) = (self.train()?, self.train()?.middle(self.sim.tracks())?.g_force);
+            Some([train.velocity().abs(), felt.vertical, felt.lateral, felt.longitudinal])
+        })
+    }
+
+    /// Nothing from before now can be gone back to, or replayed.
+    fn break_with_past(&mut self) {
+        (self.recorder, self.past) = Default::default();
+    }
+
+    /// Puts the player back on the road, or with no road at the start.
+    pub fn respawn(&mut self) {
+        self.recorder = None;
+        if self.sim.respawn(PLAYER).is_err() {
+            self.restart();
+        }
+    }
+
+    /// The settings of the player's vehicle, or of the train.
+    pub fn model(&self) -> Option<Model> {
+        let of_racer = self.racer().map(|racer| Model::Vehicle(racer.vehicle().settings().clone().into()));
+        of_racer.or_else(|| Some(Model::Train(*self.train()?.settings())))
+    }
+
+    /// Changes one of those as it runs.
+    pub fn tune(&mut self, key: &str, value: trackbound::Value) {
+        let Some(mut model) = self.model() else { return };
+        let changed = model.set(key, value).and_then(|()| match &model {
+            Model::Vehicle(settings) => self.sim.set_settings(PLAYER, (**settings).clone()),
+            _ => Ok(()),
+        });
+        if let Err(error) = changed {
+            return self.tell(Err(error.to_string()));
+        }
+        (self.casting.tuned, self.notice) = (Some(model), None);
+        self.break_with_past();
+        if self.racer().is_none() {
+            self.follow(self.draft.document(), true);
+        }
+    }
+
+    /// Changes the scene's text, and bakes it again under the vehicles. A change that makes it wrong is refused. Changes are
+    /// one step of the history until the edit is [ended](Self::end_edit).
+    pub fn edit(&mut self, change: impl FnOnce(&mut Text)) {
+        let mut text = self.draft.text().clone();
+        change(&mut text);
+        // What is tuned of a train is in the text while it is edited.
+        self.casting.tuned.take_if(|model| matches!(model, Model::Train(_)));
+        if self.follow(self.draft.document_of(&text.to_string()), false) {
+            self.draft.accept(text);
+        }
+    }
+
+    /// Ends a step of the history, as when a drag is let go.
+    pub fn end_edit(&mut self) {
+        if self.draft.end_step() {
+            self.follow(self.draft.document(), true);
+        }
+    }
+
+    /// Undoes a step, or redoes one.
+    pub fn retrace(&mut self, is_forwards: bool) {
+        self.draft.retrace(is_forwards);
+        self.follow(self.draft.document(), true);
+    }
+
+    /// Reads the scene again if one of its files has been written. If it is now wrong, it stays as it was.
+    pub fn watch_files(&mut self) {
+        if !self.draft.has_changed_on_disk() {
+            return;
+        }
+        match self.draft.reloaded() {
+            Ok(draft) if self.follow(draft.document(), true) => {
+                let kept =
+                    if self.draft.is_unsaved() && !draft.is_unsaved() { "; undo brings your changes back" } else { "" };
+                self.tell(Ok(format!("Reloaded {}{kept}", draft.source.display())));
+                self.draft = draft;
+            }
+            Ok(_) => {}
+            Err(error) => self.tell(Err(error)),
+        }
+    }
+
+    /// Puts a changed scene under what is running, and says whether it could. Until it `is_final`, crates get no mesh.
+    fn follow(&mut self, document: Result<Document, String>, is_final: bool) -> bool {
+        let outcome = document.and_then(|document| self.casting.build(document)).and_then(|(document, stage)| {
+            self.restage(&stage, is_final).map_err(|error| error.to_string())?;
+            (self.document, self.stage, self.revision, self.notice) = (document, stage, self.revision + 1, None);
+            self.laps = GhostRecorder::default();
+            self.break_with_past();
+            Ok(())
+        });
+        outcome.map_err(|error| self.tell(Err(error))).is_ok()
+    }
+
+    fn restage(&mut self, stage: &Stage, is_final: bool) -> Result<(), trackbound::Error> {
+        let cast = |stage: &Stage| (stage.entrants.len(), stage.trains.len(), stage.tracks.tracks().len());
+        if cast(stage) != cast(&self.stage)
+            || stage.props != self.stage.props
+            || stage.rules.laps != self.stage.rules.laps
+        {
+            return self.sim.set_stage(stage.clone());
+        }
+        let (ids, mut tracks) = ((0..stage.tracks.tracks().len()).map(TrackId), stage.clone());
+        tracks.meshes.extend(ids.clone().filter(|_| !is_final).map(|id| (id, Default::default())));
+        self.sim.set_tracks(tracks, &ids.map(Fate::Reshaped).collect::<Vec<_>>())?;
+        if self.sim.ride().trains().len() != stage.trains.len() {
+            return self.sim.set_stage(stage.clone());
+        }
+        self.sim.set_gravity(stage.gravity)?;
+        let trains: Vec<_> = self.sim.ride().trains().iter().map(Train::id).collect();
+        trains
+            .into_iter()
+            .zip(&stage.trains)
+            .try_for_each(|(id, new)| self.sim.set_train_settings(id, new.settings))?;
+        let changed = stage
+            .entrants
+            .iter()
+            .zip(&self.stage.entrants)
+            .enumerate()
+            .filter(|(_, (new, old))| new.settings != old.settings);
+        changed
+            .into_iter()
+            .try_for_each(|(index, (new, _))| self.sim.set_settings(RacerId(index), new.settings.clone()))
+    }
+}

@@ -1,0 +1,5 @@
+//! The Trackbound playground.
+
+fn main() -> std::process::ExitCode {
+    trackbound_play::main()
+}

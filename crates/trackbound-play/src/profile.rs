@@ -1,0 +1,48 @@
+//! One ride of a coaster, worked out ahead, for the graphs.
+
+use trackbound::rail::{Ride, TrainEntrant};
+use trackbound::scene::Stage;
+
+/// Each series is of (metres travelled, value).
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    /// In m/s, of the train and of its lossless twin.
+    pub speeds: [Vec<[f64; 2]>; 2],
+    /// In g at its middle: vertical, lateral and longitudinal.
+    pub forces: [Vec<[f64; 2]>; 3],
+}
+
+impl Profile {
+    /// That of a stage's first train, alone on the ride for one lap.
+    pub fn of(stage: &Stage) -> Option<Self> {
+        let (train, mut profile) = (stage.trains.first()?, Self::default());
+        let [own, twin] = [train.clone(), train.twin()].map(|train| ride(stage, train).unwrap_or_default());
+        let series =
+            |samples: &[[f64; 5]], column: usize| samples.iter().map(|sample| [sample[0], sample[column]]).collect();
+        (profile.speeds, profile.forces) =
+            ([series(&own, 1), series(&twin, 1)], [2, 3, 4].map(|column| series(&own, column)));
+        Some(profile)
+    }
+}
+
+/// The distance, the speed and the three forces, at each metre or tick, until a lap is done or it gets no further.
+fn ride(stage: &Stage, entrant: TrainEntrant) -> Option<Vec<[f64; 5]>> {
+    const DT: f64 = 1.0 / 30.0;
+    /// In seconds: the longest ride, and the longest that it may go without reaching new track.
+    const PATIENCE: (f64, f64) = (1200.0, 60.0);
+
+    let mut ride = Ride::new(&stage.tracks, &stage.sections, stage.gravity).ok()?;
+    let (id, mut samples, mut furthest) = (ride.add(&stage.tracks, entrant).ok()?, Vec::new(), (f64::MIN, 0.0));
+    for time in (0..(PATIENCE.0 / DT) as u32).map(|tick| f64::from(tick) * DT) {
+        let train = ride.train(id).filter(|train| train.record().laps == 0 && !train.has_run_off());
+        let Some(train) = train.filter(|train| train.is_dwelling() || time < furthest.1 + PATIENCE.1) else { break };
+        if train.travelled() >= furthest.0 + 1.0 {
+            let felt = train.middle(&stage.tracks)?.g_force;
+            samples.push([train.travelled(), train.velocity(), felt.vertical, felt.lateral, felt.longitudinal]);
+            furthest = (train.travelled(), time);
+        }
+        furthest.1 = if train.is_dwelling() { time } else { furthest.1 };
+        ride.tick(&stage.tracks, DT);
+    }
+    Some(samples)
+}

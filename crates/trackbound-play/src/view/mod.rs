@@ -1,0 +1,53 @@
+//! The world on the screen.
+
+mod camera;
+mod effects;
+mod scenery;
+mod shot;
+
+use bevy::prelude::*;
+use bevy_trackbound::prelude::*;
+use bevy_trackbound::{Shown, TrackboundGizmos};
+pub use camera::{Lens, Viewpoint};
+pub use shot::Shot;
+
+use crate::{Game, Mode};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((TrackboundDrawPlugin, TrackboundGizmosPlugin)).init_resource::<Viewpoint>();
+    app.add_systems(Startup, (camera::spawn, scenery::spawn, effects::spawn));
+    let each_frame =
+        (show, race_ghost, camera::aim, scenery::lay_ground, choose_gizmos, shot::take.run_if(resource_exists::<Shot>));
+    app.add_systems(Update, each_frame.chain());
+    app.add_systems(PostUpdate, (effects::lay_skid_marks, effects::throw_sparks).after(TransformSystems::Propagate));
+    app.add_systems(
+        PostUpdate,
+        scenery::follow_camera.after(TrackboundSystems::Draw).before(TransformSystems::Propagate),
+    );
+}
+
+pub fn show(game: Res<Game>, mut show: Show) {
+    show.simulation(&game.sim, game.blend());
+}
+
+/// The ghost of the best lap keeps time with the player.
+fn race_ghost(
+    mut commands: Commands,
+    game: Res<Game>,
+    (shown, ghosts): (Query<(Entity, &Shown)>, Query<Entity, With<GhostPlayer>>),
+    mut assets: ResMut<Assets<bevy_trackbound::GhostAsset>>,
+    mut known: Local<Option<f64>>,
+) {
+    let best = game.laps.best();
+    if std::mem::replace(&mut *known, best.map(|best| best.duration())) != *known {
+        ghosts.iter().for_each(|ghost| commands.entity(ghost).despawn());
+        if let Some((best, player)) = best.zip(camera::subject(&game, &shown)) {
+            commands.spawn(GhostPlayer::new(assets.add(bevy_trackbound::GhostAsset(best.clone()))).against(player));
+        }
+    }
+}
+
+fn choose_gizmos(game: Res<Game>, viewpoint: Res<Viewpoint>, mut store: ResMut<GizmoConfigStore>) {
+    let (config, gizmos) = store.config_mut::<TrackboundGizmos>();
+    (config.enabled, gizmos.frame_spacing) = (game.mode == Mode::Tune && viewpoint.shows_forces, 0.0);
+}

@@ -1,0 +1,87 @@
+//! The sky, the sun and the distant ground.
+
+use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::prelude::*;
+use trackbound::scene::Solid;
+use trackbound::track::Kind;
+
+use super::camera::{FAR, bounds};
+use crate::Game;
+
+/// The colour of the horizon, and of all that is far away.
+pub const HAZE: Color = Color::srgb(0.8, 0.87, 0.95);
+const ZENITH: Color = Color::srgb(0.16, 0.4, 0.85);
+
+#[derive(Component)]
+pub struct Sky;
+
+/// It is only for the eye: nothing can land on it.
+#[derive(Component)]
+pub struct Land;
+
+fn painted(mesh: Mesh, colour: impl Fn(Vec3) -> Color) -> Mesh {
+    let positions =
+        mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|positions| positions.as_float3()).unwrap_or_default();
+    let colours: Vec<_> =
+        positions.iter().map(|&position| colour(position.into()).to_linear().to_f32_array()).collect();
+    mesh.with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+}
+
+pub fn spawn(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    let shadows = CascadeShadowConfigBuilder {
+        num_cascades: 2,
+        first_cascade_far_bound: 30.0,
+        maximum_distance: 250.0,
+        ..default()
+    };
+    let sun = DirectionalLight {
+        illuminance: 7000.0,
+        color: Color::srgb(1.0, 0.96, 0.88),
+        shadow_maps_enabled: true,
+        ..default()
+    };
+    commands.spawn((sun, shadows.build(), Transform::default().looking_to(vec3(-0.5, -1.0, -0.45), Vec3::Y)));
+
+    let dome = Sphere::new(0.6 * FAR).mesh().ico(12).unwrap_or_else(|_| Sphere::new(0.6 * FAR).into());
+    let dome = painted(dome, |at| HAZE.mix(&ZENITH, at.normalize().y.max(0.0).powf(0.6)));
+    let air = StandardMaterial { unlit: true, fog_enabled: false, cull_mode: None, ..default() };
+    commands.spawn((Sky, NotShadowCaster, Mesh3d(meshes.add(dome)), MeshMaterial3d(materials.add(air))));
+
+    // Patches of fields, by which the eye judges height and speed.
+    let fields = painted(Plane3d::new(Vec3::Y, Vec2::splat(0.3 * FAR)).mesh().subdivisions(160).build(), |at| {
+        let patch = ((at.x * 12.9898 + at.z * 78.233).sin() * 437.5453).fract().abs();
+        Color::srgb(0.3, 0.48, 0.26).mix(&Color::srgb(0.52, 0.6, 0.32), patch)
+    });
+    let grass = StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, ..default() };
+    commands.spawn((Land, NotShadowCaster, Mesh3d(meshes.add(fields)), MeshMaterial3d(materials.add(grass))));
+}
+
+pub fn follow_camera(
+    camera: Single<&Transform, With<Camera3d>>,
+    mut sky: Single<&mut Transform, (With<Sky>, Without<Camera3d>)>,
+) {
+    sky.translation = camera.translation;
+}
+
+/// The land is at the feet of a coaster's supports, and well under a road, whose edges may be lower than its line.
+pub fn lay_ground(
+    game: Res<Game>,
+    land: Single<(&mut Transform, &mut Visibility), With<Land>>,
+    mut known: Local<Option<u64>>,
+) {
+    if known.replace(game.revision) == Some(game.revision) {
+        return;
+    }
+    let (tracks, (mut transform, mut visibility)) = (game.stage.tracks.tracks(), land.into_inner());
+    let lowest = bounds(&game.stage.tracks).map_or(0.0, |(low, _)| low.y);
+    let is_coaster = !tracks.is_empty() && tracks.iter().all(|track| track.kind() == Kind::Coaster);
+    let spine = 1.0 + tracks.iter().map(|track| track.heartline().height as f32).fold(0.0, f32::max);
+    let props = game.stage.props.iter().map(|prop| prop.position.y - 20.0).fold(0.0, f32::min);
+    transform.translation.y = props.min(if is_coaster { lowest - spine } else { lowest - 12.0 });
+    let has_own = game.stage.props.iter().any(|prop| prop.solid == Solid::Plane);
+    *visibility = if has_own { Visibility::Hidden } else { Visibility::Inherited };
+}

@@ -1,0 +1,59 @@
+//! `--screenshot`.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use trackbound_io::Output;
+
+use crate::{Game, HZ};
+
+/// The last so many ticks are each given a frame: shaders are compiled in that time, and the camera falls into place.
+const FRAMES: u64 = 20;
+
+/// A picture that is yet to be taken.
+#[derive(Resource)]
+pub struct Shot {
+    output: Option<Output>,
+    /// The ticks and the frames until then.
+    ticks: u64,
+    frames: u64,
+}
+
+impl Shot {
+    /// Starts the file, and runs the game up to just before `seconds`.
+    pub fn new(path: &Path, game: &mut Game, seconds: f64) -> Result<Self, String> {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            return Err(format!("--screenshot: {} must end in .png", path.display()));
+        }
+        let (output, ticks) = (Output::create(path).map_err(|error| error.to_string())?, (seconds * HZ).round() as u64);
+        game.is_automatic = true;
+        (FRAMES..ticks).for_each(|_| game.tick());
+        game.is_paused = true;
+        Ok(Self { output: Some(output), ticks: ticks.min(FRAMES), frames: FRAMES + 1 })
+    }
+}
+
+pub fn take(mut commands: Commands, mut shot: ResMut<Shot>, mut game: ResMut<Game>) {
+    commands
+        .insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(std::time::Duration::from_secs_f64(1.0 / HZ)));
+    let Some(frames) = shot.frames.checked_sub(1) else { return };
+    shot.frames = frames;
+    if (1..=shot.ticks).contains(&frames) {
+        game.tick();
+    }
+    game.is_paused = true;
+    if frames == 0 {
+        commands.spawn(Screenshot::primary_window()).observe(save);
+    }
+}
+
+fn save(captured: On<ScreenshotCaptured>, mut shot: ResMut<Shot>, mut exit: MessageWriter<AppExit>) {
+    let mut write = || -> Result<(), Box<dyn std::error::Error>> {
+        let mut png = std::io::Cursor::new(Vec::new());
+        let format = bevy::image::ImageFormat::Png.as_image_crate_format().ok_or("PNG cannot be written")?;
+        captured.image.clone().try_into_dynamic()?.to_rgb8().write_to(&mut png, format)?;
+        Ok(shot.output.take().ok_or("it was taken twice")?.finish(png.get_ref())?)
+    };
+    exit.write(write().map_or_else(|error| (eprintln!("error: {error}"), AppExit::error()).1, |()| AppExit::Success));
+}

@@ -1,0 +1,120 @@
+//! Driving, tuning and recording.
+
+use std::collections::VecDeque;
+
+use trackbound::scene::Model;
+use trackbound::track::Place;
+use trackbound::vehicle::Controls;
+use trackbound_io::{BUILT_IN, Recording, Verdict, read_vehicle};
+use trackbound_play::{Draft, Errand, Game, HZ, Mode, Ramps};
+use trackbound_rapier::RapierHost;
+
+use crate::{file, open};
+
+const DT: f64 = 1.0 / HZ;
+
+/// What a person would press on seeing this: steer for a point down the road, and brake for the bends ahead.
+fn keys(game: &Game) -> Controls {
+    let (racer, track) = (game.racer().unwrap(), &game.sim.tracks().tracks()[0]);
+    let (body, distance) = (racer.body(), racer.place(game.sim.tracks()).unwrap().distance);
+    let (speed, frame) = (f64::from(body.velocity.length()), track.frame(distance));
+    let bend = |ahead: f64| track.curvature(distance + ahead).dot(track.frame(distance + ahead).right);
+    let offset = track.place_near(body.position.as_dvec3(), distance).offset;
+    let across = body.velocity.as_dvec3().dot(track.surface(Place::new(distance, offset, 0.0)).right);
+    let nose = body.forward().as_dvec3().dot(frame.right) * speed;
+    let turning = f64::from(-body.angular_velocity.dot(body.up())) * speed;
+    let wanted = speed * speed * bend(0.4 * speed)
+        - offset
+        - 1.2 * across
+        - 0.8 * nose
+        - 0.3 * (turning - speed * speed * bend(0.0));
+    let is_too_fast =
+        (0..30).map(|step| 5.0 * f64::from(step)).any(|ahead| speed * speed > 8.0 / bend(ahead).abs() + 10.0 * ahead);
+    let steer = f32::from(wanted > 3.0) - f32::from(wanted < -3.0);
+    Controls::default().with_steer(steer).with_throttle(if is_too_fast { -1.0 } else { f32::from(speed < 60.0) })
+}
+
+#[test]
+fn a_player_who_is_150_ms_late_on_the_keys_finishes_inversion_and_the_lap_replays() {
+    for preset in ["grip", "hover"] {
+        let mut game = Game::new(Draft::open("inversion".as_ref()).unwrap(), Some(preset.to_owned()), 0).unwrap();
+        let (mut ramps, mut late) = (Ramps::default(), VecDeque::from([Controls::default(); (0.15 * HZ) as usize]));
+        while game.racer().unwrap().finish_time().is_none() && game.sim.time() < 150.0 {
+            late.push_back(keys(&game));
+            game.play(ramps.follow(late.pop_front().unwrap(), DT as f32), DT, false);
+        }
+        let (time, record) = (game.racer().unwrap().finish_time(), *game.racer().unwrap().record());
+        println!("{preset}: {time:?} s, {record:?}");
+        assert!(time.is_some() && record.respawns == 0, "{preset}: {record:?}");
+
+        let (_folder, path) = file("lap.rec", "");
+        assert!(game.run(Errand::SaveRecording, &path));
+        assert_eq!(Recording::read(&path).unwrap().replay(RapierHost::new(), |_| ()).unwrap(), Verdict::Same);
+    }
+}
+
+fn drive(game: &mut Game, steer: f32, ticks: u32, is_rewinding: bool) {
+    (0..ticks).for_each(|_| game.play(Controls::default().with_throttle(1.0).with_steer(steer), DT, is_rewinding));
+}
+
+#[test]
+fn a_race_that_was_rewound_and_tuned_beforehand_replays() {
+    let mut game = Game::new(Draft::open("inversion".as_ref()).unwrap(), None, 3).unwrap();
+    let (_folder, path) = file("race.rec", "");
+    game.tune("mass", 900.0.into());
+    assert!(!game.run(Errand::SaveRecording, &path));
+    game.restart();
+    drive(&mut game, 0.0, 300, false);
+    let hash = game.sim.hash();
+    drive(&mut game, 1.0, 60, false);
+    drive(&mut game, 0.0, 60, true);
+    assert_eq!((game.sim.hash(), game.sim.racers().len()), (hash, 4));
+    drive(&mut game, -0.1, 60, false);
+    assert!(game.run(Errand::SaveRecording, &path) && game.racer().unwrap().vehicle().settings().mass == 900.0);
+    assert_eq!(Recording::read(&path).unwrap().replay(RapierHost::new(), |_| ()).unwrap(), Verdict::Same);
+}
+
+#[test]
+fn time_pauses_and_slows() {
+    let mut game = open("inversion");
+    for (is_paused, is_slow, ticks) in [(false, false, 40), (true, false, 40), (false, true, 50)] {
+        (game.is_paused, game.is_slow) = (is_paused, is_slow);
+        drive(&mut game, 0.0, 40, false);
+        assert_eq!(game.sim.ticks(), ticks);
+    }
+}
+
+#[test]
+fn every_scene_runs_in_every_mode_and_its_tuned_vehicle_reads_back() {
+    for (name, _) in BUILT_IN {
+        let (mut game, (_folder, path)) = (open(name), file("own.toml", ""));
+        for mode in [Mode::Edit, Mode::Tune] {
+            game.set_mode(mode);
+            drive(&mut game, 0.0, 30, false);
+        }
+        game.tune(if game.racer().is_some() { "drag_area" } else { "friction" }, 0.125.into());
+        assert!(game.notice.is_none() && game.run(Errand::SaveVehicle, &path), "{name}: {:?}", game.notice);
+        let listed = |model| match model {
+            Model::Vehicle(settings) => settings.list(),
+            Model::Train(settings) => settings.list(),
+            _ => unreachable!(),
+        };
+        let [saved, tuned] = [read_vehicle(&path).unwrap(), game.model().unwrap()]
+            .map(|model| listed(model).iter().map(|it| it.value.to_string()).collect::<Vec<_>>());
+        assert!(saved == tuned && saved.contains(&"0.125".to_owned()), "{name}");
+    }
+}
+
+#[test]
+fn in_friction_both_trains_restart_when_one_runs_off() {
+    let (mut game, mut furthest) = (open("friction"), [0.0; 2]);
+    for _ in 0..60 * 90 {
+        game.tick();
+        if game.sim.ticks() == 0 {
+            break;
+        }
+        furthest = [0, 1].map(|index| game.sim.ride().trains()[index].travelled());
+    }
+    assert!(furthest[0] < 600.0 && furthest[1] > 700.0, "{furthest:?}");
+    assert!(game.sim.ride().trains().iter().all(|train| train.travelled() == 0.0));
+}
