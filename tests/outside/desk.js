@@ -20,7 +20,9 @@ export function write(name, text) {
 }
 
 export function trackbound(...args) {
-  const run = spawnSync("cargo", ["run", "--quiet", "--", ...args], { cwd: ROOT, encoding: "utf8" });
+  // A program that is already built saves building it with other features.
+  const built = process.env.TRACKBOUND;
+  const run = spawnSync(built ?? "cargo", built ? args : ["run", "--quiet", "--", ...args], { cwd: ROOT, encoding: "utf8" });
   if (run.status !== 0 && !(run.status === 1 && args[0] === "check")) throw new Error(run.stderr);
   return run.stdout;
 }

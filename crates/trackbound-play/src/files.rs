@@ -72,7 +72,9 @@ impl Game {
                 Err(format!("{} is the file that is open", path.display()))
             }
             Errand::SaveScene => self.draft.save(path),
-            Errand::SaveVehicle => self.vehicle_text().and_then(|text| write(text.as_bytes())),
+            Errand::SaveVehicle => {
+                self.vehicle_text().and_then(|text| write(text.as_bytes())).map(|()| self.note_tuning_saved())
+            }
             Errand::SaveRecording => self.recording().and_then(|bytes| write(&bytes)),
             Errand::Export => self.exported(path).and_then(|bytes| write(&bytes)),
             Errand::Report => trackbound_cli::report(&self.document, path),

@@ -13,7 +13,7 @@ use trackbound::vehicle::Controls;
 use trackbound_io::{Document, Recorder};
 use trackbound_rapier::RapierHost;
 
-use crate::{Draft, Text};
+use crate::{Draft, Errand, Text};
 
 /// Ticks in a second, as on the command line.
 pub const HZ: f64 = 60.0;
@@ -39,6 +39,7 @@ struct Casting {
     opponents: u32,
     /// The first vehicle, or every train, as it has been tuned.
     tuned: Option<Model>,
+    is_tuning_unsaved: bool,
     has_twins: bool,
 }
 
@@ -166,7 +167,10 @@ impl Game {
 
     /// Starts again in another preset or vehicle file, or with `None` in the scene's own.
     pub fn choose_vehicle(&mut self, vehicle: Option<String>) {
-        self.replace(self.draft.clone(), Casting { vehicle, tuned: None, ..self.casting.clone() });
+        self.replace(
+            self.draft.clone(),
+            Casting { vehicle, tuned: None, is_tuning_unsaved: false, ..self.casting.clone() },
+        );
     }
 
     /// How many race the player.
@@ -274,7 +278,17 @@ impl Game {
         of_racer.or_else(|| Some(Model::Train(*self.train()?.settings())))
     }
 
-    /// Changes one of those as it runs.
+    /// What would have to be done first, for no change to be lost.
+    pub fn unsaved(&self) -> Option<Errand> {
+        let is_tuned = self.casting.tuned.is_some() && self.casting.is_tuning_unsaved;
+        self.draft.is_unsaved().then_some(Errand::SaveScene).or(is_tuned.then_some(Errand::SaveVehicle))
+    }
+
+    pub(crate) fn note_tuning_saved(&mut self) {
+        self.casting.is_tuning_unsaved = false;
+    }
+
+    /// Changes one of the vehicle's settings as it runs.
     pub fn tune(&mut self, key: &str, value: trackbound::Value) {
         let Some(mut model) = self.model() else { return };
         let changed = model.set(key, value).and_then(|()| match &model {
@@ -284,7 +298,7 @@ impl Game {
         if let Err(error) = changed {
             return self.tell(Err(error.to_string()));
         }
-        (self.casting.tuned, self.notice) = (Some(model), None);
+        (self.casting.tuned, self.casting.is_tuning_unsaved, self.notice) = (Some(model), true, None);
         self.break_with_past();
         if self.racer().is_none() {
             self.follow(self.draft.document(), true);

@@ -66,7 +66,9 @@ impl Hands<'_, '_> {
     /// Typing, and shortcuts, are not driving.
     fn are_keys_free(&self) -> bool {
         let shortcuts = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
-        !self.interface.wants_keyboard_input() && !self.keys.any_pressed(shortcuts)
+        !self.interface.wants_keyboard_input()
+            && !self.keys.any_pressed(shortcuts)
+            && !self.keys.any_just_released(shortcuts)
     }
 
     fn holds(&self, keys: &[KeyCode], button: Option<GamepadButton>) -> bool {

@@ -75,8 +75,9 @@ fn play(args: Args) -> Result<ExitCode, String> {
     explain_missing_display();
     let window = WindowPlugin { close_when_requested: false, ..default() };
     let log = bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..default() };
+    let render = bevy::render::RenderPlugin { synchronous_pipeline_compilation: shot.is_some(), ..default() };
     let mut app = App::new();
-    app.add_plugins((DefaultPlugins.set(window).set(log), view::plugin, ui::plugin, input::plugin))
+    app.add_plugins((DefaultPlugins.set(window).set(log).set(render), view::plugin, ui::plugin, input::plugin))
         .insert_resource(game);
     shot.into_iter().for_each(|shot| _ = app.insert_resource(shot));
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::from(CANNOT) })

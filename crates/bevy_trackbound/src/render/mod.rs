@@ -61,10 +61,17 @@ fn make_finishes(
     mut commands: Commands,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut images: ResMut<Assets<Image>>,
+    adapter: Option<Res<bevy::render::renderer::RenderAdapterInfo>>,
 ) {
+    // A road is seen at a slant, and blurs without this. Mesa's software driver can take minutes over one pixel with it.
+    let anisotropy = if adapter.is_some_and(|adapter| format!("{:?}", adapter.device_type) == "Cpu") { 1 } else { 16 };
+    let mut add = |mut image: Image| {
+        image.sampler.get_or_init_descriptor().anisotropy_clamp = anisotropy;
+        images.add(image)
+    };
     let plain = || StandardMaterial { double_sided: true, cull_mode: None, ..default() };
     let mut printed = |image, metres: Vec2| StandardMaterial {
-        base_color_texture: Some(images.add(image)),
+        base_color_texture: Some(add(image)),
         uv_transform: bevy::math::Affine2::from_scale(metres.recip()),
         perceptual_roughness: 0.95,
         reflectance: 0.2,

@@ -68,7 +68,6 @@ fn printed(colour: impl Fn(f32, f32) -> LinearRgba) -> Image {
     image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u: ImageAddressMode::Repeat,
         address_mode_v: ImageAddressMode::Repeat,
-        anisotropy_clamp: 16,
         ..ImageSamplerDescriptor::linear()
     });
     image

@@ -73,6 +73,7 @@ impl<'a> Canvas<'a> {
             (response.dragged_by(PointerButton::Secondary), response.dragged_by(PointerButton::Middle));
         let zoom = if response.hovered() { (-0.003 * scroll).exp() } else { 1.0 };
         viewpoint.steer(drag * f32::from(turns && !shift), drag * f32::from(slides || (turns && shift)), zoom);
+        viewpoint.off_centre = <[f32; 2]>::from(ui.ctx().viewport_rect().center() - rect.center()).into();
         Self { camera, response, painter: ui.painter_at(rect) }
     }
 
@@ -191,7 +192,7 @@ impl<'a> Canvas<'a> {
                 .collect();
             for run in line.split(Option::is_none) {
                 self.painter
-                    .line(run.iter().flatten().copied().collect(), Stroke::new(1.0, Color32::from_white_alpha(110)));
+                    .line(run.iter().flatten().copied().collect(), Stroke::new(1.5, Color32::from_rgb(255, 226, 160)));
             }
         }
         let (points, mut last) = (points(editor, game).map(|it| it.1).unwrap_or_default(), Pos2::ZERO);

@@ -25,9 +25,14 @@ impl Dialogs {
     /// Leaves the scene, once any changes to it have been saved or given up.
     pub fn leave(&mut self, leaving: Leaving, game: &mut Game) {
         self.leaving = Some(leaving);
-        if game.draft.is_unsaved() {
-            game.tell(Ok("The scene has changes that are not saved".to_owned()));
-        } else {
+        if game.unsaved().is_some() {
+            game.tell(Ok("There are changes that are not saved".to_owned()));
+        }
+        self.go_if_saved(game);
+    }
+
+    fn go_if_saved(&mut self, game: &mut Game) {
+        if game.unsaved().is_none() {
             self.go(game);
         }
     }
@@ -44,7 +49,7 @@ impl Dialogs {
         if !game.draft.has_home {
             self.choose_file(Errand::SaveScene, game);
         } else if game.run(Errand::SaveScene, &game.draft.source.clone()) {
-            self.go(game);
+            self.go_if_saved(game);
         }
     }
 
@@ -62,17 +67,19 @@ impl Dialogs {
             let (errand, modal) = (chooser.errand, Modal::new("file".into()).show(context, |ui| chooser.draw(ui)));
             match &modal.inner {
                 Some(path) if errand == Errand::Open => self.leave(Leaving::For(path.clone()), game),
-                Some(path) if game.run(errand, path) => self.go(game),
+                Some(path) if game.run(errand, path) => self.go_if_saved(game),
                 None if modal.should_close() => {}
                 _ => return,
             }
             self.chooser = None;
         } else if self.leaving.is_some() {
+            let is_vehicle = game.unsaved() == Some(Errand::SaveVehicle);
             let modal = Modal::new("leaving".into()).show(context, |ui| {
-                ui.heading("Save your changes to the scene?");
+                ui.heading(format!("Save your changes to the {}?", if is_vehicle { "vehicle" } else { "scene" }));
                 ui.horizontal(|ui| ["Save", "Discard them", "Cancel"].map(|answer| ui.button(answer).clicked())).inner
             });
             match modal.inner {
+                [true, ..] if is_vehicle => self.choose_file(Errand::SaveVehicle, game),
                 [true, ..] => self.save(game),
                 [_, true, _] => self.go(game),
                 [.., is_cancelled] if is_cancelled || modal.should_close() => self.leaving = None,

@@ -95,7 +95,7 @@ fn g_meter(ui: &mut Ui, [_, vertical, lateral, longitudinal]: [f64; 4]) {
     painter.text(
         rect.center_bottom(),
         Align2::CENTER_BOTTOM,
-        format!("{vertical:.1} g"),
+        format!("{:.1} g", (vertical * 10.0).round() / 10.0 + 0.0),
         egui::FontId::monospace(12.0),
         Color32::WHITE,
     );

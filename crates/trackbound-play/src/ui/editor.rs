@@ -166,7 +166,7 @@ impl Editor {
         ui.horizontal(|ui| {
             ui.label(format!("Point {}", index + 1));
             for axis in 0..3 {
-                if let Some(new) = drag(ui, at[axis], ANY, 0.2) {
+                if let Some(new) = drag(ui, ["x", "y", "z"][axis], at[axis], ANY, 0.2) {
                     game.edit(|text| {
                         text.set_position(&path, std::array::from_fn(|it| if it == axis { new } else { at[it] }))
                     });
@@ -179,7 +179,7 @@ impl Editor {
                 .into_iter()
                 .chain((entry.kind() == Kind::Road).then_some(width))
             {
-                let new = (ui.label(key), drag(ui, old, ANY, 0.2), ui.weak(unit)).1;
+                let new = (drag(ui, key, old, ANY, 0.2), ui.weak(unit)).0;
                 new.into_iter().for_each(|new| game.edit(|text| text.set_on_point(&path, key, new)));
             }
         });
@@ -263,7 +263,7 @@ fn physics(ui: &mut Ui, game: &mut Game) {
     let gravity = if let Gravity::Down(strength) = scene.gravity { Some(strength) } else { None };
     ui.horizontal_wrapped(|ui| {
         for (key, old, step) in [("friction", train.friction, 2e-4), ("drag", train.drag, 1e-5)] {
-            let Some(new) = (ui.label(key), drag(ui, old, 0.0..=10.0, step)).1 else { continue };
+            let Some(new) = drag(ui, key, old, 0.0..=10.0, step) else { continue };
             game.edit(|text| {
                 if text.count("vehicle") == 0 {
                     text.insert("vehicle", 0, InlineTable::from_iter([("preset", "coaster")]).into());
@@ -271,7 +271,7 @@ fn physics(ui: &mut Ui, game: &mut Game) {
                 trains.iter().for_each(|index| text.set_number(&format!("vehicle.{index}.set.{key}"), new));
             });
         }
-        let new = gravity.and_then(|old| (ui.label("gravity"), drag(ui, old, 0.0..=100.0, 0.01)).1);
+        let new = gravity.and_then(|old| drag(ui, "gravity", old, 0.0..=100.0, 0.01));
         new.into_iter().for_each(|new| game.edit(|text| text.set_number("gravity", new)));
     });
 }
@@ -295,7 +295,7 @@ fn numbers(ui: &mut Ui, game: &mut Game, list: &str, index: usize) {
         });
         for (key, item) in &keys {
             if let Some(old) = as_number(item) {
-                let new = (ui.label(key), drag(ui, old, ANY, 0.05)).1;
+                let new = drag(ui, key, old, ANY, 0.05);
                 new.into_iter().for_each(|new| {
                     game.edit(|text| text.set_number(&format!("{list}.{index}.{key}"), (new * 100.0).round() / 100.0))
                 });

@@ -20,7 +20,7 @@ use crate::{Game, Mode};
 const ACCENT: Color32 = Color32::from_rgb(255, 176, 46);
 const ALARM: Color32 = Color32::from_rgb(255, 96, 84);
 /// Behind all that is written over the world.
-const SHADE: Color32 = Color32::from_rgba_premultiplied(12, 15, 22, 225);
+const SHADE: Color32 = Color32::from_rgba_premultiplied(12, 15, 22, 247);
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default()).init_resource::<Desk>();
@@ -98,7 +98,7 @@ fn heed_window(
         exit.write(AppExit::Success);
     }
     let (name, star) =
-        (game.document.scene().name.replace(char::is_control, " "), if game.draft.is_unsaved() { "*" } else { "" });
+        (game.document.scene().name.replace(char::is_control, " "), if game.unsaved().is_some() { "*" } else { "" });
     let title = format!("{name}{star} - {:?} - Trackbound", game.mode);
     if window.title != title {
         window.title = title;

@@ -71,10 +71,17 @@ fn group_of(key: &str) -> &str {
     &key[..dots.next().filter(|&second| key[first + 1..second].parse::<usize>().is_ok()).unwrap_or(first)]
 }
 
-/// A box for a number, which drags by about a hundredth of itself for each pixel. It gives the new number.
-pub fn drag(ui: &mut Ui, mut number: f64, range: std::ops::RangeInclusive<f64>, least_step: f64) -> Option<f64> {
+/// A box for a number, which drags by a share of itself for each pixel. It gives the new number.
+pub fn drag(
+    ui: &mut Ui,
+    name: &str,
+    mut number: f64,
+    range: std::ops::RangeInclusive<f64>,
+    least_step: f64,
+) -> Option<f64> {
     let speed = (0.005 * number.abs()).max(least_step);
     let field = DragValue::new(&mut number)
+        .prefix(if name.is_empty() { String::new() } else { format!("{name} ") })
         .range(range)
         .clamp_existing_to_range(false)
         .speed(speed)
@@ -90,6 +97,7 @@ fn row(ui: &mut Ui, name: &str, setting: &Setting) -> Option<Value> {
         let is_whole = ["cars", "seats", "ground_layers"].contains(&setting.key.as_str());
         let new = drag(
             ui,
+            "",
             old,
             setting.range.clone(),
             if is_whole {

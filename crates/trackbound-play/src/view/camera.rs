@@ -41,6 +41,8 @@ impl Lens {
 pub struct Viewpoint {
     pub lens: Lens,
     pub shows_forces: bool,
+    /// From the middle of what the panels leave of the window to the middle of the window, in points.
+    pub off_centre: Vec2,
     focus: Vec3,
     /// In radians.
     yaw: f32,
@@ -50,7 +52,15 @@ pub struct Viewpoint {
 
 impl Default for Viewpoint {
     fn default() -> Self {
-        Self { lens: default(), shows_forces: true, focus: Vec3::ZERO, yaw: 0.9, pitch: -0.55, distance: 50.0 }
+        Self {
+            lens: default(),
+            shows_forces: true,
+            off_centre: Vec2::ZERO,
+            focus: Vec3::ZERO,
+            yaw: 0.9,
+            pitch: -0.55,
+            distance: 50.0,
+        }
     }
 }
 
@@ -69,7 +79,7 @@ impl Viewpoint {
         let (low, high) = bounds(tracks).unwrap_or((Vec3::splat(-30.0), Vec3::splat(30.0)));
         let yaw = if high.z - low.z > high.x - low.x { FRAC_PI_2 - 0.35 } else { 0.35 };
         (self.focus, self.distance, self.yaw, self.pitch) =
-            (low.midpoint(high), (1.1 * low.distance(high)).max(10.0), yaw, -0.55);
+            (low.midpoint(high), (0.85 * low.distance(high)).max(10.0), yaw, -0.55);
     }
 
     fn rotation(&self) -> Quat {
@@ -93,7 +103,7 @@ impl Viewpoint {
 }
 
 pub fn spawn(mut commands: Commands) {
-    let ambient = AmbientLight { color: Color::srgb(0.8, 0.88, 1.0), brightness: 900.0, ..default() };
+    let ambient = AmbientLight { color: Color::srgb(0.8, 0.88, 1.0), brightness: 750.0, ..default() };
     commands.spawn((Camera3d::default(), Bloom::NATURAL, ambient, DistanceFog { color: HAZE, ..default() }));
 }
 
@@ -102,6 +112,12 @@ pub fn subject(game: &Game, shown: &Query<(Entity, &Shown)>) -> Option<Entity> {
     let wanted =
         game.racer().map(|racer| Shown::Racer(racer.id())).or_else(|| Some(Shown::Train(game.train()?.id())))?;
     shown.iter().find(|(_, shown)| **shown == wanted).map(|(entity, _)| entity)
+}
+
+/// Puts the middle of the picture where the panels do not hide it.
+pub fn make_room(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Camera>, window: Single<&Window>) {
+    let size = window.size().as_uvec2().max(UVec2::ONE);
+    camera.sub_camera_view = Some(bevy::camera::SubCameraView { full_size: size, offset: viewpoint.off_centre, size });
 }
 
 pub fn aim(

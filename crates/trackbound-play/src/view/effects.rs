@@ -95,7 +95,7 @@ pub fn throw_sparks(game: Res<Game>, mut gizmos: Gizmos) {
                     + 0.5 * game.sim.gravity().to_bevy() * age * age
             };
             let (age, heat) = (lives.fract() * LIFE, 1.0 - lives.fract());
-            gizmos.line(at(age), at(age + 0.025), LinearRgba::rgb(14.0 * heat, 6.0 * heat * heat, heat.powi(4)));
+            gizmos.line(at(age), at(age + 0.025), LinearRgba::new(9.0, 1.0 + 4.0 * heat, heat.powi(4), heat));
         }
     }
 }

@@ -15,15 +15,39 @@ use crate::{Game, Mode};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((TrackboundDrawPlugin, TrackboundGizmosPlugin)).init_resource::<Viewpoint>();
-    app.add_systems(Startup, (camera::spawn, scenery::spawn, effects::spawn));
-    let each_frame =
-        (show, race_ghost, camera::aim, scenery::lay_ground, choose_gizmos, shot::take.run_if(resource_exists::<Shot>));
+    app.add_systems(
+        Startup,
+        (camera::spawn, scenery::spawn, effects::spawn, spare_the_processor.run_if(not(resource_exists::<Shot>)))
+            .chain(),
+    );
+    let each_frame = (
+        show,
+        race_ghost,
+        camera::aim,
+        camera::make_room,
+        scenery::lay_ground,
+        choose_gizmos,
+        shot::take.run_if(resource_exists::<Shot>),
+    );
     app.add_systems(Update, each_frame.chain());
     app.add_systems(PostUpdate, (effects::lay_skid_marks, effects::throw_sparks).after(TransformSystems::Propagate));
     app.add_systems(
         PostUpdate,
         scenery::follow_camera.after(TrackboundSystems::Draw).before(TransformSystems::Propagate),
     );
+}
+
+/// With no graphics card, the finer effects would take seconds for each frame.
+fn spare_the_processor(
+    mut commands: Commands,
+    adapter: Res<bevy::render::renderer::RenderAdapterInfo>,
+    camera: Single<Entity, With<Camera>>,
+    mut lights: Query<&mut DirectionalLight>,
+) {
+    if format!("{:?}", adapter.device_type) == "Cpu" {
+        commands.entity(*camera).remove::<(bevy::post_process::bloom::Bloom, bevy::camera::Hdr)>().insert(Msaa::Off);
+        lights.iter_mut().for_each(|mut light| light.shadow_maps_enabled = false);
+    }
 }
 
 pub fn show(game: Res<Game>, mut show: Show) {

@@ -9,7 +9,7 @@ use super::camera::{FAR, bounds};
 use crate::Game;
 
 /// The colour of the horizon, and of all that is far away.
-pub const HAZE: Color = Color::srgb(0.8, 0.87, 0.95);
+pub const HAZE: Color = Color::srgb(0.95, 1.05, 1.2);
 const ZENITH: Color = Color::srgb(0.16, 0.4, 0.85);
 
 #[derive(Component)]
@@ -39,12 +39,17 @@ pub fn spawn(
         ..default()
     };
     let sun = DirectionalLight {
-        illuminance: 7000.0,
+        illuminance: 4800.0,
         color: Color::srgb(1.0, 0.96, 0.88),
         shadow_maps_enabled: true,
         ..default()
     };
     commands.spawn((sun, shadows.build(), Transform::default().looking_to(vec3(-0.5, -1.0, -0.45), Vec3::Y)));
+    // Light from the ground, by which to drive upside down.
+    commands.spawn((
+        DirectionalLight { illuminance: 3000.0, ..default() },
+        Transform::default().looking_to(vec3(0.4, 1.0, 0.5), Vec3::Y),
+    ));
 
     let dome = Sphere::new(0.6 * FAR).mesh().ico(12).unwrap_or_else(|_| Sphere::new(0.6 * FAR).into());
     let dome = painted(dome, |at| HAZE.mix(&ZENITH, at.normalize().y.max(0.0).powf(0.6)));
@@ -52,9 +57,9 @@ pub fn spawn(
     commands.spawn((Sky, NotShadowCaster, Mesh3d(meshes.add(dome)), MeshMaterial3d(materials.add(air))));
 
     // Patches of fields, by which the eye judges height and speed.
-    let fields = painted(Plane3d::new(Vec3::Y, Vec2::splat(0.3 * FAR)).mesh().subdivisions(160).build(), |at| {
+    let fields = painted(Plane3d::new(Vec3::Y, Vec2::splat(0.3 * FAR)).mesh().subdivisions(100).build(), |at| {
         let patch = ((at.x * 12.9898 + at.z * 78.233).sin() * 437.5453).fract().abs();
-        Color::srgb(0.3, 0.48, 0.26).mix(&Color::srgb(0.52, 0.6, 0.32), patch)
+        Color::srgb(0.17, 0.33, 0.2).mix(&Color::srgb(0.3, 0.42, 0.22), patch)
     });
     let grass = StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, ..default() };
     commands.spawn((Land, NotShadowCaster, Mesh3d(meshes.add(fields)), MeshMaterial3d(materials.add(grass))));

@@ -8,8 +8,10 @@ use trackbound_io::Output;
 
 use crate::{Game, HZ};
 
-/// The last so many ticks are each given a frame: shaders are compiled in that time, and the camera falls into place.
-const FRAMES: u64 = 20;
+/// The last so many ticks each get a frame that is not drawn, in which the camera falls into place and tyres leave marks.
+const RUN_UP: u64 = 45;
+/// So many are then drawn, for all to reach the graphics card.
+const DRAWN: u64 = 3;
 
 /// A picture that is yet to be taken.
 #[derive(Resource)]
@@ -28,18 +30,19 @@ impl Shot {
         }
         let (output, ticks) = (Output::create(path).map_err(|error| error.to_string())?, (seconds * HZ).round() as u64);
         game.is_automatic = true;
-        (FRAMES..ticks).for_each(|_| game.tick());
+        (RUN_UP..ticks).for_each(|_| game.tick());
         game.is_paused = true;
-        Ok(Self { output: Some(output), ticks: ticks.min(FRAMES), frames: FRAMES + 1 })
+        Ok(Self { output: Some(output), ticks: ticks.min(RUN_UP), frames: RUN_UP + DRAWN })
     }
 }
 
-pub fn take(mut commands: Commands, mut shot: ResMut<Shot>, mut game: ResMut<Game>) {
+pub fn take(mut commands: Commands, mut shot: ResMut<Shot>, mut game: ResMut<Game>, mut camera: Single<&mut Camera>) {
     commands
         .insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(std::time::Duration::from_secs_f64(1.0 / HZ)));
+    camera.is_active = (1..=DRAWN).contains(&shot.frames);
     let Some(frames) = shot.frames.checked_sub(1) else { return };
     shot.frames = frames;
-    if (1..=shot.ticks).contains(&frames) {
+    if (DRAWN..DRAWN + shot.ticks).contains(&frames) {
         game.tick();
     }
     game.is_paused = true;

@@ -11,7 +11,7 @@ use trackbound_rapier::RapierHost;
 use crate::editing::SCENE;
 use crate::file;
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(90);
 
 fn program() -> Command {
     Command::new(env!("CARGO_BIN_EXE_trackbound-play"))
@@ -100,23 +100,25 @@ fn real_keys_drive_the_car_and_a_real_drag_moves_one_point() {
     std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
     let mut window = Window(child, receiver);
     let id = window.until_title("Drive", || ());
-    xdotool(&format!("mousemove --window {id} 640 360 windowfocus {id} keydown w"));
-    for _ in 0..4 {
-        window.show("F2", "Tune");
+    // A small window is drawn sooner.
+    xdotool(&format!("windowsize {id} 640 400 mousemove --window {id} 100 200 windowfocus {id}"));
+    window.show("F2", "Tune");
+    xdotool("keydown w");
+    for _ in 0..5 {
         window.show("F1", "Drive");
+        window.show("F2", "Tune");
     }
-    xdotool("keyup w keydown ctrl key r sleep 3 keyup ctrl");
-    window.until_told("road.rec", "key Return");
+    window.until_told("road.rec", "keyup w keydown ctrl key r sleep 3 keyup ctrl sleep 2 key Return");
     let recording = Recording::read(path.with_extension("rec")).unwrap();
     let [start, end] = [0.0, 1e9].map(|time| recording.ghosts()[0].pose(time).unwrap().0);
     assert!(start.z - end.z > 1.0, "from {start} to {end}");
     assert_eq!(recording.replay(RapierHost::new(), |_| ()).unwrap(), Verdict::Same);
 
-    // The editor opens on the middle of the track, which is this one's second point.
+    // The editor opens with the middle of the track, which is this one's second point, in the middle of its view.
     window.show("F3", "Edit");
-    xdotool(&format!("sleep 3 mousemove --window {id} 640 360 sleep 2 mousedown 1 sleep 2"));
-    let mut y = 360;
-    window.until_title(r"road\*", || _ = (y += 12, xdotool(&format!("mousemove --window {id} 640 {y}"))));
+    xdotool(&format!("sleep 3 mousemove --window {id} 165 211 sleep 2 mousedown 1 sleep 2"));
+    let mut y = 211;
+    window.until_title(r"road\*", || _ = (y += 12, xdotool(&format!("mousemove --window {id} 165 {y}"))));
     xdotool("mouseup 1 sleep 2");
     window.until_told("not saved", "keydown ctrl key q sleep 2 keyup ctrl");
     assert!(window.0.try_wait().unwrap().is_none() && std::fs::read_to_string(&path).unwrap() == SCENE);
