@@ -6,7 +6,7 @@ use trackbound_io::Ghost;
 
 use crate::parts::Chassis;
 use crate::pose::Poses;
-use crate::{GhostAsset, Laps, ToBevy, Trackbound};
+use crate::{GhostAsset, Laps, Readout, ToBevy, Trackbound};
 
 /// Records the poses of a vehicle's laps, and keeps the quickest.
 #[derive(Component, Clone, Debug, Default, Reflect)]
@@ -32,7 +32,9 @@ impl GhostRecorder {
         let Some(laps) = Laps::of(racer) else { return };
         let note = |lap: &mut Ghost, time, (position, rotation)| lap.record(time, position, rotation);
         let seen = self.seen.replace(laps);
-        if seen.is_none_or(|before| before.count != laps.count || before.running > laps.running) {
+        // After a rollback within a lap, the new poses take the place of the old.
+        let is_at_line = laps.running <= 1.5 * dt;
+        if seen.is_none_or(|before| before.count != laps.count || (before.running > laps.running && is_at_line)) {
             let time = laps.last.filter(|_| seen.is_some_and(|before| before.count + 1 == laps.count));
             if let Some((mut lap, time)) = self.lap.take().zip(time)
                 && self.best.as_ref().is_none_or(|best| time < best.1)
@@ -40,7 +42,7 @@ impl GhostRecorder {
                 note(&mut lap, time + laps.running, racer.pose(1.0));
                 self.best = Some((lap, time));
             }
-            self.lap = (laps.running <= 1.5 * dt).then(|| Ghost::new("lap"));
+            self.lap = is_at_line.then(|| Ghost::new("lap"));
             // The line is between two ticks, so a lap has a pose from beyond each end.
             self.lap.iter_mut().for_each(|lap| note(lap, laps.running - dt, racer.pose(0.0)));
         }
@@ -86,28 +88,32 @@ pub(crate) fn record_ghosts(world: Res<Trackbound>, mut recorders: Query<(Entity
     }
 }
 
-type Rival = (Option<&'static Laps>, Option<&'static GhostRecorder>, Ref<'static, Chassis>);
+type Rival = (Option<&'static Laps>, Option<&'static GhostRecorder>, Ref<'static, Chassis>, &'static Readout);
 
 pub(crate) fn play_ghosts(
     mut commands: Commands,
     mut players: Query<(Entity, &mut GhostPlayer, Has<Chassis>)>,
     rivals: Query<Rival>,
     (assets, time, fixed): (Res<Assets<GhostAsset>>, Res<Time>, Res<Time<Fixed>>),
+    world: Option<Res<Trackbound>>,
     mut poses: Poses,
 ) {
     // Vehicles are drawn part of the way through their last tick.
-    let lag = fixed.timestep().saturating_sub(fixed.overstep()).as_secs_f64();
+    let own_lag = world
+        .filter(|world| world.is_running)
+        .map_or(0.0, |world| f64::from(1.0 - fixed.overstep_fraction()) * world.sim().dt());
     for (entity, mut player, is_shown) in &mut players {
         let rival = player.rival.and_then(|rival| rivals.get(rival).ok());
         let (laps, recorder) = rival.as_ref().map_or((None, None), |rival| (rival.0, rival.1));
         let ghost =
             player.ghost.as_ref().map_or_else(|| recorder?.best(), |ghost| assets.get(ghost).map(|ghost| &ghost.0));
         let Some(ghost) = ghost else { continue };
+        let lag = rival.as_ref().and_then(|rival| rival.3.lag).unwrap_or(own_lag);
         // Just after the line, the rival is still drawn in the lap before.
         let lap_time = |laps: &Laps| laps.running - lag + laps.last.filter(|_| laps.running < lag).unwrap_or(0.0);
         player.time = laps.map_or(player.time + time.delta_secs_f64(), lap_time);
         ghost.pose(player.time).into_iter().for_each(|pose| poses.set(entity, pose.to_bevy()));
-        if let Some((.., chassis)) = rival.filter(|rival| !is_shown || rival.2.is_changed()) {
+        if let Some((_, _, chassis, _)) = rival.filter(|rival| !is_shown || rival.2.is_changed()) {
             commands.entity(entity).try_insert(Chassis { is_ghost: true, ..(*chassis).clone() });
         }
     }

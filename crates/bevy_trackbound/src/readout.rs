@@ -35,6 +35,9 @@ pub struct Readout {
     pub place: Option<(TrackId, Place)>,
     #[reflect(ignore)]
     tracks: Unprinted,
+    /// How many seconds before this it is drawn, if it is of a simulation that runs elsewhere.
+    #[reflect(ignore)]
+    pub(crate) lag: Option<f64>,
 }
 
 #[derive(Clone, Default)]
@@ -76,7 +79,7 @@ pub(crate) struct Readouts<'w, 's> {
 
 impl Readouts<'_, '_> {
     /// Shows all of a vehicle but its own pose.
-    pub fn show_racer(&mut self, entity: Entity, racer: &Racer, tracks: &Arc<Network>) {
+    pub fn show_racer(&mut self, entity: Entity, racer: &Racer, tracks: &Arc<Network>, lag: Option<f64>) {
         let Ok((mut readout, motion, laps, sketch)) = self.dials.get_mut(entity) else { return };
         let (vehicle, body, felt) = (racer.vehicle(), racer.body(), racer.g_force());
         *readout = Readout {
@@ -87,6 +90,7 @@ impl Readouts<'_, '_> {
             controls: racer.controls().into(),
             state: Some(vehicle.state()),
             place: vehicle.place(),
+            lag,
             tracks: Unprinted(Some(tracks.clone())),
         };
         motion.into_iter().for_each(|mut motion| *motion = Motion::of(body));

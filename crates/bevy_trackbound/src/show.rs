@@ -94,7 +94,7 @@ impl Show<'_, '_> {
                 commands.entity(entity).try_insert_if_new((Readout::default(), Motion::default(), Laps::default()));
             }
             self.readouts.poses.set(entity, pose);
-            self.readouts.show_racer(entity, racer, tracks);
+            self.readouts.show_racer(entity, racer, tracks, Some(lag));
         }
         for train in sim.ride().trains() {
             let pose = train.middle(tracks).map(|middle| middle.pose.to_bevy()).unwrap_or_default();

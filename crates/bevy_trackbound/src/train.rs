@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_transform_interpolation::prelude::TransformInterpolation;
 use trackbound::rail::{Event, PRESET, TrainEntrant, TrainSettings};
 use trackbound::scene::Model;
-use trackbound::track::Kind;
+use trackbound::track::{Kind, TrackId};
 
 use crate::host::Guide;
 use crate::parts::Cars;
@@ -70,16 +70,26 @@ pub(crate) fn enter_trains(
 ) {
     for (entity, train, on_track, effort, cars, is_ghost) in &trains {
         let Some(VehicleAsset(source)) = assets.get(&train.0) else { continue };
-        if on_track.is_changed() || cars.is_some_and(|cars| cars.is_ghost != is_ghost) {
-            world.leave(entity);
-        }
+        // A train changes neither its track nor its solidity in place, so it joins again: where it is, if it must stay.
+        let is_moved = on_track.is_changed();
+        let must_rejoin = is_moved || cars.is_some_and(|cars| cars.is_ghost != is_ghost);
+        let present = world.train(entity).filter(|_| must_rejoin).map(|train| (train.place(), train.velocity()));
+        present.is_some().then(|| world.leave(entity));
+        let waits = world.is_loading && (is_moved || present.is_none());
         let outcome = match world.trains.get_mut(&entity) {
             Some(member) if Arc::ptr_eq(&member.source, source) => None,
             Some(member) => {
                 let (id, _) = (member.id, std::mem::replace(&mut member.source, source.clone()));
                 Some(settings_of(source).and_then(|new| Ok(world.sim_mut().set_train_settings(id, new).map(|()| new)?)))
             }
-            None => (!world.is_loading).then(|| world.join(entity, source, &on_track, is_ghost)),
+            None if waits => None,
+            None => {
+                let asked = || Ok(((on_track.find(&world, Kind::Coaster)?, on_track.distance), on_track.speed));
+                let start: Result<_, Refusal> = present.filter(|_| !is_moved).map_or_else(asked, Ok);
+                let outcome = start.and_then(|start| world.join(entity, source, start, is_ghost));
+                _ = present.filter(|_| outcome.is_err()).map(|present| world.join(entity, source, present, is_ghost));
+                Some(outcome)
+            }
         };
         if let Some(settings) = outcome.and_then(|outcome| commands.judge(entity, outcome)) {
             commands.entity(entity).try_insert(Cars { settings, is_ghost });
@@ -103,12 +113,12 @@ impl Trackbound {
         &mut self,
         entity: Entity,
         source: &Arc<Model>,
-        at: &OnTrack,
+        ((track, distance), speed): ((TrackId, f64), f64),
         is_ghost: bool,
     ) -> Result<TrainSettings, Refusal> {
         let settings = settings_of(source)?;
-        let entrant = TrainEntrant::new(settings, at.find(self, Kind::Coaster)?, at.distance);
-        let id = self.sim_mut().add_train(entrant.with_speed(at.speed).with_ghost(is_ghost))?;
+        let entrant = TrainEntrant::new(settings, track, distance);
+        let id = self.sim_mut().add_train(entrant.with_speed(speed).with_ghost(is_ghost))?;
         self.trains.insert(entity, Member { id, source: source.clone() });
         Ok(settings)
     }

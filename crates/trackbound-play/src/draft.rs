@@ -34,6 +34,10 @@ fn stamp(path: &Path) -> (PathBuf, Option<SystemTime>) {
     (path.to_owned(), path.metadata().and_then(|metadata| metadata.modified()).ok())
 }
 
+fn plain(text: &str) -> Result<Text, String> {
+    text.trim_start_matches(BOM).replace("\r\n", "\n").parse()
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
@@ -62,7 +66,7 @@ impl Draft {
             }
         };
         let style = (if text.starts_with(BOM) { BOM } else { "" }, if text.contains("\r\n") { "\r\n" } else { "\n" });
-        let text: Text = text.trim_start_matches(BOM).replace("\r\n", "\n").parse()?;
+        let text = plain(&text)?;
         let (saved, current, history) = (text.to_string(), text.to_string(), Default::default());
         Ok(Self {
             source: source.to_owned(),
@@ -129,6 +133,12 @@ impl Draft {
         std::mem::replace(&mut self.stamps, now) != self.stamps
     }
 
+    /// Whether saving would replace a text that it has never had.
+    pub fn is_overtaken(&self) -> bool {
+        let on_disk = std::fs::read_to_string(&self.source).ok().filter(|_| self.has_home);
+        on_disk.is_some_and(|text| !plain(&text).is_ok_and(|text| text.to_string() == self.saved))
+    }
+
     /// The same, as its files now are. If its own text has changed there, what it was is one step back.
     pub(crate) fn reloaded(&self) -> Result<Self, String> {
         let (new, mut draft) = (Self::open(&self.source)?, self.clone());
@@ -156,6 +166,8 @@ impl Draft {
         let (new, (start, line_end)) = (text.to_string(), self.style);
         let bytes = format!("{start}{}", new.replace('\n', line_end));
         Output::create(path).and_then(|output| output.finish(bytes.as_bytes())).map_err(|error| error.to_string())?;
+        // Earlier texts name their files from the old folder.
+        self.history.iter_mut().filter(|_| new != self.current).for_each(Vec::clear);
         (self.source, self.has_home, self.text, self.saved, self.current) =
             (path.to_owned(), true, text, new.clone(), new);
         self.stamps = self.document()?.paths().map(stamp).collect();

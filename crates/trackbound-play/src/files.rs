@@ -77,7 +77,10 @@ impl Game {
             }
             Errand::SaveRecording => self.recording().and_then(|bytes| write(&bytes)),
             Errand::Export => self.exported(path).and_then(|bytes| write(&bytes)),
-            Errand::Report => trackbound_cli::report(&self.document, path),
+            Errand::Report => {
+                self.catch_up();
+                trackbound_cli::report(&self.document, path)
+            }
         };
         let is_done = outcome.is_ok();
         self.tell(outcome.map(|()| format!("Wrote {}", path.display())));

@@ -98,6 +98,8 @@ pub struct Game {
     /// It is `None` once something has happened that a recording cannot hold.
     pub(crate) recorder: Option<Recorder>,
     casting: Casting,
+    /// When the file of the vehicle that was chosen had last been written.
+    vehicle_stamp: Option<std::time::SystemTime>,
     clock: Clock,
     latch: Latch,
     past: VecDeque<Snapshot<RapierHost>>,
@@ -131,6 +133,7 @@ impl Game {
             readings,
             recorder,
             casting,
+            vehicle_stamp: None,
             clock,
             latch,
             past,
@@ -187,6 +190,9 @@ impl Game {
     pub fn set_mode(&mut self, mode: Mode) {
         let had_twins = std::mem::replace(&mut self.casting.has_twins, mode == Mode::Edit);
         self.mode = mode;
+        if mode == Mode::Edit {
+            self.catch_up();
+        }
         if had_twins != self.casting.has_twins && !self.stage.trains.is_empty() {
             self.restart();
         }
@@ -278,10 +284,23 @@ impl Game {
         of_racer.or_else(|| Some(Model::Train(*self.train()?.settings())))
     }
 
-    /// What would have to be done first, for no change to be lost.
-    pub fn unsaved(&self) -> Option<Errand> {
-        let is_tuned = self.casting.tuned.is_some() && self.casting.is_tuning_unsaved;
-        self.draft.is_unsaved().then_some(Errand::SaveScene).or(is_tuned.then_some(Errand::SaveVehicle))
+    /// What would have to be done, for no change to be lost.
+    pub fn unsaved(&self) -> Vec<Errand> {
+        let errands =
+            [(self.draft.is_unsaved(), Errand::SaveScene), (self.casting.is_tuning_unsaved, Errand::SaveVehicle)];
+        errands.into_iter().filter_map(|(is_due, errand)| is_due.then_some(errand)).collect()
+    }
+
+    /// Whether the vehicle has been tuned, which overrules the scene's text.
+    pub(crate) fn is_tuned(&self) -> bool {
+        self.casting.tuned.is_some()
+    }
+
+    /// Brings the built scene up to date with the tuning, for what rides a copy of it.
+    pub(crate) fn catch_up(&mut self) {
+        if self.is_tuned() && self.recorder.is_none() {
+            self.follow(self.draft.document(), true);
+        }
     }
 
     pub(crate) fn note_tuning_saved(&mut self) {
@@ -310,8 +329,6 @@ impl Game {
     pub fn edit(&mut self, change: impl FnOnce(&mut Text)) {
         let mut text = self.draft.text().clone();
         change(&mut text);
-        // What is tuned of a train is in the text while it is edited.
-        self.casting.tuned.take_if(|model| matches!(model, Model::Train(_)));
         if self.follow(self.draft.document_of(&text.to_string()), false) {
             self.draft.accept(text);
         }
@@ -332,9 +349,13 @@ impl Game {
 
     /// Reads the scene again if one of its files has been written. If it is now wrong, it stays as it was.
     pub fn watch_files(&mut self) {
-        if !self.draft.has_changed_on_disk() {
+        let vehicle = self.casting.vehicle.as_ref().and_then(|file| std::fs::metadata(file).ok()?.modified().ok());
+        let is_new_vehicle =
+            std::mem::replace(&mut self.vehicle_stamp, vehicle).is_some_and(|old| Some(old) != vehicle);
+        if !self.draft.has_changed_on_disk() && !is_new_vehicle {
             return;
         }
+        self.casting.tuned.take_if(|_| is_new_vehicle && !self.casting.is_tuning_unsaved);
         match self.draft.reloaded() {
             Ok(draft) if self.follow(draft.document(), true) => {
                 let kept =
@@ -360,11 +381,13 @@ impl Game {
     }
 
     fn restage(&mut self, stage: &Stage, is_final: bool) -> Result<(), trackbound::Error> {
-        let cast = |stage: &Stage| (stage.entrants.len(), stage.trains.len(), stage.tracks.tracks().len());
-        if cast(stage) != cast(&self.stage)
-            || stage.props != self.stage.props
-            || stage.rules.laps != self.stage.rules.laps
-        {
+        // All but the tracks, the gravity and the settings needs a fresh start.
+        let plot = |stage: &Stage| {
+            let drivers: Vec<_> = stage.entrants.iter().map(|it| (it.driver, it.skill, it.script.clone())).collect();
+            let rules = (stage.rules.laps, stage.rules.countdown, stage.rules.gates.clone());
+            (drivers, rules, stage.trains.len(), stage.tracks.tracks().len())
+        };
+        if plot(stage) != plot(&self.stage) || stage.props != self.stage.props {
             return self.sim.set_stage(stage.clone());
         }
         let (ids, mut tracks) = ((0..stage.tracks.tracks().len()).map(TrackId), stage.clone());

@@ -7,6 +7,8 @@ mod scenery;
 mod sculpt;
 mod texture;
 
+use bevy::asset::AssetEventSystems;
+use bevy::camera::visibility::VisibilitySystems;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 pub use gizmos::{TrackboundGizmos, TrackboundGizmosPlugin};
@@ -24,6 +26,11 @@ pub(crate) fn plugin(app: &mut App) {
     let can_draw = |meshes: Option<Res<Assets<Mesh>>>, materials: Option<Res<Assets<StandardMaterial>>>| {
         meshes.is_some() && materials.is_some()
     };
+    // A look that missed any of these would be invisible for a frame, and a track that is being edited all the time.
+    let looks = looks
+        .before(AssetEventSystems)
+        .before(VisibilitySystems::CalculateBounds)
+        .before(VisibilitySystems::VisibilityPropagate);
     app.add_systems(PostUpdate, looks.run_if(can_draw).in_set(TrackboundSystems::Draw).after(crate::camera::ride))
         .add_observer(clear_with::<Laid, Look>)
         .add_observer(clear_with::<Shape, Look>)

@@ -24,11 +24,15 @@ pub(crate) fn remove_vehicles(
     let gone: Vec<_> = world.racers.extract_if(|&entity, _| !vehicles.contains(entity)).collect();
     for (entity, member) in gone {
         world.sim_mut().remove(member.id);
-        commands.entity(entity).try_remove::<(Chassis, Told)>();
+        commands.entity(entity).try_remove::<(Chassis, Told, Unplaced)>();
     }
 }
 
-type Entering = (Entity, &'static Vehicle, Option<Ref<'static, OnTrack>>, &'static Motion, Has<Ghost>);
+/// A vehicle whose new [`OnTrack`] has yet to be obeyed, as its track is not there.
+#[derive(Component)]
+pub(crate) struct Unplaced;
+
+type Entering = (Entity, &'static Vehicle, Option<Ref<'static, OnTrack>>, &'static Motion, Has<Ghost>, Has<Unplaced>);
 
 pub(crate) fn enter_vehicles(
     mut commands: Commands,
@@ -37,7 +41,7 @@ pub(crate) fn enter_vehicles(
     assets: Res<Assets<VehicleAsset>>,
     poses: Poses,
 ) {
-    for (entity, vehicle, on_track, motion, is_ghost) in &vehicles {
+    for (entity, vehicle, on_track, motion, is_ghost, is_unplaced) in &vehicles {
         let Some(VehicleAsset(source)) = assets.get(&vehicle.0) else { continue };
         let Some((racer, member)) = world.racer(entity).zip(world.racers.get(&entity)) else {
             if !world.is_loading {
@@ -60,9 +64,14 @@ pub(crate) fn enter_vehicles(
             let settings = world.racer(entity).map(|racer| racer.vehicle().settings().clone());
             commands.entity(entity).try_insert(Chassis { settings: settings.unwrap_or_default(), is_ghost });
         }
-        if let Some(on_track) = on_track.filter(Ref::is_changed) {
-            commands
-                .judge(entity, start_of(&on_track, &world).and_then(|start| Ok(world.sim_mut().teleport(id, &start)?)));
+        if let Some(on_track) = on_track.filter(|on_track| on_track.is_changed() || is_unplaced) {
+            let put = |world: &mut Trackbound| {
+                start_of(&on_track, world).and_then(|start| Ok(world.sim_mut().teleport(id, &start)?))
+            };
+            match (!world.is_loading).then(|| commands.judge(entity, put(&mut world))).flatten() {
+                Some(()) => commands.entity(entity).try_remove::<Unplaced>(),
+                None => commands.entity(entity).try_insert(Unplaced),
+            };
         }
     }
 }

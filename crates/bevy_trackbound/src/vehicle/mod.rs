@@ -122,7 +122,7 @@ pub(crate) fn publish_vehicles(
     let sim = world.sim();
     for racer in sim.racers() {
         let entity = entity_of(racer);
-        readouts.show_racer(entity, racer, sim.shared_tracks());
+        readouts.show_racer(entity, racer, sim.shared_tracks(), None);
         readouts.poses.set_start(entity, racer.pose(0.0).to_bevy());
         told.get_mut(entity).into_iter().for_each(|mut told| told.0 = Motion::of(racer.body()));
     }

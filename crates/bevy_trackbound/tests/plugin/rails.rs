@@ -27,6 +27,11 @@ fn a_train_rolls_down_a_slope_and_its_cars_follow() {
         }
         game.entity(train).insert(Effort { push: 0.0, brake: 0.6 * f64::from(G) + 2.0 });
         assert_near(game.run(1.0).speed(train), 0.6 * G * 2.0 - 2.0, 1e-3, &game);
+        let before = game.speed(train);
+        game.entity(train).insert(Ghost);
+        game.frame(0.0).edit::<OnTrack>(train).distance = 1e9;
+        assert!(game.frame(0.0).has::<Refused>(train));
+        assert_near(game.core().train(train).unwrap().velocity() as f32, before, 1e-3, &game);
 
         game.entity(track).despawn();
         assert!(game.run(0.1).has::<Refused>(train) && game.all::<Part>().is_empty());

@@ -222,3 +222,15 @@ fn vehicles_follow_the_engines_pauses_speed_and_gravity() {
     game.run(0.5).edit::<bevy_rapier3d::prelude::RapierConfiguration>(context).physics_pipeline_active = false;
     assert_near(game.run(2.0).speed(car), 0.5 * G, 1e-3, &game);
 }
+
+#[test]
+fn a_car_that_is_sent_to_a_track_that_is_not_there_yet_goes_when_it_is() {
+    let mut game = Game::new(Engine::Avian, 60.0);
+    let ((old, car), new) = (on_street(&mut game, 0.0), game.spawn(Transform::from_xyz(0.0, 50.0, 0.0)));
+    game.run(0.1).entity(old).despawn();
+    game.entity(car).insert(OnTrack::at(1000.0).of(new));
+    let track = Track(game.run(0.5).add(roads::street()));
+    game.entity(new).insert(track);
+    assert_near(game.run(0.5).position(car).y, 50.35, 1e-3, &game);
+    assert!(!game.has::<Refused>(car));
+}

@@ -12,41 +12,50 @@ pub enum Leaving {
     Quit,
     /// Another file, or a built-in scene.
     For(PathBuf),
+    /// Only the vehicle, for a preset or for the scene's own.
+    Vehicle(Option<&'static str>),
 }
 
 #[derive(Default)]
 pub struct Dialogs {
     chooser: Option<Chooser>,
     leaving: Option<Leaving>,
+    /// What may be left unsaved.
+    waived: Vec<Errand>,
     pub has_quit: bool,
 }
 
 impl Dialogs {
     /// Leaves the scene, once any changes to it have been saved or given up.
     pub fn leave(&mut self, leaving: Leaving, game: &mut Game) {
+        self.waived = matches!(leaving, Leaving::Vehicle(_)).then_some(Errand::SaveScene).into_iter().collect();
         self.leaving = Some(leaving);
-        if game.unsaved().is_some() {
+        if self.due(game).is_some() {
             game.tell(Ok("There are changes that are not saved".to_owned()));
         }
         self.go_if_saved(game);
     }
 
-    fn go_if_saved(&mut self, game: &mut Game) {
-        if game.unsaved().is_none() {
-            self.go(game);
-        }
+    /// The next thing to ask about.
+    fn due(&self, game: &Game) -> Option<Errand> {
+        game.unsaved().into_iter().find(|errand| !self.waived.contains(errand))
     }
 
-    fn go(&mut self, game: &mut Game) {
-        match self.leaving.take() {
+    fn go_if_saved(&mut self, game: &mut Game) {
+        let is_free = self.due(game).is_none();
+        match self.leaving.take_if(|_| is_free) {
             Some(Leaving::Quit) => self.has_quit = true,
             Some(Leaving::For(path)) => _ = game.run(Errand::Open, &path),
+            Some(Leaving::Vehicle(preset)) => game.choose_vehicle(preset.map(str::to_owned)),
             None => {}
         }
     }
 
     pub fn save(&mut self, game: &mut Game) {
-        if !game.draft.has_home {
+        let is_overtaken = game.draft.is_overtaken();
+        is_overtaken
+            .then(|| game.tell(Err("The file has changes from elsewhere, which could not be loaded".to_owned())));
+        if !game.draft.has_home || is_overtaken {
             self.choose_file(Errand::SaveScene, game);
         } else if game.run(Errand::SaveScene, &game.draft.source.clone()) {
             self.go_if_saved(game);
@@ -73,7 +82,7 @@ impl Dialogs {
             }
             self.chooser = None;
         } else if self.leaving.is_some() {
-            let is_vehicle = game.unsaved() == Some(Errand::SaveVehicle);
+            let is_vehicle = self.due(game) == Some(Errand::SaveVehicle);
             let modal = Modal::new("leaving".into()).show(context, |ui| {
                 ui.heading(format!("Save your changes to the {}?", if is_vehicle { "vehicle" } else { "scene" }));
                 ui.horizontal(|ui| ["Save", "Discard them", "Cancel"].map(|answer| ui.button(answer).clicked())).inner
@@ -81,7 +90,10 @@ impl Dialogs {
             match modal.inner {
                 [true, ..] if is_vehicle => self.choose_file(Errand::SaveVehicle, game),
                 [true, ..] => self.save(game),
-                [_, true, _] => self.go(game),
+                [_, true, _] => {
+                    self.waived.extend(self.due(game));
+                    self.go_if_saved(game);
+                }
                 [.., is_cancelled] if is_cancelled || modal.should_close() => self.leaving = None,
                 _ => {}
             }

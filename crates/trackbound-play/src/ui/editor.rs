@@ -270,6 +270,7 @@ fn physics(ui: &mut Ui, game: &mut Game) {
                 }
                 trains.iter().for_each(|index| text.set_number(&format!("vehicle.{index}.set.{key}"), new));
             });
+            game.is_tuned().then(|| game.tune(key, new.into()));
         }
         let new = gravity.and_then(|old| drag(ui, "gravity", old, 0.0..=100.0, 0.01));
         new.into_iter().for_each(|new| game.edit(|text| text.set_number("gravity", new)));

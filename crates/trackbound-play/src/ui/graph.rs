@@ -17,7 +17,8 @@ pub struct Graph {
 pub fn extent<'a>(points: impl IntoIterator<Item = &'a [f64; 2]>) -> Rect {
     let mut extent = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
     points.into_iter().for_each(|&[x, y]| extent.extend_with(pos2(x as f32, y as f32)));
-    extent.expand2(vec2(0.0, 0.08 * extent.height()))
+    // The legend goes over the top.
+    extent.with_min_y(extent.top() - 0.08 * extent.height()).with_max_y(extent.bottom() + 0.28 * extent.height())
 }
 
 impl Graph {
@@ -92,7 +93,7 @@ pub enum Change {
 /// `reach`, and keeps its scale during a drag.
 pub fn editable(ui: &mut Ui, name: &str, line: &[[f64; 2]], handles: &[[f64; 2]], reach: [f64; 2]) -> Option<Change> {
     let (id, fitted) = (ui.id().with(name), extent(line.iter().chain(&[reach])));
-    let fitted = fitted.with_max_x(1.1 * fitted.right()).with_max_y(fitted.bottom() + 0.15 * fitted.height());
+    let fitted = fitted.with_max_x(1.1 * fitted.right());
     let is_dragging = ui.input(|input| input.pointer.any_down());
     let extent = ui.data_mut(|data| {
         let extent = data.get_temp(id).filter(|_| is_dragging).unwrap_or(fitted);

@@ -40,7 +40,7 @@ pub(super) fn bar(ui: &mut Ui, game: &mut Game, desk: &mut Desk, viewpoint: &mut
         ui.menu_button("Vehicle", |ui| {
             for preset in [None].into_iter().chain(Model::presets().map(Some)) {
                 if ui.button(preset.unwrap_or("The scene's own")).clicked() {
-                    game.choose_vehicle(preset.map(str::to_owned));
+                    desk.dialogs.leave(Leaving::Vehicle(preset), game);
                 }
             }
         });

@@ -79,7 +79,7 @@ impl Viewpoint {
         let (low, high) = bounds(tracks).unwrap_or((Vec3::splat(-30.0), Vec3::splat(30.0)));
         let yaw = if high.z - low.z > high.x - low.x { FRAC_PI_2 - 0.35 } else { 0.35 };
         (self.focus, self.distance, self.yaw, self.pitch) =
-            (low.midpoint(high), (0.85 * low.distance(high)).max(10.0), yaw, -0.55);
+            (low.midpoint(high), (0.9 * low.distance(high)).max(10.0), yaw, -0.55);
     }
 
     fn rotation(&self) -> Quat {

@@ -93,8 +93,8 @@ fn every_scene_runs_in_every_mode_and_its_tuned_vehicle_reads_back() {
             drive(&mut game, 0.0, 30, false);
         }
         game.tune(if game.racer().is_some() { "drag_area" } else { "friction" }, 0.125.into());
-        assert_eq!((&game.notice, game.unsaved()), (&None, Some(Errand::SaveVehicle)), "{name}");
-        assert!(game.run(Errand::SaveVehicle, &path) && game.unsaved().is_none(), "{name}: {:?}", game.notice);
+        assert_eq!((&game.notice, game.unsaved()), (&None, vec![Errand::SaveVehicle]), "{name}");
+        assert!(game.run(Errand::SaveVehicle, &path) && game.unsaved().is_empty(), "{name}: {:?}", game.notice);
         let listed = |model| match model {
             Model::Vehicle(settings) => settings.list(),
             Model::Train(settings) => settings.list(),

@@ -97,7 +97,8 @@ fn a_file_that_changes_is_reloaded_unless_it_is_broken_and_no_edit_is_lost() {
             game.notice
         );
     }
-    assert!(matches!(rewrite(&mut game, "-300"), (400.0, (_, false))));
+    assert!(game.draft.is_overtaken());
+    assert!(matches!(rewrite(&mut game, "-300"), (400.0, (_, false))) && !game.draft.is_overtaken());
     game.retrace(false);
     assert_eq!(length(&game).round(), 250.0);
 }
@@ -135,4 +136,15 @@ fn a_coasters_graphs_and_trains_follow_an_edit() {
     let expected = (2.0 * 5.0 * (track.position(6.0).y - track.position(500.0).y)).sqrt();
     let [own, twin] = Profile::of(&game.stage).unwrap().speeds.map(|speeds| speeds.last().unwrap()[1]);
     assert!((twin - expected).abs() < 1e-3 && own < 0.9 * twin, "{own} and {twin} m/s, and not {expected}");
+}
+
+#[test]
+fn a_trains_tuning_outlasts_an_edit() {
+    let mut game = open("friction");
+    game.tune("cars", 3.0.into());
+    game.edit(|text| text.set_number("track.0.pieces.0.straight", 90.0));
+    assert_eq!(
+        (game.train().unwrap().settings().cars, game.unsaved()),
+        (3, vec![Errand::SaveScene, Errand::SaveVehicle])
+    );
 }
