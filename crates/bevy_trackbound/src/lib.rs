@@ -43,6 +43,8 @@
 #![allow(clippy::type_complexity)]
 // What `derive(Reflect)` writes to register a type names a system that this compiler does not know.
 #![allow(unexpected_cfgs)]
+// With no engine, nothing is lent to the simulation.
+#![cfg_attr(not(any(feature = "avian", feature = "rapier")), allow(dead_code))]
 
 mod asset;
 mod camera;

@@ -53,7 +53,6 @@ pub(crate) struct Guide {
 
 impl Guide {
     /// The velocity and the angular velocity that take it there from a pose in `dt` seconds.
-    #[cfg_attr(not(any(feature = "avian", feature = "rapier")), expect(dead_code))]
     pub fn velocities(&self, position: Vec3, rotation: Quat, dt: f32) -> (Vec3, Vec3) {
         let from = crate::convert::body(position, rotation, Vec3::ZERO, Vec3::ZERO);
         let body = from.bound_for(self.goal.translation.to_core(), self.goal.rotation.to_core(), dt);
