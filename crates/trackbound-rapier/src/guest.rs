@@ -19,7 +19,7 @@ use crate::RapierHost;
 /// use trackbound_rapier::rapier3d::prelude::*;
 ///
 /// let mut world = PhysicsWorld::new();
-/// world.insert_collider(ColliderBuilder::cuboid(100.0, 0.0, 100.0), None);
+/// world.insert_collider(ColliderBuilder::cuboid(100.0, 1.0, 100.0).translation(Vector::NEG_Y), None);
 ///
 /// let mut guest = Guest::new(&mut world, Stage::new(Default::default()))?;
 /// let start = Start::facing(Vector::Y * 0.35, Vector::NEG_Z, Vector::ZERO)?;

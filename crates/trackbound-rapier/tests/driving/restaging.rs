@@ -60,7 +60,9 @@ fn a_car_falls_freely_once_its_track_is_gone() {
         let mut rig =
             Rig::new(&roads::hoop(20.0, false, Section::default(), true), &car(&[]), on_road(0.0, 0.0, 0.0), hz);
         rig.run(1.0).sim.set_tracks(stage([]), &[]).unwrap();
-        assert_near(rig.run(2.0).body().velocity.y, -2.0 * G, 1e-3, format_args!("the fall at {hz} Hz"));
+        // By then the magnet's gravity has faded.
+        let before = rig.run(0.5).body().velocity.y;
+        assert_near(rig.run(2.0).body().velocity.y - before, -2.0 * G, 1e-3, format_args!("the fall at {hz} Hz"));
         assert_eq!((rig.vehicle().state(), rig.world().colliders.len()), (State::Air, 2));
     }
 }
