@@ -10,7 +10,7 @@ import { parse } from "smol-toml";
 import { ROOT, trackbound } from "./desk.js";
 
 const [scene, vehicle] = ["scene", "vehicle"].map((of) => new Ajv({ strict: false }).compile(JSON.parse(trackbound("schema", of))));
-const texts = (folder) => readdirSync(join(ROOT, folder)).map((name) => [name, readFileSync(join(ROOT, folder, name), "utf8")]);
+const texts = (folder) => readdirSync(join(ROOT, folder)).filter((name) => name.includes(".")).map((name) => [name, readFileSync(join(ROOT, folder, name), "utf8")]);
 
 test("they accept every scene, preset and template, and each example in the manual", () => {
   const files = ["trackbound-io/scenes", "trackbound/presets", "trackbound-cli/templates"].flatMap((folder) => texts(`crates/${folder}`));

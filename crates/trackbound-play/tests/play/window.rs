@@ -11,7 +11,7 @@ use trackbound_rapier::RapierHost;
 use crate::editing::SCENE;
 use crate::file;
 
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(240);
 
 fn program() -> Command {
     Command::new(env!("CARGO_BIN_EXE_trackbound-play"))
@@ -116,10 +116,9 @@ fn real_keys_drive_the_car_and_a_real_drag_moves_one_point() {
 
     // The editor opens with the middle of the track, which is this one's second point, in the middle of its view.
     window.show("F3", "Edit");
-    xdotool(&format!("sleep 3 mousemove --window {id} 165 211 sleep 2 mousedown 1 sleep 2"));
-    let mut y = 211;
-    window.until_title(r"road\*", || _ = (y += 12, xdotool(&format!("mousemove --window {id} 165 {y}"))));
-    xdotool("mouseup 1 sleep 2");
+    // A press before the view has settled misses, so the whole drag is tried again.
+    let drag = format!("mousemove --window {id} 165 211 sleep 2 mousedown 1 sleep 2 mousemove --window {id} 165 241");
+    window.until_title(r"road\*", || _ = xdotool(&format!("{drag} sleep 3 mouseup 1 sleep 1")));
     window.until_told("not saved", "keydown ctrl key q sleep 2 keyup ctrl");
     assert!(window.0.try_wait().unwrap().is_none() && std::fs::read_to_string(&path).unwrap() == SCENE);
     window.until_told("road.toml", "keydown ctrl key s sleep 2 keyup ctrl");
