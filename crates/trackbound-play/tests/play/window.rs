@@ -84,8 +84,10 @@ impl Window {
 
     #[track_caller]
     fn until_told(&self, news: &str, keys: &str) {
-        let (start, is_told) = (Instant::now(), |line: String| line.contains(news));
-        while !(xdotool(keys), self.1.recv_timeout(Duration::from_secs(4)).is_ok_and(is_told)).1 {
+        // Drivers print lines of their own.
+        let (start, lines) =
+            (Instant::now(), || std::iter::from_fn(|| self.1.recv_timeout(Duration::from_secs(5)).ok()));
+        while !(xdotool(keys), lines().any(|line| line.contains(news))).1 {
             assert!(start.elapsed() < PATIENCE, "it never said {news}");
         }
     }
@@ -117,7 +119,9 @@ fn real_keys_drive_the_car_and_a_real_drag_moves_one_point() {
     // The editor opens with the middle of the track, which is this one's second point, in the middle of its view.
     window.show("F3", "Edit");
     // A press before the view has settled misses, so the whole drag is tried again.
-    let drag = format!("mousemove --window {id} 165 211 sleep 2 mousedown 1 sleep 2 mousemove --window {id} 165 241");
+    let drag = format!(
+        "key Escape mousemove --window {id} 165 211 sleep 2 mousedown 1 sleep 2 mousemove --window {id} 165 241"
+    );
     window.until_title(r"road\*", || _ = xdotool(&format!("{drag} sleep 3 mouseup 1 sleep 1")));
     window.until_told("not saved", "keydown ctrl key q sleep 2 keyup ctrl");
     assert!(window.0.try_wait().unwrap().is_none() && std::fs::read_to_string(&path).unwrap() == SCENE);
