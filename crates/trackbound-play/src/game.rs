@@ -13,6 +13,7 @@ use trackbound::vehicle::Controls;
 use trackbound_io::{Document, Recorder};
 use trackbound_rapier::RapierHost;
 
+use crate::casting::Casting;
 use crate::{Draft, Errand, Text};
 
 /// Ticks in a second, as on the command line.
@@ -30,44 +31,6 @@ pub enum Mode {
     Tune,
     /// The track editor
     Edit,
-}
-
-/// What the scene is run with, in place of what it says itself.
-#[derive(Clone, Default)]
-struct Casting {
-    vehicle: Option<String>,
-    opponents: u32,
-    /// The first vehicle, or every train, as it has been tuned.
-    tuned: Option<Model>,
-    is_tuning_unsaved: bool,
-    has_twins: bool,
-}
-
-impl Casting {
-    fn build(&self, mut document: Document) -> Result<(Document, Stage), String> {
-        let mut flags: Vec<String> = self.vehicle.iter().map(|name| format!("--vehicle={name}")).collect();
-        let is_train = |entry: &trackbound::scene::VehicleEntry| matches!(entry.model(), Ok(Model::Train(_)));
-        let scene = document.scene_mut();
-        let has_trains = scene.vehicle.iter().any(is_train)
-            || scene.track.iter().all(|track| track.kind() == trackbound::track::Kind::Coaster);
-        if self.opponents > 0 && !has_trains {
-            flags.extend(["--grid", "--skill=0.6", &format!("--count={}", self.opponents + 1)].map(str::to_owned));
-        }
-        flags.extend((self.has_twins && has_trains && !scene.track.is_empty()).then(|| "--twin".to_owned()));
-        let stage = trackbound_cli::build(&mut document, &flags)?;
-        if stage.entrants.is_empty() && self.tuned.is_none() {
-            return Ok((document, stage));
-        }
-        // It is all in the scene, so that a recording has it too.
-        let mut entries =
-            document.scene_mut().vehicle.iter_mut().filter(|entry| is_train(entry) == stage.entrants.is_empty());
-        for entry in entries.by_ref().take(if stage.entrants.is_empty() { usize::MAX } else { 1 }) {
-            (entry.base, entry.respawn) =
-                (self.tuned.clone().or(entry.base.take()), (!stage.entrants.is_empty()).then_some(true));
-        }
-        let stage = document.build().map_err(|error| error.to_string())?;
-        Ok((document, stage))
-    }
 }
 
 /// A scene and its simulation.
@@ -149,11 +112,13 @@ impl Game {
         self.notice = Some(notice);
     }
 
-    /// Starts afresh, unless that fails, and says whether it did.
-    fn replace(&mut self, draft: Draft, casting: Casting) -> bool {
-        let new = Self::cast(draft, casting).map_err(|error| self.tell(Err(error)));
+    /// Starts afresh, unless that fails.
+    fn replace(&mut self, draft: Draft, casting: Casting) {
         let (revision, is_automatic, is_slow, mode) = (self.revision + 1, self.is_automatic, self.is_slow, self.mode);
-        new.map(|new| *self = Self { revision, is_automatic, is_slow, mode, ..new }).is_ok()
+        match Self::cast(draft, casting) {
+            Ok(new) => *self = Self { revision, is_automatic, is_slow, mode, ..new },
+            Err(error) => self.tell(Err(error)),
+        }
     }
 
     /// Takes another scene, with its own vehicles.

@@ -7,6 +7,7 @@
 // Bevy's queries are their types, and naming each would only move them away from their use.
 #![allow(clippy::type_complexity)]
 
+mod casting;
 mod draft;
 mod files;
 mod game;
