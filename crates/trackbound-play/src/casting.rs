@@ -26,7 +26,7 @@ impl Casting {
             flags.extend(["--grid", "--skill=0.6", &format!("--count={}", self.opponents + 1)].map(str::to_owned));
         }
         flags.extend((self.has_twins && has_trains && !scene.track.is_empty()).then(|| "--twin".to_owned()));
-        let stage = trackbound_cli::build(&mut document, &flags)?;
+        let mut stage = trackbound_cli::build(&mut document, &flags)?;
         if stage.entrants.is_empty() && self.tuned.is_none() {
             return Ok((document, stage));
         }
@@ -37,7 +37,11 @@ impl Casting {
             (entry.base, entry.respawn) =
                 (self.tuned.clone().or(entry.base.take()), (!stage.entrants.is_empty()).then_some(true));
         }
-        let stage = document.build().map_err(|error| error.to_string())?;
+        // Only a tuning can change where they start, and be worth baking the tracks again for.
+        match stage.entrants.first_mut().filter(|_| self.tuned.is_none()) {
+            Some(player) => player.respawn = Some(true),
+            None => stage = document.build().map_err(|error| error.to_string())?,
+        }
         Ok((document, stage))
     }
 }

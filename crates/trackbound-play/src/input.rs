@@ -23,7 +23,9 @@ pub const HELP: &[[&str; 3]] = &[
     ["Camera, autopilot", "C, O", "Pad right"],
 ];
 
+/// Has the keys and the gamepads work the [`Game`], and run it.
 pub fn plugin(app: &mut App) {
+    app.init_resource::<EguiWantsInput>().init_resource::<Viewpoint>();
     app.add_systems(Update, (command, drive).chain().before(crate::view::show));
 }
 

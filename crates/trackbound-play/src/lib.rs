@@ -25,7 +25,7 @@ use clap::Parser;
 pub use draft::Draft;
 pub use files::Errand;
 pub use game::{Game, HZ, Mode};
-pub use input::Ramps;
+pub use input::{Ramps, plugin as input_plugin};
 pub use profile::Profile;
 pub use text::Text;
 

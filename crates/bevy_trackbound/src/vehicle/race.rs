@@ -1,5 +1,6 @@
 //! Who drives a vehicle, and how its race goes.
 
+use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use trackbound::race::{self, Driver};
 use trackbound::sim::Racer;
@@ -47,7 +48,7 @@ pub struct Script(pub race::Script);
 #[reflect(opaque)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 pub struct Route {
-    /// The entity that has the [`Track`](crate::Track).
+    /// The entity that has the [`Track`](crate::Track). The route waits until that has loaded.
     pub entity: Entity,
     /// Over the tracks of that entity's asset.
     pub route: race::Route,
@@ -101,7 +102,10 @@ pub(crate) fn brief_drivers(
     mut world: ResMut<Trackbound>,
     vehicles: Query<(Entity, Ref<Told>, Brief)>,
     (mut unrouted, mut unscripted): (RemovedComponents<Route>, RemovedComponents<Script>),
+    mut waiting: Local<EntityHashSet>,
 ) {
+    // Those whose route is over tracks that are still loading.
+    let waited = std::mem::take(&mut *waiting);
     let id_of = |world: &Trackbound, entity| world.racers.get(&entity).map(|member| member.id);
     for id in unrouted.read().filter_map(|entity| id_of(&world, entity)).collect::<Vec<_>>() {
         _ = world.sim_mut().set_route(id, None);
@@ -112,7 +116,10 @@ pub(crate) fn brief_drivers(
     for (entity, told, (automatic, script, route, scales, respawns)) in &vehicles {
         let Some(id) = id_of(&world, entity) else { continue };
         let is_new = told.is_added();
-        if let Some(route) = route.filter(|route| is_new || route.is_changed()) {
+        let route = route.filter(|route| is_new || route.is_changed() || waited.contains(&entity));
+        if route.as_ref().is_some_and(|route| world.tracks_of(route.entity).next().is_none()) {
+            waiting.insert(entity);
+        } else if let Some(route) = route {
             let ids: Vec<Fate> = world.tracks_of(route.entity).map(Fate::Kept).collect();
             let route = route.route.follow_tracks(&ids).ok_or("its route is not over that entity's tracks".to_owned());
             let outcome =

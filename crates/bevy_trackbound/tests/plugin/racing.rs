@@ -93,3 +93,17 @@ fn a_ghost_drives_the_best_lap_again() {
         assert!(game.run(1.0).drawn(alone).distance(vec3(0.0, angle.cos(), -angle.sin()) * 39.65) < 0.1);
     }
 }
+
+#[test]
+fn a_route_waits_for_its_track_to_load() {
+    let (mut game, street) = (Game::new(HOSTS[0], 60.0), roads::street());
+    let leg = trackbound::race::Leg::new(trackbound::track::TrackId(0), 900.0, 1200.0);
+    let route = trackbound::race::Route::new(&trackbound::track::Network::new([street.clone()]), &[leg]).unwrap();
+    let entity = game.spawn(Transform::default());
+    let car =
+        game.spawn((Vehicle::default(), Transform::from_xyz(0.0, 1.0, 0.0), bevy_trackbound::Route { entity, route }));
+    game.run(0.1);
+    let track = Track(game.add(TrackAsset::from(street)));
+    game.entity(entity).insert(track);
+    assert_eq!(game.run(0.1).racer(car).laps().unwrap().0.length(), 300.0);
+}

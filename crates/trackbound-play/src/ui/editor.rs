@@ -308,16 +308,15 @@ fn numbers(ui: &mut Ui, game: &mut Game, list: &str, index: usize) {
     });
 }
 
-/// One channel of a force-designed piece. A handle is the end of a change: when that is, and what it leads to. The line
-/// shows each as an S, whatever its ease.
+/// One channel of a force-designed piece. A handle is the end of a change: when that is, and what it leads to.
 fn channel(ui: &mut Ui, game: &mut Game, (path, name): (&str, &str), changes: &[Transition]) {
     let (mut handles, mut line, mut last) = (Vec::new(), Vec::new(), [0.0, f64::from(name == "vertical")]);
     for change in changes {
         let next = [last[0] + change.over, change.to.unwrap_or(last[1])];
-        let between = |t: f64| [last[0] + t * change.over, last[1] + (next[1] - last[1]) * t * t * (3.0 - 2.0 * t)];
-        line.extend((0..=12).map(|step| between(f64::from(step) / 12.0)));
+        let between = |t: f64| [last[0] + t * change.over, last[1] + (next[1] - last[1]) * change.ease.at(t)];
+        line.extend((0..=24).map(|step| between(f64::from(step) / 24.0)));
         handles.push(next);
-        last = next;
+        last = between(1.0);
     }
     let over = |index: usize, at: f64| {
         ((at - index.checked_sub(1).map_or(0.0, |before| handles[before][0])).max(0.05) * 100.0).round() / 100.0

@@ -2,6 +2,7 @@
 
 mod driving;
 mod editing;
+mod gamepad;
 mod window;
 
 use std::path::{Path, PathBuf};

@@ -27,8 +27,8 @@ pub enum Ease {
 }
 
 impl Ease {
-    /// The share of the change that is done at share `t` of the way.
-    fn at(self, t: f64) -> f64 {
+    /// The share of the change that is done at share `t` of the way, from 0 to 1.
+    pub fn at(self, t: f64) -> f64 {
         match self {
             Self::Linear => t,
             Self::Cubic => t * t * (3.0 - 2.0 * t),
