@@ -26,10 +26,16 @@ impl Closing {
     /// The shortest way. `None` if there is none, which takes a goal that is very close and askew.
     pub fn solve(&self) -> Option<Run> {
         let heading = nearest_turn(self.goal.heading - self.from.heading, TAU);
-        let ways = [0.0, -TAU, TAU, -2.0 * TAU, 2.0 * TAU].into_iter().flat_map(|more| self.ways(heading + more));
         let is_steep = |run: &Run| run.shift.y.abs() > STEEPEST * (run.length - run.margins[0] - run.margins[1]);
         let cost = |run: &Run| if is_steep(run) { 1.0 / run.length } else { -1.0 / run.length };
-        ways.min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        let mut best: Option<Run> = None;
+        for total in [0.0, -TAU, TAU, -2.0 * TAU, 2.0 * TAU].map(|more| heading + more) {
+            // No way is shorter than its turns.
+            if best.as_ref().is_none_or(|best| is_steep(best) || best.length > total.abs() * self.radius) {
+                best = best.into_iter().chain(self.ways(total)).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+            }
+        }
+        best
     }
 
     /// The ways that turn by `total` in all. The straight must point at the goal, which is one equation in the first

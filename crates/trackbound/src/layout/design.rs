@@ -11,6 +11,8 @@ use crate::{Error, GRAVITY, STANDARD};
 
 /// It has converged once the ride's g is within this of what was laid for, and the speed squared within this share.
 const CLOSE: (f64, f64) = (1e-3, 2e-3);
+/// A draft that is within this many times those is likely to converge in one more round.
+const NEARLY: f64 = 10.0;
 const MOST_ROUNDS: usize = 40;
 /// The tick of the design ride, in seconds, and the longest that it runs.
 const TICK: f64 = 1.0 / 120.0;
@@ -100,13 +102,13 @@ impl Design {
     }
 
     /// Each round lays as far as the first piece whose entry speed is not yet known, and rides that. Once all are
-    /// laid, rounds go on until the ride has the speeds that they were laid for.
+    /// laid, rounds go on until the ride has the speeds that they were laid for: on a draft, and then on the whole.
     pub(super) fn solve(&self, site: Site, pieces: &[Piece]) -> Result<Layout, Error> {
         let lead = self.lead().map_err(|error| error.within("design"))?;
         let (mut paces, mut work) = (Vec::<Pace>::new(), 0.0);
-        let mut rounds = 0;
+        let (mut rounds, mut is_draft) = (0, true);
         loop {
-            let layout = Layout::lay(site, pieces, self, &paces)?;
+            let layout = Layout::lay(site, pieces, self, (&paces, is_draft))?;
             let Some(last) = layout.waiting.or(layout.traced.last().map(|traced| traced.piece)) else {
                 return Ok(layout);
             };
@@ -114,7 +116,7 @@ impl Design {
             let (track, starts) = layout.bake_for_design()?;
             let ends = layout.traced.iter().zip(&starts).map(|(traced, start)| start + traced.length());
             let goal = if layout.waiting.is_some() { starts[starts.len() - 1] } else { ends.fold(0.0, f64::max) };
-            let ridden = self.ride(track, layout.waiting.is_none(), lead, goal).map_err(|stall| match stall {
+            let ridden = self.ride(track, layout.is_whole, lead, goal).map_err(|stall| match stall {
                 Ok(distance) => {
                     let pieces = layout.traced.iter().zip(&starts).filter(|(traced, start)| *start + traced.length() > distance);
                     let piece = pieces.map(|(traced, _)| traced.piece).next().unwrap_or(last);
@@ -140,8 +142,10 @@ impl Design {
             paces = next;
             match layout.waiting {
                 Some(_) => paces.push(Pace(vec![(0.0, ridden.pace.at(goal))])),
-                None if worst.0 <= 1.0 => return Ok(layout),
-                None if rounds < MOST_ROUNDS => rounds += 1,
+                None if worst.0 <= 1.0 && layout.is_whole => return Ok(layout),
+                None if rounds < MOST_ROUNDS => {
+                    (rounds, is_draft) = (rounds + 1, is_draft && worst.0 > NEARLY && rounds < MOST_ROUNDS / 2);
+                }
                 None => {
                     let cause = format!(
                         "this does not converge, {:.1} m in: try a shorter design train, or more speed",

@@ -61,6 +61,8 @@ pub struct Layout {
     /// The pieces whose shape depends on a speed, and the first that could not be laid for want of one.
     pub(super) traced: Vec<Traced>,
     pub(super) waiting: Option<usize>,
+    /// Whether every piece is laid.
+    pub(super) is_whole: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -137,14 +139,22 @@ impl Layout {
     }
 
     /// Lays as far as there are `paces` for the pieces that need one. If it stops short, it ends with a short straight.
-    pub(super) fn lay(site: Site, pieces: &[Piece], design: &Design, paces: &[Pace]) -> Result<Self, Error> {
+    /// A draft also stops once it is a train's length past the last such piece, where it cannot change their speeds.
+    pub(super) fn lay(
+        site: Site,
+        pieces: &[Piece],
+        design: &Design,
+        (paces, is_draft): (&[Pace], bool),
+    ) -> Result<Self, Error> {
         let start = site.start.as_ref().map(Pose::of).unwrap_or_default();
         let goal = site.goal.as_ref().map_or(start, Pose::of);
         Allowed::COORDINATE.check_all("start", start.position.to_array())?;
         let (runs, spans, marks, traced) = Default::default();
-        let mut layout = Self { runs, spans, marks, closed: false, traced, waiting: None };
+        let mut layout = Self { runs, spans, marks, closed: false, traced, waiting: None, is_whole: false };
         let (mut pose, mut section, mut length, mut bend) = (start, site.section, 0.0, DVec3::ZERO);
         let unpaced = Pace(vec![(0.0, 1.0)]);
+        let needs_speed = |piece: &Piece| matches!(&piece.shape, Shape::Forces(forces) if forces.needs_speed());
+        let (last_paced, mut enough) = (pieces.iter().rposition(needs_speed).filter(|_| is_draft), f64::INFINITY);
         for (index, piece) in pieces.iter().enumerate() {
             let mut lay = || {
                 let (first_mark, entry_bend) = (layout.marks.len(), std::mem::take(&mut bend));
@@ -179,11 +189,12 @@ impl Layout {
                 Ok(())
             };
             lay().map_err(|error: Error| error.within_item("pieces", index))?;
-            if layout.waiting.is_some() {
+            enough = if last_paced == Some(index) { length + design.train.length() } else { enough };
+            if layout.waiting.is_some() || (length > enough && index + 1 < pieces.len()) {
                 return Ok(layout);
             }
         }
-        layout.closed = site.goal.is_none() && meets(&pose, &start);
+        (layout.closed, layout.is_whole) = (site.goal.is_none() && meets(&pose, &start), true);
         Ok(layout)
     }
 
