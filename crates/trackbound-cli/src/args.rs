@@ -96,6 +96,12 @@ pub struct Run {
     /// Stop after this many laps, or when nothing is getting any further [default: the race's, or 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub laps: Option<u32>,
+    /// Run the vehicles as a fleet: on one road, through each other, with no physics engine, and far faster
+    #[arg(long, conflicts_with_all = ["animation", "record", "report", "grid"])]
+    pub fleet: bool,
+    /// How many threads a fleet has [default: one for each core]
+    #[arg(long, value_name = "N", requires = "fleet", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
     #[command(flatten)]
     pub ride: RideFlags,
 }
@@ -219,7 +225,7 @@ pub struct TrackFlags {
     pub drawn: Option<Drawn>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "What rides it")]
 pub struct VehicleFlags {
     /// A vehicle file, or grip, drift, heavy, bouncy, fast, trike, plane, hover, maglev, board or coaster [default: the scene's,

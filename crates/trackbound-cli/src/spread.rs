@@ -13,11 +13,11 @@ pub fn spread(scene: &mut Scene, stage: &Stage, count: u32) -> Result<(), Failur
     let (name, starts) = match first.model() {
         Ok(Model::Train(_)) => (&stage.trains[0].name, trains(stage, count)?),
         _ if scene.race.as_ref().is_some_and(|race| race.grid) => (&stage.entrants[0].name, Vec::new()),
-        _ => (&stage.entrants[0].name, vehicles(stage, count)?),
+        _ => (&stage.entrants[0].name, vehicles(stage, count, stage.entrants[0].ghost)?),
     };
     let copy = |index: usize| {
         let mut entry: VehicleEntry = first.clone();
-        entry.name = Some(if count > 1 { format!("{name} {}", index + 1) } else { name.clone() });
+        entry.name = Some(numbered(name, index, count));
         (entry.start, entry.twin) = (starts.get(index).map(|&distance| distance.into()), false);
         entry.offset = entry.offset.filter(|_| !starts.is_empty());
         entry
@@ -26,15 +26,20 @@ pub fn spread(scene: &mut Scene, stage: &Stage, count: u32) -> Result<(), Failur
     Ok(())
 }
 
+/// The name of one of `count` copies.
+pub fn numbered(name: &str, index: usize, count: u32) -> String {
+    if count > 1 { format!("{name} {}", index + 1) } else { name.to_owned() }
+}
+
 /// Their distances, evenly spread over the track ahead of the first.
-fn vehicles(stage: &Stage, count: u32) -> Result<Vec<f64>, Failure> {
+pub fn vehicles(stage: &Stage, count: u32, are_ghosts: bool) -> Result<Vec<f64>, Failure> {
     let first = &stage.entrants[0];
     let Start::OnTrack { track: id, place, .. } = first.start else {
         return Err(Failure::flag("count", "the scene's first vehicle does not start on a track"));
     };
     let track = &stage.tracks.tracks()[id.0];
     let spacing = (track.length() - if track.is_closed() { 0.0 } else { place.distance }) / f64::from(count);
-    if count > 1 && !first.ghost && spacing < f64::from(first.settings.hull_shape().size().z) {
+    if count > 1 && !are_ghosts && spacing < f64::from(first.settings.hull_shape().size().z) {
         return Err(Failure::flag("count", format!("{count} vehicles do not fit on the track; add --ghosts")));
     }
     Ok((0..count).map(|index| track.wrap(place.distance + spacing * f64::from(index))).collect())

@@ -16,6 +16,9 @@ use trackbound::track::Network;
 
 /// A world that runs in the host under test.
 pub trait Bench {
+    /// Whether it has ground other than tracks. If not, a scene leaves out the vehicles that would be on that.
+    const HAS_PROPS: bool = true;
+
     /// A world with all of a `stage` in it, which has not yet ticked.
     fn new(stage: Stage, hz: f64) -> Self;
 

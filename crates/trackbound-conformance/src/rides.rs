@@ -32,7 +32,8 @@ pub fn a_car_parks_on_a_slope<B: Bench>() {
         })
     };
     for hz in TICK_RATES {
-        let mut trial = Trial::<B>::new(stage.clone(), [Vec3::X * -9.0, vec3(9.0, 5.0, 0.0)].map(parked).concat(), hz);
+        let grounds = [Vec3::X * -9.0, vec3(9.0, 5.0, 0.0)].into_iter().take(if B::HAS_PROPS { 2 } else { 1 });
+        let mut trial = Trial::<B>::new(stage.clone(), grounds.flat_map(parked), hz);
         let before: Vec<_> = trial.run(3.0).racers().map(|racer| racer.body().position).collect();
         let after = trial.run(60.0).racers().map(|racer| racer.body().position);
         after.zip(before).for_each(|(after, before)| creep.note(after.distance(before), hz));
@@ -100,6 +101,7 @@ pub fn a_hovercraft_takes_a_drop_of_400_metres<B: Bench>() {
     };
     let crafts =
         [("hover", 0.0, 0.0), ("maglev", 0.0, 20.0), ("hover", 40.0, 0.0), ("maglev", 40.0, 20.0)].map(dropped);
+    let crafts = crafts[..if B::HAS_PROPS { 4 } else { 2 }].to_vec();
     for hz in TICK_RATES {
         let (mut trial, mut heights) = (Trial::<B>::new(stage.clone(), crafts.clone(), hz), Vec::new());
         trial.watch(16.8, |_, racer| {

@@ -3,9 +3,9 @@
 
 use std::process::ExitCode;
 
-use trackbound_proof::{PINNED, line, scenes};
+use trackbound_proof::{PINNED, lines};
 
 fn main() -> ExitCode {
-    let lines = scenes().map(line).inspect(|line| println!("{line}"));
+    let lines = lines().inspect(|line| println!("{line}"));
     ExitCode::from(lines.filter(|line| !PINNED.lines().any(|pinned| pinned == line)).count() as u8)
 }

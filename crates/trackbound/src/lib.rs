@@ -18,6 +18,7 @@
 //! | Describe a world as plain data | [`scene`] |
 //! | Run all of that inside a physics engine, and roll it back | [`sim`] |
 //! | Find what will go wrong on a track | [`check`] |
+//! | Step thousands of vehicles at once, to train drivers or search for tunings | `fleet`, with the feature of that name |
 //!
 //! Each of those uses only the ones above it.
 //!
@@ -42,6 +43,8 @@
 pub mod check;
 pub mod curve;
 mod error;
+#[cfg(feature = "fleet")]
+pub mod fleet;
 mod force;
 pub mod grind;
 pub mod layout;

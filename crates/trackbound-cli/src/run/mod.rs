@@ -1,13 +1,13 @@
 //! `trackbound run`: simulate, and say how it went.
 
+mod fleet;
+mod progress;
 mod summary;
 mod telemetry;
 mod trains;
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use trackbound::check::Fault;
 use trackbound::rail;
 use trackbound::scene::{Scene, Stage};
@@ -15,6 +15,7 @@ use trackbound::sim::{Event, Finish, Simulation};
 use trackbound_io::{Animation, Document, Output, Recorder};
 use trackbound_rapier::RapierHost;
 
+use progress::Progress;
 pub use summary::Summary;
 pub use telemetry::Telemetry;
 
@@ -30,6 +31,9 @@ pub type Sim = Simulation<RapierHost>;
 const FAR: f32 = 10_000.0;
 
 pub fn run(args: &Run) -> Result<String, Failure> {
+    if args.fleet {
+        return fleet::run(args);
+    }
     let (mut document, mut stage) = load(&args.file, &args.ride)?;
     if let Some(race) = &mut document.scene_mut().race {
         race.laps = args.laps.or(race.laps).or(args.seconds.is_none().then_some(1));
@@ -106,12 +110,12 @@ pub fn simulate(
         if finish.is_reached(&sim) {
             break;
         }
-        progress.show(&sim, &finish);
+        progress.show(sim.time(), || finish.share_done(&sim));
         sim.tick();
         recorder.iter_mut().for_each(|recorder| recorder.record(&sim));
         note_laps(&sim, &mut lap_times);
     }
-    progress.bar.finish_and_clear();
+    progress.finish();
 
     let summary = Summary::new(&scene.name, &sim, &finish, lap_times, capacity);
     telemetry.map_or(Ok(()), Telemetry::finish)?;
@@ -142,30 +146,6 @@ fn note_laps(sim: &Sim, lap_times: &mut [Vec<f64>]) {
     for &(id, event) in sim.ride().events() {
         if let rail::Event::Lap(time) = event {
             lap_times[sim.racers().len() + id.0].push(time);
-        }
-    }
-}
-
-/// A bar on standard error, if that is a terminal and the run takes long enough to want one.
-struct Progress {
-    bar: ProgressBar,
-    next: Instant,
-}
-
-impl Progress {
-    const STEPS: u64 = 1000;
-
-    fn new() -> Self {
-        let style = ProgressStyle::with_template("{bar:40} {percent}%  {msg}");
-        let bar = ProgressBar::new(Self::STEPS).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { bar, next: Instant::now() + Duration::from_millis(500) }
-    }
-
-    fn show(&mut self, sim: &Sim, finish: &Finish) {
-        if !self.bar.is_hidden() && Instant::now() > self.next {
-            self.next = Instant::now() + Duration::from_millis(100);
-            self.bar.set_position((finish.share_done(sim) * Self::STEPS as f64) as u64);
-            self.bar.set_message(format!("{:.0} s simulated", sim.time()));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! How a run went, for a person or for a script.
 
 use serde::{Serialize, Serializer};
+use trackbound::fleet::Fleet;
 use trackbound::race::Timing;
 use trackbound::rail::{Train, TrainId};
 use trackbound::sim::{Ending, Finish, Racer};
@@ -28,15 +29,15 @@ pub struct Summary<'a> {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
-    name: &'a str,
+pub struct Outcome<'a> {
+    name: String,
     #[serde(serialize_with = "ending_or_time_up")]
     ending: Option<Ending>,
     laps: usize,
     best_lap: Option<f64>,
     lap_times: Vec<f64>,
     /// The last time of each, if the race has more than one.
-    sector_times: &'a [Option<f64>],
+    sector_times: Vec<Option<f64>>,
     /// In the standings, from 1.
     position: Option<usize>,
     finish_time: Option<f64>,
@@ -61,34 +62,18 @@ impl<'a> Summary<'a> {
     ) -> Self {
         let mut positions = vec![0; sim.racers().len()];
         sim.standings().iter().zip(1..).for_each(|(id, position)| positions[id.0] = position);
-        let outcome = |(index, (racer, lap_times)): (usize, (&'a Racer, Vec<f64>))| {
-            let (record, laps) = (racer.record(), racer.laps().map(|(_, laps)| laps));
-            Outcome {
-                name: racer.name(),
-                ending: finish.ending(index),
-                laps: lap_times.len(),
-                best_lap: racer.timing().and_then(Timing::best),
-                sector_times: racer.timing().map(Timing::sectors).filter(|times| times.len() > 1).unwrap_or_default(),
-                position: Some(positions[index]),
-                finish_time: racer.finish_time(),
-                lap_times,
-                travelled: laps.map_or(0.0, |laps| laps.travelled()),
-                top_speed: short(record.top_speed),
-                peak_g: short(record.peak_g),
-                respawns: record.respawns,
-                hull_strikes: record.hull_strikes,
-                barrier_hits: record.barrier_hits,
-                train: None,
-            }
+        let outcome = |(index, (racer, lap_times)): (usize, (&Racer, Vec<f64>))| Outcome {
+            position: Some(positions[index]),
+            ..Outcome::new(racer.name().to_owned(), racer, finish.ending(index), lap_times)
         };
         let of_train = |(index, (train, lap_times)): (usize, (&'a Train, Vec<f64>))| {
             let riding = Riding::of(sim, TrainId(index));
             Outcome {
-                name: train.name(),
+                name: train.name().to_owned(),
                 ending: finish.ending(sim.racers().len() + index),
                 laps: lap_times.len(),
                 best_lap: train.record().best_lap,
-                sector_times: &[],
+                sector_times: Vec::new(),
                 position: None,
                 finish_time: None,
                 lap_times,
@@ -115,8 +100,13 @@ impl<'a> Summary<'a> {
         }
     }
 
+    pub fn of_fleet(name: &'a str, fleet: &Fleet, vehicles: Vec<Outcome<'a>>) -> Self {
+        let (ticks, seconds, hash) = (fleet.ticks(), fleet.time(), format!("{:016x}", fleet.hash()));
+        Self { name, ticks, seconds, hash, capacity: None, vehicles, is_race: false }
+    }
+
     pub fn vehicle_name(&self, index: usize) -> &str {
-        self.vehicles[index].name
+        &self.vehicles[index].name
     }
 
     /// The headline figures of one vehicle, each with its name.
@@ -156,7 +146,7 @@ impl<'a> Summary<'a> {
         let standing = |(position, of): &(usize, &Outcome)| {
             format!(
                 "  {position}. {}{}",
-                plain(of.name),
+                plain(&of.name),
                 of.finish_time.map(|time| format!("  {}", clock(time))).unwrap_or_default()
             )
         };
@@ -172,6 +162,32 @@ impl<'a> Summary<'a> {
 }
 
 impl Outcome<'_> {
+    pub fn new(name: String, racer: &Racer, ending: Option<Ending>, lap_times: Vec<f64>) -> Self {
+        let record = racer.record();
+        Self {
+            name,
+            ending,
+            laps: lap_times.len(),
+            best_lap: racer.timing().and_then(Timing::best),
+            sector_times: racer
+                .timing()
+                .map(Timing::sectors)
+                .filter(|times| times.len() > 1)
+                .unwrap_or_default()
+                .into(),
+            position: None,
+            finish_time: racer.finish_time(),
+            lap_times,
+            travelled: racer.laps().map_or(0.0, |(_, laps)| laps.travelled()),
+            top_speed: short(record.top_speed),
+            peak_g: short(record.peak_g),
+            respawns: record.respawns,
+            hull_strikes: record.hull_strikes,
+            barrier_hits: record.barrier_hits,
+            train: None,
+        }
+    }
+
     fn ending(&self) -> &'static str {
         match self.ending {
             Some(Ending::Finished) => "finished",
@@ -191,7 +207,7 @@ impl Outcome<'_> {
         } else {
             format!(": {laps}, {:.0} m", self.travelled)
         };
-        let mut lines = vec![format!("{} {ending}{progress}", plain(self.name))];
+        let mut lines = vec![format!("{} {ending}{progress}", plain(&self.name))];
         if let Some(best) = self.best_lap {
             let times: Vec<String> = self.lap_times.iter().take(MOST_SHOWN).copied().map(clock).collect();
             let more = if self.laps > MOST_SHOWN { " …" } else { "" };

@@ -3,7 +3,9 @@
 use std::io;
 
 use trackbound::GForce;
-use trackbound::vehicle::State;
+use trackbound::sim::Racer;
+use trackbound::track::Network;
+use trackbound::vehicle::{State, Surface};
 use trackbound_io::Output;
 
 use super::Sim;
@@ -23,8 +25,15 @@ pub struct Telemetry {
 
 impl Telemetry {
     pub fn new(output: Output, sim: &Sim) -> Result<Self, Failure> {
+        Self::with_cars(
+            output,
+            sim.ride().trains().iter().map(|train| train.settings().cars as usize).max().unwrap_or(0),
+        )
+    }
+
+    /// With columns for trains of so many `cars`.
+    pub fn with_cars(output: Output, cars: usize) -> Result<Self, Failure> {
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(output);
-        let cars = sim.ride().trains().iter().map(|train| train.settings().cars as usize).max().unwrap_or(0);
         let of_cars = (1..=cars).flat_map(|car| OF_A_CAR.map(|name| format!("car{car}_{name}")));
         let names = HEADER.split(',').chain(OF_TRAINS.into_iter().filter(|_| cars > 0));
         writer.write_record(names.map(str::to_owned).chain(of_cars)).map_err(|cause| failure(&writer, cause))?;
@@ -34,29 +43,36 @@ impl Telemetry {
     /// Numbers get the fewest digits that read back exactly. In a world with no track, a place is left blank.
     pub fn write(&mut self, sim: &Sim) -> Result<(), Failure> {
         for (index, racer) in sim.racers().iter().enumerate() {
-            let (body, g, controls, place) =
-                (racer.body(), racer.g_force(), racer.controls(), racer.place(sim.tracks()));
-            let vehicle = racer.vehicle();
-            let thrusters = || vehicle.thrusters().filter_map(|thruster| Some(thruster.ground?.1));
-            let surfaces = || vehicle.wheels().filter_map(|wheel| wheel.surface).chain(thrusters());
-            let rail = vehicle
-                .place()
-                .filter(|_| vehicle.state() == State::Grind)
-                .and_then(|(id, _)| sim.tracks().get(id)?.rail());
-            let on_rail = rail.and_then(|rail| rail.tag.as_deref());
-            let row = (
-                (sim.time(), index, body.position.to_array(), body.rotation.to_array(), body.velocity.length()),
-                (place.map(|at| at.distance), place.map(|at| at.offset), place.map(|at| at.height)),
-                (g.vertical, g.lateral, g.longitudinal),
-                (vehicle.state().name(), vehicle.ride_error(body, sim.tracks())),
-                (body.velocity.to_array(), controls.throttle, controls.brake, controls.steer, controls.handbrake),
-                (vehicle.slip_angle(body).to_degrees(), vehicle.gear(), vehicle.rpm(), surfaces().count()),
-                on_rail.or_else(|| surfaces().find_map(|surface| sim.tag(surface))).map(as_text),
-                vec![""; if self.cars > 0 { OF_TRAINS.len() + OF_A_CAR.len() * self.cars } else { 0 }],
-            );
-            self.writer.serialize(row).map_err(|cause| failure(&self.writer, cause))?;
+            self.write_racer((sim.time(), index), racer, sim.tracks(), |surface| sim.tag(surface))?;
         }
         self.write_trains(sim)
+    }
+
+    pub fn write_racer<'a>(
+        &mut self,
+        (time, index): (f64, usize),
+        racer: &Racer,
+        tracks: &'a Network,
+        tag: impl Fn(Surface) -> Option<&'a str>,
+    ) -> Result<(), Failure> {
+        let (body, g, controls, place) = (racer.body(), racer.g_force(), racer.controls(), racer.place(tracks));
+        let vehicle = racer.vehicle();
+        let thrusters = || vehicle.thrusters().filter_map(|thruster| Some(thruster.ground?.1));
+        let surfaces = || vehicle.wheels().filter_map(|wheel| wheel.surface).chain(thrusters());
+        let rail =
+            vehicle.place().filter(|_| vehicle.state() == State::Grind).and_then(|(id, _)| tracks.get(id)?.rail());
+        let on_rail = rail.and_then(|rail| rail.tag.as_deref());
+        let row = (
+            (time, index, body.position.to_array(), body.rotation.to_array(), body.velocity.length()),
+            (place.map(|at| at.distance), place.map(|at| at.offset), place.map(|at| at.height)),
+            (g.vertical, g.lateral, g.longitudinal),
+            (vehicle.state().name(), vehicle.ride_error(body, tracks)),
+            (body.velocity.to_array(), controls.throttle, controls.brake, controls.steer, controls.handbrake),
+            (vehicle.slip_angle(body).to_degrees(), vehicle.gear(), vehicle.rpm(), surfaces().count()),
+            on_rail.or_else(|| surfaces().find_map(&tag)).map(as_text),
+            vec![""; if self.cars > 0 { OF_TRAINS.len() + OF_A_CAR.len() * self.cars } else { 0 }],
+        );
+        self.writer.serialize(row).map_err(|cause| failure(&self.writer, cause))
     }
 
     fn write_trains(&mut self, sim: &Sim) -> Result<(), Failure> {

@@ -4,6 +4,7 @@ mod bad_input;
 mod checks;
 mod desk;
 mod files;
+mod fleets;
 mod grinding;
 mod races;
 mod runs;

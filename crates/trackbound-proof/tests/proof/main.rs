@@ -5,10 +5,10 @@ mod recordings;
 mod rollback;
 mod saves;
 
-use trackbound_proof::{PINNED, line, scenes};
+use trackbound_proof::{PINNED, lines};
 
 /// If a change was meant to alter these: raise `PHYSICS_VERSION`, and write `cargo run --bin hashes` to `hashes.txt`.
 #[test]
 fn every_scene_has_its_pinned_hash() {
-    assert_eq!(scenes().map(line).collect::<Vec<_>>(), PINNED.lines().collect::<Vec<_>>());
+    assert_eq!(lines().collect::<Vec<_>>(), PINNED.lines().collect::<Vec<_>>());
 }

@@ -1,85 +1,82 @@
-//! The cost of a whole tick for each of 100 ghost cars, beside Rapier's own vehicle controller on the same circuit.
+//! The cost of a whole tick for each car, beside other engines' vehicles on the same circuit. `compare/run` adds Bullet and
+//! Jolt, by giving `NAME=PROGRAM` for each. Numbers choose how many cars there are, and `strips=N` how fine the mesh is.
 //!
-//! Both sides include their driver and Rapier's step. They take turns, so that both meet the same machine.
+//! Every figure includes the driver and the engine's own step. The engines take turns, so that all meet the same machine.
 
-mod peer;
+#[path = "../course/mod.rs"]
+mod course;
+mod heat;
+mod ours;
+mod outside;
+mod rapier;
 #[path = "../timing/mod.rs"]
 mod timing;
 
-use std::f64::consts::TAU;
+use std::error::Error;
 
-use trackbound::curve::Spline;
-use trackbound::glam::{DVec3, dvec3};
-use trackbound::race::Entrant;
-use trackbound::scene::Stage;
-use trackbound::sim::Simulation;
-use trackbound::track::{Mark, Network, Section, Track, TrackId};
-use trackbound::vehicle::{Settings, Start};
-use trackbound_rapier::RapierHost;
+use trackbound::race::Driver;
 
-use peer::Peer;
-use timing::{nanoseconds, spread};
+use course::{HZ, SPEED};
+use heat::{Heat, Runner};
+use ours::{Hosted, InFleet};
+use outside::Outside;
+use rapier::Rapier;
+use timing::spread;
 
-const CARS: usize = 100;
-const HZ: f64 = 60.0;
-/// The first round is not timed: it gets the cars up to speed.
+const COUNTS: [usize; 5] = [1, 100, 1000, 4096, 10_000];
+/// With this many, the mesh has 48,000 triangles.
+const STRIPS: u32 = 8;
+/// The first round is not timed. Each has about this many car-steps, which for 100 cars is more than a lap in all.
 const ROUNDS: usize = 16;
-const TICKS_A_ROUND: usize = 600;
+const STEPS: usize = 42_000;
 
-/// About 3 km of bends and hills, banked into the bends.
-fn circuit() -> Result<Track, trackbound::Error> {
-    let point = |index: u8| {
-        let angle = TAU * f64::from(index) / 120.0;
-        let radius = 440.0 + 70.0 * (3.0 * angle).sin() + 20.0 * (5.0 * angle).cos();
-        dvec3(radius * angle.cos(), 9.0 * (4.0 * angle).sin(), radius * angle.sin())
-    };
-    let curve = Spline::new(&(0..120).map(point).collect::<Vec<DVec3>>(), true)?;
-    let bank = |index: u8| {
-        let [before, here, after] = [119, 0, 1].map(|on| point((index + on) % 120));
-        -2.0 * (here - before).normalize().cross((after - here).normalize()).y
-    };
-    let marks = (0..120).map(|index| Mark::at(index.into()).with_bank(bank(index)));
-    Track::builder(&curve).with_section(Section::flat(14.0)).with_marks(marks).build()
-}
-
-fn ns_per_car_step(mut tick: impl FnMut()) -> f64 {
-    nanoseconds(|| (0..TICKS_A_ROUND).for_each(|_| tick())) / (TICKS_A_ROUND * CARS) as f64
-}
-
-fn main() -> Result<(), trackbound::Error> {
-    let track = circuit()?;
-    let starts: Vec<f64> = (0..CARS).map(|car| track.length() * car as f64 / CARS as f64).collect();
-    let mut ours = Simulation::new(RapierHost::new(), Stage::new(Network::new([track.clone()])), HZ)?;
-    for &start in &starts {
-        ours.spawn(Entrant::new(Settings::grip(), Start::at(TrackId(0), start)).with_ghost(true))?;
-    }
-    let mut peers = [true, false].map(|tuned| Peer::new(&track, &starts, tuned, HZ));
-
-    let round = |_| {
-        let [tuned, plain] = peers.each_mut().map(|peer| ns_per_car_step(|| peer.tick(&track)));
-        [ns_per_car_step(|| ours.tick()), tuned, plain]
-    };
-    let rounds: Vec<[f64; 3]> = (0..ROUNDS).map(round).collect();
-
-    let ours_travelled =
-        ours.racers().iter().filter_map(|racer| Some(racer.laps()?.1.travelled())).fold(f64::MAX, f64::min);
-    let travelled = [ours_travelled, peers[0].least_travelled(), peers[1].least_travelled()];
+fn main() -> Result<(), Box<dyn Error>> {
+    let words: Vec<String> = std::env::args().collect();
+    let (strips, peers): (Vec<_>, Vec<_>) =
+        words.iter().filter_map(|word| word.split_once('=')).partition(|pair| pair.0 == "strips");
+    let heat = Heat::new(course::circuit()?, strips.first().map_or(Ok(STRIPS), |pair| pair.1.parse())?);
     println!(
-        "{CARS} ghost cars on a {:.0} m circuit at {HZ} Hz: median and range of {} rounds",
-        track.length(),
-        ROUNDS - 1
+        "A circuit of {:.0} m and {} triangles, at {HZ} Hz, on one core.",
+        heat.track.length(),
+        heat.mesh.triangles.len()
     );
-    for (column, name) in
-        ["Trackbound", "Rapier's controller, tuned", "Rapier's controller, default"].iter().enumerate()
-    {
-        // A car that has fallen off is cheap, so the figures count only if every car is lapping.
-        assert!(travelled[column] > track.length(), "{name}: a car got only {:.0} m", travelled[column]);
-        let times = spread(rounds[1..].iter().map(|round| round[column]), 0);
-        let ratios = spread(rounds[1..].iter().map(|round| round[column] / round[0]), 2);
-        println!(
-            "{name:28} {times:>24} ns per car-step {ratios} times ours; {:.0} m/s",
-            travelled[column] / ours.time()
-        );
+    println!("Each figure is the median and the range of {} rounds.", ROUNDS - 1);
+    let counts: Vec<usize> = words.iter().filter_map(|word| word.parse().ok()).filter(|&count| count > 0).collect();
+    let counts = if counts.is_empty() { &COUNTS } else { counts.as_slice() };
+    counts.iter().try_for_each(|&count| compare(&heat, count, &peers))
+}
+
+fn compare(heat: &Heat, count: usize, peers: &[(&str, &str)]) -> Result<(), Box<dyn Error>> {
+    let mut runners: Vec<(&str, Box<dyn Runner>)> = vec![("Rapier's controller", Box::new(Rapier::new(heat, count)))];
+    for &(name, program) in peers {
+        runners.push((name, Box::new(Outside::new(program, heat, count)?)));
+    }
+    let others = runners.len();
+    runners.push(("Trackbound in Rapier", Box::new(Hosted::new(heat, count, Driver::Player)?)));
+    runners.push(("  with its automatic driver", Box::new(Hosted::new(heat, count, Driver::Auto)?)));
+    runners.push(("Trackbound's fleet, by batches", Box::new(InFleet::new(heat, count, Driver::Player)?)));
+    runners.push(("  with its automatic driver", Box::new(InFleet::new(heat, count, Driver::Auto)?)));
+
+    let ticks = (STEPS / count).clamp(8, 5000);
+    let round = |_| runners.iter_mut().map(|runner| runner.1.run(ticks as u32) / (ticks * count) as f64).collect();
+    let rounds: Vec<Vec<f64>> = (0..ROUNDS).map(round).collect();
+    let (rounds, seconds) = (&rounds[1..], (ROUNDS * ticks) as f64 / HZ);
+    let total = |column: usize| rounds.iter().map(|round| round[column]).sum::<f64>();
+    let fastest = (0..others).min_by(|&a, &b| total(a).total_cmp(&total(b))).unwrap_or(0);
+
+    println!(
+        "\n{count} cars for {seconds:.0} s: ns for each car-step, speed against {}, and the slowest car",
+        runners[fastest].0
+    );
+    for (column, (name, runner)) in runners.iter().enumerate() {
+        // A car that has fallen off is cheap, so a figure counts only if every car has kept going on the road.
+        let travelled = runner.least_travelled();
+        if travelled < 0.8 * f64::from(SPEED) * seconds {
+            return Err(format!("{name}: a car got only {travelled:.0} m in {seconds:.0} s").into());
+        }
+        let times = spread(rounds.iter().map(|round| round[column]), 0);
+        let ratios = spread(rounds.iter().map(|round| round[fastest] / round[column]), 2);
+        println!("{name:32}{times:28}{ratios:30}{travelled:6.0} m");
     }
     Ok(())
 }

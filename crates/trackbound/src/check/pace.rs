@@ -71,7 +71,7 @@ impl Pace<'_> {
                     weight: -gravity.dot(point.frame.up),
                     climb: -gravity.dot(point.frame.forward),
                     dip: if is_held { 0.0 } else { point.dip },
-                    downforce: self.vehicle.poise().1.into(),
+                    downforce: self.vehicle.chassis().downforce.into(),
                     is_held,
                     is_gap: point.conditions.gap,
                 };

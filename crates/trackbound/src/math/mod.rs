@@ -34,5 +34,6 @@ pub(crate) fn share_gone(time: f32) -> f32 {
 
 /// `value`, less the whole number of `period`s that brings it nearest to zero.
 pub(crate) fn nearest_turn(value: f64, period: f64) -> f64 {
-    value - period * (value / period).round()
+    // Rounding is a call into the library on plain x86-64, and every lap counter comes here on every tick.
+    if value.abs() < 0.25 * period { value } else { value - period * (value / period).round() }
 }

@@ -2,34 +2,18 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Vec2, vec2};
 
-use super::plan::Waypoint;
+use super::reflex::{BRAKE_AHEAD, CRAWL, Feel, Going, Waypoint};
 use super::traffic::way;
 use super::{Rival, SpeedPlan};
 use crate::STANDARD_GRAVITY;
 use crate::track::{Foot, Network, Track};
+use crate::vehicle::laws::tyre::Planar;
 use crate::vehicle::{Body, Controls, State, Vehicle};
 
-/// How far ahead it reads the bend and the speed, in seconds: about the time that a car takes to respond.
-const STEER_AHEAD: f32 = 0.03;
-const BRAKE_AHEAD: f32 = 0.2;
-/// The share of the tyres' own lag that it also steers ahead by.
-const SLIP_LAG: f32 = 0.7;
-/// It closes on its lane over the distance that it covers in this many seconds, and no less than this many metres.
-const CLOSE_OVER: (f32, f32) = (0.3, 4.0);
-/// The greatest sine of the angle at which it heads back to its lane.
-const STEEPEST_RETURN: f32 = 0.5;
-/// The g of front grip that it asks for, for each radian a second that the car turns too slowly.
-const YAW_GAIN: f32 = 3.5;
-/// On thrusters: how far ahead it steers (s), how fast it builds a slip angle (1/s), and the most that it asks for (rad).
-const HELM_AHEAD: f32 = 0.2;
-const SLIP_GAIN: f32 = 5.0;
-const MOST_SLIP: f32 = 0.6;
 /// The share of its brakes that it counts on to slow for the end of a leg.
 const EXIT_BRAKING: f32 = 0.4;
-/// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
-const CRAWL: f32 = 3.0;
 /// It moves off its line, and back: at this rate in 1/s, at up to this many m/s, and with up to this many m/s².
 const SWERVE: (f32, f32, f32) = (1.6, 3.0, 3.0);
 /// A racing line crosses the road, and leaves no room to pass. It is given up at this rate, in 1/s; and past 1, up to this.
@@ -38,8 +22,6 @@ const CROWDING: (f32, f32) = (0.7, 2.0);
 const ROOM_AHEAD: [f32; 5] = [0.0, 0.4, 0.8, 1.2, 1.7];
 /// Off its line, it slows by this share for each metre.
 const CAUTION: f32 = 0.012;
-/// It backs away after this many seconds of getting nowhere, for this many.
-const BACKING: (f32, f32) = (0.8, 1.4);
 
 /// Follows a [`SpeedPlan`], passes what is in its way, and gets going again after a spin.
 #[derive(Clone, Debug)]
@@ -172,14 +154,11 @@ impl Autopilot {
             (here.offset, here.drift) = (here.offset + self.aside, here.drift + self.swerving / speed.max(CRAWL));
         }
         let ahead = |seconds: f32| self.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
-        let course = course(body, foot, speed);
-        // The faster it goes, the longer its tyres take to build up their slip.
-        let of_tyres = STEER_AHEAD + SLIP_LAG * speed / (vehicle.settings().tyres.stiffness * STANDARD_GRAVITY);
-        let lag = if vehicle.is_hovering() { HELM_AHEAD } else { of_tyres };
-        let steer = steer(vehicle, body, foot, Waypoint { turn: ahead(lag).turn, ..here }, course, speed);
+        let (going, feel, hovers) = (going(body, foot, speed), Feel::of(vehicle), vehicle.is_hovering());
+        let bend = Waypoint { turn: ahead(feel.lead(speed, hovers)).turn, ..here };
+        let steer = feel.steer(&vehicle.chassis().rack, &bend, &going, hovers);
 
-        // Facing the wrong way, it turns round at a crawl.
-        let wanted = if course.y > 0.5 { ahead(BRAKE_AHEAD).speed.min(here.speed + 1.0) } else { 2.0 * CRAWL };
+        let wanted = here.wanted_speed(ahead(BRAKE_AHEAD).speed, going.course);
         let settings = vehicle.settings();
         let slowing =
             EXIT_BRAKING * (settings.brakes.force / settings.mass).min(settings.tyres.friction * STANDARD_GRAVITY);
@@ -190,72 +169,26 @@ impl Autopilot {
         let wanted = (wanted * (1.0 - CAUTION * self.aside.abs()).max(0.5)).min(safe);
 
         // With its nose against something, it backs away on the other lock.
-        let is_stalled = wanted > 1.0 && body.velocity.length() < if course.y < 0.95 { 0.5 } else { 0.1 };
-        self.stalled = match self.stalled {
-            waited if waited > BACKING.0 => -BACKING.1,
-            waited if waited < 0.0 || is_stalled => waited + dt,
-            _ => 0.0,
-        };
+        self.stalled = going.stalled(self.stalled, wanted, dt);
         if self.stalled < 0.0 {
-            return idle.with_throttle(-0.6).with_steer(if vehicle.is_hovering() { steer } else { -steer });
+            return idle.with_throttle(-0.6).with_steer(if hovers { steer } else { -steer });
         }
-        let force = settings.mass * (wanted - speed) / BRAKE_AHEAD;
-        let most = vehicle.full_push(speed.max(0.0));
-        idle.with_steer(steer)
-            .with_shift(if settings.gears.automatic { 0 } else { vehicle.shift_advice() })
-            .with_throttle((force.min(spare_traction(vehicle, here, speed)) / most.max(1e-3)).clamp(0.0, 1.0))
-            .with_brake((-force / settings.brakes.force.max(1e-3)).clamp(0.0, 1.0))
+        let (throttle, brake) = feel.pedals(&here, [speed, wanted], vehicle.full_push(speed.max(0.0)), hovers);
+        let shift = if settings.gears.automatic { 0 } else { vehicle.shift_advice() };
+        idle.with_steer(steer).with_shift(shift).with_throttle(throttle).with_brake(brake)
     }
 }
 
-/// The direction of travel in the road's terms: x is to the right and y is along.
-fn course(body: &Body, foot: &Foot, speed: f32) -> Vec2 {
-    let direction: Vec3 = if speed > CRAWL { body.velocity } else { body.forward() };
-    let (across, normal) = (foot.across.as_vec3(), foot.normal.as_vec3());
-    vec2(direction.dot(across), direction.dot(normal.cross(across))).normalize_or(Vec2::Y)
-}
-
-/// Turns as the lane does, plus what closes on it like a critically damped spring.
-fn steer(vehicle: &Vehicle, body: &Body, foot: &Foot, lane: Waypoint, course: Vec2, speed: f32) -> f32 {
-    if course.y < 0.0 {
-        return -course.x.signum();
+/// How a body with a forward `speed` is going over the road at its `foot`.
+fn going(body: &Body, foot: &Foot, speed: f32) -> Going<f32> {
+    let (nose, across, normal) = (body.forward(), foot.across.as_vec3(), foot.normal.as_vec3());
+    let direction = if speed > CRAWL { body.velocity } else { nose };
+    let course = vec2(direction.dot(across), direction.dot(normal.cross(across))).normalize_or(Vec2::Y);
+    Going {
+        offset: foot.place.offset as f32,
+        course: Planar { side: course.x, along: course.y },
+        velocity: Planar { side: body.velocity.dot(nose.cross(normal)), along: speed },
+        pace: body.velocity.length(),
+        yaw: body.angular_velocity.dot(body.up()),
     }
-    let reach = (CLOSE_OVER.0 * speed).max(CLOSE_OVER.1);
-    let to_lane = lane.offset - foot.place.offset as f32;
-    let back = (to_lane / (2.0 * reach)).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
-    let turn = lane.turn + lane.fling * to_lane + 2.0 * (lane.drift + back - course.x) / reach;
-
-    let settings = vehicle.settings();
-    if vehicle.is_hovering() {
-        // A craft corners by sliding, so its nose must lead its course by the slip that the turn takes.
-        let slip = body.forward().cross(body.velocity).dot(foot.normal.as_vec3())
-            / speed.abs().max(CRAWL).max(body.velocity.length());
-        let wanted = (speed * turn / settings.helm.grip.max(1e-3)).clamp(-MOST_SLIP, MOST_SLIP);
-        let rate = speed.max(CRAWL) * turn + SLIP_GAIN * (wanted - slip);
-        return (rate / vehicle.full_turn(speed).max(1e-6)).clamp(-1.0, 1.0);
-    }
-    let slip_per_g = |steered: bool| {
-        let wheel = settings.wheels.iter().find(|wheel| (wheel.steer > 0.0) == steered);
-        1.0 / (settings.tyres.stiffness * wheel.map_or(1.0, |wheel| wheel.grip.max(0.01)))
-    };
-    let understeer = (slip_per_g(true) - slip_per_g(false)) * (speed * speed * turn - lane.camber) / STANDARD_GRAVITY;
-    let yaw_shortfall = speed * turn + body.angular_velocity.dot(body.up());
-    let angle = vehicle.wheelbase() * turn + understeer + YAW_GAIN * slip_per_g(true) * yaw_shortfall;
-    (angle / vehicle.full_steer(speed).max(1e-6)).clamp(-1.0, 1.0)
-}
-
-/// The push, in newtons, that the tyres can take on top of cornering.
-fn spare_traction(vehicle: &Vehicle, lane: Waypoint, speed: f32) -> f32 {
-    /// It always keeps this share of the grip for the engine, or it would slow down in a long bend.
-    const LEAST: f32 = 0.25;
-
-    let settings = vehicle.settings();
-    if vehicle.is_hovering() {
-        return f32::MAX;
-    }
-    let (tipping, downforce) = vehicle.poise();
-    let grip =
-        (settings.tyres.friction * vehicle.scales().grip).min(tipping) * (STANDARD_GRAVITY + downforce * speed * speed);
-    let cornering = (speed * speed * lane.turn - lane.camber).abs();
-    settings.mass * (grip - cornering).max(LEAST * grip)
 }

@@ -135,6 +135,12 @@ impl Laps {
         (self.turned, self.is_wrong_way) = (self.travelled, false);
     }
 
+    /// The metres that are left of this lap.
+    #[cfg(feature = "fleet")]
+    pub(crate) fn to_line(&self) -> f64 {
+        self.lap_line + self.length - self.travelled
+    }
+
     /// Its laps and sectors, and their times.
     pub fn timing(&self) -> &Timing {
         &self.timing

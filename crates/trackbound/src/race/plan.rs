@@ -6,9 +6,10 @@ use glam::DVec3;
 
 use super::lane::{Lane, LanePoint};
 use super::line::racing_line;
+use super::reflex::Waypoint;
 use crate::STANDARD_GRAVITY;
 use crate::track::{Track, TrackId};
-use crate::vehicle::{Vehicle, World};
+use crate::vehicle::{Chassis, Vehicle, World};
 
 /// The plan's points are at most this far apart, in metres.
 const SPACING: f64 = 2.0;
@@ -72,7 +73,7 @@ impl Limits {
             Style::Racing(skill) => (0.0, Some(if skill > 0.0 { f64::from(skill.min(1.0)) } else { 0.0 })),
         };
         let share = |[lane, least, most]: [f64; 3]| skill.map_or(lane, |skill| least + (most - least) * skill);
-        let (settings, (tipping, downforce)) = (vehicle.settings(), vehicle.poise());
+        let (settings, &Chassis { tipping, downforce, .. }) = (vehicle.settings(), vehicle.chassis());
         let grip = settings.wheels.iter().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
         let on_wheels = Self {
             track,
@@ -166,25 +167,13 @@ impl Footing {
     }
 }
 
-/// One point of a plan.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Waypoint {
-    pub speed: f32,
-    pub offset: f32,
-    pub drift: f32,
-    pub turn: f32,
-    pub fling: f32,
-    /// The part of gravity that pulls to the right, in m/s².
-    pub camber: f32,
-}
-
 /// The fastest safe speed along a lane, for one kind of vehicle: slow enough for each corner and crest, and to brake
 /// for the next. It reads the true surface, so a bank raises it and a magnet takes crests out of it.
 #[derive(Clone, Debug)]
 pub struct SpeedPlan {
     limits: Limits,
     /// From one end to the other. On a circuit the last repeats the first.
-    waypoints: Vec<Waypoint>,
+    pub(crate) waypoints: Vec<Waypoint>,
     per_metre: f64,
     /// If this is a racing line: the plan for the middle of the road, to pass others by.
     pub(super) middle: Option<Box<Self>>,
@@ -202,9 +191,14 @@ impl SpeedPlan {
         Some((Self::within(world, limits)?, limits.lane))
     }
 
+    /// How many steps there are between the waypoints of any plan for a track.
+    pub(crate) fn steps_on(track: &Track) -> usize {
+        (track.length() / SPACING).ceil().max(4.0) as usize
+    }
+
     fn within(world: &World, limits: Limits) -> Option<Self> {
         let track = world.tracks.get(limits.track)?;
-        let count = (track.length() / SPACING).ceil().max(4.0) as usize;
+        let count = Self::steps_on(track);
         let step = track.length() / count as f64;
         let points = limits.points(track, count);
         let footings: Vec<Footing> = points.iter().map(|point| limits.footing(point)).collect();
@@ -286,21 +280,6 @@ impl SpeedPlan {
         let position = distance * self.per_metre;
         let index = (position as usize).min(self.waypoints.len() - 2);
         self.waypoints[index].towards(&self.waypoints[index + 1], ((position - index as f64) as f32).clamp(0.0, 1.0))
-    }
-}
-
-impl Waypoint {
-    #[inline]
-    pub fn towards(&self, other: &Self, share: f32) -> Self {
-        let blend = |part: fn(&Self) -> f32| part(self) + (part(other) - part(self)) * share;
-        Self {
-            speed: blend(|point| point.speed),
-            offset: blend(|point| point.offset),
-            drift: blend(|point| point.drift),
-            turn: blend(|point| point.turn),
-            fling: blend(|point| point.fling),
-            camber: blend(|point| point.camber),
-        }
     }
 }
 

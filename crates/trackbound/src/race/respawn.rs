@@ -1,5 +1,7 @@
 //! Notices a vehicle that has fallen off or is stuck, and says where to put it back.
 
+use glam::Vec3;
+
 use super::{Laps, Route};
 use crate::track::Place;
 use crate::vehicle::{Body, Start, State, Vehicle, World};
@@ -13,6 +15,27 @@ const LEVEL: f32 = 0.9;
 /// One that is lost again within the first of these distances is given the second as a run-up, and more each time, in
 /// metres. So it does not fall into the same gap for ever.
 const RUN_UP: (f64, f64) = (20.0, 50.0);
+
+/// All that a respawn needs to know of a vehicle.
+#[derive(Clone, Copy)]
+pub(crate) struct Footing {
+    is_safe: bool,
+    speed: f32,
+    throttle: f32,
+}
+
+impl Footing {
+    pub fn of(vehicle: &Vehicle, body: &Body, world: &World) -> Self {
+        let (is_held, throttle) = (vehicle.state() == State::Magnet, vehicle.controls().throttle);
+        let footing = Self::on_road((body.up(), is_held), world.gravity, body.velocity.length(), throttle);
+        Self { is_safe: footing.is_safe && vehicle.is_on_road(), ..footing }
+    }
+
+    /// That of one whose roof faces `up`, on a road whose magnet may hold it.
+    pub fn on_road((up, is_held): (Vec3, bool), gravity: Vec3, speed: f32, throttle: f32) -> Self {
+        Self { is_safe: is_held || -up.dot(gravity) > LEVEL * gravity.length(), speed, throttle }
+    }
+}
 
 /// Watches one vehicle's progress.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,10 +62,12 @@ impl Respawn {
 
     /// Only notes whether this is a safe place, and says so.
     pub fn watch(&mut self, vehicle: &Vehicle, body: &Body, laps: &Laps, world: &World) -> bool {
-        let is_level = || -body.up().dot(world.gravity) > LEVEL * world.gravity.length();
-        let is_safe = vehicle.is_on_road() && (vehicle.state() == State::Magnet || is_level());
-        self.safe = if is_safe { laps.distance() } else { self.safe };
-        is_safe
+        self.note(Footing::of(vehicle, body, world), laps)
+    }
+
+    pub(crate) fn note(&mut self, footing: Footing, laps: &Laps) -> bool {
+        self.safe = if footing.is_safe { laps.distance() } else { self.safe };
+        footing.is_safe
     }
 
     /// Notes a tick of `dt` seconds. If the vehicle is lost, it returns where to [start](Vehicle::start) it again. One that
@@ -55,17 +80,20 @@ impl Respawn {
         world: &World,
         (is_driven, dt): (bool, f64),
     ) -> Option<Start> {
+        self.is_lost(Footing::of(vehicle, body, world), laps, (is_driven, dt)).then(|| self.place(route, world))?
+    }
+
+    pub(crate) fn is_lost(&mut self, footing: Footing, laps: &Laps, (is_driven, dt): (bool, f64)) -> bool {
         // On its wheels it is given longer to turn round, and a player may stop or go back for as long as it likes.
-        let is_well = self.watch(vehicle, body, laps, world);
-        let is_moving = body.velocity.length() > MOVING.0;
+        let (is_well, is_moving) = (self.note(footing, laps), footing.speed > MOVING.0);
         self.waited += if is_well && is_moving { MOVING.1 * dt } else { dt };
-        if is_well && !is_driven && (is_moving || vehicle.controls().throttle == 0.0) {
+        if is_well && !is_driven && (is_moving || footing.throttle == 0.0) {
             self.waited = 0.0;
         }
         if laps.travelled() > self.mark + PATIENCE.1 {
             (self.mark, self.waited) = (laps.travelled(), 0.0);
         }
-        (self.waited >= PATIENCE.0).then(|| self.place(route, world))?
+        self.waited >= PATIENCE.0
     }
 
     /// Where to start it again, now.

@@ -101,6 +101,7 @@ impl Route {
     /// Brings a distance onto the route: round a circuit, or to the nearer end. NaN becomes 0.
     pub fn wrap(&self, distance: f64) -> f64 {
         match distance {
+            _ if (0.0..self.length).contains(&distance) => distance,
             _ if self.closed && distance.is_finite() => distance.rem_euclid(self.length),
             _ if !self.closed && distance > 0.0 => distance.min(self.length),
             _ => 0.0,

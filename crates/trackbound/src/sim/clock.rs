@@ -74,7 +74,7 @@ impl Clock {
     }
 }
 
-pub(super) fn check_rate(hz: f64) -> Result<(), Error> {
+pub(crate) fn check_rate(hz: f64) -> Result<(), Error> {
     Allowed(10.0..=10_000.0, "Hz").check("hz", hz)
 }
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Host, Racer, Simulation};
 use crate::race::Driver;
 use crate::rail::Train;
+use crate::track::Network;
 use crate::vehicle::State;
 
 /// A vehicle has stopped after this many seconds parked, or under this many m/s.
@@ -36,6 +37,15 @@ pub enum Ending {
     Stuck,
 }
 
+/// When and where a vehicle is looked at.
+pub(crate) struct Moment<'a> {
+    pub ticks: u64,
+    pub hz: f64,
+    pub tracks: &'a Network,
+    /// How long the race's was, in seconds.
+    pub countdown: f64,
+}
+
 /// Watches one vehicle.
 #[derive(Clone, Debug, Default)]
 struct Watch {
@@ -46,6 +56,8 @@ struct Watch {
     advanced: f64,
     moved: f64,
     supported: f64,
+    /// When it was last looked at.
+    seen: f64,
 }
 
 /// Says when a run is over. Whatever the vehicles do, a run for so many laps comes to an end.
@@ -67,9 +79,11 @@ impl Finish {
     pub fn is_reached<H: Host>(&mut self, sim: &Simulation<H>) -> bool {
         self.watches.resize(sim.racers().len() + sim.ride().trains().len(), Watch::default());
         if let Some(laps) = self.laps {
+            let moment =
+                Moment { ticks: sim.ticks(), hz: sim.hz(), tracks: sim.tracks(), countdown: sim.rules().countdown };
             for (watch, racer) in self.watches.iter_mut().zip(sim.racers()).filter(|(watch, _)| watch.ending.is_none())
             {
-                watch.ending = watch.look(racer, sim, laps);
+                watch.ending = watch.look(racer, &moment, laps);
             }
             // A train that is held at a signal is waiting for the others.
             let trains = sim.ride().trains();
@@ -78,8 +92,29 @@ impl Finish {
                 watch.ending = watch.ending.or_else(|| watch.look_at_train(train, sim, laps, is_busy));
             }
         }
-        self.last_tick.is_some_and(|last| sim.ticks() >= last)
-            || self.watches.iter().all(|watch| watch.ending.is_some())
+        self.is_over(sim.ticks())
+    }
+
+    /// The same for `count` vehicles that are costly to look at. `racer` gives one if it is worth it, for a goal of so
+    /// many laps, when it has not been looked at for so many seconds.
+    #[cfg(feature = "fleet")]
+    pub(crate) fn look_at(
+        &mut self,
+        count: usize,
+        moment: &Moment,
+        racer: impl Fn(usize, u32, f64) -> Option<Racer>,
+    ) -> bool {
+        self.watches.resize(count, Watch::default());
+        for (index, watch) in self.watches.iter_mut().enumerate().filter(|(_, watch)| watch.ending.is_none()) {
+            watch.ending = self.laps.and_then(|laps| {
+                watch.look(&racer(index, laps, moment.ticks as f64 / moment.hz - watch.seen)?, moment, laps)
+            });
+        }
+        self.is_over(moment.ticks)
+    }
+
+    fn is_over(&self, ticks: u64) -> bool {
+        self.last_tick.is_some_and(|last| ticks >= last) || self.watches.iter().all(|watch| watch.ending.is_some())
     }
 
     /// Why the run of one of them ended, if it has. Trains are counted after the racers.
@@ -130,8 +165,10 @@ impl Watch {
         waits.into_iter().find(|&(until, _)| now >= until && !train.is_dwelling()).map(|(_, ending)| ending)
     }
 
-    fn look<H: Host>(&mut self, racer: &Racer, sim: &Simulation<H>, goal: u32) -> Option<Ending> {
-        let (now, is_driven) = (sim.time(), racer.driver() == Driver::Auto && racer.laps().is_some());
+    fn look(&mut self, racer: &Racer, moment: &Moment, goal: u32) -> Option<Ending> {
+        let (now, is_driven) =
+            (moment.ticks as f64 / moment.hz, racer.driver() == Driver::Auto && racer.laps().is_some());
+        self.seen = now;
         if racer.timing().is_some_and(|timing| timing.laps() >= goal) {
             return Some(Ending::Finished);
         }
@@ -144,8 +181,8 @@ impl Watch {
                 return Some(Ending::Finished);
             }
             let (track, at) = route.place(laps.distance());
-            let forward = sim.tracks().get(track)?.frame(at).forward;
-            let next = || laps.distance() + racer.body().velocity.as_dvec3().dot(forward) * sim.dt();
+            let forward = moment.tracks.get(track)?.frame(at).forward;
+            let next = || laps.distance() + racer.body().velocity.as_dvec3().dot(forward) / moment.hz;
             let rolls_off = !route.is_closed() && !is_driven && racer.vehicle().is_on_road() && next() < -0.01;
             if rolls_off || laps.travelled() <= -f64::from(goal) * route.length() {
                 return Some(Ending::Reversed);
@@ -154,7 +191,7 @@ impl Watch {
         }
         // A script may be about to do anything, so the waits start when it is over.
         let script = if racer.driver() == Driver::Script { racer.script().duration() } else { 0.0 };
-        if now <= sim.rules().countdown + script {
+        if now <= moment.countdown + script {
             (self.advanced, self.moved, self.supported) = (now, now, now);
         }
         if is_driven || (racer.body().velocity.length() > STILL.1 && !racer.vehicle().is_parked()) {

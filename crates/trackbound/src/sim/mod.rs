@@ -24,15 +24,20 @@ mod spec;
 mod stage;
 mod tick;
 mod trains;
+#[cfg(feature = "fleet")]
+mod unhosted;
 
 use std::hash::Hasher;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+pub(crate) use clock::check_rate;
 pub use clock::{Clock, Latch, Skip};
 pub use event::{Event, Input};
 use field::Field;
+#[cfg(feature = "fleet")]
+pub(crate) use finish::Moment;
 pub use finish::{Ending, Finish};
 pub use host::{Filter, Host, holds_up};
 use race::Race;
@@ -47,7 +52,7 @@ use crate::race::{Entrant, Plans, Rules};
 use crate::rail::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::scene::{Movement, Prop, Stage};
 use crate::track::Network;
-use crate::vehicle::{Body, BodyId, Pairs, Start, Surface, Vehicle, World};
+use crate::vehicle::{BodyId, Pairs, Start, Surface, Vehicle, World};
 
 /// It goes up with any change to what the same inputs give. A recording can only be run again under its own.
 pub const PHYSICS_VERSION: u32 = 1;
@@ -91,7 +96,7 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, or an entrant cannot be [spawned](Self::spawn).
     pub fn new(host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
-        clock::check_rate(hz)?;
+        check_rate(hz)?;
         let mut simulation = Self {
             host,
             tracks: Arc::default(),
@@ -276,12 +281,7 @@ impl<H: Host> Simulation<H> {
             .iter()
             .filter(|(_, prop)| prop.movement != Movement::Fixed)
             .filter_map(|(id, _)| self.host.read(*id));
-        for Body { position, rotation, velocity, angular_velocity } in
-            self.racers.iter().map(|racer| racer.body).chain(props)
-        {
-            let vectors = [position, velocity, angular_velocity].into_iter().flat_map(|vector| vector.to_array());
-            vectors.chain(rotation.to_array()).for_each(|number| hasher.write(&number.to_le_bytes()));
-        }
+        self.racers.iter().map(|racer| racer.body).chain(props).for_each(|body| body.digest(&mut hasher));
         for train in self.ride.trains() {
             [train.travelled(), train.velocity()].iter().for_each(|number| hasher.write(&number.to_le_bytes()));
         }

@@ -32,6 +32,16 @@ pub struct Record {
     pub barrier_hits: u32,
 }
 
+impl Record {
+    pub(crate) fn count(&mut self, event: &vehicle::Event) {
+        match event {
+            vehicle::Event::HullStrike { .. } => self.hull_strikes += 1,
+            vehicle::Event::BarrierHit { .. } => self.barrier_hits += 1,
+            _ => {}
+        }
+    }
+}
+
 /// One vehicle in a [`Simulation`](super::Simulation).
 #[derive(Clone, Debug)]
 pub struct Racer {
@@ -57,7 +67,7 @@ pub struct Racer {
     pub(super) wanted: Filter,
     pub(super) race: Option<Race>,
     /// The last tick's [`felt`] force, and the rotation that it began with.
-    felt: (Vec3, Quat),
+    pub(super) felt: (Vec3, Quat),
     pub(super) checkpoints: Option<Checkpoints>,
     pub(super) finish_time: Option<f64>,
     pub(super) record: Record,
@@ -253,11 +263,7 @@ impl Racer {
         self.record.top_speed = self.record.top_speed.max(body.velocity.length());
         self.record.peak_g = self.record.peak_g.max(self.felt.0.length());
         for &event in self.vehicle.events() {
-            match event {
-                vehicle::Event::HullStrike { .. } => self.record.hull_strikes += 1,
-                vehicle::Event::BarrierHit { .. } => self.record.barrier_hits += 1,
-                _ => {}
-            }
+            self.record.count(&event);
             tell(Event::Vehicle(event));
         }
     }

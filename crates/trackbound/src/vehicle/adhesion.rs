@@ -32,17 +32,17 @@ impl Plane {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Adhesion {
     /// Whether it held in the last step. `None` before the first.
-    held: Option<bool>,
+    pub held: Option<bool>,
     /// How much of the gravity is its own, and the normal that that is along.
-    share: f32,
-    normal: Vec3,
+    pub share: f32,
+    pub normal: Vec3,
     /// Seconds until it may take hold again, and seconds for which it has been helping a landing.
-    stunned: f32,
+    pub stunned: f32,
     pub assisted: f32,
     /// Whether that landing began on its side or its roof.
     pub is_flipping: bool,
     /// The velocity that the vehicle was last left with, to tell a blow by.
-    velocity: Option<Vec3>,
+    pub velocity: Option<Vec3>,
 }
 
 impl Adhesion {

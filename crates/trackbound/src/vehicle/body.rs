@@ -56,6 +56,13 @@ impl Body {
         parts.iter().all(|(vector, most)| vector.length_squared() < most * most) && self.rotation.is_finite()
     }
 
+    /// Adds every bit of it to a hash.
+    pub(crate) fn digest(&self, hasher: &mut impl std::hash::Hasher) {
+        let vectors =
+            [self.position, self.velocity, self.angular_velocity].into_iter().flat_map(|vector| vector.to_array());
+        vectors.chain(self.rotation.to_array()).for_each(|number| hasher.write(&number.to_le_bytes()));
+    }
+
     /// Turns the body and its motion about its centre of mass.
     pub(super) fn turn(&mut self, rotation: Quat) {
         self.rotation = (rotation * self.rotation).normalize();

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::laws::steering::Rack;
 use super::{HullShape, Settings, Wheel};
 use crate::math::Scatter;
 
@@ -12,7 +13,7 @@ const BEARS: f32 = 0.7;
 
 /// Positions are in the vehicle's frame, from its centre of mass.
 #[derive(Clone, Debug)]
-pub(super) struct Chassis {
+pub(crate) struct Chassis {
     pub mounts: Vec<Mount>,
     pub has_bars: bool,
     /// The inverse of the moments of inertia per unit mass.
@@ -22,13 +23,15 @@ pub(super) struct Chassis {
     pub downforce: f32,
     /// The height of the centre of mass at rest on the flat.
     pub ride_height: f32,
+    /// The sideways acceleration that would tip it if it did not lean, in g.
     pub tipping: f32,
     /// Where the wheels that bear are.
     pub scatter: Scatter,
-    /// From the steered wheels to the point that does not slip in a slow turn, over how much they steer.
-    pub wheelbase: f32,
-    /// The z of that point.
+    pub rack: Rack<f32>,
+    /// The z of the point that does not slip in a slow turn.
     pub pivot: f32,
+    /// The slip angle that each g takes, of the steered tyres and of the others.
+    pub slip_per_g: [f32; 2],
     /// The mean radius of the driven wheels.
     pub drive_radius: f32,
     pub hull: HullShape,
@@ -40,7 +43,7 @@ pub(super) struct Chassis {
 
 /// Where a wheel is, and its share of each of the vehicle's totals.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Mount {
+pub(crate) struct Mount {
     pub anchor: Vec3,
     pub forward: Vec3,
     pub right: Vec3,
@@ -90,6 +93,10 @@ impl Chassis {
         let total = |of: fn(&Wheel, &Mount) -> f32| {
             wheels.iter().zip(&mounts).map(|(wheel, mount)| of(wheel, mount)).sum::<f32>()
         };
+        let slip_per_g = |steered: bool| {
+            let wheel = wheels.iter().find(|wheel| (wheel.steer > 0.0) == steered);
+            1.0 / (settings.tyres.stiffness * wheel.map_or(1.0, |wheel| wheel.grip.max(0.01)))
+        };
         let hull = settings.hull_shape();
         let corner = hull.centre.abs() + 0.5 * hull.size();
         let spread = mounts.iter().map(|mount| mount.anchor.xz().abs()).fold(Vec2::splat(1e-3), Vec2::max);
@@ -104,8 +111,9 @@ impl Chassis {
             ride_height,
             scatter: Scatter::new(mounts.iter().filter(|mount| mount.preload > 0.0).map(|mount| mount.anchor.xz())),
             tipping: tipping(&mounts, ride_height),
-            wheelbase,
+            rack: Rack::new(settings, wheelbase),
             pivot,
+            slip_per_g: [true, false].map(slip_per_g),
             drive_radius: total(|wheel, mount| wheel.radius * mount.drive).max(1e-3),
             hull,
             radius: reaches.fold(corner.length(), f32::max),

@@ -1,70 +1,57 @@
-//! A slide that a player starts, holds and leaves with keys that are only on or off.
-//!
-//! A real drift is an unstable balance that takes fine, quick steering. Here the tyres still make all the force, but
-//! the front wheels counter-steer by themselves, and a spring on the yaw holds the slip angle.
+//! Drifting, and the aid against spinning, for a body in a host. The laws are in [`slide`](super::laws::slide).
 
 use glam::Vec3;
 
+use super::laws::slide::{Hands, SLOWEST};
+use super::laws::tyre::Planar;
 use super::row::Motion;
-use super::{Controls, Event, Vehicle};
+use super::step::Tick;
+use super::{Body, Controls, Event, Vehicle};
 
-/// How far a control must be pressed to count.
-const PRESSED: f32 = 0.3;
-/// The share of the drift's angle that is left with the steering centred.
-const CENTRED: f32 = 0.75;
+fn planar(velocity: Vec3) -> Planar<f32> {
+    Planar { side: velocity.x, along: -velocity.z }
+}
 
-/// A drift that is under way.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Drifting {
-    /// 1 in a turn to the right, and −1 to the left.
-    way: f32,
-    /// How long the player has asked to leave it, in seconds.
-    leaving: f32,
+fn hands(controls: &Controls) -> Hands<f32> {
+    Hands { throttle: controls.throttle, steer: controls.steer, handbrake: controls.handbrake }
 }
 
 impl Vehicle {
     /// Whether it is in a [drift](super::Drift).
     pub fn is_drifting(&self) -> bool {
-        self.drifting.is_some()
+        self.drifting.is_on()
     }
 
-    /// Starts or ends a drift, given the forward `speed` over the ground.
-    pub(super) fn watch_drift(&mut self, controls: &Controls, speed: f32, dt: f32) {
-        let (drift, was_drifting) = (&self.settings.drift, self.is_drifting());
-        let is_pulled = controls.handbrake > PRESSED;
-        self.drifting = match self.drifting {
-            _ if drift.angle == 0.0 || self.flying => None,
-            Some(Drifting { way, leaving }) => {
-                let is_held = (controls.throttle > PRESSED || is_pulled) && controls.steer * way > -PRESSED;
-                let leaving = if is_held { 0.0 } else { leaving + dt };
-                (leaving <= drift.grace && speed > 0.5 * drift.speed).then_some(Drifting { way, leaving })
-            }
-            None => {
-                let starts =
-                    is_pulled && controls.steer.abs() > PRESSED && speed > drift.speed && self.sensed.on_ground;
-                starts.then_some(Drifting { way: controls.steer.signum(), leaving: 0.0 })
-            }
-        };
+    /// The angle from where the unsteered wheels point to where they are going, in radians. It is positive with the
+    /// tail out to the right, and 0 at a crawl.
+    pub fn slip_angle(&self, body: &Body) -> f32 {
+        let tail = self.over_ground_at(self.chassis.pivot, &Motion::of(body, &glam::Mat3::from_quat(body.rotation)));
+        if tail.length() < SLOWEST { 0.0 } else { libm::atan2f(tail.x, tail.z.abs()) }
+    }
+
+    /// The velocity of the point of its middle line that has this `z`.
+    fn over_ground_at(&self, z: f32, motion: &Motion) -> Vec3 {
+        motion.at(Vec3::Z * z) - self.sensed.ground_velocity
+    }
+
+    /// Starts or ends a drift and turns the wheels, given the forward `speed` over the ground.
+    pub(super) fn turn_wheels(&mut self, controls: &Controls, motion: &Motion, speed: f32, dt: f32) {
+        let (slide, was_drifting) = (&self.tuned.slide, self.is_drifting());
+        self.drifting = slide.watch(self.drifting, hands(controls), (speed, self.sensed.on_ground), dt);
         if self.is_drifting() != was_drifting {
             self.events.push(if was_drifting { Event::DriftEnded {} } else { Event::DriftStarted {} });
         }
+        let front = planar(self.over_ground_at(self.chassis.pivot - self.chassis.rack.wheelbase, motion));
+        self.steer = slide.steering(self.drifting, (controls.steer, self.chassis.rack.full_steer(speed)), front);
     }
 
-    /// The slip angle to hold, positive with the tail out to the right.
-    pub(super) fn drift_angle(&self, steer: f32) -> Option<f32> {
-        self.drifting
-            .map(|Drifting { way, .. }| -way * self.settings.drift.angle * (CENTRED + (1.0 - CENTRED) * steer * way))
-    }
-
-    /// The tangent of the steering angle in a drift: along the front axle's own course, plus a slip that goes from
-    /// nothing to the tyres' best as the player steers into the turn.
-    pub(super) fn counter_steer(&self, steer: f32, motion: &Motion, ground: Vec3) -> Option<f32> {
-        /// In radians.
-        const FURTHEST: f32 = 1.3;
-
-        let (way, tyres) = (self.drifting?.way, &self.settings.tyres);
-        let front = motion.at(Vec3::Z * (self.chassis.pivot - self.chassis.wheelbase)) - ground;
-        let slip = 0.5 * (way + steer) * tyres.friction / tyres.stiffness;
-        Some(libm::tanf((libm::atan2f(front.x, -front.z) + slip).clamp(-FURTHEST, FURTHEST)))
+    pub(super) fn steady(&self, body: &mut Body, controls: &Controls, tick: &Tick) {
+        if self.sensed.on_ground {
+            let motion = Motion::of(body, &tick.axes);
+            let gained = motion.linear - tick.axes.mul_transpose_vec3(tick.velocity);
+            let tail = [self.over_ground_at(self.chassis.pivot, &motion), gained].map(planar);
+            let yaw = self.tuned.slide.steadying(self.drifting, hands(controls), tail, motion.angular.y);
+            body.angular_velocity += tick.axes.y_axis * yaw;
+        }
     }
 }

@@ -11,14 +11,14 @@ const CHANGE: (f32, f32, f32) = (0.97, 0.85, 1.05);
 
 /// What a gearbox remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Gearbox {
+pub(crate) struct Gearbox {
     /// From 0.
-    gear: usize,
+    pub gear: usize,
     /// The seconds of a shift that are left.
-    shifting: f32,
+    pub shifting: f32,
     /// The forward speed and the throttle of the last tick.
-    speed: f32,
-    throttle: f32,
+    pub speed: f32,
+    pub throttle: f32,
 }
 
 impl Vehicle {
@@ -68,10 +68,15 @@ impl Vehicle {
 
     /// The push of full throttle at a forward `speed`, in newtons.
     pub(crate) fn full_push(&self, speed: f32) -> f32 {
+        self.full_push_in(self.gearbox.gear, speed)
+    }
+
+    /// The same in any gear.
+    pub(crate) fn full_push_in(&self, gear: usize, speed: f32) -> f32 {
         let settings = &self.settings.engine;
         let push = match self.settings.gears.ratios.len() {
             0 => engine::push(speed, settings.force, settings.power) * settings.curve.at(speed.abs()).unwrap_or(1.0),
-            _ => self.pull(if speed < 0.0 { 0 } else { self.gearbox.gear }, speed.abs()),
+            _ => self.pull(if speed < 0.0 { 0 } else { gear }, speed.abs()),
         };
         push * self.scales.power
     }
@@ -108,29 +113,34 @@ impl Vehicle {
 
     /// Works the gearbox, and returns the engine's impulse per unit of mass.
     pub(super) fn drive(&mut self, throttle: f32, lever: i8, speed: f32, dt: f32) -> f32 {
-        (self.gearbox.speed, self.gearbox.throttle) = (speed, throttle);
-        let (mut driven, mut top_speed) = (dt, f32::MAX);
-        if !self.settings.gears.ratios.is_empty() {
-            self.shift(lever);
-            let cut = self.gearbox.shifting.min(dt);
-            self.gearbox.shifting -= cut;
-            (driven, top_speed) = (dt - cut, self.settings.gears.limiter / self.rpm_per_speed(self.gearbox.gear));
+        let mut gearbox = Gearbox { speed, throttle, ..self.gearbox };
+        let impulse = self.drive_through(&mut gearbox, if lever == self.last.shift { 0 } else { lever }, dt);
+        if gearbox.gear != std::mem::replace(&mut self.gearbox, gearbox).gear {
+            self.events.push(Event::Shift { gear: gearbox.gear as i32 + 1 });
         }
-        let impulse = throttle * self.full_push(speed) * driven / self.settings.mass;
-        engine::governed(impulse, speed, self.settings.engine.reverse_speed, top_speed)
+        impulse
     }
 
-    fn shift(&mut self, lever: i8) {
-        let (gears, Gearbox { gear, speed, shifting, .. }) = (&self.settings.gears, self.gearbox);
-        let change = match lever {
-            _ if lever != 0 && lever != self.last.shift => lever,
-            _ if gears.automatic && shifting == 0.0 => self.better_gear(gear, speed),
-            _ => 0,
-        };
+    /// The same for any `gearbox`, at its own speed and throttle, and for a lever that has just been `pressed`.
+    pub(crate) fn drive_through(&self, gearbox: &mut Gearbox, pressed: i8, dt: f32) -> f32 {
+        let (mut driven, mut top_speed) = (dt, f32::MAX);
+        if !self.settings.gears.ratios.is_empty() {
+            self.shift(gearbox, pressed);
+            let cut = gearbox.shifting.min(dt);
+            gearbox.shifting -= cut;
+            (driven, top_speed) = (dt - cut, self.settings.gears.limiter / self.rpm_per_speed(gearbox.gear));
+        }
+        let impulse = gearbox.throttle * self.full_push_in(gearbox.gear, gearbox.speed) * driven / self.settings.mass;
+        engine::governed(impulse, gearbox.speed, self.settings.engine.reverse_speed, top_speed)
+    }
+
+    fn shift(&self, gearbox: &mut Gearbox, pressed: i8) {
+        let (gears, Gearbox { gear, speed, shifting, .. }) = (&self.settings.gears, *gearbox);
+        let change =
+            if pressed == 0 && gears.automatic && shifting == 0.0 { self.better_gear(gear, speed) } else { pressed };
         let next = gear.saturating_add_signed(change.into()).min(gears.ratios.len() - 1);
         if next != gear {
-            (self.gearbox.gear, self.gearbox.shifting) = (next, gears.shift_time);
-            self.events.push(Event::Shift { gear: next as i32 + 1 });
+            (gearbox.gear, gearbox.shifting) = (next, gears.shift_time);
         }
     }
 }

@@ -10,7 +10,7 @@ use super::step::Tick;
 use super::{Body, BodyId, Carrier, Vehicle};
 
 /// It is at rest while no tyre rolls or slides faster than this, in m/s.
-const AT_REST: f32 = 0.01;
+pub(crate) const AT_REST: f32 = 0.01;
 /// The time in which most of a strain is taken back, in seconds.
 pub(super) const RELAX: f32 = 0.1;
 

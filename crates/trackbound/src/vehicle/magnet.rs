@@ -19,13 +19,13 @@ use crate::math::rotation::{arc, exp, log};
 use crate::track::Track;
 
 /// A vehicle is landing while any wheel hangs further than this, in metres.
-const HANGING: f32 = 0.1;
+pub(crate) const HANGING: f32 = 0.1;
 /// A landing is over once it is on its wheels and rises or sinks slower than this, in m/s.
 const SETTLED: f32 = 0.15;
 /// Under this speed along the ground, in m/s, it may land facing any way.
 const LEAST_COURSE: f32 = 3.0;
 /// The deceleration that a landing is planned for, in m/s², and the clearance that it leaves, in metres.
-pub(super) const CUSHION: (f32, f32) = (300.0, 0.03);
+pub(crate) const CUSHION: (f32, f32) = (300.0, 0.03);
 
 /// What a step did to the velocities, for settling to undo.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -32,15 +32,17 @@ mod body;
 mod chassis;
 mod controls;
 mod drift;
-mod drive;
+pub(crate) mod drive;
 mod feeler;
 mod floor;
 mod grinding;
-mod hold;
-mod hover;
+pub(crate) mod hold;
+pub(crate) mod hover;
 mod hull;
-mod laws;
-mod magnet;
+pub(crate) mod laws;
+pub(crate) mod magnet;
+#[cfg(feature = "fleet")]
+pub(crate) mod memory;
 mod pair;
 mod patch;
 mod pose;
@@ -51,11 +53,10 @@ mod settings;
 mod settle;
 mod sketch;
 mod spot;
-mod stability;
 mod start;
-mod step;
+pub(crate) mod step;
 mod tuned;
-mod wheels;
+pub(crate) mod wheels;
 mod wings;
 mod world;
 
@@ -65,6 +66,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 
 pub use body::Body;
+pub(crate) use chassis::Chassis;
 pub use controls::{Controls, Scales};
 pub use hover::ThrusterState;
 pub use hull::{HullShape, MAX_HULL_POINTS};
@@ -126,7 +128,7 @@ impl Events {
 pub struct Vehicle {
     /// These two seldom change, so a copy shares them.
     settings: Arc<Settings>,
-    chassis: Arc<chassis::Chassis>,
+    chassis: Arc<Chassis>,
     tuned: tuned::Tuned,
     corners: Vec<wheels::Corner>,
     sensed: sense::Sensed,
@@ -137,7 +139,7 @@ pub struct Vehicle {
     last: Controls,
     steer: f32,
     gearbox: drive::Gearbox,
-    drifting: Option<drift::Drifting>,
+    drifting: laws::slide::Drifting<f32>,
     flying: bool,
     hovering: bool,
     craft: hover::Craft,
@@ -171,7 +173,7 @@ impl Vehicle {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         settings.check()?;
         Ok(Self {
-            chassis: chassis::Chassis::new(&settings).into(),
+            chassis: Chassis::new(&settings).into(),
             tuned: tuned::Tuned::new(&settings),
             corners: vec![wheels::Corner::default(); settings.wheels.len()],
             sensed: sense::Sensed::default(),
@@ -180,7 +182,7 @@ impl Vehicle {
             last: Controls::default(),
             steer: 0.0,
             gearbox: drive::Gearbox::default(),
-            drifting: None,
+            drifting: Default::default(),
             flying: false,
             hovering: settings.wheels.is_empty(),
             craft: hover::Craft::new(&settings),
@@ -216,7 +218,7 @@ impl Vehicle {
     /// If a setting is out of range. Nothing is then changed.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         settings.check()?;
-        (self.chassis, self.tuned) = (chassis::Chassis::new(&settings).into(), tuned::Tuned::new(&settings));
+        (self.chassis, self.tuned) = (Chassis::new(&settings).into(), tuned::Tuned::new(&settings));
         self.corners.resize(settings.wheels.len(), wheels::Corner::default());
         self.corners.iter_mut().for_each(|corner| corner.contact = None);
         self.craft.refit(&settings);
@@ -300,19 +302,14 @@ impl Vehicle {
         self.sensed.spot.as_ref().filter(|spot| spot.above).map(|spot| (spot.track, &spot.foot))
     }
 
-    /// The distance from the steered wheels to the point that they turn the vehicle about, in metres.
-    pub(crate) fn wheelbase(&self) -> f32 {
-        self.chassis.wheelbase
+    /// What follows from its settings.
+    pub(crate) fn chassis(&self) -> &Chassis {
+        &self.chassis
     }
 
     /// Of its hull, in metres.
     pub(crate) fn size(&self) -> Vec3 {
         self.chassis.hull.size()
-    }
-
-    /// The sideways acceleration that would tip it if it did not lean, in g, and its downforce over speed squared.
-    pub(crate) fn poise(&self) -> (f32, f32) {
-        (self.chassis.tipping, self.chassis.downforce)
     }
 
     /// Drops all that it remembers of where it was.

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{Mat3, Quat, Vec3};
 
+use super::laws::tyre::slip_angle;
 use super::{Surface, Vehicle};
 use crate::math::rotation::exp;
 
@@ -51,7 +52,7 @@ impl Vehicle {
                 steer,
                 spin: corner.spin,
                 load: corner.load * self.settings.mass,
-                slip_angle: super::wheels::slip_angle(corner.speed),
+                slip_angle: slip_angle(corner.speed),
                 skid: corner.skid,
                 surface: contact.map(|contact| contact.surface),
             }

@@ -12,7 +12,7 @@ use crate::track::Track;
 pub(crate) const MAX_SPEED: f32 = 2000.0;
 const MAX_TURN: f32 = 2.5;
 /// Under this speed, in m/s, a vehicle is not going any way in particular.
-const SLOWEST_COURSE: f32 = 0.1;
+pub(crate) const SLOWEST_COURSE: f32 = 0.1;
 /// The lengths of tick that a step accepts, in seconds.
 pub(super) const TICKS: std::ops::RangeInclusive<f32> = 1e-6..=1.0;
 

@@ -1,5 +1,6 @@
 //! The gains and shares that depend on the length of a tick.
 
+use super::laws::slide::Slide;
 use super::laws::spring::Gains;
 use super::{Settings, Spring, Vehicle, hold};
 use crate::math::share_gone;
@@ -9,10 +10,9 @@ const DRAW: f32 = 0.6;
 
 /// What depends on the settings and the length of a tick, and is too slow to work out on each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Tuned {
+pub(crate) struct Tuned {
     pub dt: f32,
-    pub stability: Gains<f32>,
-    pub drift: Gains<f32>,
+    pub slide: Slide<f32>,
     pub levelling: Gains<f32>,
     pub righting: Gains<f32>,
     /// The cosine of the tilt at which righting begins.
@@ -21,8 +21,6 @@ pub(super) struct Tuned {
     pub air_response: f32,
     pub tilt: Gains<f32>,
     pub draw: Gains<f32>,
-    /// The tangent of the steering's lock.
-    pub steer_lock: f32,
     /// The share of an owed yaw that one tick pays.
     pub alignment: f32,
     pub relax: f32,
@@ -31,24 +29,24 @@ pub(super) struct Tuned {
 impl Tuned {
     /// Tuned for no length of tick yet.
     pub fn new(settings: &Settings) -> Self {
-        Self {
-            steer_lock: libm::tanf(settings.steering.lock),
-            righting_tilt: libm::cosf(settings.righting.tilt),
-            ..Self::default()
-        }
+        Self { righting_tilt: libm::cosf(settings.righting.tilt), ..Self::default() }
     }
 }
 
 impl Vehicle {
-    pub(super) fn tune(&mut self, dt: f32) {
-        if self.tuned.dt == dt {
-            return;
+    #[inline]
+    pub(crate) fn tune(&mut self, dt: f32) {
+        if self.tuned.dt != dt {
+            self.retune(dt);
         }
+    }
+
+    #[cold]
+    fn retune(&mut self, dt: f32) {
         let share_gone = |rate: f32| share_gone(rate * dt);
         self.tuned = Tuned {
             dt,
-            stability: Spring::new(self.settings.stability.frequency, 1.0).gains(dt),
-            drift: Spring::new(self.settings.drift.frequency, 1.0).gains(dt),
+            slide: Slide::new(&self.settings, dt),
             levelling: Spring::new(self.settings.air.levelling, 1.0).gains(dt),
             righting: Spring::new(self.settings.righting.frequency, 1.0).gains(dt),
             air_response: share_gone(self.settings.air.response),

@@ -8,8 +8,8 @@ use glam::Vec3;
 
 use super::feeler::Contact;
 use super::laws::engine;
-use super::laws::spring::Gains;
-use super::laws::tyre::{Effort, Planar, Tyre};
+use super::laws::spring::{Gains, off_stop};
+use super::laws::tyre::{Effort, Planar, Tyre, slip_angle};
 use super::patch::{Patch, Yield};
 use super::row::{Motion, Row};
 use super::step::Tick;
@@ -19,12 +19,8 @@ use crate::math::Real;
 
 /// Sweeps end once none changes a wheel's force by more than this share of the standard weight: when rolling, and
 /// when parked. What is left over is next tick's start, so it delays a force and does not lose it.
-const SETTLED: (f32, f32) = (0.01, 0.001);
-const MOST_SWEEPS: usize = 8;
-/// A wheel that is past its stop is eased back at this rate (1/s), and never faster than this (m/s).
-const RECOVERY: (f32, f32) = (10.0, 0.5);
-/// A slip angle is measured against at least this rolling speed, in m/s, so that a parked tyre has none.
-const LEAST_ROLLING: f32 = 1.0;
+pub(crate) const SETTLED: (f32, f32) = (0.01, 0.001);
+pub(crate) const MOST_SWEEPS: usize = 8;
 /// How much faster than the ground a wheel spins when the drive is twice its grip, in m/s. It is only for show.
 const WHEELSPIN: f32 = 10.0;
 
@@ -48,10 +44,6 @@ struct Demand {
     engine_braking: f32,
     brake: f32,
     handbrake: f32,
-}
-
-pub(super) fn slip_angle(speed: Planar<f32>) -> f32 {
-    libm::atanf(speed.side / speed.along.abs().max(LEAST_ROLLING))
 }
 
 impl Vehicle {
@@ -121,19 +113,10 @@ impl Vehicle {
         speed
     }
 
-    /// The tangent of the angle that full steering gives at `speed` m/s.
-    pub(crate) fn full_steer(&self, speed: f32) -> f32 {
-        let for_cornering = self.chassis.wheelbase * self.settings.steering.cornering / (speed * speed).max(1e-6);
-        self.tuned.steer_lock.min(for_cornering + self.settings.steering.slip)
-    }
-
     fn demand(&mut self, controls: &Controls, motion: &Motion, dt: f32) -> Demand {
         let ground = self.sensed.ground_velocity;
         let speed = ground.z - motion.linear.z;
-        self.watch_drift(controls, speed, dt);
-        self.steer = self
-            .counter_steer(controls.steer, motion, ground)
-            .unwrap_or_else(|| controls.steer * self.full_steer(speed));
+        self.turn_wheels(controls, motion, speed, dt);
         let (throttle, brake) = engine::pedals(controls.throttle, controls.brake, speed);
         let drive = self.drive(throttle, controls.shift, speed, dt);
         let (brakes, per_newton) = (&self.settings.brakes, dt / self.settings.mass);
@@ -145,13 +128,12 @@ impl Vehicle {
         }
     }
 
-    /// Where a wheel points, with any length. By Ackermann's geometry the inner wheel turns further, so that all roll
-    /// about one centre. In a drift they are parallel.
+    /// Where a wheel points, with any length.
     #[inline]
     pub(super) fn heading(&self, index: usize) -> Vec3 {
         let (wheel, mount) = (&self.settings.wheels[index], &self.chassis.mounts[index]);
-        let inwards = if self.is_drifting() { 0.0 } else { self.steer * mount.anchor.x / self.chassis.wheelbase };
-        mount.forward * (1.0 - inwards).max(0.1) + mount.right * (wheel.steer * self.steer)
+        let heading = self.chassis.rack.heading(self.steer, (mount.anchor.x, wheel.steer), self.is_drifting());
+        mount.forward * heading.along + mount.right * heading.side
     }
 
     /// Adds a wheel that may touch the ground in this tick.
@@ -218,7 +200,7 @@ impl Vehicle {
             strut: touches.then(|| {
                 corner.gains.strut(mount.share, mount.preload * tick.weight, squeeze + contact.warp, normal.give)
             }),
-            stop: if past_stop < 0.0 { past_stop / dt } else { (past_stop * RECOVERY.0).min(RECOVERY.1) },
+            stop: off_stop(past_stop, dt),
             tyre: Tyre::new(friction, tyres.rolling_friction, weight, softness, gives, effort),
             firmness: normal.give.recip(),
             ground: (give > 0.0).then_some(Yield { give, traction }),

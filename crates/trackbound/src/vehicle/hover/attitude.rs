@@ -1,11 +1,8 @@
 //! Turns a hovering vehicle: its tilt to the ground, its lean, and its heading.
 
-use std::f32::consts::TAU;
-
 use glam::{Quat, Vec3, vec2};
 
 use crate::math::rotation::exp;
-use crate::math::share_gone;
 use crate::vehicle::air::tilted_towards;
 use crate::vehicle::step::Tick;
 use crate::vehicle::{Body, Controls, Vehicle, World};
@@ -14,7 +11,7 @@ use crate::vehicle::{Body, Controls, Vehicle, World};
 /// second. One that followed every wobble of moving ground would wander, as a vector carried round a sphere does.
 const LEVEL: (f32, f32) = (0.9, 0.7);
 /// A knock that turns it further than this, in radians, drags its heading along.
-const MOST_OWED: f32 = 0.5;
+pub(crate) const MOST_OWED: f32 = 0.5;
 /// The share of its lean that full strafe gives.
 const STRAFE_LEAN: f32 = 0.5;
 /// A magnet's landing assist turns it while it is further than this cosine from upright.
@@ -43,16 +40,6 @@ impl Vehicle {
             .then(|| Course { axis, rate: yaw_rate(body.forward(), axis, body.angular_velocity) })
     }
 
-    /// The rate of turn that full steering gives at `speed`, in radians per second.
-    pub(crate) fn full_turn(&self, speed: f32) -> f32 {
-        self.settings.helm.turn_rate.min(self.settings.steering.cornering / speed.max(1e-3))
-    }
-
-    /// The share of what the controls ask that one tick gives.
-    fn response(&self, dt: f32) -> f32 {
-        share_gone(TAU * self.settings.helm.frequency * dt)
-    }
-
     /// Tilts it towards the ground, and returns the lean that it is to have, as a rotation vector.
     pub(super) fn lean(&mut self, body: &mut Body, controls: &Controls, tick: &Tick) -> Vec3 {
         let (helm, up) = (&self.settings.helm, self.craft.up());
@@ -60,7 +47,7 @@ impl Vehicle {
         let roll =
             cornering / self.settings.steering.cornering.max(1e-3) + STRAFE_LEAN * controls.strafe + controls.roll;
         let (asked, response) =
-            (vec2(helm.lean * roll.clamp(-1.0, 1.0), helm.pitch * controls.pitch), self.response(tick.dt));
+            (vec2(helm.lean * roll.clamp(-1.0, 1.0), helm.pitch * controls.pitch), self.craft.gains.response);
         let leaning = self.craft.memory.leaning.lerp(asked, response);
         self.craft.memory.leaning = leaning;
         let ahead = body.forward().reject_from_normalized(up).normalize_or_zero();
@@ -81,11 +68,12 @@ impl Vehicle {
         // An air brake needs air: at a crawl it does nothing.
         let braked = helm.air_brake_cornering / self.settings.steering.cornering.max(1e-3)
             * (speed * helm.turn_rate / self.settings.steering.cornering.max(1e-3)).min(1.0);
-        let asked = -self.full_turn(speed) * (controls.steer + braked * (controls.right_brake - controls.left_brake));
-        let (response, spring, memory) = (self.response(tick.dt), self.craft.gains.heading, &mut self.craft.memory);
+        let asked = -self.chassis.rack.full_turn(speed)
+            * (controls.steer + braked * (controls.right_brake - controls.left_brake));
+        let (response, spring, memory) = (self.craft.gains.response, self.craft.gains.heading, &mut self.craft.memory);
         let before = memory.turning;
         memory.turning += (asked - before) * response;
-        memory.bearing = course.map(|course| (body.forward(), course.axis));
+        self.craft.passing.bearing = course.map(|course| (body.forward(), course.axis));
         let Some(Course { axis, rate }) = course else {
             memory.yaw_owed = 0.0;
             let spin = body.angular_velocity.dot(up);
@@ -103,7 +91,7 @@ impl Vehicle {
     /// between ticks turns its heading too.
     pub(in crate::vehicle) fn count_yaw(&mut self, body: &Body, turn: Quat) {
         let memory = &mut self.craft.memory;
-        let Some((nose, axis)) = memory.bearing.take() else { return };
+        let Some((nose, axis)) = self.craft.passing.bearing.take() else { return };
         let (from, to) = (nose.reject_from_normalized(axis), turn.conjugate() * body.forward());
         let yaw = libm::atan2f(from.cross(to).dot(axis), from.dot(to));
         memory.yaw_owed = (memory.yaw_owed - yaw).clamp(-MOST_OWED, MOST_OWED);

@@ -3,12 +3,14 @@
 //! Everything works along one `up`, the smoothed normal of the ground, and not along the body's own: a craft that is
 //! tilted would otherwise push itself sideways. On a magnet, it all runs between flattening and bending.
 
-mod attitude;
+pub(crate) mod attitude;
 mod cushion;
-mod propel;
+pub(crate) mod propel;
 mod sounding;
 mod survey;
 mod thrust;
+
+use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -16,7 +18,7 @@ use super::chassis::weight_shares;
 use super::laws::spring::Gains;
 use super::step::Tick;
 use super::{Body, Carrier, Controls, Settings, Surface, Vehicle, World};
-use crate::math::Scatter;
+use crate::math::{Scatter, share_gone};
 use sounding::Sounding;
 
 /// Thrusters work while the body is within this cosine of their up.
@@ -36,47 +38,48 @@ pub struct ThrusterState {
 
 /// One thruster. Forces are per unit of the vehicle's mass.
 #[derive(Clone, Copy, Debug, Default)]
-struct Pad {
+pub(crate) struct Pad {
     /// From the centre of mass, in the vehicle's frame.
-    anchor: Vec3,
+    pub anchor: Vec3,
     /// Its share of the weight, and its height at rest.
-    share: f32,
-    rest: f32,
+    pub share: f32,
+    pub rest: f32,
     ground: Option<Sounding>,
-    force: f32,
+    pub force: f32,
     /// The height that it would have had by now over flat, still ground.
-    expected: Option<f32>,
+    pub expected: Option<f32>,
     /// How far the integral term has raised its set height.
-    trim: f32,
+    pub trim: f32,
 }
 
 /// A vehicle's thrusters, and what it remembers while it hovers.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Craft {
-    pads: Vec<Pad>,
-    scatter: Scatter,
+pub(crate) struct Craft {
+    pub pads: Vec<Pad>,
+    pub scatter: Scatter,
     /// Where the thrusters' shares balance, from the centre of mass.
-    balance: Vec3,
+    pub balance: Vec3,
     pub ride_height: f32,
     /// The room to keep under the hull.
-    margin: f32,
-    gains: CraftGains,
-    memory: Memory,
+    pub margin: f32,
+    pub gains: CraftGains,
+    pub memory: Memory,
+    pub passing: Passing,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct CraftGains {
-    lift: Gains<f32>,
-    tilt: Gains<f32>,
-    heading: Gains<f32>,
+pub(crate) struct CraftGains {
+    pub lift: Gains<f32>,
+    pub tilt: Gains<f32>,
+    pub heading: Gains<f32>,
+    /// The share of what the controls ask that one tick gives.
+    pub response: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Memory {
+pub(crate) struct Memory {
     /// `None` until it has first looked for ground.
-    up: Option<Vec3>,
-    /// The last pose of the moving body that it is over.
-    carrier: Option<Carrier>,
+    pub up: Option<Vec3>,
     /// The ground's speed along that, smoothed.
     swell: f32,
     /// The mean square of the ground's strays from a plane, and the height of the centre of mass over its mean level.
@@ -85,14 +88,23 @@ struct Memory {
     /// Where in their spacing the last points that it sounded ahead were.
     stagger: f32,
     /// The rate of turn, and the roll and pitch, that the controls have asked for so far.
-    turning: f32,
-    leaning: Vec2,
-    /// The yaw that would bring it to its heading, and the nose and the axis to measure the next tick's yaw by.
-    yaw_owed: f32,
-    bearing: Option<(Vec3, Vec3)>,
-    /// Where it was and how far the host should move it, and what `f32` lost of the last move.
-    flight: Option<(Vec3, Vec3)>,
+    pub turning: f32,
+    pub leaning: Vec2,
+    /// The yaw that would bring it to its heading.
+    pub yaw_owed: f32,
+    /// What `f32` lost of the last move.
     lost: Vec3,
+}
+
+/// What it keeps only while the host steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Passing {
+    /// The last pose of the moving body that it is over.
+    carrier: Option<Carrier>,
+    /// The nose and the axis to measure the yaw by.
+    bearing: Option<(Vec3, Vec3)>,
+    /// Where it was, and how far the host should move it.
+    flight: Option<(Vec3, Vec3)>,
 }
 
 impl Craft {
@@ -116,7 +128,7 @@ impl Craft {
 
     /// Takes new settings, and remembers what it can.
     pub fn refit(&mut self, settings: &Settings) {
-        *self = Self { memory: self.memory, ..Self::new(settings) };
+        *self = Self { memory: self.memory, passing: self.passing, ..Self::new(settings) };
     }
 
     pub fn tune(&mut self, settings: &Settings, dt: f32) {
@@ -124,11 +136,12 @@ impl Craft {
             lift: thrust::spring_of(&settings.hover).gains(dt),
             tilt: settings.hover.tilt.gains(dt),
             heading: super::Spring::new(settings.helm.frequency, 1.0).gains(dt),
+            response: share_gone(TAU * settings.helm.frequency * dt),
         };
     }
 
     pub fn forget(&mut self) {
-        self.memory = Memory::default();
+        (self.memory, self.passing) = Default::default();
         self.pads.iter_mut().for_each(|pad| (pad.ground, pad.force, pad.expected, pad.trim) = Default::default());
     }
 
@@ -227,7 +240,7 @@ impl Vehicle {
 
     /// Notes the move that the host is about to make.
     pub(super) fn take_off(&mut self, body: &Body, dt: f32) {
-        self.craft.memory.flight = Some((body.position, body.velocity * dt));
+        self.craft.passing.flight = Some((body.position, body.velocity * dt));
     }
 
     /// Finishes that move.
@@ -239,8 +252,10 @@ impl Vehicle {
         /// A host that rounds each of its substeps may be out by this share of a coordinate.
         const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
-        let memory = &mut self.craft.memory;
-        let Some((from, shift)) = memory.flight.take().map(|(from, shift)| (from, shift + memory.lost)) else { return };
+        let Craft { memory, passing, .. } = &mut self.craft;
+        let Some((from, shift)) = passing.flight.take().map(|(from, shift)| (from, shift + memory.lost)) else {
+            return;
+        };
         let exact = from + shift;
         let is_free = (body.position - exact).abs().cmple(exact.abs() * ROUNDING);
         body.position = Vec3::select(is_free, exact, body.position);

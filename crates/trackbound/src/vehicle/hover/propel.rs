@@ -7,11 +7,12 @@ use crate::math::share_gone;
 use crate::vehicle::chassis::AIR;
 use crate::vehicle::hold::Hold;
 use crate::vehicle::laws::engine;
+use crate::vehicle::laws::steering::side_grip;
 use crate::vehicle::step::Tick;
 use crate::vehicle::{Body, Controls, Vehicle};
 
 /// With no input, it keeps its place once it is slower than this, in m/s.
-const AT_REST: f32 = 0.3;
+pub(crate) const AT_REST: f32 = 0.3;
 /// Even on ice, a strafe gets up to speed at this rate, per second.
 const STRAFE_RATE: f32 = 2.0;
 
@@ -67,7 +68,6 @@ impl Vehicle {
         let decay = (rate.max(STRAFE_RATE * controls.strafe.abs()) * tick.dt).max(1e-9);
         let start = self.over_ground(tick.velocity, tick).dot(noses[0].cross(up));
         let gained = velocity.dot(noses[1].cross(up)) - start;
-        let gone = share_gone(decay);
-        (controls.strafe * helm.strafe_speed - start) * gone - gained * (1.0 - gone / decay)
+        side_grip(controls.strafe * helm.strafe_speed, (start, gained), (decay, share_gone(decay)))
     }
 }

@@ -171,7 +171,7 @@ impl Vehicle {
         }
         (self.sensed.on_ground, self.sensed.carrier) = (count > 0.0, carrier);
         // It rides a body that turns as if it stood on it, but keeps its own heading.
-        let last = std::mem::replace(&mut self.craft.memory.carrier, carrier);
+        let last = std::mem::replace(&mut self.craft.passing.carrier, carrier);
         let both = last.zip(carrier).filter(|(last, now)| last.body == now.body && dt > 0.0);
         let tilt = both.map(|(last, now)| log(arc(up, now.rotation * (last.rotation.conjugate() * up))));
         let carried = tilt.map_or(Vec3::ZERO, |tilt| tilt.cross(up) * (self.craft.ride_height / dt));

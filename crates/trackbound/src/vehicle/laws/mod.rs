@@ -2,6 +2,8 @@
 //!
 //! All is per unit of the vehicle's mass: a force is an acceleration, and an impulse is a change of speed.
 
-pub(super) mod engine;
-pub(super) mod spring;
-pub(super) mod tyre;
+pub(crate) mod engine;
+pub(crate) mod slide;
+pub(crate) mod spring;
+pub(crate) mod steering;
+pub(crate) mod tyre;

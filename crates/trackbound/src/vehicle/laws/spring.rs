@@ -8,9 +8,9 @@ use crate::vehicle::Spring;
 /// A spring's stiffness (1/s²) and damping (1/s), for one length of tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Gains<R> {
-    stiffness: R,
-    damping: R,
-    dt: R,
+    pub stiffness: R,
+    pub damping: R,
+    pub dt: R,
 }
 
 impl Spring {
@@ -43,17 +43,20 @@ impl Spring {
 
 impl<R: Real> Gains<R> {
     /// The speed after one tick, of something that is `error` short of where the spring wants it.
+    #[inline(always)]
     pub fn speed_after(&self, speed: R, error: R) -> R {
         (speed + self.stiffness * error * self.dt) / (R::splat(1.0) + self.damping * self.dt)
     }
 
     /// The share of a speed that the damper would take in one tick, if it were explicit.
+    #[inline(always)]
     pub fn damping_in_a_tick(&self) -> R {
         self.damping * self.dt
     }
 
     /// The spring as one of several under a body. It carries `share` of the `weight` and is `squeeze` shorter than at
     /// rest. `give` is the speed that its end gains from a unit impulse.
+    #[inline(always)]
     pub fn strut(&self, share: R, weight: R, squeeze: R, give: R) -> Strut<R> {
         let damping = self.dt * share * self.damping;
         Strut {
@@ -65,6 +68,7 @@ impl<R: Real> Gains<R> {
 
     /// Adds an anti-roll bar to a strut that is `twist` shorter than the one at the bar's other end. `share` is the
     /// weight whose spring the bar is as stiff as. It returns the bar's damping, which is the least that is stable.
+    #[inline(always)]
     pub fn add_bar(&self, strut: &mut Strut<R>, share: R, twist: R, give: R) -> R {
         let rate = R::splat(0.5) * self.dt * share * self.stiffness;
         let damping = R::splat(0.5) * self.dt * rate;
@@ -75,7 +79,7 @@ impl<R: Real> Gains<R> {
 }
 
 /// One tick of a spring that shares a body with others.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Strut<R> {
     /// The impulse if its end does not move.
     still: R,
@@ -86,19 +90,29 @@ pub(crate) struct Strut<R> {
 impl<R: Real> Strut<R> {
     /// A better guess at its impulse, given that its end rises at `speed` with `impulse` applied, and that a bar
     /// adds `extra`. It only pushes.
-    #[inline]
+    #[inline(always)]
     pub fn improve(&self, impulse: R, speed: R, extra: R) -> R {
         Self { still: self.still + extra, ..*self }.balance(impulse, speed).at_least(R::splat(0.0))
     }
 
     /// The same for a strut that can also pull.
-    #[inline]
+    #[inline(always)]
     pub fn balance(&self, impulse: R, speed: R) -> R {
         impulse + (self.still - self.damping * speed - impulse) * self.ease
     }
 }
 
 /// The greatest speed at which one more tick still leaves room to stop within `gap`, at a deceleration of `braking`.
-pub(crate) fn fastest_approach(gap: f32, braking: f32, dt: f32) -> f32 {
-    (braking * dt * braking * dt + 2.0 * braking * gap.max(0.0)).sqrt() - braking * dt
+#[inline(always)]
+pub(crate) fn fastest_approach<R: Real>(gap: R, braking: R, dt: f32) -> R {
+    (braking * dt * braking * dt + braking * 2.0 * gap.no_less(0.0)).root() - braking * dt
+}
+
+/// The least speed along the normal that keeps a wheel off its stop, or eases it back if it is `past` that.
+#[inline(always)]
+pub(crate) fn off_stop<R: Real>(past: R, dt: f32) -> R {
+    /// In 1/s, and at most in m/s.
+    const RECOVERY: (f32, f32) = (10.0, 0.5);
+
+    R::select(past.is_under(0.0), past * dt.recip(), (past * RECOVERY.0).at_most(R::splat(RECOVERY.1)))
 }

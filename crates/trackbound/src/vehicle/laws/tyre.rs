@@ -16,7 +16,7 @@ pub(crate) struct Planar<R> {
 }
 
 /// One tick of one tyre.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Tyre<R: Real> {
     friction: R,
     /// The share of that which it has sideways, and the inverse.
@@ -42,9 +42,10 @@ pub(crate) struct Effort<R> {
 impl<R: Real> Tyre<R> {
     /// A tyre that carries the impulse `weight` at rest.
     ///
-    /// `friction` is its coefficient along, and the share of that which it has sideways. `softness` is the sideways speed at which it pushes back with a unit impulse: the rolling speed over its
-    /// stiffness. `give` is the speed that the contact gains from a unit impulse.
-    #[inline]
+    /// `friction` is its coefficient along, and the share of that which it has sideways. `softness` is the sideways
+    /// speed at which it pushes back with a unit impulse: the rolling speed over its stiffness. `give` is the speed that
+    /// the contact gains from a unit impulse.
+    #[inline(always)]
     pub fn new(
         friction: Planar<R>,
         rolling_friction: R,
@@ -56,7 +57,6 @@ impl<R: Real> Tyre<R> {
         // A locked wheel has no direction of its own: with the same give both ways, it pushes against its slide.
         let locked = (friction.along * weight).less(effort.handbrake);
         let even_give = give.side.at_least(give.along);
-        let firmness = |rolling: R| R::splat(1.0) / R::select(locked, even_give, rolling);
         Self {
             friction: friction.along,
             sideways: (friction.side, R::splat(1.0) / friction.side.at_least(R::splat(1e-6))),
@@ -65,7 +65,10 @@ impl<R: Real> Tyre<R> {
             brake: effort.brake + effort.handbrake,
             locked,
             softness: R::select(locked, R::splat(0.0), softness),
-            firmness: Planar { side: firmness(give.side + softness), along: firmness(give.along) },
+            firmness: Planar {
+                side: R::select(locked, even_give, give.side + softness).inverse(),
+                along: R::select(locked, even_give, give.along).inverse(),
+            },
         }
     }
 
@@ -99,16 +102,25 @@ impl<R: Real> Tyre<R> {
     }
 
     /// Whether an `impulse` is all that it has.
-    #[inline]
+    #[inline(always)]
     pub fn slides(&self, impulse: Planar<R>, load: R) -> R::Mask {
         let limit = R::splat(0.999) * self.friction * load;
         (limit * limit).less(self.use_of(impulse))
     }
 
     /// How fast the tread of a sliding tyre moves. It gains up to `spin` as the drive grows to twice its grip.
+    #[inline(always)]
     pub fn tread(&self, rolling: R, load: R, spin: R) -> R {
         let (limit, push) = (self.friction * load, self.drive - self.drive.within(self.brake));
         let excess = ((push - push.within(limit)) / limit.at_least(R::splat(1e-9))).within(R::splat(1.0));
         R::select(self.locked, R::splat(0.0), rolling + spin * excess)
     }
+}
+
+/// From where a tyre points to where it is going, in radians.
+pub(crate) fn slip_angle(speed: Planar<f32>) -> f32 {
+    /// It is measured against at least this rolling speed, in m/s, so that a parked tyre has none.
+    const LEAST_ROLLING: f32 = 1.0;
+
+    libm::atanf(speed.side / speed.along.abs().max(LEAST_ROLLING))
 }

@@ -1,0 +1,146 @@
+//! A vehicle does in a fleet what it does in Rapier. Each test also checks that the lanes did the work.
+
+use trackbound::fleet::{Control, Fleet};
+use trackbound::race::{Driver, Entrant};
+use trackbound::scene::Stage;
+use trackbound::sim::{RacerId, Simulation};
+use trackbound::track::{Network, Section, Track, Zone};
+use trackbound::vehicle::Controls;
+use trackbound_conformance::roads;
+use trackbound_rapier::RapierHost;
+
+use crate::yard::*;
+
+struct Twins(Simulation<RapierHost>, Fleet);
+
+impl Twins {
+    fn new(track: &Track, entrant: Entrant, hz: f64) -> Self {
+        let stage = Stage::new(Network::new([track.clone()])).with_entrant(entrant.clone());
+        Self(Simulation::new(RapierHost::new(), stage, hz).unwrap(), fleet(track, at_hz(hz), [entrant]))
+    }
+
+    fn run(&mut self, seconds: f64) -> &mut Self {
+        let ticks = (seconds * self.0.hz()).round() as u32;
+        (0..ticks).for_each(|_| self.0.tick());
+        self.1.run(ticks);
+        self
+    }
+
+    fn play(&mut self, seconds: f64, levers @ [throttle, brake, steer, handbrake, boost]: [f32; 5]) -> &mut Self {
+        let controls = Controls::default().with_throttle(throttle).with_brake(brake).with_steer(steer);
+        self.0.set_controls(RacerId(0), controls.with_handbrake(handbrake).with_boost(boost));
+        let columns = [Control::Throttle, Control::Brake, Control::Steer, Control::Handbrake, Control::Boost];
+        self.1.control(&columns, &levers).unwrap();
+        self.run(seconds)
+    }
+
+    /// They are within so many `metres`, and the fleet took no more than this share of its steps `alone`.
+    #[track_caller]
+    fn agree(&self, what: &str, metres: f32, alone: f64) {
+        let gap = self.0.racers()[0].body().position.distance(self.1.body(0).unwrap().position);
+        let figures = format!("{what} at {} Hz: {gap} m apart, {} alone", self.0.hz(), share_alone(&self.1));
+        println!("{figures}");
+        assert!(gap <= metres && share_alone(&self.1) <= alone, "{figures}");
+    }
+}
+
+#[test]
+fn every_preset_laps_within_a_hundredth_of_its_hosted_time() {
+    let track = circuit([]);
+    for preset in ["grip", "drift", "fast", "heavy", "bouncy", "trike", "plane", "hover", "maglev"] {
+        for (hz, skill) in TICK_RATES.into_iter().zip([None, Some(0.8), None, None]) {
+            let mut entrant = entrant(preset, start(10.0, 0.0, 0.0), Driver::Auto);
+            entrant.skill = skill;
+            let mut twins = Twins::new(&track, entrant, hz);
+            while twins.run(5.0).0.racers()[0].timing().unwrap().laps() == 0 {}
+            let hosted = twins.run(1.0).0.racers()[0].timing().unwrap().best().unwrap();
+            let (time, alone) = (twins.1.timing(0).unwrap().best().unwrap(), share_alone(&twins.1));
+            println!("{preset} at {hz} Hz: {time:.3} s against {hosted:.3}, {alone:.3} alone");
+            assert!((time / hosted - 1.0).abs() < 0.01 && (alone < 0.1 || preset == "maglev"));
+        }
+    }
+}
+
+#[test]
+fn pulling_away_braking_reversing_and_turning_end_in_the_same_place() {
+    for (preset, hz) in ["grip", "heavy", "hover"].into_iter().flat_map(|preset| TICK_RATES.map(|hz| (preset, hz))) {
+        let mut twins = Twins::new(&roads::slope(5.0), entrant(preset, start(500.0, 0.0, 0.0), Driver::Player), hz);
+        twins.play(5.0, [1.0, 0.0, 0.0, 0.0, 0.5]).agree(preset, 0.1, 0.01);
+        twins.play(7.0, [0.0, 1.0, 0.0, 0.0, 0.0]).play(2.0, [-1.0, 0.0, 0.0, 0.0, 0.0]).agree(preset, 0.3, 0.01);
+        twins.play(8.0, [0.4, 0.0, 0.5, 0.0, 0.0]).agree(preset, 1.5, 0.01);
+    }
+}
+
+#[test]
+fn a_drift_starts_holds_and_ends_alike() {
+    for hz in TICK_RATES {
+        let mut twins = Twins::new(&roads::field(), entrant("drift", start(1000.0, 0.0, 20.0), Driver::Player), hz);
+        twins.play(0.3, [1.0, 0.0, 1.0, 1.0, 0.0]).play(3.0, [1.0, 0.0, 1.0, 0.0, 0.0]).agree("a drift", 1.5, 0.02);
+        let racer = twins.1.racer(0).unwrap();
+        let slip = racer.vehicle().slip_angle(racer.body()).to_degrees();
+        assert!(racer.vehicle().is_drifting() && (slip + 35.0).abs() < 2.0, "{slip} degrees at {hz} Hz");
+        assert!(!twins.play(1.0, [0.0; 5]).1.racer(0).unwrap().vehicle().is_drifting());
+    }
+}
+
+#[test]
+fn boost_pads_ice_and_a_magnet_zone_act_alike() {
+    let pad = |from: f64| Zone::new(from, from + 0.5).with_offsets(-2.0..=2.0).with_boost(400.0);
+    let zones =
+        [pad(100.0), pad(140.0), Zone::new(200.0, 260.0).with_magnet(true), Zone::new(330.0, 400.0).with_grip(0.1)];
+    for (offset, hz) in [0.0, 4.0].into_iter().flat_map(|offset| TICK_RATES.map(|hz| (offset, hz))) {
+        let car = entrant("grip", start(50.0, offset, 50.0), Driver::Player);
+        let mut twins = Twins::new(&roads::zoned(zones.clone()), car, hz);
+        twins.play(6.0, [0.2, 0.0, 0.0, 0.0, 0.0]).play(8.0, [0.0, 1.0, 0.0, 0.0, 0.0]).agree("zones", 1.0, 0.05);
+    }
+}
+
+#[test]
+fn a_crest_throws_it_as_far() {
+    let hill = [(0.0, 0.0), (100.0, 0.0), (140.0, 0.0), (170.0, 5.0), (200.0, 0.0), (260.0, 0.0), (700.0, 0.0)];
+    let curve = trackbound::curve::Spline::new(&hill.map(|(z, y)| trackbound::glam::dvec3(0.0, y, -z)), false).unwrap();
+    for hz in TICK_RATES {
+        let car = entrant("grip", start(60.0, 0.0, 35.0), Driver::Coast);
+        let mut twins = Twins::new(&Track::builder(&curve).build().unwrap(), car, hz);
+        twins.run(4.0).agree("in the air", 0.3, 0.5);
+        assert_eq!(twins.1.racer(0).unwrap().vehicle().state(), trackbound::vehicle::State::Air);
+        twins.run(8.0).agree("after landing", 1.0, 0.4);
+    }
+}
+
+#[test]
+fn it_goes_straight_on_across_a_bend_until_the_barrier_turns_it() {
+    for hz in TICK_RATES {
+        let ring = roads::ring(60.0, Section::flat(30.0).with_barriers(1.2, 1.2));
+        let mut twins = Twins::new(&ring, entrant("grip", start(0.0, 12.0, 25.0), Driver::Coast), hz);
+        twins.run(2.0).agree("before it", 0.02, 0.02);
+        twins.run(2.0).agree("after it", 0.5, 0.6);
+        assert_eq!(twins.1.racer(0).unwrap().record().barrier_hits, twins.0.racers()[0].record().barrier_hits);
+    }
+}
+
+#[test]
+fn one_that_falls_into_a_gap_is_put_back_until_it_clears_it() {
+    for hz in TICK_RATES {
+        let track = roads::zoned([Zone::new(100.0, 104.0).with_gap()]);
+        let mut twins = Twins::new(&track, entrant("grip", start(97.0, 0.0, 0.0), Driver::Auto), hz);
+        twins.run(25.0);
+        for racer in [&twins.0.racers()[0], &twins.1.racer(0).unwrap()] {
+            assert!(racer.record().respawns > 0 && racer.laps().unwrap().1.travelled() > 100.0, "{:?}", racer.record());
+        }
+    }
+}
+
+#[test]
+fn one_that_cannot_move_is_put_back_from_the_lanes() {
+    let mut fleet = fleet(
+        &roads::street(),
+        at_hz(60.0),
+        [entrant("grip", start(100.0, 0.0, 0.0), Driver::Player).with_respawn(true)],
+    );
+    fleet.run(600);
+    assert_eq!(fleet.racer(0).unwrap().record().respawns, 0, "a player may stand still");
+    fleet.control(&[Control::Throttle, Control::Brake], &[0.1, 1.0]).unwrap();
+    fleet.run(360);
+    assert!(fleet.racer(0).unwrap().record().respawns == 1 && share_alone(&fleet) < 0.01);
+}

@@ -1,0 +1,87 @@
+//! The same bits, whatever runs them and whatever they are given.
+
+use trackbound::fleet::{Control, Fleet, Options, Reading};
+use trackbound::race::Driver;
+use trackbound::track::{Section, Track, Zone};
+use trackbound_conformance::roads;
+
+use crate::yard::*;
+
+const LEVERS: [Control; 5] = [Control::Throttle, Control::Steer, Control::Brake, Control::Handbrake, Control::Boost];
+
+/// A mixed field, half of which is driven at random for so many seconds, `burst` ticks at a time.
+fn melee(track: &Track, presets: &[&str], options: Options, (count, seconds, burst): (usize, u32, u32)) -> Fleet {
+    let one = |index: usize| {
+        let start = start(track.length() * (index as f64 + 0.5) / count as f64, 0.0, (index % 7) as f32 * 6.0 - 6.0);
+        let driver = [Driver::Player, Driver::Auto, Driver::Player, Driver::Auto, Driver::Brake][index % 5];
+        entrant(presets[index / 3 % presets.len()], start, driver).with_respawn(true)
+    };
+    let mut fleet = fleet(track, options, (0..count).map(one));
+    for second in 0..seconds {
+        let dice =
+            |index: usize| ((index as f64 + 0.37 * f64::from(second)) * 0.618_034 * (1 + index % 5) as f64).fract();
+        let lever = |index: usize| {
+            (dice(index) * [1.3, 2.0, 4.0, 4.0, 4.0][index % 5] - [0.3, 1.0, 3.0, 3.0, 3.0][index % 5]) as f32
+        };
+        fleet.control(&LEVERS, &(0..5 * count).map(lever).collect::<Vec<_>>()).unwrap();
+        (0..options.hz as u32 / burst).for_each(|_| fleet.run(burst));
+    }
+    fleet
+}
+
+#[test]
+fn every_width_and_number_of_threads_gives_the_same_bits() {
+    let track = circuit([
+        Zone::new(100.0, 160.0).with_grip(0.3).with_offsets(-1.0..=9.0),
+        Zone::new(300.0, 304.0).with_boost(30.0),
+        Zone::new(500.0, 700.0).with_magnet(true),
+        Zone::new(900.0, 902.0).with_gap(),
+    ]);
+    for presets in [&["grip", "drift", "fast", "bouncy"][..], &["hover", "hover", "maglev"]] {
+        let outcome = |(lanes, threads, burst): (usize, usize, u32)| {
+            let options = at_hz(30.0).with_lanes(lanes).with_threads(threads);
+            let fleet = melee(&track, presets, options, (275, 12, burst));
+            let seen = observe(&fleet, [Reading::Progress, Reading::Respawns, Reading::Camber(20.0), Reading::Heading]);
+            assert!(fleet.lanes() <= lanes && (0.05..0.7).contains(&share_alone(&fleet)), "{}", share_alone(&fleet));
+            (fleet.hash(), fleet.steps_alone(), seen)
+        };
+        let first = outcome((1, 1, 1));
+        for way in [(4, 3, 5), (8, 2, 30), (16, 2, 1), (16, 1, 30)] {
+            assert!(outcome(way) == first, "{presets:?} with (lanes, threads, ticks at once) = {way:?}");
+        }
+    }
+}
+
+#[test]
+fn random_controls_leave_every_vehicle_sound_on_any_road() {
+    let tracks = [
+        roads::corkscrew(),
+        roads::hoop(8.0, false, Section::default(), false),
+        roads::ring(7.0, Section::default()),
+        roads::ring(80.0, Section::half_pipe(6.0)),
+        roads::line(trackbound::glam::DVec3::Z, Section::flat(1.0), true),
+        roads::eight(),
+    ];
+    for (track, hz) in tracks.iter().zip([30.0, 60.0, 240.0, 30.0, 10.0, 120.0]) {
+        for presets in [&["grip", "drift", "fast"][..], &["hover"], &["trike"]] {
+            let fleet = melee(track, presets, at_hz(hz), (10, 15, 10));
+            let seen = observe(&fleet, [Reading::Distance, Reading::Offset, Reading::YawRate, Reading::Turn(-9e3)]);
+            assert!(seen.as_flattened().iter().all(|value| value.is_finite()), "{presets:?} at {hz} Hz: {seen:?}");
+            for racer in (0..10).map(|index| fleet.racer(index).unwrap()) {
+                assert!(
+                    racer.body().is_finite() && racer.record().top_speed < 200.0,
+                    "{presets:?} at {hz} Hz: {racer:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_vehicle_runs_the_same_wherever_it_is_in_the_fleet() {
+    let broken = roads::zoned([Zone::new(300.0, 600.0).with_gap()]);
+    let mut fleet = fleet(&broken, at_hz(30.0), vec![entrant("grip", start(95.0, 0.0, 20.0), Driver::Auto); 260]);
+    fleet.run(600);
+    assert!(fleet.racer(0).unwrap().record().respawns > 0);
+    assert!((0..260).all(|index| fleet.body(index) == fleet.body(0)));
+}

@@ -1,0 +1,211 @@
+//! Controls in and observations out, as flat slices with a row for each vehicle.
+
+use rayon::prelude::*;
+
+use super::lanes::{Lanes, Lanewise};
+use super::platoon::PLATOON;
+use super::space::Vector;
+use super::state::State;
+use super::unit::Unit;
+use super::{Fleet, Venue};
+use crate::Error;
+use crate::error::Allowed;
+use crate::track::{Place, Side};
+
+/// A column of controls. Each has the range and the meaning of its namesake in [`Controls`](crate::vehicle::Controls).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Control {
+    /// From −1 to 1. Against the motion it brakes, so with the steering it is all that a driver needs.
+    Throttle,
+    /// From 0 to 1.
+    Brake,
+    /// From −1 (left) to 1 (right).
+    Steer,
+    /// From 0 to 1.
+    Handbrake,
+    /// From 0 to 1.
+    Boost,
+}
+
+/// A column of observations. Those with a number are of the road that many metres ahead, up to 10 km either way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Reading {
+    /// Along the centre line, in metres.
+    Distance,
+    /// To the right of it, in metres.
+    Offset,
+    /// Of the centre of mass over the surface, in metres.
+    Height,
+    /// Of the nose from the way of the road, to the right, in radians from −π to π.
+    Heading,
+    /// Along the road, in m/s.
+    ForwardSpeed,
+    /// Across it to the right, in m/s.
+    SideSpeed,
+    /// Away from it, in m/s.
+    UpSpeed,
+    /// About the road's normal, to the right, in radians per second.
+    YawRate,
+    /// The metres of centre line that it has covered since it started. Going backwards takes from it.
+    Progress,
+    /// How many laps it has done.
+    Laps,
+    /// How often it has met a barrier.
+    BarrierHits,
+    /// How often it has been lost.
+    Respawns,
+    /// How sharply the centre line turns to the right, in 1/m.
+    Turn(f32),
+    /// How sharply it curves upwards, in 1/m.
+    Dip(f32),
+    /// How fast the road rolls, lowering its right edge, in radians per metre.
+    Twist(f32),
+    /// The part of gravity that pulls to the right, in m/s².
+    Camber(f32),
+    /// From the centre line to the left edge, in metres.
+    Left(f32),
+    /// From the centre line to the right edge, in metres.
+    Right(f32),
+    /// What scales the tyres' friction at the vehicle's own offset. It is 0 in a gap.
+    Grip(f32),
+}
+
+impl Control {
+    /// Sets it in each lane that the game has. A value out of range is clamped, and NaN counts as 0.
+    #[inline]
+    pub(super) fn work<R: Lanes>(self, state: &mut State<R>, values: impl Iterator<Item = f32>) {
+        let levers = &mut state.controls;
+        let (lever, least) = match self {
+            Self::Throttle => (&mut levers.throttle, -1.0),
+            Self::Brake => (&mut levers.brake, 0.0),
+            Self::Steer => (&mut levers.steer, -1.0),
+            Self::Handbrake => (&mut levers.handbrake, 0.0),
+            Self::Boost => (&mut levers.boost, 0.0),
+        };
+        for (lane, value) in values.enumerate().filter(|(lane, _)| state.is_played.lane(*lane) > 0.0) {
+            lever.set_lane(lane, &if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) });
+        }
+    }
+}
+
+impl Reading {
+    fn ahead(self) -> Option<f32> {
+        use Reading::{Camber, Dip, Grip, Left, Right, Turn, Twist};
+        match self {
+            Turn(metres) | Dip(metres) | Twist(metres) | Camber(metres) | Left(metres) | Right(metres)
+            | Grip(metres) => Some(metres),
+            _ => None,
+        }
+    }
+
+    /// Its value in each lane of a group.
+    #[inline(always)]
+    pub(super) fn take<R: Lanes>(self, state: &State<R>, units: &[Unit], venue: &Venue) -> R {
+        let (road, mut spot) = (&venue.road, state.spot);
+        if let Some(metres) = self.ahead() {
+            road.shift(&mut spot, R::splat(metres));
+        }
+        match self {
+            Self::Offset => spot.offset,
+            Self::Height => spot.height,
+            Self::ForwardSpeed => -state.velocity.z,
+            Self::SideSpeed => state.velocity.x,
+            Self::UpSpeed => state.velocity.y,
+            Self::YawRate => -state.spin.y,
+            Self::Turn(_) | Self::Dip(_) | Self::Twist(_) | Self::Camber(_) => {
+                let cell = road.cell(&spot);
+                let rates = cell.rates + cell.change * (spot.along / road.cells_per_metre());
+                match self {
+                    Self::Turn(_) => -rates.y,
+                    Self::Dip(_) => rates.x,
+                    Self::Twist(_) => -rates.z,
+                    _ => cell.frame.inverse().turn(Vector::splat(venue.gravity)).x,
+                }
+            }
+            _ => {
+                let mut values = R::default();
+                for (lane, unit) in units.iter().enumerate() {
+                    let heading = || state.heading.lane(lane);
+                    let value = match self {
+                        Self::Heading => libm::atan2f(-heading().sin, heading().cos),
+                        _ => self.take_alone(unit, road.place(&spot.lane(lane)), state.mode.lane(lane), venue),
+                    };
+                    values.set_lane(lane, &value);
+                }
+                values
+            }
+        }
+    }
+
+    /// Those that only the track or the laps know, for one vehicle in some `mode`, at the `place` that is asked of.
+    fn take_alone(self, unit: &Unit, place: Place, mode: f32, venue: &Venue) -> f32 {
+        let (track, laps) = (venue.track(), &unit.laps);
+        match self {
+            Self::Progress => unit.travelled(place.distance, mode, venue) as f32,
+            Self::Laps => laps.count() as f32,
+            Self::BarrierHits => unit.record.barrier_hits as f32,
+            Self::Respawns => unit.record.respawns as f32,
+            Self::Left(_) => track.edge(track.wrap(place.distance), Side::Left).0 as f32,
+            Self::Right(_) => track.edge(track.wrap(place.distance), Side::Right).0 as f32,
+            Self::Grip(_) => Some(track.conditions(place)).filter(|there| !there.gap).map_or(0.0, |there| there.grip),
+            _ => place.distance as f32,
+        }
+    }
+}
+
+impl Fleet {
+    /// Sets these controls of every vehicle whose driver is [`Player`](crate::race::Driver::Player), until they are set
+    /// again. `values` has a row for each vehicle, whoever drives it, with a number for each column.
+    ///
+    /// # Errors
+    /// If it has not just that many numbers.
+    pub fn control(&mut self, columns: &[Control], values: &[f32]) -> Result<(), Error> {
+        let size = self.check_table(columns.len(), values.len())?;
+        match self.crew.is_idle(self.platoons.len()) {
+            true => self
+                .platoons
+                .iter_mut()
+                .zip(values.chunks(size))
+                .for_each(|(platoon, rows)| platoon.control(columns, rows)),
+            false => self.crew.work(|| {
+                let rows = self.platoons.par_iter_mut().zip(values.par_chunks(size));
+                rows.for_each(|(platoon, rows)| platoon.control(columns, rows));
+            }),
+        }
+        Ok(())
+    }
+
+    /// Fills `values` with a row for each vehicle, and in that a number for each column. They are in the terms of the
+    /// stretch that it was last near, also once it has left the road.
+    ///
+    /// # Errors
+    /// If it has not room for just that many, or a column looks too far.
+    pub fn observe(&self, columns: &[Reading], values: &mut [f32]) -> Result<(), Error> {
+        let (size, venue) = (self.check_table(columns.len(), values.len())?, &self.venue);
+        Allowed(-10_000.0..=10_000.0, "m").check_all("columns", columns.iter().filter_map(|column| column.ahead()))?;
+        match self.crew.is_idle(self.platoons.len()) {
+            true => self
+                .platoons
+                .iter()
+                .zip(values.chunks_mut(size))
+                .for_each(|(platoon, rows)| platoon.observe(columns, rows, venue)),
+            false => self.crew.work(|| {
+                let rows = self.platoons.par_iter().zip(values.par_chunks_mut(size));
+                rows.for_each(|(platoon, rows)| platoon.observe(columns, rows, venue));
+            }),
+        }
+        Ok(())
+    }
+
+    /// How many of a table's numbers belong to each platoon.
+    fn check_table(&self, columns: usize, numbers: usize) -> Result<usize, Error> {
+        let (rows, wanted) = (self.len(), self.len().saturating_mul(columns));
+        if numbers != wanted {
+            let cause = format!("{rows} vehicles and {columns} columns need {wanted} numbers, and not {numbers}");
+            return Err(Error::invalid(cause).within("values"));
+        }
+        Ok(PLATOON * columns.max(1))
+    }
+}

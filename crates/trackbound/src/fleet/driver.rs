@@ -1,0 +1,85 @@
+//! The automatic driver, in lanes. It has the [reflexes](crate::race::reflex) of any other, and no rivals to mind.
+
+use super::Venue;
+use super::lanes::{Indices, Lanes};
+use super::ride::Tick;
+use super::state::State;
+use crate::race::reflex::{BRAKE_AHEAD, CRAWL, Going, Waypoint};
+use crate::vehicle::laws::engine;
+use crate::vehicle::laws::tyre::Planar;
+
+/// Works the controls of the lanes that it has. It says which need nothing more: backing away is done alone.
+#[inline(always)]
+pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, venue: &Venue) -> R::Mask {
+    let is_driven = state.is_driven.is_set();
+    if !R::any(is_driven) {
+        return !is_driven;
+    }
+    let (build, going) = (tick.build, going(state, tick));
+    let (speed, forwards) = (going.velocity.along, going.velocity.along.no_less(0.0));
+    let ahead = [forwards * build.feel.lead(speed, tick.hovers), forwards * BRAKE_AHEAD];
+    let (here, [turn, planned]) = read_plans(state, ahead, tick, venue);
+    let steer = build.feel.steer(&build.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
+
+    let mut most = engine::push(forwards, build.engine.force, build.engine.power);
+    for (lane, member) in tick.each(is_driven & build.engine.is_geared.is_set()) {
+        most.set_lane(lane, &member.vehicle.full_push_in(state.gear.lane(lane) as usize, forwards.lane(lane)));
+    }
+    let wanted = here.wanted_speed(planned, going.course);
+    let (throttle, brake) = build.feel.pedals(&here, [speed, wanted], most, tick.hovers);
+    let levers = &mut state.controls;
+    levers.steer = R::select(is_driven, steer, levers.steer);
+    levers.throttle = R::select(is_driven, throttle, levers.throttle);
+    levers.brake = R::select(is_driven, brake, levers.brake);
+    state.stalled = going.stalled(state.stalled, wanted, tick.dt).only(is_driven);
+    !state.stalled.is_under(0.0)
+}
+
+#[inline(always)]
+fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> Going<R> {
+    let (velocity, moving) = (tick.start.linear.planar(), state.velocity.planar());
+    let is_fast = velocity.along.is_over(CRAWL);
+    let scale = (moving.side * moving.side + moving.along * moving.along).root().inverse();
+    let course = Planar {
+        side: R::select(is_fast, moving.side * scale, -state.heading.sin),
+        along: R::select(is_fast, moving.along * scale, state.heading.cos),
+    };
+    Going { offset: state.spot.offset, course, velocity, pace: tick.pace, yaw: tick.start.angular.y }
+}
+
+/// Each lane's own plan: where it is, and the turn and the speed that are so many metres `ahead`.
+#[inline(always)]
+fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, venue: &Venue) -> (Waypoint<R>, [R; 2]) {
+    let (here, turn, speed) =
+        (step(state, R::splat(0.0), venue), step(state, ahead[0], venue), step(state, ahead[1], venue));
+    let numbers = R::gather(|lane| {
+        let Some(plan) = tick.members.get(lane).and_then(|member| member.plan.as_ref()) else { return [0.0; 16] };
+        let points @ [_, _, ..] = plan.waypoints.as_slice() else { return [0.0; 16] };
+        let pair = |steps: &Indices<R>| {
+            let step = steps.get(lane, points.len() - 2);
+            [&points[step], &points[step + 1]]
+        };
+        let ([a, b], [c, d], [e, f]) = (pair(&here.0), pair(&turn.0), pair(&speed.0));
+        [
+            a.speed, a.offset, a.drift, a.turn, a.fling, a.camber, b.speed, b.offset, b.drift, b.turn, b.fling,
+            b.camber, c.turn, d.turn, e.speed, f.speed,
+        ]
+    });
+    let ahead = [numbers[12].towards(numbers[13], turn.1), numbers[14].towards(numbers[15], speed.1)];
+    (waypoint(&numbers).towards(&waypoint(&numbers[6..]), here.1), ahead)
+}
+
+#[inline(always)]
+fn waypoint<R: Lanes>(of: &[R]) -> Waypoint<R> {
+    Waypoint { speed: of[0], offset: of[1], drift: of[2], turn: of[3], fling: of[4], camber: of[5] }
+}
+
+/// Which step of a plan is so many metres `ahead`, and how far into it that is.
+#[inline(always)]
+fn step<R: Lanes>(state: &State<R>, ahead: R, venue: &Venue) -> (Indices<R>, R) {
+    let (road, steps) = (&venue.road, venue.plan_steps);
+    let at = (state.spot.cell + (state.spot.along + ahead * road.cells_per_metre() + 0.5)) * (steps / road.count());
+    let at = if road.is_closed { at - R::splat(steps).only(at.is_over(steps)) } else { at };
+    let step = (at - 0.5).rounded().between(0.0, steps - 1.0);
+    (step.indices(), (at - step).between(0.0, 1.0))
+}

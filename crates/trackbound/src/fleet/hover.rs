@@ -1,0 +1,157 @@
+//! Thrusters and the helm, in lanes.
+//!
+//! A craft rides only while it is well clear of the road, so it needs neither its cushion nor a look ahead.
+
+use arrayvec::ArrayVec;
+
+use super::lanes::Lanes;
+use super::ride::{Motion, Tick};
+use super::state::{Burden, State};
+use crate::math::share_gone;
+use crate::vehicle::MAX_THRUSTERS;
+use crate::vehicle::hover::attitude::MOST_OWED;
+use crate::vehicle::hover::propel::AT_REST;
+use crate::vehicle::laws::spring::Strut;
+use crate::vehicle::laws::steering::side_grip;
+use crate::vehicle::laws::tyre::Planar;
+
+/// Soft springs that start from last tick's impulses need no more.
+const SWEEPS: usize = 2;
+
+/// One thruster, for one tick.
+struct Jet<R> {
+    x: R,
+    z: R,
+    /// Its speed before any change.
+    rising: R,
+    strut: Strut<R>,
+    most: R,
+    impulse: R,
+}
+
+/// Adds all that a hovercraft does to a `change`. It says whether any thruster pushes.
+#[inline(always)]
+pub(super) fn hover<R: Lanes>(
+    state: &mut State<R>,
+    burdens: &mut [Burden<R>],
+    change: &mut Motion<R>,
+    tick: &Tick<R>,
+) -> R::Mask {
+    let pace = length(tick.start.linear.planar());
+    propel(state, change, pace, tick);
+    lean(state, change, pace, tick);
+    let is_borne = thrust(state, burdens, change, tick);
+    steer(state, change, pace, tick);
+    is_borne
+}
+
+#[inline(always)]
+fn length<R: Lanes>(Planar { side, along }: Planar<R>) -> R {
+    (side * side + along * along).root()
+}
+
+/// What takes away a `velocity`, or as much of it as the `most` that can be given.
+#[inline(always)]
+fn against<R: Lanes>(velocity: Planar<R>, most: R) -> Planar<R> {
+    let share = -(most / length(velocity).no_less(1e-12)).at_most(R::splat(1.0));
+    Planar { side: velocity.side * share, along: velocity.along * share }
+}
+
+/// Thrust, brakes, sideways grip, and keeping its place.
+#[inline(always)]
+fn propel<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
+    let (build, levers, [drive, brake, engine_braking]) =
+        (tick.build, state.controls, tick.pedals(state, -tick.start.linear.z));
+    // The forces belong to the middle of the tick, by when the nose has turned this far to the left.
+    let (turned, before) = (state.turning * (0.5 * tick.dt), tick.start.plus(change).linear.planar());
+    let driven = Planar { side: before.side - drive * turned, along: before.along + drive };
+
+    let plain = build.feel.helm_grip * tick.dt;
+    let decay = (plain * state.grip * (R::splat(1.0) - levers.handbrake)).no_less(1e-9);
+    let is_other = decay.less(plain) | plain.less(decay);
+    let gone = R::select(is_other, decay.each(is_other, share_gone), build.helm.gone);
+    let (start, cos) = (tick.start.linear.x, R::splat(1.0) - turned * turned * 2.0);
+    let gained = driven.side * cos + driven.along * turned * 2.0 - start;
+    let grip = side_grip(R::splat(0.0), (start, gained), (decay, gone));
+    let gripped = Planar { side: driven.side + grip, along: driven.along + grip * turned };
+
+    // With no input, it comes back no faster than counts as rest, and gives up what it cannot hold.
+    let is_idle = !(levers.throttle.magnitude() + levers.boost).is_over(0.0) & pace.is_under(AT_REST);
+    let strain = Planar { side: state.strayed.side * build.relax, along: state.strayed.along * build.relax };
+    let back = against(strain, R::splat(0.5 * AT_REST));
+    let moving = Planar {
+        side: R::select(is_idle, driven.side, gripped.side),
+        along: R::select(is_idle, driven.along, gripped.along),
+    };
+    let unwanted =
+        Planar { side: moving.side - back.side.only(is_idle), along: moving.along - back.along.only(is_idle) };
+    let braked = against(unwanted, brake + engine_braking + build.helm.hold.only(is_idle));
+    let after = Planar { side: moving.side + braked.side, along: moving.along + braked.along };
+    state.stray(is_idle, after, tick.dt);
+
+    // These forces act level with the thrusters, so a high mass sways.
+    let (side, along) = (after.side - before.side, after.along - before.along);
+    (change.linear.x, change.linear.z) = (change.linear.x + side, change.linear.z - along);
+    change.angular.x = change.angular.x - build.helm.balance.y * along * build.agility.x;
+    change.angular.z = change.angular.z - build.helm.balance.y * side * build.agility.z;
+}
+
+/// Tilts it towards the ground, and into its turn.
+#[inline(always)]
+fn lean<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
+    let (helm, spin) = (&tick.build.helm, tick.bounce(change).angular);
+    let cornering = -state.turning * pace / tick.build.rack.cornering.no_less(1e-3);
+    state.leaning = state.leaning.towards(helm.lean * cornering.between(-1.0, 1.0), helm.response).flushed();
+    change.angular.x = change.angular.x + (helm.tilt.speed_after(spin.x, -state.pitch) - spin.x);
+    change.angular.z = change.angular.z + (helm.tilt.speed_after(spin.z, -state.leaning - state.roll) - spin.z);
+}
+
+#[inline(always)]
+fn thrust<R: Lanes>(state: &State<R>, burdens: &mut [Burden<R>], change: &mut Motion<R>, tick: &Tick<R>) -> R::Mask {
+    let (build, weight, bounce) = (tick.build, (-tick.gravity.y).no_less(0.0), tick.bounce(change));
+    let (mut jets, mut solved) = (ArrayVec::<Jet<R>, MAX_THRUSTERS>::new(), Motion::default());
+    for (pad, burden) in tick.supports.iter().zip(burdens.iter()) {
+        let (across, _, squeeze) = tick.squeeze(state, pad);
+        let (x, z) = (pad.anchor.x - build.helm.balance.x, pad.anchor.z - build.helm.balance.z);
+        let give = z * z * build.agility.x + x * x * build.agility.z + 1.0;
+        let strut = pad.spring.strut(pad.share, weight, squeeze - state.leaning * across, give);
+        let most = (build.bulk.cushion + weight) * pad.share * tick.dt;
+        let jet = Jet { x, z, rising: bounce.rising(x, z), strut, most, impulse: burden.load * tick.dt };
+        jet.push(&mut solved, jet.impulse, tick);
+        jets.push(jet);
+    }
+    for _ in 0..SWEEPS {
+        for jet in &mut jets {
+            let rising = jet.rising + solved.rising(jet.x, jet.z);
+            let impulse = jet.strut.improve(jet.impulse, rising, R::splat(0.0)).at_most(jet.most);
+            jet.push(&mut solved, impulse - jet.impulse, tick);
+            jet.impulse = impulse;
+        }
+    }
+    let mut lift = R::splat(0.0);
+    for (burden, jet) in burdens.iter_mut().zip(&jets) {
+        burden.load = jet.impulse * tick.dt.recip();
+        lift = lift + jet.impulse;
+    }
+    *change = change.plus(&solved);
+    lift.is_over(0.0)
+}
+
+impl<R: Lanes> Jet<R> {
+    #[inline(always)]
+    fn push(&self, change: &mut Motion<R>, impulse: R, tick: &Tick<R>) {
+        change.linear.y = change.linear.y + impulse;
+        change.angular.x = change.angular.x - self.z * impulse * tick.build.agility.x;
+        change.angular.z = change.angular.z + self.x * impulse * tick.build.agility.z;
+    }
+}
+
+/// Springs the nose towards a heading, which the steering turns.
+#[inline(always)]
+fn steer<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
+    let (helm, before) = (&tick.build.helm, state.turning);
+    state.turning = before.towards(-tick.build.rack.full_turn(pace) * state.controls.steer, helm.response).flushed();
+    let sprung = helm.heading.speed_after(tick.start.angular.y - before, state.yawed);
+    change.angular.y = state.turning + sprung - tick.start.angular.y;
+    state.yawed = (state.yawed - sprung * tick.dt).between(-MOST_OWED, MOST_OWED).flushed();
+}

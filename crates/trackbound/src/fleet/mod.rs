@@ -1,0 +1,251 @@
+//! Many cars or hovercraft on one road, with no physics engine, for training drivers and searching for tunings. It needs
+//! the `fleet` feature.
+//!
+//! ```
+//! use trackbound::curve::Spline;
+//! use trackbound::fleet::{Control, Fleet, Options, Reading};
+//! use trackbound::glam::dvec3;
+//! use trackbound::race::{Driver, Entrant};
+//! use trackbound::track::{Track, TrackId};
+//! use trackbound::vehicle::{Settings, Start};
+//!
+//! let curve = Spline::new(&[dvec3(0.0, 0.0, 0.0), dvec3(0.0, 0.0, -500.0)], false)?;
+//! let mut fleet = Fleet::new(Track::builder(&curve).build()?, Options::default())?;
+//! let car = Entrant::new(Settings::grip(), Start::at(TrackId(0), 20.0)).with_driver(Driver::Player);
+//! for _ in 0..1000 {
+//!     fleet.add(&car)?;
+//! }
+//!
+//! // A row for each car: each presses the throttle a little harder than the last.
+//! let throttles: Vec<f32> = (0..1000).map(|car| car as f32 / 1000.0).collect();
+//! fleet.control(&[Control::Throttle], &throttles)?;
+//! fleet.run(180);
+//!
+//! let mut seen = vec![0.0; 2 * 1000];
+//! fleet.observe(&[Reading::Progress, Reading::ForwardSpeed], &mut seen)?;
+//! assert!(seen[0].abs() < 0.001 && seen[2 * 999] > 40.0);
+//! # Ok::<(), trackbound::Error>(())
+//! ```
+//!
+//! Vehicles that are simply riding the road are stepped side by side, in the widest vector lanes that the processor has.
+//! One that meets a barrier, leaves the ground or crosses a pipe takes its own [step](Vehicle::step) until that is over,
+//! which is many times as slow. The results have the same bits for any lanes and any threads.
+
+mod batch;
+mod build;
+mod crew;
+mod driver;
+mod hover;
+mod lanes;
+mod platoon;
+mod review;
+mod ride;
+mod road;
+mod roster;
+mod space;
+mod state;
+mod travel;
+mod unit;
+mod wheels;
+mod wide;
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+pub use batch::{Control, Reading};
+
+use crate::error::{Allowed, refuse_any};
+use crate::race::{Plans, Route, SpeedPlan};
+use crate::sim::check_rate;
+use crate::track::{Kind, Network, Track, TrackId};
+use crate::vehicle::laws::tyre::Planar;
+use crate::vehicle::{Vehicle, World};
+use crate::{Error, GRAVITY};
+
+/// How a fleet runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Ticks a second: 60 by default.
+    pub hz: f64,
+    /// In m/s².
+    pub gravity: Vec3,
+    /// With 1, the thread that calls does it all. With 0, the default, rayon's current pool does, which has every core.
+    pub threads: usize,
+    /// The most vehicles to step side by side: AVX-512 has 16 lanes, AVX2 has 8 and NEON has 4. By default, all that there are.
+    pub lanes: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { hz: 60.0, gravity: GRAVITY.as_vec3(), threads: 0, lanes: usize::MAX }
+    }
+}
+
+impl Options {
+    /// Sets the [tick rate](Self::hz).
+    #[must_use]
+    pub const fn with_hz(self, hz: f64) -> Self {
+        Self { hz, ..self }
+    }
+
+    /// Sets the [gravity](Self::gravity).
+    #[must_use]
+    pub const fn with_gravity(self, gravity: Vec3) -> Self {
+        Self { gravity, ..self }
+    }
+
+    /// Sets the [threads](Self::threads).
+    #[must_use]
+    pub const fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Sets the most [lanes](Self::lanes).
+    #[must_use]
+    pub const fn with_lanes(self, lanes: usize) -> Self {
+        Self { lanes, ..self }
+    }
+}
+
+/// What all the vehicles of a fleet stand on.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Layout {
+    hovers: bool,
+    supports: usize,
+}
+
+/// What all of a fleet shares.
+struct Venue {
+    /// Of its one track.
+    tracks: Network,
+    road: road::Road,
+    route: Route,
+    /// How many steps any plan for it has.
+    plan_steps: f32,
+    gravity: Vec3,
+    hz: f64,
+    dt: f32,
+    layout: Layout,
+}
+
+impl Venue {
+    fn track(&self) -> &Track {
+        &self.tracks.tracks()[0]
+    }
+
+    fn world(&self) -> World<'_> {
+        World::new(&self.tracks).with_gravity(self.gravity)
+    }
+}
+
+/// What one vehicle is, and its automatic driver's plan. Vehicles that are alike share both.
+#[derive(Clone)]
+struct Member {
+    vehicle: Arc<Vehicle>,
+    plan: Option<Arc<SpeedPlan>>,
+    /// How far its supports reach, if it suits the lanes.
+    stance: Option<Planar<f32>>,
+}
+
+/// Vehicles on one road, which pass through each other. They may differ in every setting, but all have the same number
+/// of wheels or of thrusters.
+pub struct Fleet {
+    venue: Venue,
+    platoons: Vec<Box<dyn platoon::Platoon>>,
+    crew: crew::Crew,
+    most_lanes: usize,
+    last_kind: Option<Arc<roster::Kind>>,
+    plans: Plans,
+    ticks: u64,
+    steps_alone: u64,
+}
+
+impl Fleet {
+    /// An empty fleet on a `track`, which a [`Start`](crate::vehicle::Start) knows as `TrackId(0)`.
+    ///
+    /// # Errors
+    /// If the track is not a road, or an option is out of range.
+    pub fn new(track: Track, options: Options) -> Result<Self, Error> {
+        let Options { hz, gravity, threads, lanes } = options;
+        refuse_any(&[("track", track.kind() != Kind::Road)], "a fleet needs a road")?;
+        check_rate(hz).and(Allowed::GRAVITY.check_all("gravity", gravity.to_array()))?;
+        let crew = crew::Crew::new(threads).map_err(|error| error.within("threads"))?;
+        let venue = Venue {
+            road: road::Road::new(&track),
+            route: Route::along(TrackId(0), &track),
+            plan_steps: SpeedPlan::steps_on(&track) as f32,
+            tracks: Network::new([track]),
+            gravity,
+            hz,
+            dt: hz.recip() as f32,
+            layout: Layout::default(),
+        };
+        let (platoons, last_kind, plans, ticks, steps_alone) = Default::default();
+        Ok(Self { venue, platoons, crew, most_lanes: lanes, last_kind, plans, ticks, steps_alone })
+    }
+
+    /// Runs one tick.
+    pub fn tick(&mut self) {
+        self.run(1);
+    }
+
+    /// Runs so many `ticks`. It gives the same as running them one by one, and the threads wait for each other only once.
+    pub fn run(&mut self, ticks: u32) {
+        let (ticks, venue) = (self.ticks + 1..self.ticks + 1 + u64::from(ticks), &self.venue);
+        let run = |platoon: &mut Box<dyn platoon::Platoon>| platoon.run(ticks.clone(), venue);
+        self.steps_alone += match self.crew.is_idle(self.platoons.len()) {
+            true => self.platoons.iter_mut().map(run).sum::<u64>(),
+            false => self.crew.work(|| self.platoons.par_iter_mut().with_max_len(1).map(run).sum::<u64>()),
+        };
+        self.ticks = ticks.end - 1;
+    }
+
+    /// How many vehicles it has.
+    pub fn len(&self) -> usize {
+        self.platoons.last().map_or(0, |last| (self.platoons.len() - 1) * platoon::PLATOON + last.units().len())
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.platoons.is_empty()
+    }
+
+    /// Its road.
+    pub fn track(&self) -> &Track {
+        self.venue.track()
+    }
+
+    /// The same, as what a [`Racer`](crate::sim::Racer) asks for.
+    pub fn tracks(&self) -> &Network {
+        &self.venue.tracks
+    }
+
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The simulated time, in seconds.
+    pub fn time(&self) -> f64 {
+        self.ticks as f64 / self.venue.hz
+    }
+
+    /// How many vehicles it steps side by side, or 0 while it has none.
+    pub fn lanes(&self) -> usize {
+        self.platoons.first().map_or(0, |platoon| platoon.lanes())
+    }
+
+    /// How many steps its vehicles have taken outside the lanes. If it is slow, this is likely to be why.
+    pub fn steps_alone(&self) -> u64 {
+        self.steps_alone
+    }
+}
+
+impl std::fmt::Debug for Fleet {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Fleet").field("len", &self.len()).field("ticks", &self.ticks).finish_non_exhaustive()
+    }
+}

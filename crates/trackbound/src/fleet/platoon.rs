@@ -1,0 +1,264 @@
+//! A few hundred vehicles that one thread steps: in groups of lanes, and then alone where they must be.
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::batch::{Control, Reading};
+use super::build::Outfit;
+use super::lanes::{Lanes, Lanewise};
+use super::ride::ride;
+use super::state::{ALONE, Burden, RIDING, State};
+use super::unit::Unit;
+use super::wheels::Patch;
+use super::wide::WithLanes;
+use super::{Member, Venue};
+use crate::vehicle::{MAX_WHEELS, Vehicle};
+
+/// How many vehicles a platoon holds. It is a whole number of groups of any width.
+pub(super) const PLATOON: usize = 256;
+
+/// One vehicle, lent out of its platoon.
+pub(super) struct Loan<'a> {
+    pub state: State<f32>,
+    pub unit: &'a mut Unit,
+    pub member: &'a mut Member,
+    /// It has the member's settings and burdens.
+    pub vehicle: &'a mut Vehicle,
+}
+
+/// A platoon, whatever its lanes are.
+pub(super) trait Platoon: Send + Sync {
+    fn lanes(&self) -> usize;
+    fn units(&self) -> &[Unit];
+    fn state(&self, index: usize) -> State<f32>;
+
+    /// A copy of one's vehicle, with its burdens and nothing else that it remembers.
+    fn vehicle(&self, index: usize) -> Vehicle;
+
+    /// An empty one to follow it, which shares what it can.
+    fn successor(&self) -> Box<dyn Platoon>;
+
+    /// Adds one that must still be started.
+    fn push(&mut self, unit: Unit, member: Member);
+
+    /// Lends one out, and takes back what was made of it.
+    fn lend(&mut self, index: usize, change: &mut dyn FnMut(&mut Loan));
+
+    /// Puts one's settings in the lanes.
+    fn fit(&mut self, index: usize, outfit: &Outfit<f32>);
+
+    /// Runs the `ticks` that end at these numbers, and says how many steps were taken alone.
+    fn run(&mut self, ticks: std::ops::Range<u64>, venue: &Venue) -> u64;
+
+    fn control(&mut self, columns: &[Control], values: &[f32]);
+    fn observe(&self, columns: &[Reading], values: &mut [f32], venue: &Venue);
+}
+
+/// The vehicles of one set of lanes.
+struct Group<R> {
+    state: State<R>,
+    /// Groups of the same vehicles share it.
+    outfit: Arc<Outfit<R>>,
+}
+
+/// What the lanes work in.
+#[derive(Default)]
+struct Bench<R: Lanes> {
+    /// A group as it was before its tick, for the vehicles that must take that again.
+    state: State<R>,
+    burdens: ArrayVec<Burden<R>, MAX_WHEELS>,
+    patches: ArrayVec<Patch<R>, MAX_WHEELS>,
+}
+
+struct Column<R> {
+    groups: Vec<Group<R>>,
+    /// Those of each group in turn.
+    burdens: Vec<Burden<R>>,
+    supports: usize,
+    members: Vec<Member>,
+    units: Vec<Unit>,
+    /// It plays the part of any one that is stepped alone.
+    understudy: Vehicle,
+}
+
+/// Makes an empty platoon, for vehicles with as many wheels or thrusters as this one.
+pub(super) struct Muster<'a>(pub &'a Vehicle);
+
+impl WithLanes for Muster<'_> {
+    type Output = Box<dyn Platoon>;
+
+    fn with<R: Lanes>(self) -> Box<dyn Platoon> {
+        Box::new(Column::<R>::new(self.0, Arc::default()))
+    }
+}
+
+impl<R: Lanes> Column<R> {
+    /// It has its first group from the start, with this `outfit`.
+    fn new(vehicle: &Vehicle, outfit: Arc<Outfit<R>>) -> Self {
+        let (supports, mut groups) = (vehicle.burdens().count(), Vec::with_capacity(PLATOON / R::COUNT));
+        groups.push(Group { state: State::default(), outfit });
+        Self {
+            groups,
+            burdens: vec![Burden::default(); PLATOON / R::COUNT * supports],
+            supports,
+            members: Vec::with_capacity(PLATOON),
+            units: Vec::with_capacity(PLATOON),
+            understudy: vehicle.clone(),
+        }
+    }
+
+    fn last_outfit(&self) -> Arc<Outfit<R>> {
+        self.groups[self.groups.len() - 1].outfit.clone()
+    }
+
+    fn burdens_of(&self, index: usize) -> std::ops::Range<usize> {
+        index / R::COUNT * self.supports..(index / R::COUNT + 1) * self.supports
+    }
+
+    /// Lends one out as it was in a `state`.
+    fn lend_as(&mut self, index: usize, state: State<f32>, change: &mut dyn FnMut(&mut Loan)) {
+        let (range, lane) = (self.burdens_of(index), index % R::COUNT);
+        let (burdens, vehicle, member) = (&mut self.burdens[range], &mut self.understudy, &mut self.members[index]);
+        vehicle.impersonate(&member.vehicle);
+        vehicle.set_burdens(burdens.iter().map(|burden| (burden.load.lane(lane), burden.traction.lane(lane))));
+        let mut loan = Loan { state, unit: &mut self.units[index], member, vehicle };
+        change(&mut loan);
+        for (burden, (load, traction)) in burdens.iter_mut().zip(loan.vehicle.burdens()) {
+            burden.set_lane(lane, &Burden { load, traction });
+        }
+        self.groups[index / R::COUNT].state.set_lane(lane, &loan.state);
+    }
+
+    /// Steps one group in its lanes, and says whether any of them has more to do.
+    #[inline(never)]
+    fn ride(&mut self, first: usize, bench: &mut Bench<R>, venue: &Venue) -> bool {
+        let (range, mut has_more) = (self.burdens_of(first), true);
+        let Group { state, outfit } = &mut self.groups[first / R::COUNT];
+        let (burdens, members) = (&mut self.burdens[range], &self.members[first..]);
+        bench.state = *state;
+        bench.burdens.copy_from_slice(burdens);
+        R::run(
+            #[inline(always)]
+            || {
+                if R::any(state.mode.is_over(ALONE)) {
+                    ride((state, burdens, &mut bench.patches), (outfit, members), venue);
+                    has_more = R::any(state.mode.is_under(RIDING) | state.leash.at_most(state.patience).is_under(0.0));
+                }
+            },
+        );
+        has_more
+    }
+
+    /// Finishes the tick that ends `now` for one vehicle, and says whether it took that alone.
+    fn finish(&mut self, index: usize, before: &Bench<R>, now: u64, venue: &Venue) -> bool {
+        let (range, lane) = (self.burdens_of(index), index % R::COUNT);
+        let state = &mut self.groups[index / R::COUNT].state;
+        if state.mode.lane(lane) != RIDING {
+            let burdens = self.burdens[range].iter_mut().zip(&before.burdens);
+            burdens.for_each(|(burden, old)| burden.set_lane(lane, &old.lane(lane)));
+            self.lend_as(index, before.state.lane(lane), &mut |loan| {
+                loan.unit.leave_lanes(&mut loan.state, venue, now - 1);
+                loan.unit.tick(&mut loan.state, (loan.vehicle, loan.member), venue);
+            });
+            return true;
+        }
+        let is_at_line = state.leash.lane(lane) < 0.0;
+        if is_at_line || state.patience.lane(lane) < 0.0 {
+            let (unit, mut after) = (&mut self.units[index], state.lane(lane));
+            // A lap is timed from the tick in which it ends.
+            if is_at_line {
+                unit.tell(&mut before.state.lane(lane), venue, now - 1);
+            }
+            unit.tell(&mut after, venue, now);
+            state.leash.set_lane(lane, &after.leash);
+            state.patience.set_lane(lane, &after.patience);
+            state.mode.set_lane(lane, &after.mode);
+        }
+        false
+    }
+}
+
+impl<R: Lanes> Platoon for Column<R> {
+    fn lanes(&self) -> usize {
+        R::COUNT
+    }
+
+    fn units(&self) -> &[Unit] {
+        &self.units
+    }
+
+    fn state(&self, index: usize) -> State<f32> {
+        self.groups[index / R::COUNT].state.lane(index % R::COUNT)
+    }
+
+    fn vehicle(&self, index: usize) -> Vehicle {
+        let (mut vehicle, lane) = (Vehicle::clone(&self.members[index].vehicle), index % R::COUNT);
+        let burdens = self.burdens[self.burdens_of(index)].iter();
+        vehicle.set_burdens(burdens.map(|burden| (burden.load.lane(lane), burden.traction.lane(lane))));
+        vehicle
+    }
+
+    fn successor(&self) -> Box<dyn Platoon> {
+        Box::new(Self::new(&self.understudy, self.last_outfit()))
+    }
+
+    fn push(&mut self, unit: Unit, member: Member) {
+        if self.units.len() == self.groups.len() * R::COUNT {
+            self.groups.push(Group { state: State::default(), outfit: self.last_outfit() });
+        }
+        self.units.push(unit);
+        self.members.push(member);
+    }
+
+    fn lend(&mut self, index: usize, change: &mut dyn FnMut(&mut Loan)) {
+        self.lend_as(index, self.state(index), change);
+    }
+
+    fn fit(&mut self, index: usize, one: &Outfit<f32>) {
+        let (outfit, lane) = (&mut self.groups[index / R::COUNT].outfit, index % R::COUNT);
+        if !outfit.has(lane, one) {
+            Arc::make_mut(outfit).set_lane(lane, one);
+        }
+    }
+
+    fn run(&mut self, ticks: std::ops::Range<u64>, venue: &Venue) -> u64 {
+        let (mut bench, mut alone) = (Bench::default(), 0);
+        bench.burdens.extend((0..self.supports).map(|_| Burden::default()));
+        bench.patches.extend((0..self.supports).map(|_| Patch::default()));
+        for now in ticks {
+            for first in (0..self.units.len()).step_by(R::COUNT) {
+                if self.ride(first, &mut bench, venue) {
+                    for index in first..self.units.len().min(first + R::COUNT) {
+                        alone += u64::from(self.finish(index, &bench, now, venue));
+                    }
+                }
+            }
+        }
+        alone
+    }
+
+    fn control(&mut self, columns: &[Control], values: &[f32]) {
+        for (group, rows) in self.groups.iter_mut().zip(values.chunks(R::COUNT * columns.len().max(1))) {
+            for (column, control) in columns.iter().enumerate() {
+                control.work(&mut group.state, rows[column..].iter().step_by(columns.len()).copied());
+            }
+        }
+    }
+
+    fn observe(&self, columns: &[Reading], values: &mut [f32], venue: &Venue) {
+        let groups = self.groups.iter().zip(self.units.chunks(R::COUNT));
+        for ((group, units), rows) in groups.zip(values.chunks_mut(R::COUNT * columns.len().max(1))) {
+            R::run(
+                #[inline(always)]
+                || {
+                    for (column, reading) in columns.iter().enumerate() {
+                        let lanes = reading.take(&group.state, units, venue);
+                        let cells = rows[column..].iter_mut().step_by(columns.len());
+                        cells.enumerate().for_each(|(lane, cell)| *cell = lanes.lane(lane));
+                    }
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Looking at a fleet's vehicles one by one.
+
+use std::hash::Hasher;
+
+use glam::{Quat, Vec3};
+
+use super::Fleet;
+use super::platoon::PLATOON;
+use super::state::{RIDING, State};
+use super::unit::{Unit, catch_up};
+use crate::STANDARD_GRAVITY;
+use crate::race::{Driver, Entrant, Timing};
+use crate::sim::{Finish, Moment, Racer, RacerId, Record};
+use crate::vehicle::Body;
+
+/// An automatic driver that has not done its laps is looked at once in this many seconds: its run ends only after a minute
+/// of getting nowhere.
+const SELDOM: f64 = 10.0;
+
+impl Fleet {
+    fn get(&self, index: usize) -> Option<(&Unit, State<f32>)> {
+        let platoon = self.platoons.get(index / PLATOON)?;
+        Some((platoon.units().get(index % PLATOON)?, platoon.state(index % PLATOON)))
+    }
+
+    /// Where a vehicle is and how it moves, in world space.
+    pub fn body(&self, index: usize) -> Option<Body> {
+        self.get(index).map(|(unit, state)| unit.now(&state, &self.venue).0)
+    }
+
+    /// A vehicle's laps and their times. The clock of the lap that is under way may be a second behind.
+    pub fn timing(&self, index: usize) -> Option<&Timing> {
+        Some(self.platoons.get(index / PLATOON)?.units().get(index % PLATOON)?.laps.timing())
+    }
+
+    /// All that there is to know of a vehicle, as a [`Simulation`](crate::sim::Simulation) would show it. It takes as long
+    /// as a hundred steps, so [observe](Self::observe) what you need on every tick. It has no name, and its wheels neither
+    /// steer nor spin.
+    pub fn racer(&self, index: usize) -> Option<Racer> {
+        let ((unit, state), venue) = (self.get(index)?, &self.venue);
+        let ((body, memory), mut laps) = (unit.now(&state, venue), unit.laps.clone());
+        if state.mode == RIDING {
+            catch_up(&mut laps, &state, venue, self.ticks - unit.told);
+        }
+        let mut vehicle = self.platoons[index / PLATOON].vehicle(index % PLATOON);
+        vehicle.recall(&memory, &body, &venue.world());
+        vehicle.take_up(state.controls.into());
+        let entrant = Entrant::new(vehicle.settings().clone(), unit.start()).with_driver(unit.driver).with_ghost(true);
+        let record =
+            Record { top_speed: state.top_speed.sqrt(), peak_g: state.peak.sqrt() / STANDARD_GRAVITY, ..unit.record };
+        let felt = Quat::from(state.ground.frame) * Vec3::from(state.felt);
+        let racer = Racer::unhosted(entrant, RacerId(index), (vehicle, body), &venue.world());
+        Some(racer.with_past((venue.route.clone(), laps), record, felt))
+    }
+
+    /// Whether a run is over. It is slow, so ask about once in each simulated second.
+    pub fn has_reached(&self, finish: &mut Finish) -> bool {
+        let moment = Moment { ticks: self.ticks, hz: self.venue.hz, tracks: &self.venue.tracks, countdown: 0.0 };
+        finish.look_at(self.len(), &moment, |index, goal, unseen| {
+            let unit = &self.platoons[index / PLATOON].units()[index % PLATOON];
+            let is_due = unit.driver != Driver::Auto || unseen >= SELDOM;
+            (is_due || unit.laps.count() >= goal).then(|| self.racer(index))?
+        })
+    }
+
+    /// A digest of every bit of every vehicle's pose and velocities. Runs that have parted ways differ in it.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = fnv::FnvHasher::default();
+        (0..self.len()).filter_map(|index| self.body(index)).for_each(|body| body.digest(&mut hasher));
+        hasher.finish()
+    }
+}

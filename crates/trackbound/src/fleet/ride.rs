@@ -1,0 +1,210 @@
+//! One tick of vehicles that ride the road, side by side in lanes.
+//!
+//! The forces are those of a vehicle's own step, from the same laws. They are worked out in the axes of the heading: the
+//! ground's, turned to the nose. A vehicle that rides tilts little, so its inertia is taken along those too.
+
+use glam::Vec3;
+
+use super::build::{Build, Outfit, Support};
+use super::lanes::Lanes;
+use super::space::{Vector, vector};
+use super::state::{ALONE, Burden, RIDING, State};
+use super::{Member, Venue, driver, hover, travel, wheels};
+use crate::math::Real;
+use crate::vehicle::drive::Gearbox;
+use crate::vehicle::laws::engine;
+use crate::vehicle::laws::tyre::Planar;
+use crate::vehicle::step::SLOWEST_COURSE;
+
+/// A body's velocities, or a change in them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Motion<R> {
+    pub linear: Vector<R>,
+    pub angular: Vector<R>,
+}
+
+impl<R: Real> Motion<R> {
+    #[inline(always)]
+    pub fn plus(&self, change: &Self) -> Self {
+        Self { linear: self.linear + change.linear, angular: self.angular + change.angular }
+    }
+
+    /// The upward speed of the point at (`x`, `z`).
+    #[inline(always)]
+    pub fn rising(&self, x: R, z: R) -> R {
+        self.linear.y + (self.angular.z * x - self.angular.x * z)
+    }
+
+    /// The velocity along the ground of the point that is `depth` under the centre of mass.
+    #[inline(always)]
+    pub fn under(&self, depth: R) -> Planar<R> {
+        Planar { side: self.linear.x + self.angular.z * depth, along: self.angular.x * depth - self.linear.z }
+    }
+}
+
+/// How the ground rises from its tangent plane: the factors of x², x·z and z².
+#[derive(Clone, Copy)]
+pub(super) struct Bowl<R>(pub R, pub R, pub R);
+
+impl<R: Lanes> Bowl<R> {
+    /// On a magnet, where every road is to feel flat, the twist that would lift two wheels is left out.
+    #[inline(always)]
+    pub fn under(state: &State<R>) -> Self {
+        let (ground, cos, sin) = (&state.ground, state.heading.cos, state.heading.sin);
+        let dip = ground.rates.x / ground.stretch * 0.5;
+        let (twist, cross) = (ground.warp * cos * sin, ground.warp * (sin * sin - cos * cos) - dip * cos * sin * 2.0);
+        Self(dip * sin * sin + twist, cross.only(!state.is_held.is_set()), dip * cos * cos - twist)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, x: R, z: R) -> R {
+        (self.0 * x + self.1 * z) * x + self.2 * z * z
+    }
+}
+
+/// What the stages of one tick share. Vectors are in the axes of the heading.
+pub(super) struct Tick<'a, R: Lanes> {
+    pub dt: f32,
+    pub hovers: bool,
+    pub build: &'a Build<R>,
+    pub supports: &'a [Support<R>],
+    pub members: &'a [Member],
+    /// The lanes that have a vehicle to step.
+    pub is_live: R::Mask,
+    /// Before any force.
+    pub start: Motion<R>,
+    pub pace: R,
+    /// The motion that just follows the road's curve. On a magnet there is none.
+    pub flow: Motion<R>,
+    pub bowl: Bowl<R>,
+    /// The gravity that acts.
+    pub gravity: Vector<R>,
+}
+
+impl<R: Lanes> Tick<'_, R> {
+    /// Where a support's anchor is, across and back, and how far under its height at rest.
+    #[inline(always)]
+    pub fn squeeze(&self, state: &State<R>, support: &Support<R>) -> (R, R, R) {
+        let Vector { x, y, z } = support.anchor;
+        let arm = vector(x - state.roll * y, y + state.roll * x - state.pitch * z, z + state.pitch * y);
+        (arm.x, arm.z, support.rest + self.bowl.at(x, z) - (state.spot.height + arm.y))
+    }
+
+    /// The change of motion, less that which follows the road, on which springs act.
+    #[inline(always)]
+    pub fn bounce(&self, change: &Motion<R>) -> Motion<R> {
+        let now = self.start.plus(change);
+        Motion { linear: now.linear - self.flow.linear, angular: now.angular - self.flow.angular }
+    }
+
+    /// The live lanes of a `mask` that have a vehicle, each with that.
+    #[inline(always)]
+    pub fn each(&self, mask: R::Mask) -> impl Iterator<Item = (usize, &Member)> {
+        let (flags, count) = (R::flag(mask & self.is_live), if R::any(mask & self.is_live) { R::COUNT } else { 0 });
+        self.members.iter().take(count).enumerate().filter(move |(lane, _)| flags.lane(*lane) > 0.0)
+    }
+
+    /// Works the pedals and the gearbox at a forward `speed`. It gives the engine's impulse and the most that the brakes and the engine's
+    /// braking may give.
+    #[inline(always)]
+    pub fn pedals(&self, state: &mut State<R>, speed: R) -> [R; 3] {
+        let of = &self.build.engine;
+        let (throttle, brake) = engine::pedals(state.controls.throttle, state.controls.brake, speed);
+        let impulse = throttle * engine::push(speed, of.force, of.power) * of.per_newton;
+        let mut drive = engine::governed(impulse, speed, of.reverse_speed, R::splat(f32::MAX));
+        for (lane, member) in self.each(of.is_geared.is_set()) {
+            let (gear, shifting) = (state.gear.lane(lane) as usize, state.shifting.lane(lane));
+            let mut gearbox = Gearbox { gear, shifting, speed: speed.lane(lane), throttle: throttle.lane(lane) };
+            drive.set_lane(lane, &member.vehicle.drive_through(&mut gearbox, 0, self.dt));
+            state.gear.set_lane(lane, &(gearbox.gear as f32));
+            state.shifting.set_lane(lane, &gearbox.shifting);
+        }
+        [drive, of.brake * brake, of.braking * (R::splat(1.0) - throttle.magnitude())]
+    }
+}
+
+/// Steps every live lane. One that turns out not to have been riding is left [`ALONE`], and its state and burdens are
+/// then nonsense.
+#[inline(always)]
+pub(super) fn ride<R: Lanes>(
+    (state, burdens, patches): (&mut State<R>, &mut [Burden<R>], &mut [wheels::Patch<R>]),
+    (outfit, members): (&Outfit<R>, &[Member]),
+    venue: &Venue,
+) {
+    let (heading, dt) = (state.heading, venue.dt);
+    let falling = heading.undo(state.ground.frame.inverse().turn(Vector::splat(venue.gravity)));
+    let dip = state.road_roll * state.velocity.x - state.road_pitch * state.velocity.z;
+    let tick = begin(state, (outfit, members), (falling, dip), venue);
+    let is_steered = driver::drive(state, &tick, venue);
+    let mut change = Motion { linear: push(state, &tick, dip), angular: Vector::default() };
+    let is_borne = match tick.hovers {
+        true => hover::hover(state, burdens, &mut change, &tick),
+        false => wheels::roll(state, (burdens, patches), &mut change, &tick),
+    };
+    let owed = held_back(state, change.linear, is_borne, &tick);
+    state.velocity = state.velocity + heading.turn(change.linear);
+    state.spin = state.spin + heading.turn(change.angular);
+    keep_record(state, heading.turn(change.linear * R::splat(dt.recip()) - falling), dip);
+    let fits = travel::travel(state, heading.turn(owed), &tick, venue);
+    state.mode = R::select(tick.is_live & is_steered & fits, R::splat(RIDING), R::splat(ALONE));
+}
+
+/// `falling` is the world's gravity, and `dip` is the acceleration that following the road takes.
+#[inline(always)]
+fn begin<'a, R: Lanes>(
+    state: &State<R>,
+    (outfit, members): (&'a Outfit<R>, &'a [Member]),
+    (falling, dip): (Vector<R>, R),
+    venue: &Venue,
+) -> Tick<'a, R> {
+    let (build, is_held, zero) = (&outfit.build, state.is_held.is_set(), R::splat(0.0));
+    let pull = vector(zero, -R::select(is_held, build.magnet_gravity, build.ground_gravity), zero);
+    let road_turn = state.heading.undo(vector(state.road_pitch.only(!is_held), zero, state.road_roll.only(!is_held)));
+    Tick {
+        dt: venue.dt,
+        hovers: venue.layout.hovers,
+        build,
+        supports: &outfit.supports,
+        members,
+        is_live: state.mode.is_over(ALONE),
+        start: Motion { linear: state.heading.undo(state.velocity), angular: state.heading.undo(state.spin) },
+        pace: state.velocity.dot(state.velocity).root(),
+        flow: Motion { linear: vector(zero, (dip * (0.5 * venue.dt)).only(!is_held), zero), angular: road_turn },
+        bowl: Bowl::under(state),
+        gravity: Vector::select(is_held | build.ground_gravity.is_over(0.0), pull, falling),
+    }
+}
+
+/// The impulses at the centre of mass: drag, gravity, downforce and both kinds of boost.
+#[inline(always)]
+fn push<R: Lanes>(state: &State<R>, tick: &Tick<R>, dip: R) -> Vector<R> {
+    let (build, velocity, one) = (tick.build, tick.start.linear, R::splat(1.0));
+    let kept = engine::kept_by_drag(tick.pace, build.drag, R::splat(tick.dt));
+    let (up, nose) = (vector(-state.roll, one, state.pitch), vector(R::splat(0.0), state.pitch, -one));
+    let felt_dip = (dip.no_less(0.0) * build.dip_load).only(state.is_held.is_set());
+    let of_road = vector(state.heading.sin * state.boost, -felt_dip, -state.heading.cos * state.boost);
+    let of_body = nose * (state.controls.boost * build.boost) - up * (build.feel.downforce * velocity.z * velocity.z);
+    velocity * (kept - 1.0) + (tick.gravity + of_road + of_body) * R::splat(tick.dt)
+}
+
+/// The part of a `change` of velocity that waits until after the move, as in a vehicle's own step.
+#[inline(always)]
+fn held_back<R: Lanes>(state: &State<R>, change: Vector<R>, is_borne: R::Mask, tick: &Tick<R>) -> Vector<R> {
+    let (half, zero) = (change * R::splat(0.5), R::splat(0.0));
+    let on_ground = if tick.hovers {
+        Vector::select(state.is_parked.is_set(), Vector::splat(Vec3::ZERO), Vector { y: zero, ..half })
+    } else {
+        let course = Vector { y: zero, ..tick.start.linear };
+        let square = course.dot(course);
+        course * (half.dot(course) / square).only(square.is_over(SLOWEST_COURSE * SLOWEST_COURSE))
+    };
+    Vector::select(is_borne, on_ground, half)
+}
+
+/// A rider feels what the forces gave, and on a magnet what following the road's `dip` takes.
+#[inline(always)]
+fn keep_record<R: Lanes>(state: &mut State<R>, of_forces: Vector<R>, dip: R) {
+    state.felt = Vector { y: of_forces.y + dip.only(state.is_held.is_set()), ..of_forces };
+    state.peak = state.peak.at_least(state.felt.dot(state.felt));
+    state.top_speed = state.top_speed.at_least(state.velocity.dot(state.velocity));
+}

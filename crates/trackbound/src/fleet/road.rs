@@ -1,0 +1,222 @@
+//! The track as a table that lanes can read: one cache line for each metre.
+//!
+//! A cell holds the centre line's frame at its middle, the rates at which that turns, and how those change. They are
+//! fitted to the true frames at both ends, so frames are continuous from cell to cell. The surface at any offset follows
+//! in closed form, for a road that does not curl.
+
+use glam::Vec3;
+
+use super::lanes::{Lanes, lanewise};
+use super::space::{Rotation, Vector, vector};
+use crate::math::rotation::log;
+use crate::track::{Place, Side, Track};
+
+/// No cell is longer, in metres.
+const SPACING: f64 = 1.0;
+/// The furthest that a vehicle in the lanes reaches from its centre of mass, in metres.
+pub(super) const REACH: f32 = 5.0;
+/// Cells warn of what is within this many metres, so a tick and a reach may span no more.
+pub(super) const WARNING: f32 = 14.0;
+
+/// One metre of road.
+#[derive(Clone, Copy)]
+pub(super) struct Cell<R> {
+    pub frame: Rotation<R>,
+    /// A rotation vector in the frame's own axes, per metre; and its change per metre.
+    pub rates: Vector<R>,
+    pub change: Vector<R>,
+    /// The least room near here. There is none near a gap, a curl or an end, which are not for the lanes.
+    pub left: R,
+    pub right: R,
+    pub grip: R,
+    pub boost: R,
+    pub is_magnetic: R,
+    /// Whether those three differ anywhere near here, so that the track itself must be asked.
+    pub is_patchy: R,
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([f32; 16]);
+
+lanewise! {
+    /// A place on the road. A whole number of cells and a part of one keep it exact on any length of track.
+    struct Spot<R> {
+        cell: R,
+        /// From the middle of that, in cells.
+        along: R,
+        offset: R,
+        height: R,
+    }
+
+    /// The surface under a spot.
+    struct Ground<R> {
+        /// From its right, normal and back to the world's axes.
+        frame: Rotation<R>,
+        /// How that turns, in its own axes, for each metre of distance; and how it pitches for each of offset.
+        rates: Vector<R>,
+        warp: R,
+        /// Metres of surface for each metre of distance.
+        stretch: R,
+    }
+}
+
+pub(super) struct Road {
+    rows: Vec<Row>,
+    /// The length of a cell, in metres.
+    spacing: f64,
+    pub is_closed: bool,
+}
+
+impl Road {
+    pub fn new(track: &Track) -> Self {
+        let count = (track.length() / SPACING).ceil().max(4.0) as usize;
+        let mut road = Self { rows: Vec::new(), spacing: track.length() / count as f64, is_closed: track.is_closed() };
+        let middle = |cell: usize| (cell as f64 + 0.5) * road.spacing;
+        let (is_barred, is_patchy) = road.warnings(track, count);
+        let edges = Side::BOTH.map(|side| (0..count).map(|cell| track.edge(middle(cell), side).0).collect::<Vec<_>>());
+        let row = |cell: usize| {
+            let [start, frame, end] =
+                [-0.5, 0.0, 0.5].map(|on| track.frame(middle(cell) + on * road.spacing).rotation());
+            let [back, on] = [start, end].map(|to| log((frame.conjugate() * to).normalize().as_quat()));
+            let length = road.spacing as f32;
+            let (Vec3 { x, y, z }, change) = ((on - back) / length, 4.0 * (on + back) / (length * length));
+            let near = || road.cells_near((middle(cell), middle(cell)), REACH, count);
+            let room = |edges: &Vec<f64>| near().map(|cell| edges[cell]).fold(f64::MAX, f64::min) as f32;
+            let [left, right] = if is_barred[cell] { [-1.0; 2] } else { edges.each_ref().map(room) };
+            let (q, here) = (frame.normalize().as_quat(), track.conditions(Place::new(middle(cell), 0.0, 0.0)));
+            let [magnet, patchy] = [here.magnet, is_patchy[cell]].map(f32::from);
+            let [p, r, s] = change.to_array();
+            Row([q.x, q.y, q.z, q.w, x, y, z, p, r, s, left, right, here.grip, here.boost, magnet, patchy])
+        };
+        road.rows = (0..count).map(row).collect();
+        road
+    }
+
+    /// The cells that are within a `margin` of a range of distance, of `count` in all.
+    fn cells_near(&self, (from, to): (f64, f64), margin: f32, count: usize) -> impl Iterator<Item = usize> + use<> {
+        let [first, last] = [from - f64::from(margin), to + f64::from(margin)].map(|at| (at / self.spacing).floor());
+        let (first, last, count) = (first as i64, last as i64, count as i64);
+        let cells = if self.is_closed { first..=last.min(first + count) } else { first.max(0)..=last.min(count - 1) };
+        cells.map(move |cell| cell.rem_euclid(count) as usize)
+    }
+
+    /// For each cell, whether it is barred to the lanes, and whether it is patchy.
+    fn warnings(&self, track: &Track, count: usize) -> (Vec<bool>, Vec<bool>) {
+        let (mut is_barred, mut is_patchy) = (vec![false; count], vec![false; count]);
+        let mark =
+            |flags: &mut [bool], range| self.cells_near(range, WARNING, count).for_each(|cell| flags[cell] = true);
+        let ends = [0.0, track.length()].into_iter().filter(|_| !self.is_closed);
+        let curls = (0..=count).map(|cell| cell as f64 * self.spacing).filter(|&at| track.section(at).curl != 0.0);
+        ends.chain(curls).for_each(|at| mark(&mut is_barred, (at, at)));
+        for (index, zone) in track.zones().iter().enumerate() {
+            let Some(std::ops::Range { start, end }) = track.zone_range(index) else { continue };
+            let is_whole = zone.offsets == (f64::NEG_INFINITY..=f64::INFINITY);
+            if zone.gap {
+                mark(&mut is_barred, (start, end));
+            } else if zone.grip.is_some() || zone.boost.is_some() || zone.magnet.is_some() {
+                mark(&mut is_patchy, (start, if is_whole { start } else { end }));
+                mark(&mut is_patchy, (end, end));
+            }
+        }
+        (is_barred, is_patchy)
+    }
+
+    /// How many cells it has.
+    pub fn count(&self) -> f32 {
+        self.rows.len() as f32
+    }
+
+    pub fn cells_per_metre(&self) -> f32 {
+        self.spacing.recip() as f32
+    }
+
+    pub fn spot(&self, place: Place) -> Spot<f32> {
+        let cell = (place.distance / self.spacing).floor().clamp(0.0, self.rows.len() as f64 - 1.0);
+        let along = (place.distance / self.spacing - cell - 0.5) as f32;
+        Spot { cell: cell as f32, along, offset: place.offset as f32, height: place.height as f32 }
+    }
+
+    #[inline]
+    pub fn place(&self, spot: &Spot<f32>) -> Place {
+        let distance = (f64::from(spot.cell) + 0.5 + f64::from(spot.along)) * self.spacing;
+        Place::new(distance, spot.offset.into(), spot.height.into())
+    }
+
+    /// Moves a spot along by so many `metres`: round a circuit, or up to an end.
+    #[inline(always)]
+    pub fn shift<R: Lanes>(&self, spot: &mut Spot<R>, metres: R) {
+        let along = spot.along + metres * self.cells_per_metre();
+        let (cell, count) = (spot.cell + along.rounded(), self.count());
+        spot.along = along - along.rounded();
+        spot.cell = match self.is_closed {
+            true => cell - ((cell - 0.5 * (count - 1.0)) * count.recip()).rounded() * count,
+            false => cell.between(0.0, count - 1.0),
+        };
+    }
+
+    #[inline(always)]
+    pub fn cell<R: Lanes>(&self, spot: &Spot<R>) -> Cell<R> {
+        let (cells, last) = (spot.cell.indices(), self.rows.len() - 1);
+        let [a, b, c, w, x, y, z, p, r, s, left, right, grip, boost, is_magnetic, is_patchy] =
+            R::gather(|lane| self.rows[cells.get(lane, last)].0);
+        let (frame, rates, change) = (Rotation { axis: vector(a, b, c), w }, vector(x, y, z), vector(p, r, s));
+        Cell { frame, rates, change, left, right, grip, boost, is_magnetic, is_patchy }
+    }
+
+    /// With the centre line's rates Ω, a metre of distance at the offset u goes 1 + Ω.y·u forwards and Ω.z·u up. So the
+    /// surface there is the centre line's frame, pitched by that slope.
+    #[inline(always)]
+    pub fn ground<R: Lanes>(&self, cell: &Cell<R>, spot: &Spot<R>) -> Ground<R> {
+        let (x, u, one) = (spot.along * self.spacing as f32, spot.offset, R::splat(1.0));
+        let (rates, half) = (cell.rates + cell.change * x, (cell.rates + cell.change * (x * 0.5)) * (x * 0.5));
+        let (run, rise) = (rates.y * u + 1.0, rates.z * u);
+        let stretch = (run * run + rise * rise).no_less(1e-12).root();
+        let (per_stretch, level) = (stretch.inverse(), (stretch + run).no_less(1e-6));
+        // Neither needs to be of unit length. The first has two terms of the tangent of half its angle.
+        let onwards = Rotation { axis: half * (half.dot(half) * (1.0 / 3.0) + 1.0), w: one };
+        let Vector { x, y, z } = onwards.axis;
+        let pitched = Rotation {
+            axis: vector(x * level + rise, y * level + z * rise, z * level - y * rise),
+            w: level - x * rise,
+        };
+        let (cos, sin) = (run * per_stretch, rise * per_stretch);
+        let steepening = (cos * cell.change.z - sin * cell.change.y) * u * per_stretch;
+        let roll = rates.z * per_stretch;
+        Ground {
+            frame: cell.frame.after(pitched).normalized(),
+            rates: vector(rates.x + steepening, rates.y * cos + rates.z * sin, roll),
+            warp: roll * per_stretch,
+            stretch,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec3;
+
+    use super::*;
+    use crate::curve::Spline;
+    use crate::track::Mark;
+
+    #[test]
+    fn the_table_has_the_true_surface_and_its_rates_far_off_the_line_of_a_twisted_bend() {
+        let point =
+            |i: u8| dvec3(60.0 * libm::cos(f64::from(i)), 9.0 * f64::from(i % 3), 40.0 * libm::sin(f64::from(i)));
+        let curve = Spline::new(&(0..6).map(point).collect::<Vec<_>>(), false).unwrap();
+        let marks = [Mark::at(0.0).with_bank(0.0), Mark::at(5.0).with_bank(9.0)];
+        let track = Track::builder(&curve).with_marks(marks).build().unwrap();
+        let road = Road::new(&track);
+        for case in 1..400 {
+            let place = Place::new(track.length() * f64::from(case) / 400.0, f64::from(case % 11) - 5.0, 0.0);
+            let ground = road.ground(&road.cell(&road.spot(place)), &road.spot(place));
+            let frame = glam::Quat::from(ground.frame);
+            let at = |on: f64| track.surface(Place { distance: place.distance + on, ..place });
+            assert!(log(frame.conjugate() * at(0.0).rotation().as_quat()).length() < 2e-3, "at {place:?}");
+            let rates = log((at(-0.05).rotation().conjugate() * at(0.05).rotation()).as_quat()) / 0.1;
+            assert!(rates.distance(ground.rates.into()) < 4e-3, "{rates} against {ground:?}");
+            assert!((at(-0.05).position.distance(at(0.05).position) as f32 / 0.1 - ground.stretch).abs() < 2e-3);
+        }
+    }
+}

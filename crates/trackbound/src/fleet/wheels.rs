@@ -1,0 +1,271 @@
+//! Springs and tyres, in lanes. As in a vehicle's own step, they start from last tick's impulses and are swept in
+//! alternating order, until each lane has settled.
+
+use super::build::Support;
+use super::lanes::{Lanes, Lanewise};
+use super::ride::{Motion, Tick};
+use super::space::Vector;
+use super::state::{Burden, State};
+use crate::STANDARD_GRAVITY;
+use crate::vehicle::hold::AT_REST;
+use crate::vehicle::laws::slide::Hands;
+use crate::vehicle::laws::spring::{Strut, off_stop};
+use crate::vehicle::laws::tyre::{Effort, Planar, Tyre, slip_angle};
+use crate::vehicle::wheels::{MOST_SWEEPS, SETTLED};
+
+/// One wheel on the ground, for one tick.
+#[derive(Default)]
+pub(super) struct Patch<R: Lanes> {
+    x: R,
+    z: R,
+    /// The way that it rolls, of unit length.
+    heading: Planar<R>,
+    /// Its speeds before any change.
+    rising: R,
+    speed: Planar<R>,
+    touches: R::Mask,
+    strut: Strut<R>,
+    /// The impulse for each m/s at which the far end of its anti-roll bar rises, and that speed before any change.
+    bar: (R, R),
+    stop: R,
+    firmness: R,
+    tyre: Tyre<R>,
+    impulse: Burden<R>,
+}
+
+/// What the patches of one tick share.
+struct Axles<R: Lanes> {
+    /// From the centre of mass down to the ground.
+    depth: R,
+    agility: Vector<R>,
+    /// The motion that springs resist, and the motion that tyres do.
+    bounce: Motion<R>,
+    sliding: Motion<R>,
+    weight: R,
+    steer: R,
+    /// The impulses that are asked of all the wheels together.
+    effort: Effort<R>,
+    engine_braking: R,
+    has_bars: bool,
+}
+
+impl<R: Lanes> Patch<R> {
+    #[inline(always)]
+    fn push(&self, change: &mut Motion<R>, Burden { load, traction }: Burden<R>, axles: &Axles<R>) {
+        let Planar { side: sin, along: cos } = self.heading;
+        let (side, along) = (traction.side * cos + traction.along * sin, traction.along * cos - traction.side * sin);
+        change.linear = change.linear + Vector { x: side, y: load, z: -along };
+        change.angular.x = change.angular.x + (axles.depth * along - self.z * load) * axles.agility.x;
+        change.angular.y = change.angular.y + (self.z * side + self.x * along) * axles.agility.y;
+        change.angular.z = change.angular.z + (axles.depth * side + self.x * load) * axles.agility.z;
+    }
+
+    /// Solves the `unsettled` lanes of this wheel with the others held, and says how much their impulses changed.
+    #[inline(always)]
+    fn improve(&mut self, change: &mut Motion<R>, unsettled: R::Mask, axles: &Axles<R>) -> R {
+        let (old, rising) = (self.impulse, self.rising + change.rising(self.x, self.z));
+        let from_bar =
+            if axles.has_bars { self.bar.0 * (self.bar.1 + change.rising(-self.x, self.z)) } else { R::splat(0.0) };
+        let sprung = self.strut.improve(old.load, rising, from_bar).only(self.touches);
+        let load = sprung.at_least(old.load + (self.stop - rising) * self.firmness);
+
+        let gained = speed_of((self.x, self.z), self.heading, change, axles.depth);
+        let speed = Planar { side: self.speed.side + gained.side, along: self.speed.along + gained.along };
+        let Planar { side, along } = self.tyre.improve(old.traction, speed, load);
+        let traction = Planar {
+            side: R::select(unsettled, side, old.traction.side),
+            along: R::select(unsettled, along, old.traction.along),
+        };
+        self.impulse = Burden { load: R::select(unsettled, load, old.load), traction };
+        let more = Burden {
+            load: self.impulse.load - old.load,
+            traction: Planar { side: traction.side - old.traction.side, along: traction.along - old.traction.along },
+        };
+        self.push(change, more, axles);
+        more.load.magnitude() + more.traction.side.magnitude() + more.traction.along.magnitude()
+    }
+}
+
+impl<R: Lanes> Burden<R> {
+    #[inline(always)]
+    fn times(&self, scale: f32) -> Self {
+        let traction = Planar { side: self.traction.side * scale, along: self.traction.along * scale };
+        Self { load: self.load * scale, traction }
+    }
+}
+
+/// Adds the springs, tyres, engine and brakes to a `change`. It works in the `patches`, one for each wheel, and
+/// says whether any carries a load.
+#[inline(always)]
+pub(super) fn roll<R: Lanes>(
+    state: &mut State<R>,
+    (burdens, patches): (&mut [Burden<R>], &mut [Patch<R>]),
+    change: &mut Motion<R>,
+    tick: &Tick<R>,
+) -> R::Mask {
+    let (levers, was_parked) = (state.controls, state.is_parked.is_set());
+    let hands = Hands { throttle: levers.throttle, steer: levers.steer, handbrake: levers.handbrake };
+    let axles = prepare(state, hands, change, tick);
+    for (index, ((slot, support), burden)) in patches.iter_mut().zip(tick.supports).zip(burdens.iter()).enumerate() {
+        *slot = patch(state, (index, support), burden.times(tick.dt), &axles, tick);
+    }
+    let mut solved = Motion::default();
+    for patch in patches.iter() {
+        patch.push(&mut solved, patch.impulse, &axles);
+    }
+
+    let settled = R::select(was_parked, R::splat(SETTLED.1), R::splat(SETTLED.0)) * (STANDARD_GRAVITY * tick.dt);
+    let (mut unsettled, count) = (tick.is_live, patches.len());
+    for sweep in 0..MOST_SWEEPS {
+        let mut most = R::splat(0.0);
+        for step in 0..count {
+            let patch = &mut patches[if sweep % 2 == 0 { step } else { count - 1 - step }];
+            most = most.at_least(patch.improve(&mut solved, unsettled, &axles));
+        }
+        unsettled = unsettled & settled.less(most);
+        if !R::any(unsettled) {
+            break;
+        }
+    }
+
+    let mut load = R::splat(0.0);
+    for (burden, patch) in burdens.iter_mut().zip(patches.iter()) {
+        let Burden { load: force, traction: Planar { side, along } } = patch.impulse.times(tick.dt.recip());
+        *burden = Burden { load: force, traction: Planar { side: side.flushed(), along: along.flushed() } };
+        load = load + force;
+    }
+    *change = change.plus(&solved);
+    hold(state, (&axles.sliding.plus(&solved), &tick.start.plus(change)), load.is_over(0.0), tick);
+    steady(state, hands, change, tick);
+    load.is_over(0.0)
+}
+
+/// Works the controls.
+#[inline(always)]
+fn prepare<R: Lanes>(state: &mut State<R>, hands: Hands<R>, change: &Motion<R>, tick: &Tick<R>) -> Axles<R> {
+    let (build, mut sliding) = (tick.build, tick.start.plus(change));
+    let speed = -sliding.linear.z;
+    state.drifting = build.slide.watch(state.drifting, hands, (speed, tick.is_live), tick.dt);
+    let front =
+        Planar { side: sliding.linear.x + sliding.angular.y * (build.pivot - build.rack.wheelbase), along: speed };
+    let [drive, brake, engine_braking] = tick.pedals(state, speed);
+    let handbrake = (build.engine.handbrake * hands.handbrake).only(!state.drifting.is_on());
+    // A parked vehicle's tyres also steer it back to where it stopped.
+    sliding.linear.x = sliding.linear.x + state.strayed.side * build.relax;
+    sliding.linear.z = sliding.linear.z - state.strayed.along * build.relax;
+    sliding.angular.y = sliding.angular.y + state.yawed * build.relax;
+    let mut bars = R::splat(0.0);
+    for support in tick.supports {
+        bars = bars + support.bar;
+    }
+    Axles {
+        depth: state.spot.height,
+        agility: build.agility,
+        bounce: tick.bounce(change),
+        sliding,
+        weight: tick.gravity.dot(tick.gravity).root(),
+        steer: build.slide.steering(state.drifting, (hands.steer, build.rack.full_steer(speed)), front),
+        effort: Effort { drive, brake, handbrake },
+        engine_braking,
+        has_bars: R::any(bars.is_over(0.0)),
+    }
+}
+
+#[inline(always)]
+fn patch<R: Lanes>(
+    state: &State<R>,
+    (index, wheel): (usize, &Support<R>),
+    impulse: Burden<R>,
+    axles: &Axles<R>,
+    tick: &Tick<R>,
+) -> Patch<R> {
+    let ((x, z, squeeze), &Axles { depth, agility, .. }) = (tick.squeeze(state, wheel), axles);
+    let heading = heading(state, wheel, axles.steer, tick);
+    let give = z * z * agility.x + x * x * agility.z + 1.0;
+    let (touches, mut strut) =
+        ((-wheel.droop).less(squeeze), wheel.spring.strut(wheel.share, axles.weight, squeeze, give));
+    let mut bar = (R::splat(0.0), R::splat(0.0));
+    if axles.has_bars {
+        let twist = (tick.bowl.1 * z - state.roll) * wheel.anchor.x * 2.0;
+        let share = wheel.bar.only((-wheel.droop).less(squeeze - twist));
+        bar = (wheel.spring.add_bar(&mut strut, share, twist, give), axles.bounce.rising(-x, z));
+    }
+
+    let Planar { side: sin, along: cos } = heading;
+    let (levers, tipping) = (Planar { side: z * cos - x * sin, along: x * cos + z * sin }, depth * depth);
+    let gives = Planar {
+        side: levers.side * levers.side * agility.y + tipping * (sin * sin * agility.x + cos * cos * agility.z) + 1.0,
+        along: levers.along * levers.along * agility.y
+            + tipping * (cos * cos * agility.x + sin * sin * agility.z)
+            + 1.0,
+    };
+    let mut speed = speed_of((x, z), heading, &axles.sliding, depth);
+    let softness = R::select(speed.along.is_under(0.0), wheel.backwards, wheel.forwards) * speed.along.magnitude();
+    let mut friction = Planar { side: R::splat(1.0), along: wheel.friction * state.grip };
+    for (lane, member) in tick.each(wheel.has_curve.is_set()) {
+        let curve = &member.vehicle.settings().wheels[index].slip_grip;
+        friction.side.set_lane(lane, &curve.at(slip_angle(speed.lane(lane)).abs()).unwrap_or(1.0));
+    }
+    // The new velocity belongs to the middle of the tick, by when the nose has turned.
+    speed.side = speed.side + speed.along * tick.start.angular.y * (0.5 * tick.dt);
+    let effort = Effort {
+        drive: axles.effort.drive * wheel.drive,
+        brake: axles.effort.brake * wheel.brake + axles.engine_braking * wheel.drive,
+        handbrake: axles.effort.handbrake * wheel.handbrake,
+    };
+    let (weight, softness) = (wheel.share * axles.weight * tick.dt, softness.only(!state.is_parked.is_set()));
+    Patch {
+        x,
+        z,
+        heading,
+        rising: axles.bounce.rising(x, z),
+        speed,
+        touches,
+        strut,
+        bar,
+        stop: off_stop(squeeze - wheel.travel, tick.dt),
+        firmness: give.inverse(),
+        tyre: Tyre::new(friction, tick.build.rolling_friction, weight, softness, gives, effort),
+        impulse,
+    }
+}
+
+/// The velocity of the ground's point at (`x`, `z`), across a wheel with this `heading` and along it.
+#[inline(always)]
+fn speed_of<R: Lanes>((x, z): (R, R), heading: Planar<R>, motion: &Motion<R>, depth: R) -> Planar<R> {
+    let (middle, Planar { side: sin, along: cos }) = (motion.under(depth), heading);
+    let (side, along) = (middle.side + motion.angular.y * z, middle.along + motion.angular.y * x);
+    Planar { side: side * cos - along * sin, along: along * cos + side * sin }
+}
+
+/// The way that a wheel rolls, of unit length.
+#[inline(always)]
+fn heading<R: Lanes>(state: &State<R>, wheel: &Support<R>, steer: R, tick: &Tick<R>) -> Planar<R> {
+    let (steers, straight) =
+        (wheel.steer.magnitude().is_over(0.0), Planar { side: R::splat(0.0), along: R::splat(1.0) });
+    if !R::any(steers) {
+        return straight;
+    }
+    let Planar { side, along } = tick.build.rack.heading(steer, (wheel.anchor.x, wheel.steer), state.drifting.is_on());
+    let scale = (side * side + along * along).root().inverse();
+    Planar { side: (side * scale).only(steers), along: R::select(steers, along * scale, straight.along) }
+}
+
+/// Parks, or lets go, by how fast the tyres still slip; and counts how far a parked vehicle is `moving`.
+#[inline(always)]
+fn hold<R: Lanes>(state: &mut State<R>, (slip, moving): (&Motion<R>, &Motion<R>), is_borne: R::Mask, tick: &Tick<R>) {
+    let (stance, middle) = (tick.build.bulk.stance, slip.under(state.spot.height));
+    let fastest =
+        middle.side.magnitude() + middle.along.magnitude() + slip.angular.y.magnitude() * (stance.side + stance.along);
+    let is_parked = is_borne & fastest.is_under(AT_REST);
+    state.stray(is_parked, moving.under(state.spot.height), tick.dt);
+    state.yawed = (state.yawed + moving.angular.y * tick.dt).only(is_parked).flushed();
+}
+
+#[inline(always)]
+fn steady<R: Lanes>(state: &State<R>, hands: Hands<R>, change: &mut Motion<R>, tick: &Tick<R>) {
+    let now = tick.start.plus(change);
+    let tail = Planar { side: now.linear.x + now.angular.y * tick.build.pivot, along: -now.linear.z };
+    let yaw = tick.build.slide.steadying(state.drifting, hands, [tail, change.linear.planar()], now.angular.y);
+    change.angular.y = change.angular.y + yaw;
+}

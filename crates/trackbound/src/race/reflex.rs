@@ -1,0 +1,157 @@
+//! How the automatic driver keeps to its line and its speed, written over [`Real`] so that vector lanes can run it too.
+
+use crate::STANDARD_GRAVITY;
+use crate::math::Real;
+use crate::vehicle::Vehicle;
+use crate::vehicle::laws::steering::Rack;
+use crate::vehicle::laws::tyre::Planar;
+
+/// How far ahead it reads the bend and the speed, in seconds: about the time that a car takes to respond.
+const STEER_AHEAD: f32 = 0.03;
+pub(crate) const BRAKE_AHEAD: f32 = 0.2;
+/// The share of the tyres' own lag that it also steers ahead by.
+const SLIP_LAG: f32 = 0.7;
+/// It closes on its lane over the distance that it covers in this many seconds, and no less than this many metres.
+const CLOSE_OVER: (f32, f32) = (0.3, 4.0);
+/// The greatest sine of the angle at which it heads back to its lane.
+const STEEPEST_RETURN: f32 = 0.5;
+/// The g of front grip that it asks for, for each radian a second that the car turns too slowly.
+const YAW_GAIN: f32 = 3.5;
+/// On thrusters: how far ahead it steers (s), how fast it builds a slip angle (1/s), and the most that it asks for (rad).
+const HELM_AHEAD: f32 = 0.2;
+const SLIP_GAIN: f32 = 5.0;
+const MOST_SLIP: f32 = 0.6;
+/// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
+pub(crate) const CRAWL: f32 = 3.0;
+/// It always keeps this share of the grip for the engine, or it would slow down in a long bend.
+const LEAST_TRACTION: f32 = 0.25;
+/// It backs away after this many seconds of getting nowhere, for this many.
+const BACKING: (f32, f32) = (0.8, 1.4);
+
+/// One point of a plan.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Waypoint<R = f32> {
+    pub speed: R,
+    pub offset: R,
+    pub drift: R,
+    pub turn: R,
+    pub fling: R,
+    /// The part of gravity that pulls to the right, in m/s².
+    pub camber: R,
+}
+
+impl<R: Real> Waypoint<R> {
+    #[inline(always)]
+    pub fn towards(&self, other: &Self, share: R) -> Self {
+        Self {
+            speed: self.speed.towards(other.speed, share),
+            offset: self.offset.towards(other.offset, share),
+            drift: self.drift.towards(other.drift, share),
+            turn: self.turn.towards(other.turn, share),
+            fling: self.fling.towards(other.fling, share),
+            camber: self.camber.towards(other.camber, share),
+        }
+    }
+
+    /// The speed to hold here, given the plan's a little `ahead`. Facing the wrong way, it turns round at a crawl.
+    #[inline(always)]
+    pub fn wanted_speed(&self, ahead: R, course: Planar<R>) -> R {
+        R::select(course.along.is_over(0.5), ahead.at_most(self.speed + 1.0), R::splat(2.0 * CRAWL))
+    }
+}
+
+/// How a vehicle is going, in the road's terms.
+#[derive(Clone, Copy)]
+pub(crate) struct Going<R> {
+    pub offset: R,
+    /// Its direction of travel, of unit length.
+    pub course: Planar<R>,
+    /// Along its nose and to the right of that, and in all: in m/s.
+    pub velocity: Planar<R>,
+    pub pace: R,
+    /// To the left, in radians a second.
+    pub yaw: R,
+}
+
+impl<R: Real> Going<R> {
+    /// The seconds for which it has got nowhere, after one more tick. While they are negative, it is backing away.
+    #[inline(always)]
+    pub fn stalled(&self, waited: R, wanted: R, dt: f32) -> R {
+        let least = R::select(self.course.along.is_under(0.95), R::splat(0.5), R::splat(0.1));
+        let goes_on = waited.is_under(0.0) | (wanted.is_over(1.0) & self.pace.less(least));
+        R::select(waited.is_over(BACKING.0), R::splat(-BACKING.1), (waited + dt).only(goes_on))
+    }
+}
+
+/// What a driver knows of its vehicle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Feel<R> {
+    /// The slip angle that each g takes: of the steered tyres, and how much more that is than of the others.
+    pub front_slip: R,
+    pub understeer: R,
+    /// The seconds that its tyres take to build up their slip, for each m/s.
+    pub lag: R,
+    /// What it slides or tips at, in g; and the load that speed adds, over its square.
+    pub friction: R,
+    pub downforce: R,
+    pub mass: R,
+    pub brakes: R,
+    pub helm_grip: R,
+}
+
+impl Feel<f32> {
+    #[inline]
+    pub fn of(vehicle: &Vehicle) -> Self {
+        let (settings, chassis) = (vehicle.settings(), vehicle.chassis());
+        let [front_slip, rear_slip] = chassis.slip_per_g;
+        Self {
+            front_slip,
+            understeer: front_slip - rear_slip,
+            lag: SLIP_LAG / (settings.tyres.stiffness * STANDARD_GRAVITY),
+            friction: (settings.tyres.friction * vehicle.scales().grip).min(chassis.tipping),
+            downforce: chassis.downforce,
+            mass: settings.mass,
+            brakes: settings.brakes.force.max(1e-3),
+            helm_grip: settings.helm.grip.max(1e-3),
+        }
+    }
+}
+
+impl<R: Real> Feel<R> {
+    /// How many seconds ahead it reads the bend.
+    #[inline(always)]
+    pub fn lead(&self, speed: R, hovers: bool) -> R {
+        if hovers { R::splat(HELM_AHEAD) } else { self.lag * speed + STEER_AHEAD }
+    }
+
+    /// Turns as the lane does, plus what closes on it like a critically damped spring.
+    #[inline(always)]
+    pub fn steer(&self, rack: &Rack<R>, lane: &Waypoint<R>, going: &Going<R>, hovers: bool) -> R {
+        let (speed, to_lane) = (going.velocity.along, lane.offset - going.offset);
+        let per_reach = (speed * CLOSE_OVER.0).no_less(CLOSE_OVER.1).inverse();
+        let back = (to_lane * per_reach * 0.5).between(-STEEPEST_RETURN, STEEPEST_RETURN);
+        let turn = lane.turn + lane.fling * to_lane + (lane.drift + back - going.course.side) * per_reach * 2.0;
+        let steer = if hovers {
+            // A craft corners by sliding, so its nose must lead its course by the slip that the turn takes.
+            let slip = -going.velocity.side / going.pace.no_less(CRAWL);
+            let wanted = (speed * turn / self.helm_grip).between(-MOST_SLIP, MOST_SLIP);
+            (speed.no_less(CRAWL) * turn + (wanted - slip) * SLIP_GAIN) / rack.full_turn(speed).no_less(1e-6)
+        } else {
+            let understeer = self.understeer * (speed * speed * turn - lane.camber) * STANDARD_GRAVITY.recip();
+            let for_yaw = self.front_slip * (speed * turn + going.yaw) * YAW_GAIN;
+            (rack.wheelbase * turn + understeer + for_yaw) / rack.full_steer(speed).no_less(1e-6)
+        };
+        R::select(going.course.along.is_under(0.0), -going.course.side.sign(), steer.between(-1.0, 1.0))
+    }
+
+    /// The (throttle, brake) that bring a forward `speed` to the one that is `wanted`, if full throttle pushes with
+    /// `most` newtons. It asks of tyres only what they can take on top of cornering.
+    #[inline(always)]
+    pub fn pedals(&self, lane: &Waypoint<R>, [speed, wanted]: [R; 2], most: R, hovers: bool) -> (R, R) {
+        let force = self.mass * (wanted - speed) * BRAKE_AHEAD.recip();
+        let grip = self.friction * (self.downforce * speed * speed + STANDARD_GRAVITY);
+        let spare = (grip - (speed * speed * lane.turn - lane.camber).magnitude()).at_least(grip * LEAST_TRACTION);
+        let push = if hovers { force } else { force.at_most(self.mass * spare) };
+        ((push / most.no_less(1e-3)).between(0.0, 1.0), (-force / self.brakes).between(0.0, 1.0))
+    }
+}
