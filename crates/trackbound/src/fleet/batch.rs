@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::lanes::{Lanes, Lanewise};
 use super::platoon::PLATOON;
-use super::space::Vector;
 use super::state::State;
 use super::unit::Unit;
 use super::{Fleet, Venue};
 use crate::Error;
 use crate::error::Allowed;
+use crate::math::Vector;
 use crate::track::{Place, Side};
 
 /// A column of controls. Each has the range and the meaning of its namesake in [`Controls`](crate::vehicle::Controls).

@@ -4,8 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::lanes::{Lanes, Lanewise, lanewise};
 use super::road::REACH;
-use super::space::Vector;
 use crate::STANDARD_GRAVITY;
+use crate::math::Vector;
 use crate::math::share_gone;
 use crate::race::reflex::Feel;
 use crate::vehicle::laws::slide::{Drifting, Slide};

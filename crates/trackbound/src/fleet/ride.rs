@@ -7,10 +7,9 @@ use glam::Vec3;
 
 use super::build::{Build, Outfit, Support};
 use super::lanes::Lanes;
-use super::space::{Vector, vector};
 use super::state::{ALONE, Burden, RIDING, State};
 use super::{Member, Venue, driver, hover, travel, wheels};
-use crate::math::Real;
+use crate::math::{Real, Vector, vector};
 use crate::vehicle::drive::Gearbox;
 use crate::vehicle::laws::engine;
 use crate::vehicle::laws::tyre::Planar;

@@ -7,8 +7,9 @@
 use glam::Vec3;
 
 use super::lanes::{Lanes, lanewise};
-use super::space::{Rotation, Vector, vector};
+use super::space::Rotation;
 use crate::math::rotation::log;
+use crate::math::{Vector, vector};
 use crate::track::{Place, Side, Track};
 
 /// No cell is longer, in metres.

@@ -1,21 +1,12 @@
-//! Vectors and rotations whose parts may be lanes.
+//! Rotations whose parts may be lanes.
 
-use std::ops::{Add, Mul, Sub};
-
-use glam::{Quat, Vec3};
+use glam::Quat;
 
 use super::lanes::lanewise;
-use crate::math::Real;
+use crate::math::{Real, Vector, vector};
 use crate::vehicle::laws::tyre::Planar;
 
 lanewise! {
-    /// To the right, up, and back.
-    struct Vector<R> {
-        x: R,
-        y: R,
-        z: R,
-    }
-
     /// A quaternion.
     struct Rotation<R> {
         axis: Vector<R>,
@@ -29,70 +20,13 @@ lanewise! {
     }
 }
 
-#[inline(always)]
-pub(super) fn vector<R>(x: R, y: R, z: R) -> Vector<R> {
-    Vector { x, y, z }
-}
+lanewise!(impl Vector { x, y, z });
 
 impl<R: Real> Vector<R> {
-    #[inline(always)]
-    pub fn splat(of: Vec3) -> Self {
-        vector(R::splat(of.x), R::splat(of.y), R::splat(of.z))
-    }
-
-    #[inline(always)]
-    pub fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
-        vector(R::select(mask, yes.x, no.x), R::select(mask, yes.y, no.y), R::select(mask, yes.z, no.z))
-    }
-
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> R {
-        self.x * other.x + self.y * other.y + self.z * other.z
-    }
-
-    #[inline(always)]
-    pub fn cross(self, other: Self) -> Self {
-        let Self { x, y, z } = other;
-        vector(self.y * z - self.z * y, self.z * x - self.x * z, self.x * y - self.y * x)
-    }
-
     /// Its part along the ground.
     #[inline(always)]
-    pub fn planar(self) -> Planar<R> {
+    pub(super) fn planar(self) -> Planar<R> {
         Planar { side: self.x, along: -self.z }
-    }
-}
-
-impl<R: Real> Add for Vector<R> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        vector(self.x + other.x, self.y + other.y, self.z + other.z)
-    }
-}
-
-impl<R: Real> Sub for Vector<R> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        vector(self.x - other.x, self.y - other.y, self.z - other.z)
-    }
-}
-
-impl<R: Real> Mul<R> for Vector<R> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, scale: R) -> Self {
-        vector(self.x * scale, self.y * scale, self.z * scale)
-    }
-}
-
-impl From<Vector<f32>> for Vec3 {
-    fn from(Vector { x, y, z }: Vector<f32>) -> Self {
-        Self::new(x, y, z)
     }
 }
 

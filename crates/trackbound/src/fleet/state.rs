@@ -7,9 +7,9 @@ use glam::{Quat, Vec3, vec2, vec3};
 
 use super::lanes::{Lanes, lanewise};
 use super::road::{Ground, Road, Spot};
-use super::space::{Rotation, Vector, Yaw};
-use crate::math::Real;
+use super::space::{Rotation, Yaw};
 use crate::math::rotation::{arc, exp, log};
+use crate::math::{Number, Vector};
 use crate::track::{Place, Track};
 use crate::vehicle::laws::slide::Drifting;
 use crate::vehicle::laws::tyre::Planar;

@@ -5,11 +5,11 @@
 
 use glam::{Quat, Vec3};
 
-use super::space::Vector;
 use super::state::{ALONE, READY, RIDING, State};
 use super::travel::has_one_grip;
 use super::{Member, Venue};
 use crate::Error;
+use crate::math::Vector;
 use crate::race::respawn::Footing;
 use crate::race::{Autopilot, Driver, Entrant, Laps, Respawn, Style};
 use crate::sim::Record;

@@ -4,12 +4,13 @@
 use super::build::Support;
 use super::lanes::{Lanes, Lanewise};
 use super::ride::{Motion, Tick};
-use super::space::Vector;
 use super::state::{Burden, State};
 use crate::STANDARD_GRAVITY;
+use crate::math::Vector;
 use crate::vehicle::hold::AT_REST;
 use crate::vehicle::laws::slide::Hands;
 use crate::vehicle::laws::spring::{Strut, off_stop};
+use crate::vehicle::laws::steering;
 use crate::vehicle::laws::tyre::{Effort, Planar, Tyre, slip_angle};
 use crate::vehicle::wheels::{MOST_SWEEPS, SETTLED};
 
@@ -246,7 +247,8 @@ fn heading<R: Lanes>(state: &State<R>, wheel: &Support<R>, steer: R, tick: &Tick
     if !R::any(steers) {
         return straight;
     }
-    let Planar { side, along } = tick.build.rack.heading(steer, (wheel.anchor.x, wheel.steer), state.drifting.is_on());
+    let Planar { side, along } =
+        steering::heading(steer, tick.build.rack.wheelbase, (wheel.anchor.x, wheel.steer), state.drifting.is_on());
     let scale = (side * side + along * along).root().inverse();
     Planar { side: (side * scale).only(steers), along: R::select(steers, along * scale, straight.along) }
 }

@@ -6,7 +6,7 @@ use pulp::Simd;
 use pulp::bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::lanes::{Lanes, Lanewise};
-use crate::math::Real;
+use crate::math::Number;
 
 /// Something to do with whichever lanes are chosen.
 pub(super) trait WithLanes {
@@ -132,7 +132,7 @@ impl<S: Instructions> Default for Mask<S> {
     }
 }
 
-impl<S: Instructions> Real for Wide<S> {
+impl<S: Instructions> Number for Wide<S> {
     type Mask = Mask<S>;
 
     #[inline(always)]

@@ -116,7 +116,13 @@ impl Design {
             let (track, starts) = layout.bake_for_design()?;
             let ends = layout.traced.iter().zip(&starts).map(|(traced, start)| start + traced.length());
             let goal = if layout.waiting.is_some() { starts[starts.len() - 1] } else { ends.fold(0.0, f64::max) };
-            let ridden = self.ride(track, layout.is_whole, lead, goal).map_err(|stall| match stall {
+            let ridden = self.ride(track, layout.is_whole, lead, goal);
+            // A draft lacks the sections that are placed from later pieces, and the train may need one.
+            if ridden.is_err() && layout.waiting.is_none() && !layout.is_whole {
+                is_draft = false;
+                continue;
+            }
+            let ridden = ridden.map_err(|stall| match stall {
                 Ok(distance) => {
                     let pieces = layout.traced.iter().zip(&starts).filter(|(traced, start)| *start + traced.length() > distance);
                     let piece = pieces.map(|(traced, _)| traced.piece).next().unwrap_or(last);

@@ -47,16 +47,6 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
         (self.value(x), self.slope(x))
     }
 
-    /// The value, the slope and the second derivative, which share most of their work.
-    #[inline(always)]
-    pub fn derivatives(&self, x: f64) -> [V; 3] {
-        let [a, b, c, d] = self.0;
-        let cubic = d * x;
-        let inner = c + cubic;
-        let (mean, steeper) = (b + inner * x, inner + cubic);
-        [a + mean * x, mean + steeper * x, (steeper + cubic) * 2.0]
-    }
-
     /// The same curve after a `linear` map.
     pub fn mapped(&self, linear: impl Fn(V) -> V) -> Self {
         Self(self.0.map(linear))
@@ -65,5 +55,20 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
     /// The same curve, with x counted from `start`.
     pub fn starting_at(&self, start: f64) -> Self {
         Self([self.value(start), self.slope(start), self.bend(start) * 0.5, self.0[3]])
+    }
+}
+
+impl<V: Copy + Add<Output = V>> Cubic<V> {
+    /// The value, the slope and the second derivative, which share most of their work.
+    #[inline(always)]
+    pub fn derivatives<X: Copy>(&self, x: X) -> [V; 3]
+    where
+        V: Mul<X, Output = V>,
+    {
+        let [a, b, c, d] = self.0;
+        let cubic = d * x;
+        let inner = c + cubic;
+        let (mean, steeper) = (b + inner * x, inner + cubic);
+        [a + mean * x, mean + steeper * x, (steeper + cubic) + (steeper + cubic)]
     }
 }

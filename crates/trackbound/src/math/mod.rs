@@ -6,19 +6,23 @@
 mod band;
 mod cubic;
 mod plane;
+mod quad;
 mod real;
 pub(crate) mod rotation;
 mod thicket;
 mod tree;
+mod vector;
 
 use std::ops::{Add, Mul};
 
 pub(crate) use band::Band;
 pub(crate) use cubic::Cubic;
 pub(crate) use plane::Scatter;
-pub(crate) use real::Real;
+pub(crate) use quad::{Quad, Which};
+pub(crate) use real::{Number, Real};
 pub(crate) use thicket::Thicket;
 pub(crate) use tree::{Bounds, Tree};
+pub(crate) use vector::{Vector, vector};
 
 /// The integral of a smooth function over a short range, by four-point Gauss–Legendre quadrature.
 pub(crate) fn integral<V: Add<Output = V> + Mul<f64, Output = V>>(from: f64, to: f64, of: impl Fn(f64) -> V) -> V {

@@ -16,11 +16,16 @@ impl<By, R> Arithmetic<By> for R where
 {
 }
 
-/// One number, or one for each of several vehicles side by side in a vector register.
+/// A [`Number`] in single precision, as bodies are.
+pub(crate) trait Real: Number + Arithmetic<f32> {}
+
+impl<R: Number + Arithmetic<f32>> Real for R {}
+
+/// One number, or one for each of several wheels or vehicles side by side in a vector register.
 ///
-/// Lanes cannot branch apart, so a law computes both sides of a choice and keeps one with [`Real::select`]. It may skip
+/// Lanes cannot branch apart, so a law computes both sides of a choice and keeps one with [`Number::select`]. It may skip
 /// what no lane needs, but only if that changes no bit of any lane's result.
-pub(crate) trait Real: Copy + Arithmetic<Self> + Arithmetic<f32> + Neg<Output = Self> {
+pub(crate) trait Number: Copy + Arithmetic<Self> + Neg<Output = Self> {
     /// A yes or no for each lane.
     type Mask: Copy + Default + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
 
@@ -94,41 +99,47 @@ pub(crate) trait Real: Copy + Arithmetic<Self> + Arithmetic<f32> + Neg<Output = 
     }
 }
 
-impl Real for f32 {
-    type Mask = bool;
+macro_rules! single {
+    ($($type:ty),*) => {$(
+        impl Number for $type {
+            type Mask = bool;
 
-    #[inline(always)]
-    fn splat(value: f32) -> Self {
-        value
-    }
+            #[inline(always)]
+            fn splat(value: f32) -> Self {
+                value.into()
+            }
 
-    #[inline(always)]
-    fn less(self, other: Self) -> bool {
-        self < other
-    }
+            #[inline(always)]
+            fn less(self, other: Self) -> bool {
+                self < other
+            }
 
-    #[inline(always)]
-    fn select(mask: bool, yes: Self, no: Self) -> Self {
-        if mask { yes } else { no }
-    }
+            #[inline(always)]
+            fn select(mask: bool, yes: Self, no: Self) -> Self {
+                if mask { yes } else { no }
+            }
 
-    #[inline(always)]
-    fn any(mask: bool) -> bool {
-        mask
-    }
+            #[inline(always)]
+            fn any(mask: bool) -> bool {
+                mask
+            }
 
-    #[inline(always)]
-    fn root(self) -> Self {
-        self.sqrt()
-    }
+            #[inline(always)]
+            fn root(self) -> Self {
+                self.sqrt()
+            }
 
-    #[inline(always)]
-    fn magnitude(self) -> Self {
-        self.abs()
-    }
+            #[inline(always)]
+            fn magnitude(self) -> Self {
+                self.abs()
+            }
 
-    #[inline(always)]
-    fn each(self, mask: bool, change: impl Fn(f32) -> f32) -> Self {
-        if mask { change(self) } else { self }
-    }
+            #[inline(always)]
+            fn each(self, mask: bool, change: impl Fn(f32) -> f32) -> Self {
+                if mask { change(self as f32).into() } else { self }
+            }
+        }
+    )*};
 }
+
+single!(f32, f64);

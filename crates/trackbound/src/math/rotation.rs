@@ -36,6 +36,14 @@ pub(crate) fn log(rotation: Quat) -> Vec3 {
     rotation.xyz() * (2.0 * per_sine)
 }
 
+/// The [`log`] of the [`arc`] from one unit vector to another.
+#[inline]
+pub(crate) fn turn_between(from: Vec3, to: Vec3) -> Vec3 {
+    let axis = from.cross(to);
+    let square = axis.length_squared();
+    if square < SMALL && from.dot(to) > 0.0 { axis * (1.0 + square / 6.0) } else { log(arc(from, to)) }
+}
+
 /// The rotation by `angle` about a unit `axis`.
 pub(crate) fn about(axis: DVec3, angle: f64) -> DQuat {
     let (sin, cos) = libm::sincos(0.5 * angle);
@@ -66,6 +74,7 @@ mod tests {
             let to = Vec3::new(angle.cos(), angle.sin(), 0.0);
             assert!((exp(Vec3::Z * angle) * Vec3::X).abs_diff_eq(to, 3e-7), "exp of {angle}");
             assert!((log(arc(Vec3::X, to)).z / angle - 1.0).abs() < 1e-6, "log of {angle}");
+            assert!((turn_between(Vec3::X, to).z / angle - 1.0).abs() < 1e-6, "turn of {angle}");
         }
     }
 

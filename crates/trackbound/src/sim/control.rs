@@ -13,7 +13,7 @@ fn no_such_racer() -> Error {
 }
 
 fn find(racers: &mut [Racer], id: RacerId) -> Option<&mut Racer> {
-    racers.binary_search_by_key(&id, Racer::id).ok().map(|index| &mut racers[index])
+    super::index_of(racers, id).map(|index| &mut racers[index])
 }
 
 impl<H: Host> Simulation<H> {

@@ -64,6 +64,13 @@ const FIRST_PROP: u64 = 1 << 63;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RacerId(pub usize);
 
+/// Until one is removed, each racer's id is its index.
+#[inline]
+fn index_of(racers: &[Racer], id: RacerId) -> Option<usize> {
+    let is_in_place = racers.get(id.0).is_some_and(|racer| racer.id == id);
+    if is_in_place { Some(id.0) } else { racers.binary_search_by_key(&id, Racer::id).ok() }
+}
+
 /// Tracks and vehicles in a host, at a fixed tick rate.
 #[derive(Debug)]
 pub struct Simulation<H> {
@@ -164,6 +171,7 @@ impl<H: Host> Simulation<H> {
         let world = World::new(&self.tracks).with_gravity(self.gravity);
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
+        self.racers.last().inspect(|last| vehicle.share_settings(&last.vehicle));
         let body = vehicle.start(&entrant.start, &world)?;
         entrant.route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
         let (id, route) = (RacerId(self.spawned), entrant.route.clone());
@@ -185,7 +193,7 @@ impl<H: Host> Simulation<H> {
     }
 
     fn index_of(&self, id: RacerId) -> Option<usize> {
-        self.racers.binary_search_by_key(&id, Racer::id).ok()
+        index_of(&self.racers, id)
     }
 
     /// Each prop, with the host's name for its body.

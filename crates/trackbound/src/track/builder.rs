@@ -201,6 +201,9 @@ impl TrackBuilder<'_> {
         if self.placement != (DVec3::ZERO, DQuat::IDENTITY) {
             table.place(self.placement.0, self.placement.1.normalize());
         }
+        if self.kind == Kind::Road && profile.is_flat() {
+            table.pave();
+        }
         let (names, (index, zoning)) = (names(&marks)?, Default::default());
         let Self { name, kind, magnet, heartline, rail, zones, .. } = self;
         let rail = rail.or_else(|| (kind == Kind::Rail).then(Rail::default)).map(Box::new);

@@ -5,13 +5,14 @@ use std::ops::RangeInclusive;
 use glam::DVec3;
 
 use super::index::WHOLE;
-use super::sight::Sight;
+use super::sight::{Found, Sight};
 use super::surface::{Cut, Patch};
 use super::{Frame, Place, Side, Track};
+use crate::math::Number;
 
 /// A search is done when its next step is shorter than this, in metres. It then takes that step in its answer, which
 /// leaves an error of about the step's square times the curvature.
-const EXACT: f64 = 1e-3;
+pub(super) const EXACT: f64 = 1e-3;
 const MOST_STEPS: usize = 16;
 /// The longest step, in metres. Near the centre of a bend, Newton's method would leap to another stretch.
 const LONGEST_STEP: f64 = 32.0;
@@ -75,9 +76,8 @@ impl Search {
 
 /// Near the centre of a bend the stiffness falls to nothing, so it is held to a share of its `plain` value.
 #[inline(always)]
-pub(super) fn newton(pull: f64, plain: f64, bent: f64, slide: f64) -> f64 {
-    let (stiffness, least) = (plain - bent - slide * slide, 0.2 * plain + 1e-12);
-    pull / if stiffness > least { stiffness } else { least }
+pub(super) fn newton<R: Number>(pull: R, plain: R, bent: R, slide: R) -> R {
+    pull / (plain - bent - slide * slide).at_least(R::splat(0.2) * plain + R::splat(1e-12))
 }
 
 /// One step of a search from `cut`, and the foot at the end of it, all but its distance.
@@ -140,10 +140,16 @@ impl Track {
                 break;
             }
             let (segment, x) = self.table.find(distance);
-            let sight = Sight::of(segment, x, point);
-            let stays = (0.0..segment.length).contains(&(x + sight.step));
-            if stays && (sight.step.abs() < EXACT || sight.is_near_enough(segment)) {
-                return sight.foot(distance);
+            let ([centre, forward, bend], [right, swing, whirl]) =
+                (segment.centre.derivatives(x), segment.right.derivatives(x));
+            let sight = Sight::<f64>::of(
+                [(point - centre).into(), forward.into(), bend.into()],
+                [right.into(), swing.into(), whirl.into()],
+            );
+            if sight.is_near_enough([x, segment.length, segment.change]) {
+                let Found { offset, height, normal, across, pace } = sight.found();
+                let place = Place::new(distance + sight.step, offset, height);
+                return Foot { place, overrun: 0.0, normal: normal.into(), across: across.into(), pace: pace.into() };
             }
             distance += sight.step.clamp(-LONGEST_STEP, LONGEST_STEP);
         }

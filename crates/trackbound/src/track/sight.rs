@@ -1,73 +1,79 @@
 //! One step of a projection onto a road with no curl: the case that every wheel meets on every tick.
 
-use glam::DVec3;
-
-use super::Place;
-use super::project::{Foot, newton};
-use super::table::Segment;
+use super::project::{EXACT, newton};
+use crate::math::{Number, Vector};
 
 /// The most that a long last step may miss by, in metres.
-const SLIP: f64 = 5e-4;
+const SLIP: f32 = 5e-4;
 
-/// A point as seen from one cut across a flat road, in that cut's own axes.
-pub(super) struct Sight {
+/// A point, or four, as seen from a cut across a flat road, in that cut's own axes.
+pub(super) struct Sight<R> {
     /// Forward, right and up.
-    axes: [DVec3; 3],
+    axes: [Vector<R>; 3],
     /// The point's coordinates along them.
-    ahead: f64,
-    offset: f64,
-    above: f64,
+    ahead: R,
+    offset: R,
+    above: R,
     /// How the cut turns to the right and twists, and how the surface bends upwards at that offset, per metre.
-    turn: f64,
-    twist: f64,
-    dip: f64,
+    turn: R,
+    twist: R,
+    dip: R,
     /// How far the surface goes forwards and up at that offset, for each metre of distance.
-    run: f64,
-    rise: f64,
+    run: R,
+    rise: R,
     /// To the foot, in metres of distance.
-    pub step: f64,
+    pub step: R,
 }
 
-impl Sight {
+/// What a [`Foot`](super::Foot) has, but for its distance.
+pub(super) struct Found<R> {
+    pub offset: R,
+    pub height: R,
+    pub normal: Vector<R>,
+    pub across: Vector<R>,
+    pub pace: Vector<R>,
+}
+
+impl<R: Number> Sight<R> {
+    /// Of a point that is `from_centre`. The rest are the centre line's derivatives, and the right vector with its own.
     #[inline(always)]
-    pub fn of(segment: &Segment, x: f64, point: DVec3) -> Self {
-        let ([centre, forward, bend], [right, swing, whirl]) =
-            (segment.centre.derivatives(x), segment.right.derivatives(x));
-        let (from_centre, up) = (point - centre, right.cross(forward));
-        let offset = from_centre.dot(right) * (2.0 - right.length_squared());
+    pub fn of([from_centre, forward, bend]: [Vector<R>; 3], [right, swing, whirl]: [Vector<R>; 3]) -> Self {
+        let up = right.cross(forward);
+        let offset = from_centre.dot(right) * (R::splat(2.0) - right.dot(right));
         let (ahead, above) = (from_centre.dot(forward) - offset * right.dot(forward), from_centre.dot(up));
         let (turn, twist, dip) = (bend.dot(right), swing.dot(up), bend.dot(up) + offset * whirl.dot(up));
-        let (run, rise) = (1.0 - turn * offset, twist * offset);
+        let (run, rise) = (R::splat(1.0) - turn * offset, twist * offset);
         let step =
             newton(ahead * run + above * rise, run * run + rise * rise, above * dip, twist * above - turn * ahead);
         Self { axes: [forward, right, up], ahead, offset, above, turn, twist, dip, run, rise, step }
     }
 
-    /// Whether the step is within [`SLIP`] of the foot, if it stays in the `segment`. What Newton's method leaves
-    /// out grows with the step's square, the point's distance from the centre line, and the change in curvature.
+    /// Whether the step ends within [`SLIP`] of the foot. It starts `x` into a segment of some `length`, and must stay
+    /// in that. What Newton's method leaves out grows with the step's square, the point's distance from the centre line,
+    /// and the segment's `change` in curvature.
     #[inline(always)]
-    pub fn is_near_enough(&self, segment: &Segment) -> bool {
-        let change = 6.0 * (segment.centre.0[3].abs().element_sum() + 0.34 * segment.right.0[2].abs().element_sum());
-        let roughness = change + self.turn * self.turn + self.twist * self.twist + self.dip * self.dip;
-        let lever = self.offset.abs() + self.above.abs() + self.step.abs();
-        self.step * self.step * lever * roughness < 2.0 * SLIP * self.run * self.run
+    pub fn is_near_enough(&self, [x, length, change]: [R; 3]) -> R::Mask {
+        let Self { step, turn, twist, dip, run, .. } = *self;
+        let roughness = change + turn * turn + twist * twist + dip * dip;
+        let lever = self.offset.magnitude() + self.above.magnitude() + step.magnitude();
+        let is_near = (step * step * lever * roughness).less(R::splat(2.0 * SLIP) * run * run);
+        (is_near | step.magnitude().is_under(EXACT as f32)) & !(x + step).is_under(0.0) & (x + step).less(length)
     }
 
-    /// The foot at the end of the step from the cut at `distance`.
+    /// What is at the end of the step.
     #[inline(always)]
-    pub fn foot(&self, distance: f64) -> Foot {
+    pub fn found(&self) -> Found<R> {
         let Self { axes: [forward, right, up], ahead, offset, above, turn, twist, dip, run, rise, step } = *self;
-        let per_square = 1.0 / (run * run + rise * rise + 1e-24);
-        let per_length = per_square.sqrt() * (1.5 - 0.5 * up.length_squared());
-        let (cos, sin, path) = (run * per_length, rise * per_length, forward * run + up * rise);
+        let (per_square, half) = ((run * run + rise * rise + R::splat(1e-24)).inverse(), R::splat(0.5));
+        let per_length = per_square.root() * (R::splat(1.5) - half * up.dot(up));
+        let (cos, sin) = (run * per_length, rise * per_length);
         let (pitch, roll) = (dip * cos * per_square * step, (twist * cos + turn * sin) * step);
-        let normal = up * (cos - pitch * rise) - forward * (sin + pitch * run) - right * roll;
-        let place = Place::new(
-            distance + step,
-            offset + (twist * above - 0.5 * turn * ahead) * step,
-            above * cos - ahead * sin - 0.5 * dip * cos * step * step,
-        );
-        let across = right + up * (twist * step) - forward * (turn * step);
-        Foot { place, overrun: 0.0, normal, across, pace: path * per_square }
+        Found {
+            offset: offset + (twist * above - half * turn * ahead) * step,
+            height: above * cos - ahead * sin - half * dip * cos * step * step,
+            normal: up * (cos - pitch * rise) - forward * (sin + pitch * run) - right * roll,
+            across: right + up * (twist * step) - forward * (turn * step),
+            pace: (forward * run + up * rise) * per_square,
+        }
     }
 }

@@ -9,8 +9,8 @@ use super::line::Line;
 use super::stations::Stations;
 use crate::Error;
 use crate::curve::SAME_POINT;
-use crate::math::Cubic;
 use crate::math::rotation::turned;
+use crate::math::{Cubic, Quad, Vector, vector};
 
 /// How far a baked right vector may be from the true one, in radians.
 const ROLL_ERROR: f64 = 1e-5;
@@ -22,6 +22,8 @@ const SHORTEST: f64 = 1e-3;
 pub(super) struct Table {
     stations: Stations,
     segments: Vec<Segment>,
+    /// The same again, for wheels to read four at a time. Only a road with no curl has them.
+    rows: Vec<[Quad; 6]>,
     pub extent: Extent,
 }
 
@@ -31,6 +33,33 @@ pub(super) struct Segment {
     pub centre: Cubic<DVec3>,
     pub right: Cubic<DVec3>,
     pub length: f64,
+    /// A bound on how fast its curvature changes, in 1/m².
+    pub change: f64,
+}
+
+impl Segment {
+    fn new(centre: Cubic<DVec3>, right: Cubic<DVec3>, length: f64) -> Self {
+        let change = 6.0 * (centre.0[3].abs().element_sum() + 0.34 * right.0[2].abs().element_sum());
+        Self { centre, right, length, change }
+    }
+
+    /// Its numbers in `f32`, but for where it begins: each coefficient's three, then its length and its change.
+    fn row(&self) -> [Quad; 6] {
+        let mut numbers = [0.0; 24];
+        for (three, coefficient) in numbers.chunks_exact_mut(3).zip(self.centre.0[1..].iter().chain(&self.right.0)) {
+            coefficient.as_vec3().write_to_slice(three);
+        }
+        (numbers[21], numbers[22]) = (self.length as f32, self.change as f32);
+        std::array::from_fn(|quad| Quad::of(|lane| numbers[4 * quad + lane]))
+    }
+}
+
+/// Four segments side by side. Their centre lines begin at the origin.
+pub(super) struct Segments {
+    pub centre: Cubic<Vector<Quad>>,
+    pub right: Cubic<Vector<Quad>>,
+    pub length: Quad,
+    pub change: Quad,
 }
 
 impl Table {
@@ -66,14 +95,14 @@ impl Table {
                     continue;
                 }
                 starts.push(piece.start + from.0);
-                segments.push(Segment { centre: piece.centre.starting_at(from.0), right, length });
+                segments.push(Segment::new(piece.centre.starting_at(from.0), right, length));
                 check_segment_count(segments.len())?;
                 from = to;
                 waiting.pop();
             }
         }
         segments.shrink_to_fit();
-        Ok(Self { stations: Stations::new(starts), segments, extent: line.extent })
+        Ok(Self { stations: Stations::new(starts), segments, rows: Vec::new(), extent: line.extent })
     }
 
     /// Turns the whole table about the origin, and then moves it.
@@ -83,6 +112,41 @@ impl Table {
             (*centre, *right) = (centre.mapped(|vector| axes * vector), right.mapped(|vector| axes * vector));
             centre.0[0] += position;
         }
+        if self.is_paved() {
+            self.pave();
+        }
+    }
+
+    /// Lets it be [gathered](Self::gather) from.
+    pub fn pave(&mut self) {
+        self.rows = self.segments.iter().map(Segment::row).collect();
+    }
+
+    pub fn is_paved(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    /// The segments that hold four distances, how far into them those are, and from the centre line there to a `point`.
+    /// That last is worked out in `f64`, as a segment may be long and far away.
+    #[inline(always)]
+    pub fn gather(&self, [a, b, c, d]: [f64; 4], point: DVec3) -> (Segments, Quad, Vector<Quad>) {
+        let [a, b, c, d] = [self.row(a, point), self.row(b, point), self.row(c, point), self.row(d, point)];
+        let mut numbers = [Quad::default(); 24];
+        for quad in 0..6 {
+            numbers[4 * quad..][..4].copy_from_slice(&Quad::transpose([a.0[quad], b.0[quad], c.0[quad], d.0[quad]]));
+        }
+        let term = |index: usize| vector(numbers[3 * index], numbers[3 * index + 1], numbers[3 * index + 2]);
+        let (centre, right) =
+            (Cubic([Vector::default(), term(0), term(1), term(2)]), Cubic([term(3), term(4), term(5), term(6)]));
+        let [x, y, z, into] = Quad::transpose([a.1, b.1, c.1, d.1]);
+        (Segments { centre, right, length: numbers[21], change: numbers[22] }, into, vector(x, y, z))
+    }
+
+    #[inline(always)]
+    fn row(&self, distance: f64, point: DVec3) -> (&[Quad; 6], Quad) {
+        let (index, x) = self.stations.find(distance);
+        let rest = (point - self.segments[index].centre.value(x)).extend(x);
+        (&self.rows[index], Quad::of(|lane| rest[lane] as f32))
     }
 
     /// The segment that holds a distance on the track, and how far into it that is.

@@ -178,7 +178,11 @@ impl Vehicle {
         /// A shorter hop is only a bump, in seconds.
         const SHORTEST: f32 = 0.1;
 
-        let contact = self.corners.iter().find(|corner| corner.load > 0.0).and_then(|corner| corner.contact);
+        if self.aloft == 0.0 && is_borne && self.sensed.on_ground {
+            return;
+        }
+        let loaded = (0..self.corners.len()).find(|&wheel| self.corners.burden(wheel).0 > 0.0);
+        let contact = loaded.and_then(|wheel| self.corners.contact(wheel));
         let impact = match contact {
             Some(contact) => Some((contact.velocity - tick.axes.mul_transpose_vec3(tick.velocity)).dot(contact.normal)),
             None => (self.hovering && self.sensed.on_ground)

@@ -45,7 +45,7 @@ impl Vehicle {
         }
         let of_road = self.sensed.spot.filter(|spot| spot.above).map(|spot| spot.normal());
         let of_road = self.sensed.plane.map(|plane| plane.normal).or(of_road);
-        let of_wheels: Vec3 = self.corners.iter().filter_map(|corner| Some(corner.contact?.normal)).sum();
+        let of_wheels: Vec3 = self.corners.contacts().flatten().map(|on| on.normal).sum();
         of_road.or((tick.axes * of_wheels).try_normalize()).unwrap_or((-world.gravity).normalize_or(body.up()))
     }
 
@@ -75,8 +75,8 @@ impl Vehicle {
 
     /// Within range of the ground, slows a fall evenly so that it ends softly. It never lifts.
     pub(super) fn soften(&self, body: &mut Body, tick: &Tick) {
-        let wheels = self.settings.wheels.iter().zip(&self.corners);
-        let gaps = wheels.filter_map(|(wheel, corner)| corner.contact.map(|on| (on.height - wheel.radius, on)));
+        let wheels = self.settings.wheels.iter().zip(self.corners.contacts());
+        let gaps = wheels.filter_map(|(wheel, contact)| contact.map(|on| (on.height - wheel.radius, on)));
         let Some((gap, contact)) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
         let normal = tick.axes * contact.normal;
         let falling = (tick.axes * contact.velocity - body.velocity).dot(normal);

@@ -53,10 +53,8 @@ impl Vehicle {
         let (Some(track), before) = (tracks.get(spot.track), body.position) else { return };
         self.contain_on(body, spot, from, track, dt);
         // Where two roads fork, the outer barrier may be the other one's.
-        if !tracks.junctions().is_empty() {
-            for (other_from, other) in from.neighbours(tracks, 0.0).filter(|(other_from, _)| other_from.over) {
-                self.contain_on(body, &other_from.follow(other, body.position), &other_from, other, dt);
-            }
+        for (other_from, other) in from.neighbours(tracks, 0.0).filter(|(other_from, _)| other_from.over) {
+            self.contain_on(body, &other_from.follow(other, body.position), &other_from, other, dt);
         }
         if body.position != before {
             *spot = from.follow(track, body.position);

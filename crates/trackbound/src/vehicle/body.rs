@@ -46,11 +46,14 @@ impl Body {
     }
 
     /// Whether no part is NaN or infinite.
+    #[inline]
     pub fn is_finite(&self) -> bool {
-        (self.position + self.velocity + self.angular_velocity).is_finite() && self.rotation.is_finite()
+        let rotation = self.rotation.xyz() + self.rotation.w;
+        (self.position + self.velocity + self.angular_velocity + rotation).element_sum().is_finite()
     }
 
     /// Whether a host could move it without overflowing: it is finite, and no further or faster than anything could be.
+    #[inline]
     pub(crate) fn is_sound(&self) -> bool {
         let parts = [(self.position, 2e8), (self.velocity, 1e5), (self.angular_velocity, 1e5)];
         parts.iter().all(|(vector, most)| vector.length_squared() < most * most) && self.rotation.is_finite()

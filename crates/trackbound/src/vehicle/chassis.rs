@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::laws::steering::Rack;
+use super::wheels::Mounts;
 use super::{HullShape, Settings, Wheel};
 use crate::math::Scatter;
 
@@ -15,6 +16,7 @@ const BEARS: f32 = 0.7;
 #[derive(Clone, Debug)]
 pub(crate) struct Chassis {
     pub mounts: Vec<Mount>,
+    pub fours: Vec<Mounts>,
     pub has_bars: bool,
     /// The inverse of the moments of inertia per unit mass.
     pub agility: Vec3,
@@ -104,6 +106,7 @@ impl Chassis {
         let ride_height = total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y))
             / total(|_, mount| mount.preload).max(1.0);
         Self {
+            fours: Mounts::in_fours(wheels, &mounts),
             has_bars: mounts.iter().any(|mount| mount.bar > 0.0),
             agility: settings.mass / settings.inertia(),
             drag: 0.5 * AIR * settings.drag_area / settings.mass,

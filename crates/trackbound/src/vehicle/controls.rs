@@ -235,6 +235,7 @@ impl Controls {
         (self, spoilt > 0)
     }
 
+    #[inline]
     pub(crate) fn in_range(self) -> Self {
         let from = |least: f32, value: f32| if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) };
         Self {

@@ -96,6 +96,7 @@ impl Vehicle {
     }
 
     /// Lifts a hull that the host has pushed into the road. Says whether it had to.
+    #[inline]
     pub(super) fn lift(&self, body: &mut Body, spot: &Spot, track: &Track) -> bool {
         if self.is_clear(spot, body.rotation, 0.0) {
             return false;

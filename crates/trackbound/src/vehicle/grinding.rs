@@ -58,7 +58,7 @@ impl Vehicle {
         }
         (self.adhesion, self.hold, self.bend, self.owed, self.drifting, self.aloft) = Default::default();
         self.leaping = self.grinder.place().is_none() && controls.jump;
-        self.corners.iter_mut().for_each(|corner| (corner.load, corner.traction, corner.skid) = Default::default());
+        self.corners.unload();
         self.craft.forget();
         true
     }

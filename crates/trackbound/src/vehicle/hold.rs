@@ -64,7 +64,7 @@ impl Vehicle {
         let carrier = self.sensed.carrier;
         self.hold.take_if(|hold| !hold.is_on(carrier));
         let mut hold = self.hold?;
-        if self.corners.iter().all(|corner| corner.contact.is_none_or(|on| on.body.is_none())) {
+        if self.corners.contacts().flatten().all(|on| on.body.is_none()) {
             hold = hold.moved(tick.axes * self.sensed.ground_velocity * tick.dt);
             self.hold = Some(hold);
         }

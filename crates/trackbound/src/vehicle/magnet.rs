@@ -15,7 +15,7 @@ use super::row::Motion;
 use super::spot::Spot;
 use super::step::Tick;
 use super::{Body, Vehicle, World};
-use crate::math::rotation::{arc, exp, log};
+use crate::math::rotation::{arc, exp, log, turn_between};
 use crate::track::Track;
 
 /// A vehicle is landing while any wheel hangs further than this, in metres.
@@ -38,14 +38,14 @@ pub(super) struct Bend {
 impl Vehicle {
     /// Turns a vehicle that is not yet on its wheels to face the ground, and draws it in.
     pub(super) fn land(&mut self, body: &mut Body, plane: &Plane, dt: f32) {
-        let (normal, mut wheels) = (plane.normal, self.settings.wheels.iter().zip(&self.corners));
+        let (normal, mut wheels) = (plane.normal, self.settings.wheels.iter().zip(self.corners.contacts()));
         let is_down = |height: f32, radius: f32| height < radius + HANGING + self.sensed.unevenness;
         // A wheel that is over the edge is not a reason to pull.
         let is_near = plane.height < (self.chassis.ride_height + self.chassis.radius * 0.25).into()
             && body.up().dot(normal) > 0.9;
         let (rising, is_on_wheels) = (
             body.velocity.dot(normal),
-            is_near && wheels.all(|(wheel, corner)| corner.contact.is_none_or(|on| is_down(on.height, wheel.radius))),
+            is_near && wheels.all(|(wheel, contact)| contact.is_none_or(|on| is_down(on.height, wheel.radius))),
         );
         if is_on_wheels && !(self.adhesion.assisted > 0.0 && self.is_assisted() && rising.abs() > SETTLED) {
             (self.adhesion.assisted, self.adhesion.is_flipping) = (0.0, false);
@@ -105,13 +105,13 @@ impl Vehicle {
     pub(super) fn bend_round_ground(
         &self,
         body: &mut Body,
-        road: Option<(Spot, &Track)>,
+        road: Option<(&Spot, &Track)>,
         world: &World,
         dt: f32,
     ) -> Option<Bend> {
         let (plane, unbent) = (self.sensed.plane?, *body);
         let look = |shift: Vec3, normal: Vec3| match road.filter(|_| !plane.is_probed) {
-            Some((spot, track)) => Some(Plane::under(&Spot { foot: spot.beside(track, shift), ..spot })),
+            Some((spot, track)) => Some(Plane::under(&Spot { foot: spot.beside(track, shift), ..*spot })),
             None => self.probe_plane(&unbent, unbent.position + shift, normal, world),
         };
         Some(self.bend(body, &plane, dt, look))
@@ -132,7 +132,7 @@ impl Vehicle {
             let Some(next) = look(chord * dt, exp(turn) * normal) else { break };
             let (next_normal, miss) = (next.normal, (next.height - height) as f32 / dt);
             body.velocity = chord - next_normal * miss;
-            turn = log(arc(normal, next_normal));
+            turn = turn_between(normal, next_normal);
             if miss * miss <= NEAR_ENOUGH * NEAR_ENOUGH * flat.0.length_squared() {
                 break;
             }

@@ -115,7 +115,7 @@ impl Vehicle {
     /// The load and the traction of each wheel. For each thruster: its force, its trim and the height that it expects, or
     /// NaN.
     pub(crate) fn burdens(&self) -> impl Iterator<Item = (f32, Planar<f32>)> {
-        let wheels = self.corners.iter().filter(|_| !self.hovering).map(|corner| (corner.load, corner.traction));
+        let wheels = (0..self.corners.len()).filter(|_| !self.hovering).map(|wheel| self.corners.burden(wheel));
         let pads = self.craft.pads.iter().filter(|_| self.hovering);
         wheels.chain(pads.map(|pad| (pad.force, Planar { side: pad.trim, along: pad.expected.unwrap_or(f32::NAN) })))
     }
@@ -126,7 +126,7 @@ impl Vehicle {
                 (pad.force, pad.trim, pad.expected) = (force, side, Some(along).filter(|height| !height.is_nan()));
             }
         } else {
-            self.corners.iter_mut().zip(burdens).for_each(|(corner, burden)| (corner.load, corner.traction) = burden);
+            (0..self.corners.len()).zip(burdens).for_each(|(wheel, burden)| self.corners.set_burden(wheel, burden));
         }
     }
 }

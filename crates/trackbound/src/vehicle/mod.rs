@@ -33,7 +33,6 @@ mod chassis;
 mod controls;
 mod drift;
 pub(crate) mod drive;
-mod feeler;
 mod floor;
 mod grinding;
 pub(crate) mod hold;
@@ -44,8 +43,6 @@ pub(crate) mod magnet;
 #[cfg(feature = "fleet")]
 pub(crate) mod memory;
 mod pair;
-mod patch;
-mod pose;
 mod restage;
 mod row;
 mod sense;
@@ -71,13 +68,13 @@ pub use controls::{Controls, Scales};
 pub use hover::ThrusterState;
 pub use hull::{HullShape, MAX_HULL_POINTS};
 pub use pair::{Bumper, Pairs};
-pub use pose::WheelState;
 pub use settings::{
     Air, Barriers, Brakes, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
     Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Tyres, Wheel, Wings,
 };
 pub use sketch::{Stroke, StrokeKind};
 pub use start::Start;
+pub use wheels::WheelState;
 pub use world::{BodyId, Carrier, Event, Hit, Probe, Push, Request, Surface, Surroundings, World};
 
 use crate::Error;
@@ -130,7 +127,7 @@ pub struct Vehicle {
     settings: Arc<Settings>,
     chassis: Arc<Chassis>,
     tuned: tuned::Tuned,
-    corners: Vec<wheels::Corner>,
+    corners: wheels::Corners,
     sensed: sense::Sensed,
     /// How the track's normal under the vehicle turned in the last tick, in radians per second.
     road_turn: Vec3,
@@ -175,7 +172,7 @@ impl Vehicle {
         Ok(Self {
             chassis: Chassis::new(&settings).into(),
             tuned: tuned::Tuned::new(&settings),
-            corners: vec![wheels::Corner::default(); settings.wheels.len()],
+            corners: wheels::Corners::new(settings.wheels.len()),
             sensed: sense::Sensed::default(),
             road_turn: Vec3::ZERO,
             scales: Scales::default(),
@@ -206,6 +203,13 @@ impl Vehicle {
         })
     }
 
+    /// Uses another's copy of its settings, if they are equal. A grid of like cars then fits in the processor's cache.
+    pub(crate) fn share_settings(&mut self, other: &Self) {
+        if self.settings == other.settings {
+            (self.settings, self.chassis) = (other.settings.clone(), other.chassis.clone());
+        }
+    }
+
     /// What it was made from.
     pub fn settings(&self) -> &Settings {
         &self.settings
@@ -219,8 +223,7 @@ impl Vehicle {
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         settings.check()?;
         (self.chassis, self.tuned) = (Chassis::new(&settings).into(), tuned::Tuned::new(&settings));
-        self.corners.resize(settings.wheels.len(), wheels::Corner::default());
-        self.corners.iter_mut().for_each(|corner| corner.contact = None);
+        self.corners.resize(settings.wheels.len());
         self.craft.refit(&settings);
         self.grinder.set_settings(settings.grind)?;
         (self.settings, self.sensed.pose) = (settings.into(), None);
@@ -314,9 +317,7 @@ impl Vehicle {
 
     /// Drops all that it remembers of where it was.
     fn forget(&mut self) {
-        self.corners.iter_mut().for_each(|corner| {
-            *corner = wheels::Corner { gains: corner.gains, spin: corner.spin, ..Default::default() }
-        });
+        self.corners.forget();
         (self.sensed, self.road_turn, self.hold, self.bend, self.scrape) = Default::default();
         (self.hull_quiet, self.barrier_quiet, self.boost) = Default::default();
         (self.drifting, self.leaping, self.lying, self.owed, self.adhesion, self.aloft) = Default::default();

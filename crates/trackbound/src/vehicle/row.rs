@@ -25,6 +25,7 @@ impl Motion {
 
     /// Adds this change to `body`. Only changes come back from the vehicle's frame, so that a large speed is not
     /// rounded twice a tick.
+    #[inline]
     pub fn add_to(&self, body: &mut Body, axes: &Mat3) {
         body.velocity += *axes * self.linear;
         body.angular_velocity += *axes * self.angular;

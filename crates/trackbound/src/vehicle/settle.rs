@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::step::TICKS;
 use super::{Body, Event, Vehicle, World};
-use crate::math::rotation::{arc, log};
+use crate::math::rotation::turn_between;
 use crate::track::{Place, TrackId};
 
 impl Vehicle {
@@ -37,12 +37,13 @@ impl Vehicle {
             self.contain(body, spot, from, world.tracks, dt);
         }
         self.feel_blow(body);
-        self.road_turn = normals.map_or(Vec3::ZERO, |(from, to)| log(arc(from, to)) / dt);
+        self.road_turn = normals.map_or(Vec3::ZERO, |(from, to)| turn_between(from, to) / dt);
         self.sense(body, followed.map(|(_, spot)| spot), world, dt);
 
         let lifted = self.road(world).filter(|(spot, track)| self.aim.is_none() && self.lift(body, spot, track));
-        if let Some((spot, track)) = lifted {
-            self.sense(body, Some(spot.follow(track, body.position)), world, dt);
+        let lifted = lifted.map(|(spot, track)| spot.follow(track, body.position));
+        if lifted.is_some() {
+            self.sense(body, lifted, world, dt);
         }
         if lifted.is_some() || (self.aim.is_none() && world.surroundings.is_hull_down()) {
             self.strike();

@@ -40,17 +40,18 @@ impl Vehicle {
     pub fn sketch(&self, body: &Body, mut draw: impl FnMut(Stroke)) {
         let mut draw = |kind, from, vector| draw(Stroke { kind, from, vector });
         let (settings, inwards) = (&self.settings, body.rotation.conjugate());
-        for (index, corner) in self.corners.iter().enumerate().filter(|_| !self.hovering && !self.flying) {
+        for (index, contact) in self.corners.contacts().enumerate().filter(|_| !self.hovering && !self.flying) {
             let (wheel, mount) = (&settings.wheels[index], &self.chassis.mounts[index]);
-            let Some(contact) = corner.contact else {
+            let Some(contact) = contact else {
                 draw(StrokeKind::Miss, mount.anchor, -mount.up * (wheel.radius + wheel.droop));
                 continue;
             };
             let side = self.heading(index).cross(contact.normal).normalize_or(mount.right);
-            let traction = side * corner.traction.side + contact.normal.cross(side) * corner.traction.along;
+            let (load, traction) = self.corners.burden(index);
+            let traction = side * traction.side + contact.normal.cross(side) * traction.along;
             let down = -contact.normal * contact.height;
             draw(StrokeKind::Probe, mount.anchor, down);
-            draw(StrokeKind::Wheel, mount.anchor + down, (contact.normal * corner.load + traction) / STANDARD_GRAVITY);
+            draw(StrokeKind::Wheel, mount.anchor + down, (contact.normal * load + traction) / STANDARD_GRAVITY);
         }
         for thruster in self.thrusters().filter(|_| self.hovering) {
             let (up, missed) =

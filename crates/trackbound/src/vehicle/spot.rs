@@ -29,6 +29,7 @@ impl Spot {
     }
 
     /// What `was_over` the road stays over it however deep it has been pushed.
+    #[inline]
     pub fn at(id: TrackId, track: &Track, point: DVec3, foot: Foot, was_over: bool) -> Self {
         let is_solid = !track.conditions(foot.place).gap;
         let is_in_bounds = foot.overrun.abs() <= APRON && track.is_between_edges(foot.place);

@@ -132,7 +132,7 @@ impl Vehicle {
         }
         let bearing = || (0..self.corners.len()).filter(|&index| self.chassis.mounts[index].preload > 0.0);
         let error = |index: usize| {
-            let sensed = self.corners[index].contact.map(|contact| contact.height);
+            let sensed = self.corners.contact(index).map(|contact| contact.height);
             Some(height(self.chassis.mounts[index].anchor, sensed)? - self.settings.wheels[index].radius)
         };
         Some(bearing().map(error).sum::<Option<f32>>()? / bearing().count().max(1) as f32)

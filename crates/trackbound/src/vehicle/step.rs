@@ -73,7 +73,6 @@ impl Vehicle {
             (self.last, self.request.meets_track_mesh) = (controls, false);
             return &self.request;
         }
-        let road = self.road(world);
 
         let gravity = if self.hovering { self.ground_gravity(world.gravity) } else { world.gravity };
         let gravity = self.adhere(body, gravity, dt);
@@ -93,9 +92,9 @@ impl Vehicle {
             is_borne |= self.roll(body, &controls, &tick);
             self.steady(body, &controls, &tick);
         }
-        match &road {
-            Some((spot, track)) => is_borne |= self.guard_hull(body, spot, track, &tick),
-            None => self.cushion_on_collider(body, &tick),
+        if self.guard_hull(body, world, &tick) {
+            is_borne = true;
+            self.strike();
         }
         body.velocity = body.velocity.clamp_length_max(MAX_SPEED);
         body.angular_velocity = body.angular_velocity.clamp_length_max(MAX_TURN / dt);
@@ -104,13 +103,13 @@ impl Vehicle {
             self.hold_back(body, is_borne || is_drawn_in, tick.axes.y_axis, &tick);
         }
         self.watch_landing(is_borne, &tick);
-        self.bend = self.bend_round_ground(body, road, world, dt);
+        self.bend = self.bend_round_ground(body, self.road(world), world, dt);
         if self.hovering {
             self.take_off(body, dt);
         }
 
         self.last = controls;
-        self.request.meets_track_mesh = road.is_none() && !self.is_near_rail(body, &controls, world, dt);
+        self.request.meets_track_mesh = self.road(world).is_none() && !self.is_near_rail(body, &controls, world, dt);
         &self.request
     }
 
@@ -129,9 +128,8 @@ impl Vehicle {
         if (self.flying, self.hovering) != (flying, hovering) {
             (self.flying, self.hovering) = (flying, hovering);
             (self.drifting, self.sensed.pose, self.lying, self.adhesion.assisted) = Default::default();
-            for corner in &mut self.corners {
-                (corner.contact, corner.load, corner.traction, corner.skid) = Default::default();
-            }
+            self.corners.lose_ground();
+            self.corners.unload();
             self.craft.forget();
         }
     }
@@ -164,7 +162,7 @@ impl Vehicle {
             self.tumble(body, controls, world, tick);
             self.soften(body, tick);
         }
-        if self.lying > 0.0 || self.corners.iter().any(|corner| corner.load == 0.0) {
+        if self.lying > 0.0 || self.corners.loaded() < self.corners.len() {
             self.right_itself(body, world, tick);
         }
     }
@@ -187,13 +185,19 @@ impl Vehicle {
     }
 
     /// The road that the vehicle is over.
-    pub(super) fn road<'a>(&self, world: &World<'a>) -> Option<(Spot, &'a Track)> {
-        self.sensed.spot.filter(|spot| spot.over).and_then(|spot| Some((spot, world.tracks.get(spot.track)?)))
+    #[inline]
+    pub(super) fn road<'a>(&self, world: &World<'a>) -> Option<(&Spot, &'a Track)> {
+        let spot = self.sensed.spot.as_ref().filter(|spot| spot.over)?;
+        Some((spot, world.tracks.get(spot.track)?))
     }
 
     fn tick(&self, body: &Body, gravity: Vec3, dt: f32) -> Tick {
-        let curve =
-            self.sensed.spot.filter(|_| self.sensed.plane.is_none()).map(|spot| self.road_turn.cross(spot.normal()));
+        let curve = self
+            .sensed
+            .spot
+            .as_ref()
+            .filter(|_| self.sensed.plane.is_none())
+            .map(|spot| self.road_turn.cross(spot.normal()));
         Tick {
             dt,
             axes: Mat3::from_quat(body.rotation),
@@ -205,7 +209,11 @@ impl Vehicle {
     }
 
     /// Keeps the hull out of the road, and says whether that may have taken a force.
-    fn guard_hull(&mut self, body: &mut Body, spot: &Spot, track: &Track, tick: &Tick) -> bool {
+    fn guard_hull(&self, body: &mut Body, world: &World, tick: &Tick) -> bool {
+        let Some((spot, track)) = self.road(world) else {
+            self.cushion_on_collider(body, tick);
+            return false;
+        };
         let descent = (tick.rise - body.velocity.dot(spot.normal())).max(0.0);
         let tilting = body.angular_velocity.cross(spot.normal()).length() * self.chassis.radius;
         let cushion = if self.is_assisted() { descent * descent / (2.0 * CUSHION.0) + CUSHION.1 } else { 0.0 };
@@ -216,11 +224,7 @@ impl Vehicle {
         if self.is_assisted() {
             Self::cushion(body, spot.normal(), touches.iter().copied(), tick);
         }
-        let scrapes = self.scrape(body, &touches, tick);
-        if scrapes {
-            self.strike();
-        }
-        scrapes
+        self.scrape(body, &touches, tick)
     }
 
     pub(super) fn strike(&mut self) {

@@ -57,8 +57,8 @@ impl Vehicle {
             ..self.tuned
         };
         self.craft.tune(&self.settings, dt);
-        for (corner, wheel) in self.corners.iter_mut().zip(&self.settings.wheels) {
-            corner.gains = wheel.spring.gains(dt);
+        for (index, wheel) in self.settings.wheels.iter().enumerate() {
+            self.corners.tune(index, wheel.spring.gains(dt));
         }
     }
 }

@@ -5,9 +5,9 @@ use glam::{Mat3, Vec3};
 use crate::math::rotation::{arc, exp, log};
 use crate::track::{Kind, Part, Track};
 use crate::vehicle::adhesion::Plane;
-use crate::vehicle::feeler::{TIE, UPRIGHT};
 use crate::vehicle::sense::Sensed;
 use crate::vehicle::spot::Spot;
+use crate::vehicle::wheels::{TIE, UPRIGHT};
 use crate::vehicle::{Body, Carrier, Hit, Probe, Surface, Vehicle, World};
 
 /// It looks for ground that is this many seconds of falling beyond where it must brake, to turn to meet it.

@@ -100,6 +100,12 @@ impl<R: Real> Strut<R> {
     pub fn balance(&self, impulse: R, speed: R) -> R {
         impulse + (self.still - self.damping * speed - impulse) * self.ease
     }
+
+    /// The share of a speed at its end that it takes away by itself, if that end has this `give`. It is 1 if rigid.
+    #[inline(always)]
+    pub fn hold(&self, extra_damping: R, give: R) -> R {
+        (self.damping + extra_damping) * self.ease * give
+    }
 }
 
 /// The greatest speed at which one more tick still leaves room to stop within `gap`, at a deceleration of `braking`.

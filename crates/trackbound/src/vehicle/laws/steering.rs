@@ -37,19 +37,19 @@ impl<R: Real> Rack<R> {
         self.lock.at_most(self.wheelbase * self.cornering / (speed * speed).no_less(1e-6) + self.slip)
     }
 
-    /// Where a wheel points, with any length, if it is `x` to the right and follows this `share` of a `steer`. By
-    /// Ackermann's geometry the inner wheel turns further, so that all roll about one centre. In a drift they are parallel.
-    #[inline(always)]
-    pub fn heading(&self, steer: R, (x, share): (R, R), is_drifting: R::Mask) -> Planar<R> {
-        let inwards = (steer * x / self.wheelbase).only(!is_drifting);
-        Planar { side: share * steer, along: (R::splat(1.0) - inwards).no_less(0.1) }
-    }
-
     /// The rate of turn that full steering gives a hovercraft at `speed`, in radians per second.
     #[inline(always)]
     pub fn full_turn(&self, speed: R) -> R {
         self.turn_rate.at_most(self.cornering / speed.no_less(1e-3))
     }
+}
+
+/// Where a wheel points, with any length, if it is `x` to the right and follows this `share` of a `steer`. By
+/// Ackermann's geometry the inner wheel turns further, so that all roll about one centre. In a drift they are parallel.
+#[inline(always)]
+pub(crate) fn heading<R: Real>(steer: R, wheelbase: R, (x, share): (R, R), is_drifting: R::Mask) -> Planar<R> {
+    let inwards = (steer * x / wheelbase).only(!is_drifting);
+    Planar { side: share * steer, along: (R::splat(1.0) - inwards).no_less(0.1) }
 }
 
 /// A hovercraft's sideways impulse, by the exact solution for a slide that decays towards an `aim`. The slide was at

@@ -94,6 +94,16 @@ impl<R: Real> Tyre<R> {
         Planar { side: side * kept, along: along * kept }
     }
 
+    /// The share of a speed that it takes away by itself, with this `give`. That is 1 if it could stop its rolling `speed`.
+    #[inline(always)]
+    pub fn hold(&self, speed: R, weight: R, give: Planar<R>) -> R {
+        /// Several tyres act at once, and a load may be more than the weight.
+        const MARGIN: f32 = 4.0;
+
+        let could_take = (self.brake + self.friction * weight) * give.along * MARGIN;
+        R::select(could_take.less(speed.magnitude()), self.firmness.side * give.side, R::splat(1.0))
+    }
+
     /// The square of the friction that an impulse uses.
     #[inline(always)]
     fn use_of(&self, Planar { side, along }: Planar<R>) -> R {

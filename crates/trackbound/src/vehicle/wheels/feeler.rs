@@ -2,42 +2,29 @@
 
 use glam::{Mat3, Vec3};
 
-use super::chassis::Mount;
-use super::spot::Spot;
-use super::{Body, BodyId, Carrier, Hit, Probe, Surface, Wheel, World};
-use crate::track::{Foot, Kind, Track, TrackId};
+use super::corner::Contact;
+use crate::track::{Foot, Kind, Place, Track, TrackId};
+use crate::vehicle::chassis::Mount;
+use crate::vehicle::spot::Spot;
+use crate::vehicle::{Body, Carrier, Hit, Probe, Surface, Wheel, World};
 
 /// A wheel does not stand on ground that it is tilted further from than this cosine.
-pub(super) const UPRIGHT: f32 = 0.3;
+pub(in crate::vehicle) const UPRIGHT: f32 = 0.3;
 /// A wheel still finds a road that it is this far past the end of, in metres.
-const SEAM: f64 = 0.01;
+pub(super) const SEAM: f32 = 0.01;
 /// Of two grounds, the second must be this much higher to win, in metres. So a road that is laid on level ground wins
 /// over it, and a ray's exact answer over a ball's.
-pub(super) const TIE: f32 = 0.002;
+pub(in crate::vehicle) const TIE: f32 = 0.002;
 /// An edge pushes along its own normal up to the first of these speeds, and only upwards from the second, in m/s. A
 /// fast wheel is past it within the tick, and that normal would fling the vehicle into the air.
 const EDGE_SPEEDS: (f32, f32) = (1.0, 3.0);
 
-/// The ground under one wheel. Vectors are in the vehicle's frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Contact {
-    /// Of the wheel's anchor, along the normal.
-    pub height: f32,
-    /// How much of that its spring is to ignore.
-    pub warp: f32,
-    pub normal: Vec3,
-    pub velocity: Vec3,
-    pub grip: f32,
-    pub surface: Surface,
-    /// The moving body that it is part of, and the speed that it gains from each N·s.
-    pub body: Option<BodyId>,
-    pub mobility: f32,
-}
-
-impl Contact {
-    pub fn is_on_track(&self) -> bool {
-        matches!(self.surface, Surface::Track { .. })
-    }
+/// The grip and the surface at a `place`, if there is road there.
+#[inline]
+pub(super) fn footing(id: TrackId, track: &Track, place: Place) -> Option<(f32, Surface)> {
+    let conditions = track.conditions(place);
+    let surface = Surface::Track { track: id, zone: conditions.tagged };
+    (!conditions.gap && track.is_between_edges(place)).then_some((conditions.grip, surface))
 }
 
 pub(super) struct Feeler<'a> {
@@ -61,27 +48,13 @@ impl Feeler<'_> {
         *contact = other.filter(|other| other.normal.dot(self.mount.up) > UPRIGHT && is_first(other)).or(*contact);
     }
 
-    #[inline]
-    pub fn at(&self, id: TrackId, track: &Track, foot: &Foot) -> Option<Contact> {
-        let conditions = track.conditions(foot.place);
-        let normal = self.axes.mul_transpose_vec3(self.plane.unwrap_or(foot.normal.as_vec3()));
-        (!conditions.gap && normal.dot(self.mount.up) > UPRIGHT && track.is_between_edges(foot.place)).then_some(
-            Contact {
-                height: foot.place.height as f32,
-                normal,
-                velocity: Vec3::ZERO,
-                warp: 0.0,
-                grip: conditions.grip,
-                surface: Surface::Track { track: id, zone: conditions.tagged },
-                body: None,
-                mobility: 0.0,
-            },
-        )
-    }
-
-    /// A road that the vehicle's middle is not over holds a wheel only from above.
+    /// A road that is not the vehicle's own, which holds a wheel only from above.
     pub fn above(&self, id: TrackId, track: &Track, foot: &Foot) -> Option<Contact> {
-        self.at(id, track, foot).filter(|_| foot.place.height > 0.0 && foot.overrun.abs() < SEAM)
+        let (grip, surface) = footing(id, track, foot.place)?;
+        let normal = self.axes.mul_transpose_vec3(self.plane.unwrap_or(foot.normal.as_vec3()));
+        let (height, velocity) = (foot.place.height as f32, Vec3::ZERO);
+        let holds = normal.dot(self.mount.up) > UPRIGHT && height > 0.0 && foot.overrun.abs() < SEAM.into();
+        holds.then_some(Contact { height, normal, velocity, grip, surface, body: None, mobility: 0.0 })
     }
 
     /// Off its own road, a wheel may be on one that has been laid against it. A rounded one may rest on a lip.
@@ -126,7 +99,6 @@ impl Feeler<'_> {
             height: (self.body.position + self.arm - hit.point).dot(hit.normal),
             normal: self.axes.mul_transpose_vec3(hit.normal),
             velocity: self.axes.mul_transpose_vec3(hit.velocity),
-            warp: 0.0,
             grip: hit.grip,
             surface: Surface::Host { tag: hit.tag },
             body: hit.carrier.map(|carrier| carrier.body),

@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::laws::tyre::slip_angle;
-use super::{Surface, Vehicle};
 use crate::math::rotation::exp;
+use crate::vehicle::laws::tyre::slip_angle;
+use crate::vehicle::{Surface, Vehicle};
 
 /// One wheel after the last tick. Vectors are in the vehicle's frame, from its centre of mass.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,9 +36,9 @@ impl Vehicle {
     /// Its wheels, in the order of the settings.
     pub fn wheels(&self) -> impl ExactSizeIterator<Item = WheelState> {
         (0..self.corners.len()).map(|index| {
-            let (wheel, mount, corner) =
-                (&self.settings.wheels[index], &self.chassis.mounts[index], &self.corners[index]);
-            let contact = corner.contact.filter(|contact| contact.height <= wheel.radius + wheel.droop);
+            let (wheel, mount) = (&self.settings.wheels[index], &self.chassis.mounts[index]);
+            let (four, lane) = (&self.corners.fours[index / 4], index % 4);
+            let contact = four.ground.get(lane).filter(|contact| contact.height <= wheel.radius + wheel.droop);
             let rise =
                 contact.map_or(f32::MIN, |contact| (wheel.radius - contact.height) / contact.normal.dot(mount.up));
             let travel = rise.clamp(-wheel.droop, wheel.travel);
@@ -47,13 +47,13 @@ impl Vehicle {
             let mounted = Quat::from_mat3(&Mat3::from_cols(mount.right, mount.up, -mount.forward));
             WheelState {
                 position: mount.anchor + mount.up * travel,
-                rotation: mounted * exp(Vec3::NEG_Y * steer) * exp(Vec3::NEG_X * (corner.spin % TAU) as f32),
+                rotation: mounted * exp(Vec3::NEG_Y * steer) * exp(Vec3::NEG_X * (four.spin[lane] % TAU) as f32),
                 travel,
                 steer,
-                spin: corner.spin,
-                load: corner.load * self.settings.mass,
-                slip_angle: slip_angle(corner.speed),
-                skid: corner.skid,
+                spin: four.spin[lane],
+                load: four.load[lane] * self.settings.mass,
+                slip_angle: slip_angle(four.speed.get(lane)),
+                skid: four.skid[lane],
                 surface: contact.map(|contact| contact.surface),
             }
         })

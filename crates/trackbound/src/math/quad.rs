@@ -1,0 +1,228 @@
+//! Four numbers in one vector register, for four wheels.
+//!
+//! Every processor that we know of has registers this wide, so there is no choice to make at run time. Only exactly
+//! rounded operations are used, and sums have a fixed order, so all give the same bits.
+
+use std::ops::{Add, BitAnd, BitOr, Div, Index, IndexMut, Mul, Neg, Not, Sub};
+
+use glam::Vec3;
+use wide::f32x4;
+
+use super::{Number, Vector, vector};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Quad(f32x4);
+
+/// A yes or no for each lane of a [`Quad`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Which(f32x4);
+
+impl Quad {
+    #[inline(always)]
+    pub fn of(lane: impl Fn(usize) -> f32) -> Self {
+        Self(f32x4::from_array([lane(0), lane(1), lane(2), lane(3)]))
+    }
+
+    /// Turns four rows into four columns.
+    #[inline(always)]
+    pub fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        let [a, b, c, d] = f32x4::transpose([a.0, b.0, c.0, d.0]);
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+
+    /// Joins all four by an operation whose order does not matter, and gives that in every lane.
+    #[inline(always)]
+    fn joined(self, join: impl Fn(Self, Self) -> Self) -> Self {
+        let pairs = join(self, Self::of(|lane| self[lane ^ 1]));
+        join(pairs, Self::of(|lane| pairs[lane ^ 2]))
+    }
+
+    /// In every lane.
+    #[inline(always)]
+    pub fn total(self) -> Self {
+        self.joined(Add::add)
+    }
+
+    #[inline(always)]
+    pub fn greatest(self) -> f32 {
+        self.joined(Self::at_least)[0]
+    }
+}
+
+impl Which {
+    #[inline(always)]
+    pub fn of(lane: impl Fn(usize) -> bool) -> Self {
+        Self(Quad::of(|index| f32::from_bits(if lane(index) { u32::MAX } else { 0 })).0)
+    }
+
+    #[inline(always)]
+    pub fn all_if(is_so: bool) -> Self {
+        Self::of(|_| is_so)
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.any()
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        /// How many bits each number under 16 has set, as its hexadecimal digit. Plain x86-64 cannot count them.
+        const COUNTS: u64 = 0x4332_3221_3221_2110;
+
+        (COUNTS >> (4 * self.0.to_bitmask()) & 7) as usize
+    }
+
+    #[inline(always)]
+    pub fn has(self, lane: usize) -> bool {
+        self.0.to_bitmask() >> lane & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn lanes(self) -> impl Iterator<Item = usize> {
+        let bits = self.0.to_bitmask();
+        (0..if bits == 0 { 0 } else { 4 }).filter(move |lane| bits >> lane & 1 == 1)
+    }
+}
+
+impl Vector<Quad> {
+    #[inline(always)]
+    pub fn of(lane: impl Fn(usize) -> Vec3) -> Self {
+        let lanes = [lane(0), lane(1), lane(2), lane(3)];
+        vector(Quad::of(|i| lanes[i].x), Quad::of(|i| lanes[i].y), Quad::of(|i| lanes[i].z))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.x[lane], self.y[lane], self.z[lane])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, to: Vec3) {
+        (self.x[lane], self.y[lane], self.z[lane]) = to.into();
+    }
+
+    /// In every lane.
+    #[inline(always)]
+    pub fn total(self) -> Self {
+        vector(self.x.total(), self.y.total(), self.z.total())
+    }
+}
+
+impl Index<usize> for Quad {
+    type Output = f32;
+
+    #[inline(always)]
+    fn index(&self, lane: usize) -> &f32 {
+        &self.0.as_array()[lane]
+    }
+}
+
+impl IndexMut<usize> for Quad {
+    #[inline(always)]
+    fn index_mut(&mut self, lane: usize) -> &mut f32 {
+        &mut self.0.as_mut_array()[lane]
+    }
+}
+
+macro_rules! operators {
+    ($($type:ident $trait:ident $method:ident $(and $scalar:ty)?,)*) => {$(
+        impl $trait for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+
+        $(impl $trait<$scalar> for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: $scalar) -> Self {
+                self.$method(Self::splat(other))
+            }
+        })?
+    )*};
+}
+
+operators! {
+    Quad Add add and f32,
+    Quad Sub sub and f32,
+    Quad Mul mul and f32,
+    Quad Div div and f32,
+    Which BitAnd bitand,
+    Which BitOr bitor,
+}
+
+impl Neg for Quad {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(self.0 ^ f32x4::splat(-0.0))
+    }
+}
+
+impl Not for Which {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+impl Number for Quad {
+    type Mask = Which;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self(f32x4::splat(value))
+    }
+
+    #[inline(always)]
+    fn less(self, other: Self) -> Which {
+        Which(self.0.simd_lt(other.0))
+    }
+
+    #[inline(always)]
+    fn select(mask: Which, yes: Self, no: Self) -> Self {
+        Self(mask.0.select(yes.0, no.0))
+    }
+
+    #[inline(always)]
+    fn any(mask: Which) -> bool {
+        mask.any()
+    }
+
+    #[inline(always)]
+    fn root(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline(always)]
+    fn each(mut self, mask: Which, change: impl Fn(f32) -> f32) -> Self {
+        mask.lanes().for_each(|lane| self[lane] = change(self[lane]));
+        self
+    }
+
+    // On x86 these two instructions are just the comparison and the choice, also for NaN and the two zeros. Arm's are not.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn at_least(self, floor: Self) -> Self {
+        Self(self.0.fast_max(floor.0))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn at_most(self, ceiling: Self) -> Self {
+        Self(self.0.fast_min(ceiling.0))
+    }
+}

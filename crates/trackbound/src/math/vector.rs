@@ -1,0 +1,109 @@
+//! A vector whose parts may be lanes.
+
+use std::ops::{Add, Mul, Sub};
+
+use glam::{DVec3, Mat3, Vec3};
+
+use super::Number;
+
+/// To the right, up, and back.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Vector<R> {
+    pub x: R,
+    pub y: R,
+    pub z: R,
+}
+
+#[inline(always)]
+pub(crate) fn vector<R>(x: R, y: R, z: R) -> Vector<R> {
+    Vector { x, y, z }
+}
+
+impl<R: Number> Vector<R> {
+    #[inline(always)]
+    pub fn splat(of: Vec3) -> Self {
+        vector(R::splat(of.x), R::splat(of.y), R::splat(of.z))
+    }
+
+    #[inline(always)]
+    pub fn select(mask: R::Mask, yes: Self, no: Self) -> Self {
+        vector(R::select(mask, yes.x, no.x), R::select(mask, yes.y, no.y), R::select(mask, yes.z, no.z))
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> R {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        let Self { x, y, z } = other;
+        vector(self.y * z - self.z * y, self.z * x - self.x * z, self.x * y - self.y * x)
+    }
+
+    /// Each part times the other's.
+    #[inline(always)]
+    pub fn scaled(self, by: Self) -> Self {
+        vector(self.x * by.x, self.y * by.y, self.z * by.z)
+    }
+
+    /// From the frame that has these `axes` to the one that they are in.
+    #[inline(always)]
+    pub fn out_of(self, axes: &Mat3) -> Self {
+        Self::splat(axes.x_axis) * self.x + Self::splat(axes.y_axis) * self.y + Self::splat(axes.z_axis) * self.z
+    }
+
+    /// The other way.
+    #[inline(always)]
+    pub fn in_terms_of(self, axes: &Mat3) -> Self {
+        self.out_of(&axes.transpose())
+    }
+}
+
+impl<R: Number> Add for Vector<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        vector(self.x + other.x, self.y + other.y, self.z + other.z)
+    }
+}
+
+impl<R: Number> Sub for Vector<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        vector(self.x - other.x, self.y - other.y, self.z - other.z)
+    }
+}
+
+impl<R: Number> Mul<R> for Vector<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, scale: R) -> Self {
+        vector(self.x * scale, self.y * scale, self.z * scale)
+    }
+}
+
+impl From<Vector<f32>> for Vec3 {
+    #[inline(always)]
+    fn from(Vector { x, y, z }: Vector<f32>) -> Self {
+        Self::new(x, y, z)
+    }
+}
+
+impl From<Vector<f64>> for DVec3 {
+    #[inline(always)]
+    fn from(Vector { x, y, z }: Vector<f64>) -> Self {
+        Self::new(x, y, z)
+    }
+}
+
+impl From<DVec3> for Vector<f64> {
+    #[inline(always)]
+    fn from(DVec3 { x, y, z }: DVec3) -> Self {
+        Self { x, y, z }
+    }
+}

@@ -1,0 +1,97 @@
+//! Projects four points of one body at once.
+
+use glam::DVec3;
+
+use super::sight::{Found, Sight};
+use super::{Foot, Place, Track};
+use crate::math::{Number, Quad, Vector, Which};
+
+/// What wheels need of four [`Foot`]s.
+#[derive(Default)]
+pub(crate) struct Feet {
+    distances: [f64; 4],
+    pub overrun: Quad,
+    pub offset: Quad,
+    pub height: Quad,
+    pub normal: Vector<Quad>,
+}
+
+impl Feet {
+    #[inline]
+    pub fn place(&self, lane: usize) -> Place {
+        Place::new(self.distances[lane], self.offset[lane].into(), self.height[lane].into())
+    }
+}
+
+impl Track {
+    /// The feet of points that are `arms` from a `point` whose `foot` is known.
+    #[inline]
+    pub(crate) fn feet(&self, point: DVec3, foot: &Foot, arms: Vector<Quad>) -> Feet {
+        let (middle, ahead) = (foot.place.distance + foot.overrun, arms.dot(Vector::splat(foot.pace.as_vec3())));
+        let hints: [f64; 4] = std::array::from_fn(|lane| middle + f64::from(ahead[lane]));
+        let is_plain = self.table.is_paved() && hints.iter().all(|hint| (0.0..self.length()).contains(hint));
+        let (mut feet, is_found) =
+            if is_plain { self.feet_in_one_step(point, arms, hints) } else { Default::default() };
+        if (!is_found).any() {
+            self.finish_feet(&mut feet, !is_found, (point, arms), hints);
+        }
+        feet
+    }
+
+    #[inline(always)]
+    fn feet_in_one_step(&self, point: DVec3, arms: Vector<Quad>, hints: [f64; 4]) -> (Feet, Which) {
+        let (segments, x, from_centre) = self.table.gather(hints, point);
+        let [_, forward, bend] = segments.centre.derivatives(x);
+        let sight = Sight::of([from_centre + arms, forward, bend], segments.right.derivatives(x));
+        let span = [x, segments.length, segments.change];
+        let Found { offset, height, normal, .. } = sight.found();
+        let distances = std::array::from_fn(|lane| hints[lane] + f64::from(sight.step[lane]));
+        (Feet { distances, overrun: Quad::splat(0.0), offset, height, normal }, sight.is_near_enough(span))
+    }
+
+    #[inline(never)]
+    fn finish_feet(&self, feet: &mut Feet, wanted: Which, (point, arms): (DVec3, Vector<Quad>), hints: [f64; 4]) {
+        for lane in wanted.lanes() {
+            let Foot { place, overrun, normal, .. } = self.foot(point + arms.get(lane).as_dvec3(), hints[lane]);
+            (feet.distances[lane], feet.overrun[lane]) = (place.distance, overrun as f32);
+            (feet.offset[lane], feet.height[lane]) = (place.offset as f32, place.height as f32);
+            feet.normal.set(lane, normal.as_vec3());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{dvec3, vec3};
+
+    use super::*;
+    use crate::curve::Spline;
+    use crate::track::Mark;
+
+    #[test]
+    fn four_feet_at_once_are_the_places_that_their_points_were_made_from() {
+        let point = |i: u8| {
+            let angle = f64::from(i);
+            dvec3(3000.0 + 60.0 * libm::cos(angle), 9.0 * f64::from(i % 3), 40.0 * libm::sin(angle))
+        };
+        let curve = Spline::new(&(0..6).map(point).collect::<Vec<_>>(), true).unwrap();
+        let marks = [Mark::at(0.0).with_bank(0.0), Mark::at(3.0).with_bank(2.0)];
+        let track = Track::builder(&curve).with_marks(marks).build().unwrap();
+        for case in 0..2000 {
+            let middle = Place::new(track.length() * f64::from(case) / 2000.0, f64::from(case % 9) - 4.0, 0.4);
+            let corners = [vec3(-0.8, 0.1, 1.3), vec3(0.8, -0.2, 1.2), vec3(-0.7, 0.0, -1.3), vec3(0.9, 0.3, -1.4)];
+            let places = corners
+                .map(|to| to.as_dvec3())
+                .map(|to| Place::new(track.wrap(middle.distance + to.z), middle.offset + to.x, middle.height + to.y));
+            let (centre, frames) = (track.surface(middle).position, places.map(|place| track.surface(place)));
+            let arms = Vector::of(|lane| (frames[lane].position - centre).as_vec3());
+            let feet = track.feet(centre, &track.foot(centre, middle.distance), arms);
+            for (lane, (place, frame)) in places.into_iter().zip(frames).enumerate() {
+                let found = feet.place(lane);
+                assert!(track.ahead(found.distance, place.distance).abs() < 1e-3, "{found:?} for {place:?}");
+                assert!((found.offset - place.offset).abs().max((found.height - place.height).abs()) < 1e-4);
+                assert!(feet.normal.get(lane).distance(frame.up.as_vec3()) < 1e-3, "at {place:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Solves the springs and tyres of all the wheels together, four at a time in vector lanes.
+//!
+//! It starts from last tick's impulses. In steady driving that start is nearly right, and when parked it is exactly
+//! right, which is why nothing creeps. Wheels that act softly are improved all at once. Those that are nearly rigid,
+//! as at a crawl or on their stops, take turns, in alternating order.
+
+mod bar;
+mod corner;
+mod feel;
+mod feeler;
+mod mount;
+mod patch;
+mod pose;
+mod prepare;
+
+use arrayvec::ArrayVec;
+
+pub(super) use corner::Corners;
+pub(super) use feeler::{TIE, UPRIGHT};
+pub(crate) use mount::Mounts;
+use patch::{Patches, Shared};
+pub use pose::WheelState;
+
+use super::step::Tick;
+use super::{Body, Controls, MAX_WHEELS, Push, Vehicle};
+use crate::STANDARD_GRAVITY;
+use crate::math::{Number, Quad, Vector, Which};
+
+/// Sweeps end once none changes a wheel's force by more than this share of the standard weight: when rolling, and
+/// when parked. What is left over is next tick's start, so it delays a force and does not lose it.
+pub(crate) const SETTLED: (f32, f32) = (0.01, 0.001);
+pub(crate) const MOST_SWEEPS: usize = 8;
+/// How much faster than the ground a wheel spins when the drive is twice its grip, in m/s. It is only for show.
+const WHEELSPIN: f32 = 10.0;
+const MOST_FOURS: usize = MAX_WHEELS / 4;
+
+impl Vehicle {
+    /// Applies the springs, tyres, engine and brakes. It says whether any wheel carries a load.
+    pub(super) fn roll(&mut self, body: &mut Body, controls: &Controls, tick: &Tick) -> bool {
+        let demand = self.demand(body, controls, tick);
+        let settled = if demand.strain.is_some() { SETTLED.1 } else { SETTLED.0 } * STANDARD_GRAVITY * tick.dt;
+        // With one four, as is usual, the compiler can keep much of this in registers.
+        let slip = if self.corners.fours.len() == 1 && !self.chassis.has_bars {
+            self.solve(&mut [self.patches(0, &demand, tick)], &[], (body, settled), tick)
+        } else {
+            self.solve_many(&demand, (body, settled), tick)
+        };
+        for (four, mounts) in self.corners.fours.iter_mut().zip(&self.chassis.fours) {
+            // A wheel in the air spins on, until it is braked.
+            four.tread = four.tread.only(four.load.is_over(0.0) | Which::all_if(demand.effort.brake == 0.0));
+            let turn = four.tread * tick.dt / mounts.radius;
+            four.spin = std::array::from_fn(|lane| four.spin[lane] + f64::from(turn[lane]));
+        }
+        self.update_hold(body, slip);
+        slip.is_some()
+    }
+
+    #[inline(never)]
+    fn solve_many(&mut self, demand: &prepare::Demand, goal: (&mut Body, f32), tick: &Tick) -> Option<f32> {
+        let fours = 0..self.corners.fours.len();
+        let mut patches: ArrayVec<_, MOST_FOURS> = fours.clone().map(|four| self.patches(four, demand, tick)).collect();
+        let bars = fours.filter(|_| self.chassis.has_bars).map(|four| self.join_bars(four, &mut patches));
+        let bars: ArrayVec<_, MOST_FOURS> = bars.collect();
+        self.solve(&mut patches, &bars, goal, tick)
+    }
+
+    /// Sweeps until the impulses have `settled`, and gives them to the `body`. It returns the fastest slip of a loaded tyre.
+    #[inline(always)]
+    fn solve(
+        &mut self,
+        patches: &mut [Patches],
+        bars: &[bar::Bars],
+        (body, settled): (&mut Body, f32),
+        tick: &Tick,
+    ) -> Option<f32> {
+        let (mut change, agility) = (Shared::default(), Vector::splat(self.chassis.agility));
+        for four in patches.iter() {
+            four.push(&mut change, four.impulse(four.load, four.traction), agility);
+        }
+        for sweep in 0..MOST_SWEEPS {
+            let in_order = |step: usize, count: usize| if sweep % 2 == 0 { step } else { count - 1 - step };
+            let mut most = Quad::splat(0.0);
+            for step in 0..patches.len() {
+                let index = in_order(step, patches.len());
+                let (four, bars) = (&mut patches[index], bars.get(index));
+                let are_soft = four.are_soft();
+                for step in 0..if are_soft { 1 } else { 4 } {
+                    let one = Quad::of(|lane| lane as f32) - in_order(step, 4) as f32;
+                    let turn = if are_soft { four.may_touch } else { four.may_touch & one.magnitude().is_under(0.5) };
+                    let from_bars = bars.map_or(Quad::splat(0.0), |bars| bars.impulse(&change));
+                    most = most.at_least(four.improve(turn, &mut change, from_bars, agility));
+                }
+            }
+            if !most.is_over(settled).any() {
+                break;
+            }
+        }
+        change.motion().add_to(body, &tick.axes);
+
+        let mut slip = -1.0;
+        for (index, four) in patches.iter().enumerate() {
+            slip = self.remember(index, four, &change, tick.dt).at_least(slip);
+            let is_pushed = four.load.is_over(0.0) & four.yielding.0.is_over(0.0);
+            if is_pushed.any() {
+                self.push_ground((index, is_pushed), [four.arm, four.impulse(four.load, four.traction)], body, tick);
+            }
+        }
+        (slip >= 0.0).then_some(slip)
+    }
+
+    /// Keeps the result for the next tick and for the game. It returns the fastest slip of a loaded tyre, or else −1.
+    #[inline(always)]
+    fn remember(&mut self, index: usize, patches: &Patches, change: &Shared, dt: f32) -> f32 {
+        let (four, is_loaded) = (&mut self.corners.fours[index], patches.load.is_over(0.0));
+        let speed = patches.speed(change.at(patches.arm)).times(1.0, is_loaded);
+        (four.load, four.traction) = (patches.load * dt.recip(), patches.traction.times(dt.recip(), is_loaded));
+        (four.speed, four.tread) = (speed, Quad::select(is_loaded, speed.along, four.tread));
+        four.skid = Quad::splat(0.0);
+        let slides = is_loaded & patches.tyre.slides(patches.traction, patches.load);
+        if slides.any() {
+            let tread = patches.tyre.tread(speed.along, patches.load, Quad::splat(WHEELSPIN));
+            four.tread = Quad::select(slides, tread, four.tread);
+            four.skid = (speed.side * speed.side + (speed.along - tread) * (speed.along - tread)).root().only(slides);
+        }
+        Quad::select(is_loaded, speed.side.magnitude() + speed.along.magnitude(), Quad::splat(-1.0)).greatest()
+    }
+
+    #[cold]
+    fn push_ground(
+        &mut self,
+        (four, which): (usize, Which),
+        [arm, impulse]: [Vector<Quad>; 2],
+        body: &Body,
+        tick: &Tick,
+    ) {
+        let pushes = which.lanes().filter_map(|lane| {
+            Some(Push {
+                body: self.corners.fours[four].ground.owners.get(lane).1?,
+                point: body.position + tick.axes * arm.get(lane),
+                impulse: tick.axes * impulse.get(lane) * -self.settings.mass,
+            })
+        });
+        self.request.pushes.extend(pushes);
+    }
+}
