@@ -61,5 +61,5 @@ pub fn check(args: &Check) -> Result<(String, bool), Failure> {
 
 /// All else that could be refused, building the scene has checked.
 pub fn faults(stage: &Stage, hz: f64) -> Result<Vec<Fault>, Failure> {
-    trackbound::check::check(stage, RapierHost::new(), hz).map_err(|error| Failure::flag("hz", error.cause()))
+    trackbound::check::check(stage, RapierHost::new(), hz).map_err(Failure::of_option)
 }

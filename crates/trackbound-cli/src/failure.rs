@@ -22,6 +22,11 @@ impl Failure {
         Self::Flag { flag: flag.to_owned(), cause: cause.to_string() }
     }
 
+    /// For a refusal to start a scene that has been built. Only an option can then be at fault, and it has its flag's name.
+    pub fn of_option(error: trackbound::Error) -> Self {
+        Self::flag(&error.path().first().map_or_else(|| "hz".to_owned(), ToString::to_string), error.cause())
+    }
+
     pub fn report(&self) {
         match self {
             Self::File(error) => {

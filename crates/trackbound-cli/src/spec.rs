@@ -37,7 +37,7 @@ pub fn describe_train(name: &str, train: &TrainSettings) -> String {
 fn measure(name: &str, settings: &Settings, args: &Info) -> Result<String, Failure> {
     // The settings have been checked, which leaves the tick rate.
     let sheet =
-        SpecSheet::measure(settings, RapierHost::new, args.hz).map_err(|error| Failure::flag("hz", error.cause()))?;
+        SpecSheet::measure(settings, RapierHost::new, args.hz).map_err(Failure::of_option)?;
     if args.json {
         let vehicle = json!({
             "name": name,

@@ -28,8 +28,7 @@ pub fn run(args: &Run) -> Result<String, Failure> {
     let options = Options::default().with_hz(hz).with_threads(args.threads.map_or(0, usize::from));
     let (mut fleet, names) = muster(&stage, flags.vehicle.count, options.with_gravity(stage.gravity.as_vec3()))?;
 
-    let last_tick = args.seconds.map(|seconds| (seconds * hz).round() as u64);
-    let laps = args.laps.or(last_tick.is_none().then(|| stage.rules.laps.unwrap_or(1)));
+    let (laps, last_tick) = super::goal(args, &stage);
     let (mut finish, mut progress) = (Finish::new(laps, last_tick), Progress::new());
     let mut telemetry = files.telemetry.map(|output| Telemetry::with_cars(output, 0)).transpose()?;
     let mut lap_times = vec![Vec::new(); fleet.len()];
@@ -57,8 +56,7 @@ pub fn run(args: &Run) -> Result<String, Failure> {
 /// The fleet of a stage's vehicles, or of `count` of its first; and their names.
 fn muster(stage: &Stage, count: Option<u32>, options: Options) -> Result<(Fleet, Vec<String>), Failure> {
     let road = road_of(stage)?;
-    let mut fleet = Fleet::new(stage.tracks.tracks()[road.0].clone(), options)
-        .map_err(|error| Failure::flag("hz", error.cause()))?;
+    let mut fleet = Fleet::new(stage.tracks.tracks()[road.0].clone(), options).map_err(Failure::of_option)?;
     let mut add = |entrant: &mut Entrant, distance: Option<f64>| {
         if let Start::OnTrack { track, place, .. } = &mut entrant.start {
             (*track, place.distance) = (TrackId(0), distance.unwrap_or(place.distance));
@@ -129,10 +127,7 @@ fn share_done(fleet: &Fleet, laps: Option<u32>, last_tick: Option<u64>) -> f64 {
 }
 
 fn write(telemetry: &mut Telemetry, fleet: &Fleet) -> Result<(), Failure> {
-    let tag = |surface| match surface {
-        Surface::Track { zone, .. } => fleet.track().zones().get(zone?)?.tag.as_deref(),
-        _ => None,
-    };
+    let tag = |surface: Surface| surface.zone(fleet.tracks())?.tag.as_deref();
     let mut racers = (0..fleet.len()).filter_map(|index| fleet.racer(index)).enumerate();
     racers.try_for_each(|(index, racer)| telemetry.write_racer((fleet.time(), index), &racer, fleet.tracks(), tag))
 }

@@ -41,11 +41,16 @@ pub fn run(args: &Run) -> Result<String, Failure> {
     }
     let files =
         Files::create(&document, &args.ride, [&args.telemetry, &args.animation, &args.record].map(Option::as_deref))?;
-    let last_tick = args.seconds.map(|seconds| (seconds * args.ride.hz).round() as u64);
-    let finish = Finish::new(args.laps.or(last_tick.is_none().then(|| stage.rules.laps.unwrap_or(1))), last_tick);
+    let (laps, last_tick) = goal(args, &stage);
     let faults = if args.ride.report.is_some() { check::faults(&stage, args.ride.hz)? } else { Vec::new() };
-    let (summary, written) = simulate(document.scene(), stage, &args.ride, finish, files, &faults)?;
+    let (summary, written) = simulate(document.scene(), stage, &args.ride, Finish::new(laps, last_tick), files, &faults)?;
     Ok(summary + &written)
+}
+
+/// The laps and the tick at which a run ends. It has at least one of them.
+fn goal(args: &Run, stage: &Stage) -> (Option<u32>, Option<u64>) {
+    let last_tick = args.seconds.map(|seconds| (seconds * args.ride.hz).round() as u64);
+    (args.laps.or(last_tick.is_none().then(|| stage.rules.laps.unwrap_or(1))), last_tick)
 }
 
 pub fn load(file: &Path, flags: &RideFlags) -> Result<(Document, Stage), Failure> {
@@ -88,9 +93,7 @@ pub fn simulate(
     faults: &[Fault],
 ) -> Result<(String, String), Failure> {
     let comfort = stage.comfort.clone();
-    // All else that a simulation can refuse, building the scene has checked.
-    let mut sim =
-        Simulation::new(RapierHost::new(), stage, flags.hz).map_err(|error| Failure::flag("hz", error.cause()))?;
+    let mut sim = Simulation::new(RapierHost::new(), stage, flags.hz).map_err(Failure::of_option)?;
     if sim.racers().iter().any(|racer| racer.body().position.abs().max_element() > FAR) {
         warn("a vehicle starts over 10 km from the origin, where positions are coarse; move the track nearer");
     }

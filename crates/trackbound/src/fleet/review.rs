@@ -33,9 +33,8 @@ impl Fleet {
         Some(self.platoons.get(index / PLATOON)?.units().get(index % PLATOON)?.laps.timing())
     }
 
-    /// All that there is to know of a vehicle, as a [`Simulation`](crate::sim::Simulation) would show it. It takes as long
-    /// as a hundred steps, so [observe](Self::observe) what you need on every tick. It has no name, and its wheels neither
-    /// steer nor spin.
+    /// All that there is to know of a vehicle, as a [`Simulation`](crate::sim::Simulation) would show it. It allocates and
+    /// is slow, so [observe](Self::observe) what you need on every tick. It has no name, and its wheels neither steer nor spin.
     pub fn racer(&self, index: usize) -> Option<Racer> {
         let ((unit, state), venue) = (self.get(index)?, &self.venue);
         let ((body, memory), mut laps) = (unit.now(&state, venue), unit.laps.clone());

@@ -1,5 +1,5 @@
-//! Springs and tyres, in lanes. As in a vehicle's own step, they start from last tick's impulses and are swept in
-//! alternating order, until each lane has settled.
+//! Springs and tyres, in lanes. They start from last tick's impulses, and are swept in alternating order
+//! until each lane has settled.
 
 use super::build::Support;
 use super::lanes::{Lanes, Lanewise};

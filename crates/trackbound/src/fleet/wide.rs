@@ -1,5 +1,7 @@
 //! The vector registers of each processor, and the choice between them. This is the crate's only `unsafe` code.
 
+#![cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(unused, reason = "it has one lane"))]
+
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use pulp::Simd;

@@ -68,9 +68,10 @@ struct Left {
 
 /// Catches, rides and leaves rails for one rider. It allocates nothing, and no call on it can fail.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(C)] // `Vehicle::prefetch` counts on the order.
 pub struct Grinder {
-    pub(super) settings: GrindSettings,
     pub(super) riding: Option<Riding>,
+    pub(super) settings: GrindSettings,
     left: Option<Left>,
     /// The jump, the hop and the grind button of the last tick.
     held: (bool, i8, bool),

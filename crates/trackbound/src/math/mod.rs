@@ -4,6 +4,7 @@
 //! platforms in the last bit, and that is enough to break a replay.
 
 mod band;
+pub(crate) mod cache;
 mod cubic;
 mod plane;
 mod quad;

@@ -1,5 +1,7 @@
 //! The way that a race goes: along one track, or from track to track by junctions and jumps.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use crate::Error;
@@ -56,7 +58,7 @@ pub(crate) struct Stint {
 /// Legs, end to end. A distance along it counts their centre lines, and nothing for a jump between them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    stints: Vec<Stint>,
+    stints: Arc<[Stint]>,
     length: f64,
     closed: bool,
 }
@@ -65,7 +67,7 @@ impl Route {
     /// The whole of one track.
     pub fn along(id: TrackId, track: &Track) -> Self {
         let stint = Stint { track: id, from: 0.0, start: 0.0, length: track.length(), speed: None };
-        Self { stints: vec![stint], length: track.length(), closed: track.is_closed() }
+        Self { stints: Arc::new([stint]), length: track.length(), closed: track.is_closed() }
     }
 
     /// The route over `legs`. It is a circuit if the last ends where the first begins.
@@ -74,18 +76,18 @@ impl Route {
     /// If there is no leg, or one is not on a road or has no length.
     pub fn new(tracks: &Network, legs: &[Leg]) -> Result<Self, Error> {
         at_most(MAX_LEGS, "legs", legs.len()).map_err(|error| error.within("route"))?;
-        let mut route = Self { stints: Vec::new(), length: 0.0, closed: false };
+        let (mut stints, mut length) = (Vec::new(), 0.0);
         for (index, leg) in legs.iter().enumerate() {
-            let stint = measure(tracks, leg, route.length).map_err(|error| error.within_item("route", index))?;
-            route.length += stint.length;
-            route.stints.push(stint);
+            let stint = measure(tracks, leg, length).map_err(|error| error.within_item("route", index))?;
+            length += stint.length;
+            stints.push(stint);
         }
-        let (Some(first), Some(last)) = (route.stints.first(), route.stints.last()) else {
+        let (Some(first), Some(last)) = (stints.first(), stints.last()) else {
             return Err(Error::invalid("a route needs at least one leg").within("route"));
         };
         let gap = tracks.tracks()[first.track.0].ahead(last.from + last.length, first.from);
-        route.closed = first.track == last.track && gap.abs() < 1e-3;
-        Ok(route)
+        let closed = first.track == last.track && gap.abs() < 1e-3;
+        Ok(Self { stints: stints.into(), length, closed })
     }
 
     /// In metres.

@@ -55,7 +55,7 @@ use crate::track::Network;
 use crate::vehicle::{BodyId, Pairs, Start, Surface, Vehicle, World};
 
 /// It goes up with any change to what the same inputs give. A recording can only be run again under its own.
-pub const PHYSICS_VERSION: u32 = 2;
+pub const PHYSICS_VERSION: u32 = 3;
 
 /// Props have the tags from this one up, in order. A game's own colliders may use all below it.
 const FIRST_PROP: u64 = 1 << 63;
@@ -171,7 +171,6 @@ impl<H: Host> Simulation<H> {
         let world = World::new(&self.tracks).with_gravity(self.gravity);
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
-        self.racers.last().inspect(|last| vehicle.share_settings(&last.vehicle));
         let body = vehicle.start(&entrant.start, &world)?;
         entrant.route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
         let (id, route) = (RacerId(self.spawned), entrant.route.clone());
@@ -180,6 +179,7 @@ impl<H: Host> Simulation<H> {
         let body_id = self.host.spawn(&entrant.settings, &body, entrant.ghost);
         let mut racer = Racer::new(entrant, (id, body_id), vehicle, body, &world);
         racer.enter(on_track, route, &world, (&self.rules, &mut self.plans));
+        self.racers.last().inspect(|last| racer.share_with(last));
         self.racers.push(racer);
         self.spawned += 1;
         Ok(id)
@@ -204,7 +204,7 @@ impl<H: Host> Simulation<H> {
     /// The tag of the zone or the prop that a wheel stands on.
     pub fn tag(&self, surface: Surface) -> Option<&str> {
         match surface {
-            Surface::Track { track, zone } => self.tracks.get(track)?.zones().get(zone?)?.tag.as_deref(),
+            Surface::Track { .. } => surface.zone(&self.tracks)?.tag.as_deref(),
             Surface::Host { tag } => {
                 self.props.get(usize::try_from(tag.checked_sub(FIRST_PROP)?).ok()?)?.1.tag.as_deref()
             }

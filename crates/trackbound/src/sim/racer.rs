@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::race::Race;
 use super::{Event, Filter, RacerId};
+use crate::math::cache::prefetch;
 use crate::race::{Checkpoints, Driver, Entrant, Laps, Plans, Rival, Route, Rules, Script, SpeedPlan, Timing};
 use crate::track::{Kind, Network, Place, Track, TrackId};
 use crate::vehicle::{self, Body, BodyId, Bumper, Controls, Start, Vehicle, World};
@@ -44,33 +45,46 @@ impl Record {
 
 /// One vehicle in a [`Simulation`](super::Simulation).
 #[derive(Clone, Debug)]
+// In this order, so that what every tick needs can be fetched in one piece: that is all before `vehicle`.
+#[repr(C)]
 pub struct Racer {
-    name: String,
-    pub(super) start: Start,
-    pub(super) script: Arc<Script>,
-    pub(super) respawns: Option<bool>,
-    pub(super) skill: Option<f32>,
-    /// How many ticks it has been driven for.
-    pub(super) ticks: u64,
-    pub(super) driver: Driver,
-    pub(super) id: RacerId,
-    pub(super) body_id: BodyId,
-    pub(super) vehicle: Vehicle,
     /// As it was between ticks.
     pub(super) body: Body,
     /// Its position and rotation a tick earlier.
     pub(super) before: (Vec3, Quat),
+    /// The last tick's [`felt`] force.
+    pub(super) felt: Vec3,
+    pub(super) record: Record,
     pub(super) controls: Controls,
     pub(super) bumper: Option<Bumper>,
     /// What the host has, and what this tick wants.
     pub(super) filter: Filter,
     pub(super) wanted: Filter,
+    pub(super) id: RacerId,
+    pub(super) body_id: BodyId,
+    /// How many ticks it has been driven for.
+    pub(super) ticks: u64,
+    pub(super) driver: Driver,
+    pub(super) respawns: Option<bool>,
+    pub(super) script: Arc<Script>,
     pub(super) race: Option<Race>,
-    /// The last tick's [`felt`] force, and the rotation that it began with.
-    pub(super) felt: (Vec3, Quat),
     pub(super) checkpoints: Option<Checkpoints>,
+    pub(super) vehicle: Vehicle,
+    name: String,
+    pub(super) start: Start,
+    pub(super) skill: Option<f32>,
     pub(super) finish_time: Option<f64>,
-    pub(super) record: Record,
+}
+
+/// Starts fetching the racers that come after the one at `index`. A thousand do not fit in the nearer caches, and
+/// waiting for each would take a fifth of the tick.
+#[inline(always)]
+pub(super) fn prefetch_after(racers: &[Racer], index: usize) {
+    if let Some(later) = racers.get(index + 2) {
+        prefetch(later, std::mem::offset_of!(Racer, vehicle));
+        later.vehicle.prefetch();
+    }
+    racers.get(index + 1).inspect(|next| next.vehicle.prefetch_parts());
 }
 
 impl Racer {
@@ -101,8 +115,19 @@ impl Racer {
             filter: Filter::default(),
             wanted: Filter::default(),
             race: None,
-            felt: (felt(&body, &body, world.gravity, 1.0), body.rotation),
+            felt: felt(&body, &body, world.gravity, 1.0),
             record: Record { top_speed: body.velocity.length(), ..Record::default() },
+        }
+    }
+
+    /// Uses another's copy of whatever they have alike. A grid of like cars then fits in the processor's cache.
+    pub(super) fn share_with(&mut self, other: &Self) {
+        self.vehicle.share_settings(&other.vehicle);
+        if self.script == other.script {
+            self.script = other.script.clone();
+        }
+        if let Some((own, other)) = self.race.as_mut().zip(other.race.as_ref()).filter(|(a, b)| a.route == b.route) {
+            own.route = other.route.clone();
         }
     }
 
@@ -175,13 +200,13 @@ impl Racer {
 
     /// The reading at its centre of mass over the last tick. Before the first, it is that of standing still.
     pub fn g_force(&self) -> GForce {
-        let felt = self.felt.1.lerp(self.body.rotation, 0.5).conjugate() * self.felt.0;
+        let felt = self.before.1.lerp(self.body.rotation, 0.5).conjugate() * self.felt;
         GForce { vertical: felt.y, lateral: felt.x, longitudinal: -felt.z }
     }
 
     /// What that reading is of, in world space and in m/s².
     pub(super) fn acceleration(&self) -> Vec3 {
-        self.felt.0 * STANDARD_GRAVITY
+        self.felt * STANDARD_GRAVITY
     }
 
     /// What [`Driver::Script`] plays.
@@ -259,9 +284,9 @@ impl Racer {
     pub(super) fn score(&mut self, body: Body, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
         let before = std::mem::replace(&mut self.body, body);
         self.before = (before.position, before.rotation);
-        self.felt = (felt(&before, &body, world.gravity, dt as f32), before.rotation);
+        self.felt = felt(&before, &body, world.gravity, dt as f32);
         self.record.top_speed = self.record.top_speed.max(body.velocity.length());
-        self.record.peak_g = self.record.peak_g.max(self.felt.0.length());
+        self.record.peak_g = self.record.peak_g.max(self.felt.length());
         for &event in self.vehicle.events() {
             self.record.count(&event);
             tell(Event::Vehicle(event));

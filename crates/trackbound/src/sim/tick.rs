@@ -1,6 +1,7 @@
 //! One tick, phase by phase.
 
 use super::host::View;
+use super::racer::prefetch_after;
 use super::{Event, Filter, Host, Input, Simulation};
 use crate::vehicle::{Controls, World};
 
@@ -50,7 +51,9 @@ impl<H: Host> Simulation<H> {
     fn step(&mut self, is_held: bool) {
         let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
         self.field.survey(&self.racers);
-        for (index, racer) in self.racers.iter_mut().enumerate() {
+        for index in 0..self.racers.len() {
+            prefetch_after(&self.racers, index);
+            let racer = &mut self.racers[index];
             let Some(body) = self.host.read(racer.body_id) else { continue };
             let id = racer.id;
             let mut tell = |event| self.events.push((id, event));
@@ -100,7 +103,9 @@ impl<H: Host> Simulation<H> {
     fn settle(&mut self, is_held: bool) {
         let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
         let is_off = is_held && self.countdown() == 0.0;
-        for racer in &mut self.racers {
+        for index in 0..self.racers.len() {
+            prefetch_after(&self.racers, index);
+            let racer = &mut self.racers[index];
             let Some(moved) = self.host.read(racer.body_id) else { continue };
             let mut body = moved;
             racer.vehicle.settle(&mut body, &bare.with_surroundings(&View(&self.host, racer.body_id)));

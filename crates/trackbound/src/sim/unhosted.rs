@@ -19,7 +19,7 @@ impl Racer {
     /// With its progress, its record, and the acceleration that its rider last `felt`, in world space and in m/s².
     pub(crate) fn with_past(mut self, (route, laps): (Route, Laps), record: Record, felt: Vec3) -> Self {
         self.race = Some(Race { laps, ..Race::new(route, 0.0, 0.0, &Rules::default()) });
-        (self.record, self.felt.0) = (record, felt / STANDARD_GRAVITY);
+        (self.record, self.felt) = (record, felt / STANDARD_GRAVITY);
         self
     }
 }

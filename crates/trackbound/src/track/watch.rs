@@ -24,6 +24,7 @@ pub enum Crossing {
 
 /// Follows one moving thing through zones. It looks at the whole of each move, so no zone is too short to be noticed.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[repr(C)] // `Vehicle::prefetch` counts on the order.
 pub struct ZoneWatch {
     last: Option<(TrackId, Place)>,
     inside: ArrayVec<ZoneId, MAX_OVERLAP>,

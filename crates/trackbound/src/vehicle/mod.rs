@@ -79,6 +79,7 @@ pub use world::{BodyId, Carrier, Event, Hit, Probe, Push, Request, Surface, Surr
 
 use crate::Error;
 use crate::grind::Grinder;
+use crate::math::cache::{LINE, prefetch};
 use crate::track::{Foot, MAX_OVERLAP, Network, Place, TrackId, ZoneId, ZoneWatch};
 
 /// What holds a vehicle up.
@@ -122,6 +123,8 @@ impl Events {
 
 /// A vehicle's settings and the little that it remembers between ticks. The host keeps its [`Body`].
 #[derive(Clone, Debug)]
+// In this order, so that what every tick needs can be fetched in one piece: that ends with the length of `events`.
+#[repr(C)]
 pub struct Vehicle {
     /// These two seldom change, so a copy shares them.
     settings: Arc<Settings>,
@@ -129,19 +132,18 @@ pub struct Vehicle {
     tuned: tuned::Tuned,
     corners: wheels::Corners,
     sensed: sense::Sensed,
-    /// How the track's normal under the vehicle turned in the last tick, in radians per second.
-    road_turn: Vec3,
-    scales: Scales,
+    bend: Option<magnet::Bend>,
+    aim: Option<grinding::Aim>,
     /// The controls of the last tick, and the tangent of the steering angle that they gave.
     last: Controls,
     steer: f32,
+    /// How the track's normal under the vehicle turned in the last tick, in radians per second.
+    road_turn: Vec3,
+    scales: Scales,
     gearbox: drive::Gearbox,
     drifting: laws::slide::Drifting<f32>,
     flying: bool,
     hovering: bool,
-    craft: hover::Craft,
-    grinder: Grinder,
-    aim: Option<grinding::Aim>,
     /// Whether it is in the air by its own jump, and how many seconds it has been off its wheels on the ground.
     leaping: bool,
     lying: f32,
@@ -151,15 +153,16 @@ pub struct Vehicle {
     adhesion: adhesion::Adhesion,
     /// How long it is since a wheel carried a load, in seconds.
     aloft: f32,
-    bend: Option<magnet::Bend>,
     scrape: barrier::Scrape,
     hull_quiet: step::Quiet,
     barrier_quiet: step::Quiet,
-    zones: ZoneWatch,
     /// What boost zones gave it in the last tick, for this one to apply, in m/s².
     boost: f32,
     events: Events,
+    zones: ZoneWatch,
     request: Request,
+    grinder: Grinder,
+    craft: hover::Craft,
 }
 
 impl Vehicle {
@@ -203,11 +206,26 @@ impl Vehicle {
         })
     }
 
-    /// Uses another's copy of its settings, if they are equal. A grid of like cars then fits in the processor's cache.
+    /// Uses another's copy of its settings, if they are equal.
     pub(crate) fn share_settings(&mut self, other: &Self) {
         if self.settings == other.settings {
             (self.settings, self.chassis) = (other.settings.clone(), other.chassis.clone());
         }
+    }
+
+    /// Starts fetching what a tick needs of it.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        prefetch(self, std::mem::offset_of!(Self, events) + LINE);
+        prefetch(&self.zones, 2 * LINE);
+        prefetch(&self.request, LINE);
+        prefetch(&self.grinder, 2 * LINE);
+    }
+
+    /// The same for what it keeps elsewhere. That has to be looked up, so it is best done a while after.
+    #[inline(always)]
+    pub(crate) fn prefetch_parts(&self) {
+        self.corners.prefetch();
     }
 
     /// What it was made from.

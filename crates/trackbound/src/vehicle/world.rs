@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 
 use super::MAX_WHEELS;
 use crate::STANDARD_GRAVITY;
-use crate::track::{Crossing, Network, Side, TrackId};
+use crate::track::{Crossing, Network, Side, TrackId, Zone};
 
 /// What one vehicle is in.
 #[derive(Clone, Copy)]
@@ -159,6 +159,16 @@ pub enum Surface {
     },
 }
 
+impl Surface {
+    /// The zone that gives a road its tag there.
+    pub fn zone(self, tracks: &Network) -> Option<&Zone> {
+        match self {
+            Self::Track { track, zone } => tracks.get(track)?.zones().get(zone?),
+            Self::Host { .. } => None,
+        }
+    }
+}
+
 impl Hit {
     /// Ground that stands still and has full grip.
     pub const fn new(point: Vec3, normal: Vec3) -> Self {
@@ -180,6 +190,7 @@ pub struct Push {
 
 /// What a step asks of the host, besides the new velocities.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[repr(C)] // `Vehicle::prefetch` counts on the order.
 pub struct Request {
     pub(super) meets_track_mesh: bool,
     pub(super) pushes: ArrayVec<Push, MAX_WHEELS>,

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::math::cache::prefetch;
 use crate::math::{Number, Quad, Vector, Which};
 use crate::track::TrackId;
 use crate::vehicle::laws::spring::Gains;
@@ -136,6 +137,11 @@ impl Corners {
 
     pub fn len(&self) -> usize {
         self.count
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.fours.first().inspect(|&four| prefetch(four, size_of::<Four>()));
     }
 
     /// The wheels that stay keep their loads. All must feel for the ground again.
