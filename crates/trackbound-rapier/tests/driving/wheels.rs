@@ -56,6 +56,29 @@ fn a_tall_car_leans_and_a_bar_stiffens_it() {
     }
 }
 
+/// Wheels that are solved all at once can overshoot each other by too little to ask for another sweep, tick after tick.
+#[test]
+fn no_car_trembles_in_a_steady_turn() {
+    let mut trembling = Vec::new();
+    for hz in TICK_RATES {
+        let builds =
+            [0.2, 0.35, 0.5, 0.7, 0.9, 1.2].into_iter().flat_map(|height| [0.0, 2.0, 30.0].map(|bar| (height, bar)));
+        for ((height, bar), spring) in builds.flat_map(|build| [1.2, 2.0, 2.6, 4.0].map(|spring| (build, spring))) {
+            let settings =
+                car(&[("centre_of_mass.y", height), ("wheels.anti_roll", bar), ("wheels.spring.frequency", spring)]);
+            for speed in [3.0, 6.0, 9.0, 12.0, 15.0, 20.0, 26.0, 34.0, 45.0] {
+                let mut rig = Rig::new(&roads::field(), &settings, on_road(1000.0, 0.0, speed), hz);
+                rig.drive(Controls::default().with_steer(0.1)).run(4.0);
+                let rates: Vec<_> = (0..20).map(|_| rig.run(1.0 / hz).body().angular_velocity).collect();
+                let jolt =
+                    rates.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).length()).fold(0.0, f32::max);
+                trembling.extend((jolt > 1e-4).then_some((hz, height, bar, spring, speed, jolt)));
+            }
+        }
+    }
+    assert!(trembling.is_empty(), "Hz, height, bar, spring, speed and rad/s: {trembling:?}");
+}
+
 #[test]
 fn a_sideways_slide_is_as_long_as_the_grip_curve_says_at_every_tick_rate() {
     for share in [1.0, 0.5] {

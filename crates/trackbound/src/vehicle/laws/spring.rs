@@ -103,8 +103,8 @@ impl<R: Real> Strut<R> {
 
     /// The share of a speed at its end that it takes away by itself, if that end has this `give`. It is 1 if rigid.
     #[inline(always)]
-    pub fn hold(&self, extra_damping: R, give: R) -> R {
-        (self.damping + extra_damping) * self.ease * give
+    pub fn hold(&self, give: R) -> R {
+        self.damping * self.ease * give
     }
 }
 

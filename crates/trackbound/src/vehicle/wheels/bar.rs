@@ -34,7 +34,8 @@ impl Vehicle {
 
         let own = &mut patches[four];
         let damping = self.corners.fours[four].gains.add_bar(&mut own.strut, share, twist, own.give);
-        own.hold = own.hold.at_least(own.strut.hold(damping, own.give));
+        // It acts through both its ends.
+        own.hold = own.hold + damping * own.give * 2.0;
         Bars {
             arm: Vector::of(|lane| patches[far[lane].0].arm.get(far[lane].1)),
             normal: Vector::of(|lane| patches[far[lane].0].normal.get(far[lane].1)),

@@ -56,12 +56,14 @@ impl Vehicle {
     }
 
     #[inline(never)]
-    fn solve_many(&mut self, demand: &prepare::Demand, goal: (&mut Body, f32), tick: &Tick) -> Option<f32> {
+    fn solve_many(&mut self, demand: &prepare::Demand, (body, settled): (&mut Body, f32), tick: &Tick) -> Option<f32> {
         let fours = 0..self.corners.fours.len();
         let mut patches: ArrayVec<_, MOST_FOURS> = fours.clone().map(|four| self.patches(four, demand, tick)).collect();
         let bars = fours.filter(|_| self.chassis.has_bars).map(|four| self.join_bars(four, &mut patches));
         let bars: ArrayVec<_, MOST_FOURS> = bars.collect();
-        self.solve(&mut patches, &bars, goal, tick)
+        // A bar that is stiffer than a tick can show ties its wheels so closely that a sweep gains little, however far off.
+        let is_tied = patches.iter().any(|four| four.hold.is_over(1.0).any());
+        self.solve(&mut patches, &bars, (body, if is_tied { 0.0 } else { settled }), tick)
     }
 
     /// Sweeps until the impulses have `settled`, and gives them to the `body`. It returns the fastest slip of a loaded tyre.

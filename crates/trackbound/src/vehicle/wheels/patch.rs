@@ -81,8 +81,8 @@ impl Patches {
     /// overshoot by at most the others' holds. Rolling on their springs those are small, and each pass gains fourfold.
     #[inline(always)]
     pub fn are_soft(&self) -> bool {
-        /// Three such holds must come to less than one.
-        const SOFT: f32 = 0.3;
+        /// Three such holds must come to well under one, or a single sweep in each tick would let the body tremble.
+        const SOFT: f32 = 0.26;
 
         !(self.may_touch & self.hold.is_over(SOFT)).any()
     }

@@ -141,7 +141,9 @@ impl Vehicle {
         let strut = corners.gains.strut(mounts.share, mounts.preload * tick.weight, squeeze + ground.warp, give);
         let (stop, traction) = (off_stop(squeeze - mounts.travel, dt), corners.traction.times(dt, may_touch));
         let is_rigid = (rising.at_most(Quad::splat(0.0)) * 2.0 - NEAR_STOP).less(stop) | yielding.is_over(0.0);
-        let hold = strut.hold(Quad::splat(0.0), give).at_least(tyre.hold(speed.along, weight, gives));
+        let tipping = Planar { side: across.dot(turn), along: ahead.dot(turn) };
+        let holds = [strut.hold(give), tyre.hold(speed.along, weight, gives)];
+        let hold = joint_hold(holds, tipping.side * tipping.side / (give * gives.side));
         Patches {
             may_touch,
             touches,
@@ -151,7 +153,7 @@ impl Vehicle {
             rising,
             speed,
             give,
-            tipping: Planar { side: across.dot(turn), along: ahead.dot(turn) },
+            tipping,
             strut,
             stop,
             tyre,
@@ -161,4 +163,12 @@ impl Vehicle {
             traction,
         }
     }
+}
+
+/// The hold of a spring and a tyre together, from each one's own. Under a tall body both work against its roll, and their
+/// `likeness` nears 1. This is the greater eigenvalue of the pair.
+#[inline(always)]
+fn joint_hold([spring, tyre]: [Quad; 2], likeness: Quad) -> Quad {
+    let (mean, lead) = ((spring + tyre) * 0.5, (spring - tyre) * 0.5);
+    mean + (lead * lead + spring * tyre * likeness).root()
 }
