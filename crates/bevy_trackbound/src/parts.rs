@@ -2,7 +2,7 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use trackbound::rail::TrainSettings;
+use trackbound::coaster::TrainSettings;
 use trackbound::vehicle::{Settings, Surface};
 
 use crate::{ToBevy, Train, Vehicle};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use trackbound::rail::Train;
+use trackbound::coaster::Train;
 use trackbound::sim::Racer;
 use trackbound::track::{Network, Place, Track, TrackId};
 use trackbound::vehicle::{State, Stroke};
@@ -128,13 +128,13 @@ impl Readouts<'_, '_> {
         };
         let ((track, distance), felt) = (train.place(), middle.g_force);
         *readout = Readout {
-            speed: train.velocity().abs() as f32,
+            speed: train.speed().abs() as f32,
             g_force: vec3(felt.lateral as f32, felt.vertical as f32, felt.longitudinal as f32),
             place: Some((track, Place::new(distance, 0.0, 0.0))),
             tracks: Unprinted(Some(tracks.clone())),
             ..default()
         };
-        let velocity = middle.pose.forward.to_bevy() * train.velocity() as f32;
+        let velocity = middle.pose.forward.to_bevy() * train.speed() as f32;
         motion.into_iter().for_each(|mut motion| *motion = Motion::linear(velocity));
 
         let cars: Vec<Transform> = train.poses(tracks, seconds).map(ToBevy::to_bevy).collect();

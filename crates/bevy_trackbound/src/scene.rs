@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use trackbound::coaster::TrainEntrant;
 use trackbound::race::{Driver, Entrant};
-use trackbound::rail::TrainEntrant;
 use trackbound::scene::{Model, Stage};
 use trackbound::track::TrackId;
 use trackbound::vehicle::Start;

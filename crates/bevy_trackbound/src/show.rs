@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use trackbound::rail::TrainId;
+use trackbound::coaster::TrainId;
+use trackbound::host::Host;
 use trackbound::scene::Stage;
-use trackbound::sim::{Host, RacerId, Simulation};
+use trackbound::sim::{RacerId, Simulation};
 use trackbound::track::Network;
 
 use crate::parts::{Cars, Chassis};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_transform_interpolation::prelude::TransformInterpolation;
-use trackbound::rail::{Event, PRESET, TrainEntrant, TrainSettings};
+use trackbound::coaster::{Event, PRESET, TrainEntrant, TrainSettings};
 use trackbound::scene::Model;
 use trackbound::track::{Kind, TrackId};
 
@@ -73,7 +73,7 @@ pub(crate) fn enter_trains(
         // A train changes neither its track nor its solidity in place, so it joins again: where it is, if it must stay.
         let is_moved = on_track.is_changed();
         let must_rejoin = is_moved || cars.is_some_and(|cars| cars.is_ghost != is_ghost);
-        let present = world.train(entity).filter(|_| must_rejoin).map(|train| (train.place(), train.velocity()));
+        let present = world.train(entity).filter(|_| must_rejoin).map(|train| (train.place(), train.speed()));
         present.is_some().then(|| world.leave(entity));
         let waits = world.is_loading && (is_moved || present.is_none());
         let outcome = match world.trains.get_mut(&entity) {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
+use trackbound::coaster::{Ride, Train, TrainId};
 use trackbound::race::Rules;
-use trackbound::rail::{Ride, Train, TrainId};
 use trackbound::scene::{Model, Stage};
 use trackbound::sim::{Racer, RacerId, Simulation};
 use trackbound::track::{Fate, Network, TrackId};

@@ -3,7 +3,7 @@
 use serde_json::json;
 use trackbound::check::{Fault, MAX_RIDERS};
 use trackbound::scene::Stage;
-use trackbound::sim::Finish;
+use trackbound::sim::RunLimit;
 use trackbound::track::TrackId;
 use trackbound_rapier::RapierHost;
 
@@ -54,7 +54,7 @@ pub fn check(args: &Check) -> Result<(String, bool), Failure> {
         format!("{}: {found}{}", plain(name), faults.iter().take(MOST_SHOWN).map(fault).chain(more).collect::<String>())
     };
     if args.ride.report.is_some() {
-        text += &simulate(document.scene(), stage, &args.ride, Finish::new(Some(1), None), files, &faults)?.1;
+        text += &simulate(document.scene(), stage, &args.ride, RunLimit::new(Some(1), None), files, &faults)?.1;
     }
     Ok((text, !faults.is_empty()))
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use trackbound::rail::PRESET;
+use trackbound::coaster::PRESET;
 use trackbound::scene::{Model, Stage, TrackEntry, VehicleEntry};
 use trackbound::track::Kind;
 use trackbound::{Key, Value};

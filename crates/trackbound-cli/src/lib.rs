@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use trackbound::scene::{Stage, scene_schema, vehicle_schema};
-use trackbound::sim::Finish;
+use trackbound::sim::RunLimit;
 use trackbound_io::Document;
 
 use args::{Cli, Command, RideFlags, Subject};
@@ -77,7 +77,7 @@ pub fn report(document: &Document, path: &Path) -> Result<(), String> {
     let write = || {
         let (stage, files) = (document.build()?, run::Files::create(document, &flags, [None; 3])?);
         let faults = check::faults(&stage, flags.hz)?;
-        run::simulate(document.scene(), stage, &flags, Finish::new(Some(1), None), files, &faults)
+        run::simulate(document.scene(), stage, &flags, RunLimit::new(Some(1), None), files, &faults)
     };
     write().map(drop).map_err(|failure| failure.to_string())
 }

@@ -25,6 +25,9 @@ pub fn new(args: &New) -> Result<String, Failure> {
         return Ok(json!({ "path": path.to_string_lossy() }).to_string());
     }
     let path = plain(&path.to_string_lossy());
+    // Double quotes serve every shell.
+    let is_bare = path.chars().all(|letter| letter.is_alphanumeric() || "._-/\\:".contains(letter));
+    let path = if is_bare { path } else { format!("\"{path}\"") };
     Ok(match args.template {
         Template::Vehicle => format!("wrote {path}\nnext: trackbound info {path}"),
         _ => format!("wrote {path}\nnext: trackbound check {path} --report report.html"),

@@ -1,7 +1,7 @@
 //! `trackbound info` on a vehicle: its spec sheet.
 
 use serde_json::json;
-use trackbound::rail::TrainSettings;
+use trackbound::coaster::TrainSettings;
 use trackbound::scene::Model;
 use trackbound::sim::SpecSheet;
 use trackbound::vehicle::Settings;
@@ -36,8 +36,7 @@ pub fn describe_train(name: &str, train: &TrainSettings) -> String {
 
 fn measure(name: &str, settings: &Settings, args: &Info) -> Result<String, Failure> {
     // The settings have been checked, which leaves the tick rate.
-    let sheet =
-        SpecSheet::measure(settings, RapierHost::new, args.hz).map_err(Failure::of_option)?;
+    let sheet = SpecSheet::measure(settings, RapierHost::new, args.hz).map_err(Failure::of_option)?;
     if args.json {
         let vehicle = json!({
             "name": name,

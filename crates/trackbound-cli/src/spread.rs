@@ -1,6 +1,6 @@
 //! `--count`: many copies of a scene's first vehicle.
 
-use trackbound::rail::{Ride, TrainEntrant};
+use trackbound::coaster::{Ride, TrainEntrant};
 use trackbound::scene::{Model, Scene, Stage, VehicleEntry};
 use trackbound::vehicle::Start;
 

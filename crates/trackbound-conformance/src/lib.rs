@@ -5,13 +5,15 @@
 
 mod bodies;
 mod rides;
+#[doc(hidden)]
 pub mod roads;
 mod trial;
 
 pub use bodies::*;
 pub use rides::*;
+use trackbound::host::Host;
 use trackbound::scene::Stage;
-use trackbound::sim::{Host, Racer, Simulation};
+use trackbound::sim::{Racer, Simulation};
 use trackbound::track::Network;
 
 /// A world that runs in the host under test.

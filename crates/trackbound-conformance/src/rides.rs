@@ -15,7 +15,7 @@ use crate::trial::*;
 use crate::{Bench, roads};
 
 fn strikes(racer: &Racer) -> f32 {
-    racer.record().hull_strikes as f32
+    racer.tally().hull_strikes as f32
 }
 
 /// For a minute on 20°, on a track and on the host's ground, facing any way.
@@ -114,7 +114,7 @@ pub fn a_hovercraft_takes_a_drop_of_400_metres<B: Bench>() {
             let low: Vec<_> = heights.iter().skip(index).step_by(crafts.len()).filter(|&&y| y < 30.0).collect();
             let by_place =
                 low.windows(3).map(|y| (y[0] - 2.0 * y[1] + y[2]) * (hz * hz) as f32 / STANDARD_GRAVITY + 1.0);
-            peak.note(by_place.fold(racer.record().peak_g, f32::max), hz);
+            peak.note(by_place.fold(racer.tally().peak_g, f32::max), hz);
             rest.note((racer.body().position.y - height(racer.vehicle().settings())).abs(), hz);
             faults.note(strikes(racer), hz);
         }
@@ -138,7 +138,7 @@ pub fn a_graze_with_no_friction_keeps_its_speed<B: Bench>() {
         let speed = trial.run(3.0).body(0).velocity.length();
         loss.note(40.0 - speed, hz);
         gain.note(speed - 40.0, hz);
-        hits.note(trial.bench.racer(0).record().barrier_hits.abs_diff(1) as f32, hz);
+        hits.note(trial.bench.racer(0).tally().barrier_hits.abs_diff(1) as f32, hz);
     }
     judge([("speed lost, m/s", loss, 0.2), ("speed gained, m/s", gain, 0.0), ("hits other than one", hits, 0.0)]);
 }

@@ -25,7 +25,7 @@ fn multiples(tuning: Tuning) -> [f32; 3] {
 }
 
 fn car(tuning: Tuning) -> Result<Settings, trackbound::Error> {
-    let (mut car, [wing, drive, front]) = (Settings::preset("fast")?, multiples(tuning));
+    let (mut car, [wing, drive, front]) = (Settings::fast(), multiples(tuning));
     car.drag_area += WING_DRAG * car.downforce_area * (wing - 1.0);
     car.downforce_area *= wing;
     car.gears.ratios.iter_mut().for_each(|ratio| *ratio *= drive);

@@ -147,7 +147,7 @@ impl Document {
             if !entry.points.is_empty() || !entry.pieces.is_empty() {
                 return Err(blame("file", &"a track takes only one of `points`, `pieces` and `file`"));
             }
-            let named = fetch(&beside(&source.path, &file)).map_err(|error| blame("file", &error))?;
+            let named = fetch_named(&source, ("track", index), &file, fetch)?;
             self.paths.insert(named.path.clone());
             let content = Content::of(&named);
             let mut import = Import::read(named, content)?;
@@ -179,16 +179,15 @@ impl Document {
 
     fn take_vehicle_files(&mut self, source: &Source, fetch: Fetch) -> Result<(), Error> {
         for (index, vehicle) in self.scene.vehicle.iter_mut().enumerate() {
-            let blame = |cause: &dyn ToString| blame(source, ("vehicle", index, "file"), cause);
             if vehicle.file.is_some() && vehicle.preset.is_some() {
-                return Err(blame(&"a vehicle takes a `preset` or a `file`, but not both"));
+                return Err(blame(
+                    source,
+                    ("vehicle", index, "file"),
+                    &"a vehicle takes a `preset` or a `file`, but not both",
+                ));
             }
-            let named = vehicle
-                .file
-                .take()
-                .map(|file| fetch(&beside(&source.path, &file)))
-                .transpose()
-                .map_err(|error| blame(&error))?;
+            let named =
+                vehicle.file.take().map(|file| fetch_named(source, ("vehicle", index), &file, fetch)).transpose()?;
             if let Some(named) = &named {
                 vehicle.base = Some(vehicle_file::read(named)?);
                 vehicle.name.get_or_insert_with(|| named.stem());
@@ -272,6 +271,15 @@ fn laid_over(mut entry: TrackEntry, read: TrackEntry) -> TrackEntry {
 fn blame(scene: &Source, (list, index, key): (&str, usize, &str), cause: &dyn ToString) -> Error {
     let path = [Key::Name(list.into()), Key::Index(index), Key::Name(key.into())];
     scene.error(scene_file::span_of(scene, &path), cause.to_string())
+}
+
+/// Gets the `file` that one of a scene's entries names.
+fn fetch_named(scene: &Source, (list, index): (&str, usize), file: &str, fetch: Fetch) -> Result<Source, Error> {
+    let blame = |cause: &dyn ToString| blame(scene, (list, index, "file"), cause);
+    if file.contains(char::is_control) {
+        return Err(blame(&format!("{file:?} has a control character in it{}", scene_file::BACKSLASH)));
+    }
+    fetch(&beside(&scene.path, file)).map_err(|error| blame(&error).with_kind(error.kind()))
 }
 
 /// A scene that was written on Windows still finds its files.

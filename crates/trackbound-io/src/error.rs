@@ -5,13 +5,29 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use trackbound::Cause;
 
 /// A file that could not be used.
 #[derive(Clone, Debug)]
 pub struct Error {
     pub(crate) path: PathBuf,
+    pub(crate) kind: ErrorKind,
     pub(crate) cause: String,
     pub(crate) excerpt: Option<Excerpt>,
+}
+
+/// What sort of thing went wrong, for a program to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The system could not read the file, or one that it names.
+    Read(std::io::ErrorKind),
+    /// The system could not write it.
+    Write(std::io::ErrorKind),
+    /// It is of a version that this release cannot read.
+    Format,
+    /// What is in it is malformed, out of range or too large.
+    Content,
 }
 
 /// The line that is at fault.
@@ -26,7 +42,21 @@ pub(crate) struct Excerpt {
 impl Error {
     /// An error about a whole file.
     pub(crate) fn of_file(path: &Path, cause: impl ToString) -> Self {
-        Self { path: path.to_owned(), cause: cause.to_string(), excerpt: None }
+        Self { path: path.to_owned(), kind: ErrorKind::Content, cause: cause.to_string(), excerpt: None }
+    }
+
+    pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The same, as the kind of a `refusal` that it reports.
+    pub(crate) fn because(self, refusal: &trackbound::Error) -> Self {
+        if matches!(refusal.cause(), Cause::Format { .. }) { self.with_kind(ErrorKind::Format) } else { self }
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// The file.

@@ -29,7 +29,9 @@ mod write;
 
 pub use built_in::BUILT_IN;
 pub use document::Document;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use record::{Ghost, Recorder, Recording, Verdict, read_saved_game, write_saved_game};
 pub use vehicle_file::{read_vehicle, vehicle_from_bytes};
-pub use write::{Animation, Format, Output, describe_line};
+#[doc(hidden)]
+pub use write::describe_line;
+pub use write::{Animation, Format, Output};

@@ -12,12 +12,16 @@ use trackbound::{Cause, Key};
 use crate::Error;
 use crate::source::Source;
 
+/// Ends the message for what may be a Windows path.
+pub(crate) const BACKSLASH: &str =
+    "; between double quotes a backslash is an escape, so write a path with / or in single quotes";
 const MOST_MEGABYTES: usize = 64;
 /// The keys whose lists of numbers are not vectors, or are checked elsewhere.
 const OF_ANY_LENGTH: [&str; 5] = ["knots", "heights", "set", "passes", "sectors"];
 
 pub(crate) fn located(source: &Source, error: &toml::de::Error) -> Error {
-    source.error(error.span().unwrap_or(0..0), in_our_words(error.message()))
+    let is_escape = ["escape", "unicode"].iter().any(|word| error.message().contains(word));
+    source.error(error.span().unwrap_or(0..0), in_our_words(error.message()) + if is_escape { BACKSLASH } else { "" })
 }
 
 /// TOML takes much longer to read than a table, and more memory. So what is too large is refused before it is parsed.
@@ -42,7 +46,7 @@ pub(crate) fn parse(
     if let Some(format) = table.get_ref().get("format")
         && let Some(number) = format.get_ref().as_integer().and_then(|number| number.as_str().parse().ok())
     {
-        check_format(number).map_err(|error| source.error(format.span(), error))?;
+        check_format(number).map_err(|error| source.error(format.span(), &error).because(&error))?;
     }
     Ok(table)
 }

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use trackbound::Cause;
 
-use crate::Error;
-use crate::error::Excerpt;
+use crate::error::{Error, ErrorKind, Excerpt};
 
 /// The largest file, in megabytes.
 const MOST_MEGABYTES: u64 = 512;
@@ -24,7 +23,7 @@ pub(crate) struct Source {
 }
 
 pub(crate) fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
-    Error::of_file(path, format!("cannot read the file: {cause}"))
+    Error::of_file(path, format!("cannot read the file: {cause}")).with_kind(ErrorKind::Read(cause.kind()))
 }
 
 fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {

@@ -27,7 +27,8 @@ pub fn vehicle_from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Model,
 pub(crate) fn read(source: &Source) -> Result<Model, Error> {
     scene_file::check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
     let table = toml::from_str(&source.text).map_err(|error| scene_file::located(source, &error))?;
-    Model::from_table(table).map_err(|error| source.error(scene_file::span_of(source, error.path()), error))
+    Model::from_table(table)
+        .map_err(|error| source.error(scene_file::span_of(source, error.path()), &error).because(&error))
 }
 
 /// Whether TOML is a vehicle and not a scene: it has keys of its own, and no list of tables but its wheels and thrusters.

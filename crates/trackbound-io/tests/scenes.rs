@@ -101,3 +101,24 @@ fn every_built_in_scene_builds_with_no_warning() {
         assert!(stage.tracks.tracks().iter().all(|track| track.warnings().is_empty()), "{name}");
     }
 }
+
+#[test]
+fn an_error_says_what_kind_it_is() {
+    use std::io::ErrorKind::NotFound;
+    use trackbound_io::{ErrorKind, Output};
+
+    let kind = |text| Document::parse("a.toml", text).unwrap_err().kind();
+    assert_eq!(kind("[[track]]\nfile = 'nowhere.csv'"), ErrorKind::Read(NotFound));
+    assert_eq!(kind("format = 2\n[[track]]"), ErrorKind::Format);
+    assert_eq!(kind("format = 2\nmass = 900"), ErrorKind::Format);
+    assert_eq!(kind("[[track]]\nwidht = 3"), ErrorKind::Content);
+    assert_eq!(Output::create("nowhere/a.csv").err().unwrap().kind(), ErrorKind::Write(NotFound));
+}
+
+#[test]
+fn a_windows_path_in_double_quotes_is_given_its_cure() {
+    for path in [r"C:\Users\Zoë\v.csv", r"tracks\Vénom 1.csv", r".\tracks\new.csv"] {
+        let error = Document::parse("a.toml", &format!("[[track]]\nfile = \"{path}\"")).unwrap_err();
+        assert!(error.cause().contains("single quotes") && !error.cause().contains(char::is_control), "{error}");
+    }
+}

@@ -8,7 +8,7 @@ use trackbound_io::Document;
 
 #[test]
 fn a_copy_of_a_preset_is_that_preset() {
-    for (name, text) in PRESETS.iter().chain([&trackbound::rail::PRESET]) {
+    for (name, text) in PRESETS.iter().chain([&trackbound::coaster::PRESET]) {
         let document = Document::parse("mine.toml", &text.replace('\n', "\r\n")).unwrap();
         assert_eq!(document.vehicle(), Some(&Model::preset(name).unwrap()));
     }

@@ -1,6 +1,6 @@
 //! One ride of a coaster, worked out ahead, for the graphs.
 
-use trackbound::rail::{Ride, TrainEntrant};
+use trackbound::coaster::{Ride, TrainEntrant};
 use trackbound::scene::Stage;
 
 /// Each series is of (metres travelled, value).
@@ -34,11 +34,11 @@ fn ride(stage: &Stage, entrant: TrainEntrant) -> Option<Vec<[f64; 5]>> {
     let mut ride = Ride::new(&stage.tracks, &stage.sections, stage.gravity).ok()?;
     let (id, mut samples, mut furthest) = (ride.add(&stage.tracks, entrant).ok()?, Vec::new(), (f64::MIN, 0.0));
     for time in (0..(PATIENCE.0 / DT) as u32).map(|tick| f64::from(tick) * DT) {
-        let train = ride.train(id).filter(|train| train.record().laps == 0 && !train.has_run_off());
+        let train = ride.train(id).filter(|train| train.tally().laps == 0 && !train.has_run_off());
         let Some(train) = train.filter(|train| train.is_dwelling() || time < furthest.1 + PATIENCE.1) else { break };
         if train.travelled() >= furthest.0 + 1.0 {
             let felt = train.middle(&stage.tracks)?.g_force;
-            samples.push([train.travelled(), train.velocity(), felt.vertical, felt.lateral, felt.longitudinal]);
+            samples.push([train.travelled(), train.speed(), felt.vertical, felt.lateral, felt.longitudinal]);
             furthest = (train.travelled(), time);
         }
         furthest.1 = if train.is_dwelling() { time } else { furthest.1 };

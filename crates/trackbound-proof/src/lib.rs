@@ -61,3 +61,7 @@ fn line((name, scene): (&str, &str)) -> String {
 fn describe(name: &str, hash: Result<u64, Box<dyn std::error::Error>>) -> String {
     hash.map_or_else(|error| format!("{name}: {error}"), |hash| format!("{name} {hash:016x}"))
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/first-steps.md")]
+struct FirstSteps;

@@ -80,14 +80,14 @@ fn random_input_gives_no_nan_escape_or_growth() {
             for index in 0..PRESETS.len() {
                 if tick == 0 || (tick + 97 * index as u64).is_multiple_of(LIFE) {
                     let start = restart(sim.tracks(), home, &mut roll);
-                    sim.teleport(RacerId(index), &start).unwrap();
+                    sim.teleport(RacerId(index), start).unwrap();
                 }
                 sim.set_controls(RacerId(index), player::mashing(index, tick));
             }
             sim.tick();
             for racer in sim.racers() {
                 let what = format_args!("{} on {name}, at tick {tick}: {:?}", racer.name(), racer.body());
-                assert!(racer.body().is_finite() && racer.record().peak_g.is_finite(), "{what}");
+                assert!(racer.body().is_finite() && racer.tally().peak_g.is_finite(), "{what}");
                 assert!(!escapes(sim.tracks(), racer.pose(0.0).0, racer.pose(1.0).0), "an escape by {what}");
             }
             let half = usize::from(2 * tick >= minutes * 3600);

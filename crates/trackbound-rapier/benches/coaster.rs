@@ -5,8 +5,8 @@ mod timing;
 use std::hint::black_box;
 
 use trackbound::GRAVITY;
+use trackbound::coaster::{Ride, TrainEntrant, TrainSettings};
 use trackbound::layout::{Layout, Piece};
-use trackbound::rail::{Ride, TrainEntrant, TrainSettings};
 use trackbound::track::{Drawn, Heartline, Kind, Network, TrackId};
 
 const ROUNDS: usize = 15;

@@ -23,7 +23,7 @@ fn main() -> Result<(), trackbound::Error> {
     let mut sim = Simulation::new(RapierHost::new(), Stage::new(Network::new([road])), 60.0)?;
     for car in 0..16_u8 {
         let start = Start::at(TrackId(0), 200.0 - 9.0 * f64::from(car));
-        sim.spawn(
+        sim.add_racer(
             Entrant::new(Settings::grip(), start).with_skill(f32::from(car % 4) / 3.0).with_name(format!("car {car}")),
         )?;
     }

@@ -24,10 +24,11 @@ fn main() -> Result<(), Error> {
 
     let road = Layout::new(&[Piece::straight(50.0)])?.builder().build()?;
     let mut guest = Guest::new(&mut world, Stage::new(Network::new([road])))?;
-    let car = guest.visit(&mut world, |sim| sim.spawn(Entrant::new(Settings::grip(), Start::at(TrackId(0), 5.0))))?;
+    let car =
+        guest.visit(&mut world, |sim| sim.add_racer(Entrant::new(Settings::grip(), Start::at(TrackId(0), 5.0))))?;
 
     while collisions.try_recv().is_err() {
-        guest.visit(&mut world, |sim| sim.set_controls(car, Controls::default().with_throttle(1.0)));
+        guest.set_controls(car, Controls::default().with_throttle(1.0));
         guest.tick(&mut world, |world| world.step_with_events(&(), &events))?;
         assert!(guest.sim().time() < 10.0, "it never got there");
     }

@@ -29,7 +29,7 @@ fn race(slipstream: bool) -> Result<f32, Error> {
     let mut sim = Simulation::new(RapierHost::new(), Stage::new(tracks), 60.0)?;
     for distance in [50.0, 10.0] {
         let start = Start::OnTrack { track: TrackId(0), place: Place::new(distance, 0.0, 0.0), speed: 70.0 };
-        sim.spawn(Entrant::new(Settings::grip(), start))?;
+        sim.add_racer(Entrant::new(Settings::grip(), start))?;
     }
     let bodies = |sim: &Simulation<RapierHost>| [0, 1].map(|index| *sim.racers()[index].body());
     while sim.time() < 10.0 {
@@ -46,4 +46,9 @@ fn race(slipstream: bool) -> Result<f32, Error> {
 fn main() -> Result<(), Error> {
     println!("In still air the gap is {:.1} m. With a slipstream it is {:.1} m.", race(false)?, race(true)?);
     Ok(())
+}
+
+#[test]
+fn the_slipstream_closes_the_gap() {
+    assert!(race(true).unwrap() < race(false).unwrap() - 1.0);
 }

@@ -4,17 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use rapier3d::prelude::*;
 use trackbound::glam::Vec3;
+use trackbound::host::{BodyId, Filter, Hit, Host, Probe, Push, holds_up};
 use trackbound::scene::{Movement, Prop, Solid};
-use trackbound::sim::{Filter, Host, holds_up};
 use trackbound::track::Mesh;
-use trackbound::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
+use trackbound::vehicle::{Body, Settings};
 
+use crate::layers::{ALL as OURS, BUMPER, HULL, TRACK};
 use crate::shapes;
-
-const BUMPER: Group = Group::GROUP_30;
-const HULL: Group = Group::GROUP_31;
-const TRACK: Group = Group::GROUP_32;
-pub(crate) const OURS: Group = BUMPER.union(HULL).union(TRACK);
 
 /// In m/s. Rapier's own is 400.
 const SPEED_LIMIT: f32 = 1e4;
@@ -32,6 +28,8 @@ pub struct RapierHost {
 pub(crate) struct Books {
     /// Whether the game may have changed the world since the last tick.
     lent: bool,
+    /// The layer of each collider that is not the game's or a prop's.
+    own: HashMap<ColliderHandle, Group>,
     /// How many colliders are the game's. With none, a probe has nothing to find.
     foreign: usize,
     /// How many hulls meet the tracks' meshes.
@@ -91,7 +89,17 @@ impl RapierHost {
     fn add_bumper(&mut self, vehicle: RigidBodyHandle, settings: &Settings) {
         let capsule = ColliderBuilder::new(shapes::bumper(settings));
         let capsule = capsule.density(0.0).friction(0.0).collision_groups(groups(BUMPER, BUMPER));
-        self.world.insert_collider(capsule, Some(vehicle));
+        self.add_own(capsule, Some(vehicle));
+    }
+
+    fn add_own(&mut self, collider: ColliderBuilder, parent: Option<RigidBodyHandle>) {
+        let layer = collider.collision_groups.memberships;
+        self.books.own.insert(self.world.insert_collider(collider, parent), layer);
+    }
+
+    fn remove_own(&mut self, collider: ColliderHandle) {
+        self.books.own.remove(&collider);
+        self.world.remove_collider(collider);
     }
 
     fn hull(&self, vehicle: BodyId) -> Option<ColliderHandle> {
@@ -118,19 +126,18 @@ impl Host for RapierHost {
         let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
         // Rapier refuses only a mesh with no triangles, and that has nothing to collide with.
         if let Ok(collider) = ColliderBuilder::trimesh_with_flags(vertices, mesh.triangles.clone(), flags) {
-            self.world.insert_collider(collider.collision_groups(groups(TRACK, Group::ALL)), None);
+            self.add_own(collider.collision_groups(groups(TRACK, Group::ALL)), None);
         }
     }
 
     fn clear_tracks(&mut self) {
-        let meshes =
-            self.world.colliders.iter().filter(|(_, collider)| collider.collision_groups().memberships == TRACK);
-        for handle in meshes.map(|(handle, _)| handle).collect::<Vec<_>>() {
-            self.world.remove_collider(handle);
-        }
+        // In the world's order and not the map's, so that handles are reused alike on every run.
+        let handles = self.world.colliders.iter().map(|(handle, _)| handle);
+        let meshes: Vec<_> = handles.filter(|handle| self.books.own.get(handle) == Some(&TRACK)).collect();
+        meshes.into_iter().for_each(|mesh| self.remove_own(mesh));
     }
 
-    fn spawn(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId {
+    fn add_vehicle(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId {
         let limit = &mut self.world.integration_parameters.normalized_max_linear_velocity;
         *limit = limit.max(SPEED_LIMIT);
         let rigid = RigidBodyBuilder::dynamic()
@@ -148,22 +155,23 @@ impl Host for RapierHost {
             .density(0.0)
             .friction(settings.hull.friction)
             .collision_groups(hull_groups(false));
-        let (handle, _) = self.world.insert(rigid, hull);
+        let handle = self.world.insert_body(rigid);
+        self.add_own(hull, Some(handle));
         if !ghost {
             self.add_bumper(handle, settings);
         }
         id_of(handle)
     }
 
-    fn reshape(&mut self, vehicle: BodyId, settings: &Settings, ghost: bool) {
+    fn reshape_vehicle(&mut self, vehicle: BodyId, settings: &Settings, ghost: bool) {
         let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) else { return };
         rigid.set_additional_mass_properties(shapes::mass(settings), true);
         let (shape, centre) = shapes::hull(settings);
         for handle in rigid.colliders().to_vec() {
-            let collider = &mut self.world.colliders[handle];
-            if collider.collision_groups().memberships == BUMPER {
-                self.world.remove_collider(handle);
-            } else if collider.collision_groups().memberships == HULL {
+            let (collider, layer) = (&mut self.world.colliders[handle], self.books.own.get(&handle).copied());
+            if layer == Some(BUMPER) {
+                self.remove_own(handle);
+            } else if layer == Some(HULL) {
                 collider.set_shape(shape.clone());
                 collider.set_translation_wrt_parent(centre);
                 collider.set_friction(settings.hull.friction);
@@ -176,9 +184,10 @@ impl Host for RapierHost {
 
     fn remove(&mut self, body: BodyId) {
         self.filter(body, Filter::default());
-        if let Some(collider) = self.hull(body) {
-            self.books.surfaces.remove(&collider);
-            self.books.magnets.remove(&collider);
+        for collider in self.world.bodies.get(Self::handle(body)).map_or(&[][..], RigidBody::colliders) {
+            self.books.own.remove(collider);
+            self.books.surfaces.remove(collider);
+            self.books.magnets.remove(collider);
         }
         self.world_mut().remove_body(Self::handle(body));
     }
@@ -273,10 +282,17 @@ impl Host for RapierHost {
         if !std::mem::take(&mut self.books.lent) {
             return;
         }
-        let is_foreign =
-            |collider: &Collider| ![BUMPER, HULL, TRACK].contains(&collider.collision_groups().memberships);
-        let foreign = self.world.colliders.iter().filter(|(_, collider)| is_foreign(collider));
-        let foreign: Vec<ColliderHandle> = foreign.map(|(handle, _)| handle).collect();
+        let (mut foreign, mut regrouped) = (Vec::new(), Vec::new());
+        for (handle, collider) in self.world.colliders.iter() {
+            let groups = collider.collision_groups();
+            // Most are the game's, and have none of our layers left. Those need not be looked up.
+            match groups.memberships.intersects(OURS).then(|| self.books.own.get(&handle)).flatten() {
+                Some(&layer) if layer != groups.memberships => regrouped.push((handle, groups.with_memberships(layer))),
+                Some(_) => {}
+                None => foreign.push(handle),
+            }
+        }
+        regrouped.into_iter().for_each(|(handle, groups)| self.world.colliders[handle].set_collision_groups(groups));
         let has_grown = foreign.len() > std::mem::replace(&mut self.books.foreign, foreign.len());
         let PhysicsWorld { colliders, bodies, broad_phase, integration_parameters: parameters, .. } = &mut self.world;
         for handle in foreign {

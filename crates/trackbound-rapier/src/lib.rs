@@ -1,20 +1,15 @@
 //! Hosts Trackbound's vehicles in a Rapier world.
 //!
 //! ```
-//! use trackbound::curve::Spline;
 //! use trackbound::glam::dvec3;
-//! use trackbound::race::Entrant;
-//! use trackbound::scene::Stage;
-//! use trackbound::sim::Simulation;
-//! use trackbound::track::{Network, Track, TrackId};
-//! use trackbound::vehicle::{Controls, Settings, Start};
+//! use trackbound::prelude::*;
 //! use trackbound_rapier::RapierHost;
 //! use trackbound_rapier::rapier3d::prelude::*;
 //!
 //! let curve = Spline::new(&[dvec3(0.0, 0.0, 0.0), dvec3(0.0, 0.0, -500.0)], false)?;
 //! let stage = Stage::new(Network::new([Track::builder(&curve).build()?]));
 //! let mut sim = Simulation::new(RapierHost::new(), stage, 60.0)?;
-//! let car = sim.spawn(Entrant::new(Settings::grip(), Start::at(TrackId(0), 10.0)))?;
+//! let car = sim.add_racer(Entrant::new(Settings::grip(), Start::at(TrackId(0), 10.0)))?;
 //!
 //! // The world is an ordinary Rapier world. Put a crate on the road, and drive into it.
 //! let at = Vector::new(0.0, 0.5, -30.0);
@@ -29,19 +24,16 @@
 //! ```
 //!
 //! There the simulation owns the world and steps it. If your game does that itself, use a [`Guest`].
-//!
-//! # Collision groups
-//!
-//! Groups 30, 31 and 32 are those of bumpers, hulls and tracks. Before a tick, they are taken out of the memberships
-//! of your colliders, which by default are in every group.
+//! If your colliders have filters, see [`layers`].
 
 mod guest;
 mod host;
+pub mod layers;
 mod probe;
 mod rewind;
 mod shapes;
 
-pub use guest::Guest;
+pub use guest::{Away, Guest};
 pub use host::RapierHost;
 pub use rapier3d;
 pub use rewind::RapierState;

@@ -2,9 +2,10 @@
 
 use rapier3d::parry::query::{ShapeCastOptions, ShapeCastStatus};
 use rapier3d::prelude::*;
-use trackbound::vehicle::{BodyId, Carrier, Hit, Probe};
+use trackbound::host::{BodyId, Carrier, Hit, Probe};
 
-use crate::host::{OURS, RapierHost, groups, id_of};
+use crate::host::{RapierHost, groups, id_of};
+use crate::layers::ALL as OURS;
 
 impl RapierHost {
     pub(crate) fn find_ground(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {

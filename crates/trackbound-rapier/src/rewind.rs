@@ -1,7 +1,7 @@
 //! Rapier's whole state, for a snapshot.
 
 use rapier3d::prelude::*;
-use trackbound::sim::Rewind;
+use trackbound::host::Rewind;
 
 use crate::host::{Books, RapierHost};
 

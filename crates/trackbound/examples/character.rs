@@ -48,5 +48,11 @@ fn main() -> Result<(), trackbound::Error> {
         }
     }
     println!("the character ends at {:.1}", character.feet);
+    assert!(character.feet.x > 8.0, "it missed the rail");
     Ok(())
+}
+
+#[test]
+fn it_rides_round_the_bend() {
+    main().unwrap();
 }

@@ -47,6 +47,9 @@ pub enum Cause {
     /// More than the library is made for.
     #[error("this is past the limit of {limit} {what}")]
     TooLarge { what: &'static str, limit: usize },
+    /// A file of a version that this release cannot read.
+    #[error("this release reads format {newest}, and this is format {found}")]
+    Format { found: u32, newest: u32 },
     /// Values that are each in range, but make no sense together.
     #[error("{0}")]
     Invalid(String),
@@ -70,12 +73,14 @@ impl Error {
     }
 
     /// The same error, seen from the table that holds the field under `name`.
+    #[doc(hidden)]
     pub fn within(mut self, name: &str) -> Self {
         self.path.insert(0, Key::Name(name.to_owned()));
         self
     }
 
     /// The same error, seen from the table whose list `name` holds the field in item `index`.
+    #[doc(hidden)]
     pub fn within_item(self, name: &str, index: usize) -> Self {
         self.at_index(index).within(name)
     }
@@ -98,11 +103,13 @@ impl Error {
     }
 
     /// An error for values that make no sense together.
+    #[doc(hidden)]
     pub fn invalid(cause: impl Into<String>) -> Self {
         Cause::Invalid(cause.into()).into()
     }
 
     /// An error for a `name` that is not among the `known` ones, which suggests the nearest.
+    #[doc(hidden)]
     pub fn unknown<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let name: String = name.chars().take(80).collect();
         // A dotted key is often typed without its group, or a group without its key.
@@ -181,6 +188,6 @@ pub(crate) fn refuse_any(keys: &[(&str, bool)], cause: &str) -> Result<(), Error
 
 /// Refuses a file's `format` unless it is from 1 to `newest`.
 pub(crate) fn refuse_unknown_format(format: u32, newest: u32) -> Result<(), Error> {
-    let cause = format!("this release reads format {newest}, and this is format {format}");
-    refuse_any(&[("format", !(1..=newest).contains(&format))], &cause)
+    let unknown = || Error::from(Cause::Format { found: format, newest }).within("format");
+    if (1..=newest).contains(&format) { Ok(()) } else { Err(unknown()) }
 }

@@ -10,17 +10,18 @@
 //! |---|---|
 //! | Draw a line in space | [`curve`] |
 //! | Bake it, and ask for frames, nearest places, rays, zones and meshes | [`track`] |
-//! | Run coaster trains, with no physics engine | [`rail`] |
+//! | Run coaster trains, with no physics engine | [`coaster`] |
 //! | Lay turns, hills and loops end to end, or design them from forces | [`layout`] |
 //! | Grind rails, with any body or a character of your own | [`grind`] |
 //! | Step a car from a loop of your own | [`vehicle`] |
 //! | Follow a route, time laps, respawn, or let the computer drive | [`race`] |
 //! | Describe a world as plain data | [`scene`] |
 //! | Run all of that inside a physics engine, and roll it back | [`sim`] |
+//! | Join it to another engine | [`host`] |
 //! | Find what will go wrong on a track | [`check`] |
 //! | Step thousands of vehicles at once, to train drivers or search for tunings | `fleet`, with the feature of that name |
 //!
-//! Each of those uses only the ones above it.
+//! Each of those uses only the ones above it. The [`prelude`] has what most games need from them all.
 //!
 //! # Conventions
 //!
@@ -36,21 +37,23 @@
 //! | You see | Because |
 //! |---|---|
 //! | A car falls twice as fast as it should | Its step applies gravity. Turn the host's off for that body. |
-//! | A car bumps along the road's triangles | Its hull meets the mesh. Follow [`Request::meets_track_mesh`](vehicle::Request::meets_track_mesh). |
+//! | A car bumps along the road's triangles | Its hull meets the mesh. Follow [`Request::meets_track_mesh`](host::Request::meets_track_mesh). |
 //! | A car passes through barriers, or spins on a magnet | [`Vehicle::settle`](vehicle::Vehicle::settle) must follow each of the host's steps. |
 //! | A place jumps where a track crosses itself | [`Track::project_near`](track::Track::project_near) keeps to one stretch. |
 
 pub mod check;
+pub mod coaster;
 pub mod curve;
 mod error;
 #[cfg(feature = "fleet")]
 pub mod fleet;
 mod force;
 pub mod grind;
+pub mod host;
 pub mod layout;
 mod math;
+pub mod prelude;
 pub mod race;
-pub mod rail;
 pub mod scene;
 mod setting;
 pub mod sim;

@@ -36,7 +36,7 @@ fn reversing_over_the_line_and_crossing_it_again_is_no_lap() {
     let first = go(&mut laps, &route, route.length() + 1.0, 0.02);
     go(&mut laps, &route, -6.0, 0.02);
     go(&mut laps, &route, 20.0, 0.02);
-    assert_eq!((laps.count(), laps.best()), (1, Some(first[0])));
+    assert_eq!((laps.timing().laps(), laps.timing().best()), (1, Some(first[0])));
 }
 
 #[test]

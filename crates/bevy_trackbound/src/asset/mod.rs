@@ -9,7 +9,7 @@ use std::sync::Arc;
 use bevy::asset::uuid::Uuid;
 use bevy::prelude::*;
 pub use load::TrackFileSettings;
-use trackbound::rail::TrainSettings;
+use trackbound::coaster::TrainSettings;
 use trackbound::scene::{Model, Stage};
 use trackbound::track::{Network, Track};
 use trackbound::vehicle::Settings;

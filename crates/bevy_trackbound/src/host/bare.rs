@@ -2,7 +2,7 @@
 
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
-use trackbound::sim::Host;
+use trackbound::host::Host;
 use trackbound::vehicle::Body;
 
 use super::HostSystems;

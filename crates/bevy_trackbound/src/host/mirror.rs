@@ -6,10 +6,10 @@
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use trackbound::glam;
+use trackbound::host::{BodyId, Filter, Hit, Host, Probe, Push};
 use trackbound::scene::{Prop, Solid};
-use trackbound::sim::{Filter, Host};
 use trackbound::track::Mesh;
-use trackbound::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
+use trackbound::vehicle::{Body, Settings};
 
 use crate::{ToBevy, ToCore};
 
@@ -125,7 +125,7 @@ impl Probes for &dyn Probes {
 }
 
 impl<G: Probes> Host for Mirror<G> {
-    fn spawn(&mut self, _: &Settings, body: &Body, _: bool) -> BodyId {
+    fn add_vehicle(&mut self, _: &Settings, body: &Body, _: bool) -> BodyId {
         self.slots.insert(self.next, Slot { body: *body, filter: default(), is_ahead: true });
         BodyId(self.next.to_bits())
     }
@@ -176,7 +176,7 @@ impl<G: Probes> Host for Mirror<G> {
 
     fn clear_tracks(&mut self) {}
 
-    fn reshape(&mut self, _: BodyId, _: &Settings, _: bool) {}
+    fn reshape_vehicle(&mut self, _: BodyId, _: &Settings, _: bool) {}
 
     fn add_prop(&mut self, _: &Prop, _: u64) -> BodyId {
         BodyId(self.next.to_bits())

@@ -3,8 +3,8 @@
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use trackbound::host::Hit;
 use trackbound::track::{Mesh, TrackId};
-use trackbound::vehicle::Hit;
 
 use super::layers;
 use crate::parts::Made;

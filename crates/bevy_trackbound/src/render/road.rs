@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use bevy::prelude::*;
+use trackbound::coaster::{Device, RideSection};
 use trackbound::glam::DVec3;
-use trackbound::rail::{Device, RideSection};
 use trackbound::track::{self, CoasterRails, Kind, Network, Place, Side, Track, TrackId};
 
 use super::Studio;

@@ -23,7 +23,7 @@ pub(crate) fn remove_vehicles(
 ) {
     let gone: Vec<_> = world.racers.extract_if(|&entity, _| !vehicles.contains(entity)).collect();
     for (entity, member) in gone {
-        world.sim_mut().remove(member.id);
+        world.sim_mut().remove_racer(member.id);
         commands.entity(entity).try_remove::<(Chassis, Told, Unplaced)>();
     }
 }
@@ -66,7 +66,7 @@ pub(crate) fn enter_vehicles(
         }
         if let Some(on_track) = on_track.filter(|on_track| on_track.is_changed() || is_unplaced) {
             let put = |world: &mut Trackbound| {
-                start_of(&on_track, world).and_then(|start| Ok(world.sim_mut().teleport(id, &start)?))
+                start_of(&on_track, world).and_then(|start| Ok(world.sim_mut().teleport(id, start)?))
             };
             match (!world.is_loading).then(|| commands.judge(entity, put(&mut world))).flatten() {
                 Some(()) => commands.entity(entity).try_remove::<Unplaced>(),
@@ -94,7 +94,7 @@ impl Trackbound {
         self.mirror().next = entity;
         let id = self
             .sim_mut()
-            .spawn(Entrant::new(settings.clone(), start).with_driver(Driver::Player).with_ghost(is_ghost))?;
+            .add_racer(Entrant::new(settings.clone(), start).with_driver(Driver::Player).with_ghost(is_ghost))?;
         self.racers.insert(entity, Member { id, source: source.clone() });
         Ok(Chassis { settings, is_ghost })
     }

@@ -11,7 +11,8 @@ pub(crate) use controls::{Latched, sample_controls};
 pub(crate) use enter::{enter_vehicles, remove_vehicles, show_moves};
 pub(crate) use race::brief_drivers;
 pub use race::{AutoDriver, Ghost, Laps, Respawn, Route, Script};
-use trackbound::sim::{Event, Host};
+use trackbound::host::Host;
+use trackbound::sim::Event;
 use trackbound::vehicle::{Body, Start};
 
 use crate::readout::Readouts;
@@ -103,7 +104,7 @@ pub(crate) fn take_input(mut world: ResMut<Trackbound>, mut vehicles: Query<(Ent
         }
         if body.position.distance(before.position) > JUMP {
             // A body that is out of range is refused by the tick, which tells of it.
-            _ = sim.teleport(id, &Start::Free(body));
+            _ = sim.teleport(id, Start::Free(body));
         }
         let controls = latched.take(controls);
         if !is_automatic && !is_scripted {

@@ -89,7 +89,7 @@ fn a_simulation_that_runs_elsewhere_is_shown_between_its_ticks() {
 
     show(&mut game, &|sim| sim.set_stage(stage("friction")).unwrap());
     let (train, gone) = (
-        find(&mut game, Shown::Train(trackbound::rail::TrainId(0))).unwrap(),
+        find(&mut game, Shown::Train(trackbound::coaster::TrainId(0))).unwrap(),
         find(&mut game, Shown::Racer(RacerId(0))),
     );
     let sim = &game.world().resource::<Elsewhere>().0;

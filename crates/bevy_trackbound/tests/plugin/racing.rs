@@ -29,7 +29,7 @@ fn a_whole_scene_is_lapped_in_the_same_time_as_in_the_embedded_host() {
             let car = game.run(sim.time() + 0.5).get::<bevy_trackbound::Cast>(scene)[0];
             let expected = sim.racers()[0].timing().unwrap().last().unwrap();
             assert_near(game.get::<Laps>(car).last.unwrap_or_default() as f32, expected as f32, 0.02, &game);
-            assert_eq!(game.racer(car).record().respawns, 0);
+            assert_eq!(game.racer(car).tally().respawns, 0);
             game.entity(scene).despawn();
             assert!(game.frame(1.0).all::<Vehicle>().is_empty() && game.core().tracks().tracks().is_empty());
         }
@@ -67,7 +67,7 @@ fn a_lost_car_is_put_back_only_if_it_respawns_and_is_not_drawn_on_the_way() {
             let before = std::mem::replace(&mut last, game.drawn(kept));
             assert!(last.y < before.y + 0.1 || (last.y - 0.35).abs() < 0.1, "{before} to {last} in {game}");
         });
-        assert!(game.racer(kept).record().respawns > 0 && game.position(lost).y < -50.0);
+        assert!(game.racer(kept).tally().respawns > 0 && game.position(lost).y < -50.0);
         game.world_mut().resource_mut::<Trackbound>().respawn(lost).unwrap();
         assert_near(game.frame(0.1).drawn(lost).y, 0.35, 0.01, &game);
     }

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_trackbound::prelude::*;
 use bevy_trackbound::{Effort, Refused};
+use trackbound::coaster::TrainSettings;
 use trackbound::grind::{Event, GrindSettings, Release};
-use trackbound::rail::TrainSettings;
 
 use crate::game::*;
 
@@ -31,7 +31,7 @@ fn a_train_rolls_down_a_slope_and_its_cars_follow() {
         game.entity(train).insert(Ghost);
         game.frame(0.0).edit::<OnTrack>(train).distance = 1e9;
         assert!(game.frame(0.0).has::<Refused>(train));
-        assert_near(game.core().train(train).unwrap().velocity() as f32, before, 1e-3, &game);
+        assert_near(game.core().train(train).unwrap().speed() as f32, before, 1e-3, &game);
 
         game.entity(track).despawn();
         assert!(game.run(0.1).has::<Refused>(train) && game.all::<Part>().is_empty());

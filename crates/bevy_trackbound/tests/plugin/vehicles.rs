@@ -152,7 +152,7 @@ fn a_change_to_its_asset_reaches_a_car_as_it_drives() {
         let mut game = Game::new(engine, 60.0);
         let (_, car) = on_street(&mut game, 10.0);
         let (own, handle) = (game.spawn((Part::Wheel(5), ChildOf(car))), game.get::<Vehicle>(car).0.clone());
-        let lorry = VehicleAsset::from(Settings::preset("heavy").unwrap().lossless());
+        let lorry = VehicleAsset::from(Settings::heavy().lossless());
         game.run(0.5).world_mut().resource_mut::<Assets<_>>().insert(&handle, lorry).unwrap();
         assert_near(game.run(3.0).speed(car), 10.0, 0.05, &game);
         assert_near(game.drawn(own).y, 0.55, 0.01, &game);

@@ -4,8 +4,8 @@ mod trace;
 
 use serde_json::{Value, json};
 use trackbound::check::Fault;
+use trackbound::coaster::Comfort;
 use trackbound::glam::DVec3;
-use trackbound::rail::Comfort;
 use trackbound::track::{Kind, Place, Track};
 
 pub use trace::Traces;

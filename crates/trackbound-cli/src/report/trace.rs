@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use trackbound::GForce;
+use trackbound::coaster::Comfort;
 use trackbound::glam::Vec3;
-use trackbound::rail::Comfort;
 use trackbound::track::TrackId;
 use trackbound::vehicle::State;
 
@@ -118,7 +118,7 @@ impl Traces {
         let trains = sim.ride().trains().iter().map(|train| Sample {
             time: sim.time(),
             position: train.frame(sim.tracks()).map_or(Vec3::ZERO, |frame| frame.position.as_vec3()),
-            speed: train.velocity().abs(),
+            speed: train.speed().abs(),
             place: Some(train.place()),
             route: None,
             path: 0.0,

@@ -3,7 +3,7 @@
 use trackbound::fleet::{Fleet, Options};
 use trackbound::race::{Entrant, Rules};
 use trackbound::scene::Stage;
-use trackbound::sim::Finish;
+use trackbound::sim::RunLimit;
 use trackbound::track::{Kind, TrackId};
 use trackbound::vehicle::{Start, Surface};
 
@@ -29,7 +29,7 @@ pub fn run(args: &Run) -> Result<String, Failure> {
     let (mut fleet, names) = muster(&stage, flags.vehicle.count, options.with_gravity(stage.gravity.as_vec3()))?;
 
     let (laps, last_tick) = super::goal(args, &stage);
-    let (mut finish, mut progress) = (Finish::new(laps, last_tick), Progress::new());
+    let (mut finish, mut progress) = (RunLimit::new(laps, last_tick), Progress::new());
     let mut telemetry = files.telemetry.map(|output| Telemetry::with_cars(output, 0)).transpose()?;
     let mut lap_times = vec![Vec::new(); fleet.len()];
     let burst = (fleet.track().length() / FASTEST * hz).clamp(1.0, hz) as u64;

@@ -9,9 +9,9 @@ mod trains;
 use std::path::Path;
 
 use trackbound::check::Fault;
-use trackbound::rail;
+use trackbound::coaster;
 use trackbound::scene::{Scene, Stage};
-use trackbound::sim::{Event, Finish, Simulation};
+use trackbound::sim::{Event, RunLimit, Simulation};
 use trackbound_io::{Animation, Document, Output, Recorder};
 use trackbound_rapier::RapierHost;
 
@@ -43,7 +43,8 @@ pub fn run(args: &Run) -> Result<String, Failure> {
         Files::create(&document, &args.ride, [&args.telemetry, &args.animation, &args.record].map(Option::as_deref))?;
     let (laps, last_tick) = goal(args, &stage);
     let faults = if args.ride.report.is_some() { check::faults(&stage, args.ride.hz)? } else { Vec::new() };
-    let (summary, written) = simulate(document.scene(), stage, &args.ride, Finish::new(laps, last_tick), files, &faults)?;
+    let (summary, written) =
+        simulate(document.scene(), stage, &args.ride, RunLimit::new(laps, last_tick), files, &faults)?;
     Ok(summary + &written)
 }
 
@@ -88,7 +89,7 @@ pub fn simulate(
     scene: &Scene,
     stage: Stage,
     flags: &RideFlags,
-    mut finish: Finish,
+    mut finish: RunLimit,
     files: Files,
     faults: &[Fault],
 ) -> Result<(String, String), Failure> {
@@ -147,7 +148,7 @@ fn note_laps(sim: &Sim, lap_times: &mut [Vec<f64>]) {
         }
     }
     for &(id, event) in sim.ride().events() {
-        if let rail::Event::Lap(time) = event {
+        if let coaster::Event::Lap { time, .. } = event {
             lap_times[sim.racers().len() + id.0].push(time);
         }
     }

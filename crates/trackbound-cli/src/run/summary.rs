@@ -1,10 +1,10 @@
 //! How a run went, for a person or for a script.
 
 use serde::{Serialize, Serializer};
+use trackbound::coaster::{Train, TrainId};
 use trackbound::fleet::Fleet;
 use trackbound::race::Timing;
-use trackbound::rail::{Train, TrainId};
-use trackbound::sim::{Ending, Finish, Racer};
+use trackbound::sim::{Ending, Racer, RunLimit};
 
 use super::Sim;
 use super::trains::Riding;
@@ -56,7 +56,7 @@ impl<'a> Summary<'a> {
     pub fn new(
         name: &'a str,
         sim: &'a Sim,
-        finish: &Finish,
+        finish: &RunLimit,
         mut lap_times: Vec<Vec<f64>>,
         capacity: Option<f64>,
     ) -> Self {
@@ -72,13 +72,13 @@ impl<'a> Summary<'a> {
                 name: train.name().to_owned(),
                 ending: finish.ending(sim.racers().len() + index),
                 laps: lap_times.len(),
-                best_lap: train.record().best_lap,
+                best_lap: train.tally().best_lap,
                 sector_times: Vec::new(),
                 position: None,
                 finish_time: None,
                 lap_times,
                 travelled: train.travelled(),
-                top_speed: train.record().top_speed,
+                top_speed: train.tally().top_speed,
                 peak_g: sim.comfort(TrainId(index)).map_or(0.0, |watch| watch.peak()),
                 respawns: 0,
                 hull_strikes: 0,
@@ -163,7 +163,7 @@ impl<'a> Summary<'a> {
 
 impl Outcome<'_> {
     pub fn new(name: String, racer: &Racer, ending: Option<Ending>, lap_times: Vec<f64>) -> Self {
-        let record = racer.record();
+        let tally = racer.tally();
         Self {
             name,
             ending,
@@ -179,11 +179,11 @@ impl Outcome<'_> {
             finish_time: racer.finish_time(),
             lap_times,
             travelled: racer.laps().map_or(0.0, |(_, laps)| laps.travelled()),
-            top_speed: short(record.top_speed),
-            peak_g: short(record.peak_g),
-            respawns: record.respawns,
-            hull_strikes: record.hull_strikes,
-            barrier_hits: record.barrier_hits,
+            top_speed: short(tally.top_speed),
+            peak_g: short(tally.peak_g),
+            respawns: tally.respawns,
+            hull_strikes: tally.hull_strikes,
+            barrier_hits: tally.barrier_hits,
             train: None,
         }
     }
@@ -202,10 +202,10 @@ impl Outcome<'_> {
     fn describe(&self) -> String {
         let ending = self.ending();
         let laps = count(self.laps as u64, "lap");
-        let progress = if self.laps == 0 && self.travelled == 0.0 {
+        let progress = if self.laps == 0 && self.travelled.abs() < 0.5 {
             String::new()
         } else {
-            format!(": {laps}, {:.0} m", self.travelled)
+            format!(": {laps}, {} m", self.travelled.round() as i64)
         };
         let mut lines = vec![format!("{} {ending}{progress}", plain(&self.name))];
         if let Some(best) = self.best_lap {

@@ -78,7 +78,7 @@ impl Telemetry {
     fn write_trains(&mut self, sim: &Sim) -> Result<(), Failure> {
         let (tracks, parts) = (sim.tracks(), |g: GForce<f64>| [g.vertical, g.lateral, g.longitudinal]);
         for (train, index) in sim.ride().trains().iter().zip(sim.racers().len()..) {
-            let ((id, distance), speed) = (train.place(), train.velocity());
+            let ((id, distance), speed) = (train.place(), train.speed());
             let (Some(frame), Some(middle), Some(track)) = (train.frame(tracks), train.middle(tracks), tracks.get(id))
             else {
                 continue;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use trackbound::GForce;
-use trackbound::rail::{Discomfort, Load, TrainId};
+use trackbound::coaster::{Discomfort, Load, TrainId};
 
 use super::Sim;
 use crate::output::count;
@@ -42,7 +42,7 @@ struct Fault<'a> {
 
 impl<'a> Riding<'a> {
     pub fn of(sim: &'a Sim, id: TrainId) -> Option<Self> {
-        let (record, watch) = (sim.ride().trains().get(id.0)?.record(), sim.comfort(id)?);
+        let (record, watch) = (sim.ride().trains().get(id.0)?.tally(), sim.comfort(id)?);
         let seat = |range: [GForce<f64>; 2]| Seat {
             g_vertical: range.map(|g| g.vertical),
             g_lateral: range.map(|g| g.lateral),

@@ -76,3 +76,24 @@ fn cars_and_trains_share_a_scene_and_its_telemetry() {
         1
     );
 }
+
+#[test]
+fn info_says_where_a_lift_and_a_station_could_go_and_that_the_ends_nearly_meet() {
+    let desk = Desk::new();
+    let pieces =
+        "{ straight = 40 }, { hill = 20, length = 160 }, { turn = 180, radius = 30, ease = 0 }, { straight = 195 }";
+    desk.write(
+        "a.toml",
+        &format!("[[track]]\nkind = 'coaster'\npieces = [{pieces}, {{ turn = 180, radius = 30, ease = 0 }}]"),
+    );
+    let track = &desk.json("info a.toml")["tracks"][0];
+    let (hills, number) = (track["hills"].as_array().unwrap(), |value: &serde_json::Value| value.as_f64().unwrap());
+    assert!(hills.len() == 1 && (number(&hills[0]["height"]) - 20.0).abs() < 0.5, "{hills:?}");
+    assert!(
+        (40.0..60.0).contains(&number(&hills[0]["from"])) && (number(&hills[0]["to"]) - 123.0).abs() < 2.0,
+        "{hills:?}"
+    );
+    assert!(track["levels"][0][0] == 0.0 && (40.0..60.0).contains(&number(&track["levels"][0][1])), "{track}");
+    let text = String::from_utf8(desk.run("info a.toml").stdout).unwrap();
+    assert!(text.contains("its ends are 5.0 m apart") && text.contains("hills: 20 m up from"), "{text}");
+}

@@ -7,8 +7,9 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use trackbound::Cause;
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 const FORMAT: u32 = 1;
 /// The most that the contents may come to, in bytes.
@@ -19,7 +20,7 @@ fn heading(kind: &str) -> Vec<u8> {
 }
 
 pub(super) fn wrap(kind: &str, contents: &impl Serialize) -> Result<Vec<u8>, trackbound::Error> {
-    let too_large = trackbound::Cause::TooLarge { what: "MB in a recording", limit: MOST >> 20 };
+    let too_large = Cause::TooLarge { what: "MB in a recording", limit: MOST >> 20 };
     let plain = postcard::to_stdvec(contents).ok().filter(|plain| plain.len() <= MOST).ok_or(too_large)?;
     let packed = miniz_oxide::deflate::compress_to_vec(&plain, 8);
     let mut bytes = [&heading(kind)[..], &FORMAT.to_le_bytes(), &(packed.len() as u32).to_le_bytes(), &packed].concat();
@@ -44,7 +45,7 @@ pub(super) fn unwrap<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8])
     if sum != crc32fast::hash(&bytes[..bytes.len() - sum.len()]).to_le_bytes() {
         return Err(refuse(format!("the {kind} has been altered or damaged: its checksum is wrong")));
     } else if !(1..=FORMAT).contains(&format) {
-        return Err(refuse(format!("this release reads format {FORMAT}, and this is format {format}")));
+        return Err(refuse(Cause::Format { found: format, newest: FORMAT }.to_string()).with_kind(ErrorKind::Format));
     }
     let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST).ok();
     plain.and_then(|plain| postcard::from_bytes(&plain).ok()).ok_or_else(|| damaged(kind, path))

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use trackbound::host::Host;
 use trackbound::race::Driver;
 use trackbound::scene::{Scene, Stage};
-use trackbound::sim::{Host, PHYSICS_VERSION, RacerId, Simulation};
+use trackbound::sim::{PHYSICS_VERSION, RacerId, Simulation};
 use trackbound::vehicle::Controls;
 
 use super::{Ghost, envelope, ghost};

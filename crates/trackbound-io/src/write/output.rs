@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// What is written goes to a draft beside the file, which takes its place at [`finish`](Self::finish). If that is never
 /// reached, the draft is removed and the file is as it was. A pipe or a device is written to directly.
@@ -34,7 +34,8 @@ impl Output {
     /// If there is one, or it could not be written there.
     pub fn create_new(path: impl AsRef<Path>) -> Result<Self, Error> {
         match fs::symlink_metadata(&path) {
-            Ok(_) => Err(Error::of_file(path.as_ref(), "this already exists, and has been left as it is")),
+            Ok(_) => Err(Error::of_file(path.as_ref(), "this already exists, and has been left as it is")
+                .with_kind(ErrorKind::Write(io::ErrorKind::AlreadyExists))),
             Err(_) => Self::start(path.as_ref(), false).map_err(|cause| failure(path.as_ref(), &cause)),
         }
     }
@@ -90,5 +91,5 @@ impl Write for Output {
 }
 
 fn failure(path: &Path, cause: &io::Error) -> Error {
-    Error::of_file(path, format!("cannot write the file: {cause}"))
+    Error::of_file(path, format!("cannot write the file: {cause}")).with_kind(ErrorKind::Write(cause.kind()))
 }

@@ -1,7 +1,7 @@
 //! Tuning and editing: changes that are put under what is running.
 
 use bevy_trackbound::GhostRecorder;
-use trackbound::rail::Train;
+use trackbound::coaster::Train;
 use trackbound::scene::{Model, Stage};
 use trackbound::sim::RacerId;
 use trackbound::track::{Fate, TrackId};

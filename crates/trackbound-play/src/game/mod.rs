@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 
 use bevy::prelude::Resource;
 use bevy_trackbound::GhostRecorder;
+use trackbound::coaster::Train;
 use trackbound::race::Driver;
-use trackbound::rail::Train;
 use trackbound::scene::Stage;
 use trackbound::sim::{Clock, Latch, Racer, RacerId, Simulation, Snapshot};
 use trackbound::vehicle::Controls;
@@ -227,7 +227,7 @@ impl Game {
         });
         of_racer.or_else(|| {
             let (train, felt) = (self.train()?, self.train()?.middle(self.sim.tracks())?.g_force);
-            Some([train.velocity().abs(), felt.vertical, felt.lateral, felt.longitudinal])
+            Some([train.speed().abs(), felt.vertical, felt.lateral, felt.longitudinal])
         })
     }
 

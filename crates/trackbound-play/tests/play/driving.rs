@@ -43,7 +43,7 @@ fn a_player_who_is_150_ms_late_on_the_keys_finishes_inversion_and_the_lap_replay
             late.push_back(keys(&game));
             game.play(ramps.follow(late.pop_front().unwrap(), DT as f32), DT, false);
         }
-        let (time, record) = (game.racer().unwrap().finish_time(), *game.racer().unwrap().record());
+        let (time, record) = (game.racer().unwrap().finish_time(), *game.racer().unwrap().tally());
         println!("{preset}: {time:?} s, {record:?}");
         assert!(time.is_some() && record.respawns == 0, "{preset}: {record:?}");
 

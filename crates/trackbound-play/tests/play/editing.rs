@@ -126,12 +126,12 @@ fn a_coasters_graphs_and_trains_follow_an_edit() {
     let mut game = open("friction");
     game.set_mode(Mode::Edit);
     (0..60).for_each(|_| game.tick());
-    let before = game.train().unwrap().velocity();
+    let before = game.train().unwrap().speed();
     game.edit(|text| {
         text.set_number("gravity", 5.0);
         text.set_number("vehicle.0.set.friction", 0.01);
     });
-    assert_eq!((game.train().unwrap().velocity(), game.train().unwrap().settings().friction), (before, 0.01));
+    assert_eq!((game.train().unwrap().speed(), game.train().unwrap().settings().friction), (before, 0.01));
     let track = &game.sim.tracks().tracks()[0];
     let expected = (2.0 * 5.0 * (track.position(6.0).y - track.position(500.0).y)).sqrt();
     let [own, twin] = Profile::of(&game.stage).unwrap().speeds.map(|speeds| speeds.last().unwrap()[1]);

@@ -1,5 +1,6 @@
 //! Whole scenes, run twice: from a snapshot, a recording or a saved game, and against their pinned hashes.
 
+mod formats;
 mod player;
 mod recordings;
 mod rollback;

@@ -95,7 +95,7 @@ fn any_cut_or_change_is_refused() {
 /// It is `trackbound run --seconds 2 --record`, with its physics version set to 0.
 #[test]
 fn a_recording_of_format_1_and_of_other_physics_still_plays_its_poses() {
-    let recording = Recording::from_bytes("a.rec", include_bytes!("../files/format-1.rec")).unwrap();
+    let recording = Recording::from_bytes("a.rec", include_bytes!("../files/format-1/run.rec")).unwrap();
     assert_eq!(recording.replay(RapierHost::new(), |_| panic!()).unwrap(), Verdict::OtherPhysics(0));
     assert_eq!((recording.ticks(), recording.stage().unwrap().entrants[0].settings.mass), (120, 1200.0));
     assert!(recording.ghosts()[0].pose(0.0).unwrap().0.abs_diff_eq(Vec3::new(0.0, 0.54, -4.98), 0.01));

@@ -44,7 +44,7 @@ fn a_restore_takes_away_what_was_added_and_may_go_forwards() {
     let run = |sim: &mut Simulation<RapierHost>| (0..600).map(|_| tick(sim, 4)).last();
     let (first, early) = (sim.snapshot(), run(&mut sim));
     let (second, late) = (sim.snapshot(), run(&mut sim));
-    sim.spawn(Entrant::new(Settings::grip(), Start::at(TrackId(0), 30.0))).unwrap();
+    sim.add_racer(Entrant::new(Settings::grip(), Start::at(TrackId(0), 30.0))).unwrap();
     sim.add_prop(Prop::new(Solid::Box(Vec3::splat(9.0)), Vec3::NEG_Z * 20.0)).unwrap();
     run(&mut sim);
     sim.restore(&first);

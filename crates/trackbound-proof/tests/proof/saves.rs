@@ -1,6 +1,6 @@
 //! Saved games.
 
-use trackbound::sim::Simulation;
+use trackbound::prelude::*;
 use trackbound_io::{read_saved_game, write_saved_game};
 use trackbound_proof::{RACE, scenes, start};
 use trackbound_rapier::RapierHost;
@@ -43,19 +43,34 @@ fn every_scene_resumes_from_the_same_poses_and_goes_on_as_it_would_have() {
 
 #[test]
 fn a_game_of_format_1_opens_at_any_tick_rate() {
-    let saved = read_saved_game(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/format-1.toml")).unwrap();
+    let saved = read_saved_game(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/format-1/saved-game.toml")).unwrap();
     let mut sim = start(scenes().next().unwrap().1, 120.0).unwrap();
     sim.load(&saved).unwrap();
-    assert_eq!((sim.ticks(), sim.racers()[0].body().velocity.z, sim.racers()[0].record().respawns), (1200, -30.0, 2));
+    assert_eq!((sim.ticks(), sim.racers()[0].body().velocity.z, sim.racers()[0].tally().respawns), (1200, -30.0, 2));
     run(&mut sim, 70.0);
     assert!((60.0..70.0).contains(&sim.racers()[0].finish_time().unwrap()));
 }
 
 #[test]
+fn racers_that_were_added_in_another_order_are_found_by_name() {
+    let mut sim = start(scenes().next().unwrap().1, 60.0).unwrap();
+    let entrant =
+        |name: &str, distance| Entrant::new(Settings::grip(), Start::at(TrackId(0), distance)).with_name(name);
+    let [car, _] = [("car", 30.0), ("van", 60.0)].map(|(name, at)| sim.add_racer(entrant(name, at)).unwrap());
+    let bodies = |sim: &Simulation<_>| ["car", "van"].map(|name| *sim.find(name).unwrap().body());
+    let (saved, before) = (sim.save(), bodies(&sim));
+    sim.remove_racer(car);
+    sim.add_racer(entrant("car", 90.0)).unwrap();
+    sim.load(&saved).unwrap();
+    assert_eq!(bodies(&sim), before);
+}
+
+#[test]
 fn a_game_that_is_spoilt_or_from_another_scene_is_refused_and_changes_nothing() {
-    let (folder, text) = (tempfile::tempdir().unwrap(), include_str!("../files/format-1.toml"));
+    let (folder, text) = (tempfile::tempdir().unwrap(), include_str!("../files/format-1/saved-game.toml"));
     let cases = [
-        (RACE, text.to_owned(), "another"),
+        (RACE, text.to_owned(), "was saved with 1 of these"),
+        (scenes().next().unwrap().1, text.replace("name = \"", "name = \"no "), "racer[0].name"),
         (scenes().next().unwrap().1, text.replace("-30.0", "nan"), "racer[0].body"),
         (scenes().next().unwrap().1, text.replace("sector = 0", "sector = 4"), "fewer sectors"),
         (RACE, text.replace("format = 1", "format = 2"), "format 2"),

@@ -18,7 +18,7 @@ fn ride(mut rig: Rig, seconds: f64, case: &str, steer: impl Fn(&mut Rig)) -> (f3
     let (start, mut error) = (rig.speed(), 0.0_f32);
     rig.watch(seconds, |rig| {
         error = error.max(rig.ride_error().abs());
-        assert!(rig.vehicle().state() == State::Magnet && rig.record().hull_strikes == 0, "{case}: {:?}", rig.place());
+        assert!(rig.vehicle().state() == State::Magnet && rig.tally().hull_strikes == 0, "{case}: {:?}", rig.place());
         steer(rig);
     });
     (error, (rig.speed() / start - 1.0).abs())
@@ -123,6 +123,6 @@ fn a_car_stays_on_while_it_drifts_boosts_and_brakes() {
                 "{controls:?} at {hz} Hz"
             );
         }
-        assert_eq!((rig.vehicle().state(), rig.record().hull_strikes), (State::Magnet, 0));
+        assert_eq!((rig.vehicle().state(), rig.tally().hull_strikes), (State::Magnet, 0));
     }
 }

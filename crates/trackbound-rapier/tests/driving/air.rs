@@ -28,7 +28,7 @@ fn a_car_that_leaves_a_ledge_is_ballistic_until_the_assist_slows_it_and_is_never
             assert!(rig.body().velocity.y < 0.0);
             rig.wheels_down() > 0
         });
-        assert!(rig.body().velocity.y > -6.0 && rig.run(2.0).record().hull_strikes == 0, "{hz} Hz: {:?}", rig.body());
+        assert!(rig.body().velocity.y > -6.0 && rig.run(2.0).tally().hull_strikes == 0, "{hz} Hz: {:?}", rig.body());
     }
 }
 
@@ -40,7 +40,7 @@ fn a_jump_reaches_its_height_once_for_each_press_on_a_magnet_too() {
             let mut rig = Rig::new(track, &car(&[("jump_height", 1.5)]), on_road(20.0, 0.0, 10.0), hz);
             rig.run(0.5).drive(Controls::default().with_jump(true));
             assert_near(rig.peak(1.5, Rig::ride_error), 1.5, 0.01, format_args!("the height at {hz} Hz"));
-            assert!(rig.run(1.5).peak(2.0, Rig::ride_error) < 0.005 && rig.record().hull_strikes == 0, "{hz} Hz");
+            assert!(rig.run(1.5).peak(2.0, Rig::ride_error) < 0.005 && rig.tally().hull_strikes == 0, "{hz} Hz");
         }
     }
 }

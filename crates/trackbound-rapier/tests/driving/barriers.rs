@@ -25,7 +25,7 @@ fn a_square_hit_rebounds_by_the_restitution() {
         let mut rig = Rig::new(&roads::street(), &car(&[("barriers.restitution", 0.3)]), aimed(90.0, 2.0), hz);
         let rebound = -rig.run(3.0).body().velocity.x;
         assert!((0.59..=0.6001).contains(&rebound), "{rebound} m/s at {hz} Hz");
-        assert_eq!(rig.record().barrier_hits, 1);
+        assert_eq!(rig.tally().barrier_hits, 1);
     }
 }
 

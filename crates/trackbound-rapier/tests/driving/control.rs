@@ -40,7 +40,7 @@ fn a_teleport_sticks_however_short_it_is() {
         let mut rig = rig.braked();
         rig.run(0.5).nudge(|body| body.position.x += 0.05);
         assert!(rig.drift_over(2.0) < 1e-3, "it was pulled back at {hz} Hz");
-        rig.sim.teleport(CAR, &on_road(300.0, 2.0, 40.0)).unwrap();
+        rig.sim.teleport(CAR, on_road(300.0, 2.0, 40.0)).unwrap();
         assert!(rig.drive(Controls::default()).peak(1.0, Rig::ride_error) < 1e-3);
         assert_near(rig.place().distance as f32, 340.0, 0.001, "the distance");
     }

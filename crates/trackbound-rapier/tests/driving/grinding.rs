@@ -53,7 +53,7 @@ fn a_board_a_car_and_a_hovercraft_grind_and_leave_with_their_speed() {
         assert!(on_rail.truncate().abs_diff_eq([0.0, HEIGHT].into(), 1e-3) && up.y > 0.999, "{what}: {on_rail}, {up}");
         rig.until(3.0, |rig| rig.vehicle().state() != State::Grind);
         assert_near(rig.speed(), before, 0.001, &what);
-        assert!(feet(&rig).z <= -60.0 && rig.record().hull_strikes == 0, "{what}: {:?}", rig.record());
+        assert!(feet(&rig).z <= -60.0 && rig.tally().hull_strikes == 0, "{what}: {:?}", rig.tally());
     }
 }
 

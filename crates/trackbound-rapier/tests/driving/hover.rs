@@ -41,14 +41,10 @@ fn one_tuning_takes_every_drop() {
                     heights.extend(Some(rig.body().position.y).filter(|&height| height < 30.0));
                 });
                 let by_place = heights.windows(3).map(|y| (y[0] - 2.0 * y[1] + y[2]) * (hz * hz) as f32 / G + 1.0);
-                let peak = by_place.fold(rig.record().peak_g, f32::max);
+                let peak = by_place.fold(rig.tally().peak_g, f32::max);
                 assert!(least >= 0.09 && peak <= 10.5, "{case}: {least} m clear, {peak} g");
                 assert!(name != "hover" || bounce > 0.1, "{case}: bounced {bounce} m");
-                assert!(
-                    rig.ride_error().abs() < 1e-3 && rig.record().hull_strikes == 0,
-                    "{case}: {}",
-                    rig.ride_error()
-                );
+                assert!(rig.ride_error().abs() < 1e-3 && rig.tally().hull_strikes == 0, "{case}: {}", rig.ride_error());
             }
         }
     }
@@ -77,7 +73,7 @@ fn no_tumbling_drop_touches_the_ground() {
                 least = least.min(rig.run(1.0 / hz).clearance(|_| 0.0));
             }
             assert!(
-                least > 0.09 && rig.record().hull_strikes == 0 && rig.sim.time() < 15.0,
+                least > 0.09 && rig.tally().hull_strikes == 0 && rig.sim.time() < 15.0,
                 "{start:?} at {hz} Hz: {least} m, {:?}",
                 rig.body()
             );
@@ -93,7 +89,7 @@ fn a_craft_with_one_thruster_lands_upright() {
             rig.nudge(|body| (body.rotation, body.angular_velocity) = (Quat::from_rotation_x(2.5), Vec3::ONE * 3.0));
             rig.run(20.0);
             let is_at_rest = rig.body().up().y > 0.999_99 && rig.ride_error().abs() < 1e-3;
-            assert!(is_at_rest && rig.record().hull_strikes == 0, "{name} at {hz} Hz: {:?}", rig.body());
+            assert!(is_at_rest && rig.tally().hull_strikes == 0, "{name} at {hz} Hz: {:?}", rig.body());
         }
     }
 }
@@ -155,10 +151,10 @@ fn in_the_air_the_thrusters_are_idle_and_it_turns_to_meet_the_ground() {
         rig.until(3.0, |rig| rig.body().position.y < 15.0);
         assert!(rig.body().up().dot(slope * Vec3::Y) > 0.999, "{:?} at {hz} Hz", rig.body());
         rig.run(5.0);
-        assert!(rig.record().peak_g < 10.5 && rig.record().hull_strikes == 0, "{:?} at {hz} Hz", rig.record());
+        assert!(rig.tally().peak_g < 10.5 && rig.tally().hull_strikes == 0, "{:?} at {hz} Hz", rig.tally());
 
         let mut capped = dropped(&changed("hover", &[("hover.fall_speed", 25.0)]), 400.0, true, hz);
-        assert_near(capped.run(25.0).record().top_speed, 25.0, 1e-4, "the capped fall");
+        assert_near(capped.run(25.0).tally().top_speed, 25.0, 1e-4, "the capped fall");
     }
 }
 
@@ -181,7 +177,7 @@ fn it_stays_with_ground_that_rolls_right_over_unless_ground_gravity_is_off() {
                     .distance(start)
             });
             assert!(
-                if stays { strayed < within && rig.record().hull_strikes == 0 } else { strayed > 10.0 },
+                if stays { strayed < within && rig.tally().hull_strikes == 0 } else { strayed > 10.0 },
                 "{strayed} m at {hz} Hz"
             );
         }
@@ -199,7 +195,7 @@ fn it_holds_both_sides_of_a_magnet_loop_and_a_crest() {
                     let mut rig = Rig::unmeshed(&hoop, &settings, on_road(0.0, 0.0, speed), hz);
                     let error = rig.peak(5.0, Rig::ride_error);
                     assert!(error < 0.01 && rig.place().offset.abs() < 0.1, "{case}: {error} m at {:?}", rig.place());
-                    assert_eq!((rig.vehicle().state(), rig.record().hull_strikes), (State::Magnet, 0), "{case}");
+                    assert_eq!((rig.vehicle().state(), rig.tally().hull_strikes), (State::Magnet, 0), "{case}");
                     if settings.drag_area == 0.0 {
                         assert_near(rig.speed(), speed.abs(), 5e-4, &case);
                     }
@@ -223,7 +219,7 @@ fn it_rides_a_loop_and_a_pipe_with_no_magnet_and_keeps_its_speed() {
             for (track, start) in [(&hoop, on_road(63.0, 0.0, speed)), (&pipe, askew)] {
                 let mut rig = Rig::unmeshed(track, &preset(name).lossless(), start, hz);
                 let error = rig.peak(6.0, Rig::ride_error);
-                assert!(error < 1.0 && rig.record().hull_strikes == 0, "{name} at {speed} m/s, {hz} Hz: {error}");
+                assert!(error < 1.0 && rig.tally().hull_strikes == 0, "{name} at {speed} m/s, {hz} Hz: {error}");
                 assert!((0.9..1.02).contains(&(rig.speed() / speed)), "{name} at {hz} Hz: {} m/s", rig.speed());
             }
         }
@@ -236,7 +232,7 @@ fn barriers_and_other_craft_stop_it() {
         let start = Start::facing(vec3(0.0, 1.1, 0.0), vec3(0.2, 0.0, -1.0), vec3(12.0, 0.0, -60.0)).unwrap();
         let mut rig = Rig::new(&roads::street(), &preset("hover").lossless(), start, hz);
         let widest = rig.peak(4.0, |rig| rig.body().position.x);
-        assert!(widest < 5.01 && rig.record().barrier_hits >= 1 && rig.speed() > 55.0, "{widest} m, {:?}", rig.body());
+        assert!(widest < 5.01 && rig.tally().barrier_hits >= 1 && rig.speed() > 55.0, "{widest} m, {:?}", rig.body());
         assert!(rig.heading().abs() < 3.0, "a graze left it at {}° at {hz} Hz", rig.heading());
 
         let entrants = [(preset("hover"), 960.0, 40.0), (preset("maglev").lossless(), 1000.0, 0.0)];

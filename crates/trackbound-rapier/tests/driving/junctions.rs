@@ -34,7 +34,7 @@ fn a_car_rolls_from_a_road_onto_its_fork_with_no_jolt() {
         let start = free(vec3(-2.0, RIDE_HEIGHT, -150.0), yaw, yaw * Vec3::NEG_Z * 20.0);
         let mut rig = fork(Entrant::new(car(&[]), start).with_driver(Driver::Coast), hz);
         assert!(rig.peak(3.0, |rig| rig.body().velocity.y) < 0.01, "a jolt at {hz} Hz");
-        assert!(road_of(&rig) == Some(1) && rig.record().barrier_hits == 0, "{:?} at {hz} Hz", rig.record());
+        assert!(road_of(&rig) == Some(1) && rig.tally().barrier_hits == 0, "{:?} at {hz} Hz", rig.tally());
     }
 }
 
@@ -57,7 +57,7 @@ fn the_driver_keeps_to_its_own_road_through_a_fork() {
     for track in [0, 1] {
         let mut rig = fork(Entrant::new(Settings::grip(), Start::at(TrackId(track), 3.0)), 60.0);
         rig.run(12.0);
-        assert!(road_of(&rig) == Some(track) && rig.record().barrier_hits == 0 && rig.place().distance > 300.0);
+        assert!(road_of(&rig) == Some(track) && rig.tally().barrier_hits == 0 && rig.place().distance > 300.0);
     }
 }
 
@@ -102,12 +102,13 @@ fn the_driver_follows_a_route_onto_a_fork_and_is_timed_to_its_end() {
             fork(Entrant::new(Settings::grip(), Start::at(TrackId(0), 1900.0)).with_driver(Driver::Coast), hz);
         let legs = [Leg::new(TrackId(0), 10.0, 100.0), Leg::new(TrackId(1), "start", 400.0).with_speed(20.0)];
         let route = Route::new(rig.sim.tracks(), &legs).unwrap();
-        let id = rig.sim.spawn(Entrant::new(Settings::grip(), Start::at(TrackId(0), 10.0)).with_route(route)).unwrap();
-        rig.until(30.0, |rig| rig.sim.racers()[id.0].laps().unwrap().1.count() == 1);
+        let id =
+            rig.sim.add_racer(Entrant::new(Settings::grip(), Start::at(TrackId(0), 10.0)).with_route(route)).unwrap();
+        rig.until(30.0, |rig| rig.sim.racers()[id.0].laps().unwrap().1.timing().laps() == 1);
         let racer = &rig.sim.racers()[id.0];
         assert!(
             racer.vehicle().place().unwrap().0 == TrackId(1)
-                && racer.record().barrier_hits + racer.record().respawns == 0,
+                && racer.tally().barrier_hits + racer.tally().respawns == 0,
             "{hz} Hz"
         );
         assert_near(racer.laps().unwrap().1.travelled() as f32, 490.0, 0.003, "the distance");
@@ -120,5 +121,5 @@ fn a_driver_that_falls_into_a_gap_is_given_a_run_up_until_it_clears_it() {
     let track = roads::zoned([trackbound::track::Zone::new(200.0, 206.0).with_gap()]);
     let mut rig = Rig::of([track], [Entrant::new(Settings::grip(), Start::at(TrackId(0), 197.0))], 60.0);
     rig.until(60.0, |rig| rig.racer().laps().unwrap().1.distance() > 300.0);
-    assert!((1..=4).contains(&rig.record().respawns), "{:?}", rig.record());
+    assert!((1..=4).contains(&rig.tally().respawns), "{:?}", rig.tally());
 }

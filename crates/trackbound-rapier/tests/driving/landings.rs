@@ -34,7 +34,7 @@ fn four_thousand_landings_settle_in_half_a_second_with_no_strike() {
             let lean = rig.body().up().angle_between(track.surface(rig.place()).up.as_vec3()).to_degrees();
             (rig.ride_error().abs() / 0.03).max(lean / 2.0).max(if rig.wheels_down() == 4 { 0.0 } else { 9.0 })
         });
-        prop_assert!(error <= 1.0 && rig.record().hull_strikes == 0, "{error}, {:?}", rig.record());
+        prop_assert!(error <= 1.0 && rig.tally().hull_strikes == 0, "{error}, {:?}", rig.tally());
         Ok(())
     });
     outcome.unwrap();
@@ -90,7 +90,7 @@ fn with_no_assist_or_no_time_for_it_a_landing_is_a_skill() {
         assert_eq!(clean.vehicle().state(), State::Magnet);
         for change in [("magnet.assist", 0.0), ("magnet.assist_time", 0.0)] {
             let (wreck, _) = thrown(&[change], Vec3::Z * 3.0, hz);
-            assert!(wreck.record().hull_strikes > 0 && wreck.wheels_down() == 0, "{change:?} at {hz} Hz");
+            assert!(wreck.tally().hull_strikes > 0 && wreck.wheels_down() == 0, "{change:?} at {hz} Hz");
         }
     }
 }

@@ -8,6 +8,7 @@ mod control;
 mod drive;
 mod grinding;
 mod ground;
+mod guest;
 mod helm;
 mod hover;
 mod junctions;

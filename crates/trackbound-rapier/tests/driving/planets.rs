@@ -35,7 +35,7 @@ fn a_planet_holds_a_car_at_speed_as_a_ball_or_as_a_mesh() {
                 let (mut rig, case) = (on_planet(facets, 0.0, speed, hz), format!("{facets:?}, {speed} m/s, {hz} Hz"));
                 let found = rig.peak(5.0, |rig| rig.body().position.length() - 50.0 - RIDE_HEIGHT);
                 assert!(
-                    found < error && rig.vehicle().state() == State::Magnet && rig.record().hull_strikes == 0,
+                    found < error && rig.vehicle().state() == State::Magnet && rig.tally().hull_strikes == 0,
                     "{case}: {found} m"
                 );
                 assert_near(rig.speed(), speed, 5e-4, case);

@@ -132,9 +132,9 @@ fn the_plane_takes_off_turns_round_and_lands() {
         }
         rig.drive(Controls::default()).run(1.0).drive(Controls::default().with_brake(1.0)).run(8.0);
         assert!(
-            rig.speed() < 0.01 && rig.wheels_down() == 4 && rig.record().hull_strikes == 0,
+            rig.speed() < 0.01 && rig.wheels_down() == 4 && rig.tally().hull_strikes == 0,
             "{hz} Hz: {:?}",
-            rig.record()
+            rig.tally()
         );
     }
 }
@@ -159,9 +159,9 @@ fn the_driver_laps_in_every_preset() {
     for (name, _) in PRESETS {
         for hz in TICK_RATES {
             let mut rig = Rig::of([roads::eight()], [Entrant::new(preset(name), on_road(0.0, 0.0, 0.0))], hz);
-            rig.until(120.0, |rig| rig.racer().laps().unwrap().1.count() == 1);
+            rig.until(120.0, |rig| rig.racer().laps().unwrap().1.timing().laps() == 1);
             assert_eq!(
-                rig.record().respawns + rig.record().barrier_hits + rig.record().hull_strikes,
+                rig.tally().respawns + rig.tally().barrier_hits + rig.tally().hull_strikes,
                 0,
                 "{name} at {hz} Hz"
             );

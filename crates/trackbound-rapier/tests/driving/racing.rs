@@ -1,11 +1,12 @@
 //! The automatic driver, laps and respawning.
 
 use std::f32::consts::TAU;
+use std::f64::consts::PI;
 
 use trackbound::glam::{Quat, Vec3};
-use trackbound::race::Entrant;
-use trackbound::track::{Section, Track};
-use trackbound::vehicle::{Settings, Start};
+use trackbound::prelude::*;
+use trackbound::race::{Laps, Respawn, Route};
+use trackbound::vehicle::World;
 
 use crate::rig::*;
 use crate::roads;
@@ -15,7 +16,7 @@ fn driven(track: Track, start: Start, hz: f64) -> Rig {
 }
 
 fn laps(rig: &Rig) -> u32 {
-    rig.racer().laps().unwrap().1.count()
+    rig.racer().laps().unwrap().1.timing().laps()
 }
 
 #[test]
@@ -24,7 +25,7 @@ fn the_driver_corners_near_the_limit_of_grip_and_holds_its_lane() {
     for hz in TICK_RATES {
         let mut rig = driven(roads::ring(60.0, Section::flat(8.0)), on_road(0.0, 0.0, 0.0), hz);
         rig.until(40.0, |rig| laps(rig) == 2);
-        let speed = TAU * 60.0 / rig.racer().laps().unwrap().1.best().unwrap() as f32;
+        let speed = TAU * 60.0 / rig.racer().laps().unwrap().1.timing().best().unwrap() as f32;
         assert!((0.85 * limit..limit).contains(&speed), "{speed} m/s at {hz} Hz");
         assert!(rig.place().offset.abs() < 0.5, "{:?} at {hz} Hz", rig.place());
     }
@@ -40,7 +41,7 @@ fn a_car_keeps_to_its_own_stretch_at_a_level_crossing() {
             assert!(rig.sim.tracks().tracks()[0].ahead(last, distance).abs() < 3.0, "a leap at {last} m, {hz} Hz");
             last = distance;
         });
-        assert!(laps(&rig) >= 2 && rig.record().barrier_hits + rig.record().respawns == 0, "{:?}", rig.record());
+        assert!(laps(&rig) >= 2 && rig.tally().barrier_hits + rig.tally().respawns == 0, "{:?}", rig.tally());
     }
 }
 
@@ -55,9 +56,39 @@ fn a_car_that_is_thrown_off_or_on_its_roof_is_put_back_and_finishes() {
                 false => body.velocity += body.position.normalize() * 40.0,
             });
             rig.until(40.0, |rig| laps(rig) == 1);
-            assert_eq!(rig.record().respawns, 1, "{hz} Hz");
+            assert_eq!(rig.tally().respawns, 1, "{hz} Hz");
         }
     }
+}
+
+#[test]
+fn a_fall_into_a_gap_is_put_back_before_it_and_gains_nothing() {
+    let pieces = [Piece::straight(300.0), Piece::turn(PI, 100.0), Piece::straight(600.0), Piece::close(100.0)];
+    let layout = Layout::new(&pieces).unwrap();
+    for (hz, gap) in TICK_RATES.into_iter().zip([150.0, 700.0, 950.0, 1150.0]) {
+        for settings in [Settings::grip(), Settings::hover()] {
+            let track = layout.builder().with_zones([Zone::new(gap, gap + 200.0).with_gap()]).build().unwrap();
+            let mut rig = Rig::of([track], [Entrant::new(settings, on_road(0.0, 0.0, 0.0))], hz);
+            for respawns in 1..=2 {
+                rig.until(90.0, |rig| rig.tally().respawns == respawns);
+                let (run_up, progress) = (gap - rig.place().distance, rig.racer().laps().unwrap().1.travelled());
+                assert!((30.0..120.0).contains(&run_up), "{run_up} m before {gap} m at {hz} Hz");
+                assert!((progress - rig.place().distance).abs() < 1.0 && laps(&rig) == 0, "{progress} m at {hz} Hz");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_respawn_from_over_half_a_lap_on_takes_progress_back() {
+    let tracks = Network::new([roads::ring(60.0, Section::flat(8.0))]);
+    let route = Route::along(TrackId(0), &tracks.tracks()[0]);
+    let mut laps = Laps::new(&route, 10.0);
+    let mut respawn = Respawn::new(&laps);
+    (11..300).for_each(|metres| _ = laps.advance(&route, Some(metres.into()), 1.0, 0.1));
+    assert_eq!(respawn.start(&route, &laps, &World::new(&tracks)), Some(Start::at(TrackId(0), 10.0)));
+    respawn.moved(&route, &mut laps, 10.0);
+    assert!(laps.travelled().abs() < 1e-9, "{} m", laps.travelled());
 }
 
 #[test]

@@ -108,9 +108,9 @@ fn a_hard_enough_blow_knocks_a_car_off_whatever_gives_it() {
             pushed.sim.push(CAR, body.forward() * 1200.0 * blow, body.position);
             rammed
                 .sim
-                .spawn(Entrant::new(car(&[]), on_road(290.0, 0.0, 2.0 * blow)).with_driver(Driver::Coast))
+                .add_racer(Entrant::new(car(&[]), on_road(290.0, 0.0, 2.0 * blow)).with_driver(Driver::Coast))
                 .unwrap();
-            walled.sim.teleport(CAR, &free(body.position, body.rotation, Vec3::X * blow / 1.2)).unwrap();
+            walled.sim.teleport(CAR, free(body.position, body.rotation, Vec3::X * blow / 1.2)).unwrap();
             for (index, rig) in [pushed, rammed, walled].iter_mut().enumerate() {
                 assert_eq!(rig.run(3.0).body().position.y < -5.0, falls, "way {index}, {blow} m/s at {hz} Hz");
             }
@@ -130,7 +130,7 @@ fn a_barrier_kicks_upwards_with_no_gain_in_energy() {
             0.02,
             format_args!("the height at {hz} Hz"),
         );
-        assert!(rig.record().top_speed <= 8.001);
+        assert!(rig.tally().top_speed <= 8.001);
     }
 }
 
@@ -156,7 +156,7 @@ fn cars_that_collide_upside_down_stay_on_and_out_of_the_road_and_the_barriers() 
                     );
                 }
             });
-            assert!(rig.record().peak_g > 20.0, "they missed");
+            assert!(rig.tally().peak_g > 20.0, "they missed");
         }
     }
 }
@@ -169,14 +169,14 @@ fn a_car_that_is_rammed_against_a_barrier_or_hits_a_block_is_never_left_inside()
         let rammer = Entrant::new(car(&[]), free(vec3(-3.0, RIDE_HEIGHT, 0.0), side, Vec3::X * speed))
             .with_driver(Driver::Coast);
         let mut squeezed = Rig::new(&track, &car(&[]), on_road(1000.0, 5.05, 0.0), hz);
-        squeezed.sim.spawn(rammer).unwrap();
+        squeezed.sim.add_racer(rammer).unwrap();
         let block = Prop::new(Solid::Box(vec3(4.0, 1.0, 2.0)), vec3(0.0, 1.15, -20.0));
         for mut rig in [squeezed, Rig::new(&track, &car(&[]), on_road(1000.0, 0.0, speed), hz).with_prop(block)] {
             let deepest = rig.peak(2.0, |rig| depth(&track, &rig.body()) as f32);
             assert!(
-                deepest < 0.05 && rig.record().peak_g > 3.0,
+                deepest < 0.05 && rig.tally().peak_g > 3.0,
                 "{deepest} m at {speed} m/s and {hz} Hz: {:?}",
-                rig.record()
+                rig.tally()
             );
         }
     }

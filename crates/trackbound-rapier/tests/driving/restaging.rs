@@ -1,8 +1,8 @@
 //! A world that is changed while it runs, and one that the game owns.
 
+use trackbound::coaster::{TrainEntrant, TrainSettings};
 use trackbound::glam::{DQuat, DVec3, Vec3};
 use trackbound::race::{Driver, Entrant};
-use trackbound::rail::{TrainEntrant, TrainSettings};
 use trackbound::scene::Stage;
 use trackbound::sim::{RacerId, Simulation};
 use trackbound::track::{Fate, Network, Section, Track, TrackId};
@@ -41,16 +41,16 @@ fn a_track_that_is_kept_under_a_new_number_changes_no_bit() {
 fn riders_go_with_a_track_that_is_reshaped_and_the_lap_goes_on() {
     for hz in TICK_RATES {
         let mut rig = lapping(hz);
-        let (speed, place, train) = (rig.speed(), rig.place(), rig.sim.ride().trains()[0].velocity());
+        let (speed, place, train) = (rig.speed(), rig.place(), rig.sim.ride().trains()[0].speed());
         let raised =
             Network::new([roads::ring(70.0, Section::default())]).placed(DVec3::Y * 30.0, DQuat::IDENTITY).unwrap();
         rig.sim.set_tracks(Stage::new(raised), &[Fate::Reshaped(TrackId(0))]).unwrap();
         assert_near(rig.speed(), speed, 1e-4, "the speed");
         assert!((rig.place().offset - place.offset).abs() < 0.01 && (rig.body().position.y - 30.35).abs() < 0.05);
-        assert_eq!(rig.sim.ride().trains()[0].velocity(), train);
+        assert_eq!(rig.sim.ride().trains()[0].speed(), train);
         rig.until(25.0, |rig| rig.racer().timing().unwrap().laps() == 1);
         let lap = rig.racer().timing().unwrap().last().unwrap();
-        assert!((lap - rig.sim.time()).abs() < 0.05 && rig.record().respawns == 0, "{lap} s at {hz} Hz");
+        assert!((lap - rig.sim.time()).abs() < 0.05 && rig.tally().respawns == 0, "{lap} s at {hz} Hz");
     }
 }
 
@@ -80,8 +80,8 @@ fn a_wrong_fate_is_refused_and_changes_nothing() {
 fn the_id_of_a_car_that_was_removed_is_never_another_cars() {
     let entrant = |distance| Entrant::new(car(&[]), on_road(distance, 0.0, 0.0)).with_driver(Driver::Coast);
     let mut rig = Rig::of([roads::street()], [entrant(10.0), entrant(50.0)], 60.0);
-    rig.sim.remove(CAR);
-    assert_eq!(rig.sim.spawn(entrant(90.0)).unwrap(), RacerId(2));
+    rig.sim.remove_racer(CAR);
+    assert_eq!(rig.sim.add_racer(entrant(90.0)).unwrap(), RacerId(2));
     [CAR, RacerId(1)].into_iter().for_each(|id| rig.sim.set_controls(id, throttle(1.0)));
     let speeds: Vec<_> = rig.run(1.0).sim.racers().iter().map(|racer| racer.body().velocity.length().round()).collect();
     assert_eq!((speeds, rig.world().bodies.len()), (vec![10.0, 0.0], 2));

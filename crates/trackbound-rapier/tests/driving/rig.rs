@@ -3,7 +3,7 @@
 use trackbound::glam::{Quat, Vec3};
 use trackbound::race::{Driver, Entrant};
 use trackbound::scene::{Prop, Solid, Stage};
-use trackbound::sim::{Racer, RacerId, Record, Simulation};
+use trackbound::sim::{Racer, RacerId, Simulation, Tally};
 use trackbound::track::{Network, Place, Track, TrackId};
 use trackbound::vehicle::{Body, Controls, Settings, Start, Vehicle, WheelState};
 use trackbound_rapier::RapierHost;
@@ -162,8 +162,8 @@ impl Rig {
         &self.sim.racers()[0]
     }
 
-    pub fn record(&self) -> Record {
-        *self.racer().record()
+    pub fn tally(&self) -> Tally {
+        *self.racer().tally()
     }
 
     pub fn body(&self) -> Body {

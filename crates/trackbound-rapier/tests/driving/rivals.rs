@@ -53,7 +53,7 @@ fn more_skill_is_quicker_and_the_best_is_near_its_plan_and_beats_the_centre_line
                 rig.racer().plan().unwrap().lap_time(&World::new(rig.sim.tracks()), rig.vehicle(), 0.0).unwrap();
             let time = rig.until(120.0, |rig| rig.racer().timing().unwrap().laps() == 1);
             assert_near(time, planned as f32, 0.05, format_args!("{name} with {skill:?} at {hz} Hz"));
-            assert_eq!(rig.record().barrier_hits + rig.record().respawns, 0, "{name} with {skill:?} at {hz} Hz");
+            assert_eq!(rig.tally().barrier_hits + rig.tally().respawns, 0, "{name} with {skill:?} at {hz} Hz");
             time
         });
         assert!(
@@ -85,7 +85,7 @@ fn eight_wait_for_the_countdown_and_then_race_to_the_finish() {
             rig.sim.standings().iter().map(|id| rig.sim.racers()[id.0].finish_time().unwrap()).collect();
         assert!(times.is_sorted() && (times[7] - f64::from(clock)).abs() < 1.0 / hz, "{times:?}");
         assert!(rig.sim.standings()[0] != CAR, "{name} at {hz} Hz: nobody passed the slowest");
-        assert!(rig.sim.racers().iter().all(|racer| racer.record().respawns == 0), "{name} at {hz} Hz");
+        assert!(rig.sim.racers().iter().all(|racer| racer.tally().respawns == 0), "{name} at {hz} Hz");
     }
 }
 
@@ -97,7 +97,7 @@ fn it_goes_round_one_that_has_stopped_and_waits_behind_where_there_is_no_room() 
         let mut rig =
             Rig::of([roads::line(dvec3(0.0, 0.0, -2000.0), Section::flat(width), false)], [driven, parked], hz);
         let has_passed = rig.run(20.0).place().distance > 300.0;
-        assert!(has_passed == (width > 5.0) && rig.sim.racers()[1].record().top_speed < 0.1, "{width} m at {hz} Hz");
+        assert!(has_passed == (width > 5.0) && rig.sim.racers()[1].tally().top_speed < 0.1, "{width} m at {hz} Hz");
     }
 }
 
@@ -109,7 +109,7 @@ fn after_a_spin_into_the_barrier_it_backs_out_and_needs_no_respawn() {
             free(frame.position.as_vec3(), frame.rotation().as_quat() * Quat::from_rotation_y(heading), Vec3::ZERO);
         let mut rig = Rig::of([circuit()], [Entrant::new(Settings::grip(), start)], hz);
         rig.until(20.0, |rig| rig.racer().laps().unwrap().1.travelled() > 60.0);
-        assert_eq!(rig.record().respawns, 0, "{heading} at {hz} Hz");
+        assert_eq!(rig.tally().respawns, 0, "{heading} at {hz} Hz");
     }
 }
 
@@ -125,7 +125,7 @@ fn a_player_may_park_but_is_put_back_upside_down_after_a_fall_and_beside_whoever
         assert_eq!(events(&mut rig, 10.0), []);
         rig.nudge(|body| body.position.x += 30.0);
         assert!(matches!(events(&mut rig, 5.0)[..], [Event::Respawn { .. }]));
-        let (place, other) = (rig.place(), rig.sim.racers()[1].record().top_speed);
+        let (place, other) = (rig.place(), rig.sim.racers()[1].tally().top_speed);
         assert!(
             rig.vehicle().state() == State::Magnet
                 && rig.body().up().y < -0.99
@@ -134,7 +134,7 @@ fn a_player_may_park_but_is_put_back_upside_down_after_a_fall_and_beside_whoever
             "{place:?}"
         );
         rig.sim.respawn(CAR).unwrap();
-        assert_eq!(rig.record().respawns, 2);
+        assert_eq!(rig.tally().respawns, 2);
     }
 }
 
@@ -224,6 +224,6 @@ fn a_pose_is_drawn_between_two_ticks_but_not_across_a_teleport() {
     let mut rig = Rig::new(&roads::field(), &car(&[]), on_road(100.0, 0.0, 30.0), 30.0);
     let ahead = rig.run(1.0).body().position - rig.racer().pose(0.25).0;
     assert!(ahead.abs_diff_eq(Vec3::NEG_Z * 0.75, 1e-3), "{ahead}");
-    rig.sim.teleport(CAR, &on_road(900.0, 0.0, 0.0)).unwrap();
+    rig.sim.teleport(CAR, on_road(900.0, 0.0, 0.0)).unwrap();
     assert_eq!(rig.racer().pose(0.25).0, rig.body().position);
 }

@@ -81,6 +81,6 @@ fn a_wreck_slides_on_its_roof_as_far_as_friction_says() {
             Rig::new(&roads::field(), &car(&[("hull.friction", 0.5), ("righting.frequency", 0.0)]), start, hz);
         assert_near(rig.drift_over(6.0), 20.0 * 20.0 / (2.0 * 0.5 * G), 0.03, format_args!("the slide at {hz} Hz"));
         assert!((rig.body().position.y - 0.45).abs() < 0.006, "it lies at {} m", rig.body().position.y);
-        assert_eq!(rig.record().hull_strikes, 1);
+        assert_eq!(rig.tally().hull_strikes, 1);
     }
 }

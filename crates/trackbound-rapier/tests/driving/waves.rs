@@ -33,7 +33,7 @@ fn it_keeps_its_place_and_its_heading_over_moving_waves() {
         rig.watch(60.0, |rig| {
             (drift, yaw) = (drift.max(rig.body().position.with_y(0.0).length()), yaw.max(rig.heading().abs()));
         });
-        assert!(drift < 0.05 && yaw < 0.5 && rig.record().hull_strikes == 0, "{name} at {hz} Hz: {drift} m, {yaw}°");
+        assert!(drift < 0.05 && yaw < 0.5 && rig.tally().hull_strikes == 0, "{name} at {hz} Hz: {drift} m, {yaw}°");
     }
 }
 
@@ -80,7 +80,7 @@ fn tall_waves_at_speed_neither_touch_it_nor_throw_it() {
             let drop = [0.8, 2.0][seed as usize % 2];
             let mut rig = at_sea(&preset(name).lossless(), waves, (drop, speed, 6.2 * speed), hz);
             let over_crests = rig.peak(6.0, |rig| rig.body().position.y) - 1.5;
-            let is_clean = rig.record().hull_strikes == 0 && rig.speed() > 0.95 * speed;
+            let is_clean = rig.tally().hull_strikes == 0 && rig.speed() > 0.95 * speed;
             assert!(over_crests < 5.0 && is_clean, "{name}, sea {seed}, {hz} Hz: {over_crests} m, {:?}", rig.body());
         }
     }
@@ -95,7 +95,7 @@ fn it_runs_from_a_plain_onto_tall_waves() {
         let start = free(Vec3::Y * 1.1, Quat::IDENTITY, Vec3::NEG_Z * 150.0);
         let mut rig = Rig::off_road(&preset("hover").lossless(), start, hz).with_prop(plain).with_prop(sea);
         let over_crests = rig.peak(4.0, |rig| rig.body().position.y) - 1.5;
-        assert!(over_crests < 5.0 && rig.record().hull_strikes == 0, "sea {seed} at {hz} Hz: {over_crests} m");
+        assert!(over_crests < 5.0 && rig.tally().hull_strikes == 0, "sea {seed} at {hz} Hz: {over_crests} m");
     }
 }
 
@@ -108,7 +108,7 @@ fn it_takes_hills_at_any_speed() {
             let hills = vec![Wave::new(height, length, 0.0, 0.0), Wave::new(0.1, 10.0, 40.0, 0.0)];
             let mut rig = at_sea(&preset(name).lossless(), hills, (height as f32, speed, 10.0 * speed), hz);
             rig.run(9.0);
-            assert_eq!(rig.record().hull_strikes, 0, "{name} at {speed} m/s and {hz} Hz");
+            assert_eq!(rig.tally().hull_strikes, 0, "{name} at {speed} m/s and {hz} Hz");
         }
     }
 }

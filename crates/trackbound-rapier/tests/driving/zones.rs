@@ -47,7 +47,7 @@ fn a_line_and_a_gap_are_each_entered_and_left_once() {
         rig.watch(2.0, |rig| {
             told.extend(rig.sim.events().iter().filter_map(|(_, event)| match event {
                 Event::Vehicle(vehicle::Event::Zone(Crossing::Entered(zone))) => Some((true, zone.index)),
-                Event::Vehicle(vehicle::Event::Zone(Crossing::Left(zone))) => Some((false, zone.index)),
+                Event::Vehicle(vehicle::Event::Zone(Crossing::Exited(zone))) => Some((false, zone.index)),
                 _ => None,
             }));
         });

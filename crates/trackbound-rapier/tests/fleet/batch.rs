@@ -124,7 +124,7 @@ fn what_is_wrong_is_refused_by_name_and_changes_nothing() {
         (fleet.reset(300, &here), "no vehicle 300"),
         (fleet.reset(0, &start(f64::NAN, 0.0, 0.0)), "start"),
         (fleet.set_settings(0, &Settings::grip().with_mass(-1.0)), "mass"),
-        (fleet.set_settings(0, &Settings::preset("trike").unwrap()), "has 3 wheels"),
+        (fleet.set_settings(0, &Settings::trike()), "has 3 wheels"),
         (fleet.add(&entrant("hover", here, Driver::Auto)).map(drop), "has 4 thrusters"),
         (fleet.add(&entrant("grip", here, Driver::Script)).map(drop), "script"),
         (Fleet::new(roads::street(), at_hz(0.0)).map(drop), "hz"),
@@ -155,5 +155,5 @@ fn a_new_centre_of_mass_leaves_the_wheels_where_they_were() {
     fleet.set_settings(7, &Settings::grip().with_centre_of_mass(trackbound::glam::Vec3::Y * 0.65)).unwrap();
     fleet.run(10);
     assert_near(observe(&fleet, [Reading::Height])[7], [0.65], 1e-3);
-    assert!(fleet.racer(7).unwrap().record().peak_g < 1.05);
+    assert!(fleet.racer(7).unwrap().tally().peak_g < 1.05);
 }

@@ -115,7 +115,7 @@ fn it_goes_straight_on_across_a_bend_until_the_barrier_turns_it() {
         let mut twins = Twins::new(&ring, entrant("grip", start(0.0, 12.0, 25.0), Driver::Coast), hz);
         twins.run(2.0).agree("before it", 0.02, 0.02);
         twins.run(2.0).agree("after it", 0.5, 0.6);
-        assert_eq!(twins.1.racer(0).unwrap().record().barrier_hits, twins.0.racers()[0].record().barrier_hits);
+        assert_eq!(twins.1.racer(0).unwrap().tally().barrier_hits, twins.0.racers()[0].tally().barrier_hits);
     }
 }
 
@@ -126,7 +126,7 @@ fn one_that_falls_into_a_gap_is_put_back_until_it_clears_it() {
         let mut twins = Twins::new(&track, entrant("grip", start(97.0, 0.0, 0.0), Driver::Auto), hz);
         twins.run(25.0);
         for racer in [&twins.0.racers()[0], &twins.1.racer(0).unwrap()] {
-            assert!(racer.record().respawns > 0 && racer.laps().unwrap().1.travelled() > 100.0, "{:?}", racer.record());
+            assert!(racer.tally().respawns > 0 && racer.laps().unwrap().1.travelled() > 100.0, "{:?}", racer.tally());
         }
     }
 }
@@ -139,8 +139,8 @@ fn one_that_cannot_move_is_put_back_from_the_lanes() {
         [entrant("grip", start(100.0, 0.0, 0.0), Driver::Player).with_respawn(true)],
     );
     fleet.run(600);
-    assert_eq!(fleet.racer(0).unwrap().record().respawns, 0, "a player may stand still");
+    assert_eq!(fleet.racer(0).unwrap().tally().respawns, 0, "a player may stand still");
     fleet.control(&[Control::Throttle, Control::Brake], &[0.1, 1.0]).unwrap();
     fleet.run(360);
-    assert!(fleet.racer(0).unwrap().record().respawns == 1 && share_alone(&fleet) < 0.01);
+    assert!(fleet.racer(0).unwrap().tally().respawns == 1 && share_alone(&fleet) < 0.01);
 }

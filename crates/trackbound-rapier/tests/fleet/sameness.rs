@@ -69,7 +69,7 @@ fn random_controls_leave_every_vehicle_sound_on_any_road() {
             assert!(seen.as_flattened().iter().all(|value| value.is_finite()), "{presets:?} at {hz} Hz: {seen:?}");
             for racer in (0..10).map(|index| fleet.racer(index).unwrap()) {
                 assert!(
-                    racer.body().is_finite() && racer.record().top_speed < 200.0,
+                    racer.body().is_finite() && racer.tally().top_speed < 200.0,
                     "{presets:?} at {hz} Hz: {racer:?}"
                 );
             }
@@ -82,6 +82,6 @@ fn a_vehicle_runs_the_same_wherever_it_is_in_the_fleet() {
     let broken = roads::zoned([Zone::new(300.0, 600.0).with_gap()]);
     let mut fleet = fleet(&broken, at_hz(30.0), vec![entrant("grip", start(95.0, 0.0, 20.0), Driver::Auto); 260]);
     fleet.run(600);
-    assert!(fleet.racer(0).unwrap().record().respawns > 0);
+    assert!(fleet.racer(0).unwrap().tally().respawns > 0);
     assert!((0..260).all(|index| fleet.body(index) == fleet.body(0)));
 }

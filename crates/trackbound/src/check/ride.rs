@@ -5,7 +5,7 @@ use super::{Fault, FaultKind, Speeds};
 use crate::Error;
 use crate::race::Driver;
 use crate::scene::Stage;
-use crate::sim::{Ending, Event, Finish, Host, Racer, Simulation};
+use crate::sim::{Ending, Event, Host, Racer, RunLimit, Simulation};
 use crate::track::{Track, TrackId};
 use crate::vehicle::State;
 
@@ -33,7 +33,7 @@ pub(super) struct Journey {
 impl Ride {
     pub fn take<H: Host>(stage: &Stage, host: H, hz: f64, speeds: &mut Speeds) -> Result<Self, Error> {
         let mut sim = Simulation::new(host, stage.clone(), hz)?;
-        let mut finish = Finish::new(Some(1), None);
+        let mut finish = RunLimit::new(Some(1), None);
         let mut journeys = vec![Journey::default(); stage.entrants.len()];
         let mut outings: Vec<Outing> = sim.ride().trains().iter().map(Outing::new).collect();
         while !finish.is_reached(&sim) {

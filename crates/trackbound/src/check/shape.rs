@@ -61,7 +61,8 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
     let kept = corners.iter().map(|&(distance, angle, _)| kink(distance, format!(" of {:.0}°", angle.to_degrees())));
     let jolts = jolts(track, &corners, speed_at).into_iter().map(|(distance, g)| {
         let speed = speed_at(distance);
-        let message = format!("the curvature changes suddenly: a jolt of {g:.1} g at {speed:.0} m/s");
+        let guessed = if known_speed(distance).is_none() { ", which is a guess, as nothing got this far" } else { "" };
+        let message = format!("the curvature changes suddenly: a jolt of {g:.1} g at {speed:.0} m/s{guessed}");
         let cure =
             format!("ease it over {:.0} m or more, or if the points are noisy, `smooth` them", (0.5 * speed).ceil());
         Fault::new(FaultKind::SuddenCurvature, (id, distance), message, cure)

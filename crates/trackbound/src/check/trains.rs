@@ -1,7 +1,7 @@
 //! What went wrong for the trains: stalls, overruns and loads past the comfort limits.
 
 use super::{Fault, FaultKind, Speeds, stations};
-use crate::rail::{Discomfort, Event, Load, Ride, Train, TrainId};
+use crate::coaster::{Discomfort, Event, Load, Ride, Train, TrainId};
 use crate::scene::Stage;
 use crate::sim::{Host, Simulation};
 use crate::track::TrackId;
@@ -23,7 +23,7 @@ impl Outing {
 
     pub fn watch(&mut self, ride: &Ride, index: usize, speeds: &mut Speeds) {
         let train = &ride.trains()[index];
-        speeds.note(train.place(), train.velocity().abs());
+        speeds.note(train.place(), train.speed().abs());
         if train.travelled() > self.furthest.0 {
             self.furthest = (train.travelled(), train.place());
         }

@@ -144,9 +144,9 @@ impl Reading {
         let (track, laps) = (venue.track(), &unit.laps);
         match self {
             Self::Progress => unit.travelled(place.distance, mode, venue) as f32,
-            Self::Laps => laps.count() as f32,
-            Self::BarrierHits => unit.record.barrier_hits as f32,
-            Self::Respawns => unit.record.respawns as f32,
+            Self::Laps => laps.timing().laps() as f32,
+            Self::BarrierHits => unit.tally.barrier_hits as f32,
+            Self::Respawns => unit.tally.respawns as f32,
             Self::Left(_) => track.edge(track.wrap(place.distance), Side::Left).0 as f32,
             Self::Right(_) => track.edge(track.wrap(place.distance), Side::Right).0 as f32,
             Self::Grip(_) => Some(track.conditions(place)).filter(|there| !there.gap).map_or(0.0, |there| there.grip),

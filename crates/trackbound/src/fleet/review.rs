@@ -10,7 +10,7 @@ use super::state::{RIDING, State};
 use super::unit::{Unit, catch_up};
 use crate::STANDARD_GRAVITY;
 use crate::race::{Driver, Entrant, Timing};
-use crate::sim::{Finish, Moment, Racer, RacerId, Record};
+use crate::sim::{Moment, Racer, RacerId, RunLimit, Tally};
 use crate::vehicle::Body;
 
 /// An automatic driver that has not done its laps is looked at once in this many seconds: its run ends only after a minute
@@ -45,20 +45,20 @@ impl Fleet {
         vehicle.recall(&memory, &body, &venue.world());
         vehicle.take_up(state.controls.into());
         let entrant = Entrant::new(vehicle.settings().clone(), unit.start()).with_driver(unit.driver).with_ghost(true);
-        let record =
-            Record { top_speed: state.top_speed.sqrt(), peak_g: state.peak.sqrt() / STANDARD_GRAVITY, ..unit.record };
+        let tally =
+            Tally { top_speed: state.top_speed.sqrt(), peak_g: state.peak.sqrt() / STANDARD_GRAVITY, ..unit.tally };
         let felt = Quat::from(state.ground.frame) * Vec3::from(state.felt);
         let racer = Racer::unhosted(entrant, RacerId(index), (vehicle, body), &venue.world());
-        Some(racer.with_past((venue.route.clone(), laps), record, felt))
+        Some(racer.with_past((venue.route.clone(), laps), tally, felt))
     }
 
     /// Whether a run is over. It is slow, so ask about once in each simulated second.
-    pub fn has_reached(&self, finish: &mut Finish) -> bool {
+    pub fn has_reached(&self, finish: &mut RunLimit) -> bool {
         let moment = Moment { ticks: self.ticks, hz: self.venue.hz, tracks: &self.venue.tracks, countdown: 0.0 };
         finish.look_at(self.len(), &moment, |index, goal, unseen| {
             let unit = &self.platoons[index / PLATOON].units()[index % PLATOON];
             let is_due = unit.driver != Driver::Auto || unseen >= SELDOM;
-            (is_due || unit.laps.count() >= goal).then(|| self.racer(index))?
+            (is_due || unit.laps.timing().laps() >= goal).then(|| self.racer(index))?
         })
     }
 

@@ -143,7 +143,7 @@ pub(super) fn ride<R: Lanes>(
     let owed = held_back(state, change.linear, is_borne, &tick);
     state.velocity = state.velocity + heading.turn(change.linear);
     state.spin = state.spin + heading.turn(change.angular);
-    keep_record(state, heading.turn(change.linear * R::splat(dt.recip()) - falling), dip);
+    keep_tally(state, heading.turn(change.linear * R::splat(dt.recip()) - falling), dip);
     let fits = travel::travel(state, heading.turn(owed), &tick, venue);
     state.mode = R::select(tick.is_live & is_steered & fits, R::splat(RIDING), R::splat(ALONE));
 }
@@ -202,7 +202,7 @@ fn held_back<R: Lanes>(state: &State<R>, change: Vector<R>, is_borne: R::Mask, t
 
 /// A rider feels what the forces gave, and on a magnet what following the road's `dip` takes.
 #[inline(always)]
-fn keep_record<R: Lanes>(state: &mut State<R>, of_forces: Vector<R>, dip: R) {
+fn keep_tally<R: Lanes>(state: &mut State<R>, of_forces: Vector<R>, dip: R) {
     state.felt = Vector { y: of_forces.y + dip.only(state.is_held.is_set()), ..of_forces };
     state.peak = state.peak.at_least(state.felt.dot(state.felt));
     state.top_speed = state.top_speed.at_least(state.velocity.dot(state.velocity));

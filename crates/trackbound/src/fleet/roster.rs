@@ -60,7 +60,7 @@ impl Fleet {
         self.reset(index, &entrant.start).map(|()| index)
     }
 
-    /// Starts a vehicle afresh, with no laps, no record and no controls. An automatic driver keeps to its old line.
+    /// Starts a vehicle afresh, with no laps, no tally and no controls. An automatic driver keeps to its old line.
     ///
     /// # Errors
     /// If there is no such vehicle, or the start is out of range. Nothing is then changed.

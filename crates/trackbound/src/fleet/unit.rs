@@ -12,7 +12,7 @@ use crate::Error;
 use crate::math::Vector;
 use crate::race::respawn::Footing;
 use crate::race::{Autopilot, Driver, Entrant, Laps, Respawn, Style};
-use crate::sim::Record;
+use crate::sim::Tally;
 use crate::track::{Place, TrackId};
 use crate::vehicle::memory::Memory;
 use crate::vehicle::{Body, Controls, Start, Vehicle};
@@ -37,7 +37,7 @@ pub(super) struct Unit {
     pub told: u64,
     respawn: Respawn,
     /// Its top speed and peak g are in its state.
-    pub record: Record,
+    pub tally: Tally,
 }
 
 impl Unit {
@@ -54,7 +54,7 @@ impl Unit {
             told: 0,
             respawn: Respawn::new(&laps),
             laps,
-            record: Record::default(),
+            tally: Tally::default(),
         }
     }
 
@@ -76,7 +76,7 @@ impl Unit {
         };
         state.spot = venue.road.spot(self.home.0);
         self.show(&mut state, vehicle, -venue.gravity, venue);
-        (self.laps, self.told, self.record) = (Laps::new(&venue.route, self.home.0.distance), now, Record::default());
+        (self.laps, self.told, self.tally) = (Laps::new(&venue.route, self.home.0.distance), now, Tally::default());
         (self.respawn, state.peak, state.mode) = (Respawn::new(&self.laps), 0.0, ALONE);
         Ok(state)
     }
@@ -129,7 +129,7 @@ impl Unit {
     }
 
     fn is_lost(&mut self, footing: Footing, seconds: f64) -> bool {
-        self.respawn.is_lost(footing, &self.laps, (self.driver == Driver::Auto, seconds)) && self.respawns
+        self.respawn.judge(footing, &self.laps, self.driver, seconds) && self.respawns
     }
 
     /// Runs one tick alone, with a `vehicle` that has its settings and its burdens.
@@ -153,7 +153,7 @@ impl Unit {
         self.body = self.body.advanced(venue.dt);
         vehicle.settle(&mut self.body, &world);
 
-        vehicle.events().iter().for_each(|event| self.record.count(event));
+        vehicle.events().iter().for_each(|event| self.tally.count(event));
         let moved = self.body.position.distance(before.position).into();
         self.laps.advance(&venue.route, vehicle.place().map(|(_, place)| place.distance), moved, dt);
         self.show(state, vehicle, (self.body.velocity - before.velocity) / venue.dt - venue.gravity, venue);
@@ -170,19 +170,19 @@ impl Unit {
             return (self.driver == Driver::Auto).then(|| self.start());
         }
         let is_lost = self.is_lost(Footing::of(vehicle, &self.body, &venue.world()), venue.hz.recip());
-        is_lost.then(|| self.respawn.place(&venue.route, &venue.world()))?
+        is_lost.then(|| self.respawn.start(&venue.route, &self.laps, &venue.world()))?
     }
 
     fn put_back(&mut self, start: &Start, vehicle: &mut Vehicle, venue: &Venue) {
         let Ok(body) = vehicle.start(start, &venue.world()) else { return };
         let nearest = || venue.track().project(body.position.as_dvec3()).place;
-        self.laps.move_to(&venue.route, vehicle.place().map_or_else(nearest, |(_, place)| place).distance);
-        self.respawn.moved(&self.laps);
+        let distance = vehicle.place().map_or_else(nearest, |(_, place)| place).distance;
+        self.respawn.moved(&venue.route, &mut self.laps, distance);
         self.body = body;
         if self.laps.is_finished() {
             self.laps.restart(&venue.route, self.laps.distance());
         } else {
-            self.record.respawns += 1;
+            self.tally.respawns += 1;
         }
     }
 

@@ -8,7 +8,7 @@ use std::iter::successors;
 
 use glam::DVec3;
 
-use super::{Entry, GrindSettings, Grinder, Rider};
+use super::{EntrySpeed, GrindSettings, Grinder, Rider};
 use crate::track::{Network, Pass, Track, TrackId};
 
 /// Under this speed along a rail, in m/s, the velocity says little of which way the rider means to go.
@@ -99,9 +99,9 @@ impl Candidate {
         let tangent = slope.normalize_or(DVec3::NEG_Z);
         let way = way(rider, tangent, track.rail().is_some_and(|rail| rail.one_way));
         let speed = match settings.entry {
-            Entry::Whole => rider.velocity.length(),
-            Entry::Along => way * rider.velocity.dot(tangent),
-            Entry::Constant => settings.speed,
+            EntrySpeed::Whole => rider.velocity.length(),
+            EntrySpeed::Along => way * rider.velocity.dot(tangent),
+            EntrySpeed::Constant => settings.speed,
         };
         let speed = speed.max(settings.least_speed).min(settings.greatest_speed);
         Self { track: pass.track, distance: pass.distance, point, gap: pass.gap, time: pass.share * dt, way, speed }

@@ -116,6 +116,11 @@ impl Grinder {
         settings.check().map(|()| self.settings = settings)
     }
 
+    /// Whether it is on a rail. On the tick that it leaves one it is not, although that step still gives a [`Grind`].
+    pub fn is_grinding(&self) -> bool {
+        self.riding.is_some()
+    }
+
     /// The rail that it is on, and the distance along that.
     pub fn place(&self) -> Option<(TrackId, f64)> {
         self.riding.map(|riding| (riding.track, riding.distance))

@@ -32,4 +32,4 @@ mod settings;
 pub use catch::Candidate;
 pub use grinder::{Event, Grinder, Release};
 pub use rider::{Grind, Rider};
-pub use settings::{Entry, GrindSettings};
+pub use settings::{EntrySpeed, GrindSettings};

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::catch::{LEAST_LEFT, left};
 use super::{Candidate, Event, Grind, GrindSettings, Grinder, Release, Rider};
-use crate::rail::{Forces, Level, glide};
+use crate::coaster::{Forces, Level, glide};
 use crate::track::{BESIDE, Network, RiderUp, Stop, Track, TrackId};
 
 /// A tick takes it through no more corners and joins than this.

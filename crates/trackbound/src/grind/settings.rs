@@ -6,7 +6,7 @@ use crate::{Error, Value};
 
 words! {
     /// The speed that a rider has as it catches a rail.
-    pub enum Entry {
+    pub enum EntrySpeed {
         /// All that it had, turned along the rail.
         #[default]
         Whole = "whole",
@@ -30,7 +30,7 @@ settings! {
         /// How long the body takes to move onto the rail.
         settle_time / with_settle_time: f64 = 0.15, 0.0..=10.0, "s";
         /// The speed that it starts with: its `whole` speed, the part `along` the rail, or a `constant` one.
-        entry / with_entry: Entry = Entry::Whole;
+        entry / with_entry: EntrySpeed = EntrySpeed::Whole;
         /// That constant.
         speed / with_speed: f64 = 10.0, 0.0..=2000.0, "m/s";
         /// It starts no slower than this.

@@ -1,4 +1,4 @@
-//! What a force-designed piece asks for: channels that each change by their own timing.
+//! What a force-designed piece asks for: channels that each change by their own basis.
 
 use std::f64::consts::PI;
 
@@ -47,7 +47,7 @@ impl Ease {
 pub struct Transition {
     /// The value that it leads to. With none, the channel holds.
     pub to: Option<f64>,
-    /// How long it takes, by the piece's [`Timing`]. 0 is at once.
+    /// How long it takes, by the piece's [`Basis`]. 0 is at once.
     pub over: f64,
     /// Its shape.
     #[serde(default)]
@@ -71,7 +71,7 @@ impl Transition {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Timing {
+pub enum Basis {
     /// Seconds. Rates are then per second.
     #[default]
     Time,
@@ -88,7 +88,7 @@ pub enum Timing {
 #[non_exhaustive]
 pub struct Forces {
     /// What the channels run by.
-    pub timing: Timing,
+    pub basis: Basis,
     /// In g.
     pub vertical: Vec<Transition>,
     /// In g, and positive in a turn to the right.
@@ -103,8 +103,8 @@ pub struct Forces {
 
 impl Forces {
     /// No channel yet.
-    pub fn by(timing: Timing) -> Self {
-        Self { timing, ..Self::default() }
+    pub fn by(basis: Basis) -> Self {
+        Self { basis, ..Self::default() }
     }
 
     /// Sets the [vertical](Self::vertical) channel.
@@ -150,7 +150,7 @@ impl Forces {
 
     /// Whether its shape depends on how fast it is ridden.
     pub(super) fn needs_speed(&self) -> bool {
-        self.timing == Timing::Time || self.axes().iter().any(|axis| axis.1)
+        self.basis == Basis::Time || self.axes().iter().any(|axis| axis.1)
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

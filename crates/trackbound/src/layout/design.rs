@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::trace::{Node, Pace, STALL};
 use super::{Layout, Piece, Site};
+use crate::coaster::{Device, Ride, RideSection, TrainEntrant, TrainId, TrainSettings};
 use crate::error::{Allowed, at_most};
-use crate::rail::{Device, Ride, RideSection, TrainEntrant, TrainId, TrainSettings};
 use crate::track::{Anchor, Kind, Network, Track, TrackId};
 use crate::{Error, GRAVITY, STANDARD};
 
@@ -206,8 +206,8 @@ impl Design {
             let at = start - lap + lead + train.travelled();
             // Only its last pass counts.
             points.truncate(points.partition_point(|point| point.0 < at));
-            points.push((at, train.velocity() * train.velocity()));
-            (furthest, still) = (furthest.max(at), if train.velocity().abs() < 1e-3 * STALL { still + 1 } else { 0 });
+            points.push((at, train.speed() * train.speed()));
+            (furthest, still) = (furthest.max(at), if train.speed().abs() < 1e-3 * STALL { still + 1 } else { 0 });
             if f64::from(still) * TICK > 1.0 {
                 break;
             }

@@ -107,11 +107,11 @@ impl Layout {
     /// Lays `pieces` on a `site`, and shapes those that are [force-designed](Piece::forces) for a `design`.
     ///
     /// ```
-    /// use trackbound::layout::{Design, Ease, Forces, Layout, Piece, Seat, Site, Timing, Transition};
-    /// use trackbound::rail::TrainSettings;
+    /// use trackbound::layout::{Design, Ease, Forces, Layout, Piece, Seat, Site, Basis, Transition};
+    /// use trackbound::coaster::TrainSettings;
     ///
     /// let floating = [Transition::new(3.0, 1.0, Ease::Cubic), Transition::new(0.0, 1.0, Ease::Cubic), Transition::hold(3.0)];
-    /// let pieces = [Piece::straight(20.0), Piece::forces(Forces::by(Timing::Time).with_vertical(floating))];
+    /// let pieces = [Piece::straight(20.0), Piece::forces(Forces::by(Basis::Time).with_vertical(floating))];
     /// let design = Design::new(TrainSettings::default(), 30.0).with_seat(Seat::Back);
     /// let track = Layout::designed(Site::default(), &pieces, &design)?.builder().build()?;
     /// assert!(track.frame(track.length()).forward.y < 0.0); // over the top, and on the way down
@@ -204,7 +204,9 @@ impl Layout {
 
     /// Starts a track along the pieces, with their roll, sections and names.
     pub fn builder(&self) -> TrackBuilder<'_> {
-        Track::builder(self).with_marks(self.marks.iter().cloned())
+        let mut builder = Track::builder(self).with_marks(self.marks.iter().cloned());
+        builder.is_laid = true;
+        builder
     }
 
     /// Leaves the ends apart even if they meet.

@@ -29,7 +29,7 @@ mod piece;
 mod run;
 mod trace;
 
-pub use channel::{Ease, Forces, Timing, Transition};
+pub use channel::{Basis, Ease, Forces, Transition};
 pub use design::{Design, Seat};
 pub use frames::Frames;
 pub(crate) use frames::smooth_roll;

@@ -2,9 +2,9 @@
 
 use glam::{DQuat, DVec3, DVec4, dvec3};
 
-use super::channel::{Channel, Forces, Timing};
+use super::channel::{Basis, Channel, Forces};
+use crate::coaster::TrainSettings;
 use crate::error::at_most;
-use crate::rail::TrainSettings;
 use crate::track::Frame;
 use crate::{Error, STANDARD};
 
@@ -67,7 +67,7 @@ pub(super) struct Tracer<'a> {
 impl Tracer<'_> {
     /// A bend is (value × scale + bias) for each channel, where the speed squared is `square`.
     fn per_value(&self, frame: &Frame, square: f64) -> (DVec3, DVec3) {
-        let per_rate = if self.forces.timing == Timing::Time { 1.0 / square.sqrt() } else { 1.0 };
+        let per_rate = if self.forces.basis == Basis::Time { 1.0 / square.sqrt() } else { 1.0 };
         let is_force = glam::BVec3::from_array(self.forces.axes().map(|axis| axis.1));
         let weight = dvec3(self.gravity.dot(frame.up), self.gravity.dot(frame.right), 0.0);
         (
@@ -89,7 +89,7 @@ impl Tracer<'_> {
         let spin = DQuat::from_xyzw(bend.x, -bend.y, -bend.z, 0.0);
         let pull =
             self.gravity.dot(frame.forward) - self.train.friction * self.gravity.length() - self.train.drag * square;
-        let pace = if self.forces.timing == Timing::Time { square.max(STALL * STALL).sqrt() } else { 1.0 };
+        let pace = if self.forces.basis == Basis::Time { square.max(STALL * STALL).sqrt() } else { 1.0 };
         State(
             frame.forward * pace,
             DVec4::from(DQuat::from_vec4(state.1) * spin) * (0.5 * pace),

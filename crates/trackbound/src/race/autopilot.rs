@@ -146,7 +146,7 @@ impl Autopilot {
         let Some(foot) = &foot.filter(|_| matches!(vehicle.state(), State::Ground | State::Magnet)) else {
             return idle;
         };
-        let speed = body.velocity.dot(body.forward());
+        let speed = body.forward_speed();
         let (mut here, mut safe) = (self.at(foot.place.distance), f32::MAX);
         if !rivals.is_empty() || self.aside != 0.0 || self.crowded > 0.0 {
             safe = self.make_way((Rival::of(vehicle, body), track), rivals, here, speed, dt);

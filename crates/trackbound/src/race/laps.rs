@@ -128,11 +128,14 @@ impl Laps {
         self.turned = if (0.0..=most).contains(&lost) { self.turned } else { self.travelled };
     }
 
-    /// Notes that the vehicle was put at `distance`, as by a respawn. The clock runs on.
+    /// Notes that the vehicle was put at `distance` metres, by the short way round. The clock runs on.
     pub fn move_to(&mut self, route: &Route, distance: f64) {
-        self.travelled += route.ahead(self.distance, route.wrap(distance));
+        self.set_travelled(self.travelled + route.ahead(self.distance, route.wrap(distance)));
         (self.distance, self.unseen, self.has_cut) = (route.wrap(distance), 0.0, false);
-        (self.turned, self.is_wrong_way) = (self.travelled, false);
+    }
+
+    pub(super) fn set_travelled(&mut self, travelled: f64) {
+        (self.travelled, self.turned, self.is_wrong_way) = (travelled, travelled, false);
     }
 
     /// The metres that are left of this lap.
@@ -144,16 +147,6 @@ impl Laps {
     /// Its laps and sectors, and their times.
     pub fn timing(&self) -> &Timing {
         &self.timing
-    }
-
-    /// How many laps are done.
-    pub fn count(&self) -> u32 {
-        self.timing.laps()
-    }
-
-    /// The shortest of them, in seconds.
-    pub fn best(&self) -> Option<f64> {
-        self.timing.best()
     }
 
     /// Where the vehicle was last seen, in metres along the route.

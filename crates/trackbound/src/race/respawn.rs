@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Laps, Route};
+use super::{Driver, Laps, Route};
 use crate::track::Place;
 use crate::vehicle::{Body, Start, State, Vehicle, World};
 
@@ -15,6 +15,8 @@ const LEVEL: f32 = 0.9;
 /// One that is lost again within the first of these distances is given the second as a run-up, and more each time, in
 /// metres. So it does not fall into the same gap for ever.
 const RUN_UP: (f64, f64) = (20.0, 50.0);
+/// It is put no nearer than this to a gap, in metres.
+const BRINK: i32 = 4;
 
 /// All that a respawn needs to know of a vehicle.
 #[derive(Clone, Copy)]
@@ -37,27 +39,43 @@ impl Footing {
     }
 }
 
-/// Watches one vehicle's progress.
+/// Watches one vehicle's progress. When it [is lost](Self::is_lost), start it at [`start`](Self::start), and say that it
+/// has [moved](Self::moved).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Respawn {
-    /// The last distance at which it could have stood still.
+    /// How far it had [travelled](Laps::travelled) at the last place where it could have stood still.
     safe: f64,
     /// The progress to beat, and the seconds since it was set.
     mark: f64,
     waited: f64,
-    /// Where it was last lost, and the run-up that it was given.
-    lost: Option<(f64, f64)>,
+    loss: Option<Loss>,
+}
+
+/// The last time that it was lost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Loss {
+    /// What was then safe, and how many metres behind that it was to start.
+    safe: f64,
+    run_up: f32,
+    /// Whether it has yet to be put there.
+    is_due: bool,
 }
 
 impl Respawn {
     /// Watches a vehicle from where its `laps` have it now.
     pub fn new(laps: &Laps) -> Self {
-        Self { safe: laps.distance(), mark: laps.travelled(), waited: 0.0, lost: None }
+        Self { safe: laps.travelled(), mark: laps.travelled(), waited: 0.0, loss: None }
     }
 
-    /// Notes that the vehicle was put where its `laps` now have it.
-    pub fn moved(&mut self, laps: &Laps) {
-        *self = Self { lost: self.lost, ..Self::new(laps) };
+    /// Notes that the vehicle was put at a `distance` in metres along the `route`, and [tells](Laps::move_to) its `laps`.
+    pub fn moved(&mut self, route: &Route, laps: &mut Laps, distance: f64) {
+        laps.move_to(route, distance);
+        // Laps take the short way round, by which a long way back would be a gain.
+        if let Some(loss) = self.loss.filter(|loss| loss.is_due) {
+            let meant = loss.safe - f64::from(loss.run_up);
+            laps.set_travelled(meant + route.ahead(meant, laps.travelled()));
+        }
+        *self = Self { loss: self.loss.map(|loss| Loss { is_due: false, ..loss }), ..Self::new(laps) };
     }
 
     /// Only notes whether this is a safe place, and says so.
@@ -66,28 +84,29 @@ impl Respawn {
     }
 
     pub(crate) fn note(&mut self, footing: Footing, laps: &Laps) -> bool {
-        self.safe = if footing.is_safe { laps.distance() } else { self.safe };
+        self.safe = if footing.is_safe { laps.travelled() } else { self.safe };
         footing.is_safe
     }
 
-    /// Notes a tick of `dt` seconds. If the vehicle is lost, it returns where to [start](Vehicle::start) it again. One that
-    /// `is_driven` by the computer is also lost if it merely gets no further.
-    pub fn advance(
+    /// Notes a tick of `dt` seconds, and says whether the vehicle has fallen off or is stuck. Under the automatic `driver`,
+    /// it is also lost if it merely gets no further.
+    pub fn is_lost(
         &mut self,
         vehicle: &Vehicle,
         body: &Body,
-        (route, laps): (&Route, &Laps),
+        laps: &Laps,
         world: &World,
-        (is_driven, dt): (bool, f64),
-    ) -> Option<Start> {
-        self.is_lost(Footing::of(vehicle, body, world), laps, (is_driven, dt)).then(|| self.place(route, world))?
+        driver: Driver,
+        dt: f64,
+    ) -> bool {
+        self.judge(Footing::of(vehicle, body, world), laps, driver, dt)
     }
 
-    pub(crate) fn is_lost(&mut self, footing: Footing, laps: &Laps, (is_driven, dt): (bool, f64)) -> bool {
+    pub(crate) fn judge(&mut self, footing: Footing, laps: &Laps, driver: Driver, dt: f64) -> bool {
         // On its wheels it is given longer to turn round, and a player may stop or go back for as long as it likes.
         let (is_well, is_moving) = (self.note(footing, laps), footing.speed > MOVING.0);
         self.waited += if is_well && is_moving { MOVING.1 * dt } else { dt };
-        if is_well && !is_driven && (is_moving || footing.throttle == 0.0) {
+        if is_well && driver != Driver::Auto && (is_moving || footing.throttle == 0.0) {
             self.waited = 0.0;
         }
         if laps.travelled() > self.mark + PATIENCE.1 {
@@ -96,14 +115,21 @@ impl Respawn {
         self.waited >= PATIENCE.0
     }
 
-    /// Where to start it again, now.
-    pub fn place(&mut self, route: &Route, world: &World) -> Option<Start> {
-        let again = self.lost.filter(|lost| route.ahead(lost.0, self.safe).abs() < RUN_UP.0);
-        let run_up = again.map_or(0.0, |lost| (lost.1 + RUN_UP.1).min(0.25 * route.length()));
-        (self.lost, self.waited) = (Some((self.safe, run_up)), 0.0);
-        let (track, distance) = route.place(route.wrap(self.safe - run_up));
-        let is_gap = world.tracks.get(track)?.conditions(Place::new(distance, 0.0, 0.0)).gap;
-        Some(if is_gap { route.place(0.0) } else { (track, distance) })
-            .map(|(track, distance)| Start::at(track, distance))
+    /// Where to [start](Vehicle::start) it again, now. That is `None` if there is no road behind it to stand on.
+    pub fn start(&mut self, route: &Route, laps: &Laps, world: &World) -> Option<Start> {
+        let safe = laps.distance() + self.safe - laps.travelled();
+        let behind = |metres: f64| route.place(route.wrap(safe - metres));
+        let is_gap = |(track, distance)| {
+            world.tracks.get(track).is_none_or(|track| track.conditions(Place::new(distance, 0.0, 0.0)).gap)
+        };
+        let is_solid = |&metres: &f64| !(-BRINK..=BRINK).any(|on| is_gap(behind(metres + f64::from(on))));
+        let again = self.loss.filter(|loss| route.ahead(loss.safe, self.safe).abs() < RUN_UP.0).map(|loss| loss.run_up);
+        // Its back wheels are on the road until its middle is over a gap, and from the brink it could only fall again.
+        let last = again.or((!is_solid(&0.0)).then_some(0.0));
+        let least = last.map_or(0.0, |last| (f64::from(last) + RUN_UP.1).min(0.25 * route.length()));
+        let run_up = (0..=route.length() as u32).map(|more| least + f64::from(more)).find(is_solid);
+        self.waited = 0.0;
+        self.loss = Some(Loss { safe: self.safe, run_up: run_up? as f32, is_due: true });
+        run_up.map(behind).map(|(track, distance)| Start::at(track, distance))
     }
 }

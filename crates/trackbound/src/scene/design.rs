@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use crate::coaster::RideSection;
 use crate::layout::{Design, Seat};
-use crate::rail::RideSection;
 use crate::track::Anchor;
 use crate::{Error, Value};
 

@@ -39,9 +39,9 @@ pub use vehicle::{LegEntry, VehicleEntry};
 pub use waves::Wave;
 pub use zone::{JunctionEntry, Link, ZoneEntry};
 
+use crate::coaster::{Comfort, Ride, RideSection, TrainEntrant};
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
 use crate::race::{Entrant, Rules};
-use crate::rail::{Comfort, Ride, RideSection, TrainEntrant};
 use crate::track::{Junction, Mesh, Network, Track, TrackId};
 use crate::{Error, GRAVITY, Value};
 
@@ -79,6 +79,7 @@ pub struct Scene {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a strength such as 9.81, or a vector such as [0, -9.81, 0]")]
+#[non_exhaustive]
 pub enum Gravity {
     /// Its strength down −Y.
     Down(f64),
@@ -282,6 +283,7 @@ impl Scene {
     ///
     /// # Errors
     /// If it is not from 1 to [`FORMAT`].
+    #[doc(hidden)]
     pub fn check_format(format: u32) -> Result<(), Error> {
         refuse_unknown_format(format, FORMAT)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::rail::{PRESET, TrainSettings};
+use crate::coaster::{PRESET, TrainSettings};
 use crate::setting::check_format;
 use crate::vehicle::{PRESETS, Settings};
 use crate::{Error, Value};
@@ -39,6 +39,7 @@ impl Model {
     ///
     /// # Errors
     /// As for [`Settings::from_table`].
+    #[doc(hidden)]
     pub fn from_table(mut table: BTreeMap<String, Value>) -> Result<Self, Error> {
         check_format(table.remove("format"))?;
         let Some(Value::Text(name)) = table.get("preset") else {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::refuse_any;
 use super::section::{Across, Barriers, Shape};
-use crate::layout::{Forces, Piece, Timing, Transition};
+use crate::layout::{Basis, Forces, Piece, Transition};
 use crate::{Error, Key};
 
 /// One of a track's `pieces`: a table with one key that says what it is, such as `{ turn = 90, radius = 60 }`.
@@ -36,7 +36,7 @@ pub struct PieceEntry {
     /// Whatever pitch, of this radius, and roll leave the track level and upright.
     pub level: Option<f64>,
     /// A force-designed piece, whose channels run by `"time"` or by `"distance"`. [`Forces`] says more of each.
-    pub forces: Option<Timing>,
+    pub forces: Option<Basis>,
     /// The way back to the start, or to the merge, with turns of this radius.
     pub close: Option<f64>,
 
@@ -111,7 +111,7 @@ impl PieceEntry {
 
     /// Its channels, with distances multiplied by `scale`.
     fn channels(&self, scale: f64) -> Result<Forces, Error> {
-        let stretch = if self.forces == Some(Timing::Distance) { scale } else { 1.0 };
+        let stretch = if self.forces == Some(Basis::Distance) { scale } else { 1.0 };
         let channels = [
             ("vertical", &self.vertical, 1.0),
             ("lateral", &self.lateral, 1.0),
@@ -129,7 +129,7 @@ impl PieceEntry {
             };
             changes.iter().map(scaled).collect()
         });
-        Ok(Forces { timing: self.forces.unwrap_or_default(), vertical, lateral, roll_rate, pitch_rate, yaw_rate })
+        Ok(Forces { basis: self.forces.unwrap_or_default(), vertical, lateral, roll_rate, pitch_rate, yaw_rate })
     }
 
     /// The piece with its lengths multiplied by `scale`, and no section yet.

@@ -6,8 +6,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value as Json, json};
 
 use super::{Model, Point, Scene};
+use crate::coaster::{Comfort, TrainSettings};
 use crate::grind::GrindSettings;
-use crate::rail::{Comfort, TrainSettings};
 use crate::setting::list;
 use crate::vehicle::Settings;
 use crate::{Setting, Value};

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::section::{Across, Barriers, Shape};
 use super::{DesignEntry, EdgeEntry, Line, Link, PieceEntry, Point, RailEntry, ZoneEntry};
 use crate::Error;
+use crate::coaster::RideSection;
 use crate::error::Allowed;
 use crate::math::rotation::about;
-use crate::rail::RideSection;
 use crate::track::{Drawn, Kind, Roll};
 
 /// Which axis is up in a track's points.

@@ -6,9 +6,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Model, Stage, refuse_any};
+use crate::coaster::{Ride, TrainEntrant, TrainSettings};
 use crate::error::Allowed;
 use crate::race::{Cue, Driver, Entrant, Leg, Route, Script};
-use crate::rail::{Ride, TrainEntrant, TrainSettings};
 use crate::track::{Anchor, Kind, Place, Track, TrackId};
 use crate::vehicle::{Settings, Start, World};
 use crate::{Error, Value};

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::value::{Setting, Value};
 use crate::Error;
-use crate::error::Allowed;
+use crate::error::{Allowed, refuse_unknown_format};
 
 /// What [`settings!`](super::settings) knows of a field.
 pub(crate) struct Rule {
@@ -69,11 +69,15 @@ pub(crate) fn list(group: &impl Tunable) -> Vec<Setting> {
 /// Refuses a vehicle file's `format`, if this release cannot read it.
 pub(crate) fn check_format(format: Option<Value>) -> Result<(), Error> {
     /// The newest version.
-    const FORMAT: f64 = 1.0;
+    const FORMAT: u32 = 1;
 
-    format.filter(|format| *format != Value::Number(FORMAT)).map_or(Ok(()), |format| {
-        Err(Error::invalid(format!("this release reads format {FORMAT}, and this is format {format}")).within("format"))
-    })
+    match format {
+        None => Ok(()),
+        Some(Value::Number(format)) if f64::from(format as u32) == format => {
+            refuse_unknown_format(format as u32, FORMAT)
+        }
+        Some(other) => Err(wrong_kind("a whole number", &other).within("format")),
+    }
 }
 
 pub(crate) fn wrong_kind(expected: &str, value: &Value) -> Error {

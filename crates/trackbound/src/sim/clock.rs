@@ -74,8 +74,11 @@ impl Clock {
     }
 }
 
+/// The ticks in a second that a simulation accepts.
+pub const RATES: std::ops::RangeInclusive<f64> = 10.0..=10_000.0;
+
 pub(crate) fn check_rate(hz: f64) -> Result<(), Error> {
-    Allowed(10.0..=10_000.0, "Hz").check("hz", hz)
+    Allowed(RATES, "Hz").check("hz", hz)
 }
 
 /// Carries a player's controls from frames to ticks. A press that is over before the next tick still counts, and two

@@ -16,7 +16,7 @@ fn find(racers: &mut [Racer], id: RacerId) -> Option<&mut Racer> {
     super::index_of(racers, id).map(|index| &mut racers[index])
 }
 
-impl<H: Host> Simulation<H> {
+impl<H> Simulation<H> {
     /// Hands a racer to the [player](Driver::Player), with these controls until they are set again. An axis that is not
     /// finite is [refused](Event::Refused).
     pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
@@ -26,6 +26,13 @@ impl<H: Host> Simulation<H> {
         self.refuse(id, Input::Controls, is_spoilt);
     }
 
+    fn refuse(&mut self, id: RacerId, input: Input, is_spoilt: bool) {
+        let refusal = (id, Event::Refused(input));
+        self.refusals.extend((is_spoilt && !self.refusals.contains(&refusal)).then_some(refusal));
+    }
+}
+
+impl<H: Host> Simulation<H> {
     /// Hands a racer to any driver, as when a player has finished or left.
     pub fn set_driver(&mut self, id: RacerId, driver: Driver) {
         if let Some(racer) = find(&mut self.racers, id).filter(|racer| racer.driver != driver) {
@@ -63,7 +70,7 @@ impl<H: Host> Simulation<H> {
     pub fn set_ghost(&mut self, id: RacerId, ghost: bool) {
         if let Some(racer) = find(&mut self.racers, id).filter(|racer| racer.is_ghost() != ghost) {
             racer.bumper = (!ghost).then(|| racer.vehicle.settings().bumper());
-            self.host.reshape(racer.body_id, racer.vehicle.settings(), ghost);
+            self.host.reshape_vehicle(racer.body_id, racer.vehicle.settings(), ghost);
         }
     }
 
@@ -92,11 +99,6 @@ impl<H: Host> Simulation<H> {
         self.refuse(id, Input::Body, !body.is_sound());
     }
 
-    fn refuse(&mut self, id: RacerId, input: Input, is_spoilt: bool) {
-        let refusal = (id, Event::Refused(input));
-        self.refusals.extend((is_spoilt && !self.refusals.contains(&refusal)).then_some(refusal));
-    }
-
     /// Puts a racer back at the last place where it could stand, as for a player's reset button.
     ///
     /// # Errors
@@ -106,8 +108,8 @@ impl<H: Host> Simulation<H> {
         let world = World::new(&self.tracks).with_gravity(self.gravity);
         let index = self.index_of(id).ok_or_else(no_such_racer)?;
         let racer = &mut self.racers[index];
-        let start = racer.race.as_mut().and_then(|race| race.respawn.place(&race.route, &world));
-        let start = start.ok_or_else(|| Error::invalid("it has no route to be put back on"))?;
+        let start = racer.race.as_mut().and_then(|race| race.respawn.start(&race.route, &race.laps, &world));
+        let start = start.ok_or_else(|| Error::invalid("it has no road to be put back on"))?;
         racer.put_back(&self.field.make_room(index, start, &self.tracks), &world)?;
         self.host.write(racer.body_id, &racer.body);
         Ok(())
@@ -143,7 +145,7 @@ impl<H: Host> Simulation<H> {
         if (new.mass, new.centre_of_mass, &new.hull) != (old.mass, old.centre_of_mass, &old.hull) {
             racer.body.position += racer.body.rotation * (new.centre_of_mass - old.centre_of_mass);
             racer.bumper = racer.bumper.map(|_| new.bumper());
-            self.host.reshape(racer.body_id, new, racer.is_ghost());
+            self.host.reshape_vehicle(racer.body_id, new, racer.is_ghost());
             self.host.write(racer.body_id, &racer.body);
         }
         racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
@@ -154,9 +156,9 @@ impl<H: Host> Simulation<H> {
     ///
     /// # Errors
     /// If there is no such racer, or the start fails its [check](Start::check).
-    pub fn teleport(&mut self, id: RacerId, start: &Start) -> Result<(), Error> {
+    pub fn teleport(&mut self, id: RacerId, start: Start) -> Result<(), Error> {
         let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
-        racer.put(start, &World::new(&self.tracks).with_gravity(self.gravity))?;
+        racer.put(&start, &World::new(&self.tracks).with_gravity(self.gravity))?;
         self.host.write(racer.body_id, &racer.body);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Host, Racer, RacerId, Simulation};
+use super::{Racer, RacerId, Simulation};
 use crate::race::{Driver, Rival};
 use crate::track::{Network, Place};
 use crate::vehicle::Start;
@@ -76,7 +76,7 @@ impl Field {
     }
 }
 
-impl<H: Host> Simulation<H> {
+impl<H> Simulation<H> {
     /// The racers from first to last: those that have finished by their times, and then the rest by how far they have got.
     pub fn standings(&self) -> Vec<RacerId> {
         let key = |racer: &Racer| {

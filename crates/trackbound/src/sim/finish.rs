@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Host, Racer, Simulation};
+use super::{Racer, Simulation};
+use crate::coaster::Train;
 use crate::race::Driver;
-use crate::rail::Train;
 use crate::track::Network;
 use crate::vehicle::State;
 
@@ -62,13 +62,13 @@ struct Watch {
 
 /// Says when a run is over. Whatever the vehicles do, a run for so many laps comes to an end.
 #[derive(Clone, Debug)]
-pub struct Finish {
+pub struct RunLimit {
     last_tick: Option<u64>,
     laps: Option<u32>,
     watches: Vec<Watch>,
 }
 
-impl Finish {
+impl RunLimit {
     /// For a run that ends when every vehicle and train has done its `laps` or is getting nowhere, or else at the
     /// `last_tick`. With no laps, only that ends it.
     pub fn new(laps: Option<u32>, last_tick: Option<u64>) -> Self {
@@ -76,7 +76,7 @@ impl Finish {
     }
 
     /// Looks at the tick that has just run.
-    pub fn is_reached<H: Host>(&mut self, sim: &Simulation<H>) -> bool {
+    pub fn is_reached<H>(&mut self, sim: &Simulation<H>) -> bool {
         self.watches.resize(sim.racers().len() + sim.ride().trains().len(), Watch::default());
         if let Some(laps) = self.laps {
             let moment =
@@ -87,7 +87,7 @@ impl Finish {
             }
             // A train that is held at a signal is waiting for the others.
             let trains = sim.ride().trains();
-            let is_busy = trains.iter().any(|train| train.velocity() != 0.0 || train.is_dwelling());
+            let is_busy = trains.iter().any(|train| train.speed() != 0.0 || train.is_dwelling());
             for (watch, train) in self.watches[sim.racers().len()..].iter_mut().zip(trains) {
                 watch.ending = watch.ending.or_else(|| watch.look_at_train(train, sim, laps, is_busy));
             }
@@ -123,7 +123,7 @@ impl Finish {
     }
 
     /// How much of the run is done, from 0 to 1.
-    pub fn share_done<H: Host>(&self, sim: &Simulation<H>) -> f64 {
+    pub fn share_done<H>(&self, sim: &Simulation<H>) -> f64 {
         let of_laps = |racer: &Racer| {
             let (route, laps) = racer.laps()?;
             Some(laps.travelled().abs() / (f64::from(self.laps?) * route.length()))
@@ -142,23 +142,17 @@ impl Watch {
         }
     }
 
-    fn look_at_train<H: Host>(
-        &mut self,
-        train: &Train,
-        sim: &Simulation<H>,
-        goal: u32,
-        is_busy: bool,
-    ) -> Option<Ending> {
+    fn look_at_train<H>(&mut self, train: &Train, sim: &Simulation<H>, goal: u32, is_busy: bool) -> Option<Ending> {
         let (now, track) = (sim.time(), sim.tracks().get(train.place().0)?);
         let is_round = track.is_closed() && train.travelled() <= -f64::from(goal) * track.length();
-        if train.record().laps >= goal || (train.has_run_off() && train.place().1 > 0.0) {
+        if train.tally().laps >= goal || (train.has_run_off() && train.place().1 > 0.0) {
             return Some(Ending::Finished);
         } else if train.has_run_off() || is_round {
             return Some(Ending::Reversed);
         }
         // Past a switch it may go round and round, and never come home.
         let all: f64 = sim.tracks().tracks().iter().map(|track| track.length()).sum();
-        let most = MOST_ROUNDS * all * f64::from(train.record().laps + 1);
+        let most = MOST_ROUNDS * all * f64::from(train.tally().laps + 1);
         self.cover(train.travelled().clamp(-most, most), now);
         self.moved = if is_busy { now } else { self.moved };
         let waits = [(self.moved + STILL.0, Ending::Stopped), (self.advanced + TRAIN_PATIENCE, Ending::Stuck)];
@@ -174,7 +168,7 @@ impl Watch {
         }
         if let Some((route, laps)) = racer.laps() {
             // One that misses a gate would go round for ever.
-            if laps.count() > goal.saturating_mul(3) {
+            if laps.timing().laps() > goal.saturating_mul(3) {
                 return Some(Ending::Stuck);
             }
             if laps.is_finished() && !is_driven {

@@ -19,10 +19,10 @@ pub trait Host {
     /// settings' mass and [inertia](Settings::inertia). It must have no gravity, damping, gyroscopic force or limit on
     /// its spin, and must not sleep. Unless it is a `ghost`, it meets other vehicles by its
     /// [bumper](Settings::bumper), and by nothing else. It starts with the default [`Filter`].
-    fn spawn(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId;
+    fn add_vehicle(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId;
 
     /// Gives a vehicle's body the mass, inertia, hull and bumper of new settings. A `ghost` has no bumper.
-    fn reshape(&mut self, vehicle: BodyId, settings: &Settings, ghost: bool);
+    fn reshape_vehicle(&mut self, vehicle: BodyId, settings: &Settings, ghost: bool);
 
     /// Takes away a vehicle's or a prop's body.
     fn remove(&mut self, body: BodyId);

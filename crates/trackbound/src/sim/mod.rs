@@ -15,11 +15,12 @@ mod control;
 mod event;
 mod field;
 mod finish;
-mod host;
+pub(crate) mod host;
 mod race;
 mod racer;
+mod review;
 mod saved;
-mod snapshot;
+pub(crate) mod snapshot;
 mod spec;
 mod stage;
 mod tick;
@@ -33,26 +34,26 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 pub(crate) use clock::check_rate;
-pub use clock::{Clock, Latch, Skip};
+pub use clock::{Clock, Latch, RATES, Skip};
 pub use event::{Event, Input};
 use field::Field;
 #[cfg(feature = "fleet")]
 pub(crate) use finish::Moment;
-pub use finish::{Ending, Finish};
-pub use host::{Filter, Host, holds_up};
+pub use finish::{Ending, RunLimit};
+pub(crate) use host::{Filter, Host};
 use race::Race;
-pub use racer::{Racer, Record};
+pub use racer::{Racer, Tally};
 pub use saved::SavedGame;
-pub use snapshot::{Rewind, Snapshot};
+pub use snapshot::Snapshot;
 pub use spec::SpecSheet;
 
 use crate::Error;
+use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::error::Allowed;
 use crate::race::{Entrant, Plans, Rules};
-use crate::rail::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::scene::{Movement, Prop, Stage};
 use crate::track::Network;
-use crate::vehicle::{BodyId, Pairs, Start, Surface, Vehicle, World};
+use crate::vehicle::{BodyId, Pairs, Start, Vehicle, World};
 
 /// It goes up with any change to what the same inputs give. A recording can only be run again under its own.
 pub const PHYSICS_VERSION: u32 = 3;
@@ -79,6 +80,8 @@ pub struct Simulation<H> {
     gravity: Vec3,
     hz: f64,
     ticks: u64,
+    /// The seconds that are not a whole tick, since the rate was changed.
+    time_over: f64,
     /// Whether the tick that is under way began during the countdown.
     is_held: bool,
     /// In order of id, and how many there have ever been.
@@ -97,11 +100,38 @@ pub struct Simulation<H> {
     refusals: Vec<(RacerId, Event)>,
 }
 
+impl<H> Simulation<H> {
+    /// The same simulation with its host changed or wrapped. It is for an engine that can only be borrowed for part of
+    /// each frame. The new host must know the same bodies.
+    pub fn map_host<G>(self, change: impl FnOnce(H) -> G) -> Simulation<G> {
+        Simulation {
+            host: change(self.host),
+            tracks: self.tracks,
+            gravity: self.gravity,
+            hz: self.hz,
+            ticks: self.ticks,
+            time_over: self.time_over,
+            is_held: self.is_held,
+            racers: self.racers,
+            spawned: self.spawned,
+            ride: self.ride,
+            comfort: self.comfort,
+            props: self.props,
+            rules: self.rules,
+            field: self.field,
+            plans: self.plans,
+            pairs: self.pairs,
+            events: self.events,
+            refusals: self.refusals,
+        }
+    }
+}
+
 impl<H: Host> Simulation<H> {
     /// Puts a `stage` into `host`, to run at `hz` ticks a second.
     ///
     /// # Errors
-    /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, or an entrant cannot be [spawned](Self::spawn).
+    /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, or an entrant cannot be [added](Self::add_racer).
     pub fn new(host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
         check_rate(hz)?;
         let mut simulation = Self {
@@ -110,6 +140,7 @@ impl<H: Host> Simulation<H> {
             gravity: Vec3::ZERO,
             hz,
             ticks: 0,
+            time_over: 0.0,
             is_held: false,
             racers: Vec::new(),
             spawned: 0,
@@ -124,30 +155,6 @@ impl<H: Host> Simulation<H> {
             refusals: Vec::new(),
         };
         simulation.set_stage(stage).map(|()| simulation)
-    }
-
-    /// The same simulation with its host changed or wrapped. It is for an engine that can only be borrowed for part of
-    /// each frame. The new host must know the same bodies.
-    pub fn map_host<G: Host>(self, change: impl FnOnce(H) -> G) -> Simulation<G> {
-        Simulation {
-            host: change(self.host),
-            tracks: self.tracks,
-            gravity: self.gravity,
-            hz: self.hz,
-            ticks: self.ticks,
-            is_held: self.is_held,
-            racers: self.racers,
-            spawned: self.spawned,
-            ride: self.ride,
-            comfort: self.comfort,
-            props: self.props,
-            rules: self.rules,
-            field: self.field,
-            plans: self.plans,
-            pairs: self.pairs,
-            events: self.events,
-            refusals: self.refusals,
-        }
     }
 
     /// Adds a prop.
@@ -167,7 +174,7 @@ impl<H: Host> Simulation<H> {
     ///
     /// # Errors
     /// If a setting or the start is out of range.
-    pub fn spawn(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
+    pub fn add_racer(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
         let world = World::new(&self.tracks).with_gravity(self.gravity);
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
@@ -176,7 +183,7 @@ impl<H: Host> Simulation<H> {
         let (id, route) = (RacerId(self.spawned), entrant.route.clone());
         let on_track =
             if let Start::OnTrack { track, place, .. } = entrant.start { Some((track, place)) } else { None };
-        let body_id = self.host.spawn(&entrant.settings, &body, entrant.ghost);
+        let body_id = self.host.add_vehicle(&entrant.settings, &body, entrant.ghost);
         let mut racer = Racer::new(entrant, (id, body_id), vehicle, body, &world);
         racer.enter(on_track, route, &world, (&self.rules, &mut self.plans));
         self.racers.last().inspect(|last| racer.share_with(last));
@@ -186,74 +193,10 @@ impl<H: Host> Simulation<H> {
     }
 
     /// Takes a vehicle away, and its body out of the host.
-    pub fn remove(&mut self, id: RacerId) {
+    pub fn remove_racer(&mut self, id: RacerId) {
         if let Some(index) = self.index_of(id) {
             self.host.remove(self.racers.remove(index).body_id);
         }
-    }
-
-    fn index_of(&self, id: RacerId) -> Option<usize> {
-        index_of(&self.racers, id)
-    }
-
-    /// Each prop, with the host's name for its body.
-    pub fn props(&self) -> &[(BodyId, Prop)] {
-        &self.props
-    }
-
-    /// The tag of the zone or the prop that a wheel stands on.
-    pub fn tag(&self, surface: Surface) -> Option<&str> {
-        match surface {
-            Surface::Track { .. } => surface.zone(&self.tracks)?.tag.as_deref(),
-            Surface::Host { tag } => {
-                self.props.get(usize::try_from(tag.checked_sub(FIRST_PROP)?).ok()?)?.1.tag.as_deref()
-            }
-        }
-    }
-
-    /// Every racer, in order of id.
-    pub fn racers(&self) -> &[Racer] {
-        &self.racers
-    }
-
-    /// The racer with this id.
-    pub fn racer(&self, id: RacerId) -> Option<&Racer> {
-        self.racers.get(self.index_of(id)?)
-    }
-
-    /// What happened in the last tick.
-    pub fn events(&self) -> &[(RacerId, Event)] {
-        &self.events
-    }
-
-    /// The rules of the race.
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
-    /// The seconds until the racers are let go, or 0.
-    pub fn countdown(&self) -> f64 {
-        ((self.rules.countdown * self.hz).round() - self.ticks as f64).max(0.0) / self.hz
-    }
-
-    /// The ticks in a second.
-    pub fn hz(&self) -> f64 {
-        self.hz
-    }
-
-    /// The tracks.
-    pub fn tracks(&self) -> &Network {
-        &self.tracks
-    }
-
-    /// The same, to keep or to send to another thread. It is another [`Arc`] only once the tracks have been changed.
-    pub fn shared_tracks(&self) -> &Arc<Network> {
-        &self.tracks
-    }
-
-    /// In m/s².
-    pub fn gravity(&self) -> Vec3 {
-        self.gravity
     }
 
     /// The physics engine.
@@ -266,21 +209,6 @@ impl<H: Host> Simulation<H> {
         &mut self.host
     }
 
-    /// How many ticks have run.
-    pub fn ticks(&self) -> u64 {
-        self.ticks
-    }
-
-    /// The length of a tick, in seconds.
-    pub fn dt(&self) -> f64 {
-        1.0 / self.hz
-    }
-
-    /// The simulated time, in seconds.
-    pub fn time(&self) -> f64 {
-        self.ticks as f64 / self.hz
-    }
-
     /// A digest of every bit of the pose and velocities of every vehicle, train and moving prop. Runs that have parted ways differ in it.
     pub fn hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
@@ -291,7 +219,7 @@ impl<H: Host> Simulation<H> {
             .filter_map(|(id, _)| self.host.read(*id));
         self.racers.iter().map(|racer| racer.body).chain(props).for_each(|body| body.digest(&mut hasher));
         for train in self.ride.trains() {
-            [train.travelled(), train.velocity()].iter().for_each(|number| hasher.write(&number.to_le_bytes()));
+            [train.travelled(), train.speed()].iter().for_each(|number| hasher.write(&number.to_le_bytes()));
         }
         hasher.finish()
     }

@@ -50,10 +50,9 @@ impl Race {
             let (track, nearest) = tracks.nearest_where(body.position.as_dvec3(), f64::INFINITY, is_on_route)?;
             self.route.locate(tracks, (track, nearest.place.distance), self.laps.distance())
         };
-        if let Some(distance) = self.find(vehicle, body, tracks).map(|found| found.0).or_else(nearest) {
-            self.laps.move_to(&self.route, distance);
-        }
-        self.respawn.moved(&self.laps);
+        let distance = self.find(vehicle, body, tracks).map(|found| found.0).or_else(nearest);
+        let distance = distance.unwrap_or(self.laps.distance());
+        self.respawn.moved(&self.route, &mut self.laps, distance);
         self.autopilots.iter_mut().for_each(Autopilot::reset);
     }
 

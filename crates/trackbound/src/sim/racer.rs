@@ -1,4 +1,4 @@
-//! One vehicle in a simulation, with its driver and its record.
+//! One vehicle in a simulation, with its driver and its tally.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ fn felt(before: &Body, after: &Body, gravity: Vec3, dt: f32) -> Vec3 {
 /// What has happened to a racer since it was spawned.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Record {
+pub struct Tally {
     /// In m/s.
     pub top_speed: f32,
     /// The greatest size of the [`GForce`] over one tick.
@@ -33,7 +33,7 @@ pub struct Record {
     pub barrier_hits: u32,
 }
 
-impl Record {
+impl Tally {
     pub(crate) fn count(&mut self, event: &vehicle::Event) {
         match event {
             vehicle::Event::HullStrike { .. } => self.hull_strikes += 1,
@@ -54,7 +54,7 @@ pub struct Racer {
     pub(super) before: (Vec3, Quat),
     /// The last tick's [`felt`] force.
     pub(super) felt: Vec3,
-    pub(super) record: Record,
+    pub(super) tally: Tally,
     pub(super) controls: Controls,
     pub(super) bumper: Option<Bumper>,
     /// What the host has, and what this tick wants.
@@ -116,7 +116,7 @@ impl Racer {
             wanted: Filter::default(),
             race: None,
             felt: felt(&body, &body, world.gravity, 1.0),
-            record: Record { top_speed: body.velocity.length(), ..Record::default() },
+            tally: Tally { top_speed: body.velocity.length(), ..Tally::default() },
         }
     }
 
@@ -215,8 +215,8 @@ impl Racer {
     }
 
     /// What has happened to it so far.
-    pub fn record(&self) -> &Record {
-        &self.record
+    pub fn tally(&self) -> &Tally {
+        &self.tally
     }
 
     /// Where it is on the road under it, or else in the terms of the nearest track.
@@ -285,10 +285,10 @@ impl Racer {
         let before = std::mem::replace(&mut self.body, body);
         self.before = (before.position, before.rotation);
         self.felt = felt(&before, &body, world.gravity, dt as f32);
-        self.record.top_speed = self.record.top_speed.max(body.velocity.length());
-        self.record.peak_g = self.record.peak_g.max(self.felt.length());
+        self.tally.top_speed = self.tally.top_speed.max(body.velocity.length());
+        self.tally.peak_g = self.tally.peak_g.max(self.felt.length());
         for &event in self.vehicle.events() {
-            self.record.count(&event);
+            self.tally.count(&event);
             tell(Event::Vehicle(event));
         }
     }
@@ -327,7 +327,8 @@ impl Racer {
         match self.race.as_mut()? {
             race if race.laps.is_finished() => is_driven.then_some(self.start),
             race if self.respawns.unwrap_or(is_driven) => {
-                race.respawn.advance(&self.vehicle, &self.body, (&race.route, &race.laps), world, (is_driven, dt))
+                let is_lost = race.respawn.is_lost(&self.vehicle, &self.body, &race.laps, world, self.driver, dt);
+                is_lost.then(|| race.respawn.start(&race.route, &race.laps, world))?
             }
             race => {
                 race.respawn.watch(&self.vehicle, &self.body, &race.laps, world);
@@ -340,7 +341,7 @@ impl Racer {
     pub(super) fn put_back(&mut self, start: &Start, world: &World) -> Result<bool, Error> {
         self.put(start, world)?;
         let Some(race) = self.race.as_mut().filter(|race| race.laps.is_finished()) else {
-            self.record.respawns += 1;
+            self.tally.respawns += 1;
             return Ok(true);
         };
         race.laps.restart(&race.route, race.laps.distance());

@@ -2,14 +2,16 @@
 //!
 //! These types are a file format. A field may be added with a default, and none may be changed or taken away.
 
+use std::collections::BTreeMap;
+
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Host, Race, Racer, Record, Simulation};
+use super::{Host, Race, Racer, Simulation, Tally};
 use crate::Error;
+use crate::coaster::Train;
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
-use crate::race::{Autopilot, Driver, Timing};
-use crate::rail::Train;
+use crate::race::{Autopilot, Driver, Respawn, Timing};
 use crate::scene::{Movement, Prop};
 use crate::track::TrackId;
 use crate::vehicle::{Body, Controls, Scales, Start, World};
@@ -41,6 +43,7 @@ struct SavedBody {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedRacer {
+    name: String,
     driver: Driver,
     controls: Controls,
     /// Of its grip, power and drag.
@@ -107,6 +110,7 @@ impl SavedGame {
     ///
     /// # Errors
     /// If it is not from 1 to [`FORMAT`](Self::FORMAT).
+    #[doc(hidden)]
     pub fn check_format(format: u32) -> Result<(), Error> {
         refuse_unknown_format(format, Self::FORMAT)
     }
@@ -149,7 +153,7 @@ impl SavedTiming {
 
 impl SavedRacer {
     fn of(racer: &Racer, dt: f64) -> Self {
-        let (Scales { grip, power, drag }, record) = (racer.vehicle.scales(), racer.record);
+        let (Scales { grip, power, drag }, tally) = (racer.vehicle.scales(), racer.tally);
         let laps = racer.laps().map(|(_, laps)| SavedLaps {
             distance: laps.distance,
             travelled: laps.travelled,
@@ -160,16 +164,17 @@ impl SavedRacer {
             timing: SavedTiming::of(&laps.timing),
         });
         Self {
+            name: racer.name().to_owned(),
             driver: racer.driver,
             controls: racer.controls,
             scales: [grip, power, drag],
             gear: racer.vehicle.gear(),
             driven: racer.ticks as f64 * dt,
-            top_speed: record.top_speed,
-            peak_g: record.peak_g,
-            respawns: record.respawns,
-            hull_strikes: record.hull_strikes,
-            barrier_hits: record.barrier_hits,
+            top_speed: tally.top_speed,
+            peak_g: tally.peak_g,
+            respawns: tally.respawns,
+            hull_strikes: tally.hull_strikes,
+            barrier_hits: tally.barrier_hits,
             finish_time: racer.finish_time,
             mind: racer.race.as_ref().and_then(Race::autopilot).map(Autopilot::mind).unwrap_or_default(),
             body: SavedBody::of(&racer.body),
@@ -187,7 +192,7 @@ impl SavedRacer {
         self.gear.into_iter().for_each(|gear| racer.vehicle.select_gear(gear));
         (racer.body, racer.controls) = (body, self.controls.in_range());
         (racer.ticks, racer.finish_time) = ((self.driven / dt).round() as u64, self.finish_time);
-        racer.record = Record { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
+        racer.tally = Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
         if let Some((saved, race)) = self.laps.as_ref().zip(racer.race.as_mut()) {
             METRES
                 .check_all("laps", [saved.distance, saved.travelled, saved.lines[0], saved.lines[1], saved.unseen])?;
@@ -197,7 +202,7 @@ impl SavedRacer {
             [laps.lap_line, laps.first_line] = saved.lines;
             (laps.is_finished, laps.unseen, laps.has_cut) = (saved.finished, saved.unseen, saved.cut);
             saved.timing.put(&mut laps.timing).map_err(|error| error.within("timing").within("laps"))?;
-            race.respawn.moved(&race.laps);
+            race.respawn = Respawn::new(&race.laps);
             Allowed(-1e4..=1e4, "").check_all("mind", self.mind)?;
             let leg = race.route.leg_at(race.laps.distance());
             race.autopilots.get_mut(leg).into_iter().for_each(|autopilot| autopilot.set_mind(self.mind));
@@ -213,14 +218,8 @@ impl<H: Host> Simulation<H> {
     /// The game as it is now, to store. Settings that the game has changed, and bodies of its own, are the game's to keep.
     pub fn save(&self) -> SavedGame {
         let train = |train: &Train| {
-            let ((track, distance), record) = (train.place(), train.record());
-            SavedTrain {
-                track: track.0,
-                distance,
-                velocity: train.velocity(),
-                laps: record.laps,
-                best_lap: record.best_lap,
-            }
+            let ((track, distance), tally) = (train.place(), train.tally());
+            SavedTrain { track: track.0, distance, velocity: train.speed(), laps: tally.laps, best_lap: tally.best_lap }
         };
         let prop = |(id, prop): &(_, Prop)| {
             SavedBody::of(&self.host.read(*id).unwrap_or(Body {
@@ -240,19 +239,38 @@ impl<H: Host> Simulation<H> {
 
     /// Resumes a game that was saved from the same scene, in any host and at any tick rate.
     ///
+    /// Each racer takes the place of the one that had its name. Those with the same name, and trains and props, go by order.
+    ///
     /// # Errors
     /// If it does not fit this scene, or a value is out of range. Nothing is then changed.
     pub fn load(&mut self, saved: &SavedGame) -> Result<(), Error> {
         SavedGame::check_format(saved.format)?;
         SECONDS.check("time", saved.time)?;
         let counts = [
-            ("racer", saved.racer.len() != self.racers.len()),
-            ("train", saved.train.len() != self.ride.trains().len()),
-            ("prop", saved.prop.len() != self.props.len()),
+            ("racer", saved.racer.len(), self.racers.len()),
+            ("train", saved.train.len(), self.ride.trains().len()),
+            ("prop", saved.prop.len(), self.props.len()),
         ];
-        refuse_any(&counts, "the scene has another number of these, so the game was saved from another")?;
+        if let Some((list, then, now)) = counts.into_iter().find(|(_, then, now)| then != now) {
+            let cause =
+                format!("the game was saved with {then} of these and there are now {now}; add or remove some first");
+            return Err(Error::invalid(cause).within(list));
+        }
         let (world, mut racers) = (World::new(&self.tracks).with_gravity(self.gravity), self.racers.clone());
-        for (index, (saved, racer)) in saved.racer.iter().zip(&mut racers).enumerate() {
+        let mut namesakes = BTreeMap::<_, Vec<_>>::new();
+        self.racers
+            .iter()
+            .enumerate()
+            .rev()
+            .for_each(|(index, racer)| namesakes.entry(racer.name()).or_default().push(index));
+        for (index, saved) in saved.racer.iter().enumerate() {
+            let unknown = || {
+                let left = namesakes.iter().filter(|(_, left)| !left.is_empty()).map(|(name, _)| *name);
+                Error::unknown("racer left", &saved.name, left).within("name").within_item("racer", index)
+            };
+            let found = *namesakes.get(saved.name.as_str()).and_then(|left| left.last()).ok_or_else(unknown)?;
+            namesakes.get_mut(saved.name.as_str()).and_then(Vec::pop);
+            let racer = &mut racers[found];
             racer.driver = saved.driver;
             racer.vehicle.take_up(saved.controls.in_range());
             racer.replan(&world, &mut self.plans);
@@ -266,7 +284,7 @@ impl<H: Host> Simulation<H> {
             .map(|train| ((TrackId(train.track), train.distance), train.velocity, (train.laps, train.best_lap)));
         self.ride = self.ride.resumed(&self.tracks, saved.time, trains)?;
 
-        (self.racers, self.ticks) = (racers, (saved.time * self.hz).round() as u64);
+        (self.racers, self.ticks, self.time_over) = (racers, (saved.time * self.hz).round() as u64, 0.0);
         self.racers.iter().for_each(|racer| self.host.write(racer.body_id, &racer.body));
         let moving = self.props.iter().zip(bodies).filter(|((_, prop), _)| prop.movement != Movement::Fixed);
         moving.for_each(|((id, _), body)| self.host.write(*id, &body));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Event, Host, Racer, RacerId, Simulation};
+use crate::coaster::{ComfortWatch, Ride, TrainId};
 use crate::race::{Plans, Rules};
-use crate::rail::{ComfortWatch, Ride, TrainId};
 use crate::scene::Prop;
 use crate::track::Network;
 use crate::vehicle::BodyId;
@@ -28,6 +28,7 @@ pub trait Rewind: Host {
 pub struct Snapshot<H: Rewind> {
     host: H::State,
     ticks: u64,
+    time_over: f64,
     tracks: Arc<Network>,
     gravity: Vec3,
     hz: f64,
@@ -53,6 +54,7 @@ impl<H: Rewind> Simulation<H> {
         Snapshot {
             host: self.host.state(),
             ticks: self.ticks,
+            time_over: self.time_over,
             tracks: self.tracks.clone(),
             gravity: self.gravity,
             hz: self.hz,
@@ -69,7 +71,7 @@ impl<H: Rewind> Simulation<H> {
     /// Goes back, or on, to a snapshot of this simulation. The same inputs from there then give the same bits.
     pub fn restore(&mut self, snapshot: &Snapshot<H>) {
         self.host.rewind(&snapshot.host);
-        (self.ticks, self.props) = (snapshot.ticks, snapshot.props.clone());
+        (self.ticks, self.time_over, self.props) = (snapshot.ticks, snapshot.time_over, snapshot.props.clone());
         if !Arc::ptr_eq(&self.tracks, &snapshot.tracks) {
             (self.tracks, self.plans) = (snapshot.tracks.clone(), Plans::default());
         }

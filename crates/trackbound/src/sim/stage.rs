@@ -7,8 +7,8 @@ use glam::DVec3;
 use super::race::Race;
 use super::{Host, Racer, Simulation, clock};
 use crate::Error;
+use crate::coaster::Ride;
 use crate::race::{Plans, Respawn, Route, Rules};
-use crate::rail::Ride;
 use crate::scene::Stage;
 use crate::track::{Fate, Mesh, Network, TrackId};
 use crate::vehicle::{Start, World};
@@ -24,7 +24,7 @@ impl<H: Host> Simulation<H> {
         self.ride = Ride::new(&Network::default(), &[], stage.gravity)?;
         let bodies = self.racers.drain(..).map(|racer| racer.body_id).chain(self.props.iter().map(|prop| prop.0));
         bodies.for_each(|body| self.host.remove(body));
-        (self.props, self.ticks, self.spawned, self.events, self.refusals) = Default::default();
+        (self.props, self.ticks, self.time_over, self.spawned, self.events, self.refusals) = Default::default();
         (self.gravity, self.rules) = (stage.gravity.as_vec3(), stage.rules.clone());
         self.comfort = (stage.comfort.clone(), Vec::new());
 
@@ -35,7 +35,7 @@ impl<H: Host> Simulation<H> {
             self.add_prop(prop).map_err(|error| error.within_item("prop", index))?;
         }
         for (index, entrant) in entrants.into_iter().enumerate() {
-            self.spawn(entrant).map_err(|error| error.within_item("vehicle", index))?;
+            self.add_racer(entrant).map_err(|error| error.within_item("vehicle", index))?;
         }
         for (index, train) in trains.into_iter().enumerate() {
             self.add_train(train).map_err(|error| error.within_item("train", index))?;
@@ -96,15 +96,18 @@ impl<H: Host> Simulation<H> {
         Ok(())
     }
 
-    /// Changes the ticks in a second. The time goes on from the nearest whole tick.
+    /// Changes the ticks in a second. The time goes on, and the ticks are counted as if it had always been so.
     ///
     /// # Errors
     /// If it is not from 10 to 10,000. Nothing is then changed.
     pub fn set_hz(&mut self, hz: f64) -> Result<(), Error> {
         clock::check_rate(hz)?;
-        let ratio = hz / std::mem::replace(&mut self.hz, hz);
-        let counts = self.racers.iter_mut().map(|racer| &mut racer.ticks).chain([&mut self.ticks]);
-        counts.for_each(|ticks| *ticks = (*ticks as f64 * ratio).round() as u64);
+        if hz != self.hz {
+            let (time, ratio) = (self.time(), hz / self.hz);
+            self.racers.iter_mut().for_each(|racer| racer.ticks = (racer.ticks as f64 * ratio).round() as u64);
+            (self.hz, self.ticks) = (hz, (time * hz).round() as u64);
+            self.time_over = time - self.ticks as f64 / hz;
+        }
         Ok(())
     }
 
@@ -114,7 +117,7 @@ impl<H: Host> Simulation<H> {
     /// If a rule is out of range. Nothing is then changed.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         rules.check()?;
-        (self.rules, self.ticks) = (rules, 0);
+        (self.rules, self.ticks, self.time_over) = (rules, 0, 0.0);
         let world = World::new(&self.tracks).with_gravity(self.gravity);
         for racer in &mut self.racers {
             let route = racer.race.take().map(|race| race.route);

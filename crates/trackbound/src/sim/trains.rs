@@ -2,7 +2,7 @@
 
 use super::{Host, Simulation};
 use crate::Error;
-use crate::rail::{ComfortWatch, Ride, TrainEntrant, TrainId, TrainSettings};
+use crate::coaster::{ComfortWatch, Ride, TrainEntrant, TrainId, TrainSettings};
 
 impl<H: Host> Simulation<H> {
     /// Adds a train.
@@ -13,12 +13,7 @@ impl<H: Host> Simulation<H> {
         self.ride.add(&self.tracks, train).inspect(|_| self.watch_comfort(0.0))
     }
 
-    /// The trains, the ride sections, and what happened to them in the last tick.
-    pub fn ride(&self) -> &Ride {
-        &self.ride
-    }
-
-    /// The same, to push a train, to remove one or to throw a switch.
+    /// The [ride](Self::ride), to push a train, to remove one or to throw a switch.
     pub fn ride_mut(&mut self) -> &mut Ride {
         &mut self.ride
     }
@@ -29,11 +24,6 @@ impl<H: Host> Simulation<H> {
     /// As for [`Ride::set_settings`].
     pub fn set_train_settings(&mut self, train: TrainId, settings: TrainSettings) -> Result<(), Error> {
         self.ride.set_settings(&self.tracks, train, settings)
-    }
-
-    /// What a train's riders have felt so far.
-    pub fn comfort(&self, train: TrainId) -> Option<&ComfortWatch> {
-        self.comfort.1.iter().find(|watch| watch.0 == train).map(|watch| &watch.1)
     }
 
     pub(super) fn run_trains(&mut self) {

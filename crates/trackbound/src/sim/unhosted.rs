@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::race::Race;
-use super::{Racer, RacerId, Record};
+use super::{Racer, RacerId, Tally};
 use crate::STANDARD_GRAVITY;
 use crate::race::{Entrant, Laps, Route, Rules};
 use crate::vehicle::{Body, BodyId, Vehicle, World};
@@ -16,10 +16,10 @@ impl Racer {
         racer
     }
 
-    /// With its progress, its record, and the acceleration that its rider last `felt`, in world space and in m/s².
-    pub(crate) fn with_past(mut self, (route, laps): (Route, Laps), record: Record, felt: Vec3) -> Self {
+    /// With its progress, its tally, and the acceleration that its rider last `felt`, in world space and in m/s².
+    pub(crate) fn with_past(mut self, (route, laps): (Route, Laps), tally: Tally, felt: Vec3) -> Self {
         self.race = Some(Race { laps, ..Race::new(route, 0.0, 0.0, &Rules::default()) });
-        (self.record, self.felt) = (record, felt / STANDARD_GRAVITY);
+        (self.tally, self.felt) = (tally, felt / STANDARD_GRAVITY);
         self
     }
 }

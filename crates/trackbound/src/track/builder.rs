@@ -76,6 +76,8 @@ pub struct TrackBuilder<'a> {
     curve: &'a dyn Curve,
     name: String,
     section: Section,
+    /// Whether its curve was shaped for the sections that its marks give.
+    pub(crate) is_laid: bool,
     magnet: bool,
     heartline: Heartline,
     rail: Option<Rail>,
@@ -95,6 +97,7 @@ impl Track {
             curve,
             name: String::new(),
             section: Section::default(),
+            is_laid: false,
             magnet: false,
             heartline: Heartline::default(),
             rail: None,
@@ -115,7 +118,8 @@ impl TrackBuilder<'_> {
         Self { name: name.into(), ..self }
     }
 
-    /// Sets the section of a track whose marks give none.
+    /// Sets the section of a track whose marks give none. A layout gets its own from its `Site` and its pieces, and
+    /// refuses another.
     pub fn with_section(self, section: Section) -> Self {
         Self { section, ..self }
     }
@@ -217,6 +221,10 @@ impl TrackBuilder<'_> {
 
     fn check(&self) -> Result<(), Error> {
         self.section.check()?;
+        if self.is_laid && self.section != Section::default() {
+            let cause = "pieces are laid to suit their width, so give this to `Site::with_section` for `Layout::on`";
+            return Err(Error::invalid(cause).within("section"));
+        }
         Allowed(-100.0..=100.0, "m").check("heartline", self.heartline.height)?;
         self.auto_bank.as_ref().map_or(Ok(()), AutoBank::check)?;
         Allowed(0.0..=100_000.0, "m").check_all("corner_radius", self.corner_radius)?;

@@ -25,7 +25,7 @@ pub enum Part {
 /// Where a ray or a sphere first met a track, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Impact {
+pub struct TrackHit {
     /// Which track.
     pub track: TrackId,
     /// Which part of it.
@@ -72,7 +72,7 @@ fn sectors(section: Section, (low, high): (f64, f64)) -> impl Iterator<Item = (f
 
 impl Track {
     /// The first impact within `reach` metres.
-    pub(super) fn cast(&self, id: TrackId, cast: &Cast, reach: f64) -> Option<(f64, Impact)> {
+    pub(super) fn cast(&self, id: TrackId, cast: &Cast, reach: f64) -> Option<(f64, TrackHit)> {
         let try_stretch = |index: usize, mut reach: f64| {
             let stretch = &self.index.stretches[index];
             let (enter, leave) = cast.span(&stretch.bounds);
@@ -103,7 +103,7 @@ impl Track {
         stretch: &Stretch,
         (part, strip): (Part, (f64, f64)),
         range: std::ops::Range<f64>,
-    ) -> Option<Impact> {
+    ) -> Option<TrackHit> {
         let (mut travel, mut place) = (range.start, Place::new(stretch.at(0.5), 0.0, 0.0));
         let (mut up, tallest) = (DVec3::ZERO, if part == Part::Surface { 0.0 } else { stretch.tallest });
         for _ in 0..MOST_STEPS {
@@ -136,7 +136,7 @@ impl Track {
             let (apart, gap) = (away.length(), away.length() - cast.radius);
             if gap < TOUCH {
                 let normal = if apart > TOUCH { away / apart } else { face * -face.dot(cast.direction).signum() };
-                return Some(Impact {
+                return Some(TrackHit {
                     track,
                     part,
                     travel: travel.min(range.end),

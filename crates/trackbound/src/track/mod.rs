@@ -53,7 +53,7 @@ use serde::{Deserialize, Serialize};
 
 pub use anchor::Anchor;
 pub use builder::{Mark, TrackBuilder};
-pub use cast::{Impact, Part};
+pub use cast::{Part, TrackHit};
 pub(crate) use feet::Feet;
 pub use follower::{AtEnd, Follower};
 pub use heartline::{Drawn, Heartline};

@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3};
 use super::cast::Cast;
 use super::junction::{self, Overlap};
 use super::sweep::Rails;
-use super::{Impact, Junction, Kind, Projection, Track};
+use super::{Junction, Kind, Projection, Track, TrackHit, Zone, ZoneId};
 use crate::Error;
 use crate::error::at_most;
 use crate::math::Tree;
@@ -135,6 +135,11 @@ impl Network {
         self.tracks.get(id.0)
     }
 
+    /// The zone with this id.
+    pub fn zone(&self, id: ZoneId) -> Option<&Zone> {
+        self.get(id.track)?.zones().get(id.index)
+    }
+
     /// Every track, in order of id.
     pub fn tracks(&self) -> &[Track] {
         &self.tracks
@@ -171,13 +176,13 @@ impl Network {
     }
 
     /// The first surface or barrier that a ray meets within `reach` metres. `direction` may have any length.
-    pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Impact> {
+    pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<TrackHit> {
         self.cast_sphere(origin, direction, reach, 0.0)
     }
 
     /// The first surface, edge, barrier or rail that a sphere meets as its centre moves up to `reach` metres from
     /// `origin`. One that starts in touch has travelled 0.
-    pub fn cast_sphere(&self, origin: DVec3, direction: DVec3, reach: f64, radius: f64) -> Option<Impact> {
+    pub fn cast_sphere(&self, origin: DVec3, direction: DVec3, reach: f64, radius: f64) -> Option<TrackHit> {
         let is_sound = origin.is_finite() && reach >= 0.0 && (0.0..f64::INFINITY).contains(&radius);
         let cast = Cast { origin, direction: direction.try_normalize().filter(|_| is_sound)?, radius };
         let try_track = |index: usize, reach: f64| self.tracks[index].cast(TrackId(index), &cast, reach);

@@ -58,7 +58,12 @@ impl Section {
     pub(crate) const SIDE: Allowed = Allowed(0.0..=5000.0, "m");
     pub(crate) const BARRIER: Allowed = Allowed(0.0..=1000.0, "m");
 
-    /// A flat road `width` metres wide, with no barriers.
+    /// A flat road `width` metres wide, with the default barriers. This is what a file's `width` gives.
+    pub fn road(width: f64) -> Self {
+        Self { left: 0.5 * width, right: 0.5 * width, ..Self::default() }
+    }
+
+    /// The same with no barriers.
     pub const fn flat(width: f64) -> Self {
         Self { left: 0.5 * width, right: 0.5 * width, curl: 0.0, left_barrier: 0.0, right_barrier: 0.0 }
     }

@@ -19,7 +19,7 @@ pub enum Crossing {
     /// Inwards.
     Entered(ZoneId),
     /// Outwards.
-    Left(ZoneId),
+    Exited(ZoneId),
 }
 
 /// Follows one moving thing through zones. It looks at the whole of each move, so no zone is too short to be noticed.
@@ -53,7 +53,7 @@ impl ZoneWatch {
         let last = std::mem::replace(&mut self.last, now);
         let zoned = now.and_then(|(id, place)| Some((id, tracks.get(id).filter(|t| !t.zones().is_empty())?, place)));
         let Some((id, track, place)) = zoned else {
-            self.inside.drain(..).for_each(|zone| tell(Crossing::Left(zone)));
+            self.inside.drain(..).for_each(|zone| tell(Crossing::Exited(zone)));
             return;
         };
         // Each zone with the parts of the move at which it was first and last in it.
@@ -74,7 +74,7 @@ impl ZoneWatch {
         for &(zone, from, to) in &met {
             let order = crossings.len();
             crossings.extend((!self.inside.contains(&zone)).then_some((from, order, Crossing::Entered(zone))));
-            crossings.extend((!inside.contains(&zone)).then_some((to, order + 1, Crossing::Left(zone))));
+            crossings.extend((!inside.contains(&zone)).then_some((to, order + 1, Crossing::Exited(zone))));
         }
         crossings.sort_unstable_by(|a, b| (a.0, a.1).partial_cmp(&(b.0, b.1)).unwrap_or(a.1.cmp(&b.1)));
         crossings.into_iter().for_each(|(_, _, crossing)| tell(crossing));

@@ -26,6 +26,11 @@ impl Body {
         self.rotation * Vec3::NEG_Z
     }
 
+    /// What a speedometer shows, in m/s. Negative is backwards.
+    pub fn forward_speed(&self) -> f32 {
+        self.velocity.dot(self.forward())
+    }
+
     /// The way that the roof faces.
     pub fn up(&self) -> Vec3 {
         self.rotation * Vec3::Y
@@ -40,6 +45,7 @@ impl Body {
 
     /// The same pose, with the velocities that take it to another in `dt` seconds.
     #[must_use]
+    #[doc(hidden)]
     pub fn bound_for(&self, position: Vec3, rotation: Quat, dt: f32) -> Self {
         let angular_velocity = log(rotation * self.rotation.conjugate()) / dt;
         Self { velocity: (position - self.position) / dt, angular_velocity, ..*self }

@@ -37,12 +37,12 @@ mod floor;
 mod grinding;
 pub(crate) mod hold;
 pub(crate) mod hover;
-mod hull;
+pub(crate) mod hull;
 pub(crate) mod laws;
 pub(crate) mod magnet;
 #[cfg(feature = "fleet")]
 pub(crate) mod memory;
-mod pair;
+pub(crate) mod pair;
 mod restage;
 mod row;
 mod sense;
@@ -55,7 +55,7 @@ pub(crate) mod step;
 mod tuned;
 pub(crate) mod wheels;
 mod wings;
-mod world;
+pub(crate) mod world;
 
 use std::sync::Arc;
 
@@ -66,8 +66,9 @@ pub use body::Body;
 pub(crate) use chassis::Chassis;
 pub use controls::{Controls, Scales};
 pub use hover::ThrusterState;
-pub use hull::{HullShape, MAX_HULL_POINTS};
-pub use pair::{Bumper, Pairs};
+pub(crate) use hull::HullShape;
+pub use hull::MAX_HULL_POINTS;
+pub(crate) use pair::{Bumper, Pairs};
 pub use settings::{
     Air, Barriers, Brakes, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
     Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Tyres, Wheel, Wings,
@@ -75,7 +76,8 @@ pub use settings::{
 pub use sketch::{Stroke, StrokeKind};
 pub use start::Start;
 pub use wheels::WheelState;
-pub use world::{BodyId, Carrier, Event, Hit, Probe, Push, Request, Surface, Surroundings, World};
+pub(crate) use world::{BodyId, Carrier, Hit, Probe, Push, Request, Surroundings};
+pub use world::{Event, Surface, World};
 
 use crate::Error;
 use crate::grind::Grinder;

@@ -33,7 +33,8 @@ impl Start {
         Self::OnTrack { track, place: Place::new(distance, 0.0, 0.0), speed: 0.0 }
     }
 
-    /// At `position`, as upright as it can be while `facing` that way.
+    /// With its centre of mass at `position`, as upright as it can be while `facing` that way, and at a `velocity` in m/s.
+    /// On the ground, that is its [ride height](Vehicle::ride_height) above it.
     ///
     /// # Errors
     /// If `facing` has no length.
@@ -100,7 +101,7 @@ impl Vehicle {
         self.sense(&body, spot, world, 0.0);
         self.sensed.pose = None;
         self.craft.lose_up();
-        self.engage(body.velocity.dot(body.forward()));
+        self.engage(body.forward_speed());
         Ok(body)
     }
 

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 
 use super::MAX_WHEELS;
 use crate::STANDARD_GRAVITY;
-use crate::track::{Crossing, Network, Side, TrackId, Zone};
+use crate::track::{Crossing, Network, Side, TrackId, Zone, ZoneId};
 
 /// What one vehicle is in.
 #[derive(Clone, Copy)]
@@ -163,7 +163,7 @@ impl Surface {
     /// The zone that gives a road its tag there.
     pub fn zone(self, tracks: &Network) -> Option<&Zone> {
         match self {
-            Self::Track { track, zone } => tracks.get(track)?.zones().get(zone?),
+            Self::Track { track, zone } => tracks.zone(ZoneId { track, index: zone? }),
             Self::Host { .. } => None,
         }
     }

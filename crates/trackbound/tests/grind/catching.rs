@@ -1,7 +1,7 @@
 //! What is caught, where, and at what speed.
 
 use trackbound::glam::{DVec3, dvec3};
-use trackbound::grind::{Entry, Event, GrindSettings};
+use trackbound::grind::{EntrySpeed, Event, GrindSettings};
 use trackbound::track::{Rail, Side, Track};
 
 use crate::park::*;
@@ -116,12 +116,12 @@ fn the_first_rail_on_its_path_is_the_one_caught() {
 fn the_entry_speed_follows_its_rule_and_its_bounds() {
     let entry = |entry| lossless().with_entry(entry);
     let cases = [
-        (entry(Entry::Whole), 13.0),
-        (entry(Entry::Along), 5.0),
-        (entry(Entry::Constant).with_speed(7.0), 7.0),
-        (entry(Entry::Along).with_least_speed(6.0), 6.0),
-        (entry(Entry::Whole).with_greatest_speed(9.0), 9.0),
-        (entry(Entry::Constant).with_speed(7.0).with_greatest_speed(4.0), 4.0),
+        (entry(EntrySpeed::Whole), 13.0),
+        (entry(EntrySpeed::Along), 5.0),
+        (entry(EntrySpeed::Constant).with_speed(7.0), 7.0),
+        (entry(EntrySpeed::Along).with_least_speed(6.0), 6.0),
+        (entry(EntrySpeed::Whole).with_greatest_speed(9.0), 9.0),
+        (entry(EntrySpeed::Constant).with_speed(7.0).with_greatest_speed(4.0), 4.0),
     ];
     for (hz, (settings, speed)) in TICK_RATES.into_iter().flat_map(|hz| cases.map(|case| (hz, case))) {
         let mut skater = Skater::new([level(20.0)], settings, hz);

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use trackbound::glam::{DVec3, dvec3};
-use trackbound::layout::{Layout, Piece};
+use trackbound::layout::{Layout, Piece, Site};
 use trackbound::track::{Frame, Section, Track};
 
 use crate::shapes::*;
@@ -142,4 +142,13 @@ fn wrong_pieces_are_refused_by_number() {
             .starts_with("pieces[1]: this is past the limit of 1000 km")
     );
     assert!(refusal(&[]).contains("at least one"));
+}
+
+#[test]
+fn a_section_that_a_layout_could_not_use_is_refused() {
+    let pieces = [Piece::straight(100.0)];
+    let error = Layout::new(&pieces).unwrap().builder().with_section(Section::road(20.0)).build().unwrap_err();
+    assert!(error.to_string().contains("Site::with_section"), "{error}");
+    let layout = Layout::on(Site::default().with_section(Section::road(20.0)), &pieces).unwrap();
+    assert_eq!(layout.builder().build().unwrap().section(50.0), Section::flat(20.0).with_barriers(1.2, 1.2));
 }

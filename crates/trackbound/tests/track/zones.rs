@@ -11,7 +11,7 @@ fn told(track: Track, path: &[(f64, f64)]) -> String {
     for &(distance, offset) in path {
         watch.advance(&tracks, Some((TrackId(0), Place::new(distance, offset, 0.0))), |crossing| match crossing {
             Crossing::Entered(zone) => words.push(format!("+{}", zone.index)),
-            Crossing::Left(zone) => words.push(format!("-{}", zone.index)),
+            Crossing::Exited(zone) => words.push(format!("-{}", zone.index)),
         });
     }
     words.join(" ")

@@ -3,8 +3,7 @@
 use avian3d::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use trackbound::sim::holds_up;
-use trackbound::vehicle::{BodyId, Carrier, Hit, Probe};
+use trackbound::host::{BodyId, Carrier, Hit, Probe, holds_up};
 
 use crate::host::shared::{Bumper, Grounds, hull_filter};
 use crate::host::{Probes, layers};

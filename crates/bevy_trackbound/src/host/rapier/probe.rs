@@ -7,8 +7,7 @@ use bevy_rapier3d::parry::shape::Ball;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::math::Pose;
 use bevy_rapier3d::rapier::pipeline;
-use trackbound::sim::holds_up;
-use trackbound::vehicle::{BodyId, Carrier, Hit, Probe};
+use trackbound::host::{BodyId, Carrier, Hit, Probe, holds_up};
 
 use super::Context;
 use super::outfit::groups;

@@ -3,8 +3,9 @@
 use serde_json::json;
 use trackbound::Error;
 use trackbound::glam::{Quat, Vec3, vec3};
+use trackbound::host::Host;
 use trackbound::scene::{Movement, Solid};
-use trackbound::sim::{Host, Simulation};
+use trackbound::sim::Simulation;
 use trackbound::track::Mesh;
 
 use super::{Gltf, Paint};

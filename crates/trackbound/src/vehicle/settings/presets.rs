@@ -1,31 +1,43 @@
 //! Ready-made vehicles. Each is a vehicle file, to copy and change.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use super::Settings;
 use crate::setting::{check_format, wrong_kind};
 use crate::{Error, Value};
 
-/// The name and the TOML of each preset.
-pub const PRESETS: &[(&str, &str)] = &[
-    ("grip", include_str!("../../../presets/grip.toml")),
-    ("drift", include_str!("../../../presets/drift.toml")),
-    ("heavy", include_str!("../../../presets/heavy.toml")),
-    ("bouncy", include_str!("../../../presets/bouncy.toml")),
-    ("fast", include_str!("../../../presets/fast.toml")),
-    ("trike", include_str!("../../../presets/trike.toml")),
-    ("plane", include_str!("../../../presets/plane.toml")),
-    ("hover", include_str!("../../../presets/hover.toml")),
-    ("maglev", include_str!("../../../presets/maglev.toml")),
-    ("board", include_str!("../../../presets/board.toml")),
-];
+macro_rules! presets {
+    ($($name:ident $doc:literal,)*) => {
+        /// The name and the TOML of each preset.
+        pub const PRESETS: &[(&str, &str)] =
+            &[$((stringify!($name), include_str!(concat!("../../../presets/", stringify!($name), ".toml")))),*];
+
+        impl Settings {$(
+            #[doc = $doc]
+            pub fn $name() -> Self {
+                static PARSED: LazyLock<Settings> =
+                    LazyLock::new(|| Settings::preset(stringify!($name)).expect("a test reads every preset"));
+                PARSED.clone()
+            }
+        )*}
+    };
+}
+
+presets! {
+    grip "A quick, stable, four-wheel-drive car that slides before it tips.",
+    drift "A rear-wheel-drive car that goes round corners sideways.",
+    heavy "A slow truck on six wheels.",
+    bouncy "A car on long, soft springs.",
+    fast "A racing car, with manual gears and downforce.",
+    trike "A vehicle on three wheels, which can topple.",
+    plane "A car with wings.",
+    hover "An anti-gravity racer on soft thrusters.",
+    maglev "One on stiff thrusters, which hugs the ground.",
+    board "A skateboard, which grinds.",
+}
 
 impl Settings {
-    /// A quick, stable, four-wheel-drive car that slides before it tips.
-    pub fn grip() -> Self {
-        Self::default()
-    }
-
     /// The [preset](PRESETS) of this name.
     ///
     /// # Errors
@@ -40,6 +52,7 @@ impl Settings {
     ///
     /// # Errors
     /// If the format is newer than this release, or as for [`set`](Self::set).
+    #[doc(hidden)]
     pub fn from_table(mut table: BTreeMap<String, Value>) -> Result<Self, Error> {
         check_format(table.remove("format"))?;
         let mut settings = match table.remove("preset") {

@@ -87,10 +87,10 @@ impl Ride {
         drive.add_to(own, gradient)
     }
 
-    /// Keeps a train's record, after a move from `before`.
+    /// Keeps a train's tally, after a move from `before`.
     fn score(&mut self, tracks: &Network, index: usize, before: f64, dt: f64) {
         let train = &mut self.trains[index];
-        train.record.top_speed = train.record.top_speed.max(train.speed.abs());
+        train.tally.top_speed = train.tally.top_speed.max(train.speed.abs());
         train.path.unwind(tracks, train.level.at);
         let ((id, distance), moved) = (train.place(), train.level.at - before);
         let Some(track) = tracks.get(id).filter(|_| moved != 0.0) else { return };
@@ -106,7 +106,7 @@ impl Ride {
             let crosses = |&beyond: &f64| beyond < moved.abs() && (train.travelled().abs() - beyond).abs() > 1e-6;
             if let Some(beyond) = beyond.filter(crosses) {
                 train.lap.crossings += moved.signum() as i64;
-                if train.lap.crossings > i64::from(train.record.laps) {
+                if train.lap.crossings > i64::from(train.tally.laps) {
                     self.end_lap(index, passed(beyond));
                 }
             }
@@ -116,8 +116,8 @@ impl Ride {
     pub(super) fn end_lap(&mut self, index: usize, now: f64) {
         let train = &mut self.trains[index];
         let time = now - std::mem::replace(&mut train.lap.began, now);
-        train.record.laps += 1;
-        train.record.best_lap = Some(train.record.best_lap.map_or(time, |best| best.min(time)));
-        self.events.push((self.trains[index].id, Event::Lap(time)));
+        train.tally.laps += 1;
+        train.tally.best_lap = Some(train.tally.best_lap.map_or(time, |best| best.min(time)));
+        self.events.push((self.trains[index].id, Event::Lap { time }));
     }
 }

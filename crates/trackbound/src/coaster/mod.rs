@@ -1,4 +1,4 @@
-//! Motion along one line: trains, lifts, launches, brakes and block signals. It needs no physics engine.
+//! Roller coasters: trains, lifts, launches, brakes and block signals. It needs no physics engine.
 //!
 //! The model is that of NoLimits 2. A train is pulled by the slope of its cars' mean height, and loses a fixed height
 //! for each metre to friction, and more with the square of its speed to drag.
@@ -6,7 +6,7 @@
 //! ```
 //! use trackbound::GRAVITY;
 //! use trackbound::layout::{Layout, Piece};
-//! use trackbound::rail::{Ride, TrainEntrant, TrainSettings};
+//! use trackbound::coaster::{Ride, TrainEntrant, TrainSettings};
 //! use trackbound::track::{Network, TrackId};
 //!
 //! let pieces = [Piece::straight(30.0), Piece::hill(20.0, 150.0), Piece::straight(30.0)];
@@ -44,4 +44,4 @@ pub(crate) use glide::{Forces, Level, glide};
 pub use ride::{Event, Ride};
 pub use section::{Device, RideSection};
 pub use settings::{PRESET, TrainSettings};
-pub use train::{Train, TrainEntrant, TrainId, TrainRecord};
+pub use train::{Train, TrainEntrant, TrainId, TrainTally};

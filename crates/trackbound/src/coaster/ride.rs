@@ -7,7 +7,7 @@ use super::glide::Level;
 use super::path::{MOST_LEGS, Path, Switches};
 use super::signal::{Placed, Signals};
 use super::train::Lap;
-use super::{Device, RideSection, Train, TrainEntrant, TrainId, TrainRecord};
+use super::{Device, RideSection, Train, TrainEntrant, TrainId, TrainTally};
 use crate::Error;
 use crate::error::{Allowed, at_most};
 use crate::track::{Network, TrackId};
@@ -22,19 +22,29 @@ pub enum Event {
     /// It came onto a section.
     Entered(usize),
     /// It left one.
-    Left(usize),
+    Exited(usize),
     /// It stopped at a station.
     Arrived(usize),
     /// A station sent it off.
     Dispatched(usize),
     /// It passed the end of a section that should have held it, or rolled back into a block that was not clear.
     Overran(usize),
-    /// It met an end stop, at this speed in m/s.
-    Bumped(usize, f64),
+    /// It met an end stop.
+    #[non_exhaustive]
+    Bumped {
+        /// Which one.
+        section: usize,
+        /// In m/s.
+        speed: f64,
+    },
     /// It hit another train. They go on at one speed.
     Collided(TrainId),
-    /// It finished a lap in this many seconds, or an open track.
-    Lap(f64),
+    /// It finished a lap, or an open track.
+    #[non_exhaustive]
+    Lap {
+        /// In seconds.
+        time: f64,
+    },
 }
 
 /// Trains on a network of tracks. Give each call the network that it was made with.
@@ -131,7 +141,7 @@ impl Ride {
             claims: Default::default(),
             run_off: false,
             lap: Lap { began: self.time, ..Lap::default() },
-            record: TrainRecord { top_speed: entrant.speed.abs(), ..TrainRecord::default() },
+            tally: TrainTally { top_speed: entrant.speed.abs(), ..TrainTally::default() },
             entrant,
         });
         if self.trains[index].is_solid() && self.signals.has_blocks() && self.claim_all(tracks, index).is_none() {
@@ -156,7 +166,7 @@ impl Ride {
             ride.add_as(old.id, tracks, TrainEntrant { track, distance: within, speed, ..old.entrant.clone() })
                 .map_err(|error| error.within_item("train", index))?;
             let train = &mut ride.trains[index];
-            (train.record.laps, train.record.best_lap, train.lap.home) = (laps, best_lap, old.lap.home);
+            (train.tally.laps, train.tally.best_lap, train.lap.home) = (laps, best_lap, old.lap.home);
             train.lap.has_left = train.engaged.is_empty();
             if !tracks.tracks()[track.0].is_closed() && within != distance {
                 (train.run_off, train.level.at) = (true, train.level.at + (distance - within).clamp(-1e3, 1e3));
@@ -225,10 +235,10 @@ impl Ride {
         }
     }
 
-    /// Sets a train's velocity along the track, in m/s. One that is not finite is ignored.
-    pub fn set_velocity(&mut self, train: TrainId, velocity: f64) {
-        if let Some(train) = self.train_mut(train).filter(|_| velocity.is_finite()) {
-            train.speed = velocity.clamp(-1000.0, 1000.0);
+    /// Sets a train's speed along the track, in m/s. Negative is backwards, and one that is not finite is ignored.
+    pub fn set_speed(&mut self, train: TrainId, speed: f64) {
+        if let Some(train) = self.train_mut(train).filter(|_| speed.is_finite()) {
+            train.speed = speed.clamp(-1000.0, 1000.0);
         }
     }
 

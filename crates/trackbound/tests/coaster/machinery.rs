@@ -1,7 +1,7 @@
 //! Lifts, launches, brakes, tyres, switches and end stops.
 
+use trackbound::coaster::{Device, Event, Ride, RideSection, TrainId};
 use trackbound::layout::Piece;
-use trackbound::rail::{Device, Event, Ride, RideSection, TrainId};
 use trackbound::track::{Network, TrackId};
 
 use crate::yard::*;
@@ -11,8 +11,8 @@ fn a_chain_lifts_at_its_speed_lets_a_fast_train_run_free_and_stops_a_rollback() 
     let (hill, lift) = (slope(-0.5), [RideSection::new(Device::Lift, 100.0, 200.0).with_speed(3.0)]);
     for hz in TICK_RATES {
         let mut yard = Yard::new(&hill, &lift, hz).with(train(6, 0.03, 0.0), 100.0, 15.0);
-        assert_within(yard.run(1.0).velocity(), 15.0 - G * 0.53, 1e-9, "running free");
-        assert_within(yard.run(9.0).velocity(), 3.0, 1e-9, format_args!("on the chain at {hz} Hz"));
+        assert_within(yard.run(1.0).speed(), 15.0 - G * 0.53, 1e-9, "running free");
+        assert_within(yard.run(9.0).speed(), 3.0, 1e-9, format_args!("on the chain at {hz} Hz"));
         assert_within(yard.cars()[0].g_force.longitudinal, 0.5, 1e-6, "the seat's back");
         // Past the top of the chain it stalls, and the first tooth catches it.
         let mut lowest = f64::MAX;
@@ -30,7 +30,7 @@ fn a_launch_and_a_trim_do_the_same_work_at_every_tick_rate() {
     for hz in TICK_RATES {
         let after = |section: RideSection, speed: f64| {
             let mut yard = Yard::new(&slope(0.0), &[section], hz).with(train(5, 0.0, 0.0), 1000.0 - 2.0 * speed, speed);
-            yard.run(12.0).velocity()
+            yard.run(12.0).speed()
         };
         let section = |kind, speed| RideSection::new(kind, 990.0, 1010.0).with_speed(speed);
         assert_within(after(section(Device::Launch, 90.0), 20.0), 1000.0_f64.sqrt(), 0.02, "a launch at its limit");
@@ -53,10 +53,10 @@ fn a_launch_in_three_passes_swings_a_train_over_a_hill() {
         let start = track.locate("launch + 8").unwrap();
         let (mut yard, mut exits) = (Yard::new(&track, &launch, hz).with(train(4, 0.03, 1e-4), start, 0.0), Vec::new());
         yard.until(|yard| {
-            exits.extend(yard.ride.events().contains(&(TrainId(0), Event::Left(0))).then(|| yard.velocity().round()));
+            exits.extend(yard.ride.events().contains(&(TrainId(0), Event::Exited(0))).then(|| yard.speed().round()));
             yard.train().has_run_off()
         });
-        assert_eq!((exits, yard.train().record().laps), (vec![18.0, -25.0, 33.0], 1), "{hz} Hz");
+        assert_eq!((exits, yard.train().tally().laps), (vec![18.0, -25.0, 33.0], 1), "{hz} Hz");
     }
 }
 
@@ -69,9 +69,9 @@ fn a_shuttle_is_sent_off_backwards_runs_through_its_station_and_then_stops_in_it
     for hz in TICK_RATES {
         let start = track.locate("station.end - 4.1").unwrap();
         let mut yard = Yard::new(&track, &[station.clone()], hz).with(train(4, 0.03, 0.0), start, 0.0);
-        yard.until(|yard| yard.train().record().laps == 1);
+        yard.until(|yard| yard.train().tally().laps == 1);
         let events: Vec<Event> = yard.events.iter().map(|event| event.2).take(7).collect();
-        let (on, off) = (Event::Entered(0), Event::Left(0));
+        let (on, off) = (Event::Entered(0), Event::Exited(0));
         assert_eq!(events, [Event::Arrived(0), Event::Dispatched(0), off, on, off, on, Event::Arrived(0)], "{hz} Hz");
     }
 }
@@ -86,12 +86,17 @@ fn an_end_stop_is_never_passed_and_gives_back_its_share() {
             assert!((101.0..=299.0).contains(&yard.distance()), "at {} m", yard.distance());
             yard.time > 10.0
         });
-        let bumps = [Event::Bumped(1, 90.0), Event::Bumped(0, 45.0)];
-        assert!(yard.count(|event| bumps.contains(event)) == 2 && yard.distance() == 101.0, "{:?}", yard.events);
+        let is_bump = |event: &Event| {
+            matches!(
+                event,
+                Event::Bumped { section: 1, speed: 90.0, .. } | Event::Bumped { section: 0, speed: 45.0, .. }
+            )
+        };
+        assert!(yard.count(is_bump) == 2 && yard.distance() == 101.0, "{:?}", yard.events);
 
         let mut leaning = Yard::new(&slope(0.3), &stops[..1], hz).with(train(6, 0.03, 0.0), 50.0, 0.0);
-        assert_eq!((leaning.run(20.0).distance(), leaning.velocity()), (94.0, 0.0));
-        assert_eq!(leaning.count(|event| matches!(event, Event::Bumped(..))), 1);
+        assert_eq!((leaning.run(20.0).distance(), leaning.speed()), (94.0, 0.0));
+        assert_eq!(leaning.count(|event| matches!(event, Event::Bumped { .. })), 1);
     }
 }
 
@@ -99,8 +104,8 @@ fn an_end_stop_is_never_passed_and_gives_back_its_share() {
 fn trains_with_no_signals_collide_and_share_their_momentum() {
     let mut yard =
         Yard::new(&slope(0.0), &[], 60.0).with(train(6, 0.0, 0.0), 100.0, 20.0).with(train(2, 0.0, 0.0), 200.0, 0.0);
-    let speeds: Vec<f64> = yard.run(10.0).ride.trains().iter().map(|train| train.velocity()).collect();
-    assert_eq!((speeds, yard.train().record().collisions), (vec![15.0, 15.0], 1));
+    let speeds: Vec<f64> = yard.run(10.0).ride.trains().iter().map(|train| train.speed()).collect();
+    assert_eq!((speeds, yard.train().tally().collisions), (vec![15.0, 15.0], 1));
 }
 
 #[test]

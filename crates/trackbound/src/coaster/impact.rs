@@ -24,8 +24,9 @@ impl Ride {
             let rebound = if impact > LEAST_BOUNCE { impact * stop.restitution.unwrap_or(0.0) } else { 0.0 };
             (train.level, train.speed, train.acceleration) =
                 (limit, if rebound > 0.0 { -way * rebound } else { 0.0 }, 0.0);
-            self.events
-                .extend((impact > LEAST_BOUNCE).then_some((self.trains[index].id, Event::Bumped(section, impact))));
+            self.events.extend(
+                (impact > LEAST_BOUNCE).then_some((self.trains[index].id, Event::Bumped { section, speed: impact })),
+            );
         }
     }
 
@@ -59,7 +60,7 @@ impl Ride {
             }
             let first = behind.id;
             for (other, train) in [(ahead.id, behind), (first, ahead)].into_iter().filter(|_| closing > TOUCH) {
-                train.record.collisions += 1;
+                train.tally.collisions += 1;
                 self.events.push((train.id, Event::Collided(other)));
             }
         }

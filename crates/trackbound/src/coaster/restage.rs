@@ -34,7 +34,7 @@ impl Ride {
             let entrant =
                 TrainEntrant { track: id, distance: track.wrap(distance), speed: old.speed, ..old.entrant.clone() };
             if let (Ok(()), Some(train)) = (ride.add_as(old.id, tracks, entrant), ride.trains.last_mut()) {
-                (train.record, train.effort) = (old.record, old.effort);
+                (train.tally, train.effort) = (old.tally, old.effort);
             }
         }
         ride.trains.sort_by_key(Train::id);

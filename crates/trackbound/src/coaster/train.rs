@@ -79,7 +79,7 @@ impl TrainEntrant {
 /// What has happened to a train since it was added.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct TrainRecord {
+pub struct TrainTally {
     /// In m/s.
     pub top_speed: f64,
     /// How often it came back to its start, or reached the end of an open track.
@@ -111,7 +111,7 @@ pub struct Train {
     pub(super) claims: Claims,
     pub(super) run_off: bool,
     pub(super) lap: Lap,
-    pub(super) record: TrainRecord,
+    pub(super) tally: TrainTally,
 }
 
 /// How far a train is through its lap.
@@ -152,7 +152,7 @@ impl Train {
     }
 
     /// Along the track, in m/s. Negative is backwards.
-    pub fn velocity(&self) -> f64 {
+    pub fn speed(&self) -> f64 {
         self.speed
     }
 
@@ -172,8 +172,8 @@ impl Train {
     }
 
     /// What has happened to it so far.
-    pub fn record(&self) -> &TrainRecord {
-        &self.record
+    pub fn tally(&self) -> &TrainTally {
+        &self.tally
     }
 
     /// Its kinetic and potential energy, in J/kg.

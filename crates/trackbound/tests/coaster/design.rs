@@ -2,8 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use trackbound::layout::{Design, Ease, Forces, Layout, Piece, Seat, Site, Timing, Transition};
-use trackbound::rail::{Device, RideSection};
+use trackbound::coaster::{Device, RideSection};
+use trackbound::layout::{Basis, Design, Ease, Forces, Layout, Piece, Seat, Site, Transition};
 use trackbound::scene::Scene;
 use trackbound::track::{Kind, Track};
 
@@ -32,11 +32,11 @@ fn asked(mut value: f64, changes: &[Transition], mut at: f64) -> f64 {
 }
 
 /// A pull-up, an airtime hill, and a turn that is rolled into, each channel by its own clock.
-fn ride(timing: Timing) -> Forces {
-    let unit = if timing == Timing::Time { 1.0 } else { 22.0 };
+fn ride(basis: Basis) -> Forces {
+    let unit = if basis == Basis::Time { 1.0 } else { 22.0 };
     let to = |value, over: f64, ease| Transition::new(value, over * unit, ease);
     let hold = |over: f64| Transition::hold(over * unit);
-    Forces::by(timing)
+    Forces::by(basis)
         .with_vertical([
             to(3.5, 0.7, Ease::Linear),
             hold(0.4),
@@ -52,8 +52,8 @@ fn ride(timing: Timing) -> Forces {
 #[test]
 fn the_chosen_seat_of_a_whole_train_feels_what_was_asked_for() {
     let settings = train(9, 0.03, 2e-4);
-    for timing in [Timing::Time, Timing::Distance] {
-        let forces = ride(timing);
+    for basis in [Basis::Time, Basis::Distance] {
+        let forces = ride(basis);
         let pieces = [Piece::hill(6.0, 70.0), Piece::forces(forces.clone()).with_name("it"), Piece::level(40.0)];
         for (seat, car) in [(Seat::Front, 0), (Seat::Middle, 4), (Seat::Back, 8), (Seat::Car(2), 2)] {
             let track = designed(&pieces, &Design::new(settings, 34.0).with_seat(seat)).unwrap();
@@ -65,9 +65,9 @@ fn the_chosen_seat_of_a_whole_train_feels_what_was_asked_for() {
                     let at = yard.train().car_place(&yard.tracks, car).1;
                     if (from..to).contains(&at) {
                         let late = (at - from)
-                            / (yard.velocity() - 0.5 * yard.train().acceleration() * (at - from) / yard.velocity());
+                            / (yard.speed() - 0.5 * yard.train().acceleration() * (at - from) / yard.speed());
                         let entered = *entered.get_or_insert(yard.time - late);
-                        let clock = if timing == Timing::Time { yard.time - entered } else { at - from };
+                        let clock = if basis == Basis::Time { yard.time - entered } else { at - from };
                         let (g, other) =
                             (yard.cars()[car as usize].g_force, yard.cars()[(car as usize + 4) % 9].g_force);
                         let misses = [
@@ -81,7 +81,7 @@ fn the_chosen_seat_of_a_whole_train_feels_what_was_asked_for() {
                     }
                     at >= to
                 });
-                assert!(worst[0] < 0.02 && worst[1] > 0.3, "{timing:?}, {seat:?}, {hz} Hz: {worst:?}");
+                assert!(worst[0] < 0.02 && worst[1] > 0.3, "{basis:?}, {seat:?}, {hz} Hz: {worst:?}");
             }
             let end = track.frame(track.length());
             assert!(end.up.y > 1.0 - 1e-9, "the last piece left it at {end:?}");
@@ -92,15 +92,15 @@ fn the_chosen_seat_of_a_whole_train_feels_what_was_asked_for() {
 #[test]
 fn no_g_at_all_is_a_parabola_and_steady_rates_are_a_circle_and_a_roll() {
     let at_once = |value: f64, hold: f64| [Transition::new(value, 0.0, Ease::Linear), Transition::hold(hold)];
-    let falling = [Piece::forces(Forces::by(Timing::Time).with_vertical(at_once(0.0, 3.0)))];
+    let falling = [Piece::forces(Forces::by(Basis::Time).with_vertical(at_once(0.0, 3.0)))];
     let track = designed(&falling, &Design::new(train(1, 0.0, 0.0), 20.0)).unwrap();
     assert!(track.position(track.length()).abs_diff_eq([0.0, -4.5 * G, -60.0].into(), 2e-3), "{}", track.position(1e9));
 
-    let circle = laid(&[Piece::forces(Forces::by(Timing::Distance).with_yaw_rate(at_once(0.05, 20.0 * TAU)))]);
+    let circle = laid(&[Piece::forces(Forces::by(Basis::Distance).with_yaw_rate(at_once(0.05, 20.0 * TAU)))]);
     assert!(circle.is_closed() && circle.position(20.0 * PI).abs_diff_eq([40.0, 0.0, 0.0].into(), 1e-4));
 
     let rolling =
-        Forces::by(Timing::Time).with_pitch_rate([Transition::hold(1.0)]).with_roll_rate(at_once(0.75 * TAU, 3.0));
+        Forces::by(Basis::Time).with_pitch_rate([Transition::hold(1.0)]).with_roll_rate(at_once(0.75 * TAU, 3.0));
     let track =
         designed(&[Piece::forces(rolling), Piece::straight(10.0)], &Design::new(train(6, 0.0, 0.0), 10.0)).unwrap();
     assert_within(track.twist(15.0), 0.075 * TAU, 1e-3, "the twist");
@@ -110,7 +110,7 @@ fn no_g_at_all_is_a_parabola_and_steady_rates_are_a_circle_and_a_roll() {
 #[test]
 fn the_design_train_is_taken_up_its_lift() {
     let floating =
-        Forces::by(Timing::Time).with_vertical([Transition::new(0.0, 1.0, Ease::Cubic), Transition::hold(1.5)]);
+        Forces::by(Basis::Time).with_vertical([Transition::new(0.0, 1.0, Ease::Cubic), Transition::hold(1.5)]);
     let pieces = [
         Piece::pitch(0.5, 20.0),
         Piece::straight(40.0),
@@ -130,7 +130,7 @@ fn the_design_train_is_taken_up_its_lift() {
 
 #[test]
 fn a_piece_that_stalls_says_where() {
-    let climbing = Forces::by(Timing::Distance)
+    let climbing = Forces::by(Basis::Distance)
         .with_pitch_rate([Transition::new(0.1, 10.0, Ease::Plateau)])
         .with_lateral([Transition::hold(100.0)]);
     let error =

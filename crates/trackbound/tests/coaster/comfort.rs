@@ -1,7 +1,7 @@
 //! Limits by duration.
 
+use trackbound::coaster::{Comfort, ComfortWatch, Discomfort, Load};
 use trackbound::layout::Piece;
-use trackbound::rail::{Comfort, ComfortWatch, Discomfort, Load};
 use trackbound::{Graph, Value};
 
 use crate::yard::*;

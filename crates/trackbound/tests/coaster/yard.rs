@@ -1,10 +1,10 @@
 //! Trains on a test track.
 
 use trackbound::GRAVITY;
+use trackbound::coaster::{Car, Event, Ride, RideSection, Train, TrainEntrant, TrainSettings};
 use trackbound::curve::Spline;
 use trackbound::glam::{DVec3, dvec3};
 use trackbound::layout::{Layout, Piece};
-use trackbound::rail::{Car, Event, Ride, RideSection, Train, TrainEntrant, TrainSettings};
 use trackbound::scene::Scene;
 use trackbound::track::{Kind, Network, Track, TrackId};
 
@@ -65,8 +65,8 @@ impl Yard {
         self.train().place().1
     }
 
-    pub fn velocity(&self) -> f64 {
-        self.train().velocity()
+    pub fn speed(&self) -> f64 {
+        self.train().speed()
     }
 
     /// In metres of height.
@@ -94,7 +94,7 @@ impl Yard {
     #[track_caller]
     pub fn until(&mut self, mut done: impl FnMut(&Self) -> bool) -> &mut Self {
         while !done(self.tick()) {
-            assert!(self.time < 4000.0, "still going at {} m, {} m/s", self.distance(), self.velocity());
+            assert!(self.time < 4000.0, "still going at {} m, {} m/s", self.distance(), self.speed());
         }
         self
     }

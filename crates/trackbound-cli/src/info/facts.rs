@@ -1,18 +1,13 @@
-//! `trackbound info`: what is in a file.
+//! What there is to say of one track.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::json;
-use trackbound::rail::{Device, RideSection};
-use trackbound::scene::Model;
-use trackbound::track::{Drawn, Kind, Track, TrackId, Zone};
-use trackbound_io::BUILT_IN;
+use trackbound::coaster::{Device, RideSection};
+use trackbound::track::{Drawn, Kind, Track, Zone};
 
-use crate::args::Info;
-use crate::failure::Failure;
-use crate::output::{count, plain};
-use crate::{input, spec};
+use super::profile::{Hill, hills, levels};
+use crate::output::plain;
 
 /// A track is measured this often, in metres, and at no more places than this.
 const STEP: f64 = 0.25;
@@ -20,15 +15,20 @@ const MOST_STEPS: f64 = 1e6;
 /// A bend wider than this is a straight, in metres.
 const STRAIGHT: f64 = 1e6;
 
-/// A person is shown this many names.
-const MOST_NAMES: usize = 8;
+/// An open track may be meant as a circuit if its ends are within this share of its length.
+const NEARLY_CLOSED: f64 = 0.03;
+
+/// A person is shown this many of each list.
+const MOST_LISTED: usize = 8;
 
 #[derive(Serialize)]
-struct Facts<'a> {
-    name: &'a str,
+pub struct Facts<'a> {
+    pub name: &'a str,
     kind: Kind,
     length: f64,
     closed: bool,
+    /// From its end back to its start.
+    ends_apart: f64,
     magnet: bool,
     min_width: f64,
     max_width: f64,
@@ -42,6 +42,9 @@ struct Facts<'a> {
     heartline: f64,
     drawn: Drawn,
     ride: Vec<SectionFacts>,
+    /// Of a coaster: where a lift could go, and a station or a brake.
+    hills: Vec<Hill>,
+    levels: Vec<[f64; 2]>,
     warnings: Vec<String>,
 }
 
@@ -60,7 +63,7 @@ struct ZoneFacts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    fn of<'b>(track: &'a Track, sections: impl Iterator<Item = &'b RideSection>) -> Self {
+    pub fn of<'b>(track: &'a Track, sections: impl Iterator<Item = &'b RideSection>) -> Self {
         let section = |section: &RideSection| {
             section.locate(track).ok().map(|(from, to)| SectionFacts { kind: section.kind, from, to })
         };
@@ -86,6 +89,7 @@ impl<'a> Facts<'a> {
             zones: track.zones().iter().enumerate().filter_map(zone).collect(),
             length: track.length(),
             closed: track.is_closed(),
+            ends_apart: track.position(0.0).distance(track.position(track.length())),
             magnet: track.is_magnetic(),
             min_width,
             max_width,
@@ -94,11 +98,13 @@ impl<'a> Facts<'a> {
             heartline: track.heartline().height,
             drawn: track.heartline().drawn,
             ride: sections.filter_map(section).collect(),
+            hills: if track.kind() == Kind::Coaster { hills(track) } else { Vec::new() },
+            levels: if track.kind() == Kind::Coaster { levels(track) } else { Vec::new() },
             warnings: track.warnings().iter().map(ToString::to_string).collect(),
         }
     }
 
-    fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         let shape = match (self.kind, self.closed) {
             (Kind::Road, true) => "a circuit",
             (Kind::Road, false) => "an open road",
@@ -116,61 +122,35 @@ impl<'a> Facts<'a> {
             format!("{name}: {shape} of {length:.1} m{magnet}\n  {width}{climb:.1} m from lowest to highest, {bend}");
         let mut names: Vec<_> = self.names.iter().filter(|(name, _)| !name.ends_with(".end")).collect();
         names.sort_by(|a, b| a.1.total_cmp(b.1));
-        let mut contents: Vec<_> =
-            names.iter().take(MOST_NAMES).map(|(name, at)| format!("{} at {at:.0} m", plain(name))).collect();
-        contents.extend((names.len() > MOST_NAMES).then(|| count((names.len() - MOST_NAMES) as u64, "more name")));
-        contents.extend((!self.zones.is_empty()).then(|| count(self.zones.len() as u64, "zone")));
-        contents.extend((!self.ride.is_empty()).then(|| count(self.ride.len() as u64, "ride section")));
-        if !contents.is_empty() {
-            text += &format!("\n  {}", contents.join(", "));
+        text += &list("names", names.iter().map(|(name, at)| format!("{} at {at:.0} m", plain(name))));
+        let span = |from: f64, to: f64| match to > length {
+            true => format!("{from:.0} m over the start to {:.0} m", to - length),
+            false => format!("{from:.0} to {to:.0} m"),
+        };
+        let tag = |zone: &ZoneFacts| zone.tag.map(|tag| plain(tag) + " ").unwrap_or_default();
+        text += &list("zones", self.zones.iter().map(|zone| tag(zone) + &span(zone.from, zone.to)));
+        let kind = |section: &SectionFacts| serde_json::json!(section.kind).as_str().unwrap_or_default().to_owned();
+        text += &list(
+            "ride",
+            self.ride.iter().map(|section| format!("{} {}", kind(section), span(section.from, section.to))),
+        );
+        if self.ride.is_empty() {
+            let hill = |hill: &Hill| format!("{:.0} m up from {}", hill.height, span(hill.from, hill.to));
+            text += &list("hills", self.hills.iter().map(hill));
+            text += &list("level", self.levels.iter().map(|&[from, to]| span(from, to)));
+        }
+        if !self.closed && self.ends_apart < NEARLY_CLOSED * length {
+            text +=
+                &format!("\n  its ends are {:.1} m apart: --closed, or `closed = true`, joins them", self.ends_apart);
         }
         text
     }
 }
 
-pub fn info(args: &Info) -> Result<String, Failure> {
-    // A name that is both a preset's and a scene's is the scene.
-    let name = args.file.to_str().filter(|name| !args.file.is_file() && BUILT_IN.iter().all(|scene| scene.0 != *name));
-    if let Some((name, preset)) = name.and_then(|name| Some((name, Model::preset(name).ok()?))) {
-        return spec::sheet(name, preset, args);
-    }
-    let mut document = input::read(&args.file, args.track.curve.as_deref())?;
-    if let Some(settings) = document.vehicle() {
-        return spec::sheet(&document.scene().name, settings.clone(), args);
-    }
-    if !args.set.is_empty() {
-        return Err(Failure::flag("set", "this is for a preset or a vehicle file"));
-    }
-    let stage = input::build(&mut document, &args.track, None)?;
-    let sections =
-        |id: usize| stage.sections.iter().filter(move |placed| placed.0 == TrackId(id)).map(|placed| &placed.1);
-    let tracks: Vec<Facts> =
-        stage.tracks.tracks().iter().enumerate().map(|(id, track)| Facts::of(track, sections(id))).collect();
-    let vehicles = stage.entrants.iter().map(|entrant| (&entrant.name, entrant.settings.mass));
-    let end = |(id, distance): (TrackId, f64)| (tracks[id.0].name, distance);
-    let junctions = stage.tracks.junctions().iter().map(|junction| [end(junction.from), end(junction.to)]);
-    if args.json {
-        let link = |(track, at): (&str, f64)| json!({ "track": track, "at": at });
-        let junctions: Vec<_> = junctions.map(|[from, to]| json!({ "from": link(from), "to": link(to) })).collect();
-        let vehicles: Vec<_> = vehicles
-            .map(|(name, mass)| json!({ "name": name, "mass": crate::output::short(mass) }))
-            .chain(stage.trains.iter().map(|train| spec::train_json(&train.name, &train.settings)))
-            .collect();
-        return Ok(
-            json!({ "name": document.scene().name, "tracks": tracks, "junctions": junctions, "props": stage.props.len(), "vehicles": vehicles })
-                .to_string(),
-        );
-    }
-    let vehicles = vehicles.map(|(name, mass)| format!("{}: a vehicle of {mass} kg", plain(name)));
-    let link = |(track, at): (&str, f64)| format!("{} at {at:.1} m", plain(track));
-    let junctions = junctions.map(|[from, to]| format!("a junction from {} to {}", link(from), link(to)));
-    Ok(tracks
-        .iter()
-        .map(Facts::describe)
-        .chain(junctions)
-        .chain((!stage.props.is_empty()).then(|| count(stage.props.len() as u64, "prop")))
-        .chain(vehicles)
-        .chain(stage.trains.iter().map(|train| spec::describe_train(&train.name, &train.settings)))
-        .collect::<Vec<_>>()
-        .join("\n"))
+/// A line of the first few `items`, if there are any.
+fn list(title: &str, items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<_> = items.collect();
+    let rest = items.split_off(items.len().min(MOST_LISTED)).len();
+    items.extend((rest > 0).then(|| format!("and {rest} more")));
+    if items.is_empty() { String::new() } else { format!("\n  {title}: {}", items.join(", ")) }
 }

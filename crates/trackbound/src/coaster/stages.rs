@@ -69,7 +69,7 @@ impl Ride {
         if stage == Stage::Overrun && train.lap.home == Some(section) {
             self.end_lap(index, self.time);
         }
-        self.events.push((self.trains[index].id, Event::Left(section)));
+        self.events.push((self.trains[index].id, Event::Exited(section)));
     }
 
     /// Moves a train on through the stages of each section that can hold it.
@@ -129,7 +129,7 @@ impl Ride {
     }
 
     fn overrun(&mut self, index: usize, section: usize) {
-        self.trains[index].record.overruns += 1;
+        self.trains[index].tally.overruns += 1;
         self.events.push((self.trains[index].id, Event::Overran(section)));
     }
 }

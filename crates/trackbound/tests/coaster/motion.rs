@@ -1,7 +1,7 @@
 //! Gravity, friction and drag.
 
+use trackbound::coaster::TrainId;
 use trackbound::layout::Piece;
-use trackbound::rail::TrainId;
 use trackbound::track::Track;
 
 use crate::yard::*;
@@ -19,15 +19,14 @@ fn with_no_losses_it_keeps_its_energy() {
     for (hz, cars) in TICK_RATES.into_iter().flat_map(|hz| [(hz, 1), (hz, 9)]) {
         let mut yard = Yard::new(&track, &[], hz).with(train(cars, 0.0, 0.0), 0.0, 35.0);
         let height = |yard: &Yard| {
-            yard.cars().iter().map(|car| car.seat.y).sum::<f64>() / f64::from(cars)
-                + yard.velocity().powi(2) / (2.0 * G)
+            yard.cars().iter().map(|car| car.seat.y).sum::<f64>() / f64::from(cars) + yard.speed().powi(2) / (2.0 * G)
         };
         let first = height(&yard);
         yard.until(|yard| {
             assert_within(height(yard), first, 1e-9, format_args!("{cars} cars at {hz} Hz"));
             yard.train().has_run_off()
         });
-        assert!(yard.distance() > 1000.0 && yard.train().record().laps == 1);
+        assert!(yard.distance() > 1000.0 && yard.train().tally().laps == 1);
     }
 }
 
@@ -42,9 +41,9 @@ fn with_losses_its_energy_never_rises_as_it_stalls_rocks_and_comes_to_rest() {
             let (mut last, mut way, mut turns) = (yard.energy(), 1.0, 0);
             yard.until(|yard| {
                 assert!(yard.energy() <= last + 1e-13, "it gained {} m at {hz} Hz", yard.energy() - last);
-                turns += u32::from(yard.velocity() * way < 0.0);
-                (last, way) = (yard.energy(), if yard.velocity() == 0.0 { way } else { yard.velocity() });
-                yard.velocity() == 0.0 && yard.train().acceleration() == 0.0
+                turns += u32::from(yard.speed() * way < 0.0);
+                (last, way) = (yard.energy(), if yard.speed() == 0.0 { way } else { yard.speed() });
+                yard.speed() == 0.0 && yard.train().acceleration() == 0.0
             });
             let rest = yard.distance();
             assert!(turns > 3 && yard.run(10.0).distance() == rest, "{turns} turns at {hz} Hz");
@@ -69,7 +68,7 @@ fn it_stops_in_the_closed_forms_distance_either_way() {
                 _ => (drag * speed * speed / (0.03 * G)).ln_1p() / (2.0 * drag),
             };
             let mut yard = Yard::new(&slope(0.0), &[], hz).with(train(6, 0.03, drag), 10_000.0, speed);
-            let gone = yard.until(|yard| yard.velocity() == 0.0).train().travelled();
+            let gone = yard.until(|yard| yard.speed() == 0.0).train().travelled();
             assert_within(gone, expected.copysign(speed), 1e-7, format_args!("from {speed} m/s at {hz} Hz"));
         }
     }
@@ -83,7 +82,7 @@ fn its_speed_down_a_slope_is_the_closed_forms() {
         let mut yard = Yard::new(&slope(0.3), &[], hz).with(train(4, 0.03, drag), 50.0, 0.0);
         yard.until(|yard| {
             let expected = terminal * (terminal * drag * yard.time).tanh();
-            assert_within(yard.velocity(), expected, 1e-9 * expected, format_args!("at {hz} Hz"));
+            assert_within(yard.speed(), expected, 1e-9 * expected, format_args!("at {hz} Hz"));
             assert_within(yard.train().acceleration(), G * 0.27 - drag * expected * expected, 1e-7, "the acceleration");
             yard.time > 60.0
         });
@@ -96,7 +95,7 @@ fn losses_oppose_it_on_the_way_back_too() {
     for hz in TICK_RATES {
         let mut yard = Yard::new(&slope(-0.2), &[], hz).with(train(6, 0.03, 0.0), 100.0, 20.0);
         let (up, down) = (G * 0.23, G * 0.17);
-        assert_within(yard.run(15.0).velocity(), -down * (15.0 - 20.0 / up), 1e-8, format_args!("at {hz} Hz"));
+        assert_within(yard.run(15.0).speed(), -down * (15.0 - 20.0 / up), 1e-8, format_args!("at {hz} Hz"));
     }
 }
 
@@ -106,6 +105,6 @@ fn a_game_can_push_it_brake_it_and_set_its_speed() {
     yard.ride.set_effort(TrainId(0), 2.0, 0.0);
     assert_within(yard.run(5.0).distance(), 125.0, 1e-9, "the push");
     yard.ride.set_effort(TrainId(0), f64::NAN, 4.0);
-    yard.ride.set_velocity(TrainId(0), -8.0);
+    yard.ride.set_speed(TrainId(0), -8.0);
     assert_within(yard.run(5.0).distance(), 117.0, 1e-9, "the brake");
 }

@@ -1,6 +1,6 @@
 //! Stations, signals and switches.
 
-use trackbound::rail::{Event, TrainEntrant, TrainSettings};
+use trackbound::coaster::{Event, TrainEntrant, TrainSettings};
 use trackbound::track::TrackId;
 
 use crate::yard::*;
@@ -49,12 +49,12 @@ fn three_trains_run_for_an_hour_and_never_share_a_block() {
                 let own: u32 = block(train.place().1 - 6.0) | block(train.place().1 + 6.0);
                 assert_eq!(taken & own, 0, "at {} s and {hz} Hz", yard.time);
                 (taken, waits[own.ilog2() as usize]) =
-                    (taken | own, waits[own.ilog2() as usize] || train.velocity() == 0.0);
+                    (taken | own, waits[own.ilog2() as usize] || train.speed() == 0.0);
             }
             yard.time >= 3600.0
         });
         assert_eq!(waits, [true; 4], "every section held a train at some time");
-        assert!(yard.ride.trains().iter().all(|train| train.record().laps >= 12 && train.record().overruns == 0));
+        assert!(yard.ride.trains().iter().all(|train| train.tally().laps >= 12 && train.tally().overruns == 0));
         let times = |kind: Event| yard.events.iter().filter(move |event| event.2 == kind).map(|event| event.0);
         let dwells: Vec<f64> =
             times(Event::Dispatched(0)).zip(times(Event::Arrived(0))).map(|(left, came)| left - came).collect();
@@ -68,7 +68,7 @@ fn a_station_stops_a_train_at_its_end_and_the_capacity_is_its_riders_over_its_la
         let mut yard = circuit("30", "", "", 1, hz);
         let capacity = yard.ride.capacity(&yard.tracks).unwrap();
         assert_eq!(yard.run(29.9).train().travelled(), 0.0);
-        let lap = yard.until(|yard| yard.train().record().laps == 1).train().record().best_lap.unwrap();
+        let lap = yard.until(|yard| yard.train().tally().laps == 1).train().tally().best_lap.unwrap();
         assert_within(yard.distance(), 25.0 - 6.0 - 0.1, 0.02, "the stop");
         assert_within(capacity, 24.0 * 3600.0 / lap, 0.005 * capacity, "the capacity");
         lap
@@ -127,7 +127,7 @@ fn a_switch_sends_trains_each_way_in_turn_and_no_car_jumps() {
             }
             seats = yard.cars();
             straddled |= yard.train().car_place(&yard.tracks, 0).0 != yard.train().car_place(&yard.tracks, 5).0;
-            let passed = yard.ride.events().iter().filter(|event| event.1 == Event::Left(6));
+            let passed = yard.ride.events().iter().filter(|event| event.1 == Event::Exited(6));
             ways.extend(passed.map(|event| yard.ride.trains()[event.0.0].place().0.0));
             ways.len() == 7
         });
@@ -142,7 +142,9 @@ fn a_switch_that_the_game_throws_waits_for_a_train_that_is_already_on_its_way() 
     yard.until(|yard| yard.ride.events().iter().any(|event| event.1 == Event::Entered(3))).ride.set_switch(6, true);
     let mut ways = Vec::new();
     yard.until(|yard| {
-        ways.extend(yard.ride.events().iter().any(|event| event.1 == Event::Left(6)).then(|| yard.train().place().0.0));
+        ways.extend(
+            yard.ride.events().iter().any(|event| event.1 == Event::Exited(6)).then(|| yard.train().place().0.0),
+        );
         ways.len() == 2
     });
     assert_eq!(ways, [0, 1]);

@@ -1,0 +1,14 @@
+//! For joining Trackbound to a physics engine. A game on Rapier or Bevy needs none of it.
+//!
+//! | To | Implement |
+//! |---|---|
+//! | Run a whole [`Simulation`](crate::sim::Simulation) in your engine | [`Host`], and [`Rewind`] for snapshots |
+//! | Step a [`Vehicle`](crate::vehicle::Vehicle) yourself, over your own ground | [`Surroundings`], and obey each [`Request`] |
+//!
+//! The crate `trackbound-conformance` has the scenes that a host must pass.
+
+pub use crate::sim::host::{Filter, Host, holds_up};
+pub use crate::sim::snapshot::Rewind;
+pub use crate::vehicle::hull::HullShape;
+pub use crate::vehicle::pair::{Bumper, Pairs};
+pub use crate::vehicle::world::{BodyId, Carrier, Hit, Probe, Push, Request, Surroundings};
