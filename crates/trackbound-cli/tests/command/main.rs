@@ -6,6 +6,7 @@ mod desk;
 mod files;
 mod fleets;
 mod grinding;
+mod manual;
 mod races;
 mod runs;
 mod trains;
