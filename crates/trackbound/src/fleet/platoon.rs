@@ -13,6 +13,7 @@ use super::unit::Unit;
 use super::wheels::Patch;
 use super::wide::WithLanes;
 use super::{Member, Venue};
+use crate::math::cache::prefetch;
 use crate::vehicle::{MAX_WHEELS, Vehicle};
 
 /// How many vehicles a platoon holds. It is a whole number of groups of any width.
@@ -134,6 +135,11 @@ impl<R: Lanes> Column<R> {
     #[inline(never)]
     fn ride(&mut self, first: usize, bench: &mut Bench<R>, venue: &Venue) -> bool {
         let (range, mut has_more) = (self.burdens_of(first), true);
+        // A large fleet is far bigger than the cache.
+        if let Some(next) = self.groups.get(first / R::COUNT + 1) {
+            prefetch(next, size_of_val(next));
+            prefetch(&self.burdens[range.end..], range.len() * size_of::<Burden<R>>());
+        }
         let Group { state, outfit } = &mut self.groups[first / R::COUNT];
         let (burdens, members) = (&mut self.burdens[range], &self.members[first..]);
         bench.state = *state;
