@@ -76,8 +76,7 @@ pub struct Racer {
     pub(super) finish_time: Option<f64>,
 }
 
-/// Starts fetching the racers that come after the one at `index`. A thousand do not fit in the nearer caches, and
-/// waiting for each would take a fifth of the tick.
+/// Starts fetching the racers that come after the one at `index`. A thousand do not fit in the nearer caches.
 #[inline(always)]
 pub(super) fn prefetch_after(racers: &[Racer], index: usize) {
     if let Some(later) = racers.get(index + 2) {
