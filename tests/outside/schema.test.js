@@ -15,7 +15,7 @@ const texts = (folder) => readdirSync(join(ROOT, folder)).filter((name) => name.
 test("they accept every scene, preset and template, and each example in the manual", () => {
   const files = ["trackbound-io/scenes", "trackbound/presets", "trackbound-cli/templates"].flatMap((folder) => texts(`crates/${folder}`));
   const examples = texts("docs").flatMap(([name, page]) => [...page.matchAll(/```toml\r?\n(.*?)```/gs)].map((found) => [name, found[1]]));
-  for (const [name, text] of [...files, ...examples].filter(([name]) => name !== "comfort.toml")) {
+  for (const [name, text] of [...files, ...examples].filter(([name, text]) => name !== "comfort.toml" && !text.includes("[dependencies]"))) {
     const accepts = /^\[\[(track|prop)\]\]/m.test(text) ? scene : vehicle;
     assert.ok(accepts(parse(text)), `${name}: ${JSON.stringify(accepts.errors)}`);
   }

@@ -52,7 +52,7 @@ impl Rail {
     fn bake(&self) -> Result<track::Track, trackbound::Error> {
         let points: Vec<_> = self.points.iter().map(|point| point.to_core().as_dvec3()).collect();
         let rail = track::Rail::default().with_one_way(self.one_way);
-        let bake = |line: &dyn Curve| track::Track::builder(line).with_kind(Kind::Rail).with_rail(rail).build();
+        let bake = |line: &dyn Curve| track::Track::builder(line).with_rail(rail).build();
         if self.smooth {
             bake(&Spline::new(&points, self.closed)?)
         } else {

@@ -122,3 +122,18 @@ fn a_windows_path_in_double_quotes_is_given_its_cure() {
         assert!(error.cause().contains("single quotes") && !error.cause().contains(char::is_control), "{error}");
     }
 }
+
+#[test]
+fn a_zone_with_no_end_covers_the_piece_that_it_names() {
+    let build = |from: &str| {
+        let pieces = "[{ straight = 50 }, { straight = 20, name = 'run-up' }, { straight = 50 }]";
+        Document::parse("a.toml", &format!("[[track]]\npieces = {pieces}\nzones = [{{ from = {from} }}]"))
+            .unwrap()
+            .build()
+    };
+    let range = build("'run-up'").unwrap().tracks.tracks()[0].zone_range(0).unwrap();
+    assert!((range.start - 50.0).abs() < 1e-6 && (range.end - 70.0).abs() < 1e-6, "{range:?}");
+    for from in ["50", "'run-up + 5'"] {
+        assert!(build(from).unwrap_err().cause().contains("needs a `to`"), "{from}");
+    }
+}

@@ -15,19 +15,6 @@ fn track(keys: &str) -> Track {
 }
 
 #[test]
-fn the_manuals_examples_build_with_no_warning() {
-    let pages = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap();
-    let text: String = pages.map(|page| std::fs::read_to_string(page.unwrap().path()).unwrap_or_default()).collect();
-    let examples = text.split("```toml").skip(1).map(|block| block.split("```").next().unwrap());
-    let scenes: Vec<&str> = examples.filter(|example| example.contains("[[")).collect();
-    assert!(scenes.len() >= 3);
-    for scene in scenes {
-        let tracks = build(scene).unwrap_or_else(|error| panic!("{}", error.report(false)));
-        assert!(tracks.tracks().iter().all(|track| track.warnings().is_empty()), "{scene}");
-    }
-}
-
-#[test]
 fn a_points_keys_choose_its_line() {
     let corner = "points = [[0, 0, 0], [0, 0, -30], [40, 0, -30]]";
     assert!((track(&format!("kind = 'rail'\nline = 'polyline'\n{corner}")).length() - 70.0).abs() < 1e-9);

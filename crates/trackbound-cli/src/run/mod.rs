@@ -10,6 +10,7 @@ use std::path::Path;
 
 use trackbound::check::Fault;
 use trackbound::coaster;
+use trackbound::race::Driver;
 use trackbound::scene::{Scene, Stage};
 use trackbound::sim::{Event, RunLimit, Simulation};
 use trackbound_io::{Animation, Document, Output, Recorder};
@@ -97,6 +98,9 @@ pub fn simulate(
     let mut sim = Simulation::new(RapierHost::new(), stage, flags.hz).map_err(Failure::of_option)?;
     if sim.racers().iter().any(|racer| racer.body().position.abs().max_element() > FAR) {
         warn("a vehicle starts over 10 km from the origin, where positions are coarse; move the track nearer");
+    }
+    if let Some(racer) = sim.racers().iter().find(|racer| racer.driver() == Driver::Player) {
+        warn(&format!("{} is for a player, and has no input here; --driver auto drives it", racer.name()));
     }
     let too_large = |error| Failure::flag("animation", error);
     let mut telemetry = files.telemetry.map(|output| Telemetry::new(output, &sim)).transpose()?;

@@ -104,15 +104,18 @@ fn every_target_that_cargo_is_asked_for_exists() {
 }
 
 #[test]
-fn every_scene_and_vehicle_file_loads_and_runs() {
+fn every_scene_and_vehicle_file_runs_with_no_warning() {
     let (desk, mut count) = (desk(), 0);
     for (_, page) in pages() {
         for block in blocks(&page, "toml").filter(|block| !block.contains("[dependencies]")) {
             desk.write("a.toml", block);
             let is_scene = block.contains("[[");
-            let vehicles =
-                desk.json(if is_scene { "run a.toml --seconds 3" } else { "info a.toml" })["vehicles"].clone();
-            assert!(!vehicles.as_array().unwrap().is_empty(), "{block}");
+            let output = desk.run(if is_scene { "run a.toml --seconds 3" } else { "info a.toml" });
+            assert!(
+                output.status.success() && output.stderr.is_empty(),
+                "{block}{}",
+                String::from_utf8_lossy(&output.stderr)
+            );
             count += 1;
         }
     }

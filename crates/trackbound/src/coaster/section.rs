@@ -158,14 +158,12 @@ impl RideSection {
     pub fn locate(&self, track: &Track) -> Result<(f64, f64), Error> {
         self.check()?;
         let from = track.wrap(track.locate(&self.from).map_err(|error| error.within("from"))?);
-        let of_piece = || match &self.from {
-            Anchor::Named(name) => track.locate(format!("{}.end", name.trim()).as_str()).ok(),
-            Anchor::Distance(_) => None,
-        };
         let to = match &self.to {
             _ if self.is_point() => return Ok((from, from)),
-            Some(to) => track.locate(to).map_err(|error| error.within("to"))?,
-            None => of_piece().ok_or_else(|| Error::invalid("this needs a `to`, or to begin at a piece's name"))?,
+            to => {
+                let to = to.clone().map_or_else(|| self.from.end_of_piece(), Ok)?;
+                track.locate(to).map_err(|error| error.within("to"))?
+            }
         };
         let is_whole_lap = track.is_closed() && to - from == track.length();
         let length =

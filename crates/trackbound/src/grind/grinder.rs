@@ -35,6 +35,8 @@ pub enum Event {
         track: TrackId,
         /// Along it, in metres.
         distance: f64,
+        /// Its speed across the rail as it met it, in m/s.
+        impact: f64,
     },
     /// It went on to another, where they meet or by a hop.
     #[non_exhaustive]
@@ -43,6 +45,12 @@ pub enum Event {
         track: TrackId,
         /// Whether it hopped.
         hop: bool,
+    },
+    /// A hop came down on its rail.
+    #[non_exhaustive]
+    Landed {
+        /// Which one.
+        track: TrackId,
     },
     /// It left.
     #[non_exhaustive]
@@ -148,18 +156,21 @@ impl Grinder {
         self.events.0.drain(..self.events.1);
         let grind = (rider.is_sound() && (1e-6..=1.0).contains(&dt)).then(|| {
             let held = std::mem::replace(&mut self.held, (rider.jump, rider.hop.signum(), rider.grind));
-            if self.riding.is_some() {
-                if rider.hop != 0 && rider.hop.signum() != held.1 {
+            if let Some(riding) = &mut self.riding {
+                // A jump waits for a hop to land, or it would leave the rider between the rails.
+                riding.is_to_jump |= rider.jump && !held.0;
+                let jumps = riding.is_to_jump && riding.hop().is_none();
+                if rider.hop != 0 && rider.hop.signum() != held.1 && !jumps {
                     self.hop(rider, tracks);
                 }
-                return self.ride(rider, tracks, dt, rider.jump && !held.0);
+                return self.ride(rider, tracks, dt, jumps);
             }
             self.cool_down(rider, tracks, dt);
             let mut first: Option<Candidate> = None;
             let mut consider = |candidate: Candidate, settings: &GrindSettings| {
                 let order = |of: &Candidate| (of.time, of.gap.length_squared());
                 let is_first = first.is_none_or(|first| order(&candidate) < order(&first));
-                if is_first && (settings.automatic || rider.grind) && accepts(&candidate) {
+                if is_first && ((settings.automatic && !rider.grounded) || rider.grind) && accepts(&candidate) {
                     first = Some(candidate);
                 }
             };
@@ -240,7 +251,8 @@ impl Grinder {
         let track = &tracks.tracks()[candidate.track.0];
         self.riding = Some(Riding::new(candidate, rider, track, self.settings.on(track.rail()).settle_time));
         self.left = None;
-        self.tell(Event::Caught { track: candidate.track, distance: candidate.distance });
+        let impact = rider.velocity.reject_from_normalized(track.frame(candidate.distance).forward).length();
+        self.tell(Event::Caught { track: candidate.track, distance: candidate.distance, impact });
     }
 
     pub(super) fn leave(&mut self, tracks: &Network, cause: Release) {

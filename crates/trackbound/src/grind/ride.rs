@@ -24,6 +24,7 @@ pub(super) struct Riding {
     /// 1 along the way that the rail was drawn, or −1; and the speed that way.
     pub way: f64,
     pub speed: f64,
+    pub is_to_jump: bool,
     up: DVec3,
     slide: Slide,
 }
@@ -77,9 +78,16 @@ impl Riding {
             distance: track.wrap(distance + way * BESIDE),
             way,
             speed,
+            is_to_jump: false,
             up,
             slide: Slide::over(settle_time, gap),
         }
+    }
+
+    /// How much of a hop is done, if it is in one.
+    pub fn hop(&self) -> Option<f64> {
+        let Slide { arc, spent, time, .. } = self.slide;
+        (arc != DVec3::ZERO && spent < time).then(|| spent / time)
     }
 
     /// Where it is now. This also carries its up along.
@@ -102,6 +110,7 @@ impl Riding {
             curvature,
             track: self.track,
             distance: self.distance,
+            hop: self.hop(),
         }
     }
 
@@ -207,7 +216,7 @@ impl Grinder {
     /// falls from its first tick, so that it is as high at any tick rate.
     pub(super) fn ride(&mut self, rider: &Rider, tracks: &Network, mut time: f64, jumps: bool) -> Option<Grind> {
         let mut riding = self.riding.take().filter(|riding| tracks.get(riding.track).is_some())?;
-        let mut release = jumps.then_some(Release::Jump);
+        let (mut release, was_hopping) = (jumps.then_some(Release::Jump), riding.hop().is_some());
         for _ in 0..if jumps { 0 } else { MOST_STOPS } {
             let track = &tracks.tracks()[riding.track.0];
             let settings = self.settings.on(track.rail());
@@ -232,6 +241,9 @@ impl Grinder {
         let track = &tracks.tracks()[riding.track.0];
         let mut grind = riding.propose(rider, track);
         self.riding = Some(riding);
+        if was_hopping && grind.hop.is_none() {
+            self.tell(Event::Landed { track: riding.track });
+        }
         if let Some(cause) = release {
             let (leap, fall) = (grind.up * self.settings.on(track.rail()).jump_speed, rider.gravity * time);
             let (leap, fall) = if jumps { (leap, fall) } else { Default::default() };

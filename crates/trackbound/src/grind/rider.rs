@@ -1,9 +1,9 @@
 //! What a game tells a grinder, and what it is told back.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use crate::GRAVITY;
-use crate::track::TrackId;
+use crate::track::{Frame, TrackId};
 
 /// A body and its player, at the start of a tick, in world space. On a rail, only the controls and the gravity count.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub struct Rider {
     pub facing: DVec3,
     /// In m/s².
     pub gravity: DVec3,
+    /// Whether it stands on ground of its own. It then catches only by the button, and not a rail that it walks across.
+    pub grounded: bool,
     /// Whether the grind button is held. It is needed where catching is not automatic, and a press catches at once
     /// whatever is in reach.
     pub grind: bool,
@@ -38,6 +40,7 @@ impl Rider {
             velocity,
             facing: DVec3::ZERO,
             gravity: GRAVITY,
+            grounded: false,
             grind: false,
             push: 0.0,
             steer: 0.0,
@@ -70,7 +73,7 @@ impl Rider {
 pub struct Grind {
     /// For its feet, in metres. Just after a catch or a hop, this is still on its way to the rail.
     pub position: DVec3,
-    /// In m/s.
+    /// In m/s. It leaves out that way onto the rail.
     pub velocity: DVec3,
     /// Along the rail, the way that it is going. Of unit length.
     pub tangent: DVec3,
@@ -82,4 +85,14 @@ pub struct Grind {
     pub track: TrackId,
     /// Along it, in metres.
     pub distance: f64,
+    /// How much of a hop is done, from 0 to 1, while its feet are in the air for one.
+    pub hop: Option<f64>,
+}
+
+impl Grind {
+    /// What turns a model's −Z to the tangent and its +Y to the up. It jumps at a corner, so ease your model towards it.
+    pub fn rotation(&self) -> DQuat {
+        let (position, forward, up) = (self.position, self.tangent, self.up);
+        Frame { position, forward, right: forward.cross(up), up }.rotation()
+    }
 }

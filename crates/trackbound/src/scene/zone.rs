@@ -15,8 +15,8 @@ use crate::track::{Anchor, Frame, Place, Track, TrackId, Zone};
 pub struct ZoneEntry {
     /// Where it begins.
     pub from: Anchor,
-    /// Where it ends. A zone that is only a line ends where it begins.
-    pub to: Anchor,
+    /// Where it ends. If it begins at a piece's name, that piece's end by default. A zone that is only a line ends where it begins.
+    pub to: Option<Anchor>,
     /// The least and the greatest offset, in metres. From edge to edge by default.
     pub offsets: Option<Vec<f64>>,
     /// Turns the magnet on or off.
@@ -35,7 +35,7 @@ pub struct ZoneEntry {
 
 impl ZoneEntry {
     pub(super) fn build(&self) -> Result<Zone, Error> {
-        let mut zone = Zone::new(&self.from, &self.to);
+        let mut zone = Zone::new(&self.from, self.to.clone().map_or_else(|| self.from.end_of_piece(), Ok)?);
         match self.offsets.as_deref() {
             Some(&[least, greatest]) => zone.offsets = least..=greatest,
             Some(_) => return Err(Error::invalid("expected two numbers, such as [-2, 2]").within("offsets")),

@@ -86,3 +86,14 @@ impl Track {
         })
     }
 }
+
+impl Anchor {
+    /// Where a stretch that begins here ends, if it does not say.
+    pub(crate) fn end_of_piece(&self) -> Result<Self, Error> {
+        let has_offset = |name: &str| name.contains(" + ") || name.contains(" - ");
+        match self {
+            Self::Named(name) if !has_offset(name) => Ok(Self::Named(format!("{}.end", name.trim()))),
+            _ => Err(Error::invalid("this needs a `to`, or to begin at a piece's name")),
+        }
+    }
+}

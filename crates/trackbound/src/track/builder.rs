@@ -82,7 +82,7 @@ pub struct TrackBuilder<'a> {
     heartline: Heartline,
     rail: Option<Rail>,
     marks: Vec<Mark>,
-    kind: Kind,
+    kind: Option<Kind>,
     roll: Option<Roll>,
     auto_bank: Option<AutoBank>,
     corner_radius: Option<f64>,
@@ -102,7 +102,7 @@ impl Track {
             heartline: Heartline::default(),
             rail: None,
             marks: Vec::new(),
-            kind: Kind::Road,
+            kind: None,
             roll: None,
             auto_bank: None,
             corner_radius: None,
@@ -134,7 +134,7 @@ impl TrackBuilder<'_> {
         Self { heartline, ..self }
     }
 
-    /// Lets riders grind its line, whatever its kind, and says how.
+    /// Lets riders grind its line, and says how. That makes it a rail, unless it is [given](Self::with_kind) another kind.
     pub fn with_rail(self, rail: Rail) -> Self {
         Self { rail: Some(rail), ..self }
     }
@@ -158,7 +158,7 @@ impl TrackBuilder<'_> {
 
     /// Says what it is for. Only a road has a section.
     pub fn with_kind(self, kind: Kind) -> Self {
-        Self { kind, ..self }
+        Self { kind: Some(kind), ..self }
     }
 
     /// Says what the bank is measured from. By default that is the marks' up directions if any has one, and
@@ -205,11 +205,11 @@ impl TrackBuilder<'_> {
         if self.placement != (DVec3::ZERO, DQuat::IDENTITY) {
             table.place(self.placement.0, self.placement.1.normalize());
         }
-        if self.kind == Kind::Road && profile.is_flat() {
+        if self.kind() == Kind::Road && profile.is_flat() {
             table.pave();
         }
         let (names, (index, zoning)) = (names(&marks)?, Default::default());
-        let Self { name, kind, magnet, heartline, rail, zones, .. } = self;
+        let (kind, Self { name, magnet, heartline, rail, zones, .. }) = (self.kind(), self);
         let rail = rail.or_else(|| (kind == Kind::Rail).then(Rail::default)).map(Box::new);
         let (mut track, authored) = (
             Track { name, kind, table, profile, index, zoning, names, magnet, heartline, rail, warnings },
@@ -217,6 +217,10 @@ impl TrackBuilder<'_> {
         );
         track.set_zones(zones, authored)?;
         Ok(track)
+    }
+
+    fn kind(&self) -> Kind {
+        self.kind.unwrap_or(if self.rail.is_some() { Kind::Rail } else { Kind::Road })
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -238,7 +242,7 @@ impl TrackBuilder<'_> {
     fn round_corners(&self, line: &mut Line, marks: &mut [Placed]) -> Result<Vec<Warning>, Error> {
         let sections = self.marks.iter().filter_map(|mark| mark.section.as_ref());
         let widest = sections.map(Section::widest_side).reduce(f64::max).unwrap_or(self.section.widest_side());
-        let (side, radius) = match self.kind {
+        let (side, radius) = match self.kind() {
             Kind::Road => (widest, 2.0 * widest),
             Kind::Rail => (0.0, 0.0),
             Kind::Coaster => (1.0, 10.0),
@@ -269,7 +273,7 @@ impl TrackBuilder<'_> {
     }
 
     fn profile(&self, line: &Line, marks: &[Placed]) -> Profile {
-        if self.kind != Kind::Road {
+        if self.kind() != Kind::Road {
             return Profile::new(&[], &Section::flat(0.0), line.extent);
         }
         let sections: Vec<_> =

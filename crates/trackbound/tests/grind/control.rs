@@ -1,7 +1,7 @@
 //! The game stays in charge of its character.
 
 use trackbound::glam::{DVec3, dvec3};
-use trackbound::grind::{Grinder, Rider};
+use trackbound::grind::{Event, Grinder, Rider};
 use trackbound::track::{Kind, Network, Track, TrackId};
 
 use crate::park::*;
@@ -95,5 +95,16 @@ fn random_play_in_a_tangle_of_rails_stays_sound() {
                 assert!(skater.grind.is_none_or(|grind| grind.up.is_normalized() && grind.curvature.is_finite()));
             }
         }
+    }
+}
+
+#[test]
+fn a_rider_on_the_ground_catches_only_by_the_button_and_a_catch_tells_its_impact() {
+    for (hz, is_pressed) in TICK_RATES.into_iter().flat_map(|hz| [(hz, false), (hz, true)]) {
+        let mut skater = Skater::new([level(90.0)], lossless(), hz);
+        (skater.rider.grounded, skater.rider.grind) = (true, is_pressed);
+        skater.launch([10.0, 0.0, -3.0], [4.0, 0.0, 3.0]).run(2.0);
+        let is_caught = matches!(skater.events[..], [Event::Caught { impact, .. }] if (impact - 3.0).abs() < 1e-9);
+        assert!(if is_pressed { is_caught } else { skater.events.is_empty() }, "{:?} at {hz} Hz", skater.events);
     }
 }

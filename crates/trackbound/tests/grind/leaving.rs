@@ -110,7 +110,7 @@ fn each_press_hops_to_the_next_parallel_rail_in_reach() {
             });
             assert_within(last.z, z, 1e-9);
         }
-        assert_eq!(skater.story(), "catch 0, hop 2, hop 1, hop 2");
+        assert_eq!(skater.story(), "catch 0, hop 2, land, hop 1, land, hop 2, land");
     }
 }
 
@@ -140,5 +140,20 @@ fn the_rail_just_left_is_not_caught_until_the_rider_has_been_clear_of_it() {
             skater.run(0.6);
         }
         assert_eq!(skater.run(0.1).story(), "catch 0, game, catch 0");
+    }
+}
+
+#[test]
+fn a_jump_in_a_hop_waits_for_it_to_land() {
+    for hz in TICK_RATES {
+        let mut skater = Skater::new([level(90.0), bar(&[[0.0, 0.0, 2.0], [90.0, 0.0, 2.0]])], lossless(), hz);
+        skater.launch([0.0; 3], [8.0, 0.0, 0.0]).run(1.0).rider.hop = 1;
+        skater.run(0.1).rider.jump = true;
+        let grind = skater.tick().grind.unwrap();
+        assert_within(grind.hop.unwrap(), (0.1 + 1.0 / hz) / lossless().hop_time, 1e-9);
+        assert!((grind.rotation() * dvec3(0.0, 1.0, -1.0)).abs_diff_eq(dvec3(1.0, 1.0, 0.0), 1e-9));
+        skater.rider.jump = false;
+        assert_eq!(skater.run(0.4).story(), "catch 0, hop 1, land, jump");
+        assert_within(skater.rider.position.z, 2.0, 1e-9);
     }
 }

@@ -3,7 +3,7 @@
 use trackbound::curve::{Bezier, Curve, Knot, Polyline};
 use trackbound::glam::{DVec3, dvec3};
 use trackbound::grind::{Event, Grind, GrindSettings, Grinder, Release, Rider};
-use trackbound::track::{Kind, Network, Rail, Track};
+use trackbound::track::{Network, Rail, Track};
 
 use crate::shapes::points;
 
@@ -15,7 +15,7 @@ pub fn lossless() -> GrindSettings {
 }
 
 pub fn rail_with(curve: &dyn Curve, rail: Rail) -> Track {
-    Track::builder(curve).with_kind(Kind::Rail).with_rail(rail).build().unwrap()
+    Track::builder(curve).with_rail(rail).build().unwrap()
 }
 
 pub fn rail(curve: &dyn Curve) -> Track {
@@ -113,6 +113,7 @@ impl Skater {
             Event::Transferred { track, hop, .. } => format!("{} {}", if hop { "hop" } else { "join" }, track.0),
             Event::Released { cause: Release::End, .. } => "end".to_owned(),
             Event::Released { cause, .. } => format!("{cause:?}").to_lowercase(),
+            Event::Landed { .. } => "land".to_owned(),
             _ => unreachable!(),
         };
         self.events.iter().map(word).collect::<Vec<_>>().join(", ")
