@@ -53,7 +53,7 @@ fn catching_transferring_and_leaving_keep_the_whole_speed() {
                 skater.rider.hop = i8::from(skater.rider.position.x > 40.0);
                 assert_within(skater.tick().speed(), speed, 1e-9 * speed);
             }
-            assert_eq!(skater.story(), "catch 0, join 1, hop 2, end");
+            assert_eq!(skater.story(), "catch 0, join 1, hop 2, land, end");
         }
     }
 }
