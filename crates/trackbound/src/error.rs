@@ -31,29 +31,46 @@ impl fmt::Display for Key {
 }
 
 /// What was wrong with a field.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's message says what its fields are")]
+#[expect(missing_docs, reason = "each variant's summary says what its fields are")]
 pub enum Cause {
     /// NaN or infinity.
-    #[error("{0} is not a finite number")]
     NotFinite(f64),
-    /// A number that is too small or too large. All three are in the unit that files use.
-    #[error("{} is outside the range {} to {}{}{unit}", short(*value), short(*least), short(*most), if unit.is_empty() { "" } else { " " })]
+    /// A `value` that is not from `least` to `most`. All three are in the `unit` that files use.
     OutOfRange { value: f64, least: f64, most: f64, unit: &'static str },
-    /// A name that refers to nothing.
-    #[error("there is no {what} named {name:?}{}", nearest.as_ref().map(|n| format!("; the nearest is {n:?}")).unwrap_or_default())]
+    /// A `name` that refers to nothing, `what` it should have named, and the `nearest` that would have.
     Unknown { what: &'static str, name: String, nearest: Option<String> },
-    /// More than the library is made for.
-    #[error("this is past the limit of {limit} {what}")]
+    /// More of `what` than the `limit` that the library is made for.
     TooLarge { what: &'static str, limit: usize },
-    /// A file of a version that this release cannot read.
-    #[error("this release reads format {newest}, and this is format {found}")]
+    /// A file whose version was `found` to be none up to the `newest` that this release reads.
     Format { found: u32, newest: u32 },
     /// Values that are each in range, but make no sense together.
-    #[error("{0}")]
     Invalid(String),
 }
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFinite(value) => write!(f, "{value} is not a finite number"),
+            Self::OutOfRange { value, least, most, unit } => {
+                write!(f, "{} is outside the range {} to {}", short(*value), short(*least), short(*most))?;
+                if unit.is_empty() { Ok(()) } else { write!(f, " {unit}") }
+            }
+            Self::Unknown { what, name, nearest } => {
+                write!(f, "there is no {what} named {name:?}")?;
+                nearest.iter().try_for_each(|nearest| write!(f, "; the nearest is {nearest:?}"))
+            }
+            Self::TooLarge { what, limit } => write!(f, "this is past the limit of {limit} {what}"),
+            Self::Format { found, newest } => {
+                write!(f, "this release reads format {newest}, and this is format {found}")
+            }
+            Self::Invalid(cause) => f.write_str(cause),
+        }
+    }
+}
+
+impl std::error::Error for Cause {}
 
 /// A number as its author would have typed it, although it may have been through `f32` or radians.
 fn short(value: f64) -> String {

@@ -23,6 +23,14 @@
 //!
 //! Each of those uses only the ones above it. The [`prelude`] has what most games need from them all.
 //!
+//! # Features
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `serde` | `Serialize` and `Deserialize` for scenes, saved games and controls. `trackbound-io` turns it on. |
+//! | `schema` | JSON Schemas of the scene file and the vehicle file |
+//! | `fleet` | The module of that name |
+//!
 //! # Conventions
 //!
 //! - Units are SI. Axes are right-handed: +Y is up, −Z is forward and +X is right.

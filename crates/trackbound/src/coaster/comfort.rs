@@ -2,10 +2,8 @@
 
 use std::f64::consts::PI;
 
-use serde::Serialize;
-
 use super::Train;
-use crate::setting::{Rule, Tunable, change, settings};
+use crate::setting::{Rule, Tunable, change, preset_table, settings};
 use crate::track::{Network, TrackId};
 use crate::{Error, GForce, Graph, Value};
 
@@ -33,8 +31,8 @@ impl Comfort {
     /// Second-hand readings of ASTM F2291 and EN 13814. Passing them certifies nothing.
     pub fn standard() -> Self {
         let mut limits = Self::default();
-        let table = toml::from_str(include_str!("../../presets/comfort.toml")).map(Value::Table);
-        _ = table.map(|table| limits.set("", table));
+        let table = Value::Table(preset_table(include_str!("../../presets/comfort.toml")));
+        limits.set("", table).expect("a test reads the standard limits");
         limits
     }
 
@@ -62,8 +60,8 @@ impl Comfort {
 }
 
 /// One way that a rider is pressed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[expect(missing_docs, reason = "each is named for its limit in `Comfort`")]
 pub enum Load {
     IntoSeat,

@@ -1,7 +1,5 @@
 //! The machinery along a coaster's track, as plain data.
 
-use serde::{Deserialize, Serialize};
-
 use crate::Error;
 use crate::error::{Allowed, at_most, refuse_any};
 use crate::track::{Anchor, Track};
@@ -10,9 +8,9 @@ const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
 const STRENGTH: Allowed = Allowed(0.001..=1000.0, "m/s²");
 
 /// What a [`RideSection`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Device {
     /// Stops a train at its far end, waits for the `dwell` and a clear block, and sends it off at its `speed`.
@@ -35,15 +33,15 @@ pub enum Device {
 
 /// One piece of machinery. It acts while any part of a train is on it. This is also one of a scene's `ride` sections,
 /// key for key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RideSection {
     /// What it is.
     pub kind: Device,
     /// Where it begins. For a switch or an end stop, a file may say `at`.
-    #[serde(alias = "at")]
+    #[cfg_attr(feature = "serde", serde(alias = "at"))]
     pub from: Anchor,
     /// Where it ends. If it begins at a piece's name, that piece's end by default.
     pub to: Option<Anchor>,

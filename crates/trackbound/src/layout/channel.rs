@@ -2,15 +2,13 @@
 
 use std::f64::consts::PI;
 
-use serde::{Deserialize, Serialize};
-
 use crate::Error;
 use crate::error::{Allowed, at_most, refuse_any};
 
 /// How a channel gets from one value to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Ease {
     /// At a steady rate.
@@ -40,9 +38,9 @@ impl Ease {
 }
 
 /// One change of a channel.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Transition {
     /// The value that it leads to. With none, the channel holds.
@@ -50,7 +48,7 @@ pub struct Transition {
     /// How long it takes, by the piece's [`Basis`]. 0 is at once.
     pub over: f64,
     /// Its shape.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub ease: Ease,
 }
 
@@ -67,9 +65,9 @@ impl Transition {
 }
 
 /// What a force-designed piece's channels run by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Basis {
     /// Seconds. Rates are then per second.

@@ -2,16 +2,14 @@
 
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Route, Script};
 use crate::Error;
 use crate::vehicle::{Settings, Start};
 
 /// Who works a vehicle's controls.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Driver {
     /// The [`Autopilot`](super::Autopilot). By default, only this driver respawns.

@@ -1,16 +1,15 @@
 //! Checkpoints that may stand anywhere, on a track or off one.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use super::Timing;
 use crate::Error;
 use crate::error::{Allowed, refuse_any};
 
 /// A disc that must be passed through, the way that it faces.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Gate {
     /// Of its middle, in metres.

@@ -1,15 +1,13 @@
 //! Controls that change by the clock, so that a manoeuvre can be repeated.
 
-use serde::{Deserialize, Serialize};
-
 use crate::Error;
 use crate::error::Allowed;
 use crate::vehicle::Controls;
 
 /// A change of [`Controls`] at one time. What it leaves out stays as it was.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Cue {
     /// In seconds from the start.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use crate::coaster::RideSection;
 use crate::layout::{Design, Seat};
@@ -11,9 +10,9 @@ use crate::track::Anchor;
 use crate::{Error, Value};
 
 /// A track's `design`. [`Design`] says more of each key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DesignEntry {
     /// Changes to the `coaster` preset.

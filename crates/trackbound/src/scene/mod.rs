@@ -13,6 +13,8 @@ mod rail;
 #[cfg(feature = "schema")]
 mod schema;
 mod section;
+#[cfg(feature = "serde")]
+mod shorthand;
 mod solids;
 mod track;
 mod vehicle;
@@ -22,7 +24,6 @@ mod zone;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 pub use design::DesignEntry;
 pub use model::Model;
@@ -49,9 +50,9 @@ use crate::{Error, GRAVITY, Value};
 pub const FORMAT: u32 = 1;
 
 /// A world to simulate.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scene {
     /// The version of the format.
@@ -76,9 +77,13 @@ pub struct Scene {
 }
 
 /// Gravity, as a file may give it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(untagged, expecting = "expected a strength such as 9.81, or a vector such as [0, -9.81, 0]")
+)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "expected a strength such as 9.81, or a vector such as [0, -9.81, 0]")]
 #[non_exhaustive]
 pub enum Gravity {
     /// Its strength down −Y.

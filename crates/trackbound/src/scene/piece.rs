@@ -1,7 +1,5 @@
 //! A piece of track in a scene.
 
-use serde::{Deserialize, Serialize};
-
 use super::refuse_any;
 use super::section::{Across, Barriers, Shape};
 use crate::layout::{Basis, Forces, Piece, Transition};
@@ -9,9 +7,9 @@ use crate::{Error, Key};
 
 /// One of a track's `pieces`: a table with one key that says what it is, such as `{ turn = 90, radius = 60 }`.
 /// Lengths are in metres and angles in degrees. [`Piece`] says more of each.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PieceEntry {
     /// A straight of this length.
@@ -27,7 +25,7 @@ pub struct PieceEntry {
     /// A dip of this depth. It needs a `length`.
     pub dip: Option<f64>,
     /// A vertical loop of this radius.
-    #[serde(rename = "loop")]
+    #[cfg_attr(feature = "serde", serde(rename = "loop"))]
     pub vertical_loop: Option<f64>,
     /// This many whole turns of a corkscrew. It needs a `length`; its `radius` is a twentieth of one turn's by default.
     pub corkscrew: Option<f64>,

@@ -1,12 +1,8 @@
 //! A track's points, and the line that is drawn by them.
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::section::{Across, Barriers, Shape};
 use crate::Error;
@@ -15,9 +11,9 @@ use crate::error::Allowed;
 use crate::track::{Frame, Mark};
 
 /// How a line is drawn from points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Line {
     /// Smoothly through them.
@@ -27,14 +23,14 @@ pub enum Line {
     /// Through them, along their handles.
     Bezier,
     /// Near them: a B-spline, or with weights or knots a NURBS curve.
-    #[serde(alias = "bspline")]
+    #[cfg_attr(feature = "serde", serde(alias = "bspline"))]
     Nurbs,
 }
 
 /// One point of a track. A file may give only its three numbers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(remote = "Self", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Point {
     /// In metres.
@@ -48,11 +44,11 @@ pub struct Point {
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub up: Option<DVec3>,
     /// A Bézier handle back along the line, from the point. By default it mirrors the other, or is zero.
-    #[serde(rename = "in")]
+    #[cfg_attr(feature = "serde", serde(rename = "in"))]
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub handle_in: Option<DVec3>,
     /// A Bézier handle on along the line, likewise.
-    #[serde(rename = "out")]
+    #[cfg_attr(feature = "serde", serde(rename = "out"))]
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub handle_out: Option<DVec3>,
     /// How hard it pulls a NURBS curve. 1 by default.
@@ -67,36 +63,6 @@ pub struct Point {
     pub section: Option<Shape>,
     /// What stands on the edges.
     pub barriers: Option<Barriers>,
-}
-
-impl Serialize for Point {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Point {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-
-        impl<'de> Visitor<'de> for Either {
-            type Value = Point;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a point such as [0, 0, -50] or { at = [0, 0, -50], bank = 20 }")
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Point, A::Error> {
-                DVec3::deserialize(SeqAccessDeserializer::new(numbers)).map(Point::at)
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<Point, A::Error> {
-                Point::deserialize(MapAccessDeserializer::new(keys))
-            }
-        }
-
-        deserializer.deserialize_any(Either)
-    }
 }
 
 impl Point {

@@ -3,7 +3,6 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec3, Quat, Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::{Rotation, Wave, refuse_any, waves};
 use crate::Error;
@@ -170,9 +169,9 @@ pub(super) fn check_heights(rows: &[Vec<f32>]) -> Result<(), Error> {
 }
 
 /// What a `[[prop]]` is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PropKind {
     /// An endless plane.
@@ -195,9 +194,9 @@ pub enum PropKind {
 }
 
 /// One `[[prop]]`. [`Solid`] and [`Movement`] say more of each key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PropEntry {
     /// What it is.

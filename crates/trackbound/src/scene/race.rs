@@ -1,7 +1,5 @@
 //! A race in a scene.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Stage, VehicleEntry};
 use crate::Error;
 use crate::race::{Gate, Grid, Route, Rules};
@@ -9,9 +7,9 @@ use crate::track::{Anchor, TrackId};
 use crate::vehicle::Start;
 
 /// A scene's `[race]`. Its places are on the first vehicle's route. [`Rules`] says more of each key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RaceEntry {
     /// Whether the vehicles that say nothing of their starts line up behind the line, in order.

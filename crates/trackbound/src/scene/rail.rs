@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::track::{Anchor, Edge, Rail, RiderUp, Side, Track};
 use crate::{Error, Value};
 
 /// A track's `rail`: how it is ground. [`Rail`] says more of each key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RailEntry {
     /// Anything that the game wants to know it by.
@@ -33,9 +31,9 @@ impl RailEntry {
 }
 
 /// A track's `edge`: the edge of an earlier road that it runs along.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EdgeEntry {
     /// The road's name.
@@ -43,7 +41,7 @@ pub struct EdgeEntry {
     /// Which edge.
     pub side: Side,
     /// Whether it is on top of the barrier.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub barrier: bool,
     /// The road's start by default.
     pub from: Option<Anchor>,

@@ -1,7 +1,5 @@
 //! The keys that give a track, a point or a piece its shape from edge to edge.
 
-use serde::{Deserialize, Serialize};
-
 use crate::Error;
 use crate::error::Allowed;
 use crate::track::Section;
@@ -10,9 +8,9 @@ const WIDTH: Allowed = Allowed(0.001..=10_000.0, "m");
 const RADIUS: Allowed = Allowed(0.01..=1500.0, "m");
 
 /// The shape across a road: `"flat"`, or a table such as `{ inside = 8 }`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
     /// No curl.
@@ -28,9 +26,13 @@ pub enum Shape {
 }
 
 /// What stands on a road's edges.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(untagged, expecting = "expected true or false, a height, or two heights such as [0, 1.2]")
+)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "expected true or false, a height, or two heights such as [0, 1.2]")]
 #[non_exhaustive]
 pub enum Barriers {
     /// Barriers of the usual height on both sides, or none.

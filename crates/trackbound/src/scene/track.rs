@@ -1,7 +1,6 @@
 //! A track in a scene.
 
 use glam::{DAffine3, DQuat, DVec3, dvec3};
-use serde::{Deserialize, Serialize};
 
 use super::section::{Across, Barriers, Shape};
 use super::{DesignEntry, EdgeEntry, Line, Link, PieceEntry, Point, RailEntry, ZoneEntry};
@@ -12,9 +11,9 @@ use crate::math::rotation::about;
 use crate::track::{Drawn, Kind, Roll};
 
 /// Which axis is up in a track's points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Axis {
     /// As in the library.
@@ -30,9 +29,9 @@ impl Axis {
 }
 
 /// How something is turned from facing −Z with +Y up, in degrees, and in this order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rotation {
     /// To the right.
@@ -58,9 +57,9 @@ impl Rotation {
 }
 
 /// One `[[track]]`. What it leaves out comes from its file, or else from the default given here.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TrackEntry {
     /// What vehicles, junctions and reports call it.
@@ -124,6 +123,7 @@ pub struct TrackEntry {
     /// The name of a curve in that file, in which one `*` stands for any text. Each curve that is chosen is a track.
     pub curve: Option<String>,
     /// The line is drawn by these…
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::shorthand::points"))]
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_points"))]
     pub points: Vec<Point>,
     /// …or laid from these.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Model, Stage, refuse_any};
 use crate::coaster::{Ride, TrainEntrant, TrainSettings};
@@ -14,9 +13,9 @@ use crate::vehicle::{Settings, Start, World};
 use crate::{Error, Value};
 
 /// One `[[vehicle]]`. It starts on a track, unless it has a position.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VehicleEntry {
     /// What reports call it. The preset's name by default.
@@ -27,7 +26,7 @@ pub struct VehicleEntry {
     /// Or a vehicle file. `trackbound-io` reads it into [`base`](Self::base).
     pub file: Option<String>,
     /// What was in that file.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub base: Option<Model>,
     /// Changes to the preset, by the keys of [`Settings::set`].
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_model"))]
@@ -70,9 +69,9 @@ pub struct VehicleEntry {
 }
 
 /// One leg of a vehicle's `route`. [`Leg`] says more of each key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LegEntry {
     /// The track's name.

@@ -3,7 +3,6 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2};
-use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::{Allowed, at_most};
@@ -15,9 +14,9 @@ const MOST_POINTS: usize = 1_000_000;
 const MOST_WAVES: usize = 16;
 
 /// One sine of [wavy ground](super::Solid::Waves).
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Wave {
     /// From the mean level to a crest, in metres.
@@ -25,10 +24,10 @@ pub struct Wave {
     /// From crest to crest, in metres.
     pub length: f64,
     /// The way that it travels, in degrees to the right of −Z.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub heading: f64,
     /// In radians per second. At 0 it stands still.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub rate: f64,
 }
 

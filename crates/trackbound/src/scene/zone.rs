@@ -1,16 +1,14 @@
 //! Zones and junctions in a scene.
 
-use serde::{Deserialize, Serialize};
-
 use super::section::Barriers;
 use crate::Error;
 use crate::error::Allowed;
 use crate::track::{Anchor, Frame, Place, Track, TrackId, Zone};
 
 /// One of a track's `zones`. [`Zone`] says more of each key.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ZoneEntry {
     /// Where it begins.
@@ -50,9 +48,9 @@ impl ZoneEntry {
 }
 
 /// A place on a track, by the track's name: `{ track = "main", at = "fork + 10" }`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Link {
     /// The track's name.
@@ -76,9 +74,9 @@ impl Link {
 }
 
 /// One `[[junction]]`, between tracks that were drawn to meet. A track's `split` and `merge` make their own.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct JunctionEntry {
     /// The place that is left.

@@ -1,7 +1,5 @@
 //! When a run is over.
 
-use serde::Serialize;
-
 use super::{Racer, Simulation};
 use crate::coaster::Train;
 use crate::race::Driver;
@@ -21,8 +19,8 @@ const TRAIN_PATIENCE: f64 = 600.0;
 const MOST_ROUNDS: f64 = 60.0;
 
 /// Why a vehicle's run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Ending {
     /// It did its laps. On an open track or route, a lap is the run to the end.

@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::{Host, Race, Racer, Simulation, Tally};
 use crate::Error;
@@ -20,20 +19,22 @@ use crate::vehicle::{Body, Controls, Scales, Start, World};
 ///
 /// A game resumes from the same poses and velocities, but not bit for bit: springs and contacts find themselves again.
 /// A train begins its lap, and any wait at a station, afresh.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SavedGame {
     format: u32,
     /// In seconds.
     time: f64,
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     racer: Vec<SavedRacer>,
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     train: Vec<SavedTrain>,
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     prop: Vec<SavedBody>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct SavedBody {
     position: [f32; 3],
     rotation: [f32; 4],
@@ -41,7 +42,8 @@ struct SavedBody {
     angular_velocity: [f32; 3],
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct SavedRacer {
     name: String,
     driver: Driver,
@@ -58,14 +60,15 @@ struct SavedRacer {
     barrier_hits: u32,
     finish_time: Option<f64>,
     /// Of the automatic driver: how far it is off its line and how fast that changes, how crowded it is, and its wait.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     mind: [f32; 4],
     body: SavedBody,
     laps: Option<SavedLaps>,
     gates: Option<SavedTiming>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct SavedLaps {
     distance: f64,
     travelled: f64,
@@ -77,7 +80,8 @@ struct SavedLaps {
     timing: SavedTiming,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct SavedTiming {
     laps: u32,
     sector: usize,
@@ -90,7 +94,8 @@ struct SavedTiming {
     sectors: Vec<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct SavedTrain {
     track: usize,
     distance: f64,

@@ -1,7 +1,5 @@
 //! A distance along a track, by number or by name.
 
-use serde::{Deserialize, Serialize};
-
 use super::{MAX_LENGTH, Track};
 use crate::Error;
 use crate::error::Allowed;
@@ -9,9 +7,13 @@ use crate::error::Allowed;
 /// A distance in metres, or a name with an optional offset in metres: `"chicane"`, `"chicane + 20"`, `"end - 50"`.
 ///
 /// A name stays with its point or piece when an earlier one is moved. Every track has `start` and `end`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(untagged, expecting = "expected a distance, or a name such as \"loop\" or \"loop + 20\"")
+)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "expected a distance, or a name such as \"loop\" or \"loop + 20\"")]
 #[non_exhaustive]
 pub enum Anchor {
     /// From the start, in metres.

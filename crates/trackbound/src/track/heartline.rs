@@ -1,16 +1,15 @@
 //! A track as a rider on its line meets it.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use super::surface::orthonormal;
 use super::table::Segment;
 use super::{Frame, Track};
 
 /// Which line of a coaster a track's own line is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Drawn {
     /// Midway between the rails.

@@ -49,7 +49,6 @@ mod zoning;
 use std::collections::BTreeMap;
 
 use glam::{DQuat, DVec3};
-use serde::{Deserialize, Serialize};
 
 pub use anchor::Anchor;
 pub use builder::{Mark, TrackBuilder};
@@ -95,9 +94,9 @@ fn check_segment_count(count: usize) -> Result<(), Error> {
 }
 
 /// What a track is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
     /// A surface to drive on.

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Kind, Mark, Place, Side, Track, TrackBuilder};
 use crate::curve::Spline;
@@ -11,9 +10,9 @@ use crate::error::refuse_any;
 use crate::{Error, Value};
 
 /// Which way is up for a rider on a rail. It is always square to the rail.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RiderUp {
     /// The rail's own, with its bank. It goes upside down in a loop.

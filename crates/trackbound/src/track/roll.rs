@@ -1,7 +1,6 @@
 //! What a track's bank is measured from, and banking for a speed.
 
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
 
 use super::channel::{Channel, Keyed};
 use super::datum::Datum;
@@ -11,9 +10,9 @@ use crate::math::rotation::turned;
 use crate::{Error, STANDARD_GRAVITY};
 
 /// Which way is up where the bank is 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Roll {
     /// The right vector is horizontal. Through a slope of over 60°, where the horizon says little, it takes the least

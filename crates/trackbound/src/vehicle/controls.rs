@@ -1,10 +1,8 @@
 //! What a player and a game ask of a vehicle.
 
-use serde::{Deserialize, Serialize};
-
 /// What a player asks of a vehicle. A value out of range is clamped, and NaN counts as 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Stored", from = "Stored")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(into = "Stored", from = "Stored"))]
 #[non_exhaustive]
 pub struct Controls {
     /// From −1 to 1. Against the motion it brakes, and then drives that way: one axis is enough for a keyboard.
@@ -40,7 +38,7 @@ pub struct Controls {
 }
 
 /// Controls as files hold them. A new one goes at the end of its list, and one that a file lacks is at rest.
-#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Stored {
     axes: Vec<f32>,
     /// A bit for each, from the lowest.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::Settings;
-use crate::setting::{check_format, wrong_kind};
+use crate::setting::{check_format, preset_table, wrong_kind};
 use crate::{Error, Value};
 
 macro_rules! presets {
@@ -45,7 +45,7 @@ impl Settings {
     pub fn preset(name: &str) -> Result<Self, Error> {
         let unknown = || Error::unknown("preset", name, PRESETS.iter().map(|preset| preset.0));
         let (_, text) = PRESETS.iter().find(|preset| preset.0 == name).ok_or_else(unknown)?;
-        Self::from_table(toml::from_str(text).map_err(|error| Error::invalid(error.message()))?)
+        Self::from_table(preset_table(text))
     }
 
     /// The vehicle that a vehicle file's keys describe: `format`, a `preset` to start from, and any settings.
