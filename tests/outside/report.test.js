@@ -72,6 +72,14 @@ test("a fault is listed and can be pointed at, and names stay text", async () =>
   });
 });
 
+test("a zone is shaded where it is", async () => {
+  await open(["run", write("pad.toml", "[[track]]\npieces = [{ straight = 500 }]\nzones = [{ from = 100, to = 200, boost = 1 }]")], async (page) => {
+    const isShaded = (along) => GRAPHS[1].frame.querySelector("canvas").getContext("2d").getImageData(GRAPHS[1].x(along), 26, 1, 1).data[3] > 0;
+    const shaded = await Promise.all([90, 180, 210].map((along) => page.evaluate(isShaded, along)));
+    assert.deepEqual(shaded, [false, true, false]);
+  });
+});
+
 test("a run of no time, or of a train that never moves, still has its page", async () => {
   await open(["run", "--seconds", "0"], (page) => point(page, 0.5));
   await open(["check", write("flat.csv", "x,y,z\n0,0,0\n0,0,-90\n"), "--vehicle", "coaster"], async (page) => {

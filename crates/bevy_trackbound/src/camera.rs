@@ -38,6 +38,24 @@ impl ChaseCamera {
     pub fn following(target: Entity) -> Self {
         Self { target: Some(target), ..default() }
     }
+
+    /// Sets the [distance](Self::distance).
+    #[must_use]
+    pub fn with_distance(self, distance: f32) -> Self {
+        Self { distance: Some(distance), ..self }
+    }
+
+    /// Sets the [rise](Self::rise).
+    #[must_use]
+    pub fn with_rise(self, rise: f32) -> Self {
+        Self { rise, ..self }
+    }
+
+    /// Sets the [lag](Self::lag).
+    #[must_use]
+    pub fn with_lag(self, lag: f32) -> Self {
+        Self { lag, ..self }
+    }
 }
 
 /// Rides in a train's car or on a vehicle, and looks ahead.
@@ -58,6 +76,18 @@ impl RideCamera {
     /// One on this entity.
     pub fn on(target: Entity) -> Self {
         Self { target: Some(target), ..default() }
+    }
+
+    /// Sets the [car](Self::car).
+    #[must_use]
+    pub fn with_car(self, car: usize) -> Self {
+        Self { car, ..self }
+    }
+
+    /// Sets the [eye](Self::eye).
+    #[must_use]
+    pub fn with_eye(self, eye: Vec3) -> Self {
+        Self { eye: Some(eye), ..self }
     }
 }
 

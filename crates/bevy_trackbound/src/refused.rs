@@ -4,9 +4,13 @@ use bevy::prelude::*;
 
 /// Why this entity's track, vehicle, train, grinder or prop could not be used. It is logged as an error too. The last
 /// good version stays in the world, if there was one, and this goes away once the cause does.
-#[derive(Component, Clone, Debug, Deref, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Debug, PartialEq)]
-pub struct Refused(pub String);
+#[non_exhaustive]
+pub struct Refused {
+    /// For a person.
+    pub message: String,
+}
 
 /// Unlike Bevy's own error, this takes no backtrace, and so costs little on each try.
 pub(crate) type Refusal = Box<dyn std::error::Error>;
@@ -18,13 +22,13 @@ pub(crate) trait Judge {
 
 impl Judge for Commands<'_, '_> {
     fn judge<T>(&mut self, entity: Entity, outcome: Result<T, impl ToString>) -> Option<T> {
-        let refusal = outcome.as_ref().err().map(|error| Refused(error.to_string()));
+        let refusal = outcome.as_ref().err().map(|error| Refused { message: error.to_string() });
         self.queue(move |world: &mut World| {
             let Ok(mut entity) = world.get_entity_mut(entity) else { return };
             match refusal {
                 Some(refusal) if entity.get() != Some(&refusal) => {
                     let name = entity.get::<Name>().map_or_else(|| entity.id().to_string(), Name::to_string);
-                    error!("{name}: {}", refusal.0);
+                    error!("{name}: {}", refusal.message);
                     entity.insert(refusal);
                 }
                 Some(_) => {}

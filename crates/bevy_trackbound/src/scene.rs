@@ -161,7 +161,7 @@ impl Casting<'_> {
             entity.try_insert(Train(self.assets.add(Model::Train(new.settings))));
         }
         if old.is_none_or(|old| (old.ghost, old.brake) != (new.ghost, new.brake)) {
-            choose(entity.try_insert(Effort { push: 0.0, brake: new.brake }), new.ghost.then_some(Ghost));
+            choose(entity.try_insert(Effort::new(0.0, new.brake)), new.ghost.then_some(Ghost));
         }
     }
 }

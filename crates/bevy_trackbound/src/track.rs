@@ -49,6 +49,18 @@ impl Rail {
         Self { points: points.into_iter().collect(), ..default() }
     }
 
+    /// Sets whether it is [closed](Self::closed).
+    #[must_use]
+    pub fn with_closed(self, closed: bool) -> Self {
+        Self { closed, ..self }
+    }
+
+    /// Sets whether it is [one_way](Self::one_way).
+    #[must_use]
+    pub fn with_one_way(self, one_way: bool) -> Self {
+        Self { one_way, ..self }
+    }
+
     fn bake(&self) -> Result<track::Track, trackbound::Error> {
         let points: Vec<_> = self.points.iter().map(|point| point.to_core().as_dvec3()).collect();
         let rail = track::Rail::default().with_one_way(self.one_way);

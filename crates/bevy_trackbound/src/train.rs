@@ -33,11 +33,19 @@ impl Default for Train {
 /// A train's own motor and brake, in m/s², beside those of the track.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Effort {
     /// Forwards. Negative is backwards.
     pub push: f64,
     /// Against its motion.
     pub brake: f64,
+}
+
+impl Effort {
+    /// A [push](Self::push) and a [brake](Self::brake).
+    pub const fn new(push: f64, brake: f64) -> Self {
+        Self { push, brake }
+    }
 }
 
 /// Something that happened to a train in a tick. Read it as a message, or observe it on the entity.

@@ -122,9 +122,10 @@ impl Trackbound {
     ///
     /// # Errors
     /// If it has not started, or there is no road.
-    pub fn respawn(&mut self, vehicle: Entity) -> Result {
-        let id = self.racers.get(&vehicle).ok_or("this is not a vehicle that has started")?.id;
-        Ok(self.sim_mut().respawn(id)?)
+    pub fn respawn(&mut self, vehicle: Entity) -> Result<(), trackbound::Error> {
+        let unstarted = || trackbound::Error::invalid("this is not a vehicle that has started");
+        let id = self.racers.get(&vehicle).ok_or_else(unstarted)?.id;
+        self.sim_mut().respawn(id)
     }
 
     /// In m/s². It is the physics engine's, if there is one.

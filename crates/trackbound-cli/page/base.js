@@ -4,6 +4,7 @@
 /** @typedef {[number, number]} Pair */
 /** @typedef {{ length: number, closed: boolean, rings: Point[][], gaps: number[] }} Track */
 /** @typedef {{ track: number, distance: number, position: Point }} Fault */
+/** A ride section or a zone. On a circuit it may end past the length. @typedef {{ what: string, track: number, ends: Pair }} Stretch */
 /** @typedef {[number, number, Point, number, [Pair, Pair, Pair], Pair | null, string]} Row */
 /**
  * `along` is what the graphs are against. Each `g` is a least and a most. A `place` is a track and a distance.
@@ -14,7 +15,7 @@
 /** @type {(selector: string, within?: ParentNode) => HTMLElement} */
 const find = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
 
-/** @type {{ tracks: Track[], faults: Fault[], riders: (Omit<Rider, "samples"> & { samples: Row[] })[] }} */
+/** @type {{ tracks: Track[], faults: Fault[], stretches: Stretch[], riders: (Omit<Rider, "samples"> & { samples: Row[] })[] }} */
 const DATA = JSON.parse(find("#data").textContent ?? "");
 
 /** @type {(values: number[]) => Pair} */

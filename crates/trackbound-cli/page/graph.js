@@ -1,4 +1,4 @@
-// One graph against distance, with its limits and the faults.
+// One graph against distance, with its limits, the ride sections, the zones and the faults.
 
 /** @typedef {{ title: string, value: (sample: Sample) => Pair, show: (sample: Sample) => string, axis?: number }} Measure */
 
@@ -19,11 +19,11 @@ const MEASURES = [
   gMeasure("Longitudinal g", 2),
 ];
 
-/** Where a fault is on a rider's graphs, if it went that way. @type {(rider: Rider, fault: Fault) => number | null} */
-function alongOf(rider, fault) {
-  if (rider.home !== null) return rider.home === fault.track ? fault.distance : null;
+/** Where a place is on a rider's graphs, if it went that way. @type {(rider: Rider, at: { track: number, distance: number }) => number | null} */
+function alongOf(rider, at) {
+  if (rider.home !== null) return rider.home === at.track ? at.distance : null;
   /** @type {(sample: Sample) => number} */
-  const miss = ({ place }) => (place?.[0] === fault.track ? Math.abs(place[1] - fault.distance) : Infinity);
+  const miss = ({ place }) => (place?.[0] === at.track ? Math.abs(place[1] - at.distance) : Infinity);
   const nearest = cheapest(rider.samples, miss);
   return miss(nearest) < 20 ? nearest.along : null;
 }
@@ -82,6 +82,7 @@ class Graph {
       stroke(pen, [[start, floor], ...ground, [end, floor]], ink("grid"));
       Object.assign(pen, { fillStyle: ink("grid") }).fill();
     }
+    this.drawStretches(pen, rider, floor);
     this.drawLimits(pen, limits.filter(([g]) => g >= range[0] && g <= range[1]), y);
     this.drawRide(pen, rider, y);
     DATA.faults.forEach((fault, index) => {
@@ -92,6 +93,28 @@ class Graph {
       pen.globalAlpha = 1;
       if (isProfile) pin(pen, index, [this.x(along), top + 8], 0);
     });
+  }
+
+  /** They are named on the graph of speed, where there is room. @param {CanvasRenderingContext2D} pen @param {Rider} rider @param {number} floor */
+  drawStretches(pen, rider, floor) {
+    const { top } = Graph.MARGIN;
+    const bands = DATA.stretches.flatMap(({ what, track, ends: [from, to] }) => {
+      const { length } = DATA.tracks[track];
+      return (to > length ? [[from, length], [0, to - length]] : [[from, to]]).flatMap((ends) => {
+        const [start, end] = ends.map((distance) => alongOf(rider, { track, distance }));
+        return start === null || end === null || end < start ? [] : [{ name: what.replace("_", " "), left: this.x(start), right: this.x(end) }];
+      });
+    });
+    /** How far each row of names has got. */
+    const taken = [0, 0, 0];
+    for (const { name, left, right } of bands.sort((a, b) => a.left - b.left)) {
+      Object.assign(pen, { fillStyle: ink("band") }).fillRect(left, top, Math.max(2, right - left - 1), floor - top);
+      const start = Math.min(left + 2, this.frame.clientWidth - pen.measureText(name).width);
+      const row = taken.findIndex((end) => end <= start);
+      if (this.measure !== MEASURES[1] || row < 0) continue;
+      label(pen, name, [start, top + 7 + 12 * row], "left");
+      taken[row] = start + pen.measureText(name).width + 6;
+    }
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {[number, string][]} limits @param {(value: number) => number} y */

@@ -23,6 +23,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+use clap::error::{ContextKind, ContextValue};
 use trackbound::scene::{Stage, scene_schema, vehicle_schema};
 use trackbound::sim::RunLimit;
 use trackbound_io::Document;
@@ -36,10 +37,21 @@ const BAD_INPUT: u8 = 2;
 
 /// Does what the command line says.
 pub fn main() -> ExitCode {
-    obey(Cli::parse().command).unwrap_or_else(|failure| {
+    let cli = Cli::try_parse().unwrap_or_else(|error| with_report_tip(error).exit());
+    obey(cli.command).unwrap_or_else(|failure| {
         failure.report();
         ExitCode::from(BAD_INPUT)
     })
+}
+
+/// People look for a command `report`, and the nearest in spelling is `replay`.
+fn with_report_tip(mut error: clap::Error) -> clap::Error {
+    if error.get(ContextKind::InvalidSubcommand) == Some(&ContextValue::String("report".to_owned())) {
+        let tip = "`run` and `check` write a report: trackbound check FILE --report report.html";
+        error.remove(ContextKind::SuggestedSubcommand);
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 fn obey(command: Command) -> Result<ExitCode, Failure> {

@@ -2,8 +2,9 @@
 
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
 use trackbound::Error;
+use trackbound::host::Host;
 use trackbound::prelude::{Controls, Network, RacerId, Simulation, Stage};
-use trackbound::sim::RATES;
+use trackbound::sim::{RATES, Racer};
 
 use crate::RapierHost;
 use crate::host::id_of;
@@ -27,8 +28,7 @@ pub struct Away(RapierHost);
 /// world.insert_collider(ColliderBuilder::cuboid(100.0, 1.0, 100.0).translation(Vector::NEG_Y), None);
 ///
 /// let mut guest = Guest::new(&mut world, Stage::new(Default::default()))?;
-/// let height = Vehicle::new(Settings::grip())?.ride_height();
-/// let start = Start::facing(Vector::Y * height, Vector::NEG_Z, Vector::ZERO)?;
+/// let start = Start::standing(&Settings::grip(), Vector::ZERO, Vector::NEG_Z)?;
 /// let car = guest.visit(&mut world, |sim| sim.add_racer(Entrant::new(Settings::grip(), start)))?;
 /// for _ in 0..120 {
 ///     guest.set_controls(car, Controls::default().with_throttle(1.0));
@@ -74,7 +74,7 @@ impl Guest {
         self.0.as_mut().expect(HAS_SIM).set_controls(racer, controls);
     }
 
-    /// A racer's body in your world. To take it away, [remove the racer](Simulation::remove_racer).
+    /// A racer's body in your world. If you remove that, the racer leaves on the next tick.
     pub fn body_handle(&self, racer: RacerId) -> Option<RigidBodyHandle> {
         self.sim().racer(racer).map(|racer| RapierHost::handle(racer.body_id()))
     }
@@ -93,6 +93,8 @@ impl Guest {
         let (hz, gravity) = (hz(world)?, world.gravity);
         self.visit(world, |sim| {
             sim.set_hz(hz)?;
+            let bodiless = sim.racers().iter().filter(|racer| sim.host().read(racer.body_id()).is_none());
+            bodiless.map(Racer::id).collect::<Vec<_>>().into_iter().for_each(|id| sim.remove_racer(id));
             if gravity != sim.gravity() {
                 sim.set_gravity(gravity.as_dvec3())?;
             }

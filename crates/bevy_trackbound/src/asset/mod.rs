@@ -38,11 +38,9 @@ impl TrackAsset {
     ///
     /// # Errors
     /// If there is none.
-    pub fn built_in(name: &str) -> Result<Self> {
-        let names = || BUILT_IN.iter().map(|scene| scene.0).collect::<Vec<_>>().join(", ");
-        let document =
-            Document::built_in(name).ok_or_else(|| format!("no scene is called {name:?}: try {}", names()))?;
-        Ok(document.build()?.into())
+    pub fn built_in(name: &str) -> Result<Self, trackbound::Error> {
+        let unknown = || trackbound::Error::unknown("built-in scene", name, BUILT_IN.iter().map(|scene| scene.0));
+        Document::built_in(name).ok_or_else(unknown)?.scene().build().map(Self::from)
     }
 
     /// The scene or the track that `text` describes, as a file would.

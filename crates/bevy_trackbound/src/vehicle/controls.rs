@@ -6,7 +6,7 @@ use trackbound::vehicle;
 
 /// Declares a component with the same fields as one of the core's, so that each can be reflected.
 macro_rules! twin {
-    ($(#[$attribute:meta])* $name:ident { $($field:ident: $kind:ty),* $(,)? }) => {
+    ($(#[$attribute:meta])* $name:ident { $($field:ident / $with:ident: $kind:ty),* $(,)? }) => {
         $(#[$attribute])*
         #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
         #[reflect(Component, Debug, Default, PartialEq)]
@@ -14,6 +14,14 @@ macro_rules! twin {
         pub struct $name {$(
             #[doc = concat!("As [in the core](vehicle::", stringify!($name), "::", stringify!($field), ").")]
             pub $field: $kind,
+        )*}
+
+        impl $name {$(
+            #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+            #[must_use]
+            pub const fn $with(self, $field: $kind) -> Self {
+                Self { $field, ..self }
+            }
         )*}
 
         impl Default for $name {
@@ -45,27 +53,27 @@ twin! {
     /// The throttle and the steering go from −1 to 1, and are all that a car needs: against the motion, the throttle
     /// brakes and then reverses.
     Controls {
-        throttle: f32,
-        brake: f32,
-        steer: f32,
-        handbrake: f32,
-        boost: f32,
-        pitch: f32,
-        roll: f32,
-        strafe: f32,
-        left_brake: f32,
-        right_brake: f32,
-        shift: i8,
-        jump: bool,
-        fly: bool,
-        hover: bool,
-        grind: bool,
+        throttle / with_throttle: f32,
+        brake / with_brake: f32,
+        steer / with_steer: f32,
+        handbrake / with_handbrake: f32,
+        boost / with_boost: f32,
+        pitch / with_pitch: f32,
+        roll / with_roll: f32,
+        strafe / with_strafe: f32,
+        left_brake / with_left_brake: f32,
+        right_brake / with_right_brake: f32,
+        shift / with_shift: i8,
+        jump / with_jump: bool,
+        fly / with_fly: bool,
+        hover / with_hover: bool,
+        grind / with_grind: bool,
     }
 }
 
 twin! {
     /// Multiplies a vehicle's grip, power and drag for as long as it is there: an oil slick, damage, a slipstream.
-    Scales { grip: f32, power: f32, drag: f32 }
+    Scales { grip / with_grip: f32, power / with_power: f32, drag / with_drag: f32 }
 }
 
 /// The presses that no tick has had yet.

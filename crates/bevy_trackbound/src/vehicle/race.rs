@@ -47,11 +47,19 @@ pub struct Script(pub race::Script);
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(opaque)]
 #[reflect(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Route {
     /// The entity that has the [`Track`](crate::Track). The route waits until that has loaded.
     pub entity: Entity,
     /// Over the tracks of that entity's asset.
     pub route: race::Route,
+}
+
+impl Route {
+    /// A `route` over the tracks of an `entity`.
+    pub const fn new(entity: Entity, route: race::Route) -> Self {
+        Self { entity, route }
+    }
 }
 
 /// Insert it on a vehicle to be told of its laps. Times are in seconds.

@@ -150,5 +150,5 @@ fn a_track_follows_a_bevy_curve() {
     let ring = &ring.tracks.tracks()[0];
     assert!(ring.is_closed() && (ring.length() - 100.0 * std::f64::consts::PI).abs() < 1e-3, "{}", ring.length());
     assert!(TrackAsset::from_curve(&circle, 1, |road| road).is_err());
-    assert!(TrackAsset::built_in("nowhere").unwrap_err().to_string().contains("inversion"));
+    assert!(TrackAsset::built_in("inverson").unwrap_err().to_string().contains("inversion"));
 }

@@ -100,8 +100,11 @@ fn a_route_waits_for_its_track_to_load() {
     let leg = trackbound::race::Leg::new(trackbound::track::TrackId(0), 900.0, 1200.0);
     let route = trackbound::race::Route::new(&trackbound::track::Network::new([street.clone()]), &[leg]).unwrap();
     let entity = game.spawn(Transform::default());
-    let car =
-        game.spawn((Vehicle::default(), Transform::from_xyz(0.0, 1.0, 0.0), bevy_trackbound::Route { entity, route }));
+    let car = game.spawn((
+        Vehicle::default(),
+        Transform::from_xyz(0.0, 1.0, 0.0),
+        bevy_trackbound::Route::new(entity, route),
+    ));
     game.run(0.1);
     let track = Track(game.add(TrackAsset::from(street)));
     game.entity(entity).insert(track);

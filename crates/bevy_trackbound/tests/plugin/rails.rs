@@ -25,7 +25,7 @@ fn a_train_rolls_down_a_slope_and_its_cars_follow() {
             let drawn = game.drawn(game.part(train, Part::Car(car)).unwrap());
             assert!(drawn.distance(vec3(0.0, -0.6, -0.8) * (20.0 + travelled + lead)) < 1e-3, "{drawn} in {game}");
         }
-        game.entity(train).insert(Effort { push: 0.0, brake: 0.6 * f64::from(G) + 2.0 });
+        game.entity(train).insert(Effort::new(0.0, 0.6 * f64::from(G) + 2.0));
         assert_near(game.run(1.0).speed(train), 0.6 * G * 2.0 - 2.0, 1e-3, &game);
         let before = game.speed(train);
         game.entity(train).insert(Ghost);

@@ -177,11 +177,11 @@ fn what_cannot_be_used_says_why_and_starts_once_it_is_mended() {
     ];
     let road = game.lay(roads::street());
     game.edit::<Transform>(road).scale = Vec3::splat(2.0);
-    assert!(game.frame(1.0).get::<Refused>(road).contains("scale"));
+    assert!(game.frame(1.0).get::<Refused>(road).message.contains("scale"));
     game.edit::<Transform>(road).scale = Vec3::ONE;
     game.run(0.1);
     for (entity, cause) in wrong.into_iter().zip(["no track called \"lane\"", "start", "`Train`", "position"]) {
-        assert!(game.get::<Refused>(entity).contains(cause), "{:?}", game.get::<Refused>(entity));
+        assert!(game.get::<Refused>(entity).message.contains(cause), "{:?}", game.get::<Refused>(entity));
     }
     game.edit::<OnTrack>(wrong[1]).distance = 5.0;
     assert_eq!((game.frame(1.0).core().standings(), game.all::<Refused>().len()), (vec![wrong[1]], 3));

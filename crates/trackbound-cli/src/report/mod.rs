@@ -1,5 +1,6 @@
 //! `--report`: one page that needs nothing else. Its text is put in here, and `page/` draws the rest from JSON.
 
+mod stretches;
 mod trace;
 
 use serde_json::{Value, json};
@@ -8,6 +9,7 @@ use trackbound::coaster::Comfort;
 use trackbound::glam::DVec3;
 use trackbound::track::{Kind, Place, Track};
 
+use stretches::stretches;
 pub use trace::Traces;
 
 use crate::output::count;
@@ -39,6 +41,7 @@ pub fn page(summary: &Summary, sim: &Sim, traces: &Traces, (faults, comfort): (&
     };
     let data = json!({
         "tracks": tracks.iter().map(|track| ribbon(track, RINGS.1.max(length / RINGS.0))).collect::<Vec<_>>(),
+        "stretches": stretches(sim),
         "riders": riders,
         "faults": listed.iter().map(fault).collect::<Vec<_>>(),
     });

@@ -114,9 +114,11 @@ impl<'a> Summary<'a> {
         let of = &self.vehicles[index];
         let mut figures = vec![
             of.best_lap.map_or(("Result", of.ending().to_owned()), |best| ("Best lap", clock(best))),
-            ("Top speed", format!("{:.0} km/h", of.top_speed * 3.6)),
+            ("Top speed", speed(of.top_speed)),
             ("Peak load", format!("{:.1} g", of.peak_g)),
         ];
+        let field = self.vehicles.iter().filter(|other| other.position.is_some()).count();
+        figures.extend(of.position.filter(|_| self.is_race).map(|place| ("Position", format!("{place} of {field}"))));
         let mishaps = [("Respawns", of.respawns), ("Barrier hits", of.barrier_hits), ("Hull strikes", of.hull_strikes)];
         match &of.train {
             Some(train) => figures.push(("Vertical g", train.vertical())),
@@ -217,7 +219,7 @@ impl Outcome<'_> {
         let sectors: Vec<String> =
             self.sector_times.iter().flatten().take(MOST_SHOWN).map(|time| format!("{time:.3}")).collect();
         lines.extend((!sectors.is_empty()).then(|| format!("  sectors    {}", sectors.join(", "))));
-        lines.push(format!("  top speed  {:.1} m/s ({:.0} km/h)", self.top_speed, self.top_speed * 3.6));
+        lines.push(format!("  top speed  {}", speed(self.top_speed)));
         lines.push(format!("  peak g     {:.1}", self.peak_g));
         if let Some(train) = &self.train {
             return [lines, train.describe()].concat().join("\n");
@@ -234,6 +236,10 @@ fn ending_or_time_up<S: Serializer>(ending: &Option<Ending>, serializer: S) -> R
         Some(ending) => ending.serialize(serializer),
         None => serializer.serialize_str("time_up"),
     }
+}
+
+fn speed(speed: f64) -> String {
+    format!("{speed:.1} m/s ({:.0} km/h)", speed * 3.6)
 }
 
 /// As on a stopwatch: 2:07.350.

@@ -45,6 +45,19 @@ fn a_bad_flag_is_named() {
 }
 
 #[test]
+fn a_likely_slip_is_told_what_was_meant() {
+    let desk = Desk::new();
+    assert_refused(&desk, "report straight.csv", &["--report"]);
+    desk.write("train.toml", "[[track]]\nkind = 'coaster'\nfile = 'straight.csv'\n[[vehicle]]\n");
+    assert_refused(&desk, "run train.toml", &["preset = \"coaster\""]);
+    for (from, to, is_odd) in [(60, 50, true), (120, 10, false), (5, 120, false)] {
+        desk.write("zone.toml", &format!("[[track]]\nfile = 'loop.csv'\nzones = [{{ from = {from}, to = {to} }}]"));
+        let output = desk.run("info zone.toml");
+        assert!(output.status.success() && String::from_utf8(output.stderr).unwrap().contains("swap") == is_odd);
+    }
+}
+
+#[test]
 fn telemetry_never_overwrites_the_track() {
     let desk = Desk::new();
     let before = desk.read("straight.csv");

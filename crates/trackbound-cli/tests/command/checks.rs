@@ -245,6 +245,35 @@ fn a_jump_needs_the_speed_that_carries_a_car_across() {
 }
 
 #[test]
+fn a_jump_that_only_a_flying_lap_clears_is_a_jump_and_gives_the_speed_of_the_first() {
+    let track = "zones = [{ from = 'air', gap = true }]
+        pieces = [
+          { straight = 12 }, { pitch = 12, radius = 80, ease = 5 },
+          { pitch = -24, radius = 90, ease = 0, name = 'air' }, { pitch = 12, radius = 200, ease = 5 },
+          { straight = 300 }, { turn = 180, radius = 60 }, { straight = 640 }, { close = 60 },
+        ]";
+    let found = faults(&Desk::new(), track, "");
+    let message = only(&found, "jump", 34.0)["message"].as_str().unwrap().to_owned();
+    assert!(message.contains("on its first lap") && found.iter().all(|fault| fault["kind"] != "lost"), "{found:#?}");
+}
+
+/// A train of 10 m is on it for 30 m, in which 6 m/s² takes 30 m/s down to 23.2.
+#[test]
+fn a_trim_that_is_too_short_is_an_overrun() {
+    let trim = |speed: u8| {
+        format!(
+            "kind = 'coaster'\npieces = [{{ straight = 300 }}]\nride = [{{ kind = 'trim', from = 100, to = 120, speed = {speed} }}]"
+        )
+    };
+    for hz in [30, 60, 120, 240] {
+        let flags = format!("--lossless --start 20 --speed 30 --set cars=4 --set car_spacing=2.5 --hz {hz}");
+        let found = faults(&Desk::new(), &trim(10), &flags);
+        assert!(only(&found, "overrun", 125.0)["message"].as_str().unwrap().contains("at 23.2 "), "{found:#?}");
+        assert_eq!(faults(&Desk::new(), &trim(25), &flags), Vec::<Value>::new());
+    }
+}
+
+#[test]
 fn a_train_or_a_car_stalls_where_its_speed_is_spent() {
     let desk = Desk::new();
     let climb = "rotation.pitch = 30\npieces = [{ straight = 100 }]";

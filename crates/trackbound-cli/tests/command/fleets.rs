@@ -22,6 +22,15 @@ fn a_lap_of_inversion_is_within_a_hundredth_of_the_hosted_one() {
 }
 
 #[test]
+fn the_runs_of_an_open_road_add_up_however_long_they_take() {
+    for flag in ["", "--fleet"] {
+        let outcome = &Desk::new().json(&format!("run straight.csv --laps 9 {flag}"))["vehicles"][0];
+        assert!(outcome["ending"] == "finished" && outcome["laps"] == 9, "{outcome}");
+        assert!((outcome["travelled"].as_f64().unwrap() - 4500.0).abs() < 20.0, "{outcome}");
+    }
+}
+
+#[test]
 fn threads_change_nothing() {
     let desk = Desk::new();
     let [one, three] =

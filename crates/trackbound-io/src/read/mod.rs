@@ -159,7 +159,16 @@ impl Import {
 
 /// A finite number, or why the `text` is not one.
 fn number(text: &str) -> Result<f64, String> {
-    let shown = || text.trim().chars().take(40).collect::<String>();
-    let number: f64 = text.trim().parse().map_err(|_| format!("{:?} is not a number", shown()))?;
-    if number.is_finite() { Ok(number) } else { Err(format!("{} is not a finite number", shown())) }
+    finite(text.trim(), text.trim().parse().ok())
+}
+
+/// What `text` was `parsed` as, or why that will not do.
+fn finite(text: &str, parsed: Option<f64>) -> Result<f64, String> {
+    let number = parsed.ok_or_else(|| format!("{:?} is not a number", shown(text)))?;
+    if number.is_finite() { Ok(number) } else { Err(format!("{} is not a finite number", shown(text))) }
+}
+
+/// As much of a `text` as a message quotes.
+fn shown(text: &str) -> String {
+    text.chars().take(40).collect()
 }

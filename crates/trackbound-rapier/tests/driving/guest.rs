@@ -66,3 +66,32 @@ fn the_time_is_the_sum_of_uneven_steps_and_a_bad_step_is_named() {
         assert!(error.to_string().starts_with("integration_parameters.dt: "), "{error}");
     }
 }
+
+#[test]
+fn a_racer_leaves_with_its_body() {
+    let (mut world, mut guest) = street();
+    world.remove_body(guest.body_handle(RacerId(1)).unwrap());
+    drive(&mut world, &mut guest, 240);
+    assert!(guest.sim().racers().len() == 1 && guest.sim().racers()[0].body().position.z < -40.0);
+}
+
+#[test]
+fn a_car_that_is_stood_on_the_ground_is_at_rest_there_and_is_drawn_on_its_wheels() {
+    let (mut world, mut guest) = street();
+    let (ground, settings) =
+        (Vector::new(100.0, 5.0, 0.0), Settings::grip().with_centre_of_mass(Vector::new(0.0, -0.1, 0.0)));
+    world.insert_collider(ColliderBuilder::cuboid(9.0, 1.0, 9.0).translation(ground - Vector::Y), None);
+    let start = Start::standing(&settings, ground, Vector::new(1.0, 0.5, 0.0)).unwrap();
+    let car = guest.visit(&mut world, |sim| sim.add_racer(Entrant::new(settings.clone(), start))).unwrap();
+    guest.set_controls(car, Controls::default());
+    for _ in 0..30 {
+        drive(&mut world, &mut guest, 1);
+        let racer = guest.sim().racer(car).unwrap();
+        let (origin, rotation) = racer.hull_pose(0.5);
+        for ((hub, _), wheel) in racer.wheel_poses(0.5).zip(&settings.wheels) {
+            assert!((hub.y - ground.y - wheel.radius).abs() < 0.002, "{hub}");
+            assert!(hub.distance(origin + rotation * wheel.position) < 0.002, "{hub}");
+        }
+        assert!(racer.body().velocity.length() < 0.01 && racer.body().forward().x > 0.999);
+    }
+}

@@ -104,3 +104,23 @@ fn the_same_run_gives_the_same_bits_and_another_does_not() {
     assert_eq!(hash(1.0), hash(1.0));
     assert_ne!(hash(1.0), hash(1.001));
 }
+
+#[test]
+fn a_grid_made_in_code_races_to_the_end() {
+    let entrant = |settings| Entrant::new(settings, on_road(100.0, 0.0, 0.0)).with_skill(1.0);
+    let stage = Stage::new(Network::new([roads::ring(60.0, Section::flat(14.0))]));
+    assert!(stage.clone().with_grid().is_err());
+    let stage = stage.with_entrant(entrant(Settings::heavy())).with_entrant(entrant(Settings::grip()));
+    let stage = stage.with_rules(trackbound::race::Rules::default().with_laps(2).with_sectors([150.0])).with_grid();
+    let mut sim = Simulation::new(trackbound_rapier::RapierHost::new(), stage.unwrap(), 60.0).unwrap();
+    let behind: Vec<f64> = sim.racers().iter().map(|racer| racer.laps().unwrap().1.progress()).collect();
+    assert!(behind[1] < behind[0] && behind[0] < 0.0 && sim.standing(RacerId(1)) == Some(2), "{behind:?}");
+    while !sim.is_race_over() {
+        sim.tick();
+        assert!(sim.time() < 90.0);
+    }
+    assert_eq!([0, 1, 2].map(|id| sim.standing(RacerId(id))), [Some(2), Some(1), None]);
+    assert!(
+        sim.racers().iter().all(|racer| racer.timing().is_some_and(|it| it.laps() >= 2 && it.sectors().len() == 2))
+    );
+}

@@ -30,7 +30,7 @@ pub enum FaultKind {
     Stall,
     /// A seat is past the comfort limits.
     Comfort,
-    /// A train runs through what should have held it, or into another.
+    /// A train runs through what should have held or slowed it, or into another.
     Overrun,
     /// The vehicle came off, or was stuck, for none of those reasons.
     Lost,

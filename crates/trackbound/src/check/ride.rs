@@ -11,6 +11,8 @@ use crate::vehicle::State;
 
 /// No more than this many mishaps, or leaps, are kept for one vehicle.
 const MOST_KEPT: usize = 10_000;
+/// A wheel may still be on the road this many metres after the vehicle's middle has left it.
+const OVERHANG: f64 = 4.0;
 
 pub(super) struct Ride {
     /// One for each entrant.
@@ -23,11 +25,13 @@ pub(super) struct Ride {
 pub(super) struct Journey {
     /// Where it was last on a road, and whether it has since been off it.
     last: Option<((TrackId, f64), bool)>,
-    /// The furthest that it has travelled since it last respawned, and where that was.
-    furthest: Option<(f64, (TrackId, f64))>,
+    /// The furthest that it has travelled since it last respawned, where that was, and its speed there.
+    furthest: Option<(f64, (TrackId, f64), f64)>,
     /// Where it left a road and came back to it.
     leaps: Vec<(TrackId, [f64; 2])>,
     pub mishaps: Vec<Fault>,
+    /// Its speed at each of those.
+    speeds: Vec<f64>,
 }
 
 impl Ride {
@@ -77,8 +81,8 @@ impl Journey {
             self.leaps.push((track, [left, place.distance]));
         }
         let travelled = racer.laps().map_or(0.0, |(_, laps)| laps.travelled());
-        self.furthest =
-            self.furthest.filter(|furthest| furthest.0 >= travelled).or(Some((travelled, (track, place.distance))));
+        let now = (travelled, (track, place.distance), racer.body().velocity.length().into());
+        self.furthest = self.furthest.filter(|furthest| furthest.0 >= travelled).or(Some(now));
     }
 
     /// Only its first mishap in any one stretch is kept: being put back leads to more.
@@ -87,19 +91,23 @@ impl Journey {
         const STRETCH: f64 = 100.0;
 
         self.last = None;
-        let Some((_, place)) = self.furthest.take() else { return };
+        let Some((_, place, speed)) = self.furthest.take() else { return };
         let is_known = |known: &Fault| known.track == place.0 && (known.distance - place.1).abs() < STRETCH;
         if self.mishaps.len() < MOST_KEPT && !self.mishaps.iter().any(is_known) {
             let cure = "look for a steep bank, an open edge or something in the way";
             self.mishaps.push(Fault::new(FaultKind::Lost, place, format!("{} {what}", racer.name()), cure));
+            self.speeds.push(speed);
         }
+    }
+
+    /// The speed at which it left the road for good at a place, if it did.
+    pub fn lost_at(&self, track: &Track, (id, distance): (TrackId, f64)) -> Option<f64> {
+        let is_there = |mishap: &Fault| mishap.track == id && track.ahead(distance, mishap.distance).abs() < OVERHANG;
+        self.mishaps.iter().position(is_there).map(|index| self.speeds[index])
     }
 
     /// Whether it got past a place without touching the road there.
     pub fn has_leapt(&self, track: &Track, (id, distance): (TrackId, f64)) -> bool {
-        /// A wheel may still be on the road this many metres after the vehicle's middle has left it.
-        const OVERHANG: f64 = 4.0;
-
         let is_over =
             |[from, to]: [f64; 2]| track.ahead(from, distance) > -OVERHANG && track.ahead(distance, to) > OVERHANG;
         self.leaps.iter().any(|leap| leap.0 == id && is_over(leap.1))

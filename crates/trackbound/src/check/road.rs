@@ -284,14 +284,21 @@ impl<'a> Road<'a, '_> {
             let (lip, run) = (stations[index - 1], &stations[index.saturating_sub(10)..index]);
             let mut clears =
                 |speed: f64| self.drive(run, RUN.0, speed / lip.speed, |_| false).is_some() && self.trial.lands();
-            if lip.speed < CRAWL || journey.has_leapt(track, (id, stations[index].distance)) || clears(lip.speed) {
+            let edge = (id, stations[index].distance);
+            let lost = journey.lost_at(track, edge);
+            if lip.speed < CRAWL || (lost.is_none() && journey.has_leapt(track, edge)) {
                 return None;
             }
+            // Its pace may be enough, and the real ride still come too slowly: from a standing start, or out of a bend.
+            let ridden = match clears(lip.speed) {
+                true => Some(lost.filter(|&speed| !clears(speed))?),
+                false => None,
+            };
             let mut tried =
                 std::iter::successors(Some(CRAWL), |speed| Some(speed * 1.15)).take_while(|&speed| speed < 200.0);
             let speed = tried.find(|&speed| clears(speed)).map(|high| least([high / 1.15, high], clears));
             let (needs, cure) = match speed {
-                Some(speed) if speed > lip.speed => (
+                Some(speed) if speed > ridden.unwrap_or(lip.speed) => (
                     format!("it needs {speed:.1} m/s"),
                     "shorten the gap, steepen the ramp, or put a `boost` before it",
                 ),
@@ -303,7 +310,11 @@ impl<'a> Road<'a, '_> {
                     ("no speed would land it".to_owned(), "give it a ramp, or bring the landing lower and into line")
                 }
             };
-            let message = format!("{} cannot clear a jump: {needs}, and {}", self.name, self.arriving(lip.speed));
+            let arriving = ridden.map_or_else(
+                || self.arriving(lip.speed),
+                |speed| format!("on its first lap it gets there at {speed:.1} m/s"),
+            );
+            let message = format!("{} cannot clear a jump: {needs}, and {arriving}", self.name);
             Some(self.fault(FaultKind::Jump, &lip, message, cure.to_owned()).with_speed(speed))
         };
         lips.take(MOST_TRIED).filter_map(fault).collect()

@@ -43,7 +43,7 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
     };
     let of_warning = |warning: &Warning| match *warning {
         Warning::Rounded { distance, radius } => {
-            kink(distance, format!(", which was rounded to a radius of {radius:.1} m"))
+            Some(kink(distance, format!(", which was rounded to a radius of {radius:.1} m")))
         }
         Warning::Narrowed { distance, side, from, to } => {
             let side = if side == Side::Left { "left" } else { "right" };
@@ -54,8 +54,9 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
                 "open the bend to a radius of {:.0} m, or narrow the road there",
                 (from / MOST_OF_RADIUS).ceil()
             );
-            Fault::new(FaultKind::Fold, (id, distance), message, cure)
+            Some(Fault::new(FaultKind::Fold, (id, distance), message, cure))
         }
+        Warning::Reversed { .. } => None,
     };
     let corners = corners(track);
     let kept = corners.iter().map(|&(distance, angle, _)| kink(distance, format!(" of {:.0}°", angle.to_degrees())));
@@ -67,7 +68,7 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
             format!("ease it over {:.0} m or more, or if the points are noisy, `smooth` them", (0.5 * speed).ceil());
         Fault::new(FaultKind::SuddenCurvature, (id, distance), message, cure)
     });
-    track.warnings().iter().map(of_warning).chain(kept).chain(jolts).collect()
+    track.warnings().iter().filter_map(of_warning).chain(kept).chain(jolts).collect()
 }
 
 /// Corners that baking left, each with its angle in radians and how far to either side it is felt.
@@ -123,7 +124,7 @@ fn jolts(track: &Track, corners: &[(f64, f64, f64)], speed_at: impl Fn(f64) -> f
     let found: Vec<(f64, f64)> = stations(track, STEP).filter(is_solid).filter_map(jolt).collect();
     let rounded = track.warnings().iter().filter_map(|warning| match *warning {
         Warning::Rounded { distance, .. } => Some(arc_round(track, distance)),
-        Warning::Narrowed { .. } => None,
+        _ => None,
     });
     let rounded =
         rounded.chain(corners.iter().map(|&(at, _, reach)| [-1.0, 1.0].map(|way| at + way * (reach + 2.0 * REACH.1))));

@@ -1,7 +1,7 @@
 //! What went wrong for the trains: stalls, overruns and loads past the comfort limits.
 
 use super::{Fault, FaultKind, Speeds, stations};
-use crate::coaster::{Discomfort, Event, Load, Ride, Train, TrainId};
+use crate::coaster::{Device, Discomfort, Event, Load, Ride, Train, TrainId};
 use crate::scene::Stage;
 use crate::sim::{Host, Simulation};
 use crate::track::TrackId;
@@ -28,18 +28,34 @@ impl Outing {
             self.furthest = (train.travelled(), train.place());
         }
         for (_, event) in ride.events().iter().filter(|(id, _)| id.0 == index) {
-            let (what, cure) = match event {
+            let (what, cure) = match *event {
                 Event::Overran(_) => (
-                    "runs through a section that should have held it",
+                    "runs through a section that should have held it".to_owned(),
                     "lengthen the section, or trim the speed before it",
                 ),
-                Event::Collided(_) => ("hits another train", "put a block between them, or run fewer"),
+                Event::Collided(_) => ("hits another train".to_owned(), "put a block between them, or run fewer"),
+                Event::Exited(section) => {
+                    let Some(meant) = missed_trim(ride, section, train.speed().abs()) else { continue };
+                    (
+                        format!("leaves a trim at {:.1} m/s, and not at {meant:.1}", train.speed().abs()),
+                        "lengthen the trim, or raise its `deceleration`",
+                    )
+                }
                 _ => continue,
             };
             let fault = Fault::new(FaultKind::Overrun, train.place(), format!("{} {what}", train.name()), cure);
             self.overruns.extend((self.overruns.len() < 100).then_some(fault));
         }
     }
+}
+
+/// The speed that a `section` is set to, if it is a trim that has left a train much faster.
+fn missed_trim(ride: &Ride, section: usize, speed: f64) -> Option<f64> {
+    /// As a share, and in m/s: a slope may add that much in the tick of leaving.
+    const SLACK: (f64, f64) = (0.1, 1.0);
+
+    let (section, ..) = ride.sections().nth(section)?;
+    section.speed.filter(|meant| section.kind == Device::Trim && speed > meant * (1.0 + SLACK.0) + SLACK.1)
 }
 
 pub(super) fn faults<H: Host>(

@@ -206,6 +206,7 @@ impl Unit {
 /// Takes `laps` on to a `state` that has been ridden to in the lanes, over so many `ticks`. It gives those in seconds.
 pub(super) fn catch_up(laps: &mut Laps, state: &State<f32>, venue: &Venue, ticks: u64) -> f64 {
     let (seconds, distance) = (ticks as f64 / venue.hz, venue.road.place(&state.spot).distance);
-    laps.advance(&venue.route, Some(distance), venue.route.ahead(laps.distance(), distance).abs(), seconds);
+    let moved = venue.route.ahead(laps.distance(), distance).abs();
+    laps.advance_over(&venue.route, Some(distance), moved, (seconds, ticks.max(1)));
     seconds
 }

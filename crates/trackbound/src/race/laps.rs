@@ -90,6 +90,17 @@ impl Laps {
     ///
     /// An open route is finished on the last tick before its end, while there is still road under the vehicle.
     pub fn advance(&mut self, route: &Route, distance: Option<f64>, moved: f64, dt: f64) -> Option<f64> {
+        self.advance_over(route, distance, moved, (dt, 1))
+    }
+
+    /// The same for several `ticks` at once, which together took `dt`.
+    pub(crate) fn advance_over(
+        &mut self,
+        route: &Route,
+        distance: Option<f64>,
+        moved: f64,
+        (dt, ticks): (f64, u64),
+    ) -> Option<f64> {
         if !(moved + dt).is_finite() {
             return None;
         }
@@ -106,7 +117,7 @@ impl Laps {
         let mut lap = None;
         while step > 0.0 && !self.is_finished && lap.is_none() {
             let sector_end = self.sectors.get(self.timing.sector());
-            let early = if route.is_closed() || sector_end.is_some() { 0.0 } else { step.min(moved) };
+            let early = if route.is_closed() || sector_end.is_some() { 0.0 } else { step.min(moved) / ticks as f64 };
             let past = self.travelled - self.lap_line - sector_end.unwrap_or(&self.length);
             if past + early < 0.0 {
                 break;

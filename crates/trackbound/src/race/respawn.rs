@@ -69,11 +69,15 @@ impl Respawn {
 
     /// Notes that the vehicle was put at a `distance` in metres along the `route`, and [tells](Laps::move_to) its `laps`.
     pub fn moved(&mut self, route: &Route, laps: &mut Laps, distance: f64) {
+        let done = laps.is_finished().then(|| laps.travelled());
         laps.move_to(route, distance);
         // Laps take the short way round, by which a long way back would be a gain.
         if let Some(loss) = self.loss.filter(|loss| loss.is_due) {
             let meant = loss.safe - f64::from(loss.run_up);
             laps.set_travelled(meant + route.ahead(meant, laps.travelled()));
+        } else if let Some(done) = done {
+            // The next run of an open route adds to the last.
+            laps.set_travelled(done);
         }
         *self = Self { loss: self.loss.map(|loss| Loss { is_due: false, ..loss }), ..Self::new(laps) };
     }

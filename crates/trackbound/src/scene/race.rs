@@ -31,11 +31,7 @@ impl RaceEntry {
     /// Gives a stage its rules, and lines up those of its entrants that are `unplaced`.
     pub(super) fn apply(&self, stage: &mut Stage, unplaced: &[bool]) -> Result<(), Error> {
         let tracks = &stage.tracks;
-        let route = stage.entrants.first().and_then(|first| match first.start {
-            Start::OnTrack { track, .. } if first.route.is_none() => Some(Route::along(track, tracks.get(track)?)),
-            _ => first.route.clone(),
-        });
-        let no_route = || Error::invalid("this needs a first vehicle that starts on a road");
+        let route = stage.first_route();
         let find = |anchor: &Anchor| match (anchor, route.as_ref().ok_or_else(no_route)?) {
             (&Anchor::Distance(distance), route) if (0.0..=route.length()).contains(&distance) => Ok(distance),
             (_, route) => {
@@ -53,20 +49,51 @@ impl RaceEntry {
         };
         let sector = |(index, anchor)| find(anchor).map_err(|error| error.within_item("sectors", index));
         let sectors = self.sectors.iter().enumerate().map(sector).collect::<Result<_, _>>()?;
-        let mut line = self.line.as_ref().map(find).transpose().map_err(|error| error.within("line"))?;
-        if self.grid {
-            let route = route.as_ref().ok_or_else(|| no_route().within("grid"))?;
-            let grid = Grid::new(stage.entrants.iter().map(|entrant| &entrant.settings));
-            let length = grid.length(unplaced.iter().filter(|&&is| is).count() + 1);
-            let line = *line.get_or_insert(if route.is_closed() { 0.0 } else { length });
-            if length > if route.is_closed() { 0.5 * route.length() } else { line.min(route.length()) } {
-                return Err(Error::invalid(format!("the grid needs {length:.0} m behind the line")).within("grid"));
-            }
-            let entrants = stage.entrants.iter_mut().zip(unplaced).filter(|entrant| *entrant.1);
-            entrants.enumerate().for_each(|(slot, (entrant, _))| entrant.start = grid.start(tracks, route, line, slot));
-        }
+        let line = self.line.as_ref().map(find).transpose().map_err(|error| error.within("line"))?;
         stage.rules = Rules { countdown: self.countdown, laps: self.laps, line, sectors, gates: self.gates.clone() };
+        if self.grid {
+            stage.line_up(unplaced).map_err(|error| error.within("grid"))?;
+        }
         stage.rules.check()
+    }
+}
+
+fn no_route() -> Error {
+    Error::invalid("this needs a first vehicle that starts on a road")
+}
+
+impl Stage {
+    /// Lines up its entrants in order, behind the [line](Rules::line) on the first one's route. With no line in its
+    /// rules, that becomes the start of a circuit, or as far along an open road as the grid needs. So call this last.
+    ///
+    /// # Errors
+    /// If the first entrant does not start on a track, or the grid does not fit.
+    pub fn with_grid(mut self) -> Result<Self, Error> {
+        self.rules.check()?;
+        self.line_up(&vec![true; self.entrants.len()]).map(|()| self)
+    }
+
+    fn first_route(&self) -> Option<Route> {
+        let first = self.entrants.first()?;
+        match first.start {
+            Start::OnTrack { track, .. } if first.route.is_none() => Some(Route::along(track, self.tracks.get(track)?)),
+            _ => first.route.clone(),
+        }
+    }
+
+    fn line_up(&mut self, unplaced: &[bool]) -> Result<(), Error> {
+        let route = self.first_route().ok_or_else(no_route)?;
+        let grid = Grid::new(self.entrants.iter().map(|entrant| &entrant.settings));
+        let length = grid.length(unplaced.iter().filter(|&&is| is).count() + 1);
+        let line = *self.rules.line.get_or_insert(if route.is_closed() { 0.0 } else { length });
+        if length > if route.is_closed() { 0.5 * route.length() } else { line.min(route.length()) } {
+            return Err(Error::invalid(format!("the grid needs {length:.0} m behind the line")));
+        }
+        let entrants = self.entrants.iter_mut().zip(unplaced).filter(|entrant| *entrant.1);
+        entrants
+            .enumerate()
+            .for_each(|(slot, (entrant, _))| entrant.start = grid.start(&self.tracks, &route, line, slot));
+        Ok(())
     }
 }
 

@@ -185,18 +185,17 @@ impl VehicleEntry {
         let given = [("velocity", self.velocity.is_some()), ("facing", self.facing.is_some())];
         refuse_any(&given, "this needs a `position`; on a track, give a `speed`")?;
         let first = route.filter(|_| self.track.is_none()).map(|route| route.place(0.0));
-        let track =
-            match (&self.track, first) {
-                (Some(name), _) => find(world, name)?,
-                (None, Some((track, _))) => track,
-                (None, None) => {
-                    let first = |kind| world.tracks.tracks().iter().position(|track| track.kind() == kind);
-                    let road = first(Kind::Road).or(first(Kind::Rail));
-                    TrackId(road.ok_or_else(|| {
-                        Error::invalid("there is no road to start on, so the vehicle needs a `position`")
-                    })?)
-                }
-            };
+        let track = match (&self.track, first) {
+            (Some(name), _) => find(world, name)?,
+            (None, Some((track, _))) => track,
+            (None, None) => {
+                let first = |kind| world.tracks.tracks().iter().position(|track| track.kind() == kind);
+                let road = first(Kind::Road).or(first(Kind::Rail));
+                let train = first(Kind::Coaster).map_or("", |_| ", or `preset = \"coaster\"` to be a train");
+                let none = format!("there is no road to start on, so the vehicle needs a `position`{train}");
+                TrackId(road.ok_or_else(|| Error::invalid(none))?)
+            }
+        };
         let start = world.tracks.tracks()[track.0]
             .locate(self.start.clone().unwrap_or(first.map_or(0.0, |first| first.1).into()));
         let distance = start.map_err(|error| error.within("start"))?;

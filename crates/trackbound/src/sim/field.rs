@@ -92,4 +92,14 @@ impl<H> Simulation<H> {
         order.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         order.into_iter().map(|(_, id)| id).collect()
     }
+
+    /// Where a racer is in the [standings](Self::standings), from 1.
+    pub fn standing(&self, racer: RacerId) -> Option<usize> {
+        self.standings().iter().position(|&id| id == racer).map(|index| index + 1)
+    }
+
+    /// Whether there are racers, and all of them have [finished](Racer::finish_time).
+    pub fn is_race_over(&self) -> bool {
+        !self.racers.is_empty() && self.racers.iter().all(|racer| racer.finish_time().is_some())
+    }
 }

@@ -167,6 +167,18 @@ impl Racer {
         (self.before.0.lerp(self.body.position, blend), self.before.1.lerp(self.body.rotation, blend))
     }
 
+    /// The same for the origin that its settings are measured from, which is where its model goes.
+    pub fn hull_pose(&self, blend: f32) -> (Vec3, Quat) {
+        let (position, rotation) = self.pose(blend);
+        (position - rotation * self.vehicle.settings().centre_of_mass, rotation)
+    }
+
+    /// The same for each wheel's hub, in world space, with its steering and its spin about X.
+    pub fn wheel_poses(&self, blend: f32) -> impl ExactSizeIterator<Item = (Vec3, Quat)> {
+        let (position, rotation) = self.pose(blend);
+        self.vehicle.wheels().map(move |wheel| (position + rotation * wheel.position, rotation * wheel.rotation))
+    }
+
     /// The host's name for its body.
     pub fn body_id(&self) -> BodyId {
         self.body_id

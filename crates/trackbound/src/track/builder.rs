@@ -216,6 +216,7 @@ impl TrackBuilder<'_> {
             zones.len(),
         );
         track.set_zones(zones, authored)?;
+        track.warnings.extend(track.reversed_zones());
         Ok(track)
     }
 

@@ -1,10 +1,10 @@
-//! What baking changed to make a track usable.
+//! What baking changed to make a track usable, or found to be odd.
 
 use std::fmt;
 
 use super::Side;
 
-/// A change that its author should hear of.
+/// Something that its author should hear of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
@@ -28,6 +28,16 @@ pub enum Warning {
         /// The arc's radius, in metres. It is less than was asked for where the next corner left no room.
         radius: f64,
     },
+    /// A zone ends a little before it begins, and so goes on over the start and nearly all the way round a circuit.
+    #[non_exhaustive]
+    Reversed {
+        /// Its index among the track's.
+        zone: usize,
+        /// Where it begins, in metres along the track.
+        from: f64,
+        /// Where it ends, likewise.
+        to: f64,
+    },
 }
 
 impl fmt::Display for Warning {
@@ -36,6 +46,10 @@ impl fmt::Display for Warning {
             Self::Rounded { distance, radius } => {
                 write!(f, "at {distance:.0} m there was a sharp corner: rounded to a radius of {radius:.1} m")
             }
+            Self::Reversed { from, to, .. } => write!(
+                f,
+                "the zone from {from:.0} m to {to:.0} m goes nearly all the way round: if that was not meant, swap its ends"
+            ),
             Self::Narrowed { distance, side, from, to } => {
                 let side = if side == Side::Left { "left" } else { "right" };
                 write!(

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use arrayvec::ArrayVec;
 
 use super::stations::Stations;
-use super::{Conditions, Place, Side, Track, Zone};
+use super::{Conditions, Place, Side, Track, Warning, Zone};
 use crate::Error;
 use crate::error::at_most;
 
@@ -146,6 +146,17 @@ impl Track {
     /// Its zones, in the order that they were given.
     pub fn zones(&self) -> &[Zone] {
         &self.zoning.zones[..self.zoning.authored]
+    }
+
+    pub(super) fn reversed_zones(&self) -> Vec<Warning> {
+        /// The share of a circuit past which it is more likely a slip than meant.
+        const MOST: f64 = 0.85;
+
+        let reversed = |(zone, ends): (usize, &Zone)| {
+            let (from, to) = (self.locate(&ends.from).ok()?, self.locate(&ends.to).ok()?);
+            (to < from && from - to < (1.0 - MOST) * self.length()).then_some(Warning::Reversed { zone, from, to })
+        };
+        self.zones().iter().enumerate().filter_map(reversed).collect()
     }
 
     /// The distances that zone number `index` covers. On a circuit, the end may be past the track's length.

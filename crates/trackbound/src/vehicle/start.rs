@@ -34,7 +34,6 @@ impl Start {
     }
 
     /// With its centre of mass at `position`, as upright as it can be while `facing` that way, and at a `velocity` in m/s.
-    /// On the ground, that is its [ride height](Vehicle::ride_height) above it.
     ///
     /// # Errors
     /// If `facing` has no length.
@@ -44,6 +43,15 @@ impl Start {
         let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
         let rotation = Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back));
         Ok(Self::Free(Body { position, rotation, velocity, angular_velocity: Vec3::ZERO }))
+    }
+
+    /// At rest on level ground, with its springs settled, over the point `ground` and `facing` that way.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or `facing` has no level part.
+    pub fn standing(settings: &Settings, ground: Vec3, facing: Vec3) -> Result<Self, Error> {
+        let height = Vehicle::new(settings.clone())?.ride_height();
+        Self::facing(ground + Vec3::Y * height, facing.with_y(0.0), Vec3::ZERO)
     }
 
     /// Refuses a start that is nowhere in this world, by the names that files give its parts.

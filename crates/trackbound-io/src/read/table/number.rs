@@ -1,5 +1,7 @@
 //! Numbers as people and spreadsheets write them.
 
+use crate::read::{finite, shown};
+
 /// Reads the numbers of one file, which must all use the same decimal mark.
 #[derive(Default)]
 pub(super) struct Numbers {
@@ -9,17 +11,12 @@ pub(super) struct Numbers {
 impl Numbers {
     /// A finite number, or why `cell` is not one.
     pub fn read(&mut self, cell: &str) -> Result<f64, String> {
-        let shown = || cell.chars().take(40).collect::<String>();
         let mark = cell.bytes().find(|&byte| byte == b'.' || byte == b',').map(char::from);
-        let parsed = cell.parse::<f64>().or_else(|_| cell.replace(',', ".").replace('−', "-").parse());
-        let number = parsed.map_err(|_| format!("{:?} is not a number", shown()))?;
-        if !number.is_finite() {
-            return Err(format!("{} is not a finite number", shown()));
-        }
+        let number = finite(cell, cell.parse().or_else(|_| cell.replace(',', ".").replace('−', "-").parse()).ok())?;
         match (mark, self.mark) {
             (Some(new), Some(old)) if new != old => Err(format!(
                 "{:?} has a {new:?} where earlier numbers have a {old:?}: use one decimal mark, and no thousands separator",
-                shown()
+                shown(cell)
             )),
             _ => {
                 self.mark = self.mark.or(mark);
