@@ -74,8 +74,12 @@ test("a fault is listed and can be pointed at, and names stay text", async () =>
 
 test("a zone is shaded where it is", async () => {
   await open(["run", write("pad.toml", "[[track]]\npieces = [{ straight = 500 }]\nzones = [{ from = 100, to = 200, boost = 1 }]")], async (page) => {
-    const isShaded = (along) => GRAPHS[1].frame.querySelector("canvas").getContext("2d").getImageData(GRAPHS[1].x(along), 26, 1, 1).data[3] > 0;
-    const shaded = await Promise.all([90, 180, 210].map((along) => page.evaluate(isShaded, along)));
+    // In one read, because the browser warns of a canvas that is read again and again.
+    const shaded = await page.evaluate((places) => {
+      const canvas = GRAPHS[1].frame.querySelector("canvas");
+      const row = canvas.getContext("2d").getImageData(0, 26, canvas.width, 1).data;
+      return places.map((along) => row[4 * Math.floor(GRAPHS[1].x(along)) + 3] > 0);
+    }, [90, 180, 210]);
     assert.deepEqual(shaded, [false, true, false]);
   });
 });
