@@ -29,10 +29,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ),
     )?;
 
-    for (source, key, from) in
-        [(path.as_path(), "track.0.points.30.at.1", 70.0), ("coaster".as_ref(), "track.0.pieces.4.vertical.2.to", 3.4)]
-    {
+    // A long straight before the brakes, and so as long a way home, make 2 km of the built-in coaster.
+    let longer = [("track.0.pieces.13.straight", 530.0), ("track.0.pieces.13.rise", -3.0)];
+    let force = ("track.0.pieces.4.vertical.2.to", 3.4);
+    for (source, changes, (key, from)) in [
+        (path.as_path(), &[][..], ("track.0.points.30.at.1", 70.0)),
+        ("coaster".as_ref(), &[], force),
+        ("coaster".as_ref(), &longer, force),
+    ] {
         let mut game = Game::new(Draft::open(source)?, None, 0)?;
+        game.edit(|text| changes.iter().for_each(|&(key, number)| text.set_number(key, number)));
         game.set_mode(Mode::Edit);
         let (mut times, mut ridden) = (Vec::new(), 0.0);
         for round in 0..ROUNDS {
