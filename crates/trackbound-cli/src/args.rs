@@ -52,6 +52,9 @@ pub struct Convert {
     /// .toml (a scene), .csv (a table), .nl2.csv or .nl2elem (NoLimits 2), .tres or .tscn (Godot 4), .obj (lines) or .glb (meshes)
     #[arg(value_name = "OUT")]
     pub output: PathBuf,
+    /// Let an output replace a file that Trackbound did not write, or that has been edited since
+    #[arg(long)]
+    pub force: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -88,7 +91,7 @@ pub struct Run {
     #[arg(long, value_name = "F.glb")]
     pub animation: Option<PathBuf>,
     /// Write a recording that `replay` can verify
-    #[arg(long, value_name = "F")]
+    #[arg(long, value_name = "F.rec")]
     pub record: Option<PathBuf>,
     /// Run exactly this long; with --laps, at most this long
     #[arg(long, value_name = "T", value_parser = seconds)]
@@ -121,6 +124,9 @@ pub struct Replay {
     /// Write a row for each vehicle at each tick
     #[arg(long, value_name = "F.csv")]
     pub telemetry: Option<PathBuf>,
+    /// Let an output replace a file that Trackbound did not write, or that has been edited since
+    #[arg(long)]
+    pub force: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -133,6 +139,9 @@ pub struct New {
     /// What kind of ride it is
     #[arg(long, short, alias = "kind", default_value = "road")]
     pub template: Template,
+    /// Replace a file of that name
+    #[arg(long)]
+    pub force: bool,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -163,6 +172,9 @@ pub struct RideFlags {
     /// Write a page with the track, the ride and its faults
     #[arg(long, value_name = "F.html")]
     pub report: Option<PathBuf>,
+    /// Let an output replace a file that Trackbound did not write, or that has been edited since
+    #[arg(long)]
+    pub force: bool,
     /// Ticks a second
     #[arg(long, value_name = "N", default_value_t = 60.0)]
     pub hz: f64,

@@ -4,7 +4,7 @@ use serde_json::json;
 use trackbound::check::{Fault, MAX_RIDERS};
 use trackbound::scene::Stage;
 use trackbound::sim::RunLimit;
-use trackbound::track::TrackId;
+use trackbound::track::{LaidPiece, Track, TrackId};
 use trackbound_rapier::RapierHost;
 
 use crate::args::Check;
@@ -23,14 +23,16 @@ pub fn check(args: &Check) -> Result<(String, bool), Failure> {
         warn(&format!("only the first {MAX_RIDERS} vehicles, or trains, are tried"));
     }
     let (name, faults) = (&document.scene().name, faults(&stage, args.ride.hz)?);
-    let track = |id: TrackId| stage.tracks.tracks()[id.0].name();
+    let track = |id: TrackId| stage.tracks.get(id).map(Track::name);
     let mut text = if args.ride.json {
+        let piece = |piece: &LaidPiece| json!({ "number": piece.index + 1, "kind": piece.kind, "name": piece.name });
         let fault = |fault: &Fault| {
             json!({
                 "kind": fault.kind.name(),
                 "track": track(fault.track),
                 "distance": fault.distance,
-                "position": stage.tracks.tracks()[fault.track.0].position(fault.distance),
+                "piece": fault.piece.as_ref().map(piece),
+                "position": stage.tracks.get(fault.track).map(|track| track.position(fault.distance)),
                 "message": fault.message,
                 "cure": fault.cure,
                 "speed": fault.speed,
@@ -40,11 +42,9 @@ pub fn check(args: &Check) -> Result<(String, bool), Failure> {
         json!({ "name": name, "faults": faults.iter().map(fault).collect::<Vec<_>>() }).to_string()
     } else {
         let fault = |fault: &Fault| {
-            let on =
-                if stage.tracks.tracks().len() > 1 { format!(" on {}", track(fault.track)) } else { String::new() };
-            let place =
-                format!("{} at {:.0} m{on}: {}", fault.kind.name().replace('_', " "), fault.distance, fault.message);
-            format!("\n{}\n  cure: {}", plain(&place), fault.cure)
+            let kind = fault.kind.name().replace('_', " ");
+            let what = format!("{kind} {}: {}", fault.whereabouts(&stage.tracks), fault.message);
+            format!("\n{}\n  cure: {}", plain(&what), plain(&fault.cure))
         };
         let more = faults
             .len()

@@ -9,6 +9,7 @@ mod args;
 mod check;
 mod convert;
 mod failure;
+mod files;
 mod info;
 mod input;
 mod new;
@@ -38,6 +39,7 @@ const BAD_INPUT: u8 = 2;
 /// Does what the command line says.
 pub fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| with_report_tip(error).exit());
+    files::watch_for_interrupts();
     obey(cli.command).unwrap_or_else(|failure| {
         failure.report();
         ExitCode::from(BAD_INPUT)
@@ -83,9 +85,10 @@ pub fn build(document: &mut Document, flags: &[String]) -> Result<Stage, String>
     input::build(document, &flags.track, Some(&flags.vehicle)).map_err(|failure| failure.to_string())
 }
 
-/// Checks and rides a document that has been [built](build), and writes the report.
+/// Checks and rides a document that has been [built](build), and writes the report. It replaces any file at `path`, so
+/// ask the user first.
 pub fn report(document: &Document, path: &Path) -> Result<(), String> {
-    let flags = RideFlags { report: Some(path.to_owned()), ..ride_flags(&[])? };
+    let flags = RideFlags { report: Some(path.to_owned()), force: true, ..ride_flags(&[])? };
     let write = || {
         let (stage, files) = (document.build()?, run::Files::create(document, &flags, [None; 3])?);
         let faults = check::faults(&stage, flags.hz)?;

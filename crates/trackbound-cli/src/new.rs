@@ -7,6 +7,7 @@ use trackbound_io::Output;
 
 use crate::args::{New, Template};
 use crate::failure::Failure;
+use crate::files;
 use crate::output::plain;
 
 pub fn new(args: &New) -> Result<String, Failure> {
@@ -20,7 +21,8 @@ pub fn new(args: &New) -> Result<String, Failure> {
     };
     let has_extension = args.name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let path: PathBuf = if has_extension { args.name.clone() } else { args.name.with_added_extension("toml") };
-    Output::create_new(&path)?.finish(text.as_bytes())?;
+    let output = if args.force { Output::create(&path) } else { Output::create_new(&path) };
+    files::finish(output.map_err(Failure::of_output)?, text.as_bytes())?;
     if args.json {
         return Ok(json!({ "path": path.to_string_lossy() }).to_string());
     }

@@ -1,36 +1,8 @@
-//! Files to write; and standard output and standard error, neither of which may bring the program down by being closed.
+//! Standard output and standard error, neither of which may bring the program down by being closed.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-
-use trackbound_io::Output;
 
 use crate::failure::Failure;
-
-/// Starts a command's files, so that none takes the place of an input, or of another.
-pub struct Outputs {
-    inputs: Vec<PathBuf>,
-    started: Vec<PathBuf>,
-}
-
-impl Outputs {
-    pub fn beside<'a>(inputs: impl Iterator<Item = &'a Path>) -> Self {
-        Self { inputs: inputs.map(Path::to_owned).collect(), started: Vec::new() }
-    }
-
-    pub fn create(&mut self, path: &Path) -> Result<Output, Failure> {
-        let is_same = |other: &PathBuf| path.is_file() && same_file::is_same_file(other, path).unwrap_or(false);
-        let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let clash = |cause| Err(Failure::Write { path: path.to_owned(), cause: io::Error::other(cause) });
-        if self.inputs.iter().any(is_same) {
-            return clash("it is an input, and would be lost");
-        } else if self.started.iter().any(|other| *other == whole || is_same(other)) {
-            return clash("two flags name it");
-        }
-        self.started.push(whole);
-        Ok(Output::create(path)?)
-    }
-}
 
 /// Prints a command's result.
 pub fn print(text: &str) -> Result<(), Failure> {
@@ -49,6 +21,13 @@ pub fn tell(text: &str) {
 
 pub fn warn(text: &str) {
     tell(&format!("warning: {}", plain(text)));
+}
+
+/// Warns of the `omissions` of an export, if it has any. The `export` is named as in a sentence.
+pub fn warn_of_omissions(export: &str, omissions: &[&str]) {
+    if !omissions.is_empty() {
+        warn(&format!("{export} has no place for: {}", omissions.join("; ")));
+    }
 }
 
 /// A user's text, with nothing in it that a terminal would obey.

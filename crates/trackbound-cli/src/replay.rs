@@ -4,12 +4,13 @@ use std::io::Write;
 
 use serde_json::json;
 use trackbound::sim::PHYSICS_VERSION;
-use trackbound_io::{Ghost, Output, Recording, Verdict};
+use trackbound_io::{FileKind, Ghost, Output, Recording, Verdict};
 use trackbound_rapier::RapierHost;
 
 use crate::args::Replay;
 use crate::failure::Failure;
-use crate::output::{Outputs, count, plain};
+use crate::files;
+use crate::output::{count, plain};
 use crate::run::Telemetry;
 
 /// A person is shown where this many ghosts ended.
@@ -18,11 +19,8 @@ const MOST_SHOWN: usize = 8;
 /// What to print, and whether it differs.
 pub fn replay(args: &Replay) -> Result<(String, bool), Failure> {
     let recording = Recording::read(&args.file)?;
-    let mut output = args
-        .telemetry
-        .as_deref()
-        .map(|path| Outputs::beside([args.file.as_path()].into_iter()).create(path))
-        .transpose()?;
+    let wanted = [(args.telemetry.as_deref(), FileKind::Telemetry)];
+    let [mut output] = files::create(wanted, std::iter::once(args.file.as_path()), args.force)?;
     let mut telemetry = None;
     let verdict = recording.replay(RapierHost::new(), |sim| {
         let started = telemetry.take().or_else(|| output.take().map(|output| Telemetry::new(output, sim)));
@@ -89,5 +87,5 @@ fn play(recording: &Recording, mut output: Output) -> Result<(), Failure> {
         Ok(())
     };
     write().map_err(|cause| output.failure(&cause))?;
-    Ok(output.finish(&[])?)
+    files::finish(output, &[])
 }

@@ -213,6 +213,11 @@ impl Document {
         &self.scene
     }
 
+    /// The text of the scene file, unless it is a bare track or a vehicle.
+    pub(crate) fn scene_text(&self) -> Option<&str> {
+        self.source.as_ref().map(|source| source.text.as_str())
+    }
+
     /// The scene, to change before it is built.
     pub fn scene_mut(&mut self) -> &mut Scene {
         &mut self.scene

@@ -14,8 +14,9 @@
 //! # Ok::<(), trackbound_io::Error>(())
 //! ```
 //!
-//! A [`Format`] writes tracks, an [`Animation`] writes a run, and an [`Output`] puts either on the disk whole. A
-//! [`Recorder`] keeps a run to be run again, and a [`Ghost`] only its poses.
+//! A [`Format`] writes tracks, an [`Animation`] writes a run, and an [`Output`] puts either on the disk whole,
+//! with a [`FileKind`] to keep it off other people's files. A [`Recorder`] keeps a run to be run again, and a [`Ghost`]
+//! only its poses.
 
 mod built_in;
 mod document;
@@ -34,4 +35,4 @@ pub use record::{Ghost, Recorder, Recording, Verdict, read_saved_game, write_sav
 pub use vehicle_file::{read_vehicle, vehicle_from_bytes};
 #[doc(hidden)]
 pub use write::describe_line;
-pub use write::{Animation, Format, Output};
+pub use write::{Animation, FileKind, Format, Output};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use trackbound::scene::{Scene, VehicleEntry};
-use trackbound_io::{Format, Output, read_vehicle};
+use trackbound_io::{FileKind, Format, Output, read_vehicle};
 
 use crate::{Draft, Game};
 
@@ -37,6 +37,16 @@ impl Errand {
         }
     }
 
+    /// The kind of file that it writes, where that does not follow from the extension.
+    const fn kind(self) -> Option<FileKind> {
+        match self {
+            Self::Open | Self::Export => None,
+            Self::SaveScene | Self::SaveVehicle => Some(FileKind::Scene),
+            Self::SaveRecording => Some(FileKind::Recording),
+            Self::Report => Some(FileKind::Report),
+        }
+    }
+
     /// The endings that its file may have. The first is suggested.
     pub const fn endings(self) -> &'static [&'static str] {
         match self {
@@ -59,13 +69,20 @@ impl Game {
             .map_or_else(|| self.draft.source.with_file_name(""), |ending| self.draft.source.with_extension(ending))
     }
 
-    /// Does an errand, tells the user how it went, and says whether it did.
+    /// Does an errand, tells the user how it went, and says whether it did. It replaces any file at `path`, so ask the
+    /// user first.
     pub fn run(&mut self, errand: Errand, path: &Path) -> bool {
         let write = |bytes: &[u8]| {
             Output::create(path).and_then(|output| output.finish(bytes)).map_err(|error| error.to_string())
         };
         let is_own =
             path.canonicalize().is_ok_and(|path| self.draft.source.canonicalize().is_ok_and(|own| own == path));
+        let misnamed = errand.kind().and_then(|kind| kind.check_name(path).err()).filter(|_| !is_own);
+        if let Some(error) = misnamed {
+            self.tell(Err(error.to_string()));
+            return false;
+        }
+        let mut omissions = Vec::new();
         let outcome = match errand {
             Errand::Open => return self.open_file(path),
             _ if is_own && !(errand == Errand::SaveScene && self.draft.has_home) => {
@@ -76,14 +93,21 @@ impl Game {
                 self.vehicle_text().and_then(|text| write(text.as_bytes())).map(|()| self.note_tuning_saved())
             }
             Errand::SaveRecording => self.recording().and_then(|bytes| write(&bytes)),
-            Errand::Export => self.exported(path).and_then(|bytes| write(&bytes)),
+            Errand::Export => self.exported(path).and_then(|(bytes, left_out)| {
+                omissions = left_out;
+                write(&bytes)
+            }),
             Errand::Report => {
                 self.catch_up();
                 trackbound_cli::report(&self.document, path)
             }
         };
         let is_done = outcome.is_ok();
-        self.tell(outcome.map(|()| format!("Wrote {}", path.display())));
+        let mut news = format!("Wrote {}", path.display());
+        if !omissions.is_empty() {
+            news += &format!(". That format has no place for: {}", omissions.join("; "));
+        }
+        self.tell(outcome.map(|()| news));
         is_done
     }
 
@@ -114,11 +138,13 @@ impl Game {
         recorder.finish().map_err(|error| error.to_string())
     }
 
-    fn exported(&self, path: &Path) -> Result<Vec<u8>, String> {
+    /// The bytes of an export, and the name of everything that it leaves out.
+    fn exported(&self, path: &Path) -> Result<(Vec<u8>, Vec<&'static str>), String> {
         let (format, tracks) = (Format::of(path).map_err(|error| error.to_string())?, self.stage.tracks.tracks());
         if tracks.len() > 1 && !format.holds_many() {
             return Err("That format holds one track, and this scene has more. Choose glb, tscn or obj.".to_owned());
         }
-        format.write(tracks).map_err(|error| error.to_string())
+        let bytes = format.write_with_props(tracks, &self.stage.props).map_err(|error| error.to_string())?;
+        Ok((bytes, format.omissions(&self.stage, tracks)))
     }
 }

@@ -51,6 +51,9 @@ struct Args {
     /// Write a PNG picture of the window, under the automatic driver, and stop
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
+    /// Let the picture replace a file that Trackbound did not write
+    #[arg(long, requires = "screenshot")]
+    force: bool,
     /// When to take it
     #[arg(long, value_name = "SECONDS", requires = "screenshot", default_value_t = 5.0, value_parser = seconds)]
     at: f64,
@@ -71,7 +74,7 @@ pub fn main() -> ExitCode {
 fn play(args: Args) -> Result<ExitCode, String> {
     let mut game = Game::new(Draft::open(&args.file)?, args.vehicle, args.opponents)?;
     game.set_mode(args.mode);
-    let shot = args.screenshot.map(|path| view::Shot::new(&path, &mut game, args.at)).transpose()?;
+    let shot = args.screenshot.map(|path| view::Shot::new(&path, &mut game, args.at, args.force)).transpose()?;
 
     explain_missing_display();
     let window = WindowPlugin { close_when_requested: false, ..default() };

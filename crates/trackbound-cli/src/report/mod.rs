@@ -36,7 +36,7 @@ pub fn page(summary: &Summary, sim: &Sim, traces: &Traces, (faults, comfort): (&
     let length = tracks.iter().map(Track::length).sum::<f64>();
     let (shown, riders): (Vec<usize>, Vec<Value>) = traces.to_json(sim, comfort).into_iter().unzip();
     let fault = |fault: &Fault| {
-        let position = point(tracks[fault.track.0].position(fault.distance));
+        let position = point(tracks.get(fault.track.0).map_or(DVec3::ZERO, |track| track.position(fault.distance)));
         json!({ "track": fault.track.0, "distance": rounded(fault.distance, 2), "position": position })
     };
     let data = json!({
@@ -53,14 +53,13 @@ pub fn page(summary: &Summary, sim: &Sim, traces: &Traces, (faults, comfort): (&
         format!("<dl class=\"figures\"{}>{figures}</dl>", if order > 0 { " hidden" } else { "" })
     };
     let item = |(fault, number): (&Fault, usize)| {
-        let on = if tracks.len() > 1 { format!(" on {}", tracks[fault.track.0].name()) } else { String::new() };
-        let [kind, on, message, cure] =
-            [&fault.kind.name().replace('_', " "), &on, &fault.message, &fault.cure.replace('`', "")]
+        let place = fault.whereabouts(sim.tracks());
+        let [kind, place, message, cure] =
+            [&fault.kind.name().replace('_', " "), &place, &fault.message, &fault.cure.replace('`', "")]
                 .map(|text| escaped(text));
         format!(
-            "<li><button><span class=\"badge\">{number}</span><b>{kind} <small>at {:.0} m{on}</small></b>\
-             <span class=\"message\">{message}.</span><span class=\"cure\">{cure}.</span></button></li>",
-            fault.distance
+            "<li><button><span class=\"badge\">{number}</span><b>{kind} <small>{place}</small></b>\
+             <span class=\"message\">{message}.</span><span class=\"cure\">{cure}.</span></button></li>"
         )
     };
     let fill = |key: &str| match key {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use trackbound::GForce;
-use trackbound::coaster::Comfort;
+use trackbound::coaster::{Comfort, ComfortWatch};
 use trackbound::glam::Vec3;
 use trackbound::track::TrackId;
 use trackbound::vehicle::State;
@@ -123,7 +123,7 @@ impl Traces {
             route: None,
             path: 0.0,
             state: "rail",
-            g: spread(train.cars(sim.tracks()).map(|car| car.g_force)),
+            g: spread(sim.comfort(train.id()).and_then(ComfortWatch::last_tick).into_iter().flatten()),
         });
         let lists: [(&mut dyn Iterator<Item = Sample>, usize); 2] =
             [(&mut { racers }, 0), (&mut { trains }, sim.racers().len())];

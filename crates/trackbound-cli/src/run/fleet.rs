@@ -7,8 +7,9 @@ use trackbound::sim::RunLimit;
 use trackbound::track::{Kind, TrackId};
 use trackbound::vehicle::{Start, Surface};
 
+use super::outcome::Outcome;
 use super::progress::Progress;
-use super::summary::{Outcome, Summary};
+use super::summary::Summary;
 use super::{Files, Telemetry};
 use crate::args::{Run, VehicleFlags};
 use crate::failure::Failure;
@@ -34,7 +35,19 @@ pub fn run(args: &Run) -> Result<String, Failure> {
     let mut lap_times = vec![Vec::new(); fleet.len()];
     let burst = (fleet.track().length() / FASTEST * hz).clamp(1.0, hz) as u64;
     telemetry.as_mut().map_or(Ok(()), |telemetry| write(telemetry, &fleet))?;
-    while !fleet.has_reached(&mut finish) {
+    let mut outcomes: Vec<Option<Outcome>> = names.iter().map(|_| None).collect();
+    loop {
+        let is_over = fleet.has_reached(&mut finish);
+        for (index, outcome) in outcomes.iter_mut().enumerate().filter(|(_, outcome)| outcome.is_none()) {
+            let ending = finish.ending(index);
+            if is_over || ending.is_some() {
+                let times = lap_times[index].clone();
+                *outcome = fleet.racer(index).map(|racer| Outcome::new(names[index].clone(), &racer, ending, times));
+            }
+        }
+        if is_over {
+            break;
+        }
         let until = (fleet.ticks() + hz as u64).min(last_tick.unwrap_or(u64::MAX));
         while fleet.ticks() < until {
             fleet.run(if telemetry.is_some() { 1 } else { burst.min(until - fleet.ticks()) as u32 });
@@ -46,10 +59,7 @@ pub fn run(args: &Run) -> Result<String, Failure> {
     progress.finish();
     telemetry.map_or(Ok(()), Telemetry::finish)?;
 
-    let outcome =
-        |(index, (name, lap_times))| Some(Outcome::new(name, &fleet.racer(index)?, finish.ending(index), lap_times));
-    let outcomes = names.into_iter().zip(lap_times).enumerate().filter_map(outcome).collect();
-    let summary = Summary::of_fleet(&document.scene().name, &fleet, outcomes);
+    let summary = Summary::of_fleet(&document.scene().name, &fleet, outcomes.into_iter().flatten().collect());
     Ok(if flags.json { serde_json::json!(summary).to_string() } else { summary.describe() })
 }
 

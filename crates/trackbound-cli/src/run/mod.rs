@@ -1,6 +1,7 @@
 //! `trackbound run`: simulate, and say how it went.
 
 mod fleet;
+mod outcome;
 mod progress;
 mod summary;
 mod telemetry;
@@ -9,22 +10,22 @@ mod trains;
 use std::path::Path;
 
 use trackbound::check::Fault;
-use trackbound::coaster;
 use trackbound::race::Driver;
 use trackbound::scene::{Scene, Stage};
-use trackbound::sim::{Event, RunLimit, Simulation};
-use trackbound_io::{Animation, Document, Output, Recorder};
+use trackbound::sim::{Clock, RunLimit, Simulation};
+use trackbound_io::{Animation, Document, FileKind, Output, Recorder};
 use trackbound_rapier::RapierHost;
 
+use outcome::Outcomes;
 use progress::Progress;
 pub use summary::Summary;
 pub use telemetry::Telemetry;
 
 use crate::args::{RideFlags, Run};
 use crate::failure::Failure;
-use crate::output::{Outputs, plain, tell, warn};
+use crate::output::{plain, tell, warn, warn_of_omissions};
 use crate::report::{self, Traces};
-use crate::{check, input};
+use crate::{check, files, input};
 
 pub type Sim = Simulation<RapierHost>;
 
@@ -56,6 +57,7 @@ fn goal(args: &Run, stage: &Stage) -> (Option<u32>, Option<u64>) {
 }
 
 pub fn load(file: &Path, flags: &RideFlags) -> Result<(Document, Stage), Failure> {
+    Clock::new(flags.hz).map_err(Failure::of_option)?;
     let mut document = input::read(file, flags.track.curve.as_deref())?;
     input::build(&mut document, &flags.track, Some(&flags.vehicle)).map(|stage| (document, stage))
 }
@@ -74,14 +76,15 @@ impl Files {
         flags: &RideFlags,
         [telemetry, animation, recording]: [Option<&Path>; 3],
     ) -> Result<Self, Failure> {
-        let mut outputs = Outputs::beside(document.paths().chain(input::vehicle_file(&flags.vehicle)));
-        let mut create = |path: Option<&Path>| path.map(|path| outputs.create(path)).transpose();
-        Ok(Self {
-            telemetry: create(telemetry)?,
-            animation: create(animation)?,
-            recording: create(recording)?,
-            report: create(flags.report.as_deref())?,
-        })
+        let wanted = [
+            (telemetry, FileKind::Telemetry),
+            (animation, FileKind::Animation),
+            (recording, FileKind::Recording),
+            (flags.report.as_deref(), FileKind::Report),
+        ];
+        let inputs = document.paths().chain(input::vehicle_file(&flags.vehicle));
+        let [telemetry, animation, recording, report] = files::create(wanted, inputs, flags.force)?;
+        Ok(Self { telemetry, animation, recording, report })
     }
 }
 
@@ -95,6 +98,9 @@ pub fn simulate(
     faults: &[Fault],
 ) -> Result<(String, String), Failure> {
     let comfort = stage.comfort.clone();
+    if files.animation.is_some() {
+        warn_of_omissions("an animation", &Animation::omissions(&stage));
+    }
     let mut sim = Simulation::new(RapierHost::new(), stage, flags.hz).map_err(Failure::of_option)?;
     if sim.racers().iter().any(|racer| racer.body().position.abs().max_element() > FAR) {
         warn("a vehicle starts over 10 km from the origin, where positions are coarse; move the track nearer");
@@ -110,31 +116,32 @@ pub fn simulate(
     let mut recorder =
         files.recording.as_ref().map(|_| Recorder::new(scene, &sim)).transpose().map_err(unrecordable)?;
     let capacity = sim.ride().capacity(sim.tracks());
-    let mut lap_times = vec![Vec::new(); sim.racers().len() + sim.ride().trains().len()];
+    let mut outcomes = Outcomes::new(&sim);
     loop {
         telemetry.as_mut().map_or(Ok(()), |telemetry| telemetry.write(&sim))?;
         animation.iter_mut().for_each(|animation| animation.record(&sim));
         traces.iter_mut().for_each(|traces| traces.record(&sim, |index| finish.ending(index).is_none()));
-        if finish.is_reached(&sim) {
+        let is_over = finish.is_reached(&sim);
+        outcomes.note(&sim, &finish);
+        if is_over {
             break;
         }
         progress.show(sim.time(), || finish.share_done(&sim));
         sim.tick();
         recorder.iter_mut().for_each(|recorder| recorder.record(&sim));
-        note_laps(&sim, &mut lap_times);
     }
     progress.finish();
 
-    let summary = Summary::new(&scene.name, &sim, &finish, lap_times, capacity);
+    let summary = Summary::new(&scene.name, &sim, outcomes.finish(&sim), capacity);
     telemetry.map_or(Ok(()), Telemetry::finish)?;
     if let Some((output, animation)) = files.animation.zip(animation) {
-        output.finish(&animation.finish().map_err(too_large)?)?;
+        files::finish(output, &animation.finish().map_err(too_large)?)?;
     }
     if let Some((output, recorder)) = files.recording.zip(recorder) {
-        output.finish(&recorder.finish().map_err(unrecordable)?)?;
+        files::finish(output, &recorder.finish().map_err(unrecordable)?)?;
     }
     if let Some((output, traces)) = files.report.zip(traces) {
-        output.finish(report::page(&summary, &sim, &traces, (faults, &comfort)).as_bytes())?;
+        files::finish(output, report::page(&summary, &sim, &traces, (faults, &comfort)).as_bytes())?;
     }
     let path = flags.report.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
     let written = path.map(|path| format!("report: {}", plain(&path.to_string_lossy())));
@@ -143,17 +150,4 @@ pub fn simulate(
         return Ok((serde_json::json!(summary).to_string(), String::new()));
     }
     Ok((summary.describe(), written.map(|line| format!("\n{line}")).unwrap_or_default()))
-}
-
-fn note_laps(sim: &Sim, lap_times: &mut [Vec<f64>]) {
-    for &(id, event) in sim.events() {
-        if let Event::Lap { time, .. } = event {
-            lap_times[id.0].push(time);
-        }
-    }
-    for &(id, event) in sim.ride().events() {
-        if let coaster::Event::Lap { time, .. } = event {
-            lap_times[sim.racers().len() + id.0].push(time);
-        }
-    }
 }

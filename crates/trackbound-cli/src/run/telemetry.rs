@@ -10,6 +10,7 @@ use trackbound_io::Output;
 
 use super::Sim;
 use crate::failure::Failure;
+use crate::files;
 
 const HEADER: &str = "time,vehicle,x,y,z,qx,qy,qz,qw,speed,distance,offset,height,g_vertical,g_lateral,g_longitudinal,\
                       state,ride_error,vx,vy,vz,throttle,brake,steer,handbrake,slip_angle,gear,rpm,wheels_down,tag";
@@ -98,7 +99,7 @@ impl Telemetry {
 
     pub fn finish(self) -> Result<(), Failure> {
         match self.writer.into_inner() {
-            Ok(output) => Ok(output.finish(&[])?),
+            Ok(output) => files::finish(output, &[]),
             Err(error) => {
                 let cause = io::Error::other(error.error().to_string());
                 Err(failure(&error.into_inner(), cause))

@@ -15,7 +15,7 @@ const FORMAT: u32 = 1;
 /// The most that the contents may come to, in bytes.
 const MOST: usize = 512 << 20;
 
-fn heading(kind: &str) -> Vec<u8> {
+pub(super) fn heading(kind: &str) -> Vec<u8> {
     format!("Trackbound {kind}\n").into_bytes()
 }
 

@@ -6,5 +6,6 @@ mod recording;
 mod saved;
 
 pub use ghost::Ghost;
+pub(crate) use recording::is_recording;
 pub use recording::{Recorder, Recording, Verdict};
 pub use saved::{read_saved_game, write_saved_game};

@@ -44,6 +44,11 @@ struct Stored {
     ghosts: Vec<ghost::Stored>,
 }
 
+/// Whether a file that begins with these bytes is a recording.
+pub(crate) fn is_recording(head: &[u8]) -> bool {
+    head.starts_with(&envelope::heading(KIND))
+}
+
 fn digest(hash: u64) -> [u8; 2] {
     ((hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48) as u16).to_le_bytes()
 }

@@ -3,9 +3,12 @@
 mod element;
 mod gltf;
 mod godot;
+mod kind;
 mod obj;
+mod omissions;
 mod output;
 mod scene;
+mod seal;
 mod stations;
 mod table;
 
@@ -13,9 +16,11 @@ use std::fmt;
 use std::path::Path;
 
 use trackbound::glam::DVec3;
+use trackbound::scene::Prop;
 use trackbound::track::{Drawn, Kind, Track};
 
 pub use gltf::Animation;
+pub use kind::FileKind;
 pub use output::Output;
 pub(crate) use scene::scene_text;
 
@@ -64,6 +69,11 @@ impl Format {
         })
     }
 
+    /// The extension that says so, with its dot.
+    fn extension(self) -> &'static str {
+        ENDINGS.iter().find(|(_, format)| *format == self).map_or("", |(ending, _)| ending)
+    }
+
     /// Whether it holds more than one track.
     pub fn holds_many(self) -> bool {
         matches!(self, Self::GodotScene | Self::Obj | Self::Gltf)
@@ -74,6 +84,18 @@ impl Format {
     /// # Errors
     /// If there is no track, or one is so long and so twisted that the file could not be read again.
     pub fn write(self, tracks: &[Track]) -> Result<Vec<u8>, trackbound::Error> {
+        self.write_with_props(tracks, &[])
+    }
+
+    /// The file's bytes as [`write`](Self::write) gives them, with the `props` too if it is glTF. No other format has a
+    /// place for those.
+    ///
+    /// # Errors
+    /// As for `write`.
+    pub fn write_with_props(self, tracks: &[Track], props: &[Prop]) -> Result<Vec<u8>, trackbound::Error> {
+        if self == Self::Gltf && !props.is_empty() {
+            return gltf::Gltf::of(tracks)?.with_props(props).into_bytes();
+        }
         let first = tracks.first().ok_or_else(|| trackbound::Error::invalid("there is no track to write"))?;
         let text = match self {
             Self::Table => table::plain(first),
@@ -84,7 +106,7 @@ impl Format {
             Self::Obj => obj::write(tracks),
             Self::Gltf => return gltf::Gltf::of(tracks)?.into_bytes(),
         };
-        text.map(String::into_bytes)
+        Ok(seal::sealed(self, text?).into_bytes())
     }
 }
 

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 use toml::{Table, Value};
-use trackbound::scene::{Point, Scene, TrackEntry, VehicleEntry};
+use trackbound::layout::{Ease, Transition};
+use trackbound::scene::{
+    DesignEntry, PieceEntry, Point, RaceEntry, RailEntry, Rotation, Scene, TrackEntry, VehicleEntry, Wave,
+};
 
 use crate::Document;
 use crate::scene_file::check_size;
@@ -30,14 +33,27 @@ impl Document {
         }
         scene_text(scene)
     }
+
+    /// Whether its scene file has comments, which [`to_toml`](Self::to_toml) leaves out.
+    pub fn has_comments(&self) -> bool {
+        let Some(text) = self.scene_text() else { return false };
+        toml_parser::Source::new(text).lex().any(|token| token.kind() == toml_parser::lexer::TokenKind::Comment)
+    }
 }
 
 pub(crate) fn scene_text(mut scene: Scene) -> Result<String, trackbound::Error> {
     // A track may have millions of points, so each is turned to text by itself.
     let points: Vec<Vec<Point>> = scene.track.iter_mut().map(|track| std::mem::take(&mut track.points)).collect();
     let mut table = said(&scene, &Scene::default());
+    for (key, value) in &mut table {
+        drop_defaults(key, value);
+    }
     let lists = ["track", "junction", "prop", "vehicle"].map(|list| (list, table.remove(list)));
+    let race = table.remove("race");
     let mut text = format!("format = {}\n{}", scene.format, lines(&table));
+    if let Some(Value::Table(race)) = race {
+        text += &format!("\n[race]\n{}", lines(&race));
+    }
     for (list, entries) in lists {
         for (index, entry) in entries.iter().filter_map(Value::as_array).flatten().enumerate() {
             let entry = match list {
@@ -61,6 +77,35 @@ fn said(entry: &impl Serialize, blank: &impl Serialize) -> Table {
     let blank = Table::try_from(blank).unwrap_or_default();
     table.retain(|key, value| blank.get(key) != Some(value));
     table
+}
+
+/// Takes the keys that have their defaults out of the `value` of a `key`, and out of the tables inside it. A key that
+/// must be given is NaN in the blank entry, which nothing equals.
+fn drop_defaults(key: &str, value: &mut Value) {
+    let blank = match key {
+        "pieces" => Table::try_from(PieceEntry::default()),
+        "race" => Table::try_from(RaceEntry::default()),
+        "design" => Table::try_from(DesignEntry::default()),
+        "rail" => Table::try_from(RailEntry::default()),
+        "rotation" => Table::try_from(Rotation::default()),
+        "waves" => Table::try_from(Wave::new(f64::NAN, f64::NAN, 0.0, 0.0)),
+        "vertical" | "lateral" | "roll_rate" | "pitch_rate" | "yaw_rate" => {
+            Table::try_from(Transition::new(f64::NAN, f64::NAN, Ease::default()))
+        }
+        "track" | "prop" => Ok(Table::new()),
+        _ => return,
+    };
+    let blank = blank.unwrap_or_default();
+    let entries = match value {
+        Value::Array(entries) => entries.as_mut_slice(),
+        single => std::slice::from_mut(single),
+    };
+    for entry in entries.iter_mut().filter_map(Value::as_table_mut) {
+        entry.retain(|key, value| blank.get(key) != Some(value));
+        for (key, value) in entry {
+            drop_defaults(key, value);
+        }
+    }
 }
 
 fn point(point: &Point) -> String {
@@ -91,6 +136,7 @@ fn inline(value: &Value) -> String {
         }
         Value::String(text) => quoted(text),
         Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Value::Table(table) if table.is_empty() => "{}".to_owned(),
         Value::Table(table) => {
             let pairs = table.iter().map(|(name, value)| format!("{} = {}", key(name), inline(value)));
             format!("{{ {} }}", pairs.collect::<Vec<_>>().join(", "))

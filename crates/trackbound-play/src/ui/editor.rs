@@ -143,7 +143,8 @@ impl Editor {
     fn list_faults(&self, ui: &mut Ui) {
         self.faults.is_empty().then(|| ui.weak(if self.checking.1.is_some() { "Checking…" } else { "None" }));
         for (fault, number) in self.faults.iter().zip(1..=20) {
-            ui.colored_label(ALARM, format!("{number}. At {:.0} m: {}", fault.distance, fault.message))
+            let piece = fault.piece.as_ref().map(|piece| format!(", in {piece}")).unwrap_or_default();
+            ui.colored_label(ALARM, format!("{number}. At {:.0} m{piece}: {}", fault.distance, fault.message))
                 .on_hover_text(&fault.cure);
         }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use trackbound_io::Output;
+use trackbound_io::{FileKind, Output};
 
 use crate::{Game, HZ};
 
@@ -23,12 +23,17 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// Starts the file, and runs the game up to just before `seconds`.
-    pub fn new(path: &Path, game: &mut Game, seconds: f64) -> Result<Self, String> {
+    /// Starts the file, and runs the game up to just before `seconds`. With `force` it may replace any file.
+    pub fn new(path: &Path, game: &mut Game, seconds: f64, force: bool) -> Result<Self, String> {
         if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
             return Err(format!("--screenshot: {} must end in .png", path.display()));
         }
-        let (output, ticks) = (Output::create(path).map_err(|error| error.to_string())?, (seconds * HZ).round() as u64);
+        let mut output = Output::create(path).map_err(|error| error.to_string())?;
+        if !force {
+            output =
+                output.replacing_only(FileKind::Screenshot).map_err(|error| format!("{error}; --force replaces it"))?;
+        }
+        let ticks = (seconds * HZ).round() as u64;
         game.is_automatic = true;
         (RUN_UP..ticks).for_each(|_| game.tick());
         game.is_paused = true;
@@ -53,10 +58,16 @@ pub fn take(mut commands: Commands, mut shot: ResMut<Shot>, mut game: ResMut<Gam
 
 fn save(captured: On<ScreenshotCaptured>, mut shot: ResMut<Shot>, mut exit: MessageWriter<AppExit>) {
     let mut write = || -> Result<(), Box<dyn std::error::Error>> {
-        let mut png = std::io::Cursor::new(Vec::new());
-        let format = bevy::image::ImageFormat::Png.as_image_crate_format().ok_or("PNG cannot be written")?;
-        captured.image.clone().try_into_dynamic()?.to_rgb8().write_to(&mut png, format)?;
-        Ok(shot.output.take().ok_or("it was taken twice")?.finish(png.get_ref())?)
+        let picture = captured.image.clone().try_into_dynamic()?.to_rgb8();
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
+        encoder.set_color(png::ColorType::Rgb);
+        // This is how a later screenshot knows that it may replace this one.
+        encoder.add_text_chunk("Software".to_owned(), "Trackbound".to_owned())?;
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&picture)?;
+        writer.finish()?;
+        Ok(shot.output.take().ok_or("it was taken twice")?.finish(&bytes)?)
     };
     exit.write(write().map_or_else(|error| (eprintln!("error: {error}"), AppExit::error()).1, |()| AppExit::Success));
 }

@@ -2,18 +2,22 @@
 
 use glam::DVec3;
 
-use super::{Fault, FaultKind, each, stations};
+use super::clearance::{Clearance, floor, sides};
+use super::cure::rounded_up;
+use super::{Fault, FaultKind, MOST_STATIONS, each, stations};
 use crate::math::{Bounds, Thicket};
-use crate::track::{Kind, Network, Place, Side, Track, TrackId};
+use crate::track::{Kind, Network, Place, Track, TrackId};
 
 /// A track is cut across this often, in metres, or in this many cuts to its width.
 const STEP: (f64, f64) = (1.0, 16.0);
 /// Each cut is tried at this many points. Those at its edges are this far in, so that roads may run side by side.
 const POINTS: (u32, f64) = (9, 0.15);
-/// Surfaces that are this near, in metres, pass through each other.
+/// Surfaces that are this near, in metres, pass through each other. It is less on a road for models.
 const THICKNESS: f64 = 0.5;
-/// A coaster's train is this far to each side of its line, and its riders reach this far above its rails, in metres.
-const TRAIN: (f64, f64) = (0.8, 2.2);
+/// A cure lifts a stretch by this share of the headroom more than it needs to, and as if the lower one's up were no further
+/// from upright than this cosine.
+const SPARE_LIFT: f64 = 0.05;
+const LEAST_UPRIGHT: f64 = 0.3;
 /// No more than this many other stretches are tried for one cut.
 const MOST_TRIED: usize = 8;
 
@@ -36,11 +40,12 @@ struct Clash {
     apart: f64,
 }
 
-pub(super) fn faults(tracks: &Network, headroom: f64) -> Vec<Fault> {
+pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
+    let headroom = tracks.tracks().iter().map(|track| clearance.headroom(track)).fold(0.0, f64::max);
     let cut = |(id, track): (TrackId, &Track)| {
         let widest =
             stations(track, 8.0).map(|at| sides(track, at)).fold(0.0, |most, [left, right]| right.max(-left).max(most));
-        let step = STEP.0.max(2.0 * widest / STEP.1);
+        let step = (STEP.0 * clearance.scale(track)).max(2.0 * widest / STEP.1).max(track.length() / MOST_STATIONS);
         stations(track, step).map(move |distance| Cut { track: id, distance, step, reach: widest + headroom + step })
     };
     let cuts: Vec<Cut> = each(tracks).filter(|(_, track)| track.kind() != Kind::Rail).flat_map(cut).collect();
@@ -60,7 +65,7 @@ pub(super) fn faults(tracks: &Network, headroom: f64) -> Vec<Fault> {
             stretches.extend((!is_beside(cut) && !stretches.iter().any(is_beside)).then_some(other));
             stretches.len() < MOST_TRIED
         });
-        let clashes = stretches.into_iter().filter_map(|other| Clash::of(tracks, *cut, other, headroom));
+        let clashes = stretches.into_iter().filter_map(|other| Clash::of(tracks, *cut, other, clearance));
         clashes.min_by(|a, b| a.height.abs().total_cmp(&b.height.abs()))
     };
     let clashes: Vec<Clash> = cuts.iter().zip(&boxes).filter_map(clash).collect();
@@ -68,7 +73,7 @@ pub(super) fn faults(tracks: &Network, headroom: f64) -> Vec<Fault> {
         is_within(tracks, a.place(), b.place(), 3.0 * a.over.step)
             && is_within(tracks, a.under, b.under, 4.0 * a.over.reach)
     };
-    let mut faults: Vec<Fault> = clashes.chunk_by(is_one).filter_map(|run| fault(tracks, run, headroom)).collect();
+    let mut faults: Vec<Fault> = clashes.chunk_by(is_one).filter_map(|run| fault(tracks, run, clearance)).collect();
     // Each of two stretches finds that it is in the other, and perhaps that it is over it as well.
     faults.sort_by_key(|fault| fault.kind);
     let mut kept: Vec<Fault> = Vec::new();
@@ -88,16 +93,6 @@ fn is_within(tracks: &Network, a: (TrackId, f64), b: (TrackId, f64), metres: f64
     a.0 == b.0 && tracks.tracks()[a.0.0].ahead(a.1, b.1).abs() <= metres
 }
 
-/// The offsets of its edges.
-fn sides(track: &Track, distance: f64) -> [f64; 2] {
-    Side::BOTH.map(|side| side.sign() * if track.kind() == Kind::Road { track.edge(distance, side).0 } else { TRAIN.0 })
-}
-
-/// The height of its surface, or its rails, above its line.
-fn floor(track: &Track) -> f64 {
-    track.heartline().over_line() - track.heartline().height
-}
-
 /// Points on a cut, but for those in a gap.
 fn across(track: &Track, distance: f64) -> impl Iterator<Item = DVec3> {
     let [left, right] = sides(track, distance);
@@ -108,24 +103,52 @@ fn across(track: &Track, distance: f64) -> impl Iterator<Item = DVec3> {
     places.filter(|&place| !track.conditions(place).gap).map(|place| track.surface(place).position)
 }
 
+/// The distance on the `lower` track, `near` another, that a `point` is over or under; and its height above that.
+fn height_over(lower: &Track, point: DVec3, near: f64) -> Option<(f64, f64)> {
+    let found = lower.project_near(point, near);
+    let Place { distance, offset, height } = found.place;
+    let [left, right] = sides(lower, distance);
+    let is_over = found.overrun == 0.0 && (left..=right).contains(&offset) && !lower.conditions(found.place).gap;
+    let is_true = lower.surface(found.place).position.distance(point) < THICKNESS;
+    (is_over && is_true).then(|| (distance, height - floor(lower)))
+}
+
+/// How many metres the upper stretch of a `run` of clashes must go up to leave `headroom` over all of the lower. Where the
+/// two slope or bank through each other, part of it is well below.
+fn lift(tracks: &Network, run: &[Clash], headroom: f64) -> f64 {
+    let (first, last) = (run[0], run[run.len() - 1]);
+    let [upper, lower] = [first.over.track, first.under.0].map(|id| &tracks.tracks()[id.0]);
+    let Cut { step, reach, .. } = first.over;
+    let span = upper.ahead(first.over.distance, last.over.distance).abs() + 2.0 * reach;
+    let distances = (0..=(2.0 * span / step) as u32)
+        .map(|half_steps| first.over.distance - reach + 0.5 * step * f64::from(half_steps));
+    let needs = distances.flat_map(|distance| {
+        let apart = |clash: &&Clash| upper.ahead(clash.over.distance, distance).abs();
+        let near = run.iter().min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or(0.0, |clash| clash.under.1);
+        across(upper, upper.wrap(distance)).filter_map(move |point| {
+            let (under, height) = height_over(lower, point, near)?;
+            let is_itself = is_within(tracks, (first.over.track, distance), (first.under.0, under), 2.0 * step);
+            (!is_itself).then(|| (headroom - height) / lower.frame(under).up.y.abs().max(LEAST_UPRIGHT))
+        })
+    });
+    needs.fold(0.0, f64::max) + SPARE_LIFT * headroom
+}
+
 impl Clash {
     fn place(&self) -> (TrackId, f64) {
         (self.over.track, self.over.distance)
     }
 
-    fn of(tracks: &Network, cut: Cut, other: Cut, headroom: f64) -> Option<Self> {
+    fn of(tracks: &Network, cut: Cut, other: Cut, clearance: Clearance) -> Option<Self> {
         let (track, lower) = (&tracks.tracks()[cut.track.0], &tracks.tracks()[other.track.0]);
-        let headroom = if lower.kind() == Kind::Road { headroom } else { TRAIN.1 };
+        let headroom = clearance.headroom(lower);
+        let thickness = THICKNESS * clearance.scale(lower);
         let middle = lower.place_near(track.position(cut.distance), other.distance);
         let clash = |point: DVec3| {
-            let found = lower.project_near(point, other.distance);
-            let (Place { distance, offset, height }, [left, right]) = (found.place, sides(lower, found.place.distance));
-            let (under, height) = ((other.track, distance), height - floor(lower));
-            let is_over =
-                found.overrun == 0.0 && (left..=right).contains(&offset) && !lower.conditions(found.place).gap;
-            let is_true = lower.surface(found.place).position.distance(point) < THICKNESS;
+            let (distance, height) = height_over(lower, point, other.distance)?;
+            let under = (other.track, distance);
             let is_itself = is_within(tracks, (cut.track, cut.distance), under, 2.0 * cut.step);
-            let clashes = is_over && is_true && !is_itself && (-THICKNESS..headroom).contains(&height);
+            let clashes = !is_itself && (-thickness..headroom).contains(&height);
             clashes.then(|| Self { over: cut, under, height, apart: middle.offset.abs() })
         };
         across(track, cut.distance).filter_map(clash).min_by(|a, b| a.height.abs().total_cmp(&b.height.abs()))
@@ -133,7 +156,7 @@ impl Clash {
 }
 
 /// One fault for a run of clashes, unless they are the two roads of a junction.
-fn fault(tracks: &Network, run: &[Clash], headroom: f64) -> Option<Fault> {
+fn fault(tracks: &Network, run: &[Clash], clearance: Clearance) -> Option<Fault> {
     let is_at = |clash: &Clash, ends: [(TrackId, f64); 2]| {
         is_within(tracks, clash.place(), ends[0], clash.over.reach) && clash.under.0 == ends[1].0
     };
@@ -144,11 +167,10 @@ fn fault(tracks: &Network, run: &[Clash], headroom: f64) -> Option<Fault> {
     }
     let least = run.iter().map(|clash| clash.height.abs()).fold(f64::MAX, f64::min);
     let worst = run.iter().min_by(|a, b| a.apart.total_cmp(&b.apart))?;
-    let headroom = if tracks.tracks()[worst.under.0.0].kind() == Kind::Road { headroom } else { TRAIN.1 };
     let middle = tracks.tracks()[worst.over.track.0].position(worst.over.distance);
     let lower = &tracks.tracks()[worst.under.0.0];
     let under = (worst.under.0, lower.project_near(middle, worst.under.1).place.distance);
-    let (kind, here, there) = match least < THICKNESS {
+    let (kind, here, there) = match least < THICKNESS * clearance.scale(lower) {
         true => (FaultKind::Overlap, worst.place(), under),
         false => (FaultKind::Headroom, under, worst.place()),
     };
@@ -162,7 +184,11 @@ fn fault(tracks: &Network, run: &[Clash], headroom: f64) -> Option<Fault> {
         here.0 == there.0 && !lower.is_closed() && (here.1 - there.1).abs() > lower.length() - 3.0 * worst.over.reach;
     let cure = match are_ends {
         true => "if it is a circuit, say that it is `closed`; or else shorten an end".to_owned(),
-        false => format!("move one of them up or down by {:.1} m or more", headroom - least),
+        false => format!(
+            "raise the stretch at {:.0} m by {} m or more, or lower the other by as much",
+            worst.over.distance,
+            rounded_up(lift(tracks, run, clearance.headroom(lower)))
+        ),
     };
     Some(Fault { other: Some(there), ..Fault::new(kind, here, message, cure) })
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::track::{Network, TrackId};
+use crate::track::{LaidPiece, Network, TrackId};
 
 /// What kind of thing is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,8 +32,26 @@ pub enum FaultKind {
     Comfort,
     /// A train runs through what should have held or slowed it, or into another.
     Overrun,
-    /// The vehicle came off, or was stuck, for none of those reasons.
+    /// The vehicle came off, or was stuck, for none of the other reasons.
     Lost,
+    /// Trains wait for each other for ever.
+    Deadlock,
+    /// They do so because a block is shorter than its train.
+    ShortBlock,
+    /// The track runs through a prop.
+    Obstacle,
+    /// It runs under the ground.
+    Underground,
+    /// A zone lies off its track.
+    Zone,
+    /// The vehicle itself cannot stand, go, steer or fit.
+    Vehicle,
+    /// It never gets through one of the race's gates.
+    Gate,
+    /// Its hull strikes the ground, though the automatic driver has it.
+    HullStrike,
+    /// It hits a barrier, though the automatic driver has it.
+    BarrierHit,
 }
 
 impl FaultKind {
@@ -53,7 +71,21 @@ impl FaultKind {
             Self::Comfort => "comfort",
             Self::Overrun => "overrun",
             Self::Lost => "lost",
+            Self::Deadlock => "deadlock",
+            Self::ShortBlock => "short_block",
+            Self::Obstacle => "obstacle",
+            Self::Underground => "underground",
+            Self::Zone => "zone",
+            Self::Vehicle => "vehicle",
+            Self::Gate => "gate",
+            Self::HullStrike => "hull_strike",
+            Self::BarrierHit => "barrier_hit",
         }
+    }
+
+    /// Whether it is a touch that a vehicle drives on from.
+    pub(super) fn is_scrape(self) -> bool {
+        matches!(self, Self::HullStrike | Self::BarrierHit)
     }
 }
 
@@ -63,10 +95,12 @@ impl FaultKind {
 pub struct Fault {
     /// What it is.
     pub kind: FaultKind,
-    /// The track that it is on.
+    /// The track that it is on. On a stage with no track at all, it names none.
     pub track: TrackId,
     /// Along that, in metres.
     pub distance: f64,
+    /// The piece that is at fault, if the track was laid from pieces.
+    pub piece: Option<LaidPiece>,
     /// What will happen, for a person.
     pub message: String,
     /// What would put it right.
@@ -84,7 +118,7 @@ impl Fault {
         message: String,
         cure: impl Into<String>,
     ) -> Self {
-        Self { kind, track, distance, message, cure: cure.into(), speed: None, other: None }
+        Self { kind, track, distance, piece: None, message, cure: cure.into(), speed: None, other: None }
     }
 
     pub(super) fn with_speed(self, speed: Option<f64>) -> Self {
@@ -96,13 +130,32 @@ impl Fault {
         /// In metres: a vehicle rolls back from a climb, and is thrown far by a crest.
         const NEAR: f64 = 150.0;
 
-        let is_near = tracks.tracks()[self.track.0].ahead(self.distance, mishap.distance).abs() < NEAR;
-        self.track == mishap.track && self.kind != FaultKind::Dip && is_near
+        let is_near =
+            tracks.get(self.track).is_some_and(|track| track.ahead(self.distance, mishap.distance).abs() < NEAR);
+        let can_cause = match self.kind {
+            FaultKind::Dip => mishap.kind == FaultKind::HullStrike,
+            FaultKind::Crest => mishap.kind != FaultKind::Jump,
+            _ => true,
+        };
+        self.track == mishap.track && can_cause && is_near
+    }
+
+    /// Where it is among the `tracks`, for a person: `at 57 m on pit lane, in piece 2 (turn)`. The track is named only if
+    /// there are several.
+    pub fn whereabouts(&self, tracks: &Network) -> String {
+        let Some(track) = tracks.get(self.track) else { return "on open ground".to_owned() };
+        let on = if tracks.tracks().len() > 1 { format!(" on {}", track.name()) } else { String::new() };
+        format!("at {:.0} m{on}{}", self.distance, self.in_piece())
+    }
+
+    /// The words that name its piece, to follow its distance.
+    fn in_piece(&self) -> String {
+        self.piece.as_ref().map(|piece| format!(", in {piece}")).unwrap_or_default()
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "at {:.0} m, {}: {}", self.distance, self.message, self.cure)
+        write!(f, "at {:.0} m{}, {}: {}", self.distance, self.in_piece(), self.message, self.cure)
     }
 }

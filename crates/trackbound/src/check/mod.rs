@@ -12,35 +12,52 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 
+mod clearance;
+mod convex;
 mod crossing;
+mod cure;
 mod fault;
+mod flight;
+mod gates;
+mod journey;
+mod jump;
 mod pace;
+mod props;
 mod ride;
 mod road;
 mod shape;
+mod stall;
 mod trains;
 mod trial;
+mod vehicle;
+mod zones;
 
 use std::collections::BTreeSet;
 
+use glam::DVec3;
+
+use clearance::Clearance;
 pub use fault::{Fault, FaultKind};
 
 use crate::Error;
+use crate::race::Driver;
 use crate::scene::Stage;
 use crate::sim::Host;
 use crate::track::{Network, Track, TrackId};
 
 /// No more than this many of a stage's vehicles, and of its trains, are tried.
 pub const MAX_RIDERS: usize = 16;
-/// A road needs this many metres clear above it, and this many over the tallest vehicle.
-const HEADROOM: (f64, f64) = (2.5, 1.0);
+/// A stage is ridden for this many laps. The first is from a standing start, and the trains are not yet in step in the second.
+pub const LAPS: u32 = 3;
+/// However small its riders are, a track is looked at in no more than about this many places.
+const MOST_STATIONS: f64 = 1e6;
 
-/// The faults that need no rider: kinks, sudden curvature, folds, overlaps and headroom. They are in order of place.
+/// The faults that need no rider: kinks, sudden curvature, folds, overlaps, headroom and zones. They are in order of place.
 pub fn check_tracks(tracks: &Network) -> Vec<Fault> {
-    in_order(of_geometry(tracks, HEADROOM.0, &Speeds::new(tracks)), tracks)
+    in_order(of_geometry(tracks, Clearance::default(), &Speeds::new(tracks)), tracks)
 }
 
-/// Every fault of a `stage`, in order of place. It is ridden for a lap in `host`, at `hz` ticks a second.
+/// Every fault of a `stage`, in order of place. It is ridden for [`LAPS`] laps in `host`, at `hz` ticks a second.
 ///
 /// The automatic driver slows for a crest, and a player does not. So a vehicle that it drives is also judged flat out,
 /// braking only for corners.
@@ -48,44 +65,65 @@ pub fn check_tracks(tracks: &Network) -> Vec<Fault> {
 /// # Errors
 /// As for [`Simulation::new`](crate::sim::Simulation::new).
 pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Error> {
-    let (mut stage, mut speeds) = (stage.clone(), Speeds::new(&stage.tracks));
-    stage.rules = Default::default();
+    let mut stage = stage.clone();
     stage.entrants.truncate(MAX_RIDERS);
     stage.trains.truncate(MAX_RIDERS);
+    let mut speeds = Speeds::new(&stage.tracks);
     let ride = ride::Ride::take(&stage, host, hz, &mut speeds)?;
-    let (mut faults, mut headroom) = (ride.of_trains, HEADROOM.0);
+    let clearance = Clearance::of(&stage.entrants);
+    let obstacles = props::faults(&stage, clearance);
+    let mut faults = ride.faults;
     for (index, (entrant, journey)) in stage.entrants.iter().zip(&ride.journeys).enumerate() {
-        let (foreseen, height) = road::faults(&stage, (entrant, journey), index == 0, hz, &mut speeds)?;
-        let unforeseen =
-            journey.mishaps.iter().filter(|mishap| !foreseen.iter().any(|fault| fault.explains(mishap, &stage.tracks)));
-        faults.extend(unforeseen.chain(&foreseen).cloned());
-        headroom = headroom.max(height + HEADROOM.1);
+        // All else that goes wrong for a faulty vehicle follows from that.
+        let has_failed = entrant.driver == Driver::Auto && !journey.mishaps.is_empty();
+        if let Some(fault) = vehicle::fault(&stage, entrant, has_failed, hz)? {
+            faults.push(fault);
+            continue;
+        }
+        let foreseen = road::faults(&stage, entrant, journey, index == 0, hz, &mut speeds)?;
+        let is_explained =
+            |mishap: &Fault| foreseen.iter().chain(&obstacles).any(|fault| fault.explains(mishap, &stage.tracks));
+        faults.extend(journey.mishaps.iter().filter(|mishap| !is_explained(mishap)).chain(&foreseen).cloned());
     }
-    faults.extend(of_geometry(&stage.tracks, headroom, &speeds));
+    faults.extend(obstacles);
+    faults.extend(of_geometry(&stage.tracks, clearance, &speeds));
     Ok(in_order(faults, &stage.tracks))
 }
 
-fn of_geometry(tracks: &Network, headroom: f64, speeds: &Speeds) -> Vec<Fault> {
+fn of_geometry(tracks: &Network, clearance: Clearance, speeds: &Speeds) -> Vec<Fault> {
     let shapes = each(tracks).flat_map(|(id, track)| shape::faults(id, track, |at| speeds.at(id, at)));
-    shapes.chain(crossing::faults(tracks, headroom)).collect()
+    let zones = each(tracks).flat_map(|(id, track)| zones::faults(id, track));
+    shapes.chain(zones).chain(crossing::faults(tracks, clearance)).collect()
 }
 
-/// Of faults of one kind that are side by side, only the first that was found is kept.
+/// Names each fault's piece, and sorts them. Of the faults of one kind that are side by side, only the first that was
+/// found is kept, unless each is of its own prop, zone or vehicle.
 fn in_order(faults: Vec<Fault>, tracks: &Network) -> Vec<Fault> {
-    /// In metres.
-    const BESIDE: f64 = 5.0;
+    /// Faults are side by side within this many metres.
+    const BESIDE: i32 = 5;
 
-    let (mut taken, mut kept) = (BTreeSet::new(), Vec::new());
-    for fault in faults {
+    let mut taken = BTreeSet::new();
+    let mut kept = Vec::new();
+    for mut fault in faults {
+        let track = tracks.get(fault.track);
         let metre =
-            |on: f64| (fault.track, fault.kind, tracks.tracks()[fault.track.0].wrap(fault.distance + on) as u64);
-        if !taken.contains(&metre(0.0)) {
-            taken.extend((-10..=10).map(|step| metre(BESIDE * f64::from(step) / 10.0)));
+            |on: i32| (fault.track, fault.kind, track.map(|track| track.wrap(fault.distance + f64::from(on)) as u64));
+        let has_own_subject = matches!(fault.kind, FaultKind::Obstacle | FaultKind::Zone | FaultKind::Vehicle);
+        if has_own_subject || !taken.contains(&metre(0)) {
+            taken.extend((-BESIDE..=BESIDE).map(metre));
+            if fault.piece.is_none() && fault.kind != FaultKind::Vehicle {
+                fault.piece = track.and_then(|track| track.piece_at(fault.distance)).cloned();
+            }
             kept.push(fault);
         }
     }
     kept.sort_by(|a, b| a.track.cmp(&b.track).then(a.distance.total_cmp(&b.distance)));
     kept
+}
+
+/// The track that is nearest to a `point`, and the distance along that. With no track, it is the start of one that is not there.
+fn nearest_place(tracks: &Network, point: DVec3) -> (TrackId, f64) {
+    tracks.nearest(point, f64::INFINITY).map_or((TrackId(0), 0.0), |(id, nearest)| (id, nearest.place.distance))
 }
 
 fn each(tracks: &Network) -> impl Iterator<Item = (TrackId, &Track)> {

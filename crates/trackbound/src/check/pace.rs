@@ -3,7 +3,7 @@
 use super::stations;
 use super::trial::Pull;
 use crate::race::SpeedPlan;
-use crate::track::{Track, TrackId};
+use crate::track::TrackId;
 use crate::vehicle::{Vehicle, World};
 
 /// The road is looked at this often, in metres.
@@ -46,8 +46,10 @@ pub(super) struct Pace<'a> {
 
 impl Pace<'_> {
     /// From a distance, an offset and a speed, to the end of the road or for one lap. A driven lap is a flying one.
-    pub fn along(&mut self, id: TrackId, track: &Track, (start, offset, speed): (f64, f64, f64)) -> Vec<Station> {
-        let Some((plan, lane)) = SpeedPlan::heedless(self.world, id, self.vehicle, offset) else { return Vec::new() };
+    /// It also gives the plan of how fast the corners can be taken.
+    pub fn along(&mut self, id: TrackId, (start, offset, speed): (f64, f64, f64)) -> Option<(Vec<Station>, SpeedPlan)> {
+        let track = self.world.tracks.get(id)?;
+        let (plan, lane) = SpeedPlan::heedless(self.world, id, self.vehicle, offset)?;
         let (settings, gravity) = (self.vehicle.settings(), self.world.gravity.as_dvec3());
         let all = stations(track, STEP);
         let step = all.clone().nth(1).unwrap_or(STEP);
@@ -90,7 +92,7 @@ impl Pace<'_> {
         if track.is_closed() && self.is_driven {
             cut_where_calm(&mut stations, track.length());
         }
-        stations
+        Some((stations, plan))
     }
 }
 

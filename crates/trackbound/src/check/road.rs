@@ -1,9 +1,10 @@
-//! What a road's crests, dips, loops, climbs and gaps do to one vehicle.
+//! What a road's crests, dips, loops and climbs do to one vehicle.
 //!
 //! The road's shape says where to look, and a short trial of the vehicle itself says what happens there.
 
+use super::cure::{self, MARGIN};
+use super::journey::Journey;
 use super::pace::{Pace, Station};
-use super::ride::Journey;
 use super::trial::{Pull, Trial};
 use super::{Fault, FaultKind, Speeds, each};
 use crate::race::{Driver, Entrant};
@@ -16,39 +17,42 @@ use crate::{Error, STANDARD};
 const WORTH_TRYING: (f64, f64) = (0.15, 0.5);
 /// One that gets steeper than the second of these sines is part of a loop, and is only tried as far as the first.
 const STEEP: (f64, f64) = (0.8, 0.7);
-/// A trial counts from this many metres before it, to this many seconds after. It has a run-in of this many seconds.
-const RUN: (f64, f64) = (4.0, 0.3);
+/// A trial counts from this many metres before it.
+pub(super) const RUN_IN: f64 = 4.0;
+/// It counts until this many seconds after it.
+const RUN_OUT: f64 = 0.3;
+/// It starts this many seconds earlier than it counts.
 const LEAD: f64 = 2.0;
 /// On a slope of less than this, a coasting vehicle has only come to rest.
 const LEVEL: f64 = 0.02;
 /// A trial is no slower than this, in m/s.
-const CRAWL: f64 = 2.0;
+pub(super) const CRAWL: f64 = 2.0;
 /// A speed is found to within this many halvings.
 const HALVINGS: u32 = 10;
 /// No more than this many crests, dips or gaps of one road are tried.
-const MOST_TRIED: usize = 2000;
+pub(super) const MOST_TRIED: usize = 2000;
 
-/// An entrant's faults on the road that it starts on, or on `all` roads; and its height in metres.
+/// An entrant's faults on the road that it starts on, or on `all` roads. Its `journey` says what the real ride found.
 pub(super) fn faults(
     stage: &Stage,
-    (entrant, journey): (&Entrant, &Journey),
+    entrant: &Entrant,
+    journey: &Journey,
     all: bool,
     hz: f64,
     speeds: &mut Speeds,
-) -> Result<(Vec<Fault>, f64), Error> {
+) -> Result<Vec<Fault>, Error> {
     let world = World::new(&stage.tracks).with_gravity(stage.gravity.as_vec3());
     let mut trial = Trial::new(&entrant.settings, world, hz)?;
     trial.vehicle.start(&entrant.start, &world)?;
-    let (vehicle, hull) = (trial.vehicle.clone(), entrant.settings.hull_shape());
-    let height = f64::from(vehicle.ride_height() + hull.centre.y + 0.5 * hull.size().y);
+    let vehicle = trial.vehicle.clone();
     let is_driven = matches!(entrant.driver, Driver::Auto | Driver::Player);
     let (Start::OnTrack { track: home, place, speed }, true) =
         (entrant.start, is_driven || entrant.driver == Driver::Coast)
     else {
-        return Ok((Vec::new(), height));
+        return Ok(Vec::new());
     };
-    let (mut pull, mut faults) = (Pull::new(&entrant.settings, f32::from(is_driven))?, Vec::new());
-    let mut pace = Pace { world: &world, vehicle: &vehicle, pull: &mut pull, is_driven };
+    let mut pull = Pull::new(&entrant.settings, f32::from(is_driven))?;
+    let mut faults = Vec::new();
     let is_ridden = |&(id, track): &(TrackId, &Track)| {
         track.kind() == Kind::Road && (id == home || (all && is_driven)) && (is_driven || speed >= 0.0)
     };
@@ -56,21 +60,27 @@ pub(super) fn faults(
         let mut leads = stage.tracks.junctions().iter().filter(|junction| junction.to == (id, 0.0));
         let entry = leads.find_map(|junction| speeds.at(junction.from.0, junction.from.1)).unwrap_or(0.0);
         let start = if id == home { (place.distance, place.offset, speed.max(0.0).into()) } else { (0.0, 0.0, entry) };
-        let stations = pace.along(id, track, start);
-        stations.iter().for_each(|station| speeds.note((id, track.wrap(station.distance)), station.speed));
-        let mut road = Road { id, track, stations: &stations, trial: &mut trial, name: &entrant.name, is_driven };
-        faults.extend([road.crests(), road.dips(), road.loops_and_climbs(), road.jumps(journey)].concat());
+        let mut pace = Pace { world: &world, vehicle: &vehicle, pull: &mut pull, is_driven };
+        let Some((stations, plan)) = pace.along(id, start) else { continue };
+        for station in &stations {
+            speeds.note((id, track.wrap(station.distance)), station.speed);
+        }
+        let name = &entrant.name;
+        let mut road = Road { id, track, stations: &stations, trial: &mut trial, pull: &mut pull, name, is_driven };
+        faults.extend([road.crests(), road.dips(), road.loops_and_climbs(), road.jumps(journey, &plan)].concat());
     }
-    Ok((faults, height))
+    Ok(faults)
 }
 
-struct Road<'a, 'w> {
-    id: TrackId,
-    track: &'a Track,
-    stations: &'a [Station],
-    trial: &'a mut Trial<'w>,
-    name: &'a str,
-    is_driven: bool,
+/// One road, and the vehicle that is tried on it.
+pub(super) struct Road<'a, 'w> {
+    pub id: TrackId,
+    pub track: &'a Track,
+    pub stations: &'a [Station],
+    pub trial: &'a mut Trial<'w>,
+    pull: &'a mut Pull,
+    pub name: &'a str,
+    pub is_driven: bool,
 }
 
 /// Each stretch of stations that all pass a `test`.
@@ -90,7 +100,7 @@ fn peak(run: &[Station], measure: impl Fn(&Station) -> f64) -> Station {
 }
 
 /// The least value between two at which something `happens`, given that it does at the higher.
-fn least([mut low, mut high]: [f64; 2], mut happens: impl FnMut(f64) -> bool) -> f64 {
+pub(super) fn least([mut low, mut high]: [f64; 2], mut happens: impl FnMut(f64) -> bool) -> f64 {
     for _ in 0..HALVINGS {
         let middle = low.midpoint(high);
         *(if happens(middle) { &mut high } else { &mut low }) = middle;
@@ -99,34 +109,40 @@ fn least([mut low, mut high]: [f64; 2], mut happens: impl FnMut(f64) -> bool) ->
 }
 
 impl<'a> Road<'a, '_> {
-    fn fault(&self, kind: FaultKind, at: &Station, message: String, cure: String) -> Fault {
+    pub(super) fn fault(&self, kind: FaultKind, at: &Station, message: String, cure: String) -> Fault {
         Fault::new(kind, (self.id, self.track.wrap(at.distance)), message, cure)
     }
 
-    fn arriving(&self, speed: f64) -> String {
+    pub(super) fn arriving(&self, speed: f64) -> String {
         format!("{} it gets there at {speed:.1} m/s", if self.is_driven { "flat out" } else { "coasting" })
     }
 
     /// Takes the vehicle over a `run` at its pace times `scale`, until `done` is true of it or it is `past` the end by
     /// so many metres. It says whether it was done.
-    fn drive(&mut self, run: &[Station], past: f64, scale: f64, done: impl Fn(&Vehicle) -> bool) -> Option<bool> {
+    pub(super) fn drive(
+        &mut self,
+        run: &[Station],
+        past: f64,
+        scale: f64,
+        done: impl Fn(&Vehicle) -> bool,
+    ) -> Option<bool> {
         let pace = |distance: f64| {
             let index =
                 self.stations.partition_point(|station| station.distance < distance).min(self.stations.len() - 1);
             (self.stations[index].offset, (scale * self.stations[index].speed).max(CRAWL))
         };
         // It comes in as it really would, with its springs still moving from whatever was before.
-        let (begins, lead) = (run[0].distance - RUN.0, LEAD * scale * run[0].speed);
+        let (begins, lead) = (run[0].distance - RUN_IN, LEAD * scale * run[0].speed);
         let before = &self.stations[..self.stations.partition_point(|station| station.distance < begins)];
         let run_in = before.iter().rev().take_while(|at| at.distance > begins - lead && !at.is_gap && at.weight > 0.0);
         let mut distance = run_in
             .last()
-            .map_or(begins, |at| (at.distance + RUN.0).min(begins))
+            .map_or(begins, |at| (at.distance + RUN_IN).min(begins))
             .max(if self.track.is_closed() { f64::MIN } else { 0.0 });
         let end = (run[run.len() - 1].distance + past).min(if self.track.is_closed() {
             f64::MAX
         } else {
-            self.track.length() - RUN.0
+            self.track.length() - RUN_IN
         });
         let put = |trial: &mut Trial, at: f64| {
             trial.start(self.id, Place::new(self.track.wrap(at), pace(at).0, 0.0), pace(at).1)
@@ -153,7 +169,7 @@ impl<'a> Road<'a, '_> {
 
     /// The least speed at a `place` at which something `happens` on a run, if it does at the vehicle's own pace.
     fn threshold(&mut self, run: &[Station], place: &Station, happens: impl Fn(&Vehicle) -> bool) -> Option<f64> {
-        let mut happens = |scale: f64| self.drive(run, RUN.1 * scale * place.speed, scale, &happens) == Some(true);
+        let mut happens = |scale: f64| self.drive(run, RUN_OUT * scale * place.speed, scale, &happens) == Some(true);
         happens(1.0).then(|| {
             // Each halving of the speed is tried first, so that the answer is as close for a far lower one.
             let high = std::iter::successors(Some(1.0), |high| Some(0.5 * high))
@@ -179,13 +195,33 @@ impl<'a> Road<'a, '_> {
         runs(self.stations, is_in).filter(is_worth).map(|run| (run, sharpest(run))).take(MOST_TRIED).collect()
     }
 
+    /// The cure for a crest or a dip that is `sharpest` at one place of a `run`, and is safe up to a `speed`.
+    ///
+    /// The load goes by the speed squared over the radius. But a gentler bend is a longer one, over which the vehicle gains
+    /// more speed, so the two are worked out in turn.
+    fn open_out(&mut self, verb: &str, run: &[Station], sharpest: &Station, speed: f64) -> String {
+        const ROUNDS: u32 = 4;
+
+        let radius = sharpest.dip.abs().recip();
+        let distance = self.track.wrap(sharpest.distance);
+        let piece = self.track.piece_at(distance);
+        let length = piece.map_or(run[run.len() - 1].distance - run[0].distance, |piece| piece.to - piece.from);
+        let fastest = run.iter().map(|station| station.speed).fold(0.0, f64::max);
+        let mut factor: f64 = 1.0;
+        for _ in 0..ROUNDS {
+            let reached = self.pull.speed_after(fastest, factor * length).max(fastest);
+            factor = (MARGIN * reached / speed).powi(2);
+        }
+        cure::open_out(piece, verb, radius, factor * radius)
+    }
+
     /// The ramp of a jump is meant to throw it.
     fn crests(&mut self) -> Vec<Fault> {
         let gaps: Vec<f64> = runs(self.stations, |station| station.is_gap).map(|gap| gap[0].distance).collect();
         let mut crests = self.bends(-1.0);
         crests.retain(|(run, _)| {
             let next = gaps.get(gaps.partition_point(|&gap| gap < run[0].distance));
-            next.is_none_or(|gap| gap - run[run.len() - 1].distance > RUN.0)
+            next.is_none_or(|gap| gap - run[run.len() - 1].distance > RUN_IN)
         });
         let fault = |(run, top): (&[Station], Station)| {
             let speed = self.threshold(run, &top, |vehicle| vehicle.state() == State::Air)?;
@@ -194,12 +230,8 @@ impl<'a> Road<'a, '_> {
                 self.name,
                 self.arriving(top.speed)
             );
-            let radius = (top.speed * top.speed / top.weight).max(-1.0 / top.dip * (top.speed / speed).powi(2));
-            let cure = format!(
-                "flatten it from a radius of {:.0} m to {:.0} m, or give it a magnet",
-                -1.0 / top.dip,
-                radius.ceil()
-            );
+            let weightless = (-top.weight / top.dip).sqrt();
+            let cure = self.open_out("flatten", run, &top, speed.min(weightless)) + ", or give it a magnet";
             Some(self.fault(FaultKind::Crest, &top, message, cure).with_speed(Some(speed)))
         };
         let mut faults: Vec<Fault> = crests.into_iter().filter_map(fault).collect();
@@ -225,8 +257,7 @@ impl<'a> Road<'a, '_> {
             let speed = self.threshold(run, &bottom, is_bottomed)?;
             let message =
                 format!("a dip bottoms {} out from {speed:.1} m/s, and {}", self.name, self.arriving(bottom.speed));
-            let (radius, wanted) = (1.0 / bottom.dip, ((bottom.speed / speed).powi(2) / bottom.dip).ceil());
-            let cure = format!("open it from a radius of {radius:.0} m to {wanted:.0} m, or stiffen the springs");
+            let cure = self.open_out("open", run, &bottom, speed) + ", or stiffen the springs";
             Some(self.fault(FaultKind::Dip, &bottom, message, cure).with_speed(Some(speed)))
         };
         dips.into_iter().filter_map(fault).collect()
@@ -274,49 +305,5 @@ impl<'a> Road<'a, '_> {
         runs(self.stations, |at| !at.is_held && !at.is_gap && (at.weight < 0.0 || at.climb > 0.0))
             .filter_map(fault)
             .collect()
-    }
-
-    /// A gap that the real ride got over, by a rail, a wing or a platform, is no fault.
-    fn jumps(&mut self, journey: &Journey) -> Vec<Fault> {
-        let (stations, track, id) = (self.stations, self.track, self.id);
-        let lips = (1..stations.len()).filter(|&index| stations[index].is_gap && !stations[index - 1].is_gap);
-        let fault = |index: usize| {
-            let (lip, run) = (stations[index - 1], &stations[index.saturating_sub(10)..index]);
-            let mut clears =
-                |speed: f64| self.drive(run, RUN.0, speed / lip.speed, |_| false).is_some() && self.trial.lands();
-            let edge = (id, stations[index].distance);
-            let lost = journey.lost_at(track, edge);
-            if lip.speed < CRAWL || (lost.is_none() && journey.has_leapt(track, edge)) {
-                return None;
-            }
-            // Its pace may be enough, and the real ride still come too slowly: from a standing start, or out of a bend.
-            let ridden = match clears(lip.speed) {
-                true => Some(lost.filter(|&speed| !clears(speed))?),
-                false => None,
-            };
-            let mut tried =
-                std::iter::successors(Some(CRAWL), |speed| Some(speed * 1.15)).take_while(|&speed| speed < 200.0);
-            let speed = tried.find(|&speed| clears(speed)).map(|high| least([high / 1.15, high], clears));
-            let (needs, cure) = match speed {
-                Some(speed) if speed > ridden.unwrap_or(lip.speed) => (
-                    format!("it needs {speed:.1} m/s"),
-                    "shorten the gap, steepen the ramp, or put a `boost` before it",
-                ),
-                Some(speed) => (
-                    format!("it overshoots, though it would land from {speed:.1} m/s"),
-                    "lengthen the landing, or slow it before the ramp",
-                ),
-                None => {
-                    ("no speed would land it".to_owned(), "give it a ramp, or bring the landing lower and into line")
-                }
-            };
-            let arriving = ridden.map_or_else(
-                || self.arriving(lip.speed),
-                |speed| format!("on its first lap it gets there at {speed:.1} m/s"),
-            );
-            let message = format!("{} cannot clear a jump: {needs}, and {arriving}", self.name);
-            Some(self.fault(FaultKind::Jump, &lip, message, cure.to_owned()).with_speed(speed))
-        };
-        lips.take(MOST_TRIED).filter_map(fault).collect()
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, dvec2};
 
-use super::{Fault, FaultKind, stations};
+use super::{Fault, FaultKind, cure, stations};
 use crate::STANDARD;
 use crate::track::narrow::MOST_OF_RADIUS;
-use crate::track::{Kind, Place, Side, Track, TrackId, Warning};
+use crate::track::{Kind, LaidPiece, Place, Side, Track, TrackId, Warning};
 
 /// The line is looked at this often, in metres.
 const STEP: f64 = 0.5;
@@ -64,11 +64,43 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
         let speed = speed_at(distance);
         let guessed = if known_speed(distance).is_none() { ", which is a guess, as nothing got this far" } else { "" };
         let message = format!("the curvature changes suddenly: a jolt of {g:.1} g at {speed:.0} m/s{guessed}");
-        let cure =
-            format!("ease it over {:.0} m or more, or if the points are noisy, `smooth` them", (0.5 * speed).ceil());
-        Fault::new(FaultKind::SuddenCurvature, (id, distance), message, cure)
+        let (piece, cure) = cure_for_jolt(track, distance, speed, g);
+        Fault { piece, ..Fault::new(FaultKind::SuddenCurvature, (id, distance), message, cure) }
     });
     track.warnings().iter().filter_map(of_warning).chain(kept).chain(jolts).collect()
+}
+
+/// How many metres to either side of a place its curvature is compared, at this `speed`.
+fn reach_at(speed: f64) -> f64 {
+    (JOLT.1 * speed).clamp(REACH.0, REACH.1)
+}
+
+/// The piece that gives a jolt of so many `g` at a `distance` and a `speed`, and the cure. Where two pieces meet, each may
+/// have a part in it.
+fn cure_for_jolt(track: &Track, distance: f64, speed: f64, g: f64) -> (Option<LaidPiece>, String) {
+    /// A rise bends the track and straightens it again within one ease. That is not sudden over this many reaches.
+    const GENTLE_REACHES: f64 = 11.0;
+    /// Nor is any easing that lasts for this many seconds.
+    const GENTLE_SECONDS: f64 = 0.5;
+
+    let reach = reach_at(speed);
+    let wanted = (GENTLE_REACHES * reach).max(GENTLE_SECONDS * speed);
+    let mut pieces: Vec<&LaidPiece> =
+        [-reach, 0.0, reach].iter().filter_map(|on| track.piece_at(distance + on)).collect();
+    pieces.dedup();
+    pieces.sort_by(|a, b| a.dimensions.ease().total_cmp(&b.dimensions.ease()));
+    let blamed = pieces.iter().enumerate().filter(|(order, piece)| *order == 0 || piece.dimensions.ease() < wanted);
+    let cures: Vec<String> = blamed
+        .filter_map(|(order, piece)| {
+            let it = if order == 0 { "it".to_owned() } else { piece.to_string() };
+            cure::ease(piece, &it, wanted, g / JOLT.0)
+        })
+        .collect();
+    if cures.is_empty() {
+        let metres = cure::rounded_up(GENTLE_SECONDS * speed);
+        return (None, format!("ease it over {metres} m or more, or if the points are noisy, `smooth` them"));
+    }
+    (pieces.first().copied().cloned(), cures.join(", and "))
 }
 
 /// Corners that baking left, each with its angle in radians and how far to either side it is felt.
@@ -109,7 +141,7 @@ fn jolts(track: &Track, corners: &[(f64, f64, f64)], speed_at: impl Fn(f64) -> f
     };
     let jolt = |distance: f64| {
         let speed = speed_at(distance);
-        let reach = (JOLT.1 * speed).clamp(REACH.0, REACH.1);
+        let reach = reach_at(speed);
         let change = bend(distance + reach) - bend(distance - reach);
         let g = change.length() * speed * speed / STANDARD;
         let is_inside = track.is_closed() || (2.0 * reach..track.length() - 2.0 * reach).contains(&distance);

@@ -1,129 +1,137 @@
-//! What went wrong for the trains: stalls, overruns and loads past the comfort limits.
+//! What went wrong for the trains: stalls, deadlocks, overruns and loads past the comfort limits.
 
-use super::{Fault, FaultKind, Speeds, stations};
-use crate::coaster::{Device, Discomfort, Event, Load, Ride, Train, TrainId};
-use crate::scene::Stage;
-use crate::sim::{Host, Simulation};
-use crate::track::TrackId;
+use super::cure::{MARGIN, rounded_up};
+use super::{Fault, FaultKind, Speeds, stall};
+use crate::coaster::{Device, Discomfort, Event, Load, Ride, Train, TrainId, Wait};
+use crate::sim::{Ending, Simulation};
+use crate::track::Network;
 
-/// Track that stays within this many metres of one height is level.
-const LEVEL: f64 = 0.05;
+/// No more than this many overruns of one train are kept.
+const MOST_OVERRUNS: usize = 100;
+/// A train may leave a trim too fast by this share and this many m/s. A slope may add that much in the tick of leaving.
+const TRIM_SHARE: f64 = 0.1;
+const TRIM_SLACK: f64 = 1.0;
+/// A cure counts on this share of a brake's strength.
+const BRAKE_SHARE: f64 = 0.7;
 
 /// How one train fared.
+#[derive(Clone, Default)]
 pub(super) struct Outing {
-    /// The furthest that it travelled, and where that was.
-    furthest: (f64, (TrackId, f64)),
-    overruns: Vec<Fault>,
+    has_ended: bool,
+    /// Whether it has come to an end stop since it was last sent off.
+    has_met_the_end: bool,
+    faults: Vec<Fault>,
 }
 
 impl Outing {
-    pub fn new(train: &Train) -> Self {
-        Self { furthest: (0.0, train.place()), overruns: Vec::new() }
-    }
-
-    pub fn watch(&mut self, ride: &Ride, index: usize, speeds: &mut Speeds) {
+    /// Notes the tick that train number `index` has just had, which may have given it its `ending`.
+    pub fn watch<H>(&mut self, sim: &Simulation<H>, index: usize, ending: Option<Ending>, speeds: &mut Speeds) {
+        let ride = sim.ride();
         let train = &ride.trains()[index];
+        if self.has_ended {
+            return;
+        }
         speeds.note(train.place(), train.speed().abs());
-        if train.travelled() > self.furthest.0 {
-            self.furthest = (train.travelled(), train.place());
+        for &(_, event) in ride.events().iter().filter(|(id, _)| *id == train.id()) {
+            match event {
+                Event::Bumped { .. } => self.has_met_the_end = true,
+                Event::Dispatched(_) => self.has_met_the_end = false,
+                _ if self.faults.len() < MOST_OVERRUNS => self.faults.extend(overrun(ride, train, event)),
+                _ => {}
+            }
         }
-        for (_, event) in ride.events().iter().filter(|(id, _)| id.0 == index) {
-            let (what, cure) = match *event {
-                Event::Overran(_) => (
-                    "runs through a section that should have held it".to_owned(),
-                    "lengthen the section, or trim the speed before it",
-                ),
-                Event::Collided(_) => ("hits another train".to_owned(), "put a block between them, or run fewer"),
-                Event::Exited(section) => {
-                    let Some(meant) = missed_trim(ride, section, train.speed().abs()) else { continue };
-                    (
-                        format!("leaves a trim at {:.1} m/s, and not at {meant:.1}", train.speed().abs()),
-                        "lengthen the trim, or raise its `deceleration`",
-                    )
-                }
-                _ => continue,
-            };
-            let fault = Fault::new(FaultKind::Overrun, train.place(), format!("{} {what}", train.name()), cure);
-            self.overruns.extend((self.overruns.len() < 100).then_some(fault));
+        if let Some(ending) = ending {
+            self.has_ended = true;
+            self.faults.extend(self.cause_of(ending, sim, train));
         }
     }
-}
 
-/// The speed that a `section` is set to, if it is a trim that has left a train much faster.
-fn missed_trim(ride: &Ride, section: usize, speed: f64) -> Option<f64> {
-    /// As a share, and in m/s: a slope may add that much in the tick of leaving.
-    const SLACK: (f64, f64) = (0.1, 1.0);
-
-    let (section, ..) = ride.sections().nth(section)?;
-    section.speed.filter(|meant| section.kind == Device::Trim && speed > meant * (1.0 + SLACK.0) + SLACK.1)
-}
-
-pub(super) fn faults<H: Host>(
-    stage: &Stage,
-    sim: &Simulation<H>,
-    outings: Vec<Outing>,
-    is_home: impl Fn(usize) -> bool,
-) -> Vec<Fault> {
-    let is_in_section = |(id, distance): (TrackId, f64)| {
-        let mut ranges = stage
-            .sections
-            .iter()
-            .filter(|section| section.0 == id)
-            .filter_map(|section| section.1.locate(&stage.tracks.tracks()[id.0]).ok());
-        ranges.any(|(from, to)| (from..=to).contains(&distance))
-    };
-    // One that was told to brake, or sent backwards, was never meant to get round.
-    let has_stalled =
-        |&index: &usize| !is_home(index) && stage.trains[index].brake == 0.0 && stage.trains[index].speed >= 0.0;
-    let (held, mut stalled): (Vec<usize>, Vec<usize>) =
-        (0..outings.len()).filter(has_stalled).partition(|&index| is_in_section(outings[index].furthest.1));
-    // A train that stands in a section is waiting for one that has stalled, or has come to the end of its track.
-    if stalled.is_empty() {
-        let is_early = |&index: &usize| {
-            outings[index].furthest.0 < 1.0
-                || stage.tracks.tracks()[outings[index].furthest.1.0.0].is_closed()
-                || sim.ride().trains()[index].place() != outings[index].furthest.1
-        };
-        stalled.extend(held.into_iter().find(is_early));
+    /// The fault that gave a `train` its `ending`, if any did.
+    fn cause_of<H>(&self, ending: Ending, sim: &Simulation<H>, train: &Train) -> Option<Fault> {
+        let (ride, tracks) = (sim.ride(), sim.tracks());
+        if ending == Ending::Deadlock {
+            return deadlock(ride, tracks, &ride.deadlock(tracks, train.id())?);
+        }
+        match ride.queue(tracks, train.id()).last() {
+            _ if ending == Ending::Finished => None,
+            Some(wait) => stall::fault(sim, ride.train(wait.blocker)?),
+            None if self.has_met_the_end && ending == Ending::Stopped => None,
+            None => stall::fault(sim, train),
+        }
     }
-    let stalls =
-        stalled.into_iter().filter_map(|index| stall(stage, &stage.trains[index].name, outings[index].furthest));
-    let discomforts = (0..outings.len()).flat_map(|index| {
-        let mut worst: Vec<Discomfort> =
+
+    /// All the faults of train number `index`, once the ride is over.
+    pub fn faults<H>(self, sim: &Simulation<H>, index: usize) -> Vec<Fault> {
+        let mut loads: Vec<Discomfort> =
             sim.comfort(TrainId(index)).into_iter().flat_map(|watch| watch.faults()).collect();
-        worst.sort_by(|a, b| (b.g - b.limit).total_cmp(&(a.g - a.limit)));
-        worst.into_iter().map(move |load| discomfort(&stage.trains[index].name, load))
-    });
-    stalls.chain(discomforts).chain(outings.iter().flat_map(|outing| outing.overruns.iter().cloned())).collect()
+        loads.sort_by(|a, b| (b.g - b.limit).total_cmp(&(a.g - a.limit)));
+        let name = sim.ride().label(TrainId(index));
+        self.faults.into_iter().chain(loads.into_iter().map(|load| discomfort(&name, load))).collect()
+    }
 }
 
-/// Coming to rest on the level run-out of an open track is no stall.
-fn stall(stage: &Stage, name: &str, (travelled, place): (f64, (TrackId, f64))) -> Option<Fault> {
-    let track = &stage.tracks.tracks()[place.0.0];
-    let rise =
-        |distance: f64| (track.position(place.1) - track.position(distance)).dot(stage.gravity.normalize_or_zero());
-    let ahead = || stations(track, 1.0).map(|on| place.1 + on).filter(|&at| track.is_closed() || at <= track.length());
-    if travelled >= 1.0 && !track.is_closed() && ahead().all(|at| rise(at).abs() < LEVEL) {
-        return None;
-    }
-    let top = ahead()
-        .take_while(|&at| rise(at) > -LEVEL)
-        .max_by(|&a, &b| rise(a).total_cmp(&rise(b)))
-        .filter(|&top| rise(top) > LEVEL);
-    let (message, cure) = match top {
-        _ if travelled < 1.0 => {
-            (" before it has started".to_owned(), "give it a `speed`, a lift or a launch".to_owned())
-        }
-        Some(top) => {
-            let (short, top) = (rise(top), track.wrap(top));
-            (
-                format!(", {short:.1} m below the top at {top:.0} m"),
-                "lower that hill, or give it a lift or a launch".to_owned(),
-            )
-        }
-        None => (" on the level".to_owned(), "slope the track there, or give it a launch".to_owned()),
+/// The fault that an `event` shows, if it is that a `train` was not held or slowed.
+fn overrun(ride: &Ride, train: &Train, event: Event) -> Option<Fault> {
+    let speed = train.speed().abs();
+    let lengthen = |index: usize, meant: f64| {
+        let (section, ..) = ride.sections().nth(index)?;
+        let metres = MARGIN * (speed * speed - meant * meant) / (2.0 * BRAKE_SHARE * section.brake());
+        Some(format!("begin it {} m sooner, or raise its `deceleration`", rounded_up(metres.max(1.0))))
     };
-    Some(Fault::new(FaultKind::Stall, place, format!("{name} stalls{message}"), cure))
+    let (what, cure) = match event {
+        Event::Overran(section) if train.speed() < 0.0 => (
+            format!("rolls back through {}, or into it while another train has it", ride.section_label(section)),
+            "get it over the hill ahead, or raise that section's `deceleration`".to_owned(),
+        ),
+        Event::Overran(section) => (
+            format!("runs through {}, which should have held it", ride.section_label(section)),
+            lengthen(section, 0.0)?,
+        ),
+        Event::Collided(other) => {
+            (format!("hits another train, {}", ride.label(other)), "put a block between them, or run fewer".to_owned())
+        }
+        Event::Exited(index) => {
+            let (section, ..) = ride.sections().nth(index)?;
+            let is_missed =
+                |meant: &f64| section.kind == Device::Trim && speed > meant * (1.0 + TRIM_SHARE) + TRIM_SLACK;
+            let meant = section.speed.filter(is_missed)?;
+            (format!("leaves a trim at {speed:.1} m/s, and not at {meant:.1}"), lengthen(index, meant)?)
+        }
+        _ => return None,
+    };
+    Some(Fault::new(FaultKind::Overrun, train.place(), format!("{} {what}", ride.label(train.id())), cure))
+}
+
+/// The fault of a `ring` of trains that each wait for the next.
+fn deadlock(ride: &Ride, tracks: &Network, ring: &[Wait]) -> Option<Fault> {
+    let waits = ring.iter().map(|wait| ride.describe(wait)).collect::<Vec<_>>().join("; ");
+    let fewer = match ring.len() - 1 {
+        1 => "run only 1 train".to_owned(),
+        count => format!("run only {count} trains"),
+    };
+    let end_of = |section: usize| ride.sections().nth(section).map(|(_, track, _, to)| (track, to));
+
+    // A train that waits at the end of one block, and still has the block before, is longer than the room between the two.
+    let short_block = |(wait, next): (&Wait, &Wait)| {
+        let ((id, from), (own, to)) = (end_of(wait.block?)?, end_of(next.section)?);
+        let track = tracks.get(id)?;
+        let room = if track.is_closed() { track.wrap(to - from) } else { to - from };
+        let length = ride.train(next.train)?.settings().length();
+        (id == own && room > 0.0 && room < MARGIN * length).then(|| {
+            let message = format!(
+                "the block of {} is {room:.0} m long, which is shorter than its train of {length:.0} m, so that train has \
+                 two blocks, and the ride ends in a deadlock: {waits}",
+                ride.section_label(next.section)
+            );
+            let cure = format!("end that section at {} m or later, or {fewer}", rounded_up(from + MARGIN * length + 1.0));
+            Fault::new(FaultKind::ShortBlock, (id, track.wrap(to)), message, cure)
+        })
+    };
+    ring.iter().zip(ring.iter().cycle().skip(1)).find_map(short_block).or_else(|| {
+        let message = format!("the trains end in a deadlock, with no block free: {waits}");
+        let cure = format!("{fewer}, or add a `block_brake`: a circuit needs more blocks than trains");
+        Some(Fault::new(FaultKind::Deadlock, ride.train(ring.first()?.train)?.place(), message, cure))
+    })
 }
 
 fn discomfort(name: &str, Discomfort { car, load, g, duration, limit, place }: Discomfort) -> Fault {

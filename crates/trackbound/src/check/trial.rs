@@ -2,16 +2,26 @@
 
 use glam::Vec3;
 
+use super::flight::Flight;
 use crate::Error;
 use crate::curve::Polyline;
 use crate::math::rotation::exp;
-use crate::track::{Network, Place, Track, TrackId};
+use crate::track::{Network, Place, Section, Track, TrackId};
 use crate::vehicle::{Body, Controls, Settings, Start, State, Vehicle, World};
 
 /// No trial lasts longer than this, in seconds.
 const LONGEST: f64 = 30.0;
 /// A guided vehicle closes on its lane at this rate, in 1/s.
 const CLOSING: f64 = 5.0;
+
+/// The [level road](level_road) reaches this many metres each way from its middle, along it and across it.
+const ROAD_REACH: f64 = 500.0;
+
+/// A straight and level road along −Z, which is wide enough to turn on.
+pub(super) fn level_road() -> Result<Network, Error> {
+    let line = Polyline::new(&[Vec3::Z, Vec3::NEG_Z].map(|end| end.as_dvec3() * ROAD_REACH), false)?;
+    Ok(Network::new([Track::builder(&line).with_section(Section::flat(2.0 * ROAD_REACH)).build()?]))
+}
 
 #[derive(Clone)]
 pub(super) struct Trial<'a> {
@@ -39,6 +49,20 @@ impl<'a> Trial<'a> {
         Some(())
     }
 
+    /// Starts it in the middle of the [level road](level_road).
+    pub fn start_in_the_middle(&mut self, speed: f64) -> Option<()> {
+        self.start(TrackId(0), Place::new(ROAD_REACH, 0.0, 0.0), speed)
+    }
+
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// The seconds since it was started.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
     /// Runs a tick, unless the time is up.
     pub fn tick(&mut self, controls: Controls) -> Option<()> {
         let body = &mut self.body;
@@ -60,22 +84,27 @@ impl<'a> Trial<'a> {
         body.angular_velocity = body.angular_velocity.reject_from_normalized(up) + askew / self.dt;
     }
 
-    /// Lets it fly from the edge of a gap, and says whether it comes down on a road.
-    pub fn lands(&mut self) -> bool {
+    /// Lets it fly from the `lip` of a gap. It gives the flight, and whether that came down on a road and stayed there.
+    pub fn fly(&mut self, lip: (TrackId, f64)) -> (Flight, bool) {
         /// It must stay there for this long, in seconds.
         const STAYS: f64 = 0.3;
 
+        let tracks = self.world.tracks;
+        let up = -self.world.gravity.normalize_or(Vec3::NEG_Y).as_dvec3();
+        let mut flight = Flight::new(lip, &self.body);
         let mut since = self.time;
         while self.time < since + STAYS {
-            let is_in_gap = |(id, place): (TrackId, Place)| self.world.tracks.tracks()[id.0].conditions(place).gap;
+            let is_in_gap = |(id, place): (TrackId, Place)| tracks.tracks()[id.0].conditions(place).gap;
             let is_over_road = self.vehicle.place().is_some_and(|on| !is_in_gap(on) && on.1.height > 0.0);
             let is_down = self.vehicle.state() != State::Air || since + f64::from(self.dt) < self.time;
             since = if is_over_road && is_down { since } else { self.time };
+            let velocity = self.body.velocity;
+            flight.watch(&self.vehicle, &self.body, velocity, tracks, up);
             if self.tick(Controls::default()).is_none() {
-                return false;
+                return (flight, false);
             }
         }
-        true
+        (flight, true)
     }
 }
 
@@ -95,10 +124,8 @@ impl Pull {
     const HZ: u16 = 60;
 
     pub fn new(settings: &Settings, throttle: f32) -> Result<Self, Error> {
-        let line = Polyline::new(&[Vec3::Z, Vec3::NEG_Z].map(|end| (end * 500.0).as_dvec3()), false)?;
-        let (straight, known) =
-            (Network::new([Track::builder(&line).build()?]), vec![None; (Self::FASTEST / Self::SPACING) as usize + 2]);
-        Ok(Self { settings: settings.clone(), straight, throttle, known })
+        let known = vec![None; (Self::FASTEST / Self::SPACING) as usize + 2];
+        Ok(Self { settings: settings.clone(), straight: level_road()?, throttle, known })
     }
 
     /// In m/s².
@@ -111,12 +138,20 @@ impl Pull {
         low + (high - low) * place.fract()
     }
 
+    /// The speed that it has so many `metres` on from this `speed`, in m/s.
+    pub fn speed_after(&mut self, speed: f64, metres: f64) -> f64 {
+        const STEPS: u32 = 32;
+
+        let step = metres / f64::from(STEPS);
+        (0..STEPS).fold(speed, |speed, _| (speed * speed + 2.0 * self.at(speed) * step).max(0.0).sqrt())
+    }
+
     /// Over a tenth of a second, once it has been held at that speed for long enough to find its gear.
     fn measure(&self, speed: f64) -> Option<f64> {
         const TENTHS: u32 = 30;
 
         let mut trial = Trial::new(&self.settings, World::new(&self.straight), Self::HZ.into()).ok()?;
-        trial.start(TrackId(0), Place::new(500.0, 0.0, 0.0), speed)?;
+        trial.start_in_the_middle(speed)?;
         let tenth = |_| {
             (trial.body.position.z, trial.body.velocity.z) = (0.0, -speed as f32);
             (0..Self::HZ / 10).try_for_each(|_| trial.tick(Controls::default().with_throttle(self.throttle)))?;

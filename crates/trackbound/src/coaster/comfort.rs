@@ -1,11 +1,16 @@
 //! Checks what each seat feels against limits that depend on how long it lasts.
 
-use std::f64::consts::PI;
-
 use super::Train;
+use super::filter::{Filtered, LowPass};
+use super::train::Motion;
 use crate::setting::{Rule, Tunable, change, preset_table, settings};
 use crate::track::{Network, TrackId};
 use crate::{Error, GForce, Graph, Value};
+
+/// Seats are read at least this often along the track, in metres.
+const READING_SPACING: f64 = 0.125;
+/// They are read no more often than this in one tick.
+const MOST_READINGS: f64 = 1000.0;
 
 settings! {
     /// The g that riders can take, by the seconds for which it lasts. An empty graph is no limit.
@@ -113,12 +118,26 @@ type Step = (f64, f64, (TrackId, f64));
 
 #[derive(Clone, Debug)]
 struct Seat {
-    /// For each axis and each stage of the filter, the last two inputs and outputs.
-    filters: [[[f64; 4]; 2]; 3],
+    /// One for each axis.
+    filters: [Filtered; 3],
     /// For each load, the levels that are still going, from the lowest up; and the worst fault since it was last low.
     steps: [Vec<Step>; 6],
     worst: [Option<Discomfort>; 6],
-    range: [[f64; 3]; 2],
+    range: Range,
+}
+
+/// The least and the greatest reading on each axis: vertical, lateral and longitudinal.
+type Range = [[f64; 3]; 2];
+
+fn widen([least, greatest]: &mut Range, reading: [f64; 3]) {
+    for (axis, g) in reading.into_iter().enumerate() {
+        least[axis] = least[axis].min(g);
+        greatest[axis] = greatest[axis].max(g);
+    }
+}
+
+fn as_forces(range: Range) -> [GForce<f64>; 2] {
+    range.map(|[vertical, lateral, longitudinal]| GForce { vertical, lateral, longitudinal })
 }
 
 /// Watches every seat of one train.
@@ -131,14 +150,9 @@ pub struct ComfortWatch {
     time: f64,
     /// The square of the greatest reading.
     peak: f64,
+    /// What all the seats read in the last tick.
+    last_tick: Option<Range>,
     faults: Vec<Discomfort>,
-}
-
-/// The weights of a low-pass stage with this `damping`, by the bilinear transform: of the input, and of two outputs.
-fn stage(cutoff: f64, dt: f64, damping: f64) -> [f64; 3] {
-    let k = libm::tan(PI * cutoff * dt);
-    let scale = 1.0 / (1.0 + 2.0 * damping * k + k * k);
-    [k * k * scale, 2.0 * (1.0 - k * k) * scale, (2.0 * damping * k - 1.0 - k * k) * scale]
 }
 
 impl ComfortWatch {
@@ -148,34 +162,49 @@ impl ComfortWatch {
     /// A watch that has seen nothing yet.
     pub fn new(limits: Comfort) -> Self {
         let floor = |load: Load| limits.graph(load).0.iter().map(|point| f64::from(point[1])).fold(f64::MAX, f64::min);
-        Self { floors: LOADS.map(floor), limits, seats: Vec::new(), time: 0.0, peak: 0.0, faults: Vec::new() }
+        Self {
+            floors: LOADS.map(floor),
+            limits,
+            seats: Vec::new(),
+            time: 0.0,
+            peak: 0.0,
+            last_tick: None,
+            faults: Vec::new(),
+        }
     }
 
-    /// Reads each seat, `dt` seconds after the last time.
+    /// Reads each seat, `dt` seconds after the last time. It reads the track that the train has covered in its last tick
+    /// too, so a peak between two ticks is not missed.
     pub fn watch(&mut self, train: &Train, tracks: &Network, dt: f64) {
-        /// The damping ratios of a four-pole Butterworth filter's two stages.
-        const DAMPING: [f64; 2] = [0.923_879_532_511_286_7, 0.382_683_432_365_089_8];
+        let moved = if dt > 0.0 { (train.level.at - train.before.level.at).abs() } else { 0.0 };
+        let steps = (moved / READING_SPACING).ceil().clamp(1.0, MOST_READINGS);
+        let step_time = dt / steps;
+        let filter = LowPass::new(self.limits.cutoff, step_time);
+        self.last_tick = None;
+        for step in 1..steps as u32 {
+            self.time += step_time;
+            self.read(train, tracks, train.motion_between(tracks, f64::from(step) / steps), filter);
+        }
+        self.time += step_time;
+        self.read(train, tracks, train.motion(), filter);
+    }
 
-        self.time += dt;
-        let is_filtered = (1e-9..0.45).contains(&(self.limits.cutoff * dt));
-        let stages = is_filtered.then(|| DAMPING.map(|damping| stage(self.limits.cutoff, dt, damping)));
-        for (index, car) in train.cars(tracks).enumerate() {
+    /// Reads each seat of a `train` at the moment when it had this `motion`.
+    fn read(&mut self, train: &Train, tracks: &Network, motion: Motion, filter: Option<LowPass>) {
+        for (index, car) in train.cars_in(tracks, motion).enumerate() {
             let raw = [car.g_force.vertical, car.g_force.lateral, car.g_force.longitudinal];
             self.peak = self.peak.max(raw.iter().map(|g| g * g).sum());
+            widen(self.last_tick.get_or_insert([raw; 2]), raw);
             if index == self.seats.len() {
-                let filters = raw.map(|g| [[g; 4]; 2]);
+                let filters = raw.map(Filtered::steady);
                 self.seats.push(Seat { filters, steps: Default::default(), worst: [None; 6], range: [raw; 2] });
             }
-            for (axis, mut g) in raw.into_iter().enumerate() {
-                let seat = &mut self.seats[index];
-                (seat.range[0][axis], seat.range[1][axis]) = (seat.range[0][axis].min(g), seat.range[1][axis].max(g));
-                for ([input, first, second], past) in stages.into_iter().flatten().zip(&mut seat.filters[axis]) {
-                    let output = input * (g + 2.0 * past[0] + past[1]) + first * past[2] + second * past[3];
-                    (*past, g) = ([g, past[0], output, past[2]], output);
-                }
+            widen(&mut self.seats[index].range, raw);
+            for (axis, g) in raw.into_iter().enumerate() {
+                let g = self.seats[index].filters[axis].advance(filter, g);
                 for (load, g) in [(2 * axis, g), (2 * axis + 1, -g)] {
                     if g > self.floors[load] || !self.seats[index].steps[load].is_empty() {
-                        self.note(index, load, g, train.car_place(tracks, index as u32));
+                        self.note(index, load, g, train.car_place_in(tracks, &motion, index as u32));
                     }
                 }
             }
@@ -234,7 +263,11 @@ impl ComfortWatch {
 
     /// The least and the greatest reading of each car, from the front, before any filter.
     pub fn ranges(&self) -> impl ExactSizeIterator<Item = [GForce<f64>; 2]> + '_ {
-        let reading = |[vertical, lateral, longitudinal]: [f64; 3]| GForce { vertical, lateral, longitudinal };
-        self.seats.iter().map(move |seat| seat.range.map(reading))
+        self.seats.iter().map(|seat| as_forces(seat.range))
+    }
+
+    /// The least and the greatest reading of any car during the last tick, before any filter.
+    pub fn last_tick(&self) -> Option<[GForce<f64>; 2]> {
+        self.last_tick.map(as_forces)
     }
 }

@@ -10,7 +10,7 @@ use super::{Device, RideSection};
 const PLANNED: f64 = 0.7;
 /// A train is to stop this far short of a section's end, and is there once within the second distance, in metres.
 pub(super) const SHORT: (f64, f64) = (0.1, 0.02);
-/// A block brake's tyres move a train at this speed, in m/s, unless its own is less.
+/// A station or a block brake moves a train up to its stop at this speed, in m/s, unless its own `speed` is less.
 const CREEP: f64 = 2.0;
 
 /// A section that a train is on.
@@ -32,6 +32,8 @@ pub(super) enum Stage {
     Arriving,
     /// It has, until this time.
     Dwelling(f64),
+    /// Its dwell is over, and it leaves once the next block is clear.
+    Due,
     /// It may go on once the next block is clear.
     Held,
     /// It has been sent off from a station.
@@ -92,7 +94,7 @@ impl Drive {
     fn approach(&self, engaged: &Engaged, section: &RideSection) -> Option<f64> {
         match engaged.stage {
             Stage::Leaving | Stage::Clear => return Some(f64::MAX),
-            Stage::Dwelling(_) => return None,
+            Stage::Dwelling(_) | Stage::Due => return None,
             Stage::Arriving | Stage::Held | Stage::Overrun => {}
         }
         let (room, braking) = (engaged.room(self.at, self.half), PLANNED * section.brake());
@@ -108,7 +110,7 @@ impl Drive {
         let Some(most) = self.approach(engaged, section) else { return };
         match (section.kind, engaged.stage) {
             (Device::Launch, _) => {
-                let goal = section.passes.as_ref().map_or(speed, |all| all[passes as usize % all.len()]);
+                let goal = section.launch_speed(passes);
                 let way = if goal == 0.0 { -self.wanted.signum() } else { goal.signum() };
                 self.wanted += way * (way * (goal - self.wanted)).clamp(0.0, strength * share * self.dt);
             }
@@ -121,7 +123,8 @@ impl Drive {
                 self.haul(engaged.way, section.speed.unwrap_or(CREEP).min(CREEP).min(most), strength, share)
             }
             (Device::Station, Stage::Leaving) => self.haul(speed.signum(), speed.abs(), strength, share),
-            (Device::Station, _) => self.haul(engaged.way, speed.abs().min(most), strength, share),
+            (Device::Station, Stage::Clear) => self.haul(engaged.way, speed.abs(), strength, share),
+            (Device::Station, _) => self.haul(engaged.way, speed.abs().min(CREEP).min(most), strength, share),
             _ => {}
         }
     }

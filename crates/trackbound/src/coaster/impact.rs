@@ -35,7 +35,7 @@ impl Ride {
         /// A gentler touch than this, in m/s, is one train leaning on another.
         const TOUCH: f64 = 0.5;
 
-        let mut queue = std::mem::take(&mut self.queue);
+        let mut queue = std::mem::take(&mut self.sorted);
         queue.clear();
         for (index, train) in self.trains.iter().enumerate().filter(|(_, train)| train.is_solid()) {
             let (tail, nose) = train.stands().into_inner();
@@ -64,6 +64,6 @@ impl Ride {
                 self.events.push((train.id, Event::Collided(other)));
             }
         }
-        self.queue = queue;
+        self.sorted = queue;
     }
 }

@@ -23,9 +23,12 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 
+mod capacity;
 mod car;
 mod comfort;
 mod device;
+mod excursion;
+mod filter;
 mod glide;
 mod impact;
 mod path;
@@ -37,11 +40,14 @@ mod signal;
 mod stages;
 mod tick;
 mod train;
+mod wait;
 
 pub use car::Car;
 pub use comfort::{Comfort, ComfortWatch, Discomfort, Load};
+pub use excursion::Furthest;
 pub(crate) use glide::{Forces, Level, glide};
 pub use ride::{Event, Ride};
 pub use section::{Device, RideSection};
 pub use settings::{PRESET, TrainSettings};
 pub use train::{Train, TrainEntrant, TrainId, TrainTally};
+pub use wait::Wait;

@@ -69,6 +69,7 @@ impl Ride {
         for train in &mut self.trains {
             train.gravity = gravity;
             train.level = train.level_at(tracks, train.level.at);
+            train.before = train.motion();
         }
         Ok(())
     }
@@ -83,6 +84,7 @@ impl Ride {
         let train = &mut self.trains[index];
         train.entrant.settings = settings;
         train.level = train.level_at(tracks, train.level.at);
+        train.before = train.motion();
         Ok(())
     }
 }
@@ -101,7 +103,11 @@ impl Train {
         train.path.legs.iter_mut().try_for_each(|leg| kept(leg.track).map(|track| leg.track = track))?;
         let blocks = train.claims.blocks.iter_mut().flat_map(|(block, by)| [block].into_iter().chain(by));
         let engaged = train.engaged.iter_mut().map(|engaged| &mut engaged.section);
-        blocks.chain(engaged).chain(&mut train.claims.switches).chain(&mut train.lap.home).try_for_each(renumber)?;
+        let stations = [&mut train.lap.home, &mut train.excursion.station].into_iter().flatten();
+        blocks.chain(engaged).chain(&mut train.claims.switches).chain(stations).try_for_each(renumber)?;
+        for extreme in &mut train.excursion.extremes {
+            extreme.place.0 = kept(extreme.place.0).unwrap_or(train.entrant.track);
+        }
         train.passes = vec![0; count];
         for (number, &passes) in numbers.iter().zip(&self.passes) {
             number.inspect(|&number| train.passes[number] = passes);

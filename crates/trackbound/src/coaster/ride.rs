@@ -3,10 +3,11 @@
 use glam::DVec3;
 
 use super::device::SHORT;
+use super::excursion::Excursion;
 use super::glide::Level;
 use super::path::{MOST_LEGS, Path, Switches};
 use super::signal::{Placed, Signals};
-use super::train::Lap;
+use super::train::{Lap, Motion};
 use super::{Device, RideSection, Train, TrainEntrant, TrainId, TrainTally};
 use crate::Error;
 use crate::error::{Allowed, at_most};
@@ -27,6 +28,8 @@ pub enum Event {
     Arrived(usize),
     /// A station sent it off.
     Dispatched(usize),
+    /// It ran out of speed, and has come back to the station that sent it off. That is no lap.
+    RolledBack(usize),
     /// It passed the end of a section that should have held it, or rolled back into a block that was not clear.
     Overran(usize),
     /// It met an end stop.
@@ -57,7 +60,7 @@ pub struct Ride {
     /// The state of the generator of dwell times.
     pub(super) dice: u64,
     /// Room to sort the trains in.
-    pub(super) queue: Vec<(TrackId, f64, f64, usize)>,
+    pub(super) sorted: Vec<(TrackId, f64, f64, usize)>,
     /// Whether a train that passes an end of its track has run off.
     pub(super) has_ends: bool,
     pub(super) gravity: DVec3,
@@ -86,7 +89,7 @@ impl Ride {
             events: Vec::new(),
             time: 0.0,
             dice: 0,
-            queue: Vec::new(),
+            sorted: Vec::new(),
             has_ends: true,
             added: 0,
             gravity,
@@ -131,6 +134,8 @@ impl Ride {
         self.trains.push(Train {
             id,
             gravity: self.gravity,
+            excursion: Excursion::new(None, at, path.spot(at), entrant.speed < 0.0),
+            before: Motion::default(),
             path,
             level: Level { at, ..Level::default() },
             speed: entrant.speed,
@@ -167,7 +172,10 @@ impl Ride {
                 .map_err(|error| error.within_item("train", index))?;
             let train = &mut ride.trains[index];
             (train.tally.laps, train.tally.best_lap, train.lap.home) = (laps, best_lap, old.lap.home);
-            train.lap.has_left = train.engaged.is_empty();
+            train.lap.has_left = train.engaged.iter().all(|engaged| Some(engaged.section) != old.lap.home);
+            if train.lap.has_left {
+                train.excursion.backdate(old.lap.home, tracks.tracks()[track.0].length());
+            }
             if !tracks.tracks()[track.0].is_closed() && within != distance {
                 (train.run_off, train.level.at) = (true, train.level.at + (distance - within).clamp(-1e3, 1e3));
             }
@@ -248,28 +256,5 @@ impl Ride {
         if let Some(blade) = self.signals.sections.get_mut(section).and_then(|placed| placed.blade.as_mut()) {
             blade.wanted = thrown;
         }
-    }
-
-    /// How many riders an hour its first station sends off, measured by running a copy of it for half an hour.
-    /// `None` if there is no station, or the trains do not keep coming.
-    pub fn capacity(&self, tracks: &Network) -> Option<f64> {
-        const TRIAL: (u32, f64) = (54_000, 1.0 / 30.0);
-
-        let station = self.signals.sections.iter().position(|placed| placed.section.kind == Device::Station)?;
-        let mut ride =
-            Self { trains: self.trains.iter().filter(|train| train.is_solid()).cloned().collect(), ..self.clone() };
-        let mut sent = Vec::new();
-        for _ in 0..TRIAL.0 {
-            ride.tick(tracks, TRIAL.1);
-            let dispatched = ride.events.iter().filter(|event| event.1 == Event::Dispatched(station));
-            let riders = |id| ride.train(id).map_or(0, |train| train.settings().cars * train.settings().seats);
-            sent.extend(dispatched.map(|event| (ride.time, riders(event.0))));
-        }
-        // The first round is not yet in step, and only whole rounds count.
-        let round = ride.trains.len().max(1);
-        let sent = sent.get(round..)?;
-        let count = sent.len().checked_sub(1)? / round * round;
-        let riders: f64 = sent[..count].iter().map(|sent| f64::from(sent.1)).sum();
-        (count > 0).then(|| riders * 3600.0 / (sent[count].0 - sent[0].0))
     }
 }

@@ -31,6 +31,22 @@ pub enum Device {
     EndStop,
 }
 
+impl Device {
+    /// What a sentence calls it.
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Station => "station",
+            Self::Lift => "lift",
+            Self::Launch => "launch",
+            Self::Trim => "trim",
+            Self::BlockBrake => "block brake",
+            Self::Tyres => "tyres",
+            Self::Switch => "switch",
+            Self::EndStop => "end stop",
+        }
+    }
+}
+
 /// One piece of machinery. It acts while any part of a train is on it. This is also one of a scene's `ride` sections,
 /// key for key.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,7 +145,7 @@ impl RideSection {
     }
 
     /// Whether it can hold a train, and so ends a block.
-    pub(super) fn holds(&self) -> bool {
+    pub(crate) fn holds(&self) -> bool {
         matches!(self.kind, Device::Station | Device::Lift | Device::BlockBrake)
     }
 
@@ -137,15 +153,20 @@ impl RideSection {
         matches!(self.kind, Device::Switch | Device::EndStop)
     }
 
-    pub(super) fn drive_speed(&self) -> f64 {
+    pub(crate) fn drive_speed(&self) -> f64 {
         self.speed.unwrap_or(if self.kind == Device::Lift { 4.0 } else { 2.0 })
+    }
+
+    /// The speed that a launch drives a train to, once that has been over it so many times.
+    pub(super) fn launch_speed(&self, passes: u32) -> f64 {
+        self.passes.as_ref().map_or(self.drive_speed(), |all| all[passes as usize % all.len()])
     }
 
     pub(super) fn drive(&self) -> f64 {
         self.acceleration.unwrap_or(if self.kind == Device::Launch { 10.0 } else { 1.5 })
     }
 
-    pub(super) fn brake(&self) -> f64 {
+    pub(crate) fn brake(&self) -> f64 {
         self.deceleration.unwrap_or(6.0)
     }
 

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::device::{Engaged, SHORT, Stage};
+use super::excursion::Excursion;
 use super::{Device, Event, Ride};
 use crate::track::Network;
 
@@ -66,8 +67,9 @@ impl Ride {
             blade.turns += 1;
             blade.wanted = pattern[blade.turns % pattern.len()];
         }
-        if stage == Stage::Overrun && train.lap.home == Some(section) {
-            self.end_lap(index, self.time);
+        if stage == Stage::Overrun && placed.section.kind == Device::Station {
+            self.end_excursion(index, section);
+            self.begin_excursion(index, section, way < 0.0);
         }
         self.events.push((self.trains[index].id, Event::Exited(section)));
     }
@@ -82,13 +84,13 @@ impl Ride {
             let (is_station, is_backwards) = (device.kind == Device::Station, device.drive_speed() < 0.0);
             self.trains[index].engaged[which].stage = match engaged.stage {
                 Stage::Arriving if speed == 0.0 && room <= SHORT.1 => self.arrive(index, section),
-                Stage::Dwelling(until)
-                    if self.time >= until && (is_backwards || self.is_clear(tracks, index, section)) =>
-                {
-                    self.trains[index].lap.has_left = true;
+                Stage::Dwelling(until) if self.time < until => engaged.stage,
+                Stage::Dwelling(_) | Stage::Due if is_backwards || self.is_clear(tracks, index, section) => {
+                    self.begin_excursion(index, section, is_backwards);
                     self.events.push((self.trains[index].id, Event::Dispatched(section)));
                     Stage::Leaving
                 }
+                Stage::Dwelling(_) => Stage::Due,
                 Stage::Held | Stage::Overrun
                     if !(is_station && engaged.stage == Stage::Overrun) && self.is_clear(tracks, index, section) =>
                 {
@@ -122,10 +124,27 @@ impl Ride {
         let dwell =
             station.dwell.unwrap_or(20.0) + station.dwell_spread.unwrap_or(0.0) * (bits as f64 / u64::MAX as f64);
         self.events.push((train.id, Event::Arrived(section)));
-        if train.lap.home == Some(section) && train.lap.has_left {
+        self.end_excursion(index, section);
+        Stage::Dwelling(self.time + dwell)
+    }
+
+    /// Notes that a train sets off from a `station`.
+    fn begin_excursion(&mut self, index: usize, station: usize, is_backwards: bool) {
+        let train = &mut self.trains[index];
+        train.lap.has_left = true;
+        train.excursion = Excursion::new(Some(station), train.level.at, train.place(), is_backwards);
+    }
+
+    /// Notes that a train has come to a `station`. That may end its lap, or show that it has stalled.
+    fn end_excursion(&mut self, index: usize, station: usize) {
+        let (train, placed) = (&mut self.trains[index], &self.signals.sections[station]);
+        let within_station = placed.to - placed.from + train.settings().length();
+        if train.excursion.station == Some(station) && train.excursion.has_stalled(within_station) {
+            train.tally.stalls += 1;
+            self.events.push((train.id, Event::RolledBack(station)));
+        } else if train.lap.home == Some(station) && train.lap.has_left {
             self.end_lap(index, self.time);
         }
-        Stage::Dwelling(self.time + dwell)
     }
 
     fn overrun(&mut self, index: usize, section: usize) {

@@ -15,6 +15,7 @@ impl Ride {
         }
         self.signals.move_switches(&self.trains);
         for index in 0..self.trains.len() {
+            self.trains[index].before = self.trains[index].motion();
             if self.trains[index].run_off {
                 (self.trains[index].speed, self.trains[index].acceleration) = (0.0, 0.0);
             } else {
@@ -43,6 +44,7 @@ impl Ride {
         train.level = train.level_at(tracks, train.level.at);
         let (forces, train) = (self.forces(index, 1e-3), &mut self.trains[index]);
         train.acceleration = forces.acceleration(train.speed, train.level.gradient);
+        train.before = train.motion();
     }
 
     fn advance(&mut self, tracks: &Network, index: usize, dt: f64) {
@@ -61,6 +63,7 @@ impl Ride {
         train.acceleration = forces.acceleration(train.speed, train.level.gradient);
         self.buffer(tracks, index, before);
         self.score(tracks, index, before.0.at, dt);
+        self.follow_excursion(tracks, index);
     }
 
     /// Gravity aside, what acts on a train in this tick.
@@ -93,6 +96,7 @@ impl Ride {
         train.tally.top_speed = train.tally.top_speed.max(train.speed.abs());
         train.path.unwind(tracks, train.level.at);
         let ((id, distance), moved) = (train.place(), train.level.at - before);
+        train.tally.odometer += moved.abs();
         let Some(track) = tracks.get(id).filter(|_| moved != 0.0) else { return };
         let passed = |beyond: f64| self.time + dt * (1.0 - beyond / moved.abs());
         if self.has_ends && !track.is_closed() && !(0.0..=track.length()).contains(&distance) {

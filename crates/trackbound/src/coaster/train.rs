@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use glam::DVec3;
 
 use super::device::Engaged;
+use super::excursion::Excursion;
 use super::glide::Level;
 use super::path::{Path, Spot};
 use super::signal::Claims;
@@ -90,6 +91,10 @@ pub struct TrainTally {
     pub overruns: u32,
     /// How often it hit another train.
     pub collisions: u32,
+    /// How often it ran out of speed and [rolled back](super::Event::RolledBack) into its station.
+    pub stalls: u32,
+    /// The metres that it has ridden, forwards and backwards alike.
+    pub odometer: f64,
 }
 
 /// One train of a [`Ride`](super::Ride). Its queries take the ride's tracks.
@@ -103,6 +108,8 @@ pub struct Train {
     pub(super) level: Level,
     pub(super) speed: f64,
     pub(super) acceleration: f64,
+    /// How it moved before the last tick.
+    pub(super) before: Motion,
     /// The game's push and brake.
     pub(super) effort: (f64, f64),
     pub(super) engaged: Vec<Engaged>,
@@ -111,7 +118,18 @@ pub struct Train {
     pub(super) claims: Claims,
     pub(super) run_off: bool,
     pub(super) lap: Lap,
+    pub(super) excursion: Excursion,
     pub(super) tally: TrainTally,
+}
+
+/// Where a train's middle is, and how it moves along its path, at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Motion {
+    pub level: Level,
+    /// In m/s.
+    pub speed: f64,
+    /// In m/s².
+    pub acceleration: f64,
 }
 
 /// How far a train is through its lap.
@@ -189,34 +207,61 @@ impl Train {
 
     /// What a car at its very middle would be.
     pub fn middle(&self, tracks: &Network) -> Option<Car> {
-        self.car_at(tracks, 0.0)
+        self.car_at(tracks, &self.motion(), 0.0)
     }
 
     /// Its cars, from the front.
     pub fn cars<'a>(&'a self, tracks: &'a Network) -> impl Iterator<Item = Car> + 'a {
-        (0..self.settings().cars).filter_map(|car| self.car_at(tracks, self.settings().lead(car)))
+        self.cars_in(tracks, self.motion())
+    }
+
+    /// Its cars, from the front, at the moment when it had this `motion`.
+    pub(super) fn cars_in<'a>(&'a self, tracks: &'a Network, motion: Motion) -> impl Iterator<Item = Car> + 'a {
+        (0..self.settings().cars).filter_map(move |car| self.car_at(tracks, &motion, self.settings().lead(car)))
+    }
+
+    pub(super) fn motion(&self) -> Motion {
+        Motion { level: self.level, speed: self.speed, acceleration: self.acceleration }
+    }
+
+    /// How it moved when it was a `share` of the way along its last tick's move.
+    ///
+    /// Gravity's part comes from the track at that very place. Only what the machinery and the losses did is blended.
+    pub(super) fn motion_between(&self, tracks: &Network, share: f64) -> Motion {
+        let (before, after) = (self.before, self.motion());
+        let blend = |of: fn(&Motion) -> f64| of(&before) + (of(&after) - of(&before)) * share;
+        let level = self.level_at(tracks, blend(|motion| motion.level.at));
+        let energy = blend(|motion| 0.5 * motion.speed * motion.speed + motion.level.potential);
+        let speed = (2.0 * (energy - level.potential)).max(0.0).sqrt().copysign(after.level.at - before.level.at);
+        let acceleration = blend(|motion| motion.acceleration + motion.level.gradient) - level.gradient;
+        Motion { level, speed, acceleration }
     }
 
     /// The poses of its cars so many `seconds` ago, at the speed that it has now: to draw it between two ticks.
     pub fn poses<'a>(&'a self, tracks: &'a Network, seconds: f64) -> impl Iterator<Item = Frame> + 'a {
         let back = Some(self.speed * seconds).filter(|back| back.is_finite()).unwrap_or(0.0);
         (0..self.settings().cars)
-            .filter_map(move |car| Some(self.car_at(tracks, self.settings().lead(car) - back)?.pose))
+            .filter_map(move |car| Some(self.car_at(tracks, &self.motion(), self.settings().lead(car) - back)?.pose))
     }
 
     /// The track under a car, counted from 0 at the front, and the distance along that.
     pub fn car_place(&self, tracks: &Network, car: u32) -> (TrackId, f64) {
-        let (id, distance) = self.path.spot(self.level.at + self.settings().lead(car));
+        self.car_place_in(tracks, &self.motion(), car)
+    }
+
+    /// A car's [place](Self::car_place) at the moment when the train had this `motion`.
+    pub(super) fn car_place_in(&self, tracks: &Network, motion: &Motion, car: u32) -> (TrackId, f64) {
+        let (id, distance) = self.path.spot(motion.level.at + self.settings().lead(car));
         (id, tracks.get(id).map_or(distance, |track| track.wrap(distance)))
     }
 
     #[inline]
-    fn car_at(&self, tracks: &Network, lead: f64) -> Option<Car> {
-        let (track, distance): Spot = self.path.spot(self.level.at + lead);
+    fn car_at(&self, tracks: &Network, motion: &Motion, lead: f64) -> Option<Car> {
+        let (track, distance): Spot = self.path.spot(motion.level.at + lead);
         Some(Car::on(
             tracks.get(track)?,
             distance,
-            (self.speed, self.acceleration),
+            (motion.speed, motion.acceleration),
             self.settings().heartline,
             self.gravity,
         ))
@@ -239,6 +284,11 @@ impl Train {
     pub(super) fn stands(&self) -> RangeInclusive<f64> {
         let half = 0.5 * self.settings().length();
         self.level.at - half..=self.level.at + half
+    }
+
+    /// Whether it was started to go on along its track: neither backwards, nor with its brake on.
+    pub(crate) fn is_meant_to_go_on(&self) -> bool {
+        self.entrant.brake == 0.0 && self.entrant.speed >= 0.0
     }
 
     /// Whether it passes through other trains.

@@ -2,53 +2,21 @@
 
 use glam::DVec3;
 
-use super::Design;
 use super::close::Closing;
 use super::ease::ramp;
 use super::piece::{Piece, Shape};
 use super::run::{FINE, Pose, Run};
 use super::trace::{Node, Pace, Tracer};
+use super::{Design, Site};
 use crate::Error;
 use crate::curve::{Curve, MAX_POINTS, Sample};
 use crate::error::{Allowed, at_most, refuse_any};
 use crate::math::rotation::turned;
 use crate::math::{Cubic, nearest_turn};
-use crate::track::{Frame, Mark, Section, Track, TrackBuilder, check_length};
+use crate::track::{Dimensions, Kind, Laid, LaidPiece, Mark, Section, Track, TrackBuilder, check_length};
 
 /// The most pieces that a layout may have.
 const MAX_PIECES: usize = 100_000;
-
-/// Where pieces are laid. By default they start at the origin, level and along −Z, with the default [`Section`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Site {
-    /// Where the first piece starts.
-    pub start: Option<Frame>,
-    /// Where a [closing](Piece::close) piece leads, if not back to the start.
-    pub goal: Option<Frame>,
-    /// The section until a piece changes it.
-    pub section: Section,
-}
-
-impl Site {
-    /// Sets the [start](Self::start).
-    #[must_use]
-    pub fn with_start(self, start: Frame) -> Self {
-        Self { start: Some(start), ..self }
-    }
-
-    /// Sets the [goal](Self::goal).
-    #[must_use]
-    pub fn with_goal(self, goal: Frame) -> Self {
-        Self { goal: Some(goal), ..self }
-    }
-
-    /// Sets the [section](Self::section).
-    #[must_use]
-    pub fn with_section(self, section: Section) -> Self {
-        Self { section, ..self }
-    }
-}
 
 /// Pieces that have been laid end to end. It is a circuit if it ends where and how it starts.
 #[derive(Clone, Debug)]
@@ -57,6 +25,11 @@ pub struct Layout {
     /// Each with the piece that it is part of.
     spans: Vec<(usize, Span)>,
     marks: Vec<Mark>,
+    /// Their ends are counted in spans.
+    pieces: Vec<LaidPiece>,
+    kind: Option<Kind>,
+    /// The same pieces as a coaster or a rail, if the kind is not yet known and would change their shape.
+    as_line: Option<Box<Self>>,
     closed: bool,
     /// The pieces whose shape depends on a speed, and the first that could not be laid for want of one.
     pub(super) traced: Vec<Traced>,
@@ -135,7 +108,12 @@ impl Layout {
                 if is_early { Err(Error::invalid("only the last piece can close the track")) } else { Ok(()) };
             checked.and(in_place).map_err(|error| error.within_item("pieces", index))?;
         }
-        design.solve(site, pieces)
+        let mut layout = design.solve(site, pieces)?;
+        let has_own_shift = |piece: &Piece| piece.shift.is_some() || !matches!(piece.shape, Shape::Loop { .. });
+        if site.kind.is_none() && !pieces.iter().all(has_own_shift) {
+            layout.as_line = design.solve(site.with_kind(Kind::Coaster), pieces).ok().map(Box::new);
+        }
+        Ok(layout)
     }
 
     /// Lays as far as there are `paces` for the pieces that need one. If it stops short, it ends with a short straight.
@@ -149,8 +127,18 @@ impl Layout {
         let start = site.start.as_ref().map(Pose::of).unwrap_or_default();
         let goal = site.goal.as_ref().map_or(start, Pose::of);
         Allowed::COORDINATE.check_all("start", start.position.to_array())?;
-        let (runs, spans, marks, traced) = Default::default();
-        let mut layout = Self { runs, spans, marks, closed: false, traced, waiting: None, is_whole: false };
+        let mut layout = Self {
+            runs: Vec::new(),
+            spans: Vec::new(),
+            marks: Vec::new(),
+            pieces: Vec::new(),
+            kind: site.kind,
+            as_line: None,
+            closed: false,
+            traced: Vec::new(),
+            waiting: None,
+            is_whole: false,
+        };
         let (mut pose, mut section, mut length, mut bend) = (start, site.section, 0.0, DVec3::ZERO);
         let unpaced = Pace(vec![(0.0, 1.0)]);
         let needs_speed = |piece: &Piece| matches!(&piece.shape, Shape::Forces(forces) if forces.needs_speed());
@@ -175,17 +163,19 @@ impl Layout {
                             pose = layout.add_traced(&traced, pose.bank)?;
                             layout.traced.extend(forces.needs_speed().then_some(traced));
                             section = layout.label(first_mark, piece, section, section);
+                            layout.note_piece(piece, first_mark, Dimensions::Forces);
                             return check_length(length);
                         }
                         layout.waiting = Some(index);
                         (Run::new(&Piece::straight(1.0), pose, 0.0), section)
                     }
-                    _ => (Run::new(piece, pose, section.width()), section),
+                    _ => (Run::new(piece, pose, site.loop_shift(section)), section),
                 };
                 length += run.length;
                 check_length(length)?;
                 pose = layout.add(index, run)?;
                 section = layout.label(first_mark, piece, section, next_section);
+                layout.note_piece(piece, first_mark, run.dimensions(piece));
                 Ok(())
             };
             lay().map_err(|error: Error| error.within_item("pieces", index))?;
@@ -205,8 +195,15 @@ impl Layout {
     /// Starts a track along the pieces, with their roll, sections and names.
     pub fn builder(&self) -> TrackBuilder<'_> {
         let mut builder = Track::builder(self).with_marks(self.marks.iter().cloned());
-        builder.is_laid = true;
-        builder
+        builder.laid = Some(Laid {
+            pieces: self.pieces.clone(),
+            mark_count: self.marks.len(),
+            as_line: self.as_line.as_ref().map(|line| Box::new(line.builder())),
+        });
+        match self.kind {
+            Some(kind) => builder.with_kind(kind),
+            None => builder,
+        }
     }
 
     /// Leaves the ends apart even if they meet.
@@ -256,6 +253,18 @@ impl Layout {
             self.marks.push(Mark::at((first_span + index) as f64).with_up(up).with_bank(bank));
         }
         Ok(end)
+    }
+
+    /// Adds the `piece` that has just been laid to the list, from its `first_mark`.
+    fn note_piece(&mut self, piece: &Piece, first_mark: usize, dimensions: Dimensions) {
+        self.pieces.push(LaidPiece {
+            index: self.pieces.len(),
+            kind: piece.kind(),
+            name: piece.name.clone(),
+            from: self.marks[first_mark].parameter,
+            to: self.spans.len() as f64,
+            dimensions,
+        });
     }
 
     /// Gives a piece's first and last marks its names and sections, and returns the section that it ends with.

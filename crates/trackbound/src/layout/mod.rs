@@ -27,11 +27,13 @@ mod frames;
 mod lay;
 mod piece;
 mod run;
+mod site;
 mod trace;
 
 pub use channel::{Basis, Ease, Forces, Transition};
 pub use design::{Design, Seat};
 pub use frames::Frames;
 pub(crate) use frames::smooth_roll;
-pub use lay::{Layout, Site};
+pub use lay::Layout;
 pub use piece::Piece;
+pub use site::Site;

@@ -142,6 +142,24 @@ impl Piece {
         Self { section: Some(section), ..self }
     }
 
+    /// What a scene calls it.
+    pub(super) fn kind(&self) -> &'static str {
+        match self.shape {
+            Shape::Straight { .. } => "straight",
+            Shape::Turn { angle, .. } if angle.abs() >= TAU => "helix",
+            Shape::Turn { .. } => "turn",
+            Shape::Pitch { .. } => "pitch",
+            Shape::Loop { .. } => "loop",
+            Shape::Hill { height, .. } if height < 0.0 => "dip",
+            Shape::Hill { .. } => "hill",
+            Shape::Corkscrew { radius: 0.0, .. } => "roll",
+            Shape::Corkscrew { .. } => "corkscrew",
+            Shape::Level { .. } => "level",
+            Shape::Close { .. } => "close",
+            Shape::Forces(_) => "forces",
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let angle = |angle: f64| Allowed::DEGREES.check("angle", angle.to_degrees());
         match self.shape {

@@ -11,7 +11,7 @@ use super::ease::{Bend, bump, ramp};
 use super::piece::{Piece, Shape};
 use crate::math::rotation::{angle_about, turned};
 use crate::math::{integral, nearest_turn};
-use crate::track::Frame;
+use crate::track::{Dimensions, Frame};
 
 /// A stretch in which anything changes is cut into at least this many spans, which each turn by at most this much: for
 /// marks to follow its roll, and for only finding its end.
@@ -78,10 +78,8 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// Any `piece` but a closing or a force-designed one, on a track that is `width` wide.
-    pub fn new(piece: &Piece, from: Pose, width: f64) -> Self {
-        /// The room between a loop's entry and its exit, as a share of the width and in metres.
-        const CLEARANCE: (f64, f64) = (0.5, 1.0);
+    /// Any `piece` but a closing or a force-designed one, where a loop would move `loop_shift` metres sideways.
+    pub fn new(piece: &Piece, from: Pose, loop_shift: f64) -> Self {
         /// A turn on a steeper slope than this cosine would be all twist if its radius were kept as seen from above.
         const LEAST_RUN: f64 = 0.2;
 
@@ -109,7 +107,7 @@ impl Run {
                 (run.pitches[0].length, run.pitches[0].ease)
             }
             Shape::Loop { radius } => {
-                (run.pitches[0], aside) = (bend(TAU, radius, 2.0), width * (1.0 + CLEARANCE.0) + CLEARANCE.1);
+                (run.pitches[0], aside) = (bend(TAU, radius, 2.0), loop_shift);
                 (run.pitches[0].length, run.pitches[0].ease)
             }
             Shape::Hill { height, length } => {
@@ -126,6 +124,24 @@ impl Run {
         run.ease = if run.ease > 0.0 { run.ease } else { 0.25 * run.length }.min(0.5 * run.length);
         run.shift = DVec3::Y * piece.rise + from.right() * piece.shift.unwrap_or(aside);
         run
+    }
+
+    /// The numbers that shape it, given the `piece` that it was made from.
+    pub fn dimensions(&self, piece: &Piece) -> Dimensions {
+        let bends = self.turns.iter().chain(&self.pitches).filter(|bend| bend.angle != 0.0);
+        let least_angle = bends.clone().map(|bend| bend.angle.abs()).fold(TAU, f64::min);
+        let least_ease = bends.map(|bend| bend.ease).fold(self.ease, f64::min);
+        let span = |ease| Dimensions::Span { length: self.length, ease, has_own_ease: piece.ease.is_some() };
+        match piece.shape {
+            Shape::Straight { .. } if self.shift == DVec3::ZERO && self.lean == 0.0 => Dimensions::Straight,
+            Shape::Straight { .. } | Shape::Hill { .. } | Shape::Corkscrew { .. } => span(self.ease),
+            Shape::Turn { radius, .. }
+            | Shape::Pitch { radius, .. }
+            | Shape::Loop { radius }
+            | Shape::Level { radius }
+            | Shape::Close { radius } => Dimensions::Bend { ease: least_ease, arc: radius * least_angle },
+            Shape::Forces(_) => Dimensions::Forces,
+        }
     }
 
     /// The base path's angles at `s`, with the position left as at the start.

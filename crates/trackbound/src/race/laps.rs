@@ -31,6 +31,16 @@ pub struct Laps {
     /// The length of a lap.
     length: f64,
     pub(crate) timing: Timing,
+    setback: Setback,
+}
+
+/// The last time that a vehicle was lost and put back.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Setback {
+    /// Its [net distance](Laps::net_distance) when it was lost, in metres.
+    lost_at: f64,
+    /// What it had [travelled](Laps::travelled) once it was put back, in metres.
+    put_at: f64,
 }
 
 impl Laps {
@@ -62,6 +72,7 @@ impl Laps {
             timing: Timing::new(sectors.len() + 1),
             sectors,
             length,
+            setback: Setback::default(),
         }
     }
 
@@ -149,6 +160,13 @@ impl Laps {
         (self.travelled, self.turned, self.is_wrong_way) = (travelled, travelled, false);
     }
 
+    /// Notes that the vehicle was lost with a [net distance](Self::net_distance) of `lost_at`, and has been put back to
+    /// where it had `travelled` so many metres.
+    pub(super) fn set_back(&mut self, lost_at: f64, travelled: f64) {
+        self.set_travelled(travelled);
+        self.setback = Setback { lost_at: lost_at.max(travelled), put_at: travelled };
+    }
+
     /// The metres that are left of this lap.
     #[cfg(feature = "fleet")]
     pub(crate) fn to_line(&self) -> f64 {
@@ -170,7 +188,14 @@ impl Laps {
         self.travelled
     }
 
-    /// The same from the line, so that it can be compared with a rival's.
+    /// How far it has got by its own motion, in metres of centre line. Going backwards takes from this, as from what it
+    /// has [travelled](Self::travelled), but being put back after it was lost does not.
+    pub fn net_distance(&self) -> f64 {
+        let Setback { lost_at, put_at } = self.setback;
+        self.travelled.max(lost_at + (self.travelled - put_at).min(0.0))
+    }
+
+    /// What it has travelled from the line, so that it can be compared with a rival's.
     pub fn progress(&self) -> f64 {
         self.travelled - self.first_line
     }

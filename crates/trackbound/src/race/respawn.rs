@@ -70,11 +70,12 @@ impl Respawn {
     /// Notes that the vehicle was put at a `distance` in metres along the `route`, and [tells](Laps::move_to) its `laps`.
     pub fn moved(&mut self, route: &Route, laps: &mut Laps, distance: f64) {
         let done = laps.is_finished().then(|| laps.travelled());
+        let lost_at = laps.net_distance();
         laps.move_to(route, distance);
         // Laps take the short way round, by which a long way back would be a gain.
         if let Some(loss) = self.loss.filter(|loss| loss.is_due) {
             let meant = loss.safe - f64::from(loss.run_up);
-            laps.set_travelled(meant + route.ahead(meant, laps.travelled()));
+            laps.set_back(lost_at, meant + route.ahead(meant, laps.travelled()));
         } else if let Some(done) = done {
             // The next run of an open route adds to the last.
             laps.set_travelled(done);
@@ -121,6 +122,13 @@ impl Respawn {
 
     /// Where to [start](Vehicle::start) it again, now. That is `None` if there is no road behind it to stand on.
     pub fn start(&mut self, route: &Route, laps: &Laps, world: &World) -> Option<Start> {
+        // One that cannot even get going on its run-up is still lost at the same place. Otherwise it would be put further
+        // and further back, round and round a circuit.
+        if let Some(loss) = self.loss
+            && (RUN_UP.0..f64::from(loss.run_up) + f64::from(BRINK)).contains(&(loss.safe - self.safe))
+        {
+            self.safe = loss.safe;
+        }
         let safe = laps.distance() + self.safe - laps.travelled();
         let behind = |metres: f64| route.place(route.wrap(safe - metres));
         let is_gap = |(track, distance)| {

@@ -160,7 +160,8 @@ impl Baker<'_> {
         let design = entry.design.clone().unwrap_or_default();
         let design = design.build(&entry.ride, self.placement.1.conjugate() * self.gravity);
         let design = design.map_err(|error| error.within("design"))?;
-        let mut layout = Layout::designed(Site { start, goal, section: self.section }, &pieces, &design)?;
+        let site = Site { start, goal, section: self.section, kind: Some(entry.kind()) };
+        let mut layout = Layout::designed(site, &pieces, &design)?;
         if entry.closed == Some(false) || start.is_some() {
             layout.open();
         }

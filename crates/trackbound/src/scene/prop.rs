@@ -99,6 +99,20 @@ impl Prop {
         Self { movement, ..self }
     }
 
+    /// What a scene calls it.
+    pub(crate) fn kind(&self) -> &'static str {
+        match (&self.solid, self.movement) {
+            (_, Movement::Free { .. }) => "crate",
+            (_, Movement::Platform { .. }) => "platform",
+            (Solid::Plane, _) => "ground",
+            (Solid::Box(_), _) => "box",
+            (Solid::Ball(_), _) => "ball",
+            (Solid::Ramp(_), _) => "ramp",
+            (Solid::HeightField(..), _) => "height_field",
+            (Solid::Waves(..), _) => "waves",
+        }
+    }
+
     /// Where a platform is at `time`, with the velocities that take it to where it must be `dt` seconds later.
     pub fn platform_at(&self, time: f64, dt: f64) -> Option<Body> {
         let Movement::Platform { travel, period, spin } = self.movement else { return None };

@@ -46,6 +46,26 @@ impl Wheel {
 }
 
 impl Solid {
+    /// The height of a plane or a height field at a place in its own frame, if it reaches that far.
+    pub(crate) fn height_at(&self, x: f64, z: f64) -> Option<f64> {
+        let Self::HeightField(size, rows) = self else { return (*self == Self::Plane).then_some(0.0) };
+        let cell = |along: f64, side: f32, points: usize| {
+            let share = Some(along / f64::from(side) + 0.5).filter(|share| (0.0..=1.0).contains(share))?;
+            let place = share * (points - 1) as f64;
+            let index = (place as usize).min(points.checked_sub(2)?);
+            Some((index, place - index as f64))
+        };
+        let (row, down) = cell(z, size.y, rows.len())?;
+        let (column, across) = cell(x, size.x, rows[row].len())?;
+        let corner = |down: usize, across: usize| rows[row + down].get(column + across).copied().map(f64::from);
+        // A cell is two triangles, as in its mesh.
+        Some(if down + across <= 1.0 {
+            corner(0, 0)? * (1.0 - down - across) + corner(1, 0)? * down + corner(0, 1)? * across
+        } else {
+            corner(1, 1)? * (down + across - 1.0) + corner(0, 1)? * (1.0 - down) + corner(1, 0)? * (1.0 - across)
+        })
+    }
+
     /// Its faces, to draw it with. It has no normals. A plane is 4 km square, and waves are as they are at first.
     pub fn mesh(&self) -> Mesh {
         match self {

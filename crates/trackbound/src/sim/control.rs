@@ -110,7 +110,7 @@ impl<H: Host> Simulation<H> {
         let racer = &mut self.racers[index];
         let start = racer.race.as_mut().and_then(|race| race.respawn.start(&race.route, &race.laps, &world));
         let start = start.ok_or_else(|| Error::invalid("it has no road to be put back on"))?;
-        racer.put_back(&self.field.make_room(index, start, &self.tracks), &world)?;
+        racer.put_back(&self.field.make_room(index, start, &self.tracks), &world, 1.0 / self.hz)?;
         self.host.write(racer.body_id, &racer.body);
         Ok(())
     }

@@ -56,7 +56,7 @@ use crate::track::Network;
 use crate::vehicle::{BodyId, Pairs, Start, Vehicle, World};
 
 /// It goes up with any change to what the same inputs give. A recording can only be run again under its own.
-pub const PHYSICS_VERSION: u32 = 3;
+pub const PHYSICS_VERSION: u32 = 4;
 
 /// Props have the tags from this one up, in order. A game's own colliders may use all below it.
 const FIRST_PROP: u64 = 1 << 63;

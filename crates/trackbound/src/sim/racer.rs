@@ -348,14 +348,18 @@ impl Racer {
         }
     }
 
-    /// Puts it back, for another run or after it was lost. It says whether it was lost.
-    pub(super) fn put_back(&mut self, start: &Start, world: &World) -> Result<bool, Error> {
+    /// Puts it back, for another run or after it was lost. It says whether it was lost. A tick lasts `dt` seconds.
+    pub(super) fn put_back(&mut self, start: &Start, world: &World, dt: f64) -> Result<bool, Error> {
         self.put(start, world)?;
         let Some(race) = self.race.as_mut().filter(|race| race.laps.is_finished()) else {
             self.tally.respawns += 1;
             return Ok(true);
         };
         race.laps.restart(&race.route, race.laps.distance());
+        // A script that is over plays again, so that each run is like the first.
+        if self.ticks as f64 * dt > self.script.duration() {
+            self.ticks = 0;
+        }
         Ok(false)
     }
 }

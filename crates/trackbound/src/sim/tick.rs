@@ -69,7 +69,7 @@ impl<H: Host> Simulation<H> {
             } else {
                 let start =
                     racer.needs_putting(&world, dt).map(|start| self.field.make_room(index, start, &self.tracks));
-                if start.is_some_and(|start| racer.put_back(&start, &world) == Ok(true)) {
+                if start.is_some_and(|start| racer.put_back(&start, &world, dt) == Ok(true)) {
                     tell(Event::Respawn {});
                 }
                 racer.drive(&self.tracks, &self.field.near(index, racer, &self.tracks), dt);

@@ -11,7 +11,7 @@ use super::line::Line;
 use super::narrow::narrow;
 use super::section::Profile;
 use super::table::Table;
-use super::{AutoBank, Heartline, Kind, Rail, Roll, Section, Track, Warning, Zone, corner};
+use super::{AutoBank, Heartline, Kind, LaidPiece, Rail, Roll, Section, Track, Warning, Zone, corner};
 use crate::Error;
 use crate::curve::Curve;
 use crate::error::Allowed;
@@ -76,8 +76,8 @@ pub struct TrackBuilder<'a> {
     curve: &'a dyn Curve,
     name: String,
     section: Section,
-    /// Whether its curve was shaped for the sections that its marks give.
-    pub(crate) is_laid: bool,
+    /// If its curve was laid from pieces, it is shaped for the sections that its marks give.
+    pub(crate) laid: Option<Laid<'a>>,
     magnet: bool,
     heartline: Heartline,
     rail: Option<Rail>,
@@ -90,6 +90,16 @@ pub struct TrackBuilder<'a> {
     placement: (DVec3, DQuat),
 }
 
+/// What a builder knows of a curve that was laid from pieces.
+pub(crate) struct Laid<'a> {
+    /// Their ends are parameters of the curve.
+    pub pieces: Vec<LaidPiece>,
+    /// How many of the builder's first marks came with the pieces.
+    pub mark_count: usize,
+    /// The same pieces as a coaster or a rail, if that changes their shape.
+    pub as_line: Option<Box<TrackBuilder<'a>>>,
+}
+
 impl Track {
     /// Starts a level road along `curve`, with the default [`Section`].
     pub fn builder(curve: &dyn Curve) -> TrackBuilder<'_> {
@@ -97,7 +107,7 @@ impl Track {
             curve,
             name: String::new(),
             section: Section::default(),
-            is_laid: false,
+            laid: None,
             magnet: false,
             heartline: Heartline::default(),
             rail: None,
@@ -189,7 +199,10 @@ impl TrackBuilder<'_> {
     /// If a value is out of range, a name is unknown or given twice, an up direction lies along the track, or the
     /// curve jumps, turns straight back or is past a limit of size. The error's path counts marks, and spans of the
     /// curve, as `points`.
-    pub fn build(self) -> Result<Track, Error> {
+    pub fn build(mut self) -> Result<Track, Error> {
+        if self.kind() != Kind::Road {
+            self.lay_as_line();
+        }
         self.check()?;
         let mut line = Line::new(self.curve)?;
         let mut marks: Vec<Placed> = (self.marks.iter().enumerate())
@@ -198,6 +211,7 @@ impl TrackBuilder<'_> {
         let mut warnings = self.round_corners(&mut line, &mut marks)?;
         marks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
 
+        let pieces = self.laid.iter().flat_map(|laid| &laid.pieces).map(|piece| placed_piece(piece, &marks)).collect();
         let mut table = self.table(&line, &marks)?;
         let mut profile = self.profile(&line, &marks);
         drop(line);
@@ -212,12 +226,21 @@ impl TrackBuilder<'_> {
         let (kind, Self { name, magnet, heartline, rail, zones, .. }) = (self.kind(), self);
         let rail = rail.or_else(|| (kind == Kind::Rail).then(Rail::default)).map(Box::new);
         let (mut track, authored) = (
-            Track { name, kind, table, profile, index, zoning, names, magnet, heartline, rail, warnings },
+            Track { name, kind, table, profile, index, zoning, names, pieces, magnet, heartline, rail, warnings },
             zones.len(),
         );
         track.set_zones(zones, authored)?;
         track.warnings.extend(track.reversed_zones());
         Ok(track)
+    }
+
+    /// Takes the shape that its pieces have on a track with no width.
+    fn lay_as_line(&mut self) {
+        let Some(laid) = &mut self.laid else { return };
+        let Some(line) = laid.as_line.take() else { return };
+        self.marks.splice(..laid.mark_count, line.marks);
+        self.curve = line.curve;
+        self.laid = line.laid;
     }
 
     fn kind(&self) -> Kind {
@@ -226,7 +249,7 @@ impl TrackBuilder<'_> {
 
     fn check(&self) -> Result<(), Error> {
         self.section.check()?;
-        if self.is_laid && self.section != Section::default() {
+        if self.laid.is_some() && self.section != Section::default() {
             let cause = "pieces are laid to suit their width, so give this to `Site::with_section` for `Layout::on`";
             return Err(Error::invalid(cause).within("section"));
         }
@@ -293,6 +316,15 @@ fn names(marks: &[Placed]) -> Result<BTreeMap<String, f64>, Error> {
         }
     }
     Ok(names)
+}
+
+/// A `piece` whose ends were parameters of the curve, with the distances of the `marks` that are there.
+fn placed_piece(piece: &LaidPiece, marks: &[Placed]) -> LaidPiece {
+    let distance = |parameter: f64| {
+        let before = marks.partition_point(|placed| placed.mark.parameter < parameter);
+        marks.get(before).or(marks.last()).map_or(0.0, |placed| placed.distance)
+    };
+    LaidPiece { from: distance(piece.from), to: distance(piece.to), ..piece.clone() }
 }
 
 /// A mark whose distance is known.

@@ -32,6 +32,7 @@ mod line;
 mod mesh;
 pub(crate) mod narrow;
 mod network;
+mod piece;
 mod project;
 mod rail;
 mod roll;
@@ -51,6 +52,7 @@ use std::collections::BTreeMap;
 use glam::{DQuat, DVec3};
 
 pub use anchor::Anchor;
+pub(crate) use builder::Laid;
 pub use builder::{Mark, TrackBuilder};
 pub use cast::{Part, TrackHit};
 pub(crate) use feet::Feet;
@@ -59,6 +61,8 @@ pub use heartline::{Drawn, Heartline};
 pub use junction::Junction;
 pub use mesh::{CoasterRails, Detail, MAX_VERTICES, Mesh};
 pub use network::{Fate, MAX_JUNCTIONS, Network, TrackId};
+pub(crate) use piece::Dimensions;
+pub use piece::LaidPiece;
 pub(crate) use project::Foot;
 pub use project::Projection;
 pub use rail::{Edge, Rail, RiderUp};
@@ -119,6 +123,7 @@ pub struct Track {
     index: index::Index,
     zoning: zoning::Zoning,
     names: BTreeMap<String, f64>,
+    pieces: Vec<LaidPiece>,
     kind: Kind,
     magnet: bool,
     heartline: Heartline,

@@ -18,7 +18,8 @@ pub enum Side {
 }
 
 impl Side {
-    pub(crate) const BOTH: [Self; 2] = [Self::Left, Self::Right];
+    /// The left, and then the right.
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
     /// The side that `offset` is on.
     pub fn of(offset: f64) -> Self {

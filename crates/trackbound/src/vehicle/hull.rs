@@ -57,7 +57,7 @@ impl HullShape {
     }
 
     /// No part of it reaches further than this along a unit `direction`.
-    pub(super) fn extent(&self, direction: Vec3) -> f32 {
+    pub(crate) fn extent(&self, direction: Vec3) -> f32 {
         self.centre.dot(direction) + self.half.dot(direction.abs()) + self.rounding
     }
 

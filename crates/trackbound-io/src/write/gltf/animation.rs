@@ -8,12 +8,10 @@ use trackbound::scene::{Movement, Solid};
 use trackbound::sim::Simulation;
 use trackbound::track::Mesh;
 
-use super::{Gltf, Paint};
+use super::{Gltf, Paint, Pose};
 
 /// There are no more keys in a second than this, and no more in all than this. A long run has fewer in a second.
 const MOST_KEYS: (f64, usize) = (60.0, 4_000_000);
-
-type Pose = (Vec3, Quat);
 
 /// Records a simulation as binary glTF: its tracks and props, a plain model of each vehicle and each train's car, and a
 /// camera that follows the first. Ground that changes shape is shown as it was at the start.
@@ -66,15 +64,16 @@ impl Animation {
             let names = (1..=train.settings().cars).map(|number| format!("{} car {number}", train.name()));
             nodes.extend(names.map(|name| add(&name, car(), Paint::Body, None)));
         }
-        let (has_rider, mut fixed) = (!nodes.is_empty(), Vec::new());
+        let has_rider = !nodes.is_empty();
         for (_, prop) in sim.props() {
-            let mesh = prop.waves_at(sim.time()).as_ref().unwrap_or(&prop.solid).mesh();
-            let (name, is_fixed) = (prop.tag.as_deref().unwrap_or("prop"), prop.movement == Movement::Fixed);
-            let node = add(name, mesh, if is_fixed { Paint::Ground } else { Paint::Barrier }, None);
-            if is_fixed { fixed.push((node, (prop.position, prop.rotation))) } else { nodes.push(node) }
+            let node = gltf.prop(prop, sim.time());
+            if prop.movement != Movement::Fixed {
+                nodes.push(node);
+            }
         }
-        let placed = nodes.iter().copied().zip(poses(sim)).chain(fixed);
-        placed.for_each(|(node, pose)| gltf.place(node, pose));
+        for (&node, pose) in nodes.iter().zip(poses(sim)) {
+            gltf.place(node, pose);
+        }
         if has_rider {
             gltf.follow(nodes[0]);
         }
@@ -126,11 +125,6 @@ impl Animation {
 }
 
 impl Gltf {
-    fn place(&mut self, node: usize, (position, rotation): Pose) {
-        self.nodes[node]["translation"] = json!(position.to_array());
-        self.nodes[node]["rotation"] = json!(rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)));
-    }
-
     /// Adds a camera, above and behind a node.
     fn follow(&mut self, node: usize) {
         let camera = self.node("camera", None, Some(node));

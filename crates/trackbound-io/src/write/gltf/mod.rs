@@ -2,14 +2,27 @@
 
 mod animation;
 
+use std::io::Read;
+
 use serde_json::{Value, json};
-use trackbound::glam::Vec3;
+use trackbound::glam::{Quat, Vec3};
+use trackbound::scene::{Movement, Prop};
 use trackbound::track::{Kind, Mesh, Track};
 use trackbound::{Cause, Error};
 
 pub use animation::Animation;
 
-use super::describe_line;
+use super::{FileKind, Format, describe_line};
+
+/// What a file says that it was made by.
+const GENERATOR: &str = "Trackbound";
+/// A file's JSON begins after this many bytes: the file's header, and that of its first chunk.
+const JSON_STARTS: usize = 20;
+/// No more of another file's JSON is read than this many bytes.
+const MOST_JSON: u64 = 256 << 20;
+
+/// A position and a rotation.
+type Pose = (Vec3, Quat);
 
 /// A mesh is within the first of these that does not take too many vertices, in metres.
 const TOLERANCES: [f64; 3] = [0.01, 0.1, 1.0];
@@ -52,6 +65,22 @@ pub(super) struct Gltf {
     others: serde_json::Map<String, Value>,
 }
 
+/// What Trackbound wrote a `file` of binary glTF as. It is `None` if another program wrote it, or has saved it since.
+pub(super) fn kind_of(mut file: impl Read) -> Option<FileKind> {
+    #[derive(serde::Deserialize)]
+    struct Top {
+        asset: Value,
+        animations: Option<serde::de::IgnoredAny>,
+    }
+
+    let mut header = [0; JSON_STARTS];
+    file.read_exact(&mut header).ok()?;
+    let json = std::io::BufReader::new(file.take(MOST_JSON));
+    let top: Top = serde_json::Deserializer::from_reader(json).into_iter().next()?.ok()?;
+    let kind = if top.animations.is_some() { FileKind::Animation } else { FileKind::Tracks(Format::Gltf) };
+    (header.starts_with(b"glTF") && top.asset["generator"] == GENERATOR).then_some(kind)
+}
+
 impl Gltf {
     pub fn of(tracks: &[Track]) -> Result<Self, Error> {
         let mut gltf = Self::default();
@@ -69,6 +98,30 @@ impl Gltf {
             describe_line(track).into_iter().for_each(|line| gltf.nodes[node]["extras"] = json!({ "line": line }));
         }
         Ok(gltf)
+    }
+
+    /// Adds `props`, as they are before a run.
+    pub fn with_props(mut self, props: &[Prop]) -> Self {
+        for prop in props {
+            self.prop(prop, 0.0);
+        }
+        self
+    }
+
+    /// Adds a prop where it was put, with the shape that it has at `time`, and gives its node.
+    fn prop(&mut self, prop: &Prop, time: f64) -> usize {
+        let name = prop.tag.as_deref().unwrap_or("prop");
+        let paint = if prop.movement == Movement::Fixed { Paint::Ground } else { Paint::Barrier };
+        let shape = prop.waves_at(time).as_ref().unwrap_or(&prop.solid).mesh();
+        let mesh = self.mesh(name, &[(shape, paint)]);
+        let node = self.node(name, mesh, None);
+        self.place(node, (prop.position, prop.rotation));
+        node
+    }
+
+    fn place(&mut self, node: usize, (position, rotation): Pose) {
+        self.nodes[node]["translation"] = json!(position.to_array());
+        self.nodes[node]["rotation"] = json!(rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)));
     }
 
     fn node(&mut self, name: &str, mesh: Option<usize>, parent: Option<usize>) -> usize {
@@ -150,10 +203,7 @@ impl Gltf {
             ("buffers", buffers),
         ];
         let mut top = self.others;
-        top.extend([
-            ("asset".into(), json!({ "version": "2.0", "generator": "Trackbound" })),
-            ("scene".into(), 0.into()),
-        ]);
+        top.extend([("asset".into(), json!({ "version": "2.0", "generator": GENERATOR })), ("scene".into(), 0.into())]);
         top.extend(
             lists.into_iter().filter(|list| !list.1.is_empty()).map(|(key, list)| (key.to_owned(), list.into())),
         );

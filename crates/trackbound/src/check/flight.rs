@@ -1,0 +1,125 @@
+//! One flight from the lip of a gap, through its landing, until the vehicle is under control again.
+
+use glam::{DVec3, Vec3};
+
+use super::cure::{MARGIN, rounded_up};
+use crate::race::SpeedPlan;
+use crate::track::{Network, Place, Track, TrackId};
+use crate::vehicle::{Body, State, Vehicle};
+
+/// A vehicle bounces for this many seconds after it lands, and can neither brake nor steer.
+pub(super) const BOUNCING: f64 = 1.0;
+/// The road is straight enough to land on while its radius is over this many metres.
+const STRAIGHT: f64 = 1000.0;
+/// The bend after a landing is looked for, and then looked through, for this many metres.
+const LOOK_AHEAD: u32 = 2000;
+const BEND_LENGTH: u32 = 150;
+/// A cure counts on braking at this many m/s².
+const BRAKING: f64 = 6.0;
+
+/// A vehicle on its way over a gap.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Flight {
+    /// Where it left the road.
+    pub lip: (TrackId, f64),
+    /// How fast it did so, in m/s.
+    pub take_off_speed: f64,
+    take_off: DVec3,
+    /// The last place that it was above, in the gap or beyond, and whether that is solid road.
+    pub last_over: Option<(Place, bool)>,
+    /// The point of the road there.
+    ground: DVec3,
+    /// How far it flew before it came down to the height of that, in metres on the level, and its speed then.
+    reach: f64,
+    speed: f64,
+    pub landing: Option<Landing>,
+}
+
+/// Where a flight met the road.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Landing {
+    pub place: (TrackId, f64),
+    /// In m/s.
+    pub speed: f64,
+    /// The angle between its path and the road, in radians.
+    pub angle: f64,
+}
+
+impl Flight {
+    pub fn new(lip: (TrackId, f64), body: &Body) -> Self {
+        let (take_off, speed) = (body.position.as_dvec3(), f64::from(body.velocity.length()));
+        Self {
+            lip,
+            take_off_speed: speed,
+            take_off,
+            last_over: None,
+            ground: take_off,
+            reach: 0.0,
+            speed,
+            landing: None,
+        }
+    }
+
+    /// Notes a tick, from the `velocity` that the vehicle had before it.
+    pub fn watch(&mut self, vehicle: &Vehicle, body: &Body, velocity: Vec3, tracks: &Network, up: DVec3) {
+        if self.landing.is_some() {
+            return;
+        }
+        let over = vehicle.place().filter(|(_, place)| place.height > 0.0);
+        if let Some((id, place)) = over {
+            let track = &tracks.tracks()[id.0];
+            let surface = track.surface(Place { height: 0.0, ..place });
+            let is_solid = !track.conditions(place).gap;
+            let is_past_the_lip = id != self.lip.0 || self.last_over.is_some() || !is_solid;
+            if is_past_the_lip && (is_solid || !self.has_crossed()) {
+                self.last_over = Some((place, is_solid));
+                self.ground = surface.position;
+            }
+            if is_past_the_lip && is_solid && vehicle.state() != State::Air {
+                let sine = -velocity.normalize_or_zero().as_dvec3().dot(surface.up);
+                let angle = libm::asin(sine.clamp(-1.0, 1.0));
+                self.landing = Some(Landing { place: (id, place.distance), speed: velocity.length().into(), angle });
+            }
+        }
+        let position = body.position.as_dvec3();
+        if (position - self.ground).dot(up) > 0.0 {
+            self.reach = (position - self.take_off).reject_from_normalized(up).length();
+            self.speed = velocity.length().into();
+        }
+    }
+
+    /// Whether it has got as far as the road beyond the gap.
+    pub fn has_crossed(&self) -> bool {
+        self.last_over.is_some_and(|(_, is_solid)| is_solid)
+    }
+
+    /// What to say of a flight that crossed its gap, and came down too late or too fast for the road that follows: what
+    /// happens, to follow the vehicle's name, and the cure. The `plan` says how fast that road can be taken.
+    pub fn lack_of_room(&self, track: &Track, plan: Option<&SpeedPlan>) -> (String, String) {
+        let (_, lip) = self.lip;
+        let bends = |distance: f64| {
+            let is_past_the_end = !track.is_closed() && distance >= track.length();
+            let turn = track.curvature(distance).dot(track.frame(distance).right);
+            is_past_the_end || turn.abs() * STRAIGHT > 1.0
+        };
+        let straight = f64::from((0..LOOK_AHEAD).find(|&metres| bends(lip + f64::from(metres))).unwrap_or(LOOK_AHEAD));
+        let limits =
+            (0..BEND_LENGTH).filter_map(|metres| Some(plan?.speed(track.wrap(lip + straight + f64::from(metres)))));
+        let limit = limits.map(f64::from).fold(self.speed, f64::min);
+        let braking = (self.speed * self.speed - limit * limit) / (2.0 * BRAKING);
+        let needed = MARGIN * (self.reach + BOUNCING * self.speed + braking);
+        let flight = format!("takes off at {:.1} m/s and flies {:.0} m", self.take_off_speed, self.reach);
+        let what = match self.landing {
+            Some(Landing { place: (_, distance), speed, .. }) => {
+                format!("{flight}, and its landing at {distance:.0} m and {speed:.1} m/s leaves no room to brake")
+            }
+            None => format!("{flight}, and overshoots the landing, which leaves no room to come down and brake"),
+        };
+        let cure = format!(
+            "add {} m of straight before the road bends or ends at {:.0} m, or lower the ramp",
+            rounded_up((needed - straight).max(BOUNCING * self.speed)),
+            track.wrap(lip + straight)
+        );
+        (what, cure)
+    }
+}

@@ -1,0 +1,228 @@
+//! How one vehicle fared on the ride, and what went wrong for it.
+
+use glam::{DVec3, Vec3};
+
+use super::flight::{BOUNCING, Flight};
+use super::{Fault, FaultKind};
+use crate::race::Driver;
+use crate::sim::{Ending, Event, Racer, Simulation};
+use crate::track::{Network, Track, TrackId};
+use crate::vehicle::{self, State};
+
+/// No more than this many mishaps, or leaps, are kept for one vehicle.
+const MOST_KEPT: usize = 10_000;
+/// A wheel may still be on the road this many metres after the vehicle's middle has left it.
+const OVERHANG: f64 = 4.0;
+/// Only the first mishap within this many metres is kept, since one leads to more.
+const STRETCH: f64 = 100.0;
+/// A vehicle that has landed is under control again once it is no faster than this many times its plan.
+const UNDER_CONTROL: f32 = 1.02;
+
+/// Something that went wrong on the ride.
+#[derive(Clone, Copy, PartialEq)]
+enum Mishap {
+    PutBack,
+    Fell,
+    Stuck,
+    HullStrike,
+    BarrierHit,
+}
+
+/// The last moment at which a vehicle was on a road.
+#[derive(Clone, Copy)]
+struct Footprint {
+    place: (TrackId, f64),
+    /// How far it had travelled, in metres.
+    travelled: f64,
+    /// In m/s.
+    speed: f64,
+}
+
+/// How one vehicle fared.
+#[derive(Clone, Default)]
+pub(super) struct Journey {
+    /// Where it was last on a road, and where it got furthest, since it was last put down.
+    last: Option<Footprint>,
+    furthest: Option<Footprint>,
+    is_off_road: bool,
+    /// Its velocity before the last tick.
+    velocity: Vec3,
+    /// The jump that it has yet to recover from, and the seconds since that landed.
+    flight: Option<Flight>,
+    since_landing: f64,
+    /// Where it left a road, and where it came back to it.
+    leaps: Vec<(TrackId, [f64; 2])>,
+    /// Where it left the road for good without getting over anything.
+    falls: Vec<Footprint>,
+    pub mishaps: Vec<Fault>,
+}
+
+impl Journey {
+    /// Notes the tick that a `racer` has just had.
+    pub fn watch<H>(&mut self, racer: &Racer, sim: &Simulation<H>) {
+        let events = || sim.events().iter().filter(|(id, _)| *id == racer.id()).map(|(_, event)| event);
+        if events().any(|event| matches!(event, Event::Respawn {})) {
+            self.lose(Mishap::PutBack, racer, sim.tracks());
+        }
+        self.follow_flight(racer, sim);
+        self.follow_road(racer);
+        self.velocity = racer.body().velocity;
+        // A script may mean to scrape along, and a vehicle that coasts does not steer.
+        for event in events().filter(|_| is_driven(racer)) {
+            match event {
+                Event::Vehicle(vehicle::Event::HullStrike { .. }) => {
+                    self.note(Mishap::HullStrike, self.last, racer, sim.tracks())
+                }
+                Event::Vehicle(vehicle::Event::BarrierHit { .. }) => {
+                    self.note(Mishap::BarrierHit, self.last, racer, sim.tracks())
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Notes how a `racer`'s run has ended.
+    pub fn end(&mut self, racer: &Racer, ending: Ending, tracks: &Network) {
+        match ending {
+            Ending::Finished => {}
+            Ending::Fell => self.lose(Mishap::Fell, racer, tracks),
+            _ if is_driven(racer) && self.mishaps.is_empty() => self.lose(Mishap::Stuck, racer, tracks),
+            _ => {}
+        }
+    }
+
+    fn follow_road(&mut self, racer: &Racer) {
+        let vehicle = racer.vehicle();
+        let Some((track, place)) = vehicle.place().filter(|_| vehicle.is_on_road() && vehicle.state() != State::Grind)
+        else {
+            self.is_off_road = true;
+            return;
+        };
+        let left = self.last.filter(|last| self.is_off_road && last.place.0 == track && self.leaps.len() < MOST_KEPT);
+        self.leaps.extend(left.map(|left| (track, [left.place.1, place.distance])));
+        let now = Footprint {
+            place: (track, place.distance),
+            travelled: racer.laps().map_or(0.0, |(_, laps)| laps.travelled()),
+            speed: racer.body().velocity.length().into(),
+        };
+        self.is_off_road = false;
+        self.last = Some(now);
+        self.furthest = self.furthest.filter(|furthest| furthest.travelled >= now.travelled).or(Some(now));
+    }
+
+    fn follow_flight<H>(&mut self, racer: &Racer, sim: &Simulation<H>) {
+        let (vehicle, body) = (racer.vehicle(), racer.body());
+        let is_over_gap = vehicle.place().is_some_and(|(id, place)| sim.tracks().tracks()[id.0].conditions(place).gap);
+        let is_in_flight = self.flight.is_some_and(|flight| flight.landing.is_none());
+        if let Some(last) = self.last.filter(|_| is_over_gap && vehicle.state() == State::Air && !is_in_flight) {
+            self.flight = Some(Flight::new(last.place, body));
+            self.since_landing = 0.0;
+        }
+        let Some(flight) = &mut self.flight else { return };
+        flight.watch(vehicle, body, self.velocity, sim.tracks(), -sim.gravity().as_dvec3().normalize_or(DVec3::NEG_Y));
+        if flight.landing.is_some() {
+            self.since_landing += sim.dt();
+            let limit = racer.plan().zip(vehicle.place()).map(|(plan, (_, place))| plan.speed(place.distance));
+            let is_slow_enough = limit.is_none_or(|limit| body.velocity.length() <= UNDER_CONTROL * limit);
+            if self.since_landing > BOUNCING && vehicle.is_on_road() && is_slow_enough {
+                self.flight = None;
+            }
+        }
+    }
+
+    /// Notes a `mishap` that the vehicle does not drive on from.
+    fn lose(&mut self, mishap: Mishap, racer: &Racer, tracks: &Network) {
+        let has_crossed = self.flight.is_some_and(|flight| flight.has_crossed());
+        self.note(mishap, self.furthest, racer, tracks);
+        self.falls.extend(self.furthest.filter(|_| !has_crossed && self.falls.len() < MOST_KEPT));
+        self.last = None;
+        self.furthest = None;
+        self.flight = None;
+    }
+
+    fn note(&mut self, mishap: Mishap, at: Option<Footprint>, racer: &Racer, tracks: &Network) {
+        let on_route = || racer.laps().map(|(route, laps)| route.place(laps.distance()));
+        let Some(place) = at.map(|at| at.place).or_else(on_route) else { return };
+        let fault = match self.flight.filter(Flight::has_crossed) {
+            Some(flight) => self.bad_landing(mishap, &flight, racer, tracks),
+            None => mishap.fault(racer, place),
+        };
+        let track = &tracks.tracks()[fault.track.0];
+        let is_near =
+            |known: &Fault| known.track == fault.track && track.ahead(known.distance, fault.distance).abs() < STRETCH;
+        match self.mishaps.iter().position(is_near) {
+            None if self.mishaps.len() < MOST_KEPT => self.mishaps.push(fault),
+            // A scrape that it is then lost by is only the beginning of that.
+            Some(known) if fault.kind == FaultKind::Lost && self.mishaps[known].kind.is_scrape() => {
+                self.mishaps[known] = fault
+            }
+            _ => {}
+        }
+    }
+
+    /// The fault of a jump whose `flight` got across, and still ended in a `mishap`.
+    fn bad_landing(&self, mishap: Mishap, flight: &Flight, racer: &Racer, tracks: &Network) -> Fault {
+        let is_impact = mishap == Mishap::HullStrike && self.since_landing <= BOUNCING;
+        let (what, cure) = match flight.landing.filter(|_| is_impact) {
+            Some(landing) => (
+                format!(
+                    "lands at {:.0} m so hard that its hull strikes: it comes down at {:.1} m/s, and at {:.0}° to the road",
+                    landing.place.1,
+                    landing.speed,
+                    landing.angle.to_degrees()
+                ),
+                format!(
+                    "slope the road down by {:.0}° where it lands, or lower the ramp",
+                    landing.angle.to_degrees().max(1.0)
+                ),
+            ),
+            None => flight.lack_of_room(&tracks.tracks()[flight.lip.0.0], racer.plan()),
+        };
+        let lap = racer.timing().map_or(0, |timing| timing.laps()) + 1;
+        Fault::new(FaultKind::Jump, flight.lip, format!("on lap {lap}, {} {what}", racer.name()), cure)
+    }
+
+    /// The speed at which it left the road at the `edge` of a gap and never got across, if it did.
+    pub fn fell_short_at(&self, track: &Track, (id, edge): (TrackId, f64)) -> Option<f64> {
+        let is_there = |fall: &&Footprint| fall.place.0 == id && track.ahead(edge, fall.place.1).abs() < OVERHANG;
+        self.falls.iter().find(is_there).map(|fall| fall.speed)
+    }
+
+    /// Whether it got past the `edge` of a gap without touching the road there, or has found that jump's fault.
+    pub fn has_judged(&self, track: &Track, (id, edge): (TrackId, f64)) -> bool {
+        let is_over = |[from, to]: [f64; 2]| track.ahead(from, edge) > -OVERHANG && track.ahead(edge, to) > OVERHANG;
+        let is_its_fault = |fault: &Fault| {
+            fault.kind == FaultKind::Jump && fault.track == id && track.ahead(edge, fault.distance).abs() < STRETCH
+        };
+        self.leaps.iter().any(|&(track, ends)| track == id && is_over(ends)) || self.mishaps.iter().any(is_its_fault)
+    }
+}
+
+/// Whether the automatic driver has it, and has a road to follow.
+pub(super) fn is_driven(racer: &Racer) -> bool {
+    racer.driver() == Driver::Auto && racer.laps().is_some()
+}
+
+impl Mishap {
+    fn fault(self, racer: &Racer, place: (TrackId, f64)) -> Fault {
+        const LOST: &str = "look for a steep bank, an open edge or something in the way";
+
+        let speed = racer.body().velocity.length();
+        let (kind, what, cure) = match self {
+            Self::PutBack => (FaultKind::Lost, "comes off or is stuck, and is put back".to_owned(), LOST),
+            Self::Fell => (FaultKind::Lost, "falls off".to_owned(), LOST),
+            Self::Stuck => (FaultKind::Lost, "gets no further".to_owned(), LOST),
+            Self::HullStrike => (
+                FaultKind::HullStrike,
+                format!("strikes the ground with its hull at {speed:.1} m/s"),
+                "smooth the road there, clear what lies on it, or raise `hull.centre.y`",
+            ),
+            Self::BarrierHit => (
+                FaultKind::BarrierHit,
+                format!("hits a barrier at {speed:.1} m/s"),
+                "widen the road or open the bend there, or give the driver less `skill`",
+            ),
+        };
+        Fault::new(kind, place, format!("{} {what}", racer.name()), cure)
+    }
+}

@@ -1,0 +1,101 @@
+//! Whether a vehicle gets over each gap of a road, and can go on from where it lands.
+
+use super::flight::Flight;
+use super::journey::Journey;
+use super::pace::Station;
+use super::road::{CRAWL, MOST_TRIED, RUN_IN, Road, least};
+use super::{Fault, FaultKind};
+use crate::race::SpeedPlan;
+
+/// A trial is guided over this many stations before the lip.
+const APPROACH: usize = 10;
+/// The speed that a jump needs is looked for in steps of this ratio, up to this many m/s.
+const SPEED_STEP: f64 = 1.15;
+const FASTEST: f64 = 200.0;
+/// A plan keeps some of the grip and the brakes in hand. With all of them, a vehicle can be this many times as fast.
+const BEYOND_THE_PLAN: f64 = 1.25;
+/// A gap should end this many metres before the flight comes down, so that the whole vehicle is past its edge.
+const FOOTING: f64 = 4.0;
+
+impl Road<'_, '_> {
+    /// A gap that the real ride got over, by a rail, a wing or a platform, is left to that ride to judge. The `plan` says how
+    /// fast the road can be taken.
+    pub(super) fn jumps(&mut self, journey: &Journey, plan: &SpeedPlan) -> Vec<Fault> {
+        let stations = self.stations;
+        let edges = (1..stations.len()).filter(|&index| stations[index].is_gap && !stations[index - 1].is_gap);
+        let approaches = edges.map(|edge| (&stations[edge.saturating_sub(APPROACH)..edge], stations[edge].distance));
+        approaches.take(MOST_TRIED).filter_map(|(approach, edge)| self.jump(approach, edge, journey, plan)).collect()
+    }
+
+    /// Flies from the end of an `approach` at this `speed`. It gives the flight, and whether that landed and stayed down.
+    fn fly(&mut self, approach: &[Station], speed: f64) -> Option<(Flight, bool)> {
+        let lip = approach.last()?;
+        self.drive(approach, RUN_IN, speed / lip.speed, |_| false)?;
+        Some(self.trial.fly((self.id, self.track.wrap(lip.distance))))
+    }
+
+    fn lands(&mut self, approach: &[Station], speed: f64) -> bool {
+        self.fly(approach, speed).is_some_and(|(_, lands)| lands)
+    }
+
+    fn jump(&mut self, approach: &[Station], edge: f64, journey: &Journey, plan: &SpeedPlan) -> Option<Fault> {
+        let lip = *approach.last()?;
+        let ridden = journey.fell_short_at(self.track, (self.id, edge));
+        if lip.speed < CRAWL || (ridden.is_none() && journey.has_judged(self.track, (self.id, edge))) {
+            return None;
+        }
+        // Its pace may be enough, and the real ride still come too slowly: from a standing start, or out of a bend.
+        let too_slow = ridden.filter(|&speed| self.lands(approach, lip.speed) && !self.lands(approach, speed));
+        let flown = self.fly(approach, too_slow.unwrap_or(lip.speed));
+        let (what, cure) = match flown {
+            Some((flight, true)) => {
+                let landing = flight.landing.filter(|landing| landing.place.0 == self.id && self.is_driven)?;
+                if landing.speed <= BEYOND_THE_PLAN * f64::from(plan.speed(landing.place.1)) {
+                    return None;
+                }
+                flight.lack_of_room(self.track, Some(plan))
+            }
+            _ => return Some(self.failed_jump(approach, flown.map(|(flight, _)| flight), too_slow, plan)),
+        };
+        Some(self.fault(FaultKind::Jump, &lip, format!("{} {what}", self.name), cure))
+    }
+
+    /// The fault of a `flight` that did not land: at the vehicle's pace, or else at the speed that was `ridden`.
+    fn failed_jump(
+        &mut self,
+        approach: &[Station],
+        flight: Option<Flight>,
+        ridden: Option<f64>,
+        plan: &SpeedPlan,
+    ) -> Fault {
+        let lip = approach[approach.len() - 1];
+        let mut tried =
+            std::iter::successors(Some(CRAWL), |speed| Some(speed * SPEED_STEP)).take_while(|&speed| speed < FASTEST);
+        let first = tried.find(|&speed| self.lands(approach, speed));
+        let needed = first.map(|high| least([high / SPEED_STEP, high], |speed| self.lands(approach, speed)));
+        let (needs, cure) = match (needed, flight) {
+            (Some(speed), _) if speed > ridden.unwrap_or(lip.speed) => {
+                let comes_down = flight.and_then(|flight| flight.last_over).map(|(place, _)| place.distance - FOOTING);
+                let shorten = match comes_down.filter(|&end| self.track.ahead(lip.distance, end) > FOOTING) {
+                    Some(end) => format!("end the gap at {:.0} m", self.track.wrap(end).floor()),
+                    None => "shorten the gap".to_owned(),
+                };
+                (format!("it needs {speed:.1} m/s"), format!("{shorten}, steepen the ramp, or put a `boost` before it"))
+            }
+            (Some(speed), Some(flight)) => (
+                format!("it overshoots, though it would land from {speed:.1} m/s"),
+                flight.lack_of_room(self.track, Some(plan)).1,
+            ),
+            _ => (
+                "no speed would land it".to_owned(),
+                "give it a ramp, or bring the landing lower and into line".to_owned(),
+            ),
+        };
+        let arriving = match ridden {
+            Some(speed) => format!("on its first lap it gets there at {speed:.1} m/s"),
+            None => self.arriving(lip.speed),
+        };
+        let message = format!("{} cannot clear a jump: {needs}, and {arriving}", self.name);
+        self.fault(FaultKind::Jump, &lip, message, cure).with_speed(needed)
+    }
+}

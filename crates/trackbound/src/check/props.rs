@@ -1,0 +1,279 @@
+//! Where a track runs through a prop, or under the ground.
+//!
+//! The space that riders need is cut into short boxes, called cells, and each is tried against the props that are near
+//! it. So a wall or a post is found however thin it is.
+
+use std::collections::BTreeMap;
+
+use glam::{DQuat, DVec3, dvec3};
+
+use super::clearance::{Clearance, floor, sides};
+use super::convex::Convex;
+use super::cure::rounded_up;
+use super::{Fault, FaultKind, each, stations};
+use crate::math::{Bounds, Thicket};
+use crate::scene::{Movement, Prop, Solid, Stage};
+use crate::track::{Frame, Kind, Place, Track, TrackId};
+
+/// A cell is about this many metres long, for full-sized riders.
+const CELL_LENGTH: f64 = 1.0;
+/// A road is this many cells wide.
+const CELLS_ACROSS: u32 = 8;
+/// A prop may reach this many metres over an edge, or this many above the surface, as a kerb does.
+const MARGIN: f64 = 0.15;
+/// The ground may be this many metres above a track.
+const GROUND_MARGIN: f64 = 0.05;
+/// A rail needs a space that is this many metres wide and high.
+const RAIL_ROOM: f64 = 0.1;
+/// A face is a ramp to drive up if it is within this cosine of the road's own up.
+const RAMP_COSINE: f64 = 0.7;
+/// A platform is tried at this many moments of its round trip.
+const PLATFORM_MOMENTS: u32 = 16;
+/// No more than this many faults of one track are listed.
+const MOST_FAULTS: usize = 1000;
+
+/// A prop as something to keep clear of.
+struct Obstacle {
+    /// Its place in the stage's list.
+    index: usize,
+    shape: Shape,
+}
+
+enum Shape {
+    Convex(Convex),
+    Ball { centre: DVec3, radius: f64 },
+}
+
+/// A prop that is ground: all that is under its surface is inside it.
+struct Terrain<'a> {
+    index: usize,
+    prop: &'a Prop,
+    /// The solid as it is at the start.
+    solid: Solid,
+}
+
+/// A short box of the space above a track.
+struct Cell {
+    /// The middle of its bottom face is over this frame's position.
+    surface: Frame,
+    centre: DVec3,
+    size: DVec3,
+}
+
+/// A stretch of track that is in one prop.
+struct Intrusion {
+    prop: usize,
+    kind: FaultKind,
+    from: f64,
+    to: f64,
+    /// How many metres the prop would have to go down, to the left or to the right to be out of the way.
+    moves: [f64; 3],
+    /// Whether the road leads up onto it.
+    is_ramp: bool,
+}
+
+pub(super) fn faults(stage: &Stage, clearance: Clearance) -> Vec<Fault> {
+    if stage.props.is_empty() {
+        return Vec::new();
+    }
+    let terrains: Vec<Terrain> = stage.props.iter().enumerate().filter_map(Terrain::of).collect();
+    let of_track = |(id, track): (TrackId, &Track)| {
+        let obstacles = obstacles(&stage.props, track.kind());
+        let found = intrusions(track, clearance, &obstacles, &terrains);
+        let blocking = found.into_iter().filter(|intrusion| !intrusion.is_ramp).take(MOST_FAULTS);
+        blocking.map(|intrusion| intrusion.fault(id, &stage.props)).collect::<Vec<_>>()
+    };
+    each(&stage.tracks).flat_map(of_track).collect()
+}
+
+/// The props that a `kind` of track must keep clear of. Vehicles push crates and ride on platforms, so only riding shows
+/// whether those are in the way. A train would pass through them.
+fn obstacles(props: &[Prop], kind: Kind) -> Vec<Obstacle> {
+    let mut obstacles = Vec::new();
+    for (index, prop) in props.iter().enumerate() {
+        let poses = match prop.movement {
+            Movement::Fixed => vec![(prop.position, prop.rotation)],
+            _ if kind != Kind::Coaster => continue,
+            Movement::Free { .. } => vec![(prop.position, prop.rotation)],
+            Movement::Platform { period, .. } => (0..PLATFORM_MOMENTS)
+                .filter_map(|moment| prop.platform_at(period * f64::from(moment) / f64::from(PLATFORM_MOMENTS), 1.0))
+                .map(|body| (body.position, body.rotation))
+                .collect(),
+        };
+        let shapes = poses.into_iter().filter_map(|(at, turn)| Shape::of(&prop.solid, at.as_dvec3(), turn.as_dquat()));
+        obstacles.extend(shapes.map(|shape| Obstacle { index, shape }));
+    }
+    obstacles
+}
+
+/// Each stretch of a `track` that is in a prop, in the order in which they begin.
+fn intrusions(track: &Track, clearance: Clearance, obstacles: &[Obstacle], terrains: &[Terrain]) -> Vec<Intrusion> {
+    let tree = Thicket::new(obstacles.iter().map(|obstacle| obstacle.shape.bounds()));
+    let scale = clearance.scale(track);
+    let step = (CELL_LENGTH * scale).max(track.length() / super::MOST_STATIONS);
+    let mut found: Vec<Intrusion> = Vec::new();
+    let mut latest = BTreeMap::<usize, usize>::new();
+    let mut note = |new: Intrusion| match latest.get(&new.prop).map(|&known| &mut found[known]) {
+        Some(known) if new.from - known.to < 2.0 * step => known.absorb(&new),
+        _ => {
+            latest.insert(new.prop, found.len());
+            found.push(new);
+        }
+    };
+    for distance in stations(track, step) {
+        let intrusion =
+            |prop, kind, moves, is_ramp| Intrusion { prop, kind, from: distance, to: distance, moves, is_ramp };
+        for cell in cells(track, distance, step, clearance) {
+            for terrain in terrains {
+                let depth = cell.outline().into_iter().filter_map(|point| terrain.depth(point)).fold(0.0, f64::max);
+                if depth > GROUND_MARGIN * scale {
+                    note(intrusion(terrain.index, FaultKind::Underground, [depth, f64::MAX, f64::MAX], false));
+                }
+            }
+            let reach = Bounds::EMPTY.with(cell.centre).padded(0.5 * cell.size.length());
+            tree.all(reach, |index| {
+                let Obstacle { index: prop, shape } = &obstacles[index];
+                if shape.meets(&cell) {
+                    let is_ramp = track.kind() == Kind::Road && shape.is_ramp(&cell);
+                    let moves = shape.moves(track, distance, &cell);
+                    note(intrusion(*prop, FaultKind::Obstacle, moves, is_ramp));
+                }
+                true
+            });
+        }
+    }
+    found
+}
+
+/// The cells that stand side by side at a `distance`, but for those in a gap.
+fn cells(track: &Track, distance: f64, length: f64, clearance: Clearance) -> impl Iterator<Item = Cell> {
+    let margin = MARGIN * clearance.scale(track);
+    let [left, right] = sides(track, distance);
+    let inset = margin.min(0.25 * (right - left));
+    let (count, width, height) = match track.kind() {
+        Kind::Road => (CELLS_ACROSS, right - left - 2.0 * inset, clearance.headroom(track) - margin),
+        Kind::Coaster => (1, right - left, clearance.headroom(track) - margin),
+        _ => (1, RAIL_ROOM, RAIL_ROOM),
+    };
+    let size = dvec3(width / f64::from(count), height, length);
+    let first = left.midpoint(right) - 0.5 * (width - size.x);
+    let places = (0..count).map(move |index| Place::new(distance, first + size.x * f64::from(index), floor(track)));
+    places.filter(|&place| !track.conditions(place).gap).map(move |place| {
+        let surface = track.surface(place);
+        Cell { surface, centre: surface.point_above(margin + 0.5 * height), size }
+    })
+}
+
+impl Cell {
+    /// The corners of its cut across the track, from the very surface up.
+    fn outline(&self) -> [DVec3; 4] {
+        let across = self.surface.right * (0.5 * self.size.x);
+        let [bottom, top] = [self.surface.position, self.centre + self.surface.up * (0.5 * self.size.y)];
+        [bottom - across, bottom + across, top - across, top + across]
+    }
+}
+
+impl Shape {
+    fn of(solid: &Solid, position: DVec3, rotation: DQuat) -> Option<Self> {
+        match *solid {
+            Solid::Box(size) => Some(Self::Convex(Convex::cuboid(size.as_dvec3()).placed(position, rotation))),
+            Solid::Ramp(size) => Some(Self::Convex(Convex::wedge(size.as_dvec3()).placed(position, rotation))),
+            Solid::Ball(radius) => Some(Self::Ball { centre: position, radius: radius.into() }),
+            _ => None,
+        }
+    }
+
+    fn bounds(&self) -> Bounds {
+        match self {
+            Self::Convex(convex) => convex.bounds(),
+            Self::Ball { centre, radius } => Bounds::EMPTY.with(*centre).padded(*radius),
+        }
+    }
+
+    /// The furthest that it reaches along a unit `direction`.
+    fn support(&self, direction: DVec3) -> f64 {
+        match self {
+            Self::Convex(convex) => convex.support(direction),
+            Self::Ball { centre, radius } => centre.dot(direction) + radius,
+        }
+    }
+
+    fn meets(&self, cell: &Cell) -> bool {
+        let rotation = cell.surface.rotation();
+        match self {
+            Self::Convex(convex) => convex.meets(&Convex::cuboid(cell.size).placed(cell.centre, rotation)),
+            Self::Ball { centre, radius } => {
+                let local = rotation.conjugate() * (centre - cell.centre);
+                (local.abs() - 0.5 * cell.size).max(DVec3::ZERO).length() < *radius
+            }
+        }
+    }
+
+    /// Whether a wheel that rolls along the bottom of a `cell` would meet a face that it can drive up.
+    fn is_ramp(&self, cell: &Cell) -> bool {
+        let Self::Convex(convex) = self else { return false };
+        let Frame { forward, right, up, .. } = cell.surface;
+        let behind = cell.centre - up * (0.5 * cell.size.y) - forward * (2.0 * cell.size.z);
+        let lanes = [-0.5, 0.0, 0.5].map(|share| behind + right * (share * cell.size.x));
+        lanes.into_iter().filter_map(|origin| convex.entry_face(origin, forward)).any(|face| face.dot(up) > RAMP_COSINE)
+    }
+
+    /// How many metres it would have to go down, to the left or to the right to be clear of a `track` at a `cell`.
+    fn moves(&self, track: &Track, distance: f64, cell: &Cell) -> [f64; 3] {
+        let Frame { position, right, up, .. } = cell.surface;
+        let middle = track.position(distance).dot(right);
+        let [left_edge, right_edge] = sides(track, distance).map(|offset| middle + offset);
+        [self.support(up) - position.dot(up), self.support(right) - left_edge, self.support(-right) + right_edge]
+    }
+}
+
+impl<'a> Terrain<'a> {
+    fn of((index, prop): (usize, &'a Prop)) -> Option<Self> {
+        let is_terrain = matches!(prop.solid, Solid::Plane | Solid::HeightField(..) | Solid::Waves(..));
+        is_terrain.then(|| Self { index, prop, solid: prop.waves_at(0.0).unwrap_or_else(|| prop.solid.clone()) })
+    }
+
+    /// How many metres a `point` is under its surface, if it reaches that far. Waves that move count by their crests.
+    fn depth(&self, point: DVec3) -> Option<f64> {
+        let local = self.prop.rotation.as_dquat().conjugate() * (point - self.prop.position.as_dvec3());
+        let height = self.solid.height_at(local.x, local.z)?;
+        let height = match &self.prop.solid {
+            Solid::Waves(_, waves) if self.prop.is_shifting() => waves.iter().map(|wave| wave.height).sum(),
+            _ => height,
+        };
+        Some(height - local.y)
+    }
+}
+
+impl Intrusion {
+    /// Takes in a cell that is beside it, or just after it.
+    fn absorb(&mut self, other: &Self) {
+        self.is_ramp |= other.is_ramp && other.from == self.from;
+        self.to = other.to;
+        for (own, other) in self.moves.iter_mut().zip(other.moves) {
+            *own = own.max(other);
+        }
+    }
+
+    fn fault(&self, track: TrackId, props: &[Prop]) -> Fault {
+        let prop = &props[self.prop];
+        let tag = prop.tag.as_ref().map(|tag| format!(" {tag:?}")).unwrap_or_default();
+        let name = format!("prop {} ({}{tag})", self.prop + 1, prop.kind());
+        let [down, left, right] = self.moves;
+        let (message, cure) = if self.kind == FaultKind::Underground {
+            let depth = rounded_up(down);
+            (
+                format!("the track runs under the ground, {name}, as far as {:.0} m and up to {depth} m deep", self.to),
+                format!("lower the ground by {depth} m, or raise the track by as much"),
+            )
+        } else {
+            let ways = [(down, "down"), (left, "to the track's left"), (right, "to the track's right")];
+            let (metres, way) = ways.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(ways[0]);
+            (
+                format!("the track runs through {name}, as far as {:.0} m", self.to),
+                format!("move that prop {} m {way}", rounded_up(metres)),
+            )
+        };
+        Fault::new(self.kind, (track, self.from), message, cure)
+    }
+}

@@ -1,0 +1,152 @@
+//! How far a train has gone each way since it was sent off, and why it turned round there.
+//!
+//! A train that stops in the station that it left has done one of three things. It has gone round a circuit. Or it is a
+//! shuttle, and has turned where it was meant to: on a spike, at an end stop, or by a launch. Or it has stalled and rolled
+//! back, which is no lap.
+
+use super::device::Stage;
+use super::path::Spot;
+use super::{Device, Ride, Train};
+use crate::track::{Network, TrackId};
+
+/// What is left of a spike is looked at in this many steps.
+const SPIKE_STEPS: u32 = 64;
+/// A spike still climbs by at least this sine at its end.
+const SPIKE_SLOPE: f64 = 0.05;
+/// A spike may come down by this many metres on the way, and still have no crest.
+const SPIKE_SAG: f64 = 0.5;
+
+/// The furthest that a train has gone since it was last sent off, in the direction in which it has yet to get through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Furthest {
+    /// The track under its middle, and the distance along that in metres.
+    pub place: (TrackId, f64),
+    /// How many metres that is from where it set off.
+    pub metres: f64,
+    /// Whether it was going backwards.
+    pub is_backwards: bool,
+}
+
+/// Why a train turned round at its furthest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Turn {
+    /// It has not turned round there.
+    None,
+    /// The ride is built to turn it there.
+    Meant,
+    /// It ran out of speed.
+    Stalled,
+}
+
+/// The furthest that a train has gone in one direction.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Extreme {
+    pub place: Spot,
+    /// From where it set off, in metres.
+    metres: f64,
+    turn: Turn,
+}
+
+/// A train's trip from where it last set off.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Excursion {
+    /// The station that sent it off, if one did.
+    pub station: Option<usize>,
+    /// Where it set off, along its path.
+    origin: f64,
+    is_backwards: bool,
+    /// Forwards, and then backwards.
+    pub extremes: [Extreme; 2],
+}
+
+/// The sign of the motion towards each of the [extremes](Excursion::extremes).
+const WAYS: [f64; 2] = [1.0, -1.0];
+
+impl Excursion {
+    /// A trip from `origin` along the train's path, which is at this `place`.
+    pub fn new(station: Option<usize>, origin: f64, place: Spot, is_backwards: bool) -> Self {
+        Self { station, origin, is_backwards, extremes: [Extreme { place, metres: 0.0, turn: Turn::None }; 2] }
+    }
+
+    /// Takes the trip to have begun so many `metres` further back, as for a train that is put down in the middle of one.
+    pub fn backdate(&mut self, station: Option<usize>, metres: f64) {
+        self.station = station;
+        self.origin -= metres;
+        self.extremes[0].metres += metres;
+    }
+
+    /// Whether a train that is back at its station has come there by stalling. It can move by `within_station` metres
+    /// without leaving that.
+    pub fn has_stalled(&self, within_station: f64) -> bool {
+        let [forwards, backwards] = self.extremes;
+        let longer = if backwards.metres > forwards.metres { backwards } else { forwards };
+        let has_gone_round = longer.turn == Turn::None && longer.metres > within_station;
+        !has_gone_round && self.extremes.iter().any(|extreme| extreme.turn == Turn::Stalled)
+    }
+}
+
+impl Train {
+    /// The furthest that it has gone since it was last sent off. If it stalls, that is where.
+    pub fn furthest(&self) -> Furthest {
+        let trip = &self.excursion;
+        let has_turned = trip.station.is_some() && trip.extremes[usize::from(trip.is_backwards)].turn == Turn::Meant;
+        let is_backwards = trip.is_backwards != has_turned;
+        let Extreme { place, metres, .. } = trip.extremes[usize::from(is_backwards)];
+        Furthest { place, metres, is_backwards }
+    }
+}
+
+impl Ride {
+    /// Notes how far train number `index` has now gone, and whether it has just turned round there.
+    pub(super) fn follow_excursion(&mut self, tracks: &Network, index: usize) {
+        for (which, way) in WAYS.into_iter().enumerate() {
+            let train = &self.trains[index];
+            let mut extreme = train.excursion.extremes[which];
+            let metres = way * (train.level.at - train.excursion.origin);
+            if metres > extreme.metres {
+                extreme = Extreme { place: train.place(), metres, turn: Turn::None };
+            }
+            if extreme.turn == Turn::None && extreme.metres > 0.0 && way * train.speed < 0.0 {
+                let is_meant = self.is_driven_back(train, way) || self.is_on_spike(tracks, train, way);
+                extreme.turn = if is_meant { Turn::Meant } else { Turn::Stalled };
+            }
+            self.trains[index].excursion.extremes[which] = extreme;
+        }
+    }
+
+    /// Whether a train that was going one `way` is on machinery that sends it the other.
+    fn is_driven_back(&self, train: &Train, way: f64) -> bool {
+        train.engaged.iter().any(|engaged| {
+            let section = &self.signals.sections[engaged.section].section;
+            match section.kind {
+                Device::EndStop => true,
+                Device::Launch => way * section.launch_speed(train.passes[engaged.section]) < 0.0,
+                Device::Tyres => way * section.drive_speed() < 0.0,
+                Device::Station => engaged.stage == Stage::Leaving && way * section.drive_speed() < 0.0,
+                _ => false,
+            }
+        })
+    }
+
+    /// Whether all that lies one `way` from a train is a climb to the open end of its track.
+    fn is_on_spike(&self, tracks: &Network, train: &Train, way: f64) -> bool {
+        let (id, distance) = train.place();
+        let Some(track) = tracks.get(id).filter(|track| !track.is_closed()) else { return false };
+        let leads_on = self.signals.switches.next(tracks, (id, distance), way, 0.0).is_some();
+        let half = 0.5 * train.settings().length();
+        let has_machinery = self.signals.sections.iter().any(|placed| {
+            let is_ahead = (way * (placed.from - distance)).min(way * (placed.to - distance)) > half;
+            placed.track == id && placed.section.kind != Device::EndStop && is_ahead
+        });
+        let up = -self.gravity.normalize_or_zero();
+        let end = if way > 0.0 { track.length() } else { 0.0 };
+        let mut highest = f64::MIN;
+        let only_climbs = (0..=SPIKE_STEPS).all(|step| {
+            let height = track.position(distance + (end - distance) * f64::from(step) / f64::from(SPIKE_STEPS)).dot(up);
+            highest = highest.max(height);
+            height > highest - SPIKE_SAG
+        });
+        !leads_on && !has_machinery && only_climbs && way * track.frame(end).forward.dot(up) > SPIKE_SLOPE
+    }
+}

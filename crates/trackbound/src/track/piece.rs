@@ -1,0 +1,69 @@
+//! The pieces that a track was laid from, so that a place on it can be named as its author knows it.
+
+use std::fmt;
+
+use super::Track;
+
+/// One piece of a track that was laid from pieces.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LaidPiece {
+    /// Its place in the list of pieces, from 0.
+    pub index: usize,
+    /// What it is, in a scene's word: `straight`, `turn`, `hill` and so on.
+    pub kind: &'static str,
+    /// Its name, if it was given one.
+    pub name: Option<String>,
+    /// The distance at which it begins, in metres.
+    pub from: f64,
+    /// The distance at which it ends, in metres.
+    pub to: f64,
+    pub(crate) dimensions: Dimensions,
+}
+
+/// The numbers that would be changed to make a piece gentler, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Dimensions {
+    /// It has no bend at all.
+    Straight,
+    /// It is shaped by a radius, and eases into that over `ease`. With no easing it would be `arc` long.
+    Bend { ease: f64, arc: f64 },
+    /// It is shaped by a `length`. Its curvature builds up over `ease`, and `has_own_ease` if its author gave that.
+    Span { length: f64, ease: f64, has_own_ease: bool },
+    /// It is designed from forces.
+    Forces,
+}
+
+impl Dimensions {
+    /// The metres over which its curvature builds up. Forces may begin or end at once, and a straight has nothing to ease.
+    pub fn ease(self) -> f64 {
+        match self {
+            Self::Straight => f64::INFINITY,
+            Self::Bend { ease, .. } | Self::Span { ease, .. } => ease,
+            Self::Forces => 0.0,
+        }
+    }
+}
+
+/// As in `piece 3 (turn "hairpin")`, counted from 1.
+impl fmt::Display for LaidPiece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.name {
+            Some(name) => write!(f, "piece {} ({} {name:?})", self.index + 1, self.kind),
+            None => write!(f, "piece {} ({})", self.index + 1, self.kind),
+        }
+    }
+}
+
+impl Track {
+    /// Its pieces, in order. There are none if it was drawn by points.
+    pub fn pieces(&self) -> &[LaidPiece] {
+        &self.pieces
+    }
+
+    /// The piece that is at `distance` metres.
+    pub fn piece_at(&self, distance: f64) -> Option<&LaidPiece> {
+        let begun = self.pieces.partition_point(|piece| piece.from <= self.wrap(distance));
+        self.pieces.get(begun.saturating_sub(1))
+    }
+}
