@@ -11,16 +11,12 @@ const LOOP: &str = "pieces = [{ straight = 100 }, { loop = 20, name = 'loop' }, 
 /// The faults of one `[[track]]` with these keys.
 fn faults(desk: &Desk, track: &str, flags: &str) -> Vec<Value> {
     desk.write("a.toml", &format!("[[track]]\n{track}"));
-    let output = desk.run(&format!("check a.toml --json {flags}"));
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
-    let faults = report["faults"].as_array().unwrap().clone();
-    assert_eq!(output.status.code(), Some(i32::from(!faults.is_empty())));
-    faults
+    desk.faults(&format!("a.toml {flags}"))
 }
 
 /// Asserts that there is one fault of a `kind`, within 5 m of a distance, and gives it.
 #[track_caller]
-fn only(faults: &[Value], kind: &str, distance: f64) -> Value {
+pub fn only(faults: &[Value], kind: &str, distance: f64) -> Value {
     let found: Vec<_> = faults.iter().filter(|fault| fault["kind"] == kind).collect();
     let is_there = found.len() == 1 && (found[0]["distance"].as_f64().unwrap() - distance).abs() < 5.0;
     assert!(is_there && found[0]["cure"].as_str().unwrap().len() > 10, "one {kind} at {distance} m: {faults:#?}");
@@ -295,6 +291,6 @@ fn a_seat_past_its_limits_is_found_where_it_goes_over() {
 
 #[test]
 fn what_nothing_foresees_is_still_found_by_riding() {
-    let wall = "points = [[0, 0, 0], [0, 0, -300]]\n[[prop]]\nkind = 'box'\nposition = [0, 0, -60]\nsize = [30, 20, 2]";
+    let wall = "points = [[0, 0, 0], [0, 0, -300]]\n[[prop]]\nkind = 'crate'\nmass = 1e6\nposition = [0, 2, -60]\nsize = [11, 4, 2]";
     only(&faults(&Desk::new(), wall, ""), "lost", 57.0);
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::f64::consts::TAU;
+use std::path::Path;
 use std::process::Output;
 
 use serde_json::Value;
@@ -24,6 +25,35 @@ impl Desk {
 
     pub fn write(&self, name: &str, text: &str) {
         std::fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Puts one of the tests' own `files` there, by its folder and its name, and gives the name.
+    pub fn take<'a>(&self, file: &'a str) -> &'a str {
+        let name = file.rsplit('/').next().unwrap();
+        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files").join(file), self.path().join(name))
+            .unwrap();
+        name
+    }
+
+    /// What a command that must be refused says.
+    #[track_caller]
+    pub fn refusal(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert_eq!(output.status.code(), Some(2), "{line}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    /// The faults that `check` finds, given the rest of its command line.
+    pub fn faults(&self, line: &str) -> Vec<Value> {
+        let output = self.run(&format!("check {line} --json"));
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+        let faults = report["faults"].as_array().unwrap().clone();
+        assert_eq!(output.status.code(), Some(i32::from(!faults.is_empty())));
+        faults
     }
 
     pub fn read(&self, name: &str) -> String {

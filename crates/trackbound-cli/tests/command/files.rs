@@ -2,12 +2,6 @@
 
 use crate::desk::Desk;
 
-fn refusal(desk: &Desk, line: &str) -> String {
-    let output = desk.run(line);
-    assert_eq!(output.status.code(), Some(2), "{line}");
-    String::from_utf8(output.stderr).unwrap()
-}
-
 #[test]
 fn a_track_drives_the_same_after_any_conversion() {
     let desk = Desk::new();
@@ -26,9 +20,9 @@ fn convert_says_what_it_leaves_out_and_which_line_it_writes() {
     let warnings = String::from_utf8(desk.run("convert transfer a.csv").stderr).unwrap();
     assert!(["\"upper\" is written", "pipes", "the magnet"].iter().all(|words| warnings.contains(words)), "{warnings}");
     assert_eq!(desk.json("convert transfer a.csv --curve lower")["tracks"][0]["name"], "lower");
-    assert!(refusal(&desk, "convert transfer a.csv --curve lowr").contains("\"lower\""));
-    assert!(refusal(&desk, "convert transfer a.fbx").contains(".nl2elem"));
-    assert!(refusal(&desk, "convert dunes a.csv").contains("no track"));
+    assert!(desk.refusal("convert transfer a.csv --curve lowr").contains("\"lower\""));
+    assert!(desk.refusal("convert transfer a.fbx").contains(".nl2elem"));
+    assert!(desk.refusal("convert dunes a.csv").contains("no track"));
 
     desk.json("convert transfer both.obj");
     assert_eq!(desk.json("info both.obj")["tracks"].as_array().unwrap().len(), 2);
@@ -76,6 +70,6 @@ fn no_command_spoils_a_file_that_it_reads_or_cannot_finish() {
     let files = || ["mine.toml", "straight.csv", "old.csv"].map(|name| desk.read(name));
     let before = files();
     for (line, cause) in lines {
-        assert!(refusal(&desk, line).contains(cause) && files() == before, "{line}");
+        assert!(desk.refusal(line).contains(cause) && files() == before, "{line}");
     }
 }

@@ -25,12 +25,12 @@ pub(super) fn ease(piece: &LaidPiece, it: &str, wanted: f64, excess: f64) -> Opt
     Some(match piece.dimensions {
         Dimensions::Straight => return None,
         Dimensions::Forces => format!("spread the changes of force in {it} over longer, and end it near 1 g"),
-        Dimensions::Bend { ease, arc, .. } => {
-            // A bend that is shorter than its easing gets only √(ease × arc) of it, but is also that much gentler.
-            let as_given = |ease: f64| ease.max(ease * ease / arc);
-            let gentle = as_given(ease) * (MARGIN * excess).powi(2);
-            let eased = as_given(wanted.max(LONGER * ease));
-            let enough = if ease >= arc { eased.min(gentle) } else { eased };
+        Dimensions::Bend { ease, arc, ramp } => {
+            // A bend that is shorter than its ease gets only √(ease × arc) of that for its rise.
+            let enough = match ramp.map(|ramp| wanted.max(LONGER * ramp)) {
+                Some(ramp) => ramp.max(ramp * ramp / arc),
+                None => wanted.max(LONGER * ease),
+            };
             format!("ease {it} over {} m or more", rounded_up(enough))
         }
         Dimensions::Span { length, ease, has_own_ease: true } if !matches!(piece.kind, "hill" | "dip") => {

@@ -14,6 +14,10 @@ const STRAIGHT: f64 = 1000.0;
 /// The bend after a landing is looked for, and then looked through, for this many metres.
 const LOOK_AHEAD: u32 = 2000;
 const BEND_LENGTH: u32 = 150;
+/// A vehicle is too low to roll onto a road under this share of its ride height.
+const TOO_LOW: f64 = 0.85;
+/// A gap should end this many metres before that, so that the whole vehicle is past its edge.
+const FOOTING: f64 = 4.0;
 /// A cure counts on braking at this many m/s².
 const BRAKING: f64 = 6.0;
 
@@ -25,9 +29,12 @@ pub(super) struct Flight {
     /// How fast it did so, in m/s.
     pub take_off_speed: f64,
     take_off: DVec3,
-    /// The last place that it was above, in the gap or beyond, and whether that is solid road.
-    pub last_over: Option<(Place, bool)>,
-    /// The point of the road there.
+    /// Whether it has been above the gap, and above the road beyond.
+    is_past_the_lip: bool,
+    has_crossed: bool,
+    /// The distance in the gap from which it has been too low to roll onto a road there.
+    pub sinks_at: Option<f64>,
+    /// The last point of the road, or of its line through the gap, that it was above.
     ground: DVec3,
     /// How far it flew before it came down to the height of that, in metres on the level, and its speed then.
     reach: f64,
@@ -52,7 +59,9 @@ impl Flight {
             lip,
             take_off_speed: speed,
             take_off,
-            last_over: None,
+            is_past_the_lip: false,
+            has_crossed: false,
+            sinks_at: None,
             ground: take_off,
             reach: 0.0,
             speed,
@@ -70,12 +79,16 @@ impl Flight {
             let track = &tracks.tracks()[id.0];
             let surface = track.surface(Place { height: 0.0, ..place });
             let is_solid = !track.conditions(place).gap;
-            let is_past_the_lip = id != self.lip.0 || self.last_over.is_some() || !is_solid;
-            if is_past_the_lip && (is_solid || !self.has_crossed()) {
-                self.last_over = Some((place, is_solid));
+            self.is_past_the_lip |= id != self.lip.0 || !is_solid;
+            self.has_crossed |= self.is_past_the_lip && is_solid;
+            if is_solid || !self.has_crossed {
                 self.ground = surface.position;
             }
-            if is_past_the_lip && is_solid && vehicle.state() != State::Air {
+            if !is_solid && !self.has_crossed {
+                let is_low = place.height < TOO_LOW * f64::from(vehicle.ride_height());
+                self.sinks_at = self.sinks_at.or(Some(place.distance)).filter(|_| is_low);
+            }
+            if self.has_crossed && is_solid && vehicle.state() != State::Air {
                 let sine = -velocity.normalize_or_zero().as_dvec3().dot(surface.up);
                 let angle = libm::asin(sine.clamp(-1.0, 1.0));
                 self.landing = Some(Landing { place: (id, place.distance), speed: velocity.length().into(), angle });
@@ -90,7 +103,16 @@ impl Flight {
 
     /// Whether it has got as far as the road beyond the gap.
     pub fn has_crossed(&self) -> bool {
-        self.last_over.is_some_and(|(_, is_solid)| is_solid)
+        self.has_crossed
+    }
+
+    /// The cure for a flight that comes down before the end of its gap.
+    pub fn shorten(&self, track: &Track) -> String {
+        let (_, lip) = self.lip;
+        let end = self.sinks_at.map(|distance| distance - FOOTING).filter(|&end| track.ahead(lip, end) > FOOTING);
+        let shorten =
+            end.map_or("shorten the gap".to_owned(), |end| format!("end the gap at {:.0} m", track.wrap(end).floor()));
+        format!("{shorten}, steepen the ramp, or put a `boost` before it")
     }
 
     /// What to say of a flight that crossed its gap, and came down too late or too fast for the road that follows: what

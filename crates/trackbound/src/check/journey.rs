@@ -4,7 +4,6 @@ use glam::{DVec3, Vec3};
 
 use super::flight::{BOUNCING, Flight};
 use super::{Fault, FaultKind};
-use crate::race::Driver;
 use crate::sim::{Ending, Event, Racer, Simulation};
 use crate::track::{Network, Track, TrackId};
 use crate::vehicle::{self, State};
@@ -68,7 +67,7 @@ impl Journey {
         self.follow_road(racer);
         self.velocity = racer.body().velocity;
         // A script may mean to scrape along, and a vehicle that coasts does not steer.
-        for event in events().filter(|_| is_driven(racer)) {
+        for event in events().filter(|_| racer.is_steered(sim.tracks())) {
             match event {
                 Event::Vehicle(vehicle::Event::HullStrike { .. }) => {
                     self.note(Mishap::HullStrike, self.last, racer, sim.tracks())
@@ -86,7 +85,7 @@ impl Journey {
         match ending {
             Ending::Finished => {}
             Ending::Fell => self.lose(Mishap::Fell, racer, tracks),
-            _ if is_driven(racer) && self.mishaps.is_empty() => self.lose(Mishap::Stuck, racer, tracks),
+            _ if racer.is_steered(tracks) && self.mishaps.is_empty() => self.lose(Mishap::Stuck, racer, tracks),
             _ => {}
         }
     }
@@ -164,6 +163,13 @@ impl Journey {
     fn bad_landing(&self, mishap: Mishap, flight: &Flight, racer: &Racer, tracks: &Network) -> Fault {
         let is_impact = mishap == Mishap::HullStrike && self.since_landing <= BOUNCING;
         let (what, cure) = match flight.landing.filter(|_| is_impact) {
+            Some(_) if flight.sinks_at.is_some() => (
+                format!(
+                    "takes off at {:.1} m/s and comes down short, so its hull hits the far edge",
+                    flight.take_off_speed
+                ),
+                flight.shorten(&tracks.tracks()[flight.lip.0.0]),
+            ),
             Some(landing) => (
                 format!(
                     "lands at {:.0} m so hard that its hull strikes: it comes down at {:.1} m/s, and at {:.0}° to the road",
@@ -196,11 +202,6 @@ impl Journey {
         };
         self.leaps.iter().any(|&(track, ends)| track == id && is_over(ends)) || self.mishaps.iter().any(is_its_fault)
     }
-}
-
-/// Whether the automatic driver has it, and has a road to follow.
-pub(super) fn is_driven(racer: &Racer) -> bool {
-    racer.driver() == Driver::Auto && racer.laps().is_some()
 }
 
 impl Mishap {

@@ -14,8 +14,6 @@ const SPEED_STEP: f64 = 1.15;
 const FASTEST: f64 = 200.0;
 /// A plan keeps some of the grip and the brakes in hand. With all of them, a vehicle can be this many times as fast.
 const BEYOND_THE_PLAN: f64 = 1.25;
-/// A gap should end this many metres before the flight comes down, so that the whole vehicle is past its edge.
-const FOOTING: f64 = 4.0;
 
 impl Road<'_, '_> {
     /// A gap that the real ride got over, by a rail, a wing or a platform, is left to that ride to judge. The `plan` says how
@@ -75,12 +73,8 @@ impl Road<'_, '_> {
         let needed = first.map(|high| least([high / SPEED_STEP, high], |speed| self.lands(approach, speed)));
         let (needs, cure) = match (needed, flight) {
             (Some(speed), _) if speed > ridden.unwrap_or(lip.speed) => {
-                let comes_down = flight.and_then(|flight| flight.last_over).map(|(place, _)| place.distance - FOOTING);
-                let shorten = match comes_down.filter(|&end| self.track.ahead(lip.distance, end) > FOOTING) {
-                    Some(end) => format!("end the gap at {:.0} m", self.track.wrap(end).floor()),
-                    None => "shorten the gap".to_owned(),
-                };
-                (format!("it needs {speed:.1} m/s"), format!("{shorten}, steepen the ramp, or put a `boost` before it"))
+                let cure = flight.map_or("shorten the gap".to_owned(), |flight| flight.shorten(self.track));
+                (format!("it needs {speed:.1} m/s"), cure)
             }
             (Some(speed), Some(flight)) => (
                 format!("it overshoots, though it would land from {speed:.1} m/s"),

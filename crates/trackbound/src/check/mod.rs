@@ -71,7 +71,6 @@ pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Err
     let mut speeds = Speeds::new(&stage.tracks);
     let ride = ride::Ride::take(&stage, host, hz, &mut speeds)?;
     let clearance = Clearance::of(&stage.entrants);
-    let obstacles = props::faults(&stage, clearance);
     let mut faults = ride.faults;
     for (index, (entrant, journey)) in stage.entrants.iter().zip(&ride.journeys).enumerate() {
         // All else that goes wrong for a faulty vehicle follows from that.
@@ -81,11 +80,10 @@ pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Err
             continue;
         }
         let foreseen = road::faults(&stage, entrant, journey, index == 0, hz, &mut speeds)?;
-        let is_explained =
-            |mishap: &Fault| foreseen.iter().chain(&obstacles).any(|fault| fault.explains(mishap, &stage.tracks));
+        let is_explained = |mishap: &Fault| foreseen.iter().any(|fault| fault.explains(mishap, &stage.tracks));
         faults.extend(journey.mishaps.iter().filter(|mishap| !is_explained(mishap)).chain(&foreseen).cloned());
     }
-    faults.extend(obstacles);
+    faults.extend(props::faults(&stage, clearance));
     faults.extend(of_geometry(&stage.tracks, clearance, &speeds));
     Ok(in_order(faults, &stage.tracks))
 }

@@ -29,6 +29,8 @@ const RAIL_ROOM: f64 = 0.1;
 const RAMP_COSINE: f64 = 0.7;
 /// A platform is tried at this many moments of its round trip.
 const PLATFORM_MOMENTS: u32 = 16;
+/// A prop is to go down only if that is under this share of the way aside.
+const SINK_SHARE: f64 = 0.2;
 /// No more than this many faults of one track are listed.
 const MOST_FAULTS: usize = 1000;
 
@@ -267,8 +269,12 @@ impl Intrusion {
                 format!("lower the ground by {depth} m, or raise the track by as much"),
             )
         } else {
-            let ways = [(down, "down"), (left, "to the track's left"), (right, "to the track's right")];
-            let (metres, way) = ways.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or(ways[0]);
+            // A prop that stands on a road goes aside. One that barely shows, or lies right across, goes down.
+            let (metres, way) = match left.min(right) {
+                aside if down < SINK_SHARE * aside => (down, "down"),
+                _ if left < right => (left, "to the track's left"),
+                _ => (right, "to the track's right"),
+            };
             (
                 format!("the track runs through {name}, as far as {:.0} m", self.to),
                 format!("move that prop {} m {way}", rounded_up(metres)),

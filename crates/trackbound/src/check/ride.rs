@@ -2,7 +2,7 @@
 
 use super::gates::GateWatch;
 use super::journey::Journey;
-use super::trains::Outing;
+use super::trains::{self, Outing};
 use super::{Fault, LAPS, Speeds};
 use crate::Error;
 use crate::race::Driver;
@@ -52,9 +52,7 @@ impl Ride {
                 gates[index].watch(&sim.racers()[index], &stage.rules.gates);
             }
         }
-        for (index, outing) in outings.into_iter().enumerate() {
-            faults.extend(outing.faults(&sim, index));
-        }
+        faults.extend(trains::faults(&sim, outings));
         Ok(Self { journeys, faults })
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, dvec2};
 use super::{Fault, FaultKind, cure, stations};
 use crate::STANDARD;
 use crate::track::narrow::MOST_OF_RADIUS;
-use crate::track::{Kind, LaidPiece, Place, Side, Track, TrackId, Warning};
+use crate::track::{Dimensions, Kind, LaidPiece, Place, Side, Track, TrackId, Warning};
 
 /// The line is looked at this often, in metres.
 const STEP: f64 = 0.5;
@@ -20,6 +20,10 @@ const JOLT: (f64, f64) = (0.3, 0.08);
 const REACH: (f64, f64) = (0.5, 3.0);
 /// …and that is this share of all its change over four times as far. An eased bend's share is a quarter.
 const ABRUPT: f64 = 0.7;
+/// A rise bends the track and straightens it again within one ease. That is not sudden over this many reaches.
+const GENTLE_REACHES: f64 = 11.0;
+/// A cure eases a bend over at least this many seconds.
+const GENTLE_SECONDS: f64 = 0.5;
 /// Where nothing gets to, the speed is taken as this many m/s, or as what gives this many g in the bend if that is less.
 const USUAL: (f64, f64) = (20.0, 2.0);
 
@@ -58,9 +62,15 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
         }
         Warning::Reversed { .. } => None,
     };
-    let corners = corners(track);
+    // Pieces always meet in line, and a short bend among them is no corner.
+    let corners = if track.pieces().is_empty() { corners(track) } else { Vec::new() };
     let kept = corners.iter().map(|&(distance, angle, _)| kink(distance, format!(" of {:.0}°", angle.to_degrees())));
-    let jolts = jolts(track, &corners, speed_at).into_iter().map(|(distance, g)| {
+    let is_real = |&(distance, _): &(f64, f64)| {
+        let reach = reach_at(speed_at(distance));
+        let pieces = pieces_within(track, distance, reach);
+        pieces.is_empty() || pieces.iter().any(|piece| can_jolt(piece, reach, known_speed(distance).is_some()))
+    };
+    let jolts = jolts(track, &corners, speed_at).into_iter().filter(is_real).map(|(distance, g)| {
         let speed = speed_at(distance);
         let guessed = if known_speed(distance).is_none() { ", which is a guess, as nothing got this far" } else { "" };
         let message = format!("the curvature changes suddenly: a jolt of {g:.1} g at {speed:.0} m/s{guessed}");
@@ -75,22 +85,35 @@ fn reach_at(speed: f64) -> f64 {
     (JOLT.1 * speed).clamp(REACH.0, REACH.1)
 }
 
+/// The pieces that are within `reach` metres of a `distance`.
+fn pieces_within(track: &Track, distance: f64, reach: f64) -> Vec<&LaidPiece> {
+    let mut pieces: Vec<_> = [-reach, 0.0, reach].iter().filter_map(|on| track.piece_at(distance + on)).collect();
+    pieces.dedup();
+    pieces
+}
+
+/// Whether a `piece` can change the curvature suddenly within a `reach`. A short bend is over quickly, but it builds up no
+/// faster than a long one. Where nothing `is_ridden`, the speed is only a guess, so only a piece with no easing counts.
+fn can_jolt(piece: &LaidPiece, reach: f64, is_ridden: bool) -> bool {
+    match piece.dimensions {
+        dimensions if !is_ridden => dimensions.ease() < reach,
+        Dimensions::Straight => false,
+        Dimensions::Bend { ease, ramp, .. } => {
+            ABRUPT * ease <= 2.0 * reach || ramp.is_some_and(|ramp| ramp < GENTLE_REACHES * reach)
+        }
+        Dimensions::Span { .. } | Dimensions::Forces => true,
+    }
+}
+
 /// The piece that gives a jolt of so many `g` at a `distance` and a `speed`, and the cure. Where two pieces meet, each may
 /// have a part in it.
 fn cure_for_jolt(track: &Track, distance: f64, speed: f64, g: f64) -> (Option<LaidPiece>, String) {
-    /// A rise bends the track and straightens it again within one ease. That is not sudden over this many reaches.
-    const GENTLE_REACHES: f64 = 11.0;
-    /// Nor is any easing that lasts for this many seconds.
-    const GENTLE_SECONDS: f64 = 0.5;
-
     let reach = reach_at(speed);
     let wanted = (GENTLE_REACHES * reach).max(GENTLE_SECONDS * speed);
-    let mut pieces: Vec<&LaidPiece> =
-        [-reach, 0.0, reach].iter().filter_map(|on| track.piece_at(distance + on)).collect();
-    pieces.dedup();
+    let mut pieces = pieces_within(track, distance, reach);
+    pieces.retain(|piece| can_jolt(piece, reach, true));
     pieces.sort_by(|a, b| a.dimensions.ease().total_cmp(&b.dimensions.ease()));
-    let blamed = pieces.iter().enumerate().filter(|(order, piece)| *order == 0 || piece.dimensions.ease() < wanted);
-    let cures: Vec<String> = blamed
+    let cures: Vec<String> = (pieces.iter().enumerate())
         .filter_map(|(order, piece)| {
             let it = if order == 0 { "it".to_owned() } else { piece.to_string() };
             cure::ease(piece, &it, wanted, g / JOLT.0)

@@ -17,6 +17,11 @@ const STARTED: f64 = 1.0;
 /// A lift that is to catch a train begins this many metres before the place where that stalled.
 const CATCH: f64 = 5.0;
 
+/// A train has stalled on a hill if the track rises within this many metres.
+const FOOT: f64 = 20.0;
+/// The sections that move a train on. The lift is first.
+const DRIVES: [Device; 5] = [Device::Lift, Device::Station, Device::Launch, Device::BlockBrake, Device::Tyres];
+
 /// The track ahead of a stalled train.
 struct Ahead<'a> {
     track: &'a Track,
@@ -54,7 +59,7 @@ pub(super) fn fault<H>(sim: &Simulation<H>, train: &Train) -> Option<Fault> {
         return None;
     }
 
-    let (how, cure) = match ahead.top() {
+    let (how, cure) = match ahead.top(ride, train) {
         _ if metres < STARTED => {
             (" before it has started".to_owned(), "give it a `speed`, a lift or a launch".to_owned())
         }
@@ -91,11 +96,24 @@ impl Ahead<'_> {
         self.distances().all(|distance| self.rise(distance).abs() < LEVEL)
     }
 
-    /// The distance of the top of the hill that the train did not get over, if there is one.
-    fn top(&self) -> Option<f64> {
+    /// Whether a section of one of these `kinds` is at a `distance`, well clear of where the `train` stalled.
+    fn is_driven_at(&self, ride: &Ride, train: &Train, distance: f64, kinds: &[Device]) -> bool {
+        let mut sections =
+            ride.sections().filter(|(section, id, ..)| kinds.contains(&section.kind) && *id == train.place().0);
+        (distance - self.from).abs() > CATCH
+            && sections.any(|(_, _, from, to)| (from..=to).contains(&self.track.wrap(distance)))
+    }
+
+    /// The distance of the top of the hill that a `train` did not get over. It is `None` if the track is level there.
+    fn top(&self, ride: &Ride, train: &Train) -> Option<f64> {
         let mut top = self.from;
         for distance in self.distances() {
-            if self.rise(distance) > self.rise(top) + 1e-6 {
+            let is_at_foot = self.rise(top) < LEVEL;
+            if is_at_foot
+                && ((distance - self.from).abs() > FOOT || self.is_driven_at(ride, train, distance, &DRIVES[1..]))
+            {
+                break;
+            } else if self.rise(distance) > self.rise(top) + 1e-6 {
                 top = distance;
             } else if self.rise(distance) < (self.rise(top) - DESCENT).max(-LEVEL) {
                 break;
@@ -136,14 +154,9 @@ impl Ahead<'_> {
 
     /// How to get a `train` that ran out of speed on the level to the next section, or down the next slope.
     fn cure_for_level(&self, ride: &Ride, train: &Train) -> String {
-        let is_on_section = |distance: f64| {
-            let mut sections =
-                ride.sections().filter(|(section, id, ..)| section.kind != Device::Trim && *id == train.place().0);
-            sections.any(|(_, _, from, to)| {
-                distance > self.from + CATCH && (from..=to).contains(&self.track.wrap(distance))
-            })
-        };
-        let end = self.distances().find(|&distance| self.rise(distance) < -DESCENT || is_on_section(distance));
+        let is_past_it =
+            |&distance: &f64| self.rise(distance).abs() > DESCENT || self.is_driven_at(ride, train, distance, &DRIVES);
+        let end = self.distances().find(is_past_it);
         let end = end.or(self.distances().last()).unwrap_or(self.from);
         format!("add `tyres` {}, or slope the track down there", self.stretch(self.from - CATCH, end))
     }

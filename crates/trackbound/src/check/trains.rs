@@ -1,8 +1,10 @@
 //! What went wrong for the trains: stalls, deadlocks, overruns and loads past the comfort limits.
 
+use std::collections::BTreeSet;
+
 use super::cure::{MARGIN, rounded_up};
 use super::{Fault, FaultKind, Speeds, stall};
-use crate::coaster::{Device, Discomfort, Event, Load, Ride, Train, TrainId, Wait};
+use crate::coaster::{Device, Discomfort, Event, Load, Ride, Train, Wait};
 use crate::sim::{Ending, Simulation};
 use crate::track::Network;
 
@@ -14,13 +16,47 @@ const TRIM_SLACK: f64 = 1.0;
 /// A cure counts on this share of a brake's strength.
 const BRAKE_SHARE: f64 = 0.7;
 
+/// A fault, and the time in seconds at which it began.
+#[derive(Clone)]
+struct Timed {
+    time: f64,
+    fault: Fault,
+}
+
 /// How one train fared.
 #[derive(Clone, Default)]
 pub(super) struct Outing {
     has_ended: bool,
     /// Whether it has come to an end stop since it was last sent off.
     has_met_the_end: bool,
-    faults: Vec<Fault>,
+    /// How far it has got since then, in metres, and the time at which it last got further, in seconds.
+    furthest: f64,
+    advanced: f64,
+    faults: Vec<Timed>,
+}
+
+/// The faults of all the trains, from their `outings`.
+///
+/// A train that stalls rolls back through sections and into other trains, and those go wrong in turn. So once one has, nothing
+/// later on that track is a fault of its own.
+pub(super) fn faults<H>(sim: &Simulation<H>, outings: Vec<Outing>) -> Vec<Fault> {
+    let mut found: Vec<Timed> = outings.into_iter().flat_map(|outing| outing.faults).collect();
+    found.sort_by(|a, b| a.time.total_cmp(&b.time));
+    let mut stalled = BTreeSet::new();
+    let mut faults = Vec::new();
+    for Timed { fault, .. } in found {
+        if !stalled.contains(&fault.track) {
+            stalled.extend((fault.kind == FaultKind::Stall).then_some(fault.track));
+            faults.push(fault);
+        }
+    }
+    for train in sim.ride().trains() {
+        let mut loads: Vec<Discomfort> = sim.comfort(train.id()).into_iter().flat_map(|watch| watch.faults()).collect();
+        loads.sort_by(|a, b| (b.g - b.limit).total_cmp(&(a.g - a.limit)));
+        let name = sim.ride().label(train.id());
+        faults.extend(loads.into_iter().map(|load| discomfort(&name, load)));
+    }
+    faults
 }
 
 impl Outing {
@@ -32,18 +68,31 @@ impl Outing {
             return;
         }
         speeds.note(train.place(), train.speed().abs());
+        if train.furthest().metres != self.furthest {
+            self.furthest = train.furthest().metres;
+            self.advanced = sim.time();
+        }
         for &(_, event) in ride.events().iter().filter(|(id, _)| *id == train.id()) {
             match event {
                 Event::Bumped { .. } => self.has_met_the_end = true,
                 Event::Dispatched(_) => self.has_met_the_end = false,
-                _ if self.faults.len() < MOST_OVERRUNS => self.faults.extend(overrun(ride, train, event)),
+                _ if self.faults.len() < MOST_OVERRUNS => self.note(sim.time(), overrun(ride, train, event)),
                 _ => {}
             }
         }
         if let Some(ending) = ending {
             self.has_ended = true;
-            self.faults.extend(self.cause_of(ending, sim, train));
+            // One that was pushed about by another did not stall by itself.
+            let is_own_doing =
+                train.tally().collisions == 0 || self.faults.iter().all(|earlier| earlier.time > self.advanced);
+            let began =
+                if is_own_doing && !train.is_held() && self.furthest > 0.0 { self.advanced } else { sim.time() };
+            self.note(began, self.cause_of(ending, sim, train));
         }
+    }
+
+    fn note(&mut self, time: f64, fault: Option<Fault>) {
+        self.faults.extend(fault.map(|fault| Timed { time, fault }));
     }
 
     /// The fault that gave a `train` its `ending`, if any did.
@@ -59,15 +108,6 @@ impl Outing {
             None => stall::fault(sim, train),
         }
     }
-
-    /// All the faults of train number `index`, once the ride is over.
-    pub fn faults<H>(self, sim: &Simulation<H>, index: usize) -> Vec<Fault> {
-        let mut loads: Vec<Discomfort> =
-            sim.comfort(TrainId(index)).into_iter().flat_map(|watch| watch.faults()).collect();
-        loads.sort_by(|a, b| (b.g - b.limit).total_cmp(&(a.g - a.limit)));
-        let name = sim.ride().label(TrainId(index));
-        self.faults.into_iter().chain(loads.into_iter().map(|load| discomfort(&name, load))).collect()
-    }
 }
 
 /// The fault that an `event` shows, if it is that a `train` was not held or slowed.
@@ -76,7 +116,7 @@ fn overrun(ride: &Ride, train: &Train, event: Event) -> Option<Fault> {
     let lengthen = |index: usize, meant: f64| {
         let (section, ..) = ride.sections().nth(index)?;
         let metres = MARGIN * (speed * speed - meant * meant) / (2.0 * BRAKE_SHARE * section.brake());
-        Some(format!("begin it {} m sooner, or raise its `deceleration`", rounded_up(metres.max(1.0))))
+        Some(format!("begin it {} m sooner, or raise its `deceleration`", rounded_up(metres + 1.0)))
     };
     let (what, cure) = match event {
         Event::Overran(section) if train.speed() < 0.0 => (

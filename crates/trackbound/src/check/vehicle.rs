@@ -18,6 +18,8 @@ const UPRIGHT: f32 = 0.8;
 /// Its steering is tried at this many m/s, and does nothing if it then turns by under this many radians a second.
 const STEERING_SPEED: f64 = 5.0;
 const LEAST_YAW: f32 = 0.005;
+/// It cannot corner if it tips over at under this many g.
+const LEAST_TIPPING: f32 = 0.1;
 /// Its drive does nothing if it gives under this many m/s² from rest.
 const LEAST_PULL: f64 = 0.02;
 /// A hull should clear the ground by its wheels' travel, and by this share of its ride height more.
@@ -97,13 +99,12 @@ fn drive(entrant: &Entrant) -> Result<Finding, Error> {
 }
 
 fn steering(trial: &mut Trial) -> Finding {
-    let is_upright = stays_up(trial, STEERING_SPEED, Controls::default().with_steer(1.0).with_throttle(0.1));
-    if !is_upright {
+    if !trial.vehicle.is_hovering() && trial.vehicle.chassis().tipping < LEAST_TIPPING {
         let cure = "lower its `centre_of_mass`, or set its wheels further apart";
-        return Some(("tips over, or onto its hull, in a slow turn".to_owned(), cure.to_owned()));
+        return Some(("tips over in the gentlest turn".to_owned(), cure.to_owned()));
     }
-    let has_turned =
-        trial.body().forward().x.abs() > LEAST_YAW * TRIAL_SECONDS as f32 || trial.body().forward().z > 0.0;
+    let is_upright = stays_up(trial, STEERING_SPEED, Controls::default().with_steer(1.0));
+    let has_turned = trial.body().forward().distance(Vec3::NEG_Z) > LEAST_YAW * TRIAL_SECONDS as f32;
     let cure = "give it a wheel with `steer`, and some `steering.lock` and `steering.cornering`";
-    (!has_turned).then(|| ("cannot steer".to_owned(), cure.to_owned()))
+    (is_upright && !has_turned).then(|| ("cannot steer".to_owned(), cure.to_owned()))
 }

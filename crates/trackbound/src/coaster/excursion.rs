@@ -108,7 +108,9 @@ impl Ride {
                 extreme = Extreme { place: train.place(), metres, turn: Turn::None };
             }
             if extreme.turn == Turn::None && extreme.metres > 0.0 && way * train.speed < 0.0 {
-                let is_meant = self.is_driven_back(train, way) || self.is_on_spike(tracks, train, way);
+                let is_shuttle = || self.expects_a_return() || self.is_on_spike(tracks, train, way);
+                let is_meant =
+                    self.is_driven_back(train, way) || (self.is_dead_end(tracks, train, way) && is_shuttle());
                 extreme.turn = if is_meant { Turn::Meant } else { Turn::Stalled };
             }
             self.trains[index].excursion.extremes[which] = extreme;
@@ -129,16 +131,32 @@ impl Ride {
         })
     }
 
-    /// Whether all that lies one `way` from a train is a climb to the open end of its track.
-    fn is_on_spike(&self, tracks: &Network, train: &Train, way: f64) -> bool {
+    /// Whether a train has nothing to reach one `way` from it: its track ends there, with no junction or machinery first.
+    fn is_dead_end(&self, tracks: &Network, train: &Train, way: f64) -> bool {
         let (id, distance) = train.place();
-        let Some(track) = tracks.get(id).filter(|track| !track.is_closed()) else { return false };
+        let is_open = tracks.get(id).is_some_and(|track| !track.is_closed());
         let leads_on = self.signals.switches.next(tracks, (id, distance), way, 0.0).is_some();
         let half = 0.5 * train.settings().length();
         let has_machinery = self.signals.sections.iter().any(|placed| {
             let is_ahead = (way * (placed.from - distance)).min(way * (placed.to - distance)) > half;
             placed.track == id && placed.section.kind != Device::EndStop && is_ahead
         });
+        is_open && !leads_on && !has_machinery
+    }
+
+    /// Whether any section is set for a train to come back over it.
+    fn expects_a_return(&self) -> bool {
+        self.signals.sections.iter().any(|placed| {
+            let section = &placed.section;
+            section.run_throughs.is_some_and(|count| count > 0)
+                || section.passes.as_ref().is_some_and(|all| all.len() > 1)
+        })
+    }
+
+    /// Whether the track climbs all the way to its end, one `way` from a train.
+    fn is_on_spike(&self, tracks: &Network, train: &Train, way: f64) -> bool {
+        let (id, distance) = train.place();
+        let Some(track) = tracks.get(id) else { return false };
         let up = -self.gravity.normalize_or_zero();
         let end = if way > 0.0 { track.length() } else { 0.0 };
         let mut highest = f64::MIN;
@@ -147,6 +165,6 @@ impl Ride {
             highest = highest.max(height);
             height > highest - SPIKE_SAG
         });
-        !leads_on && !has_machinery && only_climbs && way * track.frame(end).forward.dot(up) > SPIKE_SLOPE
+        only_climbs && way * track.frame(end).forward.dot(up) > SPIKE_SLOPE
     }
 }

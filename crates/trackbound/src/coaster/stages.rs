@@ -38,7 +38,8 @@ impl Ride {
         let is_returning = train.speed < 0.0 && device.holds() && train.is_solid() && !train.claims.has(section);
         let stage = match device.kind {
             Device::Station if train.passes[section] >= device.run_throughs.unwrap_or(0) => Stage::Arriving,
-            _ if device.holds() && train.speed >= 0.0 => Stage::Held,
+            // One that rocks back onto the end of a section has already been let past that.
+            _ if device.holds() && train.speed >= 0.0 && train.level.at <= to => Stage::Held,
             _ => Stage::Clear,
         };
         if is_returning {

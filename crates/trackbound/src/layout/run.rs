@@ -128,9 +128,17 @@ impl Run {
 
     /// The numbers that shape it, given the `piece` that it was made from.
     pub fn dimensions(&self, piece: &Piece) -> Dimensions {
+        /// A closing piece that is level still shifts by its rounding, which is under this many metres.
+        const LEAST_SHIFT: f64 = 1e-3;
+
         let bends = self.turns.iter().chain(&self.pitches).filter(|bend| bend.angle != 0.0);
-        let least_angle = bends.clone().map(|bend| bend.angle.abs()).fold(TAU, f64::min);
-        let least_ease = bends.map(|bend| bend.ease).fold(self.ease, f64::min);
+        let bend = |radius: f64| {
+            let least = |of: &dyn Fn(&Bend) -> f64| bends.clone().map(of).fold(f64::INFINITY, f64::min);
+            // A bend that is too short for its ease has less, but its clothoids are as sharp as if it had all.
+            let given = |bend: &Bend| bend.ease.max(bend.ease * bend.ease / (radius * bend.angle.abs()));
+            let ramp = (self.shift.length() > LEAST_SHIFT).then_some(self.ease);
+            Dimensions::Bend { ease: least(&given), arc: least(&|bend| radius * bend.angle.abs()), ramp }
+        };
         let span = |ease| Dimensions::Span { length: self.length, ease, has_own_ease: piece.ease.is_some() };
         match piece.shape {
             Shape::Straight { .. } if self.shift == DVec3::ZERO && self.lean == 0.0 => Dimensions::Straight,
@@ -139,7 +147,7 @@ impl Run {
             | Shape::Pitch { radius, .. }
             | Shape::Loop { radius }
             | Shape::Level { radius }
-            | Shape::Close { radius } => Dimensions::Bend { ease: least_ease, arc: radius * least_angle },
+            | Shape::Close { radius } => bend(radius),
             Shape::Forces(_) => Dimensions::Forces,
         }
     }

@@ -1,7 +1,7 @@
 //! One racer's progress along its route, and its automatic driver.
 
 use crate::race::{Autopilot, Laps, Outlook, Plans, Respawn, Rival, Route, Rules, Style};
-use crate::track::Network;
+use crate::track::{Kind, Network};
 use crate::vehicle::{Body, Controls, Vehicle, World};
 
 #[derive(Clone, Debug)]
@@ -27,6 +27,12 @@ impl Race {
         let style = skill.map_or(Style::Lane(self.lane), Style::Racing);
         let plans = self.route.stints().iter().map(|stint| plans.get(world, stint.track, vehicle, style));
         self.autopilots = plans.flatten().map(Autopilot::new).collect();
+    }
+
+    /// Whether its route is along a road where it has got to.
+    pub fn is_on_road(&self, tracks: &Network) -> bool {
+        let (track, _) = self.route.place(self.laps.distance());
+        tracks.get(track).is_some_and(|track| track.kind() == Kind::Road)
     }
 
     pub fn autopilot(&self) -> Option<&Autopilot> {

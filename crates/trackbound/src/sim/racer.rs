@@ -236,6 +236,11 @@ impl Racer {
         self.vehicle.place().map(|(_, place)| place).or_else(nearest)
     }
 
+    /// Whether the automatic driver has it, and has a road to drive it on. On a rail it can only slide.
+    pub(crate) fn is_steered(&self, tracks: &Network) -> bool {
+        self.driver == Driver::Auto && self.race.as_ref().is_some_and(|race| race.is_on_road(tracks))
+    }
+
     /// Lets the driver work the controls.
     pub(super) fn drive(&mut self, tracks: &Network, rivals: &[Rival], dt: f64) {
         self.controls = match (self.driver, &mut self.race) {
@@ -339,7 +344,8 @@ impl Racer {
             race if race.laps.is_finished() => is_driven.then_some(self.start),
             race if self.respawns.unwrap_or(is_driven) => {
                 let is_lost = race.respawn.is_lost(&self.vehicle, &self.body, &race.laps, world, self.driver, dt);
-                is_lost.then(|| race.respawn.start(&race.route, &race.laps, world))?
+                let is_due = is_lost && (self.respawns.is_some() || race.is_on_road(world.tracks));
+                is_due.then(|| race.respawn.start(&race.route, &race.laps, world))?
             }
             race => {
                 race.respawn.watch(&self.vehicle, &self.body, &race.laps, world);

@@ -26,8 +26,9 @@ pub struct LaidPiece {
 pub(crate) enum Dimensions {
     /// It has no bend at all.
     Straight,
-    /// It is shaped by a radius, and eases into that over `ease`. With no easing it would be `arc` long.
-    Bend { ease: f64, arc: f64 },
+    /// It is shaped by a radius, and is given `ease` to reach that. With no easing it would be `arc` long. If it also rises
+    /// or shifts, it takes that up over `ramp`.
+    Bend { ease: f64, arc: f64, ramp: Option<f64> },
     /// It is shaped by a `length`. Its curvature builds up over `ease`, and `has_own_ease` if its author gave that.
     Span { length: f64, ease: f64, has_own_ease: bool },
     /// It is designed from forces.
@@ -39,7 +40,8 @@ impl Dimensions {
     pub fn ease(self) -> f64 {
         match self {
             Self::Straight => f64::INFINITY,
-            Self::Bend { ease, .. } | Self::Span { ease, .. } => ease,
+            Self::Bend { ease, ramp, .. } => ramp.unwrap_or(ease).min(ease),
+            Self::Span { ease, .. } => ease,
             Self::Forces => 0.0,
         }
     }

@@ -152,3 +152,22 @@ fn a_section_that_a_layout_could_not_use_is_refused() {
     let layout = Layout::on(Site::default().with_section(Section::road(20.0)), &pieces).unwrap();
     assert_eq!(layout.builder().build().unwrap().section(50.0), Section::flat(20.0).with_barriers(1.2, 1.2));
 }
+
+#[test]
+fn a_loop_shifts_by_a_roads_width_or_by_a_trains_whenever_the_kind_is_given() {
+    use trackbound::layout::Site;
+    use trackbound::track::Kind;
+
+    let pieces = [Piece::straight(30.0), Piece::vertical_loop(8.0).with_name("loop"), Piece::straight(30.0)];
+    let unknown = Layout::new(&pieces).unwrap();
+    let known = Layout::on(Site::default().with_kind(Kind::Coaster), &pieces).unwrap();
+    let builders =
+        [(unknown.builder(), 19.0), (unknown.builder().with_kind(Kind::Coaster), 3.0), (known.builder(), 3.0)];
+    for (builder, shift) in builders {
+        let track = builder.build().unwrap();
+        assert!((track.position(track.length()).x - shift).abs() < 1e-6);
+        let piece = track.piece_at(50.0).unwrap();
+        assert_eq!(piece.to_string(), "piece 2 (loop \"loop\")");
+        assert_eq!([piece.from, piece.to], ["loop", "loop.end"].map(|name| track.locate(name).unwrap()));
+    }
+}

@@ -64,9 +64,10 @@ impl RacerWatch {
                 self.advanced = now;
             }
         }
-        self.run_clocks(racer, now, moment.countdown, is_driven)
+        self.run_clocks(racer, now, moment.countdown, racer.is_steered(moment.tracks))
     }
 
+    /// A vehicle that `is_driven` is put back if it stops or falls, so neither ends its run.
     fn run_clocks(&mut self, racer: &Racer, now: f64, countdown: f64, is_driven: bool) -> Option<Ending> {
         let vehicle = racer.vehicle();
         // A script may be about to do anything, so the waits start when it is over.
