@@ -24,7 +24,7 @@ use crate::error::{Allowed, at_most};
 pub use bezier::{Bezier, Knot};
 pub use nurbs::Nurbs;
 pub use polyline::Polyline;
-pub(crate) use smooth::Smoother;
+pub(crate) use smooth::{Smoother, gentle_tolerance};
 pub use spline::Spline;
 
 /// The most points that a curve may have.

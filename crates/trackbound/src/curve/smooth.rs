@@ -7,6 +7,7 @@ use crate::Error;
 use crate::error::Allowed;
 use crate::math::Band;
 
+const TOLERANCE: Allowed = Allowed(0.0..=100.0, "m");
 /// Ripples shorter than 2π × this × the cube root of the tolerance are removed: 48 m at 0.25 m, 16 m at 1 cm.
 /// The cube root draws the line at the same rate of change of curvature, whatever the tolerance.
 const REACH_PER_ROOT: f64 = 12.0;
@@ -14,6 +15,12 @@ const REACH_PER_ROOT: f64 = 12.0;
 const STIFFEST: f64 = 1e11;
 /// Rounds of pulling strays back. Whatever is still outside after them is put on the tolerance.
 const ROUNDS: usize = 24;
+/// Smoothing that nobody asked for may pull the bends in by this share of the line's length.
+const MOST_SHRINKAGE: f64 = 2e-4;
+/// A line that is this many times as long as its noise is no model, and is smoothed in full.
+const FULL_SIZE: f64 = 8000.0;
+/// A tolerance that shrinks the bends more is halved, down to this share of the line's length.
+const LEAST_TOLERANCE: f64 = 1e-5;
 
 /// A Whittaker smoother: least squares, with a penalty on the third derivative along a row of points.
 ///
@@ -35,7 +42,7 @@ impl Smoother {
     /// A smoother for data measured at `points`, whose positions are good to `tolerance` metres.
     pub fn new(points: &[DVec3], closed: bool, tolerance: f64) -> Result<Self, Error> {
         check_points(points)?;
-        Allowed(0.0..=100.0, "m").check("smooth", tolerance)?;
+        TOLERANCE.check("smooth", tolerance)?;
         let kept = distinct(points, closed);
         let count = kept.len();
         let step = |i: usize| match i % count + 1 {
@@ -104,6 +111,38 @@ impl Smoother {
         }
         equations.solve(&sides)
     }
+}
+
+/// The tolerance, up to `noise` metres, at which smoothing takes the noise out of `points` and leaves their bends alone.
+pub(crate) fn gentle_tolerance(points: &[DVec3], closed: bool, noise: f64) -> Result<f64, Error> {
+    TOLERANCE.check("noise", noise)?;
+    let length: f64 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    if length >= FULL_SIZE * noise {
+        return Ok(noise);
+    }
+    let least = (LEAST_TOLERANCE * length).max(SAME_POINT);
+    let mut tolerance = noise;
+    while tolerance > least {
+        let smoothed = Smoother::new(points, closed, tolerance)?.smooth(points, tolerance);
+        if shrinkage(points, &smoothed).abs() <= MOST_SHRINKAGE * length {
+            break;
+        }
+        tolerance *= 0.5;
+    }
+    Ok(tolerance)
+}
+
+/// The length that a line lost by having its bends pulled in, in metres.
+///
+/// Each point's move is measured along the smoothed line's own direction. Noise adds length too, but it goes both ways,
+/// and so adds nothing to this.
+fn shrinkage(points: &[DVec3], smoothed: &[DVec3]) -> f64 {
+    let mut lost = 0.0;
+    for (before, after) in points.windows(2).zip(smoothed.windows(2)) {
+        let step = after[1] - after[0];
+        lost += (before[1] - before[0] - step).dot(step.normalize_or_zero());
+    }
+    lost
 }
 
 /// Weights for four points, `steps` apart, whose squared sum is `reach`⁶ × ∫(third derivative)² over their stretch.

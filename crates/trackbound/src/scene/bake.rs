@@ -6,7 +6,7 @@ use super::point::Drawing;
 use super::section::Across;
 use super::{Axis, Line, Link, Point, TrackEntry, refuse_any};
 use crate::Error;
-use crate::curve::{Smoother, ends_meet};
+use crate::curve::{Smoother, ends_meet, gentle_tolerance};
 use crate::error::Allowed;
 use crate::layout::{Layout, Site, smooth_roll};
 use crate::math::rotation::angle_about;
@@ -142,6 +142,7 @@ impl Baker<'_> {
             ("degree", entry.degree.is_some()),
             ("knots", entry.knots.is_some()),
             ("smooth", entry.smooth.is_some()),
+            ("noise", entry.noise.is_some()),
             ("banked", entry.banked.is_some()),
             ("up", entry.up == Some(Axis::Z)),
         ];
@@ -177,7 +178,11 @@ impl Baker<'_> {
 
     fn draw(&self) -> Result<Track, Error> {
         let mut drawing = self.drawing()?;
-        if let Some(tolerance) = self.entry.smooth {
+        let tolerance = match (self.entry.smooth, self.entry.noise) {
+            (None, Some(noise)) => Some(gentle_tolerance(&drawing.positions(), drawing.closed, noise)?),
+            (smooth, _) => smooth,
+        };
+        if let Some(tolerance) = tolerance {
             let smoother = Smoother::new(&drawing.positions(), drawing.closed, tolerance)?;
             let smoothed = smoother.smooth(&drawing.positions(), tolerance);
             drawing.knots.iter_mut().zip(smoothed).for_each(|(knot, at)| knot.at = at);
@@ -190,7 +195,11 @@ impl Baker<'_> {
         };
         let curve = drawing.curve().map_err(blame)?;
         let corner_radius = (ends == [None; 2] && drawing.is_drawn_out()).then_some(0.0);
-        let builder = || corner_radius.into_iter().fold(Track::builder(&*curve), TrackBuilder::with_corner_radius);
+        let builder = || {
+            let mut builder = Track::builder(&*curve);
+            builder.has_default_width = self.entry.has_default_width();
+            corner_radius.into_iter().fold(builder, TrackBuilder::with_corner_radius)
+        };
         let bake = |marks: Vec<Mark>| self.finish(builder().with_marks(marks)).map_err(blame);
         if ends != [None; 2] {
             // However the roll is ruled, a trial shows what bank each end needs to lie flat on the other track.

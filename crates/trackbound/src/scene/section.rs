@@ -65,6 +65,12 @@ pub(super) struct Across {
 }
 
 impl Across {
+    /// Whether these keys say nothing of how wide a flat road is.
+    pub fn says_no_width(&self) -> bool {
+        let is_flat = matches!(self.section, None | Some(Shape::Flat));
+        is_flat && self.width.is_none() && self.left.is_none() && self.right.is_none()
+    }
+
     /// `base`, with what these keys change. A flat or curled shape that follows a pipe's is `flat_width` wide.
     pub fn over(&self, base: Section, flat_width: f64, scale: f64) -> Result<Section, Error> {
         WIDTH.check_all("width", self.width)?;

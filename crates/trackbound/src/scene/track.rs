@@ -92,7 +92,8 @@ pub struct TrackEntry {
     pub design_speed: Option<f64>,
     /// The most that the design speed banks a bend, in degrees. 80 by default.
     pub max_bank: Option<f64>,
-    /// What sharp corners are rounded to, in metres. 0 keeps them. The road's width by default.
+    /// What sharp corners are rounded to, in metres. 0 keeps them. By default it is the road's width, or less if that
+    /// is itself the default and would shorten the line.
     pub corner_radius: Option<f64>,
 
     /// How the line is drawn from the points. By default, as their keys suggest, or else a spline.
@@ -103,6 +104,9 @@ pub struct TrackEntry {
     pub knots: Option<Vec<f64>>,
     /// How far smoothing may move a point, in metres. By default the points are followed exactly.
     pub smooth: Option<f64>,
+    /// How far measured points may be out, in metres. With no `smooth`, they are smoothed by that much, or by less if
+    /// that would shrink the bends.
+    pub noise: Option<f64>,
     /// Multiplies the lengths in its points or pieces.
     pub scale: Option<f64>,
     /// Which axis is up in the points. Y by default.
@@ -180,6 +184,12 @@ impl TrackEntry {
         self.points.iter_mut().for_each(|point| point.barriers = None);
         self.pieces.iter_mut().for_each(|piece| piece.barriers = None);
         self.zones.iter_mut().for_each(|zone| zone.barriers = None);
+    }
+
+    /// Whether some of its points take the default width. Only a road can be given another.
+    pub(super) fn has_default_width(&self) -> bool {
+        let is_unsaid = self.across().says_no_width() && self.points.iter().any(|point| point.across().says_no_width());
+        is_unsaid || self.kind() != Kind::Road
     }
 
     pub(super) fn across(&self) -> Across {

@@ -6,6 +6,7 @@ use std::f64::consts::TAU;
 use glam::{DQuat, DVec3};
 
 use super::channel::{Channel, Keyed};
+use super::corner::Bends;
 use super::datum::Datum;
 use super::line::Line;
 use super::narrow::narrow;
@@ -78,6 +79,8 @@ pub struct TrackBuilder<'a> {
     section: Section,
     /// Whether its curve was shaped for the sections that its marks give.
     pub(crate) is_laid: bool,
+    /// Whether nobody chose its width. Unless it is given a corner radius, its corners then give way to its curve.
+    pub(crate) has_default_width: bool,
     magnet: bool,
     heartline: Heartline,
     rail: Option<Rail>,
@@ -98,6 +101,7 @@ impl Track {
             name: String::new(),
             section: Section::default(),
             is_laid: false,
+            has_default_width: false,
             magnet: false,
             heartline: Heartline::default(),
             rail: None,
@@ -250,12 +254,16 @@ impl TrackBuilder<'_> {
         };
         // On a model that is shorter than that radius, every bend would count as a corner.
         let side = if line.extent.length < radius { 0.0 } else { side };
-        match self.corner_radius.unwrap_or(radius) {
-            0.0 => Ok(Vec::new()),
-            radius => corner::round(line, radius, side, |moved| {
-                marks.iter_mut().for_each(|placed| placed.distance = moved.distance(placed.distance));
-            }),
+        let radius = self.corner_radius.unwrap_or(radius);
+        if radius == 0.0 {
+            return Ok(Vec::new());
         }
+        let gives_way = self.has_default_width && self.corner_radius.is_none();
+        let bends = if gives_way { Bends::AtKinksOf(self.curve) } else { Bends::Any };
+        let share = if gives_way { corner::gentle_share(line, radius, side, bends)? } else { 1.0 };
+        corner::round(line, share * radius, share * side, bends, |moved| {
+            marks.iter_mut().for_each(|placed| placed.distance = moved.distance(placed.distance));
+        })
     }
 
     fn table(&self, line: &Line, marks: &[Placed]) -> Result<Table, Error> {

@@ -24,6 +24,21 @@ const LEAST_REACH: f64 = 0.1;
 const DOMINATES: f64 = 4.0;
 /// Sharp parts that are this close are one corner, in metres.
 const TOUCHING: f64 = 1e-3;
+/// A curve all but stops where its velocity is under this share of its span's chord, as at a handle of no length.
+const STANDSTILL: f64 = 0.05;
+/// Rounding to a radius that nobody chose may shorten a line by this share.
+const MOST_LOSS: f64 = 0.015;
+/// Such a radius is halved at most this many times.
+const HALVINGS: usize = 16;
+
+/// Which of the bends that are too tight for a track count as corners.
+#[derive(Clone, Copy)]
+pub(super) enum Bends<'a> {
+    /// All do.
+    Any,
+    /// Only those do that touch a step in direction, or a standstill of this curve. The rest were drawn as they are.
+    AtKinksOf(&'a dyn Curve),
+}
 
 #[derive(Clone, Copy)]
 struct Corner {
@@ -60,19 +75,16 @@ pub(super) fn round(
     line: &mut Line,
     radius: f64,
     side: f64,
+    bends: Bends,
     mut follow: impl FnMut(&Moved),
 ) -> Result<Vec<Warning>, Error> {
     let mut rounded: Vec<Arc> = Vec::new();
     // The second pass is for corners that a larger one took in and then had no room to reach.
     for is_first in [true, false] {
-        let mut corners = find(line, radius, if is_first { side.min(WIDEST) } else { 0.0 });
-        if is_first {
-            drop_dominated(&mut corners);
-        }
+        let corners = if is_first { plan(line, radius, side, bends) } else { plan_leftovers(line, radius) };
         if corners.is_empty() {
             break;
         }
-        share_room(&mut corners, line);
         let (new, moved, arcs) = rebuild(line, &corners)?;
         rounded.iter_mut().for_each(|arc| arc.0 = moved.distance(arc.0));
         rounded.extend(arcs);
@@ -82,16 +94,76 @@ pub(super) fn round(
     Ok(rounded.into_iter().map(|(distance, radius)| Warning::Rounded { distance, radius }).collect())
 }
 
+/// The share of a default `radius` and `side`, up to 1, at which rounding leaves `line` nearly as long as it was drawn.
+pub(super) fn gentle_share(line: &Line, radius: f64, side: f64, bends: Bends) -> Result<f64, Error> {
+    let shortest = (1.0 - MOST_LOSS) * line.extent.length;
+    let mut share = 1.0;
+    for _ in 0..HALVINGS {
+        let corners = plan(line, share * radius, share * side, bends);
+        if corners.is_empty() || rebuild(line, &corners)?.0.extent.length >= shortest {
+            break;
+        }
+        share *= 0.5;
+    }
+    Ok(share)
+}
+
+/// The corners of `line`, each with the room that it gets.
+fn plan(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
+    let mut corners = find(line, radius, side.min(WIDEST), bends);
+    drop_dominated(&mut corners);
+    share_room(&mut corners, line);
+    corners
+}
+
+/// The steps in direction that are left in a `line` that has been rounded once, each with the room that it gets.
+fn plan_leftovers(line: &Line, radius: f64) -> Vec<Corner> {
+    let mut corners = find(line, radius, 0.0, Bends::Any);
+    share_room(&mut corners, line);
+    corners
+}
+
 fn angle(a: DVec3, b: DVec3) -> f64 {
     libm::atan2(a.cross(b).length(), a.dot(b))
 }
 
-fn find(line: &Line, radius: f64, side: f64) -> Vec<Corner> {
+/// The distances along `line` at which a span of its `curve` sets off from rest, or comes to rest.
+fn standstills(line: &Line, curve: &dyn Curve) -> Vec<f64> {
+    let mut distances = Vec::new();
+    for pieces in line.pieces.chunk_by(|a, b| a.span == b.span) {
+        let first = pieces[0];
+        let last = pieces[pieces.len() - 1];
+        let [start, end] = [0.0, 1.0].map(|t| curve.sample(first.span, t));
+        let slowest = STANDSTILL * start.position.distance(end.position);
+        if start.velocity.length() < slowest {
+            distances.push(first.start);
+        }
+        if end.velocity.length() < slowest {
+            distances.push(last.start + last.length);
+        }
+    }
+    distances
+}
+
+fn find(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
     let is_step = |(before, after): &(&Piece, &Piece)| {
         before.forward(before.length).distance_squared(after.forward(0.0)) > LEAST_STEP * LEAST_STEP
     };
     let mut sharp: Vec<(f64, f64)> =
         line.joins().filter(is_step).map(|(_, after)| (after.start, after.start)).collect();
+    let mut kinks: Vec<f64> = sharp.iter().map(|step| step.0).collect();
+    if let Bends::AtKinksOf(curve) = bends {
+        kinks.extend(standstills(line, curve));
+        // A circuit's seam is at both of its ends.
+        if line.extent.closed && kinks.contains(&0.0) {
+            kinks.push(line.extent.length);
+        }
+        kinks.sort_by(f64::total_cmp);
+    }
+    let may_round = |from: f64, to: f64| {
+        let next_kink = kinks.get(kinks.partition_point(|&kink| kink < from - TOUCHING));
+        matches!(bends, Bends::Any) || next_kink.is_some_and(|&kink| kink < to + TOUCHING)
+    };
     let tightness =
         |piece: &Piece| side * piece.centre.bend(0.0).length().max(piece.centre.bend(piece.length).length());
     let is_tight = |piece: &Piece| tightness(piece) > MOST_OF_RADIUS;
@@ -99,7 +171,9 @@ fn find(line: &Line, radius: f64, side: f64) -> Vec<Corner> {
         let (from, to) = (run[0].start, run[run.len() - 1].start + run[run.len() - 1].length);
         let turn: f64 = run.iter().map(|piece| angle(piece.forward(0.0), piece.forward(piece.length))).sum();
         let is_sharp = to - from < BRIEF * side || run.iter().any(|piece| tightness(piece) * SHARP > 1.0);
-        sharp.extend((is_sharp && turn < MOST_TURN).then_some((from, to)));
+        if is_sharp && turn < MOST_TURN && may_round(from, to) {
+            sharp.push((from, to));
+        }
     }
     sharp.sort_by(|a, b| a.0.total_cmp(&b.0));
     sharp.dedup_by(|later, earlier| {
