@@ -202,7 +202,7 @@ pub struct TrackFlags {
     /// Which axis is up in the file
     #[arg(long, value_name = "y|z", value_parser = word::<Axis>)]
     pub up: Option<Axis>,
-    /// Smooth noisy points, moving none further than this [default: 0.2 for a surveyed circuit, or 0]
+    /// Smooth noisy points, moving none further than this [default: up to 0.2 for a surveyed circuit, or 0]
     #[arg(long, value_name = "M")]
     pub smooth: Option<f64>,
     /// How the line is drawn from the points [default: spline]

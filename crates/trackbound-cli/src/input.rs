@@ -66,6 +66,7 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
             scene.track.iter_mut().for_each(|entry| entry.kind = Some(kind));
         }
     }
+    document.check_up()?;
     let mut stage = document.scene().build().map_err(|error| flagged.blame(&error, document))?;
     if let Some(count) = vehicle.and_then(|flags| flags.count) {
         spread::spread(document.scene_mut(), &stage, count)?;

@@ -223,9 +223,27 @@ impl Document {
         self.paths.iter().map(PathBuf::as_path)
     }
 
-    /// What was in those files and was not used.
+    /// What was in those files and was not used, or may not have been read as it was meant.
     pub fn warnings(&self) -> impl Iterator<Item = &Error> {
-        self.warnings.iter()
+        self.warnings.iter().chain(self.up_doubts().map(|(_, doubt)| doubt))
+    }
+
+    /// Refuses a bare table that seems to have Z up, unless its track has been given an [`up`](TrackEntry::up) or a
+    /// magnet. [`build`](Self::build) does this first. A scene that names such a table gets a warning instead.
+    ///
+    /// # Errors
+    /// If the up axis is in doubt.
+    pub fn check_up(&self) -> Result<(), Error> {
+        match self.up_doubts().find(|(track, _)| self.is_bare() && !track.magnet) {
+            Some((_, doubt)) => Err(doubt.clone()),
+            None => Ok(()),
+        }
+    }
+
+    /// The tracks that seem to have Z up and do not say which axis is, each with its message.
+    fn up_doubts(&self) -> impl Iterator<Item = (&TrackEntry, &Error)> {
+        let unsaid = self.scene.track.iter().zip(&self.origins).filter(|(track, _)| track.up.is_none());
+        unsaid.filter_map(|(track, (_, origin))| Some((track, origin.as_ref()?.up_doubt.as_ref()?)))
     }
 
     /// [Builds](Scene::build) the scene.
@@ -233,6 +251,7 @@ impl Document {
     /// # Errors
     /// At the first value that is wrong.
     pub fn build(&self) -> Result<Stage, Error> {
+        self.check_up()?;
         self.scene.build().map_err(|error| self.locate(&error))
     }
 
@@ -261,6 +280,7 @@ fn laid_over(mut entry: TrackEntry, read: TrackEntry) -> TrackEntry {
     let (roll, width) = (entry.roll, entry.width);
     (entry.closed, entry.smooth) = (entry.closed.or(read.closed), entry.smooth.or(read.smooth));
     (entry.up, entry.roll, entry.points) = (entry.up.or(read.up), read.roll, read.points);
+    entry.noise = entry.noise.or(read.noise);
     entry.kind = entry.kind.or(read.kind.filter(|_| entry.rail.is_none()));
     roll.into_iter().for_each(|roll| entry.set_roll(roll));
     width.into_iter().for_each(|width| entry.set_width(width));

@@ -20,6 +20,7 @@
 mod built_in;
 mod document;
 mod error;
+mod foreign;
 mod read;
 mod record;
 mod scene_file;

@@ -21,7 +21,26 @@ const OF_ANY_LENGTH: [&str; 5] = ["knots", "heights", "set", "passes", "sectors"
 
 pub(crate) fn located(source: &Source, error: &toml::de::Error) -> Error {
     let is_escape = ["escape", "unicode"].iter().any(|word| error.message().contains(word));
-    source.error(error.span().unwrap_or(0..0), in_our_words(error.message()) + if is_escape { BACKSLASH } else { "" })
+    let span = error.span().unwrap_or(0..0);
+    let cause = in_our_words(error.message()) + if is_escape { BACKSLASH } else { pasted(source, span.clone()) };
+    source.error(span, cause)
+}
+
+/// Ends the message for an error at `span`, if that has something in it that came with text pasted from a page.
+fn pasted(source: &Source, span: Range<usize>) -> &'static str {
+    let text = &source.text;
+    let start = text.floor_char_boundary(span.start);
+    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let blamed = &text[start..text.ceil_char_boundary(span.end.max(start + 1))];
+    if text[line_start..].starts_with("```") {
+        "; take out the ``` lines, which are Markdown and not TOML"
+    } else if blamed.contains('\u{a0}') {
+        "; there is a no-break space here, so type an ordinary one in its place"
+    } else if blamed.contains(['“', '”', '‘', '’']) {
+        "; there are curly quotes here, so type straight ones in their place"
+    } else {
+        ""
+    }
 }
 
 /// TOML takes much longer to read than a table, and more memory. So what is too large is refused before it is parsed.

@@ -9,6 +9,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use trackbound::Cause;
 
 use crate::error::{Error, ErrorKind, Excerpt};
+use crate::foreign;
 
 /// The largest file, in megabytes.
 const MOST_MEGABYTES: u64 = 512;
@@ -59,7 +60,10 @@ impl Source {
         };
         let source = Self { path: path.to_owned(), text };
         match source.text.find('\0') {
-            Some(_) => Err(Error::of_file(path, format!("this is not a text file{}", cure(&source.extension())))),
+            Some(_) => Err(match foreign::of_extension(&source.extension()) {
+                Some(kind) => Error::of_file(path, kind),
+                None => Error::of_file(path, "this is not a text file"),
+            }),
             None if source.text.trim().is_empty() => Err(source.error(0..0, "the file is empty")),
             None => Ok(source),
         }
@@ -105,17 +109,6 @@ impl Source {
     /// An error at the whole of the line that starts at byte `start`.
     pub fn error_in_line(&self, start: usize, cause: impl ToString) -> Error {
         self.error(start..self.text.len(), cause)
-    }
-}
-
-/// What to do with a binary file that holds a track.
-fn cure(extension: &str) -> &'static str {
-    match extension {
-        "xlsx" | "xls" | "ods" | "numbers" => "; save the sheet as CSV",
-        "res" | "scn" => "; save it from Godot as .tres or .tscn",
-        "blend" | "glb" | "fbx" => "; export the curve as OBJ",
-        "nl2park" => "; export the track from NoLimits 2 as a spline or an element",
-        _ => "",
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 use trackbound::scene::Model;
 
+use crate::read::Content;
 use crate::source::Source;
 use crate::{Error, scene_file};
 
@@ -25,6 +26,9 @@ pub fn vehicle_from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Model,
 }
 
 pub(crate) fn read(source: &Source) -> Result<Model, Error> {
+    if let Content::Foreign(kind) = Content::of(source) {
+        return Err(Error::of_file(&source.path, format!("this is {}, and a vehicle file is TOML", kind.name)));
+    }
     scene_file::check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
     let table = toml::from_str(&source.text).map_err(|error| scene_file::located(source, &error))?;
     Model::from_table(table)

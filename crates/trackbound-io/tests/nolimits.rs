@@ -69,3 +69,23 @@ fn rows_that_are_out_of_order_are_refused_with_their_line() {
     let error = Document::parse("ride.csv", &lines.join("\n")).unwrap_err();
     assert!(error.line() == Some(6) && error.to_string().contains("out of order"), "{error}");
 }
+
+/// An element that runs straight from the origin to this `z`, as it is written.
+fn straight_element(z: &str) -> String {
+    let vertex = |z: &str| format!("<vertex><x>0</x><y>0.0</y><z>{z}</z></vertex>");
+    format!("<element>{}{}</element>", vertex("0"), vertex(z))
+}
+
+#[test]
+fn each_element_of_a_file_is_a_track() {
+    let text = format!("<root>{}{}</root>", straight_element("30"), straight_element("-50"));
+    let stage = Document::parse("ride.nl2elem", &text).unwrap().build().unwrap();
+    let lengths: Vec<f64> = stage.tracks.tracks().iter().map(|track| track.length().round()).collect();
+    assert_eq!(lengths, [30.0, 50.0]);
+}
+
+#[test]
+fn a_thousands_separator_in_an_element_is_not_taken_for_a_decimal_comma() {
+    let error = Document::parse("ride.nl2elem", &straight_element("1,260")).unwrap_err();
+    assert!(error.cause().contains("no thousands separator"), "{error}");
+}

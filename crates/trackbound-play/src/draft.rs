@@ -50,6 +50,7 @@ impl Draft {
             Some((_, text)) => ((*text).to_owned(), false, Vec::new()),
             None => {
                 let document = Document::read(source).map_err(|error| error.to_string())?;
+                document.check_up().map_err(|error| error.to_string())?;
                 let own = std::fs::read_to_string(source).ok().filter(|_| !document.is_bare());
                 let has_home = own.is_some();
                 // A track with too many points for a scene file stays in its own.

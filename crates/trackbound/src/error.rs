@@ -129,9 +129,11 @@ impl Error {
     #[doc(hidden)]
     pub fn unknown<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let name: String = name.chars().take(80).collect();
+        let lower = name.to_lowercase();
         // A dotted key is often typed without its group, or a group without its key.
-        let likeness =
-            |known: &str| known.split('.').chain([known]).map(|part| strsim::jaro(part, &name)).fold(0.0, f64::max);
+        let likeness = |known: &str| {
+            known.split('.').chain([known]).map(|part| strsim::jaro(&part.to_lowercase(), &lower)).fold(0.0, f64::max)
+        };
         let nearest = known.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a))).map(str::to_owned);
         Cause::Unknown { what, name, nearest }.into()
     }

@@ -79,3 +79,16 @@ fn no_command_spoils_a_file_that_it_reads_or_cannot_finish() {
         assert!(refusal(&desk, line).contains(cause) && files() == before, "{line}");
     }
 }
+
+#[test]
+fn a_table_that_seems_to_have_z_up_is_refused_until_the_flag_is_given() {
+    let desk = Desk::new();
+    desk.write("map.csv", "x,y,z\n0,0,0\n0,400,0\n130,800,3\n");
+    for line in ["info map.csv", "check map.csv", "run map.csv", "convert map.csv map.toml"] {
+        let output = desk.run(line);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(2) && message.contains("--up z"), "{line}: {message}");
+    }
+    let climb = |axis: &str| desk.json(&format!("info map.csv --up {axis}"))["tracks"][0]["climb"].as_f64().unwrap();
+    assert!(climb("z") < 4.0 && climb("y") > 799.0);
+}

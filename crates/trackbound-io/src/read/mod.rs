@@ -1,6 +1,7 @@
 //! Tracks from other programs' files.
 
 mod bezier;
+mod content;
 mod godot;
 mod nl2elem;
 mod obj;
@@ -12,46 +13,14 @@ use trackbound::curve::MAX_POINTS;
 use trackbound::scene::TrackEntry;
 use trackbound::{Cause, Key};
 
-use crate::Error;
 use crate::source::Source;
+use crate::{Error, foreign};
 
+pub(crate) use content::Content;
 pub(crate) use godot::first_up;
 
 /// The most curves in one file.
 const MOST_CURVES: usize = 20_000;
-/// A file's kind is told from this many of its first lines.
-const TELLING_LINES: usize = 1000;
-
-/// What a file's text holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
-    /// A scene or a vehicle.
-    Toml,
-    Table,
-    Element,
-    Godot,
-    Obj,
-}
-
-impl Content {
-    /// By the text where that is plain, and otherwise by the extension.
-    pub fn of(source: &Source) -> Self {
-        let lines = || source.text.lines().map(str::trim_start);
-        let first = lines().find(|line| !line.is_empty() && !line.starts_with([';', '#'])).unwrap_or_default();
-        let is_entry = |line: &str| ["[[track]]", "[[vehicle]]", "[[prop]]"].iter().any(|of| line.starts_with(of));
-        match source.extension().as_str() {
-            _ if first.starts_with("[gd_scene") || first.starts_with("[gd_resource") => Self::Godot,
-            _ if first.starts_with("<?xml") || first.starts_with("<root") => Self::Element,
-            _ if lines().take(TELLING_LINES).any(is_entry) => Self::Toml,
-            _ if lines().take(TELLING_LINES).any(obj::is_vertex) => Self::Obj,
-            "toml" if source.text.contains(['=', '[']) || !first.contains([',', ';', '\t']) => Self::Toml,
-            "tres" | "tscn" => Self::Godot,
-            "nl2elem" => Self::Element,
-            "obj" if !first.contains([',', ';']) => Self::Obj,
-            _ => Self::Table,
-        }
-    }
-}
 
 /// One line from a file.
 #[derive(Clone, Debug)]
@@ -68,11 +37,13 @@ pub(crate) struct Origin {
     /// The byte at which the curve starts, and that of each point if they have lines of their own.
     header: usize,
     starts: Vec<usize>,
+    /// What to say if nobody chooses the track's up axis, where its points seem to have Z up.
+    pub up_doubt: Option<Error>,
 }
 
 impl Origin {
     fn new(source: &Arc<Source>, header: usize, starts: Vec<usize>) -> Self {
-        Self { source: source.clone(), header, starts }
+        Self { source: source.clone(), header, starts, up_doubt: None }
     }
 
     /// Finds the line of an error at `path` inside the track.
@@ -101,7 +72,8 @@ impl Import {
         let (source, mut import) = (Arc::new(source), Self::default());
         match content {
             Content::Toml => Err(source.error_in_line(0, "this is a scene or a vehicle, and not a track file")),
-            Content::Table => table::read(&source, &mut import),
+            Content::Table => table::read(&source, &mut import).map_err(|error| as_foreign(&source, error)),
+            Content::Foreign(kind) => Err(Error::of_file(&source.path, kind)),
             Content::Element => nl2elem::read(&source, &mut import),
             Content::Godot => godot::read(&source, &mut import),
             Content::Obj => obj::read(&source, &mut import),
@@ -155,6 +127,11 @@ impl Import {
         self.curves.retain(is_wanted);
         Ok(())
     }
+}
+
+/// Any text is tried as a table. If that fails and its extension is another kind's, that kind is the better thing to name.
+fn as_foreign(source: &Source, error: Error) -> Error {
+    foreign::of_extension(&source.extension()).map_or(error, |kind| Error::of_file(&source.path, kind))
 }
 
 /// A finite number, or why the `text` is not one.

@@ -32,8 +32,29 @@ struct Entry {
     mark: f64,
 }
 
+/// The entries of one `element`.
+#[derive(Default)]
+struct Element {
+    vertices: Vec<Entry>,
+    rolls: Vec<Entry>,
+}
+
 pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Error> {
-    let (vertices, mut rolls) = entries(source)?;
+    let mut elements = elements(source)?;
+    // What stands outside every <element> is a track only if it has something in it, or nothing else has.
+    if elements.len() > 1 {
+        elements.pop_if(|rest| rest.vertices.is_empty());
+    }
+    let is_alone = elements.len() == 1;
+    for (index, element) in elements.into_iter().enumerate() {
+        let name = if is_alone { None } else { Some(format!("{} {}", source.stem(), index + 1)) };
+        add(source, name, element, import)?;
+    }
+    Ok(())
+}
+
+fn add(source: &Arc<Source>, name: Option<String>, element: Element, import: &mut Import) -> Result<(), Error> {
+    let Element { vertices, mut rolls } = element;
     if vertices.len() < 2 {
         let cause = format!("an element needs at least 2 <vertex> tags, and this has {}", vertices.len());
         return Err(source.error_in_line(vertices.first().map_or(0, |vertex| vertex.start), cause));
@@ -46,13 +67,16 @@ pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Erro
     if let (true, [first, .., last]) = (meets, entry.points.as_mut_slice()) {
         last.at = first.at;
     }
-    import.add(None, entry, Origin::new(source, vertices[0].start, starts))
+    import.add(name, entry, Origin::new(source, vertices[0].start, starts))
 }
 
-/// The vertices and the rolls.
-fn entries(source: &Source) -> Result<(Vec<Entry>, Vec<Entry>), Error> {
+/// Each element that has vertices, and last of all whatever comes after them.
+fn elements(source: &Source) -> Result<Vec<Element>, Error> {
     source.at_most(0, MAX_POINTS, "points", source.text.matches("<vertex").count())?;
-    let (mut reader, mut lists) = (Reader::from_str(&source.text), [Vec::new(), Vec::new()]);
+    let mut reader = Reader::from_str(&source.text);
+    let mut elements = Vec::new();
+    let mut element = Element::default();
+    let mut decimal_mark = None;
     let (mut open, mut fields, mut text) = (Vec::<usize>::new(), [None; FIELDS.len()], String::new());
     loop {
         let at = reader.buffer_position() as usize;
@@ -69,14 +93,22 @@ fn entries(source: &Source) -> Result<(Vec<Entry>, Vec<Entry>), Error> {
                 let (start, name) = (open.pop().unwrap_or(at), tag.local_name().as_ref().to_ascii_lowercase());
                 let blame = |cause: String| source.error(start..reader.buffer_position() as usize, cause);
                 if let Some(index) = FIELDS.iter().position(|field| *field == name) {
+                    check_mark(&text, &mut decimal_mark).map_err(blame)?;
                     fields[index] = Some(field(FIELDS[index], text.trim()).map_err(blame)?);
-                } else if let Some(list) = ["vertex", "roll"].iter().position(|kind| *kind == name) {
-                    lists[list].push(entry(start, list == 1, std::mem::take(&mut fields)).map_err(blame)?);
-                    source.at_most(start, MAX_POINTS, "points", lists[list].len())?;
+                } else if name == "vertex" || name == "roll" {
+                    let is_roll = name == "roll";
+                    let list = if is_roll { &mut element.rolls } else { &mut element.vertices };
+                    list.push(entry(start, is_roll, std::mem::take(&mut fields)).map_err(blame)?);
+                    source.at_most(start, MAX_POINTS, "points", list.len())?;
+                } else if name == "element" && !element.vertices.is_empty() {
+                    elements.push(std::mem::take(&mut element));
                 }
                 text.clear();
             }
-            Ok(Event::Eof) if open.is_empty() => return Ok(lists.into()),
+            Ok(Event::Eof) if open.is_empty() => {
+                elements.push(element);
+                return Ok(elements);
+            }
             Ok(Event::Eof) => return Err(source.error_in_line(at, "the file ends inside a tag: it may be cut short")),
             Ok(_) => {}
             Err(error) => {
@@ -84,6 +116,17 @@ fn entries(source: &Source) -> Result<(Vec<Entry>, Vec<Entry>), Error> {
                 return Err(source.error_in_line(reader.error_position() as usize, cause));
             }
         }
+    }
+}
+
+/// Refuses a number whose decimal mark is not that of the `earlier` ones, since it may be a thousands separator.
+fn check_mark(text: &str, earlier: &mut Option<char>) -> Result<(), String> {
+    let Some(mark) = text.chars().find(|&letter| letter == '.' || letter == ',') else { return Ok(()) };
+    match *earlier.get_or_insert(mark) {
+        usual if usual == mark => Ok(()),
+        usual => Err(format!(
+            "this has a {mark:?} where earlier numbers have a {usual:?}: use one decimal mark, and no thousands separator"
+        )),
     }
 }
 

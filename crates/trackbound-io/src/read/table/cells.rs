@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::name::Name;
+use super::number::is_number;
+use crate::source::Source;
+
 /// Cuts lines at one separator. A space stands for any run of white space.
-#[derive(Clone)]
 pub(super) struct Cutter {
     separator: u8,
     /// It is slow to make, and only needed where a separator is inside quotes.
@@ -17,6 +20,13 @@ fn tidy(cell: &str) -> &str {
     match cell.as_bytes() {
         [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => cell,
         _ => cell.trim().trim_matches(['"', '\'']).trim(),
+    }
+}
+
+impl Clone for Cutter {
+    /// A clone of `csv_core`'s reader loses its tables and finds no cells, so each cutter makes its own.
+    fn clone(&self) -> Self {
+        Self { separator: self.separator, quoted: None }
     }
 }
 
@@ -54,35 +64,70 @@ impl Cutter {
         ends[..count].iter().scan(0, cell).collect()
     }
 
-    /// A line's cells as the names of columns: in lower case, with no comment mark, and no unit if it is ours.
-    pub fn names(&mut self, line: &str) -> Vec<String> {
-        let name = |cell: Cow<str>| {
-            let cell = cell.trim_start_matches(['#', ' ']).chars().take(40).collect::<String>().to_lowercase();
-            let units = ["(m)", "[m]", "(deg)", "[deg]", "(degrees)", "(°)"];
-            let bare = units.iter().find_map(|unit| cell.strip_suffix(unit)).unwrap_or(&cell);
-            bare.trim().replace([' ', '-', '.', '\u{a0}'], "_")
+    /// A line's cells as the names of columns. A comment's mark is left out, and so is a lead-in such as `Columns: `.
+    pub fn names(&mut self, line: &str) -> Vec<Name> {
+        let line = match line.trim_start().strip_prefix('#') {
+            Some(comment) => comment.split_once(": ").map_or(comment, |(_, names)| names),
+            None => line,
         };
-        self.cut(line.trim_start_matches(['#', ' '])).into_iter().map(name).collect()
+        let mut cells: Vec<String> = Vec::new();
+        for cell in self.cut(line) {
+            match cells.last_mut() {
+                // Where spaces part the columns, they also part a name from its unit.
+                Some(name) if self.separator == b' ' && cell.starts_with(['(', '[']) => name.push_str(&cell),
+                _ => cells.push(cell.into_owned()),
+            }
+        }
+        cells.iter().map(|cell| Name::new(cell)).collect()
+    }
+
+    pub fn separator(&self) -> char {
+        char::from(self.separator)
     }
 }
 
-/// Whether two names are the same but for how their words are parted: `PosX`, `Pos X` and `pos_x`.
-pub(super) fn is_same(a: &str, b: &str) -> bool {
-    a.bytes().filter(|&byte| byte != b'_').eq(b.bytes().filter(|&byte| byte != b'_'))
+/// A line of a table.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// The byte at which it starts.
+    pub start: usize,
+    pub text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    /// Each line of `source` from a byte on.
+    pub fn all(source: &'a Source, from: usize) -> impl Iterator<Item = Self> {
+        source.lines(from).map(|(start, text)| Self { start, text })
+    }
+
+    /// Whether it has nothing but separators, or is a rule such as `-----`.
+    pub fn is_blank(self) -> bool {
+        !self.text.contains(char::is_alphanumeric)
+    }
+
+    /// Whether it is a comment, however it is cut.
+    pub fn is_comment(self, cutters: &mut [Cutter]) -> bool {
+        self.text.trim_start().starts_with('#') && cutters.iter_mut().all(|cutter| is_comment(&cutter.cut(self.text)))
+    }
+}
+
+/// How many of `cells` are numbers.
+pub(super) fn count_numbers(cells: &[Cow<str>]) -> usize {
+    cells.iter().filter(|cell| is_number(cell)).count()
+}
+
+/// How many `cells` there are, up to the last that is not empty.
+pub(super) fn count_filled(cells: &[Cow<str>]) -> usize {
+    cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
 }
 
 /// A row that starts with `#`, unless that is a spreadsheet's `#N/A` or `#DIV/0!` with the row's other numbers after it.
 pub(super) fn is_comment(cells: &[Cow<str>]) -> bool {
-    let Some(word) = cells[0].strip_prefix('#') else { return false };
+    let Some(word) = cells.first().and_then(|first| first.strip_prefix('#')) else { return false };
     let is_error = word.starts_with(|c: char| c.is_uppercase() || c == '#' || c == '¡') && word == word.to_uppercase();
     let is_figure =
         |cell: &Cow<str>| !cell.contains(char::is_lowercase) && cell.contains(|c: char| c == '#' || c.is_numeric());
     !(is_error && !word.contains(' ') && cells.get(1).is_some_and(is_figure))
-}
-
-/// Whether a cell of a row of units, under the header, agrees with how the numbers are read.
-pub(super) fn is_our_unit(cell: &str) -> bool {
-    ["", "-", "m", "deg", "degrees", "°"].contains(&cell.trim_matches(['(', ')', '[', ']']))
 }
 
 /// Whether a cell marks a spreadsheet's last row, whose numbers would pass for a point's.

@@ -4,14 +4,9 @@ use trackbound::glam::DVec3;
 use trackbound::scene::{Point, TrackEntry};
 use trackbound::track::Kind;
 
-use super::grid::{Layout, Row};
+use super::header::{FRONT, UP};
+use super::row::Row;
 use crate::Error;
-
-pub(super) const LAYOUT: Layout = Layout {
-    required: &["posx", "posy", "posz", "upx", "upy", "upz"],
-    optional: &["frontx", "fronty", "frontz"],
-    spare: &["no_", "no", "leftx", "lefty", "leftz", "left_x", "left_y", "left_z"],
-};
 
 /// Rows are often 5 cm apart with six decimals, so curvature from neighbours is mostly rounding. A smooth line is
 /// fitted to them, and moves none further than this many metres.
@@ -23,9 +18,9 @@ const LEADS_ON: f64 = 0.5;
 
 /// A row's point. Its front, if it has one, is added to `fronts`.
 pub(super) fn point(row: &Row, fronts: &mut Vec<Option<DVec3>>) -> Result<Point, Error> {
-    let mut point = Point::at(row.vector(["posx", "posy", "posz"])?);
-    point.up = Some(row.vector(["upx", "upy", "upz"])?);
-    fronts.push(row.get("frontx").map(|_| row.vector(["frontx", "fronty", "frontz"])).transpose()?);
+    let mut point = Point::at(row.position()?);
+    point.up = Some(row.vector(UP)?);
+    fronts.push(row.vector_if_any(FRONT)?);
     Ok(point)
 }
 
@@ -33,7 +28,8 @@ pub(super) fn point(row: &Row, fronts: &mut Vec<Option<DVec3>>) -> Result<Point,
 /// It fails at a row whose front points away from the next, as when rows have been sorted or lost.
 pub(super) fn finish(track: &mut TrackEntry, fronts: &[Option<DVec3>]) -> Result<(), (usize, &'static str)> {
     let length: f64 = track.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
-    (track.kind, track.smooth) = (Some(Kind::Coaster), Some(SMOOTH.min(MODEL * length)));
+    track.kind = Some(Kind::Coaster);
+    track.noise = Some(SMOOTH.min(MODEL * length));
     let strays = |(pair, front): (&[Point], &Option<DVec3>)| {
         let ways = (pair[1].at - pair[0].at).try_normalize().zip(front.and_then(DVec3::try_normalize));
         pair[0].at.distance(pair[1].at) > SMOOTH && ways.is_some_and(|(step, front)| step.dot(front) < LEADS_ON)

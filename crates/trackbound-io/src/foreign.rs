@@ -1,0 +1,124 @@
+//! Kinds of file that may hold a track and are not read, each with what to do about it.
+
+use std::fmt;
+
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
+/// A kind of JSON is told from this many of its first bytes.
+const TELLING_BYTES: usize = 1 << 16;
+
+const PROJECT: &str = "project its line to metres, as QGIS can, and save that as a CSV table of `x,y,height`";
+const TO_TABLE: &str = "save the line's points as a CSV table of `x,y,z`";
+const TO_OBJ: &str = "export the curve as OBJ, as Blender can";
+
+/// A kind of file that is not read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Foreign {
+    /// What it is, as it stands after "this is".
+    pub name: &'static str,
+    cure: &'static str,
+}
+
+const fn kind(name: &'static str, cure: &'static str) -> Foreign {
+    Foreign { name, cure }
+}
+
+/// XML of no kind that is known.
+pub(crate) const XML: Foreign = kind("XML other than a NoLimits 2 element", TO_TABLE);
+const JSON: Foreign = kind("JSON", TO_TABLE);
+const GEOJSON: Foreign = kind("GeoJSON", PROJECT);
+const GLTF: Foreign = kind("glTF", TO_OBJ);
+const KML: Foreign = kind("KML", PROJECT);
+const DXF: Foreign = kind("DXF", TO_OBJ);
+const YAML: Foreign = kind("YAML", TO_TABLE);
+const UNITY: Foreign = kind("a Unity scene or asset", "write the spline's points from Unity as a CSV table of `x,y,z`");
+const UNREAL: Foreign =
+    kind("an Unreal map or asset", "write the spline's points from Unreal as a CSV table of `x,y,z`");
+const SHEET: Foreign = kind("a spreadsheet", "save the sheet as CSV");
+
+impl fmt::Display for Foreign {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "this is {}, a kind of file that is not read; {}", self.name, self.cure)
+    }
+}
+
+/// The kind that an `extension` in lower case stands for. It is asked only of a file that could not be read.
+pub(crate) fn of_extension(extension: &str) -> Option<Foreign> {
+    Some(match extension {
+        "xlsx" | "xls" | "ods" | "numbers" => SHEET,
+        "res" | "scn" => kind("one of Godot's binary files", "save it from Godot as .tres or .tscn"),
+        "nl2park" | "nltrack" | "nlelem" => {
+            kind("a NoLimits park or track", "export it from NoLimits 2 as a spline or an element")
+        }
+        "fvd" => kind("an FVD++ project", "export the track as a NoLimits 2 element"),
+        "glb" | "gltf" => GLTF,
+        "blend" => kind("a Blender file", TO_OBJ),
+        "fbx" => kind("FBX", TO_OBJ),
+        "usd" | "usda" | "usdc" | "usdz" => kind("USD", TO_OBJ),
+        "ply" | "stl" => kind("a PLY or STL mesh", TO_OBJ),
+        "dxf" => DXF,
+        "dwg" | "step" | "stp" | "iges" | "igs" | "3dm" => kind("a CAD drawing", TO_TABLE),
+        "unity" | "prefab" | "asset" => UNITY,
+        "umap" | "uasset" | "t3d" => UNREAL,
+        "json" | "jsonl" | "ndjson" => JSON,
+        "yaml" | "yml" => YAML,
+        "geojson" => GEOJSON,
+        "kmz" => KML,
+        "shp" | "gpkg" | "wkt" => kind("a GIS layer", PROJECT),
+        "fit" | "nmea" => kind("a GPS log", PROJECT),
+        "zip" | "gz" | "7z" | "rar" => kind("an archive", "unpack it first"),
+        _ => return None,
+    })
+}
+
+/// The kind that `text` plainly is from how it starts, unless that is XML.
+pub(crate) fn of_text(text: &str) -> Option<Foreign> {
+    let text = text.trim_start();
+    let start = &text[..text.floor_char_boundary(TELLING_BYTES)];
+    let has = |words: &[&str]| words.iter().any(|word| start.contains(word));
+    let mut words = start.split_whitespace();
+    match (words.next()?, words.next()) {
+        _ if is_json(start) && has(&["\"Feature", "LineString\"", "Polygon\""]) => Some(GEOJSON),
+        _ if is_json(start) && has(&["\"accessors\"", "\"bufferViews\"", "\"asset\""]) => Some(GLTF),
+        _ if is_json(start) => Some(JSON),
+        ("%YAML" | "---", _) if has(&["unity3d.com", "--- !u!"]) => Some(UNITY),
+        ("%YAML", _) => Some(YAML),
+        ("0", Some("SECTION")) => Some(DXF),
+        ("Begin", Some("Map" | "Object" | "Actor")) => Some(UNREAL),
+        _ => None,
+    }
+}
+
+/// Whether `text` opens a JSON object, or a list of objects or of numbers. TOML's `[[track]]` opens neither.
+fn is_json(text: &str) -> bool {
+    let inside = text.trim_start_matches(|letter: char| letter == '[' || letter.is_whitespace());
+    let opens_object = inside.strip_prefix('{').is_some_and(|keys| keys.trim_start().starts_with(['"', '}']));
+    let first_item = inside.split([',', ']']).next().unwrap_or_default();
+    let opens_numbers = text.starts_with('[') && first_item.trim().parse::<f64>().is_ok();
+    opens_object || (opens_numbers && inside[first_item.len()..].starts_with(','))
+}
+
+/// The kind of some XML, by its outermost tag.
+pub(crate) fn of_xml(text: &str) -> Foreign {
+    let mut reader = Reader::from_str(text);
+    let outermost = loop {
+        match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => break tag.local_name().as_ref().to_ascii_lowercase(),
+            Ok(Event::Eof) | Err(_) => return XML,
+            Ok(_) => {}
+        }
+    };
+    match outermost.as_str() {
+        "gpx" => kind("GPX", PROJECT),
+        "kml" => KML,
+        "osm" => kind("OpenStreetMap's XML", PROJECT),
+        "trainingcenterdatabase" => kind("TCX", PROJECT),
+        "svg" => kind("SVG", "import it into Blender, and export the curve as OBJ"),
+        "collada" => kind("COLLADA", TO_OBJ),
+        "opendrive" => kind("OpenDRIVE", TO_TABLE),
+        "html" => kind("a web page", "download the file itself, and not the page that shows it"),
+        "workbook" => SHEET,
+        _ => XML,
+    }
+}

@@ -1,0 +1,62 @@
+//! Tells what kind of file some text is.
+
+use super::obj;
+use crate::foreign::{self, Foreign};
+use crate::source::Source;
+
+/// A file's kind is told from this many of its first lines.
+const TELLING_LINES: usize = 1000;
+
+/// What a file's text holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    /// A scene or a vehicle.
+    Toml,
+    Table,
+    Element,
+    Godot,
+    Obj,
+    /// A kind that is known, and is not read.
+    Foreign(Foreign),
+}
+
+impl Content {
+    /// By the text where that is plain, and otherwise by the extension.
+    pub fn of(source: &Source) -> Self {
+        let lines = || source.text.lines().map(str::trim_start);
+        let first = lines().find(|line| !line.is_empty() && !line.starts_with([';', '#'])).unwrap_or_default();
+        let is_entry = |line: &str| ["[[track]]", "[[vehicle]]", "[[prop]]"].iter().any(|of| line.starts_with(of));
+        let extension = source.extension();
+        if first.starts_with("[gd_scene") || first.starts_with("[gd_resource") {
+            return Self::Godot;
+        }
+        if is_xml(first, &source.text) {
+            let kind = foreign::of_xml(&source.text);
+            let is_element = source.text.contains("<element") || extension == "nl2elem" || has_vertices(&source.text);
+            return if kind == foreign::XML && is_element { Self::Element } else { Self::Foreign(kind) };
+        }
+        if let Some(kind) = foreign::of_text(&source.text) {
+            return Self::Foreign(kind);
+        }
+        match extension.as_str() {
+            _ if lines().take(TELLING_LINES).any(is_entry) => Self::Toml,
+            _ if lines().take(TELLING_LINES).any(obj::is_vertex) => Self::Obj,
+            "toml" if source.text.contains(['=', '[']) || !first.contains([',', ';', '\t']) => Self::Toml,
+            "tres" | "tscn" => Self::Godot,
+            "nl2elem" => Self::Element,
+            "obj" if !first.contains([',', ';']) => Self::Obj,
+            _ => Self::Table,
+        }
+    }
+}
+
+/// Whether `text`, with this `first` line, is XML and not a table under a title in angle brackets.
+fn is_xml(first: &str, text: &str) -> bool {
+    let closes_tags = text.contains("</") || text.contains("/>");
+    first.starts_with("<?xml") || first.starts_with("<root") || (first.starts_with('<') && closes_tags)
+}
+
+/// Whether XML has vertices as NoLimits 2 writes them.
+fn has_vertices(text: &str) -> bool {
+    ["<vertex>", "<Vertex>", "<VERTEX>"].iter().any(|tag| text.contains(tag))
+}

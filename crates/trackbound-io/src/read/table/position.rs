@@ -1,0 +1,171 @@
+//! Finds the columns that hold a table's positions.
+
+use std::collections::BTreeMap;
+
+use super::name::{AXES, Name};
+
+/// A word that ends in one of these says that its column is a position.
+const PLACES: [&str; 13] = [
+    "pos",
+    "position",
+    "loc",
+    "location",
+    "coord",
+    "coords",
+    "coordinate",
+    "point",
+    "centre",
+    "center",
+    "translate",
+    "translation",
+    "ref",
+];
+/// A word that starts with one of these says that its column is some other vector.
+const OTHER_VECTORS: [&str; 15] = [
+    "vel", "speed", "acc", "gyr", "force", "rot", "ang", "orient", "quat", "dir", "forward", "front", "norm", "tang",
+    "scale",
+];
+/// These are the same, when they are all that stands beside the axis.
+const OTHER_LETTERS: [&str; 8] = ["up", "v", "a", "g", "q", "r", "n", "d"];
+/// A column of one of these names is the third axis of a table that has only two.
+const HEIGHTS: [&str; 7] = ["height", "elevation", "elev", "ele", "altitude", "alt", "up"];
+/// The names that a map gives to x and y.
+const COMPASS: [[&str; 2]; 2] = [["east", "easting"], ["north", "northing"]];
+
+/// How plainly a set of columns says that it is the position. The plainest comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Clarity {
+    /// They are `x`, `y` and `z`.
+    Bare,
+    /// They have a word such as `pos`.
+    Named,
+    /// They do not say what they are, as with `car_x`.
+    Unsaid,
+    /// They say that they are something else, as with `vel_x`.
+    Other,
+}
+
+/// Columns whose names differ only in their axis.
+#[derive(Clone)]
+pub(super) struct Vector {
+    /// What their names share, as a [key](Name::key).
+    pub stem: String,
+    pub clarity: Clarity,
+    /// The index of the column of each axis.
+    pub columns: [Option<usize>; 3],
+    /// A column that repeats an earlier one's name.
+    repeated: Option<usize>,
+}
+
+impl Vector {
+    /// The name of the first of its columns, as it was written.
+    pub fn label<'a>(&self, names: &'a [Name]) -> &'a str {
+        self.columns.iter().flatten().next().map_or("", |&column| &names[column].text)
+    }
+}
+
+/// The columns of a table's positions.
+pub(super) struct Position {
+    pub vector: Vector,
+    /// Whether x and y lie on the ground, as they do if the table has no column named z.
+    pub is_map: bool,
+}
+
+/// The vectors that have columns for two axes or three, the plainest first.
+pub(super) fn vectors(names: &[Name]) -> Vec<Vector> {
+    let mut by_stem = BTreeMap::<String, Vector>::new();
+    for (column, name) in names.iter().enumerate() {
+        let by_compass = COMPASS.iter().position(|ways| ways.contains(&name.key().as_str()));
+        let by_compass = by_compass.map(|axis| (axis, vec!["map".to_owned(), "position".to_owned()]));
+        let Some((axis, words)) = by_compass.or_else(|| name.axis()) else { continue };
+        let stem = words.concat();
+        let vector = Vector { stem: stem.clone(), clarity: clarity(&words), columns: [None; 3], repeated: None };
+        let vector = by_stem.entry(stem).or_insert(vector);
+        if vector.columns[axis].replace(column).is_some() {
+            vector.repeated = Some(column);
+        }
+    }
+    let has_two_axes = |vector: &Vector| vector.columns.iter().flatten().count() >= 2;
+    let mut vectors: Vec<Vector> = by_stem.into_values().filter(has_two_axes).collect();
+    vectors.sort_by_key(|vector| vector.clarity);
+    vectors
+}
+
+fn clarity(words: &[String]) -> Clarity {
+    let stem = words.concat();
+    let is_other = |word: &String| OTHER_VECTORS.iter().any(|other| word.starts_with(other));
+    let is_place = |word: &String| PLACES.iter().any(|place| word.ends_with(place));
+    if stem.is_empty() {
+        Clarity::Bare
+    } else if OTHER_LETTERS.contains(&stem.as_str()) || words.iter().any(is_other) {
+        Clarity::Other
+    } else if stem == "p" || words.iter().any(is_place) {
+        Clarity::Named
+    } else {
+        Clarity::Unsaid
+    }
+}
+
+/// Why a table with these names cannot be read, if its positions are on the globe.
+pub(super) fn on_the_globe(names: &[Name]) -> Option<String> {
+    let has =
+        |words: &[&str]| names.iter().filter_map(|name| name.words.last()).any(|word| words.contains(&word.as_str()));
+    let is_global = has(&["lat", "latitude"]) && has(&["lon", "lng", "long", "longitude"]);
+    is_global.then(|| "latitude and longitude are not read: project them to metres, in columns `x` and `y`".to_owned())
+}
+
+impl Position {
+    /// Takes the plainest vector among `names`, or says why none will do.
+    pub fn find(names: &[Name]) -> Result<Self, String> {
+        const CURE: &str = "name the position's columns `x`, `y` and `z`";
+
+        let vectors = vectors(names);
+        let is_plain = vectors.first().is_some_and(|best| best.clarity <= Clarity::Named);
+        if let Some(cause) = on_the_globe(names).filter(|_| !is_plain) {
+            return Err(cause);
+        }
+        let Some(mut vector) = vectors.first().filter(|best| best.clarity != Clarity::Other).cloned() else {
+            return Err(format!("none of these columns is a position: {CURE}"));
+        };
+        if let Some(rival) = vectors.get(1).filter(|rival| rival.clarity == vector.clarity) {
+            return Err(format!(
+                "either `{}` or `{}` may be the position: {CURE}",
+                vector.label(names),
+                rival.label(names)
+            ));
+        }
+        if let Some(column) = vector.repeated {
+            return Err(format!("there are two columns named `{}`", names[column].text));
+        }
+        let is_map = vector.columns[2].is_none();
+        match vector.columns.iter().position(Option::is_none) {
+            Some(0) => return Err(format!("there is no column `x`: {CURE}")),
+            Some(missing) => vector.columns[missing] = height(names, missing)?,
+            None => {}
+        }
+        Ok(Self { vector, is_map })
+    }
+}
+
+/// The column that stands for the `missing` axis, if there is one. One that may be meant to is refused, not left out.
+fn height(names: &[Name], missing: usize) -> Result<Option<usize>, String> {
+    let is_height = |name: &Name| name.words.last().is_some_and(|word| HEIGHTS.contains(&word.as_str()));
+    if let Some(column) = names.iter().position(|name| name.words.len() == 1 && is_height(name)) {
+        return Ok(Some(column));
+    }
+    let is_missing_axis = |name: &Name| match name.axis() {
+        // Of the names that merely start or end with the letter, `zz` and `z2` are slips, but `yaw` is not.
+        Some((axis, words)) if axis == missing => match clarity(&words) {
+            Clarity::Unsaid => name.words.len() > 1 || name.key().len() <= 2,
+            clarity => clarity != Clarity::Other,
+        },
+        _ => false,
+    };
+    match names.iter().find(|name| is_missing_axis(name) || is_height(name)) {
+        Some(name) => Err(format!(
+            "there is no column `{}`: if {:?} is the height, name it `height`, and if the track is level, take it out",
+            AXES[missing], name.text
+        )),
+        None => Ok(None),
+    }
+}
