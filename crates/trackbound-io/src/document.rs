@@ -2,20 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use trackbound::Key;
 use trackbound::curve::MAX_POINTS;
 use trackbound::scene::{Model, Scene, Stage, TrackEntry, VehicleEntry};
 
-use crate::read::{Content, Curve, Import, Origin};
-use crate::source::{Source, unreadable};
+use crate::read::{Content, Curve, Import, Origin, differences_from_godot};
+use crate::source::Source;
+use crate::store::Store;
 use crate::{BUILT_IN, Error, scene_file, vehicle_file};
 
 /// A scene's track files may hold this many points between them.
 const MOST_POINTS: usize = 2 * MAX_POINTS;
-
-/// Gets a file that a scene names.
-type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<Source, Error>;
 
 /// A scene that remembers where each of its values came from. A bare track file becomes a scene of its curves,
 /// and a vehicle file a scene of one vehicle with nowhere to be.
@@ -28,8 +27,12 @@ pub struct Document {
     origins: Vec<(usize, Option<Origin>)>,
     /// For each vehicle, the file that it came from.
     pub(crate) vehicle_files: Vec<Option<PathBuf>>,
+    /// The file that was read, which names any others.
+    path: PathBuf,
     paths: BTreeSet<PathBuf>,
     warnings: Vec<Error>,
+    /// How its tracks differ from their curves in Godot. This is measured when it is asked for, as the scene then is.
+    differences: OnceLock<Vec<Error>>,
 }
 
 impl Document {
@@ -39,7 +42,7 @@ impl Document {
     /// # Errors
     /// If a file cannot be read or is not well formed. Values are checked by [`build`](Self::build).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::of(Source::read(path.as_ref())?, None, &mut from_disk)
+        Self::of(Source::read(path.as_ref())?, None, &mut Store::Disk)
     }
 
     /// Reads only the curves of this `name` from a track file. One `*` in it stands for any text.
@@ -47,7 +50,7 @@ impl Document {
     /// # Errors
     /// As for [reading](Self::read), or if it has no such curve, or is not a track file.
     pub fn read_curves(path: impl AsRef<Path>, name: &str) -> Result<Self, Error> {
-        Self::of(Source::read(path.as_ref())?, Some(name), &mut from_disk)
+        Self::of(Source::read(path.as_ref())?, Some(name), &mut Store::Disk)
     }
 
     /// Takes `text` as if it had been [read](Self::read) from `path`.
@@ -55,12 +58,16 @@ impl Document {
     /// # Errors
     /// As for reading.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self, Error> {
-        Self::of(Source::new(path.as_ref(), text)?, None, &mut from_disk)
+        Self::of(Source::new(path.as_ref(), text)?, None, &mut Store::Disk)
     }
 
     /// Takes `bytes` as if they had been read from `path`, and never looks at the disk: it is for a game's own store of
-    /// files. `fetch` is asked for each of the [files that they name](Self::files_named). A `curve` is as for
-    /// [`read_curves`](Self::read_curves).
+    /// files. `fetch` is asked for each file that they need. A `curve` is as for [`read_curves`](Self::read_curves).
+    ///
+    /// A Godot scene asks for `project.godot` in the folders above it, and then for its curves and instanced scenes, so
+    /// some of what it asks for may not exist. An instanced scene that is missing is a warning, and not an error. So a
+    /// store that cannot answer at once should fetch what was asked for and call this again, whatever the result, until
+    /// nothing new is asked for.
     ///
     /// # Errors
     /// As for reading.
@@ -70,12 +77,11 @@ impl Document {
         curve: Option<&str>,
         mut fetch: impl FnMut(&Path) -> std::io::Result<Vec<u8>>,
     ) -> Result<Self, Error> {
-        let mut fetch = |path: &Path| Source::of_bytes(path, &fetch(path).map_err(|cause| unreadable(path, &cause))?);
-        Self::of(Source::of_bytes(path.as_ref(), bytes)?, curve, &mut fetch)
+        Self::of(Source::of_bytes(path.as_ref(), bytes)?, curve, &mut Store::Game(&mut fetch))
     }
 
-    /// The other files that `bytes` from `path` need, for a store that must fetch them ahead. There are none unless they
-    /// are a well-formed scene.
+    /// The other files that `bytes` from `path` name, for a store that must fetch them ahead. There are none unless they
+    /// are a well-formed scene of Trackbound's. What a Godot scene needs is known only to [`from_bytes`](Self::from_bytes).
     pub fn files_named(path: impl AsRef<Path>, bytes: &[u8]) -> BTreeSet<PathBuf> {
         let source = Source::of_bytes(path.as_ref(), bytes).ok().filter(|source| Content::of(source) == Content::Toml);
         let scene = source.and_then(|source| scene_file::read(&source).ok()).unwrap_or_default();
@@ -89,8 +95,8 @@ impl Document {
         BUILT_IN.iter().find(|scene| scene.0 == name).and_then(|(name, text)| Self::parse(name, text).ok())
     }
 
-    fn of(source: Source, curve: Option<&str>, fetch: Fetch) -> Result<Self, Error> {
-        let mut document = Self { paths: [source.path.clone()].into(), ..Self::default() };
+    fn of(source: Source, curve: Option<&str>, store: &mut Store) -> Result<Self, Error> {
+        let mut document = Self { path: source.path.clone(), paths: [source.path.clone()].into(), ..Self::default() };
         document.scene.name = source.stem();
         match Content::of(&source) {
             Content::Toml if curve.is_none() => {
@@ -98,10 +104,10 @@ impl Document {
                 if vehicle_file::is_vehicle(&source) {
                     document.take_vehicle(&source)
                 } else {
-                    document.take_scene(source, fetch)
+                    document.take_scene(source, store)
                 }
             }
-            content => document.take_bare(source, content, curve),
+            content => document.take_bare(source, content, curve, store),
         }?;
         Ok(document)
     }
@@ -113,9 +119,16 @@ impl Document {
         Ok(())
     }
 
-    fn take_bare(&mut self, source: Source, content: Content, curve: Option<&str>) -> Result<(), Error> {
+    fn take_bare(
+        &mut self,
+        source: Source,
+        content: Content,
+        curve: Option<&str>,
+        store: &mut Store,
+    ) -> Result<(), Error> {
         let path = source.path.clone();
-        let mut import = Import::read(source, content)?;
+        let mut import = Import::read(source, content, curve, store)?;
+        self.paths.extend(import.paths.drain(..));
         let is_alone = import.curves.len() == 1;
         curve.map_or(Ok(()), |name| import.choose(name)).map_err(|error| Error::of_file(&path, error))?;
         self.warnings = import.warnings;
@@ -127,12 +140,11 @@ impl Document {
     }
 
     fn add_track(&mut self, entry: TrackEntry, index: usize, origin: Option<Origin>) {
-        self.paths.extend(origin.as_ref().map(|origin| origin.source.path.clone()));
         self.scene.track.push(entry);
         self.origins.push((index, origin));
     }
 
-    fn take_scene(&mut self, source: Source, fetch: Fetch) -> Result<(), Error> {
+    fn take_scene(&mut self, source: Source, store: &mut Store) -> Result<(), Error> {
         self.scene = scene_file::read(&source)?;
         if self.scene.name.is_empty() {
             self.scene.name = source.stem();
@@ -147,10 +159,11 @@ impl Document {
             if !entry.points.is_empty() || !entry.pieces.is_empty() {
                 return Err(blame("file", &"a track takes only one of `points`, `pieces` and `file`"));
             }
-            let named = fetch_named(&source, ("track", index), &file, fetch)?;
+            let named = fetch_named(&source, ("track", index), &file, store)?;
             self.paths.insert(named.path.clone());
             let content = Content::of(&named);
-            let mut import = Import::read(named, content)?;
+            let mut import = Import::read(named, content, entry.curve.as_deref(), store)?;
+            self.paths.extend(import.paths.drain(..));
             let is_alone = import.curves.len() == 1;
             points += import.curves.iter().map(|curve| curve.entry.points.len()).sum::<usize>();
             if points > MOST_POINTS {
@@ -162,8 +175,11 @@ impl Document {
             let wanted = entry.curve.take();
             wanted.as_deref().map_or(Ok(()), |name| import.choose(name)).map_err(|error| blame("curve", &error))?;
             let is_one = import.curves.len() == 1 && wanted.as_deref().is_none_or(|name| !name.contains('*'));
+            let own_curves = import.curves.iter().filter(|curve| !curve.origin.is_instanced).count();
             self.warnings.append(&mut import.warnings);
             for curve in import.curves {
+                // A file's only curve takes the entry's name, whatever curves come with the scenes that it instances.
+                let is_one = is_one || (wanted.is_none() && own_curves == 1 && !curve.origin.is_instanced);
                 let mut track = laid_over(entry.clone(), curve.entry);
                 track.name = match (&entry.name, curve.name) {
                     (Some(own), Some(name)) if !is_one => Some(format!("{own}/{name}")),
@@ -172,12 +188,12 @@ impl Document {
                 self.add_track(track, index, Some(curve.origin));
             }
         }
-        self.take_vehicle_files(&source, fetch)?;
+        self.take_vehicle_files(&source, store)?;
         self.source = Some(source);
         Ok(())
     }
 
-    fn take_vehicle_files(&mut self, source: &Source, fetch: Fetch) -> Result<(), Error> {
+    fn take_vehicle_files(&mut self, source: &Source, store: &mut Store) -> Result<(), Error> {
         for (index, vehicle) in self.scene.vehicle.iter_mut().enumerate() {
             if vehicle.file.is_some() && vehicle.preset.is_some() {
                 return Err(blame(
@@ -187,7 +203,7 @@ impl Document {
                 ));
             }
             let named =
-                vehicle.file.take().map(|file| fetch_named(source, ("vehicle", index), &file, fetch)).transpose()?;
+                vehicle.file.take().map(|file| fetch_named(source, ("vehicle", index), &file, store)).transpose()?;
             if let Some(named) = &named {
                 vehicle.base = Some(vehicle_file::read(named)?);
                 vehicle.name.get_or_insert_with(|| named.stem());
@@ -215,6 +231,7 @@ impl Document {
 
     /// The scene, to change before it is built.
     pub fn scene_mut(&mut self) -> &mut Scene {
+        self.differences.take();
         &mut self.scene
     }
 
@@ -223,9 +240,20 @@ impl Document {
         self.paths.iter().map(PathBuf::as_path)
     }
 
-    /// What was in those files and was not used.
+    /// What was in those files and was not used, and where a track from Godot is over 1 cm or 1° from its curve there.
+    ///
+    /// To measure that, the first call builds the tracks of a scene that has any from Godot.
     pub fn warnings(&self) -> impl Iterator<Item = &Error> {
-        self.warnings.iter()
+        self.warnings.iter().chain(self.differences.get_or_init(|| self.differences_from_godot()))
+    }
+
+    fn differences_from_godot(&self) -> Vec<Error> {
+        let originals: Vec<_> = self.origins.iter().map(|(_, origin)| origin.as_ref()?.godot.as_deref()).collect();
+        // If tracks have been added or taken away, it is not known which came from where.
+        if originals.iter().all(Option::is_none) || originals.len() != self.scene.track.len() {
+            return Vec::new();
+        }
+        differences_from_godot(&self.scene, &originals, &self.path)
     }
 
     /// [Builds](Scene::build) the scene.
@@ -251,7 +279,7 @@ impl Document {
         }
         match &self.source {
             Some(source) => source.error(scene_file::span_of(source, &path), error),
-            None => Error::of_file(self.paths().next().unwrap_or(Path::new("")), error),
+            None => Error::of_file(&self.path, error),
         }
     }
 }
@@ -274,20 +302,15 @@ fn blame(scene: &Source, (list, index, key): (&str, usize, &str), cause: &dyn To
 }
 
 /// Gets the `file` that one of a scene's entries names.
-fn fetch_named(scene: &Source, (list, index): (&str, usize), file: &str, fetch: Fetch) -> Result<Source, Error> {
+fn fetch_named(scene: &Source, (list, index): (&str, usize), file: &str, store: &mut Store) -> Result<Source, Error> {
     let blame = |cause: &dyn ToString| blame(scene, (list, index, "file"), cause);
     if file.contains(char::is_control) {
         return Err(blame(&format!("{file:?} has a control character in it{}", scene_file::BACKSLASH)));
     }
-    fetch(&beside(&scene.path, file)).map_err(|error| blame(&error).with_kind(error.kind()))
+    store.read(&beside(&scene.path, file)).map_err(|error| blame(&error).with_kind(error.kind()))
 }
 
 /// A scene that was written on Windows still finds its files.
 fn beside(scene: &Path, file: &str) -> PathBuf {
     scene.with_file_name("").join(file.replace('\\', "/"))
-}
-
-/// A scene cannot name a pipe or a device, which might never end.
-fn from_disk(path: &Path) -> Result<Source, Error> {
-    if path.exists() && !path.is_file() { Err(Error::of_file(path, "this is not a file")) } else { Source::read(path) }
 }

@@ -24,6 +24,7 @@ mod read;
 mod record;
 mod scene_file;
 mod source;
+mod store;
 mod vehicle_file;
 mod write;
 

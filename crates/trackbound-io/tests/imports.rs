@@ -41,11 +41,11 @@ fn godot_paths_are_where_their_nodes_and_parents_put_them() {
 }
 
 #[test]
-fn a_path_under_an_instanced_scene_moves_with_it_and_is_warned_of() {
+fn a_path_whose_parent_has_vanished_is_put_under_the_root_and_warned_of() {
     let document =
         Document::parse(file("park.tscn"), &text("park.tscn").replacen("parent=\"Rails", "parent=\"Rails/Inner", 1))
             .unwrap();
-    assert_at(document.build().unwrap().tracks.tracks()[0].position(30.0), [-30.0, 5.0, 0.0]);
+    assert_at(document.build().unwrap().tracks.tracks()[0].position(3.0), [0.0, 5.0, -3.0]);
     assert_eq!(document.warnings().map(Error::line).collect::<Vec<_>>(), [Some(24)]);
 }
 
@@ -103,6 +103,38 @@ fn obj_edges_are_chained_in_any_order() {
     assert_at(wires[1].position(0.0), [0.0, 9.0, -50.0]);
     let bare = tracks("bare.obj", "v 0 0 0\nv 0 0 -40 1\nv 0 0 -70\n").unwrap();
     assert_at(bare[0].position(bare[0].length()), [0.0, 0.0, -70.0]);
+}
+
+#[test]
+fn the_loose_edges_of_a_mesh_give_way_to_a_curve() {
+    for name in ["stray.obj", "level.obj"] {
+        let with_groups = text(name).replace("\no ", "\ng ");
+        let with_materials = text(name).replace("s 0", "g Fence_Wood");
+        for text in [text(name), with_groups, with_materials] {
+            let document = Document::parse(name, &text).unwrap();
+            let tracks = tracks(name, &text).unwrap();
+            assert_eq!((tracks.len(), document.warnings().count()), (1, 1), "{text}");
+            assert_at(tracks[0].position(tracks[0].length()), [10.0, 0.0, -60.0]);
+        }
+        let road = Document::read_curves(file(name), "Road").unwrap();
+        assert_eq!((road.scene().track[0].points.len(), road.warnings().count()), (3, 0));
+    }
+    assert_eq!(Document::read_curves(file("stray.obj"), "Fence").unwrap().scene().track[0].points.len(), 2);
+}
+
+#[test]
+fn a_fork_refuses_an_obj_only_if_its_object_is_chosen() {
+    let forked = text("wires.obj").replace("l 3 2", "l 1 2");
+    let read = |name| Document::from_bytes("a.obj", forked.as_bytes(), Some(name), |_| unreachable!());
+    assert_eq!(read("Line").unwrap().scene().track.len(), 1);
+    assert!(read("Square").unwrap_err().cause().contains("forks"));
+}
+
+#[test]
+fn an_obj_line_is_named_by_its_own_group_even_if_all_the_vertices_come_first() {
+    let text = "v 0 0 0\nv 0 0 -9\nv 5 0 0\nv 5 0 -9\nv 6 0 0\ng Wall\nf 3 4 5\ng West\nl 1 2\n\
+        v 9 0 0\nv 9 0 -9\ng East\nl 6 7";
+    assert_eq!(names(&tracks("a.obj", text).unwrap()), ["West", "East"]);
 }
 
 #[test]

@@ -20,6 +20,21 @@ impl Span {
         (near.lerp(far, t), far - near)
     }
 
+    pub fn position(&self, t: f64) -> DVec3 {
+        self.at(t).0
+    }
+
+    /// The unit tangent at a fraction `t`, even beside a handle of no length. It is zero if the span is one point.
+    pub fn direction(&self, t: f64) -> DVec3 {
+        /// A vector shorter than this has no direction.
+        const LEAST: f64 = 1e-9;
+
+        let [start, out, home, end] = self.0;
+        let past_handle = if t < 0.5 { home - start } else { end - out };
+        let ways = [self.at(t).1, past_handle, end - start];
+        ways.into_iter().find(|way| way.length() > LEAST).unwrap_or_default().normalize_or_zero()
+    }
+
     /// The length up to a fraction, by Gauss's rule on four parts.
     pub fn length_to(&self, t: f64) -> f64 {
         const RULE: [(f64, f64); 3] =

@@ -6,6 +6,7 @@ mod nl2elem;
 mod obj;
 mod table;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use trackbound::curve::MAX_POINTS;
@@ -14,8 +15,9 @@ use trackbound::{Cause, Key};
 
 use crate::Error;
 use crate::source::Source;
+use crate::store::Store;
 
-pub(crate) use godot::first_up;
+pub(crate) use godot::{BAKE_INTERVAL, differences_from_godot, first_up, is_smooth_loop};
 
 /// The most curves in one file.
 const MOST_CURVES: usize = 20_000;
@@ -68,11 +70,15 @@ pub(crate) struct Origin {
     /// The byte at which the curve starts, and that of each point if they have lines of their own.
     header: usize,
     starts: Vec<usize>,
+    /// The curve as Godot has it, if it came from there.
+    pub godot: Option<Arc<godot::Original>>,
+    /// Whether it came with a Godot scene that its file instances.
+    pub is_instanced: bool,
 }
 
 impl Origin {
     fn new(source: &Arc<Source>, header: usize, starts: Vec<usize>) -> Self {
-        Self { source: source.clone(), header, starts }
+        Self { source: source.clone(), header, starts, godot: None, is_instanced: false }
     }
 
     /// Finds the line of an error at `path` inside the track.
@@ -92,18 +98,25 @@ pub(crate) struct Import {
     pub curves: Vec<Curve>,
     /// What was in it and was not used.
     pub warnings: Vec<Error>,
+    /// The other files that it needed.
+    pub paths: Vec<PathBuf>,
     points: usize,
+    /// The name of the curves that will be [chosen](Self::choose), unless all are.
+    wanted: Option<String>,
 }
 
 impl Import {
     /// Reads a track file. It has at least one curve, and if it has more, each has a name of its own.
-    pub fn read(source: Source, content: Content) -> Result<Self, Error> {
-        let (source, mut import) = (Arc::new(source), Self::default());
+    ///
+    /// A curve that cannot be read refuses the file only if it may be `wanted`. Other files come from the `store`.
+    pub fn read(source: Source, content: Content, wanted: Option<&str>, store: &mut Store) -> Result<Self, Error> {
+        let source = Arc::new(source);
+        let mut import = Self { wanted: wanted.map(str::to_owned), ..Self::default() };
         match content {
             Content::Toml => Err(source.error_in_line(0, "this is a scene or a vehicle, and not a track file")),
             Content::Table => table::read(&source, &mut import),
             Content::Element => nl2elem::read(&source, &mut import),
-            Content::Godot => godot::read(&source, &mut import),
+            Content::Godot => godot::read(&source, store, &mut import),
             Content::Obj => obj::read(&source, &mut import),
         }?;
         if import.curves.len() > 1 {
@@ -141,19 +154,30 @@ impl Import {
         }
     }
 
+    /// Whether a curve of this `name` may be chosen, as it is or once it has been numbered.
+    fn may_be_wanted(&self, name: &str) -> bool {
+        let Some(wanted) = &self.wanted else { return true };
+        let number = wanted.strip_prefix(name).and_then(|rest| rest.strip_prefix(' '));
+        fits(wanted, name) || number.is_some_and(|number| number.parse::<usize>().is_ok())
+    }
+
     /// Keeps the curves of this name, in which one `*` stands for any text.
     pub fn choose(&mut self, wanted: &str) -> Result<(), trackbound::Error> {
-        let fits = |name: &str| match wanted.split_once('*').filter(|_| name != wanted) {
-            Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-            None => name == wanted,
-        };
-        let is_wanted = |curve: &Curve| fits(curve.name.as_deref().unwrap_or(&curve.origin.source.stem()));
+        let is_wanted = |curve: &Curve| fits(wanted, curve.name.as_deref().unwrap_or(&curve.origin.source.stem()));
         if !self.curves.iter().any(is_wanted) {
             let names = self.curves.iter().filter_map(|curve| curve.name.as_deref());
             return Err(trackbound::Error::unknown("curve", wanted, names));
         }
         self.curves.retain(is_wanted);
         Ok(())
+    }
+}
+
+/// Whether a `name` is the `wanted` one, in which one `*` stands for any text.
+fn fits(wanted: &str, name: &str) -> bool {
+    match wanted.split_once('*').filter(|_| name != wanted) {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => name == wanted,
     }
 }
 

@@ -11,13 +11,17 @@ use trackbound::glam::{DQuat, DVec3};
 use trackbound::track::{Frame, Track};
 
 use super::{describe_line, joined, one_line, parts, stations};
-use crate::read::first_up;
+use crate::read::{BAKE_INTERVAL, first_up, is_smooth_loop};
 
 /// A span is no longer than this many metres, and within this many metres and radians of the track.
 const LONGEST: f64 = 32.0;
 const WITHIN: (f64, f64) = (0.001, 0.002);
 /// It is tried, and the up is carried along it, in this many steps.
 const STEPS: u32 = 16;
+/// Godot bakes a curve into straight steps, which may cut its bends by this many metres.
+const MOST_SAG: f64 = 0.002;
+/// The least `bake_interval` that is written, in metres.
+const FINEST_BAKE: f64 = 0.01;
 
 pub(super) fn resource(track: &Track) -> Result<String, Error> {
     Ok(format!("[gd_resource type=\"Curve3D\" format=3]\n\n[resource]\n{}", curve(track)?))
@@ -52,11 +56,28 @@ fn curve(track: &Track) -> Result<String, Error> {
     };
     let (points, tilts) = (joined((0..=last).flat_map(point), 6, ", "), joined(tilts(track, &stations), 6, ", "));
     let note = describe_line(track).map(|line| format!("metadata/line = \"{line}\"\n")).unwrap_or_default();
+    let interval = bake_interval(track, &stations);
+    let bake = if interval < BAKE_INTERVAL { format!("bake_interval = {interval:.3}\n") } else { String::new() };
     Ok(format!(
-        "_data = {{\n\"points\": PackedVector3Array({points}),\n\"tilts\": PackedFloat32Array({tilts})\n}}\n\
+        "{bake}_data = {{\n\"points\": PackedVector3Array({points}),\n\"tilts\": PackedFloat32Array({tilts})\n}}\n\
          point_count = {}\n{note}",
         stations.len()
     ))
+}
+
+/// The longest step, in metres, in which Godot may bake the spans between these `stations`.
+fn bake_interval(track: &Track, stations: &[f64]) -> f64 {
+    let mut interval = BAKE_INTERVAL;
+    for pair in stations.windows(2) {
+        let length = pair[1] - pair[0];
+        let turn = track.frame(pair[0]).forward.distance(track.frame(pair[1]).forward);
+        // A chord of an arc sags by an eighth of its length times its turn, and so by the square of its length.
+        let sag = length * turn / 8.0;
+        if sag > MOST_SAG {
+            interval = interval.min(length * (MOST_SAG / sag).sqrt());
+        }
+    }
+    interval.max(FINEST_BAKE)
 }
 
 /// The frames over a span, each with its share of the way and how far it has rolled since the first.
@@ -92,8 +113,13 @@ fn tilts(track: &Track, stations: &[f64]) -> Vec<f64> {
     for pair in stations.windows(2) {
         tilts.push(tilts[tilts.len() - 1] + rolled(track, pair[0], pair[1]).last().map_or(0.0, |step| step.2));
     }
-    // Round a circuit, Godot itself makes up all but the whole turns, evenly by distance.
+    let last = track.frame(track.length());
+    if !is_smooth_loop([first.position, last.position], [first.forward, last.forward]) {
+        return tilts;
+    }
+    // Round a smooth loop, Godot itself makes up the twist that is left over, evenly by distance.
     let gained = tilts[tilts.len() - 1] - tilts[0];
-    let made_up = if track.is_closed() { gained - TAU * (gained / TAU).round() } else { 0.0 };
+    let twist = gained + tilt(last.up, &first);
+    let made_up = twist - TAU * (twist / TAU).round();
     tilts.iter().zip(stations).map(|(tilt, distance)| tilt - made_up * distance / track.length()).collect()
 }

@@ -1,6 +1,7 @@
 //! Godot's text resources, as far as they are needed: `[sections]` with attributes, and `key = value` under them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::Error;
 use crate::read::number;
@@ -9,11 +10,27 @@ use crate::source::Source;
 /// The deepest that brackets may nest.
 const MOST_DEPTH: usize = 64;
 
+/// A line of a file, kept to be blamed later.
+#[derive(Clone, Debug)]
+pub(super) struct Place {
+    pub source: Arc<Source>,
+    /// The byte at which the blame starts.
+    pub start: usize,
+}
+
+impl Place {
+    pub fn error(&self, cause: impl ToString) -> Error {
+        self.source.error_in_line(self.start, cause)
+    }
+}
+
 /// Some of a file's text.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
-    source: &'a Source,
-    pub start: usize,
+    source: &'a Arc<Source>,
+    /// The whole file, [without its comments](without_comments).
+    whole: &'a str,
+    start: usize,
     end: usize,
 }
 
@@ -21,34 +38,73 @@ pub(super) struct Text<'a> {
 pub(super) struct Section<'a> {
     pub tag: Text<'a>,
     attributes: Vec<(&'a str, Text<'a>)>,
-    properties: Vec<(&'a str, Text<'a>)>,
+    /// In the order of the file, which is the order that the engine sets them in.
+    pub properties: Vec<(&'a str, Text<'a>)>,
 }
 
 impl<'a> Section<'a> {
     pub fn attribute(&self, key: &str) -> Option<&'a str> {
-        self.attributes.iter().find(|pair| pair.0 == key).map(|pair| pair.1.word())
+        self.attribute_text(key).map(|value| value.word())
+    }
+
+    pub fn attribute_text(&self, key: &str) -> Option<Text<'a>> {
+        self.attributes.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
     }
 
     pub fn property(&self, key: &str) -> Option<Text<'a>> {
         self.properties.iter().rfind(|pair| pair.0 == key).map(|pair| pair.1)
     }
 
-    pub fn is_on(&self, key: &str) -> bool {
-        self.property(key).is_some_and(|value| value.word() == "true")
+    /// A property that is true or false, if it is given.
+    pub fn flag(&self, key: &str) -> Result<Option<bool>, Error> {
+        let Some(value) = self.property(key) else { return Ok(None) };
+        match value.word() {
+            "true" | "1" => Ok(Some(true)),
+            "false" | "0" | "null" => Ok(Some(false)),
+            _ => Err(value.error(format!("`{key}` is true or false"))),
+        }
     }
 }
 
-/// Every section of a file.
-pub(super) fn sections(source: &Source) -> Result<Vec<Section<'_>>, Error> {
-    let (mut rest, mut sections) = (Text { source, start: 0, end: source.text.len() }, Vec::<Section>::new());
+/// The text with a space for each byte of a comment, so that all else keeps its place.
+pub(super) fn without_comments(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    let mut is_comment = false;
+    let mut before = '\n';
+    for letter in text.chars() {
+        if is_comment {
+            is_comment = letter != '\n';
+        } else if is_quoted {
+            is_quoted = is_escaped || letter != '"';
+            is_escaped = !is_escaped && letter == '\\';
+        } else {
+            is_quoted = letter == '"';
+            is_comment = letter == ';' || (letter == '#' && before == '\n');
+        }
+        if is_comment {
+            kept.extend(std::iter::repeat_n(' ', letter.len_utf8()));
+        } else {
+            kept.push(letter);
+        }
+        if letter != ' ' && letter != '\t' {
+            before = letter;
+        }
+    }
+    kept
+}
+
+/// Every section of a file, given its `whole` text [without comments](without_comments).
+pub(super) fn sections<'a>(source: &'a Arc<Source>, whole: &'a str) -> Result<Vec<Section<'a>>, Error> {
+    let mut rest = Text { source, whole, start: 0, end: whole.len() };
+    let mut sections = Vec::<Section>::new();
     while let Some(first) = rest.skip_space() {
-        if first == b';' || first == b'#' {
-            rest.start += rest.as_str().find('\n').unwrap_or(rest.end - rest.start);
-        } else if first == b'[' {
-            let mut heading = rest.take_until(b"\n")?.inside()?;
-            let (tag, mut attributes) = (heading.take_until(b" \t")?, Vec::new());
+        if first == b'[' {
+            let mut heading = rest.take_until(b" \t\n")?.inside()?;
+            let (tag, mut attributes) = (heading.take_until(b" \t\n")?, Vec::new());
             while heading.skip_space().is_some() {
-                attributes.push(heading.take_pair(b'=', b" \t")?);
+                attributes.push(heading.take_pair(b'=', b" \t\n")?);
             }
             sections.push(Section { tag, attributes, properties: Vec::new() });
         } else {
@@ -62,11 +118,15 @@ pub(super) fn sections(source: &Source) -> Result<Vec<Section<'_>>, Error> {
 
 impl<'a> Text<'a> {
     fn as_str(&self) -> &'a str {
-        &self.source.text[self.start..self.end]
+        &self.whole[self.start..self.end]
     }
 
     fn part(&self, range: Range<usize>) -> Self {
         Self { start: self.start + range.start, end: self.start + range.end, ..*self }
+    }
+
+    pub fn place(&self) -> Place {
+        Place { source: self.source.clone(), start: self.start }
     }
 
     pub fn error(&self, cause: impl ToString) -> Error {
@@ -76,7 +136,22 @@ impl<'a> Text<'a> {
     /// Without the space and the quotes round it.
     pub fn word(&self) -> &'a str {
         let text = self.as_str().trim();
-        text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text)
+        let quoted = text.strip_prefix('"').or_else(|| text.strip_prefix("&\""));
+        quoted.and_then(|text| text.strip_suffix('"')).unwrap_or(text)
+    }
+
+    /// The string that this is, with its quotes and backslashes unescaped.
+    pub fn string(&self) -> String {
+        self.word().replace("\\\"", "\"").replace("\\'", "'").replace("\\\\", "\\")
+    }
+
+    /// The name before its brackets, such as `Vector3`.
+    pub fn constructor(&self) -> &'a str {
+        self.as_str().split_once('(').map_or("", |(name, _)| name.trim())
+    }
+
+    pub fn number(&self) -> Result<f64, Error> {
+        number(self.word()).map_err(|cause| self.error(cause))
     }
 
     /// Moves on to the next byte that is not white space, and gives it.
@@ -116,7 +191,7 @@ impl<'a> Text<'a> {
     /// Takes a key, a `mark` and a value.
     fn take_pair(&mut self, mark: u8, stops: &[u8]) -> Result<(&'a str, Self), Error> {
         let key = self.take_until(&[mark, b'\n'])?;
-        if self.source.text.as_bytes().get(key.end) != Some(&mark) || key.end == self.end {
+        if self.whole.as_bytes().get(key.end) != Some(&mark) || key.end == self.end {
             return Err(key.error(format!("expected `{}` and a value after this", char::from(mark))));
         }
         self.skip_space();

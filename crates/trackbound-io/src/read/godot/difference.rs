@@ -1,0 +1,218 @@
+//! Measures a built track against the curve that Godot bakes, and says where and why they differ.
+
+use std::path::Path;
+
+use trackbound::glam::{DAffine3, DVec3};
+use trackbound::scene::{Scene, TrackEntry};
+use trackbound::track::{Drawn, Roll, Track, Warning};
+
+use super::lay::CORNER;
+use super::placed::{Baked, Placed};
+use crate::Error;
+
+/// A track is warned of if it is this many metres from Godot's curve. That leaves a margin under a centimetre, since it
+/// is measured only at the baked points.
+const POSITION_LIMIT: f64 = 0.009;
+/// It is warned of if its up is this many radians from Godot's, which leaves the same margin under a degree.
+const UP_LIMIT: f64 = 0.9_f64.to_radians();
+/// No more than this many tracks have their differences spelt out.
+const MOST_DIFFERING: usize = 20;
+
+/// The curve that a track was read from, and what reading it had to change.
+#[derive(Debug)]
+pub(crate) struct Original {
+    pub(super) placed: Placed,
+    /// The `roll` that its track was given.
+    pub(super) roll: Option<Roll>,
+    pub(super) is_circuit: bool,
+    /// How far its end was moved to close it, in metres.
+    pub(super) gap: f64,
+    /// How far its end was rolled to close it, in radians.
+    pub(super) turn: f64,
+    /// Whether Godot's up flips over where it passes the vertical.
+    pub(super) flips: bool,
+}
+
+/// The greatest of some differences, and how many metres along the track it is.
+#[derive(Clone, Copy, Default)]
+struct Peak {
+    size: f64,
+    distance: f64,
+}
+
+impl Peak {
+    fn note(&mut self, size: f64, distance: f64) {
+        if size > self.size {
+            *self = Self { size, distance };
+        }
+    }
+}
+
+#[derive(Default)]
+struct Measured {
+    /// From Godot's baked points to the centre line, in metres.
+    position: Peak,
+    /// Between the ups there, in radians.
+    up: Peak,
+    /// How far Godot's up leans along its own line, in radians.
+    lean: Peak,
+    /// From the middle of Godot's straight steps to its own curve, in metres.
+    sag: Peak,
+}
+
+/// Builds the tracks of the `scene` at `path`, and warns of those that differ from their `originals`.
+pub(crate) fn differences_from_godot(scene: &Scene, originals: &[Option<&Original>], path: &Path) -> Vec<Error> {
+    let mut tracks_only = Scene::default();
+    tracks_only.gravity = scene.gravity;
+    tracks_only.track = scene.track.clone();
+    let Ok(stage) = tracks_only.build() else { return Vec::new() };
+
+    let mut warnings = Vec::new();
+    let mut differing = 0;
+    for ((original, entry), track) in originals.iter().zip(&scene.track).zip(stage.tracks.tracks()) {
+        let Some(original) = original else { continue };
+        let differences = original.differences(entry, track);
+        if !differences.is_empty() {
+            differing += 1;
+        }
+        if differing <= MOST_DIFFERING {
+            warnings.extend(
+                differences.iter().map(|cause| original.placed.curve.place.error(format!("{}: {cause}", track.name()))),
+            );
+        }
+    }
+    if differing > MOST_DIFFERING {
+        let more = differing - MOST_DIFFERING;
+        warnings.push(Error::of_file(path, format!("and {more} more of its tracks differ from Godot's curves")));
+    }
+    warnings
+}
+
+impl Original {
+    /// A sentence for each way in which a `track`, built from `entry`, is not as it is in Godot. What the entry itself
+    /// asks to change is no difference.
+    fn differences(&self, entry: &TrackEntry, track: &Track) -> Vec<String> {
+        let is_redrawn = entry.split.is_some()
+            || entry.merge.is_some()
+            || entry.smooth.is_some()
+            || entry.line.is_some()
+            || entry.drawn == Some(Drawn::Heartline)
+            || entry.closed != Some(self.is_circuit);
+        let Some(placement) = entry.placement().ok().filter(|_| !is_redrawn) else { return Vec::new() };
+        let is_rerolled = entry.roll != self.roll || entry.banked == Some(false) || entry.design_speed.is_some();
+        let Measured { position, up, lean, sag } = self.measure(track, placement);
+        let is_rounded = track.warnings().iter().any(|warning| matches!(warning, Warning::Rounded { .. }));
+        let gap = self.gap * entry.scale.unwrap_or(1.0);
+
+        let mut causes = Vec::new();
+        if position.size > POSITION_LIMIT {
+            let Peak { size, distance } = position;
+            let why = position_causes(position.size, gap, is_rounded);
+            causes.push(format!("the line is up to {size:.2} m from Godot's, at {distance:.0} m, because {why}"));
+        }
+        if up.size > UP_LIMIT && !is_rerolled {
+            let degrees = up.size.to_degrees();
+            let why = self.up_causes(lean.size, is_rounded || position.size > POSITION_LIMIT + gap);
+            causes.push(format!("the up is up to {degrees:.1}° from Godot's, at {:.0} m, because {why}", up.distance));
+        }
+        if sag.size > POSITION_LIMIT {
+            let Peak { size, distance } = sag;
+            let interval = self.placed.curve.bake_interval;
+            causes.push(format!(
+                "Godot's baked line cuts the curve by up to {size:.2} m, at {distance:.0} m, because its \
+                 `bake_interval` is {interval}; the track follows the curve itself"
+            ));
+        }
+        causes
+    }
+
+    fn up_causes(&self, lean: f64, is_rounded: bool) -> String {
+        let mut causes = Vec::new();
+        if self.flips {
+            causes.push("Godot's flips over at the vertical, with `up_vector_enabled` off".to_owned());
+        } else if self.turn.abs() > 0.5 * UP_LIMIT {
+            let degrees = self.turn.abs().to_degrees();
+            causes.push(format!("a circuit must close, so its end is turned by {degrees:.1}° to meet its start"));
+        }
+        if lean > 0.5 * UP_LIMIT {
+            causes.push(format!("an uneven scale leans Godot's {:.1}° along the line", lean.to_degrees()));
+        }
+        if is_rounded {
+            causes.push("sharp corners are rounded".to_owned());
+        }
+        if causes.is_empty() {
+            causes.push("Godot's turns abruptly there, and a track rolls smoothly".to_owned());
+        }
+        causes.join(", and ")
+    }
+
+    fn measure(&self, track: &Track, placement: DAffine3) -> Measured {
+        let baked = self.placed.bake();
+        let mut measured = Measured::default();
+        let mut distance = 0.0;
+        let mut before = None;
+        for (index, sample) in baked.samples.iter().enumerate() {
+            let theirs = baked.frame(sample.span, sample.t);
+            let position = placement.transform_point3(theirs.position);
+            let step = before.map_or(0.0, |before| position.distance(before));
+            before = Some(position);
+            distance = nearest(track, position, distance + step);
+
+            let ours = track.frame(distance);
+            let up = placement.transform_vector3(theirs.up).normalize_or_zero();
+            measured.position.note(ours.position.distance(position), distance);
+            measured.lean.note(libm::asin(theirs.up.dot(theirs.forward).abs().min(1.0)), distance);
+            measured.sag.note(placement.transform_vector3(self.sag(&baked, index)).length(), distance);
+            if !self.is_on_corner(sample.span, sample.t) {
+                measured.up.note(libm::atan2(ours.up.cross(up).length(), ours.up.dot(up)), distance);
+            }
+        }
+        measured
+    }
+
+    /// A corner has two frames, and a repeated point has none, so neither has one up to compare.
+    fn is_on_corner(&self, span: usize, t: f64) -> bool {
+        let curve = &self.placed.curve;
+        let forward = curve.span(span).direction(t);
+        let next = if self.is_circuit { (span + 1) % curve.span_count() } else { span + 1 };
+        let turns = t == 1.0 && next < curve.span_count() && curve.span(next).direction(0.0).distance(forward) > CORNER;
+        turns || forward == DVec3::ZERO
+    }
+
+    /// From the straight step that ends on the baked point at `index` to the middle of the curve that it stands for.
+    fn sag(&self, baked: &Baked, index: usize) -> DVec3 {
+        let curve = &self.placed.curve;
+        let from = &baked.samples[index.saturating_sub(1)];
+        let to = &baked.samples[index];
+        let step = to.position - from.position;
+        // A longer step than the curve asks for is ours, taken to save time.
+        if step.length() > 1.1 * curve.bake_interval {
+            return DVec3::ZERO;
+        }
+        let start = if from.span == to.span { from.t } else { 0.0 };
+        let offset = curve.span(to.span).position(start.midpoint(to.t)) - from.position;
+        let along = step.normalize_or_zero();
+        self.placed.transform.transform_vector3(offset - along * offset.dot(along))
+    }
+}
+
+fn position_causes(size: f64, gap: f64, is_rounded: bool) -> String {
+    let mut causes = Vec::new();
+    if gap > 0.5 * POSITION_LIMIT {
+        causes.push(format!("its ends are {gap:.2} m apart there and are joined"));
+    }
+    if is_rounded || size > gap + 0.5 * POSITION_LIMIT {
+        causes.push("sharp corners are rounded; `corner_radius = 0` in a scene keeps them".to_owned());
+    }
+    causes.join(", and ")
+}
+
+/// The distance along a `track` at which its centre line is nearest to a `point`, which is likely to be near `hint`.
+fn nearest(track: &Track, point: DVec3, hint: f64) -> f64 {
+    let miss = |distance: f64| track.position(distance).distance(point);
+    let better = |a: f64, b: f64| if miss(b) < miss(a) { b } else { a };
+    let hint = track.wrap(hint);
+    let near = better(hint, track.place_near(point, hint).distance);
+    // Past a corner, the nearest place may be on the next leg.
+    if miss(near) > POSITION_LIMIT { better(near, track.project(point).place.distance) } else { near }
+}

@@ -1,0 +1,224 @@
+//! Finds and opens the files that a scene links to, each of them once.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::curve::Curve3D;
+use super::file::{File, Link};
+use super::uid;
+use crate::ErrorKind;
+use crate::read::Import;
+use crate::store::Store;
+
+/// The folder that holds this file is `res://`.
+pub(super) const PROJECT_FILE: &str = "project.godot";
+/// The most paths that are tried for one scene.
+const MOST_PATHS: usize = 20_000;
+/// Once a game's store has lacked this many files, it is asked for each further one in the likeliest place only.
+const MOST_MISSES: usize = 8;
+
+/// What is at a path.
+#[derive(Clone)]
+enum Opened {
+    /// The file of this number.
+    File(usize),
+    Missing,
+    /// A file that cannot be used, for this reason.
+    Broken(String),
+}
+
+/// The files round one scene.
+pub(super) struct Project<'a, 'b> {
+    store: &'a mut Store<'b>,
+    /// The scene's own folder.
+    home: PathBuf,
+    /// The folders that may be `res://`, with the likeliest first. There are none until a link needs them.
+    roots: Vec<PathBuf>,
+    /// Whether a project's file has shown which folder is `res://`.
+    is_rooted: bool,
+    files: Vec<Rc<File>>,
+    opened: BTreeMap<PathBuf, Opened>,
+    misses: usize,
+    uids: Option<BTreeMap<String, PathBuf>>,
+}
+
+impl<'a, 'b> Project<'a, 'b> {
+    pub fn around(scene: &Rc<File>, store: &'a mut Store<'b>) -> Self {
+        let path = full_path(store, &scene.source.path);
+        Self {
+            store,
+            home: path.with_file_name(""),
+            roots: Vec::new(),
+            is_rooted: false,
+            files: vec![scene.clone()],
+            opened: [(path, Opened::File(0))].into(),
+            misses: 0,
+            uids: None,
+        }
+    }
+
+    /// Every file that was read, apart from the scene itself.
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        let read = self.opened.into_iter().filter(|(_, opened)| !matches!(opened, Opened::Missing | Opened::File(0)));
+        read.map(|(path, _)| path).collect()
+    }
+
+    /// The file that a `link` leads to, or why there is none.
+    pub fn open(&mut self, link: &Link, import: &mut Import) -> Result<Rc<File>, String> {
+        let target = link.target.get_or_init(|| self.follow(link, import)).clone()?;
+        Ok(self.files[target].clone())
+    }
+
+    /// The curve that a `link` leads to, or why there is none.
+    pub fn open_curve(&mut self, link: &Link, import: &mut Import) -> Result<Arc<Curve3D>, String> {
+        let file = self.open(link, import)?;
+        file.curve.clone().ok_or_else(|| format!("{} is not a Curve3D", file.source.path.display()))
+    }
+
+    /// Godot goes by a link's uid, and by its path only if no file has that uid.
+    fn follow(&mut self, link: &Link, import: &mut Import) -> Result<usize, String> {
+        self.find_roots();
+        let folder = full_path(self.store, &link.place.source.path).with_file_name("");
+        let by_path = self.find_by_path(link, &folder);
+        if let Opened::File(index) = by_path
+            && (link.uid.is_none() || self.files[index].uid == link.uid)
+        {
+            return Ok(index);
+        }
+        match self.find_by_uid(link) {
+            Opened::File(index) => return Ok(index),
+            Opened::Broken(cause) => return Err(cause),
+            Opened::Missing => {}
+        }
+        match by_path {
+            Opened::File(index) => self.take_despite_uid(index, link, import),
+            Opened::Broken(cause) => Err(cause),
+            Opened::Missing => self.find_beside(link, &folder, import),
+        }
+    }
+
+    fn find_roots(&mut self) {
+        if !self.roots.is_empty() {
+            return;
+        }
+        let root = self.home.ancestors().find(|folder| self.store.has(&folder.join(PROJECT_FILE)));
+        self.is_rooted = root.is_some();
+        self.roots = match root {
+            Some(root) => vec![root.to_owned()],
+            None => self.home.ancestors().map(Path::to_owned).collect(),
+        };
+        // In a game's store, the likeliest is the store's own root.
+        if self.home.is_relative() && !self.roots.is_empty() {
+            self.roots.rotate_right(1);
+        }
+    }
+
+    /// A path with no `res://` starts from the `folder` of the file that has the link.
+    fn find_by_path(&mut self, link: &Link, folder: &Path) -> Opened {
+        let Some(inside) = link.path.strip_prefix("res://") else {
+            return if link.path.contains("://") { Opened::Missing } else { self.open_path(&folder.join(&link.path)) };
+        };
+        for index in 0..self.roots.len() {
+            if index > 0 && !self.may_guess() {
+                break;
+            }
+            let opened = self.open_path(&self.roots[index].join(inside.trim_start_matches('/')));
+            if !matches!(opened, Opened::Missing) {
+                self.roots[..=index].rotate_right(1);
+                return opened;
+            }
+        }
+        Opened::Missing
+    }
+
+    fn find_by_uid(&mut self, link: &Link) -> Opened {
+        let Some(uid) = link.uid.as_ref().filter(|_| self.is_rooted && self.store.is_disk()) else {
+            return Opened::Missing;
+        };
+        let path = self.uids.get_or_insert_with(|| uid::index(&self.roots[0])).get(uid).cloned();
+        path.map_or(Opened::Missing, |path| self.open_path(&path))
+    }
+
+    /// Decides on the file at a link's path, which does not have the link's uid.
+    fn take_despite_uid(&self, index: usize, link: &Link, import: &mut Import) -> Result<usize, String> {
+        let Some(other) = &self.files[index].uid else { return Ok(index) };
+        let mismatch = format!("{} has another uid, {other}", link.path);
+        if !self.store.is_disk() {
+            let cure = "save this scene again in Godot, so that its paths are up to date";
+            return Err(format!("{mismatch}, and a game's files cannot be searched for the right one; {cure}"));
+        }
+        import.warn(|| link.place.error(format!("{mismatch}, and is used because no file with this one was found")));
+        Ok(index)
+    }
+
+    /// Looks for a file that was copied out of its project, into the same `folder` as the one that links to it.
+    fn find_beside(&mut self, link: &Link, folder: &Path, import: &mut Import) -> Result<usize, String> {
+        let missing = format!("{} is not in the project, or beside this file", link.path);
+        if !self.may_guess() {
+            return Err(missing);
+        }
+        match self.open_path(&folder.join(link.path.rsplit('/').next().unwrap_or_default())) {
+            Opened::File(index) if link.uid.is_some() && self.files[index].uid != link.uid => {
+                Err(format!("{} is not in the project, and its namesake beside this file lacks its uid", link.path))
+            }
+            Opened::File(index) => {
+                if self.is_rooted && link.uid.is_none() {
+                    let cause =
+                        format!("{} is not in the project, so its namesake beside this file is used", link.path);
+                    import.warn(|| link.place.error(cause));
+                }
+                Ok(index)
+            }
+            Opened::Broken(cause) => Err(cause),
+            Opened::Missing => Err(missing),
+        }
+    }
+
+    fn may_guess(&self) -> bool {
+        self.store.is_disk() || self.misses < MOST_MISSES
+    }
+
+    fn open_path(&mut self, path: &Path) -> Opened {
+        let path = tidy(path);
+        if let Some(opened) = self.opened.get(&path) {
+            return opened.clone();
+        }
+        if self.opened.len() > MOST_PATHS {
+            return Opened::Broken(format!("this is past the limit of {MOST_PATHS} files for one scene"));
+        }
+        let opened = match self.store.read(&path).and_then(|source| File::parse(&Arc::new(source))) {
+            Ok(file) => {
+                self.files.push(Rc::new(file));
+                Opened::File(self.files.len() - 1)
+            }
+            Err(error) if matches!(error.kind(), ErrorKind::Read(_)) && !(self.store.is_disk() && path.exists()) => {
+                self.misses += 1;
+                Opened::Missing
+            }
+            Err(error) => Opened::Broken(error.to_string()),
+        };
+        self.opened.insert(path, opened.clone());
+        opened
+    }
+}
+
+/// On the disk, a project's root may be above the working folder.
+fn full_path(store: &Store, path: &Path) -> PathBuf {
+    let absolute = if store.is_disk() { std::path::absolute(path).ok() } else { None };
+    tidy(absolute.as_deref().unwrap_or(path))
+}
+
+/// Resolves `.` and `..`, so that a file has one path however it is reached.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() => _ = tidied.pop(),
+            _ => tidied.push(part),
+        }
+    }
+    tidied
+}

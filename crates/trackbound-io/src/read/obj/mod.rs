@@ -1,0 +1,124 @@
+//! Wavefront OBJ: a curve is `v` lines joined by `l` lines in any order, or only its vertices.
+
+mod chain;
+mod model;
+
+use std::sync::Arc;
+
+use trackbound::scene::{Point, TrackEntry};
+
+use super::{Import, Origin};
+use crate::Error;
+use crate::source::Source;
+use chain::{Chain, chains};
+use model::Model;
+
+/// How likely a line is to be a curve, and not the loose edges of a mesh. The likeliest come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// Its object has no face.
+    Curve,
+    /// Its object has faces, and it touches none of them.
+    BesideFaces,
+    /// It shares a vertex with a face.
+    OnFaces,
+}
+
+pub(super) fn is_vertex(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    words.next() == Some("v") && words.next().is_some_and(|word| word.parse::<f64>().is_ok())
+}
+
+pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Error> {
+    let model = Model::read(source, import)?;
+    let mut lines = chains(&model);
+    let runs = bare_runs(&model);
+    if lines.is_empty() {
+        lines = runs;
+    } else {
+        for run in runs.iter().filter(|run| run.vertices.len() > 1) {
+            let start = model.vertices[run.vertices[0]].start;
+            import.warn(|| source.error_in_line(start, "no `l` joins this object's vertices, so it is left out"));
+        }
+    }
+    if lines.is_empty() {
+        return Err(match model.objects.iter().find_map(|object| object.first_face) {
+            Some(face) => source.error_in_line(
+                face,
+                "this is a mesh, with no line in it; export a curve that has no bevel or extrusion",
+            ),
+            None => source.error_in_line(0, "there is no vertex; an OBJ curve has lines such as `v 0 0 -50`"),
+        });
+    }
+    for chain in without_loose_edges(source, &model, lines, import) {
+        let name = model.objects[chain.object].name;
+        match chain.fork {
+            Some(fork) if name.is_empty() || import.may_be_wanted(name) => {
+                let cause =
+                    format!("the line forks at vertex {}; make each branch a curve of its own", fork.vertex + 1);
+                return Err(source.error_in_line(fork.start, cause));
+            }
+            Some(_) => {}
+            None => add(source, &model, &chain, import)?,
+        }
+    }
+    Ok(())
+}
+
+/// The vertices of each object that has nothing else, in their order. They are not those of any face or line.
+fn bare_runs(model: &Model) -> Vec<Chain> {
+    let all: Vec<usize> = (0..model.vertices.len()).collect();
+    let mut runs = Vec::new();
+    for run in all.chunk_by(|&a, &b| model.vertices[a].object == model.vertices[b].object) {
+        let object = model.vertices[run[0]].object;
+        let is_used = |&index: &usize| model.vertices[index].is_on_face || model.vertices[index].is_on_line;
+        if model.objects[object].first_face.is_none() && !run.iter().any(is_used) {
+            runs.push(Chain { vertices: run.to_vec(), object, closed: None, fork: None });
+        }
+    }
+    runs
+}
+
+/// Keeps the likeliest curves of those that may be chosen. Blender writes a mesh's loose edges as it writes a curve.
+fn without_loose_edges(source: &Source, model: &Model, mut lines: Vec<Chain>, import: &mut Import) -> Vec<Chain> {
+    let standing = |chain: &Chain| {
+        if chain.vertices.iter().any(|&index| model.vertices[index].is_on_face) {
+            Standing::OnFaces
+        } else if model.objects[chain.object].first_face.is_some() {
+            Standing::BesideFaces
+        } else {
+            Standing::Curve
+        }
+    };
+    let wanted = lines.iter().filter(|chain| import.may_be_wanted(model.objects[chain.object].name));
+    let best = wanted.map(standing).min().or_else(|| lines.iter().map(standing).min());
+    let mut is_warned_of = vec![false; model.objects.len()];
+    lines.retain(|chain| {
+        let standing = standing(chain);
+        let is_kept = Some(standing) <= best;
+        if standing != Standing::Curve
+            && import.may_be_wanted(model.objects[chain.object].name)
+            && !is_warned_of[chain.object]
+        {
+            is_warned_of[chain.object] = true;
+            let fate = if is_kept { "are taken as tracks, for want of a curve" } else { "are left out" };
+            let start = model.vertices[chain.vertices[0]].start;
+            import.warn(|| source.error_in_line(start, format!("the loose edges of this mesh {fate}")));
+        }
+        is_kept
+    });
+    lines
+}
+
+fn add(source: &Arc<Source>, model: &Model, chain: &Chain, import: &mut Import) -> Result<(), Error> {
+    /// A longer name is cut to this many letters.
+    const LONGEST_NAME: usize = 200;
+
+    let vertices = || chain.vertices.iter().map(|&index| &model.vertices[index]);
+    let mut entry = TrackEntry::default();
+    entry.points = vertices().map(|vertex| Point::at(vertex.at)).collect();
+    entry.closed = chain.closed;
+    let name = model.objects[chain.object].name.chars().take(LONGEST_NAME).collect();
+    let starts: Vec<usize> = vertices().map(|vertex| vertex.start).collect();
+    import.add(Some(name), entry, Origin::new(source, starts[0], starts))
+}

@@ -1,0 +1,39 @@
+//! Where the files that a file names are fetched from.
+
+use std::io;
+use std::path::Path;
+
+use crate::Error;
+use crate::source::{Source, unreadable};
+
+/// A place that holds files.
+pub(crate) enum Store<'a> {
+    Disk,
+    /// A game's own store, which gives the bytes at a path and cannot list a folder.
+    Game(&'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>),
+}
+
+impl Store<'_> {
+    pub fn is_disk(&self) -> bool {
+        matches!(self, Self::Disk)
+    }
+
+    pub fn has(&mut self, path: &Path) -> bool {
+        match self {
+            Self::Disk => path.is_file(),
+            Self::Game(fetch) => fetch(path).is_ok(),
+        }
+    }
+
+    pub fn read(&mut self, path: &Path) -> Result<Source, Error> {
+        match self {
+            // A pipe or a device might never end.
+            Self::Disk if path.exists() && !path.is_file() => Err(Error::of_file(path, "this is not a file")),
+            Self::Disk => Source::read(path),
+            Self::Game(fetch) => {
+                let bytes = fetch(path).map_err(|cause| unreadable(path, &cause))?;
+                Source::of_bytes(path, &bytes)
+            }
+        }
+    }
+}
