@@ -2,9 +2,10 @@
 
 use trackbound::glam::{DVec3, dvec3};
 use trackbound::track::{Kind, Roll, Track};
-use trackbound_io::Document;
+use trackbound_io::{Document, Format};
 
 use crate::answers::{ANSWERS, compare, parse, project};
+use crate::engine::AWKWARD;
 
 /// The files that no track can follow exactly, each with some words of its warning.
 const DIFFERING: [(&str, &str); 7] = [
@@ -96,7 +97,7 @@ fn a_rounded_corner_is_warned_of_by_how_far_it_moves_the_line() {
         0,0,0, 0,0,0, 0,0,0,  0,0,0, 0,0,0, 0,0,-90,  0,0,0, 0,0,0, 90,0,-90)}";
     let mut document = Document::parse("corner.tres", text).unwrap();
     document.scene_mut().track[0].corner_radius = Some(12.0);
-    assert!(warnings(&document).contains("the line is up to 4.97 m from Godot's"), "{}", warnings(&document));
+    assert!(warnings(&document).contains("by up to 4.97 m"), "{}", warnings(&document));
     document.scene_mut().track[0].corner_radius = Some(0.0);
     assert_eq!(warnings(&document), "");
 }
@@ -115,4 +116,21 @@ fn what_a_scene_asks_to_change_is_no_difference() {
     assert_eq!(warnings(&document), "");
     document.scene_mut().track[0].set_roll(Roll::Level);
     assert_eq!(warnings(&document), "");
+}
+
+/// Reading follows the engine's own rules, as the tests above show, so it can stand in for the engine.
+#[test]
+fn what_is_written_has_its_frames_under_the_engines_rules_and_is_baked_finely_enough() {
+    for written in Document::parse("a.toml", AWKWARD).unwrap().build().unwrap().tracks.tracks() {
+        let bytes = Format::of("a.tres").unwrap().write(std::slice::from_ref(written)).unwrap();
+        let mut document = Document::parse("a.tres", str::from_utf8(&bytes).unwrap()).unwrap();
+        document.scene_mut().track[0].kind = Some(Kind::Rail);
+        assert_eq!(warnings(&document), "", "{}", written.name());
+        let back = track(&document);
+        for step in 0..200 {
+            let distance = written.length() * (f64::from(step) + 0.5) / 200.0;
+            let angle = written.frame(distance).up.angle_between(back.frame(distance).up).to_degrees();
+            assert!(angle < 0.5, "{} is {angle}° out at {distance} m", written.name());
+        }
+    }
 }

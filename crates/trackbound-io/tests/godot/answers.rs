@@ -80,8 +80,8 @@ pub fn compare(path: &Path, kind: Kind, curves: &[Curve]) -> Vec<Outcome> {
         let (index, measured) = measured.min_by(|a, b| a.1.metres.total_cmp(&b.1.metres)).unwrap();
         let name = tracks.remove(index).name().to_owned();
         let warned = Apart {
-            metres: figure_after(&document, &format!("{name}: the line is up to ")),
-            degrees: figure_after(&document, &format!("{name}: the up is up to ")),
+            metres: figure_after(&document, &format!("{name}: the line differs from Godot's by up to ")),
+            degrees: figure_after(&document, &format!("{name}: the up vector differs from Godot's by up to ")),
         };
         outcomes.push(Outcome { name, measured, warned });
     }

@@ -21,7 +21,7 @@ const STORED_POINTS: usize = 12;
 const RANDOM_SCENES: u64 = 200;
 
 /// Tracks that are hard to write: upright, tiny, far away, with corners, or open with ends that meet.
-const AWKWARD: &str = r#"
+pub const AWKWARD: &str = r#"
 [[track]]
 pieces = [{ straight = 30 }, { corkscrew = 2, length = 260 }, { turn = 180, radius = 50, bank = 70, rise = 20 }, { loop = 15 }, { close = 40 }]
 
@@ -93,6 +93,8 @@ fn copy_of(folder: &Path) -> TempDir {
 
 /// Compares each curve that the engine `printed`, as a rail and as a road, and prints the figures.
 fn check(folder: &Path, printed: &str) {
+    // At a corner, Godot 3's up depends on where its steps fall in single precision, so a warning's figure is rough.
+    let is_figure_rough = version() == 3;
     let mut dishonest = Vec::new();
     for kind in [Kind::Rail, Kind::Road] {
         let mut worst = Apart::default();
@@ -101,13 +103,13 @@ fn check(folder: &Path, printed: &str) {
         for (file, curves) in parse(printed) {
             for outcome in compare(&folder.join(&file), kind, &curves) {
                 if outcome.is_warned_of() {
-                    println!("{file}, as a {kind:?}: {outcome:.3?}");
+                    println!("{file}, {}, as a {kind:?}: {:.3?}", outcome.name, outcome.measured);
                     warned += 1;
                 } else {
                     worst = worst.max(outcome.measured);
                     agreeing += 1;
                 }
-                if !outcome.is_honest() {
+                if !(outcome.is_honest() || (is_figure_rough && outcome.is_warned_of())) {
                     dishonest.push(format!("{file}, as a {kind:?}: {outcome:.3?}"));
                 }
             }
@@ -215,6 +217,7 @@ fn random_curves_agree_with_the_engine_or_say_how_they_differ() {
 #[test]
 #[ignore = "it needs Godot 4"]
 fn what_is_written_opens_in_the_engine_with_the_same_frames() {
+    assert_eq!(version(), 4, "files are written for Godot 4; with Godot 3, add `--skip written`");
     let folder = TempDir::new().unwrap();
     let mut written = Vec::new();
     for (name, text) in BUILT_IN.iter().copied().chain([("awkward", AWKWARD)]) {

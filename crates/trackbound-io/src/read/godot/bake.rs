@@ -14,7 +14,7 @@ pub(super) const SAME_DIRECTION: f64 = 0.999;
 /// Godot takes numbers that differ by this share, or by this much, to be equal.
 const EPSILON: f64 = 1e-5;
 /// Godot 4 halves a span into no more steps than this.
-pub(super) const MOST_STEPS_PER_SPAN: usize = 1024;
+const MOST_STEPS_PER_SPAN: usize = 1024;
 /// Godot 3 looks ahead by this fraction of a span for the end of a step, and then halves that so many times.
 const LOOK_AHEAD: f64 = 0.1;
 const HALVINGS: usize = 10;
@@ -43,7 +43,7 @@ impl Sample {
 pub(super) fn bake(curve: &Curve3D, version: Version, steps_per_span: usize) -> Vec<Sample> {
     match version {
         Version::Godot3 => bake_3(curve, steps_per_span),
-        Version::Godot4 => bake_4(curve, steps_per_span),
+        Version::Godot4 => bake_4(curve, steps_per_span.min(MOST_STEPS_PER_SPAN)),
     }
 }
 

@@ -6,7 +6,6 @@ use trackbound::glam::{DAffine3, DVec3};
 use trackbound::scene::{Scene, TrackEntry};
 use trackbound::track::{Drawn, Roll, Track, Warning};
 
-use super::lay::CORNER;
 use super::placed::{Baked, Placed};
 use crate::Error;
 
@@ -76,9 +75,8 @@ pub(crate) fn differences_from_godot(scene: &Scene, originals: &[Option<&Origina
             differing += 1;
         }
         if differing <= MOST_DIFFERING {
-            warnings.extend(
-                differences.iter().map(|cause| original.placed.curve.place.error(format!("{}: {cause}", track.name()))),
-            );
+            let place = &original.placed.curve.place;
+            warnings.extend(differences.iter().map(|cause| place.error(format!("{}: {cause}", track.name()))));
         }
     }
     if differing > MOST_DIFFERING {
@@ -108,12 +106,14 @@ impl Original {
         if position.size > POSITION_LIMIT {
             let Peak { size, distance } = position;
             let why = position_causes(position.size, gap, is_rounded);
-            causes.push(format!("the line is up to {size:.2} m from Godot's, at {distance:.0} m, because {why}"));
+            let what = format!("the line differs from Godot's by up to {size:.2} m");
+            causes.push(format!("{what}, at {distance:.0} m, because {why}"));
         }
         if up.size > UP_LIMIT && !is_rerolled {
             let degrees = up.size.to_degrees();
             let why = self.up_causes(lean.size, is_rounded || position.size > POSITION_LIMIT + gap);
-            causes.push(format!("the up is up to {degrees:.1}° from Godot's, at {:.0} m, because {why}", up.distance));
+            let what = format!("the up vector differs from Godot's by up to {degrees:.1}°");
+            causes.push(format!("{what}, at {:.0} m, because {why}", up.distance));
         }
         if sag.size > POSITION_LIMIT {
             let Peak { size, distance } = sag;
@@ -158,25 +158,13 @@ impl Original {
             before = Some(position);
             distance = nearest(track, position, distance + step);
 
-            let ours = track.frame(distance);
-            let up = placement.transform_vector3(theirs.up).normalize_or_zero();
-            measured.position.note(ours.position.distance(position), distance);
+            measured.position.note(track.position(distance).distance(position), distance);
             measured.lean.note(libm::asin(theirs.up.dot(theirs.forward).abs().min(1.0)), distance);
             measured.sag.note(placement.transform_vector3(self.sag(&baked, index)).length(), distance);
-            if !self.is_on_corner(sample.span, sample.t) {
-                measured.up.note(libm::atan2(ours.up.cross(up).length(), ours.up.dot(up)), distance);
-            }
+            let up = placement.transform_vector3(baked.up_at(index));
+            measured.up.note(angle_to(track, distance, up), distance);
         }
         measured
-    }
-
-    /// A corner has two frames, and a repeated point has none, so neither has one up to compare.
-    fn is_on_corner(&self, span: usize, t: f64) -> bool {
-        let curve = &self.placed.curve;
-        let forward = curve.span(span).direction(t);
-        let next = if self.is_circuit { (span + 1) % curve.span_count() } else { span + 1 };
-        let turns = t == 1.0 && next < curve.span_count() && curve.span(next).direction(0.0).distance(forward) > CORNER;
-        turns || forward == DVec3::ZERO
     }
 
     /// From the straight step that ends on the baked point at `index` to the middle of the curve that it stands for.
@@ -205,6 +193,18 @@ fn position_causes(size: f64, gap: f64, is_rounded: bool) -> String {
         causes.push("sharp corners are rounded; `corner_radius = 0` in a scene keeps them".to_owned());
     }
     causes.join(", and ")
+}
+
+/// The angle between an `up` and the track's at a `distance`, in radians. On a corner, either leg's may be meant.
+fn angle_to(track: &Track, distance: f64, up: DVec3) -> f64 {
+    /// This many metres from a corner is on one of its legs.
+    const NUDGE: f64 = 0.002;
+
+    let angle = |distance: f64| {
+        let ours = track.frame(distance).up;
+        libm::atan2(ours.cross(up).length(), ours.dot(up))
+    };
+    angle(distance).min(angle(distance - NUDGE)).min(angle(distance + NUDGE))
 }
 
 /// The distance along a `track` at which its centre line is nearest to a `point`, which is likely to be near `hint`.

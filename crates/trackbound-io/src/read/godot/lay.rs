@@ -16,7 +16,7 @@ const SLIP: f64 = 0.05;
 /// Points that are closer than this many metres are one point.
 const SAME_POINT: f64 = 1e-6;
 /// A step in direction of this many radians is a corner, which a road rounds.
-pub(super) const CORNER: f64 = 1e-3;
+const CORNER: f64 = 1e-3;
 /// A handle that is shorter than this share of its span may curl it too tightly for a road.
 const SHORT_HANDLE: f64 = 0.01;
 /// The roll of a span is surveyed in no more than this many steps.

@@ -72,11 +72,17 @@ pub(super) fn read(source: &Arc<Source>, store: &mut Store, import: &mut Import)
         let version = file.version.max(curve.version);
         add(import, name, Placed::new(curve, transform, version, steps_per_span), is_instanced)?;
     }
-    if import.curves.is_empty() {
-        let cause = "there is no Curve3D of two points or more in this file, or in a scene that it instances";
-        return Err(import.warnings.first().cloned().unwrap_or_else(|| source.error_in_line(0, cause)));
+    if import.curves.is_empty() { Err(nothing_to_read(source, import)) } else { Ok(()) }
+}
+
+/// If anything was left out, that is the likely reason.
+fn nothing_to_read(source: &Source, import: &Import) -> Error {
+    const CAUSE: &str = "there is no Curve3D to read in this file, or in a scene that it instances";
+
+    match import.warnings.first() {
+        Some(warning) => Error { cause: format!("{CAUSE}; {}", warning.cause), ..warning.clone() },
+        None => source.error_in_line(0, CAUSE),
     }
-    Ok(())
 }
 
 /// The curve of each of the `paths`.

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use trackbound::glam::{DAffine3, DVec3};
 
-use super::bake::{MOST_STEPS_PER_SPAN, Sample, bake};
+use super::bake::{Sample, bake};
 use super::curve::Curve3D;
 use super::file::Version;
 use super::turn::{across, angle_about, carry, turned, unwrapped};
 use crate::read::bezier::Span;
+
+/// No span is followed in more steps than this, however short its `bake_interval`.
+const MOST_STEPS: usize = 8192;
 
 /// A curve, and where it is.
 #[derive(Debug)]
@@ -42,7 +45,7 @@ pub(super) struct Frame {
 
 impl Placed {
     pub fn new(curve: Arc<Curve3D>, transform: DAffine3, version: Version, steps_per_span: usize) -> Self {
-        let steps_per_span = 1 << steps_per_span.clamp(2, MOST_STEPS_PER_SPAN).ilog2();
+        let steps_per_span = 1 << steps_per_span.clamp(2, MOST_STEPS).ilog2();
         Self { curve, transform, version, steps_per_span }
     }
 
@@ -73,6 +76,19 @@ impl Baked<'_> {
         let hand = if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
         let bank = if tilt == 0.0 { 0.0 } else { unwrapped(angle_about(forward, untilted, up), hand * tilt) };
         Frame { position: transform.transform_point3(bezier.position(t)), forward, untilted, bank, up }
+    }
+
+    /// The tilted up that Godot gives for the baked point at `index`, in the world.
+    pub fn up_at(&self, index: usize) -> DVec3 {
+        let Placed { curve, transform, version, .. } = self.placed;
+        let sample = &self.samples[index];
+        if !curve.up_vector_enabled {
+            return self.frame(sample.span, sample.t).up;
+        }
+        // Godot 3 tilts about the step that comes next.
+        let next = self.samples.get(index + 1).filter(|_| *version == Version::Godot3);
+        let axis = next.unwrap_or(sample).forward;
+        transform.transform_vector3(turned(sample.up, axis, curve.tilt(sample.span, sample.t)))
     }
 
     /// Blends the ups of the baked points on either side of a place, where the curve runs along `forward`.

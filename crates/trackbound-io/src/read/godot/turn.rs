@@ -18,7 +18,7 @@ pub(super) fn carry(up: DVec3, from: DVec3, to: DVec3) -> DVec3 {
 /// Turns `up` about `forward` by a right-handed `angle`, in radians.
 pub(super) fn turned(up: DVec3, forward: DVec3, angle: f64) -> DVec3 {
     let (sin, cos) = libm::sincos(angle);
-    up * cos + forward.cross(up) * sin
+    up * cos + forward.cross(up) * sin + forward * (forward.dot(up) * (1.0 - cos))
 }
 
 /// The right-handed angle about `forward` `from` one up `to` another, in radians.
