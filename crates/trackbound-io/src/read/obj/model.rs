@@ -68,8 +68,8 @@ impl<'a> Model<'a> {
                     break;
                 }
             }
-            let is_known = model.take(start, line).map_err(|cause| source.error_in_line(start, cause))?;
-            if !is_known {
+            let is_understood = model.take(start, line).map_err(|cause| source.error_in_line(start, cause))?;
+            if !is_understood {
                 import.warn(|| source.error_in_line(start, "this line is not used"));
             }
             source.at_most(start, MAX_POINTS, "points", model.vertices.len())?;
@@ -78,12 +78,13 @@ impl<'a> Model<'a> {
         Ok(model)
     }
 
-    /// Takes the statement that starts at byte `start`, and says whether it is one of the format's.
+    /// Takes the statement that starts at byte `start`, and says whether it was understood.
     fn take(&mut self, start: usize, line: &'a str) -> Result<bool, String> {
         let mut words = line.split_whitespace().filter(|word| *word != "\\").take_while(|word| !word.starts_with('#'));
         let name = || line.trim()[1..].split(" #").next().unwrap_or_default().trim();
         match words.next() {
             Some("v") => self.add_vertex(start, words)?,
+            Some("l") if words.clone().count() < 2 => return Ok(false),
             Some("l") => self.add_line(start, words)?,
             Some("f") => self.add_face(start, words),
             Some("o") => {
@@ -129,9 +130,6 @@ impl<'a> Model<'a> {
             |word: &str| format!("there is no vertex {:?}: {count} come before this line, counted from 1", shown(word));
         let indices = words.take(MOST_EDGES + 2).map(|word| self.index(word).ok_or_else(|| missing(word)));
         let indices: Vec<usize> = indices.collect::<Result<_, _>>()?;
-        if indices.len() < 2 {
-            return Err("a line needs two vertices or more".to_owned());
-        }
         let object = self.object_for(false);
         for pair in indices.windows(2).filter(|pair| pair[0] != pair[1]) {
             self.edges.push(Edge { from: pair[0], to: pair[1], is_directed: indices.len() > 2, start, object });
