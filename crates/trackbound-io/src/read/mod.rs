@@ -7,6 +7,7 @@ mod nl2elem;
 mod obj;
 mod table;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use trackbound::curve::MAX_POINTS;
@@ -14,10 +15,11 @@ use trackbound::scene::TrackEntry;
 use trackbound::{Cause, Key};
 
 use crate::source::Source;
+use crate::store::Store;
 use crate::{Error, foreign};
 
 pub(crate) use content::Content;
-pub(crate) use godot::first_up;
+pub(crate) use godot::{BAKE_INTERVAL, differences_from_godot, first_up, is_smooth_loop};
 
 /// The most curves in one file.
 const MOST_CURVES: usize = 20_000;
@@ -39,11 +41,15 @@ pub(crate) struct Origin {
     starts: Vec<usize>,
     /// What to say if nobody chooses the track's up axis, where its points seem to have Z up.
     pub up_doubt: Option<Error>,
+    /// The curve as Godot has it, if it came from there.
+    pub godot: Option<Arc<godot::Original>>,
+    /// Whether it came with a Godot scene that its file instances.
+    pub is_instanced: bool,
 }
 
 impl Origin {
     fn new(source: &Arc<Source>, header: usize, starts: Vec<usize>) -> Self {
-        Self { source: source.clone(), header, starts, up_doubt: None }
+        Self { source: source.clone(), header, starts, up_doubt: None, godot: None, is_instanced: false }
     }
 
     /// Finds the line of an error at `path` inside the track.
@@ -63,19 +69,26 @@ pub(crate) struct Import {
     pub curves: Vec<Curve>,
     /// What was in it and was not used.
     pub warnings: Vec<Error>,
+    /// The other files that it needed.
+    pub paths: Vec<PathBuf>,
     points: usize,
+    /// The name of the curves that will be [chosen](Self::choose), unless all are.
+    wanted: Option<String>,
 }
 
 impl Import {
     /// Reads a track file. It has at least one curve, and if it has more, each has a name of its own.
-    pub fn read(source: Source, content: Content) -> Result<Self, Error> {
-        let (source, mut import) = (Arc::new(source), Self::default());
+    ///
+    /// A curve that cannot be read refuses the file only if it may be `wanted`. Other files come from the `store`.
+    pub fn read(source: Source, content: Content, wanted: Option<&str>, store: &mut Store) -> Result<Self, Error> {
+        let source = Arc::new(source);
+        let mut import = Self { wanted: wanted.map(str::to_owned), ..Self::default() };
         match content {
             Content::Toml => Err(source.error_in_line(0, "this is a scene or a vehicle, and not a track file")),
             Content::Table => table::read(&source, &mut import).map_err(|error| as_foreign(&source, error)),
             Content::Foreign(kind) => Err(Error::of_file(&source.path, kind)),
             Content::Element => nl2elem::read(&source, &mut import),
-            Content::Godot => godot::read(&source, &mut import),
+            Content::Godot => godot::read(&source, store, &mut import),
             Content::Obj => obj::read(&source, &mut import),
         }?;
         if import.curves.len() > 1 {
@@ -113,13 +126,16 @@ impl Import {
         }
     }
 
+    /// Whether a curve of this `name` may be chosen, as it is or once it has been numbered.
+    fn may_be_wanted(&self, name: &str) -> bool {
+        let Some(wanted) = &self.wanted else { return true };
+        let number = wanted.strip_prefix(name).and_then(|rest| rest.strip_prefix(' '));
+        fits(wanted, name) || number.is_some_and(|number| number.parse::<usize>().is_ok())
+    }
+
     /// Keeps the curves of this name, in which one `*` stands for any text.
     pub fn choose(&mut self, wanted: &str) -> Result<(), trackbound::Error> {
-        let fits = |name: &str| match wanted.split_once('*').filter(|_| name != wanted) {
-            Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-            None => name == wanted,
-        };
-        let is_wanted = |curve: &Curve| fits(curve.name.as_deref().unwrap_or(&curve.origin.source.stem()));
+        let is_wanted = |curve: &Curve| fits(wanted, curve.name.as_deref().unwrap_or(&curve.origin.source.stem()));
         if !self.curves.iter().any(is_wanted) {
             let names = self.curves.iter().filter_map(|curve| curve.name.as_deref());
             return Err(trackbound::Error::unknown("curve", wanted, names));
@@ -132,6 +148,14 @@ impl Import {
 /// Any text is tried as a table. If that fails and its extension is another kind's, that kind is the better thing to name.
 fn as_foreign(source: &Source, error: Error) -> Error {
     foreign::of_extension(&source.extension()).map_or(error, |kind| Error::of_file(&source.path, kind))
+}
+
+/// Whether a `name` is the `wanted` one, in which one `*` stands for any text.
+fn fits(wanted: &str, name: &str) -> bool {
+    match wanted.split_once('*').filter(|_| name != wanted) {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => name == wanted,
+    }
 }
 
 /// A finite number, or why the `text` is not one.
