@@ -43,11 +43,12 @@ impl Guest {
     /// Puts a `stage` into the `world`.
     ///
     /// # Errors
-    /// As for [`Simulation::new`]. Nothing of the stage is then left in the world.
+    /// As for [`Simulation::new`], or if the world's `length_unit` is not 1. Nothing of the stage is then left in the world.
     pub fn new(world: &mut PhysicsWorld, stage: Stage) -> Result<Self, Error> {
         let (empty, gravity) = (|| Stage::new(Network::default()), world.gravity.as_dvec3());
         let mut guest = Self(Some(Simulation::new(RapierHost::new(), empty(), hz(world)?)?.map_host(Away)));
         let entered = guest.visit(world, |sim| {
+            sim.host().check()?;
             sim.set_stage(stage.with_gravity(gravity)).or_else(|error| sim.set_stage(empty()).and(Err(error)))
         });
         entered.map(|()| guest)
@@ -88,10 +89,12 @@ impl Guest {
     /// Runs one tick round your own `step` of the world, which may use any hooks and event handler.
     ///
     /// # Errors
-    /// If the world's gravity is out of range, or its time step is not from 0.0001 to 0.1 s. It is then not stepped.
+    /// If the world's gravity is out of range, its `length_unit` is not 1, or its time step is not from 0.0001 to 0.1 s.
+    /// It is then not stepped.
     pub fn tick(&mut self, world: &mut PhysicsWorld, step: impl FnOnce(&mut PhysicsWorld)) -> Result<(), Error> {
         let (hz, gravity) = (hz(world)?, world.gravity);
         self.visit(world, |sim| {
+            sim.host().check()?;
             sim.set_hz(hz)?;
             let bodiless = sim.racers().iter().filter(|racer| sim.host().read(racer.body_id()).is_none());
             bodiless.map(Racer::id).collect::<Vec<_>>().into_iter().for_each(|id| sim.remove_racer(id));

@@ -1,15 +1,15 @@
 //! A Rapier world as a host.
 
-use std::collections::{HashMap, HashSet};
-
 use rapier3d::prelude::*;
+use trackbound::Error;
 use trackbound::glam::Vec3;
-use trackbound::host::{BodyId, Filter, Hit, Host, Probe, Push, holds_up};
+use trackbound::host::{BodyId, Filter, Hit, Host, Probe, Push, check_length_unit, holds_up};
 use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::track::Mesh;
 use trackbound::vehicle::{Body, Settings};
 
-use crate::layers::{ALL as OURS, BUMPER, HULL, TRACK};
+use crate::layers::BUMPER;
+use crate::registry::{Registry, Role};
 use crate::shapes;
 
 /// In m/s. Rapier's own is 400.
@@ -18,25 +18,9 @@ const SPEED_LIMIT: f32 = 1e4;
 /// A Rapier world, as the host of a [`Simulation`](trackbound::sim::Simulation).
 pub struct RapierHost {
     pub(crate) world: PhysicsWorld,
-    pub(crate) books: Books,
+    pub(crate) registry: Registry,
     /// What wheels give to other bodies in this tick.
     pushes: Vec<Push>,
-}
-
-/// What it knows of the world's colliders.
-#[derive(Clone, Default)]
-pub(crate) struct Books {
-    /// Whether the game may have changed the world since the last tick.
-    lent: bool,
-    /// The layer of each collider that is not the game's or a prop's.
-    own: HashMap<ColliderHandle, Group>,
-    /// How many colliders are the game's. With none, a probe has nothing to find.
-    foreign: usize,
-    /// How many hulls meet the tracks' meshes.
-    off_road: usize,
-    /// The grip and the tag of the colliders that have been given them.
-    pub surfaces: HashMap<ColliderHandle, (f32, u64)>,
-    pub magnets: HashSet<ColliderHandle>,
 }
 
 impl Default for RapierHost {
@@ -47,9 +31,9 @@ impl Default for RapierHost {
 
 impl From<PhysicsWorld> for RapierHost {
     /// Hosts vehicles in a world that you have made. Its gravity and time step will follow the simulation's, and its
-    /// limit on speed, 400 m/s by default, is lifted by the first vehicle.
+    /// limit on speed, 400 m/s by default, is lifted by the first vehicle. Its `length_unit` must be 1.
     fn from(world: PhysicsWorld) -> Self {
-        Self { world, books: Books { lent: true, ..Books::default() }, pushes: Vec::new() }
+        Self { world, registry: Registry { is_stale: true, ..Registry::default() }, pushes: Vec::new() }
     }
 }
 
@@ -64,21 +48,22 @@ impl RapierHost {
         &self.world
     }
 
-    /// The world, to change. Wheels take every collider that you add for ground, unless it is a sensor.
+    /// The world, to change. Wheels take every collider that you add for ground, unless it is a sensor. One that
+    /// you put on a vehicle is made weightless. Each tick sets the world's gravity, time step and length unit.
     pub fn world_mut(&mut self) -> &mut PhysicsWorld {
-        self.books.lent = true;
+        self.registry.is_stale = true;
         &mut self.world
     }
 
     /// Scales the friction of tyres on a collider by `grip`, and gives it the `tag` that they report. Without this,
     /// its grip is 1 and its tag is its `user_data`.
     pub fn set_surface(&mut self, collider: ColliderHandle, grip: f32, tag: u64) {
-        self.books.surfaces.insert(collider, (if grip.is_finite() { grip.max(0.0) } else { 1.0 }, tag));
+        self.registry.surfaces.insert(collider, (if grip.is_finite() { grip.max(0.0) } else { 1.0 }, tag));
     }
 
     /// Makes a collider magnetic ground, or ordinary again.
     pub fn set_magnet(&mut self, collider: ColliderHandle, magnet: bool) {
-        _ = if magnet { self.books.magnets.insert(collider) } else { self.books.magnets.remove(&collider) };
+        _ = if magnet { self.registry.magnets.insert(collider) } else { self.registry.magnets.remove(&collider) };
     }
 
     /// Rapier's name for a body.
@@ -89,21 +74,23 @@ impl RapierHost {
     fn add_bumper(&mut self, vehicle: RigidBodyHandle, settings: &Settings) {
         let capsule = ColliderBuilder::new(shapes::bumper(settings));
         let capsule = capsule.density(0.0).friction(0.0).collision_groups(groups(BUMPER, BUMPER));
-        self.add_own(capsule, Some(vehicle));
+        self.add_own(capsule, Role::Bumper, Some(vehicle));
     }
 
-    fn add_own(&mut self, collider: ColliderBuilder, parent: Option<RigidBodyHandle>) {
-        let layer = collider.collision_groups.memberships;
-        self.books.own.insert(self.world.insert_collider(collider, parent), layer);
+    fn add_own(&mut self, collider: ColliderBuilder, role: Role, parent: Option<RigidBodyHandle>) {
+        let groups = role.groups(collider.collision_groups);
+        let handle = self.world.insert_collider(collider.collision_groups(groups), parent);
+        self.registry.roles.insert(handle, role);
     }
 
     fn remove_own(&mut self, collider: ColliderHandle) {
-        self.books.own.remove(&collider);
+        self.registry.roles.remove(&collider);
         self.world.remove_collider(collider);
     }
 
-    fn hull(&self, vehicle: BodyId) -> Option<ColliderHandle> {
-        self.world.bodies.get(Self::handle(vehicle))?.colliders().first().copied()
+    /// A vehicle's hull, or a prop's shape.
+    fn first_collider(&self, body: BodyId) -> Option<ColliderHandle> {
+        self.world.bodies.get(Self::handle(body))?.colliders().first().copied()
     }
 }
 
@@ -112,28 +99,39 @@ pub(crate) fn id_of(handle: RigidBodyHandle) -> BodyId {
     BodyId(u64::from(generation) << 32 | u64::from(index))
 }
 
-pub(crate) fn groups(memberships: Group, filter: Group) -> InteractionGroups {
+fn groups(memberships: Group, filter: Group) -> InteractionGroups {
     InteractionGroups::new(memberships, filter, InteractionTestMode::And)
 }
 
-fn hull_groups(meets_tracks: bool) -> InteractionGroups {
-    groups(HULL, if meets_tracks { !OURS | TRACK } else { !OURS })
+fn body_of(rigid: &RigidBody) -> Body {
+    let pose = rigid.position();
+    Body {
+        position: pose.translation,
+        rotation: pose.rotation,
+        velocity: rigid.linvel(),
+        angular_velocity: rigid.angvel(),
+    }
 }
 
 impl Host for RapierHost {
+    fn check(&self) -> Result<(), Error> {
+        check_length_unit(self.world.integration_parameters.length_unit)
+            .map_err(|error| error.within("length_unit").within("integration_parameters"))
+    }
+
     fn add_track(&mut self, mesh: &Mesh) {
         let vertices = mesh.positions.iter().copied().map(Vec3::from_array).collect();
         let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
         // Rapier refuses only a mesh with no triangles, and that has nothing to collide with.
         if let Ok(collider) = ColliderBuilder::trimesh_with_flags(vertices, mesh.triangles.clone(), flags) {
-            self.add_own(collider.collision_groups(groups(TRACK, Group::ALL)), None);
+            self.add_own(collider, Role::Track, None);
         }
     }
 
     fn clear_tracks(&mut self) {
         // In the world's order and not the map's, so that handles are reused alike on every run.
         let handles = self.world.colliders.iter().map(|(handle, _)| handle);
-        let meshes: Vec<_> = handles.filter(|handle| self.books.own.get(handle) == Some(&TRACK)).collect();
+        let meshes: Vec<_> = handles.filter(|handle| self.registry.roles.get(handle) == Some(&Role::Track)).collect();
         meshes.into_iter().for_each(|mesh| self.remove_own(mesh));
     }
 
@@ -150,13 +148,10 @@ impl Host for RapierHost {
             .allow_fast_rotation(true)
             .can_sleep(false);
         let (shape, centre) = shapes::hull(settings);
-        let hull = ColliderBuilder::new(shape)
-            .translation(centre)
-            .density(0.0)
-            .friction(settings.hull.friction)
-            .collision_groups(hull_groups(false));
+        let hull = ColliderBuilder::new(shape).translation(centre).density(0.0).friction(settings.hull.friction);
         let handle = self.world.insert_body(rigid);
-        self.add_own(hull, Some(handle));
+        self.registry.bodies.insert(handle);
+        self.add_own(hull, Role::Hull { meets_tracks: false }, Some(handle));
         if !ghost {
             self.add_bumper(handle, settings);
         }
@@ -168,13 +163,15 @@ impl Host for RapierHost {
         rigid.set_additional_mass_properties(shapes::mass(settings), true);
         let (shape, centre) = shapes::hull(settings);
         for handle in rigid.colliders().to_vec() {
-            let (collider, layer) = (&mut self.world.colliders[handle], self.books.own.get(&handle).copied());
-            if layer == Some(BUMPER) {
-                self.remove_own(handle);
-            } else if layer == Some(HULL) {
-                collider.set_shape(shape.clone());
-                collider.set_translation_wrt_parent(centre);
-                collider.set_friction(settings.hull.friction);
+            match self.registry.roles.get(&handle) {
+                Some(Role::Bumper) => self.remove_own(handle),
+                Some(Role::Hull { .. }) => {
+                    let hull = &mut self.world.colliders[handle];
+                    hull.set_shape(shape.clone());
+                    hull.set_translation_wrt_parent(centre);
+                    hull.set_friction(settings.hull.friction);
+                }
+                _ => {}
             }
         }
         if !ghost {
@@ -183,11 +180,11 @@ impl Host for RapierHost {
     }
 
     fn remove(&mut self, body: BodyId) {
-        self.filter(body, Filter::default());
+        self.registry.bodies.remove(&Self::handle(body));
         for collider in self.world.bodies.get(Self::handle(body)).map_or(&[][..], RigidBody::colliders) {
-            self.books.own.remove(collider);
-            self.books.surfaces.remove(collider);
-            self.books.magnets.remove(collider);
+            self.registry.roles.remove(collider);
+            self.registry.surfaces.remove(collider);
+            self.registry.magnets.remove(collider);
         }
         self.world_mut().remove_body(Self::handle(body));
     }
@@ -199,6 +196,7 @@ impl Host for RapierHost {
             _ => (RigidBodyBuilder::fixed(), 0.0),
         };
         let body = self.world_mut().insert_body(rigid.pose(Pose::from_parts(prop.position, prop.rotation)));
+        self.registry.bodies.insert(body);
         if let Some(collider) = shapes::solid(&prop.solid) {
             let collider = self
                 .world
@@ -210,21 +208,30 @@ impl Host for RapierHost {
     }
 
     fn reshape_prop(&mut self, prop: BodyId, solid: &Solid) {
-        if let Some((handle, collider)) = self.hull(prop).zip(shapes::solid(solid)) {
+        if let Some((handle, collider)) = self.first_collider(prop).zip(shapes::solid(solid)) {
             self.world.colliders[handle].set_shape(collider.shape);
         }
     }
 
     #[inline]
     fn read(&self, vehicle: BodyId) -> Option<Body> {
-        let rigid = self.world.bodies.get(Self::handle(vehicle))?;
-        let pose = rigid.position();
-        Some(Body {
-            position: pose.translation,
-            rotation: pose.rotation,
-            velocity: rigid.linvel(),
-            angular_velocity: rigid.angvel(),
-        })
+        self.world.bodies.get(Self::handle(vehicle)).map(body_of)
+    }
+
+    fn visit_game_bodies(&self, visit: &mut dyn FnMut(&Body)) {
+        for (handle, rigid) in self.world.bodies.iter() {
+            if !self.registry.bodies.contains(&handle) {
+                visit(&body_of(rigid));
+            }
+        }
+        for particle in self.world.soft_bodies.iter().flat_map(|(_, soft)| soft.particles()) {
+            visit(&Body {
+                position: particle.position(),
+                rotation: Rotation::IDENTITY,
+                velocity: particle.velocity(),
+                angular_velocity: Vec3::ZERO,
+            });
+        }
     }
 
     #[inline]
@@ -240,11 +247,15 @@ impl Host for RapierHost {
         if let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) {
             rigid.set_soft_ccd_prediction(filter.look_ahead);
         }
-        let hull = self.hull(vehicle).and_then(|hull| self.world.colliders.get_mut(hull));
-        if let Some(hull) = hull.filter(|hull| hull.collision_groups() == hull_groups(!filter.track_mesh)) {
-            hull.set_collision_groups(hull_groups(filter.track_mesh));
-            self.books.off_road = self.books.off_road.saturating_add_signed(if filter.track_mesh { 1 } else { -1 });
+        let Some(handle) = self.first_collider(vehicle) else { return };
+        let Some(Role::Hull { meets_tracks }) = self.registry.roles.get_mut(&handle) else { return };
+        if *meets_tracks == filter.track_mesh {
+            return;
         }
+        *meets_tracks = filter.track_mesh;
+        let hull = &mut self.world.colliders[handle];
+        hull.set_collision_groups(Role::Hull { meets_tracks: filter.track_mesh }.groups(hull.collision_groups()));
+        self.registry.off_road = self.registry.off_road.saturating_add_signed(if filter.track_mesh { 1 } else { -1 });
     }
 
     fn push(&mut self, push: &Push) {
@@ -258,19 +269,20 @@ impl Host for RapierHost {
 
     #[inline]
     fn has_ground(&self) -> bool {
-        self.books.foreign > 0
+        self.registry.foreign > 0
     }
 
     #[inline]
     fn has_magnet(&self) -> bool {
-        !self.books.magnets.is_empty()
+        !self.registry.magnets.is_empty()
     }
 
     #[inline]
     fn is_hull_down(&self, vehicle: BodyId) -> bool {
-        let Some(hull) = (self.books.foreign + self.books.off_road > 0).then(|| self.hull(vehicle)).flatten() else {
+        if !self.registry.has_obstacles() {
             return false;
-        };
+        }
+        let Some(hull) = self.first_collider(vehicle) else { return false };
         self.world.contact_pairs_with(hull).any(|pair| {
             let (impulse, first_to_second) = pair.max_impulse();
             let push = if pair.collider1 == hull { -first_to_second } else { first_to_second };
@@ -279,42 +291,15 @@ impl Host for RapierHost {
     }
 
     fn prepare(&mut self) {
-        if !std::mem::take(&mut self.books.lent) {
-            return;
-        }
-        let (mut foreign, mut regrouped) = (Vec::new(), Vec::new());
-        for (handle, collider) in self.world.colliders.iter() {
-            let groups = collider.collision_groups();
-            // Most are the game's, and have none of our layers left. Those need not be looked up.
-            match groups.memberships.intersects(OURS).then(|| self.books.own.get(&handle)).flatten() {
-                Some(&layer) if layer != groups.memberships => regrouped.push((handle, groups.with_memberships(layer))),
-                Some(_) => {}
-                None => foreign.push(handle),
-            }
-        }
-        regrouped.into_iter().for_each(|(handle, groups)| self.world.colliders[handle].set_collision_groups(groups));
-        let has_grown = foreign.len() > std::mem::replace(&mut self.books.foreign, foreign.len());
-        let PhysicsWorld { colliders, bodies, broad_phase, integration_parameters: parameters, .. } = &mut self.world;
-        for handle in foreign {
-            let theirs = colliders[handle].collision_groups();
-            let is_new = theirs.memberships.intersects(OURS);
-            if is_new {
-                colliders[handle].set_collision_groups(theirs.with_memberships(theirs.memberships - OURS));
-            }
-            // Rapier's queries do not see a collider until its first step. `detect_collisions` would show it to them,
-            // but a body that was new then never starts to move.
-            if (is_new || has_grown) && colliders[handle].is_enabled() {
-                broad_phase.set_aabb(
-                    parameters,
-                    handle,
-                    colliders[handle].compute_broad_phase_aabb(parameters, bodies),
-                );
-            }
+        if std::mem::take(&mut self.registry.is_stale) {
+            self.registry.refresh(&mut self.world);
         }
     }
 
     fn advance(&mut self, gravity: Vec3, dt: f32) {
-        (self.world.gravity, self.world.integration_parameters.dt) = (gravity, dt);
+        self.world.gravity = gravity;
+        self.world.integration_parameters.dt = dt;
+        self.world.integration_parameters.length_unit = 1.0;
         self.step_with(PhysicsWorld::step);
     }
 }
@@ -332,8 +317,7 @@ impl RapierHost {
         }
         // With nothing but vehicles on their roads, Rapier's sweeps of fast bodies have nothing to find.
         let sweeps = self.world.integration_parameters.max_ccd_substeps;
-        self.world.integration_parameters.max_ccd_substeps =
-            if self.books.foreign + self.books.off_road > 0 { sweeps } else { 0 };
+        self.world.integration_parameters.max_ccd_substeps = if self.registry.has_obstacles() { sweeps } else { 0 };
         step(&mut self.world);
         self.world.integration_parameters.max_ccd_substeps = sweeps;
         for (handle, force, torque) in forces.into_iter().rev() {

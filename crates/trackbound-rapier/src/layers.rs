@@ -12,6 +12,8 @@
 //! let crate_ = ColliderBuilder::cuboid(0.5, 0.5, 0.5).collision_groups(groups);
 //! ```
 //!
+//! You may change a hull's filter, all but these three bits of it.
+//!
 //! Wheels ignore filters. They stand on any collider that is in one of their `ground_layers`.
 
 use rapier3d::prelude::Group;

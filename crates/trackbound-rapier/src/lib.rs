@@ -30,6 +30,7 @@ mod guest;
 mod host;
 pub mod layers;
 mod probe;
+mod registry;
 mod rewind;
 mod shapes;
 

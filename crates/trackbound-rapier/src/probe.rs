@@ -4,13 +4,16 @@ use rapier3d::parry::query::{ShapeCastOptions, ShapeCastStatus};
 use rapier3d::prelude::*;
 use trackbound::host::{BodyId, Carrier, Hit, Probe};
 
-use crate::host::{RapierHost, groups, id_of};
+use crate::host::{RapierHost, id_of};
 use crate::layers::ALL as OURS;
 
 impl RapierHost {
     pub(crate) fn find_ground(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
         let ground = QueryFilter::new().exclude_sensors().exclude_rigid_body(Self::handle(vehicle));
-        let ground = ground.groups(groups(Group::ALL, Group::from_bits_truncate(probe.layers) - OURS));
+        // A query by groups would also ask the collider's own filter, which wheels ignore.
+        let layers = Group::from_bits_truncate(probe.layers) - OURS;
+        let is_ground = |_, collider: &Collider| collider.collision_groups().memberships.intersects(layers);
+        let ground = ground.predicate(&is_ground);
         let (handle, travel, normal) = if probe.radius == 0.0 {
             let ray = Ray::new(probe.origin, probe.direction);
             let (handle, found) = self.world.cast_ray_and_get_normal(&ray, probe.reach, true, ground)?;
@@ -24,8 +27,8 @@ impl RapierHost {
             (handle, found.time_of_impact, found.normal1)
         };
         let (mut hit, collider) = (probe.hit(travel, normal)?, self.world.colliders.get(handle)?);
-        (hit.grip, hit.tag) = self.books.surfaces.get(&handle).copied().unwrap_or((1.0, collider.user_data as u64));
-        hit.magnet = self.books.magnets.contains(&handle);
+        (hit.grip, hit.tag) = self.registry.surfaces.get(&handle).copied().unwrap_or((1.0, collider.user_data as u64));
+        hit.magnet = self.registry.magnets.contains(&handle);
         let parent = collider.parent().and_then(|parent| Some((parent, self.world.bodies.get(parent)?)));
         if let Some((parent, rigid)) = parent.filter(|(_, rigid)| !rigid.is_fixed()) {
             let mass = rigid.is_dynamic().then(|| rigid.mass());

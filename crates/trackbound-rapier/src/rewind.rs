@@ -3,7 +3,8 @@
 use rapier3d::prelude::*;
 use trackbound::host::Rewind;
 
-use crate::host::{Books, RapierHost};
+use crate::host::RapierHost;
+use crate::registry::Registry;
 
 /// All of a [`RapierHost`] but its workspaces. Colliders share their shapes, so no mesh is copied.
 #[derive(Clone)]
@@ -19,7 +20,7 @@ pub struct RapierState {
     soft_bodies: SoftBodySet,
     ccd_solver: CCDSolver,
     gravity: Vector,
-    books: Books,
+    registry: Registry,
 }
 
 impl Rewind for RapierHost {
@@ -39,14 +40,16 @@ impl Rewind for RapierHost {
             soft_bodies: world.soft_bodies.clone(),
             ccd_solver: world.ccd_solver.clone(),
             gravity: world.gravity,
-            books: self.books.clone(),
+            registry: self.registry.clone(),
         }
     }
 
     fn rewind(&mut self, state: &RapierState) {
         let (world, state) = (&mut self.world, state.clone());
         let had_joints = !world.impulse_joints.is_empty();
-        (world.integration_parameters, world.gravity, self.books) = (state.parameters, state.gravity, state.books);
+        self.registry = state.registry;
+        world.integration_parameters = state.parameters;
+        world.gravity = state.gravity;
         (world.islands, world.broad_phase, world.narrow_phase) = (state.islands, state.broad_phase, state.narrow_phase);
         (world.bodies, world.colliders, world.soft_bodies) = (state.bodies, state.colliders, state.soft_bodies);
         (world.impulse_joints, world.multibody_joints) = (state.impulse_joints, state.multibody_joints);

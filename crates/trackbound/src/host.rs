@@ -7,7 +7,7 @@
 //!
 //! The crate `trackbound-conformance` has the scenes that a host must pass.
 
-pub use crate::sim::host::{Filter, Host, holds_up};
+pub use crate::sim::host::{Filter, Host, check_length_unit, holds_up};
 pub use crate::sim::snapshot::Rewind;
 pub use crate::vehicle::hull::HullShape;
 pub use crate::vehicle::pair::{Bumper, Pairs};

@@ -82,7 +82,7 @@ impl Recorder {
 
     /// Call it after each tick. After a rollback, the ticks that are run again take the place of the old ones.
     pub fn record<H: Host>(&mut self, sim: &Simulation<H>) {
-        let (stored, tick, hash) = (&mut self.stored, sim.ticks(), sim.hash());
+        let (stored, tick, hash) = (&mut self.stored, sim.ticks(), sim.scene_hash());
         self.has_gap |= tick > stored.digests.len() as u64 || sim.racers().len() != self.known.len();
         if tick < stored.digests.len() as u64 {
             stored.digests.truncate(tick as usize);
@@ -175,7 +175,7 @@ impl Recording {
         self.stored.digests.len() as u64 - 1
     }
 
-    /// The [hash](Simulation::hash) after the last of them.
+    /// The [hash](Simulation::scene_hash) after the last of them.
     pub fn hash(&self) -> u64 {
         u64::from_le_bytes(self.stored.last_hash)
     }
@@ -215,7 +215,7 @@ impl Recording {
             (tick > 0).then(|| sim.tick());
             watch(&sim);
             let whole = tick.is_multiple_of(INTERVAL).then(|| stored.hashes[(tick / INTERVAL) as usize]);
-            let (hash, whole) = (sim.hash(), whole.or((tick == self.ticks()).then_some(stored.last_hash)));
+            let (hash, whole) = (sim.scene_hash(), whole.or((tick == self.ticks()).then_some(stored.last_hash)));
             if digest(hash) != *expected || whole.is_some_and(|whole| whole != hash.to_le_bytes()) {
                 return Ok(Verdict::Differs(tick));
             }

@@ -7,6 +7,7 @@ use trackbound::sim::{RacerId, Simulation};
 use trackbound_io::{Document, Ghost, Recorder, Recording, Verdict};
 use trackbound_proof::{RACE, scenes, start};
 use trackbound_rapier::RapierHost;
+use trackbound_rapier::rapier3d::prelude::RigidBodyBuilder;
 
 use crate::player::mashing;
 
@@ -31,6 +32,17 @@ fn verdict(bytes: &[u8]) -> Verdict {
 #[test]
 fn every_scene_replays() {
     scenes().for_each(|(name, scene)| assert_eq!(verdict(&record(scene, 1200, |_| ())), Verdict::Same, "{name}"));
+}
+
+#[test]
+fn a_run_replays_without_a_body_of_the_games_that_touched_nothing() {
+    let bytes = record(RACE, 120, |sim| {
+        if sim.ticks() == 0 {
+            sim.host_mut().world_mut().insert_body(RigidBodyBuilder::dynamic().translation(Vec3::X * 5000.0));
+            assert_ne!(sim.hash(), sim.scene_hash());
+        }
+    });
+    assert_eq!(verdict(&bytes), Verdict::Same);
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod hover;
 mod junctions;
 mod landings;
 mod magnet;
+mod own_bodies;
 mod parking;
 mod planets;
 mod presets;

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::Error;
 use crate::scene::{Prop, Solid};
 use crate::track::Mesh;
 use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings, Surroundings};
@@ -9,6 +10,15 @@ use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings, Surroundings};
 /// A physics engine, as a [`Simulation`](super::Simulation) needs it. It integrates and collides, and has no vehicle
 /// physics of its own.
 pub trait Host {
+    /// Says whether the engine is set up in a way that vehicles can run in. It is asked when a simulation is made, and
+    /// before a vehicle is added.
+    ///
+    /// # Errors
+    /// If it is not, with the name of the engine's setting. See [`check_length_unit`].
+    fn check(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Adds a track's mesh as a fixed collider, for other bodies to land on. Probes must not meet it.
     fn add_track(&mut self, mesh: &Mesh);
 
@@ -35,6 +45,11 @@ pub trait Host {
 
     /// A vehicle's or a prop's body, or `None` if the game has removed it.
     fn read(&self, vehicle: BodyId) -> Option<Body>;
+
+    /// Calls `visit` with each body that the game itself has put into the engine, for
+    /// [`Simulation::hash`](super::Simulation::hash). Vehicles and props are left out. The order must be the same on
+    /// every run. By default there are none.
+    fn visit_game_bodies(&self, _visit: &mut dyn FnMut(&Body)) {}
 
     /// Sets a body's velocities, and its pose if that has changed.
     fn write(&mut self, vehicle: BodyId, body: &Body);
@@ -67,6 +82,19 @@ pub trait Host {
     /// Integrates and collides for `dt` seconds. `gravity` is for the bodies that are not vehicles. Only
     /// [`Simulation::tick`](super::Simulation::tick) calls it.
     fn advance(&mut self, gravity: Vec3, dt: f32);
+}
+
+/// Checks that an engine which has so many `units_per_metre` measures in metres, as Trackbound does.
+///
+/// # Errors
+/// If the number is not 1.
+pub fn check_length_unit(units_per_metre: f32) -> Result<(), Error> {
+    if units_per_metre == 1.0 {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "it is {units_per_metre}, and must be 1: tracks and vehicles are in metres, so the world must be too"
+    )))
 }
 
 /// Whether a contact that pushes a hull along a unit `direction` counts for [`Host::is_hull_down`].

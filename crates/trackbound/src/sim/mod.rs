@@ -131,9 +131,11 @@ impl<H: Host> Simulation<H> {
     /// Puts a `stage` into `host`, to run at `hz` ticks a second.
     ///
     /// # Errors
-    /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, or an entrant cannot be [added](Self::add_racer).
+    /// If `hz` is not from 10 to 10,000, the gravity, a mesh or a prop is out of range, the host fails its
+    /// [check](Host::check), or an entrant cannot be [added](Self::add_racer).
     pub fn new(host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
         check_rate(hz)?;
+        host.check()?;
         let mut simulation = Self {
             host,
             tracks: Arc::default(),
@@ -173,8 +175,9 @@ impl<H: Host> Simulation<H> {
     /// Adds a vehicle.
     ///
     /// # Errors
-    /// If a setting or the start is out of range.
+    /// If a setting or the start is out of range, or the host fails its [check](Host::check).
     pub fn add_racer(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
+        self.host.check()?;
         let world = World::new(&self.tracks).with_gravity(self.gravity);
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
@@ -209,8 +212,16 @@ impl<H: Host> Simulation<H> {
         &mut self.host
     }
 
-    /// A digest of every bit of the pose and velocities of every vehicle, train and moving prop. Runs that have parted ways differ in it.
+    /// A digest of every bit of the pose and velocities of every vehicle, train and moving prop, and of the
+    /// [game's own bodies](Host::visit_game_bodies). Runs that have parted ways differ in it.
     pub fn hash(&self) -> u64 {
+        let mut hasher = fnv::FnvHasher::with_key(self.scene_hash());
+        self.host.visit_game_bodies(&mut |body| body.digest(&mut hasher));
+        hasher.finish()
+    }
+
+    /// The [hash](Self::hash) without the game's own bodies. A recording holds this one, as it has only the scene.
+    pub fn scene_hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
         let props = self
             .props
