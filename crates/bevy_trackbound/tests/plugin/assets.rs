@@ -20,11 +20,15 @@ fn note_failures<A: Asset>(mut events: MessageReader<AssetLoadFailedEvent<A>>, m
     failures.0.extend(events.read().map(|event| event.error.to_string()));
 }
 
+pub fn note_all_failures(game: &mut Game) {
+    game.init_resource::<Failures>().add_systems(Update, (note_failures::<TrackAsset>, note_failures::<VehicleAsset>));
+}
+
 fn watching(folder: &Path) -> Game {
     let assets =
         AssetPlugin { file_path: folder.to_string_lossy().into(), watch_for_changes_override: Some(true), ..default() };
     let mut game = Game::with(Engine::Avian, 60.0, |app| _ = app.add_plugins(assets));
-    game.init_resource::<Failures>().add_systems(Update, (note_failures::<TrackAsset>, note_failures::<VehicleAsset>));
+    note_all_failures(&mut game);
     game
 }
 
@@ -34,7 +38,7 @@ fn load<A: Asset>(game: &Game, path: &str) -> Handle<A> {
 
 /// Runs frames with no tick in them, until the asset server has done its work.
 #[track_caller]
-fn wait(game: &mut Game, is_done: impl Fn(&mut Game) -> bool) {
+pub fn wait(game: &mut Game, is_done: impl Fn(&mut Game) -> bool) {
     let start = Instant::now();
     while !is_done(game.frame(0.0)) {
         assert!(start.elapsed() < Duration::from_secs(60), "{:?}", game.world().resource::<Failures>().0);
@@ -42,7 +46,7 @@ fn wait(game: &mut Game, is_done: impl Fn(&mut Game) -> bool) {
     }
 }
 
-fn has_failed(game: &Game, with: &[&str]) -> bool {
+pub fn has_failed(game: &Game, with: &[&str]) -> bool {
     game.world().resource::<Failures>().0.iter().any(|error| with.iter().all(|part| error.contains(part)))
 }
 

@@ -20,6 +20,8 @@ pub const TICK_RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
 pub const ENGINES: [Engine; 2] = [Engine::Avian, Engine::Rapier];
 pub const HOSTS: [Engine; 3] = [Engine::Avian, Engine::Rapier, Engine::None];
 pub const G: f32 = 9.80665;
+/// The height of the `grip` car's centre of mass at rest, in metres.
+pub const RIDE_HEIGHT: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Engine {
@@ -120,27 +122,34 @@ impl Game {
     }
 
     pub fn embody(&mut self, entity: Entity, kind: Kind, size: Vec3) -> Entity {
-        let (engine, mut block) = (self.engine, self.entity(entity));
-        if engine == Engine::Avian {
+        if self.engine == Engine::Avian {
             use avian::RigidBody::*;
-            block.insert((
-                [Static, Static, Kinematic, Dynamic][kind as usize],
-                avian::Collider::cuboid(size.x, size.y, size.z),
-            ));
+            self.entity(entity).insert([Static, Static, Kinematic, Dynamic][kind as usize]);
         } else {
             use rapier::RigidBody::*;
-            let collider = rapier::Collider::cuboid(0.5 * size.x, 0.5 * size.y, 0.5 * size.z);
-            block.insert((
-                [Fixed, Fixed, KinematicVelocityBased, Dynamic][kind as usize],
-                collider,
-                rapier::Velocity::zero(),
-            ));
+            let body = [Fixed, Fixed, KinematicVelocityBased, Dynamic][kind as usize];
+            self.entity(entity).insert((body, rapier::Velocity::zero()));
         }
-        match (kind, engine) {
-            (Kind::Sensor, Engine::Avian) => block.insert(avian::Sensor).id(),
-            (Kind::Sensor, _) => block.insert(rapier::Sensor).id(),
-            _ => entity,
+        self.add_box(entity, size);
+        if kind == Kind::Sensor {
+            self.make_sensor(entity);
         }
+        entity
+    }
+
+    /// Gives an entity a collider, and no body.
+    pub fn add_box(&mut self, entity: Entity, size: Vec3) {
+        match self.engine {
+            Engine::Avian => self.entity(entity).insert(avian::Collider::cuboid(size.x, size.y, size.z)),
+            _ => self.entity(entity).insert(rapier::Collider::cuboid(0.5 * size.x, 0.5 * size.y, 0.5 * size.z)),
+        };
+    }
+
+    pub fn make_sensor(&mut self, entity: Entity) {
+        match self.engine {
+            Engine::Avian => self.entity(entity).insert(avian::Sensor),
+            _ => self.entity(entity).insert(rapier::Sensor),
+        };
     }
 
     pub fn floor(&mut self) -> Entity {

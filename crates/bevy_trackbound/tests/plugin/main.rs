@@ -2,11 +2,15 @@
 
 mod assets;
 mod cameras;
+mod colliders;
 mod drawing;
 mod game;
 mod ground;
+mod labels;
+mod pacing;
 mod racing;
 mod rails;
+mod scale;
 mod vehicles;
 
 /// The scenes that every host must pass.
