@@ -60,6 +60,7 @@ mod readout;
 mod refused;
 #[cfg(feature = "render")]
 mod render;
+mod scale;
 mod scene;
 mod show;
 mod track;

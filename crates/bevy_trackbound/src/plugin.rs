@@ -9,7 +9,8 @@ use bevy_transform_interpolation::reset_easing_states_on_transform_change;
 use crate::host::{self, HostSystems};
 use crate::parts::{Cars, Chassis, Supplied, clear_with, supply_parts};
 use crate::{
-    GrindEvent, Trackbound, TrainEvent, VehicleEvent, asset, camera, ghost, grinder, prop, scene, track, train, vehicle,
+    GrindEvent, Trackbound, TrainEvent, VehicleEvent, asset, camera, ghost, grinder, prop, scale, scene, track, train,
+    vehicle,
 };
 
 /// The stages of a tick, in order. All but the first and the last are in the physics engine's own fixed schedule, or in
@@ -36,6 +37,26 @@ pub enum TrackboundSystems {
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Upkeep;
 
+/// The parts of a tick. Each is a schedule, so that it can also be run round a step that the game has the engine take.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TickStage {
+    /// Finds how long the engine's next step will be, if it takes one.
+    Pace,
+    /// The systems of [`TrackboundSystems::Step`].
+    Step,
+    /// The systems of [`TrackboundSystems::Settle`].
+    Settle,
+    /// The systems of [`TrackboundSystems::Publish`].
+    Publish,
+}
+
+impl TickStage {
+    /// A system that runs this stage.
+    fn runner(self) -> impl FnMut(&mut World) {
+        move |world| world.run_schedule(self)
+    }
+}
+
 /// Runs tracks, vehicles, trains and grinders, in Avian or bevy_rapier if the app has one and its feature is on. With no
 /// engine, vehicles meet nothing but the tracks. Add it after Bevy's own plugins.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,19 +73,29 @@ impl Plugin for TrackboundPlugin {
             .add_message::<GrindEvent>()
             .add_observer(grinder::stop_grinding);
         let tracks = (track::bake_rails, track::lay_tracks, grinder::follow_rails, scene::spawn_scenes);
-        let vehicles = (vehicle::remove_vehicles, vehicle::enter_vehicles, vehicle::brief_drivers, vehicle::show_moves);
+        let vehicles = (
+            vehicle::remove_vehicles,
+            scale::refuse_scaled,
+            scale::suspend_vehicles,
+            vehicle::enter_vehicles,
+            vehicle::brief_drivers,
+            vehicle::show_moves,
+        );
         let trains = (train::remove_trains, train::enter_trains, supply_parts, train::place_trains);
-        app.configure_sets(Upkeep, HostSystems::Pace.before(HostSystems::Outfit)).add_systems(
+        app.configure_sets(Upkeep, HostSystems::Settings.before(HostSystems::Outfit)).add_systems(
             Upkeep,
             (
-                tracks.chain().before(HostSystems::Pace),
+                tracks.chain().before(HostSystems::Settings),
                 (prop::shape_props, vehicles.chain(), trains.chain())
                     .chain()
-                    .after(HostSystems::Pace)
+                    .after(HostSystems::Settings)
                     .before(HostSystems::Outfit),
             ),
         );
-        app.edit_schedule(Upkeep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+        let stages = [TickStage::Pace, TickStage::Step, TickStage::Settle, TickStage::Publish];
+        for label in stages.map(|stage| stage.intern()).into_iter().chain([Upkeep.intern()]) {
+            app.edit_schedule(label, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
+        }
         app.add_systems(PostUpdate, upkeep.in_set(TrackboundSystems::Prepare).before(TrackboundSystems::Draw));
         // The easing would otherwise undo a move that the game made since the last frame's.
         let before_ticks = (vehicle::sample_controls, reset_easing_states_on_transform_change);
@@ -75,7 +106,10 @@ impl Plugin for TrackboundPlugin {
         );
         app.add_systems(
             FixedPreUpdate,
-            grinder::step_grinders.in_set(TrackboundSystems::Grind).after(HostSystems::Grinders),
+            (
+                TickStage::Pace.runner().before(TrackboundSystems::Grind),
+                grinder::step_grinders.in_set(TrackboundSystems::Grind).after(HostSystems::Grinders),
+            ),
         );
     }
 
@@ -91,20 +125,28 @@ impl Plugin for TrackboundPlugin {
         }
         let schedule = host::connect(app);
         app.configure_sets(schedule, (Prepare, (Step, Settle, Publish).chain().run_if(is_running)).chain());
-        app.configure_sets(schedule, (HostSystems::Read, HostSystems::Begin, HostSystems::Write).chain().in_set(Step));
-        let guides = (prop::age_props, train::guide_trains, grinder::guide_grinders);
-        let publish =
-            (vehicle::publish_vehicles, train::publish_trains, grinder::publish_grinders, ghost::record_ghosts);
         app.add_systems(
             schedule,
             (
-                upkeep.in_set(Prepare),
-                prop::guide_platforms.in_set(Step).before(HostSystems::Read),
-                vehicle::take_input.in_set(Step).after(HostSystems::Read).before(HostSystems::Begin),
-                guides.chain().in_set(Step).after(HostSystems::Begin).before(HostSystems::Write),
-                publish.chain().in_set(Publish),
+                (upkeep, TickStage::Pace.runner()).chain().in_set(Prepare),
+                TickStage::Step.runner().in_set(Step),
+                TickStage::Settle.runner().in_set(Settle),
+                TickStage::Publish.runner().in_set(Publish),
             ),
         );
+        let guides = (prop::age_props, train::guide_trains, grinder::guide_grinders);
+        app.configure_sets(TickStage::Step, (HostSystems::Read, HostSystems::Begin, HostSystems::Write).chain());
+        app.add_systems(
+            TickStage::Step,
+            (
+                prop::guide_platforms.before(HostSystems::Read),
+                vehicle::take_input.after(HostSystems::Read).before(HostSystems::Begin),
+                guides.chain().after(HostSystems::Begin).before(HostSystems::Write),
+            ),
+        );
+        let publish =
+            (vehicle::publish_vehicles, train::publish_trains, grinder::publish_grinders, ghost::record_ghosts);
+        app.add_systems(TickStage::Publish, publish.chain());
     }
 }
 

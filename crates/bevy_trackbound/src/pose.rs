@@ -60,6 +60,13 @@ impl Poses<'_, '_> {
     }
 }
 
+/// Whether a `pose` changes sizes by more than rounding does.
+pub(crate) fn is_scaled(pose: Transform) -> bool {
+    const TOLERANCE: f32 = 1e-4;
+
+    !pose.scale.abs_diff_eq(Vec3::ONE, TOLERANCE)
+}
+
 /// A `pose` in the world, as seen from another.
 pub(crate) fn seen_from(origin: Transform, pose: Transform) -> Transform {
     let back = origin.rotation.inverse();

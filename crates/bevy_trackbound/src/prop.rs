@@ -9,7 +9,7 @@ use crate::pose::Poses;
 use crate::refused::Judge;
 use crate::{ToBevy, ToCore, Trackbound};
 
-/// What one of your colliders, or every collider of a body, is like to drive on. All but sensors are ground without it.
+/// What one of your colliders, or every collider among this entity's descendants, is like to drive on. All but sensors are ground without it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -42,6 +42,8 @@ impl Ground {
 
 /// Says that your collider stands for a track. Crates and wrecks land on it, and a vehicle that is over the road ignores
 /// it and rides the true surface.
+///
+/// On a model's root it holds for every descendant, but for sensors, props and bodies that can move.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Debug, Default)]
 pub struct TrackCollider;

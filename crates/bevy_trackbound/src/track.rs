@@ -8,7 +8,7 @@ use trackbound::curve::{Curve, Polyline, Spline};
 use trackbound::scene::Stage;
 use trackbound::track::{self, Fate, Kind, Network, TrackId};
 
-use crate::pose::Poses;
+use crate::pose::{Poses, is_scaled};
 use crate::refused::Judge;
 use crate::{ToCore, TrackAsset, Trackbound};
 
@@ -106,7 +106,7 @@ pub(crate) struct Placed {
 
 impl Placed {
     fn new(entity: Entity, source: Arc<Stage>, pose: Transform) -> Result<Self, String> {
-        if !pose.scale.abs_diff_eq(Vec3::ONE, 1e-4) {
+        if is_scaled(pose) {
             return Err("a `Transform` cannot scale a track: give its file, or its settings, a `scale`".into());
         }
         let tracks = source.tracks.placed(pose.translation.to_core().as_dvec3(), pose.rotation.to_core().as_dquat());

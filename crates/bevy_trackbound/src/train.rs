@@ -12,6 +12,7 @@ use crate::host::Guide;
 use crate::parts::Cars;
 use crate::readout::Readouts;
 use crate::refused::{Judge, Refusal};
+use crate::scale::WrongScale;
 use crate::world::Member;
 use crate::{Ghost, Motion, OnTrack, Part, Readout, ToBevy, Trackbound, VehicleAsset};
 
@@ -73,7 +74,7 @@ type Entering =
 pub(crate) fn enter_trains(
     mut commands: Commands,
     mut world: ResMut<Trackbound>,
-    trains: Query<Entering>,
+    trains: Query<Entering, Without<WrongScale>>,
     assets: Res<Assets<VehicleAsset>>,
 ) {
     for (entity, train, on_track, effort, cars, is_ghost) in &trains {

@@ -1,6 +1,7 @@
 //! The simulation behind the components.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
@@ -36,6 +37,10 @@ pub struct Trackbound {
     pub(crate) is_loading: bool,
     /// Whether the engine is taking steps.
     pub(crate) is_running: bool,
+    /// Whether the engine's gravity is one that vehicles can run in.
+    is_gravity_valid: bool,
+    /// The engine's units of length in a metre.
+    pub(crate) length_unit: f32,
     /// What the engine's gravity is to become.
     pub(crate) new_gravity: Option<Vec3>,
 }
@@ -50,6 +55,8 @@ impl Default for Trackbound {
             fates: default(),
             is_loading: false,
             is_running: false,
+            is_gravity_valid: true,
+            length_unit: 1.0,
             new_gravity: None,
         }
     }
@@ -157,15 +164,32 @@ impl Trackbound {
         self.sim = lent.map(|sim| sim.map_host(Lent::give_back));
     }
 
-    /// Follows an engine that is to take steps of `dt` seconds, or none if that is 0.
-    pub(crate) fn keep_pace(&mut self, dt: f64, gravity: Vec3) {
-        let (sim, hz) = (self.sim_mut(), dt.recip());
-        let mut outcome = if dt > 0.0 && hz != sim.hz() { sim.set_hz(hz) } else { Ok(()) };
-        if gravity.to_core() != sim.gravity() {
-            outcome = outcome.and(sim.set_gravity(gravity.to_core().as_dvec3()));
-        }
-        self.is_running = dt > 0.0 && outcome.inspect_err(|error| error_once!("nothing can move: {error}")).is_ok();
+    /// Takes the engine's `gravity`, and its units of length in a metre.
+    pub(crate) fn follow_settings(&mut self, gravity: Vec3, length_unit: f32) {
+        let sim = self.sim_mut();
+        let gravity = gravity.to_core();
+        self.is_gravity_valid = gravity == sim.gravity() || can_move(sim.set_gravity(gravity.as_dvec3()));
+        self.length_unit = length_unit;
     }
+
+    /// Follows an engine whose next `step` is this long. It takes none if that is 0.
+    pub(crate) fn keep_pace(&mut self, step: Duration) {
+        if step.is_zero() || !self.is_gravity_valid {
+            self.is_running = false;
+            return;
+        }
+        let hz = step.as_secs_f64().recip();
+        let sim = self.sim_mut();
+        self.is_running = hz == sim.hz() || can_move(sim.set_hz(hz));
+    }
+}
+
+/// Whether the simulation took one of the engine's settings. If not, the first such error is logged.
+fn can_move(outcome: Result<(), trackbound::Error>) -> bool {
+    if let Err(error) = &outcome {
+        error_once!("nothing can move: {error}");
+    }
+    outcome.is_ok()
 }
 
 /// A body's id is its entity's.

@@ -25,6 +25,8 @@ pub struct Document {
     source: Option<Source>,
     /// For each track, the number of the `[[track]]` that it came from, and the file that its points did.
     origins: Vec<(usize, Option<Origin>)>,
+    /// What a bare track file calls its curves.
+    curve_names: Vec<String>,
     /// For each vehicle, the file that it came from.
     pub(crate) vehicle_files: Vec<Option<PathBuf>>,
     /// The file that was read, which names any others.
@@ -133,6 +135,7 @@ impl Document {
         curve.map_or(Ok(()), |name| import.choose(name)).map_err(|error| Error::of_file(&path, error))?;
         self.warnings = import.warnings;
         for Curve { name, mut entry, origin } in import.curves {
+            self.curve_names.extend(name.clone());
             entry.name = name.filter(|_| !is_alone).or_else(|| Some(self.scene.name.clone()));
             self.add_track(entry, 0, Some(origin));
         }
@@ -227,6 +230,11 @@ impl Document {
     /// The scene, with every file read into it.
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    /// The names by which [`read_curves`](Self::read_curves) can choose the curves of a bare track file.
+    pub fn curve_names(&self) -> impl Iterator<Item = &str> {
+        self.curve_names.iter().map(String::as_str)
     }
 
     /// The text of the scene file, unless it is a bare track or a vehicle.

@@ -35,6 +35,10 @@ impl TrackFile {
         Ok(file)
     }
 
+    pub fn path(&self) -> &AssetPath<'static> {
+        &self.path
+    }
+
     /// The names by which its curves can be chosen.
     pub async fn curve_names(&mut self, context: &mut LoadContext<'_>) -> Result<Vec<String>> {
         if self.whole.is_none() {
@@ -76,16 +80,15 @@ impl TrackFile {
     async fn read(&mut self, curve: Option<&str>, context: &mut LoadContext<'_>) -> Result<Document> {
         loop {
             let mut wanted = BTreeSet::new();
-            let outcome = Document::from_bytes(self.path.path(), &self.bytes, curve, |file| {
-                match self.fetched.get(file) {
+            let outcome =
+                Document::from_bytes(self.path.path(), &self.bytes, curve, |file| match self.fetched.get(file) {
                     Some(Ok(bytes)) => Ok(bytes.clone()),
                     Some(Err(error)) => Err(io::Error::new(error.kind(), error.to_string())),
                     None => {
                         wanted.insert(file.to_owned());
                         Err(io::ErrorKind::NotFound.into())
                     }
-                }
-            });
+                });
             if wanted.is_empty() {
                 return Ok(outcome?);
             }

@@ -45,12 +45,20 @@ pub(super) struct Label {
 }
 
 impl Labels {
-    /// The labels of a `file` that the game holds, given the file's `curves` and the `settings` of the load.
-    pub fn held(&self, file: &AssetPath<'static>, curves: &[String], settings: &TrackFileSettings) -> Vec<Label> {
+    /// The labels of a `file` that the game holds, given the `settings` of the load.
+    pub async fn held(
+        &self,
+        file: &mut TrackFile,
+        settings: &TrackFileSettings,
+        context: &mut LoadContext<'_>,
+    ) -> Vec<Label> {
+        // If the file cannot be read, baking it says why.
+        let curves = file.curve_names(context).await.unwrap_or_default();
+        let file = file.path();
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         known.insert(file.clone().with_label(settings.label()), None);
         for curve in curves {
-            known.insert(file.clone().with_label(curve.clone()), Some(curve.clone()));
+            known.insert(file.clone().with_label(curve.clone()), Some(curve));
         }
         let mut held = Vec::new();
         known.retain(|path, curve| {

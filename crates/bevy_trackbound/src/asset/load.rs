@@ -1,69 +1,19 @@
 //! Reads files through the asset server. When one is wrong, the server logs the error and keeps the last good asset.
 
-use std::collections::BTreeMap;
-use std::io;
-use std::path::Path;
+use std::sync::Weak;
 
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, LoadContext};
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
-use trackbound::scene::{Axis, TrackEntry};
-use trackbound::track::Kind;
-use trackbound_io::{Document, Ghost, vehicle_from_bytes};
+use bevy::tasks::futures::now_or_never;
+use trackbound_io::{Ghost, vehicle_from_bytes};
 
-use super::{GhostAsset, TrackAsset, VehicleAsset};
-
-/// How to read a track file, for the asset server's loading with settings, or for a `.meta` file. What is `None` comes
-/// from the file.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct TrackFileSettings {
-    /// The name of the curve to take, in which one `*` stands for any text. All are taken by default.
-    pub curve: Option<String>,
-    /// What the tracks are for.
-    pub kind: Option<Kind>,
-    /// Of a road, in metres.
-    pub width: Option<f64>,
-    /// Whether down is into the road.
-    pub magnet: Option<bool>,
-    /// Takes the barriers away.
-    pub no_barriers: bool,
-    /// Whether it is a circuit.
-    pub closed: Option<bool>,
-    /// Multiplies its lengths.
-    pub scale: Option<f64>,
-    /// Which axis is up in its points.
-    pub up: Option<Axis>,
-}
-
-impl TrackFileSettings {
-    fn lay_over(&self, entry: &mut TrackEntry) {
-        (entry.kind, entry.closed) = (self.kind.or(entry.kind), self.closed.or(entry.closed));
-        (entry.scale, entry.up) = (self.scale.or(entry.scale), self.up.or(entry.up));
-        entry.magnet = self.magnet.unwrap_or(entry.magnet);
-        self.width.into_iter().for_each(|width| entry.set_width(width));
-        if self.no_barriers {
-            entry.remove_barriers();
-        }
-    }
-}
-
-async fn read_all(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.read_to_end(&mut bytes).await.map(|_| bytes)
-}
-
-/// Reads a file that a scene names, from the scene's own source. The scene is then read again when that file changes.
-async fn fetch(context: &mut LoadContext<'_>, file: &Path) -> Result<Vec<u8>, String> {
-    let from_root = format!("/{}", file.to_string_lossy().replace('\\', "/"));
-    let path = context.path().resolve_embed_str(&from_root).map_err(|error| error.to_string())?;
-    context.read_asset_bytes(path).await.map_err(|error| error.to_string())
-}
+use super::file::{TrackFile, read_all};
+use super::labels::Labels;
+use super::{GhostAsset, TrackAsset, TrackFileSettings, VehicleAsset};
 
 #[derive(TypePath)]
-pub(super) struct TrackLoader;
+pub(super) struct TrackLoader(pub Weak<Labels>);
 
 impl AssetLoader for TrackLoader {
     type Asset = TrackAsset;
@@ -76,24 +26,83 @@ impl AssetLoader for TrackLoader {
         settings: &TrackFileSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<TrackAsset> {
-        let (bytes, path) = (read_all(reader).await?, context.path().path().to_owned());
-        let mut files = BTreeMap::new();
-        for file in Document::files_named(&path, &bytes) {
-            files.insert(file.clone(), fetch(context, &file).await);
+        let labels = self.0.upgrade().ok_or(APP_HAS_ENDED)?;
+        let mut file = TrackFile::open(reader, context).await?;
+        let held = labels.held(&mut file, settings, context).await;
+        if held.is_empty() {
+            return file.bake(settings, context).await;
         }
-        let fetched = |file: &Path| files.get(file).ok_or(io::ErrorKind::NotFound)?.clone().map_err(io::Error::other);
-        let mut document = Document::from_bytes(&path, &bytes, settings.curve.as_deref(), fetched)?;
-        if document.vehicle().is_some() {
-            return Err(format!("{}: this is a vehicle, and not a track or a scene", path.display()).into());
+        // The settings that were given may be a label's, and not the whole file's.
+        let stored = labels.stored_settings(file.path()).await?;
+        for error in labels.add(held, &stored, &mut file, context).await {
+            error!("{error}");
         }
-        document.scene_mut().track.iter_mut().for_each(|entry| settings.lay_over(entry));
-        document.warnings().for_each(|warning| warn!("{warning}"));
-        Ok(document.build()?.into())
+        let settings = labels.settings_of_whole(file.path(), stored);
+        file.bake(&settings, context).await
     }
 
     /// A load that asks for a [`TrackAsset`] comes here whatever the extension, so none that others use is claimed.
     fn extensions(&self) -> &[&str] {
         &["track.toml", "nl2elem"]
+    }
+}
+
+const APP_HAS_ENDED: &str = "the app has ended";
+
+/// What a file is when only its labelled tracks are wanted.
+#[derive(Asset, TypePath)]
+pub(super) struct LabelledTracks;
+
+/// Loads the labelled tracks of a file whose extension does not say that it is a track. Unlike [`TrackLoader`], it does not
+/// refuse a file of another sort, which a game may have in a folder that it loads.
+#[derive(TypePath)]
+pub(super) struct LabelLoader {
+    labels: Weak<Labels>,
+    extensions: Vec<&'static str>,
+}
+
+impl LabelLoader {
+    /// It leaves an extension to any loader that the `server` already has for it. One that comes later wins anyway.
+    pub fn new(labels: Weak<Labels>, server: &AssetServer) -> Self {
+        let is_free =
+            |extension: &&str| matches!(now_or_never(server.get_asset_loader_with_extension(extension)), Some(Err(_)));
+        Self { labels, extensions: ["csv", "tsv", "tscn", "tres", "obj"].into_iter().filter(is_free).collect() }
+    }
+}
+
+impl AssetLoader for LabelLoader {
+    type Asset = LabelledTracks;
+    type Settings = TrackFileSettings;
+    type Error = BevyError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        settings: &TrackFileSettings,
+        context: &mut LoadContext<'_>,
+    ) -> Result<LabelledTracks> {
+        let labels = self.labels.upgrade().ok_or(APP_HAS_ENDED)?;
+        let mut file = TrackFile::open(reader, context).await?;
+        let held = labels.held(&mut file, settings, context).await;
+        if held.is_empty() {
+            // Bevy will only say that a label is missing, if one was asked for.
+            if let Err(error) = file.curve_names(context).await {
+                info!("no track can be loaded from {error}");
+            }
+            return Ok(LabelledTracks);
+        }
+        let label_count = held.len();
+        let stored = labels.stored_settings(file.path()).await?;
+        let mut errors = labels.add(held, &stored, &mut file, context).await;
+        let refusal = if errors.len() == label_count { errors.pop() } else { None };
+        for error in errors {
+            error!("{error}");
+        }
+        refusal.map_or(Ok(LabelledTracks), Err)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &self.extensions
     }
 }
 

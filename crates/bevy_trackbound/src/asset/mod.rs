@@ -1,14 +1,17 @@
 //! Tracks, vehicles and ghosts as assets.
 
 mod curve;
+mod file;
+mod labels;
 mod load;
+mod settings;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use bevy::asset::uuid::Uuid;
 use bevy::prelude::*;
-pub use load::TrackFileSettings;
+pub use settings::TrackFileSettings;
 use trackbound::coaster::TrainSettings;
 use trackbound::scene::{Model, Stage};
 use trackbound::track::{Network, Track};
@@ -17,7 +20,12 @@ use trackbound_io::{BUILT_IN, Document};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_asset::<TrackAsset>().init_asset::<VehicleAsset>().init_asset::<GhostAsset>();
-    app.register_asset_loader(load::TrackLoader)
+    let server = app.world().resource::<AssetServer>().clone();
+    let labels = labels::SharedLabels::new(server.clone());
+    app.init_asset::<load::LabelledTracks>()
+        .register_asset_loader(load::LabelLoader::new(labels.downgrade(), &server))
+        .register_asset_loader(load::TrackLoader(labels.downgrade()))
+        .insert_resource(labels)
         .register_asset_loader(load::VehicleLoader)
         .register_asset_loader(load::GhostLoader);
     let mut vehicles = app.world_mut().resource_mut::<Assets<VehicleAsset>>();

@@ -22,7 +22,7 @@ pub struct TrackFileSettings {
     pub curve: Option<String>,
     /// What the tracks are for.
     pub kind: Option<Kind>,
-    /// Of a road, in metres.
+    /// The width of a road, in metres.
     pub width: Option<f64>,
     /// Whether down is into the road.
     pub magnet: Option<bool>,

@@ -1,25 +1,28 @@
 //! No physics engine: a vehicle's `Transform` is its body, and it meets nothing but the tracks.
 
-use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 use trackbound::host::Host;
 use trackbound::vehicle::Body;
 
 use super::HostSystems;
-use crate::plugin::Upkeep;
+use crate::plugin::{TickStage, Upkeep};
 use crate::pose::Poses;
-use crate::{ToBevy, ToCore, Trackbound, TrackboundSystems};
+use crate::{ToBevy, ToCore, Trackbound};
 
-pub fn connect(app: &mut App, schedule: InternedScheduleLabel) {
-    app.add_systems(Upkeep, keep_pace.in_set(HostSystems::Pace)).add_systems(
-        schedule,
-        (read.in_set(HostSystems::Read), begin.in_set(HostSystems::Begin), end.in_set(TrackboundSystems::Settle)),
-    );
+pub fn connect(app: &mut App) {
+    app.add_systems(Upkeep, follow_settings.in_set(HostSystems::Settings))
+        .add_systems(TickStage::Pace, keep_pace)
+        .add_systems(TickStage::Step, (read.in_set(HostSystems::Read), begin.in_set(HostSystems::Begin)))
+        .add_systems(TickStage::Settle, end);
+}
+
+fn follow_settings(mut world: ResMut<Trackbound>) {
+    let gravity = world.new_gravity.take().unwrap_or(world.gravity());
+    world.follow_settings(gravity, 1.0);
 }
 
 fn keep_pace(mut world: ResMut<Trackbound>, time: Res<Time<Fixed>>) {
-    let gravity = world.new_gravity.take().unwrap_or(world.gravity());
-    world.keep_pace(time.timestep().as_secs_f64(), gravity);
+    world.keep_pace(time.timestep());
 }
 
 fn read(mut world: ResMut<Trackbound>, poses: Poses) {

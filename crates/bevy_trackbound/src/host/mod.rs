@@ -10,7 +10,7 @@ mod rapier;
 
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
-pub(crate) use mirror::{Guide, Lent, Mirror, Probes};
+pub(crate) use mirror::{Guide, Lent, Mirror, Probes, Slot};
 
 /// The collision layers, or groups, that Trackbound keeps for itself, as bit masks. They are taken out of the memberships
 /// of your colliders. One whose filter is not "everything" must list [`HULL`](layers::HULL) to meet vehicles.
@@ -28,8 +28,8 @@ pub mod layers {
 /// Where an adapter's systems go within the [public sets](crate::TrackboundSystems).
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum HostSystems {
-    /// In [`Upkeep`](crate::plugin::Upkeep), first: takes the engine's time step and gravity.
-    Pace,
+    /// In [`Upkeep`](crate::plugin::Upkeep), first: takes the engine's gravity and its unit of length.
+    Settings,
     /// In it, last: makes bodies and colliders.
     Outfit,
     /// In the step: reads the bodies, before the game's wishes are laid over them.
@@ -52,9 +52,11 @@ pub(crate) fn connect(app: &mut App) -> InternedScheduleLabel {
     if let Some(schedule) = rapier::connect(app) {
         return schedule;
     }
-    bare::connect(app, FixedPostUpdate.intern());
+    bare::connect(app);
     FixedPostUpdate.intern()
 }
 
 #[cfg(any(feature = "avian", feature = "rapier"))]
 mod shared;
+#[cfg(any(feature = "avian", feature = "rapier"))]
+mod track_colliders;

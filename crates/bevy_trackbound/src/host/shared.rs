@@ -24,9 +24,10 @@ pub fn fixed_schedule(app: &App, step: impl SystemSet + Clone, advice: &str) -> 
     [FixedUpdate.intern(), FixedPostUpdate.intern()].into_iter().find(has_step)
 }
 
-/// The layers that a hull meets.
-pub const fn hull_filter(meets_tracks: bool) -> u32 {
-    if meets_tracks { !layers::ALL | layers::TRACK } else { !layers::ALL }
+/// The layers that a hull meets: the game's own from the `filter` that it has, and perhaps the tracks'.
+pub const fn hull_filter(filter: u32, meets_tracks: bool) -> u32 {
+    let games = filter & !layers::ALL;
+    if meets_tracks { games | layers::TRACK } else { games }
 }
 
 /// A vehicle's child that is its bumper.
@@ -56,16 +57,20 @@ pub fn mesh_tracks<B: Bundle>(
 
 /// What the game has said of its colliders.
 #[derive(SystemParam)]
-pub struct Grounds<'w, 's>(Query<'w, 's, &'static Ground>);
+pub struct Grounds<'w, 's> {
+    grounds: Query<'w, 's, &'static Ground>,
+    parents: Query<'w, 's, &'static ChildOf>,
+}
 
 impl Grounds<'_, '_> {
     pub fn has_magnet(&self) -> bool {
-        self.0.iter().any(|ground| ground.magnet)
+        self.grounds.iter().any(|ground| ground.magnet)
     }
 
-    /// Fills in a `hit` on a `collider`, which may be part of a `body`.
-    pub fn describe(&self, hit: &mut Hit, collider: Entity, body: Option<Entity>) {
-        let ground = self.0.iter_many([collider].into_iter().chain(body)).next().copied().unwrap_or_default();
+    /// Fills in a `hit` on a `collider`, from its own [`Ground`] or else that of its nearest ancestor.
+    pub fn describe(&self, hit: &mut Hit, collider: Entity) {
+        let lineage = [collider].into_iter().chain(self.parents.iter_ancestors(collider));
+        let ground = self.grounds.iter_many(lineage).next().copied().unwrap_or_default();
         hit.grip = if ground.grip.is_finite() { ground.grip.max(0.0) } else { 1.0 };
         (hit.magnet, hit.tag) = (ground.magnet, collider.to_bits());
     }

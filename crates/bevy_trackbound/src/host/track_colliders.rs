@@ -24,7 +24,8 @@ pub trait EngineBody: Component {
 /// All that can change which entities are part of a track.
 #[derive(SystemParam)]
 pub struct Changes<'w, 's, B: EngineBody> {
-    added: Query<'w, 's, (), Or<(Added<TrackCollider>, Changed<ChildOf>, Changed<B>, Added<<B as EngineBody>::Sensor>)>>,
+    added:
+        Query<'w, 's, (), Or<(Added<TrackCollider>, Changed<ChildOf>, Changed<B>, Added<<B as EngineBody>::Sensor>)>>,
     markers: RemovedComponents<'w, 's, TrackCollider>,
     parents: RemovedComponents<'w, 's, ChildOf>,
     bodies: RemovedComponents<'w, 's, B>,

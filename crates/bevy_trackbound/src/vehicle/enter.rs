@@ -13,6 +13,7 @@ use crate::convert::body;
 use crate::parts::Chassis;
 use crate::pose::Poses;
 use crate::refused::{Judge, Refusal};
+use crate::scale::{Suspended, WrongScale};
 use crate::world::Member;
 use crate::{OnTrack, ToBevy, Trackbound, VehicleAsset};
 
@@ -24,7 +25,7 @@ pub(crate) fn remove_vehicles(
     let gone: Vec<_> = world.racers.extract_if(|&entity, _| !vehicles.contains(entity)).collect();
     for (entity, member) in gone {
         world.sim_mut().remove_racer(member.id);
-        commands.entity(entity).try_remove::<(Chassis, Told, Unplaced)>();
+        commands.entity(entity).try_remove::<(Chassis, Told, Unplaced, Suspended)>();
     }
 }
 
@@ -37,7 +38,7 @@ type Entering = (Entity, &'static Vehicle, Option<Ref<'static, OnTrack>>, &'stat
 pub(crate) fn enter_vehicles(
     mut commands: Commands,
     mut world: ResMut<Trackbound>,
-    vehicles: Query<Entering>,
+    vehicles: Query<Entering, Without<WrongScale>>,
     assets: Res<Assets<VehicleAsset>>,
     poses: Poses,
 ) {

@@ -171,21 +171,3 @@ fn a_car_parks_on_a_height_field_of_half_a_million_triangles() {
         assert_near(game.run(2.0).position(car).distance(vec3(0.3, 2.0 + RIDE_HEIGHT, 0.4)), 0.0, 0.002, &game);
     }
 }
-
-#[test]
-#[ignore]
-fn timing() {
-    for engine in ENGINES {
-        for cells in [16, 128, 512] {
-            let mut game = Game::new(engine, 60.0);
-            let rows: Vec<Vec<f32>> = (0..=cells).map(|i| (0..=cells).map(|j| 2.0 + 0.05 * ((i + 2 * j) as f32 * 0.3).sin()).collect()).collect();
-            game.spawn(Prop::new(Solid::HeightField([cells as f32; 2].into(), rows), Movement::Fixed));
-            let car = game.car(Transform::from_xyz(0.3, 2.0 + RIDE_HEIGHT, 0.4));
-            game.edit::<Controls>(car).brake = 1.0;
-            game.run(0.2);
-            let mut times: Vec<_> = (0..41).map(|_| { let t = std::time::Instant::now(); game.frame(1.0); t.elapsed() }).collect();
-            times.sort();
-            println!("TIMING {engine:?} {cells}: {:?} {:?}", times[20], game.position(car));
-        }
-    }
-}

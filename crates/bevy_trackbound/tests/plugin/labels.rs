@@ -63,7 +63,9 @@ impl Store {
         wait(&mut self.game, |game| {
             expected.iter().all(|&(handle, length)| {
                 let asset = game.world().resource::<Assets<TrackAsset>>().get(handle);
-                asset.is_some_and(|asset| matches!(asset.tracks.tracks(), [track] if (track.length() - length).abs() < 0.01))
+                asset.is_some_and(
+                    |asset| matches!(asset.tracks.tracks(), [track] if (track.length() - length).abs() < 0.01),
+                )
             })
         });
     }

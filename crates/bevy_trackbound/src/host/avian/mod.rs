@@ -1,12 +1,14 @@
 //! Avian as the host.
 
 mod outfit;
+mod pace;
 mod probe;
 mod shapes {
     use avian3d::parry;
 
     crate::host::shared::shapes!();
 }
+mod touch;
 
 use avian3d::dynamics::solver::solver_body::{SolverBody, SolverBodyFlags};
 use avian3d::prelude::*;
@@ -17,14 +19,13 @@ use probe::Colliders;
 use super::shared::{Bumper, fixed_schedule, hull_filter};
 use super::{HostSystems, layers};
 use crate::convert::body;
-use crate::plugin::Upkeep;
+use crate::plugin::TickStage;
 use crate::prop::guide_platforms;
 use crate::{Grinder, Grinding, Motion, ToBevy, Trackbound, TrackboundSystems, Vehicle};
 
 pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
     let schedule = fixed_schedule(app, PhysicsSystems::StepSimulation, "Use `PhysicsPlugins::default()`.")?;
-    app.add_plugins(outfit::plugin)
-        .add_systems(Upkeep, keep_pace.in_set(HostSystems::Pace))
+    app.add_plugins((outfit::plugin, pace::plugin))
         .add_systems(FixedPreUpdate, trade_with_grinders.in_set(HostSystems::Grinders));
     app.configure_sets(
         schedule,
@@ -36,14 +37,14 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
         ),
     );
     app.add_systems(
-        schedule,
+        TickStage::Step,
         (
             (guide, read).chain().in_set(HostSystems::Read),
             begin.in_set(HostSystems::Begin),
             (write, filter, probe::look_ahead.pipe(set_margins), push, guide).chain().in_set(HostSystems::Write),
-            (read, guide_platforms, guide, end, write).chain().in_set(TrackboundSystems::Settle),
         ),
     );
+    app.add_systems(TickStage::Settle, (read, guide_platforms, guide, end, write).chain());
     app.add_systems(
         PhysicsSchedule,
         (
@@ -53,17 +54,6 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
             .ambiguous_with_all(),
     );
     Some(schedule)
-}
-
-fn keep_pace(
-    mut world: ResMut<Trackbound>,
-    mut gravity: ResMut<Gravity>,
-    fixed: Res<Time<Fixed>>,
-    own: Res<Time<Physics>>,
-) {
-    world.new_gravity.take().into_iter().for_each(|new| gravity.0 = new);
-    let speed = if own.is_paused() { 0.0 } else { own.relative_speed_f64() };
-    world.keep_pace(fixed.timestep().as_secs_f64() * speed, gravity.0);
 }
 
 fn read(mut world: ResMut<Trackbound>, bodies: Query<(&Position, &Rotation, &LinearVelocity, &AngularVelocity)>) {
@@ -104,7 +94,7 @@ fn filter(
     let slots = &world.mirror().slots;
     for (entity, &old, mut position) in &mut hulls {
         let Some(slot) = slots.get(&entity) else { continue };
-        let new = CollisionLayers::from_bits(layers::HULL, hull_filter(slot.filter.track_mesh));
+        let new = CollisionLayers::from_bits(layers::HULL, hull_filter(old.filters.0, slot.filter.track_mesh));
         if new != old {
             commands.entity(entity).try_insert(new);
         }

@@ -6,33 +6,46 @@ use trackbound::scene::Movement;
 
 use super::shapes;
 use crate::host::shared::{Bumper, TrackMesh, hull_filter, mesh_tracks};
+use crate::host::track_colliders::{EngineBody, PartOfTrack, mark_track_colliders};
 use crate::host::{HostSystems, layers};
 use crate::parts::{Chassis, Made, clear_with};
 use crate::plugin::Upkeep;
 use crate::prop::Shape;
 use crate::track::Laid;
-use crate::{OwnCollider, Prop, ToBevy, TrackCollider, Vehicle};
+use crate::{OwnCollider, Prop, ToBevy, Vehicle};
+
+impl EngineBody for RigidBody {
+    type Sensor = Sensor;
+
+    fn is_fixed(&self) -> bool {
+        self.is_static()
+    }
+}
 
 pub fn plugin(app: &mut App) {
     let tracks = mesh_tracks(|mesh| Some((RigidBody::Static, Collider::from(shapes::mesh(mesh)?))));
-    app.add_systems(Upkeep, (vehicles, props, tracks, sort_layers).chain().in_set(HostSystems::Outfit))
-        .add_observer(clear_with::<Laid, TrackMesh>)
-        .add_observer(clear_with::<Chassis, Bumper>)
-        .add_observer(strip::<Chassis>)
-        .add_observer(strip::<Shape>);
+    app.add_systems(
+        Upkeep,
+        (vehicles, props, tracks, mark_track_colliders::<RigidBody>, sort_layers).chain().in_set(HostSystems::Outfit),
+    )
+    .add_observer(clear_with::<Laid, TrackMesh>)
+    .add_observer(clear_with::<Chassis, Bumper>)
+    .add_observer(strip::<Chassis>)
+    .add_observer(strip::<Shape>);
 }
 
 fn vehicles(
     mut commands: Commands,
-    vehicles: Query<(Entity, &Chassis), (Changed<Chassis>, With<Vehicle>)>,
+    vehicles: Query<(Entity, &Chassis, Option<&CollisionLayers>), (Changed<Chassis>, With<Vehicle>)>,
     bumpers: Made<Bumper>,
 ) {
-    for (entity, Chassis { settings, is_ghost }) in &vehicles {
+    for (entity, Chassis { settings, is_ghost }, old_layers) in &vehicles {
+        let filter = old_layers.map_or(u32::MAX, |layers| layers.filters.0);
         commands.entity(entity).try_insert((
             (RigidBody::Dynamic, GravityScale(0.0), SleepingDisabled),
             (Mass(settings.mass), AngularInertia::new(settings.inertia().to_bevy()), CenterOfMass::ZERO),
             (NoAutoMass, NoAutoAngularInertia, NoAutoCenterOfMass),
-            CollisionLayers::from_bits(layers::HULL, hull_filter(false)),
+            CollisionLayers::from_bits(layers::HULL, hull_filter(filter, false)),
             (Collider::from(shapes::hull(settings)), Friction::new(settings.hull.friction), SpeculativeMargin::ZERO),
             // It never sweeps, but its bounds take in the next tick's path, whatever its margin.
             SweptCcd::LINEAR.with_velocity_threshold(f32::INFINITY, f32::INFINITY),
@@ -65,17 +78,31 @@ fn props(
     }
 }
 
-type Unsorted = (Or<(Changed<CollisionLayers>, Added<TrackCollider>)>, Without<Vehicle>, Without<Bumper>);
+type Unsorted = (Or<(Changed<CollisionLayers>, Added<PartOfTrack>)>, Without<Vehicle>, Without<Bumper>);
 
 /// Puts the tracks' colliders in their layer, and keeps the game's out of ours.
-fn sort_layers(mut commands: Commands, colliders: Query<(Entity, &CollisionLayers, Has<TrackCollider>), Unsorted>) {
-    for (entity, old, is_track) in &colliders {
-        let memberships = if is_track { layers::TRACK } else { old.memberships.0 & !layers::ALL };
+fn sort_layers(
+    mut commands: Commands,
+    unsorted: Query<Entity, Unsorted>,
+    mut released: RemovedComponents<PartOfTrack>,
+    colliders: Query<(Entity, &CollisionLayers, Has<PartOfTrack>, Option<&GamesLayers>)>,
+) {
+    for (entity, old, is_track, kept) in colliders.iter_many(unsorted.iter().chain(released.read())) {
+        let games = match kept {
+            Some(kept) if old.memberships.0 == layers::TRACK => kept.0,
+            _ => old.memberships.0 & !layers::ALL,
+        };
+        let memberships = if is_track { layers::TRACK } else { games };
         if memberships != old.memberships.0 {
-            commands.entity(entity).try_insert(CollisionLayers::from_bits(memberships, old.filters.0));
+            let new = CollisionLayers::from_bits(memberships, old.filters.0);
+            commands.entity(entity).try_insert((new, GamesLayers(games)));
         }
     }
 }
+
+/// The layers that the game put a collider in, for when it no longer stands for a track.
+#[derive(Component)]
+struct GamesLayers(u32);
 
 /// An entity that is no longer a vehicle or a prop is no longer a body.
 fn strip<C: Component>(removal: On<Remove, C>, mut commands: Commands, bodies: Query<(), With<Collider>>) {

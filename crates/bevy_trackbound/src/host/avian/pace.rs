@@ -20,8 +20,7 @@ enum BegunBy {
 }
 
 pub fn plugin(app: &mut App) {
-    let steps_by_hand =
-        (begin_by_hand.before(PhysicsStepSystems::First), end_by_hand.after(PhysicsStepSystems::Last));
+    let steps_by_hand = (begin_by_hand.before(PhysicsStepSystems::First), end_by_hand.after(PhysicsStepSystems::Last));
     app.init_resource::<BegunBy>()
         .add_systems(Upkeep, follow_settings.in_set(HostSystems::Settings))
         .add_systems(TickStage::Pace, keep_pace)

@@ -5,11 +5,13 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use trackbound::host::{BodyId, Carrier, Hit, Probe, holds_up};
 
+use super::touch::BallCast;
 use crate::host::shared::{Bumper, Grounds, hull_filter};
+use crate::host::track_colliders::PartOfTrack;
 use crate::host::{Probes, layers};
-use crate::{ToBevy, ToCore, TrackCollider, Trackbound, Vehicle};
+use crate::{ToBevy, ToCore, Trackbound, Vehicle};
 
-type Theirs = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<TrackCollider>);
+type Theirs = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
 type Moving = (&'static Position, &'static Rotation, &'static LinearVelocity, &'static AngularVelocity);
 type Massive = (&'static RigidBody, &'static ComputedMass, &'static ComputedCenterOfMass);
 
@@ -20,7 +22,7 @@ pub struct Colliders<'w, 's> {
     gravity: Res<'w, Gravity>,
     theirs: Query<'w, 's, Option<&'static ColliderOf>, Theirs>,
     shapes: Query<'w, 's, (&'static Collider, &'static Position, &'static Rotation)>,
-    tracks: Query<'w, 's, (), With<TrackCollider>>,
+    tracks: Query<'w, 's, (), With<PartOfTrack>>,
     bodies: Query<'w, 's, (Moving, Massive)>,
     grounds: Grounds<'w, 's>,
 }
@@ -30,29 +32,19 @@ impl Colliders<'_, '_> {
         self.theirs.get(collider).is_ok_and(|of| of.is_none_or(|of| of.body != vehicle))
     }
 
-    /// Where a probe's ball really touches a `collider`, and the normal there, given about how far it will `travel`.
-    ///
-    /// Against a large shape, Avian's cast is out by centimetres and by degrees, and a parked car would creep. The point
-    /// of a shape that is nearest to another is exact, so this is Newton's method on that.
-    fn refine(&self, collider: Entity, probe: &Probe, travel: f32) -> Option<(Entity, f32, Vec3)> {
-        /// In metres.
-        const EXACT: f32 = 1e-4;
-
+    /// Where a probe's ball really touches a `collider`, and the normal there, given about how far it will travel.
+    fn refine(&self, collider: Entity, probe: &Probe, rough_travel: f32) -> Option<(Entity, f32, Vec3)> {
         let (shape, position, rotation) = self.shapes.get(collider).ok()?;
-        let [origin, direction] =
-            [probe.origin.to_bevy() - position.0, probe.direction.to_bevy()].map(|it| rotation.0.inverse() * it);
-        let mut travel = (travel - 0.25 * probe.radius).max(0.0);
-        for _ in 0..8 {
-            let centre = origin + direction * travel;
-            let (normal, distance) =
-                Dir3::new_and_length(centre - shape.shape_scaled().project_local_point(centre, true).point).ok()?;
-            let closing = Some(-direction.dot(*normal)).filter(|&closing| closing > 0.0)?;
-            travel += (distance - probe.radius) / closing;
-            if (distance - probe.radius).abs() < EXACT + centre.length() * f32::EPSILON {
-                return (0.0..=probe.reach).contains(&travel).then(|| (collider, travel, rotation.0 * *normal));
-            }
-        }
-        None
+        let to_local = rotation.0.inverse();
+        let cast = BallCast {
+            origin: to_local * (probe.origin.to_bevy() - position.0),
+            direction: to_local * probe.direction.to_bevy(),
+            radius: probe.radius,
+            reach: probe.reach,
+            rough_travel,
+        };
+        let (travel, normal) = cast.refine(&**shape.shape_scaled())?;
+        Some((collider, travel, rotation.0 * normal))
     }
 }
 
@@ -71,7 +63,7 @@ impl Probes for Colliders<'_, '_> {
             found.and_then(|found| self.refine(found.entity, probe, found.distance))?
         };
         let (mut hit, body) = (probe.hit(travel, normal.to_core())?, self.theirs.get(collider).ok()?.map(|of| of.body));
-        self.grounds.describe(&mut hit, collider, body);
+        self.grounds.describe(&mut hit, collider);
         let moving = body.and_then(|body| Some((body, self.bodies.get(body).ok()?)));
         if let Some((body, ((position, rotation, velocity, spin), (kind, mass, centre)))) = moving
             && !kind.is_static()
@@ -109,20 +101,20 @@ impl Probes for Colliders<'_, '_> {
 pub fn look_ahead(
     world: Res<Trackbound>,
     colliders: Colliders,
-    hulls: Query<(Entity, &Collider), With<Vehicle>>,
+    hulls: Query<(Entity, &Collider, &CollisionLayers), With<Vehicle>>,
 ) -> Vec<Entity> {
     /// A hull that goes less far than this in a tick, in metres, is stopped in time with no help.
     const CRAWL: f32 = 0.005;
 
     let (sim, has_ground) = (world.sim(), colliders.has_ground());
-    let will_hit = |&(entity, hull): &(Entity, &Collider)| {
+    let will_hit = |&(entity, hull, layers): &(Entity, &Collider, &CollisionLayers)| {
         let slot = sim.host().slots.get(&entity).filter(|slot| has_ground || slot.filter.track_mesh)?;
         let (way, length) = Dir3::new_and_length(slot.body.velocity.to_bevy() * sim.dt() as f32).ok()?;
         let (pose, reach) =
             (slot.body.to_bevy(), ShapeCastConfig::from_max_distance((length > CRAWL).then_some(length)?));
-        let filter = SpatialQueryFilter::from_mask(hull_filter(slot.filter.track_mesh));
+        let filter = SpatialQueryFilter::from_mask(hull_filter(layers.filters.0, slot.filter.track_mesh));
         let is_solid = |collider| colliders.is_ground(collider, entity) || colliders.tracks.contains(collider);
         colliders.space.cast_shape_predicate(hull, pose.translation, pose.rotation, way, &reach, &filter, &is_solid)
     };
-    hulls.iter().filter(|hull| will_hit(hull).is_some()).map(|(entity, _)| entity).collect()
+    hulls.iter().filter(|hull| will_hit(hull).is_some()).map(|(entity, ..)| entity).collect()
 }

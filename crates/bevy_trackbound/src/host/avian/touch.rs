@@ -104,7 +104,8 @@ mod tests {
         let along_contour = Pose::from_translation(Vec3::Z * 3.0);
         let compound = Compound::new(vec![(along_contour, SharedShape::new(hillside(16)))]);
         for shape in [&hillside(16) as &dyn Shape, &compound] {
-            let (travel, normal) = cast.refine_with(|centre, bound| nearest_within(shape, centre, bound).unwrap()).unwrap();
+            let (travel, normal) =
+                cast.refine_with(|centre, bound| nearest_within(shape, centre, bound).unwrap()).unwrap();
             assert!((travel - expected).abs() < TOLERANCE, "{travel} m, and not {expected}");
             assert!(normal.distance(vec3(-GRADE, 1.0, 0.0).normalize()) < 1e-4, "{normal}");
         }

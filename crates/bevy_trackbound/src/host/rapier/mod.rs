@@ -8,6 +8,8 @@ mod shapes {
     crate::host::shared::shapes!();
 }
 
+use std::time::Duration;
+
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 use bevy::transform::systems::mark_dirty_trees;
@@ -20,7 +22,7 @@ use probe::Colliders;
 use super::shared::{fixed_schedule, hull_filter};
 use super::{HostSystems, layers};
 use crate::convert::body;
-use crate::plugin::Upkeep;
+use crate::plugin::{TickStage, Upkeep};
 use crate::prop::guide_platforms;
 use crate::{Grinder, Grinding, Motion, ToBevy, Trackbound, TrackboundSystems};
 
@@ -33,7 +35,8 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
     app.add_plugins(outfit::plugin)
         .init_resource::<OwnForces>()
         .init_resource::<bevy::transform::systems::StaticTransformOptimizations>()
-        .add_systems(Upkeep, keep_pace.in_set(HostSystems::Pace))
+        .add_systems(Upkeep, follow_settings.in_set(HostSystems::Settings))
+        .add_systems(TickStage::Pace, keep_pace)
         .add_systems(FixedPreUpdate, trade_with_grinders.in_set(HostSystems::Grinders));
     app.configure_sets(
         schedule,
@@ -44,17 +47,17 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
             TrackboundSystems::Publish.after(PhysicsSet::Writeback),
         ),
     );
+    // Without this, Rapier misses a move of a body that has children until the frame is over.
+    app.add_systems(schedule, mark_dirty_trees.in_set(PhysicsSet::SyncBackend).before(RapierTransformPropagateSet));
     app.add_systems(
-        schedule,
+        TickStage::Step,
         (
-            // Without this, Rapier misses a move of a body that has children until the frame is over.
-            mark_dirty_trees.in_set(PhysicsSet::SyncBackend).before(RapierTransformPropagateSet),
-            (outfit::sort_colliders, guide, read).chain().in_set(HostSystems::Read),
+            (outfit::sort_colliders, remove_added_mass, guide, read).chain().in_set(HostSystems::Read),
             begin.in_set(HostSystems::Begin),
             (write, filter, push, guide).chain().in_set(HostSystems::Write),
-            (stop_pushing, read, guide_platforms, guide, end, write).chain().in_set(TrackboundSystems::Settle),
         ),
     );
+    app.add_systems(TickStage::Settle, (stop_pushing, read, guide_platforms, guide, end, write).chain());
     Some(schedule)
 }
 
@@ -64,7 +67,7 @@ fn rigid(set: &mut RapierRigidBodySet, entity: Entity) -> Option<&mut dynamics::
 }
 
 /// A step must know how far Rapier will take it, so Rapier's steps are made as long as the fixed schedule's.
-fn keep_pace(
+fn follow_settings(
     mut world: ResMut<Trackbound>,
     mut mode: ResMut<TimestepMode>,
     context: Context<(&mut RapierConfiguration, &mut RapierContextSimulation)>,
@@ -81,8 +84,11 @@ fn keep_pace(
     | TimestepMode::Interpolated { substeps, .. }) = *mode;
     mode.set_if_neq(TimestepMode::Fixed { dt: time.timestep().as_secs_f32(), substeps });
     world.new_gravity.take().into_iter().for_each(|new| configuration.gravity = new);
-    let dt = if configuration.physics_pipeline_active { time.timestep().as_secs_f64() } else { 0.0 };
-    world.keep_pace(dt, configuration.gravity);
+    world.follow_settings(configuration.gravity, simulation.integration_parameters.length_unit);
+}
+
+fn keep_pace(mut world: ResMut<Trackbound>, configuration: Context<&RapierConfiguration>, time: Res<Time<Fixed>>) {
+    world.keep_pace(if configuration.physics_pipeline_active { time.timestep() } else { Duration::ZERO });
 }
 
 fn read(mut world: ResMut<Trackbound>, set: Context<&RapierRigidBodySet>) {
@@ -120,9 +126,21 @@ fn filter(mut world: ResMut<Trackbound>, context: Context<(&mut RapierRigidBodyS
         // No component says these two.
         rigid.enable_gyroscopic_forces(false);
         rigid.set_allow_fast_rotation(true);
-        let groups = outfit::groups(layers::HULL, hull_filter(slot.filter.track_mesh)).into();
-        if colliders.colliders.get(hull).is_some_and(|hull| hull.collision_groups() != groups) {
-            colliders.colliders[hull].set_collision_groups(groups);
+        let Some(old) = colliders.colliders.get(hull).map(|hull| hull.collision_groups()) else { continue };
+        let new = outfit::groups(layers::HULL, hull_filter(old.filter.bits(), slot.filter.track_mesh)).into();
+        if new != old {
+            colliders.colliders[hull].set_collision_groups(new);
+        }
+    }
+}
+
+/// Rapier adds the mass of every collider to its body, even a sensor's. A vehicle must have only that of its settings.
+fn remove_added_mass(world: Res<Trackbound>, context: Context<(&RapierRigidBodySet, &mut RapierContextColliders)>) {
+    let (set, mut colliders) = context.into_inner();
+    let vehicles = world.sim().host().slots.keys().filter_map(|entity| set.bodies.get(*set.entity2body().get(entity)?));
+    for &handle in vehicles.flat_map(dynamics::RigidBody::colliders) {
+        if colliders.colliders.get(handle).is_some_and(|collider| collider.mass() != 0.0) {
+            colliders.colliders[handle].set_density(0.0);
         }
     }
 }

@@ -10,12 +10,12 @@ use bevy_rapier3d::rapier::pipeline;
 use trackbound::host::{BodyId, Carrier, Hit, Probe, holds_up};
 
 use super::Context;
-use super::outfit::groups;
 use crate::host::shared::{Bumper, Grounds};
+use crate::host::track_colliders::PartOfTrack;
 use crate::host::{Probes, layers};
-use crate::{ToBevy, ToCore, TrackCollider, Vehicle};
+use crate::{ToBevy, ToCore, Vehicle};
 
-type Theirs = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<TrackCollider>);
+type Theirs = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
 type Sets = (
     &'static RapierContextSimulation,
     &'static RapierContextColliders,
@@ -35,7 +35,11 @@ impl Probes for Colliders<'_, '_> {
         let (simulation, colliders, bodies, _) = *self.context;
         let ground =
             pipeline::QueryFilter::new().exclude_sensors().exclude_rigid_body(*bodies.entity2body().get(&vehicle)?);
-        let ground = ground.groups(groups(u32::MAX, probe.layers & !layers::ALL).into());
+        // Rapier's own test of groups would also ask the collider's filter, which wheels ignore.
+        let is_in_layers = |_, collider: &bevy_rapier3d::rapier::geometry::Collider| {
+            collider.collision_groups().memberships.bits() & probe.layers & !layers::ALL != 0
+        };
+        let ground = ground.predicate(&is_in_layers);
         let space = simulation.broad_phase.as_query_pipeline(
             &DefaultQueryDispatcher,
             &bodies.bodies,
@@ -56,7 +60,7 @@ impl Probes for Colliders<'_, '_> {
         let mut hit = probe.hit(travel, normal.to_core())?;
         let parent = colliders.colliders.get(handle)?.parent();
         let body = parent.and_then(|parent| bodies.rigid_body_entity(parent).zip(bodies.bodies.get(parent)));
-        self.grounds.describe(&mut hit, colliders.collider_entity(handle)?, body.map(|(entity, _)| entity));
+        self.grounds.describe(&mut hit, colliders.collider_entity(handle)?);
         if let Some((entity, rigid)) = body.filter(|(_, rigid)| !rigid.is_fixed()) {
             let (id, pose, mass) =
                 (BodyId(entity.to_bits()), rigid.position(), rigid.is_dynamic().then(|| rigid.mass()));
