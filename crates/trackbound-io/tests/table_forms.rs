@@ -302,3 +302,9 @@ fn loops_hills_and_coasters_with_y_up_are_not_doubted() {
         assert_eq!(warnings(&text), "", "{text}");
     }
 }
+
+#[test]
+fn a_table_with_no_header_and_an_empty_column_is_not_flattened_in_silence() {
+    assert!(warnings("0,0,\n150,1.5,\n300,3,\n").contains("a column is empty"));
+    assert_eq!(warnings("0,0\n150,1.5\n300,3\n"), "");
+}

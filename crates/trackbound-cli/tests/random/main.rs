@@ -24,10 +24,12 @@ const LAPS: f64 = 3.0;
 struct Tally {
     clean: u32,
     ran_well: u32,
+    /// Of those that ran well, how many have a fault.
+    faulted: u32,
     /// Of those that ran well, how many have a track through itself, a prop or the ground, as brute force confirms.
     obstructed: u32,
     /// Of those that ran well, how many have any other fault, and how many have each kind.
-    faulted_too: u32,
+    faulted_otherwise: u32,
     kinds: BTreeMap<String, u32>,
     /// For each kind of fault, how many cures were applied, and the seeds of those that left the fault there.
     cures: BTreeMap<String, (u32, Vec<u64>)>,
@@ -68,14 +70,6 @@ impl Tally {
         assert!(is_well || !faults.is_empty(), "seed {seed} checks clean, and gives {run}:\n{scene}");
         self.clean += u32::from(faults.is_empty());
         self.ran_well += u32::from(is_well);
-        if let Ok(folder) = std::env::var("DUMP") {
-            //DUMP
-            std::fs::write(
-                format!("{folder}/{}{seed}-{is_well}.toml", if scene.contains("coaster") { "c" } else { "r" }),
-                format!("{scene}\n# {}", serde_json::json!({"faults": faults})),
-            )
-            .unwrap(); //DUMP
-        } //DUMP
         if faults.is_empty() {
             return;
         }
@@ -97,7 +91,8 @@ impl Tally {
         }
         if is_well {
             self.obstructed += u32::from(is_obstructed);
-            self.faulted_too += u32::from(!others.is_empty());
+            self.faulted += 1;
+            self.faulted_otherwise += u32::from(!others.is_empty());
             for kind in others {
                 *self.kinds.entry(kind.to_owned()).or_default() += 1;
             }

@@ -16,8 +16,9 @@ const LOOK_AHEAD: u32 = 2000;
 const BEND_LENGTH: u32 = 150;
 /// A vehicle is too low to roll onto a road under this share of its ride height.
 const TOO_LOW: f64 = 0.85;
-/// A gap should end this many metres before that, so that the whole vehicle is past its edge.
+/// A gap should end this many metres and this many seconds before that, so that the whole vehicle is past its edge.
 const FOOTING: f64 = 4.0;
+const FOOTING_SECONDS: f64 = 0.15;
 /// A cure counts on braking at this many m/s².
 const BRAKING: f64 = 6.0;
 
@@ -109,7 +110,8 @@ impl Flight {
     /// The cure for a flight that comes down before the end of its gap.
     pub fn shorten(&self, track: &Track) -> String {
         let (_, lip) = self.lip;
-        let end = self.sinks_at.map(|distance| distance - FOOTING).filter(|&end| track.ahead(lip, end) > FOOTING);
+        let footing = FOOTING + FOOTING_SECONDS * self.take_off_speed;
+        let end = self.sinks_at.map(|distance| distance - footing).filter(|&end| track.ahead(lip, end) > FOOTING);
         let shorten =
             end.map_or("shorten the gap".to_owned(), |end| format!("end the gap at {:.0} m", track.wrap(end).floor()));
         format!("{shorten}, steepen the ramp, or put a `boost` before it")

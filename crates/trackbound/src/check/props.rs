@@ -81,7 +81,8 @@ pub(super) fn faults(stage: &Stage, clearance: Clearance) -> Vec<Fault> {
     let terrains: Vec<Terrain> = stage.props.iter().enumerate().filter_map(Terrain::of).collect();
     let of_track = |(id, track): (TrackId, &Track)| {
         let obstacles = obstacles(&stage.props, track.kind());
-        let found = intrusions(track, clearance, &obstacles, &terrains);
+        let mut found = intrusions(track, clearance, &obstacles, &terrains);
+        share_depths(&mut found);
         let blocking = found.into_iter().filter(|intrusion| !intrusion.is_ramp).take(MOST_FAULTS);
         blocking.map(|intrusion| intrusion.fault(id, &stage.props)).collect::<Vec<_>>()
     };
@@ -145,6 +146,18 @@ fn intrusions(track: &Track, clearance: Clearance, obstacles: &[Obstacle], terra
         }
     }
     found
+}
+
+/// Gives each stretch that is under one ground the greatest depth of them all, so that one cure clears every one.
+fn share_depths(intrusions: &mut [Intrusion]) {
+    let mut deepest = BTreeMap::<usize, f64>::new();
+    for intrusion in intrusions.iter() {
+        let depth = deepest.entry(intrusion.prop).or_default();
+        *depth = depth.max(intrusion.moves[0]);
+    }
+    for intrusion in intrusions.iter_mut().filter(|intrusion| intrusion.kind == FaultKind::Underground) {
+        intrusion.moves[0] = deepest[&intrusion.prop];
+    }
 }
 
 /// The cells that stand side by side at a `distance`, but for those in a gap.
@@ -265,7 +278,10 @@ impl Intrusion {
         let (message, cure) = if self.kind == FaultKind::Underground {
             let depth = rounded_up(down);
             (
-                format!("the track runs under the ground, {name}, as far as {:.0} m and up to {depth} m deep", self.to),
+                format!(
+                    "the track runs under the ground, {name}, as far as {:.0} m; at its deepest it is {depth} m under",
+                    self.to
+                ),
                 format!("lower the ground by {depth} m, or raise the track by as much"),
             )
         } else {

@@ -70,11 +70,12 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
         let pieces = pieces_within(track, distance, reach);
         pieces.is_empty() || pieces.iter().any(|piece| can_jolt(piece, reach, known_speed(distance).is_some()))
     };
+    let top_speed = stations(track, REACH.1).filter_map(&known_speed).fold(0.0, f64::max);
     let jolts = jolts(track, &corners, speed_at).into_iter().filter(is_real).map(|(distance, g)| {
         let speed = speed_at(distance);
         let guessed = if known_speed(distance).is_none() { ", which is a guess, as nothing got this far" } else { "" };
         let message = format!("the curvature changes suddenly: a jolt of {g:.1} g at {speed:.0} m/s{guessed}");
-        let (piece, cure) = cure_for_jolt(track, distance, speed, g);
+        let (piece, cure) = cure_for_jolt(track, distance, speed, top_speed, g);
         Fault { piece, ..Fault::new(FaultKind::SuddenCurvature, (id, distance), message, cure) }
     });
     track.warnings().iter().filter_map(of_warning).chain(kept).chain(jolts).collect()
@@ -106,10 +107,11 @@ fn can_jolt(piece: &LaidPiece, reach: f64, is_ridden: bool) -> bool {
 }
 
 /// The piece that gives a jolt of so many `g` at a `distance` and a `speed`, and the cure. Where two pieces meet, each may
-/// have a part in it.
-fn cure_for_jolt(track: &Track, distance: f64, speed: f64, g: f64) -> (Option<LaidPiece>, String) {
+/// have a part in it. A car brakes for a sudden bend, and once that is eased it may come at up to the road's `top_speed`.
+fn cure_for_jolt(track: &Track, distance: f64, speed: f64, top_speed: f64, g: f64) -> (Option<LaidPiece>, String) {
     let reach = reach_at(speed);
-    let wanted = (GENTLE_REACHES * reach).max(GENTLE_SECONDS * speed);
+    let cured_speed = if track.kind() == Kind::Road { top_speed.max(speed) } else { speed };
+    let wanted = (GENTLE_REACHES * reach_at(cured_speed)).max(GENTLE_SECONDS * speed);
     let mut pieces = pieces_within(track, distance, reach);
     pieces.retain(|piece| can_jolt(piece, reach, true));
     pieces.sort_by(|a, b| a.dimensions.ease().total_cmp(&b.dimensions.ease()));

@@ -158,6 +158,9 @@ impl Ahead<'_> {
             |&distance: &f64| self.rise(distance).abs() > DESCENT || self.is_driven_at(ride, train, distance, &DRIVES);
         let end = self.distances().find(is_past_it);
         let end = end.or(self.distances().last()).unwrap_or(self.from);
-        format!("add `tyres` {}, or slope the track down there", self.stretch(self.from - CATCH, end))
+        // A train that was held in the section before starts from rest there, and gets less far.
+        let behind = Ahead { way: -self.way, ..*self };
+        let start = behind.distances().find(is_past_it).filter(|&start| self.is_driven_at(ride, train, start, &DRIVES));
+        format!("add `tyres` {}, or slope the track down there", self.stretch(start.unwrap_or(self.from - CATCH), end))
     }
 }

@@ -104,7 +104,8 @@ impl<'a> Trial<'a> {
                 return (flight, false);
             }
         }
-        (flight, true)
+        // One that is too slow rolls back down the ramp, and stays on the road there.
+        (flight, flight.has_crossed())
     }
 }
 

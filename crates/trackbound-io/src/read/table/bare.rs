@@ -87,6 +87,9 @@ impl<'a> Head<'a> {
         } else if counts_rows && count == 3 && !has_index {
             warnings.push("the first column is taken as x; if it only counts the rows, put `n,x,y` above it".into());
         }
+        if count == 2 && cutter.cut(first.line.text).len() > count_filled(&cutter.cut(first.line.text)) {
+            warnings.push("a column is empty, so the other two are taken as a level map; if not, add a header".into());
+        }
         let Some(names) = names(count, has_index) else {
             return Err(refuse(first.line.start, &format!("there is no header to say what these {count} columns are")));
         };
