@@ -7,27 +7,7 @@ use trackbound_io::{BUILT_IN, Document, Format, Output};
 
 const LINES: [&str; 6] = ["a.csv", "a.nl2.csv", "a.nl2elem", "a.tres", "a.tscn", "a.obj"];
 
-/// Steep, tight and upside down; starting upright, far away, or hardly there at all.
-const AWKWARD: &str = r#"
-[[track]]
-name = "two corkscrews in a circuit"
-pieces = [{ straight = 30 }, { corkscrew = 2, length = 260 }, { turn = 180, radius = 50, bank = 70, rise = 20 }, { loop = 15 }, { close = 40 }]
-
-[[track]]
-kind = "coaster"
-position = [3000, 100, -2000]
-rotation = { pitch = 90, bank = 30 }
-pieces = [{ straight = 10 }, { pitch = -170, radius = 4 }, { roll = -270, length = 12 }, { helix = 2, radius = 5 }]
-
-[[track]]
-roll = "transport"
-closed = true
-points = [[0, 0, 0], { at = [80, 25, 10], left = 2, right = 7 }, { at = [110, 0, 90], bank = -100 }, [30, 40, 130], [-40, 5, 60]]
-
-[[track]]
-kind = "rail"
-points = [[0, 0, 0], [0.3, 0.1, -0.5], [0, 0, -1]]
-"#;
+const AWKWARD: &str = include_str!("files/awkward.toml");
 
 fn tracks(document: &Document) -> Vec<Track> {
     document.build().unwrap().tracks.tracks().to_vec()

@@ -21,20 +21,9 @@ const STORED_POINTS: usize = 12;
 const RANDOM_SCENES: u64 = 200;
 
 /// Tracks that are hard to write: upright, tiny, far away, with corners, or open with ends that meet.
-pub const AWKWARD: &str = r#"
-[[track]]
-pieces = [{ straight = 30 }, { corkscrew = 2, length = 260 }, { turn = 180, radius = 50, bank = 70, rise = 20 }, { loop = 15 }, { close = 40 }]
-
-[[track]]
-kind = "coaster"
-position = [3000, 100, -2000]
-rotation = { pitch = 90, bank = 30 }
-pieces = [{ straight = 10 }, { pitch = -170, radius = 4 }, { roll = -270, length = 12 }, { helix = 2, radius = 5 }]
-
-[[track]]
-kind = "rail"
-points = [[0, 0, 0], [0.3, 0.1, -0.5], [0, 0, -1]]
-
+pub const AWKWARD: &str = concat!(
+    include_str!("../files/awkward.toml"),
+    r#"
 [[track]]
 kind = "rail"
 line = "polyline"
@@ -44,7 +33,8 @@ points = [[200, 0, 0], [200, 10, -30], [240, 25, -40], [260, 0, 10]]
 [[track]]
 closed = false
 pieces = [{ straight = 30 }, { turn = 180, radius = 50, rise = 30 }, { turn = -90, radius = 40, rise = -20 }, { close = 40 }]
-"#;
+"#
+);
 
 fn godot(arguments: &[&str], files: &[String]) -> String {
     let program = std::env::var("GODOT").expect("GODOT must name the engine's program");

@@ -120,6 +120,16 @@ fn a_bare_track_is_edited_as_a_scene_and_its_own_file_is_never_replaced() {
     );
 }
 
+#[test]
+fn a_name_of_another_kind_is_refused_and_an_export_says_what_it_leaves_out() {
+    let (folder, path) = file("road.toml", &format!("{SCENE}\n[[prop]]\nkind = 'ground'\nposition = [0, -5, 0]\n"));
+    let mut game = open(&path);
+    let misnamed = folder.path().join("other.toml");
+    assert!(!game.run(Errand::Report, &misnamed) && !misnamed.exists());
+    assert!(game.run(Errand::Export, &folder.path().join("road.obj")));
+    assert!(game.notice.as_ref().is_some_and(|(text, _)| text.contains("props")), "{:?}", game.notice);
+}
+
 /// With no losses, the speed on the flat is that of a fall from where the train's middle began.
 #[test]
 fn a_coasters_graphs_and_trains_follow_an_edit() {

@@ -30,6 +30,9 @@ fn bad_input_is_refused_before_any_window() {
     assert_refused(program().arg(&path), "line 3");
     assert_refused(program().args(["--vehicle", "hovre"]), "hover");
     assert_refused(program().args(["--screenshot", "a.png", "--at", "nan"]), "--at");
+    let (_folder, photo) = file("photo.png", "somebody's picture");
+    assert_refused(program().arg("--screenshot").arg(&photo), "--force");
+    assert_eq!(std::fs::read_to_string(&photo).unwrap(), "somebody's picture");
 }
 
 #[test]
