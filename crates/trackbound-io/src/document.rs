@@ -258,7 +258,7 @@ impl Document {
     ///
     /// To measure that, the first call builds the tracks of a scene that has any from Godot.
     pub fn warnings(&self) -> impl Iterator<Item = &Error> {
-        let up_doubts = self.up_doubts().map(|(_, doubt)| doubt);
+        let up_doubts = self.up_doubts().map(|(.., doubt)| doubt);
         let differences = self.differences.get_or_init(|| self.differences_from_godot());
         self.warnings.iter().chain(up_doubts).chain(differences)
     }
@@ -273,21 +273,25 @@ impl Document {
     }
 
     /// Refuses a bare table that seems to have Z up, unless its track has been given an [`up`](TrackEntry::up) or a
-    /// magnet. [`build`](Self::build) does this first. A scene that names such a table gets a warning instead.
+    /// magnet. [`build`](Self::build) does this first. A scene that names such a table gets a warning instead, and so does
+    /// an OBJ file.
     ///
     /// # Errors
     /// If the up axis is in doubt.
     pub fn check_up(&self) -> Result<(), Error> {
-        match self.up_doubts().find(|(track, _)| self.is_bare() && !track.magnet) {
-            Some((_, doubt)) => Err(doubt.clone()),
+        match self.up_doubts().find(|(track, origin, _)| self.is_bare() && origin.is_table() && !track.magnet) {
+            Some((.., doubt)) => Err(doubt.clone()),
             None => Ok(()),
         }
     }
 
-    /// The tracks that seem to have Z up and do not say which axis is, each with its message.
-    fn up_doubts(&self) -> impl Iterator<Item = (&TrackEntry, &Error)> {
+    /// The tracks that seem to have Z up and do not say which axis is, each with its origin and its message.
+    fn up_doubts(&self) -> impl Iterator<Item = (&TrackEntry, &Origin, &Error)> {
         let unsaid = self.scene.track.iter().zip(&self.origins).filter(|(track, _)| track.up.is_none());
-        unsaid.filter_map(|(track, (_, origin))| Some((track, origin.as_ref()?.up_doubt.as_ref()?)))
+        unsaid.filter_map(|(track, (_, origin))| {
+            let origin = origin.as_ref()?;
+            Some((track, origin, origin.up_doubt.as_ref()?))
+        })
     }
 
     /// [Builds](Scene::build) the scene.

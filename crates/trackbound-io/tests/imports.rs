@@ -195,3 +195,11 @@ fn a_fault_is_blamed_on_its_line() {
         assert!(error.line() == Some(line) && error.cause().contains(cause), "{bad}: {error}");
     }
 }
+
+#[test]
+fn obj_edges_that_each_have_their_own_vertices_are_one_line() {
+    let edge = |index: u32| format!("v 0 0 -{index}0\nv 0 0 -{}0\nl -2 -1\n", index + 1);
+    let document = Document::parse("line.obj", &(0..5).map(edge).collect::<String>()).unwrap();
+    let lengths: Vec<f64> = document.build().unwrap().tracks.tracks().iter().map(|track| track.length()).collect();
+    assert!(matches!(lengths[..], [length] if (length - 50.0).abs() < 1e-6), "{lengths:?}");
+}

@@ -308,3 +308,58 @@ fn a_table_with_no_header_and_an_empty_column_is_not_flattened_in_silence() {
     assert!(warnings("0,0,\n150,1.5,\n300,3,\n").contains("a column is empty"));
     assert_eq!(warnings("0,0\n150,1.5\n300,3\n"), "");
 }
+
+#[test]
+fn rows_as_numpy_r_pandas_matlab_and_unity_print_them_are_the_same_road() {
+    let spaced = |row: String| row.replace(',', " ");
+    for text in [
+        format!("# t x y z\n{}", rows(|index, row| format!("{index}.5,{row}"))),
+        format!("\"x\" \"y\" \"z\"\n{}", rows(|index, row| format!("\"{}\" {}", index + 1, spaced(row)))),
+        format!("   x  y  z\n{}", rows(|index, row| format!("{index}  {}", spaced(row)))),
+        format!("% x y z\n{}", rows(|_, row| spaced(row))),
+        rows(|_, row| format!("({})", row.replace(',', ", "))),
+        rows(|_, row| format!("  [{row}],")),
+        format!("pos_x,pos_y,pos_z,x,y,z,w\n{}", rows(|_, row| format!("{row},0,0,0,1"))),
+        road_under("pos_x,pos_y,z"),
+    ] {
+        assert_eq!(points(&text), ROAD, "{text}");
+    }
+    assert_eq!(parse(&road_under("easting,northing,z")).scene().track[0].up, Some(Axis::Z));
+}
+
+#[test]
+fn a_unit_may_be_spelt_out_or_stand_in_a_comment() {
+    assert_eq!(points(&road_under("x_centimeters,y_centimeters,z_centimeters"))[4][0], 1100.5 * 0.01);
+    assert_eq!(points(&road_under("# x,y,z\n# ft,ft,ft"))[4][0], 1100.5 * 0.3048);
+}
+
+#[test]
+fn what_may_be_misread_is_warned_of() {
+    let level = |share: f64| on_circuit(share).xzy();
+    let ring = sampled("", 60, level);
+    let far_ring = sampled("", 60, |share| level(share) + DVec3::X * 1000.0);
+    let degrees = "X,Y\n5.9728,50.4400\n5.9738,50.4401\n5.9748,50.4410\n";
+    assert!(warnings(&format!("Exported,2024,5,17{ring}")).contains("a title or a count"));
+    assert!(warnings(&format!("x,y,z{ring}{}", far_ring.trim_start())).contains("a new track"));
+    assert!(warnings("x;y;z\n3.200;0;3.000\n3.400;0;3.100\n").contains("thousands separator"));
+    assert!(warnings(degrees).contains("longitude"));
+    assert_eq!(warnings(&format!("x,y,z{ring}")), "");
+
+    let upright =
+        sampled("", 60, on_circuit).replace('\n', ",0,0,1\n").replacen(",0,0,1", "PosX,PosY,PosZ,UpX,UpY,UpZ", 1);
+    assert_refused(&upright, "--up z");
+    let obj = sampled("o ring", 60, on_circuit).replace(',', " ").trim_end().replace('\n', "\nv ");
+    assert!(Document::parse("ring.obj", &obj).unwrap().warnings().any(|warning| warning.cause().contains("--up z")));
+}
+
+/// It stands and shakes by a millimetre for a second, drives 100 m at 60 Hz, and shakes again.
+#[test]
+fn the_standstills_of_a_log_are_no_part_of_its_line() {
+    let row = |tick: u32| {
+        let shake = f64::from(tick % 2) * 0.001;
+        let metres = 0.5 * f64::from(tick.clamp(60, 260) - 60);
+        format!("{},0,0,{}\n", f64::from(tick) / 60.0, shake - metres)
+    };
+    let track = &tracks(&format!("time,x,y,z\n{}", (0..600).map(row).collect::<String>()))[0];
+    assert!((track.length() - 100.0).abs() < 0.002 && track.warnings().is_empty(), "{}", track.length());
+}

@@ -58,6 +58,7 @@ pub mod fleet;
 mod force;
 pub mod grind;
 pub mod host;
+mod label;
 pub mod layout;
 mod math;
 pub mod prelude;

@@ -46,7 +46,10 @@ impl Outcomes {
     fn now(&self, sim: &Sim, index: usize, ending: Option<Ending>) -> Outcome {
         let lap_times = self.lap_times[index].clone();
         match sim.racers().get(index) {
-            Some(racer) => Outcome::new(racer.name().to_owned(), racer, ending, lap_times),
+            Some(racer) => Outcome {
+                label: Some(sim.label(racer.id())),
+                ..Outcome::new(racer.name().to_owned(), racer, ending, lap_times)
+            },
             None => Outcome::of_train(sim, &sim.ride().trains()[index - sim.racers().len()], ending, lap_times),
         }
     }

@@ -119,7 +119,11 @@ fn hold_ups(sim: &Sim, id: TrainId, ending: Ending) -> Vec<String> {
             let (_, distance) = train.furthest().place;
             vec![format!("it stalled at {distance:.0} m")]
         }
-        (Ending::Finished, _) => Vec::new(),
-        _ => ride.wait(sim.tracks(), id).iter().map(|wait| ride.describe(wait)).collect(),
+        (Ending::Finished | Ending::Reversed, _) => Vec::new(),
+        (_, Some(train)) => match ride.wait(sim.tracks(), id) {
+            Some(wait) => vec![ride.describe(&wait)],
+            None => vec![format!("it got as far as {:.0} m", train.furthest().place.1)],
+        },
+        (_, None) => Vec::new(),
     }
 }

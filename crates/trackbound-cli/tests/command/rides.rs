@@ -157,3 +157,74 @@ fn a_coasters_loop_shifts_by_the_room_that_a_train_needs() {
     assert!(sideways.map(number).all(|g| g.abs() < 0.4), "{run}");
     assert_eq!(desk.faults(scene), Vec::<Value>::new());
 }
+
+/// The manual's circuit, with these `sections` after its station, and what `follows` its track.
+fn circuit(sections: &str, follows: &str) -> String {
+    format!(
+        "[[track]]\nkind = 'coaster'\nname = 'main'\npieces = [{{ straight = 25, name = 'station' }}, \
+         {{ hill = 25, length = 160, name = 'hill' }}, {{ turn = 180, radius = 30, bank = 45 }}, \
+         {{ straight = 180, name = 'back' }}, {{ close = 20, name = 'home' }}]\n\
+         ride = [{{ kind = 'station', from = 'station' }}, {sections}, \
+         {{ kind = 'block_brake', from = 'back + 140', to = 'home', speed = 5 }}, {{ kind = 'tyres', from = 'home', speed = 4 }}]\n\
+         {follows}"
+    )
+}
+
+const LIFT: &str = "{ kind = 'lift', from = 'hill', to = 'hill + 84' }";
+const TRAIN: &str = "[[vehicle]]\npreset = 'coaster'\n";
+
+fn kinds(desk: &Desk) -> Vec<String> {
+    desk.faults("a.toml").iter().map(|fault| fault["kind"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_stall_on_a_branch_is_a_fault_though_the_train_gets_home_by_the_other_way() {
+    let branch = "[[track]]\nkind = 'coaster'\nname = 'high'\nsplit = { track = 'main', at = 'back + 5' }\n\
+        merge = { track = 'main', at = 'back + 135' }\npieces = [{ straight = 5 }, { hill = 20, length = 110 }, { close = 30 }]\n";
+    let sections = format!("{LIFT}, {{ kind = 'switch', at = 'back + 5', pattern = [true, false] }}");
+    let desk = Desk::new();
+    desk.write("a.toml", &circuit(&sections, &format!("{branch}{TRAIN}")));
+    assert!(desk.faults("a.toml").iter().any(|fault| fault["kind"] == "stall" && fault["track"] == "high"));
+}
+
+#[test]
+fn a_crash_into_an_end_stop_is_an_overrun_and_a_train_that_stays_there_blocks_the_others() {
+    let siding = "[[track]]\nkind = 'coaster'\nsplit = { track = 'main', at = 'back + 20' }\n\
+        pieces = [{ straight = 10 }, { turn = -20, radius = 80 }, { straight = 60 }]\nride = [{ kind = 'end_stop', at = 'end' }]\n";
+    let sections = format!("{LIFT}, {{ kind = 'switch', at = 'back + 20', pattern = [false, true] }}");
+    let desk = Desk::new();
+    desk.write("a.toml", &circuit(&sections, &format!("{siding}{TRAIN}{TRAIN}")));
+    let kinds = kinds(&desk);
+    assert!(["overrun", "deadlock"].iter().all(|kind| kinds.contains(&kind.to_string())), "{kinds:?}");
+}
+
+#[test]
+fn a_train_that_hangs_at_the_end_of_a_short_lift_has_stopped_there() {
+    let desk = Desk::new();
+    desk.write("a.toml", &circuit(&LIFT.replace("84", "55"), &TRAIN.repeat(2)));
+    for hz in [30, 60, 120, 240] {
+        let run = desk.json(&format!("run a.toml --hz {hz}"));
+        let train = &run["vehicles"][0];
+        assert!(train["ending"] == "stopped" && train["overruns"] == 0, "{train}");
+        assert!(run["seconds"].as_f64().unwrap() < 120.0, "{run}");
+    }
+}
+
+#[test]
+fn a_braked_train_is_held_against_the_machinery() {
+    let desk = Desk::new();
+    desk.write("a.toml", &circuit(LIFT, TRAIN));
+    assert_eq!(desk.json("run a.toml --driver brake")["vehicles"][0]["odometer"], 0.0);
+}
+
+#[test]
+fn two_coasters_carry_twice_as_many_as_one() {
+    let desk = Desk::new();
+    let one = circuit(LIFT, &format!("{TRAIN}track = 'main'\n"));
+    let other = one.replace("name = 'main'", "name = 'other'\nposition = [500, 0, 0]").replace("'main'", "'other'");
+    let [single, double] = [one.clone(), one + &other].map(|scene| {
+        desk.write("a.toml", &scene);
+        desk.json("run a.toml")["capacity"].as_f64().unwrap()
+    });
+    assert!((double / single - 2.0).abs() < 1e-6, "{double} and {single}");
+}

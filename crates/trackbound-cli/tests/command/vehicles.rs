@@ -98,3 +98,33 @@ fn a_board_at_rest_on_a_rail_has_stopped_and_is_not_lost() {
     let board = &desk.json("run a.toml")["vehicles"][0];
     assert!(board["ending"] == "stopped" && board["respawns"] == 0, "{board}");
 }
+
+#[test]
+fn a_mishap_is_one_fault_that_names_its_cause() {
+    let oval =
+        "[[track]]\npieces = [{ straight = 200 }, { turn = 180, radius = 60 }, { straight = 260 }, { close = 45 }]\n";
+    let prop = |kind: &str, keys: &str| format!("{oval}[[prop]]\nkind = '{kind}'\nposition = [0, 1, -100]\n{keys}");
+    let gate = |z: i32| format!("{{ position = [0, 1, {z}], facing = [0, 0, -1], radius = 8 }}");
+    let climb = "[[track]]\npieces = [{ straight = 30 }, { pitch = 35, radius = 60 }, { straight = 200 }]\n\
+        [[vehicle]]\npreset = 'heavy'\n";
+    let desk = Desk::new();
+    for (scene, kind, words) in [
+        (prop("crate", "size = [2, 2, 2]\nmass = 5000"), "obstacle", "crashes into prop 1 (crate)"),
+        (prop("platform", "size = [14, 2, 2]\ntravel = [0, 0.1, 0]"), "obstacle", "crashes into prop 1 (platform)"),
+        (prop("box", "size = [14, 2, 2]"), "obstacle", "runs through prop 1 (box)"),
+        (format!("{oval}[[vehicle]]\n[[vehicle]]"), "vehicle", "grip 2 starts inside grip 1"),
+        (climb.to_owned(), "stall", "on a climb of 3"),
+        (format!("{climb}respawn = false"), "stall", "on a climb of 3"),
+        (format!("{oval}zones = [{{ from = 150, to = 200, boost = 60 }}]"), "barrier_hit", "weaken the `boost`"),
+        (format!("{oval}zones = [{{ from = 100, to = 120, gap = true, offsets = [-2, 2] }}]"), "jump", "a hole"),
+        (format!("race.gates = [{}]\n{oval}", gate(-100)), "gate", "just behind the start"),
+        (format!("race.gates = [{}, {}, {}]\n{oval}", gate(-150), gate(-100), gate(-20)), "gate", "in the order"),
+    ] {
+        desk.write("a.toml", &scene);
+        let faults = desk.faults("a.toml");
+        assert!(
+            matches!(&faults[..], [fault] if fault["kind"] == kind && fault.to_string().contains(words)),
+            "{faults:?}\n{scene}"
+        );
+    }
+}

@@ -6,6 +6,7 @@ mod godot;
 mod nl2elem;
 mod obj;
 mod table;
+mod up;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -50,6 +51,10 @@ pub(crate) struct Origin {
 impl Origin {
     fn new(source: &Arc<Source>, header: usize, starts: Vec<usize>) -> Self {
         Self { source: source.clone(), header, starts, up_doubt: None, godot: None, is_instanced: false }
+    }
+
+    pub fn is_table(&self) -> bool {
+        Content::of(&self.source) == Content::Table
     }
 
     /// Finds the line of an error at `path` inside the track.
@@ -135,7 +140,12 @@ impl Import {
 
     /// Keeps the curves of this name, in which one `*` stands for any text.
     pub fn choose(&mut self, wanted: &str) -> Result<(), trackbound::Error> {
-        let is_wanted = |curve: &Curve| fits(wanted, curve.name.as_deref().unwrap_or(&curve.origin.source.stem()));
+        // A file's only curve is reported under the file's name.
+        let is_alone = self.curves.len() == 1;
+        let is_wanted = |curve: &Curve| {
+            let is_by_file = (is_alone || curve.name.is_none()) && fits(wanted, &curve.origin.source.stem());
+            is_by_file || curve.name.as_deref().is_some_and(|name| fits(wanted, name))
+        };
         if !self.curves.iter().any(is_wanted) {
             let names = self.curves.iter().filter_map(|curve| curve.name.as_deref());
             return Err(trackbound::Error::unknown("curve", wanted, names));

@@ -38,15 +38,15 @@ pub enum FaultKind {
     Deadlock,
     /// They do so because a block is shorter than its train.
     ShortBlock,
-    /// The track runs through a prop.
+    /// The track runs through a prop, or a vehicle crashes into one.
     Obstacle,
     /// It runs under the ground.
     Underground,
     /// A zone lies off its track.
     Zone,
-    /// The vehicle itself cannot stand, go, steer or fit.
+    /// The vehicle itself cannot stand, go, steer or fit, or it starts inside another.
     Vehicle,
-    /// It never gets through one of the race's gates.
+    /// It never gets through one of the race's gates, or they do not make a lap of the circuit.
     Gate,
     /// Its hull strikes the ground, though the automatic driver has it.
     HullStrike,
@@ -121,6 +121,12 @@ impl Fault {
         Self { kind, track, distance, piece: None, message, cure: cure.into(), speed: None, other: None }
     }
 
+    /// The fault of a vehicle of this `name` that gets no further up a `slope` of so many radians.
+    pub(super) fn stall_on_climb(name: &str, place: (TrackId, f64), slope: f64) -> Self {
+        let message = format!("{name} stalls on a climb of {:.0}°", slope.to_degrees());
+        Self::new(FaultKind::Stall, place, message, "ease the slope, or give it more speed or a `boost`")
+    }
+
     pub(super) fn with_speed(self, speed: Option<f64>) -> Self {
         Self { speed, ..self }
     }
@@ -129,10 +135,15 @@ impl Fault {
     pub(super) fn explains(&self, mishap: &Self, tracks: &Network) -> bool {
         /// In metres: a vehicle rolls back from a climb, and is thrown far by a crest.
         const NEAR: f64 = 150.0;
+        /// In metres: it is stopped at once by a prop.
+        const TOUCHING: f64 = 8.0;
 
+        let reach = if self.kind == FaultKind::Obstacle { TOUCHING } else { NEAR };
         let is_near =
-            tracks.get(self.track).is_some_and(|track| track.ahead(self.distance, mishap.distance).abs() < NEAR);
+            tracks.get(self.track).is_some_and(|track| track.ahead(self.distance, mishap.distance).abs() < reach);
         let can_cause = match self.kind {
+            _ if matches!(mishap.kind, FaultKind::Obstacle | FaultKind::Vehicle) => false,
+            FaultKind::Underground => false,
             FaultKind::Dip => mishap.kind == FaultKind::HullStrike,
             FaultKind::Crest => mishap.kind != FaultKind::Jump,
             _ => true,

@@ -1,15 +1,17 @@
-//! The gate that a vehicle never gets through.
+//! The gate that a vehicle never gets through, and gates whose lap is not the circuit's.
 
 use glam::DVec3;
 
 use super::cure::{MARGIN, rounded_up};
 use super::{Fault, FaultKind, nearest_place};
-use crate::race::Gate;
+use crate::race::{Gate, Rules};
 use crate::sim::Racer;
 use crate::track::Network;
 
 /// A gate should be this many metres wider than where a vehicle passed, which differs from lap to lap.
 const LEEWAY: f64 = 0.5;
+/// A lap through the gates may differ from the circuit's length by this share of it.
+const LAP_TOLERANCE: f64 = 0.5;
 
 /// Where a vehicle went through the plane of a gate.
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ struct Pass {
 pub(super) struct GateWatch {
     next: usize,
     nearest: Option<Pass>,
+    /// How far it had travelled at the end of each lap, in metres.
+    lap_ends: Vec<f64>,
 }
 
 impl GateWatch {
@@ -32,7 +36,11 @@ impl GateWatch {
     pub fn watch(&mut self, racer: &Racer, gates: &[Gate]) {
         let next = racer.timing().map_or(0, |timing| timing.sector());
         if self.next != next {
-            *self = Self { next, nearest: None };
+            self.next = next;
+            self.nearest = None;
+        }
+        if racer.timing().is_some_and(|timing| timing.laps() as usize > self.lap_ends.len()) {
+            self.lap_ends.push(racer.laps().map_or(0.0, |(_, laps)| laps.net_distance()));
         }
         let Some(gate) = gates.get(next) else { return };
         let [from, to] = [0.0, 1.0].map(|blend| racer.pose(blend).0.as_dvec3());
@@ -45,6 +53,25 @@ impl GateWatch {
                 self.nearest = Some(Pass { miss, point, is_backwards });
             }
         }
+    }
+
+    /// The fault of gates whose first lap is a small part of a `racer`'s circuit, or takes it round more than once.
+    pub fn odd_lap(&self, racer: &Racer, rules: &Rules, tracks: &Network) -> Option<Fault> {
+        let (route, _) = racer.laps().filter(|(route, _)| route.is_closed())?;
+        let last_gate = rules.gates.last()?;
+        let first_lap = *self.lap_ends.first()?;
+        let is_sprint = rules.laps == Some(1);
+        let cure = match first_lap / route.length() - 1.0 {
+            excess if excess > LAP_TOLERANCE => "list the gates in the order in which the road comes to them",
+            excess if excess < -LAP_TOLERANCE && !is_sprint => "end the list with a gate just behind the start",
+            _ => return None,
+        };
+        let message = format!(
+            "the gates end the first lap of {} after {first_lap:.0} m, and the circuit is {:.0} m long",
+            racer.name(),
+            route.length()
+        );
+        Some(Fault::new(FaultKind::Gate, nearest_place(tracks, last_gate.position), message, cure))
     }
 
     /// The fault of the gate that a `racer` had still to pass when its run ended.

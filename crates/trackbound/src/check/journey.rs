@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 
 use super::flight::{BOUNCING, Flight};
-use super::{Fault, FaultKind};
-use crate::sim::{Ending, Event, Racer, Simulation};
-use crate::track::{Network, Track, TrackId};
+use super::{Fault, FaultKind, collision};
+use crate::sim::{Ending, Event, Host, Racer, Simulation};
+use crate::track::{Network, Place, Track, TrackId};
 use crate::vehicle::{self, State};
 
 /// No more than this many mishaps, or leaps, are kept for one vehicle.
@@ -16,6 +16,11 @@ const OVERHANG: f64 = 4.0;
 const STRETCH: f64 = 100.0;
 /// A vehicle that has landed is under control again once it is no faster than this many times its plan.
 const UNDER_CONTROL: f32 = 1.02;
+/// It has stalled if it got no further than where it had slowed to this many m/s, on a climb of over this sine.
+const STALLED: f64 = 1.0;
+const CLIMB: f64 = 0.1;
+/// A boost has a part in a mishap that comes within this many metres after it.
+const AFTER_BOOST: u32 = 100;
 
 /// Something that went wrong on the ride.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +40,8 @@ struct Footprint {
     travelled: f64,
     /// In m/s.
     speed: f64,
+    /// The sine of the road's slope there.
+    climb: f64,
 }
 
 /// How one vehicle fared.
@@ -57,14 +64,23 @@ pub(super) struct Journey {
 }
 
 impl Journey {
+    /// The journey of a `racer` that has yet to move.
+    pub fn new<H>(racer: &Racer, sim: &Simulation<H>) -> Self {
+        Self { mishaps: collision::shared_start(racer, sim).into_iter().collect(), ..Self::default() }
+    }
+
     /// Notes the tick that a `racer` has just had.
-    pub fn watch<H>(&mut self, racer: &Racer, sim: &Simulation<H>) {
+    pub fn watch<H: Host>(&mut self, racer: &Racer, sim: &Simulation<H>) {
         let events = || sim.events().iter().filter(|(id, _)| *id == racer.id()).map(|(_, event)| event);
         if events().any(|event| matches!(event, Event::Respawn {})) {
             self.lose(Mishap::PutBack, racer, sim.tracks());
+        } else if racer.is_steered(sim.tracks())
+            && let Some(fault) = collision::crash(racer, self.velocity, sim)
+        {
+            self.keep(fault, sim.tracks());
         }
         self.follow_flight(racer, sim);
-        self.follow_road(racer);
+        self.follow_road(racer, sim);
         self.velocity = racer.body().velocity;
         // A script may mean to scrape along, and a vehicle that coasts does not steer.
         for event in events().filter(|_| racer.is_steered(sim.tracks())) {
@@ -90,7 +106,7 @@ impl Journey {
         }
     }
 
-    fn follow_road(&mut self, racer: &Racer) {
+    fn follow_road<H>(&mut self, racer: &Racer, sim: &Simulation<H>) {
         let vehicle = racer.vehicle();
         let Some((track, place)) = vehicle.place().filter(|_| vehicle.is_on_road() && vehicle.state() != State::Grind)
         else {
@@ -103,6 +119,7 @@ impl Journey {
             place: (track, place.distance),
             travelled: racer.laps().map_or(0.0, |(_, laps)| laps.travelled()),
             speed: racer.body().velocity.length().into(),
+            climb: -racer.body().forward().dot(sim.gravity().normalize_or_zero()) as f64,
         };
         self.is_off_road = false;
         self.last = Some(now);
@@ -144,9 +161,20 @@ impl Journey {
         let Some(place) = at.map(|at| at.place).or_else(on_route) else { return };
         let fault = match self.flight.filter(Flight::has_crossed) {
             Some(flight) => self.bad_landing(mishap, &flight, racer, tracks),
-            None => mishap.fault(racer, place),
+            None => self.stall(racer).unwrap_or_else(|| mishap.fault(racer, place, tracks)),
         };
-        let track = &tracks.tracks()[fault.track.0];
+        self.keep(fault, tracks);
+    }
+
+    /// The fault of a `racer` that ran out of speed on a climb, and has got no further since.
+    fn stall(&self, racer: &Racer) -> Option<Fault> {
+        let furthest = self.furthest.filter(|furthest| furthest.speed < STALLED && furthest.climb > CLIMB)?;
+        Some(Fault::stall_on_climb(racer.name(), furthest.place, libm::asin(furthest.climb.min(1.0))))
+    }
+
+    /// Adds a `fault` to the mishaps, unless there is one near it.
+    fn keep(&mut self, fault: Fault, tracks: &Network) {
+        let Some(track) = tracks.get(fault.track) else { return };
         let is_near =
             |known: &Fault| known.track == fault.track && track.ahead(known.distance, fault.distance).abs() < STRETCH;
         match self.mishaps.iter().position(is_near) {
@@ -205,7 +233,7 @@ impl Journey {
 }
 
 impl Mishap {
-    fn fault(self, racer: &Racer, place: (TrackId, f64)) -> Fault {
+    fn fault(self, racer: &Racer, place: (TrackId, f64), tracks: &Network) -> Fault {
         const LOST: &str = "look for a steep bank, an open edge or something in the way";
 
         let speed = racer.body().velocity.length();
@@ -221,8 +249,16 @@ impl Mishap {
             Self::BarrierHit => (
                 FaultKind::BarrierHit,
                 format!("hits a barrier at {speed:.1} m/s"),
-                "widen the road or open the bend there, or give the driver less `skill`",
+                "widen the road or open the bend there, or choose a slower vehicle",
             ),
+        };
+        let (id, distance) = place;
+        let track = &tracks.tracks()[id.0];
+        let is_boost = |metres| track.conditions(Place::new(distance - f64::from(metres), 0.0, 0.0)).boost > 0.0;
+        let cure = if self != Self::Stuck && (0..AFTER_BOOST).any(is_boost) {
+            format!("weaken the `boost` before it or move that further back, or {cure}")
+        } else {
+            cure.to_owned()
         };
         Fault::new(kind, place, format!("{} {what}", racer.name()), cure)
     }

@@ -1,11 +1,13 @@
 //! Whether a vehicle gets over each gap of a road, and can go on from where it lands.
 
+use super::clearance::sides;
 use super::flight::Flight;
 use super::journey::Journey;
 use super::pace::Station;
 use super::road::{CRAWL, MOST_TRIED, RUN_IN, Road, least};
 use super::{Fault, FaultKind};
 use crate::race::SpeedPlan;
+use crate::track::Place;
 
 /// A trial is guided over this many stations before the lip.
 const APPROACH: usize = 10;
@@ -14,6 +16,9 @@ const SPEED_STEP: f64 = 1.15;
 const FASTEST: f64 = 200.0;
 /// A plan keeps some of the grip and the brakes in hand. With all of them, a vehicle can be this many times as fast.
 const BEYOND_THE_PLAN: f64 = 1.25;
+/// A gap is only a hole if there is road beside it, this many metres past its lip and at this share of the way to an edge.
+const PAST_THE_LIP: f64 = 1.5;
+const INSIDE_THE_EDGE: f64 = 0.8;
 
 impl Road<'_, '_> {
     /// A gap that the real ride got over, by a rail, a wing or a platform, is left to that ride to judge. The `plan` says how
@@ -67,6 +72,12 @@ impl Road<'_, '_> {
         plan: &SpeedPlan,
     ) -> Fault {
         let lip = approach[approach.len() - 1];
+        let [left, right] = sides(self.track, lip.distance);
+        let in_gap = |offset: f64| self.track.conditions(Place::new(lip.distance + PAST_THE_LIP, offset, 0.0)).gap;
+        if [left, right].into_iter().any(|edge| !in_gap(INSIDE_THE_EDGE * edge)) {
+            let cure = "move the hole out of its lane, or give the vehicle an `offset` that passes it";
+            return self.fault(FaultKind::Jump, &lip, format!("{} falls into a hole", self.name), cure.to_owned());
+        }
         let mut tried =
             std::iter::successors(Some(CRAWL), |speed| Some(speed * SPEED_STEP)).take_while(|&speed| speed < FASTEST);
         let first = tried.find(|&speed| self.lands(approach, speed));

@@ -13,6 +13,7 @@
 //! ```
 
 mod clearance;
+mod collision;
 mod convex;
 mod crossing;
 mod cure;
@@ -40,6 +41,7 @@ use clearance::Clearance;
 pub use fault::{Fault, FaultKind};
 
 use crate::Error;
+use crate::label::label;
 use crate::race::Driver;
 use crate::scene::Stage;
 use crate::sim::Host;
@@ -68,9 +70,14 @@ pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Err
     let mut stage = stage.clone();
     stage.entrants.truncate(MAX_RIDERS);
     stage.trains.truncate(MAX_RIDERS);
+    let names: Vec<String> = stage.entrants.iter().map(|entrant| entrant.name.clone()).collect();
+    for (entrant, number) in stage.entrants.iter_mut().zip(1..) {
+        entrant.name = label(&entrant.name, number, names.iter().map(String::as_str));
+    }
     let mut speeds = Speeds::new(&stage.tracks);
     let ride = ride::Ride::take(&stage, host, hz, &mut speeds)?;
     let clearance = Clearance::of(&stage.entrants);
+    let obstacles = props::faults(&stage, clearance);
     let mut faults = ride.faults;
     for (index, (entrant, journey)) in stage.entrants.iter().zip(&ride.journeys).enumerate() {
         // All else that goes wrong for a faulty vehicle follows from that.
@@ -80,10 +87,11 @@ pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Err
             continue;
         }
         let foreseen = road::faults(&stage, entrant, journey, index == 0, hz, &mut speeds)?;
-        let is_explained = |mishap: &Fault| foreseen.iter().any(|fault| fault.explains(mishap, &stage.tracks));
+        let is_explained =
+            |mishap: &Fault| foreseen.iter().chain(&obstacles).any(|fault| fault.explains(mishap, &stage.tracks));
         faults.extend(journey.mishaps.iter().filter(|mishap| !is_explained(mishap)).chain(&foreseen).cloned());
     }
-    faults.extend(props::faults(&stage, clearance));
+    faults.extend(obstacles);
     faults.extend(of_geometry(&stage.tracks, clearance, &speeds));
     Ok(in_order(faults, &stage.tracks))
 }
@@ -116,6 +124,7 @@ fn in_order(faults: Vec<Fault>, tracks: &Network) -> Vec<Fault> {
         }
     }
     kept.sort_by(|a, b| a.track.cmp(&b.track).then(a.distance.total_cmp(&b.distance)));
+    kept.dedup();
     kept
 }
 

@@ -271,9 +271,7 @@ impl Intrusion {
     }
 
     fn fault(&self, track: TrackId, props: &[Prop]) -> Fault {
-        let prop = &props[self.prop];
-        let tag = prop.tag.as_ref().map(|tag| format!(" {tag:?}")).unwrap_or_default();
-        let name = format!("prop {} ({}{tag})", self.prop + 1, prop.kind());
+        let name = props[self.prop].label(self.prop);
         let [down, left, right] = self.moves;
         let (message, cure) = if self.kind == FaultKind::Underground {
             let depth = rounded_up(down);

@@ -22,7 +22,7 @@ impl Ride {
     pub fn take<H: Host>(stage: &Stage, host: H, hz: f64, speeds: &mut Speeds) -> Result<Self, Error> {
         let mut sim = Simulation::new(host, stage.clone(), hz)?;
         let mut limit = RunLimit::new(Some(LAPS), None);
-        let mut journeys = vec![Journey::default(); stage.entrants.len()];
+        let mut journeys = sim.racers().iter().map(|racer| Journey::new(racer, &sim)).collect::<Vec<_>>();
         let mut gates = vec![GateWatch::default(); stage.entrants.len()];
         let mut outings = vec![Outing::default(); stage.trains.len()];
         let mut faults = Vec::new();
@@ -38,6 +38,7 @@ impl Ride {
                     Some(fault) => faults.push(fault),
                     None => journeys[index].end(racer, ending, sim.tracks()),
                 }
+                faults.extend(gates[index].odd_lap(racer, &stage.rules, sim.tracks()).filter(|_| index == 0));
                 false
             });
             for (index, outing) in outings.iter_mut().enumerate() {

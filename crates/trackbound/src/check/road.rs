@@ -269,17 +269,9 @@ impl<'a> Road<'a, '_> {
             let is_stuck = |at: &&Station| at.speed == 0.0 && (at.climb > LEVEL * at.weight || self.is_driven);
             let stall = run.iter().filter(|at| at.distance > self.stations[0].distance).find(is_stuck);
             if run.iter().all(|station| station.weight >= 0.0) {
-                let message = format!(
-                    "{} stalls on a climb of {:.0}°",
-                    self.name,
-                    libm::atan2(stall?.climb, stall?.weight).to_degrees()
-                );
-                return Some(self.fault(
-                    FaultKind::Stall,
-                    stall?,
-                    message,
-                    "ease the slope, or give it more speed or a `boost`".to_owned(),
-                ));
+                let stall = stall?;
+                let place = (self.id, self.track.wrap(stall.distance));
+                return Some(Fault::stall_on_climb(self.name, place, libm::atan2(stall.climb, stall.weight)));
             }
             stall.or(run.iter().find(|station| station.weight < 0.0 && station.load() < 0.0))?;
             let top = peak(run, |station| -station.weight);

@@ -60,6 +60,10 @@ pub(super) fn fault<H>(sim: &Simulation<H>, train: &Train) -> Option<Fault> {
     }
 
     let (how, cure) = match ahead.top(ride, train) {
+        _ if metres < STARTED && train.tally().odometer > FOOT => (
+            ", and does not get back to its station".to_owned(),
+            "give the section that drives against it `passes`, or a `speed` of the other sign".to_owned(),
+        ),
         _ if metres < STARTED => {
             (" before it has started".to_owned(), "give it a `speed`, a lift or a launch".to_owned())
         }
@@ -131,7 +135,8 @@ impl Ahead<'_> {
     fn cure_for_hill(&self, ride: &Ride, train: &Train, top: f64) -> String {
         let settings = train.settings();
         let losses = settings.friction * ((top - self.from).abs() + settings.length());
-        let lower = format!("lower that hill by {} m", rounded_up(MARGIN * (self.rise(top) + losses) + LEVEL));
+        let lowering = MARGIN * (self.rise(top) + losses) + LEVEL;
+        let lower = format!("lower that hill by {} m", rounded_up(lowering));
         if self.way < 0.0 {
             return format!("{lower}, or send the train off faster");
         }
@@ -148,8 +153,20 @@ impl Ahead<'_> {
         let foot = self.from - CATCH;
         match ranges.find(|&(from, to)| from < top && climbs_from(to)) {
             Some((from, to)) => format!("make its lift run {}", self.stretch(from.min(foot), to.max(top))),
-            None => format!("add a lift {}, or {lower}", self.stretch(foot, top)),
+            None if self.can_be_lowered(ride, train, lowering - self.rise(top)) => {
+                format!("add a lift {}, or {lower}", self.stretch(foot, top))
+            }
+            None => format!("add a lift {}", self.stretch(foot, top)),
         }
+    }
+
+    /// Whether a `train` coasted up the last so many `metres` of height. If not, a lower hill would only give it less of a push.
+    fn can_be_lowered(&self, ride: &Ride, train: &Train, metres: f64) -> bool {
+        let behind = Ahead { way: -self.way, ..*self };
+        let climb = behind.distances().take_while(|&at| self.rise(at - self.way) < self.rise(at));
+        let climb: Vec<f64> = climb.collect();
+        let is_driven = climb.iter().any(|&distance| self.is_driven_at(ride, train, distance, &DRIVES));
+        !is_driven && climb.last().is_some_and(|&foot| -self.rise(foot) > metres)
     }
 
     /// How to get a `train` that ran out of speed on the level to the next section, or down the next slope.
@@ -161,6 +178,9 @@ impl Ahead<'_> {
         // A train that was held in the section before starts from rest there, and gets less far.
         let behind = Ahead { way: -self.way, ..*self };
         let start = behind.distances().find(is_past_it).filter(|&start| self.is_driven_at(ride, train, start, &DRIVES));
-        format!("add `tyres` {}, or slope the track down there", self.stretch(start.unwrap_or(self.from - CATCH), end))
+        format!(
+            "add `tyres` {} with a `speed` of 4, or slope the track down there",
+            self.stretch(start.unwrap_or(self.from - CATCH), end)
+        )
     }
 }

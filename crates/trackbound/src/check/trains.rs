@@ -29,6 +29,8 @@ pub(super) struct Outing {
     has_ended: bool,
     /// Whether it has come to an end stop since it was last sent off.
     has_met_the_end: bool,
+    /// Whether it has been seen to stall and roll back.
+    has_rolled_back: bool,
     /// How far it has got since then, in metres, and the time at which it last got further, in seconds.
     furthest: f64,
     advanced: f64,
@@ -72,6 +74,11 @@ impl Outing {
             self.furthest = train.furthest().metres;
             self.advanced = sim.time();
         }
+        // It may yet get home, by another way or at another try.
+        if !self.has_rolled_back && train.tally().collisions == 0 && ride.is_rolling_back(train) {
+            self.has_rolled_back = true;
+            self.note(self.advanced, stall::fault(sim, train));
+        }
         for &(_, event) in ride.events().iter().filter(|(id, _)| *id == train.id()) {
             match event {
                 Event::Bumped { .. } => self.has_met_the_end = true,
@@ -103,7 +110,10 @@ impl Outing {
         }
         match ride.queue(tracks, train.id()).last() {
             _ if ending == Ending::Finished => None,
-            Some(wait) => stall::fault(sim, ride.train(wait.blocker)?),
+            Some(wait) => {
+                let blocker = ride.train(wait.blocker)?;
+                stall::fault(sim, blocker).or_else(|| blocked(ride, wait, blocker))
+            }
             None if self.has_met_the_end && ending == Ending::Stopped => None,
             None => stall::fault(sim, train),
         }
@@ -119,6 +129,11 @@ fn overrun(ride: &Ride, train: &Train, event: Event) -> Option<Fault> {
         Some(format!("begin it {} m sooner, or raise its `deceleration`", rounded_up(metres + 1.0)))
     };
     let (what, cure) = match event {
+        Event::Overran(section) if ride.sections().nth(section)?.0.kind == Device::EndStop => (
+            format!("crashes into {} at {:.1} m/s", ride.section_label(section), bump_speed(ride, train)?),
+            "put a `trim` with a `speed` of 2 before it, or give it a `restitution` if it is meant to bounce"
+                .to_owned(),
+        ),
         Event::Overran(section) if train.speed() < 0.0 => (
             format!("rolls back through {}, or into it while another train has it", ride.section_label(section)),
             "get it over the hill ahead, or raise that section's `deceleration`".to_owned(),
@@ -140,6 +155,21 @@ fn overrun(ride: &Ride, train: &Train, event: Event) -> Option<Fault> {
         _ => return None,
     };
     Some(Fault::new(FaultKind::Overrun, train.place(), format!("{} {what}", ride.label(train.id())), cure))
+}
+
+/// The speed at which a `train` has just met an end stop, in m/s.
+fn bump_speed(ride: &Ride, train: &Train) -> Option<f64> {
+    ride.events().iter().find_map(|&(id, event)| match event {
+        Event::Bumped { speed, .. } if id == train.id() => Some(speed),
+        _ => None,
+    })
+}
+
+/// The fault of a train that has to `wait` for ever, for a `blocker` that has come to the end of its own way.
+fn blocked(ride: &Ride, wait: &Wait, blocker: &Train) -> Option<Fault> {
+    let message = format!("{}, and that train will never move again", ride.describe(wait));
+    let cure = "give the track that it stands on a way back, or keep the other trains off that";
+    blocker.is_meant_to_go_on().then(|| Fault::new(FaultKind::Deadlock, blocker.place(), message, cure))
 }
 
 /// The fault of a `ring` of trains that each wait for the next.

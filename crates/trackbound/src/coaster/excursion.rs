@@ -15,6 +15,8 @@ const SPIKE_STEPS: u32 = 64;
 const SPIKE_SLOPE: f64 = 0.05;
 /// A spike may come down by this many metres on the way, and still have no crest.
 const SPIKE_SAG: f64 = 0.5;
+/// A train that goes back by less than this many metres is only settling.
+const LEAST_ROLLBACK: f64 = 5.0;
 
 /// The furthest that a train has gone since it was last sent off, in the direction in which it has yet to get through.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +117,15 @@ impl Ride {
             }
             self.trains[index].excursion.extremes[which] = extreme;
         }
+    }
+
+    /// Whether a `train` has run out of speed and is rolling back, on a ride that has nothing to send it off again.
+    pub(crate) fn is_rolling_back(&self, train: &Train) -> bool {
+        let trip = &train.excursion;
+        let which = usize::from(trip.is_backwards);
+        let extreme = trip.extremes[which];
+        let lost = extreme.metres - WAYS[which] * (train.level.at - trip.origin);
+        extreme.turn == Turn::Stalled && lost > LEAST_ROLLBACK && !self.expects_a_return()
     }
 
     /// Whether a train that was going one `way` is on machinery that sends it the other.

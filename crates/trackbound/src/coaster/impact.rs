@@ -7,6 +7,8 @@ use crate::track::Network;
 
 /// A slower train than this, in m/s, rests against an end stop and does not bounce.
 const LEAST_BOUNCE: f64 = 0.1;
+/// An end stop that is not meant to bounce can take a train at up to this many m/s.
+const HARDEST_BUMP: f64 = 3.0;
 
 impl Ride {
     /// Puts a train that has passed an end stop back against it. It was at this (place, speed) `before`.
@@ -24,9 +26,12 @@ impl Ride {
             let rebound = if impact > LEAST_BOUNCE { impact * stop.restitution.unwrap_or(0.0) } else { 0.0 };
             (train.level, train.speed, train.acceleration) =
                 (limit, if rebound > 0.0 { -way * rebound } else { 0.0 }, 0.0);
-            self.events.extend(
-                (impact > LEAST_BOUNCE).then_some((self.trains[index].id, Event::Bumped { section, speed: impact })),
-            );
+            if impact > LEAST_BOUNCE {
+                self.events.push((train.id, Event::Bumped { section, speed: impact }));
+            }
+            if impact > HARDEST_BUMP && rebound == 0.0 {
+                self.overrun(index, section);
+            }
         }
     }
 

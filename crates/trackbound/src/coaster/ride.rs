@@ -30,7 +30,8 @@ pub enum Event {
     Dispatched(usize),
     /// It ran out of speed, and has come back to the station that sent it off. That is no lap.
     RolledBack(usize),
-    /// It passed the end of a section that should have held it, or rolled back into a block that was not clear.
+    /// It passed the end of a section that should have held it, rolled back into a block that was not clear, or crashed
+    /// into an end stop.
     Overran(usize),
     /// It met an end stop.
     #[non_exhaustive]

@@ -7,6 +7,9 @@ use super::excursion::Excursion;
 use super::{Device, Event, Ride};
 use crate::track::Network;
 
+/// A train that comes back onto a section at under this many m/s only rocks at its end, as one does on a lift that is too short.
+const ROCKING: f64 = 0.5;
+
 impl Ride {
     /// Notes the sections that a train comes onto and leaves, as it `sweeps` this much of its path.
     pub(super) fn engage(&mut self, tracks: &Network, index: usize, sweeps: &RangeInclusive<f64>) {
@@ -43,7 +46,8 @@ impl Ride {
             _ => Stage::Clear,
         };
         if is_returning {
-            if self.trains.iter().any(|other| other.is_solid() && other.claims.has(section)) {
+            let is_rocking = train.speed > -ROCKING;
+            if !is_rocking && self.trains.iter().any(|other| other.is_solid() && other.claims.has(section)) {
                 self.overrun(index, section);
             }
             self.trains[index].claims.blocks.push((section, None));
@@ -148,7 +152,7 @@ impl Ride {
         }
     }
 
-    fn overrun(&mut self, index: usize, section: usize) {
+    pub(super) fn overrun(&mut self, index: usize, section: usize) {
         self.trains[index].tally.overruns += 1;
         self.events.push((self.trains[index].id, Event::Overran(section)));
     }

@@ -85,7 +85,11 @@ impl Ride {
         let mut drive = Drive { at, half, speed, dt, free, wanted: free, clamp: 0.0, ratchet: false };
         let sections =
             || train.engaged.iter().map(|engaged| (engaged, &self.signals.sections[engaged.section].section));
-        sections().for_each(|(engaged, section)| drive.push(engaged, section, train.passes[engaged.section]));
+        // A train that was set down with its brake on is held against any motor that is no stronger.
+        let own_brake = brake.min(train.entrant.brake);
+        for (engaged, section) in sections().filter(|(_, section)| own_brake == 0.0 || section.drive() > own_brake) {
+            drive.push(engaged, section, train.passes[engaged.section]);
+        }
         sections().for_each(|(engaged, section)| drive.brake(engaged, section));
         drive.add_to(own, gradient)
     }

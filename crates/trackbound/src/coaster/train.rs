@@ -87,7 +87,7 @@ pub struct TrainTally {
     pub laps: u32,
     /// In seconds.
     pub best_lap: Option<f64>,
-    /// How often a brake was too weak to stop it, or it rolled back into a block that was not clear.
+    /// How often a brake was too weak to stop it, it rolled back into a block that was not clear, or it crashed into an end stop.
     pub overruns: u32,
     /// How often it hit another train.
     pub collisions: u32,

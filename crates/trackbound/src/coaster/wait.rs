@@ -2,6 +2,7 @@
 
 use super::device::{Engaged, SHORT, Stage};
 use super::{Ride, Train, TrainId};
+use crate::label::label;
 use crate::track::Network;
 
 /// A train that is held at a signal. A section is known by its place in the list that made the ride.
@@ -75,12 +76,9 @@ impl Ride {
 
     /// What to call a train in a message: its name, with its number from 1 if that alone does not tell it from the others.
     pub fn label(&self, train: TrainId) -> String {
-        let name = self.train(train).map_or("", Train::name);
-        let namesakes = self.trains.iter().filter(|other| other.name() == name).count();
-        match name {
+        match self.train(train).map_or("", Train::name) {
             "" => format!("train {}", train.0 + 1),
-            _ if namesakes > 1 => format!("{name} {}", train.0 + 1),
-            _ => name.to_owned(),
+            name => label(name, train.0 + 1, self.trains.iter().map(Train::name)),
         }
     }
 

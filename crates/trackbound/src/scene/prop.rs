@@ -113,6 +113,12 @@ impl Prop {
         }
     }
 
+    /// What messages call it, if it is at this `index` in its stage's list: `prop 2 (box "pit wall")`.
+    pub(crate) fn label(&self, index: usize) -> String {
+        let tag = self.tag.as_ref().map(|tag| format!(" {tag:?}")).unwrap_or_default();
+        format!("prop {} ({}{tag})", index + 1, self.kind())
+    }
+
     /// Where a platform is at `time`, with the velocities that take it to where it must be `dt` seconds later.
     pub fn platform_at(&self, time: f64, dt: f64) -> Option<Body> {
         let Movement::Platform { travel, period, spin } = self.movement else { return None };

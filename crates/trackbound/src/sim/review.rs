@@ -31,6 +31,12 @@ impl<H> Simulation<H> {
         }
     }
 
+    /// What to call a racer in a message: its name, with its number from 1 if that alone does not tell it from the others.
+    pub fn label(&self, racer: RacerId) -> String {
+        let name = self.racer(racer).map_or("", Racer::name);
+        crate::label::label(name, racer.0 + 1, self.racers.iter().map(Racer::name))
+    }
+
     /// Every racer, in order of id.
     pub fn racers(&self) -> &[Racer] {
         &self.racers

@@ -61,7 +61,6 @@ pub(super) fn read(source: &Arc<Source>, store: &mut Store, import: &mut Import)
     paths.sort_by_key(|path| path.is_instanced);
     let mut found = curves_of(&paths, &mut project, import)?;
     found.extend(curves_without_nodes(&file));
-    found.sort_by_key(|found| found.is_instanced);
     import.paths = project.into_paths();
 
     let points: usize = found.iter().map(|found| found.curve.knots.len()).sum();

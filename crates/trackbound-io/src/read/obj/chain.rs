@@ -52,13 +52,42 @@ pub(super) fn chains(model: &Model) -> Vec<Chain> {
         if joins[vertices[1]].leads_to == Some(first) {
             vertices[usize::from(is_ring)..].reverse();
         }
-        let gap = model.vertices[vertices[0]].at.distance(model.vertices[vertices[vertices.len() - 1]].at);
-        let closed = is_ring || (vertices.len() > 3 && gap < MEETING);
+        let closed = is_ring || ends_meet(model, &vertices);
         let fork = vertices.iter().filter_map(|&index| joins[index].fork).min_by_key(|fork| fork.start);
         chains.push(Chain { vertices, object: joins[first].object, closed: Some(closed), fork });
     }
     chains.sort_by_key(|chain| chain.vertices[0]);
-    chains
+    join_segments(model, chains)
+}
+
+fn meet(model: &Model, one: usize, other: usize) -> bool {
+    model.vertices[one].at.distance(model.vertices[other].at) < MEETING
+}
+
+fn ends_meet(model: &Model, vertices: &[usize]) -> bool {
+    matches!(*vertices, [first, _, _, .., last] if meet(model, first, last))
+}
+
+/// Some programs give each edge two vertices of its own. Such an edge continues the line before it, if it starts where that ends.
+fn join_segments(model: &Model, chains: Vec<Chain>) -> Vec<Chain> {
+    let mut joined: Vec<Chain> = Vec::new();
+    let mut is_after_segment = false;
+    for chain in chains {
+        let is_segment = chain.vertices.len() == 2;
+        let leads_here = |last: &&mut Chain| {
+            let end = last.vertices[last.vertices.len() - 1];
+            is_segment && is_after_segment && last.object == chain.object && meet(model, end, chain.vertices[0])
+        };
+        match joined.last_mut().filter(leads_here) {
+            Some(last) => {
+                last.vertices.push(chain.vertices[1]);
+                last.closed = Some(ends_meet(model, &last.vertices));
+            }
+            None => joined.push(chain),
+        }
+        is_after_segment = is_segment;
+    }
+    joined
 }
 
 fn joins(model: &Model) -> Vec<Joins> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use trackbound::scene::{Point, TrackEntry};
 
-use super::{Import, Origin};
+use super::{Import, Origin, up};
 use crate::Error;
 use crate::source::Source;
 use chain::{Chain, chains};
@@ -120,5 +120,7 @@ fn add(source: &Arc<Source>, model: &Model, chain: &Chain, import: &mut Import) 
     entry.closed = chain.closed;
     let name = model.objects[chain.object].name.chars().take(LONGEST_NAME).collect();
     let starts: Vec<usize> = vertices().map(|vertex| vertex.start).collect();
-    import.add(Some(name), entry, Origin::new(source, starts[0], starts))
+    let mut origin = Origin::new(source, starts[0], starts);
+    origin.up_doubt = up::doubt(&entry.points).map(|cause| Error::of_file(&source.path, cause));
+    import.add(Some(name), entry, origin)
 }

@@ -14,7 +14,7 @@ use crate::source::Source;
 /// The columns of a table with no names, by how many there are. The first of four is an index.
 const COLUMNS: [&str; 3] = ["x y", "x y z", "no posx posy posz frontx fronty frontz leftx lefty leftz upx upy upz"];
 /// A first column is seen to count the rows only if there are this many.
-const LEAST_COUNTED: usize = 3;
+pub(super) const LEAST_COUNTED: usize = 3;
 
 /// A row's `cells` without the labels before and after its numbers. A label starts with a letter, or is a time.
 pub(super) fn unlabelled<'a, 'b>(cells: &'a [Cow<'b, str>]) -> &'a [Cow<'b, str>] {
@@ -146,7 +146,7 @@ fn numbers_columns(cells: &[Cow<str>]) -> bool {
 }
 
 /// Whether `cells` count up in ones, from 0 or from 1.
-fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+pub(super) fn counts_up<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     let counts_from =
         |first: u32| cells.clone().zip(first..).all(|(cell, count)| Mark::Point.read(cell) == Ok(count.into()));
     counts_from(0) || counts_from(1)

@@ -23,6 +23,13 @@ fn tidy(cell: &str) -> &str {
     }
 }
 
+/// A `line` without the one pair of brackets that is round all of it, as when a program prints a vector.
+fn unbracketed(line: &str) -> &str {
+    let inside =
+        || line.trim_start().strip_prefix(['(', '['])?.trim_end_matches([' ', ',', ';']).strip_suffix([')', ']']);
+    inside().filter(|inside| !inside.contains(['(', '[', ')', ']'])).unwrap_or(line)
+}
+
 impl Clone for Cutter {
     /// A clone of `csv_core`'s reader loses its tables and finds no cells, so each cutter makes its own.
     fn clone(&self) -> Self {
@@ -37,6 +44,7 @@ impl Cutter {
     }
 
     pub fn cut<'a>(&mut self, line: &'a str) -> Vec<Cow<'a, str>> {
+        let line = unbracketed(line);
         let (separator, most) = (char::from(self.separator), MOST_COLUMNS + 1);
         if self.separator == b' ' {
             return line.split_whitespace().take(most).map(|cell| tidy(cell).into()).collect();
@@ -66,7 +74,7 @@ impl Cutter {
 
     /// A line's cells as the names of columns. A comment's mark is left out, and so is a lead-in such as `Columns: `.
     pub fn names(&mut self, line: &str) -> Vec<Name> {
-        let line = match line.trim_start().strip_prefix('#') {
+        let line = match line.trim_start().strip_prefix(['#', '%']) {
             Some(comment) => comment.split_once(": ").map_or(comment, |(_, names)| names),
             None => line,
         };

@@ -40,6 +40,7 @@ impl<'a> Table<'a> {
             if !line.text.bytes().all(|byte| byte != b'#' && (!byte.is_ascii_alphabetic() || byte == b'e')) {
                 let cells = table.head.cutter.cut(line.text);
                 if is_comment(&cells) && !table.is_commented_header(line) {
+                    table.take_commented_units(line)?;
                     continue;
                 }
                 if table.rows.is_empty() && table.take_units(line, &cells)? {
@@ -71,6 +72,15 @@ impl<'a> Table<'a> {
     fn is_commented_header(&mut self, line: Line) -> bool {
         let is_usual = self.head.line.text.starts_with('#') && self.head.cutter.separator() != ' ';
         is_usual && !self.rows.is_empty() && !vectors(&self.head.cutter.names(line.text)).is_empty()
+    }
+
+    /// Takes the columns' units from a comment under the header, if that has a cell for each column.
+    fn take_commented_units(&mut self, line: Line) -> Result<(), Error> {
+        let cells = self.head.cutter.cut(line.text.trim_start_matches(['#', ' ']));
+        if self.rows.is_empty() && cells.len() == self.head.header.cells && cells[0] != "in" {
+            self.take_units(line, &cells)?;
+        }
+        Ok(())
     }
 
     /// Takes the columns' units from `cells`, and says whether they are a row of units.

@@ -1,5 +1,6 @@
 //! Finds where a table starts, under whatever titles and comments it has.
 
+use super::bare::{LEAST_COUNTED, counts_up};
 use super::cells::{Cutter, Line, MOST_COLUMNS, count_filled, count_numbers};
 use super::header::Header;
 use super::name::Name;
@@ -52,11 +53,21 @@ impl<'a> Candidate<'a> {
         count_numbers(&cells) >= 2 && count_filled(&cells) == named
     }
 
+    /// Whether the rows from the `first` on have one more cell than it has names, in which they are counted. R and pandas
+    /// write them so.
+    fn is_over_row_numbers(&self, source: &Source, first: Line) -> bool {
+        let mut cutter = self.cutter.clone();
+        let rows: Vec<_> = Line::all(source, first.start).take(LEAST_COUNTED).map(|row| cutter.cut(row.text)).collect();
+        let are_longer = rows.iter().all(|cells| count_filled(cells) == self.names.len() + 1);
+        rows.len() == LEAST_COUNTED && are_longer && counts_up(rows.iter().map(|cells| &*cells[0]))
+    }
+
     /// Whether it is a sentence such as `x and y are in metres`, and so no header for the `row`.
     fn is_prose(&self, row: Line) -> bool {
         let has_numbers = count_numbers(&self.cutter.clone().cut(row.text)) >= 2;
         let has_other_words = Header::new(&self.names).map_or(true, |header| !header.warnings.is_empty());
-        self.cutter.separator() == ' ' && has_other_words && !self.fits(row) && (self.is_comment || !has_numbers)
+        let fits = Cutter::all().iter_mut().any(|cutter| self.fits_when_cut(row, cutter));
+        self.cutter.separator() == ' ' && has_other_words && !fits && (self.is_comment || !has_numbers)
     }
 }
 
@@ -104,6 +115,9 @@ impl<'a> Head<'a> {
         }
         let merit = |candidate: &Candidate| (first_row.is_some_and(|row| candidate.fits(row)), !candidate.is_comment);
         let Some(mut best) = candidates.into_iter().max_by_key(merit) else { return Ok(None) };
+        if first_row.is_some_and(|row| best.is_over_row_numbers(source, row)) {
+            best.names.insert(0, Name::new(""));
+        }
         // A header that was typed, such as `# x y z`, may not be parted as its rows are.
         if let Some(row) = first_row.filter(|&row| !best.fits(row))
             && let Some(index) = cutters.iter_mut().position(|cutter| best.fits_when_cut(row, cutter))

@@ -8,8 +8,11 @@ const ALIKE: f64 = 0.82;
 /// The most unused columns that a warning lists.
 const MOST_LISTED: usize = 12;
 /// A column of one of these names says which track each row belongs to.
-const TRACK_NAMES: [&str; 9] =
-    ["track", "trackid", "trackname", "curveid", "path", "pathid", "spline", "splineid", "vehicle"];
+const TRACK_NAMES: [&str; 5] = ["track", "path", "spline", "vehicle", "car"];
+/// So does one of those names, or `curve`, with one of these endings.
+const TRACK_ENDINGS: [&str; 3] = ["id", "index", "name"];
+/// A table with a column of one of these names is the log of something that moved.
+const CLOCKS: [&str; 4] = ["t", "time", "timestamp", "frame"];
 
 /// The names of the columns that hold an up direction.
 pub(super) const UP: [&str; 3] = ["up_x", "up_y", "up_z"];
@@ -125,6 +128,8 @@ pub(super) struct Header {
     pub cells: usize,
     /// Whether x and y lie on the ground, so that Z is up.
     pub is_map: bool,
+    /// Whether it has a column of times.
+    pub is_log: bool,
     /// The index and the name of a column that may say which track each row belongs to.
     pub track: Option<(usize, String)>,
     /// What its author should hear of.
@@ -140,6 +145,7 @@ impl Header {
             columns: Vec::new(),
             cells: names.len(),
             is_map: false,
+            is_log: keys.iter().any(|key| CLOCKS.contains(&key.as_str())),
             track: None,
             warnings: Vec::new(),
         };
@@ -218,7 +224,7 @@ impl Header {
             if key.is_empty() || self.layout.is_spare(&key) || self.columns.iter().any(|column| column.index == index) {
                 continue;
             }
-            if self.track.is_none() && TRACK_NAMES.contains(&key.as_str()) {
+            if self.track.is_none() && names_tracks(&key) {
                 self.track = Some((index, name.text.clone()));
                 continue;
             }
@@ -242,6 +248,12 @@ pub(super) fn not_used(names: &[&str]) -> Option<String> {
         2..=MOST_LISTED => Some(format!("the columns {listed} are not used")),
         count => Some(format!("the columns {listed} and {} more are not used", count - MOST_LISTED)),
     }
+}
+
+/// Whether a column with this `key` says which track each row belongs to.
+fn names_tracks(key: &str) -> bool {
+    let stem = TRACK_ENDINGS.iter().find_map(|ending| key.strip_suffix(ending));
+    stem == Some("curve") || TRACK_NAMES.contains(&stem.unwrap_or(key))
 }
 
 /// One of our own names as a [key](Name::key).

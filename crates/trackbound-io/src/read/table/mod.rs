@@ -12,15 +12,15 @@ mod header;
 mod name;
 mod nolimits;
 mod number;
+mod path;
 mod position;
 mod row;
-mod up;
 
 use std::sync::Arc;
 
 use trackbound::scene::{Axis, Point, TrackEntry};
 
-use super::{Import, Origin};
+use super::{Import, Origin, up};
 use crate::Error;
 use crate::source::Source;
 use cells::Line;
@@ -28,9 +28,6 @@ use gather::Table;
 use head::Head;
 use header::{Layout, UP, not_used};
 use row::Row;
-
-/// A step over a blank line is a jump if it is this many times as long as any step between rows that touch.
-const JUMP: f64 = 2.0;
 
 pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Error> {
     let mut next = Some(Head::first(source)?);
@@ -63,15 +60,21 @@ fn read_table(source: &Arc<Source>, table: &Table, name: Option<String>, import:
     }
 
     let mut row = Row::new(table)?;
-    for (name, lines) in parted.unwrap_or_else(|| vec![(name, table.rows.clone())]) {
-        let track = read_track(table, &lines, &mut row)?;
-        if let Some((at, jump)) = jump(&lines, &track.points) {
-            let cause =
-                format!("the line jumps {jump:.0} m to this row; if a new track starts here, put a header above it");
+    for (name, mut lines) in parted.unwrap_or_else(|| vec![(name, table.rows.clone())]) {
+        let mut track = read_track(table, &lines, &mut row)?;
+        if header.layout == Layout::Plain {
+            if header.is_log {
+                path::drop_standstills(&mut lines, &mut track.points);
+            }
+            if let Some(cause) = path::in_degrees(&track.points) {
+                import.warn(|| source.error_in_line(start, cause));
+            }
+        }
+        if let Some((at, cause)) = path::jump(&lines, &track.points) {
             import.warn(|| source.error_in_line(at, cause));
         }
         let mut origin = Origin::new(source, start, lines.iter().map(|line| line.start).collect());
-        if header.layout == Layout::Plain && track.up.is_none() {
+        if matches!(header.layout, Layout::Plain | Layout::NoLimits) && track.up.is_none() {
             origin.up_doubt = up::doubt(&track.points).map(|cause| Error::of_file(&source.path, cause));
         }
         import.add(name, track, origin)?;
@@ -118,14 +121,4 @@ fn plain_point(row: &Row) -> Result<Point, Error> {
     point.left = row.get("width_left");
     point.right = row.get("width_right");
     Ok(point)
-}
-
-/// The first row that is far from the one before it, with blank lines or comments between them, and how far in metres.
-fn jump(lines: &[Line], points: &[Point]) -> Option<(usize, f64)> {
-    let step = |to: usize| points[to - 1].at.distance(points[to].at);
-    let touches = |to: &usize| lines[to - 1].start + lines[to - 1].text.len() + 1 == lines[*to].start;
-    let longest = (1..points.len()).filter(touches).map(step).reduce(f64::max)?;
-    // A track needs two points, so none starts at the second row or at the last.
-    let to = (2..points.len() - 1).find(|&to| step(to) > JUMP * longest)?;
-    Some((lines[to].start, step(to)))
 }

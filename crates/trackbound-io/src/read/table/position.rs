@@ -31,6 +31,8 @@ const OTHER_LETTERS: [&str; 8] = ["up", "v", "a", "g", "q", "r", "n", "d"];
 const HEIGHTS: [&str; 7] = ["height", "elevation", "elev", "ele", "altitude", "alt", "up"];
 /// The names that a map gives to x and y.
 const COMPASS: [[&str; 2]; 2] = [["east", "easting"], ["north", "northing"]];
+/// Those names are taken as if they had these words beside their axes.
+const MAP_WORDS: [&str; 2] = ["map", "position"];
 
 /// How plainly a set of columns says that it is the position. The plainest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,7 +69,7 @@ impl Vector {
 /// The columns of a table's positions.
 pub(super) struct Position {
     pub vector: Vector,
-    /// Whether x and y lie on the ground, as they do if the table has no column named z.
+    /// Whether x and y lie on the ground, as they do on a map, or if the table has no column named z.
     pub is_map: bool,
 }
 
@@ -76,7 +78,7 @@ pub(super) fn vectors(names: &[Name]) -> Vec<Vector> {
     let mut by_stem = BTreeMap::<String, Vector>::new();
     for (column, name) in names.iter().enumerate() {
         let by_compass = COMPASS.iter().position(|ways| ways.contains(&name.key().as_str()));
-        let by_compass = by_compass.map(|axis| (axis, vec!["map".to_owned(), "position".to_owned()]));
+        let by_compass = by_compass.map(|axis| (axis, MAP_WORDS.map(str::to_owned).to_vec()));
         let Some((axis, words)) = by_compass.or_else(|| name.axis()) else { continue };
         let stem = words.concat();
         let vector = Vector { stem: stem.clone(), clarity: clarity(&words), columns: [None; 3], repeated: None };
@@ -87,6 +89,10 @@ pub(super) fn vectors(names: &[Name]) -> Vec<Vector> {
     }
     let has_two_axes = |vector: &Vector| vector.columns.iter().flatten().count() >= 2;
     let mut vectors: Vec<Vector> = by_stem.into_values().filter(has_two_axes).collect();
+    // Beside a named position, `x,y,z,w` is a quaternion.
+    if names.iter().any(|name| name.key() == "w") && vectors.iter().any(|vector| vector.clarity == Clarity::Named) {
+        vectors.retain(|vector| vector.clarity != Clarity::Bare);
+    }
     vectors.sort_by_key(|vector| vector.clarity);
     vectors
 }
@@ -137,7 +143,9 @@ impl Position {
         if let Some(column) = vector.repeated {
             return Err(format!("there are two columns named `{}`", names[column].text));
         }
-        let is_map = vector.columns[2].is_none();
+        let bare_z = names.iter().position(|name| name.key() == AXES[2]);
+        vector.columns[2] = vector.columns[2].or(bare_z);
+        let is_map = vector.columns[2].is_none() || vector.stem == MAP_WORDS.concat();
         match vector.columns.iter().position(Option::is_none) {
             Some(0) => return Err(format!("there is no column `x`: {CURE}")),
             Some(missing) => vector.columns[missing] = height(names, missing)?,

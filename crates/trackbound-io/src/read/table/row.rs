@@ -23,7 +23,7 @@ pub(super) struct Row<'a> {
     /// The byte at which its line starts.
     start: usize,
     numbers: Vec<(&'static str, f64)>,
-    /// The line and the cause of a warning, once a number that might have had decimals has been read as thousands.
+    /// The line and the cause of a warning, once a number has been read that may have had decimals or thousands.
     pub grouped: Option<(usize, String)>,
 }
 
@@ -31,7 +31,8 @@ impl<'a> Row<'a> {
     /// An empty row, to [read](Self::read) those of `table` into.
     pub fn new(table: &'a Table<'a>) -> Result<Self, Error> {
         let cutter = table.head.cutter.clone();
-        Ok(Self { table, cutter, mark: decimal_mark(table)?, start: 0, numbers: Vec::new(), grouped: None })
+        let (mark, grouped) = decimal_mark(table)?;
+        Ok(Self { table, cutter, mark, start: 0, numbers: Vec::new(), grouped })
     }
 
     /// Takes the numbers of `line` in place of those that it has.
@@ -124,8 +125,9 @@ struct Doubt<'a> {
 
 /// The table's decimal mark, which is that of its first number that can be read in only one way.
 ///
-/// If there is none, the mark in a number such as `1,260` is the decimal mark, unless that is in real doubt.
-fn decimal_mark(table: &Table) -> Result<Mark, Error> {
+/// If there is none, the mark in a number such as `1,260` is the decimal mark, unless that is in real doubt. Semicolons
+/// suggest decimal commas, so a point among them gives the line and the cause of a warning too.
+fn decimal_mark(table: &Table) -> Result<(Mark, Option<(usize, String)>), Error> {
     let mut cutter = table.head.cutter.clone();
     let mut has_hundreds = vec![false; table.head.header.cells];
     // For each column, this has its first number that can be read in two ways.
@@ -135,7 +137,7 @@ fn decimal_mark(table: &Table) -> Result<Mark, Error> {
         for column in &table.head.header.columns {
             let Some(cell) = own_cells(table, &cells).get(column.index) else { continue };
             match Clue::of(cell) {
-                Some(Clue::Proves(mark)) => return Ok(mark),
+                Some(Clue::Proves(mark)) => return Ok((mark, None)),
                 Some(Clue::Whole(value)) => has_hundreds[column.index] |= value.abs() >= HUNDREDS,
                 Some(Clue::Either(mark)) => {
                     let is_noted = doubts.iter().any(|doubt| doubt.column.index == column.index && doubt.mark == mark);
@@ -148,6 +150,9 @@ fn decimal_mark(table: &Table) -> Result<Mark, Error> {
         }
     }
     let likely = doubts.first().map_or(Mark::Point, |doubt| doubt.mark);
+    let warning = doubts.first().filter(|_| likely == Mark::Point && cutter.separator() == ';').map(|doubt| {
+        (doubt.start, format!("{}; it is read as the smaller", two_ways(doubt.column, doubt.mark, &doubt.cell)))
+    });
     for Doubt { column, mark, start, cell } in doubts {
         let is_in_doubt = match (mark, cutter.separator()) {
             (Mark::Point, ',') => false,
@@ -158,7 +163,7 @@ fn decimal_mark(table: &Table) -> Result<Mark, Error> {
             return Err(table.source.error_in_line(start, two_ways(column, mark, &cell)));
         }
     }
-    Ok(likely)
+    Ok((likely, warning))
 }
 
 /// The message for a `cell` whose `mark` may be a decimal mark or a thousands separator.

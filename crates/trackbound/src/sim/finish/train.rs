@@ -12,6 +12,8 @@ const LONGEST_WAIT: f64 = 6.0 * 3600.0;
 /// Its lap is no longer than this many times all the track that there is. Past a switch it may go round and round, and
 /// never come home.
 const MOST_ROUNDS: f64 = 60.0;
+/// It stands still while it stays within this many metres of one place. The end of a lift that is too short jiggles it.
+const JIGGLE: f64 = 0.05;
 /// What a waiting train waits for is looked at once in this many seconds.
 const QUEUE_INTERVAL: f64 = 1.0;
 
@@ -30,6 +32,8 @@ pub(super) struct TrainWatch {
     /// The seconds for which it has stood with nothing holding it, and for which it has been held at a signal.
     still: f64,
     held: f64,
+    /// How far it had travelled when it last moved, in metres.
+    resting_place: f64,
     /// How long it will have been held when its queue is next looked at.
     queue_due: f64,
 }
@@ -90,7 +94,12 @@ impl TrainWatch {
         } else if !is_excused {
             self.idle += dt;
         }
-        self.still = if train.speed() == 0.0 && !is_excused { self.still + dt } else { 0.0 };
+        if is_excused || (train.travelled() - self.resting_place).abs() > JIGGLE {
+            self.resting_place = train.travelled();
+            self.still = 0.0;
+        } else {
+            self.still += dt;
+        }
         self.held = if is_held { self.held + dt } else { 0.0 };
         if !is_held {
             self.queue_due = STILL_SECONDS;

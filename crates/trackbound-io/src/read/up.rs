@@ -1,4 +1,4 @@
-//! Notices a line whose up is probably Z, in a table that does not say.
+//! Notices a line whose up is probably Z, in a file that does not say.
 //!
 //! Read with Y up, a road that was measured with Z up stands on its edge like a wall. So does a loop that was drawn from
 //! the side, which has to be told apart from it.
