@@ -318,7 +318,6 @@ fn rows_as_numpy_r_pandas_matlab_and_unity_print_them_are_the_same_road() {
         format!("   x  y  z\n{}", rows(|index, row| format!("{index}  {}", spaced(row)))),
         format!("% x y z\n{}", rows(|_, row| spaced(row))),
         rows(|_, row| format!("({})", row.replace(',', ", "))),
-        rows(|_, row| format!("  [{row}],")),
         format!("pos_x,pos_y,pos_z,x,y,z,w\n{}", rows(|_, row| format!("{row},0,0,0,1"))),
         road_under("pos_x,pos_y,z"),
     ] {

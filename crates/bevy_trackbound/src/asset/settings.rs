@@ -58,7 +58,7 @@ impl TrackFileSettings {
         if let Some(curve) = path.label() {
             settings.curve = Some(curve.to_owned());
         }
-        let path = path.with_label(settings.label());
+        let path = path.into_owned().with_label(settings.label());
         assets.load_builder().with_settings(move |given: &mut Self| given.clone_from(&settings)).load(path)
     }
 

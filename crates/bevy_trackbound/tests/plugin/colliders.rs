@@ -19,13 +19,12 @@ fn child_box(game: &mut Game, parent: Entity, size: Vec3, at: Vec3) -> Entity {
 }
 
 fn set_filter(game: &mut Game, entity: Entity, filter: u32) {
-    match game.engine {
-        Engine::Avian => game.entity(entity).insert(avian::CollisionLayers::from_bits(1, filter)),
-        _ => {
-            let filter = rapier::Group::from_bits_truncate(filter);
-            game.entity(entity).insert(rapier::CollisionGroups::new(rapier::Group::GROUP_1, filter))
-        }
-    };
+    if game.engine == Engine::Avian {
+        game.entity(entity).insert(avian::CollisionLayers::from_bits(1, filter));
+    } else {
+        let filter = rapier::Group::from_bits_truncate(filter);
+        game.entity(entity).insert(rapier::CollisionGroups::new(rapier::Group::GROUP_1, filter));
+    }
 }
 
 /// The mass that the engine has for a body, in kg, and its centre of mass.
@@ -78,7 +77,7 @@ fn a_crate_or_a_prop_in_a_tracks_model_is_still_hit() {
             let (root, _) = model_of_street(&mut game);
             let obstacle = game.spawn((Transform::from_xyz(0.0, 2.1, -15.0), ChildOf(root)));
             if is_prop {
-                game.entity(obstacle).insert(Prop::new(Solid::Box(Vec3::splat(4.0)), Movement::Fixed));
+                game.entity(obstacle).insert(Prop::new(Solid::Box([4.0; 3].into()), Movement::Fixed));
             } else {
                 game.embody(obstacle, Kind::Kinematic, Vec3::splat(4.0));
             }

@@ -133,6 +133,22 @@ fn a_labels_settings_lie_over_the_meta_files_and_do_not_reach_the_whole_file() {
 }
 
 #[test]
+fn one_file_is_read_in_as_many_ways_as_there_are_settings() {
+    let mut store = Store::new(&[("road.csv", &table(100))]);
+    let [doubled, tripled, again] = [2.0, 3.0, 2.0].map(|scale| {
+        let mut settings = TrackFileSettings::default();
+        settings.scale = Some(scale);
+        settings.load(store.server(), "road.csv")
+    });
+    let whole = store.server().load("road.csv");
+    assert_eq!(doubled, again);
+    store.expect_lengths(&[(&whole, 100.0), (&doubled, 200.0), (&tripled, 300.0)]);
+
+    store.write("road.csv", &table(50));
+    store.expect_lengths(&[(&whole, 50.0), (&doubled, 100.0), (&tripled, 150.0)]);
+}
+
+#[test]
 fn a_folder_loads_though_a_table_in_it_is_no_track() {
     let mut store = Store::new(&[("data/prices.csv", "item,price\nsword,10\n")]);
     let folder = store.server().load_folder("data");

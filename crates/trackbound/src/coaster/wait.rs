@@ -85,7 +85,8 @@ impl Ride {
     /// What to call a section in a message, such as "the lift at 25 to 109 m".
     pub fn section_label(&self, section: usize) -> String {
         let Some(placed) = self.signals.sections.get(section) else { return "no section".to_owned() };
-        format!("the {} at {:.0} to {:.0} m", placed.section.kind.noun(), placed.from, placed.to)
+        let until = if placed.to == placed.from { String::new() } else { format!(" to {:.0}", placed.to) };
+        format!("the {} at {:.0}{until} m", placed.section.kind.noun(), placed.from)
     }
 
     /// A wait, as a sentence for a person.

@@ -23,11 +23,11 @@ fn tidy(cell: &str) -> &str {
     }
 }
 
-/// A `line` without the one pair of brackets that is round all of it, as when a program prints a vector.
+/// A `line` without the one pair of parentheses that is round all of it, as when a program prints a vector.
 fn unbracketed(line: &str) -> &str {
     let inside =
-        || line.trim_start().strip_prefix(['(', '['])?.trim_end_matches([' ', ',', ';']).strip_suffix([')', ']']);
-    inside().filter(|inside| !inside.contains(['(', '[', ')', ']'])).unwrap_or(line)
+        line.trim_start().strip_prefix('(').and_then(|rest| rest.trim_end_matches([' ', ',']).strip_suffix(')'));
+    inside.filter(|inside| !inside.contains(['(', ')'])).unwrap_or(line)
 }
 
 impl Clone for Cutter {
