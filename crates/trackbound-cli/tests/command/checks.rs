@@ -291,6 +291,7 @@ fn a_seat_past_its_limits_is_found_where_it_goes_over() {
 
 #[test]
 fn what_nothing_foresees_is_still_found_by_riding() {
-    let wall = "points = [[0, 0, 0], [0, 0, -300]]\n[[prop]]\nkind = 'crate'\nmass = 1e6\nposition = [0, 2, -60]\nsize = [11, 4, 2]";
-    only(&faults(&Desk::new(), wall, ""), "lost", 57.0);
+    let road = "barriers = false\npieces = [{ straight = 200 }, { turn = 180, radius = 60 }, { straight = 100 }]\n\
+        zones = [{ from = 150, to = 200, boost = 60 }]";
+    only(&faults(&Desk::new(), road, ""), "lost", 244.0);
 }

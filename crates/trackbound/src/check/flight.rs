@@ -16,9 +16,8 @@ const LOOK_AHEAD: u32 = 2000;
 const BEND_LENGTH: u32 = 150;
 /// A vehicle is too low to roll onto a road under this share of its ride height.
 const TOO_LOW: f64 = 0.85;
-/// A gap should end this many metres and this many seconds before that, so that the whole vehicle is past its edge.
+/// A gap should end this many metres before that, so that the whole vehicle is past its edge.
 const FOOTING: f64 = 4.0;
-const FOOTING_SECONDS: f64 = 0.15;
 /// A cure counts on braking at this many m/s².
 const BRAKING: f64 = 6.0;
 
@@ -30,8 +29,8 @@ pub(super) struct Flight {
     /// How fast it did so, in m/s.
     pub take_off_speed: f64,
     take_off: DVec3,
-    /// Whether it has been above the gap, and above the road beyond.
-    is_past_the_lip: bool,
+    /// The distance at which it was first above the gap, and whether it has been above the road beyond.
+    gap_start: Option<f64>,
     has_crossed: bool,
     /// The distance in the gap from which it has been too low to roll onto a road there.
     pub sinks_at: Option<f64>,
@@ -60,7 +59,7 @@ impl Flight {
             lip,
             take_off_speed: speed,
             take_off,
-            is_past_the_lip: false,
+            gap_start: None,
             has_crossed: false,
             sinks_at: None,
             ground: take_off,
@@ -80,8 +79,9 @@ impl Flight {
             let track = &tracks.tracks()[id.0];
             let surface = track.surface(Place { height: 0.0, ..place });
             let is_solid = !track.conditions(place).gap;
-            self.is_past_the_lip |= id != self.lip.0 || !is_solid;
-            self.has_crossed |= self.is_past_the_lip && is_solid;
+            self.gap_start = self.gap_start.or((!is_solid).then_some(place.distance));
+            let is_beyond = self.gap_start.is_some_and(|start| track.ahead(start, place.distance) > 0.0);
+            self.has_crossed |= is_solid && (id != self.lip.0 || is_beyond);
             if is_solid || !self.has_crossed {
                 self.ground = surface.position;
             }
@@ -110,8 +110,7 @@ impl Flight {
     /// The cure for a flight that comes down before the end of its gap.
     pub fn shorten(&self, track: &Track) -> String {
         let (_, lip) = self.lip;
-        let footing = FOOTING + FOOTING_SECONDS * self.take_off_speed;
-        let end = self.sinks_at.map(|distance| distance - footing).filter(|&end| track.ahead(lip, end) > FOOTING);
+        let end = self.sinks_at.map(|distance| distance - FOOTING).filter(|&end| track.ahead(lip, end) > FOOTING);
         let shorten =
             end.map_or("shorten the gap".to_owned(), |end| format!("end the gap at {:.0} m", track.wrap(end).floor()));
         format!("{shorten}, steepen the ramp, or put a `boost` before it")
