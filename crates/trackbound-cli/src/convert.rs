@@ -33,7 +33,7 @@ pub fn convert(args: &Convert) -> Result<String, Failure> {
     let bytes = bytes.map_err(|error| document.locate(&error))?;
     let kind = format.map_or(FileKind::Scene, FileKind::Tracks);
     if let [Some(output)] = files::create([(Some(&args.output), kind)], document.paths(), args.force)? {
-        files::finish(output, &bytes)?;
+        files::finish([(output, bytes)])?;
     }
     match format {
         Some(format) => warn_of_omissions("this format", &format.omissions(&stage, tracks)),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -12,12 +12,15 @@ use crate::failure::Failure;
 
 /// Whether Ctrl-C may end the program at this moment.
 static IS_INTERRUPTIBLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
+/// The number of a signal that came while it might not, or 0.
+static PENDING_SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// Lets [`finish`] hold off Ctrl-C and SIGTERM. At all other times they end the program as usual.
 pub fn watch_for_interrupts() {
     for signal in [SIGINT, SIGTERM] {
         // If the system refuses, the signal still ends the program.
         _ = signal_hook::flag::register_conditional_default(signal, IS_INTERRUPTIBLE.clone());
+        _ = signal_hook::flag::register_usize(signal, PENDING_SIGNAL.clone(), signal as usize);
     }
 }
 
@@ -61,12 +64,20 @@ fn check_apart<'a>(outputs: impl Iterator<Item = &'a Path>, inputs: &[&Path]) ->
     Ok(())
 }
 
-/// Adds the last `bytes` to a file, and puts it in its place. That last step goes by way of a hidden copy, so it is not
-/// interrupted. The command has nothing left to do by then.
-pub fn finish(mut output: Output, bytes: &[u8]) -> Result<(), Failure> {
-    output.write_all(bytes).and_then(|()| output.flush()).map_err(|cause| output.failure(&cause))?;
+/// Adds the last bytes to each of a command's `files`, and only then puts them all in their places. That goes by way of hidden
+/// copies, so an interrupt waits for it.
+pub fn finish(files: impl IntoIterator<Item = (Output, Vec<u8>)>) -> Result<(), Failure> {
+    let mut drafts = Vec::new();
+    for (mut output, bytes) in files {
+        output.write_all(&bytes).and_then(|()| output.flush()).map_err(|cause| output.failure(&cause))?;
+        drafts.push(output);
+    }
     IS_INTERRUPTIBLE.store(false, Ordering::SeqCst);
-    let outcome = output.finish(&[]);
+    let outcome = drafts.into_iter().try_for_each(|draft| draft.finish(&[]));
     IS_INTERRUPTIBLE.store(true, Ordering::SeqCst);
+    let signal = PENDING_SIGNAL.load(Ordering::SeqCst);
+    if signal != 0 {
+        _ = signal_hook::low_level::emulate_default_handler(signal as i32);
+    }
     outcome.map_err(Failure::of_output)
 }

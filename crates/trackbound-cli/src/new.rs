@@ -22,7 +22,7 @@ pub fn new(args: &New) -> Result<String, Failure> {
     let has_extension = args.name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let path: PathBuf = if has_extension { args.name.clone() } else { args.name.with_added_extension("toml") };
     let output = if args.force { Output::create(&path) } else { Output::create_new(&path) };
-    files::finish(output.map_err(Failure::of_output)?, text.as_bytes())?;
+    files::finish([(output.map_err(Failure::of_output)?, text.as_bytes().to_vec())])?;
     if args.json {
         return Ok(json!({ "path": path.to_string_lossy() }).to_string());
     }

@@ -87,5 +87,5 @@ fn play(recording: &Recording, mut output: Output) -> Result<(), Failure> {
         Ok(())
     };
     write().map_err(|cause| output.failure(&cause))?;
-    files::finish(output, &[])
+    files::finish([(output, Vec::new())])
 }

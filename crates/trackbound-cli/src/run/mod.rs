@@ -133,16 +133,20 @@ pub fn simulate(
     progress.finish();
 
     let summary = Summary::new(&scene.name, &sim, outcomes.finish(&sim), capacity);
-    telemetry.map_or(Ok(()), Telemetry::finish)?;
+    let mut drafts = Vec::new();
+    if let Some(telemetry) = telemetry {
+        drafts.push((telemetry.into_output()?, Vec::new()));
+    }
     if let Some((output, animation)) = files.animation.zip(animation) {
-        files::finish(output, &animation.finish().map_err(too_large)?)?;
+        drafts.push((output, animation.finish().map_err(too_large)?));
     }
     if let Some((output, recorder)) = files.recording.zip(recorder) {
-        files::finish(output, &recorder.finish().map_err(unrecordable)?)?;
+        drafts.push((output, recorder.finish().map_err(unrecordable)?));
     }
     if let Some((output, traces)) = files.report.zip(traces) {
-        files::finish(output, report::page(&summary, &sim, &traces, (faults, &comfort)).as_bytes())?;
+        drafts.push((output, report::page(&summary, &sim, &traces, (faults, &comfort)).into_bytes()));
     }
+    files::finish(drafts)?;
     let path = flags.report.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
     let written = path.map(|path| format!("report: {}", plain(&path.to_string_lossy())));
     if flags.json {

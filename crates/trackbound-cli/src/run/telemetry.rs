@@ -97,14 +97,17 @@ impl Telemetry {
         Ok(())
     }
 
+    /// Puts the file in its place, if it is a command's only one.
     pub fn finish(self) -> Result<(), Failure> {
-        match self.writer.into_inner() {
-            Ok(output) => files::finish(output, &[]),
-            Err(error) => {
-                let cause = io::Error::other(error.error().to_string());
-                Err(failure(&error.into_inner(), cause))
-            }
-        }
+        files::finish([(self.into_output()?, Vec::new())])
+    }
+
+    /// The file with every row in it, which is not yet in its place.
+    pub fn into_output(self) -> Result<Output, Failure> {
+        self.writer.into_inner().map_err(|error| {
+            let cause = io::Error::other(error.error().to_string());
+            failure(&error.into_inner(), cause)
+        })
     }
 }
 

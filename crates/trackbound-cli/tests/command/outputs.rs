@@ -177,3 +177,9 @@ fn a_scene_is_written_as_a_person_would_write_it() {
         assert!(!desk.read("z.toml").contains("[]") && hash("z.toml") == hash(name), "{name}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn if_one_output_cannot_be_written_no_other_is_left() {
+    assert_harmless(&Desk::new(), "run --seconds 1 --telemetry t.csv --report /dev/full", "No space");
+}

@@ -117,3 +117,21 @@ fn a_fault_names_its_piece() {
         "{said}"
     );
 }
+
+#[test]
+fn a_circuit_that_is_low_over_another_all_the_way_round_is_told_to_rise_for_its_lowest_part() {
+    let ring = |heights: [f64; 4]| {
+        let points = [[150, 0], [0, 150], [-150, 0], [0, -150]]
+            .iter()
+            .zip(heights)
+            .map(|([x, z], y)| format!("[{x}, {y}, {z}]"));
+        format!("[[track]]\nclosed = true\npoints = [{}]\n", points.collect::<Vec<_>>().join(", "))
+    };
+    let desk = Desk::new();
+    let cure = |lift: f64| {
+        desk.write("a.toml", &(ring([0.0; 4]) + &ring([2.0, 1.4, 0.8, 1.4].map(|height| height + lift))));
+        desk.faults("a.toml").iter().find(|fault| fault["kind"] == "headroom").map(|fault| fault["cure"].to_string())
+    };
+    let metres = cure(0.0).unwrap().split(' ').filter_map(|word| word.parse().ok()).nth(1).unwrap();
+    assert_eq!(cure(metres), None);
+}

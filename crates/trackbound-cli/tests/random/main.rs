@@ -1,6 +1,7 @@
 //! `check` against `run`, on seeded random coasters and roads.
 //!
 //! `RANDOM_SCENES=1000 cargo test --test random -- --nocapture` tries that many of each, and prints what it found.
+//! `FIRST_SEED` chooses other scenes.
 
 mod coasters;
 mod cures;
@@ -103,9 +104,10 @@ impl Tally {
 /// Tries scenes from a `generator`. One that cannot be built does not count.
 fn survey(generator: fn(&mut Dice) -> String) {
     let count = std::env::var("RANDOM_SCENES").map_or(36, |count| count.parse().unwrap());
+    let first_seed = std::env::var("FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let desk = Desk::new();
     let mut tally = Tally::default();
-    let built = (0..).filter_map(|seed| {
+    let built = (first_seed..).filter_map(|seed| {
         desk.write("a.toml", &generator(&mut Dice::new(seed)));
         let info: Value = serde_json::from_slice(&desk.run("info a.toml --json").stdout).ok()?;
         Some((seed, number(&info["tracks"][0]["length"])))

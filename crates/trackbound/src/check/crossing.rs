@@ -119,12 +119,12 @@ fn lift(tracks: &Network, run: &[Clash], headroom: f64) -> f64 {
     let (first, last) = (run[0], run[run.len() - 1]);
     let [upper, lower] = [first.over.track, first.under.0].map(|id| &tracks.tracks()[id.0]);
     let Cut { step, reach, .. } = first.over;
-    let span = upper.ahead(first.over.distance, last.over.distance).abs() + 2.0 * reach;
+    let span = last.over.distance - first.over.distance + 2.0 * reach;
     let distances = (0..=(2.0 * span / step) as u32)
         .map(|half_steps| first.over.distance - reach + 0.5 * step * f64::from(half_steps));
     let needs = distances.flat_map(|distance| {
-        let apart = |clash: &&Clash| upper.ahead(clash.over.distance, distance).abs();
-        let near = run.iter().min_by(|a, b| apart(a).total_cmp(&apart(b))).map_or(0.0, |clash| clash.under.1);
+        let next = run.partition_point(|clash| clash.over.distance < distance);
+        let (_, near) = run.get(next).unwrap_or(&last).under;
         across(upper, upper.wrap(distance)).filter_map(move |point| {
             let (under, height) = height_over(lower, point, near)?;
             let is_itself = is_within(tracks, (first.over.track, distance), (first.under.0, under), 2.0 * step);
