@@ -8,7 +8,7 @@ import validator from "gltf-validator";
 import { SCENES, path, trackbound } from "./desk.js";
 
 async function validate(...args) {
-  trackbound(...args, path("out.glb"));
+  trackbound(...args, path("out.glb"), "--force");
   const { issues, info } = await validator.validateBytes(new Uint8Array(readFileSync(path("out.glb"))));
   assert.deepEqual(issues.messages.filter((message) => message.severity < 2), [], args.join(" "));
   assert.ok(info.totalTriangleCount > 0);
