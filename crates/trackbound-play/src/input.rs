@@ -37,8 +37,11 @@ impl Ramps {
     /// The controls after `dt` seconds of these `keys`. An axis comes back faster than it goes out, so a tap is a small
     /// correction, and letting go takes effect at once.
     pub fn follow(&mut self, keys: Controls, dt: f32) -> Controls {
-        /// The seconds to go all the way out, for the steering and for a pedal; and to come back.
-        const OUT: (f32, f32) = (0.3, 0.12);
+        /// The seconds that a key takes to move the steering all the way.
+        const STEERING_RAMP: f32 = 0.3;
+        /// The seconds that a key takes to press a pedal all the way.
+        const PEDAL_RAMP: f32 = 0.12;
+        /// The seconds that either takes to come back once its key is let go.
         const BACK: f32 = 0.08;
 
         let ramp = |now: f32, key: f32, out: f32| {
@@ -48,9 +51,12 @@ impl Ramps {
             now + (goal - now).clamp(-step, step)
         };
         let (old, mut new) = (self.0, keys);
-        (new.steer, new.pitch, new.roll) =
-            (ramp(old.steer, keys.steer, OUT.0), ramp(old.pitch, keys.pitch, OUT.0), ramp(old.roll, keys.roll, OUT.0));
-        new.throttle = ramp(old.throttle, keys.throttle, OUT.1);
+        (new.steer, new.pitch, new.roll) = (
+            ramp(old.steer, keys.steer, STEERING_RAMP),
+            ramp(old.pitch, keys.pitch, STEERING_RAMP),
+            ramp(old.roll, keys.roll, STEERING_RAMP),
+        );
+        new.throttle = ramp(old.throttle, keys.throttle, PEDAL_RAMP);
         self.0 = new;
         new
     }

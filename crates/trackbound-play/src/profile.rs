@@ -28,14 +28,16 @@ impl Profile {
 /// The distance, the speed and the three forces, at each metre or tick, until a lap is done or it gets no further.
 fn ride(stage: &Stage, entrant: TrainEntrant) -> Option<Vec<[f64; 5]>> {
     const DT: f64 = 1.0 / 30.0;
-    /// In seconds: the longest ride, and the longest that it may go without reaching new track.
-    const PATIENCE: (f64, f64) = (1200.0, 60.0);
+    /// The longest ride that is graphed, in seconds.
+    const LONGEST_RIDE: f64 = 1200.0;
+    /// A ride is given up after this many seconds without reaching new track.
+    const PATIENCE: f64 = 60.0;
 
     let mut ride = Ride::new(&stage.tracks, &stage.sections, stage.gravity).ok()?;
     let (id, mut samples, mut furthest) = (ride.add(&stage.tracks, entrant).ok()?, Vec::new(), (f64::MIN, 0.0));
-    for time in (0..(PATIENCE.0 / DT) as u32).map(|tick| f64::from(tick) * DT) {
+    for time in (0..(LONGEST_RIDE / DT) as u32).map(|tick| f64::from(tick) * DT) {
         let train = ride.train(id).filter(|train| train.tally().laps == 0 && !train.has_run_off());
-        let Some(train) = train.filter(|train| train.is_dwelling() || time < furthest.1 + PATIENCE.1) else { break };
+        let Some(train) = train.filter(|train| train.is_dwelling() || time < furthest.1 + PATIENCE) else { break };
         if train.travelled() >= furthest.0 + 1.0 {
             let felt = train.middle(&stage.tracks)?.g_force;
             samples.push([train.travelled(), train.speed(), felt.vertical, felt.lateral, felt.longitudinal]);

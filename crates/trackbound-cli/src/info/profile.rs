@@ -3,10 +3,14 @@
 use serde::Serialize;
 use trackbound::track::Track;
 
-/// A hill rises by at least this many metres, and is over once it has fallen by the second.
-const HILL: (f64, f64) = (3.0, 0.5);
-/// A level stretch is no steeper or more banked than this sine, for at least this many metres.
-const LEVEL: (f64, f64) = (0.06, 10.0);
+/// The least rise that counts as a hill, in metres.
+const LEAST_HILL: f64 = 3.0;
+/// A hill is over once the track has fallen this many metres from its top.
+const HILL_DESCENT: f64 = 0.5;
+/// The sine of the greatest slope or bank that counts as level.
+const LEVEL_SINE: f64 = 0.06;
+/// The shortest level stretch that is listed, in metres.
+const SHORTEST_LEVEL: f64 = 10.0;
 
 #[derive(Serialize)]
 pub struct Hill {
@@ -25,9 +29,9 @@ pub fn hills(track: &Track) -> Vec<Hill> {
     let (mut hills, mut foot, mut top) = (Vec::new(), at(0.0), at(0.0));
     // A last point that is far below ends a hill which is still rising.
     for here in metres(track).map(at).chain([(track.length(), f64::MIN)]) {
-        let is_flat = |(from, low): (f64, f64)| here.1 - low < LEVEL.0 * (here.0 - from);
-        if here.1 < top.1 - HILL.1 || (top.1 - foot.1 < HILL.1 && is_flat(foot)) {
-            hills.extend((top.1 - foot.1 >= HILL.0).then_some(Hill {
+        let is_flat = |(from, low): (f64, f64)| here.1 - low < LEVEL_SINE * (here.0 - from);
+        if here.1 < top.1 - HILL_DESCENT || (top.1 - foot.1 < HILL_DESCENT && is_flat(foot)) {
+            hills.extend((top.1 - foot.1 >= LEAST_HILL).then_some(Hill {
                 from: foot.0,
                 to: top.0,
                 height: top.1 - foot.1,
@@ -43,9 +47,9 @@ pub fn hills(track: &Track) -> Vec<Hill> {
 pub fn levels(track: &Track) -> Vec<[f64; 2]> {
     let is_level = |&distance: &f64| {
         let frame = track.frame(distance);
-        frame.up.y > 0.0 && frame.forward.y.abs().max(frame.right.y.abs()) < LEVEL.0
+        frame.up.y > 0.0 && frame.forward.y.abs().max(frame.right.y.abs()) < LEVEL_SINE
     };
     let level: Vec<f64> = metres(track).filter(is_level).collect();
     let runs = level.chunk_by(|a, b| b - a == 1.0).map(|run| [run[0], run[run.len() - 1]]);
-    runs.filter(|[from, to]| to - from >= LEVEL.1).collect()
+    runs.filter(|[from, to]| to - from >= SHORTEST_LEVEL).collect()
 }

@@ -24,8 +24,10 @@ const SCRIPTS: [&str; 4] = [
     include_str!("../../page/main.js"),
 ];
 
-/// The tracks are drawn with about this many rings between them, and none nearer than this many metres.
-const RINGS: (f64, f64) = (2400.0, 0.25);
+/// All the tracks together are drawn with about this many rings.
+const RING_COUNT: f64 = 2400.0;
+/// The least distance between two rings, in metres.
+const LEAST_RING_SPACING: f64 = 0.25;
 /// A curled road has this many strips across it.
 const STRIPS: u32 = 8;
 /// The page lists this many faults.
@@ -40,7 +42,7 @@ pub fn page(summary: &Summary, sim: &Sim, traces: &Traces, (faults, comfort): (&
         json!({ "track": fault.track.0, "distance": rounded(fault.distance, 2), "position": position })
     };
     let data = json!({
-        "tracks": tracks.iter().map(|track| ribbon(track, RINGS.1.max(length / RINGS.0))).collect::<Vec<_>>(),
+        "tracks": tracks.iter().map(|track| ribbon(track, LEAST_RING_SPACING.max(length / RING_COUNT))).collect::<Vec<_>>(),
         "stretches": stretches(sim),
         "riders": riders,
         "faults": listed.iter().map(fault).collect::<Vec<_>>(),
@@ -99,8 +101,10 @@ fn about(tracks: &[Track], length: f64) -> String {
 
 /// Rings of points from edge to edge, evenly spaced by about `step`. One in a gap is marked.
 fn ribbon(track: &Track, step: f64) -> Value {
-    /// Half the width that a coaster and a rail are drawn with, in metres.
-    const HALF: (f64, f64) = (0.9, 0.08);
+    /// Half the width that a coaster track is drawn with, in metres.
+    const COASTER_HALF_WIDTH: f64 = 0.9;
+    /// Half the width that a rail is drawn with, in metres.
+    const RAIL_HALF_WIDTH: f64 = 0.08;
 
     let count = (track.length() / step).ceil().max(4.0) as u32;
     let distances = || (0..=count).map(|ring| track.length() * f64::from(ring) / f64::from(count));
@@ -108,8 +112,8 @@ fn ribbon(track: &Track, step: f64) -> Value {
     let ring = |distance: f64| {
         let (left, right) = match track.kind() {
             Kind::Road => (track.section(distance).left, track.section(distance).right),
-            Kind::Coaster => (HALF.0, HALF.0),
-            _ => (HALF.1, HALF.1),
+            Kind::Coaster => (COASTER_HALF_WIDTH, COASTER_HALF_WIDTH),
+            _ => (RAIL_HALF_WIDTH, RAIL_HALF_WIDTH),
         };
         let offsets = (0..=strips).map(|strip| (left + right) * f64::from(strip) / f64::from(strips) - left);
         offsets.map(|offset| point(track.surface(Place::new(distance, offset, 0.0)).position)).collect::<Vec<_>>()

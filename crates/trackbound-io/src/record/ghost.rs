@@ -12,8 +12,12 @@ use crate::source::read_bytes;
 const KIND: &str = "ghost";
 /// Keys are this many microseconds apart or more, but for the last.
 const SPACING: i64 = 49_000;
-/// How many steps make a second, a metre, and 1 in a rotation's parts.
-const STEPS: (f64, f64, f32) = (1e6, 1000.0, 8192.0);
+/// A time is stored as a whole number of steps, with this many in a second.
+const STEPS_PER_SECOND: f64 = 1e6;
+/// A position is stored as a whole number of steps, with this many in a metre.
+const STEPS_PER_METRE: f64 = 1000.0;
+/// Each part of a quaternion is stored as a whole number of steps, with this many in 1.
+const ROTATION_STEPS: f32 = 8192.0;
 /// It was put there, and did not travel, if a move is this many metres longer than those on either side.
 const LEAP: f32 = 5.0;
 
@@ -47,11 +51,11 @@ pub(super) struct Stored {
 }
 
 fn position(key: &Key) -> Vec3 {
-    Vec3::from_array([1, 2, 3].map(|part| (key[part] as f64 / STEPS.1) as f32))
+    Vec3::from_array([1, 2, 3].map(|part| (key[part] as f64 / STEPS_PER_METRE) as f32))
 }
 
 fn rotation(key: &Key) -> Vec4 {
-    Vec4::from_array([4, 5, 6, 7].map(|part| key[part] as f32 / STEPS.2))
+    Vec4::from_array([4, 5, 6, 7].map(|part| key[part] as f32 / ROTATION_STEPS))
 }
 
 impl Ghost {
@@ -67,7 +71,7 @@ impl Ghost {
 
     /// The time of its last pose, in seconds.
     pub fn duration(&self) -> f64 {
-        self.keys.last().map_or(0.0, |key| key[0] as f64 / STEPS.0)
+        self.keys.last().map_or(0.0, |key| key[0] as f64 / STEPS_PER_SECOND)
     }
 
     /// Adds a pose at a `time` in seconds. It keeps 20 a second, to a millimetre. A time that it already has takes it back
@@ -75,20 +79,20 @@ impl Ghost {
     pub fn record(&mut self, time: f64, position: Vec3, rotation: Quat) {
         let is_sound = time.abs() < 1e9 && position.length() < 1e9;
         let Some(turn) = Vec4::from(rotation).try_normalize().filter(|_| is_sound) else { return };
-        let time = (time * STEPS.0).round() as i64;
+        let time = (time * STEPS_PER_SECOND).round() as i64;
         self.keys.truncate(self.keys.partition_point(|key| key[0] < time));
         if matches!(self.keys.as_slice(), [.., before, last] if last[0] - before[0] < SPACING) {
             self.keys.pop();
         }
         let turn = turn * self.keys.last().map_or(1.0, |last| self::rotation(last).dot(turn).signum());
-        let [x, y, z] = position.to_array().map(|part| (f64::from(part) * STEPS.1).round() as i64);
-        let [i, j, k, w] = turn.to_array().map(|part| (part * STEPS.2).round() as i64);
+        let [x, y, z] = position.to_array().map(|part| (f64::from(part) * STEPS_PER_METRE).round() as i64);
+        let [i, j, k, w] = turn.to_array().map(|part| (part * ROTATION_STEPS).round() as i64);
         self.keys.push([time, x, y, z, i, j, k, w]);
     }
 
     /// Its position and rotation at a `time`, or at the nearer end. `None` if it has no poses.
     pub fn pose(&self, time: f64) -> Option<(Vec3, Quat)> {
-        let (time, last) = (time * STEPS.0, self.keys.len().checked_sub(1)?);
+        let (time, last) = (time * STEPS_PER_SECOND, self.keys.len().checked_sub(1)?);
         let next = self.keys.partition_point(|key| key[0] as f64 <= time);
         let [before, from, to, after] = [0, 1, 2, 3].map(|on| &self.keys[(next + on).saturating_sub(2).min(last)]);
         let span = |a: &Key, b: &Key| (b[0] as f64 - a[0] as f64).max(1.0);

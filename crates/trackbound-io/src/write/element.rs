@@ -7,14 +7,16 @@ use trackbound::track::{Frame, Track};
 
 use super::{Short, describe_line, one_line, stations};
 
-/// The least and the most between vertices, in metres. They are evenly spaced, so that a roll's `coord` is the same
-/// whether it is read as a share of the length or of the vertices.
-const SPACING: (f64, f64) = (0.05, 2.0);
+/// The least distance between vertices, in metres. They are evenly spaced, so that a roll's `coord` is the same whether
+/// it is read as a share of the length or of the vertices.
+const LEAST_SPACING: f64 = 0.05;
+/// The greatest distance between vertices, in metres.
+const GREATEST_SPACING: f64 = 2.0;
 
 pub(super) fn write(track: &Track) -> Result<String, Error> {
     let stations = stations::even(
         track,
-        (2.0 * stations::shortest_gentle(track)?).clamp(SPACING.0.min(track.length() / 2000.0), SPACING.1),
+        (2.0 * stations::shortest_gentle(track)?).clamp(LEAST_SPACING.min(track.length() / 2000.0), GREATEST_SPACING),
     )?;
     let frames: Vec<Frame> = stations.iter().map(|&distance| track.frame(distance)).collect();
     let vertices = controls(&frames, stations[1]);

@@ -13,10 +13,13 @@ use trackbound::track::{Frame, Track};
 use super::{describe_line, joined, one_line, parts, stations};
 use crate::read::{BAKE_INTERVAL, first_up, is_smooth_loop};
 
-/// A span is no longer than this many metres, and within this many metres and radians of the track.
+/// A written span is no longer than this many metres.
 const LONGEST: f64 = 32.0;
-const WITHIN: (f64, f64) = (0.001, 0.002);
-/// It is tried, and the up is carried along it, in this many steps.
+/// A written span stays within this many metres of the track.
+const POSITION_TOLERANCE: f64 = 0.001;
+/// A written span's roll stays within this many radians of the track's.
+const ROLL_TOLERANCE: f64 = 0.002;
+/// A span is compared with the track, and the up is carried along it, in this many steps.
 const STEPS: u32 = 16;
 /// Godot bakes a curve into straight steps, which may cut its bends by this many metres.
 const MOST_SAG: f64 = 0.002;
@@ -103,7 +106,7 @@ fn fits(track: &Track, from: f64, to: f64) -> bool {
     let [out, home] = [start, end].map(|frame| frame.forward * (to - from) - chord);
     steps.iter().all(|&(t, frame, roll)| {
         let on_span = start.position + chord * t + (out * (1.0 - t) - home * t) * (t * (1.0 - t));
-        on_span.distance(frame.position) <= WITHIN.0 && (roll - whole * t).abs() <= WITHIN.1
+        on_span.distance(frame.position) <= POSITION_TOLERANCE && (roll - whole * t).abs() <= ROLL_TOLERANCE
     })
 }
 

@@ -4,10 +4,14 @@ use trackbound::curve::MAX_POINTS;
 use trackbound::track::{Frame, Track};
 use trackbound::{Cause, Error};
 
-/// No step is shorter than this many metres, or on a small model this share of its length. Only a corner gets so far.
-const SHORTEST: (f64, f64) = (0.002, 1e-5);
-/// A gentle step is no longer than this many metres, and each half turns or rolls by no more than this many radians.
-const GENTLE: (f64, f64) = (1.0, 0.025);
+/// The shortest step, in metres. Only a corner needs one so short.
+const SHORTEST_STEP: f64 = 0.002;
+/// On a small model, the shortest step is this share of its length.
+const SHORTEST_SHARE: f64 = 1e-5;
+/// The greatest length of a gentle step, in metres.
+const GENTLE_LENGTH: f64 = 1.0;
+/// Each half of a gentle step turns or rolls by no more than this many radians.
+const GENTLE_ANGLE: f64 = 0.025;
 
 fn check(count: usize) -> Result<(), Error> {
     if count > MAX_POINTS { Err(Cause::TooLarge { what: "points", limit: MAX_POINTS }.into()) } else { Ok(()) }
@@ -19,7 +23,7 @@ pub(super) fn fitted(track: &Track, longest: f64, fits: impl Fn(f64, f64) -> boo
     ahead.reverse();
     ahead.pop();
     while let (Some(&from), Some(&to)) = (stations.last(), ahead.last()) {
-        if to - from < 2.0 * SHORTEST.0.min(SHORTEST.1 * track.length()) || fits(from, to) {
+        if to - from < 2.0 * SHORTEST_STEP.min(SHORTEST_SHARE * track.length()) || fits(from, to) {
             stations.extend(ahead.pop());
             check(stations.len())?;
         } else {
@@ -31,8 +35,8 @@ pub(super) fn fitted(track: &Track, longest: f64, fits: impl Fn(f64, f64) -> boo
 
 /// So close that straight lines between them are within a centimetre of the track.
 pub(super) fn gentle(track: &Track) -> Result<Vec<f64>, Error> {
-    let is_near = |a: &Frame, b: &Frame| a.forward.distance(b.forward).max(a.up.distance(b.up)) <= GENTLE.1;
-    fitted(track, GENTLE.0, |from, to| {
+    let is_near = |a: &Frame, b: &Frame| a.forward.distance(b.forward).max(a.up.distance(b.up)) <= GENTLE_ANGLE;
+    fitted(track, GENTLE_LENGTH, |from, to| {
         let [start, middle, end] = [from, from.midpoint(to), to].map(|distance| track.frame(distance));
         is_near(&start, &middle) && is_near(&middle, &end)
     })

@@ -7,8 +7,10 @@ use super::{joined, parts, stations};
 
 /// Fewer decimals would be felt as roughness at speed.
 const DECIMALS: i32 = 8;
-/// The least and the most between NoLimits 2's rows, in metres.
-const SPACING: (f64, f64) = (0.02, 0.5);
+/// The least distance between the rows of a NoLimits 2 table, in metres.
+const LEAST_ROW_SPACING: f64 = 0.02;
+/// The greatest distance between the rows of a NoLimits 2 table, in metres.
+const GREATEST_ROW_SPACING: f64 = 0.5;
 
 pub(super) fn plain(track: &Track) -> Result<String, Error> {
     let stations = stations::gentle(track)?;
@@ -36,7 +38,7 @@ pub(super) fn nolimits(track: &Track) -> Result<String, Error> {
     };
     let stations = stations::even(
         track,
-        stations::shortest_gentle(track)?.clamp(SPACING.0.min(track.length() / 5000.0), SPACING.1),
+        stations::shortest_gentle(track)?.clamp(LEAST_ROW_SPACING.min(track.length() / 5000.0), GREATEST_ROW_SPACING),
     )?;
     Ok(format!("\"No.\"{names}\n{}", stations.into_iter().enumerate().map(row).collect::<String>()))
 }

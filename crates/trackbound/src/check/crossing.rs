@@ -8,10 +8,14 @@ use super::{Fault, FaultKind, MOST_STATIONS, each, stations};
 use crate::math::{Bounds, Thicket};
 use crate::track::{Kind, Network, Place, Track, TrackId};
 
-/// A track is cut across this often, in metres, or in this many cuts to its width.
-const STEP: (f64, f64) = (1.0, 16.0);
-/// Each cut is tried at this many points. Those at its edges are this far in, so that roads may run side by side.
-const POINTS: (u32, f64) = (9, 0.15);
+/// A track is cut across at least this far apart, in metres, for full-sized riders.
+const CUT_SPACING: f64 = 1.0;
+/// A wide track has no more than this many cuts in a length equal to its width.
+const CUTS_PER_WIDTH: f64 = 16.0;
+/// Each cut is tried at this many points.
+const POINTS_PER_CUT: u32 = 9;
+/// A cut's outer points are this many metres inside its edges, so that roads may run side by side.
+const EDGE_MARGIN: f64 = 0.15;
 /// Surfaces that are this near, in metres, pass through each other. It is less on a road for models.
 const THICKNESS: f64 = 0.5;
 /// A cure lifts a stretch by this share of the headroom more than it needs to, and as if the lower one's up were no further
@@ -45,7 +49,9 @@ pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
     let cut = |(id, track): (TrackId, &Track)| {
         let widest =
             stations(track, 8.0).map(|at| sides(track, at)).fold(0.0, |most, [left, right]| right.max(-left).max(most));
-        let step = (STEP.0 * clearance.scale(track)).max(2.0 * widest / STEP.1).max(track.length() / MOST_STATIONS);
+        let step = (CUT_SPACING * clearance.scale(track))
+            .max(2.0 * widest / CUTS_PER_WIDTH)
+            .max(track.length() / MOST_STATIONS);
         stations(track, step).map(move |distance| Cut { track: id, distance, step, reach: widest + headroom + step })
     };
     let cuts: Vec<Cut> = each(tracks).filter(|(_, track)| track.kind() != Kind::Rail).flat_map(cut).collect();
@@ -96,10 +102,11 @@ fn is_within(tracks: &Network, a: (TrackId, f64), b: (TrackId, f64), metres: f64
 /// Points on a cut, but for those in a gap.
 fn across(track: &Track, distance: f64) -> impl Iterator<Item = DVec3> {
     let [left, right] = sides(track, distance);
-    let margin = POINTS.1.min(0.25 * (right - left));
-    let offset =
-        move |index: u32| left + margin + (right - left - 2.0 * margin) * f64::from(index) / f64::from(POINTS.0 - 1);
-    let places = (0..POINTS.0).map(move |index| Place::new(distance, offset(index), floor(track)));
+    let margin = EDGE_MARGIN.min(0.25 * (right - left));
+    let offset = move |index: u32| {
+        left + margin + (right - left - 2.0 * margin) * f64::from(index) / f64::from(POINTS_PER_CUT - 1)
+    };
+    let places = (0..POINTS_PER_CUT).map(move |index| Place::new(distance, offset(index), floor(track)));
     places.filter(|&place| !track.conditions(place).gap).map(|place| track.surface(place).position)
 }
 

@@ -13,10 +13,14 @@ use crate::track::{Kind, Place, Track, TrackId};
 use crate::vehicle::{Controls, Event, Start, State, Vehicle, World};
 use crate::{Error, STANDARD};
 
-/// A crest or a dip starts where it changes the load by this many g. It is tried if it gets to this many.
-const WORTH_TRYING: (f64, f64) = (0.15, 0.5);
-/// One that gets steeper than the second of these sines is part of a loop, and is only tried as far as the first.
-const STEEP: (f64, f64) = (0.8, 0.7);
+/// A crest or a dip begins where it changes the load by this share of the vehicle's weight.
+const BEND_BEGINS: f64 = 0.15;
+/// A crest or a dip is tried if it changes the load by this share of the vehicle's weight.
+const WORTH_TRYING: f64 = 0.5;
+/// A crest or a dip is tried only as far as a slope of this sine.
+const STEEPEST_TRIED: f64 = 0.8;
+/// A dip that gets steeper than this sine is part of a loop.
+const LOOP_SINE: f64 = 0.7;
 /// A trial counts from this many metres before it.
 pub(super) const RUN_IN: f64 = 4.0;
 /// It counts until this many seconds after it.
@@ -184,13 +188,13 @@ impl<'a> Road<'a, '_> {
     fn bends(&self, sign: f64) -> Vec<(&'a [Station], Station)> {
         let change = move |station: &Station| sign * station.dip * station.speed * station.speed / STANDARD;
         let is_in = |station: &Station| {
-            change(station) > WORTH_TRYING.0 * station.weight.max(0.0) / STANDARD + 0.01
+            change(station) > BEND_BEGINS * station.weight.max(0.0) / STANDARD + 0.01
                 && !station.is_gap
                 && station.weight > 0.0
-                && !is_steep(station, STEEP.0)
+                && !is_steep(station, STEEPEST_TRIED)
         };
         let is_worth =
-            |run: &&[Station]| run.iter().any(|station| change(station) * STANDARD > WORTH_TRYING.1 * station.weight);
+            |run: &&[Station]| run.iter().any(|station| change(station) * STANDARD > WORTH_TRYING * station.weight);
         let sharpest = |run: &[Station]| peak(run, |station| sign * station.dip);
         runs(self.stations, is_in).filter(is_worth).map(|run| (run, sharpest(run))).take(MOST_TRIED).collect()
     }
@@ -246,7 +250,7 @@ impl<'a> Road<'a, '_> {
     fn dips(&mut self) -> Vec<Fault> {
         let dips = self.bends(1.0);
         let fault = |(run, bottom): (&[Station], Station)| {
-            let is_loop = run.iter().any(|station| is_steep(station, STEEP.1));
+            let is_loop = run.iter().any(|station| is_steep(station, LOOP_SINE));
             let bottom = if is_loop { peak(run, Station::load) } else { bottom };
             let is_bottomed = |vehicle: &Vehicle| {
                 let mut wheels = vehicle.wheels().zip(&vehicle.settings().wheels);

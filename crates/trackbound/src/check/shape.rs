@@ -9,23 +9,32 @@ use crate::track::{Dimensions, Kind, LaidPiece, Place, Side, Track, TrackId, War
 
 /// The line is looked at this often, in metres.
 const STEP: f64 = 0.5;
-/// A corner is a fault from this many radians. It is looked for between points that are this near and this far apart, in
-/// metres, where a spline turns by at least this many times its angle.
+/// A corner is a fault from this many radians.
 const LEAST_KINK: f64 = 0.04;
-const SPACINGS: (f64, f64) = (0.3, 13.0);
+/// A corner is looked for between points that are at least this many metres apart.
+const LEAST_SPACING: f64 = 0.3;
+/// A corner is looked for between points that are at most this many metres apart.
+const GREATEST_SPACING: f64 = 13.0;
+/// Between the points on either side of a corner, a spline turns by at least this many times the corner's angle.
 const OVERSHOOT: f64 = 1.12;
-/// Curvature is sudden if the load changes by this many g within this many seconds either way…
-const JOLT: (f64, f64) = (0.3, 0.08);
-/// …which is taken as no less and no more than this, in metres…
-const REACH: (f64, f64) = (0.5, 3.0);
-/// …and that is this share of all its change over four times as far. An eased bend's share is a quarter.
+/// Curvature is sudden if it changes the load by this many g.
+const LEAST_JOLT: f64 = 0.3;
+/// The load is compared this many seconds before a place and after it.
+const JOLT_SECONDS: f64 = 0.08;
+/// The load is compared at least this many metres before a place and after it.
+const LEAST_REACH: f64 = 0.5;
+/// The load is compared at most this many metres before a place and after it.
+const GREATEST_REACH: f64 = 3.0;
+/// A change of load is sudden only if it is this share of all the change over four times as far. An eased bend's share is a quarter.
 const ABRUPT: f64 = 0.7;
 /// A rise bends the track and straightens it again within one ease. That is not sudden over this many reaches.
 const GENTLE_REACHES: f64 = 11.0;
 /// A cure eases a bend over at least this many seconds.
 const GENTLE_SECONDS: f64 = 0.5;
-/// Where nothing gets to, the speed is taken as this many m/s, or as what gives this many g in the bend if that is less.
-const USUAL: (f64, f64) = (20.0, 2.0);
+/// Where nothing gets to, the speed is taken as this many m/s.
+const GUESSED_SPEED: f64 = 20.0;
+/// A guessed speed is lowered until it gives no more than this many g in the bend.
+const GUESSED_LOAD: f64 = 2.0;
 
 /// A rail is meant to have corners, and has none of these.
 pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Option<f64>) -> Vec<Fault> {
@@ -34,11 +43,11 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
     }
     let speed_at = |distance: f64| {
         known_speed(distance).unwrap_or_else(|| {
-            let bend = [-REACH.1, 0.0, REACH.1]
+            let bend = [-GREATEST_REACH, 0.0, GREATEST_REACH]
                 .map(|on| track.curvature(distance + on).length())
                 .into_iter()
                 .fold(0.0, f64::max);
-            (USUAL.1 * STANDARD / bend).sqrt().min(USUAL.0)
+            (GUESSED_LOAD * STANDARD / bend).sqrt().min(GUESSED_SPEED)
         })
     };
     let kink = |distance: f64, what: String| {
@@ -70,7 +79,7 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
         let pieces = pieces_within(track, distance, reach);
         pieces.is_empty() || pieces.iter().any(|piece| can_jolt(piece, reach, known_speed(distance).is_some()))
     };
-    let top_speed = stations(track, REACH.1).filter_map(&known_speed).fold(0.0, f64::max);
+    let top_speed = stations(track, GREATEST_REACH).filter_map(&known_speed).fold(0.0, f64::max);
     let jolts = jolts(track, &corners, speed_at).into_iter().filter(is_real).map(|(distance, g)| {
         let speed = speed_at(distance);
         let guessed = if known_speed(distance).is_none() { ", which is a guess, as nothing got this far" } else { "" };
@@ -83,7 +92,7 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
 
 /// How many metres to either side of a place its curvature is compared, at this `speed`.
 fn reach_at(speed: f64) -> f64 {
-    (JOLT.1 * speed).clamp(REACH.0, REACH.1)
+    (JOLT_SECONDS * speed).clamp(LEAST_REACH, GREATEST_REACH)
 }
 
 /// The pieces that are within `reach` metres of a `distance`.
@@ -118,7 +127,7 @@ fn cure_for_jolt(track: &Track, distance: f64, speed: f64, top_speed: f64, g: f6
     let cures: Vec<String> = (pieces.iter().enumerate())
         .filter_map(|(order, piece)| {
             let it = if order == 0 { "it".to_owned() } else { piece.to_string() };
-            cure::ease(piece, &it, wanted, g / JOLT.0)
+            cure::ease(piece, &it, wanted, g / LEAST_JOLT)
         })
         .collect();
     if cures.is_empty() {
@@ -143,13 +152,13 @@ fn corners(track: &Track) -> Vec<(f64, f64, f64)> {
         let [near, middle, net] = [near - bend, turn(2.0) - 2.0 * bend, turn(3.0) - 3.0 * bend];
         let share = near.dot(net) / net.length_squared();
         let is_alone = (middle - net).length() < 0.12 * net.length() && bend.length() < 0.2 * net.length();
-        let least = if reach > SPACINGS.0 { OVERSHOOT } else { 0.98 };
+        let least = if reach > LEAST_SPACING { OVERSHOOT } else { 0.98 };
         let is_inside = track.is_closed() || (3.0 * reach..track.length() - 3.0 * reach).contains(&distance);
         let is_corner = net.length() > LEAST_KINK && (least..1.6).contains(&share) && is_alone && is_inside;
         is_corner.then(|| (distance, 2.0 * libm::asin((0.5 * net.length()).min(1.0)), 3.0 * reach))
     };
-    let reaches =
-        std::iter::successors(Some(SPACINGS.0), |reach| Some(1.4 * reach)).take_while(|&reach| reach < SPACINGS.1);
+    let reaches = std::iter::successors(Some(LEAST_SPACING), |reach| Some(1.4 * reach))
+        .take_while(|&reach| reach < GREATEST_SPACING);
     let reaches = reaches.filter(|reach| 20.0 * reach < track.length());
     let mut found: Vec<_> = reaches
         .flat_map(|reach| stations(track, 0.3 * reach.max(1.0)).filter_map(move |at| corner(at, reach)))
@@ -173,18 +182,20 @@ fn jolts(track: &Track, corners: &[(f64, f64, f64)], speed_at: impl Fn(f64) -> f
         let along = (-4..=4).map(|step| bend(distance + reach * f64::from(step)).dot(change.normalize_or_zero()));
         let range = || along.fold((f64::MAX, f64::MIN), |(least, most), bend| (least.min(bend), most.max(bend)));
         let is_abrupt = |(least, most): (f64, f64)| change.length() >= ABRUPT * (most - least);
-        (is_inside && g >= JOLT.0 && is_abrupt(range())).then_some((distance, g))
+        (is_inside && g >= LEAST_JOLT && is_abrupt(range())).then_some((distance, g))
     };
     let is_solid = |&distance: &f64| {
-        [-REACH.1, 0.0, REACH.1].iter().all(|on| !track.conditions(Place::new(distance + on, 0.0, 0.0)).gap)
+        [-GREATEST_REACH, 0.0, GREATEST_REACH]
+            .iter()
+            .all(|on| !track.conditions(Place::new(distance + on, 0.0, 0.0)).gap)
     };
     let found: Vec<(f64, f64)> = stations(track, STEP).filter(is_solid).filter_map(jolt).collect();
     let rounded = track.warnings().iter().filter_map(|warning| match *warning {
         Warning::Rounded { distance, .. } => Some(arc_round(track, distance)),
         _ => None,
     });
-    let rounded =
-        rounded.chain(corners.iter().map(|&(at, _, reach)| [-1.0, 1.0].map(|way| at + way * (reach + 2.0 * REACH.1))));
+    let rounded = rounded
+        .chain(corners.iter().map(|&(at, _, reach)| [-1.0, 1.0].map(|way| at + way * (reach + 2.0 * GREATEST_REACH))));
     let laps: &[f64] = if track.is_closed() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
     let mut is_in_kink = vec![false; found.len()];
     for ends in rounded.flat_map(|ends| laps.iter().map(move |lap| ends.map(|end| end + lap * track.length()))) {
@@ -197,7 +208,7 @@ fn jolts(track: &Track, corners: &[(f64, f64, f64)], speed_at: impl Fn(f64) -> f
         let plateau: Vec<f64> = run.iter().filter(|jolt| jolt.1 > 0.9 * most).map(|jolt| jolt.0).collect();
         (plateau[plateau.len() / 2], most)
     };
-    found.chunk_by(|a, b| b.0 - a.0 < 2.0 * REACH.1).map(worst).collect()
+    found.chunk_by(|a, b| b.0 - a.0 < 2.0 * GREATEST_REACH).map(worst).collect()
 }
 
 /// From a little before a rounded corner to a little after it.
@@ -208,6 +219,6 @@ fn arc_round(track: &Track, middle: f64) -> [f64; 2] {
     [-STEP, STEP].map(|step| {
         let is_off =
             |&count: &u32| (track.curvature(middle + step * f64::from(count)).length() - bend).abs() > 0.5 * bend;
-        middle + step * (f64::from((1..MOST_STEPS).find(is_off).unwrap_or(0)) + 3.0 * REACH.1 / STEP)
+        middle + step * (f64::from((1..MOST_STEPS).find(is_off).unwrap_or(0)) + 3.0 * GREATEST_REACH / STEP)
     })
 }

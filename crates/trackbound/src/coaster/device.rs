@@ -8,8 +8,10 @@ use super::{Device, RideSection};
 
 /// A stop is planned with this share of a brake's strength, which leaves the rest for a slope.
 const PLANNED: f64 = 0.7;
-/// A train is to stop this far short of a section's end, and is there once within the second distance, in metres.
-pub(super) const SHORT: (f64, f64) = (0.1, 0.02);
+/// A train is to stop this many metres short of a section's end.
+pub(super) const STOP_MARGIN: f64 = 0.1;
+/// A train has arrived once it is within this many metres of where it is to stop.
+pub(super) const STOP_TOLERANCE: f64 = 0.02;
 /// A station or a block brake moves a train up to its stop at this speed, in m/s, unless its own `speed` is less.
 const CREEP: f64 = 2.0;
 
@@ -51,7 +53,7 @@ impl Engaged {
 
     /// How far a train that reaches `half` its length each way from `at` is from where it is to stop.
     pub fn room(&self, at: f64, half: f64) -> f64 {
-        (if self.way > 0.0 { self.to - at } else { at - self.from }) - half - SHORT.0
+        (if self.way > 0.0 { self.to - at } else { at - self.from }) - half - STOP_MARGIN
     }
 }
 
@@ -99,7 +101,7 @@ impl Drive {
         }
         let (room, braking) = (engaged.room(self.at, self.half), PLANNED * section.brake());
         let (left, step) = (room - 0.5 * self.speed.abs() * self.dt, 0.5 * braking * self.dt);
-        (left > 0.0 && (room > SHORT.1 || self.speed != 0.0))
+        (left > 0.0 && (room > STOP_TOLERANCE || self.speed != 0.0))
             .then(|| (step * step + 2.0 * braking * left).sqrt() - step)
     }
 

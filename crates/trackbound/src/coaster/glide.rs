@@ -50,8 +50,10 @@ pub(crate) fn glide(
     forces: &Forces,
     dt: f64,
 ) -> (Level, f64) {
-    /// A move is found once a better slope would change it by under this many metres, or after this many tries.
-    const FOUND: (f64, usize) = (1e-9, 12);
+    /// A move is found once a better slope would change it by under this many metres.
+    const TOLERANCE: f64 = 1e-9;
+    /// The search for a move ends after this many tries.
+    const MOST_TRIES: usize = 12;
     /// Over a shorter move than this, in metres, the difference of two heights is mostly rounding.
     const SHORTEST: f64 = 1e-6;
 
@@ -72,11 +74,11 @@ pub(crate) fn glide(
             };
             let error = way * (forces.push - gradient) - forces.friction - net;
             let square = run.speed * run.speed + 2.0 * error * moved.abs();
-            if error.abs() * left * left < FOUND.0 || (tries == FOUND.1 && square >= 0.0) {
-                let is_stopped = run.time < left && tries < FOUND.1;
+            if error.abs() * left * left < TOLERANCE || (tries == MOST_TRIES && square >= 0.0) {
+                let is_stopped = run.time < left && tries < MOST_TRIES;
                 (at, speed, left) = (end, if is_stopped { 0.0 } else { way * square.max(0.0).sqrt() }, left - run.time);
                 break;
-            } else if tries == FOUND.1 {
+            } else if tries == MOST_TRIES {
                 // It is rocking in a sharp valley, with no energy left to leave.
                 return (at, 0.0);
             }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::device::SHORT;
+use super::device::STOP_MARGIN;
 use super::excursion::Excursion;
 use super::glide::Level;
 use super::path::{MOST_LEGS, Path, Switches};
@@ -217,7 +217,7 @@ impl Ride {
         let order =
             |placed: &Placed| (placed.section.kind == Device::Lift, (first - placed.to).rem_euclid(line.length()));
         holds.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
-        holds.iter().map(|placed| line.wrap(placed.to - SHORT.0 - 0.5 * length)).collect()
+        holds.iter().map(|placed| line.wrap(placed.to - STOP_MARGIN - 0.5 * length)).collect()
     }
 
     /// Every train, in order of id.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::device::{Engaged, SHORT, Stage};
+use super::device::{Engaged, STOP_MARGIN, STOP_TOLERANCE, Stage};
 use super::excursion::Excursion;
 use super::{Device, Event, Ride};
 use crate::track::Network;
@@ -88,7 +88,7 @@ impl Ride {
             let device = &self.signals.sections[section].section;
             let (is_station, is_backwards) = (device.kind == Device::Station, device.drive_speed() < 0.0);
             self.trains[index].engaged[which].stage = match engaged.stage {
-                Stage::Arriving if speed == 0.0 && room <= SHORT.1 => self.arrive(index, section),
+                Stage::Arriving if speed == 0.0 && room <= STOP_TOLERANCE => self.arrive(index, section),
                 Stage::Dwelling(until) if self.time < until => engaged.stage,
                 Stage::Dwelling(_) | Stage::Due if is_backwards || self.is_clear(tracks, index, section) => {
                     self.begin_excursion(index, section, is_backwards);
@@ -102,7 +102,7 @@ impl Ride {
                     Stage::Clear
                 }
                 Stage::Overrun if is_station && speed == 0.0 => self.arrive(index, section),
-                Stage::Arriving | Stage::Held if room < -SHORT.0 => {
+                Stage::Arriving | Stage::Held if room < -STOP_MARGIN => {
                     self.overrun(index, section);
                     Stage::Overrun
                 }

@@ -1,6 +1,6 @@
 //! One tick of a ride.
 
-use super::device::{Drive, SHORT, Stage};
+use super::device::{Drive, STOP_MARGIN, Stage};
 use super::glide::{Forces, glide};
 use super::path::gap;
 use super::{Device, Event, Ride};
@@ -34,7 +34,7 @@ impl Ride {
         let train = &mut self.trains[index];
         let half = 0.5 * train.settings().length();
         for engaged in &mut train.engaged {
-            if engaged.room(train.level.at, half) < -SHORT.0 {
+            if engaged.room(train.level.at, half) < -STOP_MARGIN {
                 engaged.stage = Stage::Clear;
             } else if train.speed == 0.0 && self.signals.sections[engaged.section].section.kind == Device::Station {
                 engaged.stage = Stage::Arriving;

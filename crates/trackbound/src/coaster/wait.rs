@@ -1,6 +1,6 @@
 //! Which train waits for which, and whether they wait for each other for ever.
 
-use super::device::{Engaged, SHORT, Stage};
+use super::device::{Engaged, STOP_TOLERANCE, Stage};
 use super::{Ride, Train, TrainId};
 use crate::label::label;
 use crate::track::Network;
@@ -30,7 +30,7 @@ impl Train {
         let half = 0.5 * self.settings().length();
         let holds = |engaged: &&Engaged| match engaged.stage {
             Stage::Due | Stage::Overrun => true,
-            Stage::Held => engaged.room(self.level.at, half) <= SHORT.1,
+            Stage::Held => engaged.room(self.level.at, half) <= STOP_TOLERANCE,
             _ => false,
         };
         self.engaged.iter().find(holds).filter(|_| self.speed == 0.0)

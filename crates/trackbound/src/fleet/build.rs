@@ -12,7 +12,7 @@ use crate::vehicle::laws::slide::{Drifting, Slide};
 use crate::vehicle::laws::spring::Gains;
 use crate::vehicle::laws::steering::Rack;
 use crate::vehicle::laws::tyre::Planar;
-use crate::vehicle::magnet::{CUSHION, HANGING};
+use crate::vehicle::magnet::{HANGING, LANDING_DECELERATION};
 use crate::vehicle::{Law, Vehicle};
 
 /// A car leaves the lanes before its hull is this near to the road, in metres.
@@ -238,7 +238,7 @@ fn bulk(vehicle: &Vehicle, supports: &[Support<f32>]) -> Bulk<f32> {
         centre: Vector::splat(hull.centre),
         half: Vector::splat(hull.half),
         margin: hull.rounding + if hovers { vehicle.tuning().1.margin } else { CLEARANCE },
-        cushion: if hovers { vehicle.settings().hover.cushion } else { CUSHION.0 },
+        cushion: if hovers { vehicle.settings().hover.cushion } else { LANDING_DECELERATION },
         reach: Planar { side: reach.x, along: reach.y },
         stance: Planar { side: stance.x, along: stance.y },
         ride_height: vehicle.ride_height(),

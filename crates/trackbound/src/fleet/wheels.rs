@@ -12,7 +12,7 @@ use crate::vehicle::laws::slide::Hands;
 use crate::vehicle::laws::spring::{Strut, off_stop};
 use crate::vehicle::laws::steering;
 use crate::vehicle::laws::tyre::{Effort, Planar, Tyre, slip_angle};
-use crate::vehicle::wheels::{MOST_SWEEPS, SETTLED};
+use crate::vehicle::wheels::{MOST_SWEEPS, PARKED_TOLERANCE, ROLLING_TOLERANCE};
 
 /// One wheel on the ground, for one tick.
 #[derive(Default)]
@@ -115,7 +115,8 @@ pub(super) fn roll<R: Lanes>(
         patch.push(&mut solved, patch.impulse, &axles);
     }
 
-    let settled = R::select(was_parked, R::splat(SETTLED.1), R::splat(SETTLED.0)) * (STANDARD_GRAVITY * tick.dt);
+    let settled =
+        R::select(was_parked, R::splat(PARKED_TOLERANCE), R::splat(ROLLING_TOLERANCE)) * (STANDARD_GRAVITY * tick.dt);
     let (mut unsettled, count) = (tick.is_live, patches.len());
     for sweep in 0..MOST_SWEEPS {
         let mut most = R::splat(0.0);

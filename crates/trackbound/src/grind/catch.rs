@@ -13,8 +13,10 @@ use crate::track::{Network, Pass, Track, TrackId};
 
 /// Under this speed along a rail, in m/s, the velocity says little of which way the rider means to go.
 const DEAD_BAND: f64 = 0.5;
-/// Its facing counts if that is further along the rail than this cosine, and a slope if it is steeper than this sine.
-const CLEARLY: (f64, f64) = (0.05, 0.01);
+/// A rider's facing chooses its way if the cosine between that and the rail is over this.
+const LEAST_FACING: f64 = 0.05;
+/// A rail's slope chooses the rider's way if its sine is over this.
+const LEAST_SLOPE: f64 = 0.01;
 /// A rail is a pole if it is steeper than this sine.
 const POLE: f64 = 0.866;
 /// A rail is not caught with less of it left than this, in metres.
@@ -67,8 +69,8 @@ fn way(rider: &Rider, tangent: DVec3, is_one_way: bool) -> f64 {
     let votes = [
         (along, DEAD_BAND),
         (f64::from(is_one_way), 0.5),
-        (rider.facing.normalize_or_zero().dot(tangent), CLEARLY.0),
-        (-rider.vertical().dot(tangent), CLEARLY.1),
+        (rider.facing.normalize_or_zero().dot(tangent), LEAST_FACING),
+        (-rider.vertical().dot(tangent), LEAST_SLOPE),
         (along, f64::MIN_POSITIVE),
     ];
     votes.into_iter().find(|(vote, least)| vote.abs() >= *least).map_or(1.0, |(vote, _)| vote.signum())

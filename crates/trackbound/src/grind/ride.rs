@@ -9,10 +9,14 @@ use crate::track::{BESIDE, Network, RiderUp, Stop, Track, TrackId};
 
 /// A tick takes it through no more corners and joins than this.
 const MOST_STOPS: usize = 256;
-/// Steering past this chooses a branch, by where each has got to this many metres on.
-const STEERS: (f64, f64) = (0.3, 4.0);
-/// A hop is to a rail that is within this cosine of parallel, and this share of the hop's reach above or below.
-const PARALLEL: (f64, f64) = (0.85, 0.4);
+/// Steering of more than this chooses a branch.
+const BRANCH_STEER: f64 = 0.3;
+/// Branches are told apart by where each has got to after this many metres.
+const BRANCH_LOOK_AHEAD: f64 = 4.0;
+/// A hop is only to a rail that is within this cosine of parallel.
+const PARALLEL_COSINE: f64 = 0.85;
+/// A hop is only to a rail that is within this share of the hop's reach above or below.
+const HOP_HEIGHT_SHARE: f64 = 0.4;
 /// It rises by this share of its width.
 const HOP_ARC: f64 = 0.2;
 
@@ -187,9 +191,9 @@ impl Riding {
         let straightness =
             |&(id, distance, way): &(TrackId, f64, f64)| leaving(&tracks.tracks()[id.0], distance, way).dot(arriving);
         let merit = |way: &(TrackId, f64, f64)| {
-            let on = (tracks.tracks()[way.0.0].line(way.1 + way.2 * STEERS.1).0 - own.position(stop.distance))
+            let on = (tracks.tracks()[way.0.0].line(way.1 + way.2 * BRANCH_LOOK_AHEAD).0 - own.position(stop.distance))
                 .normalize_or_zero();
-            match rider.steer.abs() > STEERS.0 {
+            match rider.steer.abs() > BRANCH_STEER {
                 true => rider.steer * on.dot(right),
                 false => on.dot(arriving) + 2.0 * f64::from((way.0, way.1) == (self.track, stop.distance)),
             }
@@ -260,7 +264,7 @@ impl Grinder {
             return;
         };
         let (settings, here) = (self.settings.on(track.rail()), riding.propose(rider, track));
-        let (from, reach) = (track.position(riding.distance), PARALLEL.1 * settings.hop_reach);
+        let (from, reach) = (track.position(riding.distance), HOP_HEIGHT_SHARE * settings.hop_reach);
         let across = here.tangent.cross(here.up) * (f64::from(rider.hop.signum()) * settings.hop_reach);
         let mut nearest: Option<(f64, (TrackId, f64, f64))> = None;
         tracks.rails().sweep(tracks.tracks(), from, across, reach, |pass| {
@@ -268,7 +272,8 @@ impl Grinder {
             let along = leaving(other, pass.distance, 1.0).dot(here.tangent);
             let is_open = left(other, pass.distance, along) > LEAST_LEFT
                 && (along > 0.0 || !other.rail().is_some_and(|rail| rail.one_way));
-            let is_beside = (0.02..1.0).contains(&pass.share) && pass.gap.length() <= reach && along.abs() > PARALLEL.0;
+            let is_beside =
+                (0.02..1.0).contains(&pass.share) && pass.gap.length() <= reach && along.abs() > PARALLEL_COSINE;
             if is_open && is_beside && nearest.is_none_or(|nearest| pass.share < nearest.0) {
                 nearest = Some((pass.share, (pass.track, pass.distance, along.signum())));
             }

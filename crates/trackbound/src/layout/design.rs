@@ -9,16 +9,20 @@ use crate::error::{Allowed, at_most};
 use crate::track::{Anchor, Kind, Network, Track, TrackId};
 use crate::{Error, GRAVITY, STANDARD};
 
-/// It has converged once the ride's g is within this of what was laid for, and the speed squared within this share.
-const CLOSE: (f64, f64) = (1e-3, 2e-3);
+/// A design has converged only once the ride is within this many g of what was laid for.
+const FORCE_TOLERANCE: f64 = 1e-3;
+/// A design has converged only once the ride's speed squared is within this share of what was laid for.
+const SPEED_TOLERANCE: f64 = 2e-3;
 /// A draft that is within this many times those is likely to converge in one more round.
 const NEARLY: f64 = 10.0;
 const MOST_ROUNDS: usize = 40;
 /// The tick of the design ride, in seconds, and the longest that it runs.
 const TICK: f64 = 1.0 / 120.0;
 const LONGEST_RIDE: f64 = 1800.0;
-/// The most work that solving may take, in spans laid and in ticks of a car, which cost about this share as much.
-const MOST_WORK: (f64, f64) = (3e6, 0.02);
+/// The most work that solving may take, counted in spans laid.
+const MOST_WORK: f64 = 3e6;
+/// The work of one car's tick, as a share of that of laying a span.
+const TICK_COST: f64 = 0.02;
 
 /// The seat of a train that feels just what a force-designed piece asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -131,16 +135,16 @@ impl Design {
                 }
                 Err(error) => error,
             })?;
-            work += layout.span_count() as f64 + MOST_WORK.1 * ridden.ticks as f64 * f64::from(self.train.cars + 4);
-            at_most(MOST_WORK.0 as usize, "steps in solving a track's forces", work as usize).map_err(blame)?;
+            work += layout.span_count() as f64 + TICK_COST * ridden.ticks as f64 * f64::from(self.train.cars + 4);
+            at_most(MOST_WORK as usize, "steps in solving a track's forces", work as usize).map_err(blame)?;
 
             let (mut worst, mut next) = ((0.0, last, 0.0), Vec::new());
             for (traced, start) in layout.traced.iter().zip(&starts) {
                 let square = |node: &Node| ridden.pace.at(start + node.distance);
                 for node in &traced.nodes {
                     let miss = (square(node) - node.square).abs();
-                    let share =
-                        (miss * node.bend.truncate().length() / STANDARD / CLOSE.0).max(miss / node.square / CLOSE.1);
+                    let share = (miss * node.bend.truncate().length() / STANDARD / FORCE_TOLERANCE)
+                        .max(miss / node.square / SPEED_TOLERANCE);
                     worst = if share > worst.0 { (share, traced.piece, node.distance) } else { worst };
                 }
                 next.push(Pace(traced.nodes.iter().map(|node| (node.distance, square(node) - node.gained)).collect()));

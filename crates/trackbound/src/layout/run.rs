@@ -13,10 +13,19 @@ use crate::math::rotation::{angle_about, turned};
 use crate::math::{integral, nearest_turn};
 use crate::track::{Dimensions, Frame};
 
-/// A stretch in which anything changes is cut into at least this many spans, which each turn by at most this much: for
-/// marks to follow its roll, and for only finding its end.
-pub(super) const FINE: (f64, f64) = (8.0, 0.1);
-pub(super) const COARSE: (f64, f64) = (1.0, 0.8);
+/// How finely a run is cut into spans.
+#[derive(Clone, Copy)]
+pub(super) struct Resolution {
+    /// A stretch in which anything changes is cut into at least this many spans.
+    least_spans: f64,
+    /// Each span turns by at most this many radians.
+    most_turn: f64,
+}
+
+/// Fine enough for marks to follow a run's roll.
+pub(super) const FINE: Resolution = Resolution { least_spans: 8.0, most_turn: 0.1 };
+/// Fine enough only for finding a run's end.
+pub(super) const COARSE: Resolution = Resolution { least_spans: 1.0, most_turn: 0.8 };
 
 /// A place and a direction, in angles that go on counting past a whole turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -191,7 +200,7 @@ impl Run {
     }
 
     /// The distances that cut it into spans, from 0 to its length. Within a span all is smooth and turns little.
-    pub fn cuts(&self, (least_spans, most_turn): (f64, f64)) -> Vec<f64> {
+    pub fn cuts(&self, Resolution { least_spans, most_turn }: Resolution) -> Vec<f64> {
         /// No span is shorter, in metres, unless the whole run is.
         const SHORTEST: f64 = 1e-4;
 
@@ -219,7 +228,7 @@ impl Run {
     }
 
     /// Where its base path ends.
-    pub fn end(&self, spans: (f64, f64)) -> DVec3 {
-        self.cuts(spans).windows(2).fold(self.from.position, |base, span| base + self.travel(span[0], span[1]))
+    pub fn end(&self, resolution: Resolution) -> DVec3 {
+        self.cuts(resolution).windows(2).fold(self.from.position, |base, span| base + self.travel(span[0], span[1]))
     }
 }

@@ -8,8 +8,12 @@ use crate::error::at_most;
 use crate::track::Frame;
 use crate::{Error, STANDARD};
 
-/// A step is at most this many metres, turns by at most this many radians, and is at most this share of a change.
-const STEP: (f64, f64, f64) = (0.25, 0.02, 1.0 / 16.0);
+/// The longest step, in metres.
+const LONGEST_STEP: f64 = 0.25;
+/// The most that one step turns by, in radians.
+const GREATEST_TURN: f64 = 0.02;
+/// The greatest share of a change of force that one step covers.
+const GREATEST_SHARE: f64 = 1.0 / 16.0;
 /// No piece is laid from more steps than this.
 const MOST_STEPS: usize = 200_000;
 /// A train that is slower than this has stalled, in m/s.
@@ -116,8 +120,8 @@ impl Tracer<'_> {
                 let here = self.node(state, values(at));
                 self.check(&here, nodes.len())?;
                 let first = self.rates(state, values(at));
-                let longest =
-                    (STEP.0.min(STEP.1 / here.bend.length()) / first.2.x).min((STEP.2 * (to - from)).max(1e-3));
+                let longest = (LONGEST_STEP.min(GREATEST_TURN / here.bend.length()) / first.2.x)
+                    .min((GREATEST_SHARE * (to - from)).max(1e-3));
                 let steps = ((to - at) / longest).ceil();
                 let step = (to - at) / steps;
                 let second = self.rates(state.plus(first, 0.5 * step), values(at + 0.5 * step));

@@ -14,10 +14,16 @@ use crate::vehicle::{Body, Controls, State, Vehicle};
 
 /// The share of its brakes that it counts on to slow for the end of a leg.
 const EXIT_BRAKING: f32 = 0.4;
-/// It moves off its line, and back: at this rate in 1/s, at up to this many m/s, and with up to this many m/s².
-const SWERVE: (f32, f32, f32) = (1.6, 3.0, 3.0);
-/// A racing line crosses the road, and leaves no room to pass. It is given up at this rate, in 1/s; and past 1, up to this.
-const CROWDING: (f32, f32) = (0.7, 2.0);
+/// The driver closes on an offset from its line at this rate, in 1/s.
+const SWERVE_RATE: f32 = 1.6;
+/// The fastest that the driver moves sideways off its line or back, in m/s.
+const SWERVE_SPEED: f32 = 3.0;
+/// The hardest that the driver accelerates sideways off its line or back, in m/s².
+const SWERVE_ACCELERATION: f32 = 3.0;
+/// A racing line crosses the road and leaves no room to pass, so in traffic it is given up at this rate, in 1/s.
+const CROWDING_RATE: f32 = 0.7;
+/// Crowding builds up to this. The line is wholly given up at 1, and the rest delays the return to it.
+const MOST_CROWDING: f32 = 2.0;
 /// It looks for room this many seconds ahead.
 const ROOM_AHEAD: [f32; 5] = [0.0, 0.4, 0.8, 1.2, 1.7];
 /// Off its line, it slows by this share for each metre.
@@ -102,8 +108,8 @@ impl Autopilot {
         let room = [here.offset + room[0].min(0.0), here.offset + room[1].max(0.0)];
         let way = way(&own, track, rivals, (here.offset, self.crowded > 1.0), |distance| self.at(distance).speed, room);
         let aim = way.offset - here.offset;
-        let wanted = (SWERVE.0 * (aim - self.aside)).clamp(-SWERVE.1, SWERVE.1);
-        self.swerving += (wanted - self.swerving).clamp(-SWERVE.2 * dt, SWERVE.2 * dt);
+        let wanted = (SWERVE_RATE * (aim - self.aside)).clamp(-SWERVE_SPEED, SWERVE_SPEED);
+        self.swerving += (wanted - self.swerving).clamp(-SWERVE_ACCELERATION * dt, SWERVE_ACCELERATION * dt);
         let aside = self.aside + self.swerving * dt;
         self.aside = aside.clamp(beside[0][0].min(0.0), beside[0][1].max(0.0));
         if self.aside != aside || (aim == 0.0 && self.aside.abs() + self.swerving.abs() < 1e-3) {
@@ -112,7 +118,7 @@ impl Autopilot {
         // Changing lines moves neither its aim nor its course at once.
         let before = self.at(own.distance);
         self.crowded =
-            (self.crowded + if way.is_crowded { CROWDING.0 } else { -CROWDING.0 } * dt).clamp(0.0, CROWDING.1);
+            (self.crowded + if way.is_crowded { CROWDING_RATE } else { -CROWDING_RATE } * dt).clamp(0.0, MOST_CROWDING);
         let after = self.at(own.distance);
         self.aside += before.offset - after.offset;
         self.swerving += (before.drift - after.drift) * speed;

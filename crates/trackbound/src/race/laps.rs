@@ -2,11 +2,15 @@
 
 use super::{Route, Timing};
 
-/// A vehicle may turn up this many metres from where it was last seen, plus this many for each metre that it moved.
-/// Anything further is a short cut, or another stretch that passes close by.
-const PLAUSIBLE: (f64, f64) = (10.0, 1.25);
-/// It is going the wrong way once it has lost this many metres, and until it has gained this many.
-const WRONG_WAY: (f64, f64) = (10.0, 2.0);
+/// A vehicle may turn up this many metres from where it was last seen, even if it has not moved. Anything further is a
+/// short cut, or another stretch that passes close by.
+const PLAUSIBLE_STEP: f64 = 10.0;
+/// For each metre that a vehicle has moved unseen, it may turn up this many metres further off.
+const PLAUSIBLE_PER_METRE: f64 = 1.25;
+/// A vehicle is going the wrong way once it has lost this many metres.
+const WRONG_WAY_LOSS: f64 = 10.0;
+/// A vehicle is going the right way again once it has gained this many metres.
+const RIGHT_WAY_GAIN: f64 = 2.0;
 
 /// One vehicle's progress along one route.
 ///
@@ -119,7 +123,7 @@ impl Laps {
         // Driving on after a short cut must not earn the distance that was left out.
         self.unseen += if self.has_cut { 0.0 } else { moved };
         let step = route.ahead(self.distance, distance.filter(|distance| distance.is_finite())?);
-        self.has_cut = step.abs() > PLAUSIBLE.0 + PLAUSIBLE.1 * self.unseen;
+        self.has_cut = step.abs() > PLAUSIBLE_STEP + PLAUSIBLE_PER_METRE * self.unseen;
         if self.has_cut {
             return None;
         }
@@ -143,8 +147,8 @@ impl Laps {
 
     fn watch_way(&mut self) {
         let (lost, most) = match self.is_wrong_way {
-            true => (self.travelled - self.turned, WRONG_WAY.1),
-            false => (self.turned - self.travelled, WRONG_WAY.0),
+            true => (self.travelled - self.turned, RIGHT_WAY_GAIN),
+            false => (self.turned - self.travelled, WRONG_WAY_LOSS),
         };
         self.is_wrong_way ^= lost > most;
         self.turned = if (0.0..=most).contains(&lost) { self.turned } else { self.travelled };

@@ -22,8 +22,10 @@ const TIMID: f64 = 0.4;
 /// The share of a hovercraft's steering that it uses, and the slip angle that all of that would take, in radians.
 const HELM: f64 = 0.8;
 const SLIDE: f32 = 0.4;
-/// The plan's slowest and fastest speeds, in m/s.
-const SPEEDS: (f64, f64) = (3.0, 1000.0);
+/// The slowest speed in a plan, in m/s.
+const SLOWEST: f64 = 3.0;
+/// The fastest speed in a plan, in m/s.
+const FASTEST: f64 = 1000.0;
 /// A vehicle leans, and tips at this share of what would tip it if it did not.
 const LEAN: f32 = 0.8;
 /// The room left between the hull and an edge, in metres.
@@ -152,7 +154,9 @@ impl Footing {
         };
         let (bend, yaw) = (self.need.1.abs(), limits.turn_rate);
         let steered = (limits.cornering / bend).min(yaw * yaw / (bend * bend));
-        limit(1.0).min(limit(-1.0)).min(steered).max(SPEEDS.0 * SPEEDS.0).min(SPEEDS.1 * SPEEDS.1)
+        // Unlike `clamp`, this turns a NaN into the slowest speed.
+        let square = limit(1.0).min(limit(-1.0)).min(steered).max(SLOWEST * SLOWEST);
+        square.min(FASTEST * FASTEST)
     }
 
     /// The grip that cornering leaves. Dividing by the plan's own `share` of the grip gives what all of it would leave.
@@ -206,7 +210,7 @@ impl SpeedPlan {
         let mut squares: Vec<f64> = footings.iter().map(|footing| footing.fastest(&limits)).collect();
         // What the line does in a gap is nothing to slow for, nor is its bend into one.
         for gap in (0..=count).filter(|&i| points[i].conditions.gap) {
-            squares[gap.saturating_sub(1)..=count.min(gap + 1)].fill(SPEEDS.1 * SPEEDS.1);
+            squares[gap.saturating_sub(1)..=count.min(gap + 1)].fill(FASTEST * FASTEST);
         }
         // A circuit goes round twice, to carry the braking for its first corner back over the line.
         for _ in 0..=usize::from(track.is_closed()) {
@@ -214,7 +218,7 @@ impl SpeedPlan {
                 let is_airborne = points[i + 1].conditions.gap;
                 let slowing = if is_airborne { 0.0 } else { footings[i + 1].slowing(squares[i + 1], &limits) };
                 let reachable = squares[i + 1] + 2.0 * slowing * step * points[i].stretch;
-                squares[i] = squares[i].min(reachable.max(SPEEDS.0 * SPEEDS.0));
+                squares[i] = squares[i].min(reachable.max(SLOWEST * SLOWEST));
             }
             if track.is_closed() {
                 squares[count] = squares[0];

@@ -11,8 +11,10 @@ const STEER_AHEAD: f32 = 0.03;
 pub(crate) const BRAKE_AHEAD: f32 = 0.2;
 /// The share of the tyres' own lag that it also steers ahead by.
 const SLIP_LAG: f32 = 0.7;
-/// It closes on its lane over the distance that it covers in this many seconds, and no less than this many metres.
-const CLOSE_OVER: (f32, f32) = (0.3, 4.0);
+/// The driver closes on its lane over the distance that it covers in this many seconds.
+const CLOSING_SECONDS: f32 = 0.3;
+/// The driver closes on its lane over no less than this many metres.
+const LEAST_CLOSING_DISTANCE: f32 = 4.0;
 /// The greatest sine of the angle at which it heads back to its lane.
 const STEEPEST_RETURN: f32 = 0.5;
 /// The g of front grip that it asks for, for each radian a second that the car turns too slowly.
@@ -25,8 +27,10 @@ const MOST_SLIP: f32 = 0.6;
 pub(crate) const CRAWL: f32 = 3.0;
 /// It always keeps this share of the grip for the engine, or it would slow down in a long bend.
 const LEAST_TRACTION: f32 = 0.25;
-/// It backs away after this many seconds of getting nowhere, for this many.
-const BACKING: (f32, f32) = (0.8, 1.4);
+/// The driver backs away after this many seconds of getting nowhere.
+const BACK_UP_AFTER: f32 = 0.8;
+/// The driver backs away for this many seconds.
+const BACK_UP_FOR: f32 = 1.4;
 
 /// One point of a plan.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +83,7 @@ impl<R: Real> Going<R> {
     pub fn stalled(&self, waited: R, wanted: R, dt: f32) -> R {
         let least = R::select(self.course.along.is_under(0.95), R::splat(0.5), R::splat(0.1));
         let goes_on = waited.is_under(0.0) | (wanted.is_over(1.0) & self.pace.less(least));
-        R::select(waited.is_over(BACKING.0), R::splat(-BACKING.1), (waited + dt).only(goes_on))
+        R::select(waited.is_over(BACK_UP_AFTER), R::splat(-BACK_UP_FOR), (waited + dt).only(goes_on))
     }
 }
 
@@ -128,7 +132,7 @@ impl<R: Real> Feel<R> {
     #[inline(always)]
     pub fn steer(&self, rack: &Rack<R>, lane: &Waypoint<R>, going: &Going<R>, hovers: bool) -> R {
         let (speed, to_lane) = (going.velocity.along, lane.offset - going.offset);
-        let per_reach = (speed * CLOSE_OVER.0).no_less(CLOSE_OVER.1).inverse();
+        let per_reach = (speed * CLOSING_SECONDS).no_less(LEAST_CLOSING_DISTANCE).inverse();
         let back = (to_lane * per_reach * 0.5).between(-STEEPEST_RETURN, STEEPEST_RETURN);
         let turn = lane.turn + lane.fling * to_lane + (lane.drift + back - going.course.side) * per_reach * 2.0;
         let steer = if hovers {

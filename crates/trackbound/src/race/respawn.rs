@@ -6,15 +6,20 @@ use super::{Driver, Laps, Route};
 use crate::track::Place;
 use crate::vehicle::{Body, Start, State, Vehicle, World};
 
-/// A vehicle is lost once it has gone this many seconds without getting this many metres further.
-const PATIENCE: (f64, f64) = (4.0, 1.0);
-/// While it is on the road and over this many m/s, those seconds count for this much.
-const MOVING: (f32, f64) = (0.5, 0.3);
+/// A vehicle is lost once it has gone this many seconds without progress.
+const PATIENCE: f64 = 4.0;
+/// Getting this many metres further counts as progress.
+const LEAST_PROGRESS: f64 = 1.0;
+/// A vehicle is still moving above this many m/s.
+const MOVING_SPEED: f32 = 0.5;
+/// While a vehicle is on the road and moving, each second without progress counts for this much.
+const MOVING_TIME_SHARE: f64 = 0.3;
 /// A place is safe if gravity is within this cosine of straight into it.
 const LEVEL: f32 = 0.9;
-/// One that is lost again within the first of these distances is given the second as a run-up, and more each time, in
-/// metres. So it does not fall into the same gap for ever.
-const RUN_UP: (f64, f64) = (20.0, 50.0);
+/// A vehicle that is lost again within this many metres is lost at the same place.
+const SAME_PLACE: f64 = 20.0;
+/// Each loss at the same place adds this many metres of run-up, so a vehicle does not fall into one gap for ever.
+const RUN_UP: f64 = 50.0;
 /// It is put no nearer than this to a gap, in metres.
 const BRINK: i32 = 4;
 
@@ -109,15 +114,15 @@ impl Respawn {
 
     pub(crate) fn judge(&mut self, footing: Footing, laps: &Laps, driver: Driver, dt: f64) -> bool {
         // On its wheels it is given longer to turn round, and a player may stop or go back for as long as it likes.
-        let (is_well, is_moving) = (self.note(footing, laps), footing.speed > MOVING.0);
-        self.waited += if is_well && is_moving { MOVING.1 * dt } else { dt };
+        let (is_well, is_moving) = (self.note(footing, laps), footing.speed > MOVING_SPEED);
+        self.waited += if is_well && is_moving { MOVING_TIME_SHARE * dt } else { dt };
         if is_well && driver != Driver::Auto && (is_moving || footing.throttle == 0.0) {
             self.waited = 0.0;
         }
-        if laps.travelled() > self.mark + PATIENCE.1 {
+        if laps.travelled() > self.mark + LEAST_PROGRESS {
             (self.mark, self.waited) = (laps.travelled(), 0.0);
         }
-        self.waited >= PATIENCE.0
+        self.waited >= PATIENCE
     }
 
     /// Where to [start](Vehicle::start) it again, now. That is `None` if there is no road behind it to stand on.
@@ -125,7 +130,7 @@ impl Respawn {
         // One that cannot even get going on its run-up is still lost at the same place. Otherwise it would be put further
         // and further back, round and round a circuit.
         if let Some(loss) = self.loss
-            && (RUN_UP.0..f64::from(loss.run_up) + f64::from(BRINK)).contains(&(loss.safe - self.safe))
+            && (SAME_PLACE..f64::from(loss.run_up) + f64::from(BRINK)).contains(&(loss.safe - self.safe))
         {
             self.safe = loss.safe;
         }
@@ -135,10 +140,11 @@ impl Respawn {
             world.tracks.get(track).is_none_or(|track| track.conditions(Place::new(distance, 0.0, 0.0)).gap)
         };
         let is_solid = |&metres: &f64| !(-BRINK..=BRINK).any(|on| is_gap(behind(metres + f64::from(on))));
-        let again = self.loss.filter(|loss| route.ahead(loss.safe, self.safe).abs() < RUN_UP.0).map(|loss| loss.run_up);
+        let again =
+            self.loss.filter(|loss| route.ahead(loss.safe, self.safe).abs() < SAME_PLACE).map(|loss| loss.run_up);
         // Its back wheels are on the road until its middle is over a gap, and from the brink it could only fall again.
         let last = again.or((!is_solid(&0.0)).then_some(0.0));
-        let least = last.map_or(0.0, |last| (f64::from(last) + RUN_UP.1).min(0.25 * route.length()));
+        let least = last.map_or(0.0, |last| (f64::from(last) + RUN_UP).min(0.25 * route.length()));
         let run_up = (0..=route.length() as u32).map(|more| least + f64::from(more)).find(is_solid);
         self.waited = 0.0;
         self.loss = Some(Loss { safe: self.safe, run_up: run_up? as f32, is_due: true });

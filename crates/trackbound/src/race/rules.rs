@@ -8,8 +8,10 @@ use crate::vehicle::{Settings, Start};
 
 /// The most sectors, or gates.
 const MOST_SPLITS: usize = 1000;
-/// A grid leaves this many metres between one vehicle and the next on its side, and between the two sides.
-const GRID_ROOM: (f64, f64) = (6.0, 2.0);
+/// A grid leaves this many metres between one vehicle and the next on its side.
+const ROW_GAP: f64 = 6.0;
+/// A grid leaves this many metres between its two sides.
+const COLUMN_GAP: f64 = 2.0;
 
 /// The rules that all racers share. By default there are none: each sets off at once, and laps from its own start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -88,11 +90,7 @@ impl Grid {
             .into_iter()
             .fold(glam::Vec3::ONE, |most, settings| most.max(settings.hull_shape().size()))
             .as_dvec3();
-        Self {
-            step: (0.5 * (size.z + GRID_ROOM.0)).max(size.z + 1.0),
-            across: 0.5 * (size.x + GRID_ROOM.1),
-            width: size.x,
-        }
+        Self { step: (0.5 * (size.z + ROW_GAP)).max(size.z + 1.0), across: 0.5 * (size.x + COLUMN_GAP), width: size.x }
     }
 
     /// How many metres so many slots take.

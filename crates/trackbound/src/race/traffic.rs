@@ -3,15 +3,25 @@
 use crate::track::{Track, TrackId};
 use crate::vehicle::{Body, Vehicle};
 
-/// It leaves this many metres beside another, and behind one.
-const ROOM: (f32, f32) = (0.9, 2.5);
-/// It pulls out when it would catch up within this many seconds, or is within this many of the other's tail.
-const PULL_OUT: (f32, f32) = (3.0, 0.35);
-/// It only passes one that is under this share of the speed that it would have there itself, so a queue that brakes for a
-/// corner stays in line. That one must also be slower than it is now, less this many m/s once it has begun; or under this many.
-const KEENNESS: (f32, f32, f32) = (0.94, 2.5, 4.0);
-/// It counts on slowing by this many m/s² more than the one in front, and on this many seconds to react.
-const FOLLOWING: (f32, f32) = (4.0, 0.15);
+/// The driver leaves this many metres beside another vehicle.
+const SIDE_GAP: f32 = 0.9;
+/// The driver leaves this many metres behind another vehicle.
+const FOLLOWING_GAP: f32 = 2.5;
+/// The driver pulls out when it would catch up within this many seconds.
+const PULL_OUT_SECONDS: f32 = 3.0;
+/// The driver also pulls out when it is within this many seconds of the other's tail.
+const TAILGATE_SECONDS: f32 = 0.35;
+/// The driver passes only a vehicle that is under this share of the speed that it would have there itself, so a queue
+/// that brakes for a corner stays in line.
+const PASSING_SHARE: f32 = 0.94;
+/// Once a pass has begun, it goes on until the other vehicle is this many m/s faster.
+const PASSING_HYSTERESIS: f32 = 2.5;
+/// A vehicle that is under this many m/s is passed even by one that is slower still.
+const CRAWL: f32 = 4.0;
+/// The driver counts on slowing by this many m/s² more than the vehicle in front.
+const FOLLOWING_DECELERATION: f32 = 4.0;
+/// The driver allows this many seconds to react to the vehicle in front.
+const REACTION_SECONDS: f32 = 0.15;
 /// To give way, it slows to this share of the other's speed.
 const GIVE_WAY: f32 = 0.9;
 /// It looks for where another will be across the road this many seconds on.
@@ -89,21 +99,21 @@ pub(super) fn way(
             yielding = yielding.min((GIVE_WAY * rival.speed[0]).max(2.0));
         }
         match rival.offset < own.offset {
-            true => room[0] = room[0].max(rival.offset + clear + ROOM.0).min(room[1]),
-            false => room[1] = room[1].min(rival.offset - clear - ROOM.0).max(room[0]),
+            true => room[0] = room[0].max(rival.offset + clear + SIDE_GAP).min(room[1]),
+            false => room[1] = room[1].min(rival.offset - clear - SIDE_GAP).max(room[0]),
         }
     }
     let ahead = near.filter(|near| near.1);
     let plan = &plan;
     let in_the_way = ahead.clone().filter(move |&(rival, _, gap, _)| {
-        let closing = (KEENNESS.0 * plan(rival.distance))
-            .min((own.speed[0] + if is_passing { KEENNESS.1 } else { 0.0 }).max(KEENNESS.2))
+        let closing = (PASSING_SHARE * plan(rival.distance))
+            .min((own.speed[0] + if is_passing { PASSING_HYSTERESIS } else { 0.0 }).max(CRAWL))
             - rival.speed[0];
-        closing > 0.0 && gap < ROOM.1 + PULL_OUT.0 * closing + PULL_OUT.1 * own.speed[0]
+        closing > 0.0 && gap < FOLLOWING_GAP + PULL_OUT_SECONDS * closing + TAILGATE_SECONDS * own.speed[0]
     });
     let blocked = in_the_way.map(|(rival, _, _, clear)| {
         let later = rival.offset + DRIFT_AHEAD * rival.speed[1];
-        [rival.offset.min(later) - clear - ROOM.0, rival.offset.max(later) + clear + ROOM.0]
+        [rival.offset.min(later) - clear - SIDE_GAP, rival.offset.max(later) + clear + SIDE_GAP]
     });
     let is_free = |&offset: &f32| {
         (room[0]..=room[1]).contains(&offset) && !blocked.clone().any(|[from, to]| offset > from && offset < to)
@@ -117,11 +127,11 @@ pub(super) fn way(
     let is_in_line = |&(rival, _, _, clear): &(&Rival, bool, f32, f32)| {
         let [now, later] =
             [0.0, DRIFT_AHEAD].map(|on| rival.offset - own.offset + on * (rival.speed[1] - own.speed[1]));
-        now.abs().min(later.abs()) < clear + 0.25 * ROOM.0
+        now.abs().min(later.abs()) < clear + 0.25 * SIDE_GAP
     };
     let safe = ahead.filter(is_in_line).map(|(rival, _, gap, clear)| {
-        let spare = gap - ROOM.1 - FOLLOWING.1 * own.speed[0];
-        let behind = rival.speed[0].max(0.0) + (2.0 * FOLLOWING.0 * spare.max(0.0)).sqrt() + spare.min(0.0);
+        let spare = gap - FOLLOWING_GAP - REACTION_SECONDS * own.speed[0];
+        let behind = rival.speed[0].max(0.0) + (2.0 * FOLLOWING_DECELERATION * spare.max(0.0)).sqrt() + spare.min(0.0);
         // It cannot steer round one that has stopped without moving.
         if (offset - rival.offset).abs() > clear { behind.max(2.0) } else { behind.max(0.0) }
     });

@@ -115,8 +115,11 @@ impl Drawing<'_> {
     /// Whether every bend is drawn out, by close points or by handles that suit their spans. However tight one is, it was
     /// then meant, and is no corner.
     pub fn is_drawn_out(&self) -> bool {
-        /// The least cosine of a turn at a point, and the range of a handle's length as a share of its span's.
-        const STRAIGHT_ON: (f64, f64) = (0.99, 0.999_99);
+        /// The least cosine of a gentle turn at a point of a spline.
+        const SPLINE_COSINE: f64 = 0.99;
+        /// The least cosine between the two handles of a smooth point.
+        const BEZIER_COSINE: f64 = 0.999_99;
+        /// The range of a fitting handle's length, as a share of its span's.
         const HANDLE: RangeInclusive<f64> = 0.32..=0.38;
 
         let count = self.knots.len();
@@ -134,9 +137,9 @@ impl Drawing<'_> {
         let all = spans.clone().filter(is_long);
         let mut joins = all.clone().zip(all.clone().skip(1).chain(all.take(usize::from(self.closed))));
         match self.line {
-            Line::Spline => joins.all(|(a, b)| is_gentle(ends(a)[1], ends(b)[0], STRAIGHT_ON.0)),
+            Line::Spline => joins.all(|(a, b)| is_gentle(ends(a)[1], ends(b)[0], SPLINE_COSINE)),
             Line::Bezier => {
-                joins.all(|(a, b)| is_gentle(ends(a)[1], ends(b)[0], STRAIGHT_ON.1))
+                joins.all(|(a, b)| is_gentle(ends(a)[1], ends(b)[0], BEZIER_COSINE))
                     && spans.all(|span| !is_long(&span) || suits(span))
             }
             _ => false,

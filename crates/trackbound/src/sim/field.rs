@@ -7,10 +7,14 @@ use crate::race::{Driver, Rival};
 use crate::track::{Network, Place};
 use crate::vehicle::Start;
 
-/// A driver minds this many others behind it, and this many ahead.
-const MINDED: (usize, usize) = (3, 5);
-/// A respawn needs this many metres free along the road and across it.
-const FREE: (f64, f64) = (8.0, 3.0);
+/// A driver minds this many vehicles behind it.
+const RIVALS_BEHIND: usize = 3;
+/// A driver minds this many vehicles ahead of it.
+const RIVALS_AHEAD: usize = 5;
+/// A respawn needs this many metres free along the road.
+const RESPAWN_LENGTH: f64 = 8.0;
+/// A respawn needs this many metres free across the road.
+const RESPAWN_WIDTH: f64 = 3.0;
 
 /// The solid racers that are on roads, in order of place. It is made afresh for each tick.
 #[derive(Debug, Default)]
@@ -37,14 +41,20 @@ impl Field {
     }
 
     /// Those that a racer should mind.
-    pub fn near(&self, index: usize, racer: &Racer, tracks: &Network) -> ArrayVec<Rival, { MINDED.0 + MINDED.1 }> {
+    pub fn near(
+        &self,
+        index: usize,
+        racer: &Racer,
+        tracks: &Network,
+    ) -> ArrayVec<Rival, { RIVALS_BEHIND + RIVALS_AHEAD }> {
         let Some(&Some(rank)) = self.ranks.get(index).filter(|_| racer.driver == Driver::Auto) else {
             return ArrayVec::new();
         };
         let (own, track) = (self.rivals[rank].1, &tracks.tracks()[self.rivals[rank].1.track.0]);
         let [first, end] = [0, 1].map(|next| self.rivals.partition_point(|rival| rival.1.track.0 < own.track.0 + next));
         let others = end - first - 1;
-        let steps = (1..=MINDED.1.min(others)).chain((others + 1).saturating_sub(MINDED.0).max(MINDED.1 + 1)..=others);
+        let steps = (1..=RIVALS_AHEAD.min(others))
+            .chain((others + 1).saturating_sub(RIVALS_BEHIND).max(RIVALS_AHEAD + 1)..=others);
         let rivals = steps.map(|on| self.rivals[first + (rank - first + on) % (end - first)].1);
         rivals.filter(|rival| track.ahead(own.distance, rival.distance).abs() < Rival::SIGHT).collect()
     }
@@ -55,19 +65,20 @@ impl Field {
             return start;
         };
         let Some(track) = tracks.get(id) else { return start };
-        let tried = (0..8).flat_map(|back| [0.0, -1.0, 1.0].map(|side| (f64::from(back) * FREE.0, side * FREE.1)));
+        let tried = (0..8)
+            .flat_map(|back| [0.0, -1.0, 1.0].map(|side| (f64::from(back) * RESPAWN_LENGTH, side * RESPAWN_WIDTH)));
         let mut places = tried
             .map(|(back, aside)| Place::new(track.wrap(place.distance - back), place.offset + aside, place.height));
         let is_free = |place: &Place| {
             let is_there = |&(other, rival): &(usize, Rival)| {
-                let is_level = track.ahead(place.distance, rival.distance).abs() < FREE.0;
+                let is_level = track.ahead(place.distance, rival.distance).abs() < RESPAWN_LENGTH;
                 other != index
                     && rival.track == id
                     && is_level
-                    && (f64::from(rival.offset) - place.offset).abs() < FREE.1
+                    && (f64::from(rival.offset) - place.offset).abs() < RESPAWN_WIDTH
             };
             let has_road = |side: f64| {
-                let edge = Place { offset: place.offset + 0.5 * side * FREE.1, ..*place };
+                let edge = Place { offset: place.offset + 0.5 * side * RESPAWN_WIDTH, ..*place };
                 track.is_between_edges(edge) && !track.conditions(edge).gap
             };
             has_road(-1.0) && has_road(1.0) && !self.rivals.iter().any(is_there)

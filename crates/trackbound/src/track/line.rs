@@ -17,8 +17,10 @@ const SHORTEST: f64 = 1e-4;
 const POSITION_ERROR: f64 = 2e-5;
 /// How far its direction may be from the curve's, in radians.
 const DIRECTION_ERROR: f64 = 3e-5;
-/// How wrong its curvature may be: per metre, and as a share of the curvature.
-const CURVATURE_ERROR: (f64, f64) = (3e-5, 3e-4);
+/// The baked curvature may be wrong by this much, in 1/m.
+const ABSOLUTE_CURVATURE_ERROR: f64 = 3e-5;
+/// The baked curvature may also be wrong by this share of itself.
+const RELATIVE_CURVATURE_ERROR: f64 = 3e-4;
 
 /// The centre line of a track.
 pub(super) struct Line {
@@ -192,7 +194,7 @@ fn fits(centre: &Cubic<DVec3>, length: f64, x: f64, middle: End) -> bool {
     let u = x / length;
     let rounding = 4.0 * f64::EPSILON * middle.position.abs().max_element();
     let miss = (centre.value(x).distance(middle.position) - rounding) / (16.0 * (u * (1.0 - u)) * (u * (1.0 - u)));
-    let curvature_error = CURVATURE_ERROR.0 + CURVATURE_ERROR.1 * centre.bend(x).length();
+    let curvature_error = ABSOLUTE_CURVATURE_ERROR + RELATIVE_CURVATURE_ERROR * centre.bend(x).length();
     miss <= POSITION_ERROR.min(DIRECTION_ERROR * length / 3.1).min(curvature_error * length * length / 32.0)
         && centre.slope(x).distance(middle.direction)
             <= DIRECTION_ERROR.min(curvature_error * length / 16.0) + rounding / length

@@ -87,14 +87,16 @@ impl Track {
     /// # Errors
     /// If the range is empty, or off the end of an open track.
     pub fn edge_line(&self, side: Side, on_barrier: bool, range: Range<f64>) -> Result<Edge, Error> {
-        /// It is drawn through points that are at most this far apart, in metres, and no more than this many.
-        const POINTS: (f64, f64) = (1.0, 200_000.0);
+        /// The rail is drawn through points that are at most this many metres apart.
+        const POINT_SPACING: f64 = 1.0;
+        /// The rail is drawn through no more than this many points.
+        const MOST_POINTS: f64 = 200_000.0;
 
         let from = self.locate(range.start).map_err(|error| error.within("from"))?;
         let length = (self.locate(range.end).map_err(|error| error.within("to"))? - from).min(self.length());
         refuse_any(&[("to", length < 1e-3)], "this must be further along than `from`")?;
         let closed = self.is_closed() && length == self.length();
-        let count = (length / POINTS.0).ceil().clamp(8.0, POINTS.1) as u32;
+        let count = (length / POINT_SPACING).ceil().clamp(8.0, MOST_POINTS) as u32;
         let frame = |index: u32| {
             let distance = self.wrap(from + length * f64::from(index) / f64::from(count));
             let height = if on_barrier { self.profile.barriers[side as usize].value(distance) } else { 0.0 };

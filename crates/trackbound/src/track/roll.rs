@@ -62,15 +62,17 @@ impl AutoBank {
 
     /// The bank along `line`, from the `datum` turned by `ups`.
     pub(super) fn keys(&self, line: &Line, datum: &Datum, ups: &Channel) -> Vec<Keyed> {
-        /// Keys are this many seconds apart at the design speed, and no closer than this many metres.
-        const SPACING: (f64, f64) = (0.15, 1.0);
+        /// Keys are this many seconds apart at the design speed.
+        const KEY_SECONDS: f64 = 0.15;
+        /// Keys are no closer than this many metres.
+        const LEAST_KEY_SPACING: f64 = 1.0;
         /// Each is blended with this many on either side, so that a sudden bend is still rolled into.
         const BLEND: isize = 4;
         /// Over a crest, the load is taken to be this share of the weight, or the track would flip over.
         const LEAST_LOAD: f64 = 0.5;
 
         let (length, closed) = (line.extent.length, line.extent.closed);
-        let count = (length / (SPACING.0 * self.speed).max(SPACING.1)).ceil().max(4.0);
+        let count = (length / (KEY_SECONDS * self.speed).max(LEAST_KEY_SPACING)).ceil().max(4.0);
         let step = length / count;
         let bank = |i: usize| {
             let distance = step * i as f64;

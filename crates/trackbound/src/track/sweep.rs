@@ -7,8 +7,10 @@ use crate::math::{Bounds, Thicket};
 
 /// A distance is on one side of a corner once it is this far from it, in metres.
 pub(crate) const BESIDE: f64 = 1e-9;
-/// A rail's end meets another rail that is within this many metres. It meets no more of them than this.
-const MEETS: (f64, usize) = (0.1, 8);
+/// A rail's end meets another rail that is within this many metres.
+const MEETING_DISTANCE: f64 = 0.1;
+/// A rail's end meets no more than this many other rails.
+const MOST_MET: usize = 8;
 /// A chord turns by at most this many radians, so that a straight path comes nearest to it only once.
 const MOST_TURN: f64 = 0.1;
 /// A sharper change of direction than this cosine is a corner.
@@ -167,17 +169,18 @@ impl Rails {
     /// Joins an end of a rail to the rails that it meets. One that nearly meets another's end meets it there.
     fn join(&mut self, tracks: &[Track], end: (TrackId, f64)) {
         let (point, mut met) = (tracks[end.0.0].position(end.1), Vec::new());
-        self.sweep(tracks, point, DVec3::ZERO, MEETS.0, |pass| {
-            let is_itself = pass.track == end.0 && (pass.distance - end.1).abs() < 3.0 * MEETS.0;
-            if pass.gap.length() <= MEETS.0 && !is_itself {
+        self.sweep(tracks, point, DVec3::ZERO, MEETING_DISTANCE, |pass| {
+            let is_itself = pass.track == end.0 && (pass.distance - end.1).abs() < 3.0 * MEETING_DISTANCE;
+            if pass.gap.length() <= MEETING_DISTANCE && !is_itself {
                 met.push((pass.track, pass.distance));
             }
-            met.len() < MEETS.1
+            met.len() < MOST_MET
         });
         self.add_stop(end, None);
         for (id, distance) in met {
             let ends = [0.0, tracks[id.0].length()].into_iter().filter(|_| !tracks[id.0].is_closed());
-            let other = (id, ends.into_iter().find(|end| (end - distance).abs() < MEETS.0).unwrap_or(distance));
+            let other =
+                (id, ends.into_iter().find(|end| (end - distance).abs() < MEETING_DISTANCE).unwrap_or(distance));
             self.add_stop(end, Some(other));
             self.add_stop(other, Some(end));
         }

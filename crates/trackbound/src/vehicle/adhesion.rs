@@ -8,9 +8,10 @@ use super::{Body, Event, Hit, Probe, Vehicle, World};
 use crate::math::rotation::exp;
 use crate::track::Track;
 
-/// With no assist, a magnet takes a vehicle within this much of its ride height, in metres, if that is within this
-/// cosine of upright.
-const UNAIDED: (f32, f32) = (0.15, 0.8);
+/// With no assist, a magnet takes a vehicle that is within this many metres of its ride height.
+const UNAIDED_REACH: f32 = 0.15;
+/// With no assist, a magnet takes a vehicle only if that is within this cosine of upright.
+const UNAIDED_COSINE: f32 = 0.8;
 
 /// Magnetic ground under a point, as a plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,9 +60,9 @@ impl Vehicle {
         is_working
             && match self.sensed.plane {
                 // It keeps hold through a jump of its own.
-                Some(_) => gap <= magnet.reach.max(UNAIDED.0) + self.settings.jump_height,
-                None if magnet.assist > 0.0 => gap <= magnet.reach.max(UNAIDED.0),
-                None => gap <= UNAIDED.0 && body.up().dot(normal) > UNAIDED.1,
+                Some(_) => gap <= magnet.reach.max(UNAIDED_REACH) + self.settings.jump_height,
+                None if magnet.assist > 0.0 => gap <= magnet.reach.max(UNAIDED_REACH),
+                None => gap <= UNAIDED_REACH && body.up().dot(normal) > UNAIDED_COSINE,
             }
     }
 

@@ -13,8 +13,10 @@ use crate::track::{Network, Place, Side, Track};
 
 /// A slower hit does not bounce, in m/s.
 const LEAST_BOUNCE: f32 = 1.0;
-/// A hit is a graze if the nose is within this sine of the barrier's line, and moves along it this fast in m/s.
-const GRAZE: (f32, f32) = (0.8, 3.0);
+/// A hit is a graze only if the nose is within this sine of the barrier's line.
+const GRAZE_SINE: f32 = 0.8;
+/// A hit is a graze only if the vehicle moves along the barrier at over this many m/s.
+const GRAZE_SPEED: f32 = 3.0;
 /// Two touches are one scrape only if the barrier has turned by less than this cosine between them.
 const SAME_BARRIER: f32 = 0.9;
 /// A vehicle that comes down on top of a barrier is eased off it at this speed, in m/s.
@@ -151,7 +153,7 @@ impl Vehicle {
         let (speed, nose) = (body.velocity.dot(line), body.forward());
         let leading = nose * (speed * nose.dot(line)).signum();
         let sine = -leading.dot(normal);
-        if self.tuned.alignment > 0.0 && speed.abs() > GRAZE.1 && (0.0..GRAZE.0).contains(&sine) {
+        if self.tuned.alignment > 0.0 && speed.abs() > GRAZE_SPEED && (0.0..GRAZE_SINE).contains(&sine) {
             self.scrape.yaw_owed = -speed.signum() * libm::asinf(sine);
         }
     }

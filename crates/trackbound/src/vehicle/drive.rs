@@ -5,9 +5,12 @@ use std::f32::consts::TAU;
 use super::laws::engine;
 use super::{Event, Vehicle};
 
-/// An automatic gearbox changes up by this share of the limiter at the latest. It changes down only to a gear that
-/// would be under the second share, and would pull harder by the third.
-const CHANGE: (f32, f32, f32) = (0.97, 0.85, 1.05);
+/// An automatic gearbox changes up at this share of the rev limiter, at the latest.
+const UPSHIFT_AT: f32 = 0.97;
+/// An automatic gearbox changes down only to a gear that would be under this share of the rev limiter.
+const DOWNSHIFT_BELOW: f32 = 0.85;
+/// An automatic gearbox changes down only to a gear that would pull this many times as hard.
+const DOWNSHIFT_GAIN: f32 = 1.05;
 
 /// What a gearbox remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,9 +49,9 @@ impl Vehicle {
         let (gears, speed) = (&self.settings.gears, speed.max(0.0));
         let revs = |gear: usize| speed * self.rpm_per_speed(gear) / gears.limiter;
         let pull = |gear: usize| self.pull(gear, speed);
-        if gear + 1 < gears.ratios.len() && (revs(gear) > CHANGE.0 || pull(gear + 1) > pull(gear)) {
+        if gear + 1 < gears.ratios.len() && (revs(gear) > UPSHIFT_AT || pull(gear + 1) > pull(gear)) {
             1
-        } else if gear > 0 && revs(gear - 1) < CHANGE.1 && pull(gear - 1) > CHANGE.2 * pull(gear) {
+        } else if gear > 0 && revs(gear - 1) < DOWNSHIFT_BELOW && pull(gear - 1) > DOWNSHIFT_GAIN * pull(gear) {
             -1
         } else {
             0

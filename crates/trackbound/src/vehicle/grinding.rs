@@ -9,10 +9,14 @@ use crate::math::share_gone;
 
 /// The body turns to the rail in about this share of the time that it takes to settle onto it.
 const TURNING: f32 = 0.4;
-/// A blow across the rail that is harder than this knocks it off, in m/s. So does being moved by this many metres.
-const KNOCK: (f32, f32) = (3.0, 0.05);
-/// The host has stopped it if it ends a tick this many metres short, and this share of the tick's travel more.
-const BLOCKED: (f32, f32) = (0.01, 0.05);
+/// A blow across the rail of more than this many m/s knocks a vehicle off.
+const KNOCK_OFF_SPEED: f32 = 3.0;
+/// Being moved by more than this many metres knocks a vehicle off its rail.
+const KNOCK_OFF_DISTANCE: f32 = 0.05;
+/// The host has stopped a grinding vehicle if that ends a tick more than this many metres short.
+const BLOCKED_DISTANCE: f32 = 0.01;
+/// A grinding vehicle may also end a tick short by this share of the tick's travel.
+const BLOCKED_SHARE: f32 = 0.05;
 
 /// Where the last step meant to put the body, and the velocity that it gave the host to get there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,8 +70,12 @@ impl Vehicle {
     /// Takes what the game has done to the body since the last tick: a push along the rail, or a knock off it.
     fn feel_game(&mut self, body: &Body, world: &World) {
         let Some(Aim { body: left, tangent, .. }) = self.aim.filter(|_| self.grinder.place().is_some()) else { return };
-        let is_knocked = body.velocity.reject_from_normalized(tangent).length() > KNOCK.0;
-        if is_knocked || body.position.distance(left.position) > KNOCK.1 || self.flying || !self.settings.grinder {
+        let is_knocked = body.velocity.reject_from_normalized(tangent).length() > KNOCK_OFF_SPEED;
+        if is_knocked
+            || body.position.distance(left.position) > KNOCK_OFF_DISTANCE
+            || self.flying
+            || !self.settings.grinder
+        {
             self.grinder.release(world.tracks);
         } else if body.velocity != left.velocity {
             self.grinder.set_speed(body.velocity.dot(tangent).into());
@@ -90,8 +98,9 @@ impl Vehicle {
         let Some(aim) = &mut self.aim else { return };
         let short = (aim.body.position - body.position).dot(aim.tangent);
         let change = (body.velocity - aim.sent).dot(aim.tangent);
-        let tolerance =
-            BLOCKED.0 + BLOCKED.1 * aim.sent.length() * dt + 8.0 * f32::EPSILON * body.position.abs().max_element();
+        let tolerance = BLOCKED_DISTANCE
+            + BLOCKED_SHARE * aim.sent.length() * dt
+            + 8.0 * f32::EPSILON * body.position.abs().max_element();
         if let Some(speed) = self.grinder.speed().filter(|_| short > tolerance || change.abs() > 0.1) {
             let (short, speed) = (short.clamp(0.0, aim.sent.length() * dt), speed as f32 + change);
             self.grinder.block(world.tracks, short.into(), 0.0);

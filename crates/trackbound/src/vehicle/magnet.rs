@@ -24,8 +24,10 @@ pub(crate) const HANGING: f32 = 0.1;
 const SETTLED: f32 = 0.15;
 /// Under this speed along the ground, in m/s, it may land facing any way.
 const LEAST_COURSE: f32 = 3.0;
-/// The deceleration that a landing is planned for, in m/s², and the clearance that it leaves, in metres.
-pub(crate) const CUSHION: (f32, f32) = (300.0, 0.03);
+/// The deceleration that a landing is planned for, in m/s².
+pub(crate) const LANDING_DECELERATION: f32 = 300.0;
+/// The clearance that a landing is planned to leave, in metres.
+pub(crate) const LANDING_CLEARANCE: f32 = 0.03;
 
 /// What a step did to the velocities, for settling to undo.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +82,8 @@ impl Vehicle {
 
     /// Limits the speed towards the ground to one from which the hull's points can still stop short of it.
     pub(super) fn cushion(body: &mut Body, normal: Vec3, touches: impl Iterator<Item = Touch>, tick: &Tick) {
-        let (braking, margin) = CUSHION;
+        let braking = LANDING_DECELERATION;
+        let margin = LANDING_CLEARANCE;
         let spin = Motion::of(body, &tick.axes).angular * tick.dt;
         let turn = exp(spin);
         // A point moves along an arc, and the floor judges it by its tangent. It must clear both.

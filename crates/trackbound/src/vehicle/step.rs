@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3};
 
 use super::laws::engine::kept_by_drag;
-use super::magnet::CUSHION;
+use super::magnet::{LANDING_CLEARANCE, LANDING_DECELERATION};
 use super::spot::Spot;
 use super::{Body, Controls, Event, Request, Vehicle, World};
 use crate::track::Track;
@@ -216,7 +216,8 @@ impl Vehicle {
         };
         let descent = (tick.rise - body.velocity.dot(spot.normal())).max(0.0);
         let tilting = body.angular_velocity.cross(spot.normal()).length() * self.chassis.radius;
-        let cushion = if self.is_assisted() { descent * descent / (2.0 * CUSHION.0) + CUSHION.1 } else { 0.0 };
+        let cushion =
+            if self.is_assisted() { descent * descent / (2.0 * LANDING_DECELERATION) + LANDING_CLEARANCE } else { 0.0 };
         if self.is_clear(spot, body.rotation, (descent + tilting) * tick.dt + cushion) {
             return false;
         }

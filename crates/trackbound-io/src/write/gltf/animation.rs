@@ -10,8 +10,10 @@ use trackbound::track::Mesh;
 
 use super::{Gltf, Paint, Pose};
 
-/// There are no more keys in a second than this, and no more in all than this. A long run has fewer in a second.
-const MOST_KEYS: (f64, usize) = (60.0, 4_000_000);
+/// The most key frames in a second.
+const MOST_KEYS_PER_SECOND: f64 = 60.0;
+/// The most keys in a whole animation. A long run has fewer in each second.
+const MOST_KEYS: usize = 4_000_000;
 
 /// Records a simulation as binary glTF: its tracks and props, a plain model of each vehicle and each train's car, and a
 /// camera that follows the first. Ground that changes shape is shown as it was at the start.
@@ -77,7 +79,7 @@ impl Animation {
         if has_rider {
             gltf.follow(nodes[0]);
         }
-        Ok(Self { gltf, nodes, keys: Vec::new(), stride: (1.0 / sim.dt() / MOST_KEYS.0).ceil() as u64 })
+        Ok(Self { gltf, nodes, keys: Vec::new(), stride: (1.0 / sim.dt() / MOST_KEYS_PER_SECOND).ceil() as u64 })
     }
 
     /// Call it before the first tick, and after each. A tick at which things have been added or removed is passed over.
@@ -87,7 +89,7 @@ impl Animation {
             return;
         }
         self.keys.extend(Some((time, poses(sim))).filter(|key| key.1.len() == self.nodes.len()));
-        if self.keys.len() > 2 && self.keys.len() * self.nodes.len().max(1) > MOST_KEYS.1 {
+        if self.keys.len() > 2 && self.keys.len() * self.nodes.len().max(1) > MOST_KEYS {
             self.keys = std::mem::take(&mut self.keys).into_iter().step_by(2).collect();
             self.stride *= 2;
         }

@@ -60,8 +60,10 @@ impl Track {
     }
 
     pub(super) fn coaster_within(&self, rails: &CoasterRails, detail: Detail, limit: usize) -> Result<Mesh, Error> {
-        /// A tie is a square bar, with this share of a rail's radius from its middle to its corners.
-        const TIE: (usize, f64) = (4, 0.8);
+        /// A tie is a bar with this many sides.
+        const TIE_SIDES: usize = 4;
+        /// From its middle to its corners, a tie is this share of a rail's radius.
+        const TIE_RADIUS_SHARE: f64 = 0.8;
 
         let &CoasterRails { gauge, rail_radius, spine_radius, spine_depth, tie_spacing } = rails;
         let heartline = self.heartline().height - self.heartline().over_line();
@@ -74,7 +76,7 @@ impl Track {
         let bars: &[[usize; 2]] = if spine_radius > 0.0 { &[[0, 1], [0, 2], [1, 2]] } else { &[[0, 1]] };
         let count = (self.length() / tie_spacing).round().max(1.0);
         // Ties do not get fewer with less detail, so only the limit on any mesh applies to them.
-        check_vertex_count(count as usize * bars.len() * 2 * (TIE.0 + 1), MAX_VERTICES)?;
+        check_vertex_count(count as usize * bars.len() * 2 * (TIE_SIDES + 1), MAX_VERTICES)?;
 
         let mut mesh = self.tubes(&tubes, detail, limit)?;
         for distance in
@@ -85,8 +87,9 @@ impl Track {
                 let [from, to] = bar.map(|tube| middle(&frame, tubes[tube]));
                 let across = (to - from).normalize_or(frame.right).cross(frame.forward);
                 let axes = [frame.forward, across];
-                let [behind, ahead] =
-                    [from, to].map(|end| mesh.add_circle(end, axes, TIE.1 * rail_radius, TIE.0, end.distance(from)));
+                let [behind, ahead] = [from, to].map(|end| {
+                    mesh.add_circle(end, axes, TIE_RADIUS_SHARE * rail_radius, TIE_SIDES, end.distance(from))
+                });
                 mesh.zip(&behind, &ahead);
             }
         }

@@ -5,8 +5,10 @@ use glam::DVec3;
 use super::{Detail, Track, check_vertex_count};
 use crate::Error;
 
-/// Rings are never further apart than this, nor closer, in metres.
-const SPACING: (f64, f64) = (16.0, 0.002);
+/// Rings are never further apart than this many metres.
+const GREATEST_SPACING: f64 = 16.0;
+/// Rings are never closer than this many metres.
+const LEAST_SPACING: f64 = 0.002;
 
 /// The quads across the track from one ring to the next.
 #[derive(Clone, Copy)]
@@ -31,7 +33,9 @@ impl Track {
         fit: impl Fn(f64, f64) -> (usize, bool),
     ) -> Result<Vec<Band>, Error> {
         let count = match detail {
-            Detail::Tolerance(_) => (self.length() / SPACING.0).ceil().max(if self.is_closed() { 3.0 } else { 1.0 }),
+            Detail::Tolerance(_) => {
+                (self.length() / GREATEST_SPACING).ceil().max(if self.is_closed() { 3.0 } else { 1.0 })
+            }
             Detail::Rings(rings) => f64::from(rings - u32::from(!self.is_closed())),
         };
         let mut waiting: Vec<f64> = (1..=count as usize).map(|i| self.length() * (i as f64 / count)).collect();
@@ -41,7 +45,7 @@ impl Track {
         let (mut bands, mut from, mut vertices) = (Vec::new(), 0.0, 0);
         while let Some(&to) = waiting.last() {
             let (columns, fits) = fit(from, to);
-            if matches!(detail, Detail::Tolerance(_)) && !fits && to - from > 2.0 * SPACING.1 {
+            if matches!(detail, Detail::Tolerance(_)) && !fits && to - from > 2.0 * LEAST_SPACING {
                 waiting.push(0.5 * (from + to));
                 continue;
             }

@@ -7,9 +7,11 @@ use crate::vehicle::air::tilted_towards;
 use crate::vehicle::step::Tick;
 use crate::vehicle::{Body, Controls, Vehicle, World};
 
-/// Headings are compass bearings on ground within the first of these cosines of level, and follow the ground past the
-/// second. One that followed every wobble of moving ground would wander, as a vector carried round a sphere does.
-const LEVEL: (f32, f32) = (0.9, 0.7);
+/// On ground within this cosine of level, a heading is a compass bearing. One that followed every wobble of moving
+/// ground would wander, as a vector carried round a sphere does.
+const COMPASS_COSINE: f32 = 0.9;
+/// On ground that is further from level than this cosine, a heading follows the ground.
+const STEEP_COSINE: f32 = 0.7;
 /// A knock that turns it further than this, in radians, drags its heading along.
 pub(crate) const MOST_OWED: f32 = 0.5;
 /// The share of its lean that full strafe gives.
@@ -34,9 +36,9 @@ impl Vehicle {
     pub(super) fn course(&self, body: &Body, world: &World, is_upright: bool) -> Option<Course> {
         let (up, vertical) = (self.craft.up(), (-world.gravity).normalize_or_zero());
         let is_smooth = self.sensed.on_track || self.sensed.plane.is_some();
-        let share = if is_smooth { 0.0 } else { (up.dot(vertical) - LEVEL.1) / (LEVEL.0 - LEVEL.1) };
+        let share = if is_smooth { 0.0 } else { (up.dot(vertical) - STEEP_COSINE) / (COMPASS_COSINE - STEEP_COSINE) };
         let axis = up.lerp(vertical, share.clamp(0.0, 1.0)).normalize_or(up);
-        (is_upright && body.up().dot(axis) > LEVEL.1 * LEVEL.1)
+        (is_upright && body.up().dot(axis) > STEEP_COSINE * STEEP_COSINE)
             .then(|| Course { axis, rate: yaw_rate(body.forward(), axis, body.angular_velocity) })
     }
 

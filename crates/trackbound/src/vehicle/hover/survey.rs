@@ -9,16 +9,22 @@ use crate::math::{Scatter, share_gone};
 use crate::vehicle::step::Tick;
 use crate::vehicle::{Body, MAX_HULL_POINTS, Vehicle, World};
 
-/// How many points of its path it sounds in a tick: over the host's ground, and over a road, which is smooth.
-const AHEAD: (usize, usize) = (8, 3);
+/// How many points of its path a craft samples in a tick, over the host's ground.
+const SAMPLES_OVER_GROUND: usize = 8;
+/// How many points of its path a craft samples in a tick over a road, which is smooth.
+const SAMPLES_OVER_ROAD: usize = 3;
 /// Each tick moves those points on by this share of their spacing, the golden ratio, so that none is missed for long.
 const STAGGER: f32 = 0.618_034;
 /// Where it looks for the top of a thing in its way, in metres beyond its face.
 const AROUND: [f32; 3] = [-1.0, 0.02, 1.0];
-/// The times in which it learns the ground's slope and level, and its own speed, in seconds.
-const LEARNING: (f32, f32) = (0.2, 0.5);
-/// The times in which it learns that the ground is rough, and forgets it.
-const WARINESS: (f32, f32) = (0.1, 0.8);
+/// The time constant with which a craft learns the ground's slope and level, in seconds.
+const SLOPE_SECONDS: f32 = 0.2;
+/// The time constant with which a craft learns its own speed, in seconds.
+const SWELL_SECONDS: f32 = 0.5;
+/// The time constant with which a craft learns that the ground is rough, in seconds.
+const ROUGHNESS_RISE_SECONDS: f32 = 0.1;
+/// The time constant with which a craft forgets that the ground was rough, in seconds.
+const ROUGHNESS_FALL_SECONDS: f32 = 0.8;
 /// Rough ground's crests are taken to be this many times its root mean square.
 const CREST: f32 = 2.5;
 /// Crests under this share of the hover height pass beneath it.
@@ -36,7 +42,7 @@ pub(super) struct Sample {
 
 #[derive(Default)]
 pub(super) struct Survey {
-    pub ahead: ArrayVec<Sample, { AHEAD.0 }>,
+    pub ahead: ArrayVec<Sample, { SAMPLES_OVER_GROUND }>,
     /// The first things that stand in the belly's way.
     pub in_the_way: ArrayVec<Sample, 3>,
     /// Where the hull will be after this tick.
@@ -64,7 +70,8 @@ impl Vehicle {
         let stagger = (self.craft.memory.stagger + STAGGER).fract();
         self.craft.memory.stagger = stagger;
         let rim = |way: Vec3| way * hull.extent(tick.axes.mul_transpose_vec3(way));
-        let (way, count) = (path.normalize(), if world.surroundings.has_ground() { AHEAD.0 } else { AHEAD.1 });
+        let (way, count) =
+            (path.normalize(), if world.surroundings.has_ground() { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD });
         let (bow, sides) = (rim(way) + rim(-up), [rim(way.cross(up)), rim(up.cross(way))]);
         let falling = (-tick.velocity.dot(up)).max(0.0);
         let sounder = self.sounder(body, up, self.range() + falling * look_ahead, world);
@@ -127,8 +134,8 @@ impl Vehicle {
         let normal = if count > 0.0 { up - x * plane.slope.x - z * plane.slope.y } else { -world.gravity };
 
         let memory = &mut self.craft.memory;
-        let wariness = if roughness > memory.roughness { WARINESS.0 } else { WARINESS.1 };
-        let [slope, swell, rough] = [LEARNING.0, LEARNING.1, wariness].map(|time| share_gone(dt / time));
+        let wariness = if roughness > memory.roughness { ROUGHNESS_RISE_SECONDS } else { ROUGHNESS_FALL_SECONDS };
+        let [slope, swell, rough] = [SLOPE_SECONDS, SWELL_SECONDS, wariness].map(|time| share_gone(dt / time));
         memory.roughness += (roughness - memory.roughness) * rough;
         memory.swell += ((tick.axes * self.sensed.ground_velocity).dot(up) - memory.swell) * swell;
         let ahead = survey.ahead.iter().map(point).map(|point| point.1).filter(|&level| level > deepest);

@@ -117,8 +117,10 @@ pub(crate) fn fastest_approach<R: Real>(gap: R, braking: R, dt: f32) -> R {
 /// The least speed along the normal that keeps a wheel off its stop, or eases it back if it is `past` that.
 #[inline(always)]
 pub(crate) fn off_stop<R: Real>(past: R, dt: f32) -> R {
-    /// In 1/s, and at most in m/s.
-    const RECOVERY: (f32, f32) = (10.0, 0.5);
+    /// The rate at which travel past the bump stop is given back, in 1/s.
+    const RECOVERY_RATE: f32 = 10.0;
+    /// The fastest that travel past the bump stop is given back, in m/s.
+    const RECOVERY_SPEED: f32 = 0.5;
 
-    R::select(past.is_under(0.0), past * dt.recip(), (past * RECOVERY.0).at_most(R::splat(RECOVERY.1)))
+    R::select(past.is_under(0.0), past * dt.recip(), (past * RECOVERY_RATE).at_most(R::splat(RECOVERY_SPEED)))
 }

@@ -15,9 +15,11 @@ pub(super) const SEAM: f32 = 0.01;
 /// Of two grounds, the second must be this much higher to win, in metres. So a road that is laid on level ground wins
 /// over it, and a ray's exact answer over a ball's.
 pub(in crate::vehicle) const TIE: f32 = 0.002;
-/// An edge pushes along its own normal up to the first of these speeds, and only upwards from the second, in m/s. A
-/// fast wheel is past it within the tick, and that normal would fling the vehicle into the air.
-const EDGE_SPEEDS: (f32, f32) = (1.0, 3.0);
+/// Up to this many m/s, an edge pushes a wheel along its own normal.
+const SLOW_EDGE_SPEED: f32 = 1.0;
+/// From this many m/s, an edge pushes only upwards. A fast wheel is past it within the tick, and the edge's own normal
+/// would fling the vehicle into the air.
+const FAST_EDGE_SPEED: f32 = 3.0;
 
 /// The grip and the surface at a `place`, if there is road there.
 #[inline]
@@ -112,7 +114,7 @@ impl Feeler<'_> {
         let aside = to_edge.reject_from_normalized(up);
         let under_hub = (radius * radius - aside.length_squared()).max(0.0).sqrt();
         let speed = self.axes.mul_transpose_vec3(self.body.velocity).distance(contact.velocity);
-        let haste = ((speed - EDGE_SPEEDS.0) / (EDGE_SPEEDS.1 - EDGE_SPEEDS.0)).clamp(0.0, 1.0);
+        let haste = ((speed - SLOW_EDGE_SPEED) / (FAST_EDGE_SPEED - SLOW_EDGE_SPEED)).clamp(0.0, 1.0);
         let normal = (up * under_hub - aside * (1.0 - haste)).normalize_or(up);
         let height = radius - (under_hub + to_edge.dot(up)) * normal.dot(up);
         (under_hub > UPRIGHT * radius && contact.normal.dot(up) > UPRIGHT).then_some(Contact {

@@ -26,9 +26,12 @@ use super::{Body, Controls, MAX_WHEELS, Push, Vehicle};
 use crate::STANDARD_GRAVITY;
 use crate::math::{Number, Quad, Vector, Which};
 
-/// Sweeps end once none changes a wheel's force by more than this share of the standard weight: when rolling, and
-/// when parked. What is left over is next tick's start, so it delays a force and does not lose it.
-pub(crate) const SETTLED: (f32, f32) = (0.01, 0.001);
+/// While a vehicle rolls, the solver's sweeps end once none changes a wheel's force by more than this share of the
+/// standard weight. What is left over is next tick's start, so it delays a force and does not lose it.
+pub(crate) const ROLLING_TOLERANCE: f32 = 0.01;
+/// While a vehicle is parked, the solver's sweeps end once none changes a wheel's force by more than this share of the
+/// standard weight.
+pub(crate) const PARKED_TOLERANCE: f32 = 0.001;
 pub(crate) const MOST_SWEEPS: usize = 8;
 /// How much faster than the ground a wheel spins when the drive is twice its grip, in m/s. It is only for show.
 const WHEELSPIN: f32 = 10.0;
@@ -38,7 +41,8 @@ impl Vehicle {
     /// Applies the springs, tyres, engine and brakes. It says whether any wheel carries a load.
     pub(super) fn roll(&mut self, body: &mut Body, controls: &Controls, tick: &Tick) -> bool {
         let demand = self.demand(body, controls, tick);
-        let settled = if demand.strain.is_some() { SETTLED.1 } else { SETTLED.0 } * STANDARD_GRAVITY * tick.dt;
+        let settled =
+            if demand.strain.is_some() { PARKED_TOLERANCE } else { ROLLING_TOLERANCE } * STANDARD_GRAVITY * tick.dt;
         // With one four, as is usual, the compiler can keep much of this in registers.
         let slip = if self.corners.fours.len() == 1 && !self.chassis.has_bars {
             self.solve(&mut [self.patches(0, &demand, tick)], &[], (body, settled), tick)
