@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, dvec3};
 
-use crate::math::Bounds;
+use crate::math::Aabb;
 
 /// A convex solid with flat faces, in world space.
 #[derive(Clone, Debug)]
@@ -47,8 +47,8 @@ impl Convex {
         self
     }
 
-    pub fn bounds(&self) -> Bounds {
-        self.corners.iter().copied().fold(Bounds::EMPTY, Bounds::with)
+    pub fn bounds(&self) -> Aabb {
+        self.corners.iter().copied().fold(Aabb::EMPTY, Aabb::with)
     }
 
     /// The furthest that it reaches along a `direction`.

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::clearance::{Clearance, floor, sides};
 use super::cure::rounded_up;
 use super::{Fault, FaultKind, MOST_STATIONS, each, stations};
-use crate::math::{Bounds, Thicket};
+use crate::math::{Aabb, Bvh};
 use crate::track::{Kind, Network, Place, Track, TrackId};
 
 /// A track is cut across at least this far apart, in metres, for full-sized riders.
@@ -57,13 +57,13 @@ pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
     let cuts: Vec<Cut> = each(tracks).filter(|(_, track)| track.kind() != Kind::Rail).flat_map(cut).collect();
     let bounds = |cut: &Cut| {
         let points = across(&tracks.tracks()[cut.track.0], cut.distance);
-        points.fold(Bounds::EMPTY, Bounds::with)
+        points.fold(Aabb::EMPTY, Aabb::with)
     };
-    let boxes: Vec<Bounds> = cuts.iter().map(bounds).collect();
-    let thicket = Thicket::new(boxes.iter().copied());
-    let clash = |(cut, bounds): (&Cut, &Bounds)| {
+    let boxes: Vec<Aabb> = cuts.iter().map(bounds).collect();
+    let bvh = Bvh::new(boxes.iter().copied());
+    let clash = |(cut, bounds): (&Cut, &Aabb)| {
         let mut stretches: Vec<Cut> = Vec::new();
-        thicket.all(bounds.padded(headroom + cut.step), |index| {
+        bvh.all(bounds.padded(headroom + cut.step), |index| {
             let other = cuts[index];
             let is_beside = |known: &Cut| {
                 is_within(tracks, (known.track, known.distance), (other.track, other.distance), other.reach)

@@ -11,7 +11,7 @@ use super::clearance::{Clearance, floor, sides};
 use super::convex::Convex;
 use super::cure::rounded_up;
 use super::{Fault, FaultKind, each, stations};
-use crate::math::{Bounds, Thicket};
+use crate::math::{Aabb, Bvh};
 use crate::scene::{Movement, Prop, Solid, Stage};
 use crate::track::{Frame, Kind, Place, Track, TrackId};
 
@@ -111,7 +111,7 @@ fn obstacles(props: &[Prop], kind: Kind) -> Vec<Obstacle> {
 
 /// Each stretch of a `track` that is in a prop, in the order in which they begin.
 fn intrusions(track: &Track, clearance: Clearance, obstacles: &[Obstacle], terrains: &[Terrain]) -> Vec<Intrusion> {
-    let tree = Thicket::new(obstacles.iter().map(|obstacle| obstacle.shape.bounds()));
+    let tree = Bvh::new(obstacles.iter().map(|obstacle| obstacle.shape.bounds()));
     let scale = clearance.scale(track);
     let step = (CELL_LENGTH * scale).max(track.length() / super::MOST_STATIONS);
     let mut found: Vec<Intrusion> = Vec::new();
@@ -133,7 +133,7 @@ fn intrusions(track: &Track, clearance: Clearance, obstacles: &[Obstacle], terra
                     note(intrusion(terrain.index, FaultKind::Underground, [depth, f64::MAX, f64::MAX], false));
                 }
             }
-            let reach = Bounds::EMPTY.with(cell.centre).padded(0.5 * cell.size.length());
+            let reach = Aabb::EMPTY.with(cell.centre).padded(0.5 * cell.size.length());
             tree.all(reach, |index| {
                 let Obstacle { index: prop, shape } = &obstacles[index];
                 if shape.meets(&cell) {
@@ -198,10 +198,10 @@ impl Shape {
         }
     }
 
-    fn bounds(&self) -> Bounds {
+    fn bounds(&self) -> Aabb {
         match self {
             Self::Convex(convex) => convex.bounds(),
-            Self::Ball { centre, radius } => Bounds::EMPTY.with(*centre).padded(*radius),
+            Self::Ball { centre, radius } => Aabb::EMPTY.with(*centre).padded(*radius),
         }
     }
 

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::chunk::CHUNK_SIZE;
 use super::lanes::{Lanes, Lanewise};
-use super::platoon::PLATOON;
 use super::state::State;
 use super::unit::Unit;
-use super::{Fleet, Venue};
+use super::{Course, Fleet};
 use crate::Error;
 use crate::error::Allowed;
 use crate::math::Vector;
@@ -102,8 +102,8 @@ impl Reading {
 
     /// Its value in each lane of a group.
     #[inline(always)]
-    pub(super) fn take<R: Lanes>(self, state: &State<R>, units: &[Unit], venue: &Venue) -> R {
-        let (road, mut spot) = (&venue.road, state.spot);
+    pub(super) fn take<R: Lanes>(self, state: &State<R>, units: &[Unit], course: &Course) -> R {
+        let (road, mut spot) = (&course.road, state.spot);
         if let Some(metres) = self.ahead() {
             road.shift(&mut spot, R::splat(metres));
         }
@@ -121,7 +121,7 @@ impl Reading {
                     Self::Turn(_) => -rates.y,
                     Self::Dip(_) => rates.x,
                     Self::Twist(_) => -rates.z,
-                    _ => cell.frame.inverse().turn(Vector::splat(venue.gravity)).x,
+                    _ => cell.frame.inverse().turn(Vector::splat(course.gravity)).x,
                 }
             }
             _ => {
@@ -130,7 +130,7 @@ impl Reading {
                     let heading = || state.heading.lane(lane);
                     let value = match self {
                         Self::Heading => libm::atan2f(-heading().sin, heading().cos),
-                        _ => self.take_alone(unit, road.place(&spot.lane(lane)), state.mode.lane(lane), venue),
+                        _ => self.take_alone(unit, road.place(&spot.lane(lane)), state.mode.lane(lane), course),
                     };
                     values.set_lane(lane, &value);
                 }
@@ -140,10 +140,10 @@ impl Reading {
     }
 
     /// Those that only the track or the laps know, for one vehicle in some `mode`, at the `place` that is asked of.
-    fn take_alone(self, unit: &Unit, place: Place, mode: f32, venue: &Venue) -> f32 {
-        let (track, laps) = (venue.track(), &unit.laps);
+    fn take_alone(self, unit: &Unit, place: Place, mode: f32, course: &Course) -> f32 {
+        let (track, laps) = (course.track(), &unit.laps);
         match self {
-            Self::Progress => unit.travelled(place.distance, mode, venue) as f32,
+            Self::Progress => unit.travelled(place.distance, mode, course) as f32,
             Self::Laps => laps.timing().laps() as f32,
             Self::BarrierHits => unit.tally.barrier_hits as f32,
             Self::Respawns => unit.tally.respawns as f32,
@@ -163,15 +163,13 @@ impl Fleet {
     /// If it has not just that many numbers.
     pub fn control(&mut self, columns: &[Control], values: &[f32]) -> Result<(), Error> {
         let size = self.check_table(columns.len(), values.len())?;
-        match self.crew.is_idle(self.platoons.len()) {
-            true => self
-                .platoons
-                .iter_mut()
-                .zip(values.chunks(size))
-                .for_each(|(platoon, rows)| platoon.control(columns, rows)),
-            false => self.crew.work(|| {
-                let rows = self.platoons.par_iter_mut().zip(values.par_chunks(size));
-                rows.for_each(|(platoon, rows)| platoon.control(columns, rows));
+        match self.workers.is_idle(self.chunks.len()) {
+            true => {
+                self.chunks.iter_mut().zip(values.chunks(size)).for_each(|(chunk, rows)| chunk.control(columns, rows))
+            }
+            false => self.workers.work(|| {
+                let rows = self.chunks.par_iter_mut().zip(values.par_chunks(size));
+                rows.for_each(|(chunk, rows)| chunk.control(columns, rows));
             }),
         }
         Ok(())
@@ -183,29 +181,29 @@ impl Fleet {
     /// # Errors
     /// If it has not room for just that many, or a column looks too far.
     pub fn observe(&self, columns: &[Reading], values: &mut [f32]) -> Result<(), Error> {
-        let (size, venue) = (self.check_table(columns.len(), values.len())?, &self.venue);
+        let (size, course) = (self.check_table(columns.len(), values.len())?, &self.course);
         Allowed(-10_000.0..=10_000.0, "m").check_all("columns", columns.iter().filter_map(|column| column.ahead()))?;
-        match self.crew.is_idle(self.platoons.len()) {
+        match self.workers.is_idle(self.chunks.len()) {
             true => self
-                .platoons
+                .chunks
                 .iter()
                 .zip(values.chunks_mut(size))
-                .for_each(|(platoon, rows)| platoon.observe(columns, rows, venue)),
-            false => self.crew.work(|| {
-                let rows = self.platoons.par_iter().zip(values.par_chunks_mut(size));
-                rows.for_each(|(platoon, rows)| platoon.observe(columns, rows, venue));
+                .for_each(|(chunk, rows)| chunk.observe(columns, rows, course)),
+            false => self.workers.work(|| {
+                let rows = self.chunks.par_iter().zip(values.par_chunks_mut(size));
+                rows.for_each(|(chunk, rows)| chunk.observe(columns, rows, course));
             }),
         }
         Ok(())
     }
 
-    /// How many of a table's numbers belong to each platoon.
+    /// How many of a table's numbers belong to each chunk.
     fn check_table(&self, columns: usize, numbers: usize) -> Result<usize, Error> {
         let (rows, wanted) = (self.len(), self.len().saturating_mul(columns));
         if numbers != wanted {
             let cause = format!("{rows} vehicles and {columns} columns need {wanted} numbers, and not {numbers}");
             return Err(Error::invalid(cause).within("values"));
         }
-        Ok(PLATOON * columns.max(1))
+        Ok(CHUNK_SIZE * columns.max(1))
     }
 }

@@ -30,7 +30,7 @@ lanewise! { impl
 lanewise! {
     /// What belongs to the whole vehicle.
     struct Build<R> {
-        agility: Vector<R>,
+        inv_inertia: Vector<R>,
         drag: R,
         boost: R,
         /// The speed at which to take back each metre of a parked vehicle's strain.
@@ -154,7 +154,7 @@ impl Outfit<f32> {
         let supports = if vehicle.is_hovering() { thrusters(vehicle) } else { wheels(vehicle) };
         let (engine, per_newton) = (&settings.engine, tuned.dt / settings.mass);
         let build = Build {
-            agility: Vector::splat(chassis.agility),
+            inv_inertia: Vector::splat(chassis.inv_inertia),
             drag: chassis.drag,
             boost: settings.boost_force / settings.mass,
             relax: tuned.relax,

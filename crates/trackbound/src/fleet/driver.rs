@@ -1,6 +1,6 @@
 //! The automatic driver, in lanes. It has the [reflexes](crate::race::reflex) of any other, and no rivals to mind.
 
-use super::Venue;
+use super::Course;
 use super::lanes::{Indices, Lanes};
 use super::ride::Tick;
 use super::state::State;
@@ -10,7 +10,7 @@ use crate::vehicle::laws::tyre::Planar;
 
 /// Works the controls of the lanes that it has. It says which need nothing more: backing away is done alone.
 #[inline(always)]
-pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, venue: &Venue) -> R::Mask {
+pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Course) -> R::Mask {
     let is_driven = state.is_driven.is_set();
     if !R::any(is_driven) {
         return !is_driven;
@@ -18,7 +18,7 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, venue: &Venu
     let (build, going) = (tick.build, going(state, tick));
     let (speed, forwards) = (going.velocity.along, going.velocity.along.no_less(0.0));
     let ahead = [forwards * build.feel.lead(speed, tick.hovers), forwards * BRAKE_AHEAD];
-    let (here, [turn, planned]) = read_plans(state, ahead, tick, venue);
+    let (here, [turn, planned]) = read_plans(state, ahead, tick, course);
     let steer = build.feel.steer(&build.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
 
     let mut most = engine::push(forwards, build.engine.force, build.engine.power);
@@ -39,7 +39,7 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, venue: &Venu
 fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> Going<R> {
     let (velocity, moving) = (tick.start.linear.planar(), state.velocity.planar());
     let is_fast = velocity.along.is_over(CRAWL);
-    let scale = (moving.side * moving.side + moving.along * moving.along).root().inverse();
+    let scale = (moving.side * moving.side + moving.along * moving.along).sqrt().inverse();
     let course = Planar {
         side: R::select(is_fast, moving.side * scale, -state.heading.sin),
         along: R::select(is_fast, moving.along * scale, state.heading.cos),
@@ -49,9 +49,9 @@ fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> Going<R> {
 
 /// Each lane's own plan: where it is, and the turn and the speed that are so many metres `ahead`.
 #[inline(always)]
-fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, venue: &Venue) -> (Waypoint<R>, [R; 2]) {
+fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, course: &Course) -> (Waypoint<R>, [R; 2]) {
     let (here, turn, speed) =
-        (step(state, R::splat(0.0), venue), step(state, ahead[0], venue), step(state, ahead[1], venue));
+        (step(state, R::splat(0.0), course), step(state, ahead[0], course), step(state, ahead[1], course));
     let numbers = R::gather(|lane| {
         let Some(plan) = tick.members.get(lane).and_then(|member| member.plan.as_ref()) else { return [0.0; 16] };
         let points @ [_, _, ..] = plan.waypoints.as_slice() else { return [0.0; 16] };
@@ -76,8 +76,8 @@ fn waypoint<R: Lanes>(of: &[R]) -> Waypoint<R> {
 
 /// Which step of a plan is so many metres `ahead`, and how far into it that is.
 #[inline(always)]
-fn step<R: Lanes>(state: &State<R>, ahead: R, venue: &Venue) -> (Indices<R>, R) {
-    let (road, steps) = (&venue.road, venue.plan_steps);
+fn step<R: Lanes>(state: &State<R>, ahead: R, course: &Course) -> (Indices<R>, R) {
+    let (road, steps) = (&course.road, course.plan_steps);
     let at = (state.spot.cell + (state.spot.along + ahead * road.cells_per_metre() + 0.5)) * (steps / road.count());
     let at = if road.is_closed { at - R::splat(steps).only(at.is_over(steps)) } else { at };
     let step = (at - 0.5).rounded().between(0.0, steps - 1.0);

@@ -6,12 +6,12 @@ use arrayvec::ArrayVec;
 
 use super::lanes::Lanes;
 use super::ride::{Motion, Tick};
-use super::state::{Burden, State};
+use super::state::{State, WarmStart};
 use crate::math::share_gone;
 use crate::vehicle::MAX_THRUSTERS;
 use crate::vehicle::hover::attitude::MOST_OWED;
 use crate::vehicle::hover::propel::AT_REST;
-use crate::vehicle::laws::spring::Strut;
+use crate::vehicle::laws::spring::Suspension;
 use crate::vehicle::laws::steering::side_grip;
 use crate::vehicle::laws::tyre::Planar;
 
@@ -24,7 +24,7 @@ struct Jet<R> {
     z: R,
     /// Its speed before any change.
     rising: R,
-    strut: Strut<R>,
+    suspension: Suspension<R>,
     most: R,
     impulse: R,
 }
@@ -33,21 +33,21 @@ struct Jet<R> {
 #[inline(always)]
 pub(super) fn hover<R: Lanes>(
     state: &mut State<R>,
-    burdens: &mut [Burden<R>],
+    warm_starts: &mut [WarmStart<R>],
     change: &mut Motion<R>,
     tick: &Tick<R>,
 ) -> R::Mask {
     let pace = length(tick.start.linear.planar());
     propel(state, change, pace, tick);
     lean(state, change, pace, tick);
-    let is_borne = thrust(state, burdens, change, tick);
+    let is_borne = thrust(state, warm_starts, change, tick);
     steer(state, change, pace, tick);
     is_borne
 }
 
 #[inline(always)]
 fn length<R: Lanes>(Planar { side, along }: Planar<R>) -> R {
-    (side * side + along * along).root()
+    (side * side + along * along).sqrt()
 }
 
 /// What takes away a `velocity`, or as much of it as the `most` that can be given.
@@ -76,7 +76,7 @@ fn propel<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick:
     let gripped = Planar { side: driven.side + grip, along: driven.along + grip * turned };
 
     // With no input, it comes back no faster than counts as rest, and gives up what it cannot hold.
-    let is_idle = !(levers.throttle.magnitude() + levers.boost).is_over(0.0) & pace.is_under(AT_REST);
+    let is_idle = !(levers.throttle.abs() + levers.boost).is_over(0.0) & pace.is_under(AT_REST);
     let strain = Planar { side: state.strayed.side * build.relax, along: state.strayed.along * build.relax };
     let back = against(strain, R::splat(0.5 * AT_REST));
     let moving = Planar {
@@ -92,8 +92,8 @@ fn propel<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick:
     // These forces act level with the thrusters, so a high mass sways.
     let (side, along) = (after.side - before.side, after.along - before.along);
     (change.linear.x, change.linear.z) = (change.linear.x + side, change.linear.z - along);
-    change.angular.x = change.angular.x - build.helm.balance.y * along * build.agility.x;
-    change.angular.z = change.angular.z - build.helm.balance.y * side * build.agility.z;
+    change.angular.x = change.angular.x - build.helm.balance.y * along * build.inv_inertia.x;
+    change.angular.z = change.angular.z - build.helm.balance.y * side * build.inv_inertia.z;
 }
 
 /// Tilts it towards the ground, and into its turn.
@@ -107,30 +107,35 @@ fn lean<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &
 }
 
 #[inline(always)]
-fn thrust<R: Lanes>(state: &State<R>, burdens: &mut [Burden<R>], change: &mut Motion<R>, tick: &Tick<R>) -> R::Mask {
+fn thrust<R: Lanes>(
+    state: &State<R>,
+    warm_starts: &mut [WarmStart<R>],
+    change: &mut Motion<R>,
+    tick: &Tick<R>,
+) -> R::Mask {
     let (build, weight, bounce) = (tick.build, (-tick.gravity.y).no_less(0.0), tick.bounce(change));
     let (mut jets, mut solved) = (ArrayVec::<Jet<R>, MAX_THRUSTERS>::new(), Motion::default());
-    for (pad, burden) in tick.supports.iter().zip(burdens.iter()) {
-        let (across, _, squeeze) = tick.squeeze(state, pad);
+    for (pad, warm_start) in tick.supports.iter().zip(warm_starts.iter()) {
+        let (across, _, compression) = tick.compression(state, pad);
         let (x, z) = (pad.anchor.x - build.helm.balance.x, pad.anchor.z - build.helm.balance.z);
-        let give = z * z * build.agility.x + x * x * build.agility.z + 1.0;
-        let strut = pad.spring.strut(pad.share, weight, squeeze - state.leaning * across, give);
+        let give = z * z * build.inv_inertia.x + x * x * build.inv_inertia.z + 1.0;
+        let suspension = pad.spring.suspension(pad.share, weight, compression - state.leaning * across, give);
         let most = (build.bulk.cushion + weight) * pad.share * tick.dt;
-        let jet = Jet { x, z, rising: bounce.rising(x, z), strut, most, impulse: burden.load * tick.dt };
+        let jet = Jet { x, z, rising: bounce.rising(x, z), suspension, most, impulse: warm_start.load * tick.dt };
         jet.push(&mut solved, jet.impulse, tick);
         jets.push(jet);
     }
     for _ in 0..SWEEPS {
         for jet in &mut jets {
             let rising = jet.rising + solved.rising(jet.x, jet.z);
-            let impulse = jet.strut.improve(jet.impulse, rising, R::splat(0.0)).at_most(jet.most);
+            let impulse = jet.suspension.improve(jet.impulse, rising, R::splat(0.0)).at_most(jet.most);
             jet.push(&mut solved, impulse - jet.impulse, tick);
             jet.impulse = impulse;
         }
     }
     let mut lift = R::splat(0.0);
-    for (burden, jet) in burdens.iter_mut().zip(&jets) {
-        burden.load = jet.impulse * tick.dt.recip();
+    for (warm_start, jet) in warm_starts.iter_mut().zip(&jets) {
+        warm_start.load = jet.impulse * tick.dt.recip();
         lift = lift + jet.impulse;
     }
     *change = change.plus(&solved);
@@ -141,8 +146,8 @@ impl<R: Lanes> Jet<R> {
     #[inline(always)]
     fn push(&self, change: &mut Motion<R>, impulse: R, tick: &Tick<R>) {
         change.linear.y = change.linear.y + impulse;
-        change.angular.x = change.angular.x - self.z * impulse * tick.build.agility.x;
-        change.angular.z = change.angular.z + self.x * impulse * tick.build.agility.z;
+        change.angular.x = change.angular.x - self.z * impulse * tick.build.inv_inertia.x;
+        change.angular.z = change.angular.z + self.x * impulse * tick.build.inv_inertia.z;
     }
 }
 

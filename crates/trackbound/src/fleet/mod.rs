@@ -33,11 +33,10 @@
 
 mod batch;
 mod build;
-mod crew;
+mod chunk;
 mod driver;
 mod hover;
 mod lanes;
-mod platoon;
 mod review;
 mod ride;
 mod road;
@@ -48,6 +47,7 @@ mod travel;
 mod unit;
 mod wheels;
 mod wide;
+mod workers;
 
 use std::sync::Arc;
 
@@ -118,7 +118,7 @@ struct Layout {
 }
 
 /// What all of a fleet shares.
-struct Venue {
+struct Course {
     /// Of its one track.
     tracks: Network,
     road: road::Road,
@@ -131,7 +131,7 @@ struct Venue {
     layout: Layout,
 }
 
-impl Venue {
+impl Course {
     fn track(&self) -> &Track {
         &self.tracks.tracks()[0]
     }
@@ -153,9 +153,9 @@ struct Member {
 /// Vehicles on one road, which pass through each other. They may differ in every setting, but all have the same number
 /// of wheels or of thrusters.
 pub struct Fleet {
-    venue: Venue,
-    platoons: Vec<Box<dyn platoon::Platoon>>,
-    crew: crew::Crew,
+    course: Course,
+    chunks: Vec<Box<dyn chunk::Chunk>>,
+    workers: workers::Workers,
     most_lanes: usize,
     last_kind: Option<Arc<roster::Kind>>,
     plans: Plans,
@@ -172,8 +172,8 @@ impl Fleet {
         let Options { hz, gravity, threads, lanes } = options;
         refuse_any(&[("track", track.kind() != Kind::Road)], "a fleet needs a road")?;
         check_rate(hz).and(Allowed::GRAVITY.check_all("gravity", gravity.to_array()))?;
-        let crew = crew::Crew::new(threads).map_err(|error| error.within("threads"))?;
-        let venue = Venue {
+        let workers = workers::Workers::new(threads).map_err(|error| error.within("threads"))?;
+        let course = Course {
             road: road::Road::new(&track),
             route: Route::along(TrackId(0), &track),
             plan_steps: SpeedPlan::steps_on(&track) as f32,
@@ -183,8 +183,8 @@ impl Fleet {
             dt: hz.recip() as f32,
             layout: Layout::default(),
         };
-        let (platoons, last_kind, plans, ticks, steps_alone) = Default::default();
-        Ok(Self { venue, platoons, crew, most_lanes: lanes, last_kind, plans, ticks, steps_alone })
+        let (chunks, last_kind, plans, ticks, steps_alone) = Default::default();
+        Ok(Self { course, chunks, workers, most_lanes: lanes, last_kind, plans, ticks, steps_alone })
     }
 
     /// Runs one tick.
@@ -194,33 +194,33 @@ impl Fleet {
 
     /// Runs so many `ticks`. It gives the same as running them one by one, and the threads wait for each other only once.
     pub fn run(&mut self, ticks: u32) {
-        let (ticks, venue) = (self.ticks + 1..self.ticks + 1 + u64::from(ticks), &self.venue);
-        let run = |platoon: &mut Box<dyn platoon::Platoon>| platoon.run(ticks.clone(), venue);
-        self.steps_alone += match self.crew.is_idle(self.platoons.len()) {
-            true => self.platoons.iter_mut().map(run).sum::<u64>(),
-            false => self.crew.work(|| self.platoons.par_iter_mut().with_max_len(1).map(run).sum::<u64>()),
+        let (ticks, course) = (self.ticks + 1..self.ticks + 1 + u64::from(ticks), &self.course);
+        let run = |chunk: &mut Box<dyn chunk::Chunk>| chunk.run(ticks.clone(), course);
+        self.steps_alone += match self.workers.is_idle(self.chunks.len()) {
+            true => self.chunks.iter_mut().map(run).sum::<u64>(),
+            false => self.workers.work(|| self.chunks.par_iter_mut().with_max_len(1).map(run).sum::<u64>()),
         };
         self.ticks = ticks.end - 1;
     }
 
     /// How many vehicles it has.
     pub fn len(&self) -> usize {
-        self.platoons.last().map_or(0, |last| (self.platoons.len() - 1) * platoon::PLATOON + last.units().len())
+        self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * chunk::CHUNK_SIZE + last.units().len())
     }
 
     /// Whether it has none.
     pub fn is_empty(&self) -> bool {
-        self.platoons.is_empty()
+        self.chunks.is_empty()
     }
 
     /// Its road.
     pub fn track(&self) -> &Track {
-        self.venue.track()
+        self.course.track()
     }
 
     /// The same, as what a [`Racer`](crate::sim::Racer) asks for.
     pub fn tracks(&self) -> &Network {
-        &self.venue.tracks
+        &self.course.tracks
     }
 
     /// How many ticks have run.
@@ -230,12 +230,12 @@ impl Fleet {
 
     /// The simulated time, in seconds.
     pub fn time(&self) -> f64 {
-        self.ticks as f64 / self.venue.hz
+        self.ticks as f64 / self.course.hz
     }
 
     /// How many vehicles it steps side by side, or 0 while it has none.
     pub fn lanes(&self) -> usize {
-        self.platoons.first().map_or(0, |platoon| platoon.lanes())
+        self.chunks.first().map_or(0, |chunk| chunk.lanes())
     }
 
     /// How many steps its vehicles have taken outside the lanes. If it is slow, this is likely to be why.

@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use glam::{Quat, Vec3};
 
 use super::Fleet;
-use super::platoon::PLATOON;
+use super::chunk::CHUNK_SIZE;
 use super::state::{RIDING, State};
 use super::unit::{Unit, catch_up};
 use crate::STANDARD_GRAVITY;
@@ -19,44 +19,44 @@ const SELDOM: f64 = 10.0;
 
 impl Fleet {
     fn get(&self, index: usize) -> Option<(&Unit, State<f32>)> {
-        let platoon = self.platoons.get(index / PLATOON)?;
-        Some((platoon.units().get(index % PLATOON)?, platoon.state(index % PLATOON)))
+        let chunk = self.chunks.get(index / CHUNK_SIZE)?;
+        Some((chunk.units().get(index % CHUNK_SIZE)?, chunk.state(index % CHUNK_SIZE)))
     }
 
     /// Where a vehicle is and how it moves, in world space.
     pub fn body(&self, index: usize) -> Option<Body> {
-        self.get(index).map(|(unit, state)| unit.now(&state, &self.venue).0)
+        self.get(index).map(|(unit, state)| unit.now(&state, &self.course).0)
     }
 
     /// A vehicle's laps and their times. The clock of the lap that is under way may be a second behind.
     pub fn timing(&self, index: usize) -> Option<&Timing> {
-        Some(self.platoons.get(index / PLATOON)?.units().get(index % PLATOON)?.laps.timing())
+        Some(self.chunks.get(index / CHUNK_SIZE)?.units().get(index % CHUNK_SIZE)?.laps.timing())
     }
 
     /// All that there is to know of a vehicle, as a [`Simulation`](crate::sim::Simulation) would show it. It allocates and
     /// is slow, so [observe](Self::observe) what you need on every tick. It has no name, and its wheels neither steer nor spin.
     pub fn racer(&self, index: usize) -> Option<Racer> {
-        let ((unit, state), venue) = (self.get(index)?, &self.venue);
-        let ((body, memory), mut laps) = (unit.now(&state, venue), unit.laps.clone());
+        let ((unit, state), course) = (self.get(index)?, &self.course);
+        let ((body, memory), mut laps) = (unit.now(&state, course), unit.laps.clone());
         if state.mode == RIDING {
-            catch_up(&mut laps, &state, venue, self.ticks - unit.told);
+            catch_up(&mut laps, &state, course, self.ticks - unit.told);
         }
-        let mut vehicle = self.platoons[index / PLATOON].vehicle(index % PLATOON);
-        vehicle.recall(&memory, &body, &venue.world());
+        let mut vehicle = self.chunks[index / CHUNK_SIZE].vehicle(index % CHUNK_SIZE);
+        vehicle.recall(&memory, &body, &course.world());
         vehicle.take_up(state.controls.into());
         let entrant = Entrant::new(vehicle.settings().clone(), unit.start()).with_driver(unit.driver).with_ghost(true);
         let tally =
             Tally { top_speed: state.top_speed.sqrt(), peak_g: state.peak.sqrt() / STANDARD_GRAVITY, ..unit.tally };
         let felt = Quat::from(state.ground.frame) * Vec3::from(state.felt);
-        let racer = Racer::unhosted(entrant, RacerId(index), (vehicle, body), &venue.world());
-        Some(racer.with_past((venue.route.clone(), laps), tally, felt))
+        let racer = Racer::unhosted(entrant, RacerId(index), (vehicle, body), &course.world());
+        Some(racer.with_past((course.route.clone(), laps), tally, felt))
     }
 
     /// Whether a run is over. It is slow, so ask about once in each simulated second.
     pub fn has_reached(&self, finish: &mut RunLimit) -> bool {
-        let moment = Moment { ticks: self.ticks, hz: self.venue.hz, tracks: &self.venue.tracks, countdown: 0.0 };
+        let moment = Moment { ticks: self.ticks, hz: self.course.hz, tracks: &self.course.tracks, countdown: 0.0 };
         finish.look_at(self.len(), &moment, |index, goal, unseen| {
-            let unit = &self.platoons[index / PLATOON].units()[index % PLATOON];
+            let unit = &self.chunks[index / CHUNK_SIZE].units()[index % CHUNK_SIZE];
             let is_due = unit.driver != Driver::Auto || unseen >= SELDOM;
             (is_due || unit.laps.timing().laps() >= goal).then(|| self.racer(index))?
         })

@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use super::build::{Build, Outfit, Support};
 use super::lanes::Lanes;
-use super::state::{ALONE, Burden, RIDING, State};
-use super::{Member, Venue, driver, hover, travel, wheels};
+use super::state::{ALONE, RIDING, State, WarmStart};
+use super::{Course, Member, driver, hover, travel, wheels};
 use crate::math::{Real, Vector, vector};
 use crate::vehicle::drive::Gearbox;
 use crate::vehicle::laws::engine;
@@ -83,7 +83,7 @@ pub(super) struct Tick<'a, R: Lanes> {
 impl<R: Lanes> Tick<'_, R> {
     /// Where a support's anchor is, across and back, and how far under its height at rest.
     #[inline(always)]
-    pub fn squeeze(&self, state: &State<R>, support: &Support<R>) -> (R, R, R) {
+    pub fn compression(&self, state: &State<R>, support: &Support<R>) -> (R, R, R) {
         let Vector { x, y, z } = support.anchor;
         let arm = vector(x - state.roll * y, y + state.roll * x - state.pitch * z, z + state.pitch * y);
         (arm.x, arm.z, support.rest + self.bowl.at(x, z) - (state.spot.height + arm.y))
@@ -118,33 +118,33 @@ impl<R: Lanes> Tick<'_, R> {
             state.gear.set_lane(lane, &(gearbox.gear as f32));
             state.shifting.set_lane(lane, &gearbox.shifting);
         }
-        [drive, of.brake * brake, of.braking * (R::splat(1.0) - throttle.magnitude())]
+        [drive, of.brake * brake, of.braking * (R::splat(1.0) - throttle.abs())]
     }
 }
 
-/// Steps every live lane. One that turns out not to have been riding is left [`ALONE`], and its state and burdens are
+/// Steps every live lane. One that turns out not to have been riding is left [`ALONE`], and its state and warm starts are
 /// then nonsense.
 #[inline(always)]
 pub(super) fn ride<R: Lanes>(
-    (state, burdens, patches): (&mut State<R>, &mut [Burden<R>], &mut [wheels::Patch<R>]),
+    (state, warm_starts, patches): (&mut State<R>, &mut [WarmStart<R>], &mut [wheels::Patch<R>]),
     (outfit, members): (&Outfit<R>, &[Member]),
-    venue: &Venue,
+    course: &Course,
 ) {
-    let (heading, dt) = (state.heading, venue.dt);
-    let falling = heading.undo(state.ground.frame.inverse().turn(Vector::splat(venue.gravity)));
+    let (heading, dt) = (state.heading, course.dt);
+    let falling = heading.undo(state.ground.frame.inverse().turn(Vector::splat(course.gravity)));
     let dip = state.road_roll * state.velocity.x - state.road_pitch * state.velocity.z;
-    let tick = begin(state, (outfit, members), (falling, dip), venue);
-    let is_steered = driver::drive(state, &tick, venue);
+    let tick = begin(state, (outfit, members), (falling, dip), course);
+    let is_steered = driver::drive(state, &tick, course);
     let mut change = Motion { linear: push(state, &tick, dip), angular: Vector::default() };
     let is_borne = match tick.hovers {
-        true => hover::hover(state, burdens, &mut change, &tick),
-        false => wheels::roll(state, (burdens, patches), &mut change, &tick),
+        true => hover::hover(state, warm_starts, &mut change, &tick),
+        false => wheels::roll(state, (warm_starts, patches), &mut change, &tick),
     };
-    let owed = held_back(state, change.linear, is_borne, &tick);
+    let deferred_velocity = held_back(state, change.linear, is_borne, &tick);
     state.velocity = state.velocity + heading.turn(change.linear);
     state.spin = state.spin + heading.turn(change.angular);
     keep_tally(state, heading.turn(change.linear * R::splat(dt.recip()) - falling), dip);
-    let fits = travel::travel(state, heading.turn(owed), &tick, venue);
+    let fits = travel::travel(state, heading.turn(deferred_velocity), &tick, course);
     state.mode = R::select(tick.is_live & is_steered & fits, R::splat(RIDING), R::splat(ALONE));
 }
 
@@ -154,21 +154,21 @@ fn begin<'a, R: Lanes>(
     state: &State<R>,
     (outfit, members): (&'a Outfit<R>, &'a [Member]),
     (falling, dip): (Vector<R>, R),
-    venue: &Venue,
+    course: &Course,
 ) -> Tick<'a, R> {
     let (build, is_held, zero) = (&outfit.build, state.is_held.is_set(), R::splat(0.0));
     let pull = vector(zero, -R::select(is_held, build.magnet_gravity, build.ground_gravity), zero);
     let road_turn = state.heading.undo(vector(state.road_pitch.only(!is_held), zero, state.road_roll.only(!is_held)));
     Tick {
-        dt: venue.dt,
-        hovers: venue.layout.hovers,
+        dt: course.dt,
+        hovers: course.layout.hovers,
         build,
         supports: &outfit.supports,
         members,
         is_live: state.mode.is_over(ALONE),
         start: Motion { linear: state.heading.undo(state.velocity), angular: state.heading.undo(state.spin) },
-        pace: state.velocity.dot(state.velocity).root(),
-        flow: Motion { linear: vector(zero, (dip * (0.5 * venue.dt)).only(!is_held), zero), angular: road_turn },
+        pace: state.velocity.dot(state.velocity).sqrt(),
+        flow: Motion { linear: vector(zero, (dip * (0.5 * course.dt)).only(!is_held), zero), angular: road_turn },
         bowl: Bowl::under(state),
         gravity: Vector::select(is_held | build.ground_gravity.is_over(0.0), pull, falling),
     }

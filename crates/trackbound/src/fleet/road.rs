@@ -172,7 +172,7 @@ impl Road {
         let (x, u, one) = (spot.along * self.spacing as f32, spot.offset, R::splat(1.0));
         let (rates, half) = (cell.rates + cell.change * x, (cell.rates + cell.change * (x * 0.5)) * (x * 0.5));
         let (run, rise) = (rates.y * u + 1.0, rates.z * u);
-        let stretch = (run * run + rise * rise).no_less(1e-12).root();
+        let stretch = (run * run + rise * rise).no_less(1e-12).sqrt();
         let (per_stretch, level) = (stretch.inverse(), (stretch + run).no_less(1e-6));
         // Neither needs to be of unit length. The first has two terms of the tangent of half its angle.
         let onwards = Rotation { axis: half * (half.dot(half) * (1.0 / 3.0) + 1.0), w: one };

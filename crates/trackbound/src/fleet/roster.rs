@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::build::{Outfit, suits_lanes};
-use super::platoon::{Loan, Muster, PLATOON};
+use super::chunk::{CHUNK_SIZE, Loan, Muster};
 use super::unit::Unit;
 use super::{Fleet, Layout, Member, wide};
 use crate::Error;
@@ -21,7 +21,7 @@ pub(super) struct Kind {
 
 impl Layout {
     fn of(vehicle: &Vehicle) -> Self {
-        Self { hovers: vehicle.is_hovering(), supports: vehicle.burdens().count() }
+        Self { hovers: vehicle.is_hovering(), supports: vehicle.warm_starts().count() }
     }
 
     fn describe(self) -> String {
@@ -42,21 +42,21 @@ impl Fleet {
             "a fleet's vehicles cannot have one",
         )?;
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
-        entrant.start.check(&self.venue.world())?;
+        entrant.start.check(&self.course.world())?;
         let (kind, index) = (self.kind(&entrant.settings)?, self.len());
         let offset = match entrant.start {
             Start::OnTrack { place, .. } => place.offset,
             Start::Free(body) => self.track().project(body.position.as_dvec3()).place.offset,
         };
-        let mut unit = Unit::new(entrant, &self.venue);
+        let mut unit = Unit::new(entrant, &self.course);
         unit.style = entrant.skill.map_or(Style::Lane(offset), Style::Racing);
         let member = self.member(&kind, (unit.driver, unit.style));
-        if index.is_multiple_of(PLATOON) {
+        if index.is_multiple_of(CHUNK_SIZE) {
             let first = || wide::choose(self.most_lanes, Muster(&kind.vehicle));
-            self.platoons.push(self.platoons.last().map_or_else(first, |last| last.successor()));
+            self.chunks.push(self.chunks.last().map_or_else(first, |last| last.successor()));
         }
-        self.platoons[index / PLATOON].push(unit, member);
-        self.platoons[index / PLATOON].fit(index % PLATOON, &kind.outfit);
+        self.chunks[index / CHUNK_SIZE].push(unit, member);
+        self.chunks[index / CHUNK_SIZE].fit(index % CHUNK_SIZE, &kind.outfit);
         self.reset(index, &entrant.start).map(|()| index)
     }
 
@@ -65,10 +65,10 @@ impl Fleet {
     /// # Errors
     /// If there is no such vehicle, or the start is out of range. Nothing is then changed.
     pub fn reset(&mut self, index: usize, start: &Start) -> Result<(), Error> {
-        self.check_index(index).and(start.check(&self.venue.world()))?;
-        let (venue, now, mut outcome) = (&self.venue, self.ticks, Ok(()));
-        self.platoons[index / PLATOON].lend(index % PLATOON, &mut |loan| {
-            outcome = loan.unit.restart(start, loan.vehicle, venue, now).map(|state| loan.state = state);
+        self.check_index(index).and(start.check(&self.course.world()))?;
+        let (course, now, mut outcome) = (&self.course, self.ticks, Ok(()));
+        self.chunks[index / CHUNK_SIZE].lend(index % CHUNK_SIZE, &mut |loan| {
+            outcome = loan.unit.restart(start, loan.vehicle, course, now).map(|state| loan.state = state);
         });
         outcome
     }
@@ -80,20 +80,20 @@ impl Fleet {
     /// then changed.
     pub fn set_settings(&mut self, index: usize, settings: &Settings) -> Result<(), Error> {
         self.check_index(index)?;
-        let (kind, unit) = (self.kind(settings)?, &self.platoons[index / PLATOON].units()[index % PLATOON]);
+        let (kind, unit) = (self.kind(settings)?, &self.chunks[index / CHUNK_SIZE].units()[index % CHUNK_SIZE]);
         let member = self.member(&kind, (unit.driver, unit.style));
-        let (platoon, venue, now) = (&mut self.platoons[index / PLATOON], &self.venue, self.ticks);
-        platoon.lend(index % PLATOON, &mut |Loan { state, unit, member: old, vehicle }| {
-            unit.leave_lanes(state, venue, now);
+        let (chunk, course, now) = (&mut self.chunks[index / CHUNK_SIZE], &self.course, self.ticks);
+        chunk.lend(index % CHUNK_SIZE, &mut |Loan { state, unit, member: old, vehicle }| {
+            unit.leave_lanes(state, course, now);
             let shift = settings.centre_of_mass - vehicle.settings().centre_of_mass;
             unit.body.position += unit.body.rotation * shift;
             // As in a host, wheels keep their loads and thrusters start afresh.
-            let loads: Vec<_> = vehicle.burdens().filter(|_| !vehicle.is_hovering()).collect();
+            let loads: Vec<_> = vehicle.warm_starts().filter(|_| !vehicle.is_hovering()).collect();
             vehicle.impersonate(&member.vehicle);
-            vehicle.set_burdens(loads.into_iter());
+            vehicle.set_warm_starts(loads.into_iter());
             **old = member.clone();
         });
-        platoon.fit(index % PLATOON, &kind.outfit);
+        chunk.fit(index % CHUNK_SIZE, &kind.outfit);
         Ok(())
     }
 
@@ -110,21 +110,21 @@ impl Fleet {
         // A fleet has no gear lever, and no rail.
         let gears = asked.gears.clone().with_automatic(true);
         let mut vehicle = Vehicle::new(asked.clone().with_gears(gears).with_grinder(false))?;
-        vehicle.tune(self.venue.dt);
-        let (layout, others) = (Layout::of(&vehicle), self.venue.layout);
+        vehicle.tune(self.course.dt);
+        let (layout, others) = (Layout::of(&vehicle), self.course.layout);
         if !self.is_empty() && layout != others {
             let cause =
                 format!("this has {}, and the fleet's other vehicles have {}", layout.describe(), others.describe());
             return Err(Error::invalid(cause).within(if layout.hovers { "thrusters" } else { "wheels" }));
         }
-        self.venue.layout = layout;
+        self.course.layout = layout;
         let kind = Kind { asked: asked.clone(), outfit: Outfit::of(&vehicle), vehicle: vehicle.into() };
         Ok(self.last_kind.insert(kind.into()).clone())
     }
 
     fn member(&mut self, kind: &Kind, (driver, style): (Driver, Style)) -> Member {
         let plan =
-            (driver == Driver::Auto).then(|| self.plans.get(&self.venue.world(), TrackId(0), &kind.vehicle, style));
+            (driver == Driver::Auto).then(|| self.plans.get(&self.course.world(), TrackId(0), &kind.vehicle, style));
         Member {
             vehicle: kind.vehicle.clone(),
             plan: plan.flatten(),

@@ -47,7 +47,7 @@ impl<R: Real> Rotation<R> {
 
     #[inline(always)]
     pub fn normalized(self) -> Self {
-        let scale = (self.axis.dot(self.axis) + self.w * self.w).root().inverse();
+        let scale = (self.axis.dot(self.axis) + self.w * self.w).sqrt().inverse();
         Self { axis: self.axis * scale, w: self.w * scale }
     }
 

@@ -77,7 +77,7 @@ lanewise! {
     }
 
     /// The forces of one wheel or thruster in the last tick, which the next starts from.
-    struct Burden<R> {
+    struct WarmStart<R> {
         load: R,
         traction: Planar<R>,
     }

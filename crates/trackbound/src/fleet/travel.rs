@@ -3,7 +3,7 @@
 //! A body keeps its velocities in the world, so in the ground's axes they turn back by as much as those axes turn. On a
 //! magnet they go with the surface, and only its turn about the normal counts. So a magnet does no work here either.
 
-use super::Venue;
+use super::Course;
 use super::lanes::{Lanes, Lanewise};
 use super::ride::{Bowl, Tick};
 use super::road::{Cell, REACH, Spot, WARNING};
@@ -22,29 +22,31 @@ const ROOM: f32 = 0.1;
 /// Nearer to the middle of a bend than this share of its radius, a place means too little.
 const LEAST_STRETCH: f32 = 0.3;
 
-/// Moves every lane for a tick, at its velocity less what is `owed`. It says which are still riding.
+/// Moves every lane for a tick, at its velocity less the `deferred_velocity`. It says which are still riding.
 #[inline(always)]
-pub(super) fn travel<R: Lanes>(state: &mut State<R>, owed: Vector<R>, tick: &Tick<R>, venue: &Venue) -> R::Mask {
+pub(super) fn travel<R: Lanes>(
+    state: &mut State<R>,
+    deferred_velocity: Vector<R>,
+    tick: &Tick<R>,
+    course: &Course,
+) -> R::Mask {
     let (from, frame, dt) = (state.spot, state.ground.frame, tick.dt);
-    let (along, across) = displacement(state, state.velocity - owed, dt);
-    venue.road.shift(&mut state.spot, along);
-    (state.spot.offset, state.leash) = (from.offset + across, state.leash - along.magnitude());
+    let (along, across) = displacement(state, state.velocity - deferred_velocity, dt);
+    course.road.shift(&mut state.spot, along);
+    (state.spot.offset, state.leash) = (from.offset + across, state.leash - along.abs());
     state.patience = state.patience - dt;
-    let mut cell = venue.road.cell(&state.spot);
-    state.ground = venue.road.ground(&cell, &state.spot);
+    let mut cell = course.road.cell(&state.spot);
+    state.ground = course.road.ground(&cell, &state.spot);
 
     let rising = state.velocity.y;
     turn(state, state.ground.frame.inverse().after(frame), tick);
-    state.spot.height = from.height + ((rising + state.velocity.y) * 0.5 - owed.y) * dt;
+    state.spot.height = from.height + ((rising + state.velocity.y) * 0.5 - deferred_velocity.y) * dt;
 
-    ask_zones(&mut cell, [&from, &state.spot], tick, venue);
+    ask_zones(&mut cell, [&from, &state.spot], tick, course);
     (state.grip, state.boost) = (cell.grip, cell.boost);
     let (is_magnetic, is_held) = (cell.is_magnetic * tick.build.has_magnet, state.is_held);
-    let is_in_sight = (along.magnitude() + tick.build.bulk.reach.along).is_under(WARNING);
-    (is_magnetic - is_held).magnitude().is_under(0.5)
-        & is_in_sight
-        & has_room(state, &cell, tick)
-        & is_seated(state, tick)
+    let is_in_sight = (along.abs() + tick.build.bulk.reach.along).is_under(WARNING);
+    (is_magnetic - is_held).abs().is_under(0.5) & is_in_sight & has_room(state, &cell, tick) & is_seated(state, tick)
 }
 
 /// The distance and the offset that a `velocity` gains in a tick, by the midpoint rule.
@@ -65,7 +67,7 @@ fn displacement<R: Lanes>(state: &State<R>, velocity: Vector<R>, dt: f32) -> (R,
 #[inline(always)]
 fn turn<R: Lanes>(state: &mut State<R>, back: Rotation<R>, tick: &Tick<R>) {
     let (is_held, zero, dt) = (state.is_held.is_set(), R::splat(0.0), tick.dt);
-    let scale = (back.axis.y * back.axis.y + back.w * back.w).root().inverse();
+    let scale = (back.axis.y * back.axis.y + back.w * back.w).sqrt().inverse();
     let (twist, swing) = (Yaw { cos: back.w * scale, sin: back.axis.y * scale }, back.axis * (back.w * 2.0));
     (state.road_pitch, state.road_roll) = ((swing.x * -dt.recip()).flushed(), (swing.z * -dt.recip()).flushed());
 
@@ -94,9 +96,9 @@ fn flushed<R: Lanes>(Vector { x, y, z }: Vector<R>) -> Vector<R> {
 /// Where a cell is patchy, has the track say what was crossed between two spots. A vehicle whose wheels may be on
 /// different grips is left no room.
 #[inline(always)]
-fn ask_zones<R: Lanes>(cell: &mut Cell<R>, spots: [&Spot<R>; 2], tick: &Tick<R>, venue: &Venue) {
+fn ask_zones<R: Lanes>(cell: &mut Cell<R>, spots: [&Spot<R>; 2], tick: &Tick<R>, course: &Course) {
     for (lane, _) in tick.each(cell.is_patchy.is_set()) {
-        let ([from, to], track) = (spots.map(|spot| venue.road.place(&spot.lane(lane))), venue.track());
+        let ([from, to], track) = (spots.map(|spot| course.road.place(&spot.lane(lane))), course.track());
         let here = track.conditions(to);
         if !has_one_grip(track, to, tick.build.bulk.stance.lane(lane)) {
             cell.left.set_lane(lane, &-REACH);
@@ -121,8 +123,8 @@ pub(super) fn has_one_grip(track: &Track, place: Place, Planar { side, along }: 
 #[inline(always)]
 fn has_room<R: Lanes>(state: &State<R>, cell: &Cell<R>, tick: &Tick<R>) -> R::Mask {
     let (reach, rates, spot) = (tick.build.bulk.reach, state.ground.rates, &state.spot);
-    let across = reach.side * state.heading.cos.magnitude() + reach.along * state.heading.sin.magnitude();
-    let needed = across + rates.y.magnitude() * reach.along * reach.along + state.roll.magnitude() * spot.height + ROOM;
+    let across = reach.side * state.heading.cos.abs() + reach.along * state.heading.sin.abs();
+    let needed = across + rates.y.abs() * reach.along * reach.along + state.roll.abs() * spot.height + ROOM;
     let is_regular = (state.ground.stretch - rates.x * spot.height).is_over(LEAST_STRETCH);
     (needed - spot.offset).less(cell.left) & (needed + spot.offset).less(cell.right) & is_regular
 }
@@ -131,21 +133,21 @@ fn has_room<R: Lanes>(state: &State<R>, cell: &Cell<R>, tick: &Tick<R>) -> R::Ma
 #[inline(always)]
 fn is_seated<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> R::Mask {
     let (bulk, bowl, is_held) = (&tick.build.bulk, Bowl::under(state), state.is_held.is_set());
-    let (pitch, roll, Planar { side, along }) = (state.pitch.magnitude(), state.roll.magnitude(), bulk.stance);
-    let is_upright = (pitch + roll).is_under(MOST_TILT) & (state.spin.y.magnitude() * tick.dt).is_under(MOST_YAW);
+    let (pitch, roll, Planar { side, along }) = (state.pitch.abs(), state.roll.abs(), bulk.stance);
+    let is_upright = (pitch + roll).is_under(MOST_TILT) & (state.spin.y.abs() * tick.dt).is_under(MOST_YAW);
 
     // A car may lift some wheels, but on a magnet none may hang, and nor may any thruster.
     let lifted = state.spot.height - bulk.ride_height - (bowl.0 * side * side + bowl.2 * along * along);
     let highest = lifted + roll * side + pitch * along;
     let is_down = if tick.hovers {
-        (highest + bowl.1.magnitude() * side * along).less(bulk.hanging)
+        (highest + bowl.1.abs() * side * along).less(bulk.hanging)
     } else {
         R::select(is_held, highest - bulk.hanging, lifted - bulk.droop).is_under(0.0)
     };
 
     let Planar { side, along } = bulk.reach;
     let risen = bowl.0.no_less(0.0) * side * side + bowl.2.no_less(0.0) * along * along;
-    let risen = risen + bowl.1.magnitude().at_least(state.ground.warp.magnitude()) * side * along;
+    let risen = risen + bowl.1.abs().at_least(state.ground.warp.abs()) * side * along;
     let middle = state.spot.height + bulk.centre.y + state.roll * bulk.centre.x - state.pitch * bulk.centre.z;
     let gap = middle - (bulk.half.y + roll * bulk.half.x + pitch * bulk.half.z) - risen - bulk.margin;
     is_upright & is_down & gap.is_over(0.0) & (-state.velocity.y).less(fastest_approach(gap, bulk.cushion, tick.dt))

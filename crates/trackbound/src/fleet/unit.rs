@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 
 use super::state::{ALONE, READY, RIDING, State};
 use super::travel::has_one_grip;
-use super::{Member, Venue};
+use super::{Course, Member};
 use crate::Error;
 use crate::math::Vector;
 use crate::race::respawn::Footing;
@@ -42,8 +42,8 @@ pub(super) struct Unit {
 
 impl Unit {
     /// One that must still be [started](Self::restart).
-    pub fn new(entrant: &Entrant, venue: &Venue) -> Self {
-        let laps = Laps::new(&venue.route, 0.0);
+    pub fn new(entrant: &Entrant, course: &Course) -> Self {
+        let laps = Laps::new(&course.route, 0.0);
         Self {
             body: Body::default(),
             memory: Memory::default(),
@@ -63,20 +63,20 @@ impl Unit {
         &mut self,
         start: &Start,
         vehicle: &mut Vehicle,
-        venue: &Venue,
+        course: &Course,
         now: u64,
     ) -> Result<State<f32>, Error> {
-        self.body = vehicle.start(start, &venue.world())?;
+        self.body = vehicle.start(start, &course.world())?;
         let mut state = State { is_driven: f32::from(self.driver == Driver::Auto), ..State::default() };
         (state.is_played, state.controls.brake) =
             (f32::from(self.driver == Driver::Player), f32::from(self.driver == Driver::Brake));
         self.home = match *start {
             Start::OnTrack { place, speed, .. } => (place, speed),
-            Start::Free(body) => (Place { height: 0.0, ..venue.track().project(body.position.as_dvec3()).place }, 0.0),
+            Start::Free(body) => (Place { height: 0.0, ..course.track().project(body.position.as_dvec3()).place }, 0.0),
         };
-        state.spot = venue.road.spot(self.home.0);
-        self.show(&mut state, vehicle, -venue.gravity, venue);
-        (self.laps, self.told, self.tally) = (Laps::new(&venue.route, self.home.0.distance), now, Tally::default());
+        state.spot = course.road.spot(self.home.0);
+        self.show(&mut state, vehicle, -course.gravity, course);
+        (self.laps, self.told, self.tally) = (Laps::new(&course.route, self.home.0.distance), now, Tally::default());
         (self.respawn, state.peak, state.mode) = (Respawn::new(&self.laps), 0.0, ALONE);
         Ok(state)
     }
@@ -86,109 +86,110 @@ impl Unit {
     }
 
     /// Where it is, and what it remembers.
-    pub fn now(&self, state: &State<f32>, venue: &Venue) -> (Body, Memory) {
+    pub fn now(&self, state: &State<f32>, course: &Course) -> (Body, Memory) {
         if state.mode == RIDING {
-            (state.body(&venue.road, venue.track()), state.memory(&venue.road))
+            (state.body(&course.road, course.track()), state.memory(&course.road))
         } else {
             (self.body, self.memory)
         }
     }
 
     /// Its progress if it is now at a `distance`, in some `mode`. In the lanes, its laps are up to a second behind.
-    pub fn travelled(&self, distance: f64, mode: f32, venue: &Venue) -> f64 {
-        self.laps.travelled() + if mode == RIDING { venue.route.ahead(self.laps.distance(), distance) } else { 0.0 }
+    pub fn travelled(&self, distance: f64, mode: f32, course: &Course) -> f64 {
+        self.laps.travelled() + if mode == RIDING { course.route.ahead(self.laps.distance(), distance) } else { 0.0 }
     }
 
     /// Takes it out of the lanes at the tick `now`.
-    pub fn leave_lanes(&mut self, state: &mut State<f32>, venue: &Venue, now: u64) {
+    pub fn leave_lanes(&mut self, state: &mut State<f32>, course: &Course, now: u64) {
         if state.mode == RIDING {
-            self.tell(state, venue, now);
-            (self.body, self.memory) = self.now(state, venue);
+            self.tell(state, course, now);
+            (self.body, self.memory) = self.now(state, course);
         }
         state.mode = ALONE;
     }
 
     /// Tells its laps of a ride in the lanes that has lasted until the tick `now`.
-    pub fn tell(&mut self, state: &mut State<f32>, venue: &Venue, now: u64) {
+    pub fn tell(&mut self, state: &mut State<f32>, course: &Course, now: u64) {
         if now > self.told {
-            let seconds = catch_up(&mut self.laps, state, venue, now - std::mem::replace(&mut self.told, now));
+            let seconds = catch_up(&mut self.laps, state, course, now - std::mem::replace(&mut self.told, now));
             let (up, speed) = (Quat::from(state.ground.frame) * Vec3::Y, Vec3::from(state.velocity).length());
-            let footing = Footing::on_road((up, state.is_held > 0.0), venue.gravity, speed, state.controls.throttle);
-            (state.leash, state.patience) = (self.leash(venue), PATIENCE);
+            let footing = Footing::on_road((up, state.is_held > 0.0), course.gravity, speed, state.controls.throttle);
+            (state.leash, state.patience) = (self.leash(course), PATIENCE);
             if self.is_lost(footing, seconds) {
                 // Its own step will find the same, and put it back.
-                (self.body, self.memory) = self.now(state, venue);
+                (self.body, self.memory) = self.now(state, course);
                 state.mode = ALONE;
             }
         }
     }
 
     /// Laps take the short way round, so they are told at least four times in each.
-    fn leash(&self, venue: &Venue) -> f32 {
-        (self.laps.to_line().min(0.25 * venue.route.length()) - SLACK) as f32
+    fn leash(&self, course: &Course) -> f32 {
+        (self.laps.to_line().min(0.25 * course.route.length()) - SLACK) as f32
     }
 
     fn is_lost(&mut self, footing: Footing, seconds: f64) -> bool {
         self.respawn.judge(footing, &self.laps, self.driver, seconds) && self.respawns
     }
 
-    /// Runs one tick alone, with a `vehicle` that has its settings and its burdens.
-    pub fn tick(&mut self, state: &mut State<f32>, (vehicle, member): (&mut Vehicle, &Member), venue: &Venue) {
-        let (world, dt) = (venue.world(), venue.hz.recip());
+    /// Runs one tick alone, with a `vehicle` that has its settings and its warm starts.
+    pub fn tick(&mut self, state: &mut State<f32>, (vehicle, member): (&mut Vehicle, &Member), course: &Course) {
+        let (world, dt) = (course.world(), course.hz.recip());
         vehicle.recall(&self.memory, &self.body, &world);
         vehicle.take_up(state.controls.into());
-        if let Some(start) = self.needs_putting(vehicle, venue) {
-            self.put_back(&start, vehicle, venue);
+        if let Some(start) = self.needs_putting(vehicle, course) {
+            self.put_back(&start, vehicle, course);
             (state.stalled, state.spot) =
-                (0.0, venue.road.spot(vehicle.place().map(|(_, place)| place).unwrap_or_default()));
+                (0.0, course.road.spot(vehicle.place().map(|(_, place)| place).unwrap_or_default()));
         }
         if let Some(plan) = &member.plan {
             let mut autopilot = Autopilot::new(plan.clone());
             autopilot.set_mind([0.0, 0.0, 0.0, state.stalled]);
-            state.controls = autopilot.drive(vehicle, &self.body, world.tracks, &[], venue.dt).into();
+            state.controls = autopilot.drive(vehicle, &self.body, world.tracks, &[], course.dt).into();
             state.stalled = autopilot.mind()[3];
         }
         let before = self.body;
-        vehicle.step(&mut self.body, Controls::from(state.controls), &world, venue.dt);
-        self.body = self.body.advanced(venue.dt);
+        vehicle.step(&mut self.body, Controls::from(state.controls), &world, course.dt);
+        self.body = self.body.advanced(course.dt);
         vehicle.settle(&mut self.body, &world);
 
         vehicle.events().iter().for_each(|event| self.tally.count(event));
         let moved = self.body.position.distance(before.position).into();
-        self.laps.advance(&venue.route, vehicle.place().map(|(_, place)| place.distance), moved, dt);
-        self.show(state, vehicle, (self.body.velocity - before.velocity) / venue.dt - venue.gravity, venue);
-        let suits = |stance| has_one_grip(venue.track(), venue.road.place(&state.spot), stance);
+        self.laps.advance(&course.route, vehicle.place().map(|(_, place)| place.distance), moved, dt);
+        self.show(state, vehicle, (self.body.velocity - before.velocity) / course.dt - course.gravity, course);
+        let suits = |stance| has_one_grip(course.track(), course.road.place(&state.spot), stance);
         let is_ready =
             member.stance.is_some_and(suits) && self.memory.is_calm() && !self.laps.has_cut() && state.stalled >= 0.0;
         state.patience = PATIENCE;
-        (self.told, state.leash, state.mode) = (self.told + 1, self.leash(venue), if is_ready { READY } else { ALONE });
+        (self.told, state.leash, state.mode) =
+            (self.told + 1, self.leash(course), if is_ready { READY } else { ALONE });
     }
 
     /// Where to put it, if it is lost, or is an automatic driver that has finished an open track.
-    fn needs_putting(&mut self, vehicle: &Vehicle, venue: &Venue) -> Option<Start> {
+    fn needs_putting(&mut self, vehicle: &Vehicle, course: &Course) -> Option<Start> {
         if self.laps.is_finished() {
             return (self.driver == Driver::Auto).then(|| self.start());
         }
-        let is_lost = self.is_lost(Footing::of(vehicle, &self.body, &venue.world()), venue.hz.recip());
-        is_lost.then(|| self.respawn.start(&venue.route, &self.laps, &venue.world()))?
+        let is_lost = self.is_lost(Footing::of(vehicle, &self.body, &course.world()), course.hz.recip());
+        is_lost.then(|| self.respawn.start(&course.route, &self.laps, &course.world()))?
     }
 
-    fn put_back(&mut self, start: &Start, vehicle: &mut Vehicle, venue: &Venue) {
-        let Ok(body) = vehicle.start(start, &venue.world()) else { return };
-        let nearest = || venue.track().project(body.position.as_dvec3()).place;
+    fn put_back(&mut self, start: &Start, vehicle: &mut Vehicle, course: &Course) {
+        let Ok(body) = vehicle.start(start, &course.world()) else { return };
+        let nearest = || course.track().project(body.position.as_dvec3()).place;
         let distance = vehicle.place().map_or_else(nearest, |(_, place)| place).distance;
-        self.respawn.moved(&venue.route, &mut self.laps, distance);
+        self.respawn.moved(&course.route, &mut self.laps, distance);
         self.body = body;
         if self.laps.is_finished() {
-            self.laps.restart(&venue.route, self.laps.distance());
+            self.laps.restart(&course.route, self.laps.distance());
         } else {
             self.tally.respawns += 1;
         }
     }
 
     /// Keeps what the `vehicle` remembers, and puts it in the road's terms, with the acceleration that its rider `felt`.
-    fn show(&mut self, state: &mut State<f32>, vehicle: &Vehicle, felt: Vec3, venue: &Venue) {
-        let (track, road) = (venue.track(), &venue.road);
+    fn show(&mut self, state: &mut State<f32>, vehicle: &Vehicle, felt: Vec3, course: &Course) {
+        let (track, road) = (course.track(), &course.road);
         self.memory = vehicle.memory();
         let near = || {
             track.place_near(
@@ -204,9 +205,9 @@ impl Unit {
 }
 
 /// Takes `laps` on to a `state` that has been ridden to in the lanes, over so many `ticks`. It gives those in seconds.
-pub(super) fn catch_up(laps: &mut Laps, state: &State<f32>, venue: &Venue, ticks: u64) -> f64 {
-    let (seconds, distance) = (ticks as f64 / venue.hz, venue.road.place(&state.spot).distance);
-    let moved = venue.route.ahead(laps.distance(), distance).abs();
-    laps.advance_over(&venue.route, Some(distance), moved, (seconds, ticks.max(1)));
+pub(super) fn catch_up(laps: &mut Laps, state: &State<f32>, course: &Course, ticks: u64) -> f64 {
+    let (seconds, distance) = (ticks as f64 / course.hz, course.road.place(&state.spot).distance);
+    let moved = course.route.ahead(laps.distance(), distance).abs();
+    laps.advance_over(&course.route, Some(distance), moved, (seconds, ticks.max(1)));
     seconds
 }

@@ -4,14 +4,14 @@
 use super::build::Support;
 use super::lanes::{Lanes, Lanewise};
 use super::ride::{Motion, Tick};
-use super::state::{Burden, State};
+use super::state::{State, WarmStart};
 use crate::STANDARD_GRAVITY;
 use crate::math::Vector;
-use crate::vehicle::hold::AT_REST;
 use crate::vehicle::laws::slide::Hands;
-use crate::vehicle::laws::spring::{Strut, off_stop};
+use crate::vehicle::laws::spring::{Suspension, off_stop};
 use crate::vehicle::laws::steering;
 use crate::vehicle::laws::tyre::{Effort, Planar, Tyre, slip_angle};
+use crate::vehicle::parking::AT_REST;
 use crate::vehicle::wheels::{MOST_SWEEPS, PARKED_TOLERANCE, ROLLING_TOLERANCE};
 
 /// One wheel on the ground, for one tick.
@@ -25,20 +25,20 @@ pub(super) struct Patch<R: Lanes> {
     rising: R,
     speed: Planar<R>,
     touches: R::Mask,
-    strut: Strut<R>,
+    suspension: Suspension<R>,
     /// The impulse for each m/s at which the far end of its anti-roll bar rises, and that speed before any change.
     bar: (R, R),
     stop: R,
-    firmness: R,
+    effective_mass: R,
     tyre: Tyre<R>,
-    impulse: Burden<R>,
+    impulse: WarmStart<R>,
 }
 
 /// What the patches of one tick share.
 struct Axles<R: Lanes> {
     /// From the centre of mass down to the ground.
     depth: R,
-    agility: Vector<R>,
+    inv_inertia: Vector<R>,
     /// The motion that springs resist, and the motion that tyres do.
     bounce: Motion<R>,
     sliding: Motion<R>,
@@ -52,13 +52,13 @@ struct Axles<R: Lanes> {
 
 impl<R: Lanes> Patch<R> {
     #[inline(always)]
-    fn push(&self, change: &mut Motion<R>, Burden { load, traction }: Burden<R>, axles: &Axles<R>) {
+    fn push(&self, change: &mut Motion<R>, WarmStart { load, traction }: WarmStart<R>, axles: &Axles<R>) {
         let Planar { side: sin, along: cos } = self.heading;
         let (side, along) = (traction.side * cos + traction.along * sin, traction.along * cos - traction.side * sin);
         change.linear = change.linear + Vector { x: side, y: load, z: -along };
-        change.angular.x = change.angular.x + (axles.depth * along - self.z * load) * axles.agility.x;
-        change.angular.y = change.angular.y + (self.z * side + self.x * along) * axles.agility.y;
-        change.angular.z = change.angular.z + (axles.depth * side + self.x * load) * axles.agility.z;
+        change.angular.x = change.angular.x + (axles.depth * along - self.z * load) * axles.inv_inertia.x;
+        change.angular.y = change.angular.y + (self.z * side + self.x * along) * axles.inv_inertia.y;
+        change.angular.z = change.angular.z + (axles.depth * side + self.x * load) * axles.inv_inertia.z;
     }
 
     /// Solves the `unsettled` lanes of this wheel with the others held, and says how much their impulses changed.
@@ -67,8 +67,8 @@ impl<R: Lanes> Patch<R> {
         let (old, rising) = (self.impulse, self.rising + change.rising(self.x, self.z));
         let from_bar =
             if axles.has_bars { self.bar.0 * (self.bar.1 + change.rising(-self.x, self.z)) } else { R::splat(0.0) };
-        let sprung = self.strut.improve(old.load, rising, from_bar).only(self.touches);
-        let load = sprung.at_least(old.load + (self.stop - rising) * self.firmness);
+        let sprung = self.suspension.improve(old.load, rising, from_bar).only(self.touches);
+        let load = sprung.at_least(old.load + (self.stop - rising) * self.effective_mass);
 
         let gained = speed_of((self.x, self.z), self.heading, change, axles.depth);
         let speed = Planar { side: self.speed.side + gained.side, along: self.speed.along + gained.along };
@@ -77,17 +77,17 @@ impl<R: Lanes> Patch<R> {
             side: R::select(unsettled, side, old.traction.side),
             along: R::select(unsettled, along, old.traction.along),
         };
-        self.impulse = Burden { load: R::select(unsettled, load, old.load), traction };
-        let more = Burden {
+        self.impulse = WarmStart { load: R::select(unsettled, load, old.load), traction };
+        let more = WarmStart {
             load: self.impulse.load - old.load,
             traction: Planar { side: traction.side - old.traction.side, along: traction.along - old.traction.along },
         };
         self.push(change, more, axles);
-        more.load.magnitude() + more.traction.side.magnitude() + more.traction.along.magnitude()
+        more.load.abs() + more.traction.side.abs() + more.traction.along.abs()
     }
 }
 
-impl<R: Lanes> Burden<R> {
+impl<R: Lanes> WarmStart<R> {
     #[inline(always)]
     fn times(&self, scale: f32) -> Self {
         let traction = Planar { side: self.traction.side * scale, along: self.traction.along * scale };
@@ -100,15 +100,17 @@ impl<R: Lanes> Burden<R> {
 #[inline(always)]
 pub(super) fn roll<R: Lanes>(
     state: &mut State<R>,
-    (burdens, patches): (&mut [Burden<R>], &mut [Patch<R>]),
+    (warm_starts, patches): (&mut [WarmStart<R>], &mut [Patch<R>]),
     change: &mut Motion<R>,
     tick: &Tick<R>,
 ) -> R::Mask {
     let (levers, was_parked) = (state.controls, state.is_parked.is_set());
     let hands = Hands { throttle: levers.throttle, steer: levers.steer, handbrake: levers.handbrake };
     let axles = prepare(state, hands, change, tick);
-    for (index, ((slot, support), burden)) in patches.iter_mut().zip(tick.supports).zip(burdens.iter()).enumerate() {
-        *slot = patch(state, (index, support), burden.times(tick.dt), &axles, tick);
+    for (index, ((slot, support), warm_start)) in
+        patches.iter_mut().zip(tick.supports).zip(warm_starts.iter()).enumerate()
+    {
+        *slot = patch(state, (index, support), warm_start.times(tick.dt), &axles, tick);
     }
     let mut solved = Motion::default();
     for patch in patches.iter() {
@@ -131,9 +133,9 @@ pub(super) fn roll<R: Lanes>(
     }
 
     let mut load = R::splat(0.0);
-    for (burden, patch) in burdens.iter_mut().zip(patches.iter()) {
-        let Burden { load: force, traction: Planar { side, along } } = patch.impulse.times(tick.dt.recip());
-        *burden = Burden { load: force, traction: Planar { side: side.flushed(), along: along.flushed() } };
+    for (warm_start, patch) in warm_starts.iter_mut().zip(patches.iter()) {
+        let WarmStart { load: force, traction: Planar { side, along } } = patch.impulse.times(tick.dt.recip());
+        *warm_start = WarmStart { load: force, traction: Planar { side: side.flushed(), along: along.flushed() } };
         load = load + force;
     }
     *change = change.plus(&solved);
@@ -162,10 +164,10 @@ fn prepare<R: Lanes>(state: &mut State<R>, hands: Hands<R>, change: &Motion<R>, 
     }
     Axles {
         depth: state.spot.height,
-        agility: build.agility,
+        inv_inertia: build.inv_inertia,
         bounce: tick.bounce(change),
         sliding,
-        weight: tick.gravity.dot(tick.gravity).root(),
+        weight: tick.gravity.dot(tick.gravity).sqrt(),
         steer: build.slide.steering(state.drifting, (hands.steer, build.rack.full_steer(speed)), front),
         effort: Effort { drive, brake, handbrake },
         engine_braking,
@@ -177,32 +179,34 @@ fn prepare<R: Lanes>(state: &mut State<R>, hands: Hands<R>, change: &Motion<R>, 
 fn patch<R: Lanes>(
     state: &State<R>,
     (index, wheel): (usize, &Support<R>),
-    impulse: Burden<R>,
+    impulse: WarmStart<R>,
     axles: &Axles<R>,
     tick: &Tick<R>,
 ) -> Patch<R> {
-    let ((x, z, squeeze), &Axles { depth, agility, .. }) = (tick.squeeze(state, wheel), axles);
+    let ((x, z, compression), &Axles { depth, inv_inertia, .. }) = (tick.compression(state, wheel), axles);
     let heading = heading(state, wheel, axles.steer, tick);
-    let give = z * z * agility.x + x * x * agility.z + 1.0;
-    let (touches, mut strut) =
-        ((-wheel.droop).less(squeeze), wheel.spring.strut(wheel.share, axles.weight, squeeze, give));
+    let give = z * z * inv_inertia.x + x * x * inv_inertia.z + 1.0;
+    let (touches, mut suspension) =
+        ((-wheel.droop).less(compression), wheel.spring.suspension(wheel.share, axles.weight, compression, give));
     let mut bar = (R::splat(0.0), R::splat(0.0));
     if axles.has_bars {
         let twist = (tick.bowl.1 * z - state.roll) * wheel.anchor.x * 2.0;
-        let share = wheel.bar.only((-wheel.droop).less(squeeze - twist));
-        bar = (wheel.spring.add_bar(&mut strut, share, twist, give), axles.bounce.rising(-x, z));
+        let share = wheel.bar.only((-wheel.droop).less(compression - twist));
+        bar = (wheel.spring.add_bar(&mut suspension, share, twist, give), axles.bounce.rising(-x, z));
     }
 
     let Planar { side: sin, along: cos } = heading;
     let (levers, tipping) = (Planar { side: z * cos - x * sin, along: x * cos + z * sin }, depth * depth);
     let gives = Planar {
-        side: levers.side * levers.side * agility.y + tipping * (sin * sin * agility.x + cos * cos * agility.z) + 1.0,
-        along: levers.along * levers.along * agility.y
-            + tipping * (cos * cos * agility.x + sin * sin * agility.z)
+        side: levers.side * levers.side * inv_inertia.y
+            + tipping * (sin * sin * inv_inertia.x + cos * cos * inv_inertia.z)
+            + 1.0,
+        along: levers.along * levers.along * inv_inertia.y
+            + tipping * (cos * cos * inv_inertia.x + sin * sin * inv_inertia.z)
             + 1.0,
     };
     let mut speed = speed_of((x, z), heading, &axles.sliding, depth);
-    let softness = R::select(speed.along.is_under(0.0), wheel.backwards, wheel.forwards) * speed.along.magnitude();
+    let softness = R::select(speed.along.is_under(0.0), wheel.backwards, wheel.forwards) * speed.along.abs();
     let mut friction = Planar { side: R::splat(1.0), along: wheel.friction * state.grip };
     for (lane, member) in tick.each(wheel.has_curve.is_set()) {
         let curve = &member.vehicle.settings().wheels[index].slip_grip;
@@ -223,10 +227,10 @@ fn patch<R: Lanes>(
         rising: axles.bounce.rising(x, z),
         speed,
         touches,
-        strut,
+        suspension,
         bar,
-        stop: off_stop(squeeze - wheel.travel, tick.dt),
-        firmness: give.inverse(),
+        stop: off_stop(compression - wheel.travel, tick.dt),
+        effective_mass: give.inverse(),
         tyre: Tyre::new(friction, tick.build.rolling_friction, weight, softness, gives, effort),
         impulse,
     }
@@ -243,14 +247,13 @@ fn speed_of<R: Lanes>((x, z): (R, R), heading: Planar<R>, motion: &Motion<R>, de
 /// The way that a wheel rolls, of unit length.
 #[inline(always)]
 fn heading<R: Lanes>(state: &State<R>, wheel: &Support<R>, steer: R, tick: &Tick<R>) -> Planar<R> {
-    let (steers, straight) =
-        (wheel.steer.magnitude().is_over(0.0), Planar { side: R::splat(0.0), along: R::splat(1.0) });
+    let (steers, straight) = (wheel.steer.abs().is_over(0.0), Planar { side: R::splat(0.0), along: R::splat(1.0) });
     if !R::any(steers) {
         return straight;
     }
     let Planar { side, along } =
         steering::heading(steer, tick.build.rack.wheelbase, (wheel.anchor.x, wheel.steer), state.drifting.is_on());
-    let scale = (side * side + along * along).root().inverse();
+    let scale = (side * side + along * along).sqrt().inverse();
     Planar { side: (side * scale).only(steers), along: R::select(steers, along * scale, straight.along) }
 }
 
@@ -258,8 +261,7 @@ fn heading<R: Lanes>(state: &State<R>, wheel: &Support<R>, steer: R, tick: &Tick
 #[inline(always)]
 fn hold<R: Lanes>(state: &mut State<R>, (slip, moving): (&Motion<R>, &Motion<R>), is_borne: R::Mask, tick: &Tick<R>) {
     let (stance, middle) = (tick.build.bulk.stance, slip.under(state.spot.height));
-    let fastest =
-        middle.side.magnitude() + middle.along.magnitude() + slip.angular.y.magnitude() * (stance.side + stance.along);
+    let fastest = middle.side.abs() + middle.along.abs() + slip.angular.y.abs() * (stance.side + stance.along);
     let is_parked = is_borne & fastest.is_under(AT_REST);
     state.stray(is_parked, moving.under(state.spot.height), tick.dt);
     state.yawed = (state.yawed + moving.angular.y * tick.dt).only(is_parked).flushed();

@@ -158,12 +158,12 @@ impl<S: Instructions> Number for Wide<S> {
     }
 
     #[inline(always)]
-    fn root(self) -> Self {
+    fn sqrt(self) -> Self {
         Self(S::proof().sqrt_f32s(self.0))
     }
 
     #[inline(always)]
-    fn magnitude(self) -> Self {
+    fn abs(self) -> Self {
         Self(S::proof().abs_f32s(self.0))
     }
 

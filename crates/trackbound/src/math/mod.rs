@@ -4,25 +4,25 @@
 //! platforms in the last bit, and that is enough to break a replay.
 
 mod band;
+mod bvh;
 pub(crate) mod cache;
 mod cubic;
 mod plane;
 mod quad;
 mod real;
 pub(crate) mod rotation;
-mod thicket;
 mod tree;
 mod vector;
 
 use std::ops::{Add, Mul};
 
 pub(crate) use band::Band;
+pub(crate) use bvh::Bvh;
 pub(crate) use cubic::Cubic;
 pub(crate) use plane::Scatter;
-pub(crate) use quad::{Quad, Which};
+pub(crate) use quad::{Quad, QuadMask};
 pub(crate) use real::{Number, Real};
-pub(crate) use thicket::Thicket;
-pub(crate) use tree::{Bounds, Tree};
+pub(crate) use tree::{Aabb, Tree};
 pub(crate) use vector::{Vector, vector};
 
 /// The integral of a smooth function over a short range, by four-point Gauss–Legendre quadrature.

@@ -15,7 +15,7 @@ pub(crate) struct Quad(f32x4);
 
 /// A yes or no for each lane of a [`Quad`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Which(f32x4);
+pub(crate) struct QuadMask(f32x4);
 
 impl Quad {
     #[inline(always)]
@@ -49,7 +49,7 @@ impl Quad {
     }
 }
 
-impl Which {
+impl QuadMask {
     #[inline(always)]
     pub fn of(lane: impl Fn(usize) -> bool) -> Self {
         Self(Quad::of(|index| f32::from_bits(if lane(index) { u32::MAX } else { 0 })).0)
@@ -152,8 +152,8 @@ operators! {
     Quad Sub sub and f32,
     Quad Mul mul and f32,
     Quad Div div and f32,
-    Which BitAnd bitand,
-    Which BitOr bitor,
+    QuadMask BitAnd bitand,
+    QuadMask BitOr bitor,
 }
 
 impl Neg for Quad {
@@ -165,7 +165,7 @@ impl Neg for Quad {
     }
 }
 
-impl Not for Which {
+impl Not for QuadMask {
     type Output = Self;
 
     #[inline(always)]
@@ -175,7 +175,7 @@ impl Not for Which {
 }
 
 impl Number for Quad {
-    type Mask = Which;
+    type Mask = QuadMask;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -183,32 +183,32 @@ impl Number for Quad {
     }
 
     #[inline(always)]
-    fn less(self, other: Self) -> Which {
-        Which(self.0.simd_lt(other.0))
+    fn less(self, other: Self) -> QuadMask {
+        QuadMask(self.0.simd_lt(other.0))
     }
 
     #[inline(always)]
-    fn select(mask: Which, yes: Self, no: Self) -> Self {
+    fn select(mask: QuadMask, yes: Self, no: Self) -> Self {
         Self(mask.0.select(yes.0, no.0))
     }
 
     #[inline(always)]
-    fn any(mask: Which) -> bool {
+    fn any(mask: QuadMask) -> bool {
         mask.any()
     }
 
     #[inline(always)]
-    fn root(self) -> Self {
+    fn sqrt(self) -> Self {
         Self(self.0.sqrt())
     }
 
     #[inline(always)]
-    fn magnitude(self) -> Self {
+    fn abs(self) -> Self {
         Self(self.0.abs())
     }
 
     #[inline(always)]
-    fn each(mut self, mask: Which, change: impl Fn(f32) -> f32) -> Self {
+    fn each(mut self, mask: QuadMask, change: impl Fn(f32) -> f32) -> Self {
         mask.lanes().for_each(|lane| self[lane] = change(self[lane]));
         self
     }

@@ -33,8 +33,8 @@ pub(crate) trait Number: Copy + Arithmetic<Self> + Neg<Output = Self> {
     fn less(self, other: Self) -> Self::Mask;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     fn any(mask: Self::Mask) -> bool;
-    fn root(self) -> Self;
-    fn magnitude(self) -> Self;
+    fn sqrt(self) -> Self;
+    fn abs(self) -> Self;
 
     /// Changes the lanes of a `mask` one by one, for what has no vector instruction.
     fn each(self, mask: Self::Mask, change: impl Fn(f32) -> f32) -> Self;
@@ -125,12 +125,12 @@ macro_rules! single {
             }
 
             #[inline(always)]
-            fn root(self) -> Self {
+            fn sqrt(self) -> Self {
                 self.sqrt()
             }
 
             #[inline(always)]
-            fn magnitude(self) -> Self {
+            fn abs(self) -> Self {
                 self.abs()
             }
 

@@ -5,12 +5,12 @@ use glam::DVec3;
 
 /// A box with its sides along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bounds {
+pub(crate) struct Aabb {
     pub min: DVec3,
     pub max: DVec3,
 }
 
-impl Bounds {
+impl Aabb {
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
     pub fn with(self, point: DVec3) -> Self {
@@ -46,9 +46,9 @@ impl Bounds {
 }
 
 /// Puts first the `count` items that are lowest along the longest side of their `bounds`.
-pub(super) fn part(items: &mut [(usize, Bounds)], bounds: Bounds, count: usize) {
+pub(super) fn part(items: &mut [(usize, Aabb)], bounds: Aabb, count: usize) {
     let axis = (bounds.max - bounds.min).max_position();
-    let middle = |item: &(usize, Bounds)| item.1.min[axis] + item.1.max[axis];
+    let middle = |item: &(usize, Aabb)| item.1.min[axis] + item.1.max[axis];
     items.select_nth_unstable_by(count, |a, b| middle(a).total_cmp(&middle(b)).then(a.0.cmp(&b.0)));
 }
 
@@ -58,7 +58,7 @@ pub(crate) struct Tree(Vec<Node>);
 
 #[derive(Clone, Debug)]
 struct Node {
-    bounds: Bounds,
+    bounds: Aabb,
     kind: Kind,
 }
 
@@ -70,8 +70,8 @@ enum Kind {
 
 impl Tree {
     /// A tree over items that are numbered in the order of their `boxes`.
-    pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
-        let mut items: Vec<(usize, Bounds)> = boxes.into_iter().enumerate().collect();
+    pub fn new(boxes: impl IntoIterator<Item = Aabb>) -> Self {
+        let mut items: Vec<(usize, Aabb)> = boxes.into_iter().enumerate().collect();
         let mut tree = Self(Vec::with_capacity(2 * items.len()));
         if !items.is_empty() {
             tree.grow(&mut items);
@@ -80,8 +80,8 @@ impl Tree {
     }
 
     /// Halves the items across their longest side, so the depth is the logarithm of their number.
-    fn grow(&mut self, items: &mut [(usize, Bounds)]) {
-        let bounds = Bounds::round(items);
+    fn grow(&mut self, items: &mut [(usize, Aabb)]) {
+        let bounds = Aabb::round(items);
         let index = self.0.len();
         self.0.push(Node { bounds, kind: Kind::Leaf { item: items[0].0 } });
         if items.len() > 1 {
@@ -94,8 +94,8 @@ impl Tree {
     }
 
     /// The box round everything.
-    pub fn bounds(&self) -> Bounds {
-        self.0.first().map_or(Bounds::EMPTY, |root| root.bounds)
+    pub fn bounds(&self) -> Aabb {
+        self.0.first().map_or(Aabb::EMPTY, |root| root.bounds)
     }
 
     /// What `try_item` gives for the item of least cost, if any costs no more than `limit`.
@@ -104,7 +104,7 @@ impl Tree {
     pub fn best<T>(
         &self,
         mut limit: f64,
-        least_cost: impl Fn(&Bounds) -> f64,
+        least_cost: impl Fn(&Aabb) -> f64,
         mut try_item: impl FnMut(usize, f64) -> Option<(f64, T)>,
     ) -> Option<(f64, T)> {
         let mut best = None;

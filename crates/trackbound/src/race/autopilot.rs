@@ -8,7 +8,7 @@ use super::reflex::{BRAKE_AHEAD, CRAWL, Feel, Going, Waypoint};
 use super::traffic::way;
 use super::{Rival, SpeedPlan};
 use crate::STANDARD_GRAVITY;
-use crate::track::{Foot, Network, Track};
+use crate::track::{Network, SurfaceProjection, Track};
 use crate::vehicle::laws::tyre::Planar;
 use crate::vehicle::{Body, Controls, State, Vehicle};
 
@@ -186,7 +186,7 @@ impl Autopilot {
 }
 
 /// How a body with a forward `speed` is going over the road at its `foot`.
-fn going(body: &Body, foot: &Foot, speed: f32) -> Going<f32> {
+fn going(body: &Body, foot: &SurfaceProjection, speed: f32) -> Going<f32> {
     let (nose, across, normal) = (body.forward(), foot.across.as_vec3(), foot.normal.as_vec3());
     let direction = if speed > CRAWL { body.velocity } else { nose };
     let course = vec2(direction.dot(across), direction.dot(normal.cross(across))).normalize_or(Vec2::Y);

@@ -154,7 +154,7 @@ impl<R: Real> Feel<R> {
     pub fn pedals(&self, lane: &Waypoint<R>, [speed, wanted]: [R; 2], most: R, hovers: bool) -> (R, R) {
         let force = self.mass * (wanted - speed) * BRAKE_AHEAD.recip();
         let grip = self.friction * (self.downforce * speed * speed + STANDARD_GRAVITY);
-        let spare = (grip - (speed * speed * lane.turn - lane.camber).magnitude()).at_least(grip * LEAST_TRACTION);
+        let spare = (grip - (speed * speed * lane.turn - lane.camber).abs()).at_least(grip * LEAST_TRACTION);
         let push = if hovers { force } else { force.at_most(self.mass * spare) };
         ((push / most.no_less(1e-3)).between(0.0, 1.0), (-force / self.brakes).between(0.0, 1.0))
     }

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::index::Stretch;
 use super::{Place, Section, Side, Track, TrackId};
-use crate::math::Bounds;
+use crate::math::Aabb;
 
 /// A cast has arrived when it is this close, in metres.
 const TOUCH: f64 = 1e-6;
@@ -51,7 +51,7 @@ pub(super) struct Cast {
 
 impl Cast {
     /// How far along it the sphere enters and leaves a box.
-    pub fn span(&self, bounds: &Bounds) -> (f64, f64) {
+    pub fn span(&self, bounds: &Aabb) -> (f64, f64) {
         bounds.padded(self.radius + TOUCH).span(self.origin, self.direction)
     }
 }

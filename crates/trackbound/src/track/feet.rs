@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use super::sight::{Found, Sight};
-use super::{Foot, Place, Track};
-use crate::math::{Number, Quad, Vector, Which};
+use super::{Place, SurfaceProjection, Track};
+use crate::math::{Number, Quad, QuadMask, Vector};
 
-/// What wheels need of four [`Foot`]s.
+/// What wheels need of four [`SurfaceProjection`]s.
 #[derive(Default)]
 pub(crate) struct Feet {
     distances: [f64; 4],
@@ -26,7 +26,7 @@ impl Feet {
 impl Track {
     /// The feet of points that are `arms` from a `point` whose `foot` is known.
     #[inline]
-    pub(crate) fn feet(&self, point: DVec3, foot: &Foot, arms: Vector<Quad>) -> Feet {
+    pub(crate) fn feet(&self, point: DVec3, foot: &SurfaceProjection, arms: Vector<Quad>) -> Feet {
         let (middle, ahead) = (foot.place.distance + foot.overrun, arms.dot(Vector::splat(foot.pace.as_vec3())));
         let hints: [f64; 4] = std::array::from_fn(|lane| middle + f64::from(ahead[lane]));
         let is_plain = self.table.is_paved() && hints.iter().all(|hint| (0.0..self.length()).contains(hint));
@@ -39,7 +39,7 @@ impl Track {
     }
 
     #[inline(always)]
-    fn feet_in_one_step(&self, point: DVec3, arms: Vector<Quad>, hints: [f64; 4]) -> (Feet, Which) {
+    fn feet_in_one_step(&self, point: DVec3, arms: Vector<Quad>, hints: [f64; 4]) -> (Feet, QuadMask) {
         let (segments, x, from_centre) = self.table.gather(hints, point);
         let [_, forward, bend] = segments.centre.derivatives(x);
         let sight = Sight::of([from_centre + arms, forward, bend], segments.right.derivatives(x));
@@ -50,9 +50,10 @@ impl Track {
     }
 
     #[inline(never)]
-    fn finish_feet(&self, feet: &mut Feet, wanted: Which, (point, arms): (DVec3, Vector<Quad>), hints: [f64; 4]) {
+    fn finish_feet(&self, feet: &mut Feet, wanted: QuadMask, (point, arms): (DVec3, Vector<Quad>), hints: [f64; 4]) {
         for lane in wanted.lanes() {
-            let Foot { place, overrun, normal, .. } = self.foot(point + arms.get(lane).as_dvec3(), hints[lane]);
+            let SurfaceProjection { place, overrun, normal, .. } =
+                self.foot(point + arms.get(lane).as_dvec3(), hints[lane]);
             (feet.distances[lane], feet.overrun[lane]) = (place.distance, overrun as f32);
             (feet.offset[lane], feet.height[lane]) = (place.offset as f32, place.height as f32);
             feet.normal.set(lane, normal.as_vec3());

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::zoning::Strips;
 use super::{Projection, Side, Track};
-use crate::math::{Bounds, Tree};
+use crate::math::{Aabb, Tree};
 
 /// A stretch ends once it is this long, in metres…
 const LONGEST: f64 = 8.0;
@@ -28,7 +28,7 @@ pub(super) struct Index {
 pub(super) struct Stretch {
     pub from: f64,
     pub to: f64,
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     /// No line in its surface, nor its edges, curves more than this, per metre.
     pub bend: f64,
     /// The height of its tallest barrier.
@@ -37,7 +37,7 @@ pub(super) struct Stretch {
 
 impl Stretch {
     fn starting(from: f64) -> Self {
-        Self { from, to: from, bounds: Bounds::EMPTY, bend: 0.0, tallest: 0.0 }
+        Self { from, to: from, bounds: Aabb::EMPTY, bend: 0.0, tallest: 0.0 }
     }
 
     /// The distance at a share of the way through it.
@@ -77,8 +77,7 @@ impl Index {
                         let corners = [edge, edge + along * handle].into_iter().flat_map(|point| [point, point + top]);
                         // The top of a barrier turns with the surface between the ends.
                         let sway = lift * length * (turning.length() + twisting.length()) * 0.5;
-                        open.bounds =
-                            open.bounds.union(corners.fold(Bounds::EMPTY, Bounds::with).padded(padding + sway));
+                        open.bounds = open.bounds.union(corners.fold(Aabb::EMPTY, Aabb::with).padded(padding + sway));
                         let pace = along.length_squared().clamp(0.01, 1.0);
                         let bend = (turning + bending * offset).length() / pace + twisting.length() / pace.sqrt();
                         open.bend = open.bend.max(bend + across_bend + LEAST_BEND);
@@ -118,7 +117,7 @@ impl Track {
         Some((gap_squared, self.projection(point, distance, offset)))
     }
 
-    pub(crate) fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Aabb {
         self.index.tree.bounds()
     }
 }

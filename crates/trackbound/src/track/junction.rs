@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Foot, Place, Side, Track, TrackId, Zone};
+use super::{Place, Side, SurfaceProjection, Track, TrackId, Zone};
 use crate::Error;
 
 /// A place where a rider may pass from one track to another: a split, a merge, or a join from end to end.
@@ -66,11 +66,14 @@ fn shared(track: &Track, distance: f64, other: &Track, near: f64) -> Option<Shar
     let feet = [-section.left, section.right]
         .map(|offset| other.foot(track.surface(Place::new(distance, offset, 0.0)).position, near));
     let near = near + feet.iter().map(|foot| 0.5 * other.ahead(near, foot.place.distance)).sum::<f64>();
-    let is_level = |foot: &Foot| foot.overrun.abs() <= STEP && foot.place.height.abs() < SAME_GROUND;
+    let is_level = |foot: &SurfaceProjection| foot.overrun.abs() <= STEP && foot.place.height.abs() < SAME_GROUND;
     // How far a foot is inside the other road's edge on one side.
-    let inside = |foot: &Foot, side: Side| other.edge(foot.place.distance, side).0 - side.sign() * foot.place.offset;
+    let inside = |foot: &SurfaceProjection, side: Side| {
+        other.edge(foot.place.distance, side).0 - side.sign() * foot.place.offset
+    };
     let is_clear = |side: Side| feet.iter().all(|foot| inside(foot, side) <= 0.0);
-    let is_in_the_way = |foot: Foot| is_level(&foot) && Side::BOTH.iter().all(|&side| inside(&foot, side) > IN_THE_WAY);
+    let is_in_the_way =
+        |foot: SurfaceProjection| is_level(&foot) && Side::BOTH.iter().all(|&side| inside(&foot, side) > IN_THE_WAY);
     (feet.iter().any(is_level) && !Side::BOTH.into_iter().any(is_clear))
         .then(|| Shared { near, in_the_way: feet.map(is_in_the_way) })
 }

@@ -31,7 +31,7 @@ pub struct Projection {
 
 /// A projection onto the surface continued past its edges and ends, with only what a moving body needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Foot {
+pub(crate) struct SurfaceProjection {
     pub place: Place,
     pub overrun: f64,
     pub normal: DVec3,
@@ -41,7 +41,7 @@ pub(crate) struct Foot {
     pub pace: DVec3,
 }
 
-impl Foot {
+impl SurfaceProjection {
     /// A hint for a point that is `shift` from this one.
     #[inline]
     pub fn hint(&self, shift: DVec3) -> f64 {
@@ -81,7 +81,7 @@ pub(super) fn newton<R: Number>(pull: R, plain: R, bent: R, slide: R) -> R {
 }
 
 /// One step of a search from `cut`, and the foot at the end of it, all but its distance.
-fn foot_from(cut: &Cut, point: DVec3, search: &mut Search) -> (f64, Foot) {
+fn foot_from(cut: &Cut, point: DVec3, search: &mut Search) -> (f64, SurfaceProjection) {
     let offset = cut.offset_of(point, WHOLE);
     let patch = cut.patch(offset);
     let (miss, shear) = (point - patch.position, patch.along.dot(patch.across));
@@ -91,7 +91,16 @@ fn foot_from(cut: &Cut, point: DVec3, search: &mut Search) -> (f64, Foot) {
     let (normal, pace) = (patch.normal(), path * path.length_squared().max(1e-12).recip());
     let lean = pace * normal.dot(patch.along_along) + patch.across * normal.dot(patch.along_across);
     let place = Place::new(0.0, offset + (slide - shear) * step, miss.dot(normal));
-    (step, Foot { place, overrun: 0.0, normal: (normal - lean * step).normalize(), across: patch.across, pace })
+    (
+        step,
+        SurfaceProjection {
+            place,
+            overrun: 0.0,
+            normal: (normal - lean * step).normalize(),
+            across: patch.across,
+            pace,
+        },
+    )
 }
 
 impl Track {
@@ -126,13 +135,13 @@ impl Track {
 
     /// Projects onto the surface continued past its edges and ends.
     #[inline]
-    pub(crate) fn foot(&self, point: DVec3, hint: f64) -> Foot {
+    pub(crate) fn foot(&self, point: DVec3, hint: f64) -> SurfaceProjection {
         self.foot_inline(point, hint)
     }
 
     /// Inlined, the parts of a foot that a caller has no use for cost nothing.
     #[inline(always)]
-    fn foot_inline(&self, point: DVec3, hint: f64) -> Foot {
+    fn foot_inline(&self, point: DVec3, hint: f64) -> SurfaceProjection {
         let mut distance = hint;
         // On a road with no curl, a good hint is nearly always one step away.
         for _ in 0..3 {
@@ -149,7 +158,13 @@ impl Track {
             if sight.is_near_enough([x, segment.length, segment.change]) {
                 let Found { offset, height, normal, across, pace } = sight.found();
                 let place = Place::new(distance + sight.step, offset, height);
-                return Foot { place, overrun: 0.0, normal: normal.into(), across: across.into(), pace: pace.into() };
+                return SurfaceProjection {
+                    place,
+                    overrun: 0.0,
+                    normal: normal.into(),
+                    across: across.into(),
+                    pace: pace.into(),
+                };
             }
             distance += sight.step.clamp(-LONGEST_STEP, LONGEST_STEP);
         }
@@ -157,7 +172,7 @@ impl Track {
     }
 
     #[inline(never)]
-    fn foot_by_steps(&self, point: DVec3, hint: f64) -> Foot {
+    fn foot_by_steps(&self, point: DVec3, hint: f64) -> SurfaceProjection {
         let mut search = Search::from(hint);
         let mut steps_left = MOST_STEPS;
         loop {

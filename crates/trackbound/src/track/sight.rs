@@ -25,7 +25,7 @@ pub(super) struct Sight<R> {
     pub step: R,
 }
 
-/// What a [`Foot`](super::Foot) has, but for its distance.
+/// What a [`SurfaceProjection`](super::SurfaceProjection) has, but for its distance.
 pub(super) struct Found<R> {
     pub offset: R,
     pub height: R,
@@ -55,9 +55,9 @@ impl<R: Number> Sight<R> {
     pub fn is_near_enough(&self, [x, length, change]: [R; 3]) -> R::Mask {
         let Self { step, turn, twist, dip, run, .. } = *self;
         let roughness = change + turn * turn + twist * twist + dip * dip;
-        let lever = self.offset.magnitude() + self.above.magnitude() + step.magnitude();
+        let lever = self.offset.abs() + self.above.abs() + step.abs();
         let is_near = (step * step * lever * roughness).less(R::splat(2.0 * SLIP) * run * run);
-        (is_near | step.magnitude().is_under(EXACT as f32)) & !(x + step).is_under(0.0) & (x + step).less(length)
+        (is_near | step.abs().is_under(EXACT as f32)) & !(x + step).is_under(0.0) & (x + step).less(length)
     }
 
     /// What is at the end of the step.
@@ -65,7 +65,7 @@ impl<R: Number> Sight<R> {
     pub fn found(&self) -> Found<R> {
         let Self { axes: [forward, right, up], ahead, offset, above, turn, twist, dip, run, rise, step } = *self;
         let (per_square, half) = ((run * run + rise * rise + R::splat(1e-24)).inverse(), R::splat(0.5));
-        let per_length = per_square.root() * (R::splat(1.5) - half * up.dot(up));
+        let per_length = per_square.sqrt() * (R::splat(1.5) - half * up.dot(up));
         let (cos, sin) = (run * per_length, rise * per_length);
         let (pitch, roll) = (dip * cos * per_square * step, (twist * cos + turn * sin) * step);
         Found {

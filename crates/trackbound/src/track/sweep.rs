@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Track, TrackId};
-use crate::math::{Bounds, Thicket};
+use crate::math::{Aabb, Bvh};
 
 /// A distance is on one side of a corner once it is this far from it, in metres.
 pub(crate) const BESIDE: f64 = 1e-9;
@@ -40,8 +40,8 @@ impl Chord {
         })
     }
 
-    fn bounds(&self) -> Bounds {
-        Bounds::EMPTY.with(self.ends[0]).with(self.ends[1]).padded(self.slack)
+    fn bounds(&self) -> Aabb {
+        Aabb::EMPTY.with(self.ends[0]).with(self.ends[1]).padded(self.slack)
     }
 
     /// A test that needs no look at the track. The box of a slanting chord is mostly empty.
@@ -71,7 +71,7 @@ pub(crate) struct Pass {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rails {
-    tree: Thicket,
+    tree: Bvh,
     chords: Vec<Chord>,
     /// For each track, in order.
     stops: Vec<Vec<Stop>>,
@@ -147,7 +147,7 @@ impl Rails {
                 }
             }
         }
-        rails.tree = Thicket::new(rails.chords.iter().map(Chord::bounds));
+        rails.tree = Bvh::new(rails.chords.iter().map(Chord::bounds));
         for (id, track) in all().filter(|(_, track)| !track.is_closed()) {
             [0.0, track.length()].into_iter().for_each(|end| rails.join(tracks, (id, end)));
         }
@@ -192,7 +192,7 @@ impl Rails {
 
     /// Whether a rail may be within `reach` of `point`.
     pub fn is_near(&self, point: DVec3, reach: f64) -> bool {
-        !self.tree.all(Bounds::EMPTY.with(point).padded(reach), |_| false)
+        !self.tree.all(Aabb::EMPTY.with(point).padded(reach), |_| false)
     }
 
     /// Calls `found` where a move `from` a point comes nearest to each rail that may be within `reach`, or its own reach,
@@ -200,7 +200,7 @@ impl Rails {
     #[inline]
     pub fn sweep(&self, tracks: &[Track], from: DVec3, travel: DVec3, reach: f64, mut found: impl FnMut(Pass) -> bool) {
         let path = Path::new(from, travel);
-        self.tree.all(Bounds::EMPTY.with(from).with(from + travel).padded(reach), |index| {
+        self.tree.all(Aabb::EMPTY.with(from).with(from + travel).padded(reach), |index| {
             let chord = &self.chords[index];
             let track = &tracks[chord.track.0];
             chord.may_be_near(&path, reach).then(|| path.closest(track, chord)).flatten().is_none_or(|distance| {

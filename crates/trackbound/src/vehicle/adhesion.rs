@@ -182,7 +182,7 @@ impl Vehicle {
         if self.aloft == 0.0 && is_borne && self.sensed.on_ground {
             return;
         }
-        let loaded = (0..self.corners.len()).find(|&wheel| self.corners.burden(wheel).0 > 0.0);
+        let loaded = (0..self.corners.len()).find(|&wheel| self.corners.warm_start(wheel).0 > 0.0);
         let contact = loaded.and_then(|wheel| self.corners.contact(wheel));
         let impact = match contact {
             Some(contact) => Some((contact.velocity - tick.axes.mul_transpose_vec3(tick.velocity)).dot(contact.normal)),

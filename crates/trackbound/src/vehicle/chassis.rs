@@ -19,7 +19,7 @@ pub(crate) struct Chassis {
     pub fours: Vec<Mounts>,
     pub has_bars: bool,
     /// The inverse of the moments of inertia per unit mass.
-    pub agility: Vec3,
+    pub inv_inertia: Vec3,
     /// Accelerations over speed squared, in 1/m.
     pub drag: f32,
     pub downforce: f32,
@@ -108,7 +108,7 @@ impl Chassis {
         Self {
             fours: Mounts::in_fours(wheels, &mounts),
             has_bars: mounts.iter().any(|mount| mount.bar > 0.0),
-            agility: settings.mass / settings.inertia(),
+            inv_inertia: settings.mass / settings.inertia(),
             drag: 0.5 * AIR * settings.drag_area / settings.mass,
             downforce: 0.5 * AIR * settings.downforce_area / settings.mass,
             ride_height,

@@ -67,7 +67,7 @@ impl Vehicle {
         let rows_of = |touch: &Touch| {
             let velocity = motion.at(touch.arm);
             let row = |direction: Vec3, target: f32| {
-                Row::new(touch.arm, direction, self.chassis.agility, velocity.dot(direction) - target)
+                Row::new(touch.arm, direction, self.chassis.inv_inertia, velocity.dot(direction) - target)
             };
             let (first, second) = touch.normal.any_orthonormal_pair();
             let least = tick.rise - touch.height.max(0.0) / tick.dt;

@@ -8,13 +8,13 @@ use glam::Vec3;
 use super::adhesion::{Adhesion, Plane};
 use super::barrier::Scrape;
 use super::drive::Gearbox;
-use super::hold::Hold;
 use super::hover::{self, Craft};
 use super::laws::slide::Drifting;
 use super::laws::tyre::Planar;
+use super::parking::ParkingAnchor;
 use super::sense::Sensed;
 use super::spot::Spot;
-use super::step::Quiet;
+use super::step::ContactTimer;
 use super::tuned::Tuned;
 use super::{Body, Vehicle, World};
 use crate::track::TrackId;
@@ -35,10 +35,10 @@ pub(crate) struct Memory {
     leaping: bool,
     lying: f32,
     aloft: f32,
-    hold: Option<Hold>,
+    hold: Option<ParkingAnchor>,
     adhesion: Adhesion,
     scrape: Scrape,
-    quiet: [Quiet; 2],
+    quiet: [ContactTimer; 2],
 }
 
 impl Memory {
@@ -114,19 +114,21 @@ impl Vehicle {
 
     /// The load and the traction of each wheel. For each thruster: its force, its trim and the height that it expects, or
     /// NaN.
-    pub(crate) fn burdens(&self) -> impl Iterator<Item = (f32, Planar<f32>)> {
-        let wheels = (0..self.corners.len()).filter(|_| !self.hovering).map(|wheel| self.corners.burden(wheel));
+    pub(crate) fn warm_starts(&self) -> impl Iterator<Item = (f32, Planar<f32>)> {
+        let wheels = (0..self.corners.len()).filter(|_| !self.hovering).map(|wheel| self.corners.warm_start(wheel));
         let pads = self.craft.pads.iter().filter(|_| self.hovering);
         wheels.chain(pads.map(|pad| (pad.force, Planar { side: pad.trim, along: pad.expected.unwrap_or(f32::NAN) })))
     }
 
-    pub(crate) fn set_burdens(&mut self, burdens: impl Iterator<Item = (f32, Planar<f32>)>) {
+    pub(crate) fn set_warm_starts(&mut self, warm_starts: impl Iterator<Item = (f32, Planar<f32>)>) {
         if self.hovering {
-            for (pad, (force, Planar { side, along })) in self.craft.pads.iter_mut().zip(burdens) {
+            for (pad, (force, Planar { side, along })) in self.craft.pads.iter_mut().zip(warm_starts) {
                 (pad.force, pad.trim, pad.expected) = (force, side, Some(along).filter(|height| !height.is_nan()));
             }
         } else {
-            (0..self.corners.len()).zip(burdens).for_each(|(wheel, burden)| self.corners.set_burden(wheel, burden));
+            (0..self.corners.len())
+                .zip(warm_starts)
+                .for_each(|(wheel, warm_start)| self.corners.set_warm_start(wheel, warm_start));
         }
     }
 }

@@ -35,7 +35,6 @@ mod drift;
 pub(crate) mod drive;
 mod floor;
 mod grinding;
-pub(crate) mod hold;
 pub(crate) mod hover;
 pub(crate) mod hull;
 pub(crate) mod laws;
@@ -43,6 +42,7 @@ pub(crate) mod magnet;
 #[cfg(feature = "fleet")]
 pub(crate) mod memory;
 pub(crate) mod pair;
+pub(crate) mod parking;
 mod restage;
 mod row;
 mod sense;
@@ -82,7 +82,7 @@ pub use world::{Event, Surface, World};
 use crate::Error;
 use crate::grind::Grinder;
 use crate::math::cache::{LINE, prefetch};
-use crate::track::{Foot, MAX_OVERLAP, Network, Place, TrackId, ZoneId, ZoneWatch};
+use crate::track::{MAX_OVERLAP, Network, Place, SurfaceProjection, TrackId, ZoneId, ZoneWatch};
 
 /// What holds a vehicle up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,13 +151,13 @@ pub struct Vehicle {
     lying: f32,
     /// The velocity that the step held back, for settling to add.
     owed: Vec3,
-    hold: Option<hold::Hold>,
+    hold: Option<parking::ParkingAnchor>,
     adhesion: adhesion::Adhesion,
     /// How long it is since a wheel carried a load, in seconds.
     aloft: f32,
     scrape: barrier::Scrape,
-    hull_quiet: step::Quiet,
-    barrier_quiet: step::Quiet,
+    hull_quiet: step::ContactTimer,
+    barrier_quiet: step::ContactTimer,
     /// What boost zones gave it in the last tick, for this one to apply, in m/s².
     boost: f32,
     events: Events,
@@ -198,8 +198,8 @@ impl Vehicle {
             aloft: 0.0,
             bend: None,
             scrape: barrier::Scrape::default(),
-            hull_quiet: step::Quiet::default(),
-            barrier_quiet: step::Quiet::default(),
+            hull_quiet: step::ContactTimer::default(),
+            barrier_quiet: step::ContactTimer::default(),
             zones: ZoneWatch::default(),
             boost: 0.0,
             events: Events::default(),
@@ -321,7 +321,7 @@ impl Vehicle {
     }
 
     /// The foot of its centre of mass, if that is over a road or a gap in one.
-    pub(crate) fn foot(&self) -> Option<(TrackId, &Foot)> {
+    pub(crate) fn foot(&self) -> Option<(TrackId, &SurfaceProjection)> {
         self.sensed.spot.as_ref().filter(|spot| spot.above).map(|spot| (spot.track, &spot.foot))
     }
 

@@ -46,9 +46,9 @@ pub(super) struct Row {
 
 impl Row {
     #[inline]
-    pub fn new(arm: Vec3, direction: Vec3, agility: Vec3, start: f32) -> Self {
+    pub fn new(arm: Vec3, direction: Vec3, inv_inertia: Vec3, start: f32) -> Self {
         let lever = arm.cross(direction);
-        let turn = lever * agility;
+        let turn = lever * inv_inertia;
         Self { direction, lever, turn, give: 1.0 + lever.dot(turn), start }
     }
 

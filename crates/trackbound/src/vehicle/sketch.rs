@@ -47,7 +47,7 @@ impl Vehicle {
                 continue;
             };
             let side = self.heading(index).cross(contact.normal).normalize_or(mount.right);
-            let (load, traction) = self.corners.burden(index);
+            let (load, traction) = self.corners.warm_start(index);
             let traction = side * traction.side + contact.normal.cross(side) * traction.along;
             let down = -contact.normal * contact.height;
             draw(StrokeKind::Probe, mount.anchor, down);

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::track::{Foot, Kind, Network, Track, TrackId};
+use crate::track::{Kind, Network, SurfaceProjection, Track, TrackId};
 
 /// A vehicle is still over a road when its centre is this far past an open end, in metres. So one that starts at
 /// distance 0 does not fall off by a rounding error, and two roads may meet with a small gap.
@@ -13,7 +13,7 @@ const APRON: f64 = 0.5;
 pub(super) struct Spot {
     pub track: TrackId,
     pub point: DVec3,
-    pub foot: Foot,
+    pub foot: SurfaceProjection,
     /// Whether it is above the track, and not beside, beyond or beneath it.
     pub above: bool,
     /// Whether there is also road there, and not a gap.
@@ -30,7 +30,7 @@ impl Spot {
 
     /// What `was_over` the road stays over it however deep it has been pushed.
     #[inline]
-    pub fn at(id: TrackId, track: &Track, point: DVec3, foot: Foot, was_over: bool) -> Self {
+    pub fn at(id: TrackId, track: &Track, point: DVec3, foot: SurfaceProjection, was_over: bool) -> Self {
         let is_solid = !track.conditions(foot.place).gap;
         let is_in_bounds = foot.overrun.abs() <= APRON && track.is_between_edges(foot.place);
         let above = is_in_bounds && (foot.place.height >= 0.0 || (was_over && is_solid));
@@ -77,7 +77,7 @@ impl Spot {
 
     /// The foot of a point of the vehicle that is `arm` from this one, in world space.
     #[inline]
-    pub fn beside(&self, track: &Track, arm: Vec3) -> Foot {
+    pub fn beside(&self, track: &Track, arm: Vec3) -> SurfaceProjection {
         let arm = arm.as_dvec3();
         track.foot(self.point + arm, self.foot.hint(arm))
     }

@@ -33,15 +33,15 @@ pub(super) struct Tick {
 
 /// How long it is since a contact, in seconds, so that a scrape or a rattle counts as one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Quiet(pub f32);
+pub(super) struct ContactTimer(pub f32);
 
-impl Default for Quiet {
+impl Default for ContactTimer {
     fn default() -> Self {
         Self(f32::INFINITY)
     }
 }
 
-impl Quiet {
+impl ContactTimer {
     const LONG_ENOUGH: f32 = 0.25;
 
     /// Notes a contact, and says whether it is a new one.

@@ -2,7 +2,7 @@
 
 use super::laws::slide::Slide;
 use super::laws::spring::Gains;
-use super::{Settings, Spring, Vehicle, hold};
+use super::{Settings, Spring, Vehicle, parking};
 use crate::math::share_gone;
 
 /// The landing assist draws a vehicle in at this share of the rate at which it turns it.
@@ -53,7 +53,7 @@ impl Vehicle {
             tilt: Spring::new(self.settings.magnet.assist, 1.0).gains(dt),
             draw: Spring::new(DRAW * self.settings.magnet.assist, 1.0).gains(dt),
             alignment: share_gone(self.settings.barriers.alignment),
-            relax: share_gone(1.0 / hold::RELAX) / dt,
+            relax: share_gone(1.0 / parking::RELAX) / dt,
             ..self.tuned
         };
         self.craft.tune(&self.settings, dt);

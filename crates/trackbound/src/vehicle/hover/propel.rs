@@ -5,9 +5,9 @@ use glam::Vec3;
 use crate::math::rotation::exp;
 use crate::math::share_gone;
 use crate::vehicle::chassis::AIR;
-use crate::vehicle::hold::Hold;
 use crate::vehicle::laws::engine;
 use crate::vehicle::laws::steering::side_grip;
+use crate::vehicle::parking::ParkingAnchor;
 use crate::vehicle::step::Tick;
 use crate::vehicle::{Body, Controls, Vehicle};
 
@@ -42,7 +42,7 @@ impl Vehicle {
         if is_idle && self.over_ground(tick.velocity, tick).length() < AT_REST {
             let carrier = self.sensed.carrier;
             let hold = self.hold.filter(|hold| hold.is_on(carrier));
-            let hold = hold.unwrap_or_else(|| Hold::new(carrier, body.position.as_dvec3(), nose));
+            let hold = hold.unwrap_or_else(|| ParkingAnchor::new(carrier, body.position.as_dvec3(), nose));
             let belt = if carrier.is_none() { tick.axes * self.sensed.ground_velocity * dt } else { Vec3::ZERO };
             let strayed = hold.strayed(carrier, body.position.as_dvec3()).reject_from_normalized(up);
             // It comes back no faster than counts as rest, and gives up what it cannot hold.
@@ -57,7 +57,7 @@ impl Vehicle {
         }
         // These forces act level with the thrusters, so a high mass sways.
         let twist = (Vec3::Y * self.craft.balance.y).cross(tick.axes.mul_transpose_vec3(body.velocity - before));
-        body.angular_velocity += tick.axes * (twist * self.chassis.agility);
+        body.angular_velocity += tick.axes * (twist * self.chassis.inv_inertia);
     }
 
     /// The sideways impulse, by the exact solution for a slide that decays while the nose turns between two `noses`.

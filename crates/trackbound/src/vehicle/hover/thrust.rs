@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Craft, Pad};
-use crate::vehicle::laws::spring::Strut;
+use crate::vehicle::laws::spring::Suspension;
 use crate::vehicle::row::{Motion, Row};
 use crate::vehicle::step::Tick;
 use crate::vehicle::{Body, Hover, Law, MAX_THRUSTERS, Push, Spring, Vehicle};
@@ -31,7 +31,7 @@ struct Reading {
     pad: usize,
     at: Vec2,
     /// How far it is under its set height, and how fast the ground rises.
-    squeeze: f32,
+    compression: f32,
     surge: f32,
 }
 
@@ -39,15 +39,15 @@ impl Craft {
     /// A rigid body can only follow a plane, and controllers that each chased their own error would fight. So they all
     /// read the plane that fits best, and sum its errors. No sum asks for more than the `most` that they can give.
     fn agree(&mut self, readings: &mut [Reading], hover: &Hover, most: f32, dt: f32) {
-        let squeeze = self.scatter.fit(readings.iter().map(|reading| (reading.at, reading.squeeze)));
+        let compression = self.scatter.fit(readings.iter().map(|reading| (reading.at, reading.compression)));
         let surge = self.scatter.fit(readings.iter().map(|reading| (reading.at, reading.surge)));
         let rate = (hover.pid.integral / hover.pid.proportional.max(1e-3) * dt).min(1.0);
         let limit = (most / (hover.pid.coil * hover.pid.proportional).max(1e-3)).min(hover.height);
         // A greater error than that is a landing, which would only wind the sums up.
-        let is_landing = squeeze.level.abs() > limit;
+        let is_landing = compression.level.abs() > limit;
         for (reading, pad) in readings.iter_mut().zip(&mut self.pads) {
-            (reading.squeeze, reading.surge) = (squeeze.at(reading.at), surge.at(reading.at));
-            pad.trim += rate * if is_landing { -pad.trim } else { reading.squeeze };
+            (reading.compression, reading.surge) = (compression.at(reading.at), surge.at(reading.at));
+            pad.trim += rate * if is_landing { -pad.trim } else { reading.compression };
         }
         let scale = limit / self.pads.iter().map(|pad| pad.trim.abs()).fold(limit, f32::max);
         self.pads.iter_mut().for_each(|pad| pad.trim *= scale);
@@ -72,21 +72,22 @@ impl Vehicle {
             let pad = &craft.pads[reading.pad];
             // Thrusters that cannot balance the mass, such as one that is off centre, are trimmed until they do.
             let arm = pad.anchor - craft.balance;
-            let row = Row::new(arm, up, self.chassis.agility, motion.at(arm).dot(up) - flow - reading.surge);
+            let row = Row::new(arm, up, self.chassis.inv_inertia, motion.at(arm).dot(up) - flow - reading.surge);
             (
                 row,
-                craft.gains.lift.strut(pad.share, weight.max(0.0), reading.squeeze + pad.trim, row.give),
+                craft.gains.lift.suspension(pad.share, weight.max(0.0), reading.compression + pad.trim, row.give),
                 pad.force * dt,
             )
         };
-        let mut jets: ArrayVec<(Row, Strut<f32>, f32), MAX_THRUSTERS> = readings.iter().map(jet).collect();
+        let mut jets: ArrayVec<(Row, Suspension<f32>, f32), MAX_THRUSTERS> = readings.iter().map(jet).collect();
         let mut change = Motion::default();
         jets.iter().for_each(|(row, _, impulse)| row.push(&mut change, *impulse));
         for _ in 0..MOST_SWEEPS {
             let mut greatest = 0.0_f32;
-            for ((row, strut, impulse), reading) in jets.iter_mut().zip(&readings) {
+            for ((row, suspension, impulse), reading) in jets.iter_mut().zip(&readings) {
                 let share = craft.pads[reading.pad].share * dt;
-                let better = strut.balance(*impulse, row.speed(&change)).min(most * share).max(least.min(0.0) * share);
+                let better =
+                    suspension.balance(*impulse, row.speed(&change)).min(most * share).max(least.min(0.0) * share);
                 row.push(&mut change, better - *impulse);
                 greatest = greatest.max((better - std::mem::replace(impulse, better)).abs());
             }
@@ -129,7 +130,7 @@ impl Vehicle {
             (height <= pad.rest + hover.reach).then(|| Reading {
                 pad: index,
                 at: pad.anchor.xz(),
-                squeeze: pad.rest + lean.cross(arm).dot(up) - height,
+                compression: pad.rest + lean.cross(arm).dot(up) - height,
                 surge: expected.map_or(0.0, |expected| (expected - ground.height) * (1.0 - skims) / tick.dt),
             })
         };

@@ -38,7 +38,7 @@ pub(crate) struct Drifting<R> {
 impl<R: Real> Drifting<R> {
     #[inline(always)]
     pub fn is_on(&self) -> R::Mask {
-        self.way.magnitude().is_over(0.0)
+        self.way.abs().is_over(0.0)
     }
 }
 
@@ -78,8 +78,7 @@ impl<R: Real> Slide<R> {
         let is_held = (hands.throttle.is_over(PRESSED) | is_pulled) & (hands.steer * now.way).is_over(-PRESSED);
         let leaving = (now.leaving + dt).only(!is_held);
         let goes_on = can & is_on & !self.grace.less(leaving) & (self.speed * 0.5).less(speed);
-        let starts =
-            can & !is_on & is_pulled & hands.steer.magnitude().is_over(PRESSED) & self.speed.less(speed) & on_ground;
+        let starts = can & !is_on & is_pulled & hands.steer.abs().is_over(PRESSED) & self.speed.less(speed) & on_ground;
         Drifting { way: R::select(goes_on, now.way, hands.steer.sign().only(starts)), leaving: leaving.only(goes_on) }
     }
 
@@ -106,14 +105,14 @@ impl<R: Real> Slide<R> {
         let (tangent, is_on) = (tail.side / tail.along, drifting.is_on());
         let (outwards, spreading) = (tangent.sign(), tangent.sign() * growth);
         // The arctangent matters only near the limit, which most ticks are far from.
-        let is_near = self.stability.speed_after(spreading, self.slip_limit - tangent.magnitude()).less(spreading);
+        let is_near = self.stability.speed_after(spreading, self.slip_limit - tangent.abs()).less(spreading);
         let acts = tail.along.is_over(SLOWEST) & (is_on | (is_near & !hands.handbrake.is_over(0.0)));
         if !R::any(acts) {
             return R::splat(0.0);
         }
         let slip = tangent.each(acts, libm::atanf);
         let held = -drifting.way * self.angle * (hands.steer * drifting.way * (1.0 - CENTRED) + CENTRED);
-        let allowed = self.stability.speed_after(spreading, self.slip_limit - slip.magnitude()).at_most(spreading);
+        let allowed = self.stability.speed_after(spreading, self.slip_limit - slip.abs()).at_most(spreading);
         (R::select(is_on, self.drift.speed_after(growth, held - slip), outwards * allowed) - growth).only(acts)
     }
 }

@@ -54,40 +54,40 @@ impl<R: Real> Gains<R> {
         self.damping * self.dt
     }
 
-    /// The spring as one of several under a body. It carries `share` of the `weight` and is `squeeze` shorter than at
+    /// The spring as one of several under a body. It carries `share` of the `weight` and is `compression` shorter than at
     /// rest. `give` is the speed that its end gains from a unit impulse.
     #[inline(always)]
-    pub fn strut(&self, share: R, weight: R, squeeze: R, give: R) -> Strut<R> {
+    pub fn suspension(&self, share: R, weight: R, compression: R, give: R) -> Suspension<R> {
         let damping = self.dt * share * self.damping;
-        Strut {
-            still: self.dt * share * (weight + self.stiffness * squeeze),
+        Suspension {
+            still: self.dt * share * (weight + self.stiffness * compression),
             damping,
             ease: R::splat(1.0) / (R::splat(1.0) + damping * give),
         }
     }
 
-    /// Adds an anti-roll bar to a strut that is `twist` shorter than the one at the bar's other end. `share` is the
+    /// Adds an anti-roll bar to a suspension that is `twist` shorter than the one at the bar's other end. `share` is the
     /// weight whose spring the bar is as stiff as. It returns the bar's damping, which is the least that is stable.
     #[inline(always)]
-    pub fn add_bar(&self, strut: &mut Strut<R>, share: R, twist: R, give: R) -> R {
+    pub fn add_bar(&self, suspension: &mut Suspension<R>, share: R, twist: R, give: R) -> R {
         let rate = R::splat(0.5) * self.dt * share * self.stiffness;
         let damping = R::splat(0.5) * self.dt * rate;
-        (strut.still, strut.damping) = (strut.still + rate * twist, strut.damping + damping);
-        strut.ease = R::splat(1.0) / (R::splat(1.0) + strut.damping * give);
+        (suspension.still, suspension.damping) = (suspension.still + rate * twist, suspension.damping + damping);
+        suspension.ease = R::splat(1.0) / (R::splat(1.0) + suspension.damping * give);
         damping
     }
 }
 
 /// One tick of a spring that shares a body with others.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Strut<R> {
+pub(crate) struct Suspension<R> {
     /// The impulse if its end does not move.
     still: R,
     damping: R,
     ease: R,
 }
 
-impl<R: Real> Strut<R> {
+impl<R: Real> Suspension<R> {
     /// A better guess at its impulse, given that its end rises at `speed` with `impulse` applied, and that a bar
     /// adds `extra`. It only pushes.
     #[inline(always)]
@@ -95,7 +95,7 @@ impl<R: Real> Strut<R> {
         Self { still: self.still + extra, ..*self }.balance(impulse, speed).at_least(R::splat(0.0))
     }
 
-    /// The same for a strut that can also pull.
+    /// The same for a suspension that can also pull.
     #[inline(always)]
     pub fn balance(&self, impulse: R, speed: R) -> R {
         impulse + (self.still - self.damping * speed - impulse) * self.ease
@@ -111,7 +111,7 @@ impl<R: Real> Strut<R> {
 /// The greatest speed at which one more tick still leaves room to stop within `gap`, at a deceleration of `braking`.
 #[inline(always)]
 pub(crate) fn fastest_approach<R: Real>(gap: R, braking: R, dt: f32) -> R {
-    (braking * dt * braking * dt + braking * 2.0 * gap.no_less(0.0)).root() - braking * dt
+    (braking * dt * braking * dt + braking * 2.0 * gap.no_less(0.0)).sqrt() - braking * dt
 }
 
 /// The least speed along the normal that keeps a wheel off its stop, or eases it back if it is `past` that.

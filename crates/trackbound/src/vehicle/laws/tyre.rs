@@ -27,7 +27,7 @@ pub(crate) struct Tyre<R: Real> {
     locked: R::Mask,
     softness: R,
     /// The impulse that takes away a unit of speed.
-    firmness: Planar<R>,
+    effective_mass: Planar<R>,
 }
 
 /// What is asked of a tyre in one tick, as impulses.
@@ -65,7 +65,7 @@ impl<R: Real> Tyre<R> {
             brake: effort.brake + effort.handbrake,
             locked,
             softness: R::select(locked, R::splat(0.0), softness),
-            firmness: Planar {
+            effective_mass: Planar {
                 side: R::select(locked, even_give, give.side + softness).inverse(),
                 along: R::select(locked, even_give, give.along).inverse(),
             },
@@ -76,8 +76,8 @@ impl<R: Real> Tyre<R> {
     #[inline(always)]
     pub fn improve(&self, impulse: Planar<R>, speed: Planar<R>, load: R) -> Planar<R> {
         let limit = self.friction * load;
-        let side = impulse.side - (speed.side + self.softness * impulse.side) * self.firmness.side;
-        let to_stop = impulse.along - speed.along * self.firmness.along;
+        let side = impulse.side - (speed.side + self.softness * impulse.side) * self.effective_mass.side;
+        let to_stop = impulse.along - speed.along * self.effective_mass.along;
         let resistance = self.brake + self.rolling_friction * load;
         let rolling = (self.drive + (to_stop - self.drive).within(resistance)).within(limit);
         // A rolling tyre asks for no more than it has in either direction alone, so the drive still gets its part of
@@ -90,7 +90,7 @@ impl<R: Real> Tyre<R> {
         if !R::any(slides) {
             return Planar { side, along };
         }
-        let kept = R::select(slides, limit / square.root(), R::splat(1.0));
+        let kept = R::select(slides, limit / square.sqrt(), R::splat(1.0));
         Planar { side: side * kept, along: along * kept }
     }
 
@@ -101,7 +101,7 @@ impl<R: Real> Tyre<R> {
         const MARGIN: f32 = 4.0;
 
         let could_take = (self.brake + self.friction * weight) * give.along * MARGIN;
-        R::select(could_take.less(speed.magnitude()), self.firmness.side * give.side, R::splat(1.0))
+        R::select(could_take.less(speed.abs()), self.effective_mass.side * give.side, R::splat(1.0))
     }
 
     /// The square of the friction that an impulse uses.

@@ -1,7 +1,7 @@
 //! Anti-roll bars.
 
 use super::patch::{Patches, Shared};
-use crate::math::{Number, Quad, Vector, Which};
+use crate::math::{Number, Quad, QuadMask, Vector};
 use crate::vehicle::Vehicle;
 
 /// The far ends of four wheels' bars, which may be in other fours.
@@ -27,13 +27,13 @@ impl Vehicle {
         let partners = [0, 1, 2, 3].map(|lane| mount(lane).and_then(|mount| mount.partner));
         let far = partners.map(|partner| partner.map_or((four, 0), |wheel| (wheel / 4, wheel % 4)));
         let is_joined = patches[four].touches
-            & Which::of(|lane| partners[lane].is_some() && patches[far[lane].0].touches.has(far[lane].1));
-        let squeeze = |four: usize| self.chassis.fours[four].radius - self.corners.fours[four].ground.height;
-        let twist = (squeeze(four) - Quad::of(|lane| squeeze(far[lane].0)[far[lane].1])).only(is_joined);
+            & QuadMask::of(|lane| partners[lane].is_some() && patches[far[lane].0].touches.has(far[lane].1));
+        let compression = |four: usize| self.chassis.fours[four].radius - self.corners.fours[four].ground.height;
+        let twist = (compression(four) - Quad::of(|lane| compression(far[lane].0)[far[lane].1])).only(is_joined);
         let share = Quad::of(|lane| mount(lane).map_or(0.0, |mount| mount.bar)).only(is_joined);
 
         let own = &mut patches[four];
-        let damping = self.corners.fours[four].gains.add_bar(&mut own.strut, share, twist, own.give);
+        let damping = self.corners.fours[four].gains.add_bar(&mut own.suspension, share, twist, own.give);
         // It acts through both its ends.
         own.hold = own.hold + damping * own.give * 2.0;
         Bars {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::math::cache::prefetch;
-use crate::math::{Number, Quad, Vector, Which};
+use crate::math::{Number, Quad, QuadMask, Vector};
 use crate::track::TrackId;
 use crate::vehicle::laws::spring::Gains;
 use crate::vehicle::laws::tyre::Planar;
@@ -26,8 +26,8 @@ pub(in crate::vehicle) struct Contact {
 /// The same for four. A lane that has found nothing holds stale numbers.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Contacts {
-    pub is_found: Which,
-    pub is_on_track: Which,
+    pub is_found: QuadMask,
+    pub is_on_track: QuadMask,
     pub height: Quad,
     /// How much of that a spring is to ignore.
     pub warp: Quad,
@@ -87,7 +87,7 @@ impl Contacts {
     }
 
     pub fn set(&mut self, lane: usize, contact: &Contact) {
-        let (this, is_track) = (Which::of(|other| other == lane), matches!(contact.surface, Surface::Track { .. }));
+        let (this, is_track) = (QuadMask::of(|other| other == lane), matches!(contact.surface, Surface::Track { .. }));
         self.is_found = self.is_found | this;
         self.is_on_track = if is_track { self.is_on_track | this } else { self.is_on_track & !this };
         (self.height[lane], self.grip[lane], self.mobility[lane]) = (contact.height, contact.grip, contact.mobility);
@@ -146,7 +146,7 @@ impl Corners {
 
     /// The wheels that stay keep their loads. All must feel for the ground again.
     pub fn resize(&mut self, count: usize) {
-        (count..self.count).for_each(|wheel| self.set_burden(wheel, Default::default()));
+        (count..self.count).for_each(|wheel| self.set_warm_start(wheel, Default::default()));
         self.fours.resize(count.div_ceil(4), Four::default());
         self.count = count;
         self.lose_ground();
@@ -169,12 +169,12 @@ impl Corners {
 
     /// A wheel's load and traction.
     #[inline]
-    pub fn burden(&self, wheel: usize) -> (f32, Planar<f32>) {
+    pub fn warm_start(&self, wheel: usize) -> (f32, Planar<f32>) {
         let four = &self.fours[wheel / 4];
         (four.load[wheel % 4], four.traction.get(wheel % 4))
     }
 
-    pub fn set_burden(&mut self, wheel: usize, (load, Planar { side, along }): (f32, Planar<f32>)) {
+    pub fn set_warm_start(&mut self, wheel: usize, (load, Planar { side, along }): (f32, Planar<f32>)) {
         let (four, lane) = (&mut self.fours[wheel / 4], wheel % 4);
         (four.load[lane], four.traction.side[lane], four.traction.along[lane]) = (load, side, along);
     }
@@ -190,7 +190,7 @@ impl Corners {
     }
 
     pub fn lose_ground(&mut self) {
-        self.fours.iter_mut().for_each(|four| four.ground.is_found = Which::default());
+        self.fours.iter_mut().for_each(|four| four.ground.is_found = QuadMask::default());
     }
 
     /// Keeps only the tuning, and how far each has turned.
@@ -206,7 +206,7 @@ impl Planar<Quad> {
     }
 
     #[inline]
-    pub(super) fn times(self, scale: f32, kept: Which) -> Self {
+    pub(super) fn times(self, scale: f32, kept: QuadMask) -> Self {
         Self { side: (self.side * scale).only(kept), along: (self.along * scale).only(kept) }
     }
 }

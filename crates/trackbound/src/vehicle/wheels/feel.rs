@@ -3,10 +3,10 @@
 use arrayvec::ArrayVec;
 use glam::{Mat3, Vec3, Vec3Swizzles};
 
+use super::cast::{SEAM, UPRIGHT, WheelCast, footing};
 use super::corner::{Contacts, Owners};
-use super::feeler::{Feeler, SEAM, UPRIGHT, footing};
 use super::mount::Mounts;
-use crate::math::{Number, Quad, Vector, Which};
+use crate::math::{Number, Quad, QuadMask, Vector};
 use crate::track::{Feet, Side, Track};
 use crate::vehicle::spot::Spot;
 use crate::vehicle::{Body, Vehicle, World};
@@ -28,7 +28,7 @@ impl Vehicle {
             let arms = mounts.anchor.out_of(axes);
             let feet = track.feet(spot.point, &spot.foot, arms);
             let rise = feet.height - spot.height() - arms.dot(Vector::splat(spot.normal()));
-            self.sensed.unevenness = rise.magnitude().greatest().at_least(self.sensed.unevenness);
+            self.sensed.unevenness = rise.abs().greatest().at_least(self.sensed.unevenness);
             four.ground.normal = plane.map_or(feet.normal, Vector::splat).in_terms_of(axes);
             four.ground.stand_on((spot, track), &feet, mounts);
             is_in_doubt |= (mounts.exists & !four.ground.is_found).any() || !world.tracks.junctions().is_empty();
@@ -55,17 +55,17 @@ impl Vehicle {
             // Probes reach as far as a fall takes the wheel in the next tick, so that its stop can catch it.
             let fall = dt * (-velocity.dot(mount.up)).max(0.0);
             let reach = wheel.radius + wheel.droop.max(self.settings.air.assist_range) + fall;
-            let feeler = Feeler { world, body, axes, wheel, mount, arm: *axes * mount.anchor, reach, plane };
+            let cast = WheelCast { world, body, axes, wheel, mount, arm: *axes * mount.anchor, reach, plane };
             let own = self.corners.contact(index);
             let mut contact = own;
             for (fork, track) in &neighbours {
-                feeler.offer(&mut contact, feeler.above(fork.track, track, &fork.beside(track, feeler.arm)));
+                cast.offer(&mut contact, cast.above(fork.track, track, &fork.beside(track, cast.arm)));
             }
             if let Some(spot) = spot.filter(|_| contact.is_none()) {
-                feeler.offer(&mut contact, feeler.nearby(spot));
+                cast.offer(&mut contact, cast.nearby(spot));
             }
             if has_ground {
-                feeler.on_host(&mut contact, self.settings.ground_layers, &mut self.sensed.carrier);
+                cast.on_host(&mut contact, self.settings.ground_layers, &mut self.sensed.carrier);
             }
             if let Some(contact) = contact.filter(|_| contact != own) {
                 self.corners.fours[index / 4].ground.set(index % 4, &contact);
@@ -119,14 +119,14 @@ impl Contacts {
         let mut is_found = mounts.exists & self.normal.dot(mounts.up).is_over(UPRIGHT);
         // A road that the vehicle's middle is not over holds a wheel only from above.
         if !spot.over {
-            let is_above = feet.height.is_over(0.0) & feet.overrun.magnitude().is_under(SEAM);
-            is_found = is_found & is_above & Which::all_if(spot.height() > 0.0);
+            let is_above = feet.height.is_over(0.0) & feet.overrun.abs().is_under(SEAM);
+            is_found = is_found & is_above & QuadMask::all_if(spot.height() > 0.0);
         }
         (self.height, self.grip, self.owners) = (feet.height, Quad::splat(1.0), Owners::Road(spot.track));
         (self.warp, self.velocity, self.mobility) = Default::default();
         let [left, right] = Side::BOTH.map(|side| track.narrowest(side) as f32);
         let is_plain =
-            feet.offset.is_over(-left) & feet.offset.is_under(right) & Which::all_if(track.zones().is_empty());
+            feet.offset.is_over(-left) & feet.offset.is_under(right) & QuadMask::all_if(track.zones().is_empty());
         for lane in (is_found & !is_plain).lanes() {
             match footing(spot.track, track, feet.place(lane)) {
                 Some((grip, surface)) => {
@@ -135,7 +135,7 @@ impl Contacts {
                         self.owners.set(lane, (surface, None));
                     }
                 }
-                None => is_found = is_found & Which::of(|other| other != lane),
+                None => is_found = is_found & QuadMask::of(|other| other != lane),
             }
         }
         (self.is_found, self.is_on_track) = (is_found, is_found);

@@ -5,9 +5,9 @@
 //! as at a crawl or on their stops, take turns, in alternating order.
 
 mod bar;
+mod cast;
 mod corner;
 mod feel;
-mod feeler;
 mod mount;
 mod patch;
 mod pose;
@@ -15,8 +15,8 @@ mod prepare;
 
 use arrayvec::ArrayVec;
 
+pub(super) use cast::{TIE, UPRIGHT};
 pub(super) use corner::Corners;
-pub(super) use feeler::{TIE, UPRIGHT};
 pub(crate) use mount::Mounts;
 use patch::{Patches, Shared};
 pub use pose::WheelState;
@@ -24,7 +24,7 @@ pub use pose::WheelState;
 use super::step::Tick;
 use super::{Body, Controls, MAX_WHEELS, Push, Vehicle};
 use crate::STANDARD_GRAVITY;
-use crate::math::{Number, Quad, Vector, Which};
+use crate::math::{Number, Quad, QuadMask, Vector};
 
 /// While a vehicle rolls, the solver's sweeps end once none changes a wheel's force by more than this share of the
 /// standard weight. What is left over is next tick's start, so it delays a force and does not lose it.
@@ -51,7 +51,7 @@ impl Vehicle {
         };
         for (four, mounts) in self.corners.fours.iter_mut().zip(&self.chassis.fours) {
             // A wheel in the air spins on, until it is braked.
-            four.tread = four.tread.only(four.load.is_over(0.0) | Which::all_if(demand.effort.brake == 0.0));
+            four.tread = four.tread.only(four.load.is_over(0.0) | QuadMask::all_if(demand.effort.brake == 0.0));
             let turn = four.tread * tick.dt / mounts.radius;
             four.spin = std::array::from_fn(|lane| four.spin[lane] + f64::from(turn[lane]));
         }
@@ -79,9 +79,9 @@ impl Vehicle {
         (body, settled): (&mut Body, f32),
         tick: &Tick,
     ) -> Option<f32> {
-        let (mut change, agility) = (Shared::default(), Vector::splat(self.chassis.agility));
+        let (mut change, inv_inertia) = (Shared::default(), Vector::splat(self.chassis.inv_inertia));
         for four in patches.iter() {
-            four.push(&mut change, four.impulse(four.load, four.traction), agility);
+            four.push(&mut change, four.impulse(four.load, four.traction), inv_inertia);
         }
         for sweep in 0..MOST_SWEEPS {
             let in_order = |step: usize, count: usize| if sweep % 2 == 0 { step } else { count - 1 - step };
@@ -92,9 +92,9 @@ impl Vehicle {
                 let are_soft = four.are_soft();
                 for step in 0..if are_soft { 1 } else { 4 } {
                     let one = Quad::of(|lane| lane as f32) - in_order(step, 4) as f32;
-                    let turn = if are_soft { four.may_touch } else { four.may_touch & one.magnitude().is_under(0.5) };
+                    let turn = if are_soft { four.may_touch } else { four.may_touch & one.abs().is_under(0.5) };
                     let from_bars = bars.map_or(Quad::splat(0.0), |bars| bars.impulse(&change));
-                    most = most.at_least(four.improve(turn, &mut change, from_bars, agility));
+                    most = most.at_least(four.improve(turn, &mut change, from_bars, inv_inertia));
                 }
             }
             if !most.is_over(settled).any() {
@@ -126,15 +126,15 @@ impl Vehicle {
         if slides.any() {
             let tread = patches.tyre.tread(speed.along, patches.load, Quad::splat(WHEELSPIN));
             four.tread = Quad::select(slides, tread, four.tread);
-            four.skid = (speed.side * speed.side + (speed.along - tread) * (speed.along - tread)).root().only(slides);
+            four.skid = (speed.side * speed.side + (speed.along - tread) * (speed.along - tread)).sqrt().only(slides);
         }
-        Quad::select(is_loaded, speed.side.magnitude() + speed.along.magnitude(), Quad::splat(-1.0)).greatest()
+        Quad::select(is_loaded, speed.side.abs() + speed.along.abs(), Quad::splat(-1.0)).greatest()
     }
 
     #[cold]
     fn push_ground(
         &mut self,
-        (four, which): (usize, Which),
+        (four, which): (usize, QuadMask),
         [arm, impulse]: [Vector<Quad>; 2],
         body: &Body,
         tick: &Tick,

@@ -1,13 +1,13 @@
 //! Four wheels' settings, side by side.
 
-use crate::math::{Quad, Vector, Which};
+use crate::math::{Quad, QuadMask, Vector};
 use crate::vehicle::Wheel;
 use crate::vehicle::chassis::Mount;
 
 /// What the step needs of four [`Wheel`]s and their [`Mount`]s. A lane with no wheel repeats the last that has one.
 #[derive(Clone, Debug)]
 pub(crate) struct Mounts {
-    pub exists: Which,
+    pub exists: QuadMask,
     pub anchor: Vector<Quad>,
     pub forward: Vector<Quad>,
     pub right: Vector<Quad>,
@@ -24,7 +24,7 @@ pub(crate) struct Mounts {
     pub brake: Quad,
     pub handbrake: Quad,
     /// Which have a [`slip_grip`](Wheel::slip_grip).
-    pub has_curve: Which,
+    pub has_curve: QuadMask,
 }
 
 impl Mounts {
@@ -36,7 +36,7 @@ impl Mounts {
         let (wheel, mount) =
             (|lane: usize| &wheels[lane.min(wheels.len() - 1)], |lane: usize| &mounts[lane.min(mounts.len() - 1)]);
         Self {
-            exists: Which::of(|lane| lane < wheels.len()),
+            exists: QuadMask::of(|lane| lane < wheels.len()),
             anchor: Vector::of(|lane| mount(lane).anchor),
             forward: Vector::of(|lane| mount(lane).forward),
             right: Vector::of(|lane| mount(lane).right),
@@ -52,7 +52,7 @@ impl Mounts {
             drive: Quad::of(|lane| mount(lane).drive),
             brake: Quad::of(|lane| mount(lane).brake),
             handbrake: Quad::of(|lane| mount(lane).handbrake),
-            has_curve: Which::of(|lane| lane < wheels.len() && !wheels[lane].slip_grip.0.is_empty()),
+            has_curve: QuadMask::of(|lane| lane < wheels.len() && !wheels[lane].slip_grip.0.is_empty()),
         }
     }
 }

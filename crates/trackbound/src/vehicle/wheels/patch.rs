@@ -1,7 +1,7 @@
 //! Four wheels on the ground, for one tick. All is in the vehicle's frame, and impulses are per unit of its mass.
 
-use crate::math::{Number, Quad, Vector, Which};
-use crate::vehicle::laws::spring::Strut;
+use crate::math::{Number, Quad, QuadMask, Vector};
+use crate::vehicle::laws::spring::Suspension;
 use crate::vehicle::laws::tyre::{Planar, Tyre};
 use crate::vehicle::row::Motion;
 
@@ -31,8 +31,8 @@ impl Shared {
 
 pub(super) struct Patches {
     /// Which may touch in this tick; and which do now, and are not left to their stops alone.
-    pub may_touch: Which,
-    pub touches: Which,
+    pub may_touch: QuadMask,
+    pub touches: QuadMask,
     pub arm: Vector<Quad>,
     pub normal: Vector<Quad>,
     pub axes: Planar<Vector<Quad>>,
@@ -42,7 +42,7 @@ pub(super) struct Patches {
     /// The speed along the normal that a unit of load gives, and that along the ground.
     pub give: Quad,
     pub tipping: Planar<Quad>,
-    pub strut: Strut<Quad>,
+    pub suspension: Suspension<Quad>,
     /// The least speed along the normal that keeps each off its stop.
     pub stop: Quad,
     pub tyre: Tyre<Quad>,
@@ -62,9 +62,9 @@ impl Patches {
     }
 
     #[inline(always)]
-    pub fn push(&self, change: &mut Shared, impulse: Vector<Quad>, agility: Vector<Quad>) {
+    pub fn push(&self, change: &mut Shared, impulse: Vector<Quad>, inv_inertia: Vector<Quad>) {
         change.linear = change.linear + impulse.total();
-        change.angular = change.angular + self.arm.cross(impulse).total().scaled(agility);
+        change.angular = change.angular + self.arm.cross(impulse).total().scaled(inv_inertia);
     }
 
     /// Over the ground, when the contacts have `gained` some velocity.
@@ -89,10 +89,10 @@ impl Patches {
 
     /// Solves the wheels whose `turn` it is, with the others held as they are. It says how much their impulses changed.
     #[inline(always)]
-    pub fn improve(&mut self, turn: Which, change: &mut Shared, from_bars: Quad, agility: Vector<Quad>) -> Quad {
+    pub fn improve(&mut self, turn: QuadMask, change: &mut Shared, from_bars: Quad, inv_inertia: Vector<Quad>) -> Quad {
         let gained = change.at(self.arm);
         let rising = self.rising + gained.dot(self.normal);
-        let sprung = self.strut.improve(self.load, rising, from_bars).only(self.touches);
+        let sprung = self.suspension.improve(self.load, rising, from_bars).only(self.touches);
         let load = sprung.at_least(self.load + (self.stop - rising) / self.give);
         let more_load = (load - self.load).only(turn);
 
@@ -101,10 +101,10 @@ impl Patches {
             Planar { side: side + self.tipping.side * more_load, along: along + self.tipping.along * more_load };
         let (old, new) = (self.traction, self.tyre.improve(self.traction, speed, load));
         let more = Planar { side: (new.side - old.side).only(turn), along: (new.along - old.along).only(turn) };
-        self.push(change, self.impulse(more_load, more), agility);
+        self.push(change, self.impulse(more_load, more), inv_inertia);
         self.load = Quad::select(turn, load, self.load);
         self.traction =
             Planar { side: Quad::select(turn, new.side, old.side), along: Quad::select(turn, new.along, old.along) };
-        more_load.magnitude() + more.side.magnitude() + more.along.magnitude()
+        more_load.abs() + more.side.abs() + more.along.abs()
     }
 }

@@ -6,7 +6,7 @@ use super::corner::Contacts;
 use super::mount::Mounts;
 use super::patch::{Patches, Shared};
 use crate::STANDARD_GRAVITY;
-use crate::math::{Number, Quad, Vector, Which};
+use crate::math::{Number, Quad, QuadMask, Vector};
 use crate::vehicle::laws::spring::off_stop;
 use crate::vehicle::laws::tyre::{Effort, Planar, Tyre, slip_angle};
 use crate::vehicle::laws::{engine, steering};
@@ -48,7 +48,7 @@ impl Vehicle {
     #[inline(always)]
     fn headings(&self, mounts: &Mounts) -> Vector<Quad> {
         let [steer, wheelbase] = [Quad::splat(self.steer), Quad::splat(self.chassis.rack.wheelbase)];
-        let is_drifting = Which::all_if(self.is_drifting());
+        let is_drifting = QuadMask::all_if(self.is_drifting());
         let heading = steering::heading(steer, wheelbase, (mounts.anchor.x, mounts.steer), is_drifting);
         mounts.forward * heading.along + mounts.right * heading.side
     }
@@ -67,7 +67,7 @@ impl Vehicle {
         }
         let side = heading.cross(ground.normal);
         let square = side.dot(side);
-        let side = Vector::select(square.is_over(1e-12), side * square.root().inverse(), mounts.right);
+        let side = Vector::select(square.is_over(1e-12), side * square.sqrt().inverse(), mounts.right);
         Planar { side, along: ground.normal.cross(side) }
     }
 
@@ -102,17 +102,17 @@ impl Vehicle {
         let (normal, axes) = (ground.normal, self.tyre_axes(mounts, ground));
         let arm = mounts.anchor - normal * ground.height.only(ground.is_found);
         let (velocity, yielding) = (motion.at(arm) - ground.velocity, ground.mobility * self.settings.mass);
-        let (rising, squeeze) = (self.rising(four, velocity, yielding, tick), mounts.radius - ground.height);
-        let touches = ground.is_found & !squeeze.less(-mounts.droop);
-        let may_touch = touches | (ground.is_found & !(squeeze - rising * (2.0 * dt)).less(mounts.travel));
+        let (rising, compression) = (self.rising(four, velocity, yielding, tick), mounts.radius - ground.height);
+        let touches = ground.is_found & !compression.less(-mounts.droop);
+        let may_touch = touches | (ground.is_found & !(compression - rising * (2.0 * dt)).less(mounts.travel));
 
-        let agility = Vector::splat(self.chassis.agility);
+        let inv_inertia = Vector::splat(self.chassis.inv_inertia);
         let (lever, across, ahead) = (arm.cross(normal), arm.cross(axes.side), arm.cross(axes.along));
-        let (turn, plain) = (lever.scaled(agility), yielding + 1.0);
+        let (turn, plain) = (lever.scaled(inv_inertia), yielding + 1.0);
         let give = lever.dot(turn) + 1.0;
         let gives = Planar {
-            side: across.dot(across.scaled(agility)) + plain,
-            along: ahead.dot(ahead.scaled(agility)) + plain,
+            side: across.dot(across.scaled(inv_inertia)) + plain,
+            along: ahead.dot(ahead.scaled(inv_inertia)) + plain,
         };
 
         let over_ground = Planar { side: velocity.dot(axes.side), along: velocity.dot(axes.along) };
@@ -122,7 +122,7 @@ impl Vehicle {
         let mut speed = Planar { side: over_ground.side + turned, along: over_ground.along };
         let stiffness = Quad::select(speed.along.is_under(0.0), mounts.stiffness[1], mounts.stiffness[0]);
         let stiffness = stiffness * mounts.share * (tyres.stiffness * STANDARD_GRAVITY * dt);
-        let mut softness = speed.along.magnitude() / stiffness.no_less(1e-9);
+        let mut softness = speed.along.abs() / stiffness.no_less(1e-9);
         if let Some(strain) = &demand.strain {
             let bias = Shared::of(strain).at(arm);
             speed = Planar { side: speed.side + bias.dot(axes.side), along: speed.along + bias.dot(axes.along) };
@@ -138,11 +138,12 @@ impl Vehicle {
         };
         let weight = mounts.share * (tick.weight * dt);
         let tyre = Tyre::new(friction, Quad::splat(tyres.rolling_friction), weight, softness, gives, effort);
-        let strut = corners.gains.strut(mounts.share, mounts.preload * tick.weight, squeeze + ground.warp, give);
-        let (stop, traction) = (off_stop(squeeze - mounts.travel, dt), corners.traction.times(dt, may_touch));
+        let suspension =
+            corners.gains.suspension(mounts.share, mounts.preload * tick.weight, compression + ground.warp, give);
+        let (stop, traction) = (off_stop(compression - mounts.travel, dt), corners.traction.times(dt, may_touch));
         let is_rigid = (rising.at_most(Quad::splat(0.0)) * 2.0 - NEAR_STOP).less(stop) | yielding.is_over(0.0);
         let tipping = Planar { side: across.dot(turn), along: ahead.dot(turn) };
-        let holds = [strut.hold(give), tyre.hold(speed.along, weight, gives)];
+        let holds = [suspension.hold(give), tyre.hold(speed.along, weight, gives)];
         let hold = joint_hold(holds, tipping.side * tipping.side / (give * gives.side));
         Patches {
             may_touch,
@@ -154,7 +155,7 @@ impl Vehicle {
             speed,
             give,
             tipping,
-            strut,
+            suspension,
             stop,
             tyre,
             yielding: (yielding, traction),
@@ -170,5 +171,5 @@ impl Vehicle {
 #[inline(always)]
 fn joint_hold([spring, tyre]: [Quad; 2], likeness: Quad) -> Quad {
     let (mean, lead) = ((spring + tyre) * 0.5, (spring - tyre) * 0.5);
-    mean + (lead * lead + spring * tyre * likeness).root()
+    mean + (lead * lead + spring * tyre * likeness).sqrt()
 }

@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3};
 
 use super::corner::Contact;
-use crate::track::{Foot, Kind, Place, Track, TrackId};
+use crate::track::{Kind, Place, SurfaceProjection, Track, TrackId};
 use crate::vehicle::chassis::Mount;
 use crate::vehicle::spot::Spot;
 use crate::vehicle::{Body, Carrier, Hit, Probe, Surface, Wheel, World};
@@ -29,7 +29,7 @@ pub(super) fn footing(id: TrackId, track: &Track, place: Place) -> Option<(f32, 
     (!conditions.gap && track.is_between_edges(place)).then_some((conditions.grip, surface))
 }
 
-pub(super) struct Feeler<'a> {
+pub(super) struct WheelCast<'a> {
     pub world: &'a World<'a>,
     pub body: &'a Body,
     pub axes: &'a Mat3,
@@ -43,7 +43,7 @@ pub(super) struct Feeler<'a> {
     pub plane: Option<Vec3>,
 }
 
-impl Feeler<'_> {
+impl WheelCast<'_> {
     /// Takes another contact, if the wheel meets it first.
     pub fn offer(&self, contact: &mut Option<Contact>, other: Option<Contact>) {
         let is_first = |other: &Contact| contact.is_none_or(|contact| other.height < contact.height - TIE);
@@ -51,7 +51,7 @@ impl Feeler<'_> {
     }
 
     /// A road that is not the vehicle's own, which holds a wheel only from above.
-    pub fn above(&self, id: TrackId, track: &Track, foot: &Foot) -> Option<Contact> {
+    pub fn above(&self, id: TrackId, track: &Track, foot: &SurfaceProjection) -> Option<Contact> {
         let (grip, surface) = footing(id, track, foot.place)?;
         let normal = self.axes.mul_transpose_vec3(self.plane.unwrap_or(foot.normal.as_vec3()));
         let (height, velocity) = (foot.place.height as f32, Vec3::ZERO);

@@ -3,14 +3,14 @@
 //! Among thousands of things, a search's time goes on waiting for memory. With eight `f32` boxes to a node there are a
 //! third as many levels to wait for as in a [`Tree`](super::Tree), and each is tested without a branch.
 
-use super::Bounds;
+use super::Aabb;
 use super::tree::part;
 
 const WIDTH: usize = 8;
 
 /// The root is last.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Thicket(Vec<Node>);
+pub(crate) struct Bvh(Vec<Node>);
 
 #[derive(Clone, Debug)]
 struct Node {
@@ -23,28 +23,28 @@ struct Node {
 }
 
 /// The corners of a box in `f32`, rounded outwards.
-fn corners(bounds: Bounds) -> [[f32; 3]; 2] {
+fn corners(bounds: Aabb) -> [[f32; 3]; 2] {
     [bounds.min.as_vec3().to_array().map(f32::next_down), bounds.max.as_vec3().to_array().map(f32::next_up)]
 }
 
-impl Thicket {
+impl Bvh {
     /// Over items that are numbered in the order of their `boxes`.
-    pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
-        let (mut thicket, mut items) = (Self::default(), boxes.into_iter().enumerate().collect::<Vec<_>>());
+    pub fn new(boxes: impl IntoIterator<Item = Aabb>) -> Self {
+        let (mut bvh, mut items) = (Self::default(), boxes.into_iter().enumerate().collect::<Vec<_>>());
         if !items.is_empty() {
-            thicket.grow(&mut items);
+            bvh.grow(&mut items);
         }
-        thicket
+        bvh
     }
 
     /// Adds a node whose children are all full, but for the last.
-    fn grow(&mut self, items: &mut [(usize, Bounds)]) -> usize {
+    fn grow(&mut self, items: &mut [(usize, Aabb)]) -> usize {
         let each = WIDTH.pow((items.len() - 1).max(1).ilog(WIDTH));
         gather(items, each);
         let (min, max) = ([[f32::INFINITY; WIDTH]; 3], [[f32::NEG_INFINITY; WIDTH]; 3]);
         let mut node = Node { min, max, children: [0; WIDTH], is_leaf: each == 1 };
         for (child, items) in items.chunks_mut(each).enumerate() {
-            let [min, max] = corners(Bounds::round(items));
+            let [min, max] = corners(Aabb::round(items));
             (0..3).for_each(|axis| (node.min[axis][child], node.max[axis][child]) = (min[axis], max[axis]));
             node.children[child] = if node.is_leaf { items[0].0 } else { self.grow(items) } as u32;
         }
@@ -54,7 +54,7 @@ impl Thicket {
 
     /// Whether `passes` is true of every item whose box meets `bounds`. It stops at the first of which it is not.
     #[inline]
-    pub fn all(&self, bounds: Bounds, mut passes: impl FnMut(usize) -> bool) -> bool {
+    pub fn all(&self, bounds: Aabb, mut passes: impl FnMut(usize) -> bool) -> bool {
         self.0.last().is_none_or(|root| self.all_under(root, &corners(bounds), &mut passes))
     }
 
@@ -76,10 +76,10 @@ impl Thicket {
 }
 
 /// Orders the items so that those in a run of `each` are near each other.
-fn gather(items: &mut [(usize, Bounds)], each: usize) {
+fn gather(items: &mut [(usize, Aabb)], each: usize) {
     if items.len() > each {
         let half = items.len().div_ceil(each) / 2 * each;
-        part(items, Bounds::round(items), half);
+        part(items, Aabb::round(items), half);
         gather(&mut items[..half], each);
         gather(&mut items[half..], each);
     }

@@ -8,37 +8,37 @@ use super::batch::{Control, Reading};
 use super::build::Outfit;
 use super::lanes::{Lanes, Lanewise};
 use super::ride::ride;
-use super::state::{ALONE, Burden, RIDING, State};
+use super::state::{ALONE, RIDING, State, WarmStart};
 use super::unit::Unit;
 use super::wheels::Patch;
 use super::wide::WithLanes;
-use super::{Member, Venue};
+use super::{Course, Member};
 use crate::math::cache::prefetch;
 use crate::vehicle::{MAX_WHEELS, Vehicle};
 
-/// How many vehicles a platoon holds. It is a whole number of groups of any width.
-pub(super) const PLATOON: usize = 256;
+/// How many vehicles a chunk holds. It is a whole number of groups of any width.
+pub(super) const CHUNK_SIZE: usize = 256;
 
-/// One vehicle, lent out of its platoon.
+/// One vehicle, lent out of its chunk.
 pub(super) struct Loan<'a> {
     pub state: State<f32>,
     pub unit: &'a mut Unit,
     pub member: &'a mut Member,
-    /// It has the member's settings and burdens.
+    /// It has the member's settings and warm starts.
     pub vehicle: &'a mut Vehicle,
 }
 
-/// A platoon, whatever its lanes are.
-pub(super) trait Platoon: Send + Sync {
+/// A chunk, whatever its lanes are.
+pub(super) trait Chunk: Send + Sync {
     fn lanes(&self) -> usize;
     fn units(&self) -> &[Unit];
     fn state(&self, index: usize) -> State<f32>;
 
-    /// A copy of one's vehicle, with its burdens and nothing else that it remembers.
+    /// A copy of one's vehicle, with its warm starts and nothing else that it remembers.
     fn vehicle(&self, index: usize) -> Vehicle;
 
     /// An empty one to follow it, which shares what it can.
-    fn successor(&self) -> Box<dyn Platoon>;
+    fn successor(&self) -> Box<dyn Chunk>;
 
     /// Adds one that must still be started.
     fn push(&mut self, unit: Unit, member: Member);
@@ -50,10 +50,10 @@ pub(super) trait Platoon: Send + Sync {
     fn fit(&mut self, index: usize, outfit: &Outfit<f32>);
 
     /// Runs the `ticks` that end at these numbers, and says how many steps were taken alone.
-    fn run(&mut self, ticks: std::ops::Range<u64>, venue: &Venue) -> u64;
+    fn run(&mut self, ticks: std::ops::Range<u64>, course: &Course) -> u64;
 
     fn control(&mut self, columns: &[Control], values: &[f32]);
-    fn observe(&self, columns: &[Reading], values: &mut [f32], venue: &Venue);
+    fn observe(&self, columns: &[Reading], values: &mut [f32], course: &Course);
 }
 
 /// The vehicles of one set of lanes.
@@ -68,28 +68,28 @@ struct Group<R> {
 struct Bench<R: Lanes> {
     /// A group as it was before its tick, for the vehicles that must take that again.
     state: State<R>,
-    burdens: ArrayVec<Burden<R>, MAX_WHEELS>,
+    warm_starts: ArrayVec<WarmStart<R>, MAX_WHEELS>,
     patches: ArrayVec<Patch<R>, MAX_WHEELS>,
 }
 
 struct Column<R> {
     groups: Vec<Group<R>>,
     /// Those of each group in turn.
-    burdens: Vec<Burden<R>>,
+    warm_starts: Vec<WarmStart<R>>,
     supports: usize,
     members: Vec<Member>,
     units: Vec<Unit>,
     /// It plays the part of any one that is stepped alone.
-    understudy: Vehicle,
+    scalar_vehicle: Vehicle,
 }
 
-/// Makes an empty platoon, for vehicles with as many wheels or thrusters as this one.
+/// Makes an empty chunk, for vehicles with as many wheels or thrusters as this one.
 pub(super) struct Muster<'a>(pub &'a Vehicle);
 
 impl WithLanes for Muster<'_> {
-    type Output = Box<dyn Platoon>;
+    type Output = Box<dyn Chunk>;
 
-    fn with<R: Lanes>(self) -> Box<dyn Platoon> {
+    fn with<R: Lanes>(self) -> Box<dyn Chunk> {
         Box::new(Column::<R>::new(self.0, Arc::default()))
     }
 }
@@ -97,15 +97,15 @@ impl WithLanes for Muster<'_> {
 impl<R: Lanes> Column<R> {
     /// It has its first group from the start, with this `outfit`.
     fn new(vehicle: &Vehicle, outfit: Arc<Outfit<R>>) -> Self {
-        let (supports, mut groups) = (vehicle.burdens().count(), Vec::with_capacity(PLATOON / R::COUNT));
+        let (supports, mut groups) = (vehicle.warm_starts().count(), Vec::with_capacity(CHUNK_SIZE / R::COUNT));
         groups.push(Group { state: State::default(), outfit });
         Self {
             groups,
-            burdens: vec![Burden::default(); PLATOON / R::COUNT * supports],
+            warm_starts: vec![WarmStart::default(); CHUNK_SIZE / R::COUNT * supports],
             supports,
-            members: Vec::with_capacity(PLATOON),
-            units: Vec::with_capacity(PLATOON),
-            understudy: vehicle.clone(),
+            members: Vec::with_capacity(CHUNK_SIZE),
+            units: Vec::with_capacity(CHUNK_SIZE),
+            scalar_vehicle: vehicle.clone(),
         }
     }
 
@@ -113,42 +113,45 @@ impl<R: Lanes> Column<R> {
         self.groups[self.groups.len() - 1].outfit.clone()
     }
 
-    fn burdens_of(&self, index: usize) -> std::ops::Range<usize> {
+    fn warm_starts_of(&self, index: usize) -> std::ops::Range<usize> {
         index / R::COUNT * self.supports..(index / R::COUNT + 1) * self.supports
     }
 
     /// Lends one out as it was in a `state`.
     fn lend_as(&mut self, index: usize, state: State<f32>, change: &mut dyn FnMut(&mut Loan)) {
-        let (range, lane) = (self.burdens_of(index), index % R::COUNT);
-        let (burdens, vehicle, member) = (&mut self.burdens[range], &mut self.understudy, &mut self.members[index]);
+        let (range, lane) = (self.warm_starts_of(index), index % R::COUNT);
+        let (warm_starts, vehicle, member) =
+            (&mut self.warm_starts[range], &mut self.scalar_vehicle, &mut self.members[index]);
         vehicle.impersonate(&member.vehicle);
-        vehicle.set_burdens(burdens.iter().map(|burden| (burden.load.lane(lane), burden.traction.lane(lane))));
+        vehicle.set_warm_starts(
+            warm_starts.iter().map(|warm_start| (warm_start.load.lane(lane), warm_start.traction.lane(lane))),
+        );
         let mut loan = Loan { state, unit: &mut self.units[index], member, vehicle };
         change(&mut loan);
-        for (burden, (load, traction)) in burdens.iter_mut().zip(loan.vehicle.burdens()) {
-            burden.set_lane(lane, &Burden { load, traction });
+        for (warm_start, (load, traction)) in warm_starts.iter_mut().zip(loan.vehicle.warm_starts()) {
+            warm_start.set_lane(lane, &WarmStart { load, traction });
         }
         self.groups[index / R::COUNT].state.set_lane(lane, &loan.state);
     }
 
     /// Steps one group in its lanes, and says whether any of them has more to do.
     #[inline(never)]
-    fn ride(&mut self, first: usize, bench: &mut Bench<R>, venue: &Venue) -> bool {
-        let (range, mut has_more) = (self.burdens_of(first), true);
+    fn ride(&mut self, first: usize, bench: &mut Bench<R>, course: &Course) -> bool {
+        let (range, mut has_more) = (self.warm_starts_of(first), true);
         // A large fleet is far bigger than the cache.
         if let Some(next) = self.groups.get(first / R::COUNT + 1) {
             prefetch(next, size_of_val(next));
-            prefetch(&self.burdens[range.end..], range.len() * size_of::<Burden<R>>());
+            prefetch(&self.warm_starts[range.end..], range.len() * size_of::<WarmStart<R>>());
         }
         let Group { state, outfit } = &mut self.groups[first / R::COUNT];
-        let (burdens, members) = (&mut self.burdens[range], &self.members[first..]);
+        let (warm_starts, members) = (&mut self.warm_starts[range], &self.members[first..]);
         bench.state = *state;
-        bench.burdens.copy_from_slice(burdens);
+        bench.warm_starts.copy_from_slice(warm_starts);
         R::run(
             #[inline(always)]
             || {
                 if R::any(state.mode.is_over(ALONE)) {
-                    ride((state, burdens, &mut bench.patches), (outfit, members), venue);
+                    ride((state, warm_starts, &mut bench.patches), (outfit, members), course);
                     has_more = R::any(state.mode.is_under(RIDING) | state.leash.at_most(state.patience).is_under(0.0));
                 }
             },
@@ -157,15 +160,15 @@ impl<R: Lanes> Column<R> {
     }
 
     /// Finishes the tick that ends `now` for one vehicle, and says whether it took that alone.
-    fn finish(&mut self, index: usize, before: &Bench<R>, now: u64, venue: &Venue) -> bool {
-        let (range, lane) = (self.burdens_of(index), index % R::COUNT);
+    fn finish(&mut self, index: usize, before: &Bench<R>, now: u64, course: &Course) -> bool {
+        let (range, lane) = (self.warm_starts_of(index), index % R::COUNT);
         let state = &mut self.groups[index / R::COUNT].state;
         if state.mode.lane(lane) != RIDING {
-            let burdens = self.burdens[range].iter_mut().zip(&before.burdens);
-            burdens.for_each(|(burden, old)| burden.set_lane(lane, &old.lane(lane)));
+            let warm_starts = self.warm_starts[range].iter_mut().zip(&before.warm_starts);
+            warm_starts.for_each(|(warm_start, old)| warm_start.set_lane(lane, &old.lane(lane)));
             self.lend_as(index, before.state.lane(lane), &mut |loan| {
-                loan.unit.leave_lanes(&mut loan.state, venue, now - 1);
-                loan.unit.tick(&mut loan.state, (loan.vehicle, loan.member), venue);
+                loan.unit.leave_lanes(&mut loan.state, course, now - 1);
+                loan.unit.tick(&mut loan.state, (loan.vehicle, loan.member), course);
             });
             return true;
         }
@@ -174,9 +177,9 @@ impl<R: Lanes> Column<R> {
             let (unit, mut after) = (&mut self.units[index], state.lane(lane));
             // A lap is timed from the tick in which it ends.
             if is_at_line {
-                unit.tell(&mut before.state.lane(lane), venue, now - 1);
+                unit.tell(&mut before.state.lane(lane), course, now - 1);
             }
-            unit.tell(&mut after, venue, now);
+            unit.tell(&mut after, course, now);
             state.leash.set_lane(lane, &after.leash);
             state.patience.set_lane(lane, &after.patience);
             state.mode.set_lane(lane, &after.mode);
@@ -185,7 +188,7 @@ impl<R: Lanes> Column<R> {
     }
 }
 
-impl<R: Lanes> Platoon for Column<R> {
+impl<R: Lanes> Chunk for Column<R> {
     fn lanes(&self) -> usize {
         R::COUNT
     }
@@ -200,13 +203,15 @@ impl<R: Lanes> Platoon for Column<R> {
 
     fn vehicle(&self, index: usize) -> Vehicle {
         let (mut vehicle, lane) = (Vehicle::clone(&self.members[index].vehicle), index % R::COUNT);
-        let burdens = self.burdens[self.burdens_of(index)].iter();
-        vehicle.set_burdens(burdens.map(|burden| (burden.load.lane(lane), burden.traction.lane(lane))));
+        let warm_starts = self.warm_starts[self.warm_starts_of(index)].iter();
+        vehicle.set_warm_starts(
+            warm_starts.map(|warm_start| (warm_start.load.lane(lane), warm_start.traction.lane(lane))),
+        );
         vehicle
     }
 
-    fn successor(&self) -> Box<dyn Platoon> {
-        Box::new(Self::new(&self.understudy, self.last_outfit()))
+    fn successor(&self) -> Box<dyn Chunk> {
+        Box::new(Self::new(&self.scalar_vehicle, self.last_outfit()))
     }
 
     fn push(&mut self, unit: Unit, member: Member) {
@@ -228,15 +233,15 @@ impl<R: Lanes> Platoon for Column<R> {
         }
     }
 
-    fn run(&mut self, ticks: std::ops::Range<u64>, venue: &Venue) -> u64 {
+    fn run(&mut self, ticks: std::ops::Range<u64>, course: &Course) -> u64 {
         let (mut bench, mut alone) = (Bench::default(), 0);
-        bench.burdens.extend((0..self.supports).map(|_| Burden::default()));
+        bench.warm_starts.extend((0..self.supports).map(|_| WarmStart::default()));
         bench.patches.extend((0..self.supports).map(|_| Patch::default()));
         for now in ticks {
             for first in (0..self.units.len()).step_by(R::COUNT) {
-                if self.ride(first, &mut bench, venue) {
+                if self.ride(first, &mut bench, course) {
                     for index in first..self.units.len().min(first + R::COUNT) {
-                        alone += u64::from(self.finish(index, &bench, now, venue));
+                        alone += u64::from(self.finish(index, &bench, now, course));
                     }
                 }
             }
@@ -252,14 +257,14 @@ impl<R: Lanes> Platoon for Column<R> {
         }
     }
 
-    fn observe(&self, columns: &[Reading], values: &mut [f32], venue: &Venue) {
+    fn observe(&self, columns: &[Reading], values: &mut [f32], course: &Course) {
         let groups = self.groups.iter().zip(self.units.chunks(R::COUNT));
         for ((group, units), rows) in groups.zip(values.chunks_mut(R::COUNT * columns.len().max(1))) {
             R::run(
                 #[inline(always)]
                 || {
                     for (column, reading) in columns.iter().enumerate() {
-                        let lanes = reading.take(&group.state, units, venue);
+                        let lanes = reading.take(&group.state, units, course);
                         let cells = rows[column..].iter_mut().step_by(columns.len());
                         cells.enumerate().for_each(|(lane, cell)| *cell = lanes.lane(lane));
                     }

@@ -7,7 +7,7 @@ use crate::error::at_most;
 
 const MOST_THREADS: usize = 1024;
 
-pub(super) enum Crew {
+pub(super) enum Workers {
     /// The thread that calls.
     Caller,
     /// Whichever of rayon's pools that is in, which by default has a thread for each core.
@@ -15,7 +15,7 @@ pub(super) enum Crew {
     Own(ThreadPool),
 }
 
-impl Crew {
+impl Workers {
     pub fn new(threads: usize) -> Result<Self, Error> {
         at_most(MOST_THREADS, "threads", threads)?;
         let pool = || ThreadPoolBuilder::new().num_threads(threads).build();

@@ -16,7 +16,7 @@ pub(super) const RELAX: f32 = 0.1;
 
 /// Where a vehicle stopped, in the frame of what carries it: the point of the ground under it, and its heading.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Hold {
+pub(super) struct ParkingAnchor {
     carrier: Option<BodyId>,
     point: DVec3,
     heading: Vec3,
@@ -26,7 +26,7 @@ fn frame_of(carrier: Option<Carrier>) -> (DVec3, Quat) {
     carrier.map_or((DVec3::ZERO, Quat::IDENTITY), |carrier| (carrier.position.as_dvec3(), carrier.rotation))
 }
 
-impl Hold {
+impl ParkingAnchor {
     /// From a `point` and a `heading` in world space.
     pub fn new(carrier: Option<Carrier>, point: DVec3, heading: Vec3) -> Self {
         let (origin, rotation) = frame_of(carrier);
@@ -75,7 +75,7 @@ impl Vehicle {
 
     /// Takes hold or lets go, given the fastest `slip` of a loaded tyre.
     pub(super) fn update_hold(&mut self, body: &Body, slip: Option<f32>) {
-        let here = || Hold::new(self.sensed.carrier, self.under(body), body.forward());
+        let here = || ParkingAnchor::new(self.sensed.carrier, self.under(body), body.forward());
         self.hold = slip.filter(|&slip| slip < AT_REST).map(|_| self.hold.unwrap_or_else(here));
     }
 
