@@ -38,7 +38,8 @@ fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials
 fn run(character: Single<(&mut Transform, &mut Motion), Without<Grinding>>, time: Res<Time>) {
     let (mut transform, mut motion) = character.into_inner();
     if transform.translation.y <= START.y {
-        (*transform, motion.velocity) = (Transform::from_translation(START), vec3(0.0, 5.5, -9.0));
+        *transform = Transform::from_translation(START);
+        motion.velocity = vec3(0.0, 5.5, -9.0);
     }
     motion.velocity.y -= 9.8 * time.delta_secs();
     transform.translation += motion.velocity * time.delta_secs();

@@ -25,7 +25,8 @@ fn setup(
         Color::srgb(0.75, 0.62, 0.4),
     );
     for row in 1..8_u8 {
-        let (z, ramp) = (-50.0 * f32::from(row), Quat::from_rotation_x(0.2));
+        let z = -50.0 * f32::from(row);
+        let ramp = Quat::from_rotation_x(0.2);
         block(
             RigidBody::Static,
             vec3(14.0, 2.0, 20.0),

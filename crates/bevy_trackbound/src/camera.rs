@@ -163,13 +163,16 @@ impl Boom {
         /// The least height over a road, in metres.
         const CLEARANCE: f32 = 0.6;
 
-        let (at, travel) = (sighting.pose.translation, sighting.velocity.length() * dt);
+        let at = sighting.pose.translation;
+        let travel = sighting.velocity.length() * dt;
         let is_cut = self
             .seen
             .replace((target, at))
             .is_none_or(|seen| seen.0 != target || seen.1.distance(at) > 2.0 * travel + 5.0);
         if is_cut {
-            (self.rotation, self.track_up, self.lift) = (sighting.pose.rotation, None, Vec3::ZERO);
+            self.rotation = sighting.pose.rotation;
+            self.track_up = None;
+            self.lift = Vec3::ZERO;
         }
         // The boom is a chord of the road, so it lies square to the normal under its middle.
         let middle = at + sighting.pose.back() * (0.5 * sighting.distance * f32::from(!sighting.is_airborne));
@@ -180,7 +183,8 @@ impl Boom {
             self.rotation = Quat::IDENTITY.slerp(Quat::from_rotation_arc(before, now), share) * self.rotation;
         }
 
-        let (own_up, before) = (self.rotation * Vec3::Y, self.rotation * Vec3::NEG_Z);
+        let own_up = self.rotation * Vec3::Y;
+        let before = self.rotation * Vec3::NEG_Z;
         let up = track_up.unwrap_or(if sighting.is_airborne { own_up.lerp(Vec3::Y, 0.3) } else { *sighting.pose.up() });
         let up = up.normalize_or(own_up);
         let ahead = sighting.heading(before).reject_from_normalized(up).normalize_or(before);

@@ -44,9 +44,13 @@ impl GhostRecorder {
             }
             self.lap = is_at_line.then(|| Ghost::new("lap"));
             // The line is between two ticks, so a lap has a pose from beyond each end.
-            self.lap.iter_mut().for_each(|lap| note(lap, laps.running - dt, racer.pose(0.0)));
+            for lap in self.lap.iter_mut() {
+                note(lap, laps.running - dt, racer.pose(0.0));
+            }
         }
-        self.lap.iter_mut().for_each(|lap| note(lap, laps.running, racer.pose(1.0)));
+        for lap in self.lap.iter_mut() {
+            note(lap, laps.running, racer.pose(1.0));
+        }
     }
 }
 
@@ -84,7 +88,9 @@ impl GhostPlayer {
 
 pub(crate) fn record_ghosts(world: Res<Trackbound>, mut recorders: Query<(Entity, &mut GhostRecorder)>) {
     for (entity, mut recorder) in &mut recorders {
-        world.racer(entity).into_iter().for_each(|racer| recorder.record(racer, world.sim().dt()));
+        for racer in world.racer(entity) {
+            recorder.record(racer, world.sim().dt());
+        }
     }
 }
 
@@ -112,7 +118,9 @@ pub(crate) fn play_ghosts(
         // Just after the line, the rival is still drawn in the lap before.
         let lap_time = |laps: &Laps| laps.running - lag + laps.last.filter(|_| laps.running < lag).unwrap_or(0.0);
         player.time = laps.map_or(player.time + time.delta_secs_f64(), lap_time);
-        ghost.pose(player.time).into_iter().for_each(|pose| poses.set(entity, pose.to_bevy()));
+        for pose in ghost.pose(player.time) {
+            poses.set(entity, pose.to_bevy());
+        }
         if let Some((_, _, chassis, _)) = rival.filter(|rival| !is_shown || rival.2.is_changed()) {
             commands.entity(entity).try_insert(Chassis { is_ghost: true, ..(*chassis).clone() });
         }

@@ -88,7 +88,9 @@ type Riding =
 
 pub(crate) fn follow_rails(mut world: ResMut<Trackbound>, mut grinders: Query<&mut Grinder>) {
     for fates in world.fates.drain(..) {
-        grinders.iter_mut().for_each(|mut grinder| grinder.follow_tracks(&fates));
+        for mut grinder in grinders.iter_mut() {
+            grinder.follow_tracks(&fates);
+        }
     }
 }
 
@@ -127,7 +129,9 @@ pub(crate) fn guide_grinders(mut world: ResMut<Trackbound>, grinders: Query<(Ent
 }
 
 pub(crate) fn publish_grinders(grinders: Query<(Entity, &Grinding)>, mut poses: Poses) {
-    grinders.iter().for_each(|(entity, grinding)| poses.set(entity, grinding.pose));
+    for (entity, grinding) in grinders.iter() {
+        poses.set(entity, grinding.pose);
+    }
 }
 
 pub(crate) fn stop_grinding(removal: On<Remove, Grinder>, mut commands: Commands) {

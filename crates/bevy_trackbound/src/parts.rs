@@ -93,7 +93,8 @@ pub(crate) fn supply_parts(
     for (owner, (chassis, cars), children) in &owners {
         let mut wanted: Vec<(Part, Vec3)> = chassis.map_or_else(Vec::new, |chassis| at_rest(&chassis.settings));
         wanted.extend((0..cars.map_or(0, |cars| cars.settings.cars)).map(|car| (Part::Car(car as usize), Vec3::ZERO)));
-        let (mut present, mut found) = (Vec::new(), parts.iter_many_mut(children.into_iter().flatten()));
+        let mut present = Vec::new();
+        let mut found = parts.iter_many_mut(children.into_iter().flatten());
         while let Some((entity, part, is_ours, mut transform)) = found.fetch_next() {
             match wanted.iter().find(|wanted| wanted.0 == *part) {
                 Some(&(part, at)) => {

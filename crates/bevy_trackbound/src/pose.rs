@@ -42,7 +42,8 @@ impl Poses<'_, '_> {
     pub fn set_start(&mut self, entity: Entity, pose: Transform) {
         let local = self.to_local(entity, pose);
         if let Ok((mut translation, mut rotation)) = self.easings.get_mut(entity) {
-            (translation.start, rotation.start) = (Some(local.translation), Some(local.rotation));
+            translation.start = Some(local.translation);
+            rotation.start = Some(local.rotation);
         }
     }
 

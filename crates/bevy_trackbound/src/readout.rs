@@ -81,7 +81,9 @@ impl Readouts<'_, '_> {
     /// Shows all of a vehicle but its own pose.
     pub fn show_racer(&mut self, entity: Entity, racer: &Racer, tracks: &Arc<Network>, lag: Option<f64>) {
         let Ok((mut readout, motion, laps, sketch)) = self.dials.get_mut(entity) else { return };
-        let (vehicle, body, felt) = (racer.vehicle(), racer.body(), racer.g_force());
+        let vehicle = racer.vehicle();
+        let body = racer.body();
+        let felt = racer.g_force();
         *readout = Readout {
             speed: body.velocity.length(),
             g_force: vec3(felt.lateral, felt.vertical, felt.longitudinal),
@@ -93,8 +95,12 @@ impl Readouts<'_, '_> {
             lag,
             tracks: Unprinted(Some(tracks.clone())),
         };
-        motion.into_iter().for_each(|mut motion| *motion = Motion::of(body));
-        laps.into_iter().for_each(|mut laps| _ = laps.set_if_neq(Laps::of(racer).unwrap_or_default()));
+        for mut motion in motion {
+            *motion = Motion::of(body);
+        }
+        for mut laps in laps {
+            _ = laps.set_if_neq(Laps::of(racer).unwrap_or_default());
+        }
         if let Some(mut sketch) = sketch {
             sketch.0.clear();
             vehicle.sketch(body, |stroke| sketch.0.push(stroke));
@@ -107,8 +113,8 @@ impl Readouts<'_, '_> {
                     let Some(wheel) = vehicle.wheels().nth(index) else { continue };
                     *readout = PartReadout { force: wheel.load, skid: wheel.skid, surface: wheel.surface };
                     if let Ok(mut transform) = self.poses.locals.get_mut(child) {
-                        (transform.translation, transform.rotation) =
-                            (wheel.position.to_bevy(), wheel.rotation.to_bevy());
+                        transform.translation = wheel.position.to_bevy();
+                        transform.rotation = wheel.rotation.to_bevy();
                     }
                 }
                 Part::Thruster(index) => {
@@ -126,7 +132,8 @@ impl Readouts<'_, '_> {
         let (Ok((mut readout, motion, ..)), Some(middle)) = (self.dials.get_mut(entity), train.middle(tracks)) else {
             return;
         };
-        let ((track, distance), felt) = (train.place(), middle.g_force);
+        let (track, distance) = train.place();
+        let felt = middle.g_force;
         *readout = Readout {
             speed: train.speed().abs() as f32,
             g_force: vec3(felt.lateral as f32, felt.vertical as f32, felt.longitudinal as f32),
@@ -135,7 +142,9 @@ impl Readouts<'_, '_> {
             ..default()
         };
         let velocity = middle.pose.forward.to_bevy() * train.speed() as f32;
-        motion.into_iter().for_each(|mut motion| *motion = Motion::linear(velocity));
+        for mut motion in motion {
+            *motion = Motion::linear(velocity);
+        }
 
         let cars: Vec<Transform> = train.poses(tracks, seconds).map(ToBevy::to_bevy).collect();
         let pose = match cars.get(cars.len().saturating_sub(1) / 2).zip(cars.get(cars.len() / 2)) {

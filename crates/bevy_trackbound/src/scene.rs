@@ -91,7 +91,9 @@ fn recast<T>(
     wanted: &[T],
     mut dress: impl FnMut(usize, &T, &mut EntityCommands),
 ) -> Vec<Entity> {
-    old.iter().skip(wanted.len()).for_each(|&entity| commands.entity(entity).try_despawn());
+    for &entity in old.iter().skip(wanted.len()) {
+        commands.entity(entity).try_despawn();
+    }
     let member = |(index, wanted)| {
         let entity = old.get(index).copied().unwrap_or_else(|| commands.spawn(FromScene(scene)).id());
         dress(index, wanted, &mut commands.entity(entity));

@@ -74,7 +74,9 @@ impl Show<'_, '_> {
     /// last. Call it once a frame.
     pub fn simulation<H: Host>(&mut self, sim: &Simulation<H>, blend: f32) {
         let mut old: BTreeMap<Shown, _> = self.shown.iter().map(|made| (*made.1, made)).collect();
-        let (commands, tracks, lag) = (&mut self.commands, sim.shared_tracks(), f64::from(1.0 - blend) * sim.dt());
+        let commands = &mut self.commands;
+        let tracks = sim.shared_tracks();
+        let lag = f64::from(1.0 - blend) * sim.dt();
         let mut claim = |commands: &mut Commands, shown, pose: Transform| match old.remove(&shown) {
             Some((entity, _, chassis, cars, source)) => (entity, chassis, cars, source),
             None => (commands.spawn((shown, pose)).id(), None, None, None),
@@ -87,7 +89,8 @@ impl Show<'_, '_> {
             commands.entity(entity).try_insert((Laid(stage.into()), Source::Tracks(tracks.clone())));
         }
         for racer in sim.racers() {
-            let (pose, settings) = (racer.pose(blend).to_bevy(), racer.vehicle().settings());
+            let pose = racer.pose(blend).to_bevy();
+            let settings = racer.vehicle().settings();
             let (entity, chassis, ..) = claim(commands, Shown::Racer(racer.id()), pose);
             if chassis.is_none_or(|old| old.settings != *settings || old.is_ghost != racer.is_ghost()) {
                 let chassis = Chassis { settings: settings.clone(), is_ghost: racer.is_ghost() };
@@ -116,6 +119,8 @@ impl Show<'_, '_> {
             }
             self.readouts.poses.set(entity, pose);
         }
-        old.into_values().for_each(|made| commands.entity(made.0).try_despawn());
+        for made in old.into_values() {
+            commands.entity(made.0).try_despawn();
+        }
     }
 }

@@ -83,12 +83,15 @@ pub(crate) fn enter_trains(
         let is_moved = on_track.is_changed();
         let must_rejoin = is_moved || cars.is_some_and(|cars| cars.is_ghost != is_ghost);
         let present = world.train(entity).filter(|_| must_rejoin).map(|train| (train.place(), train.speed()));
-        present.is_some().then(|| world.leave(entity));
+        if present.is_some() {
+            world.leave(entity);
+        }
         let waits = world.is_loading && (is_moved || present.is_none());
         let outcome = match world.trains.get_mut(&entity) {
             Some(member) if Arc::ptr_eq(&member.source, source) => None,
             Some(member) => {
-                let (id, _) = (member.id, std::mem::replace(&mut member.source, source.clone()));
+                let id = member.id;
+                let _ = std::mem::replace(&mut member.source, source.clone());
                 Some(settings_of(source).and_then(|new| Ok(world.sim_mut().set_train_settings(id, new).map(|()| new)?)))
             }
             None if waits => None,
@@ -133,7 +136,9 @@ impl Trackbound {
     }
 
     fn leave(&mut self, train: Entity) {
-        self.trains.remove(&train).into_iter().for_each(|member| self.ride_mut().remove(member.id));
+        for member in self.trains.remove(&train) {
+            self.ride_mut().remove(member.id);
+        }
     }
 }
 
@@ -146,7 +151,9 @@ pub(crate) fn place_trains(
     for (entity, children) in &trains {
         let Some(train) = world.train(entity) else { continue };
         readouts.show_train(entity, train, world.sim().shared_tracks(), 0.0);
-        [entity].iter().chain(children.into_iter().flatten()).for_each(|&entity| readouts.poses.stop_easing(entity));
+        for &entity in [entity].iter().chain(children.into_iter().flatten()) {
+            readouts.poses.stop_easing(entity);
+        }
     }
 }
 

@@ -22,7 +22,8 @@ pub fn check(args: &Check) -> Result<(String, bool), Failure> {
     if stage.entrants.len().max(stage.trains.len()) > MAX_RIDERS {
         warn(&format!("only the first {MAX_RIDERS} vehicles, or trains, are tried"));
     }
-    let (name, faults) = (&document.scene().name, faults(&stage, args.ride.hz)?);
+    let name = &document.scene().name;
+    let faults = faults(&stage, args.ride.hz)?;
     let track = |id: TrackId| stage.tracks.get(id).map(Track::name);
     let mut text = if args.ride.json {
         let piece = |piece: &LaidPiece| json!({ "number": piece.index + 1, "kind": piece.kind, "name": piece.name });

@@ -17,7 +17,8 @@ pub fn convert(args: &Convert) -> Result<String, Failure> {
     let is_scene = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let format = (!is_scene).then(|| Format::of(&args.output)).transpose()?;
     // Of a scene, `--curve` chooses the track that is written.
-    let (mut document, mut wanted) = (input::read(&args.input, None)?, args.track.curve.as_deref());
+    let mut document = input::read(&args.input, None)?;
+    let mut wanted = args.track.curve.as_deref();
     if wanted.is_some() && (document.is_bare() || is_scene) {
         document = input::read(&args.input, wanted.take())?;
     }
@@ -51,7 +52,8 @@ pub fn convert(args: &Convert) -> Result<String, Failure> {
     }
     let lines =
         tracks.iter().filter_map(|track| Some(format!("\n  {}: {}", plain(track.name()), describe_line(track)?)));
-    let (path, length) = (plain(&args.output.to_string_lossy()), tracks.iter().map(Track::length).sum::<f64>() + 0.0);
+    let path = plain(&args.output.to_string_lossy());
+    let length = tracks.iter().map(Track::length).sum::<f64>() + 0.0;
     Ok(format!(
         "wrote {path}: {}, {length:.1} m{}",
         count(tracks.len() as u64, "track"),

@@ -41,8 +41,11 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
         return Err(Failure::NotAScene(path.to_owned()));
     }
     let mut flagged = Flagged::default();
-    let (is_bare, scene) = (document.is_bare(), document.scene_mut());
-    scene.track.iter_mut().for_each(|entry| flagged.lay_over_track(entry, track));
+    let is_bare = document.is_bare();
+    let scene = document.scene_mut();
+    for entry in scene.track.iter_mut() {
+        flagged.lay_over_track(entry, track);
+    }
     if let Some(flags) = vehicle {
         if scene.vehicle.is_empty() {
             let has = |kind: Kind| scene.track.iter().any(|track| track.kind() == kind);
@@ -52,18 +55,26 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
             scene.vehicle.push(entry);
         }
         let file = vehicle_file(flags).map(|path| Ok::<_, Failure>((path, read_vehicle(path)?))).transpose()?;
-        scene.vehicle.iter_mut().for_each(|entry| flagged.lay_over_vehicle(entry, flags, file.as_ref()));
+        for entry in scene.vehicle.iter_mut() {
+            flagged.lay_over_vehicle(entry, flags, file.as_ref());
+        }
         scene.vehicle.iter_mut().try_for_each(|entry| tune(entry, flags))?;
         if flags.grid {
             let race = scene.race.get_or_insert_default();
-            (race.grid, race.countdown) = (true, if race.countdown > 0.0 { race.countdown } else { COUNTDOWN });
-            scene.vehicle.iter_mut().for_each(|entry| (entry.start, entry.offset) = (None, None));
+            race.grid = true;
+            race.countdown = if race.countdown > 0.0 { race.countdown } else { COUNTDOWN };
+            for entry in scene.vehicle.iter_mut() {
+                entry.start = None;
+                entry.offset = None;
+            }
             race.line = flags.start.clone().or(race.line.take());
         }
         // A bare line is whatever its rider needs.
         if let (true, Ok(model)) = (is_bare && track.kind.is_none(), scene.vehicle[0].model()) {
             let kind = if matches!(model, Model::Train(_)) { Kind::Coaster } else { Kind::Road };
-            scene.track.iter_mut().for_each(|entry| entry.kind = Some(kind));
+            for entry in scene.track.iter_mut() {
+                entry.kind = Some(kind);
+            }
         }
     }
     document.check_up()?;
@@ -72,10 +83,15 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
         spread::spread(document.scene_mut(), &stage, count)?;
         stage = document.scene().build().map_err(|error| Failure::flag("count", error.cause()))?;
     }
-    document.warnings().for_each(|warning| warn(&warning.to_string()));
+    for warning in document.warnings() {
+        warn(&warning.to_string());
+    }
     for track in stage.tracks.tracks() {
-        let (name, warnings) = (track.name(), track.warnings());
-        warnings.iter().take(MOST_WARNINGS).for_each(|warning| warn(&format!("{name}: {warning}")));
+        let name = track.name();
+        let warnings = track.warnings();
+        for warning in warnings.iter().take(MOST_WARNINGS) {
+            warn(&format!("{name}: {warning}"));
+        }
         if warnings.len() > MOST_WARNINGS {
             warn(&format!("{name}: and {} more; `info --json` lists them all", warnings.len() - MOST_WARNINGS));
         }
@@ -109,7 +125,9 @@ impl Flagged {
         self.set(("design_speed", "design-speed"), &mut entry.design_speed, flags.design_speed);
         self.set(("heartline", "heartline"), &mut entry.heartline, flags.heartline);
         self.set(("drawn", "drawn"), &mut entry.drawn, flags.drawn);
-        flags.roll.into_iter().for_each(|roll| entry.set_roll(roll));
+        for roll in flags.roll {
+            entry.set_roll(roll);
+        }
         self.set(("banked", "no-bank"), &mut entry.banked, flags.no_bank.then_some(false));
         self.set(("kind", "kind"), &mut entry.kind, flags.kind);
         if flags.no_barriers {
@@ -155,7 +173,8 @@ fn tune(entry: &mut VehicleEntry, flags: &VehicleFlags) -> Result<(), Failure> {
         _ => {}
     }
     set(&mut model, &flags.set)?;
-    (entry.base, entry.set) = (Some(model), Default::default());
+    entry.base = Some(model);
+    entry.set = Default::default();
     Ok(())
 }
 

@@ -90,7 +90,8 @@ pub fn build(document: &mut Document, flags: &[String]) -> Result<Stage, String>
 pub fn report(document: &Document, path: &Path) -> Result<(), String> {
     let flags = RideFlags { report: Some(path.to_owned()), force: true, ..ride_flags(&[])? };
     let write = || {
-        let (stage, files) = (document.build()?, run::Files::create(document, &flags, [None; 3])?);
+        let stage = document.build()?;
+        let files = run::Files::create(document, &flags, [None; 3])?;
         let faults = check::faults(&stage, flags.hz)?;
         run::simulate(document.scene(), stage, &flags, RunLimit::new(Some(1), None), files, &faults)
     };

@@ -29,8 +29,9 @@ pub fn replay(args: &Replay) -> Result<(String, bool), Failure> {
     telemetry.map_or(Ok(()), |telemetry| telemetry?.finish())?;
     output.map_or(Ok(()), |output| play(&recording, output))?;
 
-    let (ticks, hash, name) =
-        (recording.ticks(), format!("{:016x}", recording.hash()), plain(&args.file.to_string_lossy()));
+    let ticks = recording.ticks();
+    let hash = format!("{:016x}", recording.hash());
+    let name = plain(&args.file.to_string_lossy());
     let end = |ghost: &Ghost| ghost.pose(ghost.duration()).unwrap_or_default().0;
     let (word, differs, physics) = match verdict {
         Verdict::Same => ("same", None, PHYSICS_VERSION),

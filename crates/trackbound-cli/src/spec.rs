@@ -30,7 +30,8 @@ pub fn train_json(name: &str, train: &TrainSettings) -> serde_json::Value {
 }
 
 pub fn describe_train(name: &str, train: &TrainSettings) -> String {
-    let (cars, riders) = (count(train.cars, "car"), count(train.cars * train.seats, "rider"));
+    let cars = count(train.cars, "car");
+    let riders = count(train.cars * train.seats, "rider");
     format!("{}: a train of {cars}, {:.1} m long, for {riders}", plain(name), train.length())
 }
 

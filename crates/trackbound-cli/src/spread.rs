@@ -18,7 +18,8 @@ pub fn spread(scene: &mut Scene, stage: &Stage, count: u32) -> Result<(), Failur
     let copy = |index: usize| {
         let mut entry: VehicleEntry = first.clone();
         entry.name = Some(numbered(name, index, count));
-        (entry.start, entry.twin) = (starts.get(index).map(|&distance| distance.into()), false);
+        entry.start = starts.get(index).map(|&distance| distance.into());
+        entry.twin = false;
         entry.offset = entry.offset.filter(|_| !starts.is_empty());
         entry
     };
@@ -47,7 +48,8 @@ pub fn vehicles(stage: &Stage, count: u32, are_ghosts: bool) -> Result<Vec<f64>,
 
 /// The same for trains, which wait in the station and the blocks behind it if there are any.
 fn trains(stage: &Stage, count: u32) -> Result<Vec<f64>, Failure> {
-    let (first, tracks) = (&stage.trains[0], &stage.tracks);
+    let first = &stage.trains[0];
+    let tracks = &stage.tracks;
     let refuse = |cause: String| Failure::flag("count", format!("{cause}; add --ghosts"));
     let mut ride = Ride::new(tracks, &stage.sections, stage.gravity).map_err(|error| Failure::flag("count", error))?;
     let berths =

@@ -37,11 +37,13 @@ fn meetings<B: Bench>(apart: f32, hz: f64) -> Vec<[Body; 2]> {
     let entrant =
         |at: Vec3, yaw: Quat| free(&car(&[]), course * at + STANDING, course * yaw, course * yaw * Vec3::NEG_Z * 30.0);
     let pair = |phase: u8| {
-        let (lane, gap) = (Vec3::X * 15.0 * (f32::from(phase) - 5.0), 20.0 + 0.21 * f32::from(phase));
+        let lane = Vec3::X * 15.0 * (f32::from(phase) - 5.0);
+        let gap = 20.0 + 0.21 * f32::from(phase);
         [entrant(lane, Quat::IDENTITY), entrant(lane + vec3(apart, 0.0, -gap), Quat::from_rotation_y(PI))]
     };
     let mut trial = Trial::<B>::new(on(&roads::field()), (0..10).flat_map(pair), hz);
-    let (trial, back) = (&*trial.run(1.0), course.conjugate());
+    let trial = &*trial.run(1.0);
+    let back = course.conjugate();
     let seen = |body: Body| Body { position: back * body.position, velocity: back * body.velocity, ..body };
     (0..10).map(|pair| [0, 1].map(|index| seen(trial.body(2 * pair + index)))).collect()
 }
@@ -62,9 +64,9 @@ pub fn cars_that_meet_head_on_do_not_pass_through<B: Bench>() {
 pub fn a_near_miss_is_no_hit<B: Bench>() {
     let [mut kick] = Worst::of();
     for hz in TICK_RATES {
-        meetings::<B>(2.0, hz)
-            .iter()
-            .for_each(|[first, _]| kick.note((first.velocity + Vec3::Z * 30.0).abs().max_element(), hz));
+        for [first, _] in meetings::<B>(2.0, hz).iter() {
+            kick.note((first.velocity + Vec3::Z * 30.0).abs().max_element(), hz);
+        }
     }
     judge([("kick, m/s", kick, 1e-3)]);
 }
@@ -104,7 +106,8 @@ pub fn a_wall_stops_a_fast_car_and_a_post_beside_it_does_not<B: Bench>() {
 
 /// With its mass off centre, at the origin and 580 m away.
 pub fn steering_is_the_same_far_from_the_origin<B: Bench>() {
-    let (settings, mut turn) = (car(&[("centre_of_mass.x", 0.2), ("centre_of_mass.z", -0.3)]), Cue::at(0.0));
+    let settings = car(&[("centre_of_mass.x", 0.2), ("centre_of_mass.z", -0.3)]);
+    let mut turn = Cue::at(0.0);
     turn.steer = Some(0.5);
     let [mut difference] = Worst::of();
     for hz in TICK_RATES {

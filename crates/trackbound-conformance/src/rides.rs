@@ -20,7 +20,8 @@ fn strikes(racer: &Racer) -> f32 {
 
 /// For a minute on 20°, on a track and on the host's ground, facing any way.
 pub fn a_car_parks_on_a_slope<B: Bench>() {
-    let (tilt, [mut creep]) = (Quat::from_rotation_x(-20_f32.to_radians()), Worst::of());
+    let tilt = Quat::from_rotation_x(-20_f32.to_radians());
+    let [mut creep] = Worst::of();
     // The slab lies over the half of the track that is to the right.
     let step = tilt * vec3(1000.0, 5.0, 0.0);
     let stage = on(&roads::slope(20.0)).with_prop(slab(step, tilt));
@@ -36,7 +37,9 @@ pub fn a_car_parks_on_a_slope<B: Bench>() {
         let mut trial = Trial::<B>::new(stage.clone(), grounds.flat_map(parked), hz);
         let before: Vec<_> = trial.run(3.0).racers().map(|racer| racer.body().position).collect();
         let after = trial.run(60.0).racers().map(|racer| racer.body().position);
-        after.zip(before).for_each(|(after, before)| creep.note(after.distance(before), hz));
+        for (after, before) in after.zip(before) {
+            creep.note(after.distance(before), hz);
+        }
     }
     judge([("creep, m", creep, 1e-3)]);
 }
@@ -103,9 +106,11 @@ pub fn a_hovercraft_takes_a_drop_of_400_metres<B: Bench>() {
         [("hover", 0.0, 0.0), ("maglev", 0.0, 20.0), ("hover", 40.0, 0.0), ("maglev", 40.0, 20.0)].map(dropped);
     let crafts = crafts[..if B::HAS_PROPS { 4 } else { 2 }].to_vec();
     for hz in TICK_RATES {
-        let (mut trial, mut heights) = (Trial::<B>::new(stage.clone(), crafts.clone(), hz), Vec::new());
+        let mut trial = Trial::<B>::new(stage.clone(), crafts.clone(), hz);
+        let mut heights = Vec::new();
         trial.watch(16.8, |_, racer| {
-            let (y, down) = (racer.body().position.y, racer.body().rotation.conjugate() * Vec3::NEG_Y);
+            let y = racer.body().position.y;
+            let down = racer.body().rotation.conjugate() * Vec3::NEG_Y;
             let hull = racer.vehicle().settings().hull_shape();
             depth.note(hull.centre.dot(down) + hull.half.dot(down.abs()) - y, hz);
             heights.push(y);
@@ -129,8 +134,8 @@ pub fn a_hovercraft_takes_a_drop_of_400_metres<B: Bench>() {
 
 /// At 5° and 40 m/s.
 pub fn a_graze_with_no_friction_keeps_its_speed<B: Bench>() {
-    let (settings, yaw) =
-        (car(&[("barriers.restitution", 0.3), ("barriers.friction", 0.0)]), Quat::from_rotation_y(-5_f32.to_radians()));
+    let settings = car(&[("barriers.restitution", 0.3), ("barriers.friction", 0.0)]);
+    let yaw = Quat::from_rotation_y(-5_f32.to_radians());
     let [mut loss, mut gain, mut hits] = Worst::of();
     for hz in TICK_RATES {
         let aimed = free(&settings, Vec3::Y * RIDE_HEIGHT, yaw, yaw * Vec3::NEG_Z * 40.0);
@@ -153,17 +158,22 @@ pub fn a_grind_keeps_its_speed<B: Bench>() {
         let settings = Settings::preset(name).unwrap().lossless().with_grinder(true);
         let to_feet = settings.feet - settings.centre_of_mass;
         let dropping = free(&settings, vec3(0.1, 2.6, -1.0) - to_feet, Quat::IDENTITY, vec3(0.0, -4.0, -25.0));
-        let (mut before, mut ridden, mut reached) = (0.0, 0.0, 0.0_f32);
+        let mut before = 0.0;
+        let mut ridden = 0.0;
+        let mut reached = 0.0_f32;
         Trial::<B>::new(rail.clone(), [dropping], hz).watch(2.5, |_, racer| {
-            let (speed, feet) =
-                (racer.body().velocity.length(), racer.body().position + racer.body().rotation * to_feet);
+            let speed = racer.body().velocity.length();
+            let feet = racer.body().position + racer.body().rotation * to_feet;
             if racer.vehicle().state() != State::Grind {
                 before = speed;
                 return;
             }
-            (ridden, reached) = (ridden + 1.0 / hz, -feet.z + speed / hz as f32);
+            ridden = ridden + 1.0 / hz;
+            reached = -feet.z + speed / hz as f32;
             change.note((speed / before - 1.0).abs(), hz);
-            (ridden > 0.5).then(|| astray.note(feet.truncate().distance([0.0, 2.0].into()), hz));
+            if ridden > 0.5 {
+                astray.note(feet.truncate().distance([0.0, 2.0].into()), hz);
+            }
         });
         short.note(60.0 - reached, hz);
     }

@@ -16,7 +16,9 @@ pub const RIDE_HEIGHT: f32 = 0.35;
 /// The `grip` car with no losses, and these changes.
 pub fn car(changes: &[(&str, f64)]) -> Settings {
     let mut settings = Settings::grip().lossless();
-    changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
+    for &(key, value) in changes.iter() {
+        settings.set(key, value).unwrap();
+    }
     settings
 }
 
@@ -68,7 +70,9 @@ impl<B: Bench> Trial<B> {
     pub fn watch(&mut self, seconds: f64, mut look: impl FnMut(&Self, &Racer)) -> &mut Self {
         for _ in 0..(seconds * self.hz).round() as u32 {
             self.bench.tick();
-            self.racers().for_each(|racer| look(self, racer));
+            for racer in self.racers() {
+                look(self, racer);
+            }
         }
         self
     }
@@ -100,7 +104,9 @@ pub fn judge<const N: usize>(figures: [(&str, Worst, f32); N]) {
         let (value, hz) = worst.unwrap_or((f32::NAN, 0.0));
         (value <= limit, format!("{name}: {value} at {hz} Hz, and the limit is {limit}"))
     });
-    lines.iter().for_each(|(_, line)| println!("{line}"));
+    for (_, line) in lines.iter() {
+        println!("{line}");
+    }
     let misses: Vec<_> = lines.iter().filter(|(is_met, _)| !is_met).map(|(_, line)| line).collect();
     assert!(misses.is_empty(), "{misses:#?}");
 }

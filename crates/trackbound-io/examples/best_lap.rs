@@ -25,11 +25,16 @@ fn multiples(tuning: Tuning) -> [f32; 3] {
 }
 
 fn car(tuning: Tuning) -> Result<Settings, trackbound::Error> {
-    let (mut car, [wing, drive, front]) = (Settings::fast(), multiples(tuning));
+    let mut car = Settings::fast();
+    let [wing, drive, front] = multiples(tuning);
     car.drag_area += WING_DRAG * car.downforce_area * (wing - 1.0);
     car.downforce_area *= wing;
-    car.gears.ratios.iter_mut().for_each(|ratio| *ratio *= drive);
-    car.wheels.iter_mut().filter(|wheel| wheel.steer > 0.0).for_each(|wheel| wheel.brake *= front);
+    for ratio in car.gears.ratios.iter_mut() {
+        *ratio *= drive;
+    }
+    for wheel in car.wheels.iter_mut().filter(|wheel| wheel.steer > 0.0) {
+        wheel.brake *= front;
+    }
     Ok(car)
 }
 
@@ -38,7 +43,8 @@ fn race(fleet: &mut Fleet, tunings: &[Tuning]) -> Result<Vec<f64>, trackbound::E
     for (index, &tuning) in tunings.iter().enumerate() {
         fleet.set_settings(index, &car(tuning)?).and(fleet.reset(index, &START))?;
     }
-    let (mut seen, mut times) = (vec![[0.0; 2]; tunings.len()], vec![None; tunings.len()]);
+    let mut seen = vec![[0.0; 2]; tunings.len()];
+    let mut times = vec![None; tunings.len()];
     // One that averages under 5 m/s is given up.
     let deadline = fleet.time() + fleet.track().length() / 5.0;
     while times.contains(&None) && fleet.time() < deadline {
@@ -54,9 +60,12 @@ fn race(fleet: &mut Fleet, tunings: &[Tuning]) -> Result<Vec<f64>, trackbound::E
 
 /// The preset's own lap, and the best lap with its tuning.
 fn search(track: Track, cars: usize, rounds: usize) -> Result<(f64, (f64, Tuning)), trackbound::Error> {
-    let (mut fleet, entrant) = (Fleet::new(track, Options::default())?, Entrant::new(car([0.0; 3])?, START));
+    let mut fleet = Fleet::new(track, Options::default())?;
+    let entrant = Entrant::new(car([0.0; 3])?, START);
     (0..cars).try_for_each(|_| fleet.add(&entrant).map(drop))?;
-    let (mut own, mut best, mut reach) = (None, (f64::INFINITY, [0.0; 3]), 1.0);
+    let mut own = None;
+    let mut best = (f64::INFINITY, [0.0; 3]);
+    let mut reach = 1.0;
     for round in 0..rounds {
         // Steps of unrelated sizes fill a cube evenly. The first car keeps the best so far.
         let draw = |index: usize, knob: usize| {
@@ -89,10 +98,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         (false, true) => println!("the preset itself does no clean lap"),
         (false, false) => return Err("no car did a clean lap".into()),
     }
-    KNOBS
-        .iter()
-        .zip(multiples(tuning))
-        .for_each(|((name, _), times)| println!("  {name}: {times:.2} times the preset's"));
+    for ((name, _), times) in KNOBS.iter().zip(multiples(tuning)) {
+        println!("  {name}: {times:.2} times the preset's");
+    }
     Ok(())
 }
 

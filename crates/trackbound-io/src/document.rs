@@ -116,8 +116,10 @@ impl Document {
 
     fn take_vehicle(&mut self, source: &Source) -> Result<(), Error> {
         let mut vehicle = VehicleEntry::default();
-        (vehicle.name, vehicle.base) = (Some(source.stem()), Some(vehicle_file::read(source)?));
-        (self.scene.vehicle, self.vehicle_files) = (vec![vehicle], vec![Some(source.path.clone())]);
+        vehicle.name = Some(source.stem());
+        vehicle.base = Some(vehicle_file::read(source)?);
+        self.scene.vehicle = vec![vehicle];
+        self.vehicle_files = vec![Some(source.path.clone())];
         Ok(())
     }
 
@@ -325,13 +327,21 @@ impl Document {
 
 /// A scene's `entry` with the points that were `read` for it. What it says wins over what their file does.
 fn laid_over(mut entry: TrackEntry, read: TrackEntry) -> TrackEntry {
-    let (roll, width) = (entry.roll, entry.width);
-    (entry.closed, entry.smooth) = (entry.closed.or(read.closed), entry.smooth.or(read.smooth));
-    (entry.up, entry.roll, entry.points) = (entry.up.or(read.up), read.roll, read.points);
+    let roll = entry.roll;
+    let width = entry.width;
+    entry.closed = entry.closed.or(read.closed);
+    entry.smooth = entry.smooth.or(read.smooth);
+    entry.up = entry.up.or(read.up);
+    entry.roll = read.roll;
+    entry.points = read.points;
     entry.noise = entry.noise.or(read.noise);
     entry.kind = entry.kind.or(read.kind.filter(|_| entry.rail.is_none()));
-    roll.into_iter().for_each(|roll| entry.set_roll(roll));
-    width.into_iter().for_each(|width| entry.set_width(width));
+    for roll in roll {
+        entry.set_roll(roll);
+    }
+    for width in width {
+        entry.set_width(width);
+    }
     entry
 }
 

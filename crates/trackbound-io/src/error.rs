@@ -76,7 +76,8 @@ impl Error {
 
     /// The error as a compiler would show it, with the line quoted and the place underlined.
     pub fn report(&self, coloured: bool) -> String {
-        let (title, path) = (self.to_string(), self.path.display().to_string());
+        let title = self.to_string();
+        let path = self.path.display().to_string();
         let snippet = self.excerpt.iter().map(|Excerpt { line, text, span }| {
             Snippet::source(text).line_start(*line).path(&path).annotation(AnnotationKind::Primary.span(span.clone()))
         });

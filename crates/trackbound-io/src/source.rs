@@ -34,7 +34,8 @@ fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let unreadable = |cause| unreadable(path, &cause);
-    let (mut bytes, file) = (Vec::new(), File::open(path).map_err(unreadable)?);
+    let mut bytes = Vec::new();
+    let file = File::open(path).map_err(unreadable)?;
     check_size(path, file.metadata().map_err(unreadable)?.len())?;
     // A pipe or a device does not know its size.
     check_size(path, file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64)?;

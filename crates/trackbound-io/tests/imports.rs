@@ -169,7 +169,8 @@ fn a_file_is_known_by_its_text_whatever_it_is_called() {
 
 #[test]
 fn a_fault_is_blamed_on_its_line() {
-    let (deep_tags, deep_brackets) = ("<a>".repeat(100), format!("closed = {}", "[".repeat(100)));
+    let deep_tags = "<a>".repeat(100);
+    let deep_brackets = format!("closed = {}", "[".repeat(100));
     let faults = [
         ("ring.tres", "50, 0, 0, 27", "50, nan, 0, 27", 6, "not a finite number"),
         ("ring.tres", ", 0, 0, 50)", ")", 6, "9 numbers"),

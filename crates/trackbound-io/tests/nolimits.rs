@@ -9,7 +9,8 @@ use trackbound_io::Document;
 fn export(share: f64, step: f64) -> String {
     let names = ["Pos", "Front", "Left", "Up"].map(|name| format!("\"{name}X\"\t\"{name}Y\"\t\"{name}Z\""));
     let row = |index: usize| {
-        let ((sin, cos), (lean, level)) = ((index as f64 * step / 20.0).sin_cos(), 30_f64.to_radians().sin_cos());
+        let (sin, cos) = (index as f64 * step / 20.0).sin_cos();
+        let (lean, level) = 30_f64.to_radians().sin_cos();
         let numbers = [
             -20.0 * cos,
             5.0,

@@ -16,7 +16,9 @@ fn tracks(document: &Document) -> Vec<Track> {
 fn read_back(name: &str, tracks: &[Track], kind: Kind) -> Vec<Track> {
     let text = String::from_utf8(Format::of(name).unwrap().write(tracks).unwrap()).unwrap();
     let mut document = Document::parse(name, &text).unwrap();
-    document.scene_mut().track.iter_mut().for_each(|entry| entry.kind = Some(kind));
+    for entry in document.scene_mut().track.iter_mut() {
+        entry.kind = Some(kind);
+    }
     self::tracks(&document)
 }
 
@@ -24,7 +26,8 @@ fn read_back(name: &str, tracks: &[Track], kind: Kind) -> Vec<Track> {
 fn apart(a: &Track, b: &Track) -> (f64, f64) {
     let steps = (a.length() * 7.0) as u32 + 100;
     (0..=steps).map(|step| f64::from(step) / f64::from(steps)).fold((0.0, 0.0), |worst, share| {
-        let (here, there) = (a.frame(share * a.length()), b.frame(share * b.length()));
+        let here = a.frame(share * a.length());
+        let there = b.frame(share * b.length());
         let roll = there.up.dot(here.right).atan2(there.up.dot(here.up)).to_degrees().abs();
         (f64::max(worst.0, here.position.distance(there.position)), f64::max(worst.1, roll))
     })
@@ -54,7 +57,9 @@ fn a_tight_bend_is_not_rounded_when_it_is_read_back() {
     let scene =
         "[[track]]\nkind = 'coaster'\npieces = [{ straight = 20 }, { turn = 120, radius = 1.5 }, { straight = 20 }]";
     let tight = tracks(&Document::parse("a.toml", scene).unwrap());
-    LINES.iter().for_each(|name| assert!(apart(&tight[0], &read_back(name, &tight, Kind::Road)[0]).0 < 0.01, "{name}"));
+    for name in LINES.iter() {
+        assert!(apart(&tight[0], &read_back(name, &tight, Kind::Road)[0]).0 < 0.01, "{name}");
+    }
 }
 
 #[test]
@@ -62,7 +67,8 @@ fn a_table_keeps_each_sides_width() {
     let track = &tracks(&Document::parse("a.toml", AWKWARD).unwrap())[2..3];
     let back = &read_back("a.csv", track, Kind::Road)[0];
     for distance in (0..400).map(f64::from) {
-        let (was, is) = (track[0].section(distance), back.section(distance));
+        let was = track[0].section(distance);
+        let is = back.section(distance);
         assert!((was.left - is.left).abs() + (was.right - is.right).abs() < 0.01, "{was:?}, {is:?}");
     }
 }

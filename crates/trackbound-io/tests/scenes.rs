@@ -74,7 +74,8 @@ fn a_fault_is_blamed_on_its_line() {
 #[test]
 fn a_scene_finds_its_table_beside_it_and_blames_the_right_file() {
     let folder = tempfile::tempdir().unwrap();
-    let (scene, table) = (folder.path().join("scene.toml"), folder.path().join("line.csv"));
+    let scene = folder.path().join("scene.toml");
+    let table = folder.path().join("line.csv");
     std::fs::write(&scene, "[[track]]\nfile = \"line.csv\"\nscale = 2\n").unwrap();
     let build = || Document::read(&scene)?.build();
     let blamed = || build().map_err(|error| (error.path().to_owned(), error.line())).unwrap_err();

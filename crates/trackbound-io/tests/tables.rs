@@ -93,11 +93,14 @@ fn a_fault_is_blamed_on_its_line() {
 #[test]
 fn a_surveyed_circuit_is_closed_turned_y_up_and_smoothed_within_its_error() {
     let point = |i: u32| {
-        let (angle, radius) = (TAU * f64::from(i) / 126.0, 100.0 + 0.1 * f64::from(i * i).sin());
+        let angle = TAU * f64::from(i) / 126.0;
+        let radius = 100.0 + 0.1 * f64::from(i * i).sin();
         (radius * angle.cos(), radius * angle.sin())
     };
     let mut text = "# x_m,y_m,w_tr_right_m,w_tr_left_m\n".to_owned();
-    (0..126).map(point).for_each(|(x, y)| writeln!(text, "{x},{y},4,7").unwrap());
+    for (x, y) in (0..126).map(point) {
+        writeln!(text, "{x},{y},4,7").unwrap();
+    }
     let track = read(text).unwrap();
     assert!(track.is_closed() && (track.section(0.0).left, track.section(0.0).right) == (7.0, 4.0));
     for (x, y) in (0..126).map(point) {
@@ -111,7 +114,8 @@ fn a_surveyed_circuit_is_closed_turned_y_up_and_smoothed_within_its_error() {
 
 #[test]
 fn a_table_of_three_or_thirteen_columns_needs_no_header() {
-    let (plain, spline) = ("x,y,z\n0,0,0\n0.5,5.25,-50\n0,0,-100\n", include_str!("files/spline.csv"));
+    let plain = "x,y,z\n0,0,0\n0.5,5.25,-50\n0,0,-100\n";
+    let spline = include_str!("files/spline.csv");
     for headed in
         [plain.to_owned(), plain.replace(',', ";").replace('.', ","), plain.replace(',', " "), spline.to_owned()]
     {
@@ -129,7 +133,8 @@ fn the_banked_kinds_of_circuit_table_agree() {
     for text in [include_str!("files/survey.csv"), include_str!("files/ribbon.csv"), include_str!("files/edges.csv")] {
         let document = Document::parse("track.csv", text).unwrap();
         let stage = document.build().unwrap();
-        let (track, frame) = (&stage.tracks.tracks()[0], stage.tracks.tracks()[0].frame(157.0));
+        let track = &stage.tracks.tracks()[0];
+        let frame = stage.tracks.tracks()[0].frame(157.0);
         assert!(
             track.is_closed()
                 && (track.length() / (TAU * 100.0) - 1.0).abs() < 0.003

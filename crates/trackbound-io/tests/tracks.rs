@@ -35,7 +35,8 @@ fn pieces_take_degrees_scale_and_placement_and_keep_their_section() {
             { straight = 10, section = { inside = 4 } }, { straight = 10, name = 'pipe' },
             { straight = 10, section = 'flat' }, { roll = 90, length = 20, width = 10 }]",
     );
-    let (end, pipe) = (track.frame(100.0), track.section(track.locate("pipe + 10").unwrap()));
+    let end = track.frame(100.0);
+    let pipe = track.section(track.locate("pipe + 10").unwrap());
     assert!(end.position.abs_diff_eq(dvec3(100.0, 50.0, 0.0), 1e-9) && end.up.abs_diff_eq(DVec3::Z, 1e-9));
     assert!((pipe.width() - TAU * 8.0).abs() < 1e-9 && pipe.curl == TAU);
     assert!((track.section(60.0).width() - 12.0).abs() < 1e-9 && (track.section(100.0).width() - 20.0).abs() < 1e-9);

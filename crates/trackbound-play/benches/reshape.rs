@@ -10,8 +10,10 @@ const ROUNDS: u32 = 21;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let point = |index: u32| {
-        let (angle, fall) = (f64::from(index) * 0.1, f64::from(index) * 1.2);
-        let (radius, height) = (310.0 + 25.0 * (4.0 * angle).sin(), 110.0 - fall + 9.0 * (9.0 * angle).cos());
+        let angle = f64::from(index) * 0.1;
+        let fall = f64::from(index) * 1.2;
+        let radius = 310.0 + 25.0 * (4.0 * angle).sin();
+        let height = 110.0 - fall + 9.0 * (9.0 * angle).cos();
         format!(
             "  {{ at = [{:.1}, {height:.1}, {:.1}], bank = {:.0} }},\n",
             radius * angle.cos(),
@@ -40,9 +42,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let mut game = Game::new(Draft::open(source)?, None, 0)?;
         game.edit(|text| changes.iter().for_each(|&(key, number)| text.set_number(key, number)));
         game.set_mode(Mode::Edit);
-        let (mut times, mut ridden) = (Vec::new(), 0.0);
+        let mut times = Vec::new();
+        let mut ridden = 0.0;
         for round in 0..ROUNDS {
-            let (start, before) = (Instant::now(), game.revision);
+            let start = Instant::now();
+            let before = game.revision;
             game.edit(|text| text.set_number(key, from + 0.002 * f64::from(round)));
             black_box(game.stage.tracks.tracks()[0].mesh(0.02)?);
             ridden = Profile::of(&game.stage).and_then(|profile| Some(profile.speeds[0].last()?[0])).unwrap_or(0.0);
@@ -50,8 +54,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             assert!(game.revision > before, "{:?}", game.notice);
         }
         times.sort_by(f64::total_cmp);
-        let (length, [least, median, most]) =
-            (game.stage.tracks.tracks()[0].length(), [0, times.len() / 2, times.len() - 1].map(|rank| times[rank]));
+        let length = game.stage.tracks.tracks()[0].length();
+        let [least, median, most] = [0, times.len() / 2, times.len() - 1].map(|rank| times[rank]);
         println!(
             "{key}: {median:.1} ms ({least:.1} to {most:.1}) for {length:.0} m, of which {ridden:.0} m was ridden"
         );

@@ -34,8 +34,8 @@ impl Casting {
         let entries =
             document.scene_mut().vehicle.iter_mut().filter(|entry| is_train(entry) == stage.entrants.is_empty());
         for entry in entries.take(if stage.entrants.is_empty() { usize::MAX } else { 1 }) {
-            (entry.base, entry.respawn) =
-                (self.tuned.clone().or(entry.base.take()), (!stage.entrants.is_empty()).then_some(true));
+            entry.base = self.tuned.clone().or(entry.base.take());
+            entry.respawn = (!stage.entrants.is_empty()).then_some(true);
         }
         // Only a tuning can change where they start, and be worth baking the tracks again for.
         match stage.entrants.first_mut().filter(|_| self.tuned.is_none()) {

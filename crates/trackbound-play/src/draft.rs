@@ -68,7 +68,9 @@ impl Draft {
         };
         let style = (if text.starts_with(BOM) { BOM } else { "" }, if text.contains("\r\n") { "\r\n" } else { "\n" });
         let text = plain(&text)?;
-        let (saved, current, history) = (text.to_string(), text.to_string(), Default::default());
+        let saved = text.to_string();
+        let current = text.to_string();
+        let history = Default::default();
         Ok(Self {
             source: source.to_owned(),
             has_home,
@@ -107,7 +109,8 @@ impl Draft {
         if !std::mem::replace(&mut self.is_in_step, true) {
             self.history[0].push(old);
         }
-        (self.text, self.history[1]) = (text, Vec::new());
+        self.text = text;
+        self.history[1] = Vec::new();
     }
 
     /// Ends a step of the history, and says whether one was under way.
@@ -125,7 +128,8 @@ impl Draft {
             return;
         };
         self.history[usize::from(!is_forwards)].push(std::mem::replace(&mut self.current, text.to_string()));
-        (self.text, self.is_in_step) = (text, false);
+        self.text = text;
+        self.is_in_step = false;
     }
 
     /// Whether any of its files has been written since this was last asked.
@@ -142,7 +146,8 @@ impl Draft {
 
     /// The same, as its files now are. If its own text has changed there, what it was is one step back.
     pub(crate) fn reloaded(&self) -> Result<Self, String> {
-        let (new, mut draft) = (Self::open(&self.source)?, self.clone());
+        let new = Self::open(&self.source)?;
+        let mut draft = self.clone();
         if new.saved != self.saved {
             draft.end_step();
             draft.accept(new.text);
@@ -153,8 +158,8 @@ impl Draft {
 
     /// Writes it, whole or not at all. In another folder, it names its files by their whole paths.
     pub fn save(&mut self, path: &Path) -> Result<(), String> {
-        let (mut text, whole) =
-            (self.text.clone(), |folder: &Path| std::path::absolute(folder.join(".")).unwrap_or_default());
+        let mut text = self.text.clone();
+        let whole = |folder: &Path| std::path::absolute(folder.join(".")).unwrap_or_default();
         let home = whole(folder_of(&self.source));
         let entries = ["track", "vehicle"]
             .into_iter()
@@ -164,13 +169,17 @@ impl Draft {
                 text.set(&key, home.join(file).to_string_lossy().replace('\\', "/").into());
             }
         }
-        let (new, (start, line_end)) = (text.to_string(), self.style);
+        let new = text.to_string();
+        let (start, line_end) = self.style;
         let bytes = format!("{start}{}", new.replace('\n', line_end));
         Output::create(path).and_then(|output| output.finish(bytes.as_bytes())).map_err(|error| error.to_string())?;
         // Earlier texts name their files from the old folder.
         self.history.iter_mut().filter(|_| new != self.current).for_each(Vec::clear);
-        (self.source, self.has_home, self.text, self.saved, self.current) =
-            (path.to_owned(), true, text, new.clone(), new);
+        self.source = path.to_owned();
+        self.has_home = true;
+        self.text = text;
+        self.saved = new.clone();
+        self.current = new;
         self.stamps = self.document()?.paths().map(stamp).collect();
         Ok(())
     }

@@ -123,7 +123,8 @@ impl Game {
 
     /// Every setting is spelt out, so that no later change to a preset alters it.
     fn vehicle_text(&self) -> Result<String, String> {
-        let (mut scene, mut entry) = (Scene::default(), VehicleEntry::default());
+        let mut scene = Scene::default();
+        let mut entry = VehicleEntry::default();
         entry.base = Some(self.model().ok_or("there is no vehicle")?);
         scene.vehicle.push(entry);
         let entry = scene.resolved().map_err(|error| error.to_string())?.vehicle.remove(0);
@@ -140,7 +141,8 @@ impl Game {
 
     /// The bytes of an export, and the name of everything that it leaves out.
     fn exported(&self, path: &Path) -> Result<(Vec<u8>, Vec<&'static str>), String> {
-        let (format, tracks) = (Format::of(path).map_err(|error| error.to_string())?, self.stage.tracks.tracks());
+        let format = Format::of(path).map_err(|error| error.to_string())?;
+        let tracks = self.stage.tracks.tracks();
         if tracks.len() > 1 && !format.holds_many() {
             return Err("That format holds one track, and this scene has more. Choose glb, tscn or obj.".to_owned());
         }

@@ -50,12 +50,11 @@ impl Ramps {
             let step = dt / if is_returning { BACK } else { out };
             now + (goal - now).clamp(-step, step)
         };
-        let (old, mut new) = (self.0, keys);
-        (new.steer, new.pitch, new.roll) = (
-            ramp(old.steer, keys.steer, STEERING_RAMP),
-            ramp(old.pitch, keys.pitch, STEERING_RAMP),
-            ramp(old.roll, keys.roll, STEERING_RAMP),
-        );
+        let old = self.0;
+        let mut new = keys;
+        new.steer = ramp(old.steer, keys.steer, STEERING_RAMP);
+        new.pitch = ramp(old.pitch, keys.pitch, STEERING_RAMP);
+        new.roll = ramp(old.roll, keys.roll, STEERING_RAMP);
         new.throttle = ramp(old.throttle, keys.throttle, PEDAL_RAMP);
         self.0 = new;
         new
@@ -129,20 +128,24 @@ fn drive(
 
     *modes = [modes[0] ^ hands.taps(KeyH, Some(DPadDown)), modes[1] ^ hands.taps(KeyF, Some(DPadUp))];
     let mut keys = Controls::default().with_hover(modes[0]).with_fly(modes[1]);
-    (keys.throttle, keys.steer) =
-        (hands.axis(&[KeyS, ArrowDown], &[KeyW, ArrowUp]), hands.axis(&[KeyA, ArrowLeft], &[KeyD, ArrowRight]));
-    (keys.strafe, keys.roll, keys.pitch) =
-        (hands.axis(&[KeyQ], &[KeyE]), hands.axis(&[KeyQ], &[KeyE]), hands.axis(&[KeyI], &[KeyK]));
-    (keys.handbrake, keys.boost) =
-        (hands.holds(&[Space], Some(West)).into(), hands.holds(&[ShiftLeft, ShiftRight], Some(East)).into());
-    (keys.jump, keys.grind) = (hands.holds(&[KeyJ], Some(South)), hands.holds(&[KeyG], Some(North)));
+    keys.throttle = hands.axis(&[KeyS, ArrowDown], &[KeyW, ArrowUp]);
+    keys.steer = hands.axis(&[KeyA, ArrowLeft], &[KeyD, ArrowRight]);
+    keys.strafe = hands.axis(&[KeyQ], &[KeyE]);
+    keys.roll = hands.axis(&[KeyQ], &[KeyE]);
+    keys.pitch = hands.axis(&[KeyI], &[KeyK]);
+    keys.handbrake = hands.holds(&[Space], Some(West)).into();
+    keys.boost = hands.holds(&[ShiftLeft, ShiftRight], Some(East)).into();
+    keys.jump = hands.holds(&[KeyJ], Some(South));
+    keys.grind = hands.holds(&[KeyG], Some(North));
     keys.shift = i8::from(hands.holds(&[KeyX], Some(RightTrigger))) - i8::from(hands.holds(&[KeyZ], Some(LeftTrigger)));
 
     let mut controls = ramps.follow(keys, time.delta_secs());
     for pad in &hands.pads {
         controls.throttle += pad.get(RightTrigger2).unwrap_or(0.0) - pad.get(LeftTrigger2).unwrap_or(0.0);
-        (controls.steer, controls.pitch) = (controls.steer + pad.left_stick().x, controls.pitch - pad.left_stick().y);
-        (controls.strafe, controls.roll) = (controls.strafe + pad.right_stick().x, controls.roll + pad.right_stick().x);
+        controls.steer = controls.steer + pad.left_stick().x;
+        controls.pitch = controls.pitch - pad.left_stick().y;
+        controls.strafe = controls.strafe + pad.right_stick().x;
+        controls.roll = controls.roll + pad.right_stick().x;
     }
     game.is_automatic &= controls.throttle == 0.0;
     game.play(controls, time.delta_secs_f64(), hands.holds(&[Backspace], Some(DPadLeft)));

@@ -15,12 +15,13 @@ pub struct Profile {
 impl Profile {
     /// That of a stage's first train, alone on the ride for one lap.
     pub fn of(stage: &Stage) -> Option<Self> {
-        let (train, mut profile) = (stage.trains.first()?, Self::default());
+        let train = stage.trains.first()?;
+        let mut profile = Self::default();
         let [own, twin] = [train.clone(), train.twin()].map(|train| ride(stage, train).unwrap_or_default());
         let series =
             |samples: &[[f64; 5]], column: usize| samples.iter().map(|sample| [sample[0], sample[column]]).collect();
-        (profile.speeds, profile.forces) =
-            ([series(&own, 1), series(&twin, 1)], [2, 3, 4].map(|column| series(&own, column)));
+        profile.speeds = [series(&own, 1), series(&twin, 1)];
+        profile.forces = [2, 3, 4].map(|column| series(&own, column));
         Some(profile)
     }
 }
@@ -34,7 +35,9 @@ fn ride(stage: &Stage, entrant: TrainEntrant) -> Option<Vec<[f64; 5]>> {
     const PATIENCE: f64 = 60.0;
 
     let mut ride = Ride::new(&stage.tracks, &stage.sections, stage.gravity).ok()?;
-    let (id, mut samples, mut furthest) = (ride.add(&stage.tracks, entrant).ok()?, Vec::new(), (f64::MIN, 0.0));
+    let id = ride.add(&stage.tracks, entrant).ok()?;
+    let mut samples = Vec::new();
+    let mut furthest = (f64::MIN, 0.0);
     for time in (0..(LONGEST_RIDE / DT) as u32).map(|tick| f64::from(tick) * DT) {
         let train = ride.train(id).filter(|train| train.tally().laps == 0 && !train.has_run_off());
         let Some(train) = train.filter(|train| train.is_dwelling() || time < furthest.1 + PATIENCE) else { break };

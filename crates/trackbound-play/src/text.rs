@@ -66,7 +66,9 @@ impl Text {
             last.decor_mut().set_suffix("");
         }
         let Some(item) = self.reach(path) else { return };
-        item.as_value().into_iter().for_each(|old| *value.decor_mut() = old.decor().clone());
+        for old in item.as_value() {
+            *value.decor_mut() = old.decor().clone();
+        }
         *item = value.into();
     }
 
@@ -80,7 +82,9 @@ impl Text {
     /// Moves the point at a path, whether that is a table or only three numbers.
     pub fn set_position(&mut self, point: &str, position: [f64; 3]) {
         let at = if self.get(point).is_some_and(Item::is_array) { point.to_owned() } else { format!("{point}.at") };
-        (0..3).for_each(|axis| self.set_number(&format!("{at}.{axis}"), position[axis]));
+        for axis in 0..3 {
+            self.set_number(&format!("{at}.{axis}"), position[axis]);
+        }
     }
 
     /// Sets a number of the point at a path, which must then be a table.
@@ -121,7 +125,8 @@ impl Text {
         match (index < self.count(path)).then(|| self.reach(path)).flatten() {
             Some(Item::ArrayOfTables(tables)) => _ = tables.remove(index),
             Some(Item::Value(Value::Array(list))) => {
-                let (before, after) = (gap_before(list, index), gap_before(list, index + 1));
+                let before = gap_before(list, index);
+                let after = gap_before(list, index + 1);
                 list.remove(index);
                 let gap = match before.rfind('\n') {
                     Some(line) if after.contains('\n') => before[..line].to_owned() + &after,

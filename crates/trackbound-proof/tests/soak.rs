@@ -56,7 +56,8 @@ fn restart(tracks: &Network, home: Start, roll: &mut impl FnMut() -> f32) -> Sta
 fn escapes(tracks: &Network, from: Vec3, to: Vec3) -> bool {
     let travel = (to - from).as_dvec3();
     tracks.cast_ray(from.as_dvec3(), travel, travel.length()).is_some_and(|hit| {
-        let (track, at) = (&tracks.tracks()[hit.track.0], hit.place);
+        let track = &tracks.tracks()[hit.track.0];
+        let at = hit.place;
         let is_solid = |(on, across): (f64, f64)| {
             let place = trackbound::track::Place::new(at.distance + on, at.offset + across, 0.0);
             (0.0..track.length()).contains(&place.distance)
@@ -73,9 +74,11 @@ fn escapes(tracks: &Network, from: Vec3, to: Vec3) -> bool {
 fn random_input_gives_no_nan_escape_or_growth() {
     let minutes: u64 = std::env::var("SOAK_MINUTES").map_or(1, |minutes| minutes.parse().unwrap());
     for (name, scene) in BUILT_IN {
-        let (stage, mut roll) = (stage(scene), player::dice(minutes));
+        let stage = stage(scene);
+        let mut roll = player::dice(minutes);
         let home = stage.entrants[0].start;
-        let (mut sim, mut memory) = (Simulation::new(RapierHost::new(), stage, 60.0).unwrap(), [0; 2]);
+        let mut sim = Simulation::new(RapierHost::new(), stage, 60.0).unwrap();
+        let mut memory = [0; 2];
         for tick in 0..minutes * 3600 {
             for index in 0..PRESETS.len() {
                 if tick == 0 || (tick + 97 * index as u64).is_multiple_of(LIFE) {

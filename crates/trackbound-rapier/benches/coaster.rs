@@ -28,7 +28,8 @@ fn main() -> Result<(), trackbound::Error> {
     let layout = Layout::new(&pieces)?;
     for (drawn, label) in [(Drawn::Heartline, "seats on the line"), (Drawn::Rails, "seats 1.1 m over it")] {
         let track = layout.builder().with_kind(Kind::Coaster).with_heartline(Heartline::new(1.1, drawn)).build()?;
-        let (length, tracks) = (track.length(), Network::new([track]));
+        let length = track.length();
+        let tracks = Network::new([track]);
         let mut start = Ride::new(&tracks, &[], GRAVITY)?;
         start
             .add(&tracks, TrainEntrant::new(TrainSettings::default().with_cars(8), TrackId(0), 0.0).with_speed(5.0))?;
@@ -39,7 +40,9 @@ fn main() -> Result<(), trackbound::Error> {
             let time = timing::nanoseconds(|| {
                 while !ride.trains()[0].has_run_off() && ticks < 1_000_000 {
                     ride.tick(&tracks, 1.0 / 240.0);
-                    ride.trains()[0].cars(&tracks).for_each(|car| _ = black_box(car));
+                    for car in ride.trains()[0].cars(&tracks) {
+                        _ = black_box(car);
+                    }
                     ticks += 1;
                 }
             });

@@ -53,7 +53,8 @@ impl Case {
 }
 
 fn main() -> Result<(), Error> {
-    let (track, one) = (course::circuit()?, Options::default().with_hz(HZ).with_threads(1));
+    let track = course::circuit()?;
+    let one = Options::default().with_hz(HZ).with_threads(1);
     let plain = Case { count: 4096, options: one, settings: |_| Settings::grip(), is_wild: false, burst: 1 };
     let cases = [
         ("8 lanes", Case { options: one.with_lanes(8), ..plain }),
@@ -76,8 +77,9 @@ fn main() -> Result<(), Error> {
     for (name, case) in cases.iter().filter(|case| chosen.iter().all(|word| case.0.contains(word))) {
         let before = MEMORY.current_usage();
         let mut fleet = case.fleet(&track)?;
-        let (bytes, alone, ticks) =
-            ((MEMORY.current_usage() - before) / case.count, fleet.steps_alone(), fleet.ticks());
+        let bytes = (MEMORY.current_usage() - before) / case.count;
+        let alone = fleet.steps_alone();
+        let ticks = fleet.ticks();
         let rounds: Vec<_> = (0..ROUNDS)
             .map(|_| Ok([plain.round(&mut base)?, case.round(&mut fleet)?]))
             .collect::<Result<_, Error>>()?;

@@ -27,8 +27,8 @@ fn park(side: u32) -> Result<(Network, Vec<Rider>), trackbound::Error> {
     let mut roll = dice(side.into());
     let level = |angle: f64| dvec3(angle.cos(), 0.0, angle.sin());
     let rail = |index: u32| {
-        let (middle, along) =
-            (dvec3((index % side).into(), 0.0, (index / side).into()) * PLOT, level(7.0 * roll()) * 5.0);
+        let middle = dvec3((index % side).into(), 0.0, (index / side).into()) * PLOT;
+        let along = level(7.0 * roll()) * 5.0;
         let bow = along.cross(DVec3::Y) * (0.3 * f64::from(index % 2));
         Track::builder(&Spline::new(&[middle - along, middle + bow, middle + along], false)?)
             .with_kind(Kind::Rail)
@@ -43,7 +43,8 @@ fn park(side: u32) -> Result<(Network, Vec<Rider>), trackbound::Error> {
 }
 
 fn main() -> Result<(), trackbound::Error> {
-    let (parks, grinder) = ([park(10)?, park(100)?], Grinder::new(GrindSettings::default())?);
+    let parks = [park(10)?, park(100)?];
+    let grinder = Grinder::new(GrindSettings::default())?;
     let mut caught = [0; 2];
     let mut time = |index: usize| {
         let (tracks, riders) = &parks[index];
@@ -54,8 +55,8 @@ fn main() -> Result<(), trackbound::Error> {
     let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(|_| [time(0), time(1)]).collect();
     println!("one test for a catch: median and range of {ROUNDS} rounds of {RIDERS}");
     for (index, count) in [100, 10_000].into_iter().enumerate() {
-        let (each, ratio) =
-            (rounds.iter().map(|round| round[index]), rounds.iter().map(|round| round[index] / round[0]));
+        let each = rounds.iter().map(|round| round[index]);
+        let ratio = rounds.iter().map(|round| round[index] / round[0]);
         println!(
             "{count:6} rails {} ns {} times; {} catch",
             timing::spread(each, 0),

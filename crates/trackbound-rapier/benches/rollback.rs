@@ -28,8 +28,11 @@ fn main() -> Result<(), trackbound::Error> {
         )?;
     }
     let round = |_| {
-        (0..120).for_each(|_| sim.tick());
-        let (saved, each) = (sim.snapshot(), |nanoseconds: f64| nanoseconds / 1000.0 / f64::from(REPEATS));
+        for _ in 0..120 {
+            sim.tick();
+        }
+        let saved = sim.snapshot();
+        let each = |nanoseconds: f64| nanoseconds / 1000.0 / f64::from(REPEATS);
         let both = timing::nanoseconds(|| (0..REPEATS).for_each(|_| sim.restore(black_box(&sim.snapshot()))));
         let mut roll_back = |keeps: bool| {
             let once = |_| {

@@ -24,7 +24,8 @@ const QUERIES: usize = 100_000;
 
 /// A circuit of about `kilometres`, with a banked bend and a hill every few hundred metres and a point every 25.
 fn drawn(kilometres: u32) -> Result<Track, Error> {
-    let (count, radius) = (40 * kilometres, 0.92 * f64::from(kilometres) * 1000.0 / TAU);
+    let count = 40 * kilometres;
+    let radius = 0.92 * f64::from(kilometres) * 1000.0 / TAU;
     let phase = |index: u32, waves_a_kilometre: f64| TAU * f64::from(index) / 40.0 * waves_a_kilometre;
     let point = |index: u32| {
         let (sin, cos) = (TAU * f64::from(index) / f64::from(count)).sin_cos();
@@ -81,7 +82,8 @@ fn queries(track: &Track) -> Result<(), Error> {
     let mesh = TriMesh::new(mesh.positions.into_iter().map(Vec3::from_array).collect(), mesh.triangles);
     let mesh = mesh.map_err(|error| Error::invalid(error.to_string()))?;
     // The golden ratio scatters them evenly.
-    let (along, scattered) = (points(track, 0.5), points(track, 0.618_033_988_75 * track.length()));
+    let along = points(track, 0.5);
+    let scattered = points(track, 0.618_033_988_75 * track.length());
 
     report("position, moving along (ns)", || each(&along, |distance, _| track.position(distance)), None);
     report("frame, moving along (ns)", || each(&along, |distance, _| track.frame(distance)), None);
@@ -132,7 +134,8 @@ fn main() -> Result<(), Error> {
     let mut bake_and_keep = |kilometres: u32| nanoseconds(|| kept.push(drawn(kilometres)));
     let ratio = || bake_and_keep(100) / (0..10).map(|_| 0.1 * bake_and_keep(10)).sum::<f64>();
     report("the same, with every track kept (times)", ratio, None);
-    let (small, large) = (megabytes(10)?, megabytes(100)?);
+    let small = megabytes(10)?;
+    let large = megabytes(100)?;
     for (index, name) in ["peak memory", "kept memory"].into_iter().enumerate() {
         println!(
             "{name}: {:.2} MB for 10 km, and {:.1} times that for 100 km",

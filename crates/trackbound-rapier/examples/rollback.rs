@@ -39,11 +39,15 @@ fn tick(game: &mut Simulation<RapierHost>, theirs: Controls) {
 
 fn main() -> Result<(), trackbound::Error> {
     let mut on_time = new_game()?;
-    (0..TICKS).for_each(|now| tick(&mut on_time, pressed(1, now)));
+    for now in 0..TICKS {
+        tick(&mut on_time, pressed(1, now));
+    }
 
     // For each tick that has not been heard of: the game before it, and the guess that it was run with.
-    let (mut game, mut unconfirmed) = (new_game()?, VecDeque::new());
-    let (mut guess, mut rollbacks) = (Controls::default(), 0);
+    let mut game = new_game()?;
+    let mut unconfirmed = VecDeque::new();
+    let mut guess = Controls::default();
+    let mut rollbacks = 0;
     for frame in 0..TICKS + LAG {
         if let Some((before, guessed)) = unconfirmed.pop_front_if(|_| frame >= LAG) {
             guess = pressed(1, frame - LAG); // This is what has just arrived.

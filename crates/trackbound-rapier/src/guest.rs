@@ -45,7 +45,8 @@ impl Guest {
     /// # Errors
     /// As for [`Simulation::new`], or if the world's `length_unit` is not 1. Nothing of the stage is then left in the world.
     pub fn new(world: &mut PhysicsWorld, stage: Stage) -> Result<Self, Error> {
-        let (empty, gravity) = (|| Stage::new(Network::default()), world.gravity.as_dvec3());
+        let empty = || Stage::new(Network::default());
+        let gravity = world.gravity.as_dvec3();
         let mut guest = Self(Some(Simulation::new(RapierHost::new(), empty(), hz(world)?)?.map_host(Away)));
         let entered = guest.visit(world, |sim| {
             sim.host().check()?;
@@ -92,12 +93,15 @@ impl Guest {
     /// If the world's gravity is out of range, its `length_unit` is not 1, or its time step is not from 0.0001 to 0.1 s.
     /// It is then not stepped.
     pub fn tick(&mut self, world: &mut PhysicsWorld, step: impl FnOnce(&mut PhysicsWorld)) -> Result<(), Error> {
-        let (hz, gravity) = (hz(world)?, world.gravity);
+        let hz = hz(world)?;
+        let gravity = world.gravity;
         self.visit(world, |sim| {
             sim.host().check()?;
             sim.set_hz(hz)?;
             let bodiless = sim.racers().iter().filter(|racer| sim.host().read(racer.body_id()).is_none());
-            bodiless.map(Racer::id).collect::<Vec<_>>().into_iter().for_each(|id| sim.remove_racer(id));
+            for id in bodiless.map(Racer::id).collect::<Vec<_>>() {
+                sim.remove_racer(id);
+            }
             if gravity != sim.gravity() {
                 sim.set_gravity(gravity.as_dvec3())?;
             }

@@ -132,7 +132,9 @@ impl Host for RapierHost {
         // In the world's order and not the map's, so that handles are reused alike on every run.
         let handles = self.world.colliders.iter().map(|(handle, _)| handle);
         let meshes: Vec<_> = handles.filter(|handle| self.registry.roles.get(handle) == Some(&Role::Track)).collect();
-        meshes.into_iter().for_each(|mesh| self.remove_own(mesh));
+        for mesh in meshes {
+            self.remove_own(mesh);
+        }
     }
 
     fn add_vehicle(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId {

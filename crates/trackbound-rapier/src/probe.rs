@@ -19,14 +19,15 @@ impl RapierHost {
             let (handle, found) = self.world.cast_ray_and_get_normal(&ray, probe.reach, true, ground)?;
             (handle, found.time_of_impact, found.normal)
         } else {
-            let (from, options) =
-                (Pose::from_translation(probe.origin), ShapeCastOptions::with_max_time_of_impact(probe.reach));
+            let from = Pose::from_translation(probe.origin);
+            let options = ShapeCastOptions::with_max_time_of_impact(probe.reach);
             let found = self.world.cast_shape(&from, probe.direction, &Ball::new(probe.radius), options, ground);
             let (handle, found) =
                 found.filter(|(_, found)| found.status != ShapeCastStatus::PenetratingOrWithinTargetDist)?;
             (handle, found.time_of_impact, found.normal1)
         };
-        let (mut hit, collider) = (probe.hit(travel, normal)?, self.world.colliders.get(handle)?);
+        let mut hit = probe.hit(travel, normal)?;
+        let collider = self.world.colliders.get(handle)?;
         (hit.grip, hit.tag) = self.registry.surfaces.get(&handle).copied().unwrap_or((1.0, collider.user_data as u64));
         hit.magnet = self.registry.magnets.contains(&handle);
         let parent = collider.parent().and_then(|parent| Some((parent, self.world.bodies.get(parent)?)));

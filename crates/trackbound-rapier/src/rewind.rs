@@ -45,14 +45,20 @@ impl Rewind for RapierHost {
     }
 
     fn rewind(&mut self, state: &RapierState) {
-        let (world, state) = (&mut self.world, state.clone());
+        let world = &mut self.world;
+        let state = state.clone();
         let had_joints = !world.impulse_joints.is_empty();
         self.registry = state.registry;
         world.integration_parameters = state.parameters;
         world.gravity = state.gravity;
-        (world.islands, world.broad_phase, world.narrow_phase) = (state.islands, state.broad_phase, state.narrow_phase);
-        (world.bodies, world.colliders, world.soft_bodies) = (state.bodies, state.colliders, state.soft_bodies);
-        (world.impulse_joints, world.multibody_joints) = (state.impulse_joints, state.multibody_joints);
+        world.islands = state.islands;
+        world.broad_phase = state.broad_phase;
+        world.narrow_phase = state.narrow_phase;
+        world.bodies = state.bodies;
+        world.colliders = state.colliders;
+        world.soft_bodies = state.soft_bodies;
+        world.impulse_joints = state.impulse_joints;
+        world.multibody_joints = state.multibody_joints;
         world.ccd_solver = state.ccd_solver;
         // The pipeline remembers which joints it last chose. Its other workspaces are worth keeping.
         if had_joints || !world.impulse_joints.is_empty() {

@@ -21,13 +21,18 @@ fn a_vehicle_takes_under_a_kilobyte_and_a_step_takes_nothing() {
         let entrant = Entrant::new(settings, Start::at(TrackId(0), (index % 200 * 10) as f64)).with_respawn(true);
         fleet.add(&entrant.with_driver(if index.is_multiple_of(16) { Driver::Player } else { Driver::Auto })).unwrap();
     };
-    (0..256).for_each(|index| add(&mut fleet, index));
+    for index in 0..256 {
+        add(&mut fleet, index);
+    }
     let before = MEMORY.current_usage();
-    (256..COUNT).for_each(|index| add(&mut fleet, index));
+    for index in 256..COUNT {
+        add(&mut fleet, index);
+    }
     let each = (MEMORY.current_usage() - before) / (COUNT - 256);
     assert!(each < 1000, "{each} bytes each");
 
-    let (levers, mut seen) = (vec![0.8; 2 * COUNT], vec![0.0; 3 * COUNT]);
+    let levers = vec![0.8; 2 * COUNT];
+    let mut seen = vec![0.0; 3 * COUNT];
     MEMORY.reset_peak_usage();
     let before = MEMORY.current_usage();
     for _ in 0..300 {

@@ -37,7 +37,8 @@ fn main() -> Result<(), trackbound::Error> {
 
     for tick in 0..300 {
         let mut rider = Rider::new(character.feet, character.velocity);
-        (rider.jump, rider.grounded) = (tick == 30, character.feet.y <= 0.0);
+        rider.jump = tick == 30;
+        rider.grounded = character.feet.y <= 0.0;
         match grinder.step(&rider, &rails, DT) {
             // The grinder only proposes. A game with walls would sweep there first, and call `grinder.block`.
             Some(grind) => character = Character { feet: grind.position, velocity: grind.velocity },

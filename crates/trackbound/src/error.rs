@@ -114,7 +114,8 @@ impl Error {
             && name == list
         {
             let (new_name, new_index) = change(*index);
-            (*name, *index) = (new_name.to_owned(), new_index);
+            *name = new_name.to_owned();
+            *index = new_index;
         }
         self
     }

@@ -8,7 +8,8 @@ fn ticks_and_the_blend_add_up_to_the_time_that_has_passed() {
     for (hz, frames) in
         [30.0, 60.0, 120.0, 240.0].into_iter().flat_map(|hz| [24.0, 60.0, 144.0].map(|frames| (hz, frames)))
     {
-        let (mut clock, mut ticks) = (Clock::new(hz).unwrap(), 0);
+        let mut clock = Clock::new(hz).unwrap();
+        let mut ticks = 0;
         for frame in 1..=10_000 {
             let due = clock.advance(1.0 / frames);
             ticks += due;

@@ -76,7 +76,8 @@ proptest! {
 fn the_manual_lists_every_setting_as_it_is() {
     let row = |setting: &trackbound::Setting| {
         let is_number = matches!(setting.value, Value::Number(_) | Value::List(_));
-        let (least, most) = (setting.range.start(), setting.range.end());
+        let least = setting.range.start();
+        let most = setting.range.end();
         let range = if is_number { format!("{least} to {most} {}", setting.unit) } else { String::new() };
         let key = setting.key.replace(".0.", ".");
         format!("| `{key}` | {} | {} | {} |\n", setting.value, range.trim(), setting.meaning)

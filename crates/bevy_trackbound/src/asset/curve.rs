@@ -33,7 +33,8 @@ impl TrackAsset {
         build: impl FnOnce(TrackBuilder) -> TrackBuilder,
     ) -> Result<Self, trackbound::Error> {
         let end = |segment: &CubicSegment<Vec3>, t| (precise(segment.position(t)), precise(segment.velocity(t)) / 3.0);
-        let (mut knots, mut arrival) = (Vec::new(), (DVec3::ZERO, DVec3::ZERO));
+        let mut knots = Vec::new();
+        let mut arrival = (DVec3::ZERO, DVec3::ZERO);
         for segment in curve.segments() {
             let (at, handle) = end(segment, 0.0);
             knots.push(Knot::new(at, -arrival.1, handle));

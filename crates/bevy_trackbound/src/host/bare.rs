@@ -38,12 +38,15 @@ fn begin(mut world: ResMut<Trackbound>) {
 
 fn end(mut world: ResMut<Trackbound>, mut poses: Poses) {
     let sim = world.sim_mut();
-    let (gravity, dt) = (sim.gravity(), sim.dt());
+    let gravity = sim.gravity();
+    let dt = sim.dt();
     sim.host_mut().advance(gravity, dt as f32);
     sim.end_tick();
     sim.host_mut().give_bodies(|entity, body| {
         poses.set(entity, body.to_bevy());
         true
     });
-    sim.host_mut().guides.drain(..).for_each(|guide| poses.set(guide.entity, guide.goal));
+    for guide in sim.host_mut().guides.drain(..) {
+        poses.set(guide.entity, guide.goal);
+    }
 }

@@ -139,11 +139,16 @@ impl<G: Probes> Host for Mirror<G> {
     }
 
     fn write(&mut self, vehicle: BodyId, body: &Body) {
-        self.slot(vehicle).into_iter().for_each(|slot| (slot.body, slot.is_ahead) = (*body, true));
+        for slot in self.slot(vehicle) {
+            slot.body = *body;
+            slot.is_ahead = true;
+        }
     }
 
     fn filter(&mut self, vehicle: BodyId, filter: Filter) {
-        self.slot(vehicle).into_iter().for_each(|slot| slot.filter = filter);
+        for slot in self.slot(vehicle) {
+            slot.filter = filter;
+        }
     }
 
     fn push(&mut self, push: &Push) {
@@ -168,7 +173,10 @@ impl<G: Probes> Host for Mirror<G> {
 
     /// With no engine, vehicles meet nothing but the tracks.
     fn advance(&mut self, _: glam::Vec3, dt: f32) {
-        self.slots.values_mut().for_each(|slot| (slot.body, slot.is_ahead) = (slot.body.advanced(dt), true));
+        for slot in self.slots.values_mut() {
+            slot.body = slot.body.advanced(dt);
+            slot.is_ahead = true;
+        }
     }
 
     // Components say all of these to the engine.

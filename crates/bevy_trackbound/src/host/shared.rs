@@ -72,7 +72,8 @@ impl Grounds<'_, '_> {
         let lineage = [collider].into_iter().chain(self.parents.iter_ancestors(collider));
         let ground = self.grounds.iter_many(lineage).next().copied().unwrap_or_default();
         hit.grip = if ground.grip.is_finite() { ground.grip.max(0.0) } else { 1.0 };
-        (hit.magnet, hit.tag) = (ground.magnet, collider.to_bits());
+        hit.magnet = ground.magnet;
+        hit.tag = collider.to_bits();
     }
 }
 

@@ -44,11 +44,9 @@ pub fn draw_vehicles(
                 _ if !studio.strip(child) || !is_wanted => {}
                 Part::Hull => studio.dress(child, hull(settings, colour), *is_ghost),
                 Part::Wheel(index) => {
-                    settings
-                        .wheels
-                        .get(index)
-                        .into_iter()
-                        .for_each(|it| studio.dress(child, wheel(it.radius), *is_ghost));
+                    for it in settings.wheels.get(index) {
+                        studio.dress(child, wheel(it.radius), *is_ghost);
+                    }
                 }
                 Part::Thruster(_) if !is_ghost => {
                     let mut jet = Sculpture::default();
@@ -77,7 +75,8 @@ pub fn flare_thrusters(mut jets: Query<(&Jet, &ChildOf, &mut Transform)>, thrust
 
 fn hull(settings: &Settings, colour: LinearRgba) -> [Sculpture; 2] {
     let shape = settings.hull_shape();
-    let (size, centre) = (shape.size().to_bevy(), (shape.centre + settings.centre_of_mass).to_bevy());
+    let size = shape.size().to_bevy();
+    let centre = (shape.centre + settings.centre_of_mass).to_bevy();
     let mut look = [(); 2].map(|()| Sculpture::placed(Transform::from_translation(centre).with_scale(size)));
     let draw = match () {
         () if settings.wheels.is_empty() => craft,
@@ -137,7 +136,9 @@ fn lorry([painted, glowing]: &mut [Sculpture; 2], colour: LinearRgba) {
     painted.block([0.0, 0.42, 0.15], [0.98, 0.9, 0.7], hex(TRIM));
     painted.block([0.0, 0.3, 0.15], [0.99, 0.2, 0.705], colour);
     painted.block([0.0, -0.25, 0.0], [0.6, 0.45, 0.98], hex(DARK));
-    [-0.36, 0.36].into_iter().for_each(|x| glowing.block([x, 0.04, 0.5], [0.16, 0.07, 0.01], bright(0xff2a1a)));
+    for x in [-0.36, 0.36] {
+        glowing.block([x, 0.04, 0.5], [0.16, 0.07, 0.01], bright(0xff2a1a));
+    }
 }
 
 fn craft([painted, glowing]: &mut [Sculpture; 2], colour: LinearRgba) {
@@ -182,9 +183,11 @@ fn board([painted, _]: &mut [Sculpture; 2], colour: LinearRgba) {
     let deck = [(-0.56, 0.25, -0.3), (-0.42, 0.45, -0.48), (0.42, 0.45, -0.48), (0.56, 0.25, -0.3)];
     painted.body(0.0, &deck.map(|(z, half, y)| (z, [half, y, y + 0.07, 0.95])), hex(0xf0c040));
     painted.placement = Transform::from_translation(painted.placement.transform_point(Vec3::Y * -0.42));
-    let (hips, neck) = (vec3(-0.1, 0.72, 0.0), vec3(0.04, 1.22, -0.04));
+    let hips = vec3(-0.1, 0.72, 0.0);
+    let neck = vec3(0.04, 1.22, -0.04);
     for end in [-1.0, 1.0] {
-        let (knee, elbow) = (vec3(0.13, 0.42, 0.2 * end), neck + vec3(0.02, -0.22, 0.36 * end));
+        let knee = vec3(0.13, 0.42, 0.2 * end);
+        let elbow = neck + vec3(0.02, -0.22, 0.36 * end);
         painted.block([0.02, 0.04, 0.25 * end], [0.26, 0.08, 0.1], hex(TRIM));
         painted.rod::<6>([(vec3(-0.03, 0.06, 0.25 * end), 0.05), (knee, 0.065)], hex(0x2b3a5c));
         painted.rod::<6>([(knee, 0.065), (hips + Vec3::Z * 0.07 * end, 0.09)], hex(0x2b3a5c));
@@ -209,7 +212,8 @@ pub fn draw_trains(mut studio: Studio, trains: Owners<Cars>, parts: Query<(Entit
     for (entity, cars, own, children) in &trains {
         // A train must stand out from its red rails.
         *given = (*given).max(1);
-        let (colour, is_wanted) = (livery(&mut studio, entity, own, &mut given), studio.strip(entity));
+        let colour = livery(&mut studio, entity, own, &mut given);
+        let is_wanted = studio.strip(entity);
         for (child, part) in parts.iter_many(children) {
             if studio.strip(child) && is_wanted {
                 let length = (0.9 * cars.settings.car_spacing as f32).clamp(1.2, 4.0);

@@ -43,7 +43,9 @@ impl Default for TrackboundGizmos {
 }
 
 fn ask_for_sketches(mut commands: Commands, vehicles: Query<Entity, (With<Chassis>, With<Readout>, Without<Sketch>)>) {
-    vehicles.iter().for_each(|entity| _ = commands.entity(entity).try_insert(Sketch::default()));
+    for entity in vehicles.iter() {
+        _ = commands.entity(entity).try_insert(Sketch::default());
+    }
 }
 
 fn frames(mut gizmos: Gizmos<TrackboundGizmos>, tracks: Query<(&Laid, &GlobalTransform)>) {
@@ -70,8 +72,8 @@ fn strokes(mut gizmos: Gizmos<TrackboundGizmos>, vehicles: Query<(&Sketch, &Chas
     let TrackboundGizmos { probes, force_scale, sweeps, .. } = *gizmos.config_ext;
     for (sketch, chassis, pose) in &vehicles {
         for stroke in &sketch.0 {
-            let (from, vector) =
-                (pose.transform_point(stroke.from.to_bevy()), pose.rotation() * stroke.vector.to_bevy());
+            let from = pose.transform_point(stroke.from.to_bevy());
+            let vector = pose.rotation() * stroke.vector.to_bevy();
             let mut force =
                 |colour| _ = (force_scale > 0.0).then(|| _ = gizmos.arrow(from, from + vector * force_scale, colour));
             match stroke.kind {
@@ -101,5 +103,7 @@ fn sweeps(
 
 fn sweep(gizmos: &mut Gizmos<TrackboundGizmos>, feet: Vec3, path: Vec3, reach: f64) {
     gizmos.ray(feet, path, css::ORANGE);
-    [feet, feet + path].into_iter().for_each(|end| _ = gizmos.sphere(end, reach as f32, css::ORANGE));
+    for end in [feet, feet + path] {
+        _ = gizmos.sphere(end, reach as f32, css::ORANGE);
+    }
 }

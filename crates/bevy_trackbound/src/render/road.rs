@@ -45,7 +45,9 @@ pub fn draw_tracks(mut studio: Studio, tracks: Query<(Entity, &Laid), Changed<La
             }
         }
         for (TrackId(id), section) in &stage.sections {
-            stage.tracks.tracks().get(*id).into_iter().for_each(|track| mark_section(track, section, &mut painted));
+            for track in stage.tracks.tracks().get(*id) {
+                mark_section(track, section, &mut painted);
+            }
         }
         studio.dress(entity, [painted, glowing], false);
     }
@@ -82,7 +84,8 @@ fn paint_zones(track: &Track, painted: &mut Sculpture, glowing: &mut Sculpture) 
         for (from, to) in spans(range, if zone.boost.is_some() { 3.0 } else { 1.5 }).filter(|_| !zone.gap) {
             let section = track.section(from);
             let across = zone.offsets.start().max(0.6 - section.left)..zone.offsets.end().min(section.right - 0.6);
-            let (middle, half) = (across.start.midpoint(across.end), 0.5 * (across.end - across.start));
+            let middle = across.start.midpoint(across.end);
+            let half = 0.5 * (across.end - across.start);
             let strips = [across.start..middle, middle..across.end].into_iter().flat_map(|side| spans(side, 1.5));
             for (left, right) in strips.filter(|_| half > 0.0) {
                 if let Some(boost) = zone.boost.filter(|&boost| boost != 0.0) {
@@ -142,7 +145,8 @@ fn prop_up(track: &Track, tracks: &Network, floor: f64, painted: &mut Sculpture)
         let top = frame.position - frame.up * depth;
         let is_blocked = |down: f64| tracks.nearest(top - DVec3::Y * down, 8.0 * radius).is_some();
         if top.y > floor && (top.y - floor < 3.0 || !steps(3.0..top.y - floor, 2.0).any(is_blocked)) {
-            let (foot, girth) = (top.with_y(floor).to_bevy(), radius as f32);
+            let foot = top.with_y(floor).to_bevy();
+            let girth = radius as f32;
             painted.rod::<6>(
                 [(top.to_bevy(), girth), (foot, girth * (1.0 + 0.02 * (top.y - floor) as f32))],
                 hex(0xdfe3e8),

@@ -23,7 +23,9 @@ pub fn draw_props(mut studio: Studio, props: Query<(Entity, &Shape, &Ground), Or
         };
         let mut shape = solid.mesh();
         // A road that lies on the ground must be drawn over it.
-        shape.positions.iter_mut().filter(|_| *solid == Solid::Plane).for_each(|position| position[1] -= 0.03);
+        for position in shape.positions.iter_mut().filter(|_| *solid == Solid::Plane) {
+            position[1] -= 0.03;
+        }
         let mut mesh = tinted(shape, hex(colour));
         if matches!(solid, Solid::Box(_) | Solid::Ramp(_)) {
             mesh = mesh.with_duplicated_vertices().with_computed_flat_normals();

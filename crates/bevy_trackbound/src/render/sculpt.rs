@@ -39,7 +39,9 @@ impl Sculpture {
         for (pair, side) in rings.windows(2).flat_map(|pair| (0..N).map(move |side| (pair, side))) {
             self.face(&[pair[0][side], pair[1][side], pair[1][(side + 1) % N], pair[0][(side + 1) % N]], colour);
         }
-        rings.first().into_iter().chain(rings.last()).for_each(|ring| self.face(ring, colour));
+        for ring in rings.first().into_iter().chain(rings.last()) {
+            self.face(ring, colour);
+        }
     }
 
     /// A body along Z, whose middle is `aside` to the right.

@@ -51,7 +51,8 @@ fn grain(x: f32, y: f32) -> f32 {
 fn printed(colour: impl Fn(f32, f32) -> LinearRgba) -> Image {
     let share = |index: usize| (index as f32 + 0.5) / SIDE as f32;
     let mut level: Vec<_> = (0..SIDE * SIDE).map(|index| colour(share(index % SIDE), share(index / SIDE))).collect();
-    let (mut image, mut bytes) = (Image::default(), Vec::new());
+    let mut image = Image::default();
+    let mut bytes = Vec::new();
     for side in (0..=SIDE.ilog2()).map(|halvings| SIDE >> halvings) {
         bytes.extend(level.iter().flat_map(|&colour| Srgba::from(colour.with_alpha(1.0)).to_u8_array()));
         let block = |index: usize| {
@@ -62,8 +63,9 @@ fn printed(colour: impl Fn(f32, f32) -> LinearRgba) -> Image {
             .collect();
     }
     let descriptor = &mut image.texture_descriptor;
-    (descriptor.size.width, descriptor.size.height, descriptor.mip_level_count) =
-        (SIDE as u32, SIDE as u32, SIDE.ilog2() + 1);
+    descriptor.size.width = SIDE as u32;
+    descriptor.size.height = SIDE as u32;
+    descriptor.mip_level_count = SIDE.ilog2() + 1;
     image.data = Some(bytes);
     image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u: ImageAddressMode::Repeat,

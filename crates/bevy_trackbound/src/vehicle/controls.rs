@@ -89,5 +89,7 @@ impl Latched {
 }
 
 pub(crate) fn sample_controls(mut players: Query<(&Controls, &mut Latched), Changed<Controls>>) {
-    players.iter_mut().for_each(|(controls, mut latched)| latched.0.sample((*controls).into()));
+    for (controls, mut latched) in players.iter_mut() {
+        latched.0.sample((*controls).into());
+    }
 }

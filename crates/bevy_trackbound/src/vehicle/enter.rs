@@ -56,7 +56,8 @@ pub(crate) fn enter_vehicles(
             }
             continue;
         };
-        let (id, is_same) = (member.id, Arc::ptr_eq(&member.source, source) && racer.is_ghost() == is_ghost);
+        let id = member.id;
+        let is_same = Arc::ptr_eq(&member.source, source) && racer.is_ghost() == is_ghost;
         if !is_same {
             world.racers.insert(entity, Member { id, source: source.clone() });
             world.sim_mut().set_ghost(id, is_ghost);

@@ -125,7 +125,9 @@ pub(crate) fn publish_vehicles(
         let entity = entity_of(racer);
         readouts.show_racer(entity, racer, sim.shared_tracks(), None);
         readouts.poses.set_start(entity, racer.pose(0.0).to_bevy());
-        told.get_mut(entity).into_iter().for_each(|mut told| told.0 = Motion::of(racer.body()));
+        for mut told in told.get_mut(entity) {
+            told.0 = Motion::of(racer.body());
+        }
     }
     for (racer, kind) in sim.events().iter().filter_map(|&(id, kind)| Some((sim.racer(id)?, kind))) {
         let event = VehicleEvent { entity: entity_of(racer), kind };

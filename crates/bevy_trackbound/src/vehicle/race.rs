@@ -87,7 +87,8 @@ pub struct Laps {
 
 impl Laps {
     pub(crate) fn of(racer: &Racer) -> Option<Self> {
-        let (timing, laps) = (racer.timing()?, racer.laps().map(|(_, laps)| laps));
+        let timing = racer.timing()?;
+        let laps = racer.laps().map(|(_, laps)| laps);
         Some(Self {
             count: timing.laps(),
             sector: timing.sector(),

@@ -52,7 +52,8 @@ pub fn has_failed(game: &Game, with: &[&str]) -> bool {
 
 #[test]
 fn every_format_loads() {
-    let (folder, track) = (TempDir::new().unwrap(), roads::eight());
+    let folder = TempDir::new().unwrap();
+    let track = roads::eight();
     let names = ["a.csv", "a.nl2.csv", "a.nl2elem", "a.tres", "a.tscn", "a.obj"];
     for name in names {
         std::fs::write(
@@ -82,7 +83,9 @@ fn settings_say_how_a_bare_file_is_read_and_a_car_waits_for_it() {
     std::fs::write(folder.path().join("map.csv"), "x,y,z\n0,-50,0\n0,50,0\n").unwrap();
     let mut game = watching(folder.path());
     let on_its_side = |settings: &mut TrackFileSettings| {
-        (settings.up, settings.scale, settings.width) = (Some(trackbound::scene::Axis::Z), Some(2.0), Some(30.0));
+        settings.up = Some(trackbound::scene::Axis::Z);
+        settings.scale = Some(2.0);
+        settings.width = Some(30.0);
     };
     let track = Track(game.world().resource::<AssetServer>().load_builder().with_settings(on_its_side).load("map.csv"));
     game.spawn(track);
@@ -101,8 +104,10 @@ fn a_scene_and_its_files_reload_under_a_moving_car_and_a_bad_one_changes_nothing
     write("scenes/car.toml", "mass = 900");
     write("road.csv", "x,y,z\n0,0,0\n0,0,-500\n");
     let mut game = watching(folder.path());
-    let (track, vehicle) = (Track(load(&game, "scenes/race.toml")), Vehicle(load(&game, "scenes/car.toml")));
-    let (root, own) = (game.spawn((track, WholeScene)), game.spawn((vehicle, OnTrack::at(400.0))));
+    let track = Track(load(&game, "scenes/race.toml"));
+    let vehicle = Vehicle(load(&game, "scenes/car.toml"));
+    let root = game.spawn((track, WholeScene));
+    let own = game.spawn((vehicle, OnTrack::at(400.0)));
     wait(&mut game, |game| game.core().standings().len() == 2);
     let car = game.run(1.0).get::<Cast>(root)[0];
     let before = *game.racer(car).body();

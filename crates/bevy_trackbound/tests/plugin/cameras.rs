@@ -15,14 +15,16 @@ use crate::game::*;
 fn chase(game: &mut Game, car: Entity, is_over: impl Fn(&Game) -> bool) -> [f32; 3] {
     const DT: f32 = 1.0 / 75.0;
 
-    let (camera, mut worst) = (game.spawn(ChaseCamera::default()), [0.0_f32; 3]);
+    let camera = game.spawn(ChaseCamera::default());
+    let mut worst = [0.0_f32; 3];
     let poses = |game: &Game| [camera, car].map(|entity| *game.get::<Transform>(entity));
     let mut last = poses(game.run(0.1));
     let ticks = game.hz * f64::from(DT);
     while !is_over(game.frame(ticks)) {
         assert!(game.world().resource::<Time>().elapsed_secs() < 200.0, "it never ends in {game}");
         let now = poses(game);
-        let ([eye_was, car_was], [eye, car]) = (std::mem::replace(&mut last, now), now);
+        let [eye_was, car_was] = std::mem::replace(&mut last, now);
+        let [eye, car] = now;
         let turn = |a: Transform, b: Transform| 2.0 * (a.rotation.inverse() * b.rotation).xyz().length() / DT;
         let beside = |eye: Transform, car: Transform| eye.rotation.inverse() * (car.translation - eye.translation);
         let found = [

@@ -37,7 +37,8 @@ fn every_built_in_scene_gets_sound_meshes_which_go_with_it() {
 #[test]
 fn nothing_is_drawn_for_what_has_its_own_look() {
     let mut game = Game::with(Engine::None, 60.0, with_meshes);
-    let (road, car) = (game.lay(roads::street()), game.car((OnTrack::at(0.0), OwnLook)));
+    let road = game.lay(roads::street());
+    let car = game.car((OnTrack::at(0.0), OwnLook));
     game.entity(road).insert(OwnLook);
     assert!(game.run(0.1).all::<Mesh3d>().is_empty() && game.part(car, Part::Wheel(0)).is_some());
 }
@@ -88,10 +89,8 @@ fn a_simulation_that_runs_elsewhere_is_shown_between_its_ticks() {
     assert!(game.speed(car) > 20.0 && game.get::<PartReadout>(game.part(car, Part::Wheel(0)).unwrap()).force > 0.0);
 
     show(&mut game, &|sim| sim.set_stage(stage("friction")).unwrap());
-    let (train, gone) = (
-        find(&mut game, Shown::Train(trackbound::coaster::TrainId(0))).unwrap(),
-        find(&mut game, Shown::Racer(RacerId(0))),
-    );
+    let train = find(&mut game, Shown::Train(trackbound::coaster::TrainId(0))).unwrap();
+    let gone = find(&mut game, Shown::Racer(RacerId(0)));
     let sim = &game.world().resource::<Elsewhere>().0;
     let front = sim.ride().trains()[0].poses(sim.tracks(), 0.75 / 60.0).next().unwrap().position.to_bevy();
     assert!(game.drawn(game.part(train, Part::Car(0)).unwrap()).distance(front) < 1e-3 && gone.is_none());

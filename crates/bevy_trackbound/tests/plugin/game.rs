@@ -84,7 +84,9 @@ impl Game {
     }
 
     pub fn watch(&mut self, seconds: f64, mut look: impl FnMut(&mut Self)) -> &mut Self {
-        (0..(seconds * self.hz).round() as u32).for_each(|_| look(self.frame(1.0)));
+        for _ in 0..(seconds * self.hz).round() as u32 {
+            look(self.frame(1.0));
+        }
         self
     }
 

@@ -17,7 +17,9 @@ fn a_sensor_is_not_ground() {
         let [with, without] = [true, false].map(|has_sensor| {
             let mut game = Game::new(engine, 60.0);
             game.floor();
-            has_sensor.then(|| game.block(Kind::Sensor, Vec3::splat(4.0), vec3(0.0, -1.8, -15.0)));
+            if has_sensor {
+                game.block(Kind::Sensor, Vec3::splat(4.0), vec3(0.0, -1.8, -15.0));
+            }
             let car = game.car(standing(Vec3::NEG_Z * 15.0));
             *game.run(3.0).racer(car).body()
         });
@@ -35,7 +37,8 @@ fn a_kinematic_body_carries_a_braked_car() {
             Engine::Avian => game.entity(deck).insert(avian3d::prelude::Collider::cuboid(10.0, 1.0, 10.0)),
             _ => game.entity(deck).insert(bevy_rapier3d::prelude::Collider::cuboid(5.0, 0.5, 5.0)),
         };
-        let (car, mut time) = (game.car(standing(Vec3::ZERO)), 0.0_f32);
+        let car = game.car(standing(Vec3::ZERO));
+        let mut time = 0.0_f32;
         game.edit::<Controls>(car).brake = 1.0;
         game.watch(6.0, |game| {
             time += game.hz.recip() as f32;
@@ -73,7 +76,8 @@ fn a_car_that_drives_along_a_free_raft_pushes_it_back() {
 #[test]
 fn ground_has_its_grip_and_its_magnet_and_wheels_name_it() {
     for mut game in games(ENGINES) {
-        let (ice, ceiling) = (game.floor(), game.block(Kind::Fixed, vec3(900.0, 2.0, 900.0), Vec3::Y * 51.0));
+        let ice = game.floor();
+        let ceiling = game.block(Kind::Fixed, vec3(900.0, 2.0, 900.0), Vec3::Y * 51.0);
         game.entity(ice).insert(Ground::default().with_grip(0.1));
         game.entity(ceiling).insert(Ground::default().with_magnet(true));
         let mut even = Settings::grip().lossless();
@@ -102,8 +106,8 @@ fn a_crate_lands_on_a_tracks_collider_and_a_car_ignores_it() {
                 game.entity(own).insert(TrackCollider);
                 game.entity(road).insert(OwnCollider);
             }
-            let (load, car) =
-                (game.block(Kind::Dynamic, Vec3::ONE, vec3(4.0, 9.0, 0.0)), game.car(OnTrack::at(1000.0)));
+            let load = game.block(Kind::Dynamic, Vec3::ONE, vec3(4.0, 9.0, 0.0));
+            let car = game.car(OnTrack::at(1000.0));
             assert_near(game.run(3.0).drawn(load).y, 7.5 + top, 0.02, &game);
             assert_near(game.position(car).y, 7.35, 1e-3, &game);
             assert_eq!(game.all::<TrackCollider>().len(), 1);

@@ -27,7 +27,7 @@ mod conformance {
 #[test]
 fn the_readmes_example_is_the_one_that_is_compiled_and_has_twenty_lines() {
     let lines = |text: &'static str| text.lines().collect::<Vec<_>>();
-    let (readme, example) =
-        (lines(include_str!("../../../../README.md")), lines(include_str!("../../examples/car.rs")));
+    let readme = lines(include_str!("../../../../README.md"));
+    let example = lines(include_str!("../../examples/car.rs"));
     assert!(example.len() <= 20 && readme.windows(example.len()).any(|part| part == example));
 }

@@ -96,7 +96,8 @@ fn a_ghost_drives_the_best_lap_again() {
 
 #[test]
 fn a_route_waits_for_its_track_to_load() {
-    let (mut game, street) = (Game::new(HOSTS[0], 60.0), roads::street());
+    let mut game = Game::new(HOSTS[0], 60.0);
+    let street = roads::street();
     let leg = trackbound::race::Leg::new(trackbound::track::TrackId(0), 900.0, 1200.0);
     let route = trackbound::race::Route::new(&trackbound::track::Network::new([street.clone()]), &[leg]).unwrap();
     let entity = game.spawn(Transform::default());

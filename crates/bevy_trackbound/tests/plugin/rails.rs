@@ -10,8 +10,8 @@ use crate::game::*;
 
 fn coaster(game: &mut Game, end: [f32; 3], speed: f64) -> (Entity, Entity) {
     let text = format!("format = 1\n[[track]]\nkind = 'coaster'\npoints = [{{ at = [0, 0, 0] }}, {{ at = {end:?} }}]");
-    let (track, train) =
-        (Track(game.add(TrackAsset::parse(&text).unwrap())), Train(game.add(TrainSettings::default().lossless())));
+    let track = Track(game.add(TrackAsset::parse(&text).unwrap()));
+    let train = Train(game.add(TrainSettings::default().lossless()));
     (game.spawn(track), game.spawn((train, OnTrack::at(20.0).with_speed(speed))))
 }
 
@@ -66,9 +66,9 @@ fn dropping(game: &mut Game, kind: Kind) -> (Entity, Entity) {
         .add_observer(|event: On<GrindEvent>, mut heard: ResMut<Heard>| heard.0.push(event.kind));
     if game.engine == Engine::None {
         let glide = |mut characters: Query<(&mut Transform, &Motion), Without<Grinding>>, time: Res<Time>| {
-            characters
-                .iter_mut()
-                .for_each(|(mut transform, motion)| transform.translation += motion.velocity * time.delta_secs());
+            for (mut transform, motion) in characters.iter_mut() {
+                transform.translation += motion.velocity * time.delta_secs();
+            }
         };
         game.add_systems(FixedUpdate, glide);
     } else {

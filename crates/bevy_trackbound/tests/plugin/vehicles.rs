@@ -35,7 +35,8 @@ fn controls_drive_a_car_and_its_wheels_follow() {
         game.edit::<Controls>(car).throttle = 0.5;
         assert_near(game.run(2.0).speed(car), 10.0, 0.1, &game);
         assert_near(-game.velocity(car).z, 10.0, 0.1, &game);
-        let (hull, wheel) = (game.part(car, Part::Hull).unwrap(), game.part(car, Part::Wheel(3)).unwrap());
+        let hull = game.part(car, Part::Hull).unwrap();
+        let wheel = game.part(car, Part::Wheel(3)).unwrap();
         assert_near(game.drawn(wheel).y, 0.35, 0.005, &game);
         assert_near(game.drawn(wheel).z - game.drawn(car).z, 1.3, 0.02, &game);
         assert_near(game.drawn(hull).y, 0.0, 0.005, &game);
@@ -151,7 +152,8 @@ fn a_change_to_its_asset_reaches_a_car_as_it_drives() {
     for engine in HOSTS {
         let mut game = Game::new(engine, 60.0);
         let (_, car) = on_street(&mut game, 10.0);
-        let (own, handle) = (game.spawn((Part::Wheel(5), ChildOf(car))), game.get::<Vehicle>(car).0.clone());
+        let own = game.spawn((Part::Wheel(5), ChildOf(car)));
+        let handle = game.get::<Vehicle>(car).0.clone();
         let lorry = VehicleAsset::from(Settings::heavy().lossless());
         game.run(0.5).world_mut().resource_mut::<Assets<_>>().insert(&handle, lorry).unwrap();
         assert_near(game.run(3.0).speed(car), 10.0, 0.05, &game);
@@ -219,7 +221,8 @@ fn vehicles_follow_the_engines_pauses_speed_and_gravity() {
     assert_near(game.run(2.0).speed(car), 1.0 + 2.0 * last_step, 1e-3, &game);
 
     let mut game = Game::new(Engine::Rapier, 60.0);
-    let (car, context) = (game.car(()), game.all::<bevy_rapier3d::prelude::RapierConfiguration>()[0]);
+    let car = game.car(());
+    let context = game.all::<bevy_rapier3d::prelude::RapierConfiguration>()[0];
     game.run(0.5).edit::<bevy_rapier3d::prelude::RapierConfiguration>(context).physics_pipeline_active = false;
     assert_near(game.run(2.0).speed(car), 0.5 * G, 1e-3, &game);
 }
@@ -227,7 +230,8 @@ fn vehicles_follow_the_engines_pauses_speed_and_gravity() {
 #[test]
 fn a_car_that_is_sent_to_a_track_that_is_not_there_yet_goes_when_it_is() {
     let mut game = Game::new(Engine::Avian, 60.0);
-    let ((old, car), new) = (on_street(&mut game, 0.0), game.spawn(Transform::from_xyz(0.0, 50.0, 0.0)));
+    let (old, car) = on_street(&mut game, 0.0);
+    let new = game.spawn(Transform::from_xyz(0.0, 50.0, 0.0));
     game.run(0.1).entity(old).despawn();
     game.entity(car).insert(OnTrack::at(1000.0).of(new));
     let track = Track(game.run(0.5).add(roads::street()));

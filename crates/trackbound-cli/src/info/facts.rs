@@ -113,10 +113,13 @@ impl<'a> Facts<'a> {
             _ => "an open coaster track",
         };
         let magnet = if self.magnet { ", magnetic" } else { "" };
-        let (least, most) = (format!("{:.1}", self.min_width), format!("{:.1}", self.max_width));
+        let least = format!("{:.1}", self.min_width);
+        let most = format!("{:.1}", self.max_width);
         let width = if least == most { most } else { format!("{least} to {most}") };
         let bend = self.min_radius.map_or("no bends".to_owned(), |radius| format!("tightest radius {radius:.1} m"));
-        let (name, length, climb) = (plain(self.name), self.length, self.climb);
+        let name = plain(self.name);
+        let length = self.length;
+        let climb = self.climb;
         let width = if self.kind == Kind::Road { format!("{width} m wide, ") } else { String::new() };
         let mut text =
             format!("{name}: {shape} of {length:.1} m{magnet}\n  {width}{climb:.1} m from lowest to highest, {bend}");

@@ -26,7 +26,9 @@ fn metres(track: &Track) -> impl Iterator<Item = f64> {
 
 pub fn hills(track: &Track) -> Vec<Hill> {
     let at = |distance: f64| (distance, track.position(distance).y);
-    let (mut hills, mut foot, mut top) = (Vec::new(), at(0.0), at(0.0));
+    let mut hills = Vec::new();
+    let mut foot = at(0.0);
+    let mut top = at(0.0);
     // A last point that is far below ends a hill which is still rising.
     for here in metres(track).map(at).chain([(track.length(), f64::MIN)]) {
         let is_flat = |(from, low): (f64, f64)| here.1 - low < LEVEL_SINE * (here.0 - from);
@@ -36,7 +38,8 @@ pub fn hills(track: &Track) -> Vec<Hill> {
                 to: top.0,
                 height: top.1 - foot.1,
             }));
-            (foot, top) = (here, here);
+            foot = here;
+            top = here;
         } else if here.1 > top.1 {
             top = here;
         }

@@ -34,7 +34,8 @@ const STRIPS: u32 = 8;
 const MOST_FAULTS: usize = 500;
 
 pub fn page(summary: &Summary, sim: &Sim, traces: &Traces, (faults, comfort): (&[Fault], &Comfort)) -> String {
-    let (tracks, listed) = (sim.tracks().tracks(), &faults[..faults.len().min(MOST_FAULTS)]);
+    let tracks = sim.tracks().tracks();
+    let listed = &faults[..faults.len().min(MOST_FAULTS)];
     let length = tracks.iter().map(Track::length).sum::<f64>();
     let (shown, riders): (Vec<usize>, Vec<Value>) = traces.to_json(sim, comfort).into_iter().unzip();
     let fault = |fault: &Fault| {

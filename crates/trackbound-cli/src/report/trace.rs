@@ -57,10 +57,12 @@ impl Trace {
             Some(last) => last.g = both(last.g, sample.g),
             None => self.samples.push(sample),
         }
-        (self.last, self.ticks) = (Some(sample), self.ticks + 1);
+        self.last = Some(sample);
+        self.ticks = self.ticks + 1;
         if self.samples.len() > MOST_SAMPLES {
             let merged = |pair: &[Sample]| Sample { g: both(pair[0].g, pair[pair.len() - 1].g), ..pair[0] };
-            (self.samples, self.thinning) = (self.samples.chunks(2).map(merged).collect(), self.thinning + 1);
+            self.samples = self.samples.chunks(2).map(merged).collect();
+            self.thinning = self.thinning + 1;
         }
     }
 
@@ -76,10 +78,8 @@ impl Trace {
         };
         let sample = |sample: &Sample| {
             let place = sample.place.map(|(track, distance)| (track.0, rounded(distance, 2)));
-            let (position, g) = (
-                sample.position.to_array().map(|part| rounded(part.into(), 2)),
-                sample.g.map(|g| g.map(|g| rounded(g, 2))),
-            );
+            let position = sample.position.to_array().map(|part| rounded(part.into(), 2));
+            let g = sample.g.map(|g| g.map(|g| rounded(g, 2)));
             Some(json!([
                 rounded(along(sample)?, 2),
                 rounded(sample.time, 2),
@@ -99,7 +99,8 @@ impl Traces {
     /// Adds this tick for all that are `still_going`, by their numbers among all vehicles and trains.
     pub fn record(&mut self, sim: &Sim, still_going: impl Fn(usize) -> bool) {
         let racers = sim.racers().iter().map(|racer| {
-            let (g, state) = (racer.g_force(), racer.vehicle().state());
+            let g = racer.g_force();
+            let state = racer.vehicle().state();
             Sample {
                 time: sim.time(),
                 position: racer.body().position,

@@ -20,7 +20,8 @@ use crate::{input, spread};
 const FASTEST: f64 = 2000.0;
 
 pub fn run(args: &Run) -> Result<String, Failure> {
-    let (flags, hz) = (&args.ride, args.ride.hz);
+    let flags = &args.ride;
+    let hz = args.ride.hz;
     let mut document = input::read(&args.file, flags.track.curve.as_deref())?;
     // A scene of so many would take longer to build than to run.
     let stage =
@@ -30,7 +31,8 @@ pub fn run(args: &Run) -> Result<String, Failure> {
     let (mut fleet, names) = muster(&stage, flags.vehicle.count, options.with_gravity(stage.gravity.as_vec3()))?;
 
     let (laps, last_tick) = super::goal(args, &stage);
-    let (mut finish, mut progress) = (RunLimit::new(laps, last_tick), Progress::new());
+    let mut finish = RunLimit::new(laps, last_tick);
+    let mut progress = Progress::new();
     let mut telemetry = files.telemetry.map(|output| Telemetry::with_cars(output, 0)).transpose()?;
     let mut lap_times = vec![Vec::new(); fleet.len()];
     let burst = (fleet.track().length() / FASTEST * hz).clamp(1.0, hz) as u64;
@@ -69,7 +71,8 @@ fn muster(stage: &Stage, count: Option<u32>, options: Options) -> Result<(Fleet,
     let mut fleet = Fleet::new(stage.tracks.tracks()[road.0].clone(), options).map_err(Failure::of_option)?;
     let mut add = |entrant: &mut Entrant, distance: Option<f64>| {
         if let Start::OnTrack { track, place, .. } = &mut entrant.start {
-            (*track, place.distance) = (TrackId(0), distance.unwrap_or(place.distance));
+            *track = TrackId(0);
+            place.distance = distance.unwrap_or(place.distance);
         }
         fleet.add(entrant).map(drop).map_err(|error| Failure::flag("fleet", format!("{}: {error}", entrant.name)))
     };
@@ -126,7 +129,9 @@ fn note_laps(fleet: &Fleet, lap_times: &mut [Vec<f64>]) {
     for (index, times) in lap_times.iter_mut().enumerate() {
         // One that starts just short of an open end does several between looks, each the same as the last.
         let laps = fleet.timing(index).and_then(|timing| Some((timing.laps() as usize, timing.last()?)));
-        laps.into_iter().for_each(|(laps, last)| times.resize(laps, last));
+        for (laps, last) in laps {
+            times.resize(laps, last);
+        }
     }
 }
 

@@ -111,7 +111,8 @@ pub fn simulate(
     let too_large = |error| Failure::flag("animation", error);
     let mut telemetry = files.telemetry.map(|output| Telemetry::new(output, &sim)).transpose()?;
     let mut animation = files.animation.as_ref().map(|_| Animation::new(&sim)).transpose().map_err(too_large)?;
-    let (mut traces, mut progress) = (files.report.as_ref().map(|_| Traces::default()), Progress::new());
+    let mut traces = files.report.as_ref().map(|_| Traces::default());
+    let mut progress = Progress::new();
     let unrecordable = |error| Failure::flag("record", error);
     let mut recorder =
         files.recording.as_ref().map(|_| Recorder::new(scene, &sim)).transpose().map_err(unrecordable)?;
@@ -119,8 +120,12 @@ pub fn simulate(
     let mut outcomes = Outcomes::new(&sim);
     loop {
         telemetry.as_mut().map_or(Ok(()), |telemetry| telemetry.write(&sim))?;
-        animation.iter_mut().for_each(|animation| animation.record(&sim));
-        traces.iter_mut().for_each(|traces| traces.record(&sim, |index| finish.ending(index).is_none()));
+        for animation in animation.iter_mut() {
+            animation.record(&sim);
+        }
+        for traces in traces.iter_mut() {
+            traces.record(&sim, |index| finish.ending(index).is_none());
+        }
         let is_over = finish.is_reached(&sim);
         outcomes.note(&sim, &finish);
         if is_over {
@@ -128,7 +133,9 @@ pub fn simulate(
         }
         progress.show(sim.time(), || finish.share_done(&sim));
         sim.tick();
-        recorder.iter_mut().for_each(|recorder| recorder.record(&sim));
+        for recorder in recorder.iter_mut() {
+            recorder.record(&sim);
+        }
     }
     progress.finish();
 
@@ -150,7 +157,9 @@ pub fn simulate(
     let path = flags.report.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
     let written = path.map(|path| format!("report: {}", plain(&path.to_string_lossy())));
     if flags.json {
-        written.iter().for_each(|line| tell(line));
+        for line in written.iter() {
+            tell(line);
+        }
         return Ok((serde_json::json!(summary).to_string(), String::new()));
     }
     Ok((summary.describe(), written.map(|line| format!("\n{line}")).unwrap_or_default()))

@@ -40,7 +40,9 @@ impl<'a> Summary<'a> {
     }
 
     pub fn of_fleet(name: &'a str, fleet: &Fleet, vehicles: Vec<Outcome>) -> Self {
-        let (ticks, seconds, hash) = (fleet.ticks(), fleet.time(), format!("{:016x}", fleet.hash()));
+        let ticks = fleet.ticks();
+        let seconds = fleet.time();
+        let hash = format!("{:016x}", fleet.hash());
         Self { name, ticks, seconds, hash, capacity: None, vehicles, is_race: false }
     }
 
@@ -74,8 +76,10 @@ impl<'a> Summary<'a> {
         lines.extend(self.vehicles.iter().take(MOST_SHOWN).map(Outcome::describe));
         if let Some(rest) = self.vehicles.get(MOST_SHOWN..).filter(|rest| !rest.is_empty()) {
             let total = |of: fn(&Outcome) -> u32| rest.iter().map(|outcome| u64::from(of(outcome))).sum::<u64>();
-            let (laps, respawns) = (total(|outcome| outcome.laps as u32), total(|outcome| outcome.respawns));
-            let (laps, respawns) = (count(laps, "lap"), count(respawns, "respawn"));
+            let laps = total(|outcome| outcome.laps as u32);
+            let respawns = total(|outcome| outcome.respawns);
+            let laps = count(laps, "lap");
+            let respawns = count(respawns, "respawn");
             lines.push(format!(
                 "and {} more, with {laps} and {respawns} between them; --json lists them all",
                 rest.len()

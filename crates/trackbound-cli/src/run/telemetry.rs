@@ -56,7 +56,10 @@ impl Telemetry {
         tracks: &'a Network,
         tag: impl Fn(Surface) -> Option<&'a str>,
     ) -> Result<(), Failure> {
-        let (body, g, controls, place) = (racer.body(), racer.g_force(), racer.controls(), racer.place(tracks));
+        let body = racer.body();
+        let g = racer.g_force();
+        let controls = racer.controls();
+        let place = racer.place(tracks);
         let vehicle = racer.vehicle();
         let thrusters = || vehicle.thrusters().filter_map(|thruster| Some(thruster.ground?.1));
         let surfaces = || vehicle.wheels().filter_map(|wheel| wheel.surface).chain(thrusters());
@@ -77,9 +80,11 @@ impl Telemetry {
     }
 
     fn write_trains(&mut self, sim: &Sim) -> Result<(), Failure> {
-        let (tracks, parts) = (sim.tracks(), |g: GForce<f64>| [g.vertical, g.lateral, g.longitudinal]);
+        let tracks = sim.tracks();
+        let parts = |g: GForce<f64>| [g.vertical, g.lateral, g.longitudinal];
         for (train, index) in sim.ride().trains().iter().zip(sim.racers().len()..) {
-            let ((id, distance), speed) = (train.place(), train.speed());
+            let (id, distance) = train.place();
+            let speed = train.speed();
             let (Some(frame), Some(middle), Some(track)) = (train.frame(tracks), train.middle(tracks), tracks.get(id))
             else {
                 continue;

@@ -49,7 +49,8 @@ struct Fault {
 impl Riding {
     /// How a train has fared so far. Its run may have an `ending`.
     pub fn of(sim: &Sim, id: TrainId, ending: Option<Ending>) -> Option<Self> {
-        let (record, watch) = (sim.ride().trains().get(id.0)?.tally(), sim.comfort(id)?);
+        let record = sim.ride().trains().get(id.0)?.tally();
+        let watch = sim.comfort(id)?;
         let seat = |range: [GForce<f64>; 2]| Seat {
             g_vertical: range.map(|g| g.vertical),
             g_lateral: range.map(|g| g.lateral),

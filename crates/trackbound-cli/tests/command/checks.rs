@@ -45,7 +45,8 @@ fn the_built_in_scenes_and_the_templates_are_clean() {
 
 #[test]
 fn a_kink_is_found_whether_it_was_rounded_or_kept() {
-    let (desk, corner) = (Desk::new(), "line = 'polyline'\npoints = [[0, 0, 0], [0, 0, -120], [60, 0, -220]]");
+    let desk = Desk::new();
+    let corner = "line = 'polyline'\npoints = [[0, 0, 0], [0, 0, -120], [60, 0, -220]]";
     assert_eq!(faults(&desk, corner, "").len(), 1, "the arc's own ends are no fault");
     only(&faults(&desk, corner, ""), "kink", 120.0);
     only(&faults(&desk, &format!("{corner}\ncorner_radius = 0"), ""), "kink", 120.0);
@@ -56,8 +57,8 @@ fn a_kink_is_found_whether_it_was_rounded_or_kept() {
 fn a_kink_in_a_table_is_found_at_any_spacing() {
     for (spacing, degrees) in [(0.5, 5.0_f64), (2.0, 10.0), (5.0, 40.0), (10.0, 40.0)] {
         let point = |step: i32| {
-            let (on, (sin, cos)) =
-                (f64::from(step) * spacing, if step > 0 { degrees.to_radians().sin_cos() } else { (0.0, 1.0) });
+            let on = f64::from(step) * spacing;
+            let (sin, cos) = if step > 0 { degrees.to_radians().sin_cos() } else { (0.0, 1.0) };
             format!("[{}, 0, {}],", on * sin, -on * cos)
         };
         let found = faults(&Desk::new(), &format!("points = [{}]", (-30..30).map(point).collect::<String>()), "");
@@ -69,7 +70,8 @@ fn a_kink_in_a_table_is_found_at_any_spacing() {
 #[test]
 fn a_crest_on_a_circuits_seam_is_one_fault_and_every_gearbox_gets_up_to_it() {
     let point = |step: i32| {
-        let (on, angle) = (f64::from(step.min(300 - step)) * 5.0, f64::from(step) * std::f64::consts::TAU / 300.0);
+        let on = f64::from(step.min(300 - step)) * 5.0;
+        let angle = f64::from(step) * std::f64::consts::TAU / 300.0;
         format!("[{}, {}, {}],", 240.0 * angle.cos(), 4.0 * (-on * on / 800.0).exp(), 240.0 * angle.sin())
     };
     for vehicle in ["grip", "fast", "hover"] {
@@ -86,7 +88,8 @@ fn a_crest_on_a_circuits_seam_is_one_fault_and_every_gearbox_gets_up_to_it() {
 
 #[test]
 fn a_bend_with_no_easing_is_sudden() {
-    let (desk, bend) = (Desk::new(), "pieces = [{ straight = 150 }, { turn = 90, radius = 60, ease = 0.01 }]");
+    let desk = Desk::new();
+    let bend = "pieces = [{ straight = 150 }, { turn = 90, radius = 60, ease = 0.01 }]";
     only(&faults(&desk, bend, ""), "sudden_curvature", 150.0);
     assert!(faults(&desk, &bend.replace("0.01", "30"), "").is_empty());
     // The same, as points 2 m apart.

@@ -41,14 +41,13 @@ fn threads_change_nothing() {
 
 #[test]
 fn a_fleet_has_telemetry_and_counts_laps_that_are_shorter_than_a_second() {
-    let (desk, line) = (
-        Desk::new(),
-        "run loop.csv --fleet --count 2 --magnet --driver coast --lossless --speed 300 --hz 30 --seconds 5",
-    );
+    let desk = Desk::new();
+    let line = "run loop.csv --fleet --count 2 --magnet --driver coast --lossless --speed 300 --hz 30 --seconds 5";
     let columns = desk.telemetry(line);
     assert_eq!(columns["time"].len(), 2 * 151);
     assert!(columns["ride_error"].iter().all(|error| error.abs() <= 0.005));
-    let (pull, felt) = (300.0 * 300.0 / 20.3 / 9.80665, columns["g_vertical"][300]);
+    let pull = 300.0 * 300.0 / 20.3 / 9.80665;
+    let felt = columns["g_vertical"][300];
     assert!((felt / -pull - 1.0).abs() < 0.06, "{felt} g");
     assert_eq!(desk.json(line)["vehicles"][1]["laps"], 11);
 }

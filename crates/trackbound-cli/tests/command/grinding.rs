@@ -34,7 +34,8 @@ fn the_grand_tour_keeps_its_speed_through_every_change() {
         let columns = desk.telemetry(&format!("run grand-tour --hz {hz}"));
         assert_eq!(story(&desk, 0, "state"), "ground magnet ground grind ground fly air ground air ground");
         let at = |seconds: usize| seconds * hz as usize;
-        let (speeds, heights) = (&columns["speed"][at(7)..], &columns["height"][at(23)..at(26)]);
+        let speeds = &columns["speed"][at(7)..];
+        let heights = &columns["height"][at(23)..at(26)];
         assert!(heights.iter().all(|height| *height > 0.8), "it hovers at {hz} Hz");
         assert!(speeds.iter().all(|speed| (39.0..42.0).contains(speed)), "{hz} Hz");
         let jolt = speeds.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f64::max);

@@ -105,7 +105,8 @@ fn every_target_that_cargo_is_asked_for_exists() {
 
 #[test]
 fn every_scene_and_vehicle_file_runs_with_no_warning() {
-    let (desk, mut count) = (desk(), 0);
+    let desk = desk();
+    let mut count = 0;
     for (_, page) in pages() {
         for block in blocks(&page, "toml").filter(|block| !block.contains("[dependencies]")) {
             desk.write("a.toml", block);

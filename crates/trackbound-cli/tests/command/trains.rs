@@ -87,7 +87,8 @@ fn info_says_where_a_lift_and_a_station_could_go_and_that_the_ends_nearly_meet()
         &format!("[[track]]\nkind = 'coaster'\npieces = [{pieces}, {{ turn = 180, radius = 30, ease = 0 }}]"),
     );
     let track = &desk.json("info a.toml")["tracks"][0];
-    let (hills, number) = (track["hills"].as_array().unwrap(), |value: &serde_json::Value| value.as_f64().unwrap());
+    let hills = track["hills"].as_array().unwrap();
+    let number = |value: &serde_json::Value| value.as_f64().unwrap();
     assert!(hills.len() == 1 && (number(&hills[0]["height"]) - 20.0).abs() < 0.5, "{hills:?}");
     assert!(
         (40.0..60.0).contains(&number(&hills[0]["from"])) && (number(&hills[0]["to"]) - 123.0).abs() < 2.0,

@@ -44,7 +44,8 @@ pub fn scene(dice: &mut Dice) -> String {
 
     let train = format!("cars = {}, friction = {}", dice.count(2..11), dice.number(1.5..4.0) / 100.0);
     let trains = format!("[[vehicle]]\npreset = 'coaster'\nset = {{ {train} }}\n").repeat(dice.count(1..5) as usize);
-    let (pieces, ride) = (pieces.join(",\n  "), ride.join(",\n  "));
+    let pieces = pieces.join(",\n  ");
+    let ride = ride.join(",\n  ");
     format!("[[track]]\nkind = 'coaster'\npieces = [\n  {pieces},\n]\nride = [\n  {ride},\n]\n{trains}")
 }
 

@@ -57,7 +57,8 @@ fn equip(scene: &mut Table, clause: &str) -> Option<()> {
         return Some(());
     }
     let kind = ["lift", "tyres"].into_iter().find(|kind| clause.contains(kind))?;
-    let (from, to) = (after(clause, " from ")?, after(clause, " to ")?);
+    let from = after(clause, " from ")?;
+    let to = after(clause, " to ")?;
     let ride = list(scene, "ride");
     if clause.starts_with("make its lift") {
         ride.remove(ride.iter().position(|section| section["kind"].as_str() == Some("lift"))?);

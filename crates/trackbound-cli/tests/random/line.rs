@@ -68,7 +68,8 @@ pub fn confirms(rows: &[Row], scene: &Table, kind: &str, distance: f64) -> Optio
             .filter(|prop| prop["kind"].as_str() == Some("ground"))
             .any(|ground| points().any(|point| point.y < vector(&ground["position"]).y)),
         "obstacle" => props().filter(|prop| prop.get("size").is_some()).any(|prop| {
-            let (centre, half) = (vector(&prop["position"]), 0.5 * vector(&prop["size"]));
+            let centre = vector(&prop["position"]);
+            let half = 0.5 * vector(&prop["size"]);
             // The rows are up to a metre apart.
             points().any(|point| (point - centre).abs().cmplt(half + DVec3::new(0.5, HEADROOM, 0.5)).all())
         }),

@@ -32,7 +32,8 @@ pub fn scene(dice: &mut Dice) -> String {
         zones.push(format!("{{ from = {from}, to = {}, {change} }}", from + dice.number(5.0..40.0)));
     }
     let barriers = dice.pick(&["1.2", "1.2", "3", "false"]);
-    let (pieces, zones) = (pieces.join(",\n  "), zones.join(", "));
+    let pieces = pieces.join(",\n  ");
+    let zones = zones.join(", ");
     let track =
         format!("[[track]]\nwidth = {width}\nbarriers = {barriers}\npieces = [\n  {pieces},\n]\nzones = [{zones}]\n");
     track + &props(dice, width, first_straight) + &vehicle(dice)

@@ -16,7 +16,8 @@ impl Span {
     /// The position at a fraction `t`, and a third of the velocity.
     fn at(&self, t: f64) -> (DVec3, DVec3) {
         let [a, b, c] = [0, 1, 2].map(|index| self.0[index].lerp(self.0[index + 1], t));
-        let (near, far) = (a.lerp(b, t), b.lerp(c, t));
+        let near = a.lerp(b, t);
+        let far = b.lerp(c, t);
         (near.lerp(far, t), far - near)
     }
 
@@ -57,7 +58,8 @@ impl Span {
     pub fn lay<'a>(&self, [from, to]: [f64; 2], points: &'a mut Vec<Point>) -> &'a mut Point {
         let point = |at: DVec3, handle_in: DVec3| {
             let mut point = Point::at(at);
-            (point.handle_in, point.handle_out) = (Some(handle_in), Some(DVec3::ZERO));
+            point.handle_in = Some(handle_in);
+            point.handle_out = Some(DVec3::ZERO);
             point
         };
         let [start, end] = [from, to].map(|t| self.at(t));

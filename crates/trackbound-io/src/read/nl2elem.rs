@@ -63,7 +63,9 @@ fn add(source: &Arc<Source>, name: Option<String>, element: Element, import: &mu
     let (points, starts) = lay(&spans(source, &vertices)?, &rolls);
     let mut entry = TrackEntry::default();
     let meets = vertices.len() > 3 && vertices[0].vector.distance(vertices[vertices.len() - 1].vector) < NEAR;
-    (entry.kind, entry.closed, entry.points) = (Some(Kind::Coaster), Some(meets), points);
+    entry.kind = Some(Kind::Coaster);
+    entry.closed = Some(meets);
+    entry.points = points;
     if let (true, [first, .., last]) = (meets, entry.points.as_mut_slice()) {
         last.at = first.at;
     }
@@ -77,7 +79,9 @@ fn elements(source: &Source) -> Result<Vec<Element>, Error> {
     let mut elements = Vec::new();
     let mut element = Element::default();
     let mut decimal_mark = None;
-    let (mut open, mut fields, mut text) = (Vec::<usize>::new(), [None; FIELDS.len()], String::new());
+    let mut open = Vec::<usize>::new();
+    let mut fields = [None; FIELDS.len()];
+    let mut text = String::new();
     loop {
         let at = reader.buffer_position() as usize;
         match reader.read_event() {
@@ -90,7 +94,8 @@ fn elements(source: &Source) -> Result<Vec<Element>, Error> {
             Ok(Event::CData(more)) => text += &more,
             Ok(Event::GeneralRef(_)) => text.push('&'),
             Ok(Event::End(tag)) => {
-                let (start, name) = (open.pop().unwrap_or(at), tag.local_name().as_ref().to_ascii_lowercase());
+                let start = open.pop().unwrap_or(at);
+                let name = tag.local_name().as_ref().to_ascii_lowercase();
                 let blame = |cause: String| source.error(start..reader.buffer_position() as usize, cause);
                 if let Some(index) = FIELDS.iter().position(|field| *field == name) {
                     check_mark(&text, &mut decimal_mark).map_err(blame)?;
@@ -153,7 +158,8 @@ fn entry(start: usize, is_roll: bool, fields: [Option<f64>; FIELDS.len()]) -> Re
 
 /// Between strict vertices, the line is a clamped uniform B-spline. Each span comes with a byte to blame.
 fn spans(source: &Source, vertices: &[Entry]) -> Result<Vec<(Span, usize)>, Error> {
-    let (mut spans, mut first) = (Vec::new(), 0);
+    let mut spans = Vec::new();
+    let mut first = 0;
     for last in (1..vertices.len()).filter(|&index| vertices[index].mark == 1.0 || index + 1 == vertices.len()) {
         let run = &vertices[std::mem::replace(&mut first, last)..=last];
         let controls: Vec<DVec3> = run.iter().map(|vertex| vertex.vector).collect();
@@ -181,20 +187,26 @@ fn spans(source: &Source, vertices: &[Entry]) -> Result<Vec<(Span, usize)>, Erro
 /// The spans as points, with one at each roll.
 fn lay(spans: &[(Span, usize)], rolls: &[Entry]) -> (Vec<Point>, Vec<usize>) {
     let lengths: Vec<f64> = spans.iter().map(|(span, _)| span.length_to(1.0)).collect();
-    let (total, mut rolls) = (lengths.iter().sum::<f64>(), rolls.iter().peekable());
-    let (mut points, mut starts, mut before) = (Vec::new(), vec![spans[0].1], 0.0);
+    let total = lengths.iter().sum::<f64>();
+    let mut rolls = rolls.iter().peekable();
+    let mut points = Vec::new();
+    let mut starts = vec![spans[0].1];
+    let mut before = 0.0;
     let mut first = None;
     while let Some(roll) = rolls.next_if(|roll| roll.mark * total < NEAR) {
-        (first, starts[0]) = (Some(roll.vector), roll.start);
+        first = Some(roll.vector);
+        starts[0] = roll.start;
     }
     for ((span, start), length) in spans.iter().zip(lengths) {
-        let (mut from, mut laid) = (0.0, 0.0);
+        let mut from = 0.0;
+        let mut laid = 0.0;
         while let Some(roll) = rolls.next_if(|roll| roll.mark * total - before < length - NEAR) {
             let along = roll.mark * total - before;
             if along > laid + NEAR {
                 let to = span.fraction_at(along);
                 span.lay([from, to], &mut points).up = Some(roll.vector);
-                (from, laid) = (to, along);
+                from = to;
+                laid = along;
                 starts.push(roll.start);
             }
         }

@@ -29,7 +29,8 @@ pub(super) fn wrap(kind: &str, contents: &impl Serialize) -> Result<Vec<u8>, tra
 }
 
 pub(super) fn unwrap<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8]) -> Result<T, Error> {
-    let (refuse, heading) = (|cause: String| Error::of_file(path, cause), heading(kind));
+    let refuse = |cause: String| Error::of_file(path, cause);
+    let heading = heading(kind);
     let cut_short = || refuse(format!("the {kind} is cut short, at byte {}", bytes.len()));
     let Some(rest) = bytes.strip_prefix(heading.as_slice()) else {
         return Err(if heading.starts_with(bytes) {

@@ -92,7 +92,8 @@ impl Ghost {
 
     /// Its position and rotation at a `time`, or at the nearer end. `None` if it has no poses.
     pub fn pose(&self, time: f64) -> Option<(Vec3, Quat)> {
-        let (time, last) = (time * STEPS_PER_SECOND, self.keys.len().checked_sub(1)?);
+        let time = time * STEPS_PER_SECOND;
+        let last = self.keys.len().checked_sub(1)?;
         let next = self.keys.partition_point(|key| key[0] as f64 <= time);
         let [before, from, to, after] = [0, 1, 2, 3].map(|on| &self.keys[(next + on).saturating_sub(2).min(last)]);
         let span = |a: &Key, b: &Key| (b[0] as f64 - a[0] as f64).max(1.0);

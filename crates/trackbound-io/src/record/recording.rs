@@ -72,7 +72,9 @@ impl Recorder {
     /// If the scene is wrong, or too large.
     pub fn new<H: Host>(scene: &Scene, sim: &Simulation<H>) -> Result<Self, trackbound::Error> {
         let (changes, digests, hashes, last_hash, ghosts) = Default::default();
-        let (physics, hz, scene) = (PHYSICS_VERSION, sim.hz(), scene_text(scene.resolved()?)?);
+        let physics = PHYSICS_VERSION;
+        let hz = sim.hz();
+        let scene = scene_text(scene.resolved()?)?;
         let names =
             sim.racers().iter().map(|racer| racer.name()).chain(sim.ride().trains().iter().map(|train| train.name()));
         let mut recorder = Self {
@@ -87,7 +89,9 @@ impl Recorder {
 
     /// Call it after each tick. After a rollback, the ticks that are run again take the place of the old ones.
     pub fn record<H: Host>(&mut self, sim: &Simulation<H>) {
-        let (stored, tick, hash) = (&mut self.stored, sim.ticks(), sim.scene_hash());
+        let stored = &mut self.stored;
+        let tick = sim.ticks();
+        let hash = sim.scene_hash();
         self.has_gap |= tick > stored.digests.len() as u64 || sim.racers().len() != self.known.len();
         if tick < stored.digests.len() as u64 {
             stored.digests.truncate(tick as usize);
@@ -108,7 +112,9 @@ impl Recorder {
         let trains = sim.ride().trains().iter().filter_map(|train| train.frame(sim.tracks()));
         let trains = trains.map(|frame| (frame.position.as_vec3(), frame.rotation().as_quat()));
         let poses = sim.racers().iter().map(|racer| (racer.body().position, racer.body().rotation)).chain(trains);
-        self.ghosts.iter_mut().zip(poses).for_each(|(ghost, pose)| ghost.record(sim.time(), pose.0, pose.1));
+        for (ghost, pose) in self.ghosts.iter_mut().zip(poses) {
+            ghost.record(sim.time(), pose.0, pose.1);
+        }
     }
 
     /// The file's bytes.
@@ -159,7 +165,8 @@ impl Recording {
     /// # Errors
     /// As for reading.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        let (path, mut stored) = (path.as_ref(), envelope::unwrap::<Stored>(KIND, path.as_ref(), bytes)?);
+        let path = path.as_ref();
+        let mut stored = envelope::unwrap::<Stored>(KIND, path, bytes)?;
         let ghosts: Option<Vec<Ghost>> = stored.ghosts.drain(..).map(ghost::Stored::ghost).collect();
         let is_sound = (10.0..=1e4).contains(&stored.hz)
             && !stored.digests.is_empty()
@@ -217,10 +224,13 @@ impl Recording {
                     driver => sim.set_driver(RacerId(change.racer), driver),
                 }
             }
-            (tick > 0).then(|| sim.tick());
+            if tick > 0 {
+                sim.tick();
+            }
             watch(&sim);
             let whole = tick.is_multiple_of(INTERVAL).then(|| stored.hashes[(tick / INTERVAL) as usize]);
-            let (hash, whole) = (sim.scene_hash(), whole.or((tick == self.ticks()).then_some(stored.last_hash)));
+            let hash = sim.scene_hash();
+            let whole = whole.or((tick == self.ticks()).then_some(stored.last_hash));
             if digest(hash) != *expected || whole.is_some_and(|whole| whole != hash.to_le_bytes()) {
                 return Ok(Verdict::Differs(tick));
             }

@@ -32,7 +32,9 @@ pub(super) fn write(track: &Track) -> Result<String, Error> {
         text += &format!("    <vertex>{}<strict>{is_end}</strict></vertex>\n", tags("", vertex));
     }
     for (frame, distance) in frames.iter().zip(stations) {
-        let (up, right, coord) = (tags("u", frame.up), tags("r", frame.right), Short(distance / track.length(), 10));
+        let up = tags("u", frame.up);
+        let right = tags("r", frame.right);
+        let coord = Short(distance / track.length(), 10);
         text += &format!("    <roll>{up}{right}<coord>{coord}</coord><strict>false</strict></roll>\n");
     }
     Ok(text + "  </element>\n</root>\n")
@@ -42,7 +44,8 @@ pub(super) fn write(track: &Track) -> Result<String, Error> {
 ///
 /// A uniform one is at (a + 4b + c) / 6 of three controls in a row. Each sweep leaves a third of the error, at the most.
 fn controls(frames: &[Frame], step: f64) -> Vec<DVec3> {
-    let (mut inner, last) = (frames.iter().map(|frame| frame.position).collect::<Vec<_>>(), frames.len() - 1);
+    let mut inner = frames.iter().map(|frame| frame.position).collect::<Vec<_>>();
+    let last = frames.len() - 1;
     let [out, home] = [frames[0].forward * step, -frames[last].forward * step];
     for index in (0..30).flat_map(|_| 0..=last) {
         let before = if index > 0 { inner[index - 1] } else { inner[1] - 2.0 * out };

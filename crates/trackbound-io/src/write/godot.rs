@@ -31,7 +31,8 @@ pub(super) fn resource(track: &Track) -> Result<String, Error> {
 }
 
 pub(super) fn scene(tracks: &[Track]) -> Result<String, Error> {
-    let (mut text, mut taken) = ("[gd_scene format=3]\n".to_owned(), BTreeSet::new());
+    let mut text = "[gd_scene format=3]\n".to_owned();
+    let mut taken = BTreeSet::new();
     for (index, track) in tracks.iter().enumerate() {
         text += &format!("\n[sub_resource type=\"Curve3D\" id=\"Curve3D_{index}\"]\n{}", curve(track)?);
     }
@@ -57,7 +58,8 @@ fn curve(track: &Track) -> Result<String, Error> {
         let handle = |other: usize| frame.forward * ((stations[other] - stations[index]) / 3.0);
         parts([handle(index.saturating_sub(1)), handle(last.min(index + 1)), frame.position])
     };
-    let (points, tilts) = (joined((0..=last).flat_map(point), 6, ", "), joined(tilts(track, &stations), 6, ", "));
+    let points = joined((0..=last).flat_map(point), 6, ", ");
+    let tilts = joined(tilts(track, &stations), 6, ", ");
     let note = describe_line(track).map(|line| format!("metadata/line = \"{line}\"\n")).unwrap_or_default();
     let interval = bake_interval(track, &stations);
     let bake = if interval < BAKE_INTERVAL { format!("bake_interval = {interval:.3}\n") } else { String::new() };
@@ -101,8 +103,11 @@ fn tilt(up: DVec3, frame: &Frame) -> f64 {
 
 /// Whether one Bézier span, with a tilt that is linear, will do.
 fn fits(track: &Track, from: f64, to: f64) -> bool {
-    let (start, end, steps) = (track.frame(from), track.frame(to), rolled(track, from, to).collect::<Vec<_>>());
-    let (whole, chord) = (steps[steps.len() - 1].2, end.position - start.position);
+    let start = track.frame(from);
+    let end = track.frame(to);
+    let steps = rolled(track, from, to).collect::<Vec<_>>();
+    let whole = steps[steps.len() - 1].2;
+    let chord = end.position - start.position;
     let [out, home] = [start, end].map(|frame| frame.forward * (to - from) - chord);
     steps.iter().all(|&(t, frame, roll)| {
         let on_span = start.position + chord * t + (out * (1.0 - t) - home * t) * (t * (1.0 - t));

@@ -112,7 +112,8 @@ impl Format {
 
 /// Which line of a coaster a track's own is, and so which one is written.
 pub fn describe_line(track: &Track) -> Option<String> {
-    let (height, drawn) = (track.heartline().height, track.heartline().drawn);
+    let height = track.heartline().height;
+    let drawn = track.heartline().drawn;
     (track.kind() == Kind::Coaster).then(|| match drawn {
         _ if height == 0.0 => "the line is both the rails and the heartline".to_owned(),
         Drawn::Heartline => format!("the line is the heartline, {height} m above the rails"),

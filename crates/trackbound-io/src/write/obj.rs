@@ -6,7 +6,8 @@ use trackbound::track::Track;
 use super::{describe_line, joined, one_line, parts, stations};
 
 pub(super) fn write(tracks: &[Track]) -> Result<String, Error> {
-    let (mut text, mut first) = ("# Centre lines from Trackbound, in metres, with Y up\n".to_owned(), 1);
+    let mut text = "# Centre lines from Trackbound, in metres, with Y up\n".to_owned();
+    let mut first = 1;
     for track in tracks {
         let stations = stations::gentle(track)?;
         let count = stations.len() - usize::from(track.is_closed());

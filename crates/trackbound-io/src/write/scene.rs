@@ -23,7 +23,8 @@ impl Document {
     /// If a vehicle was given a [`base`](VehicleEntry::base) that is in no file, or the text would be too large to
     /// read again.
     pub fn to_toml(&self, folder: impl AsRef<Path>) -> Result<String, trackbound::Error> {
-        let (mut scene, whole) = (self.scene().clone(), |path: &Path| path.join(".").canonicalize().ok());
+        let mut scene = self.scene().clone();
+        let whole = |path: &Path| path.join(".").canonicalize().ok();
         for (index, vehicle) in scene.vehicle.iter_mut().enumerate().filter(|(_, vehicle)| vehicle.base.is_some()) {
             let file = self.vehicle_files.get(index).and_then(|file| file.as_ref()?.canonicalize().ok());
             let lost = || trackbound::Error::invalid("this is in no file").within("base").within_item("vehicle", index);

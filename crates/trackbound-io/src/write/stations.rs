@@ -19,7 +19,8 @@ fn check(count: usize) -> Result<(), Error> {
 
 /// Distances from end to end. Steps of the `longest` length are halved until each `fits`.
 pub(super) fn fitted(track: &Track, longest: f64, fits: impl Fn(f64, f64) -> bool) -> Result<Vec<f64>, Error> {
-    let (mut stations, mut ahead) = (vec![0.0], even(track, longest)?);
+    let mut stations = vec![0.0];
+    let mut ahead = even(track, longest)?;
     ahead.reverse();
     ahead.pop();
     while let (Some(&from), Some(&to)) = (stations.last(), ahead.last()) {

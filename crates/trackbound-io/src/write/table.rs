@@ -22,7 +22,8 @@ pub(super) fn plain(track: &Track) -> Result<String, Error> {
         _ => &[],
     };
     let row = |&distance: &f64| {
-        let (frame, section) = (track.frame(distance), track.section(distance));
+        let frame = track.frame(distance);
+        let section = track.section(distance);
         let sizes = [section.width(), section.left, section.right].into_iter().take(widths.len());
         joined(parts([frame.position, frame.up]).chain(sizes), DECIMALS, ",") + "\n"
     };

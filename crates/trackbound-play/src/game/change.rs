@@ -55,7 +55,9 @@ impl Game {
         if let Err(error) = changed {
             return self.tell(Err(error.to_string()));
         }
-        (self.casting.tuned, self.casting.is_tuning_unsaved, self.notice) = (Some(model), true, None);
+        self.casting.tuned = Some(model);
+        self.casting.is_tuning_unsaved = true;
+        self.notice = None;
         self.break_with_past();
         if self.racer().is_none() {
             self.follow(self.draft.document(), true);
@@ -110,7 +112,10 @@ impl Game {
     fn follow(&mut self, document: Result<Document, String>, is_final: bool) -> bool {
         let outcome = document.and_then(|document| self.casting.build(document)).and_then(|(document, stage)| {
             self.restage(&stage, is_final).map_err(|error| error.to_string())?;
-            (self.document, self.stage, self.revision, self.notice) = (document, stage, self.revision + 1, None);
+            self.document = document;
+            self.stage = stage;
+            self.revision = self.revision + 1;
+            self.notice = None;
             self.laps = GhostRecorder::default();
             self.break_with_past();
             Ok(())
@@ -128,7 +133,8 @@ impl Game {
         if plot(stage) != plot(&self.stage) || stage.props != self.stage.props {
             return self.sim.set_stage(stage.clone());
         }
-        let (ids, mut tracks) = ((0..stage.tracks.tracks().len()).map(TrackId), stage.clone());
+        let ids = (0..stage.tracks.tracks().len()).map(TrackId);
+        let mut tracks = stage.clone();
         tracks.meshes.extend(ids.clone().filter(|_| !is_final).map(|id| (id, Default::default())));
         self.sim.set_tracks(tracks, &ids.map(Fate::Reshaped).collect::<Vec<_>>())?;
         if self.sim.ride().trains().len() != stage.trains.len() {

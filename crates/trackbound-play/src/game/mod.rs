@@ -78,8 +78,8 @@ impl Game {
     fn cast(draft: Draft, casting: Casting) -> Result<Self, String> {
         let (document, stage) = casting.build(draft.document()?)?;
         let sim = Simulation::new(RapierHost::new(), stage.clone(), HZ).map_err(|error| error.to_string())?;
-        let (recorder, clock) =
-            (Recorder::new(document.scene(), &sim).ok(), Clock::new(HZ).map_err(|error| error.to_string())?);
+        let recorder = Recorder::new(document.scene(), &sim).ok();
+        let clock = Clock::new(HZ).map_err(|error| error.to_string())?;
         let (revision, is_automatic, is_paused, is_slow, notice, laps, readings, latch, past) = Default::default();
         let mode = Mode::Drive;
         Ok(Self {
@@ -115,7 +115,10 @@ impl Game {
 
     /// Starts afresh, unless that fails.
     fn replace(&mut self, draft: Draft, casting: Casting) {
-        let (revision, is_automatic, is_slow, mode) = (self.revision + 1, self.is_automatic, self.is_slow, self.mode);
+        let revision = self.revision + 1;
+        let is_automatic = self.is_automatic;
+        let is_slow = self.is_slow;
+        let mode = self.mode;
         match Self::cast(draft, casting) {
             Ok(new) => *self = Self { revision, is_automatic, is_slow, mode, ..new },
             Err(error) => self.tell(Err(error)),
@@ -209,8 +212,12 @@ impl Game {
             _ => self.sim.set_controls(PLAYER, controls),
         }
         self.sim.tick();
-        self.recorder.iter_mut().for_each(|recorder| recorder.record(&self.sim));
-        self.sim.racer(PLAYER).into_iter().for_each(|racer| self.laps.record(racer, self.sim.dt()));
+        for recorder in self.recorder.iter_mut() {
+            recorder.record(&self.sim);
+        }
+        for racer in self.sim.racer(PLAYER) {
+            self.laps.record(racer, self.sim.dt());
+        }
         self.readings.extend(self.reading());
         self.past.drain(..self.past.len().saturating_sub(MEMORY));
         self.readings.drain(..self.readings.len().saturating_sub(MEMORY));
@@ -226,7 +233,8 @@ impl Game {
             [racer.body().velocity.length(), felt.vertical, felt.lateral, felt.longitudinal].map(f64::from)
         });
         of_racer.or_else(|| {
-            let (train, felt) = (self.train()?, self.train()?.middle(self.sim.tracks())?.g_force);
+            let train = self.train()?;
+            let felt = self.train()?.middle(self.sim.tracks())?.g_force;
             Some([train.speed().abs(), felt.vertical, felt.lateral, felt.longitudinal])
         })
     }

@@ -69,8 +69,8 @@ impl<'a> Canvas<'a> {
         let response = ui.interact(rect, "canvas".into(), Sense::CLICK | Sense::DRAG);
         let (shift, scroll) = ui.input(|input| (input.modifiers.shift, input.smooth_scroll_delta.y));
         let drag = bevy::math::Vec2::from(<[f32; 2]>::from(response.drag_delta())) / ui.ctx().viewport_rect().height();
-        let (turns, slides) =
-            (response.dragged_by(PointerButton::Secondary), response.dragged_by(PointerButton::Middle));
+        let turns = response.dragged_by(PointerButton::Secondary);
+        let slides = response.dragged_by(PointerButton::Middle);
         let zoom = if response.hovered() { (-0.003 * scroll).exp() } else { 1.0 };
         viewpoint.steer(drag * f32::from(turns && !shift), drag * f32::from(slides || (turns && shift)), zoom);
         viewpoint.off_centre = <[f32; 2]>::from(ui.ctx().viewport_rect().center() - rect.center()).into();
@@ -150,7 +150,8 @@ impl<'a> Canvas<'a> {
             editor.add_point(game, passed + 1, to_file(track.position(distance).to_bevy()).to_array());
         } else if is_dragging && (self.response.drag_started() || self.response.drag_delta() != egui::Vec2::ZERO) {
             let (index, origin) = editor.point.zip(editor.grabbed)?;
-            let (old, from) = (editor.entry(game)?.points.get(index)?.at, to_file(origin));
+            let old = editor.entry(game)?.points.get(index)?.at;
+            let from = to_file(origin);
             let to = to_file(origin + self.shift(origin, stroke?, editor.lock)?);
             // An axis that the drag is not along keeps the number that it was written with.
             let new = std::array::from_fn(|axis| {
@@ -167,8 +168,8 @@ impl<'a> Canvas<'a> {
 
     fn lay(&self, tool: &Tool, stroke: [Pos2; 2], editor: &Editor, game: &mut Game) -> Option<()> {
         let track = game.stage.tracks.get(TrackId(editor.track)).filter(|_| editor.entry(game).is_some())?;
-        let (start, end) =
-            (self.pick_along(track, stroke[0], 3.0 * REACH)?, self.pick_along(track, stroke[1], f32::INFINITY)?);
+        let start = self.pick_along(track, stroke[0], 3.0 * REACH)?;
+        let end = self.pick_along(track, stroke[1], f32::INFINITY)?;
         let (from, to) = if track.ahead(start, end) > 0.0 { (start, end) } else { (end, start) };
         if self.response.dragged_by(PointerButton::Primary) {
             let line =
@@ -195,7 +196,8 @@ impl<'a> Canvas<'a> {
                     .line(run.iter().flatten().copied().collect(), Stroke::new(1.5, Color32::from_rgb(255, 226, 160)));
             }
         }
-        let (points, mut last) = (points(editor, game).map(|it| it.1).unwrap_or_default(), Pos2::ZERO);
+        let points = points(editor, game).map(|it| it.1).unwrap_or_default();
+        let mut last = Pos2::ZERO;
         for (index, at) in points.into_iter().enumerate().filter_map(|(index, point)| Some((index, self.place(point)?)))
         {
             let is_chosen = editor.point == Some(index);
@@ -214,9 +216,9 @@ impl<'a> Canvas<'a> {
             game.sim.ride().trains().iter().filter_map(|train| Some((train, train.frame(game.sim.tracks())?)))
         {
             let colour = super::graph::COLOURS[usize::from(train.is_ghost())];
-            self.place(frame.position.to_bevy())
-                .into_iter()
-                .for_each(|at| _ = self.painter.circle_stroke(at, 9.0, Stroke::new(2.0, colour)));
+            for at in self.place(frame.position.to_bevy()) {
+                _ = self.painter.circle_stroke(at, 9.0, Stroke::new(2.0, colour));
+            }
         }
         for (fault, number) in editor.faults.iter().zip(1..=20) {
             let Some(at) =

@@ -53,8 +53,9 @@ impl Dialogs {
 
     pub fn save(&mut self, game: &mut Game) {
         let is_overtaken = game.draft.is_overtaken();
-        is_overtaken
-            .then(|| game.tell(Err("The file has changes from elsewhere, which could not be loaded".to_owned())));
+        if is_overtaken {
+            game.tell(Err("The file has changes from elsewhere, which could not be loaded".to_owned()));
+        }
         if !game.draft.has_home || is_overtaken {
             self.choose_file(Errand::SaveScene, game);
         } else if game.run(Errand::SaveScene, &game.draft.source.clone()) {
@@ -73,7 +74,8 @@ impl Dialogs {
 
     pub fn draw(&mut self, context: &Context, game: &mut Game) {
         if let Some(chooser) = &mut self.chooser {
-            let (errand, modal) = (chooser.errand, Modal::new("file".into()).show(context, |ui| chooser.draw(ui)));
+            let errand = chooser.errand;
+            let modal = Modal::new("file".into()).show(context, |ui| chooser.draw(ui));
             match &modal.inner {
                 Some(path) if errand == Errand::Open => self.leave(Leaving::For(path.clone()), game),
                 Some(path) if game.run(errand, path) => self.go_if_saved(game),
@@ -167,10 +169,13 @@ impl Chooser {
             if ui.button("Cancel").clicked() {
                 ui.close();
             }
-            replaces.then(|| ui.colored_label(ALARM, "There is such a file already."));
+            if replaces {
+                ui.colored_label(ALARM, "There is such a file already.");
+            }
         });
         if let Some(folder) = next.or((is_chosen && path.is_dir()).then(|| path.clone())) {
-            (self.entries, self.folder) = (listing(&folder), folder);
+            self.entries = listing(&folder);
+            self.folder = folder;
             return None;
         }
         is_chosen.then_some(path)

@@ -48,9 +48,9 @@ pub fn draw(ui: &Ui, game: &Game, shows_help: bool, shows_pause: bool) {
         0.0 => is_wrong_way.then(|| "Wrong way".to_owned()),
         seconds => Some(seconds.ceil().to_string()),
     };
-    banner
-        .into_iter()
-        .for_each(|text| card(ui, Align2::CENTER_TOP, |ui| _ = ui.label(RichText::new(text).size(40.0).color(ACCENT))));
+    for text in banner {
+        card(ui, Align2::CENTER_TOP, |ui| _ = ui.label(RichText::new(text).size(40.0).color(ACCENT)));
+    }
 }
 
 /// The last news, or the last error, until it is dismissed.
@@ -88,8 +88,11 @@ fn g_meter(ui: &mut Ui, [_, vertical, lateral, longitudinal]: [f64; 4]) {
     const RING: f32 = 17.0;
 
     let (rect, _) = ui.allocate_exact_size(vec2(4.0 * RING + 8.0, 4.0 * RING + 18.0), Sense::hover());
-    let (centre, painter) = (rect.center() - vec2(0.0, 7.0), ui.painter());
-    [1.0, 2.0].into_iter().for_each(|g| _ = painter.circle_stroke(centre, g * RING, Stroke::new(1.0, Color32::GRAY)));
+    let centre = rect.center() - vec2(0.0, 7.0);
+    let painter = ui.painter();
+    for g in [1.0, 2.0] {
+        _ = painter.circle_stroke(centre, g * RING, Stroke::new(1.0, Color32::GRAY));
+    }
     let thrown = vec2(-lateral as f32, longitudinal as f32);
     painter.circle_filled(centre + thrown * RING * (2.0 / thrown.length()).min(1.0), 4.5, ACCENT);
     painter.text(

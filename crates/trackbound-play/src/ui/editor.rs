@@ -91,7 +91,9 @@ impl Editor {
             if ui.add_enabled(can_redo, egui::Button::new("Redo")).clicked() || redoes {
                 game.retrace(true);
             }
-            ui.button("See it all").clicked().then(|| viewpoint.frame(&game.stage.tracks));
+            if ui.button("See it all").clicked() {
+                viewpoint.frame(&game.stage.tracks);
+            }
             let tracks = game.stage.tracks.tracks();
             if tracks.len() > 1 {
                 egui::ComboBox::from_id_salt("track").show_index(ui, &mut self.track, tracks.len(), |index| {
@@ -141,7 +143,9 @@ impl Editor {
     }
 
     fn list_faults(&self, ui: &mut Ui) {
-        self.faults.is_empty().then(|| ui.weak(if self.checking.1.is_some() { "Checking…" } else { "None" }));
+        if self.faults.is_empty() {
+            ui.weak(if self.checking.1.is_some() { "Checking…" } else { "None" });
+        }
         for (fault, number) in self.faults.iter().zip(1..=20) {
             let piece = fault.piece.as_ref().map(|piece| format!(", in {piece}")).unwrap_or_default();
             ui.colored_label(ALARM, format!("{number}. At {:.0} m{piece}: {}", fault.distance, fault.message))
@@ -157,13 +161,16 @@ impl Editor {
         }
         ui.horizontal_wrapped(|ui| {
             ui.label("Drag in");
-            Lock::ALL.into_iter().for_each(|(lock, name)| _ = ui.selectable_value(&mut self.lock, lock, name));
+            for (lock, name) in Lock::ALL {
+                _ = ui.selectable_value(&mut self.lock, lock, name);
+            }
         });
         let Some((index, point)) = self.point.and_then(|index| Some((index, entry.points.get(index)?))) else {
             ui.weak("Drag a point to move it. Double-click the track to add one.");
             return;
         };
-        let (path, at) = (format!("{list}.{index}"), point.at.to_array());
+        let path = format!("{list}.{index}");
+        let at = point.at.to_array();
         ui.horizontal(|ui| {
             ui.label(format!("Point {}", index + 1));
             for axis in 0..3 {
@@ -181,7 +188,9 @@ impl Editor {
                 .chain((entry.kind() == Kind::Road).then_some(width))
             {
                 let new = (drag(ui, key, old, ANY, 0.2), ui.weak(unit)).0;
-                new.into_iter().for_each(|new| game.edit(|text| text.set_on_point(&path, key, new)));
+                for new in new {
+                    game.edit(|text| text.set_on_point(&path, key, new));
+                }
             }
         });
         ui.horizontal(|ui| {
@@ -242,12 +251,11 @@ impl Editor {
                 Graph::of(ui, 70.0, &profile.speeds, &["speed, m/s", "with no losses"]),
                 Graph::of(ui, 80.0, &profile.forces, &["vertical g", "lateral", "longitudinal"]),
             ];
-            game.sim
-                .ride()
-                .trains()
-                .first()
-                .into_iter()
-                .for_each(|train| graphs.iter().for_each(|graph| graph.cursor(train.travelled() % (lap + 1.0))));
+            for train in game.sim.ride().trains().first() {
+                for graph in graphs.iter() {
+                    graph.cursor(train.travelled() % (lap + 1.0));
+                }
+            }
         });
     }
 }
@@ -258,7 +266,8 @@ fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 
 /// The friction and the drag of every train, and the gravity.
 fn physics(ui: &mut Ui, game: &mut Game) {
-    let (train, scene) = (game.stage.trains[0].settings, game.document.scene());
+    let train = game.stage.trains[0].settings;
+    let scene = game.document.scene();
     let trains: Vec<usize> =
         (0..scene.vehicle.len()).filter(|&index| matches!(scene.vehicle[index].model(), Ok(Model::Train(_)))).collect();
     let gravity = if let Gravity::Down(strength) = scene.gravity { Some(strength) } else { None };
@@ -269,12 +278,18 @@ fn physics(ui: &mut Ui, game: &mut Game) {
                 if text.count("vehicle") == 0 {
                     text.insert("vehicle", 0, InlineTable::from_iter([("preset", "coaster")]).into());
                 }
-                trains.iter().for_each(|index| text.set_number(&format!("vehicle.{index}.set.{key}"), new));
+                for index in trains.iter() {
+                    text.set_number(&format!("vehicle.{index}.set.{key}"), new);
+                }
             });
-            game.is_tuned().then(|| game.tune(key, new.into()));
+            if game.is_tuned() {
+                game.tune(key, new.into());
+            }
         }
         let new = gravity.and_then(|old| drag(ui, "gravity", old, 0.0..=100.0, 0.01));
-        new.into_iter().for_each(|new| game.edit(|text| text.set_number("gravity", new)));
+        for new in new {
+            game.edit(|text| text.set_number("gravity", new));
+        }
     });
 }
 
@@ -285,22 +300,24 @@ fn numbers(ui: &mut Ui, game: &mut Game, list: &str, index: usize) {
         table.into_iter().flat_map(|table| table.iter()).map(|(key, item)| (key.to_owned(), item.clone())).collect();
     ui.horizontal_wrapped(|ui| {
         ui.menu_button((index + 1).to_string(), |ui| {
-            ui.button("Delete").clicked().then(|| game.edit(|text| text.remove(list, index)));
+            if ui.button("Delete").clicked() {
+                game.edit(|text| text.remove(list, index));
+            }
             for piece in
                 PIECES.into_iter().filter(|_| list.ends_with("pieces")).filter_map(|piece| piece.parse::<Value>().ok())
             {
                 let name = piece.as_inline_table().and_then(|table| table.iter().next()).map_or("", |first| first.0);
-                ui.button(format!("Add after it: {name}"))
-                    .clicked()
-                    .then(|| game.edit(|text| text.insert(list, index + 1, piece)));
+                if ui.button(format!("Add after it: {name}")).clicked() {
+                    game.edit(|text| text.insert(list, index + 1, piece));
+                }
             }
         });
         for (key, item) in &keys {
             if let Some(old) = as_number(item) {
                 let new = drag(ui, key, old, ANY, 0.05);
-                new.into_iter().for_each(|new| {
+                for new in new {
                     game.edit(|text| text.set_number(&format!("{list}.{index}.{key}"), (new * 100.0).round() / 100.0))
-                });
+                }
             } else if let Some(word) = item.as_str().map(str::to_owned).or(item.as_bool().map(|flag| flag.to_string()))
             {
                 ui.weak(if ["name", "kind"].contains(&key.as_str()) { word } else { format!("{key} {word}") });
@@ -311,7 +328,9 @@ fn numbers(ui: &mut Ui, game: &mut Game, list: &str, index: usize) {
 
 /// One channel of a force-designed piece. A handle is the end of a change: when that is, and what it leads to.
 fn channel(ui: &mut Ui, game: &mut Game, (path, name): (&str, &str), changes: &[Transition]) {
-    let (mut handles, mut line, mut last) = (Vec::new(), Vec::new(), [0.0, f64::from(name == "vertical")]);
+    let mut handles = Vec::new();
+    let mut line = Vec::new();
+    let mut last = [0.0, f64::from(name == "vertical")];
     for change in changes {
         let next = [last[0] + change.over, change.to.unwrap_or(last[1])];
         let between = |t: f64| [last[0] + t * change.over, last[1] + (next[1] - last[1]) * change.ease.at(t)];

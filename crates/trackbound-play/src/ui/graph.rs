@@ -16,7 +16,9 @@ pub struct Graph {
 /// The box that holds some points and the origin, with a little to spare.
 pub fn extent<'a>(points: impl IntoIterator<Item = &'a [f64; 2]>) -> Rect {
     let mut extent = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-    points.into_iter().for_each(|&[x, y]| extent.extend_with(pos2(x as f32, y as f32)));
+    for &[x, y] in points {
+        extent.extend_with(pos2(x as f32, y as f32));
+    }
     // The legend goes over the top.
     extent.with_min_y(extent.top() - 0.08 * extent.height()).with_max_y(extent.bottom() + 0.28 * extent.height())
 }
@@ -77,7 +79,9 @@ impl Graph {
     /// Draws several series on one scale.
     pub fn of(ui: &mut Ui, height: f32, series: &[Vec<[f64; 2]>], legend: &[&str]) -> Self {
         let graph = Self::new(ui, height, extent(series.iter().flatten()), legend);
-        series.iter().zip(COLOURS).rev().for_each(|(points, colour)| graph.line(points, colour));
+        for (points, colour) in series.iter().zip(COLOURS).rev() {
+            graph.line(points, colour);
+        }
         graph
     }
 }
@@ -92,7 +96,8 @@ pub enum Change {
 /// A `line` with `handles` to drag. A double click adds one, and a right click takes one away. It always shows the point
 /// `reach`, and keeps its scale during a drag.
 pub fn editable(ui: &mut Ui, name: &str, line: &[[f64; 2]], handles: &[[f64; 2]], reach: [f64; 2]) -> Option<Change> {
-    let (id, fitted) = (ui.id().with(name), extent(line.iter().chain(&[reach])));
+    let id = ui.id().with(name);
+    let fitted = extent(line.iter().chain(&[reach]));
     let fitted = fitted.with_max_x(1.1 * fitted.right());
     let is_dragging = ui.input(|input| input.pointer.any_down());
     let extent = ui.data_mut(|data| {

@@ -59,7 +59,9 @@ pub(super) fn bar(ui: &mut Ui, game: &mut Game, desk: &mut Desk, viewpoint: &mut
             }
         }
         ui.separator();
-        Lens::ALL.into_iter().for_each(|lens| _ = ui.selectable_value(&mut viewpoint.lens, lens, lens.name()));
+        for lens in Lens::ALL {
+            _ = ui.selectable_value(&mut viewpoint.lens, lens, lens.name());
+        }
         ui.separator();
         if ui.button("Restart").clicked() {
             game.restart();
@@ -74,5 +76,7 @@ pub(super) fn bar(ui: &mut Ui, game: &mut Game, desk: &mut Desk, viewpoint: &mut
     if quits {
         desk.dialogs.leave(Leaving::Quit, game);
     }
-    errand.or(opens.then_some(Errand::Open)).into_iter().for_each(|errand| desk.dialogs.choose_file(errand, game));
+    for errand in errand.or(opens.then_some(Errand::Open)) {
+        desk.dialogs.choose_file(errand, game);
+    }
 }

@@ -44,10 +44,13 @@ fn draw(
     camera: Single<(&Camera, &GlobalTransform)>,
     shot: Option<Res<Shot>>,
 ) -> Result {
-    let (context, desk, game) = (contexts.ctx_mut()?, &mut *desk, &mut *game);
+    let context = contexts.ctx_mut()?;
+    let desk = &mut *desk;
+    let game = &mut *game;
     if !std::mem::replace(&mut desk.is_styled, true) {
         let mut visuals = egui::Visuals::dark();
-        (visuals.panel_fill, visuals.override_text_color) = (SHADE.to_opaque(), Some(Color32::from_gray(225)));
+        visuals.panel_fill = SHADE.to_opaque();
+        visuals.override_text_color = Some(Color32::from_gray(225));
         visuals.selection.bg_fill = Color32::from_rgb(150, 92, 10);
         context.set_visuals(visuals);
         context.global_style_mut(|style| style.animation_time = 0.0);
@@ -97,8 +100,8 @@ fn heed_window(
     if desk.dialogs.has_quit {
         exit.write(AppExit::Success);
     }
-    let (name, star) =
-        (game.document.scene().name.replace(char::is_control, " "), if !game.unsaved().is_empty() { "*" } else { "" });
+    let name = game.document.scene().name.replace(char::is_control, " ");
+    let star = if !game.unsaved().is_empty() { "*" } else { "" };
     let title = format!("{name}{star} - {:?} - Trackbound", game.mode);
     if window.title != title {
         window.title = title;

@@ -25,7 +25,8 @@ pub(super) fn panel(ui: &mut Ui, game: &mut Game, desk: &mut Desk, viewpoint: &m
         }
     });
     ui.add(egui::TextEdit::singleline(&mut desk.filter).hint_text("Search the settings").desired_width(f32::INFINITY));
-    let (filter, mut groups) = (desk.filter.to_lowercase(), BTreeMap::<String, Vec<Setting>>::new());
+    let filter = desk.filter.to_lowercase();
+    let mut groups = BTreeMap::<String, Vec<Setting>>::new();
     for setting in
         settings(game).into_iter().filter(|it| it.key.contains(&filter) || it.meaning.to_lowercase().contains(&filter))
     {
@@ -157,11 +158,15 @@ fn list(
             ),
             value => number(ui, value),
         };
-        changed.into_iter().for_each(|changed| *item = changed);
+        for changed in changed {
+            *item = changed;
+        }
     }
     if setting.key.ends_with("ratios") {
         new.extend(ui.small_button("+").clicked().then(|| items.last().cloned().unwrap_or(3.0.into())));
-        ui.small_button("-").clicked().then(|| new.pop());
+        if ui.small_button("-").clicked() {
+            new.pop();
+        }
     }
     (new != items).then_some(Value::List(new))
 }
@@ -189,10 +194,8 @@ fn curve(ui: &mut Ui, name: &str, setting: &Setting) -> Option<Value> {
     let within = |[x, y]: [f64; 2]| [x.clamp(*setting.range.start(), *setting.range.end()), y.max(0.0)];
     match editable(ui, if points.is_empty() { "double-click to add points" } else { name }, &points, &points, reach)? {
         Change::Move(index, to) => {
-            let (least, most) = (
-                index.checked_sub(1).map_or(f64::MIN, |before| points[before][0] + 0.01),
-                points.get(index + 1).map_or(f64::MAX, |next| next[0] - 0.01),
-            );
+            let least = index.checked_sub(1).map_or(f64::MIN, |before| points[before][0] + 0.01);
+            let most = points.get(index + 1).map_or(f64::MAX, |next| next[0] - 0.01);
             points[index] = within([to[0].max(least).min(most), to[1]]);
         }
         Change::Add(point) => points.insert(points.partition_point(|other| other[0] < point[0]), within(point)),

@@ -78,8 +78,10 @@ impl Viewpoint {
     pub fn frame(&mut self, tracks: &Network) {
         let (low, high) = bounds(tracks).unwrap_or((Vec3::splat(-30.0), Vec3::splat(30.0)));
         let yaw = if high.z - low.z > high.x - low.x { FRAC_PI_2 - 0.35 } else { 0.35 };
-        (self.focus, self.distance, self.yaw, self.pitch) =
-            (low.midpoint(high), (0.9 * low.distance(high)).max(10.0), yaw, -0.55);
+        self.focus = low.midpoint(high);
+        self.distance = (0.9 * low.distance(high)).max(10.0);
+        self.yaw = yaw;
+        self.pitch = -0.55;
     }
 
     fn rotation(&self) -> Quat {
@@ -96,7 +98,8 @@ impl Viewpoint {
 
     /// Turns it and slides it by drags that are shares of the window's height, and multiplies its distance.
     pub fn steer(&mut self, turn: Vec2, slide: Vec2, zoom: f32) {
-        (self.yaw, self.pitch) = (self.yaw - 4.0 * turn.x, (self.pitch - 3.0 * turn.y).clamp(-1.55, 1.55));
+        self.yaw = self.yaw - 4.0 * turn.x;
+        self.pitch = (self.pitch - 3.0 * turn.y).clamp(-1.55, 1.55);
         self.focus += self.rotation() * vec3(-slide.x, slide.y, 0.0) * self.height();
         self.distance = (self.distance * zoom).clamp(2.0, 0.25 * FAR);
     }
@@ -133,7 +136,8 @@ pub fn aim(
         viewpoint.frame(game.sim.tracks());
     }
     let (entity, mut transform, mut projection, mut fog) = camera.into_inner();
-    let (mut camera, rotation) = (commands.entity(entity), viewpoint.rotation());
+    let mut camera = commands.entity(entity);
+    let rotation = viewpoint.rotation();
     let mut haze = 3000.0;
     match (viewpoint.lens, subject(&game, &shown)) {
         (Lens::Chase, Some(target)) => _ = camera.remove::<RideCamera>().insert(ChaseCamera::following(target)),

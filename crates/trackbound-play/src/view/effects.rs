@@ -55,11 +55,13 @@ pub fn lay_skid_marks(game: Res<Game>, marks: Single<(&mut Marks, &Mesh3d)>, mut
     marks.quads.retain(|_| !has_changed);
     let old = std::mem::take(&mut marks.treads);
     for racer in game.sim.racers().iter().filter(|racer| !racer.is_ghost()) {
-        let (pose, vehicle) = (racer.pose(game.blend()).to_bevy(), racer.vehicle());
+        let pose = racer.pose(game.blend()).to_bevy();
+        let vehicle = racer.vehicle();
         for (index, wheel) in
             vehicle.wheels().enumerate().filter(|(_, wheel)| wheel.skid > FAINTEST && wheel.load > 0.0)
         {
-            let (radius, key) = (vehicle.settings().wheels[index].radius, (racer.id().0, index));
+            let radius = vehicle.settings().wheels[index].radius;
+            let key = (racer.id().0, index);
             let tread =
                 [-0.35, 0.35].map(|side| pose * (wheel.position.to_bevy() + vec3(side * radius, LIFT - radius, 0.0)));
             marks.treads.insert(key, tread);
@@ -84,8 +86,9 @@ pub fn throw_sparks(game: Res<Game>, mut gizmos: Gizmos) {
 
     let time = (game.sim.time() - f64::from(1.0 - game.blend()) * game.sim.dt()) as f32;
     for racer in game.sim.racers().iter().filter(|racer| racer.vehicle().state() == State::Grind) {
-        let (pose, settings, velocity) =
-            (racer.pose(game.blend()).to_bevy(), racer.vehicle().settings(), racer.body().velocity.to_bevy());
+        let pose = racer.pose(game.blend()).to_bevy();
+        let settings = racer.vehicle().settings();
+        let velocity = racer.body().velocity.to_bevy();
         let feet = pose * (settings.feet - settings.centre_of_mass).to_bevy();
         for spark in (0..(4.0 * velocity.length()).min(60.0) as u8).map(f32::from) {
             let lives = time / LIFE + spark * 0.618;
@@ -94,7 +97,8 @@ pub fn throw_sparks(game: Res<Game>, mut gizmos: Gizmos) {
                 feet + (2.0 * scatter + pose.up() * 1.5 - 0.45 * velocity) * age
                     + 0.5 * game.sim.gravity().to_bevy() * age * age
             };
-            let (age, heat) = (lives.fract() * LIFE, 1.0 - lives.fract());
+            let age = lives.fract() * LIFE;
+            let heat = 1.0 - lives.fract();
             gizmos.line(at(age), at(age + 0.025), LinearRgba::new(9.0, 1.0 + 4.0 * heat, heat.powi(4), heat));
         }
     }

@@ -46,7 +46,9 @@ fn spare_the_processor(
 ) {
     if format!("{:?}", adapter.device_type) == "Cpu" {
         commands.entity(*camera).remove::<(bevy::post_process::bloom::Bloom, bevy::camera::Hdr)>().insert(Msaa::Off);
-        lights.iter_mut().for_each(|mut light| light.shadow_maps_enabled = false);
+        for mut light in lights.iter_mut() {
+            light.shadow_maps_enabled = false;
+        }
     }
 }
 
@@ -64,7 +66,9 @@ fn race_ghost(
 ) {
     let best = game.laps.best();
     if std::mem::replace(&mut *known, best.map(|best| best.duration())) != *known {
-        ghosts.iter().for_each(|ghost| commands.entity(ghost).despawn());
+        for ghost in ghosts.iter() {
+            commands.entity(ghost).despawn();
+        }
         if let Some((best, player)) = best.zip(camera::subject(&game, &shown)) {
             commands.spawn(GhostPlayer::new(assets.add(bevy_trackbound::GhostAsset(best.clone()))).against(player));
         }
@@ -73,5 +77,6 @@ fn race_ghost(
 
 fn choose_gizmos(game: Res<Game>, viewpoint: Res<Viewpoint>, mut store: ResMut<GizmoConfigStore>) {
     let (config, gizmos) = store.config_mut::<TrackboundGizmos>();
-    (config.enabled, gizmos.frame_spacing) = (game.mode == Mode::Tune && viewpoint.shows_forces, 0.0);
+    config.enabled = game.mode == Mode::Tune && viewpoint.shows_forces;
+    gizmos.frame_spacing = 0.0;
 }

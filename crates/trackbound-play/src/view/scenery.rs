@@ -81,7 +81,8 @@ pub fn lay_ground(
     if known.replace(game.revision) == Some(game.revision) {
         return;
     }
-    let (tracks, (mut transform, mut visibility)) = (game.stage.tracks.tracks(), land.into_inner());
+    let tracks = game.stage.tracks.tracks();
+    let (mut transform, mut visibility) = land.into_inner();
     let lowest = bounds(&game.stage.tracks).map_or(0.0, |(low, _)| low.y);
     let is_coaster = !tracks.is_empty() && tracks.iter().all(|track| track.kind() == Kind::Coaster);
     let spine = 1.0 + tracks.iter().map(|track| track.heartline().height as f32).fold(0.0, f32::max);

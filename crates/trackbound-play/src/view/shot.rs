@@ -35,7 +35,9 @@ impl Shot {
         }
         let ticks = (seconds * HZ).round() as u64;
         game.is_automatic = true;
-        (RUN_UP..ticks).for_each(|_| game.tick());
+        for _ in RUN_UP..ticks {
+            game.tick();
+        }
         game.is_paused = true;
         Ok(Self { output: Some(output), ticks: ticks.min(RUN_UP), frames: RUN_UP + DRAWN })
     }

@@ -15,9 +15,12 @@ const DT: f64 = 1.0 / HZ;
 
 /// What a person would press on seeing this: steer for a point down the road, and brake for the bends ahead.
 fn keys(game: &Game) -> Controls {
-    let (racer, track) = (game.racer().unwrap(), &game.sim.tracks().tracks()[0]);
-    let (body, distance) = (racer.body(), racer.place(game.sim.tracks()).unwrap().distance);
-    let (speed, frame) = (f64::from(body.velocity.length()), track.frame(distance));
+    let racer = game.racer().unwrap();
+    let track = &game.sim.tracks().tracks()[0];
+    let body = racer.body();
+    let distance = racer.place(game.sim.tracks()).unwrap().distance;
+    let speed = f64::from(body.velocity.length());
+    let frame = track.frame(distance);
     let bend = |ahead: f64| track.curvature(distance + ahead).dot(track.frame(distance + ahead).right);
     let offset = track.place_near(body.position.as_dvec3(), distance).offset;
     let across = body.velocity.as_dvec3().dot(track.surface(Place::new(distance, offset, 0.0)).right);
@@ -38,12 +41,14 @@ fn keys(game: &Game) -> Controls {
 fn a_player_who_is_150_ms_late_on_the_keys_finishes_inversion_and_the_lap_replays() {
     for preset in ["grip", "hover"] {
         let mut game = Game::new(Draft::open("inversion".as_ref()).unwrap(), Some(preset.to_owned()), 0).unwrap();
-        let (mut ramps, mut late) = (Ramps::default(), VecDeque::from([Controls::default(); (0.15 * HZ) as usize]));
+        let mut ramps = Ramps::default();
+        let mut late = VecDeque::from([Controls::default(); (0.15 * HZ) as usize]);
         while game.racer().unwrap().finish_time().is_none() && game.sim.time() < 150.0 {
             late.push_back(keys(&game));
             game.play(ramps.follow(late.pop_front().unwrap(), DT as f32), DT, false);
         }
-        let (time, record) = (game.racer().unwrap().finish_time(), *game.racer().unwrap().tally());
+        let time = game.racer().unwrap().finish_time();
+        let record = *game.racer().unwrap().tally();
         println!("{preset}: {time:?} s, {record:?}");
         assert!(time.is_some() && record.respawns == 0, "{preset}: {record:?}");
 
@@ -54,7 +59,9 @@ fn a_player_who_is_150_ms_late_on_the_keys_finishes_inversion_and_the_lap_replay
 }
 
 fn drive(game: &mut Game, steer: f32, ticks: u32, is_rewinding: bool) {
-    (0..ticks).for_each(|_| game.play(Controls::default().with_throttle(1.0).with_steer(steer), DT, is_rewinding));
+    for _ in 0..ticks {
+        game.play(Controls::default().with_throttle(1.0).with_steer(steer), DT, is_rewinding);
+    }
 }
 
 #[test]
@@ -78,7 +85,8 @@ fn a_race_that_was_rewound_and_tuned_beforehand_replays() {
 fn time_pauses_and_slows() {
     let mut game = open("inversion");
     for (is_paused, is_slow, ticks) in [(false, false, 40), (true, false, 40), (false, true, 50)] {
-        (game.is_paused, game.is_slow) = (is_paused, is_slow);
+        game.is_paused = is_paused;
+        game.is_slow = is_slow;
         drive(&mut game, 0.0, 40, false);
         assert_eq!(game.sim.ticks(), ticks);
     }
@@ -87,7 +95,8 @@ fn time_pauses_and_slows() {
 #[test]
 fn every_scene_runs_in_every_mode_and_its_tuned_vehicle_reads_back() {
     for (name, _) in BUILT_IN {
-        let (mut game, (_folder, path)) = (open(name), file("own.toml", ""));
+        let mut game = open(name);
+        let (_folder, path) = file("own.toml", "");
         for mode in [Mode::Edit, Mode::Tune] {
             game.set_mode(mode);
             drive(&mut game, 0.0, 30, false);
@@ -108,7 +117,8 @@ fn every_scene_runs_in_every_mode_and_its_tuned_vehicle_reads_back() {
 
 #[test]
 fn in_friction_both_trains_restart_when_one_runs_off() {
-    let (mut game, mut furthest) = (open("friction"), [0.0; 2]);
+    let mut game = open("friction");
+    let mut furthest = [0.0; 2];
     for _ in 0..60 * 90 {
         game.tick();
         if game.sim.ticks() == 0 {

@@ -58,7 +58,9 @@ fn a_drag_is_one_step_of_the_history_and_is_saved_as_the_file_was_written() {
     let as_on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let (_folder, path) = file("road.toml", &as_on_windows(SCENE));
     let mut game = open(&path);
-    [-110.0, -150.0].into_iter().for_each(|z| game.edit(|text| text.set_position("track.0.points.2", [0.0, 0.0, z])));
+    for z in [-110.0, -150.0] {
+        game.edit(|text| text.set_position("track.0.points.2", [0.0, 0.0, z]));
+    }
     game.end_edit();
     game.edit(|text| text.set_number("track.0.width", -1.0));
     assert!(
@@ -81,7 +83,8 @@ fn a_drag_is_one_step_of_the_history_and_is_saved_as_the_file_was_written() {
 #[test]
 fn a_file_that_changes_is_reloaded_unless_it_is_broken_and_no_edit_is_lost() {
     let (_folder, path) = file("road.toml", SCENE);
-    let (mut game, mut stamp) = (open(&path), SystemTime::now());
+    let mut game = open(&path);
+    let mut stamp = SystemTime::now();
     let mut rewrite = |game: &mut Game, end: &str| {
         fs::write(&path, SCENE.replace("-100", end)).unwrap();
         stamp += Duration::from_secs(5);
@@ -135,7 +138,9 @@ fn a_name_of_another_kind_is_refused_and_an_export_says_what_it_leaves_out() {
 fn a_coasters_graphs_and_trains_follow_an_edit() {
     let mut game = open("friction");
     game.set_mode(Mode::Edit);
-    (0..60).for_each(|_| game.tick());
+    for _ in 0..60 {
+        game.tick();
+    }
     let before = game.train().unwrap().speed();
     game.edit(|text| {
         text.set_number("gravity", 5.0);

@@ -14,7 +14,9 @@ use trackbound_play::{Game, input_plugin};
 use crate::open;
 
 fn frames(app: &mut App, count: u32) -> &Game {
-    (0..count).for_each(|_| app.update());
+    for _ in 0..count {
+        app.update();
+    }
     app.world().resource()
 }
 
@@ -38,7 +40,8 @@ fn the_triggers_and_the_stick_are_analogue_and_the_buttons_pause_and_rewind() {
         -0.3,
     )));
     let racer = frames(&mut app, 50).racer().unwrap();
-    let (controls, position) = (racer.controls(), racer.body().position);
+    let controls = racer.controls();
+    let position = racer.body().position;
     assert!((controls.throttle - 0.5).abs() < 0.05 && (controls.steer + 0.3).abs() < 0.05, "{controls:?}");
     assert!(position.z < -6.0 && position.x < 0.0, "{position}");
 

@@ -88,8 +88,8 @@ impl Window {
     #[track_caller]
     fn until_told(&self, news: &str, keys: &str) {
         // Drivers print lines of their own.
-        let (start, lines) =
-            (Instant::now(), || std::iter::from_fn(|| self.1.recv_timeout(Duration::from_secs(5)).ok()));
+        let start = Instant::now();
+        let lines = || std::iter::from_fn(|| self.1.recv_timeout(Duration::from_secs(5)).ok());
         while !(xdotool(keys), lines().any(|line| line.contains(news))).1 {
             assert!(start.elapsed() < PATIENCE, "it never said {news}");
         }
@@ -101,7 +101,8 @@ impl Window {
 fn real_keys_drive_the_car_and_a_real_drag_moves_one_point() {
     let (_folder, path) = file("road.toml", SCENE);
     let mut child = program().arg(&path).stderr(Stdio::piped()).spawn().unwrap();
-    let (lines, (sender, receiver)) = (BufReader::new(child.stderr.take().unwrap()).lines(), channel());
+    let lines = BufReader::new(child.stderr.take().unwrap()).lines();
+    let (sender, receiver) = channel();
     std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
     let mut window = Window(child, receiver);
     let id = window.until_title("Drive", || ());

@@ -29,7 +29,9 @@ fn a_scene_has_the_same_tracks_and_cast_and_runs() {
     assert_eq!((stage.entrants[0].settings.mass, stage.entrants[0].settings.engine.power), (1050.0, 210_000.0));
 
     let mut sim = Simulation::new(RapierHost::new(), stage, 60.0).unwrap();
-    (0..600).for_each(|_| sim.tick());
+    for _ in 0..600 {
+        sim.tick();
+    }
     assert!(
         sim.racers().iter().all(|racer| racer.tally().top_speed > 10.0) && sim.ride().trains()[0].travelled() > 5.0
     );

@@ -31,7 +31,9 @@ fn verdict(bytes: &[u8]) -> Verdict {
 
 #[test]
 fn every_scene_replays() {
-    scenes().for_each(|(name, scene)| assert_eq!(verdict(&record(scene, 1200, |_| ())), Verdict::Same, "{name}"));
+    for (name, scene) in scenes() {
+        assert_eq!(verdict(&record(scene, 1200, |_| ())), Verdict::Same, "{name}");
+    }
 }
 
 #[test]
@@ -71,7 +73,9 @@ fn players_controls_and_changes_of_driver_replay_also_after_a_rollback() {
 fn the_first_tick_that_differs_is_named() {
     for tick in [1, 137, 200] {
         let nudged = record(RACE, 200, |sim| {
-            (sim.ticks() + 1 == tick).then(|| sim.push(RacerId(8), Vec3::X, sim.racers()[8].body().position));
+            if sim.ticks() + 1 == tick {
+                sim.push(RacerId(8), Vec3::X, sim.racers()[8].body().position);
+            }
         });
         assert_eq!(verdict(&nudged), Verdict::Differs(tick));
     }
@@ -83,7 +87,8 @@ fn a_resolved_scene_owes_nothing_to_its_presets() {
     for name in Model::presets() {
         let scene =
             Document::parse("a.toml", &format!("[[vehicle]]\npreset = '{name}'")).unwrap().scene().resolved().unwrap();
-        let (mut entry, expected) = (scene.vehicle[0].clone(), Model::preset(name).unwrap());
+        let mut entry = scene.vehicle[0].clone();
+        let expected = Model::preset(name).unwrap();
         for other in Model::presets().filter(|&other| (other == "coaster") == (name == "coaster")) {
             entry.preset = Some(other.to_owned());
             assert_eq!(entry.model().unwrap(), expected, "{name} over {other}");

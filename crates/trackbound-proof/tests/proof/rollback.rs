@@ -13,7 +13,9 @@ use crate::player::mashing;
 
 /// One tick, and all that can be told of it.
 fn tick(sim: &mut Simulation<RapierHost>, players: usize) -> (u64, String) {
-    (0..players).for_each(|player| sim.set_controls(RacerId(player), mashing(player, sim.ticks())));
+    for player in 0..players {
+        sim.set_controls(RacerId(player), mashing(player, sim.ticks()));
+    }
     sim.tick();
     (sim.hash(), format!("{:?} {:?}", sim.events(), sim.ride().events()))
 }
@@ -26,7 +28,9 @@ fn from_every_tick_of_every_scene_it_is_as_if_nothing_had_happened() {
         for _ in 0..if name == "transfer" { 2400 } else { 1500 } {
             let snapshot = rolled.snapshot();
             // It goes astray first, so that anything that is not put back will show.
-            (0..2).for_each(|_| _ = tick(&mut rolled, straight.racers().len()));
+            for _ in 0..2 {
+                _ = tick(&mut rolled, straight.racers().len());
+            }
             rolled.restore(&snapshot);
             assert_eq!(
                 tick(&mut rolled, players),
@@ -42,8 +46,10 @@ fn from_every_tick_of_every_scene_it_is_as_if_nothing_had_happened() {
 fn a_restore_takes_away_what_was_added_and_may_go_forwards() {
     let mut sim = start(RACE, 60.0).unwrap();
     let run = |sim: &mut Simulation<RapierHost>| (0..600).map(|_| tick(sim, 4)).last();
-    let (first, early) = (sim.snapshot(), run(&mut sim));
-    let (second, late) = (sim.snapshot(), run(&mut sim));
+    let first = sim.snapshot();
+    let early = run(&mut sim);
+    let second = sim.snapshot();
+    let late = run(&mut sim);
     sim.add_racer(Entrant::new(Settings::grip(), Start::at(TrackId(0), 30.0))).unwrap();
     sim.add_prop(Prop::new(Solid::Box(Vec3::splat(9.0)), Vec3::NEG_Z * 20.0)).unwrap();
     run(&mut sim);

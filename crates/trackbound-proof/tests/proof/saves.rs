@@ -6,7 +6,9 @@ use trackbound_proof::{RACE, scenes, start};
 use trackbound_rapier::RapierHost;
 
 fn run(sim: &mut Simulation<RapierHost>, seconds: f64) {
-    (0..(seconds * sim.hz()) as u32).for_each(|_| sim.tick());
+    for _ in 0..(seconds * sim.hz()) as u32 {
+        sim.tick();
+    }
 }
 
 /// These times find vehicles on a ceiling, on rails, in a loop, hovering and flying, and trains on their way.
@@ -25,7 +27,9 @@ fn every_scene_resumes_from_the_same_poses_and_goes_on_as_it_would_have() {
             assert_eq!(second.standings(), first.standings());
 
             let saved = first.snapshot();
-            [&mut first, &mut second].into_iter().for_each(|sim| run(sim, 0.5));
+            for sim in [&mut first, &mut second] {
+                run(sim, 0.5);
+            }
             let pairs = || first.racers().iter().zip(second.racers());
             let mut astray =
                 pairs().filter(|(a, b)| a.body().position.distance(b.body().position) > 0.3).map(|(a, _)| a.name());
@@ -58,7 +62,8 @@ fn racers_that_were_added_in_another_order_are_found_by_name() {
         |name: &str, distance| Entrant::new(Settings::grip(), Start::at(TrackId(0), distance)).with_name(name);
     let [car, _] = [("car", 30.0), ("van", 60.0)].map(|(name, at)| sim.add_racer(entrant(name, at)).unwrap());
     let bodies = |sim: &Simulation<_>| ["car", "van"].map(|name| *sim.find(name).unwrap().body());
-    let (saved, before) = (sim.save(), bodies(&sim));
+    let saved = sim.save();
+    let before = bodies(&sim);
     sim.remove_racer(car);
     sim.add_racer(entrant("car", 90.0)).unwrap();
     sim.load(&saved).unwrap();
@@ -67,7 +72,8 @@ fn racers_that_were_added_in_another_order_are_found_by_name() {
 
 #[test]
 fn a_game_that_is_spoilt_or_from_another_scene_is_refused_and_changes_nothing() {
-    let (folder, text) = (tempfile::tempdir().unwrap(), include_str!("../files/format-1/saved-game.toml"));
+    let folder = tempfile::tempdir().unwrap();
+    let text = include_str!("../files/format-1/saved-game.toml");
     let cases = [
         (RACE, text.to_owned(), "was saved with 1 of these"),
         (scenes().next().unwrap().1, text.replace("name = \"", "name = \"no "), "racer[0].name"),
@@ -77,7 +83,8 @@ fn a_game_that_is_spoilt_or_from_another_scene_is_refused_and_changes_nothing() 
         (RACE, text[..text.find("[racer.laps]").unwrap()].to_owned(), "cut short"),
     ];
     for (scene, text, cause) in cases {
-        let (mut sim, path) = (start(scene, 60.0).unwrap(), folder.path().join("game.toml"));
+        let mut sim = start(scene, 60.0).unwrap();
+        let path = folder.path().join("game.toml");
         std::fs::write(&path, text).unwrap();
         let before = sim.save();
         let error = read_saved_game(&path)

@@ -60,7 +60,8 @@ fn compare(heat: &Heat, count: usize, peers: &[(&str, &str)]) -> Result<(), Box<
     let ticks = (STEPS / count).clamp(8, 5000);
     let round = |_| runners.iter_mut().map(|runner| runner.1.run(ticks as u32) / (ticks * count) as f64).collect();
     let rounds: Vec<Vec<f64>> = (0..ROUNDS).map(round).collect();
-    let (rounds, seconds) = (&rounds[1..], (ROUNDS * ticks) as f64 / HZ);
+    let rounds = &rounds[1..];
+    let seconds = (ROUNDS * ticks) as f64 / HZ;
     let total = |column: usize| rounds.iter().map(|round| round[column]).sum::<f64>();
     let fastest = (0..others).min_by(|&a, &b| total(a).total_cmp(&total(b))).unwrap_or(0);
 

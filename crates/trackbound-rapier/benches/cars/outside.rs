@@ -18,7 +18,9 @@ impl Outside {
     pub fn new(program: &str, heat: &Heat, count: usize) -> io::Result<Self> {
         let mut child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (to, from) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        let (mut to, car, wheel) = (BufWriter::new(to), &heat.car, &heat.car.wheels[0]);
+        let mut to = BufWriter::new(to);
+        let car = &heat.car;
+        let wheel = &heat.car.wheels[0];
         let sizes = [car.inertia(), 0.5 * car.hull.size].map(|vector| vector.to_array());
         let hubs = car.wheels.iter().map(|wheel| (wheel.position - car.centre_of_mass).extend(wheel.steer));
         let start = |distance| {

@@ -23,7 +23,9 @@ impl<'a> Rapier<'a> {
     pub fn new(heat: &'a Heat, count: usize) -> Self {
         let mut world = PhysicsWorld::new();
         let parameters = &mut world.integration_parameters;
-        (parameters.dt, parameters.max_ccd_substeps, parameters.num_solver_iterations) = ((1.0 / HZ) as f32, 0, 1);
+        parameters.dt = (1.0 / HZ) as f32;
+        parameters.max_ccd_substeps = 0;
+        parameters.num_solver_iterations = 1;
         let corners = heat.mesh.positions.iter().copied().map(Vec3::from_array).collect();
         let road = ColliderBuilder::trimesh(corners, heat.mesh.triangles.clone()).expect("the road has triangles");
         world.insert_collider(road, None);
@@ -39,11 +41,11 @@ impl<'a> Rapier<'a> {
             let pose = (body.translation(), body.position().rotation);
             let (steering, pedal) = driver.drive(&self.heat.line, pose, body.linvel().length());
             for (wheel, own) in controller.wheels_mut().iter_mut().zip(&self.heat.car.wheels) {
-                (wheel.steering, wheel.engine_force) =
-                    (-steering * own.steer, 0.25 * pedal * self.heat.car.engine.force);
+                wheel.steering = -steering * own.steer;
+                wheel.engine_force = 0.25 * pedal * self.heat.car.engine.force;
             }
-            let (dispatcher, road) =
-                (world.narrow_phase.query_dispatcher(), QueryFilter::new().groups(InteractionGroups::all()));
+            let dispatcher = world.narrow_phase.query_dispatcher();
+            let road = QueryFilter::new().groups(InteractionGroups::all());
             let queries =
                 world.broad_phase.as_query_pipeline_mut(dispatcher, &mut world.bodies, &mut world.colliders, road);
             controller.update_vehicle(world.integration_parameters.dt, queries);
@@ -63,7 +65,8 @@ impl Runner for Rapier<'_> {
 }
 
 fn car(world: &mut PhysicsWorld, heat: &Heat, distance: f64) -> (DynamicRayCastVehicleController, Pursuer) {
-    let (car, (position, rotation, driver)) = (&heat.car, heat.start(distance));
+    let car = &heat.car;
+    let (position, rotation, driver) = heat.start(distance);
     let body = RigidBodyBuilder::dynamic()
         .pose(Pose::from_parts(position, rotation))
         .linvel(rotation * Vec3::NEG_Z * SPEED)

@@ -15,7 +15,8 @@ fn cases() -> impl Iterator<Item = (f64, f32)> {
 
 /// The greatest ride error in `seconds`, and the share by which the speed changed. `steer` is called after each tick.
 fn ride(mut rig: Rig, seconds: f64, case: &str, steer: impl Fn(&mut Rig)) -> (f32, f32) {
-    let (start, mut error) = (rig.speed(), 0.0_f32);
+    let start = rig.speed();
+    let mut error = 0.0_f32;
     rig.watch(seconds, |rig| {
         error = error.max(rig.ride_error().abs());
         assert!(rig.vehicle().state() == State::Magnet && rig.tally().hull_strikes == 0, "{case}: {:?}", rig.place());
@@ -26,12 +27,15 @@ fn ride(mut rig: Rig, seconds: f64, case: &str, steer: impl Fn(&mut Rig)) -> (f3
 
 /// Ideal steering: points the velocity and the nose along a lane, at the same speed, by way of the next tick's place.
 fn hold_lane(rig: &mut Rig, track: &Track, offset: f64) {
-    let (place, dt) = (rig.place(), rig.sim.dt() as f32);
+    let place = rig.place();
+    let dt = rig.sim.dt() as f32;
     let frame = track.surface(place);
-    let (up, along, right) = (frame.up.as_vec3(), frame.forward.as_vec3(), frame.right.as_vec3());
+    let up = frame.up.as_vec3();
+    let along = frame.forward.as_vec3();
+    let right = frame.right.as_vec3();
     rig.nudge(|body| {
-        let (rising, speed) =
-            (body.velocity.dot(up), body.velocity.reject_from(up).length().copysign(body.velocity.dot(along)));
+        let rising = body.velocity.dot(up);
+        let speed = body.velocity.reject_from(up).length().copysign(body.velocity.dot(along));
         let lane =
             |metres: f32| track.surface(Place::new(place.distance + f64::from(metres), offset, place.height)).position;
         let way = (along * speed * dt + right * (lane(speed * dt).as_vec3() - body.position).dot(right)).normalize();

@@ -17,7 +17,8 @@ fn a_car_that_leaves_a_ledge_is_ballistic_until_the_assist_slows_it_and_is_never
         let rig = Rig::new(&ledge, &car(&[("air.assist_range", 1.0)]), on_road(30.0, 0.0, 30.0), hz);
         let mut rig = rig.with_prop(Prop::new(Solid::Plane, Vec3::NEG_Y * 8.0));
         rig.until(1.0, |rig| rig.body().position.z < -24.0);
-        let (from, start) = (rig.body(), rig.sim.time());
+        let from = rig.body();
+        let start = rig.sim.time();
         while rig.body().position.y > -8.0 + RIDE_HEIGHT + 1.5 {
             let time = (rig.sim.time() - start) as f32;
             let expected = from.position + from.velocity * time + Vec3::NEG_Y * (0.5 * G * time * time);

@@ -38,7 +38,8 @@ fn no_hit_tunnels_or_adds_energy() {
                 let case = format!("{speed} m/s, {degrees}°, {hz} Hz");
                 Rig::new(&roads::street(), &settings, aimed(degrees, speed), hz).watch(3.0, |rig| {
                     let body = rig.body();
-                    let (half, centre) = (0.5 * settings.hull.size, settings.hull.centre - settings.centre_of_mass);
+                    let half = 0.5 * settings.hull.size;
+                    let centre = settings.hull.centre - settings.centre_of_mass;
                     let across = body.rotation.conjugate() * Vec3::X;
                     let reach = (body.position.x + centre.dot(across)).abs() + half.dot(across.abs());
                     assert!(reach < 6.05, "{case}: the hull reaches {reach} m");

@@ -61,7 +61,9 @@ fn settings_change_in_motion() {
     for (hz, mut rig) in TICK_RATES.into_iter().flat_map(|hz| parked(hz).map(|rig| (hz, rig))) {
         rig.drive(throttle(0.5)).run(1.0);
         let mut laden = on_wheels(6).lossless().with_mass(2400.0).with_centre_of_mass(vec3(0.0, 0.5, 0.2));
-        laden.wheels.iter_mut().for_each(|wheel| wheel.radius = 0.4);
+        for wheel in laden.wheels.iter_mut() {
+            wheel.radius = 0.4;
+        }
         rig.sim.set_settings(CAR, laden).unwrap();
         assert_near(rig.run(2.0).speed(), 10.0, 0.01, format_args!("the speed at {hz} Hz"));
         assert!(
@@ -82,7 +84,10 @@ fn settings_change_in_motion() {
 #[test]
 fn a_script_ramps_holds_and_presses_at_any_tick_rate() {
     let mut cues = [Cue::at(0.5), Cue::at(3.0), Cue::at(3.5)];
-    (cues[0].throttle, cues[0].over, cues[1].throttle, cues[2].jump) = (Some(0.4), Some(2.0), Some(0.0), Some(true));
+    cues[0].throttle = Some(0.4);
+    cues[0].over = Some(2.0);
+    cues[1].throttle = Some(0.0);
+    cues[2].jump = Some(true);
     for hz in TICK_RATES {
         let entrant = Entrant::new(car(&[]), on_road(5.0, 0.0, 0.0)).with_script(Script::new(&cues).unwrap());
         let mut rig = Rig::of([roads::zoned([])], [entrant], hz);

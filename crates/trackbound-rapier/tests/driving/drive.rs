@@ -54,7 +54,9 @@ fn each_manual_gear_ends_at_the_limiter() {
 #[test]
 fn an_automatic_gearbox_goes_up_and_down_without_hunting_and_each_shift_cuts_the_drive() {
     for hz in TICK_RATES {
-        let (mut rig, mut gears, mut cut) = (Rig::on_plane(&preset("heavy"), 0.0, hz), Vec::new(), 0.0);
+        let mut rig = Rig::on_plane(&preset("heavy"), 0.0, hz);
+        let mut gears = Vec::new();
+        let mut cut = 0.0;
         let mut last = 0.0;
         let mut listen = |rig: &mut Rig| {
             gears.extend(rig.sim.events().iter().filter_map(|(_, event)| match event {

@@ -49,7 +49,8 @@ fn a_board_a_car_and_a_hovercraft_grind_and_leave_with_their_speed() {
         }
         let what = format!("{name} at {hz} Hz");
         assert_near(rig.speed(), before, 0.001, &what);
-        let (on_rail, up) = (feet(rig.run(0.5)), rig.body().up());
+        let on_rail = feet(rig.run(0.5));
+        let up = rig.body().up();
         assert!(on_rail.truncate().abs_diff_eq([0.0, HEIGHT].into(), 1e-3) && up.y > 0.999, "{what}: {on_rail}, {up}");
         rig.until(3.0, |rig| rig.vehicle().state() != State::Grind);
         assert_near(rig.speed(), before, 0.001, &what);

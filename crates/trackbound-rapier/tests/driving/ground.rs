@@ -62,7 +62,8 @@ fn a_crate_lands_on_a_track() {
 #[test]
 fn a_car_that_the_game_removes_is_left_alone() {
     let mut rig = Rig::new(&roads::street(), &car(&[]), on_road(0.0, 0.0, 10.0), 60.0);
-    let (handle, before) = (trackbound_rapier::RapierHost::handle(rig.racer().body_id()), rig.body());
+    let handle = trackbound_rapier::RapierHost::handle(rig.racer().body_id());
+    let before = rig.body();
     rig.world().remove_body(handle);
     assert_eq!(rig.run(1.0).body(), before);
 }
@@ -121,7 +122,8 @@ fn a_car_parks_on_a_light_board_without_flinging_it() {
 #[test]
 fn each_wheel_reports_what_it_is_on_and_has_that_grip() {
     let mut ice = Prop::new(Solid::Box(vec3(2.0, 1.0, 900.0)), vec3(1.0, -0.49, 0.0));
-    (ice.grip, ice.tag) = (0.0, Some("ice".into()));
+    ice.grip = 0.0;
+    ice.tag = Some("ice".into());
     let track = roads::zoned([Zone::new(0.0, 99.0).with_tag("tarmac")]);
     let mut rig = Rig::new(&track, &car(&[]), on_road(9.0, 0.0, 0.0), 60.0).with_prop(ice);
     rig.drive(throttle(0.2)).run(0.5);

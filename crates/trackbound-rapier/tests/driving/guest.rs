@@ -17,7 +17,9 @@ fn street() -> (PhysicsWorld, Guest) {
 
 fn drive(world: &mut PhysicsWorld, guest: &mut Guest, ticks: u32) {
     guest.set_controls(RacerId(0), Controls::default().with_throttle(1.0));
-    (0..ticks).for_each(|_| guest.tick(world, PhysicsWorld::step).unwrap());
+    for _ in 0..ticks {
+        guest.tick(world, PhysicsWorld::step).unwrap();
+    }
 }
 
 #[test]
@@ -78,8 +80,8 @@ fn a_racer_leaves_with_its_body() {
 #[test]
 fn a_car_that_is_stood_on_the_ground_is_at_rest_there_and_is_drawn_on_its_wheels() {
     let (mut world, mut guest) = street();
-    let (ground, settings) =
-        (Vector::new(100.0, 5.0, 0.0), Settings::grip().with_centre_of_mass(Vector::new(0.0, -0.1, 0.0)));
+    let ground = Vector::new(100.0, 5.0, 0.0);
+    let settings = Settings::grip().with_centre_of_mass(Vector::new(0.0, -0.1, 0.0));
     world.insert_collider(ColliderBuilder::cuboid(9.0, 1.0, 9.0).translation(ground - Vector::Y), None);
     let start = Start::standing(&settings, ground, Vector::new(1.0, 0.5, 0.0)).unwrap();
     let car = guest.visit(&mut world, |sim| sim.add_racer(Entrant::new(settings.clone(), start))).unwrap();

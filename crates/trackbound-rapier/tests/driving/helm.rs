@@ -22,7 +22,9 @@ fn with_no_input_it_glides_straight_and_returns_to_its_heading() {
 /// From rest, a force F and then a power P give v² = (P/F)² + 2P(t − mP/F²)/m.
 #[test]
 fn thrust_follows_its_power_curve_and_boost_and_reverse_work() {
-    let (mass, force, power) = (700.0_f32, 11_000.0_f32, 450_000.0_f32);
+    let mass = 700.0_f32;
+    let force = 11_000.0_f32;
+    let power = 450_000.0_f32;
     for hz in TICK_RATES {
         let expected = ((power / force).powi(2) + 2.0 * power * (8.0 - mass * power / (force * force)) / mass).sqrt();
         assert_near(gliding(&[], 0.0, hz).drive(throttle(1.0)).run(8.0).speed(), expected, 0.005, "the speed");

@@ -32,9 +32,11 @@ fn one_tuning_takes_every_drop() {
     for (hz, name) in TICK_RATES.into_iter().flat_map(|hz| [(hz, "hover"), (hz, "maglev")]) {
         for drop in [30.0, 60.0, 80.0, 150.0, 400.0, 5000.0] {
             for (on_road, settings) in [(true, preset(name)), (false, preset(name)), (false, preset(name).lossless())] {
-                let (mut rig, case) =
-                    (dropped(&settings, drop, on_road, hz), format!("{name} from {drop} m at {hz} Hz"));
-                let (mut least, mut bounce, mut heights) = (f32::MAX, 0.0_f32, Vec::new());
+                let mut rig = dropped(&settings, drop, on_road, hz);
+                let case = format!("{name} from {drop} m at {hz} Hz");
+                let mut least = f32::MAX;
+                let mut bounce = 0.0_f32;
+                let mut heights = Vec::new();
                 rig.watch(12.0 + 0.012 * f64::from(drop), |rig| {
                     least = least.min(rig.clearance(|_| 0.0));
                     bounce = bounce.max(if least < 0.5 { rig.ride_error() } else { 0.0 });
@@ -52,11 +54,15 @@ fn one_tuning_takes_every_drop() {
 
 #[test]
 fn no_tumbling_drop_touches_the_ground() {
-    let (mut roll, street, hover) = (dice(6), roads::field(), preset("hover"));
+    let mut roll = dice(6);
+    let street = roads::field();
+    let hover = preset("hover");
     for hz in TICK_RATES {
         for case in 0..1000 {
             let mut vector = || vec3(roll(), roll(), roll());
-            let (rotation, velocity, spin) = (Quat::from_scaled_axis(vector() * PI), vector() * 15.0, vector() * 10.0);
+            let rotation = Quat::from_scaled_axis(vector() * PI);
+            let velocity = vector() * 15.0;
+            let spin = vector() * 10.0;
             let position = Vec3::Y * 3.0 * 50.0_f32.powf(roll().abs());
             let start = Start::Free(Body { position, rotation, velocity, angular_velocity: spin });
             let mut rig = match case % 2 {
@@ -207,10 +213,8 @@ fn it_holds_both_sides_of_a_magnet_loop_and_a_crest() {
 
 #[test]
 fn it_rides_a_loop_and_a_pipe_with_no_magnet_and_keeps_its_speed() {
-    let (hoop, pipe) = (
-        roads::hoop(20.0, false, Section::default(), false),
-        roads::line(-Vec3::Z.as_dvec3() * 1000.0, Section::inside_pipe(10.0), false),
-    );
+    let hoop = roads::hoop(20.0, false, Section::default(), false);
+    let pipe = roads::line(-Vec3::Z.as_dvec3() * 1000.0, Section::inside_pipe(10.0), false);
     for (hz, name) in TICK_RATES.into_iter().flat_map(|hz| [(hz, "hover"), (hz, "maglev")]) {
         for speed in [15.0, 40.0, 80.0] {
             let askew =

@@ -42,8 +42,8 @@ fn a_car_rolls_from_a_road_onto_its_fork_with_no_jolt() {
 fn no_car_finds_a_way_out_between_the_barriers_of_a_fork() {
     for hz in TICK_RATES {
         for step in 0..120 {
-            let (z, yaw) =
-                (-90.0 - 3.1 * (step % 24) as f32, Quat::from_rotation_y([-0.1, -0.35, -0.9, -1.6, -2.6][step / 24]));
+            let z = -90.0 - 3.1 * (step % 24) as f32;
+            let yaw = Quat::from_rotation_y([-0.1, -0.35, -0.9, -1.6, -2.6][step / 24]);
             let start = free(vec3(1.0, RIDE_HEIGHT, z), yaw, yaw * Vec3::NEG_Z * [15.0, 50.0, 120.0][step % 3]);
             let mut rig = fork(Entrant::new(car(&[]), start).with_driver(Driver::Coast), hz);
             let escaped = rig.peak(1.0, |rig| rig.body().position.y - RIDE_HEIGHT) > 0.3 || road_of(&rig).is_none();

@@ -47,7 +47,8 @@ fn thrown(changes: &[(&str, f64)], turn: Vec3, hz: f64) -> (Rig, Vec<vehicle::Ev
     let rotation = frame.rotation().as_quat() * Quat::from_scaled_axis(turn);
     let settings = car(&[changes, &[("air.levelling", 0.0), ("righting.frequency", 0.0)]].concat());
     let start = free(frame.position.as_vec3(), rotation, (frame.forward * 20.0 - frame.up * 12.0).as_vec3());
-    let (mut rig, mut told) = (Rig::new(&wall, &settings, start, hz), Vec::new());
+    let mut rig = Rig::new(&wall, &settings, start, hz);
+    let mut told = Vec::new();
     rig.watch(2.0, |rig| {
         told.extend(
             rig.sim
@@ -99,7 +100,8 @@ fn with_no_assist_or_no_time_for_it_a_landing_is_a_skill() {
 #[test]
 fn a_flip_that_was_cut_short_does_not_turn_the_next_landing() {
     let road = roads::line(-Vec3::Z.as_dvec3() * 1000.0, Section::flat(200.0), true);
-    let (upside_down, sideways) = (Quat::from_rotation_z(3.0), Quat::from_rotation_y(1.0));
+    let upside_down = Quat::from_rotation_z(3.0);
+    let sideways = Quat::from_rotation_y(1.0);
     let mut rig = Rig::new(&road, &car(&[]), free(Vec3::Y * 3.0, upside_down, Vec3::NEG_Z * 20.0), 120.0);
     rig.run(0.02).nudge(|body| body.position.y = 6.0);
     rig.run(0.02).nudge(|body| (body.position.y, body.rotation, body.angular_velocity) = (3.0, sideways, Vec3::ZERO));

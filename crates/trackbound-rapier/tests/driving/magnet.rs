@@ -36,7 +36,8 @@ fn a_car_turns_on_a_cylinder_as_it_does_on_the_flat() {
         let radius = |track| {
             let rig = Rig::new(track, &car(&[]), on_road(1000.0, -30.0, 10.0), hz);
             let mut rig = rig.with_controls(Controls::default().with_steer(0.25));
-            let (mut path, mut turned) = (0.0, 0.0);
+            let mut path = 0.0;
+            let mut turned = 0.0;
             rig.run(1.0).watch(10.0, |rig| {
                 path += rig.speed();
                 turned -= rig.body().angular_velocity.dot(rig.body().up());

@@ -7,7 +7,8 @@ use crate::roads;
 
 #[test]
 fn nothing_creeps_on_twenty_degrees_on_a_track_or_on_the_hosts_ground() {
-    let (tilt, slope) = (Quat::from_rotation_x(-20_f32.to_radians()), roads::slope(20.0));
+    let tilt = Quat::from_rotation_x(-20_f32.to_radians());
+    let slope = roads::slope(20.0);
     let cases = [(0.0, true), (37.0, true), (90.0, true), (180.0, true), (250.0, true), (90.0, false), (270.0, false)];
     for (hz, count) in TICK_RATES.into_iter().flat_map(|hz| [3, 4, 6, 8].map(|count| (hz, count))) {
         for (heading, braked) in cases {
@@ -32,7 +33,8 @@ fn a_light_vehicle_stops_dead_and_does_not_chatter() {
         let mut light = on_wheels(count).with_mass(350.0);
         light.set("wheels.spring.damping_ratio", 0.7).unwrap();
         let mut rig = Rig::new(&roads::field(), &light, on_road(1000.0, 0.0, 0.2), hz).braked();
-        let (mut last, mut flips) = (-0.2_f32, 0);
+        let mut last = -0.2_f32;
+        let mut flips = 0;
         rig.watch(3.0, |rig| {
             let speed = rig.body().velocity.z;
             flips += u32::from(speed * last < 0.0 && speed.abs().min(last.abs()) > 1e-4 && (speed - last).abs() > 2e-3);

@@ -32,7 +32,8 @@ fn a_planet_holds_a_car_at_speed_as_a_ball_or_as_a_mesh() {
             TICK_RATES.into_iter().flat_map(|hz| [10.0, 30.0, 60.0, 100.0, 200.0, 300.0].map(|speed| (hz, speed)))
         {
             if speed <= fastest && f64::from(speed) / hz <= 5.0 {
-                let (mut rig, case) = (on_planet(facets, 0.0, speed, hz), format!("{facets:?}, {speed} m/s, {hz} Hz"));
+                let mut rig = on_planet(facets, 0.0, speed, hz);
+                let case = format!("{facets:?}, {speed} m/s, {hz} Hz");
                 let found = rig.peak(5.0, |rig| rig.body().position.length() - 50.0 - RIDE_HEIGHT);
                 assert!(
                     found < error && rig.vehicle().state() == State::Magnet && rig.tally().hull_strikes == 0,

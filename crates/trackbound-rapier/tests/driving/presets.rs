@@ -63,9 +63,11 @@ fn a_trike_and_a_top_heavy_car_topple_in_a_corner_where_grip_slides() {
     for hz in TICK_RATES {
         for (settings, topples) in [(preset("trike"), true), (tall.clone(), true), (Settings::grip(), false)] {
             let mut rig = Rig::new(&roads::field(), &settings, on_road(1000.0, 0.0, 25.0), hz);
-            let (mut tilt, mut skid) = (0.0_f32, 0.0_f32);
+            let mut tilt = 0.0_f32;
+            let mut skid = 0.0_f32;
             rig.drive(throttle(0.3).with_steer(1.0)).watch(4.0, |rig| {
-                (tilt, skid) = (tilt.max(rig.body().up().y.acos()), skid.max(rig.wheel(0).skid));
+                tilt = tilt.max(rig.body().up().y.acos());
+                skid = skid.max(rig.wheel(0).skid);
             });
             assert!(
                 if topples { tilt > 1.2 } else { tilt < 0.1 && skid > 0.5 },
@@ -113,7 +115,8 @@ fn drift_holds_a_slide_round_a_full_circle_and_leaves_it_when_asked() {
 #[test]
 fn the_plane_takes_off_turns_round_and_lands() {
     for hz in TICK_RATES {
-        let (mut rig, flying) = (Rig::on_plane(&preset("plane"), 0.0, hz), throttle(0.5).with_fly(true));
+        let mut rig = Rig::on_plane(&preset("plane"), 0.0, hz);
+        let flying = throttle(0.5).with_fly(true);
         rig.drive(throttle(1.0)).until(10.0, |rig| rig.speed() > 36.0);
         rig.drive(flying.with_pitch(0.3)).run(1.0).drive(flying).until(20.0, |rig| rig.body().position.y > 30.0);
         rig.drive(flying.with_pitch(-0.3)).until(3.0, |rig| rig.body().velocity.y < 1.5);

@@ -71,7 +71,8 @@ fn a_fall_into_a_gap_is_put_back_before_it_and_gains_nothing() {
             let mut rig = Rig::of([track], [Entrant::new(settings, on_road(0.0, 0.0, 0.0))], hz);
             for respawns in 1..=2 {
                 rig.until(90.0, |rig| rig.tally().respawns == respawns);
-                let (run_up, progress) = (gap - rig.place().distance, rig.racer().laps().unwrap().1.travelled());
+                let run_up = gap - rig.place().distance;
+                let progress = rig.racer().laps().unwrap().1.travelled();
                 assert!((30.0..120.0).contains(&run_up), "{run_up} m before {gap} m at {hz} Hz");
                 assert!((progress - rig.place().distance).abs() < 1.0 && laps(&rig) == 0, "{progress} m at {hz} Hz");
             }
@@ -85,7 +86,9 @@ fn a_respawn_from_over_half_a_lap_on_takes_progress_back() {
     let route = Route::along(TrackId(0), &tracks.tracks()[0]);
     let mut laps = Laps::new(&route, 10.0);
     let mut respawn = Respawn::new(&laps);
-    (11..300).for_each(|metres| _ = laps.advance(&route, Some(metres.into()), 1.0, 0.1));
+    for metres in 11..300 {
+        _ = laps.advance(&route, Some(metres.into()), 1.0, 0.1);
+    }
     assert_eq!(respawn.start(&route, &laps, &World::new(&tracks)), Some(Start::at(TrackId(0), 10.0)));
     respawn.moved(&route, &mut laps, 10.0);
     assert!(laps.travelled().abs() < 1e-9, "{} m", laps.travelled());

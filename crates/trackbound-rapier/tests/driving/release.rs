@@ -33,12 +33,11 @@ fn a_magnet_zone_on_a_hill_is_entered_and_left_with_no_jolt() {
         .unwrap();
     for hz in TICK_RATES {
         let track = hill.builder().with_zones([Zone::new(100.0, 180.0).with_magnet(true)]).build().unwrap();
-        let (mut rig, mut states) = (Rig::new(&track, &car(&[]), on_road(5.0, 0.0, 30.0), hz), Vec::new());
+        let mut rig = Rig::new(&track, &car(&[]), on_road(5.0, 0.0, 30.0), hz);
+        let mut states = Vec::new();
         rig.run(2.0).watch(4.5, |rig| {
-            let (g, pitch) = (
-                rig.racer().g_force().vertical,
-                rig.body().forward().dot(track.frame(rig.place().distance).up.as_vec3()),
-            );
+            let g = rig.racer().g_force().vertical;
+            let pitch = rig.body().forward().dot(track.frame(rig.place().distance).up.as_vec3());
             assert!((0.4..1.0).contains(&g) && pitch.abs() < 0.002, "{g} g and {pitch} at {:?}, {hz} Hz", rig.place());
             states.push(rig.vehicle().state());
         });
@@ -103,7 +102,9 @@ fn a_hard_enough_blow_knocks_a_car_off_whatever_gives_it() {
                     hz,
                 )
             };
-            let (mut pushed, mut rammed, mut walled) = (rig(), rig(), rig());
+            let mut pushed = rig();
+            let mut rammed = rig();
+            let mut walled = rig();
             let body = pushed.run(0.1).body();
             pushed.sim.push(CAR, body.forward() * 1200.0 * blow, body.position);
             rammed

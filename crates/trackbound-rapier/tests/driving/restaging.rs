@@ -41,7 +41,9 @@ fn a_track_that_is_kept_under_a_new_number_changes_no_bit() {
 fn riders_go_with_a_track_that_is_reshaped_and_the_lap_goes_on() {
     for hz in TICK_RATES {
         let mut rig = lapping(hz);
-        let (speed, place, train) = (rig.speed(), rig.place(), rig.sim.ride().trains()[0].speed());
+        let speed = rig.speed();
+        let place = rig.place();
+        let train = rig.sim.ride().trains()[0].speed();
         let raised =
             Network::new([roads::ring(70.0, Section::default())]).placed(DVec3::Y * 30.0, DQuat::IDENTITY).unwrap();
         rig.sim.set_tracks(Stage::new(raised), &[Fate::Reshaped(TrackId(0))]).unwrap();
@@ -82,7 +84,9 @@ fn the_id_of_a_car_that_was_removed_is_never_another_cars() {
     let mut rig = Rig::of([roads::street()], [entrant(10.0), entrant(50.0)], 60.0);
     rig.sim.remove_racer(CAR);
     assert_eq!(rig.sim.add_racer(entrant(90.0)).unwrap(), RacerId(2));
-    [CAR, RacerId(1)].into_iter().for_each(|id| rig.sim.set_controls(id, throttle(1.0)));
+    for id in [CAR, RacerId(1)] {
+        rig.sim.set_controls(id, throttle(1.0));
+    }
     let speeds: Vec<_> = rig.run(1.0).sim.racers().iter().map(|racer| racer.body().velocity.length().round()).collect();
     assert_eq!((speeds, rig.world().bodies.len()), (vec![10.0, 0.0], 2));
 }
@@ -94,7 +98,8 @@ fn a_guest_follows_its_worlds_step_and_gravity_and_gives_the_same_bits() {
         let stage = stage([roads::eight()]).with_entrant(Entrant::new(preset("grip"), on_road(0.0, 0.0, 0.0)));
         let mut own = Simulation::new(RapierHost::new(), stage.clone().with_gravity(gravity.as_dvec3()), hz).unwrap();
         let mut world = PhysicsWorld::new();
-        (world.gravity, world.integration_parameters.dt) = (gravity, hz.recip() as f32);
+        world.gravity = gravity;
+        world.integration_parameters.dt = hz.recip() as f32;
         let mut guest = Guest::new(&mut world, stage).unwrap();
         for _ in 0..500 {
             own.tick();

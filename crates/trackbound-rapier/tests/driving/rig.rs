@@ -18,7 +18,9 @@ pub const RIDE_HEIGHT: f32 = 0.35;
 /// The `grip` car with no losses, and these changes.
 pub fn car(changes: &[(&str, f64)]) -> Settings {
     let mut settings = Settings::grip().lossless();
-    changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
+    for &(key, value) in changes.iter() {
+        settings.set(key, value).unwrap();
+    }
     settings
 }
 
@@ -33,7 +35,9 @@ pub fn ride_height(settings: &Settings) -> f32 {
 /// A preset with these changes.
 pub fn changed(name: &str, changes: &[(&str, f64)]) -> Settings {
     let mut settings = preset(name);
-    changes.iter().for_each(|&(key, value)| settings.set(key, value).unwrap());
+    for &(key, value) in changes.iter() {
+        settings.set(key, value).unwrap();
+    }
     settings
 }
 
@@ -50,7 +54,8 @@ pub fn on_wheels(count: usize) -> Settings {
     let grip = Settings::grip();
     let axles = count.div_ceil(2);
     let wheel = |index: usize| {
-        let (axle, side) = (index / 2, if count == 3 && index == 1 { 0.0 } else { [-0.8, 0.8][index % 2] });
+        let axle = index / 2;
+        let side = if count == 3 && index == 1 { 0.0 } else { [-0.8, 0.8][index % 2] };
         let like = &grip.wheels[if axle == 0 { 0 } else { 2 }];
         like.clone().with_position(Vec3::new(side, 0.35, -1.3 + 2.6 * axle as f32 / (axles - 1) as f32))
     };
@@ -184,7 +189,8 @@ impl Rig {
 
     /// How far the hull's lowest corner is above ground whose height is `level` at a point.
     pub fn clearance(&self, level: impl Fn(Vec3) -> f32) -> f32 {
-        let (body, hull) = (self.body(), self.vehicle().settings().hull_shape());
+        let body = self.body();
+        let hull = self.vehicle().settings().hull_shape();
         let sides = |i: usize| Vec3::new([-1.0, 1.0][i % 2], [-1.0, 1.0][i / 2 % 2], [-1.0, 1.0][i / 4]);
         let corners = (0..8).map(|i| body.position + body.rotation * (hull.centre + hull.half * sides(i)));
         corners.map(|corner| corner.y - level(corner)).fold(f32::MAX, f32::min)

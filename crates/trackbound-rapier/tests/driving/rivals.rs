@@ -66,8 +66,10 @@ fn more_skill_is_quicker_and_the_best_is_near_its_plan_and_beats_the_centre_line
 #[test]
 fn eight_wait_for_the_countdown_and_then_race_to_the_finish() {
     for (name, hz) in ["grip", "hover"].into_iter().flat_map(|name| TICK_RATES.map(|hz| (name, hz))) {
-        let (tracks, settings) = (Network::new([circuit()]), preset(name));
-        let (grid, route) = (Grid::new([&settings]), Route::along(TrackId(0), &tracks.tracks()[0]));
+        let tracks = Network::new([circuit()]);
+        let settings = preset(name);
+        let grid = Grid::new([&settings]);
+        let route = Route::along(TrackId(0), &tracks.tracks()[0]);
         let entrant = |slot: u8| {
             Entrant::new(settings.clone(), grid.start(&tracks, &route, 0.0, slot.into()))
                 .with_skill(f32::from(slot) / 7.0)
@@ -125,7 +127,8 @@ fn a_player_may_park_but_is_put_back_upside_down_after_a_fall_and_beside_whoever
         assert_eq!(events(&mut rig, 10.0), []);
         rig.nudge(|body| body.position.x += 30.0);
         assert!(matches!(events(&mut rig, 5.0)[..], [Event::Respawn { .. }]));
-        let (place, other) = (rig.place(), rig.sim.racers()[1].tally().top_speed);
+        let place = rig.place();
+        let other = rig.sim.racers()[1].tally().top_speed;
         assert!(
             rig.vehicle().state() == State::Magnet
                 && rig.body().up().y < -0.99

@@ -29,9 +29,11 @@ fn it_keeps_its_place_and_its_heading_over_moving_waves() {
     for (hz, seed) in TICK_RATES.into_iter().flat_map(|hz| (0..6).map(move |seed| (hz, seed))) {
         let name = if seed < 4 { "hover" } else { "maglev" };
         let mut rig = at_sea(&preset(name), crossed(0.4, 1.0, seed), (0.2, 0.0, 0.0), hz);
-        let (mut drift, mut yaw) = (0.0_f32, 0.0_f32);
+        let mut drift = 0.0_f32;
+        let mut yaw = 0.0_f32;
         rig.watch(60.0, |rig| {
-            (drift, yaw) = (drift.max(rig.body().position.with_y(0.0).length()), yaw.max(rig.heading().abs()));
+            drift = drift.max(rig.body().position.with_y(0.0).length());
+            yaw = yaw.max(rig.heading().abs());
         });
         assert!(drift < 0.05 && yaw < 0.5 && rig.tally().hull_strikes == 0, "{name} at {hz} Hz: {drift} m, {yaw}°");
     }
@@ -121,7 +123,10 @@ fn it_floats_over_a_block_passes_under_a_bridge_and_is_stopped_by_a_wall() {
             let mut rig = Rig::on_plane(&preset("hover").lossless(), speed, hz).with_prop(block);
             (rig.peak(4.0, |rig| rig.body().position.y), rig.speed() / speed)
         };
-        let (block, bridge, deck, wall) = (meet(0.0, 1.5), meet(2.0, 2.4), meet(2.0, 6.0), meet(0.0, 8.0));
+        let block = meet(0.0, 1.5);
+        let bridge = meet(2.0, 2.4);
+        let deck = meet(2.0, 6.0);
+        let wall = meet(0.0, 8.0);
         assert!(block.0 < 5.0 && block.1 > 0.9, "{block:?} at {hz} Hz");
         assert!(bridge.0.max(deck.0) < 1.11 && bridge.1.min(deck.1) > 0.999, "{bridge:?} {deck:?} at {hz} Hz");
         assert!(wall.0 < 3.0 && wall.1 < 0.3, "{wall:?} at {hz} Hz");

@@ -29,7 +29,8 @@ fn in_a_corner_the_loads_move_outwards_and_a_locked_wheel_skids() {
     let cornering = -rig.body().angular_velocity.y * rig.speed();
     assert_near(left + right, 1200.0 * G, 0.01, "the weight");
     assert_near(left - right, 1200.0 * cornering * RIDE_HEIGHT / 0.8, 0.05, "the transfer");
-    let (outer, inner) = (rig.wheel(0), rig.wheel(1));
+    let outer = rig.wheel(0);
+    let inner = rig.wheel(1);
     assert!(outer.travel > 0.0 && inner.travel < 0.0 && inner.steer > outer.steer && outer.steer > 0.0);
     assert!(outer.slip_angle < 0.0 && outer.skid == 0.0, "{outer:?}");
 
@@ -83,7 +84,9 @@ fn no_car_trembles_in_a_steady_turn() {
 fn a_sideways_slide_is_as_long_as_the_grip_curve_says_at_every_tick_rate() {
     for share in [1.0, 0.5] {
         let mut settings = car(&[("tyres.friction", 0.8), ("wheels.grip", 1.0)]);
-        settings.wheels.iter_mut().for_each(|wheel| wheel.slip_grip = Graph(vec![[0.1, 1.0], [0.3, share]]));
+        for wheel in settings.wheels.iter_mut() {
+            wheel.slip_grip = Graph(vec![[0.1, 1.0], [0.3, share]]);
+        }
         let lengths = TICK_RATES.map(|hz| {
             let start = free(Vec3::Y * RIDE_HEIGHT, Quat::IDENTITY, Vec3::X * 15.0);
             Rig::new(&roads::field(), &settings, start, hz).drift_over(6.0)
@@ -96,7 +99,9 @@ fn a_sideways_slide_is_as_long_as_the_grip_curve_says_at_every_tick_rate() {
 #[test]
 fn wheels_roll_and_rise_in_their_own_directions() {
     let mut crab = car(&[]);
-    crab.wheels.iter_mut().for_each(|wheel| wheel.forward = Vec3::X);
+    for wheel in crab.wheels.iter_mut() {
+        wheel.forward = Vec3::X;
+    }
     let velocity =
         Rig::new(&roads::field(), &crab, on_road(1000.0, 0.0, 0.0), 60.0).drive(throttle(0.3)).run(1.0).body().velocity;
     assert!(velocity.abs_diff_eq(Vec3::X * 3.0, 0.05), "{velocity}");

@@ -27,7 +27,8 @@ fn a_straight_path_over_a_ring_reads_as_its_geometry_says() {
         car.settings = car.settings.lossless();
         let mut fleet = fleet(&roads::ring(100.0, Section::flat(0.0).with_sides(40.0, 5.0)), at_hz(hz), [car]);
         fleet.run(2 * hz as u32);
-        let (angle, radius) = (0.4_f32.atan(), 40_f32.hypot(100.0));
+        let angle = 0.4_f32.atan();
+        let radius = 40_f32.hypot(100.0);
         assert_near(
             observe(&fleet, [Distance, Progress, Offset, Height])[0],
             [100.0 * angle, 100.0 * angle, 100.0 - radius, 0.35],
@@ -68,7 +69,8 @@ fn laps_of_a_magnetic_hoop_take_its_circumference_over_the_speed() {
         let mut fleet = fleet(&roads::hoop(20.0, true, Section::default(), true), at_hz(hz), [car]);
         fleet.run(40 * hz as u32);
         let [height, laps] = observe(&fleet, [Reading::Height, Reading::Laps])[0];
-        let (lap, timing) = (TAU * (20.0 + height) / speed, fleet.timing(0).unwrap());
+        let lap = TAU * (20.0 + height) / speed;
+        let timing = fleet.timing(0).unwrap();
         assert!((timing.last().unwrap() as f32 / lap - 1.0).abs() < 1e-3, "{timing:?} against {lap} at {hz} Hz");
         assert!(laps == (40.0 / lap).floor() && share_alone(&fleet) < 0.01, "{laps} laps at {hz} Hz");
     }
@@ -89,7 +91,9 @@ fn each_vehicle_has_its_own_controls_and_settings() {
     let weak =
         |force: f32| Settings::grip().lossless().with_engine(Settings::grip().lossless().engine.with_force(force));
     fleet.run(5);
-    (0..300).for_each(|index| fleet.set_settings(index, &weak(1200.0 + 10.0 * index as f32)).unwrap());
+    for index in 0..300 {
+        fleet.set_settings(index, &weak(1200.0 + 10.0 * index as f32)).unwrap();
+    }
     let throttle = |index: usize| [1.0, 0.5, 7.0, f32::NAN][index % 4];
     fleet.control(&[Control::Throttle], &(0..300).map(throttle).collect::<Vec<_>>()).unwrap();
     fleet.run(120);
@@ -104,19 +108,23 @@ fn a_vehicle_that_is_reset_runs_as_a_new_one_and_the_others_go_on() {
         fleet.control(&[Control::Throttle, Control::Steer], &[0.7, 0.2].repeat(300)).unwrap();
         fleet.run(100);
     };
-    let (mut fleet, mut untouched) = (players(), players());
+    let mut fleet = players();
+    let mut untouched = players();
     drive(&mut fleet);
     let first = fleet.body(290);
     fleet.reset(290, &start(100.0, 0.0, 0.0)).unwrap();
     assert_eq!(observe(&fleet, [Reading::Progress, Reading::ForwardSpeed])[290], [0.0; 2]);
     drive(&mut fleet);
-    (0..2).for_each(|_| drive(&mut untouched));
+    for _ in 0..2 {
+        drive(&mut untouched);
+    }
     assert_eq!((fleet.body(290), fleet.body(291)), (first, untouched.body(291)));
 }
 
 #[test]
 fn what_is_wrong_is_refused_by_name_and_changes_nothing() {
-    let (mut fleet, here) = (players(), start(100.0, 0.0, 0.0));
+    let mut fleet = players();
+    let here = start(100.0, 0.0, 0.0);
     let hash = fleet.hash();
     let refusals = [
         (fleet.control(&[Control::Steer], &[0.0; 299]), "need 300 numbers, and not 299"),

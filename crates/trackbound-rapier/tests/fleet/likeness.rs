@@ -21,7 +21,9 @@ impl Twins {
 
     fn run(&mut self, seconds: f64) -> &mut Self {
         let ticks = (seconds * self.0.hz()).round() as u32;
-        (0..ticks).for_each(|_| self.0.tick());
+        for _ in 0..ticks {
+            self.0.tick();
+        }
         self.1.run(ticks);
         self
     }
@@ -54,7 +56,8 @@ fn every_preset_laps_within_a_hundredth_of_its_hosted_time() {
             let mut twins = Twins::new(&track, entrant, hz);
             while twins.run(5.0).0.racers()[0].timing().unwrap().laps() == 0 {}
             let hosted = twins.run(1.0).0.racers()[0].timing().unwrap().best().unwrap();
-            let (time, alone) = (twins.1.timing(0).unwrap().best().unwrap(), share_alone(&twins.1));
+            let time = twins.1.timing(0).unwrap().best().unwrap();
+            let alone = share_alone(&twins.1);
             println!("{preset} at {hz} Hz: {time:.3} s against {hosted:.3}, {alone:.3} alone");
             assert!((time / hosted - 1.0).abs() < 0.01 && (alone < 0.1 || preset == "maglev"));
         }

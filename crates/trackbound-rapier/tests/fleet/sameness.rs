@@ -24,7 +24,9 @@ fn melee(track: &Track, presets: &[&str], options: Options, (count, seconds, bur
             (dice(index) * [1.3, 2.0, 4.0, 4.0, 4.0][index % 5] - [0.3, 1.0, 3.0, 3.0, 3.0][index % 5]) as f32
         };
         fleet.control(&LEVERS, &(0..5 * count).map(lever).collect::<Vec<_>>()).unwrap();
-        (0..options.hz as u32 / burst).for_each(|_| fleet.run(burst));
+        for _ in 0..options.hz as u32 / burst {
+            fleet.run(burst);
+        }
     }
     fleet
 }

@@ -36,7 +36,9 @@ pub fn entrant(preset: &str, start: Start, driver: Driver) -> Entrant {
 
 pub fn fleet(track: &Track, options: Options, entrants: impl IntoIterator<Item = Entrant>) -> Fleet {
     let mut fleet = Fleet::new(track.clone(), options).unwrap();
-    entrants.into_iter().for_each(|entrant| _ = fleet.add(&entrant).unwrap());
+    for entrant in entrants {
+        _ = fleet.add(&entrant).unwrap();
+    }
     fleet
 }
 

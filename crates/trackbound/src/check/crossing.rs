@@ -123,7 +123,8 @@ fn height_over(lower: &Track, point: DVec3, near: f64) -> Option<(f64, f64)> {
 /// How many metres the upper stretch of a `run` of clashes must go up to leave `headroom` over all of the lower. Where the
 /// two slope or bank through each other, part of it is well below.
 fn lift(tracks: &Network, run: &[Clash], headroom: f64) -> f64 {
-    let (first, last) = (run[0], run[run.len() - 1]);
+    let first = run[0];
+    let last = run[run.len() - 1];
     let [upper, lower] = [first.over.track, first.under.0].map(|id| &tracks.tracks()[id.0]);
     let Cut { step, reach, .. } = first.over;
     let span = last.over.distance - first.over.distance + 2.0 * reach;
@@ -147,7 +148,8 @@ impl Clash {
     }
 
     fn of(tracks: &Network, cut: Cut, other: Cut, clearance: Clearance) -> Option<Self> {
-        let (track, lower) = (&tracks.tracks()[cut.track.0], &tracks.tracks()[other.track.0]);
+        let track = &tracks.tracks()[cut.track.0];
+        let lower = &tracks.tracks()[other.track.0];
         let headroom = clearance.headroom(lower);
         let thickness = THICKNESS * clearance.scale(lower);
         let middle = lower.place_near(track.position(cut.distance), other.distance);

@@ -54,7 +54,8 @@ pub(super) struct Landing {
 
 impl Flight {
     pub fn new(lip: (TrackId, f64), body: &Body) -> Self {
-        let (take_off, speed) = (body.position.as_dvec3(), f64::from(body.velocity.length()));
+        let take_off = body.position.as_dvec3();
+        let speed = f64::from(body.velocity.length());
         Self {
             lip,
             take_off_speed: speed,

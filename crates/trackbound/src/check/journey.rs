@@ -127,7 +127,8 @@ impl Journey {
     }
 
     fn follow_flight<H>(&mut self, racer: &Racer, sim: &Simulation<H>) {
-        let (vehicle, body) = (racer.vehicle(), racer.body());
+        let vehicle = racer.vehicle();
+        let body = racer.body();
         let is_over_gap = vehicle.place().is_some_and(|(id, place)| sim.tracks().tracks()[id.0].conditions(place).gap);
         let is_in_flight = self.flight.is_some_and(|flight| flight.landing.is_none());
         if let Some(last) = self.last.filter(|_| is_over_gap && vehicle.state() == State::Air && !is_in_flight) {

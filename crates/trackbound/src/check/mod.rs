@@ -139,7 +139,8 @@ fn each(tracks: &Network) -> impl Iterator<Item = (TrackId, &Track)> {
 
 /// Distances along a track that are evenly spaced, by no more than `step`. On a circuit, the end is left out.
 fn stations(track: &Track, step: f64) -> impl Iterator<Item = f64> + Clone + use<> {
-    let (length, count) = (track.length(), (track.length() / step).ceil().max(8.0) as u32);
+    let length = track.length();
+    let count = (track.length() / step).ceil().max(8.0) as u32;
     (0..count + u32::from(!track.is_closed())).map(move |index| length * f64::from(index) / f64::from(count))
 }
 

@@ -50,7 +50,8 @@ impl Pace<'_> {
     pub fn along(&mut self, id: TrackId, (start, offset, speed): (f64, f64, f64)) -> Option<(Vec<Station>, SpeedPlan)> {
         let track = self.world.tracks.get(id)?;
         let (plan, lane) = SpeedPlan::heedless(self.world, id, self.vehicle, offset)?;
-        let (settings, gravity) = (self.vehicle.settings(), self.world.gravity.as_dvec3());
+        let settings = self.vehicle.settings();
+        let gravity = self.world.gravity.as_dvec3();
         let all = stations(track, STEP);
         let step = all.clone().nth(1).unwrap_or(STEP);
         let round = all.clone().filter(|&at| track.is_closed() && at < start).map(|at| at + track.length());
@@ -58,7 +59,8 @@ impl Pace<'_> {
             all.filter(|&at| at >= start).chain(round).map(|at| (at, lane.at(track, at, step))).collect();
         let own_gravity =
             Some(f64::from(settings.hover.ground_gravity)).filter(|&pull| self.vehicle.is_hovering() && pull > 0.0);
-        let (mut square, mut stations) = (speed * speed, Vec::new());
+        let mut square = speed * speed;
+        let mut stations = Vec::new();
         for _ in 0..=usize::from(track.is_closed() && self.is_driven) {
             let standing = std::mem::take(&mut stations);
             for (index, (distance, point)) in points.iter().enumerate() {
@@ -106,6 +108,8 @@ fn cut_where_calm(stations: &mut [Station], lap: f64) {
     let runs = stations.chunk_by(|a, b| is_calm(a) == is_calm(b)).filter(|run| is_calm(&run[0]));
     let Some(middle) = runs.max_by_key(|run| run.len()).map(|run| run[run.len() / 2].distance) else { return };
     let cut = stations.partition_point(|station| station.distance < middle);
-    stations[..cut].iter_mut().for_each(|station| station.distance += lap);
+    for station in stations[..cut].iter_mut() {
+        station.distance += lap;
+    }
     stations.rotate_left(cut);
 }

@@ -136,7 +136,8 @@ impl<'a> Road<'a, '_> {
             (self.stations[index].offset, (scale * self.stations[index].speed).max(CRAWL))
         };
         // It comes in as it really would, with its springs still moving from whatever was before.
-        let (begins, lead) = (run[0].distance - RUN_IN, LEAD * scale * run[0].speed);
+        let begins = run[0].distance - RUN_IN;
+        let lead = LEAD * scale * run[0].speed;
         let before = &self.stations[..self.stations.partition_point(|station| station.distance < begins)];
         let run_in = before.iter().rev().take_while(|at| at.distance > begins - lead && !at.is_gap && at.weight > 0.0);
         let mut distance = run_in

@@ -104,7 +104,8 @@ impl Outing {
 
     /// The fault that gave a `train` its `ending`, if any did.
     fn cause_of<H>(&self, ending: Ending, sim: &Simulation<H>, train: &Train) -> Option<Fault> {
-        let (ride, tracks) = (sim.ride(), sim.tracks());
+        let ride = sim.ride();
+        let tracks = sim.tracks();
         if ending == Ending::Deadlock {
             return deadlock(ride, tracks, &ride.deadlock(tracks, train.id())?);
         }
@@ -183,7 +184,8 @@ fn deadlock(ride: &Ride, tracks: &Network, ring: &[Wait]) -> Option<Fault> {
 
     // A train that waits at the end of one block, and still has the block before, is longer than the room between the two.
     let short_block = |(wait, next): (&Wait, &Wait)| {
-        let ((id, from), (own, to)) = (end_of(wait.block?)?, end_of(next.section)?);
+        let (id, from) = end_of(wait.block?)?;
+        let (own, to) = end_of(next.section)?;
         let track = tracks.get(id)?;
         let room = if track.is_closed() { track.wrap(to - from) } else { to - from };
         let length = ride.train(next.train)?.settings().length();

@@ -45,7 +45,8 @@ impl<'a> Trial<'a> {
 
     pub fn start(&mut self, track: TrackId, place: Place, speed: f64) -> Option<()> {
         let start = Start::OnTrack { track, place, speed: speed as f32 };
-        (self.body, self.time) = (self.vehicle.start(&start, &self.world).ok()?, 0.0);
+        self.body = self.vehicle.start(&start, &self.world).ok()?;
+        self.time = 0.0;
         Some(())
     }
 
@@ -76,8 +77,10 @@ impl<'a> Trial<'a> {
 
     /// Holds it to a lane and a speed, as a perfect driver would, and leaves it free to rise and fall.
     pub fn guide(&mut self, track: &Track, place: Place, (offset, speed): (f64, f64)) {
-        let (frame, body) = (track.surface(Place { height: 0.0, ..place }), &mut self.body);
-        let (up, forward) = (frame.up.as_vec3(), frame.forward.as_vec3());
+        let frame = track.surface(Place { height: 0.0, ..place });
+        let body = &mut self.body;
+        let up = frame.up.as_vec3();
+        let forward = frame.forward.as_vec3();
         let course = frame.forward * speed + frame.right * (CLOSING * (offset - place.offset));
         body.velocity = course.as_vec3() + body.velocity.project_onto_normalized(up);
         let askew = body.forward().cross(forward).project_onto_normalized(up);
@@ -154,7 +157,8 @@ impl Pull {
         let mut trial = Trial::new(&self.settings, World::new(&self.straight), Self::HZ.into()).ok()?;
         trial.start_in_the_middle(speed)?;
         let tenth = |_| {
-            (trial.body.position.z, trial.body.velocity.z) = (0.0, -speed as f32);
+            trial.body.position.z = 0.0;
+            trial.body.velocity.z = -speed as f32;
             (0..Self::HZ / 10).try_for_each(|_| trial.tick(Controls::default().with_throttle(self.throttle)))?;
             Some(10.0 * (f64::from(-trial.body.velocity.z) - speed))
         };

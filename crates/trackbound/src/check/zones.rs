@@ -15,8 +15,10 @@ pub(super) fn faults(id: TrackId, track: &Track) -> Vec<Fault> {
                 (0..=STEPS).map(|step| range.start + (range.end - range.start) * f64::from(step) / f64::from(STEPS));
             distances.map(|distance| track.edge(track.wrap(distance), side).0).fold(0.0, f64::max)
         };
-        let (left, right) = (-widest(Side::Left), widest(Side::Right));
-        let (least, most) = (*zone.offsets.start(), *zone.offsets.end());
+        let left = -widest(Side::Left);
+        let right = widest(Side::Right);
+        let least = *zone.offsets.start();
+        let most = *zone.offsets.end();
         let is_off = if left < right { most <= left || least >= right } else { !zone.offsets.contains(&0.0) };
         is_off.then(|| {
             let message = format!(

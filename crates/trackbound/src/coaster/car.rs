@@ -32,12 +32,14 @@ impl Car {
         gravity: DVec3,
     ) -> Self {
         let (frame, curvature) = track.turning(distance);
-        let (heartline, square) = (track.heartline(), speed * speed);
+        let heartline = track.heartline();
+        let square = speed * speed;
         let height = heartline.over_line() + raised;
         let mut felt = curvature * square + frame.forward * acceleration - gravity;
         if height != 0.0 {
             // The seat is at c + height·up, so it has those derivatives of the up as well.
-            let (behind, ahead) = (track.tilting(distance - BOGIE), track.tilting(distance + BOGIE));
+            let behind = track.tilting(distance - BOGIE);
+            let ahead = track.tilting(distance + BOGIE);
             let tilting = 0.5 * (behind + ahead);
             let bending = ((ahead - behind) / (2.0 * BOGIE)).reject_from_normalized(frame.up);
             felt += ((bending - frame.up * tilting.length_squared()) * square + tilting * acceleration) * height;

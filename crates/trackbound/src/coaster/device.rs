@@ -76,7 +76,8 @@ impl Drive {
     /// The share of this tick's move for which the train is on a section.
     fn share(&self, engaged: &Engaged) -> f64 {
         let moved = 0.5 * (self.speed + self.free) * self.dt;
-        let (low, high) = (self.at + moved.min(0.0), self.at + moved.max(0.0));
+        let low = self.at + moved.min(0.0);
+        let high = self.at + moved.max(0.0);
         let inside = high.min(engaged.to + self.half) - low.max(engaged.from - self.half);
         if high > low { (inside / (high - low)).clamp(0.0, 1.0) } else { 1.0 }
     }
@@ -99,15 +100,19 @@ impl Drive {
             Stage::Dwelling(_) | Stage::Due => return None,
             Stage::Arriving | Stage::Held | Stage::Overrun => {}
         }
-        let (room, braking) = (engaged.room(self.at, self.half), PLANNED * section.brake());
-        let (left, step) = (room - 0.5 * self.speed.abs() * self.dt, 0.5 * braking * self.dt);
+        let room = engaged.room(self.at, self.half);
+        let braking = PLANNED * section.brake();
+        let left = room - 0.5 * self.speed.abs() * self.dt;
+        let step = 0.5 * braking * self.dt;
         (left > 0.0 && (room > STOP_TOLERANCE || self.speed != 0.0))
             .then(|| (step * step + 2.0 * braking * left).sqrt() - step)
     }
 
     /// Applies a section's motors. `passes` is how often the train has been over it.
     pub fn push(&mut self, engaged: &Engaged, section: &RideSection, passes: u32) {
-        let (share, speed, strength) = (self.share(engaged), section.drive_speed(), section.drive());
+        let share = self.share(engaged);
+        let speed = section.drive_speed();
+        let strength = section.drive();
         self.ratchet |= section.kind == Device::Lift;
         let Some(most) = self.approach(engaged, section) else { return };
         match (section.kind, engaged.stage) {

@@ -76,7 +76,9 @@ pub(crate) fn glide(
             let square = run.speed * run.speed + 2.0 * error * moved.abs();
             if error.abs() * left * left < TOLERANCE || (tries == MOST_TRIES && square >= 0.0) {
                 let is_stopped = run.time < left && tries < MOST_TRIES;
-                (at, speed, left) = (end, if is_stopped { 0.0 } else { way * square.max(0.0).sqrt() }, left - run.time);
+                at = end;
+                speed = if is_stopped { 0.0 } else { way * square.max(0.0).sqrt() };
+                left = left - run.time;
                 break;
             } else if tries == MOST_TRIES {
                 // It is rocking in a sharp valley, with no energy left to leave.

@@ -16,7 +16,8 @@ impl Ride {
         for which in 0..self.trains[index].engaged.len() {
             let train = &mut self.trains[index];
             let Engaged { section, from, way, .. } = train.engaged[which];
-            let (stop, limit) = (&self.signals.sections[section].section, from - way * 0.5 * train.settings().length());
+            let stop = &self.signals.sections[section].section;
+            let limit = from - way * 0.5 * train.settings().length();
             if stop.kind != Device::EndStop || way * (train.level.at - limit) <= 0.0 {
                 continue;
             }
@@ -24,8 +25,9 @@ impl Ride {
             let square = before.1 * before.1 + 2.0 * (before.0.potential - limit.potential);
             let impact = square.clamp(0.0, train.speed * train.speed).sqrt();
             let rebound = if impact > LEAST_BOUNCE { impact * stop.restitution.unwrap_or(0.0) } else { 0.0 };
-            (train.level, train.speed, train.acceleration) =
-                (limit, if rebound > 0.0 { -way * rebound } else { 0.0 }, 0.0);
+            train.level = limit;
+            train.speed = if rebound > 0.0 { -way * rebound } else { 0.0 };
+            train.acceleration = 0.0;
             if impact > LEAST_BOUNCE {
                 self.events.push((train.id, Event::Bumped { section, speed: impact }));
             }
@@ -45,7 +47,8 @@ impl Ride {
         for (index, train) in self.trains.iter().enumerate().filter(|(_, train)| train.is_solid()) {
             let (tail, nose) = train.stands().into_inner();
             for leg in train.path.legs.iter().filter(|leg| leg.from < nose && leg.to > tail) {
-                let (from, length) = (tail.max(leg.from) - leg.shift, nose.min(leg.to) - tail.max(leg.from));
+                let from = tail.max(leg.from) - leg.shift;
+                let length = nose.min(leg.to) - tail.max(leg.from);
                 let Some(track) = tracks.get(leg.track) else { continue };
                 let from = if track.is_closed() { track.wrap(from) } else { from };
                 queue.push((leg.track, from, from + length, index));
@@ -57,8 +60,8 @@ impl Ride {
         queue.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.3.cmp(&b.3)));
         for pair in queue.windows(2).filter(|pair| pair[0].0 == pair[1].0 && pair[0].2 > pair[1].1) {
             let Ok([behind, ahead]) = self.trains.get_disjoint_mut([pair[0].3, pair[1].3]) else { continue };
-            let (closing, weights) =
-                (behind.speed - ahead.speed, [&behind, &ahead].map(|train| f64::from(train.settings().cars)));
+            let closing = behind.speed - ahead.speed;
+            let weights = [&behind, &ahead].map(|train| f64::from(train.settings().cars));
             if closing > 0.0 {
                 behind.speed -= closing * weights[1] / (weights[0] + weights[1]);
                 ahead.speed = behind.speed;

@@ -75,13 +75,15 @@ impl Path {
         if self.legs.len() > 1 {
             self.legs.retain(|leg| leg.to >= tail && leg.from <= nose);
             let last = self.legs.len() - 1;
-            (self.legs[0].from, self.legs[last].to) = (f64::NEG_INFINITY, f64::INFINITY);
+            self.legs[0].from = f64::NEG_INFINITY;
+            self.legs[last].to = f64::INFINITY;
         }
         if switches.thrown.is_empty() {
             return;
         }
         for (way, end) in [(1.0, nose), (-1.0, tail)] {
-            let (mut at, mut least) = (end, 0.0);
+            let mut at = end;
+            let mut least = 0.0;
             while self.legs.len() < MOST_LEGS {
                 let index = if way > 0.0 { self.legs.len() - 1 } else { 0 };
                 let leg = &mut self.legs[index];
@@ -89,7 +91,8 @@ impl Path {
                 let Some((gap, (track, distance))) = next.filter(|next| way * (at - end) + next.0 <= reach) else {
                     break;
                 };
-                (at, least) = (at + way * gap, 1e-9);
+                at = at + way * gap;
+                least = 1e-9;
                 let onward = Leg { track, from: f64::NEG_INFINITY, to: f64::INFINITY, shift: at - distance };
                 if way > 0.0 {
                     leg.to = at;
@@ -123,8 +126,10 @@ impl Path {
 
         let track = tracks.get(id)?;
         self.legs.iter().filter(|leg| leg.track == id).find_map(|leg| {
-            let (low, high) = (leg.from.max(*within.start()), leg.to.min(*within.end()));
-            let (middle, half) = (0.5 * (low + high), 0.5 * (to - from));
+            let low = leg.from.max(*within.start());
+            let high = leg.to.min(*within.end());
+            let middle = 0.5 * (low + high);
+            let half = 0.5 * (to - from);
             let centre = middle + track.ahead(middle - leg.shift, from + half);
             (low <= high && (centre - middle).abs() <= half + 0.5 * (high - low) + SLACK)
                 .then_some((centre - half, centre + half))

@@ -34,7 +34,8 @@ impl Ride {
             let entrant =
                 TrainEntrant { track: id, distance: track.wrap(distance), speed: old.speed, ..old.entrant.clone() };
             if let (Ok(()), Some(train)) = (ride.add_as(old.id, tracks, entrant), ride.trains.last_mut()) {
-                (train.tally, train.effort) = (old.tally, old.effort);
+                train.tally = old.tally;
+                train.effort = old.effort;
             }
         }
         ride.trains.sort_by_key(Train::id);
@@ -50,7 +51,8 @@ impl Ride {
             let found = all.find(|(_, placed)| Some(placed.track) == track && placed.section == before.section);
             numbers.push(found.map(|(number, placed)| {
                 if let Some((blade, was)) = placed.blade.as_mut().zip(before.blade) {
-                    (blade.turns, blade.wanted) = (was.turns, was.wanted);
+                    blade.turns = was.turns;
+                    blade.wanted = was.wanted;
                     self.signals.switches.thrown[blade.junction] = old.signals.switches.thrown[was.junction];
                 }
                 number
@@ -92,7 +94,8 @@ impl Ride {
 impl Train {
     /// The same train among `count` sections that have new `numbers`, if all that it stands on or has claimed is kept.
     fn renumbered(&self, fates: &[Fate], numbers: &[Option<usize>], count: usize) -> Option<Self> {
-        let (mut train, kept) = (self.clone(), |track| Fate::of(fates, track).kept());
+        let mut train = self.clone();
+        let kept = |track| Fate::of(fates, track).kept();
         // A block that leads to no section is numbered after them all, by its track.
         let renumber = |number: &mut usize| {
             let of_track = || Some(count + kept(TrackId(*number - numbers.len()))?.0);
@@ -110,7 +113,9 @@ impl Train {
         }
         train.passes = vec![0; count];
         for (number, &passes) in numbers.iter().zip(&self.passes) {
-            number.inspect(|&number| train.passes[number] = passes);
+            if let Some(number) = *number {
+                train.passes[number] = passes;
+            }
         }
         Some(train)
     }

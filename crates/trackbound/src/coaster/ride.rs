@@ -128,7 +128,9 @@ impl Ride {
 
     pub(super) fn add_as(&mut self, id: TrainId, tracks: &Network, entrant: TrainEntrant) -> Result<(), Error> {
         entrant.check(tracks)?;
-        let (index, at, half) = (self.trains.len(), entrant.distance, 0.5 * entrant.settings.length());
+        let index = self.trains.len();
+        let at = entrant.distance;
+        let half = 0.5 * entrant.settings.length();
         let mut path = Path::along(entrant.track);
         path.lead_on(tracks, &self.signals.switches, at..=at, half);
         path.unwind(tracks, at);
@@ -172,13 +174,16 @@ impl Ride {
             ride.add_as(old.id, tracks, TrainEntrant { track, distance: within, speed, ..old.entrant.clone() })
                 .map_err(|error| error.within_item("train", index))?;
             let train = &mut ride.trains[index];
-            (train.tally.laps, train.tally.best_lap, train.lap.home) = (laps, best_lap, old.lap.home);
+            train.tally.laps = laps;
+            train.tally.best_lap = best_lap;
+            train.lap.home = old.lap.home;
             train.lap.has_left = train.engaged.iter().all(|engaged| Some(engaged.section) != old.lap.home);
             if train.lap.has_left {
                 train.excursion.backdate(old.lap.home, tracks.tracks()[track.0].length());
             }
             if !tracks.tracks()[track.0].is_closed() && within != distance {
-                (train.run_off, train.level.at) = (true, train.level.at + (distance - within).clamp(-1e3, 1e3));
+                train.run_off = true;
+                train.level.at = train.level.at + (distance - within).clamp(-1e3, 1e3);
             }
         }
         Ok(ride)

@@ -95,7 +95,9 @@ impl Signals {
             let ahead = ahead.filter(|found| turning.is_none_or(|turning| found.2 <= turning.0));
             let end = ahead.clone().filter(|found| found.1.section.holds()).min_by(|a, b| a.2.total_cmp(&b.2));
             let switches = ahead.filter(|found| found.1.blade.is_some() && end.is_none_or(|end| found.2 <= end.2));
-            switches.for_each(|found| passed(found.0));
+            for found in switches {
+                passed(found.0);
+            }
             match (end, turning) {
                 (Some((index, _, gap)), _) => return (index, gone + gap + PAST),
                 (None, Some((gap, onward))) => (gone, spot) = (gone + gap, onward),

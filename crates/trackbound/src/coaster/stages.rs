@@ -14,7 +14,8 @@ impl Ride {
     /// Notes the sections that a train comes onto and leaves, as it `sweeps` this much of its path.
     pub(super) fn engage(&mut self, tracks: &Network, index: usize, sweeps: &RangeInclusive<f64>) {
         for section in 0..self.signals.sections.len() {
-            let (placed, train) = (&self.signals.sections[section], &mut self.trains[index]);
+            let placed = &self.signals.sections[section];
+            let train = &mut self.trains[index];
             let found = train.path.find(tracks, placed.track, (placed.from, placed.to), sweeps);
             match (found, train.engaged.iter().position(|engaged| engaged.section == section)) {
                 (Some((from, to)), Some(known)) => (train.engaged[known].from, train.engaged[known].to) = (from, to),
@@ -26,7 +27,8 @@ impl Ride {
     }
 
     fn enter(&mut self, index: usize, section: usize, (from, to): (f64, f64)) {
-        let (device, train) = (&self.signals.sections[section].section, &self.trains[index]);
+        let device = &self.signals.sections[section].section;
+        let train = &self.trains[index];
         let way = match device.kind {
             Device::EndStop => (from - train.level.at).signum(),
             Device::Lift => 1.0,
@@ -59,7 +61,8 @@ impl Ride {
     fn leave(&mut self, index: usize, which: usize) {
         let train = &mut self.trains[index];
         let Engaged { section, to, stage, .. } = train.engaged.remove(which);
-        let (placed, way) = (&mut self.signals.sections[section], (train.level.at - to).signum());
+        let placed = &mut self.signals.sections[section];
+        let way = (train.level.at - to).signum();
         train.passes[section] += u32::from(stage != Stage::Leaving);
         train.claims.switches.retain(|&switch| switch != section);
         if way > 0.0 {
@@ -83,10 +86,13 @@ impl Ride {
     pub(super) fn signal(&mut self, tracks: &Network, index: usize) {
         for which in 0..self.trains[index].engaged.len() {
             let train = &self.trains[index];
-            let (engaged, speed) = (train.engaged[which], train.speed);
-            let (section, room) = (engaged.section, engaged.room(train.level.at, 0.5 * train.settings().length()));
+            let engaged = train.engaged[which];
+            let speed = train.speed;
+            let section = engaged.section;
+            let room = engaged.room(train.level.at, 0.5 * train.settings().length());
             let device = &self.signals.sections[section].section;
-            let (is_station, is_backwards) = (device.kind == Device::Station, device.drive_speed() < 0.0);
+            let is_station = device.kind == Device::Station;
+            let is_backwards = device.drive_speed() < 0.0;
             self.trains[index].engaged[which].stage = match engaged.stage {
                 Stage::Arriving if speed == 0.0 && room <= STOP_TOLERANCE => self.arrive(index, section),
                 Stage::Dwelling(until) if self.time < until => engaged.stage,
@@ -113,14 +119,16 @@ impl Ride {
 
     /// Whether a train may pass the end of a section. It claims the next block if it can.
     fn is_clear(&mut self, tracks: &Network, index: usize, section: usize) -> bool {
-        let (placed, train) = (&self.signals.sections[section], &self.trains[index]);
+        let placed = &self.signals.sections[section];
+        let train = &self.trains[index];
         !train.is_solid()
             || train.claims.may_pass(section)
             || self.signals.claim(tracks, &mut self.trains, index, (placed.track, placed.to), Some(section)).is_some()
     }
 
     fn arrive(&mut self, index: usize, section: usize) -> Stage {
-        let (train, station) = (&mut self.trains[index], &self.signals.sections[section].section);
+        let train = &mut self.trains[index];
+        let station = &self.signals.sections[section].section;
         train.passes.fill(0);
         // SplitMix64, which gives the same dwells on every machine.
         self.dice = self.dice.wrapping_add(0x9e37_79b9_7f4a_7c15 * u64::from(train.is_solid()));
@@ -142,7 +150,8 @@ impl Ride {
 
     /// Notes that a train has come to a `station`. That may end its lap, or show that it has stalled.
     fn end_excursion(&mut self, index: usize, station: usize) {
-        let (train, placed) = (&mut self.trains[index], &self.signals.sections[station]);
+        let train = &mut self.trains[index];
+        let placed = &self.signals.sections[station];
         let within_station = placed.to - placed.from + train.settings().length();
         if train.excursion.station == Some(station) && train.excursion.has_stalled(within_station) {
             train.tally.stalls += 1;

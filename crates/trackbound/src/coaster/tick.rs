@@ -17,7 +17,8 @@ impl Ride {
         for index in 0..self.trains.len() {
             self.trains[index].before = self.trains[index].motion();
             if self.trains[index].run_off {
-                (self.trains[index].speed, self.trains[index].acceleration) = (0.0, 0.0);
+                self.trains[index].speed = 0.0;
+                self.trains[index].acceleration = 0.0;
             } else {
                 self.advance(tracks, index, dt);
             }
@@ -42,7 +43,8 @@ impl Ride {
         }
         train.lap.home = train.engaged.iter().find(|engaged| engaged.stage == Stage::Arriving).map(|at| at.section);
         train.level = train.level_at(tracks, train.level.at);
-        let (forces, train) = (self.forces(index, 1e-3), &mut self.trains[index]);
+        let forces = self.forces(index, 1e-3);
+        let train = &mut self.trains[index];
         train.acceleration = forces.acceleration(train.speed, train.level.gradient);
         train.before = train.motion();
     }
@@ -52,13 +54,15 @@ impl Ride {
         const HARDEST: f64 = 1000.0;
 
         let train = &mut self.trains[index];
-        let (before, stands) = ((train.level, train.speed), train.stands());
+        let before = (train.level, train.speed);
+        let stands = train.stands();
         train.path.lead_on(tracks, &self.signals.switches, stands.clone(), (train.speed.abs() + HARDEST * dt) * dt);
         let moved = (train.speed + 0.5 * train.acceleration * dt) * dt;
         self.engage(tracks, index, &(stands.start() + moved.min(0.0)..=stands.end() + moved.max(0.0)));
         self.signal(tracks, index);
 
-        let (forces, train) = (self.forces(index, dt), &mut self.trains[index]);
+        let forces = self.forces(index, dt);
+        let train = &mut self.trains[index];
         (train.level, train.speed) = glide(|at| train.level_at(tracks, at), before, &forces, dt);
         train.acceleration = forces.acceleration(train.speed, train.level.gradient);
         self.buffer(tracks, index, before);
@@ -69,7 +73,8 @@ impl Ride {
     /// Gravity aside, what acts on a train in this tick.
     fn forces(&self, index: usize, dt: f64) -> Forces {
         let train = &self.trains[index];
-        let (settings, (push, brake)) = (train.settings(), train.effort);
+        let settings = train.settings();
+        let (push, brake) = train.effort;
         let own = Forces {
             push,
             friction: settings.friction * train.gravity.length() + brake,
@@ -79,7 +84,9 @@ impl Ride {
         if train.engaged.is_empty() {
             return own;
         }
-        let (at, speed, half) = (train.level.at, train.speed, 0.5 * settings.length());
+        let at = train.level.at;
+        let speed = train.speed;
+        let half = 0.5 * settings.length();
         let gradient = train.level.gradient;
         let free = speed + own.acceleration(speed, gradient) * dt;
         let mut drive = Drive { at, half, speed, dt, free, wanted: free, clamp: 0.0, ratchet: false };
@@ -90,7 +97,9 @@ impl Ride {
         for (engaged, section) in sections().filter(|(_, section)| own_brake == 0.0 || section.drive() > own_brake) {
             drive.push(engaged, section, train.passes[engaged.section]);
         }
-        sections().for_each(|(engaged, section)| drive.brake(engaged, section));
+        for (engaged, section) in sections() {
+            drive.brake(engaged, section);
+        }
         drive.add_to(own, gradient)
     }
 
@@ -99,7 +108,8 @@ impl Ride {
         let train = &mut self.trains[index];
         train.tally.top_speed = train.tally.top_speed.max(train.speed.abs());
         train.path.unwind(tracks, train.level.at);
-        let ((id, distance), moved) = (train.place(), train.level.at - before);
+        let (id, distance) = train.place();
+        let moved = train.level.at - before;
         train.tally.odometer += moved.abs();
         let Some(track) = tracks.get(id).filter(|_| moved != 0.0) else { return };
         let passed = |beyond: f64| self.time + dt * (1.0 - beyond / moved.abs());

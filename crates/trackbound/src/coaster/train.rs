@@ -228,7 +228,8 @@ impl Train {
     ///
     /// Gravity's part comes from the track at that very place. Only what the machinery and the losses did is blended.
     pub(super) fn motion_between(&self, tracks: &Network, share: f64) -> Motion {
-        let (before, after) = (self.before, self.motion());
+        let before = self.before;
+        let after = self.motion();
         let blend = |of: fn(&Motion) -> f64| of(&before) + (of(&after) - of(&before)) * share;
         let level = self.level_at(tracks, blend(|motion| motion.level.at));
         let energy = blend(|motion| 0.5 * motion.speed * motion.speed + motion.level.potential);
@@ -270,7 +271,8 @@ impl Train {
     /// The mean of its cars' levels, if its middle were `at` this place on its path.
     #[inline]
     pub(super) fn level_at(&self, tracks: &Network, at: f64) -> Level {
-        let (settings, mut sums) = (self.settings(), (DVec3::ZERO, DVec3::ZERO));
+        let settings = self.settings();
+        let mut sums = (DVec3::ZERO, DVec3::ZERO);
         for car in 0..settings.cars {
             let (track, distance) = self.path.spot(at + settings.lead(car));
             let (position, slope) = tracks.get(track).map(|track| track.line(distance)).unwrap_or_default();

@@ -95,7 +95,8 @@ impl Ride {
             Some(end) => format!("the block of {}", self.section_label(end)),
             None => "the last block".to_owned(),
         };
-        let (train, blocker) = (self.label(wait.train), self.label(wait.blocker));
+        let train = self.label(wait.train);
+        let blocker = self.label(wait.blocker);
         format!("{train} waits in {} for {block}, which {blocker} has", self.section_label(wait.section))
     }
 }

@@ -54,7 +54,8 @@ impl Bezier {
             return Err(Error::invalid("a Bézier curve needs at least 2 points").within("points"));
         }
         let span = |index: usize| {
-            let (from, to) = (knots[index], knots[(index + 1) % knots.len()]);
+            let from = knots[index];
+            let to = knots[(index + 1) % knots.len()];
             // A span that comes back to its start is a repeat, unless its handles open it into a teardrop.
             let is_teardrop = index + 1 < knots.len() && from.handle_out.cross(to.handle_in).length() > SAME_POINT;
             let pull = if from.at.distance(to.at) > SAME_POINT || is_teardrop { 3.0 } else { 0.0 };

@@ -142,7 +142,8 @@ pub fn ends_meet(points: &[DVec3]) -> bool {
     /// The least cosine of a turn onto or off the closing step: a little under a right angle.
     const LEADS_ON: f64 = 0.1;
 
-    let (open, ring) = (distinct(points, false), distinct(points, true));
+    let open = distinct(points, false);
+    let ring = distinct(points, true);
     if ring.len() < open.len() {
         return ring.len() >= 3;
     }

@@ -79,7 +79,8 @@ impl Nurbs {
         let control = index.saturating_add(self.wrapped.unwrap_or(0)).min(self.controls.len() - 1);
         let knot = self.knots[control + 1..=control + self.degree].iter().sum::<f64>() / self.degree as f64;
         let span = self.spans.partition_point(|&start| self.knots[start] <= knot).saturating_sub(1);
-        let (from, to) = (self.knots[self.spans[span]], self.knots[self.spans[span] + 1]);
+        let from = self.knots[self.spans[span]];
+        let to = self.knots[self.spans[span] + 1];
         span as f64 + ((knot - from) / (to - from)).clamp(0.0, 1.0)
     }
 }
@@ -113,17 +114,20 @@ impl Curve for Nurbs {
 
     /// De Boor's algorithm. The two points of its last blend also give the derivative.
     fn sample(&self, span: usize, t: f64) -> Sample {
-        let (last, degree) = (self.spans[span], self.degree);
+        let last = self.spans[span];
+        let degree = self.degree;
         let into = t * (self.knots[last + 1] - self.knots[last]);
         let mut points = [DVec4::ZERO; MAX_DEGREE + 1];
         points[..=degree].copy_from_slice(&self.controls[last - degree..=last]);
         for level in 1..degree {
             for j in (level..=degree).rev() {
-                let (from, to) = (self.knots[last - degree + j], self.knots[last + 1 + j - level]);
+                let from = self.knots[last - degree + j];
+                let to = self.knots[last + 1 + j - level];
                 points[j] = points[j - 1].lerp(points[j], (self.knots[last] - from + into) / (to - from));
             }
         }
-        let (point, change) = (points[degree - 1].lerp(points[degree], t), points[degree] - points[degree - 1]);
+        let point = points[degree - 1].lerp(points[degree], t);
+        let change = points[degree] - points[degree - 1];
         let position = point.truncate() / point.w;
         Sample::new(self.origin + position, (change.truncate() - position * change.w) * (degree as f64 / point.w))
     }

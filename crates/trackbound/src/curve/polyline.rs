@@ -22,7 +22,8 @@ impl Polyline {
         let kept = enough_distinct(points, closed)?;
         let mut points = points.to_vec();
         if closed {
-            let (closing, first) = (super::closing_point(&points, &kept), points[0]);
+            let closing = super::closing_point(&points, &kept);
+            let first = points[0];
             points[closing..].fill(first);
         }
         Ok(Self { points, closed })
@@ -39,7 +40,8 @@ impl Curve for Polyline {
     }
 
     fn sample(&self, span: usize, t: f64) -> Sample {
-        let (from, to) = (self.points[span], self.points[(span + 1) % self.points.len()]);
+        let from = self.points[span];
+        let to = self.points[(span + 1) % self.points.len()];
         Sample::new(from.lerp(to, t), to - from)
     }
 }

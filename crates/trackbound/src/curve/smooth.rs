@@ -106,7 +106,9 @@ impl Smoother {
             let roughness: DVec3 = terms().map(|(i, weight)| (values[self.kept[i]] - origin) * weight).sum();
             for (row, weight) in terms() {
                 sides[row] -= roughness * weight;
-                terms().for_each(|(column, other)| equations.add(row, column, weight * other));
+                for (column, other) in terms() {
+                    equations.add(row, column, weight * other);
+                }
             }
         }
         equations.solve(&sides)

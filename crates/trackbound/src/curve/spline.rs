@@ -146,7 +146,8 @@ impl Curve for Spline {
         let Span { start, chord, swings: [early, late], tension } = self.spans[span];
         let aside = early * (1.0 - t) - late * t;
         let per_weight = 1.0 / (1.0 + (tension - SLACK) * t * (1.0 - t));
-        let (share, share_rate) = (t * (1.0 - t) * per_weight, (1.0 - 2.0 * t) * per_weight * per_weight);
+        let share = t * (1.0 - t) * per_weight;
+        let share_rate = (1.0 - 2.0 * t) * per_weight * per_weight;
         Sample::new(start + chord * t + aside * share, chord + aside * share_rate - (early + late) * share)
     }
 }

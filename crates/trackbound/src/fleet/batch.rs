@@ -103,7 +103,8 @@ impl Reading {
     /// Its value in each lane of a group.
     #[inline(always)]
     pub(super) fn take<R: Lanes>(self, state: &State<R>, units: &[Unit], course: &Course) -> R {
-        let (road, mut spot) = (&course.road, state.spot);
+        let road = &course.road;
+        let mut spot = state.spot;
         if let Some(metres) = self.ahead() {
             road.shift(&mut spot, R::splat(metres));
         }
@@ -141,7 +142,8 @@ impl Reading {
 
     /// Those that only the track or the laps know, for one vehicle in some `mode`, at the `place` that is asked of.
     fn take_alone(self, unit: &Unit, place: Place, mode: f32, course: &Course) -> f32 {
-        let (track, laps) = (course.track(), &unit.laps);
+        let track = course.track();
+        let laps = &unit.laps;
         match self {
             Self::Progress => unit.travelled(place.distance, mode, course) as f32,
             Self::Laps => laps.timing().laps() as f32,
@@ -181,7 +183,8 @@ impl Fleet {
     /// # Errors
     /// If it has not room for just that many, or a column looks too far.
     pub fn observe(&self, columns: &[Reading], values: &mut [f32]) -> Result<(), Error> {
-        let (size, course) = (self.check_table(columns.len(), values.len())?, &self.course);
+        let size = self.check_table(columns.len(), values.len())?;
+        let course = &self.course;
         Allowed(-10_000.0..=10_000.0, "m").check_all("columns", columns.iter().filter_map(|column| column.ahead()))?;
         match self.workers.is_idle(self.chunks.len()) {
             true => self
@@ -199,7 +202,8 @@ impl Fleet {
 
     /// How many of a table's numbers belong to each chunk.
     fn check_table(&self, columns: usize, numbers: usize) -> Result<usize, Error> {
-        let (rows, wanted) = (self.len(), self.len().saturating_mul(columns));
+        let rows = self.len();
+        let wanted = self.len().saturating_mul(columns);
         if numbers != wanted {
             let cause = format!("{rows} vehicles and {columns} columns need {wanted} numbers, and not {numbers}");
             return Err(Error::invalid(cause).within("values"));

@@ -6,7 +6,7 @@ use super::lanes::{Lanes, Lanewise, lanewise};
 use super::road::REACH;
 use crate::STANDARD_GRAVITY;
 use crate::math::Vector;
-use crate::math::share_gone;
+use crate::math::decayed_share;
 use crate::race::reflex::Feel;
 use crate::vehicle::laws::slide::{Drifting, Slide};
 use crate::vehicle::laws::spring::Gains;
@@ -133,13 +133,16 @@ impl<R: Lanes> Outfit<R> {
     pub fn set_lane(&mut self, lane: usize, one: &Outfit<f32>) {
         self.build.set_lane(lane, &one.build);
         self.supports.resize(one.supports.len(), Support::default());
-        self.supports.iter_mut().zip(&one.supports).for_each(|(support, one)| support.set_lane(lane, one));
+        for (support, one) in self.supports.iter_mut().zip(&one.supports) {
+            support.set_lane(lane, one);
+        }
     }
 }
 
 /// Whether the lanes know all that a vehicle is made of. One that they do not is always stepped alone.
 pub(super) fn suits_lanes(vehicle: &Vehicle) -> bool {
-    let (settings, chassis) = (vehicle.settings(), vehicle.chassis());
+    let settings = vehicle.settings();
+    let chassis = vehicle.chassis();
     let is_plain = match vehicle.is_hovering() {
         true => settings.hover.law == Law::Spring,
         false => chassis.mounts.iter().all(|mount| mount.up == Vec3::Y && mount.forward == Vec3::NEG_Z),
@@ -150,9 +153,12 @@ pub(super) fn suits_lanes(vehicle: &Vehicle) -> bool {
 impl Outfit<f32> {
     /// That of a vehicle which has been tuned to the length of a tick.
     pub fn of(vehicle: &Vehicle) -> Self {
-        let (settings, chassis, (tuned, craft)) = (vehicle.settings(), vehicle.chassis(), vehicle.tuning());
+        let settings = vehicle.settings();
+        let chassis = vehicle.chassis();
+        let (tuned, craft) = vehicle.tuning();
         let supports = if vehicle.is_hovering() { thrusters(vehicle) } else { wheels(vehicle) };
-        let (engine, per_newton) = (&settings.engine, tuned.dt / settings.mass);
+        let engine = &settings.engine;
+        let per_newton = tuned.dt / settings.mass;
         let build = Build {
             inv_inertia: Vector::splat(chassis.inv_inertia),
             drag: chassis.drag,
@@ -177,7 +183,7 @@ impl Outfit<f32> {
             rack: chassis.rack,
             slide: tuned.slide,
             helm: Helm {
-                gone: share_gone(settings.helm.grip.max(1e-3) * tuned.dt),
+                gone: decayed_share(settings.helm.grip.max(1e-3) * tuned.dt),
                 response: craft.gains.response,
                 lean: settings.helm.lean,
                 hold: settings.helm.hold * tuned.dt,
@@ -193,7 +199,8 @@ impl Outfit<f32> {
 }
 
 fn wheels(vehicle: &Vehicle) -> Vec<Support<f32>> {
-    let (settings, dt) = (vehicle.settings(), vehicle.tuning().0.dt);
+    let settings = vehicle.settings();
+    let dt = vehicle.tuning().0.dt;
     let wheels = settings.wheels.iter().zip(&vehicle.chassis().mounts);
     let supports = wheels.map(|(wheel, mount)| {
         let stiffness = settings.tyres.stiffness * mount.share * STANDARD_GRAVITY * dt;
@@ -220,7 +227,8 @@ fn wheels(vehicle: &Vehicle) -> Vec<Support<f32>> {
 }
 
 fn thrusters(vehicle: &Vehicle) -> Vec<Support<f32>> {
-    let (hover, craft) = (&vehicle.settings().hover, vehicle.tuning().1);
+    let hover = &vehicle.settings().hover;
+    let craft = vehicle.tuning().1;
     // Higher than half the range of its own gravity, the world's begins to act.
     let droop = hover.reach.min(if hover.ground_gravity > 0.0 { 0.5 * hover.ground_range } else { f32::MAX });
     let of_all = Support { droop, spring: craft.gains.lift, ..Support::default() };
@@ -229,7 +237,8 @@ fn thrusters(vehicle: &Vehicle) -> Vec<Support<f32>> {
 }
 
 fn bulk(vehicle: &Vehicle, supports: &[Support<f32>]) -> Bulk<f32> {
-    let (hull, hovers) = (&vehicle.chassis().hull, vehicle.is_hovering());
+    let hull = &vehicle.chassis().hull;
+    let hovers = vehicle.is_hovering();
     let stance =
         supports.iter().map(|support| Vec3::from(support.anchor).xz().abs()).fold(Default::default(), glam::Vec2::max);
     let reach = stance.max((hull.centre.abs() + hull.half + hull.rounding).xz());

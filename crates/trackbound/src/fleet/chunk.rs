@@ -97,7 +97,8 @@ impl WithLanes for Muster<'_> {
 impl<R: Lanes> Column<R> {
     /// It has its first group from the start, with this `outfit`.
     fn new(vehicle: &Vehicle, outfit: Arc<Outfit<R>>) -> Self {
-        let (supports, mut groups) = (vehicle.warm_starts().count(), Vec::with_capacity(CHUNK_SIZE / R::COUNT));
+        let supports = vehicle.warm_starts().count();
+        let mut groups = Vec::with_capacity(CHUNK_SIZE / R::COUNT);
         groups.push(Group { state: State::default(), outfit });
         Self {
             groups,
@@ -119,9 +120,11 @@ impl<R: Lanes> Column<R> {
 
     /// Lends one out as it was in a `state`.
     fn lend_as(&mut self, index: usize, state: State<f32>, change: &mut dyn FnMut(&mut Loan)) {
-        let (range, lane) = (self.warm_starts_of(index), index % R::COUNT);
-        let (warm_starts, vehicle, member) =
-            (&mut self.warm_starts[range], &mut self.scalar_vehicle, &mut self.members[index]);
+        let range = self.warm_starts_of(index);
+        let lane = index % R::COUNT;
+        let warm_starts = &mut self.warm_starts[range];
+        let vehicle = &mut self.scalar_vehicle;
+        let member = &mut self.members[index];
         vehicle.impersonate(&member.vehicle);
         vehicle.set_warm_starts(
             warm_starts.iter().map(|warm_start| (warm_start.load.lane(lane), warm_start.traction.lane(lane))),
@@ -137,14 +140,16 @@ impl<R: Lanes> Column<R> {
     /// Steps one group in its lanes, and says whether any of them has more to do.
     #[inline(never)]
     fn ride(&mut self, first: usize, bench: &mut Bench<R>, course: &Course) -> bool {
-        let (range, mut has_more) = (self.warm_starts_of(first), true);
+        let range = self.warm_starts_of(first);
+        let mut has_more = true;
         // A large fleet is far bigger than the cache.
         if let Some(next) = self.groups.get(first / R::COUNT + 1) {
             prefetch(next, size_of_val(next));
             prefetch(&self.warm_starts[range.end..], range.len() * size_of::<WarmStart<R>>());
         }
         let Group { state, outfit } = &mut self.groups[first / R::COUNT];
-        let (warm_starts, members) = (&mut self.warm_starts[range], &self.members[first..]);
+        let warm_starts = &mut self.warm_starts[range];
+        let members = &self.members[first..];
         bench.state = *state;
         bench.warm_starts.copy_from_slice(warm_starts);
         R::run(
@@ -152,7 +157,7 @@ impl<R: Lanes> Column<R> {
             || {
                 if R::any(state.mode.is_over(ALONE)) {
                     ride((state, warm_starts, &mut bench.patches), (outfit, members), course);
-                    has_more = R::any(state.mode.is_under(RIDING) | state.leash.at_most(state.patience).is_under(0.0));
+                    has_more = R::any(state.mode.is_under(RIDING) | state.leash.min(state.patience).is_under(0.0));
                 }
             },
         );
@@ -161,11 +166,14 @@ impl<R: Lanes> Column<R> {
 
     /// Finishes the tick that ends `now` for one vehicle, and says whether it took that alone.
     fn finish(&mut self, index: usize, before: &Bench<R>, now: u64, course: &Course) -> bool {
-        let (range, lane) = (self.warm_starts_of(index), index % R::COUNT);
+        let range = self.warm_starts_of(index);
+        let lane = index % R::COUNT;
         let state = &mut self.groups[index / R::COUNT].state;
         if state.mode.lane(lane) != RIDING {
             let warm_starts = self.warm_starts[range].iter_mut().zip(&before.warm_starts);
-            warm_starts.for_each(|(warm_start, old)| warm_start.set_lane(lane, &old.lane(lane)));
+            for (warm_start, old) in warm_starts {
+                warm_start.set_lane(lane, &old.lane(lane));
+            }
             self.lend_as(index, before.state.lane(lane), &mut |loan| {
                 loan.unit.leave_lanes(&mut loan.state, course, now - 1);
                 loan.unit.tick(&mut loan.state, (loan.vehicle, loan.member), course);
@@ -174,7 +182,8 @@ impl<R: Lanes> Column<R> {
         }
         let is_at_line = state.leash.lane(lane) < 0.0;
         if is_at_line || state.patience.lane(lane) < 0.0 {
-            let (unit, mut after) = (&mut self.units[index], state.lane(lane));
+            let unit = &mut self.units[index];
+            let mut after = state.lane(lane);
             // A lap is timed from the tick in which it ends.
             if is_at_line {
                 unit.tell(&mut before.state.lane(lane), course, now - 1);
@@ -202,7 +211,8 @@ impl<R: Lanes> Chunk for Column<R> {
     }
 
     fn vehicle(&self, index: usize) -> Vehicle {
-        let (mut vehicle, lane) = (Vehicle::clone(&self.members[index].vehicle), index % R::COUNT);
+        let mut vehicle = Vehicle::clone(&self.members[index].vehicle);
+        let lane = index % R::COUNT;
         let warm_starts = self.warm_starts[self.warm_starts_of(index)].iter();
         vehicle.set_warm_starts(
             warm_starts.map(|warm_start| (warm_start.load.lane(lane), warm_start.traction.lane(lane))),
@@ -227,14 +237,16 @@ impl<R: Lanes> Chunk for Column<R> {
     }
 
     fn fit(&mut self, index: usize, one: &Outfit<f32>) {
-        let (outfit, lane) = (&mut self.groups[index / R::COUNT].outfit, index % R::COUNT);
+        let outfit = &mut self.groups[index / R::COUNT].outfit;
+        let lane = index % R::COUNT;
         if !outfit.has(lane, one) {
             Arc::make_mut(outfit).set_lane(lane, one);
         }
     }
 
     fn run(&mut self, ticks: std::ops::Range<u64>, course: &Course) -> u64 {
-        let (mut bench, mut alone) = (Bench::default(), 0);
+        let mut bench = Bench::default();
+        let mut alone = 0;
         bench.warm_starts.extend((0..self.supports).map(|_| WarmStart::default()));
         bench.patches.extend((0..self.supports).map(|_| Patch::default()));
         for now in ticks {
@@ -266,7 +278,9 @@ impl<R: Lanes> Chunk for Column<R> {
                     for (column, reading) in columns.iter().enumerate() {
                         let lanes = reading.take(&group.state, units, course);
                         let cells = rows[column..].iter_mut().step_by(columns.len());
-                        cells.enumerate().for_each(|(lane, cell)| *cell = lanes.lane(lane));
+                        for (lane, cell) in cells.enumerate() {
+                            *cell = lanes.lane(lane);
+                        }
                     }
                 },
             );

@@ -15,8 +15,10 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
     if !R::any(is_driven) {
         return !is_driven;
     }
-    let (build, going) = (tick.build, going(state, tick));
-    let (speed, forwards) = (going.velocity.along, going.velocity.along.no_less(0.0));
+    let build = tick.build;
+    let going = going(state, tick);
+    let speed = going.velocity.along;
+    let forwards = going.velocity.along.max_scalar(0.0);
     let ahead = [forwards * build.feel.lead(speed, tick.hovers), forwards * BRAKE_AHEAD];
     let (here, [turn, planned]) = read_plans(state, ahead, tick, course);
     let steer = build.feel.steer(&build.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
@@ -31,15 +33,16 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
     levers.steer = R::select(is_driven, steer, levers.steer);
     levers.throttle = R::select(is_driven, throttle, levers.throttle);
     levers.brake = R::select(is_driven, brake, levers.brake);
-    state.stalled = going.stalled(state.stalled, wanted, tick.dt).only(is_driven);
+    state.stalled = going.stalled(state.stalled, wanted, tick.dt).masked(is_driven);
     !state.stalled.is_under(0.0)
 }
 
 #[inline(always)]
 fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> Going<R> {
-    let (velocity, moving) = (tick.start.linear.planar(), state.velocity.planar());
+    let velocity = tick.start.linear.planar();
+    let moving = state.velocity.planar();
     let is_fast = velocity.along.is_over(CRAWL);
-    let scale = (moving.side * moving.side + moving.along * moving.along).sqrt().inverse();
+    let scale = (moving.side * moving.side + moving.along * moving.along).sqrt().recip();
     let course = Planar {
         side: R::select(is_fast, moving.side * scale, -state.heading.sin),
         along: R::select(is_fast, moving.along * scale, state.heading.cos),
@@ -50,8 +53,9 @@ fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> Going<R> {
 /// Each lane's own plan: where it is, and the turn and the speed that are so many metres `ahead`.
 #[inline(always)]
 fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, course: &Course) -> (Waypoint<R>, [R; 2]) {
-    let (here, turn, speed) =
-        (step(state, R::splat(0.0), course), step(state, ahead[0], course), step(state, ahead[1], course));
+    let here = step(state, R::splat(0.0), course);
+    let turn = step(state, ahead[0], course);
+    let speed = step(state, ahead[1], course);
     let numbers = R::gather(|lane| {
         let Some(plan) = tick.members.get(lane).and_then(|member| member.plan.as_ref()) else { return [0.0; 16] };
         let points @ [_, _, ..] = plan.waypoints.as_slice() else { return [0.0; 16] };
@@ -59,14 +63,16 @@ fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, course:
             let step = steps.get(lane, points.len() - 2);
             [&points[step], &points[step + 1]]
         };
-        let ([a, b], [c, d], [e, f]) = (pair(&here.0), pair(&turn.0), pair(&speed.0));
+        let [a, b] = pair(&here.0);
+        let [c, d] = pair(&turn.0);
+        let [e, f] = pair(&speed.0);
         [
             a.speed, a.offset, a.drift, a.turn, a.fling, a.camber, b.speed, b.offset, b.drift, b.turn, b.fling,
             b.camber, c.turn, d.turn, e.speed, f.speed,
         ]
     });
-    let ahead = [numbers[12].towards(numbers[13], turn.1), numbers[14].towards(numbers[15], speed.1)];
-    (waypoint(&numbers).towards(&waypoint(&numbers[6..]), here.1), ahead)
+    let ahead = [numbers[12].lerp(numbers[13], turn.1), numbers[14].lerp(numbers[15], speed.1)];
+    (waypoint(&numbers).lerp(&waypoint(&numbers[6..]), here.1), ahead)
 }
 
 #[inline(always)]
@@ -77,9 +83,10 @@ fn waypoint<R: Lanes>(of: &[R]) -> Waypoint<R> {
 /// Which step of a plan is so many metres `ahead`, and how far into it that is.
 #[inline(always)]
 fn step<R: Lanes>(state: &State<R>, ahead: R, course: &Course) -> (Indices<R>, R) {
-    let (road, steps) = (&course.road, course.plan_steps);
+    let road = &course.road;
+    let steps = course.plan_steps;
     let at = (state.spot.cell + (state.spot.along + ahead * road.cells_per_metre() + 0.5)) * (steps / road.count());
-    let at = if road.is_closed { at - R::splat(steps).only(at.is_over(steps)) } else { at };
-    let step = (at - 0.5).rounded().between(0.0, steps - 1.0);
-    (step.indices(), (at - step).between(0.0, 1.0))
+    let at = if road.is_closed { at - R::splat(steps).masked(at.is_over(steps)) } else { at };
+    let step = (at - 0.5).rounded().clamp(0.0, steps - 1.0);
+    (step.indices(), (at - step).clamp(0.0, 1.0))
 }

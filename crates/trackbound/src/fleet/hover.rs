@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::lanes::Lanes;
 use super::ride::{Motion, Tick};
 use super::state::{State, WarmStart};
-use crate::math::share_gone;
+use crate::math::decayed_share;
 use crate::vehicle::MAX_THRUSTERS;
 use crate::vehicle::hover::attitude::MOST_OWED;
 use crate::vehicle::hover::propel::AT_REST;
@@ -53,24 +53,27 @@ fn length<R: Lanes>(Planar { side, along }: Planar<R>) -> R {
 /// What takes away a `velocity`, or as much of it as the `most` that can be given.
 #[inline(always)]
 fn against<R: Lanes>(velocity: Planar<R>, most: R) -> Planar<R> {
-    let share = -(most / length(velocity).no_less(1e-12)).at_most(R::splat(1.0));
+    let share = -(most / length(velocity).max_scalar(1e-12)).min(R::splat(1.0));
     Planar { side: velocity.side * share, along: velocity.along * share }
 }
 
 /// Thrust, brakes, sideways grip, and keeping its place.
 #[inline(always)]
 fn propel<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
-    let (build, levers, [drive, brake, engine_braking]) =
-        (tick.build, state.controls, tick.pedals(state, -tick.start.linear.z));
+    let build = tick.build;
+    let levers = state.controls;
+    let [drive, brake, engine_braking] = tick.pedals(state, -tick.start.linear.z);
     // The forces belong to the middle of the tick, by when the nose has turned this far to the left.
-    let (turned, before) = (state.turning * (0.5 * tick.dt), tick.start.plus(change).linear.planar());
+    let turned = state.turning * (0.5 * tick.dt);
+    let before = tick.start.plus(change).linear.planar();
     let driven = Planar { side: before.side - drive * turned, along: before.along + drive };
 
     let plain = build.feel.helm_grip * tick.dt;
-    let decay = (plain * state.grip * (R::splat(1.0) - levers.handbrake)).no_less(1e-9);
-    let is_other = decay.less(plain) | plain.less(decay);
-    let gone = R::select(is_other, decay.each(is_other, share_gone), build.helm.gone);
-    let (start, cos) = (tick.start.linear.x, R::splat(1.0) - turned * turned * 2.0);
+    let decay = (plain * state.grip * (R::splat(1.0) - levers.handbrake)).max_scalar(1e-9);
+    let is_other = decay.less_than(plain) | plain.less_than(decay);
+    let gone = R::select(is_other, decay.map_lanes(is_other, decayed_share), build.helm.gone);
+    let start = tick.start.linear.x;
+    let cos = R::splat(1.0) - turned * turned * 2.0;
     let gained = driven.side * cos + driven.along * turned * 2.0 - start;
     let grip = side_grip(R::splat(0.0), (start, gained), (decay, gone));
     let gripped = Planar { side: driven.side + grip, along: driven.along + grip * turned };
@@ -84,14 +87,16 @@ fn propel<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick:
         along: R::select(is_idle, driven.along, gripped.along),
     };
     let unwanted =
-        Planar { side: moving.side - back.side.only(is_idle), along: moving.along - back.along.only(is_idle) };
-    let braked = against(unwanted, brake + engine_braking + build.helm.hold.only(is_idle));
+        Planar { side: moving.side - back.side.masked(is_idle), along: moving.along - back.along.masked(is_idle) };
+    let braked = against(unwanted, brake + engine_braking + build.helm.hold.masked(is_idle));
     let after = Planar { side: moving.side + braked.side, along: moving.along + braked.along };
     state.stray(is_idle, after, tick.dt);
 
     // These forces act level with the thrusters, so a high mass sways.
-    let (side, along) = (after.side - before.side, after.along - before.along);
-    (change.linear.x, change.linear.z) = (change.linear.x + side, change.linear.z - along);
+    let side = after.side - before.side;
+    let along = after.along - before.along;
+    change.linear.x = change.linear.x + side;
+    change.linear.z = change.linear.z - along;
     change.angular.x = change.angular.x - build.helm.balance.y * along * build.inv_inertia.x;
     change.angular.z = change.angular.z - build.helm.balance.y * side * build.inv_inertia.z;
 }
@@ -99,9 +104,10 @@ fn propel<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick:
 /// Tilts it towards the ground, and into its turn.
 #[inline(always)]
 fn lean<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
-    let (helm, spin) = (&tick.build.helm, tick.bounce(change).angular);
-    let cornering = -state.turning * pace / tick.build.rack.cornering.no_less(1e-3);
-    state.leaning = state.leaning.towards(helm.lean * cornering.between(-1.0, 1.0), helm.response).flushed();
+    let helm = &tick.build.helm;
+    let spin = tick.bounce(change).angular;
+    let cornering = -state.turning * pace / tick.build.rack.cornering.max_scalar(1e-3);
+    state.leaning = state.leaning.lerp(helm.lean * cornering.clamp(-1.0, 1.0), helm.response).flushed();
     change.angular.x = change.angular.x + (helm.tilt.speed_after(spin.x, -state.pitch) - spin.x);
     change.angular.z = change.angular.z + (helm.tilt.speed_after(spin.z, -state.leaning - state.roll) - spin.z);
 }
@@ -113,11 +119,15 @@ fn thrust<R: Lanes>(
     change: &mut Motion<R>,
     tick: &Tick<R>,
 ) -> R::Mask {
-    let (build, weight, bounce) = (tick.build, (-tick.gravity.y).no_less(0.0), tick.bounce(change));
-    let (mut jets, mut solved) = (ArrayVec::<Jet<R>, MAX_THRUSTERS>::new(), Motion::default());
+    let build = tick.build;
+    let weight = (-tick.gravity.y).max_scalar(0.0);
+    let bounce = tick.bounce(change);
+    let mut jets = ArrayVec::<Jet<R>, MAX_THRUSTERS>::new();
+    let mut solved = Motion::default();
     for (pad, warm_start) in tick.supports.iter().zip(warm_starts.iter()) {
         let (across, _, compression) = tick.compression(state, pad);
-        let (x, z) = (pad.anchor.x - build.helm.balance.x, pad.anchor.z - build.helm.balance.z);
+        let x = pad.anchor.x - build.helm.balance.x;
+        let z = pad.anchor.z - build.helm.balance.z;
         let give = z * z * build.inv_inertia.x + x * x * build.inv_inertia.z + 1.0;
         let suspension = pad.spring.suspension(pad.share, weight, compression - state.leaning * across, give);
         let most = (build.bulk.cushion + weight) * pad.share * tick.dt;
@@ -128,7 +138,7 @@ fn thrust<R: Lanes>(
     for _ in 0..SWEEPS {
         for jet in &mut jets {
             let rising = jet.rising + solved.rising(jet.x, jet.z);
-            let impulse = jet.suspension.improve(jet.impulse, rising, R::splat(0.0)).at_most(jet.most);
+            let impulse = jet.suspension.improve(jet.impulse, rising, R::splat(0.0)).min(jet.most);
             jet.push(&mut solved, impulse - jet.impulse, tick);
             jet.impulse = impulse;
         }
@@ -154,9 +164,10 @@ impl<R: Lanes> Jet<R> {
 /// Springs the nose towards a heading, which the steering turns.
 #[inline(always)]
 fn steer<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
-    let (helm, before) = (&tick.build.helm, state.turning);
-    state.turning = before.towards(-tick.build.rack.full_turn(pace) * state.controls.steer, helm.response).flushed();
+    let helm = &tick.build.helm;
+    let before = state.turning;
+    state.turning = before.lerp(-tick.build.rack.full_turn(pace) * state.controls.steer, helm.response).flushed();
     let sprung = helm.heading.speed_after(tick.start.angular.y - before, state.yawed);
     change.angular.y = state.turning + sprung - tick.start.angular.y;
-    state.yawed = (state.yawed - sprung * tick.dt).between(-MOST_OWED, MOST_OWED).flushed();
+    state.yawed = (state.yawed - sprung * tick.dt).clamp(-MOST_OWED, MOST_OWED).flushed();
 }

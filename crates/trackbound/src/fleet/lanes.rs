@@ -55,7 +55,7 @@ pub(super) trait Lanes: Real + Lanewise<One = f32> + Default + Send + Sync + 'st
     /// A `mask` as 1 or 0, which can be stored, and read by lane.
     #[inline(always)]
     fn flag(mask: Self::Mask) -> Self {
-        Self::splat(1.0).only(mask)
+        Self::splat(1.0).masked(mask)
     }
 
     #[inline(always)]

@@ -194,7 +194,8 @@ impl Fleet {
 
     /// Runs so many `ticks`. It gives the same as running them one by one, and the threads wait for each other only once.
     pub fn run(&mut self, ticks: u32) {
-        let (ticks, course) = (self.ticks + 1..self.ticks + 1 + u64::from(ticks), &self.course);
+        let ticks = self.ticks + 1..self.ticks + 1 + u64::from(ticks);
+        let course = &self.course;
         let run = |chunk: &mut Box<dyn chunk::Chunk>| chunk.run(ticks.clone(), course);
         self.steps_alone += match self.workers.is_idle(self.chunks.len()) {
             true => self.chunks.iter_mut().map(run).sum::<u64>(),

@@ -36,8 +36,10 @@ impl Fleet {
     /// All that there is to know of a vehicle, as a [`Simulation`](crate::sim::Simulation) would show it. It allocates and
     /// is slow, so [observe](Self::observe) what you need on every tick. It has no name, and its wheels neither steer nor spin.
     pub fn racer(&self, index: usize) -> Option<Racer> {
-        let ((unit, state), course) = (self.get(index)?, &self.course);
-        let ((body, memory), mut laps) = (unit.now(&state, course), unit.laps.clone());
+        let (unit, state) = self.get(index)?;
+        let course = &self.course;
+        let (body, memory) = unit.now(&state, course);
+        let mut laps = unit.laps.clone();
         if state.mode == RIDING {
             catch_up(&mut laps, &state, course, self.ticks - unit.told);
         }
@@ -65,7 +67,9 @@ impl Fleet {
     /// A digest of every bit of every vehicle's pose and velocities. Runs that have parted ways differ in it.
     pub fn hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
-        (0..self.len()).filter_map(|index| self.body(index)).for_each(|body| body.digest(&mut hasher));
+        for body in (0..self.len()).filter_map(|index| self.body(index)) {
+            body.digest(&mut hasher);
+        }
         hasher.finish()
     }
 }

@@ -49,10 +49,13 @@ impl<R: Lanes> Bowl<R> {
     /// On a magnet, where every road is to feel flat, the twist that would lift two wheels is left out.
     #[inline(always)]
     pub fn under(state: &State<R>) -> Self {
-        let (ground, cos, sin) = (&state.ground, state.heading.cos, state.heading.sin);
+        let ground = &state.ground;
+        let cos = state.heading.cos;
+        let sin = state.heading.sin;
         let dip = ground.rates.x / ground.stretch * 0.5;
-        let (twist, cross) = (ground.warp * cos * sin, ground.warp * (sin * sin - cos * cos) - dip * cos * sin * 2.0);
-        Self(dip * sin * sin + twist, cross.only(!state.is_held.is_set()), dip * cos * cos - twist)
+        let twist = ground.warp * cos * sin;
+        let cross = ground.warp * (sin * sin - cos * cos) - dip * cos * sin * 2.0;
+        Self(dip * sin * sin + twist, cross.masked(!state.is_held.is_set()), dip * cos * cos - twist)
     }
 
     #[inline(always)]
@@ -99,7 +102,8 @@ impl<R: Lanes> Tick<'_, R> {
     /// The live lanes of a `mask` that have a vehicle, each with that.
     #[inline(always)]
     pub fn each(&self, mask: R::Mask) -> impl Iterator<Item = (usize, &Member)> {
-        let (flags, count) = (R::flag(mask & self.is_live), if R::any(mask & self.is_live) { R::COUNT } else { 0 });
+        let flags = R::flag(mask & self.is_live);
+        let count = if R::any(mask & self.is_live) { R::COUNT } else { 0 };
         self.members.iter().take(count).enumerate().filter(move |(lane, _)| flags.lane(*lane) > 0.0)
     }
 
@@ -112,7 +116,8 @@ impl<R: Lanes> Tick<'_, R> {
         let impulse = throttle * engine::push(speed, of.force, of.power) * of.per_newton;
         let mut drive = engine::governed(impulse, speed, of.reverse_speed, R::splat(f32::MAX));
         for (lane, member) in self.each(of.is_geared.is_set()) {
-            let (gear, shifting) = (state.gear.lane(lane) as usize, state.shifting.lane(lane));
+            let gear = state.gear.lane(lane) as usize;
+            let shifting = state.shifting.lane(lane);
             let mut gearbox = Gearbox { gear, shifting, speed: speed.lane(lane), throttle: throttle.lane(lane) };
             drive.set_lane(lane, &member.vehicle.drive_through(&mut gearbox, 0, self.dt));
             state.gear.set_lane(lane, &(gearbox.gear as f32));
@@ -130,7 +135,8 @@ pub(super) fn ride<R: Lanes>(
     (outfit, members): (&Outfit<R>, &[Member]),
     course: &Course,
 ) {
-    let (heading, dt) = (state.heading, course.dt);
+    let heading = state.heading;
+    let dt = course.dt;
     let falling = heading.undo(state.ground.frame.inverse().turn(Vector::splat(course.gravity)));
     let dip = state.road_roll * state.velocity.x - state.road_pitch * state.velocity.z;
     let tick = begin(state, (outfit, members), (falling, dip), course);
@@ -156,9 +162,12 @@ fn begin<'a, R: Lanes>(
     (falling, dip): (Vector<R>, R),
     course: &Course,
 ) -> Tick<'a, R> {
-    let (build, is_held, zero) = (&outfit.build, state.is_held.is_set(), R::splat(0.0));
+    let build = &outfit.build;
+    let is_held = state.is_held.is_set();
+    let zero = R::splat(0.0);
     let pull = vector(zero, -R::select(is_held, build.magnet_gravity, build.ground_gravity), zero);
-    let road_turn = state.heading.undo(vector(state.road_pitch.only(!is_held), zero, state.road_roll.only(!is_held)));
+    let road_turn =
+        state.heading.undo(vector(state.road_pitch.masked(!is_held), zero, state.road_roll.masked(!is_held)));
     Tick {
         dt: course.dt,
         hovers: course.layout.hovers,
@@ -168,7 +177,7 @@ fn begin<'a, R: Lanes>(
         is_live: state.mode.is_over(ALONE),
         start: Motion { linear: state.heading.undo(state.velocity), angular: state.heading.undo(state.spin) },
         pace: state.velocity.dot(state.velocity).sqrt(),
-        flow: Motion { linear: vector(zero, (dip * (0.5 * course.dt)).only(!is_held), zero), angular: road_turn },
+        flow: Motion { linear: vector(zero, (dip * (0.5 * course.dt)).masked(!is_held), zero), angular: road_turn },
         bowl: Bowl::under(state),
         gravity: Vector::select(is_held | build.ground_gravity.is_over(0.0), pull, falling),
     }
@@ -177,10 +186,13 @@ fn begin<'a, R: Lanes>(
 /// The impulses at the centre of mass: drag, gravity, downforce and both kinds of boost.
 #[inline(always)]
 fn push<R: Lanes>(state: &State<R>, tick: &Tick<R>, dip: R) -> Vector<R> {
-    let (build, velocity, one) = (tick.build, tick.start.linear, R::splat(1.0));
+    let build = tick.build;
+    let velocity = tick.start.linear;
+    let one = R::splat(1.0);
     let kept = engine::kept_by_drag(tick.pace, build.drag, R::splat(tick.dt));
-    let (up, nose) = (vector(-state.roll, one, state.pitch), vector(R::splat(0.0), state.pitch, -one));
-    let felt_dip = (dip.no_less(0.0) * build.dip_load).only(state.is_held.is_set());
+    let up = vector(-state.roll, one, state.pitch);
+    let nose = vector(R::splat(0.0), state.pitch, -one);
+    let felt_dip = (dip.max_scalar(0.0) * build.dip_load).masked(state.is_held.is_set());
     let of_road = vector(state.heading.sin * state.boost, -felt_dip, -state.heading.cos * state.boost);
     let of_body = nose * (state.controls.boost * build.boost) - up * (build.feel.downforce * velocity.z * velocity.z);
     velocity * (kept - 1.0) + (tick.gravity + of_road + of_body) * R::splat(tick.dt)
@@ -189,13 +201,14 @@ fn push<R: Lanes>(state: &State<R>, tick: &Tick<R>, dip: R) -> Vector<R> {
 /// The part of a `change` of velocity that waits until after the move, as in a vehicle's own step.
 #[inline(always)]
 fn held_back<R: Lanes>(state: &State<R>, change: Vector<R>, is_borne: R::Mask, tick: &Tick<R>) -> Vector<R> {
-    let (half, zero) = (change * R::splat(0.5), R::splat(0.0));
+    let half = change * R::splat(0.5);
+    let zero = R::splat(0.0);
     let on_ground = if tick.hovers {
         Vector::select(state.is_parked.is_set(), Vector::splat(Vec3::ZERO), Vector { y: zero, ..half })
     } else {
         let course = Vector { y: zero, ..tick.start.linear };
         let square = course.dot(course);
-        course * (half.dot(course) / square).only(square.is_over(SLOWEST_COURSE * SLOWEST_COURSE))
+        course * (half.dot(course) / square).masked(square.is_over(SLOWEST_COURSE * SLOWEST_COURSE))
     };
     Vector::select(is_borne, on_ground, half)
 }
@@ -203,7 +216,7 @@ fn held_back<R: Lanes>(state: &State<R>, change: Vector<R>, is_borne: R::Mask, t
 /// A rider feels what the forces gave, and on a magnet what following the road's `dip` takes.
 #[inline(always)]
 fn keep_tally<R: Lanes>(state: &mut State<R>, of_forces: Vector<R>, dip: R) {
-    state.felt = Vector { y: of_forces.y + dip.only(state.is_held.is_set()), ..of_forces };
-    state.peak = state.peak.at_least(state.felt.dot(state.felt));
-    state.top_speed = state.top_speed.at_least(state.velocity.dot(state.velocity));
+    state.felt = Vector { y: of_forces.y + dip.masked(state.is_held.is_set()), ..of_forces };
+    state.peak = state.peak.max(state.felt.dot(state.felt));
+    state.top_speed = state.top_speed.max(state.velocity.dot(state.velocity));
 }

@@ -81,11 +81,13 @@ impl Road {
                 [-0.5, 0.0, 0.5].map(|on| track.frame(middle(cell) + on * road.spacing).rotation());
             let [back, on] = [start, end].map(|to| log((frame.conjugate() * to).normalize().as_quat()));
             let length = road.spacing as f32;
-            let (Vec3 { x, y, z }, change) = ((on - back) / length, 4.0 * (on + back) / (length * length));
+            let Vec3 { x, y, z } = (on - back) / length;
+            let change = 4.0 * (on + back) / (length * length);
             let near = || road.cells_near((middle(cell), middle(cell)), REACH, count);
             let room = |edges: &Vec<f64>| near().map(|cell| edges[cell]).fold(f64::MAX, f64::min) as f32;
             let [left, right] = if is_barred[cell] { [-1.0; 2] } else { edges.each_ref().map(room) };
-            let (q, here) = (frame.normalize().as_quat(), track.conditions(Place::new(middle(cell), 0.0, 0.0)));
+            let q = frame.normalize().as_quat();
+            let here = track.conditions(Place::new(middle(cell), 0.0, 0.0));
             let [magnet, patchy] = [here.magnet, is_patchy[cell]].map(f32::from);
             let [p, r, s] = change.to_array();
             Row([q.x, q.y, q.z, q.w, x, y, z, p, r, s, left, right, here.grip, here.boost, magnet, patchy])
@@ -97,19 +99,24 @@ impl Road {
     /// The cells that are within a `margin` of a range of distance, of `count` in all.
     fn cells_near(&self, (from, to): (f64, f64), margin: f32, count: usize) -> impl Iterator<Item = usize> + use<> {
         let [first, last] = [from - f64::from(margin), to + f64::from(margin)].map(|at| (at / self.spacing).floor());
-        let (first, last, count) = (first as i64, last as i64, count as i64);
+        let first = first as i64;
+        let last = last as i64;
+        let count = count as i64;
         let cells = if self.is_closed { first..=last.min(first + count) } else { first.max(0)..=last.min(count - 1) };
         cells.map(move |cell| cell.rem_euclid(count) as usize)
     }
 
     /// For each cell, whether it is barred to the lanes, and whether it is patchy.
     fn warnings(&self, track: &Track, count: usize) -> (Vec<bool>, Vec<bool>) {
-        let (mut is_barred, mut is_patchy) = (vec![false; count], vec![false; count]);
+        let mut is_barred = vec![false; count];
+        let mut is_patchy = vec![false; count];
         let mark =
             |flags: &mut [bool], range| self.cells_near(range, WARNING, count).for_each(|cell| flags[cell] = true);
         let ends = [0.0, track.length()].into_iter().filter(|_| !self.is_closed);
         let curls = (0..=count).map(|cell| cell as f64 * self.spacing).filter(|&at| track.section(at).curl != 0.0);
-        ends.chain(curls).for_each(|at| mark(&mut is_barred, (at, at)));
+        for at in ends.chain(curls) {
+            mark(&mut is_barred, (at, at));
+        }
         for (index, zone) in track.zones().iter().enumerate() {
             let Some(std::ops::Range { start, end }) = track.zone_range(index) else { continue };
             let is_whole = zone.offsets == (f64::NEG_INFINITY..=f64::INFINITY);
@@ -148,20 +155,24 @@ impl Road {
     #[inline(always)]
     pub fn shift<R: Lanes>(&self, spot: &mut Spot<R>, metres: R) {
         let along = spot.along + metres * self.cells_per_metre();
-        let (cell, count) = (spot.cell + along.rounded(), self.count());
+        let cell = spot.cell + along.rounded();
+        let count = self.count();
         spot.along = along - along.rounded();
         spot.cell = match self.is_closed {
             true => cell - ((cell - 0.5 * (count - 1.0)) * count.recip()).rounded() * count,
-            false => cell.between(0.0, count - 1.0),
+            false => cell.clamp(0.0, count - 1.0),
         };
     }
 
     #[inline(always)]
     pub fn cell<R: Lanes>(&self, spot: &Spot<R>) -> Cell<R> {
-        let (cells, last) = (spot.cell.indices(), self.rows.len() - 1);
+        let cells = spot.cell.indices();
+        let last = self.rows.len() - 1;
         let [a, b, c, w, x, y, z, p, r, s, left, right, grip, boost, is_magnetic, is_patchy] =
             R::gather(|lane| self.rows[cells.get(lane, last)].0);
-        let (frame, rates, change) = (Rotation { axis: vector(a, b, c), w }, vector(x, y, z), vector(p, r, s));
+        let frame = Rotation { axis: vector(a, b, c), w };
+        let rates = vector(x, y, z);
+        let change = vector(p, r, s);
         Cell { frame, rates, change, left, right, grip, boost, is_magnetic, is_patchy }
     }
 
@@ -169,11 +180,16 @@ impl Road {
     /// surface there is the centre line's frame, pitched by that slope.
     #[inline(always)]
     pub fn ground<R: Lanes>(&self, cell: &Cell<R>, spot: &Spot<R>) -> Ground<R> {
-        let (x, u, one) = (spot.along * self.spacing as f32, spot.offset, R::splat(1.0));
-        let (rates, half) = (cell.rates + cell.change * x, (cell.rates + cell.change * (x * 0.5)) * (x * 0.5));
-        let (run, rise) = (rates.y * u + 1.0, rates.z * u);
-        let stretch = (run * run + rise * rise).no_less(1e-12).sqrt();
-        let (per_stretch, level) = (stretch.inverse(), (stretch + run).no_less(1e-6));
+        let x = spot.along * self.spacing as f32;
+        let u = spot.offset;
+        let one = R::splat(1.0);
+        let rates = cell.rates + cell.change * x;
+        let half = (cell.rates + cell.change * (x * 0.5)) * (x * 0.5);
+        let run = rates.y * u + 1.0;
+        let rise = rates.z * u;
+        let stretch = (run * run + rise * rise).max_scalar(1e-12).sqrt();
+        let per_stretch = stretch.recip();
+        let level = (stretch + run).max_scalar(1e-6);
         // Neither needs to be of unit length. The first has two terms of the tangent of half its angle.
         let onwards = Rotation { axis: half * (half.dot(half) * (1.0 / 3.0) + 1.0), w: one };
         let Vector { x, y, z } = onwards.axis;
@@ -181,7 +197,8 @@ impl Road {
             axis: vector(x * level + rise, y * level + z * rise, z * level - y * rise),
             w: level - x * rise,
         };
-        let (cos, sin) = (run * per_stretch, rise * per_stretch);
+        let cos = run * per_stretch;
+        let sin = rise * per_stretch;
         let steepening = (cos * cell.change.z - sin * cell.change.y) * u * per_stretch;
         let roll = rates.z * per_stretch;
         Ground {

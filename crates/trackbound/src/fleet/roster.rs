@@ -43,7 +43,8 @@ impl Fleet {
         )?;
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         entrant.start.check(&self.course.world())?;
-        let (kind, index) = (self.kind(&entrant.settings)?, self.len());
+        let kind = self.kind(&entrant.settings)?;
+        let index = self.len();
         let offset = match entrant.start {
             Start::OnTrack { place, .. } => place.offset,
             Start::Free(body) => self.track().project(body.position.as_dvec3()).place.offset,
@@ -66,7 +67,9 @@ impl Fleet {
     /// If there is no such vehicle, or the start is out of range. Nothing is then changed.
     pub fn reset(&mut self, index: usize, start: &Start) -> Result<(), Error> {
         self.check_index(index).and(start.check(&self.course.world()))?;
-        let (course, now, mut outcome) = (&self.course, self.ticks, Ok(()));
+        let course = &self.course;
+        let now = self.ticks;
+        let mut outcome = Ok(());
         self.chunks[index / CHUNK_SIZE].lend(index % CHUNK_SIZE, &mut |loan| {
             outcome = loan.unit.restart(start, loan.vehicle, course, now).map(|state| loan.state = state);
         });
@@ -80,9 +83,12 @@ impl Fleet {
     /// then changed.
     pub fn set_settings(&mut self, index: usize, settings: &Settings) -> Result<(), Error> {
         self.check_index(index)?;
-        let (kind, unit) = (self.kind(settings)?, &self.chunks[index / CHUNK_SIZE].units()[index % CHUNK_SIZE]);
+        let kind = self.kind(settings)?;
+        let unit = &self.chunks[index / CHUNK_SIZE].units()[index % CHUNK_SIZE];
         let member = self.member(&kind, (unit.driver, unit.style));
-        let (chunk, course, now) = (&mut self.chunks[index / CHUNK_SIZE], &self.course, self.ticks);
+        let chunk = &mut self.chunks[index / CHUNK_SIZE];
+        let course = &self.course;
+        let now = self.ticks;
         chunk.lend(index % CHUNK_SIZE, &mut |Loan { state, unit, member: old, vehicle }| {
             unit.leave_lanes(state, course, now);
             let shift = settings.centre_of_mass - vehicle.settings().centre_of_mass;
@@ -111,7 +117,8 @@ impl Fleet {
         let gears = asked.gears.clone().with_automatic(true);
         let mut vehicle = Vehicle::new(asked.clone().with_gears(gears).with_grinder(false))?;
         vehicle.tune(self.course.dt);
-        let (layout, others) = (Layout::of(&vehicle), self.course.layout);
+        let layout = Layout::of(&vehicle);
+        let others = self.course.layout;
         if !self.is_empty() && layout != others {
             let cause =
                 format!("this has {}, and the fleet's other vehicles have {}", layout.describe(), others.describe());

@@ -47,7 +47,7 @@ impl<R: Real> Rotation<R> {
 
     #[inline(always)]
     pub fn normalized(self) -> Self {
-        let scale = (self.axis.dot(self.axis) + self.w * self.w).sqrt().inverse();
+        let scale = (self.axis.dot(self.axis) + self.w * self.w).sqrt().recip();
         Self { axis: self.axis * scale, w: self.w * scale }
     }
 

@@ -9,7 +9,7 @@ use super::lanes::{Lanes, lanewise};
 use super::road::{Ground, Road, Spot};
 use super::space::{Rotation, Yaw};
 use crate::math::rotation::{arc, exp, log};
-use crate::math::{Number, Vector};
+use crate::math::Vector;
 use crate::track::{Place, Track};
 use crate::vehicle::laws::slide::Drifting;
 use crate::vehicle::laws::tyre::Planar;
@@ -100,14 +100,15 @@ impl<R: Lanes> State<R> {
     #[inline(always)]
     pub fn stray(&mut self, is_parked: R::Mask, velocity: Planar<R>, dt: f32) {
         self.is_parked = R::flag(is_parked);
-        self.strayed.side = (self.strayed.side + velocity.side * dt).only(is_parked).flushed();
-        self.strayed.along = (self.strayed.along + velocity.along * dt).only(is_parked).flushed();
+        self.strayed.side = (self.strayed.side + velocity.side * dt).masked(is_parked).flushed();
+        self.strayed.along = (self.strayed.along + velocity.along * dt).masked(is_parked).flushed();
     }
 }
 
 impl State<f32> {
     pub fn body(&self, road: &Road, track: &Track) -> Body {
-        let (frame, Yaw { cos, sin }) = (Quat::from(self.ground.frame), self.heading);
+        let frame = Quat::from(self.ground.frame);
+        let Yaw { cos, sin } = self.heading;
         let heading = if cos > 0.0 { [sin, 1.0 + cos] } else { [1.0 - cos, sin] };
         let heading = Quat::from_xyzw(0.0, heading[0], 0.0, heading[1]);
         Body {
@@ -122,12 +123,16 @@ impl State<f32> {
     pub fn memory(&self, road: &Road) -> Memory {
         let frame = Quat::from(self.ground.frame);
         let mut memory = Memory::riding(road.place(&self.spot).distance, frame * Vec3::Y, self.is_held > 0.0);
-        (memory.road_turn, memory.boost) = (frame * vec3(self.road_pitch, 0.0, self.road_roll), self.boost);
-        (memory.craft.turning, memory.craft.leaning.x, memory.craft.yaw_owed) =
-            (self.turning, self.leaning, self.yawed);
-        (memory.drifting, memory.gearbox.gear, memory.gearbox.shifting) =
-            (self.drifting, self.gear as usize, self.shifting);
-        (memory.gearbox.speed, memory.gearbox.throttle) = (-self.heading.undo(self.velocity).z, self.controls.throttle);
+        memory.road_turn = frame * vec3(self.road_pitch, 0.0, self.road_roll);
+        memory.boost = self.boost;
+        memory.craft.turning = self.turning;
+        memory.craft.leaning.x = self.leaning;
+        memory.craft.yaw_owed = self.yawed;
+        memory.drifting = self.drifting;
+        memory.gearbox.gear = self.gear as usize;
+        memory.gearbox.shifting = self.shifting;
+        memory.gearbox.speed = -self.heading.undo(self.velocity).z;
+        memory.gearbox.throttle = self.controls.throttle;
         memory
     }
 
@@ -147,15 +152,20 @@ impl State<f32> {
         let nose = vec2(-nose.z, -nose.x).normalize_or(glam::Vec2::X);
         self.heading = Yaw { cos: nose.x, sin: nose.y };
         Vector { x: self.pitch, z: self.roll, .. } = self.heading.undo(Vector::splat(log(tilt)));
-        (self.velocity, self.spin) = (Vector::splat(local(body.velocity)), Vector::splat(local(body.angular_velocity)));
+        self.velocity = Vector::splat(local(body.velocity));
+        self.spin = Vector::splat(local(body.angular_velocity));
         Vec3 { x: self.road_pitch, z: self.road_roll, .. } = local(memory.road_turn);
-        (self.is_held, self.boost, self.is_parked, self.strayed) =
-            (memory.is_held.into(), memory.boost, 0.0, Planar::default());
-        (self.turning, self.leaning, self.yawed) =
-            (memory.craft.turning, memory.craft.leaning.x, memory.craft.yaw_owed);
-        (self.drifting, self.gear, self.shifting) =
-            (memory.drifting, memory.gearbox.gear as f32, memory.gearbox.shifting);
-        self.top_speed = self.top_speed.at_least(body.velocity.length_squared());
+        self.is_held = memory.is_held.into();
+        self.boost = memory.boost;
+        self.is_parked = 0.0;
+        self.strayed = Planar::default();
+        self.turning = memory.craft.turning;
+        self.leaning = memory.craft.leaning.x;
+        self.yawed = memory.craft.yaw_owed;
+        self.drifting = memory.drifting;
+        self.gear = memory.gearbox.gear as f32;
+        self.shifting = memory.gearbox.shifting;
+        self.top_speed = self.top_speed.max(body.velocity.length_squared());
         frame
     }
 }

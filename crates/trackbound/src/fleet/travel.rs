@@ -30,10 +30,13 @@ pub(super) fn travel<R: Lanes>(
     tick: &Tick<R>,
     course: &Course,
 ) -> R::Mask {
-    let (from, frame, dt) = (state.spot, state.ground.frame, tick.dt);
+    let from = state.spot;
+    let frame = state.ground.frame;
+    let dt = tick.dt;
     let (along, across) = displacement(state, state.velocity - deferred_velocity, dt);
     course.road.shift(&mut state.spot, along);
-    (state.spot.offset, state.leash) = (from.offset + across, state.leash - along.abs());
+    state.spot.offset = from.offset + across;
+    state.leash = state.leash - along.abs();
     state.patience = state.patience - dt;
     let mut cell = course.road.cell(&state.spot);
     state.ground = course.road.ground(&cell, &state.spot);
@@ -43,8 +46,10 @@ pub(super) fn travel<R: Lanes>(
     state.spot.height = from.height + ((rising + state.velocity.y) * 0.5 - deferred_velocity.y) * dt;
 
     ask_zones(&mut cell, [&from, &state.spot], tick, course);
-    (state.grip, state.boost) = (cell.grip, cell.boost);
-    let (is_magnetic, is_held) = (cell.is_magnetic * tick.build.has_magnet, state.is_held);
+    state.grip = cell.grip;
+    state.boost = cell.boost;
+    let is_magnetic = cell.is_magnetic * tick.build.has_magnet;
+    let is_held = state.is_held;
     let is_in_sight = (along.abs() + tick.build.bulk.reach.along).is_under(WARNING);
     (is_magnetic - is_held).abs().is_under(0.5) & is_in_sight & has_room(state, &cell, tick) & is_seated(state, tick)
 }
@@ -52,12 +57,17 @@ pub(super) fn travel<R: Lanes>(
 /// The distance and the offset that a `velocity` gains in a tick, by the midpoint rule.
 #[inline(always)]
 fn displacement<R: Lanes>(state: &State<R>, velocity: Vector<R>, dt: f32) -> (R, R) {
-    let (ground, is_free, half) = (&state.ground, !state.is_held.is_set(), 0.5 * dt);
-    let (rates, height) = (ground.rates, state.spot.height + velocity.y * half);
-    let per_run = (ground.stretch + rates.y * velocity.x * half - rates.x * height).inverse();
-    let (lean, onwards) = (ground.warp * height, (ground.warp * height * velocity.x - velocity.z) * per_run);
+    let ground = &state.ground;
+    let is_free = !state.is_held.is_set();
+    let half = 0.5 * dt;
+    let rates = ground.rates;
+    let height = state.spot.height + velocity.y * half;
+    let per_run = (ground.stretch + rates.y * velocity.x * half - rates.x * height).recip();
+    let lean = ground.warp * height;
+    let onwards = (ground.warp * height * velocity.x - velocity.z) * per_run;
     let pitching = rates.x * onwards + ground.warp * velocity.x;
-    let turned = vector(pitching.only(is_free), rates.y * onwards, (rates.z * onwards).only(is_free)) * R::splat(half);
+    let turned =
+        vector(pitching.masked(is_free), rates.y * onwards, (rates.z * onwards).masked(is_free)) * R::splat(half);
     let middle = velocity - turned.cross(velocity);
     let onwards = (lean * middle.x - middle.z) * per_run;
     (onwards * dt, (middle.x + rates.z * height * onwards) * dt)
@@ -66,14 +76,19 @@ fn displacement<R: Lanes>(state: &State<R>, velocity: Vector<R>, dt: f32) -> (R,
 /// Turns the body by its spin, and all that it has by the rotation `back` from the old ground's axes to the new.
 #[inline(always)]
 fn turn<R: Lanes>(state: &mut State<R>, back: Rotation<R>, tick: &Tick<R>) {
-    let (is_held, zero, dt) = (state.is_held.is_set(), R::splat(0.0), tick.dt);
-    let scale = (back.axis.y * back.axis.y + back.w * back.w).sqrt().inverse();
-    let (twist, swing) = (Yaw { cos: back.w * scale, sin: back.axis.y * scale }, back.axis * (back.w * 2.0));
-    (state.road_pitch, state.road_roll) = ((swing.x * -dt.recip()).flushed(), (swing.z * -dt.recip()).flushed());
+    let is_held = state.is_held.is_set();
+    let zero = R::splat(0.0);
+    let dt = tick.dt;
+    let scale = (back.axis.y * back.axis.y + back.w * back.w).sqrt().recip();
+    let twist = Yaw { cos: back.w * scale, sin: back.axis.y * scale };
+    let swing = back.axis * (back.w * 2.0);
+    state.road_pitch = (swing.x * -dt.recip()).flushed();
+    state.road_roll = (swing.z * -dt.recip()).flushed();
 
-    let tilt = state.spin * R::splat(dt) + vector(swing.x.only(!is_held), zero, swing.z.only(!is_held));
+    let tilt = state.spin * R::splat(dt) + vector(swing.x.masked(!is_held), zero, swing.z.masked(!is_held));
     let tilt = state.heading.undo(tilt);
-    (state.pitch, state.roll) = ((state.pitch + tilt.x).flushed(), (state.roll + tilt.z).flushed());
+    state.pitch = (state.pitch + tilt.x).flushed();
+    state.roll = (state.roll + tilt.z).flushed();
     // Both are half angles. Two terms of the tangent do for the spin's, and one of Newton's steps for the length.
     let half = state.spin.y * (0.5 * dt);
     let half = twist.after(Yaw { cos: R::splat(1.0), sin: half * (half * half * (1.0 / 3.0) + 1.0) });
@@ -85,7 +100,8 @@ fn turn<R: Lanes>(state: &mut State<R>, back: Rotation<R>, tick: &Tick<R>) {
         axis: Vector::select(is_held, vector(zero, twist.sin, zero), back.axis),
         w: R::select(is_held, twist.cos, back.w),
     };
-    (state.velocity, state.spin) = (flushed(back.turn(state.velocity)), flushed(back.turn(state.spin)));
+    state.velocity = flushed(back.turn(state.velocity));
+    state.spin = flushed(back.turn(state.spin));
 }
 
 #[inline(always)]
@@ -98,7 +114,8 @@ fn flushed<R: Lanes>(Vector { x, y, z }: Vector<R>) -> Vector<R> {
 #[inline(always)]
 fn ask_zones<R: Lanes>(cell: &mut Cell<R>, spots: [&Spot<R>; 2], tick: &Tick<R>, course: &Course) {
     for (lane, _) in tick.each(cell.is_patchy.is_set()) {
-        let ([from, to], track) = (spots.map(|spot| course.road.place(&spot.lane(lane))), course.track());
+        let [from, to] = spots.map(|spot| course.road.place(&spot.lane(lane)));
+        let track = course.track();
         let here = track.conditions(to);
         if !has_one_grip(track, to, tick.build.bulk.stance.lane(lane)) {
             cell.left.set_lane(lane, &-REACH);
@@ -122,33 +139,42 @@ pub(super) fn has_one_grip(track: &Track, place: Place, Planar { side, along }: 
 /// Whether all of it is between the edges.
 #[inline(always)]
 fn has_room<R: Lanes>(state: &State<R>, cell: &Cell<R>, tick: &Tick<R>) -> R::Mask {
-    let (reach, rates, spot) = (tick.build.bulk.reach, state.ground.rates, &state.spot);
+    let reach = tick.build.bulk.reach;
+    let rates = state.ground.rates;
+    let spot = &state.spot;
     let across = reach.side * state.heading.cos.abs() + reach.along * state.heading.sin.abs();
     let needed = across + rates.y.abs() * reach.along * reach.along + state.roll.abs() * spot.height + ROOM;
     let is_regular = (state.ground.stretch - rates.x * spot.height).is_over(LEAST_STRETCH);
-    (needed - spot.offset).less(cell.left) & (needed + spot.offset).less(cell.right) & is_regular
+    (needed - spot.offset).less_than(cell.left) & (needed + spot.offset).less_than(cell.right) & is_regular
 }
 
 /// Whether it is upright on its wheels or thrusters, with its hull clear of the road.
 #[inline(always)]
 fn is_seated<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> R::Mask {
-    let (bulk, bowl, is_held) = (&tick.build.bulk, Bowl::under(state), state.is_held.is_set());
-    let (pitch, roll, Planar { side, along }) = (state.pitch.abs(), state.roll.abs(), bulk.stance);
+    let bulk = &tick.build.bulk;
+    let bowl = Bowl::under(state);
+    let is_held = state.is_held.is_set();
+    let pitch = state.pitch.abs();
+    let roll = state.roll.abs();
+    let Planar { side, along } = bulk.stance;
     let is_upright = (pitch + roll).is_under(MOST_TILT) & (state.spin.y.abs() * tick.dt).is_under(MOST_YAW);
 
     // A car may lift some wheels, but on a magnet none may hang, and nor may any thruster.
     let lifted = state.spot.height - bulk.ride_height - (bowl.0 * side * side + bowl.2 * along * along);
     let highest = lifted + roll * side + pitch * along;
     let is_down = if tick.hovers {
-        (highest + bowl.1.abs() * side * along).less(bulk.hanging)
+        (highest + bowl.1.abs() * side * along).less_than(bulk.hanging)
     } else {
         R::select(is_held, highest - bulk.hanging, lifted - bulk.droop).is_under(0.0)
     };
 
     let Planar { side, along } = bulk.reach;
-    let risen = bowl.0.no_less(0.0) * side * side + bowl.2.no_less(0.0) * along * along;
-    let risen = risen + bowl.1.abs().at_least(state.ground.warp.abs()) * side * along;
+    let risen = bowl.0.max_scalar(0.0) * side * side + bowl.2.max_scalar(0.0) * along * along;
+    let risen = risen + bowl.1.abs().max(state.ground.warp.abs()) * side * along;
     let middle = state.spot.height + bulk.centre.y + state.roll * bulk.centre.x - state.pitch * bulk.centre.z;
     let gap = middle - (bulk.half.y + roll * bulk.half.x + pitch * bulk.half.z) - risen - bulk.margin;
-    is_upright & is_down & gap.is_over(0.0) & (-state.velocity.y).less(fastest_approach(gap, bulk.cushion, tick.dt))
+    is_upright
+        & is_down
+        & gap.is_over(0.0)
+        & (-state.velocity.y).less_than(fastest_approach(gap, bulk.cushion, tick.dt))
 }

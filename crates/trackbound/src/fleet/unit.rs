@@ -68,16 +68,20 @@ impl Unit {
     ) -> Result<State<f32>, Error> {
         self.body = vehicle.start(start, &course.world())?;
         let mut state = State { is_driven: f32::from(self.driver == Driver::Auto), ..State::default() };
-        (state.is_played, state.controls.brake) =
-            (f32::from(self.driver == Driver::Player), f32::from(self.driver == Driver::Brake));
+        state.is_played = f32::from(self.driver == Driver::Player);
+        state.controls.brake = f32::from(self.driver == Driver::Brake);
         self.home = match *start {
             Start::OnTrack { place, speed, .. } => (place, speed),
             Start::Free(body) => (Place { height: 0.0, ..course.track().project(body.position.as_dvec3()).place }, 0.0),
         };
         state.spot = course.road.spot(self.home.0);
         self.show(&mut state, vehicle, -course.gravity, course);
-        (self.laps, self.told, self.tally) = (Laps::new(&course.route, self.home.0.distance), now, Tally::default());
-        (self.respawn, state.peak, state.mode) = (Respawn::new(&self.laps), 0.0, ALONE);
+        self.laps = Laps::new(&course.route, self.home.0.distance);
+        self.told = now;
+        self.tally = Tally::default();
+        self.respawn = Respawn::new(&self.laps);
+        state.peak = 0.0;
+        state.mode = ALONE;
         Ok(state)
     }
 
@@ -112,9 +116,11 @@ impl Unit {
     pub fn tell(&mut self, state: &mut State<f32>, course: &Course, now: u64) {
         if now > self.told {
             let seconds = catch_up(&mut self.laps, state, course, now - std::mem::replace(&mut self.told, now));
-            let (up, speed) = (Quat::from(state.ground.frame) * Vec3::Y, Vec3::from(state.velocity).length());
+            let up = Quat::from(state.ground.frame) * Vec3::Y;
+            let speed = Vec3::from(state.velocity).length();
             let footing = Footing::on_road((up, state.is_held > 0.0), course.gravity, speed, state.controls.throttle);
-            (state.leash, state.patience) = (self.leash(course), PATIENCE);
+            state.leash = self.leash(course);
+            state.patience = PATIENCE;
             if self.is_lost(footing, seconds) {
                 // Its own step will find the same, and put it back.
                 (self.body, self.memory) = self.now(state, course);
@@ -134,13 +140,14 @@ impl Unit {
 
     /// Runs one tick alone, with a `vehicle` that has its settings and its warm starts.
     pub fn tick(&mut self, state: &mut State<f32>, (vehicle, member): (&mut Vehicle, &Member), course: &Course) {
-        let (world, dt) = (course.world(), course.hz.recip());
+        let world = course.world();
+        let dt = course.hz.recip();
         vehicle.recall(&self.memory, &self.body, &world);
         vehicle.take_up(state.controls.into());
         if let Some(start) = self.needs_putting(vehicle, course) {
             self.put_back(&start, vehicle, course);
-            (state.stalled, state.spot) =
-                (0.0, course.road.spot(vehicle.place().map(|(_, place)| place).unwrap_or_default()));
+            state.stalled = 0.0;
+            state.spot = course.road.spot(vehicle.place().map(|(_, place)| place).unwrap_or_default());
         }
         if let Some(plan) = &member.plan {
             let mut autopilot = Autopilot::new(plan.clone());
@@ -153,7 +160,9 @@ impl Unit {
         self.body = self.body.advanced(course.dt);
         vehicle.settle(&mut self.body, &world);
 
-        vehicle.events().iter().for_each(|event| self.tally.count(event));
+        for event in vehicle.events().iter() {
+            self.tally.count(event);
+        }
         let moved = self.body.position.distance(before.position).into();
         self.laps.advance(&course.route, vehicle.place().map(|(_, place)| place.distance), moved, dt);
         self.show(state, vehicle, (self.body.velocity - before.velocity) / course.dt - course.gravity, course);
@@ -189,7 +198,8 @@ impl Unit {
 
     /// Keeps what the `vehicle` remembers, and puts it in the road's terms, with the acceleration that its rider `felt`.
     fn show(&mut self, state: &mut State<f32>, vehicle: &Vehicle, felt: Vec3, course: &Course) {
-        let (track, road) = (course.track(), &course.road);
+        let track = course.track();
+        let road = &course.road;
         self.memory = vehicle.memory();
         let near = || {
             track.place_near(
@@ -199,14 +209,16 @@ impl Unit {
         };
         let place = vehicle.road_place().map_or_else(near, |(_, place)| place);
         let frame = state.adopt((&self.body, place), &self.memory, (road, track));
-        (state.grip, state.felt) = (track.conditions(place).grip, Vector::splat(frame.conjugate() * felt));
+        state.grip = track.conditions(place).grip;
+        state.felt = Vector::splat(frame.conjugate() * felt);
         state.peak = state.peak.max(felt.length_squared());
     }
 }
 
 /// Takes `laps` on to a `state` that has been ridden to in the lanes, over so many `ticks`. It gives those in seconds.
 pub(super) fn catch_up(laps: &mut Laps, state: &State<f32>, course: &Course, ticks: u64) -> f64 {
-    let (seconds, distance) = (ticks as f64 / course.hz, course.road.place(&state.spot).distance);
+    let seconds = ticks as f64 / course.hz;
+    let distance = course.road.place(&state.spot).distance;
     let moved = course.route.ahead(laps.distance(), distance).abs();
     laps.advance_over(&course.route, Some(distance), moved, (seconds, ticks.max(1)));
     seconds

@@ -54,7 +54,8 @@ impl<R: Lanes> Patch<R> {
     #[inline(always)]
     fn push(&self, change: &mut Motion<R>, WarmStart { load, traction }: WarmStart<R>, axles: &Axles<R>) {
         let Planar { side: sin, along: cos } = self.heading;
-        let (side, along) = (traction.side * cos + traction.along * sin, traction.along * cos - traction.side * sin);
+        let side = traction.side * cos + traction.along * sin;
+        let along = traction.along * cos - traction.side * sin;
         change.linear = change.linear + Vector { x: side, y: load, z: -along };
         change.angular.x = change.angular.x + (axles.depth * along - self.z * load) * axles.inv_inertia.x;
         change.angular.y = change.angular.y + (self.z * side + self.x * along) * axles.inv_inertia.y;
@@ -64,11 +65,12 @@ impl<R: Lanes> Patch<R> {
     /// Solves the `unsettled` lanes of this wheel with the others held, and says how much their impulses changed.
     #[inline(always)]
     fn improve(&mut self, change: &mut Motion<R>, unsettled: R::Mask, axles: &Axles<R>) -> R {
-        let (old, rising) = (self.impulse, self.rising + change.rising(self.x, self.z));
+        let old = self.impulse;
+        let rising = self.rising + change.rising(self.x, self.z);
         let from_bar =
             if axles.has_bars { self.bar.0 * (self.bar.1 + change.rising(-self.x, self.z)) } else { R::splat(0.0) };
-        let sprung = self.suspension.improve(old.load, rising, from_bar).only(self.touches);
-        let load = sprung.at_least(old.load + (self.stop - rising) * self.effective_mass);
+        let sprung = self.suspension.improve(old.load, rising, from_bar).masked(self.touches);
+        let load = sprung.max(old.load + (self.stop - rising) * self.effective_mass);
 
         let gained = speed_of((self.x, self.z), self.heading, change, axles.depth);
         let speed = Planar { side: self.speed.side + gained.side, along: self.speed.along + gained.along };
@@ -104,7 +106,8 @@ pub(super) fn roll<R: Lanes>(
     change: &mut Motion<R>,
     tick: &Tick<R>,
 ) -> R::Mask {
-    let (levers, was_parked) = (state.controls, state.is_parked.is_set());
+    let levers = state.controls;
+    let was_parked = state.is_parked.is_set();
     let hands = Hands { throttle: levers.throttle, steer: levers.steer, handbrake: levers.handbrake };
     let axles = prepare(state, hands, change, tick);
     for (index, ((slot, support), warm_start)) in
@@ -119,14 +122,15 @@ pub(super) fn roll<R: Lanes>(
 
     let settled =
         R::select(was_parked, R::splat(PARKED_TOLERANCE), R::splat(ROLLING_TOLERANCE)) * (STANDARD_GRAVITY * tick.dt);
-    let (mut unsettled, count) = (tick.is_live, patches.len());
+    let mut unsettled = tick.is_live;
+    let count = patches.len();
     for sweep in 0..MOST_SWEEPS {
         let mut most = R::splat(0.0);
         for step in 0..count {
             let patch = &mut patches[if sweep % 2 == 0 { step } else { count - 1 - step }];
-            most = most.at_least(patch.improve(&mut solved, unsettled, &axles));
+            most = most.max(patch.improve(&mut solved, unsettled, &axles));
         }
-        unsettled = unsettled & settled.less(most);
+        unsettled = unsettled & settled.less_than(most);
         if !R::any(unsettled) {
             break;
         }
@@ -147,13 +151,14 @@ pub(super) fn roll<R: Lanes>(
 /// Works the controls.
 #[inline(always)]
 fn prepare<R: Lanes>(state: &mut State<R>, hands: Hands<R>, change: &Motion<R>, tick: &Tick<R>) -> Axles<R> {
-    let (build, mut sliding) = (tick.build, tick.start.plus(change));
+    let build = tick.build;
+    let mut sliding = tick.start.plus(change);
     let speed = -sliding.linear.z;
     state.drifting = build.slide.watch(state.drifting, hands, (speed, tick.is_live), tick.dt);
     let front =
         Planar { side: sliding.linear.x + sliding.angular.y * (build.pivot - build.rack.wheelbase), along: speed };
     let [drive, brake, engine_braking] = tick.pedals(state, speed);
-    let handbrake = (build.engine.handbrake * hands.handbrake).only(!state.drifting.is_on());
+    let handbrake = (build.engine.handbrake * hands.handbrake).masked(!state.drifting.is_on());
     // A parked vehicle's tyres also steer it back to where it stopped.
     sliding.linear.x = sliding.linear.x + state.strayed.side * build.relax;
     sliding.linear.z = sliding.linear.z - state.strayed.along * build.relax;
@@ -183,20 +188,22 @@ fn patch<R: Lanes>(
     axles: &Axles<R>,
     tick: &Tick<R>,
 ) -> Patch<R> {
-    let ((x, z, compression), &Axles { depth, inv_inertia, .. }) = (tick.compression(state, wheel), axles);
+    let (x, z, compression) = tick.compression(state, wheel);
+    let &Axles { depth, inv_inertia, .. } = axles;
     let heading = heading(state, wheel, axles.steer, tick);
     let give = z * z * inv_inertia.x + x * x * inv_inertia.z + 1.0;
-    let (touches, mut suspension) =
-        ((-wheel.droop).less(compression), wheel.spring.suspension(wheel.share, axles.weight, compression, give));
+    let touches = (-wheel.droop).less_than(compression);
+    let mut suspension = wheel.spring.suspension(wheel.share, axles.weight, compression, give);
     let mut bar = (R::splat(0.0), R::splat(0.0));
     if axles.has_bars {
         let twist = (tick.bowl.1 * z - state.roll) * wheel.anchor.x * 2.0;
-        let share = wheel.bar.only((-wheel.droop).less(compression - twist));
+        let share = wheel.bar.masked((-wheel.droop).less_than(compression - twist));
         bar = (wheel.spring.add_bar(&mut suspension, share, twist, give), axles.bounce.rising(-x, z));
     }
 
     let Planar { side: sin, along: cos } = heading;
-    let (levers, tipping) = (Planar { side: z * cos - x * sin, along: x * cos + z * sin }, depth * depth);
+    let levers = Planar { side: z * cos - x * sin, along: x * cos + z * sin };
+    let tipping = depth * depth;
     let gives = Planar {
         side: levers.side * levers.side * inv_inertia.y
             + tipping * (sin * sin * inv_inertia.x + cos * cos * inv_inertia.z)
@@ -219,7 +226,8 @@ fn patch<R: Lanes>(
         brake: axles.effort.brake * wheel.brake + axles.engine_braking * wheel.drive,
         handbrake: axles.effort.handbrake * wheel.handbrake,
     };
-    let (weight, softness) = (wheel.share * axles.weight * tick.dt, softness.only(!state.is_parked.is_set()));
+    let weight = wheel.share * axles.weight * tick.dt;
+    let softness = softness.masked(!state.is_parked.is_set());
     Patch {
         x,
         z,
@@ -230,7 +238,7 @@ fn patch<R: Lanes>(
         suspension,
         bar,
         stop: off_stop(compression - wheel.travel, tick.dt),
-        effective_mass: give.inverse(),
+        effective_mass: give.recip(),
         tyre: Tyre::new(friction, tick.build.rolling_friction, weight, softness, gives, effort),
         impulse,
     }
@@ -239,32 +247,36 @@ fn patch<R: Lanes>(
 /// The velocity of the ground's point at (`x`, `z`), across a wheel with this `heading` and along it.
 #[inline(always)]
 fn speed_of<R: Lanes>((x, z): (R, R), heading: Planar<R>, motion: &Motion<R>, depth: R) -> Planar<R> {
-    let (middle, Planar { side: sin, along: cos }) = (motion.under(depth), heading);
-    let (side, along) = (middle.side + motion.angular.y * z, middle.along + motion.angular.y * x);
+    let middle = motion.under(depth);
+    let Planar { side: sin, along: cos } = heading;
+    let side = middle.side + motion.angular.y * z;
+    let along = middle.along + motion.angular.y * x;
     Planar { side: side * cos - along * sin, along: along * cos + side * sin }
 }
 
 /// The way that a wheel rolls, of unit length.
 #[inline(always)]
 fn heading<R: Lanes>(state: &State<R>, wheel: &Support<R>, steer: R, tick: &Tick<R>) -> Planar<R> {
-    let (steers, straight) = (wheel.steer.abs().is_over(0.0), Planar { side: R::splat(0.0), along: R::splat(1.0) });
+    let steers = wheel.steer.abs().is_over(0.0);
+    let straight = Planar { side: R::splat(0.0), along: R::splat(1.0) };
     if !R::any(steers) {
         return straight;
     }
     let Planar { side, along } =
         steering::heading(steer, tick.build.rack.wheelbase, (wheel.anchor.x, wheel.steer), state.drifting.is_on());
-    let scale = (side * side + along * along).sqrt().inverse();
-    Planar { side: (side * scale).only(steers), along: R::select(steers, along * scale, straight.along) }
+    let scale = (side * side + along * along).sqrt().recip();
+    Planar { side: (side * scale).masked(steers), along: R::select(steers, along * scale, straight.along) }
 }
 
 /// Parks, or lets go, by how fast the tyres still slip; and counts how far a parked vehicle is `moving`.
 #[inline(always)]
 fn hold<R: Lanes>(state: &mut State<R>, (slip, moving): (&Motion<R>, &Motion<R>), is_borne: R::Mask, tick: &Tick<R>) {
-    let (stance, middle) = (tick.build.bulk.stance, slip.under(state.spot.height));
+    let stance = tick.build.bulk.stance;
+    let middle = slip.under(state.spot.height);
     let fastest = middle.side.abs() + middle.along.abs() + slip.angular.y.abs() * (stance.side + stance.along);
     let is_parked = is_borne & fastest.is_under(AT_REST);
     state.stray(is_parked, moving.under(state.spot.height), tick.dt);
-    state.yawed = (state.yawed + moving.angular.y * tick.dt).only(is_parked).flushed();
+    state.yawed = (state.yawed + moving.angular.y * tick.dt).masked(is_parked).flushed();
 }
 
 #[inline(always)]

@@ -143,7 +143,7 @@ impl<S: Instructions> Number for Wide<S> {
     }
 
     #[inline(always)]
-    fn less(self, other: Self) -> Mask<S> {
+    fn less_than(self, other: Self) -> Mask<S> {
         Mask(S::proof().less_than_f32s(self.0, other.0))
     }
 
@@ -168,7 +168,7 @@ impl<S: Instructions> Number for Wide<S> {
     }
 
     #[inline(always)]
-    fn each(mut self, mask: Mask<S>, change: impl Fn(f32) -> f32) -> Self {
+    fn map_lanes(mut self, mask: Mask<S>, change: impl Fn(f32) -> f32) -> Self {
         if Self::any(mask) {
             let flags = Self::flag(mask);
             for lane in (0..Self::COUNT).filter(|&lane| flags.lane(lane).is_set()) {
@@ -181,13 +181,13 @@ impl<S: Instructions> Number for Wide<S> {
     // On x86 these two instructions are just the comparison and the choice, also for NaN and the two zeros. Arm's are not.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn at_least(self, floor: Self) -> Self {
+    fn max(self, floor: Self) -> Self {
         Self(S::proof().max_f32s(self.0, floor.0))
     }
 
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn at_most(self, ceiling: Self) -> Self {
+    fn min(self, ceiling: Self) -> Self {
         Self(S::proof().min_f32s(self.0, ceiling.0))
     }
 }
@@ -214,7 +214,8 @@ impl<S: Instructions> Lanes for Wide<S> {
     fn gather(row: impl Fn(usize) -> [f32; 16]) -> [Self; 16] {
         let mut blocks = [[S::f32s::zeroed(); 4]; 4];
         for lane in 0..Self::COUNT {
-            let (row, slot) = (row(lane), lane % 4 * Self::COUNT + lane / 4 * 4);
+            let row = row(lane);
+            let slot = lane % 4 * Self::COUNT + lane / 4 * 4;
             for (block, four) in blocks.iter_mut().zip(row.chunks_exact(4)) {
                 cast_slice_mut(block)[slot..slot + 4].copy_from_slice(four);
             }

@@ -189,7 +189,8 @@ impl Grinder {
     /// the speed follow the usual rules.
     pub fn attach(&mut self, rider: &Rider, tracks: &Network, id: TrackId, distance: f64) {
         let Some(track) = tracks.get(id).filter(|_| rider.is_sound()) else { return };
-        let (distance, rail) = (track.wrap(distance), track.rail());
+        let distance = track.wrap(distance);
+        let rail = track.rail();
         let pass = Pass { track: id, distance, share: 0.0, gap: rider.position - track.position(distance) };
         let candidate = Candidate::at(rider, track, pass, &self.settings.on(rail), 0.0);
         let way = if rail.is_some_and(|rail| rail.one_way) { 1.0 } else { candidate.way };
@@ -204,13 +205,16 @@ impl Grinder {
     /// Sets it. Negative turns the rider round, and one that is not finite is ignored.
     pub fn set_speed(&mut self, speed: f64) {
         if let Some(riding) = self.riding.as_mut().filter(|_| speed.is_finite()) {
-            (riding.speed, riding.way) = (speed.abs().min(2000.0), if speed < 0.0 { -riding.way } else { riding.way });
+            riding.speed = speed.abs().min(2000.0);
+            riding.way = if speed < 0.0 { -riding.way } else { riding.way };
         }
     }
 
     /// Turns the rider round, at the same speed. On a one-way rail it stops.
     pub fn reverse(&mut self) {
-        self.riding.iter_mut().for_each(|riding| riding.way = -riding.way);
+        for riding in self.riding.iter_mut() {
+            riding.way = -riding.way;
+        }
     }
 
     /// Says that something stopped the rider `short` metres before where the last step put it. It goes back there,
@@ -261,7 +265,8 @@ impl Grinder {
             return;
         };
         let GrindSettings { reach, cooldown: wait, .. } = self.settings.on(track.rail());
-        let (point, must_leave) = (track.position(riding.distance), cause != Release::Jump);
+        let point = track.position(riding.distance);
+        let must_leave = cause != Release::Jump;
         self.left = Some(Left { track: riding.track, point, reach, wait, must_leave });
         self.tell(Event::Released { track: riding.track, cause });
     }

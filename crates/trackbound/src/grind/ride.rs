@@ -105,7 +105,8 @@ impl Riding {
         };
         let ups = [wanted, self.up].map(|up| up.reject_from_normalized(frame.forward));
         self.up = ups.into_iter().find(|up| up.length() > 0.1).map_or(frame.up, DVec3::normalize);
-        let (position, tangent) = (frame.position + self.slide.offset(), frame.forward * self.way);
+        let position = frame.position + self.slide.offset();
+        let tangent = frame.forward * self.way;
         Grind {
             position,
             velocity: tangent * self.speed,
@@ -126,7 +127,8 @@ impl Riding {
         settings: &GrindSettings,
         time: f64,
     ) -> Option<(Option<&'a Stop>, f64)> {
-        let (gravity, push) = (rider.gravity * settings.gravity, rider.push.clamp(-1.0, 1.0) * settings.push);
+        let gravity = rider.gravity * settings.gravity;
+        let push = rider.push.clamp(-1.0, 1.0) * settings.push;
         let forces = Forces {
             push: self.way * push.max(0.0),
             friction: settings.friction * rider.gravity.length() - push.min(0.0),
@@ -139,7 +141,8 @@ impl Riding {
         };
         let start = (level_at(self.distance), self.way * self.speed);
         let after = |time: f64| glide(level_at, start, &forces, time);
-        let (mut end, mut spent) = (after(time), time);
+        let mut end = after(time);
+        let mut spent = time;
         let way = if end.0.at == self.distance { 0.0 } else { (end.0.at - self.distance).signum() };
         let own_end = (!track.is_closed()).then_some((if way > 0.0 { track.length() } else { 0.0 }, None));
         let stop = next_stop(stops, track, self.distance, way).map(|(at, stop)| (at, Some(stop))).or(own_end);
@@ -159,7 +162,8 @@ impl Riding {
             }
             end = (Level { at: at - way * BESIDE, ..end.0 }, way * end.1.abs());
         }
-        (self.distance, self.speed) = (track.wrap(end.0.at), end.1.abs().min(settings.greatest_speed));
+        self.distance = track.wrap(end.0.at);
+        self.speed = end.1.abs().min(settings.greatest_speed);
         self.way = if end.1 != 0.0 {
             end.1.signum()
         } else if stop.is_some() {
@@ -205,13 +209,16 @@ impl Riding {
 
     /// Moves it to another place, and leaves its feet where they are, to follow over `time` seconds.
     fn move_to(&mut self, tracks: &Network, (id, distance, way): (TrackId, f64, f64), time: f64) {
-        let (from, to) = (&tracks.tracks()[self.track.0], &tracks.tracks()[id.0]);
+        let from = &tracks.tracks()[self.track.0];
+        let to = &tracks.tracks()[id.0];
         let distance = to.wrap(distance + way * BESIDE);
         let step = from.position(self.distance) - to.position(distance);
         if step.length() > 1e3 * BESIDE {
             self.slide = Slide::over(time, self.slide.offset() + step);
         }
-        (self.track, self.distance, self.way) = (id, distance, way);
+        self.track = id;
+        self.distance = distance;
+        self.way = way;
     }
 }
 
@@ -220,7 +227,8 @@ impl Grinder {
     /// falls from its first tick, so that it is as high at any tick rate.
     pub(super) fn ride(&mut self, rider: &Rider, tracks: &Network, mut time: f64, jumps: bool) -> Option<Grind> {
         let mut riding = self.riding.take().filter(|riding| tracks.get(riding.track).is_some())?;
-        let (mut release, was_hopping) = (jumps.then_some(Release::Jump), riding.hop().is_some());
+        let mut release = jumps.then_some(Release::Jump);
+        let was_hopping = riding.hop().is_some();
         for _ in 0..if jumps { 0 } else { MOST_STOPS } {
             let track = &tracks.tracks()[riding.track.0];
             let settings = self.settings.on(track.rail());
@@ -249,7 +257,8 @@ impl Grinder {
             self.tell(Event::Landed { track: riding.track });
         }
         if let Some(cause) = release {
-            let (leap, fall) = (grind.up * self.settings.on(track.rail()).jump_speed, rider.gravity * time);
+            let leap = grind.up * self.settings.on(track.rail()).jump_speed;
+            let fall = rider.gravity * time;
             let (leap, fall) = if jumps { (leap, fall) } else { Default::default() };
             grind.position += (grind.velocity + leap + 0.5 * fall) * time;
             grind.velocity += leap + fall;
@@ -263,8 +272,10 @@ impl Grinder {
         let Some((mut riding, track)) = self.riding.and_then(|riding| Some((riding, tracks.get(riding.track)?))) else {
             return;
         };
-        let (settings, here) = (self.settings.on(track.rail()), riding.propose(rider, track));
-        let (from, reach) = (track.position(riding.distance), HOP_HEIGHT_SHARE * settings.hop_reach);
+        let settings = self.settings.on(track.rail());
+        let here = riding.propose(rider, track);
+        let from = track.position(riding.distance);
+        let reach = HOP_HEIGHT_SHARE * settings.hop_reach;
         let across = here.tangent.cross(here.up) * (f64::from(rider.hop.signum()) * settings.hop_reach);
         let mut nearest: Option<(f64, (TrackId, f64, f64))> = None;
         tracks.rails().sweep(tracks.tracks(), from, across, reach, |pass| {

@@ -92,7 +92,9 @@ pub struct Grind {
 impl Grind {
     /// What turns a model's −Z to the tangent and its +Y to the up. It jumps at a corner, so ease your model towards it.
     pub fn rotation(&self) -> DQuat {
-        let (position, forward, up) = (self.position, self.tangent, self.up);
+        let position = self.position;
+        let forward = self.tangent;
+        let up = self.up;
         Frame { position, forward, right: forward.cross(up), up }.rotation()
     }
 }

@@ -85,7 +85,8 @@ impl Rail {
     /// # Errors
     /// If there is no such key, or the value is of the wrong kind or out of range.
     pub fn set(&mut self, key: &str, value: impl Into<Value>) -> Result<(), Error> {
-        let (mut changed, value) = (GrindSettings::default().with_reach(self.reach), value.into());
+        let mut changed = GrindSettings::default().with_reach(self.reach);
+        let value = value.into();
         change(&mut changed, key, &value, GrindSettings::check)?;
         self.reach = changed.reach;
         match value {

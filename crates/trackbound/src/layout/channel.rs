@@ -152,7 +152,8 @@ impl Forces {
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
-        let (g, rate) = (Allowed(-100.0..=100.0, "g"), Allowed(-3600.0..=3600.0, "degrees"));
+        let g = Allowed(-100.0..=100.0, "g");
+        let rate = Allowed(-3600.0..=3600.0, "degrees");
         let channels = [
             ("vertical", &self.vertical, &g, 1.0),
             ("lateral", &self.lateral, &g, 1.0),

@@ -109,8 +109,10 @@ impl Design {
     /// laid, rounds go on until the ride has the speeds that they were laid for: on a draft, and then on the whole.
     pub(super) fn solve(&self, site: Site, pieces: &[Piece]) -> Result<Layout, Error> {
         let lead = self.lead().map_err(|error| error.within("design"))?;
-        let (mut paces, mut work) = (Vec::<Pace>::new(), 0.0);
-        let (mut rounds, mut is_draft) = (0, true);
+        let mut paces = Vec::<Pace>::new();
+        let mut work = 0.0;
+        let mut rounds = 0;
+        let mut is_draft = true;
         loop {
             let layout = Layout::lay(site, pieces, self, (&paces, is_draft))?;
             let Some(last) = layout.waiting.or(layout.traced.last().map(|traced| traced.piece)) else {
@@ -138,7 +140,8 @@ impl Design {
             work += layout.span_count() as f64 + TICK_COST * ridden.ticks as f64 * f64::from(self.train.cars + 4);
             at_most(MOST_WORK as usize, "steps in solving a track's forces", work as usize).map_err(blame)?;
 
-            let (mut worst, mut next) = ((0.0, last, 0.0), Vec::new());
+            let mut worst = (0.0, last, 0.0);
+            let mut next = Vec::new();
             for (traced, start) in layout.traced.iter().zip(&starts) {
                 let square = |node: &Node| ridden.pace.at(start + node.distance);
                 for node in &traced.nodes {
@@ -154,7 +157,8 @@ impl Design {
                 Some(_) => paces.push(Pace(vec![(0.0, ridden.pace.at(goal))])),
                 None if worst.0 <= 1.0 && layout.is_whole => return Ok(layout),
                 None if rounds < MOST_ROUNDS => {
-                    (rounds, is_draft) = (rounds + 1, is_draft && worst.0 > NEARLY && rounds < MOST_ROUNDS / 2);
+                    is_draft = is_draft && worst.0 > NEARLY && rounds < MOST_ROUNDS / 2;
+                    rounds += 1;
                 }
                 None => {
                     let cause = format!(
@@ -199,7 +203,8 @@ impl Design {
         let entrant = TrainEntrant::new(self.train, TrackId(0), start - lap).with_speed(self.speed).with_ghost(true);
         let TrainId(id) = ride.add(&tracks, entrant).map_err(Err)?;
         ride.run_on();
-        let (mut points, mut furthest) = (vec![(start - lap + lead, self.speed * self.speed)], start - lap + lead);
+        let mut points = vec![(start - lap + lead, self.speed * self.speed)];
+        let mut furthest = start - lap + lead;
         let mut still = 0;
         for ticks in 0..(LONGEST_RIDE / TICK) as usize {
             if furthest >= goal {
@@ -211,7 +216,8 @@ impl Design {
             // Only its last pass counts.
             points.truncate(points.partition_point(|point| point.0 < at));
             points.push((at, train.speed() * train.speed()));
-            (furthest, still) = (furthest.max(at), if train.speed().abs() < 1e-3 * STALL { still + 1 } else { 0 });
+            furthest = furthest.max(at);
+            still = if train.speed().abs() < 1e-3 * STALL { still + 1 } else { 0 };
             if f64::from(still) * TICK > 1.0 {
                 break;
             }

@@ -54,7 +54,8 @@ fn trapezium(amount: f64, s: f64, length: f64, ease: f64, entry: impl Fn(f64) ->
     if amount == 0.0 || s < 0.0 || s > length || length == 0.0 {
         return (if s > 0.0 { amount } else { 0.0 }, 0.0);
     }
-    let (peak, from_end) = (amount / (length - ease), s.min(length - s));
+    let peak = amount / (length - ease);
+    let from_end = s.min(length - s);
     let (gained, rate) = if from_end < ease {
         let (integral, rate) = entry(from_end / ease);
         (integral * ease, rate)

@@ -40,9 +40,13 @@ pub(crate) fn smooth_roll(smoother: &Smoother, marks: &mut [Mark], tolerance: f6
     let angle = tolerance / sides.fold(1.0, f64::max);
     let banks: Vec<DVec3> = marks.iter().map(|mark| DVec3::X * mark.bank.unwrap_or(0.0)).collect();
     if banks.iter().any(|bank| *bank != banks[0]) {
-        marks.iter_mut().zip(smoother.smooth(&banks, angle)).for_each(|(mark, bank)| mark.bank = Some(bank.x));
+        for (mark, bank) in marks.iter_mut().zip(smoother.smooth(&banks, angle)) {
+            mark.bank = Some(bank.x);
+        }
     }
     if let Some(ups) = marks.iter().map(|mark| mark.up?.try_normalize()).collect::<Option<Vec<DVec3>>>() {
-        marks.iter_mut().zip(smoother.smooth(&ups, angle)).for_each(|(mark, up)| mark.up = Some(up));
+        for (mark, up) in marks.iter_mut().zip(smoother.smooth(&ups, angle)) {
+            mark.up = Some(up);
+        }
     }
 }

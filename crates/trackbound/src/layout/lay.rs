@@ -139,13 +139,18 @@ impl Layout {
             waiting: None,
             is_whole: false,
         };
-        let (mut pose, mut section, mut length, mut bend) = (start, site.section, 0.0, DVec3::ZERO);
+        let mut pose = start;
+        let mut section = site.section;
+        let mut length = 0.0;
+        let mut bend = DVec3::ZERO;
         let unpaced = Pace(vec![(0.0, 1.0)]);
         let needs_speed = |piece: &Piece| matches!(&piece.shape, Shape::Forces(forces) if forces.needs_speed());
-        let (last_paced, mut enough) = (pieces.iter().rposition(needs_speed).filter(|_| is_draft), f64::INFINITY);
+        let last_paced = pieces.iter().rposition(needs_speed).filter(|_| is_draft);
+        let mut enough = f64::INFINITY;
         for (index, piece) in pieces.iter().enumerate() {
             let mut lay = || {
-                let (first_mark, entry_bend) = (layout.marks.len(), std::mem::take(&mut bend));
+                let first_mark = layout.marks.len();
+                let entry_bend = std::mem::take(&mut bend);
                 let (run, next_section) = match &piece.shape {
                     Shape::Close { .. } if index > 0 && meets(&pose, &goal) => return Ok(()),
                     &Shape::Close { radius } => {
@@ -159,7 +164,8 @@ impl Layout {
                             let tracer = Tracer { forces, pace, train: &design.train, gravity: design.gravity };
                             let nodes = tracer.trace(&pose.frame(), entry_bend)?;
                             let traced = Traced { piece: index, first_span: layout.spans.len(), nodes };
-                            (bend, length) = (traced.nodes[traced.nodes.len() - 1].bend, length + traced.length());
+                            bend = traced.nodes[traced.nodes.len() - 1].bend;
+                            length = length + traced.length();
                             pose = layout.add_traced(&traced, pose.bank)?;
                             layout.traced.extend(forces.needs_speed().then_some(traced));
                             section = layout.label(first_mark, piece, section, section);
@@ -184,7 +190,8 @@ impl Layout {
                 return Ok(layout);
             }
         }
-        (layout.closed, layout.is_whole) = (site.goal.is_none() && meets(&pose, &start), true);
+        layout.closed = site.goal.is_none() && meets(&pose, &start);
+        layout.is_whole = true;
         Ok(layout)
     }
 
@@ -220,7 +227,8 @@ impl Layout {
 
     /// Adds a run's spans and marks, and returns where it ends.
     fn add(&mut self, piece: usize, run: Run) -> Result<Pose, Error> {
-        let (cuts, first) = (run.cuts(FINE), self.spans.len());
+        let cuts = run.cuts(FINE);
+        let first = self.spans.len();
         at_most(MAX_POINTS, "spans", first + cuts.len())?;
         let mut base = run.from.position;
         for (&from, &to) in cuts.iter().zip(&cuts[1..]) {
@@ -298,7 +306,8 @@ impl Curve for Layout {
     fn sample(&self, span: usize, t: f64) -> Sample {
         let position = match self.spans[span].1 {
             Span::Run { run, from, to, base } => {
-                let (run, s) = (&self.runs[run], from + (to - from) * t);
+                let run = &self.runs[run];
+                let s = from + (to - from) * t;
                 base + run.travel(from, s) + run.shift_at(s).0
             }
             Span::Traced(cubic) => cubic.value(t),
@@ -309,7 +318,8 @@ impl Curve for Layout {
     fn velocity(&self, span: usize, t: f64) -> DVec3 {
         match self.spans[span].1 {
             Span::Run { run, from, to, .. } => {
-                let (run, s) = (&self.runs[run], from + (to - from) * t);
+                let run = &self.runs[run];
+                let s = from + (to - from) * t;
                 (run.pose(s).forward() + run.shift_at(s).1) * (to - from)
             }
             Span::Traced(cubic) => cubic.slope(t),

@@ -51,12 +51,14 @@ impl Pose {
     }
 
     pub fn forward(&self) -> DVec3 {
-        let ((sin, cos), (rise, run)) = (libm::sincos(self.heading), libm::sincos(self.pitch));
+        let (sin, cos) = libm::sincos(self.heading);
+        let (rise, run) = libm::sincos(self.pitch);
         dvec3(sin * run, rise, -cos * run)
     }
 
     pub fn frame(&self) -> Frame {
-        let (forward, right) = (self.forward(), turned(self.right(), self.forward(), self.bank));
+        let forward = self.forward();
+        let right = turned(self.right(), self.forward(), self.bank);
         Frame { position: self.position, forward, right, up: right.cross(forward) }
     }
 
@@ -116,7 +118,8 @@ impl Run {
                 (run.pitches[0].length, run.pitches[0].ease)
             }
             Shape::Loop { radius } => {
-                (run.pitches[0], aside) = (bend(TAU, radius, 2.0), loop_shift);
+                run.pitches[0] = bend(TAU, radius, 2.0);
+                aside = loop_shift;
                 (run.pitches[0].length, run.pitches[0].ease)
             }
             Shape::Hill { height, length } => {
@@ -186,7 +189,8 @@ impl Run {
     /// The shift from the base path at `s`, and its rate.
     pub fn shift_at(&self, s: f64) -> (DVec3, DVec3) {
         let (share, share_rate) = self.share(s);
-        let (mut shift, mut rate) = (self.shift * share, self.shift * share_rate);
+        let mut shift = self.shift * share;
+        let mut rate = self.shift * share_rate;
         if self.hill != 0.0 || self.roll.1 != 0.0 {
             let forward = self.from.forward();
             let up = self.from.right().cross(forward);
@@ -217,7 +221,8 @@ impl Run {
         let mut cuts = vec![0.0];
         for to in joins {
             let from = cuts[cuts.len() - 1];
-            let (a, b) = (self.pose(from), self.pose(to));
+            let a = self.pose(from);
+            let b = self.pose(to);
             let turn = (b.heading - a.heading).abs() + (b.pitch - a.pitch).abs() + (b.bank - a.bank).abs();
             let is_plain = turn == 0.0 && self.hill == 0.0 && self.shift == DVec3::ZERO;
             let count = if is_plain { 1.0 } else { (turn / most_turn).ceil().max(least_spans) };

@@ -32,7 +32,8 @@ impl Pace {
     /// Straight between its points, and level beyond them.
     pub fn at(&self, distance: f64) -> f64 {
         let next = self.0.partition_point(|point| point.0 < distance);
-        let (from, to) = (self.0[next.saturating_sub(1)], self.0[next.min(self.0.len() - 1)]);
+        let from = self.0[next.saturating_sub(1)];
+        let to = self.0[next.min(self.0.len() - 1)];
         if to.0 > from.0 { from.1 + (to.1 - from.1) * (distance - from.0) / (to.0 - from.0) } else { to.1 }
     }
 }
@@ -104,7 +105,8 @@ impl Tracer<'_> {
     /// Lays it from a `start` that already has this `bend`, by fourth-order Runge–Kutta.
     pub fn trace(&self, start: &Frame, bend: DVec3) -> Result<Vec<Node>, Error> {
         let (scale, bias) = self.per_value(start, self.pace.at(0.0).max(STALL * STALL));
-        let (first, axes) = ((bend - bias) / scale, self.forces.axes());
+        let first = (bend - bias) / scale;
+        let axes = self.forces.axes();
         let channels = [0, 1, 2].map(|axis| Channel::new(first[axis], axes[axis].0));
         let mut joins: Vec<f64> = channels.iter().flat_map(Channel::joins).collect();
         joins.sort_by(f64::total_cmp);
@@ -128,7 +130,8 @@ impl Tracer<'_> {
                 let third = self.rates(state.plus(second, 0.5 * step), values(at + 0.5 * step));
                 let fourth = self.rates(state.plus(third, step), values(at + step));
                 state = state.plus(first.plus(fourth, 1.0), step / 6.0).plus(second.plus(third, 1.0), step / 3.0);
-                (state.1, at) = (state.1.normalize(), if steps > 1.0 { at + step } else { to });
+                state.1 = state.1.normalize();
+                at = if steps > 1.0 { at + step } else { to };
                 nodes.push(self.node(state, values(at)));
             }
         }
@@ -136,7 +139,8 @@ impl Tracer<'_> {
     }
 
     fn check(&self, node: &Node, count: usize) -> Result<(), Error> {
-        let (radius, distance) = (1.0 / node.bend.truncate().length(), node.distance);
+        let radius = 1.0 / node.bend.truncate().length();
+        let distance = node.distance;
         if self.forces.needs_speed() && node.square < STALL * STALL {
             return Err(Error::invalid(format!("the design train stalls {distance:.1} m into this piece")));
         }

@@ -38,7 +38,8 @@ impl Band {
             for row in after(pivot) {
                 let factor = self.cells[self.cell(row, pivot)] / self.cells[self.cell(pivot, pivot)];
                 for column in after(pivot) {
-                    let (to, from) = (self.cell(row, column), self.cell(pivot, column));
+                    let to = self.cell(row, column);
+                    let from = self.cell(pivot, column);
                     self.cells[to] -= factor * self.cells[from];
                 }
                 x[row] = x[row] - x[pivot] * factor;

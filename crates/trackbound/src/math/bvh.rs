@@ -30,7 +30,8 @@ fn corners(bounds: Aabb) -> [[f32; 3]; 2] {
 impl Bvh {
     /// Over items that are numbered in the order of their `boxes`.
     pub fn new(boxes: impl IntoIterator<Item = Aabb>) -> Self {
-        let (mut bvh, mut items) = (Self::default(), boxes.into_iter().enumerate().collect::<Vec<_>>());
+        let mut bvh = Self::default();
+        let mut items = boxes.into_iter().enumerate().collect::<Vec<_>>();
         if !items.is_empty() {
             bvh.grow(&mut items);
         }
@@ -41,11 +42,15 @@ impl Bvh {
     fn grow(&mut self, items: &mut [(usize, Aabb)]) -> usize {
         let each = WIDTH.pow((items.len() - 1).max(1).ilog(WIDTH));
         gather(items, each);
-        let (min, max) = ([[f32::INFINITY; WIDTH]; 3], [[f32::NEG_INFINITY; WIDTH]; 3]);
+        let min = [[f32::INFINITY; WIDTH]; 3];
+        let max = [[f32::NEG_INFINITY; WIDTH]; 3];
         let mut node = Node { min, max, children: [0; WIDTH], is_leaf: each == 1 };
         for (child, items) in items.chunks_mut(each).enumerate() {
             let [min, max] = corners(Aabb::round(items));
-            (0..3).for_each(|axis| (node.min[axis][child], node.max[axis][child]) = (min[axis], max[axis]));
+            for axis in 0..3 {
+                node.min[axis][child] = min[axis];
+                node.max[axis][child] = max[axis];
+            }
             node.children[child] = if node.is_leaf { items[0].0 } else { self.grow(items) } as u32;
         }
         self.0.push(node);

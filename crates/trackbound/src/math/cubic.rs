@@ -11,7 +11,8 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
     pub fn hermite((from, from_slope): (V, V), (to, to_slope): (V, V), length: f64) -> Self {
         let per_length = 1.0 / length;
         let mean_slope = (to - from) * per_length;
-        let (early, late) = (mean_slope - from_slope, to_slope - mean_slope);
+        let early = mean_slope - from_slope;
+        let late = to_slope - mean_slope;
         Self([from, from_slope, (early * 2.0 - late) * per_length, (late - early) * (per_length * per_length)])
     }
 
@@ -68,7 +69,8 @@ impl<V: Copy + Add<Output = V>> Cubic<V> {
         let [a, b, c, d] = self.0;
         let cubic = d * x;
         let inner = c + cubic;
-        let (mean, steeper) = (b + inner * x, inner + cubic);
+        let mean = b + inner * x;
+        let steeper = inner + cubic;
         [a + mean * x, mean + steeper * x, (steeper + cubic) + (steeper + cubic)]
     }
 }

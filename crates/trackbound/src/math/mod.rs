@@ -19,7 +19,7 @@ use std::ops::{Add, Mul};
 pub(crate) use band::Band;
 pub(crate) use bvh::Bvh;
 pub(crate) use cubic::Cubic;
-pub(crate) use plane::Scatter;
+pub(crate) use plane::PlaneFitter;
 pub(crate) use quad::{Quad, QuadMask};
 pub(crate) use real::{Number, Real};
 pub(crate) use tree::{Aabb, Tree};
@@ -27,13 +27,14 @@ pub(crate) use vector::{Vector, vector};
 
 /// The integral of a smooth function over a short range, by four-point Gauss–Legendre quadrature.
 pub(crate) fn integral<V: Add<Output = V> + Mul<f64, Output = V>>(from: f64, to: f64, of: impl Fn(f64) -> V) -> V {
-    let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
+    let middle = 0.5 * (from + to);
+    let half = 0.5 * (to - from);
     let pair = |x: f64, weight: f64| (of(middle - half * x) + of(middle + half * x)) * (weight * half);
     pair(0.339_981_043_584_856_3, 0.652_145_154_862_546_1) + pair(0.861_136_311_594_052_6, 0.347_854_845_137_453_9)
 }
 
-/// How much of something that dies away exponentially is gone after this many of its time constants.
-pub(crate) fn share_gone(time: f32) -> f32 {
+/// The share of an exponential decay that is gone after a `time`, which is counted in time constants.
+pub(crate) fn decayed_share(time: f32) -> f32 {
     -libm::expm1f(-time)
 }
 

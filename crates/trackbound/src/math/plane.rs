@@ -2,22 +2,24 @@
 
 use glam::{Mat2, Vec2};
 
-/// Where the points are. It serves any number of fits.
+/// Fits planes to heights at one fixed set of points.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Scatter {
+pub(crate) struct PlaneFitter {
+    /// One over the number of points.
     even: f32,
     middle: Vec2,
+    /// The inverse of the points' second moment about their middle.
     inverse: Mat2,
 }
 
-/// A height that is linear in a point.
+/// A plane, as a height at the origin and a slope along each axis.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Incline {
+pub(crate) struct FittedPlane {
     pub level: f32,
     pub slope: Vec2,
 }
 
-impl Scatter {
+impl PlaneFitter {
     pub fn new(points: impl Iterator<Item = Vec2> + Clone) -> Self {
         let even = 1.0 / points.clone().count().max(1) as f32;
         let middle = points.clone().sum::<Vec2>() * even;
@@ -29,13 +31,13 @@ impl Scatter {
 
     /// The plane through the `heights`, one at each of the points.
     #[inline]
-    pub fn fit(&self, heights: impl Iterator<Item = (Vec2, f32)>) -> Incline {
+    pub fn fit(&self, heights: impl Iterator<Item = (Vec2, f32)>) -> FittedPlane {
         let add = |(sum, moment): (f32, Vec2), (at, height): (Vec2, f32)| {
             (sum + height, moment + (at - self.middle) * height)
         };
         let (sum, moment) = heights.fold((0.0, Vec2::ZERO), add);
         let slope = self.inverse * moment;
-        Incline { level: sum * self.even - slope.dot(self.middle), slope }
+        FittedPlane { level: sum * self.even - slope.dot(self.middle), slope }
     }
 
     /// What one point counts for at the origin. These shares are also the most even that balance about it.
@@ -44,7 +46,7 @@ impl Scatter {
     }
 }
 
-impl Incline {
+impl FittedPlane {
     #[inline]
     pub fn at(&self, point: Vec2) -> f32 {
         self.level + self.slope.dot(point)

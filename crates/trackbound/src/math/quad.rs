@@ -10,6 +10,7 @@ use wide::f32x4;
 
 use super::{Number, Vector, vector};
 
+/// Four `f32` numbers in one SIMD register.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Quad(f32x4);
 
@@ -19,7 +20,7 @@ pub(crate) struct QuadMask(f32x4);
 
 impl Quad {
     #[inline(always)]
-    pub fn of(lane: impl Fn(usize) -> f32) -> Self {
+    pub fn from_fn(lane: impl Fn(usize) -> f32) -> Self {
         Self(f32x4::from_array([lane(0), lane(1), lane(2), lane(3)]))
     }
 
@@ -30,34 +31,34 @@ impl Quad {
         [Self(a), Self(b), Self(c), Self(d)]
     }
 
-    /// Joins all four by an operation whose order does not matter, and gives that in every lane.
+    /// Reduces all four lanes by an operation whose order does not matter, and gives the result in every lane.
     #[inline(always)]
-    fn joined(self, join: impl Fn(Self, Self) -> Self) -> Self {
-        let pairs = join(self, Self::of(|lane| self[lane ^ 1]));
-        join(pairs, Self::of(|lane| pairs[lane ^ 2]))
+    fn reduce(self, join: impl Fn(Self, Self) -> Self) -> Self {
+        let pairs = join(self, Self::from_fn(|lane| self[lane ^ 1]));
+        join(pairs, Self::from_fn(|lane| pairs[lane ^ 2]))
     }
 
-    /// In every lane.
+    /// The sum of all four lanes, in every lane.
     #[inline(always)]
-    pub fn total(self) -> Self {
-        self.joined(Add::add)
+    pub fn sum(self) -> Self {
+        self.reduce(Add::add)
     }
 
     #[inline(always)]
-    pub fn greatest(self) -> f32 {
-        self.joined(Self::at_least)[0]
+    pub fn max_element(self) -> f32 {
+        self.reduce(Self::max)[0]
     }
 }
 
 impl QuadMask {
     #[inline(always)]
-    pub fn of(lane: impl Fn(usize) -> bool) -> Self {
-        Self(Quad::of(|index| f32::from_bits(if lane(index) { u32::MAX } else { 0 })).0)
+    pub fn from_fn(lane: impl Fn(usize) -> bool) -> Self {
+        Self(Quad::from_fn(|index| f32::from_bits(if lane(index) { u32::MAX } else { 0 })).0)
     }
 
     #[inline(always)]
-    pub fn all_if(is_so: bool) -> Self {
-        Self::of(|_| is_so)
+    pub fn splat(is_set: bool) -> Self {
+        Self::from_fn(|_| is_set)
     }
 
     #[inline(always)]
@@ -87,9 +88,9 @@ impl QuadMask {
 
 impl Vector<Quad> {
     #[inline(always)]
-    pub fn of(lane: impl Fn(usize) -> Vec3) -> Self {
+    pub fn from_fn(lane: impl Fn(usize) -> Vec3) -> Self {
         let lanes = [lane(0), lane(1), lane(2), lane(3)];
-        vector(Quad::of(|i| lanes[i].x), Quad::of(|i| lanes[i].y), Quad::of(|i| lanes[i].z))
+        vector(Quad::from_fn(|i| lanes[i].x), Quad::from_fn(|i| lanes[i].y), Quad::from_fn(|i| lanes[i].z))
     }
 
     #[inline(always)]
@@ -102,10 +103,10 @@ impl Vector<Quad> {
         (self.x[lane], self.y[lane], self.z[lane]) = to.into();
     }
 
-    /// In every lane.
+    /// The sum of all four vectors, in every lane.
     #[inline(always)]
-    pub fn total(self) -> Self {
-        vector(self.x.total(), self.y.total(), self.z.total())
+    pub fn sum(self) -> Self {
+        vector(self.x.sum(), self.y.sum(), self.z.sum())
     }
 }
 
@@ -183,7 +184,7 @@ impl Number for Quad {
     }
 
     #[inline(always)]
-    fn less(self, other: Self) -> QuadMask {
+    fn less_than(self, other: Self) -> QuadMask {
         QuadMask(self.0.simd_lt(other.0))
     }
 
@@ -208,21 +209,23 @@ impl Number for Quad {
     }
 
     #[inline(always)]
-    fn each(mut self, mask: QuadMask, change: impl Fn(f32) -> f32) -> Self {
-        mask.lanes().for_each(|lane| self[lane] = change(self[lane]));
+    fn map_lanes(mut self, mask: QuadMask, change: impl Fn(f32) -> f32) -> Self {
+        for lane in mask.lanes() {
+            self[lane] = change(self[lane]);
+        }
         self
     }
 
     // On x86 these two instructions are just the comparison and the choice, also for NaN and the two zeros. Arm's are not.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn at_least(self, floor: Self) -> Self {
+    fn max(self, floor: Self) -> Self {
         Self(self.0.fast_max(floor.0))
     }
 
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn at_most(self, ceiling: Self) -> Self {
+    fn min(self, ceiling: Self) -> Self {
         Self(self.0.fast_min(ceiling.0))
     }
 }

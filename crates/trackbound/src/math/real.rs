@@ -29,72 +29,88 @@ pub(crate) trait Number: Copy + Arithmetic<Self> + Neg<Output = Self> {
     /// A yes or no for each lane.
     type Mask: Copy + Default + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
 
+    /// The same `value` in every lane.
     fn splat(value: f32) -> Self;
-    fn less(self, other: Self) -> Self::Mask;
+
+    /// The lanes in which this number is less than the `other`.
+    fn less_than(self, other: Self) -> Self::Mask;
+
+    /// `yes` in the lanes of the `mask`, and `no` in the rest.
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+
+    /// Whether any lane of the `mask` is set.
     fn any(mask: Self::Mask) -> bool;
+
     fn sqrt(self) -> Self;
+
     fn abs(self) -> Self;
 
-    /// Changes the lanes of a `mask` one by one, for what has no vector instruction.
-    fn each(self, mask: Self::Mask, change: impl Fn(f32) -> f32) -> Self;
+    /// Changes the lanes of a `mask` one by one, for a function that has no vector instruction.
+    fn map_lanes(self, mask: Self::Mask, change: impl Fn(f32) -> f32) -> Self;
 
+    /// The greater of the two in each lane. If either is NaN, it gives the `other`.
     #[inline(always)]
-    fn at_least(self, floor: Self) -> Self {
-        Self::select(floor.less(self), self, floor)
+    fn max(self, other: Self) -> Self {
+        Self::select(other.less_than(self), self, other)
     }
 
+    /// The lesser of the two in each lane. If either is NaN, it gives the `other`.
     #[inline(always)]
-    fn at_most(self, ceiling: Self) -> Self {
-        Self::select(self.less(ceiling), self, ceiling)
+    fn min(self, other: Self) -> Self {
+        Self::select(self.less_than(other), self, other)
+    }
+
+    /// The greater of each lane and one `floor`.
+    #[inline(always)]
+    fn max_scalar(self, floor: f32) -> Self {
+        self.max(Self::splat(floor))
+    }
+
+    /// The nearest value between `floor` and `ceiling`.
+    #[inline(always)]
+    fn clamp(self, floor: f32, ceiling: f32) -> Self {
+        self.max_scalar(floor).min(Self::splat(ceiling))
     }
 
     /// The nearest value between `-limit` and `limit`.
     #[inline(always)]
-    fn within(self, limit: Self) -> Self {
-        self.at_least(-limit).at_most(limit)
+    fn clamp_abs(self, limit: Self) -> Self {
+        self.max(-limit).min(limit)
     }
 
-    #[inline(always)]
-    fn between(self, floor: f32, ceiling: f32) -> Self {
-        self.no_less(floor).at_most(Self::splat(ceiling))
-    }
-
-    #[inline(always)]
-    fn no_less(self, floor: f32) -> Self {
-        self.at_least(Self::splat(floor))
-    }
-
+    /// The lanes that are greater than `value`.
     #[inline(always)]
     fn is_over(self, value: f32) -> Self::Mask {
-        Self::splat(value).less(self)
+        Self::splat(value).less_than(self)
     }
 
+    /// The lanes that are less than `value`.
     #[inline(always)]
     fn is_under(self, value: f32) -> Self::Mask {
-        self.less(Self::splat(value))
+        self.less_than(Self::splat(value))
     }
 
-    /// Itself in the lanes of a `mask`, and 0 in the rest.
+    /// This number in the lanes of a `mask`, and 0 in the rest.
     #[inline(always)]
-    fn only(self, mask: Self::Mask) -> Self {
+    fn masked(self, mask: Self::Mask) -> Self {
         Self::select(mask, self, Self::splat(0.0))
     }
 
-    /// −1 under zero, and otherwise 1.
+    /// −1 in the lanes that are under zero, and 1 in the rest.
     #[inline(always)]
     fn sign(self) -> Self {
         Self::select(self.is_under(0.0), Self::splat(-1.0), Self::splat(1.0))
     }
 
+    /// One divided by this number.
     #[inline(always)]
-    fn inverse(self) -> Self {
+    fn recip(self) -> Self {
         Self::splat(1.0) / self
     }
 
-    /// A `share` of the way to another.
+    /// The value that is a `share` of the way from this number to the `other`.
     #[inline(always)]
-    fn towards(self, other: Self, share: Self) -> Self {
+    fn lerp(self, other: Self, share: Self) -> Self {
         self + (other - self) * share
     }
 }
@@ -110,7 +126,7 @@ macro_rules! single {
             }
 
             #[inline(always)]
-            fn less(self, other: Self) -> bool {
+            fn less_than(self, other: Self) -> bool {
                 self < other
             }
 
@@ -135,7 +151,7 @@ macro_rules! single {
             }
 
             #[inline(always)]
-            fn each(self, mask: bool, change: impl Fn(f32) -> f32) -> Self {
+            fn map_lanes(self, mask: bool, change: impl Fn(f32) -> f32) -> Self {
                 if mask { change(self as f32).into() } else { self }
             }
         }

@@ -9,7 +9,8 @@ const SMALL: f32 = 1e-3;
 
 /// The shortest rotation from one unit vector to another.
 pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
-    let (axis, w) = (from.cross(to), 1.0 + from.dot(to));
+    let axis = from.cross(to);
+    let w = 1.0 + from.dot(to);
     let (axis, w) = if w > 1e-6 { (axis, w) } else { (from.any_orthonormal_vector(), 0.0) };
     Quat::from_xyzw(axis.x, axis.y, axis.z, w).normalize()
 }

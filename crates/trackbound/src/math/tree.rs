@@ -34,8 +34,10 @@ impl Aabb {
     pub fn span(&self, origin: DVec3, direction: DVec3) -> (f64, f64) {
         // A ray that runs along a face would otherwise give 0/0.
         let per_metre = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::splat(1e-200), direction).recip();
-        let (a, b) = ((self.min - origin) * per_metre, (self.max - origin) * per_metre);
-        let (enter, leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+        let a = (self.min - origin) * per_metre;
+        let b = (self.max - origin) * per_metre;
+        let enter = a.min(b).max_element().max(0.0);
+        let leave = a.max(b).min_element();
         if enter <= leave { (enter, leave) } else { (f64::INFINITY, f64::INFINITY) }
     }
 

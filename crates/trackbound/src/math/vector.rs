@@ -6,7 +6,7 @@ use glam::{DVec3, Mat3, Vec3};
 
 use super::Number;
 
-/// To the right, up, and back.
+/// A vector with x to the right, y up and z back. Each part is one number, or one for each lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Vector<R> {
     pub x: R,
@@ -41,22 +41,22 @@ impl<R: Number> Vector<R> {
         vector(self.y * z - self.z * y, self.z * x - self.x * z, self.x * y - self.y * x)
     }
 
-    /// Each part times the other's.
+    /// The product of each part with the same part of another vector.
     #[inline(always)]
-    pub fn scaled(self, by: Self) -> Self {
+    pub fn mul_elements(self, by: Self) -> Self {
         vector(self.x * by.x, self.y * by.y, self.z * by.z)
     }
 
-    /// From the frame that has these `axes` to the one that they are in.
+    /// Takes the vector from the frame that has these `axes` to the world.
     #[inline(always)]
-    pub fn out_of(self, axes: &Mat3) -> Self {
+    pub fn to_world(self, axes: &Mat3) -> Self {
         Self::splat(axes.x_axis) * self.x + Self::splat(axes.y_axis) * self.y + Self::splat(axes.z_axis) * self.z
     }
 
-    /// The other way.
+    /// Takes the vector from the world to the frame that has these `axes`.
     #[inline(always)]
-    pub fn in_terms_of(self, axes: &Mat3) -> Self {
-        self.out_of(&axes.transpose())
+    pub fn to_local(self, axes: &Mat3) -> Self {
+        self.to_world(&axes.transpose())
     }
 }
 

@@ -113,7 +113,8 @@ impl Autopilot {
         let aside = self.aside + self.swerving * dt;
         self.aside = aside.clamp(beside[0][0].min(0.0), beside[0][1].max(0.0));
         if self.aside != aside || (aim == 0.0 && self.aside.abs() + self.swerving.abs() < 1e-3) {
-            (self.aside, self.swerving) = (if self.aside.abs() < 1e-3 { 0.0 } else { self.aside }, 0.0);
+            self.aside = if self.aside.abs() < 1e-3 { 0.0 } else { self.aside };
+            self.swerving = 0.0;
         }
         // Changing lines moves neither its aim nor its course at once.
         let before = self.at(own.distance);
@@ -130,7 +131,7 @@ impl Autopilot {
     fn at(&self, distance: f64) -> Waypoint {
         let middle = self.plan.middle.as_ref().filter(|_| self.crowded > 0.0);
         let line = self.plan.at(distance);
-        middle.map_or(line, |middle| line.towards(&middle.at(distance), self.crowded.min(1.0)))
+        middle.map_or(line, |middle| line.lerp(&middle.at(distance), self.crowded.min(1.0)))
     }
 
     pub(crate) fn drive_leg(
@@ -147,20 +148,24 @@ impl Autopilot {
         let foot = if id == self.plan.track() {
             Some(*own)
         } else {
-            hint.map(|hint| track.foot(body.position.as_dvec3(), hint))
+            hint.map(|hint| track.project_surface(body.position.as_dvec3(), hint))
         };
         let Some(foot) = &foot.filter(|_| matches!(vehicle.state(), State::Ground | State::Magnet)) else {
             return idle;
         };
         let speed = body.forward_speed();
-        let (mut here, mut safe) = (self.at(foot.place.distance), f32::MAX);
+        let mut here = self.at(foot.place.distance);
+        let mut safe = f32::MAX;
         if !rivals.is_empty() || self.aside != 0.0 || self.crowded > 0.0 {
             safe = self.make_way((Rival::of(vehicle, body), track), rivals, here, speed, dt);
             here = self.at(foot.place.distance);
-            (here.offset, here.drift) = (here.offset + self.aside, here.drift + self.swerving / speed.max(CRAWL));
+            here.offset = here.offset + self.aside;
+            here.drift = here.drift + self.swerving / speed.max(CRAWL);
         }
         let ahead = |seconds: f32| self.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
-        let (going, feel, hovers) = (going(body, foot, speed), Feel::of(vehicle), vehicle.is_hovering());
+        let going = going(body, foot, speed);
+        let feel = Feel::of(vehicle);
+        let hovers = vehicle.is_hovering();
         let bend = Waypoint { turn: ahead(feel.lead(speed, hovers)).turn, ..here };
         let steer = feel.steer(&vehicle.chassis().rack, &bend, &going, hovers);
 
@@ -187,7 +192,9 @@ impl Autopilot {
 
 /// How a body with a forward `speed` is going over the road at its `foot`.
 fn going(body: &Body, foot: &SurfaceProjection, speed: f32) -> Going<f32> {
-    let (nose, across, normal) = (body.forward(), foot.across.as_vec3(), foot.normal.as_vec3());
+    let nose = body.forward();
+    let across = foot.across.as_vec3();
+    let normal = foot.normal.as_vec3();
     let direction = if speed > CRAWL { body.velocity } else { nose };
     let course = vec2(direction.dot(across), direction.dot(normal.cross(across))).normalize_or(Vec2::Y);
     Going {

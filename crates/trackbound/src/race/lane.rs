@@ -42,7 +42,8 @@ impl Lane {
     /// The least and the greatest offset that keep its margin.
     pub fn room(&self, track: &Track, distance: f64) -> [f64; 2] {
         let section = track.section(distance);
-        let (least, most) = (self.margin - section.left, section.right - self.margin);
+        let least = self.margin - section.left;
+        let most = section.right - self.margin;
         if least < most { [least, most] } else { [0.5 * (least + most); 2] }
     }
 }
@@ -54,7 +55,8 @@ impl LanePoint {
         let distance = if track.is_closed() { distance } else { distance.min(track.length() - step).max(step) };
         let places = [-step, 0.0, step].map(|on| Place::new(distance + on, offset_at(distance + on), 0.0));
         let [behind, frame, ahead] = places.map(|place| track.surface(place));
-        let (before, after) = (frame.position - behind.position, ahead.position - frame.position);
+        let before = frame.position - behind.position;
+        let after = ahead.position - frame.position;
         let length = (0.5 * (before.length() + after.length())).max(1e-6);
         let curvature: DVec3 = (after.normalize_or_zero() - before.normalize_or_zero()) / length;
         Self {

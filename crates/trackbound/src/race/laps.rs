@@ -56,7 +56,8 @@ impl Laps {
     /// The same, with a `line` that all share: a grid is a little behind it, and its first lap is that much longer.
     /// Each of the `sectors` is a distance along the route at which one ends, and the line ends the last.
     pub fn from_line(route: &Route, distance: f64, line: f64, sectors: &[f64]) -> Self {
-        let (distance, line) = (route.wrap(distance), route.wrap(line));
+        let distance = route.wrap(distance);
+        let line = route.wrap(line);
         let length = route.length() - if route.is_closed() { 0.0 } else { line };
         let from_line = |&end: &f64| if route.is_closed() { route.wrap(end - line) } else { end - line };
         let mut sectors: Vec<f64> = sectors.iter().map(from_line).filter(|&end| end > 0.0 && end < length).collect();
@@ -82,7 +83,8 @@ impl Laps {
 
     /// The same race on a `route` that has been reshaped, from a `distance` along that. The lap and its clock go on.
     pub(crate) fn carried(&self, (old, route): (&Route, &Route), distance: f64, sectors: &[f64]) -> Self {
-        let (into, stretch) = (self.travelled - self.lap_line, route.length() / old.length());
+        let into = self.travelled - self.lap_line;
+        let stretch = route.length() / old.length();
         let mut laps = Self::from_line(route, distance, old.wrap(self.distance - into) * stretch, sectors);
         laps.lap_line = -into * stretch + route.ahead(-into * stretch, laps.lap_line);
         laps.first_line = laps.lap_line - (self.lap_line - self.first_line) * stretch;
@@ -94,9 +96,14 @@ impl Laps {
 
     /// Begins a new lap from `distance`, and keeps those that are done.
     pub fn restart(&mut self, route: &Route, distance: f64) {
-        (self.distance, self.unseen, self.has_cut, self.is_finished) = (route.wrap(distance), 0.0, false, false);
+        self.distance = route.wrap(distance);
+        self.unseen = 0.0;
+        self.has_cut = false;
+        self.is_finished = false;
         let to_line = if route.is_closed() { 0.0 } else { route.length() - self.length - self.distance };
-        (self.lap_line, self.turned, self.is_wrong_way) = (self.travelled + to_line, self.travelled, false);
+        self.lap_line = self.travelled + to_line;
+        self.turned = self.travelled;
+        self.is_wrong_way = false;
         self.timing.restart();
     }
 
@@ -127,7 +134,9 @@ impl Laps {
         if self.has_cut {
             return None;
         }
-        (self.distance, self.travelled, self.unseen) = (distance?, self.travelled + step, 0.0);
+        self.distance = distance?;
+        self.travelled = self.travelled + step;
+        self.unseen = 0.0;
         self.watch_way();
         let mut lap = None;
         while step > 0.0 && !self.is_finished && lap.is_none() {
@@ -140,7 +149,8 @@ impl Laps {
             lap = self.timing.split(dt * (past / step).min(1.0));
         }
         if lap.is_some() {
-            (self.lap_line, self.is_finished) = (self.lap_line + self.length, !route.is_closed());
+            self.lap_line = self.lap_line + self.length;
+            self.is_finished = !route.is_closed();
         }
         lap
     }
@@ -157,11 +167,15 @@ impl Laps {
     /// Notes that the vehicle was put at `distance` metres, by the short way round. The clock runs on.
     pub fn move_to(&mut self, route: &Route, distance: f64) {
         self.set_travelled(self.travelled + route.ahead(self.distance, route.wrap(distance)));
-        (self.distance, self.unseen, self.has_cut) = (route.wrap(distance), 0.0, false);
+        self.distance = route.wrap(distance);
+        self.unseen = 0.0;
+        self.has_cut = false;
     }
 
     pub(super) fn set_travelled(&mut self, travelled: f64) {
-        (self.travelled, self.turned, self.is_wrong_way) = (travelled, travelled, false);
+        self.travelled = travelled;
+        self.turned = travelled;
+        self.is_wrong_way = false;
     }
 
     /// Notes that the vehicle was lost with a [net distance](Self::net_distance) of `lost_at`, and has been put back to

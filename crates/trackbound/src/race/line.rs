@@ -38,9 +38,11 @@ pub(super) fn racing_line(
     lane: impl Fn(f64) -> f64,
     (margin, share): (f64, f64),
 ) -> Vec<f64> {
-    let (step, closed) = (track.length() / count as f64, track.is_closed());
+    let step = track.length() / count as f64;
+    let closed = track.is_closed();
     let is_awkward = |index: usize| {
-        let (distance, section) = (step * index as f64, track.section(step * index as f64));
+        let distance = step * index as f64;
+        let section = track.section(step * index as f64);
         let is_gap = |share: f64| {
             track.conditions(Place::new(distance, share * (section.width() - 1e-6) - section.left, 0.0)).gap
         };
@@ -50,8 +52,10 @@ pub(super) fn racing_line(
     };
     let awkward: Vec<bool> = (0..=count).map(is_awkward).collect();
     let rung = |index: usize| {
-        let (distance, near) = (step * index as f64, index.saturating_sub(CALM)..=count.min(index + CALM));
-        let (frame, offset) = (track.frame(distance), lane(distance));
+        let distance = step * index as f64;
+        let near = index.saturating_sub(CALM)..=count.min(index + CALM);
+        let frame = track.frame(distance);
+        let offset = lane(distance);
         let flat = if awkward[near].contains(&true) { 0.0 } else { MOST_LEAN / track.twist(distance).abs() };
         let room = Side::BOTH.map(|side| {
             let edge = [-step, 0.0, step]
@@ -71,7 +75,8 @@ pub(super) fn racing_line(
 
 /// The curvature of a line through three points, towards `right`.
 fn turn([before, here, after]: [DVec3; 3], right: DVec3) -> f64 {
-    let (into, out) = (here - before, after - here);
+    let into = here - before;
+    let out = after - here;
     let lengths = [into.length(), out.length()].map(|length| length.max(1e-9));
     2.0 * (out / lengths[1] - into / lengths[0]).dot(right) / (lengths[0] + lengths[1])
 }
@@ -101,7 +106,8 @@ fn relax(rungs: &mut [Rung], stride: usize, closed: bool) {
     }
     // Those in between take the curvature that is in between.
     for index in 0..chosen.len() - usize::from(!closed) {
-        let ([from, to], turns) = ([0, 1].map(|on| nth(index, on)), [0, 1].map(|on| turn_at(rungs, index, on)));
+        let [from, to] = [0, 1].map(|on| nth(index, on));
+        let turns = [0, 1].map(|on| turn_at(rungs, index, on));
         let gap = (to + count - from) % count;
         for on in 1..gap {
             bend_to(rungs, [from, from + on, to], turns[0] + (turns[1] - turns[0]) * on as f64 / gap as f64);
@@ -111,7 +117,8 @@ fn relax(rungs: &mut [Rung], stride: usize, closed: bool) {
 
 /// Moves the middle one of three rungs' points, within its room, to give them a curvature.
 fn bend_to(rungs: &mut [Rung], three: [usize; 3], wanted: f64) {
-    let (points, rung) = (three.map(|index| rungs[index].point()), &mut rungs[three[1]]);
+    let points = three.map(|index| rungs[index].point());
+    let rung = &mut rungs[three[1]];
     let lever = 0.5 * points[0].distance(points[1]) * points[1].distance(points[2]);
     rung.offset = (rung.offset + lever * (turn(points, rung.right) - wanted)).clamp(rung.room[0], rung.room[1]);
 }

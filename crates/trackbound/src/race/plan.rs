@@ -75,7 +75,8 @@ impl Limits {
             Style::Racing(skill) => (0.0, Some(if skill > 0.0 { f64::from(skill.min(1.0)) } else { 0.0 })),
         };
         let share = |[lane, least, most]: [f64; 3]| skill.map_or(lane, |skill| least + (most - least) * skill);
-        let (settings, &Chassis { tipping, downforce, .. }) = (vehicle.settings(), vehicle.chassis());
+        let settings = vehicle.settings();
+        let &Chassis { tipping, downforce, .. } = vehicle.chassis();
         let grip = settings.wheels.iter().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
         let on_wheels = Self {
             track,
@@ -97,7 +98,8 @@ impl Limits {
             return on_wheels;
         }
         let helm_share = HELM * on_wheels.daring / CORNERING[0];
-        let (helm, pull) = (&settings.helm, settings.hover.ground_gravity);
+        let helm = &settings.helm;
+        let pull = settings.hover.ground_gravity;
         Self {
             friction: f64::from(settings.steering.cornering / STANDARD_GRAVITY),
             cornering: helm_share * on_wheels.cornering,
@@ -109,7 +111,8 @@ impl Limits {
 
     /// Its line, at `count` even steps from end to end.
     fn points(&self, track: &Track, count: usize) -> Vec<LanePoint> {
-        let (step, lane) = (track.length() / count as f64, |distance| self.lane.offset_at(track, distance));
+        let step = track.length() / count as f64;
+        let lane = |distance| self.lane.offset_at(track, distance);
         if self.freedom == 0.0 {
             return (0..=count).map(|i| self.lane.at(track, i as f64 * step, step)).collect();
         }
@@ -149,10 +152,12 @@ impl Footing {
     /// The greatest speed squared at which the grip meets the need. A crest is the case where the grip falls to 0.
     fn fastest(&self, limits: &Limits) -> f64 {
         let limit = |sign: f64| {
-            let (spare, loss) = (self.grip.0 - sign * self.need.0, sign * self.need.1 + self.stray - self.grip.1);
+            let spare = self.grip.0 - sign * self.need.0;
+            let loss = sign * self.need.1 + self.stray - self.grip.1;
             if loss > 0.0 { spare / loss } else { f64::INFINITY }
         };
-        let (bend, yaw) = (self.need.1.abs(), limits.turn_rate);
+        let bend = self.need.1.abs();
+        let yaw = limits.turn_rate;
         let steered = (limits.cornering / bend).min(yaw * yaw / (bend * bend));
         // Unlike `clamp`, this turns a NaN into the slowest speed.
         let square = limit(1.0).min(limit(-1.0)).min(steered).max(SLOWEST * SLOWEST);
@@ -260,10 +265,13 @@ impl SpeedPlan {
     /// The seconds that a lap of it would take from a `speed` at the start, with all that the engine has and the tyres
     /// can take in between.
     pub fn lap_time(&self, world: &World, vehicle: &Vehicle, speed: f32) -> Option<f64> {
-        let (limits, count) = (&self.limits, self.waypoints.len() - 1);
-        let (mut speed, mut time) = (f64::from(speed), 0.0);
+        let limits = &self.limits;
+        let count = self.waypoints.len() - 1;
+        let mut speed = f64::from(speed);
+        let mut time = 0.0;
         for (point, next) in limits.points(world.tracks.get(limits.track)?, count).iter().zip(&self.waypoints[1..]) {
-            let (footing, length) = (limits.footing(point), point.stretch / self.per_metre);
+            let footing = limits.footing(point);
+            let length = point.stretch / self.per_metre;
             let traction = if vehicle.is_hovering() { f64::MAX } else { footing.spare(speed * speed, limits.daring) };
             let (push, loss) = vehicle.best_push(speed as f32);
             let gain =
@@ -283,7 +291,7 @@ impl SpeedPlan {
     pub(super) fn at(&self, distance: f64) -> Waypoint {
         let position = distance * self.per_metre;
         let index = (position as usize).min(self.waypoints.len() - 2);
-        self.waypoints[index].towards(&self.waypoints[index + 1], ((position - index as f64) as f32).clamp(0.0, 1.0))
+        self.waypoints[index].lerp(&self.waypoints[index + 1], ((position - index as f64) as f32).clamp(0.0, 1.0))
     }
 }
 

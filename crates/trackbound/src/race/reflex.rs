@@ -46,21 +46,21 @@ pub(crate) struct Waypoint<R = f32> {
 
 impl<R: Real> Waypoint<R> {
     #[inline(always)]
-    pub fn towards(&self, other: &Self, share: R) -> Self {
+    pub fn lerp(&self, other: &Self, share: R) -> Self {
         Self {
-            speed: self.speed.towards(other.speed, share),
-            offset: self.offset.towards(other.offset, share),
-            drift: self.drift.towards(other.drift, share),
-            turn: self.turn.towards(other.turn, share),
-            fling: self.fling.towards(other.fling, share),
-            camber: self.camber.towards(other.camber, share),
+            speed: self.speed.lerp(other.speed, share),
+            offset: self.offset.lerp(other.offset, share),
+            drift: self.drift.lerp(other.drift, share),
+            turn: self.turn.lerp(other.turn, share),
+            fling: self.fling.lerp(other.fling, share),
+            camber: self.camber.lerp(other.camber, share),
         }
     }
 
     /// The speed to hold here, given the plan's a little `ahead`. Facing the wrong way, it turns round at a crawl.
     #[inline(always)]
     pub fn wanted_speed(&self, ahead: R, course: Planar<R>) -> R {
-        R::select(course.along.is_over(0.5), ahead.at_most(self.speed + 1.0), R::splat(2.0 * CRAWL))
+        R::select(course.along.is_over(0.5), ahead.min(self.speed + 1.0), R::splat(2.0 * CRAWL))
     }
 }
 
@@ -82,8 +82,8 @@ impl<R: Real> Going<R> {
     #[inline(always)]
     pub fn stalled(&self, waited: R, wanted: R, dt: f32) -> R {
         let least = R::select(self.course.along.is_under(0.95), R::splat(0.5), R::splat(0.1));
-        let goes_on = waited.is_under(0.0) | (wanted.is_over(1.0) & self.pace.less(least));
-        R::select(waited.is_over(BACK_UP_AFTER), R::splat(-BACK_UP_FOR), (waited + dt).only(goes_on))
+        let goes_on = waited.is_under(0.0) | (wanted.is_over(1.0) & self.pace.less_than(least));
+        R::select(waited.is_over(BACK_UP_AFTER), R::splat(-BACK_UP_FOR), (waited + dt).masked(goes_on))
     }
 }
 
@@ -106,7 +106,8 @@ pub(crate) struct Feel<R> {
 impl Feel<f32> {
     #[inline]
     pub fn of(vehicle: &Vehicle) -> Self {
-        let (settings, chassis) = (vehicle.settings(), vehicle.chassis());
+        let settings = vehicle.settings();
+        let chassis = vehicle.chassis();
         let [front_slip, rear_slip] = chassis.slip_per_g;
         Self {
             front_slip,
@@ -131,21 +132,22 @@ impl<R: Real> Feel<R> {
     /// Turns as the lane does, plus what closes on it like a critically damped spring.
     #[inline(always)]
     pub fn steer(&self, rack: &Rack<R>, lane: &Waypoint<R>, going: &Going<R>, hovers: bool) -> R {
-        let (speed, to_lane) = (going.velocity.along, lane.offset - going.offset);
-        let per_reach = (speed * CLOSING_SECONDS).no_less(LEAST_CLOSING_DISTANCE).inverse();
-        let back = (to_lane * per_reach * 0.5).between(-STEEPEST_RETURN, STEEPEST_RETURN);
+        let speed = going.velocity.along;
+        let to_lane = lane.offset - going.offset;
+        let per_reach = (speed * CLOSING_SECONDS).max_scalar(LEAST_CLOSING_DISTANCE).recip();
+        let back = (to_lane * per_reach * 0.5).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
         let turn = lane.turn + lane.fling * to_lane + (lane.drift + back - going.course.side) * per_reach * 2.0;
         let steer = if hovers {
             // A craft corners by sliding, so its nose must lead its course by the slip that the turn takes.
-            let slip = -going.velocity.side / going.pace.no_less(CRAWL);
-            let wanted = (speed * turn / self.helm_grip).between(-MOST_SLIP, MOST_SLIP);
-            (speed.no_less(CRAWL) * turn + (wanted - slip) * SLIP_GAIN) / rack.full_turn(speed).no_less(1e-6)
+            let slip = -going.velocity.side / going.pace.max_scalar(CRAWL);
+            let wanted = (speed * turn / self.helm_grip).clamp(-MOST_SLIP, MOST_SLIP);
+            (speed.max_scalar(CRAWL) * turn + (wanted - slip) * SLIP_GAIN) / rack.full_turn(speed).max_scalar(1e-6)
         } else {
             let understeer = self.understeer * (speed * speed * turn - lane.camber) * STANDARD_GRAVITY.recip();
             let for_yaw = self.front_slip * (speed * turn + going.yaw) * YAW_GAIN;
-            (rack.wheelbase * turn + understeer + for_yaw) / rack.full_steer(speed).no_less(1e-6)
+            (rack.wheelbase * turn + understeer + for_yaw) / rack.full_steer(speed).max_scalar(1e-6)
         };
-        R::select(going.course.along.is_under(0.0), -going.course.side.sign(), steer.between(-1.0, 1.0))
+        R::select(going.course.along.is_under(0.0), -going.course.side.sign(), steer.clamp(-1.0, 1.0))
     }
 
     /// The (throttle, brake) that bring a forward `speed` to the one that is `wanted`, if full throttle pushes with
@@ -154,8 +156,8 @@ impl<R: Real> Feel<R> {
     pub fn pedals(&self, lane: &Waypoint<R>, [speed, wanted]: [R; 2], most: R, hovers: bool) -> (R, R) {
         let force = self.mass * (wanted - speed) * BRAKE_AHEAD.recip();
         let grip = self.friction * (self.downforce * speed * speed + STANDARD_GRAVITY);
-        let spare = (grip - (speed * speed * lane.turn - lane.camber).abs()).at_least(grip * LEAST_TRACTION);
-        let push = if hovers { force } else { force.at_most(self.mass * spare) };
-        ((push / most.no_less(1e-3)).between(0.0, 1.0), (-force / self.brakes).between(0.0, 1.0))
+        let spare = (grip - (speed * speed * lane.turn - lane.camber).abs()).max(grip * LEAST_TRACTION);
+        let push = if hovers { force } else { force.min(self.mass * spare) };
+        ((push / most.max_scalar(1e-3)).clamp(0.0, 1.0), (-force / self.brakes).clamp(0.0, 1.0))
     }
 }

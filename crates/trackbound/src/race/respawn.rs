@@ -33,7 +33,8 @@ pub(crate) struct Footing {
 
 impl Footing {
     pub fn of(vehicle: &Vehicle, body: &Body, world: &World) -> Self {
-        let (is_held, throttle) = (vehicle.state() == State::Magnet, vehicle.controls().throttle);
+        let is_held = vehicle.state() == State::Magnet;
+        let throttle = vehicle.controls().throttle;
         let footing = Self::on_road((body.up(), is_held), world.gravity, body.velocity.length(), throttle);
         Self { is_safe: footing.is_safe && vehicle.is_on_road(), ..footing }
     }
@@ -114,13 +115,15 @@ impl Respawn {
 
     pub(crate) fn judge(&mut self, footing: Footing, laps: &Laps, driver: Driver, dt: f64) -> bool {
         // On its wheels it is given longer to turn round, and a player may stop or go back for as long as it likes.
-        let (is_well, is_moving) = (self.note(footing, laps), footing.speed > MOVING_SPEED);
+        let is_well = self.note(footing, laps);
+        let is_moving = footing.speed > MOVING_SPEED;
         self.waited += if is_well && is_moving { MOVING_TIME_SHARE * dt } else { dt };
         if is_well && driver != Driver::Auto && (is_moving || footing.throttle == 0.0) {
             self.waited = 0.0;
         }
         if laps.travelled() > self.mark + LEAST_PROGRESS {
-            (self.mark, self.waited) = (laps.travelled(), 0.0);
+            self.mark = laps.travelled();
+            self.waited = 0.0;
         }
         self.waited >= PATIENCE
     }

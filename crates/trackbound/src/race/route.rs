@@ -76,7 +76,8 @@ impl Route {
     /// If there is no leg, or one is not on a road or has no length.
     pub fn new(tracks: &Network, legs: &[Leg]) -> Result<Self, Error> {
         at_most(MAX_LEGS, "legs", legs.len()).map_err(|error| error.within("route"))?;
-        let (mut stints, mut length) = (Vec::new(), 0.0);
+        let mut stints = Vec::new();
+        let mut length = 0.0;
         for (index, leg) in legs.iter().enumerate() {
             let stint = measure(tracks, leg, length).map_err(|error| error.within_item("route", index))?;
             length += stint.length;
@@ -159,7 +160,8 @@ impl Route {
             .max_by(|a, b| a.from.1.total_cmp(&b.from.1))?;
         let split =
             junctions().filter(|at| at.to.0 == id && at.to.1 <= distance).min_by(|a, b| a.to.1.total_cmp(&b.to.1))?;
-        let (from, to) = (find(split.from)?, find(merge.to)?);
+        let from = find(split.from)?;
+        let to = find(merge.to)?;
         let left_out = if self.closed { self.wrap(to - from) } else { to - from };
         let ratio = Some(left_out / (merge.from.1 - split.to.1)).filter(|ratio| (1e-3..1e3).contains(ratio))?;
         let shared = (distance - split.to.1).min(merge.from.1 - distance).min(MOST_SHARED);
@@ -173,7 +175,7 @@ impl Route {
         let next = self.stints.get(leg + 1).or(self.stints.first().filter(|_| self.closed));
         [Some(self.place(near)), next.map(|next| (next.track, next.from))].into_iter().flatten().find_map(
             |(id, hint)| {
-                let (track, foot) = tracks.get(id).map(|track| (track, track.foot(point, hint)))?;
+                let (track, foot) = tracks.get(id).map(|track| (track, track.project_surface(point, hint)))?;
                 let is_over = foot.overrun == 0.0
                     && (0.0..NEAR).contains(&foot.place.height)
                     && track.is_between_edges(foot.place);

@@ -24,7 +24,8 @@ impl Timing {
     }
 
     pub(super) fn restart(&mut self) {
-        (self.began, self.sector) = ([self.clock; 2], 0);
+        self.began = [self.clock; 2];
+        self.sector = 0;
     }
 
     /// Ends a sector `late` seconds ago. If that ends a lap, it gives its time.
@@ -33,8 +34,9 @@ impl Timing {
         self.sectors[self.sector] = Some(now - std::mem::replace(&mut self.began[1], now));
         self.sector = (self.sector + 1) % self.sectors.len();
         let time = (self.sector == 0).then(|| now - std::mem::replace(&mut self.began[0], now))?;
-        (self.laps, self.last, self.best) =
-            (self.laps.saturating_add(1), Some(time), Some(self.best.map_or(time, |best| best.min(time))));
+        self.laps = self.laps.saturating_add(1);
+        self.last = Some(time);
+        self.best = Some(self.best.map_or(time, |best| best.min(time)));
         Some(time)
     }
 

@@ -81,7 +81,8 @@ pub(super) fn way(
 ) -> Way {
     let near = rivals.iter().filter(|rival| rival.track == own.track).map(|rival| {
         let ahead = track.ahead(own.distance, rival.distance) as f32;
-        let (gap, clear) = (ahead.abs() - own.half[0] - rival.half[0], own.half[1] + rival.half[1]);
+        let gap = ahead.abs() - own.half[0] - rival.half[0];
+        let clear = own.half[1] + rival.half[1];
         (rival, ahead > 0.0, gap, clear)
     });
     // Those alongside are walls.

@@ -40,7 +40,8 @@ impl TrackEntry {
         let find = |link: &Option<Link>, key| {
             link.as_ref().map(|link| link.find(earlier).map_err(|error| error.within(key))).transpose()
         };
-        let (split, merge) = (find(&self.split, "split")?, find(&self.merge, "merge")?);
+        let split = find(&self.split, "split")?;
+        let merge = find(&self.merge, "merge")?;
         let is_branch = split.is_some() || merge.is_some();
         refuse_any(&[("closed", is_branch && self.closed == Some(true))], "a track that splits or merges has ends")?;
         refuse_any(
@@ -113,7 +114,8 @@ impl Baker<'_> {
 
     /// The split and the merge, before the track is placed.
     fn local_ends(&self) -> [Option<Frame>; 2] {
-        let (origin, back) = (self.placement.0, self.placement.1.conjugate());
+        let origin = self.placement.0;
+        let back = self.placement.1.conjugate();
         self.ends.map(|end| end.map(|frame| Frame::new(back * (frame.position - origin), back * frame.rotation())))
     }
 
@@ -186,7 +188,9 @@ impl Baker<'_> {
         if let Some(tolerance) = tolerance {
             let smoother = Smoother::new(&drawing.positions(), drawing.closed, tolerance)?;
             let smoothed = smoother.smooth(&drawing.positions(), tolerance);
-            drawing.knots.iter_mut().zip(smoothed).for_each(|(knot, at)| knot.at = at);
+            for (knot, at) in drawing.knots.iter_mut().zip(smoothed) {
+                knot.at = at;
+            }
             smooth_roll(&smoother, &mut drawing.marks, tolerance);
         }
         let ends = self.local_ends();
@@ -215,7 +219,8 @@ impl Baker<'_> {
     }
 
     fn drawing(&self) -> Result<Drawing<'_>, Error> {
-        let (entry, axis) = (self.entry, self.entry.up.unwrap_or(Axis::Y));
+        let entry = self.entry;
+        let axis = self.entry.up.unwrap_or(Axis::Y);
         let for_nurbs = [("degree", entry.degree.is_some()), ("knots", entry.knots.is_some())];
         let implied = for_nurbs.iter().any(|key| key.1).then_some(Line::Nurbs);
         let implied = implied.or_else(|| Some(entry.points.iter().find_map(Point::implies)?.0));
@@ -245,7 +250,8 @@ impl Baker<'_> {
         };
         let (knots, marks): (Vec<_>, Vec<_>) = entry.points.iter().enumerate().map(point).collect::<Result<_, _>>()?;
         let weights = entry.points.iter().map(|point| point.weight.unwrap_or(1.0)).collect();
-        let (degree, nurbs_knots) = (entry.degree.unwrap_or(3), entry.knots.as_deref());
+        let degree = entry.degree.unwrap_or(3);
+        let nurbs_knots = entry.knots.as_deref();
         let mut drawing = Drawing { line, closed: false, degree, nurbs_knots, knots, weights, marks, aims: [None; 2] };
         let positions = drawing.positions();
         // With knots of its own, a curve is only a circuit if it is drawn right back to its start.

@@ -37,7 +37,9 @@ impl DesignEntry {
         };
         let wrong =
             || Error::invalid("expected \"front\", \"middle\", \"back\", or a car's number from 1").within("seat");
-        let (start, speed, sections) = (self.start.clone(), self.speed, sections.to_vec());
+        let start = self.start.clone();
+        let speed = self.speed;
+        let sections = sections.to_vec();
         let mut design = Design { seat: seat.ok_or_else(wrong)?, start, speed, sections, gravity, ..Design::default() };
         design.train.set("", Value::Table(self.train.clone())).map_err(|error| error.within("train"))?;
         Ok(design)

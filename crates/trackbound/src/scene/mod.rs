@@ -249,7 +249,9 @@ impl Scene {
         for (index, entry) in scene.vehicle.iter_mut().enumerate() {
             let model = entry.model().map_err(|error| error.within_item("vehicle", index))?;
             entry.name = entry.name.take().or(entry.preset.take()).or(Some("grip".to_owned()));
-            (entry.preset, entry.base, entry.set) = (Some(model.kind().to_owned()), None, model.to_table());
+            entry.preset = Some(model.kind().to_owned());
+            entry.base = None;
+            entry.set = model.to_table();
         }
         for (index, track) in scene
             .track
@@ -257,7 +259,8 @@ impl Scene {
             .enumerate()
             .filter(|(_, track)| track.pieces.iter().any(|piece| piece.forces.is_some()))
         {
-            let (design, mut train) = (track.design.get_or_insert_default(), Model::Train(Default::default()));
+            let design = track.design.get_or_insert_default();
+            let mut train = Model::Train(Default::default());
             let within = |error: Error| error.within("train").within("design").within_item("track", index);
             train.set("", Value::Table(design.train.clone())).map_err(within)?;
             design.train = train.to_table();
@@ -266,7 +269,9 @@ impl Scene {
     }
 
     fn network(&self, gravity: DVec3) -> Result<Network, Error> {
-        let (mut names, mut tracks, mut branches) = (BTreeSet::new(), Vec::new(), Vec::new());
+        let mut names = BTreeSet::new();
+        let mut tracks = Vec::new();
+        let mut branches = Vec::new();
         for (index, entry) in self.track.iter().enumerate() {
             let name = entry.name.clone().unwrap_or_else(|| format!("track {}", index + 1));
             let built = refuse_any(&[("name", !names.insert(name.clone()))], "another track has this name")

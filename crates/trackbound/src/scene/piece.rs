@@ -136,8 +136,8 @@ impl PieceEntry {
         const CORKSCREW: f64 = 0.05;
 
         let (kind, number) = self.kind()?;
-        let (mut radius, mut length) =
-            (self.radius.map(|radius| radius * scale), self.length.map(|length| length * scale));
+        let mut radius = self.radius.map(|radius| radius * scale);
+        let mut length = self.length.map(|length| length * scale);
         let need = |size: &mut Option<f64>, key: &str| {
             size.take().ok_or_else(|| Error::invalid(format!("a {kind} needs a `{key}`")))
         };

@@ -151,7 +151,8 @@ impl Drawing<'_> {
         /// A point this near the junction, in metres, was meant to be on it.
         const SNAP: f64 = 1.0;
 
-        let (before, inwards) = (self.knots.len(), junction.forward * if end == 0 { 1.0 } else { -1.0 });
+        let before = self.knots.len();
+        let inwards = junction.forward * if end == 0 { 1.0 } else { -1.0 };
         let outermost = |drawing: &Self| end * (drawing.knots.len() - 1);
         let insert = |drawing: &mut Self, depth: usize, at: DVec3| {
             let like = Mark { name: None, up: None, ..drawing.marks[outermost(drawing)].clone() };
@@ -176,7 +177,9 @@ impl Drawing<'_> {
     /// Draws the line, and puts each mark where its point is on it.
     pub fn curve(&mut self) -> Result<Box<dyn Curve>, Error> {
         let positions = self.positions();
-        self.marks.iter_mut().zip(0..).for_each(|(mark, index)| mark.parameter = index.into());
+        for (mark, index) in self.marks.iter_mut().zip(0..) {
+            mark.parameter = index.into();
+        }
         Ok(match self.line {
             Line::Spline if self.closed => Box::new(Spline::new(&positions, true)?),
             Line::Spline => Box::new(Spline::aimed(&positions, self.aims)?),
@@ -184,7 +187,9 @@ impl Drawing<'_> {
             Line::Bezier => Box::new(Bezier::new(&self.knots, self.closed)?),
             Line::Nurbs => {
                 let curve = Nurbs::new(&positions, &self.weights, self.degree, self.nurbs_knots, self.closed)?;
-                self.marks.iter_mut().enumerate().for_each(|(index, mark)| mark.parameter = curve.parameter_of(index));
+                for (index, mark) in self.marks.iter_mut().enumerate() {
+                    mark.parameter = curve.parameter_of(index);
+                }
                 Box::new(curve)
             }
         })

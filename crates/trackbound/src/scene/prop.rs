@@ -282,14 +282,15 @@ impl PropEntry {
             }
             _ => Solid::Box(size),
         };
-        let (travel, period) = (self.travel.unwrap_or_default(), self.period.unwrap_or(10.0));
+        let travel = self.travel.unwrap_or_default();
+        let period = self.period.unwrap_or(10.0);
         let movement = match self.kind {
             PropKind::Crate => Movement::Free { mass: self.mass.unwrap_or(50.0) },
             PropKind::Platform => Movement::Platform { travel, period, spin: self.spin.unwrap_or(0.0).to_radians() },
             _ => Movement::Fixed,
         };
-        let (position, rotation) =
-            (self.position.unwrap_or_default(), self.rotation.unwrap_or_default().build()?.as_quat());
+        let position = self.position.unwrap_or_default();
+        let rotation = self.rotation.unwrap_or_default().build()?.as_quat();
         let prop = Prop {
             solid,
             position,

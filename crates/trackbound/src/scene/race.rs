@@ -90,9 +90,9 @@ impl Stage {
             return Err(Error::invalid(format!("the grid needs {length:.0} m behind the line")));
         }
         let entrants = self.entrants.iter_mut().zip(unplaced).filter(|entrant| *entrant.1);
-        entrants
-            .enumerate()
-            .for_each(|(slot, (entrant, _))| entrant.start = grid.start(&self.tracks, &route, line, slot));
+        for (slot, (entrant, _)) in entrants.enumerate() {
+            entrant.start = grid.start(&self.tracks, &route, line, slot);
+        }
         Ok(())
     }
 }

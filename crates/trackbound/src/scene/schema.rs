@@ -21,7 +21,8 @@ pub fn scene_schema() -> String {
 /// That of the vehicle file, as text.
 pub fn vehicle_schema() -> String {
     let mut schema = of_model(&mut SchemaGenerator::default()).to_value();
-    (schema["$schema"], schema["title"]) = (json!(SchemaSettings::draft07().meta_schema), "Vehicle".into());
+    schema["$schema"] = json!(SchemaSettings::draft07().meta_schema);
+    schema["title"] = "Vehicle".into();
     schema["properties"]["format"] = json!({ "description": "The version of the format.", "const": 1 });
     schema["properties"]["preset"] = of_preset(&mut SchemaGenerator::default()).to_value();
     format!("{schema:#}\n")
@@ -86,7 +87,8 @@ fn group(settings: &[(Vec<&str>, &Setting)], depth: usize) -> Json {
         let (path, setting) = &inner[0];
         if path[depth] == "0" {
             // Wheels or thrusters: a list of them, or a table that changes them all, or one by its number.
-            let (one, mut all) = (group(inner, depth + 1), group(inner, depth + 1));
+            let one = group(inner, depth + 1);
+            let mut all = group(inner, depth + 1);
             all["patternProperties"]["^[0-9]+$"] = json!({ "type": "object" });
             return json!({ "anyOf": [{ "type": "array", "items": one }, all] });
         }

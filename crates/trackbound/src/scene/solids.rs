@@ -27,8 +27,8 @@ fn sheet(rows: usize, columns: usize, at: impl Fn(usize, usize) -> Vec3) -> Mesh
 /// An outline of (x, radius), swept round the X axis in so many `sides`, and then `placed`.
 fn turned(outline: &[(f32, f32)], sides: usize, placed: impl Fn(Vec3) -> Vec3) -> Mesh {
     sheet(outline.len() - 1, sides, |row, side| {
-        let ((x, radius), (sin, cos)) =
-            (outline[row], libm::sincosf(FRAC_PI_4 + TAU * (side % sides) as f32 / sides as f32));
+        let (x, radius) = outline[row];
+        let (sin, cos) = libm::sincosf(FRAC_PI_4 + TAU * (side % sides) as f32 / sides as f32);
         placed(vec3(x, radius * cos, -radius * sin))
     })
 }
@@ -83,7 +83,8 @@ impl Solid {
             }
             Self::HeightField(_, heights) if check_heights(heights).is_err() => Mesh::default(),
             Self::HeightField(size, heights) => {
-                let (rows, columns) = (heights.len() - 1, heights[0].len() - 1);
+                let rows = heights.len() - 1;
+                let columns = heights[0].len() - 1;
                 let share = |index: usize, of: usize| index as f32 / of as f32 - 0.5;
                 sheet(rows, columns, |row, column| {
                     vec3(share(column, columns) * size.x, heights[row][column], share(row, rows) * size.y)

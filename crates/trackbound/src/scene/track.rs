@@ -160,30 +160,49 @@ impl TrackEntry {
     /// # Errors
     /// If the rotation is out of range.
     pub fn placement(&self) -> Result<DAffine3, Error> {
-        let (axis, rotation) = (self.up.unwrap_or(Axis::Y), self.rotation.unwrap_or_default().build()?);
+        let axis = self.up.unwrap_or(Axis::Y);
+        let rotation = self.rotation.unwrap_or_default().build()?;
         let [x, y, z] = DVec3::AXES.map(|unit| rotation * axis.to_y_up(unit) * self.scale.unwrap_or(1.0));
         Ok(DAffine3::from_cols(x, y, z, self.position.unwrap_or_default()))
     }
 
     /// Makes it `width` metres wide everywhere, whatever its points or pieces say.
     pub fn set_width(&mut self, width: f64) {
-        (self.width, self.left, self.right) = (Some(width), None, None);
-        self.points.iter_mut().for_each(|point| (point.width, point.left, point.right) = (None, None, None));
-        self.pieces.iter_mut().for_each(|piece| (piece.width, piece.left, piece.right) = (None, None, None));
+        self.width = Some(width);
+        self.left = None;
+        self.right = None;
+        for point in self.points.iter_mut() {
+            point.width = None;
+            point.left = None;
+            point.right = None;
+        }
+        for piece in self.pieces.iter_mut() {
+            piece.width = None;
+            piece.left = None;
+            piece.right = None;
+        }
     }
 
     /// Measures its bank from this, whatever up directions its points have.
     pub fn set_roll(&mut self, roll: Roll) {
         self.roll = Some(roll);
-        self.points.iter_mut().filter(|_| roll != Roll::Up).for_each(|point| point.up = None);
+        for point in self.points.iter_mut().filter(|_| roll != Roll::Up) {
+            point.up = None;
+        }
     }
 
     /// Takes away its barriers everywhere, whatever its points, pieces or zones say.
     pub fn remove_barriers(&mut self) {
         self.barriers = Some(Barriers::Standing(false));
-        self.points.iter_mut().for_each(|point| point.barriers = None);
-        self.pieces.iter_mut().for_each(|piece| piece.barriers = None);
-        self.zones.iter_mut().for_each(|zone| zone.barriers = None);
+        for point in self.points.iter_mut() {
+            point.barriers = None;
+        }
+        for piece in self.pieces.iter_mut() {
+            piece.barriers = None;
+        }
+        for zone in self.zones.iter_mut() {
+            zone.barriers = None;
+        }
     }
 
     /// Whether some of its points take the default width. Only a road can be given another.

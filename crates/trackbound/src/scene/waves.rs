@@ -72,9 +72,9 @@ pub(super) fn heights(size: Vec2, waves: &[Wave], time: f64) -> Vec<Vec<f32>> {
         let columns: Vec<Vec2> = (0..across).map(|i| part(per_metre.x * place(i, across, size.x), 1.0)).collect();
         for (index, row) in rows.iter_mut().enumerate() {
             let of_row = part(per_metre.y * place(index, along, size.y) - wave.rate * time, wave.height);
-            row.iter_mut()
-                .zip(&columns)
-                .for_each(|(height, column)| *height += column.x * of_row.y + column.y * of_row.x);
+            for (height, column) in row.iter_mut().zip(&columns) {
+                *height += column.x * of_row.y + column.y * of_row.x;
+            }
         }
     }
     rows

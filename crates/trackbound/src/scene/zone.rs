@@ -39,7 +39,10 @@ impl ZoneEntry {
             Some(_) => return Err(Error::invalid("expected two numbers, such as [-2, 2]").within("offsets")),
             None => {}
         }
-        (zone.magnet, zone.grip, zone.boost, zone.gap) = (self.magnet, self.grip, self.boost, self.gap == Some(true));
+        zone.magnet = self.magnet;
+        zone.grip = self.grip;
+        zone.boost = self.boost;
+        zone.gap = self.gap == Some(true);
         zone.barriers =
             self.barriers.map(Barriers::heights).transpose()?.map_or([None; 2], |heights| heights.map(Some));
         zone.tag.clone_from(&self.tag);

@@ -16,7 +16,8 @@ impl Graph {
     #[inline]
     pub fn at(&self, x: f32) -> Option<f32> {
         let next = self.0.partition_point(|point| point[0] < x);
-        let (from, to) = (self.0.get(next.saturating_sub(1))?, self.0.get(next).or(self.0.last())?);
+        let from = self.0.get(next.saturating_sub(1))?;
+        let to = self.0.get(next).or(self.0.last())?;
         Some(if to[0] > from[0] { from[1] + (to[1] - from[1]) * (x - from[0]) / (to[0] - from[0]) } else { to[1] })
     }
 }

@@ -100,7 +100,10 @@ impl Latch {
     pub fn sample(&mut self, controls: Controls) {
         let changes = buttons(&self.latest).into_iter().zip(buttons(&controls));
         for ((presses, _), (before, now)) in self.buttons.iter_mut().zip(changes) {
-            _ = (now != 0 && now != before).then(|| presses.try_push(now));
+            if now != 0 && now != before {
+                // A press beyond the few that can wait for a tick is dropped.
+                _ = presses.try_push(now);
+            }
         }
         self.latest = controls;
     }

@@ -22,7 +22,8 @@ impl<H> Simulation<H> {
     pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
         let Some(racer) = find(&mut self.racers, id) else { return };
         let (controls, is_spoilt) = controls.made_finite();
-        (racer.driver, racer.controls) = (Driver::Player, controls);
+        racer.driver = Driver::Player;
+        racer.controls = controls;
         self.refuse(id, Input::Controls, is_spoilt);
     }
 
@@ -57,13 +58,16 @@ impl<H: Host> Simulation<H> {
     /// Gives a racer a new [script](crate::race::Entrant::script), which begins now.
     pub fn set_script(&mut self, id: RacerId, script: Script) {
         if let Some(racer) = find(&mut self.racers, id) {
-            (racer.script, racer.ticks) = (script.into(), 0);
+            racer.script = script.into();
+            racer.ticks = 0;
         }
     }
 
     /// Says whether a racer is [put back](crate::race::Entrant::respawn) when it is lost.
     pub fn set_respawn(&mut self, id: RacerId, respawn: bool) {
-        find(&mut self.racers, id).into_iter().for_each(|racer| racer.respawns = Some(respawn));
+        for racer in find(&mut self.racers, id) {
+            racer.respawns = Some(respawn);
+        }
     }
 
     /// Makes a racer a [ghost](crate::race::Entrant::ghost), or solid.
@@ -118,7 +122,8 @@ impl<H: Host> Simulation<H> {
     /// Gives a racer an `impulse` in N·s at a `point`, both in world space.
     pub fn push(&mut self, id: RacerId, impulse: Vec3, point: Vec3) {
         let Some(racer) = self.racer(id) else { return };
-        let (mut body, settings) = (racer.body, racer.vehicle.settings());
+        let mut body = racer.body;
+        let settings = racer.vehicle.settings();
         let twist = body.rotation.conjugate() * (point - body.position).cross(impulse);
         body.velocity += impulse / settings.mass;
         body.angular_velocity += body.rotation * (twist / settings.inertia());

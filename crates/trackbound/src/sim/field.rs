@@ -37,7 +37,9 @@ impl Field {
             a.track.cmp(&b.track).then(a.distance.total_cmp(&b.distance)).then(i.cmp(j))
         });
         self.ranks.resize(racers.len(), None);
-        self.rivals.iter().enumerate().for_each(|(rank, rival)| self.ranks[rival.0] = Some(rank));
+        for (rank, rival) in self.rivals.iter().enumerate() {
+            self.ranks[rival.0] = Some(rank);
+        }
     }
 
     /// Those that a racer should mind.
@@ -50,7 +52,8 @@ impl Field {
         let Some(&Some(rank)) = self.ranks.get(index).filter(|_| racer.driver == Driver::Auto) else {
             return ArrayVec::new();
         };
-        let (own, track) = (self.rivals[rank].1, &tracks.tracks()[self.rivals[rank].1.track.0]);
+        let own = self.rivals[rank].1;
+        let track = &tracks.tracks()[self.rivals[rank].1.track.0];
         let [first, end] = [0, 1].map(|next| self.rivals.partition_point(|rival| rival.1.track.0 < own.track.0 + next));
         let others = end - first - 1;
         let steps = (1..=RIVALS_AHEAD.min(others))
@@ -92,7 +95,8 @@ impl<H> Simulation<H> {
     pub fn standings(&self) -> Vec<RacerId> {
         let key = |racer: &Racer| {
             let by_gates = racer.checkpoints.as_ref().and_then(|checkpoints| {
-                let (timing, gates) = (checkpoints.timing(), &self.rules.gates);
+                let timing = checkpoints.timing();
+                let gates = &self.rules.gates;
                 let left = gates.get(timing.sector())?.position.distance(racer.body.position.as_dvec3());
                 Some(f64::from(timing.laps()) * gates.len() as f64 + timing.sector() as f64 + 1.0 / (2.0 + left))
             });

@@ -167,7 +167,9 @@ impl<H: Host> Simulation<H> {
         prop.check()?;
         let as_now = prop.waves_at(self.time()).map(|solid| Prop { solid, ..prop.clone() });
         let id = self.host.add_prop(as_now.as_ref().unwrap_or(&prop), FIRST_PROP + self.props.len() as u64);
-        prop.platform_at(self.time(), self.dt()).inspect(|body| self.host.write(id, body));
+        if let Some(body) = prop.platform_at(self.time(), self.dt()) {
+            self.host.write(id, &body);
+        }
         Arc::make_mut(&mut self.props).push((id, prop));
         Ok(id)
     }
@@ -183,13 +185,16 @@ impl<H: Host> Simulation<H> {
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
         let body = vehicle.start(&entrant.start, &world)?;
         entrant.route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
-        let (id, route) = (RacerId(self.spawned), entrant.route.clone());
+        let id = RacerId(self.spawned);
+        let route = entrant.route.clone();
         let on_track =
             if let Start::OnTrack { track, place, .. } = entrant.start { Some((track, place)) } else { None };
         let body_id = self.host.add_vehicle(&entrant.settings, &body, entrant.ghost);
         let mut racer = Racer::new(entrant, (id, body_id), vehicle, body, &world);
         racer.enter(on_track, route, &world, (&self.rules, &mut self.plans));
-        self.racers.last().inspect(|last| racer.share_with(last));
+        if let Some(last) = self.racers.last() {
+            racer.share_with(last);
+        }
         self.racers.push(racer);
         self.spawned += 1;
         Ok(id)
@@ -228,9 +233,13 @@ impl<H: Host> Simulation<H> {
             .iter()
             .filter(|(_, prop)| prop.movement != Movement::Fixed)
             .filter_map(|(id, _)| self.host.read(*id));
-        self.racers.iter().map(|racer| racer.body).chain(props).for_each(|body| body.digest(&mut hasher));
+        for body in self.racers.iter().map(|racer| racer.body).chain(props) {
+            body.digest(&mut hasher);
+        }
         for train in self.ride.trains() {
-            [train.travelled(), train.speed()].iter().for_each(|number| hasher.write(&number.to_le_bytes()));
+            for number in [train.travelled(), train.speed()].iter() {
+                hasher.write(&number.to_le_bytes());
+            }
         }
         hasher.finish()
     }

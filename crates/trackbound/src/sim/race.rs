@@ -41,7 +41,8 @@ impl Race {
 
     /// How far along the route the vehicle is, if it is over that or a branch; and how many metres that may be out by.
     pub fn find(&self, vehicle: &Vehicle, body: &Body, tracks: &Network) -> Option<(f64, f64)> {
-        let ((track, place), near) = (vehicle.place()?, self.laps.distance());
+        let (track, place) = vehicle.place()?;
+        let near = self.laps.distance();
         let on_route = self.route.locate(tracks, (track, place.distance), near);
         let on_route = on_route.or_else(|| self.route.project(tracks, body.position.as_dvec3(), near));
         on_route
@@ -70,7 +71,8 @@ impl Race {
         rivals: &[Rival],
         dt: f32,
     ) -> Option<Controls> {
-        let (distance, stints) = (self.laps.distance(), self.route.stints());
+        let distance = self.laps.distance();
+        let stints = self.route.stints();
         let leg = self.route.leg_at(distance);
         let for_next = || Some(self.autopilots.get(leg + 1)?.plan().speed(stints[leg + 1].from));
         let left = stints[leg].start + stints[leg].length - distance;

@@ -83,7 +83,9 @@ pub(super) fn prefetch_after(racers: &[Racer], index: usize) {
         prefetch(later, std::mem::offset_of!(Racer, vehicle));
         later.vehicle.prefetch();
     }
-    racers.get(index + 1).inspect(|next| next.vehicle.prefetch_parts());
+    if let Some(next) = racers.get(index + 1) {
+        next.vehicle.prefetch_parts();
+    }
 }
 
 impl Racer {
@@ -265,7 +267,8 @@ impl Racer {
         world: &World,
         (rules, plans): (&Rules, &mut Plans),
     ) {
-        let (tracks, position) = (world.tracks, self.body.position.as_dvec3());
+        let tracks = world.tracks;
+        let position = self.body.position.as_dvec3();
         let is_road = |_, track: &Track| track.kind() == Kind::Road;
         let nearest = || tracks.nearest_where(position, f64::INFINITY, is_road).map(|(id, at)| (id, at.place));
         self.race = on.or_else(nearest).map(|(track, place)| {
@@ -311,23 +314,31 @@ impl Racer {
 
     /// Runs its clock for the tick that has just been [scored](Self::score).
     pub(super) fn keep_time(&mut self, tracks: &Network, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
-        let (sector, mut lap) = (self.timing().map_or(0, Timing::sector), None);
+        let sector = self.timing().map_or(0, Timing::sector);
+        let mut lap = None;
         if let Some(race) = &mut self.race {
-            let (found, was) =
-                (race.find(&self.vehicle, &self.body, tracks), (race.laps.is_wrong_way(), race.laps.has_cut()));
+            let found = race.find(&self.vehicle, &self.body, tracks);
+            let was = (race.laps.is_wrong_way(), race.laps.has_cut());
             let doubt = found.map_or(0.0, |found| found.1.max(std::mem::replace(&mut race.doubt, found.1)));
             let moved = f64::from(self.body.position.distance(self.before.0)) + doubt;
             lap = race.laps.advance(&race.route, found.map(|found| found.0), moved, dt);
-            (race.laps.is_wrong_way() != was.0).then(|| tell(Event::WrongWay(!was.0)));
-            (race.laps.has_cut() && !was.1).then(|| tell(Event::ShortCut {}));
+            if race.laps.is_wrong_way() != was.0 {
+                tell(Event::WrongWay(!was.0));
+            }
+            if race.laps.has_cut() && !was.1 {
+                tell(Event::ShortCut {});
+            }
         }
         if let Some(checkpoints) = &mut self.checkpoints {
             lap = checkpoints.advance(&rules.gates, [self.before.0, self.body.position].map(|at| at.as_dvec3()), dt);
         }
         let Some(timing) = self.timing().filter(|timing| lap.is_some() || timing.sector() != sector) else { return };
-        let (times, total) = (timing.sectors(), timing.total());
+        let times = timing.sectors();
+        let total = timing.total();
         let done = (sector..if lap.is_some() { times.len() } else { timing.sector() }).filter(|_| times.len() > 1);
-        done.for_each(|index| tell(Event::Sector { index, time: times[index].unwrap_or(0.0) }));
+        for index in done {
+            tell(Event::Sector { index, time: times[index].unwrap_or(0.0) });
+        }
         let Some(time) = lap else { return };
         tell(Event::Lap { time });
         let is_at_end = self.checkpoints.is_none() && self.race.as_ref().is_some_and(|race| race.laps.is_finished());

@@ -158,7 +158,8 @@ impl SavedTiming {
 
 impl SavedRacer {
     fn of(racer: &Racer, dt: f64) -> Self {
-        let (Scales { grip, power, drag }, tally) = (racer.vehicle.scales(), racer.tally);
+        let Scales { grip, power, drag } = racer.vehicle.scales();
+        let tally = racer.tally;
         let laps = racer.laps().map(|(_, laps)| SavedLaps {
             distance: laps.distance,
             travelled: laps.travelled,
@@ -194,23 +195,32 @@ impl SavedRacer {
         SECONDS.check("driven", self.driven).and(SECONDS.check_all("finish_time", self.finish_time))?;
         racer.put(&Start::Free(body), world)?;
         racer.vehicle.set_scales(Scales { grip, power, drag });
-        self.gear.into_iter().for_each(|gear| racer.vehicle.select_gear(gear));
-        (racer.body, racer.controls) = (body, self.controls.in_range());
-        (racer.ticks, racer.finish_time) = ((self.driven / dt).round() as u64, self.finish_time);
+        for gear in self.gear {
+            racer.vehicle.select_gear(gear);
+        }
+        racer.body = body;
+        racer.controls = self.controls.in_range();
+        racer.ticks = (self.driven / dt).round() as u64;
+        racer.finish_time = self.finish_time;
         racer.tally = Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
         if let Some((saved, race)) = self.laps.as_ref().zip(racer.race.as_mut()) {
             METRES
                 .check_all("laps", [saved.distance, saved.travelled, saved.lines[0], saved.lines[1], saved.unseen])?;
             let laps = &mut race.laps;
-            (laps.distance, laps.travelled) = (race.route.wrap(saved.distance), saved.travelled);
+            laps.distance = race.route.wrap(saved.distance);
+            laps.travelled = saved.travelled;
             laps.move_to(&race.route, saved.distance);
             [laps.lap_line, laps.first_line] = saved.lines;
-            (laps.is_finished, laps.unseen, laps.has_cut) = (saved.finished, saved.unseen, saved.cut);
+            laps.is_finished = saved.finished;
+            laps.unseen = saved.unseen;
+            laps.has_cut = saved.cut;
             saved.timing.put(&mut laps.timing).map_err(|error| error.within("timing").within("laps"))?;
             race.respawn = Respawn::new(&race.laps);
             Allowed(-1e4..=1e4, "").check_all("mind", self.mind)?;
             let leg = race.route.leg_at(race.laps.distance());
-            race.autopilots.get_mut(leg).into_iter().for_each(|autopilot| autopilot.set_mind(self.mind));
+            for autopilot in race.autopilots.get_mut(leg) {
+                autopilot.set_mind(self.mind);
+            }
         }
         let gates = self.gates.as_ref().zip(racer.checkpoints.as_mut());
         gates
@@ -223,7 +233,8 @@ impl<H: Host> Simulation<H> {
     /// The game as it is now, to store. Settings that the game has changed, and bodies of its own, are the game's to keep.
     pub fn save(&self) -> SavedGame {
         let train = |train: &Train| {
-            let ((track, distance), tally) = (train.place(), train.tally());
+            let (track, distance) = train.place();
+            let tally = train.tally();
             SavedTrain { track: track.0, distance, velocity: train.speed(), laps: tally.laps, best_lap: tally.best_lap }
         };
         let prop = |(id, prop): &(_, Prop)| {
@@ -261,13 +272,12 @@ impl<H: Host> Simulation<H> {
                 format!("the game was saved with {then} of these and there are now {now}; add or remove some first");
             return Err(Error::invalid(cause).within(list));
         }
-        let (world, mut racers) = (World::new(&self.tracks).with_gravity(self.gravity), self.racers.clone());
+        let world = World::new(&self.tracks).with_gravity(self.gravity);
+        let mut racers = self.racers.clone();
         let mut namesakes = BTreeMap::<_, Vec<_>>::new();
-        self.racers
-            .iter()
-            .enumerate()
-            .rev()
-            .for_each(|(index, racer)| namesakes.entry(racer.name()).or_default().push(index));
+        for (index, racer) in self.racers.iter().enumerate().rev() {
+            namesakes.entry(racer.name()).or_default().push(index);
+        }
         for (index, saved) in saved.racer.iter().enumerate() {
             let unknown = || {
                 let left = namesakes.iter().filter(|(_, left)| !left.is_empty()).map(|(name, _)| *name);
@@ -289,10 +299,16 @@ impl<H: Host> Simulation<H> {
             .map(|train| ((TrackId(train.track), train.distance), train.velocity, (train.laps, train.best_lap)));
         self.ride = self.ride.resumed(&self.tracks, saved.time, trains)?;
 
-        (self.racers, self.ticks, self.time_over) = (racers, (saved.time * self.hz).round() as u64, 0.0);
-        self.racers.iter().for_each(|racer| self.host.write(racer.body_id, &racer.body));
+        self.racers = racers;
+        self.ticks = (saved.time * self.hz).round() as u64;
+        self.time_over = 0.0;
+        for racer in self.racers.iter() {
+            self.host.write(racer.body_id, &racer.body);
+        }
         let moving = self.props.iter().zip(bodies).filter(|((_, prop), _)| prop.movement != Movement::Fixed);
-        moving.for_each(|((id, _), body)| self.host.write(*id, &body));
+        for ((id, _), body) in moving {
+            self.host.write(*id, &body);
+        }
         self.shift_terrain();
         Ok(())
     }

@@ -71,11 +71,16 @@ impl<H: Rewind> Simulation<H> {
     /// Goes back, or on, to a snapshot of this simulation. The same inputs from there then give the same bits.
     pub fn restore(&mut self, snapshot: &Snapshot<H>) {
         self.host.rewind(&snapshot.host);
-        (self.ticks, self.time_over, self.props) = (snapshot.ticks, snapshot.time_over, snapshot.props.clone());
+        self.ticks = snapshot.ticks;
+        self.time_over = snapshot.time_over;
+        self.props = snapshot.props.clone();
         if !Arc::ptr_eq(&self.tracks, &snapshot.tracks) {
-            (self.tracks, self.plans) = (snapshot.tracks.clone(), Plans::default());
+            self.tracks = snapshot.tracks.clone();
+            self.plans = Plans::default();
         }
-        (self.gravity, self.hz, self.spawned) = (snapshot.gravity, snapshot.hz, snapshot.spawned);
+        self.gravity = snapshot.gravity;
+        self.hz = snapshot.hz;
+        self.spawned = snapshot.spawned;
         self.rules.clone_from(&snapshot.rules);
         self.racers.clone_from(&snapshot.racers);
         self.ride.clone_from(&snapshot.ride);

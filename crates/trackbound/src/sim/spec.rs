@@ -68,7 +68,9 @@ impl<H: Host> Trial<H> {
         /// It is moved back to the origin this often, in metres, where positions are finest.
         const FAR: f32 = 500.0;
 
-        let (mut to_100, mut top, mut gained) = (None, 0.0_f32, (0.0, 0.0));
+        let mut to_100 = None;
+        let mut top = 0.0_f32;
+        let mut gained = (0.0, 0.0);
         while self.0.time() < gained.0 + 1.0 + f64::from(self.0.racers[0].vehicle.settings().gears.shift_time) {
             let before = self.speed();
             let Some(()) = self.tick(Controls::default().with_throttle(1.0), 300.0) else { break };
@@ -95,7 +97,8 @@ impl<H: Host> Trial<H> {
         /// The steering is wound on over this many seconds.
         const WINDING: f64 = 40.0;
 
-        let (mut held, mut best) = (std::collections::VecDeque::new(), 0.0_f32);
+        let mut held = std::collections::VecDeque::new();
+        let mut best = 0.0_f32;
         while self.tick(self.keeping(speed).with_steer((self.0.time() / WINDING) as f32), WINDING).is_some() {
             let body = self.body();
             if body.up().y < 0.5 {

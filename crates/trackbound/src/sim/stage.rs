@@ -23,12 +23,16 @@ impl<H: Host> Simulation<H> {
         stage.comfort.check().map_err(|error| error.within("comfort"))?;
         self.ride = Ride::new(&Network::default(), &[], stage.gravity)?;
         let bodies = self.racers.drain(..).map(|racer| racer.body_id).chain(self.props.iter().map(|prop| prop.0));
-        bodies.for_each(|body| self.host.remove(body));
+        for body in bodies {
+            self.host.remove(body);
+        }
         (self.props, self.ticks, self.time_over, self.spawned, self.events, self.refusals) = Default::default();
-        (self.gravity, self.rules) = (stage.gravity.as_vec3(), stage.rules.clone());
+        self.gravity = stage.gravity.as_vec3();
+        self.rules = stage.rules.clone();
         self.comfort = (stage.comfort.clone(), Vec::new());
 
-        let (props, entrants) = (std::mem::take(&mut stage.props), std::mem::take(&mut stage.entrants));
+        let props = std::mem::take(&mut stage.props);
+        let entrants = std::mem::take(&mut stage.entrants);
         let trains = std::mem::take(&mut stage.trains);
         self.set_tracks(stage, &[])?;
         for (index, prop) in props.into_iter().enumerate() {
@@ -68,9 +72,12 @@ impl<H: Host> Simulation<H> {
         let meshes: Vec<Mesh> = (0..stage.tracks.tracks().len()).map(mesh).collect::<Result<_, _>>()?;
 
         self.host.clear_tracks();
-        meshes.iter().for_each(|mesh| self.host.add_track(mesh));
+        for mesh in meshes.iter() {
+            self.host.add_track(mesh);
+        }
         let old = std::mem::replace(&mut self.tracks, Arc::new(stage.tracks));
-        (self.ride, self.plans) = (ride, Plans::default());
+        self.ride = ride;
+        self.plans = Plans::default();
         let world = World::new(&self.tracks).with_gravity(self.gravity);
         for racer in &mut self.racers {
             let before = racer.body;
@@ -92,7 +99,9 @@ impl<H: Host> Simulation<H> {
         self.ride.set_gravity(&self.tracks, gravity)?;
         self.gravity = gravity.as_vec3();
         let world = World::new(&self.tracks).with_gravity(self.gravity);
-        self.racers.iter_mut().for_each(|racer| racer.replan(&world, &mut self.plans));
+        for racer in self.racers.iter_mut() {
+            racer.replan(&world, &mut self.plans);
+        }
         Ok(())
     }
 
@@ -103,9 +112,13 @@ impl<H: Host> Simulation<H> {
     pub fn set_hz(&mut self, hz: f64) -> Result<(), Error> {
         clock::check_rate(hz)?;
         if hz != self.hz {
-            let (time, ratio) = (self.time(), hz / self.hz);
-            self.racers.iter_mut().for_each(|racer| racer.ticks = (racer.ticks as f64 * ratio).round() as u64);
-            (self.hz, self.ticks) = (hz, (time * hz).round() as u64);
+            let time = self.time();
+            let ratio = hz / self.hz;
+            for racer in self.racers.iter_mut() {
+                racer.ticks = (racer.ticks as f64 * ratio).round() as u64;
+            }
+            self.hz = hz;
+            self.ticks = (time * hz).round() as u64;
             self.time_over = time - self.ticks as f64 / hz;
         }
         Ok(())
@@ -117,7 +130,9 @@ impl<H: Host> Simulation<H> {
     /// If a rule is out of range. Nothing is then changed.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         rules.check()?;
-        (self.rules, self.ticks, self.time_over) = (rules, 0, 0.0);
+        self.rules = rules;
+        self.ticks = 0;
+        self.time_over = 0.0;
         let world = World::new(&self.tracks).with_gravity(self.gravity);
         for racer in &mut self.racers {
             let route = racer.race.take().map(|race| race.route);
@@ -134,12 +149,15 @@ impl Racer {
         let kept = old.as_ref().and_then(|race| race.route.follow_tracks(fates));
         match old.zip(Some(kept)) {
             Some((race, Some(route))) => {
-                let (is_renumbered, mind) = (route != race.route, race.autopilot().map(|autopilot| autopilot.mind()));
+                let is_renumbered = route != race.route;
+                let mind = race.autopilot().map(|autopilot| autopilot.mind());
                 self.race = Some(Race { route, ..race });
                 if is_renumbered {
                     self.replan(world, plans);
                     let autopilots = self.race.iter_mut().flat_map(|race| &mut race.autopilots);
-                    autopilots.for_each(|autopilot| autopilot.set_mind(mind.unwrap_or_default()));
+                    for autopilot in autopilots {
+                        autopilot.set_mind(mind.unwrap_or_default());
+                    }
                 }
             }
             lost => self.enter_again(lost.map(|lost| lost.0), world, fates, (rules, plans)),
@@ -154,14 +172,17 @@ impl Racer {
 
     /// Finds a new route. If that is the heir of its `old` one, the lap goes on.
     fn enter_again(&mut self, old: Option<Race>, world: &World, fates: &[Fate], (rules, plans): (&Rules, &mut Plans)) {
-        let (by_gates, finish_time) = (self.checkpoints.take(), self.finish_time);
+        let by_gates = self.checkpoints.take();
+        let finish_time = self.finish_time;
         self.enter(self.vehicle.road_place(), None, world, (rules, plans));
-        (self.checkpoints, self.finish_time) = (by_gates, finish_time);
+        self.checkpoints = by_gates;
+        self.finish_time = finish_time;
         let Some((old, race)) = old.zip(self.race.as_mut()) else { return };
         let road = |route: &Route| if let [stint] = route.stints() { Some(stint.track) } else { None };
         if road(&old.route).and_then(|track| Fate::of(fates, track).heir()) == road(&race.route) {
             race.laps = old.laps.carried((&old.route, &race.route), race.laps.distance(), &rules.sectors);
-            (race.respawn, race.lane) = (Respawn::new(&race.laps), old.lane);
+            race.respawn = Respawn::new(&race.laps);
+            race.lane = old.lane;
             self.replan(world, plans);
         }
     }

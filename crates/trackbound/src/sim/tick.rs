@@ -36,20 +36,26 @@ impl<H: Host> Simulation<H> {
     pub(super) fn shift_terrain(&mut self) {
         let time = self.time();
         for (id, prop) in self.props.iter().filter(|(_, prop)| prop.is_shifting()) {
-            prop.waves_at(time).inspect(|solid| self.host.reshape_prop(*id, solid));
+            if let Some(solid) = prop.waves_at(time) {
+                self.host.reshape_prop(*id, &solid);
+            }
         }
     }
 
     /// They get the next tick's velocities before the wheels look, so that no rider is a tick behind.
     fn move_platforms(&mut self) {
-        let (time, dt) = (self.time(), self.dt());
+        let time = self.time();
+        let dt = self.dt();
         for (id, prop) in self.props.iter() {
-            prop.platform_at(time, dt).inspect(|body| self.host.write(*id, body));
+            if let Some(body) = prop.platform_at(time, dt) {
+                self.host.write(*id, &body);
+            }
         }
     }
 
     fn step(&mut self, is_held: bool) {
-        let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
+        let dt = self.dt();
+        let bare = World::new(&self.tracks).with_gravity(self.gravity);
         self.field.survey(&self.racers);
         for index in 0..self.racers.len() {
             prefetch_after(&self.racers, index);
@@ -79,7 +85,9 @@ impl<H: Host> Simulation<H> {
             let mut body = racer.body;
             let request = racer.vehicle.step(&mut body, controls, &world, dt as f32);
             self.host.write(racer.body_id, &body);
-            request.pushes().iter().for_each(|push| self.host.push(push));
+            for push in request.pushes().iter() {
+                self.host.push(push);
+            }
             racer.wanted = Filter { track_mesh: request.meets_track_mesh(), look_ahead: 0.0 };
             if let Some(bumper) = &racer.bumper {
                 self.pairs.add(index, bumper, &body, dt as f32);
@@ -101,7 +109,8 @@ impl<H: Host> Simulation<H> {
     }
 
     fn settle(&mut self, is_held: bool) {
-        let (dt, bare) = (self.dt(), World::new(&self.tracks).with_gravity(self.gravity));
+        let dt = self.dt();
+        let bare = World::new(&self.tracks).with_gravity(self.gravity);
         let is_off = is_held && self.countdown() == 0.0;
         for index in 0..self.racers.len() {
             prefetch_after(&self.racers, index);

@@ -19,7 +19,8 @@ impl Racer {
     /// With its progress, its tally, and the acceleration that its rider last `felt`, in world space and in m/s².
     pub(crate) fn with_past(mut self, (route, laps): (Route, Laps), tally: Tally, felt: Vec3) -> Self {
         self.race = Some(Race { laps, ..Race::new(route, 0.0, 0.0, &Rules::default()) });
-        (self.tally, self.felt) = (tally, felt / STANDARD_GRAVITY);
+        self.tally = tally;
+        self.felt = felt / STANDARD_GRAVITY;
         self
     }
 }

@@ -226,13 +226,14 @@ impl TrackBuilder<'_> {
         if self.kind() == Kind::Road && profile.is_flat() {
             table.pave();
         }
-        let (names, (index, zoning)) = (names(&marks)?, Default::default());
-        let (kind, Self { name, magnet, heartline, rail, zones, .. }) = (self.kind(), self);
+        let names = names(&marks)?;
+        let (index, zoning) = Default::default();
+        let kind = self.kind();
+        let Self { name, magnet, heartline, rail, zones, .. } = self;
         let rail = rail.or_else(|| (kind == Kind::Rail).then(Rail::default)).map(Box::new);
-        let (mut track, authored) = (
-            Track { name, kind, table, profile, index, zoning, names, pieces, magnet, heartline, rail, warnings },
-            zones.len(),
-        );
+        let mut track =
+            Track { name, kind, table, profile, index, zoning, names, pieces, magnet, heartline, rail, warnings };
+        let authored = zones.len();
         track.set_zones(zones, authored)?;
         track.warnings.extend(track.reversed_zones());
         Ok(track)
@@ -285,7 +286,9 @@ impl TrackBuilder<'_> {
         let bends = if gives_way { Bends::AtKinksOf(self.curve) } else { Bends::Any };
         let share = if gives_way { corner::gentle_share(line, radius, side, bends)? } else { 1.0 };
         corner::round(line, share * radius, share * side, bends, |moved| {
-            marks.iter_mut().for_each(|placed| placed.distance = moved.distance(placed.distance));
+            for placed in marks.iter_mut() {
+                placed.distance = moved.distance(placed.distance);
+            }
         })
     }
 

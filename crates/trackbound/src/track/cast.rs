@@ -104,8 +104,10 @@ impl Track {
         (part, strip): (Part, (f64, f64)),
         range: std::ops::Range<f64>,
     ) -> Option<TrackHit> {
-        let (mut travel, mut place) = (range.start, Place::new(stretch.at(0.5), 0.0, 0.0));
-        let (mut up, tallest) = (DVec3::ZERO, if part == Part::Surface { 0.0 } else { stretch.tallest });
+        let mut travel = range.start;
+        let mut place = Place::new(stretch.at(0.5), 0.0, 0.0);
+        let mut up = DVec3::ZERO;
+        let tallest = if part == Part::Surface { 0.0 } else { stretch.tallest };
         for _ in 0..MOST_STEPS {
             if travel > range.end + TOUCH {
                 return None;
@@ -124,8 +126,8 @@ impl Track {
                 {
                     return None;
                 }
-                (place, up) =
-                    (Place::new(distance, offset, (centre - foot.position).dot(foot.up).clamp(0.0, top)), foot.up);
+                place = Place::new(distance, offset, (centre - foot.position).dot(foot.up).clamp(0.0, top));
+                up = foot.up;
             }
             let frame = frame?;
             let point = frame.position + up * place.height;
@@ -133,7 +135,8 @@ impl Track {
             // Very near a face, the table's own error would swamp the direction to it.
             let is_square = (centre - point).reject_from_normalized(face).length() < SQUARE;
             let away = if is_square { (centre - point).project_onto_normalized(face) } else { centre - point };
-            let (apart, gap) = (away.length(), away.length() - cast.radius);
+            let apart = away.length();
+            let gap = away.length() - cast.radius;
             if gap < TOUCH {
                 let normal = if apart > TOUCH { away / apart } else { face * -face.dot(cast.direction).signum() };
                 return Some(TrackHit {
@@ -145,8 +148,10 @@ impl Track {
                     normal,
                 });
             }
-            let (closing, ball) = (-cast.direction.dot(away) / apart, 1.0 / stretch.bend);
-            let (inwards, room) = (closing * (ball - apart), gap * (2.0 * ball - apart - cast.radius));
+            let closing = -cast.direction.dot(away) / apart;
+            let ball = 1.0 / stretch.bend;
+            let inwards = closing * (ball - apart);
+            let room = gap * (2.0 * ball - apart - cast.radius);
             let to_rim = room / (inwards + (inwards * inwards + room).sqrt());
             travel += if apart < ball { to_rim.max(gap) } else { gap };
         }

@@ -50,7 +50,8 @@ impl Channel {
             // Two keys from the laps on either side give the seam the same slopes as anywhere else.
             let count = keys.len() as isize;
             let lapped = |i: isize| {
-                let (laps, (distance, value)) = (i.div_euclid(count) as f64, keys[i.rem_euclid(count) as usize]);
+                let laps = i.div_euclid(count) as f64;
+                let (distance, value) = keys[i.rem_euclid(count) as usize];
                 (distance + laps * length, value + laps * rise_per_lap)
             };
             keys = (-2..count + 2).map(lapped).collect();
@@ -124,7 +125,8 @@ fn slope_at(keys: &[Keyed], index: usize) -> f64 {
         (run, (keys[i + 1].1 - keys[i].1) / run)
     };
     let last = keys.len() - 2;
-    let ((run_before, before), (run_after, after)) = (step(index.saturating_sub(1)), step(index.min(last)));
+    let (run_before, before) = step(index.saturating_sub(1));
+    let (run_after, after) = step(index.min(last));
     if before * after <= 0.0 {
         return 0.0;
     }

@@ -58,12 +58,14 @@ pub(super) struct Moved(Vec<(f64, f64)>);
 
 impl Moved {
     pub fn distance(&self, before: f64) -> f64 {
-        let (first, last) = (self.0[0].0, self.0[self.0.len() - 1].0);
+        let first = self.0[0].0;
+        let last = self.0[self.0.len() - 1].0;
         // A circuit whose seam was in a corner now starts in the middle of its arc.
         let before =
             if (first..=last).contains(&before) { before } else { first + (before - first).rem_euclid(last - first) };
         let next = self.0.partition_point(|pair| pair.0 < before).clamp(1, self.0.len() - 1);
-        let (from, to) = (self.0[next - 1], self.0[next]);
+        let from = self.0[next - 1];
+        let to = self.0[next];
         from.1 + (to.1 - from.1) * ((before - from.0) / (to.0 - from.0).max(1e-12)).min(1.0)
     }
 }
@@ -86,7 +88,9 @@ pub(super) fn round(
             break;
         }
         let (new, moved, arcs) = rebuild(line, &corners)?;
-        rounded.iter_mut().for_each(|arc| arc.0 = moved.distance(arc.0));
+        for arc in rounded.iter_mut() {
+            arc.0 = moved.distance(arc.0);
+        }
         rounded.extend(arcs);
         follow(&moved);
         *line = new;
@@ -168,7 +172,8 @@ fn find(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
         |piece: &Piece| side * piece.centre.bend(0.0).length().max(piece.centre.bend(piece.length).length());
     let is_tight = |piece: &Piece| tightness(piece) > MOST_OF_RADIUS;
     for run in line.pieces.chunk_by(|a, b| is_tight(a) == is_tight(b)).filter(|run| is_tight(&run[0])) {
-        let (from, to) = (run[0].start, run[run.len() - 1].start + run[run.len() - 1].length);
+        let from = run[0].start;
+        let to = run[run.len() - 1].start + run[run.len() - 1].length;
         let turn: f64 = run.iter().map(|piece| angle(piece.forward(0.0), piece.forward(piece.length))).sum();
         let is_sharp = to - from < BRIEF * side || run.iter().any(|piece| tightness(piece) * SHARP > 1.0);
         if is_sharp && turn < MOST_TURN && may_round(from, to) {
@@ -189,7 +194,8 @@ fn find(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
     }
     let corner = |(from, to): (f64, f64)| {
         let turn = angle(line.leaving(from, false).1, line.leaving(to, true).1);
-        let (half, length) = (0.5 * (to - from), line.extent.length);
+        let half = 0.5 * (to - from);
+        let length = line.extent.length;
         let reach = (radius * libm::tan(0.5 * turn).max(LEAST_REACH)).max(3.0 * half);
         let tip =
             [0.0, length].into_iter().find(|end| !line.extent.closed && (from + half - end).abs() < half + TOUCHING);
@@ -217,7 +223,8 @@ fn drop_dominated(corners: &mut Vec<Corner>) {
 
 /// Two corners that are too close share the line between them, in proportion to what they want.
 fn share_room(corners: &mut [Corner], line: &Line) {
-    let (wanted, length) = (corners.to_vec(), line.extent.length);
+    let wanted = corners.to_vec();
+    let length = line.extent.length;
     for (index, corner) in corners.iter_mut().enumerate() {
         let wish = corner.reach;
         let room = |next: Option<&Corner>, lapped: &Corner, lap: f64, end: f64| match next {
@@ -244,15 +251,18 @@ fn rebuild(line: &Line, corners: &[Corner]) -> Result<(Line, Moved, Vec<Arc>), E
     let (start, end) = on_seam.map_or((0.0, length), |first| (first.at, first.at + length));
 
     let mut new = Line::empty(line.extent.closed);
-    let (mut moved, mut arcs) = (vec![(start, 0.0)], Vec::new());
+    let mut moved = vec![(start, 0.0)];
+    let mut arcs = Vec::new();
     let mut done = start;
     for corner in corners {
-        let (from, to) = (corner.at - corner.reach, corner.at + corner.reach);
+        let from = corner.at - corner.reach;
+        let to = corner.at + corner.reach;
         let (from, to) = if corner.is_tip { (from.max(0.0), to.min(length)) } else { (from, to) };
         let mut ends = [line.leaving(from, false), line.leaving(to, true)];
         if corner.is_tip {
             // One arc arrives as it left, mirrored in its chord.
-            let (tip, chord) = (usize::from(corner.at > 0.0), ends[1].0 - ends[0].0);
+            let tip = usize::from(corner.at > 0.0);
+            let chord = ends[1].0 - ends[0].0;
             ends[tip].1 = 2.0 * ends[1 - tip].1.project_onto(chord) - ends[1 - tip].1;
         }
         let Some((arc, radius)) = biarc(ends[0], ends[1]) else { continue };
@@ -279,10 +289,12 @@ fn rebuild(line: &Line, corners: &[Corner]) -> Result<(Line, Moved, Vec<Arc>), E
 
 /// Two arcs from one (position, direction) to another, and the lesser radius. Between two straights they are one.
 fn biarc((from, out): (DVec3, DVec3), (to, into): (DVec3, DVec3)) -> Option<(Nurbs, f64)> {
-    let (chord, square) = (to - from, from.distance_squared(to));
+    let chord = to - from;
+    let square = from.distance_squared(to);
     let along = chord.dot(out + into);
     let handle = square / (along + (along * along + 2.0 * (1.0 - out.dot(into)) * square).sqrt());
-    let (first, second) = (from + out * handle, to - into * handle);
+    let first = from + out * handle;
+    let second = to - into * handle;
     let middle = first.midpoint(second);
     let [early, late] = [from, to].map(|end| (0.5 * end.distance(middle) / handle).min(1.0));
     let knots = [0.0, 0.0, 0.0, 1.0, 1.0, 2.0, 2.0, 2.0];

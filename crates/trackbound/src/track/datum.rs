@@ -162,8 +162,10 @@ fn carry_round(line: &Line, first: usize) -> Vec<DVec3> {
     let start = line.pieces[first].forward(0.0);
     let mut rights = vec![horizontal(&line.pieces[first], 0.0).0.reject_from_normalized(start).normalize()];
     for step in 0..count {
-        let (piece, next) = (&line.pieces[(first + step) % count], &line.pieces[(first + step + 1) % count]);
-        let (from, to) = (piece.forward(piece.length), next.forward(0.0));
+        let piece = &line.pieces[(first + step) % count];
+        let next = &line.pieces[(first + step + 1) % count];
+        let from = piece.forward(piece.length);
+        let to = next.forward(0.0);
         let carried = carry(piece, rights[step], piece.length);
         // The shortest turn across a corner, where there is one.
         let crossed = mirror(carried, from + to).reject_from_normalized(to);

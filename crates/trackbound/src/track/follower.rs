@@ -72,7 +72,8 @@ impl Follower {
         let mut left = self.speed * dt;
         for _ in 0..MOST_LEGS {
             let Some(track) = tracks.get(self.track).filter(|_| left.is_finite() && left != 0.0) else { return };
-            let (here, way) = (track.wrap(self.place.distance), left.signum());
+            let here = track.wrap(self.place.distance);
+            let way = left.signum();
             let to_end = if track.is_closed() {
                 f64::INFINITY
             } else if way > 0.0 {
@@ -105,8 +106,9 @@ impl Follower {
                 (None, None, AtEnd::Stop) => (self.place.distance, left) = (track.wrap(here + to_end * way + way), 0.0),
                 (None, None, AtEnd::Restart) => self.place.distance = if way > 0.0 { 0.0 } else { track.length() },
                 (None, None, AtEnd::Bounce) => {
-                    (self.place.distance, self.speed, left) =
-                        (track.wrap(here + to_end * way + way), -self.speed, -left);
+                    self.place.distance = track.wrap(here + to_end * way + way);
+                    self.speed = -self.speed;
+                    left = -left;
                 }
             }
         }

@@ -69,7 +69,8 @@ impl Track {
     #[inline(always)]
     pub(crate) fn tilting(&self, distance: f64) -> DVec3 {
         let (segment, x, beyond) = self.segment_near(distance);
-        let ([_, slope, bend], (right, twist)) = (segment.centre.derivatives(x), segment.right.at(x));
+        let [_, slope, bend] = segment.centre.derivatives(x);
+        let (right, twist) = segment.right.at(x);
         if beyond == 0.0 { twist.cross(slope) + right.cross(bend) } else { DVec3::ZERO }
     }
 

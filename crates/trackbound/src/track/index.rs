@@ -50,29 +50,34 @@ impl Index {
     pub fn new(track: &Track) -> Self {
         let mut breaks = track.zoning.breaks(track.length());
         breaks.reverse();
-        let (mut stretches, mut open, mut turn) =
-            (Vec::with_capacity((track.length() / LONGEST) as usize), Stretch::starting(0.0), 0.0);
+        let mut stretches = Vec::with_capacity((track.length() / LONGEST) as usize);
+        let mut open = Stretch::starting(0.0);
+        let mut turn = 0.0;
         for (segment, start, end) in track.table.segments() {
             while open.to < end {
                 let broken = breaks.pop_if(|at| *at <= end);
-                let (from, to) = (open.to, broken.unwrap_or(end));
-                let (centre, right) =
-                    (segment.centre.starting_at(from - start), segment.right.starting_at(from - start));
-                let (length, profile) = (to - from, &track.profile);
+                let from = open.to;
+                let to = broken.unwrap_or(end);
+                let centre = segment.centre.starting_at(from - start);
+                let right = segment.right.starting_at(from - start);
+                let length = to - from;
+                let profile = &track.profile;
                 let sides = profile.sides.each_ref().map(|side| side.peak(from, to));
                 let barrier = Side::BOTH
                     .map(|side| profile.barriers[side as usize].peak(from, to).max(track.barrier(from, side)));
                 // A curled side rises by at most half its width times its angle, and never by more than its diameter.
-                let (widest, curl) = (sides[0].max(sides[1]), profile.curl.peak(from, to));
+                let widest = sides[0].max(sides[1]);
+                let curl = profile.curl.peak(from, to);
                 let lift = barrier[0].max(barrier[1]);
                 let padding = if curl == 0.0 { 0.0 } else { widest * (0.5 * curl).min(1.0) + lift };
                 let across_bend = curl / (sides[0] + sides[1]).max(1e-6);
                 // A cubic lies within the hull of its Bézier points.
                 for (x, handle) in [(0.0, length / 3.0), (length, -length / 3.0)] {
-                    let ([at, forward, turning], [across, twisting, bending]) =
-                        (centre.derivatives(x), right.derivatives(x));
+                    let [at, forward, turning] = centre.derivatives(x);
+                    let [across, twisting, bending] = right.derivatives(x);
                     for offset in [-sides[0], sides[1]] {
-                        let (edge, along) = (at + across * offset, forward + twisting * offset);
+                        let edge = at + across * offset;
+                        let along = forward + twisting * offset;
                         let top = across.cross(along).normalize_or_zero() * lift;
                         let corners = [edge, edge + along * handle].into_iter().flat_map(|point| [point, point + top]);
                         // The top of a barrier turns with the surface between the ends.
@@ -84,7 +89,8 @@ impl Index {
                     }
                 }
                 turn += length * (centre.bend(0.5 * length).length() + right.slope(0.5 * length).length());
-                (open.to, open.tallest) = (to, open.tallest.max(lift));
+                open.to = to;
+                open.tallest = open.tallest.max(lift);
                 if broken.is_some() || to - open.from >= LONGEST || turn >= MOST_TURN || to == track.length() {
                     stretches.push(std::mem::replace(&mut open, Stretch::starting(to)));
                     turn = 0.0;

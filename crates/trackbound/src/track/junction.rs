@@ -64,7 +64,7 @@ struct Shared {
 fn shared(track: &Track, distance: f64, other: &Track, near: f64) -> Option<Shared> {
     let section = track.section(distance);
     let feet = [-section.left, section.right]
-        .map(|offset| other.foot(track.surface(Place::new(distance, offset, 0.0)).position, near));
+        .map(|offset| other.project_surface(track.surface(Place::new(distance, offset, 0.0)).position, near));
     let near = near + feet.iter().map(|foot| 0.5 * other.ahead(near, foot.place.distance)).sum::<f64>();
     let is_level = |foot: &SurfaceProjection| foot.overrun.abs() <= STEP && foot.place.height.abs() < SAME_GROUND;
     // How far a foot is inside the other road's edge on one side.
@@ -99,7 +99,8 @@ pub(super) fn survey((track, at): (&Track, f64), (id, other, near): (TrackId, &T
     for side in Side::BOTH {
         let is_blocked = |cut: &(f64, Shared)| cut.1.in_the_way[side as usize];
         for run in cuts.chunk_by(|a, b| is_blocked(a) == is_blocked(b)).filter(|run| is_blocked(&run[0])) {
-            let (from, to) = ((run[0].0 - STEP).max(first), (run[run.len() - 1].0 + STEP).min(last));
+            let from = (run[0].0 - STEP).max(first);
+            let to = (run[run.len() - 1].0 + STEP).min(last);
             openings.push(Zone::new(from, to).with_barrier(side, 0.0));
         }
     }

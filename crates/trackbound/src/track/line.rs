@@ -87,8 +87,8 @@ impl Line {
 
     fn add_measured(&mut self, curve: &dyn Curve, span: usize, length: f64) -> Result<(), Error> {
         // Most spans of a long table fit at once, and then need no list.
-        let (mut whole, mut waiting) =
-            (Some((end(curve, span, 0.0, 1.0)?, end(curve, span, 1.0, -1.0)?, length)), Vec::new());
+        let mut whole = Some((end(curve, span, 0.0, 1.0)?, end(curve, span, 1.0, -1.0)?, length));
+        let mut waiting = Vec::new();
         while let Some((from, to, rough_length)) = whole.take().or_else(|| waiting.pop()) {
             let t = 0.5 * (from.t + to.t);
             let middle = end(curve, span, t, 1.0)?;
@@ -113,7 +113,8 @@ impl Line {
     pub fn copy(&mut self, other: &Self, from: f64, to: f64) {
         let pieces = other.pieces[other.find(from).0..].iter().take_while(|piece| piece.start < to);
         for piece in pieces {
-            let (start, end) = ((from - piece.start).max(0.0), (to - piece.start).min(piece.length));
+            let start = (from - piece.start).max(0.0);
+            let end = (to - piece.start).min(piece.length);
             if end - start > SAME_POINT || (start, end) == (0.0, piece.length) {
                 self.push(piece.centre.starting_at(start), end - start, piece.span, piece.t);
             }
@@ -158,7 +159,8 @@ impl Line {
 
     /// The distance at a parameter of the `curve` that this line was made from.
     pub fn distance_at(&self, curve: &dyn Curve, parameter: f64) -> f64 {
-        let (span, t) = (parameter as usize, parameter.fract());
+        let span = parameter as usize;
+        let t = parameter.fract();
         let next = self.pieces.partition_point(|piece| (piece.span, piece.t) <= (span, t));
         match self.pieces[..next].last() {
             Some(piece) if piece.span == span && piece.t == t => piece.start,

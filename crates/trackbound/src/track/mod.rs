@@ -23,7 +23,6 @@ mod cast;
 mod channel;
 mod corner;
 mod datum;
-mod feet;
 mod follower;
 mod heartline;
 mod index;
@@ -34,6 +33,7 @@ pub(crate) mod narrow;
 mod network;
 mod piece;
 mod project;
+mod quad;
 mod rail;
 mod roll;
 mod section;
@@ -55,7 +55,6 @@ pub use anchor::Anchor;
 pub(crate) use builder::Laid;
 pub use builder::{Mark, TrackBuilder};
 pub use cast::{Part, TrackHit};
-pub(crate) use feet::Feet;
 pub use follower::{AtEnd, Follower};
 pub use heartline::{Drawn, Heartline};
 pub use junction::Junction;
@@ -65,6 +64,7 @@ pub(crate) use piece::Dimensions;
 pub use piece::LaidPiece;
 pub use project::Projection;
 pub(crate) use project::SurfaceProjection;
+pub(crate) use quad::QuadProjection;
 pub use rail::{Edge, Rail, RiderUp};
 pub use roll::{AutoBank, Roll};
 pub use section::{Section, Side};
@@ -192,7 +192,8 @@ impl Track {
     /// Whether a place is no further out than the edges.
     #[inline]
     pub fn is_between_edges(&self, place: Place) -> bool {
-        let (distance, side) = (self.wrap(place.distance), Side::of(place.offset));
+        let distance = self.wrap(place.distance);
+        let side = Side::of(place.offset);
         (-self.narrowest(Side::Left)..=self.narrowest(Side::Right)).contains(&place.offset)
             || place.offset.abs() <= self.edge(distance, side).0
             || self.profile.is_pipe(distance)
@@ -218,7 +219,8 @@ impl Track {
 
     /// The same, in the zones that are at the distance `zoned`.
     fn barrier_beside(&self, distance: f64, zoned: f64, side: Side) -> f64 {
-        let (distance, zoned) = (self.wrap(distance), self.wrap(zoned));
+        let distance = self.wrap(distance);
+        let zoned = self.wrap(zoned);
         if self.profile.is_pipe(zoned) {
             return 0.0;
         }

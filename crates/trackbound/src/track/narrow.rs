@@ -63,7 +63,8 @@ fn for_each_limit(table: &Table, profile: &Profile, side: Side, mut take: impl F
         distances.sort_unstable_by(f64::total_cmp);
         for &distance in &distances {
             let x = distance - start;
-            let (bend, right) = (segment.centre.bend(x), segment.right.value(x));
+            let bend = segment.centre.bend(x);
+            let right = segment.right.value(x);
             // The share of the way to the centre of the bend that each metre of this side's width takes.
             let inwards = match profile.curvature(distance) {
                 None => side.sign() * bend.dot(right),
@@ -82,7 +83,8 @@ fn for_each_limit(table: &Table, profile: &Profile, side: Side, mut take: impl F
 /// such a section shrinks it whole, so both sides answer for either.
 fn curled_reach(section: &Section, curl: f64, [across, up]: [f64; 2]) -> f64 {
     let reach = |angle: f64| (across * libm::sin(angle) + up * (1.0 - libm::cos(angle))) / curl;
-    let (left, right) = (-section.left * curl, section.right * curl);
+    let left = -section.left * curl;
+    let right = section.right * curl;
     let towards = libm::atan2(across * curl.signum(), -up * curl.signum());
     let inside = [-TAU, 0.0, TAU]
         .map(|turns| towards + turns)
@@ -100,7 +102,8 @@ fn taper(limits: &mut [(f64, f64)], closed: bool) {
         }
         if closed {
             let seam = limits[0].1.min(limits[last].1);
-            (limits[0].1, limits[last].1) = (seam, seam);
+            limits[0].1 = seam;
+            limits[last].1 = seam;
         }
     }
 }

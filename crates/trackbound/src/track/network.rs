@@ -62,13 +62,16 @@ impl Network {
     /// A network of `tracks`, which get their ids in order from 0.
     pub fn new(tracks: impl IntoIterator<Item = Track>) -> Self {
         let tracks: Vec<Track> = tracks.into_iter().collect();
-        let (tree, overlaps) = (Tree::new(tracks.iter().map(Track::bounds)), vec![Vec::new(); tracks.len()]);
+        let tree = Tree::new(tracks.iter().map(Track::bounds));
+        let overlaps = vec![Vec::new(); tracks.len()];
         Self { rails: Rails::new(&tracks), tracks, tree, junctions: Vec::new(), overlaps }
     }
 
     /// Several networks as one. Each one's ids follow on from those before it.
     pub fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
-        let (mut tracks, mut junctions, mut overlaps) = (Vec::new(), Vec::new(), Vec::new());
+        let mut tracks = Vec::new();
+        let mut junctions = Vec::new();
+        let mut overlaps = Vec::new();
         for part in parts {
             let first = tracks.len();
             let end = |(id, distance): (TrackId, f64)| (TrackId(first + id.0), distance);
@@ -105,7 +108,8 @@ impl Network {
                 self.checked(junction).map_err(|error| error.within_item("junctions", index))?;
             self.junctions.push(Junction { from, to });
             for ((id, at), (other, near)) in [(from, to), (to, from)] {
-                let (track, other) = (&self.tracks[id.0], (other, &self.tracks[other.0], near));
+                let track = &self.tracks[id.0];
+                let other = (other, &self.tracks[other.0], near);
                 if track.kind() == Kind::Road && other.1.kind() == Kind::Road {
                     let (overlap, zones) = junction::survey((track, at), other);
                     self.overlaps[id.0].push(overlap);
@@ -125,7 +129,8 @@ impl Network {
             let track = self.get(id).ok_or_else(|| Error::invalid("there is no such track"))?;
             Ok::<_, Error>((track, track.wrap(track.locate(distance)?)))
         };
-        let (from, to) = (end(junction.from)?, end(junction.to)?);
+        let from = end(junction.from)?;
+        let to = end(junction.to)?;
         junction::check([from, to])?;
         Ok(Junction::new((junction.from.0, from.1), (junction.to.0, to.1)))
     }

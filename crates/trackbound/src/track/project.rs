@@ -77,18 +77,20 @@ impl Search {
 /// Near the centre of a bend the stiffness falls to nothing, so it is held to a share of its `plain` value.
 #[inline(always)]
 pub(super) fn newton<R: Number>(pull: R, plain: R, bent: R, slide: R) -> R {
-    pull / (plain - bent - slide * slide).at_least(R::splat(0.2) * plain + R::splat(1e-12))
+    pull / (plain - bent - slide * slide).max(R::splat(0.2) * plain + R::splat(1e-12))
 }
 
 /// One step of a search from `cut`, and the foot at the end of it, all but its distance.
 fn foot_from(cut: &Cut, point: DVec3, search: &mut Search) -> (f64, SurfaceProjection) {
     let offset = cut.offset_of(point, WHOLE);
     let patch = cut.patch(offset);
-    let (miss, shear) = (point - patch.position, patch.along.dot(patch.across));
+    let miss = point - patch.position;
+    let shear = patch.along.dot(patch.across);
     let path = patch.along - patch.across * shear;
     let slide = miss.dot(patch.along_across);
     let step = search.step(miss, path, patch.along_along, slide);
-    let (normal, pace) = (patch.normal(), path * path.length_squared().max(1e-12).recip());
+    let normal = patch.normal();
+    let pace = path * path.length_squared().max(1e-12).recip();
     let lean = pace * normal.dot(patch.along_along) + patch.across * normal.dot(patch.along_across);
     let place = Place::new(0.0, offset + (slide - shear) * step, miss.dot(normal));
     (
@@ -135,7 +137,7 @@ impl Track {
 
     /// Projects onto the surface continued past its edges and ends.
     #[inline]
-    pub(crate) fn foot(&self, point: DVec3, hint: f64) -> SurfaceProjection {
+    pub(crate) fn project_surface(&self, point: DVec3, hint: f64) -> SurfaceProjection {
         self.foot_inline(point, hint)
     }
 
@@ -149,8 +151,8 @@ impl Track {
                 break;
             }
             let (segment, x) = self.table.find(distance);
-            let ([centre, forward, bend], [right, swing, whirl]) =
-                (segment.centre.derivatives(x), segment.right.derivatives(x));
+            let [centre, forward, bend] = segment.centre.derivatives(x);
+            let [right, swing, whirl] = segment.right.derivatives(x);
             let sight = Sight::<f64>::of(
                 [(point - centre).into(), forward.into(), bend.into()],
                 [right.into(), swing.into(), whirl.into()],
@@ -201,7 +203,8 @@ impl Track {
         search.distance = search.distance.clamp(first, last);
         let mut best: Option<(f64, f64, f64)> = None;
         for _ in 0..2 * MOST_STEPS {
-            let (cut, distance) = (self.cut(search.distance), self.wrap(search.distance));
+            let cut = self.cut(search.distance);
+            let distance = self.wrap(search.distance);
             let free = cut.offset_of(point, (low, high));
             let wanted = free.max(low).min(high);
             let side = Side::of(wanted);

@@ -71,12 +71,14 @@ impl AutoBank {
         /// Over a crest, the load is taken to be this share of the weight, or the track would flip over.
         const LEAST_LOAD: f64 = 0.5;
 
-        let (length, closed) = (line.extent.length, line.extent.closed);
+        let length = line.extent.length;
+        let closed = line.extent.closed;
         let count = (length / (KEY_SECONDS * self.speed).max(LEAST_KEY_SPACING)).ceil().max(4.0);
         let step = length / count;
         let bank = |i: usize| {
             let distance = step * i as f64;
-            let (from, to) = (distance - 0.5 * step, distance + 0.5 * step);
+            let from = distance - 0.5 * step;
+            let to = distance + 0.5 * step;
             let (from, to) = if closed { (from, to) } else { (from.max(0.0), to.min(length)) };
             let change = line.leaving(to, false).1 - line.leaving(from, true).1;
             let curvature =

@@ -159,7 +159,8 @@ impl Profile {
             return None;
         }
         let [left, right] = self.sides.each_ref().map(|side| side.at(distance));
-        let (width, width_rate) = (left.0 + right.0, left.1 + right.1);
+        let width = left.0 + right.0;
+        let width_rate = left.1 + right.1;
         (width > 1e-6).then(|| (curl / width, (curl_rate - curl * width_rate / width) / width))
     }
 

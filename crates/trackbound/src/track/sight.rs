@@ -40,9 +40,13 @@ impl<R: Number> Sight<R> {
     pub fn of([from_centre, forward, bend]: [Vector<R>; 3], [right, swing, whirl]: [Vector<R>; 3]) -> Self {
         let up = right.cross(forward);
         let offset = from_centre.dot(right) * (R::splat(2.0) - right.dot(right));
-        let (ahead, above) = (from_centre.dot(forward) - offset * right.dot(forward), from_centre.dot(up));
-        let (turn, twist, dip) = (bend.dot(right), swing.dot(up), bend.dot(up) + offset * whirl.dot(up));
-        let (run, rise) = (R::splat(1.0) - turn * offset, twist * offset);
+        let ahead = from_centre.dot(forward) - offset * right.dot(forward);
+        let above = from_centre.dot(up);
+        let turn = bend.dot(right);
+        let twist = swing.dot(up);
+        let dip = bend.dot(up) + offset * whirl.dot(up);
+        let run = R::splat(1.0) - turn * offset;
+        let rise = twist * offset;
         let step =
             newton(ahead * run + above * rise, run * run + rise * rise, above * dip, twist * above - turn * ahead);
         Self { axes: [forward, right, up], ahead, offset, above, turn, twist, dip, run, rise, step }
@@ -56,18 +60,21 @@ impl<R: Number> Sight<R> {
         let Self { step, turn, twist, dip, run, .. } = *self;
         let roughness = change + turn * turn + twist * twist + dip * dip;
         let lever = self.offset.abs() + self.above.abs() + step.abs();
-        let is_near = (step * step * lever * roughness).less(R::splat(2.0 * SLIP) * run * run);
-        (is_near | step.abs().is_under(EXACT as f32)) & !(x + step).is_under(0.0) & (x + step).less(length)
+        let is_near = (step * step * lever * roughness).less_than(R::splat(2.0 * SLIP) * run * run);
+        (is_near | step.abs().is_under(EXACT as f32)) & !(x + step).is_under(0.0) & (x + step).less_than(length)
     }
 
     /// What is at the end of the step.
     #[inline(always)]
     pub fn found(&self) -> Found<R> {
         let Self { axes: [forward, right, up], ahead, offset, above, turn, twist, dip, run, rise, step } = *self;
-        let (per_square, half) = ((run * run + rise * rise + R::splat(1e-24)).inverse(), R::splat(0.5));
+        let per_square = (run * run + rise * rise + R::splat(1e-24)).recip();
+        let half = R::splat(0.5);
         let per_length = per_square.sqrt() * (R::splat(1.5) - half * up.dot(up));
-        let (cos, sin) = (run * per_length, rise * per_length);
-        let (pitch, roll) = (dip * cos * per_square * step, (twist * cos + turn * sin) * step);
+        let cos = run * per_length;
+        let sin = rise * per_length;
+        let pitch = dip * cos * per_square * step;
+        let roll = (twist * cos + turn * sin) * step;
         Found {
             offset: offset + (twist * above - half * turn * ahead) * step,
             height: above * cos - ahead * sin - half * dip * cos * step * step,

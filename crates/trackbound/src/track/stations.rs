@@ -24,7 +24,8 @@ struct Cell {
 impl Stations {
     /// Stretches that begin at `starts`, which must rise and not be empty.
     pub fn new(starts: Vec<f64>) -> Self {
-        let (count, origin) = (CELLS_EACH * starts.len(), starts[0]);
+        let count = CELLS_EACH * starts.len();
+        let origin = starts[0];
         let extent = starts[starts.len() - 1] - origin;
         let cells_per_metre = if extent > 0.0 { count as f64 / extent } else { 0.0 };
         let mut stations = Self { starts, cells: Vec::with_capacity(count + 1), origin, cells_per_metre };

@@ -116,7 +116,8 @@ impl Cut {
 
     #[inline(always)]
     pub fn patch(&self, offset: f64) -> Patch {
-        let (c, r) = (self.centre, self.right);
+        let c = self.centre;
+        let r = self.right;
         match &self.curl {
             None => Patch {
                 position: c[0] + r[0] * offset,
@@ -131,12 +132,16 @@ impl Cut {
 
     /// The second derivatives only steer a search, so they leave out the smallest terms.
     fn curled_patch(&self, offset: f64, &Curl { curvature: k, rate, .. }: &Curl) -> Patch {
-        let (c, r) = (self.centre, self.right);
+        let c = self.centre;
+        let r = self.right;
         let up = [r[0].cross(c[1]), r[1].cross(c[1]) + r[0].cross(c[2]), r[2].cross(c[1]) + 2.0 * r[1].cross(c[2])];
         let angle = k * offset;
         let (half_sin, half_cos) = libm::sincos(0.5 * angle);
-        let (sin, versine) = (2.0 * half_sin * half_cos, 2.0 * half_sin * half_sin);
-        let (cos, across, rise) = (1.0 - versine, sin / k, versine / k);
+        let sin = 2.0 * half_sin * half_cos;
+        let versine = 2.0 * half_sin * half_sin;
+        let cos = 1.0 - versine;
+        let across = sin / k;
+        let rise = versine / k;
         // Their derivatives by k, from a series where the closed form would cancel to noise.
         let across_by_k = if angle.abs() < 1e-4 { -offset * offset * angle / 3.0 } else { (offset * cos - across) / k };
         let rise_by_k = (offset * sin - rise) / k;
@@ -210,7 +215,8 @@ impl Track {
     pub(super) fn cut(&self, distance: f64) -> Cut {
         let within = self.wrap(distance);
         let (segment, x) = self.table.find(within);
-        let (mut centre, mut right) = (segment.centre.derivatives(x), segment.right.derivatives(x));
+        let mut centre = segment.centre.derivatives(x);
+        let mut right = segment.right.derivatives(x);
         let mut curl = self.profile.curvature(within).map(|(curvature, rate)| {
             let [left, right] = self.profile.sides.each_ref().map(|side| side.value(within));
             Curl { curvature, rate, edges: (-left, right) }
@@ -229,7 +235,9 @@ impl Track {
 /// The table's vectors are so nearly that already that a series does it, with no root and no division.
 #[inline(always)]
 pub(super) fn orthonormal(first: DVec3, second: DVec3) -> [DVec3; 3] {
-    let (long, wide, skew) = (first.length_squared() - 1.0, second.length_squared() - 1.0, first.dot(second));
+    let long = first.length_squared() - 1.0;
+    let wide = second.length_squared() - 1.0;
+    let skew = first.dot(second);
     if long * long + wide * wide + skew * skew > 1e-8 {
         return orthonormal_by_roots(first, second);
     }

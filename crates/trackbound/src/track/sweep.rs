@@ -35,7 +35,8 @@ impl Chord {
         let slack = track.rail().map_or(0.0, |rail| rail.reach) + bend * length * length / 8.0;
         let end = move |index: u32| if f64::from(index) < count { from + length * f64::from(index) } else { to };
         (0..count as u32).map(move |index| {
-            let (from, to) = (end(index), end(index + 1));
+            let from = end(index);
+            let to = end(index + 1);
             Self { track: id, from, to, ends: [track.position(from), track.position(to)], slack }
         })
     }
@@ -112,7 +113,8 @@ impl Path {
         const FOUND: f64 = 1e-7;
 
         let ends = [chord.from + BESIDE, chord.to - BESIDE];
-        let (mut low, mut high) = ((ends[0], self.widening(track, ends[0])), (ends[1], self.widening(track, ends[1])));
+        let mut low = (ends[0], self.widening(track, ends[0]));
+        let mut high = (ends[1], self.widening(track, ends[1]));
         if low.1 >= 0.0 {
             let is_first = chord.from == 0.0 && !track.is_closed();
             return (is_first || self.widening(track, chord.from - BESIDE) < 0.0).then_some(chord.from);
@@ -149,7 +151,9 @@ impl Rails {
         }
         rails.tree = Bvh::new(rails.chords.iter().map(Chord::bounds));
         for (id, track) in all().filter(|(_, track)| !track.is_closed()) {
-            [0.0, track.length()].into_iter().for_each(|end| rails.join(tracks, (id, end)));
+            for end in [0.0, track.length()] {
+                rails.join(tracks, (id, end));
+            }
         }
         for stops in &mut rails.stops {
             stops.sort_by(|a, b| a.distance.total_cmp(&b.distance));
@@ -168,7 +172,8 @@ impl Rails {
 
     /// Joins an end of a rail to the rails that it meets. One that nearly meets another's end meets it there.
     fn join(&mut self, tracks: &[Track], end: (TrackId, f64)) {
-        let (point, mut met) = (tracks[end.0.0].position(end.1), Vec::new());
+        let point = tracks[end.0.0].position(end.1);
+        let mut met = Vec::new();
         self.sweep(tracks, point, DVec3::ZERO, MEETING_DISTANCE, |pass| {
             let is_itself = pass.track == end.0 && (pass.distance - end.1).abs() < 3.0 * MEETING_DISTANCE;
             if pass.gap.length() <= MEETING_DISTANCE && !is_itself {

@@ -49,8 +49,9 @@ impl Segment {
         for (three, coefficient) in numbers.chunks_exact_mut(3).zip(self.centre.0[1..].iter().chain(&self.right.0)) {
             coefficient.as_vec3().write_to_slice(three);
         }
-        (numbers[21], numbers[22]) = (self.length as f32, self.change as f32);
-        std::array::from_fn(|quad| Quad::of(|lane| numbers[4 * quad + lane]))
+        numbers[21] = self.length as f32;
+        numbers[22] = self.change as f32;
+        std::array::from_fn(|quad| Quad::from_fn(|lane| numbers[4 * quad + lane]))
     }
 }
 
@@ -66,11 +67,13 @@ impl Table {
     /// The last stage of baking: turns the `datum` by the sum of the `rolls`, and halves pieces until a cubic follows that.
     pub fn new(line: &Line, datum: &Datum, rolls: &[Channel]) -> Result<Self, Error> {
         let room = line.pieces.len() + line.pieces.len() / 2;
-        let (mut starts, mut segments) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        let mut starts = Vec::with_capacity(room);
+        let mut segments = Vec::with_capacity(room);
         let mut waiting = Vec::new();
         for (index, piece) in line.pieces.iter().enumerate() {
             let right_at = |x: f64| {
-                let (forward, (unbanked, twist)) = (piece.forward(x), datum.at(index, x));
+                let forward = piece.forward(x);
+                let (unbanked, twist) = datum.at(index, x);
                 let (angle, rate) =
                     rolls.iter().map(|roll| roll.at(piece.start + x)).fold((0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
                 let right = turned(unbanked, forward, angle);
@@ -109,7 +112,8 @@ impl Table {
     pub fn place(&mut self, position: DVec3, rotation: DQuat) {
         let axes = DMat3::from_quat(rotation);
         for Segment { centre, right, .. } in &mut self.segments {
-            (*centre, *right) = (centre.mapped(|vector| axes * vector), right.mapped(|vector| axes * vector));
+            *centre = centre.mapped(|vector| axes * vector);
+            *right = right.mapped(|vector| axes * vector);
             centre.0[0] += position;
         }
         if self.is_paved() {
@@ -136,8 +140,8 @@ impl Table {
             numbers[4 * quad..][..4].copy_from_slice(&Quad::transpose([a.0[quad], b.0[quad], c.0[quad], d.0[quad]]));
         }
         let term = |index: usize| vector(numbers[3 * index], numbers[3 * index + 1], numbers[3 * index + 2]);
-        let (centre, right) =
-            (Cubic([Vector::default(), term(0), term(1), term(2)]), Cubic([term(3), term(4), term(5), term(6)]));
+        let centre = Cubic([Vector::default(), term(0), term(1), term(2)]);
+        let right = Cubic([term(3), term(4), term(5), term(6)]);
         let [x, y, z, into] = Quad::transpose([a.1, b.1, c.1, d.1]);
         (Segments { centre, right, length: numbers[21], change: numbers[22] }, into, vector(x, y, z))
     }
@@ -146,7 +150,7 @@ impl Table {
     fn row(&self, distance: f64, point: DVec3) -> (&[Quad; 6], Quad) {
         let (index, x) = self.stations.find(distance);
         let rest = (point - self.segments[index].centre.value(x)).extend(x);
-        (&self.rows[index], Quad::of(|lane| rest[lane] as f32))
+        (&self.rows[index], Quad::from_fn(|lane| rest[lane] as f32))
     }
 
     /// The segment that holds a distance on the track, and how far into it that is.

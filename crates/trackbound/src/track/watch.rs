@@ -53,7 +53,9 @@ impl ZoneWatch {
         let last = std::mem::replace(&mut self.last, now);
         let zoned = now.and_then(|(id, place)| Some((id, tracks.get(id).filter(|t| !t.zones().is_empty())?, place)));
         let Some((id, track, place)) = zoned else {
-            self.inside.drain(..).for_each(|zone| tell(Crossing::Exited(zone)));
+            for zone in self.inside.drain(..) {
+                tell(Crossing::Exited(zone));
+            }
             return;
         };
         // Each zone with the parts of the move at which it was first and last in it.
@@ -64,8 +66,12 @@ impl ZoneWatch {
         };
         let inside: ArrayVec<ZoneId, MAX_OVERLAP> =
             track.zones_at(place).map(|index| ZoneId { track: id, index }).collect();
-        self.inside.iter().for_each(|&zone| meet(zone, 0.0, 0.0));
-        inside.iter().for_each(|&zone| meet(zone, 1.0, 1.0));
+        for &zone in self.inside.iter() {
+            meet(zone, 0.0, 0.0);
+        }
+        for &zone in inside.iter() {
+            meet(zone, 1.0, 1.0);
+        }
         if let Some((_, from)) = last.filter(|last| last.0 == id) {
             track.crossings(from, place, |index, part| meet(ZoneId { track: id, index }, *part.start(), *part.end()));
         }
@@ -77,7 +83,9 @@ impl ZoneWatch {
             crossings.extend((!inside.contains(&zone)).then_some((to, order + 1, Crossing::Exited(zone))));
         }
         crossings.sort_unstable_by(|a, b| (a.0, a.1).partial_cmp(&(b.0, b.1)).unwrap_or(a.1.cmp(&b.1)));
-        crossings.into_iter().for_each(|(_, _, crossing)| tell(crossing));
+        for (_, _, crossing) in crossings {
+            tell(crossing);
+        }
         self.inside = inside;
     }
 }

@@ -37,7 +37,9 @@ pub struct Zone {
 impl Zone {
     /// A zone from edge to edge that changes nothing.
     pub fn new(from: impl Into<Anchor>, to: impl Into<Anchor>) -> Self {
-        let (from, to, offsets) = (from.into(), to.into(), f64::NEG_INFINITY..=f64::INFINITY);
+        let from = from.into();
+        let to = to.into();
+        let offsets = f64::NEG_INFINITY..=f64::INFINITY;
         Self { from, to, offsets, magnet: None, grip: None, boost: None, gap: false, barriers: [None; 2], tag: None }
     }
 

@@ -57,7 +57,9 @@ impl Zoning {
         starts.sort_by(f64::total_cmp);
         starts.dedup();
 
-        let (mut cells, mut members, mut here) = (Vec::new(), Vec::new(), Vec::<Member>::new());
+        let mut cells = Vec::new();
+        let mut members = Vec::new();
+        let mut here = Vec::<Member>::new();
         for &start in &starts {
             here.retain(|member| member.to > start);
             while let Some(member) = waiting.pop_if(|member| member.from <= start) {
@@ -101,7 +103,8 @@ impl Zoning {
         let mut gaps: Strips =
             self.at(distance).filter(|(_, zone)| zone.gap).map(|(_, zone)| zone.offsets.clone().into_inner()).collect();
         gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut solid, mut from) = (Strips::new(), f64::NEG_INFINITY);
+        let mut solid = Strips::new();
+        let mut from = f64::NEG_INFINITY;
         for (start, end) in gaps.into_iter().chain([(f64::INFINITY, f64::INFINITY)]) {
             solid.extend((start > from).then_some((from, start)));
             from = from.max(end);
@@ -153,7 +156,8 @@ impl Track {
         const MOST: f64 = 0.85;
 
         let reversed = |(zone, ends): (usize, &Zone)| {
-            let (from, to) = (self.locate(&ends.from).ok()?, self.locate(&ends.to).ok()?);
+            let from = self.locate(&ends.from).ok()?;
+            let to = self.locate(&ends.to).ok()?;
             (to < from && from - to < (1.0 - MOST) * self.length()).then_some(Warning::Reversed { zone, from, to })
         };
         self.zones().iter().enumerate().filter_map(reversed).collect()
@@ -192,7 +196,8 @@ impl Track {
     /// Calls `cross` with each zone that a straight move between two places meets, and the part of the move, from 0
     /// to 1, that is in it. A zone that runs over a circuit's start may come in two parts.
     pub(crate) fn crossings(&self, from: Place, to: Place, mut cross: impl FnMut(usize, RangeInclusive<f64>)) {
-        let (start, step) = (self.wrap(from.distance), self.ahead(from.distance, to.distance));
+        let start = self.wrap(from.distance);
+        let step = self.ahead(from.distance, to.distance);
         let aside = to.offset - from.offset;
         // A move that changes sides round the back of a pipe did not cross the middle.
         let wraps = self.profile.is_pipe(start) && aside.abs() > 0.5 * self.section(start).width();
@@ -210,7 +215,8 @@ impl Track {
             };
         let lapped = Some(start - self.length().copysign(step)).filter(|_| self.is_closed());
         for origin in [Some(start), lapped].into_iter().flatten() {
-            let (low, high) = (origin.min(origin + step), origin.max(origin + step));
+            let low = origin.min(origin + step);
+            let high = origin.max(origin + step);
             if high < 0.0 || (low >= self.length() && self.is_closed()) {
                 continue;
             }
@@ -237,7 +243,8 @@ impl Track {
             }
         });
         cuts.sort_by(f64::total_cmp);
-        let (step, aside) = (self.ahead(from.distance, to.distance), to.offset - from.offset);
+        let step = self.ahead(from.distance, to.distance);
+        let aside = to.offset - from.offset;
         let boost_at =
             |t: f64| self.conditions(Place::new(from.distance + step * t, from.offset + aside * t, 0.0)).boost;
         cuts.windows(2).map(|part| (part[1] - part[0]) as f32 * boost_at(0.5 * (part[0] + part[1]))).sum()

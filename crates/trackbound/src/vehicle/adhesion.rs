@@ -55,7 +55,8 @@ impl Adhesion {
 impl Vehicle {
     /// Whether the magnet can take or keep hold of ground that is `height` below along `normal`.
     fn is_in_reach(&self, body: &Body, height: f32, normal: Vec3) -> bool {
-        let (magnet, gap) = (&self.settings.magnet, height - self.ride_height());
+        let magnet = &self.settings.magnet;
+        let gap = height - self.ride_height();
         let is_working = magnet.enabled && !self.flying && self.adhesion.stunned == 0.0;
         is_working
             && match self.sensed.plane {
@@ -98,7 +99,8 @@ impl Vehicle {
     /// triangle's, its normal turns smoothly from facet to facet.
     pub(super) fn probe_plane(&self, body: &Body, point: Vec3, normal: Vec3, world: &World) -> Option<Plane> {
         let ahead = body.forward().reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
-        let (span, magnet) = (0.5 * self.chassis.radius, &self.settings.magnet);
+        let span = 0.5 * self.chassis.radius;
+        let magnet = &self.settings.magnet;
         let reach = 2.0 * span + self.ride_height() + magnet.reach + self.settings.jump_height;
         let hit =
             |arm: Vec3| Some(self.magnetic_hit(point + (arm + normal) * span, -normal, reach, world)?.point - point);
@@ -115,7 +117,8 @@ impl Vehicle {
 
     /// How much of that the springs are to feel. As the magnet takes hold, they hand it over gradually.
     pub(super) fn felt_curve(&self, body: &Body, normal: Vec3) -> f32 {
-        let (dip, share) = (self.dip(body, normal), self.adhesion.share);
+        let dip = self.dip(body, normal);
+        let share = self.adhesion.share;
         let is_rolling_on = self.adhesion.assisted == 0.0;
         dip * (1.0 - share) * f32::from(is_rolling_on) + dip.max(0.0) * share * self.settings.magnet.dip_load
     }
@@ -128,7 +131,8 @@ impl Vehicle {
         if greatest > 0.0 && self.sensed.plane.is_some_and(is_too_hard) {
             self.let_go();
         }
-        let (plane, magnet) = (self.sensed.plane, &self.settings.magnet);
+        let plane = self.sensed.plane;
+        let magnet = &self.settings.magnet;
         let was_held = self.adhesion.held.replace(plane.is_some());
         // On a magnet, the body's spin leaves out the turn that follows the road, and its velocity is not a chord.
         match (was_held, plane) {
@@ -141,7 +145,8 @@ impl Vehicle {
             }
             (Some(true), None) => {
                 body.angular_velocity += self.road_turn;
-                (self.adhesion.assisted, self.adhesion.is_flipping) = (0.0, false);
+                self.adhesion.assisted = 0.0;
+                self.adhesion.is_flipping = false;
                 self.events.push(Event::Detached {});
             }
             _ => {}
@@ -156,7 +161,8 @@ impl Vehicle {
 
     /// Lets go if the velocity has changed by a hard enough blow since it was last noted, and notes it.
     pub(super) fn feel_blow(&mut self, body: &Body) {
-        let (least, before) = (self.settings.magnet.knock_off, self.adhesion.velocity.replace(body.velocity));
+        let least = self.settings.magnet.knock_off;
+        let before = self.adhesion.velocity.replace(body.velocity);
         if least > 0.0
             && self.sensed.plane.is_some()
             && before.is_some_and(|before| before.distance(body.velocity) > least)
@@ -171,7 +177,8 @@ impl Vehicle {
     }
 
     fn let_go(&mut self) {
-        (self.sensed.plane, self.adhesion.stunned) = (None, self.settings.magnet.recovery.max(f32::MIN_POSITIVE));
+        self.sensed.plane = None;
+        self.adhesion.stunned = self.settings.magnet.recovery.max(f32::MIN_POSITIVE);
     }
 
     /// Tells of the first wheel to touch after a time in the air.

@@ -23,7 +23,8 @@ pub(super) fn tilted_towards(body: &Body, up: Vec3, spring: &Gains<f32>) -> Vec3
         Some(ahead) => turn_to(body, ahead, up),
         None => arc(body.up(), up),
     };
-    let (yaw, tilt) = (body.angular_velocity.project_onto_normalized(up), log(turn).reject_from_normalized(up));
+    let yaw = body.angular_velocity.project_onto_normalized(up);
+    let tilt = log(turn).reject_from_normalized(up);
     yaw + sprung(body.angular_velocity - yaw, tilt, spring)
 }
 
@@ -90,7 +91,8 @@ impl Vehicle {
     /// Turns it back onto its wheels, once it has lain on the ground for long enough.
     pub(super) fn right_itself(&mut self, body: &mut Body, world: &World, tick: &Tick) {
         let righting = &self.settings.righting;
-        let (up, is_under_way) = (self.ground_up(body, world, tick), self.lying > righting.delay);
+        let up = self.ground_up(body, world, tick);
+        let is_under_way = self.lying > righting.delay;
         let is_tilted = body.up().dot(up) < if is_under_way { RIGHTED } else { self.tuned.righting_tilt };
         let is_down = is_under_way || self.lying > 0.0 || self.sensed.on_ground || self.hull_quiet.is_recent();
         self.lying = if is_tilted && is_down && righting.frequency > 0.0 { self.lying + tick.dt } else { 0.0 };

@@ -140,7 +140,8 @@ impl Vehicle {
         body.velocity = along.normalize_or_zero() * speed.max(0.0) + normal * rebound;
         if hit > LEAST_BOUNCE && barriers.kick > 0.0 {
             // The kick takes no more energy than the hit has left.
-            let (rising, spare) = (body.velocity.dot(up).max(0.0), hit * hit - rebound * rebound);
+            let rising = body.velocity.dot(up).max(0.0);
+            let spare = hit * hit - rebound * rebound;
             body.velocity += up * (barriers.kick * hit).min((rising * rising + spare).sqrt() - rising);
             self.leaping = true;
         }
@@ -150,7 +151,8 @@ impl Vehicle {
     /// After a graze the nose still points into the barrier, and the tyres would scrub off half the speed.
     fn owe_yaw(&mut self, body: &Body, normal: Vec3, up: Vec3) {
         let line = up.cross(normal);
-        let (speed, nose) = (body.velocity.dot(line), body.forward());
+        let speed = body.velocity.dot(line);
+        let nose = body.forward();
         let leading = nose * (speed * nose.dot(line)).signum();
         let sine = -leading.dot(normal);
         if self.tuned.alignment > 0.0 && speed.abs() > GRAZE_SPEED && (0.0..GRAZE_SINE).contains(&sine) {

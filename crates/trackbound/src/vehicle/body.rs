@@ -69,7 +69,9 @@ impl Body {
     pub(crate) fn digest(&self, hasher: &mut impl std::hash::Hasher) {
         let vectors =
             [self.position, self.velocity, self.angular_velocity].into_iter().flat_map(|vector| vector.to_array());
-        vectors.chain(self.rotation.to_array()).for_each(|number| hasher.write(&number.to_le_bytes()));
+        for number in vectors.chain(self.rotation.to_array()) {
+            hasher.write(&number.to_le_bytes());
+        }
     }
 
     /// Turns the body and its motion about its centre of mass.

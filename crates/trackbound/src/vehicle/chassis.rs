@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::laws::steering::Rack;
 use super::wheels::Mounts;
 use super::{HullShape, Settings, Wheel};
-use crate::math::Scatter;
+use crate::math::PlaneFitter;
 
 /// The density of air at sea level, in kg/m³.
 pub(super) const AIR: f32 = 1.225;
@@ -28,7 +28,7 @@ pub(crate) struct Chassis {
     /// The sideways acceleration that would tip it if it did not lean, in g.
     pub tipping: f32,
     /// Where the wheels that bear are.
-    pub scatter: Scatter,
+    pub scatter: PlaneFitter,
     pub rack: Rack<f32>,
     /// The z of the point that does not slip in a slow turn.
     pub pivot: f32,
@@ -72,8 +72,10 @@ impl Chassis {
         let grip = Trend::of(wheels, &anchors, &weights, |wheel| wheel.grip);
         let (wheelbase, pivot) = Trend::of(wheels, &anchors, &weights, |wheel| wheel.steer).steering();
         let mount = |index: usize| {
-            let (wheel, partner) = (&wheels[index], opposite(wheels, index));
-            let (up, right) = (wheel.up.normalize(), wheel.forward.cross(wheel.up).normalize());
+            let wheel = &wheels[index];
+            let partner = opposite(wheels, index);
+            let up = wheel.up.normalize();
+            let right = wheel.forward.cross(wheel.up).normalize();
             let bar =
                 |other: usize| 0.25 * (wheel.anti_roll + wheels[other].anti_roll) * (weights[index] + weights[other]);
             Mount {
@@ -112,7 +114,7 @@ impl Chassis {
             drag: 0.5 * AIR * settings.drag_area / settings.mass,
             downforce: 0.5 * AIR * settings.downforce_area / settings.mass,
             ride_height,
-            scatter: Scatter::new(mounts.iter().filter(|mount| mount.preload > 0.0).map(|mount| mount.anchor.xz())),
+            scatter: PlaneFitter::new(mounts.iter().filter(|mount| mount.preload > 0.0).map(|mount| mount.anchor.xz())),
             tipping: tipping(&mounts, ride_height),
             rack: Rack::new(settings, wheelbase),
             pivot,
@@ -153,7 +155,8 @@ fn weights(wheels: &[Wheel], anchors: &[Vec3]) -> Vec<f32> {
 
 /// The most even shares of the weight that balance about the centre of mass, so that any vehicle rests level.
 pub(super) fn weight_shares(anchors: &[Vec3]) -> Vec<f32> {
-    let (scatter, least) = (Scatter::new(anchors.iter().map(|anchor| anchor.xz())), 0.01 / anchors.len() as f32);
+    let scatter = PlaneFitter::new(anchors.iter().map(|anchor| anchor.xz()));
+    let least = 0.01 / anchors.len() as f32;
     let shares: Vec<f32> = anchors.iter().map(|anchor| scatter.share(anchor.xz()).max(least)).collect();
     let total: f32 = shares.iter().sum();
     shares.iter().map(|share| share / total).collect()
@@ -171,7 +174,8 @@ impl Trend {
         let weighted = |of: &dyn Fn(f32, f32) -> f32| -> f32 {
             (0..wheels.len()).map(|i| weights[i] * of(anchors[i].z, part(&wheels[i]))).sum()
         };
-        let (z, mean) = (weighted(&|z, _| z), weighted(&|_, value| value));
+        let z = weighted(&|z, _| z);
+        let mean = weighted(&|_, value| value);
         let slope = weighted(&|at, value| (at - z) * (value - mean)) / weighted(&|at, _| (at - z) * (at - z)).max(1e-9);
         Self { z, mean, slope }
     }

@@ -60,8 +60,12 @@ impl From<Stored> for Controls {
     fn from(stored: Stored) -> Self {
         let mut controls = Self { shift: stored.shift, ..Self::default() };
         let (axes, buttons) = controls.parts();
-        axes.into_iter().zip(stored.axes).for_each(|(axis, value)| *axis = value);
-        buttons.into_iter().zip(0..).for_each(|(is_down, bit)| *is_down = stored.buttons >> bit & 1 == 1);
+        for (axis, value) in axes.into_iter().zip(stored.axes) {
+            *axis = value;
+        }
+        for (is_down, bit) in buttons.into_iter().zip(0..) {
+            *is_down = stored.buttons >> bit & 1 == 1;
+        }
         controls
     }
 }

@@ -36,7 +36,8 @@ impl Vehicle {
 
     /// Starts or ends a drift and turns the wheels, given the forward `speed` over the ground.
     pub(super) fn turn_wheels(&mut self, controls: &Controls, motion: &Motion, speed: f32, dt: f32) {
-        let (slide, was_drifting) = (&self.tuned.slide, self.is_drifting());
+        let slide = &self.tuned.slide;
+        let was_drifting = self.is_drifting();
         self.drifting = slide.watch(self.drifting, hands(controls), (speed, self.sensed.on_ground), dt);
         if self.is_drifting() != was_drifting {
             self.events.push(if was_drifting { Event::DriftEnded {} } else { Event::DriftStarted {} });

@@ -33,7 +33,8 @@ impl Vehicle {
 
     /// The engine's speed, in turns a minute. `None` with no gearbox.
     pub fn rpm(&self) -> Option<f32> {
-        let (gears, Gearbox { gear, speed, .. }) = (&self.settings.gears, self.gearbox);
+        let gears = &self.settings.gears;
+        let Gearbox { gear, speed, .. } = self.gearbox;
         let gear = if speed < 0.0 { 0 } else { gear };
         self.gear().map(|_| (speed.abs() * self.rpm_per_speed(gear)).max(gears.idle).min(gears.limiter))
     }
@@ -46,7 +47,8 @@ impl Vehicle {
     }
 
     fn better_gear(&self, gear: usize, speed: f32) -> i8 {
-        let (gears, speed) = (&self.settings.gears, speed.max(0.0));
+        let gears = &self.settings.gears;
+        let speed = speed.max(0.0);
         let revs = |gear: usize| speed * self.rpm_per_speed(gear) / gears.limiter;
         let pull = |gear: usize| self.pull(gear, speed);
         if gear + 1 < gears.ratios.len() && (revs(gear) > UPSHIFT_AT || pull(gear + 1) > pull(gear)) {
@@ -86,8 +88,8 @@ impl Vehicle {
 
     /// The acceleration of full throttle in the best gear, and what drag and rolling take from it, in m/s².
     pub(crate) fn best_push(&self, speed: f32) -> (f32, f32) {
-        let (gears, rolling) =
-            (&self.settings.gears, if self.hovering { 0.0 } else { self.settings.tyres.rolling_friction });
+        let gears = &self.settings.gears;
+        let rolling = if self.hovering { 0.0 } else { self.settings.tyres.rolling_friction };
         let usable = (0..gears.ratios.len()).filter(|&gear| speed * self.rpm_per_speed(gear) < gears.limiter);
         let push = if gears.ratios.is_empty() {
             self.full_push(speed)
@@ -126,24 +128,28 @@ impl Vehicle {
 
     /// The same for any `gearbox`, at its own speed and throttle, and for a lever that has just been `pressed`.
     pub(crate) fn drive_through(&self, gearbox: &mut Gearbox, pressed: i8, dt: f32) -> f32 {
-        let (mut driven, mut top_speed) = (dt, f32::MAX);
+        let mut driven = dt;
+        let mut top_speed = f32::MAX;
         if !self.settings.gears.ratios.is_empty() {
             self.shift(gearbox, pressed);
             let cut = gearbox.shifting.min(dt);
             gearbox.shifting -= cut;
-            (driven, top_speed) = (dt - cut, self.settings.gears.limiter / self.rpm_per_speed(gearbox.gear));
+            driven = dt - cut;
+            top_speed = self.settings.gears.limiter / self.rpm_per_speed(gearbox.gear);
         }
         let impulse = gearbox.throttle * self.full_push_in(gearbox.gear, gearbox.speed) * driven / self.settings.mass;
         engine::governed(impulse, gearbox.speed, self.settings.engine.reverse_speed, top_speed)
     }
 
     fn shift(&self, gearbox: &mut Gearbox, pressed: i8) {
-        let (gears, Gearbox { gear, speed, shifting, .. }) = (&self.settings.gears, *gearbox);
+        let gears = &self.settings.gears;
+        let Gearbox { gear, speed, shifting, .. } = *gearbox;
         let change =
             if pressed == 0 && gears.automatic && shifting == 0.0 { self.better_gear(gear, speed) } else { pressed };
         let next = gear.saturating_add_signed(change.into()).min(gears.ratios.len() - 1);
         if next != gear {
-            (gearbox.gear, gearbox.shifting) = (next, gears.shift_time);
+            gearbox.gear = next;
+            gearbox.shifting = gears.shift_time;
         }
     }
 }

@@ -4,8 +4,8 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::{Body, Controls, Event, Vehicle, World};
 use crate::grind::{Grind, Rider};
+use crate::math::decayed_share;
 use crate::math::rotation::{exp, log};
-use crate::math::share_gone;
 
 /// The body turns to the rail in about this share of the time that it takes to settle onto it.
 const TURNING: f32 = 0.4;
@@ -31,8 +31,11 @@ impl Controls {
     /// the strafe hops.
     pub fn guide(&self, mut rider: Rider) -> Rider {
         let onwards = if rider.velocity.dot(rider.facing) < -1e-3 { -self.throttle } else { self.throttle };
-        (rider.push, rider.steer) = ((onwards - self.brake).into(), self.steer.into());
-        (rider.grind, rider.jump, rider.hop) = (self.grind, self.jump, self.strafe.round() as i8);
+        rider.push = (onwards - self.brake).into();
+        rider.steer = self.steer.into();
+        rider.grind = self.grind;
+        rider.jump = self.jump;
+        rider.hop = self.strafe.round() as i8;
         rider
     }
 }
@@ -48,7 +51,9 @@ impl Vehicle {
         rider.gravity = world.gravity.as_dvec3();
         let can_catch = self.settings.grinder && !self.flying;
         let grind = self.grinder.step_if(&rider, world.tracks, dt.into(), |_| can_catch);
-        self.grinder.events().iter().for_each(|&event| self.events.push(Event::Grind(event)));
+        for &event in self.grinder.events().iter() {
+            self.events.push(Event::Grind(event));
+        }
         self.aim = None;
         let Some(grind) = grind else { return false };
 
@@ -84,11 +89,12 @@ impl Vehicle {
 
     /// Its rotation after this tick. It keeps whichever end leads, and turns with the rail's bend as well as towards it.
     fn turned_to(&self, body: &Body, grind: &Grind, dt: f32) -> Quat {
-        let (tangent, up) = (grind.tangent.as_vec3(), grind.up.as_vec3());
+        let tangent = grind.tangent.as_vec3();
+        let up = grind.up.as_vec3();
         let carried = exp(grind.velocity.cross(grind.curvature).as_vec3() * dt) * body.rotation;
         let nose = if (carried * Vec3::NEG_Z).dot(tangent) < -0.1 { -tangent } else { tangent };
         let wanted = Quat::from_mat3(&Mat3::from_cols(nose.cross(up), up, -nose));
-        let share = share_gone(dt / (TURNING * self.settings.grind.settle_time as f32).max(1e-6));
+        let share = decayed_share(dt / (TURNING * self.settings.grind.settle_time as f32).max(1e-6));
         (exp(log(wanted * carried.conjugate()) * share) * carried).normalize()
     }
 
@@ -102,10 +108,12 @@ impl Vehicle {
             + BLOCKED_SHARE * aim.sent.length() * dt
             + 8.0 * f32::EPSILON * body.position.abs().max_element();
         if let Some(speed) = self.grinder.speed().filter(|_| short > tolerance || change.abs() > 0.1) {
-            let (short, speed) = (short.clamp(0.0, aim.sent.length() * dt), speed as f32 + change);
+            let short = short.clamp(0.0, aim.sent.length() * dt);
+            let speed = speed as f32 + change;
             self.grinder.block(world.tracks, short.into(), 0.0);
             self.grinder.set_speed(speed.into());
-            (aim.body.position, aim.body.velocity) = (aim.body.position - aim.tangent * short, aim.tangent * speed);
+            aim.body.position = aim.body.position - aim.tangent * short;
+            aim.body.velocity = aim.tangent * speed;
             aim.tangent *= if speed < 0.0 { -1.0 } else { 1.0 };
         }
         *body = aim.body;

@@ -40,17 +40,18 @@ pub(super) struct Bend {
 impl Vehicle {
     /// Turns a vehicle that is not yet on its wheels to face the ground, and draws it in.
     pub(super) fn land(&mut self, body: &mut Body, plane: &Plane, dt: f32) {
-        let (normal, mut wheels) = (plane.normal, self.settings.wheels.iter().zip(self.corners.contacts()));
+        let normal = plane.normal;
+        let mut wheels = self.settings.wheels.iter().zip(self.corners.contacts());
         let is_down = |height: f32, radius: f32| height < radius + HANGING + self.sensed.unevenness;
         // A wheel that is over the edge is not a reason to pull.
         let is_near = plane.height < (self.chassis.ride_height + self.chassis.radius * 0.25).into()
             && body.up().dot(normal) > 0.9;
-        let (rising, is_on_wheels) = (
-            body.velocity.dot(normal),
-            is_near && wheels.all(|(wheel, contact)| contact.is_none_or(|on| is_down(on.height, wheel.radius))),
-        );
+        let rising = body.velocity.dot(normal);
+        let is_on_wheels =
+            is_near && wheels.all(|(wheel, contact)| contact.is_none_or(|on| is_down(on.height, wheel.radius)));
         if is_on_wheels && !(self.adhesion.assisted > 0.0 && self.is_assisted() && rising.abs() > SETTLED) {
-            (self.adhesion.assisted, self.adhesion.is_flipping) = (0.0, false);
+            self.adhesion.assisted = 0.0;
+            self.adhesion.is_flipping = false;
             return;
         }
         self.adhesion.assisted += dt;
@@ -98,7 +99,8 @@ impl Vehicle {
     /// A collider has no floor of ours under the hull, so its plane stands in for one.
     pub(super) fn cushion_on_collider(&self, body: &mut Body, tick: &Tick) {
         let Some(plane) = self.sensed.plane.filter(|_| self.is_assisted()) else { return };
-        let (hull, normal) = (&self.chassis.hull, tick.axes.mul_transpose_vec3(plane.normal));
+        let hull = &self.chassis.hull;
+        let normal = tick.axes.mul_transpose_vec3(plane.normal);
         let touch = |arm: Vec3| Touch { arm, normal, height: plane.height as f32 + arm.dot(normal) - hull.rounding };
         Self::cushion(body, plane.normal, hull.points().map(touch), tick);
     }
@@ -112,7 +114,8 @@ impl Vehicle {
         world: &World,
         dt: f32,
     ) -> Option<Bend> {
-        let (plane, unbent) = (self.sensed.plane?, *body);
+        let plane = self.sensed.plane?;
+        let unbent = *body;
         let look = |shift: Vec3, normal: Vec3| match road.filter(|_| !plane.is_probed) {
             Some((spot, track)) => Some(Plane::under(&Spot { foot: spot.beside(track, shift), ..*spot })),
             None => self.probe_plane(&unbent, unbent.position + shift, normal, world),
@@ -127,13 +130,15 @@ impl Vehicle {
         const NEAR_ENOUGH: f32 = 0.005;
         const MOST_AIMS: usize = 4;
 
-        let (normal, flat) = (plane.normal, (body.velocity, body.angular_velocity));
+        let normal = plane.normal;
+        let flat = (body.velocity, body.angular_velocity);
         let height = plane.height + f64::from(flat.0.dot(normal) * dt);
         let mut turn = self.road_turn * dt;
         for _ in 0..MOST_AIMS {
             let chord = mean_while_turning(flat.0, turn);
             let Some(next) = look(chord * dt, exp(turn) * normal) else { break };
-            let (next_normal, miss) = (next.normal, (next.height - height) as f32 / dt);
+            let next_normal = next.normal;
+            let miss = (next.height - height) as f32 / dt;
             body.velocity = chord - next_normal * miss;
             turn = turn_between(normal, next_normal);
             if miss * miss <= NEAR_ENOUGH * NEAR_ENOUGH * flat.0.length_squared() {
@@ -168,7 +173,8 @@ impl Bend {
 
 /// The mean of a vector while it turns steadily by `turn`: the chord of an arc.
 fn mean_while_turning(vector: Vec3, turn: Vec3) -> Vec3 {
-    let (square, sideways) = (turn.length_squared(), turn.cross(vector));
+    let square = turn.length_squared();
+    let sideways = turn.cross(vector);
     // Series for (1 − cos θ)/θ² and (θ − sin θ)/θ³.
     vector + sideways * (0.5 - square / 24.0) + turn.cross(sideways) * (1.0 / 6.0 - square / 120.0)
 }

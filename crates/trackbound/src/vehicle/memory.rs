@@ -45,7 +45,8 @@ impl Memory {
     /// That of a vehicle to which nothing has happened for a while, on a road with this `normal`.
     pub fn riding(distance: f64, normal: Vec3, is_held: bool) -> Self {
         let mut memory = Self { stretch: Some(distance), is_over: true, on_track: true, is_held, ..Self::default() };
-        (memory.adhesion, memory.craft.up) = (Adhesion::steady(normal, is_held), Some(normal));
+        memory.adhesion = Adhesion::steady(normal, is_held);
+        memory.craft.up = Some(normal);
         memory
     }
 
@@ -66,8 +67,10 @@ impl Vehicle {
     /// Takes the settings of another that has as many wheels and thrusters, and allocates nothing.
     pub(crate) fn impersonate(&mut self, other: &Self) {
         if !Arc::ptr_eq(&self.settings, &other.settings) {
-            (self.settings, self.chassis) = (other.settings.clone(), other.chassis.clone());
-            (self.tuned, self.grinder) = (other.tuned, other.grinder.fresh());
+            self.settings = other.settings.clone();
+            self.chassis = other.chassis.clone();
+            self.tuned = other.tuned;
+            self.grinder = other.grinder.fresh();
             self.corners.clone_from(&other.corners);
             self.craft.impersonate(&other.craft);
         }
@@ -98,13 +101,14 @@ impl Vehicle {
     pub(crate) fn recall(&mut self, memory: &Memory, body: &Body, world: &World) {
         Memory { boost: self.boost, gearbox: self.gearbox, drifting: self.drifting, hold: self.hold, .. } = *memory;
         Memory { leaping: self.leaping, lying: self.lying, aloft: self.aloft, scrape: self.scrape, .. } = *memory;
-        (self.adhesion, self.craft.memory) = (memory.adhesion, memory.craft);
+        self.adhesion = memory.adhesion;
+        self.craft.memory = memory.craft;
         [self.hull_quiet, self.barrier_quiet] = memory.quiet;
         self.keep_gear();
         self.zones.teleport();
         let spot = memory.stretch.zip(world.tracks.get(TrackId(0))).map(|(distance, track)| {
             let point = body.position.as_dvec3();
-            Spot::at(TrackId(0), track, point, track.foot(point, distance), memory.is_over)
+            Spot::at(TrackId(0), track, point, track.project_surface(point, distance), memory.is_over)
         });
         let plane = spot.as_ref().filter(|_| memory.is_held).map(Plane::under);
         self.sensed = Sensed { on_track: memory.on_track, plane, ..Sensed::default() };
@@ -123,12 +127,14 @@ impl Vehicle {
     pub(crate) fn set_warm_starts(&mut self, warm_starts: impl Iterator<Item = (f32, Planar<f32>)>) {
         if self.hovering {
             for (pad, (force, Planar { side, along })) in self.craft.pads.iter_mut().zip(warm_starts) {
-                (pad.force, pad.trim, pad.expected) = (force, side, Some(along).filter(|height| !height.is_nan()));
+                pad.force = force;
+                pad.trim = side;
+                pad.expected = Some(along).filter(|height| !height.is_nan());
             }
         } else {
-            (0..self.corners.len())
-                .zip(warm_starts)
-                .for_each(|(wheel, warm_start)| self.corners.set_warm_start(wheel, warm_start));
+            for (wheel, warm_start) in (0..self.corners.len()).zip(warm_starts) {
+                self.corners.set_warm_start(wheel, warm_start);
+            }
         }
     }
 }

@@ -211,7 +211,8 @@ impl Vehicle {
     /// Uses another's copy of its settings, if they are equal.
     pub(crate) fn share_settings(&mut self, other: &Self) {
         if self.settings == other.settings {
-            (self.settings, self.chassis) = (other.settings.clone(), other.chassis.clone());
+            self.settings = other.settings.clone();
+            self.chassis = other.chassis.clone();
         }
     }
 
@@ -242,11 +243,13 @@ impl Vehicle {
     /// If a setting is out of range. Nothing is then changed.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         settings.check()?;
-        (self.chassis, self.tuned) = (Chassis::new(&settings).into(), tuned::Tuned::new(&settings));
+        self.chassis = Chassis::new(&settings).into();
+        self.tuned = tuned::Tuned::new(&settings);
         self.corners.resize(settings.wheels.len());
         self.craft.refit(&settings);
         self.grinder.set_settings(settings.grind)?;
-        (self.settings, self.sensed.pose) = (settings.into(), None);
+        self.settings = settings.into();
+        self.sensed.pose = None;
         self.set_mode(&self.last.clone());
         self.keep_gear();
         Ok(())
@@ -342,7 +345,8 @@ impl Vehicle {
         (self.hull_quiet, self.barrier_quiet, self.boost) = Default::default();
         (self.drifting, self.leaping, self.lying, self.owed, self.adhesion, self.aloft) = Default::default();
         self.craft.forget();
-        (self.grinder, self.aim) = (self.grinder.fresh(), None);
+        self.grinder = self.grinder.fresh();
+        self.aim = None;
         self.zones.teleport();
     }
 }

@@ -25,7 +25,8 @@ impl Settings {
     /// The capsule that is as wide and as long as the hull.
     pub fn bumper(&self) -> Bumper {
         let hull = self.hull_shape();
-        let (centre, half) = (hull.centre.with_y(0.0), 0.5 * hull.size());
+        let centre = hull.centre.with_y(0.0);
+        let half = 0.5 * hull.size();
         let radius = half.x.min(half.z);
         let axis = half.with_y(0.0) - Vec3::new(radius, 0.0, radius);
         Bumper { ends: [centre - axis, centre + axis], radius }
@@ -102,7 +103,9 @@ fn will_touch(first: &Sweep, second: &Sweep) -> bool {
 
 /// The shortest vector from one segment to another.
 fn between([a, a_end]: [Vec3; 2], [b, b_end]: [Vec3; 2]) -> Vec3 {
-    let (u, v, w) = (a_end - a, b_end - b, b - a);
+    let u = a_end - a;
+    let v = b_end - b;
+    let w = b - a;
     let share = |part: f32, whole: f32| if whole > 1e-9 { (part / whole).clamp(0.0, 1.0) } else { 0.0 };
     let on_first = share(w.cross(v).dot(u.cross(v)), u.cross(v).length_squared());
     let on_second = share((u * on_first - w).dot(v), v.length_squared());

@@ -33,7 +33,8 @@ impl Vehicle {
         let fate = Fate::of(fates, spot.track);
         let heir = fate.heir().and_then(|id| Some((id, old.get(spot.track)?, world.tracks.get(id)?)));
         let Some((id, from, to)) = heir.filter(|_| fate.kept().is_some() || spot.above) else {
-            (self.sensed.spot, self.sensed.pose) = (None, None);
+            self.sensed.spot = None;
+            self.sensed.pose = None;
             return;
         };
         if fate.kept().is_some() {
@@ -41,8 +42,10 @@ impl Vehicle {
             return;
         }
         let place = heir_of(spot.foot.place, from, to, 0.5 * f64::from(self.size().x));
-        let (before, after) = (from.surface(spot.foot.place), to.surface(place));
-        let (shift, turn) = (after.position - before.position, after.rotation() * before.rotation().conjugate());
+        let before = from.surface(spot.foot.place);
+        let after = to.surface(place);
+        let shift = after.position - before.position;
+        let turn = after.rotation() * before.rotation().conjugate();
         let has_moved = shift.length().max(2.0 * turn.xyz().length()) > STILL;
         if has_moved && (self.state() != State::Air || place.height < EDITED) {
             body.position += shift.as_vec3();
@@ -51,6 +54,7 @@ impl Vehicle {
             self.craft.forget();
             self.craft.lose_up();
         }
-        (self.sensed.spot, self.sensed.pose) = (Some(Spot::near(id, to, body.position, place.distance)), None);
+        self.sensed.spot = Some(Spot::near(id, to, body.position, place.distance));
+        self.sensed.pose = None;
     }
 }

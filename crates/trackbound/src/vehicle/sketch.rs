@@ -39,9 +39,11 @@ impl Vehicle {
     /// Gives `draw` each line that explains its last tick, which left it with this `body`.
     pub fn sketch(&self, body: &Body, mut draw: impl FnMut(Stroke)) {
         let mut draw = |kind, from, vector| draw(Stroke { kind, from, vector });
-        let (settings, inwards) = (&self.settings, body.rotation.conjugate());
+        let settings = &self.settings;
+        let inwards = body.rotation.conjugate();
         for (index, contact) in self.corners.contacts().enumerate().filter(|_| !self.hovering && !self.flying) {
-            let (wheel, mount) = (&settings.wheels[index], &self.chassis.mounts[index]);
+            let wheel = &settings.wheels[index];
+            let mount = &self.chassis.mounts[index];
             let Some(contact) = contact else {
                 draw(StrokeKind::Miss, mount.anchor, -mount.up * (wheel.radius + wheel.droop));
                 continue;
@@ -54,8 +56,8 @@ impl Vehicle {
             draw(StrokeKind::Wheel, mount.anchor + down, (contact.normal * load + traction) / STANDARD_GRAVITY);
         }
         for thruster in self.thrusters().filter(|_| self.hovering) {
-            let (up, missed) =
-                (inwards * self.craft.up(), (StrokeKind::Miss, self.ride_height() + settings.hover.reach));
+            let up = inwards * self.craft.up();
+            let missed = (StrokeKind::Miss, self.ride_height() + settings.hover.reach);
             let (kind, depth) = thruster.ground.map_or(missed, |(height, _)| (StrokeKind::Probe, height));
             draw(kind, thruster.position, -up * depth);
             draw(StrokeKind::Thruster, thruster.position, up * (thruster.force / (settings.mass * STANDARD_GRAVITY)));

@@ -24,7 +24,7 @@ impl Spot {
     /// `point` on the stretch of `track` around the distance `hint`.
     pub fn near(id: TrackId, track: &Track, point: Vec3, hint: f64) -> Self {
         let point = point.as_dvec3();
-        let foot = track.foot(point, hint);
+        let foot = track.project_surface(point, hint);
         Self::at(id, track, point, foot, false)
     }
 
@@ -40,7 +40,7 @@ impl Spot {
     /// The same stretch, after a move to `point`.
     pub fn follow(&self, track: &Track, point: Vec3) -> Self {
         let point = point.as_dvec3();
-        let foot = track.foot(point, self.foot.hint(point - self.point));
+        let foot = track.project_surface(point, self.foot.hint(point - self.point));
         Self::at(self.track, track, point, foot, self.over)
     }
 
@@ -79,7 +79,7 @@ impl Spot {
     #[inline]
     pub fn beside(&self, track: &Track, arm: Vec3) -> SurfaceProjection {
         let arm = arm.as_dvec3();
-        track.foot(self.point + arm, self.foot.hint(arm))
+        track.project_surface(self.point + arm, self.foot.hint(arm))
     }
 
     pub fn normal(&self) -> Vec3 {

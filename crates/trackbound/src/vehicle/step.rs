@@ -70,7 +70,8 @@ impl Vehicle {
         self.set_mode(&controls);
         self.catch_up(body, world, dt);
         if (self.settings.grinder || self.aim.is_some()) && self.grind(body, &controls, world, dt) {
-            (self.last, self.request.meets_track_mesh) = (controls, false);
+            self.last = controls;
+            self.request.meets_track_mesh = false;
             return &self.request;
         }
 
@@ -126,7 +127,8 @@ impl Vehicle {
         let flying = controls.fly && settings.wings.area > 0.0;
         let hovering = !flying && !settings.thrusters.is_empty() && (controls.hover || settings.wheels.is_empty());
         if (self.flying, self.hovering) != (flying, hovering) {
-            (self.flying, self.hovering) = (flying, hovering);
+            self.flying = flying;
+            self.hovering = hovering;
             (self.drifting, self.sensed.pose, self.lying, self.adhesion.assisted) = Default::default();
             self.corners.lose_ground();
             self.corners.unload();
@@ -137,7 +139,8 @@ impl Vehicle {
     /// The forces that act at the centre of mass: drag, gravity, downforce and both kinds of boost.
     fn push(&self, body: &mut Body, controls: &Controls, gravity: Vec3, tick: &Tick) {
         let kept = kept_by_drag(body.velocity.length(), self.chassis.drag * self.scales.drag, tick.dt);
-        let (back, up) = (tick.axes.z_axis, tick.axes.y_axis);
+        let back = tick.axes.z_axis;
+        let up = tick.axes.y_axis;
         let mut acceleration = gravity - back * (controls.boost * self.settings.boost_force / self.settings.mass);
         if self.chassis.downforce > 0.0 && self.sensed.on_ground && !self.flying {
             acceleration -= up * (self.chassis.downforce * body.velocity.dot(back) * body.velocity.dot(back));

@@ -3,7 +3,7 @@
 use super::laws::slide::Slide;
 use super::laws::spring::Gains;
 use super::{Settings, Spring, Vehicle, parking};
-use crate::math::share_gone;
+use crate::math::decayed_share;
 
 /// The landing assist draws a vehicle in at this share of the rate at which it turns it.
 const DRAW: f32 = 0.6;
@@ -43,17 +43,17 @@ impl Vehicle {
 
     #[cold]
     fn retune(&mut self, dt: f32) {
-        let share_gone = |rate: f32| share_gone(rate * dt);
+        let decayed_share = |rate: f32| decayed_share(rate * dt);
         self.tuned = Tuned {
             dt,
             slide: Slide::new(&self.settings, dt),
             levelling: Spring::new(self.settings.air.levelling, 1.0).gains(dt),
             righting: Spring::new(self.settings.righting.frequency, 1.0).gains(dt),
-            air_response: share_gone(self.settings.air.response),
+            air_response: decayed_share(self.settings.air.response),
             tilt: Spring::new(self.settings.magnet.assist, 1.0).gains(dt),
             draw: Spring::new(DRAW * self.settings.magnet.assist, 1.0).gains(dt),
-            alignment: share_gone(self.settings.barriers.alignment),
-            relax: share_gone(1.0 / parking::RELAX) / dt,
+            alignment: decayed_share(self.settings.barriers.alignment),
+            relax: decayed_share(1.0 / parking::RELAX) / dt,
             ..self.tuned
         };
         self.craft.tune(&self.settings, dt);

@@ -29,10 +29,13 @@ fn coefficients(attack: f32, stall: f32) -> (f32, f32) {
 
 impl Vehicle {
     pub(super) fn fly(&self, body: &mut Body, controls: &Controls, gravity: Vec3, tick: &Tick) {
-        let (wings, axes, dt) = (&self.settings.wings, &tick.axes, tick.dt);
+        let wings = &self.settings.wings;
+        let axes = &tick.axes;
+        let dt = tick.dt;
         let air = axes.mul_transpose_vec3(tick.velocity);
         let speed = air.length().max(1e-3);
-        let (attack, slip) = (libm::atan2f(-air.y, -air.z) + wings.incidence, libm::atan2f(air.x, air.z.abs()));
+        let attack = libm::atan2f(-air.y, -air.z) + wings.incidence;
+        let slip = libm::atan2f(air.x, air.z.abs());
         let (lift, stall_drag) = coefficients(attack, wings.stall);
         let per_metre = 0.5 * AIR * wings.area / self.settings.mass;
         // How fast a unit coefficient turns the path, in radians per second. No tick may turn it past the nose.

@@ -48,8 +48,8 @@ fn three_trains_run_for_an_hour_and_never_share_a_block() {
             for train in yard.ride.trains() {
                 let own: u32 = block(train.place().1 - 6.0) | block(train.place().1 + 6.0);
                 assert_eq!(taken & own, 0, "at {} s and {hz} Hz", yard.time);
-                (taken, waits[own.ilog2() as usize]) =
-                    (taken | own, waits[own.ilog2() as usize] || train.speed() == 0.0);
+                taken = taken | own;
+                waits[own.ilog2() as usize] = waits[own.ilog2() as usize] || train.speed() == 0.0;
             }
             yard.time >= 3600.0
         });
@@ -120,7 +120,9 @@ fn a_switch_sends_trains_each_way_in_turn_and_no_car_jumps() {
     for hz in TICK_RATES {
         let mut yard =
             circuit("5", "{ kind = 'switch', at = 'back + 10', pattern = [true, false, false] }", SIDING, 2, hz);
-        let (mut seats, mut ways, mut straddled) = (yard.cars(), Vec::new(), false);
+        let mut seats = yard.cars();
+        let mut ways = Vec::new();
+        let mut straddled = false;
         yard.until(|yard| {
             for (before, after) in seats.iter().zip(yard.cars()) {
                 assert!(before.seat.distance(after.seat) < 25.0 * yard.dt, "a jump at {} s, {hz} Hz", yard.time);

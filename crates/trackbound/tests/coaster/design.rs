@@ -26,7 +26,8 @@ fn asked(mut value: f64, changes: &[Transition], mut at: f64) -> f64 {
             Ease::Sine => (0.5 * PI * t).sin().powi(2),
             _ => quintic((4.0 * t).min(4.0 - 4.0 * t).min(1.0)),
         };
-        (value, at) = (value + (change.to.unwrap_or(value) - value) * share, at - change.over);
+        value = value + (change.to.unwrap_or(value) - value) * share;
+        at = at - change.over;
     }
     value
 }
@@ -57,10 +58,12 @@ fn the_chosen_seat_of_a_whole_train_feels_what_was_asked_for() {
         let pieces = [Piece::hill(6.0, 70.0), Piece::forces(forces.clone()).with_name("it"), Piece::level(40.0)];
         for (seat, car) in [(Seat::Front, 0), (Seat::Middle, 4), (Seat::Back, 8), (Seat::Car(2), 2)] {
             let track = designed(&pieces, &Design::new(settings, 34.0).with_seat(seat)).unwrap();
-            let (from, to) = (track.locate("it").unwrap(), track.locate("it.end").unwrap());
+            let from = track.locate("it").unwrap();
+            let to = track.locate("it.end").unwrap();
             for hz in TICK_RATES {
-                let (mut yard, mut entered, mut worst) =
-                    (Yard::new(&track, &[], hz).with(settings, 0.0, 34.0), None, [0.0_f64; 2]);
+                let mut yard = Yard::new(&track, &[], hz).with(settings, 0.0, 34.0);
+                let mut entered = None;
+                let mut worst = [0.0_f64; 2];
                 yard.until(|yard| {
                     let at = yard.train().car_place(&yard.tracks, car).1;
                     if (from..to).contains(&at) {
@@ -68,8 +71,8 @@ fn the_chosen_seat_of_a_whole_train_feels_what_was_asked_for() {
                             / (yard.speed() - 0.5 * yard.train().acceleration() * (at - from) / yard.speed());
                         let entered = *entered.get_or_insert(yard.time - late);
                         let clock = if basis == Basis::Time { yard.time - entered } else { at - from };
-                        let (g, other) =
-                            (yard.cars()[car as usize].g_force, yard.cars()[(car as usize + 4) % 9].g_force);
+                        let g = yard.cars()[car as usize].g_force;
+                        let other = yard.cars()[(car as usize + 4) % 9].g_force;
                         let misses = [
                             g.vertical - asked(1.0, &forces.vertical, clock),
                             g.lateral - asked(0.0, &forces.lateral, clock),

@@ -8,7 +8,8 @@ use crate::yard::*;
 
 #[test]
 fn a_chain_lifts_at_its_speed_lets_a_fast_train_run_free_and_stops_a_rollback() {
-    let (hill, lift) = (slope(-0.5), [RideSection::new(Device::Lift, 100.0, 200.0).with_speed(3.0)]);
+    let hill = slope(-0.5);
+    let lift = [RideSection::new(Device::Lift, 100.0, 200.0).with_speed(3.0)];
     for hz in TICK_RATES {
         let mut yard = Yard::new(&hill, &lift, hz).with(train(6, 0.03, 0.0), 100.0, 15.0);
         assert_within(yard.run(1.0).speed(), 15.0 - G * 0.53, 1e-9, "running free");
@@ -51,7 +52,8 @@ fn a_launch_in_three_passes_swings_a_train_over_a_hill() {
     let launch = [RideSection::at(Device::Launch, "launch").with_passes([18.0, -25.0, 33.0])];
     for hz in TICK_RATES {
         let start = track.locate("launch + 8").unwrap();
-        let (mut yard, mut exits) = (Yard::new(&track, &launch, hz).with(train(4, 0.03, 1e-4), start, 0.0), Vec::new());
+        let mut yard = Yard::new(&track, &launch, hz).with(train(4, 0.03, 1e-4), start, 0.0);
+        let mut exits = Vec::new();
         yard.until(|yard| {
             exits.extend(yard.ride.events().contains(&(TrainId(0), Event::Exited(0))).then(|| yard.speed().round()));
             yard.train().has_run_off()
@@ -71,7 +73,8 @@ fn a_shuttle_is_sent_off_backwards_runs_through_its_station_and_then_stops_in_it
         let mut yard = Yard::new(&track, &[station.clone()], hz).with(train(4, 0.03, 0.0), start, 0.0);
         yard.until(|yard| yard.train().tally().laps == 1);
         let events: Vec<Event> = yard.events.iter().map(|event| event.2).take(7).collect();
-        let (on, off) = (Event::Entered(0), Event::Exited(0));
+        let on = Event::Entered(0);
+        let off = Event::Exited(0);
         assert_eq!(events, [Event::Arrived(0), Event::Dispatched(0), off, on, off, on, Event::Arrived(0)], "{hz} Hz");
     }
 }

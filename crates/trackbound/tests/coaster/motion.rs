@@ -38,11 +38,14 @@ fn with_losses_its_energy_never_rises_as_it_stalls_rocks_and_comes_to_rest() {
             [(train(6, 0.03, 1e-4), 8.0), (train(1, 0.01, 0.0), 0.0), (train(3, 0.002, 0.02), -3.0)]
         {
             let mut yard = Yard::new(&valley, &[], hz).with(settings, 100.0, speed);
-            let (mut last, mut way, mut turns) = (yard.energy(), 1.0, 0);
+            let mut last = yard.energy();
+            let mut way = 1.0;
+            let mut turns = 0;
             yard.until(|yard| {
                 assert!(yard.energy() <= last + 1e-13, "it gained {} m at {hz} Hz", yard.energy() - last);
                 turns += u32::from(yard.speed() * way < 0.0);
-                (last, way) = (yard.energy(), if yard.speed() == 0.0 { way } else { yard.speed() });
+                last = yard.energy();
+                way = if yard.speed() == 0.0 { way } else { yard.speed() };
                 yard.speed() == 0.0 && yard.train().acceleration() == 0.0
             });
             let rest = yard.distance();
@@ -94,7 +97,8 @@ fn its_speed_down_a_slope_is_the_closed_forms() {
 fn losses_oppose_it_on_the_way_back_too() {
     for hz in TICK_RATES {
         let mut yard = Yard::new(&slope(-0.2), &[], hz).with(train(6, 0.03, 0.0), 100.0, 20.0);
-        let (up, down) = (G * 0.23, G * 0.17);
+        let up = G * 0.23;
+        let down = G * 0.17;
         assert_within(yard.run(15.0).speed(), -down * (15.0 - 20.0 / up), 1e-8, format_args!("at {hz} Hz"));
     }
 }

@@ -10,7 +10,8 @@ use crate::yard::*;
 
 #[test]
 fn a_banked_turn_gives_the_closed_forms_g() {
-    let (bank, lean) = (0.6_f64, 400.0 / 40.0 / G);
+    let bank = 0.6_f64;
+    let lean = 400.0 / 40.0 / G;
     let track = laid(&[Piece::turn(TAU, 40.0).with_bank(bank)]);
     for hz in TICK_RATES {
         let mut yard = Yard::new(&track, &[], hz).with(train(5, 0.0, 0.0), 100.0, 20.0);
@@ -32,7 +33,8 @@ fn the_g_at_a_heartline_is_that_of_the_seats_path() {
         let track =
             layout.builder().with_kind(Kind::Coaster).with_heartline(Heartline::new(1.2, drawn)).build().unwrap();
         let mut yard = Yard::new(&track, &[], 60.0).with(train(3, 0.02, 1e-3), 10.0, 30.0);
-        let (mut rows, mut squares) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut squares = Vec::new();
         yard.until(|yard| {
             rows.push(yard.cars()[2]);
             yard.train().has_run_off()
@@ -56,7 +58,8 @@ fn the_g_at_a_heartline_is_that_of_the_seats_path() {
 fn over_a_hill_the_front_and_the_back_are_lighter_than_the_middle() {
     let radius = 30.0;
     let track = laid(&[Piece::pitch(1.0, radius).with_ease(0.0), Piece::pitch(-2.0, radius).with_ease(0.0)]);
-    let (top, lead) = (2.0 * radius, 8.0);
+    let top = 2.0 * radius;
+    let lead = 8.0;
     let mean_cosine = (-4..=4).map(|car| (2.0 * f64::from(car) / radius).cos()).sum::<f64>() / 9.0;
     let height = |middle: f64| radius * mean_cosine * ((middle - top) / radius).cos();
     for hz in TICK_RATES {

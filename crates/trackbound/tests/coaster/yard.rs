@@ -40,7 +40,8 @@ pub struct Yard {
 
 impl Yard {
     pub fn new(track: &Track, sections: &[RideSection], hz: f64) -> Self {
-        let (tracks, sections) = (Network::new([track.clone()]), sections.iter().map(|at| (TrackId(0), at.clone())));
+        let tracks = Network::new([track.clone()]);
+        let sections = sections.iter().map(|at| (TrackId(0), at.clone()));
         let ride = Ride::new(&tracks, &sections.collect::<Vec<_>>(), GRAVITY).unwrap();
         Self { tracks, ride, dt: 1.0 / hz, time: 0.0, events: Vec::new() }
     }
@@ -48,7 +49,9 @@ impl Yard {
     pub fn of_scene(text: &str, hz: f64) -> Self {
         let stage = toml::from_str::<Scene>(text).unwrap().build().unwrap();
         let mut ride = Ride::new(&stage.tracks, &stage.sections, stage.gravity).unwrap();
-        stage.trains.into_iter().for_each(|train| _ = ride.add(&stage.tracks, train).unwrap());
+        for train in stage.trains {
+            _ = ride.add(&stage.tracks, train).unwrap();
+        }
         Self { tracks: stage.tracks, ride, dt: 1.0 / hz, time: 0.0, events: Vec::new() }
     }
 
@@ -86,7 +89,9 @@ impl Yard {
     }
 
     pub fn run(&mut self, seconds: f64) -> &mut Self {
-        (0..(seconds / self.dt).round() as u32).for_each(|_| _ = self.tick());
+        for _ in 0..(seconds / self.dt).round() as u32 {
+            _ = self.tick();
+        }
         self
     }
 

@@ -33,13 +33,16 @@ fn every_pass_within_reach_is_caught_at_its_nearest_point_and_no_other() {
         rail(&Helix { radius: 3.0, rise: 6.0, turns: 2.0 }),
         rail(&s_bend(false)),
     ];
-    let (reach, mut roll, mut worst) = (lossless().reach, dice(8), 0.0_f64);
+    let reach = lossless().reach;
+    let mut roll = dice(8);
+    let mut worst = 0.0_f64;
     let mut counts = [0; 2];
     for (hz, track) in TICK_RATES.into_iter().flat_map(|hz| rails.iter().map(move |track| (hz, track))) {
         let mut skater = Skater::new([track.clone()], lossless(), hz);
         for pass in 0..6_100 {
             let distance = track.length() * (0.5 + 0.49 * roll());
-            let (frame, bend) = (track.frame(distance), track.curvature(distance));
+            let frame = track.frame(distance);
+            let bend = track.curvature(distance);
             let side = frame.right * roll() + frame.up * roll();
             let side = (if side.dot(bend) > 0.0 { -side } else { side }).normalize();
             let (sin, cos) = (roll() * std::f64::consts::PI).sin_cos();
@@ -95,7 +98,8 @@ fn a_button_is_needed_only_when_catching_is_not_automatic() {
 /// At half a degree it would come nearest 34 m on.
 #[test]
 fn a_rider_that_runs_alongside_is_caught_by_a_press_or_if_the_rail_would_end_first() {
-    let (start, velocity) = (dvec3(1.0, 0.0, 0.3), dvec3(10.0, 0.0, -0.087));
+    let start = dvec3(1.0, 0.0, 0.3);
+    let velocity = dvec3(10.0, 0.0, -0.087);
     for hz in TICK_RATES {
         assert!(Skater::new([level(20.0)], lossless(), hz).launch(start, velocity).catch(0.05).is_some());
         let mut skater = Skater::new([level(90.0)], lossless(), hz);
@@ -134,7 +138,9 @@ fn the_entry_speed_follows_its_rule_and_its_bounds() {
 #[test]
 fn a_rail_overrides_its_riders_settings() {
     let mut wide = Rail::default();
-    [("reach", 2.0), ("least_speed", 20.0)].into_iter().for_each(|(key, value)| wide.set(key, value).unwrap());
+    for (key, value) in [("reach", 2.0), ("least_speed", 20.0)] {
+        wide.set(key, value).unwrap();
+    }
     let rails = [rail_with(&polyline(&[[0.0; 3], [50.0, 0.0, 0.0]]), wide), bar(&[[0.0, 0.0, 9.0], [50.0, 0.0, 9.0]])];
     let mut skater = Skater::new(rails, lossless(), 60.0);
     assert_within(skater.launch([1.0, 3.0, 1.9], [3.0, -4.0, 0.0]).catch(1.0).unwrap().velocity.x, 20.0, 1e-9);

@@ -16,7 +16,8 @@ fn grinding(hz: f64) -> Skater {
 #[test]
 fn candidates_are_listed_without_a_catch_and_may_be_refused() {
     let tracks = Network::new([0.5, 1.0, 5.0].map(|z| bar(&[[-9.0, 0.0, z], [9.0, 0.0, z]])));
-    let (mut grinder, rider) = (Grinder::new(lossless()).unwrap(), Rider::new(DVec3::ZERO, dvec3(-30.0, 0.0, 40.0)));
+    let mut grinder = Grinder::new(lossless()).unwrap();
+    let rider = Rider::new(DVec3::ZERO, dvec3(-30.0, 0.0, 40.0));
     let mut found = Vec::new();
     grinder.candidates(&rider, &tracks, 1.0 / 30.0, |candidate| found.push(candidate));
     found.sort_by_key(|candidate| candidate.track.0);
@@ -87,7 +88,8 @@ fn random_play_in_a_tangle_of_rails_stays_sound() {
             let velocity = dvec3(roll(), 0.2 * roll(), roll()).normalize() * 20.0;
             let mut last = skater.launch(dvec3(roll(), 0.0, roll()) * 4.0, velocity).rider.position;
             for _ in 0..hz as u32 {
-                (skater.rider.steer, skater.rider.jump) = (roll(), roll() > 0.98);
+                skater.rider.steer = roll();
+                skater.rider.jump = roll() > 0.98;
                 skater.rider.hop = (roll() * 1.02) as i8;
                 let now = skater.tick().rider.position;
                 assert!(now.distance(std::mem::replace(&mut last, now)) * hz < 60.0, "{}", skater.story());
@@ -102,7 +104,8 @@ fn random_play_in_a_tangle_of_rails_stays_sound() {
 fn a_rider_on_the_ground_catches_only_by_the_button_and_a_catch_tells_its_impact() {
     for (hz, is_pressed) in TICK_RATES.into_iter().flat_map(|hz| [(hz, false), (hz, true)]) {
         let mut skater = Skater::new([level(90.0)], lossless(), hz);
-        (skater.rider.grounded, skater.rider.grind) = (true, is_pressed);
+        skater.rider.grounded = true;
+        skater.rider.grind = is_pressed;
         skater.launch([10.0, 0.0, -3.0], [4.0, 0.0, 3.0]).run(2.0);
         let is_caught = matches!(skater.events[..], [Event::Caught { impact, .. }] if (impact - 3.0).abs() < 1e-9);
         assert!(if is_pressed { is_caught } else { skater.events.is_empty() }, "{:?} at {hz} Hz", skater.events);

@@ -23,7 +23,8 @@ fn a_join_in_the_middle_of_a_tick_loses_no_distance() {
     for (hz, is_reversed) in [20.0].into_iter().chain(TICK_RATES).flat_map(|hz| [(hz, false), (hz, true)]) {
         let ends = [[5.01, 0.0, 0.0], [10.01, 0.0, 0.0]];
         let second = if is_reversed { bar(&[ends[1], ends[0]]) } else { bar(&ends) };
-        let (mut skater, mut last) = (Skater::new([level(5.01), second], lossless(), hz), 0.0);
+        let mut skater = Skater::new([level(5.01), second], lossless(), hz);
+        let mut last = 0.0;
         skater.launch([0.0; 3], [8.0, 0.0, 0.0]).watch(2.0, |skater| {
             assert_within(
                 skater.rider.position.x - std::mem::replace(&mut last, skater.rider.position.x),

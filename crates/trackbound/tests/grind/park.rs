@@ -66,14 +66,17 @@ pub struct Skater {
 
 impl Skater {
     pub fn new(tracks: impl IntoIterator<Item = Track>, settings: GrindSettings, hz: f64) -> Self {
-        let (grinder, rider) = (Grinder::new(settings).unwrap(), Rider::new(DVec3::ZERO, DVec3::ZERO));
+        let grinder = Grinder::new(settings).unwrap();
+        let rider = Rider::new(DVec3::ZERO, DVec3::ZERO);
         Self { tracks: Network::new(tracks), grinder, rider, dt: 1.0 / hz, grind: None, events: Vec::new() }
     }
 
     /// Starts it again, somewhere else.
     pub fn launch(&mut self, position: impl Into<DVec3>, velocity: impl Into<DVec3>) -> &mut Self {
-        (self.rider.position, self.rider.velocity) = (position.into(), velocity.into());
-        (self.grinder, self.grind) = (Grinder::new(*self.grinder.settings()).unwrap(), None);
+        self.rider.position = position.into();
+        self.rider.velocity = velocity.into();
+        self.grinder = Grinder::new(*self.grinder.settings()).unwrap();
+        self.grind = None;
         self.events.clear();
         self
     }
@@ -89,7 +92,9 @@ impl Skater {
 
     /// Runs for `seconds`, and calls `look` after each tick.
     pub fn watch(&mut self, seconds: f64, mut look: impl FnMut(&Self)) -> &mut Self {
-        (0..(seconds / self.dt).round() as u32).for_each(|_| look(self.tick()));
+        for _ in 0..(seconds / self.dt).round() as u32 {
+            look(self.tick());
+        }
         self
     }
 

@@ -27,7 +27,8 @@ fn friction_drag_and_a_push_follow_their_closed_forms() {
 
 #[test]
 fn a_slow_rider_slides_back_unless_the_rail_is_one_way() {
-    let (slope, line) = (dvec3(0.8, 0.6, 0.0), polyline(&[[-40.0, -30.0, 0.0], [40.0, 30.0, 0.0]]));
+    let slope = dvec3(0.8, 0.6, 0.0);
+    let line = polyline(&[[-40.0, -30.0, 0.0], [40.0, 30.0, 0.0]]);
     for (hz, one_way) in TICK_RATES.into_iter().flat_map(|hz| [(hz, false), (hz, true)]) {
         let mut skater = Skater::new([rail_with(&line, Rail::default().with_one_way(one_way))], lossless(), hz);
         let gone = skater.launch([0.0; 3], slope * 6.0).run(3.0).rider.position.dot(slope);
@@ -41,7 +42,8 @@ fn a_loop_keeps_its_energy_and_turns_the_rider_over() {
     let layout = Layout::new(&[Piece::straight(10.0), Piece::vertical_loop(3.0), Piece::straight(10.0)]).unwrap();
     let track = layout.builder().with_kind(trackbound::track::Kind::Rail).build().unwrap();
     for hz in TICK_RATES {
-        let (mut skater, mut least_up) = (Skater::new([track.clone()], lossless(), hz), 1.0_f64);
+        let mut skater = Skater::new([track.clone()], lossless(), hz);
+        let mut least_up = 1.0_f64;
         skater.launch([0.0; 3], [0.0, 0.0, -18.0]).watch(5.0, |skater| {
             assert_within(skater.speed().powi(2) + 2.0 * G * skater.rider.position.y, 324.0, 1e-4);
             least_up = least_up.min(skater.grind.map_or(1.0, |grind| grind.up.y));
@@ -64,7 +66,8 @@ fn a_circuit_is_ridden_for_ever_either_way() {
 
 #[test]
 fn up_follows_the_rails_rule() {
-    let (ring, bank) = (Helix { radius: 5.0, rise: 0.0, turns: 1.0 }, 20.0_f64);
+    let ring = Helix { radius: 5.0, rise: 0.0, turns: 1.0 };
+    let bank = 20.0_f64;
     let lean = (49.0 / 5.0 / G).atan().to_degrees();
     for (rule, tilt) in [(RiderUp::Rail, bank), (RiderUp::Upright, 0.0), (RiderUp::Lean, lean), (RiderUp::Keep, 0.0)] {
         let marks = [Mark::at(0.0).with_bank(bank.to_radians())];

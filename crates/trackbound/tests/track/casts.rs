@@ -30,7 +30,8 @@ fn a_ray_across_a_pipe_meets_the_circle() {
     let tracks = Network::new([tube(Section::inside_pipe(8.0))]);
     for step in 0..50 {
         let (sin, cos) = f64::from(step).sin_cos();
-        let (from_axis, direction) = (dvec3(3.0, -7.0, 0.0), dvec3(cos, sin, 0.0));
+        let from_axis = dvec3(3.0, -7.0, 0.0);
+        let direction = dvec3(cos, sin, 0.0);
         let along = from_axis.dot(direction);
         let expected = (along * along + 64.0 - from_axis.length_squared()).sqrt() - along;
         assert_within(

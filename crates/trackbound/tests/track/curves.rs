@@ -94,13 +94,15 @@ fn a_cubic_b_spline_passes_a_sixth_of_the_way_to_its_neighbours() {
 fn noisy_frames_are_followed_exactly_or_smoothed_within_the_tolerance() {
     let frame = |i: u32| {
         let (sin, cos) = (TAU * f64::from(i) / 628.0).sin_cos();
-        let (outwards, noise) = (dvec3(cos, 0.0, sin), f64::from(i * i).sin());
+        let outwards = dvec3(cos, 0.0, sin);
+        let noise = f64::from(i * i).sin();
         (outwards * (50.0 + 0.01 * noise), DVec3::Y - outwards * (0.5 + 0.001 * noise))
     };
     let frames: Vec<_> = (0..628).map(frame).collect();
     let bake =
         |tolerance| Frames::new(&frames, true, tolerance).unwrap().builder().with_kind(Kind::Rail).build().unwrap();
-    let (exact, smooth) = (bake(0.0), bake(0.02));
+    let exact = bake(0.0);
+    let smooth = bake(0.02);
     for &(position, _) in &frames {
         assert!(exact.project(position).surface.position.distance(position) < 1e-6);
         assert!(smooth.project(position).surface.position.distance(position) <= 0.02);

@@ -17,7 +17,8 @@ fn lengths_and_frames_match_a_circle_and_a_helix() {
         let track = road(curve, 0.5);
         assert!((track.length() / curve.length() - 1.0).abs() < 1e-6, "{} m", track.length());
         for distance in along(&track, 997) {
-            let (frame, exact) = (track.frame(distance), curve.sample(0, distance / curve.length()));
+            let frame = track.frame(distance);
+            let exact = curve.sample(0, distance / curve.length());
             assert!(frame.position.distance(exact.position) < 1e-4, "at {distance} m");
             assert!(degrees(frame.forward, exact.velocity.normalize()) < 0.01, "at {distance} m");
         }
@@ -29,7 +30,8 @@ fn a_helix_keeps_level_and_banks_from_the_horizon() {
     let level = road(&HELIX, 8.0);
     let banked = Track::builder(&HELIX).with_marks([Mark::at(0.0).with_bank(20_f64.to_radians())]).build().unwrap();
     for distance in along(&level, 5003) {
-        let (level, banked) = (level.frame(distance), banked.frame(distance));
+        let level = level.frame(distance);
+        let banked = banked.frame(distance);
         assert!(level.right.y.abs() < 1e-6 && level.up.y > 0.0, "{level:?}");
         assert!((degrees(level.right, banked.right) - 20.0).abs() < 0.01 && banked.right.y < 0.0, "{banked:?}");
     }
@@ -102,7 +104,8 @@ fn the_normal_of_a_corkscrew_is_that_of_the_true_surface() {
 #[test]
 fn the_matrix_puts_a_model_on_the_frame() {
     let track = road(&saddle(), 10.0);
-    let (frame, matrix) = (track.frame(77.0), track.matrix(77.0));
+    let frame = track.frame(77.0);
+    let matrix = track.matrix(77.0);
     let expected = frame.position + frame.right + 2.0 * frame.up + 3.0 * frame.forward;
     assert!(matrix.transform_point3(dvec3(1.0, 2.0, -3.0)).abs_diff_eq(expected, 1e-9));
     assert!((frame.rotation() * DVec3::NEG_Z).abs_diff_eq(frame.forward, 1e-9));

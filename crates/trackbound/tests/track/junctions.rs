@@ -25,7 +25,8 @@ fn lay_by() -> Network {
 #[test]
 fn only_the_barriers_that_stand_on_the_other_road_are_taken_away() {
     let tracks = lay_by();
-    let (main, lane) = (&tracks.tracks()[0], &tracks.tracks()[1]);
+    let main = &tracks.tracks()[0];
+    let lane = &tracks.tracks()[1];
     let stands = |track: &Track, at: f64| [Side::Left, Side::Right].map(|side| track.barrier(at, side) > 0.0);
     assert_eq!([90.0, 130.0, 250.0, 375.0, 410.0].map(|at| stands(main, at)[1]), [true, false, true, false, true]);
     assert_eq!([30.0, 150.0].map(|at| stands(lane, at)), [[false, true], [true, true]]);

@@ -116,7 +116,8 @@ fn coaster_rails_are_a_gauge_apart_under_the_heartline_with_a_tie_each_metre() {
     let mut ties = std::collections::BTreeSet::new();
     for point in mesh.positions.iter().map(|&position| Vec3::from_array(position).as_dvec3()) {
         let distance = (0..4).fold(15.0, |at, _| at + (point - track.frame(at).position).dot(track.frame(at).forward));
-        let (frame, from_line) = (track.frame(distance), point - track.frame(distance).position);
+        let frame = track.frame(distance);
+        let from_line = point - track.frame(distance).position;
         let from_rail = (from_line.dot(frame.right).abs() - 0.6).hypot(from_line.dot(frame.up) + 1.1);
         assert!(from_rail < 0.0701, "{from_rail} m from a rail");
         ties.extend((from_rail < 0.06).then_some(distance as u32));
@@ -139,7 +140,8 @@ fn every_triangle_faces_the_way_of_its_normals() {
         let mesh = mesh.unwrap();
         assert!(mesh.normals.len() == mesh.positions.len() && mesh.uvs.len() == mesh.positions.len());
         for &triangle in &mesh.triangles {
-            let ([a, b, c], normal) = (corners(&mesh, triangle), Vec3::from_array(mesh.normals[triangle[0] as usize]));
+            let [a, b, c] = corners(&mesh, triangle);
+            let normal = Vec3::from_array(mesh.normals[triangle[0] as usize]);
             assert!((b - a).cross(c - a).dot(normal.as_dvec3()) >= 0.0 && normal.is_normalized(), "{a}");
         }
     }

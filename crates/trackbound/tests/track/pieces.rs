@@ -20,7 +20,8 @@ fn middle(track: &Track) -> Frame {
 /// l/2 − l³/240r².
 #[test]
 fn a_turn_is_a_clothoid_an_arc_and_a_clothoid() {
-    let (radius, ease) = (60.0_f64, 20.0_f64);
+    let radius = 60.0_f64;
+    let ease = 20.0_f64;
     let track = laid(&[Piece::turn(FRAC_PI_2, radius).with_ease(ease).with_bank(0.5)]);
     let shift = ease.powi(2) / (24.0 * radius) - ease.powi(4) / (2688.0 * radius.powi(3));
     let side = radius + shift + ease / 2.0 - ease.powi(3) / (240.0 * radius.powi(2));
@@ -55,7 +56,8 @@ fn a_loop_is_upside_down_at_its_radius_and_clears_its_own_entry() {
     assert!(end(&track).position.y.abs() < 1e-9 && end(&track).up.abs_diff_eq(DVec3::Y, 1e-9));
 
     let track = laid(&[Piece::vertical_loop(20.0)]);
-    let (entry, exit) = (along(&track, 400).take(130), along(&track, 400).skip(270));
+    let entry = along(&track, 400).take(130);
+    let exit = along(&track, 400).skip(270);
     let entry: Vec<DVec3> = entry.map(|distance| track.frame(distance).position).collect();
     let gaps = exit
         .flat_map(|at| entry.iter().map(move |point| (*point, at)))

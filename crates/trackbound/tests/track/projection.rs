@@ -23,7 +23,8 @@ fn a_straight_projects_to_its_own_coordinates() {
 fn small_steps_round_a_circuit_never_stall() {
     let track = road(&Helix { radius: 100.07 / TAU, rise: 0.0, turns: 1.0 }, 4.0);
     for step in [0.01, -0.01] {
-        let (mut distance, mut progress) = (0.0, 0.0);
+        let mut distance = 0.0;
+        let mut progress = 0.0;
         for _ in 0..30_000 {
             let next = track.project(track.frame(distance + step).position).place.distance;
             assert!(track.ahead(distance, next) / step > 0.99, "it stalls at {distance} m");

@@ -29,7 +29,8 @@ fn vector(reach: f64) -> impl Strategy<Value = DVec3> {
 fn drawn() -> impl Strategy<Value = Track> {
     let point = (vector(45.0), vector(10.0), 0..6_u8, -1.5..1.5, section());
     (prop::collection::vec(point, 4..9), 0..5_u8, any::<bool>(), 0..4_u8).prop_map(|(given, source, closed, roll)| {
-        let (mut knots, mut marks) = (Vec::new(), Vec::new());
+        let mut knots = Vec::new();
+        let mut marks = Vec::new();
         for (i, &(wander, swing, quirk, bank, section)) in given.iter().enumerate() {
             let (sin, cos) = (TAU * i as f64 / given.len() as f64).sin_cos();
             let handle = if quirk == 0 { DVec3::ZERO } else { dvec3(-sin, 0.0, cos) * 40.0 + swing };
@@ -44,7 +45,9 @@ fn drawn() -> impl Strategy<Value = Track> {
             1 => Box::new(Bezier::new(&knots, closed).unwrap()),
             2 => {
                 let curve = Nurbs::b_spline(&points, 2 + usize::from(roll), closed).unwrap();
-                marks.iter_mut().enumerate().for_each(|(i, mark)| mark.parameter = curve.parameter_of(i));
+                for (i, mark) in marks.iter_mut().enumerate() {
+                    mark.parameter = curve.parameter_of(i);
+                }
                 Box::new(curve)
             }
             _ => Box::new(Spline::new(&points, closed).unwrap()),

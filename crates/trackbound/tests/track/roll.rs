@@ -53,11 +53,13 @@ fn a_design_speed_banks_a_bend_by_the_closed_form_and_rolls_in_gently() {
 
 #[test]
 fn a_placed_track_is_the_same_track_moved() {
-    let (position, rotation) = (dvec3(500.0, 20.0, -300.0), DQuat::from_rotation_z(FRAC_PI_2));
-    let (plain, placed) =
-        (road(&saddle(), 12.0), Track::builder(&saddle()).with_placement(position, rotation).build().unwrap());
+    let position = dvec3(500.0, 20.0, -300.0);
+    let rotation = DQuat::from_rotation_z(FRAC_PI_2);
+    let plain = road(&saddle(), 12.0);
+    let placed = Track::builder(&saddle()).with_placement(position, rotation).build().unwrap();
     for distance in along(&plain, 50).skip(1).take(49) {
-        let (plain, moved) = (plain.frame(distance), placed.frame(distance));
+        let plain = plain.frame(distance);
+        let moved = placed.frame(distance);
         assert!(
             moved.position.abs_diff_eq(position + rotation * plain.position, 1e-9)
                 && moved.up.abs_diff_eq(rotation * plain.up, 1e-9)

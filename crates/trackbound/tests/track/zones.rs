@@ -7,7 +7,9 @@ use crate::shapes::*;
 
 /// What a watch tells along a path of (distance, offset): `+2` enters zone 2 and `-2` leaves it.
 fn told(track: Track, path: &[(f64, f64)]) -> String {
-    let (tracks, mut watch, mut words) = (Network::new([track]), ZoneWatch::default(), Vec::new());
+    let tracks = Network::new([track]);
+    let mut watch = ZoneWatch::default();
+    let mut words = Vec::new();
     for &(distance, offset) in path {
         watch.advance(&tracks, Some((TrackId(0), Place::new(distance, offset, 0.0))), |crossing| match crossing {
             Crossing::Entered(zone) => words.push(format!("+{}", zone.index)),

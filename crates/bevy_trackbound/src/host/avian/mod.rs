@@ -80,7 +80,8 @@ fn write(
         // A pose that Avian sees changed after its step would overrule the game's next change to the `Transform`.
         position.bypass_change_detection().0 = body.position.to_bevy();
         rotation.bypass_change_detection().0 = body.rotation.to_bevy();
-        (velocity.0, spin.0) = (body.velocity.to_bevy(), body.angular_velocity.to_bevy());
+        velocity.0 = body.velocity.to_bevy();
+        spin.0 = body.angular_velocity.to_bevy();
         true
     });
 }
@@ -107,9 +108,13 @@ fn filter(
 }
 
 fn set_margins(In(about_to_hit): In<Vec<Entity>>, mut hulls: Query<&mut SpeculativeMargin, With<Vehicle>>) {
-    hulls.iter_mut().for_each(|mut margin| *margin = SpeculativeMargin::ZERO);
+    for mut margin in hulls.iter_mut() {
+        *margin = SpeculativeMargin::ZERO;
+    }
     for entity in about_to_hit {
-        hulls.get_mut(entity).into_iter().for_each(|mut margin| *margin = SpeculativeMargin::MAX);
+        for mut margin in hulls.get_mut(entity) {
+            *margin = SpeculativeMargin::MAX;
+        }
     }
 }
 
@@ -140,16 +145,20 @@ type GrinderBody = (&'static mut Motion, Has<Grinding>, &'static mut LinearVeloc
 fn trade_with_grinders(mut grinders: Query<GrinderBody, (With<Grinder>, With<RigidBody>)>) {
     for (mut motion, is_grinding, mut velocity, mut spin) in &mut grinders {
         if is_grinding {
-            (velocity.0, spin.0) = (motion.velocity, motion.angular_velocity);
+            velocity.0 = motion.velocity;
+            spin.0 = motion.angular_velocity;
         } else {
-            (motion.velocity, motion.angular_velocity) = (velocity.0, spin.0);
+            motion.velocity = velocity.0;
+            motion.angular_velocity = spin.0;
         }
     }
 }
 
 /// A step has worked out exactly where its angular velocity takes a vehicle, and Avian must not bend that.
 fn stop_gyroscopes(mut bodies: Query<&mut SolverBody, With<Vehicle>>) {
-    bodies.iter_mut().for_each(|mut body| body.flags.remove(SolverBodyFlags::GYROSCOPIC_MOTION));
+    for mut body in bodies.iter_mut() {
+        body.flags.remove(SolverBodyFlags::GYROSCOPIC_MOTION);
+    }
 }
 
 /// Avian leaves a body's child colliders where they were until its next step. Wheels look for them before that, and
@@ -161,7 +170,8 @@ fn move_child_colliders(
     for (origin, turn, parts) in &bodies {
         let mut children = colliders.iter_many_mut(parts.iter());
         while let Some((offset, mut position, mut rotation)) = children.fetch_next() {
-            (position.0, rotation.0) = (origin.0 + turn.0 * offset.translation, turn.0 * offset.rotation.0);
+            position.0 = origin.0 + turn.0 * offset.translation;
+            rotation.0 = turn.0 * offset.rotation.0;
         }
     }
 }

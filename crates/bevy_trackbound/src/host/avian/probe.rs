@@ -50,19 +50,22 @@ impl Colliders<'_, '_> {
 
 impl Probes for Colliders<'_, '_> {
     fn probe(&self, vehicle: Entity, probe: &Probe) -> Option<Hit> {
-        let (origin, direction) = (probe.origin.to_bevy(), Dir3::new(probe.direction.to_bevy()).ok()?);
+        let origin = probe.origin.to_bevy();
+        let direction = Dir3::new(probe.direction.to_bevy()).ok()?;
         let filter = SpatialQueryFilter::from_mask(probe.layers & !layers::ALL);
         let is_ground = |collider| self.is_ground(collider, vehicle);
         let (collider, travel, normal) = if probe.radius == 0.0 {
             let found = self.space.cast_ray_predicate(origin, direction, probe.reach, true, &filter, &is_ground)?;
             (found.entity, found.distance, found.normal)
         } else {
-            let (ball, reach) = (Collider::sphere(probe.radius), ShapeCastConfig::from_max_distance(probe.reach));
+            let ball = Collider::sphere(probe.radius);
+            let reach = ShapeCastConfig::from_max_distance(probe.reach);
             let found =
                 self.space.cast_shape_predicate(&ball, origin, Quat::IDENTITY, direction, &reach, &filter, &is_ground);
             found.and_then(|found| self.refine(found.entity, probe, found.distance))?
         };
-        let (mut hit, body) = (probe.hit(travel, normal.to_core())?, self.theirs.get(collider).ok()?.map(|of| of.body));
+        let mut hit = probe.hit(travel, normal.to_core())?;
+        let body = self.theirs.get(collider).ok()?.map(|of| of.body);
         self.grounds.describe(&mut hit, collider);
         let moving = body.and_then(|body| Some((body, self.bodies.get(body).ok()?)));
         if let Some((body, ((position, rotation, velocity, spin), (kind, mass, centre)))) = moving
@@ -106,12 +109,13 @@ pub fn look_ahead(
     /// A hull that goes less far than this in a tick, in metres, is stopped in time with no help.
     const CRAWL: f32 = 0.005;
 
-    let (sim, has_ground) = (world.sim(), colliders.has_ground());
+    let sim = world.sim();
+    let has_ground = colliders.has_ground();
     let will_hit = |&(entity, hull, layers): &(Entity, &Collider, &CollisionLayers)| {
         let slot = sim.host().slots.get(&entity).filter(|slot| has_ground || slot.filter.track_mesh)?;
         let (way, length) = Dir3::new_and_length(slot.body.velocity.to_bevy() * sim.dt() as f32).ok()?;
-        let (pose, reach) =
-            (slot.body.to_bevy(), ShapeCastConfig::from_max_distance((length > CRAWL).then_some(length)?));
+        let pose = slot.body.to_bevy();
+        let reach = ShapeCastConfig::from_max_distance((length > CRAWL).then_some(length)?);
         let filter = SpatialQueryFilter::from_mask(hull_filter(layers.filters.0, slot.filter.track_mesh));
         let is_solid = |collider| colliders.is_ground(collider, entity) || colliders.tracks.contains(collider);
         colliders.space.cast_shape_predicate(hull, pose.translation, pose.rotation, way, &reach, &filter, &is_solid)

@@ -83,7 +83,9 @@ fn follow_settings(
     | TimestepMode::Variable { substeps, .. }
     | TimestepMode::Interpolated { substeps, .. }) = *mode;
     mode.set_if_neq(TimestepMode::Fixed { dt: time.timestep().as_secs_f32(), substeps });
-    world.new_gravity.take().into_iter().for_each(|new| configuration.gravity = new);
+    for new in world.new_gravity.take() {
+        configuration.gravity = new;
+    }
     world.follow_settings(configuration.gravity, simulation.integration_parameters.length_unit);
 }
 
@@ -194,7 +196,9 @@ fn trade_with_grinders(mut grinders: Query<GrinderBody, With<Grinder>>, mut set:
             rigid.set_linvel(motion.velocity, true);
             rigid.set_angvel(motion.angular_velocity, true);
             let new = Velocity { linear: motion.velocity, angular: motion.angular_velocity };
-            velocity.into_iter().for_each(|mut velocity| *velocity = new);
+            for mut velocity in velocity {
+                *velocity = new;
+            }
         } else {
             let of_body = (rigid.linvel(), rigid.angvel());
             (motion.velocity, motion.angular_velocity) = velocity.map_or(of_body, |own| (own.linear, own.angular));

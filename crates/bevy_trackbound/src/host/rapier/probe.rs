@@ -46,7 +46,8 @@ impl Probes for Colliders<'_, '_> {
             &colliders.colliders,
             ground,
         );
-        let (origin, direction) = (probe.origin.to_bevy(), probe.direction.to_bevy());
+        let origin = probe.origin.to_bevy();
+        let direction = probe.direction.to_bevy();
         let (handle, travel, normal) = if probe.radius == 0.0 {
             let (handle, found) = space.cast_ray_and_get_normal(&Ray::new(origin, direction), probe.reach, true)?;
             (handle, found.time_of_impact, found.normal)
@@ -62,8 +63,9 @@ impl Probes for Colliders<'_, '_> {
         let body = parent.and_then(|parent| bodies.rigid_body_entity(parent).zip(bodies.bodies.get(parent)));
         self.grounds.describe(&mut hit, colliders.collider_entity(handle)?);
         if let Some((entity, rigid)) = body.filter(|(_, rigid)| !rigid.is_fixed()) {
-            let (id, pose, mass) =
-                (BodyId(entity.to_bits()), rigid.position(), rigid.is_dynamic().then(|| rigid.mass()));
+            let id = BodyId(entity.to_bits());
+            let pose = rigid.position();
+            let mass = rigid.is_dynamic().then(|| rigid.mass());
             hit.velocity = rigid.velocity_at_point(hit.point.to_bevy()).to_core();
             hit.carrier = Some(Carrier::new(id, pose.translation.to_core(), pose.rotation.to_core(), mass));
         }

@@ -102,7 +102,8 @@ pub(super) fn sections<'a>(source: &'a Arc<Source>, whole: &'a str) -> Result<Ve
     while let Some(first) = rest.skip_space() {
         if first == b'[' {
             let mut heading = rest.take_until(b" \t\n")?.inside()?;
-            let (tag, mut attributes) = (heading.take_until(b" \t\n")?, Vec::new());
+            let tag = heading.take_until(b" \t\n")?;
+            let mut attributes = Vec::new();
             while heading.skip_space().is_some() {
                 attributes.push(heading.take_pair(b'=', b" \t\n")?);
             }
@@ -162,7 +163,9 @@ impl<'a> Text<'a> {
 
     /// Takes what comes before the first of the `stops` that is in no string or brackets, and passes over that stop.
     fn take_until(&mut self, stops: &[u8]) -> Result<Self, Error> {
-        let (mut depth, mut is_quoted, length) = (0_usize, false, self.end - self.start);
+        let mut depth = 0_usize;
+        let mut is_quoted = false;
+        let length = self.end - self.start;
         let mut bytes = self.as_str().bytes().enumerate();
         let mut stop = None;
         while let (None, Some((at, byte))) = (stop, bytes.next()) {

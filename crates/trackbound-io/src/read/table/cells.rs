@@ -45,7 +45,8 @@ impl Cutter {
 
     pub fn cut<'a>(&mut self, line: &'a str) -> Vec<Cow<'a, str>> {
         let line = unbracketed(line);
-        let (separator, most) = (char::from(self.separator), MOST_COLUMNS + 1);
+        let separator = char::from(self.separator);
+        let most = MOST_COLUMNS + 1;
         if self.separator == b' ' {
             return line.split_whitespace().take(most).map(|cell| tidy(cell).into()).collect();
         }
@@ -61,8 +62,9 @@ impl Cutter {
             return cells;
         }
         let new = || Box::new(csv_core::ReaderBuilder::new().delimiter(self.separator).build());
-        let (reader, mut text, mut ends) =
-            (self.quoted.get_or_insert_with(new), vec![0; line.len() + 1], vec![0; most.min(line.len() + 1)]);
+        let reader = self.quoted.get_or_insert_with(new);
+        let mut text = vec![0; line.len() + 1];
+        let mut ends = vec![0; most.min(line.len() + 1)];
         reader.reset();
         let (_, _, written, mut count) = reader.read_record(line.as_bytes(), &mut text, &mut ends);
         count += reader.read_record(&[], &mut text[written..], &mut ends[count..]).3;

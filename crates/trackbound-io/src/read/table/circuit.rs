@@ -14,7 +14,8 @@ pub(super) fn survey_point(row: &Row) -> Result<Point, Error> {
     let mut point = Point::at(row.position()?);
     let bank = row.get("banking").unwrap_or(0.0);
     let over_surface = |name: &str| row.need(name).map(|width| Some(width / libm::cos(bank)));
-    (point.left, point.right) = (over_surface("w_tr_left")?, over_surface("w_tr_right")?);
+    point.left = over_surface("w_tr_left")?;
+    point.right = over_surface("w_tr_right")?;
     point.bank = Some(bank.to_degrees());
     Ok(point)
 }
@@ -22,7 +23,8 @@ pub(super) fn survey_point(row: &Row) -> Result<Point, Error> {
 /// Its right width is an offset to the left, and so negative.
 pub(super) fn ribbon_point(row: &Row) -> Result<Point, Error> {
     let mut point = Point::at(row.position()?);
-    (point.left, point.right) = (Some(row.need("w_tr_left")?), Some(row.need("w_tr_right")?.abs()));
+    point.left = Some(row.need("w_tr_left")?);
+    point.right = Some(row.need("w_tr_right")?.abs());
     point.bank = Some(row.need("phi")?.to_degrees());
     Ok(point)
 }
@@ -40,17 +42,19 @@ pub(super) fn finish(track: &mut TrackEntry, across: &[DVec3]) -> Result<(), (us
     track.closed = Some(true);
     track.noise = Some(SURVEY_ERROR);
     track.up = Some(Axis::Z);
-    let (points, mut forward) = (&mut track.points, DVec3::ZERO);
+    let points = &mut track.points;
+    let mut forward = DVec3::ZERO;
     for (index, across) in across.iter().enumerate() {
         let step = points[(index + 1).min(points.len() - 1)].at - points[index.saturating_sub(1)].at;
         forward = step.normalize_or(forward);
         let right = forward.cross(DVec3::Z).normalize_or_zero();
-        let (level, drop) = (across.dot(right), -across.dot(right.cross(forward)));
+        let level = across.dot(right);
+        let drop = -across.dot(right.cross(forward));
         if level < 0.0 {
             return Err((index, "the right edge is on the left here: the columns may be swapped, or Z may not be up"));
         }
-        (points[index].width, points[index].bank) =
-            (Some(libm::hypot(level, drop)), Some(libm::atan2(drop, level).to_degrees()));
+        points[index].width = Some(libm::hypot(level, drop));
+        points[index].bank = Some(libm::atan2(drop, level).to_degrees());
     }
     Ok(())
 }

@@ -38,7 +38,8 @@ pub(super) fn finish(track: &mut TrackEntry, fronts: &[Option<DVec3>]) -> Result
         return Err((row, "the next row is not in front of this one: rows may be out of order, or missing"));
     }
     let [first, second, .., before, last] = track.points.as_slice() else { return Ok(()) };
-    let (step, gap) = (last.at - before.at, first.at.distance(last.at));
+    let step = last.at - before.at;
+    let gap = first.at.distance(last.at);
     let longest = step.length().max(first.at.distance(second.at));
     let closed = gap < 1.5 * longest && step.dot(second.at - first.at) > 0.0 && track.points.len() > 4;
     if closed && gap < 0.25 * longest {

@@ -47,14 +47,16 @@ impl Animation {
     /// # Errors
     /// If a track's mesh would be too large.
     pub fn new<H: Host>(sim: &Simulation<H>) -> Result<Self, Error> {
-        let (mut gltf, mut nodes) = (Gltf::of(sim.tracks().tracks())?, Vec::new());
+        let mut gltf = Gltf::of(sim.tracks().tracks())?;
+        let mut nodes = Vec::new();
         let mut add = |name: &str, mesh, paint, parent| {
             let mesh = gltf.mesh(name, &[(mesh, paint)]);
             gltf.node(name, mesh, parent)
         };
         for (name, settings) in sim.racers().iter().map(|racer| (racer.name(), racer.vehicle().settings())) {
             // A hull is drawn narrower than it is, so that its wheels show.
-            let (hull, slim) = (settings.hull_shape(), if settings.wheels.is_empty() { 1.0 } else { 0.75 });
+            let hull = settings.hull_shape();
+            let slim = if settings.wheels.is_empty() { 1.0 } else { 0.75 };
             let body = add(name, block(hull.centre, hull.size() * vec3(slim, 1.0, 1.0)), Paint::Body, None);
             nodes.push(body);
             for (wheel, number) in settings.wheels.iter().zip(1..) {
@@ -105,7 +107,8 @@ impl Animation {
             return gltf.into_bytes();
         }
         let times = gltf.floats(&keys.iter().map(|key| [key.0]).collect::<Vec<_>>(), None);
-        let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+        let mut samplers = Vec::new();
+        let mut channels = Vec::new();
         for (index, node) in nodes.into_iter().enumerate() {
             let positions: Vec<_> = keys.iter().map(|key| key.1[index].0.to_array()).collect();
             // A player may blend the parts as they stand, so each has the sign that is nearer to the one before.
@@ -139,6 +142,8 @@ impl Gltf {
 
 fn block(centre: Vec3, size: Vec3) -> Mesh {
     let mut mesh = Solid::Box(size).mesh();
-    mesh.positions.iter_mut().for_each(|corner| *corner = (centre + Vec3::from(*corner)).into());
+    for corner in mesh.positions.iter_mut() {
+        *corner = (centre + Vec3::from(*corner)).into();
+    }
     mesh
 }

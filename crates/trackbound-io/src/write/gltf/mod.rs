@@ -95,7 +95,9 @@ impl Gltf {
             let parts = within(TOLERANCES[0]).or_else(|_| within(TOLERANCES[1])).or_else(|_| within(TOLERANCES[2]))?;
             let mesh = gltf.mesh(track.name(), &parts);
             let node = gltf.node(track.name(), mesh, None);
-            describe_line(track).into_iter().for_each(|line| gltf.nodes[node]["extras"] = json!({ "line": line }));
+            for line in describe_line(track) {
+                gltf.nodes[node]["extras"] = json!({ "line": line });
+            }
         }
         Ok(gltf)
     }
@@ -125,8 +127,11 @@ impl Gltf {
     }
 
     fn node(&mut self, name: &str, mesh: Option<usize>, parent: Option<usize>) -> usize {
-        let (mut node, index) = (json!({ "name": name }), self.nodes.len());
-        mesh.into_iter().for_each(|mesh| node["mesh"] = mesh.into());
+        let mut node = json!({ "name": name });
+        let index = self.nodes.len();
+        for mesh in mesh {
+            node["mesh"] = mesh.into();
+        }
         self.nodes.push(node);
         match parent.map(|parent| &mut self.nodes[parent]["children"]) {
             Some(Value::Array(children)) => children.push(index.into()),
@@ -147,7 +152,8 @@ impl Gltf {
                     self.floats(&mesh.normals.iter().map(unit).collect::<Vec<_>>(), Some(VERTICES)).into();
                 attributes["TEXCOORD_0"] = self.floats(&mesh.uvs, Some(VERTICES)).into();
             }
-            let (indices, count) = (mesh.triangles.as_flattened().iter(), 3 * mesh.triangles.len());
+            let indices = mesh.triangles.as_flattened().iter();
+            let count = 3 * mesh.triangles.len();
             let view = self.view(indices.flat_map(|index| index.to_le_bytes()), Some(INDICES));
             self.accessors
                 .push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
@@ -165,7 +171,9 @@ impl Gltf {
         let start = self.data.len();
         self.data.extend(bytes);
         let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.data.len() - start });
-        target.into_iter().for_each(|target| view["target"] = target.into());
+        for target in target {
+            view["target"] = target.into();
+        }
         self.views.push(view);
         self.views.len() - 1
     }

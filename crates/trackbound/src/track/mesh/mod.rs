@@ -82,7 +82,8 @@ impl Mesh {
     /// The same triangles for collisions: one vertex at each position, none unused, and no normals or UVs.
     #[must_use]
     pub fn welded(&self) -> Self {
-        let (mut welded, mut known) = (Self::default(), HashMap::new());
+        let mut welded = Self::default();
+        let mut known = HashMap::new();
         for triangle in
             self.triangles.iter().filter(|corners| corners.iter().all(|&i| (i as usize) < self.positions.len()))
         {

@@ -144,8 +144,8 @@ impl Mesh {
     /// its first.
     fn add_circle(&mut self, middle: DVec3, axes: [DVec3; 2], radius: f64, sides: usize, along: f64) -> Vec<Vertex> {
         let vertex = |side: usize| {
-            let (share, (sin, cos)) =
-                (side as f64 / sides as f64, libm::sincos(TAU * (side % sides) as f64 / sides as f64));
+            let share = side as f64 / sides as f64;
+            let (sin, cos) = libm::sincos(TAU * (side % sides) as f64 / sides as f64);
             let normal = axes[0] * cos + axes[1] * sin;
             (share, self.add_vertex(middle + normal * radius, normal, [share, along]))
         };
@@ -156,7 +156,8 @@ impl Mesh {
     fn add_cap<'a>(&mut self, ring: impl Iterator<Item = &'a Vertex>, normal: DVec3) {
         let first = self.positions.len() as u32;
         for &(_, vertex) in ring.skip(1) {
-            let (position, uv) = (self.positions[vertex as usize], self.uvs[vertex as usize]);
+            let position = self.positions[vertex as usize];
+            let uv = self.uvs[vertex as usize];
             self.add_vertex(position.map(f64::from).into(), normal, uv.map(f64::from));
         }
         self.triangles.extend((first + 2..self.positions.len() as u32).map(|vertex| [first, vertex, vertex - 1]));

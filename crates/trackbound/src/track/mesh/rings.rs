@@ -42,7 +42,9 @@ impl Track {
         waiting.extend(self.zoning.breaks(self.length()));
         waiting.sort_by(|a, b| b.total_cmp(a));
         waiting.dedup();
-        let (mut bands, mut from, mut vertices) = (Vec::new(), 0.0, 0);
+        let mut bands = Vec::new();
+        let mut from = 0.0;
+        let mut vertices = 0;
         while let Some(&to) = waiting.last() {
             let (columns, fits) = fit(from, to);
             if matches!(detail, Detail::Tolerance(_)) && !fits && to - from > 2.0 * LEAST_SPACING {
@@ -52,7 +54,8 @@ impl Track {
             vertices += columns + 1;
             check_vertex_count(vertices, limit)?;
             bands.push(Band { from, to, columns });
-            (from, _) = (to, waiting.pop());
+            from = to;
+            waiting.pop();
         }
         Ok(bands)
     }
@@ -60,7 +63,8 @@ impl Track {
 
 /// How far a line, given by the share of the way along it, strays from its chord.
 pub(super) fn sag(line: impl Fn(f64) -> DVec3) -> f64 {
-    let (start, chord) = (line(0.0), line(1.0) - line(0.0));
+    let start = line(0.0);
+    let chord = line(1.0) - line(0.0);
     let miss = |share: f64| {
         let point = line(share) - start;
         point.distance(chord * (point.dot(chord) / chord.length_squared().max(1e-18)).clamp(0.0, 1.0))

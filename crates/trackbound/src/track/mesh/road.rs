@@ -32,13 +32,15 @@ impl Track {
             let at = |share: f64| from + (to - from) * share;
             // A chord of width w misses a curl of curvature k by k·w²/8, and a quad that twists by a misses by a·w/4.
             let columns_at = |share: f64| {
-                let (section, twist) = (self.section(at(share)), self.twist(at(share)).abs() * (to - from));
+                let section = self.section(at(share));
+                let twist = self.twist(at(share)).abs() * (to - from);
                 let for_curl = (section.width() * section.curl.abs() / (4.0 * allowed)).sqrt();
                 for_curl.max((section.width() * twist / (2.0 * allowed)).min(section.width() / (to - from)))
             };
             let columns = [0.0, 0.5, 1.0].map(columns_at).into_iter().fold(1.0, f64::max).ceil();
             let edge_sags = Side::BOTH.map(|side| {
-                let (across, top) = (f64::from(side as u8), self.barrier(at(0.5), side));
+                let across = f64::from(side as u8);
+                let top = self.barrier(at(0.5), side);
                 let line = |height: f64| sag(|share| self.across(at(share), across).point_above(height));
                 if top > 0.0 { line(0.0).max(line(top)) } else { line(0.0) }
             });

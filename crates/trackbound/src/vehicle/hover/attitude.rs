@@ -34,7 +34,8 @@ fn yaw_rate(nose: Vec3, axis: Vec3, spin: Vec3) -> f32 {
 impl Vehicle {
     /// `None` while it is too far over to have a heading.
     pub(super) fn course(&self, body: &Body, world: &World, is_upright: bool) -> Option<Course> {
-        let (up, vertical) = (self.craft.up(), (-world.gravity).normalize_or_zero());
+        let up = self.craft.up();
+        let vertical = (-world.gravity).normalize_or_zero();
         let is_smooth = self.sensed.on_track || self.sensed.plane.is_some();
         let share = if is_smooth { 0.0 } else { (up.dot(vertical) - STEEP_COSINE) / (COMPASS_COSINE - STEEP_COSINE) };
         let axis = up.lerp(vertical, share.clamp(0.0, 1.0)).normalize_or(up);
@@ -44,12 +45,13 @@ impl Vehicle {
 
     /// Tilts it towards the ground, and returns the lean that it is to have, as a rotation vector.
     pub(super) fn lean(&mut self, body: &mut Body, controls: &Controls, tick: &Tick) -> Vec3 {
-        let (helm, up) = (&self.settings.helm, self.craft.up());
+        let helm = &self.settings.helm;
+        let up = self.craft.up();
         let cornering = -self.craft.memory.turning * self.over_ground(tick.velocity, tick).length();
         let roll =
             cornering / self.settings.steering.cornering.max(1e-3) + STRAFE_LEAN * controls.strafe + controls.roll;
-        let (asked, response) =
-            (vec2(helm.lean * roll.clamp(-1.0, 1.0), helm.pitch * controls.pitch), self.craft.gains.response);
+        let asked = vec2(helm.lean * roll.clamp(-1.0, 1.0), helm.pitch * controls.pitch);
+        let response = self.craft.gains.response;
         let leaning = self.craft.memory.leaning.lerp(asked, response);
         self.craft.memory.leaning = leaning;
         let ahead = body.forward().reject_from_normalized(up).normalize_or_zero();
@@ -66,13 +68,17 @@ impl Vehicle {
 
     /// Springs the nose towards a heading, which the steering and the air brakes turn.
     pub(super) fn steer(&mut self, body: &mut Body, controls: &Controls, course: Option<Course>, tick: &Tick) {
-        let (helm, up, speed) = (&self.settings.helm, self.craft.up(), self.over_ground(tick.velocity, tick).length());
+        let helm = &self.settings.helm;
+        let up = self.craft.up();
+        let speed = self.over_ground(tick.velocity, tick).length();
         // An air brake needs air: at a crawl it does nothing.
         let braked = helm.air_brake_cornering / self.settings.steering.cornering.max(1e-3)
             * (speed * helm.turn_rate / self.settings.steering.cornering.max(1e-3)).min(1.0);
         let asked = -self.chassis.rack.full_turn(speed)
             * (controls.steer + braked * (controls.right_brake - controls.left_brake));
-        let (response, spring, memory) = (self.craft.gains.response, self.craft.gains.heading, &mut self.craft.memory);
+        let response = self.craft.gains.response;
+        let spring = self.craft.gains.heading;
+        let memory = &mut self.craft.memory;
         let before = memory.turning;
         memory.turning += (asked - before) * response;
         self.craft.passing.bearing = course.map(|course| (body.forward(), course.axis));
@@ -94,7 +100,8 @@ impl Vehicle {
     pub(in crate::vehicle) fn count_yaw(&mut self, body: &Body, turn: Quat) {
         let memory = &mut self.craft.memory;
         let Some((nose, axis)) = self.craft.passing.bearing.take() else { return };
-        let (from, to) = (nose.reject_from_normalized(axis), turn.conjugate() * body.forward());
+        let from = nose.reject_from_normalized(axis);
+        let to = turn.conjugate() * body.forward();
         let yaw = libm::atan2f(from.cross(to).dot(axis), from.dot(to));
         memory.yaw_owed = (memory.yaw_owed - yaw).clamp(-MOST_OWED, MOST_OWED);
     }

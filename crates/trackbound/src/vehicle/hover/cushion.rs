@@ -18,7 +18,9 @@ impl Vehicle {
 
     /// Slows a fall in time, and rises in time for what is ahead. It says whether it had to.
     pub(super) fn cushion_fall(&self, body: &mut Body, survey: &Survey, world: &World, tick: &Tick) -> bool {
-        let (hover, up, dt) = (&self.settings.hover, self.craft.up(), tick.dt);
+        let hover = &self.settings.hover;
+        let up = self.craft.up();
+        let dt = tick.dt;
         if let Some(down) = world.gravity.try_normalize().filter(|_| hover.fall_speed > 0.0 && !self.sensed.on_ground) {
             body.velocity -= down * (body.velocity.dot(down) - hover.fall_speed).max(0.0);
         }
@@ -56,7 +58,8 @@ impl Vehicle {
         let shortfall = falls.chain(rises).fold(f32::MIN, f32::max) - body.velocity.dot(up);
         if shortfall > 0.0 {
             // A climb is paid for out of its speed, or every dip would be an engine.
-            let (along, swell) = (self.over_ground(body.velocity, tick), self.craft.memory.swell);
+            let along = self.over_ground(body.velocity, tick);
+            let swell = self.craft.memory.swell;
             let [first, unaided] = [before, body.velocity.dot(up)].map(|rising| rising - swell);
             let gained = (unaided + shortfall).powi(2) - first.abs().max(unaided.abs()).powi(2);
             let gained = gained.max(0.0) / along.length_squared().max(1e-6);

@@ -18,7 +18,7 @@ use super::chassis::weight_shares;
 use super::laws::spring::Gains;
 use super::step::Tick;
 use super::{Body, Carrier, Controls, Settings, Surface, Vehicle, World};
-use crate::math::{Scatter, share_gone};
+use crate::math::{PlaneFitter, decayed_share};
 use sounding::Sounding;
 
 /// Thrusters work while the body is within this cosine of their up.
@@ -56,7 +56,7 @@ pub(crate) struct Pad {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Craft {
     pub pads: Vec<Pad>,
-    pub scatter: Scatter,
+    pub scatter: PlaneFitter,
     /// Where the thrusters' shares balance, from the centre of mass.
     pub balance: Vec3,
     pub ride_height: f32,
@@ -117,7 +117,7 @@ impl Craft {
         let pads: Vec<Pad> = anchors.iter().zip(weight_shares(&anchors)).map(pad).collect();
         let room = ride_height - settings.hull_shape().extent(Vec3::NEG_Y);
         Self {
-            scatter: Scatter::new(anchors.iter().map(|anchor| anchor.xz())),
+            scatter: PlaneFitter::new(anchors.iter().map(|anchor| anchor.xz())),
             balance: pads.iter().map(|pad| pad.anchor * pad.share).sum(),
             margin: settings.hover.clearance.min(0.5 * room).max(0.0),
             ride_height,
@@ -136,13 +136,15 @@ impl Craft {
             lift: thrust::spring_of(&settings.hover).gains(dt),
             tilt: settings.hover.tilt.gains(dt),
             heading: super::Spring::new(settings.helm.frequency, 1.0).gains(dt),
-            response: share_gone(TAU * settings.helm.frequency * dt),
+            response: decayed_share(TAU * settings.helm.frequency * dt),
         };
     }
 
     pub fn forget(&mut self) {
         (self.memory, self.passing) = Default::default();
-        self.pads.iter_mut().for_each(|pad| (pad.ground, pad.force, pad.expected, pad.trim) = Default::default());
+        for pad in self.pads.iter_mut() {
+            (pad.ground, pad.force, pad.expected, pad.trim) = Default::default();
+        }
     }
 
     /// The next look for ground is to start afresh.
@@ -223,7 +225,9 @@ impl Vehicle {
         let lean = self.lean(body, controls, tick);
         let mut is_borne = is_upright && self.thrust(body, lean, -gravity.dot(up), tick);
         if !is_borne {
-            self.craft.pads.iter_mut().for_each(|pad| pad.force = 0.0);
+            for pad in self.craft.pads.iter_mut() {
+                pad.force = 0.0;
+            }
         }
         self.steer(body, controls, course, tick);
         let spin = body.angular_velocity;

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
+use crate::math::decayed_share;
 use crate::math::rotation::exp;
-use crate::math::share_gone;
 use crate::vehicle::chassis::AIR;
 use crate::vehicle::laws::engine;
 use crate::vehicle::laws::steering::side_grip;
@@ -18,14 +18,17 @@ const STRAFE_RATE: f32 = 2.0;
 
 impl Vehicle {
     pub(super) fn propel(&mut self, body: &mut Body, controls: &Controls, tick: &Tick) {
-        let (up, dt, mass) = (self.craft.up(), tick.dt, self.settings.mass);
+        let up = self.craft.up();
+        let dt = tick.dt;
+        let mass = self.settings.mass;
         let area = self.settings.helm.air_brake_area * (controls.left_brake + controls.right_brake);
         body.velocity *= engine::kept_by_drag(body.velocity.length(), 0.5 * AIR * area / mass, dt);
 
         let nose = (tick.axes * self.scrape.aligned(Vec3::NEG_Z)).reject_from_normalized(up).normalize_or_zero();
         // The forces belong to the middle of the tick, by when the nose has turned.
         let half_turn = exp(up * (0.5 * dt * self.craft.memory.turning));
-        let (ahead, before) = (half_turn * nose, body.velocity);
+        let ahead = half_turn * nose;
+        let before = body.velocity;
         let speed = self.over_ground(tick.velocity, tick).dot(nose);
         let (throttle, brake) = engine::pedals(controls.throttle, controls.brake, speed);
         let drive = self.drive(throttle, controls.shift, speed, dt);
@@ -62,12 +65,13 @@ impl Vehicle {
 
     /// The sideways impulse, by the exact solution for a slide that decays while the nose turns between two `noses`.
     fn grip(&self, controls: &Controls, noses: [Vec3; 2], velocity: Vec3, tick: &Tick) -> f32 {
-        let (helm, up) = (&self.settings.helm, self.craft.up());
+        let helm = &self.settings.helm;
+        let up = self.craft.up();
         let of_ground = self.craft.nearest().map_or(1.0, |(.., ground)| ground.grip);
         let rate = helm.grip * self.scales.grip * of_ground * (1.0 - controls.handbrake);
         let decay = (rate.max(STRAFE_RATE * controls.strafe.abs()) * tick.dt).max(1e-9);
         let start = self.over_ground(tick.velocity, tick).dot(noses[0].cross(up));
         let gained = velocity.dot(noses[1].cross(up)) - start;
-        side_grip(controls.strafe * helm.strafe_speed, (start, gained), (decay, share_gone(decay)))
+        side_grip(controls.strafe * helm.strafe_speed, (start, gained), (decay, decayed_share(decay)))
     }
 }

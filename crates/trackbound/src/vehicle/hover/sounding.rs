@@ -80,7 +80,8 @@ impl Sounder<'_> {
         let origin = self.position.as_dvec3() + arm.as_dvec3();
         let impact = self.world.tracks.cast_ray(origin, -self.up.as_dvec3(), self.depth.into())?;
         let track = self.world.tracks.get(impact.track).filter(|track| track.kind() == Kind::Road)?;
-        let (conditions, normal) = (track.conditions(impact.place), impact.normal.as_vec3());
+        let conditions = track.conditions(impact.place);
+        let normal = impact.normal.as_vec3();
         (impact.part == Part::Surface && normal.dot(self.up) > UPRIGHT).then_some(Sounding {
             height: impact.travel as f32,
             normal,
@@ -102,7 +103,8 @@ impl Sounder<'_> {
     }
 
     fn on_host(&self, arm: Vec3) -> Option<Sounding> {
-        let (point, level) = (self.position + arm, arm.dot(self.up));
+        let point = self.position + arm;
+        let level = arm.dot(self.up);
         let down_from = |above: f32| self.probe(point + self.up * above, -self.up, above + self.depth);
         // What stands above the hull with nothing in the way is a bridge. A probe may also have begun inside one.
         let is_open = || self.room(Vec3::ZERO, arm - self.up * level).is_none();
@@ -155,21 +157,28 @@ impl Vehicle {
         let up = known.unwrap_or_else(|| self.first_up(body, world));
         let falling = (-body.velocity.dot(up)).max(0.0);
         let to_stop = falling * (0.5 * falling / self.settings.hover.cushion + FORESIGHT.max(2.0 * dt));
-        let (sounder, axes) = (self.sounder(body, up, self.near() + to_stop, world), Mat3::from_quat(body.rotation));
-        self.craft.pads.iter_mut().for_each(|pad| pad.ground = sounder.anywhere(axes * pad.anchor));
+        let sounder = self.sounder(body, up, self.near() + to_stop, world);
+        let axes = Mat3::from_quat(body.rotation);
+        for pad in self.craft.pads.iter_mut() {
+            pad.ground = sounder.anywhere(axes * pad.anchor);
+        }
 
         // A road is smooth, so its normal needs no smoothing.
         let is_on_road = self.craft.nearest().is_some_and(|(gap, _, on)| gap < self.range() && on.is_on_track());
         let of_road = sounder.road.filter(|_| is_on_road && plane.is_none()).map(|(spot, _)| spot.normal());
         self.craft.memory.up = of_road.or(Some(up));
-        let (mut count, mut velocity, mut carrier) = (0.0, Vec3::ZERO, None);
+        let mut count = 0.0;
+        let mut velocity = Vec3::ZERO;
+        let mut carrier = None;
         for pad in &self.craft.pads {
             let Some(ground) = self.in_reach(pad) else { continue };
             carrier = if count == 0.0 { ground.carrier } else { carrier.filter(|_| carrier == ground.carrier) };
-            (count, velocity) = (count + 1.0, velocity + ground.velocity);
+            count = count + 1.0;
+            velocity = velocity + ground.velocity;
             self.sensed.on_track |= ground.is_on_track();
         }
-        (self.sensed.on_ground, self.sensed.carrier) = (count > 0.0, carrier);
+        self.sensed.on_ground = count > 0.0;
+        self.sensed.carrier = carrier;
         // It rides a body that turns as if it stood on it, but keeps its own heading.
         let last = std::mem::replace(&mut self.craft.passing.carrier, carrier);
         let both = last.zip(carrier).filter(|(last, now)| last.body == now.body && dt > 0.0);

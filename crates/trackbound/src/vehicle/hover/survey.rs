@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec2};
 
 use super::sounding::Sounding;
 use crate::math::rotation::{arc, exp, log};
-use crate::math::{Scatter, share_gone};
+use crate::math::{PlaneFitter, decayed_share};
 use crate::vehicle::step::Tick;
 use crate::vehicle::{Body, MAX_HULL_POINTS, Vehicle, World};
 
@@ -62,17 +62,21 @@ impl Vehicle {
 
     /// Sounds the path of the belly's two sides. A magnet needs no warning of what is coming.
     pub(super) fn survey_ahead(&mut self, body: &Body, world: &World, tick: &Tick) -> Survey {
-        let (up, hull, look_ahead) = (self.craft.up(), &self.chassis.hull, self.settings.hover.look_ahead);
-        let (mut survey, path) = (Survey::default(), self.over_ground(tick.velocity, tick) * look_ahead);
+        let up = self.craft.up();
+        let hull = &self.chassis.hull;
+        let look_ahead = self.settings.hover.look_ahead;
+        let mut survey = Survey::default();
+        let path = self.over_ground(tick.velocity, tick) * look_ahead;
         if self.sensed.plane.is_some() || path.length() < 0.25 * self.chassis.radius {
             return survey;
         }
         let stagger = (self.craft.memory.stagger + STAGGER).fract();
         self.craft.memory.stagger = stagger;
         let rim = |way: Vec3| way * hull.extent(tick.axes.mul_transpose_vec3(way));
-        let (way, count) =
-            (path.normalize(), if world.surroundings.has_ground() { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD });
-        let (bow, sides) = (rim(way) + rim(-up), [rim(way.cross(up)), rim(up.cross(way))]);
+        let way = path.normalize();
+        let count = if world.surroundings.has_ground() { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD };
+        let bow = rim(way) + rim(-up);
+        let sides = [rim(way.cross(up)), rim(up.cross(way))];
         let falling = (-tick.velocity.dot(up)).max(0.0);
         let sounder = self.sounder(body, up, self.range() + falling * look_ahead, world);
         survey.ahead.extend((0..count).filter_map(|index| {
@@ -102,7 +106,8 @@ impl Vehicle {
 
     /// Sounds the lower half of the hull, where this tick will leave it.
     pub(super) fn survey_under(&self, survey: &mut Survey, body: &Body, world: &World, tick: &Tick) {
-        let (up, hull) = (self.craft.up(), &self.chassis.hull);
+        let up = self.craft.up();
+        let hull = &self.chassis.hull;
         if self.craft.nearest().is_some_and(|(gap, ..)| gap > self.near()) {
             return;
         }
@@ -121,13 +126,14 @@ impl Vehicle {
 
     /// Turns its up towards the plane that best fits the ground in range, and notes how far that strays from it.
     pub(super) fn learn(&mut self, survey: &Survey, body: &Body, world: &World, tick: &Tick) {
-        let (up, dt) = (self.craft.up(), tick.dt);
+        let up = self.craft.up();
+        let dt = tick.dt;
         let (x, z) = up.any_orthonormal_pair();
         let deepest = -(self.craft.ride_height + self.range());
         let point = |Sample { arm, ground, .. }: &Sample| (vec2(arm.dot(x), arm.dot(z)), arm.dot(up) - ground.height);
         let points = survey.ahead.iter().chain(&survey.under).map(point).filter(|point| point.1 > deepest);
         let count = points.clone().count() as f32;
-        let plane = Scatter::new(points.clone().map(|point| point.0)).fit(points.clone());
+        let plane = PlaneFitter::new(points.clone().map(|point| point.0)).fit(points.clone());
         let stray = |(at, level): (Vec2, f32)| (level - plane.at(at)) * (level - plane.at(at));
         let is_smooth = self.sensed.on_track || self.sensed.plane.is_some();
         let roughness = if is_smooth { 0.0 } else { points.map(stray).sum::<f32>() / count.max(1.0) };
@@ -135,7 +141,7 @@ impl Vehicle {
 
         let memory = &mut self.craft.memory;
         let wariness = if roughness > memory.roughness { ROUGHNESS_RISE_SECONDS } else { ROUGHNESS_FALL_SECONDS };
-        let [slope, swell, rough] = [SLOPE_SECONDS, SWELL_SECONDS, wariness].map(|time| share_gone(dt / time));
+        let [slope, swell, rough] = [SLOPE_SECONDS, SWELL_SECONDS, wariness].map(|time| decayed_share(dt / time));
         memory.roughness += (roughness - memory.roughness) * rough;
         memory.swell += ((tick.axes * self.sensed.ground_velocity).dot(up) - memory.swell) * swell;
         let ahead = survey.ahead.iter().map(point).map(|point| point.1).filter(|&level| level > deepest);

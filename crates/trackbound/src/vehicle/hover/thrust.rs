@@ -46,11 +46,14 @@ impl Craft {
         // A greater error than that is a landing, which would only wind the sums up.
         let is_landing = compression.level.abs() > limit;
         for (reading, pad) in readings.iter_mut().zip(&mut self.pads) {
-            (reading.compression, reading.surge) = (compression.at(reading.at), surge.at(reading.at));
+            reading.compression = compression.at(reading.at);
+            reading.surge = surge.at(reading.at);
             pad.trim += rate * if is_landing { -pad.trim } else { reading.compression };
         }
         let scale = limit / self.pads.iter().map(|pad| pad.trim.abs()).fold(limit, f32::max);
-        self.pads.iter_mut().for_each(|pad| pad.trim *= scale);
+        for pad in self.pads.iter_mut() {
+            pad.trim *= scale;
+        }
     }
 }
 
@@ -59,14 +62,17 @@ impl Vehicle {
     /// against them. It says whether any thruster did.
     pub(super) fn thrust(&mut self, body: &mut Body, lean: Vec3, weight: f32, tick: &Tick) -> bool {
         let mut readings = self.read_ground(lean, tick);
-        let (hover, craft, dt) = (&self.settings.hover, &mut self.craft, tick.dt);
+        let hover = &self.settings.hover;
+        let craft = &mut self.craft;
+        let dt = tick.dt;
         let most = hover.cushion + weight.max(0.0);
         if hover.law == Law::Pid && readings.len() == craft.pads.len() {
             craft.agree(&mut readings, hover, most, dt);
         }
 
         let least = if hover.law == Law::Pid && !self.leaping { weight.max(0.0) - hover.cushion } else { 0.0 };
-        let (motion, up) = (Motion::of(body, &tick.axes), tick.axes.mul_transpose_vec3(craft.up()));
+        let motion = Motion::of(body, &tick.axes);
+        let up = tick.axes.mul_transpose_vec3(craft.up());
         let flow = craft.memory.swell + if self.sensed.on_track { tick.rise } else { 0.0 };
         let jet = |reading: &Reading| {
             let pad = &craft.pads[reading.pad];
@@ -81,7 +87,9 @@ impl Vehicle {
         };
         let mut jets: ArrayVec<(Row, Suspension<f32>, f32), MAX_THRUSTERS> = readings.iter().map(jet).collect();
         let mut change = Motion::default();
-        jets.iter().for_each(|(row, _, impulse)| row.push(&mut change, *impulse));
+        for (row, _, impulse) in jets.iter() {
+            row.push(&mut change, *impulse);
+        }
         for _ in 0..MOST_SWEEPS {
             let mut greatest = 0.0_f32;
             for ((row, suspension, impulse), reading) in jets.iter_mut().zip(&readings) {
@@ -97,9 +105,12 @@ impl Vehicle {
         }
         change.add_to(body, &tick.axes);
 
-        craft.pads.iter_mut().for_each(|pad| pad.force = 0.0);
+        for pad in craft.pads.iter_mut() {
+            pad.force = 0.0;
+        }
         for (&(.., impulse), reading) in jets.iter().zip(&readings) {
-            let (up, pad) = (craft.up(), &mut craft.pads[reading.pad]);
+            let up = craft.up();
+            let pad = &mut craft.pads[reading.pad];
             pad.force = impulse / dt;
             let Some((ground, carrier)) = pad.ground.and_then(|on| Some((on, on.carrier?))) else { continue };
             if carrier.mobility > 0.0 && impulse != 0.0 {
@@ -118,11 +129,14 @@ impl Vehicle {
     ///
     /// Where waves are too tall and quick to follow, they all see a level plane instead, which lies over the crests.
     fn read_ground(&self, lean: Vec3, tick: &Tick) -> ArrayVec<Reading, MAX_THRUSTERS> {
-        let (hover, memory, up) = (&self.settings.hover, &self.craft.memory, self.craft.up());
+        let hover = &self.settings.hover;
+        let memory = &self.craft.memory;
+        let up = self.craft.up();
         let raised = self.raised();
         let skims = memory.over_mean.map_or(0.0, |_| (raised / (SKIMMING * hover.height)).min(1.0));
         let reading = |(index, pad): (usize, &Pad)| {
-            let (ground, arm) = (pad.ground?, tick.axes * pad.anchor);
+            let ground = pad.ground?;
+            let arm = tick.axes * pad.anchor;
             let over_crests = memory.over_mean.unwrap_or(0.0) + arm.dot(up) - raised;
             let height = ground.height + (over_crests - ground.height) * skims;
             // The soft law's damper reads the body alone, which is why ripples pass beneath it.
@@ -139,8 +153,8 @@ impl Vehicle {
 
     /// Notes the height that each thruster's own motion will give it. The rest of the change will be the ground's.
     pub(super) fn expect_heights(&mut self, body: &Body, spin: Vec3, tick: &Tick) {
-        let (up, flow) =
-            (self.craft.up(), self.craft.memory.swell + if self.sensed.on_track { tick.rise } else { 0.0 });
+        let up = self.craft.up();
+        let flow = self.craft.memory.swell + if self.sensed.on_track { tick.rise } else { 0.0 };
         for pad in &mut self.craft.pads {
             let rising = (body.velocity + spin.cross(tick.axes * pad.anchor)).dot(up) - flow;
             pad.expected = pad.ground.map(|ground| ground.height + rising * tick.dt);

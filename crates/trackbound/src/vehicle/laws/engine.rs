@@ -8,14 +8,14 @@ const CRAWL: f32 = 0.5;
 /// Splits the pedals into (throttle, brake): a throttle against the forward `speed` is a brake.
 #[inline(always)]
 pub(crate) fn pedals<R: Real>(throttle: R, brake: R, speed: R) -> (R, R) {
-    let against = (throttle * speed).less(-throttle.abs() * R::splat(CRAWL));
-    (R::select(against, R::splat(0.0), throttle), R::select(against, brake.at_least(throttle.abs()), brake))
+    let against = (throttle * speed).less_than(-throttle.abs() * R::splat(CRAWL));
+    (R::select(against, R::splat(0.0), throttle), R::select(against, brake.max(throttle.abs()), brake))
 }
 
 /// The push of full throttle at `speed`.
 #[inline(always)]
 pub(crate) fn push<R: Real>(speed: R, force: R, power: R) -> R {
-    force.at_most(power / speed.abs().at_least(R::splat(1e-3)))
+    force.min(power / speed.abs().max(R::splat(1e-3)))
 }
 
 /// An engine's `impulse`, cut to what takes a forward `speed` no further than a top speed either way. Fading the push
@@ -23,7 +23,7 @@ pub(crate) fn push<R: Real>(speed: R, force: R, power: R) -> R {
 #[inline(always)]
 pub(crate) fn governed<R: Real>(impulse: R, speed: R, backwards: R, forwards: R) -> R {
     let zero = R::splat(0.0);
-    impulse.at_most((forwards - speed).at_least(zero)).at_least((-backwards - speed).at_most(zero))
+    impulse.min((forwards - speed).max(zero)).max((-backwards - speed).min(zero))
 }
 
 /// The share of its speed that a body keeps over a tick of `drag` (1/m). This solves v′ = −drag·v² exactly.

@@ -57,7 +57,8 @@ pub(crate) struct Slide<R> {
 
 impl Slide<f32> {
     pub fn new(settings: &Settings, dt: f32) -> Self {
-        let (drift, stability) = (&settings.drift, &settings.stability);
+        let drift = &settings.drift;
+        let stability = &settings.stability;
         Self {
             angle: drift.angle,
             speed: drift.speed,
@@ -74,12 +75,18 @@ impl<R: Real> Slide<R> {
     /// Starts or ends a drift, given the forward `speed` over the ground.
     #[inline(always)]
     pub fn watch(&self, now: Drifting<R>, hands: Hands<R>, (speed, on_ground): (R, R::Mask), dt: f32) -> Drifting<R> {
-        let (is_on, is_pulled, can) = (now.is_on(), hands.handbrake.is_over(PRESSED), self.angle.is_over(0.0));
+        let is_on = now.is_on();
+        let is_pulled = hands.handbrake.is_over(PRESSED);
+        let can = self.angle.is_over(0.0);
         let is_held = (hands.throttle.is_over(PRESSED) | is_pulled) & (hands.steer * now.way).is_over(-PRESSED);
-        let leaving = (now.leaving + dt).only(!is_held);
-        let goes_on = can & is_on & !self.grace.less(leaving) & (self.speed * 0.5).less(speed);
-        let starts = can & !is_on & is_pulled & hands.steer.abs().is_over(PRESSED) & self.speed.less(speed) & on_ground;
-        Drifting { way: R::select(goes_on, now.way, hands.steer.sign().only(starts)), leaving: leaving.only(goes_on) }
+        let leaving = (now.leaving + dt).masked(!is_held);
+        let goes_on = can & is_on & !self.grace.less_than(leaving) & (self.speed * 0.5).less_than(speed);
+        let starts =
+            can & !is_on & is_pulled & hands.steer.abs().is_over(PRESSED) & self.speed.less_than(speed) & on_ground;
+        Drifting {
+            way: R::select(goes_on, now.way, hands.steer.sign().masked(starts)),
+            leaving: leaving.masked(goes_on),
+        }
     }
 
     /// The tangent of the steering angle. In a drift, that is along the `front` axle's own course, plus a slip that goes
@@ -90,9 +97,9 @@ impl<R: Real> Slide<R> {
         if !R::any(is_on) {
             return steer * full;
         }
-        let course = (front.side / front.along.no_less(1e-3)).each(is_on, libm::atanf);
-        let angle = (course + (drifting.way + steer) * self.best_slip * 0.5).between(-FURTHEST, FURTHEST);
-        R::select(is_on, angle.each(is_on, libm::tanf), steer * full)
+        let course = (front.side / front.along.max_scalar(1e-3)).map_lanes(is_on, libm::atanf);
+        let angle = (course + (drifting.way + steer) * self.best_slip * 0.5).clamp(-FURTHEST, FURTHEST);
+        R::select(is_on, angle.map_lanes(is_on, libm::tanf), steer * full)
     }
 
     /// The rate of yaw to add, to the left, for a `tail` that has `gained` some of its velocity in this tick. Outside a
@@ -102,17 +109,19 @@ impl<R: Real> Slide<R> {
         // The nose turns, and the tyres turn the course after it.
         let square = tail.side * tail.side + tail.along * tail.along;
         let growth = yaw - (tail.side * gained.along - tail.along * gained.side) / (square * self.drift.dt);
-        let (tangent, is_on) = (tail.side / tail.along, drifting.is_on());
-        let (outwards, spreading) = (tangent.sign(), tangent.sign() * growth);
+        let tangent = tail.side / tail.along;
+        let is_on = drifting.is_on();
+        let outwards = tangent.sign();
+        let spreading = tangent.sign() * growth;
         // The arctangent matters only near the limit, which most ticks are far from.
-        let is_near = self.stability.speed_after(spreading, self.slip_limit - tangent.abs()).less(spreading);
+        let is_near = self.stability.speed_after(spreading, self.slip_limit - tangent.abs()).less_than(spreading);
         let acts = tail.along.is_over(SLOWEST) & (is_on | (is_near & !hands.handbrake.is_over(0.0)));
         if !R::any(acts) {
             return R::splat(0.0);
         }
-        let slip = tangent.each(acts, libm::atanf);
+        let slip = tangent.map_lanes(acts, libm::atanf);
         let held = -drifting.way * self.angle * (hands.steer * drifting.way * (1.0 - CENTRED) + CENTRED);
-        let allowed = self.stability.speed_after(spreading, self.slip_limit - slip.abs()).at_most(spreading);
-        (R::select(is_on, self.drift.speed_after(growth, held - slip), outwards * allowed) - growth).only(acts)
+        let allowed = self.stability.speed_after(spreading, self.slip_limit - slip.abs()).min(spreading);
+        (R::select(is_on, self.drift.speed_after(growth, held - slip), outwards * allowed) - growth).masked(acts)
     }
 }

@@ -28,7 +28,8 @@ impl Spring {
         /// A tick cannot show a faster spring than this, in radians per tick.
         const FASTEST: f64 = 2.0;
 
-        let (tick, ratio) = (f64::from(dt), f64::from(self.damping_ratio));
+        let tick = f64::from(dt);
+        let ratio = f64::from(self.damping_ratio);
         let angle = (TAU * f64::from(self.frequency) * tick).min(FASTEST);
         let decay = libm::exp(ratio * angle);
         let swing = angle * (1.0 - ratio * ratio).abs().sqrt();
@@ -72,7 +73,8 @@ impl<R: Real> Gains<R> {
     pub fn add_bar(&self, suspension: &mut Suspension<R>, share: R, twist: R, give: R) -> R {
         let rate = R::splat(0.5) * self.dt * share * self.stiffness;
         let damping = R::splat(0.5) * self.dt * rate;
-        (suspension.still, suspension.damping) = (suspension.still + rate * twist, suspension.damping + damping);
+        suspension.still = suspension.still + rate * twist;
+        suspension.damping = suspension.damping + damping;
         suspension.ease = R::splat(1.0) / (R::splat(1.0) + suspension.damping * give);
         damping
     }
@@ -92,7 +94,7 @@ impl<R: Real> Suspension<R> {
     /// adds `extra`. It only pushes.
     #[inline(always)]
     pub fn improve(&self, impulse: R, speed: R, extra: R) -> R {
-        Self { still: self.still + extra, ..*self }.balance(impulse, speed).at_least(R::splat(0.0))
+        Self { still: self.still + extra, ..*self }.balance(impulse, speed).max(R::splat(0.0))
     }
 
     /// The same for a suspension that can also pull.
@@ -111,7 +113,7 @@ impl<R: Real> Suspension<R> {
 /// The greatest speed at which one more tick still leaves room to stop within `gap`, at a deceleration of `braking`.
 #[inline(always)]
 pub(crate) fn fastest_approach<R: Real>(gap: R, braking: R, dt: f32) -> R {
-    (braking * dt * braking * dt + braking * 2.0 * gap.no_less(0.0)).sqrt() - braking * dt
+    (braking * dt * braking * dt + braking * 2.0 * gap.max_scalar(0.0)).sqrt() - braking * dt
 }
 
 /// The least speed along the normal that keeps a wheel off its stop, or eases it back if it is `past` that.
@@ -122,5 +124,5 @@ pub(crate) fn off_stop<R: Real>(past: R, dt: f32) -> R {
     /// The fastest that travel past the bump stop is given back, in m/s.
     const RECOVERY_SPEED: f32 = 0.5;
 
-    R::select(past.is_under(0.0), past * dt.recip(), (past * RECOVERY_RATE).at_most(R::splat(RECOVERY_SPEED)))
+    R::select(past.is_under(0.0), past * dt.recip(), (past * RECOVERY_RATE).min(R::splat(RECOVERY_SPEED)))
 }

@@ -34,13 +34,13 @@ impl<R: Real> Rack<R> {
     /// The tangent of the angle that full steering gives at `speed` m/s.
     #[inline(always)]
     pub fn full_steer(&self, speed: R) -> R {
-        self.lock.at_most(self.wheelbase * self.cornering / (speed * speed).no_less(1e-6) + self.slip)
+        self.lock.min(self.wheelbase * self.cornering / (speed * speed).max_scalar(1e-6) + self.slip)
     }
 
     /// The rate of turn that full steering gives a hovercraft at `speed`, in radians per second.
     #[inline(always)]
     pub fn full_turn(&self, speed: R) -> R {
-        self.turn_rate.at_most(self.cornering / speed.no_less(1e-3))
+        self.turn_rate.min(self.cornering / speed.max_scalar(1e-3))
     }
 }
 
@@ -48,8 +48,8 @@ impl<R: Real> Rack<R> {
 /// Ackermann's geometry the inner wheel turns further, so that all roll about one centre. In a drift they are parallel.
 #[inline(always)]
 pub(crate) fn heading<R: Real>(steer: R, wheelbase: R, (x, share): (R, R), is_drifting: R::Mask) -> Planar<R> {
-    let inwards = (steer * x / wheelbase).only(!is_drifting);
-    Planar { side: share * steer, along: (R::splat(1.0) - inwards).no_less(0.1) }
+    let inwards = (steer * x / wheelbase).masked(!is_drifting);
+    Planar { side: share * steer, along: (R::splat(1.0) - inwards).max_scalar(0.1) }
 }
 
 /// A hovercraft's sideways impulse, by the exact solution for a slide that decays towards an `aim`. The slide was at

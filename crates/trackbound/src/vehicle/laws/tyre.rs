@@ -55,19 +55,19 @@ impl<R: Real> Tyre<R> {
         effort: Effort<R>,
     ) -> Self {
         // A locked wheel has no direction of its own: with the same give both ways, it pushes against its slide.
-        let locked = (friction.along * weight).less(effort.handbrake);
-        let even_give = give.side.at_least(give.along);
+        let locked = (friction.along * weight).less_than(effort.handbrake);
+        let even_give = give.side.max(give.along);
         Self {
             friction: friction.along,
-            sideways: (friction.side, R::splat(1.0) / friction.side.at_least(R::splat(1e-6))),
+            sideways: (friction.side, R::splat(1.0) / friction.side.max(R::splat(1e-6))),
             rolling_friction,
             drive: effort.drive,
             brake: effort.brake + effort.handbrake,
             locked,
             softness: R::select(locked, R::splat(0.0), softness),
             effective_mass: Planar {
-                side: R::select(locked, even_give, give.side + softness).inverse(),
-                along: R::select(locked, even_give, give.along).inverse(),
+                side: R::select(locked, even_give, give.side + softness).recip(),
+                along: R::select(locked, even_give, give.along).recip(),
             },
         }
     }
@@ -79,14 +79,14 @@ impl<R: Real> Tyre<R> {
         let side = impulse.side - (speed.side + self.softness * impulse.side) * self.effective_mass.side;
         let to_stop = impulse.along - speed.along * self.effective_mass.along;
         let resistance = self.brake + self.rolling_friction * load;
-        let rolling = (self.drive + (to_stop - self.drive).within(resistance)).within(limit);
+        let rolling = (self.drive + (to_stop - self.drive).clamp_abs(resistance)).clamp_abs(limit);
         // A rolling tyre asks for no more than it has in either direction alone, so the drive still gets its part of
         // the friction in a slide, at any tick rate.
-        let side = R::select(self.locked, side, side.within(limit * self.sideways.0));
+        let side = R::select(self.locked, side, side.clamp_abs(limit * self.sideways.0));
         let along = R::select(self.locked, to_stop, rolling);
 
         let square = self.use_of(Planar { side, along });
-        let slides = (limit * limit).less(square);
+        let slides = (limit * limit).less_than(square);
         if !R::any(slides) {
             return Planar { side, along };
         }
@@ -101,7 +101,7 @@ impl<R: Real> Tyre<R> {
         const MARGIN: f32 = 4.0;
 
         let could_take = (self.brake + self.friction * weight) * give.along * MARGIN;
-        R::select(could_take.less(speed.abs()), self.effective_mass.side * give.side, R::splat(1.0))
+        R::select(could_take.less_than(speed.abs()), self.effective_mass.side * give.side, R::splat(1.0))
     }
 
     /// The square of the friction that an impulse uses.
@@ -115,14 +115,15 @@ impl<R: Real> Tyre<R> {
     #[inline(always)]
     pub fn slides(&self, impulse: Planar<R>, load: R) -> R::Mask {
         let limit = R::splat(0.999) * self.friction * load;
-        (limit * limit).less(self.use_of(impulse))
+        (limit * limit).less_than(self.use_of(impulse))
     }
 
     /// How fast the tread of a sliding tyre moves. It gains up to `spin` as the drive grows to twice its grip.
     #[inline(always)]
     pub fn tread(&self, rolling: R, load: R, spin: R) -> R {
-        let (limit, push) = (self.friction * load, self.drive - self.drive.within(self.brake));
-        let excess = ((push - push.within(limit)) / limit.at_least(R::splat(1e-9))).within(R::splat(1.0));
+        let limit = self.friction * load;
+        let push = self.drive - self.drive.clamp_abs(self.brake);
+        let excess = ((push - push.clamp_abs(limit)) / limit.max(R::splat(1e-9))).clamp_abs(R::splat(1.0));
         R::select(self.locked, R::splat(0.0), rolling + spin * excess)
     }
 }

@@ -101,7 +101,9 @@ impl Settings {
     /// The same vehicle with no drag, rolling friction, engine braking or rail friction.
     #[must_use]
     pub fn lossless(mut self) -> Self {
-        (self.drag_area, self.tyres.rolling_friction, self.engine.braking) = (0.0, 0.0, 0.0);
+        self.drag_area = 0.0;
+        self.tyres.rolling_friction = 0.0;
+        self.engine.braking = 0.0;
         self.grind = self.grind.lossless();
         self
     }

@@ -54,7 +54,8 @@ impl WheelCast<'_> {
     pub fn above(&self, id: TrackId, track: &Track, foot: &SurfaceProjection) -> Option<Contact> {
         let (grip, surface) = footing(id, track, foot.place)?;
         let normal = self.axes.mul_transpose_vec3(self.plane.unwrap_or(foot.normal.as_vec3()));
-        let (height, velocity) = (foot.place.height as f32, Vec3::ZERO);
+        let height = foot.place.height as f32;
+        let velocity = Vec3::ZERO;
         let holds = normal.dot(self.mount.up) > UPRIGHT && height > 0.0 && foot.overrun.abs() < SEAM.into();
         holds.then_some(Contact { height, normal, velocity, grip, surface, body: None, mobility: 0.0 })
     }
@@ -62,11 +63,13 @@ impl WheelCast<'_> {
     /// Off its own road, a wheel may be on one that has been laid against it. A rounded one may rest on a lip.
     #[cold]
     pub fn nearby(&self, spot: &Spot) -> Option<Contact> {
-        let (tracks, point) = (self.world.tracks, spot.point + self.arm.as_dvec3());
+        let tracks = self.world.tracks;
+        let point = spot.point + self.arm.as_dvec3();
         let counts = |id, track: &Track| track.kind() == Kind::Road && (self.wheel.rounded || id != spot.track);
         let (id, nearest) = tracks.nearest_where(point, self.reach.into(), counts)?;
-        let (track, lip) = (tracks.get(id)?, nearest.surface.position);
-        self.above(id, track, &track.foot(point, nearest.place.distance)).or_else(|| {
+        let track = tracks.get(id)?;
+        let lip = nearest.surface.position;
+        self.above(id, track, &track.project_surface(point, nearest.place.distance)).or_else(|| {
             let mut hit = Hit::new(lip.as_vec3(), nearest.surface.up.as_vec3());
             hit.grip = track.conditions(nearest.place).grip;
             let contact = Contact { surface: Surface::Track { track: id, zone: None }, ..self.of_hit(&hit) };
@@ -77,9 +80,12 @@ impl WheelCast<'_> {
     /// Offers what the host has under the wheel. Off a magnet, a rounded wheel also meets what stands above the
     /// plane that its ray found.
     pub fn on_host(&self, contact: &mut Option<Contact>, layers: u32, carrier: &mut Option<Carrier>) {
-        let (anchor, up, travel) = (self.body.position + self.arm, *self.axes * self.mount.up, self.wheel.travel);
+        let anchor = self.body.position + self.arm;
+        let up = *self.axes * self.mount.up;
+        let travel = self.wheel.travel;
         let probe = |radius: f32| {
-            let (origin, reach) = (anchor + up * travel, travel + self.reach - radius);
+            let origin = anchor + up * travel;
+            let reach = travel + self.reach - radius;
             self.world.surroundings.probe(&Probe { origin, direction: -up, reach, radius, layers })
         };
         let ray = probe(0.0);
@@ -110,7 +116,9 @@ impl WheelCast<'_> {
 
     /// The `contact`, with the height and the normal of a ball that rests on a point `to_edge` from its anchor.
     fn on_edge(&self, contact: Contact, to_edge: Vec3) -> Option<Contact> {
-        let (to_edge, up, radius) = (self.axes.mul_transpose_vec3(to_edge), self.mount.up, self.wheel.radius);
+        let to_edge = self.axes.mul_transpose_vec3(to_edge);
+        let up = self.mount.up;
+        let radius = self.wheel.radius;
         let aside = to_edge.reject_from_normalized(up);
         let under_hub = (radius * radius - aside.length_squared()).max(0.0).sqrt();
         let speed = self.axes.mul_transpose_vec3(self.body.velocity).distance(contact.velocity);

@@ -87,10 +87,13 @@ impl Contacts {
     }
 
     pub fn set(&mut self, lane: usize, contact: &Contact) {
-        let (this, is_track) = (QuadMask::of(|other| other == lane), matches!(contact.surface, Surface::Track { .. }));
+        let this = QuadMask::from_fn(|other| other == lane);
+        let is_track = matches!(contact.surface, Surface::Track { .. });
         self.is_found = self.is_found | this;
         self.is_on_track = if is_track { self.is_on_track | this } else { self.is_on_track & !this };
-        (self.height[lane], self.grip[lane], self.mobility[lane]) = (contact.height, contact.grip, contact.mobility);
+        self.height[lane] = contact.height;
+        self.grip[lane] = contact.grip;
+        self.mobility[lane] = contact.mobility;
         self.normal.set(lane, contact.normal);
         self.velocity.set(lane, contact.velocity);
         self.owners.set(lane, (contact.surface, contact.body));
@@ -146,7 +149,9 @@ impl Corners {
 
     /// The wheels that stay keep their loads. All must feel for the ground again.
     pub fn resize(&mut self, count: usize) {
-        (count..self.count).for_each(|wheel| self.set_warm_start(wheel, Default::default()));
+        for wheel in count..self.count {
+            self.set_warm_start(wheel, Default::default());
+        }
         self.fours.resize(count.div_ceil(4), Four::default());
         self.count = count;
         self.lose_ground();
@@ -154,7 +159,9 @@ impl Corners {
 
     pub fn tune(&mut self, wheel: usize, Gains { stiffness, damping, dt }: Gains<f32>) {
         let gains = &mut self.fours[wheel / 4].gains;
-        (gains.stiffness[wheel % 4], gains.damping[wheel % 4], gains.dt) = (stiffness, damping, Quad::splat(dt));
+        gains.stiffness[wheel % 4] = stiffness;
+        gains.damping[wheel % 4] = damping;
+        gains.dt = Quad::splat(dt);
     }
 
     #[inline]
@@ -175,8 +182,11 @@ impl Corners {
     }
 
     pub fn set_warm_start(&mut self, wheel: usize, (load, Planar { side, along }): (f32, Planar<f32>)) {
-        let (four, lane) = (&mut self.fours[wheel / 4], wheel % 4);
-        (four.load[lane], four.traction.side[lane], four.traction.along[lane]) = (load, side, along);
+        let four = &mut self.fours[wheel / 4];
+        let lane = wheel % 4;
+        four.load[lane] = load;
+        four.traction.side[lane] = side;
+        four.traction.along[lane] = along;
     }
 
     /// How many carry a load.
@@ -186,16 +196,22 @@ impl Corners {
     }
 
     pub fn unload(&mut self) {
-        self.fours.iter_mut().for_each(|four| (four.load, four.traction, four.skid) = Default::default());
+        for four in self.fours.iter_mut() {
+            (four.load, four.traction, four.skid) = Default::default();
+        }
     }
 
     pub fn lose_ground(&mut self) {
-        self.fours.iter_mut().for_each(|four| four.ground.is_found = QuadMask::default());
+        for four in self.fours.iter_mut() {
+            four.ground.is_found = QuadMask::default();
+        }
     }
 
     /// Keeps only the tuning, and how far each has turned.
     pub fn forget(&mut self) {
-        self.fours.iter_mut().for_each(|four| *four = Four { gains: four.gains, spin: four.spin, ..Four::default() });
+        for four in self.fours.iter_mut() {
+            *four = Four { gains: four.gains, spin: four.spin, ..Four::default() };
+        }
     }
 }
 
@@ -207,6 +223,6 @@ impl Planar<Quad> {
 
     #[inline]
     pub(super) fn times(self, scale: f32, kept: QuadMask) -> Self {
-        Self { side: (self.side * scale).only(kept), along: (self.along * scale).only(kept) }
+        Self { side: (self.side * scale).masked(kept), along: (self.along * scale).masked(kept) }
     }
 }

@@ -7,7 +7,7 @@ use super::cast::{SEAM, UPRIGHT, WheelCast, footing};
 use super::corner::{Contacts, Owners};
 use super::mount::Mounts;
 use crate::math::{Number, Quad, QuadMask, Vector};
-use crate::track::{Feet, Side, Track};
+use crate::track::{QuadProjection, Side, Track};
 use crate::vehicle::spot::Spot;
 use crate::vehicle::{Body, Vehicle, World};
 
@@ -18,18 +18,19 @@ impl Vehicle {
     /// Feels at the body's pose, and adds what that shows to what is [sensed](crate::vehicle::sense::Sensed).
     #[inline]
     pub(in crate::vehicle) fn feel(&mut self, body: &Body, road: Option<(&Spot, &Track)>, world: &World, dt: f32) {
-        let (axes, plane) = (&Mat3::from_quat(body.rotation), self.sensed.plane.map(|plane| plane.normal));
+        let axes = &Mat3::from_quat(body.rotation);
+        let plane = self.sensed.plane.map(|plane| plane.normal);
         let mut is_in_doubt = world.surroundings.has_ground();
         for (four, mounts) in self.corners.fours.iter_mut().zip(&self.chassis.fours) {
             let Some((spot, track)) = road else {
                 four.ground = Contacts::default();
                 continue;
             };
-            let arms = mounts.anchor.out_of(axes);
-            let feet = track.feet(spot.point, &spot.foot, arms);
+            let arms = mounts.anchor.to_world(axes);
+            let feet = track.project_quad(spot.point, &spot.foot, arms);
             let rise = feet.height - spot.height() - arms.dot(Vector::splat(spot.normal()));
-            self.sensed.unevenness = rise.abs().greatest().at_least(self.sensed.unevenness);
-            four.ground.normal = plane.map_or(feet.normal, Vector::splat).in_terms_of(axes);
+            self.sensed.unevenness = rise.abs().max_element().max(self.sensed.unevenness);
+            four.ground.normal = plane.map_or(feet.normal, Vector::splat).to_local(axes);
             four.ground.stand_on((spot, track), &feet, mounts);
             is_in_doubt |= (mounts.exists & !four.ground.is_found).any() || !world.tracks.junctions().is_empty();
         }
@@ -49,7 +50,8 @@ impl Vehicle {
         if let Some(spot) = spot {
             neighbours.extend(spot.neighbours(world.tracks, self.chassis.radius).take(MOST_NEIGHBOURS));
         }
-        let (velocity, has_ground) = (axes.mul_transpose_vec3(body.velocity), world.surroundings.has_ground());
+        let velocity = axes.mul_transpose_vec3(body.velocity);
+        let has_ground = world.surroundings.has_ground();
         let plane = self.sensed.plane.map(|plane| plane.normal);
         for (index, (wheel, mount)) in self.settings.wheels.iter().zip(&self.chassis.mounts).enumerate() {
             // Probes reach as far as a fall takes the wheel in the next tick, so that its stop can catch it.
@@ -78,14 +80,15 @@ impl Vehicle {
     /// Notes what the wheels that reach the ground are on.
     #[inline]
     fn sum_up(&mut self) {
-        let (sensed, mut touching) = (&mut self.sensed, 0);
+        let sensed = &mut self.sensed;
+        let mut touching = 0;
         for (four, mounts) in self.corners.fours.iter().zip(&self.chassis.fours) {
             let ground = &four.ground;
-            let touches = ground.is_found & !(mounts.radius + mounts.droop).less(ground.height);
+            let touches = ground.is_found & !(mounts.radius + mounts.droop).less_than(ground.height);
             touching += touches.count();
             sensed.on_track |= (touches & ground.is_on_track).any();
             if (touches & !ground.is_on_track).any() {
-                sensed.ground_velocity += Vector::select(touches, ground.velocity, Vector::default()).total().get(0);
+                sensed.ground_velocity += Vector::select(touches, ground.velocity, Vector::default()).sum().get(0);
             }
         }
         sensed.on_ground = touching > 0;
@@ -97,7 +100,8 @@ impl Vehicle {
     /// Across a pipe or a twist the wheels' ground is not one plane, and two of them would hang. On a magnet, where
     /// every road is to feel flat, the springs see only the plane that fits it best.
     fn unwarp(&mut self) {
-        let (chassis, fours) = (&self.chassis, &mut self.corners.fours);
+        let chassis = &self.chassis;
+        let fours = &mut self.corners.fours;
         let bears = |mounts: &Mounts| mounts.exists & mounts.preload.is_over(0.0);
         if fours.iter().zip(&chassis.fours).any(|(four, mounts)| (bears(mounts) & !four.ground.is_found).any()) {
             return;
@@ -106,7 +110,7 @@ impl Vehicle {
         let gap = |wheel: usize| (fours[wheel / 4].ground.height - chassis.fours[wheel / 4].radius)[wheel % 4];
         let fit = chassis.scatter.fit(bearing.map(|(wheel, mount)| (mount.anchor.xz(), gap(wheel))));
         for (four, mounts) in fours.iter_mut().zip(&chassis.fours) {
-            let fitted = Quad::of(|lane| fit.at(mounts.anchor.get(lane).xz()));
+            let fitted = Quad::from_fn(|lane| fit.at(mounts.anchor.get(lane).xz()));
             four.ground.warp = mounts.preload * (four.ground.height - mounts.radius - fitted);
         }
     }
@@ -115,18 +119,20 @@ impl Vehicle {
 impl Contacts {
     /// Takes the road that the vehicle is at a `spot` of, where that is under the `feet`. It has its normals already.
     #[inline(always)]
-    fn stand_on(&mut self, (spot, track): (&Spot, &Track), feet: &Feet, mounts: &Mounts) {
+    fn stand_on(&mut self, (spot, track): (&Spot, &Track), feet: &QuadProjection, mounts: &Mounts) {
         let mut is_found = mounts.exists & self.normal.dot(mounts.up).is_over(UPRIGHT);
         // A road that the vehicle's middle is not over holds a wheel only from above.
         if !spot.over {
             let is_above = feet.height.is_over(0.0) & feet.overrun.abs().is_under(SEAM);
-            is_found = is_found & is_above & QuadMask::all_if(spot.height() > 0.0);
+            is_found = is_found & is_above & QuadMask::splat(spot.height() > 0.0);
         }
-        (self.height, self.grip, self.owners) = (feet.height, Quad::splat(1.0), Owners::Road(spot.track));
+        self.height = feet.height;
+        self.grip = Quad::splat(1.0);
+        self.owners = Owners::Road(spot.track);
         (self.warp, self.velocity, self.mobility) = Default::default();
         let [left, right] = Side::BOTH.map(|side| track.narrowest(side) as f32);
         let is_plain =
-            feet.offset.is_over(-left) & feet.offset.is_under(right) & QuadMask::all_if(track.zones().is_empty());
+            feet.offset.is_over(-left) & feet.offset.is_under(right) & QuadMask::splat(track.zones().is_empty());
         for lane in (is_found & !is_plain).lanes() {
             match footing(spot.track, track, feet.place(lane)) {
                 Some((grip, surface)) => {
@@ -135,9 +141,10 @@ impl Contacts {
                         self.owners.set(lane, (surface, None));
                     }
                 }
-                None => is_found = is_found & QuadMask::of(|other| other != lane),
+                None => is_found = is_found & QuadMask::from_fn(|other| other != lane),
             }
         }
-        (self.is_found, self.is_on_track) = (is_found, is_found);
+        self.is_found = is_found;
+        self.is_on_track = is_found;
     }
 }

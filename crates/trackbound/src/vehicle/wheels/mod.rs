@@ -51,7 +51,7 @@ impl Vehicle {
         };
         for (four, mounts) in self.corners.fours.iter_mut().zip(&self.chassis.fours) {
             // A wheel in the air spins on, until it is braked.
-            four.tread = four.tread.only(four.load.is_over(0.0) | QuadMask::all_if(demand.effort.brake == 0.0));
+            four.tread = four.tread.masked(four.load.is_over(0.0) | QuadMask::splat(demand.effort.brake == 0.0));
             let turn = four.tread * tick.dt / mounts.radius;
             four.spin = std::array::from_fn(|lane| four.spin[lane] + f64::from(turn[lane]));
         }
@@ -79,7 +79,8 @@ impl Vehicle {
         (body, settled): (&mut Body, f32),
         tick: &Tick,
     ) -> Option<f32> {
-        let (mut change, inv_inertia) = (Shared::default(), Vector::splat(self.chassis.inv_inertia));
+        let mut change = Shared::default();
+        let inv_inertia = Vector::splat(self.chassis.inv_inertia);
         for four in patches.iter() {
             four.push(&mut change, four.impulse(four.load, four.traction), inv_inertia);
         }
@@ -88,13 +89,14 @@ impl Vehicle {
             let mut most = Quad::splat(0.0);
             for step in 0..patches.len() {
                 let index = in_order(step, patches.len());
-                let (four, bars) = (&mut patches[index], bars.get(index));
+                let four = &mut patches[index];
+                let bars = bars.get(index);
                 let are_soft = four.are_soft();
                 for step in 0..if are_soft { 1 } else { 4 } {
-                    let one = Quad::of(|lane| lane as f32) - in_order(step, 4) as f32;
+                    let one = Quad::from_fn(|lane| lane as f32) - in_order(step, 4) as f32;
                     let turn = if are_soft { four.may_touch } else { four.may_touch & one.abs().is_under(0.5) };
                     let from_bars = bars.map_or(Quad::splat(0.0), |bars| bars.impulse(&change));
-                    most = most.at_least(four.improve(turn, &mut change, from_bars, inv_inertia));
+                    most = most.max(four.improve(turn, &mut change, from_bars, inv_inertia));
                 }
             }
             if !most.is_over(settled).any() {
@@ -105,7 +107,7 @@ impl Vehicle {
 
         let mut slip = -1.0;
         for (index, four) in patches.iter().enumerate() {
-            slip = self.remember(index, four, &change, tick.dt).at_least(slip);
+            slip = self.remember(index, four, &change, tick.dt).max(slip);
             let is_pushed = four.load.is_over(0.0) & four.yielding.0.is_over(0.0);
             if is_pushed.any() {
                 self.push_ground((index, is_pushed), [four.arm, four.impulse(four.load, four.traction)], body, tick);
@@ -117,18 +119,21 @@ impl Vehicle {
     /// Keeps the result for the next tick and for the game. It returns the fastest slip of a loaded tyre, or else −1.
     #[inline(always)]
     fn remember(&mut self, index: usize, patches: &Patches, change: &Shared, dt: f32) -> f32 {
-        let (four, is_loaded) = (&mut self.corners.fours[index], patches.load.is_over(0.0));
+        let four = &mut self.corners.fours[index];
+        let is_loaded = patches.load.is_over(0.0);
         let speed = patches.speed(change.at(patches.arm)).times(1.0, is_loaded);
-        (four.load, four.traction) = (patches.load * dt.recip(), patches.traction.times(dt.recip(), is_loaded));
-        (four.speed, four.tread) = (speed, Quad::select(is_loaded, speed.along, four.tread));
+        four.load = patches.load * dt.recip();
+        four.traction = patches.traction.times(dt.recip(), is_loaded);
+        four.speed = speed;
+        four.tread = Quad::select(is_loaded, speed.along, four.tread);
         four.skid = Quad::splat(0.0);
         let slides = is_loaded & patches.tyre.slides(patches.traction, patches.load);
         if slides.any() {
             let tread = patches.tyre.tread(speed.along, patches.load, Quad::splat(WHEELSPIN));
             four.tread = Quad::select(slides, tread, four.tread);
-            four.skid = (speed.side * speed.side + (speed.along - tread) * (speed.along - tread)).sqrt().only(slides);
+            four.skid = (speed.side * speed.side + (speed.along - tread) * (speed.along - tread)).sqrt().masked(slides);
         }
-        Quad::select(is_loaded, speed.side.abs() + speed.along.abs(), Quad::splat(-1.0)).greatest()
+        Quad::select(is_loaded, speed.side.abs() + speed.along.abs(), Quad::splat(-1.0)).max_element()
     }
 
     #[cold]

@@ -33,26 +33,26 @@ impl Mounts {
     }
 
     fn new(wheels: &[Wheel], mounts: &[Mount]) -> Self {
-        let (wheel, mount) =
-            (|lane: usize| &wheels[lane.min(wheels.len() - 1)], |lane: usize| &mounts[lane.min(mounts.len() - 1)]);
+        let wheel = |lane: usize| &wheels[lane.min(wheels.len() - 1)];
+        let mount = |lane: usize| &mounts[lane.min(mounts.len() - 1)];
         Self {
-            exists: QuadMask::of(|lane| lane < wheels.len()),
-            anchor: Vector::of(|lane| mount(lane).anchor),
-            forward: Vector::of(|lane| mount(lane).forward),
-            right: Vector::of(|lane| mount(lane).right),
-            up: Vector::of(|lane| mount(lane).up),
-            radius: Quad::of(|lane| wheel(lane).radius),
-            travel: Quad::of(|lane| wheel(lane).travel),
-            droop: Quad::of(|lane| wheel(lane).droop),
-            share: Quad::of(|lane| mount(lane).share),
-            preload: Quad::of(|lane| mount(lane).preload),
-            steer: Quad::of(|lane| wheel(lane).steer),
-            grip: Quad::of(|lane| wheel(lane).grip),
-            stiffness: [0, 1].map(|way| Quad::of(|lane| mount(lane).stiffness[way])),
-            drive: Quad::of(|lane| mount(lane).drive),
-            brake: Quad::of(|lane| mount(lane).brake),
-            handbrake: Quad::of(|lane| mount(lane).handbrake),
-            has_curve: QuadMask::of(|lane| lane < wheels.len() && !wheels[lane].slip_grip.0.is_empty()),
+            exists: QuadMask::from_fn(|lane| lane < wheels.len()),
+            anchor: Vector::from_fn(|lane| mount(lane).anchor),
+            forward: Vector::from_fn(|lane| mount(lane).forward),
+            right: Vector::from_fn(|lane| mount(lane).right),
+            up: Vector::from_fn(|lane| mount(lane).up),
+            radius: Quad::from_fn(|lane| wheel(lane).radius),
+            travel: Quad::from_fn(|lane| wheel(lane).travel),
+            droop: Quad::from_fn(|lane| wheel(lane).droop),
+            share: Quad::from_fn(|lane| mount(lane).share),
+            preload: Quad::from_fn(|lane| mount(lane).preload),
+            steer: Quad::from_fn(|lane| wheel(lane).steer),
+            grip: Quad::from_fn(|lane| wheel(lane).grip),
+            stiffness: [0, 1].map(|way| Quad::from_fn(|lane| mount(lane).stiffness[way])),
+            drive: Quad::from_fn(|lane| mount(lane).drive),
+            brake: Quad::from_fn(|lane| mount(lane).brake),
+            handbrake: Quad::from_fn(|lane| mount(lane).handbrake),
+            has_curve: QuadMask::from_fn(|lane| lane < wheels.len() && !wheels[lane].slip_grip.0.is_empty()),
         }
     }
 }

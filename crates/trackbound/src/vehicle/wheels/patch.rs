@@ -63,8 +63,8 @@ impl Patches {
 
     #[inline(always)]
     pub fn push(&self, change: &mut Shared, impulse: Vector<Quad>, inv_inertia: Vector<Quad>) {
-        change.linear = change.linear + impulse.total();
-        change.angular = change.angular + self.arm.cross(impulse).total().scaled(inv_inertia);
+        change.linear = change.linear + impulse.sum();
+        change.angular = change.angular + self.arm.cross(impulse).sum().mul_elements(inv_inertia);
     }
 
     /// Over the ground, when the contacts have `gained` some velocity.
@@ -92,15 +92,16 @@ impl Patches {
     pub fn improve(&mut self, turn: QuadMask, change: &mut Shared, from_bars: Quad, inv_inertia: Vector<Quad>) -> Quad {
         let gained = change.at(self.arm);
         let rising = self.rising + gained.dot(self.normal);
-        let sprung = self.suspension.improve(self.load, rising, from_bars).only(self.touches);
-        let load = sprung.at_least(self.load + (self.stop - rising) / self.give);
-        let more_load = (load - self.load).only(turn);
+        let sprung = self.suspension.improve(self.load, rising, from_bars).masked(self.touches);
+        let load = sprung.max(self.load + (self.stop - rising) / self.give);
+        let more_load = (load - self.load).masked(turn);
 
         let Planar { side, along } = self.speed(gained);
         let speed =
             Planar { side: side + self.tipping.side * more_load, along: along + self.tipping.along * more_load };
-        let (old, new) = (self.traction, self.tyre.improve(self.traction, speed, load));
-        let more = Planar { side: (new.side - old.side).only(turn), along: (new.along - old.along).only(turn) };
+        let old = self.traction;
+        let new = self.tyre.improve(self.traction, speed, load);
+        let more = Planar { side: (new.side - old.side).masked(turn), along: (new.along - old.along).masked(turn) };
         self.push(change, self.impulse(more_load, more), inv_inertia);
         self.load = Quad::select(turn, load, self.load);
         self.traction =

@@ -36,8 +36,10 @@ impl Vehicle {
     /// Its wheels, in the order of the settings.
     pub fn wheels(&self) -> impl ExactSizeIterator<Item = WheelState> {
         (0..self.corners.len()).map(|index| {
-            let (wheel, mount) = (&self.settings.wheels[index], &self.chassis.mounts[index]);
-            let (four, lane) = (&self.corners.fours[index / 4], index % 4);
+            let wheel = &self.settings.wheels[index];
+            let mount = &self.chassis.mounts[index];
+            let four = &self.corners.fours[index / 4];
+            let lane = index % 4;
             let contact = four.ground.get(lane).filter(|contact| contact.height <= wheel.radius + wheel.droop);
             let rise =
                 contact.map_or(f32::MIN, |contact| (wheel.radius - contact.height) / contact.normal.dot(mount.up));

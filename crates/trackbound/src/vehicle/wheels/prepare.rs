@@ -29,12 +29,14 @@ pub(super) struct Demand {
 impl Vehicle {
     #[inline]
     pub(super) fn demand(&mut self, body: &Body, controls: &Controls, tick: &Tick) -> Demand {
-        let (motion, dt) = (Motion::of(body, &tick.axes), tick.dt);
+        let motion = Motion::of(body, &tick.axes);
+        let dt = tick.dt;
         let speed = self.sensed.ground_velocity.z - motion.linear.z;
         self.turn_wheels(controls, &motion, speed, dt);
         let (throttle, brake) = engine::pedals(controls.throttle, controls.brake, speed);
         let drive = self.drive(throttle, controls.shift, speed, dt);
-        let (brakes, per_newton) = (&self.settings.brakes, dt / self.settings.mass);
+        let brakes = &self.settings.brakes;
+        let per_newton = dt / self.settings.mass;
         let handbrake = if self.is_drifting() { 0.0 } else { brakes.handbrake * controls.handbrake * per_newton };
         Demand {
             motion,
@@ -48,7 +50,7 @@ impl Vehicle {
     #[inline(always)]
     fn headings(&self, mounts: &Mounts) -> Vector<Quad> {
         let [steer, wheelbase] = [Quad::splat(self.steer), Quad::splat(self.chassis.rack.wheelbase)];
-        let is_drifting = QuadMask::all_if(self.is_drifting());
+        let is_drifting = QuadMask::splat(self.is_drifting());
         let heading = steering::heading(steer, wheelbase, (mounts.anchor.x, mounts.steer), is_drifting);
         mounts.forward * heading.along + mounts.right * heading.side
     }
@@ -63,25 +65,27 @@ impl Vehicle {
     fn tyre_axes(&self, mounts: &Mounts, ground: &Contacts) -> Planar<Vector<Quad>> {
         let mut heading = self.headings(mounts);
         if self.scrape.yaw_owed != 0.0 {
-            heading = Vector::of(|lane| self.scrape.aligned(heading.get(lane)));
+            heading = Vector::from_fn(|lane| self.scrape.aligned(heading.get(lane)));
         }
         let side = heading.cross(ground.normal);
         let square = side.dot(side);
-        let side = Vector::select(square.is_over(1e-12), side * square.sqrt().inverse(), mounts.right);
+        let side = Vector::select(square.is_over(1e-12), side * square.sqrt().recip(), mounts.right);
         Planar { side, along: ground.normal.cross(side) }
     }
 
     /// The speed of each wheel along its normal, given its `velocity` over ground that has this `give`.
     #[inline(always)]
     fn rising(&self, four: usize, velocity: Vector<Quad>, give: Quad, tick: &Tick) -> Quad {
-        let (mounts, corners) = (&self.chassis.fours[four], &self.corners.fours[four]);
-        let (ground, mut velocity) = (&corners.ground, velocity);
+        let mounts = &self.chassis.fours[four];
+        let corners = &self.corners.fours[four];
+        let ground = &corners.ground;
+        let mut velocity = velocity;
         // A damper that answered a light body's every twitch would shake it harder each tick.
         if give.is_over(0.0).any() {
-            let heeded = (give * mounts.share * corners.gains.damping_in_a_tick()).no_less(1.0).inverse();
+            let heeded = (give * mounts.share * corners.gains.damping_in_a_tick()).max_scalar(1.0).recip();
             velocity = velocity + ground.velocity * (Quad::splat(1.0) - heeded);
         }
-        velocity.dot(ground.normal) - Quad::splat(tick.rise).only(ground.is_on_track)
+        velocity.dot(ground.normal) - Quad::splat(tick.rise).masked(ground.is_on_track)
     }
 
     /// The share of its friction that each tyre has sideways.
@@ -97,22 +101,32 @@ impl Vehicle {
 
     #[inline(always)]
     pub(super) fn patches(&self, four: usize, demand: &Demand, tick: &Tick) -> Patches {
-        let (mounts, corners, tyres) = (&self.chassis.fours[four], &self.corners.fours[four], &self.settings.tyres);
-        let (ground, motion, dt) = (&corners.ground, Shared::of(&demand.motion), tick.dt);
-        let (normal, axes) = (ground.normal, self.tyre_axes(mounts, ground));
-        let arm = mounts.anchor - normal * ground.height.only(ground.is_found);
-        let (velocity, yielding) = (motion.at(arm) - ground.velocity, ground.mobility * self.settings.mass);
-        let (rising, compression) = (self.rising(four, velocity, yielding, tick), mounts.radius - ground.height);
-        let touches = ground.is_found & !compression.less(-mounts.droop);
-        let may_touch = touches | (ground.is_found & !(compression - rising * (2.0 * dt)).less(mounts.travel));
+        let mounts = &self.chassis.fours[four];
+        let corners = &self.corners.fours[four];
+        let tyres = &self.settings.tyres;
+        let ground = &corners.ground;
+        let motion = Shared::of(&demand.motion);
+        let dt = tick.dt;
+        let normal = ground.normal;
+        let axes = self.tyre_axes(mounts, ground);
+        let arm = mounts.anchor - normal * ground.height.masked(ground.is_found);
+        let velocity = motion.at(arm) - ground.velocity;
+        let yielding = ground.mobility * self.settings.mass;
+        let rising = self.rising(four, velocity, yielding, tick);
+        let compression = mounts.radius - ground.height;
+        let touches = ground.is_found & !compression.less_than(-mounts.droop);
+        let may_touch = touches | (ground.is_found & !(compression - rising * (2.0 * dt)).less_than(mounts.travel));
 
         let inv_inertia = Vector::splat(self.chassis.inv_inertia);
-        let (lever, across, ahead) = (arm.cross(normal), arm.cross(axes.side), arm.cross(axes.along));
-        let (turn, plain) = (lever.scaled(inv_inertia), yielding + 1.0);
+        let lever = arm.cross(normal);
+        let across = arm.cross(axes.side);
+        let ahead = arm.cross(axes.along);
+        let turn = lever.mul_elements(inv_inertia);
+        let plain = yielding + 1.0;
         let give = lever.dot(turn) + 1.0;
         let gives = Planar {
-            side: across.dot(across.scaled(inv_inertia)) + plain,
-            along: ahead.dot(ahead.scaled(inv_inertia)) + plain,
+            side: across.dot(across.mul_elements(inv_inertia)) + plain,
+            along: ahead.dot(ahead.mul_elements(inv_inertia)) + plain,
         };
 
         let over_ground = Planar { side: velocity.dot(axes.side), along: velocity.dot(axes.along) };
@@ -122,7 +136,7 @@ impl Vehicle {
         let mut speed = Planar { side: over_ground.side + turned, along: over_ground.along };
         let stiffness = Quad::select(speed.along.is_under(0.0), mounts.stiffness[1], mounts.stiffness[0]);
         let stiffness = stiffness * mounts.share * (tyres.stiffness * STANDARD_GRAVITY * dt);
-        let mut softness = speed.along.abs() / stiffness.no_less(1e-9);
+        let mut softness = speed.along.abs() / stiffness.max_scalar(1e-9);
         if let Some(strain) = &demand.strain {
             let bias = Shared::of(strain).at(arm);
             speed = Planar { side: speed.side + bias.dot(axes.side), along: speed.along + bias.dot(axes.along) };
@@ -140,8 +154,9 @@ impl Vehicle {
         let tyre = Tyre::new(friction, Quad::splat(tyres.rolling_friction), weight, softness, gives, effort);
         let suspension =
             corners.gains.suspension(mounts.share, mounts.preload * tick.weight, compression + ground.warp, give);
-        let (stop, traction) = (off_stop(compression - mounts.travel, dt), corners.traction.times(dt, may_touch));
-        let is_rigid = (rising.at_most(Quad::splat(0.0)) * 2.0 - NEAR_STOP).less(stop) | yielding.is_over(0.0);
+        let stop = off_stop(compression - mounts.travel, dt);
+        let traction = corners.traction.times(dt, may_touch);
+        let is_rigid = (rising.min(Quad::splat(0.0)) * 2.0 - NEAR_STOP).less_than(stop) | yielding.is_over(0.0);
         let tipping = Planar { side: across.dot(turn), along: ahead.dot(turn) };
         let holds = [suspension.hold(give), tyre.hold(speed.along, weight, gives)];
         let hold = joint_hold(holds, tipping.side * tipping.side / (give * gives.side));
@@ -160,7 +175,7 @@ impl Vehicle {
             tyre,
             yielding: (yielding, traction),
             hold: Quad::select(is_rigid, Quad::splat(1.0), hold),
-            load: (corners.load * dt).only(may_touch),
+            load: (corners.load * dt).masked(may_touch),
             traction,
         }
     }
@@ -170,6 +185,7 @@ impl Vehicle {
 /// `likeness` nears 1. This is the greater eigenvalue of the pair.
 #[inline(always)]
 fn joint_hold([spring, tyre]: [Quad; 2], likeness: Quad) -> Quad {
-    let (mean, lead) = ((spring + tyre) * 0.5, (spring - tyre) * 0.5);
+    let mean = (spring + tyre) * 0.5;
+    let lead = (spring - tyre) * 0.5;
     mean + (lead * lead + spring * tyre * likeness).sqrt()
 }

@@ -8,7 +8,7 @@ use crate::math::{Number, Quad, QuadMask, Vector};
 
 /// What wheels need of four [`SurfaceProjection`]s.
 #[derive(Default)]
-pub(crate) struct Feet {
+pub(crate) struct QuadProjection {
     distances: [f64; 4],
     pub overrun: Quad,
     pub offset: Quad,
@@ -16,7 +16,7 @@ pub(crate) struct Feet {
     pub normal: Vector<Quad>,
 }
 
-impl Feet {
+impl QuadProjection {
     #[inline]
     pub fn place(&self, lane: usize) -> Place {
         Place::new(self.distances[lane], self.offset[lane].into(), self.height[lane].into())
@@ -26,36 +26,50 @@ impl Feet {
 impl Track {
     /// The feet of points that are `arms` from a `point` whose `foot` is known.
     #[inline]
-    pub(crate) fn feet(&self, point: DVec3, foot: &SurfaceProjection, arms: Vector<Quad>) -> Feet {
-        let (middle, ahead) = (foot.place.distance + foot.overrun, arms.dot(Vector::splat(foot.pace.as_vec3())));
+    pub(crate) fn project_quad(&self, point: DVec3, foot: &SurfaceProjection, arms: Vector<Quad>) -> QuadProjection {
+        let middle = foot.place.distance + foot.overrun;
+        let ahead = arms.dot(Vector::splat(foot.pace.as_vec3()));
         let hints: [f64; 4] = std::array::from_fn(|lane| middle + f64::from(ahead[lane]));
         let is_plain = self.table.is_paved() && hints.iter().all(|hint| (0.0..self.length()).contains(hint));
         let (mut feet, is_found) =
-            if is_plain { self.feet_in_one_step(point, arms, hints) } else { Default::default() };
+            if is_plain { self.project_quad_in_one_step(point, arms, hints) } else { Default::default() };
         if (!is_found).any() {
-            self.finish_feet(&mut feet, !is_found, (point, arms), hints);
+            self.finish_quad(&mut feet, !is_found, (point, arms), hints);
         }
         feet
     }
 
     #[inline(always)]
-    fn feet_in_one_step(&self, point: DVec3, arms: Vector<Quad>, hints: [f64; 4]) -> (Feet, QuadMask) {
+    fn project_quad_in_one_step(
+        &self,
+        point: DVec3,
+        arms: Vector<Quad>,
+        hints: [f64; 4],
+    ) -> (QuadProjection, QuadMask) {
         let (segments, x, from_centre) = self.table.gather(hints, point);
         let [_, forward, bend] = segments.centre.derivatives(x);
         let sight = Sight::of([from_centre + arms, forward, bend], segments.right.derivatives(x));
         let span = [x, segments.length, segments.change];
         let Found { offset, height, normal, .. } = sight.found();
         let distances = std::array::from_fn(|lane| hints[lane] + f64::from(sight.step[lane]));
-        (Feet { distances, overrun: Quad::splat(0.0), offset, height, normal }, sight.is_near_enough(span))
+        (QuadProjection { distances, overrun: Quad::splat(0.0), offset, height, normal }, sight.is_near_enough(span))
     }
 
     #[inline(never)]
-    fn finish_feet(&self, feet: &mut Feet, wanted: QuadMask, (point, arms): (DVec3, Vector<Quad>), hints: [f64; 4]) {
+    fn finish_quad(
+        &self,
+        feet: &mut QuadProjection,
+        wanted: QuadMask,
+        (point, arms): (DVec3, Vector<Quad>),
+        hints: [f64; 4],
+    ) {
         for lane in wanted.lanes() {
             let SurfaceProjection { place, overrun, normal, .. } =
-                self.foot(point + arms.get(lane).as_dvec3(), hints[lane]);
-            (feet.distances[lane], feet.overrun[lane]) = (place.distance, overrun as f32);
-            (feet.offset[lane], feet.height[lane]) = (place.offset as f32, place.height as f32);
+                self.project_surface(point + arms.get(lane).as_dvec3(), hints[lane]);
+            feet.distances[lane] = place.distance;
+            feet.overrun[lane] = overrun as f32;
+            feet.offset[lane] = place.offset as f32;
+            feet.height[lane] = place.height as f32;
             feet.normal.set(lane, normal.as_vec3());
         }
     }
@@ -84,9 +98,10 @@ mod tests {
             let places = corners
                 .map(|to| to.as_dvec3())
                 .map(|to| Place::new(track.wrap(middle.distance + to.z), middle.offset + to.x, middle.height + to.y));
-            let (centre, frames) = (track.surface(middle).position, places.map(|place| track.surface(place)));
-            let arms = Vector::of(|lane| (frames[lane].position - centre).as_vec3());
-            let feet = track.feet(centre, &track.foot(centre, middle.distance), arms);
+            let centre = track.surface(middle).position;
+            let frames = places.map(|place| track.surface(place));
+            let arms = Vector::from_fn(|lane| (frames[lane].position - centre).as_vec3());
+            let feet = track.project_quad(centre, &track.project_surface(centre, middle.distance), arms);
             for (lane, (place, frame)) in places.into_iter().zip(frames).enumerate() {
                 let found = feet.place(lane);
                 assert!(track.ahead(found.distance, place.distance).abs() < 1e-3, "{found:?} for {place:?}");
