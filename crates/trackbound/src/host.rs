@@ -9,6 +9,6 @@
 
 pub use crate::sim::host::{Filter, Host, check_length_unit, holds_up};
 pub use crate::sim::snapshot::Rewind;
-pub use crate::vehicle::hull::HullShape;
-pub use crate::vehicle::pair::{Bumper, Pairs};
+pub use crate::vehicle::collide::pair::{Bumper, Pairs};
+pub use crate::vehicle::model::hull::HullShape;
 pub use crate::vehicle::world::{BodyId, Carrier, Hit, Probe, Push, Request, Surroundings};

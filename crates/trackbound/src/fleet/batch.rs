@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::chunk::CHUNK_SIZE;
 use super::lanes::{Lanes, Lanewise};
+use super::scalar::ScalarState;
 use super::state::State;
-use super::unit::Unit;
 use super::{Course, Fleet};
 use crate::Error;
 use crate::error::Allowed;
@@ -15,77 +15,79 @@ use crate::track::{Place, Side};
 /// A column of controls. Each has the range and the meaning of its namesake in [`Controls`](crate::vehicle::Controls).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "action")]
 pub enum Control {
-    /// From −1 to 1. Against the motion it brakes, so with the steering it is all that a driver needs.
+    /// The throttle, from −1 to 1. Against the motion it brakes, so with the steering it is all that a driver needs.
     Throttle,
-    /// From 0 to 1.
+    /// The brake, from 0 to 1.
     Brake,
-    /// From −1 (left) to 1 (right).
+    /// The steering, from −1 (left) to 1 (right).
     Steer,
-    /// From 0 to 1.
+    /// The handbrake, from 0 to 1.
     Handbrake,
-    /// From 0 to 1.
+    /// The boost, from 0 to 1.
     Boost,
 }
 
 /// A column of observations. Those with a number are of the road that many metres ahead, up to 10 km either way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "observation")]
 pub enum Reading {
-    /// Along the centre line, in metres.
+    /// The distance along the centre line, in metres.
     Distance,
-    /// To the right of it, in metres.
+    /// The offset to the right of the centre line, in metres.
     Offset,
-    /// Of the centre of mass over the surface, in metres.
+    /// The height of the centre of mass over the surface, in metres.
     Height,
-    /// Of the nose from the way of the road, to the right, in radians from −π to π.
+    /// The angle of the nose from the way of the road, to the right, in radians from −π to π.
     Heading,
-    /// Along the road, in m/s.
+    /// The speed along the road, in m/s.
     ForwardSpeed,
-    /// Across it to the right, in m/s.
+    /// The speed across the road to the right, in m/s.
     SideSpeed,
-    /// Away from it, in m/s.
+    /// The speed away from the road, in m/s.
     UpSpeed,
-    /// About the road's normal, to the right, in radians per second.
+    /// The rate of turn about the road's normal, to the right, in radians per second.
     YawRate,
-    /// The metres of centre line that it has covered since it started. Going backwards takes from it.
+    /// The metres of centre line that the vehicle has covered since it started. Going backwards takes from them.
     Progress,
-    /// How many laps it has done.
+    /// How many laps the vehicle has done.
     Laps,
-    /// How often it has met a barrier.
+    /// How often the vehicle has met a barrier.
     BarrierHits,
-    /// How often it has been lost.
+    /// How often the vehicle has been lost.
     Respawns,
     /// How sharply the centre line turns to the right, in 1/m.
     Turn(f32),
-    /// How sharply it curves upwards, in 1/m.
+    /// How sharply the centre line curves upwards, in 1/m.
     Dip(f32),
     /// How fast the road rolls, lowering its right edge, in radians per metre.
     Twist(f32),
     /// The part of gravity that pulls to the right, in m/s².
     Camber(f32),
-    /// From the centre line to the left edge, in metres.
+    /// The distance from the centre line to the left edge, in metres.
     Left(f32),
-    /// From the centre line to the right edge, in metres.
+    /// The distance from the centre line to the right edge, in metres.
     Right(f32),
     /// What scales the tyres' friction at the vehicle's own offset. It is 0 in a gap.
     Grip(f32),
 }
 
 impl Control {
-    /// Sets it in each lane that the game has. A value out of range is clamped, and NaN counts as 0.
+    /// Sets this control in each lane that the game has. A value out of range is clamped, and NaN counts as 0.
     #[inline]
     pub(super) fn work<R: Lanes>(self, state: &mut State<R>, values: impl Iterator<Item = f32>) {
-        let levers = &mut state.controls;
-        let (lever, least) = match self {
-            Self::Throttle => (&mut levers.throttle, -1.0),
-            Self::Brake => (&mut levers.brake, 0.0),
-            Self::Steer => (&mut levers.steer, -1.0),
-            Self::Handbrake => (&mut levers.handbrake, 0.0),
-            Self::Boost => (&mut levers.boost, 0.0),
+        let controls = &mut state.controls;
+        let (control, least) = match self {
+            Self::Throttle => (&mut controls.throttle, -1.0),
+            Self::Brake => (&mut controls.brake, 0.0),
+            Self::Steer => (&mut controls.steer, -1.0),
+            Self::Handbrake => (&mut controls.handbrake, 0.0),
+            Self::Boost => (&mut controls.boost, 0.0),
         };
         for (lane, value) in values.enumerate().filter(|(lane, _)| state.is_played.lane(*lane) > 0.0) {
-            lever.set_lane(lane, &if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) });
+            control.set_lane(lane, &if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) });
         }
     }
 }
@@ -100,9 +102,9 @@ impl Reading {
         }
     }
 
-    /// Its value in each lane of a group.
+    /// The reading's value in each lane of a group.
     #[inline(always)]
-    pub(super) fn take<R: Lanes>(self, state: &State<R>, units: &[Unit], course: &Course) -> R {
+    pub(super) fn take<R: Lanes>(self, state: &State<R>, scalars: &[ScalarState], course: &Course) -> R {
         let road = &course.road;
         let mut spot = state.spot;
         if let Some(metres) = self.ahead() {
@@ -127,11 +129,11 @@ impl Reading {
             }
             _ => {
                 let mut values = R::default();
-                for (lane, unit) in units.iter().enumerate() {
+                for (lane, scalar) in scalars.iter().enumerate() {
                     let heading = || state.heading.lane(lane);
                     let value = match self {
                         Self::Heading => libm::atan2f(-heading().sin, heading().cos),
-                        _ => self.take_alone(unit, road.place(&spot.lane(lane)), state.mode.lane(lane), course),
+                        _ => self.take_alone(scalar, road.place(&spot.lane(lane)), state.mode.lane(lane), course),
                     };
                     values.set_lane(lane, &value);
                 }
@@ -140,15 +142,15 @@ impl Reading {
         }
     }
 
-    /// Those that only the track or the laps know, for one vehicle in some `mode`, at the `place` that is asked of.
-    fn take_alone(self, unit: &Unit, place: Place, mode: f32, course: &Course) -> f32 {
+    /// A reading that only the track or the laps know, for one vehicle in some `mode`, at the `place` that is asked of.
+    fn take_alone(self, scalar: &ScalarState, place: Place, mode: f32, course: &Course) -> f32 {
         let track = course.track();
-        let laps = &unit.laps;
+        let laps = &scalar.competitor.laps;
         match self {
-            Self::Progress => unit.travelled(place.distance, mode, course) as f32,
+            Self::Progress => scalar.travelled(place.distance, mode, course) as f32,
             Self::Laps => laps.timing().laps() as f32,
-            Self::BarrierHits => unit.tally.barrier_hits as f32,
-            Self::Respawns => unit.tally.respawns as f32,
+            Self::BarrierHits => scalar.competitor.tally.barrier_hits as f32,
+            Self::Respawns => scalar.competitor.tally.respawns as f32,
             Self::Left(_) => track.edge(track.wrap(place.distance), Side::Left).0 as f32,
             Self::Right(_) => track.edge(track.wrap(place.distance), Side::Right).0 as f32,
             Self::Grip(_) => Some(track.conditions(place)).filter(|there| !there.gap).map_or(0.0, |there| there.grip),
@@ -162,7 +164,7 @@ impl Fleet {
     /// again. `values` has a row for each vehicle, whoever drives it, with a number for each column.
     ///
     /// # Errors
-    /// If it has not just that many numbers.
+    /// If `values` has any other length.
     pub fn control(&mut self, columns: &[Control], values: &[f32]) -> Result<(), Error> {
         let size = self.check_table(columns.len(), values.len())?;
         match self.workers.is_idle(self.chunks.len()) {
@@ -181,7 +183,7 @@ impl Fleet {
     /// stretch that it was last near, also once it has left the road.
     ///
     /// # Errors
-    /// If it has not room for just that many, or a column looks too far.
+    /// If `values` has any other length, or a column looks too far.
     pub fn observe(&self, columns: &[Reading], values: &mut [f32]) -> Result<(), Error> {
         let size = self.check_table(columns.len(), values.len())?;
         let course = &self.course;

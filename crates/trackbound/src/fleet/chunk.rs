@@ -5,15 +5,16 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::batch::{Control, Reading};
-use super::build::Outfit;
 use super::lanes::{Lanes, Lanewise};
+use super::model::LaneModel;
 use super::ride::ride;
-use super::state::{ALONE, RIDING, State, WarmStart};
-use super::unit::Unit;
-use super::wheels::Patch;
+use super::scalar::ScalarState;
+use super::state::{ALONE, RIDING, State};
+use super::wheels::WheelConstraint;
 use super::wide::WithLanes;
-use super::{Course, Member};
+use super::{Course, SharedModel};
 use crate::math::cache::prefetch;
+use crate::vehicle::laws::tyre::WarmStart;
 use crate::vehicle::{MAX_WHEELS, Vehicle};
 
 /// How many vehicles a chunk holds. It is a whole number of groups of any width.
@@ -22,32 +23,32 @@ pub(super) const CHUNK_SIZE: usize = 256;
 /// One vehicle, lent out of its chunk.
 pub(super) struct Loan<'a> {
     pub state: State<f32>,
-    pub unit: &'a mut Unit,
-    pub member: &'a mut Member,
-    /// It has the member's settings and warm starts.
+    pub scalar: &'a mut ScalarState,
+    pub shared: &'a mut SharedModel,
+    /// A vehicle that has this one's settings and warm starts.
     pub vehicle: &'a mut Vehicle,
 }
 
 /// A chunk, whatever its lanes are.
 pub(super) trait Chunk: Send + Sync {
     fn lanes(&self) -> usize;
-    fn units(&self) -> &[Unit];
+    fn scalars(&self) -> &[ScalarState];
     fn state(&self, index: usize) -> State<f32>;
 
-    /// A copy of one's vehicle, with its warm starts and nothing else that it remembers.
+    /// A copy of one vehicle, with its warm starts and nothing else that it remembers.
     fn vehicle(&self, index: usize) -> Vehicle;
 
-    /// An empty one to follow it, which shares what it can.
+    /// An empty chunk to follow this one, which shares what it can.
     fn successor(&self) -> Box<dyn Chunk>;
 
-    /// Adds one that must still be started.
-    fn push(&mut self, unit: Unit, member: Member);
+    /// Adds a vehicle that must still be started.
+    fn push(&mut self, scalar: ScalarState, shared: SharedModel);
 
-    /// Lends one out, and takes back what was made of it.
+    /// Lends a vehicle out, and takes back what was made of it.
     fn lend(&mut self, index: usize, change: &mut dyn FnMut(&mut Loan));
 
-    /// Puts one's settings in the lanes.
-    fn fit(&mut self, index: usize, outfit: &Outfit<f32>);
+    /// Puts a vehicle's settings in the lanes.
+    fn fit(&mut self, index: usize, model: &LaneModel<f32>);
 
     /// Runs the `ticks` that end at these numbers, and says how many steps were taken alone.
     fn run(&mut self, ticks: std::ops::Range<u64>, course: &Course) -> u64;
@@ -59,87 +60,86 @@ pub(super) trait Chunk: Send + Sync {
 /// The vehicles of one set of lanes.
 struct Group<R> {
     state: State<R>,
-    /// Groups of the same vehicles share it.
-    outfit: Arc<Outfit<R>>,
+    /// The model, which groups of the same vehicles share.
+    model: Arc<LaneModel<R>>,
 }
 
 /// What the lanes work in.
 #[derive(Default)]
-struct Bench<R: Lanes> {
+struct Scratch<R: Lanes> {
     /// A group as it was before its tick, for the vehicles that must take that again.
     state: State<R>,
     warm_starts: ArrayVec<WarmStart<R>, MAX_WHEELS>,
-    patches: ArrayVec<Patch<R>, MAX_WHEELS>,
+    constraints: ArrayVec<WheelConstraint<R>, MAX_WHEELS>,
 }
 
-struct Column<R> {
+/// A chunk whose lanes are `R`.
+struct LaneChunk<R> {
     groups: Vec<Group<R>>,
-    /// Those of each group in turn.
+    /// The warm starts of each group in turn.
     warm_starts: Vec<WarmStart<R>>,
     supports: usize,
-    members: Vec<Member>,
-    units: Vec<Unit>,
-    /// It plays the part of any one that is stepped alone.
+    shared_models: Vec<SharedModel>,
+    scalars: Vec<ScalarState>,
+    /// This takes the part of any vehicle that is stepped alone.
     scalar_vehicle: Vehicle,
 }
 
 /// Makes an empty chunk, for vehicles with as many wheels or thrusters as this one.
-pub(super) struct Muster<'a>(pub &'a Vehicle);
+pub(super) struct NewChunk<'a>(pub &'a Vehicle);
 
-impl WithLanes for Muster<'_> {
+impl WithLanes for NewChunk<'_> {
     type Output = Box<dyn Chunk>;
 
     fn with<R: Lanes>(self) -> Box<dyn Chunk> {
-        Box::new(Column::<R>::new(self.0, Arc::default()))
+        Box::new(LaneChunk::<R>::new(self.0, Arc::default()))
     }
 }
 
-impl<R: Lanes> Column<R> {
-    /// It has its first group from the start, with this `outfit`.
-    fn new(vehicle: &Vehicle, outfit: Arc<Outfit<R>>) -> Self {
+impl<R: Lanes> LaneChunk<R> {
+    /// An empty chunk, which has its first group from the start, with this `model`.
+    fn new(vehicle: &Vehicle, model: Arc<LaneModel<R>>) -> Self {
         let supports = vehicle.warm_starts().count();
         let mut groups = Vec::with_capacity(CHUNK_SIZE / R::COUNT);
-        groups.push(Group { state: State::default(), outfit });
+        groups.push(Group { state: State::default(), model });
         Self {
             groups,
             warm_starts: vec![WarmStart::default(); CHUNK_SIZE / R::COUNT * supports],
             supports,
-            members: Vec::with_capacity(CHUNK_SIZE),
-            units: Vec::with_capacity(CHUNK_SIZE),
+            shared_models: Vec::with_capacity(CHUNK_SIZE),
+            scalars: Vec::with_capacity(CHUNK_SIZE),
             scalar_vehicle: vehicle.clone(),
         }
     }
 
-    fn last_outfit(&self) -> Arc<Outfit<R>> {
-        self.groups[self.groups.len() - 1].outfit.clone()
+    fn last_model(&self) -> Arc<LaneModel<R>> {
+        self.groups[self.groups.len() - 1].model.clone()
     }
 
     fn warm_starts_of(&self, index: usize) -> std::ops::Range<usize> {
         index / R::COUNT * self.supports..(index / R::COUNT + 1) * self.supports
     }
 
-    /// Lends one out as it was in a `state`.
+    /// Lends a vehicle out as it was in a `state`.
     fn lend_as(&mut self, index: usize, state: State<f32>, change: &mut dyn FnMut(&mut Loan)) {
         let range = self.warm_starts_of(index);
         let lane = index % R::COUNT;
         let warm_starts = &mut self.warm_starts[range];
         let vehicle = &mut self.scalar_vehicle;
-        let member = &mut self.members[index];
-        vehicle.impersonate(&member.vehicle);
-        vehicle.set_warm_starts(
-            warm_starts.iter().map(|warm_start| (warm_start.load.lane(lane), warm_start.traction.lane(lane))),
-        );
-        let mut loan = Loan { state, unit: &mut self.units[index], member, vehicle };
+        let shared = &mut self.shared_models[index];
+        vehicle.take_model_of(&shared.vehicle);
+        vehicle.set_warm_starts(warm_starts.iter().map(|warm_start| warm_start.lane(lane)));
+        let mut loan = Loan { state, scalar: &mut self.scalars[index], shared, vehicle };
         change(&mut loan);
-        for (warm_start, (load, traction)) in warm_starts.iter_mut().zip(loan.vehicle.warm_starts()) {
-            warm_start.set_lane(lane, &WarmStart { load, traction });
+        for (warm_start, one) in warm_starts.iter_mut().zip(loan.vehicle.warm_starts()) {
+            warm_start.set_lane(lane, &one);
         }
         self.groups[index / R::COUNT].state.set_lane(lane, &loan.state);
     }
 
     /// Steps one group in its lanes, and says whether any of them has more to do.
     #[inline(never)]
-    fn ride(&mut self, first: usize, bench: &mut Bench<R>, course: &Course) -> bool {
+    fn ride(&mut self, first: usize, scratch: &mut Scratch<R>, course: &Course) -> bool {
         let range = self.warm_starts_of(first);
         let mut has_more = true;
         // A large fleet is far bigger than the cache.
@@ -147,17 +147,19 @@ impl<R: Lanes> Column<R> {
             prefetch(next, size_of_val(next));
             prefetch(&self.warm_starts[range.end..], range.len() * size_of::<WarmStart<R>>());
         }
-        let Group { state, outfit } = &mut self.groups[first / R::COUNT];
+        let Group { state, model } = &mut self.groups[first / R::COUNT];
         let warm_starts = &mut self.warm_starts[range];
-        let members = &self.members[first..];
-        bench.state = *state;
-        bench.warm_starts.copy_from_slice(warm_starts);
+        let shared_models = &self.shared_models[first..];
+        scratch.state = *state;
+        scratch.warm_starts.copy_from_slice(warm_starts);
         R::run(
             #[inline(always)]
             || {
                 if R::any(state.mode.is_over(ALONE)) {
-                    ride((state, warm_starts, &mut bench.patches), (outfit, members), course);
-                    has_more = R::any(state.mode.is_under(RIDING) | state.leash.min(state.patience).is_under(0.0));
+                    ride(state, warm_starts, &mut scratch.constraints, model, shared_models, course);
+                    has_more = R::any(
+                        state.mode.is_under(RIDING) | state.distance_to_sync.min(state.time_to_sync).is_under(0.0),
+                    );
                 }
             },
         );
@@ -165,7 +167,7 @@ impl<R: Lanes> Column<R> {
     }
 
     /// Finishes the tick that ends `now` for one vehicle, and says whether it took that alone.
-    fn finish(&mut self, index: usize, before: &Bench<R>, now: u64, course: &Course) -> bool {
+    fn finish(&mut self, index: usize, before: &Scratch<R>, now: u64, course: &Course) -> bool {
         let range = self.warm_starts_of(index);
         let lane = index % R::COUNT;
         let state = &mut self.groups[index / R::COUNT].state;
@@ -175,35 +177,35 @@ impl<R: Lanes> Column<R> {
                 warm_start.set_lane(lane, &old.lane(lane));
             }
             self.lend_as(index, before.state.lane(lane), &mut |loan| {
-                loan.unit.leave_lanes(&mut loan.state, course, now - 1);
-                loan.unit.tick(&mut loan.state, (loan.vehicle, loan.member), course);
+                loan.scalar.leave_lanes(&mut loan.state, course, now - 1);
+                loan.scalar.tick(&mut loan.state, loan.vehicle, loan.shared, course);
             });
             return true;
         }
-        let is_at_line = state.leash.lane(lane) < 0.0;
-        if is_at_line || state.patience.lane(lane) < 0.0 {
-            let unit = &mut self.units[index];
+        let is_at_line = state.distance_to_sync.lane(lane) < 0.0;
+        if is_at_line || state.time_to_sync.lane(lane) < 0.0 {
+            let scalar = &mut self.scalars[index];
             let mut after = state.lane(lane);
             // A lap is timed from the tick in which it ends.
             if is_at_line {
-                unit.tell(&mut before.state.lane(lane), course, now - 1);
+                scalar.sync_laps(&mut before.state.lane(lane), course, now - 1);
             }
-            unit.tell(&mut after, course, now);
-            state.leash.set_lane(lane, &after.leash);
-            state.patience.set_lane(lane, &after.patience);
+            scalar.sync_laps(&mut after, course, now);
+            state.distance_to_sync.set_lane(lane, &after.distance_to_sync);
+            state.time_to_sync.set_lane(lane, &after.time_to_sync);
             state.mode.set_lane(lane, &after.mode);
         }
         false
     }
 }
 
-impl<R: Lanes> Chunk for Column<R> {
+impl<R: Lanes> Chunk for LaneChunk<R> {
     fn lanes(&self) -> usize {
         R::COUNT
     }
 
-    fn units(&self) -> &[Unit] {
-        &self.units
+    fn scalars(&self) -> &[ScalarState] {
+        &self.scalars
     }
 
     fn state(&self, index: usize) -> State<f32> {
@@ -211,49 +213,47 @@ impl<R: Lanes> Chunk for Column<R> {
     }
 
     fn vehicle(&self, index: usize) -> Vehicle {
-        let mut vehicle = Vehicle::clone(&self.members[index].vehicle);
+        let mut vehicle = Vehicle::clone(&self.shared_models[index].vehicle);
         let lane = index % R::COUNT;
         let warm_starts = self.warm_starts[self.warm_starts_of(index)].iter();
-        vehicle.set_warm_starts(
-            warm_starts.map(|warm_start| (warm_start.load.lane(lane), warm_start.traction.lane(lane))),
-        );
+        vehicle.set_warm_starts(warm_starts.map(|warm_start| warm_start.lane(lane)));
         vehicle
     }
 
     fn successor(&self) -> Box<dyn Chunk> {
-        Box::new(Self::new(&self.scalar_vehicle, self.last_outfit()))
+        Box::new(Self::new(&self.scalar_vehicle, self.last_model()))
     }
 
-    fn push(&mut self, unit: Unit, member: Member) {
-        if self.units.len() == self.groups.len() * R::COUNT {
-            self.groups.push(Group { state: State::default(), outfit: self.last_outfit() });
+    fn push(&mut self, scalar: ScalarState, shared: SharedModel) {
+        if self.scalars.len() == self.groups.len() * R::COUNT {
+            self.groups.push(Group { state: State::default(), model: self.last_model() });
         }
-        self.units.push(unit);
-        self.members.push(member);
+        self.scalars.push(scalar);
+        self.shared_models.push(shared);
     }
 
     fn lend(&mut self, index: usize, change: &mut dyn FnMut(&mut Loan)) {
         self.lend_as(index, self.state(index), change);
     }
 
-    fn fit(&mut self, index: usize, one: &Outfit<f32>) {
-        let outfit = &mut self.groups[index / R::COUNT].outfit;
+    fn fit(&mut self, index: usize, one: &LaneModel<f32>) {
+        let model = &mut self.groups[index / R::COUNT].model;
         let lane = index % R::COUNT;
-        if !outfit.has(lane, one) {
-            Arc::make_mut(outfit).set_lane(lane, one);
+        if !model.has(lane, one) {
+            Arc::make_mut(model).set_lane(lane, one);
         }
     }
 
     fn run(&mut self, ticks: std::ops::Range<u64>, course: &Course) -> u64 {
-        let mut bench = Bench::default();
+        let mut scratch = Scratch::default();
         let mut alone = 0;
-        bench.warm_starts.extend((0..self.supports).map(|_| WarmStart::default()));
-        bench.patches.extend((0..self.supports).map(|_| Patch::default()));
+        scratch.warm_starts.extend((0..self.supports).map(|_| WarmStart::default()));
+        scratch.constraints.extend((0..self.supports).map(|_| WheelConstraint::default()));
         for now in ticks {
-            for first in (0..self.units.len()).step_by(R::COUNT) {
-                if self.ride(first, &mut bench, course) {
-                    for index in first..self.units.len().min(first + R::COUNT) {
-                        alone += u64::from(self.finish(index, &bench, now, course));
+            for first in (0..self.scalars.len()).step_by(R::COUNT) {
+                if self.ride(first, &mut scratch, course) {
+                    for index in first..self.scalars.len().min(first + R::COUNT) {
+                        alone += u64::from(self.finish(index, &scratch, now, course));
                     }
                 }
             }
@@ -270,13 +270,13 @@ impl<R: Lanes> Chunk for Column<R> {
     }
 
     fn observe(&self, columns: &[Reading], values: &mut [f32], course: &Course) {
-        let groups = self.groups.iter().zip(self.units.chunks(R::COUNT));
-        for ((group, units), rows) in groups.zip(values.chunks_mut(R::COUNT * columns.len().max(1))) {
+        let groups = self.groups.iter().zip(self.scalars.chunks(R::COUNT));
+        for ((group, scalars), rows) in groups.zip(values.chunks_mut(R::COUNT * columns.len().max(1))) {
             R::run(
                 #[inline(always)]
                 || {
                     for (column, reading) in columns.iter().enumerate() {
-                        let lanes = reading.take(&group.state, units, course);
+                        let lanes = reading.take(&group.state, scalars, course);
                         let cells = rows[column..].iter_mut().step_by(columns.len());
                         for (lane, cell) in cells.enumerate() {
                             *cell = lanes.lane(lane);

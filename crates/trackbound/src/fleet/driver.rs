@@ -4,7 +4,7 @@ use super::Course;
 use super::lanes::{Indices, Lanes};
 use super::ride::Tick;
 use super::state::State;
-use crate::race::reflex::{BRAKE_AHEAD, CRAWL, Going, Waypoint};
+use crate::race::reflex::{BRAKE_AHEAD, CRAWL, RoadMotion, Waypoint};
 use crate::vehicle::laws::engine;
 use crate::vehicle::laws::tyre::Planar;
 
@@ -15,30 +15,33 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
     if !R::any(is_driven) {
         return !is_driven;
     }
-    let build = tick.build;
+    let body = tick.body;
     let going = going(state, tick);
     let speed = going.velocity.along;
     let forwards = going.velocity.along.max_scalar(0.0);
-    let ahead = [forwards * build.feel.lead(speed, tick.hovers), forwards * BRAKE_AHEAD];
+    let ahead = [forwards * body.response.lead(speed, tick.hovers), forwards * BRAKE_AHEAD];
     let (here, [turn, planned]) = read_plans(state, ahead, tick, course);
-    let steer = build.feel.steer(&build.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
+    let steer = body.response.steer(&body.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
 
-    let mut most = engine::push(forwards, build.engine.force, build.engine.power);
-    for (lane, member) in tick.each(is_driven & build.engine.is_geared.is_set()) {
-        most.set_lane(lane, &member.vehicle.full_push_in(state.gear.lane(lane) as usize, forwards.lane(lane)));
+    let mut most = engine::full_force(forwards, body.engine.force, body.engine.power);
+    for (lane, shared) in tick.each(is_driven & body.engine.is_geared.is_set()) {
+        most.set_lane(
+            lane,
+            &shared.vehicle.drivetrain().full_force(state.gear.lane(lane) as usize, forwards.lane(lane)),
+        );
     }
     let wanted = here.wanted_speed(planned, going.course);
-    let (throttle, brake) = build.feel.pedals(&here, [speed, wanted], most, tick.hovers);
-    let levers = &mut state.controls;
-    levers.steer = R::select(is_driven, steer, levers.steer);
-    levers.throttle = R::select(is_driven, throttle, levers.throttle);
-    levers.brake = R::select(is_driven, brake, levers.brake);
+    let (throttle, brake) = body.response.pedals(&here, speed, wanted, most, tick.hovers);
+    let controls = &mut state.controls;
+    controls.steer = R::select(is_driven, steer, controls.steer);
+    controls.throttle = R::select(is_driven, throttle, controls.throttle);
+    controls.brake = R::select(is_driven, brake, controls.brake);
     state.stalled = going.stalled(state.stalled, wanted, tick.dt).masked(is_driven);
     !state.stalled.is_under(0.0)
 }
 
 #[inline(always)]
-fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> Going<R> {
+fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> RoadMotion<R> {
     let velocity = tick.start.linear.planar();
     let moving = state.velocity.planar();
     let is_fast = velocity.along.is_over(CRAWL);
@@ -47,7 +50,7 @@ fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> Going<R> {
         side: R::select(is_fast, moving.side * scale, -state.heading.sin),
         along: R::select(is_fast, moving.along * scale, state.heading.cos),
     };
-    Going { offset: state.spot.offset, course, velocity, pace: tick.pace, yaw: tick.start.angular.y }
+    RoadMotion { offset: state.spot.offset, course, velocity, pace: tick.pace, yaw: tick.start.angular.y }
 }
 
 /// Each lane's own plan: where it is, and the turn and the speed that are so many metres `ahead`.
@@ -57,7 +60,7 @@ fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, course:
     let turn = step(state, ahead[0], course);
     let speed = step(state, ahead[1], course);
     let numbers = R::gather(|lane| {
-        let Some(plan) = tick.members.get(lane).and_then(|member| member.plan.as_ref()) else { return [0.0; 16] };
+        let Some(plan) = tick.shared_models.get(lane).and_then(|shared| shared.plan.as_ref()) else { return [0.0; 16] };
         let points @ [_, _, ..] = plan.waypoints.as_slice() else { return [0.0; 16] };
         let pair = |steps: &Indices<R>| {
             let step = steps.get(lane, points.len() - 2);

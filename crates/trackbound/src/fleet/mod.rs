@@ -1,5 +1,5 @@
-//! Many cars or hovercraft on one road, with no physics engine, for training drivers and searching for tunings. It needs
-//! the `fleet` feature.
+//! Many cars or hovercraft on one road, with no physics engine, for reinforcement learning and for searching for
+//! tunings. It needs the `fleet` feature.
 //!
 //! ```
 //! use trackbound::curve::Spline;
@@ -27,24 +27,24 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 //!
-//! Vehicles that are simply riding the road are stepped side by side, in the widest vector lanes that the processor has.
+//! Vehicles that are simply riding the road are stepped side by side, in the widest SIMD lanes that the processor has.
 //! One that meets a barrier, leaves the ground or crosses a pipe takes its own [step](Vehicle::step) until that is over,
 //! which is many times as slow. The results have the same bits for any lanes and any threads.
 
 mod batch;
-mod build;
 mod chunk;
 mod driver;
 mod hover;
 mod lanes;
+mod model;
 mod review;
 mod ride;
 mod road;
 mod roster;
+mod scalar;
 mod space;
 mod state;
 mod travel;
-mod unit;
 mod wheels;
 mod wide;
 mod workers;
@@ -68,13 +68,15 @@ use crate::{Error, GRAVITY};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Ticks a second: 60 by default.
+    /// The ticks in a second. The default is 60.
     pub hz: f64,
-    /// In m/s².
+    /// The gravity, in m/s².
     pub gravity: Vec3,
-    /// With 1, the thread that calls does it all. With 0, the default, rayon's current pool does, which has every core.
+    /// How many threads step the fleet. With 1, the thread that calls does it all. With 0, the default, rayon's current
+    /// pool does, which has every core.
     pub threads: usize,
-    /// The most vehicles to step side by side: AVX-512 has 16 lanes, AVX2 has 8 and NEON has 4. By default, all that there are.
+    /// The most vehicles to step side by side: AVX-512 has 16 lanes, AVX2 has 8 and NEON has 4. The default is
+    /// all that the processor has.
     pub lanes: usize,
 }
 
@@ -119,11 +121,11 @@ struct Layout {
 
 /// What all of a fleet shares.
 struct Course {
-    /// Of its one track.
+    /// The fleet's one track, as a network.
     tracks: Network,
     road: road::Road,
     route: Route,
-    /// How many steps any plan for it has.
+    /// How many steps any plan for the road has.
     plan_steps: f32,
     gravity: Vec3,
     hz: f64,
@@ -143,21 +145,22 @@ impl Course {
 
 /// What one vehicle is, and its automatic driver's plan. Vehicles that are alike share both.
 #[derive(Clone)]
-struct Member {
+struct SharedModel {
     vehicle: Arc<Vehicle>,
     plan: Option<Arc<SpeedPlan>>,
-    /// How far its supports reach, if it suits the lanes.
+    /// How far the wheels or thrusters reach, if the vehicle suits the lanes.
     stance: Option<Planar<f32>>,
 }
 
 /// Vehicles on one road, which pass through each other. They may differ in every setting, but all have the same number
 /// of wheels or of thrusters.
+#[doc(alias = "batch", alias = "vector environment", alias = "reinforcement learning", alias = "SIMD")]
 pub struct Fleet {
     course: Course,
     chunks: Vec<Box<dyn chunk::Chunk>>,
     workers: workers::Workers,
     most_lanes: usize,
-    last_kind: Option<Arc<roster::Kind>>,
+    last_model: Option<Arc<roster::CachedModel>>,
     plans: Plans,
     ticks: u64,
     steps_alone: u64,
@@ -183,8 +186,16 @@ impl Fleet {
             dt: hz.recip() as f32,
             layout: Layout::default(),
         };
-        let (chunks, last_kind, plans, ticks, steps_alone) = Default::default();
-        Ok(Self { course, chunks, workers, most_lanes: lanes, last_kind, plans, ticks, steps_alone })
+        Ok(Self {
+            course,
+            chunks: Vec::new(),
+            workers,
+            most_lanes: lanes,
+            last_model: None,
+            plans: Plans::default(),
+            ticks: 0,
+            steps_alone: 0,
+        })
     }
 
     /// Runs one tick.
@@ -204,22 +215,22 @@ impl Fleet {
         self.ticks = ticks.end - 1;
     }
 
-    /// How many vehicles it has.
+    /// How many vehicles the fleet has.
     pub fn len(&self) -> usize {
-        self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * chunk::CHUNK_SIZE + last.units().len())
+        self.chunks.last().map_or(0, |last| (self.chunks.len() - 1) * chunk::CHUNK_SIZE + last.scalars().len())
     }
 
-    /// Whether it has none.
+    /// Whether the fleet has no vehicles.
     pub fn is_empty(&self) -> bool {
         self.chunks.is_empty()
     }
 
-    /// Its road.
+    /// The fleet's road.
     pub fn track(&self) -> &Track {
         self.course.track()
     }
 
-    /// The same, as what a [`Racer`](crate::sim::Racer) asks for.
+    /// The fleet's road as a network, which is what a [`Racer`](crate::sim::Racer) asks for.
     pub fn tracks(&self) -> &Network {
         &self.course.tracks
     }
@@ -234,12 +245,12 @@ impl Fleet {
         self.ticks as f64 / self.course.hz
     }
 
-    /// How many vehicles it steps side by side, or 0 while it has none.
+    /// How many vehicles the fleet steps side by side, or 0 while it has none.
     pub fn lanes(&self) -> usize {
         self.chunks.first().map_or(0, |chunk| chunk.lanes())
     }
 
-    /// How many steps its vehicles have taken outside the lanes. If it is slow, this is likely to be why.
+    /// How many steps the vehicles have taken outside the lanes. If the fleet is slow, this is likely to be why.
     pub fn steps_alone(&self) -> u64 {
         self.steps_alone
     }

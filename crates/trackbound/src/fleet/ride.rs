@@ -5,15 +5,15 @@
 
 use glam::Vec3;
 
-use super::build::{Build, Outfit, Support};
 use super::lanes::Lanes;
-use super::state::{ALONE, RIDING, State, WarmStart};
-use super::{Course, Member, driver, hover, travel, wheels};
+use super::model::{BodyModel, LaneModel, Support};
+use super::state::{ALONE, RIDING, State};
+use super::{Course, SharedModel, driver, hover, travel, wheels};
 use crate::math::{Real, Vector, vector};
-use crate::vehicle::drive::Gearbox;
+use crate::vehicle::forces::drivetrain::Gearbox;
+use crate::vehicle::integrate::split::SLOWEST_COURSE;
 use crate::vehicle::laws::engine;
-use crate::vehicle::laws::tyre::Planar;
-use crate::vehicle::step::SLOWEST_COURSE;
+use crate::vehicle::laws::tyre::{Planar, WarmStart};
 
 /// A body's velocities, or a change in them.
 #[derive(Clone, Copy, Default)]
@@ -43,9 +43,9 @@ impl<R: Real> Motion<R> {
 
 /// How the ground rises from its tangent plane: the factors of x², x·z and z².
 #[derive(Clone, Copy)]
-pub(super) struct Bowl<R>(pub R, pub R, pub R);
+pub(super) struct Curvature<R>(pub R, pub R, pub R);
 
-impl<R: Lanes> Bowl<R> {
+impl<R: Lanes> Curvature<R> {
     /// On a magnet, where every road is to feel flat, the twist that would lift two wheels is left out.
     #[inline(always)]
     pub fn under(state: &State<R>) -> Self {
@@ -68,17 +68,17 @@ impl<R: Lanes> Bowl<R> {
 pub(super) struct Tick<'a, R: Lanes> {
     pub dt: f32,
     pub hovers: bool,
-    pub build: &'a Build<R>,
+    pub body: &'a BodyModel<R>,
     pub supports: &'a [Support<R>],
-    pub members: &'a [Member],
+    pub shared_models: &'a [SharedModel],
     /// The lanes that have a vehicle to step.
     pub is_live: R::Mask,
-    /// Before any force.
+    /// The motion before any force.
     pub start: Motion<R>,
     pub pace: R,
     /// The motion that just follows the road's curve. On a magnet there is none.
     pub flow: Motion<R>,
-    pub bowl: Bowl<R>,
+    pub curvature: Curvature<R>,
     /// The gravity that acts.
     pub gravity: Vector<R>,
 }
@@ -89,7 +89,7 @@ impl<R: Lanes> Tick<'_, R> {
     pub fn compression(&self, state: &State<R>, support: &Support<R>) -> (R, R, R) {
         let Vector { x, y, z } = support.anchor;
         let arm = vector(x - state.roll * y, y + state.roll * x - state.pitch * z, z + state.pitch * y);
-        (arm.x, arm.z, support.rest + self.bowl.at(x, z) - (state.spot.height + arm.y))
+        (arm.x, arm.z, support.rest + self.curvature.at(x, z) - (state.spot.height + arm.y))
     }
 
     /// The change of motion, less that which follows the road, on which springs act.
@@ -101,27 +101,28 @@ impl<R: Lanes> Tick<'_, R> {
 
     /// The live lanes of a `mask` that have a vehicle, each with that.
     #[inline(always)]
-    pub fn each(&self, mask: R::Mask) -> impl Iterator<Item = (usize, &Member)> {
+    pub fn each(&self, mask: R::Mask) -> impl Iterator<Item = (usize, &SharedModel)> {
         let flags = R::flag(mask & self.is_live);
         let count = if R::any(mask & self.is_live) { R::COUNT } else { 0 };
-        self.members.iter().take(count).enumerate().filter(move |(lane, _)| flags.lane(*lane) > 0.0)
+        self.shared_models.iter().take(count).enumerate().filter(move |(lane, _)| flags.lane(*lane) > 0.0)
     }
 
-    /// Works the pedals and the gearbox at a forward `speed`. It gives the engine's impulse and the most that the brakes and the engine's
-    /// braking may give.
+    /// Works the pedals and the gearbox at a forward `speed`. It gives the engine's impulse, and the most that the brakes
+    /// and the engine's braking may give.
     #[inline(always)]
     pub fn pedals(&self, state: &mut State<R>, speed: R) -> [R; 3] {
-        let of = &self.build.engine;
+        let of = &self.body.engine;
         let (throttle, brake) = engine::pedals(state.controls.throttle, state.controls.brake, speed);
-        let impulse = throttle * engine::push(speed, of.force, of.power) * of.per_newton;
+        let impulse = throttle * engine::full_force(speed, of.force, of.power) * of.per_newton;
         let mut drive = engine::governed(impulse, speed, of.reverse_speed, R::splat(f32::MAX));
-        for (lane, member) in self.each(of.is_geared.is_set()) {
+        for (lane, shared) in self.each(of.is_geared.is_set()) {
             let gear = state.gear.lane(lane) as usize;
             let shifting = state.shifting.lane(lane);
-            let mut gearbox = Gearbox { gear, shifting, speed: speed.lane(lane), throttle: throttle.lane(lane) };
-            drive.set_lane(lane, &member.vehicle.drive_through(&mut gearbox, 0, self.dt));
+            let mut gearbox =
+                Gearbox { gear, shift_time_left: shifting, speed: speed.lane(lane), throttle: throttle.lane(lane) };
+            drive.set_lane(lane, &shared.vehicle.drivetrain().drive(&mut gearbox, 0, self.dt));
             state.gear.set_lane(lane, &(gearbox.gear as f32));
-            state.shifting.set_lane(lane, &gearbox.shifting);
+            state.shifting.set_lane(lane, &gearbox.shift_time_left);
         }
         [drive, of.brake * brake, of.braking * (R::splat(1.0) - throttle.abs())]
     }
@@ -131,22 +132,25 @@ impl<R: Lanes> Tick<'_, R> {
 /// then nonsense.
 #[inline(always)]
 pub(super) fn ride<R: Lanes>(
-    (state, warm_starts, patches): (&mut State<R>, &mut [WarmStart<R>], &mut [wheels::Patch<R>]),
-    (outfit, members): (&Outfit<R>, &[Member]),
+    state: &mut State<R>,
+    warm_starts: &mut [WarmStart<R>],
+    constraints: &mut [wheels::WheelConstraint<R>],
+    model: &LaneModel<R>,
+    shared_models: &[SharedModel],
     course: &Course,
 ) {
     let heading = state.heading;
     let dt = course.dt;
     let falling = heading.undo(state.ground.frame.inverse().turn(Vector::splat(course.gravity)));
     let dip = state.road_roll * state.velocity.x - state.road_pitch * state.velocity.z;
-    let tick = begin(state, (outfit, members), (falling, dip), course);
+    let tick = begin(state, model, shared_models, falling, dip, course);
     let is_steered = driver::drive(state, &tick, course);
-    let mut change = Motion { linear: push(state, &tick, dip), angular: Vector::default() };
+    let mut change = Motion { linear: central_impulse(state, &tick, dip), angular: Vector::default() };
     let is_borne = match tick.hovers {
         true => hover::hover(state, warm_starts, &mut change, &tick),
-        false => wheels::roll(state, (warm_starts, patches), &mut change, &tick),
+        false => wheels::solve_wheels(state, warm_starts, constraints, &mut change, &tick),
     };
-    let deferred_velocity = held_back(state, change.linear, is_borne, &tick);
+    let deferred_velocity = defer(state, change.linear, is_borne, &tick);
     state.velocity = state.velocity + heading.turn(change.linear);
     state.spin = state.spin + heading.turn(change.angular);
     keep_tally(state, heading.turn(change.linear * R::splat(dt.recip()) - falling), dip);
@@ -154,53 +158,56 @@ pub(super) fn ride<R: Lanes>(
     state.mode = R::select(tick.is_live & is_steered & fits, R::splat(RIDING), R::splat(ALONE));
 }
 
-/// `falling` is the world's gravity, and `dip` is the acceleration that following the road takes.
+/// What the stages of a tick share. `falling` is the world's gravity, and `dip` is the acceleration that
+/// following the road takes.
 #[inline(always)]
 fn begin<'a, R: Lanes>(
     state: &State<R>,
-    (outfit, members): (&'a Outfit<R>, &'a [Member]),
-    (falling, dip): (Vector<R>, R),
+    model: &'a LaneModel<R>,
+    shared_models: &'a [SharedModel],
+    falling: Vector<R>,
+    dip: R,
     course: &Course,
 ) -> Tick<'a, R> {
-    let build = &outfit.build;
+    let body = &model.body;
     let is_held = state.is_held.is_set();
     let zero = R::splat(0.0);
-    let pull = vector(zero, -R::select(is_held, build.magnet_gravity, build.ground_gravity), zero);
+    let pull = vector(zero, -R::select(is_held, body.magnet_gravity, body.ground_gravity), zero);
     let road_turn =
         state.heading.undo(vector(state.road_pitch.masked(!is_held), zero, state.road_roll.masked(!is_held)));
     Tick {
         dt: course.dt,
         hovers: course.layout.hovers,
-        build,
-        supports: &outfit.supports,
-        members,
+        body,
+        supports: &model.supports,
+        shared_models,
         is_live: state.mode.is_over(ALONE),
         start: Motion { linear: state.heading.undo(state.velocity), angular: state.heading.undo(state.spin) },
         pace: state.velocity.dot(state.velocity).sqrt(),
         flow: Motion { linear: vector(zero, (dip * (0.5 * course.dt)).masked(!is_held), zero), angular: road_turn },
-        bowl: Bowl::under(state),
-        gravity: Vector::select(is_held | build.ground_gravity.is_over(0.0), pull, falling),
+        curvature: Curvature::under(state),
+        gravity: Vector::select(is_held | body.ground_gravity.is_over(0.0), pull, falling),
     }
 }
 
 /// The impulses at the centre of mass: drag, gravity, downforce and both kinds of boost.
 #[inline(always)]
-fn push<R: Lanes>(state: &State<R>, tick: &Tick<R>, dip: R) -> Vector<R> {
-    let build = tick.build;
+fn central_impulse<R: Lanes>(state: &State<R>, tick: &Tick<R>, dip: R) -> Vector<R> {
+    let body = tick.body;
     let velocity = tick.start.linear;
     let one = R::splat(1.0);
-    let kept = engine::kept_by_drag(tick.pace, build.drag, R::splat(tick.dt));
+    let kept = engine::kept_by_drag(tick.pace, body.drag, R::splat(tick.dt));
     let up = vector(-state.roll, one, state.pitch);
     let nose = vector(R::splat(0.0), state.pitch, -one);
-    let felt_dip = (dip.max_scalar(0.0) * build.dip_load).masked(state.is_held.is_set());
+    let felt_dip = (dip.max_scalar(0.0) * body.dip_load).masked(state.is_held.is_set());
     let of_road = vector(state.heading.sin * state.boost, -felt_dip, -state.heading.cos * state.boost);
-    let of_body = nose * (state.controls.boost * build.boost) - up * (build.feel.downforce * velocity.z * velocity.z);
+    let of_body = nose * (state.controls.boost * body.boost) - up * (body.response.downforce * velocity.z * velocity.z);
     velocity * (kept - 1.0) + (tick.gravity + of_road + of_body) * R::splat(tick.dt)
 }
 
 /// The part of a `change` of velocity that waits until after the move, as in a vehicle's own step.
 #[inline(always)]
-fn held_back<R: Lanes>(state: &State<R>, change: Vector<R>, is_borne: R::Mask, tick: &Tick<R>) -> Vector<R> {
+fn defer<R: Lanes>(state: &State<R>, change: Vector<R>, is_borne: R::Mask, tick: &Tick<R>) -> Vector<R> {
     let half = change * R::splat(0.5);
     let zero = R::splat(0.0);
     let on_ground = if tick.hovers {

@@ -42,7 +42,7 @@ struct Row([f32; 16]);
 
 lanewise! {
     /// A place on the road. A whole number of cells and a part of one keep it exact on any length of track.
-    struct Spot<R> {
+    struct LanePlace<R> {
         cell: R,
         /// From the middle of that, in cells.
         along: R,
@@ -139,21 +139,21 @@ impl Road {
         self.spacing.recip() as f32
     }
 
-    pub fn spot(&self, place: Place) -> Spot<f32> {
+    pub fn spot(&self, place: Place) -> LanePlace<f32> {
         let cell = (place.distance / self.spacing).floor().clamp(0.0, self.rows.len() as f64 - 1.0);
         let along = (place.distance / self.spacing - cell - 0.5) as f32;
-        Spot { cell: cell as f32, along, offset: place.offset as f32, height: place.height as f32 }
+        LanePlace { cell: cell as f32, along, offset: place.offset as f32, height: place.height as f32 }
     }
 
     #[inline]
-    pub fn place(&self, spot: &Spot<f32>) -> Place {
+    pub fn place(&self, spot: &LanePlace<f32>) -> Place {
         let distance = (f64::from(spot.cell) + 0.5 + f64::from(spot.along)) * self.spacing;
         Place::new(distance, spot.offset.into(), spot.height.into())
     }
 
     /// Moves a spot along by so many `metres`: round a circuit, or up to an end.
     #[inline(always)]
-    pub fn shift<R: Lanes>(&self, spot: &mut Spot<R>, metres: R) {
+    pub fn shift<R: Lanes>(&self, spot: &mut LanePlace<R>, metres: R) {
         let along = spot.along + metres * self.cells_per_metre();
         let cell = spot.cell + along.rounded();
         let count = self.count();
@@ -165,7 +165,7 @@ impl Road {
     }
 
     #[inline(always)]
-    pub fn cell<R: Lanes>(&self, spot: &Spot<R>) -> Cell<R> {
+    pub fn cell<R: Lanes>(&self, spot: &LanePlace<R>) -> Cell<R> {
         let cells = spot.cell.indices();
         let last = self.rows.len() - 1;
         let [a, b, c, w, x, y, z, p, r, s, left, right, grip, boost, is_magnetic, is_patchy] =
@@ -179,7 +179,7 @@ impl Road {
     /// With the centre line's rates Ω, a metre of distance at the offset u goes 1 + Ω.y·u forwards and Ω.z·u up. So the
     /// surface there is the centre line's frame, pitched by that slope.
     #[inline(always)]
-    pub fn ground<R: Lanes>(&self, cell: &Cell<R>, spot: &Spot<R>) -> Ground<R> {
+    pub fn ground<R: Lanes>(&self, cell: &Cell<R>, spot: &LanePlace<R>) -> Ground<R> {
         let x = spot.along * self.spacing as f32;
         let u = spot.offset;
         let one = R::splat(1.0);

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::build::{Outfit, suits_lanes};
-use super::chunk::{CHUNK_SIZE, Loan, Muster};
-use super::unit::Unit;
-use super::{Fleet, Layout, Member, wide};
+use super::chunk::{CHUNK_SIZE, Loan, NewChunk};
+use super::model::{LaneModel, suits_lanes};
+use super::scalar::ScalarState;
+use super::{Fleet, Layout, SharedModel, wide};
 use crate::Error;
 use crate::error::{Allowed, refuse_any};
 use crate::race::{Driver, Entrant, Script, Style};
@@ -13,10 +13,10 @@ use crate::track::TrackId;
 use crate::vehicle::{Settings, Start, Vehicle};
 
 /// The settings that were last asked for, and what they became. The next vehicle is likely to have the same.
-pub(super) struct Kind {
+pub(super) struct CachedModel {
     asked: Settings,
     vehicle: Arc<Vehicle>,
-    outfit: Outfit<f32>,
+    model: LaneModel<f32>,
 }
 
 impl Layout {
@@ -43,21 +43,21 @@ impl Fleet {
         )?;
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         entrant.start.check(&self.course.world())?;
-        let kind = self.kind(&entrant.settings)?;
+        let cached = self.cached(&entrant.settings)?;
         let index = self.len();
         let offset = match entrant.start {
             Start::OnTrack { place, .. } => place.offset,
             Start::Free(body) => self.track().project(body.position.as_dvec3()).place.offset,
         };
-        let mut unit = Unit::new(entrant, &self.course);
-        unit.style = entrant.skill.map_or(Style::Lane(offset), Style::Racing);
-        let member = self.member(&kind, (unit.driver, unit.style));
+        let mut scalar = ScalarState::new(entrant, &self.course);
+        scalar.style = entrant.skill.map_or(Style::Lane(offset), Style::Racing);
+        let shared = self.shared(&cached, scalar.driver, scalar.style);
         if index.is_multiple_of(CHUNK_SIZE) {
-            let first = || wide::choose(self.most_lanes, Muster(&kind.vehicle));
+            let first = || wide::choose(self.most_lanes, NewChunk(&cached.vehicle));
             self.chunks.push(self.chunks.last().map_or_else(first, |last| last.successor()));
         }
-        self.chunks[index / CHUNK_SIZE].push(unit, member);
-        self.chunks[index / CHUNK_SIZE].fit(index % CHUNK_SIZE, &kind.outfit);
+        self.chunks[index / CHUNK_SIZE].push(scalar, shared);
+        self.chunks[index / CHUNK_SIZE].fit(index % CHUNK_SIZE, &cached.model);
         self.reset(index, &entrant.start).map(|()| index)
     }
 
@@ -71,7 +71,7 @@ impl Fleet {
         let now = self.ticks;
         let mut outcome = Ok(());
         self.chunks[index / CHUNK_SIZE].lend(index % CHUNK_SIZE, &mut |loan| {
-            outcome = loan.unit.restart(start, loan.vehicle, course, now).map(|state| loan.state = state);
+            outcome = loan.scalar.restart(start, loan.vehicle, course, now).map(|state| loan.state = state);
         });
         outcome
     }
@@ -83,23 +83,23 @@ impl Fleet {
     /// then changed.
     pub fn set_settings(&mut self, index: usize, settings: &Settings) -> Result<(), Error> {
         self.check_index(index)?;
-        let kind = self.kind(settings)?;
-        let unit = &self.chunks[index / CHUNK_SIZE].units()[index % CHUNK_SIZE];
-        let member = self.member(&kind, (unit.driver, unit.style));
+        let cached = self.cached(settings)?;
+        let scalar = &self.chunks[index / CHUNK_SIZE].scalars()[index % CHUNK_SIZE];
+        let shared = self.shared(&cached, scalar.driver, scalar.style);
         let chunk = &mut self.chunks[index / CHUNK_SIZE];
         let course = &self.course;
         let now = self.ticks;
-        chunk.lend(index % CHUNK_SIZE, &mut |Loan { state, unit, member: old, vehicle }| {
-            unit.leave_lanes(state, course, now);
+        chunk.lend(index % CHUNK_SIZE, &mut |Loan { state, scalar, shared: old, vehicle }| {
+            scalar.leave_lanes(state, course, now);
             let shift = settings.centre_of_mass - vehicle.settings().centre_of_mass;
-            unit.body.position += unit.body.rotation * shift;
+            scalar.body.position += scalar.body.rotation * shift;
             // As in a host, wheels keep their loads and thrusters start afresh.
             let loads: Vec<_> = vehicle.warm_starts().filter(|_| !vehicle.is_hovering()).collect();
-            vehicle.impersonate(&member.vehicle);
+            vehicle.take_model_of(&shared.vehicle);
             vehicle.set_warm_starts(loads.into_iter());
-            **old = member.clone();
+            **old = shared.clone();
         });
-        chunk.fit(index % CHUNK_SIZE, &kind.outfit);
+        chunk.fit(index % CHUNK_SIZE, &cached.model);
         Ok(())
     }
 
@@ -109,9 +109,9 @@ impl Fleet {
         if index < self.len() { Ok(()) } else { Err(cause()) }
     }
 
-    fn kind(&mut self, asked: &Settings) -> Result<Arc<Kind>, Error> {
-        if let Some(kind) = self.last_kind.as_ref().filter(|kind| kind.asked == *asked) {
-            return Ok(kind.clone());
+    fn cached(&mut self, asked: &Settings) -> Result<Arc<CachedModel>, Error> {
+        if let Some(cached) = self.last_model.as_ref().filter(|cached| cached.asked == *asked) {
+            return Ok(cached.clone());
         }
         // A fleet has no gear lever, and no rail.
         let gears = asked.gears.clone().with_automatic(true);
@@ -125,17 +125,17 @@ impl Fleet {
             return Err(Error::invalid(cause).within(if layout.hovers { "thrusters" } else { "wheels" }));
         }
         self.course.layout = layout;
-        let kind = Kind { asked: asked.clone(), outfit: Outfit::of(&vehicle), vehicle: vehicle.into() };
-        Ok(self.last_kind.insert(kind.into()).clone())
+        let cached = CachedModel { asked: asked.clone(), model: LaneModel::of(&vehicle), vehicle: vehicle.into() };
+        Ok(self.last_model.insert(cached.into()).clone())
     }
 
-    fn member(&mut self, kind: &Kind, (driver, style): (Driver, Style)) -> Member {
+    fn shared(&mut self, cached: &CachedModel, driver: Driver, style: Style) -> SharedModel {
         let plan =
-            (driver == Driver::Auto).then(|| self.plans.get(&self.course.world(), TrackId(0), &kind.vehicle, style));
-        Member {
-            vehicle: kind.vehicle.clone(),
+            (driver == Driver::Auto).then(|| self.plans.get(&self.course.world(), TrackId(0), &cached.vehicle, style));
+        SharedModel {
+            vehicle: cached.vehicle.clone(),
             plan: plan.flatten(),
-            stance: suits_lanes(&kind.vehicle).then_some(kind.outfit.build.bulk.stance),
+            stance: suits_lanes(&cached.vehicle).then_some(cached.model.body.extents.stance),
         }
     }
 }

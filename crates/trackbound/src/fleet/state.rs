@@ -6,90 +6,92 @@
 use glam::{Quat, Vec3, vec2, vec3};
 
 use super::lanes::{Lanes, lanewise};
-use super::road::{Ground, Road, Spot};
+use super::road::{Ground, LanePlace, Road};
 use super::space::{Rotation, Yaw};
-use crate::math::rotation::{arc, exp, log};
 use crate::math::Vector;
+use crate::math::rotation::{arc, exp, log};
 use crate::track::{Place, Track};
-use crate::vehicle::laws::slide::Drifting;
+use crate::vehicle::compact::CompactState;
+use crate::vehicle::laws::slide::DriftState;
 use crate::vehicle::laws::tyre::Planar;
-use crate::vehicle::memory::Memory;
 use crate::vehicle::{Body, Controls};
 
-/// Which step a vehicle is in: its own; its own, but ready for the lanes; or theirs. An empty lane is the first.
+/// The mode of a vehicle that takes its own step. An empty lane has this mode too.
 pub(super) const ALONE: f32 = 0.0;
+/// The mode of a vehicle that took its own step last, and is ready for the lanes.
 pub(super) const READY: f32 = 1.0;
+/// The mode of a vehicle that the lanes step.
 pub(super) const RIDING: f32 = 2.0;
 
 lanewise! {
     /// Vectors are in the axes of the ground, unless it says otherwise.
     struct State<R> {
         mode: R,
-        spot: Spot<R>,
+        spot: LanePlace<R>,
         ground: Ground<R>,
         grip: R,
-        /// Whether a magnet holds it.
+        /// Whether a magnet holds the vehicle.
         is_held: R,
-        /// What boost zones gave it in the last tick, for the next to apply, in m/s².
+        /// The acceleration that boost zones gave in the last tick, for the next to apply, in m/s².
         boost: R,
-        /// Of the nose, from the way of the road.
+        /// The yaw of the nose, from the way of the road.
         heading: Yaw<R>,
-        /// After that, as a rotation vector in radians: nose up, and right side up.
+        /// The tilt after the heading, nose up, in radians.
         pitch: R,
+        /// The tilt after the heading, right side up, in radians.
         roll: R,
         velocity: Vector<R>,
         spin: Vector<R>,
         /// How the normal turned in the last tick, in radians per second, about x and z.
         road_pitch: R,
         road_roll: R,
-        /// How far it has strayed since it parked, in its own axes, and by what yaw.
         is_parked: R,
+        /// How far the vehicle has strayed since it parked, in its own axes.
         strayed: Planar<R>,
-        /// On thrusters, that yaw is what it owes to its heading.
+        /// The yaw by which it has strayed since it parked. On thrusters, this is the error of the nose from its heading.
         yawed: R,
         /// The rate of turn and the lean that a hovercraft's controls have asked for so far.
         turning: R,
         leaning: R,
-        drifting: Drifting<R>,
+        drifting: DriftState<R>,
         gear: R,
         shifting: R,
-        /// Whether the automatic driver has it or the game, and how long the first has got nowhere.
+        /// Whether the automatic driver has the vehicle.
         is_driven: R,
+        /// Whether the game has the vehicle.
         is_played: R,
+        /// The seconds for which the automatic driver has got nowhere.
         stalled: R,
-        controls: Levers<R>,
-        /// How many metres more it may go before its laps must be told, and how many seconds.
-        leash: R,
-        patience: R,
-        /// The acceleration that its rider felt in the last tick, and the squares of the greatest and of its top speed.
+        controls: LaneControls<R>,
+        /// How many metres more the vehicle may go before its laps must be brought up to date.
+        distance_to_sync: R,
+        /// How many seconds more may pass before its laps must be brought up to date.
+        time_to_sync: R,
+        /// The acceleration that the rider felt in the last tick.
         felt: Vector<R>,
+        /// The square of the greatest acceleration that the rider has felt.
         peak: R,
+        /// The square of the greatest speed.
         top_speed: R,
     }
 
     /// The [`Controls`] that a fleet has.
-    struct Levers<R> {
+    struct LaneControls<R> {
         throttle: R,
         brake: R,
         steer: R,
         handbrake: R,
         boost: R,
     }
-
-    /// The forces of one wheel or thruster in the last tick, which the next starts from.
-    struct WarmStart<R> {
-        load: R,
-        traction: Planar<R>,
-    }
 }
 
-impl From<Levers<f32>> for Controls {
-    fn from(Levers { throttle, brake, steer, handbrake, boost }: Levers<f32>) -> Self {
+impl From<LaneControls<f32>> for Controls {
+    fn from(LaneControls { throttle, brake, steer, handbrake, boost }: LaneControls<f32>) -> Self {
         Self { throttle, brake, steer, handbrake, boost, ..Self::default() }
     }
 }
 
-impl From<Controls> for Levers<f32> {
+impl From<Controls> for LaneControls<f32> {
     fn from(Controls { throttle, brake, steer, handbrake, boost, .. }: Controls) -> Self {
         Self { throttle, brake, steer, handbrake, boost }
     }
@@ -120,24 +122,24 @@ impl State<f32> {
     }
 
     /// What a vehicle would remember of riding like this.
-    pub fn memory(&self, road: &Road) -> Memory {
+    pub fn memory(&self, road: &Road) -> CompactState {
         let frame = Quat::from(self.ground.frame);
-        let mut memory = Memory::riding(road.place(&self.spot).distance, frame * Vec3::Y, self.is_held > 0.0);
+        let mut memory = CompactState::cruising(road.place(&self.spot).distance, frame * Vec3::Y, self.is_held > 0.0);
         memory.road_turn = frame * vec3(self.road_pitch, 0.0, self.road_roll);
-        memory.boost = self.boost;
-        memory.craft.turning = self.turning;
-        memory.craft.leaning.x = self.leaning;
-        memory.craft.yaw_owed = self.yawed;
-        memory.drifting = self.drifting;
+        memory.transient.zone_boost = self.boost;
+        memory.transient.hover.turn_rate = self.turning;
+        memory.transient.hover.lean.x = self.leaning;
+        memory.transient.hover.yaw_error = self.yawed;
+        memory.transient.drift = self.drifting;
         memory.gearbox.gear = self.gear as usize;
-        memory.gearbox.shifting = self.shifting;
+        memory.gearbox.shift_time_left = self.shifting;
         memory.gearbox.speed = -self.heading.undo(self.velocity).z;
         memory.gearbox.throttle = self.controls.throttle;
         memory
     }
 
     /// Takes on a body that is at a `place`, and what its vehicle remembers. It returns the ground's frame.
-    pub fn adopt(&mut self, (body, place): (&Body, Place), memory: &Memory, (road, track): (&Road, &Track)) -> Quat {
+    pub fn adopt(&mut self, body: &Body, place: Place, memory: &CompactState, road: &Road, track: &Track) -> Quat {
         self.spot = road.spot(place);
         self.ground = road.ground(&road.cell(&self.spot), &self.spot);
         // The table knows no curl. The lanes never ride one, but observations are made there.
@@ -156,15 +158,15 @@ impl State<f32> {
         self.spin = Vector::splat(local(body.angular_velocity));
         Vec3 { x: self.road_pitch, z: self.road_roll, .. } = local(memory.road_turn);
         self.is_held = memory.is_held.into();
-        self.boost = memory.boost;
+        self.boost = memory.transient.zone_boost;
         self.is_parked = 0.0;
         self.strayed = Planar::default();
-        self.turning = memory.craft.turning;
-        self.leaning = memory.craft.leaning.x;
-        self.yawed = memory.craft.yaw_owed;
-        self.drifting = memory.drifting;
+        self.turning = memory.transient.hover.turn_rate;
+        self.leaning = memory.transient.hover.lean.x;
+        self.yawed = memory.transient.hover.yaw_error;
+        self.drifting = memory.transient.drift;
         self.gear = memory.gearbox.gear as f32;
-        self.shifting = memory.gearbox.shifting;
+        self.shifting = memory.gearbox.shift_time_left;
         self.top_speed = self.top_speed.max(body.velocity.length_squared());
         frame
     }

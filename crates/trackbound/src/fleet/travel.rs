@@ -5,8 +5,8 @@
 
 use super::Course;
 use super::lanes::{Lanes, Lanewise};
-use super::ride::{Bowl, Tick};
-use super::road::{Cell, REACH, Spot, WARNING};
+use super::ride::{Curvature, Tick};
+use super::road::{Cell, LanePlace, REACH, WARNING};
 use super::space::{Rotation, Yaw};
 use super::state::State;
 use crate::math::{Vector, vector};
@@ -14,8 +14,9 @@ use crate::track::{Place, Track};
 use crate::vehicle::laws::spring::fastest_approach;
 use crate::vehicle::laws::tyre::Planar;
 
-/// The most that it may pitch and roll together, and yaw in one tick, in radians.
+/// The most that a vehicle in the lanes may pitch and roll together, in radians.
 const MOST_TILT: f32 = 0.35;
+/// The most that a vehicle in the lanes may yaw in one tick, in radians.
 const MOST_YAW: f32 = 0.3;
 /// The room to keep from an edge, in metres.
 const ROOM: f32 = 0.1;
@@ -36,8 +37,8 @@ pub(super) fn travel<R: Lanes>(
     let (along, across) = displacement(state, state.velocity - deferred_velocity, dt);
     course.road.shift(&mut state.spot, along);
     state.spot.offset = from.offset + across;
-    state.leash = state.leash - along.abs();
-    state.patience = state.patience - dt;
+    state.distance_to_sync = state.distance_to_sync - along.abs();
+    state.time_to_sync = state.time_to_sync - dt;
     let mut cell = course.road.cell(&state.spot);
     state.ground = course.road.ground(&cell, &state.spot);
 
@@ -48,9 +49,9 @@ pub(super) fn travel<R: Lanes>(
     ask_zones(&mut cell, [&from, &state.spot], tick, course);
     state.grip = cell.grip;
     state.boost = cell.boost;
-    let is_magnetic = cell.is_magnetic * tick.build.has_magnet;
+    let is_magnetic = cell.is_magnetic * tick.body.has_magnet;
     let is_held = state.is_held;
-    let is_in_sight = (along.abs() + tick.build.bulk.reach.along).is_under(WARNING);
+    let is_in_sight = (along.abs() + tick.body.extents.reach.along).is_under(WARNING);
     (is_magnetic - is_held).abs().is_under(0.5) & is_in_sight & has_room(state, &cell, tick) & is_seated(state, tick)
 }
 
@@ -112,12 +113,12 @@ fn flushed<R: Lanes>(Vector { x, y, z }: Vector<R>) -> Vector<R> {
 /// Where a cell is patchy, has the track say what was crossed between two spots. A vehicle whose wheels may be on
 /// different grips is left no room.
 #[inline(always)]
-fn ask_zones<R: Lanes>(cell: &mut Cell<R>, spots: [&Spot<R>; 2], tick: &Tick<R>, course: &Course) {
+fn ask_zones<R: Lanes>(cell: &mut Cell<R>, spots: [&LanePlace<R>; 2], tick: &Tick<R>, course: &Course) {
     for (lane, _) in tick.each(cell.is_patchy.is_set()) {
         let [from, to] = spots.map(|spot| course.road.place(&spot.lane(lane)));
         let track = course.track();
         let here = track.conditions(to);
-        if !has_one_grip(track, to, tick.build.bulk.stance.lane(lane)) {
+        if !has_one_grip(track, to, tick.body.extents.stance.lane(lane)) {
             cell.left.set_lane(lane, &-REACH);
             cell.right.set_lane(lane, &-REACH);
         }
@@ -136,10 +137,10 @@ pub(super) fn has_one_grip(track: &Track, place: Place, Planar { side, along }: 
     track.zones().is_empty() || corners.map(grip) == [grip((0.0, 0.0)); 4]
 }
 
-/// Whether all of it is between the edges.
+/// Whether all of the vehicle is between the edges.
 #[inline(always)]
 fn has_room<R: Lanes>(state: &State<R>, cell: &Cell<R>, tick: &Tick<R>) -> R::Mask {
-    let reach = tick.build.bulk.reach;
+    let reach = tick.body.extents.reach;
     let rates = state.ground.rates;
     let spot = &state.spot;
     let across = reach.side * state.heading.cos.abs() + reach.along * state.heading.sin.abs();
@@ -148,33 +149,33 @@ fn has_room<R: Lanes>(state: &State<R>, cell: &Cell<R>, tick: &Tick<R>) -> R::Ma
     (needed - spot.offset).less_than(cell.left) & (needed + spot.offset).less_than(cell.right) & is_regular
 }
 
-/// Whether it is upright on its wheels or thrusters, with its hull clear of the road.
+/// Whether the vehicle is upright on its wheels or thrusters, with its hull clear of the road.
 #[inline(always)]
 fn is_seated<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> R::Mask {
-    let bulk = &tick.build.bulk;
-    let bowl = Bowl::under(state);
+    let extents = &tick.body.extents;
+    let curvature = Curvature::under(state);
     let is_held = state.is_held.is_set();
     let pitch = state.pitch.abs();
     let roll = state.roll.abs();
-    let Planar { side, along } = bulk.stance;
+    let Planar { side, along } = extents.stance;
     let is_upright = (pitch + roll).is_under(MOST_TILT) & (state.spin.y.abs() * tick.dt).is_under(MOST_YAW);
 
     // A car may lift some wheels, but on a magnet none may hang, and nor may any thruster.
-    let lifted = state.spot.height - bulk.ride_height - (bowl.0 * side * side + bowl.2 * along * along);
+    let lifted = state.spot.height - extents.ride_height - (curvature.0 * side * side + curvature.2 * along * along);
     let highest = lifted + roll * side + pitch * along;
     let is_down = if tick.hovers {
-        (highest + bowl.1.abs() * side * along).less_than(bulk.hanging)
+        (highest + curvature.1.abs() * side * along).less_than(extents.hanging)
     } else {
-        R::select(is_held, highest - bulk.hanging, lifted - bulk.droop).is_under(0.0)
+        R::select(is_held, highest - extents.hanging, lifted - extents.droop).is_under(0.0)
     };
 
-    let Planar { side, along } = bulk.reach;
-    let risen = bowl.0.max_scalar(0.0) * side * side + bowl.2.max_scalar(0.0) * along * along;
-    let risen = risen + bowl.1.abs().max(state.ground.warp.abs()) * side * along;
-    let middle = state.spot.height + bulk.centre.y + state.roll * bulk.centre.x - state.pitch * bulk.centre.z;
-    let gap = middle - (bulk.half.y + roll * bulk.half.x + pitch * bulk.half.z) - risen - bulk.margin;
+    let Planar { side, along } = extents.reach;
+    let risen = curvature.0.max_scalar(0.0) * side * side + curvature.2.max_scalar(0.0) * along * along;
+    let risen = risen + curvature.1.abs().max(state.ground.warp.abs()) * side * along;
+    let middle = state.spot.height + extents.centre.y + state.roll * extents.centre.x - state.pitch * extents.centre.z;
+    let gap = middle - (extents.half.y + roll * extents.half.x + pitch * extents.half.z) - risen - extents.margin;
     is_upright
         & is_down
         & gap.is_over(0.0)
-        & (-state.velocity.y).less_than(fastest_approach(gap, bulk.cushion, tick.dt))
+        & (-state.velocity.y).less_than(fastest_approach(gap, extents.cushion, tick.dt))
 }

@@ -1,33 +1,35 @@
 //! Springs and tyres, in lanes. They start from last tick's impulses, and are swept in alternating order
 //! until each lane has settled.
 
-use super::build::Support;
 use super::lanes::{Lanes, Lanewise};
+use super::model::Support;
 use super::ride::{Motion, Tick};
-use super::state::{State, WarmStart};
+use super::state::{LaneControls, State};
 use crate::STANDARD_GRAVITY;
 use crate::math::Vector;
-use crate::vehicle::laws::slide::Hands;
-use crate::vehicle::laws::spring::{Suspension, off_stop};
+use crate::vehicle::forces::parking::REST_SPEED;
+use crate::vehicle::forces::wheels::{MOST_SWEEPS, PARKED_TOLERANCE, ROLLING_TOLERANCE};
+use crate::vehicle::laws::slide::SlideControls;
+use crate::vehicle::laws::spring::{Suspension, bump_stop_speed};
 use crate::vehicle::laws::steering;
-use crate::vehicle::laws::tyre::{Effort, Planar, Tyre, slip_angle};
-use crate::vehicle::parking::AT_REST;
-use crate::vehicle::wheels::{MOST_SWEEPS, PARKED_TOLERANCE, ROLLING_TOLERANCE};
+use crate::vehicle::laws::tyre::{Effort, Planar, Tyre, WarmStart, slip_angle};
 
 /// One wheel on the ground, for one tick.
 #[derive(Default)]
-pub(super) struct Patch<R: Lanes> {
+pub(super) struct WheelConstraint<R: Lanes> {
     x: R,
     z: R,
-    /// The way that it rolls, of unit length.
+    /// The way that the wheel rolls, of unit length.
     heading: Planar<R>,
-    /// Its speeds before any change.
+    /// The speed along the normal before any change.
     rising: R,
     speed: Planar<R>,
     touches: R::Mask,
     suspension: Suspension<R>,
-    /// The impulse for each m/s at which the far end of its anti-roll bar rises, and that speed before any change.
-    bar: (R, R),
+    /// The impulse for each m/s at which the far end of the wheel's anti-roll bar rises.
+    bar_damping: R,
+    /// The speed at which the far end of the bar rises, before any change.
+    bar_speed: R,
     stop: R,
     effective_mass: R,
     tyre: Tyre<R>,
@@ -35,8 +37,8 @@ pub(super) struct Patch<R: Lanes> {
 }
 
 /// What the patches of one tick share.
-struct Axles<R: Lanes> {
-    /// From the centre of mass down to the ground.
+struct WheelInputs<R: Lanes> {
+    /// The distance from the centre of mass down to the ground.
     depth: R,
     inv_inertia: Vector<R>,
     /// The motion that springs resist, and the motion that tyres do.
@@ -50,31 +52,39 @@ struct Axles<R: Lanes> {
     has_bars: bool,
 }
 
-impl<R: Lanes> Patch<R> {
+impl<R: Lanes> WheelConstraint<R> {
     #[inline(always)]
-    fn push(&self, change: &mut Motion<R>, WarmStart { load, traction }: WarmStart<R>, axles: &Axles<R>) {
+    fn apply_impulse(
+        &self,
+        change: &mut Motion<R>,
+        WarmStart { load, traction }: WarmStart<R>,
+        inputs: &WheelInputs<R>,
+    ) {
         let Planar { side: sin, along: cos } = self.heading;
         let side = traction.side * cos + traction.along * sin;
         let along = traction.along * cos - traction.side * sin;
         change.linear = change.linear + Vector { x: side, y: load, z: -along };
-        change.angular.x = change.angular.x + (axles.depth * along - self.z * load) * axles.inv_inertia.x;
-        change.angular.y = change.angular.y + (self.z * side + self.x * along) * axles.inv_inertia.y;
-        change.angular.z = change.angular.z + (axles.depth * side + self.x * load) * axles.inv_inertia.z;
+        change.angular.x = change.angular.x + (inputs.depth * along - self.z * load) * inputs.inv_inertia.x;
+        change.angular.y = change.angular.y + (self.z * side + self.x * along) * inputs.inv_inertia.y;
+        change.angular.z = change.angular.z + (inputs.depth * side + self.x * load) * inputs.inv_inertia.z;
     }
 
     /// Solves the `unsettled` lanes of this wheel with the others held, and says how much their impulses changed.
     #[inline(always)]
-    fn improve(&mut self, change: &mut Motion<R>, unsettled: R::Mask, axles: &Axles<R>) -> R {
+    fn solve(&mut self, change: &mut Motion<R>, unsettled: R::Mask, inputs: &WheelInputs<R>) -> R {
         let old = self.impulse;
         let rising = self.rising + change.rising(self.x, self.z);
-        let from_bar =
-            if axles.has_bars { self.bar.0 * (self.bar.1 + change.rising(-self.x, self.z)) } else { R::splat(0.0) };
-        let sprung = self.suspension.improve(old.load, rising, from_bar).masked(self.touches);
+        let from_bar = if inputs.has_bars {
+            self.bar_damping * (self.bar_speed + change.rising(-self.x, self.z))
+        } else {
+            R::splat(0.0)
+        };
+        let sprung = self.suspension.solve(old.load, rising, from_bar).masked(self.touches);
         let load = sprung.max(old.load + (self.stop - rising) * self.effective_mass);
 
-        let gained = speed_of((self.x, self.z), self.heading, change, axles.depth);
+        let gained = speed_of(self.x, self.z, self.heading, change, inputs.depth);
         let speed = Planar { side: self.speed.side + gained.side, along: self.speed.along + gained.along };
-        let Planar { side, along } = self.tyre.improve(old.traction, speed, load);
+        let Planar { side, along } = self.tyre.solve(old.traction, speed, load);
         let traction = Planar {
             side: R::select(unsettled, side, old.traction.side),
             along: R::select(unsettled, along, old.traction.along),
@@ -84,51 +94,50 @@ impl<R: Lanes> Patch<R> {
             load: self.impulse.load - old.load,
             traction: Planar { side: traction.side - old.traction.side, along: traction.along - old.traction.along },
         };
-        self.push(change, more, axles);
+        self.apply_impulse(change, more, inputs);
         more.load.abs() + more.traction.side.abs() + more.traction.along.abs()
     }
 }
 
-impl<R: Lanes> WarmStart<R> {
-    #[inline(always)]
-    fn times(&self, scale: f32) -> Self {
-        let traction = Planar { side: self.traction.side * scale, along: self.traction.along * scale };
-        Self { load: self.load * scale, traction }
-    }
+/// A `load` and a traction, both times a `scale`.
+#[inline(always)]
+fn scaled<R: Lanes>(WarmStart { load, traction }: WarmStart<R>, scale: f32) -> WarmStart<R> {
+    WarmStart { load: load * scale, traction: Planar { side: traction.side * scale, along: traction.along * scale } }
 }
 
-/// Adds the springs, tyres, engine and brakes to a `change`. It works in the `patches`, one for each wheel, and
+/// Adds the springs, tyres, engine and brakes to a `change`. It works in the `constraints`, one for each wheel, and
 /// says whether any carries a load.
 #[inline(always)]
-pub(super) fn roll<R: Lanes>(
+pub(super) fn solve_wheels<R: Lanes>(
     state: &mut State<R>,
-    (warm_starts, patches): (&mut [WarmStart<R>], &mut [Patch<R>]),
+    warm_starts: &mut [WarmStart<R>],
+    constraints: &mut [WheelConstraint<R>],
     change: &mut Motion<R>,
     tick: &Tick<R>,
 ) -> R::Mask {
-    let levers = state.controls;
+    let LaneControls { throttle, steer, handbrake, .. } = state.controls;
     let was_parked = state.is_parked.is_set();
-    let hands = Hands { throttle: levers.throttle, steer: levers.steer, handbrake: levers.handbrake };
-    let axles = prepare(state, hands, change, tick);
+    let controls = SlideControls { throttle, steer, handbrake };
+    let inputs = prepare(state, controls, change, tick);
     for (index, ((slot, support), warm_start)) in
-        patches.iter_mut().zip(tick.supports).zip(warm_starts.iter()).enumerate()
+        constraints.iter_mut().zip(tick.supports).zip(warm_starts.iter()).enumerate()
     {
-        *slot = patch(state, (index, support), warm_start.times(tick.dt), &axles, tick);
+        *slot = prepare_wheel(state, index, support, scaled(*warm_start, tick.dt), &inputs, tick);
     }
     let mut solved = Motion::default();
-    for patch in patches.iter() {
-        patch.push(&mut solved, patch.impulse, &axles);
+    for constraint in constraints.iter() {
+        constraint.apply_impulse(&mut solved, constraint.impulse, &inputs);
     }
 
     let settled =
         R::select(was_parked, R::splat(PARKED_TOLERANCE), R::splat(ROLLING_TOLERANCE)) * (STANDARD_GRAVITY * tick.dt);
     let mut unsettled = tick.is_live;
-    let count = patches.len();
+    let count = constraints.len();
     for sweep in 0..MOST_SWEEPS {
         let mut most = R::splat(0.0);
         for step in 0..count {
-            let patch = &mut patches[if sweep % 2 == 0 { step } else { count - 1 - step }];
-            most = most.max(patch.improve(&mut solved, unsettled, &axles));
+            let constraint = &mut constraints[if sweep % 2 == 0 { step } else { count - 1 - step }];
+            most = most.max(constraint.solve(&mut solved, unsettled, &inputs));
         }
         unsettled = unsettled & settled.less_than(most);
         if !R::any(unsettled) {
@@ -137,43 +146,48 @@ pub(super) fn roll<R: Lanes>(
     }
 
     let mut load = R::splat(0.0);
-    for (warm_start, patch) in warm_starts.iter_mut().zip(patches.iter()) {
-        let WarmStart { load: force, traction: Planar { side, along } } = patch.impulse.times(tick.dt.recip());
+    for (warm_start, constraint) in warm_starts.iter_mut().zip(constraints.iter()) {
+        let WarmStart { load: force, traction: Planar { side, along } } = scaled(constraint.impulse, tick.dt.recip());
         *warm_start = WarmStart { load: force, traction: Planar { side: side.flushed(), along: along.flushed() } };
         load = load + force;
     }
     *change = change.plus(&solved);
-    hold(state, (&axles.sliding.plus(&solved), &tick.start.plus(change)), load.is_over(0.0), tick);
-    steady(state, hands, change, tick);
+    park_or_release(state, &inputs.sliding.plus(&solved), &tick.start.plus(change), load.is_over(0.0), tick);
+    apply_stability(state, controls, change, tick);
     load.is_over(0.0)
 }
 
 /// Works the controls.
 #[inline(always)]
-fn prepare<R: Lanes>(state: &mut State<R>, hands: Hands<R>, change: &Motion<R>, tick: &Tick<R>) -> Axles<R> {
-    let build = tick.build;
+fn prepare<R: Lanes>(
+    state: &mut State<R>,
+    controls: SlideControls<R>,
+    change: &Motion<R>,
+    tick: &Tick<R>,
+) -> WheelInputs<R> {
+    let body = tick.body;
     let mut sliding = tick.start.plus(change);
     let speed = -sliding.linear.z;
-    state.drifting = build.slide.watch(state.drifting, hands, (speed, tick.is_live), tick.dt);
+    state.drifting = body.slide.next_drift(state.drifting, controls, speed, tick.is_live, tick.dt);
     let front =
-        Planar { side: sliding.linear.x + sliding.angular.y * (build.pivot - build.rack.wheelbase), along: speed };
+        Planar { side: sliding.linear.x + sliding.angular.y * (body.pivot - body.rack.wheelbase), along: speed };
     let [drive, brake, engine_braking] = tick.pedals(state, speed);
-    let handbrake = (build.engine.handbrake * hands.handbrake).masked(!state.drifting.is_on());
+    let handbrake = (body.engine.handbrake * controls.handbrake).masked(!state.drifting.is_on());
     // A parked vehicle's tyres also steer it back to where it stopped.
-    sliding.linear.x = sliding.linear.x + state.strayed.side * build.relax;
-    sliding.linear.z = sliding.linear.z - state.strayed.along * build.relax;
-    sliding.angular.y = sliding.angular.y + state.yawed * build.relax;
+    sliding.linear.x = sliding.linear.x + state.strayed.side * body.parking_rate;
+    sliding.linear.z = sliding.linear.z - state.strayed.along * body.parking_rate;
+    sliding.angular.y = sliding.angular.y + state.yawed * body.parking_rate;
     let mut bars = R::splat(0.0);
     for support in tick.supports {
         bars = bars + support.bar;
     }
-    Axles {
+    WheelInputs {
         depth: state.spot.height,
-        inv_inertia: build.inv_inertia,
+        inv_inertia: body.inv_inertia,
         bounce: tick.bounce(change),
         sliding,
         weight: tick.gravity.dot(tick.gravity).sqrt(),
-        steer: build.slide.steering(state.drifting, (hands.steer, build.rack.full_steer(speed)), front),
+        steer: body.slide.steer_tangent(state.drifting, controls.steer, body.rack.full_steer(speed), front),
         effort: Effort { drive, brake, handbrake },
         engine_braking,
         has_bars: R::any(bars.is_over(0.0)),
@@ -181,30 +195,33 @@ fn prepare<R: Lanes>(state: &mut State<R>, hands: Hands<R>, change: &Motion<R>, 
 }
 
 #[inline(always)]
-fn patch<R: Lanes>(
+fn prepare_wheel<R: Lanes>(
     state: &State<R>,
-    (index, wheel): (usize, &Support<R>),
+    index: usize,
+    wheel: &Support<R>,
     impulse: WarmStart<R>,
-    axles: &Axles<R>,
+    inputs: &WheelInputs<R>,
     tick: &Tick<R>,
-) -> Patch<R> {
+) -> WheelConstraint<R> {
     let (x, z, compression) = tick.compression(state, wheel);
-    let &Axles { depth, inv_inertia, .. } = axles;
-    let heading = heading(state, wheel, axles.steer, tick);
-    let give = z * z * inv_inertia.x + x * x * inv_inertia.z + 1.0;
+    let &WheelInputs { depth, inv_inertia, .. } = inputs;
+    let heading = heading(state, wheel, inputs.steer, tick);
+    let inv_effective_mass = z * z * inv_inertia.x + x * x * inv_inertia.z + 1.0;
     let touches = (-wheel.droop).less_than(compression);
-    let mut suspension = wheel.spring.suspension(wheel.share, axles.weight, compression, give);
-    let mut bar = (R::splat(0.0), R::splat(0.0));
-    if axles.has_bars {
-        let twist = (tick.bowl.1 * z - state.roll) * wheel.anchor.x * 2.0;
+    let mut suspension = wheel.spring.suspension(wheel.share, inputs.weight, compression, inv_effective_mass);
+    let mut bar_damping = R::splat(0.0);
+    let mut bar_speed = R::splat(0.0);
+    if inputs.has_bars {
+        let twist = (tick.curvature.1 * z - state.roll) * wheel.anchor.x * 2.0;
         let share = wheel.bar.masked((-wheel.droop).less_than(compression - twist));
-        bar = (wheel.spring.add_bar(&mut suspension, share, twist, give), axles.bounce.rising(-x, z));
+        bar_damping = wheel.spring.add_anti_roll_bar(&mut suspension, share, twist, inv_effective_mass);
+        bar_speed = inputs.bounce.rising(-x, z);
     }
 
     let Planar { side: sin, along: cos } = heading;
     let levers = Planar { side: z * cos - x * sin, along: x * cos + z * sin };
     let tipping = depth * depth;
-    let gives = Planar {
+    let tyre_inv_mass = Planar {
         side: levers.side * levers.side * inv_inertia.y
             + tipping * (sin * sin * inv_inertia.x + cos * cos * inv_inertia.z)
             + 1.0,
@@ -212,41 +229,42 @@ fn patch<R: Lanes>(
             + tipping * (cos * cos * inv_inertia.x + sin * sin * inv_inertia.z)
             + 1.0,
     };
-    let mut speed = speed_of((x, z), heading, &axles.sliding, depth);
-    let softness = R::select(speed.along.is_under(0.0), wheel.backwards, wheel.forwards) * speed.along.abs();
+    let mut speed = speed_of(x, z, heading, &inputs.sliding, depth);
+    let compliance = R::select(speed.along.is_under(0.0), wheel.backwards, wheel.forwards) * speed.along.abs();
     let mut friction = Planar { side: R::splat(1.0), along: wheel.friction * state.grip };
-    for (lane, member) in tick.each(wheel.has_curve.is_set()) {
-        let curve = &member.vehicle.settings().wheels[index].slip_grip;
+    for (lane, shared) in tick.each(wheel.has_curve.is_set()) {
+        let curve = &shared.vehicle.settings().wheels[index].slip_grip;
         friction.side.set_lane(lane, &curve.at(slip_angle(speed.lane(lane)).abs()).unwrap_or(1.0));
     }
     // The new velocity belongs to the middle of the tick, by when the nose has turned.
     speed.side = speed.side + speed.along * tick.start.angular.y * (0.5 * tick.dt);
     let effort = Effort {
-        drive: axles.effort.drive * wheel.drive,
-        brake: axles.effort.brake * wheel.brake + axles.engine_braking * wheel.drive,
-        handbrake: axles.effort.handbrake * wheel.handbrake,
+        drive: inputs.effort.drive * wheel.drive,
+        brake: inputs.effort.brake * wheel.brake + inputs.engine_braking * wheel.drive,
+        handbrake: inputs.effort.handbrake * wheel.handbrake,
     };
-    let weight = wheel.share * axles.weight * tick.dt;
-    let softness = softness.masked(!state.is_parked.is_set());
-    Patch {
+    let weight = wheel.share * inputs.weight * tick.dt;
+    let compliance = compliance.masked(!state.is_parked.is_set());
+    WheelConstraint {
         x,
         z,
         heading,
-        rising: axles.bounce.rising(x, z),
+        rising: inputs.bounce.rising(x, z),
         speed,
         touches,
         suspension,
-        bar,
-        stop: off_stop(compression - wheel.travel, tick.dt),
-        effective_mass: give.recip(),
-        tyre: Tyre::new(friction, tick.build.rolling_friction, weight, softness, gives, effort),
+        bar_damping,
+        bar_speed,
+        stop: bump_stop_speed(compression - wheel.travel, tick.dt),
+        effective_mass: inv_effective_mass.recip(),
+        tyre: Tyre::new(friction, tick.body.rolling_friction, weight, compliance, tyre_inv_mass, effort),
         impulse,
     }
 }
 
 /// The velocity of the ground's point at (`x`, `z`), across a wheel with this `heading` and along it.
 #[inline(always)]
-fn speed_of<R: Lanes>((x, z): (R, R), heading: Planar<R>, motion: &Motion<R>, depth: R) -> Planar<R> {
+fn speed_of<R: Lanes>(x: R, z: R, heading: Planar<R>, motion: &Motion<R>, depth: R) -> Planar<R> {
     let middle = motion.under(depth);
     let Planar { side: sin, along: cos } = heading;
     let side = middle.side + motion.angular.y * z;
@@ -263,26 +281,32 @@ fn heading<R: Lanes>(state: &State<R>, wheel: &Support<R>, steer: R, tick: &Tick
         return straight;
     }
     let Planar { side, along } =
-        steering::heading(steer, tick.build.rack.wheelbase, (wheel.anchor.x, wheel.steer), state.drifting.is_on());
+        steering::heading(steer, tick.body.rack.wheelbase, wheel.anchor.x, wheel.steer, state.drifting.is_on());
     let scale = (side * side + along * along).sqrt().recip();
     Planar { side: (side * scale).masked(steers), along: R::select(steers, along * scale, straight.along) }
 }
 
 /// Parks, or lets go, by how fast the tyres still slip; and counts how far a parked vehicle is `moving`.
 #[inline(always)]
-fn hold<R: Lanes>(state: &mut State<R>, (slip, moving): (&Motion<R>, &Motion<R>), is_borne: R::Mask, tick: &Tick<R>) {
-    let stance = tick.build.bulk.stance;
+fn park_or_release<R: Lanes>(
+    state: &mut State<R>,
+    slip: &Motion<R>,
+    moving: &Motion<R>,
+    is_borne: R::Mask,
+    tick: &Tick<R>,
+) {
+    let stance = tick.body.extents.stance;
     let middle = slip.under(state.spot.height);
     let fastest = middle.side.abs() + middle.along.abs() + slip.angular.y.abs() * (stance.side + stance.along);
-    let is_parked = is_borne & fastest.is_under(AT_REST);
+    let is_parked = is_borne & fastest.is_under(REST_SPEED);
     state.stray(is_parked, moving.under(state.spot.height), tick.dt);
     state.yawed = (state.yawed + moving.angular.y * tick.dt).masked(is_parked).flushed();
 }
 
 #[inline(always)]
-fn steady<R: Lanes>(state: &State<R>, hands: Hands<R>, change: &mut Motion<R>, tick: &Tick<R>) {
+fn apply_stability<R: Lanes>(state: &State<R>, controls: SlideControls<R>, change: &mut Motion<R>, tick: &Tick<R>) {
     let now = tick.start.plus(change);
-    let tail = Planar { side: now.linear.x + now.angular.y * tick.build.pivot, along: -now.linear.z };
-    let yaw = tick.build.slide.steadying(state.drifting, hands, [tail, change.linear.planar()], now.angular.y);
+    let tail = Planar { side: now.linear.x + now.angular.y * tick.body.pivot, along: -now.linear.z };
+    let yaw = tick.body.slide.yaw_correction(state.drifting, controls, tail, change.linear.planar(), now.angular.y);
     change.angular.y = change.angular.y + yaw;
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
-use super::reflex::{BRAKE_AHEAD, CRAWL, Feel, Going, Waypoint};
+use super::reflex::{BRAKE_AHEAD, CRAWL, RoadMotion, VehicleResponse, Waypoint};
 use super::traffic::way;
 use super::{Rival, SpeedPlan};
 use crate::STANDARD_GRAVITY;
@@ -12,7 +12,7 @@ use crate::track::{Network, SurfaceProjection, Track};
 use crate::vehicle::laws::tyre::Planar;
 use crate::vehicle::{Body, Controls, State, Vehicle};
 
-/// The share of its brakes that it counts on to slow for the end of a leg.
+/// The share of its brakes that the driver counts on to slow for the end of a leg.
 const EXIT_BRAKING: f32 = 0.4;
 /// The driver closes on an offset from its line at this rate, in 1/s.
 const SWERVE_RATE: f32 = 1.6;
@@ -24,52 +24,61 @@ const SWERVE_ACCELERATION: f32 = 3.0;
 const CROWDING_RATE: f32 = 0.7;
 /// Crowding builds up to this. The line is wholly given up at 1, and the rest delays the return to it.
 const MOST_CROWDING: f32 = 2.0;
-/// It looks for room this many seconds ahead.
+/// The driver looks for room this many seconds ahead.
 const ROOM_AHEAD: [f32; 5] = [0.0, 0.4, 0.8, 1.2, 1.7];
-/// Off its line, it slows by this share for each metre.
+/// Off its line, the driver slows by this share for each metre.
 const CAUTION: f32 = 0.012;
 
 /// Follows a [`SpeedPlan`], passes what is in its way, and gets going again after a spin.
 #[derive(Clone, Debug)]
+#[doc(alias = "AI", alias = "bot", alias = "opponent")]
 pub struct Autopilot {
     plan: Arc<SpeedPlan>,
-    /// How far right of its line it means to be, in metres.
-    aside: f32,
-    /// How fast that is changing, in m/s.
-    swerving: f32,
-    /// How far it has given up the racing line for the middle of the road, from 0 to 1. Past 1 it is waiting to go back.
-    crowded: f32,
-    /// The seconds for which it has got nowhere. While they are negative, it is backing away.
-    stalled: f32,
+    pub(crate) state: DriverState,
+}
+
+/// All that the automatic driver remembers between ticks.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DriverState {
+    /// How far right of its line the driver means to be, in metres.
+    pub aside: f32,
+    /// How fast `aside` is changing, in m/s.
+    pub swerving: f32,
+    /// How far the driver has given up the racing line for the middle of the road, from 0 to 1. Past 1 it is waiting to
+    /// go back.
+    pub crowded: f32,
+    /// The seconds for which the driver has got nowhere. While they are negative, it is backing away.
+    pub stalled: f32,
 }
 
 /// What a driver knows, besides its vehicle.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Outlook<'a> {
     pub rivals: &'a [Rival],
-    /// Its distance, if it may be riding another road that shares its ground.
+    /// The vehicle's distance along the plan's track, for when it rides another road that shares that ground.
     pub hint: Option<f64>,
-    /// It must be down to a speed in so many metres.
+    /// The metres that are left of the leg, and the speed in m/s that the vehicle must be down to by then.
     pub exit: Option<(f64, f32)>,
 }
 
 impl Autopilot {
     /// A driver for `plan`, which many drivers may share.
     pub fn new(plan: impl Into<Arc<SpeedPlan>>) -> Self {
-        Self { plan: plan.into(), aside: 0.0, swerving: 0.0, crowded: 0.0, stalled: 0.0 }
+        Self { plan: plan.into(), state: DriverState::default() }
     }
 
-    /// The plan that it follows.
+    /// The plan that the driver follows.
     pub fn plan(&self) -> &Arc<SpeedPlan> {
         &self.plan
     }
 
-    /// Call it when the vehicle has been put somewhere else.
+    /// Drops all that the driver remembers. Call it when the vehicle has been put somewhere else.
     pub fn reset(&mut self) {
-        (self.aside, self.swerving, self.crowded, self.stalled) = Default::default();
+        self.state = DriverState::default();
     }
 
-    /// The controls for a tick of `dt` seconds, among `rivals`. Away from its track, or off the ground, it lets go of them.
+    /// The controls for a tick of `dt` seconds, among `rivals`. Away from its track, or off the ground, the driver lets go
+    /// of the controls.
     pub fn drive(&mut self, vehicle: &Vehicle, body: &Body, tracks: &Network, rivals: &[Rival], dt: f32) -> Controls {
         self.drive_leg(
             vehicle,
@@ -80,19 +89,11 @@ impl Autopilot {
         )
     }
 
-    /// All that it remembers, for a saved game.
-    pub(crate) fn mind(&self) -> [f32; 4] {
-        [self.aside, self.swerving, self.crowded, self.stalled]
-    }
-
-    pub(crate) fn set_mind(&mut self, mind: [f32; 4]) {
-        [self.aside, self.swerving, self.crowded, self.stalled] = mind;
-    }
-
-    /// Moves its aim towards where others leave room. It gives the most speed that is safe.
+    /// Moves the driver's aim towards where others leave room. It returns the most speed that is safe.
     fn make_way(
         &mut self,
-        (own, track): (Option<Rival>, &Track),
+        own: Option<Rival>,
+        track: &Track,
         rivals: &[Rival],
         here: Waypoint,
         speed: f32,
@@ -106,34 +107,37 @@ impl Autopilot {
         });
         let room = beside.iter().fold([f32::MIN, f32::MAX], |room, at| [room[0].max(at[0]), room[1].min(at[1])]);
         let room = [here.offset + room[0].min(0.0), here.offset + room[1].max(0.0)];
-        let way = way(&own, track, rivals, (here.offset, self.crowded > 1.0), |distance| self.at(distance).speed, room);
+        let way =
+            way(&own, track, rivals, (here.offset, self.state.crowded > 1.0), |distance| self.at(distance).speed, room);
         let aim = way.offset - here.offset;
-        let wanted = (SWERVE_RATE * (aim - self.aside)).clamp(-SWERVE_SPEED, SWERVE_SPEED);
-        self.swerving += (wanted - self.swerving).clamp(-SWERVE_ACCELERATION * dt, SWERVE_ACCELERATION * dt);
-        let aside = self.aside + self.swerving * dt;
-        self.aside = aside.clamp(beside[0][0].min(0.0), beside[0][1].max(0.0));
-        if self.aside != aside || (aim == 0.0 && self.aside.abs() + self.swerving.abs() < 1e-3) {
-            self.aside = if self.aside.abs() < 1e-3 { 0.0 } else { self.aside };
-            self.swerving = 0.0;
+        let wanted = (SWERVE_RATE * (aim - self.state.aside)).clamp(-SWERVE_SPEED, SWERVE_SPEED);
+        self.state.swerving +=
+            (wanted - self.state.swerving).clamp(-SWERVE_ACCELERATION * dt, SWERVE_ACCELERATION * dt);
+        let aside = self.state.aside + self.state.swerving * dt;
+        self.state.aside = aside.clamp(beside[0][0].min(0.0), beside[0][1].max(0.0));
+        if self.state.aside != aside || (aim == 0.0 && self.state.aside.abs() + self.state.swerving.abs() < 1e-3) {
+            self.state.aside = if self.state.aside.abs() < 1e-3 { 0.0 } else { self.state.aside };
+            self.state.swerving = 0.0;
         }
         // Changing lines moves neither its aim nor its course at once.
         let before = self.at(own.distance);
-        self.crowded =
-            (self.crowded + if way.is_crowded { CROWDING_RATE } else { -CROWDING_RATE } * dt).clamp(0.0, MOST_CROWDING);
+        self.state.crowded = (self.state.crowded + if way.is_crowded { CROWDING_RATE } else { -CROWDING_RATE } * dt)
+            .clamp(0.0, MOST_CROWDING);
         let after = self.at(own.distance);
-        self.aside += before.offset - after.offset;
-        self.swerving += (before.drift - after.drift) * speed;
+        self.state.aside += before.offset - after.offset;
+        self.state.swerving += (before.drift - after.drift) * speed;
         way.speed
     }
 
-    /// Its line, at a distance.
+    /// The driver's line, at a distance along the track.
     #[inline]
     fn at(&self, distance: f64) -> Waypoint {
-        let middle = self.plan.middle.as_ref().filter(|_| self.crowded > 0.0);
+        let middle = self.plan.middle.as_ref().filter(|_| self.state.crowded > 0.0);
         let line = self.plan.at(distance);
-        middle.map_or(line, |middle| line.lerp(&middle.at(distance), self.crowded.min(1.0)))
+        middle.map_or(line, |middle| line.lerp(&middle.at(distance), self.state.crowded.min(1.0)))
     }
 
+    /// [Drives](Self::drive) one leg of a route.
     pub(crate) fn drive_leg(
         &mut self,
         vehicle: &Vehicle,
@@ -156,18 +160,18 @@ impl Autopilot {
         let speed = body.forward_speed();
         let mut here = self.at(foot.place.distance);
         let mut safe = f32::MAX;
-        if !rivals.is_empty() || self.aside != 0.0 || self.crowded > 0.0 {
-            safe = self.make_way((Rival::of(vehicle, body), track), rivals, here, speed, dt);
+        if !rivals.is_empty() || self.state.aside != 0.0 || self.state.crowded > 0.0 {
+            safe = self.make_way(Rival::of(vehicle, body), track, rivals, here, speed, dt);
             here = self.at(foot.place.distance);
-            here.offset = here.offset + self.aside;
-            here.drift = here.drift + self.swerving / speed.max(CRAWL);
+            here.offset = here.offset + self.state.aside;
+            here.drift = here.drift + self.state.swerving / speed.max(CRAWL);
         }
         let ahead = |seconds: f32| self.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
         let going = going(body, foot, speed);
-        let feel = Feel::of(vehicle);
+        let response = VehicleResponse::of(vehicle);
         let hovers = vehicle.is_hovering();
-        let bend = Waypoint { turn: ahead(feel.lead(speed, hovers)).turn, ..here };
-        let steer = feel.steer(&vehicle.chassis().rack, &bend, &going, hovers);
+        let bend = Waypoint { turn: ahead(response.lead(speed, hovers)).turn, ..here };
+        let steer = response.steer(&vehicle.chassis().rack, &bend, &going, hovers);
 
         let wanted = here.wanted_speed(ahead(BRAKE_AHEAD).speed, going.course);
         let settings = vehicle.settings();
@@ -177,27 +181,27 @@ impl Autopilot {
             (last * last + 2.0 * slowing * (left as f32 - speed * BRAKE_AHEAD).max(0.0)).sqrt()
         };
         let wanted = exit.map_or(wanted, |exit| wanted.min(for_exit(exit)));
-        let wanted = (wanted * (1.0 - CAUTION * self.aside.abs()).max(0.5)).min(safe);
+        let wanted = (wanted * (1.0 - CAUTION * self.state.aside.abs()).max(0.5)).min(safe);
 
         // With its nose against something, it backs away on the other lock.
-        self.stalled = going.stalled(self.stalled, wanted, dt);
-        if self.stalled < 0.0 {
+        self.state.stalled = going.stalled(self.state.stalled, wanted, dt);
+        if self.state.stalled < 0.0 {
             return idle.with_throttle(-0.6).with_steer(if hovers { steer } else { -steer });
         }
-        let (throttle, brake) = feel.pedals(&here, [speed, wanted], vehicle.full_push(speed.max(0.0)), hovers);
+        let (throttle, brake) = response.pedals(&here, speed, wanted, vehicle.full_force(speed.max(0.0)), hovers);
         let shift = if settings.gears.automatic { 0 } else { vehicle.shift_advice() };
         idle.with_steer(steer).with_shift(shift).with_throttle(throttle).with_brake(brake)
     }
 }
 
 /// How a body with a forward `speed` is going over the road at its `foot`.
-fn going(body: &Body, foot: &SurfaceProjection, speed: f32) -> Going<f32> {
+fn going(body: &Body, foot: &SurfaceProjection, speed: f32) -> RoadMotion<f32> {
     let nose = body.forward();
     let across = foot.across.as_vec3();
     let normal = foot.normal.as_vec3();
     let direction = if speed > CRAWL { body.velocity } else { nose };
     let course = vec2(direction.dot(across), direction.dot(normal.cross(across))).normalize_or(Vec2::Y);
-    Going {
+    RoadMotion {
         offset: foot.place.offset as f32,
         course: Planar { side: course.x, along: course.y },
         velocity: Planar { side: body.velocity.dot(nose.cross(normal)), along: speed },

@@ -17,22 +17,26 @@ const RIGHT_WAY_GAIN: f64 = 2.0;
 /// A lap of a circuit runs from a line, which by default is the vehicle's own start. Reversing over that takes nothing
 /// off it and adds nothing to it. On an open route, a lap is the run to the end.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "lap counter")]
 pub struct Laps {
+    /// Where the vehicle was last seen, in metres along the route.
     pub(crate) distance: f64,
+    /// The progress since the start, in metres.
     pub(crate) travelled: f64,
-    /// What `travelled` is at the start of this lap's line, and at the first lap's.
+    /// What `travelled` is at the line that this lap began at.
     pub(crate) lap_line: f64,
+    /// What `travelled` is at the line that the first lap began at.
     pub(crate) first_line: f64,
     pub(crate) is_finished: bool,
-    /// How far it has moved since it was last seen on the route, until it turned up somewhere that it could not be.
+    /// How far the vehicle has moved since it was last seen on the route, in metres. A short cut stops the count.
     pub(crate) unseen: f64,
     pub(crate) has_cut: bool,
-    /// The furthest that it has been since it last turned round, and which way that was.
-    turned: f64,
+    /// The furthest that the vehicle has travelled, the way that it is going, since it last turned round.
+    furthest: f64,
     is_wrong_way: bool,
     /// Where each sector but the last ends, in metres from the line, in order.
     sectors: Vec<f64>,
-    /// The length of a lap.
+    /// The length of a lap, in metres.
     length: f64,
     pub(crate) timing: Timing,
     setback: Setback,
@@ -41,9 +45,9 @@ pub struct Laps {
 /// The last time that a vehicle was lost and put back.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Setback {
-    /// Its [net distance](Laps::net_distance) when it was lost, in metres.
+    /// The vehicle's [net distance](Laps::net_distance) when it was lost, in metres.
     lost_at: f64,
-    /// What it had [travelled](Laps::travelled) once it was put back, in metres.
+    /// What the vehicle had [travelled](Laps::travelled) once it was put back, in metres.
     put_at: f64,
 }
 
@@ -53,7 +57,13 @@ impl Laps {
         Self::from_line(route, distance, distance, &[])
     }
 
-    /// The same, with a `line` that all share: a grid is a little behind it, and its first lap is that much longer.
+    /// The laps of a vehicle that has no route. They never advance.
+    pub(crate) fn without_route() -> Self {
+        Self::with_lines(0.0, 0.0, Vec::new(), 0.0)
+    }
+
+    /// Starts the clock at `distance` metres along `route`, with a `line` that all vehicles share. A grid is a little
+    /// behind that line, and its first lap is that much longer.
     /// Each of the `sectors` is a distance along the route at which one ends, and the line ends the last.
     pub fn from_line(route: &Route, distance: f64, line: f64, sectors: &[f64]) -> Self {
         let distance = route.wrap(distance);
@@ -63,7 +73,10 @@ impl Laps {
         let mut sectors: Vec<f64> = sectors.iter().map(from_line).filter(|&end| end > 0.0 && end < length).collect();
         sectors.sort_by(f64::total_cmp);
         sectors.dedup();
-        let lap_line = route.ahead(distance, line);
+        Self::with_lines(distance, route.ahead(distance, line), sectors, length)
+    }
+
+    fn with_lines(distance: f64, lap_line: f64, sectors: Vec<f64>, length: f64) -> Self {
         Self {
             distance,
             travelled: 0.0,
@@ -72,7 +85,7 @@ impl Laps {
             is_finished: false,
             unseen: 0.0,
             has_cut: false,
-            turned: 0.0,
+            furthest: 0.0,
             is_wrong_way: false,
             timing: Timing::new(sectors.len() + 1),
             sectors,
@@ -81,8 +94,8 @@ impl Laps {
         }
     }
 
-    /// The same race on a `route` that has been reshaped, from a `distance` along that. The lap and its clock go on.
-    pub(crate) fn carried(&self, (old, route): (&Route, &Route), distance: f64, sectors: &[f64]) -> Self {
+    /// These laps, taken from an `old` route to a `distance` along the reshaped `route`. The lap and its clock go on.
+    pub(crate) fn carried(&self, old: &Route, route: &Route, distance: f64, sectors: &[f64]) -> Self {
         let into = self.travelled - self.lap_line;
         let stretch = route.length() / old.length();
         let mut laps = Self::from_line(route, distance, old.wrap(self.distance - into) * stretch, sectors);
@@ -102,7 +115,7 @@ impl Laps {
         self.is_finished = false;
         let to_line = if route.is_closed() { 0.0 } else { route.length() - self.length - self.distance };
         self.lap_line = self.travelled + to_line;
-        self.turned = self.travelled;
+        self.furthest = self.travelled;
         self.is_wrong_way = false;
         self.timing.restart();
     }
@@ -112,16 +125,17 @@ impl Laps {
     ///
     /// An open route is finished on the last tick before its end, while there is still road under the vehicle.
     pub fn advance(&mut self, route: &Route, distance: Option<f64>, moved: f64, dt: f64) -> Option<f64> {
-        self.advance_over(route, distance, moved, (dt, 1))
+        self.advance_over(route, distance, moved, dt, 1)
     }
 
-    /// The same for several `ticks` at once, which together took `dt`.
+    /// [Advances](Self::advance) by several `ticks` at once, which together took `dt` seconds.
     pub(crate) fn advance_over(
         &mut self,
         route: &Route,
         distance: Option<f64>,
         moved: f64,
-        (dt, ticks): (f64, u64),
+        dt: f64,
+        ticks: u64,
     ) -> Option<f64> {
         if !(moved + dt).is_finite() {
             return None;
@@ -137,31 +151,42 @@ impl Laps {
         self.distance = distance?;
         self.travelled = self.travelled + step;
         self.unseen = 0.0;
-        self.watch_way();
-        let mut lap = None;
-        while step > 0.0 && !self.is_finished && lap.is_none() {
-            let sector_end = self.sectors.get(self.timing.sector());
-            let early = if route.is_closed() || sector_end.is_some() { 0.0 } else { step.min(moved) / ticks as f64 };
-            let past = self.travelled - self.lap_line - sector_end.unwrap_or(&self.length);
-            if past + early < 0.0 {
-                break;
-            }
-            lap = self.timing.split(dt * (past / step).min(1.0));
-        }
-        if lap.is_some() {
-            self.lap_line = self.lap_line + self.length;
-            self.is_finished = !route.is_closed();
-        }
-        lap
+        self.update_wrong_way();
+        self.cross_lines(route, step, step.min(moved) / ticks as f64, dt)
     }
 
-    fn watch_way(&mut self) {
-        let (lost, most) = match self.is_wrong_way {
-            true => (self.travelled - self.turned, RIGHT_WAY_GAIN),
-            false => (self.turned - self.travelled, WRONG_WAY_LOSS),
+    /// Ends each sector whose line a `step` of so many metres has crossed in `dt` seconds. If that ends the lap, it returns
+    /// the lap's time. `tick_step` is how many metres one tick covers.
+    fn cross_lines(&mut self, route: &Route, step: f64, tick_step: f64, dt: f64) -> Option<f64> {
+        while step > 0.0 && !self.is_finished {
+            let sector_end = self.sectors.get(self.timing.sector());
+            let past_line = self.travelled - self.lap_line - sector_end.unwrap_or(&self.length);
+            // The end of an open route counts one tick early, while there is still road under the vehicle.
+            let early = if route.is_closed() || sector_end.is_some() { 0.0 } else { tick_step };
+            if past_line + early < 0.0 {
+                break;
+            }
+            if let Some(time) = self.timing.split(dt * (past_line / step).min(1.0)) {
+                self.lap_line += self.length;
+                self.is_finished = !route.is_closed();
+                return Some(time);
+            }
+        }
+        None
+    }
+
+    /// Notices that the vehicle has turned round, once it has gone far enough the other way.
+    fn update_wrong_way(&mut self) {
+        let (reversed_by, threshold) = match self.is_wrong_way {
+            true => (self.travelled - self.furthest, RIGHT_WAY_GAIN),
+            false => (self.furthest - self.travelled, WRONG_WAY_LOSS),
         };
-        self.is_wrong_way ^= lost > most;
-        self.turned = if (0.0..=most).contains(&lost) { self.turned } else { self.travelled };
+        if reversed_by > threshold {
+            self.is_wrong_way = !self.is_wrong_way;
+        }
+        if !(0.0..=threshold).contains(&reversed_by) {
+            self.furthest = self.travelled;
+        }
     }
 
     /// Notes that the vehicle was put at `distance` metres, by the short way round. The clock runs on.
@@ -174,7 +199,7 @@ impl Laps {
 
     pub(super) fn set_travelled(&mut self, travelled: f64) {
         self.travelled = travelled;
-        self.turned = travelled;
+        self.furthest = travelled;
         self.is_wrong_way = false;
     }
 
@@ -191,7 +216,7 @@ impl Laps {
         self.lap_line + self.length - self.travelled
     }
 
-    /// Its laps and sectors, and their times.
+    /// The vehicle's laps and sectors, and their times.
     pub fn timing(&self) -> &Timing {
         &self.timing
     }
@@ -201,34 +226,34 @@ impl Laps {
         self.distance
     }
 
-    /// Its progress since the start, in metres of centre line. Going backwards takes from it.
+    /// The vehicle's progress since the start, in metres of centre line. Going backwards takes from it.
     pub fn travelled(&self) -> f64 {
         self.travelled
     }
 
-    /// How far it has got by its own motion, in metres of centre line. Going backwards takes from this, as from what it
-    /// has [travelled](Self::travelled), but being put back after it was lost does not.
+    /// How far the vehicle has got by its own motion, in metres of centre line. Going backwards takes from this, as from
+    /// what it has [travelled](Self::travelled), but being put back after it was lost does not.
     pub fn net_distance(&self) -> f64 {
         let Setback { lost_at, put_at } = self.setback;
         self.travelled.max(lost_at + (self.travelled - put_at).min(0.0))
     }
 
-    /// What it has travelled from the line, so that it can be compared with a rival's.
+    /// The metres that the vehicle has travelled from the line, which can be compared with a rival's.
     pub fn progress(&self) -> f64 {
         self.travelled - self.first_line
     }
 
-    /// Whether it has reached the end of an open route.
+    /// Whether the vehicle has reached the end of an open route.
     pub fn is_finished(&self) -> bool {
         self.is_finished
     }
 
-    /// Whether it has been going backwards.
+    /// Whether the vehicle has been going backwards.
     pub fn is_wrong_way(&self) -> bool {
         self.is_wrong_way
     }
 
-    /// Whether it has left out part of the route. Nothing counts until it is back where it was last seen.
+    /// Whether the vehicle has left out part of the route. Nothing counts until it is back where it was last seen.
     pub fn has_cut(&self) -> bool {
         self.has_cut
     }

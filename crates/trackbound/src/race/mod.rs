@@ -1,6 +1,8 @@
-//! Routes, laps, gates, grids, respawning, scripts and the automatic driver. Each is usable on its own, by a game with its own loop.
+//! Routes, laps, gates, grids, respawning, scripts and the automatic driver. Each is usable on its own, by a game with
+//! its own loop.
 
 mod autopilot;
+pub(crate) mod competitor;
 mod entrant;
 mod gates;
 mod lane;
@@ -16,7 +18,8 @@ mod timing;
 mod traffic;
 
 pub use autopilot::Autopilot;
-pub(crate) use autopilot::Outlook;
+pub(crate) use autopilot::{DriverState, Outlook};
+pub(crate) use competitor::{Competitor, PutBack};
 pub use entrant::{Driver, Entrant};
 pub use gates::{Checkpoints, Gate};
 pub use laps::Laps;

@@ -6,26 +6,29 @@ use crate::vehicle::Vehicle;
 use crate::vehicle::laws::steering::Rack;
 use crate::vehicle::laws::tyre::Planar;
 
-/// How far ahead it reads the bend and the speed, in seconds: about the time that a car takes to respond.
+/// How far ahead the driver reads the bend, in seconds: about the time that a car's steering takes to respond.
 const STEER_AHEAD: f32 = 0.03;
+/// How far ahead the driver reads the speed, in seconds: about the time that a car's pedals take to respond.
 pub(crate) const BRAKE_AHEAD: f32 = 0.2;
-/// The share of the tyres' own lag that it also steers ahead by.
+/// The share of the tyres' own lag that the driver also steers ahead by.
 const SLIP_LAG: f32 = 0.7;
 /// The driver closes on its lane over the distance that it covers in this many seconds.
 const CLOSING_SECONDS: f32 = 0.3;
 /// The driver closes on its lane over no less than this many metres.
 const LEAST_CLOSING_DISTANCE: f32 = 4.0;
-/// The greatest sine of the angle at which it heads back to its lane.
+/// The greatest sine of the angle at which the driver heads back to its lane.
 const STEEPEST_RETURN: f32 = 0.5;
-/// The g of front grip that it asks for, for each radian a second that the car turns too slowly.
+/// The g of front grip that the driver asks for, for each radian a second that the car turns too slowly.
 const YAW_GAIN: f32 = 3.5;
-/// On thrusters: how far ahead it steers (s), how fast it builds a slip angle (1/s), and the most that it asks for (rad).
+/// How far ahead the driver of a hovercraft reads the bend, in seconds.
 const HELM_AHEAD: f32 = 0.2;
+/// How fast the driver of a hovercraft builds a slip angle, in 1/s.
 const SLIP_GAIN: f32 = 5.0;
+/// The greatest slip angle that the driver of a hovercraft asks for, in radians.
 const MOST_SLIP: f32 = 0.6;
-/// Under this forward speed, in m/s, it steers by where the nose points and not by where the car is going.
+/// Under this forward speed, in m/s, the driver steers by where the nose points and not by where the car is going.
 pub(crate) const CRAWL: f32 = 3.0;
-/// It always keeps this share of the grip for the engine, or it would slow down in a long bend.
+/// The driver always keeps this share of the grip for the engine, or it would slow down in a long bend.
 const LEAST_TRACTION: f32 = 0.25;
 /// The driver backs away after this many seconds of getting nowhere.
 const BACK_UP_AFTER: f32 = 0.8;
@@ -35,10 +38,15 @@ const BACK_UP_FOR: f32 = 1.4;
 /// One point of a plan.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Waypoint<R = f32> {
+    /// The speed to hold, in m/s.
     pub speed: R,
+    /// How far right of the centre line the lane is, in metres.
     pub offset: R,
+    /// How much the offset grows for each metre along the road.
     pub drift: R,
+    /// How sharply the lane turns to the right, in 1/m.
     pub turn: R,
+    /// How much more sharply a lane turns for each metre further right, on a road that twists, in 1/m².
     pub fling: R,
     /// The part of gravity that pulls to the right, in m/s².
     pub camber: R,
@@ -66,19 +74,20 @@ impl<R: Real> Waypoint<R> {
 
 /// How a vehicle is going, in the road's terms.
 #[derive(Clone, Copy)]
-pub(crate) struct Going<R> {
+pub(crate) struct RoadMotion<R> {
     pub offset: R,
-    /// Its direction of travel, of unit length.
+    /// The direction of travel, as a unit vector.
     pub course: Planar<R>,
-    /// Along its nose and to the right of that, and in all: in m/s.
+    /// The velocity along the nose and to the right of that, in m/s.
     pub velocity: Planar<R>,
+    /// The size of the whole velocity, in m/s.
     pub pace: R,
-    /// To the left, in radians a second.
+    /// The rate of yaw to the left, in radians a second.
     pub yaw: R,
 }
 
-impl<R: Real> Going<R> {
-    /// The seconds for which it has got nowhere, after one more tick. While they are negative, it is backing away.
+impl<R: Real> RoadMotion<R> {
+    /// The seconds for which the vehicle has got nowhere, after one more tick. While they are negative, it backs away.
     #[inline(always)]
     pub fn stalled(&self, waited: R, wanted: R, dt: f32) -> R {
         let least = R::select(self.course.along.is_under(0.95), R::splat(0.5), R::splat(0.1));
@@ -89,29 +98,32 @@ impl<R: Real> Going<R> {
 
 /// What a driver knows of its vehicle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Feel<R> {
-    /// The slip angle that each g takes: of the steered tyres, and how much more that is than of the others.
+pub(crate) struct VehicleResponse<R> {
+    /// The slip angle that each g takes of the steered tyres, in radians.
     pub front_slip: R,
+    /// How much more slip that is than the other tyres take.
     pub understeer: R,
-    /// The seconds that its tyres take to build up their slip, for each m/s.
+    /// The seconds that the tyres take to build up their slip, for each m/s.
     pub lag: R,
-    /// What it slides or tips at, in g; and the load that speed adds, over its square.
+    /// The cornering at which the vehicle slides or tips, in g.
     pub friction: R,
+    /// The acceleration from downforce, over the speed squared, in 1/m.
     pub downforce: R,
     pub mass: R,
+    /// The force of the brakes, in newtons.
     pub brakes: R,
+    /// The rate at which a hovercraft loses a sideways slide, in 1/s.
     pub helm_grip: R,
 }
 
-impl Feel<f32> {
+impl VehicleResponse<f32> {
     #[inline]
     pub fn of(vehicle: &Vehicle) -> Self {
         let settings = vehicle.settings();
         let chassis = vehicle.chassis();
-        let [front_slip, rear_slip] = chassis.slip_per_g;
         Self {
-            front_slip,
-            understeer: front_slip - rear_slip,
+            front_slip: chassis.steered_slip_per_g,
+            understeer: chassis.steered_slip_per_g - chassis.unsteered_slip_per_g,
             lag: SLIP_LAG / (settings.tyres.stiffness * STANDARD_GRAVITY),
             friction: (settings.tyres.friction * vehicle.scales().grip).min(chassis.tipping),
             downforce: chassis.downforce,
@@ -122,16 +134,16 @@ impl Feel<f32> {
     }
 }
 
-impl<R: Real> Feel<R> {
-    /// How many seconds ahead it reads the bend.
+impl<R: Real> VehicleResponse<R> {
+    /// How many seconds ahead the driver reads the bend.
     #[inline(always)]
     pub fn lead(&self, speed: R, hovers: bool) -> R {
         if hovers { R::splat(HELM_AHEAD) } else { self.lag * speed + STEER_AHEAD }
     }
 
-    /// Turns as the lane does, plus what closes on it like a critically damped spring.
+    /// The steering that turns as the lane does, and closes on the lane like a critically damped spring.
     #[inline(always)]
-    pub fn steer(&self, rack: &Rack<R>, lane: &Waypoint<R>, going: &Going<R>, hovers: bool) -> R {
+    pub fn steer(&self, rack: &Rack<R>, lane: &Waypoint<R>, going: &RoadMotion<R>, hovers: bool) -> R {
         let speed = going.velocity.along;
         let to_lane = lane.offset - going.offset;
         let per_reach = (speed * CLOSING_SECONDS).max_scalar(LEAST_CLOSING_DISTANCE).recip();
@@ -153,7 +165,7 @@ impl<R: Real> Feel<R> {
     /// The (throttle, brake) that bring a forward `speed` to the one that is `wanted`, if full throttle pushes with
     /// `most` newtons. It asks of tyres only what they can take on top of cornering.
     #[inline(always)]
-    pub fn pedals(&self, lane: &Waypoint<R>, [speed, wanted]: [R; 2], most: R, hovers: bool) -> (R, R) {
+    pub fn pedals(&self, lane: &Waypoint<R>, speed: R, wanted: R, most: R, hovers: bool) -> (R, R) {
         let force = self.mass * (wanted - speed) * BRAKE_AHEAD.recip();
         let grip = self.friction * (self.downforce * speed * speed + STANDARD_GRAVITY);
         let spare = (grip - (speed * speed * lane.turn - lane.camber).abs()).max(grip * LEAST_TRACTION);

@@ -15,17 +15,18 @@ const MOVING_SPEED: f32 = 0.5;
 /// While a vehicle is on the road and moving, each second without progress counts for this much.
 const MOVING_TIME_SHARE: f64 = 0.3;
 /// A place is safe if gravity is within this cosine of straight into it.
-const LEVEL: f32 = 0.9;
+const LEVEL_COSINE: f32 = 0.9;
 /// A vehicle that is lost again within this many metres is lost at the same place.
 const SAME_PLACE: f64 = 20.0;
 /// Each loss at the same place adds this many metres of run-up, so a vehicle does not fall into one gap for ever.
 const RUN_UP: f64 = 50.0;
-/// It is put no nearer than this to a gap, in metres.
-const BRINK: i32 = 4;
+/// A vehicle is put no nearer than this to a gap, in metres.
+const GAP_MARGIN: i32 = 4;
 
 /// All that a respawn needs to know of a vehicle.
 #[derive(Clone, Copy)]
 pub(crate) struct Footing {
+    /// Whether the vehicle could stand still where it is.
     is_safe: bool,
     speed: f32,
     throttle: f32,
@@ -35,35 +36,38 @@ impl Footing {
     pub fn of(vehicle: &Vehicle, body: &Body, world: &World) -> Self {
         let is_held = vehicle.state() == State::Magnet;
         let throttle = vehicle.controls().throttle;
-        let footing = Self::on_road((body.up(), is_held), world.gravity, body.velocity.length(), throttle);
+        let footing = Self::on_road(body.up(), is_held, world.gravity, body.velocity.length(), throttle);
         Self { is_safe: footing.is_safe && vehicle.is_on_road(), ..footing }
     }
 
-    /// That of one whose roof faces `up`, on a road whose magnet may hold it.
-    pub fn on_road((up, is_held): (Vec3, bool), gravity: Vec3, speed: f32, throttle: f32) -> Self {
-        Self { is_safe: is_held || -up.dot(gravity) > LEVEL * gravity.length(), speed, throttle }
+    /// The footing of a vehicle whose roof faces `up`, on a road whose magnet may hold it.
+    pub fn on_road(up: Vec3, is_held: bool, gravity: Vec3, speed: f32, throttle: f32) -> Self {
+        Self { is_safe: is_held || -up.dot(gravity) > LEVEL_COSINE * gravity.length(), speed, throttle }
     }
 }
 
 /// Watches one vehicle's progress. When it [is lost](Self::is_lost), start it at [`start`](Self::start), and say that it
 /// has [moved](Self::moved).
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "reset", alias = "rescue")]
 pub struct Respawn {
-    /// How far it had [travelled](Laps::travelled) at the last place where it could have stood still.
+    /// How far the vehicle had [travelled](Laps::travelled) at the last place where it could have stood still.
     safe: f64,
-    /// The progress to beat, and the seconds since it was set.
+    /// The progress to beat, in metres.
     mark: f64,
+    /// The time without beating that, in seconds.
     waited: f64,
     loss: Option<Loss>,
 }
 
-/// The last time that it was lost.
+/// The last time that a vehicle was lost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Loss {
-    /// What was then safe, and how many metres behind that it was to start.
+    /// The last safe place then, in metres travelled.
     safe: f64,
+    /// How many metres behind that place the vehicle was to start.
     run_up: f32,
-    /// Whether it has yet to be put there.
+    /// Whether the vehicle has yet to be put there.
     is_due: bool,
 }
 
@@ -89,11 +93,12 @@ impl Respawn {
         *self = Self { loss: self.loss.map(|loss| Loss { is_due: false, ..loss }), ..Self::new(laps) };
     }
 
-    /// Only notes whether this is a safe place, and says so.
+    /// Notes whether the vehicle is at a safe place, and says so. This is for a vehicle that is not to be found lost.
     pub fn watch(&mut self, vehicle: &Vehicle, body: &Body, laps: &Laps, world: &World) -> bool {
         self.note(Footing::of(vehicle, body, world), laps)
     }
 
+    /// [Watches](Self::watch) a vehicle that has this `footing`.
     pub(crate) fn note(&mut self, footing: Footing, laps: &Laps) -> bool {
         self.safe = if footing.is_safe { laps.travelled() } else { self.safe };
         footing.is_safe
@@ -113,6 +118,7 @@ impl Respawn {
         self.judge(Footing::of(vehicle, body, world), laps, driver, dt)
     }
 
+    /// Whether a vehicle that has this `footing` [is lost](Self::is_lost).
     pub(crate) fn judge(&mut self, footing: Footing, laps: &Laps, driver: Driver, dt: f64) -> bool {
         // On its wheels it is given longer to turn round, and a player may stop or go back for as long as it likes.
         let is_well = self.note(footing, laps);
@@ -128,12 +134,12 @@ impl Respawn {
         self.waited >= PATIENCE
     }
 
-    /// Where to [start](Vehicle::start) it again, now. That is `None` if there is no road behind it to stand on.
+    /// Where to [start](Vehicle::start) the vehicle again, now. It is `None` if there is no road behind it to stand on.
     pub fn start(&mut self, route: &Route, laps: &Laps, world: &World) -> Option<Start> {
         // One that cannot even get going on its run-up is still lost at the same place. Otherwise it would be put further
         // and further back, round and round a circuit.
         if let Some(loss) = self.loss
-            && (SAME_PLACE..f64::from(loss.run_up) + f64::from(BRINK)).contains(&(loss.safe - self.safe))
+            && (SAME_PLACE..f64::from(loss.run_up) + f64::from(GAP_MARGIN)).contains(&(loss.safe - self.safe))
         {
             self.safe = loss.safe;
         }
@@ -142,7 +148,7 @@ impl Respawn {
         let is_gap = |(track, distance)| {
             world.tracks.get(track).is_none_or(|track| track.conditions(Place::new(distance, 0.0, 0.0)).gap)
         };
-        let is_solid = |&metres: &f64| !(-BRINK..=BRINK).any(|on| is_gap(behind(metres + f64::from(on))));
+        let is_solid = |&metres: &f64| !(-GAP_MARGIN..=GAP_MARGIN).any(|on| is_gap(behind(metres + f64::from(on))));
         let again =
             self.loss.filter(|loss| route.ahead(loss.safe, self.safe).abs() < SAME_PLACE).map(|loss| loss.run_up);
         // Its back wheels are on the road until its middle is over a gap, and from the brink it could only fall again.

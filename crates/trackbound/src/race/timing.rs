@@ -2,12 +2,16 @@
 
 /// One vehicle's laps and sectors. Times are in seconds, to a fraction of a tick.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "lap time", alias = "split time")]
 pub struct Timing {
     pub(crate) laps: u32,
     pub(crate) sector: usize,
-    /// Since the start; and what that was when this lap and this sector began.
+    /// The time since the start.
     pub(crate) clock: f64,
-    pub(crate) began: [f64; 2],
+    /// What the clock read when this lap began.
+    pub(crate) lap_began: f64,
+    /// What the clock read when this sector began.
+    pub(crate) sector_began: f64,
     pub(crate) last: Option<f64>,
     pub(crate) best: Option<f64>,
     /// The last time of each sector.
@@ -16,24 +20,33 @@ pub struct Timing {
 
 impl Timing {
     pub(super) fn new(sectors: usize) -> Self {
-        Self { laps: 0, sector: 0, clock: 0.0, began: [0.0; 2], last: None, best: None, sectors: vec![None; sectors] }
+        let sectors = vec![None; sectors];
+        Self { laps: 0, sector: 0, clock: 0.0, lap_began: 0.0, sector_began: 0.0, last: None, best: None, sectors }
     }
 
+    /// Runs the clock for `dt` seconds.
     pub(super) fn run(&mut self, dt: f64) {
         self.clock += dt;
     }
 
+    /// Begins the lap afresh, and keeps the laps that are done.
     pub(super) fn restart(&mut self) {
-        self.began = [self.clock; 2];
+        self.lap_began = self.clock;
+        self.sector_began = self.clock;
         self.sector = 0;
     }
 
-    /// Ends a sector `late` seconds ago. If that ends a lap, it gives its time.
+    /// Ends the sector `late` seconds ago. If that ends a lap, it returns the lap's time.
     pub(super) fn split(&mut self, late: f64) -> Option<f64> {
         let now = self.clock - late;
-        self.sectors[self.sector] = Some(now - std::mem::replace(&mut self.began[1], now));
+        self.sectors[self.sector] = Some(now - self.sector_began);
+        self.sector_began = now;
         self.sector = (self.sector + 1) % self.sectors.len();
-        let time = (self.sector == 0).then(|| now - std::mem::replace(&mut self.began[0], now))?;
+        if self.sector != 0 {
+            return None;
+        }
+        let time = now - self.lap_began;
+        self.lap_began = now;
         self.laps = self.laps.saturating_add(1);
         self.last = Some(time);
         self.best = Some(self.best.map_or(time, |best| best.min(time)));
@@ -45,32 +58,32 @@ impl Timing {
         self.laps
     }
 
-    /// The sector that it is in, from 0.
+    /// The sector that the vehicle is in, from 0.
     pub fn sector(&self) -> usize {
         self.sector
     }
 
-    /// This lap's time so far.
+    /// The time of this lap so far, in seconds.
     pub fn running(&self) -> f64 {
-        self.clock - self.began[0]
+        self.clock - self.lap_began
     }
 
-    /// The time from the start to the beginning of this lap.
+    /// The time from the start to the beginning of this lap, in seconds.
     pub fn total(&self) -> f64 {
-        self.began[0]
+        self.lap_began
     }
 
-    /// That of the last lap.
+    /// The time of the last lap, in seconds.
     pub fn last(&self) -> Option<f64> {
         self.last
     }
 
-    /// That of the quickest.
+    /// The time of the quickest lap, in seconds.
     pub fn best(&self) -> Option<f64> {
         self.best
     }
 
-    /// Each sector's, when it was last completed.
+    /// The time of each sector when it was last completed, in seconds.
     pub fn sectors(&self) -> &[Option<f64>] {
         &self.sectors
     }

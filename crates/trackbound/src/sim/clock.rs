@@ -24,10 +24,11 @@ const LONGEST_FRAME: f64 = 0.1;
 /// # Ok::<(), trackbound::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "fixed timestep", alias = "accumulator")]
 pub struct Clock {
     hz: f64,
-    /// In ticks.
-    owed: f64,
+    /// The time that has passed and has not been run, in ticks.
+    accumulator: f64,
     skipped: Option<Skip>,
 }
 
@@ -37,17 +38,17 @@ pub struct Clock {
 pub enum Skip {
     /// The frame was too long, by this many seconds.
     Long(f64),
-    /// Its length was negative, or not finite.
+    /// The frame's length was negative, or not finite.
     Refused,
 }
 
 impl Clock {
-    /// For `hz` ticks a second.
+    /// A clock for `hz` ticks a second.
     ///
     /// # Errors
     /// If that is not from 10 to 10,000.
     pub fn new(hz: f64) -> Result<Self, Error> {
-        check_rate(hz).map(|()| Self { hz, owed: 0.0, skipped: None })
+        check_rate(hz).map(|()| Self { hz, accumulator: 0.0, skipped: None })
     }
 
     /// Notes a frame of so many `seconds`, and gives the number of ticks to run for it.
@@ -56,19 +57,20 @@ impl Clock {
             _ if !(0.0..f64::INFINITY).contains(&seconds) => Some(Skip::Refused),
             _ => (seconds > LONGEST_FRAME).then_some(Skip::Long(seconds - LONGEST_FRAME)),
         };
-        self.owed += if self.skipped == Some(Skip::Refused) { 0.0 } else { seconds.min(LONGEST_FRAME) * self.hz };
+        self.accumulator +=
+            if self.skipped == Some(Skip::Refused) { 0.0 } else { seconds.min(LONGEST_FRAME) * self.hz };
         // Frames that are exactly a tick long must not come out as none and then two, by rounding.
-        let ticks = (self.owed + 1e-6).floor();
-        self.owed -= ticks;
+        let ticks = (self.accumulator + 1e-6).floor();
+        self.accumulator -= ticks;
         ticks as u32
     }
 
     /// How far the frame is from the tick before last to the last, from 0 to 1.
     pub fn blend(&self) -> f32 {
-        self.owed.max(0.0) as f32
+        self.accumulator.max(0.0) as f32
     }
 
-    /// What it left out of the last frame.
+    /// The time that the clock left out of the last frame.
     pub fn skipped(&self) -> Option<Skip> {
         self.skipped
     }
@@ -84,11 +86,20 @@ pub(crate) fn check_rate(hz: f64) -> Result<(), Error> {
 /// Carries a player's controls from frames to ticks. A press that is over before the next tick still counts, and two
 /// presses count as two.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(alias = "input buffer")]
 pub struct Latch {
     latest: Controls,
-    /// Of the jump, the gear lever, the grind button and the strafe: the presses that no tick has had, and what the
-    /// last tick had.
-    buttons: [(arrayvec::ArrayVec<i8, 8>, i8); 4],
+    /// The jump, the gear lever, the grind button and the strafe.
+    buttons: [Button; 4],
+}
+
+/// One control that counts presses.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Button {
+    /// The presses that no tick has had yet.
+    presses: arrayvec::ArrayVec<i8, 8>,
+    /// What the last tick had.
+    last: i8,
 }
 
 fn buttons(controls: &Controls) -> [i8; 4] {
@@ -99,7 +110,7 @@ impl Latch {
     /// Notes the controls of a frame.
     pub fn sample(&mut self, controls: Controls) {
         let changes = buttons(&self.latest).into_iter().zip(buttons(&controls));
-        for ((presses, _), (before, now)) in self.buttons.iter_mut().zip(changes) {
+        for (Button { presses, .. }, (before, now)) in self.buttons.iter_mut().zip(changes) {
             if now != 0 && now != before {
                 // A press beyond the few that can wait for a tick is dropped.
                 _ = presses.try_push(now);
@@ -112,7 +123,7 @@ impl Latch {
     pub fn take(&mut self) -> Controls {
         let held = buttons(&self.latest);
         let [jump, shift, grind, strafe] = std::array::from_fn(|index| {
-            let (presses, last) = &mut self.buttons[index];
+            let Button { presses, last } = &mut self.buttons[index];
             // A vehicle must see a button let go before it sees it pressed again.
             *last = match presses.first() {
                 Some(press) if press == last => 0,

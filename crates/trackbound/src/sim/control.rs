@@ -6,7 +6,7 @@ use super::{Event, Host, Input, Racer, RacerId, Simulation};
 use crate::Error;
 use crate::error::Allowed;
 use crate::race::{Driver, Route, Script};
-use crate::vehicle::{Body, Controls, Scales, Settings, Start, World};
+use crate::vehicle::{Body, Controls, Scales, Settings, Start};
 
 fn no_such_racer() -> Error {
     Error::invalid("there is no such racer")
@@ -20,25 +20,28 @@ impl<H> Simulation<H> {
     /// Hands a racer to the [player](Driver::Player), with these controls until they are set again. An axis that is not
     /// finite is [refused](Event::Refused).
     pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
-        let Some(racer) = find(&mut self.racers, id) else { return };
+        let Some(racer) = find(&mut self.state.racers, id) else { return };
         let (controls, is_spoilt) = controls.made_finite();
         racer.driver = Driver::Player;
         racer.controls = controls;
         self.refuse(id, Input::Controls, is_spoilt);
     }
 
+    /// Notes an `input` for the next tick to tell of, if it `is_spoilt`.
     fn refuse(&mut self, id: RacerId, input: Input, is_spoilt: bool) {
         let refusal = (id, Event::Refused(input));
-        self.refusals.extend((is_spoilt && !self.refusals.contains(&refusal)).then_some(refusal));
+        if is_spoilt && !self.state.refusals.contains(&refusal) {
+            self.state.refusals.push(refusal);
+        }
     }
 }
 
 impl<H: Host> Simulation<H> {
     /// Hands a racer to any driver, as when a player has finished or left.
     pub fn set_driver(&mut self, id: RacerId, driver: Driver) {
-        if let Some(racer) = find(&mut self.racers, id).filter(|racer| racer.driver != driver) {
+        if let Some(racer) = find(&mut self.state.racers, id).filter(|racer| racer.driver != driver) {
             racer.driver = driver;
-            racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
+            racer.replan(&self.state.terrain.world(), &mut self.scratch.plans);
         }
     }
 
@@ -48,16 +51,16 @@ impl<H: Host> Simulation<H> {
     /// If there is no such racer, or the skill is not from 0 to 1.
     pub fn set_skill(&mut self, id: RacerId, skill: Option<f32>) -> Result<(), Error> {
         Allowed(0.0..=1.0, "").check_all("skill", skill)?;
-        let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
+        let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
         if std::mem::replace(&mut racer.skill, skill) != skill {
-            racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
+            racer.replan(&self.state.terrain.world(), &mut self.scratch.plans);
         }
         Ok(())
     }
 
     /// Gives a racer a new [script](crate::race::Entrant::script), which begins now.
     pub fn set_script(&mut self, id: RacerId, script: Script) {
-        if let Some(racer) = find(&mut self.racers, id) {
+        if let Some(racer) = find(&mut self.state.racers, id) {
             racer.script = script.into();
             racer.ticks = 0;
         }
@@ -65,14 +68,14 @@ impl<H: Host> Simulation<H> {
 
     /// Says whether a racer is [put back](crate::race::Entrant::respawn) when it is lost.
     pub fn set_respawn(&mut self, id: RacerId, respawn: bool) {
-        for racer in find(&mut self.racers, id) {
+        if let Some(racer) = find(&mut self.state.racers, id) {
             racer.respawns = Some(respawn);
         }
     }
 
     /// Makes a racer a [ghost](crate::race::Entrant::ghost), or solid.
     pub fn set_ghost(&mut self, id: RacerId, ghost: bool) {
-        if let Some(racer) = find(&mut self.racers, id).filter(|racer| racer.is_ghost() != ghost) {
+        if let Some(racer) = find(&mut self.state.racers, id).filter(|racer| racer.is_ghost() != ghost) {
             racer.bumper = (!ghost).then(|| racer.vehicle.settings().bumper());
             self.host.reshape_vehicle(racer.body_id, racer.vehicle.settings(), ghost);
         }
@@ -83,20 +86,22 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If there is no such racer, or the route was made for other tracks.
     pub fn set_route(&mut self, id: RacerId, route: Option<Route>) -> Result<(), Error> {
-        route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
-        let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
-        let world = World::new(&self.tracks).with_gravity(self.gravity);
-        racer.enter(racer.vehicle.road_place(), route, &world, (&self.rules, &mut self.plans));
+        if let Some(route) = &route {
+            route.check(&self.state.terrain.tracks)?;
+        }
+        let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
+        let world = self.state.terrain.world();
+        racer.begin_race(racer.vehicle.road_place(), route, &world, &self.state.rules, &mut self.scratch.plans);
         Ok(())
     }
 
     /// Sets a racer's pose and velocities. A body that is not finite is [refused](Event::Refused).
     pub fn set_body(&mut self, id: RacerId, body: Body) {
-        let Some(racer) = find(&mut self.racers, id) else { return };
+        let Some(racer) = find(&mut self.state.racers, id) else { return };
         let body =
             Body { rotation: Vec4::from(body.rotation).try_normalize().map_or(Quat::NAN, Quat::from_vec4), ..body };
         if body.is_sound() {
-            racer.before.0 += body.position - racer.body.position;
+            racer.previous_position += body.position - racer.body.position;
             racer.body = body;
             self.host.write(racer.body_id, &body);
         }
@@ -108,18 +113,24 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If there is no such racer, or it has no route.
     pub fn respawn(&mut self, id: RacerId) -> Result<(), Error> {
-        self.field.survey(&self.racers);
-        let world = World::new(&self.tracks).with_gravity(self.gravity);
+        self.scratch.field.survey(&self.state.racers);
+        let world = self.state.terrain.world();
         let index = self.index_of(id).ok_or_else(no_such_racer)?;
-        let racer = &mut self.racers[index];
-        let start = racer.race.as_mut().and_then(|race| race.respawn.start(&race.route, &race.laps, &world));
+        let racer = &mut self.state.racers[index];
+        let start =
+            racer.navigator.as_ref().and_then(|navigator| racer.competitor.respawn_start(&navigator.route, &world));
         let start = start.ok_or_else(|| Error::invalid("it has no road to be put back on"))?;
-        racer.put_back(&self.field.make_room(index, start, &self.tracks), &world, 1.0 / self.hz)?;
+        racer.put_back(
+            &self.scratch.field.make_room(index, start, &self.state.terrain.tracks),
+            &world,
+            1.0 / self.state.hz,
+        )?;
         self.host.write(racer.body_id, &racer.body);
         Ok(())
     }
 
     /// Gives a racer an `impulse` in N·s at a `point`, both in world space.
+    #[doc(alias = "apply_impulse")]
     pub fn push(&mut self, id: RacerId, impulse: Vec3, point: Vec3) {
         let Some(racer) = self.racer(id) else { return };
         let mut body = racer.body;
@@ -132,18 +143,18 @@ impl<H: Host> Simulation<H> {
 
     /// Multiplies a racer's grip, power and drag, until they are set again.
     pub fn set_scales(&mut self, id: RacerId, scales: Scales) {
-        if let Some(racer) = find(&mut self.racers, id) {
+        if let Some(racer) = find(&mut self.state.racers, id) {
             racer.vehicle.set_scales(scales);
             self.refuse(id, Input::Scales, !(scales.grip + scales.power + scales.drag).is_finite());
         }
     }
 
-    /// Changes what a racer is. It stays where it is, at the speed that it has.
+    /// Changes a racer's settings. It stays where it is, at the speed that it has.
     ///
     /// # Errors
     /// If there is no such racer, or a setting is out of range. Nothing is then changed.
     pub fn set_settings(&mut self, id: RacerId, settings: Settings) -> Result<(), Error> {
-        let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
+        let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
         let old = racer.vehicle.settings().clone();
         racer.vehicle.set_settings(settings)?;
         let new = racer.vehicle.settings();
@@ -153,7 +164,7 @@ impl<H: Host> Simulation<H> {
             self.host.reshape_vehicle(racer.body_id, new, racer.is_ghost());
             self.host.write(racer.body_id, &racer.body);
         }
-        racer.replan(&World::new(&self.tracks).with_gravity(self.gravity), &mut self.plans);
+        racer.replan(&self.state.terrain.world(), &mut self.scratch.plans);
         Ok(())
     }
 
@@ -162,8 +173,8 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If there is no such racer, or the start fails its [check](Start::check).
     pub fn teleport(&mut self, id: RacerId, start: Start) -> Result<(), Error> {
-        let racer = find(&mut self.racers, id).ok_or_else(no_such_racer)?;
-        racer.put(&start, &World::new(&self.tracks).with_gravity(self.gravity))?;
+        let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
+        racer.teleport(&start, &self.state.terrain.world())?;
         self.host.write(racer.body_id, &racer.body);
         Ok(())
     }

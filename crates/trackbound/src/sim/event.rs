@@ -6,40 +6,40 @@ use crate::vehicle;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It happened to the vehicle.
+    /// Something happened to the racer's vehicle.
     Vehicle(vehicle::Event),
-    /// It finished a lap, or an open track.
+    /// The racer finished a lap, or an open track.
     #[non_exhaustive]
     Lap {
-        /// In seconds.
+        /// The lap's time, in seconds.
         time: f64,
     },
-    /// It was lost, and has been put back on the track.
+    /// The racer was lost, and has been put back on the track.
     #[non_exhaustive]
     Respawn {},
     /// The countdown is over.
     #[non_exhaustive]
     Start {},
-    /// It finished a sector, or went through a gate. The last of a lap comes with [`Lap`](Self::Lap).
+    /// The racer finished a sector, or went through a gate. The last of a lap comes with [`Lap`](Self::Lap).
     #[non_exhaustive]
     Sector {
-        /// From 0.
+        /// The sector's number, from 0.
         index: usize,
-        /// In seconds.
+        /// The sector's time, in seconds.
         time: f64,
     },
-    /// It did the race's laps.
+    /// The racer did the race's laps.
     #[non_exhaustive]
     Finish {
-        /// In seconds from the start.
+        /// The time from the start, in seconds.
         time: f64,
     },
-    /// It began to go backwards along its route, or stopped doing so.
+    /// The racer began to go backwards along its route, or stopped doing so.
     WrongWay(bool),
-    /// It left out part of its route, and nothing counts until it goes back.
+    /// The racer left out part of its route, and nothing counts until it goes back.
     #[non_exhaustive]
     ShortCut {},
-    /// The game gave it something that was not finite, or far too large. That was ignored.
+    /// The game gave the racer something that was not finite, or far too large. That was ignored.
     Refused(Input),
 }
 
@@ -47,10 +47,10 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Input {
-    /// The axis was taken as at rest.
+    /// An axis of the controls, which was taken as at rest.
     Controls,
     /// A pose, a velocity or a push, given to the simulation or straight to the host.
     Body,
-    /// The scale was taken as 1, or as its limit.
+    /// A scale, which was taken as 1 or as its limit.
     Scales,
 }

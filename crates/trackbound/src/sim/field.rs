@@ -96,14 +96,14 @@ impl<H> Simulation<H> {
         let key = |racer: &Racer| {
             let by_gates = racer.checkpoints.as_ref().and_then(|checkpoints| {
                 let timing = checkpoints.timing();
-                let gates = &self.rules.gates;
+                let gates = &self.state.rules.gates;
                 let left = gates.get(timing.sector())?.position.distance(racer.body.position.as_dvec3());
                 Some(f64::from(timing.laps()) * gates.len() as f64 + timing.sector() as f64 + 1.0 / (2.0 + left))
             });
             let progress = by_gates.or(racer.laps().map(|(_, laps)| laps.progress()));
             (racer.finish_time().unwrap_or(f64::INFINITY), -progress.unwrap_or(f64::NEG_INFINITY))
         };
-        let mut order: Vec<_> = self.racers.iter().map(|racer| (key(racer), racer.id)).collect();
+        let mut order: Vec<_> = self.state.racers.iter().map(|racer| (key(racer), racer.id)).collect();
         order.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         order.into_iter().map(|(_, id)| id).collect()
     }
@@ -115,6 +115,6 @@ impl<H> Simulation<H> {
 
     /// Whether there are racers, and all of them have [finished](Racer::finish_time).
     pub fn is_race_over(&self) -> bool {
-        !self.racers.is_empty() && self.racers.iter().all(|racer| racer.finish_time().is_some())
+        !self.state.racers.is_empty() && self.state.racers.iter().all(|racer| racer.finish_time().is_some())
     }
 }

@@ -9,6 +9,7 @@ use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings, Surroundings};
 
 /// A physics engine, as a [`Simulation`](super::Simulation) needs it. It integrates and collides, and has no vehicle
 /// physics of its own.
+#[doc(alias = "backend", alias = "physics engine")]
 pub trait Host {
     /// Says whether the engine is set up in a way that vehicles can run in. It is asked when a simulation is made, and
     /// before a vehicle is added.
@@ -60,20 +61,20 @@ pub trait Host {
     /// Gives an impulse to a body that a probe met.
     fn push(&mut self, push: &Push);
 
-    /// See [`Surroundings::probe`].
+    /// The first ground that a `vehicle`'s probe meets, as for [`Surroundings::probe`].
     fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit>;
 
-    /// See [`Surroundings::has_ground`].
+    /// Whether a probe could meet anything at all, as for [`Surroundings::has_ground`].
     fn has_ground(&self) -> bool {
         true
     }
 
-    /// See [`Surroundings::has_magnet`].
+    /// Whether any of the ground is magnetic, as for [`Surroundings::has_magnet`].
     fn has_magnet(&self) -> bool {
         self.has_ground()
     }
 
-    /// See [`Surroundings::is_hull_down`].
+    /// Whether the last step found a `vehicle`'s hull on the ground, as for [`Surroundings::is_hull_down`].
     fn is_hull_down(&self, vehicle: BodyId) -> bool;
 
     /// Called before each tick, to let probes see what the game has added since the last.
@@ -109,33 +110,36 @@ pub fn holds_up(direction: Vec3, gravity: Vec3) -> bool {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Filter {
-    /// Whether its hull meets the tracks' meshes.
+    /// Whether the vehicle's hull meets the tracks' meshes.
     pub track_mesh: bool,
     /// How far ahead to look for another vehicle, in metres. It is 0 unless a hit is coming.
     pub look_ahead: f32,
 }
 
 /// A host, from one vehicle's point of view.
-pub(super) struct View<'a, H>(pub &'a H, pub BodyId);
+pub(super) struct View<'a, H> {
+    pub host: &'a H,
+    pub vehicle: BodyId,
+}
 
 impl<H: Host> Surroundings for View<'_, H> {
     #[inline]
     fn probe(&self, probe: &Probe) -> Option<Hit> {
-        self.0.probe(self.1, probe)
+        self.host.probe(self.vehicle, probe)
     }
 
     #[inline]
     fn has_ground(&self) -> bool {
-        self.0.has_ground()
+        self.host.has_ground()
     }
 
     #[inline]
     fn has_magnet(&self) -> bool {
-        self.0.has_magnet()
+        self.host.has_magnet()
     }
 
     #[inline]
     fn is_hull_down(&self) -> bool {
-        self.0.is_hull_down(self.1)
+        self.host.is_hull_down(self.vehicle)
     }
 }

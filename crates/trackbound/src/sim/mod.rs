@@ -16,13 +16,15 @@ mod event;
 mod field;
 mod finish;
 pub(crate) mod host;
-mod race;
 mod racer;
+mod racing;
 mod review;
+mod route;
 mod saved;
 pub(crate) mod snapshot;
 mod spec;
 mod stage;
+mod state;
 mod tick;
 mod trains;
 #[cfg(feature = "fleet")]
@@ -31,7 +33,7 @@ mod unhosted;
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 pub(crate) use clock::check_rate;
 pub use clock::{Clock, Latch, RATES, Skip};
@@ -41,21 +43,22 @@ use field::Field;
 pub(crate) use finish::Moment;
 pub use finish::{Ending, RunLimit};
 pub(crate) use host::{Filter, Host};
-use race::Race;
-pub use racer::{Racer, Tally};
+pub use racer::Racer;
 pub use saved::SavedGame;
 pub use snapshot::Snapshot;
 pub use spec::SpecSheet;
+use state::SimulationState;
+
+pub use crate::race::competitor::Tally;
 
 use crate::Error;
-use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::error::Allowed;
-use crate::race::{Entrant, Plans, Rules};
+use crate::race::{Entrant, Plans};
 use crate::scene::{Movement, Prop, Stage};
-use crate::track::Network;
-use crate::vehicle::{BodyId, Pairs, Start, Vehicle, World};
+use crate::vehicle::{BodyId, Pairs, Start, Vehicle};
 
-/// It goes up with any change to what the same inputs give. A recording can only be run again under its own.
+/// The version of the physics. It goes up with any change to what the same inputs give. A recording can only be run
+/// again under its own version.
 pub const PHYSICS_VERSION: u32 = 4;
 
 /// Props have the tags from this one up, in order. A game's own colliders may use all below it.
@@ -65,7 +68,7 @@ const FIRST_PROP: u64 = 1 << 63;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RacerId(pub usize);
 
-/// Until one is removed, each racer's id is its index.
+/// The index of the racer with an `id`. Until one is removed, each racer's id is its index.
 #[inline]
 fn index_of(racers: &[Racer], id: RacerId) -> Option<usize> {
     let is_in_place = racers.get(id.0).is_some_and(|racer| racer.id == id);
@@ -74,56 +77,26 @@ fn index_of(racers: &[Racer], id: RacerId) -> Option<usize> {
 
 /// Tracks and vehicles in a host, at a fixed tick rate.
 #[derive(Debug)]
+#[doc(alias = "world", alias = "physics world")]
 pub struct Simulation<H> {
     host: H,
-    tracks: Arc<Network>,
-    gravity: Vec3,
-    hz: f64,
-    ticks: u64,
-    /// The seconds that are not a whole tick, since the rate was changed.
-    time_over: f64,
-    /// Whether the tick that is under way began during the countdown.
-    is_held: bool,
-    /// In order of id, and how many there have ever been.
-    racers: Vec<Racer>,
-    spawned: usize,
-    ride: Ride,
-    /// The limits for a new train, and the watch on each.
-    comfort: (Comfort, Vec<(TrainId, ComfortWatch)>),
-    props: Arc<Vec<(BodyId, Prop)>>,
-    rules: Rules,
+    state: SimulationState,
+    scratch: Scratch,
+}
+
+/// What a simulation keeps only to save work. All of it can be made again from the state.
+#[derive(Debug, Default)]
+struct Scratch {
     field: Field,
     plans: Plans,
     pairs: Pairs,
-    events: Vec<(RacerId, Event)>,
-    /// What was refused since the last tick, for the next to tell of.
-    refusals: Vec<(RacerId, Event)>,
 }
 
 impl<H> Simulation<H> {
-    /// The same simulation with its host changed or wrapped. It is for an engine that can only be borrowed for part of
-    /// each frame. The new host must know the same bodies.
+    /// This simulation with its host changed or wrapped. It is for an engine that can only be borrowed for part of each
+    /// frame. The new host must know the same bodies.
     pub fn map_host<G>(self, change: impl FnOnce(H) -> G) -> Simulation<G> {
-        Simulation {
-            host: change(self.host),
-            tracks: self.tracks,
-            gravity: self.gravity,
-            hz: self.hz,
-            ticks: self.ticks,
-            time_over: self.time_over,
-            is_held: self.is_held,
-            racers: self.racers,
-            spawned: self.spawned,
-            ride: self.ride,
-            comfort: self.comfort,
-            props: self.props,
-            rules: self.rules,
-            field: self.field,
-            plans: self.plans,
-            pairs: self.pairs,
-            events: self.events,
-            refusals: self.refusals,
-        }
+        Simulation { host: change(self.host), state: self.state, scratch: self.scratch }
     }
 }
 
@@ -136,27 +109,10 @@ impl<H: Host> Simulation<H> {
     pub fn new(host: H, stage: Stage, hz: f64) -> Result<Self, Error> {
         check_rate(hz)?;
         host.check()?;
-        let mut simulation = Self {
-            host,
-            tracks: Arc::default(),
-            gravity: Vec3::ZERO,
-            hz,
-            ticks: 0,
-            time_over: 0.0,
-            is_held: false,
-            racers: Vec::new(),
-            spawned: 0,
-            ride: Ride::new(&Network::default(), &[], DVec3::ZERO)?,
-            comfort: (Comfort::standard(), Vec::new()),
-            props: Arc::default(),
-            rules: Rules::default(),
-            field: Field::default(),
-            plans: Plans::default(),
-            pairs: Pairs::default(),
-            events: Vec::new(),
-            refusals: Vec::new(),
-        };
-        simulation.set_stage(stage).map(|()| simulation)
+        let state = SimulationState::new(Arc::default(), DVec3::ZERO, hz)?;
+        let mut simulation = Self { host, state, scratch: Scratch::default() };
+        simulation.set_stage(stage)?;
+        Ok(simulation)
     }
 
     /// Adds a prop.
@@ -166,44 +122,48 @@ impl<H: Host> Simulation<H> {
     pub fn add_prop(&mut self, prop: Prop) -> Result<BodyId, Error> {
         prop.check()?;
         let as_now = prop.waves_at(self.time()).map(|solid| Prop { solid, ..prop.clone() });
-        let id = self.host.add_prop(as_now.as_ref().unwrap_or(&prop), FIRST_PROP + self.props.len() as u64);
+        let id = self.host.add_prop(as_now.as_ref().unwrap_or(&prop), FIRST_PROP + self.state.props.len() as u64);
         if let Some(body) = prop.platform_at(self.time(), self.dt()) {
             self.host.write(id, &body);
         }
-        Arc::make_mut(&mut self.props).push((id, prop));
+        Arc::make_mut(&mut self.state.props).push((id, prop));
         Ok(id)
     }
 
-    /// Adds a vehicle.
+    /// Adds a vehicle, and returns its id.
     ///
     /// # Errors
     /// If a setting or the start is out of range, or the host fails its [check](Host::check).
+    #[doc(alias = "spawn")]
     pub fn add_racer(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
         self.host.check()?;
-        let world = World::new(&self.tracks).with_gravity(self.gravity);
+        let world = self.state.terrain.world();
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
         let body = vehicle.start(&entrant.start, &world)?;
-        entrant.route.as_ref().map_or(Ok(()), |route| route.check(&self.tracks))?;
-        let id = RacerId(self.spawned);
+        if let Some(route) = &entrant.route {
+            route.check(&self.state.terrain.tracks)?;
+        }
+        let id = RacerId(self.state.spawned);
         let route = entrant.route.clone();
         let on_track =
             if let Start::OnTrack { track, place, .. } = entrant.start { Some((track, place)) } else { None };
         let body_id = self.host.add_vehicle(&entrant.settings, &body, entrant.ghost);
-        let mut racer = Racer::new(entrant, (id, body_id), vehicle, body, &world);
-        racer.enter(on_track, route, &world, (&self.rules, &mut self.plans));
-        if let Some(last) = self.racers.last() {
+        let mut racer = Racer::new(entrant, id, body_id, vehicle, body, &world);
+        racer.begin_race(on_track, route, &world, &self.state.rules, &mut self.scratch.plans);
+        if let Some(last) = self.state.racers.last() {
             racer.share_with(last);
         }
-        self.racers.push(racer);
-        self.spawned += 1;
+        self.state.racers.push(racer);
+        self.state.spawned += 1;
         Ok(id)
     }
 
     /// Takes a vehicle away, and its body out of the host.
+    #[doc(alias = "despawn")]
     pub fn remove_racer(&mut self, id: RacerId) {
         if let Some(index) = self.index_of(id) {
-            self.host.remove(self.racers.remove(index).body_id);
+            self.host.remove(self.state.racers.remove(index).body_id);
         }
     }
 
@@ -219,6 +179,7 @@ impl<H: Host> Simulation<H> {
 
     /// A digest of every bit of the pose and velocities of every vehicle, train and moving prop, and of the
     /// [game's own bodies](Host::visit_game_bodies). Runs that have parted ways differ in it.
+    #[doc(alias = "checksum", alias = "desync")]
     pub fn hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::with_key(self.scene_hash());
         self.host.visit_game_bodies(&mut |body| body.digest(&mut hasher));
@@ -229,14 +190,15 @@ impl<H: Host> Simulation<H> {
     pub fn scene_hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
         let props = self
+            .state
             .props
             .iter()
             .filter(|(_, prop)| prop.movement != Movement::Fixed)
             .filter_map(|(id, _)| self.host.read(*id));
-        for body in self.racers.iter().map(|racer| racer.body).chain(props) {
+        for body in self.state.racers.iter().map(|racer| racer.body).chain(props) {
             body.digest(&mut hasher);
         }
-        for train in self.ride.trains() {
+        for train in self.state.ride.trains() {
             for number in [train.travelled(), train.speed()].iter() {
                 hasher.write(&number.to_le_bytes());
             }

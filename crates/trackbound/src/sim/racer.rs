@@ -1,73 +1,54 @@
-//! One vehicle in a simulation, with its driver and its tally.
+//! One vehicle in a simulation, and what a game may read of it. What a tick does to it is in `racing.rs`.
 
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::race::Race;
-use super::{Event, Filter, RacerId};
+use super::route::Navigator;
+use super::{Filter, RacerId, Tally};
 use crate::math::cache::prefetch;
-use crate::race::{Checkpoints, Driver, Entrant, Laps, Plans, Rival, Route, Rules, Script, SpeedPlan, Timing};
-use crate::track::{Kind, Network, Place, Track, TrackId};
-use crate::vehicle::{self, Body, BodyId, Bumper, Controls, Start, Vehicle, World};
-use crate::{Error, GForce, STANDARD_GRAVITY};
+use crate::race::{Checkpoints, Competitor, Driver, Entrant, Laps, Route, Script, SpeedPlan, Timing};
+use crate::track::{Network, Place};
+use crate::vehicle::{Body, BodyId, Bumper, Controls, Start, Vehicle, World};
+use crate::{GForce, STANDARD_GRAVITY};
 
 /// The change of velocity in a tick that gravity did not cause, in world space and in g.
-fn felt(before: &Body, after: &Body, gravity: Vec3, dt: f32) -> Vec3 {
+pub(super) fn felt_force(before: &Body, after: &Body, gravity: Vec3, dt: f32) -> Vec3 {
     ((after.velocity - before.velocity) * dt.recip() - gravity) * STANDARD_GRAVITY.recip()
 }
 
-/// What has happened to a racer since it was spawned.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Tally {
-    /// In m/s.
-    pub top_speed: f32,
-    /// The greatest size of the [`GForce`] over one tick.
-    pub peak_g: f32,
-    /// How often it was lost.
-    pub respawns: u32,
-    /// How often its hull reached the ground.
-    pub hull_strikes: u32,
-    /// How often it met a barrier.
-    pub barrier_hits: u32,
-}
-
-impl Tally {
-    pub(crate) fn count(&mut self, event: &vehicle::Event) {
-        match event {
-            vehicle::Event::HullStrike { .. } => self.hull_strikes += 1,
-            vehicle::Event::BarrierHit { .. } => self.barrier_hits += 1,
-            _ => {}
-        }
-    }
-}
-
-/// One vehicle in a [`Simulation`](super::Simulation).
+/// One vehicle in a [`Simulation`](super::Simulation), with its driver, its laps and its tally.
 #[derive(Clone, Debug)]
-// In this order, so that what every tick needs can be fetched in one piece: that is all before `vehicle`.
+// The fields keep this order, so that what every tick needs can be fetched in one piece: that is all before `vehicle`.
 #[repr(C)]
 pub struct Racer {
-    /// As it was between ticks.
+    /// The body as it was after the last tick.
     pub(super) body: Body,
-    /// Its position and rotation a tick earlier.
-    pub(super) before: (Vec3, Quat),
-    /// The last tick's [`felt`] force.
+    /// The position a tick before that.
+    pub(super) previous_position: Vec3,
+    /// The rotation a tick before that.
+    pub(super) previous_rotation: Quat,
+    /// The last tick's [`felt_force`].
     pub(super) felt: Vec3,
-    pub(super) tally: Tally,
     pub(super) controls: Controls,
+    /// The shape in which the racer meets others. A ghost has none.
     pub(super) bumper: Option<Bumper>,
-    /// What the host has, and what this tick wants.
+    /// How the host collides the racer.
     pub(super) filter: Filter,
-    pub(super) wanted: Filter,
+    /// How the host is to collide the racer in this tick.
+    pub(super) wanted_filter: Filter,
     pub(super) id: RacerId,
     pub(super) body_id: BodyId,
-    /// How many ticks it has been driven for.
+    /// How many ticks the racer has been driven for.
     pub(super) ticks: u64,
     pub(super) driver: Driver,
+    /// Whether the racer is put back when it is lost. With `None`, it is while the automatic driver has it.
     pub(super) respawns: Option<bool>,
     pub(super) script: Arc<Script>,
-    pub(super) race: Option<Race>,
+    pub(super) competitor: Competitor,
+    /// The route that the racer follows. In a world with no road it has none.
+    pub(super) navigator: Option<Navigator>,
+    /// The racer's way through the race's gates, if that has any.
     pub(super) checkpoints: Option<Checkpoints>,
     pub(super) vehicle: Vehicle,
     name: String,
@@ -84,104 +65,113 @@ pub(super) fn prefetch_after(racers: &[Racer], index: usize) {
         later.vehicle.prefetch();
     }
     if let Some(next) = racers.get(index + 1) {
-        next.vehicle.prefetch_parts();
+        next.vehicle.prefetch_wheels();
     }
 }
 
 impl Racer {
+    /// A racer that has no route yet.
     pub(super) fn new(
         entrant: Entrant,
-        (id, body_id): (RacerId, BodyId),
+        id: RacerId,
+        body_id: BodyId,
         vehicle: Vehicle,
         body: Body,
         world: &World,
     ) -> Self {
+        let mut competitor = Competitor::new(Laps::without_route());
+        competitor.tally.top_speed = body.velocity.length();
         Self {
-            name: entrant.name,
-            start: entrant.start,
-            script: entrant.script.into(),
-            respawns: entrant.respawn,
-            before: (body.position, body.rotation),
-            checkpoints: None,
-            finish_time: None,
-            ticks: 0,
-            driver: entrant.driver,
-            id,
-            body_id,
-            skill: entrant.skill,
-            vehicle,
             body,
+            previous_position: body.position,
+            previous_rotation: body.rotation,
+            felt: felt_force(&body, &body, world.gravity, 1.0),
             controls: Controls::default(),
             bumper: (!entrant.ghost).then(|| entrant.settings.bumper()),
             filter: Filter::default(),
-            wanted: Filter::default(),
-            race: None,
-            felt: felt(&body, &body, world.gravity, 1.0),
-            tally: Tally { top_speed: body.velocity.length(), ..Tally::default() },
+            wanted_filter: Filter::default(),
+            id,
+            body_id,
+            ticks: 0,
+            driver: entrant.driver,
+            respawns: entrant.respawn,
+            script: entrant.script.into(),
+            competitor,
+            navigator: None,
+            checkpoints: None,
+            vehicle,
+            name: entrant.name,
+            start: entrant.start,
+            skill: entrant.skill,
+            finish_time: None,
         }
     }
 
-    /// Uses another's copy of whatever they have alike. A grid of like cars then fits in the processor's cache.
+    /// Uses another racer's copy of whatever they have alike. A grid of like cars then fits in the processor's cache.
     pub(super) fn share_with(&mut self, other: &Self) {
         self.vehicle.share_settings(&other.vehicle);
         if self.script == other.script {
             self.script = other.script.clone();
         }
-        if let Some((own, other)) = self.race.as_mut().zip(other.race.as_ref()).filter(|(a, b)| a.route == b.route) {
+        if let (Some(own), Some(other)) = (&mut self.navigator, &other.navigator)
+            && own.route == other.route
+        {
             own.route = other.route.clone();
         }
     }
 
-    /// What its simulation knows it by.
+    /// The id that the racer's simulation knows it by.
     pub fn id(&self) -> RacerId {
         self.id
     }
 
-    /// Whether it passes through other vehicles.
+    /// Whether the racer passes through other vehicles.
     pub fn is_ghost(&self) -> bool {
         self.bumper.is_none()
     }
 
-    /// What reports call it.
+    /// The name that reports give the racer.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Who works its controls.
+    /// Who works the racer's controls.
     pub fn driver(&self) -> Driver {
         self.driver
     }
 
-    /// Its settings and state.
+    /// The racer's vehicle, with its settings, wheels and events.
     pub fn vehicle(&self) -> &Vehicle {
         &self.vehicle
     }
 
-    /// Where it is and how it moves.
+    /// Where the racer is and how it moves, after the last tick.
     pub fn body(&self) -> &Body {
         &self.body
     }
 
-    /// Its position and rotation for drawing, a share of the way from the tick before last to the last. That is a
-    /// [`Clock`](super::Clock)'s `blend`. It does not slide from where it was taken to where it was put.
+    /// The position of the centre of mass and the rotation, for drawing. They are the share `blend` of the way from the
+    /// tick before last to the last, as a [`Clock`](super::Clock) gives it. A racer that has been put somewhere else does
+    /// not slide there.
+    #[doc(alias = "interpolation", alias = "transform")]
     pub fn pose(&self, blend: f32) -> (Vec3, Quat) {
         let blend = if blend >= 0.0 { blend.min(1.0) } else { 0.0 };
-        (self.before.0.lerp(self.body.position, blend), self.before.1.lerp(self.body.rotation, blend))
+        (self.previous_position.lerp(self.body.position, blend), self.previous_rotation.lerp(self.body.rotation, blend))
     }
 
-    /// The same for the origin that its settings are measured from, which is where its model goes.
+    /// The [pose](Self::pose) of the origin that the vehicle's settings are measured from, which is where its model goes.
     pub fn hull_pose(&self, blend: f32) -> (Vec3, Quat) {
         let (position, rotation) = self.pose(blend);
         (position - rotation * self.vehicle.settings().centre_of_mass, rotation)
     }
 
-    /// The same for each wheel's hub, in world space, with its steering and its spin about X.
+    /// The [pose](Self::pose) of each wheel's hub in world space, with its steering and its spin about X.
     pub fn wheel_poses(&self, blend: f32) -> impl ExactSizeIterator<Item = (Vec3, Quat)> {
         let (position, rotation) = self.pose(blend);
         self.vehicle.wheels().map(move |wheel| (position + rotation * wheel.position, rotation * wheel.rotation))
     }
 
-    /// The host's name for its body.
+    /// The host's name for the racer's body.
     pub fn body_id(&self) -> BodyId {
         self.body_id
     }
@@ -191,192 +181,56 @@ impl Racer {
         self.controls
     }
 
-    /// The route that it races on, and its progress there. `None` in a world with no tracks.
+    /// The route that the racer races on, and its progress there. In a world with no road it is `None`.
     pub fn laps(&self) -> Option<(&Route, &Laps)> {
-        self.race.as_ref().map(|race| (&race.route, &race.laps))
+        self.navigator.as_ref().map(|navigator| (&navigator.route, &self.competitor.laps))
     }
 
-    /// Its laps and sectors: by the race's gates if it has any, and otherwise by its route.
+    /// The racer's laps and sectors: by the race's gates if that has any, and otherwise by its route.
     pub fn timing(&self) -> Option<&Timing> {
-        self.checkpoints.as_ref().map(Checkpoints::timing).or(self.race.as_ref().map(|race| race.laps.timing()))
+        self.checkpoints.as_ref().map(Checkpoints::timing).or(self.laps().map(|(_, laps)| laps.timing()))
     }
 
-    /// The seconds in which it did the race's laps, or an open route.
+    /// The time in which the racer did the race's laps, or an open route, in seconds.
     pub fn finish_time(&self) -> Option<f64> {
         self.finish_time
     }
 
-    /// The plan that the automatic driver has for the leg that it is on.
+    /// The plan that the automatic driver has for the leg that the racer is on.
     pub fn plan(&self) -> Option<&SpeedPlan> {
-        Some(self.race.as_ref()?.autopilot()?.plan())
+        Some(self.navigator.as_ref()?.autopilot(&self.competitor.laps)?.plan())
     }
 
-    /// The reading at its centre of mass over the last tick. Before the first, it is that of standing still.
+    /// What an accelerometer at the centre of mass read over the last tick. Before the first tick it reads as at rest.
     pub fn g_force(&self) -> GForce {
-        let felt = self.before.1.lerp(self.body.rotation, 0.5).conjugate() * self.felt;
+        let felt = self.previous_rotation.lerp(self.body.rotation, 0.5).conjugate() * self.felt;
         GForce { vertical: felt.y, lateral: felt.x, longitudinal: -felt.z }
     }
 
-    /// What that reading is of, in world space and in m/s².
+    /// The acceleration that the [g-force](Self::g_force) is of, in world space and in m/s².
     pub(super) fn acceleration(&self) -> Vec3 {
         self.felt * STANDARD_GRAVITY
     }
 
-    /// What [`Driver::Script`] plays.
+    /// The script that [`Driver::Script`] plays.
     pub fn script(&self) -> &Script {
         &self.script
     }
 
-    /// What has happened to it so far.
+    /// What has happened to the racer so far.
     pub fn tally(&self) -> &Tally {
-        &self.tally
+        &self.competitor.tally
     }
 
-    /// Where it is on the road under it, or else in the terms of the nearest track.
+    /// The racer's place on the road under it, or else in the terms of the nearest track.
     pub fn place(&self, tracks: &Network) -> Option<Place> {
         let nearest = || tracks.nearest(self.body.position.as_dvec3(), f64::INFINITY).map(|(_, nearest)| nearest.place);
         self.vehicle.place().map(|(_, place)| place).or_else(nearest)
     }
 
-    /// Whether the automatic driver has it, and has a road to drive it on. On a rail it can only slide.
+    /// Whether the automatic driver has the racer, and has a road to drive it on. On a rail it can only slide.
     pub(crate) fn is_steered(&self, tracks: &Network) -> bool {
-        self.driver == Driver::Auto && self.race.as_ref().is_some_and(|race| race.is_on_road(tracks))
-    }
-
-    /// Lets the driver work the controls.
-    pub(super) fn drive(&mut self, tracks: &Network, rivals: &[Rival], dt: f64) {
-        self.controls = match (self.driver, &mut self.race) {
-            (Driver::Auto, Some(race)) => self.script.over(
-                race.drive(&self.vehicle, &self.body, tracks, rivals, dt as f32).unwrap_or_default(),
-                self.ticks,
-                dt,
-            ),
-            (Driver::Player, _) => self.controls,
-            (Driver::Brake, _) => Controls::default().with_brake(1.0),
-            (Driver::Script | Driver::Auto, _) => self.script.controls(self.ticks, dt),
-            _ => Controls::default(),
-        };
-        self.ticks += 1;
-    }
-
-    /// Begins its laps afresh: on a `route`, or else on the road that it is `on`, or else on the nearest.
-    pub(super) fn enter(
-        &mut self,
-        on: Option<(TrackId, Place)>,
-        route: Option<Route>,
-        world: &World,
-        (rules, plans): (&Rules, &mut Plans),
-    ) {
-        let tracks = world.tracks;
-        let position = self.body.position.as_dvec3();
-        let is_road = |_, track: &Track| track.kind() == Kind::Road;
-        let nearest = || tracks.nearest_where(position, f64::INFINITY, is_road).map(|(id, at)| (id, at.place));
-        self.race = on.or_else(nearest).map(|(track, place)| {
-            let route = route.unwrap_or_else(|| Route::along(track, &tracks.tracks()[track.0]));
-            let on_branch = || Some(route.locate_on_branch(tracks, (track, place.distance), 0.0)?.0);
-            let distance = route.locate(tracks, (track, place.distance), 0.0).or_else(on_branch).unwrap_or(0.0);
-            Race::new(route, distance, place.offset, rules)
-        });
-        self.checkpoints = (!rules.gates.is_empty()).then(|| Checkpoints::new(&rules.gates));
-        self.finish_time = None;
-        self.replan(world, plans);
-    }
-
-    /// Gives an automatic driver the plan for the vehicle as it now is.
-    pub(super) fn replan(&mut self, world: &World, plans: &mut Plans) {
-        if let Some(race) = self.race.as_mut().filter(|_| self.driver == Driver::Auto) {
-            race.plan(world, &self.vehicle, self.skill, plans);
-        }
-    }
-
-    /// Starts the vehicle again, and lets its lap go on from there.
-    pub(super) fn put(&mut self, start: &Start, world: &World) -> Result<(), Error> {
-        self.body = self.vehicle.start(start, world)?;
-        self.before = (self.body.position, self.body.rotation);
-        if let Some(race) = &mut self.race {
-            race.moved(&self.vehicle, &self.body, world.tracks);
-        }
-        Ok(())
-    }
-
-    /// Takes the settled `body` at the end of a tick, and keeps the score.
-    pub(super) fn score(&mut self, body: Body, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
-        let before = std::mem::replace(&mut self.body, body);
-        self.before = (before.position, before.rotation);
-        self.felt = felt(&before, &body, world.gravity, dt as f32);
-        self.tally.top_speed = self.tally.top_speed.max(body.velocity.length());
-        self.tally.peak_g = self.tally.peak_g.max(self.felt.length());
-        for &event in self.vehicle.events() {
-            self.tally.count(&event);
-            tell(Event::Vehicle(event));
-        }
-    }
-
-    /// Runs its clock for the tick that has just been [scored](Self::score).
-    pub(super) fn keep_time(&mut self, tracks: &Network, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
-        let sector = self.timing().map_or(0, Timing::sector);
-        let mut lap = None;
-        if let Some(race) = &mut self.race {
-            let found = race.find(&self.vehicle, &self.body, tracks);
-            let was = (race.laps.is_wrong_way(), race.laps.has_cut());
-            let doubt = found.map_or(0.0, |found| found.1.max(std::mem::replace(&mut race.doubt, found.1)));
-            let moved = f64::from(self.body.position.distance(self.before.0)) + doubt;
-            lap = race.laps.advance(&race.route, found.map(|found| found.0), moved, dt);
-            if race.laps.is_wrong_way() != was.0 {
-                tell(Event::WrongWay(!was.0));
-            }
-            if race.laps.has_cut() && !was.1 {
-                tell(Event::ShortCut {});
-            }
-        }
-        if let Some(checkpoints) = &mut self.checkpoints {
-            lap = checkpoints.advance(&rules.gates, [self.before.0, self.body.position].map(|at| at.as_dvec3()), dt);
-        }
-        let Some(timing) = self.timing().filter(|timing| lap.is_some() || timing.sector() != sector) else { return };
-        let times = timing.sectors();
-        let total = timing.total();
-        let done = (sector..if lap.is_some() { times.len() } else { timing.sector() }).filter(|_| times.len() > 1);
-        for index in done {
-            tell(Event::Sector { index, time: times[index].unwrap_or(0.0) });
-        }
-        let Some(time) = lap else { return };
-        tell(Event::Lap { time });
-        let is_at_end = self.checkpoints.is_none() && self.race.as_ref().is_some_and(|race| race.laps.is_finished());
-        if self.finish_time.is_none() && rules.laps.map_or(is_at_end, |laps| timing.laps() >= laps) {
-            self.finish_time = Some(total);
-            tell(Event::Finish { time: total });
-        }
-    }
-
-    /// Where to put it, if it is lost, or is an automatic driver that has finished an open track.
-    pub(super) fn needs_putting(&mut self, world: &World, dt: f64) -> Option<Start> {
-        let is_driven = self.driver == Driver::Auto;
-        match self.race.as_mut()? {
-            race if race.laps.is_finished() => is_driven.then_some(self.start),
-            race if self.respawns.unwrap_or(is_driven) => {
-                let is_lost = race.respawn.is_lost(&self.vehicle, &self.body, &race.laps, world, self.driver, dt);
-                let is_due = is_lost && (self.respawns.is_some() || race.is_on_road(world.tracks));
-                is_due.then(|| race.respawn.start(&race.route, &race.laps, world))?
-            }
-            race => {
-                race.respawn.watch(&self.vehicle, &self.body, &race.laps, world);
-                None
-            }
-        }
-    }
-
-    /// Puts it back, for another run or after it was lost. It says whether it was lost. A tick lasts `dt` seconds.
-    pub(super) fn put_back(&mut self, start: &Start, world: &World, dt: f64) -> Result<bool, Error> {
-        self.put(start, world)?;
-        let Some(race) = self.race.as_mut().filter(|race| race.laps.is_finished()) else {
-            self.tally.respawns += 1;
-            return Ok(true);
-        };
-        race.laps.restart(&race.route, race.laps.distance());
-        // A script that is over plays again, so that each run is like the first.
-        if self.ticks as f64 * dt > self.script.duration() {
-            self.ticks = 0;
-        }
-        Ok(false)
+        let is_on_road = |navigator: &Navigator| navigator.is_on_road(&self.competitor.laps, tracks);
+        self.driver == Driver::Auto && self.navigator.as_ref().is_some_and(is_on_road)
     }
 }

@@ -13,102 +13,103 @@ use crate::vehicle::{BodyId, Surface};
 
 impl<H> Simulation<H> {
     pub(super) fn index_of(&self, id: RacerId) -> Option<usize> {
-        index_of(&self.racers, id)
+        index_of(&self.state.racers, id)
     }
 
     /// Each prop, with the host's name for its body.
     pub fn props(&self) -> &[(BodyId, Prop)] {
-        &self.props
+        &self.state.props
     }
 
     /// The tag of the zone or the prop that a wheel stands on.
     pub fn tag(&self, surface: Surface) -> Option<&str> {
         match surface {
-            Surface::Track { .. } => surface.zone(&self.tracks)?.tag.as_deref(),
+            Surface::Track { .. } => surface.zone(&self.state.terrain.tracks)?.tag.as_deref(),
             Surface::Host { tag } => {
-                self.props.get(usize::try_from(tag.checked_sub(FIRST_PROP)?).ok()?)?.1.tag.as_deref()
+                self.state.props.get(usize::try_from(tag.checked_sub(FIRST_PROP)?).ok()?)?.1.tag.as_deref()
             }
         }
     }
 
-    /// What to call a racer in a message: its name, with its number from 1 if that alone does not tell it from the others.
+    /// What to call a racer in a message: its name, with its number from 1 if the name alone does not tell it from the
+    /// others.
     pub fn label(&self, racer: RacerId) -> String {
         let name = self.racer(racer).map_or("", Racer::name);
-        crate::label::label(name, racer.0 + 1, self.racers.iter().map(Racer::name))
+        crate::label::label(name, racer.0 + 1, self.state.racers.iter().map(Racer::name))
     }
 
     /// Every racer, in order of id.
     pub fn racers(&self) -> &[Racer] {
-        &self.racers
+        &self.state.racers
     }
 
     /// The racer with this id.
     pub fn racer(&self, id: RacerId) -> Option<&Racer> {
-        self.racers.get(self.index_of(id)?)
+        self.state.racers.get(self.index_of(id)?)
     }
 
     /// The first racer with this name.
     pub fn find(&self, name: &str) -> Option<&Racer> {
-        self.racers.iter().find(|racer| racer.name() == name)
+        self.state.racers.iter().find(|racer| racer.name() == name)
     }
 
     /// What happened in the last tick.
     pub fn events(&self) -> &[(RacerId, Event)] {
-        &self.events
+        &self.state.events
     }
 
     /// The rules of the race.
     pub fn rules(&self) -> &Rules {
-        &self.rules
+        &self.state.rules
     }
 
     /// The seconds until the racers are let go, or 0.
     pub fn countdown(&self) -> f64 {
-        ((self.rules.countdown * self.hz).round() - self.ticks as f64).max(0.0) / self.hz
+        ((self.state.rules.countdown * self.state.hz).round() - self.state.ticks as f64).max(0.0) / self.state.hz
     }
 
     /// The ticks in a second.
     pub fn hz(&self) -> f64 {
-        self.hz
+        self.state.hz
     }
 
     /// The tracks.
     pub fn tracks(&self) -> &Network {
-        &self.tracks
+        &self.state.terrain.tracks
     }
 
-    /// The same, to keep or to send to another thread. It is another [`Arc`] only once the tracks have been changed.
+    /// The tracks, to keep or to send to another thread. It is another [`Arc`] only once the tracks have been changed.
     pub fn shared_tracks(&self) -> &Arc<Network> {
-        &self.tracks
+        &self.state.terrain.tracks
     }
 
-    /// In m/s².
+    /// The gravity, in m/s².
     pub fn gravity(&self) -> Vec3 {
-        self.gravity
+        self.state.terrain.gravity
     }
 
     /// How many ticks have run.
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.state.ticks
     }
 
     /// The length of a tick, in seconds.
     pub fn dt(&self) -> f64 {
-        1.0 / self.hz
+        1.0 / self.state.hz
     }
 
     /// The simulated time, in seconds.
     pub fn time(&self) -> f64 {
-        self.ticks as f64 / self.hz + self.time_over
+        self.state.ticks as f64 / self.state.hz + self.state.time_remainder
     }
 
     /// The trains, the ride sections, and what happened to them in the last tick.
     pub fn ride(&self) -> &Ride {
-        &self.ride
+        &self.state.ride
     }
 
     /// What a train's riders have felt so far.
     pub fn comfort(&self, train: TrainId) -> Option<&ComfortWatch> {
-        self.comfort.1.iter().find(|watch| watch.0 == train).map(|watch| &watch.1)
+        self.state.comfort.iter().find(|(id, _)| *id == train).map(|(_, watch)| watch)
     }
 }

@@ -6,14 +6,15 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
-use super::{Host, Race, Racer, Simulation, Tally};
+use super::state::SimulationState;
+use super::{Host, Racer, Simulation, Tally};
 use crate::Error;
 use crate::coaster::Train;
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
-use crate::race::{Autopilot, Driver, Respawn, Timing};
+use crate::race::{Driver, DriverState, Laps, Plans, Route, Timing};
 use crate::scene::{Movement, Prop};
 use crate::track::TrackId;
-use crate::vehicle::{Body, Controls, Scales, Start, World};
+use crate::vehicle::{Body, Controls, SavedState, Scales, Start, World};
 
 /// Where everything is, how it moves, and the score. It holds nothing of the host's, and nothing of the scene.
 ///
@@ -23,7 +24,7 @@ use crate::vehicle::{Body, Controls, Scales, Start, World};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SavedGame {
     format: u32,
-    /// In seconds.
+    /// The simulated time, in seconds.
     time: f64,
     #[cfg_attr(feature = "serde", serde(default))]
     racer: Vec<SavedRacer>,
@@ -48,10 +49,10 @@ struct SavedRacer {
     name: String,
     driver: Driver,
     controls: Controls,
-    /// Of its grip, power and drag.
+    /// The scales of the grip, the power and the drag.
     scales: [f32; 3],
     gear: Option<i32>,
-    /// How long it has been driven for, in seconds.
+    /// How long the racer has been driven for, in seconds.
     driven: f64,
     top_speed: f32,
     peak_g: f32,
@@ -59,7 +60,7 @@ struct SavedRacer {
     hull_strikes: u32,
     barrier_hits: u32,
     finish_time: Option<f64>,
-    /// Of the automatic driver: how far it is off its line and how fast that changes, how crowded it is, and its wait.
+    /// The fields of the automatic driver's [`DriverState`], in order.
     #[cfg_attr(feature = "serde", serde(default))]
     mind: [f32; 4],
     body: SavedBody,
@@ -72,7 +73,7 @@ struct SavedRacer {
 struct SavedLaps {
     distance: f64,
     travelled: f64,
-    /// What that is at the start of this lap, and of the first.
+    /// What `travelled` is at the start of this lap, and at the start of the first.
     lines: [f64; 2],
     finished: bool,
     unseen: f64,
@@ -86,11 +87,11 @@ struct SavedTiming {
     laps: u32,
     sector: usize,
     clock: f64,
-    /// This lap, and this sector.
+    /// What the clock read when this lap began, and when this sector began.
     began: [f64; 2],
     last: Option<f64>,
     best: Option<f64>,
-    /// Of those that have been completed.
+    /// The times of the sectors that have been completed.
     sectors: Vec<f64>,
 }
 
@@ -108,14 +109,13 @@ const SECONDS: Allowed = Allowed(0.0..=1e10, "s");
 const METRES: Allowed = Allowed(-1e13..=1e13, "m");
 
 impl SavedGame {
-    /// The newest version of its format.
+    /// The newest version of the format of a saved game.
     pub const FORMAT: u32 = 1;
 
     /// Refuses a version of the format that this release cannot read.
     ///
     /// # Errors
     /// If it is not from 1 to [`FORMAT`](Self::FORMAT).
-    #[doc(hidden)]
     pub fn check_format(format: u32) -> Result<(), Error> {
         refuse_unknown_format(format, Self::FORMAT)
     }
@@ -141,26 +141,26 @@ impl SavedBody {
 
 impl SavedTiming {
     fn of(timing: &Timing) -> Self {
-        let &Timing { laps, sector, clock, began, last, best, ref sectors } = timing;
-        Self { laps, sector, clock, began, last, best, sectors: sectors.iter().map_while(|&time| time).collect() }
+        let &Timing { laps, sector, clock, lap_began, sector_began, last, best, ref sectors } = timing;
+        let sectors = sectors.iter().map_while(|&time| time).collect();
+        Self { laps, sector, clock, began: [lap_began, sector_began], last, best, sectors }
     }
 
-    fn put(&self, timing: &mut Timing) -> Result<(), Error> {
-        let &Self { laps, sector, clock, began, last, best, .. } = self;
+    fn load_into(&self, timing: &mut Timing) -> Result<(), Error> {
+        let &Self { laps, sector, clock, began, last, best, ref sectors } = self;
         refuse_any(&[("sector", sector >= timing.sectors.len())], "this race has fewer sectors")?;
-        Allowed(-1.0..=1e10, "s")
-            .check_all("clock", [clock].iter().chain(&began).chain(&last).chain(&best).chain(&self.sectors).copied())?;
-        let sectors = (0..timing.sectors.len()).map(|index| self.sectors.get(index).copied()).collect();
-        *timing = Timing { laps, sector, clock, began, last, best, sectors };
+        let times = [clock].into_iter().chain(began).chain(last).chain(best).chain(sectors.iter().copied());
+        Allowed(-1.0..=1e10, "s").check_all("clock", times)?;
+        let [lap_began, sector_began] = began;
+        let sectors = (0..timing.sectors.len()).map(|index| sectors.get(index).copied()).collect();
+        *timing = Timing { laps, sector, clock, lap_began, sector_began, last, best, sectors };
         Ok(())
     }
 }
 
-impl SavedRacer {
-    fn of(racer: &Racer, dt: f64) -> Self {
-        let Scales { grip, power, drag } = racer.vehicle.scales();
-        let tally = racer.tally;
-        let laps = racer.laps().map(|(_, laps)| SavedLaps {
+impl SavedLaps {
+    fn of(laps: &Laps) -> Self {
+        Self {
             distance: laps.distance,
             travelled: laps.travelled,
             lines: [laps.lap_line, laps.first_line],
@@ -168,94 +168,132 @@ impl SavedRacer {
             unseen: laps.unseen,
             cut: laps.has_cut,
             timing: SavedTiming::of(&laps.timing),
-        });
+        }
+    }
+
+    /// The `laps` of a `route`, with the progress and the times that were saved.
+    fn loaded(&self, route: &Route, mut laps: Laps) -> Result<Laps, Error> {
+        let &Self { distance, travelled, lines: [lap_line, first_line], finished, unseen, cut, ref timing } = self;
+        METRES.check_all("laps", [distance, travelled, lap_line, first_line, unseen])?;
+        laps.distance = route.wrap(distance);
+        laps.travelled = travelled;
+        laps.move_to(route, distance);
+        laps.lap_line = lap_line;
+        laps.first_line = first_line;
+        laps.is_finished = finished;
+        laps.unseen = unseen;
+        laps.has_cut = cut;
+        timing.load_into(&mut laps.timing).map_err(|error| error.within("timing").within("laps"))?;
+        Ok(laps)
+    }
+}
+
+impl SavedRacer {
+    fn of(racer: &Racer, dt: f64) -> Self {
+        // These patterns name every field, so a new one does not compile until it is saved or left out on purpose.
+        let SavedState { scales: Scales { grip, power, drag }, gear } = racer.vehicle.save();
+        let Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits } = racer.competitor.tally;
+        let autopilot = racer.navigator.as_ref().and_then(|navigator| navigator.autopilot(&racer.competitor.laps));
+        let DriverState { aside, swerving, crowded, stalled } =
+            autopilot.map(|driver| driver.state).unwrap_or_default();
         Self {
             name: racer.name().to_owned(),
             driver: racer.driver,
             controls: racer.controls,
             scales: [grip, power, drag],
-            gear: racer.vehicle.gear(),
+            gear,
             driven: racer.ticks as f64 * dt,
-            top_speed: tally.top_speed,
-            peak_g: tally.peak_g,
-            respawns: tally.respawns,
-            hull_strikes: tally.hull_strikes,
-            barrier_hits: tally.barrier_hits,
+            top_speed,
+            peak_g,
+            respawns,
+            hull_strikes,
+            barrier_hits,
             finish_time: racer.finish_time,
-            mind: racer.race.as_ref().and_then(Race::autopilot).map(Autopilot::mind).unwrap_or_default(),
+            mind: [aside, swerving, crowded, stalled],
             body: SavedBody::of(&racer.body),
-            laps,
+            laps: racer.laps().map(|(_, laps)| SavedLaps::of(laps)),
             gates: racer.checkpoints.as_ref().map(|checkpoints| SavedTiming::of(&checkpoints.timing)),
         }
     }
 
-    fn put(&self, racer: &mut Racer, world: &World, dt: f64) -> Result<(), Error> {
-        let &Self { top_speed, peak_g, respawns, hull_strikes, barrier_hits, scales: [grip, power, drag], .. } = self;
+    fn load_into(&self, racer: &mut Racer, world: &World, plans: &mut Plans, dt: f64) -> Result<(), Error> {
+        let &Self {
+            top_speed, peak_g, respawns, hull_strikes, barrier_hits, scales: [grip, power, drag], gear, ..
+        } = self;
         let body = self.body.body().map_err(|error| error.within("body"))?;
-        SECONDS.check("driven", self.driven).and(SECONDS.check_all("finish_time", self.finish_time))?;
-        racer.put(&Start::Free(body), world)?;
-        racer.vehicle.set_scales(Scales { grip, power, drag });
-        for gear in self.gear {
-            racer.vehicle.select_gear(gear);
-        }
-        racer.body = body;
+        SECONDS.check("driven", self.driven)?;
+        SECONDS.check_all("finish_time", self.finish_time)?;
+        racer.driver = self.driver;
         racer.controls = self.controls.in_range();
+        racer.vehicle.assume_controls(racer.controls);
+        racer.replan(world, plans);
+        racer.teleport(&Start::Free(body), world)?;
+        racer.vehicle.load(SavedState { scales: Scales { grip, power, drag }, gear });
+        racer.body = body;
         racer.ticks = (self.driven / dt).round() as u64;
         racer.finish_time = self.finish_time;
-        racer.tally = Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
-        if let Some((saved, race)) = self.laps.as_ref().zip(racer.race.as_mut()) {
-            METRES
-                .check_all("laps", [saved.distance, saved.travelled, saved.lines[0], saved.lines[1], saved.unseen])?;
-            let laps = &mut race.laps;
-            laps.distance = race.route.wrap(saved.distance);
-            laps.travelled = saved.travelled;
-            laps.move_to(&race.route, saved.distance);
-            [laps.lap_line, laps.first_line] = saved.lines;
-            laps.is_finished = saved.finished;
-            laps.unseen = saved.unseen;
-            laps.has_cut = saved.cut;
-            saved.timing.put(&mut laps.timing).map_err(|error| error.within("timing").within("laps"))?;
-            race.respawn = Respawn::new(&race.laps);
+        racer.competitor.tally = Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
+        if let Some((saved, navigator)) = self.laps.as_ref().zip(racer.navigator.as_mut()) {
+            racer.competitor.set_laps(saved.loaded(&navigator.route, racer.competitor.laps.clone())?);
             Allowed(-1e4..=1e4, "").check_all("mind", self.mind)?;
-            let leg = race.route.leg_at(race.laps.distance());
-            for autopilot in race.autopilots.get_mut(leg) {
-                autopilot.set_mind(self.mind);
+            let [aside, swerving, crowded, stalled] = self.mind;
+            if let Some(autopilot) =
+                navigator.autopilots.get_mut(navigator.route.leg_at(racer.competitor.laps.distance()))
+            {
+                autopilot.state = DriverState { aside, swerving, crowded, stalled };
             }
         }
-        let gates = self.gates.as_ref().zip(racer.checkpoints.as_mut());
-        gates
-            .map_or(Ok(()), |(saved, checkpoints)| saved.put(&mut checkpoints.timing))
-            .map_err(|error| error.within("gates"))
+        if let Some((saved, checkpoints)) = self.gates.as_ref().zip(racer.checkpoints.as_mut()) {
+            saved.load_into(&mut checkpoints.timing).map_err(|error| error.within("gates"))?;
+        }
+        Ok(())
     }
 }
 
 impl<H: Host> Simulation<H> {
     /// The game as it is now, to store. Settings that the game has changed, and bodies of its own, are the game's to keep.
     pub fn save(&self) -> SavedGame {
+        let SimulationState {
+            racers,
+            ride,
+            props,
+            // These are saved together, as the time.
+            hz: _,
+            ticks: _,
+            time_remainder: _,
+            // These come from the scene.
+            terrain: _,
+            rules: _,
+            comfort_limits: _,
+            spawned: _,
+            // These begin afresh.
+            is_counting_down: _,
+            comfort: _,
+            events: _,
+            refusals: _,
+        } = &self.state;
         let train = |train: &Train| {
             let (track, distance) = train.place();
             let tally = train.tally();
             SavedTrain { track: track.0, distance, velocity: train.speed(), laps: tally.laps, best_lap: tally.best_lap }
         };
         let prop = |(id, prop): &(_, Prop)| {
-            SavedBody::of(&self.host.read(*id).unwrap_or(Body {
-                position: prop.position,
-                rotation: prop.rotation,
-                ..Body::default()
-            }))
+            let as_placed = Body { position: prop.position, rotation: prop.rotation, ..Body::default() };
+            SavedBody::of(&self.host.read(*id).unwrap_or(as_placed))
         };
         SavedGame {
             format: SavedGame::FORMAT,
             time: self.time(),
-            racer: self.racers.iter().map(|racer| SavedRacer::of(racer, self.dt())).collect(),
-            train: self.ride.trains().iter().map(train).collect(),
-            prop: self.props.iter().map(prop).collect(),
+            racer: racers.iter().map(|racer| SavedRacer::of(racer, self.dt())).collect(),
+            train: ride.trains().iter().map(train).collect(),
+            prop: props.iter().map(prop).collect(),
         }
     }
 
     /// Resumes a game that was saved from the same scene, in any host and at any tick rate.
     ///
-    /// Each racer takes the place of the one that had its name. Those with the same name, and trains and props, go by order.
+    /// Each racer takes the place of the one that had its name. Those with the same name, and trains and props, go by
+    /// order.
     ///
     /// # Errors
     /// If it does not fit this scene, or a value is out of range. Nothing is then changed.
@@ -263,19 +301,19 @@ impl<H: Host> Simulation<H> {
         SavedGame::check_format(saved.format)?;
         SECONDS.check("time", saved.time)?;
         let counts = [
-            ("racer", saved.racer.len(), self.racers.len()),
-            ("train", saved.train.len(), self.ride.trains().len()),
-            ("prop", saved.prop.len(), self.props.len()),
+            ("racer", saved.racer.len(), self.state.racers.len()),
+            ("train", saved.train.len(), self.state.ride.trains().len()),
+            ("prop", saved.prop.len(), self.state.props.len()),
         ];
         if let Some((list, then, now)) = counts.into_iter().find(|(_, then, now)| then != now) {
             let cause =
                 format!("the game was saved with {then} of these and there are now {now}; add or remove some first");
             return Err(Error::invalid(cause).within(list));
         }
-        let world = World::new(&self.tracks).with_gravity(self.gravity);
-        let mut racers = self.racers.clone();
+        let world = self.state.terrain.world();
+        let mut racers = self.state.racers.clone();
         let mut namesakes = BTreeMap::<_, Vec<_>>::new();
-        for (index, racer) in self.racers.iter().enumerate().rev() {
+        for (index, racer) in self.state.racers.iter().enumerate().rev() {
             namesakes.entry(racer.name()).or_default().push(index);
         }
         for (index, saved) in saved.racer.iter().enumerate() {
@@ -285,11 +323,9 @@ impl<H: Host> Simulation<H> {
             };
             let found = *namesakes.get(saved.name.as_str()).and_then(|left| left.last()).ok_or_else(unknown)?;
             namesakes.get_mut(saved.name.as_str()).and_then(Vec::pop);
-            let racer = &mut racers[found];
-            racer.driver = saved.driver;
-            racer.vehicle.take_up(saved.controls.in_range());
-            racer.replan(&world, &mut self.plans);
-            saved.put(racer, &world, 1.0 / self.hz).map_err(|error| error.within_item("racer", index))?;
+            saved
+                .load_into(&mut racers[found], &world, &mut self.scratch.plans, 1.0 / self.state.hz)
+                .map_err(|error| error.within_item("racer", index))?;
         }
         let body = |(index, saved): (usize, &SavedBody)| saved.body().map_err(|error| error.within_item("prop", index));
         let bodies: Vec<Body> = saved.prop.iter().enumerate().map(body).collect::<Result<_, _>>()?;
@@ -297,19 +333,19 @@ impl<H: Host> Simulation<H> {
             .train
             .iter()
             .map(|train| ((TrackId(train.track), train.distance), train.velocity, (train.laps, train.best_lap)));
-        self.ride = self.ride.resumed(&self.tracks, saved.time, trains)?;
+        self.state.ride = self.state.ride.resumed(&self.state.terrain.tracks, saved.time, trains)?;
 
-        self.racers = racers;
-        self.ticks = (saved.time * self.hz).round() as u64;
-        self.time_over = 0.0;
-        for racer in self.racers.iter() {
+        self.state.racers = racers;
+        self.state.ticks = (saved.time * self.state.hz).round() as u64;
+        self.state.time_remainder = 0.0;
+        for racer in self.state.racers.iter() {
             self.host.write(racer.body_id, &racer.body);
         }
-        let moving = self.props.iter().zip(bodies).filter(|((_, prop), _)| prop.movement != Movement::Fixed);
+        let moving = self.state.props.iter().zip(bodies).filter(|((_, prop), _)| prop.movement != Movement::Fixed);
         for ((id, _), body) in moving {
             self.host.write(*id, &body);
         }
-        self.shift_terrain();
+        self.reshape_waves();
         Ok(())
     }
 }

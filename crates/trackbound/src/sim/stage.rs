@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::race::Race;
+use super::state::SimulationState;
 use super::{Host, Racer, Simulation, clock};
 use crate::Error;
-use crate::coaster::Ride;
-use crate::race::{Plans, Respawn, Route, Rules};
+use crate::race::{Plans, Route, Rules};
 use crate::scene::Stage;
-use crate::track::{Fate, Mesh, Network, TrackId};
+use crate::track::{Fate, Mesh, TrackId};
 use crate::vehicle::{Start, World};
 
 impl<H: Host> Simulation<H> {
@@ -21,15 +20,13 @@ impl<H: Host> Simulation<H> {
     pub fn set_stage(&mut self, mut stage: Stage) -> Result<(), Error> {
         stage.rules.check().map_err(|error| error.within("race"))?;
         stage.comfort.check().map_err(|error| error.within("comfort"))?;
-        self.ride = Ride::new(&Network::default(), &[], stage.gravity)?;
-        let bodies = self.racers.drain(..).map(|racer| racer.body_id).chain(self.props.iter().map(|prop| prop.0));
-        for body in bodies {
+        let mut fresh = SimulationState::new(self.state.terrain.tracks.clone(), stage.gravity, self.state.hz)?;
+        fresh.rules = stage.rules.clone();
+        fresh.comfort_limits = stage.comfort.clone().into();
+        let old = std::mem::replace(&mut self.state, fresh);
+        for body in old.racers.iter().map(Racer::body_id).chain(old.props.iter().map(|(body, _)| *body)) {
             self.host.remove(body);
         }
-        (self.props, self.ticks, self.time_over, self.spawned, self.events, self.refusals) = Default::default();
-        self.gravity = stage.gravity.as_vec3();
-        self.rules = stage.rules.clone();
-        self.comfort = (stage.comfort.clone(), Vec::new());
 
         let props = std::mem::take(&mut stage.props);
         let entrants = std::mem::take(&mut stage.entrants);
@@ -49,14 +46,15 @@ impl<H: Host> Simulation<H> {
 
     /// Takes the tracks, the ride sections and the meshes of a `stage` in place of its own, and nothing else of it.
     /// `fates` says what becomes of each old track. [Vehicles](crate::vehicle::Vehicle::follow_tracks) and
-    /// [trains](Ride::follow_tracks) go on, and so does a lap of a road that is kept or reshaped.
+    /// [trains](crate::coaster::Ride::follow_tracks) go on, and so does a lap of a road that is kept or reshaped.
     ///
     /// # Errors
     /// If a section or a mesh is wrong, or a fate names no track. Nothing is then changed.
     pub fn set_tracks(&mut self, stage: Stage, fates: &[Fate]) -> Result<(), Error> {
         let is_wrong = |(old, fate): (usize, &Fate)| match *fate {
             Fate::Kept(id) => {
-                stage.tracks.get(id).map(|new| new.length()) != self.tracks.get(TrackId(old)).map(|old| old.length())
+                stage.tracks.get(id).map(|new| new.length())
+                    != self.state.terrain.tracks.get(TrackId(old)).map(|old| old.length())
             }
             Fate::Reshaped(id) => stage.tracks.get(id).is_none(),
             Fate::Gone => false,
@@ -64,7 +62,7 @@ impl<H: Host> Simulation<H> {
         if let Some(index) = fates.iter().enumerate().position(is_wrong) {
             return Err(Error::invalid("the new tracks have no such track").within_item("fates", index));
         }
-        let ride = self.ride.follow_tracks(&stage.tracks, &stage.sections, fates)?;
+        let ride = self.state.ride.follow_tracks(&stage.tracks, &stage.sections, fates)?;
         let mesh = |index: usize| {
             let mesh = stage.collision_mesh(TrackId(index));
             mesh.check().map(|()| mesh).map_err(|error| error.within_item("meshes", index))
@@ -75,18 +73,18 @@ impl<H: Host> Simulation<H> {
         for mesh in meshes.iter() {
             self.host.add_track(mesh);
         }
-        let old = std::mem::replace(&mut self.tracks, Arc::new(stage.tracks));
-        self.ride = ride;
-        self.plans = Plans::default();
-        let world = World::new(&self.tracks).with_gravity(self.gravity);
-        for racer in &mut self.racers {
+        let old = std::mem::replace(&mut self.state.terrain.tracks, Arc::new(stage.tracks));
+        self.state.ride = ride;
+        self.scratch.plans = Plans::default();
+        let world = self.state.terrain.world();
+        for racer in &mut self.state.racers {
             let before = racer.body;
             racer.vehicle.follow_tracks(&mut racer.body, &old, &world, fates);
             if racer.body != before {
-                racer.before = (racer.body.position, racer.body.rotation);
+                racer.skip_interpolation();
                 self.host.write(racer.body_id, &racer.body);
             }
-            racer.follow_tracks(&world, fates, (&self.rules, &mut self.plans));
+            racer.follow_tracks(&world, fates, &self.state.rules, &mut self.scratch.plans);
         }
         Ok(())
     }
@@ -96,11 +94,11 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If it is out of range. Nothing is then changed.
     pub fn set_gravity(&mut self, gravity: DVec3) -> Result<(), Error> {
-        self.ride.set_gravity(&self.tracks, gravity)?;
-        self.gravity = gravity.as_vec3();
-        let world = World::new(&self.tracks).with_gravity(self.gravity);
-        for racer in self.racers.iter_mut() {
-            racer.replan(&world, &mut self.plans);
+        self.state.ride.set_gravity(&self.state.terrain.tracks, gravity)?;
+        self.state.terrain.gravity = gravity.as_vec3();
+        let world = self.state.terrain.world();
+        for racer in self.state.racers.iter_mut() {
+            racer.replan(&world, &mut self.scratch.plans);
         }
         Ok(())
     }
@@ -111,15 +109,15 @@ impl<H: Host> Simulation<H> {
     /// If it is not from 10 to 10,000. Nothing is then changed.
     pub fn set_hz(&mut self, hz: f64) -> Result<(), Error> {
         clock::check_rate(hz)?;
-        if hz != self.hz {
+        if hz != self.state.hz {
             let time = self.time();
-            let ratio = hz / self.hz;
-            for racer in self.racers.iter_mut() {
+            let ratio = hz / self.state.hz;
+            for racer in self.state.racers.iter_mut() {
                 racer.ticks = (racer.ticks as f64 * ratio).round() as u64;
             }
-            self.hz = hz;
-            self.ticks = (time * hz).round() as u64;
-            self.time_over = time - self.ticks as f64 / hz;
+            self.state.hz = hz;
+            self.state.ticks = (time * hz).round() as u64;
+            self.state.time_remainder = time - self.state.ticks as f64 / hz;
         }
         Ok(())
     }
@@ -130,37 +128,24 @@ impl<H: Host> Simulation<H> {
     /// If a rule is out of range. Nothing is then changed.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         rules.check()?;
-        self.rules = rules;
-        self.ticks = 0;
-        self.time_over = 0.0;
-        let world = World::new(&self.tracks).with_gravity(self.gravity);
-        for racer in &mut self.racers {
-            let route = racer.race.take().map(|race| race.route);
-            racer.enter(racer.vehicle.road_place(), route, &world, (&self.rules, &mut self.plans));
+        self.state.rules = rules;
+        self.state.ticks = 0;
+        self.state.time_remainder = 0.0;
+        let world = self.state.terrain.world();
+        for racer in &mut self.state.racers {
+            let route = racer.navigator.take().map(|navigator| navigator.route);
+            racer.begin_race(racer.vehicle.road_place(), route, &world, &self.state.rules, &mut self.scratch.plans);
         }
         Ok(())
     }
 }
 
 impl Racer {
-    /// Takes its race along, once its vehicle has followed the tracks.
-    fn follow_tracks(&mut self, world: &World, fates: &[Fate], (rules, plans): (&Rules, &mut Plans)) {
-        let old = self.race.take();
-        let kept = old.as_ref().and_then(|race| race.route.follow_tracks(fates));
-        match old.zip(Some(kept)) {
-            Some((race, Some(route))) => {
-                let is_renumbered = route != race.route;
-                let mind = race.autopilot().map(|autopilot| autopilot.mind());
-                self.race = Some(Race { route, ..race });
-                if is_renumbered {
-                    self.replan(world, plans);
-                    let autopilots = self.race.iter_mut().flat_map(|race| &mut race.autopilots);
-                    for autopilot in autopilots {
-                        autopilot.set_mind(mind.unwrap_or_default());
-                    }
-                }
-            }
-            lost => self.enter_again(lost.map(|lost| lost.0), world, fates, (rules, plans)),
+    /// Takes the racer's route and its start to the new tracks, once its vehicle has followed them.
+    fn follow_tracks(&mut self, world: &World, fates: &[Fate], rules: &Rules, plans: &mut Plans) {
+        match self.navigator.as_ref().and_then(|navigator| navigator.route.follow_tracks(fates)) {
+            Some(route) => self.renumber_route(route, world, plans),
+            None => self.find_new_route(world, fates, rules, plans),
         }
         if let Start::OnTrack { track, place, speed } = self.start {
             let moved = Fate::of(fates, track).heir().map(|track| Start::OnTrack { track, place, speed });
@@ -170,19 +155,32 @@ impl Racer {
         }
     }
 
-    /// Finds a new route. If that is the heir of its `old` one, the lap goes on.
-    fn enter_again(&mut self, old: Option<Race>, world: &World, fates: &[Fate], (rules, plans): (&Rules, &mut Plans)) {
-        let by_gates = self.checkpoints.take();
+    /// Takes a `route` that is the old one, on tracks that may have other ids. The driver keeps what it has in mind.
+    fn renumber_route(&mut self, route: Route, world: &World, plans: &mut Plans) {
+        let Some(navigator) = self.navigator.as_mut().filter(|navigator| navigator.route != route) else { return };
+        let driver_state = navigator.autopilot(&self.competitor.laps).map(|autopilot| autopilot.state);
+        navigator.route = route;
+        self.replan(world, plans);
+        for autopilot in self.navigator.iter_mut().flat_map(|navigator| &mut navigator.autopilots) {
+            autopilot.state = driver_state.unwrap_or_default();
+        }
+    }
+
+    /// Finds a new route. If that is the old one reshaped, the lap goes on.
+    fn find_new_route(&mut self, world: &World, fates: &[Fate], rules: &Rules, plans: &mut Plans) {
+        let old = self.navigator.take();
+        let old_laps = self.competitor.laps.clone();
+        let checkpoints = self.checkpoints.take();
         let finish_time = self.finish_time;
-        self.enter(self.vehicle.road_place(), None, world, (rules, plans));
-        self.checkpoints = by_gates;
+        self.begin_race(self.vehicle.road_place(), None, world, rules, plans);
+        self.checkpoints = checkpoints;
         self.finish_time = finish_time;
-        let Some((old, race)) = old.zip(self.race.as_mut()) else { return };
-        let road = |route: &Route| if let [stint] = route.stints() { Some(stint.track) } else { None };
-        if road(&old.route).and_then(|track| Fate::of(fates, track).heir()) == road(&race.route) {
-            race.laps = old.laps.carried((&old.route, &race.route), race.laps.distance(), &rules.sectors);
-            race.respawn = Respawn::new(&race.laps);
-            race.lane = old.lane;
+        let Some((old, new)) = old.zip(self.navigator.as_mut()) else { return };
+        let only_road = |route: &Route| if let [stint] = route.stints() { Some(stint.track) } else { None };
+        if only_road(&old.route).and_then(|track| Fate::of(fates, track).heir()) == only_road(&new.route) {
+            let distance = self.competitor.laps.distance();
+            self.competitor.set_laps(old_laps.carried(&old.route, &new.route, distance, &rules.sectors));
+            new.lane = old.lane;
             self.replan(world, plans);
         }
     }

@@ -2,131 +2,143 @@
 
 use super::host::View;
 use super::racer::prefetch_after;
-use super::{Event, Filter, Host, Input, Simulation};
-use crate::vehicle::{Controls, World};
+use super::state::SimulationState;
+use super::{Event, Filter, Host, Input, Scratch, Simulation};
+use crate::race::PutBack;
+use crate::vehicle::Controls;
 
 impl<H: Host> Simulation<H> {
     /// Runs one tick.
+    #[doc(alias = "step", alias = "update")]
     pub fn tick(&mut self) {
         self.begin_tick();
-        self.host.advance(self.gravity, self.dt() as f32);
+        self.host.advance(self.gravity(), self.dt() as f32);
         self.end_tick();
     }
 
-    /// The part of a tick that comes before the engine's own step, which must then be one of [`dt`](Self::dt) seconds.
-    /// Vehicles get their velocities, and trains move.
+    /// Runs the part of a tick that comes before the engine's own step, which must then be one of [`dt`](Self::dt)
+    /// seconds. Vehicles get their velocities, and trains move.
     pub fn begin_tick(&mut self) {
-        self.events.clear();
-        self.events.append(&mut self.refusals);
+        self.state.events.clear();
+        self.state.events.append(&mut self.state.refusals);
+        self.state.is_counting_down = self.countdown() > 0.0;
         self.host.prepare();
-        self.is_held = self.countdown() > 0.0;
-        self.step(self.is_held);
-        self.pair();
-        self.ticks += 1;
-        self.shift_terrain();
+        self.step_racers();
+        self.pair_racers();
+        self.state.ticks += 1;
+        self.reshape_waves();
         self.run_trains();
     }
 
-    /// The part of a tick that comes after the engine's own step.
+    /// Runs the part of a tick that comes after the engine's own step. Vehicles settle, and their laps are timed.
     pub fn end_tick(&mut self) {
         self.move_platforms();
-        self.settle(self.is_held);
+        self.settle_racers();
     }
 
-    pub(super) fn shift_terrain(&mut self) {
-        let time = self.time();
-        for (id, prop) in self.props.iter().filter(|(_, prop)| prop.is_shifting()) {
-            if let Some(solid) = prop.waves_at(time) {
-                self.host.reshape_prop(*id, &solid);
-            }
-        }
-    }
-
-    /// They get the next tick's velocities before the wheels look, so that no rider is a tick behind.
-    fn move_platforms(&mut self) {
-        let time = self.time();
+    /// Lets each driver work its controls, and gives the host each vehicle's new velocities.
+    fn step_racers(&mut self) {
         let dt = self.dt();
-        for (id, prop) in self.props.iter() {
-            if let Some(body) = prop.platform_at(time, dt) {
-                self.host.write(*id, &body);
-            }
-        }
-    }
-
-    fn step(&mut self, is_held: bool) {
-        let dt = self.dt();
-        let bare = World::new(&self.tracks).with_gravity(self.gravity);
-        self.field.survey(&self.racers);
-        for index in 0..self.racers.len() {
-            prefetch_after(&self.racers, index);
-            let racer = &mut self.racers[index];
+        let SimulationState { terrain, racers, events, is_counting_down, .. } = &mut self.state;
+        let Scratch { field, pairs, .. } = &mut self.scratch;
+        let tracks = &*terrain.tracks;
+        field.survey(racers);
+        for index in 0..racers.len() {
+            prefetch_after(racers, index);
+            let racer = &mut racers[index];
             let Some(body) = self.host.read(racer.body_id) else { continue };
-            let id = racer.id;
-            let mut tell = |event| self.events.push((id, event));
-            let view = View(&self.host, racer.body_id);
-            let world = bare.with_surroundings(&view);
+            let view = View { host: &self.host, vehicle: racer.body_id };
+            let world = terrain.world().with_surroundings(&view);
             if body.is_sound() {
-                racer.body = body
+                racer.body = body;
             } else {
-                tell(Event::Refused(Input::Body))
+                events.push((racer.id, Event::Refused(Input::Body)));
             }
-            let controls = if is_held {
+
+            let controls = if *is_counting_down {
                 Controls::default().with_brake(1.0).with_hover(racer.controls.hover)
             } else {
-                let start =
-                    racer.needs_putting(&world, dt).map(|start| self.field.make_room(index, start, &self.tracks));
-                if start.is_some_and(|start| racer.put_back(&start, &world, dt) == Ok(true)) {
-                    tell(Event::Respawn {});
+                if let Some(start) = racer.next_start(&world, dt)
+                    && racer.put_back(&field.make_room(index, start, tracks), &world, dt) == Ok(Some(PutBack::Lost))
+                {
+                    events.push((racer.id, Event::Respawn {}));
                 }
-                racer.drive(&self.tracks, &self.field.near(index, racer, &self.tracks), dt);
+                racer.drive(tracks, &field.near(index, racer, tracks), dt);
                 racer.controls
             };
 
             let mut body = racer.body;
             let request = racer.vehicle.step(&mut body, controls, &world, dt as f32);
             self.host.write(racer.body_id, &body);
-            for push in request.pushes().iter() {
+            for push in request.pushes() {
                 self.host.push(push);
             }
-            racer.wanted = Filter { track_mesh: request.meets_track_mesh(), look_ahead: 0.0 };
+            racer.wanted_filter = Filter { track_mesh: request.meets_track_mesh(), look_ahead: 0.0 };
             if let Some(bumper) = &racer.bumper {
-                self.pairs.add(index, bumper, &body, dt as f32);
+                pairs.add(index, bumper, &body, dt as f32);
             }
         }
     }
 
-    fn pair(&mut self) {
-        self.pairs.drain(|pair, closing| {
+    /// Has the host look ahead for the vehicles that are about to hit each other.
+    fn pair_racers(&mut self) {
+        self.scratch.pairs.drain(|pair, closing| {
             for index in pair {
-                let wanted = &mut self.racers[index].wanted;
-                wanted.look_ahead = wanted.look_ahead.max(closing);
+                let filter = &mut self.state.racers[index].wanted_filter;
+                filter.look_ahead = filter.look_ahead.max(closing);
             }
         });
-        for racer in self.racers.iter_mut().filter(|racer| racer.filter != racer.wanted) {
-            racer.filter = racer.wanted;
+        for racer in self.state.racers.iter_mut().filter(|racer| racer.filter != racer.wanted_filter) {
+            racer.filter = racer.wanted_filter;
             self.host.filter(racer.body_id, racer.filter);
         }
     }
 
-    fn settle(&mut self, is_held: bool) {
+    /// Gives each prop whose waves move its shape at the present time.
+    pub(super) fn reshape_waves(&mut self) {
+        let time = self.time();
+        for (id, prop) in self.state.props.iter().filter(|(_, prop)| prop.is_shifting()) {
+            if let Some(solid) = prop.waves_at(time) {
+                self.host.reshape_prop(*id, &solid);
+            }
+        }
+    }
+
+    /// Gives the platforms the next tick's velocities before the wheels look for ground, so that no rider is a tick behind.
+    fn move_platforms(&mut self) {
+        let time = self.time();
         let dt = self.dt();
-        let bare = World::new(&self.tracks).with_gravity(self.gravity);
-        let is_off = is_held && self.countdown() == 0.0;
-        for index in 0..self.racers.len() {
-            prefetch_after(&self.racers, index);
-            let racer = &mut self.racers[index];
+        for (id, prop) in self.state.props.iter() {
+            if let Some(body) = prop.platform_at(time, dt) {
+                self.host.write(*id, &body);
+            }
+        }
+    }
+
+    /// Settles each vehicle where the host has moved it, and keeps its tally and its laps.
+    fn settle_racers(&mut self) {
+        let dt = self.dt();
+        let is_countdown_over = self.countdown() == 0.0;
+        let SimulationState { terrain, racers, events, rules, is_counting_down, .. } = &mut self.state;
+        let world = terrain.world();
+        for index in 0..racers.len() {
+            prefetch_after(racers, index);
+            let racer = &mut racers[index];
             let Some(moved) = self.host.read(racer.body_id) else { continue };
             let mut body = moved;
-            racer.vehicle.settle(&mut body, &bare.with_surroundings(&View(&self.host, racer.body_id)));
+            racer
+                .vehicle
+                .settle(&mut body, &world.with_surroundings(&View { host: &self.host, vehicle: racer.body_id }));
             if body != moved {
                 self.host.write(racer.body_id, &body);
             }
+
             let id = racer.id;
-            let mut tell = |event| self.events.push((id, event));
-            racer.score(body, &bare, dt, &mut tell);
-            if !is_held {
-                racer.keep_time(&self.tracks, &self.rules, dt, tell);
-            } else if is_off {
+            let mut tell = |event| events.push((id, event));
+            racer.finish_tick(body, &world, dt, &mut tell);
+            if !*is_counting_down {
+                racer.time_laps(world.tracks, rules, dt, tell);
+            } else if is_countdown_over {
                 tell(Event::Start {});
             }
         }

@@ -1,8 +1,9 @@
 //! A simulation's trains. They run beside the host, and nothing in it meets them.
 
+use super::state::SimulationState;
 use super::{Host, Simulation};
 use crate::Error;
-use crate::coaster::{ComfortWatch, Ride, TrainEntrant, TrainId, TrainSettings};
+use crate::coaster::{Comfort, ComfortWatch, Ride, TrainEntrant, TrainId, TrainSettings};
 
 impl<H: Host> Simulation<H> {
     /// Adds a train.
@@ -10,36 +11,38 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// As for [`Ride::add`].
     pub fn add_train(&mut self, train: TrainEntrant) -> Result<TrainId, Error> {
-        self.ride.add(&self.tracks, train).inspect(|_| self.watch_comfort(0.0))
+        let id = self.state.ride.add(&self.state.terrain.tracks, train)?;
+        self.watch_comfort(0.0);
+        Ok(id)
     }
 
     /// The [ride](Self::ride), to push a train, to remove one or to throw a switch.
     pub fn ride_mut(&mut self) -> &mut Ride {
-        &mut self.ride
+        &mut self.state.ride
     }
 
-    /// Changes what a train is.
+    /// Changes a train's settings.
     ///
     /// # Errors
     /// As for [`Ride::set_settings`].
     pub fn set_train_settings(&mut self, train: TrainId, settings: TrainSettings) -> Result<(), Error> {
-        self.ride.set_settings(&self.tracks, train, settings)
+        self.state.ride.set_settings(&self.state.terrain.tracks, train, settings)
     }
 
     pub(super) fn run_trains(&mut self) {
-        self.ride.tick(&self.tracks, 1.0 / self.hz);
+        self.state.ride.tick(&self.state.terrain.tracks, 1.0 / self.state.hz);
         self.watch_comfort(self.dt());
     }
 
-    /// With a `dt` of 0 it reads only the trains that are new.
+    /// Notes what the riders of each train have felt for `dt` seconds. With a `dt` of 0 it reads only the new trains.
     fn watch_comfort(&mut self, dt: f64) {
-        let (limits, watches) = &mut self.comfort;
-        watches.retain(|watch| self.ride.train(watch.0).is_some());
-        let known = if dt > 0.0 { 0 } else { watches.len() };
-        let new = self.ride.trains().iter().skip(watches.len());
-        watches.extend(new.map(|train| (train.id(), ComfortWatch::new(limits.clone()))));
-        for ((_, watch), train) in watches.iter_mut().zip(self.ride.trains()).skip(known) {
-            watch.watch(train, &self.tracks, dt);
+        let SimulationState { terrain, ride, comfort, comfort_limits, .. } = &mut self.state;
+        comfort.retain(|(train, _)| ride.train(*train).is_some());
+        let skipped = if dt > 0.0 { 0 } else { comfort.len() };
+        let new_trains = ride.trains().iter().skip(comfort.len());
+        comfort.extend(new_trains.map(|train| (train.id(), ComfortWatch::new(Comfort::clone(comfort_limits)))));
+        for ((_, watch), train) in comfort.iter_mut().zip(ride.trains()).skip(skipped) {
+            watch.watch(train, &terrain.tracks, dt);
         }
     }
 }

@@ -9,14 +9,16 @@ use crate::math::rotation::{exp, log};
 /// Between ticks these are the velocities that a rider would expect, also on a magnet, so a game may read and change
 /// them freely.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias = "rigid body", alias = "transform")]
 pub struct Body {
-    /// The centre of mass, in metres.
+    /// The position of the centre of mass, in metres.
     pub position: Vec3,
-    /// From the vehicle's frame to the world's.
+    /// The rotation from the vehicle's frame to the world's.
     pub rotation: Quat,
-    /// Of the centre of mass, in m/s.
+    /// The velocity of the centre of mass, in m/s.
     pub velocity: Vec3,
-    /// In radians per second. On a magnet, this leaves out the turn that follows the road's hills and twists.
+    /// The angular velocity, in radians per second. On a magnet, this leaves out the turn that follows the road's hills
+    /// and twists.
     pub angular_velocity: Vec3,
 }
 
@@ -26,7 +28,7 @@ impl Body {
         self.rotation * Vec3::NEG_Z
     }
 
-    /// What a speedometer shows, in m/s. Negative is backwards.
+    /// The speed that a speedometer shows, in m/s. It is negative in reverse.
     pub fn forward_speed(&self) -> f32 {
         self.velocity.dot(self.forward())
     }
@@ -36,16 +38,16 @@ impl Body {
         self.rotation * Vec3::Y
     }
 
-    /// Where it is after `dt` seconds at its velocities. This is all that a host does to a vehicle that hits nothing.
+    /// The body after `dt` seconds at its velocities. This is all that a host does to a vehicle that hits nothing.
     #[must_use]
     pub fn advanced(&self, dt: f32) -> Self {
         let rotation = (exp(self.angular_velocity * dt) * self.rotation).normalize();
         Self { position: self.position + self.velocity * dt, rotation, ..*self }
     }
 
-    /// The same pose, with the velocities that take it to another in `dt` seconds.
+    /// The body at the pose that it has, with the velocities that take it to a `position` and a `rotation` in `dt`
+    /// seconds. A host uses this to move a kinematic body.
     #[must_use]
-    #[doc(hidden)]
     pub fn bound_for(&self, position: Vec3, rotation: Quat, dt: f32) -> Self {
         let angular_velocity = log(rotation * self.rotation.conjugate()) / dt;
         Self { velocity: (position - self.position) / dt, angular_velocity, ..*self }
@@ -58,14 +60,15 @@ impl Body {
         (self.position + self.velocity + self.angular_velocity + rotation).element_sum().is_finite()
     }
 
-    /// Whether a host could move it without overflowing: it is finite, and no further or faster than anything could be.
+    /// Whether a host could move the body without overflowing: it is finite, and no further or faster than anything
+    /// could be.
     #[inline]
     pub(crate) fn is_sound(&self) -> bool {
         let parts = [(self.position, 2e8), (self.velocity, 1e5), (self.angular_velocity, 1e5)];
         parts.iter().all(|(vector, most)| vector.length_squared() < most * most) && self.rotation.is_finite()
     }
 
-    /// Adds every bit of it to a hash.
+    /// Adds every bit of the pose and the velocities to a hash.
     pub(crate) fn digest(&self, hasher: &mut impl std::hash::Hasher) {
         let vectors =
             [self.position, self.velocity, self.angular_velocity].into_iter().flat_map(|vector| vector.to_array());

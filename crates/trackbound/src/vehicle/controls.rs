@@ -4,36 +4,40 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(into = "Stored", from = "Stored"))]
 #[non_exhaustive]
+#[doc(alias = "input")]
 pub struct Controls {
-    /// From −1 to 1. Against the motion it brakes, and then drives that way: one axis is enough for a keyboard.
+    /// The throttle, from −1 to 1. Against the motion it brakes, and then drives that way, so one axis is enough for a
+    /// keyboard.
+    #[doc(alias = "accelerator", alias = "gas")]
     pub throttle: f32,
-    /// From 0 to 1. It never becomes reverse.
+    /// The brake, from 0 to 1. It never becomes reverse.
     pub brake: f32,
-    /// From −1 (left) to 1 (right).
+    /// The steering, from −1 (left) to 1 (right).
     pub steer: f32,
-    /// From 0 to 1.
+    /// The handbrake, from 0 to 1.
     pub handbrake: f32,
-    /// From 0 to 1.
+    /// The boost along the nose, from 0 to 1.
+    #[doc(alias = "nitro", alias = "turbo")]
     pub boost: f32,
-    /// In the air, from −1 (nose down) to 1 (nose up). The steering yaws.
+    /// The pitch in the air, from −1 (nose down) to 1 (nose up). The steering yaws.
     pub pitch: f32,
-    /// In the air, from −1 (left) to 1 (right).
+    /// The roll in the air, from −1 (left) to 1 (right).
     pub roll: f32,
-    /// While it hovers, from −1 (left) to 1 (right): slides sideways without turning. On a rail, each press hops.
+    /// Slides a hovering vehicle sideways without turning it, from −1 (left) to 1 (right). On a rail, each press hops.
     pub strafe: f32,
-    /// While it hovers, from 0 to 1: drags, and turns it left.
+    /// The left air brake of a hovering vehicle, from 0 to 1. It drags, and turns the vehicle left.
     pub left_brake: f32,
-    /// The same, to the right.
+    /// The right air brake of a hovering vehicle, from 0 to 1. It drags, and turns the vehicle right.
     pub right_brake: f32,
     /// The gear lever: 1 is up and −1 is down. Each press is one shift, however long it is held.
     pub shift: i8,
-    /// Each press is one jump.
+    /// The jump button. Each press is one jump.
     pub jump: bool,
     /// Whether a vehicle that has [wings](super::Wings) is in plane mode, in which its wheels do nothing.
     pub fly: bool,
     /// Whether a vehicle that has both wheels and [thrusters](super::Thruster) is on its thrusters.
     pub hover: bool,
-    /// Whether it catches a rail where that is not [automatic](crate::grind::GrindSettings::automatic).
+    /// Whether the vehicle catches a rail, where that is not [automatic](crate::grind::GrindSettings::automatic).
     pub grind: bool,
 }
 
@@ -41,7 +45,7 @@ pub struct Controls {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Stored {
     axes: Vec<f32>,
-    /// A bit for each, from the lowest.
+    /// A bit for each button, from the lowest.
     buttons: u32,
     shift: i8,
 }
@@ -75,11 +79,11 @@ impl From<Stored> for Controls {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scales {
-    /// The tyres' friction.
+    /// What the tyres' friction is multiplied by.
     pub grip: f32,
-    /// The engine's push.
+    /// What the engine's force is multiplied by.
     pub power: f32,
-    /// The air's drag.
+    /// What the air's drag is multiplied by.
     pub drag: f32,
 }
 
@@ -206,7 +210,7 @@ impl Controls {
         Self { fly, ..self }
     }
 
-    /// Its axes and its buttons, in the order that they are stored.
+    /// The axes and the buttons, in the order that they are stored.
     fn parts(&mut self) -> ([&mut f32; 10], [&mut bool; 4]) {
         let Self {
             throttle,
@@ -231,12 +235,18 @@ impl Controls {
         )
     }
 
-    /// The same with each axis that is not finite at rest, and whether there was one.
+    /// These controls with each axis that is not finite at rest, and whether there was such an axis.
     pub(crate) fn made_finite(mut self) -> (Self, bool) {
-        let spoilt = self.parts().0.into_iter().filter(|axis| !axis.is_finite()).map(|axis| *axis = 0.0).count();
-        (self, spoilt > 0)
+        let mut is_spoilt = false;
+        let (axes, _) = self.parts();
+        for axis in axes.into_iter().filter(|axis| !axis.is_finite()) {
+            *axis = 0.0;
+            is_spoilt = true;
+        }
+        (self, is_spoilt)
     }
 
+    /// These controls with each axis clamped to its range, and NaN taken as 0.
     #[inline]
     pub(crate) fn in_range(self) -> Self {
         let from = |least: f32, value: f32| if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) };

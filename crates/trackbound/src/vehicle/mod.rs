@@ -25,146 +25,83 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 
-mod adhesion;
-mod air;
-mod barrier;
+// A vehicle is four things:
+//
+// - `model` is all that follows from its settings and the length of a tick.
+// - `state` is what it remembers between ticks.
+// - `contacts` is the ground that it last found.
+// - `pending` is the move that the host is making, which passes from `step` to `settle`.
+//
+// `step` and `settle` are lists of stages, and the stages are in `sense`, `forces`, `assists`, `collide` and
+// `integrate`. A stage never sees the whole vehicle. Its arguments are what it reads and what it writes.
+mod assists;
 mod body;
-mod chassis;
-mod controls;
-mod drift;
-pub(crate) mod drive;
-mod floor;
-mod grinding;
-pub(crate) mod hover;
-pub(crate) mod hull;
-pub(crate) mod laws;
-pub(crate) mod magnet;
+pub(crate) mod collide;
 #[cfg(feature = "fleet")]
-pub(crate) mod memory;
-pub(crate) mod pair;
-pub(crate) mod parking;
-mod restage;
-mod row;
+pub(crate) mod compact;
+mod contacts;
+mod controls;
+mod event;
+pub(crate) mod forces;
+pub(crate) mod integrate;
+pub(crate) mod laws;
+pub(crate) mod model;
+mod pending;
+mod placing;
+mod readings;
 mod sense;
 mod settings;
 mod settle;
 mod sketch;
-mod spot;
 mod start;
-pub(crate) mod step;
-mod tuned;
-pub(crate) mod wheels;
-mod wings;
+mod state;
+mod step;
+mod tick;
 pub(crate) mod world;
 
-use std::sync::Arc;
-
-use arrayvec::ArrayVec;
-use glam::Vec3;
-
+#[cfg(feature = "fleet")]
+pub(crate) use assists::magnet_landing::{HANGING, LANDING_DECELERATION};
 pub use body::Body;
-pub(crate) use chassis::Chassis;
+pub(crate) use collide::pair::{Bumper, Pairs};
 pub use controls::{Controls, Scales};
-pub use hover::ThrusterState;
-pub(crate) use hull::HullShape;
-pub use hull::MAX_HULL_POINTS;
-pub(crate) use pair::{Bumper, Pairs};
+pub use event::Event;
+pub use forces::hover::ThrusterState;
+pub use forces::wheels::WheelState;
+pub(crate) use model::Chassis;
+pub use model::hull::MAX_HULL_POINTS;
+pub use readings::State;
 pub use settings::{
     Air, Barriers, Brakes, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
     Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Tyres, Wheel, Wings,
 };
 pub use sketch::{Stroke, StrokeKind};
 pub use start::Start;
-pub use wheels::WheelState;
+pub(crate) use state::SavedState;
 pub(crate) use world::{BodyId, Carrier, Hit, Probe, Push, Request, Surroundings};
-pub use world::{Event, Surface, World};
+pub use world::{Surface, World};
 
 use crate::Error;
-use crate::grind::Grinder;
 use crate::math::cache::{LINE, prefetch};
-use crate::track::{MAX_OVERLAP, Network, Place, SurfaceProjection, TrackId, ZoneId, ZoneWatch};
-
-/// What holds a vehicle up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum State {
-    /// A wheel or the hull is on the ground, or a thruster reaches it.
-    Ground,
-    /// A magnetic road has hold of it.
-    Magnet,
-    /// Nothing does.
-    Air,
-    /// Its wings do, or would if it were fast enough.
-    Fly,
-    /// A rail does.
-    Grind,
-}
-
-impl State {
-    /// Its name in telemetry.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Ground => "ground",
-            Self::Magnet => "magnet",
-            Self::Air => "air",
-            Self::Fly => "fly",
-            Self::Grind => "grind",
-        }
-    }
-}
-
-/// One tick's events. There is room to leave as many zones as can overlap and enter as many more.
-#[derive(Clone, Debug, Default)]
-struct Events(ArrayVec<Event, { 2 * MAX_OVERLAP + 8 }>);
-
-impl Events {
-    fn push(&mut self, event: Event) {
-        _ = self.0.try_push(event);
-    }
-}
+use contacts::Contacts;
+use event::Events;
+use model::Model;
+use pending::Pending;
+use state::VehicleState;
 
 /// A vehicle's settings and the little that it remembers between ticks. The host keeps its [`Body`].
 #[derive(Clone, Debug)]
-// In this order, so that what every tick needs can be fetched in one piece: that ends with the length of `events`.
+#[doc(alias = "car", alias = "raycast vehicle", alias = "vehicle controller", alias = "hovercraft")]
+// The fields keep this order, so that `prefetch` can fetch what every tick needs in one piece.
 #[repr(C)]
 pub struct Vehicle {
-    /// These two seldom change, so a copy shares them.
-    settings: Arc<Settings>,
-    chassis: Arc<Chassis>,
-    tuned: tuned::Tuned,
-    corners: wheels::Corners,
-    sensed: sense::Sensed,
-    bend: Option<magnet::Bend>,
-    aim: Option<grinding::Aim>,
-    /// The controls of the last tick, and the tangent of the steering angle that they gave.
-    last: Controls,
-    steer: f32,
-    /// How the track's normal under the vehicle turned in the last tick, in radians per second.
-    road_turn: Vec3,
-    scales: Scales,
-    gearbox: drive::Gearbox,
-    drifting: laws::slide::Drifting<f32>,
-    flying: bool,
-    hovering: bool,
-    /// Whether it is in the air by its own jump, and how many seconds it has been off its wheels on the ground.
-    leaping: bool,
-    lying: f32,
-    /// The velocity that the step held back, for settling to add.
-    owed: Vec3,
-    hold: Option<parking::ParkingAnchor>,
-    adhesion: adhesion::Adhesion,
-    /// How long it is since a wheel carried a load, in seconds.
-    aloft: f32,
-    scrape: barrier::Scrape,
-    hull_quiet: step::ContactTimer,
-    barrier_quiet: step::ContactTimer,
-    /// What boost zones gave it in the last tick, for this one to apply, in m/s².
-    boost: f32,
+    model: Model,
+    contacts: Contacts,
+    pending: Pending,
+    state: VehicleState,
+    /// What the last tick has to tell the game.
     events: Events,
-    zones: ZoneWatch,
+    /// What the last step asks of the host.
     request: Request,
-    grinder: Grinder,
-    craft: hover::Craft,
 }
 
 impl Vehicle {
@@ -175,178 +112,83 @@ impl Vehicle {
     pub fn new(settings: Settings) -> Result<Self, Error> {
         settings.check()?;
         Ok(Self {
-            chassis: Chassis::new(&settings).into(),
-            tuned: tuned::Tuned::new(&settings),
-            corners: wheels::Corners::new(settings.wheels.len()),
-            sensed: sense::Sensed::default(),
-            road_turn: Vec3::ZERO,
-            scales: Scales::default(),
-            last: Controls::default(),
-            steer: 0.0,
-            gearbox: drive::Gearbox::default(),
-            drifting: Default::default(),
-            flying: false,
-            hovering: settings.wheels.is_empty(),
-            craft: hover::Craft::new(&settings),
-            grinder: Grinder::new(settings.grind)?,
-            aim: None,
-            leaping: false,
-            lying: 0.0,
-            owed: Vec3::ZERO,
-            hold: None,
-            adhesion: adhesion::Adhesion::default(),
-            aloft: 0.0,
-            bend: None,
-            scrape: barrier::Scrape::default(),
-            hull_quiet: step::ContactTimer::default(),
-            barrier_quiet: step::ContactTimer::default(),
-            zones: ZoneWatch::default(),
-            boost: 0.0,
+            contacts: Contacts::new(&settings),
+            pending: Pending::default(),
+            state: VehicleState::new(&settings)?,
             events: Events::default(),
             request: Request::default(),
-            settings: settings.into(),
+            model: Model::new(settings),
         })
     }
 
-    /// Uses another's copy of its settings, if they are equal.
-    pub(crate) fn share_settings(&mut self, other: &Self) {
-        if self.settings == other.settings {
-            self.settings = other.settings.clone();
-            self.chassis = other.chassis.clone();
-        }
-    }
-
-    /// Starts fetching what a tick needs of it.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self) {
-        prefetch(self, std::mem::offset_of!(Self, events) + LINE);
-        prefetch(&self.zones, 2 * LINE);
-        prefetch(&self.request, LINE);
-        prefetch(&self.grinder, 2 * LINE);
-    }
-
-    /// The same for what it keeps elsewhere. That has to be looked up, so it is best done a while after.
-    #[inline(always)]
-    pub(crate) fn prefetch_parts(&self) {
-        self.corners.prefetch();
-    }
-
-    /// What it was made from.
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    /// Changes what it is, between any two ticks. If the mass, the hull or the centre of mass changes, so must the
-    /// host's body: [`Simulation::set_settings`](crate::sim::Simulation::set_settings) does both.
+    /// Changes the vehicle's settings, between any two ticks. If the mass, the hull or the centre of mass changes, so
+    /// must the host's body: [`Simulation::set_settings`](crate::sim::Simulation::set_settings) does both.
     ///
     /// # Errors
     /// If a setting is out of range. Nothing is then changed.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         settings.check()?;
-        self.chassis = Chassis::new(&settings).into();
-        self.tuned = tuned::Tuned::new(&settings);
-        self.corners.resize(settings.wheels.len());
-        self.craft.refit(&settings);
-        self.grinder.set_settings(settings.grind)?;
-        self.settings = settings.into();
-        self.sensed.pose = None;
-        self.set_mode(&self.last.clone());
-        self.keep_gear();
+        self.state.resize(&settings)?;
+        self.contacts.resize(&settings);
+        self.model.set_settings(settings);
+        self.assume_controls(self.state.controls);
         Ok(())
     }
 
-    /// The height of its centre of mass at rest on the flat, in metres: on its thrusters, while it hovers.
-    #[inline]
-    pub fn ride_height(&self) -> f32 {
-        if self.hovering { self.craft.ride_height } else { self.chassis.ride_height }
-    }
-
-    /// The controls of its last step.
-    pub fn controls(&self) -> Controls {
-        self.last
-    }
-
-    /// What the game multiplies it by.
-    pub fn scales(&self) -> Scales {
-        self.scales
-    }
-
-    /// Sets them, until they are set again.
+    /// Multiplies the vehicle's grip, power and drag, until the scales are set again.
     pub fn set_scales(&mut self, scales: Scales) {
-        self.scales = scales.in_range();
+        self.state.scales = scales.in_range();
     }
 
-    /// What holds it up.
-    pub fn state(&self) -> State {
-        match &self.sensed {
-            _ if self.grinder.place().is_some() => State::Grind,
-            _ if self.flying => State::Fly,
-            sensed if sensed.plane.is_some() => State::Magnet,
-            sensed if sensed.on_ground || self.hull_quiet.is_recent() => State::Ground,
-            _ => State::Air,
-        }
+    /// Takes `controls` as those of the last tick, so that no button counts as newly pressed in the next.
+    pub(crate) fn assume_controls(&mut self, controls: Controls) {
+        self.change_mode(&controls);
+        self.state.controls = controls;
     }
 
-    /// Where its centre of mass is, if that is over a road or a gap in one, or on a rail.
-    pub fn place(&self) -> Option<(TrackId, Place)> {
-        let height = self.settings.centre_of_mass.y - self.settings.feet.y;
-        let on_rail = self.grinder.place().map(|(track, distance)| (track, Place::new(distance, 0.0, height.into())));
-        on_rail.or_else(|| self.road_place())
+    /// The part of the vehicle's state that a saved game holds.
+    pub(crate) fn save(&self) -> SavedState {
+        self.state.save(&self.model.settings)
     }
 
-    pub(crate) fn road_place(&self) -> Option<(TrackId, Place)> {
-        self.foot().map(|(track, foot)| (track, foot.place))
+    /// Takes back the state from a saved game, once the vehicle has been started where it was saved.
+    pub(crate) fn load(&mut self, saved: SavedState) {
+        self.state.load(saved, &self.model.settings);
     }
 
-    /// Whether a wheel or a thruster is on a road.
-    pub fn is_on_road(&self) -> bool {
-        self.sensed.on_track && self.foot().is_some()
+    /// Uses another vehicle's copy of the settings, if they are equal.
+    pub(crate) fn share_settings(&mut self, other: &Self) {
+        self.model.share_with(&other.model);
     }
 
-    /// What happened to it since its last step began.
-    pub fn events(&self) -> &[Event] {
-        &self.events.0
+    /// Starts fetching what a tick needs of the vehicle into the processor's cache.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        prefetch(self, std::mem::offset_of!(Self, state.zones) + 2 * LINE);
+        prefetch(&self.state.grinder, 2 * LINE);
+        prefetch(&self.events, LINE);
+        prefetch(&self.request, LINE);
     }
 
-    /// The zones that its centre of mass is in.
-    pub fn zones(&self) -> &[ZoneId] {
-        self.zones.inside()
+    /// Starts fetching the wheels, which are on the heap. Their addresses must be read first, so this is best called a
+    /// while after [`prefetch`](Self::prefetch).
+    #[inline(always)]
+    pub(crate) fn prefetch_wheels(&self) {
+        self.contacts.wheels.prefetch();
+        self.state.wheels.prefetch();
     }
 
-    /// The mean height of its wheels' or thrusters' anchors above the ground, less its value at rest on the flat, in metres.
-    ///
-    /// If one has no ground in reach, it is measured from the nearest track. With no track either, it is `None`.
-    pub fn ride_error(&self, body: &Body, tracks: &Network) -> Option<f32> {
-        self.grinder.place().map(|_| 0.0).or_else(|| self.mean_error(|_, height| height)).or_else(|| {
-            let spot = spot::Spot::search(self.sensed.spot, tracks, body.position, f32::INFINITY)?;
-            Some(self.ride_error_at(&spot, tracks.get(spot.track)?, body))
-        })
+    /// Drops all that the vehicle remembers of where it was.
+    fn reset(&mut self) {
+        self.state.reset();
+        self.contacts.reset();
+        self.pending = Pending::default();
     }
 
-    /// The foot of its centre of mass, if that is over a road or a gap in one.
-    pub(crate) fn foot(&self) -> Option<(TrackId, &SurfaceProjection)> {
-        self.sensed.spot.as_ref().filter(|spot| spot.above).map(|spot| (spot.track, &spot.foot))
-    }
-
-    /// What follows from its settings.
-    pub(crate) fn chassis(&self) -> &Chassis {
-        &self.chassis
-    }
-
-    /// Of its hull, in metres.
-    pub(crate) fn size(&self) -> Vec3 {
-        self.chassis.hull.size()
-    }
-
-    /// Drops all that it remembers of where it was.
-    fn forget(&mut self) {
-        self.corners.forget();
-        (self.sensed, self.road_turn, self.hold, self.bend, self.scrape) = Default::default();
-        (self.hull_quiet, self.barrier_quiet, self.boost) = Default::default();
-        (self.drifting, self.leaping, self.lying, self.owed, self.adhesion, self.aloft) = Default::default();
-        self.craft.forget();
-        self.grinder = self.grinder.fresh();
-        self.aim = None;
-        self.zones.teleport();
+    /// Drops all that the vehicle remembers of hovering.
+    fn reset_hover(&mut self) {
+        self.state.reset_hover();
+        self.contacts.thrusters.reset();
+        self.pending.hover = None;
     }
 }

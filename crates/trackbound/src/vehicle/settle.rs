@@ -1,76 +1,77 @@
-//! What a vehicle does after the host's step.
+//! What a vehicle does after the host's step, as a list of stages.
 
 use glam::Vec3;
 
-use super::step::TICKS;
-use super::{Body, Event, Vehicle, World};
-use crate::math::rotation::turn_between;
-use crate::track::{Place, TrackId};
+use super::assists::grinding;
+use super::collide::barrier::BarrierStage;
+use super::collide::hull;
+use super::forces::adhesion;
+use super::forces::hover::attitude;
+use super::integrate::{rounding, split};
+use super::sense::{self, Sensor, zones};
+use super::tick::TICK_LENGTHS;
+use super::{Body, Vehicle, World};
 
 impl Vehicle {
     /// Finishes the tick, once the host has moved `body`: corrects a pose that is in a barrier or the road, and
     /// finds the ground for the next step. The host must take back both the pose and the velocities.
+    #[doc(alias = "post_step", alias = "post_update")]
     pub fn settle(&mut self, body: &mut Body, world: &World) {
-        let dt = self.tuned.dt;
-        if !body.is_finite() || !TICKS.contains(&dt) {
+        let Self { model, contacts, pending, state, events, .. } = self;
+        let dt = model.tuning.dt;
+        if !body.is_finite() || !TICK_LENGTHS.contains(&dt) {
             return;
         }
-        self.barrier_quiet.0 += dt;
-        let before = self.road_place();
-        if self.aim.is_some() {
-            self.settle_on_rail(body, world, dt);
-        } else if self.hovering {
-            self.finish_move(body);
-        }
-        let mut followed =
-            self.sensed.spot.and_then(|from| Some((from, from.follow(world.tracks.get(from.track)?, body.position))));
-        let normals = match self.sensed.plane.filter(|plane| plane.is_probed) {
-            Some(from) => Some((from.normal, self.find_plane(body, None, world, dt).unwrap_or(from).normal)),
-            None => followed.as_ref().map(|(from, spot)| (from.normal(), spot.normal())),
-        };
-        if self.hovering {
-            let bent = self.bend.zip(normals).map(|(bend, (_, normal))| bend.turn_to(normal));
-            self.count_yaw(body, bent.unwrap_or_default());
-        }
-        self.restore_velocity(body, normals.map(|(_, normal)| normal));
-        if let Some((from, spot)) = followed.as_mut().filter(|(from, _)| from.above && self.aim.is_none()) {
-            self.contain(body, spot, from, world.tracks, dt);
-        }
-        self.feel_blow(body);
-        self.road_turn = normals.map_or(Vec3::ZERO, |(from, to)| turn_between(from, to) / dt);
-        self.sense(body, followed.map(|(_, spot)| spot), world, dt);
+        let place_before = contacts.road_place();
+        let is_on_rail = pending.rail.is_some();
 
-        let lifted = self.road(world).filter(|(spot, track)| self.aim.is_none() && self.lift(body, spot, track));
-        let lifted = lifted.map(|(spot, track)| spot.follow(track, body.position));
+        // These stages finish the move that the step began.
+        let hover_move = pending.hover.take();
+        if let Some(rail_move) = &mut pending.rail {
+            grinding::finish_move(dt, world.tracks, rail_move, &mut state.grinder, body);
+        }
+        if let Some(hover_move) = &hover_move {
+            rounding::restore_lost_travel(hover_move.exact, &mut state.transient.hover.lost_travel, body);
+        }
+        let mut track_point = sense::follow_host(contacts, body, world.tracks);
+        let normals = sense::normal_change(&Sensor::new(model, state, body, world, dt), contacts, track_point.as_ref());
+        let memory = &mut state.transient;
+        let transport = pending.transport.take().zip(normals).map(|(transport, normals)| transport.ending(normals.to));
+        if let Some(bearing) = hover_move.and_then(|hover_move| hover_move.bearing) {
+            attitude::count_yaw(bearing, transport.as_ref(), body, &mut memory.hover);
+        }
+        split::restore_velocity(transport.as_ref(), &mut pending.deferred_velocity, &mut memory.adhesion, body);
+
+        // These stages take what the body has run into.
+        memory.barrier.contact.advance(dt);
+        if let Some((from, to)) = contacts.track_point.as_ref().zip(track_point.as_mut()).filter(|_| !is_on_rail) {
+            let scrape = &mut memory.barrier;
+            let mut barriers =
+                BarrierStage { model, mode: state.mode, scrape, is_jumping: &mut memory.is_jumping, events };
+            barriers.collide(world.tracks, from, to, body);
+        }
+        adhesion::release_if_knocked(model, body, &mut memory.adhesion, contacts);
+
+        // These stages find the ground for the next step.
+        contacts.road_turn = normals.map_or(Vec3::ZERO, |normals| normals.turn_rate(dt));
+        self.sense(body, track_point, world, dt);
+        if !is_on_rail {
+            self.keep_hull_out_of_ground(body, world, dt);
+        }
+        let Self { contacts, state, events, .. } = self;
+        state.transient.hull_contact.advance(dt);
+        state.transient.zone_boost = zones::cross_zones(contacts, place_before, world.tracks, &mut state.zones, events);
+    }
+
+    /// Lifts a hull that the host has pushed into the road, and tells of a hull that has reached any ground.
+    #[inline]
+    fn keep_hull_out_of_ground(&mut self, body: &mut Body, world: &World, dt: f32) {
+        let lifted = hull::depenetrate(&self.model.chassis, &self.contacts, world.tracks, body);
         if lifted.is_some() {
             self.sense(body, lifted, world, dt);
         }
-        if lifted.is_some() || (self.aim.is_none() && world.surroundings.is_hull_down()) {
-            self.strike();
+        if lifted.is_some() || world.surroundings.is_hull_down() {
+            hull::note_strike(&mut self.state.transient.hull_contact, &mut self.events);
         }
-        self.hull_quiet.0 += dt;
-        self.cross_zones(before, world);
-    }
-
-    /// Undoes the step's bend, at the ground's new `normal`, and adds what the step held back.
-    fn restore_velocity(&mut self, body: &mut Body, normal: Option<Vec3>) {
-        let owed = std::mem::take(&mut self.owed);
-        match self.bend.take().zip(normal) {
-            Some((bend, normal)) => {
-                let turn = bend.turn_to(normal);
-                bend.flatten(body, turn);
-                self.expect(bend.untouched(turn) + owed);
-                body.velocity += turn * owed;
-            }
-            None => body.velocity += owed,
-        }
-    }
-
-    fn cross_zones(&mut self, before: Option<(TrackId, Place)>, world: &World) {
-        let now = self.road_place();
-        self.zones.advance(world.tracks, now, |crossing| self.events.push(Event::Zone(crossing)));
-        let moved = before.zip(now).filter(|(before, now)| self.sensed.on_track && before.0 == now.0);
-        let boost = moved.and_then(|((id, from), (_, to))| Some(world.tracks.get(id)?.mean_boost(from, to)));
-        self.boost = boost.unwrap_or(0.0);
     }
 }

@@ -1,8 +1,7 @@
-//! Puts a vehicle on a track, or anywhere else.
+//! Where a vehicle begins: on a track, or anywhere else.
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::spot::Spot;
 use super::{Body, Settings, Vehicle, World};
 use crate::Error;
 use crate::error::{Allowed, refuse_any};
@@ -13,27 +12,29 @@ const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
 /// Where a vehicle begins.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "spawn point")]
 pub enum Start {
     /// On a track, facing along it, with its springs at rest.
     OnTrack {
-        /// Which one.
+        /// The track to start on.
         track: TrackId,
-        /// Where its middle is. The height is how far above its ride height it is.
+        /// Where the vehicle's middle is. The height is how far above its ride height it starts.
         place: Place,
-        /// In m/s. Negative rolls backwards.
+        /// The speed along the track, in m/s. A negative speed rolls backwards.
         speed: f32,
     },
-    /// Anywhere, in any state.
+    /// Anywhere, with any pose and velocities.
     Free(Body),
 }
 
 impl Start {
-    /// At rest on the centre line, `distance` metres along `track`.
+    /// A start at rest on the centre line, `distance` metres along `track`.
     pub const fn at(track: TrackId, distance: f64) -> Self {
         Self::OnTrack { track, place: Place::new(distance, 0.0, 0.0), speed: 0.0 }
     }
 
-    /// With its centre of mass at `position`, as upright as it can be while `facing` that way, and at a `velocity` in m/s.
+    /// A start with the centre of mass at `position`, as upright as it can be while `facing` that way, and with a
+    /// `velocity` in m/s.
     ///
     /// # Errors
     /// If `facing` has no length.
@@ -45,7 +46,7 @@ impl Start {
         Ok(Self::Free(Body { position, rotation, velocity, angular_velocity: Vec3::ZERO }))
     }
 
-    /// At rest on level ground, with its springs settled, over the point `ground` and `facing` that way.
+    /// A start at rest on level ground, with the springs settled, over the point `ground` and `facing` that way.
     ///
     /// # Errors
     /// If a setting is out of range, or `facing` has no level part.
@@ -85,65 +86,5 @@ impl Start {
             &[("track", !world.tracks.get(track).is_some_and(rides))],
             "this is not a road, so a car cannot start on it",
         )
-    }
-}
-
-impl Vehicle {
-    /// Forgets where the vehicle was, and returns its body at `start`.
-    ///
-    /// # Errors
-    /// If the start fails its [check](Start::check), or is on a track that it cannot ride.
-    pub fn start(&mut self, start: &Start, world: &World) -> Result<Body, Error> {
-        start.check(world).and(start.suits(&self.settings, world))?;
-        self.forget();
-        let (body, spot) = match *start {
-            Start::OnTrack { track: id, place, speed } => {
-                let track = &world.tracks.tracks()[id.0];
-                let body = self.resting(id, track, place, speed);
-                let spot = Spot::near(id, track, body.position, track.wrap(place.distance));
-                (body, Some(spot).filter(|_| track.kind() == Kind::Road))
-            }
-            Start::Free(body) => (Body { rotation: body.rotation.normalize(), ..body }, None),
-        };
-        // The length of the next tick is not known, so the first step looks again.
-        self.sense(&body, spot, world, 0.0);
-        self.sensed.pose = None;
-        self.craft.lose_up();
-        self.engage(body.forward_speed());
-        Ok(body)
-    }
-
-    fn resting(&self, id: TrackId, track: &Track, place: Place, speed: f32) -> Body {
-        let frame = track.surface(Place { height: self.ride_height().into(), ..place });
-        let mut body = Body {
-            position: frame.position.as_vec3(),
-            rotation: frame.rotation().as_quat().normalize(),
-            velocity: frame.forward.as_vec3() * speed,
-            angular_velocity: Vec3::ZERO,
-        };
-        // On a curved surface the wheels are not on the plane under the middle.
-        let error = self.ride_error_at(&Spot::near(id, track, body.position, track.wrap(place.distance)), track, &body);
-        body.position = (frame.position + frame.up * (place.height - f64::from(error))).as_vec3();
-        body
-    }
-
-    /// The mean height of the wheels' or thrusters' anchors above `track`, less its value at rest on the flat.
-    pub(super) fn ride_error_at(&self, spot: &Spot, track: &Track, body: &Body) -> f32 {
-        let height = |anchor: Vec3, _| Some(spot.beside(track, body.rotation * anchor).place.height as f32);
-        self.mean_error(height).unwrap_or_default()
-    }
-
-    /// The mean, over the wheels or thrusters that carry it, of each one's `height` less its height at rest. That is
-    /// told the anchor, and the height that was last sensed.
-    pub(super) fn mean_error(&self, height: impl Fn(Vec3, Option<f32>) -> Option<f32>) -> Option<f32> {
-        if self.hovering {
-            return self.craft.mean_error(height);
-        }
-        let bearing = || (0..self.corners.len()).filter(|&index| self.chassis.mounts[index].preload > 0.0);
-        let error = |index: usize| {
-            let sensed = self.corners.contact(index).map(|contact| contact.height);
-            Some(height(self.chassis.mounts[index].anchor, sensed)? - self.settings.wheels[index].radius)
-        };
-        Some(bearing().map(error).sum::<Option<f32>>()? / bearing().count().max(1) as f32)
     }
 }

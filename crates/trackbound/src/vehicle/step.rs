@@ -1,57 +1,30 @@
-//! What a vehicle does before the host's step.
+//! What a vehicle does before the host's step, as a list of stages.
 
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 
-use super::laws::engine::kept_by_drag;
-use super::magnet::{LANDING_CLEARANCE, LANDING_DECELERATION};
-use super::spot::Spot;
+use super::assists::{air, cushion, grinding, jump, magnet_landing, righting, stability};
+use super::collide::hull;
+use super::event::Events;
+use super::forces::hover::{attitude, propel, thrust};
+use super::forces::wheels::Demand;
+use super::forces::{adhesion, central, drivetrain, hover, parking, steering, wheels, wings};
+use super::integrate::rounding::ExactMove;
+use super::integrate::{split, transport};
+use super::laws::row::Motion;
+use super::pending::{HoverMove, Pending};
+use super::sense::track_point::TrackPoint;
+use super::sense::{self, Sensor, landing, survey};
+use super::state::{Mode, VehicleState};
+use super::tick::{TICK_LENGTHS, Tick};
 use super::{Body, Controls, Event, Request, Vehicle, World};
-use crate::track::Track;
 
-/// No vehicle goes faster, in m/s, nor turns further in a tick, in radians. Past these a tick means nothing.
-pub(crate) const MAX_SPEED: f32 = 2000.0;
-const MAX_TURN: f32 = 2.5;
-/// Under this speed, in m/s, a vehicle is not going any way in particular.
-pub(crate) const SLOWEST_COURSE: f32 = 0.1;
-/// The lengths of tick that a step accepts, in seconds.
-pub(super) const TICKS: std::ops::RangeInclusive<f32> = 1e-6..=1.0;
-
-/// What the stages of one step share.
-pub(super) struct Tick {
-    pub dt: f32,
-    /// The body's rotation.
-    pub axes: Mat3,
-    /// The body's velocity before any force.
-    pub velocity: Vec3,
-    /// The size of the gravity that acts, in m/s².
-    pub weight: f32,
-    /// The speed along the track's normal that just follows its curve over the tick.
-    pub rise: f32,
-    /// The speed at which to take back each metre of a parked vehicle's strain.
-    pub relax: f32,
-}
-
-/// How long it is since a contact, in seconds, so that a scrape or a rattle counts as one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct ContactTimer(pub f32);
-
-impl Default for ContactTimer {
-    fn default() -> Self {
-        Self(f32::INFINITY)
-    }
-}
-
-impl ContactTimer {
-    const LONG_ENOUGH: f32 = 0.25;
-
-    /// Notes a contact, and says whether it is a new one.
-    pub fn touch(&mut self) -> bool {
-        std::mem::replace(&mut self.0, 0.0) > Self::LONG_ENOUGH
-    }
-
-    pub fn is_recent(self) -> bool {
-        self.0 <= Self::LONG_ENOUGH
-    }
+/// What the stages of a vehicle's mode have done.
+#[derive(Default)]
+struct Support {
+    /// Whether a wheel or a thruster has held the vehicle up.
+    is_supported: bool,
+    /// Where the nose of a hovering vehicle points.
+    bearing: Option<attitude::Bearing>,
 }
 
 impl Vehicle {
@@ -59,181 +32,227 @@ impl Vehicle {
     ///
     /// It allocates nothing and cannot fail. If the body is not finite, or `dt` is not between a microsecond and a
     /// second, it does nothing.
+    #[doc(alias = "update", alias = "update_vehicle", alias = "pre_step")]
     pub fn step(&mut self, body: &mut Body, controls: Controls, world: &World, dt: f32) -> &Request {
-        self.events.0.clear();
+        self.events.clear();
         self.request.pushes.clear();
-        if !body.is_finite() || !TICKS.contains(&dt) {
+        if !body.is_finite() || !TICK_LENGTHS.contains(&dt) {
             return &self.request;
         }
         let controls = controls.in_range();
-        self.tune(dt);
-        self.set_mode(&controls);
-        self.catch_up(body, world, dt);
-        if (self.settings.grinder || self.aim.is_some()) && self.grind(body, &controls, world, dt) {
-            self.last = controls;
-            self.request.meets_track_mesh = false;
-            return &self.request;
+        self.model.tune(dt);
+        self.change_mode(&controls);
+        self.sense_if_moved(body, world, dt);
+        if !self.step_on_rail(body, &controls, world) {
+            self.step_freely(body, &controls, world);
         }
-
-        let gravity = if self.hovering { self.ground_gravity(world.gravity) } else { world.gravity };
-        let gravity = self.adhere(body, gravity, dt);
-        let mut tick = self.tick(body, gravity, dt);
-        if controls.jump && !self.last.jump && !self.flying {
-            self.jump(body, world, &tick);
-            tick.velocity = body.velocity;
-        }
-        self.push(body, &controls, gravity, &tick);
-        let mut is_borne = self.hull_quiet.is_recent();
-        if self.flying {
-            self.fly(body, &controls, gravity, &tick);
-        } else if self.hovering {
-            is_borne |= self.hover(body, &controls, gravity, world, &tick);
-        } else {
-            self.keep_upright(body, &controls, world, &tick);
-            is_borne |= self.roll(body, &controls, &tick);
-            self.steady(body, &controls, &tick);
-        }
-        if self.guard_hull(body, world, &tick) {
-            is_borne = true;
-            self.strike();
-        }
-        body.velocity = body.velocity.clamp_length_max(MAX_SPEED);
-        body.angular_velocity = body.angular_velocity.clamp_length_max(MAX_TURN / dt);
-        let is_drawn_in = self.adhesion.assisted > 0.0 && !self.leaping;
-        if !self.hovering {
-            self.hold_back(body, is_borne || is_drawn_in, tick.axes.y_axis, &tick);
-        }
-        self.watch_landing(is_borne, &tick);
-        self.bend = self.bend_round_ground(body, self.road(world), world, dt);
-        if self.hovering {
-            self.take_off(body, dt);
-        }
-
-        self.last = controls;
-        self.request.meets_track_mesh = self.road(world).is_none() && !self.is_near_rail(body, &controls, world, dt);
+        self.state.controls = controls;
         &self.request
     }
 
-    /// Takes up `controls` as if it had had them all along.
-    pub(crate) fn take_up(&mut self, controls: Controls) {
-        self.set_mode(&controls);
-        self.last = controls;
-    }
+    /// The stages of a vehicle that is not on a rail.
+    #[inline(always)]
+    fn step_freely(&mut self, body: &mut Body, controls: &Controls, world: &World) {
+        let Self { model, contacts, pending, state, events, request } = self;
 
-    /// Changes between wheels, thrusters and wings.
-    #[inline]
-    pub(super) fn set_mode(&mut self, controls: &Controls) {
-        let settings = &self.settings;
-        let flying = controls.fly && settings.wings.area > 0.0;
-        let hovering = !flying && !settings.thrusters.is_empty() && (controls.hover || settings.wheels.is_empty());
-        if (self.flying, self.hovering) != (flying, hovering) {
-            self.flying = flying;
-            self.hovering = hovering;
-            (self.drifting, self.sensed.pose, self.lying, self.adhesion.assisted) = Default::default();
-            self.corners.lose_ground();
-            self.corners.unload();
-            self.craft.forget();
-        }
-    }
+        // These stages decide which way is down.
+        let memory = &mut state.transient;
+        let gravity = hover::gravity_near_ground(model, state.mode, contacts, &memory.hover, world.gravity);
+        adhesion::release_if_knocked(model, body, &mut memory.adhesion, contacts);
+        adhesion::release_if_overloaded(model, body, gravity, &mut memory.adhesion, contacts);
+        adhesion::attach_or_detach(model, contacts, memory.air_time, &mut memory.adhesion, body, events);
+        let gravity = memory.adhesion.gravity(model, gravity);
 
-    /// The forces that act at the centre of mass: drag, gravity, downforce and both kinds of boost.
-    fn push(&self, body: &mut Body, controls: &Controls, gravity: Vec3, tick: &Tick) {
-        let kept = kept_by_drag(body.velocity.length(), self.chassis.drag * self.scales.drag, tick.dt);
-        let back = tick.axes.z_axis;
-        let up = tick.axes.y_axis;
-        let mut acceleration = gravity - back * (controls.boost * self.settings.boost_force / self.settings.mass);
-        if self.chassis.downforce > 0.0 && self.sensed.on_ground && !self.flying {
-            acceleration -= up * (self.chassis.downforce * body.velocity.dot(back) * body.velocity.dot(back));
-        }
-        if let Some(spot) = self.sensed.spot.as_ref().filter(|_| self.boost != 0.0) {
-            acceleration += spot.foot.normal.cross(spot.foot.across).as_vec3() * self.boost;
-        }
-        if let Some(plane) = self.sensed.plane.filter(|_| self.sensed.on_ground) {
-            acceleration -= plane.normal * self.felt_curve(body, plane.normal);
-        }
-        body.velocity = body.velocity * kept + acceleration * tick.dt;
-    }
-
-    /// Whichever aid suits a vehicle that is not squarely on its wheels.
-    fn keep_upright(&mut self, body: &mut Body, controls: &Controls, world: &World, tick: &Tick) {
-        let is_falling = tick.velocity.dot(tick.axes.y_axis) <= 0.0;
-        self.leaping &= !(self.sensed.on_ground && is_falling);
-        if let Some(plane) = self.sensed.plane {
-            return self.land(body, &plane, tick.dt);
-        }
-        if !self.sensed.on_ground && !self.hull_quiet.is_recent() {
-            self.tumble(body, controls, world, tick);
-            self.soften(body, tick);
-        }
-        if self.lying > 0.0 || self.corners.loaded() < self.corners.len() {
-            self.right_itself(body, world, tick);
-        }
-    }
-
-    /// A host moves a body at its new velocity for the whole tick, which would make a stop short and a fall long by
-    /// half a tick's travel. So half the change waits for settling: all of it in the air, and on the ground, where
-    /// springs and corners allow for the host themselves, the part along the way that it is going.
-    pub(super) fn hold_back(&mut self, body: &mut Body, is_borne: bool, up: Vec3, tick: &Tick) {
-        let half = 0.5 * (body.velocity - tick.velocity);
-        let course = (tick.velocity - tick.axes * self.sensed.ground_velocity).reject_from_normalized(up);
-        self.owed = match course.length_squared() {
-            _ if !is_borne => half,
-            _ if self.hovering && self.hold.is_none() => half.reject_from_normalized(up),
-            square if square > SLOWEST_COURSE * SLOWEST_COURSE && self.lying == 0.0 => {
-                course * (half.dot(course) / square)
-            }
-            _ => Vec3::ZERO,
+        // These stages apply the forces.
+        let mut tick = Tick::new(model, contacts, world, controls, state, body, gravity);
+        jump::start_jump(&tick, &state.transient.hover, &mut state.transient.is_jumping, body, events);
+        tick.start_velocity = body.velocity;
+        central::apply_central_forces(&tick, &state.transient.adhesion, state.transient.zone_boost, body);
+        let support = match state.mode {
+            Mode::Wheels => step_on_wheels(&tick, state, body, events, request),
+            Mode::Hover => step_on_thrusters(&tick, state, pending, body, events, request),
+            Mode::Fly => step_on_wings(&tick, body),
         };
-        body.velocity -= self.owed;
-    }
+        let memory = &mut state.transient;
+        hull::collide_with_road(&tick, &memory.adhesion, &mut memory.hull_contact, body, events);
+        let is_supported = support.is_supported || memory.hull_contact.is_recent();
 
-    /// The road that the vehicle is over.
-    #[inline]
-    pub(super) fn road<'a>(&self, world: &World<'a>) -> Option<(&Spot, &'a Track)> {
-        let spot = self.sensed.spot.as_ref().filter(|spot| spot.over)?;
-        Some((spot, world.tracks.get(spot.track)?))
-    }
-
-    fn tick(&self, body: &Body, gravity: Vec3, dt: f32) -> Tick {
-        let curve = self
-            .sensed
-            .spot
-            .as_ref()
-            .filter(|_| self.sensed.plane.is_none())
-            .map(|spot| self.road_turn.cross(spot.normal()));
-        Tick {
-            dt,
-            axes: Mat3::from_quat(body.rotation),
-            velocity: body.velocity,
-            weight: gravity.length(),
-            rise: curve.map_or(0.0, |curve| -0.5 * dt * body.velocity.dot(curve)),
-            relax: self.tuned.relax,
+        // These stages make the velocities ready for the host.
+        split::limit_speeds(tick.dt, body);
+        if state.mode != Mode::Hover {
+            pending.deferred_velocity = split::defer_on_wheels(&tick, memory, is_supported, body);
         }
+        landing::detect_landing(&tick, &state.wheels, &memory.hover, is_supported, &mut memory.air_time, events);
+        pending.transport = transport::bend_round_magnet(&tick, body);
+        if state.mode == Mode::Hover {
+            pending.hover = Some(HoverMove { exact: ExactMove::of(body, tick.dt), bearing: support.bearing });
+        }
+        request.meets_track_mesh = contacts.road(world.tracks).is_none() && !grinding::is_near_rail(&tick, body);
     }
 
-    /// Keeps the hull out of the road, and says whether that may have taken a force.
-    fn guard_hull(&self, body: &mut Body, world: &World, tick: &Tick) -> bool {
-        let Some((spot, track)) = self.road(world) else {
-            self.cushion_on_collider(body, tick);
-            return false;
-        };
-        let descent = (tick.rise - body.velocity.dot(spot.normal())).max(0.0);
-        let tilting = body.angular_velocity.cross(spot.normal()).length() * self.chassis.radius;
-        let cushion =
-            if self.is_assisted() { descent * descent / (2.0 * LANDING_DECELERATION) + LANDING_CLEARANCE } else { 0.0 };
-        if self.is_clear(spot, body.rotation, (descent + tilting) * tick.dt + cushion) {
+    /// Lets the grinder move the vehicle, if that is on a rail or catches one. It says whether the grinder did.
+    #[inline]
+    fn step_on_rail(&mut self, body: &mut Body, controls: &Controls, world: &World) -> bool {
+        if !self.model.settings.grinder && self.pending.rail.is_none() {
             return false;
         }
-        let touches = self.touches(spot, track, &tick.axes);
-        if self.is_assisted() {
-            Self::cushion(body, spot.normal(), touches.iter().copied(), tick);
+        let Self { model, pending, state, events, .. } = self;
+        let can_grind = model.settings.grinder && state.mode != Mode::Fly;
+        grinding::follow_game(pending.rail.as_ref(), can_grind, body, world.tracks, &mut state.grinder);
+        pending.rail = grinding::ride_rail(model, controls, can_grind, world, &mut state.grinder, body, events);
+        if pending.rail.is_none() {
+            return false;
         }
-        self.scrape(body, &touches, tick)
+        self.leave_ground();
+        self.state.transient.is_jumping = controls.jump && !self.state.grinder.is_grinding();
+        self.request.meets_track_mesh = false;
+        true
     }
 
-    pub(super) fn strike(&mut self) {
-        if self.hull_quiet.touch() {
-            self.events.push(Event::HullStrike {});
+    /// Lets go of the ground and of any magnet, because a rail has the vehicle.
+    fn leave_ground(&mut self) {
+        let memory = &mut self.state.transient;
+        if memory.adhesion.is_held() {
+            self.events.push(Event::Detached {});
         }
+        memory.adhesion = Default::default();
+        memory.drift = Default::default();
+        memory.parking = None;
+        memory.air_time = 0.0;
+        self.pending.transport = None;
+        self.pending.deferred_velocity = Vec3::ZERO;
+        self.state.wheels.unload();
+        self.reset_hover();
     }
+
+    /// Changes between wheels, thrusters and wings, and drops what the old mode remembered.
+    #[inline]
+    pub(super) fn change_mode(&mut self, controls: &Controls) {
+        let mode = Mode::chosen(&self.model.settings, controls);
+        if self.state.mode == mode {
+            return;
+        }
+        self.state.mode = mode;
+        self.state.transient.drift = Default::default();
+        self.state.transient.time_overturned = 0.0;
+        self.state.transient.adhesion.assist_time = 0.0;
+        self.state.wheels.unload();
+        self.contacts.pose = None;
+        self.contacts.wheels.lose_ground();
+        self.reset_hover();
+    }
+
+    /// Finds the ground again, if the game has moved the body since the last tick.
+    #[inline]
+    fn sense_if_moved(&mut self, body: &Body, world: &World, dt: f32) {
+        if self.contacts.is_for(body) {
+            return;
+        }
+        let track_point = sense::follow_game(&self.contacts, body, world.tracks);
+        if sense::is_teleported(&self.contacts, body) {
+            self.reset();
+        }
+        self.state.transient.parking = None;
+        self.sense(body, track_point, world, dt);
+    }
+
+    /// Finds the ground at the body's pose, given its `track_point` on the stretch that it was on.
+    #[inline]
+    pub(super) fn sense(&mut self, body: &Body, track_point: Option<TrackPoint>, world: &World, dt: f32) {
+        let sensor = Sensor::new(&self.model, &self.state, body, world, dt);
+        sense::find_ground(&sensor, track_point, &mut self.contacts, &mut self.state.transient.hover);
+    }
+}
+
+/// The stages of a vehicle that is on its wheels.
+#[inline(always)]
+fn step_on_wheels(
+    tick: &Tick,
+    state: &mut VehicleState,
+    body: &mut Body,
+    events: &mut Events,
+    request: &mut Request,
+) -> Support {
+    let memory = &mut state.transient;
+
+    // These stages help a vehicle that is not squarely on its wheels.
+    jump::end_jump(tick, tick.axes.y_axis, &mut memory.is_jumping);
+    if let Some(plane) = &tick.contacts.magnet {
+        magnet_landing::assist_landing(tick, plane, memory.is_jumping, &mut memory.adhesion, body);
+    } else {
+        if !tick.contacts.on_ground && !memory.hull_contact.is_recent() {
+            air::control_in_air(tick, body);
+            air::soften_landing(tick, body);
+        }
+        righting::right_itself(tick, &state.wheels, memory.hull_contact, &mut memory.time_overturned, body);
+    }
+
+    // These stages work out what is asked of the wheels.
+    let motion = Motion::of(body, &tick.axes);
+    let speed = tick.contacts.ground_velocity.z - motion.linear.z;
+    steering::update_drift(tick, speed, &mut memory.drift, events);
+    state.steer_tangent = steering::steer_tangent(tick, &motion, speed, memory.drift);
+    let demand = Demand {
+        motion,
+        steer_tangent: state.steer_tangent,
+        is_drifting: memory.drift.is_on(),
+        barrier: &memory.barrier,
+        drive: drivetrain::update_drivetrain(tick, speed, &mut state.gearbox, events),
+        strain: parking::measure_strain(tick, body, &mut memory.parking),
+    };
+
+    // These stages apply the springs and the tyres.
+    let slip = wheels::solve_wheels(tick, &demand, &mut state.wheels, body, request);
+    parking::park_or_release(tick, body, slip, &mut memory.parking);
+    stability::apply_stability(tick, memory.drift, body);
+    Support { is_supported: slip.is_some(), bearing: None }
+}
+
+/// The stages of a vehicle that is on its thrusters.
+#[inline(never)]
+fn step_on_thrusters(
+    tick: &Tick,
+    state: &mut VehicleState,
+    pending: &mut Pending,
+    body: &mut Body,
+    events: &mut Events,
+    request: &mut Request,
+) -> Support {
+    let memory = &mut state.transient;
+    let up = memory.hover.up();
+    jump::end_jump(tick, up, &mut memory.is_jumping);
+
+    // Off a magnet, a craft turns with the road by its own effort. These stages work relative to that turn.
+    let road_turn = hover::turn_with_road(tick);
+    body.angular_velocity -= road_turn;
+    let heading = attitude::measure_heading(tick, up, body);
+    let mut survey = survey::sample_path(tick, body, &mut memory.hover);
+    propel::apply_air_brakes(tick, body);
+    let nose = propel::nose(tick, &memory.barrier, up);
+    let speed = tick.along_ground(tick.start_velocity, up).dot(nose);
+    let drive = drivetrain::update_drivetrain(tick, speed, &mut state.gearbox, events);
+    propel::propel(tick, &memory.hover, nose, &drive, &mut memory.parking, body);
+    let lean = attitude::lean(tick, &memory.adhesion, &mut memory.hover, body);
+    let is_lifted = thrust::solve(tick, &memory.hover, lean, memory.is_jumping, &mut state.thrusters, body, request);
+    let bearing = attitude::steer(tick, heading, &mut memory.hover, body);
+    let own_spin = body.angular_velocity;
+    body.angular_velocity += road_turn;
+
+    // These stages keep the hull off the ground.
+    survey::sample_under_hull(tick, body, up, &mut survey);
+    let is_cushioned = cushion::cushion_fall(tick, &survey, &memory.hover, memory.is_jumping, body);
+    let is_supported = is_lifted || is_cushioned;
+    pending.deferred_velocity = split::defer_on_thrusters(tick, memory, is_supported, body);
+    pending.deferred_velocity -= cushion::lift_clear(tick, &survey, &memory.hover, body);
+
+    // These stages note what the next tick needs to know.
+    thrust::predict_heights(tick, &memory.hover, body.velocity, own_spin, &mut state.thrusters);
+    survey::learn_ground(tick, &survey, body, &mut memory.hover);
+    Support { is_supported, bearing }
+}
+
+/// The stages of a vehicle that is on its wings.
+fn step_on_wings(tick: &Tick, body: &mut Body) -> Support {
+    wings::fly(tick, body);
+    Support::default()
 }

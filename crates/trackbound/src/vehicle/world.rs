@@ -5,17 +5,18 @@ use glam::{Quat, Vec3};
 
 use super::MAX_WHEELS;
 use crate::STANDARD_GRAVITY;
-use crate::track::{Crossing, Network, Side, TrackId, Zone, ZoneId};
+use crate::track::{Network, TrackId, Zone, ZoneId};
 
-/// What one vehicle is in.
+/// The world as one vehicle sees it: the tracks, gravity, and the host's colliders.
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct World<'a> {
     /// The tracks, which answer with no help from the host.
     pub tracks: &'a Network,
-    /// In m/s². The step applies it, so the host must not: a host with substeps would move the body by another amount.
+    /// The gravity, in m/s². The step applies it, so the host must not: a host with substeps would move the body by
+    /// another amount.
     pub gravity: Vec3,
-    /// Everything else.
+    /// All the ground that is not a track.
     pub surroundings: &'a dyn Surroundings,
 }
 
@@ -48,7 +49,7 @@ pub trait Surroundings {
         true
     }
 
-    /// Whether any of that ground is [magnetic](Hit::magnet). If not, none is looked for.
+    /// Whether any of the ground is [magnetic](Hit::magnet). If not, none is looked for.
     fn has_magnet(&self) -> bool {
         self.has_ground()
     }
@@ -65,24 +66,25 @@ impl Surroundings for () {
     }
 }
 
-/// A search for ground along a line, in world space.
+/// A raycast or a sphere cast that looks for ground, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "raycast", alias = "shape cast")]
 pub struct Probe {
-    /// Where it starts, in metres.
+    /// Where the probe starts, in metres.
     pub origin: Vec3,
-    /// Of unit length.
+    /// The way that the probe goes, as a unit vector.
     pub direction: Vec3,
-    /// How far it goes, in metres.
+    /// How far the probe goes, in metres.
     pub reach: f32,
-    /// Of the ball that it sweeps, in metres. 0 is a ray.
+    /// The radius of the sphere that the probe sweeps, in metres. A ray has 0.
     pub radius: f32,
     /// A bit for each of the host's collision layers that counts as ground.
     pub layers: u32,
 }
 
 impl Probe {
-    /// What it hits if it goes `travel` metres, and meets ground whose outward normal is `normal`. This is more exact
+    /// What the probe hits if it goes `travel` metres, and meets ground whose outward normal is `normal`. This is more exact
     /// than a shape cast's own witness point, which can be a centimetre out. A probe that starts inside a solid has no
     /// normal, and hits nothing.
     pub fn hit(&self, travel: f32, normal: Vec3) -> Option<Hit> {
@@ -97,34 +99,36 @@ pub struct BodyId(pub u64);
 /// Ground that a [`Probe`] met, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "raycast hit")]
 pub struct Hit {
-    /// In metres.
+    /// The point of the ground that was hit, in metres.
     pub point: Vec3,
-    /// Out of the ground, of unit length.
+    /// The unit normal, which points out of the ground.
     pub normal: Vec3,
-    /// Of the ground at the point, in m/s.
+    /// The velocity of the ground at the point, in m/s.
     pub velocity: Vec3,
-    /// Scales the tyres' friction.
+    /// What this ground multiplies the tyres' friction by.
     pub grip: f32,
-    /// Whether down is into it, for a vehicle with a magnet.
+    /// Whether down is into this ground, for a vehicle with a magnet.
     pub magnet: bool,
     /// The game's own number for this ground.
     pub tag: u64,
-    /// The body that it is part of, if that can move.
+    /// The body that this ground is part of, if that can move.
     pub carrier: Option<Carrier>,
 }
 
 /// A moving body that a wheel stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "moving platform")]
 pub struct Carrier {
-    /// Which one.
+    /// The host's name for the body.
     pub body: BodyId,
-    /// Of any one point of it, in metres.
+    /// The position of any one fixed point of the body, in metres.
     pub position: Vec3,
-    /// From its own frame to the world's.
+    /// The rotation from the body's own frame to the world's.
     pub rotation: Quat,
-    /// About how much speed the point that was hit gains from each N·s. It is 0 if wheels cannot push it.
+    /// About how much speed the point that was hit gains from each N·s. It is 0 if wheels cannot push the body.
     pub mobility: f32,
 }
 
@@ -146,15 +150,15 @@ pub enum Surface {
     /// A road.
     #[non_exhaustive]
     Track {
-        /// Which one.
+        /// The road's track.
         track: TrackId,
-        /// The index of the last of its zones there that has a tag.
+        /// The index of the last of the track's zones there that has a tag.
         zone: Option<usize>,
     },
-    /// Something of the host's.
+    /// One of the host's colliders.
     #[non_exhaustive]
     Host {
-        /// The [tag](Hit::tag) that the host gave it.
+        /// The [tag](Hit::tag) that the host gave the collider.
         tag: u64,
     },
 }
@@ -180,11 +184,11 @@ impl Hit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Push {
-    /// What it stands on.
+    /// The body that the wheel stands on.
     pub body: BodyId,
-    /// In metres.
+    /// The point at which the impulse acts, in metres.
     pub point: Vec3,
-    /// In N·s.
+    /// The impulse, in N·s.
     pub impulse: Vec3,
 }
 
@@ -207,57 +211,4 @@ impl Request {
     pub fn pushes(&self) -> &[Push] {
         &self.pushes
     }
-}
-
-/// Something that happened to a vehicle in a tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Event {
-    /// The hull reached the ground. A scrape counts once.
-    #[non_exhaustive]
-    HullStrike {},
-    /// It met a barrier. A scrape counts once.
-    #[non_exhaustive]
-    BarrierHit {
-        /// Which one.
-        side: Side,
-        /// The speed into the barrier, in m/s.
-        speed: f32,
-    },
-    /// Its centre of mass entered or left a zone, at any height over the track.
-    Zone(Crossing),
-    /// A magnet took hold of it.
-    #[non_exhaustive]
-    Attached {
-        /// Towards the surface, in m/s, before any assist.
-        speed: f32,
-    },
-    /// The magnet let go.
-    #[non_exhaustive]
-    Detached {},
-    /// A wheel touched down, on any ground.
-    #[non_exhaustive]
-    Landed {
-        /// Into the ground, in m/s.
-        speed: f32,
-        /// In seconds.
-        air_time: f32,
-    },
-    /// It caught a rail, went on to another, or left one.
-    Grind(crate::grind::Event),
-    /// It changed gear.
-    #[non_exhaustive]
-    Shift {
-        /// The new one, from 1.
-        gear: i32,
-    },
-    /// The jump control threw it off the ground.
-    #[non_exhaustive]
-    Jumped {},
-    /// A [drift](super::Drift) began.
-    #[non_exhaustive]
-    DriftStarted {},
-    /// It ended.
-    #[non_exhaustive]
-    DriftEnded {},
 }

@@ -19,20 +19,20 @@ const NEW_TRACK: f64 = 1.0;
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Ending {
-    /// It did its laps. On an open track or route, a lap is the run to the end.
+    /// The vehicle or train did its laps. On an open track or route, a lap is the run to the end.
     Finished,
-    /// It rolled that many laps backwards, or off the start.
+    /// The vehicle or train rolled as many laps backwards as it was to do forwards, or off the start.
     Reversed,
-    /// It stood still on its ground for 5 s. A train in a station or at a signal has not stopped, unless it waits for one
-    /// that will get no further.
+    /// The vehicle or train stood still on its ground for 5 s. A train in a station or at a signal has not stopped,
+    /// unless it waits for one that will get no further.
     Stopped,
-    /// It was in the air for 10 s with no road under it.
+    /// The vehicle was in the air for 10 s with no road under it.
     Fell,
-    /// It reached no new track for 60 s, or a train for 600 s. Or it kept missing a gate.
+    /// The vehicle reached no new track for 60 s, or kept missing a gate. A train is given 600 s.
     Stuck,
-    /// It is a train that ran out of speed, and rolled back into the station that sent it off.
+    /// The train ran out of speed, and rolled back into the station that sent it off.
     Stalled,
-    /// It is a train in a [deadlock](crate::coaster::Ride::deadlock), or is queued behind one.
+    /// The train is in a [deadlock](crate::coaster::Ride::deadlock), or is queued behind one.
     Deadlock,
 }
 
@@ -41,7 +41,7 @@ pub(crate) struct Moment<'a> {
     pub ticks: u64,
     pub hz: f64,
     pub tracks: &'a Network,
-    /// How long the race's was, in seconds.
+    /// How long the race's countdown was, in seconds.
     pub countdown: f64,
 }
 
@@ -74,13 +74,13 @@ pub struct RunLimit {
 }
 
 impl RunLimit {
-    /// For a run that ends when every vehicle and train has done its `laps` or is getting nowhere, or else at the
-    /// `last_tick`. With no laps, only that ends it.
+    /// The limit of a run that ends when every vehicle and train has done its `laps` or is getting nowhere, or else at
+    /// the `last_tick`. With no laps, only that ends it.
     pub fn new(laps: Option<u32>, last_tick: Option<u64>) -> Self {
         Self { last_tick, laps, racers: Vec::new(), trains: Vec::new() }
     }
 
-    /// Looks at the tick that has just run.
+    /// Looks at the tick that has just run, and says whether the run is over.
     pub fn is_reached<H>(&mut self, sim: &Simulation<H>) -> bool {
         self.racers.resize(sim.racers().len(), RacerWatch::default());
         self.trains.resize(sim.ride().trains().len(), TrainWatch::default());
@@ -97,8 +97,8 @@ impl RunLimit {
         self.is_over(sim.ticks())
     }
 
-    /// The same for `count` vehicles that are costly to look at. `racer` gives one if it is worth it, for a goal of so
-    /// many laps, when it has not been looked at for so many seconds.
+    /// Whether the run is over, for `count` vehicles that are costly to look at. `racer` gives one if it is worth it, for
+    /// a goal of so many laps, when it has not been looked at for so many seconds.
     #[cfg(feature = "fleet")]
     pub(crate) fn look_at(
         &mut self,
@@ -121,7 +121,7 @@ impl RunLimit {
         self.last_tick.is_some_and(|last| ticks >= last) || endings.all(|ending| ending.is_some())
     }
 
-    /// Why the run of one of them ended, if it has. Trains are counted after the racers.
+    /// Why the run of the racer or train at an `index` ended, if it has. Trains are counted after the racers.
     pub fn ending(&self, index: usize) -> Option<Ending> {
         match self.racers.get(index) {
             Some(watch) => watch.ending,

@@ -7,28 +7,31 @@ use crate::vehicle::State;
 
 /// Under this speed a vehicle is standing still, in m/s.
 const STILL_SPEED: f32 = 0.01;
-/// It has fallen after this many seconds in the air with no road under it.
+/// A vehicle has fallen after this many seconds in the air with no road under it.
 const FALLING: f64 = 10.0;
-/// It is stuck after this many seconds without reaching new track or a gate.
+/// A vehicle is stuck after this many seconds without reaching new track or a gate.
 const PATIENCE: f64 = 60.0;
-/// It has missed a gate once it has gone round more than this many times without passing one.
+/// A vehicle has missed a gate once it has gone round more than this many times without passing one.
 const LAPS_TO_A_GATE: u32 = 2;
-/// It rolls off the start of an open route if the next tick would take it this many metres past that.
+/// A vehicle rolls off the start of an open route if the next tick would take it this many metres past that.
 const OFF_THE_START: f64 = 0.01;
 
 /// Watches one vehicle.
 #[derive(Clone, Debug, Default)]
 pub(super) struct RacerWatch {
     pub ending: Option<Ending>,
-    /// When it was last looked at, in seconds.
+    /// When the vehicle was last looked at, in seconds.
     pub seen: f64,
     coverage: Coverage,
-    /// The lap and the sector that the race's timing had it in, and how many laps of its route it had done by then.
+    /// The lap and the sector that the race's timing last had the vehicle in.
     stage: (u32, usize),
+    /// How many laps of its route the vehicle had done by then.
     rounds: u32,
-    /// When it last got further, when it last moved, and when it last had something under it, in seconds.
+    /// When the vehicle last got further, in seconds.
     advanced: f64,
+    /// When the vehicle last moved, in seconds.
     moved: f64,
+    /// When the vehicle last had something under it, in seconds.
     supported: f64,
 }
 

@@ -7,12 +7,13 @@ use crate::track::Network;
 /// A train is stuck after this many seconds of reaching no new track. It may rock in a valley for minutes before it comes
 /// to rest. Time in a station or at a signal does not count.
 const PATIENCE: f64 = 600.0;
-/// It is also stuck after this many seconds at one signal, while other trains are let through. No dwell is as long.
+/// A train is also stuck after this many seconds at one signal, while other trains are let through. No dwell is as long.
 const LONGEST_WAIT: f64 = 6.0 * 3600.0;
-/// Its lap is no longer than this many times all the track that there is. Past a switch it may go round and round, and
-/// never come home.
+/// A train's lap is no longer than this many times all the track that there is. Past a switch it may go round and
+/// round, and never come home.
 const MOST_ROUNDS: f64 = 60.0;
-/// It stands still while it stays within this many metres of one place. The end of a lift that is too short jiggles it.
+/// A train stands still while it stays within this many metres of one place. The end of a lift that is too short
+/// jiggles it.
 const JIGGLE: f64 = 0.05;
 /// What a waiting train waits for is looked at once in this many seconds.
 const QUEUE_INTERVAL: f64 = 1.0;
@@ -21,20 +22,23 @@ const QUEUE_INTERVAL: f64 = 1.0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct TrainWatch {
     pub ending: Option<Ending>,
-    /// The laps that it had done when it was last looked at, and the time of that look in seconds.
+    /// The laps that the train had done when it was last looked at.
     laps: u32,
+    /// When the train was last looked at, in seconds.
     seen: f64,
-    /// The track that it has covered in this lap, and how far it had travelled when that began.
+    /// The track that the train has covered in this lap.
     coverage: Coverage,
+    /// How far the train had travelled when this lap began, in metres.
     lap_start: f64,
-    /// The seconds since it reached new track, leaving out its time in stations and at signals.
+    /// The seconds since the train reached new track, leaving out its time in stations and at signals.
     idle: f64,
-    /// The seconds for which it has stood with nothing holding it, and for which it has been held at a signal.
+    /// The seconds for which the train has stood with nothing holding it.
     still: f64,
+    /// The seconds for which the train has been held at a signal.
     held: f64,
-    /// How far it had travelled when it last moved, in metres.
+    /// How far the train had travelled when it last moved, in metres.
     resting_place: f64,
-    /// How long it will have been held when its queue is next looked at.
+    /// How long the train will have been held when its queue is next looked at.
     queue_due: f64,
 }
 

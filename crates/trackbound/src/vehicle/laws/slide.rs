@@ -7,63 +7,77 @@
 use super::spring::Gains;
 use super::tyre::Planar;
 use crate::math::Real;
-use crate::vehicle::{Settings, Spring};
+use crate::vehicle::{Controls, Settings, Spring};
 
-/// How far a control must be pressed to count.
+/// A control counts once it is pressed this far.
 const PRESSED: f32 = 0.3;
-/// The share of the drift's angle that is left with the steering centred.
-const CENTRED: f32 = 0.75;
-/// The furthest that it counter-steers, in radians.
-const FURTHEST: f32 = 1.3;
+/// With the steering centred, a drift keeps this share of its angle.
+const CENTRED_SHARE: f32 = 0.75;
+/// A drift goes on until the speed has fallen to this share of the speed that starts one.
+const LEAST_SPEED_SHARE: f32 = 0.5;
+/// The front wheels counter-steer no further than this, in radians.
+const MOST_COUNTER_STEER: f32 = 1.3;
 /// Under this forward speed, in m/s, a slip angle means little.
-pub(crate) const SLOWEST: f32 = 3.0;
+pub(crate) const LEAST_SLIDE_SPEED: f32 = 3.0;
 
 /// The controls that a slide heeds.
 #[derive(Clone, Copy)]
-pub(crate) struct Hands<R> {
+pub(crate) struct SlideControls<R> {
     pub throttle: R,
     pub steer: R,
     pub handbrake: R,
 }
 
-/// A drift, or the lack of one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Drifting<R> {
-    /// 1 in a turn to the right, −1 to the left, and 0 for none.
-    pub way: R,
-    /// How long the player has asked to leave it, in seconds.
-    pub leaving: R,
-}
-
-impl<R: Real> Drifting<R> {
-    #[inline(always)]
-    pub fn is_on(&self) -> R::Mask {
-        self.way.abs().is_over(0.0)
+impl From<&Controls> for SlideControls<f32> {
+    #[inline]
+    fn from(controls: &Controls) -> Self {
+        Self { throttle: controls.throttle, steer: controls.steer, handbrake: controls.handbrake }
     }
 }
 
-/// The settings of the drift and of the aid, for one length of tick.
+/// A drift, or the lack of one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct DriftState<R> {
+    /// The way that the drift turns: 1 to the right, −1 to the left, and 0 for no drift.
+    pub direction: R,
+    /// How long the player has asked to leave the drift, in seconds.
+    pub release_time: R,
+}
+
+impl<R: Real> DriftState<R> {
+    #[inline(always)]
+    pub fn is_on(&self) -> R::Mask {
+        self.direction.abs().is_over(0.0)
+    }
+}
+
+/// The settings of the drift and of the stability aid, for one length of tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Slide<R> {
+    /// The slip angle of a full drift, in radians. A vehicle that cannot drift has 0.
     pub angle: R,
+    /// The speed that a drift needs to start, in m/s.
     pub speed: R,
+    /// How long a drift outlasts the controls that hold it, in seconds.
     pub grace: R,
-    /// The slip angle at which the tyres give all that they have.
+    /// The slip angle at which the tyres give all that they have, in radians.
     pub best_slip: R,
+    /// The spring that holds a drift's angle.
     pub drift: Gains<R>,
+    /// The slip angle past which the stability aid acts, in radians.
     pub slip_limit: R,
+    /// The spring of the stability aid.
     pub stability: Gains<R>,
 }
 
 impl Slide<f32> {
     pub fn new(settings: &Settings, dt: f32) -> Self {
-        let drift = &settings.drift;
-        let stability = &settings.stability;
+        let Settings { drift, stability, tyres, .. } = settings;
         Self {
             angle: drift.angle,
             speed: drift.speed,
             grace: drift.grace,
-            best_slip: settings.tyres.friction / settings.tyres.stiffness,
+            best_slip: tyres.friction / tyres.stiffness,
             drift: Spring::new(drift.frequency, 1.0).gains(dt),
             slip_limit: stability.slip_limit,
             stability: Spring::new(stability.frequency, 1.0).gains(dt),
@@ -72,56 +86,78 @@ impl Slide<f32> {
 }
 
 impl<R: Real> Slide<R> {
-    /// Starts or ends a drift, given the forward `speed` over the ground.
+    /// The drift after one more tick, given the forward `speed` over the ground.
     #[inline(always)]
-    pub fn watch(&self, now: Drifting<R>, hands: Hands<R>, (speed, on_ground): (R, R::Mask), dt: f32) -> Drifting<R> {
-        let is_on = now.is_on();
-        let is_pulled = hands.handbrake.is_over(PRESSED);
-        let can = self.angle.is_over(0.0);
-        let is_held = (hands.throttle.is_over(PRESSED) | is_pulled) & (hands.steer * now.way).is_over(-PRESSED);
-        let leaving = (now.leaving + dt).masked(!is_held);
-        let goes_on = can & is_on & !self.grace.less_than(leaving) & (self.speed * 0.5).less_than(speed);
-        let starts =
-            can & !is_on & is_pulled & hands.steer.abs().is_over(PRESSED) & self.speed.less_than(speed) & on_ground;
-        Drifting {
-            way: R::select(goes_on, now.way, hands.steer.sign().masked(starts)),
-            leaving: leaving.masked(goes_on),
+    pub fn next_drift(
+        &self,
+        drift: DriftState<R>,
+        controls: SlideControls<R>,
+        speed: R,
+        on_ground: R::Mask,
+        dt: f32,
+    ) -> DriftState<R> {
+        let can_drift = self.angle.is_over(0.0);
+        let is_on = drift.is_on();
+        let is_pulled = controls.handbrake.is_over(PRESSED);
+        let is_steered = controls.steer.abs().is_over(PRESSED);
+        let is_not_steered_out = (controls.steer * drift.direction).is_over(-PRESSED);
+        let is_held = (controls.throttle.is_over(PRESSED) | is_pulled) & is_not_steered_out;
+        let release_time = (drift.release_time + dt).masked(!is_held);
+        let is_fast_enough = (self.speed * LEAST_SPEED_SHARE).less_than(speed);
+        let goes_on = can_drift & is_on & !self.grace.less_than(release_time) & is_fast_enough;
+        let starts = can_drift & !is_on & is_pulled & is_steered & self.speed.less_than(speed) & on_ground;
+        DriftState {
+            direction: R::select(goes_on, drift.direction, controls.steer.sign().masked(starts)),
+            release_time: release_time.masked(goes_on),
         }
     }
 
-    /// The tangent of the steering angle. In a drift, that is along the `front` axle's own course, plus a slip that goes
-    /// from nothing to the tyres' best as the player steers into the turn. Otherwise it is that share of `full`.
+    /// The tangent of the steering angle. In a drift, the wheels point along the `front` axle's own course, plus a slip
+    /// that goes from nothing to the tyres' best as the player steers into the turn. Otherwise the tangent is the share
+    /// `steer` of the `full` one.
     #[inline(always)]
-    pub fn steering(&self, drifting: Drifting<R>, (steer, full): (R, R), front: Planar<R>) -> R {
-        let is_on = drifting.is_on();
+    pub fn steer_tangent(&self, drift: DriftState<R>, steer: R, full: R, front: Planar<R>) -> R {
+        let is_on = drift.is_on();
         if !R::any(is_on) {
             return steer * full;
         }
         let course = (front.side / front.along.max_scalar(1e-3)).map_lanes(is_on, libm::atanf);
-        let angle = (course + (drifting.way + steer) * self.best_slip * 0.5).clamp(-FURTHEST, FURTHEST);
+        let slip = (drift.direction + steer) * self.best_slip * 0.5;
+        let angle = (course + slip).clamp(-MOST_COUNTER_STEER, MOST_COUNTER_STEER);
         R::select(is_on, angle.map_lanes(is_on, libm::tanf), steer * full)
     }
 
-    /// The rate of yaw to add, to the left, for a `tail` that has `gained` some of its velocity in this tick. Outside a
-    /// drift the spring is one-sided: it only ever keeps the angle from growing past its limit.
+    /// The rate of yaw to add, to the left. The `tail` has this velocity, of which it has `gained` some in this tick, and
+    /// the body has this rate of `yaw`. Outside a drift the spring is one-sided: it only ever keeps the slip angle from
+    /// growing past its limit.
     #[inline(always)]
-    pub fn steadying(&self, drifting: Drifting<R>, hands: Hands<R>, [tail, gained]: [Planar<R>; 2], yaw: R) -> R {
-        // The nose turns, and the tyres turn the course after it.
+    pub fn yaw_correction(
+        &self,
+        drift: DriftState<R>,
+        controls: SlideControls<R>,
+        tail: Planar<R>,
+        gained: Planar<R>,
+        yaw: R,
+    ) -> R {
+        // The slip angle grows as the nose turns, and shrinks as the tyres turn the course after it.
         let square = tail.side * tail.side + tail.along * tail.along;
-        let growth = yaw - (tail.side * gained.along - tail.along * gained.side) / (square * self.drift.dt);
+        let slip_rate = yaw - (tail.side * gained.along - tail.along * gained.side) / (square * self.drift.dt);
         let tangent = tail.side / tail.along;
-        let is_on = drifting.is_on();
         let outwards = tangent.sign();
-        let spreading = tangent.sign() * growth;
+        let growth = outwards * slip_rate;
+
         // The arctangent matters only near the limit, which most ticks are far from.
-        let is_near = self.stability.speed_after(spreading, self.slip_limit - tangent.abs()).less_than(spreading);
-        let acts = tail.along.is_over(SLOWEST) & (is_on | (is_near & !hands.handbrake.is_over(0.0)));
+        let is_on = drift.is_on();
+        let is_near_limit = self.stability.speed_after(growth, self.slip_limit - tangent.abs()).less_than(growth);
+        let acts = tail.along.is_over(LEAST_SLIDE_SPEED) & (is_on | (is_near_limit & !controls.handbrake.is_over(0.0)));
         if !R::any(acts) {
             return R::splat(0.0);
         }
         let slip = tangent.map_lanes(acts, libm::atanf);
-        let held = -drifting.way * self.angle * (hands.steer * drifting.way * (1.0 - CENTRED) + CENTRED);
-        let allowed = self.stability.speed_after(spreading, self.slip_limit - slip.abs()).min(spreading);
-        (R::select(is_on, self.drift.speed_after(growth, held - slip), outwards * allowed) - growth).masked(acts)
+        let drift_share = controls.steer * drift.direction * (1.0 - CENTRED_SHARE) + CENTRED_SHARE;
+        let drift_slip = -drift.direction * self.angle * drift_share;
+        let in_drift = self.drift.speed_after(slip_rate, drift_slip - slip);
+        let allowed_growth = self.stability.speed_after(growth, self.slip_limit - slip.abs()).min(growth);
+        (R::select(is_on, in_drift, outwards * allowed_growth) - slip_rate).masked(acts)
     }
 }

@@ -5,11 +5,14 @@ use std::f64::consts::TAU;
 use crate::math::Real;
 use crate::vehicle::Spring;
 
-/// A spring's stiffness (1/s²) and damping (1/s), for one length of tick.
+/// A spring's stiffness and damping per unit of mass, for one length of tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Gains<R> {
+    /// The acceleration for each metre of error, in 1/s².
     pub stiffness: R,
+    /// The deceleration for each m/s, in 1/s.
     pub damping: R,
+    /// The length of the tick, in seconds.
     pub dt: R,
 }
 
@@ -55,58 +58,61 @@ impl<R: Real> Gains<R> {
         self.damping * self.dt
     }
 
-    /// The spring as one of several under a body. It carries `share` of the `weight` and is `compression` shorter than at
-    /// rest. `give` is the speed that its end gains from a unit impulse.
+    /// The spring as one of several under a body. It carries `share` of the `weight`, and is `compression` shorter than
+    /// at rest. `inv_effective_mass` is the speed that its end gains from a unit impulse.
     #[inline(always)]
-    pub fn suspension(&self, share: R, weight: R, compression: R, give: R) -> Suspension<R> {
-        let damping = self.dt * share * self.damping;
-        Suspension {
-            still: self.dt * share * (weight + self.stiffness * compression),
-            damping,
-            ease: R::splat(1.0) / (R::splat(1.0) + damping * give),
-        }
+    pub fn suspension(&self, share: R, weight: R, compression: R, inv_effective_mass: R) -> Suspension<R> {
+        let spring_impulse = self.dt * share * (weight + self.stiffness * compression);
+        Suspension::new(spring_impulse, self.dt * share * self.damping, inv_effective_mass)
     }
 
     /// Adds an anti-roll bar to a suspension that is `twist` shorter than the one at the bar's other end. `share` is the
     /// weight whose spring the bar is as stiff as. It returns the bar's damping, which is the least that is stable.
     #[inline(always)]
-    pub fn add_bar(&self, suspension: &mut Suspension<R>, share: R, twist: R, give: R) -> R {
-        let rate = R::splat(0.5) * self.dt * share * self.stiffness;
-        let damping = R::splat(0.5) * self.dt * rate;
-        suspension.still = suspension.still + rate * twist;
-        suspension.damping = suspension.damping + damping;
-        suspension.ease = R::splat(1.0) / (R::splat(1.0) + suspension.damping * give);
+    pub fn add_anti_roll_bar(&self, suspension: &mut Suspension<R>, share: R, twist: R, inv_effective_mass: R) -> R {
+        let impulse_per_metre = R::splat(0.5) * self.dt * share * self.stiffness;
+        let damping = R::splat(0.5) * self.dt * impulse_per_metre;
+        let spring_impulse = suspension.spring_impulse + impulse_per_metre * twist;
+        *suspension = Suspension::new(spring_impulse, suspension.damping + damping, inv_effective_mass);
         damping
     }
 }
 
-/// One tick of a spring that shares a body with others.
+/// One tick of a spring that shares a body with others, as a soft constraint.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Suspension<R> {
-    /// The impulse if its end does not move.
-    still: R,
+    /// The impulse if the spring's end does not move.
+    spring_impulse: R,
+    /// The impulse that is lost for each m/s at which the end rises.
     damping: R,
-    ease: R,
+    /// The share of an error in the impulse that is left to correct, once the body has answered the correction.
+    impulse_scale: R,
 }
 
 impl<R: Real> Suspension<R> {
-    /// A better guess at its impulse, given that its end rises at `speed` with `impulse` applied, and that a bar
-    /// adds `extra`. It only pushes.
     #[inline(always)]
-    pub fn improve(&self, impulse: R, speed: R, extra: R) -> R {
-        Self { still: self.still + extra, ..*self }.balance(impulse, speed).max(R::splat(0.0))
+    fn new(spring_impulse: R, damping: R, inv_effective_mass: R) -> Self {
+        Self { spring_impulse, damping, impulse_scale: (R::splat(1.0) + damping * inv_effective_mass).recip() }
     }
 
-    /// The same for a suspension that can also pull.
+    /// One iteration for a spring that only pushes. It returns a better impulse, given that the end rises at `speed`
+    /// with `impulse` applied, and that an anti-roll bar adds `from_bar`.
     #[inline(always)]
-    pub fn balance(&self, impulse: R, speed: R) -> R {
-        impulse + (self.still - self.damping * speed - impulse) * self.ease
+    pub fn solve(&self, impulse: R, speed: R, from_bar: R) -> R {
+        let with_bar = Self { spring_impulse: self.spring_impulse + from_bar, ..*self };
+        with_bar.solve_two_sided(impulse, speed).max(R::splat(0.0))
     }
 
-    /// The share of a speed at its end that it takes away by itself, if that end has this `give`. It is 1 if rigid.
+    /// One iteration for a spring that can also pull.
     #[inline(always)]
-    pub fn hold(&self, give: R) -> R {
-        self.damping * self.ease * give
+    pub fn solve_two_sided(&self, impulse: R, speed: R) -> R {
+        impulse + (self.spring_impulse - self.damping * speed - impulse) * self.impulse_scale
+    }
+
+    /// The share of a speed at its end that the spring takes away by itself. It is 1 if the spring is rigid.
+    #[inline(always)]
+    pub fn rigidity(&self, inv_effective_mass: R) -> R {
+        self.damping * self.impulse_scale * inv_effective_mass
     }
 }
 
@@ -116,9 +122,9 @@ pub(crate) fn fastest_approach<R: Real>(gap: R, braking: R, dt: f32) -> R {
     (braking * dt * braking * dt + braking * 2.0 * gap.max_scalar(0.0)).sqrt() - braking * dt
 }
 
-/// The least speed along the normal that keeps a wheel off its stop, or eases it back if it is `past` that.
+/// The least speed along the normal that keeps a wheel off its bump stop, or eases it back if it is `past` that.
 #[inline(always)]
-pub(crate) fn off_stop<R: Real>(past: R, dt: f32) -> R {
+pub(crate) fn bump_stop_speed<R: Real>(past: R, dt: f32) -> R {
     /// The rate at which travel past the bump stop is given back, in 1/s.
     const RECOVERY_RATE: f32 = 10.0;
     /// The fastest that travel past the bump stop is given back, in m/s.

@@ -7,13 +7,15 @@ use crate::vehicle::Settings;
 /// The numbers that steering depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Rack<R> {
-    /// From the steered wheels to the point that they turn the vehicle about.
+    /// The distance from the steered wheels to the point that they turn the vehicle about, in metres.
     pub wheelbase: R,
+    /// The sideways acceleration that full steering asks for, in m/s².
     pub cornering: R,
+    /// What full steering adds to the angle that a corner needs, for the tyres to slip by.
     pub slip: R,
-    /// The tangent of the angle at a crawl.
+    /// The tangent of the steering angle at a crawl.
     pub lock: R,
-    /// On thrusters.
+    /// The fastest that a hovering vehicle turns, in radians per second.
     pub turn_rate: R,
 }
 
@@ -47,14 +49,15 @@ impl<R: Real> Rack<R> {
 /// Where a wheel points, with any length, if it is `x` to the right and follows this `share` of a `steer`. By
 /// Ackermann's geometry the inner wheel turns further, so that all roll about one centre. In a drift they are parallel.
 #[inline(always)]
-pub(crate) fn heading<R: Real>(steer: R, wheelbase: R, (x, share): (R, R), is_drifting: R::Mask) -> Planar<R> {
+pub(crate) fn heading<R: Real>(steer: R, wheelbase: R, x: R, share: R, is_drifting: R::Mask) -> Planar<R> {
     let inwards = (steer * x / wheelbase).masked(!is_drifting);
     Planar { side: share * steer, along: (R::splat(1.0) - inwards).max_scalar(0.1) }
 }
 
-/// A hovercraft's sideways impulse, by the exact solution for a slide that decays towards an `aim`. The slide was at
-/// `start` and has `gained` from other causes, and over the tick's `decay` a share of it is `gone`.
+/// A hovercraft's sideways impulse, by the exact solution for a slide that decays towards a `target` speed. The slide
+/// was at `start`, and has `gained` from other causes. The tick lasts `decay` time constants, in which the share
+/// `decayed` of a slide goes.
 #[inline(always)]
-pub(crate) fn side_grip<R: Real>(aim: R, (start, gained): (R, R), (decay, gone): (R, R)) -> R {
-    (aim - start) * gone - gained * (R::splat(1.0) - gone / decay)
+pub(crate) fn side_grip<R: Real>(target: R, start: R, gained: R, decay: R, decayed: R) -> R {
+    (target - start) * decayed - gained * (R::splat(1.0) - decayed / decay)
 }

@@ -4,28 +4,56 @@
 //! depend on the tick rate. Here the force follows the slip angle and is solved for implicitly, so as the rolling
 //! speed falls to nothing the tyre turns smoothly into a constraint.
 
+use glam::Vec3;
+
 use crate::math::Real;
+
+/// A tyre slides once it uses this share of its friction.
+const SLIDING_SHARE: f32 = 0.999;
 
 /// A pair of values along the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Planar<R> {
-    /// To the wheel's right.
+    /// The lateral value, to the wheel's right.
     pub side: R,
-    /// The way that it rolls.
+    /// The longitudinal value, the way that the wheel rolls.
     pub along: R,
+}
+
+impl From<Vec3> for Planar<f32> {
+    /// The part of a vector in the vehicle's frame that is along level ground.
+    #[inline]
+    fn from(vector: Vec3) -> Self {
+        Self { side: vector.x, along: -vector.z }
+    }
+}
+
+/// The forces on one wheel in the last tick, which the solver starts from in the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct WarmStart<R> {
+    /// The force along the ground's normal.
+    pub load: R,
+    /// The force along the ground.
+    pub traction: Planar<R>,
 }
 
 /// One tick of one tyre.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tyre<R: Real> {
+    /// The coefficient of friction along the tyre.
     friction: R,
-    /// The share of that which it has sideways, and the inverse.
-    sideways: (R, R),
+    /// The share of the friction that the tyre has sideways.
+    side_share: R,
+    inv_side_share: R,
     rolling_friction: R,
+    /// The engine's impulse.
     drive: R,
+    /// The most impulse that the brakes may give.
     brake: R,
-    locked: R::Mask,
-    softness: R,
+    /// Whether the handbrake has locked the wheel.
+    is_locked: R::Mask,
+    /// The sideways speed at which the tyre pushes back with a unit impulse.
+    compliance: R,
     /// The impulse that takes away a unit of speed.
     effective_mass: Planar<R>,
 }
@@ -33,59 +61,64 @@ pub(crate) struct Tyre<R: Real> {
 /// What is asked of a tyre in one tick, as impulses.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort<R> {
+    /// What the engine gives.
     pub drive: R,
-    /// The most that each may give.
+    /// The most that the brakes may give.
     pub brake: R,
+    /// The most that the handbrake may give.
     pub handbrake: R,
 }
 
 impl<R: Real> Tyre<R> {
     /// A tyre that carries the impulse `weight` at rest.
     ///
-    /// `friction` is its coefficient along, and the share of that which it has sideways. `softness` is the sideways
-    /// speed at which it pushes back with a unit impulse: the rolling speed over its stiffness. `give` is the speed that
-    /// the contact gains from a unit impulse.
+    /// `friction` is its coefficient along, and the share of that which it has sideways. `compliance` is the sideways
+    /// speed at which it pushes back with a unit impulse: the rolling speed over its cornering stiffness. `inv_mass` is
+    /// the speed that the contact patch gains from a unit impulse.
     #[inline(always)]
     pub fn new(
         friction: Planar<R>,
         rolling_friction: R,
         weight: R,
-        softness: R,
-        give: Planar<R>,
+        compliance: R,
+        inv_mass: Planar<R>,
         effort: Effort<R>,
     ) -> Self {
-        // A locked wheel has no direction of its own: with the same give both ways, it pushes against its slide.
-        let locked = (friction.along * weight).less_than(effort.handbrake);
-        let even_give = give.side.max(give.along);
+        // A locked wheel has no direction of its own: with the same mass both ways, it pushes against its slide.
+        let is_locked = (friction.along * weight).less_than(effort.handbrake);
+        let even_inv_mass = inv_mass.side.max(inv_mass.along);
         Self {
             friction: friction.along,
-            sideways: (friction.side, R::splat(1.0) / friction.side.max(R::splat(1e-6))),
+            side_share: friction.side,
+            inv_side_share: friction.side.max_scalar(1e-6).recip(),
             rolling_friction,
             drive: effort.drive,
             brake: effort.brake + effort.handbrake,
-            locked,
-            softness: R::select(locked, R::splat(0.0), softness),
+            is_locked,
+            compliance: R::select(is_locked, R::splat(0.0), compliance),
             effective_mass: Planar {
-                side: R::select(locked, even_give, give.side + softness).recip(),
-                along: R::select(locked, even_give, give.along).recip(),
+                side: R::select(is_locked, even_inv_mass, inv_mass.side + compliance).recip(),
+                along: R::select(is_locked, even_inv_mass, inv_mass.along).recip(),
             },
         }
     }
 
-    /// A better guess at its impulse, given that the contact moves at `speed` with `impulse` applied.
+    /// One iteration of the solver. It returns a better impulse, given that the contact patch carries a `load` and moves
+    /// at `speed` with `impulse` applied.
     #[inline(always)]
-    pub fn improve(&self, impulse: Planar<R>, speed: Planar<R>, load: R) -> Planar<R> {
+    pub fn solve(&self, impulse: Planar<R>, speed: Planar<R>, load: R) -> Planar<R> {
         let limit = self.friction * load;
-        let side = impulse.side - (speed.side + self.softness * impulse.side) * self.effective_mass.side;
+        let side = impulse.side - (speed.side + self.compliance * impulse.side) * self.effective_mass.side;
         let to_stop = impulse.along - speed.along * self.effective_mass.along;
         let resistance = self.brake + self.rolling_friction * load;
         let rolling = (self.drive + (to_stop - self.drive).clamp_abs(resistance)).clamp_abs(limit);
         // A rolling tyre asks for no more than it has in either direction alone, so the drive still gets its part of
         // the friction in a slide, at any tick rate.
-        let side = R::select(self.locked, side, side.clamp_abs(limit * self.sideways.0));
-        let along = R::select(self.locked, to_stop, rolling);
+        let side = R::select(self.is_locked, side, side.clamp_abs(limit * self.side_share));
+        let along = R::select(self.is_locked, to_stop, rolling);
 
-        let square = self.use_of(Planar { side, along });
+        // Together they must lie within the friction ellipse.
+        let square = self.friction_used_squared(Planar { side, along });
         let slides = (limit * limit).less_than(square);
         if !R::any(slides) {
             return Planar { side, along };
@@ -94,43 +127,45 @@ impl<R: Real> Tyre<R> {
         Planar { side: side * kept, along: along * kept }
     }
 
-    /// The share of a speed that it takes away by itself, with this `give`. That is 1 if it could stop its rolling `speed`.
+    /// The share of a speed that the tyre takes away by itself. It is 1 if the tyre could stop its rolling `speed` within
+    /// the tick.
     #[inline(always)]
-    pub fn hold(&self, speed: R, weight: R, give: Planar<R>) -> R {
-        /// Several tyres act at once, and a load may be more than the weight.
+    pub fn rigidity(&self, speed: R, weight: R, inv_mass: Planar<R>) -> R {
+        /// Several tyres act at once and a load may be more than the weight, so a tyre may stop this many times as much.
         const MARGIN: f32 = 4.0;
 
-        let could_take = (self.brake + self.friction * weight) * give.along * MARGIN;
-        R::select(could_take.less_than(speed.abs()), self.effective_mass.side * give.side, R::splat(1.0))
+        let could_stop = (self.brake + self.friction * weight) * inv_mass.along * MARGIN;
+        R::select(could_stop.less_than(speed.abs()), self.effective_mass.side * inv_mass.side, R::splat(1.0))
     }
 
-    /// The square of the friction that an impulse uses.
-    #[inline(always)]
-    fn use_of(&self, Planar { side, along }: Planar<R>) -> R {
-        let side = side * self.sideways.1;
-        side * side + along * along
-    }
-
-    /// Whether an `impulse` is all that it has.
+    /// Whether an `impulse` takes all the friction that the tyre has under a `load`.
     #[inline(always)]
     pub fn slides(&self, impulse: Planar<R>, load: R) -> R::Mask {
-        let limit = R::splat(0.999) * self.friction * load;
-        (limit * limit).less_than(self.use_of(impulse))
+        let limit = R::splat(SLIDING_SHARE) * self.friction * load;
+        (limit * limit).less_than(self.friction_used_squared(impulse))
     }
 
-    /// How fast the tread of a sliding tyre moves. It gains up to `spin` as the drive grows to twice its grip.
+    /// How fast the tread of a sliding tyre moves. It gains up to `wheelspin` over the `rolling` speed as the drive grows
+    /// to twice the grip.
     #[inline(always)]
-    pub fn tread(&self, rolling: R, load: R, spin: R) -> R {
+    pub fn tread_speed(&self, rolling: R, load: R, wheelspin: R) -> R {
         let limit = self.friction * load;
-        let push = self.drive - self.drive.clamp_abs(self.brake);
-        let excess = ((push - push.clamp_abs(limit)) / limit.max(R::splat(1e-9))).clamp_abs(R::splat(1.0));
-        R::select(self.locked, R::splat(0.0), rolling + spin * excess)
+        let net_drive = self.drive - self.drive.clamp_abs(self.brake);
+        let excess = ((net_drive - net_drive.clamp_abs(limit)) / limit.max_scalar(1e-9)).clamp_abs(R::splat(1.0));
+        R::select(self.is_locked, R::splat(0.0), rolling + wheelspin * excess)
+    }
+
+    /// The square of the friction that an `impulse` uses.
+    #[inline(always)]
+    fn friction_used_squared(&self, impulse: Planar<R>) -> R {
+        let side = impulse.side * self.inv_side_share;
+        side * side + impulse.along * impulse.along
     }
 }
 
-/// From where a tyre points to where it is going, in radians.
+/// The angle from where a tyre points to where it is going, in radians.
 pub(crate) fn slip_angle(speed: Planar<f32>) -> f32 {
-    /// It is measured against at least this rolling speed, in m/s, so that a parked tyre has none.
+    /// The angle is measured against at least this rolling speed, in m/s, so that a parked tyre has none.
     const LEAST_ROLLING: f32 = 1.0;
 
     libm::atanf(speed.side / speed.along.abs().max(LEAST_ROLLING))

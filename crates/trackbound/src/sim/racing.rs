@@ -1,0 +1,187 @@
+//! What a simulation does to a racer: it gives it a route, drives it, puts it back, and times its laps.
+
+use super::racer::felt_force;
+use super::route::Navigator;
+use super::{Event, Racer};
+use crate::Error;
+use crate::race::respawn::Footing;
+use crate::race::{Checkpoints, Driver, Laps, Plans, PutBack, Rival, Route, Rules, Timing};
+use crate::track::{Kind, Network, Place, Track, TrackId};
+use crate::vehicle::{Body, Controls, Start, World};
+
+impl Racer {
+    /// Begins the racer's laps afresh: on a `route`, or else on the road that it is `on`, or else on the nearest road.
+    pub(super) fn begin_race(
+        &mut self,
+        on: Option<(TrackId, Place)>,
+        route: Option<Route>,
+        world: &World,
+        rules: &Rules,
+        plans: &mut Plans,
+    ) {
+        let tracks = world.tracks;
+        let nearest_road = || {
+            let is_road = |_, track: &Track| track.kind() == Kind::Road;
+            let (track, nearest) = tracks.nearest_where(self.body.position.as_dvec3(), f64::INFINITY, is_road)?;
+            Some((track, nearest.place))
+        };
+        if let Some((track, place)) = on.or_else(nearest_road) {
+            let route = route.unwrap_or_else(|| Route::along(track, &tracks.tracks()[track.0]));
+            let on_branch =
+                || route.locate_on_branch(tracks, (track, place.distance), 0.0).map(|(distance, _)| distance);
+            let distance = route.locate(tracks, (track, place.distance), 0.0).or_else(on_branch).unwrap_or(0.0);
+            self.competitor.set_laps(Laps::from_line(&route, distance, rules.line.unwrap_or(distance), &rules.sectors));
+            self.navigator = Some(Navigator::new(route, place.offset));
+        } else {
+            self.competitor.set_laps(Laps::without_route());
+            self.navigator = None;
+        }
+        self.checkpoints = (!rules.gates.is_empty()).then(|| Checkpoints::new(&rules.gates));
+        self.finish_time = None;
+        self.replan(world, plans);
+    }
+
+    /// Gives an automatic driver the plan for the vehicle as it now is.
+    pub(super) fn replan(&mut self, world: &World, plans: &mut Plans) {
+        if let Some(navigator) = self.navigator.as_mut().filter(|_| self.driver == Driver::Auto) {
+            navigator.plan(world, &self.vehicle, self.skill, plans);
+        }
+    }
+
+    /// Lets the driver work the controls for a tick of `dt` seconds.
+    pub(super) fn drive(&mut self, tracks: &Network, rivals: &[Rival], dt: f64) {
+        self.controls = match (self.driver, &mut self.navigator) {
+            (Driver::Auto, Some(navigator)) => {
+                let driven =
+                    navigator.drive(&self.competitor.laps, &self.vehicle, &self.body, tracks, rivals, dt as f32);
+                self.script.over(driven.unwrap_or_default(), self.ticks, dt)
+            }
+            (Driver::Script | Driver::Auto, _) => self.script.controls(self.ticks, dt),
+            (Driver::Player, _) => self.controls,
+            (Driver::Brake, _) => Controls::default().with_brake(1.0),
+            (Driver::Coast, _) => Controls::default(),
+        };
+        self.ticks += 1;
+    }
+
+    /// Notes a tick of `dt` seconds. It says where to put the racer, if that is lost, or is an automatic driver that has
+    /// finished an open route.
+    pub(super) fn next_start(&mut self, world: &World, dt: f64) -> Option<Start> {
+        let navigator = self.navigator.as_ref()?;
+        let footing = Footing::of(&self.vehicle, &self.body, world);
+        let respawns = self.respawns.unwrap_or(self.driver == Driver::Auto);
+        match self.competitor.needs_putting_back(footing, self.driver, respawns, dt)? {
+            PutBack::Finished => Some(self.start),
+            // On a rail the automatic driver can only slide, so it is put back there only if the game has asked for that.
+            PutBack::Lost if self.respawns.is_none() && !navigator.is_on_road(&self.competitor.laps, world.tracks) => {
+                None
+            }
+            PutBack::Lost => self.competitor.respawn_start(&navigator.route, world),
+        }
+    }
+
+    /// Starts the vehicle again, and lets its lap go on from there.
+    pub(super) fn teleport(&mut self, start: &Start, world: &World) -> Result<(), Error> {
+        self.body = self.vehicle.start(start, world)?;
+        self.skip_interpolation();
+        if let Some(navigator) = &mut self.navigator {
+            let distance = navigator.nearest_distance(&self.competitor.laps, &self.vehicle, &self.body, world.tracks);
+            self.competitor.moved(&navigator.route, distance);
+            for autopilot in &mut navigator.autopilots {
+                autopilot.reset();
+            }
+        }
+        Ok(())
+    }
+
+    /// Has the racer drawn where it now is, and not on the way there.
+    pub(super) fn skip_interpolation(&mut self) {
+        self.previous_position = self.body.position;
+        self.previous_rotation = self.body.rotation;
+    }
+
+    /// Puts the racer back at a `start`, for another run or after it was lost, and says which. A tick lasts `dt` seconds.
+    pub(super) fn put_back(&mut self, start: &Start, world: &World, dt: f64) -> Result<Option<PutBack>, Error> {
+        self.teleport(start, world)?;
+        let reason = self.navigator.as_ref().map(|navigator| self.competitor.put_back(&navigator.route));
+        // A script that is over plays again, so that each run is like the first.
+        if reason == Some(PutBack::Finished) && self.ticks as f64 * dt > self.script.duration() {
+            self.ticks = 0;
+        }
+        Ok(reason)
+    }
+
+    /// Takes the settled `body` at the end of a tick, keeps the tally, and passes on the vehicle's events.
+    pub(super) fn finish_tick(&mut self, body: Body, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
+        self.felt = felt_force(&self.body, &body, world.gravity, dt as f32);
+        self.previous_position = self.body.position;
+        self.previous_rotation = self.body.rotation;
+        self.body = body;
+        let tally = &mut self.competitor.tally;
+        tally.top_speed = tally.top_speed.max(body.velocity.length());
+        tally.peak_g = tally.peak_g.max(self.felt.length());
+        for &event in self.vehicle.events() {
+            self.competitor.count(&event);
+            tell(Event::Vehicle(event));
+        }
+    }
+
+    /// Runs the racer's clock for the tick that has just been [finished](Self::finish_tick), and tells of each sector,
+    /// lap and race that it ended.
+    pub(super) fn time_laps(&mut self, tracks: &Network, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
+        let sector_before = self.timing().map_or(0, Timing::sector);
+        let mut lap_time = self.advance_along_route(tracks, dt, &mut tell);
+        if let Some(checkpoints) = &mut self.checkpoints {
+            // A race that has gates counts its laps by those.
+            let path = [self.previous_position.as_dvec3(), self.body.position.as_dvec3()];
+            lap_time = checkpoints.advance(&rules.gates, path, dt);
+        }
+        if let Some(timing) = self.timing().filter(|timing| timing.sectors().len() > 1) {
+            let sector_now = if lap_time.is_some() { timing.sectors().len() } else { timing.sector() };
+            for index in sector_before..sector_now {
+                tell(Event::Sector { index, time: timing.sectors()[index].unwrap_or(0.0) });
+            }
+        }
+        if let Some(time) = lap_time {
+            self.end_lap(time, rules, tell);
+        }
+    }
+
+    /// Takes the racer's laps on to where it now is. If that ends a lap of its route, it returns the lap's time.
+    fn advance_along_route(&mut self, tracks: &Network, dt: f64, mut tell: impl FnMut(Event)) -> Option<f64> {
+        let navigator = self.navigator.as_mut()?;
+        let laps = &mut self.competitor.laps;
+        let was_wrong_way = laps.is_wrong_way();
+        let had_cut = laps.has_cut();
+        let position = navigator.locate(laps, &self.vehicle, &self.body, tracks);
+        let mut moved = f64::from(self.body.position.distance(self.previous_position));
+        if let Some(position) = position {
+            // Either end of the move may have been misjudged, and that must not count as a short cut.
+            moved += position.uncertainty.max(navigator.uncertainty);
+            navigator.uncertainty = position.uncertainty;
+        }
+        let lap_time = laps.advance(&navigator.route, position.map(|position| position.distance), moved, dt);
+        if laps.is_wrong_way() != was_wrong_way {
+            tell(Event::WrongWay(laps.is_wrong_way()));
+        }
+        if laps.has_cut() && !had_cut {
+            tell(Event::ShortCut {});
+        }
+        lap_time
+    }
+
+    /// Tells of a lap that has ended in this `time`, and of the finish if it was the race's last.
+    fn end_lap(&mut self, time: f64, rules: &Rules, mut tell: impl FnMut(Event)) {
+        tell(Event::Lap { time });
+        let Some(timing) = self.timing() else { return };
+        let has_finished = match rules.laps {
+            Some(laps) => timing.laps() >= laps,
+            None => self.checkpoints.is_none() && self.competitor.laps.is_finished(),
+        };
+        if has_finished && self.finish_time.is_none() {
+            let time = timing.total();
+            self.finish_time = Some(time);
+            tell(Event::Finish { time });
+        }
+    }
+}

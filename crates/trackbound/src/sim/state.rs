@@ -1,0 +1,80 @@
+//! All that a simulation remembers between ticks, besides its host.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::{Event, Racer, RacerId};
+use crate::Error;
+use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
+use crate::race::Rules;
+use crate::scene::Prop;
+use crate::track::Network;
+use crate::vehicle::{BodyId, World};
+
+/// A simulation's state. A snapshot is a copy of the whole, so a new field is rolled back with no more being done.
+#[derive(Clone, Debug)]
+pub(super) struct SimulationState {
+    pub terrain: Terrain,
+    /// The ticks in a second.
+    pub hz: f64,
+    /// How many ticks have run.
+    pub ticks: u64,
+    /// The part of the time that is not a whole tick, in seconds. It is 0 unless the rate has been changed.
+    pub time_remainder: f64,
+    /// Whether the tick that is under way began during the countdown.
+    pub is_counting_down: bool,
+    /// The racers, in order of id.
+    pub racers: Vec<Racer>,
+    /// How many racers there have ever been.
+    pub spawned: usize,
+    pub ride: Ride,
+    /// The limits on what the riders of a new train may feel.
+    pub comfort_limits: Arc<Comfort>,
+    /// What the riders of each train have felt.
+    pub comfort: Vec<(TrainId, ComfortWatch)>,
+    pub props: Arc<Vec<(BodyId, Prop)>>,
+    pub rules: Rules,
+    /// What happened in the last tick.
+    pub events: Vec<(RacerId, Event)>,
+    /// What has been refused since the last tick, for the next to tell of.
+    pub refusals: Vec<(RacerId, Event)>,
+}
+
+/// What every vehicle of a simulation drives in, besides the host's colliders.
+#[derive(Clone, Debug)]
+pub(super) struct Terrain {
+    pub tracks: Arc<Network>,
+    /// The gravity, in m/s².
+    pub gravity: Vec3,
+}
+
+impl Terrain {
+    /// The world as a vehicle sees it, with none of the host's colliders.
+    #[inline]
+    pub fn world(&self) -> World<'_> {
+        World::new(&self.tracks).with_gravity(self.gravity)
+    }
+}
+
+impl SimulationState {
+    /// The state at time 0 of a simulation that has nothing on its `tracks`.
+    pub fn new(tracks: Arc<Network>, gravity: DVec3, hz: f64) -> Result<Self, Error> {
+        Ok(Self {
+            terrain: Terrain { tracks, gravity: gravity.as_vec3() },
+            hz,
+            ticks: 0,
+            time_remainder: 0.0,
+            is_counting_down: false,
+            racers: Vec::new(),
+            spawned: 0,
+            ride: Ride::new(&Network::default(), &[], gravity)?,
+            comfort_limits: Comfort::standard().into(),
+            comfort: Vec::new(),
+            props: Arc::default(),
+            rules: Rules::default(),
+            events: Vec::new(),
+            refusals: Vec::new(),
+        })
+    }
+}

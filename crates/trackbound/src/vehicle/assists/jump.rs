@@ -1,0 +1,42 @@
+//! The jump control.
+
+use glam::Vec3;
+
+use super::ground_normal;
+use crate::vehicle::event::Events;
+use crate::vehicle::forces::hover::HoverMemory;
+use crate::vehicle::state::Mode;
+use crate::vehicle::tick::Tick;
+use crate::vehicle::{Body, Event};
+
+/// On a press of the jump control, throws the vehicle off the ground at the speed that reaches its jump's height.
+#[inline]
+pub(in crate::vehicle) fn start_jump(
+    tick: &Tick,
+    hover: &HoverMemory,
+    is_jumping: &mut bool,
+    body: &mut Body,
+    events: &mut Events,
+) {
+    if !tick.is_jump_pressed || !tick.contacts.on_ground || tick.settings.jump_height <= 0.0 {
+        return;
+    }
+    let up = match tick.mode {
+        Mode::Wheels => ground_normal(tick, body),
+        Mode::Hover => hover.up(),
+        Mode::Fly => return,
+    };
+    let rising = (body.velocity - tick.ground_velocity()).dot(up);
+    let take_off_speed = (2.0 * tick.weight * tick.settings.jump_height).sqrt();
+    body.velocity += up * (take_off_speed - rising).max(0.0);
+    *is_jumping = true;
+    events.push(Event::Jumped {});
+}
+
+/// Ends a jump, once the vehicle is on the ground and no longer rises along `up`.
+#[inline]
+pub(in crate::vehicle) fn end_jump(tick: &Tick, up: Vec3, is_jumping: &mut bool) {
+    if tick.contacts.on_ground && tick.start_velocity.dot(up) <= 0.0 {
+        *is_jumping = false;
+    }
+}

@@ -1,0 +1,44 @@
+//! Turns a vehicle that lies on its side or its roof back onto its wheels.
+
+use super::ground_normal;
+use crate::vehicle::Body;
+use crate::vehicle::collide::ContactTimer;
+use crate::vehicle::forces::wheels::WheelMemory;
+use crate::vehicle::laws::tilt::tilted_towards;
+use crate::vehicle::tick::Tick;
+
+/// Righting turns a vehicle by at most this many radians in each period of its spring.
+const RIGHTING_RATE: f32 = 2.0;
+/// Righting is done once the vehicle is within this cosine of upright.
+const RIGHTED_COSINE: f32 = 0.995;
+
+/// Counts the time for which the vehicle has lain tilted on the ground, and turns it upright once that is long enough.
+#[inline]
+pub(in crate::vehicle) fn right_itself(
+    tick: &Tick,
+    wheels: &WheelMemory,
+    hull_contact: ContactTimer,
+    time_overturned: &mut f32,
+    body: &mut Body,
+) {
+    if *time_overturned == 0.0 && wheels.loaded() == tick.settings.wheels.len() {
+        return;
+    }
+    let righting = &tick.settings.righting;
+    let tuning = &tick.model.tuning;
+    let up = ground_normal(tick, body);
+    let is_under_way = *time_overturned > righting.delay;
+    let is_tilted = body.up().dot(up) < if is_under_way { RIGHTED_COSINE } else { tuning.righting_cosine };
+    let is_down = *time_overturned > 0.0 || tick.contacts.on_ground || hull_contact.is_recent();
+    *time_overturned = if is_tilted && is_down && righting.frequency > 0.0 { *time_overturned + tick.dt } else { 0.0 };
+    if *time_overturned <= righting.delay {
+        return;
+    }
+    // From its roof the vehicle hops, to turn in the air. Levered over on its edge, it would be flung aside.
+    if !is_under_way && body.up().dot(up) < 0.0 {
+        let hop = (tick.weight * tick.chassis.hull.size().x).sqrt();
+        body.velocity += up * (hop - body.velocity.dot(up)).clamp(0.0, hop);
+    }
+    let fastest = (RIGHTING_RATE * righting.frequency).max(body.angular_velocity.length());
+    body.angular_velocity = tilted_towards(body, up, &tuning.righting).clamp_length_max(fastest);
+}

@@ -1,0 +1,222 @@
+//! Keeps the hull between a track's barriers.
+//!
+//! A barrier is a limit on the offset of the hull's points. It is applied after the host has moved the body, so it
+//! holds at any speed, and also when another body does the pushing. The impulse goes through the centre of mass: a
+//! graze costs some speed, and never the race.
+
+use glam::{Mat3, Vec3};
+
+use super::ContactTimer;
+use crate::math::rotation::{arc, exp};
+use crate::track::{Network, Place, Side, Track};
+use crate::vehicle::event::Events;
+use crate::vehicle::model::Model;
+use crate::vehicle::sense::track_point::TrackPoint;
+use crate::vehicle::state::Mode;
+use crate::vehicle::{Body, Event};
+
+/// A hit that is slower than this does not bounce, in m/s.
+const LEAST_BOUNCE_SPEED: f32 = 1.0;
+/// A hit is a graze only if the nose is within this sine of the barrier's line.
+const GRAZE_SINE: f32 = 0.8;
+/// A hit is a graze only if the vehicle moves along the barrier at over this many m/s.
+const GRAZE_SPEED: f32 = 3.0;
+/// Two touches are one scrape only if the barrier has turned by less than this cosine between them.
+const SAME_BARRIER_COSINE: f32 = 0.9;
+/// A vehicle that comes down on top of a barrier is eased off it at this speed, in m/s.
+const EASE_OFF_SPEED: f32 = 6.0;
+/// How much nearer than at the centre's distance a curved barrier may be at the hull's ends, in metres.
+const CURVE_MARGIN: f64 = 0.6;
+/// A nose that is within this many radians of a barrier's line is along it.
+const ALIGNED_ANGLE: f32 = 1e-4;
+
+/// What a vehicle remembers of the last barrier that it touched.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct BarrierScrape {
+    /// How long it is since the touch.
+    pub contact: ContactTimer,
+    /// The barrier's normal where it was touched.
+    normal: Option<Vec3>,
+    /// The yaw that would still bring the nose along the barrier, in radians.
+    pub yaw_error: f32,
+}
+
+impl BarrierScrape {
+    /// The way that a wheel with this `heading` rolls. The wheel makes the whole yaw at once, or it would scrub.
+    #[inline]
+    pub fn aligned(&self, heading: Vec3) -> Vec3 {
+        if self.yaw_error == 0.0 { heading } else { exp(Vec3::Y * self.yaw_error) * heading }
+    }
+}
+
+/// The deepest that the hull is into one barrier.
+struct Penetration {
+    depth: f32,
+    /// The barrier's normal, which points towards the road, in world space.
+    normal: Vec3,
+}
+
+/// What the collision with the barriers reads and writes, besides the body.
+pub(in crate::vehicle) struct BarrierStage<'a> {
+    pub model: &'a Model,
+    pub mode: Mode,
+    pub scrape: &'a mut BarrierScrape,
+    /// A barrier that kicks the vehicle into the air sets this.
+    pub is_jumping: &'a mut bool,
+    pub events: &'a mut Events,
+}
+
+impl BarrierStage<'_> {
+    /// Takes a body that has moved `from` one point `to` another, and puts both back between the barriers.
+    #[inline]
+    pub fn collide(&mut self, tracks: &Network, from: &TrackPoint, to: &mut TrackPoint, body: &mut Body) {
+        if !from.is_above {
+            return;
+        }
+        self.turn_along_barrier(to.normal(), body);
+        let Some(track) = tracks.get(to.track) else { return };
+        let before = body.position;
+        self.collide_on(track, from, to, body);
+        // Where two roads fork, the outer barrier may be the other one's.
+        for (other_from, other) in from.neighbours(tracks, 0.0).filter(|(other_from, _)| other_from.is_over_road) {
+            self.collide_on(other, &other_from, &other_from.follow(other, body.position), body);
+        }
+        if body.position != before {
+            *to = from.follow(track, body.position);
+        }
+    }
+
+    /// Collides the body with the barriers of one `track`.
+    fn collide_on(&mut self, track: &Track, from: &TrackPoint, to: &TrackPoint, body: &mut Body) {
+        let Some((side, penetration)) = self.deepest(track, from, to, body) else { return };
+        let dt = self.model.tuning.dt;
+
+        // The body is pushed out no further than it can have come in, and eased out of the rest.
+        let swept =
+            (to.point - from.point).length() as f32 + body.angular_velocity.length() * self.model.chassis.radius * dt;
+        let depth = f64::from(penetration.depth.min(swept + EASE_OFF_SPEED * dt));
+        let place = Place { offset: to.projection.place.offset - side.sign() * depth, ..to.projection.place };
+        let frame = track.surface(place);
+        let up = frame.up.as_vec3();
+        let turn = arc(to.normal(), up);
+        body.position = (frame.position + frame.forward * to.projection.overrun).as_vec3();
+        body.turn(turn);
+
+        let normal = (turn * penetration.normal).reject_from_normalized(up).normalize_or(penetration.normal);
+        let speed = self.bounce(normal, up, body);
+        self.note_graze(normal, up, body);
+        self.scrape.normal = Some(normal);
+        if self.scrape.contact.touch() {
+            self.events.push(Event::BarrierHit { side, speed });
+        }
+    }
+
+    /// The barrier that the hull is furthest into, if it is in either.
+    #[inline]
+    fn deepest(&self, track: &Track, from: &TrackPoint, to: &TrackPoint, body: &Body) -> Option<(Side, Penetration)> {
+        let room = |side: Side| track.narrowest(side) - side.sign() * to.projection.place.offset;
+        if room(Side::Left).min(room(Side::Right)) > f64::from(self.model.chassis.radius) + CURVE_MARGIN {
+            return None;
+        }
+        let axes = Mat3::from_quat(body.rotation);
+        match Side::BOTH.map(|side| self.penetration(track, from, to, &axes, side)) {
+            [None, None] => None,
+            [Some(left), None] => Some((Side::Left, left)),
+            [None, Some(right)] => Some((Side::Right, right)),
+            // A vehicle that is wider than the road keeps to its middle.
+            [Some(left), Some(right)] if left.depth > right.depth => {
+                Some((Side::Left, Penetration { depth: 0.5 * (left.depth - right.depth), ..left }))
+            }
+            [Some(left), Some(right)] => {
+                Some((Side::Right, Penetration { depth: 0.5 * (right.depth - left.depth), ..right }))
+            }
+        }
+    }
+
+    /// How far the hull is into the barrier on one `side`.
+    #[inline]
+    fn penetration(
+        &self,
+        track: &Track,
+        from: &TrackPoint,
+        to: &TrackPoint,
+        axes: &Mat3,
+        side: Side,
+    ) -> Option<Penetration> {
+        let hull = &self.model.chassis.hull;
+        let place = to.projection.place;
+        let outwards = axes.mul_transpose_vec3((to.projection.across * side.sign()).as_vec3());
+        let (edge, widening) = track.edge(place.distance, side);
+        let margin = CURVE_MARGIN + widening.abs() * f64::from(self.model.chassis.radius);
+        if side.sign() * place.offset + f64::from(hull.extent(outwards)) + margin < edge {
+            return None;
+        }
+        // What was low enough at either end of the tick met the barrier, and so did the cushion that a craft hovers on.
+        let cushion = if self.mode == Mode::Hover { self.model.settings.hover.height.into() } else { 0.0 };
+        let lowered = (place.height - from.projection.place.height).max(0.0) + cushion;
+        let rounding = f64::from(hull.rounding);
+        let penetration_of = |arm: Vec3| {
+            let point = to.project_arm(track, *axes * arm);
+            let (edge, widening) = track.edge(point.place.distance, side);
+            let depth = side.sign() * point.place.offset + rounding - edge;
+            let top = track.barrier(point.place.distance, side);
+            let is_inside =
+                depth > 0.0 && top > 0.0 && point.place.height - rounding - lowered < top && point.overrun == 0.0;
+            is_inside.then(|| Penetration {
+                depth: depth as f32,
+                normal: (point.pace * widening - point.across * side.sign()).as_vec3(),
+            })
+        };
+        let facing = hull.points().filter(|arm| (*arm - hull.centre).dot(outwards) >= 0.0);
+        facing.filter_map(penetration_of).max_by(|a, b| a.depth.total_cmp(&b.depth))
+    }
+
+    /// Takes away the speed into a barrier that has this `normal`, and returns that speed.
+    fn bounce(&mut self, normal: Vec3, up: Vec3, body: &mut Body) -> f32 {
+        let barriers = &self.model.settings.barriers;
+        let into = (-body.velocity.dot(normal)).max(0.0);
+        let along = body.velocity + normal * into;
+        // A hull that turns as it scrapes comes clear for a tick or two.
+        let is_same_scrape = |last: &Vec3| self.scrape.contact.is_recent() && last.dot(normal) > SAME_BARRIER_COSINE;
+        // Where the barrier has curved since the last touch, that part is a turn, which keeps the speed. As an impact it
+        // would cost more, the longer the tick.
+        let last_normal = self.scrape.normal.filter(is_same_scrape);
+        let impact = last_normal.map_or(into, |last| (-body.velocity.dot(last)).clamp(0.0, into));
+        let turned = into - impact;
+        let rebound = if impact > LEAST_BOUNCE_SPEED { barriers.restitution * impact } else { 0.0 };
+        let speed = (along.length_squared() + turned * turned).sqrt() - barriers.friction * (into + rebound);
+        body.velocity = along.normalize_or_zero() * speed.max(0.0) + normal * rebound;
+        if impact > LEAST_BOUNCE_SPEED && barriers.kick > 0.0 {
+            // The kick takes no more energy than the impact has left.
+            let rising = body.velocity.dot(up).max(0.0);
+            let spare = impact * impact - rebound * rebound;
+            body.velocity += up * (barriers.kick * impact).min((rising * rising + spare).sqrt() - rising);
+            *self.is_jumping = true;
+        }
+        into
+    }
+
+    /// Notes the yaw that would bring the nose along a barrier that it has grazed. If the nose went on pointing into the
+    /// barrier, the tyres would scrub off half the speed.
+    fn note_graze(&mut self, normal: Vec3, up: Vec3, body: &Body) {
+        let line = up.cross(normal);
+        let speed = body.velocity.dot(line);
+        let nose = body.forward();
+        let leading_end = nose * (speed * nose.dot(line)).signum();
+        let sine = -leading_end.dot(normal);
+        if self.model.tuning.barrier_alignment > 0.0 && speed.abs() > GRAZE_SPEED && (0.0..GRAZE_SINE).contains(&sine) {
+            self.scrape.yaw_error = -speed.signum() * libm::asinf(sine);
+        }
+    }
+
+    /// Makes one tick's share of the yaw along a barrier. It turns the pose and not the motion, so it adds no energy.
+    fn turn_along_barrier(&mut self, up: Vec3, body: &mut Body) {
+        if self.scrape.yaw_error.abs() > ALIGNED_ANGLE {
+            let yaw = self.scrape.yaw_error * self.model.tuning.barrier_alignment;
+            body.rotation = (exp(up * yaw) * body.rotation).normalize();
+            self.scrape.yaw_error -= yaw;
+        } else {
+            self.scrape.yaw_error = 0.0;
+        }
+    }
+}

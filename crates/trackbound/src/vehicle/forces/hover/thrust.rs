@@ -1,0 +1,227 @@
+//! Solves the lift of all the thrusters together.
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{HoverMemory, ThrusterMemory, is_upright};
+use crate::vehicle::laws::row::{ConstraintRow, Motion};
+use crate::vehicle::laws::spring::Suspension;
+use crate::vehicle::tick::Tick;
+use crate::vehicle::{Body, Law, MAX_THRUSTERS, Push, Request};
+
+/// The solver's sweeps end once none changes a thruster's acceleration by more than this, in m/s².
+const TOLERANCE: f32 = 1e-3;
+/// The solver makes no more sweeps over the thrusters than this in one tick.
+const MOST_SWEEPS: usize = 24;
+/// A craft wholly skims rough ground once that raises it by this share of its hover height.
+const SKIMMING_SHARE: f32 = 0.2;
+
+/// What one thruster reads of the ground.
+struct Reading {
+    /// The thruster's index in the settings.
+    index: usize,
+    /// The thruster's x and z, from the centre of mass.
+    at: Vec2,
+    /// How far the thruster is under its set height, in metres.
+    compression: f32,
+    /// How fast the ground under the thruster rises, in m/s.
+    ground_speed: f32,
+}
+
+/// One thruster as the solver sees it. Impulses are per unit of the vehicle's mass.
+struct Constraint {
+    /// The thruster's index in the settings.
+    index: usize,
+    row: ConstraintRow,
+    suspension: Suspension<f32>,
+    /// The accumulated impulse.
+    impulse: f32,
+}
+
+/// Pushes, or pulls, along the craft's up, so that the body keeps its height and a `lean`, which is a rotation vector.
+/// It says whether any thruster did.
+pub(in crate::vehicle) fn solve(
+    tick: &Tick,
+    memory: &HoverMemory,
+    lean: Vec3,
+    is_jumping: bool,
+    thrusters: &mut [ThrusterMemory],
+    body: &mut Body,
+    request: &mut Request,
+) -> bool {
+    let hover = &tick.settings.hover;
+    let up = memory.up();
+    if !is_upright(tick, up) {
+        cut_thrust(thrusters);
+        return false;
+    }
+    let weight = (-tick.gravity.dot(up)).max(0.0);
+    let most_push = hover.cushion + weight;
+    // Only the PID law pulls, and it lets the craft go for a jump.
+    let least_push = if hover.law == Law::Pid && !is_jumping { (weight - hover.cushion).min(0.0) } else { 0.0 };
+
+    let mut readings = read_ground(tick, memory, lean, thrusters);
+    if hover.law == Law::Pid && readings.len() == thrusters.len() {
+        integrate_errors(tick, most_push, &mut readings, thrusters);
+    }
+    let mut constraints = prepare(tick, memory, weight, &readings, thrusters, body);
+    sweep(tick, least_push, most_push, &mut constraints).add_to(body, &tick.axes);
+
+    cut_thrust(thrusters);
+    let is_lifted = constraints.iter().any(|constraint| constraint.impulse != 0.0);
+    if is_lifted {
+        for constraint in &constraints {
+            thrusters[constraint.index].force = constraint.impulse / tick.dt;
+            request.pushes.extend(push_on_ground(tick, up, constraint, body));
+        }
+    }
+    is_lifted
+}
+
+/// Notes the height that each thruster will have from the craft's own `velocity` and `spin`. The rest of the change by
+/// the next tick will be the ground's.
+pub(in crate::vehicle) fn predict_heights(
+    tick: &Tick,
+    memory: &HoverMemory,
+    velocity: Vec3,
+    spin: Vec3,
+    thrusters: &mut [ThrusterMemory],
+) {
+    let up = memory.up();
+    let steady_rise = steady_rise(tick, memory);
+    let mounts = tick.chassis.thrusters.mounts.iter().zip(&tick.contacts.thrusters.hits);
+    for (thruster, (mount, hit)) in thrusters.iter_mut().zip(mounts) {
+        let rising = (velocity + spin.cross(tick.axes * mount.anchor)).dot(up) - steady_rise;
+        thruster.expected_height = hit.as_ref().map(|ground| ground.height + rising * tick.dt);
+    }
+}
+
+fn cut_thrust(thrusters: &mut [ThrusterMemory]) {
+    for thruster in thrusters {
+        thruster.force = 0.0;
+    }
+}
+
+/// The speed along up at which the craft just keeps its height, over ground that moves and a road that curves.
+fn steady_rise(tick: &Tick, memory: &HoverMemory) -> f32 {
+    memory.ground_rise + if tick.contacts.on_track { tick.road_rise } else { 0.0 }
+}
+
+/// What each thruster that has ground in reach makes of it.
+///
+/// Where waves are too tall and quick to follow, they all see a level plane instead, which lies over the crests.
+fn read_ground(
+    tick: &Tick,
+    memory: &HoverMemory,
+    lean: Vec3,
+    thrusters: &[ThrusterMemory],
+) -> ArrayVec<Reading, MAX_THRUSTERS> {
+    let hover = &tick.settings.hover;
+    let up = memory.up();
+    let extra_height = memory.extra_height(hover);
+    let skimming = memory.height_over_mean.map_or(0.0, |_| (extra_height / (SKIMMING_SHARE * hover.height)).min(1.0));
+    let mut readings = ArrayVec::new();
+    for (index, mount) in tick.chassis.thrusters.mounts.iter().enumerate() {
+        let Some(ground) = &tick.contacts.thrusters.hits[index] else { continue };
+        let arm = tick.axes * mount.anchor;
+        let over_crests = memory.height_over_mean.unwrap_or(0.0) + arm.dot(up) - extra_height;
+        let height = ground.height + (over_crests - ground.height) * skimming;
+        // The spring law's damper reads the body alone, which is why ripples pass beneath it.
+        let expected = thrusters[index].expected_height.filter(|_| hover.law == Law::Pid);
+        if height <= mount.rest_height + hover.reach {
+            readings.push(Reading {
+                index,
+                at: mount.anchor.xz(),
+                compression: mount.rest_height + lean.cross(arm).dot(up) - height,
+                ground_speed: expected.map_or(0.0, |expected| (expected - ground.height) * (1.0 - skimming) / tick.dt),
+            });
+        }
+    }
+    readings
+}
+
+/// Runs the PID law's integral term. A rigid body can only follow a plane, and controllers that each chased their own
+/// error would fight. So they all read the plane that fits best, and sum its errors. No sum asks for more than the
+/// `most_push` that they can give.
+fn integrate_errors(tick: &Tick, most_push: f32, readings: &mut [Reading], thrusters: &mut [ThrusterMemory]) {
+    let hover = &tick.settings.hover;
+    let fitter = &tick.chassis.thrusters.fitter;
+    let compression = fitter.fit(readings.iter().map(|reading| (reading.at, reading.compression)));
+    let ground_speed = fitter.fit(readings.iter().map(|reading| (reading.at, reading.ground_speed)));
+    let rate = (hover.pid.integral / hover.pid.proportional.max(1e-3) * tick.dt).min(1.0);
+    let most_trim = (most_push / (hover.pid.coil * hover.pid.proportional).max(1e-3)).min(hover.height);
+    // A greater error than any trim could cancel is a landing, which would only wind the sums up.
+    let is_landing = compression.level.abs() > most_trim;
+    for (reading, thruster) in readings.iter_mut().zip(thrusters.iter_mut()) {
+        reading.compression = compression.at(reading.at);
+        reading.ground_speed = ground_speed.at(reading.at);
+        thruster.trim += rate * if is_landing { -thruster.trim } else { reading.compression };
+    }
+    let scale = most_trim / thrusters.iter().map(|thruster| thruster.trim.abs()).fold(most_trim, f32::max);
+    for thruster in thrusters {
+        thruster.trim *= scale;
+    }
+}
+
+/// Makes a constraint of each reading, for a craft that has this `weight` along its up.
+fn prepare(
+    tick: &Tick,
+    memory: &HoverMemory,
+    weight: f32,
+    readings: &[Reading],
+    thrusters: &[ThrusterMemory],
+    body: &Body,
+) -> ArrayVec<Constraint, MAX_THRUSTERS> {
+    let layout = &tick.chassis.thrusters;
+    let motion = Motion::of(body, &tick.axes);
+    let up = tick.to_local(memory.up());
+    let steady_rise = steady_rise(tick, memory);
+    let constraint = |&Reading { index, compression, ground_speed, .. }: &Reading| {
+        let mount = &layout.mounts[index];
+        let thruster = &thrusters[index];
+        // Thrusters that cannot balance the mass, such as one that is off centre, are trimmed until they do.
+        let arm = mount.anchor - layout.balance;
+        let speed = motion.at(arm).dot(up) - steady_rise - ground_speed;
+        let row = ConstraintRow::new(arm, up, tick.chassis.inv_inertia, speed);
+        let spring = &tick.model.tuning.hover.lift;
+        let suspension = spring.suspension(mount.share, weight, compression + thruster.trim, row.inv_effective_mass);
+        Constraint { index, row, suspension, impulse: thruster.force * tick.dt }
+    };
+    readings.iter().map(constraint).collect()
+}
+
+/// Warm starts the `constraints` and sweeps over them, with the acceleration of all together between `least_push` and
+/// `most_push`. It returns the change of the body's motion.
+fn sweep(tick: &Tick, least_push: f32, most_push: f32, constraints: &mut [Constraint]) -> Motion {
+    let mut change = Motion::default();
+    for constraint in constraints.iter() {
+        constraint.row.apply_impulse(&mut change, constraint.impulse);
+    }
+    for _ in 0..MOST_SWEEPS {
+        let mut largest_change = 0.0_f32;
+        for Constraint { index, row, suspension, impulse } in constraints.iter_mut() {
+            let share = tick.chassis.thrusters.mounts[*index].share * tick.dt;
+            let solved = suspension.solve_two_sided(*impulse, row.speed(&change));
+            let solved = solved.min(most_push * share).max(least_push * share);
+            row.apply_impulse(&mut change, solved - *impulse);
+            largest_change = largest_change.max((solved - *impulse).abs());
+            *impulse = solved;
+        }
+        if largest_change < TOLERANCE * tick.dt {
+            break;
+        }
+    }
+    change
+}
+
+/// What a solved thruster does to the ground under it, if it can move that.
+fn push_on_ground(tick: &Tick, up: Vec3, constraint: &Constraint, body: &Body) -> Option<Push> {
+    let ground = tick.contacts.thrusters.hits[constraint.index].as_ref()?;
+    let carrier = ground.carrier.filter(|carrier| carrier.mobility > 0.0 && constraint.impulse != 0.0)?;
+    let anchor = tick.chassis.thrusters.mounts[constraint.index].anchor;
+    Some(Push {
+        body: carrier.body,
+        point: body.position + tick.axes * anchor - up * ground.height,
+        impulse: up * (-constraint.impulse * tick.settings.mass),
+    })
+}

@@ -1,0 +1,10 @@
+//! The stages that change a vehicle's velocities by forces. The formulas are in [`laws`](super::laws).
+
+pub(crate) mod adhesion;
+pub(super) mod central;
+pub(crate) mod drivetrain;
+pub(crate) mod hover;
+pub(crate) mod parking;
+pub(super) mod steering;
+pub(crate) mod wheels;
+pub(super) mod wings;

@@ -1,0 +1,98 @@
+//! What follows from a vehicle's settings, worked out once.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::hull::HullShape;
+use super::mount::mount_wheels;
+use super::{QuadMounts, ThrusterLayout, WheelMount};
+use crate::math::PlaneFitter;
+use crate::vehicle::laws::steering::Rack;
+use crate::vehicle::{Settings, Wheel};
+
+/// The density of air at sea level, in kg/m³.
+pub(crate) const AIR_DENSITY: f32 = 1.225;
+/// No hull counts as overhanging its wheels by more than this.
+const MOST_OVERHANG: f32 = 100.0;
+
+/// A vehicle's geometry and mass properties. Positions are in the vehicle's frame, from its centre of mass.
+#[derive(Clone, Debug)]
+pub(crate) struct Chassis {
+    pub wheels: Vec<WheelMount>,
+    /// The wheels again, four to a group.
+    pub quads: Vec<QuadMounts>,
+    pub has_anti_roll: bool,
+    /// The inverse of the moments of inertia per unit mass, in 1/m².
+    pub inv_inertia: Vec3,
+    /// The deceleration from drag, over the speed squared, in 1/m.
+    pub drag: f32,
+    /// The acceleration from downforce, over the speed squared, in 1/m.
+    pub downforce: f32,
+    /// The height of the centre of mass at rest on the wheels, in metres.
+    pub ride_height: f32,
+    /// The sideways acceleration that would tip the vehicle if it did not lean, in g.
+    pub tipping: f32,
+    /// Fits a plane to one reading from each wheel that carries weight.
+    pub wheel_fitter: PlaneFitter,
+    pub rack: Rack<f32>,
+    /// The z of the point that does not slip in a slow turn, in metres.
+    pub pivot: f32,
+    /// The slip angle that each g of cornering takes of the steered tyres, in radians.
+    pub steered_slip_per_g: f32,
+    /// The slip angle that each g of cornering takes of the unsteered tyres, in radians.
+    pub unsteered_slip_per_g: f32,
+    /// The mean radius of the driven wheels, in metres.
+    pub drive_radius: f32,
+    pub hull: HullShape,
+    /// The furthest that the hull or a wheel reaches from the centre of mass, in metres.
+    pub radius: f32,
+    /// How many times further a curved surface strays from its tangent plane under the hull than under the wheels.
+    pub overhang: f32,
+    pub thrusters: ThrusterLayout,
+}
+
+impl Chassis {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let (mounts, steering) = mount_wheels(settings);
+        let wheels = || settings.wheels.iter().zip(&mounts);
+        let total = |of: fn(&Wheel, &WheelMount) -> f32| wheels().map(|(wheel, mount)| of(wheel, mount)).sum::<f32>();
+        let slip_per_g = |is_steered: bool| {
+            let wheel = settings.wheels.iter().find(|wheel| (wheel.steer > 0.0) == is_steered);
+            1.0 / (settings.tyres.stiffness * wheel.map_or(1.0, |wheel| wheel.grip.max(0.01)))
+        };
+        let hull = settings.hull_shape();
+        let hull_corner = hull.centre.abs() + 0.5 * hull.size();
+        let wheel_spread = mounts.iter().map(|mount| mount.anchor.xz().abs()).fold(Vec2::splat(1e-3), Vec2::max);
+        let wheel_reaches = wheels().map(|(wheel, mount)| mount.anchor.length() + wheel.radius);
+        let bearing = mounts.iter().filter(|mount| mount.preload > 0.0);
+        let ride_height = total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y))
+            / total(|_, mount| mount.preload).max(1.0);
+        Self {
+            quads: QuadMounts::group(&settings.wheels, &mounts),
+            has_anti_roll: mounts.iter().any(|mount| mount.anti_roll > 0.0),
+            inv_inertia: settings.mass / settings.inertia(),
+            drag: 0.5 * AIR_DENSITY * settings.drag_area / settings.mass,
+            downforce: 0.5 * AIR_DENSITY * settings.downforce_area / settings.mass,
+            ride_height,
+            wheel_fitter: PlaneFitter::new(bearing.map(|mount| mount.anchor.xz())),
+            tipping: tipping(&mounts, ride_height),
+            rack: Rack::new(settings, steering.wheelbase),
+            pivot: steering.pivot,
+            steered_slip_per_g: slip_per_g(true),
+            unsteered_slip_per_g: slip_per_g(false),
+            drive_radius: total(|wheel, mount| wheel.radius * mount.drive).max(1e-3),
+            hull,
+            radius: wheel_reaches.fold(hull_corner.length(), f32::max),
+            overhang: (hull_corner.xz() / wheel_spread).length_squared().min(MOST_OVERHANG),
+            thrusters: ThrusterLayout::new(settings),
+            wheels: mounts,
+        }
+    }
+}
+
+/// The sideways acceleration that lifts the inner wheels of a rigid vehicle, in g.
+fn tipping(mounts: &[WheelMount], ride_height: f32) -> f32 {
+    let bearing = || mounts.iter().filter(|mount| mount.preload > 0.0);
+    let furthest = |side: f32| bearing().map(|mount| side * mount.anchor.x).fold(0.0, f32::max);
+    let half_track: f32 = bearing().map(|mount| mount.share * mount.anchor.x.abs()).sum();
+    half_track.min(furthest(-1.0)).min(furthest(1.0)) / ride_height.max(1e-3)
+}

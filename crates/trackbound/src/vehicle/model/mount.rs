@@ -1,0 +1,203 @@
+//! Where a vehicle's wheels are, and each one's share of the weight, the drive and the brakes.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::math::{PlaneFitter, Quad, QuadMask, Vector};
+use crate::vehicle::{Settings, Wheel};
+
+/// A wheel carries weight at rest if its up is within this cosine of the vehicle's.
+const BEARING_COSINE: f32 = 0.7;
+
+/// One wheel's place on the vehicle. Vectors are in the vehicle's frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WheelMount {
+    /// Where the hub is at rest, from the centre of mass.
+    pub anchor: Vec3,
+    pub forward: Vec3,
+    pub right: Vec3,
+    pub up: Vec3,
+    /// The share of the mass that the wheel's spring and tyre are sized for.
+    pub share: f32,
+    /// 1 if the wheel carries its share at rest, and 0 if it carries nothing then, as a side wheel does.
+    pub preload: f32,
+    /// The wheel's share of the engine's force.
+    pub drive: f32,
+    /// The wheel's share of the brakes' force.
+    pub brake: f32,
+    /// The wheel's share of the handbrake's force.
+    pub handbrake: f32,
+    /// What multiplies the tyre's cornering stiffness while it rolls forwards.
+    pub forward_stiffness: f32,
+    /// What multiplies the tyre's cornering stiffness while it rolls backwards.
+    pub reverse_stiffness: f32,
+    /// The wheel at the other end of the axle.
+    pub opposite: Option<usize>,
+    /// The stiffness of the anti-roll bar to the opposite wheel, as the share of the mass whose spring is as stiff.
+    pub anti_roll: f32,
+}
+
+/// The geometry of the steering, which follows from where the steered wheels are.
+pub(super) struct SteeringGeometry {
+    /// The distance from the steered wheels to the pivot, in metres.
+    pub wheelbase: f32,
+    /// The z of the point that does not slip in a slow turn, in metres from the centre of mass.
+    pub pivot: f32,
+}
+
+/// Works out each wheel's mount, and the geometry of the steering.
+pub(super) fn mount_wheels(settings: &Settings) -> (Vec<WheelMount>, SteeringGeometry) {
+    let wheels = &settings.wheels;
+    let anchors: Vec<Vec3> = wheels.iter().map(|wheel| wheel.position - settings.centre_of_mass).collect();
+    let weights = wheel_weights(wheels, &anchors);
+    let share_of = |part: fn(&Wheel) -> f32, wheel| part(wheel) / wheels.iter().map(part).sum::<f32>().max(1e-9);
+    let grip = Trend::of(wheels, &anchors, &weights, |wheel| wheel.grip);
+    let mount = |index: usize| {
+        let wheel = &wheels[index];
+        let opposite = opposite(wheels, index);
+        let up = wheel.up.normalize();
+        let right = wheel.forward.cross(wheel.up).normalize();
+        let anti_roll =
+            |other: usize| 0.25 * (wheel.anti_roll + wheels[other].anti_roll) * (weights[index] + weights[other]);
+        WheelMount {
+            anchor: anchors[index],
+            forward: up.cross(right),
+            right,
+            up,
+            share: if weights[index] > 0.0 { weights[index] } else { 1.0 / wheels.len() as f32 },
+            preload: f32::from(weights[index] > 0.0),
+            drive: share_of(|wheel| wheel.drive, wheel),
+            brake: share_of(|wheel| wheel.brake, wheel),
+            handbrake: share_of(|wheel| wheel.handbrake, wheel),
+            forward_stiffness: wheel.grip,
+            reverse_stiffness: grip.mirrored(wheel.grip, anchors[index].z),
+            opposite,
+            anti_roll: opposite.map_or(0.0, anti_roll),
+        }
+    };
+    let steering = Trend::of(wheels, &anchors, &weights, |wheel| wheel.steer).steering_geometry();
+    ((0..wheels.len()).map(mount).collect(), steering)
+}
+
+/// The wheel at the other end of an axle.
+fn opposite(wheels: &[Wheel], index: usize) -> Option<usize> {
+    /// The opposite wheel may be out of place by this share of the distance from the middle.
+    const TOLERANCE: f32 = 0.1;
+
+    let here = wheels[index].position;
+    let mirrored = here.with_x(-here.x);
+    let is_opposite = |other: usize| wheels[other].position.distance(mirrored) < TOLERANCE * here.x.abs();
+    (0..wheels.len()).find(|&other| other != index && is_opposite(other))
+}
+
+/// Each wheel's share of the weight at rest.
+fn wheel_weights(wheels: &[Wheel], anchors: &[Vec3]) -> Vec<f32> {
+    let is_upright = |wheel: &Wheel| wheel.up.normalize().y > BEARING_COSINE;
+    let bears = |wheel: &Wheel| is_upright(wheel) || !wheels.iter().any(is_upright);
+    let bearing: Vec<Vec3> =
+        wheels.iter().zip(anchors).filter(|(wheel, _)| bears(wheel)).map(|(_, anchor)| *anchor).collect();
+    let mut shares = weight_shares(&bearing).into_iter();
+    wheels.iter().map(|wheel| if bears(wheel) { shares.next().unwrap_or(0.0) } else { 0.0 }).collect()
+}
+
+/// The most even shares of the weight that balance about the centre of mass, so that any vehicle rests level.
+pub(super) fn weight_shares(anchors: &[Vec3]) -> Vec<f32> {
+    let fitter = PlaneFitter::new(anchors.iter().map(|anchor| anchor.xz()));
+    let least = 0.01 / anchors.len() as f32;
+    let shares: Vec<f32> = anchors.iter().map(|anchor| fitter.share(anchor.xz()).max(least)).collect();
+    let total: f32 = shares.iter().sum();
+    shares.iter().map(|share| share / total).collect()
+}
+
+/// The straight line that best fits one setting of the wheels against their z.
+struct Trend {
+    mean_z: f32,
+    mean_value: f32,
+    slope: f32,
+}
+
+impl Trend {
+    fn of(wheels: &[Wheel], anchors: &[Vec3], weights: &[f32], setting: fn(&Wheel) -> f32) -> Self {
+        let weighted_mean = |of: &dyn Fn(f32, f32) -> f32| -> f32 {
+            (0..wheels.len()).map(|i| weights[i] * of(anchors[i].z, setting(&wheels[i]))).sum()
+        };
+        let mean_z = weighted_mean(&|z, _| z);
+        let mean_value = weighted_mean(&|_, value| value);
+        let covariance = weighted_mean(&|z, value| (z - mean_z) * (value - mean_value));
+        let variance = weighted_mean(&|z, _| (z - mean_z) * (z - mean_z));
+        Self { mean_z, mean_value, slope: covariance / variance.max(1e-9) }
+    }
+
+    /// The geometry of the steering, if this is the trend of how far each wheel steers.
+    fn steering_geometry(&self) -> SteeringGeometry {
+        if self.slope < -1e-3 {
+            SteeringGeometry { wheelbase: -1.0 / self.slope, pivot: self.mean_z - self.mean_value / self.slope }
+        } else {
+            // A vehicle that cannot turn still needs a length to steer by.
+            SteeringGeometry { wheelbase: 1.0, pivot: self.mean_z }
+        }
+    }
+
+    /// The `grip` of a wheel at `z`, with the trend turned round. Stiffer tyres at the rear keep a car straight, but in
+    /// reverse they lead, and past 50 m/s the least nudge would spin it.
+    fn mirrored(&self, grip: f32, z: f32) -> f32 {
+        (grip - 2.0 * self.slope.max(0.0) * (z - self.mean_z)).max(0.1 * grip)
+    }
+}
+
+/// What a step needs of four [`Wheel`]s and their [`WheelMount`]s, in SIMD lanes. A lane with no wheel repeats the last
+/// lane that has one.
+#[derive(Clone, Debug)]
+pub(crate) struct QuadMounts {
+    /// The lanes that have a wheel.
+    pub exists: QuadMask,
+    pub anchor: Vector<Quad>,
+    pub forward: Vector<Quad>,
+    pub right: Vector<Quad>,
+    pub up: Vector<Quad>,
+    pub radius: Quad,
+    pub travel: Quad,
+    pub droop: Quad,
+    pub share: Quad,
+    pub preload: Quad,
+    pub steer: Quad,
+    pub grip: Quad,
+    pub forward_stiffness: Quad,
+    pub reverse_stiffness: Quad,
+    pub drive: Quad,
+    pub brake: Quad,
+    pub handbrake: Quad,
+    /// The lanes whose wheel has a [`slip_grip`](Wheel::slip_grip) curve.
+    pub has_curve: QuadMask,
+}
+
+impl QuadMounts {
+    /// Groups all the wheels in fours.
+    pub(super) fn group(wheels: &[Wheel], mounts: &[WheelMount]) -> Vec<Self> {
+        wheels.chunks(4).zip(mounts.chunks(4)).map(|(wheels, mounts)| Self::new(wheels, mounts)).collect()
+    }
+
+    fn new(wheels: &[Wheel], mounts: &[WheelMount]) -> Self {
+        let wheel = |lane: usize| &wheels[lane.min(wheels.len() - 1)];
+        let mount = |lane: usize| &mounts[lane.min(mounts.len() - 1)];
+        Self {
+            exists: QuadMask::from_fn(|lane| lane < wheels.len()),
+            anchor: Vector::from_fn(|lane| mount(lane).anchor),
+            forward: Vector::from_fn(|lane| mount(lane).forward),
+            right: Vector::from_fn(|lane| mount(lane).right),
+            up: Vector::from_fn(|lane| mount(lane).up),
+            radius: Quad::from_fn(|lane| wheel(lane).radius),
+            travel: Quad::from_fn(|lane| wheel(lane).travel),
+            droop: Quad::from_fn(|lane| wheel(lane).droop),
+            share: Quad::from_fn(|lane| mount(lane).share),
+            preload: Quad::from_fn(|lane| mount(lane).preload),
+            steer: Quad::from_fn(|lane| wheel(lane).steer),
+            grip: Quad::from_fn(|lane| wheel(lane).grip),
+            forward_stiffness: Quad::from_fn(|lane| mount(lane).forward_stiffness),
+            reverse_stiffness: Quad::from_fn(|lane| mount(lane).reverse_stiffness),
+            drive: Quad::from_fn(|lane| mount(lane).drive),
+            brake: Quad::from_fn(|lane| mount(lane).brake),
+            handbrake: Quad::from_fn(|lane| mount(lane).handbrake),
+            has_curve: QuadMask::from_fn(|lane| lane < wheels.len() && !wheels[lane].slip_grip.0.is_empty()),
+        }
+    }
+}

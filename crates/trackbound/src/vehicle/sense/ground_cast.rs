@@ -1,0 +1,128 @@
+//! Finds the ground under any point of a hovering vehicle.
+
+use glam::Vec3;
+
+use super::track_point::TrackPoint;
+use super::{STEEPEST_COSINE, TIE_MARGIN};
+use crate::track::{Kind, Part, Track};
+use crate::vehicle::contacts::{Contacts, GroundHit};
+use crate::vehicle::model::Model;
+use crate::vehicle::{Body, Hit, Probe, Surface, World};
+
+/// Casts rays down from points of a hovering vehicle. Each point is an `arm` from the centre of mass, in world space.
+pub(super) struct GroundCaster<'a> {
+    world: &'a World<'a>,
+    /// The position of the centre of mass.
+    position: Vec3,
+    up: Vec3,
+    /// The road that the vehicle is near enough to measure from.
+    road: Option<(TrackPoint, &'a Track)>,
+    layers: u32,
+    /// How far above a point a ray starts, in metres.
+    climb: f32,
+    /// How far below a point a ray reaches, in metres.
+    depth: f32,
+    /// How far above the centre of mass the hull reaches, in metres.
+    roof: f32,
+}
+
+impl<'a> GroundCaster<'a> {
+    /// A caster whose rays go against `up`, to `depth` metres beyond the ride height.
+    pub fn new(model: &Model, contacts: &Contacts, world: &'a World<'a>, body: &Body, up: Vec3, depth: f32) -> Self {
+        let ride_height = model.chassis.thrusters.ride_height;
+        let is_near = |point: &TrackPoint| point.is_above && point.height() < ride_height + model.hover_near_range();
+        Self {
+            world,
+            position: body.position,
+            up,
+            road: contacts.track_point.filter(is_near).and_then(|point| Some((point, world.tracks.get(point.track)?))),
+            layers: model.settings.ground_layers,
+            climb: model.settings.hover.climb,
+            depth: ride_height + depth,
+            roof: model.chassis.hull.extent(body.rotation.conjugate() * up),
+        }
+    }
+
+    /// The normal of the road under the centre of mass, if the vehicle is near one.
+    pub fn road_normal(&self) -> Option<Vec3> {
+        self.road.as_ref().map(|(point, _)| point.normal())
+    }
+
+    /// The higher of the vehicle's own road and the host's ground, under a point.
+    pub fn cast(&self, arm: Vec3) -> Option<GroundHit> {
+        self.higher_of_host(self.on_own_road(arm), arm)
+    }
+
+    /// The higher of any road and the host's ground, under a point. This is slower than [`cast`](Self::cast).
+    pub fn cast_at_all_roads(&self, arm: Vec3) -> Option<GroundHit> {
+        self.higher_of_host(self.on_own_road(arm).or_else(|| self.on_any_road(arm)), arm)
+    }
+
+    /// How far a point can go along `path` before it meets the host's ground, in metres, if it does meet that.
+    pub fn free_distance(&self, arm: Vec3, path: Vec3) -> Option<f32> {
+        let origin = self.position + arm;
+        Some(self.probe(origin, path.try_normalize()?, path.length())?.point.distance(origin))
+    }
+
+    /// The host's ground under a point if that is higher than the `road`, and otherwise the road.
+    fn higher_of_host(&self, road: Option<GroundHit>, arm: Vec3) -> Option<GroundHit> {
+        if !self.world.surroundings.has_ground() {
+            return road;
+        }
+        self.on_host(arm).filter(|host| road.is_none_or(|road| host.height < road.height - TIE_MARGIN)).or(road)
+    }
+
+    fn on_own_road(&self, arm: Vec3) -> Option<GroundHit> {
+        let (centre, track) = self.road.as_ref()?;
+        let projection = centre.project_arm(track, arm);
+        let conditions = track.conditions(projection.place);
+        let is_past_end = projection.overrun.abs() > arm.length().min(self.climb + self.roof).into();
+        (!conditions.gap && !is_past_end && track.is_between_edges(projection.place)).then_some(GroundHit {
+            height: projection.place.height as f32,
+            normal: projection.normal.as_vec3(),
+            velocity: Vec3::ZERO,
+            grip: conditions.grip,
+            surface: Surface::Track { track: centre.track, zone: conditions.tagged },
+            carrier: None,
+        })
+    }
+
+    fn on_any_road(&self, arm: Vec3) -> Option<GroundHit> {
+        let origin = self.position.as_dvec3() + arm.as_dvec3();
+        let impact = self.world.tracks.cast_ray(origin, -self.up.as_dvec3(), self.depth.into())?;
+        let track = self.world.tracks.get(impact.track).filter(|track| track.kind() == Kind::Road)?;
+        let conditions = track.conditions(impact.place);
+        let normal = impact.normal.as_vec3();
+        (impact.part == Part::Surface && normal.dot(self.up) > STEEPEST_COSINE).then_some(GroundHit {
+            height: impact.travel as f32,
+            normal,
+            velocity: Vec3::ZERO,
+            grip: conditions.grip,
+            surface: Surface::Track { track: impact.track, zone: conditions.tagged },
+            carrier: None,
+        })
+    }
+
+    fn on_host(&self, arm: Vec3) -> Option<GroundHit> {
+        let point = self.position + arm;
+        let level = arm.dot(self.up);
+        let cast_from = |above: f32| self.probe(point + self.up * above, -self.up, above + self.depth);
+        let from_above = cast_from(self.climb);
+        // What stands above the hull with nothing in the way is a bridge. The ray may also have begun inside one.
+        let is_below_roof = from_above.is_some_and(|hit| (hit.point - self.position).dot(self.up) < self.roof);
+        let is_under_bridge = !is_below_roof && self.free_distance(Vec3::ZERO, arm - self.up * level).is_none();
+        let hit = if is_under_bridge { cast_from(-level)? } else { from_above? };
+        (hit.normal.dot(self.up) > STEEPEST_COSINE).then(|| GroundHit {
+            height: (point - hit.point).dot(self.up),
+            normal: hit.normal,
+            velocity: hit.velocity,
+            grip: hit.grip,
+            surface: Surface::Host { tag: hit.tag },
+            carrier: hit.carrier,
+        })
+    }
+
+    fn probe(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
+        self.world.surroundings.probe(&Probe { origin, direction, reach, radius: 0.0, layers: self.layers })
+    }
+}

@@ -1,0 +1,158 @@
+//! Samples the ground under a hovering hull and along its path, and learns from that which way is up and how rough the
+//! ground is.
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3, vec2};
+
+use super::ground_cast::GroundCaster;
+use crate::math::rotation::{arc, exp, log};
+use crate::math::{PlaneFitter, decayed_share};
+use crate::vehicle::contacts::GroundHit;
+use crate::vehicle::forces::hover::HoverMemory;
+use crate::vehicle::tick::Tick;
+use crate::vehicle::{Body, MAX_HULL_POINTS};
+
+/// How many points of its path a craft samples in a tick, over the host's ground.
+const SAMPLES_OVER_GROUND: usize = 8;
+/// How many points of its path a craft samples in a tick over a road, which is smooth.
+const SAMPLES_OVER_ROAD: usize = 3;
+/// Each tick moves the samples on by this share of their spacing, the golden ratio, so that no point is missed for long.
+const STAGGER: f32 = 0.618_034;
+/// A path that is shorter than this share of the vehicle's radius is not sampled.
+const SHORTEST_PATH: f32 = 0.25;
+/// Where a craft looks for the top of an obstacle, in metres beyond the obstacle's face.
+const OBSTACLE_SAMPLES: [f32; 3] = [-1.0, 0.02, 1.0];
+/// The time constant with which a craft learns the ground's slope and level, in seconds.
+const SLOPE_SECONDS: f32 = 0.2;
+/// The time constant with which a craft learns how fast the ground rises, in seconds.
+const GROUND_RISE_SECONDS: f32 = 0.5;
+/// The time constant with which a craft learns that the ground is rough, in seconds.
+const ROUGHNESS_RISE_SECONDS: f32 = 0.1;
+/// The time constant with which a craft forgets that the ground was rough, in seconds.
+const ROUGHNESS_FALL_SECONDS: f32 = 0.8;
+
+/// One point of the ground.
+#[derive(Clone, Copy)]
+pub(in crate::vehicle) struct Sample {
+    /// The vector from the centre of mass to where the hull will be over this point.
+    pub arm: Vec3,
+    /// How many seconds from now the hull will be there.
+    pub time: f32,
+    pub ground: GroundHit,
+}
+
+/// The samples of one tick.
+#[derive(Default)]
+pub(in crate::vehicle) struct Survey {
+    /// The ground along the path.
+    pub ahead: ArrayVec<Sample, SAMPLES_OVER_GROUND>,
+    /// The first things that stand in the way of the belly's sides and its middle.
+    pub obstacles: ArrayVec<Sample, 3>,
+    /// The ground under the hull, where this tick will leave it.
+    pub under: ArrayVec<Sample, { MAX_HULL_POINTS + 1 }>,
+}
+
+/// Samples the path of the belly's two sides. A craft on a magnet needs no warning of what is coming.
+pub(in crate::vehicle) fn sample_path(tick: &Tick, body: &Body, hover: &mut HoverMemory) -> Survey {
+    let mut survey = Survey::default();
+    let up = hover.up();
+    let look_ahead = tick.settings.hover.look_ahead;
+    let path = tick.along_ground(tick.start_velocity, up) * look_ahead;
+    if tick.contacts.magnet.is_some() || path.length() < SHORTEST_PATH * tick.chassis.radius {
+        return survey;
+    }
+    hover.stagger = (hover.stagger + STAGGER).fract();
+    let has_ground = tick.world.surroundings.has_ground();
+    let count = if has_ground { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD };
+    let falling = (-tick.start_velocity.dot(up)).max(0.0);
+    let depth = tick.model.hover_range() + falling * look_ahead;
+    let caster = GroundCaster::new(tick.model, tick.contacts, tick.world, body, up, depth);
+
+    // These vectors go from the centre of mass to the hull's outside.
+    let rim = |way: Vec3| way * tick.chassis.hull.extent(tick.to_local(way));
+    let way = path.normalize();
+    let front = rim(way);
+    let belly = rim(-up);
+    let sides = [rim(way.cross(up)), rim(up.cross(way))];
+
+    for index in 0..count {
+        let share = (index as f32 + 1.0 - hover.stagger) / count as f32;
+        let side = sides[(index + usize::from(hover.stagger < 0.5)) % 2];
+        // By the time that it is there, the hull will have turned with a road, so only the belly counts.
+        let corner = if tick.contacts.on_track { belly } else { front + belly + side };
+        let arm = corner + path * share;
+        survey.ahead.extend(caster.cast(arm).map(|ground| Sample { arm, time: share * look_ahead, ground }));
+    }
+
+    // A thin obstacle could lie between those samples, but not between rays along the path.
+    let margin = up * tick.chassis.thrusters.margin;
+    let highest_point_of_obstacle = |side: Vec3| {
+        let from = belly - margin + side;
+        let distance = caster.free_distance(from, front + path)?;
+        let sample = |beyond: f32| {
+            let arm = from + margin + way * (distance + beyond);
+            let time = (distance + beyond.min(0.0) - front.length()) / path.length() * look_ahead;
+            Some(Sample { arm, time, ground: caster.cast(arm)? })
+        };
+        OBSTACLE_SAMPLES.into_iter().filter_map(sample).min_by(|a, b| a.ground.height.total_cmp(&b.ground.height))
+    };
+    if has_ground {
+        survey.obstacles.extend([sides[0], Vec3::ZERO, sides[1]].into_iter().filter_map(highest_point_of_obstacle));
+    }
+    survey
+}
+
+/// Samples the ground under the lower half of the hull, where this tick will leave it.
+pub(in crate::vehicle) fn sample_under_hull(tick: &Tick, body: &Body, up: Vec3, survey: &mut Survey) {
+    let near_range = tick.model.hover_near_range();
+    if tick.contacts.thrusters.lowest(&tick.chassis.thrusters).is_some_and(|lowest| lowest.gap > near_range) {
+        return;
+    }
+    let hull = &tick.chassis.hull;
+    let rotation = exp(body.angular_velocity * tick.dt) * body.rotation;
+    let shift =
+        if tick.contacts.magnet.is_some() { Vec3::ZERO } else { tick.along_ground(body.velocity, up) * tick.dt };
+    let down = rotation.conjugate() * -up;
+    let belly = hull.centre + Vec3::Y * (hull.half.y * down.y.signum());
+    let lower_points = hull.points().filter(|point| (*point - hull.centre).dot(down) >= 0.0 || point.y == belly.y);
+    let middle_of_box = hull.corners.is_empty().then_some(belly);
+    let caster = GroundCaster::new(tick.model, tick.contacts, tick.world, body, up, near_range);
+    survey.under.extend(lower_points.chain(middle_of_box).filter_map(|point| {
+        let arm = rotation * point - up * hull.rounding + shift;
+        Some(Sample { arm, time: tick.dt, ground: caster.cast(arm)? })
+    }));
+}
+
+/// Turns the craft's up towards the plane that best fits the ground in range, and notes how far the ground strays from
+/// that plane.
+pub(in crate::vehicle) fn learn_ground(tick: &Tick, survey: &Survey, body: &Body, hover: &mut HoverMemory) {
+    let up = hover.up();
+    let is_smooth = tick.contacts.is_smooth();
+    let share_learnt = |time_constant: f32| decayed_share(tick.dt / time_constant);
+
+    // Each sample becomes a place across `up`, and the ground's level there from the centre of mass.
+    let (x, z) = up.any_orthonormal_pair();
+    let point = |Sample { arm, ground, .. }: &Sample| (vec2(arm.dot(x), arm.dot(z)), arm.dot(up) - ground.height);
+    let deepest = -(tick.chassis.thrusters.ride_height + tick.model.hover_range());
+    let points = survey.ahead.iter().chain(&survey.under).map(point).filter(|&(_, level)| level > deepest);
+    let count = points.clone().count() as f32;
+    let plane = PlaneFitter::new(points.clone().map(|(at, _)| at)).fit(points.clone());
+
+    let squared_error = |(at, level): (Vec2, f32)| (level - plane.at(at)) * (level - plane.at(at));
+    let roughness = if is_smooth { 0.0 } else { points.map(squared_error).sum::<f32>() / count.max(1.0) };
+    let seconds = if roughness > hover.roughness { ROUGHNESS_RISE_SECONDS } else { ROUGHNESS_FALL_SECONDS };
+    hover.roughness += (roughness - hover.roughness) * share_learnt(seconds);
+    hover.ground_rise += (tick.ground_velocity().dot(up) - hover.ground_rise) * share_learnt(GROUND_RISE_SECONDS);
+
+    let slope_share = share_learnt(SLOPE_SECONDS);
+    let levels_ahead = survey.ahead.iter().map(point).map(|(_, level)| level).filter(|&level| level > deepest);
+    let height = -levels_ahead.clone().sum::<f32>() / levels_ahead.count() as f32;
+    let climb = (body.velocity.dot(up) - hover.ground_rise) * tick.dt;
+    let smoothed = hover.height_over_mean.map_or(height, |old| old + (height - old) * slope_share);
+    hover.height_over_mean = height.is_finite().then_some(smoothed + climb);
+
+    if !is_smooth {
+        let normal = if count > 0.0 { up - x * plane.slope.x - z * plane.slope.y } else { -tick.world.gravity };
+        hover.up = Some((exp(log(arc(up, normal.normalize_or(up))) * slope_share) * up).normalize());
+    }
+}

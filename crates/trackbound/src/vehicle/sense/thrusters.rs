@@ -1,0 +1,80 @@
+//! Finds the ground under every thruster, and which way is up for a hovering vehicle.
+
+use glam::{Mat3, Vec3};
+
+use super::Sensor;
+use super::ground_cast::GroundCaster;
+use crate::math::rotation::{arc, exp, log};
+use crate::vehicle::contacts::{Contacts, GroundHit};
+use crate::vehicle::forces::hover::{HoverMemory, UPRIGHT_COSINE, hit_in_reach};
+use crate::vehicle::model::Model;
+
+/// A craft looks for ground that is this many seconds of falling beyond where it must brake, to turn to meet it.
+const LOOK_DOWN_SECONDS: f32 = 2.0;
+
+/// Has each thruster look for ground, as far down as a fall must know of it, and sums up what they find.
+#[inline(never)]
+pub(super) fn cast_thrusters(sensor: &Sensor, contacts: &mut Contacts, hover: &mut HoverMemory) {
+    let &Sensor { model, body, world, dt, .. } = sensor;
+    let layout = &model.chassis.thrusters;
+    let axes = Mat3::from_quat(body.rotation);
+    let up = contacts.magnet.map(|plane| plane.normal).or(hover.up).unwrap_or_else(|| first_up(sensor, contacts));
+    let falling = (-body.velocity.dot(up)).max(0.0);
+    let to_stop = falling * (0.5 * falling / model.settings.hover.cushion + LOOK_DOWN_SECONDS.max(2.0 * dt));
+    let caster = GroundCaster::new(model, contacts, world, body, up, model.hover_near_range() + to_stop);
+    for (hit, mount) in contacts.thrusters.hits.iter_mut().zip(&layout.mounts) {
+        *hit = caster.cast_at_all_roads(axes * mount.anchor);
+    }
+
+    // A road is smooth, so its normal needs no smoothing.
+    let lowest = contacts.thrusters.lowest(layout);
+    let is_on_road = lowest.is_some_and(|lowest| lowest.gap < model.hover_range() && lowest.ground.is_on_track());
+    hover.up = caster.road_normal().filter(|_| is_on_road && contacts.magnet.is_none()).or(Some(up));
+    let mean_velocity = sum_up(model, contacts);
+
+    // A craft rides a body that tilts as if it stood on it, but keeps its own heading.
+    let tilt = carrier_tilt(contacts, up).filter(|_| dt > 0.0);
+    contacts.thrusters.last_carrier = contacts.carrier;
+    let carried = tilt.map_or(Vec3::ZERO, |tilt| tilt.cross(up) * (layout.ride_height / dt));
+    contacts.ground_velocity = axes.mul_transpose_vec3(mean_velocity + carried);
+    if let Some(tilt) = tilt.filter(|_| contacts.magnet.is_none()) {
+        hover.up = Some((exp(tilt) * up).normalize());
+    }
+    // A hull that is held clear of the road need not be tested against it, unless something forces it down.
+    contacts.unevenness = layout.margin;
+}
+
+/// Notes whether any thruster reaches the ground, and what carries them. It returns the mean velocity of that ground.
+fn sum_up(model: &Model, contacts: &mut Contacts) -> Vec3 {
+    let mut count = 0;
+    let mut velocity = Vec3::ZERO;
+    for index in 0..contacts.thrusters.hits.len() {
+        let Some(ground) = hit_in_reach(model, &contacts.thrusters, index) else { continue };
+        if count == 0 {
+            contacts.carrier = ground.carrier;
+        } else if contacts.carrier != ground.carrier {
+            contacts.carrier = None;
+        }
+        count += 1;
+        velocity += ground.velocity;
+        contacts.on_track |= ground.is_on_track();
+    }
+    contacts.on_ground = count > 0;
+    velocity / count.max(1) as f32
+}
+
+/// How far the body that carries the craft has tilted `up` since the last look, as a rotation vector.
+fn carrier_tilt(contacts: &Contacts, up: Vec3) -> Option<Vec3> {
+    let last = contacts.thrusters.last_carrier?;
+    let now = contacts.carrier.filter(|now| now.body == last.body)?;
+    Some(log(arc(up, now.rotation * (last.rotation.conjugate() * up))))
+}
+
+/// A craft that starts over a wall or under a ceiling takes that for its ground. Otherwise up is against gravity.
+fn first_up(sensor: &Sensor, contacts: &Contacts) -> Vec3 {
+    let &Sensor { model, body, world, .. } = sensor;
+    let against_gravity = (-world.gravity).normalize_or(body.up());
+    let caster = GroundCaster::new(model, contacts, world, body, body.up(), model.hover_range());
+    let is_steep = |ground: &GroundHit| ground.normal.dot(against_gravity) < UPRIGHT_COSINE;
+    caster.cast(Vec3::ZERO).filter(is_steep).map_or(against_gravity, |ground| ground.normal)
+}
