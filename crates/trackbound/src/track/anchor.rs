@@ -16,9 +16,9 @@ use crate::error::Allowed;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Anchor {
-    /// From the start, in metres.
+    /// A distance from the track's start, in metres.
     Distance(f64),
-    /// As it was written.
+    /// A name with an optional offset, as it was written.
     Named(String),
 }
 
@@ -47,7 +47,7 @@ impl From<&Self> for Anchor {
 }
 
 impl Track {
-    /// The names of its marks with their distances, in order of name.
+    /// The names of the track's marks with their distances in metres, in order of name.
     pub fn names(&self) -> impl Iterator<Item = (&str, f64)> {
         self.names.iter().map(|(name, &distance)| (name.as_str(), distance))
     }
@@ -73,7 +73,8 @@ impl Track {
         }
     }
 
-    /// A name may itself hold a `+` or a `-`, so the whole text is tried as one first.
+    /// The distance of a name with an optional offset. A name may itself hold a `+` or a `-`, so the whole text is
+    /// tried as a name first.
     fn named(&self, text: &str) -> Result<f64, Error> {
         let built_in = [("start", 0.0), ("end", self.length())];
         let find = |name: &str| self.names.get(name).copied().or(built_in.iter().find(|b| b.0 == name).map(|b| b.1));
@@ -90,7 +91,7 @@ impl Track {
 }
 
 impl Anchor {
-    /// Where a stretch that begins here ends, if it does not say.
+    /// The end of the piece that this anchor names: where a stretch that begins here ends, if it gives no `to`.
     pub(crate) fn end_of_piece(&self) -> Result<Self, Error> {
         let has_offset = |name: &str| name.contains(" + ") || name.contains(" - ");
         match self {

@@ -28,10 +28,11 @@ pub struct Mark {
     /// The curve's parameter. On a curve through points, that is the number of the point.
     pub parameter: f64,
     /// The roll about the centre line, in radians. Positive lowers the right edge, and 2π is a whole corkscrew.
+    #[doc(alias = "banking", alias = "camber", alias = "roll", alias = "superelevation")]
     pub bank: Option<f64>,
     /// Which way is up before any bank. See [`Roll`].
     pub up: Option<DVec3>,
-    /// The shape from edge to edge.
+    /// The track's shape from edge to edge at this mark.
     pub section: Option<Section>,
     /// What [anchors](super::Anchor) call this place.
     pub name: Option<String>,
@@ -77,9 +78,11 @@ pub struct TrackBuilder<'a> {
     curve: &'a dyn Curve,
     name: String,
     section: Section,
-    /// If its curve was laid from pieces, it is shaped for the sections that its marks give.
+    /// What is known of the pieces, if the curve was laid from them. Such a curve is shaped for the sections that its
+    /// marks give.
     pub(crate) laid: Option<Laid<'a>>,
-    /// Whether nobody chose its width. Unless it is given a corner radius, its corners then give way to its curve.
+    /// Whether nobody chose the track's width. Unless it is given a corner radius, its corners then give way to its
+    /// curve.
     pub(crate) has_default_width: bool,
     magnet: bool,
     heartline: Heartline,
@@ -90,12 +93,23 @@ pub struct TrackBuilder<'a> {
     auto_bank: Option<AutoBank>,
     corner_radius: Option<f64>,
     zones: Vec<Zone>,
-    placement: (DVec3, DQuat),
+    placement: Placement,
+}
+
+/// Where a track's own origin is in the world, and how the track is turned about it.
+#[derive(Clone, Copy, PartialEq)]
+struct Placement {
+    position: DVec3,
+    rotation: DQuat,
+}
+
+impl Placement {
+    const IDENTITY: Self = Self { position: DVec3::ZERO, rotation: DQuat::IDENTITY };
 }
 
 /// What a builder knows of a curve that was laid from pieces.
 pub(crate) struct Laid<'a> {
-    /// Their ends are parameters of the curve.
+    /// The pieces, whose ends are parameters of the curve and not yet distances.
     pub pieces: Vec<LaidPiece>,
     /// How many of the builder's first marks came with the pieces.
     pub mark_count: usize,
@@ -121,7 +135,7 @@ impl Track {
             auto_bank: None,
             corner_radius: None,
             zones: Vec::new(),
-            placement: (DVec3::ZERO, DQuat::IDENTITY),
+            placement: Placement::IDENTITY,
         }
     }
 }
@@ -138,7 +152,7 @@ impl TrackBuilder<'_> {
         Self { section, ..self }
     }
 
-    /// Makes it a magnetic road, on which down is into the surface.
+    /// Makes the track a magnetic road, on which down is into the surface.
     pub fn with_magnet(self, magnet: bool) -> Self {
         Self { magnet, ..self }
     }
@@ -148,7 +162,8 @@ impl TrackBuilder<'_> {
         Self { heartline, ..self }
     }
 
-    /// Lets riders grind its line, and says how. That makes it a rail, unless it is [given](Self::with_kind) another kind.
+    /// Lets riders grind the track's line, and says how. That makes the track a rail, unless it is
+    /// [given](Self::with_kind) another kind.
     pub fn with_rail(self, rail: Rail) -> Self {
         Self { rail: Some(rail), ..self }
     }
@@ -170,7 +185,7 @@ impl TrackBuilder<'_> {
         self
     }
 
-    /// Says what it is for. Only a road has a section.
+    /// Says what the track is for. Only a road has a section.
     pub fn with_kind(self, kind: Kind) -> Self {
         Self { kind: Some(kind), ..self }
     }
@@ -194,7 +209,7 @@ impl TrackBuilder<'_> {
 
     /// Turns the finished track about the origin, and then moves it. What was level is level in the track's own frame.
     pub fn with_placement(self, position: DVec3, rotation: DQuat) -> Self {
-        Self { placement: (position, rotation), ..self }
+        Self { placement: Placement { position, rotation }, ..self }
     }
 
     /// Bakes the track.
@@ -209,8 +224,8 @@ impl TrackBuilder<'_> {
         }
         self.check()?;
         let mut line = Line::new(self.curve)?;
-        let mut marks: Vec<Placed> = (self.marks.iter().enumerate())
-            .map(|(index, mark)| Placed { index, distance: line.distance_at(self.curve, mark.parameter), mark })
+        let mut marks: Vec<PlacedMark> = (self.marks.iter().enumerate())
+            .map(|(index, mark)| PlacedMark { index, distance: line.distance_at(self.curve, mark.parameter), mark })
             .collect();
         let mut warnings = self.round_corners(&mut line, &mut marks)?;
         marks.sort_by(|a, b| a.distance.total_cmp(&b.distance));
@@ -220,11 +235,11 @@ impl TrackBuilder<'_> {
         let mut profile = self.profile(&line, &marks);
         drop(line);
         warnings.extend(narrow(&table, &mut profile));
-        if self.placement != (DVec3::ZERO, DQuat::IDENTITY) {
-            table.place(self.placement.0, self.placement.1.normalize());
+        if self.placement != Placement::IDENTITY {
+            table.place(self.placement.position, self.placement.rotation.normalize());
         }
         if self.kind() == Kind::Road && profile.is_flat() {
-            table.pave();
+            table.build_simd_rows();
         }
         let names = names(&marks)?;
         let (index, zoning) = Default::default();
@@ -239,7 +254,7 @@ impl TrackBuilder<'_> {
         Ok(track)
     }
 
-    /// Takes the shape that its pieces have on a track with no width.
+    /// Switches to the shape that the pieces have on a track with no width.
     fn lay_as_line(&mut self) {
         let Some(laid) = &mut self.laid else { return };
         let Some(line) = laid.as_line.take() else { return };
@@ -261,20 +276,26 @@ impl TrackBuilder<'_> {
         Allowed(-100.0..=100.0, "m").check("heartline", self.heartline.height)?;
         self.auto_bank.as_ref().map_or(Ok(()), AutoBank::check)?;
         Allowed(0.0..=100_000.0, "m").check_all("corner_radius", self.corner_radius)?;
-        super::check_placement(self.placement.0, self.placement.1)?;
-        let check = |(index, mark): (usize, &Mark)| {
-            mark.check(self.curve.spans()).map_err(|error| error.within_item("points", index))
-        };
-        self.marks.iter().enumerate().try_for_each(check)
+        super::check_placement(self.placement.position, self.placement.rotation)?;
+        for (index, mark) in self.marks.iter().enumerate() {
+            mark.check(self.curve.spans()).map_err(|error| error.within_item("points", index))?;
+        }
+        Ok(())
     }
 
-    fn round_corners(&self, line: &mut Line, marks: &mut [Placed]) -> Result<Vec<Warning>, Error> {
+    /// Rounds the corners of `line`, moves the `marks` with it, and returns a warning for each corner.
+    fn round_corners(&self, line: &mut Line, marks: &mut [PlacedMark]) -> Result<Vec<Warning>, Error> {
+        /// A coaster has no width, but its corners are found as if each side were this many metres wide.
+        const COASTER_SIDE: f64 = 1.0;
+        /// The default radius of a coaster's corners, in metres.
+        const COASTER_RADIUS: f64 = 10.0;
+
         let sections = self.marks.iter().filter_map(|mark| mark.section.as_ref());
         let widest = sections.map(Section::widest_side).reduce(f64::max).unwrap_or(self.section.widest_side());
         let (side, radius) = match self.kind() {
             Kind::Road => (widest, 2.0 * widest),
             Kind::Rail => (0.0, 0.0),
-            Kind::Coaster => (1.0, 10.0),
+            Kind::Coaster => (COASTER_SIDE, COASTER_RADIUS),
         };
         // On a model that is shorter than that radius, every bend would count as a corner.
         let side = if line.extent.length < radius { 0.0 } else { side };
@@ -284,7 +305,7 @@ impl TrackBuilder<'_> {
         }
         let gives_way = self.has_default_width && self.corner_radius.is_none();
         let bends = if gives_way { Bends::AtKinksOf(self.curve) } else { Bends::Any };
-        let share = if gives_way { corner::gentle_share(line, radius, side, bends)? } else { 1.0 };
+        let share = if gives_way { corner::largest_safe_share(line, radius, side, bends)? } else { 1.0 };
         corner::round(line, share * radius, share * side, bends, |moved| {
             for placed in marks.iter_mut() {
                 placed.distance = moved.distance(placed.distance);
@@ -292,7 +313,8 @@ impl TrackBuilder<'_> {
         })
     }
 
-    fn table(&self, line: &Line, marks: &[Placed]) -> Result<Table, Error> {
+    /// Bakes the table from the line and its roll: the marks' ups and banks, and any automatic bank.
+    fn table(&self, line: &Line, marks: &[PlacedMark]) -> Result<Table, Error> {
         let has_ups = marks.iter().any(|placed| placed.mark.up.is_some());
         let roll = self.roll.unwrap_or(if has_ups { Roll::Up } else { Roll::Level });
         if roll == Roll::Up && !has_ups {
@@ -302,12 +324,13 @@ impl TrackBuilder<'_> {
         let ups = if roll == Roll::Up { angles_to_ups(line, &datum, marks)? } else { Vec::new() };
         let ups = Channel::of_angles(ups, line.extent);
         let banks = marks.iter().filter_map(|placed| Some((placed.distance, placed.mark.bank?))).collect();
-        let unplaced = |auto: AutoBank| auto.with_gravity(self.placement.1.conjugate() * auto.gravity);
+        let unplaced = |auto: AutoBank| auto.with_gravity(self.placement.rotation.conjugate() * auto.gravity);
         let auto = self.auto_bank.map(|auto| unplaced(auto).keys(line, &datum, &ups)).unwrap_or_default();
         Table::new(line, &datum, &[ups, Channel::of_angles(banks, line.extent), Channel::new(auto, 0.0, line.extent)])
     }
 
-    fn profile(&self, line: &Line, marks: &[Placed]) -> Profile {
+    /// The section at every distance. Only a road has any width.
+    fn profile(&self, line: &Line, marks: &[PlacedMark]) -> Profile {
         if self.kind() != Kind::Road {
             return Profile::new(&[], &Section::flat(0.0), line.extent);
         }
@@ -317,7 +340,8 @@ impl TrackBuilder<'_> {
     }
 }
 
-fn names(marks: &[Placed]) -> Result<BTreeMap<String, f64>, Error> {
+/// The distance of each named mark. A name that is given twice is refused.
+fn names(marks: &[PlacedMark]) -> Result<BTreeMap<String, f64>, Error> {
     let mut names = BTreeMap::new();
     for (placed, name) in marks.iter().filter_map(|placed| Some((placed, placed.mark.name.as_ref()?))) {
         if names.insert(name.trim().to_owned(), placed.distance).is_some() {
@@ -330,7 +354,7 @@ fn names(marks: &[Placed]) -> Result<BTreeMap<String, f64>, Error> {
 }
 
 /// A `piece` whose ends were parameters of the curve, with the distances of the `marks` that are there.
-fn placed_piece(piece: &LaidPiece, marks: &[Placed]) -> LaidPiece {
+fn placed_piece(piece: &LaidPiece, marks: &[PlacedMark]) -> LaidPiece {
     let distance = |parameter: f64| {
         let before = marks.partition_point(|placed| placed.mark.parameter < parameter);
         marks.get(before).or(marks.last()).map_or(0.0, |placed| placed.distance)
@@ -339,16 +363,17 @@ fn placed_piece(piece: &LaidPiece, marks: &[Placed]) -> LaidPiece {
 }
 
 /// A mark whose distance is known.
-struct Placed<'a> {
+struct PlacedMark<'a> {
+    /// The mark's position in the list that was given, for errors.
     index: usize,
     distance: f64,
     mark: &'a Mark,
 }
 
 /// The roll from the datum to each given up direction, going the short way from one to the next.
-fn angles_to_ups(line: &Line, datum: &Datum, marks: &[Placed]) -> Result<Vec<Keyed>, Error> {
+fn angles_to_ups(line: &Line, datum: &Datum, marks: &[PlacedMark]) -> Result<Vec<Keyed>, Error> {
     /// The least sine of the angle between an up direction and the track.
-    const CLEAR: f64 = 0.01;
+    const MIN_SINE: f64 = 0.01;
 
     let mut angle = 0.0;
     let mut keys = Vec::new();
@@ -356,7 +381,7 @@ fn angles_to_ups(line: &Line, datum: &Datum, marks: &[Placed]) -> Result<Vec<Key
         let (piece, x) = line.find(placed.distance);
         let forward = line.pieces[piece].forward(x);
         let right = forward.cross(up.normalize_or_zero());
-        if right.length() < CLEAR {
+        if right.length() < MIN_SINE {
             let cause = "this direction is zero or lies along the track, so it does not say which way is up";
             return Err(Error::invalid(cause).within("up").within_item("points", placed.index));
         }

@@ -3,14 +3,16 @@
 use glam::DVec3;
 
 use super::index::Stretch;
+use super::project::Nearest;
 use super::{Place, Section, Side, Track, TrackId};
 use crate::math::Aabb;
 
 /// A cast has arrived when it is this close, in metres.
-const TOUCH: f64 = 1e-6;
+const CONTACT_DISTANCE: f64 = 1e-6;
 /// A point is square to a face if it is this close to its normal, in metres.
-const SQUARE: f64 = 5e-4;
-const MOST_STEPS: usize = 200;
+const ON_NORMAL: f64 = 5e-4;
+/// A cast gives up on one part of a stretch after this many steps.
+const MAX_STEPS: usize = 200;
 
 /// Which part of a track was met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,18 +27,19 @@ pub enum Part {
 /// Where a ray or a sphere first met a track, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "raycast hit")]
 pub struct TrackHit {
-    /// Which track.
+    /// The track that was hit.
     pub track: TrackId,
-    /// Which part of it.
+    /// The part of the track that was hit.
     pub part: Part,
     /// How far the ray or the sphere's centre went, in metres.
     pub travel: f64,
     /// The point that was touched.
     pub point: DVec3,
-    /// That point in the track's terms.
+    /// The point that was touched, as a place on the track.
     pub place: Place,
-    /// Of unit length, on the side that the cast came from.
+    /// The unit normal at the hit, on the side that the cast came from.
     pub normal: DVec3,
 }
 
@@ -44,24 +47,25 @@ pub struct TrackHit {
 #[derive(Clone, Copy)]
 pub(super) struct Cast {
     pub origin: DVec3,
-    /// Of unit length.
+    /// The direction of travel, of unit length.
     pub direction: DVec3,
     pub radius: f64,
 }
 
 impl Cast {
-    /// How far along it the sphere enters and leaves a box.
+    /// How far along the path the sphere enters and leaves a box, in metres.
     pub fn span(&self, bounds: &Aabb) -> (f64, f64) {
-        bounds.padded(self.radius + TOUCH).span(self.origin, self.direction)
+        bounds.padded(self.radius + CONTACT_DISTANCE).span(self.origin, self.direction)
     }
 }
 
 /// A strip of offsets, in parts that each curl so little that a cast sees only one side of them.
-fn sectors(section: Section, (low, high): (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
-    /// In radians.
-    const MOST_CURL: f64 = 1.0;
+fn sectors(section: Section, strip: (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
+    /// The most that one sector curls by, in radians.
+    const MAX_CURL: f64 = 1.0;
 
-    let count = (section.curl.abs() / MOST_CURL).ceil().max(1.0) as u8;
+    let (low, high) = strip;
+    let count = (section.curl.abs() / MAX_CURL).ceil().max(1.0) as u8;
     let border = move |index: u8| match index {
         0 => low,
         _ if index == count => high,
@@ -71,7 +75,7 @@ fn sectors(section: Section, (low, high): (f64, f64)) -> impl Iterator<Item = (f
 }
 
 impl Track {
-    /// The first impact within `reach` metres.
+    /// The first hit within `reach` metres, and how far the cast went to it.
     pub(super) fn cast(&self, id: TrackId, cast: &Cast, reach: f64) -> Option<(f64, TrackHit)> {
         let try_stretch = |index: usize, mut reach: f64| {
             let stretch = &self.index.stretches[index];
@@ -84,7 +88,7 @@ impl Track {
             let walls = Side::BOTH.into_iter().filter(stands).map(wall);
             let mut first = None;
             for (part, strip) in strips.chain(walls) {
-                if let Some(impact) = self.approach(id, cast, stretch, (part, strip), enter..reach.min(leave)) {
+                if let Some(impact) = self.advance_to_hit(id, cast, stretch, part, strip, enter..reach.min(leave)) {
                     reach = impact.travel;
                     first = Some((reach, impact));
                 }
@@ -94,35 +98,37 @@ impl Track {
         self.index.tree.best(reach, |bounds| cast.span(bounds).0, try_stretch)
     }
 
-    /// Conservative advancement. A ball that is more curved than the stretch, and rests on its nearest point, is
-    /// empty, so the sphere can safely go as far as that ball's rim. Near a hit, that is Newton's method.
-    fn approach(
+    /// The hit on one `part` of a stretch, within a `range` of travel, by conservative advancement. A ball that is more
+    /// curved than the stretch, and rests on its nearest point, is empty, so the sphere can safely go as far as that
+    /// ball's rim. Near a hit, that is Newton's method.
+    fn advance_to_hit(
         &self,
         track: TrackId,
         cast: &Cast,
         stretch: &Stretch,
-        (part, strip): (Part, (f64, f64)),
+        part: Part,
+        strip: (f64, f64),
         range: std::ops::Range<f64>,
     ) -> Option<TrackHit> {
         let mut travel = range.start;
         let mut place = Place::new(stretch.at(0.5), 0.0, 0.0);
         let mut up = DVec3::ZERO;
         let tallest = if part == Part::Surface { 0.0 } else { stretch.tallest };
-        for _ in 0..MOST_STEPS {
-            if travel > range.end + TOUCH {
+        for _ in 0..MAX_STEPS {
+            if travel > range.end + CONTACT_DISTANCE {
                 return None;
             }
             let centre = cast.origin + cast.direction * travel;
             // The nearest point of a wall is over the nearest point of its foot, seen from the same height.
             let mut frame = None;
             for _ in 0..if part == Part::Surface { 1 } else { 3 } {
-                let (_, distance, offset) =
+                let Nearest { distance, offset, .. } =
                     self.nearest_within(centre - up * place.height, place.distance, stretch.from..=stretch.to, strip)?;
                 let foot = *frame.insert(self.surface(Place::new(distance, offset, 0.0)));
                 let inside = distance.clamp(stretch.at(1e-9), stretch.at(1.0 - 1e-9));
                 let top = if let Part::Barrier(side) = part { self.barrier(inside, side) } else { 0.0 };
                 if up == DVec3::ZERO
-                    && centre.distance(foot.position) - tallest - cast.radius - SQUARE > range.end - travel
+                    && centre.distance(foot.position) - tallest - cast.radius - ON_NORMAL > range.end - travel
                 {
                     return None;
                 }
@@ -133,12 +139,13 @@ impl Track {
             let point = frame.position + up * place.height;
             let face = if part == Part::Surface { up } else { self.wall_normal(place, &frame) };
             // Very near a face, the table's own error would swamp the direction to it.
-            let is_square = (centre - point).reject_from_normalized(face).length() < SQUARE;
+            let is_square = (centre - point).reject_from_normalized(face).length() < ON_NORMAL;
             let away = if is_square { (centre - point).project_onto_normalized(face) } else { centre - point };
             let apart = away.length();
             let gap = away.length() - cast.radius;
-            if gap < TOUCH {
-                let normal = if apart > TOUCH { away / apart } else { face * -face.dot(cast.direction).signum() };
+            if gap < CONTACT_DISTANCE {
+                let normal =
+                    if apart > CONTACT_DISTANCE { away / apart } else { face * -face.dot(cast.direction).signum() };
                 return Some(TrackHit {
                     track,
                     part,
@@ -158,10 +165,10 @@ impl Track {
         None
     }
 
-    /// Square to a barrier, which follows an edge that may be widening.
+    /// The unit normal of a barrier, which follows an edge that may be widening.
     fn wall_normal(&self, place: Place, frame: &super::Frame) -> DVec3 {
         let side = Side::of(place.offset);
-        let along = self.cut(place.distance).patch(place.offset).along
+        let along = self.slice(place.distance).patch(place.offset).along
             + frame.right * (side.sign() * self.edge(self.wrap(place.distance), side).1);
         along.cross(frame.up).normalize_or(frame.right)
     }

@@ -6,7 +6,7 @@ use super::stations::Stations;
 use crate::curve::SAME_POINT;
 use crate::math::{Cubic, nearest_turn};
 
-/// A value at a distance.
+/// A key of a channel: a distance in metres, and the value there.
 pub(super) type Keyed = (f64, f64);
 
 /// The length of a track and whether it wraps round.
@@ -26,18 +26,20 @@ pub(super) enum Channel {
 }
 
 impl Channel {
-    /// A channel through `keys`, which are in order of distance. With none, it is `default` everywhere.
+    /// A channel through `keys`, which are in order of distance. With no keys, the value is `default` everywhere.
     pub fn new(keys: Vec<Keyed>, default: f64, extent: Extent) -> Self {
-        Self::rising(keys, default, extent, 0.0)
+        Self::with_lap_rise(keys, default, extent, 0.0)
     }
 
     /// A channel of angles. On a circuit it may gain whole turns in a lap.
     pub fn of_angles(keys: Vec<Keyed>, extent: Extent) -> Self {
         let gained = keys.last().zip(keys.first()).map_or(0.0, |(last, first)| last.1 - first.1);
-        Self::rising(keys, 0.0, extent, gained - nearest_turn(gained, TAU))
+        Self::with_lap_rise(keys, 0.0, extent, gained - nearest_turn(gained, TAU))
     }
 
-    fn rising(mut keys: Vec<Keyed>, default: f64, Extent { length, closed }: Extent, rise_per_lap: f64) -> Self {
+    /// A channel through `keys` that, on a circuit, gains `rise_per_lap` in each lap.
+    fn with_lap_rise(mut keys: Vec<Keyed>, default: f64, extent: Extent, rise_per_lap: f64) -> Self {
+        let Extent { length, closed } = extent;
         keys.dedup_by(|later, earlier| later.0 - earlier.0 < SAME_POINT);
         let (Some(&first), Some(&last)) = (keys.first(), keys.last()) else { return Self::Constant(default) };
         if keys.iter().all(|key| key.1 == first.1) {
@@ -56,8 +58,12 @@ impl Channel {
             };
             keys = (-2..count + 2).map(lapped).collect();
         } else {
-            keys.splice(..0, (first.0 > SAME_POINT).then_some((0.0, first.1)));
-            keys.extend((last.0 < length - SAME_POINT).then_some((length, last.1)));
+            if first.0 > SAME_POINT {
+                keys.insert(0, (0.0, first.1));
+            }
+            if last.0 < length - SAME_POINT {
+                keys.push((length, last.1));
+            }
         }
         let nodes: Vec<_> = (0..keys.len()).map(|i| (keys[i].0, (keys[i].1, slope_at(&keys, i)))).collect();
         Self::through(&nodes)
@@ -108,7 +114,7 @@ impl Channel {
         }
     }
 
-    /// The greatest size of the value between two distances.
+    /// The greatest absolute value between two distances.
     pub fn peak(&self, from: f64, to: f64) -> f64 {
         self.keys_between(from, to)
             .iter()

@@ -9,17 +9,18 @@ use crate::Error;
 use crate::curve::{Curve, Nurbs};
 
 /// A step in direction is a corner from this angle on, in radians.
-const LEAST_STEP: f64 = 1e-3;
-/// A bend that is too tight for the road is a corner if its radius is under this share of a side's width, or if it
-/// is so only for this share of that width, as beside a handle of no length. Otherwise the road is narrowed.
+const MIN_CORNER_ANGLE: f64 = 1e-3;
+/// A bend that is too tight for the road is a corner if its radius is under this share of a side's width.
 const SHARP: f64 = 1.0 / 3.0;
+/// A bend is also a corner if it is too tight only for this share of a side's width, as beside a handle of no length.
+/// At any other bend that is too tight, the road is narrowed.
 const BRIEF: f64 = 0.02;
 /// A side counts as no wider than this, in metres, so that a crest in a wide field is no corner.
-const WIDEST: f64 = 10.0;
+const MAX_SIDE: f64 = 10.0;
 /// A bend that turns further than this is meant to be that tight, in radians.
-const MOST_TURN: f64 = 3.0;
+const MAX_TURN: f64 = 3.0;
 /// Even the slightest corner is rounded from this share of the radius away, so that it is no jolt.
-const LEAST_REACH: f64 = 0.1;
+const MIN_REACH: f64 = 0.1;
 /// A corner takes in those near it that need this many times less room.
 const DOMINATES: f64 = 4.0;
 /// Sharp parts that are this close are one corner, in metres.
@@ -27,36 +28,53 @@ const TOUCHING: f64 = 1e-3;
 /// A curve all but stops where its velocity is under this share of its span's chord, as at a handle of no length.
 const STANDSTILL: f64 = 0.05;
 /// Rounding to a radius that nobody chose may shorten a line by this share.
-const MOST_LOSS: f64 = 0.015;
-/// Such a radius is halved at most this many times.
+const MAX_LENGTH_LOSS: f64 = 0.015;
+/// A radius that nobody chose is halved at most this many times.
 const HALVINGS: usize = 16;
 
 /// Which of the bends that are too tight for a track count as corners.
 #[derive(Clone, Copy)]
 pub(super) enum Bends<'a> {
-    /// All do.
+    /// Every such bend is a corner.
     Any,
-    /// Only those do that touch a step in direction, or a standstill of this curve. The rest were drawn as they are.
+    /// A bend is a corner only if it touches a step in direction, or a standstill of this curve. The rest were drawn as
+    /// they are.
     AtKinksOf(&'a dyn Curve),
 }
 
+/// A sharp part of a line, to be replaced by an arc.
 #[derive(Clone, Copy)]
 struct Corner {
+    /// The distance of the corner's middle, in metres.
     at: f64,
-    /// How far each way the sharp part goes, and how far the rounding should.
+    /// Half the length of the sharp part, in metres.
     half: f64,
+    /// How far the rounding goes each way from the middle, in metres.
     reach: f64,
-    /// Whether it is an end of an open line, curled up by a handle of no length. That is evened out with no warning.
+    /// Whether the corner is an end of an open line, curled up by a handle of no length. That is evened out with no
+    /// warning.
     is_tip: bool,
 }
 
-/// The (distance, radius) of what replaced a corner.
-type Arc = (f64, f64);
+/// The arc that replaced a corner.
+struct Arc {
+    /// The distance of the arc's middle along the rounded line, in metres.
+    distance: f64,
+    radius: f64,
+}
+
+/// A line whose corners have been replaced.
+struct Rebuilt {
+    line: Line,
+    moved: DistanceMap,
+    arcs: Vec<Arc>,
+}
 
 /// Where the distances of a line went when it was rounded, as (before, after) pairs that both rise.
-pub(super) struct Moved(Vec<(f64, f64)>);
+pub(super) struct DistanceMap(Vec<(f64, f64)>);
 
-impl Moved {
+impl DistanceMap {
+    /// The distance on the rounded line of what was at the distance `before`.
     pub fn distance(&self, before: f64) -> f64 {
         let first = self.0[0].0;
         let last = self.0[self.0.len() - 1].0;
@@ -78,7 +96,7 @@ pub(super) fn round(
     radius: f64,
     side: f64,
     bends: Bends,
-    mut follow: impl FnMut(&Moved),
+    mut follow: impl FnMut(&DistanceMap),
 ) -> Result<Vec<Warning>, Error> {
     let mut rounded: Vec<Arc> = Vec::new();
     // The second pass is for corners that a larger one took in and then had no room to reach.
@@ -87,24 +105,24 @@ pub(super) fn round(
         if corners.is_empty() {
             break;
         }
-        let (new, moved, arcs) = rebuild(line, &corners)?;
+        let Rebuilt { line: new, moved, arcs } = rebuild(line, &corners)?;
         for arc in rounded.iter_mut() {
-            arc.0 = moved.distance(arc.0);
+            arc.distance = moved.distance(arc.distance);
         }
         rounded.extend(arcs);
         follow(&moved);
         *line = new;
     }
-    Ok(rounded.into_iter().map(|(distance, radius)| Warning::Rounded { distance, radius }).collect())
+    Ok(rounded.into_iter().map(|Arc { distance, radius }| Warning::Rounded { distance, radius }).collect())
 }
 
 /// The share of a default `radius` and `side`, up to 1, at which rounding leaves `line` nearly as long as it was drawn.
-pub(super) fn gentle_share(line: &Line, radius: f64, side: f64, bends: Bends) -> Result<f64, Error> {
-    let shortest = (1.0 - MOST_LOSS) * line.extent.length;
+pub(super) fn largest_safe_share(line: &Line, radius: f64, side: f64, bends: Bends) -> Result<f64, Error> {
+    let shortest = (1.0 - MAX_LENGTH_LOSS) * line.extent.length;
     let mut share = 1.0;
     for _ in 0..HALVINGS {
         let corners = plan(line, share * radius, share * side, bends);
-        if corners.is_empty() || rebuild(line, &corners)?.0.extent.length >= shortest {
+        if corners.is_empty() || rebuild(line, &corners)?.line.extent.length >= shortest {
             break;
         }
         share *= 0.5;
@@ -114,7 +132,7 @@ pub(super) fn gentle_share(line: &Line, radius: f64, side: f64, bends: Bends) ->
 
 /// The corners of `line`, each with the room that it gets.
 fn plan(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
-    let mut corners = find(line, radius, side.min(WIDEST), bends);
+    let mut corners = find(line, radius, side.min(MAX_SIDE), bends);
     drop_dominated(&mut corners);
     share_room(&mut corners, line);
     corners
@@ -127,6 +145,7 @@ fn plan_leftovers(line: &Line, radius: f64) -> Vec<Corner> {
     corners
 }
 
+/// The angle between two vectors, in radians.
 fn angle(a: DVec3, b: DVec3) -> f64 {
     libm::atan2(a.cross(b).length(), a.dot(b))
 }
@@ -149,9 +168,10 @@ fn standstills(line: &Line, curve: &dyn Curve) -> Vec<f64> {
     distances
 }
 
+/// The corners of `line`, each with the reach that an arc of `radius` would need.
 fn find(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
     let is_step = |(before, after): &(&Piece, &Piece)| {
-        before.forward(before.length).distance_squared(after.forward(0.0)) > LEAST_STEP * LEAST_STEP
+        before.forward(before.length).distance_squared(after.forward(0.0)) > MIN_CORNER_ANGLE * MIN_CORNER_ANGLE
     };
     let mut sharp: Vec<(f64, f64)> =
         line.joins().filter(is_step).map(|(_, after)| (after.start, after.start)).collect();
@@ -176,14 +196,16 @@ fn find(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
         let to = run[run.len() - 1].start + run[run.len() - 1].length;
         let turn: f64 = run.iter().map(|piece| angle(piece.forward(0.0), piece.forward(piece.length))).sum();
         let is_sharp = to - from < BRIEF * side || run.iter().any(|piece| tightness(piece) * SHARP > 1.0);
-        if is_sharp && turn < MOST_TURN && may_round(from, to) {
+        if is_sharp && turn < MAX_TURN && may_round(from, to) {
             sharp.push((from, to));
         }
     }
     sharp.sort_by(|a, b| a.0.total_cmp(&b.0));
     sharp.dedup_by(|later, earlier| {
         let touches = later.0 - earlier.1 < TOUCHING;
-        earlier.1 = if touches { earlier.1.max(later.1) } else { earlier.1 };
+        if touches {
+            earlier.1 = earlier.1.max(later.1);
+        }
         touches
     });
     if let (true, &[first, .., last]) = (line.extent.closed, sharp.as_slice())
@@ -193,22 +215,21 @@ fn find(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
         sharp.pop();
     }
     let corner = |(from, to): (f64, f64)| {
-        let turn = angle(line.leaving(from, false).1, line.leaving(to, true).1);
+        let turn = angle(line.position_and_direction(from, false).1, line.position_and_direction(to, true).1);
         let half = 0.5 * (to - from);
         let length = line.extent.length;
-        let reach = (radius * libm::tan(0.5 * turn).max(LEAST_REACH)).max(3.0 * half);
+        let reach = (radius * libm::tan(0.5 * turn).max(MIN_REACH)).max(3.0 * half);
         let tip =
             [0.0, length].into_iter().find(|end| !line.extent.closed && (from + half - end).abs() < half + TOUCHING);
-        tip.map_or(Corner { at: from + half, half, reach, is_tip: false }, |at| Corner {
-            at,
-            half,
-            reach: reach + half,
-            is_tip: true,
-        })
+        match tip {
+            Some(at) => Corner { at, half, reach: reach + half, is_tip: true },
+            None => Corner { at: from + half, half, reach, is_tip: false },
+        }
     };
     sharp.into_iter().map(corner).collect()
 }
 
+/// Drops each corner that is within the reach of a much larger one, on either side of it.
 fn drop_dominated(corners: &mut Vec<Corner>) {
     for _ in 0..2 {
         let mut leader: Option<Corner> = None;
@@ -226,21 +247,23 @@ fn share_room(corners: &mut [Corner], line: &Line) {
     let wanted = corners.to_vec();
     let length = line.extent.length;
     for (index, corner) in corners.iter_mut().enumerate() {
-        let wish = corner.reach;
+        let wanted_reach = corner.reach;
         let room = |next: Option<&Corner>, lapped: &Corner, lap: f64, end: f64| match next {
-            Some(next) => (next.at - corner.at).abs() * wish / (wish + next.reach),
-            None if line.extent.closed => (lapped.at + lap - corner.at).abs() * wish / (wish + lapped.reach),
+            Some(next) => (next.at - corner.at).abs() * wanted_reach / (wanted_reach + next.reach),
+            None if line.extent.closed => {
+                (lapped.at + lap - corner.at).abs() * wanted_reach / (wanted_reach + lapped.reach)
+            }
             None if corner.at == end => f64::INFINITY,
             None => (end - corner.at).abs(),
         };
         let behind = room(index.checked_sub(1).map(|i| &wanted[i]), &wanted[wanted.len() - 1], -length, 0.0);
         let ahead = room(wanted.get(index + 1), &wanted[0], length, length);
-        corner.reach = wish.min(behind).min(ahead).min(0.25 * length).max(corner.half.min(behind).min(ahead));
+        corner.reach = wanted_reach.min(behind).min(ahead).min(0.25 * length).max(corner.half.min(behind).min(ahead));
     }
 }
 
-/// The rounded line, and its new arcs.
-fn rebuild(line: &Line, corners: &[Corner]) -> Result<(Line, Moved, Vec<Arc>), Error> {
+/// The line with each of the `corners` replaced by arcs.
+fn rebuild(line: &Line, corners: &[Corner]) -> Result<Rebuilt, Error> {
     let length = line.extent.length;
     let mut corners = corners.to_vec();
     if let Some(last) = corners.pop_if(|last| line.extent.closed && last.at + last.reach > length) {
@@ -258,14 +281,15 @@ fn rebuild(line: &Line, corners: &[Corner]) -> Result<(Line, Moved, Vec<Arc>), E
         let from = corner.at - corner.reach;
         let to = corner.at + corner.reach;
         let (from, to) = if corner.is_tip { (from.max(0.0), to.min(length)) } else { (from, to) };
-        let mut ends = [line.leaving(from, false), line.leaving(to, true)];
+        let mut ends = [line.position_and_direction(from, false), line.position_and_direction(to, true)];
         if corner.is_tip {
             // One arc arrives as it left, mirrored in its chord.
             let tip = usize::from(corner.at > 0.0);
             let chord = ends[1].0 - ends[0].0;
             ends[tip].1 = 2.0 * ends[1 - tip].1.project_onto(chord) - ends[1 - tip].1;
         }
-        let Some((arc, radius)) = biarc(ends[0], ends[1]) else { continue };
+        let [(start_position, start_direction), (end_position, end_direction)] = ends;
+        let Some((arc, radius)) = biarc(start_position, start_direction, end_position, end_direction) else { continue };
         let middle = 0.5 * (from + to);
         if corner.is_tip || corner.at > start {
             new.copy(line, done, from);
@@ -274,7 +298,9 @@ fn rebuild(line: &Line, corners: &[Corner]) -> Result<(Line, Moved, Vec<Arc>), E
             moved.push((middle, new.extent.length));
         }
         if corner.is_tip || corner.at < end {
-            arcs.extend((!corner.is_tip).then_some((new.extent.length, radius)));
+            if !corner.is_tip {
+                arcs.push(Arc { distance: new.extent.length, radius });
+            }
             new.add_span(&arc, arc.spans() - 1)?;
             moved.push((to, new.extent.length));
         }
@@ -284,11 +310,12 @@ fn rebuild(line: &Line, corners: &[Corner]) -> Result<(Line, Moved, Vec<Arc>), E
         new.copy(line, done, end);
         moved.push((end, new.extent.length));
     }
-    Ok((new, Moved(moved), arcs))
+    Ok(Rebuilt { line: new, moved: DistanceMap(moved), arcs })
 }
 
-/// Two arcs from one (position, direction) to another, and the lesser radius. Between two straights they are one.
-fn biarc((from, out): (DVec3, DVec3), (to, into): (DVec3, DVec3)) -> Option<(Nurbs, f64)> {
+/// Two arcs that leave `from` along `out` and arrive at `to` along `into`, and the lesser radius. Between two straights
+/// they are one arc.
+fn biarc(from: DVec3, out: DVec3, to: DVec3, into: DVec3) -> Option<(Nurbs, f64)> {
     let chord = to - from;
     let square = from.distance_squared(to);
     let along = chord.dot(out + into);

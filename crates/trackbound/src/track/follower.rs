@@ -8,12 +8,12 @@ use super::{Frame, Junction, Network, Place, TrackId};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AtEnd {
-    /// It waits there.
+    /// The follower waits at the end.
     #[default]
     Stop,
-    /// It starts again from the track's other end.
+    /// The follower starts again from the track's other end.
     Restart,
-    /// It comes back.
+    /// The follower turns round and comes back.
     Bounce,
 }
 
@@ -33,33 +33,39 @@ pub enum AtEnd {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "path follow", alias = "dolly")]
 pub struct Follower {
-    /// The track that it is on.
+    /// The track that the follower is on.
     pub track: TrackId,
-    /// Where it is. It keeps its offset and its height.
+    /// The follower's place on its track. It keeps its offset and its height as it moves.
     pub place: Place,
-    /// Along the centre line, in m/s. Negative goes backwards.
+    /// The speed along the centre line, in m/s. Negative goes backwards.
     pub speed: f64,
-    /// What it does at an open end.
+    /// What the follower does at an open end.
     pub at_end: AtEnd,
-    /// Whether its frame keeps the horizon level, however the track banks.
+    /// Whether the follower's frame keeps the horizon level, however the track banks.
     pub upright: bool,
 }
 
 impl Follower {
-    /// At the start of `track`, moving at `speed` m/s.
+    /// A follower at the start of `track`, moving at `speed` m/s.
     pub fn new(track: TrackId, speed: f64) -> Self {
         Self { track, place: Place::default(), speed, at_end: AtEnd::Stop, upright: false }
     }
 
-    /// Where it is and which way it faces, or `None` if there is no such track.
+    /// Where the follower is and which way it faces, or `None` if there is no such track.
     pub fn frame(&self, tracks: &Network) -> Option<Frame> {
         let frame = tracks.get(self.track)?.surface(self.place);
-        let level = frame.forward.cross(DVec3::Y).try_normalize().filter(|_| self.upright);
-        Some(level.map_or(frame, |right| Frame { right, up: right.cross(frame.forward), ..frame }))
+        if self.upright
+            && let Some(right) = frame.forward.cross(DVec3::Y).try_normalize()
+        {
+            return Some(Frame { right, up: right.cross(frame.forward), ..frame });
+        }
+        Some(frame)
     }
 
-    /// Moves for `dt` seconds. It passes every split, and follows a track that ends onto the one that it joins.
+    /// Moves for `dt` seconds. The follower passes every split, and follows a track that ends onto the one that it
+    /// joins.
     pub fn advance(&mut self, tracks: &Network, dt: f64) {
         self.advance_choosing(tracks, dt, |_| false);
     }
@@ -67,31 +73,34 @@ impl Follower {
     /// Moves for `dt` seconds, and asks `takes` at each junction that it could either take or pass.
     pub fn advance_choosing(&mut self, tracks: &Network, dt: f64, mut takes: impl FnMut(&Junction) -> bool) {
         /// One move passes no more junctions and ends than this.
-        const MOST_LEGS: usize = 1000;
+        const MAX_LEGS: usize = 1000;
 
-        let mut left = self.speed * dt;
-        for _ in 0..MOST_LEGS {
-            let Some(track) = tracks.get(self.track).filter(|_| left.is_finite() && left != 0.0) else { return };
+        let mut remaining = self.speed * dt;
+        for _ in 0..MAX_LEGS {
+            let Some(track) = tracks.get(self.track) else { return };
+            if !remaining.is_finite() || remaining == 0.0 {
+                return;
+            }
             let here = track.wrap(self.place.distance);
-            let way = left.signum();
+            let direction = remaining.signum();
             let to_end = if track.is_closed() {
                 f64::INFINITY
-            } else if way > 0.0 {
+            } else if direction > 0.0 {
                 track.length() - here
             } else {
                 here
             };
             let sides = |junction: &Junction| {
-                if way > 0.0 { (junction.from, junction.to) } else { (junction.to, junction.from) }
+                if direction > 0.0 { (junction.from, junction.to) } else { (junction.to, junction.from) }
             };
             let gap_to = |junction: &Junction| {
-                let gap = (sides(junction).0.1 - here) * way;
+                let gap = (sides(junction).0.1 - here) * direction;
                 if track.is_closed() && gap <= 0.0 { gap + track.length() } else { gap }
             };
             let leaving = || tracks.junctions().iter().filter(|junction| sides(junction).0.0 == self.track);
             let next = leaving().map(gap_to).filter(|&gap| gap > 0.0).fold(to_end, f64::min);
-            if next > left.abs() {
-                self.place.distance = track.wrap(here + left);
+            if next > remaining.abs() {
+                self.place.distance = track.wrap(here + remaining);
                 return;
             }
             let reached = || leaving().filter(|junction| gap_to(junction) == next);
@@ -99,16 +108,21 @@ impl Follower {
             let is_choice = !must_leave || reached().count() > 1;
             let taken = reached().find(|junction| is_choice && takes(junction)).or(reached().find(|_| must_leave));
             let passed = reached().next().map(|junction| sides(junction).0.1);
-            left -= next * way;
+            remaining -= next * direction;
             match (taken, passed.filter(|_| !must_leave), self.at_end) {
                 (Some(junction), ..) => (self.track, self.place.distance) = sides(junction).1,
                 (None, Some(passed), _) => self.place.distance = passed,
-                (None, None, AtEnd::Stop) => (self.place.distance, left) = (track.wrap(here + to_end * way + way), 0.0),
-                (None, None, AtEnd::Restart) => self.place.distance = if way > 0.0 { 0.0 } else { track.length() },
+                (None, None, AtEnd::Stop) => {
+                    self.place.distance = track.wrap(here + to_end * direction + direction);
+                    remaining = 0.0;
+                }
+                (None, None, AtEnd::Restart) => {
+                    self.place.distance = if direction > 0.0 { 0.0 } else { track.length() }
+                }
                 (None, None, AtEnd::Bounce) => {
-                    self.place.distance = track.wrap(here + to_end * way + way);
+                    self.place.distance = track.wrap(here + to_end * direction + direction);
                     self.speed = -self.speed;
-                    left = -left;
+                    remaining = -remaining;
                 }
             }
         }

@@ -12,10 +12,10 @@ use super::{Frame, Track};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Drawn {
-    /// Midway between the rails.
+    /// The line runs midway between the rails.
     #[default]
     Rails,
-    /// Through the riders' hearts. The track rolls about them, and the rails swing round beneath.
+    /// The line runs through the riders' hearts. The track rolls about them, and the rails swing round beneath.
     Heartline,
 }
 
@@ -23,9 +23,9 @@ pub enum Drawn {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Heartline {
-    /// Above the rails, in metres.
+    /// The height of the riders' hearts above the rails, in metres.
     pub height: f64,
-    /// Which of the two the track's line is.
+    /// Whether the track's own line is the rails or the heartline.
     pub drawn: Drawn,
 }
 
@@ -35,14 +35,14 @@ impl Heartline {
         Self { height, drawn }
     }
 
-    /// How far it is above the track's line, in metres.
+    /// How far the heartline is above the track's line, in metres.
     pub fn over_line(&self) -> f64 {
         if self.drawn == Drawn::Rails { self.height } else { 0.0 }
     }
 }
 
 impl Track {
-    /// Where its riders sit, if it is a coaster.
+    /// Where the track's riders sit, if it is a coaster.
     pub fn heartline(&self) -> Heartline {
         self.heartline
     }
@@ -55,7 +55,7 @@ impl Track {
         (if beyond == 0.0 { position } else { position + slope * beyond }, slope)
     }
 
-    /// The frame and the curvature, likewise.
+    /// The line's frame and its curvature vector. Past an open end the line runs straight on.
     #[inline(always)]
     pub(crate) fn turning(&self, distance: f64) -> (Frame, DVec3) {
         let (segment, x, beyond) = self.segment_near(distance);
@@ -65,7 +65,7 @@ impl Track {
         (Frame { position: position + slope * beyond, forward, right, up }, curvature)
     }
 
-    /// The derivative of the up by distance, likewise.
+    /// The derivative of the frame's up by distance. It is zero past an open end.
     #[inline(always)]
     pub(crate) fn tilting(&self, distance: f64) -> DVec3 {
         let (segment, x, beyond) = self.segment_near(distance);

@@ -6,15 +6,16 @@ use super::zoning::Strips;
 use super::{Projection, Side, Track};
 use crate::math::{Aabb, Tree};
 
-/// A stretch ends once it is this long, in metres…
-const LONGEST: f64 = 8.0;
-/// …or has turned and twisted by this much, in radians. It is then flat enough to have only one nearest point.
-const MOST_TURN: f64 = 0.25;
+/// A stretch ends once it is this long, in metres.
+const MAX_LENGTH: f64 = 8.0;
+/// A stretch ends once it has turned and twisted by this many radians, so that it is flat enough to have only one
+/// nearest point.
+const MAX_TURN: f64 = 0.25;
 /// Every stretch is taken to bend by this much more than was measured, per metre: its width may change.
-const LEAST_BEND: f64 = 0.02;
+const CURVATURE_MARGIN: f64 = 0.02;
 
-/// Every offset.
-pub(super) const WHOLE: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
+/// The strip that holds every offset.
+pub(super) const ALL_OFFSETS: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 
 /// The track in short stretches, in a tree of boxes.
 #[derive(Clone, Debug, Default)]
@@ -29,9 +30,9 @@ pub(super) struct Stretch {
     pub from: f64,
     pub to: f64,
     pub bounds: Aabb,
-    /// No line in its surface, nor its edges, curves more than this, per metre.
+    /// The greatest curvature of any line in the stretch's surface, or of its edges, in 1/m.
     pub bend: f64,
-    /// The height of its tallest barrier.
+    /// The height of the stretch's tallest barrier, in metres.
     pub tallest: f64,
 }
 
@@ -40,7 +41,7 @@ impl Stretch {
         Self { from, to: from, bounds: Aabb::EMPTY, bend: 0.0, tallest: 0.0 }
     }
 
-    /// The distance at a share of the way through it.
+    /// The distance at a share of the way through the stretch.
     pub fn at(&self, share: f64) -> f64 {
         self.from + (self.to - self.from) * share
     }
@@ -50,14 +51,14 @@ impl Index {
     pub fn new(track: &Track) -> Self {
         let mut breaks = track.zoning.breaks(track.length());
         breaks.reverse();
-        let mut stretches = Vec::with_capacity((track.length() / LONGEST) as usize);
+        let mut stretches = Vec::with_capacity((track.length() / MAX_LENGTH) as usize);
         let mut open = Stretch::starting(0.0);
         let mut turn = 0.0;
         for (segment, start, end) in track.table.segments() {
             while open.to < end {
-                let broken = breaks.pop_if(|at| *at <= end);
+                let next_break = breaks.pop_if(|at| *at <= end);
                 let from = open.to;
-                let to = broken.unwrap_or(end);
+                let to = next_break.unwrap_or(end);
                 let centre = segment.centre.starting_at(from - start);
                 let right = segment.right.starting_at(from - start);
                 let length = to - from;
@@ -83,15 +84,16 @@ impl Index {
                         // The top of a barrier turns with the surface between the ends.
                         let sway = lift * length * (turning.length() + twisting.length()) * 0.5;
                         open.bounds = open.bounds.union(corners.fold(Aabb::EMPTY, Aabb::with).padded(padding + sway));
-                        let pace = along.length_squared().clamp(0.01, 1.0);
-                        let bend = (turning + bending * offset).length() / pace + twisting.length() / pace.sqrt();
-                        open.bend = open.bend.max(bend + across_bend + LEAST_BEND);
+                        let speed_squared = along.length_squared().clamp(0.01, 1.0);
+                        let bend = (turning + bending * offset).length() / speed_squared
+                            + twisting.length() / speed_squared.sqrt();
+                        open.bend = open.bend.max(bend + across_bend + CURVATURE_MARGIN);
                     }
                 }
                 turn += length * (centre.bend(0.5 * length).length() + right.slope(0.5 * length).length());
                 open.to = to;
                 open.tallest = open.tallest.max(lift);
-                if broken.is_some() || to - open.from >= LONGEST || turn >= MOST_TURN || to == track.length() {
+                if next_break.is_some() || to - open.from >= MAX_LENGTH || turn >= MAX_TURN || to == track.length() {
                     stretches.push(std::mem::replace(&mut open, Stretch::starting(to)));
                     turn = 0.0;
                 }
@@ -104,25 +106,28 @@ impl Index {
 
 impl Track {
     /// The place nearest to `point` on the whole surface, edges and ends included. A gap counts as surface.
+    #[doc(alias = "closest point", alias = "nearest point")]
     pub fn project(&self, point: DVec3) -> Projection {
         self.project_within(point, f64::INFINITY, false)
             .map_or_else(|| self.projection(point, 0.0, 0.0), |(_, nearest)| nearest)
     }
 
-    /// The nearest place and the square of the gap to it, unless that is over `limit`.
+    /// The squared distance from `point` to the nearest place, and that place, unless the square is over `limit`.
     pub(super) fn project_within(&self, point: DVec3, limit: f64, skips_gaps: bool) -> Option<(f64, Projection)> {
         let try_stretch = |index: usize, _| {
             let stretch = &self.index.stretches[index];
-            let strips = if skips_gaps { self.zoning.solid(stretch.at(0.5)) } else { Strips::from_iter([WHOLE]) };
+            let strips = if skips_gaps { self.zoning.solid(stretch.at(0.5)) } else { Strips::from_iter([ALL_OFFSETS]) };
             let nearest = |strip| self.nearest_within(point, stretch.at(0.5), stretch.from..=stretch.to, strip);
-            let found = strips.into_iter().filter_map(nearest).min_by(|a, b| a.0.total_cmp(&b.0));
-            found.map(|(gap_squared, distance, offset)| (gap_squared, (distance, offset)))
+            let found =
+                strips.into_iter().filter_map(nearest).min_by(|a, b| a.gap_squared.total_cmp(&b.gap_squared))?;
+            Some((found.gap_squared, (found.distance, found.offset)))
         };
         let (gap_squared, (distance, offset)) =
             self.index.tree.best(limit, |bounds| bounds.gap_squared(point), try_stretch)?;
         Some((gap_squared, self.projection(point, distance, offset)))
     }
 
+    /// The box round the whole track, with its barriers.
     pub(crate) fn bounds(&self) -> Aabb {
         self.index.tree.bounds()
     }

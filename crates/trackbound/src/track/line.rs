@@ -1,4 +1,4 @@
-//! The first stage of baking: any curve becomes cubic pieces that are paced by distance.
+//! The first stage of baking: any curve becomes cubic pieces that are parameterised by arc length.
 
 use glam::DVec3;
 
@@ -10,12 +10,12 @@ use crate::error::{Allowed, at_most};
 use crate::math::{Cubic, integral};
 
 /// The longest piece, in metres, so that later stages can judge a piece from a few samples.
-const LONGEST: f64 = 8.0;
+const MAX_PIECE_LENGTH: f64 = 8.0;
 /// The shortest piece worth halving, in metres. A curve that still does not fit has a cusp there.
-const SHORTEST: f64 = 1e-4;
+const MIN_PIECE_LENGTH: f64 = 1e-4;
 /// How far a piece's middle may be from the curve, in metres.
 const POSITION_ERROR: f64 = 2e-5;
-/// How far its direction may be from the curve's, in radians.
+/// How far a piece's direction may be from the curve's, in radians.
 const DIRECTION_ERROR: f64 = 3e-5;
 /// The baked curvature may be wrong by this much, in 1/m.
 const ABSOLUTE_CURVATURE_ERROR: f64 = 3e-5;
@@ -31,17 +31,19 @@ pub(super) struct Line {
 /// A stretch of one span of the curve.
 #[derive(Clone, Copy)]
 pub(super) struct Piece {
-    /// The distance at which it begins.
+    /// The distance at which the piece begins, in metres.
     pub start: f64,
     pub length: f64,
     /// The position, by the distance from `start`.
     pub centre: Cubic<DVec3>,
+    /// The number of the curve's span that the piece is part of.
     pub span: usize,
-    /// The fraction of the span at which it begins.
+    /// The fraction of the span at which the piece begins.
     t: f64,
 }
 
 impl Piece {
+    /// The unit direction at `x` metres into the piece.
     pub fn forward(&self, x: f64) -> DVec3 {
         self.centre.slope(x).normalize_or(self.centre.0[1])
     }
@@ -56,6 +58,7 @@ struct End {
 }
 
 impl Line {
+    /// Fits cubic pieces to the whole of a `curve`.
     pub fn new(curve: &dyn Curve) -> Result<Self, Error> {
         at_most(MAX_POINTS, "spans", curve.spans())?;
         let lengths: Vec<f64> = (0..curve.spans()).map(|span| length_between(curve, span, 0.0, 1.0)).collect();
@@ -63,13 +66,16 @@ impl Line {
         let length: f64 = lengths.iter().filter(|length| length.is_finite()).sum();
         check_length(length)?;
         // Room that is never written costs nothing, and growing would copy it all.
-        line.pieces.reserve(lengths.len() + (4.0 * length / LONGEST) as usize);
-        for (span, &length) in lengths.iter().enumerate().filter(|(_, length)| length.is_nan() || **length > SAME_POINT)
-        {
+        line.pieces.reserve(lengths.len() + (4.0 * length / MAX_PIECE_LENGTH) as usize);
+        for (span, &length) in lengths.iter().enumerate() {
+            // A span whose length is NaN goes on, to be refused.
+            if length <= SAME_POINT {
+                continue;
+            }
             line.add_measured(curve, span, length).map_err(|error| error.within_item("points", span))?;
         }
         check_length(line.extent.length)?;
-        if line.extent.length < SHORTEST {
+        if line.extent.length < MIN_PIECE_LENGTH {
             return Err(Error::invalid("the curve has no length"));
         }
         line.check_joins()?;
@@ -85,11 +91,12 @@ impl Line {
         self.add_measured(curve, span, length_between(curve, span, 0.0, 1.0))
     }
 
+    /// Adds a span whose `length` has already been estimated.
     fn add_measured(&mut self, curve: &dyn Curve, span: usize, length: f64) -> Result<(), Error> {
         // Most spans of a long table fit at once, and then need no list.
         let mut whole = Some((end(curve, span, 0.0, 1.0)?, end(curve, span, 1.0, -1.0)?, length));
-        let mut waiting = Vec::new();
-        while let Some((from, to, rough_length)) = whole.take().or_else(|| waiting.pop()) {
+        let mut pending = Vec::new();
+        while let Some((from, to, rough_length)) = whole.take().or_else(|| pending.pop()) {
             let t = 0.5 * (from.t + to.t);
             let middle = end(curve, span, t, 1.0)?;
             let halves = [length_between(curve, span, from.t, t), length_between(curve, span, t, to.t)];
@@ -97,10 +104,10 @@ impl Line {
             Allowed::COORDINATE.check("length", length)?;
             let centre = Cubic::hermite((from.position, from.direction), (to.position, to.direction), length);
             let measured = (length - rough_length).abs() <= 1e-7 * length;
-            if length <= LONGEST && measured && fits(&centre, length, halves[0], middle) {
+            if length <= MAX_PIECE_LENGTH && measured && fits(&centre, length, halves[0], middle) {
                 self.push(centre, length, span, from.t);
-            } else if length > SHORTEST && to.t - from.t > 1e-12 {
-                waiting.extend([(middle, to, halves[1]), (from, middle, halves[0])]);
+            } else if length > MIN_PIECE_LENGTH && to.t - from.t > 1e-12 {
+                pending.extend([(middle, to, halves[1]), (from, middle, halves[0])]);
             } else if let Some(direction) = (to.position - from.position).try_normalize().filter(|_| length > 1e-9) {
                 self.push(Cubic([from.position, direction, DVec3::ZERO, DVec3::ZERO]), length, span, from.t);
             }
@@ -122,7 +129,7 @@ impl Line {
     }
 
     /// The position and the direction at any distance. At a corner, that is the direction `after` it or before it.
-    pub fn leaving(&self, distance: f64, after: bool) -> (DVec3, DVec3) {
+    pub fn position_and_direction(&self, distance: f64, after: bool) -> (DVec3, DVec3) {
         let nudge = if after { 1e-9 } else { -1e-9 };
         let nudged =
             if self.extent.closed { (distance + nudge).rem_euclid(self.extent.length) } else { distance + nudge };
@@ -142,12 +149,16 @@ impl Line {
 
     /// Refuses a line that jumps, or turns straight back.
     fn check_joins(&self) -> Result<(), Error> {
-        const WIDEST_GAP: f64 = 1e-3;
+        /// Two pieces that are further apart than this do not join, in metres.
+        const MAX_GAP: f64 = 1e-3;
+        /// A turn at a join whose cosine is under this goes straight back.
+        const REVERSAL_COSINE: f64 = -0.9999;
+
         for (before, after) in self.joins() {
             let gap = before.centre.value(before.length).distance(after.centre.0[0]);
-            let cause = if gap > WIDEST_GAP {
+            let cause = if gap > MAX_GAP {
                 format!("the curve jumps by {gap:.3} m, {:.1} m along", before.start + before.length)
-            } else if before.forward(before.length).dot(after.forward(0.0)) < -0.9999 {
+            } else if before.forward(before.length).dot(after.forward(0.0)) < REVERSAL_COSINE {
                 format!("the track turns straight back on itself, {:.1} m along", after.start)
             } else {
                 continue;
@@ -190,18 +201,19 @@ fn end(curve: &dyn Curve, span: usize, t: f64, inwards: f64) -> Result<End, Erro
 
 /// Whether a piece passes close enough to the curve's `middle`, which is `x` along it.
 ///
-/// A cubic that matches both ends errs by e·16u²(1 − u)² at fraction u. So a miss of e in the middle means an error
+/// A cubic that matches both ends errs by e·16u²(1 − u)² at fraction u. So being e out in the middle means an error
 /// in direction of up to 3.1e/length, and in curvature of 32e/length².
 fn fits(centre: &Cubic<DVec3>, length: f64, x: f64, middle: End) -> bool {
     let u = x / length;
     let rounding = 4.0 * f64::EPSILON * middle.position.abs().max_element();
-    let miss = (centre.value(x).distance(middle.position) - rounding) / (16.0 * (u * (1.0 - u)) * (u * (1.0 - u)));
+    let error = (centre.value(x).distance(middle.position) - rounding) / (16.0 * (u * (1.0 - u)) * (u * (1.0 - u)));
     let curvature_error = ABSOLUTE_CURVATURE_ERROR + RELATIVE_CURVATURE_ERROR * centre.bend(x).length();
-    miss <= POSITION_ERROR.min(DIRECTION_ERROR * length / 3.1).min(curvature_error * length * length / 32.0)
+    error <= POSITION_ERROR.min(DIRECTION_ERROR * length / 3.1).min(curvature_error * length * length / 32.0)
         && centre.slope(x).distance(middle.direction)
             <= DIRECTION_ERROR.min(curvature_error * length / 16.0) + rounding / length
 }
 
+/// The arc length of a span between two fractions of it, in metres.
 fn length_between(curve: &dyn Curve, span: usize, from: f64, to: f64) -> f64 {
     integral(from, to, |t| curve.velocity(span, t).length())
 }

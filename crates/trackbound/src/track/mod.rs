@@ -23,6 +23,7 @@ mod cast;
 mod channel;
 mod corner;
 mod datum;
+mod flat;
 mod follower;
 mod heartline;
 mod index;
@@ -37,7 +38,6 @@ mod quad;
 mod rail;
 mod roll;
 mod section;
-mod sight;
 mod stations;
 mod surface;
 mod sweep;
@@ -83,10 +83,12 @@ use crate::math::nearest_turn;
 /// The longest track, in metres.
 pub const MAX_LENGTH: f64 = 1_000_000.0;
 
+/// Refuses a track of `length` metres if that is past [`MAX_LENGTH`].
 pub(crate) fn check_length(length: f64) -> Result<(), Error> {
     at_most((MAX_LENGTH / 1000.0) as usize, "km of track", (length / 1000.0 - 1e-9).ceil() as usize)
 }
 
+/// Refuses a position that is out of range, or a rotation that is not of unit length.
 fn check_placement(position: DVec3, rotation: DQuat) -> Result<(), Error> {
     Allowed::COORDINATE.check_all("position", position.to_array())?;
     Allowed(0.99..=1.01, "").check("rotation", rotation.length())
@@ -94,7 +96,9 @@ fn check_placement(position: DVec3, rotation: DQuat) -> Result<(), Error> {
 
 /// Refuses a shape so rough that its table would fill the memory.
 fn check_segment_count(count: usize) -> Result<(), Error> {
-    at_most(8_000_000, "segments in a baked track: the data may be noisy, and need smoothing", count)
+    const MAX_SEGMENTS: usize = 8_000_000;
+
+    at_most(MAX_SEGMENTS, "segments in a baked track: the data may be noisy, and need smoothing", count)
 }
 
 /// What a track is for.
@@ -106,9 +110,9 @@ pub enum Kind {
     /// A surface to drive on.
     #[default]
     Road,
-    /// A line to grind. It has no width, and keeps its corners.
+    /// A line to grind, which has no width and keeps its corners.
     Rail,
-    /// A roller coaster's line. It has no width.
+    /// A roller coaster's line, which has no width.
     Coaster,
 }
 
@@ -116,12 +120,14 @@ pub enum Kind {
 ///
 /// Everything is `f64`: in `f32`, a slow rider 10 km along a track would stop moving.
 #[derive(Clone, Debug)]
+#[doc(alias = "road", alias = "path")]
 pub struct Track {
     name: String,
     table: table::Table,
     profile: section::Profile,
     index: index::Index,
     zoning: zoning::Zoning,
+    /// The distance of each named mark, in metres.
     names: BTreeMap<String, f64>,
     pieces: Vec<LaidPiece>,
     kind: Kind,
@@ -132,29 +138,31 @@ pub struct Track {
 }
 
 impl Track {
-    /// Its name, which may be empty.
+    /// The track's name, which may be empty.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it is for.
+    /// What the track is for.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
     /// The length of the centre line, in metres.
     #[inline]
+    #[doc(alias = "arc length")]
     pub fn length(&self) -> f64 {
         self.table.extent.length
     }
 
-    /// Whether it is a circuit.
+    /// Whether the track is a circuit.
     #[inline]
+    #[doc(alias = "loop", alias = "circuit")]
     pub fn is_closed(&self) -> bool {
         self.table.extent.closed
     }
 
-    /// What baking had to change.
+    /// The warnings from baking: what it had to change, or found odd.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -162,11 +170,11 @@ impl Track {
     /// Brings any distance onto the track: round a circuit, or to the nearer end. NaN becomes 0.
     #[inline]
     pub fn wrap(&self, distance: f64) -> f64 {
-        if (0.0..self.length()).contains(&distance) { distance } else { self.wrap_stray(distance) }
+        if (0.0..self.length()).contains(&distance) { distance } else { self.wrap_out_of_range(distance) }
     }
 
     #[cold]
-    fn wrap_stray(&self, distance: f64) -> f64 {
+    fn wrap_out_of_range(&self, distance: f64) -> f64 {
         match distance {
             _ if self.is_closed() && distance.is_finite() => distance.rem_euclid(self.length()) % self.length(),
             _ if !self.is_closed() && distance > 0.0 => self.length(),
@@ -199,7 +207,7 @@ impl Track {
             || self.profile.is_pipe(distance)
     }
 
-    /// The least that an edge is from the centre line, anywhere on the track.
+    /// The least distance of an edge from the centre line, anywhere on the track, in metres.
     #[inline]
     pub(crate) fn narrowest(&self, side: Side) -> f64 {
         self.profile.narrowest[side as usize]
@@ -213,11 +221,12 @@ impl Track {
 
     /// The height of a barrier in metres, with zones and junctions applied, or 0 where there is none. A pipe has no
     /// edge for one to stand on.
+    #[doc(alias = "wall", alias = "guardrail")]
     pub fn barrier(&self, distance: f64, side: Side) -> f64 {
         self.barrier_beside(distance, distance, side)
     }
 
-    /// The same, in the zones that are at the distance `zoned`.
+    /// The height of a barrier at `distance`, in metres, with the zones that are at the distance `zoned` applied.
     fn barrier_beside(&self, distance: f64, zoned: f64, side: Side) -> f64 {
         let distance = self.wrap(distance);
         let zoned = self.wrap(zoned);
@@ -235,6 +244,7 @@ impl Track {
         self.set_zones([self.zoning.zones.clone(), openings].concat(), self.zoning.authored)
     }
 
+    /// Bakes `zones`, of which the first `authored` are the author's own, and rebuilds the index that depends on them.
     fn set_zones(&mut self, zones: Vec<Zone>, authored: usize) -> Result<(), Error> {
         self.zoning = zoning::Zoning::new(self, zones, authored)?;
         self.index = index::Index::new(self);

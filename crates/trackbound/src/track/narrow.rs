@@ -10,10 +10,11 @@ use crate::curve::SAME_POINT;
 
 /// The inside edge may reach this share of the way to the centre of the bend.
 pub(crate) const MOST_OF_RADIUS: f64 = 0.9;
-/// Metres of width regained per metre of track, so that a barrier has no step to catch a car.
+/// The metres of width regained per metre of track, so that a barrier has no step to catch a car.
 const TAPER: f64 = 0.25;
-/// The limit is tried at least this often, in metres, and is stricter by this share to hold in between.
+/// The limit on the width is tried at least this often, in metres.
 const STEP: f64 = 1.0;
+/// The limit is stricter by this share of the radius, so that it also holds between the places where it is tried.
 const MARGIN: f64 = 0.002;
 
 /// Narrows both sides where they need it, and says where that was.
@@ -50,8 +51,8 @@ pub(super) fn narrow(table: &Table, profile: &mut Profile) -> Vec<Warning> {
     warnings
 }
 
-/// The greatest width at distances from end to end. They include the width's own keys, so that it can be rebuilt
-/// exactly where it is not cut.
+/// Calls `take` with each of many distances from end to end, and the greatest width that a side may have there. The
+/// distances include the width's own keys, so that it can be rebuilt exactly where it is not cut.
 fn for_each_limit(table: &Table, profile: &Profile, side: Side, mut take: impl FnMut(f64, f64)) {
     let width = &profile.sides[side as usize];
     let mut distances = Vec::new();
@@ -65,12 +66,12 @@ fn for_each_limit(table: &Table, profile: &Profile, side: Side, mut take: impl F
             let x = distance - start;
             let bend = segment.centre.bend(x);
             let right = segment.right.value(x);
-            // The share of the way to the centre of the bend that each metre of this side's width takes.
+            // This is the share of the way to the centre of the bend that each metre of this side's width takes.
             let inwards = match profile.curvature(distance) {
                 None => side.sign() * bend.dot(right),
                 Some((curl, _)) => {
-                    let bend = [right, right.cross(segment.centre.slope(x))].map(|axis| bend.dot(axis));
-                    curled_reach(&profile.at(distance), curl, bend) / width.value(distance).max(SAME_POINT)
+                    let [across, up] = [right, right.cross(segment.centre.slope(x))].map(|axis| bend.dot(axis));
+                    curled_reach(&profile.at(distance), curl, across, up) / width.value(distance).max(SAME_POINT)
                 }
             };
             let limit = if inwards > 0.0 { (MOST_OF_RADIUS - MARGIN) / inwards } else { f64::INFINITY };
@@ -79,9 +80,9 @@ fn for_each_limit(table: &Table, profile: &Profile, side: Side, mut take: impl F
     }
 }
 
-/// The share of the way to the centre of a `bend` (to the right, and upwards) that a curled section reaches. Narrowing
-/// such a section shrinks it whole, so both sides answer for either.
-fn curled_reach(section: &Section, curl: f64, [across, up]: [f64; 2]) -> f64 {
+/// The share of the way to the centre of a bend that a curled section reaches. `across` and `up` are the bend's
+/// curvature to the right and upwards. Narrowing such a section shrinks it whole, so both sides answer for either.
+fn curled_reach(section: &Section, curl: f64, across: f64, up: f64) -> f64 {
     let reach = |angle: f64| (across * libm::sin(angle) + up * (1.0 - libm::cos(angle))) / curl;
     let left = -section.left * curl;
     let right = section.right * curl;

@@ -17,16 +17,16 @@ pub const MAX_JUNCTIONS: usize = 10_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TrackId(pub usize);
 
-/// What becomes of a track when a world is given a new [`Network`]. Lists of these are in the old network's order, and a
-/// track that a list is too short for is gone.
+/// What becomes of a track when a world is given a new [`Network`]. A list of fates is in the old network's order, and
+/// a track that the list is too short for is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fate {
-    /// It is the very same, and now has this id.
+    /// The track is unchanged, and now has this id.
     Kept(TrackId),
-    /// This one takes its place: it has been edited, moved or read again.
+    /// The track with this id takes the old one's place, which has been edited, moved or read again.
     Reshaped(TrackId),
-    /// It is no more.
+    /// The track has been removed.
     Gone,
 }
 
@@ -36,12 +36,13 @@ impl Fate {
         fates.get(track.0).copied().unwrap_or(Self::Gone)
     }
 
-    /// Its new id, if it is the very same.
+    /// The track's new id, if the track is unchanged.
     pub fn kept(self) -> Option<TrackId> {
         if let Self::Kept(id) = self { Some(id) } else { None }
     }
 
-    /// Its new id, or that of the one in its place.
+    /// The track's new id, or the id of the track that takes its place.
+    #[doc(alias = "successor", alias = "replacement")]
     pub fn heir(self) -> Option<TrackId> {
         if let Self::Kept(id) | Self::Reshaped(id) = self { Some(id) } else { None }
     }
@@ -54,7 +55,7 @@ pub struct Network {
     tree: Tree,
     rails: Rails,
     junctions: Vec<Junction>,
-    /// For each track.
+    /// For each track, the stretches where it shares ground with another.
     overlaps: Vec<Vec<Overlap>>,
 }
 
@@ -67,7 +68,7 @@ impl Network {
         Self { rails: Rails::new(&tracks), tracks, tree, junctions: Vec::new(), overlaps }
     }
 
-    /// Several networks as one. Each one's ids follow on from those before it.
+    /// Several networks as one. Each network's ids follow on from those of the networks before it.
     pub fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut tracks = Vec::new();
         let mut junctions = Vec::new();
@@ -109,9 +110,9 @@ impl Network {
             self.junctions.push(Junction { from, to });
             for ((id, at), (other, near)) in [(from, to), (to, from)] {
                 let track = &self.tracks[id.0];
-                let other = (other, &self.tracks[other.0], near);
-                if track.kind() == Kind::Road && other.1.kind() == Kind::Road {
-                    let (overlap, zones) = junction::survey((track, at), other);
+                let other_track = &self.tracks[other.0];
+                if track.kind() == Kind::Road && other_track.kind() == Kind::Road {
+                    let (overlap, zones) = junction::find_overlap(track, at, other, other_track, near);
                     self.overlaps[id.0].push(overlap);
                     openings[id.0].extend(zones);
                 }
@@ -123,16 +124,17 @@ impl Network {
         Ok(self)
     }
 
+    /// The junction with its distances brought onto their tracks, unless it is one too many or its places do not meet.
     fn checked(&self, junction: Junction) -> Result<Junction, Error> {
         at_most(MAX_JUNCTIONS, "junctions", self.junctions.len() + 1)?;
         let end = |(id, distance): (TrackId, f64)| {
             let track = self.get(id).ok_or_else(|| Error::invalid("there is no such track"))?;
             Ok::<_, Error>((track, track.wrap(track.locate(distance)?)))
         };
-        let from = end(junction.from)?;
-        let to = end(junction.to)?;
-        junction::check([from, to])?;
-        Ok(Junction::new((junction.from.0, from.1), (junction.to.0, to.1)))
+        let (from_track, from) = end(junction.from)?;
+        let (to_track, to) = end(junction.to)?;
+        junction::check(from_track, from, to_track, to)?;
+        Ok(Junction::new((junction.from.0, from), (junction.to.0, to)))
     }
 
     /// The track with this id.
@@ -161,6 +163,7 @@ impl Network {
     }
 
     /// The nearest place on any track, if there is one within `reach` metres of `point`.
+    #[doc(alias = "closest point")]
     pub fn nearest(&self, point: DVec3, reach: f64) -> Option<(TrackId, Projection)> {
         self.nearest_where(point, reach, |_, _| true)
     }
@@ -173,7 +176,10 @@ impl Network {
         counts: impl Fn(TrackId, &Track) -> bool,
     ) -> Option<(TrackId, Projection)> {
         let try_track = |index: usize, limit: f64| {
-            let track = Some(&self.tracks[index]).filter(|track| counts(TrackId(index), track))?;
+            let track = &self.tracks[index];
+            if !counts(TrackId(index), track) {
+                return None;
+            }
             let (gap_squared, projection) = track.project_within(point, limit, true)?;
             Some((gap_squared, (TrackId(index), projection)))
         };
@@ -181,15 +187,20 @@ impl Network {
     }
 
     /// The first surface or barrier that a ray meets within `reach` metres. `direction` may have any length.
+    #[doc(alias = "raycast")]
     pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<TrackHit> {
         self.cast_sphere(origin, direction, reach, 0.0)
     }
 
     /// The first surface, edge, barrier or rail that a sphere meets as its centre moves up to `reach` metres from
-    /// `origin`. One that starts in touch has travelled 0.
+    /// `origin`. A sphere that starts in contact has travelled 0.
+    #[doc(alias = "spherecast", alias = "shape cast", alias = "sweep")]
     pub fn cast_sphere(&self, origin: DVec3, direction: DVec3, reach: f64, radius: f64) -> Option<TrackHit> {
-        let is_sound = origin.is_finite() && reach >= 0.0 && (0.0..f64::INFINITY).contains(&radius);
-        let cast = Cast { origin, direction: direction.try_normalize().filter(|_| is_sound)?, radius };
+        let is_valid = origin.is_finite() && reach >= 0.0 && (0.0..f64::INFINITY).contains(&radius);
+        if !is_valid {
+            return None;
+        }
+        let cast = Cast { origin, direction: direction.try_normalize()?, radius };
         let try_track = |index: usize, reach: f64| self.tracks[index].cast(TrackId(index), &cast, reach);
         self.tree.best(reach.min(f64::MAX), |bounds| cast.span(bounds).0, try_track).map(|(_, impact)| impact)
     }
@@ -201,10 +212,10 @@ impl Network {
     /// The other roads that share ground with a road within `margin` metres of `distance`, each with a hint.
     #[inline]
     pub(crate) fn overlapping(&self, id: TrackId, distance: f64, margin: f64) -> impl Iterator<Item = (TrackId, f64)> {
-        self.overlaps[id.0].iter().filter_map(move |Overlap { range, other, mapping }| {
+        self.overlaps[id.0].iter().filter_map(move |Overlap { range, other, other_start, other_rate }| {
             let half = 0.5 * (range.end - range.start);
             let from_middle = self.tracks[id.0].ahead(range.start + half, distance);
-            (from_middle.abs() <= half + margin).then_some((*other, mapping.0 + mapping.1 * (half + from_middle)))
+            (from_middle.abs() <= half + margin).then_some((*other, other_start + other_rate * (half + from_middle)))
         })
     }
 }

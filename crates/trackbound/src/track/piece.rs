@@ -8,15 +8,15 @@ use super::Track;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LaidPiece {
-    /// Its place in the list of pieces, from 0.
+    /// The piece's position in the list of pieces, from 0.
     pub index: usize,
-    /// What it is, in a scene's word: `straight`, `turn`, `hill` and so on.
+    /// The kind of piece, in a scene's word: `straight`, `turn`, `hill` and so on.
     pub kind: &'static str,
-    /// Its name, if it was given one.
+    /// The piece's name, if it was given one.
     pub name: Option<String>,
-    /// The distance at which it begins, in metres.
+    /// The distance at which the piece begins, in metres.
     pub from: f64,
-    /// The distance at which it ends, in metres.
+    /// The distance at which the piece ends, in metres.
     pub to: f64,
     pub(crate) dimensions: Dimensions,
 }
@@ -24,19 +24,21 @@ pub struct LaidPiece {
 /// The numbers that would be changed to make a piece gentler, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Dimensions {
-    /// It has no bend at all.
+    /// The piece has no bend at all.
     Straight,
-    /// It is shaped by a radius, and is given `ease` to reach that. With no easing it would be `arc` long. If it also rises
-    /// or shifts, it takes that up over `ramp`.
+    /// The piece is shaped by a radius, and is given `ease` to reach that. With no easing it would be `arc` long. If it
+    /// also rises or shifts, it takes that up over `ramp`.
     Bend { ease: f64, arc: f64, ramp: Option<f64> },
-    /// It is shaped by a `length`. Its curvature builds up over `ease`, and `has_own_ease` if its author gave that.
+    /// The piece is shaped by a `length`. Its curvature builds up over `ease`, and it `has_own_ease` if its author gave
+    /// that.
     Span { length: f64, ease: f64, has_own_ease: bool },
-    /// It is designed from forces.
+    /// The piece is designed from forces.
     Forces,
 }
 
 impl Dimensions {
-    /// The metres over which its curvature builds up. Forces may begin or end at once, and a straight has nothing to ease.
+    /// The metres over which the piece's curvature builds up. Forces may begin or end at once, and a straight has
+    /// nothing to ease.
     pub fn ease(self) -> f64 {
         match self {
             Self::Straight => f64::INFINITY,
@@ -47,7 +49,7 @@ impl Dimensions {
     }
 }
 
-/// As in `piece 3 (turn "hairpin")`, counted from 1.
+/// Writes the piece as in `piece 3 (turn "hairpin")`, counted from 1.
 impl fmt::Display for LaidPiece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.name {
@@ -58,7 +60,7 @@ impl fmt::Display for LaidPiece {
 }
 
 impl Track {
-    /// Its pieces, in order. There are none if it was drawn by points.
+    /// The track's pieces, in order. There are none if it was drawn by points.
     pub fn pieces(&self) -> &[LaidPiece] {
         &self.pieces
     }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::sight::{Found, Sight};
+use super::flat::{FlatStep, StepResult};
 use super::{Place, SurfaceProjection, Track};
 use crate::math::{Number, Quad, QuadMask, Vector};
 
@@ -17,6 +17,7 @@ pub(crate) struct QuadProjection {
 }
 
 impl QuadProjection {
+    /// The place of the point in one SIMD lane.
     #[inline]
     pub fn place(&self, lane: usize) -> Place {
         Place::new(self.distances[lane], self.offset[lane].into(), self.height[lane].into())
@@ -24,21 +25,27 @@ impl QuadProjection {
 }
 
 impl Track {
-    /// The feet of points that are `arms` from a `point` whose `foot` is known.
+    /// The projections of four points that are `arms` away from a `point` whose own `projection` is known.
     #[inline]
-    pub(crate) fn project_quad(&self, point: DVec3, foot: &SurfaceProjection, arms: Vector<Quad>) -> QuadProjection {
-        let middle = foot.place.distance + foot.overrun;
-        let ahead = arms.dot(Vector::splat(foot.pace.as_vec3()));
+    pub(crate) fn project_quad(
+        &self,
+        point: DVec3,
+        projection: &SurfaceProjection,
+        arms: Vector<Quad>,
+    ) -> QuadProjection {
+        let middle = projection.place.distance + projection.overrun;
+        let ahead = arms.dot(Vector::splat(projection.pace.as_vec3()));
         let hints: [f64; 4] = std::array::from_fn(|lane| middle + f64::from(ahead[lane]));
-        let is_plain = self.table.is_paved() && hints.iter().all(|hint| (0.0..self.length()).contains(hint));
-        let (mut feet, is_found) =
+        let is_plain = self.table.has_simd_rows() && hints.iter().all(|hint| (0.0..self.length()).contains(hint));
+        let (mut projections, converged) =
             if is_plain { self.project_quad_in_one_step(point, arms, hints) } else { Default::default() };
-        if (!is_found).any() {
-            self.finish_quad(&mut feet, !is_found, (point, arms), hints);
+        if (!converged).any() {
+            self.finish_quad(&mut projections, !converged, point, arms, hints);
         }
-        feet
+        projections
     }
 
+    /// Takes one Newton step for all four points at once, and says in which lanes that was enough.
     #[inline(always)]
     fn project_quad_in_one_step(
         &self,
@@ -48,29 +55,31 @@ impl Track {
     ) -> (QuadProjection, QuadMask) {
         let (segments, x, from_centre) = self.table.gather(hints, point);
         let [_, forward, bend] = segments.centre.derivatives(x);
-        let sight = Sight::of([from_centre + arms, forward, bend], segments.right.derivatives(x));
-        let span = [x, segments.length, segments.change];
-        let Found { offset, height, normal, .. } = sight.found();
-        let distances = std::array::from_fn(|lane| hints[lane] + f64::from(sight.step[lane]));
-        (QuadProjection { distances, overrun: Quad::splat(0.0), offset, height, normal }, sight.is_near_enough(span))
+        let flat_step = FlatStep::new(from_centre + arms, [forward, bend], segments.right.derivatives(x));
+        let StepResult { offset, height, normal, .. } = flat_step.result();
+        let distances = std::array::from_fn(|lane| hints[lane] + f64::from(flat_step.step[lane]));
+        let projections = QuadProjection { distances, overrun: Quad::splat(0.0), offset, height, normal };
+        (projections, flat_step.has_converged(x, segments.length, segments.curvature_rate))
     }
 
+    /// Projects the points of the `wanted` lanes one at a time, in full.
     #[inline(never)]
     fn finish_quad(
         &self,
-        feet: &mut QuadProjection,
+        projections: &mut QuadProjection,
         wanted: QuadMask,
-        (point, arms): (DVec3, Vector<Quad>),
+        point: DVec3,
+        arms: Vector<Quad>,
         hints: [f64; 4],
     ) {
         for lane in wanted.lanes() {
             let SurfaceProjection { place, overrun, normal, .. } =
                 self.project_surface(point + arms.get(lane).as_dvec3(), hints[lane]);
-            feet.distances[lane] = place.distance;
-            feet.overrun[lane] = overrun as f32;
-            feet.offset[lane] = place.offset as f32;
-            feet.height[lane] = place.height as f32;
-            feet.normal.set(lane, normal.as_vec3());
+            projections.distances[lane] = place.distance;
+            projections.overrun[lane] = overrun as f32;
+            projections.offset[lane] = place.offset as f32;
+            projections.height[lane] = place.height as f32;
+            projections.normal.set(lane, normal.as_vec3());
         }
     }
 }
@@ -101,12 +110,12 @@ mod tests {
             let centre = track.surface(middle).position;
             let frames = places.map(|place| track.surface(place));
             let arms = Vector::from_fn(|lane| (frames[lane].position - centre).as_vec3());
-            let feet = track.project_quad(centre, &track.project_surface(centre, middle.distance), arms);
+            let projections = track.project_quad(centre, &track.project_surface(centre, middle.distance), arms);
             for (lane, (place, frame)) in places.into_iter().zip(frames).enumerate() {
-                let found = feet.place(lane);
+                let found = projections.place(lane);
                 assert!(track.ahead(found.distance, place.distance).abs() < 1e-3, "{found:?} for {place:?}");
                 assert!((found.offset - place.offset).abs().max((found.height - place.height).abs()) < 1e-4);
-                assert!(feet.normal.get(lane).distance(frame.up.as_vec3()) < 1e-3, "at {place:?}");
+                assert!(projections.normal.get(lane).distance(frame.up.as_vec3()) < 1e-3, "at {place:?}");
             }
         }
     }

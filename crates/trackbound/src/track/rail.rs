@@ -15,14 +15,15 @@ use crate::{Error, Value};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum RiderUp {
-    /// The rail's own, with its bank. It goes upside down in a loop.
+    /// Up is the rail's own, with its bank. The rider goes upside down in a loop.
     #[default]
     Rail,
-    /// As near to upright as can be.
+    /// Up is as near to upright as it can be.
     Upright,
-    /// Against the force that the rider feels, so it leans into bends.
+    /// Up is against the force that the rider feels, so the rider leans into bends.
     Lean,
-    /// What it was when the rail was caught, and then never twisting. So a pole is held from the side that it was met.
+    /// Up is what it was when the rail was caught, and then never twists. So a pole is held from the side that it was
+    /// met.
     Keep,
 }
 
@@ -30,14 +31,15 @@ pub enum RiderUp {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Rail {
-    /// Anything that the game wants to know it by.
+    /// Any text that the game wants to know the rail by.
     pub tag: Option<String>,
-    /// Whether it is only ridden the way that it was drawn.
+    /// Whether the rail is only ridden the way that it was drawn.
     pub one_way: bool,
-    /// Which way is up on it.
+    /// Which way is up for a rider on the rail.
     pub up: RiderUp,
-    /// What it changes in its rider's settings, and the reach among those, or 0.
+    /// The changes that the rail makes to its rider's settings, by key.
     pub(crate) overrides: Vec<(String, Value)>,
+    /// The reach among those changes, in metres, or 0 if they give none.
     pub(crate) reach: f64,
 }
 
@@ -48,7 +50,7 @@ impl Rail {
         Self { tag: Some(tag.into()), ..self }
     }
 
-    /// Makes it [one-way](Self::one_way).
+    /// Makes the rail [one-way](Self::one_way).
     #[must_use]
     pub fn with_one_way(self, one_way: bool) -> Self {
         Self { one_way, ..self }
@@ -69,14 +71,14 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// Starts a rail along it.
+    /// Starts a rail along the edge.
     pub fn builder(&self) -> TrackBuilder<'_> {
         Track::builder(&self.line).with_kind(Kind::Rail).with_marks(self.marks.iter().cloned())
     }
 }
 
 impl Track {
-    /// How it is ground, if it can be. Every track of [`Kind::Rail`] can.
+    /// How riders grind the track, if they can. Every track of [`Kind::Rail`] can be ground.
     pub fn rail(&self) -> Option<&Rail> {
         self.rail.as_deref()
     }
@@ -90,13 +92,13 @@ impl Track {
         /// The rail is drawn through points that are at most this many metres apart.
         const POINT_SPACING: f64 = 1.0;
         /// The rail is drawn through no more than this many points.
-        const MOST_POINTS: f64 = 200_000.0;
+        const MAX_POINTS: f64 = 200_000.0;
 
         let from = self.locate(range.start).map_err(|error| error.within("from"))?;
         let length = (self.locate(range.end).map_err(|error| error.within("to"))? - from).min(self.length());
         refuse_any(&[("to", length < 1e-3)], "this must be further along than `from`")?;
         let closed = self.is_closed() && length == self.length();
-        let count = (length / POINT_SPACING).ceil().clamp(8.0, MOST_POINTS) as u32;
+        let count = (length / POINT_SPACING).ceil().clamp(8.0, MAX_POINTS) as u32;
         let frame = |index: u32| {
             let distance = self.wrap(from + length * f64::from(index) / f64::from(count));
             let height = if on_barrier { self.profile.barriers[side as usize].value(distance) } else { 0.0 };

@@ -18,26 +18,28 @@ pub enum Roll {
     /// The right vector is horizontal. Through a slope of over 60°, where the horizon says little, it takes the least
     /// twist that comes out level either way up. So a loop needs no help.
     Level,
-    /// Level at the start, and then never twisting. A circuit's leftover twist is spread evenly over the lap.
+    /// The track is level at the start, and then never twists. A circuit's leftover twist is spread evenly over the
+    /// lap.
     Transport,
-    /// The marks' up directions, with the least twist between them.
+    /// Up follows the marks' up directions, with the least twist between them.
     Up,
 }
 
 /// Banks each bend so that a rider at one speed feels no sideways force. Marks' banks are added to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "banking", alias = "superelevation")]
 pub struct AutoBank {
     /// The design speed, in m/s.
     pub speed: f64,
     /// The greatest bank either way, in radians. 80° by default.
     pub limit: f64,
-    /// In m/s², in world space.
+    /// The gravity that the rider feels, in m/s², in world space.
     pub gravity: DVec3,
 }
 
 impl AutoBank {
-    /// For this design speed in m/s, under standard gravity.
+    /// Banking for a design `speed` in m/s, under standard gravity.
     pub fn new(speed: f64) -> Self {
         Self { speed, limit: 80_f64.to_radians(), gravity: DVec3::NEG_Y * f64::from(STANDARD_GRAVITY) }
     }
@@ -60,35 +62,35 @@ impl AutoBank {
         Allowed::GRAVITY.check_all("gravity", self.gravity.to_array())
     }
 
-    /// The bank along `line`, from the `datum` turned by `ups`.
+    /// The keys of the bank along `line`, measured from the `datum` turned by `ups`.
     pub(super) fn keys(&self, line: &Line, datum: &Datum, ups: &Channel) -> Vec<Keyed> {
         /// Keys are this many seconds apart at the design speed.
         const KEY_SECONDS: f64 = 0.15;
         /// Keys are no closer than this many metres.
-        const LEAST_KEY_SPACING: f64 = 1.0;
-        /// Each is blended with this many on either side, so that a sudden bend is still rolled into.
+        const MIN_KEY_SPACING: f64 = 1.0;
+        /// Each key is blended with this many on either side, so that a sudden bend is still rolled into.
         const BLEND: isize = 4;
         /// Over a crest, the load is taken to be this share of the weight, or the track would flip over.
-        const LEAST_LOAD: f64 = 0.5;
+        const MIN_LOAD: f64 = 0.5;
 
         let length = line.extent.length;
         let closed = line.extent.closed;
-        let count = (length / (KEY_SECONDS * self.speed).max(LEAST_KEY_SPACING)).ceil().max(4.0);
+        let count = (length / (KEY_SECONDS * self.speed).max(MIN_KEY_SPACING)).ceil().max(4.0);
         let step = length / count;
         let bank = |i: usize| {
             let distance = step * i as f64;
             let from = distance - 0.5 * step;
             let to = distance + 0.5 * step;
             let (from, to) = if closed { (from, to) } else { (from.max(0.0), to.min(length)) };
-            let change = line.leaving(to, false).1 - line.leaving(from, true).1;
+            let change = line.position_and_direction(to, false).1 - line.position_and_direction(from, true).1;
             let curvature =
                 change.normalize_or_zero() * (2.0 * libm::asin((0.5 * change.length()).min(1.0)) / (to - from));
             let (piece, x) = line.find(distance);
             let forward = line.pieces[piece].forward(x);
             let right = turned(datum.at(piece, x).0, forward, ups.value(distance));
-            let push = curvature * (self.speed * self.speed) - self.gravity;
-            let load = push.dot(right.cross(forward)).abs().max(LEAST_LOAD * self.gravity.length()).max(1e-6);
-            libm::atan(push.dot(right) / load).clamp(-self.limit, self.limit)
+            let felt = curvature * (self.speed * self.speed) - self.gravity;
+            let load = felt.dot(right.cross(forward)).abs().max(MIN_LOAD * self.gravity.length()).max(1e-6);
+            libm::atan(felt.dot(right) / load).clamp(-self.limit, self.limit)
         };
         let raw: Vec<f64> = (0..count as usize + usize::from(!closed)).map(bank).collect();
         let last = raw.len() as isize - 1;

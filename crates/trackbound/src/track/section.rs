@@ -11,14 +11,14 @@ use crate::error::Allowed;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Side {
-    /// Where offsets are negative.
+    /// The left side, where offsets are negative.
     Left,
-    /// Where offsets are positive.
+    /// The right side, where offsets are positive.
     Right,
 }
 
 impl Side {
-    /// The left, and then the right.
+    /// Both sides: the left, and then the right.
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
     /// The side that `offset` is on.
@@ -32,13 +32,14 @@ impl Side {
     }
 }
 
-/// A cut across a track. The default is a flat road 12 m wide, with barriers 1.2 m high.
+/// A track's cross-section. The default is a flat road 12 m wide, with barriers 1.2 m high.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "cross-section", alias = "profile")]
 pub struct Section {
-    /// From the centre line to the left edge, over the surface, in metres.
+    /// The distance from the centre line to the left edge, over the surface, in metres.
     pub left: f64,
-    /// From the centre line to the right edge, over the surface, in metres.
+    /// The distance from the centre line to the right edge, over the surface, in metres.
     pub right: f64,
     /// The angle through which the surface curls up from edge to edge, in radians: 0 is flat, π a half-pipe, 2π the
     /// inside of a pipe and −2π the outside.
@@ -64,7 +65,7 @@ impl Section {
         Self { left: 0.5 * width, right: 0.5 * width, ..Self::default() }
     }
 
-    /// The same with no barriers.
+    /// A flat road `width` metres wide, with no barriers.
     pub const fn flat(width: f64) -> Self {
         Self { left: 0.5 * width, right: 0.5 * width, curl: 0.0, left_barrier: 0.0, right_barrier: 0.0 }
     }
@@ -99,7 +100,7 @@ impl Section {
         Self { left_barrier, right_barrier, ..self }
     }
 
-    /// From edge to edge, over the surface, in metres.
+    /// The width from edge to edge, over the surface, in metres.
     pub fn width(&self) -> f64 {
         self.left + self.right
     }
@@ -123,12 +124,12 @@ pub(super) struct Profile {
     pub sides: [Channel; 2],
     pub barriers: [Channel; 2],
     pub curl: Channel,
-    /// The least that each side ever is. Inside that, there is no need to look a width up.
+    /// The least width that each side ever has, in metres. Inside that, there is no need to look a width up.
     pub narrowest: [f64; 2],
 }
 
 impl Profile {
-    /// Blends between sections that are given at rising distances. With none, it is `default` everywhere.
+    /// Blends between sections that are given at rising distances. With no keys, the section is `default` everywhere.
     pub fn new(keys: &[(f64, &Section)], default: &Section, extent: Extent) -> Self {
         let channel = |part: fn(&Section) -> f64| {
             Channel::new(
@@ -158,12 +159,13 @@ impl Profile {
         if curl == 0.0 {
             return None;
         }
-        let [left, right] = self.sides.each_ref().map(|side| side.at(distance));
-        let width = left.0 + right.0;
-        let width_rate = left.1 + right.1;
-        (width > 1e-6).then(|| (curl / width, (curl_rate - curl * width_rate / width) / width))
+        let [(left, left_rate), (right, right_rate)] = self.sides.each_ref().map(|side| side.at(distance));
+        let width = left + right;
+        let width_rate = left_rate + right_rate;
+        if width > 1e-6 { Some((curl / width, (curl_rate - curl * width_rate / width) / width)) } else { None }
     }
 
+    /// Whether the track has no curl anywhere.
     #[inline]
     pub fn is_flat(&self) -> bool {
         matches!(self.curl, Channel::Constant(0.0))

@@ -1,6 +1,6 @@
 //! Finds which of many uneven stretches holds a distance, in constant time.
 
-/// Cells for each stretch. With this many, few cells hold more than one join.
+/// The grid has this many cells for each stretch, so that few cells hold more than one join.
 const CELLS_EACH: usize = 3;
 
 /// Rising distances, each the start of a stretch, with an even grid of short cuts into them.
@@ -12,12 +12,14 @@ pub(super) struct Stations {
     cells_per_metre: f64,
 }
 
+/// One cell of the grid.
 #[derive(Clone, Copy, Debug)]
 struct Cell {
-    /// The last stretch that starts in an earlier cell, and how many more start in this one.
+    /// The index of the last stretch that starts in an earlier cell.
     first: u32,
+    /// How many more stretches start in this cell.
     joins: u32,
-    /// Where that stretch starts, and the next.
+    /// The distances at which stretch number `first` and the one after it start.
     starts: [f64; 2],
 }
 
@@ -57,6 +59,8 @@ impl Stations {
         }
     }
 
+    /// The slow form of [`find`](Self::find): a binary search, for a cell with several joins or a distance off the
+    /// grid.
     #[inline(never)]
     fn search(&self, distance: f64) -> (usize, f64) {
         let Cell { first, joins, .. } = self.cells[self.cell(distance).min(self.cells.len() - 1)];

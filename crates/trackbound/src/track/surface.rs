@@ -12,12 +12,15 @@ use crate::math::nearest_turn;
 
 /// A position in a track's own terms, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias = "track coordinates", alias = "Frenet coordinates")]
 pub struct Place {
-    /// Along the centre line.
+    /// The distance along the centre line, in metres.
+    #[doc(alias = "arc length", alias = "station")]
     pub distance: f64,
-    /// To the right, over the surface.
+    /// The offset to the right of the centre line, over the surface, in metres.
+    #[doc(alias = "lateral offset")]
     pub offset: f64,
-    /// Along the surface's normal.
+    /// The height along the surface's normal, in metres.
     pub height: f64,
 }
 
@@ -32,13 +35,15 @@ impl Place {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
-    /// In metres.
+    /// The frame's origin, in metres.
     pub position: DVec3,
-    /// The way that the track was drawn.
+    /// The unit vector along the track, the way that it was drawn.
+    #[doc(alias = "tangent")]
     pub forward: DVec3,
-    /// Towards greater offsets.
+    /// The unit vector across the track, towards greater offsets.
     pub right: DVec3,
-    /// Out of the surface.
+    /// The unit vector out of the surface.
+    #[doc(alias = "normal")]
     pub up: DVec3,
 }
 
@@ -64,7 +69,7 @@ impl Frame {
         )
     }
 
-    /// The point `height` metres up from it.
+    /// The point `height` metres along the frame's up.
     pub(crate) fn point_above(&self, height: f64) -> DVec3 {
         self.position + self.up * height
     }
@@ -78,14 +83,17 @@ impl Frame {
 }
 
 /// The line across a track at one distance. Each array holds a vector and its first two derivatives by distance.
-pub(super) struct Cut {
+pub(super) struct Slice {
     centre: [DVec3; 3],
     right: [DVec3; 3],
     curl: Option<Curl>,
 }
 
+/// How the surface curls across a slice.
 struct Curl {
+    /// The curvature across the track, in 1/m.
     curvature: f64,
+    /// The change in that curvature per metre along the track.
     rate: f64,
     /// The offsets of the edges.
     edges: (f64, f64),
@@ -100,11 +108,12 @@ pub(super) struct Patch {
     pub along_across: DVec3,
 }
 
-impl Cut {
-    /// The offset of the point of this cut that is nearest to `point`, edges aside. Round a curl, it is counted from
+impl Slice {
+    /// The offset of the point of this slice that is nearest to `point`, edges aside. Round a curl, it is counted from
     /// the middle of a `strip` of offsets.
     #[inline(always)]
-    pub fn offset_of(&self, point: DVec3, (low, high): (f64, f64)) -> f64 {
+    pub fn offset_of(&self, point: DVec3, strip: (f64, f64)) -> f64 {
+        let (low, high) = strip;
         let from_centre = point - self.centre[0];
         // The right vector is so near unit length that this is a division by its square.
         let across = from_centre.dot(self.right[0]) * (2.0 - self.right[0].length_squared());
@@ -114,6 +123,7 @@ impl Cut {
         middle + nearest_turn(libm::atan2(k * across, 1.0 - k * rise) - k * middle, TAU) / k
     }
 
+    /// The surface and its derivatives at `offset` metres.
     #[inline(always)]
     pub fn patch(&self, offset: f64) -> Patch {
         let c = self.centre;
@@ -130,8 +140,9 @@ impl Cut {
         }
     }
 
-    /// The second derivatives only steer a search, so they leave out the smallest terms.
-    fn curled_patch(&self, offset: f64, &Curl { curvature: k, rate, .. }: &Curl) -> Patch {
+    /// The patch of a curled surface. The second derivatives only steer a search, so they leave out the smallest terms.
+    fn curled_patch(&self, offset: f64, curl: &Curl) -> Patch {
+        let &Curl { curvature: k, rate, .. } = curl;
         let c = self.centre;
         let r = self.right;
         let up = [r[0].cross(c[1]), r[1].cross(c[1]) + r[0].cross(c[2]), r[2].cross(c[1]) + 2.0 * r[1].cross(c[2])];
@@ -142,7 +153,7 @@ impl Cut {
         let cos = 1.0 - versine;
         let across = sin / k;
         let rise = versine / k;
-        // Their derivatives by k, from a series where the closed form would cancel to noise.
+        // The derivatives of `across` and `rise` by k come from a series where the closed form would cancel to noise.
         let across_by_k = if angle.abs() < 1e-4 { -offset * offset * angle / 3.0 } else { (offset * cos - across) / k };
         let rise_by_k = (offset * sin - rise) / k;
         Patch {
@@ -170,6 +181,7 @@ impl Patch {
 impl Track {
     /// The centre line's frame at `distance` metres. A circuit wraps round, and an open track stops at its ends.
     #[inline]
+    #[doc(alias = "sample", alias = "evaluate")]
     pub fn frame(&self, distance: f64) -> Frame {
         let (segment, x) = self.table.find(self.wrap(distance));
         let (position, forward) = segment.centre.at(x);
@@ -191,7 +203,7 @@ impl Track {
 
     /// The frame at a place, with the true surface's normal for its up. The surface goes on past the edges.
     pub fn surface(&self, place: Place) -> Frame {
-        let patch = self.cut(self.wrap(place.distance)).patch(place.offset);
+        let patch = self.slice(self.wrap(place.distance)).patch(place.offset);
         let up = patch.normal();
         Frame::on(patch.position + up * place.height, patch.across, up)
     }
@@ -210,9 +222,9 @@ impl Track {
         segment.centre.slope(x).cross(right).dot(change)
     }
 
-    /// The cut at any distance. Past an open end the track runs straight on, so that a search can settle there.
+    /// The slice at any distance. Past an open end the track runs straight on, so that a search can settle there.
     #[inline]
-    pub(super) fn cut(&self, distance: f64) -> Cut {
+    pub(super) fn slice(&self, distance: f64) -> Slice {
         let within = self.wrap(distance);
         let (segment, x) = self.table.find(within);
         let mut centre = segment.centre.derivatives(x);
@@ -226,30 +238,31 @@ impl Track {
             right = [right[0], DVec3::ZERO, DVec3::ZERO];
             curl = curl.map(|curl| Curl { rate: 0.0, ..curl });
         }
-        Cut { centre, right, curl }
+        Slice { centre, right, curl }
     }
 }
 
 /// Unit vectors along `first`, square to it towards `second`, and along `second` × `first`.
 ///
-/// The table's vectors are so nearly that already that a series does it, with no root and no division.
+/// The table's vectors are so nearly orthonormal already that a series does it, with no square root and no division.
 #[inline(always)]
 pub(super) fn orthonormal(first: DVec3, second: DVec3) -> [DVec3; 3] {
-    let long = first.length_squared() - 1.0;
-    let wide = second.length_squared() - 1.0;
+    let first_error = first.length_squared() - 1.0;
+    let second_error = second.length_squared() - 1.0;
     let skew = first.dot(second);
-    if long * long + wide * wide + skew * skew > 1e-8 {
-        return orthonormal_by_roots(first, second);
+    if first_error * first_error + second_error * second_error + skew * skew > 1e-8 {
+        return orthonormal_by_sqrt(first, second);
     }
     [
-        first * (1.0 - 0.5 * long),
-        second * (1.0 - 0.5 * wide) - first * skew,
-        second.cross(first) * (1.0 - 0.5 * (long + wide)),
+        first * (1.0 - 0.5 * first_error),
+        second * (1.0 - 0.5 * second_error) - first * skew,
+        second.cross(first) * (1.0 - 0.5 * (first_error + second_error)),
     ]
 }
 
+/// The slow form of [`orthonormal`], for vectors that are too far from orthonormal for its series.
 #[cold]
-fn orthonormal_by_roots(first: DVec3, second: DVec3) -> [DVec3; 3] {
+fn orthonormal_by_sqrt(first: DVec3, second: DVec3) -> [DVec3; 3] {
     let first = first.normalize_or(DVec3::NEG_Z);
     let third = second.cross(first).try_normalize().unwrap_or_else(|| first.any_orthonormal_vector());
     [first, first.cross(third), third]

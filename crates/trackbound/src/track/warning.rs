@@ -4,26 +4,26 @@ use std::fmt;
 
 use super::Side;
 
-/// Something that its author should hear of.
+/// Something about a baked track that its author should hear of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Warning {
     /// A side was wider than 0.9 of its bend's radius, and would have folded over itself.
     #[non_exhaustive]
     Narrowed {
-        /// Where it is now narrowest, in metres along the track.
+        /// Where the side is now narrowest, in metres along the track.
         distance: f64,
-        /// The inside of the bend.
+        /// The side that was narrowed, which is the inside of the bend.
         side: Side,
         /// The width that was asked for there, in metres.
         from: f64,
-        /// The width that it has, in metres.
+        /// The width that the side now has, in metres.
         to: f64,
     },
     /// The line had a corner, at which a road would fold on one side and tear on the other.
     #[non_exhaustive]
     Rounded {
-        /// The middle of the arc that replaced it, in metres along the track.
+        /// The middle of the arc that replaced the corner, in metres along the track.
         distance: f64,
         /// The arc's radius, in metres. It is less than was asked for where the next corner left no room.
         radius: f64,
@@ -31,11 +31,11 @@ pub enum Warning {
     /// A zone ends a little before it begins, and so goes on over the start and nearly all the way round a circuit.
     #[non_exhaustive]
     Reversed {
-        /// Its index among the track's.
+        /// The zone's index among the track's zones.
         zone: usize,
-        /// Where it begins, in metres along the track.
+        /// Where the zone begins, in metres along the track.
         from: f64,
-        /// Where it ends, likewise.
+        /// Where the zone ends, in metres along the track.
         to: f64,
     },
 }
@@ -48,13 +48,15 @@ impl fmt::Display for Warning {
             }
             Self::Reversed { from, to, .. } => write!(
                 f,
-                "the zone from {from:.0} m to {to:.0} m goes nearly all the way round: if that was not meant, swap its ends"
+                "the zone from {from:.0} m to {to:.0} m goes nearly all the way round: \
+                 if that was not meant, swap its ends"
             ),
             Self::Narrowed { distance, side, from, to } => {
                 let side = if side == Side::Left { "left" } else { "right" };
                 write!(
                     f,
-                    "at {distance:.0} m the {side} side is too wide for its bend: narrowed from {from:.2} m to {to:.2} m"
+                    "at {distance:.0} m the {side} side is too wide for its bend: \
+                     narrowed from {from:.2} m to {to:.2} m"
                 )
             }
         }

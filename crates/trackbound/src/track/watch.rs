@@ -7,18 +7,18 @@ use super::{Fate, MAX_OVERLAP, Network, Place, TrackId};
 /// Names one zone of a [`Network`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ZoneId {
-    /// The track that it is on.
+    /// The track that the zone is on.
     pub track: TrackId,
-    /// Its place in that track's [zones](super::Track::zones).
+    /// The zone's index in that track's [zones](super::Track::zones).
     pub index: usize,
 }
 
 /// A zone's border was crossed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Crossing {
-    /// Inwards.
+    /// This zone was entered.
     Entered(ZoneId),
-    /// Outwards.
+    /// This zone was left.
     Exited(ZoneId),
 }
 
@@ -26,12 +26,13 @@ pub enum Crossing {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[repr(C)] // `Vehicle::prefetch` counts on the order.
 pub struct ZoneWatch {
+    /// Where the last move ended, or `None` if that was off all tracks or before a teleport.
     last: Option<(TrackId, Place)>,
     inside: ArrayVec<ZoneId, MAX_OVERLAP>,
 }
 
 impl ZoneWatch {
-    /// The zones that it is in.
+    /// The zones that the watched thing is in.
     pub fn inside(&self) -> &[ZoneId] {
         &self.inside
     }
@@ -44,21 +45,25 @@ impl ZoneWatch {
     /// Follows the tracks into a new network. The zones of a track that is gone are dropped, with no crossing.
     pub fn follow_tracks(&mut self, fates: &[Fate]) {
         self.last = self.last.and_then(|(id, place)| Some((Fate::of(fates, id).kept()?, place)));
-        self.inside.retain(|zone| Fate::of(fates, zone.track).heir().map(|heir| zone.track = heir).is_some());
+        self.inside.retain(|zone| {
+            let Some(new_id) = Fate::of(fates, zone.track).heir() else { return false };
+            zone.track = new_id;
+            true
+        });
     }
 
     /// Moves to a place, or off all tracks, and tells of each crossing in the order that it happened.
     #[inline]
-    pub fn advance(&mut self, tracks: &Network, now: Option<(TrackId, Place)>, mut tell: impl FnMut(Crossing)) {
+    pub fn advance(&mut self, tracks: &Network, now: Option<(TrackId, Place)>, mut report: impl FnMut(Crossing)) {
         let last = std::mem::replace(&mut self.last, now);
         let zoned = now.and_then(|(id, place)| Some((id, tracks.get(id).filter(|t| !t.zones().is_empty())?, place)));
         let Some((id, track, place)) = zoned else {
             for zone in self.inside.drain(..) {
-                tell(Crossing::Exited(zone));
+                report(Crossing::Exited(zone));
             }
             return;
         };
-        // Each zone with the parts of the move at which it was first and last in it.
+        // This holds each zone with the shares of the move at which the move was first and last in it.
         let mut met = ArrayVec::<(ZoneId, f64, f64), { 4 * MAX_OVERLAP }>::new();
         let mut meet = |zone: ZoneId, from: f64, to: f64| match met.iter_mut().find(|known| known.0 == zone) {
             Some(known) => (known.1, known.2) = (known.1.min(from), known.2.max(to)),
@@ -79,12 +84,16 @@ impl ZoneWatch {
         let mut crossings = ArrayVec::<(f64, usize, Crossing), { 8 * MAX_OVERLAP }>::new();
         for &(zone, from, to) in &met {
             let order = crossings.len();
-            crossings.extend((!self.inside.contains(&zone)).then_some((from, order, Crossing::Entered(zone))));
-            crossings.extend((!inside.contains(&zone)).then_some((to, order + 1, Crossing::Exited(zone))));
+            if !self.inside.contains(&zone) {
+                crossings.push((from, order, Crossing::Entered(zone)));
+            }
+            if !inside.contains(&zone) {
+                crossings.push((to, order + 1, Crossing::Exited(zone)));
+            }
         }
         crossings.sort_unstable_by(|a, b| (a.0, a.1).partial_cmp(&(b.0, b.1)).unwrap_or(a.1.cmp(&b.1)));
         for (_, _, crossing) in crossings {
-            tell(crossing);
+            report(crossing);
         }
         self.inside = inside;
     }

@@ -12,16 +12,17 @@ use crate::error::Allowed;
 /// left, at any speed, even if it has no length.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "trigger", alias = "boost pad")]
 pub struct Zone {
-    /// Where it begins.
+    /// Where the zone begins along the track.
     pub from: Anchor,
-    /// Where it ends. On a circuit, it may run on over the start.
+    /// Where the zone ends along the track. On a circuit, it may run on over the start.
     pub to: Anchor,
-    /// In metres to the right. All of them by default.
+    /// The offsets that the zone covers, in metres to the right of the centre line. It covers them all by default.
     pub offsets: RangeInclusive<f64>,
-    /// Turns the magnet on or off.
+    /// Turns the road's magnet on or off within the zone.
     pub magnet: Option<bool>,
-    /// Scales tyres' friction.
+    /// Scales tyres' friction within the zone.
     pub grip: Option<f32>,
     /// An acceleration along the track as it was drawn, for vehicles that are on it, in m/s².
     pub boost: Option<f32>,
@@ -30,7 +31,7 @@ pub struct Zone {
     /// The heights of the left and the right barrier, in metres; 0 takes one away. Each counts only if the offsets
     /// reach that side of the centre line.
     pub barriers: [Option<f64>; 2],
-    /// Anything that the game wants to know it by.
+    /// Any text that the game wants to know the zone by.
     pub tag: Option<String>,
 }
 
@@ -67,7 +68,7 @@ impl Zone {
         Self { boost: Some(boost), ..self }
     }
 
-    /// Makes it a [gap](Self::gap).
+    /// Makes the zone a [gap](Self::gap).
     #[must_use]
     pub fn with_gap(self) -> Self {
         Self { gap: true, ..self }
@@ -86,7 +87,7 @@ impl Zone {
         Self { tag: Some(tag.into()), ..self }
     }
 
-    /// The height that it gives a barrier.
+    /// The height in metres that the zone gives the barrier on one side, if it changes that barrier.
     pub(super) fn barrier(&self, side: Side) -> Option<f64> {
         let reaches = if side == Side::Left { *self.offsets.start() < 0.0 } else { *self.offsets.end() > 0.0 };
         self.barriers[side as usize].filter(|_| reaches)
@@ -108,9 +109,9 @@ impl Zone {
 pub struct Conditions {
     /// Whether down is into the road.
     pub magnet: bool,
-    /// Scales tyres' friction.
+    /// The factor that scales tyres' friction.
     pub grip: f32,
-    /// In m/s² along the track.
+    /// The acceleration along the track, in m/s².
     pub boost: f32,
     /// Whether the surface is missing.
     pub gap: bool,

@@ -17,15 +17,18 @@ pub const MAX_OVERLAP: usize = 16;
 /// Ranges of offset.
 pub(super) type Strips = ArrayVec<(f64, f64), { MAX_OVERLAP + 1 }>;
 
+/// A track's zones, with an index of which cover each distance.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Zoning {
     /// The author's zones, and then those that open barriers at junctions.
     pub zones: Vec<Zone>,
+    /// How many of the zones are the author's.
     pub authored: usize,
-    /// Where each starts, on the track, and where it ends, which on a circuit may be in the next lap.
+    /// Where each zone starts, on the track, and where it ends, which on a circuit may be in the next lap.
     ranges: Vec<Range<f64>>,
     /// The track in cells, in each of which the same zones apply. `None` if there are no zones.
     stations: Option<Stations>,
+    /// For each cell, its range of `members`.
     cells: Vec<Range<usize>>,
     members: Vec<Member>,
 }
@@ -41,18 +44,20 @@ struct Member {
 impl Zoning {
     pub fn new(track: &Track, zones: Vec<Zone>, authored: usize) -> Result<Self, Error> {
         at_most(MAX_ZONES, "zones", authored).map_err(|error| error.within("zones"))?;
-        let blame = |index: usize| move |error: Error| error.within_item("zones", index);
-        let range = |(index, zone)| range_of(track, zone).map_err(blame(index));
+        let in_zone = |index: usize| move |error: Error| error.within_item("zones", index);
+        let range = |(index, zone)| range_of(track, zone).map_err(in_zone(index));
         let ranges: Vec<Range<f64>> = zones.iter().enumerate().map(range).collect::<Result<_, _>>()?;
         let length = track.length();
-        let mut waiting = Vec::new();
+        let mut pending = Vec::new();
         for (zone, &Range { start: from, end: to }) in ranges.iter().enumerate() {
-            // One that reaches the end holds the end itself.
-            waiting.push(Member { zone, from, to: if to >= length && to > from { f64::INFINITY } else { to } });
-            waiting.extend((to > length).then_some(Member { zone, from: 0.0, to: to - length }));
+            // A zone that reaches the track's end holds the end itself.
+            pending.push(Member { zone, from, to: if to >= length && to > from { f64::INFINITY } else { to } });
+            if to > length {
+                pending.push(Member { zone, from: 0.0, to: to - length });
+            }
         }
-        waiting.sort_by(|a, b| b.from.total_cmp(&a.from));
-        let mut starts: Vec<f64> = waiting.iter().flat_map(|member| [member.from, member.to, 0.0]).collect();
+        pending.sort_by(|a, b| b.from.total_cmp(&a.from));
+        let mut starts: Vec<f64> = pending.iter().flat_map(|member| [member.from, member.to, 0.0]).collect();
         starts.retain(|start| start.is_finite());
         starts.sort_by(f64::total_cmp);
         starts.dedup();
@@ -62,9 +67,9 @@ impl Zoning {
         let mut here = Vec::<Member>::new();
         for &start in &starts {
             here.retain(|member| member.to > start);
-            while let Some(member) = waiting.pop_if(|member| member.from <= start) {
+            while let Some(member) = pending.pop_if(|member| member.from <= start) {
                 here.push(member);
-                at_most(MAX_OVERLAP, "zones at one distance", here.len()).map_err(blame(member.zone))?;
+                at_most(MAX_OVERLAP, "zones at one distance", here.len()).map_err(in_zone(member.zone))?;
             }
             here.sort_by_key(|member| member.zone);
             cells.push(members.len()..members.len() + here.len());
@@ -106,7 +111,9 @@ impl Zoning {
         let mut solid = Strips::new();
         let mut from = f64::NEG_INFINITY;
         for (start, end) in gaps.into_iter().chain([(f64::INFINITY, f64::INFINITY)]) {
-            solid.extend((start > from).then_some((from, start)));
+            if start > from {
+                solid.push((from, start));
+            }
             from = from.max(end);
         }
         solid
@@ -133,6 +140,7 @@ impl Zoning {
     }
 }
 
+/// Checks a zone, and gives the distances that it covers. On a circuit, the end may be past the track's length.
 fn range_of(track: &Track, zone: &Zone) -> Result<Range<f64>, Error> {
     zone.check()?;
     let from = track.locate(&zone.from).map_err(|error| error.within("from"))?;
@@ -146,19 +154,20 @@ fn range_of(track: &Track, zone: &Zone) -> Result<Range<f64>, Error> {
 }
 
 impl Track {
-    /// Its zones, in the order that they were given.
+    /// The track's zones, in the order that they were given.
     pub fn zones(&self) -> &[Zone] {
         &self.zoning.zones[..self.zoning.authored]
     }
 
+    /// A warning for each zone whose ends seem to have been swapped.
     pub(super) fn reversed_zones(&self) -> Vec<Warning> {
-        /// The share of a circuit past which it is more likely a slip than meant.
-        const MOST: f64 = 0.85;
+        /// A reversed zone that covers more than this share of a circuit is more likely a slip than meant.
+        const MAX_SHARE: f64 = 0.85;
 
         let reversed = |(zone, ends): (usize, &Zone)| {
             let from = self.locate(&ends.from).ok()?;
             let to = self.locate(&ends.to).ok()?;
-            (to < from && from - to < (1.0 - MOST) * self.length()).then_some(Warning::Reversed { zone, from, to })
+            (to < from && from - to < (1.0 - MAX_SHARE) * self.length()).then_some(Warning::Reversed { zone, from, to })
         };
         self.zones().iter().enumerate().filter_map(reversed).collect()
     }
@@ -202,18 +211,16 @@ impl Track {
         // A move that changes sides round the back of a pipe did not cross the middle.
         let wraps = self.profile.is_pipe(start) && aside.abs() > 0.5 * self.section(start).width();
         let (offset, aside) = if wraps { (to.offset, 0.0) } else { (from.offset, aside) };
-        let within =
-            |origin: f64, rate: f64, (low, high): (f64, f64)| match ((low - origin) / rate, (high - origin) / rate) {
-                _ if rate == 0.0 => {
-                    if (low..=high).contains(&origin) {
-                        (0.0, 1.0)
-                    } else {
-                        (1.0, 0.0)
-                    }
-                }
-                (a, b) => (a.min(b).max(0.0), a.max(b).min(1.0)),
-            };
-        let lapped = Some(start - self.length().copysign(step)).filter(|_| self.is_closed());
+        // This gives the first and the last share of the move at which one coordinate is from `low` to `high`.
+        let within = |origin: f64, rate: f64, low: f64, high: f64| {
+            if rate == 0.0 {
+                return if (low..=high).contains(&origin) { (0.0, 1.0) } else { (1.0, 0.0) };
+            }
+            let at_low = (low - origin) / rate;
+            let at_high = (high - origin) / rate;
+            (at_low.min(at_high).max(0.0), at_low.max(at_high).min(1.0))
+        };
+        let lapped = if self.is_closed() { Some(start - self.length().copysign(step)) } else { None };
         for origin in [Some(start), lapped].into_iter().flatten() {
             let low = origin.min(origin + step);
             let high = origin.max(origin + step);
@@ -221,8 +228,9 @@ impl Track {
                 continue;
             }
             self.zoning.touching(low, high, |member| {
-                let along = within(origin, step, (member.from, member.to.min(self.length())));
-                let across = within(offset, aside, self.zoning.zones[member.zone].offsets.clone().into_inner());
+                let offsets = &self.zoning.zones[member.zone].offsets;
+                let along = within(origin, step, member.from, member.to.min(self.length()));
+                let across = within(offset, aside, *offsets.start(), *offsets.end());
                 let part = along.0.max(across.0)..=along.1.min(across.1);
                 if !part.is_empty() {
                     cross(member.zone, part);

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 pub use rails::CoasterRails;
+use rails::Tube;
 
 use super::{Kind, Track};
 use crate::Error;
@@ -16,16 +17,28 @@ use crate::error::{Allowed, at_most};
 
 /// The most vertices that a track's mesh may have.
 pub const MAX_VERTICES: usize = 10_000_000;
+/// A collision mesh is made coarser until it has no more vertices than this.
+const MAX_COLLISION_VERTICES: usize = 1_000_000;
+/// The tolerance across the track for [`Detail::Rings`], in metres.
+const RINGS_TOLERANCE: f64 = 0.01;
 
-/// A vertex of a ring: its share of the way across, and its index.
-type Vertex = (f64, u32);
+/// A vertex of a ring.
+#[derive(Clone, Copy)]
+struct Vertex {
+    /// The share of the way across the ring, from 0 to 1.
+    share: f64,
+    /// The vertex's index in the mesh.
+    index: u32,
+}
 
 /// How fine a mesh is. A bare number is a tolerance.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "LOD", alias = "tessellation")]
 pub enum Detail {
-    /// Everywhere within this many metres of the true shape, with triangles only where the shape needs them.
-    /// It must be at least 0.1 mm: `f32` vertices a kilometre from the origin are hardly better.
+    /// The mesh is everywhere within this many metres of the true shape, with triangles only where the shape needs
+    /// them.
+    /// The tolerance must be at least 0.1 mm: `f32` vertices a kilometre from the origin are hardly better.
     Tolerance(f64),
     /// This many evenly spaced rings of vertices, and one wherever a gap or a barrier begins or ends. Across the
     /// track, the tolerance is a centimetre.
@@ -39,10 +52,13 @@ impl From<f64> for Detail {
 }
 
 impl Detail {
+    /// The tolerance in metres, once the detail is checked to be in range.
     fn tolerance(self) -> Result<f64, Error> {
         match self {
             Self::Tolerance(tolerance) => Allowed(1e-4..=1e3, "m").check("tolerance", tolerance).map(|()| tolerance),
-            Self::Rings(rings) => Allowed(3.0..=MAX_VERTICES as f64, "").check("rings", rings).map(|()| 0.01),
+            Self::Rings(count) => {
+                Allowed(3.0..=MAX_VERTICES as f64, "").check("rings", count).map(|()| RINGS_TOLERANCE)
+            }
         }
     }
 }
@@ -54,13 +70,13 @@ impl Detail {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// In metres.
+    /// The position of each vertex, in metres.
     pub positions: Vec<[f32; 3]>,
     /// The true surface's unit normal at each position.
     pub normals: Vec<[f32; 3]>,
-    /// Across from 0 to 1, and along in metres.
+    /// The texture coordinates of each vertex: across the track from 0 to 1, and along it in metres.
     pub uvs: Vec<[f32; 2]>,
-    /// Indices into the other lists.
+    /// The three corners of each triangle, as indices into the other lists.
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -95,7 +111,9 @@ impl Mesh {
                     welded.positions.len() as u32 - 1
                 })
             });
-            welded.triangles.extend((a != b && b != c && c != a).then_some([a, b, c]));
+            if a != b && b != c && c != a {
+                welded.triangles.push([a, b, c]);
+            }
         }
         welded
     }
@@ -118,15 +136,17 @@ impl Mesh {
     }
 
     /// Joins two rows of vertices, each in order from left to right, with the shortest diagonals.
-    fn zip(&mut self, mut behind: &[Vertex], mut ahead: &[Vertex]) {
+    fn stitch(&mut self, mut behind: &[Vertex], mut ahead: &[Vertex]) {
         while let ([a, rest_behind @ ..], [b, rest_ahead @ ..]) = (behind, ahead) {
             match (rest_behind.first(), rest_ahead.first()) {
-                (Some(next), other) if other.is_none_or(|other| (next.0 - b.0).abs() <= (other.0 - a.0).abs()) => {
-                    self.triangles.push([a.1, next.1, b.1]);
+                (Some(next), other)
+                    if other.is_none_or(|other| (next.share - b.share).abs() <= (other.share - a.share).abs()) =>
+                {
+                    self.triangles.push([a.index, next.index, b.index]);
                     behind = rest_behind;
                 }
                 (_, Some(next)) => {
-                    self.triangles.push([a.1, next.1, b.1]);
+                    self.triangles.push([a.index, next.index, b.index]);
                     ahead = rest_ahead;
                 }
                 _ => return,
@@ -140,7 +160,8 @@ fn check_vertex_count(count: usize, limit: usize) -> Result<(), Error> {
 }
 
 impl Track {
-    /// All of it, as its [kind](Self::kind) says: a road with its barriers, a grind rail, or a coaster's rails.
+    /// The whole track's mesh, as its [kind](Self::kind) says: a road with its barriers, a grind rail, or a coaster's
+    /// rails.
     ///
     /// # Errors
     /// If the detail is out of range, or would take more than [`MAX_VERTICES`].
@@ -148,26 +169,28 @@ impl Track {
         self.mesh_within(detail.into(), MAX_VERTICES)
     }
 
-    /// Its mesh for a host: within 2 cm of the true surface, or coarser if the track is so large that that would take
-    /// over a million vertices. Vehicles ride the true surface, so only crates can tell.
+    /// The track's mesh for a host to collide with: within 2 cm of the true surface, or coarser if the track is so
+    /// large that that would take over a million vertices. Vehicles ride the true surface, so only crates can tell.
+    #[doc(alias = "collider", alias = "trimesh")]
     pub fn collision_mesh(&self) -> Mesh {
-        let within = |tolerance: f64| self.mesh_within(Detail::Tolerance(tolerance), 1_000_000).ok();
+        let within = |tolerance: f64| self.mesh_within(Detail::Tolerance(tolerance), MAX_COLLISION_VERTICES).ok();
         [0.02, 0.2, 2.0, 1000.0].into_iter().find_map(within).unwrap_or_default()
     }
 
+    /// The whole track's mesh, unless that would take more than `limit` vertices.
     pub(crate) fn mesh_within(&self, detail: Detail, limit: usize) -> Result<Mesh, Error> {
-        /// In metres.
-        const GRIND_RAIL: f64 = 0.04;
+        /// The radius of a grind rail, in metres.
+        const GRIND_RAIL_RADIUS: f64 = 0.04;
 
         match self.kind() {
             Kind::Road => {
-                let rings = self.road_rings(detail, limit)?;
-                let mut mesh = self.road_on(&rings);
-                mesh.append(&self.barriers_on(&rings));
+                let bands = self.road_bands(detail, limit)?;
+                let mut mesh = self.road_on(&bands);
+                mesh.append(&self.barriers_on(&bands));
                 Ok(mesh)
             }
-            Kind::Rail => self.tubes(&[(0.0, -GRIND_RAIL, GRIND_RAIL)], detail, limit),
-            Kind::Coaster => self.coaster_within(&CoasterRails::default(), detail, limit),
+            Kind::Rail => self.tube_mesh(&[Tube::under_line(GRIND_RAIL_RADIUS)], detail, limit),
+            Kind::Coaster => self.coaster_mesh_within(&CoasterRails::default(), detail, limit),
         }
     }
 }

@@ -12,19 +12,19 @@ use crate::track::{Frame, Place, Track};
 
 const SIZE: Allowed = Allowed(0.001..=100.0, "m");
 
-/// Two running rails and a spine beneath them, joined by ties. All is in metres.
+/// The sizes of a coaster's track: two running rails and a spine beneath them, joined by ties.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CoasterRails {
-    /// From the middle of one rail to the middle of the other.
+    /// The distance from the middle of one rail to the middle of the other, in metres.
     pub gauge: f64,
-    /// Of each rail.
+    /// The radius of each running rail, in metres.
     pub rail_radius: f64,
-    /// Of the spine. 0 is none.
+    /// The radius of the spine, in metres. With 0 there is no spine.
     pub spine_radius: f64,
-    /// From the rails down to the middle of the spine.
+    /// The distance from the rails down to the middle of the spine, in metres.
     pub spine_depth: f64,
-    /// From tie to tie. It is stretched a little, to fit a whole number of them.
+    /// The distance from tie to tie, in metres. It is stretched a little, to fit a whole number of ties.
     pub tie_spacing: f64,
 }
 
@@ -34,32 +34,53 @@ impl Default for CoasterRails {
     }
 }
 
-/// A tube's (offset, height, radius).
-type Tube = (f64, f64, f64);
+/// A round tube that runs along a track.
+#[derive(Clone, Copy)]
+pub(super) struct Tube {
+    /// How far the tube's centre is to the right of the track's line, in metres.
+    offset: f64,
+    /// How far the tube's centre is above the track's line, in metres.
+    height: f64,
+    radius: f64,
+}
 
-fn middle(frame: &Frame, (offset, height, _): Tube) -> DVec3 {
-    frame.point_above(height) + frame.right * offset
+impl Tube {
+    /// A tube of `radius` metres whose top is the track's line.
+    pub fn under_line(radius: f64) -> Self {
+        Self { offset: 0.0, height: -radius, radius }
+    }
+}
+
+/// Where the centre of a `tube` is at one `frame` of the track.
+fn tube_centre(frame: &Frame, tube: Tube) -> DVec3 {
+    frame.point_above(tube.height) + frame.right * tube.offset
 }
 
 impl Track {
-    /// A round rail of `radius` metres, whose top is the track's line.
+    /// The mesh of a round rail of `radius` metres, whose top is the track's line.
     ///
     /// # Errors
     /// If the radius or the detail is out of range, or it would take more than [`MAX_VERTICES`].
     pub fn rail_mesh(&self, radius: f64, detail: impl Into<Detail>) -> Result<Mesh, Error> {
         SIZE.check("radius", radius)?;
-        self.tubes(&[(0.0, -radius, radius)], detail.into(), MAX_VERTICES)
+        self.tube_mesh(&[Tube::under_line(radius)], detail.into(), MAX_VERTICES)
     }
 
-    /// A coaster's rails, spine and ties.
+    /// The mesh of a coaster's rails, spine and ties.
     ///
     /// # Errors
     /// If a size or the detail is out of range, or it would take more than [`MAX_VERTICES`].
     pub fn coaster_mesh(&self, rails: &CoasterRails, detail: impl Into<Detail>) -> Result<Mesh, Error> {
-        self.coaster_within(rails, detail.into(), MAX_VERTICES)
+        self.coaster_mesh_within(rails, detail.into(), MAX_VERTICES)
     }
 
-    pub(super) fn coaster_within(&self, rails: &CoasterRails, detail: Detail, limit: usize) -> Result<Mesh, Error> {
+    /// A coaster's mesh, whose tubes may have at most `limit` vertices.
+    pub(super) fn coaster_mesh_within(
+        &self,
+        rails: &CoasterRails,
+        detail: Detail,
+        limit: usize,
+    ) -> Result<Mesh, Error> {
         /// A tie is a bar with this many sides.
         const TIE_SIDES: usize = 4;
         /// From its middle to its corners, a tie is this share of a rail's radius.
@@ -71,44 +92,50 @@ impl Track {
         sizes.into_iter().try_for_each(|(name, size)| SIZE.check(name, size))?;
         Allowed(0.0..=100.0, "m").check("spine_radius", spine_radius)?;
         Allowed(-100.0..=100.0, "m").check("spine_depth", spine_depth)?;
-        let mut tubes = [-0.5, 0.5].map(|side| (side * gauge, -heartline, rail_radius)).to_vec();
-        tubes.extend((spine_radius > 0.0).then_some((0.0, -heartline - spine_depth, spine_radius)));
+        let mut tubes =
+            [-0.5, 0.5].map(|side| Tube { offset: side * gauge, height: -heartline, radius: rail_radius }).to_vec();
+        if spine_radius > 0.0 {
+            tubes.push(Tube { offset: 0.0, height: -heartline - spine_depth, radius: spine_radius });
+        }
         let bars: &[[usize; 2]] = if spine_radius > 0.0 { &[[0, 1], [0, 2], [1, 2]] } else { &[[0, 1]] };
         let count = (self.length() / tie_spacing).round().max(1.0);
         // Ties do not get fewer with less detail, so only the limit on any mesh applies to them.
         check_vertex_count(count as usize * bars.len() * 2 * (TIE_SIDES + 1), MAX_VERTICES)?;
 
-        let mut mesh = self.tubes(&tubes, detail, limit)?;
-        for distance in
-            (0..count as u32).map(|i| self.length() * (f64::from(i) + 0.5) / count).filter(|&at| self.is_solid(at))
-        {
+        let mut mesh = self.tube_mesh(&tubes, detail, limit)?;
+        for tie in 0..count as u32 {
+            let distance = self.length() * (f64::from(tie) + 0.5) / count;
+            if !self.is_solid(distance) {
+                continue;
+            }
             let frame = self.frame(distance);
             for bar in bars {
-                let [from, to] = bar.map(|tube| middle(&frame, tubes[tube]));
+                let [from, to] = bar.map(|tube| tube_centre(&frame, tubes[tube]));
                 let across = (to - from).normalize_or(frame.right).cross(frame.forward);
                 let axes = [frame.forward, across];
                 let [behind, ahead] = [from, to].map(|end| {
                     mesh.add_circle(end, axes, TIE_RADIUS_SHARE * rail_radius, TIE_SIDES, end.distance(from))
                 });
-                mesh.zip(&behind, &ahead);
+                mesh.stitch(&behind, &ahead);
             }
         }
         Ok(mesh)
     }
 
-    pub(super) fn tubes(&self, tubes: &[Tube], detail: Detail, limit: usize) -> Result<Mesh, Error> {
-        // The tolerance is shared between the way round a tube and the way along it.
-        let allowed = 0.45 * detail.tolerance()?;
-        let sides_of = |tube: &Tube| (PI / libm::acos((1.0 - allowed / tube.2).max(0.5))).ceil().max(4.0) as usize;
+    /// The mesh of `tubes` along the track, broken and capped at gaps, with at most `limit` vertices.
+    pub(super) fn tube_mesh(&self, tubes: &[Tube], detail: Detail, limit: usize) -> Result<Mesh, Error> {
+        /// The way round a tube and the way along it may each use this share of the tolerance.
+        const TOLERANCE_SHARE: f64 = 0.45;
+
+        let allowed = TOLERANCE_SHARE * detail.tolerance()?;
+        let sides_of = |tube: &Tube| (PI / libm::acos((1.0 - allowed / tube.radius).max(0.5))).ceil().max(4.0) as usize;
         let vertices: usize = tubes.iter().map(|tube| sides_of(tube) + 1).sum();
         let bands = self.bands(detail, limit, |from, to| {
             let frame = |share: f64| self.frame(from + (to - from) * share);
             // A tube that twists between two rings is pinched in the middle.
             let pinch = 1.0 - frame(0.0).up.midpoint(frame(1.0).up).length();
-            (
-                vertices - 1,
-                tubes.iter().all(|&tube| sag(|share| middle(&frame(share), tube)) + tube.2 * pinch <= allowed),
-            )
+            let fits = |&tube: &Tube| sag(|share| tube_centre(&frame(share), tube)) + tube.radius * pinch <= allowed;
+            (vertices - 1, tubes.iter().all(fits))
         })?;
         let mut mesh = Mesh::default();
         let is_solid = |band: &Band| self.is_solid(band.middle());
@@ -117,14 +144,21 @@ impl Track {
             for &tube in tubes {
                 let ring = |mesh: &mut Mesh, distance: f64| {
                     let frame = self.frame(distance);
-                    mesh.add_circle(middle(&frame, tube), [frame.up, frame.right], tube.2, sides_of(&tube), distance)
+                    mesh.add_circle(
+                        tube_centre(&frame, tube),
+                        [frame.up, frame.right],
+                        tube.radius,
+                        sides_of(&tube),
+                        distance,
+                    )
                 };
                 let first = ring(&mut mesh, run[0].from);
-                let last = run.iter().fold(first.clone(), |behind, band| {
+                let mut last = first.clone();
+                for band in run {
                     let ahead = ring(&mut mesh, band.to);
-                    mesh.zip(&behind, &ahead);
-                    ahead
-                });
+                    mesh.stitch(&last, &ahead);
+                    last = ahead;
+                }
                 if !is_ring {
                     mesh.add_cap(first.iter(), -self.frame(run[0].from).forward);
                     mesh.add_cap(last.iter().rev(), self.frame(run[run.len() - 1].to).forward);
@@ -134,6 +168,7 @@ impl Track {
         Ok(mesh)
     }
 
+    /// Whether the centre line is outside every gap at `distance` metres.
     fn is_solid(&self, distance: f64) -> bool {
         !self.conditions(Place::new(distance, 0.0, 0.0)).gap
     }
@@ -147,7 +182,7 @@ impl Mesh {
             let share = side as f64 / sides as f64;
             let (sin, cos) = libm::sincos(TAU * (side % sides) as f64 / sides as f64);
             let normal = axes[0] * cos + axes[1] * sin;
-            (share, self.add_vertex(middle + normal * radius, normal, [share, along]))
+            Vertex { share, index: self.add_vertex(middle + normal * radius, normal, [share, along]) }
         };
         (0..=sides).map(vertex).collect()
     }
@@ -155,9 +190,9 @@ impl Mesh {
     /// Closes the end of a tube with a fan, on vertices of its own so that the rim stays sharp.
     fn add_cap<'a>(&mut self, ring: impl Iterator<Item = &'a Vertex>, normal: DVec3) {
         let first = self.positions.len() as u32;
-        for &(_, vertex) in ring.skip(1) {
-            let position = self.positions[vertex as usize];
-            let uv = self.uvs[vertex as usize];
+        for vertex in ring.skip(1) {
+            let position = self.positions[vertex.index as usize];
+            let uv = self.uvs[vertex.index as usize];
             self.add_vertex(position.map(f64::from).into(), normal, uv.map(f64::from));
         }
         self.triangles.extend((first + 2..self.positions.len() as u32).map(|vertex| [first, vertex, vertex - 1]));

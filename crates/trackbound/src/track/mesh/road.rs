@@ -10,23 +10,24 @@ use crate::track::{Frame, Place, Side, Track};
 const EDGE_SHARE: f64 = 0.65;
 
 impl Track {
-    /// The surface, without its gaps.
+    /// The mesh of the road's surface, without its gaps.
     ///
     /// # Errors
     /// If the detail is out of range, or would take more than [`MAX_VERTICES`].
     pub fn road_mesh(&self, detail: impl Into<Detail>) -> Result<Mesh, Error> {
-        Ok(self.road_on(&self.road_rings(detail.into(), MAX_VERTICES)?))
+        Ok(self.road_on(&self.road_bands(detail.into(), MAX_VERTICES)?))
     }
 
-    /// The barriers, facing the road, with their feet on the vertices of the [road](Self::road_mesh).
+    /// The mesh of the barriers, facing the road, with their feet on the vertices of the [road](Self::road_mesh).
     ///
     /// # Errors
-    /// As for the road.
+    /// As for [`road_mesh`](Self::road_mesh).
     pub fn barrier_mesh(&self, detail: impl Into<Detail>) -> Result<Mesh, Error> {
-        Ok(self.barriers_on(&self.road_rings(detail.into(), MAX_VERTICES)?))
+        Ok(self.barriers_on(&self.road_bands(detail.into(), MAX_VERTICES)?))
     }
 
-    pub(super) fn road_rings(&self, detail: Detail, limit: usize) -> Result<Vec<Band>, Error> {
+    /// Divides a road into bands that meet the `detail`, with at most `limit` vertices in all.
+    pub(super) fn road_bands(&self, detail: Detail, limit: usize) -> Result<Vec<Band>, Error> {
         let allowed = EDGE_SHARE * detail.tolerance()?;
         self.bands(detail, limit, |from, to| {
             let at = |share: f64| from + (to - from) * share;
@@ -41,12 +42,12 @@ impl Track {
             let edge_sags = Side::BOTH.map(|side| {
                 let across = f64::from(side as u8);
                 let top = self.barrier(at(0.5), side);
-                let line = |height: f64| sag(|share| self.across(at(share), across).point_above(height));
+                let line = |height: f64| sag(|share| self.surface_across(at(share), across).point_above(height));
                 if top > 0.0 { line(0.0).max(line(top)) } else { line(0.0) }
             });
             let diagonal = |left: f64, right: f64| {
-                let chord = self.across(from, left).position.midpoint(self.across(to, right).position);
-                let surface = self.across(at(0.5), 0.5 * (left + right));
+                let chord = self.surface_across(from, left).position.midpoint(self.surface_across(to, right).position);
+                let surface = self.surface_across(at(0.5), 0.5 * (left + right));
                 (chord - surface.position).dot(surface.up).abs()
             };
             let quad_fits = |share: f64| {
@@ -59,6 +60,7 @@ impl Track {
         })
     }
 
+    /// The mesh of the road's surface over these `bands`.
     pub(super) fn road_on(&self, bands: &[Band]) -> Mesh {
         let mut mesh = Mesh::default();
         // A ring has the vertices that the bands on both sides of it need, so that no vertex lies along an edge.
@@ -75,9 +77,10 @@ impl Track {
             for (low, high) in self.zoning.solid(band.middle()) {
                 let [behind, ahead] = [(&rows[0], band.from), (&rows[1], band.to)].map(|(row, distance)| {
                     let [low, high] = [low, high].map(|offset| self.share_across(distance, offset));
-                    &row[row.partition_point(|vertex| vertex.0 < low)..row.partition_point(|vertex| vertex.0 <= high)]
+                    &row[row.partition_point(|vertex| vertex.share < low)
+                        ..row.partition_point(|vertex| vertex.share <= high)]
                 });
-                mesh.zip(behind, ahead);
+                mesh.stitch(behind, ahead);
             }
         }
         mesh
@@ -91,19 +94,20 @@ impl Track {
         bands: impl Iterator<Item = &'a Band> + Clone,
     ) -> Vec<Vertex> {
         let columns = bands.clone().map(|band| band.columns).max().unwrap_or(1);
-        let lips = bands.flat_map(|band| self.zoning.solid(band.middle())).flat_map(|(low, high)| [low, high]);
-        let mut shares: Vec<f64> = lips.map(|offset| self.share_across(distance, offset)).collect();
+        let gap_edges = bands.flat_map(|band| self.zoning.solid(band.middle())).flat_map(|(low, high)| [low, high]);
+        let mut shares: Vec<f64> = gap_edges.map(|offset| self.share_across(distance, offset)).collect();
         shares.extend((0..=columns).map(|column| column as f64 / columns as f64));
         shares.sort_by(f64::total_cmp);
         shares.dedup();
         let is_pipe = self.profile.is_pipe(self.wrap(distance));
         let vertex = |share: f64| {
-            let frame = self.across(distance, if is_pipe && share == 1.0 { 0.0 } else { share });
-            (share, mesh.add_vertex(frame.position, frame.up, [share, distance]))
+            let frame = self.surface_across(distance, if is_pipe && share == 1.0 { 0.0 } else { share });
+            Vertex { share, index: mesh.add_vertex(frame.position, frame.up, [share, distance]) }
         };
         shares.into_iter().map(vertex).collect()
     }
 
+    /// The mesh of both barriers over these `bands`.
     pub(super) fn barriers_on(&self, bands: &[Band]) -> Mesh {
         let mut mesh = Mesh::default();
         for side in Side::BOTH {
@@ -112,30 +116,36 @@ impl Track {
                 let [behind, ahead] = [band.from, band.to].map(|distance| {
                     // A zone may change the height in a step, exactly at the ring.
                     let top = self.barrier_beside(distance, band.middle(), side);
-                    let kept = last.filter(|last| (last.0, last.1) == (distance, top)).map(|last| last.2);
+                    let kept = match last {
+                        Some((last_distance, last_top, row)) if last_distance == distance && last_top == top => {
+                            Some(row)
+                        }
+                        _ => None,
+                    };
                     let row = kept.unwrap_or_else(|| {
-                        let frame = self.across(distance, f64::from(side as u8));
+                        let frame = self.surface_across(distance, f64::from(side as u8));
                         let rises = if side == Side::Left { [1.0, 0.0] } else { [0.0, 1.0] };
                         let mut vertex = |rise: f64| {
                             mesh.add_vertex(frame.point_above(rise * top), frame.right * -side.sign(), [rise, distance])
                         };
-                        [(0.0, vertex(rises[0])), (1.0, vertex(rises[1]))]
+                        [Vertex { share: 0.0, index: vertex(rises[0]) }, Vertex { share: 1.0, index: vertex(rises[1]) }]
                     });
                     last = Some((distance, top, row));
                     row
                 });
-                mesh.zip(&behind, &ahead);
+                mesh.stitch(&behind, &ahead);
             }
         }
         mesh
     }
 
     /// The surface at a share of the way from the left edge to the right.
-    fn across(&self, distance: f64, share: f64) -> Frame {
+    fn surface_across(&self, distance: f64, share: f64) -> Frame {
         let section = self.section(distance);
         self.surface(Place::new(distance, section.width() * share - section.left, 0.0))
     }
 
+    /// The share of the way from the left edge to the right at which `offset` lies, from 0 to 1.
     fn share_across(&self, distance: f64, offset: f64) -> f64 {
         let section = self.section(distance);
         ((offset + section.left) / section.width().max(1e-9)).clamp(0.0, 1.0)
