@@ -10,12 +10,13 @@ use crate::math::Cubic;
 /// A point of a [`Bezier`] with its handles, in metres. The handles are relative to the point, and may be zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "control point")]
 pub struct Knot {
-    /// Where the curve passes.
+    /// The point that the curve passes through, in metres.
     pub at: DVec3,
-    /// Back along the way that it came.
+    /// The handle that points back along the way that the curve came, relative to the point, in metres.
     pub handle_in: DVec3,
-    /// On along the way that it goes.
+    /// The handle that points on along the way that the curve goes, relative to the point, in metres.
     pub handle_out: DVec3,
 }
 
@@ -33,6 +34,7 @@ impl Knot {
 
 /// Cubic Bézier spans from knot to knot. Knot number `i` is at parameter `i`.
 #[derive(Clone, Debug)]
+#[doc(alias = "spline")]
 pub struct Bezier {
     spans: Vec<Cubic<DVec3>>,
     closed: bool,
@@ -46,9 +48,11 @@ impl Bezier {
     pub fn new(knots: &[Knot], closed: bool) -> Result<Self, Error> {
         check_points(&knots.iter().map(|knot| knot.at).collect::<Vec<_>>())?;
         for (index, knot) in knots.iter().enumerate() {
-            let check = |name, handle: DVec3| Allowed::COORDINATE.check_all(name, handle.to_array());
-            let checked = check("in", knot.handle_in).and(check("out", knot.handle_out));
-            checked.map_err(|error| error.within_item("points", index))?;
+            for (name, handle) in [("in", knot.handle_in), ("out", knot.handle_out)] {
+                Allowed::COORDINATE
+                    .check_all(name, handle.to_array())
+                    .map_err(|error| error.within_item("points", index))?;
+            }
         }
         if knots.len() < 2 {
             return Err(Error::invalid("a Bézier curve needs at least 2 points").within("points"));

@@ -24,7 +24,7 @@ use crate::error::{Allowed, at_most};
 pub use bezier::{Bezier, Knot};
 pub use nurbs::Nurbs;
 pub use polyline::Polyline;
-pub(crate) use smooth::{Smoother, gentle_tolerance};
+pub(crate) use smooth::{Smoother, tolerance_for_noise};
 pub use spline::Spline;
 
 /// The most points that a curve may have.
@@ -36,7 +36,7 @@ pub(crate) const SAME_POINT: f64 = 1e-6;
 /// A line in space, made of spans that are each smooth. Implement it to bake a track from a source of your own.
 ///
 /// A place on a curve is a *parameter*: the number of its span, plus the fraction of the way through that span.
-/// The pace may be anything, and a span may have no length.
+/// The parameter need not be proportional to distance, and a span may have no length.
 ///
 /// ```
 /// use trackbound::curve::{Curve, Sample};
@@ -56,8 +56,9 @@ pub(crate) const SAME_POINT: f64 = 1e-6;
 /// assert!((ramp.length() - 102.606).abs() < 1e-3);
 /// # Ok::<(), trackbound::Error>(())
 /// ```
+#[doc(alias = "spline", alias = "path")]
 pub trait Curve {
-    /// How many spans there are.
+    /// How many spans the curve has.
     fn spans(&self) -> usize;
 
     /// Whether the last span ends where the first begins.
@@ -76,7 +77,7 @@ pub trait Curve {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sample {
-    /// In metres.
+    /// The position on the curve, in metres.
     pub position: DVec3,
     /// The derivative of the position by the fraction of the span, in metres.
     pub velocity: DVec3,
@@ -92,9 +93,10 @@ impl Sample {
 /// Refuses too many points, or one that is not a place.
 fn check_points(points: &[DVec3]) -> Result<(), Error> {
     at_most(MAX_POINTS, "points", points.len()).map_err(|error| error.within("points"))?;
-    points.iter().enumerate().try_for_each(|(index, point)| {
-        Allowed::COORDINATE.check_all("at", point.to_array()).map_err(|error| error.within_item("points", index))
-    })
+    for (index, point) in points.iter().enumerate() {
+        Allowed::COORDINATE.check_all("at", point.to_array()).map_err(|error| error.within_item("points", index))?;
+    }
+    Ok(())
 }
 
 /// The indices of the points that do not repeat their predecessor, nor, at the end of a circuit, the first.
@@ -138,9 +140,9 @@ fn closing_point(points: &[DVec3], kept: &[usize]) -> usize {
 /// ordinary step.
 pub fn ends_meet(points: &[DVec3]) -> bool {
     /// The closing step may be this many times as long as the longer step beside it.
-    const LONGEST_STEP: f64 = 1.5;
+    const MAX_CLOSING_STEP: f64 = 1.5;
     /// The least cosine of a turn onto or off the closing step: a little under a right angle.
-    const LEADS_ON: f64 = 0.1;
+    const MIN_COSINE: f64 = 0.1;
 
     let open = distinct(points, false);
     let ring = distinct(points, true);
@@ -149,6 +151,6 @@ pub fn ends_meet(points: &[DVec3]) -> bool {
     }
     let &[first, second, .., before, last] = open.as_slice() else { return false };
     let [into, gap, out] = [(before, last), (last, first), (first, second)].map(|(a, b)| points[b] - points[a]);
-    let leads_on = |step: DVec3| step.dot(gap) > LEADS_ON * step.length() * gap.length();
-    gap.length() <= LONGEST_STEP * into.length().max(out.length()) && leads_on(into) && leads_on(out)
+    let leads_on = |step: DVec3| step.dot(gap) > MIN_COSINE * step.length() * gap.length();
+    gap.length() <= MAX_CLOSING_STEP * into.length().max(out.length()) && leads_on(into) && leads_on(out)
 }

@@ -10,8 +10,9 @@ const MAX_DEGREE: usize = 15;
 
 /// A B-spline or a NURBS curve. It passes near its control points, and not through them.
 #[derive(Clone, Debug)]
+#[doc(alias = "B-spline", alias = "spline")]
 pub struct Nurbs {
-    /// Weighted, and measured from `origin` so that they keep their digits.
+    /// The control points, weighted, and measured from `origin` so that they keep their precision.
     controls: Vec<DVec4>,
     origin: DVec3,
     degree: usize,
@@ -58,7 +59,9 @@ impl Nurbs {
         let mut controls: Vec<DVec4> =
             points.iter().zip(weights).map(|(p, w)| (*p - origin).extend(1.0) * *w).collect();
         let (degree, knots, wrapped) = match knots {
-            Some(knots) => (degree, checked(knots, points.len(), degree).map_err(|error| error.within("knots"))?, None),
+            Some(knots) => {
+                (degree, checked_knots(knots, points.len(), degree).map_err(|error| error.within("knots"))?, None)
+            }
             None if closed => {
                 let count = points.len() - usize::from(points[points.len() - 1].distance(origin) <= SAME_POINT);
                 let lead = (degree - 1) / 2;
@@ -85,7 +88,9 @@ impl Nurbs {
     }
 }
 
-fn checked(knots: &[f64], points: usize, degree: usize) -> Result<Vec<f64>, Error> {
+/// A copy of `knots`, unless there are not as many as the `points` and the `degree` need, or they fall or leave no
+/// span.
+fn checked_knots(knots: &[f64], points: usize, degree: usize) -> Result<Vec<f64>, Error> {
     let wanted = points + degree + 1;
     if knots.len() != wanted {
         let cause = format!("{points} points of degree {degree} take {wanted} knots, and there are {}", knots.len());

@@ -13,7 +13,7 @@ pub struct Polyline {
 }
 
 impl Polyline {
-    /// The lines through `points`, in metres. Repeated points are allowed, and a circuit need not repeat its first.
+    /// The polyline through `points`, in metres. Repeated points are allowed, and a circuit need not repeat its first.
     ///
     /// # Errors
     /// If a coordinate is not finite, or there are under two distinct points (three for a circuit), or too many.

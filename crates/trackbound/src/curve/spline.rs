@@ -4,28 +4,32 @@ use glam::DVec3;
 
 use super::{Curve, Sample, check_points, closing_point, enough_distinct};
 use crate::Error;
-use crate::math::Band;
+use crate::math::BandedMatrix;
 
 /// The tension at which a span is an ordinary cubic.
-const SLACK: f64 = 3.0;
+const CUBIC_TENSION: f64 = 3.0;
 
 /// A smooth curve that passes through every point. Point number `i` is at parameter `i`.
 ///
-/// It is the cubic spline paced by chord length, which stays true to unevenly sampled data. Where a long span meets
-/// short ones at an angle, that spline swings wide; such a span is pulled taut as a rational cubic (Delbourgo and
+/// It is the cubic spline parameterised by chord length, which stays true to unevenly sampled data. Where a long span
+/// meets short ones at an angle, that spline swings wide; such a span is pulled taut as a rational cubic (Delbourgo and
 /// Gregory's), which keeps the curvature continuous.
 #[derive(Clone, Debug)]
+#[doc(alias = "Catmull-Rom", alias = "interpolating spline")]
 pub struct Spline {
     spans: Vec<Span>,
     closed: bool,
 }
 
+/// The part of a spline from one point to the next.
 #[derive(Clone, Copy, Debug)]
 struct Span {
     start: DVec3,
+    /// The vector from the span's start to its end.
     chord: DVec3,
     /// How the velocity at each end differs from the chord.
-    swings: [DVec3; 2],
+    deviations: [DVec3; 2],
+    /// How taut the span is: [`CUBIC_TENSION`] for an ordinary cubic, and more to keep it nearer to its chord.
     tension: f64,
 }
 
@@ -66,11 +70,11 @@ impl Spline {
 
 impl Span {
     fn straight(start: DVec3, end: DVec3) -> Self {
-        Self { start, chord: end - start, swings: [DVec3::ZERO; 2], tension: SLACK }
+        Self { start, chord: end - start, deviations: [DVec3::ZERO; 2], tension: CUBIC_TENSION }
     }
 }
 
-/// Sets every span's swings, tightening those that stray until none does.
+/// Sets every span's deviations, tightening the spans that stray until none does.
 fn fit(spans: &mut [Span], closed: bool, directions: [Option<DVec3>; 2]) {
     /// Tightening a span turns its ends a little further, so it takes a few rounds to settle.
     const ROUNDS: usize = 4;
@@ -89,10 +93,10 @@ fn fit(spans: &mut [Span], closed: bool, directions: [Option<DVec3>; 2]) {
         }
         let mut tightened = false;
         for (i, span) in (0..count).zip(spans.iter_mut()) {
-            for (swing, side) in span.swings.into_iter().zip([-1, 1]) {
+            for (deviation, side) in span.deviations.into_iter().zip([-1, 1]) {
                 // A handle may lie as far from the chord as the neighbours on its side are long.
                 let room = (0.5 * (length(i + side) + length(i + 2 * side))).max(FREE_SHARE * length(i));
-                let needed = swing.length() / room;
+                let needed = deviation.length() / room;
                 tightened |= needed > span.tension;
                 span.tension = span.tension.max(needed);
             }
@@ -111,25 +115,25 @@ fn match_curvatures(spans: &mut [Span], lengths: &[f64], closed: bool, direction
         return;
     }
     let count = spans.len() + usize::from(!closed);
-    let mut equations = Band::new(count, 1, closed);
-    let mut sides = vec![DVec3::ZERO; count];
+    let mut equations = BandedMatrix::new(count, 1, closed);
+    let mut right_sides = vec![DVec3::ZERO; count];
     for (i, (span, &length)) in spans.iter().zip(lengths).enumerate() {
         for (near, far) in [(i, (i + 1) % count), ((i + 1) % count, i)] {
             let is_end = !closed && (near == 0 || near == count - 1);
             if let Some(direction) = directions[usize::from(near > 0)].filter(|_| is_end) {
                 equations.add(near, near, 1.0);
-                sides[near] = direction;
+                right_sides[near] = direction;
                 continue;
             }
             let tension = if is_end { span.tension - 1.0 } else { span.tension };
             equations.add(near, near, (tension - 1.0) / length);
             equations.add(near, far, 1.0 / length);
-            sides[near] += span.chord * (tension / (length * length));
+            right_sides[near] += span.chord * (tension / (length * length));
         }
     }
-    let tangents = equations.solve(&sides);
+    let tangents = equations.solve(&right_sides);
     for (i, (span, &length)) in spans.iter_mut().zip(lengths).enumerate() {
-        span.swings = [i, (i + 1) % count].map(|point| tangents[point] * length - span.chord);
+        span.deviations = [i, (i + 1) % count].map(|point| tangents[point] * length - span.chord);
     }
 }
 
@@ -143,11 +147,11 @@ impl Curve for Spline {
     }
 
     fn sample(&self, span: usize, t: f64) -> Sample {
-        let Span { start, chord, swings: [early, late], tension } = self.spans[span];
+        let Span { start, chord, deviations: [early, late], tension } = self.spans[span];
         let aside = early * (1.0 - t) - late * t;
-        let per_weight = 1.0 / (1.0 + (tension - SLACK) * t * (1.0 - t));
-        let share = t * (1.0 - t) * per_weight;
-        let share_rate = (1.0 - 2.0 * t) * per_weight * per_weight;
+        let inv_weight = 1.0 / (1.0 + (tension - CUBIC_TENSION) * t * (1.0 - t));
+        let share = t * (1.0 - t) * inv_weight;
+        let share_rate = (1.0 - 2.0 * t) * inv_weight * inv_weight;
         Sample::new(start + chord * t + aside * share, chord + aside * share_rate - (early + late) * share)
     }
 }

@@ -5,22 +5,26 @@ use std::f64::consts::PI;
 use crate::Error;
 use crate::error::{Allowed, at_most, refuse_any};
 
+/// The most changes that one channel may have.
+const MAX_TRANSITIONS: usize = 10_000;
+
 /// How a channel gets from one value to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
+#[doc(alias = "easing")]
 pub enum Ease {
-    /// At a steady rate.
+    /// The value changes at a steady rate.
     Linear,
-    /// With no slope at either end.
+    /// The value follows a cubic, with no slope at either end.
     #[default]
     Cubic,
-    /// With no slope or bend at either end.
+    /// The value follows a quintic, with no slope or bend at either end.
     Quintic,
-    /// By half a cosine.
+    /// The value follows half a cosine.
     Sine,
-    /// There over the first quarter, held, and back to where it was over the last.
+    /// The value gets there over the first quarter, is held, and goes back to where it was over the last quarter.
     Plateau,
 }
 
@@ -43,11 +47,11 @@ impl Ease {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Transition {
-    /// The value that it leads to. With none, the channel holds.
+    /// The value that the change leads to. With none, the channel holds its value.
     pub to: Option<f64>,
-    /// How long it takes, by the piece's [`Basis`]. 0 is at once.
+    /// How long the change takes, in seconds or metres as the piece's [`Basis`] says. 0 is at once.
     pub over: f64,
-    /// Its shape.
+    /// The shape of the change.
     #[cfg_attr(feature = "serde", serde(default))]
     pub ease: Ease,
 }
@@ -58,7 +62,7 @@ impl Transition {
         Self { to: Some(to), over, ease }
     }
 
-    /// No change, for this long.
+    /// No change, for `over` seconds or metres.
     pub const fn hold(over: f64) -> Self {
         Self { to: None, over, ease: Ease::Linear }
     }
@@ -70,10 +74,10 @@ impl Transition {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Basis {
-    /// Seconds. Rates are then per second.
+    /// The channels run by time, in seconds. Rates are then per second.
     #[default]
     Time,
-    /// Metres. Rates are then per metre.
+    /// The channels run by distance, in metres. Rates are then per metre.
     Distance,
 }
 
@@ -84,23 +88,33 @@ pub enum Basis {
 /// held: as a rate if the other is a rate, and otherwise as a force.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "FVD", alias = "force vector design")]
 pub struct Forces {
-    /// What the channels run by.
+    /// Whether the channels run by time or by distance.
     pub basis: Basis,
-    /// In g.
+    /// The changes of the vertical force, in g.
     pub vertical: Vec<Transition>,
-    /// In g, and positive in a turn to the right.
+    /// The changes of the lateral force, in g. Positive is a turn to the right.
     pub lateral: Vec<Transition>,
-    /// Positive lowers the right edge.
+    /// The changes of the roll rate, in radians for each second or metre. Positive lowers the right edge.
     pub roll_rate: Vec<Transition>,
-    /// In place of the vertical force. Positive is nose up.
+    /// The changes of the pitch rate, in radians for each second or metre, in place of the vertical force. Positive is
+    /// nose up.
     pub pitch_rate: Vec<Transition>,
-    /// In place of the lateral force. Positive is to the right.
+    /// The changes of the yaw rate, in radians for each second or metre, in place of the lateral force. Positive is to
+    /// the right.
     pub yaw_rate: Vec<Transition>,
 }
 
+/// The channel that turns a piece about one of the rider's axes.
+pub(super) struct AxisChannel<'a> {
+    pub changes: &'a [Transition],
+    /// Whether the values are forces in g, and not rates of turn.
+    pub is_force: bool,
+}
+
 impl Forces {
-    /// No channel yet.
+    /// Forces with no channel yet, which will run by this `basis`.
     pub fn by(basis: Basis) -> Self {
         Self { basis, ..Self::default() }
     }
@@ -135,20 +149,20 @@ impl Forces {
         Self { yaw_rate: changes.into(), ..self }
     }
 
-    /// The channels that bend it up, bend it right and roll it, each with whether it is a force.
-    pub(super) fn axes(&self) -> [(&[Transition], bool); 3] {
+    /// The channels that bend the piece up, bend it right and roll it.
+    pub(super) fn axes(&self) -> [AxisChannel<'_>; 3] {
         let is_by_force = self.pitch_rate.is_empty() && self.yaw_rate.is_empty();
         let bends = [(&self.vertical, &self.pitch_rate), (&self.lateral, &self.yaw_rate)];
-        let [up, right] =
-            bends.map(
-                |(force, rate)| if is_by_force || !force.is_empty() { (&force[..], true) } else { (&rate[..], false) },
-            );
-        [up, right, (&self.roll_rate, false)]
+        let [up, right] = bends.map(|(force, rate)| {
+            let is_force = is_by_force || !force.is_empty();
+            AxisChannel { changes: if is_force { force } else { rate }, is_force }
+        });
+        [up, right, AxisChannel { changes: &self.roll_rate, is_force: false }]
     }
 
-    /// Whether its shape depends on how fast it is ridden.
+    /// Whether the piece's shape depends on how fast it is ridden.
     pub(super) fn needs_speed(&self) -> bool {
-        self.basis == Basis::Time || self.axes().iter().any(|axis| axis.1)
+        self.basis == Basis::Time || self.axes().iter().any(|axis| axis.is_force)
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -162,12 +176,11 @@ impl Forces {
             ("yaw_rate", &self.yaw_rate, &rate, 1.0_f64.to_degrees()),
         ];
         for (name, changes, allowed, scale) in channels {
-            at_most(10_000, "transitions", changes.len()).map_err(|error| error.within(name))?;
+            at_most(MAX_TRANSITIONS, "transitions", changes.len()).map_err(|error| error.within(name))?;
             for (index, change) in changes.iter().enumerate() {
-                let checked = allowed.check_all("to", change.to.map(|to| to * scale));
-                checked
-                    .and(Allowed(0.0..=1e5, "").check("over", change.over))
-                    .map_err(|error| error.within_item(name, index))?;
+                let in_item = |error: Error| error.within_item(name, index);
+                allowed.check_all("to", change.to.map(|to| to * scale)).map_err(in_item)?;
+                Allowed(0.0..=1e5, "").check("over", change.over).map_err(in_item)?;
             }
         }
         let twice = [("pitch_rate", &self.pitch_rate, &self.vertical), ("yaw_rate", &self.yaw_rate, &self.lateral)];
@@ -175,7 +188,7 @@ impl Forces {
             &twice.map(|(key, rate, force)| (key, !rate.is_empty() && !force.is_empty())),
             "give this or the force that it bends the track by, but not both",
         )?;
-        let lasts = |axis: &(&[Transition], bool)| axis.0.iter().map(|change| change.over).sum::<f64>() > 1e-3;
+        let lasts = |axis: &AxisChannel| axis.changes.iter().map(|change| change.over).sum::<f64>() > 1e-3;
         if self.axes().iter().any(lasts) {
             Ok(())
         } else {
@@ -184,33 +197,49 @@ impl Forces {
     }
 }
 
-/// A channel whose first value is known: when each change begins, the value before it, and the change.
-pub(super) struct Channel(Vec<(f64, f64, Transition)>);
+/// A channel whose first value is known, and so every later one.
+pub(super) struct Channel(Vec<Step>);
+
+/// One change of a [`Channel`], in its place.
+#[derive(Clone, Copy)]
+struct Step {
+    /// The time or the distance at which the change begins.
+    begins: f64,
+    /// The channel's value before the change.
+    from: f64,
+    change: Transition,
+}
 
 impl Channel {
+    /// A channel that starts at `value`, makes these `changes`, and then holds for ever.
     pub fn new(mut value: f64, changes: &[Transition]) -> Self {
         let mut begins = 0.0;
         let next = |change: &Transition| {
-            let step = (begins, value, *change);
+            let step = Step { begins, from: value, change: *change };
             begins += change.over;
-            value = change.to.filter(|_| change.ease != Ease::Plateau).unwrap_or(value);
+            if let Some(to) = change.to
+                && change.ease != Ease::Plateau
+            {
+                value = to;
+            }
             step
         };
         Self(changes.iter().chain(&[Transition::hold(f64::INFINITY)]).map(next).collect())
     }
 
-    /// Where its changes begin and end, and a plateau's ramps do.
+    /// The times or distances at which the channel's changes, and a plateau's ramps, begin and end.
     pub fn joins(&self) -> impl Iterator<Item = f64> + '_ {
-        let ramps = |&(begins, _, change): &(f64, f64, Transition)| {
+        let ramps = |&Step { begins, change, .. }: &Step| {
             let shares: &[f64] = if change.ease == Ease::Plateau { &[0.0, 0.25, 0.75] } else { &[0.0] };
             shares.iter().map(move |&share| if share == 0.0 { begins } else { begins + share * change.over })
         };
         self.0.iter().flat_map(ramps)
     }
 
-    /// Its value `at` a time or a distance, by the change that is under way `during` another.
+    /// The channel's value `at` a time or a distance, by the change that is under way `during` another.
     pub fn at(&self, at: f64, during: f64) -> f64 {
-        let (begins, from, change) = self.0[self.0.partition_point(|step| step.0 <= during).saturating_sub(1)];
+        let Step { begins, from, change } =
+            self.0[self.0.partition_point(|step| step.begins <= during).saturating_sub(1)];
         change.to.map_or(from, |to| from + (to - from) * change.ease.at(((at - begins) / change.over).clamp(0.0, 1.0)))
     }
 }

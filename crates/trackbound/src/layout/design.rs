@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::trace::{Node, Pace, STALL};
+use super::trace::{Node, STALL_SPEED, SpeedProfile};
 use super::{Layout, Piece, Site};
 use crate::coaster::{Device, Ride, RideSection, TrainEntrant, TrainId, TrainSettings};
 use crate::error::{Allowed, at_most};
@@ -13,14 +13,16 @@ use crate::{Error, GRAVITY, STANDARD};
 const FORCE_TOLERANCE: f64 = 1e-3;
 /// A design has converged only once the ride's speed squared is within this share of what was laid for.
 const SPEED_TOLERANCE: f64 = 2e-3;
-/// A draft that is within this many times those is likely to converge in one more round.
+/// A draft that is within this many times those tolerances is likely to converge in one more round.
 const NEARLY: f64 = 10.0;
-const MOST_ROUNDS: usize = 40;
-/// The tick of the design ride, in seconds, and the longest that it runs.
+/// Solving gives up after this many rounds with every piece laid.
+const MAX_ROUNDS: usize = 40;
+/// The tick of the design ride, in seconds.
 const TICK: f64 = 1.0 / 120.0;
-const LONGEST_RIDE: f64 = 1800.0;
+/// The longest that the design ride runs, in seconds.
+const MAX_RIDE_TIME: f64 = 1800.0;
 /// The most work that solving may take, counted in spans laid.
-const MOST_WORK: f64 = 3e6;
+const MAX_WORK: f64 = 3e6;
 /// The work of one car's tick, as a share of that of laying a span.
 const TICK_COST: f64 = 0.02;
 
@@ -28,14 +30,14 @@ const TICK_COST: f64 = 0.02;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Seat {
-    /// In the first car.
+    /// A seat in the first car.
     Front,
-    /// At its very middle, whether or not a car is.
+    /// A seat at the train's very middle, whether or not a car is there.
     #[default]
     Middle,
-    /// In the last car.
+    /// A seat in the last car.
     Back,
-    /// In this car, counted from 0 at the front.
+    /// A seat in this car, counted from 0 at the front.
     Car(u32),
 }
 
@@ -43,17 +45,17 @@ pub enum Seat {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Design {
-    /// Its `heartline` is not used: the line that is laid is the heartline.
+    /// The train to design for. Its `heartline` is not used: the line that is laid is the heartline.
     pub train: TrainSettings,
-    /// Who feels the forces.
+    /// The seat that feels the forces.
     pub seat: Seat,
     /// Where the train's middle starts. By default in the station if there is one, and otherwise at the start.
     pub start: Option<Anchor>,
-    /// There, in m/s.
+    /// The train's speed at its start, in m/s.
     pub speed: f64,
     /// The lifts, launches and brakes on the way.
     pub sections: Vec<RideSection>,
-    /// In m/s², in the frame that the pieces are laid in.
+    /// The gravity to design for, in m/s², in the frame that the pieces are laid in.
     pub gravity: DVec3,
 }
 
@@ -64,14 +66,32 @@ impl Default for Design {
     }
 }
 
-/// The speed squared of the design seat, by its distance along the track.
-struct Ridden {
-    pace: Pace,
+/// A ride of the design train that reached its goal.
+struct DesignRide {
+    /// The speed squared of the design seat, by its distance along the track.
+    profile: SpeedProfile,
     ticks: usize,
 }
 
+/// Why the design train did not reach its goal.
+enum RideFailure {
+    /// The seat got no further than this distance, in metres.
+    Stalled(f64),
+    /// The ride could not be set up.
+    Refused(Error),
+}
+
+/// The place where a ride differs most from what the pieces were laid for.
+struct Worst {
+    /// The difference, as a multiple of its tolerance.
+    share: f64,
+    piece: usize,
+    /// The distance into the piece, in metres.
+    distance: f64,
+}
+
 impl Design {
-    /// For the middle of a `train` that starts at this `speed`, in m/s.
+    /// A design for the middle of a `train` that starts at this `speed`, in m/s.
     pub fn new(train: TrainSettings, speed: f64) -> Self {
         Self { train, speed, ..Self::default() }
     }
@@ -88,7 +108,7 @@ impl Design {
         Self { sections: sections.into(), ..self }
     }
 
-    /// How far the seat is ahead of the train's middle.
+    /// Checks the design, and gives how far the seat is ahead of the train's middle, in metres.
     fn lead(&self) -> Result<f64, Error> {
         self.train.check().map_err(|error| error.within("train"))?;
         Allowed(-1000.0..=1000.0, "m/s").check("speed", self.speed)?;
@@ -109,16 +129,16 @@ impl Design {
     /// laid, rounds go on until the ride has the speeds that they were laid for: on a draft, and then on the whole.
     pub(super) fn solve(&self, site: Site, pieces: &[Piece]) -> Result<Layout, Error> {
         let lead = self.lead().map_err(|error| error.within("design"))?;
-        let mut paces = Vec::<Pace>::new();
+        let mut profiles = Vec::<SpeedProfile>::new();
         let mut work = 0.0;
         let mut rounds = 0;
         let mut is_draft = true;
         loop {
-            let layout = Layout::lay(site, pieces, self, (&paces, is_draft))?;
+            let layout = Layout::lay(site, pieces, self, &profiles, is_draft)?;
             let Some(last) = layout.waiting.or(layout.traced.last().map(|traced| traced.piece)) else {
                 return Ok(layout);
             };
-            let blame = |error: Error| error.within_item("pieces", last);
+            let in_last_piece = |error: Error| error.within_item("pieces", last);
             let (track, starts) = layout.bake_for_design()?;
             let ends = layout.traced.iter().zip(&starts).map(|(traced, start)| start + traced.length());
             let goal = if layout.waiting.is_some() { starts[starts.len() - 1] } else { ends.fold(0.0, f64::max) };
@@ -128,44 +148,53 @@ impl Design {
                 is_draft = false;
                 continue;
             }
-            let ridden = ridden.map_err(|stall| match stall {
-                Ok(distance) => {
-                    let pieces = layout.traced.iter().zip(&starts).filter(|(traced, start)| *start + traced.length() > distance);
-                    let piece = pieces.map(|(traced, _)| traced.piece).next().unwrap_or(last);
-                    let cause = format!("the design train stalls {distance:.1} m along the track, and never gets through this piece: give `design` a `speed`, or the track a lift");
-                    Error::invalid(cause).within_item("pieces", piece)
+            let ridden = match ridden {
+                Ok(ridden) => ridden,
+                Err(RideFailure::Refused(error)) => return Err(error),
+                Err(RideFailure::Stalled(distance)) => {
+                    let mut laid = layout.traced.iter().zip(&starts);
+                    let unfinished = laid.find(|(traced, start)| *start + traced.length() > distance);
+                    let piece = unfinished.map_or(last, |(traced, _)| traced.piece);
+                    let cause = format!(
+                        "the design train stalls {distance:.1} m along the track, and never gets through this piece: \
+                         give `design` a `speed`, or the track a lift"
+                    );
+                    return Err(Error::invalid(cause).within_item("pieces", piece));
                 }
-                Err(error) => error,
-            })?;
+            };
             work += layout.span_count() as f64 + TICK_COST * ridden.ticks as f64 * f64::from(self.train.cars + 4);
-            at_most(MOST_WORK as usize, "steps in solving a track's forces", work as usize).map_err(blame)?;
+            at_most(MAX_WORK as usize, "steps in solving a track's forces", work as usize).map_err(in_last_piece)?;
 
-            let mut worst = (0.0, last, 0.0);
+            let mut worst = Worst { share: 0.0, piece: last, distance: 0.0 };
             let mut next = Vec::new();
             for (traced, start) in layout.traced.iter().zip(&starts) {
-                let square = |node: &Node| ridden.pace.at(start + node.distance);
+                let speed_squared = |node: &Node| ridden.profile.at(start + node.distance);
                 for node in &traced.nodes {
-                    let miss = (square(node) - node.square).abs();
-                    let share = (miss * node.bend.truncate().length() / STANDARD / FORCE_TOLERANCE)
-                        .max(miss / node.square / SPEED_TOLERANCE);
-                    worst = if share > worst.0 { (share, traced.piece, node.distance) } else { worst };
+                    let mismatch = (speed_squared(node) - node.speed_squared).abs();
+                    let share = (mismatch * node.bend.truncate().length() / STANDARD / FORCE_TOLERANCE)
+                        .max(mismatch / node.speed_squared / SPEED_TOLERANCE);
+                    if share > worst.share {
+                        worst = Worst { share, piece: traced.piece, distance: node.distance };
+                    }
                 }
-                next.push(Pace(traced.nodes.iter().map(|node| (node.distance, square(node) - node.gained)).collect()));
+                next.push(SpeedProfile(
+                    traced.nodes.iter().map(|node| (node.distance, speed_squared(node) - node.gained)).collect(),
+                ));
             }
-            paces = next;
+            profiles = next;
             match layout.waiting {
-                Some(_) => paces.push(Pace(vec![(0.0, ridden.pace.at(goal))])),
-                None if worst.0 <= 1.0 && layout.is_whole => return Ok(layout),
-                None if rounds < MOST_ROUNDS => {
-                    is_draft = is_draft && worst.0 > NEARLY && rounds < MOST_ROUNDS / 2;
+                Some(_) => profiles.push(SpeedProfile(vec![(0.0, ridden.profile.at(goal))])),
+                None if worst.share <= 1.0 && layout.is_whole => return Ok(layout),
+                None if rounds < MAX_ROUNDS => {
+                    is_draft = is_draft && worst.share > NEARLY && rounds < MAX_ROUNDS / 2;
                     rounds += 1;
                 }
                 None => {
                     let cause = format!(
                         "this does not converge, {:.1} m in: try a shorter design train, or more speed",
-                        worst.2
+                        worst.distance
                     );
-                    return Err(Error::invalid(cause).within_item("pieces", worst.1));
+                    return Err(Error::invalid(cause).within_item("pieces", worst.piece));
                 }
             }
         }
@@ -173,11 +202,15 @@ impl Design {
 
     /// The sections that can be placed on a track, which if it is not `whole` is only the first part.
     fn sections_on(&self, track: &Track, whole: bool) -> Result<Vec<(TrackId, RideSection)>, Error> {
-        let is_from_end = |anchor: &Anchor| matches!(anchor, Anchor::Named(name) if name.split(['+', '-']).next().map(str::trim) == Some("end"));
+        let is_from_end = |anchor: &Anchor| match anchor {
+            Anchor::Named(name) => name.split(['+', '-']).next().map(str::trim) == Some("end"),
+            Anchor::Distance(_) => false,
+        };
         let mut placed = Vec::new();
         for (index, section) in self.sections.iter().enumerate().filter(|(_, section)| section.kind != Device::Switch) {
-            let dwell = |given: Option<f64>| given.or((section.kind == Device::Station).then_some(0.0)).map(|_| 0.0);
-            let section = RideSection { dwell: dwell(section.dwell), dwell_spread: None, ..section.clone() };
+            // The design train does not wait anywhere.
+            let has_dwell = section.dwell.is_some() || section.kind == Device::Station;
+            let section = RideSection { dwell: has_dwell.then_some(0.0), dwell_spread: None, ..section.clone() };
             if whole {
                 section.locate(track).map_err(|error| error.within_item("ride", index))?;
             }
@@ -188,41 +221,40 @@ impl Design {
         Ok(placed)
     }
 
-    /// Rides until the seat, which is `lead` ahead of the middle, reaches the `goal`. If it does not, the inner `Ok` is
-    /// the furthest that it got.
-    fn ride(&self, track: Track, whole: bool, lead: f64, goal: f64) -> Result<Ridden, Result<f64, Error>> {
-        let sections = self.sections_on(&track, whole).map_err(Err)?;
+    /// Rides until the seat, which is `lead` metres ahead of the middle, reaches the distance `goal`.
+    fn ride(&self, track: Track, whole: bool, lead: f64, goal: f64) -> Result<DesignRide, RideFailure> {
+        let sections = self.sections_on(&track, whole).map_err(RideFailure::Refused)?;
         let start = self.start.as_ref().map(|start| track.locate(start)).transpose();
-        let start = start.map_err(|error| Err(error.within("start").within("design")))?;
+        let start = start.map_err(|error| RideFailure::Refused(error.within("start").within("design")))?;
         let tracks = Network::new([track]);
-        let mut ride = Ride::new(&tracks, &sections, self.gravity).map_err(Err)?;
+        let mut ride = Ride::new(&tracks, &sections, self.gravity).map_err(RideFailure::Refused)?;
         let start = start.or(ride.berths(&tracks, TrackId(0), self.train.length()).first().copied()).unwrap_or(0.0);
         // A station at a circuit's end is just behind its start.
         let lap = tracks.tracks()[0].length()
             * f64::from(tracks.tracks()[0].is_closed() && self.start.is_none() && start > goal);
         let entrant = TrainEntrant::new(self.train, TrackId(0), start - lap).with_speed(self.speed).with_ghost(true);
-        let TrainId(id) = ride.add(&tracks, entrant).map_err(Err)?;
+        let TrainId(id) = ride.add(&tracks, entrant).map_err(RideFailure::Refused)?;
         ride.run_on();
         let mut points = vec![(start - lap + lead, self.speed * self.speed)];
         let mut furthest = start - lap + lead;
         let mut still = 0;
-        for ticks in 0..(LONGEST_RIDE / TICK) as usize {
+        for ticks in 0..(MAX_RIDE_TIME / TICK) as usize {
             if furthest >= goal {
-                return Ok(Ridden { pace: Pace(points), ticks });
+                return Ok(DesignRide { profile: SpeedProfile(points), ticks });
             }
             ride.tick(&tracks, TICK);
             let train = &ride.trains()[id];
             let at = start - lap + lead + train.travelled();
-            // Only its last pass counts.
+            // If the train rolls back, only its last pass over a place counts.
             points.truncate(points.partition_point(|point| point.0 < at));
             points.push((at, train.speed() * train.speed()));
             furthest = furthest.max(at);
-            still = if train.speed().abs() < 1e-3 * STALL { still + 1 } else { 0 };
+            still = if train.speed().abs() < 1e-3 * STALL_SPEED { still + 1 } else { 0 };
             if f64::from(still) * TICK > 1.0 {
                 break;
             }
         }
-        Err(Ok(furthest))
+        Err(RideFailure::Stalled(furthest))
     }
 }
 
@@ -237,7 +269,7 @@ impl Layout {
             spans.enumerate().map(|(i, span)| crate::track::Mark::at(span as f64).with_name(name(i))).collect();
         let count = marks.len();
         let builder = self.builder().with_kind(Kind::Coaster).with_corner_radius(0.0).with_marks(marks);
-        let track = builder.build().map_err(|error| self.blame(error))?;
+        let track = builder.build().map_err(|error| self.attribute_to_piece(error))?;
         let starts = (0..count).map(|index| track.locate(name(index).as_str())).collect::<Result<_, _>>()?;
         Ok((track, starts))
     }

@@ -3,21 +3,26 @@
 /// An angle that is gained along a clothoid, an arc and a clothoid: its curvature rises steadily, holds, and falls.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bend {
+    /// The whole angle that is gained, in radians.
     pub angle: f64,
-    /// In metres along the piece.
+    /// Where the bend starts, in metres along the piece.
     pub start: f64,
+    /// The bend's length with both of its clothoids, in metres.
     pub length: f64,
+    /// The length of each clothoid, in metres.
     pub ease: f64,
 }
 
 impl Bend {
-    /// A bend too short to reach its `radius` keeps its clothoids' sharpness, and so peaks at a wider one.
+    /// A bend of `angle` radians. One that is too short to reach its `radius` keeps its clothoids' sharpness, and so
+    /// peaks at a wider radius.
     pub fn new(angle: f64, radius: f64, ease: f64) -> Self {
         let arc = radius * angle.abs();
         let ease = ease.min((ease * arc).sqrt());
         Self { angle, start: 0.0, length: arc.max(ease) + ease, ease }
     }
 
+    /// The same bend, starting at `start` metres along the piece.
     pub fn after(self, start: f64) -> Self {
         Self { start, ..self }
     }
@@ -26,7 +31,7 @@ impl Bend {
         self.start + self.length
     }
 
-    /// Where its curvature has a corner.
+    /// The distances along the piece at which the bend's curvature has a corner.
     pub fn joins(&self) -> [f64; 4] {
         [self.start, self.start + self.ease, self.end() - self.ease, self.end()]
     }
@@ -43,12 +48,13 @@ pub(super) fn ramp(amount: f64, s: f64, length: f64, ease: f64) -> (f64, f64) {
     trapezium(amount, s, length, ease, |u| (u * u * u * (1.0 - 0.5 * u), u * u * (3.0 - 2.0 * u)))
 }
 
-/// From 0 to 1 and back again as `t` goes from 0 to 1, with no curvature at the ends; and the slope.
+/// A value that goes from 0 to 1 and back as `t` goes from 0 to 1, with no curvature at the ends, and its slope.
 pub(super) fn bump(t: f64) -> (f64, f64) {
     let arch = 4.0 * t * (1.0 - t);
     (arch * arch * arch, 12.0 * arch * arch * (1.0 - 2.0 * t))
 }
 
+/// An `amount` gained by `s` metres of `length`, and its rate, which rises over `ease` metres, holds, and falls.
 /// `entry` gives the (integral, value) of a rate that goes from 0 to 1 with a mean of a half.
 fn trapezium(amount: f64, s: f64, length: f64, ease: f64, entry: impl Fn(f64) -> (f64, f64)) -> (f64, f64) {
     if amount == 0.0 || s < 0.0 || s > length || length == 0.0 {

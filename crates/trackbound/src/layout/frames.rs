@@ -14,8 +14,9 @@ pub struct Frames {
 }
 
 impl Frames {
-    /// From (position, up) pairs. Smoothing takes out noise, but moves no position further than `tolerance` metres,
-    /// and turns no up direction so far that a point 6 m to the side would move further. 0 follows them exactly.
+    /// The frames through (position, up) pairs. Smoothing takes out noise, but moves no position further than
+    /// `tolerance` metres, and turns no up direction so far that a point 6 m to the side would move further. 0 follows
+    /// the pairs exactly.
     ///
     /// # Errors
     /// As for a [`Spline`], or if the tolerance is not from 0 to 100 m.

@@ -6,7 +6,7 @@ use super::close::Closing;
 use super::ease::ramp;
 use super::piece::{Piece, Shape};
 use super::run::{FINE, Pose, Run};
-use super::trace::{Node, Pace, Tracer};
+use super::trace::{Node, SpeedProfile, Tracer};
 use super::{Design, Site};
 use crate::Error;
 use crate::curve::{Curve, MAX_POINTS, Sample};
@@ -22,22 +22,24 @@ const MAX_PIECES: usize = 100_000;
 #[derive(Clone, Debug)]
 pub struct Layout {
     runs: Vec<Run>,
-    /// Each with the piece that it is part of.
+    /// The curve's spans, each with the index of the piece that it is part of.
     spans: Vec<(usize, Span)>,
     marks: Vec<Mark>,
-    /// Their ends are counted in spans.
+    /// The pieces as they were laid, with their ends counted in spans.
     pieces: Vec<LaidPiece>,
     kind: Option<Kind>,
     /// The same pieces as a coaster or a rail, if the kind is not yet known and would change their shape.
     as_line: Option<Box<Self>>,
     closed: bool,
-    /// The pieces whose shape depends on a speed, and the first that could not be laid for want of one.
+    /// The pieces whose shape depends on a speed.
     pub(super) traced: Vec<Traced>,
+    /// The index of the first piece that could not be laid for want of a speed.
     pub(super) waiting: Option<usize>,
     /// Whether every piece is laid.
     pub(super) is_whole: bool,
 }
 
+/// One span of a layout's curve.
 #[derive(Clone, Copy, Debug)]
 enum Span {
     /// A stretch of a run, and where the base path is at its start.
@@ -49,6 +51,7 @@ enum Span {
 /// A force-designed piece as it was laid.
 #[derive(Clone, Debug)]
 pub(super) struct Traced {
+    /// The piece's index in the list of pieces.
     pub piece: usize,
     pub first_span: usize,
     pub nodes: Vec<Node>,
@@ -83,7 +86,8 @@ impl Layout {
     /// use trackbound::layout::{Design, Ease, Forces, Layout, Piece, Seat, Site, Basis, Transition};
     /// use trackbound::coaster::TrainSettings;
     ///
-    /// let floating = [Transition::new(3.0, 1.0, Ease::Cubic), Transition::new(0.0, 1.0, Ease::Cubic), Transition::hold(3.0)];
+    /// let floating =
+    ///     [Transition::new(3.0, 1.0, Ease::Cubic), Transition::new(0.0, 1.0, Ease::Cubic), Transition::hold(3.0)];
     /// let pieces = [Piece::straight(20.0), Piece::forces(Forces::by(Basis::Time).with_vertical(floating))];
     /// let design = Design::new(TrainSettings::default(), 30.0).with_seat(Seat::Back);
     /// let track = Layout::designed(Site::default(), &pieces, &design)?.builder().build()?;
@@ -101,12 +105,13 @@ impl Layout {
         site.section.check()?;
         let mut names = std::collections::BTreeSet::new();
         for (index, piece) in pieces.iter().enumerate() {
-            let is_twin = piece.name.as_ref().is_some_and(|name| !names.insert(name.trim()));
-            let checked = piece.check().and(refuse_any(&[("name", is_twin)], "another piece has this name"));
-            let is_early = matches!(piece.shape, Shape::Close { .. }) && index + 1 < pieces.len();
-            let in_place =
-                if is_early { Err(Error::invalid("only the last piece can close the track")) } else { Ok(()) };
-            checked.and(in_place).map_err(|error| error.within_item("pieces", index))?;
+            let is_duplicate = piece.name.as_ref().is_some_and(|name| !names.insert(name.trim()));
+            let in_piece = |error: Error| error.within_item("pieces", index);
+            piece.check().map_err(in_piece)?;
+            refuse_any(&[("name", is_duplicate)], "another piece has this name").map_err(in_piece)?;
+            if matches!(piece.shape, Shape::Close { .. }) && index + 1 < pieces.len() {
+                return Err(in_piece(Error::invalid("only the last piece can close the track")));
+            }
         }
         let mut layout = design.solve(site, pieces)?;
         let has_own_shift = |piece: &Piece| piece.shift.is_some() || !matches!(piece.shape, Shape::Loop { .. });
@@ -116,13 +121,15 @@ impl Layout {
         Ok(layout)
     }
 
-    /// Lays as far as there are `paces` for the pieces that need one. If it stops short, it ends with a short straight.
-    /// A draft also stops once it is a train's length past the last such piece, where it cannot change their speeds.
+    /// Lays as far as there are speed `profiles` for the pieces that need one. If it stops short, it ends with a short
+    /// straight. A draft also stops once it is a train's length past the last such piece, where it cannot change their
+    /// speeds.
     pub(super) fn lay(
         site: Site,
         pieces: &[Piece],
         design: &Design,
-        (paces, is_draft): (&[Pace], bool),
+        profiles: &[SpeedProfile],
+        is_draft: bool,
     ) -> Result<Self, Error> {
         let start = site.start.as_ref().map(Pose::of).unwrap_or_default();
         let goal = site.goal.as_ref().map_or(start, Pose::of);
@@ -143,9 +150,9 @@ impl Layout {
         let mut section = site.section;
         let mut length = 0.0;
         let mut bend = DVec3::ZERO;
-        let unpaced = Pace(vec![(0.0, 1.0)]);
+        let any_speed = SpeedProfile(vec![(0.0, 1.0)]);
         let needs_speed = |piece: &Piece| matches!(&piece.shape, Shape::Forces(forces) if forces.needs_speed());
-        let last_paced = pieces.iter().rposition(needs_speed).filter(|_| is_draft);
+        let last_needing_speed = pieces.iter().rposition(needs_speed).filter(|_| is_draft);
         let mut enough = f64::INFINITY;
         for (index, piece) in pieces.iter().enumerate() {
             let mut lay = || {
@@ -156,18 +163,21 @@ impl Layout {
                     &Shape::Close { radius } => {
                         let closing = Closing { from: pose, goal, radius, ease: piece.ease.unwrap_or(0.5 * radius) };
                         let stuck = || Error::invalid("no turns of this radius lead there: try a smaller one");
-                        (Run { lean: piece.bank, ..closing.solve().ok_or_else(stuck)? }, site.section)
+                        (Run { held_bank: piece.bank, ..closing.solve().ok_or_else(stuck)? }, site.section)
                     }
                     Shape::Forces(forces) => {
-                        let pace = if forces.needs_speed() { paces.get(layout.traced.len()) } else { Some(&unpaced) };
-                        if let Some(pace) = pace {
-                            let tracer = Tracer { forces, pace, train: &design.train, gravity: design.gravity };
+                        let profile =
+                            if forces.needs_speed() { profiles.get(layout.traced.len()) } else { Some(&any_speed) };
+                        if let Some(profile) = profile {
+                            let tracer = Tracer { forces, profile, train: &design.train, gravity: design.gravity };
                             let nodes = tracer.trace(&pose.frame(), entry_bend)?;
                             let traced = Traced { piece: index, first_span: layout.spans.len(), nodes };
                             bend = traced.nodes[traced.nodes.len() - 1].bend;
-                            length = length + traced.length();
+                            length += traced.length();
                             pose = layout.add_traced(&traced, pose.bank)?;
-                            layout.traced.extend(forces.needs_speed().then_some(traced));
+                            if forces.needs_speed() {
+                                layout.traced.push(traced);
+                            }
                             section = layout.label(first_mark, piece, section, section);
                             layout.note_piece(piece, first_mark, Dimensions::Forces);
                             return check_length(length);
@@ -185,7 +195,9 @@ impl Layout {
                 Ok(())
             };
             lay().map_err(|error: Error| error.within_item("pieces", index))?;
-            enough = if last_paced == Some(index) { length + design.train.length() } else { enough };
+            if last_needing_speed == Some(index) {
+                enough = length + design.train.length();
+            }
             if layout.waiting.is_some() || (length > enough && index + 1 < pieces.len()) {
                 return Ok(layout);
             }
@@ -218,8 +230,8 @@ impl Layout {
         self.closed = false;
     }
 
-    /// Blames a piece for an error from baking, which counts spans.
-    pub(crate) fn blame(&self, error: Error) -> Error {
+    /// Turns the path of an error from baking, which counts spans, into that of the piece at fault.
+    pub(crate) fn attribute_to_piece(&self, error: Error) -> Error {
         error.renumbered("points", |span| {
             ("pieces", self.spans.get(span).or(self.spans.last()).map_or(0, |span| span.0))
         })
@@ -244,7 +256,7 @@ impl Layout {
         Ok(Pose { position: base + run.shift_at(run.length).0, ..run.pose(run.length) })
     }
 
-    /// The same for a force-designed piece, which is entered at this `bank`.
+    /// Adds the spans and marks of a force-designed piece that is entered at this `bank`, and returns where it ends.
     fn add_traced(&mut self, traced: &Traced, bank: f64) -> Result<Pose, Error> {
         let Traced { piece, first_span, nodes } = traced;
         at_most(MAX_POINTS, "spans", first_span + nodes.len())?;
@@ -286,6 +298,7 @@ impl Layout {
     }
 }
 
+/// Whether two poses are the same to within rounding, whole turns aside.
 fn meets(pose: &Pose, other: &Pose) -> bool {
     let is_same = |a: f64, b: f64| nearest_turn(a - b, std::f64::consts::TAU).abs() < 1e-6;
     pose.position.distance(other.position) < 1e-5

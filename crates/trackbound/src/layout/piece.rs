@@ -25,6 +25,7 @@ pub struct Piece {
     pub(super) section: Option<Section>,
 }
 
+/// The kind of a piece, with the numbers that shape it, in metres and radians.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Shape {
     Straight { length: f64 },
@@ -43,17 +44,19 @@ impl Piece {
         Self { shape, name: None, ease: None, bank: 0.0, rise: 0.0, shift: None, section: None }
     }
 
-    /// Straight on, at the slope that the track has.
+    /// A straight of `length` metres, at the slope that the track has.
     pub const fn straight(length: f64) -> Self {
         Self::of(Shape::Straight { length })
     }
 
     /// A turn about the vertical, to the right if `angle` is positive. The radius is as seen from above.
+    #[doc(alias = "corner", alias = "clothoid")]
     pub const fn turn(angle: f64, radius: f64) -> Self {
         Self::of(Shape::Turn { angle, radius })
     }
 
-    /// So many whole `turns`, to the right if positive, which gain `rise` metres between them.
+    /// A helix of so many whole `turns`, to the right if positive, which gain `rise` metres between them.
+    #[doc(alias = "spiral")]
     pub fn helix(turns: f64, radius: f64, rise: f64) -> Self {
         Self::turn(turns * TAU, radius).with_rise(rise)
     }
@@ -63,12 +66,13 @@ impl Piece {
         Self::of(Shape::Pitch { angle, radius })
     }
 
-    /// Up by `height` and down again, over `length` metres of ground.
+    /// A hill that goes up by `height` and down again, over `length` metres of ground.
+    #[doc(alias = "camelback")]
     pub const fn hill(height: f64, length: f64) -> Self {
         Self::of(Shape::Hill { height, length })
     }
 
-    /// Down by `depth` and up again, over `length` metres of ground.
+    /// A dip that goes down by `depth` and up again, over `length` metres of ground.
     pub const fn dip(depth: f64, length: f64) -> Self {
         Self::hill(-depth, length)
     }
@@ -78,12 +82,14 @@ impl Piece {
         Self::of(Shape::Loop { radius })
     }
 
-    /// So many whole `turns` round an axis that is `radius` above the track. Positive rolls to the right.
+    /// A corkscrew of so many whole `turns` round an axis that is `radius` above the track. Positive rolls to the
+    /// right.
     pub const fn corkscrew(turns: f64, length: f64, radius: f64) -> Self {
         Self::of(Shape::Corkscrew { angle: turns * TAU, length, radius })
     }
 
     /// A straight that rolls by `angle`. The pieces after it keep the new bank.
+    #[doc(alias = "barrel roll", alias = "inline twist")]
     pub const fn roll(angle: f64, length: f64) -> Self {
         Self::of(Shape::Corkscrew { angle, length, radius: 0.0 })
     }
@@ -106,43 +112,47 @@ impl Piece {
         Self::of(Shape::Close { radius })
     }
 
-    /// Names its start for [anchors](crate::track::Anchor). Its end is then `name.end`.
+    /// Names the piece's start for [anchors](crate::track::Anchor). Its end is then `name.end`.
     #[must_use]
     pub fn with_name(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Sets the length of its entry and its exit. A bend's are half its radius by default, and a loop's twice.
+    /// Sets the length of the piece's entry and exit, in metres. A bend's are half its radius by default, and a loop's
+    /// twice.
     #[must_use]
+    #[doc(alias = "transition", alias = "clothoid")]
     pub fn with_ease(self, ease: f64) -> Self {
         Self { ease: Some(ease), ..self }
     }
 
-    /// Banks it, over its entry, and takes the bank off again over its exit. Positive lowers the right edge.
+    /// Banks the piece by this many radians over its entry, and takes the bank off again over its exit. Positive lowers
+    /// the right edge.
     #[must_use]
+    #[doc(alias = "banking", alias = "camber", alias = "superelevation")]
     pub fn with_bank(self, bank: f64) -> Self {
         Self { bank, ..self }
     }
 
-    /// Makes it end this much higher, at the same slope.
+    /// Makes the piece end this many metres higher, at the same slope.
     #[must_use]
     pub fn with_rise(self, rise: f64) -> Self {
         Self { rise, ..self }
     }
 
-    /// Makes it end this much further right, on the same heading.
+    /// Makes the piece end this many metres further right, on the same heading.
     #[must_use]
     pub fn with_shift(self, shift: f64) -> Self {
         Self { shift: Some(shift), ..self }
     }
 
-    /// Blends to this section along it. The pieces after it keep the new section.
+    /// Blends to this section along the piece. The pieces after it keep the new section.
     #[must_use]
     pub fn with_section(self, section: Section) -> Self {
         Self { section: Some(section), ..self }
     }
 
-    /// What a scene calls it.
+    /// The word that a scene uses for this kind of piece.
     pub(super) fn kind(&self) -> &'static str {
         match self.shape {
             Shape::Straight { .. } => "straight",

@@ -17,23 +17,25 @@ use crate::track::{Dimensions, Frame};
 #[derive(Clone, Copy)]
 pub(super) struct Resolution {
     /// A stretch in which anything changes is cut into at least this many spans.
-    least_spans: f64,
+    min_spans: f64,
     /// Each span turns by at most this many radians.
-    most_turn: f64,
+    max_turn: f64,
 }
 
-/// Fine enough for marks to follow a run's roll.
-pub(super) const FINE: Resolution = Resolution { least_spans: 8.0, most_turn: 0.1 };
-/// Fine enough only for finding a run's end.
-pub(super) const COARSE: Resolution = Resolution { least_spans: 1.0, most_turn: 0.8 };
+/// A resolution that is fine enough for marks to follow a run's roll.
+pub(super) const FINE: Resolution = Resolution { min_spans: 8.0, max_turn: 0.1 };
+/// A resolution that is fine enough only for finding a run's end.
+pub(super) const COARSE: Resolution = Resolution { min_spans: 1.0, max_turn: 0.8 };
 
 /// A place and a direction, in angles that go on counting past a whole turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Pose {
     pub position: DVec3,
-    /// To the right of −Z.
+    /// The angle to the right of −Z, in radians.
     pub heading: f64,
+    /// The angle above the horizontal, in radians.
     pub pitch: f64,
+    /// The roll, in radians. Positive lowers the right edge.
     pub bank: f64,
 }
 
@@ -62,42 +64,48 @@ impl Pose {
         Frame { position: self.position, forward, right, up: right.cross(forward) }
     }
 
-    /// Before any bank.
+    /// The right vector before any bank, which is horizontal.
     pub fn right(&self) -> DVec3 {
         let (sin, cos) = libm::sincos(self.heading);
         dvec3(cos, 0.0, sin)
     }
 }
 
+/// One piece's shape from a known start. Lengths are in metres along the base path, and angles in radians.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Run {
     pub from: Pose,
     pub length: f64,
+    /// The changes of heading. Only a closing piece uses both.
     pub turns: [Bend; 2],
+    /// The changes of slope. Only a closing piece uses both.
     pub pitches: [Bend; 2],
-    /// How long its ramps take to reach their steady rate.
+    /// The length over which the run's ramps reach their steady rate.
     pub ease: f64,
-    /// How far from each end its shift and its roll keep.
+    /// The lengths at the start and at the end in which the shift and the roll do not change.
     pub margins: [f64; 2],
-    /// Where it ends, from the end of its base path.
+    /// The vector from the end of the base path to where the run ends.
     pub shift: DVec3,
+    /// The height of the run's hill, which is negative for a dip.
     pub hill: f64,
-    /// The bank that it gains for good, and the radius about which it does so.
-    pub roll: (f64, f64),
-    /// The bank that it holds between its entry and its exit.
-    pub lean: f64,
+    /// The bank that the run gains for good.
+    pub roll: f64,
+    /// How far above the track the axis of that roll is.
+    pub roll_radius: f64,
+    /// The bank that the run holds between its entry and its exit.
+    pub held_bank: f64,
 }
 
 impl Run {
-    /// Any `piece` but a closing or a force-designed one, where a loop would move `loop_shift` metres sideways.
+    /// The run of any `piece` but a closing or a force-designed one. A loop moves `loop_shift` metres sideways.
     pub fn new(piece: &Piece, from: Pose, loop_shift: f64) -> Self {
         /// A turn on a steeper slope than this cosine would be all twist if its radius were kept as seen from above.
-        const LEAST_RUN: f64 = 0.2;
+        const MIN_COSINE: f64 = 0.2;
 
         /// A piece that has nothing to level is still this long, in metres.
-        const SHORTEST_LEVEL: f64 = 1.0;
+        const MIN_LEVEL_LENGTH: f64 = 1.0;
 
-        let mut run = Self { from, lean: piece.bank, ..Self::default() };
+        let mut run = Self { from, held_bank: piece.bank, ..Self::default() };
         let mut aside = 0.0;
         let bend = |angle, radius, ease: f64| Bend::new(angle, radius, piece.ease.unwrap_or(ease * radius));
         (run.length, run.ease) = match piece.shape {
@@ -105,12 +113,12 @@ impl Run {
             Shape::Close { .. } | Shape::Forces(_) => (0.0, 0.0),
             Shape::Level { radius } => {
                 run.pitches[0] = bend(-nearest_turn(from.pitch, TAU), radius, 0.5);
-                run.roll = (-nearest_turn(from.bank, TAU), 0.0);
-                let length = run.pitches[0].length.max(radius * run.roll.0.abs()).max(SHORTEST_LEVEL);
+                run.roll = -nearest_turn(from.bank, TAU);
+                let length = run.pitches[0].length.max(radius * run.roll.abs()).max(MIN_LEVEL_LENGTH);
                 (length, length / 3.0)
             }
             Shape::Turn { angle, radius } => {
-                run.turns[0] = bend(angle, radius / libm::cos(from.pitch).abs().max(LEAST_RUN), 0.5);
+                run.turns[0] = bend(angle, radius / libm::cos(from.pitch).abs().max(MIN_COSINE), 0.5);
                 (run.turns[0].length, run.turns[0].ease)
             }
             Shape::Pitch { angle, radius } => {
@@ -127,7 +135,8 @@ impl Run {
                 (length, 0.5 * length)
             }
             Shape::Corkscrew { angle, length, radius } => {
-                run.roll = (angle, radius);
+                run.roll = angle;
+                run.roll_radius = radius;
                 (length, length / 3.0)
             }
         };
@@ -138,22 +147,22 @@ impl Run {
         run
     }
 
-    /// The numbers that shape it, given the `piece` that it was made from.
+    /// The numbers that shape the run, given the `piece` that it was made from.
     pub fn dimensions(&self, piece: &Piece) -> Dimensions {
         /// A closing piece that is level still shifts by its rounding, which is under this many metres.
-        const LEAST_SHIFT: f64 = 1e-3;
+        const MIN_SHIFT: f64 = 1e-3;
 
         let bends = self.turns.iter().chain(&self.pitches).filter(|bend| bend.angle != 0.0);
         let bend = |radius: f64| {
             let least = |of: &dyn Fn(&Bend) -> f64| bends.clone().map(of).fold(f64::INFINITY, f64::min);
             // A bend that is too short for its ease has less, but its clothoids are as sharp as if it had all.
             let given = |bend: &Bend| bend.ease.max(bend.ease * bend.ease / (radius * bend.angle.abs()));
-            let ramp = (self.shift.length() > LEAST_SHIFT).then_some(self.ease);
+            let ramp = (self.shift.length() > MIN_SHIFT).then_some(self.ease);
             Dimensions::Bend { ease: least(&given), arc: least(&|bend| radius * bend.angle.abs()), ramp }
         };
         let span = |ease| Dimensions::Span { length: self.length, ease, has_own_ease: piece.ease.is_some() };
         match piece.shape {
-            Shape::Straight { .. } if self.shift == DVec3::ZERO && self.lean == 0.0 => Dimensions::Straight,
+            Shape::Straight { .. } if self.shift == DVec3::ZERO && self.held_bank == 0.0 => Dimensions::Straight,
             Shape::Straight { .. } | Shape::Hill { .. } | Shape::Corkscrew { .. } => span(self.ease),
             Shape::Turn { radius, .. }
             | Shape::Pitch { radius, .. }
@@ -167,16 +176,16 @@ impl Run {
     /// The base path's angles at `s`, with the position left as at the start.
     pub fn pose(&self, s: f64) -> Pose {
         let gained = |bends: &[Bend; 2]| bends[0].at(s).0 + bends[1].at(s).0;
-        let leant = ramp(self.lean, s.min(self.length - s), self.ease, 0.5 * self.ease).0;
+        let held = ramp(self.held_bank, s.min(self.length - s), self.ease, 0.5 * self.ease).0;
         Pose {
             position: self.from.position,
             heading: self.from.heading + gained(&self.turns),
             pitch: self.from.pitch + gained(&self.pitches),
-            bank: self.from.bank + self.roll.0 * self.share(s).0 + leant,
+            bank: self.from.bank + self.roll * self.share(s).0 + held,
         }
     }
 
-    /// How much of its shift and its roll are done by `s`, and the rate.
+    /// The share of the run's shift and roll that is done by `s`, and that share's rate per metre.
     fn share(&self, s: f64) -> (f64, f64) {
         ramp(1.0, s - self.margins[0], self.length - self.margins[0] - self.margins[1], self.ease)
     }
@@ -191,31 +200,32 @@ impl Run {
         let (share, share_rate) = self.share(s);
         let mut shift = self.shift * share;
         let mut rate = self.shift * share_rate;
-        if self.hill != 0.0 || self.roll.1 != 0.0 {
+        if self.hill != 0.0 || self.roll_radius != 0.0 {
             let forward = self.from.forward();
             let up = self.from.right().cross(forward);
             let (height, slope) = bump(s / self.length);
-            let to_axis = turned(up, forward, self.from.bank) * self.roll.1;
-            let rolled = turned(to_axis, forward, self.roll.0 * share);
+            let to_axis = turned(up, forward, self.from.bank) * self.roll_radius;
+            let rolled = turned(to_axis, forward, self.roll * share);
             shift += up * (self.hill * height) + to_axis - rolled;
-            rate += up * (self.hill * slope / self.length) - forward.cross(rolled) * (self.roll.0 * share_rate);
+            rate += up * (self.hill * slope / self.length) - forward.cross(rolled) * (self.roll * share_rate);
         }
         (shift, rate)
     }
 
-    /// The distances that cut it into spans, from 0 to its length. Within a span all is smooth and turns little.
-    pub fn cuts(&self, Resolution { least_spans, most_turn }: Resolution) -> Vec<f64> {
+    /// The distances that cut the run into spans, from 0 to its length. Within a span all is smooth and turns little.
+    pub fn cuts(&self, resolution: Resolution) -> Vec<f64> {
         /// No span is shorter, in metres, unless the whole run is.
-        const SHORTEST: f64 = 1e-4;
+        const MIN_SPAN: f64 = 1e-4;
 
+        let Resolution { min_spans, max_turn } = resolution;
         let bends = self.turns.iter().chain(&self.pitches);
         let mut joins: Vec<f64> = bends
             .flat_map(Bend::joins)
             .chain([self.margins[0] + self.ease, self.length - self.margins[1] - self.ease])
             .collect();
-        joins.retain(|&join| join > SHORTEST && join < self.length - SHORTEST);
+        joins.retain(|&join| join > MIN_SPAN && join < self.length - MIN_SPAN);
         joins.sort_by(f64::total_cmp);
-        joins.dedup_by(|later, earlier| *later - *earlier < SHORTEST);
+        joins.dedup_by(|later, earlier| *later - *earlier < MIN_SPAN);
         joins.push(self.length);
 
         let mut cuts = vec![0.0];
@@ -225,14 +235,14 @@ impl Run {
             let b = self.pose(to);
             let turn = (b.heading - a.heading).abs() + (b.pitch - a.pitch).abs() + (b.bank - a.bank).abs();
             let is_plain = turn == 0.0 && self.hill == 0.0 && self.shift == DVec3::ZERO;
-            let count = if is_plain { 1.0 } else { (turn / most_turn).ceil().max(least_spans) };
+            let count = if is_plain { 1.0 } else { (turn / max_turn).ceil().max(min_spans) };
             cuts.extend((1..count as usize).map(|i| from + (to - from) * i as f64 / count));
             cuts.push(to);
         }
         cuts
     }
 
-    /// Where its base path ends.
+    /// Where the run's base path ends.
     pub fn end(&self, resolution: Resolution) -> DVec3 {
         self.cuts(resolution).windows(2).fold(self.from.position, |base, span| base + self.travel(span[0], span[1]))
     }

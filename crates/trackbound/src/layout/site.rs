@@ -44,8 +44,9 @@ impl Site {
 
     /// How far a loop moves sideways to clear its own entry, in metres, where the track has this `section`.
     pub(super) fn loop_shift(&self, section: Section) -> f64 {
-        /// A road leaves this share of its width between a loop's entry and its exit, and this many metres more.
+        /// A road leaves this share of its width between a loop's entry and its exit.
         const ROAD_SHARE: f64 = 0.5;
+        /// A road leaves this many metres more between a loop's entry and its exit.
         const ROAD_MARGIN: f64 = 1.0;
         /// A coaster or a rail has no width, and moves by this many metres.
         const LINE_SHIFT: f64 = 3.0;

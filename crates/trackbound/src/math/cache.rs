@@ -1,6 +1,6 @@
 //! Hints to the processor's cache. They change no result.
 
-/// The bytes in a line of the cache.
+/// The size of a cache line, in bytes.
 pub(crate) const LINE: usize = 64;
 
 /// Starts fetching the first `bytes` of `value`, so that they are at hand a little later.

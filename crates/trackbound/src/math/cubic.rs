@@ -2,21 +2,23 @@
 
 use std::ops::{Add, Mul, Sub};
 
-/// Coefficients of 1, x, x² and x³.
+/// A cubic polynomial, as its coefficients of 1, x, x² and x³.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cubic<V>(pub [V; 4]);
 
 impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V> {
     /// The cubic with the given (value, slope) at x = 0 and at x = `length`.
-    pub fn hermite((from, from_slope): (V, V), (to, to_slope): (V, V), length: f64) -> Self {
-        let per_length = 1.0 / length;
-        let mean_slope = (to - from) * per_length;
+    pub fn hermite(start: (V, V), end: (V, V), length: f64) -> Self {
+        let (from, from_slope) = start;
+        let (to, to_slope) = end;
+        let inv_length = 1.0 / length;
+        let mean_slope = (to - from) * inv_length;
         let early = mean_slope - from_slope;
         let late = to_slope - mean_slope;
-        Self([from, from_slope, (early * 2.0 - late) * per_length, (late - early) * (per_length * per_length)])
+        Self([from, from_slope, (early * 2.0 - late) * inv_length, (late - early) * (inv_length * inv_length)])
     }
 
-    /// The terms are added in pairs: Horner's rule is one chain, and a processor waits on every link.
+    /// The value at `x`. The terms are added in pairs: Horner's rule is one chain, and a processor waits on every link.
     #[inline]
     pub fn value(&self, x: f64) -> V {
         let [a, b, c, d] = self.0;
@@ -30,19 +32,20 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
         b + (c + d * x) * x
     }
 
+    /// The first derivative at `x`.
     #[inline]
     pub fn slope(&self, x: f64) -> V {
         let [_, b, c, d] = self.0;
         b + c * (2.0 * x) + d * (3.0 * x * x)
     }
 
-    /// The second derivative.
+    /// The second derivative at `x`.
     #[inline]
     pub fn bend(&self, x: f64) -> V {
         self.0[2] + self.0[2] + self.0[3] * (6.0 * x)
     }
 
-    /// The value and the slope.
+    /// The value and the slope at `x`.
     #[inline]
     pub fn at(&self, x: f64) -> (V, V) {
         (self.value(x), self.slope(x))

@@ -16,7 +16,7 @@ mod vector;
 
 use std::ops::{Add, Mul};
 
-pub(crate) use band::Band;
+pub(crate) use band::BandedMatrix;
 pub(crate) use bvh::Bvh;
 pub(crate) use cubic::Cubic;
 pub(crate) use plane::PlaneFitter;

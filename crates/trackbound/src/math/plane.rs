@@ -6,9 +6,9 @@ use glam::{Mat2, Vec2};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PlaneFitter {
     /// One over the number of points.
-    even: f32,
-    middle: Vec2,
-    /// The inverse of the points' second moment about their middle.
+    inv_count: f32,
+    centroid: Vec2,
+    /// The inverse of the points' second moment about their centroid.
     inverse: Mat2,
 }
 
@@ -21,32 +21,36 @@ pub(crate) struct FittedPlane {
 
 impl PlaneFitter {
     pub fn new(points: impl Iterator<Item = Vec2> + Clone) -> Self {
-        let even = 1.0 / points.clone().count().max(1) as f32;
-        let middle = points.clone().sum::<Vec2>() * even;
-        let spread: Mat2 = points.map(|point| point - middle).map(|to| Mat2::from_cols(to * to.x, to * to.y)).sum();
+        let inv_count = 1.0 / points.clone().count().max(1) as f32;
+        let centroid = points.clone().sum::<Vec2>() * inv_count;
+        let spread: Mat2 = points.map(|point| point - centroid).map(|to| Mat2::from_cols(to * to.x, to * to.y)).sum();
         // Points in a line say nothing of the slope across it.
         let floor = 1e-5 * (spread.x_axis.x + spread.y_axis.y) + 1e-6;
-        Self { even, middle, inverse: (spread + Mat2::IDENTITY * floor).inverse() }
+        Self { inv_count, centroid, inverse: (spread + Mat2::IDENTITY * floor).inverse() }
     }
 
     /// The plane through the `heights`, one at each of the points.
     #[inline]
     pub fn fit(&self, heights: impl Iterator<Item = (Vec2, f32)>) -> FittedPlane {
-        let add = |(sum, moment): (f32, Vec2), (at, height): (Vec2, f32)| {
-            (sum + height, moment + (at - self.middle) * height)
-        };
-        let (sum, moment) = heights.fold((0.0, Vec2::ZERO), add);
+        let mut sum = 0.0;
+        let mut moment = Vec2::ZERO;
+        for (at, height) in heights {
+            sum += height;
+            moment += (at - self.centroid) * height;
+        }
         let slope = self.inverse * moment;
-        FittedPlane { level: sum * self.even - slope.dot(self.middle), slope }
+        FittedPlane { level: sum * self.inv_count - slope.dot(self.centroid), slope }
     }
 
-    /// What one point counts for at the origin. These shares are also the most even that balance about it.
+    /// The weight of one point's height in the plane's height at the origin. These weights are also the most even that
+    /// balance about the origin.
     pub fn share(&self, point: Vec2) -> f32 {
         self.fit([(point, 1.0)].into_iter()).level
     }
 }
 
 impl FittedPlane {
+    /// The plane's height at `point`.
     #[inline]
     pub fn at(&self, point: Vec2) -> f32 {
         self.level + self.slope.dot(point)

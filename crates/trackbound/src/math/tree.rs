@@ -1,9 +1,9 @@
-//! A tree of boxes, to find the best of many things without trying them all.
+//! A binary bounding volume hierarchy (BVH), to find the best of many things without trying them all.
 
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-/// A box with its sides along the axes.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Aabb {
     pub min: DVec3,
@@ -13,6 +13,7 @@ pub(crate) struct Aabb {
 impl Aabb {
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
+    /// The box grown to hold `point`.
     pub fn with(self, point: DVec3) -> Self {
         self.union(Self { min: point, max: point })
     }
@@ -22,10 +23,11 @@ impl Aabb {
     }
 
     /// The box round numbered items.
-    pub(super) fn round(items: &[(usize, Self)]) -> Self {
+    pub(super) fn enclosing(items: &[(usize, Self)]) -> Self {
         items.iter().fold(Self::EMPTY, |all, item| all.union(item.1))
     }
 
+    /// The box grown by `margin` on every side.
     pub fn padded(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
@@ -33,9 +35,9 @@ impl Aabb {
     /// How far along a ray the box begins and ends. Both are infinite if the ray misses it.
     pub fn span(&self, origin: DVec3, direction: DVec3) -> (f64, f64) {
         // A ray that runs along a face would otherwise give 0/0.
-        let per_metre = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::splat(1e-200), direction).recip();
-        let a = (self.min - origin) * per_metre;
-        let b = (self.max - origin) * per_metre;
+        let inv_direction = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::splat(1e-200), direction).recip();
+        let a = (self.min - origin) * inv_direction;
+        let b = (self.max - origin) * inv_direction;
         let enter = a.min(b).max_element().max(0.0);
         let leave = a.max(b).min_element();
         if enter <= leave { (enter, leave) } else { (f64::INFINITY, f64::INFINITY) }
@@ -48,13 +50,13 @@ impl Aabb {
 }
 
 /// Puts first the `count` items that are lowest along the longest side of their `bounds`.
-pub(super) fn part(items: &mut [(usize, Aabb)], bounds: Aabb, count: usize) {
+pub(super) fn partition(items: &mut [(usize, Aabb)], bounds: Aabb, count: usize) {
     let axis = (bounds.max - bounds.min).max_position();
     let middle = |item: &(usize, Aabb)| item.1.min[axis] + item.1.max[axis];
     items.select_nth_unstable_by(count, |a, b| middle(a).total_cmp(&middle(b)).then(a.0.cmp(&b.0)));
 }
 
-/// Nodes in depth-first order, so that a branch's first child follows it.
+/// A binary tree of boxes. Its nodes are in depth-first order, so that a branch's first child follows it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tree(Vec<Node>);
 
@@ -76,22 +78,23 @@ impl Tree {
         let mut items: Vec<(usize, Aabb)> = boxes.into_iter().enumerate().collect();
         let mut tree = Self(Vec::with_capacity(2 * items.len()));
         if !items.is_empty() {
-            tree.grow(&mut items);
+            tree.build(&mut items);
         }
         tree
     }
 
-    /// Halves the items across their longest side, so the depth is the logarithm of their number.
-    fn grow(&mut self, items: &mut [(usize, Aabb)]) {
-        let bounds = Aabb::round(items);
+    /// Adds the nodes over `items`, halving them across their longest side, so the depth is the logarithm of their
+    /// number.
+    fn build(&mut self, items: &mut [(usize, Aabb)]) {
+        let bounds = Aabb::enclosing(items);
         let index = self.0.len();
         self.0.push(Node { bounds, kind: Kind::Leaf { item: items[0].0 } });
         if items.len() > 1 {
             let half = items.len() / 2;
-            part(items, bounds, half);
-            self.grow(&mut items[..half]);
+            partition(items, bounds, half);
+            self.build(&mut items[..half]);
             self.0[index].kind = Kind::Branch { second: self.0.len() };
-            self.grow(&mut items[half..]);
+            self.build(&mut items[half..]);
         }
     }
 
@@ -102,18 +105,18 @@ impl Tree {
 
     /// What `try_item` gives for the item of least cost, if any costs no more than `limit`.
     ///
-    /// `least_cost` is a cost that nothing in a box can beat. `try_item` is told the cost to beat.
+    /// `lower_bound` gives a cost that nothing in a box can beat. `try_item` is told the cost to beat.
     pub fn best<T>(
         &self,
         mut limit: f64,
-        least_cost: impl Fn(&Aabb) -> f64,
+        lower_bound: impl Fn(&Aabb) -> f64,
         mut try_item: impl FnMut(usize, f64) -> Option<(f64, T)>,
     ) -> Option<(f64, T)> {
         let mut best = None;
-        let mut waiting = ArrayVec::<(usize, f64), { usize::BITS as usize }>::new();
-        waiting.push((0, least_cost(&self.0.first()?.bounds)));
-        while let Some((index, least)) = waiting.pop() {
-            if least > limit || (least == limit && best.is_some()) {
+        let mut stack = ArrayVec::<(usize, f64), { usize::BITS as usize }>::new();
+        stack.push((0, lower_bound(&self.0.first()?.bounds)));
+        while let Some((index, bound)) = stack.pop() {
+            if bound > limit || (bound == limit && best.is_some()) {
                 continue;
             }
             match self.0[index].kind {
@@ -124,8 +127,8 @@ impl Tree {
                     }
                 }
                 Kind::Branch { second } => {
-                    let [a, b] = [index + 1, second].map(|child| (child, least_cost(&self.0[child].bounds)));
-                    waiting.extend(if a.1 <= b.1 { [b, a] } else { [a, b] });
+                    let [a, b] = [index + 1, second].map(|child| (child, lower_bound(&self.0[child].bounds)));
+                    stack.extend(if a.1 <= b.1 { [b, a] } else { [a, b] });
                 }
             }
         }

@@ -3,10 +3,10 @@
 use glam::{DQuat, DVec3};
 
 use super::point::Drawing;
-use super::section::Across;
+use super::section::SectionKeys;
 use super::{Axis, Line, Link, Point, TrackEntry, refuse_any};
 use crate::Error;
-use crate::curve::{Smoother, ends_meet, gentle_tolerance};
+use crate::curve::{Smoother, ends_meet, tolerance_for_noise};
 use crate::error::Allowed;
 use crate::layout::{Layout, Site, smooth_roll};
 use crate::math::rotation::angle_about;
@@ -21,9 +21,12 @@ struct Baker<'a> {
     gravity: DVec3,
     scale: f64,
     section: Section,
-    placement: (DVec3, DQuat),
+    /// Where the track's own origin is in the world, in metres.
+    position: DVec3,
+    /// How the track is turned about that origin.
+    rotation: DQuat,
     zones: Vec<Zone>,
-    /// The surface at its split and its merge, in the world.
+    /// The surface at the track's split and at its merge, in the world.
     ends: [Option<Frame>; 2],
 }
 
@@ -66,16 +69,17 @@ impl TrackEntry {
             name,
             gravity,
             scale: self.scale.unwrap_or(1.0),
-            section: self.across().over(plain, plain.width(), 1.0)?,
-            placement: (self.position.unwrap_or_default(), self.rotation.unwrap_or_default().build()?),
+            section: self.section_keys().applied_to(plain, plain.width(), 1.0)?,
+            position: self.position.unwrap_or_default(),
+            rotation: self.rotation.unwrap_or_default().build()?,
             zones: self.zones.iter().enumerate().map(zone).collect::<Result<_, _>>()?,
-            ends: [split, merge].map(|link| link.map(|(_, frame)| frame)),
+            ends: [split, merge].map(|link| link.map(|link| link.surface)),
         };
-        Allowed::COORDINATE.check_all("position", baker.placement.0.to_array())?;
+        Allowed::COORDINATE.check_all("position", baker.position.to_array())?;
         let track = match (self.points.is_empty(), self.pieces.is_empty(), &self.file, &self.edge) {
-            (.., Some(edge)) => baker.follow(&edge.build(earlier).map_err(|error| error.within("edge"))?),
-            (false, true, ..) => baker.draw(),
-            (true, false, None, _) => baker.lay(),
+            (.., Some(edge)) => baker.along_edge(&edge.build(earlier).map_err(|error| error.within("edge"))?),
+            (false, true, ..) => baker.draw_points(),
+            (true, false, None, _) => baker.lay_pieces(),
             (true, true, None, _) => Err(Error::invalid("a track needs `points`, `pieces` or a `file`")),
             (true, true, Some(_), _) => {
                 Err(Error::invalid("this file has not been read: load the scene with trackbound-io").within("file"))
@@ -83,47 +87,57 @@ impl TrackEntry {
             _ => Err(Error::invalid("a track takes only one of `points`, `pieces` and `file`").within("pieces")),
         }?;
         let id = TrackId(earlier.len());
-        let split = split.map(|(from, _)| Junction::new(from, (id, 0.0)));
-        let merge = merge.map(|(to, _)| Junction::new((id, track.length()), to));
+        let split = split.map(|from| Junction::new(from.place, (id, 0.0)));
+        let merge = merge.map(|to| Junction::new((id, track.length()), to.place));
         Ok((track, split.into_iter().chain(merge).collect()))
     }
 }
 
 impl Baker<'_> {
-    /// Applies the keys that do not care where the line came from.
-    fn finish(&self, builder: TrackBuilder) -> Result<Track, Error> {
+    /// Applies the keys that do not care where the line came from, and bakes the track.
+    fn finish(&self, mut builder: TrackBuilder) -> Result<Track, Error> {
         let entry = self.entry;
-        let rail = entry.rail.as_ref().map(|rail| rail.build().map_err(|error| error.within("rail"))).transpose()?;
-        let builder = rail
-            .into_iter()
-            .fold(builder, TrackBuilder::with_rail)
+        if let Some(rail) = &entry.rail {
+            builder = builder.with_rail(rail.build().map_err(|error| error.within("rail"))?);
+        }
+        let drawn = entry.drawn.unwrap_or(if entry.pieces.is_empty() { Drawn::Rails } else { Drawn::Heartline });
+        builder = builder
             .with_name(&self.name)
             .with_kind(entry.kind())
-            .with_magnet(entry.magnet);
-        let drawn = entry.drawn.unwrap_or(if entry.pieces.is_empty() { Drawn::Rails } else { Drawn::Heartline });
-        let builder = builder.with_heartline(Heartline::new(entry.heartline.unwrap_or(0.0), drawn));
-        let builder = builder.with_placement(self.placement.0, self.placement.1).with_zones(self.zones.iter().cloned());
-        let builder = entry.roll.into_iter().fold(builder, TrackBuilder::with_roll);
-        let builder = entry.corner_radius.into_iter().fold(builder, TrackBuilder::with_corner_radius);
-        let auto_bank = entry.design_speed.map(|speed| {
-            let limits = entry.max_bank.map(f64::to_radians).into_iter();
-            limits.fold(AutoBank::new(speed).with_gravity(self.gravity), AutoBank::with_limit)
-        });
-        auto_bank.into_iter().fold(builder, TrackBuilder::with_auto_bank).build()
+            .with_magnet(entry.magnet)
+            .with_heartline(Heartline::new(entry.heartline.unwrap_or(0.0), drawn))
+            .with_placement(self.position, self.rotation)
+            .with_zones(self.zones.iter().cloned());
+        if let Some(roll) = entry.roll {
+            builder = builder.with_roll(roll);
+        }
+        if let Some(radius) = entry.corner_radius {
+            builder = builder.with_corner_radius(radius);
+        }
+        if let Some(speed) = entry.design_speed {
+            let mut auto_bank = AutoBank::new(speed).with_gravity(self.gravity);
+            if let Some(degrees) = entry.max_bank {
+                auto_bank = auto_bank.with_limit(degrees.to_radians());
+            }
+            builder = builder.with_auto_bank(auto_bank);
+        }
+        builder.build()
     }
 
-    /// The split and the merge, before the track is placed.
+    /// The surface at the split and at the merge, in the track's own frame, before it is placed.
     fn local_ends(&self) -> [Option<Frame>; 2] {
-        let origin = self.placement.0;
-        let back = self.placement.1.conjugate();
+        let origin = self.position;
+        let back = self.rotation.conjugate();
         self.ends.map(|end| end.map(|frame| Frame::new(back * (frame.position - origin), back * frame.rotation())))
     }
 
-    fn section(&self, across: Across, base: Section) -> Result<Section, Error> {
-        across.over(base, self.entry.width.unwrap_or(Section::default().width()), self.scale)
+    /// The `base` section, with what a point's or a piece's `keys` change.
+    fn section(&self, keys: SectionKeys, base: Section) -> Result<Section, Error> {
+        keys.applied_to(base, self.entry.width.unwrap_or(Section::default().width()), self.scale)
     }
 
-    fn follow(&self, edge: &Edge) -> Result<Track, Error> {
+    /// Bakes a track that runs along a road's `edge`.
+    fn along_edge(&self, edge: &Edge) -> Result<Track, Error> {
         let entry = self.entry;
         let others = [
             ("points", !entry.points.is_empty()),
@@ -137,7 +151,8 @@ impl Baker<'_> {
         self.finish(edge.builder())
     }
 
-    fn lay(&self) -> Result<Track, Error> {
+    /// Bakes a track that is laid from `pieces`.
+    fn lay_pieces(&self) -> Result<Track, Error> {
         let entry = self.entry;
         let for_points = [
             ("line", entry.line.is_some()),
@@ -152,23 +167,23 @@ impl Baker<'_> {
         let mut section = self.section;
         let piece = |(index, piece): (usize, &super::PieceEntry)| {
             let mut build = || {
-                section = self.section(piece.across(), section)?;
+                section = self.section(piece.section_keys(), section)?;
                 let built = piece.build(self.scale)?;
-                Ok(if piece.across() == Across::default() { built } else { built.with_section(section) })
+                Ok(if piece.section_keys() == SectionKeys::default() { built } else { built.with_section(section) })
             };
             build().map_err(|error: Error| error.within_item("pieces", index))
         };
         let pieces: Vec<_> = entry.pieces.iter().enumerate().map(piece).collect::<Result<_, _>>()?;
         let [start, goal] = self.local_ends();
         let design = entry.design.clone().unwrap_or_default();
-        let design = design.build(&entry.ride, self.placement.1.conjugate() * self.gravity);
+        let design = design.build(&entry.ride, self.rotation.conjugate() * self.gravity);
         let design = design.map_err(|error| error.within("design"))?;
         let site = Site { start, goal, section: self.section, kind: Some(entry.kind()) };
         let mut layout = Layout::designed(site, &pieces, &design)?;
         if entry.closed == Some(false) || start.is_some() {
             layout.open();
         }
-        let track = self.finish(layout.builder()).map_err(|error| layout.blame(error))?;
+        let track = self.finish(layout.builder()).map_err(|error| layout.attribute_to_piece(error))?;
         let must_close = self.ends[1].or((entry.closed == Some(true) && !track.is_closed()).then(|| track.frame(0.0)));
         match must_close.map(|goal| goal.position.distance(track.frame(track.length()).position)) {
             Some(gap) if gap > 1e-3 || entry.merge.is_none() => {
@@ -179,10 +194,11 @@ impl Baker<'_> {
         }
     }
 
-    fn draw(&self) -> Result<Track, Error> {
+    /// Bakes a track that is drawn by `points`.
+    fn draw_points(&self) -> Result<Track, Error> {
         let mut drawing = self.drawing()?;
         let tolerance = match (self.entry.smooth, self.entry.noise) {
-            (None, Some(noise)) => Some(gentle_tolerance(&drawing.positions(), drawing.closed, noise)?),
+            (None, Some(noise)) => Some(tolerance_for_noise(&drawing.positions(), drawing.closed, noise)?),
             (smooth, _) => smooth,
         };
         if let Some(tolerance) = tolerance {
@@ -195,17 +211,17 @@ impl Baker<'_> {
         }
         let ends = self.local_ends();
         let [lead, _] = [0, 1].map(|end| ends[end].map_or(0, |junction| drawing.join(end, &junction)));
-        let blame = |error: Error| {
+        let renumber = |error: Error| {
             error.renumbered("points", |index| ("points", index.saturating_sub(lead).min(self.entry.points.len() - 1)))
         };
-        let curve = drawing.curve().map_err(blame)?;
-        let corner_radius = (ends == [None; 2] && drawing.is_drawn_out()).then_some(0.0);
+        let curve = drawing.curve().map_err(renumber)?;
+        let keeps_bends = ends == [None; 2] && drawing.is_drawn_out();
         let builder = || {
             let mut builder = Track::builder(&*curve);
             builder.has_default_width = self.entry.has_default_width();
-            corner_radius.into_iter().fold(builder, TrackBuilder::with_corner_radius)
+            if keeps_bends { builder.with_corner_radius(0.0) } else { builder }
         };
-        let bake = |marks: Vec<Mark>| self.finish(builder().with_marks(marks)).map_err(blame);
+        let bake = |marks: Vec<Mark>| self.finish(builder().with_marks(marks)).map_err(renumber);
         if ends != [None; 2] {
             // However the roll is ruled, a trial shows what bank each end needs to lie flat on the other track.
             let trial = bake(drawing.marks.clone())?;
@@ -218,12 +234,13 @@ impl Baker<'_> {
         bake(drawing.marks)
     }
 
+    /// Checks the entry's points, and converts them to the library's axes and units.
     fn drawing(&self) -> Result<Drawing<'_>, Error> {
         let entry = self.entry;
         let axis = self.entry.up.unwrap_or(Axis::Y);
         let for_nurbs = [("degree", entry.degree.is_some()), ("knots", entry.knots.is_some())];
         let implied = for_nurbs.iter().any(|key| key.1).then_some(Line::Nurbs);
-        let implied = implied.or_else(|| Some(entry.points.iter().find_map(Point::implies)?.0));
+        let implied = implied.or_else(|| Some(entry.points.iter().find_map(Point::implied_line)?.0));
         let line = entry.line.or(implied).unwrap_or(Line::Spline);
         if line != Line::Nurbs {
             refuse_any(&for_nurbs, "this is for a `line` of \"nurbs\"")?;
@@ -235,13 +252,13 @@ impl Baker<'_> {
         )?;
         let point = |(index, point): (usize, &Point)| {
             let build = || {
-                let misfit = point.implies().filter(|implied| implied.0 != line);
+                let misfit = point.implied_line().filter(|implied| implied.0 != line);
                 refuse_any(misfit.map(|(_, key)| (key, true)).as_slice(), "this kind of line has no use for this")?;
                 let is_ignored = point.up.is_some() && entry.roll.is_some_and(|roll| roll != Roll::Up);
                 refuse_any(&[("up", is_ignored)], "this is only used if `roll` is \"up\"")?;
                 let mark = Mark::default()
                     .with_bank(point.bank.filter(|_| entry.banked != Some(false)).unwrap_or(0.0).to_radians());
-                let mark = mark.with_section(self.section(point.across(), self.section)?);
+                let mark = mark.with_section(self.section(point.section_keys(), self.section)?);
                 let mark = Mark { up: point.up.map(|up| axis.to_y_up(up)), name: point.name.clone(), ..mark };
                 mark.check(0)?;
                 Ok((point.knot(|vector| axis.to_y_up(vector) * self.scale)?, mark))
@@ -252,7 +269,8 @@ impl Baker<'_> {
         let weights = entry.points.iter().map(|point| point.weight.unwrap_or(1.0)).collect();
         let degree = entry.degree.unwrap_or(3);
         let nurbs_knots = entry.knots.as_deref();
-        let mut drawing = Drawing { line, closed: false, degree, nurbs_knots, knots, weights, marks, aims: [None; 2] };
+        let mut drawing =
+            Drawing { line, closed: false, degree, nurbs_knots, knots, weights, marks, end_directions: [None; 2] };
         let positions = drawing.positions();
         // With knots of its own, a curve is only a circuit if it is drawn right back to its start.
         let meet = || if nurbs_knots.is_some() { positions.first() == positions.last() } else { ends_meet(&positions) };

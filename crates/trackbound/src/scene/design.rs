@@ -15,14 +15,14 @@ use crate::{Error, Value};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DesignEntry {
-    /// Changes to the `coaster` preset.
+    /// The changes to the `coaster` preset that make the design train.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_train"))]
     pub train: BTreeMap<String, Value>,
-    /// `"front"`, `"middle"`, `"back"`, or a car's number from 1.
+    /// The seat that feels the forces: `"front"`, `"middle"`, `"back"`, or a car's number from 1.
     pub seat: Option<Value>,
     /// Where the train's middle starts.
     pub start: Option<Anchor>,
-    /// There, in m/s.
+    /// The train's speed at its start, in m/s.
     pub speed: f64,
 }
 

@@ -1,6 +1,7 @@
 //! Plain data that names tracks, props and vehicles: what a scene file holds, key for key.
 //!
-//! Angles here are in degrees, as in files. An error's path is made of the same keys, so a reader can point at the line.
+//! Angles here are in degrees, as in files. An error's path is made of the same keys, so a reader can point at the
+//! line.
 
 mod bake;
 mod design;
@@ -55,23 +56,23 @@ pub const FORMAT: u32 = 1;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Scene {
-    /// The version of the format.
+    /// The version of the scene format.
     pub format: u32,
-    /// What reports call it.
+    /// The name that reports call the scene by.
     pub name: String,
-    /// In m/s².
+    /// The scene's gravity, in m/s².
     pub gravity: Gravity,
-    /// Its tracks.
+    /// The scene's tracks.
     pub track: Vec<TrackEntry>,
-    /// Where its tracks lead onto each other, besides their own splits and merges.
+    /// Where the tracks lead onto each other, besides their own splits and merges.
     pub junction: Vec<JunctionEntry>,
-    /// Its ground, boxes, ramps and platforms.
+    /// The scene's ground, boxes, ramps and platforms.
     pub prop: Vec<PropEntry>,
-    /// Its vehicles.
+    /// The scene's vehicles.
     pub vehicle: Vec<VehicleEntry>,
-    /// What makes it a race.
+    /// The rules that make the scene a race.
     pub race: Option<RaceEntry>,
-    /// Changes to the limits that its trains' riders are checked against, by the keys of [`Comfort`].
+    /// Changes to the limits that the trains' riders are checked against, by the keys of [`Comfort`].
     #[cfg_attr(feature = "schema", schemars(schema_with = "schema::of_comfort"))]
     pub comfort: BTreeMap<String, Value>,
 }
@@ -86,9 +87,9 @@ pub struct Scene {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Gravity {
-    /// Its strength down −Y.
+    /// The strength of a gravity that points down −Y, in m/s².
     Down(f64),
-    /// Any way.
+    /// A gravity that points any way, in m/s².
     Vector(#[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))] DVec3),
 }
 
@@ -113,28 +114,28 @@ impl Default for Scene {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Stage {
-    /// In the scene's order.
+    /// The baked tracks, in the scene's order.
     pub tracks: Network,
-    /// In m/s².
+    /// The gravity, in m/s².
     pub gravity: DVec3,
-    /// In the scene's order.
+    /// The free vehicles, in the scene's order.
     pub entrants: Vec<Entrant>,
-    /// In the scene's order.
+    /// The trains, in the scene's order.
     pub trains: Vec<TrainEntrant>,
     /// Every track's ride sections, in the scene's order.
     pub sections: Vec<(TrackId, RideSection)>,
-    /// Those of the race.
+    /// The rules of the race.
     pub rules: Rules,
-    /// What the trains' riders are checked against.
+    /// The limits that the trains' riders are checked against.
     pub comfort: Comfort,
-    /// In the scene's order.
+    /// The props, in the scene's order.
     pub props: Vec<Prop>,
-    /// What the host gets in place of a track's own mesh. An empty one is none at all.
+    /// The meshes that the host gets in place of tracks' own. An empty mesh gives the host none at all.
     pub meshes: BTreeMap<TrackId, Mesh>,
 }
 
 impl Stage {
-    /// The `tracks` under standard gravity, with nothing on them.
+    /// A stage of these `tracks` under standard gravity, with nothing on them.
     pub fn new(tracks: Network) -> Self {
         Self {
             gravity: GRAVITY,
@@ -225,13 +226,12 @@ impl Scene {
         stage.comfort.set("", Value::Table(self.comfort.clone())).map_err(|error| error.within("comfort"))?;
         let mut unplaced = Vec::new();
         for (index, entry) in self.vehicle.iter().enumerate() {
-            entry.join(&mut stage, &mut ride).map_err(|error| error.within_item("vehicle", index))?;
+            entry.add_to(&mut stage, &mut ride).map_err(|error| error.within_item("vehicle", index))?;
             unplaced.resize(stage.entrants.len(), entry.is_unplaced());
         }
-        self.race
-            .iter()
-            .try_for_each(|race| race.apply(&mut stage, &unplaced))
-            .map_err(|error| error.within("race"))?;
+        if let Some(race) = &self.race {
+            race.apply(&mut stage, &unplaced).map_err(|error| error.within("race"))?;
+        }
         let prop =
             |(index, entry): (usize, &PropEntry)| entry.build().map_err(|error| error.within_item("prop", index));
         stage.props = self.prop.iter().enumerate().map(prop).collect::<Result<_, _>>()?;
@@ -253,12 +253,10 @@ impl Scene {
             entry.base = None;
             entry.set = model.to_table();
         }
-        for (index, track) in scene
-            .track
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, track)| track.pieces.iter().any(|piece| piece.forces.is_some()))
-        {
+        for (index, track) in scene.track.iter_mut().enumerate() {
+            if track.pieces.iter().all(|piece| piece.forces.is_none()) {
+                continue;
+            }
             let design = track.design.get_or_insert_default();
             let mut train = Model::Train(Default::default());
             let within = |error: Error| error.within("train").within("design").within_item("track", index);
@@ -268,22 +266,23 @@ impl Scene {
         Ok(scene)
     }
 
+    /// Bakes the tracks in order, and joins them by their splits and merges and the scene's junctions.
     fn network(&self, gravity: DVec3) -> Result<Network, Error> {
         let mut names = BTreeSet::new();
         let mut tracks = Vec::new();
         let mut branches = Vec::new();
         for (index, entry) in self.track.iter().enumerate() {
             let name = entry.name.clone().unwrap_or_else(|| format!("track {}", index + 1));
-            let built = refuse_any(&[("name", !names.insert(name.clone()))], "another track has this name")
-                .and_then(|()| entry.build(name, gravity, &tracks));
-            let (track, junctions) = built.map_err(|error| error.within_item("track", index))?;
+            let in_track = |error: Error| error.within_item("track", index);
+            refuse_any(&[("name", !names.insert(name.clone()))], "another track has this name").map_err(in_track)?;
+            let (track, junctions) = entry.build(name, gravity, &tracks).map_err(in_track)?;
             tracks.push(track);
             branches.extend(junctions.into_iter().map(|junction| (junction, ("track", index))));
         }
         for (index, JunctionEntry { from, to }) in self.junction.iter().enumerate() {
             let find =
                 |link: &Link, key| link.find(&tracks).map_err(|error| error.within(key).within_item("junction", index));
-            branches.push((Junction::new(find(from, "from")?.0, find(to, "to")?.0), ("junction", index)));
+            branches.push((Junction::new(find(from, "from")?.place, find(to, "to")?.place), ("junction", index)));
         }
         let joined = Network::new(tracks).with_junctions(branches.iter().map(|branch| branch.0));
         joined.map_err(|error| error.renumbered("junctions", |index| branches[index].1))
@@ -292,7 +291,7 @@ impl Scene {
     /// Refuses a version of the format that this release cannot read.
     ///
     /// # Errors
-    /// If it is not from 1 to [`FORMAT`].
+    /// If `format` is not from 1 to [`FORMAT`].
     #[doc(hidden)]
     pub fn check_format(format: u32) -> Result<(), Error> {
         refuse_unknown_format(format, FORMAT)

@@ -11,9 +11,9 @@ use crate::{Error, Value};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Model {
-    /// A body in the host.
+    /// A free vehicle, which is a body in the host.
     Vehicle(Box<Settings>),
-    /// It keeps to a track's line.
+    /// A train, which keeps to a track's line.
     Train(TrainSettings),
 }
 
@@ -26,7 +26,7 @@ impl Model {
     /// The preset of this name.
     ///
     /// # Errors
-    /// If there is none.
+    /// If no preset has this name.
     pub fn preset(name: &str) -> Result<Self, Error> {
         match name {
             _ if name == PRESET.0 => Ok(Self::Train(TrainSettings::default())),
@@ -47,15 +47,16 @@ impl Model {
         };
         let mut model = Self::preset(name).map_err(|error| error.within("preset"))?;
         table.remove("preset");
-        model.set("", Value::Table(table)).map(|()| model)
+        model.set("", Value::Table(table))?;
+        Ok(model)
     }
 
-    /// A preset of its own kind.
+    /// The name of a preset of the same kind as this model.
     pub(super) fn kind(&self) -> &'static str {
         if matches!(self, Self::Train(_)) { PRESET.0 } else { "grip" }
     }
 
-    /// Every setting by its dotted key, to be laid over any preset of its kind.
+    /// Every setting by its dotted key, to be laid over any preset of the same kind.
     pub(super) fn to_table(&self) -> BTreeMap<String, Value> {
         let (settings, parts) = match self {
             Self::Vehicle(own) => (own.list(), vec![("wheels", own.wheels.len()), ("thrusters", own.thrusters.len())]),

@@ -1,7 +1,7 @@
 //! A piece of track in a scene.
 
 use super::refuse_any;
-use super::section::{Across, Barriers, Shape};
+use super::section::{Barriers, SectionKeys, Shape};
 use crate::layout::{Basis, Forces, Piece, Transition};
 use crate::{Error, Key};
 
@@ -16,7 +16,7 @@ pub struct PieceEntry {
     pub straight: Option<f64>,
     /// A turn to the right by this angle. It needs a `radius`.
     pub turn: Option<f64>,
-    /// This many whole turns to the right. It needs a `radius`, and will want a `rise`.
+    /// A helix of this many whole turns to the right. It needs a `radius`, and will want a `rise`.
     pub helix: Option<f64>,
     /// A change of slope by this angle. It needs a `radius`.
     pub pitch: Option<f64>,
@@ -38,50 +38,56 @@ pub struct PieceEntry {
     /// The way back to the start, or to the merge, with turns of this radius.
     pub close: Option<f64>,
 
-    /// Of a bend or a corkscrew.
+    /// The radius of a bend or a corkscrew, in metres.
     pub radius: Option<f64>,
-    /// Of a hill, a dip, a corkscrew or a roll.
+    /// The length of a hill, a dip, a corkscrew or a roll, in metres.
     pub length: Option<f64>,
-    /// What anchors call its start. Its end is `name.end`.
+    /// The name that anchors call the piece's start by. Its end is `name.end`.
     pub name: Option<String>,
-    /// The length of its entry and its exit.
+    /// The length of the piece's entry and of its exit, in metres.
     pub ease: Option<f64>,
-    /// The bank between its entry and its exit. Positive lowers the right edge.
+    /// The bank between the piece's entry and its exit, in degrees. Positive lowers the right edge.
     pub bank: Option<f64>,
-    /// How much higher it ends.
+    /// How much higher the piece ends, in metres.
     pub rise: Option<f64>,
-    /// How much further right it ends.
+    /// How much further right the piece ends, in metres.
     pub shift: Option<f64>,
 
-    /// In g.
+    /// The changes of the vertical force, in g.
     pub vertical: Vec<Transition>,
-    /// In g.
+    /// The changes of the lateral force, in g.
     pub lateral: Vec<Transition>,
-    /// In degrees for each second or metre.
+    /// The changes of the roll rate, in degrees for each second or metre.
     pub roll_rate: Vec<Transition>,
-    /// Likewise, in place of `vertical`.
+    /// The changes of the pitch rate, in degrees for each second or metre, in place of `vertical`.
     pub pitch_rate: Vec<Transition>,
-    /// Likewise, in place of `lateral`.
+    /// The changes of the yaw rate, in degrees for each second or metre, in place of `lateral`.
     pub yaw_rate: Vec<Transition>,
 
-    /// From edge to edge, at its end and from then on.
+    /// The width from edge to edge, in metres, at the piece's end and from then on.
     pub width: Option<f64>,
-    /// From the centre line to the left edge, likewise.
+    /// The distance from the centre line to the left edge, in metres, at the piece's end and from then on.
     pub left: Option<f64>,
-    /// From the centre line to the right edge, likewise.
+    /// The distance from the centre line to the right edge, in metres, at the piece's end and from then on.
     pub right: Option<f64>,
-    /// The shape across, likewise.
+    /// The shape across the road, at the piece's end and from then on.
     pub section: Option<Shape>,
-    /// What stands on the edges, likewise.
+    /// What stands on the edges, at the piece's end and from then on.
     pub barriers: Option<Barriers>,
 }
 
 impl PieceEntry {
-    pub(super) fn across(&self) -> Across {
-        Across { width: self.width, left: self.left, right: self.right, section: self.section, barriers: self.barriers }
+    pub(super) fn section_keys(&self) -> SectionKeys {
+        SectionKeys {
+            width: self.width,
+            left: self.left,
+            right: self.right,
+            section: self.section,
+            barriers: self.barriers,
+        }
     }
 
-    /// The key that says what it is, and its number.
+    /// The key that says what kind of piece this is, and that key's number.
     fn kind(&self) -> Result<(&'static str, f64), Error> {
         let kinds = [
             ("straight", self.straight),
@@ -107,7 +113,7 @@ impl PieceEntry {
         }
     }
 
-    /// Its channels, with distances multiplied by `scale`.
+    /// The piece's channels, with distances multiplied by `scale`.
     fn channels(&self, scale: f64) -> Result<Forces, Error> {
         let stretch = if self.forces == Some(Basis::Distance) { scale } else { 1.0 };
         let channels = [
@@ -133,7 +139,7 @@ impl PieceEntry {
     /// The piece with its lengths multiplied by `scale`, and no section yet.
     pub(super) fn build(&self, scale: f64) -> Result<Piece, Error> {
         /// A corkscrew's radius, as a share of the length of one turn.
-        const CORKSCREW: f64 = 0.05;
+        const CORKSCREW_RADIUS_SHARE: f64 = 0.05;
 
         let (kind, number) = self.kind()?;
         let mut radius = self.radius.map(|radius| radius * scale);
@@ -156,16 +162,26 @@ impl PieceEntry {
             "close" => Piece::close(number * scale),
             _ => {
                 let length = need(&mut length, "length")?;
-                Piece::corkscrew(number, length, radius.take().unwrap_or(CORKSCREW * length / number.abs().max(1.0)))
+                Piece::corkscrew(
+                    number,
+                    length,
+                    radius.take().unwrap_or(CORKSCREW_RADIUS_SHARE * length / number.abs().max(1.0)),
+                )
             }
         };
         if let Some((key, _)) = [("radius", radius), ("length", length)].into_iter().find(|unused| unused.1.is_some()) {
             return Err(Error::invalid(format!("a {kind} takes no `{key}`")).within(key));
         }
         piece = piece.with_bank(self.bank.unwrap_or(0.0).to_radians()).with_rise(self.rise.unwrap_or(0.0) * scale);
-        piece = self.ease.iter().fold(piece, |piece, ease| piece.with_ease(ease * scale));
-        piece = self.shift.iter().fold(piece, |piece, shift| piece.with_shift(shift * scale));
-        piece = self.name.iter().fold(piece, Piece::with_name);
+        if let Some(ease) = self.ease {
+            piece = piece.with_ease(ease * scale);
+        }
+        if let Some(shift) = self.shift {
+            piece = piece.with_shift(shift * scale);
+        }
+        if let Some(name) = &self.name {
+            piece = piece.with_name(name);
+        }
         // The library calls the piece's own number by what it measures, and a file by the piece's kind.
         let is_own = |error: &Error| {
             let own = [
@@ -176,7 +192,10 @@ impl PieceEntry {
             ];
             own.iter().any(|&(key, is_own)| is_own && error.path() == [Key::Name(key.to_owned())])
         };
-        let blame = |error: Error| if is_own(&error) { Error::from(error.cause().clone()).within(kind) } else { error };
-        piece.check().map_err(blame).map(|()| piece)
+        match piece.check() {
+            Ok(()) => Ok(piece),
+            Err(error) if is_own(&error) => Err(Error::from(error.cause().clone()).within(kind)),
+            Err(error) => Err(error),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use super::section::{Across, Barriers, Shape};
+use super::section::{Barriers, SectionKeys, Shape};
 use crate::Error;
 use crate::curve::{Bezier, Curve, Knot, Nurbs, Polyline, SAME_POINT, Spline};
 use crate::error::Allowed;
@@ -16,13 +16,13 @@ use crate::track::{Frame, Mark};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Line {
-    /// Smoothly through them.
+    /// A smooth spline through the points.
     Spline,
-    /// Straight from one to the next.
+    /// Straight lines from one point to the next.
     Polyline,
-    /// Through them, along their handles.
+    /// Bézier spans through the points, along their handles.
     Bezier,
-    /// Near them: a B-spline, or with weights or knots a NURBS curve.
+    /// A curve that passes near the points: a B-spline, or with weights or knots a NURBS curve.
     #[cfg_attr(feature = "serde", serde(alias = "bspline"))]
     Nurbs,
 }
@@ -33,12 +33,12 @@ pub enum Line {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Point {
-    /// In metres.
+    /// The point's position, in metres.
     #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub at: DVec3,
-    /// What anchors call it.
+    /// The name that anchors call the point by.
     pub name: Option<String>,
-    /// In degrees; 0 by default. Positive lowers the right edge.
+    /// The bank at the point, in degrees; 0 by default. Positive lowers the right edge.
     pub bank: Option<f64>,
     /// Which way is up before the bank.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
@@ -47,21 +47,21 @@ pub struct Point {
     #[cfg_attr(feature = "serde", serde(rename = "in"))]
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub handle_in: Option<DVec3>,
-    /// A Bézier handle on along the line, likewise.
+    /// A Bézier handle on along the line, from the point. By default it mirrors the other, or is zero.
     #[cfg_attr(feature = "serde", serde(rename = "out"))]
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub handle_out: Option<DVec3>,
-    /// How hard it pulls a NURBS curve. 1 by default.
+    /// How hard the point pulls a NURBS curve. 1 by default.
     pub weight: Option<f64>,
-    /// From edge to edge, in metres. This and the keys after it are the track's by default.
+    /// The width from edge to edge, in metres. The track's by default.
     pub width: Option<f64>,
-    /// From the centre line to the left edge, in metres.
+    /// The distance from the centre line to the left edge, in metres. The track's by default.
     pub left: Option<f64>,
-    /// From the centre line to the right edge, in metres.
+    /// The distance from the centre line to the right edge, in metres. The track's by default.
     pub right: Option<f64>,
-    /// The shape across.
+    /// The shape across the road. The track's by default.
     pub section: Option<Shape>,
-    /// What stands on the edges.
+    /// What stands on the edges. The track's by default.
     pub barriers: Option<Barriers>,
 }
 
@@ -71,17 +71,30 @@ impl Point {
         Self { at, ..Self::default() }
     }
 
-    pub(super) fn across(&self) -> Across {
-        Across { width: self.width, left: self.left, right: self.right, section: self.section, barriers: self.barriers }
+    pub(super) fn section_keys(&self) -> SectionKeys {
+        SectionKeys {
+            width: self.width,
+            left: self.left,
+            right: self.right,
+            section: self.section,
+            barriers: self.barriers,
+        }
     }
 
-    /// The kind of line that its keys are for, and one such key.
-    pub(super) fn implies(&self) -> Option<(Line, &'static str)> {
-        let handles = [(self.handle_in, "in"), (self.handle_out, "out")].into_iter().find(|handle| handle.0.is_some());
-        handles.map(|(_, key)| (Line::Bezier, key)).or(self.weight.map(|_| (Line::Nurbs, "weight")))
+    /// The kind of line that the point's keys are for, and one such key.
+    pub(super) fn implied_line(&self) -> Option<(Line, &'static str)> {
+        if self.handle_in.is_some() {
+            Some((Line::Bezier, "in"))
+        } else if self.handle_out.is_some() {
+            Some((Line::Bezier, "out"))
+        } else if self.weight.is_some() {
+            Some((Line::Nurbs, "weight"))
+        } else {
+            None
+        }
     }
 
-    /// Its place and handles, with `convert` applied to each.
+    /// The point's position and handles, with `convert` applied to each.
     pub(super) fn knot(&self, convert: impl Fn(DVec3) -> DVec3) -> Result<Knot, Error> {
         Allowed::COORDINATE.check_all("at", self.at.to_array())?;
         let either =
@@ -104,7 +117,7 @@ pub(super) struct Drawing<'a> {
     pub weights: Vec<f64>,
     pub marks: Vec<Mark>,
     /// The directions that junctions give the two ends.
-    pub aims: [Option<DVec3>; 2],
+    pub end_directions: [Option<DVec3>; 2],
 }
 
 impl Drawing<'_> {
@@ -112,8 +125,8 @@ impl Drawing<'_> {
         self.knots.iter().map(|knot| knot.at).collect()
     }
 
-    /// Whether every bend is drawn out, by close points or by handles that suit their spans. However tight one is, it was
-    /// then meant, and is no corner.
+    /// Whether every bend is drawn out, by close points or by handles that suit their spans. However tight such a bend
+    /// is, it was meant, and is no corner.
     pub fn is_drawn_out(&self) -> bool {
         /// The least cosine of a gentle turn at a point of a spline.
         const SPLINE_COSINE: f64 = 0.99;
@@ -146,7 +159,7 @@ impl Drawing<'_> {
         }
     }
 
-    /// Leads the start (0) or the end (1) to a junction, along its line. It returns how many points that took.
+    /// Leads the start (0) or the end (1) to a junction, along its line. Returns how many points that added.
     pub fn join(&mut self, end: usize, junction: &Frame) -> usize {
         /// A point this near the junction, in metres, was meant to be on it.
         const SNAP: f64 = 1.0;
@@ -170,7 +183,7 @@ impl Drawing<'_> {
         if matches!(self.line, Line::Polyline | Line::Nurbs) {
             insert(self, 1, junction.position + inwards * handle);
         }
-        self.aims[end] = Some(junction.forward);
+        self.end_directions[end] = Some(junction.forward);
         self.knots.len() - before
     }
 
@@ -182,7 +195,7 @@ impl Drawing<'_> {
         }
         Ok(match self.line {
             Line::Spline if self.closed => Box::new(Spline::new(&positions, true)?),
-            Line::Spline => Box::new(Spline::aimed(&positions, self.aims)?),
+            Line::Spline => Box::new(Spline::aimed(&positions, self.end_directions)?),
             Line::Polyline => Box::new(Polyline::new(&positions, self.closed)?),
             Line::Bezier => Box::new(Bezier::new(&self.knots, self.closed)?),
             Line::Nurbs => {

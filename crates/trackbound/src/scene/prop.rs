@@ -11,10 +11,17 @@ use crate::math::rotation::about;
 use crate::vehicle::Body;
 
 const SIZE: Allowed = Allowed(0.001..=1e5, "m");
+/// The most points that a height field may have.
+const MAX_HEIGHTS: usize = 20_000_000;
+/// The mass of a crate that gives none, in kg.
+const DEFAULT_MASS: f32 = 50.0;
+/// The time of the round trip of a platform that gives none, in seconds.
+const DEFAULT_PERIOD: f64 = 10.0;
 
 /// A prop's shape, in its own frame and in metres.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "collider", alias = "shape")]
 pub enum Solid {
     /// Everything below y = 0.
     Plane,
@@ -34,21 +41,21 @@ pub enum Solid {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Movement {
-    /// It does not.
+    /// The prop does not move.
     #[default]
     Fixed,
-    /// As it is pushed.
+    /// The prop is a dynamic body, which moves as it is pushed.
     Free {
-        /// In kg.
+        /// The prop's mass, in kg.
         mass: f32,
     },
-    /// Smoothly there and back, whatever is in the way.
+    /// The prop is a kinematic body, which moves smoothly there and back, whatever is in the way.
     Platform {
-        /// From its position to the far end, in metres.
+        /// The vector from the prop's position to the far end, in metres.
         travel: Vec3,
-        /// For the round trip, in seconds.
+        /// The time of the round trip, in seconds.
         period: f64,
-        /// To the right about the vertical, in radians per second.
+        /// The rate of turn to the right about the vertical, in radians per second.
         spin: f64,
     },
 }
@@ -56,20 +63,21 @@ pub enum Movement {
 /// A prop that is ready for a host.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "obstacle")]
 pub struct Prop {
-    /// Its shape.
+    /// The prop's shape.
     pub solid: Solid,
-    /// Of its origin, in metres.
+    /// The position of the prop's origin, in metres.
     pub position: Vec3,
-    /// From its own frame to the world's.
+    /// The rotation from the prop's own frame to the world's.
     pub rotation: Quat,
-    /// How it moves.
+    /// How the prop moves.
     pub movement: Movement,
-    /// Scales the friction of tyres on it.
+    /// The factor that scales the friction of tyres on the prop.
     pub grip: f32,
-    /// Whether down is into it, for a vehicle with a magnet.
+    /// Whether down is into the prop, for a vehicle with a magnet.
     pub magnet: bool,
-    /// What wheels that stand on it report.
+    /// The tag that wheels report while they stand on the prop.
     pub tag: Option<String>,
 }
 
@@ -99,7 +107,7 @@ impl Prop {
         Self { movement, ..self }
     }
 
-    /// What a scene calls it.
+    /// The word that a scene uses for this kind of prop.
     pub(crate) fn kind(&self) -> &'static str {
         match (&self.solid, self.movement) {
             (_, Movement::Free { .. }) => "crate",
@@ -113,7 +121,7 @@ impl Prop {
         }
     }
 
-    /// What messages call it, if it is at this `index` in its stage's list: `prop 2 (box "pit wall")`.
+    /// What messages call the prop, if it is at this `index` in its stage's list: `prop 2 (box "pit wall")`.
     pub(crate) fn label(&self, index: usize) -> String {
         let tag = self.tag.as_ref().map(|tag| format!(" {tag:?}")).unwrap_or_default();
         format!("prop {} ({}{tag})", index + 1, self.kind())
@@ -137,7 +145,7 @@ impl Prop {
         Some(Solid::HeightField(*size, waves::heights(*size, waves, time)))
     }
 
-    /// Whether its shape changes with time.
+    /// Whether the prop's shape changes with time.
     pub fn is_shifting(&self) -> bool {
         matches!(&self.solid, Solid::Waves(_, waves) if waves.iter().any(|wave| wave.rate != 0.0))
     }
@@ -173,19 +181,22 @@ impl Prop {
     }
 }
 
+/// Refuses a height field that is too large, too small or ragged, or has a height out of range.
 pub(super) fn check_heights(rows: &[Vec<f32>]) -> Result<(), Error> {
     let columns = rows.first().map_or(0, Vec::len);
-    at_most(20_000_000, "heights", rows.len() * columns).map_err(|error| error.within("heights"))?;
+    at_most(MAX_HEIGHTS, "heights", rows.len() * columns).map_err(|error| error.within("heights"))?;
     refuse_any(&[("heights", rows.len() < 2 || columns < 2)], "give at least two rows of two")?;
-    rows.iter().enumerate().try_for_each(|(index, row)| {
-        let is_even = if row.len() == columns {
-            Ok(())
-        } else {
-            Err(Error::invalid(format!("the first row has {columns} heights, and this has {}", row.len())))
-        };
-        let checked = row.iter().try_for_each(|&height| Allowed(-1e5..=1e5, "m").admit(height.into()));
-        is_even.and(checked).map_err(|error| error.within_item("heights", index))
-    })
+    for (index, row) in rows.iter().enumerate() {
+        let in_row = |error: Error| error.within_item("heights", index);
+        if row.len() != columns {
+            let cause = format!("the first row has {columns} heights, and this has {}", row.len());
+            return Err(in_row(Error::invalid(cause)));
+        }
+        for &height in row {
+            Allowed(-1e5..=1e5, "m").admit(height.into()).map_err(in_row)?;
+        }
+    }
+    Ok(())
 }
 
 /// What a `[[prop]]` is.
@@ -219,48 +230,48 @@ pub enum PropKind {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct PropEntry {
-    /// What it is.
+    /// The kind of prop.
     pub kind: PropKind,
-    /// Of a box's middle, or of the middle of a ramp's or a height field's base, in metres.
+    /// The position of a box's middle, or of the middle of a ramp's or a height field's base, in metres.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub position: Option<Vec3>,
-    /// How it is turned.
+    /// How the prop is turned.
     pub rotation: Option<Rotation>,
-    /// Its width, height and length, in metres; 1 each by default. The heights of terrain are multiplied by the second.
+    /// The prop's width, height and length, in metres; 1 each by default. The heights of terrain are multiplied by the
+    /// second.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub size: Option<Vec3>,
     /// A height field's rows.
     pub heights: Option<Vec<Vec<f32>>>,
-    /// The sines of wavy ground.
+    /// The sine waves that make up wavy ground.
     pub waves: Option<Vec<Wave>>,
-    /// A crate's, in kg. 50 by default.
+    /// A crate's mass, in kg. 50 by default.
     pub mass: Option<f32>,
-    /// From a platform's position to its far end, in metres.
+    /// The vector from a platform's position to its far end, in metres.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub travel: Option<Vec3>,
-    /// For a platform's round trip, in seconds. 10 by default.
+    /// The time of a platform's round trip, in seconds. 10 by default.
     pub period: Option<f64>,
-    /// A platform's, to the right, in degrees per second.
+    /// A platform's rate of turn to the right, in degrees per second.
     pub spin: Option<f64>,
-    /// Scales the friction of tyres on it.
+    /// The factor that scales the friction of tyres on the prop.
     pub grip: Option<f32>,
-    /// Whether down is into it, for a vehicle with a magnet.
+    /// Whether down is into the prop, for a vehicle with a magnet.
     pub magnet: Option<bool>,
-    /// What wheels that stand on it report.
+    /// The tag that wheels report while they stand on the prop.
     pub tag: Option<String>,
 }
 
 impl PropEntry {
     pub(super) fn build(&self) -> Result<Prop, Error> {
-        let not = |kind: PropKind| self.kind != kind;
         let unused = [
-            ("size", self.size.is_some() && !not(PropKind::Ground)),
-            ("heights", self.heights.is_some() && not(PropKind::HeightField)),
-            ("waves", self.waves.is_some() && not(PropKind::Waves)),
-            ("mass", self.mass.is_some() && not(PropKind::Crate)),
-            ("travel", self.travel.is_some() && not(PropKind::Platform)),
-            ("period", self.period.is_some() && not(PropKind::Platform)),
-            ("spin", self.spin.is_some() && not(PropKind::Platform)),
+            ("size", self.size.is_some() && self.kind == PropKind::Ground),
+            ("heights", self.heights.is_some() && self.kind != PropKind::HeightField),
+            ("waves", self.waves.is_some() && self.kind != PropKind::Waves),
+            ("mass", self.mass.is_some() && self.kind != PropKind::Crate),
+            ("travel", self.travel.is_some() && self.kind != PropKind::Platform),
+            ("period", self.period.is_some() && self.kind != PropKind::Platform),
+            ("spin", self.spin.is_some() && self.kind != PropKind::Platform),
         ];
         refuse_any(&unused, "this kind of prop has no use for this")?;
         let size = self.size.unwrap_or(Vec3::ONE);
@@ -283,9 +294,9 @@ impl PropEntry {
             _ => Solid::Box(size),
         };
         let travel = self.travel.unwrap_or_default();
-        let period = self.period.unwrap_or(10.0);
+        let period = self.period.unwrap_or(DEFAULT_PERIOD);
         let movement = match self.kind {
-            PropKind::Crate => Movement::Free { mass: self.mass.unwrap_or(50.0) },
+            PropKind::Crate => Movement::Free { mass: self.mass.unwrap_or(DEFAULT_MASS) },
             PropKind::Platform => Movement::Platform { travel, period, spin: self.spin.unwrap_or(0.0).to_radians() },
             _ => Movement::Fixed,
         };
@@ -300,6 +311,7 @@ impl PropEntry {
             magnet: self.magnet == Some(true),
             tag: self.tag.clone(),
         };
-        prop.check().map(|()| prop)
+        prop.check()?;
+        Ok(prop)
     }
 }

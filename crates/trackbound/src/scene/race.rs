@@ -3,7 +3,7 @@
 use super::{Stage, VehicleEntry};
 use crate::Error;
 use crate::race::{Gate, Grid, Route, Rules};
-use crate::track::{Anchor, TrackId};
+use crate::track::{Anchor, Network};
 use crate::vehicle::Start;
 
 /// A scene's `[race]`. Its places are on the first vehicle's route. [`Rules`] says more of each key.
@@ -14,16 +14,16 @@ use crate::vehicle::Start;
 pub struct RaceEntry {
     /// Whether the vehicles that say nothing of their starts line up behind the line, in order.
     pub grid: bool,
-    /// The seconds for which all are held on their brakes.
+    /// The seconds for which all vehicles are held on their brakes before the start.
     pub countdown: f64,
-    /// How many laps finish it.
+    /// How many laps finish the race.
     pub laps: Option<u32>,
-    /// Where every lap begins. With a grid, that is by default the start of a circuit, or as far along an open road as the
-    /// grid needs.
+    /// Where every lap begins. With a grid, that is by default the start of a circuit, or as far along an open road as
+    /// the grid needs.
     pub line: Option<Anchor>,
     /// Where each sector but the last ends.
     pub sectors: Vec<Anchor>,
-    /// Checkpoints, in order. The last ends a lap.
+    /// The checkpoints, in order. The last ends a lap.
     pub gates: Vec<Gate>,
 }
 
@@ -32,21 +32,7 @@ impl RaceEntry {
     pub(super) fn apply(&self, stage: &mut Stage, unplaced: &[bool]) -> Result<(), Error> {
         let tracks = &stage.tracks;
         let route = stage.first_route();
-        let find = |anchor: &Anchor| match (anchor, route.as_ref().ok_or_else(no_route)?) {
-            (&Anchor::Distance(distance), route) if (0.0..=route.length()).contains(&distance) => Ok(distance),
-            (_, route) => {
-                let on = |id: TrackId| Ok(route.locate(tracks, (id, tracks.tracks()[id.0].locate(anchor)?), 0.0));
-                let found = route
-                    .stints()
-                    .iter()
-                    .map(|stint| on(stint.track))
-                    .reduce(|a: Result<_, Error>, b| if matches!(a, Ok(Some(_))) || b.is_err() { a } else { b });
-                found
-                    .transpose()?
-                    .flatten()
-                    .ok_or_else(|| Error::invalid("the first vehicle's route does not pass this"))
-            }
-        };
+        let find = |anchor: &Anchor| locate_on_route(tracks, route.as_ref().ok_or_else(no_route)?, anchor);
         let sector = |(index, anchor)| find(anchor).map_err(|error| error.within_item("sectors", index));
         let sectors = self.sectors.iter().enumerate().map(sector).collect::<Result<_, _>>()?;
         let line = self.line.as_ref().map(find).transpose().map_err(|error| error.within("line"))?;
@@ -58,21 +44,51 @@ impl RaceEntry {
     }
 }
 
+/// The distance of an `anchor` along a `route`. A name is looked for on each of the route's tracks in turn.
+fn locate_on_route(tracks: &Network, route: &Route, anchor: &Anchor) -> Result<f64, Error> {
+    if let &Anchor::Distance(distance) = anchor
+        && (0.0..=route.length()).contains(&distance)
+    {
+        return Ok(distance);
+    }
+    // An error is only reported if no track knows the anchor, and it is then the first track's.
+    let mut first_error = None;
+    let mut is_known = false;
+    for stint in route.stints() {
+        match tracks.tracks()[stint.track.0].locate(anchor) {
+            Ok(distance) => {
+                if let Some(found) = route.locate(tracks, (stint.track, distance), 0.0) {
+                    return Ok(found);
+                }
+                is_known = true;
+            }
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    match first_error {
+        Some(error) if !is_known => Err(error),
+        _ => Err(Error::invalid("the first vehicle's route does not pass this")),
+    }
+}
+
 fn no_route() -> Error {
     Error::invalid("this needs a first vehicle that starts on a road")
 }
 
 impl Stage {
-    /// Lines up its entrants in order, behind the [line](Rules::line) on the first one's route. With no line in its
-    /// rules, that becomes the start of a circuit, or as far along an open road as the grid needs. So call this last.
+    /// Lines up the stage's entrants in order, behind the [line](Rules::line) on the first one's route. With no line in
+    /// its rules, that becomes the start of a circuit, or as far along an open road as the grid needs. So call this
+    /// last.
     ///
     /// # Errors
     /// If the first entrant does not start on a track, or the grid does not fit.
     pub fn with_grid(mut self) -> Result<Self, Error> {
         self.rules.check()?;
-        self.line_up(&vec![true; self.entrants.len()]).map(|()| self)
+        self.line_up(&vec![true; self.entrants.len()])?;
+        Ok(self)
     }
 
+    /// The first entrant's route, or else the whole of the track that it starts on.
     fn first_route(&self) -> Option<Route> {
         let first = self.entrants.first()?;
         match first.start {
@@ -81,12 +97,14 @@ impl Stage {
         }
     }
 
+    /// Puts each entrant whose flag in `unplaced` is true on the starting grid, in order.
     fn line_up(&mut self, unplaced: &[bool]) -> Result<(), Error> {
         let route = self.first_route().ok_or_else(no_route)?;
         let grid = Grid::new(self.entrants.iter().map(|entrant| &entrant.settings));
         let length = grid.length(unplaced.iter().filter(|&&is| is).count() + 1);
         let line = *self.rules.line.get_or_insert(if route.is_closed() { 0.0 } else { length });
-        if length > if route.is_closed() { 0.5 * route.length() } else { line.min(route.length()) } {
+        let room = if route.is_closed() { 0.5 * route.length() } else { line.min(route.length()) };
+        if length > room {
             return Err(Error::invalid(format!("the grid needs {length:.0} m behind the line")));
         }
         let entrants = self.entrants.iter_mut().zip(unplaced).filter(|entrant| *entrant.1);
@@ -98,6 +116,7 @@ impl Stage {
 }
 
 impl VehicleEntry {
+    /// Whether the entry says nothing of where the vehicle starts, so that a grid may place it.
     pub(super) fn is_unplaced(&self) -> bool {
         self.start.is_none() && self.position.is_none() && self.offset.is_none()
     }

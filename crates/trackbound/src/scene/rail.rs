@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use crate::track::{Anchor, Edge, Rail, RiderUp, Side, Track};
 use crate::{Error, Value};
 
-/// A track's `rail`: how it is ground. [`Rail`] says more of each key.
+/// A track's `rail`: how riders grind it. [`Rail`] says more of each key.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RailEntry {
-    /// Anything that the game wants to know it by.
+    /// Any text that the game wants to know the rail by.
     pub tag: Option<String>,
-    /// Whether it is only ridden the way that it was drawn.
+    /// Whether the rail is only ridden the way that it was drawn.
     pub one_way: bool,
-    /// Which way is up on it.
+    /// Which way is up for a rider on the rail.
     pub up: RiderUp,
-    /// Changes to its riders' [`GrindSettings`](crate::grind::GrindSettings).
+    /// The changes that the rail makes to its riders' [`GrindSettings`](crate::grind::GrindSettings).
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_grind"))]
     pub set: BTreeMap<String, Value>,
 }
@@ -38,14 +38,14 @@ impl RailEntry {
 pub struct EdgeEntry {
     /// The road's name.
     pub track: String,
-    /// Which edge.
+    /// Which edge of the road the rail runs along.
     pub side: Side,
-    /// Whether it is on top of the barrier.
+    /// Whether the rail is on top of the barrier.
     #[cfg_attr(feature = "serde", serde(default))]
     pub barrier: bool,
-    /// The road's start by default.
+    /// Where along the road the rail begins. The road's start by default.
     pub from: Option<Anchor>,
-    /// Its end by default.
+    /// Where along the road the rail ends. The road's end by default.
     pub to: Option<Anchor>,
 }
 

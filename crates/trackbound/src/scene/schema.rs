@@ -12,13 +12,13 @@ use crate::setting::list;
 use crate::vehicle::Settings;
 use crate::{Setting, Value};
 
-/// That of the scene file, as text.
+/// The JSON Schema of the scene file, as text.
 pub fn scene_schema() -> String {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(tidy));
     format!("{:#}\n", settings.into_generator().into_root_schema_for::<Scene>().to_value())
 }
 
-/// That of the vehicle file, as text.
+/// The JSON Schema of the vehicle file, as text.
 pub fn vehicle_schema() -> String {
     let mut schema = of_model(&mut SchemaGenerator::default()).to_value();
     schema["$schema"] = json!(SchemaSettings::draft07().meta_schema);
@@ -28,7 +28,8 @@ pub fn vehicle_schema() -> String {
     format!("{schema:#}\n")
 }
 
-/// TOML has no null, and a file's author has no use for links into the library's pages.
+/// Takes nulls, defaults, number formats and doc links out of a schema. TOML has no null, and a file's author has no
+/// use for links into the library's pages.
 fn tidy(schema: &mut Schema) {
     let Some(keys) = schema.as_object_mut() else { return };
     keys.retain(|key, value| key != "format" && key != "default" || value.is_object() && key == "format");
@@ -47,15 +48,17 @@ fn tidy(schema: &mut Schema) {
     }
 }
 
-/// A point may be only its three numbers.
+/// The schema of a track's `points`, each of which may be only its three numbers.
 pub(super) fn of_points(generator: &mut SchemaGenerator) -> Schema {
-    json_schema!({ "type": "array", "items": { "anyOf": [<[f64; 3]>::json_schema(generator), generator.subschema_for::<Point>()] } })
+    let point = [<[f64; 3]>::json_schema(generator), generator.subschema_for::<Point>()];
+    json_schema!({ "type": "array", "items": { "anyOf": point } })
 }
 
 pub(super) fn of_preset(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "description": "What it starts from.", "enum": Model::presets().collect::<Vec<_>>() })
 }
 
+/// The schema of a vehicle's `set`: every setting of a free vehicle or of a train.
 pub(super) fn of_model(_: &mut SchemaGenerator) -> Schema {
     of_settings(
         [Settings::grip().with_thrusters(vec![Default::default()]).list(), TrainSettings::default().list()].concat(),
@@ -80,13 +83,19 @@ fn of_settings(settings: Vec<Setting>) -> Schema {
     group(&keyed, 0).try_into().unwrap_or_default()
 }
 
-/// The table of `settings`, whose keys are the same up to a `depth`. A key with a dot in it, in quotes, is let pass.
+/// The schema of a table of `settings`, whose keys are the same up to a `depth`. A key with a dot in it, in quotes, is
+/// let pass.
 fn group(settings: &[(Vec<&str>, &Setting)], depth: usize) -> Json {
-    let mut table = json!({ "type": "object", "properties": {}, "patternProperties": { "\\.": true }, "additionalProperties": false });
+    let mut table = json!({
+        "type": "object",
+        "properties": {},
+        "patternProperties": { "\\.": true },
+        "additionalProperties": false,
+    });
     for inner in settings.chunk_by(|a, b| a.0[depth] == b.0[depth]) {
         let (path, setting) = &inner[0];
         if path[depth] == "0" {
-            // Wheels or thrusters: a list of them, or a table that changes them all, or one by its number.
+            // Wheels or thrusters may be a list of them, or a table that changes them all, or one by its number.
             let one = group(inner, depth + 1);
             let mut all = group(inner, depth + 1);
             all["patternProperties"]["^[0-9]+$"] = json!({ "type": "object" });
@@ -98,6 +107,7 @@ fn group(settings: &[(Vec<&str>, &Setting)], depth: usize) -> Json {
     table
 }
 
+/// The schema of one setting, with its range and its description.
 fn single(setting: &Setting) -> Json {
     let number = json!({ "type": "number", "minimum": setting.range.start(), "maximum": setting.range.end() });
     let mut schema = match &setting.value {

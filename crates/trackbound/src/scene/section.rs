@@ -13,9 +13,9 @@ const RADIUS: Allowed = Allowed(0.01..=1500.0, "m");
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Shape {
-    /// No curl.
+    /// A flat road, with no curl.
     Flat,
-    /// It curls up by this many degrees from edge to edge.
+    /// A road that curls up by this many degrees from edge to edge.
     Curl(f64),
     /// Half a pipe of this radius, in metres.
     HalfPipe(f64),
@@ -37,13 +37,14 @@ pub enum Shape {
 pub enum Barriers {
     /// Barriers of the usual height on both sides, or none.
     Standing(bool),
-    /// The height of both, in metres.
+    /// The height of both barriers, in metres.
     Height(f64),
-    /// The heights of the left one and the right one, in metres. 0 is none.
+    /// The heights of the left barrier and the right barrier, in metres. 0 is none.
     Each([f64; 2]),
 }
 
 impl Barriers {
+    /// The heights of the left and the right barrier, in metres, once they are checked to be in range.
     pub(super) fn heights(self) -> Result<[f64; 2], Error> {
         let heights = match self {
             Self::Standing(stands) => [if stands { Section::default().left_barrier } else { 0.0 }; 2],
@@ -54,9 +55,9 @@ impl Barriers {
     }
 }
 
-/// The keys, gathered from wherever they were written.
+/// The keys that give a section, gathered from a track, a point or a piece.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Across {
+pub(super) struct SectionKeys {
     pub width: Option<f64>,
     pub left: Option<f64>,
     pub right: Option<f64>,
@@ -64,7 +65,7 @@ pub(super) struct Across {
     pub barriers: Option<Barriers>,
 }
 
-impl Across {
+impl SectionKeys {
     /// Whether these keys say nothing of how wide a flat road is.
     pub fn says_no_width(&self) -> bool {
         let is_flat = matches!(self.section, None | Some(Shape::Flat));
@@ -72,7 +73,7 @@ impl Across {
     }
 
     /// `base`, with what these keys change. A flat or curled shape that follows a pipe's is `flat_width` wide.
-    pub fn over(&self, base: Section, flat_width: f64, scale: f64) -> Result<Section, Error> {
+    pub fn applied_to(&self, base: Section, flat_width: f64, scale: f64) -> Result<Section, Error> {
         WIDTH.check_all("width", self.width)?;
         Section::SIDE.check_all("left", self.left)?;
         Section::SIDE.check_all("right", self.right)?;

@@ -9,22 +9,23 @@ use serde::{Deserialize, Deserializer};
 
 use super::Point;
 
+/// Reads a list of points, each of which is a table or three numbers.
 pub(super) fn points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Point>, D::Error> {
-    Ok(Vec::<Either>::deserialize(deserializer)?.into_iter().map(|either| either.0).collect())
+    Ok(Vec::<PointOrTriple>::deserialize(deserializer)?.into_iter().map(|point| point.0).collect())
 }
 
-/// An untagged enum would lose the place and the cause of a mistake inside the point.
-struct Either(Point);
+/// A point in either of its forms. An untagged enum would lose the place and the cause of a mistake inside the point.
+struct PointOrTriple(Point);
 
-impl<'de> Deserialize<'de> for Either {
+impl<'de> Deserialize<'de> for PointOrTriple {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Reader).map(Self)
+        deserializer.deserialize_any(PointVisitor).map(Self)
     }
 }
 
-struct Reader;
+struct PointVisitor;
 
-impl<'de> Visitor<'de> for Reader {
+impl<'de> Visitor<'de> for PointVisitor {
     type Value = Point;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -18,52 +18,55 @@ use crate::{Error, Value};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct VehicleEntry {
-    /// What reports call it. The preset's name by default.
+    /// The name that reports call the vehicle by. The preset's name by default.
     pub name: Option<String>,
-    /// What it is, before [`set`](Self::set). `grip` by default.
+    /// The preset that the vehicle starts from, before [`set`](Self::set). `grip` by default.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_preset"))]
     pub preset: Option<String>,
-    /// Or a vehicle file. `trackbound-io` reads it into [`base`](Self::base).
+    /// A vehicle file, in place of a preset. `trackbound-io` reads it into [`base`](Self::base).
     pub file: Option<String>,
-    /// What was in that file.
+    /// The model that was read from the vehicle [`file`](Self::file).
     #[cfg_attr(feature = "serde", serde(skip))]
     pub base: Option<Model>,
     /// Changes to the preset, by the keys of [`Settings::set`].
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::schema::of_model"))]
     pub set: BTreeMap<String, Value>,
-    /// Who works its controls: its script if it has one, and otherwise the automatic driver.
+    /// Who works the vehicle's controls. By default its script if it has one, and otherwise the automatic driver.
     pub driver: Option<Driver>,
-    /// From 0 to 1. With this the automatic driver takes the racing line, and otherwise it keeps to its lane.
+    /// The automatic driver's skill, from 0 to 1. With this it takes the racing line, and otherwise it keeps to its
+    /// lane.
     pub skill: Option<f32>,
-    /// Whether it is put back when it is lost. By default it is while the automatic driver has it.
+    /// Whether the vehicle is put back when it is lost. By default it is while the automatic driver has it.
     pub respawn: Option<bool>,
-    /// Changes of its controls, in order of time.
+    /// The changes of the vehicle's controls, in order of time.
     pub script: Vec<Cue>,
-    /// The way that it races, from track to track. It starts at the start of this, unless it is told otherwise.
+    /// The way that the vehicle races, from track to track. It starts at the start of this, unless it is told
+    /// otherwise.
     pub route: Vec<LegEntry>,
-    /// Whether it passes through other vehicles.
+    /// Whether the vehicle passes through other vehicles.
     pub ghost: bool,
-    /// Whether a ghost of it with no losses runs beside it, for comparison.
+    /// Whether a ghost of the vehicle with no losses runs beside it, for comparison.
     pub twin: bool,
 
-    /// The name of the track that it starts on. By default the first road, or for a train the first coaster track.
+    /// The name of the track that the vehicle starts on. By default the first road, or for a train the first coaster
+    /// track.
     pub track: Option<String>,
-    /// Where its middle is along that track.
+    /// Where along its track the vehicle's middle starts.
     pub start: Option<Anchor>,
-    /// To the right of the centre line, in metres.
+    /// How far to the right of the centre line the vehicle starts, in metres.
     pub offset: Option<f64>,
-    /// Above its ride height, in metres.
+    /// How far above its ride height the vehicle starts, in metres.
     pub drop: Option<f64>,
-    /// Along the track, in m/s. Negative rolls backwards.
+    /// The starting speed along the track, in m/s. Negative rolls backwards.
     pub speed: Option<f64>,
 
-    /// Of its centre of mass, in metres, if it is placed freely.
+    /// The starting position of the centre of mass, in metres, if the vehicle is placed freely.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub position: Option<Vec3>,
-    /// In m/s, if it is placed freely.
+    /// The starting velocity, in m/s, if the vehicle is placed freely.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub velocity: Option<Vec3>,
-    /// Where its nose points, if it is placed freely. −Z by default.
+    /// Where the nose points, if the vehicle is placed freely. −Z by default.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub facing: Option<Vec3>,
 }
@@ -76,34 +79,36 @@ pub struct VehicleEntry {
 pub struct LegEntry {
     /// The track's name.
     pub track: String,
-    /// Its start by default.
+    /// Where the leg begins. The track's start by default.
     pub from: Option<Anchor>,
-    /// Its end by default.
+    /// Where the leg ends. The track's end by default.
     pub to: Option<Anchor>,
-    /// To leave it at, in m/s.
+    /// The speed to leave the leg at, in m/s.
     pub speed: Option<f32>,
 }
 
-fn find(world: &World, name: &str) -> Result<TrackId, Error> {
+fn find_track(world: &World, name: &str) -> Result<TrackId, Error> {
     let names = world.tracks.tracks().iter().map(Track::name);
     world.tracks.find(name).ok_or_else(|| Error::unknown("track", name, names).within("track"))
 }
 
 impl VehicleEntry {
-    /// What it is, with its changes.
+    /// The vehicle's model, with the changes in [`set`](Self::set) made.
     ///
     /// # Errors
     /// If its preset or a setting is wrong, or its file has not been read.
     pub fn model(&self) -> Result<Model, Error> {
         refuse_any(&[("file", self.file.is_some())], "this file has not been read: load the scene with trackbound-io")?;
-        let preset = || Model::preset(self.preset.as_deref().unwrap_or("grip")).map_err(|error| error.within("preset"));
-        let mut model = self.base.clone().map_or_else(preset, Ok)?;
+        let mut model = match &self.base {
+            Some(base) => base.clone(),
+            None => Model::preset(self.preset.as_deref().unwrap_or("grip")).map_err(|error| error.within("preset"))?,
+        };
         model.set("", Value::Table(self.set.clone())).map_err(|error| error.within("set"))?;
         Ok(model)
     }
 
-    /// Adds it to a `stage`. A train is also tried on the stage's `ride`.
-    pub(super) fn join(&self, stage: &mut Stage, ride: &mut Ride) -> Result<(), Error> {
+    /// Adds the vehicle to a `stage`. A train is also tried on the stage's `ride`.
+    pub(super) fn add_to(&self, stage: &mut Stage, ride: &mut Ride) -> Result<(), Error> {
         let name = self.name.as_deref().or(self.preset.as_deref()).unwrap_or("grip");
         let world = World::new(&stage.tracks);
         match self.model()? {
@@ -122,7 +127,7 @@ impl VehicleEntry {
         Ok(())
     }
 
-    /// With no `start`, it takes the first berth that no other train has.
+    /// The entry as a train. With no `start`, it takes the first berth that no other train has.
     fn train(&self, settings: TrainSettings, world: &World, ride: &Ride) -> Result<TrainEntrant, Error> {
         /// What `driver = "brake"` gives a train, in m/s².
         const BRAKE: f64 = 10.0;
@@ -140,10 +145,11 @@ impl VehicleEntry {
         ];
         refuse_any(&unused, "a train keeps to its track's line, and has no use for this")?;
         let tracks = world.tracks.tracks();
-        let first = tracks.iter().position(|track| track.kind() == Kind::Coaster).or((!tracks.is_empty()).then_some(0));
-        let none = || Error::invalid("there is no track for a train to start on");
-        let track =
-            self.track.as_deref().map_or_else(|| first.map(TrackId).ok_or_else(none), |name| find(world, name))?;
+        let track = match &self.track {
+            Some(name) => find_track(world, name)?,
+            None if tracks.is_empty() => return Err(Error::invalid("there is no track for a train to start on")),
+            None => TrackId(tracks.iter().position(|track| track.kind() == Kind::Coaster).unwrap_or(0)),
+        };
         let start = self.start.as_ref().map(|start| tracks[track.0].locate(start)).transpose();
         let start = start.map_err(|error| error.within("start"))?;
         let brake = if self.driver == Some(Driver::Brake) { BRAKE } else { 0.0 };
@@ -157,10 +163,13 @@ impl VehicleEntry {
         Ok(at(start.or_else(|| berths.iter().copied().find(is_free).or(berths.first().copied())).unwrap_or(0.0)))
     }
 
+    /// The entry as a free vehicle with these `settings`.
     fn entrant(&self, settings: Settings, world: &World) -> Result<Entrant, Error> {
         let route = self.route(world)?;
-        let start =
-            self.position.map_or_else(|| self.on_track(world, route.as_ref()), |position| self.free(position))?;
+        let start = match self.position {
+            Some(position) => self.free_start(position)?,
+            None => self.start_on_track(world, route.as_ref())?,
+        };
         start.check(world)?;
         start.suits(&settings, world)?;
         let driver = self.driver.unwrap_or(if self.script.is_empty() { Driver::Auto } else { Driver::Script });
@@ -173,20 +182,25 @@ impl VehicleEntry {
 
     fn route(&self, world: &World) -> Result<Option<Route>, Error> {
         let leg = |(index, entry): (usize, &LegEntry)| {
-            let track = find(world, &entry.track).map_err(|error| error.within_item("route", index))?;
+            let track = find_track(world, &entry.track).map_err(|error| error.within_item("route", index))?;
             let to = entry.to.clone().unwrap_or(world.tracks.tracks()[track.0].length().into());
             Ok(Leg { speed: entry.speed, ..Leg::new(track, entry.from.clone().unwrap_or_default(), to) })
         };
         let legs: Vec<Leg> = self.route.iter().enumerate().map(leg).collect::<Result<_, Error>>()?;
-        (!legs.is_empty()).then(|| Route::new(world.tracks, &legs)).transpose()
+        if legs.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Route::new(world.tracks, &legs)?))
     }
 
-    fn on_track(&self, world: &World, route: Option<&Route>) -> Result<Start, Error> {
+    /// The start of a vehicle that has no `position`: on the track that it names, or its route's, or the first road or
+    /// rail.
+    fn start_on_track(&self, world: &World, route: Option<&Route>) -> Result<Start, Error> {
         let given = [("velocity", self.velocity.is_some()), ("facing", self.facing.is_some())];
         refuse_any(&given, "this needs a `position`; on a track, give a `speed`")?;
         let first = route.filter(|_| self.track.is_none()).map(|route| route.place(0.0));
         let track = match (&self.track, first) {
-            (Some(name), _) => find(world, name)?,
+            (Some(name), _) => find_track(world, name)?,
             (None, Some((track, _))) => track,
             (None, None) => {
                 let first = |kind| world.tracks.tracks().iter().position(|track| track.kind() == kind);
@@ -207,7 +221,8 @@ impl VehicleEntry {
         })
     }
 
-    fn free(&self, position: Vec3) -> Result<Start, Error> {
+    /// The start of a vehicle that is placed freely, at `position`.
+    fn free_start(&self, position: Vec3) -> Result<Start, Error> {
         let given = [
             ("track", self.track.is_some()),
             ("start", self.start.is_some()),

@@ -9,9 +9,10 @@ use crate::error::{Allowed, at_most};
 
 /// The grid has this many cells to the shortest wave.
 const CELLS_PER_WAVE: f64 = 8.0;
-/// Moving ground is rebuilt on every tick, so its grid is kept to this many points, and its waves to this many.
-const MOST_POINTS: usize = 1_000_000;
-const MOST_WAVES: usize = 16;
+/// Moving ground is rebuilt on every tick, so its grid is kept to this many points.
+const MAX_POINTS: usize = 1_000_000;
+/// Moving ground is rebuilt on every tick, so it is kept to this many waves.
+const MAX_WAVES: usize = 16;
 
 /// One sine of [wavy ground](super::Solid::Waves).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,14 +20,16 @@ const MOST_WAVES: usize = 16;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Wave {
-    /// From the mean level to a crest, in metres.
+    /// The height from the mean level to a crest, in metres.
+    #[doc(alias = "amplitude")]
     pub height: f64,
-    /// From crest to crest, in metres.
+    /// The distance from crest to crest, in metres.
+    #[doc(alias = "wavelength")]
     pub length: f64,
-    /// The way that it travels, in degrees to the right of −Z.
+    /// The way that the wave travels, in degrees to the right of −Z.
     #[cfg_attr(feature = "serde", serde(default))]
     pub heading: f64,
-    /// In radians per second. At 0 it stands still.
+    /// The wave's angular frequency, in radians per second. At 0 it stands still.
     #[cfg_attr(feature = "serde", serde(default))]
     pub rate: f64,
 }
@@ -51,11 +54,12 @@ fn grid(size: Vec2, waves: &[Wave]) -> [usize; 2] {
     size.to_array().map(|side| (f64::from(side) / cell).ceil().max(1.0) as usize + 1)
 }
 
+/// Refuses waves that are too many or out of range, or that would need too fine a grid at this `size`.
 pub(super) fn check(size: Vec2, waves: &[Wave]) -> Result<(), Error> {
-    at_most(MOST_WAVES, "waves", waves.len()).map_err(|error| error.within("waves"))?;
+    at_most(MAX_WAVES, "waves", waves.len()).map_err(|error| error.within("waves"))?;
     waves.iter().enumerate().try_for_each(|(i, wave)| wave.check().map_err(|error| error.within_item("waves", i)))?;
     let [across, along] = grid(size, waves);
-    at_most(MOST_POINTS, "points, at 8 to the shortest wave", across.saturating_mul(along))
+    at_most(MAX_POINTS, "points, at 8 to the shortest wave", across.saturating_mul(along))
         .map_err(|error| error.within("size"))
 }
 
@@ -66,12 +70,12 @@ pub(super) fn heights(size: Vec2, waves: &[Wave], time: f64) -> Vec<Vec<f32>> {
     let mut rows = vec![vec![0.0; across]; along];
     for wave in waves {
         let (sin, cos) = libm::sincos(wave.heading.to_radians());
-        let per_metre = DVec2::new(sin, -cos) * (TAU / wave.length);
-        // The sine of a sum, so that a grid takes a sine for each row and column, and not for each point.
+        let wave_vector = DVec2::new(sin, -cos) * (TAU / wave.length);
+        // This uses the sine of a sum, so that a grid takes a sine for each row and column, and not for each point.
         let part = |angle: f64, scale: f64| (DVec2::from(libm::sincos(angle)) * scale).as_vec2();
-        let columns: Vec<Vec2> = (0..across).map(|i| part(per_metre.x * place(i, across, size.x), 1.0)).collect();
+        let columns: Vec<Vec2> = (0..across).map(|i| part(wave_vector.x * place(i, across, size.x), 1.0)).collect();
         for (index, row) in rows.iter_mut().enumerate() {
-            let of_row = part(per_metre.y * place(index, along, size.y) - wave.rate * time, wave.height);
+            let of_row = part(wave_vector.y * place(index, along, size.y) - wave.rate * time, wave.height);
             for (height, column) in row.iter_mut().zip(&columns) {
                 *height += column.x * of_row.y + column.y * of_row.x;
             }
