@@ -126,7 +126,7 @@ fn overrun(ride: &Ride, train: &Train, event: Event) -> Option<Fault> {
     let speed = train.speed().abs();
     let lengthen = |index: usize, meant: f64| {
         let (section, ..) = ride.sections().nth(index)?;
-        let metres = MARGIN * (speed * speed - meant * meant) / (2.0 * BRAKE_SHARE * section.brake());
+        let metres = MARGIN * (speed * speed - meant * meant) / (2.0 * BRAKE_SHARE * section.brake_deceleration());
         Some(format!("begin it {} m sooner, or raise its `deceleration`", rounded_up(metres + 1.0)))
     };
     let (what, cure) = match event {

@@ -13,24 +13,18 @@ const BOGIE: f64 = 0.5;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Car {
-    /// Midway between the rails.
+    /// The car's position and orientation, midway between the rails.
     pub pose: Frame,
-    /// Its riders' hearts.
+    /// The position of the riders' hearts, in metres.
     pub seat: DVec3,
-    /// What they feel.
+    /// The force that the riders feel, in g.
     pub g_force: GForce<f64>,
 }
 
 impl Car {
     /// A car with this speed and acceleration along the line, whose seat is `raised` above the track's heartline.
     #[inline]
-    pub(super) fn on(
-        track: &Track,
-        distance: f64,
-        (speed, acceleration): (f64, f64),
-        raised: f64,
-        gravity: DVec3,
-    ) -> Self {
+    pub(super) fn on(track: &Track, distance: f64, speed: f64, acceleration: f64, raised: f64, gravity: DVec3) -> Self {
         let (frame, curvature) = track.turning(distance);
         let heartline = track.heartline();
         let square = speed * speed;

@@ -9,7 +9,7 @@ use crate::{Error, GForce, Graph, Value};
 
 /// Seats are read at least this often along the track, in metres.
 const READING_SPACING: f64 = 0.125;
-/// They are read no more often than this in one tick.
+/// Seats are read no more than this many times in one tick.
 const MOST_READINGS: f64 = 1000.0;
 
 settings! {
@@ -53,6 +53,7 @@ impl Comfort {
         self.verify(&Rule::NONE)
     }
 
+    /// The graph that limits a `load`.
     fn graph(&self, load: Load) -> &Graph {
         match load {
             Load::IntoSeat => &self.into_seat,
@@ -71,15 +72,15 @@ impl Comfort {
 pub enum Load {
     IntoSeat,
     OutOfSeat,
-    /// As in a turn to the right.
+    /// Sideways, as in a turn to the right.
     Right,
-    /// As in a turn to the left.
+    /// Sideways, as in a turn to the left.
     Left,
     Launch,
     Braking,
 }
 
-/// As it follows a number of g.
+/// Writes the words that follow a number of g, such as "into the seat".
 impl std::fmt::Display for Load {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
@@ -99,29 +100,38 @@ const LOADS: [Load; 6] = [Load::IntoSeat, Load::OutOfSeat, Load::Right, Load::Le
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Discomfort {
-    /// Counted from 0 at the front.
+    /// The car that felt the load, counted from 0 at the front.
     pub car: u32,
-    /// Which way.
+    /// The way that its riders were pressed.
     pub load: Load,
-    /// The car felt at least this many g…
+    /// The load that the car felt at the least, for the whole duration, in g.
     pub g: f64,
-    /// …for this many seconds…
+    /// How long the load lasted, in seconds.
     pub duration: f64,
-    /// …for which the limit is this.
+    /// The comfort limit for a load of that duration, in g.
     pub limit: f64,
-    /// Where that car was when it went over that limit.
+    /// The track that the car was on when it went over the limit, and the distance along it in metres.
     pub place: (TrackId, f64),
 }
 
-/// A level that a load has been at or over since a time and a place.
-type Step = (f64, f64, (TrackId, f64));
+/// A number of g that a load has been at or over since a time and a place.
+#[derive(Clone, Copy, Debug)]
+struct Exposure {
+    g: f64,
+    /// The watch's time at which the load reached `g`, in seconds.
+    since: f64,
+    /// Where the car was at that time.
+    place: (TrackId, f64),
+}
 
+/// What a watch remembers of one car's seat.
 #[derive(Clone, Debug)]
 struct Seat {
-    /// One for each axis.
+    /// The filter's state for each axis.
     filters: [Filtered; 3],
-    /// For each load, the levels that are still going, from the lowest up; and the worst fault since it was last low.
-    steps: [Vec<Step>; 6],
+    /// For each load, the exposures that are still going, from the lowest up.
+    exposures: [Vec<Exposure>; 6],
+    /// For each load, the worst fault since the load was last low.
     worst: [Option<Discomfort>; 6],
     range: Range,
 }
@@ -129,6 +139,7 @@ struct Seat {
 /// The least and the greatest reading on each axis: vertical, lateral and longitudinal.
 type Range = [[f64; 3]; 2];
 
+/// Widens a range to take in a `reading`.
 fn widen([least, greatest]: &mut Range, reading: [f64; 3]) {
     for (axis, g) in reading.into_iter().enumerate() {
         least[axis] = least[axis].min(g);
@@ -147,6 +158,7 @@ pub struct ComfortWatch {
     /// For each load, the g under which no duration matters.
     floors: [f64; 6],
     seats: Vec<Seat>,
+    /// The seconds for which it has watched.
     time: f64,
     /// The square of the greatest reading.
     peak: f64,
@@ -156,8 +168,8 @@ pub struct ComfortWatch {
 }
 
 impl ComfortWatch {
-    /// It keeps no more faults than this.
-    const MOST: usize = 10_000;
+    /// A watch keeps no more faults than this.
+    const MOST_FAULTS: usize = 10_000;
 
     /// A watch that has seen nothing yet.
     pub fn new(limits: Comfort) -> Self {
@@ -173,10 +185,10 @@ impl ComfortWatch {
         }
     }
 
-    /// Reads each seat, `dt` seconds after the last time. It reads the track that the train has covered in its last tick
-    /// too, so a peak between two ticks is not missed.
+    /// Reads each seat, `dt` seconds after the last time. It reads the track that the train has covered in its last
+    /// tick too, so a peak between two ticks is not missed.
     pub fn watch(&mut self, train: &Train, tracks: &Network, dt: f64) {
-        let moved = if dt > 0.0 { (train.level.at - train.before.level.at).abs() } else { 0.0 };
+        let moved = if dt > 0.0 { (train.point.at - train.before.point.at).abs() } else { 0.0 };
         let steps = (moved / READING_SPACING).ceil().clamp(1.0, MOST_READINGS);
         let step_time = dt / steps;
         let filter = LowPass::new(self.limits.cutoff, step_time);
@@ -197,13 +209,13 @@ impl ComfortWatch {
             widen(self.last_tick.get_or_insert([raw; 2]), raw);
             if index == self.seats.len() {
                 let filters = raw.map(Filtered::steady);
-                self.seats.push(Seat { filters, steps: Default::default(), worst: [None; 6], range: [raw; 2] });
+                self.seats.push(Seat { filters, exposures: Default::default(), worst: [None; 6], range: [raw; 2] });
             }
             widen(&mut self.seats[index].range, raw);
             for (axis, g) in raw.into_iter().enumerate() {
                 let g = self.seats[index].filters[axis].advance(filter, g);
                 for (load, g) in [(2 * axis, g), (2 * axis + 1, -g)] {
-                    if g > self.floors[load] || !self.seats[index].steps[load].is_empty() {
+                    if g > self.floors[load] || !self.seats[index].exposures[load].is_empty() {
                         self.note(index, load, g, train.car_place_in(tracks, &motion, index as u32));
                     }
                 }
@@ -211,37 +223,38 @@ impl ComfortWatch {
         }
     }
 
-    /// Ends every level that is over `g`, and begins that one.
+    /// Ends every exposure that is at or over `g`, and begins one at `g`.
     fn note(&mut self, car: usize, load: usize, g: f64, place: (TrackId, f64)) {
-        let mut since = (self.time, place);
-        while let Some(step) = self.seats[car].steps[load].pop_if(|step| step.0 >= g) {
-            self.seats[car].worst[load] = self.worse(self.seats[car].worst[load], car, load, &step);
-            since = (step.1, step.2);
+        let mut current = Exposure { g, since: self.time, place };
+        while let Some(ended) = self.seats[car].exposures[load].pop_if(|exposure| exposure.g >= g) {
+            self.seats[car].worst[load] = self.worse(self.seats[car].worst[load], car, load, &ended);
+            current = Exposure { g, ..ended };
         }
         let seat = &mut self.seats[car];
         if g > self.floors[load] {
-            seat.steps[load].push((g, since.0, since.1));
-        } else if self.faults.len() < Self::MOST {
+            seat.exposures[load].push(current);
+        } else if self.faults.len() < Self::MOST_FAULTS {
             self.faults.extend(seat.worst[load].take());
         }
     }
 
-    /// The fault that a `step` would be if it ended now, if that is further over its limit than the `worst` so far.
-    fn worse(
-        &self,
-        worst: Option<Discomfort>,
-        car: usize,
-        load: usize,
-        &(g, since, place): &Step,
-    ) -> Option<Discomfort> {
+    /// The fault that an `exposure` would be if it ended now, if that is further over its limit than the `worst` so
+    /// far.
+    fn worse(&self, worst: Option<Discomfort>, car: usize, load: usize, exposure: &Exposure) -> Option<Discomfort> {
+        /// In ranking faults, a second counts for this many g. So of two that are about as far over, the longer wins.
+        const G_PER_SECOND: f64 = 0.005;
+
+        let Exposure { g, since, place } = *exposure;
         let duration = self.time - since;
         let limit = self.limits.graph(LOADS[load]).at(duration as f32).map_or(f64::MAX, f64::from);
-        let steps = &self.seats[car].steps[load];
-        let over = steps.get(steps.partition_point(|step| step.0 <= limit)).filter(|step| step.1 < since);
-        let place = over.map_or(place, |step| step.2);
+        let exposures = &self.seats[car].exposures[load];
+        let first_over = exposures.get(exposures.partition_point(|lower| lower.g <= limit));
+        let place = match first_over {
+            Some(lower) if lower.since < since => lower.place,
+            _ => place,
+        };
         let fault = Discomfort { car: car as u32, load: LOADS[load], g, duration, limit, place };
-        // Of two that are about as far over, the longer says more.
-        let badness = |fault: &Discomfort| fault.g - fault.limit + 0.005 * fault.duration;
+        let badness = |fault: &Discomfort| fault.g - fault.limit + G_PER_SECOND * fault.duration;
         let is_fault = duration > self.limits.shortest && g > limit;
         if is_fault && worst.is_none_or(|worst| badness(&fault) > badness(&worst)) { Some(fault) } else { worst }
     }
@@ -250,7 +263,7 @@ impl ComfortWatch {
     pub fn faults(&self) -> impl Iterator<Item = Discomfort> + '_ {
         let still_going = move |(car, load): (usize, usize)| {
             let seat = &self.seats[car];
-            seat.steps[load].iter().fold(seat.worst[load], |worst, step| self.worse(worst, car, load, step))
+            seat.exposures[load].iter().fold(seat.worst[load], |worst, exposure| self.worse(worst, car, load, exposure))
         };
         let pairs = (0..self.seats.len()).flat_map(|car| (0..LOADS.len()).map(move |load| (car, load)));
         self.faults.iter().copied().chain(pairs.filter_map(still_going))

@@ -1,10 +1,10 @@
 //! How far a train has gone each way since it was sent off, and why it turned round there.
 //!
 //! A train that stops in the station that it left has done one of three things. It has gone round a circuit. Or it is a
-//! shuttle, and has turned where it was meant to: on a spike, at an end stop, or by a launch. Or it has stalled and rolled
-//! back, which is no lap.
+//! shuttle, and has turned where it was meant to: on a spike, at an end stop, or by a launch. Or it has stalled and
+//! rolled back, which is no lap.
 
-use super::device::Stage;
+use super::device::Phase;
 use super::path::Spot;
 use super::{Device, Ride, Train};
 use crate::track::{Network, TrackId};
@@ -22,22 +22,22 @@ const LEAST_ROLLBACK: f64 = 5.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Furthest {
-    /// The track under its middle, and the distance along that in metres.
+    /// The track under the train's middle at its furthest, and the distance along that track in metres.
     pub place: (TrackId, f64),
-    /// How many metres that is from where it set off.
+    /// How far the train had gone from where it set off, in metres.
     pub metres: f64,
-    /// Whether it was going backwards.
+    /// Whether the train was going backwards.
     pub is_backwards: bool,
 }
 
 /// Why a train turned round at its furthest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Turn {
-    /// It has not turned round there.
+    /// The train has not turned round there.
     None,
-    /// The ride is built to turn it there.
+    /// The ride is built to turn the train there.
     Meant,
-    /// It ran out of speed.
+    /// The train ran out of speed.
     Stalled,
 }
 
@@ -45,7 +45,7 @@ enum Turn {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extreme {
     pub place: Spot,
-    /// From where it set off, in metres.
+    /// How far that place is from where the train set off, in metres.
     metres: f64,
     turn: Turn,
 }
@@ -53,12 +53,13 @@ pub(super) struct Extreme {
 /// A train's trip from where it last set off.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Excursion {
-    /// The station that sent it off, if one did.
+    /// The station that sent the train off, if one did.
     pub station: Option<usize>,
-    /// Where it set off, along its path.
+    /// Where the train set off along its path, in metres.
     origin: f64,
+    /// Whether the train set off backwards.
     is_backwards: bool,
-    /// Forwards, and then backwards.
+    /// The furthest that the train has gone forwards, and then backwards.
     pub extremes: [Extreme; 2],
 }
 
@@ -71,7 +72,8 @@ impl Excursion {
         Self { station, origin, is_backwards, extremes: [Extreme { place, metres: 0.0, turn: Turn::None }; 2] }
     }
 
-    /// Takes the trip to have begun so many `metres` further back, as for a train that is put down in the middle of one.
+    /// Takes the trip to have begun so many `metres` further back, as for a train that is put down in the middle of
+    /// one.
     pub fn backdate(&mut self, station: Option<usize>, metres: f64) {
         self.station = station;
         self.origin -= metres;
@@ -89,7 +91,7 @@ impl Excursion {
 }
 
 impl Train {
-    /// The furthest that it has gone since it was last sent off. If it stalls, that is where.
+    /// The furthest that the train has gone since it was last sent off. If it stalls, that is where.
     pub fn furthest(&self) -> Furthest {
         let trip = &self.excursion;
         let has_turned = trip.station.is_some() && trip.extremes[usize::from(trip.is_backwards)].turn == Turn::Meant;
@@ -105,7 +107,7 @@ impl Ride {
         for (which, way) in WAYS.into_iter().enumerate() {
             let train = &self.trains[index];
             let mut extreme = train.excursion.extremes[which];
-            let metres = way * (train.level.at - train.excursion.origin);
+            let metres = way * (train.point.at - train.excursion.origin);
             if metres > extreme.metres {
                 extreme = Extreme { place: train.place(), metres, turn: Turn::None };
             }
@@ -124,7 +126,7 @@ impl Ride {
         let trip = &train.excursion;
         let which = usize::from(trip.is_backwards);
         let extreme = trip.extremes[which];
-        let lost = extreme.metres - WAYS[which] * (train.level.at - trip.origin);
+        let lost = extreme.metres - WAYS[which] * (train.point.at - trip.origin);
         extreme.turn == Turn::Stalled && lost > LEAST_ROLLBACK && !self.expects_a_return()
     }
 
@@ -136,13 +138,14 @@ impl Ride {
                 Device::EndStop => true,
                 Device::Launch => way * section.launch_speed(train.passes[engaged.section]) < 0.0,
                 Device::Tyres => way * section.drive_speed() < 0.0,
-                Device::Station => engaged.stage == Stage::Leaving && way * section.drive_speed() < 0.0,
+                Device::Station => engaged.phase == Phase::Leaving && way * section.drive_speed() < 0.0,
                 _ => false,
             }
         })
     }
 
-    /// Whether a train has nothing to reach one `way` from it: its track ends there, with no junction or machinery first.
+    /// Whether a train has nothing to reach one `way` from it: its track ends there, with no junction or machinery
+    /// first.
     fn is_dead_end(&self, tracks: &Network, train: &Train, way: f64) -> bool {
         let (id, distance) = train.place();
         let is_open = tracks.get(id).is_some_and(|track| !track.is_closed());

@@ -25,6 +25,7 @@ impl LowPass {
     }
 }
 
+/// The state of one two-pole stage of the filter.
 #[derive(Clone, Copy, Debug)]
 struct Stage {
     input: f64,

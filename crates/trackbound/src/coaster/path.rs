@@ -15,6 +15,7 @@ pub(super) type Spot = (TrackId, f64);
 /// Which way each of the network's junctions leads.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Switches {
+    /// For each junction, whether it leads onto the other track.
     pub thrown: Vec<bool>,
 }
 
@@ -44,8 +45,9 @@ impl Switches {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leg {
     pub track: TrackId,
-    /// Where along the path it begins and ends.
+    /// Where the leg begins along the path, in metres.
     pub from: f64,
+    /// Where the leg ends along the path, in metres.
     pub to: f64,
     /// A place along the path, less this, is a distance on the track.
     pub shift: f64,
@@ -58,10 +60,12 @@ pub(super) struct Path {
 }
 
 impl Path {
+    /// A path that never leaves one `track`.
     pub fn along(track: TrackId) -> Self {
         Self { legs: vec![Leg { track, from: f64::NEG_INFINITY, to: f64::INFINITY, shift: 0.0 }] }
     }
 
+    /// The track, and the distance along it, that are `at` so many metres along the path.
     #[inline]
     pub fn spot(&self, at: f64) -> Spot {
         let leg = self.legs.iter().find(|leg| at <= leg.to).unwrap_or(&self.legs[0]);
@@ -70,8 +74,8 @@ impl Path {
 
     /// Keeps the legs that a train stands on, and leads on from its two ends by `reach` metres, as the switches now
     /// lie. So a switch never moves under a train.
-    pub fn lead_on(&mut self, tracks: &Network, switches: &Switches, stands: RangeInclusive<f64>, reach: f64) {
-        let (tail, nose) = stands.into_inner();
+    pub fn extend(&mut self, tracks: &Network, switches: &Switches, extent: RangeInclusive<f64>, reach: f64) {
+        let (tail, nose) = extent.into_inner();
         if self.legs.len() > 1 {
             self.legs.retain(|leg| leg.to >= tail && leg.from <= nose);
             let last = self.legs.len() - 1;
@@ -91,7 +95,7 @@ impl Path {
                 let Some((gap, (track, distance))) = next.filter(|next| way * (at - end) + next.0 <= reach) else {
                     break;
                 };
-                at = at + way * gap;
+                at += way * gap;
                 least = 1e-9;
                 let onward = Leg { track, from: f64::NEG_INFINITY, to: f64::INFINITY, shift: at - distance };
                 if way > 0.0 {
@@ -113,12 +117,14 @@ impl Path {
         }
     }
 
-    /// Where along the path a stretch of a track is, if it overlaps the part of the path that is `within`.
+    /// Where along the path the stretch of a track `from` one distance `to` another is, if it overlaps the part of the
+    /// path that is `within`.
     pub fn find(
         &self,
         tracks: &Network,
         id: TrackId,
-        (from, to): (f64, f64),
+        from: f64,
+        to: f64,
         within: &RangeInclusive<f64>,
     ) -> Option<(f64, f64)> {
         /// Rounding must not hide a point that is just where a leg ends, in metres.

@@ -21,19 +21,20 @@ impl Ride {
         fates: &[Fate],
     ) -> Result<Self, Error> {
         let new = Self::new(tracks, sections, self.gravity)?;
-        let mut ride = Self { time: self.time, dice: self.dice, added: self.added, ..new };
+        let mut ride = Self { time: self.time, rng_state: self.rng_state, added: self.added, ..new };
         let numbers = ride.take_sections(self, fates);
         let kept = self.trains.iter().filter_map(|train| train.renumbered(fates, &numbers, sections.len()));
         ride.trains = kept.collect();
         let others: Vec<&Train> = self.trains.iter().filter(|train| ride.train(train.id).is_none()).collect();
         for old in others {
             let (id, distance) = old.place();
-            let Some((id, track)) = Fate::of(fates, id).heir().and_then(|id| Some((id, tracks.get(id)?))) else {
-                continue;
-            };
+            let Some(id) = Fate::of(fates, id).heir() else { continue };
+            let Some(track) = tracks.get(id) else { continue };
             let entrant =
                 TrainEntrant { track: id, distance: track.wrap(distance), speed: old.speed, ..old.entrant.clone() };
-            if let (Ok(()), Some(train)) = (ride.add_as(old.id, tracks, entrant), ride.trains.last_mut()) {
+            if ride.add_as(old.id, tracks, entrant).is_ok()
+                && let Some(train) = ride.trains.last_mut()
+            {
                 train.tally = old.tally;
                 train.effort = old.effort;
             }
@@ -48,15 +49,18 @@ impl Ride {
         for before in &old.signals.sections {
             let track = Fate::of(fates, before.track).kept();
             let mut all = self.signals.sections.iter_mut().enumerate();
-            let found = all.find(|(_, placed)| Some(placed.track) == track && placed.section == before.section);
-            numbers.push(found.map(|(number, placed)| {
-                if let Some((blade, was)) = placed.blade.as_mut().zip(before.blade) {
-                    blade.turns = was.turns;
-                    blade.wanted = was.wanted;
-                    self.signals.switches.thrown[blade.junction] = old.signals.switches.thrown[was.junction];
-                }
-                number
-            }));
+            let Some((number, placed)) =
+                all.find(|(_, placed)| Some(placed.track) == track && placed.section == before.section)
+            else {
+                numbers.push(None);
+                continue;
+            };
+            if let (Some(switch_state), Some(was)) = (&mut placed.switch_state, before.switch_state) {
+                switch_state.turns = was.turns;
+                switch_state.wanted = was.wanted;
+                self.signals.switches.thrown[switch_state.junction] = old.signals.switches.thrown[was.junction];
+            }
+            numbers.push(Some(number));
         }
         numbers
     }
@@ -70,13 +74,13 @@ impl Ride {
         self.gravity = gravity;
         for train in &mut self.trains {
             train.gravity = gravity;
-            train.level = train.level_at(tracks, train.level.at);
+            train.point = train.point_at(tracks, train.point.at);
             train.before = train.motion();
         }
         Ok(())
     }
 
-    /// Changes what a train is. Its middle stays where it is, at the speed that it has.
+    /// Changes a train's settings. Its middle stays where it is, at the speed that it has.
     ///
     /// # Errors
     /// If there is no such train, or a setting is out of range. Nothing is then changed.
@@ -85,7 +89,7 @@ impl Ride {
         let index = self.index_of(train).ok_or_else(|| Error::invalid("there is no such train"))?;
         let train = &mut self.trains[index];
         train.entrant.settings = settings;
-        train.level = train.level_at(tracks, train.level.at);
+        train.point = train.point_at(tracks, train.point.at);
         train.before = train.motion();
         Ok(())
     }
@@ -103,8 +107,14 @@ impl Train {
             Some(())
         };
         train.entrant.track = kept(train.entrant.track)?;
-        train.path.legs.iter_mut().try_for_each(|leg| kept(leg.track).map(|track| leg.track = track))?;
-        let blocks = train.claims.blocks.iter_mut().flat_map(|(block, by)| [block].into_iter().chain(by));
+        for leg in &mut train.path.legs {
+            leg.track = kept(leg.track)?;
+        }
+        let blocks = train
+            .claims
+            .blocks
+            .iter_mut()
+            .flat_map(|claim| [&mut claim.block].into_iter().chain(&mut claim.admitted_by));
         let engaged = train.engaged.iter_mut().map(|engaged| &mut engaged.section);
         let stations = [&mut train.lap.home, &mut train.excursion.station].into_iter().flatten();
         blocks.chain(engaged).chain(&mut train.claims.switches).chain(stations).try_for_each(renumber)?;

@@ -4,10 +4,11 @@ use glam::DVec3;
 
 use super::device::STOP_MARGIN;
 use super::excursion::Excursion;
-use super::glide::Level;
+use super::impact::Span;
+use super::integrator::PathPoint;
 use super::path::{MOST_LEGS, Path, Switches};
-use super::signal::{Placed, Signals};
-use super::train::{Lap, Motion};
+use super::signal::{PlacedSection, Signals};
+use super::train::{Effort, Lap, Motion};
 use super::{Device, RideSection, Train, TrainEntrant, TrainId, TrainTally};
 use crate::Error;
 use crate::error::{Allowed, at_most};
@@ -20,52 +21,57 @@ const MOST_SECTIONS: usize = 1000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It came onto a section.
+    /// The train came onto this section.
     Entered(usize),
-    /// It left one.
+    /// The train left this section.
     Exited(usize),
-    /// It stopped at a station.
+    /// The train stopped at this station.
     Arrived(usize),
-    /// A station sent it off.
+    /// This station sent the train off.
     Dispatched(usize),
-    /// It ran out of speed, and has come back to the station that sent it off. That is no lap.
+    /// The train ran out of speed, and has come back to this station, which sent it off. That is no lap.
+    #[doc(alias = "valley", alias = "rollback")]
     RolledBack(usize),
-    /// It passed the end of a section that should have held it, rolled back into a block that was not clear, or crashed
-    /// into an end stop.
+    /// The train passed the end of this section, which should have held it; rolled back into a block that was not
+    /// clear; or crashed into an end stop.
     Overran(usize),
-    /// It met an end stop.
+    /// The train met an end stop.
     #[non_exhaustive]
     Bumped {
-        /// Which one.
+        /// The end stop's section number.
         section: usize,
-        /// In m/s.
+        /// The speed of the impact, in m/s.
         speed: f64,
     },
-    /// It hit another train. They go on at one speed.
+    /// The train hit this other train. They go on at one speed.
     Collided(TrainId),
-    /// It finished a lap, or an open track.
+    /// The train finished a lap, or an open track.
     #[non_exhaustive]
     Lap {
-        /// In seconds.
+        /// The time that the lap took, in seconds.
         time: f64,
     },
 }
 
 /// Trains on a network of tracks. Give each call the network that it was made with.
+#[doc(alias = "roller coaster")]
 #[derive(Clone, Debug)]
 pub struct Ride {
     pub(super) signals: Signals,
     pub(super) trains: Vec<Train>,
+    /// What happened in the last tick.
     pub(super) events: Vec<(TrainId, Event)>,
+    /// The ride's clock, in seconds.
     pub(super) time: f64,
     /// The state of the generator of dwell times.
-    pub(super) dice: u64,
-    /// Room to sort the trains in.
-    pub(super) sorted: Vec<(TrackId, f64, f64, usize)>,
+    pub(super) rng_state: u64,
+    /// Scratch space in which the trains are sorted along their tracks, to find collisions.
+    pub(super) spans: Vec<Span>,
     /// Whether a train that passes an end of its track has run off.
     pub(super) has_ends: bool,
+    /// The acceleration of gravity, in m/s².
     pub(super) gravity: DVec3,
-    /// How many trains it has ever had.
+    /// How many trains the ride has ever had, which is the next train's id.
     pub(super) added: usize,
 }
 
@@ -79,7 +85,7 @@ impl Ride {
         at_most(MOST_SECTIONS, "ride sections", sections.len())
             .map_err(|error| error.within_item("ride", MOST_SECTIONS))?;
         let place = |(index, (track, section)): (usize, &(TrackId, RideSection))| {
-            Placed::new(tracks, *track, section).map_err(|error| error.within_item("ride", index))
+            PlacedSection::new(tracks, *track, section).map_err(|error| error.within_item("ride", index))
         };
         let sections = sections.iter().enumerate().map(place).collect::<Result<_, _>>()?;
         let mut signals = Signals { sections, switches: Switches { thrown: vec![false; tracks.junctions().len()] } };
@@ -89,8 +95,8 @@ impl Ride {
             trains: Vec::new(),
             events: Vec::new(),
             time: 0.0,
-            dice: 0,
-            sorted: Vec::new(),
+            rng_state: 0,
+            spans: Vec::new(),
             has_ends: true,
             added: 0,
             gravity,
@@ -118,6 +124,7 @@ impl Ride {
         self.trains.get(self.index_of(id)?)
     }
 
+    /// The place of a train in [`trains`](Self::trains).
     pub(crate) fn index_of(&self, id: TrainId) -> Option<usize> {
         self.trains.binary_search_by_key(&id, Train::id).ok()
     }
@@ -126,13 +133,14 @@ impl Ride {
         self.index_of(id).map(|index| &mut self.trains[index])
     }
 
+    /// Adds a train with a given `id`, at the end of the list.
     pub(super) fn add_as(&mut self, id: TrainId, tracks: &Network, entrant: TrainEntrant) -> Result<(), Error> {
         entrant.check(tracks)?;
         let index = self.trains.len();
         let at = entrant.distance;
         let half = 0.5 * entrant.settings.length();
         let mut path = Path::along(entrant.track);
-        path.lead_on(tracks, &self.signals.switches, at..=at, half);
+        path.extend(tracks, &self.signals.switches, at..=at, half);
         path.unwind(tracks, at);
         self.trains.push(Train {
             id,
@@ -140,10 +148,10 @@ impl Ride {
             excursion: Excursion::new(None, at, path.spot(at), entrant.speed < 0.0),
             before: Motion::default(),
             path,
-            level: Level { at, ..Level::default() },
+            point: PathPoint { at, ..PathPoint::default() },
             speed: entrant.speed,
             acceleration: 0.0,
-            effort: (0.0, entrant.brake),
+            effort: Effort { push: 0.0, brake: entrant.brake },
             engaged: Vec::new(),
             passes: vec![0; self.signals.sections.len()],
             claims: Default::default(),
@@ -156,7 +164,7 @@ impl Ride {
             self.trains.pop();
             return Err(Error::invalid("another train is in this block").within("start"));
         }
-        self.board(tracks, index);
+        self.enter_starting_sections(tracks, index);
         Ok(())
     }
 
@@ -183,7 +191,7 @@ impl Ride {
             }
             if !tracks.tracks()[track.0].is_closed() && within != distance {
                 train.run_off = true;
-                train.level.at = train.level.at + (distance - within).clamp(-1e3, 1e3);
+                train.point.at += (distance - within).clamp(-1e3, 1e3);
             }
         }
         Ok(ride)
@@ -194,14 +202,14 @@ impl Ride {
         self.has_ends = false;
     }
 
-    /// Claims every block that a train stands in.
+    /// Claims every block that a train stands in. It is `None` if another train has one of them.
     fn claim_all(&mut self, tracks: &Network, index: usize) -> Option<()> {
-        let (mut at, nose) = self.trains[index].stands().into_inner();
+        let (mut at, nose) = self.trains[index].extent().into_inner();
         let mut by = None;
         for _ in 0..MOST_LEGS {
             let spot = self.trains[index].path.spot(at);
             at += self.signals.claim(tracks, &mut self.trains, index, spot, by)?;
-            by = self.trains[index].claims.blocks.last().map(|claim| claim.0);
+            by = self.trains[index].claims.blocks.last().map(|claim| claim.block);
             if at >= nose {
                 break;
             }
@@ -213,14 +221,15 @@ impl Ride {
     /// through the sections that feed it. Lifts come last.
     pub fn berths(&self, tracks: &Network, track: TrackId, length: f64) -> Vec<f64> {
         let Some(line) = tracks.get(track) else { return Vec::new() };
-        let mut holds: Vec<&Placed> =
-            self.signals.sections.iter().filter(|placed| placed.track == track && placed.section.holds()).collect();
+        let mut holds: Vec<&PlacedSection> =
+            self.signals.sections.iter().filter(|placed| placed.track == track && placed.section.can_hold()).collect();
         let Some(first) = holds.iter().find(|placed| placed.section.kind == Device::Station).map(|placed| placed.to)
         else {
             return Vec::new();
         };
-        let order =
-            |placed: &Placed| (placed.section.kind == Device::Lift, (first - placed.to).rem_euclid(line.length()));
+        let order = |placed: &PlacedSection| {
+            (placed.section.kind == Device::Lift, (first - placed.to).rem_euclid(line.length()))
+        };
         holds.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
         holds.iter().map(|placed| line.wrap(placed.to - STOP_MARGIN - 0.5 * length)).collect()
     }
@@ -230,12 +239,12 @@ impl Ride {
         &self.trains
     }
 
-    /// Every section, with its track and the distances at which it begins and ends.
+    /// Every section, with its track and the distances in metres at which it begins and ends.
     pub fn sections(&self) -> impl ExactSizeIterator<Item = (&RideSection, TrackId, f64, f64)> {
         self.signals.sections.iter().map(|placed| (&placed.section, placed.track, placed.from, placed.to))
     }
 
-    /// What happened in the last tick.
+    /// What happened to each train in the last tick.
     pub fn events(&self) -> &[(TrainId, Event)] {
         &self.events
     }
@@ -245,7 +254,7 @@ impl Ride {
     pub fn set_effort(&mut self, train: TrainId, push: f64, brake: f64) {
         let within = |least: f64, value: f64| if value.is_nan() { 0.0 } else { value.clamp(least, 1000.0) };
         if let Some(train) = self.train_mut(train) {
-            train.effort = (within(-1000.0, push), within(0.0, brake));
+            train.effort = Effort { push: within(-1000.0, push), brake: within(0.0, brake) };
         }
     }
 
@@ -259,8 +268,10 @@ impl Ride {
     /// Throws the switch that is section number `section`, or sets it straight. If a train has been let into its block,
     /// it waits until that train has passed.
     pub fn set_switch(&mut self, section: usize, thrown: bool) {
-        if let Some(blade) = self.signals.sections.get_mut(section).and_then(|placed| placed.blade.as_mut()) {
-            blade.wanted = thrown;
+        if let Some(switch_state) =
+            self.signals.sections.get_mut(section).and_then(|placed| placed.switch_state.as_mut())
+        {
+            switch_state.wanted = thrown;
         }
     }
 }

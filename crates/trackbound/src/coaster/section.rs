@@ -7,6 +7,19 @@ use crate::track::{Anchor, Track};
 const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
 const STRENGTH: Allowed = Allowed(0.001..=1000.0, "m/s²");
 
+/// How long a station keeps a train by default, in seconds.
+pub(super) const DEFAULT_DWELL: f64 = 20.0;
+/// A lift's default speed, in m/s.
+const DEFAULT_LIFT_SPEED: f64 = 4.0;
+/// The default speed of every section but a lift, in m/s.
+const DEFAULT_SPEED: f64 = 2.0;
+/// A launch's default acceleration, in m/s².
+const DEFAULT_LAUNCH_ACCELERATION: f64 = 10.0;
+/// The default acceleration of every section but a launch, in m/s².
+const DEFAULT_ACCELERATION: f64 = 1.5;
+/// A brake's default deceleration, in m/s².
+const DEFAULT_DECELERATION: f64 = 6.0;
+
 /// What a [`RideSection`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
@@ -16,23 +29,30 @@ pub enum Device {
     /// Stops a train at its far end, waits for the `dwell` and a clear block, and sends it off at its `speed`.
     Station,
     /// A chain, which keeps a train to at least its `speed` and never lets it roll back. It ends a block.
+    #[doc(alias = "chain lift", alias = "anti-rollback")]
     Lift,
     /// Drives a train to its `speed`, or on each of its `passes` to the next of those. Negative is backwards.
+    #[doc(alias = "LSM", alias = "LIM")]
     Launch,
     /// Slows a train to its `speed`.
+    #[doc(alias = "trim brake")]
     Trim,
     /// The same, if it has a `speed`. It also stops a train at its end until the next block is clear.
+    #[doc(alias = "block zone", alias = "mid-course brake run")]
     BlockBrake,
     /// Drive tyres, which speed a train up or slow it down to their `speed`.
+    #[doc(alias = "kicker wheels", alias = "drive tires")]
     Tyres,
     /// Sets the junction that is at `from`, by its `pattern`.
+    #[doc(alias = "transfer track")]
     Switch,
     /// A buffer at `from`, which no train passes.
+    #[doc(alias = "buffer stop")]
     EndStop,
 }
 
 impl Device {
-    /// What a sentence calls it.
+    /// What a message calls this kind of section.
     pub(super) fn noun(self) -> &'static str {
         match self {
             Self::Station => "station",
@@ -89,22 +109,19 @@ impl RideSection {
 
     /// A switch or an end stop at a place, or any other section along the piece of that name.
     pub fn at(kind: Device, from: impl Into<Anchor>) -> Self {
-        let (speed, acceleration, deceleration, dwell, dwell_spread, restitution) = Default::default();
-        let (to, run_throughs, passes, pattern) = Default::default();
-        let from = from.into();
         Self {
             kind,
-            from,
-            to,
-            speed,
-            acceleration,
-            deceleration,
-            dwell,
-            dwell_spread,
-            run_throughs,
-            passes,
-            pattern,
-            restitution,
+            from: from.into(),
+            to: None,
+            speed: None,
+            acceleration: None,
+            deceleration: None,
+            dwell: None,
+            dwell_spread: None,
+            run_throughs: None,
+            passes: None,
+            pattern: None,
+            restitution: None,
         }
     }
 
@@ -144,17 +161,19 @@ impl RideSection {
         Self { pattern: Some(pattern.into()), ..self }
     }
 
-    /// Whether it can hold a train, and so ends a block.
-    pub(crate) fn holds(&self) -> bool {
+    /// Whether the section can hold a train, and so ends a block.
+    pub(crate) fn can_hold(&self) -> bool {
         matches!(self.kind, Device::Station | Device::Lift | Device::BlockBrake)
     }
 
+    /// Whether the section is at one place, and has no length.
     fn is_point(&self) -> bool {
         matches!(self.kind, Device::Switch | Device::EndStop)
     }
 
+    /// The speed that the section drives a train at, in m/s.
     pub(crate) fn drive_speed(&self) -> f64 {
-        self.speed.unwrap_or(if self.kind == Device::Lift { 4.0 } else { 2.0 })
+        self.speed.unwrap_or(if self.kind == Device::Lift { DEFAULT_LIFT_SPEED } else { DEFAULT_SPEED })
     }
 
     /// The speed that a launch drives a train to, once that has been over it so many times.
@@ -162,28 +181,36 @@ impl RideSection {
         self.passes.as_ref().map_or(self.drive_speed(), |all| all[passes as usize % all.len()])
     }
 
-    pub(super) fn drive(&self) -> f64 {
-        self.acceleration.unwrap_or(if self.kind == Device::Launch { 10.0 } else { 1.5 })
+    /// How hard the section drives, in m/s².
+    pub(super) fn drive_acceleration(&self) -> f64 {
+        self.acceleration.unwrap_or(if self.kind == Device::Launch {
+            DEFAULT_LAUNCH_ACCELERATION
+        } else {
+            DEFAULT_ACCELERATION
+        })
     }
 
-    pub(crate) fn brake(&self) -> f64 {
-        self.deceleration.unwrap_or(6.0)
+    /// How hard the section can brake, in m/s².
+    pub(crate) fn brake_deceleration(&self) -> f64 {
+        self.deceleration.unwrap_or(DEFAULT_DECELERATION)
     }
 
-    /// Checks it, and finds where it begins and ends on `track`. On a circuit it may end past the track's length.
+    /// Checks the section, and finds the distances in metres at which it begins and ends on `track`. On a circuit it
+    /// may end past the track's length.
     ///
     /// # Errors
     /// If a value is out of range, missing, or of no use to its kind, or it ends before it begins.
     pub fn locate(&self, track: &Track) -> Result<(f64, f64), Error> {
         self.check()?;
         let from = track.wrap(track.locate(&self.from).map_err(|error| error.within("from"))?);
-        let to = match &self.to {
-            _ if self.is_point() => return Ok((from, from)),
-            to => {
-                let to = to.clone().map_or_else(|| self.from.end_of_piece(), Ok)?;
-                track.locate(to).map_err(|error| error.within("to"))?
-            }
+        if self.is_point() {
+            return Ok((from, from));
+        }
+        let end = match &self.to {
+            Some(to) => to.clone(),
+            None => self.from.end_of_piece()?,
         };
+        let to = track.locate(end).map_err(|error| error.within("to"))?;
         let is_whole_lap = track.is_closed() && to - from == track.length();
         let length =
             if track.is_closed() && !is_whole_lap { (to - from).rem_euclid(track.length()) } else { to - from };

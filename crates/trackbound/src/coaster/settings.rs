@@ -33,7 +33,7 @@ impl TrainSettings {
         Self { friction: 0.0, drag: 0.0, ..self }
     }
 
-    /// From its nose to its tail, in metres.
+    /// The train's length from nose to tail, in metres.
     pub fn length(&self) -> f64 {
         f64::from(self.cars) * self.car_spacing
     }
@@ -55,7 +55,7 @@ impl TrainSettings {
         self.verify(&Rule::NONE)
     }
 
-    /// How far a car is ahead of the train's middle. The first is the front one.
+    /// How many metres a car is ahead of the train's middle. Car 0 is the front one.
     #[inline]
     pub(crate) fn lead(&self, car: u32) -> f64 {
         (0.5 * f64::from(self.cars - 1) - f64::from(car)) * self.car_spacing

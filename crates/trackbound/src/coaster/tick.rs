@@ -1,8 +1,9 @@
 //! One tick of a ride.
 
-use super::device::{Drive, STOP_MARGIN, Stage};
-use super::glide::{Forces, glide};
+use super::device::{Phase, STOP_MARGIN, SpeedControl};
+use super::integrator::{Forces, integrate};
 use super::path::gap;
+use super::train::Effort;
 use super::{Device, Event, Ride};
 use crate::track::Network;
 
@@ -30,43 +31,45 @@ impl Ride {
     }
 
     /// Finds the sections that a new train starts on.
-    pub(super) fn board(&mut self, tracks: &Network, index: usize) {
-        self.engage(tracks, index, &self.trains[index].stands());
+    pub(super) fn enter_starting_sections(&mut self, tracks: &Network, index: usize) {
+        self.engage(tracks, index, &self.trains[index].extent());
         let train = &mut self.trains[index];
-        let half = 0.5 * train.settings().length();
+        let half_length = 0.5 * train.settings().length();
         for engaged in &mut train.engaged {
-            if engaged.room(train.level.at, half) < -STOP_MARGIN {
-                engaged.stage = Stage::Clear;
+            if engaged.room(train.point.at, half_length) < -STOP_MARGIN {
+                engaged.phase = Phase::Clear;
             } else if train.speed == 0.0 && self.signals.sections[engaged.section].section.kind == Device::Station {
-                engaged.stage = Stage::Arriving;
+                engaged.phase = Phase::Arriving;
             }
         }
-        train.lap.home = train.engaged.iter().find(|engaged| engaged.stage == Stage::Arriving).map(|at| at.section);
-        train.level = train.level_at(tracks, train.level.at);
+        train.lap.home = train.engaged.iter().find(|engaged| engaged.phase == Phase::Arriving).map(|at| at.section);
+        train.point = train.point_at(tracks, train.point.at);
         let forces = self.forces(index, 1e-3);
         let train = &mut self.trains[index];
-        train.acceleration = forces.acceleration(train.speed, train.level.gradient);
+        train.acceleration = forces.acceleration(train.speed, train.point.gradient);
         train.before = train.motion();
     }
 
+    /// Runs train number `index` for one tick.
     fn advance(&mut self, tracks: &Network, index: usize, dt: f64) {
-        /// No train gains more speed than this in a second, in m/s².
+        /// No train accelerates harder than this, in m/s².
         const HARDEST: f64 = 1000.0;
 
         let train = &mut self.trains[index];
-        let before = (train.level, train.speed);
-        let stands = train.stands();
-        train.path.lead_on(tracks, &self.signals.switches, stands.clone(), (train.speed.abs() + HARDEST * dt) * dt);
+        let start = train.point;
+        let start_speed = train.speed;
+        let extent = train.extent();
+        train.path.extend(tracks, &self.signals.switches, extent.clone(), (train.speed.abs() + HARDEST * dt) * dt);
         let moved = (train.speed + 0.5 * train.acceleration * dt) * dt;
-        self.engage(tracks, index, &(stands.start() + moved.min(0.0)..=stands.end() + moved.max(0.0)));
+        self.engage(tracks, index, &(extent.start() + moved.min(0.0)..=extent.end() + moved.max(0.0)));
         self.signal(tracks, index);
 
         let forces = self.forces(index, dt);
         let train = &mut self.trains[index];
-        (train.level, train.speed) = glide(|at| train.level_at(tracks, at), before, &forces, dt);
-        train.acceleration = forces.acceleration(train.speed, train.level.gradient);
-        self.buffer(tracks, index, before);
-        self.score(tracks, index, before.0.at, dt);
+        (train.point, train.speed) = integrate(|at| train.point_at(tracks, at), start, start_speed, &forces, dt);
+        train.acceleration = forces.acceleration(train.speed, train.point.gradient);
+        self.hit_end_stops(tracks, index, start, start_speed);
+        self.update_tally(tracks, index, start.at, dt);
         self.follow_excursion(tracks, index);
     }
 
@@ -74,7 +77,7 @@ impl Ride {
     fn forces(&self, index: usize, dt: f64) -> Forces {
         let train = &self.trains[index];
         let settings = train.settings();
-        let (push, brake) = train.effort;
+        let Effort { push, brake } = train.effort;
         let own = Forces {
             push,
             friction: settings.friction * train.gravity.length() + brake,
@@ -84,17 +87,28 @@ impl Ride {
         if train.engaged.is_empty() {
             return own;
         }
-        let at = train.level.at;
+        let at = train.point.at;
         let speed = train.speed;
-        let half = 0.5 * settings.length();
-        let gradient = train.level.gradient;
-        let free = speed + own.acceleration(speed, gradient) * dt;
-        let mut drive = Drive { at, half, speed, dt, free, wanted: free, clamp: 0.0, ratchet: false };
+        let half_length = 0.5 * settings.length();
+        let gradient = train.point.gradient;
+        let free_speed = speed + own.acceleration(speed, gradient) * dt;
+        let mut drive = SpeedControl {
+            at,
+            half_length,
+            speed,
+            dt,
+            free_speed,
+            target_speed: free_speed,
+            holding_brake: 0.0,
+            ratchet: false,
+        };
         let sections =
             || train.engaged.iter().map(|engaged| (engaged, &self.signals.sections[engaged.section].section));
         // A train that was set down with its brake on is held against any motor that is no stronger.
         let own_brake = brake.min(train.entrant.brake);
-        for (engaged, section) in sections().filter(|(_, section)| own_brake == 0.0 || section.drive() > own_brake) {
+        for (engaged, section) in
+            sections().filter(|(_, section)| own_brake == 0.0 || section.drive_acceleration() > own_brake)
+        {
             drive.push(engaged, section, train.passes[engaged.section]);
         }
         for (engaged, section) in sections() {
@@ -103,13 +117,13 @@ impl Ride {
         drive.add_to(own, gradient)
     }
 
-    /// Keeps a train's tally, after a move from `before`.
-    fn score(&mut self, tracks: &Network, index: usize, before: f64, dt: f64) {
+    /// Updates a train's tally and its laps, after a move from `before` metres along its path.
+    fn update_tally(&mut self, tracks: &Network, index: usize, before: f64, dt: f64) {
         let train = &mut self.trains[index];
         train.tally.top_speed = train.tally.top_speed.max(train.speed.abs());
-        train.path.unwind(tracks, train.level.at);
+        train.path.unwind(tracks, train.point.at);
         let (id, distance) = train.place();
-        let moved = train.level.at - before;
+        let moved = train.point.at - before;
         train.tally.odometer += moved.abs();
         let Some(track) = tracks.get(id).filter(|_| moved != 0.0) else { return };
         let passed = |beyond: f64| self.time + dt * (1.0 - beyond / moved.abs());
@@ -119,7 +133,7 @@ impl Ride {
                 self.end_lap(index, passed(distance - track.length()));
             }
         } else if train.lap.home.is_none() && id == train.entrant.track {
-            // Where it began is no crossing, however it rocks about it.
+            // The train's first move off its start is no crossing, however it rocks about there.
             let beyond = gap(track, train.entrant.distance, distance, moved.signum());
             let crosses = |&beyond: &f64| beyond < moved.abs() && (train.travelled().abs() - beyond).abs() > 1e-6;
             if let Some(beyond) = beyond.filter(crosses) {
@@ -131,6 +145,7 @@ impl Ride {
         }
     }
 
+    /// Ends the lap of train number `index` at the time `now`, in seconds.
     pub(super) fn end_lap(&mut self, index: usize, now: f64) {
         let train = &mut self.trains[index];
         let time = now - std::mem::replace(&mut train.lap.began, now);

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::device::Engaged;
 use super::excursion::Excursion;
-use super::glide::Level;
+use super::integrator::PathPoint;
 use super::path::{Path, Spot};
 use super::signal::Claims;
 use super::{Car, TrainSettings};
@@ -23,19 +23,19 @@ pub struct TrainId(pub usize);
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TrainEntrant {
-    /// What reports call it.
+    /// The name that reports give the train.
     pub name: String,
-    /// What it is.
+    /// The train's cars and losses.
     pub settings: TrainSettings,
-    /// Where it begins.
+    /// The track that the train starts on.
     pub track: TrackId,
-    /// Of its middle, in metres.
+    /// The distance of the train's middle along its track, in metres.
     pub distance: f64,
-    /// In m/s. Negative rolls backwards.
+    /// The speed that the train starts with, in m/s. Negative rolls backwards.
     pub speed: f64,
-    /// Whether it passes through other trains. It still obeys lifts, brakes and stations, but no signal.
+    /// Whether the train passes through other trains. It still obeys lifts, brakes and stations, but no signal.
     pub ghost: bool,
-    /// A brake of its own, in m/s², until the game [changes](super::Ride::set_effort) it.
+    /// The deceleration of the train's own brake, in m/s², until the game [changes](super::Ride::set_effort) it.
     pub brake: f64,
 }
 
@@ -51,13 +51,13 @@ impl TrainEntrant {
         Self { speed, ..self }
     }
 
-    /// Makes it a [ghost](Self::ghost), or solid.
+    /// Makes the train a [ghost](Self::ghost), or solid.
     #[must_use]
     pub fn with_ghost(self, ghost: bool) -> Self {
         Self { ghost, ..self }
     }
 
-    /// A ghost of it with no losses, to run beside it for comparison.
+    /// A ghost of the train with no losses, to run beside it for comparison.
     #[must_use]
     pub fn twin(&self) -> Self {
         Self {
@@ -81,19 +81,20 @@ impl TrainEntrant {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct TrainTally {
-    /// In m/s.
+    /// The train's greatest speed either way, in m/s.
     pub top_speed: f64,
-    /// How often it came back to its start, or reached the end of an open track.
+    /// How often the train came back to its start, or reached the end of an open track.
     pub laps: u32,
-    /// In seconds.
+    /// The time of the train's quickest lap, in seconds.
     pub best_lap: Option<f64>,
-    /// How often a brake was too weak to stop it, it rolled back into a block that was not clear, or it crashed into an end stop.
+    /// How often a brake was too weak to stop the train, it rolled back into a block that was not clear, or it crashed
+    /// into an end stop.
     pub overruns: u32,
-    /// How often it hit another train.
+    /// How often the train hit another.
     pub collisions: u32,
-    /// How often it ran out of speed and [rolled back](super::Event::RolledBack) into its station.
+    /// How often the train ran out of speed and [rolled back](super::Event::RolledBack) into its station.
     pub stalls: u32,
-    /// The metres that it has ridden, forwards and backwards alike.
+    /// The metres that the train has ridden, forwards and backwards alike.
     pub odometer: f64,
 }
 
@@ -104,201 +105,220 @@ pub struct Train {
     pub(super) entrant: TrainEntrant,
     pub(super) gravity: DVec3,
     pub(super) path: Path,
-    /// Of its middle, along its path.
-    pub(super) level: Level,
+    /// Where the train's middle is along its path, with the mean potential energy of its cars.
+    pub(super) point: PathPoint,
+    /// The speed along the path, in m/s.
     pub(super) speed: f64,
+    /// The acceleration along the path, in m/s².
     pub(super) acceleration: f64,
-    /// How it moved before the last tick.
+    /// How the train moved before the last tick.
     pub(super) before: Motion,
-    /// The game's push and brake.
-    pub(super) effort: (f64, f64),
+    pub(super) effort: Effort,
+    /// The sections that the train is on.
     pub(super) engaged: Vec<Engaged>,
-    /// How often it has left each section since its last stop at a station.
+    /// How often the train has left each section since its last stop at a station.
     pub(super) passes: Vec<u32>,
     pub(super) claims: Claims,
+    /// Whether the train's middle has passed an end of an open track.
     pub(super) run_off: bool,
     pub(super) lap: Lap,
     pub(super) excursion: Excursion,
     pub(super) tally: TrainTally,
 }
 
+/// The push and the brake that the game gives a train.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Effort {
+    /// The acceleration forwards, in m/s².
+    pub push: f64,
+    /// The deceleration, in m/s².
+    pub brake: f64,
+}
+
 /// Where a train's middle is, and how it moves along its path, at one moment.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Motion {
-    pub level: Level,
-    /// In m/s.
+    pub point: PathPoint,
+    /// The speed along the path, in m/s.
     pub speed: f64,
-    /// In m/s².
+    /// The acceleration along the path, in m/s².
     pub acceleration: f64,
 }
 
 /// How far a train is through its lap.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lap {
+    /// The ride's time at which the lap began, in seconds.
     pub began: f64,
-    /// The station that it started in. Its laps then end when it stops there.
+    /// The station that the train started in. Its laps then end when it stops there.
     pub home: Option<usize>,
+    /// Whether the train has set off from a station yet.
     pub has_left: bool,
-    /// Otherwise, how often it has passed its start forwards, less backwards.
+    /// For a train with no home station, how often it has passed its start forwards, less backwards.
     pub crossings: i64,
 }
 
 impl Train {
-    /// What its ride knows it by.
+    /// The id that the ride knows the train by.
     pub fn id(&self) -> TrainId {
         self.id
     }
 
-    /// What reports call it.
+    /// The name that reports give the train.
     pub fn name(&self) -> &str {
         &self.entrant.name
     }
 
-    /// What it is.
+    /// The train's cars and losses.
     pub fn settings(&self) -> &TrainSettings {
         &self.entrant.settings
     }
 
-    /// The track under its middle, and the distance along that.
+    /// The track under the train's middle, and the distance along that track in metres.
     pub fn place(&self) -> (TrackId, f64) {
-        self.path.spot(self.level.at)
+        self.path.spot(self.point.at)
     }
 
-    /// How far it has gone, in metres. Going backwards takes from it.
+    /// How far the train has gone, in metres. Going backwards takes from it.
     pub fn travelled(&self) -> f64 {
-        self.level.at - self.entrant.distance
+        self.point.at - self.entrant.distance
     }
 
-    /// Along the track, in m/s. Negative is backwards.
+    /// The train's speed along the track, in m/s. Negative is backwards.
     pub fn speed(&self) -> f64 {
         self.speed
     }
 
-    /// Along the track, in m/s².
+    /// The train's acceleration along the track, in m/s².
     pub fn acceleration(&self) -> f64 {
         self.acceleration
     }
 
-    /// Whether its middle has passed an end of an open track. It then moves no more.
+    /// Whether the train's middle has passed an end of an open track. It then moves no more.
     pub fn has_run_off(&self) -> bool {
         self.run_off
     }
 
-    /// Whether it stands in a station, and is not yet due to leave.
+    /// Whether the train stands in a station, and is not yet due to leave.
     pub fn is_dwelling(&self) -> bool {
         self.engaged.iter().any(Engaged::is_dwelling)
     }
 
-    /// What has happened to it so far.
+    /// The train's laps, top speed and mishaps so far.
     pub fn tally(&self) -> &TrainTally {
         &self.tally
     }
 
-    /// Its kinetic and potential energy, in J/kg.
+    /// The train's kinetic and potential energy, in J/kg.
     pub fn energy(&self) -> f64 {
-        0.5 * self.speed * self.speed + self.level.potential
+        0.5 * self.speed * self.speed + self.point.potential
     }
 
-    /// The frame of the track's line under its middle.
+    /// The frame of the track's line under the train's middle.
     pub fn frame(&self, tracks: &Network) -> Option<Frame> {
         let (track, distance) = self.place();
         Some(tracks.get(track)?.turning(distance).0)
     }
 
-    /// What a car at its very middle would be.
+    /// The pose and the g-force that a car at the train's very middle would have.
     pub fn middle(&self, tracks: &Network) -> Option<Car> {
         self.car_at(tracks, &self.motion(), 0.0)
     }
 
-    /// Its cars, from the front.
+    /// The train's cars, from the front.
     pub fn cars<'a>(&'a self, tracks: &'a Network) -> impl Iterator<Item = Car> + 'a {
         self.cars_in(tracks, self.motion())
     }
 
-    /// Its cars, from the front, at the moment when it had this `motion`.
+    /// The train's cars, from the front, at the moment when it had this `motion`.
     pub(super) fn cars_in<'a>(&'a self, tracks: &'a Network, motion: Motion) -> impl Iterator<Item = Car> + 'a {
         (0..self.settings().cars).filter_map(move |car| self.car_at(tracks, &motion, self.settings().lead(car)))
     }
 
     pub(super) fn motion(&self) -> Motion {
-        Motion { level: self.level, speed: self.speed, acceleration: self.acceleration }
+        Motion { point: self.point, speed: self.speed, acceleration: self.acceleration }
     }
 
-    /// How it moved when it was a `share` of the way along its last tick's move.
+    /// How the train moved when it was a `share` of the way along its last tick's move.
     ///
     /// Gravity's part comes from the track at that very place. Only what the machinery and the losses did is blended.
     pub(super) fn motion_between(&self, tracks: &Network, share: f64) -> Motion {
         let before = self.before;
         let after = self.motion();
         let blend = |of: fn(&Motion) -> f64| of(&before) + (of(&after) - of(&before)) * share;
-        let level = self.level_at(tracks, blend(|motion| motion.level.at));
-        let energy = blend(|motion| 0.5 * motion.speed * motion.speed + motion.level.potential);
-        let speed = (2.0 * (energy - level.potential)).max(0.0).sqrt().copysign(after.level.at - before.level.at);
-        let acceleration = blend(|motion| motion.acceleration + motion.level.gradient) - level.gradient;
-        Motion { level, speed, acceleration }
+        let point = self.point_at(tracks, blend(|motion| motion.point.at));
+        let energy = blend(|motion| 0.5 * motion.speed * motion.speed + motion.point.potential);
+        let speed = (2.0 * (energy - point.potential)).max(0.0).sqrt().copysign(after.point.at - before.point.at);
+        let acceleration = blend(|motion| motion.acceleration + motion.point.gradient) - point.gradient;
+        Motion { point, speed, acceleration }
     }
 
-    /// The poses of its cars so many `seconds` ago, at the speed that it has now: to draw it between two ticks.
+    /// The poses of the train's cars so many `seconds` ago, at the speed that it has now: to draw it between two ticks.
+    #[doc(alias = "interpolate")]
     pub fn poses<'a>(&'a self, tracks: &'a Network, seconds: f64) -> impl Iterator<Item = Frame> + 'a {
         let back = Some(self.speed * seconds).filter(|back| back.is_finite()).unwrap_or(0.0);
         (0..self.settings().cars)
             .filter_map(move |car| Some(self.car_at(tracks, &self.motion(), self.settings().lead(car) - back)?.pose))
     }
 
-    /// The track under a car, counted from 0 at the front, and the distance along that.
+    /// The track under a car, counted from 0 at the front, and the distance along that track in metres.
     pub fn car_place(&self, tracks: &Network, car: u32) -> (TrackId, f64) {
         self.car_place_in(tracks, &self.motion(), car)
     }
 
     /// A car's [place](Self::car_place) at the moment when the train had this `motion`.
     pub(super) fn car_place_in(&self, tracks: &Network, motion: &Motion, car: u32) -> (TrackId, f64) {
-        let (id, distance) = self.path.spot(motion.level.at + self.settings().lead(car));
+        let (id, distance) = self.path.spot(motion.point.at + self.settings().lead(car));
         (id, tracks.get(id).map_or(distance, |track| track.wrap(distance)))
     }
 
+    /// A car that is `lead` metres ahead of the train's middle, at the moment when the train had this `motion`.
     #[inline]
     fn car_at(&self, tracks: &Network, motion: &Motion, lead: f64) -> Option<Car> {
-        let (track, distance): Spot = self.path.spot(motion.level.at + lead);
+        let (track, distance): Spot = self.path.spot(motion.point.at + lead);
         Some(Car::on(
             tracks.get(track)?,
             distance,
-            (motion.speed, motion.acceleration),
+            motion.speed,
+            motion.acceleration,
             self.settings().heartline,
             self.gravity,
         ))
     }
 
-    /// The mean of its cars' levels, if its middle were `at` this place on its path.
+    /// The mean potential energy and gradient of the train's cars, if its middle were `at` this place on its path.
     #[inline]
-    pub(super) fn level_at(&self, tracks: &Network, at: f64) -> Level {
+    pub(super) fn point_at(&self, tracks: &Network, at: f64) -> PathPoint {
         let settings = self.settings();
-        let mut sums = (DVec3::ZERO, DVec3::ZERO);
+        let mut position_sum = DVec3::ZERO;
+        let mut slope_sum = DVec3::ZERO;
         for car in 0..settings.cars {
             let (track, distance) = self.path.spot(at + settings.lead(car));
             let (position, slope) = tracks.get(track).map(|track| track.line(distance)).unwrap_or_default();
-            sums = (sums.0 + position, sums.1 + slope);
+            position_sum += position;
+            slope_sum += slope;
         }
         let up = self.gravity * (-1.0 / f64::from(settings.cars));
-        Level { at, potential: sums.0.dot(up), gradient: sums.1.dot(up) }
+        PathPoint { at, potential: position_sum.dot(up), gradient: slope_sum.dot(up) }
     }
 
-    /// From its tail to its nose, along its path.
-    pub(super) fn stands(&self) -> RangeInclusive<f64> {
+    /// The part of its path that the train stands on, from its tail to its nose, in metres.
+    pub(super) fn extent(&self) -> RangeInclusive<f64> {
         let half = 0.5 * self.settings().length();
-        self.level.at - half..=self.level.at + half
+        self.point.at - half..=self.point.at + half
     }
 
-    /// Whether it was started to go on along its track: neither backwards, nor with its brake on.
+    /// Whether the train was started to go on along its track: neither backwards, nor with its brake on.
     pub(crate) fn is_meant_to_go_on(&self) -> bool {
         self.entrant.brake == 0.0 && self.entrant.speed >= 0.0
     }
 
-    /// Whether it passes through other trains.
+    /// Whether the train passes through other trains.
     pub fn is_ghost(&self) -> bool {
         self.entrant.ghost
     }
 
-    /// Whether other trains must keep clear of it.
+    /// Whether other trains must keep clear of this one.
     pub(super) fn is_solid(&self) -> bool {
         !self.entrant.ghost && !self.run_off
     }

@@ -1,6 +1,6 @@
 //! Which train waits for which, and whether they wait for each other for ever.
 
-use super::device::{Engaged, STOP_TOLERANCE, Stage};
+use super::device::{Engaged, Phase, STOP_TOLERANCE};
 use super::{Ride, Train, TrainId};
 use crate::label::label;
 use crate::track::Network;
@@ -11,26 +11,27 @@ use crate::track::Network;
 pub struct Wait {
     /// The train that waits.
     pub train: TrainId,
-    /// The section that holds it.
+    /// The section that holds the train.
     pub section: usize,
-    /// The section that ends the block that it waits for. It is `None` if that block runs to the end of the track.
+    /// The section that ends the block that the train waits for. It is `None` if that block runs to the end of the
+    /// track.
     pub block: Option<usize>,
-    /// The train that has that block, or a switch in it.
+    /// The train that has claimed the awaited block, or a switch in it.
     pub blocker: TrainId,
 }
 
 impl Train {
-    /// Whether it stands at the end of a block, and may not go on until the next is clear.
+    /// Whether the train stands at the end of a block, and may not go on until the next is clear.
     pub fn is_held(&self) -> bool {
         self.holder().is_some()
     }
 
-    /// The section that it is held at.
+    /// The section that the train is held at.
     fn holder(&self) -> Option<&Engaged> {
         let half = 0.5 * self.settings().length();
-        let holds = |engaged: &&Engaged| match engaged.stage {
-            Stage::Due | Stage::Overrun => true,
-            Stage::Held => engaged.room(self.level.at, half) <= STOP_TOLERANCE,
+        let holds = |engaged: &&Engaged| match engaged.phase {
+            Phase::Due | Phase::Overrun => true,
+            Phase::Held => engaged.room(self.point.at, half) <= STOP_TOLERANCE,
             _ => false,
         };
         self.engaged.iter().find(holds).filter(|_| self.speed == 0.0)
@@ -63,8 +64,8 @@ impl Ride {
         queue
     }
 
-    /// The ring of trains that each wait for the next, if this train is in one or is queued behind one. None of them will
-    /// ever move again. The ring begins with its lowest id.
+    /// The ring of trains that each wait for the next, if this train is in one or is queued behind one. None of them
+    /// will ever move again. The ring begins with its lowest id.
     pub fn deadlock(&self, tracks: &Network, train: TrainId) -> Option<Vec<Wait>> {
         let mut queue = self.queue(tracks, train);
         let last_blocker = queue.last()?.blocker;
@@ -74,7 +75,8 @@ impl Ride {
         Some(ring)
     }
 
-    /// What to call a train in a message: its name, with its number from 1 if that alone does not tell it from the others.
+    /// What to call a train in a message: its name, with its number from 1 if that alone does not tell it from the
+    /// others.
     pub fn label(&self, train: TrainId) -> String {
         match self.train(train).map_or("", Train::name) {
             "" => format!("train {}", train.0 + 1),

@@ -2,7 +2,8 @@
 //!
 //! Testing for overlap misses three crossings in four at 60 m/s and 30 Hz, so the tick's whole path is swept. A rail is
 //! caught where the path comes nearest to it, and not where it first comes in reach: that is the same place at every
-//! tick rate. Only a rider that would never get there, because the rail ends first, is caught as soon as it is in reach.
+//! tick rate. Only a rider that would never get there, because the rail ends first, is caught as soon as it is in
+//! reach.
 
 use std::iter::successors;
 
@@ -26,34 +27,36 @@ pub(super) const LEAST_LEFT: f64 = 1e-4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
-    /// The rail.
+    /// The rail that could be caught.
     pub track: TrackId,
-    /// Along it, in metres.
+    /// The distance along the rail at which it would be caught, in metres.
     pub distance: f64,
-    /// That place, in world space.
+    /// The point of the rail at which it would be caught, in world space.
     pub point: DVec3,
-    /// From there to the rider's feet, as they pass.
+    /// The vector from the rail's point to the rider's feet as they pass, in metres.
     pub gap: DVec3,
-    /// How many seconds into the tick they do.
+    /// How many seconds into the tick the rider's feet pass the rail.
     pub time: f64,
     /// 1 if the rider would go the way that the rail was drawn, and otherwise −1.
     pub way: f64,
-    /// In m/s.
+    /// The speed that the rider would start with along the rail, in m/s.
     pub speed: f64,
 }
 
-/// How much of a track is left, going one `way`.
-pub(super) fn left(track: &Track, distance: f64, way: f64) -> f64 {
-    match way > 0.0 {
-        _ if track.is_closed() => f64::INFINITY,
-        true => track.length() - distance,
-        false => distance,
+/// How many metres of a track are left, going one `way`.
+pub(super) fn length_left(track: &Track, distance: f64, way: f64) -> f64 {
+    if track.is_closed() {
+        f64::INFINITY
+    } else if way > 0.0 {
+        track.length() - distance
+    } else {
+        distance
     }
 }
 
 /// The rider's course and the rail's direction, as they are compared. Unless the rail is a pole, that is from above: a
 /// steep landing on an upslope would otherwise go backwards.
-fn compared(rider: &Rider, tangent: DVec3) -> (DVec3, DVec3) {
+fn course_and_line(rider: &Rider, tangent: DVec3) -> (DVec3, DVec3) {
     let up = rider.vertical();
     if tangent.dot(up).abs() > POLE {
         (rider.velocity, tangent)
@@ -62,9 +65,10 @@ fn compared(rider: &Rider, tangent: DVec3) -> (DVec3, DVec3) {
     }
 }
 
-/// By the velocity if that is clear, or else the facing, or else downhill, or else by what velocity there is.
+/// The direction that a rider takes along a rail, 1 or −1: by its velocity if that is clear, or else the rail's one
+/// way, or else its facing, or else downhill, or else by what velocity there is.
 fn way(rider: &Rider, tangent: DVec3, is_one_way: bool) -> f64 {
-    let (course, line) = compared(rider, tangent);
+    let (course, line) = course_and_line(rider, tangent);
     let along = course.dot(line);
     let votes = [
         (along, DEAD_BAND),
@@ -77,13 +81,13 @@ fn way(rider: &Rider, tangent: DVec3, is_one_way: bool) -> f64 {
 }
 
 /// Whether a rider that is closing on a rail is running along it, and will pass its end before it comes nearest.
-fn outruns(rider: &Rider, track: &Track, pass: &Pass) -> bool {
-    /// With less rail left than this, in metres, it is only overshooting.
+fn will_pass_the_end(rider: &Rider, track: &Track, pass: &Pass) -> bool {
+    /// With less rail left than this, in metres, the rider is only overshooting.
     const WORTH_RIDING: f64 = 1.0;
 
     let course = rider.velocity.normalize_or_zero();
     let way = course.dot(track.line(pass.distance).1).signum();
-    let left = left(track, pass.distance, way);
+    let left = length_left(track, pass.distance, way);
     // A bend may come back to the rider's line, so the gap must close all the way. It is tried at ever longer steps.
     let mut steps = successors(Some(0.01), |&on: &f64| (on < left).then_some(2.0 * on));
     let still_closing = |least: f64, on: f64| {
@@ -117,7 +121,7 @@ impl Grinder {
         self.search(rider, tracks, dt, |candidate, _| found(candidate));
     }
 
-    /// The same, with the settings on each rail.
+    /// Finds the [candidates](Self::candidates), and gives `found` the settings on each one's rail too.
     pub(super) fn search(
         &self,
         rider: &Rider,
@@ -131,15 +135,15 @@ impl Grinder {
         tracks.rails().sweep(tracks.tracks(), rider.position, rider.velocity * dt, self.settings.reach, |pass| {
             let track = &tracks.tracks()[pass.track.0];
             let settings = self.settings.on(track.rail());
-            if pass.gap.length() > settings.reach || (pass.share >= 1.0 && !outruns(rider, track, &pass)) {
+            if pass.gap.length() > settings.reach || (pass.share >= 1.0 && !will_pass_the_end(rider, track, &pass)) {
                 return true;
             }
             let candidate = Candidate::at(rider, track, pass, &settings, dt);
-            let (course, line) = compared(rider, track.line(pass.distance).1.normalize_or(DVec3::NEG_Z));
+            let (course, line) = course_and_line(rider, track.line(pass.distance).1.normalize_or(DVec3::NEG_Z));
             let is_askew = course.length() > DEAD_BAND
                 && course.dot(line).abs() < course.length() * (libm::cos(settings.angle) - 1e-9);
             let is_wrong_way = candidate.way < 0.0 && track.rail().is_some_and(|rail| rail.one_way);
-            let is_spent = left(track, pass.distance, candidate.way) < LEAST_LEFT;
+            let is_spent = length_left(track, pass.distance, candidate.way) < LEAST_LEFT;
             if !(is_askew || is_wrong_way || is_spent || self.has_just_left(&candidate)) {
                 found(candidate, &settings);
             }

@@ -12,7 +12,7 @@ use crate::track::{Fate, Network, Pass, TrackId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Release {
-    /// It ran off the end.
+    /// The rider ran off the end of the rail.
     End,
     /// A corner or a join was too sharp.
     Corner,
@@ -28,63 +28,82 @@ pub enum Release {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// It caught a rail.
+    /// The rider caught a rail.
     #[non_exhaustive]
     Caught {
-        /// Which one.
+        /// The rail that was caught.
         track: TrackId,
-        /// Along it, in metres.
+        /// The distance along the rail at which it was caught, in metres.
         distance: f64,
-        /// Its speed across the rail as it met it, in m/s.
+        /// The rider's speed across the rail as it met it, in m/s.
         impact: f64,
     },
-    /// It went on to another, where they meet or by a hop.
+    /// The rider went on to another rail, where the two meet or by a hop.
     #[non_exhaustive]
     Transferred {
-        /// The one that it is now on.
+        /// The rail that the rider is now on.
         track: TrackId,
-        /// Whether it hopped.
+        /// Whether the rider hopped there.
         hop: bool,
     },
     /// A hop came down on its rail.
     #[non_exhaustive]
     Landed {
-        /// Which one.
+        /// The rail that the hop came down on.
         track: TrackId,
     },
-    /// It left.
+    /// The rider left its rail.
     #[non_exhaustive]
     Released {
-        /// The rail that it was on.
+        /// The rail that the rider was on.
         track: TrackId,
-        /// Why.
+        /// Why the rider left the rail.
         cause: Release,
     },
 }
 
 /// The rail that was last left.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Left {
+struct LeftRail {
     track: TrackId,
-    /// Where, and how near to that any other rail is also let pass.
+    /// The point at which the rider left the rail.
     point: DVec3,
+    /// No other rail is caught within this many metres of that point either.
     reach: f64,
-    /// The seconds until it may be caught again, and whether the rider must also have been out of reach.
+    /// The seconds until the rail may be caught again.
     wait: f64,
+    /// Whether the rider must also have been out of the rail's reach before it is caught again.
     must_leave: bool,
 }
 
+/// The controls that act when they are pressed, as they were in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Buttons {
+    jump: bool,
+    /// The sign of the hop control.
+    hop: i8,
+    grind: bool,
+}
+
+/// A grinder's events since its last step began.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct EventLog {
+    list: ArrayVec<Event, 16>,
+    /// How many there were when that step ended. The next step drops those.
+    reported: usize,
+}
+
 /// Catches, rides and leaves rails for one rider. It allocates nothing, and no call on it can fail.
+#[doc(alias = "rail slide", alias = "rail grind", alias = "skateboard")]
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C)] // `Vehicle::prefetch` counts on the order.
 pub struct Grinder {
     pub(super) riding: Option<Riding>,
     pub(super) settings: GrindSettings,
-    left: Option<Left>,
-    /// The jump, the hop and the grind button of the last tick.
-    held: (bool, i8, bool),
-    /// Those since the last step began, and how many of them that step itself gave.
-    events: (ArrayVec<Event, 16>, usize),
+    last_left: Option<LeftRail>,
+    /// The buttons of the last tick.
+    held: Buttons,
+    events: EventLog,
 }
 
 impl Default for Grinder {
@@ -103,40 +122,43 @@ impl Grinder {
     }
 
     fn idle(settings: GrindSettings) -> Self {
-        Self { settings, riding: None, left: None, held: Default::default(), events: Default::default() }
+        Self { settings, riding: None, last_left: None, held: Default::default(), events: Default::default() }
     }
 
-    /// The same, with no memory of any rail.
+    /// A grinder with the same settings, and no memory of any rail.
     pub(crate) fn fresh(&self) -> Self {
         Self::idle(self.settings)
     }
 
-    /// What it was made from.
+    /// How the rider catches, rides and leaves rails.
     pub fn settings(&self) -> &GrindSettings {
         &self.settings
     }
 
-    /// Changes them, between any two ticks.
+    /// Changes the grinder's settings, between any two ticks.
     ///
     /// # Errors
     /// If a setting is out of range. Nothing is then changed.
     pub fn set_settings(&mut self, settings: GrindSettings) -> Result<(), Error> {
-        settings.check().map(|()| self.settings = settings)
+        settings.check()?;
+        self.settings = settings;
+        Ok(())
     }
 
-    /// Whether it is on a rail. On the tick that it leaves one it is not, although that step still gives a [`Grind`].
+    /// Whether the rider is on a rail. On the tick that it leaves one it is not, although that step still gives a
+    /// [`Grind`].
     pub fn is_grinding(&self) -> bool {
         self.riding.is_some()
     }
 
-    /// The rail that it is on, and the distance along that.
+    /// The rail that the rider is on, and the distance along that rail in metres.
     pub fn place(&self) -> Option<(TrackId, f64)> {
         self.riding.map(|riding| (riding.track, riding.distance))
     }
 
     /// What happened in the last step, and what the game did before and since.
     pub fn events(&self) -> &[Event] {
-        &self.events.0
+        &self.events.list
     }
 
     /// Runs a tick of `dt` seconds. If the rider is on a rail for any of it, this is where it should be at the end.
@@ -145,48 +167,60 @@ impl Grinder {
         self.step_if(rider, tracks, dt, |_| true)
     }
 
-    /// The same, but it catches only a rail that the game `accepts`.
+    /// Runs a tick as [`step`](Self::step) does, but catches only a rail that the game `accepts`.
     pub fn step_if(
+        &mut self,
+        rider: &Rider,
+        tracks: &Network,
+        dt: f64,
+        accepts: impl FnMut(&Candidate) -> bool,
+    ) -> Option<Grind> {
+        self.events.list.drain(..self.events.reported);
+        let can_run = rider.is_sound() && (1e-6..=1.0).contains(&dt);
+        let grind = if can_run { self.ride_or_catch(rider, tracks, dt, accepts) } else { None };
+        self.events.reported = self.events.list.len();
+        grind
+    }
+
+    /// Rides on for a tick, or else catches the first rail that the game `accepts` and rides for the rest of the tick.
+    fn ride_or_catch(
         &mut self,
         rider: &Rider,
         tracks: &Network,
         dt: f64,
         mut accepts: impl FnMut(&Candidate) -> bool,
     ) -> Option<Grind> {
-        self.events.0.drain(..self.events.1);
-        let grind = (rider.is_sound() && (1e-6..=1.0).contains(&dt)).then(|| {
-            let held = std::mem::replace(&mut self.held, (rider.jump, rider.hop.signum(), rider.grind));
-            if let Some(riding) = &mut self.riding {
-                // A jump waits for a hop to land, or it would leave the rider between the rails.
-                riding.is_to_jump |= rider.jump && !held.0;
-                let jumps = riding.is_to_jump && riding.hop().is_none();
-                if rider.hop != 0 && rider.hop.signum() != held.1 && !jumps {
-                    self.hop(rider, tracks);
-                }
-                return self.ride(rider, tracks, dt, jumps);
+        let held = self.held;
+        self.held = Buttons { jump: rider.jump, hop: rider.hop.signum(), grind: rider.grind };
+        if let Some(riding) = &mut self.riding {
+            // A jump waits for a hop to land, or it would leave the rider between the rails.
+            riding.jump_queued |= rider.jump && !held.jump;
+            let jumps = riding.jump_queued && riding.hop().is_none();
+            if rider.hop != 0 && rider.hop.signum() != held.hop && !jumps {
+                self.hop(rider, tracks);
             }
-            self.cool_down(rider, tracks, dt);
-            let mut first: Option<Candidate> = None;
-            let mut consider = |candidate: Candidate, settings: &GrindSettings| {
-                let order = |of: &Candidate| (of.time, of.gap.length_squared());
-                let is_first = first.is_none_or(|first| order(&candidate) < order(&first));
-                if is_first && ((settings.automatic && !rider.grounded) || rider.grind) && accepts(&candidate) {
-                    first = Some(candidate);
-                }
-            };
-            if rider.grind && !held.2 {
-                self.search(rider, tracks, 0.0, &mut consider);
+            return self.ride(rider, tracks, dt, jumps);
+        }
+        self.cool_down(rider, tracks, dt);
+        let mut first: Option<Candidate> = None;
+        let mut consider = |candidate: Candidate, settings: &GrindSettings| {
+            let order = |of: &Candidate| (of.time, of.gap.length_squared());
+            let is_first = first.is_none_or(|first| order(&candidate) < order(&first));
+            if is_first && ((settings.automatic && !rider.grounded) || rider.grind) && accepts(&candidate) {
+                first = Some(candidate);
             }
-            self.search(rider, tracks, dt, consider);
-            self.catch(&first?, rider, tracks);
-            self.ride(rider, tracks, dt - first?.time, false)
-        });
-        self.events.1 = self.events.0.len();
-        grind.flatten()
+        };
+        if rider.grind && !held.grind {
+            self.search(rider, tracks, 0.0, &mut consider);
+        }
+        self.search(rider, tracks, dt, consider);
+        let first = first?;
+        self.catch(&first, rider, tracks);
+        self.ride(rider, tracks, dt - first.time, false)
     }
 
-    /// Puts the rider on any track at a `distance`, as when the game's own collision has found a rail. The direction and
-    /// the speed follow the usual rules.
+    /// Puts the rider on any track at a `distance`, as when the game's own collision has found a rail. The direction
+    /// and the speed follow the usual rules.
     pub fn attach(&mut self, rider: &Rider, tracks: &Network, id: TrackId, distance: f64) {
         let Some(track) = tracks.get(id).filter(|_| rider.is_sound()) else { return };
         let distance = track.wrap(distance);
@@ -197,12 +231,13 @@ impl Grinder {
         self.catch(&Candidate { way, ..candidate }, rider, tracks);
     }
 
-    /// The speed along the rail, in m/s.
+    /// The rider's speed along the rail, in m/s. `None` if it is on no rail.
     pub fn speed(&self) -> Option<f64> {
         self.riding.map(|riding| riding.speed)
     }
 
-    /// Sets it. Negative turns the rider round, and one that is not finite is ignored.
+    /// Sets the rider's speed along the rail, in m/s. Negative turns the rider round, and one that is not finite is
+    /// ignored.
     pub fn set_speed(&mut self, speed: f64) {
         if let Some(riding) = self.riding.as_mut().filter(|_| speed.is_finite()) {
             riding.speed = speed.abs().min(2000.0);
@@ -212,7 +247,7 @@ impl Grinder {
 
     /// Turns the rider round, at the same speed. On a one-way rail it stops.
     pub fn reverse(&mut self) {
-        for riding in self.riding.iter_mut() {
+        if let Some(riding) = &mut self.riding {
             riding.way = -riding.way;
         }
     }
@@ -232,47 +267,49 @@ impl Grinder {
         self.leave(tracks, Release::Game);
     }
 
-    /// Follows the tracks into a new network. It is released from a rail that is not kept, and may at once catch what
-    /// has taken its place. That event names the rail by its old id.
+    /// Follows the tracks into a new network. The rider is released from a rail that is not kept, and may at once catch
+    /// what has taken its place. That event names the rail by its old id.
     pub fn follow_tracks(&mut self, fates: &[Fate]) {
         let kept = |track| Fate::of(fates, track).kept();
-        self.left = self.left.and_then(|left| Some(Left { track: kept(left.track)?, ..left }));
+        self.last_left = self.last_left.and_then(|left| Some(LeftRail { track: kept(left.track)?, ..left }));
         let Some(mut riding) = self.riding.take() else { return };
         match kept(riding.track) {
             Some(track) => {
                 riding.track = track;
                 self.riding = Some(riding);
             }
-            None => self.tell(Event::Released { track: riding.track, cause: Release::Gone }),
+            None => self.emit(Event::Released { track: riding.track, cause: Release::Gone }),
         }
     }
 
-    pub(super) fn tell(&mut self, event: Event) {
-        _ = self.events.0.try_push(event);
+    /// Adds an `event`, unless the list is full.
+    pub(super) fn emit(&mut self, event: Event) {
+        _ = self.events.list.try_push(event);
     }
 
+    /// Puts the rider on the rail of a `candidate`.
     fn catch(&mut self, candidate: &Candidate, rider: &Rider, tracks: &Network) {
         let track = &tracks.tracks()[candidate.track.0];
         self.riding = Some(Riding::new(candidate, rider, track, self.settings.on(track.rail()).settle_time));
-        self.left = None;
+        self.last_left = None;
         let impact = rider.velocity.reject_from_normalized(track.frame(candidate.distance).forward).length();
-        self.tell(Event::Caught { track: candidate.track, distance: candidate.distance, impact });
+        self.emit(Event::Caught { track: candidate.track, distance: candidate.distance, impact });
     }
 
+    /// Takes the rider off its rail, and starts the cooldown for that rail.
     pub(super) fn leave(&mut self, tracks: &Network, cause: Release) {
-        let Some((riding, track)) = self.riding.take().and_then(|riding| Some((riding, tracks.get(riding.track)?)))
-        else {
-            return;
-        };
+        let Some(riding) = self.riding.take() else { return };
+        let Some(track) = tracks.get(riding.track) else { return };
         let GrindSettings { reach, cooldown: wait, .. } = self.settings.on(track.rail());
         let point = track.position(riding.distance);
         let must_leave = cause != Release::Jump;
-        self.left = Some(Left { track: riding.track, point, reach, wait, must_leave });
-        self.tell(Event::Released { track: riding.track, cause });
+        self.last_left = Some(LeftRail { track: riding.track, point, reach, wait, must_leave });
+        self.emit(Event::Released { track: riding.track, cause });
     }
 
+    /// Counts down the cooldown, and forgets the rail that was last left once it may be caught again.
     fn cool_down(&mut self, rider: &Rider, tracks: &Network, dt: f64) {
-        let Some(left) = &mut self.left else { return };
+        let Some(left) = &mut self.last_left else { return };
         left.wait -= dt;
         if left.wait < 0.0 {
             let mut is_in_reach = false;
@@ -280,12 +317,13 @@ impl Grinder {
                 is_in_reach |= pass.track == left.track && pass.gap.length() <= left.reach;
                 !is_in_reach
             });
-            self.left = self.left.filter(|left| left.must_leave && is_in_reach);
+            self.last_left = self.last_left.filter(|left| left.must_leave && is_in_reach);
         }
     }
 
+    /// Whether the cooldown rules a `candidate` out.
     pub(super) fn has_just_left(&self, candidate: &Candidate) -> bool {
-        self.left
+        self.last_left
             .is_some_and(|left| left.track == candidate.track || left.point.distance(candidate.point) <= left.reach)
     }
 }

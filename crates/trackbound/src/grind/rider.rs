@@ -9,31 +9,33 @@ use crate::track::{Frame, TrackId};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rider {
-    /// Of its feet, in metres.
+    /// The position of the rider's feet, in metres.
     pub position: DVec3,
-    /// In m/s.
+    /// The rider's velocity, in m/s.
     pub velocity: DVec3,
-    /// Which way it looks, or zero. It decides the way along a rail that the rider drops straight onto.
+    /// The direction in which the rider looks, or zero. It decides the way along a rail that the rider drops straight
+    /// onto.
     pub facing: DVec3,
-    /// In m/s².
+    /// The acceleration of gravity, in m/s².
     pub gravity: DVec3,
-    /// Whether it stands on ground of its own. It then catches only by the button, and not a rail that it walks across.
+    /// Whether the rider stands on ground of its own. It then catches only by the button, and not a rail that it walks
+    /// across.
     pub grounded: bool,
     /// Whether the grind button is held. It is needed where catching is not automatic, and a press catches at once
     /// whatever is in reach.
     pub grind: bool,
-    /// From −1 (brake) to 1 (faster, the way that it is going).
+    /// The player's push along the rail, from −1 (brake) to 1 (faster, the way that the rider is going).
     pub push: f64,
-    /// From −1 (left) to 1 (right): chooses a branch.
+    /// The steering that chooses a branch, from −1 (left) to 1 (right).
     pub steer: f64,
-    /// −1 is left and 1 is right. Each press is one hop to a parallel rail.
+    /// The hop control: −1 is left and 1 is right. Each press is one hop to a parallel rail.
     pub hop: i8,
-    /// Each press is one jump off the rail.
+    /// Whether the jump button is held. Each press is one jump off the rail.
     pub jump: bool,
 }
 
 impl Rider {
-    /// With no facing and no input, under standard gravity.
+    /// A rider with no facing and no input, under standard gravity.
     pub const fn new(position: DVec3, velocity: DVec3) -> Self {
         Self {
             position,
@@ -55,12 +57,12 @@ impl Rider {
         Self { facing, ..self }
     }
 
-    /// Against gravity.
+    /// The unit vector against gravity.
     pub(super) fn vertical(&self) -> DVec3 {
         (-self.gravity).normalize_or(DVec3::Y)
     }
 
-    /// Whether a grinder can make sense of it. Past these sizes a tick means nothing.
+    /// Whether a grinder can make sense of the rider. Past these sizes a tick means nothing.
     pub(super) fn is_sound(&self) -> bool {
         let parts = [(self.position, 1e9), (self.velocity, 1e5), (self.facing, 1e9), (self.gravity, 1e5)];
         parts.iter().all(|(vector, most)| vector.length_squared() < most * most) && (self.push + self.steer).is_finite()
@@ -71,26 +73,27 @@ impl Rider {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Grind {
-    /// For its feet, in metres. Just after a catch or a hop, this is still on its way to the rail.
+    /// The position for the rider's feet, in metres. Just after a catch or a hop, this is still on its way to the rail.
     pub position: DVec3,
-    /// In m/s. It leaves out that way onto the rail.
+    /// The rider's velocity, in m/s. It leaves out the move onto the rail after a catch or a hop.
     pub velocity: DVec3,
-    /// Along the rail, the way that it is going. Of unit length.
+    /// The unit vector along the rail, the way that the rider is going.
     pub tangent: DVec3,
-    /// By the rail's [rule](crate::track::RiderUp). Of unit length.
+    /// The rider's unit up vector, by the rail's [rule](crate::track::RiderUp).
     pub up: DVec3,
-    /// Towards the middle of the rail's bend, of length 1/radius.
+    /// The rail's curvature: a vector towards the middle of its bend, of length 1/radius, in 1/m.
     pub curvature: DVec3,
-    /// The rail.
+    /// The rail that the rider is on.
     pub track: TrackId,
-    /// Along it, in metres.
+    /// The distance along the rail, in metres.
     pub distance: f64,
-    /// How much of a hop is done, from 0 to 1, while its feet are in the air for one.
+    /// How much of a hop is done, from 0 to 1, while the rider's feet are in the air for one.
     pub hop: Option<f64>,
 }
 
 impl Grind {
-    /// What turns a model's −Z to the tangent and its +Y to the up. It jumps at a corner, so ease your model towards it.
+    /// The rotation that turns a model's −Z to the tangent and its +Y to the up. It jumps at a corner, so ease your
+    /// model towards it.
     pub fn rotation(&self) -> DQuat {
         let position = self.position;
         let forward = self.tangent;

@@ -59,7 +59,7 @@ settings! {
 }
 
 impl GrindSettings {
-    /// The same with no friction or drag.
+    /// The same settings with no friction or drag.
     #[must_use]
     pub fn lossless(self) -> Self {
         Self { friction: 0.0, drag: 0.0, ..self }
@@ -69,7 +69,7 @@ impl GrindSettings {
         self.verify(&Rule::NONE)
     }
 
-    /// What they are on a `rail`.
+    /// The settings with a `rail`'s own changes applied.
     pub(super) fn on(mut self, rail: Option<&Rail>) -> Self {
         for (key, value) in rail.iter().flat_map(|rail| &rail.overrides) {
             // Each was checked when it was given to the rail.
@@ -80,7 +80,8 @@ impl GrindSettings {
 }
 
 impl Rail {
-    /// Changes one of its riders' [`GrindSettings`], by its key, for as long as they catch or ride this rail.
+    /// Changes one of the [`GrindSettings`] of the rail's riders, by its key, for as long as they catch or ride this
+    /// rail.
     ///
     /// # Errors
     /// If there is no such key, or the value is of the wrong kind or out of range.

@@ -5,24 +5,25 @@
 
 /// One place on a line under gravity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Level {
-    /// Along the line, in metres.
+pub(crate) struct PathPoint {
+    /// The distance along the line, in metres.
     pub at: f64,
-    /// The potential energy in J/kg, and its derivative in m/s².
+    /// The potential energy, in J/kg.
     pub potential: f64,
+    /// The derivative of the potential energy along the line, in m/s².
     pub gradient: f64,
 }
 
 /// What acts besides gravity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Forces {
-    /// Forwards, in m/s².
+    /// The acceleration forwards, in m/s².
     pub push: f64,
-    /// Against the motion, in m/s². It also holds still against up to this much.
+    /// The deceleration from friction and brakes, in m/s². It also holds a body still against up to this much.
     pub friction: f64,
-    /// Against the motion, over the speed squared, in 1/m.
+    /// The deceleration from the air, over the speed squared, in 1/m.
     pub drag: f64,
-    /// Whether it cannot roll backwards.
+    /// Whether the body is kept from rolling backwards.
     pub ratchet: bool,
 }
 
@@ -33,23 +34,26 @@ impl Forces {
         self.way(speed, pull).map_or(0.0, |way| pull - way * (self.friction + self.drag * speed * speed))
     }
 
-    /// The sign of the motion. `None` if it stays at rest.
+    /// The sign of the motion. `None` if the body stays at rest.
     fn way(&self, speed: f64, pull: f64) -> Option<f64> {
-        match speed {
-            _ if speed > 0.0 || (speed < 0.0 && !self.ratchet) => Some(speed.signum()),
-            _ => Some(pull.signum()).filter(|&way| pull.abs() > self.friction && (way > 0.0 || !self.ratchet)),
+        if speed > 0.0 || (speed < 0.0 && !self.ratchet) {
+            return Some(speed.signum());
         }
+        let way = pull.signum();
+        let breaks_away = pull.abs() > self.friction && (way > 0.0 || !self.ratchet);
+        breaks_away.then_some(way)
     }
 }
 
-/// The place and the speed after `dt` seconds.
+/// The place and the speed, in m/s, of a body `dt` seconds after it was `at` a place with this `speed`.
 #[inline]
-pub(crate) fn glide(
-    level_at: impl Fn(f64) -> Level,
-    (mut at, mut speed): (Level, f64),
+pub(crate) fn integrate(
+    point_at: impl Fn(f64) -> PathPoint,
+    mut at: PathPoint,
+    mut speed: f64,
     forces: &Forces,
     dt: f64,
-) -> (Level, f64) {
+) -> (PathPoint, f64) {
     /// A move is found once a better slope would change it by under this many metres.
     const TOLERANCE: f64 = 1e-9;
     /// The search for a move ends after this many tries.
@@ -59,18 +63,19 @@ pub(crate) fn glide(
 
     let mut left = dt;
     speed = if forces.ratchet { speed.max(0.0) } else { speed };
-    // It may stop, and set off the other way, within one tick.
+    // The body may stop, and set off the other way, within one tick.
     for _ in 0..2 {
         let pull = forces.push - at.gradient;
         let Some(way) = forces.way(speed, pull) else { return (at, 0.0) };
         let mut net = way * pull - forces.friction;
         for tries in 1.. {
             let run = coast(speed.abs(), net, forces.drag, left);
-            let end = level_at(at.at + way * run.distance);
+            let end = point_at(at.at + way * run.distance);
             let moved = end.at - at.at;
-            let gradient = match moved.abs() > SHORTEST {
-                true => (end.potential - at.potential) / moved,
-                false => 0.5 * (at.gradient + end.gradient),
+            let gradient = if moved.abs() > SHORTEST {
+                (end.potential - at.potential) / moved
+            } else {
+                0.5 * (at.gradient + end.gradient)
             };
             let error = way * (forces.push - gradient) - forces.friction - net;
             let square = run.speed * run.speed + 2.0 * error * moved.abs();
@@ -78,10 +83,10 @@ pub(crate) fn glide(
                 let is_stopped = run.time < left && tries < MOST_TRIES;
                 at = end;
                 speed = if is_stopped { 0.0 } else { way * square.max(0.0).sqrt() };
-                left = left - run.time;
+                left -= run.time;
                 break;
             } else if tries == MOST_TRIES {
-                // It is rocking in a sharp valley, with no energy left to leave.
+                // The body is rocking in a sharp valley, with no energy left to leave.
                 return (at, 0.0);
             }
             net += error;
@@ -95,15 +100,18 @@ pub(crate) fn glide(
 
 /// A move one way, up to a stop.
 struct Run {
+    /// The length of the move, in metres.
     distance: f64,
+    /// The speed at its end, in m/s.
     speed: f64,
+    /// How long it takes, in seconds.
     time: f64,
 }
 
 /// Solves v′ = net − drag·v² from `speed`, for `time` seconds or until it stops.
 #[inline]
 fn coast(speed: f64, net: f64, drag: f64, time: f64) -> Run {
-    /// Under this, two terms of a series are exact.
+    /// For an argument under this size, the first terms of a series are exact to rounding.
     const SMALL: f64 = 1e-5;
 
     // Drag only shortens a stop, so most ticks need not work out how long one would take.
