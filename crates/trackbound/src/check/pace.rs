@@ -49,7 +49,7 @@ impl Pace<'_> {
     /// It also gives the plan of how fast the corners can be taken.
     pub fn along(&mut self, id: TrackId, (start, offset, speed): (f64, f64, f64)) -> Option<(Vec<Station>, SpeedPlan)> {
         let track = self.world.tracks.get(id)?;
-        let (plan, lane) = SpeedPlan::heedless(self.world, id, self.vehicle, offset)?;
+        let (plan, lane) = SpeedPlan::ignoring_crests(self.world, id, self.vehicle, offset)?;
         let settings = self.vehicle.settings();
         let gravity = self.world.gravity.as_dvec3();
         let all = stations(track, STEP);

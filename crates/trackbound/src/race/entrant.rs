@@ -14,6 +14,7 @@ use crate::vehicle::{Settings, Start};
 pub enum Driver {
     /// The [`Autopilot`](super::Autopilot). By default, only this driver respawns.
     #[default]
+    #[doc(alias = "AI driver", alias = "bot")]
     Auto,
     /// Nobody.
     Coast,
@@ -45,24 +46,24 @@ impl FromStr for Driver {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Entrant {
-    /// What reports call it.
+    /// The name that reports give the vehicle.
     pub name: String,
-    /// What it is.
+    /// The vehicle's settings.
     pub settings: Settings,
-    /// Where it begins.
+    /// Where the vehicle starts.
     pub start: Start,
-    /// Who works its controls.
+    /// Who works the vehicle's controls.
     pub driver: Driver,
-    /// Whether it passes through other vehicles.
+    /// Whether the vehicle passes through other vehicles.
     pub ghost: bool,
-    /// What [`Driver::Script`] plays.
+    /// The script that [`Driver::Script`] plays.
     pub script: Script,
-    /// The way that it races. By default, the whole of the road that it starts on or nearest to.
+    /// The route that the vehicle races on. By default, the whole of the road that it starts on or nearest to.
     pub route: Option<Route>,
-    /// From 0 to 1, for the automatic driver to [race](super::Style::Racing) with. With none, it keeps to the lane that it
-    /// starts in.
+    /// The skill that the automatic driver [races](super::Style::Racing) with, from 0 to 1. With none, the driver keeps
+    /// to the lane that it starts in.
     pub skill: Option<f32>,
-    /// Whether it is put back when it is lost. By default it is while the automatic driver has it.
+    /// Whether the vehicle is put back when it is lost. By default it is while the automatic driver has it.
     pub respawn: Option<bool>,
 }
 
@@ -94,7 +95,7 @@ impl Entrant {
         Self { driver, ..self }
     }
 
-    /// Has a [script](Self::script) drive it.
+    /// Has a [script](Self::script) drive the vehicle.
     #[must_use]
     pub fn with_script(self, script: Script) -> Self {
         Self { script, driver: Driver::Script, ..self }
@@ -112,13 +113,13 @@ impl Entrant {
         Self { skill: Some(skill), ..self }
     }
 
-    /// Says whether it [respawns](Self::respawn).
+    /// Says whether the vehicle [respawns](Self::respawn).
     #[must_use]
     pub fn with_respawn(self, respawn: bool) -> Self {
         Self { respawn: Some(respawn), ..self }
     }
 
-    /// A ghost of it with no losses, to run beside it for comparison.
+    /// A ghost of the vehicle with no losses, to run beside it for comparison.
     #[must_use]
     pub fn twin(&self) -> Self {
         Self {
@@ -129,7 +130,7 @@ impl Entrant {
         }
     }
 
-    /// Makes it a [ghost](Self::ghost), or solid.
+    /// Makes the vehicle a [ghost](Self::ghost), or solid.
     #[must_use]
     pub fn with_ghost(self, ghost: bool) -> Self {
         Self { ghost, ..self }

@@ -7,6 +7,7 @@ use crate::Error;
 use crate::error::{Allowed, refuse_any};
 
 /// A disc that must be passed through, the way that it faces.
+#[doc(alias = "checkpoint")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -23,7 +24,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// A gate from its parts.
+    /// A gate of `radius` metres, with its middle at `position`, to be passed the way that it is `facing`.
     pub const fn new(position: DVec3, facing: DVec3, radius: f64) -> Self {
         Self { position, facing, radius }
     }
@@ -35,10 +36,14 @@ impl Gate {
         Allowed(0.001..=1e6, "m").check("radius", self.radius)
     }
 
-    /// The share of a straight move at which it goes through.
+    /// The share of a straight move at which it goes through the gate, from 0 to 1. `None` if it does not.
     pub fn crossing(&self, from: DVec3, to: DVec3) -> Option<f64> {
         let [before, after] = [from, to].map(|point| (point - self.position).dot(self.facing));
-        let share = (before < 0.0 && after >= 0.0).then(|| before / (before - after))?;
+        let crosses_plane = before < 0.0 && after >= 0.0;
+        if !crosses_plane {
+            return None;
+        }
+        let share = before / (before - after);
         (from.lerp(to, share).distance(self.position) <= self.radius).then_some(share)
     }
 }
@@ -57,7 +62,10 @@ impl Checkpoints {
 
     /// Notes a move that took `dt` seconds. If that ends a lap, it returns the time in seconds.
     pub fn advance(&mut self, gates: &[Gate], [from, to]: [DVec3; 2], dt: f64) -> Option<f64> {
-        self.timing.run(Some(dt).filter(|dt| dt.is_finite())?);
+        if !dt.is_finite() {
+            return None;
+        }
+        self.timing.run(dt);
         let mut done = 0.0;
         loop {
             done = gates.get(self.timing.sector())?.crossing(from, to).filter(|&share| share >= done)?;
@@ -67,7 +75,7 @@ impl Checkpoints {
         }
     }
 
-    /// Its laps and sectors. The sector that it is in is the number of its next gate.
+    /// The vehicle's laps and sectors. The sector that it is in is the number of its next gate.
     pub fn timing(&self) -> &Timing {
         &self.timing
     }

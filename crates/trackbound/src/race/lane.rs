@@ -7,6 +7,7 @@ use crate::track::{Conditions, Frame, Place, Track};
 /// A line at a steady offset, except where the road leaves no room for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lane {
+    /// The offset that the lane keeps to, in metres right of the centre line.
     pub offset: f64,
     /// The least distance from an edge, in metres.
     pub margin: f64,
@@ -14,15 +15,18 @@ pub(crate) struct Lane {
 
 /// A lane at one distance.
 pub(crate) struct LanePoint {
+    /// The lane's offset here, in metres right of the centre line.
     pub offset: f64,
     /// Metres of offset gained for each metre of lane.
     pub drift: f64,
     /// Metres of lane for each metre of distance.
     pub stretch: f64,
+    /// The frame of the surface under the lane.
     pub frame: Frame,
     pub conditions: Conditions,
-    /// Curvatures in 1/m: to the right within the surface, which takes grip, and upwards, which adds load.
+    /// The curvature to the right within the surface, which takes grip, in 1/m.
     pub turn: f64,
+    /// The curvature upwards, which adds load, in 1/m.
     pub dip: f64,
     /// A twisted road flings a vehicle outwards: each metre off the lane takes this much more turn to hold, in 1/m².
     pub fling: f64,
@@ -34,12 +38,13 @@ impl Lane {
         LanePoint::on(track, distance, step, |distance| self.offset_at(track, distance))
     }
 
+    /// The lane's offset at a `distance`, in metres, kept within the road.
     pub fn offset_at(&self, track: &Track, distance: f64) -> f64 {
         let [least, most] = self.room(track, distance);
         self.offset.clamp(least, most)
     }
 
-    /// The least and the greatest offset that keep its margin.
+    /// The least and the greatest offset that keep the lane's margin, in metres.
     pub fn room(&self, track: &Track, distance: f64) -> [f64; 2] {
         let section = track.section(distance);
         let least = self.margin - section.left;
@@ -49,7 +54,7 @@ impl Lane {
 }
 
 impl LanePoint {
-    /// The same for any line, by its offset at each distance.
+    /// Any line at `distance`, from its offsets there and `step` metres to either side.
     pub fn on(track: &Track, distance: f64, step: f64, offset_at: impl Fn(f64) -> f64) -> Self {
         let step = step.min(0.5 * track.length());
         let distance = if track.is_closed() { distance } else { distance.min(track.length() - step).max(step) };

@@ -13,33 +13,56 @@ use crate::vehicle::{Chassis, Vehicle, World};
 
 /// The plan's points are at most this far apart, in metres.
 const SPACING: f64 = 2.0;
-/// The shares of the tyres' grip and of the brakes that a plan uses: in a lane, and at the least and the most skill. The
-/// rest is for corrections.
-const CORNERING: [f64; 3] = [0.85, 0.55, 0.88];
-const BRAKING: [f64; 3] = [0.7, 0.45, 0.75];
-/// The share of the road that a racing line uses at the least skill.
-const TIMID: f64 = 0.4;
-/// The share of a hovercraft's steering that it uses, and the slip angle that all of that would take, in radians.
-const HELM: f64 = 0.8;
-const SLIDE: f32 = 0.4;
+/// The share of the tyres' grip that a plan uses. The rest is for corrections.
+const GRIP_SHARE: ShareByStyle = ShareByStyle { in_lane: 0.85, least_skill: 0.55, most_skill: 0.88 };
+/// The share of the brakes that a plan uses. The rest is for corrections.
+const BRAKING_SHARE: ShareByStyle = ShareByStyle { in_lane: 0.7, least_skill: 0.45, most_skill: 0.75 };
+/// The share of the room beside its lane that a plan's line uses.
+const ROAD_SHARE: ShareByStyle = ShareByStyle { in_lane: 0.0, least_skill: 0.4, most_skill: 1.0 };
+/// The share of a hovercraft's steering that a plan uses in a lane.
+const HOVER_STEERING_SHARE: f64 = 0.8;
+/// The slip angle that all of a hovercraft's steering would take, in radians.
+const HOVER_SLIP_ANGLE: f32 = 0.4;
 /// The slowest speed in a plan, in m/s.
 const SLOWEST: f64 = 3.0;
 /// The fastest speed in a plan, in m/s.
 const FASTEST: f64 = 1000.0;
 /// A vehicle leans, and tips at this share of what would tip it if it did not.
-const LEAN: f32 = 0.8;
+const TIPPING_SHARE: f32 = 0.8;
 /// The room left between the hull and an edge, in metres.
-const ROOM: f64 = 1.0;
+const EDGE_MARGIN: f64 = 1.0;
 /// How far off its lane a vehicle may be and still hold a twisted road, in metres.
-const STRAY: f64 = 1.0;
+const LANE_ERROR: f64 = 1.0;
 
-/// How the automatic driver goes about it.
+/// A share of something that a plan uses, which goes by the driver's [`Style`].
+#[derive(Clone, Copy)]
+struct ShareByStyle {
+    in_lane: f64,
+    /// The share on the racing line, at a skill of 0.
+    least_skill: f64,
+    /// The share on the racing line, at a skill of 1.
+    most_skill: f64,
+}
+
+impl ShareByStyle {
+    /// The share on the racing line at a `skill`, or in a lane if there is none.
+    fn at(self, skill: Option<f64>) -> f64 {
+        match skill {
+            Some(skill) => self.least_skill + (self.most_skill - self.least_skill) * skill,
+            None => self.in_lane,
+        }
+    }
+}
+
+/// The line that the automatic driver takes, and how hard it drives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Style {
-    /// It keeps this many metres right of the centre line, where there is room.
+    /// The driver keeps this many metres right of the centre line, where there is room.
     Lane(f64),
-    /// It takes the racing line, with a skill from 0 to 1. More skill uses more of the road, the grip and the brakes.
+    /// The driver takes the racing line, with a skill from 0 to 1. More skill uses more of the road, the grip and the
+    /// brakes.
+    #[doc(alias = "racing line", alias = "difficulty")]
     Racing(f32),
 }
 
@@ -48,24 +71,29 @@ pub enum Style {
 struct Limits {
     track: TrackId,
     lane: Lane,
-    /// The shares that it uses: of the room beside its lane, of its grip, and of its brakes.
-    freedom: f64,
-    daring: f64,
+    /// The share of the room beside its lane that the plan uses.
+    road_share: f64,
+    /// The share of the tyres' grip that the plan uses.
+    grip_share: f64,
+    /// The share of the brakes that the plan uses.
     braking_share: f64,
-    /// The sideways acceleration at which it slides or tips, as a multiple of the load.
+    /// The sideways acceleration at which the vehicle slides or tips, as a multiple of the load.
     friction: f64,
     /// The load that speed adds, over its square, in 1/m.
     downforce: f64,
-    /// The most that the steering and the brakes give, in m/s².
+    /// The most sideways acceleration that the steering gives, in m/s².
     cornering: f64,
+    /// The most deceleration that the brakes give, in m/s².
     braking: f64,
     gravity: DVec3,
+    /// The pull of the vehicle's magnet, if it has one, in m/s².
     magnet: Option<f64>,
-    /// On thrusters: the pull towards any road, if it has that, and the fastest that it can turn, in radians a second.
+    /// A hovercraft's pull towards any road, if it has that, in m/s².
     ground_gravity: Option<f64>,
+    /// The fastest that a hovercraft can turn, in radians a second. It is infinite on wheels.
     turn_rate: f64,
-    /// Whether it slows so as not to be thrown.
-    minds_crests: bool,
+    /// Whether the vehicle slows so as not to be thrown by a crest.
+    slows_for_crests: bool,
 }
 
 impl Limits {
@@ -74,17 +102,16 @@ impl Limits {
             Style::Lane(offset) => (if offset.is_finite() { offset } else { 0.0 }, None),
             Style::Racing(skill) => (0.0, Some(if skill > 0.0 { f64::from(skill.min(1.0)) } else { 0.0 })),
         };
-        let share = |[lane, least, most]: [f64; 3]| skill.map_or(lane, |skill| least + (most - least) * skill);
         let settings = vehicle.settings();
         let &Chassis { tipping, downforce, .. } = vehicle.chassis();
         let grip = settings.wheels.iter().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
         let on_wheels = Self {
             track,
-            lane: Lane { offset, margin: f64::from(0.5 * settings.hull_shape().size().x) + ROOM },
-            freedom: share([0.0, TIMID, 1.0]),
-            daring: share(CORNERING),
-            braking_share: share(BRAKING),
-            friction: (settings.tyres.friction * grip).min(LEAN * tipping).into(),
+            lane: Lane { offset, margin: f64::from(0.5 * settings.hull_shape().size().x) + EDGE_MARGIN },
+            road_share: ROAD_SHARE.at(skill),
+            grip_share: GRIP_SHARE.at(skill),
+            braking_share: BRAKING_SHARE.at(skill),
+            friction: (settings.tyres.friction * grip).min(TIPPING_SHARE * tipping).into(),
             downforce: downforce.into(),
             cornering: settings.steering.cornering.into(),
             braking: (settings.brakes.force / settings.mass).into(),
@@ -92,71 +119,91 @@ impl Limits {
             magnet: settings.magnet.enabled.then_some(settings.magnet.gravity.into()),
             ground_gravity: None,
             turn_rate: f64::INFINITY,
-            minds_crests: true,
+            slows_for_crests: true,
         };
         if !vehicle.is_hovering() {
             return on_wheels;
         }
-        let helm_share = HELM * on_wheels.daring / CORNERING[0];
+        let helm_share = HOVER_STEERING_SHARE * on_wheels.grip_share / GRIP_SHARE.in_lane;
         let helm = &settings.helm;
         let pull = settings.hover.ground_gravity;
         Self {
             friction: f64::from(settings.steering.cornering / STANDARD_GRAVITY),
             cornering: helm_share * on_wheels.cornering,
             ground_gravity: (pull > 0.0).then_some(pull.into()),
-            turn_rate: helm_share * f64::from(helm.turn_rate.min(helm.grip * SLIDE)),
+            turn_rate: helm_share * f64::from(helm.turn_rate.min(helm.grip * HOVER_SLIP_ANGLE)),
             ..on_wheels
         }
     }
 
-    /// Its line, at `count` even steps from end to end.
+    /// The line that the vehicle follows, at `count` even steps from end to end.
     fn points(&self, track: &Track, count: usize) -> Vec<LanePoint> {
         let step = track.length() / count as f64;
         let lane = |distance| self.lane.offset_at(track, distance);
-        if self.freedom == 0.0 {
+        if self.road_share == 0.0 {
             return (0..=count).map(|i| self.lane.at(track, i as f64 * step, step)).collect();
         }
-        let line = racing_line(track, count, lane, (self.lane.margin, self.freedom));
+        let line = racing_line(track, count, lane, self.lane.margin, self.road_share);
         let offset_at = |distance: f64| line[(track.wrap(distance) / step).round() as usize];
         (0..=count).map(|i| LanePoint::on(track, i as f64 * step, step, offset_at)).collect()
     }
 
     /// What holds the vehicle to the road at one point.
-    fn footing(&self, point: &LanePoint) -> Footing {
+    fn traction_at(&self, point: &LanePoint) -> Traction {
         let (gravity, dip) = match self.magnet.filter(|_| point.conditions.magnet) {
             Some(pull) => (point.frame.up * -pull, 0.0),
             None => (self.ground_gravity.map_or(self.gravity, |pull| point.frame.up * -pull), point.dip),
         };
-        let dip = if self.minds_crests { dip } else { dip.max(0.0) };
-        let friction = self.daring * self.friction * f64::from(point.conditions.grip);
-        Footing {
-            grip: (-friction * gravity.dot(point.frame.up), friction * (dip + self.downforce)),
-            need: (-gravity.dot(point.frame.right), point.turn),
-            stray: STRAY * point.fling,
+        let dip = if self.slows_for_crests { dip } else { dip.max(0.0) };
+        let friction = self.grip_share * self.friction * f64::from(point.conditions.grip);
+        Traction {
+            grip: BySpeed {
+                steady: -friction * gravity.dot(point.frame.up),
+                per_square: friction * (dip + self.downforce),
+            },
+            need: BySpeed { steady: -gravity.dot(point.frame.right), per_square: point.turn },
+            stray: LANE_ERROR * point.fling,
             downhill: gravity.dot(point.frame.forward),
         }
     }
 }
 
-/// Accelerations in m/s². A pair is a constant and a multiple of the speed squared.
-struct Footing {
-    grip: (f64, f64),
-    /// To the right.
-    need: (f64, f64),
-    /// What more it may need, either way, as a multiple of the speed squared.
+/// An acceleration that grows with the speed squared.
+struct BySpeed {
+    /// The acceleration at rest, in m/s².
+    steady: f64,
+    /// What speed adds, over its square, in 1/m.
+    per_square: f64,
+}
+
+impl BySpeed {
+    /// The acceleration when the speed squared is `square`, in m/s².
+    fn at(&self, square: f64) -> f64 {
+        self.steady + self.per_square * square
+    }
+}
+
+/// The grip that a vehicle has at one point, and the grip that it needs there.
+struct Traction {
+    /// The acceleration that the plan's share of the grip can give.
+    grip: BySpeed,
+    /// The acceleration to the right that holding the line takes.
+    need: BySpeed,
+    /// What more being off the line may take, either way, over the speed squared, in 1/m.
     stray: f64,
+    /// The part of gravity that is along the road, in m/s².
     downhill: f64,
 }
 
-impl Footing {
+impl Traction {
     /// The greatest speed squared at which the grip meets the need. A crest is the case where the grip falls to 0.
     fn fastest(&self, limits: &Limits) -> f64 {
         let limit = |sign: f64| {
-            let spare = self.grip.0 - sign * self.need.0;
-            let loss = sign * self.need.1 + self.stray - self.grip.1;
+            let spare = self.grip.steady - sign * self.need.steady;
+            let loss = sign * self.need.per_square + self.stray - self.grip.per_square;
             if loss > 0.0 { spare / loss } else { f64::INFINITY }
         };
-        let bend = self.need.1.abs();
+        let bend = self.need.per_square.abs();
         let yaw = limits.turn_rate;
         let steered = (limits.cornering / bend).min(yaw * yaw / (bend * bend));
         // Unlike `clamp`, this turns a NaN into the slowest speed.
@@ -166,38 +213,46 @@ impl Footing {
 
     /// The grip that cornering leaves. Dividing by the plan's own `share` of the grip gives what all of it would leave.
     fn spare(&self, square: f64, share: f64) -> f64 {
-        let [grip, need] = [self.grip, self.need].map(|(steady, per_square)| steady + per_square * square);
+        let grip = self.grip.at(square);
+        let need = self.need.at(square);
         ((grip / share).max(0.0) * (grip / share) - need * need).max(0.0).sqrt()
     }
 
     /// The deceleration that is left over from cornering.
     fn slowing(&self, square: f64, limits: &Limits) -> f64 {
-        limits.braking_share * (self.spare(square, 1.0) / limits.daring).min(limits.braking) - self.downhill
+        limits.braking_share * (self.spare(square, 1.0) / limits.grip_share).min(limits.braking) - self.downhill
     }
 }
 
 /// The fastest safe speed along a lane, for one kind of vehicle: slow enough for each corner and crest, and to brake
 /// for the next. It reads the true surface, so a bank raises it and a magnet takes crests out of it.
+#[doc(alias = "speed profile", alias = "waypoint")]
 #[derive(Clone, Debug)]
 pub struct SpeedPlan {
     limits: Limits,
-    /// From one end to the other. On a circuit the last repeats the first.
+    /// The plan's points, from one end of the track to the other. On a circuit the last repeats the first.
     pub(crate) waypoints: Vec<Waypoint>,
+    /// How many waypoints there are in a metre.
     per_metre: f64,
-    /// If this is a racing line: the plan for the middle of the road, to pass others by.
+    /// For a racing line, the plan for the middle of the road, which is used to pass others.
     pub(super) middle: Option<Box<Self>>,
 }
 
 impl SpeedPlan {
     /// The plan for a vehicle, or `None` if the world has no such track.
     pub fn new(world: &World, track: TrackId, vehicle: &Vehicle, style: Style) -> Option<Self> {
-        Self::within(world, Limits::new(world, track, vehicle, style))
+        Self::from_limits(world, Limits::new(world, track, vehicle, style))
     }
 
     /// The plan of a player who slows for corners and not for crests, and its lane.
-    pub(crate) fn heedless(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<(Self, Lane)> {
-        let limits = Limits { minds_crests: false, ..Limits::new(world, track, vehicle, Style::Lane(offset)) };
-        Some((Self::within(world, limits)?, limits.lane))
+    pub(crate) fn ignoring_crests(
+        world: &World,
+        track: TrackId,
+        vehicle: &Vehicle,
+        offset: f64,
+    ) -> Option<(Self, Lane)> {
+        let limits = Limits { slows_for_crests: false, ..Limits::new(world, track, vehicle, Style::Lane(offset)) };
+        Some((Self::from_limits(world, limits)?, limits.lane))
     }
 
     /// How many steps there are between the waypoints of any plan for a track.
@@ -205,14 +260,14 @@ impl SpeedPlan {
         (track.length() / SPACING).ceil().max(4.0) as usize
     }
 
-    fn within(world: &World, limits: Limits) -> Option<Self> {
+    fn from_limits(world: &World, limits: Limits) -> Option<Self> {
         let track = world.tracks.get(limits.track)?;
         let count = Self::steps_on(track);
         let step = track.length() / count as f64;
         let points = limits.points(track, count);
-        let footings: Vec<Footing> = points.iter().map(|point| limits.footing(point)).collect();
+        let tractions: Vec<Traction> = points.iter().map(|point| limits.traction_at(point)).collect();
 
-        let mut squares: Vec<f64> = footings.iter().map(|footing| footing.fastest(&limits)).collect();
+        let mut squares: Vec<f64> = tractions.iter().map(|traction| traction.fastest(&limits)).collect();
         // What the line does in a gap is nothing to slow for, nor is its bend into one.
         for gap in (0..=count).filter(|&i| points[i].conditions.gap) {
             squares[gap.saturating_sub(1)..=count.min(gap + 1)].fill(FASTEST * FASTEST);
@@ -221,7 +276,7 @@ impl SpeedPlan {
         for _ in 0..=usize::from(track.is_closed()) {
             for i in (0..count).rev() {
                 let is_airborne = points[i + 1].conditions.gap;
-                let slowing = if is_airborne { 0.0 } else { footings[i + 1].slowing(squares[i + 1], &limits) };
+                let slowing = if is_airborne { 0.0 } else { tractions[i + 1].slowing(squares[i + 1], &limits) };
                 let reachable = squares[i + 1] + 2.0 * slowing * step * points[i].stretch;
                 squares[i] = squares[i].min(reachable.max(SLOWEST * SLOWEST));
             }
@@ -235,19 +290,17 @@ impl SpeedPlan {
             drift: points[i].drift as f32,
             turn: points[i].turn as f32,
             fling: points[i].fling as f32,
-            camber: -footings[i].need.0 as f32,
+            camber: -tractions[i].need.steady as f32,
         };
-        let middle =
-            (limits.freedom > 0.0).then(|| Self::within(world, Limits { freedom: 0.0, ..limits }).map(Box::new));
-        Some(Self {
-            limits,
-            waypoints: (0..=count).map(waypoint).collect(),
-            per_metre: 1.0 / step,
-            middle: middle.flatten(),
-        })
+        let middle = if limits.road_share > 0.0 {
+            Self::from_limits(world, Limits { road_share: 0.0, ..limits }).map(Box::new)
+        } else {
+            None
+        };
+        Some(Self { limits, waypoints: (0..=count).map(waypoint).collect(), per_metre: 1.0 / step, middle })
     }
 
-    /// The track that it is for.
+    /// The track that the plan is for.
     pub fn track(&self) -> TrackId {
         self.limits.track
     }
@@ -257,36 +310,40 @@ impl SpeedPlan {
         self.at(distance).speed
     }
 
-    /// Where its line is at a distance, in metres right of the centre line.
+    /// The offset of the plan's line at a distance, in metres right of the centre line.
     pub fn offset(&self, distance: f64) -> f32 {
         self.at(distance).offset
     }
 
-    /// The seconds that a lap of it would take from a `speed` at the start, with all that the engine has and the tyres
-    /// can take in between.
+    /// The seconds that a lap of the plan would take from a `speed` at the start, with all that the engine has and the
+    /// tyres can take in between.
     pub fn lap_time(&self, world: &World, vehicle: &Vehicle, speed: f32) -> Option<f64> {
         let limits = &self.limits;
         let count = self.waypoints.len() - 1;
         let mut speed = f64::from(speed);
         let mut time = 0.0;
         for (point, next) in limits.points(world.tracks.get(limits.track)?, count).iter().zip(&self.waypoints[1..]) {
-            let footing = limits.footing(point);
+            let traction = limits.traction_at(point);
             let length = point.stretch / self.per_metre;
-            let traction = if vehicle.is_hovering() { f64::MAX } else { footing.spare(speed * speed, limits.daring) };
+            let spare_grip =
+                if vehicle.is_hovering() { f64::MAX } else { traction.spare(speed * speed, limits.grip_share) };
             let (push, loss) = vehicle.best_push(speed as f32);
-            let gain =
-                f64::from(push).min(traction) - f64::from(loss) + footing.downhill + f64::from(point.conditions.boost);
+            let gain = f64::from(push).min(spare_grip) - f64::from(loss)
+                + traction.downhill
+                + f64::from(point.conditions.boost);
             let reached = (speed * speed + 2.0 * gain * length).max(1.0).sqrt().min(next.speed.into());
-            time += 2.0 * length / (reached + std::mem::replace(&mut speed, reached));
+            time += 2.0 * length / (reached + speed);
+            speed = reached;
         }
         Some(time)
     }
 
-    /// The offsets between which its vehicle fits.
+    /// The offsets between which the plan's vehicle fits, in metres.
     pub(super) fn room(&self, track: &Track, distance: f64) -> [f32; 2] {
         self.limits.lane.room(track, distance).map(|offset| offset as f32)
     }
 
+    /// The plan at a `distance`, interpolated between its waypoints.
     #[inline]
     pub(super) fn at(&self, distance: f64) -> Waypoint {
         let position = distance * self.per_metre;
@@ -300,12 +357,15 @@ impl SpeedPlan {
 pub(crate) struct Plans(Vec<Arc<SpeedPlan>>);
 
 impl Plans {
+    /// The plan for a vehicle, which is made if none in use has its limits. `None` if there is no such track.
     pub fn get(&mut self, world: &World, track: TrackId, vehicle: &Vehicle, style: Style) -> Option<Arc<SpeedPlan>> {
         let limits = Limits::new(world, track, vehicle, style);
-        self.0.iter().find(|plan| plan.limits == limits).cloned().or_else(|| {
-            self.0.retain(|plan| Arc::strong_count(plan) > 1);
-            self.0.push(Arc::new(SpeedPlan::new(world, track, vehicle, style)?));
-            self.0.last().cloned()
-        })
+        if let Some(plan) = self.0.iter().find(|plan| plan.limits == limits) {
+            return Some(Arc::clone(plan));
+        }
+        self.0.retain(|plan| Arc::strong_count(plan) > 1);
+        let plan = Arc::new(SpeedPlan::new(world, track, vehicle, style)?);
+        self.0.push(Arc::clone(&plan));
+        Some(plan)
     }
 }

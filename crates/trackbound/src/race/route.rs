@@ -9,6 +9,7 @@ use crate::error::{Allowed, at_most};
 use crate::math::nearest_turn;
 use crate::track::{Anchor, Fate, Kind, Network, Track, TrackId};
 
+/// The most legs that a route may have.
 const MAX_LEGS: usize = 1000;
 /// Two roads share their ground for no more than this many metres from their junction.
 const MOST_SHARED: f64 = 150.0;
@@ -17,17 +18,17 @@ const MOST_BRANCHES: u32 = 3;
 /// A vehicle is on a leg's track if it is within this height of it, in metres.
 const NEAR: f64 = 3.0;
 
-/// A part of one track.
+/// One leg of a [`Route`]: a part of one track.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Leg {
-    /// Which one.
+    /// The track that the leg is on.
     pub track: TrackId,
-    /// Where it is joined, or where a jump lands at the earliest.
+    /// Where the route joins the track, or where a jump lands at the earliest.
     pub from: Anchor,
-    /// Where it is left.
+    /// Where the route leaves the track.
     pub to: Anchor,
-    /// The speed to leave it at, in m/s, as for a jump. By default it is as fast as the next leg allows.
+    /// The speed at which to leave the leg, in m/s, as for a jump. By default it is as fast as the next leg allows.
     pub speed: Option<f32>,
 }
 
@@ -48,14 +49,18 @@ impl Leg {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stint {
     pub track: TrackId,
-    /// Where it begins on its track, and on the route.
+    /// Where the leg begins on its track, in metres.
     pub from: f64,
+    /// Where the leg begins on the route, in metres.
     pub start: f64,
     pub length: f64,
+    /// The speed at which to leave the leg, in m/s, if one was given.
     pub speed: Option<f32>,
 }
 
-/// Legs, end to end. A distance along it counts their centre lines, and nothing for a jump between them.
+/// The way that a race goes: legs, end to end. A distance along it counts their centre lines, and nothing for a jump
+/// between them.
+#[doc(alias = "course")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     stints: Arc<[Stint]>,
@@ -64,7 +69,7 @@ pub struct Route {
 }
 
 impl Route {
-    /// The whole of one track.
+    /// The route along the whole of one track.
     pub fn along(id: TrackId, track: &Track) -> Self {
         let stint = Stint { track: id, from: 0.0, start: 0.0, length: track.length(), speed: None };
         Self { stints: Arc::new([stint]), length: track.length(), closed: track.is_closed() }
@@ -91,12 +96,12 @@ impl Route {
         Ok(Self { stints: stints.into(), length, closed })
     }
 
-    /// In metres.
+    /// The route's length, in metres.
     pub fn length(&self) -> f64 {
         self.length
     }
 
-    /// Whether it is a circuit.
+    /// Whether the route is a circuit.
     pub fn is_closed(&self) -> bool {
         self.closed
     }
@@ -136,23 +141,29 @@ impl Route {
             .min_by(|a, b| self.ahead(near, *a).abs().total_cmp(&self.ahead(near, *b).abs()))
     }
 
-    /// The same for a place on a branch: a track that leaves the route and comes back to it, perhaps by way of others. It
-    /// stands for the part of the route that it leaves out. Beside a junction a vehicle is over both roads, so this also gives
-    /// how many metres the two may disagree by.
+    /// How far along the route a place on a branch is. A branch is a track that leaves the route and comes back to it,
+    /// perhaps by way of others, and it stands for the part of the route that it leaves out. Beside a junction a
+    /// vehicle is over both roads, so this also gives how many metres the two may disagree by.
     pub fn locate_on_branch(&self, tracks: &Network, (id, distance): (TrackId, f64), near: f64) -> Option<(f64, f64)> {
-        self.through_branches(tracks, (id, distance), near, MOST_BRANCHES)
+        self.through_branches(tracks, id, distance, near, MOST_BRANCHES)
     }
 
+    /// Does the work of [`locate_on_branch`](Self::locate_on_branch), by way of no more than `depth` other branches.
     fn through_branches(
         &self,
         tracks: &Network,
-        (id, distance): (TrackId, f64),
+        id: TrackId,
+        distance: f64,
         near: f64,
         depth: u32,
     ) -> Option<(f64, f64)> {
-        let find = |place| {
-            self.locate(tracks, place, near)
-                .or_else(|| Some(self.through_branches(tracks, place, near, depth.checked_sub(1)?)?.0))
+        let find = |place: (TrackId, f64)| {
+            if let Some(on_route) = self.locate(tracks, place, near) {
+                return Some(on_route);
+            }
+            let (parent, along) = place;
+            let (on_route, _) = self.through_branches(tracks, parent, along, near, depth.checked_sub(1)?)?;
+            Some(on_route)
         };
         let junctions = || tracks.junctions().iter();
         let merge = junctions()
@@ -173,15 +184,17 @@ impl Route {
     pub fn project(&self, tracks: &Network, point: DVec3, near: f64) -> Option<f64> {
         let leg = self.leg_at(near);
         let next = self.stints.get(leg + 1).or(self.stints.first().filter(|_| self.closed));
-        [Some(self.place(near)), next.map(|next| (next.track, next.from))].into_iter().flatten().find_map(
-            |(id, hint)| {
-                let (track, foot) = tracks.get(id).map(|track| (track, track.project_surface(point, hint)))?;
-                let is_over = foot.overrun == 0.0
-                    && (0.0..NEAR).contains(&foot.place.height)
-                    && track.is_between_edges(foot.place);
-                self.locate(tracks, (id, foot.place.distance), near).filter(|_| is_over)
-            },
-        )
+        let hints = [Some(self.place(near)), next.map(|next| (next.track, next.from))];
+        for (id, hint) in hints.into_iter().flatten() {
+            let Some(track) = tracks.get(id) else { continue };
+            let foot = track.project_surface(point, hint);
+            let is_over =
+                foot.overrun == 0.0 && (0.0..NEAR).contains(&foot.place.height) && track.is_between_edges(foot.place);
+            if is_over && let Some(distance) = self.locate(tracks, (id, foot.place.distance), near) {
+                return Some(distance);
+            }
+        }
+        None
     }
 
     /// The same route in a new network, if every track of it is kept.
@@ -190,6 +203,7 @@ impl Route {
         Some(Self { stints: self.stints.iter().map(stint).collect::<Option<_>>()?, ..*self })
     }
 
+    /// The index of the leg that is `distance` metres along the route.
     pub(crate) fn leg_at(&self, distance: f64) -> usize {
         self.stints.partition_point(|stint| stint.start <= distance).saturating_sub(1)
     }
@@ -205,6 +219,7 @@ impl Route {
     }
 }
 
+/// Checks a `leg` that begins `start` metres along its route, and finds where it is on its track.
 fn measure(tracks: &Network, leg: &Leg, start: f64) -> Result<Stint, Error> {
     let road = tracks.get(leg.track).filter(|track| track.kind() == Kind::Road);
     let track = road.ok_or_else(|| Error::invalid("there is no such road").within("track"))?;

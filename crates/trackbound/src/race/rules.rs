@@ -17,15 +17,15 @@ const COLUMN_GAP: f64 = 2.0;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Rules {
-    /// The seconds for which all are held on their brakes. No clock runs until then.
+    /// The seconds for which all racers are held on their brakes. No clock runs until then.
     pub countdown: f64,
     /// How many laps finish the race.
     pub laps: Option<u32>,
     /// Where every lap begins, in metres along each racer's route.
     pub line: Option<f64>,
-    /// Where each sector but the last ends, likewise.
+    /// Where each sector but the last ends, in metres along each racer's route.
     pub sectors: Vec<f64>,
-    /// If there are any, laps are counted by these instead. The route then only guides the automatic driver.
+    /// The checkpoints. If there are any, laps are counted by them, and the route only guides the automatic driver.
     pub gates: Vec<Gate>,
 }
 
@@ -67,24 +67,26 @@ impl Rules {
         Allowed::COORDINATE.check_all("sectors", self.sectors.iter().copied())?;
         at_most(MOST_SPLITS, "sectors", self.sectors.len()).map_err(|error| error.within("sectors"))?;
         at_most(MOST_SPLITS, "gates", self.gates.len()).map_err(|error| error.within("gates"))?;
-        self.gates
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, gate)| gate.check().map_err(|error| error.within_item("gates", index)))
+        for (index, gate) in self.gates.iter().enumerate() {
+            gate.check().map_err(|error| error.within_item("gates", index))?;
+        }
+        Ok(())
     }
 }
 
-/// Two staggered columns behind a line, or one where the road is narrow.
+/// A starting grid: two staggered columns behind a line, or one where the road is narrow.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
-    /// From one slot back to the next, and from the middle of the road to a column, in metres.
+    /// The distance from one slot back to the next, in metres.
     step: f64,
+    /// The distance from the middle of the road to a column, in metres.
     across: f64,
+    /// The width of the widest vehicle, in metres.
     width: f64,
 }
 
 impl Grid {
-    /// One that has room for the largest of these vehicles in every slot.
+    /// A grid that has room for the largest of these vehicles in every slot.
     pub fn new<'a>(vehicles: impl IntoIterator<Item = &'a Settings>) -> Self {
         let size = vehicles
             .into_iter()
@@ -93,7 +95,7 @@ impl Grid {
         Self { step: (0.5 * (size.z + ROW_GAP)).max(size.z + 1.0), across: 0.5 * (size.x + COLUMN_GAP), width: size.x }
     }
 
-    /// How many metres so many slots take.
+    /// The length of road that so many `slots` take, in metres.
     pub fn length(&self, slots: usize) -> f64 {
         self.step * (slots as f64 + 0.5)
     }

@@ -46,20 +46,28 @@ pub struct Cue {
     pub jump: Option<bool>,
 }
 
-/// The name, the least value and the two fields of each control that is a number.
-type Axis = (&'static str, f64, fn(&Cue) -> Option<f32>, fn(&mut Controls) -> &mut f32);
+/// One control that is a number.
+struct Axis {
+    name: &'static str,
+    /// The least value that it may have. The greatest is 1.
+    least: f64,
+    /// Reads its field of a cue.
+    cue: fn(&Cue) -> Option<f32>,
+    /// Finds its field of the controls.
+    control: fn(&mut Controls) -> &mut f32,
+}
 
 const AXES: [Axis; 10] = [
-    ("throttle", -1.0, |cue| cue.throttle, |controls| &mut controls.throttle),
-    ("brake", 0.0, |cue| cue.brake, |controls| &mut controls.brake),
-    ("steer", -1.0, |cue| cue.steer, |controls| &mut controls.steer),
-    ("handbrake", 0.0, |cue| cue.handbrake, |controls| &mut controls.handbrake),
-    ("boost", 0.0, |cue| cue.boost, |controls| &mut controls.boost),
-    ("pitch", -1.0, |cue| cue.pitch, |controls| &mut controls.pitch),
-    ("roll", -1.0, |cue| cue.roll, |controls| &mut controls.roll),
-    ("strafe", -1.0, |cue| cue.strafe, |controls| &mut controls.strafe),
-    ("left_brake", 0.0, |cue| cue.left_brake, |controls| &mut controls.left_brake),
-    ("right_brake", 0.0, |cue| cue.right_brake, |controls| &mut controls.right_brake),
+    Axis { name: "throttle", least: -1.0, cue: |cue| cue.throttle, control: |controls| &mut controls.throttle },
+    Axis { name: "brake", least: 0.0, cue: |cue| cue.brake, control: |controls| &mut controls.brake },
+    Axis { name: "steer", least: -1.0, cue: |cue| cue.steer, control: |controls| &mut controls.steer },
+    Axis { name: "handbrake", least: 0.0, cue: |cue| cue.handbrake, control: |controls| &mut controls.handbrake },
+    Axis { name: "boost", least: 0.0, cue: |cue| cue.boost, control: |controls| &mut controls.boost },
+    Axis { name: "pitch", least: -1.0, cue: |cue| cue.pitch, control: |controls| &mut controls.pitch },
+    Axis { name: "roll", least: -1.0, cue: |cue| cue.roll, control: |controls| &mut controls.roll },
+    Axis { name: "strafe", least: -1.0, cue: |cue| cue.strafe, control: |controls| &mut controls.strafe },
+    Axis { name: "left_brake", least: 0.0, cue: |cue| cue.left_brake, control: |controls| &mut controls.left_brake },
+    Axis { name: "right_brake", least: 0.0, cue: |cue| cue.right_brake, control: |controls| &mut controls.right_brake },
 ];
 
 impl Cue {
@@ -72,25 +80,34 @@ impl Cue {
         Allowed(earliest..=1e7, "s").check("at", self.at)?;
         Allowed(0.0..=1e7, "s").check_all("over", self.over)?;
         Allowed(-1.0..=1.0, "").check_all("shift", self.shift)?;
-        AXES.iter().try_for_each(|&(name, least, of, _)| Allowed(least..=1.0, "").check_all(name, of(self)))
+        AXES.iter().try_for_each(|axis| Allowed(axis.least..=1.0, "").check_all(axis.name, (axis.cue)(self)))
     }
 }
 
-/// A change of one control: when it starts, how long it takes, and the values from and to.
+/// A straight ramp of one control, from one value to another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Change(f64, f64, f32, f32);
+struct Change {
+    /// When the ramp starts, in seconds.
+    at: f64,
+    /// How long the ramp takes, in seconds.
+    over: f64,
+    from: f32,
+    to: f32,
+}
 
-/// Cues, ready to play. A cue takes effect on the tick that starts nearest to its time.
+/// A list of cues that is ready to play. A cue takes effect on the tick that starts nearest to its time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Script {
     cues: Vec<Cue>,
+    /// The changes of each of the [`AXES`], in order of time.
     changes: [Vec<Change>; AXES.len()],
 }
 
+/// The value of a control with these `changes` at a `time` in seconds. It is 0 before the first.
 fn value_at(changes: &[Change], time: f64) -> f32 {
-    changes[..changes.partition_point(|change| change.0 <= time)].last().map_or(0.0, |&Change(at, over, from, to)| {
-        if time >= at + over { to } else { from + (to - from) * ((time - at) / over) as f32 }
-    })
+    let begun = &changes[..changes.partition_point(|change| change.at <= time)];
+    let Some(&Change { at, over, from, to }) = begun.last() else { return 0.0 };
+    if time >= at + over { to } else { from + (to - from) * ((time - at) / over) as f32 }
 }
 
 impl Script {
@@ -109,20 +126,23 @@ impl Script {
                 grind: cue.grind.or(last.grind),
                 ..*cue
             });
-            for ((_, _, of, _), changes) in AXES.iter().zip(&mut script.changes) {
-                let from = value_at(changes, cue.at);
-                changes.extend(of(cue).map(|to| Change(cue.at, cue.over.unwrap_or(0.0), from, to)));
+            for (axis, changes) in AXES.iter().zip(&mut script.changes) {
+                if let Some(to) = (axis.cue)(cue) {
+                    let from = value_at(changes, cue.at);
+                    changes.push(Change { at: cue.at, over: cue.over.unwrap_or(0.0), from, to });
+                }
             }
         }
         Ok(script)
     }
 
-    /// When its last change is over, in seconds.
+    /// The time at which the script's last change is over, in seconds.
     pub fn duration(&self) -> f64 {
         self.cues.iter().map(|cue| cue.at + cue.over.unwrap_or(0.0)).fold(0.0, f64::max)
     }
 
-    /// The same, laid over a driver's `controls`: it steers, drives and brakes wherever the script leaves that at 0.
+    /// The script's controls for a tick, laid over a driver's `controls`. The driver steers, drives, brakes and shifts
+    /// wherever the script leaves that at 0.
     pub(crate) fn over(&self, controls: Controls, tick: u64, dt: f64) -> Controls {
         if self.cues.is_empty() {
             return controls;
@@ -146,8 +166,8 @@ impl Script {
             .with_hover(is_on(|cue| cue.hover))
             .with_shift(self.cues[before..due].iter().find_map(|cue| cue.shift).unwrap_or(0))
             .with_jump(self.cues[before..due].iter().any(|cue| cue.jump == Some(true)));
-        for ((.., control), changes) in AXES.iter().zip(&self.changes) {
-            *control(&mut controls) = value_at(changes, middle(tick as f64));
+        for (axis, changes) in AXES.iter().zip(&self.changes) {
+            *(axis.control)(&mut controls) = value_at(changes, middle(tick as f64));
         }
         controls
     }
