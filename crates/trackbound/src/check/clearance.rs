@@ -12,13 +12,13 @@ const MODEL_HEADROOM: f64 = 4.0;
 const ABOVE_ROOF: f64 = 1.0;
 /// A coaster's train is this far to each side of its line, in metres.
 const TRAIN_HALF_WIDTH: f64 = 0.8;
-/// Its riders reach this far above its rails, in metres.
+/// A coaster's riders reach this far above its rails, in metres.
 const TRAIN_HEADROOM: f64 = 2.2;
 
 /// The room that the vehicles of a stage need.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clearance {
-    /// Above a road, in metres.
+    /// The headroom that must be clear above a road, in metres.
     over_roads: f64,
 }
 
@@ -39,7 +39,10 @@ impl Clearance {
             let least = if entrant.settings.grinder { USUAL_HEADROOM } else { MODEL_HEADROOM * height };
             least.min(USUAL_HEADROOM).max(height + height.min(ABOVE_ROOF))
         };
-        entrants.iter().map(headroom).reduce(f64::max).map_or_else(Self::default, |over_roads| Self { over_roads })
+        match entrants.iter().map(headroom).reduce(f64::max) {
+            Some(over_roads) => Self { over_roads },
+            None => Self::default(),
+        }
     }
 
     /// What must be clear above a track's surface or its rails, in metres.
@@ -53,14 +56,14 @@ impl Clearance {
     }
 }
 
-/// The offsets of a road's edges, or of the sides of a train, from the left.
+/// The offsets of a road's left and right edges, or of the sides of a train, in metres.
 pub(super) fn sides(track: &Track, distance: f64) -> [f64; 2] {
     let reach =
         |side| if track.kind() == Kind::Road { track.edge(track.wrap(distance), side).0 } else { TRAIN_HALF_WIDTH };
     Side::BOTH.map(|side| side.sign() * reach(side))
 }
 
-/// The height of a track's surface, or of its rails, above its line.
+/// The height of a track's surface, or of its rails, above its line, in metres.
 pub(super) fn floor(track: &Track) -> f64 {
     track.heartline().over_line() - track.heartline().height
 }

@@ -1,4 +1,5 @@
-//! What a vehicle runs into on the ride that the shape of its road does not show: a prop that can move, or another vehicle.
+//! What a vehicle runs into on the ride that the shape of its road does not show: a prop that can move, or another
+//! vehicle.
 
 use glam::Vec3;
 

@@ -10,7 +10,7 @@ pub(super) struct Convex {
     corners: Vec<DVec3>,
     /// Each face's outward normal.
     normals: Vec<DVec3>,
-    /// The directions that its edges have.
+    /// The directions that the solid's edges have.
     edges: Vec<DVec3>,
 }
 
@@ -47,16 +47,17 @@ impl Convex {
         self
     }
 
+    /// The solid's axis-aligned bounding box.
     pub fn bounds(&self) -> Aabb {
         self.corners.iter().copied().fold(Aabb::EMPTY, Aabb::with)
     }
 
-    /// The furthest that it reaches along a `direction`.
+    /// The furthest that the solid reaches along a `direction`.
     pub fn support(&self, direction: DVec3) -> f64 {
         self.corners.iter().map(|corner| corner.dot(direction)).fold(f64::MIN, f64::max)
     }
 
-    /// Whether it shares any space with another, by the separating axis test.
+    /// Whether the solid shares any space with another, by the separating axis test.
     pub fn meets(&self, other: &Self) -> bool {
         let across_edges = self.edges.iter().flat_map(|own| other.edges.iter().map(|edge| own.cross(*edge)));
         let mut axes =
@@ -66,20 +67,21 @@ impl Convex {
 
     /// The normal of the face by which a ray goes in. It is `None` if the ray misses, or starts inside.
     pub fn entry_face(&self, origin: DVec3, direction: DVec3) -> Option<DVec3> {
-        let mut entry = (0.0, None);
+        let mut entry = 0.0;
+        let mut face = None;
         let mut exit = f64::INFINITY;
         for &normal in &self.normals {
             let outside = origin.dot(normal) - self.support(normal);
             let closing = -direction.dot(normal);
-            if closing > 0.0 && outside / closing > entry.0 {
-                entry = (outside / closing, Some(normal));
+            if closing > 0.0 && outside / closing > entry {
+                entry = outside / closing;
+                face = Some(normal);
             } else if closing <= 0.0 && outside > 0.0 {
                 return None;
             } else if closing < 0.0 {
                 exit = exit.min(outside / closing);
             }
         }
-        let (distance, normal) = entry;
-        normal.filter(|_| distance <= exit)
+        if entry <= exit { face } else { None }
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::clearance::{Clearance, floor, sides};
 use super::cure::rounded_up;
-use super::{Fault, FaultKind, MOST_STATIONS, each, stations};
+use super::{Fault, FaultKind, MOST_STATIONS, all_tracks, stations};
 use crate::math::{Aabb, Bvh};
 use crate::track::{Kind, Network, Place, Track, TrackId};
 
@@ -18,32 +18,41 @@ const POINTS_PER_CUT: u32 = 9;
 const EDGE_MARGIN: f64 = 0.15;
 /// Surfaces that are this near, in metres, pass through each other. It is less on a road for models.
 const THICKNESS: f64 = 0.5;
-/// A cure lifts a stretch by this share of the headroom more than it needs to, and as if the lower one's up were no further
-/// from upright than this cosine.
+/// A cure lifts a stretch by this share of the headroom more than it needs to.
 const SPARE_LIFT: f64 = 0.05;
+/// A cure takes the lower stretch's up to be no further from upright than this cosine.
 const LEAST_UPRIGHT: f64 = 0.3;
 /// No more than this many other stretches are tried for one cut.
 const MOST_TRIED: usize = 8;
+/// No more than this many faults are looked at for duplicates, and the rest are dropped.
+const MOST_FAULTS: usize = 10_000;
+/// Two faults are the same if both of their places are within this many metres.
+const SAME_PLACE: f64 = 20.0;
 
+/// A cut across a track at one distance.
 #[derive(Clone, Copy)]
-struct Cut {
+struct CrossSection {
     track: TrackId,
     distance: f64,
-    /// To the next cut, and from the line to the furthest that is in the way of anything.
+    /// The distance to the next cut, in metres.
     step: f64,
+    /// The distance from the line to the furthest that is in the way of anything, in metres.
     reach: f64,
 }
 
 /// A cut that is over or in another stretch.
 #[derive(Clone, Copy)]
 struct Clash {
-    over: Cut,
+    over: CrossSection,
+    /// The place on the other stretch that the cut is over.
     under: (TrackId, f64),
+    /// The cut's height above the other stretch, in metres, at the point where it is nearest.
     height: f64,
-    /// From the one's line to the other's, over the lower surface.
+    /// The distance from the one's line to the other's, over the lower surface, in metres.
     apart: f64,
 }
 
+/// Every place where one of the `tracks` passes through a stretch of track, or too low over one.
 pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
     let headroom = tracks.tracks().iter().map(|track| clearance.headroom(track)).fold(0.0, f64::max);
     let cut = |(id, track): (TrackId, &Track)| {
@@ -52,23 +61,31 @@ pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
         let step = (CUT_SPACING * clearance.scale(track))
             .max(2.0 * widest / CUTS_PER_WIDTH)
             .max(track.length() / MOST_STATIONS);
-        stations(track, step).map(move |distance| Cut { track: id, distance, step, reach: widest + headroom + step })
+        stations(track, step).map(move |distance| CrossSection {
+            track: id,
+            distance,
+            step,
+            reach: widest + headroom + step,
+        })
     };
-    let cuts: Vec<Cut> = each(tracks).filter(|(_, track)| track.kind() != Kind::Rail).flat_map(cut).collect();
-    let bounds = |cut: &Cut| {
+    let cuts: Vec<CrossSection> =
+        all_tracks(tracks).filter(|(_, track)| track.kind() != Kind::Rail).flat_map(cut).collect();
+    let bounds = |cut: &CrossSection| {
         let points = across(&tracks.tracks()[cut.track.0], cut.distance);
         points.fold(Aabb::EMPTY, Aabb::with)
     };
     let boxes: Vec<Aabb> = cuts.iter().map(bounds).collect();
     let bvh = Bvh::new(boxes.iter().copied());
-    let clash = |(cut, bounds): (&Cut, &Aabb)| {
-        let mut stretches: Vec<Cut> = Vec::new();
+    let clash = |(cut, bounds): (&CrossSection, &Aabb)| {
+        let mut stretches: Vec<CrossSection> = Vec::new();
         bvh.all(bounds.padded(headroom + cut.step), |index| {
             let other = cuts[index];
-            let is_beside = |known: &Cut| {
+            let is_beside = |known: &CrossSection| {
                 is_within(tracks, (known.track, known.distance), (other.track, other.distance), other.reach)
             };
-            stretches.extend((!is_beside(cut) && !stretches.iter().any(is_beside)).then_some(other));
+            if !is_beside(cut) && !stretches.iter().any(is_beside) {
+                stretches.push(other);
+            }
             stretches.len() < MOST_TRIED
         });
         let clashes = stretches.into_iter().filter_map(|other| Clash::of(tracks, *cut, other, clearance));
@@ -83,10 +100,11 @@ pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
     // Each of two stretches finds that it is in the other, and perhaps that it is over it as well.
     faults.sort_by_key(|fault| fault.kind);
     let mut kept: Vec<Fault> = Vec::new();
-    for fault in faults.into_iter().take(10_000) {
+    for fault in faults.into_iter().take(MOST_FAULTS) {
         let ends = |fault: &Fault| [(fault.track, fault.distance), fault.other.unwrap_or((fault.track, 0.0))];
-        let is_same =
-            |a: [(TrackId, f64); 2], b: [(TrackId, f64); 2]| (0..2).all(|end| is_within(tracks, a[end], b[end], 20.0));
+        let is_same = |a: [(TrackId, f64); 2], b: [(TrackId, f64); 2]| {
+            (0..2).all(|end| is_within(tracks, a[end], b[end], SAME_PLACE))
+        };
         let [here, there] = ends(&fault);
         if !kept.iter().any(|known| is_same(ends(known), [here, there]) || is_same(ends(known), [there, here])) {
             kept.push(fault);
@@ -95,8 +113,11 @@ pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
     kept
 }
 
+/// Whether two places are on one track, and within so many `metres` along it.
 fn is_within(tracks: &Network, a: (TrackId, f64), b: (TrackId, f64), metres: f64) -> bool {
-    a.0 == b.0 && tracks.tracks()[a.0.0].ahead(a.1, b.1).abs() <= metres
+    let (track, distance) = a;
+    let (other_track, other_distance) = b;
+    track == other_track && tracks.tracks()[track.0].ahead(distance, other_distance).abs() <= metres
 }
 
 /// Points on a cut, but for those in a gap.
@@ -120,13 +141,13 @@ fn height_over(lower: &Track, point: DVec3, near: f64) -> Option<(f64, f64)> {
     (is_over && is_true).then(|| (distance, height - floor(lower)))
 }
 
-/// How many metres the upper stretch of a `run` of clashes must go up to leave `headroom` over all of the lower. Where the
-/// two slope or bank through each other, part of it is well below.
+/// How many metres the upper stretch of a `run` of clashes must go up to leave `headroom` over all of the lower. Where
+/// the two slope or bank through each other, part of it is well below.
 fn lift(tracks: &Network, run: &[Clash], headroom: f64) -> f64 {
     let first = run[0];
     let last = run[run.len() - 1];
     let [upper, lower] = [first.over.track, first.under.0].map(|id| &tracks.tracks()[id.0]);
-    let Cut { step, reach, .. } = first.over;
+    let CrossSection { step, reach, .. } = first.over;
     let span = last.over.distance - first.over.distance + 2.0 * reach;
     let distances = (0..=(2.0 * span / step) as u32)
         .map(|half_steps| first.over.distance - reach + 0.5 * step * f64::from(half_steps));
@@ -143,11 +164,13 @@ fn lift(tracks: &Network, run: &[Clash], headroom: f64) -> f64 {
 }
 
 impl Clash {
+    /// The track and the distance of the upper cut.
     fn place(&self) -> (TrackId, f64) {
         (self.over.track, self.over.distance)
     }
 
-    fn of(tracks: &Network, cut: Cut, other: Cut, clearance: Clearance) -> Option<Self> {
+    /// The clash of a `cut` with the stretch round an `other`, if it is in that or too low over it.
+    fn of(tracks: &Network, cut: CrossSection, other: CrossSection, clearance: Clearance) -> Option<Self> {
         let track = &tracks.tracks()[cut.track.0];
         let lower = &tracks.tracks()[other.track.0];
         let headroom = clearance.headroom(lower);
@@ -179,9 +202,10 @@ fn fault(tracks: &Network, run: &[Clash], clearance: Clearance) -> Option<Fault>
     let middle = tracks.tracks()[worst.over.track.0].position(worst.over.distance);
     let lower = &tracks.tracks()[worst.under.0.0];
     let under = (worst.under.0, lower.project_near(middle, worst.under.1).place.distance);
-    let (kind, here, there) = match least < THICKNESS * clearance.scale(lower) {
-        true => (FaultKind::Overlap, worst.place(), under),
-        false => (FaultKind::Headroom, under, worst.place()),
+    let (kind, here, there) = if least < THICKNESS * clearance.scale(lower) {
+        (FaultKind::Overlap, worst.place(), under)
+    } else {
+        (FaultKind::Headroom, under, worst.place())
     };
     let other =
         if here.0 == there.0 { "itself".to_owned() } else { format!("{:?}", tracks.tracks()[there.0.0].name()) };
@@ -191,13 +215,14 @@ fn fault(tracks: &Network, run: &[Clash], clearance: Clearance) -> Option<Fault>
     };
     let are_ends =
         here.0 == there.0 && !lower.is_closed() && (here.1 - there.1).abs() > lower.length() - 3.0 * worst.over.reach;
-    let cure = match are_ends {
-        true => "if it is a circuit, say that it is `closed`; or else shorten an end".to_owned(),
-        false => format!(
+    let cure = if are_ends {
+        "if it is a circuit, say that it is `closed`; or else shorten an end".to_owned()
+    } else {
+        format!(
             "raise the stretch at {:.0} m by {} m or more, or lower the other by as much",
             worst.over.distance,
             rounded_up(lift(tracks, run, clearance.headroom(lower)))
-        ),
+        )
     };
     Some(Fault { other: Some(there), ..Fault::new(kind, here, message, cure) })
 }

@@ -4,7 +4,8 @@ use crate::track::{Dimensions, LaidPiece};
 
 /// A piece that is already eased is told to ease over at least this many times as far.
 const LONGER: f64 = 1.5;
-/// What a formula asks for is raised by this factor, since a piece that is reshaped is also ridden a little differently.
+/// What a formula asks for is raised by this factor, since a piece that is reshaped is also ridden a little
+/// differently.
 pub(super) const MARGIN: f64 = 1.1;
 
 /// A length in metres, rounded up to two figures or to a whole metre, as text.
@@ -18,8 +19,8 @@ pub(super) fn rounded_up(metres: f64) -> String {
     ((metres * scale - 1e-6).ceil() / scale + 0.0).to_string()
 }
 
-/// How to take a jolt out of a `piece`, which the sentence calls `it`. The jolt is `excess` times the least that is a fault,
-/// and would be none if the curvature built up over `wanted` metres.
+/// How to take a jolt out of a `piece`, which the sentence calls `it`. The jolt is `excess` times the least that is a
+/// fault, and would be none if the curvature built up over `wanted` metres.
 pub(super) fn ease(piece: &LaidPiece, it: &str, wanted: f64, excess: f64) -> Option<String> {
     let lengthen = |length: f64| format!("lengthen {it} to {} m or more", rounded_up(length));
     Some(match piece.dimensions {

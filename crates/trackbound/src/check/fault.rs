@@ -16,15 +16,15 @@ pub enum FaultKind {
     Fold,
     /// The track passes through itself, or another.
     Overlap,
-    /// Another stretch is too low over it.
+    /// Another stretch is too low over the track.
     Headroom,
     /// A crest throws the vehicle off.
     Crest,
-    /// A dip bottoms it out.
+    /// A dip bottoms the vehicle out.
     Dip,
-    /// It is too slow to stay on upside down.
+    /// The vehicle is too slow to stay on upside down.
     Loop,
-    /// It does not clear a gap.
+    /// The vehicle does not clear a gap.
     Jump,
     /// A train or a vehicle does not get any further.
     Stall,
@@ -36,26 +36,26 @@ pub enum FaultKind {
     Lost,
     /// Trains wait for each other for ever.
     Deadlock,
-    /// They do so because a block is shorter than its train.
+    /// Trains wait for each other for ever, because a block is shorter than its train.
     ShortBlock,
     /// The track runs through a prop, or a vehicle crashes into one.
     Obstacle,
-    /// It runs under the ground.
+    /// The track runs under the ground.
     Underground,
     /// A zone lies off its track.
     Zone,
     /// The vehicle itself cannot stand, go, steer or fit, or it starts inside another.
     Vehicle,
-    /// It never gets through one of the race's gates, or they do not make a lap of the circuit.
+    /// A vehicle never gets through one of the race's gates, or the gates do not make a lap of the circuit.
     Gate,
-    /// Its hull strikes the ground, though the automatic driver has it.
+    /// A vehicle's hull strikes the ground, though the automatic driver has it.
     HullStrike,
-    /// It hits a barrier, though the automatic driver has it.
+    /// A vehicle hits a barrier, though the automatic driver has it.
     BarrierHit,
 }
 
 impl FaultKind {
-    /// As reports write it.
+    /// The kind's name as reports write it, such as `sudden_curvature`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Kink => "kink",
@@ -83,7 +83,7 @@ impl FaultKind {
         }
     }
 
-    /// Whether it is a touch that a vehicle drives on from.
+    /// Whether the fault is a touch that a vehicle drives on from.
     pub(super) fn is_scrape(self) -> bool {
         matches!(self, Self::HullStrike | Self::BarrierHit)
     }
@@ -92,32 +92,29 @@ impl FaultKind {
 /// Something that will go wrong, where, and what to do about it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "diagnostic", alias = "lint")]
 pub struct Fault {
-    /// What it is.
+    /// What kind of thing is wrong.
     pub kind: FaultKind,
-    /// The track that it is on. On a stage with no track at all, it names none.
+    /// The track that the fault is on. On a stage with no track at all, it names none.
     pub track: TrackId,
-    /// Along that, in metres.
+    /// The distance of the fault along its track, in metres.
     pub distance: f64,
     /// The piece that is at fault, if the track was laid from pieces.
     pub piece: Option<LaidPiece>,
     /// What will happen, for a person.
     pub message: String,
-    /// What would put it right.
+    /// What would put the fault right, for a person.
     pub cure: String,
-    /// In m/s at that place: the speed from which a crest or a dip does it, or that a loop or a jump needs.
+    /// The speed from which a crest or a dip causes the fault, or that a loop or a jump needs, in m/s at that place.
     pub speed: Option<f64>,
-    /// The other stretch, of an overlap or too little headroom.
+    /// For an overlap or too little headroom, the other stretch's track and its distance in metres.
     pub other: Option<(TrackId, f64)>,
 }
 
 impl Fault {
-    pub(super) fn new(
-        kind: FaultKind,
-        (track, distance): (TrackId, f64),
-        message: String,
-        cure: impl Into<String>,
-    ) -> Self {
+    pub(super) fn new(kind: FaultKind, place: (TrackId, f64), message: String, cure: impl Into<String>) -> Self {
+        let (track, distance) = place;
         Self { kind, track, distance, piece: None, message, cure: cure.into(), speed: None, other: None }
     }
 
@@ -131,11 +128,12 @@ impl Fault {
         Self { speed, ..self }
     }
 
-    /// Whether this is why a `mishap` happened.
+    /// Whether this fault is why a `mishap` happened.
     pub(super) fn explains(&self, mishap: &Self, tracks: &Network) -> bool {
-        /// In metres: a vehicle rolls back from a climb, and is thrown far by a crest.
+        /// A fault explains a mishap within this many metres: a vehicle rolls back from a climb, and is thrown far by a
+        /// crest.
         const NEAR: f64 = 150.0;
-        /// In metres: it is stopped at once by a prop.
+        /// A prop explains a mishap only within this many metres, since it stops a vehicle at once.
         const TOUCHING: f64 = 8.0;
 
         let reach = if self.kind == FaultKind::Obstacle { TOUCHING } else { NEAR };
@@ -151,15 +149,15 @@ impl Fault {
         self.track == mishap.track && can_cause && is_near
     }
 
-    /// Where it is among the `tracks`, for a person: `at 57 m on pit lane, in piece 2 (turn)`. The track is named only if
-    /// there are several.
+    /// Where the fault is among the `tracks`, for a person: `at 57 m on pit lane, in piece 2 (turn)`. The track is
+    /// named only if there are several.
     pub fn whereabouts(&self, tracks: &Network) -> String {
         let Some(track) = tracks.get(self.track) else { return "on open ground".to_owned() };
         let on = if tracks.tracks().len() > 1 { format!(" on {}", track.name()) } else { String::new() };
         format!("at {:.0} m{on}{}", self.distance, self.in_piece())
     }
 
-    /// The words that name its piece, to follow its distance.
+    /// The words that name the fault's piece, to follow its distance.
     fn in_piece(&self) -> String {
         self.piece.as_ref().map(|piece| format!(", in {piece}")).unwrap_or_default()
     }

@@ -11,12 +11,13 @@ use crate::vehicle::{Body, State, Vehicle};
 pub(super) const BOUNCING: f64 = 1.0;
 /// The road is straight enough to land on while its radius is over this many metres.
 const STRAIGHT: f64 = 1000.0;
-/// The bend after a landing is looked for, and then looked through, for this many metres.
+/// The bend after a landing is looked for over this many metres.
 const LOOK_AHEAD: u32 = 2000;
+/// The lowest speed of that bend is looked for over this many metres of it.
 const BEND_LENGTH: u32 = 150;
 /// A vehicle is too low to roll onto a road under this share of its ride height.
 const TOO_LOW: f64 = 0.85;
-/// A gap should end this many metres before that, so that the whole vehicle is past its edge.
+/// A gap should end this many metres before the vehicle is too low, so that all of it is past the edge.
 const FOOTING: f64 = 4.0;
 /// A cure counts on braking at this many m/s².
 const BRAKING: f64 = 6.0;
@@ -24,20 +25,23 @@ const BRAKING: f64 = 6.0;
 /// A vehicle on its way over a gap.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Flight {
-    /// Where it left the road.
+    /// The place where the vehicle left the road.
     pub lip: (TrackId, f64),
-    /// How fast it did so, in m/s.
+    /// The vehicle's speed as it left the road, in m/s.
     pub take_off_speed: f64,
+    /// The vehicle's position as it left the road.
     take_off: DVec3,
-    /// The distance at which it was first above the gap, and whether it has been above the road beyond.
+    /// The distance at which the vehicle was first above the gap, in metres.
     gap_start: Option<f64>,
+    /// Whether the vehicle has been above the road beyond the gap.
     has_crossed: bool,
-    /// The distance in the gap from which it has been too low to roll onto a road there.
+    /// The distance in the gap from which the vehicle has been too low to roll onto a road there.
     pub sinks_at: Option<f64>,
-    /// The last point of the road, or of its line through the gap, that it was above.
+    /// The last point of the road, or of its line through the gap, that the vehicle was above.
     ground: DVec3,
-    /// How far it flew before it came down to the height of that, in metres on the level, and its speed then.
+    /// How far the vehicle flew before it came down to the height of `ground`, in metres on the level.
     reach: f64,
+    /// The vehicle's speed at the end of that reach, in m/s.
     speed: f64,
     pub landing: Option<Landing>,
 }
@@ -46,9 +50,9 @@ pub(super) struct Flight {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Landing {
     pub place: (TrackId, f64),
-    /// In m/s.
+    /// The vehicle's speed as it landed, in m/s.
     pub speed: f64,
-    /// The angle between its path and the road, in radians.
+    /// The angle between the vehicle's path and the road, in radians.
     pub angle: f64,
 }
 
@@ -80,7 +84,9 @@ impl Flight {
             let track = &tracks.tracks()[id.0];
             let surface = track.surface(Place { height: 0.0, ..place });
             let is_solid = !track.conditions(place).gap;
-            self.gap_start = self.gap_start.or((!is_solid).then_some(place.distance));
+            if !is_solid && self.gap_start.is_none() {
+                self.gap_start = Some(place.distance);
+            }
             let is_beyond = self.gap_start.is_some_and(|start| track.ahead(start, place.distance) > 0.0);
             self.has_crossed |= is_solid && (id != self.lip.0 || is_beyond);
             if is_solid || !self.has_crossed {
@@ -88,7 +94,7 @@ impl Flight {
             }
             if !is_solid && !self.has_crossed {
                 let is_low = place.height < TOO_LOW * f64::from(vehicle.ride_height());
-                self.sinks_at = self.sinks_at.or(Some(place.distance)).filter(|_| is_low);
+                self.sinks_at = if is_low { self.sinks_at.or(Some(place.distance)) } else { None };
             }
             if self.has_crossed && is_solid && vehicle.state() != State::Air {
                 let sine = -velocity.normalize_or_zero().as_dvec3().dot(surface.up);
@@ -103,7 +109,7 @@ impl Flight {
         }
     }
 
-    /// Whether it has got as far as the road beyond the gap.
+    /// Whether the vehicle has got as far as the road beyond the gap.
     pub fn has_crossed(&self) -> bool {
         self.has_crossed
     }

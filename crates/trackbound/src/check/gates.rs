@@ -16,7 +16,7 @@ const LAP_TOLERANCE: f64 = 0.5;
 /// Where a vehicle went through the plane of a gate.
 #[derive(Clone, Copy)]
 struct Pass {
-    /// From the middle of the gate, in metres.
+    /// How far the vehicle was from the middle of the gate, in metres.
     miss: f64,
     point: DVec3,
     is_backwards: bool,
@@ -24,14 +24,16 @@ struct Pass {
 
 /// Watches how near one vehicle comes to its next gate.
 #[derive(Clone, Default)]
-pub(super) struct GateWatch {
+pub(super) struct GateMonitor {
+    /// The index of the next gate.
     next: usize,
+    /// The nearest that the vehicle has come to that gate without going through it.
     nearest: Option<Pass>,
-    /// How far it had travelled at the end of each lap, in metres.
+    /// How far the vehicle had travelled at the end of each lap, in metres.
     lap_ends: Vec<f64>,
 }
 
-impl GateWatch {
+impl GateMonitor {
     /// Notes the tick that a `racer` has just had.
     pub fn watch(&mut self, racer: &Racer, gates: &[Gate]) {
         let next = racer.timing().map_or(0, |timing| timing.sector());

@@ -16,8 +16,9 @@ const OVERHANG: f64 = 4.0;
 const STRETCH: f64 = 100.0;
 /// A vehicle that has landed is under control again once it is no faster than this many times its plan.
 const UNDER_CONTROL: f32 = 1.02;
-/// It has stalled if it got no further than where it had slowed to this many m/s, on a climb of over this sine.
+/// A vehicle has stalled if it got no further than a place on a climb where it had slowed to this many m/s.
 const STALLED: f64 = 1.0;
+/// A slope counts as a climb to stall on if its sine is over this.
 const CLIMB: f64 = 0.1;
 /// A boost has a part in a mishap that comes within this many metres after it.
 const AFTER_BOOST: u32 = 100;
@@ -34,37 +35,39 @@ enum Mishap {
 
 /// The last moment at which a vehicle was on a road.
 #[derive(Clone, Copy)]
-struct Footprint {
+struct RoadContact {
     place: (TrackId, f64),
-    /// How far it had travelled, in metres.
+    /// How far the vehicle had travelled, in metres.
     travelled: f64,
-    /// In m/s.
+    /// The vehicle's speed, in m/s.
     speed: f64,
     /// The sine of the road's slope there.
     climb: f64,
 }
 
-/// How one vehicle fared.
+/// Watches one vehicle on the ride, and keeps what goes wrong for it.
 #[derive(Clone, Default)]
-pub(super) struct Journey {
-    /// Where it was last on a road, and where it got furthest, since it was last put down.
-    last: Option<Footprint>,
-    furthest: Option<Footprint>,
+pub(super) struct VehicleMonitor {
+    /// Where the vehicle was last on a road, since it was last put down.
+    last: Option<RoadContact>,
+    /// Where the vehicle got furthest on a road, since it was last put down.
+    furthest: Option<RoadContact>,
     is_off_road: bool,
-    /// Its velocity before the last tick.
+    /// The vehicle's velocity before the last tick, in m/s.
     velocity: Vec3,
-    /// The jump that it has yet to recover from, and the seconds since that landed.
+    /// The jump that the vehicle has yet to recover from.
     flight: Option<Flight>,
+    /// The seconds since that jump landed.
     since_landing: f64,
-    /// Where it left a road, and where it came back to it.
+    /// The distances at which the vehicle left a road and came back to it, each time.
     leaps: Vec<(TrackId, [f64; 2])>,
-    /// Where it left the road for good without getting over anything.
-    falls: Vec<Footprint>,
+    /// Where the vehicle left the road for good without getting over anything.
+    falls: Vec<RoadContact>,
     pub mishaps: Vec<Fault>,
 }
 
-impl Journey {
-    /// The journey of a `racer` that has yet to move.
+impl VehicleMonitor {
+    /// A monitor for a `racer` that has yet to move.
     pub fn new<H>(racer: &Racer, sim: &Simulation<H>) -> Self {
         Self { mishaps: collision::shared_start(racer, sim).into_iter().collect(), ..Self::default() }
     }
@@ -83,7 +86,10 @@ impl Journey {
         self.follow_road(racer, sim);
         self.velocity = racer.body().velocity;
         // A script may mean to scrape along, and a vehicle that coasts does not steer.
-        for event in events().filter(|_| racer.is_steered(sim.tracks())) {
+        if !racer.is_steered(sim.tracks()) {
+            return;
+        }
+        for event in events() {
             match event {
                 Event::Vehicle(vehicle::Event::HullStrike { .. }) => {
                     self.note(Mishap::HullStrike, self.last, racer, sim.tracks())
@@ -106,6 +112,7 @@ impl Journey {
         }
     }
 
+    /// Notes where a `racer` is on the road, and any leap that has brought it back there.
     fn follow_road<H>(&mut self, racer: &Racer, sim: &Simulation<H>) {
         let vehicle = racer.vehicle();
         let Some((track, place)) = vehicle.place().filter(|_| vehicle.is_on_road() && vehicle.state() != State::Grind)
@@ -113,9 +120,14 @@ impl Journey {
             self.is_off_road = true;
             return;
         };
-        let left = self.last.filter(|last| self.is_off_road && last.place.0 == track && self.leaps.len() < MOST_KEPT);
-        self.leaps.extend(left.map(|left| (track, [left.place.1, place.distance])));
-        let now = Footprint {
+        if let Some(RoadContact { place: (left_track, left_at), .. }) = self.last
+            && self.is_off_road
+            && left_track == track
+            && self.leaps.len() < MOST_KEPT
+        {
+            self.leaps.push((track, [left_at, place.distance]));
+        }
+        let now = RoadContact {
             place: (track, place.distance),
             travelled: racer.laps().map_or(0.0, |(_, laps)| laps.travelled()),
             speed: racer.body().velocity.length().into(),
@@ -123,15 +135,23 @@ impl Journey {
         };
         self.is_off_road = false;
         self.last = Some(now);
-        self.furthest = self.furthest.filter(|furthest| furthest.travelled >= now.travelled).or(Some(now));
+        let has_been_further = self.furthest.is_some_and(|furthest| furthest.travelled >= now.travelled);
+        if !has_been_further {
+            self.furthest = Some(now);
+        }
     }
 
+    /// Begins a flight when a `racer` is in the air over a gap, and ends it once the racer is under control again.
     fn follow_flight<H>(&mut self, racer: &Racer, sim: &Simulation<H>) {
         let vehicle = racer.vehicle();
         let body = racer.body();
         let is_over_gap = vehicle.place().is_some_and(|(id, place)| sim.tracks().tracks()[id.0].conditions(place).gap);
         let is_in_flight = self.flight.is_some_and(|flight| flight.landing.is_none());
-        if let Some(last) = self.last.filter(|_| is_over_gap && vehicle.state() == State::Air && !is_in_flight) {
+        if is_over_gap
+            && vehicle.state() == State::Air
+            && !is_in_flight
+            && let Some(last) = self.last
+        {
             self.flight = Some(Flight::new(last.place, body));
             self.since_landing = 0.0;
         }
@@ -151,13 +171,16 @@ impl Journey {
     fn lose(&mut self, mishap: Mishap, racer: &Racer, tracks: &Network) {
         let has_crossed = self.flight.is_some_and(|flight| flight.has_crossed());
         self.note(mishap, self.furthest, racer, tracks);
-        self.falls.extend(self.furthest.filter(|_| !has_crossed && self.falls.len() < MOST_KEPT));
+        if !has_crossed && self.falls.len() < MOST_KEPT {
+            self.falls.extend(self.furthest);
+        }
         self.last = None;
         self.furthest = None;
         self.flight = None;
     }
 
-    fn note(&mut self, mishap: Mishap, at: Option<Footprint>, racer: &Racer, tracks: &Network) {
+    /// Keeps the fault for a `mishap` that happened `at` a place, or else where the `racer` is on its route.
+    fn note(&mut self, mishap: Mishap, at: Option<RoadContact>, racer: &Racer, tracks: &Network) {
         let on_route = || racer.laps().map(|(route, laps)| route.place(laps.distance()));
         let Some(place) = at.map(|at| at.place).or_else(on_route) else { return };
         let fault = match self.flight.filter(Flight::has_crossed) {
@@ -180,7 +203,7 @@ impl Journey {
             |known: &Fault| known.track == fault.track && track.ahead(known.distance, fault.distance).abs() < STRETCH;
         match self.mishaps.iter().position(is_near) {
             None if self.mishaps.len() < MOST_KEPT => self.mishaps.push(fault),
-            // A scrape that it is then lost by is only the beginning of that.
+            // A scrape by which the vehicle is then lost is only the beginning of that loss.
             Some(known) if fault.kind == FaultKind::Lost && self.mishaps[known].kind.is_scrape() => {
                 self.mishaps[known] = fault
             }
@@ -201,7 +224,8 @@ impl Journey {
             ),
             Some(landing) => (
                 format!(
-                    "lands at {:.0} m so hard that its hull strikes: it comes down at {:.1} m/s, and at {:.0}° to the road",
+                    "lands at {:.0} m so hard that its hull strikes: it comes down at {:.1} m/s, \
+                     and at {:.0}° to the road",
                     landing.place.1,
                     landing.speed,
                     landing.angle.to_degrees()
@@ -217,14 +241,15 @@ impl Journey {
         Fault::new(FaultKind::Jump, flight.lip, format!("on lap {lap}, {} {what}", racer.name()), cure)
     }
 
-    /// The speed at which it left the road at the `edge` of a gap and never got across, if it did.
-    pub fn fell_short_at(&self, track: &Track, (id, edge): (TrackId, f64)) -> Option<f64> {
-        let is_there = |fall: &&Footprint| fall.place.0 == id && track.ahead(edge, fall.place.1).abs() < OVERHANG;
+    /// The speed in m/s at which the vehicle left the road at the `edge` of a gap and never got across, if it did.
+    pub fn fell_short_at(&self, track: &Track, id: TrackId, edge: f64) -> Option<f64> {
+        let is_there = |fall: &&RoadContact| fall.place.0 == id && track.ahead(edge, fall.place.1).abs() < OVERHANG;
         self.falls.iter().find(is_there).map(|fall| fall.speed)
     }
 
-    /// Whether it got past the `edge` of a gap without touching the road there, or has found that jump's fault.
-    pub fn has_judged(&self, track: &Track, (id, edge): (TrackId, f64)) -> bool {
+    /// Whether the vehicle got past the `edge` of a gap without touching the road there, or that jump's fault has been
+    /// found.
+    pub fn has_judged(&self, track: &Track, id: TrackId, edge: f64) -> bool {
         let is_over = |[from, to]: [f64; 2]| track.ahead(from, edge) > -OVERHANG && track.ahead(edge, to) > OVERHANG;
         let is_its_fault = |fault: &Fault| {
             fault.kind == FaultKind::Jump && fault.track == id && track.ahead(edge, fault.distance).abs() < STRETCH
@@ -234,6 +259,7 @@ impl Journey {
 }
 
 impl Mishap {
+    /// The fault to report for this mishap of a `racer` at a `place`.
     fn fault(self, racer: &Racer, place: (TrackId, f64), tracks: &Network) -> Fault {
         const LOST: &str = "look for a steep bank, an open edge or something in the way";
 

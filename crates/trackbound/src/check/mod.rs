@@ -49,14 +49,16 @@ use crate::track::{Network, Track, TrackId};
 
 /// No more than this many of a stage's vehicles, and of its trains, are tried.
 pub const MAX_RIDERS: usize = 16;
-/// A stage is ridden for this many laps. The first is from a standing start, and the trains are not yet in step in the second.
+/// A stage is ridden for this many laps. The first is from a standing start, and the trains are not yet in step in the
+/// second.
 pub const LAPS: u32 = 3;
 /// However small its riders are, a track is looked at in no more than about this many places.
 const MOST_STATIONS: f64 = 1e6;
 
-/// The faults that need no rider: kinks, sudden curvature, folds, overlaps, headroom and zones. They are in order of place.
+/// The faults of `tracks` that need no rider: kinks, sudden curvature, folds, overlaps, headroom and zones. They are in
+/// order of place.
 pub fn check_tracks(tracks: &Network) -> Vec<Fault> {
-    in_order(of_geometry(tracks, Clearance::default(), &Speeds::new(tracks)), tracks)
+    sort_and_merge(geometry_faults(tracks, Clearance::default(), &TopSpeeds::new(tracks)), tracks)
 }
 
 /// Every fault of a `stage`, in order of place. It is ridden for [`LAPS`] laps in `host`, at `hz` ticks a second.
@@ -66,6 +68,7 @@ pub fn check_tracks(tracks: &Network) -> Vec<Fault> {
 ///
 /// # Errors
 /// As for [`Simulation::new`](crate::sim::Simulation::new).
+#[doc(alias = "validate", alias = "lint")]
 pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Error> {
     let mut stage = stage.clone();
     stage.entrants.truncate(MAX_RIDERS);
@@ -74,37 +77,38 @@ pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Err
     for (entrant, number) in stage.entrants.iter_mut().zip(1..) {
         entrant.name = label(&entrant.name, number, names.iter().map(String::as_str));
     }
-    let mut speeds = Speeds::new(&stage.tracks);
-    let ride = ride::Ride::take(&stage, host, hz, &mut speeds)?;
+    let mut speeds = TopSpeeds::new(&stage.tracks);
+    let ride = ride::TestRide::run(&stage, host, hz, &mut speeds)?;
     let clearance = Clearance::of(&stage.entrants);
     let obstacles = props::faults(&stage, clearance);
     let mut faults = ride.faults;
-    for (index, (entrant, journey)) in stage.entrants.iter().zip(&ride.journeys).enumerate() {
+    for (index, (entrant, monitor)) in stage.entrants.iter().zip(&ride.vehicle_monitors).enumerate() {
         // All else that goes wrong for a faulty vehicle follows from that.
-        let has_failed = entrant.driver == Driver::Auto && !journey.mishaps.is_empty();
+        let has_failed = entrant.driver == Driver::Auto && !monitor.mishaps.is_empty();
         if let Some(fault) = vehicle::fault(&stage, entrant, has_failed, hz)? {
             faults.push(fault);
             continue;
         }
-        let foreseen = road::faults(&stage, entrant, journey, index == 0, hz, &mut speeds)?;
+        let foreseen = road::faults(&stage, entrant, monitor, index == 0, hz, &mut speeds)?;
         let is_explained =
             |mishap: &Fault| foreseen.iter().chain(&obstacles).any(|fault| fault.explains(mishap, &stage.tracks));
-        faults.extend(journey.mishaps.iter().filter(|mishap| !is_explained(mishap)).chain(&foreseen).cloned());
+        faults.extend(monitor.mishaps.iter().filter(|mishap| !is_explained(mishap)).chain(&foreseen).cloned());
     }
     faults.extend(obstacles);
-    faults.extend(of_geometry(&stage.tracks, clearance, &speeds));
-    Ok(in_order(faults, &stage.tracks))
+    faults.extend(geometry_faults(&stage.tracks, clearance, &speeds));
+    Ok(sort_and_merge(faults, &stage.tracks))
 }
 
-fn of_geometry(tracks: &Network, clearance: Clearance, speeds: &Speeds) -> Vec<Fault> {
-    let shapes = each(tracks).flat_map(|(id, track)| shape::faults(id, track, |at| speeds.at(id, at)));
-    let zones = each(tracks).flat_map(|(id, track)| zones::faults(id, track));
+/// The faults of the tracks' shapes, zones and crossings.
+fn geometry_faults(tracks: &Network, clearance: Clearance, speeds: &TopSpeeds) -> Vec<Fault> {
+    let shapes = all_tracks(tracks).flat_map(|(id, track)| shape::faults(id, track, |at| speeds.at(id, at)));
+    let zones = all_tracks(tracks).flat_map(|(id, track)| zones::faults(id, track));
     shapes.chain(zones).chain(crossing::faults(tracks, clearance)).collect()
 }
 
 /// Names each fault's piece, and sorts them. Of the faults of one kind that are side by side, only the first that was
 /// found is kept, unless each is of its own prop, zone or vehicle.
-fn in_order(faults: Vec<Fault>, tracks: &Network) -> Vec<Fault> {
+fn sort_and_merge(faults: Vec<Fault>, tracks: &Network) -> Vec<Fault> {
     /// Faults are side by side within this many metres.
     const BESIDE: i32 = 5;
 
@@ -128,12 +132,14 @@ fn in_order(faults: Vec<Fault>, tracks: &Network) -> Vec<Fault> {
     kept
 }
 
-/// The track that is nearest to a `point`, and the distance along that. With no track, it is the start of one that is not there.
+/// The track that is nearest to a `point`, and the distance along that. With no track, it is the start of one that is
+/// not there.
 fn nearest_place(tracks: &Network, point: DVec3) -> (TrackId, f64) {
     tracks.nearest(point, f64::INFINITY).map_or((TrackId(0), 0.0), |(id, nearest)| (id, nearest.place.distance))
 }
 
-fn each(tracks: &Network) -> impl Iterator<Item = (TrackId, &Track)> {
+/// Every track, with its id.
+fn all_tracks(tracks: &Network) -> impl Iterator<Item = (TrackId, &Track)> {
     tracks.tracks().iter().enumerate().map(|(id, track)| (TrackId(id), track))
 }
 
@@ -145,26 +151,27 @@ fn stations(track: &Track, step: f64) -> impl Iterator<Item = f64> + Clone + use
 }
 
 /// The fastest that anything is expected to go, on each stretch of each track.
-struct Speeds(Vec<Vec<f32>>);
+struct TopSpeeds(Vec<Vec<f32>>);
 
-impl Speeds {
-    /// In metres.
+impl TopSpeeds {
+    /// The length of each stretch, in metres.
     const STRETCH: f64 = 4.0;
 
     fn new(tracks: &Network) -> Self {
         Self(tracks.tracks().iter().map(|track| vec![0.0; (track.length() / Self::STRETCH) as usize + 1]).collect())
     }
 
-    fn note(&mut self, (track, distance): (TrackId, f64), speed: f64) {
+    /// Notes that something goes at this `speed`, in m/s, at a `place`.
+    fn note(&mut self, place: (TrackId, f64), speed: f64) {
+        let (track, distance) = place;
         if let Some(known) = self.0[track.0].get_mut((distance / Self::STRETCH) as usize) {
             *known = known.max(speed as f32);
         }
     }
 
+    /// The top speed at a `distance`, in m/s. `None` if nothing got there.
     fn at(&self, track: TrackId, distance: f64) -> Option<f64> {
-        self.0[track.0]
-            .get((distance / Self::STRETCH) as usize)
-            .filter(|&&speed| speed > 0.0)
-            .map(|&speed| speed.into())
+        let speed = *self.0[track.0].get((distance / Self::STRETCH) as usize)?;
+        if speed > 0.0 { Some(speed.into()) } else { None }
     }
 }

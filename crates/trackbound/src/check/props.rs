@@ -10,7 +10,7 @@ use glam::{DQuat, DVec3, dvec3};
 use super::clearance::{Clearance, floor, sides};
 use super::convex::Convex;
 use super::cure::rounded_up;
-use super::{Fault, FaultKind, each, stations};
+use super::{Fault, FaultKind, all_tracks, stations};
 use crate::math::{Aabb, Bvh};
 use crate::scene::{Movement, Prop, Solid, Stage};
 use crate::track::{Frame, Kind, Place, Track, TrackId};
@@ -36,11 +36,12 @@ const MOST_FAULTS: usize = 1000;
 
 /// A prop as something to keep clear of.
 struct Obstacle {
-    /// Its place in the stage's list.
+    /// The prop's place in the stage's list.
     index: usize,
     shape: Shape,
 }
 
+/// The shape of an obstacle, in world space.
 enum Shape {
     Convex(Convex),
     Ball { centre: DVec3, radius: f64 },
@@ -48,6 +49,7 @@ enum Shape {
 
 /// A prop that is ground: all that is under its surface is inside it.
 struct Terrain<'a> {
+    /// The prop's place in the stage's list.
     index: usize,
     prop: &'a Prop,
     /// The solid as it is at the start.
@@ -56,29 +58,42 @@ struct Terrain<'a> {
 
 /// A short box of the space above a track.
 struct Cell {
-    /// The middle of its bottom face is over this frame's position.
+    /// The frame of the track's surface under the middle of the cell.
     surface: Frame,
     centre: DVec3,
+    /// The cell's width, height and length, in metres.
     size: DVec3,
+}
+
+/// How far a prop would have to go each way to be clear of a track, in metres.
+#[derive(Clone, Copy)]
+struct Moves {
+    down: f64,
+    left: f64,
+    right: f64,
 }
 
 /// A stretch of track that is in one prop.
 struct Intrusion {
+    /// The prop's place in the stage's list.
     prop: usize,
     kind: FaultKind,
+    /// The distance at which the stretch begins, in metres.
     from: f64,
+    /// The distance at which the stretch ends, in metres.
     to: f64,
-    /// How many metres the prop would have to go down, to the left or to the right to be out of the way.
-    moves: [f64; 3],
-    /// Whether the road leads up onto it.
+    moves: Moves,
+    /// Whether the road leads up onto the prop.
     is_ramp: bool,
 }
 
+/// Every stretch of a `stage`'s tracks that runs through a prop, or under the ground.
 pub(super) fn faults(stage: &Stage, clearance: Clearance) -> Vec<Fault> {
     if stage.props.is_empty() {
         return Vec::new();
     }
-    let terrains: Vec<Terrain> = stage.props.iter().enumerate().filter_map(Terrain::of).collect();
+    let terrains: Vec<Terrain> =
+        stage.props.iter().enumerate().filter_map(|(index, prop)| Terrain::of(index, prop)).collect();
     let of_track = |(id, track): (TrackId, &Track)| {
         let obstacles = obstacles(&stage.props, track.kind());
         let mut found = intrusions(track, clearance, &obstacles, &terrains);
@@ -86,11 +101,11 @@ pub(super) fn faults(stage: &Stage, clearance: Clearance) -> Vec<Fault> {
         let blocking = found.into_iter().filter(|intrusion| !intrusion.is_ramp).take(MOST_FAULTS);
         blocking.map(|intrusion| intrusion.fault(id, &stage.props)).collect::<Vec<_>>()
     };
-    each(&stage.tracks).flat_map(of_track).collect()
+    all_tracks(&stage.tracks).flat_map(of_track).collect()
 }
 
-/// The props that a `kind` of track must keep clear of. Vehicles push crates and ride on platforms, so only riding shows
-/// whether those are in the way. A train would pass through them.
+/// The props that a `kind` of track must keep clear of. Vehicles push crates and ride on platforms, so only riding
+/// shows whether those are in the way. A train would pass through them.
 fn obstacles(props: &[Prop], kind: Kind) -> Vec<Obstacle> {
     let mut obstacles = Vec::new();
     for (index, prop) in props.iter().enumerate() {
@@ -130,7 +145,8 @@ fn intrusions(track: &Track, clearance: Clearance, obstacles: &[Obstacle], terra
             for terrain in terrains {
                 let depth = cell.outline().into_iter().filter_map(|point| terrain.depth(point)).fold(0.0, f64::max);
                 if depth > GROUND_MARGIN * scale {
-                    note(intrusion(terrain.index, FaultKind::Underground, [depth, f64::MAX, f64::MAX], false));
+                    let moves = Moves { down: depth, left: f64::MAX, right: f64::MAX };
+                    note(intrusion(terrain.index, FaultKind::Underground, moves, false));
                 }
             }
             let reach = Aabb::EMPTY.with(cell.centre).padded(0.5 * cell.size.length());
@@ -153,10 +169,10 @@ fn share_depths(intrusions: &mut [Intrusion]) {
     let mut deepest = BTreeMap::<usize, f64>::new();
     for intrusion in intrusions.iter() {
         let depth = deepest.entry(intrusion.prop).or_default();
-        *depth = depth.max(intrusion.moves[0]);
+        *depth = depth.max(intrusion.moves.down);
     }
     for intrusion in intrusions.iter_mut().filter(|intrusion| intrusion.kind == FaultKind::Underground) {
-        intrusion.moves[0] = deepest[&intrusion.prop];
+        intrusion.moves.down = deepest[&intrusion.prop];
     }
 }
 
@@ -180,10 +196,11 @@ fn cells(track: &Track, distance: f64, length: f64, clearance: Clearance) -> imp
 }
 
 impl Cell {
-    /// The corners of its cut across the track, from the very surface up.
+    /// The corners of the cell's cut across the track, from the very surface up.
     fn outline(&self) -> [DVec3; 4] {
         let across = self.surface.right * (0.5 * self.size.x);
-        let [bottom, top] = [self.surface.position, self.centre + self.surface.up * (0.5 * self.size.y)];
+        let bottom = self.surface.position;
+        let top = self.centre + self.surface.up * (0.5 * self.size.y);
         [bottom - across, bottom + across, top - across, top + across]
     }
 }
@@ -205,7 +222,7 @@ impl Shape {
         }
     }
 
-    /// The furthest that it reaches along a unit `direction`.
+    /// The furthest that the shape reaches along a unit `direction`.
     fn support(&self, direction: DVec3) -> f64 {
         match self {
             Self::Convex(convex) => convex.support(direction),
@@ -213,6 +230,7 @@ impl Shape {
         }
     }
 
+    /// Whether the shape shares any space with a `cell`.
     fn meets(&self, cell: &Cell) -> bool {
         let rotation = cell.surface.rotation();
         match self {
@@ -233,22 +251,28 @@ impl Shape {
         lanes.into_iter().filter_map(|origin| convex.entry_face(origin, forward)).any(|face| face.dot(up) > RAMP_COSINE)
     }
 
-    /// How many metres it would have to go down, to the left or to the right to be clear of a `track` at a `cell`.
-    fn moves(&self, track: &Track, distance: f64, cell: &Cell) -> [f64; 3] {
+    /// How far the shape would have to go to be clear of a `track` at a `cell`.
+    fn moves(&self, track: &Track, distance: f64, cell: &Cell) -> Moves {
         let Frame { position, right, up, .. } = cell.surface;
         let middle = track.position(distance).dot(right);
         let [left_edge, right_edge] = sides(track, distance).map(|offset| middle + offset);
-        [self.support(up) - position.dot(up), self.support(right) - left_edge, self.support(-right) + right_edge]
+        Moves {
+            down: self.support(up) - position.dot(up),
+            left: self.support(right) - left_edge,
+            right: self.support(-right) + right_edge,
+        }
     }
 }
 
 impl<'a> Terrain<'a> {
-    fn of((index, prop): (usize, &'a Prop)) -> Option<Self> {
+    /// A `prop` as terrain, if it is ground.
+    fn of(index: usize, prop: &'a Prop) -> Option<Self> {
         let is_terrain = matches!(prop.solid, Solid::Plane | Solid::HeightField(..) | Solid::Waves(..));
         is_terrain.then(|| Self { index, prop, solid: prop.waves_at(0.0).unwrap_or_else(|| prop.solid.clone()) })
     }
 
-    /// How many metres a `point` is under its surface, if it reaches that far. Waves that move count by their crests.
+    /// How many metres a `point` is under the terrain's surface, if the terrain reaches that far. Waves that move count
+    /// by their crests.
     fn depth(&self, point: DVec3) -> Option<f64> {
         let local = self.prop.rotation.as_dquat().conjugate() * (point - self.prop.position.as_dvec3());
         let height = self.solid.height_at(local.x, local.z)?;
@@ -261,18 +285,18 @@ impl<'a> Terrain<'a> {
 }
 
 impl Intrusion {
-    /// Takes in a cell that is beside it, or just after it.
+    /// Takes in the intrusion of a cell that is beside this stretch, or just after it.
     fn absorb(&mut self, other: &Self) {
         self.is_ramp |= other.is_ramp && other.from == self.from;
         self.to = other.to;
-        for (own, other) in self.moves.iter_mut().zip(other.moves) {
-            *own = own.max(other);
-        }
+        self.moves.down = self.moves.down.max(other.moves.down);
+        self.moves.left = self.moves.left.max(other.moves.left);
+        self.moves.right = self.moves.right.max(other.moves.right);
     }
 
     fn fault(&self, track: TrackId, props: &[Prop]) -> Fault {
         let name = props[self.prop].label(self.prop);
-        let [down, left, right] = self.moves;
+        let Moves { down, left, right } = self.moves;
         let (message, cure) = if self.kind == FaultKind::Underground {
             let depth = rounded_up(down);
             (

@@ -1,59 +1,63 @@
 //! The stage as it is, ridden in a host.
 
-use super::gates::GateWatch;
-use super::journey::Journey;
-use super::trains::{self, Outing};
-use super::{Fault, LAPS, Speeds};
+use super::gates::GateMonitor;
+use super::journey::VehicleMonitor;
+use super::trains::{self, TrainMonitor};
+use super::{Fault, LAPS, TopSpeeds};
 use crate::Error;
 use crate::race::Driver;
 use crate::scene::Stage;
 use crate::sim::{Host, RunLimit, Simulation};
 
 /// What riding a stage has shown.
-pub(super) struct Ride {
-    /// One for each entrant.
-    pub journeys: Vec<Journey>,
-    /// Those of the trains, and of the race's gates.
+pub(super) struct TestRide {
+    /// What happened to each entrant.
+    pub vehicle_monitors: Vec<VehicleMonitor>,
+    /// The faults of the trains, and of the race's gates.
     pub faults: Vec<Fault>,
 }
 
-impl Ride {
+impl TestRide {
     /// Runs a `stage` just as a run of [`LAPS`] laps would, and notes the trains' `speeds`.
-    pub fn take<H: Host>(stage: &Stage, host: H, hz: f64, speeds: &mut Speeds) -> Result<Self, Error> {
+    pub fn run<H: Host>(stage: &Stage, host: H, hz: f64, speeds: &mut TopSpeeds) -> Result<Self, Error> {
         let mut sim = Simulation::new(host, stage.clone(), hz)?;
         let mut limit = RunLimit::new(Some(LAPS), None);
-        let mut journeys = sim.racers().iter().map(|racer| Journey::new(racer, &sim)).collect::<Vec<_>>();
-        let mut gates = vec![GateWatch::default(); stage.entrants.len()];
-        let mut outings = vec![Outing::default(); stage.trains.len()];
+        let mut vehicle_monitors =
+            sim.racers().iter().map(|racer| VehicleMonitor::new(racer, &sim)).collect::<Vec<_>>();
+        let mut gates = vec![GateMonitor::default(); stage.entrants.len()];
+        let mut train_monitors = vec![TrainMonitor::default(); stage.trains.len()];
         let mut faults = Vec::new();
-        let mut going: Vec<usize> = (0..journeys.len()).collect();
+        let mut going: Vec<usize> = (0..vehicle_monitors.len()).collect();
         loop {
             let is_over = limit.is_reached(&sim);
             going.retain(|&index| {
-                let (racer, Some(ending)) = (&sim.racers()[index], limit.ending(index)) else { return true };
+                let Some(ending) = limit.ending(index) else { return true };
+                let racer = &sim.racers()[index];
                 let heads_for_gates = matches!(racer.driver(), Driver::Auto | Driver::Script);
                 let is_shut_out = heads_for_gates && racer.timing().is_some_and(|timing| timing.laps() == 0);
                 let missed = gates[index].fault(racer, &stage.rules.gates, sim.tracks());
-                match missed.filter(|_| is_shut_out && journeys[index].mishaps.is_empty()) {
+                match missed.filter(|_| is_shut_out && vehicle_monitors[index].mishaps.is_empty()) {
                     Some(fault) => faults.push(fault),
-                    None => journeys[index].end(racer, ending, sim.tracks()),
+                    None => vehicle_monitors[index].end(racer, ending, sim.tracks()),
                 }
-                faults.extend(gates[index].odd_lap(racer, &stage.rules, sim.tracks()).filter(|_| index == 0));
+                if index == 0 {
+                    faults.extend(gates[index].odd_lap(racer, &stage.rules, sim.tracks()));
+                }
                 false
             });
-            for (index, outing) in outings.iter_mut().enumerate() {
-                outing.watch(&sim, index, limit.ending(journeys.len() + index), speeds);
+            for (index, monitor) in train_monitors.iter_mut().enumerate() {
+                monitor.watch(&sim, index, limit.ending(vehicle_monitors.len() + index), speeds);
             }
             if is_over {
                 break;
             }
             sim.tick();
             for &index in &going {
-                journeys[index].watch(&sim.racers()[index], &sim);
+                vehicle_monitors[index].watch(&sim.racers()[index], &sim);
                 gates[index].watch(&sim.racers()[index], &stage.rules.gates);
             }
         }
-        faults.extend(trains::faults(&sim, outings));
-        Ok(Self { journeys, faults })
+        faults.extend(trains::faults(&sim, train_monitors));
+        Ok(Self { vehicle_monitors, faults })
     }
 }

@@ -25,7 +25,8 @@ const JOLT_SECONDS: f64 = 0.08;
 const LEAST_REACH: f64 = 0.5;
 /// The load is compared at most this many metres before a place and after it.
 const GREATEST_REACH: f64 = 3.0;
-/// A change of load is sudden only if it is this share of all the change over four times as far. An eased bend's share is a quarter.
+/// A change of load is sudden only if it is this share of all the change over four times as far. An eased bend's share
+/// is a quarter.
 const ABRUPT: f64 = 0.7;
 /// A rise bends the track and straightens it again within one ease. That is not sudden over this many reaches.
 const GENTLE_REACHES: f64 = 11.0;
@@ -36,7 +37,27 @@ const GUESSED_SPEED: f64 = 20.0;
 /// A guessed speed is lowered until it gives no more than this many g in the bend.
 const GUESSED_LOAD: f64 = 2.0;
 
-/// A rail is meant to have corners, and has none of these.
+/// A corner in a track's line.
+#[derive(Clone, Copy)]
+struct Corner {
+    /// The distance along the track, in metres.
+    distance: f64,
+    /// The angle that the line turns through, in radians.
+    angle: f64,
+    /// How far to either side the corner is felt, in metres.
+    reach: f64,
+}
+
+/// A sudden change of load.
+#[derive(Clone, Copy)]
+struct Jolt {
+    /// The distance along the track, in metres.
+    distance: f64,
+    /// The size of the change, in g.
+    g: f64,
+}
+
+/// The kinks, jolts and folds of a `track`. A rail is meant to have corners, and has none of these faults.
 pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Option<f64>) -> Vec<Fault> {
     if track.kind() == Kind::Rail {
         return Vec::new();
@@ -61,7 +82,8 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
         Warning::Narrowed { distance, side, from, to } => {
             let side = if side == Side::Left { "left" } else { "right" };
             let message = format!(
-                "the road is wider than its bend, and would fold: its {side} side was narrowed from {from:.1} m to {to:.1} m"
+                "the road is wider than its bend, and would fold: \
+                 its {side} side was narrowed from {from:.1} m to {to:.1} m"
             );
             let cure = format!(
                 "open the bend to a radius of {:.0} m, or narrow the road there",
@@ -73,14 +95,14 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
     };
     // Pieces always meet in line, and a short bend among them is no corner.
     let corners = if track.pieces().is_empty() { corners(track) } else { Vec::new() };
-    let kept = corners.iter().map(|&(distance, angle, _)| kink(distance, format!(" of {:.0}°", angle.to_degrees())));
-    let is_real = |&(distance, _): &(f64, f64)| {
+    let kept = corners.iter().map(|corner| kink(corner.distance, format!(" of {:.0}°", corner.angle.to_degrees())));
+    let is_real = |&Jolt { distance, .. }: &Jolt| {
         let reach = reach_at(speed_at(distance));
         let pieces = pieces_within(track, distance, reach);
         pieces.is_empty() || pieces.iter().any(|piece| can_jolt(piece, reach, known_speed(distance).is_some()))
     };
     let top_speed = stations(track, GREATEST_REACH).filter_map(&known_speed).fold(0.0, f64::max);
-    let jolts = jolts(track, &corners, speed_at).into_iter().filter(is_real).map(|(distance, g)| {
+    let jolts = jolts(track, &corners, speed_at).into_iter().filter(is_real).map(|Jolt { distance, g }| {
         let speed = speed_at(distance);
         let guessed = if known_speed(distance).is_none() { ", which is a guess, as nothing got this far" } else { "" };
         let message = format!("the curvature changes suddenly: a jolt of {g:.1} g at {speed:.0} m/s{guessed}");
@@ -102,8 +124,9 @@ fn pieces_within(track: &Track, distance: f64, reach: f64) -> Vec<&LaidPiece> {
     pieces
 }
 
-/// Whether a `piece` can change the curvature suddenly within a `reach`. A short bend is over quickly, but it builds up no
-/// faster than a long one. Where nothing `is_ridden`, the speed is only a guess, so only a piece with no easing counts.
+/// Whether a `piece` can change the curvature suddenly within a `reach`. A short bend is over quickly, but it builds up
+/// no faster than a long one. Where nothing `is_ridden`, the speed is only a guess, so only a piece with no easing
+/// counts.
 fn can_jolt(piece: &LaidPiece, reach: f64, is_ridden: bool) -> bool {
     match piece.dimensions {
         dimensions if !is_ridden => dimensions.ease() < reach,
@@ -115,8 +138,9 @@ fn can_jolt(piece: &LaidPiece, reach: f64, is_ridden: bool) -> bool {
     }
 }
 
-/// The piece that gives a jolt of so many `g` at a `distance` and a `speed`, and the cure. Where two pieces meet, each may
-/// have a part in it. A car brakes for a sudden bend, and once that is eased it may come at up to the road's `top_speed`.
+/// The piece that gives a jolt of so many `g` at a `distance` and a `speed`, and the cure. Where two pieces meet, each
+/// may have a part in it. A car brakes for a sudden bend, and once that is eased it may come at up to the road's
+/// `top_speed`.
 fn cure_for_jolt(track: &Track, distance: f64, speed: f64, top_speed: f64, g: f64) -> (Option<LaidPiece>, String) {
     let reach = reach_at(speed);
     let cured_speed = if track.kind() == Kind::Road { top_speed.max(speed) } else { speed };
@@ -137,11 +161,11 @@ fn cure_for_jolt(track: &Track, distance: f64, speed: f64, top_speed: f64, g: f6
     (pieces.first().copied().cloned(), cures.join(", and "))
 }
 
-/// Corners that baking left, each with its angle in radians and how far to either side it is felt.
+/// The corners that baking left in a track's line.
 ///
-/// A spline through a corner does not turn all at once. But it turns too far between the points on either side, and comes
-/// back, as no bend does. That is looked for at every spacing that points may have.
-fn corners(track: &Track) -> Vec<(f64, f64, f64)> {
+/// A spline through a corner does not turn all at once. But it turns too far between the points on either side, and
+/// comes back, as no bend does. That is looked for at every spacing that points may have.
+fn corners(track: &Track) -> Vec<Corner> {
     let corner = |distance: f64, reach: f64| {
         let turn = |times: f64| {
             let [before, after] = [-times, times].map(|on| track.line(distance + on * reach).1.normalize_or_zero());
@@ -149,13 +173,19 @@ fn corners(track: &Track) -> Vec<(f64, f64, f64)> {
         };
         let near = Some(turn(1.0)).filter(|near| near.length() > LEAST_KINK)?;
         let bend = (turn(6.0) - turn(3.0)) / 3.0;
-        let [near, middle, net] = [near - bend, turn(2.0) - 2.0 * bend, turn(3.0) - 3.0 * bend];
+        let near = near - bend;
+        let middle = turn(2.0) - 2.0 * bend;
+        let net = turn(3.0) - 3.0 * bend;
         let share = near.dot(net) / net.length_squared();
         let is_alone = (middle - net).length() < 0.12 * net.length() && bend.length() < 0.2 * net.length();
         let least = if reach > LEAST_SPACING { OVERSHOOT } else { 0.98 };
         let is_inside = track.is_closed() || (3.0 * reach..track.length() - 3.0 * reach).contains(&distance);
         let is_corner = net.length() > LEAST_KINK && (least..1.6).contains(&share) && is_alone && is_inside;
-        is_corner.then(|| (distance, 2.0 * libm::asin((0.5 * net.length()).min(1.0)), 3.0 * reach))
+        is_corner.then(|| Corner {
+            distance,
+            angle: 2.0 * libm::asin((0.5 * net.length()).min(1.0)),
+            reach: 3.0 * reach,
+        })
     };
     let reaches = std::iter::successors(Some(LEAST_SPACING), |reach| Some(1.4 * reach))
         .take_while(|&reach| reach < GREATEST_SPACING);
@@ -163,12 +193,12 @@ fn corners(track: &Track) -> Vec<(f64, f64, f64)> {
     let mut found: Vec<_> = reaches
         .flat_map(|reach| stations(track, 0.3 * reach.max(1.0)).filter_map(move |at| corner(at, reach)))
         .collect();
-    found.sort_by(|a, b| a.0.total_cmp(&b.0));
-    found.chunk_by(|a, b| b.0 - a.0 < a.2.max(b.2)).map(|run| run[run.len() / 2]).collect()
+    found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    found.chunk_by(|a, b| b.distance - a.distance < a.reach.max(b.reach)).map(|run| run[run.len() / 2]).collect()
 }
 
 /// Where the load steps, and by how many g. The ends of a corner are part of that kink.
-fn jolts(track: &Track, corners: &[(f64, f64, f64)], speed_at: impl Fn(f64) -> f64) -> Vec<(f64, f64)> {
+fn jolts(track: &Track, corners: &[Corner], speed_at: impl Fn(f64) -> f64) -> Vec<Jolt> {
     let bend = |distance: f64| -> DVec2 {
         let (frame, curvature) = track.turning(track.wrap(distance));
         dvec2(curvature.dot(frame.right), curvature.dot(frame.up))
@@ -182,36 +212,38 @@ fn jolts(track: &Track, corners: &[(f64, f64, f64)], speed_at: impl Fn(f64) -> f
         let along = (-4..=4).map(|step| bend(distance + reach * f64::from(step)).dot(change.normalize_or_zero()));
         let range = || along.fold((f64::MAX, f64::MIN), |(least, most), bend| (least.min(bend), most.max(bend)));
         let is_abrupt = |(least, most): (f64, f64)| change.length() >= ABRUPT * (most - least);
-        (is_inside && g >= LEAST_JOLT && is_abrupt(range())).then_some((distance, g))
+        (is_inside && g >= LEAST_JOLT && is_abrupt(range())).then_some(Jolt { distance, g })
     };
     let is_solid = |&distance: &f64| {
         [-GREATEST_REACH, 0.0, GREATEST_REACH]
             .iter()
             .all(|on| !track.conditions(Place::new(distance + on, 0.0, 0.0)).gap)
     };
-    let found: Vec<(f64, f64)> = stations(track, STEP).filter(is_solid).filter_map(jolt).collect();
+    let found: Vec<Jolt> = stations(track, STEP).filter(is_solid).filter_map(jolt).collect();
     let rounded = track.warnings().iter().filter_map(|warning| match *warning {
         Warning::Rounded { distance, .. } => Some(arc_round(track, distance)),
         _ => None,
     });
-    let rounded = rounded
-        .chain(corners.iter().map(|&(at, _, reach)| [-1.0, 1.0].map(|way| at + way * (reach + 2.0 * GREATEST_REACH))));
+    let corner_ends =
+        |corner: &Corner| [-1.0, 1.0].map(|way| corner.distance + way * (corner.reach + 2.0 * GREATEST_REACH));
+    let rounded = rounded.chain(corners.iter().map(corner_ends));
     let laps: &[f64] = if track.is_closed() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
     let mut is_in_kink = vec![false; found.len()];
     for ends in rounded.flat_map(|ends| laps.iter().map(move |lap| ends.map(|end| end + lap * track.length()))) {
-        let [from, to] = ends.map(|end| found.partition_point(|jolt| jolt.0 < end));
+        let [from, to] = ends.map(|end| found.partition_point(|jolt| jolt.distance < end));
         is_in_kink[from..to].fill(true);
     }
-    let found: Vec<(f64, f64)> = found.into_iter().zip(is_in_kink).filter(|pair| !pair.1).map(|pair| pair.0).collect();
-    let worst = |run: &[(f64, f64)]| {
-        let most = run.iter().map(|jolt| jolt.1).fold(0.0, f64::max);
-        let plateau: Vec<f64> = run.iter().filter(|jolt| jolt.1 > 0.9 * most).map(|jolt| jolt.0).collect();
-        (plateau[plateau.len() / 2], most)
+    let found: Vec<Jolt> =
+        found.into_iter().zip(is_in_kink).filter(|&(_, in_kink)| !in_kink).map(|(jolt, _)| jolt).collect();
+    let worst = |run: &[Jolt]| {
+        let most = run.iter().map(|jolt| jolt.g).fold(0.0, f64::max);
+        let plateau: Vec<f64> = run.iter().filter(|jolt| jolt.g > 0.9 * most).map(|jolt| jolt.distance).collect();
+        Jolt { distance: plateau[plateau.len() / 2], g: most }
     };
-    found.chunk_by(|a, b| b.0 - a.0 < 2.0 * GREATEST_REACH).map(worst).collect()
+    found.chunk_by(|a, b| b.distance - a.distance < 2.0 * GREATEST_REACH).map(worst).collect()
 }
 
-/// From a little before a rounded corner to a little after it.
+/// The distances from a little before the rounded corner at `middle` to a little after it, in metres.
 fn arc_round(track: &Track, middle: f64) -> [f64; 2] {
     const MOST_STEPS: u32 = 400;
 

@@ -19,20 +19,24 @@ const CATCH: f64 = 5.0;
 
 /// A train has stalled on a hill if the track rises within this many metres.
 const FOOT: f64 = 20.0;
-/// The sections that move a train on. The lift is first.
+/// The sections that move a train on.
 const DRIVES: [Device; 5] = [Device::Lift, Device::Station, Device::Launch, Device::BlockBrake, Device::Tyres];
+/// The sections that move a train on, but for lifts.
+const DRIVES_BUT_LIFTS: [Device; 4] = [Device::Station, Device::Launch, Device::BlockBrake, Device::Tyres];
 
 /// The track ahead of a stalled train.
 struct Ahead<'a> {
     track: &'a Track,
-    /// The distance at which it stalled, and the sign of the way that it was going.
+    /// The distance at which the train stalled, in metres.
     from: f64,
+    /// The direction that the train was going in: 1 or −1.
     way: f64,
+    /// The unit vector against gravity.
     up: DVec3,
 }
 
-/// The fault of a `train` that gets no further by itself. One that was told to brake, or started backwards, was never meant to
-/// get round. Nor is it a stall to come to rest on the level run-out of an open track, or in a section there.
+/// The fault of a `train` that gets no further by itself. One that was told to brake, or started backwards, was never
+/// meant to get round. Nor is it a stall to come to rest on the level run-out of an open track, or in a section there.
 pub(super) fn fault<H>(sim: &Simulation<H>, train: &Train) -> Option<Fault> {
     let Furthest { place, metres, is_backwards } = train.furthest();
     let (id, distance) = place;
@@ -85,17 +89,18 @@ pub(super) fn fault<H>(sim: &Simulation<H>, train: &Train) -> Option<Fault> {
 }
 
 impl Ahead<'_> {
-    /// Its distances, a metre apart, to the end of the track or for one lap.
+    /// The distances ahead, a metre apart, to the end of the track or for one lap.
     fn distances(&self) -> impl Iterator<Item = f64> {
         let is_on_track = |distance: &f64| self.track.is_closed() || (0.0..=self.track.length()).contains(distance);
         stations(self.track, 1.0).map(|metres| self.from + self.way * metres).filter(is_on_track)
     }
 
-    /// How much higher than the stall it is at a `distance`, in metres.
+    /// How much higher than the stall the track is at a `distance`, in metres.
     fn rise(&self, distance: f64) -> f64 {
         (self.track.position(distance) - self.track.position(self.from)).dot(self.up)
     }
 
+    /// Whether all of the track ahead is level with the stall.
     fn is_level(&self) -> bool {
         self.distances().all(|distance| self.rise(distance).abs() < LEVEL)
     }
@@ -114,7 +119,7 @@ impl Ahead<'_> {
         for distance in self.distances() {
             let is_at_foot = self.rise(top) < LEVEL;
             if is_at_foot
-                && ((distance - self.from).abs() > FOOT || self.is_driven_at(ride, train, distance, &DRIVES[1..]))
+                && ((distance - self.from).abs() > FOOT || self.is_driven_at(ride, train, distance, &DRIVES_BUT_LIFTS))
             {
                 break;
             } else if self.rise(distance) > self.rise(top) + 1e-6 {
@@ -126,7 +131,7 @@ impl Ahead<'_> {
         (self.rise(top) > LEVEL).then_some(top)
     }
 
-    /// A stretch of it, as a section's two ends.
+    /// The words for a stretch of the track, as a section's two ends.
     fn stretch(&self, from: f64, to: f64) -> String {
         format!("from {:.0} to {:.0} m", self.track.wrap(from).floor(), self.track.wrap(to.ceil()).floor())
     }
@@ -160,7 +165,8 @@ impl Ahead<'_> {
         }
     }
 
-    /// Whether a `train` coasted up the last so many `metres` of height. If not, a lower hill would only give it less of a push.
+    /// Whether a `train` coasted up the last so many `metres` of height. If not, a lower hill would only give it less
+    /// of a push.
     fn can_be_lowered(&self, ride: &Ride, train: &Train, metres: f64) -> bool {
         let behind = Ahead { way: -self.way, ..*self };
         let climb = behind.distances().take_while(|&at| self.rise(at - self.way) < self.rise(at));

@@ -3,52 +3,56 @@
 use std::collections::BTreeSet;
 
 use super::cure::{MARGIN, rounded_up};
-use super::{Fault, FaultKind, Speeds, stall};
+use super::{Fault, FaultKind, TopSpeeds, stall};
 use crate::coaster::{Device, Discomfort, Event, Load, Ride, Train, Wait};
 use crate::sim::{Ending, Simulation};
 use crate::track::Network;
 
 /// No more than this many overruns of one train are kept.
 const MOST_OVERRUNS: usize = 100;
-/// A train may leave a trim too fast by this share and this many m/s. A slope may add that much in the tick of leaving.
+/// A train may leave a trim too fast by this share of the trim's speed.
 const TRIM_SHARE: f64 = 0.1;
+/// A train may leave a trim too fast by this many m/s more. A slope may add that much in the tick of leaving.
 const TRIM_SLACK: f64 = 1.0;
 /// A cure counts on this share of a brake's strength.
 const BRAKE_SHARE: f64 = 0.7;
 
 /// A fault, and the time in seconds at which it began.
 #[derive(Clone)]
-struct Timed {
+struct TimedFault {
     time: f64,
     fault: Fault,
 }
 
-/// How one train fared.
+/// Watches one train on the ride, and keeps what goes wrong for it.
 #[derive(Clone, Default)]
-pub(super) struct Outing {
+pub(super) struct TrainMonitor {
     has_ended: bool,
-    /// Whether it has come to an end stop since it was last sent off.
+    /// Whether the train has come to an end stop since it was last sent off.
     has_met_the_end: bool,
-    /// Whether it has been seen to stall and roll back.
+    /// Whether the train has been seen to stall and roll back.
     has_rolled_back: bool,
-    /// How far it has got since then, in metres, and the time at which it last got further, in seconds.
+    /// How far the train has got since it was last sent off, in metres.
     furthest: f64,
+    /// The time at which the train last got further, in seconds.
     advanced: f64,
-    faults: Vec<Timed>,
+    faults: Vec<TimedFault>,
 }
 
-/// The faults of all the trains, from their `outings`.
+/// The faults of all the trains, from their `monitors`.
 ///
-/// A train that stalls rolls back through sections and into other trains, and those go wrong in turn. So once one has, nothing
-/// later on that track is a fault of its own.
-pub(super) fn faults<H>(sim: &Simulation<H>, outings: Vec<Outing>) -> Vec<Fault> {
-    let mut found: Vec<Timed> = outings.into_iter().flat_map(|outing| outing.faults).collect();
+/// A train that stalls rolls back through sections and into other trains, and those go wrong in turn. So once one has,
+/// nothing later on that track is a fault of its own.
+pub(super) fn faults<H>(sim: &Simulation<H>, monitors: Vec<TrainMonitor>) -> Vec<Fault> {
+    let mut found: Vec<TimedFault> = monitors.into_iter().flat_map(|monitor| monitor.faults).collect();
     found.sort_by(|a, b| a.time.total_cmp(&b.time));
     let mut stalled = BTreeSet::new();
     let mut faults = Vec::new();
-    for Timed { fault, .. } in found {
+    for TimedFault { fault, .. } in found {
         if !stalled.contains(&fault.track) {
-            stalled.extend((fault.kind == FaultKind::Stall).then_some(fault.track));
+            if fault.kind == FaultKind::Stall {
+                stalled.insert(fault.track);
+            }
             faults.push(fault);
         }
     }
@@ -61,9 +65,9 @@ pub(super) fn faults<H>(sim: &Simulation<H>, outings: Vec<Outing>) -> Vec<Fault>
     faults
 }
 
-impl Outing {
+impl TrainMonitor {
     /// Notes the tick that train number `index` has just had, which may have given it its `ending`.
-    pub fn watch<H>(&mut self, sim: &Simulation<H>, index: usize, ending: Option<Ending>, speeds: &mut Speeds) {
+    pub fn watch<H>(&mut self, sim: &Simulation<H>, index: usize, ending: Option<Ending>, speeds: &mut TopSpeeds) {
         let ride = sim.ride();
         let train = &ride.trains()[index];
         if self.has_ended {
@@ -74,7 +78,7 @@ impl Outing {
             self.furthest = train.furthest().metres;
             self.advanced = sim.time();
         }
-        // It may yet get home, by another way or at another try.
+        // A train that rolls back may yet get home, by another way or at another try.
         if !self.has_rolled_back && train.tally().collisions == 0 && ride.is_rolling_back(train) {
             self.has_rolled_back = true;
             self.note(self.advanced, stall::fault(sim, train));
@@ -89,7 +93,7 @@ impl Outing {
         }
         if let Some(ending) = ending {
             self.has_ended = true;
-            // One that was pushed about by another did not stall by itself.
+            // A train that was pushed about by another did not stall by itself.
             let is_own_doing =
                 train.tally().collisions == 0 || self.faults.iter().all(|earlier| earlier.time > self.advanced);
             let began =
@@ -98,8 +102,9 @@ impl Outing {
         }
     }
 
+    /// Keeps a `fault`, if there is one, with the `time` at which it began.
     fn note(&mut self, time: f64, fault: Option<Fault>) {
-        self.faults.extend(fault.map(|fault| Timed { time, fault }));
+        self.faults.extend(fault.map(|fault| TimedFault { time, fault }));
     }
 
     /// The fault that gave a `train` its `ending`, if any did.
@@ -182,31 +187,37 @@ fn deadlock(ride: &Ride, tracks: &Network, ring: &[Wait]) -> Option<Fault> {
     };
     let end_of = |section: usize| ride.sections().nth(section).map(|(_, track, _, to)| (track, to));
 
-    // A train that waits at the end of one block, and still has the block before, is longer than the room between the two.
+    // A train that waits at the end of one block, and still has the block before, is longer than the room between the
+    // two.
     let short_block = |(wait, next): (&Wait, &Wait)| {
         let (id, from) = end_of(wait.block?)?;
         let (own, to) = end_of(next.section)?;
         let track = tracks.get(id)?;
         let room = if track.is_closed() { track.wrap(to - from) } else { to - from };
         let length = ride.train(next.train)?.settings().length();
-        (id == own && room > 0.0 && room < MARGIN * length).then(|| {
-            let message = format!(
-                "the block of {} is {room:.0} m long, which is shorter than its train of {length:.0} m, so that train has \
-                 two blocks, and the ride ends in a deadlock: {waits}",
-                ride.section_label(next.section)
-            );
-            let cure = format!("end that section at {} m or later, or {fewer}", rounded_up(from + MARGIN * length + 1.0));
-            Fault::new(FaultKind::ShortBlock, (id, track.wrap(to)), message, cure)
-        })
+        let is_short = id == own && room > 0.0 && room < MARGIN * length;
+        if !is_short {
+            return None;
+        }
+        let message = format!(
+            "the block of {} is {room:.0} m long, which is shorter than its train of {length:.0} m, so that train has \
+             two blocks, and the ride ends in a deadlock: {waits}",
+            ride.section_label(next.section)
+        );
+        let cure = format!("end that section at {} m or later, or {fewer}", rounded_up(from + MARGIN * length + 1.0));
+        Some(Fault::new(FaultKind::ShortBlock, (id, track.wrap(to)), message, cure))
     };
-    ring.iter().zip(ring.iter().cycle().skip(1)).find_map(short_block).or_else(|| {
-        let message = format!("the trains end in a deadlock, with no block free: {waits}");
-        let cure = format!("{fewer}, or add a `block_brake`: a circuit needs more blocks than trains");
-        Some(Fault::new(FaultKind::Deadlock, ride.train(ring.first()?.train)?.place(), message, cure))
-    })
+    if let Some(fault) = ring.iter().zip(ring.iter().cycle().skip(1)).find_map(short_block) {
+        return Some(fault);
+    }
+    let message = format!("the trains end in a deadlock, with no block free: {waits}");
+    let cure = format!("{fewer}, or add a `block_brake`: a circuit needs more blocks than trains");
+    Some(Fault::new(FaultKind::Deadlock, ride.train(ring.first()?.train)?.place(), message, cure))
 }
 
-fn discomfort(name: &str, Discomfort { car, load, g, duration, limit, place }: Discomfort) -> Fault {
+/// The fault of a load that was past the comfort limits, on the train of this `name`.
+fn discomfort(name: &str, found: Discomfort) -> Fault {
+    let Discomfort { car, load, g, duration, limit, place } = found;
     let cure = match load {
         Load::IntoSeat => "open the bend, or take it more slowly",
         Load::OutOfSeat => "flatten the crest, or take it more slowly",

@@ -23,6 +23,7 @@ pub(super) fn level_road() -> Result<Network, Error> {
     Ok(Network::new([Track::builder(&line).with_section(Section::flat(2.0 * ROAD_REACH)).build()?]))
 }
 
+/// One vehicle and its body, moved on by itself with no host.
 #[derive(Clone)]
 pub(super) struct Trial<'a> {
     pub vehicle: Vehicle,
@@ -43,6 +44,7 @@ impl<'a> Trial<'a> {
         })
     }
 
+    /// Puts the vehicle at a `place` with this `speed`, and starts the clock. It is `None` if it cannot start there.
     pub fn start(&mut self, track: TrackId, place: Place, speed: f64) -> Option<()> {
         let start = Start::OnTrack { track, place, speed: speed as f32 };
         self.body = self.vehicle.start(&start, &self.world).ok()?;
@@ -50,7 +52,7 @@ impl<'a> Trial<'a> {
         Some(())
     }
 
-    /// Starts it in the middle of the [level road](level_road).
+    /// Starts the vehicle in the middle of the [level road](level_road).
     pub fn start_in_the_middle(&mut self, speed: f64) -> Option<()> {
         self.start(TrackId(0), Place::new(ROAD_REACH, 0.0, 0.0), speed)
     }
@@ -59,12 +61,12 @@ impl<'a> Trial<'a> {
         &self.body
     }
 
-    /// The seconds since it was started.
+    /// The seconds since the trial was started.
     pub fn time(&self) -> f64 {
         self.time
     }
 
-    /// Runs a tick, unless the time is up.
+    /// Runs a tick. It is `None` once the trial's time is up.
     pub fn tick(&mut self, controls: Controls) -> Option<()> {
         let body = &mut self.body;
         self.vehicle.step(body, controls.with_shift(self.vehicle.shift_advice()), &self.world, self.dt);
@@ -75,8 +77,9 @@ impl<'a> Trial<'a> {
         (self.time < LONGEST).then_some(())
     }
 
-    /// Holds it to a lane and a speed, as a perfect driver would, and leaves it free to rise and fall.
-    pub fn guide(&mut self, track: &Track, place: Place, (offset, speed): (f64, f64)) {
+    /// Holds the vehicle to a lane at `offset` and to a `speed`, as a perfect driver would, and leaves it free to rise
+    /// and fall.
+    pub fn guide(&mut self, track: &Track, place: Place, offset: f64, speed: f64) {
         let frame = track.surface(Place { height: 0.0, ..place });
         let body = &mut self.body;
         let up = frame.up.as_vec3();
@@ -87,9 +90,10 @@ impl<'a> Trial<'a> {
         body.angular_velocity = body.angular_velocity.reject_from_normalized(up) + askew / self.dt;
     }
 
-    /// Lets it fly from the `lip` of a gap. It gives the flight, and whether that came down on a road and stayed there.
+    /// Lets the vehicle fly from the `lip` of a gap. It gives the flight, and whether that came down on a road and
+    /// stayed there.
     pub fn fly(&mut self, lip: (TrackId, f64)) -> (Flight, bool) {
-        /// It must stay there for this long, in seconds.
+        /// The vehicle must stay on the road for this long, in seconds.
         const STAYS: f64 = 0.3;
 
         let tracks = self.world.tracks;
@@ -97,34 +101,40 @@ impl<'a> Trial<'a> {
         let mut flight = Flight::new(lip, &self.body);
         let mut since = self.time;
         while self.time < since + STAYS {
-            let is_in_gap = |(id, place): (TrackId, Place)| tracks.tracks()[id.0].conditions(place).gap;
-            let is_over_road = self.vehicle.place().is_some_and(|on| !is_in_gap(on) && on.1.height > 0.0);
+            let is_over_road = self
+                .vehicle
+                .place()
+                .is_some_and(|(id, place)| !tracks.tracks()[id.0].conditions(place).gap && place.height > 0.0);
             let is_down = self.vehicle.state() != State::Air || since + f64::from(self.dt) < self.time;
-            since = if is_over_road && is_down { since } else { self.time };
+            if !(is_over_road && is_down) {
+                since = self.time;
+            }
             let velocity = self.body.velocity;
             flight.watch(&self.vehicle, &self.body, velocity, tracks, up);
             if self.tick(Controls::default()).is_none() {
                 return (flight, false);
             }
         }
-        // One that is too slow rolls back down the ramp, and stays on the road there.
+        // A vehicle that is too slow rolls back down the ramp, and stays on the road there.
         (flight, flight.has_crossed())
     }
 }
 
 /// What a vehicle's own drive and losses do to its speed on the level. It is measured as it is asked for.
-pub(super) struct Pull {
+pub(super) struct AccelerationTable {
     settings: Settings,
     straight: Network,
     throttle: f32,
-    /// In m/s², at each multiple of [`Self::SPACING`].
+    /// The acceleration at each multiple of [`Self::SPACING`] that has been measured, in m/s².
     known: Vec<Option<f64>>,
 }
 
-impl Pull {
-    /// In m/s.
+impl AccelerationTable {
+    /// The step between the speeds that are measured, in m/s.
     const SPACING: f64 = 2.0;
+    /// The greatest speed that is measured, in m/s.
     const FASTEST: f64 = 1000.0;
+    /// The measurements run at this many ticks a second.
     const HZ: u16 = 60;
 
     pub fn new(settings: &Settings, throttle: f32) -> Result<Self, Error> {
@@ -132,7 +142,7 @@ impl Pull {
         Ok(Self { settings: settings.clone(), straight: level_road()?, throttle, known })
     }
 
-    /// In m/s².
+    /// The vehicle's acceleration at a `speed`, in m/s².
     pub fn at(&mut self, speed: f64) -> f64 {
         let place = speed.clamp(0.0, Self::FASTEST) / Self::SPACING;
         let [low, high] = [place as usize, place as usize + 1].map(|index| {
@@ -142,7 +152,7 @@ impl Pull {
         low + (high - low) * place.fract()
     }
 
-    /// The speed that it has so many `metres` on from this `speed`, in m/s.
+    /// The speed that the vehicle has so many `metres` on from this `speed`, in m/s.
     pub fn speed_after(&mut self, speed: f64, metres: f64) -> f64 {
         const STEPS: u32 = 32;
 
@@ -150,7 +160,8 @@ impl Pull {
         (0..STEPS).fold(speed, |speed, _| (speed * speed + 2.0 * self.at(speed) * step).max(0.0).sqrt())
     }
 
-    /// Over a tenth of a second, once it has been held at that speed for long enough to find its gear.
+    /// Measures the acceleration in m/s² over a tenth of a second, once the vehicle has been held at this `speed` for
+    /// long enough to find its gear.
     fn measure(&self, speed: f64) -> Option<f64> {
         const TENTHS: u32 = 30;
 
@@ -162,7 +173,7 @@ impl Pull {
             (0..Self::HZ / 10).try_for_each(|_| trial.tick(Controls::default().with_throttle(self.throttle)))?;
             Some(10.0 * (f64::from(-trial.body.velocity.z) - speed))
         };
-        // Near the top of a gear it may shift up and down for ever, and gives nothing while it does.
+        // Near the top of a gear the vehicle may shift up and down for ever, and gives nothing while it does.
         (0..TENTHS).filter_map(tenth).skip(TENTHS as usize / 2).reduce(f64::max)
     }
 }
