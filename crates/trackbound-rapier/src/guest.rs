@@ -9,15 +9,16 @@ use trackbound::sim::{RATES, Racer};
 use crate::RapierHost;
 use crate::host::id_of;
 
-/// Only a panic in a visit can leave a guest without one.
+/// The message for a guest that has no simulation. Only a panic in a visit can leave it so.
 const HAS_SIM: &str = "a guest is not used after a panic";
 
-/// The host of a [`Guest`] while you have the world. What needs that, such as a snapshot, does not compile with this.
+/// The host of a [`Guest`] while you have the world. What needs the world, such as a snapshot, does not compile with
+/// this host.
 pub struct Away(RapierHost);
 
-/// A simulation whose bodies are in your own [`PhysicsWorld`]. It follows that world's gravity and time step. Give every
-/// call the same world. A step may vary, but only a fixed one repeats exactly: a [`Clock`](trackbound::sim::Clock) turns frames
-/// into those.
+/// A simulation whose bodies are in your own [`PhysicsWorld`]. It follows that world's gravity and time step. Give
+/// every call the same world. A step may vary, but only a fixed one repeats exactly: a
+/// [`Clock`](trackbound::sim::Clock) turns frames into those.
 ///
 /// ```
 /// use trackbound::prelude::*;
@@ -43,7 +44,8 @@ impl Guest {
     /// Puts a `stage` into the `world`.
     ///
     /// # Errors
-    /// As for [`Simulation::new`], or if the world's `length_unit` is not 1. Nothing of the stage is then left in the world.
+    /// As for [`Simulation::new`], or if the world's `length_unit` is not 1. Nothing of the stage is then left in the
+    /// world.
     pub fn new(world: &mut PhysicsWorld, stage: Stage) -> Result<Self, Error> {
         let empty = || Stage::new(Network::default());
         let gravity = world.gravity.as_dvec3();
@@ -55,13 +57,13 @@ impl Guest {
         entered.map(|()| guest)
     }
 
-    /// The racers, trains, tracks and events.
+    /// The simulation, from which to read the racers, trains, tracks and events.
     pub fn sim(&self) -> &Simulation<Away> {
         self.0.as_ref().expect(HAS_SIM)
     }
 
-    /// Lends the `world` to the simulation for as long as it takes to `act`: to add a racer, push one or save the game. A
-    /// snapshot is of the whole world, so restoring it rewinds your own bodies too.
+    /// Lends the `world` to the simulation for as long as it takes to `act`: to add a racer, push one or save the game.
+    /// A snapshot is of the whole world, so restoring it rewinds your own bodies too.
     pub fn visit<R>(&mut self, world: &mut PhysicsWorld, act: impl FnOnce(&mut Simulation<RapierHost>) -> R) -> R {
         let mut sim = self.0.take().expect(HAS_SIM).map_host(|away| away.0);
         std::mem::swap(world, sim.host_mut().world_mut());
@@ -71,7 +73,7 @@ impl Guest {
         outcome
     }
 
-    /// As [`Simulation::set_controls`].
+    /// Sets a racer's controls, as [`Simulation::set_controls`] does.
     pub fn set_controls(&mut self, racer: RacerId, controls: Controls) {
         self.0.as_mut().expect(HAS_SIM).set_controls(racer, controls);
     }
@@ -90,8 +92,8 @@ impl Guest {
     /// Runs one tick round your own `step` of the world, which may use any hooks and event handler.
     ///
     /// # Errors
-    /// If the world's gravity is out of range, its `length_unit` is not 1, or its time step is not from 0.0001 to 0.1 s.
-    /// It is then not stepped.
+    /// If the world's gravity is out of range, its `length_unit` is not 1, or its time step is not from 0.0001 to 0.1
+    /// s. It is then not stepped.
     pub fn tick(&mut self, world: &mut PhysicsWorld, step: impl FnOnce(&mut PhysicsWorld)) -> Result<(), Error> {
         let hz = hz(world)?;
         let gravity = world.gravity;
@@ -113,12 +115,14 @@ impl Guest {
     }
 }
 
-/// In `f32`, so that a step of `0.1` is 10 Hz and not just under.
+/// The `world`'s tick rate, in Hz. It is worked out in `f32`, so that a step of `0.1` is 10 Hz and not just under.
 fn hz(world: &PhysicsWorld) -> Result<f64, Error> {
     let dt = world.integration_parameters.dt;
     let hz = f64::from(dt.recip());
+    if RATES.contains(&hz) {
+        return Ok(hz);
+    }
     let cause =
-        || format!("{dt} s is not from 0.0001 to 0.1; skip a tick to pause, and split a long frame with a `Clock`");
-    let refusal = || Error::invalid(cause()).within("dt").within("integration_parameters");
-    if RATES.contains(&hz) { Ok(hz) } else { Err(refusal()) }
+        format!("{dt} s is not from 0.0001 to 0.1; skip a tick to pause, and split a long frame with a `Clock`");
+    Err(Error::invalid(cause).within("dt").within("integration_parameters"))
 }

@@ -9,10 +9,10 @@ use trackbound::track::Mesh;
 use trackbound::vehicle::{Body, Settings};
 
 use crate::layers::BUMPER;
-use crate::registry::{Registry, Role};
+use crate::registry::{Registry, Role, Surface};
 use crate::shapes;
 
-/// In m/s. Rapier's own is 400.
+/// The least limit on speed that a world with vehicles has, in m/s. Rapier's own is 400.
 const SPEED_LIMIT: f32 = 1e4;
 
 /// A Rapier world, as the host of a [`Simulation`](trackbound::sim::Simulation).
@@ -38,17 +38,17 @@ impl From<PhysicsWorld> for RapierHost {
 }
 
 impl RapierHost {
-    /// An empty world.
+    /// A host with an empty world.
     pub fn new() -> Self {
         PhysicsWorld::new().into()
     }
 
-    /// The world.
+    /// The Rapier world.
     pub fn world(&self) -> &PhysicsWorld {
         &self.world
     }
 
-    /// The world, to change. Wheels take every collider that you add for ground, unless it is a sensor. One that
+    /// The Rapier world, to change. Wheels take every collider that you add for ground, unless it is a sensor. One that
     /// you put on a vehicle is made weightless. Each tick sets the world's gravity, time step and length unit.
     pub fn world_mut(&mut self) -> &mut PhysicsWorld {
         self.registry.is_stale = true;
@@ -58,25 +58,32 @@ impl RapierHost {
     /// Scales the friction of tyres on a collider by `grip`, and gives it the `tag` that they report. Without this,
     /// its grip is 1 and its tag is its `user_data`.
     pub fn set_surface(&mut self, collider: ColliderHandle, grip: f32, tag: u64) {
-        self.registry.surfaces.insert(collider, (if grip.is_finite() { grip.max(0.0) } else { 1.0 }, tag));
+        let grip = if grip.is_finite() { grip.max(0.0) } else { 1.0 };
+        self.registry.surfaces.insert(collider, Surface { grip, tag });
     }
 
     /// Makes a collider magnetic ground, or ordinary again.
     pub fn set_magnet(&mut self, collider: ColliderHandle, magnet: bool) {
-        _ = if magnet { self.registry.magnets.insert(collider) } else { self.registry.magnets.remove(&collider) };
+        if magnet {
+            self.registry.magnets.insert(collider);
+        } else {
+            self.registry.magnets.remove(&collider);
+        }
     }
 
-    /// Rapier's name for a body.
+    /// Rapier's handle for a body.
     pub fn handle(body: BodyId) -> RigidBodyHandle {
         RigidBodyHandle::from_raw_parts(body.0 as u32, (body.0 >> 32) as u32)
     }
 
+    /// Adds the capsule by which a `vehicle` meets other vehicles.
     fn add_bumper(&mut self, vehicle: RigidBodyHandle, settings: &Settings) {
         let capsule = ColliderBuilder::new(shapes::bumper(settings));
         let capsule = capsule.density(0.0).friction(0.0).collision_groups(groups(BUMPER, BUMPER));
         self.add_own(capsule, Role::Bumper, Some(vehicle));
     }
 
+    /// Adds one of Trackbound's own colliders, in the groups of its `role`.
     fn add_own(&mut self, collider: ColliderBuilder, role: Role, parent: Option<RigidBodyHandle>) {
         let groups = role.groups(collider.collision_groups);
         let handle = self.world.insert_collider(collider.collision_groups(groups), parent);
@@ -94,6 +101,7 @@ impl RapierHost {
     }
 }
 
+/// Trackbound's id for a Rapier body.
 pub(crate) fn id_of(handle: RigidBodyHandle) -> BodyId {
     let (index, generation) = handle.into_raw_parts();
     BodyId(u64::from(generation) << 32 | u64::from(index))
@@ -129,7 +137,7 @@ impl Host for RapierHost {
     }
 
     fn clear_tracks(&mut self) {
-        // In the world's order and not the map's, so that handles are reused alike on every run.
+        // The meshes go in the world's order and not the map's, so that handles are reused alike on every run.
         let handles = self.world.colliders.iter().map(|(handle, _)| handle);
         let meshes: Vec<_> = handles.filter(|handle| self.registry.roles.get(handle) == Some(&Role::Track)).collect();
         for mesh in meshes {
@@ -200,9 +208,8 @@ impl Host for RapierHost {
         let body = self.world_mut().insert_body(rigid.pose(Pose::from_parts(prop.position, prop.rotation)));
         self.registry.bodies.insert(body);
         if let Some(collider) = shapes::solid(&prop.solid) {
-            let collider = self
-                .world
-                .insert_collider(if mass > 0.0 { collider.mass(mass) } else { collider.density(0.0) }, Some(body));
+            let collider = if mass > 0.0 { collider.mass(mass) } else { collider.density(0.0) };
+            let collider = self.world.insert_collider(collider, Some(body));
             self.set_surface(collider, prop.grip, tag);
             self.set_magnet(collider, prop.magnet);
         }

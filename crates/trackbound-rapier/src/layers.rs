@@ -1,7 +1,7 @@
 //! The collision groups that Trackbound keeps for itself.
 //!
-//! Before a tick they are taken out of the memberships of your colliders, which by default are in every group, and its own
-//! colliders are put back in theirs alone. So a collider of yours that has a filter must [list them](SOLID):
+//! Before a tick they are taken out of the memberships of your colliders, which by default are in every group, and its
+//! own colliders are put back in theirs alone. So a collider of yours that has a filter must [list them](SOLID):
 //!
 //! ```
 //! use trackbound_rapier::layers;
@@ -18,13 +18,13 @@
 
 use rapier3d::prelude::Group;
 
-/// The capsules by which vehicles meet each other.
+/// The group of the capsules by which vehicles meet each other.
 pub const BUMPER: Group = Group::GROUP_30;
-/// The hulls by which they meet your colliders.
+/// The group of the hulls by which vehicles meet your colliders.
 pub const HULL: Group = Group::GROUP_31;
-/// The tracks' meshes.
+/// The group of the tracks' meshes.
 pub const TRACK: Group = Group::GROUP_32;
-/// What a filter lists to meet vehicles and to rest on roads.
+/// The groups that a filter lists to meet vehicles and to rest on roads.
 pub const SOLID: Group = HULL.union(TRACK);
-/// All three.
+/// All three of Trackbound's groups.
 pub const ALL: Group = BUMPER.union(SOLID);

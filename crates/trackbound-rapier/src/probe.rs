@@ -6,8 +6,10 @@ use trackbound::host::{BodyId, Carrier, Hit, Probe};
 
 use crate::host::{RapierHost, id_of};
 use crate::layers::ALL as OURS;
+use crate::registry::Surface;
 
 impl RapierHost {
+    /// Casts a wheel's ray or sphere at the game's colliders and the props, and describes the first that it hits.
     pub(crate) fn find_ground(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
         let ground = QueryFilter::new().exclude_sensors().exclude_rigid_body(Self::handle(vehicle));
         // A query by groups would also ask the collider's own filter, which wheels ignore.
@@ -28,10 +30,15 @@ impl RapierHost {
         };
         let mut hit = probe.hit(travel, normal)?;
         let collider = self.world.colliders.get(handle)?;
-        (hit.grip, hit.tag) = self.registry.surfaces.get(&handle).copied().unwrap_or((1.0, collider.user_data as u64));
+        let default = Surface { grip: 1.0, tag: collider.user_data as u64 };
+        let surface = self.registry.surfaces.get(&handle).unwrap_or(&default);
+        hit.grip = surface.grip;
+        hit.tag = surface.tag;
         hit.magnet = self.registry.magnets.contains(&handle);
-        let parent = collider.parent().and_then(|parent| Some((parent, self.world.bodies.get(parent)?)));
-        if let Some((parent, rigid)) = parent.filter(|(_, rigid)| !rigid.is_fixed()) {
+        if let Some(parent) = collider.parent()
+            && let Some(rigid) = self.world.bodies.get(parent)
+            && !rigid.is_fixed()
+        {
             let mass = rigid.is_dynamic().then(|| rigid.mass());
             hit.velocity = rigid.velocity_at_point(hit.point);
             hit.carrier = Some(Carrier::new(id_of(parent), rigid.translation(), rigid.position().rotation, mass));

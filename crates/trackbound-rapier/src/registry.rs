@@ -29,6 +29,15 @@ impl Role {
     }
 }
 
+/// What tyres find on a collider.
+#[derive(Clone, Copy)]
+pub(crate) struct Surface {
+    /// The factor on the tyres' friction.
+    pub grip: f32,
+    /// The number that wheels report while they stand on it.
+    pub tag: u64,
+}
+
 /// What a host knows of its world's bodies and colliders.
 #[derive(Clone, Default)]
 pub(crate) struct Registry {
@@ -43,7 +52,7 @@ pub(crate) struct Registry {
     /// How many hulls meet the tracks' meshes.
     pub off_road: usize,
     /// The grip and the tag of the colliders that have been given them.
-    pub surfaces: HashMap<ColliderHandle, (f32, u64)>,
+    pub surfaces: HashMap<ColliderHandle, Surface>,
     /// The colliders that are magnetic ground.
     pub magnets: HashSet<ColliderHandle>,
 }
@@ -81,13 +90,14 @@ impl Registry {
         let has_grown = foreign.len() > self.foreign;
         self.foreign = foreign.len();
         for handle in foreign {
-            admit(world, handle, has_grown);
+            adopt_game_collider(world, handle, has_grown);
         }
         for vehicle in vehicles {
             remove_added_mass(world, vehicle);
         }
     }
 
+    /// The role of a collider, if it is one of Trackbound's own.
     fn role_of(&self, handle: ColliderHandle, collider: &Collider) -> Option<Role> {
         // Most colliders in a large world are scenery with none of our layers left, and need not be looked up.
         let is_scenery = collider.parent().is_none() && !collider.collision_groups().memberships.intersects(OURS);
@@ -96,7 +106,7 @@ impl Registry {
 }
 
 /// Takes one of the game's colliders out of Trackbound's layers, and shows it to queries if it may be new.
-fn admit(world: &mut PhysicsWorld, handle: ColliderHandle, may_be_new: bool) {
+fn adopt_game_collider(world: &mut PhysicsWorld, handle: ColliderHandle, may_be_new: bool) {
     let groups = world.colliders[handle].collision_groups();
     let is_unsorted = groups.memberships.intersects(OURS);
     if is_unsorted {

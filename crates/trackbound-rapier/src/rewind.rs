@@ -7,6 +7,7 @@ use crate::host::RapierHost;
 use crate::registry::Registry;
 
 /// All of a [`RapierHost`] but its workspaces. Colliders share their shapes, so no mesh is copied.
+#[doc(alias = "snapshot", alias = "rollback")]
 #[derive(Clone)]
 pub struct RapierState {
     parameters: IntegrationParameters,

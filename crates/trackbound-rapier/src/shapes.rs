@@ -19,15 +19,18 @@ pub fn hull(settings: &Settings) -> (SharedShape, Vec3) {
     }
 }
 
+/// The capsule by which a vehicle meets other vehicles.
 pub fn bumper(settings: &Settings) -> SharedShape {
     let bumper = settings.bumper();
     SharedShape::capsule(bumper.ends[0], bumper.ends[1], bumper.radius)
 }
 
+/// A vehicle's mass and inertia, about its body's origin.
 pub fn mass(settings: &Settings) -> MassProperties {
     MassProperties::new(Vec3::ZERO, settings.mass, settings.inertia())
 }
 
+/// The collider for a prop's `solid`, if Rapier has a shape for it.
 pub fn solid(solid: &Solid) -> Option<ColliderBuilder> {
     match solid {
         Solid::Plane => Some(ColliderBuilder::new(SharedShape::halfspace(Vec3::Y))),

@@ -1,7 +1,7 @@
 //! What a recording and a ghost are wrapped in.
 //!
-//! A line that says which it is; the format's version and the contents' length, as little-endian `u32`s; the contents, in
-//! Postcard and deflated; and the CRC-32 of all that. Only the contents may differ between versions.
+//! A line that says which it is; the format's version and the contents' length, as little-endian `u32`s; the contents,
+//! in Postcard and deflated; and the CRC-32 of all that. Only the contents may differ between versions.
 
 use std::path::Path;
 
@@ -11,23 +11,27 @@ use trackbound::Cause;
 
 use crate::{Error, ErrorKind};
 
+/// The newest version of the format.
 const FORMAT: u32 = 1;
 /// The most that the contents may come to, in bytes.
-const MOST: usize = 512 << 20;
+const MOST_BYTES: usize = 512 << 20;
 
+/// The first line of a file of this `kind`.
 pub(super) fn heading(kind: &str) -> Vec<u8> {
     format!("Trackbound {kind}\n").into_bytes()
 }
 
+/// The bytes of a file of this `kind` that holds these `contents`.
 pub(super) fn wrap(kind: &str, contents: &impl Serialize) -> Result<Vec<u8>, trackbound::Error> {
-    let too_large = Cause::TooLarge { what: "MB in a recording", limit: MOST >> 20 };
-    let plain = postcard::to_stdvec(contents).ok().filter(|plain| plain.len() <= MOST).ok_or(too_large)?;
+    let too_large = Cause::TooLarge { what: "MB in a recording", limit: MOST_BYTES >> 20 };
+    let plain = postcard::to_stdvec(contents).ok().filter(|plain| plain.len() <= MOST_BYTES).ok_or(too_large)?;
     let packed = miniz_oxide::deflate::compress_to_vec(&plain, 8);
     let mut bytes = [&heading(kind)[..], &FORMAT.to_le_bytes(), &(packed.len() as u32).to_le_bytes(), &packed].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(bytes)
 }
 
+/// The contents of a file of this `kind`, from its `bytes`. Errors give the `path`.
 pub(super) fn unwrap<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8]) -> Result<T, Error> {
     let refuse = |cause: String| Error::of_file(path, cause);
     let heading = heading(kind);
@@ -42,17 +46,17 @@ pub(super) fn unwrap<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8])
     let (numbers, rest) = rest.split_at_checked(8).ok_or_else(cut_short)?;
     let [format, length] = [0, 1].map(|index| u32::from_le_bytes(numbers.as_chunks().0[index]));
     let (packed, sum) =
-        rest.split_at_checked(length as usize).filter(|parts| parts.1.len() >= 4).ok_or_else(cut_short)?;
+        rest.split_at_checked(length as usize).filter(|(_, sum)| sum.len() >= 4).ok_or_else(cut_short)?;
     if sum != crc32fast::hash(&bytes[..bytes.len() - sum.len()]).to_le_bytes() {
         return Err(refuse(format!("the {kind} has been altered or damaged: its checksum is wrong")));
     } else if !(1..=FORMAT).contains(&format) {
         return Err(refuse(Cause::Format { found: format, newest: FORMAT }.to_string()).with_kind(ErrorKind::Format));
     }
-    let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST).ok();
+    let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_BYTES).ok();
     plain.and_then(|plain| postcard::from_bytes(&plain).ok()).ok_or_else(|| damaged(kind, path))
 }
 
-/// For contents that pass the checksum, and still make no sense.
+/// The error for contents that pass the checksum, and still make no sense.
 pub(super) fn damaged(kind: &str, path: &Path) -> Error {
     Error::of_file(path, format!("the {kind} has been altered: its contents do not fit together"))
 }

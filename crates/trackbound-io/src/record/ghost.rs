@@ -18,8 +18,8 @@ const STEPS_PER_SECOND: f64 = 1e6;
 const STEPS_PER_METRE: f64 = 1000.0;
 /// Each part of a quaternion is stored as a whole number of steps, with this many in 1.
 const ROTATION_STEPS: f32 = 8192.0;
-/// It was put there, and did not travel, if a move is this many metres longer than those on either side.
-const LEAP: f32 = 5.0;
+/// A body was teleported, and did not travel, if a move is this many metres longer than those on either side.
+const TELEPORT_METRES: f32 = 5.0;
 
 /// The time, the position and the rotation, in steps.
 type Key = [i64; 8];
@@ -37,6 +37,7 @@ type Key = [i64; 8];
 /// assert!(ghost.pose(2.51).is_some_and(|(position, _)| (position.x - 150.6).abs() < 0.001));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[doc(alias = "ghost car", alias = "time trial")]
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ghost {
     name: String,
@@ -50,35 +51,40 @@ pub(super) struct Stored {
     columns: [Vec<i64>; 8],
 }
 
+/// A key's position, in metres.
 fn position(key: &Key) -> Vec3 {
     Vec3::from_array([1, 2, 3].map(|part| (key[part] as f64 / STEPS_PER_METRE) as f32))
 }
 
+/// A key's quaternion, which is only nearly of unit length.
 fn rotation(key: &Key) -> Vec4 {
     Vec4::from_array([4, 5, 6, 7].map(|part| key[part] as f32 / ROTATION_STEPS))
 }
 
 impl Ghost {
-    /// One with no poses yet.
+    /// A ghost with no poses yet.
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), keys: Vec::new() }
     }
 
-    /// Its name.
+    /// The ghost's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The time of its last pose, in seconds.
+    /// The time of the ghost's last pose, in seconds.
     pub fn duration(&self) -> f64 {
         self.keys.last().map_or(0.0, |key| key[0] as f64 / STEPS_PER_SECOND)
     }
 
-    /// Adds a pose at a `time` in seconds. It keeps 20 a second, to a millimetre. A time that it already has takes it back
-    /// to then, as after a rollback. Anything that is not finite is ignored.
+    /// Adds a pose at a `time` in seconds. The ghost keeps 20 a second, to a millimetre. A time that it already has
+    /// takes it back to then, as after a rollback. Anything that is not finite is ignored.
     pub fn record(&mut self, time: f64, position: Vec3, rotation: Quat) {
         let is_sound = time.abs() < 1e9 && position.length() < 1e9;
-        let Some(turn) = Vec4::from(rotation).try_normalize().filter(|_| is_sound) else { return };
+        if !is_sound {
+            return;
+        }
+        let Some(turn) = Vec4::from(rotation).try_normalize() else { return };
         let time = (time * STEPS_PER_SECOND).round() as i64;
         self.keys.truncate(self.keys.partition_point(|key| key[0] < time));
         if matches!(self.keys.as_slice(), [.., before, last] if last[0] - before[0] < SPACING) {
@@ -90,7 +96,7 @@ impl Ghost {
         self.keys.push([time, x, y, z, i, j, k, w]);
     }
 
-    /// Its position and rotation at a `time`, or at the nearer end. `None` if it has no poses.
+    /// The ghost's position and rotation at a `time` in seconds, or at the nearer end. `None` if it has no poses.
     pub fn pose(&self, time: f64) -> Option<(Vec3, Quat)> {
         let time = time * STEPS_PER_SECOND;
         let last = self.keys.len().checked_sub(1)?;
@@ -99,42 +105,46 @@ impl Ghost {
         let span = |a: &Key, b: &Key| (b[0] as f64 - a[0] as f64).max(1.0);
         let [earlier, own, later] = [(before, from), (from, to), (to, after)]
             .map(|(a, b)| (position(b) - position(a)) * (span(from, to) / span(a, b)) as f32);
-        let is_leap = own.length() > LEAP + earlier.length().max(later.length()) && last > 1;
-        let t = if is_leap || from == to { 0.0 } else { ((time - from[0] as f64) / span(from, to)) as f32 };
-        // A cubic, whose slope at each key leans to the move beyond that.
-        let lean =
-            |other: Vec3, is_end: bool| Some(0.5 * (other - own)).filter(|lean| !is_end && lean.length() < 0.5 * LEAP);
-        let [out, home] = [lean(earlier, before == from), lean(later, to == after)].map(Option::unwrap_or_default);
+        let is_teleport = own.length() > TELEPORT_METRES + earlier.length().max(later.length()) && last > 1;
+        let t = if is_teleport || from == to { 0.0 } else { ((time - from[0] as f64) / span(from, to)) as f32 };
+        // The position follows a cubic, whose slope at each key leans to the move beyond that key.
+        let lean = |other: Vec3, is_end: bool| {
+            let lean = 0.5 * (other - own);
+            if !is_end && lean.length() < 0.5 * TELEPORT_METRES { lean } else { Vec3::ZERO }
+        };
+        let out = lean(earlier, before == from);
+        let home = lean(later, to == after);
         let position = position(from) + own * t + (out * (1.0 - t) - home * t) * (t * (1.0 - t));
         Some((position, Quat::from_vec4(rotation(from).lerp(rotation(to), t).normalize_or(Vec4::W))))
     }
 
-    /// As a file's bytes.
+    /// The bytes of the ghost's file.
     ///
     /// # Errors
-    /// If it is weeks long.
+    /// If the ghost is weeks long.
     pub fn to_bytes(&self) -> Result<Vec<u8>, trackbound::Error> {
         envelope::wrap(KIND, &self.stored())
     }
 
-    /// Reads those bytes. Errors give the `path`.
+    /// Reads a ghost from the `bytes` of its file. Errors give the `path`.
     ///
     /// # Errors
-    /// If they are not a ghost, or are cut short or altered.
+    /// If the bytes are not a ghost, or are cut short or altered.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
         envelope::unwrap::<Stored>(KIND, path.as_ref(), bytes)?
             .ghost()
             .ok_or_else(|| envelope::damaged(KIND, path.as_ref()))
     }
 
-    /// Reads a file of them.
+    /// Reads a ghost's file.
     ///
     /// # Errors
-    /// Likewise, or if it cannot be read.
+    /// If the file cannot be read, is not a ghost, or is cut short or altered.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::from_bytes(&path, &read_bytes(path.as_ref())?)
     }
 
+    /// The ghost in the form that a file holds.
     pub(super) fn stored(&self) -> Stored {
         let column = |part: usize| {
             let difference = |before: &mut i64, value: i64| Some(value.wrapping_sub(std::mem::replace(before, value)));
@@ -145,17 +155,21 @@ impl Ghost {
 }
 
 impl Stored {
+    /// The ghost that was stored. `None` if the columns differ in length, are out of order or are out of range.
     pub fn ghost(self) -> Option<Ghost> {
         let sum = |total: &mut i64, change: i64| {
             *total = total.wrapping_add(change);
             Some(*total)
         };
         let columns: [Vec<i64>; 8] = self.columns.map(|column| column.into_iter().scan(0, sum).scan(0, sum).collect());
-        let count = Some(columns[0].len()).filter(|&count| columns.iter().all(|column| column.len() == count))?;
-        let is_sound = columns[0].is_sorted() && columns.iter().flatten().all(|part| part.unsigned_abs() < 1 << 52);
-        is_sound.then(|| Ghost {
-            name: self.name,
-            keys: (0..count).map(|index| columns.each_ref().map(|column| column[index])).collect(),
-        })
+        let count = columns[0].len();
+        let is_sound = columns.iter().all(|column| column.len() == count)
+            && columns[0].is_sorted()
+            && columns.iter().flatten().all(|part| part.unsigned_abs() < 1 << 52);
+        if !is_sound {
+            return None;
+        }
+        let keys = (0..count).map(|index| columns.each_ref().map(|column| column[index])).collect();
+        Some(Ghost { name: self.name, keys })
     }
 }

@@ -15,8 +15,9 @@ use crate::write::scene_text;
 use crate::{Document, Error};
 
 const KIND: &str = "recording";
-/// Each tick has two bytes of its hash, which is enough to say where runs part. This many ticks apart, all of it is kept.
-const INTERVAL: u64 = 60;
+/// Each tick has two bytes of its hash, which is enough to say where runs part. This many ticks apart, all of it is
+/// kept.
+const FULL_HASH_INTERVAL: u64 = 60;
 /// A driver is stored as its place in this list.
 const DRIVERS: [Driver; 5] = [Driver::Auto, Driver::Coast, Driver::Brake, Driver::Player, Driver::Script];
 
@@ -32,13 +33,15 @@ struct Change {
 /// The file's contents, in format 1.
 #[derive(Clone, Serialize, Deserialize)]
 struct Stored {
+    /// The [`PHYSICS_VERSION`] that the run was made under.
     physics: u32,
     hz: f64,
-    /// A scene file.
+    /// The text of a scene file.
     scene: String,
     changes: Vec<Change>,
-    /// From before the first tick.
+    /// Two bytes of the hash before the first tick, and after each.
     digests: Vec<[u8; 2]>,
+    /// The whole hash at every [`FULL_HASH_INTERVAL`] ticks, from the start.
     hashes: Vec<[u8; 8]>,
     last_hash: [u8; 8],
     ghosts: Vec<ghost::Stored>,
@@ -49,24 +52,28 @@ pub(crate) fn is_recording(head: &[u8]) -> bool {
     head.starts_with(&envelope::heading(KIND))
 }
 
+/// A `hash`, folded into two bytes.
 fn digest(hash: u64) -> [u8; 2] {
     ((hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48) as u16).to_le_bytes()
 }
 
 /// Records a simulation of a scene: its controls, hashes and poses.
 ///
-/// Nothing else that a game does to it is recorded, so a run with pushes or teleports has true poses, and does not replay.
+/// Nothing else that a game does to the simulation is recorded, so a run with pushes or teleports has true poses, and
+/// does not replay.
+#[doc(alias = "replay")]
 #[derive(Clone)]
 pub struct Recorder {
     stored: Stored,
     ghosts: Vec<Ghost>,
-    /// What each racer was last known to have.
+    /// The driver and the controls that each racer was last known to have.
     known: Vec<Option<(u8, Controls)>>,
+    /// Whether a tick was left out, or the number of racers changed.
     has_gap: bool,
 }
 
 impl Recorder {
-    /// For a simulation that was built from `scene`, and has not yet run.
+    /// A recorder for a simulation that was built from `scene`, and has not yet run.
     ///
     /// # Errors
     /// If the scene is wrong, or too large.
@@ -87,7 +94,8 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// Call it after each tick. After a rollback, the ticks that are run again take the place of the old ones.
+    /// Records the tick that `sim` has just run, so call it after each. After a rollback, the ticks that are run again
+    /// take the place of the old ones.
     pub fn record<H: Host>(&mut self, sim: &Simulation<H>) {
         let stored = &mut self.stored;
         let tick = sim.ticks();
@@ -95,32 +103,36 @@ impl Recorder {
         self.has_gap |= tick > stored.digests.len() as u64 || sim.racers().len() != self.known.len();
         if tick < stored.digests.len() as u64 {
             stored.digests.truncate(tick as usize);
-            stored.hashes.truncate(tick.div_ceil(INTERVAL) as usize);
+            stored.hashes.truncate(tick.div_ceil(FULL_HASH_INTERVAL) as usize);
             stored.changes.truncate(stored.changes.partition_point(|change| change.tick < tick));
             self.known.fill(None);
         }
         stored.digests.push(digest(hash));
         stored.last_hash = hash.to_le_bytes();
-        stored.hashes.extend(tick.is_multiple_of(INTERVAL).then_some(stored.last_hash));
-        for (index, (racer, known)) in sim.racers().iter().zip(&mut self.known).enumerate().filter(|_| tick > 0) {
-            let driver = DRIVERS.iter().position(|&driver| driver == racer.driver()).unwrap_or_default() as u8;
-            let controls = if racer.driver() == Driver::Player { racer.controls() } else { Controls::default() };
-            if known.replace((driver, controls)) != Some((driver, controls)) {
-                stored.changes.push(Change { tick, racer: index, driver, controls });
+        if tick.is_multiple_of(FULL_HASH_INTERVAL) {
+            stored.hashes.push(stored.last_hash);
+        }
+        if tick > 0 {
+            for (index, (racer, known)) in sim.racers().iter().zip(&mut self.known).enumerate() {
+                let driver = DRIVERS.iter().position(|&driver| driver == racer.driver()).unwrap_or_default() as u8;
+                let controls = if racer.driver() == Driver::Player { racer.controls() } else { Controls::default() };
+                if known.replace((driver, controls)) != Some((driver, controls)) {
+                    stored.changes.push(Change { tick, racer: index, driver, controls });
+                }
             }
         }
         let trains = sim.ride().trains().iter().filter_map(|train| train.frame(sim.tracks()));
         let trains = trains.map(|frame| (frame.position.as_vec3(), frame.rotation().as_quat()));
         let poses = sim.racers().iter().map(|racer| (racer.body().position, racer.body().rotation)).chain(trains);
-        for (ghost, pose) in self.ghosts.iter_mut().zip(poses) {
-            ghost.record(sim.time(), pose.0, pose.1);
+        for (ghost, (position, rotation)) in self.ghosts.iter_mut().zip(poses) {
+            ghost.record(sim.time(), position, rotation);
         }
     }
 
-    /// The file's bytes.
+    /// Ends the recording, and gives the bytes of its file.
     ///
     /// # Errors
-    /// If a tick was left out, or a racer was added; or it is too large.
+    /// If a tick was left out, or a racer was added; or the recording is too large.
     pub fn finish(mut self) -> Result<Vec<u8>, trackbound::Error> {
         if self.has_gap {
             return Err(trackbound::Error::invalid(
@@ -136,15 +148,17 @@ impl Recorder {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// Every tick was the same.
+    /// Every tick of the replay was the same as the recording's.
     Same,
-    /// This was the first that was not. 0 is the start.
+    /// The replay first differed from the recording at this tick. 0 is the start.
     Differs(u64),
-    /// It was made under this other [version](PHYSICS_VERSION), so nothing was run. Its [ghosts](Recording::ghosts) still play.
+    /// The recording was made under this other [version](PHYSICS_VERSION), so nothing was run. Its
+    /// [ghosts](Recording::ghosts) still play.
     OtherPhysics(u32),
 }
 
 /// A recording that has been read.
+#[doc(alias = "replay", alias = "demo")]
 pub struct Recording {
     path: PathBuf,
     stored: Stored,
@@ -152,7 +166,7 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Reads a file.
+    /// Reads a recording's file.
     ///
     /// # Errors
     /// If it cannot be read, is not a recording, or is cut short or altered.
@@ -163,31 +177,31 @@ impl Recording {
     /// Takes `bytes` as if they had been [read](Self::read) from `path`.
     ///
     /// # Errors
-    /// As for reading.
+    /// If the bytes are not a recording, or are cut short or altered.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
         let path = path.as_ref();
         let mut stored = envelope::unwrap::<Stored>(KIND, path, bytes)?;
         let ghosts: Option<Vec<Ghost>> = stored.ghosts.drain(..).map(ghost::Stored::ghost).collect();
         let is_sound = (10.0..=1e4).contains(&stored.hz)
             && !stored.digests.is_empty()
-            && stored.hashes.len() == stored.digests.len().div_ceil(INTERVAL as usize)
+            && stored.hashes.len() == stored.digests.len().div_ceil(FULL_HASH_INTERVAL as usize)
             && stored.changes.is_sorted_by_key(|change| change.tick)
             && stored.changes.iter().all(|change| usize::from(change.driver) < DRIVERS.len());
         let ghosts = ghosts.filter(|_| is_sound).ok_or_else(|| envelope::damaged(KIND, path))?;
         Ok(Self { path: path.to_owned(), stored, ghosts })
     }
 
-    /// Its ticks in a second.
+    /// The recording's tick rate, in Hz.
     pub fn hz(&self) -> f64 {
         self.stored.hz
     }
 
-    /// How many ticks it has.
+    /// How many ticks the recording has.
     pub fn ticks(&self) -> u64 {
         self.stored.digests.len() as u64 - 1
     }
 
-    /// The [hash](Simulation::scene_hash) after the last of them.
+    /// The [hash](Simulation::scene_hash) after the recording's last tick.
     pub fn hash(&self) -> u64 {
         u64::from_le_bytes(self.stored.last_hash)
     }
@@ -197,18 +211,19 @@ impl Recording {
         &self.ghosts
     }
 
-    /// Its scene, built.
+    /// Builds the recording's scene.
     ///
     /// # Errors
-    /// If that is wrong.
+    /// If the scene is wrong.
     pub fn stage(&self) -> Result<Stage, Error> {
         Document::parse(self.path.with_added_extension("toml"), &self.stored.scene)?.build()
     }
 
-    /// Runs it again in a fresh `host`, and shows the simulation to `watch` at the start and after each tick.
+    /// Runs the recording again in a fresh `host`, and shows the simulation to `watch` at the start and after each
+    /// tick.
     ///
     /// # Errors
-    /// If its scene is wrong.
+    /// If the recording's scene is wrong.
     pub fn replay<H: Host>(&self, host: H, mut watch: impl FnMut(&Simulation<H>)) -> Result<Verdict, Error> {
         let stored = &self.stored;
         if stored.physics != PHYSICS_VERSION {
@@ -228,9 +243,14 @@ impl Recording {
                 sim.tick();
             }
             watch(&sim);
-            let whole = tick.is_multiple_of(INTERVAL).then(|| stored.hashes[(tick / INTERVAL) as usize]);
             let hash = sim.scene_hash();
-            let whole = whole.or((tick == self.ticks()).then_some(stored.last_hash));
+            let whole = if tick.is_multiple_of(FULL_HASH_INTERVAL) {
+                Some(stored.hashes[(tick / FULL_HASH_INTERVAL) as usize])
+            } else if tick == self.ticks() {
+                Some(stored.last_hash)
+            } else {
+                None
+            };
             if digest(hash) != *expected || whole.is_some_and(|whole| whole != hash.to_le_bytes()) {
                 return Ok(Verdict::Differs(tick));
             }

@@ -19,10 +19,10 @@ pub fn write_saved_game(path: impl AsRef<Path>, game: &SavedGame) -> Result<(), 
     Output::create(path)?.finish(format!("{text}\n{END}\n").as_bytes())
 }
 
-/// Reads one, for [`Simulation::load`](trackbound::sim::Simulation::load).
+/// Reads a saved game, for [`Simulation::load`](trackbound::sim::Simulation::load).
 ///
 /// # Errors
-/// If it cannot be read, is cut short or is not well formed.
+/// If the file cannot be read, is cut short or is not well formed.
 pub fn read_saved_game(path: impl AsRef<Path>) -> Result<SavedGame, Error> {
     let source = Source::read(path.as_ref())?;
     if !source.text.contains(END) {

@@ -26,10 +26,12 @@ const MOST_SAG: f64 = 0.002;
 /// The least `bake_interval` that is written, in metres.
 const FINEST_BAKE: f64 = 0.01;
 
+/// The text of a `track`'s `.tres` file.
 pub(super) fn resource(track: &Track) -> Result<String, Error> {
     Ok(format!("[gd_resource type=\"Curve3D\" format=3]\n\n[resource]\n{}", curve(track)?))
 }
 
+/// The text of a `.tscn` file with a `Path3D` for each of the `tracks`.
 pub(super) fn scene(tracks: &[Track]) -> Result<String, Error> {
     let mut text = "[gd_scene format=3]\n".to_owned();
     let mut taken = BTreeSet::new();
@@ -50,6 +52,7 @@ pub(super) fn scene(tracks: &[Track]) -> Result<String, Error> {
     Ok(text)
 }
 
+/// The properties of a `track`'s `Curve3D`.
 fn curve(track: &Track) -> Result<String, Error> {
     let stations = stations::fitted(track, LONGEST, |from, to| fits(track, from, to))?;
     let last = stations.len() - 1;
@@ -85,14 +88,24 @@ fn bake_interval(track: &Track, stations: &[f64]) -> f64 {
     interval.max(FINEST_BAKE)
 }
 
-/// The frames over a span, each with its share of the way and how far it has rolled since the first.
-fn rolled(track: &Track, from: f64, to: f64) -> impl Iterator<Item = (f64, Frame, f64)> {
+/// A frame part of the way along a span.
+#[derive(Clone, Copy)]
+struct RolledFrame {
+    /// Its share of the way along the span, from 0 to 1.
+    share: f64,
+    frame: Frame,
+    /// How far the track has rolled since the span began, in radians.
+    roll: f64,
+}
+
+/// The frames over a span, each with how far it has rolled since the first.
+fn rolled(track: &Track, from: f64, to: f64) -> impl Iterator<Item = RolledFrame> {
     (1..=STEPS).scan((track.frame(from), 0.0), move |(before, roll), step| {
         let share = f64::from(step) / f64::from(STEPS);
         let frame = track.frame(from + (to - from) * share);
         *roll += tilt(DQuat::from_rotation_arc(before.forward, frame.forward) * before.up, &frame);
         *before = frame;
-        Some((share, frame, *roll))
+        Some(RolledFrame { share, frame, roll: *roll })
     })
 }
 
@@ -106,20 +119,21 @@ fn fits(track: &Track, from: f64, to: f64) -> bool {
     let start = track.frame(from);
     let end = track.frame(to);
     let steps = rolled(track, from, to).collect::<Vec<_>>();
-    let whole = steps[steps.len() - 1].2;
+    let whole = steps[steps.len() - 1].roll;
     let chord = end.position - start.position;
     let [out, home] = [start, end].map(|frame| frame.forward * (to - from) - chord);
-    steps.iter().all(|&(t, frame, roll)| {
+    steps.iter().all(|&RolledFrame { share: t, frame, roll }| {
         let on_span = start.position + chord * t + (out * (1.0 - t) - home * t) * (t * (1.0 - t));
         on_span.distance(frame.position) <= POSITION_TOLERANCE && (roll - whole * t).abs() <= ROLL_TOLERANCE
     })
 }
 
+/// Godot's tilt at each of the `stations`, in radians.
 fn tilts(track: &Track, stations: &[f64]) -> Vec<f64> {
     let first = track.frame(0.0);
     let mut tilts = vec![tilt(first_up(first.forward), &first)];
     for pair in stations.windows(2) {
-        tilts.push(tilts[tilts.len() - 1] + rolled(track, pair[0], pair[1]).last().map_or(0.0, |step| step.2));
+        tilts.push(tilts[tilts.len() - 1] + rolled(track, pair[0], pair[1]).last().map_or(0.0, |step| step.roll));
     }
     let last = track.frame(track.length());
     if !is_smooth_loop([first.position, last.position], [first.forward, last.forward]) {

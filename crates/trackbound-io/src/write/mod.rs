@@ -34,7 +34,7 @@ pub enum Format {
     Table,
     /// The track spline of NoLimits 2: `.nl2.csv`.
     NoLimitsTable,
-    /// Its element: `.nl2elem`.
+    /// The track element of NoLimits 2: `.nl2elem`.
     NoLimitsElement,
     /// A `Curve3D` of Godot 4: `.tres`.
     GodotCurve,
@@ -46,6 +46,7 @@ pub enum Format {
     Gltf,
 }
 
+/// The ending of each format's file name. A longer one comes before any that it ends in.
 const ENDINGS: [(&str, Format); 7] = [
     (".nl2.csv", Format::NoLimitsTable),
     (".csv", Format::Table),
@@ -57,29 +58,29 @@ const ENDINGS: [(&str, Format); 7] = [
 ];
 
 impl Format {
-    /// The one that a file's name ends in.
+    /// The format that the ending of a file's name asks for.
     ///
     /// # Errors
-    /// If there is none.
+    /// If the name ends in no format's extension.
     pub fn of(path: impl AsRef<Path>) -> Result<Self, Error> {
         let name = path.as_ref().to_string_lossy().to_lowercase();
-        ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|found| found.1).ok_or_else(|| {
+        ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, format)| format).ok_or_else(|| {
             let endings = ENDINGS.map(|(ending, _)| ending).join(", ");
             Error::of_file(path.as_ref(), format!("the name must end in {endings} or .toml, to say what to write"))
         })
     }
 
-    /// The extension that says so, with its dot.
+    /// The format's extension, with its dot.
     fn extension(self) -> &'static str {
         ENDINGS.iter().find(|(_, format)| *format == self).map_or("", |(ending, _)| ending)
     }
 
-    /// Whether it holds more than one track.
+    /// Whether a file of this format holds more than one track.
     pub fn holds_many(self) -> bool {
         matches!(self, Self::GodotScene | Self::Obj | Self::Gltf)
     }
 
-    /// The file's bytes: of all the `tracks` if it [holds many](Self::holds_many), and otherwise of the first.
+    /// The file's bytes: of all the `tracks` if the format [holds many](Self::holds_many), and otherwise of the first.
     ///
     /// # Errors
     /// If there is no track, or one is so long and so twisted that the file could not be read again.
@@ -110,7 +111,8 @@ impl Format {
     }
 }
 
-/// Which line of a coaster a track's own is, and so which one is written.
+/// A sentence that says whether a coaster's own line, which is the one that is written, is its rails or its heartline.
+/// It is `None` for any other kind of track.
 pub fn describe_line(track: &Track) -> Option<String> {
     let height = track.heartline().height;
     let drawn = track.heartline().drawn;
@@ -129,20 +131,24 @@ fn one_line(name: &str) -> String {
 }
 
 /// A number to so many decimals, with no zeros after its last digit and no sign on nothing.
-struct Short(f64, i32);
+struct Rounded {
+    number: f64,
+    decimals: i32,
+}
 
-impl fmt::Display for Short {
+impl fmt::Display for Rounded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scale = 10_f64.powi(self.1);
-        ((self.0 * scale).round() / scale + 0.0).fmt(f)
+        let scale = 10_f64.powi(self.decimals);
+        ((self.number * scale).round() / scale + 0.0).fmt(f)
     }
 }
 
 /// Numbers to so many `decimals`, with something `between` them.
 fn joined(numbers: impl IntoIterator<Item = f64>, decimals: i32, between: &str) -> String {
-    numbers.into_iter().map(|number| Short(number, decimals).to_string()).collect::<Vec<_>>().join(between)
+    numbers.into_iter().map(|number| Rounded { number, decimals }.to_string()).collect::<Vec<_>>().join(between)
 }
 
+/// The x, y and z of each of the `vectors`, in turn.
 fn parts<const N: usize>(vectors: [DVec3; N]) -> impl Iterator<Item = f64> {
     vectors.into_iter().flat_map(|vector| vector.to_array())
 }

@@ -5,6 +5,7 @@ use trackbound::track::Track;
 
 use super::{describe_line, joined, one_line, parts, stations};
 
+/// The text of an `.obj` file of the `tracks`.
 pub(super) fn write(tracks: &[Track]) -> Result<String, Error> {
     let mut text = "# Centre lines from Trackbound, in metres, with Y up\n".to_owned();
     let mut first = 1;

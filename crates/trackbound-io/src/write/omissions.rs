@@ -22,6 +22,7 @@ struct Part {
     is_kept: bool,
 }
 
+/// The names of the `parts` that are present and not kept.
 fn omitted(parts: impl IntoIterator<Item = Part>) -> Vec<&'static str> {
     parts.into_iter().filter(|part| part.is_present && !part.is_kept).map(|part| part.name).collect()
 }

@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use super::FileKind;
 use crate::{Error, ErrorKind};
 
-/// What is written goes to a draft, which takes the file's place at [`finish`](Self::finish). Until then the draft has no
-/// name, so nothing is left of it however the program ends. A pipe or a device is written to directly.
+/// A file that is written whole, or not at all. What is written goes to a draft, which takes the file's place at
+/// [`finish`](Self::finish). Until then the draft has no name, so nothing is left of it however the program ends. A
+/// pipe or a device is written to directly.
+#[doc(alias = "atomic write")]
 #[derive(Debug)]
 pub struct Output {
     path: PathBuf,
@@ -30,7 +32,7 @@ impl Output {
     /// Starts a file, which replaces any that has its name.
     ///
     /// # Errors
-    /// If it could not be written there.
+    /// If a file could not be written at `path`.
     pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::start(path.as_ref(), Replaces::Any).map_err(|cause| failure(path.as_ref(), &cause))
     }
@@ -38,7 +40,7 @@ impl Output {
     /// Starts a file that never replaces another.
     ///
     /// # Errors
-    /// If there is one, or it could not be written there.
+    /// If a file has that name already, or one could not be written at `path`.
     pub fn create_new(path: impl AsRef<Path>) -> Result<Self, Error> {
         match fs::symlink_metadata(&path) {
             Ok(_) => Err(Error::of_file(path.as_ref(), "this already exists, and has been left as it is")
@@ -47,8 +49,8 @@ impl Output {
         }
     }
 
-    /// Lets it replace only an empty file, or one of this `kind` that is as Trackbound wrote it. That is checked now, and
-    /// again when it is [finished](Self::finish).
+    /// Lets the output replace only an empty file, or one of this `kind` that is as Trackbound wrote it. That is
+    /// checked now, and again when it is [finished](Self::finish).
     ///
     /// # Errors
     /// If another file has its name. The error's kind is then a `Write` of `AlreadyExists`.
@@ -60,6 +62,7 @@ impl Output {
         Ok(self)
     }
 
+    /// Opens a draft in the folder of `path`, or else the pipe or the device that is there.
     fn start(path: &Path, replaces: Replaces) -> io::Result<Self> {
         let output = |file, target| Self { path: path.to_owned(), file: BufWriter::new(file), target, replaces };
         match fs::metadata(path) {
@@ -73,7 +76,7 @@ impl Output {
         Ok(output(tempfile::tempfile_in(folder)?, Some(target)))
     }
 
-    /// The error for something that went wrong in writing it.
+    /// The error for something that went wrong in writing this file.
     pub fn failure(&self, cause: &io::Error) -> Error {
         failure(&self.path, cause)
     }
@@ -81,7 +84,7 @@ impl Output {
     /// Adds the last `bytes`, which may be all or none, and puts the file in its place.
     ///
     /// # Errors
-    /// If it could not be written.
+    /// If the file could not be written.
     pub fn finish(mut self, bytes: &[u8]) -> Result<(), Error> {
         if let Replaces::Own(kind) = self.replaces {
             kind.check_replaceable(&self.path)?;

@@ -13,7 +13,7 @@ use crate::Document;
 use crate::scene_file::check_size;
 
 /// A value that is longer than this has a line for each of its items.
-const LONG: usize = 80;
+const LONGEST_INLINE: usize = 80;
 
 impl Document {
     /// The scene as the text of a file in `folder`. Tracks' points are written into it, and vehicle files are named by
@@ -35,17 +35,18 @@ impl Document {
         scene_text(scene)
     }
 
-    /// Whether its scene file has comments, which [`to_toml`](Self::to_toml) leaves out.
+    /// Whether the document's scene file has comments, which [`to_toml`](Self::to_toml) leaves out.
     pub fn has_comments(&self) -> bool {
         let Some(text) = self.scene_text() else { return false };
         toml_parser::Source::new(text).lex().any(|token| token.kind() == toml_parser::lexer::TokenKind::Comment)
     }
 }
 
+/// A `scene` as the text of a scene file, with its defaults left out.
 pub(crate) fn scene_text(mut scene: Scene) -> Result<String, trackbound::Error> {
     // A track may have millions of points, so each is turned to text by itself.
     let points: Vec<Vec<Point>> = scene.track.iter_mut().map(|track| std::mem::take(&mut track.points)).collect();
-    let mut table = said(&scene, &Scene::default());
+    let mut table = non_default_keys(&scene, &Scene::default());
     for (key, value) in &mut table {
         drop_defaults(key, value);
     }
@@ -58,21 +59,22 @@ pub(crate) fn scene_text(mut scene: Scene) -> Result<String, trackbound::Error> 
     for (list, entries) in lists {
         for (index, entry) in entries.iter().filter_map(Value::as_array).flatten().enumerate() {
             let entry = match list {
-                "track" => said(entry, &TrackEntry::default()),
-                "vehicle" => said(entry, &VehicleEntry::default()),
-                _ => said(entry, &Table::new()),
+                "track" => non_default_keys(entry, &TrackEntry::default()),
+                "vehicle" => non_default_keys(entry, &VehicleEntry::default()),
+                _ => non_default_keys(entry, &Table::new()),
             };
             text += &format!("\n[[{list}]]\n{}", lines(&entry));
             if let Some(points) = points.get(index).filter(|points| list == "track" && !points.is_empty()) {
-                text += &format!("points = {}\n", tall(points.iter().map(point)));
+                text += &format!("points = {}\n", multiline_array(points.iter().map(point)));
             }
         }
     }
-    Ok(check_size(&text).map(|()| text)?)
+    check_size(&text)?;
+    Ok(text)
 }
 
 /// The keys of an `entry` that differ from those of a `blank` one.
-fn said(entry: &impl Serialize, blank: &impl Serialize) -> Table {
+fn non_default_keys(entry: &impl Serialize, blank: &impl Serialize) -> Table {
     // Going by way of text keeps an `f32` to its own few digits.
     let mut table: Table = toml::to_string(entry).ok().and_then(|text| text.parse().ok()).unwrap_or_default();
     let blank = Table::try_from(blank).unwrap_or_default();
@@ -109,23 +111,29 @@ fn drop_defaults(key: &str, value: &mut Value) {
     }
 }
 
+/// A track's point as TOML: only its position, if the rest is the default.
 fn point(point: &Point) -> String {
     let value = if *point == Point::at(point.at) { Value::try_from(point.at) } else { Value::try_from(point) };
     value.map(|value| inline(&value)).unwrap_or_default()
 }
 
+/// A `table` as TOML, with a line for each key.
 fn lines(table: &Table) -> String {
     let line = |(key, value): (&String, &Value)| match (value, inline(value)) {
-        (Value::Array(items), text) if text.len() > LONG => format!("{key} = {}\n", tall(items.iter().map(inline))),
+        (Value::Array(items), text) if text.len() > LONGEST_INLINE => {
+            format!("{key} = {}\n", multiline_array(items.iter().map(inline)))
+        }
         (_, text) => format!("{key} = {text}\n"),
     };
     table.iter().map(line).collect()
 }
 
-fn tall(items: impl Iterator<Item = String>) -> String {
+/// A TOML array with a line for each of its `items`.
+fn multiline_array(items: impl Iterator<Item = String>) -> String {
     format!("[\n{}]", items.map(|item| format!("  {item},\n")).collect::<String>())
 }
 
+/// A `value` as TOML, on one line.
 fn inline(value: &Value) -> String {
     let key = |key: &str| {
         let is_bare = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -146,7 +154,7 @@ fn inline(value: &Value) -> String {
     }
 }
 
-/// JSON's strings are TOML's, on one line, but for the one character that it leaves bare.
+/// A `text` as a TOML string. JSON's strings are TOML's, on one line, but for the one character that JSON leaves bare.
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007F")
 }

@@ -32,7 +32,8 @@ fn seal_of(format: Format, text: &str) -> String {
 
 /// The `text` of a whole file, with its seal added.
 pub(super) fn sealed(format: Format, mut text: String) -> String {
-    if surroundings(format).0 == PADDING {
+    let (before, _) = surroundings(format);
+    if before == PADDING {
         text.truncate(text.trim_end().len());
         if !text.trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with('.') {
             text.push('.');

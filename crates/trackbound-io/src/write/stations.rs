@@ -13,6 +13,7 @@ const GENTLE_LENGTH: f64 = 1.0;
 /// Each half of a gentle step turns or rolls by no more than this many radians.
 const GENTLE_ANGLE: f64 = 0.025;
 
+/// Refuses a `count` of points that could not be read again.
 fn check(count: usize) -> Result<(), Error> {
     if count > MAX_POINTS { Err(Cause::TooLarge { what: "points", limit: MAX_POINTS }.into()) } else { Ok(()) }
 }
@@ -34,7 +35,7 @@ pub(super) fn fitted(track: &Track, longest: f64, fits: impl Fn(f64, f64) -> boo
     Ok(stations)
 }
 
-/// So close that straight lines between them are within a centimetre of the track.
+/// Distances that are so close that straight lines between them are within a centimetre of the track.
 pub(super) fn gentle(track: &Track) -> Result<Vec<f64>, Error> {
     let is_near = |a: &Frame, b: &Frame| a.forward.distance(b.forward).max(a.up.distance(b.up)) <= GENTLE_ANGLE;
     fitted(track, GENTLE_LENGTH, |from, to| {
@@ -43,12 +44,12 @@ pub(super) fn gentle(track: &Track) -> Result<Vec<f64>, Error> {
     })
 }
 
-/// The shortest of those steps, in metres.
+/// The shortest step between the [`gentle`] distances, in metres.
 pub(super) fn shortest_gentle(track: &Track) -> Result<f64, Error> {
     Ok(gentle(track)?.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::MAX, f64::min))
 }
 
-/// Evenly spaced, by no more than `step`.
+/// Distances from end to end that are evenly spaced, by no more than `step` metres.
 pub(super) fn even(track: &Track, step: f64) -> Result<Vec<f64>, Error> {
     let count = (track.length() / step).ceil().max(8.0);
     check(count as usize + 3)?;

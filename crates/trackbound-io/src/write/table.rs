@@ -12,6 +12,7 @@ const LEAST_ROW_SPACING: f64 = 0.02;
 /// The greatest distance between the rows of a NoLimits 2 table, in metres.
 const GREATEST_ROW_SPACING: f64 = 0.5;
 
+/// The text of a `track`'s plain `.csv` table.
 pub(super) fn plain(track: &Track) -> Result<String, Error> {
     let stations = stations::gentle(track)?;
     let is_lopsided =
@@ -30,6 +31,7 @@ pub(super) fn plain(track: &Track) -> Result<String, Error> {
     Ok(format!("x,y,z,up_x,up_y,up_z{}\n{}", widths.concat(), stations.iter().map(row).collect::<String>()))
 }
 
+/// The text of a `track`'s NoLimits 2 table.
 pub(super) fn nolimits(track: &Track) -> Result<String, Error> {
     let names = ["Pos", "Front", "Left", "Up"].map(|name| format!("\t\"{name}X\"\t\"{name}Y\"\t\"{name}Z\"")).concat();
     let row = |(index, distance): (usize, f64)| {

@@ -8,7 +8,7 @@ use trackbound::scene::{Movement, Solid};
 use trackbound::sim::Simulation;
 use trackbound::track::Mesh;
 
-use super::{Gltf, Paint, Pose};
+use super::{Gltf, Material, Pose};
 
 /// The most key frames in a second.
 const MOST_KEYS_PER_SECOND: f64 = 60.0;
@@ -22,13 +22,20 @@ pub struct Animation {
     gltf: Gltf,
     /// The node of each thing that moves, in the order of [`poses`].
     nodes: Vec<usize>,
-    /// Each key's time, and the pose of each of those.
-    keys: Vec<(f32, Vec<Pose>)>,
-    /// In ticks.
+    keys: Vec<KeyFrame>,
+    /// The number of ticks from one key frame to the next.
     stride: u64,
 }
 
-/// Of each vehicle and then its wheels, each car, and each prop that moves.
+/// The pose of each thing that moves, at one time.
+#[derive(Debug)]
+struct KeyFrame {
+    /// The simulation's time, in seconds.
+    time: f32,
+    poses: Vec<Pose>,
+}
+
+/// The poses of each vehicle and then its wheels, each car, and each prop that moves.
 fn poses<H: Host>(sim: &Simulation<H>) -> Vec<Pose> {
     let racers = sim.racers().iter().flat_map(|racer| {
         let wheels = racer.vehicle().wheels().map(|wheel| (wheel.position, wheel.rotation));
@@ -38,35 +45,36 @@ fn poses<H: Host>(sim: &Simulation<H>) -> Vec<Pose> {
     let props = sim.props().iter().filter(|(_, prop)| prop.movement != Movement::Fixed).map(|(id, prop)| {
         sim.host().read(*id).map_or((prop.position, prop.rotation), |body| (body.position, body.rotation))
     });
-    racers.chain(cars.map(|car| (car.pose.position.as_vec3(), car.pose.rotation().as_quat()))).chain(props).collect()
+    let cars = cars.map(|car| (car.pose.position.as_vec3(), car.pose.rotation().as_quat()));
+    racers.chain(cars).chain(props).map(|(position, rotation)| Pose { position, rotation }).collect()
 }
 
 impl Animation {
-    /// Starts with all that is in `sim` now.
+    /// Starts an animation with all that is in `sim` now.
     ///
     /// # Errors
     /// If a track's mesh would be too large.
     pub fn new<H: Host>(sim: &Simulation<H>) -> Result<Self, Error> {
         let mut gltf = Gltf::of(sim.tracks().tracks())?;
         let mut nodes = Vec::new();
-        let mut add = |name: &str, mesh, paint, parent| {
-            let mesh = gltf.mesh(name, &[(mesh, paint)]);
+        let mut add = |name: &str, mesh, material, parent| {
+            let mesh = gltf.mesh(name, &[(mesh, material)]);
             gltf.node(name, mesh, parent)
         };
         for (name, settings) in sim.racers().iter().map(|racer| (racer.name(), racer.vehicle().settings())) {
             // A hull is drawn narrower than it is, so that its wheels show.
             let hull = settings.hull_shape();
             let slim = if settings.wheels.is_empty() { 1.0 } else { 0.75 };
-            let body = add(name, block(hull.centre, hull.size() * vec3(slim, 1.0, 1.0)), Paint::Body, None);
+            let body = add(name, block(hull.centre, hull.size() * vec3(slim, 1.0, 1.0)), Material::Body, None);
             nodes.push(body);
             for (wheel, number) in settings.wheels.iter().zip(1..) {
-                nodes.push(add(&format!("{name} wheel {number}"), wheel.mesh(), Paint::Tyre, Some(body)));
+                nodes.push(add(&format!("{name} wheel {number}"), wheel.mesh(), Material::Tyre, Some(body)));
             }
         }
         for train in sim.ride().trains() {
             let car = || block(Vec3::Y * 0.5, vec3(1.4, 0.8, 0.85 * train.settings().car_spacing as f32));
             let names = (1..=train.settings().cars).map(|number| format!("{} car {number}", train.name()));
-            nodes.extend(names.map(|name| add(&name, car(), Paint::Body, None)));
+            nodes.extend(names.map(|name| add(&name, car(), Material::Body, None)));
         }
         let has_rider = !nodes.is_empty();
         for (_, prop) in sim.props() {
@@ -84,36 +92,41 @@ impl Animation {
         Ok(Self { gltf, nodes, keys: Vec::new(), stride: (1.0 / sim.dt() / MOST_KEYS_PER_SECOND).ceil() as u64 })
     }
 
-    /// Call it before the first tick, and after each. A tick at which things have been added or removed is passed over.
+    /// Records the poses in `sim`, so call it before the first tick and after each. A tick at which things have been
+    /// added or removed is passed over.
     pub fn record<H: Host>(&mut self, sim: &Simulation<H>) {
         let time = sim.time() as f32;
-        if !sim.ticks().is_multiple_of(self.stride) || self.keys.last().is_some_and(|last| last.0 >= time) {
+        if !sim.ticks().is_multiple_of(self.stride) || self.keys.last().is_some_and(|last| last.time >= time) {
             return;
         }
-        self.keys.extend(Some((time, poses(sim))).filter(|key| key.1.len() == self.nodes.len()));
+        let poses = poses(sim);
+        if poses.len() == self.nodes.len() {
+            self.keys.push(KeyFrame { time, poses });
+        }
         if self.keys.len() > 2 && self.keys.len() * self.nodes.len().max(1) > MOST_KEYS {
             self.keys = std::mem::take(&mut self.keys).into_iter().step_by(2).collect();
             self.stride *= 2;
         }
     }
 
-    /// The file's bytes.
+    /// Ends the animation, and gives the bytes of its `.glb` file.
     ///
     /// # Errors
-    /// If it would be too large for the format.
+    /// If the animation would be too large for the format.
     pub fn finish(self) -> Result<Vec<u8>, Error> {
         let Self { mut gltf, nodes, keys, .. } = self;
         if nodes.is_empty() || keys.is_empty() {
             return gltf.into_bytes();
         }
-        let times = gltf.floats(&keys.iter().map(|key| [key.0]).collect::<Vec<_>>(), None);
+        let times = gltf.floats(&keys.iter().map(|key| [key.time]).collect::<Vec<_>>(), None);
         let mut samplers = Vec::new();
         let mut channels = Vec::new();
         for (index, node) in nodes.into_iter().enumerate() {
-            let positions: Vec<_> = keys.iter().map(|key| key.1[index].0.to_array()).collect();
+            let positions: Vec<_> = keys.iter().map(|key| key.poses[index].position.to_array()).collect();
             // A player may blend the parts as they stand, so each has the sign that is nearer to the one before.
-            let nearer = |before: &mut Quat, key: &(f32, Vec<Pose>)| {
-                *before = key.1[index].1.normalize() * before.dot(key.1[index].1).signum();
+            let nearer = |before: &mut Quat, key: &KeyFrame| {
+                let rotation = key.poses[index].rotation;
+                *before = rotation.normalize() * before.dot(rotation).signum();
                 Some(before.to_array())
             };
             let rotations: Vec<_> = keys.iter().scan(Quat::IDENTITY, nearer).collect();
@@ -133,13 +146,14 @@ impl Gltf {
     /// Adds a camera, above and behind a node.
     fn follow(&mut self, node: usize) {
         let camera = self.node("camera", None, Some(node));
-        self.place(camera, (vec3(0.0, 3.5, 10.0), Quat::from_xyzw(-0.1, 0.0, 0.0, 1.0)));
+        self.place(camera, Pose { position: vec3(0.0, 3.5, 10.0), rotation: Quat::from_xyzw(-0.1, 0.0, 0.0, 1.0) });
         self.nodes[camera]["camera"] = 0.into();
         let lens = json!({ "yfov": 0.8, "znear": 0.1, "zfar": 10_000 });
         self.others.insert("cameras".into(), json!([{ "type": "perspective", "perspective": lens }]));
     }
 }
 
+/// The mesh of a box of this `size` about a `centre`.
 fn block(centre: Vec3, size: Vec3) -> Mesh {
     let mut mesh = Solid::Box(size).mesh();
     for corner in mesh.positions.iter_mut() {

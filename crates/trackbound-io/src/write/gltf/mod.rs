@@ -22,20 +22,27 @@ const JSON_STARTS: usize = 20;
 const MOST_JSON: u64 = 256 << 20;
 
 /// A position and a rotation.
-type Pose = (Vec3, Quat);
+#[derive(Clone, Copy, Debug)]
+struct Pose {
+    position: Vec3,
+    rotation: Quat,
+}
 
 /// A mesh is within the first of these that does not take too many vertices, in metres.
 const TOLERANCES: [f64; 3] = [0.01, 0.1, 1.0];
 
-/// The format's own numbers.
+/// glTF's component type for an `f32`.
 const FLOAT: u32 = 5126;
+/// glTF's component type for a `u32`.
 const UNSIGNED_INT: u32 = 5125;
+/// glTF's target for a buffer view of vertices: `ARRAY_BUFFER`.
 const VERTICES: u32 = 34962;
+/// glTF's target for a buffer view of indices: `ELEMENT_ARRAY_BUFFER`.
 const INDICES: u32 = 34963;
 
 /// What things are made of, in the order of the file's materials.
 #[derive(Clone, Copy)]
-enum Paint {
+enum Material {
     Road,
     Barrier,
     Steel,
@@ -44,7 +51,8 @@ enum Paint {
     Tyre,
 }
 
-const PAINTS: [(&str, [f32; 3]); 6] = [
+/// The name and the base colour of each [`Material`].
+const MATERIALS: [(&str, [f32; 3]); 6] = [
     ("road", [0.09, 0.09, 0.1]),
     ("barrier", [0.75, 0.75, 0.72]),
     ("steel", [0.05, 0.3, 0.6]),
@@ -53,13 +61,16 @@ const PAINTS: [(&str, [f32; 3]); 6] = [
     ("tyre", [0.02, 0.02, 0.02]),
 ];
 
+/// A glTF file that is being put together.
 #[derive(Debug, Default)]
 pub(super) struct Gltf {
+    /// The binary chunk.
     data: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
     meshes: Vec<Value>,
     nodes: Vec<Value>,
+    /// The nodes that have no parent.
     roots: Vec<usize>,
     /// Whatever else goes at the top of the file.
     others: serde_json::Map<String, Value>,
@@ -82,20 +93,21 @@ pub(super) fn kind_of(mut file: impl Read) -> Option<FileKind> {
 }
 
 impl Gltf {
+    /// A file with a node and a mesh for each of the `tracks`.
     pub fn of(tracks: &[Track]) -> Result<Self, Error> {
         let mut gltf = Self::default();
         for track in tracks {
             let within = |tolerance: f64| match track.kind() {
                 Kind::Road => Ok(vec![
-                    (track.road_mesh(tolerance)?, Paint::Road),
-                    (track.barrier_mesh(tolerance)?, Paint::Barrier),
+                    (track.road_mesh(tolerance)?, Material::Road),
+                    (track.barrier_mesh(tolerance)?, Material::Barrier),
                 ]),
-                _ => track.mesh(tolerance).map(|mesh| vec![(mesh, Paint::Steel)]),
+                _ => track.mesh(tolerance).map(|mesh| vec![(mesh, Material::Steel)]),
             };
             let parts = within(TOLERANCES[0]).or_else(|_| within(TOLERANCES[1])).or_else(|_| within(TOLERANCES[2]))?;
             let mesh = gltf.mesh(track.name(), &parts);
             let node = gltf.node(track.name(), mesh, None);
-            for line in describe_line(track) {
+            if let Some(line) = describe_line(track) {
                 gltf.nodes[node]["extras"] = json!({ "line": line });
             }
         }
@@ -113,23 +125,26 @@ impl Gltf {
     /// Adds a prop where it was put, with the shape that it has at `time`, and gives its node.
     fn prop(&mut self, prop: &Prop, time: f64) -> usize {
         let name = prop.tag.as_deref().unwrap_or("prop");
-        let paint = if prop.movement == Movement::Fixed { Paint::Ground } else { Paint::Barrier };
+        let material = if prop.movement == Movement::Fixed { Material::Ground } else { Material::Barrier };
         let shape = prop.waves_at(time).as_ref().unwrap_or(&prop.solid).mesh();
-        let mesh = self.mesh(name, &[(shape, paint)]);
+        let mesh = self.mesh(name, &[(shape, material)]);
         let node = self.node(name, mesh, None);
-        self.place(node, (prop.position, prop.rotation));
+        self.place(node, Pose { position: prop.position, rotation: prop.rotation });
         node
     }
 
-    fn place(&mut self, node: usize, (position, rotation): Pose) {
+    /// Sets a `node`'s translation and rotation.
+    fn place(&mut self, node: usize, pose: Pose) {
+        let Pose { position, rotation } = pose;
         self.nodes[node]["translation"] = json!(position.to_array());
         self.nodes[node]["rotation"] = json!(rotation.normalize().to_array().map(|part| part.clamp(-1.0, 1.0)));
     }
 
+    /// Adds a node, and gives its index.
     fn node(&mut self, name: &str, mesh: Option<usize>, parent: Option<usize>) -> usize {
         let mut node = json!({ "name": name });
         let index = self.nodes.len();
-        for mesh in mesh {
+        if let Some(mesh) = mesh {
             node["mesh"] = mesh.into();
         }
         self.nodes.push(node);
@@ -141,10 +156,10 @@ impl Gltf {
         index
     }
 
-    /// `None` if there is nothing in it, which the format does not allow.
-    fn mesh(&mut self, name: &str, parts: &[(Mesh, Paint)]) -> Option<usize> {
+    /// Adds a mesh, and gives its index. `None` if there is nothing in it, which the format does not allow.
+    fn mesh(&mut self, name: &str, parts: &[(Mesh, Material)]) -> Option<usize> {
         let mut primitives = Vec::new();
-        for (mesh, paint) in parts.iter().filter(|(mesh, _)| !mesh.triangles.is_empty()) {
+        for (mesh, material) in parts.iter().filter(|(mesh, _)| !mesh.triangles.is_empty()) {
             let mut attributes = json!({ "POSITION": self.floats(&mesh.positions, Some(VERTICES)) });
             if !mesh.normals.is_empty() {
                 let unit = |normal: &[f32; 3]| Vec3::from(*normal).normalize_or(Vec3::Y).to_array();
@@ -157,21 +172,22 @@ impl Gltf {
             let view = self.view(indices.flat_map(|index| index.to_le_bytes()), Some(INDICES));
             self.accessors
                 .push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
-            primitives.push(
-                json!({ "attributes": attributes, "indices": self.accessors.len() - 1, "material": *paint as usize }),
-            );
+            let indices = self.accessors.len() - 1;
+            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": *material as usize }));
         }
-        (!primitives.is_empty()).then(|| {
-            self.meshes.push(json!({ "name": name, "primitives": primitives }));
-            self.meshes.len() - 1
-        })
+        if primitives.is_empty() {
+            return None;
+        }
+        self.meshes.push(json!({ "name": name, "primitives": primitives }));
+        Some(self.meshes.len() - 1)
     }
 
+    /// Adds `bytes` to the binary chunk, and gives the index of a buffer view of them.
     fn view(&mut self, bytes: impl Iterator<Item = u8>, target: Option<u32>) -> usize {
         let start = self.data.len();
         self.data.extend(bytes);
         let mut view = json!({ "buffer": 0, "byteOffset": start, "byteLength": self.data.len() - start });
-        for target in target {
+        if let Some(target) = target {
             view["target"] = target.into();
         }
         self.views.push(view);
@@ -195,6 +211,7 @@ impl Gltf {
         self.accessors.len() - 1
     }
 
+    /// The bytes of the `.glb` file.
     pub fn into_bytes(self) -> Result<Vec<u8>, Error> {
         let material = |(name, [red, green, blue]): (&str, [f32; 3])| {
             let look = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.7 });
@@ -205,7 +222,7 @@ impl Gltf {
             ("scenes", vec![if self.roots.is_empty() { json!({}) } else { json!({ "nodes": self.roots }) }]),
             ("nodes", self.nodes),
             ("meshes", self.meshes),
-            ("materials", PAINTS.map(material).into()),
+            ("materials", MATERIALS.map(material).into()),
             ("accessors", self.accessors),
             ("bufferViews", self.views),
             ("buffers", buffers),
@@ -213,13 +230,13 @@ impl Gltf {
         let mut top = self.others;
         top.extend([("asset".into(), json!({ "version": "2.0", "generator": GENERATOR })), ("scene".into(), 0.into())]);
         top.extend(
-            lists.into_iter().filter(|list| !list.1.is_empty()).map(|(key, list)| (key.to_owned(), list.into())),
+            lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(key, list)| (key.to_owned(), list.into())),
         );
 
         let mut text = Value::Object(top).to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
-        let chunks = || [(b"JSON", &text), (b"BIN\0", &self.data)].into_iter().filter(|chunk| !chunk.1.is_empty());
-        let length = u32::try_from(12 + chunks().map(|chunk| 8 + chunk.1.len()).sum::<usize>());
+        let chunks = || [(b"JSON", &text), (b"BIN\0", &self.data)].into_iter().filter(|(_, chunk)| !chunk.is_empty());
+        let length = u32::try_from(12 + chunks().map(|(_, chunk)| 8 + chunk.len()).sum::<usize>());
         let length = length.map_err(|_| Cause::TooLarge { what: "GB in a glTF file", limit: 4 })?;
         let mut bytes = [*b"glTF", 2_u32.to_le_bytes(), length.to_le_bytes()].concat();
         for (kind, chunk) in chunks() {
