@@ -20,7 +20,7 @@ const DEFAULT_ACCELERATION: f64 = 1.5;
 /// A brake's default deceleration, in m/s².
 const DEFAULT_DECELERATION: f64 = 6.0;
 
-/// What a [`RideSection`] is.
+/// The kind of machinery that a [`RideSection`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -37,7 +37,7 @@ pub enum Device {
     /// Slows a train to its `speed`.
     #[doc(alias = "trim brake")]
     Trim,
-    /// The same, if it has a `speed`. It also stops a train at its end until the next block is clear.
+    /// Slows a train to its `speed`, if it has one. It also stops a train at its end until the next block is clear.
     #[doc(alias = "block zone", alias = "mid-course brake run")]
     BlockBrake,
     /// Drive tyres, which speed a train up or slow it down to their `speed`.
@@ -74,26 +74,26 @@ impl Device {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RideSection {
-    /// What it is.
+    /// The kind of machinery.
     pub kind: Device,
-    /// Where it begins. For a switch or an end stop, a file may say `at`.
+    /// Where the section begins. For a switch or an end stop, a file may say `at`.
     #[cfg_attr(feature = "serde", serde(alias = "at"))]
     pub from: Anchor,
-    /// Where it ends. If it begins at a piece's name, that piece's end by default.
+    /// Where the section ends. If it begins at a piece's name, that piece's end by default.
     pub to: Option<Anchor>,
-    /// In m/s: 2 by default for a station, and 4 for a lift.
+    /// The speed that the section drives or slows a train to, in m/s: 2 by default for a station, and 4 for a lift.
     pub speed: Option<f64>,
-    /// How hard it drives, in m/s²: 10 by default for a launch, and otherwise 1.5.
+    /// How hard the section drives, in m/s²: 10 by default for a launch, and otherwise 1.5.
     pub acceleration: Option<f64>,
-    /// How hard it can brake, in m/s². 6 by default.
+    /// How hard the section can brake, in m/s². 6 by default.
     pub deceleration: Option<f64>,
     /// How long a station keeps a train, in seconds. 20 by default.
     pub dwell: Option<f64>,
-    /// Each dwell is longer by a random time up to this, which is the same on every run.
+    /// Each dwell is longer by a random time of up to this many seconds, which is the same on every run.
     pub dwell_spread: Option<f64>,
     /// How many times a station lets a train run through, between stops.
     pub run_throughs: Option<u32>,
-    /// A launch's speed for each time that a train comes onto it.
+    /// A launch's speed for each time that a train comes onto it, in m/s.
     pub passes: Option<Vec<f64>>,
     /// Whether a switch is thrown, for each train in turn. With none, it is the game's to set.
     pub pattern: Option<Vec<bool>>,

@@ -12,17 +12,17 @@ use crate::vehicle::{Settings, Start};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Driver {
-    /// The [`Autopilot`](super::Autopilot). By default, only this driver respawns.
+    /// The [`Autopilot`](super::Autopilot) drives. By default, only this driver respawns.
     #[default]
     #[doc(alias = "AI driver", alias = "bot")]
     Auto,
-    /// Nobody.
+    /// Nobody drives, and the vehicle coasts.
     Coast,
-    /// Full brake, which never becomes reverse.
+    /// The brake is held full on, and never becomes reverse.
     Brake,
-    /// The game.
+    /// The game sets the controls.
     Player,
-    /// The entrant's [`Script`].
+    /// The entrant's [`Script`] sets the controls.
     Script,
 }
 

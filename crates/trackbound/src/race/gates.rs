@@ -13,13 +13,13 @@ use crate::error::{Allowed, refuse_any};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Gate {
-    /// Of its middle, in metres.
+    /// The position of the gate's middle, in metres.
     #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub position: DVec3,
-    /// The way to go through it. It may have any length.
+    /// The direction in which to go through the gate. It may have any length.
     #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub facing: DVec3,
-    /// In metres.
+    /// The gate's radius, in metres.
     pub radius: f64,
 }
 

@@ -10,35 +10,35 @@ use crate::vehicle::Controls;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Cue {
-    /// In seconds from the start.
+    /// The time of the cue, in seconds from the start.
     pub at: f64,
     /// How many seconds the change takes. None by default.
     pub over: Option<f64>,
-    /// From −1 to 1.
+    /// The throttle, from −1 to 1.
     pub throttle: Option<f32>,
-    /// From 0 to 1.
+    /// The brake, from 0 to 1.
     pub brake: Option<f32>,
-    /// From −1 (left) to 1.
+    /// The steering, from −1 (left) to 1.
     pub steer: Option<f32>,
-    /// From 0 to 1.
+    /// The handbrake, from 0 to 1.
     pub handbrake: Option<f32>,
-    /// From 0 to 1.
+    /// The boost, from 0 to 1.
     pub boost: Option<f32>,
-    /// From −1 (nose down) to 1.
+    /// The pitch control, from −1 (nose down) to 1.
     pub pitch: Option<f32>,
-    /// From −1 (left) to 1.
+    /// The roll control, from −1 (left) to 1.
     pub roll: Option<f32>,
-    /// From −1 (left) to 1.
+    /// The strafe control, from −1 (left) to 1.
     pub strafe: Option<f32>,
-    /// From 0 to 1.
+    /// The left brake, from 0 to 1.
     pub left_brake: Option<f32>,
-    /// From 0 to 1.
+    /// The right brake, from 0 to 1.
     pub right_brake: Option<f32>,
-    /// Thrusters in place of wheels.
+    /// Whether the vehicle uses thrusters in place of wheels.
     pub hover: Option<bool>,
-    /// The grind button.
+    /// Whether the grind button is held.
     pub grind: Option<bool>,
-    /// Plane mode.
+    /// Whether the vehicle is in plane mode.
     pub fly: Option<bool>,
     /// One press of the gear lever: 1 or −1.
     pub shift: Option<i8>,
