@@ -1,4 +1,4 @@
-//! Why something could not be built, and which field is to blame.
+//! Why something could not be built, and which field is at fault.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -35,7 +35,7 @@ impl fmt::Display for Key {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's summary says what its fields are")]
 pub enum Cause {
-    /// NaN or infinity.
+    /// A number that is NaN or infinite.
     NotFinite(f64),
     /// A `value` that is not from `least` to `most`. All three are in the `unit` that files use.
     OutOfRange { value: f64, least: f64, most: f64, unit: &'static str },
@@ -54,12 +54,15 @@ impl fmt::Display for Cause {
         match self {
             Self::NotFinite(value) => write!(f, "{value} is not a finite number"),
             Self::OutOfRange { value, least, most, unit } => {
-                write!(f, "{} is outside the range {} to {}", short(*value), short(*least), short(*most))?;
+                write!(f, "{} is outside the range {} to {}", as_typed(*value), as_typed(*least), as_typed(*most))?;
                 if unit.is_empty() { Ok(()) } else { write!(f, " {unit}") }
             }
             Self::Unknown { what, name, nearest } => {
                 write!(f, "there is no {what} named {name:?}")?;
-                nearest.iter().try_for_each(|nearest| write!(f, "; the nearest is {nearest:?}"))
+                match nearest {
+                    Some(nearest) => write!(f, "; the nearest is {nearest:?}"),
+                    None => Ok(()),
+                }
             }
             Self::TooLarge { what, limit } => write!(f, "this is past the limit of {limit} {what}"),
             Self::Format { found, newest } => {
@@ -73,7 +76,7 @@ impl fmt::Display for Cause {
 impl std::error::Error for Cause {}
 
 /// A number as its author would have typed it, although it may have been through `f32` or radians.
-fn short(value: f64) -> String {
+fn as_typed(value: f64) -> String {
     let narrow = value as f32;
     if narrow.abs() < 1e12 { format!("{narrow}") } else { format!("{value:e}") }
 }
@@ -84,7 +87,7 @@ impl Error {
         &self.path
     }
 
-    /// What was wrong with it.
+    /// What was wrong with the field.
     pub fn cause(&self) -> &Cause {
         &self.cause
     }
@@ -108,7 +111,7 @@ impl Error {
         self
     }
 
-    /// The same error, with the number of the `list` item that it blames changed.
+    /// The same error, with the name and the number of the `list` item at fault changed.
     pub(crate) fn renumbered(mut self, list: &str, change: impl FnOnce(usize) -> (&'static str, usize)) -> Self {
         if let [Key::Name(name), Key::Index(index), ..] = self.path.as_mut_slice()
             && name == list
@@ -132,10 +135,10 @@ impl Error {
         let name: String = name.chars().take(80).collect();
         let lower = name.to_lowercase();
         // A dotted key is often typed without its group, or a group without its key.
-        let likeness = |known: &str| {
+        let similarity = |known: &str| {
             known.split('.').chain([known]).map(|part| strsim::jaro(&part.to_lowercase(), &lower)).fold(0.0, f64::max)
         };
-        let nearest = known.into_iter().min_by(|a, b| likeness(b).total_cmp(&likeness(a))).map(str::to_owned);
+        let nearest = known.into_iter().min_by(|a, b| similarity(b).total_cmp(&similarity(a))).map(str::to_owned);
         Cause::Unknown { what, name, nearest }.into()
     }
 }
@@ -161,18 +164,18 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// The numbers that a field accepts.
+/// The range of numbers that a field accepts, and their unit.
 #[derive(Clone, Debug)]
 pub(crate) struct Allowed(pub RangeInclusive<f64>, pub &'static str);
 
 impl Allowed {
-    /// Any coordinate or distance. Map grids reach a few thousand kilometres from their origin.
+    /// The range of any coordinate or distance. Map grids reach a few thousand kilometres from their origin.
     pub const COORDINATE: Self = Self(-1e8..=1e8, "m");
-    /// Any part of a direction, which need not have unit length.
+    /// The range of any part of a direction, which need not have unit length.
     pub const DIRECTION: Self = Self(-1e8..=1e8, "");
-    /// Any part of a gravity that a vehicle could stand.
+    /// The range of any part of a gravity that a vehicle could stand.
     pub const GRAVITY: Self = Self(-1000.0..=1000.0, "m/s²");
-    /// Any angle, in the degrees that files hold.
+    /// The range of any angle, in the degrees that files hold.
     pub const DEGREES: Self = Self(-1e6..=1e6, "degrees");
 
     /// Refuses a `value` that is not finite or not in range.
@@ -185,7 +188,7 @@ impl Allowed {
         }
     }
 
-    /// Refuses a `value` that is not finite or not in range, and blames `field`.
+    /// Refuses a `value` that is not finite or not in range, and names `field` as at fault.
     pub fn check(&self, field: &str, value: impl Into<f64>) -> Result<(), Error> {
         self.admit(value.into()).map_err(|error| error.within(field))
     }
@@ -201,9 +204,12 @@ pub(crate) fn at_most(limit: usize, what: &'static str, count: usize) -> Result<
     if count > limit { Err(Cause::TooLarge { what, limit }.into()) } else { Ok(()) }
 }
 
-/// Blames the first of these keys that was given.
+/// Refuses the first of these `keys` whose flag is true, for this `cause`.
 pub(crate) fn refuse_any(keys: &[(&str, bool)], cause: &str) -> Result<(), Error> {
-    keys.iter().find(|(_, given)| *given).map_or(Ok(()), |(key, _)| Err(Error::invalid(cause).within(key)))
+    match keys.iter().find(|(_, given)| *given) {
+        Some((key, _)) => Err(Error::invalid(cause).within(key)),
+        None => Ok(()),
+    }
 }
 
 /// Refuses a file's `format` unless it is from 1 to `newest`.

@@ -3,11 +3,12 @@
 /// What an accelerometer reads, in g, along a vehicle's own axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "acceleration", alias = "accelerometer")]
 pub struct GForce<R = f32> {
-    /// 1 at rest on the flat, and −1 at rest upside down.
+    /// The vertical force, in g: 1 at rest on the flat, and −1 at rest upside down.
     pub vertical: R,
-    /// Positive in a turn to the right.
+    /// The lateral force, in g. It is positive in a turn to the right.
     pub lateral: R,
-    /// Positive when it speeds up.
+    /// The longitudinal force, in g. It is positive when the vehicle speeds up.
     pub longitudinal: R,
 }

@@ -6,6 +6,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::Value;
 
+/// The keys and values in the TOML `text` of a preset.
+///
 /// # Panics
 /// If the file is broken. A test reads each of them.
 pub(crate) fn preset_table(text: &'static str) -> BTreeMap<String, Value> {

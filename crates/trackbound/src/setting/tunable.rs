@@ -8,12 +8,14 @@ use crate::error::{Allowed, refuse_unknown_format};
 
 /// What [`settings!`](super::settings) knows of a field.
 pub(crate) struct Rule {
+    /// The field's range and unit in files.
     pub allowed: Allowed,
+    /// The field's doc comment.
     pub meaning: &'static str,
 }
 
 impl Rule {
-    /// For a field with no number of its own.
+    /// The rule of a field with no number of its own.
     pub const NONE: Self = Self { allowed: Allowed(0.0..=1.0, ""), meaning: "" };
 
     /// How many of the unit in files make one of the unit in code.
@@ -29,22 +31,25 @@ impl Rule {
 
 /// A setting, or a group of them.
 pub(crate) trait Tunable {
-    /// The words that it may be.
+    /// The words that the setting may be.
     const CHOICES: &[&str] = &[];
 
-    /// Sets what is at the dotted `key` inside this, or all of it if `key` is empty.
+    /// Sets what is at the dotted `key` inside this setting, or all of it if `key` is empty.
     fn assign(&mut self, key: &str, value: &Value, rule: &Rule) -> Result<(), Error>;
 
+    /// Refuses a value that its `rule` does not allow.
     fn verify(&self, rule: &Rule) -> Result<(), Error>;
 
-    /// As a file would give it. `None` for a group.
+    /// The value as a file would give it, or `None` for a group.
     fn value(&self, _: &Rule) -> Option<Value> {
         None
     }
 
-    /// Adds every setting inside this to `all`. This one's own name is `key`.
+    /// Adds every setting inside this one to `all`. This one's own name is `key`.
     fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>) {
-        all.extend(self.value(rule).map(|value| Setting { choices: Self::CHOICES, ..rule.describe(key, value) }));
+        if let Some(value) = self.value(rule) {
+            all.push(Setting { choices: Self::CHOICES, ..rule.describe(key, value) });
+        }
     }
 }
 
@@ -57,9 +62,12 @@ pub(crate) fn change<T: Tunable + Clone>(
 ) -> Result<(), Error> {
     let mut changed = group.clone();
     changed.assign(key, value, &Rule::NONE)?;
-    check(&changed).map(|()| *group = changed)
+    check(&changed)?;
+    *group = changed;
+    Ok(())
 }
 
+/// Every setting in a `group`, with its dotted key.
 pub(crate) fn list(group: &impl Tunable) -> Vec<Setting> {
     let mut all = Vec::new();
     group.describe("", &Rule::NONE, &mut all);
@@ -68,7 +76,7 @@ pub(crate) fn list(group: &impl Tunable) -> Vec<Setting> {
 
 /// Refuses a vehicle file's `format`, if this release cannot read it.
 pub(crate) fn check_format(format: Option<Value>) -> Result<(), Error> {
-    /// The newest version.
+    /// The newest version of the vehicle file's format.
     const FORMAT: u32 = 1;
 
     match format {
@@ -80,6 +88,7 @@ pub(crate) fn check_format(format: Option<Value>) -> Result<(), Error> {
     }
 }
 
+/// An error for a `value` that is not of the `expected` kind.
 pub(crate) fn wrong_kind(expected: &str, value: &Value) -> Error {
     let found = match value {
         Value::List(items) => format!("a list of {}", items.len()),
@@ -99,6 +108,7 @@ pub(crate) fn split(key: &str) -> (&str, &str) {
     key.split_once('.').unwrap_or((key, ""))
 }
 
+/// The dotted key of `name` within `group`.
 pub(crate) fn join(group: &str, name: &str) -> String {
     if group.is_empty() { name.to_owned() } else { format!("{group}.{name}") }
 }
@@ -114,7 +124,9 @@ pub(crate) fn assign_table(group: &mut impl Tunable, value: &Value) -> Result<()
 impl Tunable for f32 {
     fn assign(&mut self, key: &str, value: &Value, rule: &Rule) -> Result<(), Error> {
         let mut wide = 0.0_f64;
-        wide.assign(key, value, rule).map(|()| *self = wide as f32)
+        wide.assign(key, value, rule)?;
+        *self = wide as f32;
+        Ok(())
     }
 
     fn verify(&self, rule: &Rule) -> Result<(), Error> {
@@ -132,7 +144,9 @@ impl Tunable for f64 {
     fn assign(&mut self, key: &str, value: &Value, rule: &Rule) -> Result<(), Error> {
         no_parts(key)?;
         let &Value::Number(number) = value else { return Err(wrong_kind("a number", value)) };
-        rule.allowed.admit(number).map(|()| *self = number / rule.scale())
+        rule.allowed.admit(number)?;
+        *self = number / rule.scale();
+        Ok(())
     }
 
     fn verify(&self, rule: &Rule) -> Result<(), Error> {
@@ -233,7 +247,11 @@ impl<T: Tunable + Default> Tunable for Vec<T> {
     fn describe(&self, key: &str, rule: &Rule, all: &mut Vec<Setting>) {
         match self.value(rule) {
             Some(value) => all.push(rule.describe(key, value)),
-            None => self.iter().enumerate().for_each(|(i, item)| item.describe(&join(key, &i.to_string()), rule, all)),
+            None => {
+                for (index, item) in self.iter().enumerate() {
+                    item.describe(&join(key, &index.to_string()), rule, all);
+                }
+            }
         }
     }
 }

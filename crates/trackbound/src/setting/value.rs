@@ -14,11 +14,11 @@ use std::ops::RangeInclusive;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Value {
-    /// On or off.
+    /// A setting that is on or off.
     Flag(bool),
-    /// In the setting's unit.
+    /// A number, in the setting's unit.
     Number(f64),
-    /// A word.
+    /// A word, which is one of the setting's choices.
     Text(String),
     /// The three parts of a vector, or a table for each wheel.
     List(Vec<Value>),
@@ -44,7 +44,7 @@ impl From<&str> for Value {
     }
 }
 
-/// As it would be written in TOML.
+/// Writes the value as it would be written in TOML.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -65,16 +65,16 @@ impl fmt::Display for Value {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Setting {
-    /// Its dotted name, such as `engine.power`.
+    /// The setting's dotted name, such as `engine.power`.
     pub key: String,
-    /// What it is now.
+    /// The setting's present value.
     pub value: Value,
     /// The unit of the value and the range. Empty for a pure number.
     pub unit: &'static str,
-    /// The numbers that it accepts.
+    /// The numbers that the setting accepts.
     pub range: RangeInclusive<f64>,
-    /// The words that it accepts, if it is a word.
+    /// The words that the setting accepts, if it is a word.
     pub choices: &'static [&'static str],
-    /// What it does.
+    /// What the setting does, in a sentence or two.
     pub meaning: &'static str,
 }
