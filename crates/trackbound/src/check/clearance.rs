@@ -58,8 +58,9 @@ impl Clearance {
 
 /// The offsets of a road's left and right edges, or of the sides of a train, in metres.
 pub(super) fn sides(track: &Track, distance: f64) -> [f64; 2] {
-    let reach =
-        |side| if track.kind() == Kind::Road { track.edge(track.wrap(distance), side).0 } else { TRAIN_HALF_WIDTH };
+    let reach = |side| {
+        if track.kind() == Kind::Road { track.side_width(track.wrap(distance), side).0 } else { TRAIN_HALF_WIDTH }
+    };
     Side::BOTH.map(|side| side.sign() * reach(side))
 }
 

@@ -110,7 +110,7 @@ fn geometry_faults(tracks: &Network, clearance: Clearance, speeds: &TopSpeeds) -
 /// found is kept, unless each is of its own prop, zone or vehicle.
 fn sort_and_merge(faults: Vec<Fault>, tracks: &Network) -> Vec<Fault> {
     /// Faults are side by side within this many metres.
-    const BESIDE: i32 = 5;
+    const CORNER_EPSILON: i32 = 5;
 
     let mut taken = BTreeSet::new();
     let mut kept = Vec::new();
@@ -120,7 +120,7 @@ fn sort_and_merge(faults: Vec<Fault>, tracks: &Network) -> Vec<Fault> {
             |on: i32| (fault.track, fault.kind, track.map(|track| track.wrap(fault.distance + f64::from(on)) as u64));
         let has_own_subject = matches!(fault.kind, FaultKind::Obstacle | FaultKind::Zone | FaultKind::Vehicle);
         if has_own_subject || !taken.contains(&metre(0)) {
-            taken.extend((-BESIDE..=BESIDE).map(metre));
+            taken.extend((-CORNER_EPSILON..=CORNER_EPSILON).map(metre));
             if fault.piece.is_none() && fault.kind != FaultKind::Vehicle {
                 fault.piece = track.and_then(|track| track.piece_at(fault.distance)).cloned();
             }

@@ -4,7 +4,7 @@ use glam::{DVec2, dvec2};
 
 use super::{Fault, FaultKind, cure, stations};
 use crate::STANDARD;
-use crate::track::narrow::MOST_OF_RADIUS;
+use crate::track::narrow::MAX_RADIUS_SHARE;
 use crate::track::{Dimensions, Kind, LaidPiece, Place, Side, Track, TrackId, Warning};
 
 /// The line is looked at this often, in metres.
@@ -87,7 +87,7 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
             );
             let cure = format!(
                 "open the bend to a radius of {:.0} m, or narrow the road there",
-                (from / MOST_OF_RADIUS).ceil()
+                (from / MAX_RADIUS_SHARE).ceil()
             );
             Some(Fault::new(FaultKind::Fold, (id, distance), message, cure))
         }
@@ -168,7 +168,8 @@ fn cure_for_jolt(track: &Track, distance: f64, speed: f64, top_speed: f64, g: f6
 fn corners(track: &Track) -> Vec<Corner> {
     let corner = |distance: f64, reach: f64| {
         let turn = |times: f64| {
-            let [before, after] = [-times, times].map(|on| track.line(distance + on * reach).1.normalize_or_zero());
+            let [before, after] =
+                [-times, times].map(|on| track.position_and_tangent(distance + on * reach).1.normalize_or_zero());
             after - before
         };
         let near = Some(turn(1.0)).filter(|near| near.length() > LEAST_KINK)?;
@@ -200,7 +201,7 @@ fn corners(track: &Track) -> Vec<Corner> {
 /// Where the load steps, and by how many g. The ends of a corner are part of that kink.
 fn jolts(track: &Track, corners: &[Corner], speed_at: impl Fn(f64) -> f64) -> Vec<Jolt> {
     let bend = |distance: f64| -> DVec2 {
-        let (frame, curvature) = track.turning(track.wrap(distance));
+        let (frame, curvature) = track.frame_and_curvature(track.wrap(distance));
         dvec2(curvature.dot(frame.right), curvature.dot(frame.up))
     };
     let jolt = |distance: f64| {

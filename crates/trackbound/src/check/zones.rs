@@ -14,7 +14,7 @@ pub(super) fn faults(id: TrackId, track: &Track) -> Vec<Fault> {
         let widest = |side: Side| {
             let distances =
                 (0..=STEPS).map(|step| range.start + (range.end - range.start) * f64::from(step) / f64::from(STEPS));
-            distances.map(|distance| track.edge(track.wrap(distance), side).0).fold(0.0, f64::max)
+            distances.map(|distance| track.side_width(track.wrap(distance), side).0).fold(0.0, f64::max)
         };
         let left = -widest(Side::Left);
         let right = widest(Side::Right);

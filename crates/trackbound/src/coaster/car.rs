@@ -25,15 +25,15 @@ impl Car {
     /// A car with this speed and acceleration along the line, whose seat is `raised` above the track's heartline.
     #[inline]
     pub(super) fn on(track: &Track, distance: f64, speed: f64, acceleration: f64, raised: f64, gravity: DVec3) -> Self {
-        let (frame, curvature) = track.turning(distance);
+        let (frame, curvature) = track.frame_and_curvature(distance);
         let heartline = track.heartline();
         let square = speed * speed;
         let height = heartline.over_line() + raised;
         let mut felt = curvature * square + frame.forward * acceleration - gravity;
         if height != 0.0 {
             // The seat is at c + height·up, so it has those derivatives of the up as well.
-            let behind = track.tilting(distance - BOGIE);
-            let ahead = track.tilting(distance + BOGIE);
+            let behind = track.up_derivative(distance - BOGIE);
+            let ahead = track.up_derivative(distance + BOGIE);
             let tilting = 0.5 * (behind + ahead);
             let bending = ((ahead - behind) / (2.0 * BOGIE)).reject_from_normalized(frame.up);
             felt += ((bending - frame.up * tilting.length_squared()) * square + tilting * acceleration) * height;

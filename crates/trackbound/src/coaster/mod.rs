@@ -46,6 +46,7 @@ pub use car::Car;
 pub use comfort::{Comfort, ComfortWatch, Discomfort, Load};
 pub use excursion::Furthest;
 pub(crate) use integrator::{Forces, PathPoint, integrate};
+pub(crate) use ride::ResumedTrain;
 pub use ride::{Event, Ride};
 pub use section::{Device, RideSection};
 pub use settings::{PRESET, TrainSettings};

@@ -75,6 +75,18 @@ pub struct Ride {
     pub(super) added: usize,
 }
 
+/// What a saved game holds of a train.
+pub(crate) struct ResumedTrain {
+    pub track: TrackId,
+    /// The train's distance along the track, in metres.
+    pub distance: f64,
+    /// The train's speed, in m/s.
+    pub speed: f64,
+    pub laps: u32,
+    /// The time of the quickest lap, in seconds.
+    pub best_lap: Option<f64>,
+}
+
 impl Ride {
     /// A ride with these `sections` and no train. `gravity` is in m/s².
     ///
@@ -168,15 +180,16 @@ impl Ride {
         Ok(())
     }
 
-    /// The same ride at another `time`, with each train at a place and a speed, and with so many laps and a best one.
+    /// This ride at another `time`, with its trains as they were saved.
     pub(crate) fn resumed(
         &self,
         tracks: &Network,
         time: f64,
-        trains: impl Iterator<Item = ((TrackId, f64), f64, (u32, Option<f64>))>,
+        trains: impl Iterator<Item = ResumedTrain>,
     ) -> Result<Self, Error> {
         let mut ride = Self { trains: Vec::new(), events: Vec::new(), time, ..self.clone() };
-        for (index, (old, ((track, distance), speed, (laps, best_lap)))) in self.trains.iter().zip(trains).enumerate() {
+        for (index, (old, saved)) in self.trains.iter().zip(trains).enumerate() {
+            let ResumedTrain { track, distance, speed, laps, best_lap } = saved;
             let within =
                 tracks.get(track).filter(|_| distance.is_finite()).map_or(distance, |track| track.wrap(distance));
             ride.add_as(old.id, tracks, TrainEntrant { track, distance: within, speed, ..old.entrant.clone() })
@@ -198,7 +211,7 @@ impl Ride {
     }
 
     /// Lets trains run straight on past the ends of their tracks.
-    pub(crate) fn run_on(&mut self) {
+    pub(crate) fn ignore_track_ends(&mut self) {
         self.has_ends = false;
     }
 

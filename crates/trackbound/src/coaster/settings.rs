@@ -57,7 +57,7 @@ impl TrainSettings {
 
     /// How many metres a car is ahead of the train's middle. Car 0 is the front one.
     #[inline]
-    pub(crate) fn lead(&self, car: u32) -> f64 {
+    pub(crate) fn car_offset(&self, car: u32) -> f64 {
         (0.5 * f64::from(self.cars - 1) - f64::from(car)) * self.car_spacing
     }
 }

@@ -217,7 +217,7 @@ impl Train {
     /// The frame of the track's line under the train's middle.
     pub fn frame(&self, tracks: &Network) -> Option<Frame> {
         let (track, distance) = self.place();
-        Some(tracks.get(track)?.turning(distance).0)
+        Some(tracks.get(track)?.frame_and_curvature(distance).0)
     }
 
     /// The pose and the g-force that a car at the train's very middle would have.
@@ -232,7 +232,7 @@ impl Train {
 
     /// The train's cars, from the front, at the moment when it had this `motion`.
     pub(super) fn cars_in<'a>(&'a self, tracks: &'a Network, motion: Motion) -> impl Iterator<Item = Car> + 'a {
-        (0..self.settings().cars).filter_map(move |car| self.car_at(tracks, &motion, self.settings().lead(car)))
+        (0..self.settings().cars).filter_map(move |car| self.car_at(tracks, &motion, self.settings().car_offset(car)))
     }
 
     pub(super) fn motion(&self) -> Motion {
@@ -257,8 +257,9 @@ impl Train {
     #[doc(alias = "interpolate")]
     pub fn poses<'a>(&'a self, tracks: &'a Network, seconds: f64) -> impl Iterator<Item = Frame> + 'a {
         let back = Some(self.speed * seconds).filter(|back| back.is_finite()).unwrap_or(0.0);
-        (0..self.settings().cars)
-            .filter_map(move |car| Some(self.car_at(tracks, &self.motion(), self.settings().lead(car) - back)?.pose))
+        (0..self.settings().cars).filter_map(move |car| {
+            Some(self.car_at(tracks, &self.motion(), self.settings().car_offset(car) - back)?.pose)
+        })
     }
 
     /// The track under a car, counted from 0 at the front, and the distance along that track in metres.
@@ -268,7 +269,7 @@ impl Train {
 
     /// A car's [place](Self::car_place) at the moment when the train had this `motion`.
     pub(super) fn car_place_in(&self, tracks: &Network, motion: &Motion, car: u32) -> (TrackId, f64) {
-        let (id, distance) = self.path.spot(motion.point.at + self.settings().lead(car));
+        let (id, distance) = self.path.spot(motion.point.at + self.settings().car_offset(car));
         (id, tracks.get(id).map_or(distance, |track| track.wrap(distance)))
     }
 
@@ -293,8 +294,9 @@ impl Train {
         let mut position_sum = DVec3::ZERO;
         let mut slope_sum = DVec3::ZERO;
         for car in 0..settings.cars {
-            let (track, distance) = self.path.spot(at + settings.lead(car));
-            let (position, slope) = tracks.get(track).map(|track| track.line(distance)).unwrap_or_default();
+            let (track, distance) = self.path.spot(at + settings.car_offset(car));
+            let (position, slope) =
+                tracks.get(track).map(|track| track.position_and_tangent(distance)).unwrap_or_default();
             position_sum += position;
             slope_sum += slope;
         }

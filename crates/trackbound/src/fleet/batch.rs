@@ -151,8 +151,8 @@ impl Reading {
             Self::Laps => laps.timing().laps() as f32,
             Self::BarrierHits => scalar.competitor.tally.barrier_hits as f32,
             Self::Respawns => scalar.competitor.tally.respawns as f32,
-            Self::Left(_) => track.edge(track.wrap(place.distance), Side::Left).0 as f32,
-            Self::Right(_) => track.edge(track.wrap(place.distance), Side::Right).0 as f32,
+            Self::Left(_) => track.side_width(track.wrap(place.distance), Side::Left).0 as f32,
+            Self::Right(_) => track.side_width(track.wrap(place.distance), Side::Right).0 as f32,
             Self::Grip(_) => Some(track.conditions(place)).filter(|there| !there.gap).map_or(0.0, |there| there.grip),
             _ => place.distance as f32,
         }

@@ -70,8 +70,22 @@ fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, course:
         let [c, d] = pair(&turn.0);
         let [e, f] = pair(&speed.0);
         [
-            a.speed, a.offset, a.drift, a.turn, a.fling, a.camber, b.speed, b.offset, b.drift, b.turn, b.fling,
-            b.camber, c.turn, d.turn, e.speed, f.speed,
+            a.speed,
+            a.offset,
+            a.offset_slope,
+            a.turn,
+            a.twist_squared,
+            a.camber,
+            b.speed,
+            b.offset,
+            b.offset_slope,
+            b.turn,
+            b.twist_squared,
+            b.camber,
+            c.turn,
+            d.turn,
+            e.speed,
+            f.speed,
         ]
     });
     let ahead = [numbers[12].lerp(numbers[13], turn.1), numbers[14].lerp(numbers[15], speed.1)];
@@ -80,7 +94,7 @@ fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, course:
 
 #[inline(always)]
 fn waypoint<R: Lanes>(of: &[R]) -> Waypoint<R> {
-    Waypoint { speed: of[0], offset: of[1], drift: of[2], turn: of[3], fling: of[4], camber: of[5] }
+    Waypoint { speed: of[0], offset: of[1], offset_slope: of[2], turn: of[3], twist_squared: of[4], camber: of[5] }
 }
 
 /// Which step of a plan is so many metres `ahead`, and how far into it that is.

@@ -57,7 +57,7 @@ use rayon::prelude::*;
 pub use batch::{Control, Reading};
 
 use crate::error::{Allowed, refuse_any};
-use crate::race::{Plans, Route, SpeedPlan};
+use crate::race::{PlanCache, Route, SpeedPlan};
 use crate::sim::check_rate;
 use crate::track::{Kind, Network, Track, TrackId};
 use crate::vehicle::laws::tyre::Planar;
@@ -161,7 +161,7 @@ pub struct Fleet {
     workers: workers::Workers,
     most_lanes: usize,
     last_model: Option<Arc<roster::CachedModel>>,
-    plans: Plans,
+    plans: PlanCache,
     ticks: u64,
     steps_alone: u64,
 }
@@ -192,7 +192,7 @@ impl Fleet {
             workers,
             most_lanes: lanes,
             last_model: None,
-            plans: Plans::default(),
+            plans: PlanCache::default(),
             ticks: 0,
             steps_alone: 0,
         })

@@ -75,7 +75,8 @@ impl Road {
         let mut road = Self { rows: Vec::new(), spacing: track.length() / count as f64, is_closed: track.is_closed() };
         let middle = |cell: usize| (cell as f64 + 0.5) * road.spacing;
         let (is_barred, is_patchy) = road.warnings(track, count);
-        let edges = Side::BOTH.map(|side| (0..count).map(|cell| track.edge(middle(cell), side).0).collect::<Vec<_>>());
+        let edges =
+            Side::BOTH.map(|side| (0..count).map(|cell| track.side_width(middle(cell), side).0).collect::<Vec<_>>());
         let row = |cell: usize| {
             let [start, frame, end] =
                 [-0.5, 0.0, 0.5].map(|on| track.frame(middle(cell) + on * road.spacing).rotation());

@@ -86,12 +86,12 @@ fn will_pass_the_end(rider: &Rider, track: &Track, pass: &Pass) -> bool {
     const WORTH_RIDING: f64 = 1.0;
 
     let course = rider.velocity.normalize_or_zero();
-    let way = course.dot(track.line(pass.distance).1).signum();
+    let way = course.dot(track.position_and_tangent(pass.distance).1).signum();
     let left = length_left(track, pass.distance, way);
     // A bend may come back to the rider's line, so the gap must close all the way. It is tried at ever longer steps.
     let mut steps = successors(Some(0.01), |&on: &f64| (on < left).then_some(2.0 * on));
     let still_closing = |least: f64, on: f64| {
-        let (point, slope) = track.line(pass.distance + way * on.min(left - LEAST_LEFT));
+        let (point, slope) = track.position_and_tangent(pass.distance + way * on.min(left - LEAST_LEFT));
         let gap = (rider.position - point).reject_from_normalized(course);
         (gap.length() <= least + 1e-9 && gap.dot(slope) * way >= 0.0).then_some(gap.length())
     };
@@ -101,7 +101,7 @@ fn will_pass_the_end(rider: &Rider, track: &Track, pass: &Pass) -> bool {
 impl Candidate {
     /// A catch at a place on a rail, whatever its reach and its angle.
     pub(super) fn at(rider: &Rider, track: &Track, pass: Pass, settings: &GrindSettings, dt: f64) -> Self {
-        let (point, slope) = track.line(pass.distance);
+        let (point, slope) = track.position_and_tangent(pass.distance);
         let tangent = slope.normalize_or(DVec3::NEG_Z);
         let way = way(rider, tangent, track.rail().is_some_and(|rail| rail.one_way));
         let speed = match settings.entry {
@@ -139,7 +139,8 @@ impl Grinder {
                 return true;
             }
             let candidate = Candidate::at(rider, track, pass, &settings, dt);
-            let (course, line) = course_and_line(rider, track.line(pass.distance).1.normalize_or(DVec3::NEG_Z));
+            let (course, line) =
+                course_and_line(rider, track.position_and_tangent(pass.distance).1.normalize_or(DVec3::NEG_Z));
             let is_askew = course.length() > DEAD_BAND
                 && course.dot(line).abs() < course.length() * (libm::cos(settings.angle) - 1e-9);
             let is_wrong_way = candidate.way < 0.0 && track.rail().is_some_and(|rail| rail.one_way);

@@ -126,7 +126,7 @@ impl Grinder {
     }
 
     /// A grinder with the same settings, and no memory of any rail.
-    pub(crate) fn fresh(&self) -> Self {
+    pub(crate) fn with_same_settings(&self) -> Self {
         Self::idle(self.settings)
     }
 

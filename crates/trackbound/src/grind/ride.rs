@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::catch::{LEAST_LEFT, length_left};
 use super::{Candidate, Event, Grind, GrindSettings, Grinder, Release, Rider};
 use crate::coaster::{Forces, PathPoint, integrate};
-use crate::track::{BESIDE, Network, RiderUp, Stop, Track, TrackId};
+use crate::track::{CORNER_EPSILON, Network, RiderUp, Stop, Track, TrackId};
 
 /// A tick takes a rider through no more corners and joins than this.
 const MOST_STOPS: usize = 256;
@@ -78,7 +78,7 @@ impl Blend {
 
 /// The direction of a rail, going one `way` from a distance.
 fn direction_from(track: &Track, distance: f64, way: f64) -> DVec3 {
-    track.line(distance + way * BESIDE).1.normalize_or(DVec3::NEG_Z) * way
+    track.position_and_tangent(distance + way * CORNER_EPSILON).1.normalize_or(DVec3::NEG_Z) * way
 }
 
 /// The next stop one `way` from a distance, and its own distance, which on a circuit may be in another lap.
@@ -102,7 +102,7 @@ impl Riding {
         let up = sides.into_iter().find(|side| side.length() > 0.3).map_or(frame.up, DVec3::normalize);
         Self {
             track: candidate.track,
-            distance: track.wrap(distance + way * BESIDE),
+            distance: track.wrap(distance + way * CORNER_EPSILON),
             way,
             speed,
             jump_queued: false,
@@ -119,7 +119,7 @@ impl Riding {
 
     /// Where the rider should be now. This also carries its up along.
     fn propose(&mut self, rider: &Rider, track: &Track) -> Grind {
-        let (frame, curvature) = track.turning(self.distance);
+        let (frame, curvature) = track.frame_and_curvature(self.distance);
         let wanted = match track.rail().map(|rail| rail.up).unwrap_or_default() {
             RiderUp::Rail => frame.up,
             RiderUp::Upright => rider.vertical(),
@@ -161,7 +161,7 @@ impl Riding {
             ratchet: track.rail().is_some_and(|rail| rail.one_way),
         };
         let point_at = |at: f64| {
-            let (position, slope) = track.line(at);
+            let (position, slope) = track.position_and_tangent(at);
             PathPoint { at, potential: -position.dot(gravity), gradient: -slope.dot(gravity) }
         };
         let start = point_at(self.distance);
@@ -184,14 +184,14 @@ impl Riding {
                 } else {
                     too_early = spent;
                 }
-                if past.abs() < 0.1 * BESIDE {
+                if past.abs() < 0.1 * CORNER_EPSILON {
                     break;
                 }
                 let better = spent - past / (way * end_speed);
                 spent = if better >= too_early && better < too_late { better } else { 0.5 * (too_early + too_late) };
                 (end, end_speed) = after(spent);
             }
-            end.at = at - way * BESIDE;
+            end.at = at - way * CORNER_EPSILON;
             end_speed = way * end_speed.abs();
         }
         self.distance = track.wrap(end.at);
@@ -223,7 +223,7 @@ impl Riding {
         let straightness =
             |branch: &Branch| direction_from(track_of(branch), branch.distance, branch.way).dot(arriving);
         let merit = |branch: &Branch| {
-            let (ahead, _) = track_of(branch).line(branch.distance + branch.way * BRANCH_LOOK_AHEAD);
+            let (ahead, _) = track_of(branch).position_and_tangent(branch.distance + branch.way * BRANCH_LOOK_AHEAD);
             let heading = (ahead - own.position(stop.distance)).normalize_or_zero();
             if rider.steer.abs() > BRANCH_STEER {
                 rider.steer * heading.dot(right)
@@ -243,9 +243,9 @@ impl Riding {
         let Branch { track: id, distance, way } = branch;
         let from = &tracks.tracks()[self.track.0];
         let to = &tracks.tracks()[id.0];
-        let distance = to.wrap(distance + way * BESIDE);
+        let distance = to.wrap(distance + way * CORNER_EPSILON);
         let step = from.position(self.distance) - to.position(distance);
-        if step.length() > 1e3 * BESIDE {
+        if step.length() > 1e3 * CORNER_EPSILON {
             self.blend = Blend::over(time, self.blend.offset() + step);
         }
         self.track = id;

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::ease::Bend;
 use super::run::{COARSE, FINE, Pose, Run};
-use crate::math::nearest_turn;
+use crate::math::wrap_signed;
 
 /// The first turn is tried at this many angles each way, up to a whole turn.
 const TRIES: i32 = 32;
@@ -27,7 +27,7 @@ pub(super) struct Closing {
 impl Closing {
     /// The shortest way. `None` if there is none, which takes a goal that is very close and askew.
     pub fn solve(&self) -> Option<Run> {
-        let heading = nearest_turn(self.goal.heading - self.from.heading, TAU);
+        let heading = wrap_signed(self.goal.heading - self.from.heading, TAU);
         let is_steep = |run: &Run| run.shift.y.abs() > MAX_SLOPE * (run.length - run.margins[0] - run.margins[1]);
         let cost = |run: &Run| if is_steep(run) { 1.0 / run.length } else { -1.0 / run.length };
         let mut best: Option<Run> = None;
@@ -80,7 +80,7 @@ impl Closing {
     /// The run that turns by `first` radians, goes `straight` metres, and turns by `second` radians.
     fn run(&self, first: f64, second: f64, straight: f64) -> Run {
         let bend = |angle: f64| Bend::new(if angle.abs() < 1e-12 { 0.0 } else { angle }, self.radius, self.ease);
-        let level = bend(-nearest_turn(self.from.pitch, TAU));
+        let level = bend(-wrap_signed(self.from.pitch, TAU));
         let first = bend(first).after(level.end());
         let second = bend(second).after(first.end() + straight);
         let slope = bend(self.goal.pitch).after(second.end());
@@ -91,7 +91,7 @@ impl Closing {
             pitches: [level, slope],
             ease: 0.25 * (second.end() - level.end()),
             margins: [level.length, slope.length],
-            roll: nearest_turn(self.goal.bank - self.from.bank, TAU),
+            roll: wrap_signed(self.goal.bank - self.from.bank, TAU),
             shift: DVec3::ZERO,
             ..Run::default()
         }

@@ -122,7 +122,7 @@ impl Design {
                 return Err(Error::invalid(format!("the train has only {} cars", self.train.cars)).within("seat"));
             }
         };
-        Ok(self.train.lead(car))
+        Ok(self.train.car_offset(car))
     }
 
     /// Each round lays as far as the first piece whose entry speed is not yet known, and rides that. Once all are
@@ -234,7 +234,7 @@ impl Design {
             * f64::from(tracks.tracks()[0].is_closed() && self.start.is_none() && start > goal);
         let entrant = TrainEntrant::new(self.train, TrackId(0), start - lap).with_speed(self.speed).with_ghost(true);
         let TrainId(id) = ride.add(&tracks, entrant).map_err(RideFailure::Refused)?;
-        ride.run_on();
+        ride.ignore_track_ends();
         let mut points = vec![(start - lap + lead, self.speed * self.speed)];
         let mut furthest = start - lap + lead;
         let mut still = 0;

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::curve::{Curve, MAX_POINTS, Sample};
 use crate::error::{Allowed, at_most, refuse_any};
 use crate::math::rotation::turned;
-use crate::math::{Cubic, nearest_turn};
+use crate::math::{Cubic, wrap_signed};
 use crate::track::{Dimensions, Kind, Laid, LaidPiece, Mark, Section, Track, TrackBuilder, check_length};
 
 /// The most pieces that a layout may have.
@@ -266,7 +266,7 @@ impl Layout {
         }
         // Marks' banks must run on from the last piece's to the next one's, and their ups make up the rest.
         let mut end = Pose::of(&nodes[nodes.len() - 1].frame);
-        end.bank = bank + nearest_turn(end.bank - bank, std::f64::consts::TAU);
+        end.bank = bank + wrap_signed(end.bank - bank, std::f64::consts::TAU);
         for (index, node) in nodes.iter().enumerate() {
             let bank = bank + ramp(end.bank - bank, node.distance, traced.length(), 0.5 * traced.length()).0;
             let up = turned(node.frame.up, node.frame.forward, -bank);
@@ -300,7 +300,7 @@ impl Layout {
 
 /// Whether two poses are the same to within rounding, whole turns aside.
 fn meets(pose: &Pose, other: &Pose) -> bool {
-    let is_same = |a: f64, b: f64| nearest_turn(a - b, std::f64::consts::TAU).abs() < 1e-6;
+    let is_same = |a: f64, b: f64| wrap_signed(a - b, std::f64::consts::TAU).abs() < 1e-6;
     pose.position.distance(other.position) < 1e-5
         && is_same(pose.heading, other.heading)
         && is_same(pose.pitch, other.pitch)

@@ -10,7 +10,7 @@ use glam::{DVec3, dvec3};
 use super::ease::{Bend, bump, ramp};
 use super::piece::{Piece, Shape};
 use crate::math::rotation::{angle_about, turned};
-use crate::math::{integral, nearest_turn};
+use crate::math::{integral, wrap_signed};
 use crate::track::{Dimensions, Frame};
 
 /// How finely a run is cut into spans.
@@ -112,8 +112,8 @@ impl Run {
             Shape::Straight { length } => (length, 0.5 * length),
             Shape::Close { .. } | Shape::Forces(_) => (0.0, 0.0),
             Shape::Level { radius } => {
-                run.pitches[0] = bend(-nearest_turn(from.pitch, TAU), radius, 0.5);
-                run.roll = -nearest_turn(from.bank, TAU);
+                run.pitches[0] = bend(-wrap_signed(from.pitch, TAU), radius, 0.5);
+                run.roll = -wrap_signed(from.bank, TAU);
                 let length = run.pitches[0].length.max(radius * run.roll.abs()).max(MIN_LEVEL_LENGTH);
                 (length, length / 3.0)
             }

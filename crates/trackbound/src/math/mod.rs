@@ -39,7 +39,7 @@ pub(crate) fn decayed_share(time: f32) -> f32 {
 }
 
 /// `value`, less the whole number of `period`s that brings it nearest to zero.
-pub(crate) fn nearest_turn(value: f64, period: f64) -> f64 {
+pub(crate) fn wrap_signed(value: f64, period: f64) -> f64 {
     // Rounding is a call into the library on plain x86-64, and every lap counter comes here on every tick.
     if value.abs() < 0.25 * period { value } else { value - period * (value / period).round() }
 }

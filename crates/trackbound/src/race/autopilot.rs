@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 
 use super::reflex::{BRAKE_AHEAD, CRAWL, RoadMotion, VehicleResponse, Waypoint};
-use super::traffic::way;
+use super::traffic::avoid_traffic;
 use super::{Rival, SpeedPlan};
 use crate::STANDARD_GRAVITY;
 use crate::track::{Network, SurfaceProjection, Track};
@@ -107,9 +107,16 @@ impl Autopilot {
         });
         let room = beside.iter().fold([f32::MIN, f32::MAX], |room, at| [room[0].max(at[0]), room[1].min(at[1])]);
         let room = [here.offset + room[0].min(0.0), here.offset + room[1].max(0.0)];
-        let way =
-            way(&own, track, rivals, (here.offset, self.state.crowded > 1.0), |distance| self.at(distance).speed, room);
-        let aim = way.offset - here.offset;
+        let avoidance = avoid_traffic(
+            &own,
+            track,
+            rivals,
+            here.offset,
+            self.state.crowded > 1.0,
+            |distance| self.at(distance).speed,
+            room,
+        );
+        let aim = avoidance.offset - here.offset;
         let wanted = (SWERVE_RATE * (aim - self.state.aside)).clamp(-SWERVE_SPEED, SWERVE_SPEED);
         self.state.swerving +=
             (wanted - self.state.swerving).clamp(-SWERVE_ACCELERATION * dt, SWERVE_ACCELERATION * dt);
@@ -121,12 +128,13 @@ impl Autopilot {
         }
         // Changing lines moves neither its aim nor its course at once.
         let before = self.at(own.distance);
-        self.state.crowded = (self.state.crowded + if way.is_crowded { CROWDING_RATE } else { -CROWDING_RATE } * dt)
+        self.state.crowded = (self.state.crowded
+            + if avoidance.is_crowded { CROWDING_RATE } else { -CROWDING_RATE } * dt)
             .clamp(0.0, MOST_CROWDING);
         let after = self.at(own.distance);
         self.state.aside += before.offset - after.offset;
-        self.state.swerving += (before.drift - after.drift) * speed;
-        way.speed
+        self.state.swerving += (before.offset_slope - after.offset_slope) * speed;
+        avoidance.speed
     }
 
     /// The driver's line, at a distance along the track.
@@ -148,26 +156,28 @@ impl Autopilot {
     ) -> Controls {
         let Outlook { rivals, hint, exit } = outlook;
         let idle = Controls::default().with_hover(vehicle.is_hovering());
-        let (Some(track), Some((id, own))) = (tracks.get(self.plan.track()), vehicle.foot()) else { return idle };
-        let foot = if id == self.plan.track() {
+        let (Some(track), Some((id, own))) = (tracks.get(self.plan.track()), vehicle.road_projection()) else {
+            return idle;
+        };
+        let projection = if id == self.plan.track() {
             Some(*own)
         } else {
             hint.map(|hint| track.project_surface(body.position.as_dvec3(), hint))
         };
-        let Some(foot) = &foot.filter(|_| matches!(vehicle.state(), State::Ground | State::Magnet)) else {
+        let Some(projection) = &projection.filter(|_| matches!(vehicle.state(), State::Ground | State::Magnet)) else {
             return idle;
         };
         let speed = body.forward_speed();
-        let mut here = self.at(foot.place.distance);
+        let mut here = self.at(projection.place.distance);
         let mut safe = f32::MAX;
         if !rivals.is_empty() || self.state.aside != 0.0 || self.state.crowded > 0.0 {
             safe = self.make_way(Rival::of(vehicle, body), track, rivals, here, speed, dt);
-            here = self.at(foot.place.distance);
+            here = self.at(projection.place.distance);
             here.offset = here.offset + self.state.aside;
-            here.drift = here.drift + self.state.swerving / speed.max(CRAWL);
+            here.offset_slope = here.offset_slope + self.state.swerving / speed.max(CRAWL);
         }
-        let ahead = |seconds: f32| self.at(track.wrap(foot.place.distance + f64::from(speed.max(0.0) * seconds)));
-        let going = going(body, foot, speed);
+        let ahead = |seconds: f32| self.at(track.wrap(projection.place.distance + f64::from(speed.max(0.0) * seconds)));
+        let going = going(body, projection, speed);
         let response = VehicleResponse::of(vehicle);
         let hovers = vehicle.is_hovering();
         let bend = Waypoint { turn: ahead(response.lead(speed, hovers)).turn, ..here };
@@ -194,15 +204,15 @@ impl Autopilot {
     }
 }
 
-/// How a body with a forward `speed` is going over the road at its `foot`.
-fn going(body: &Body, foot: &SurfaceProjection, speed: f32) -> RoadMotion<f32> {
+/// How a body with a forward `speed` is going over the road at its `projection`.
+fn going(body: &Body, projection: &SurfaceProjection, speed: f32) -> RoadMotion<f32> {
     let nose = body.forward();
-    let across = foot.across.as_vec3();
-    let normal = foot.normal.as_vec3();
+    let across = projection.across.as_vec3();
+    let normal = projection.normal.as_vec3();
     let direction = if speed > CRAWL { body.velocity } else { nose };
     let course = vec2(direction.dot(across), direction.dot(normal.cross(across))).normalize_or(Vec2::Y);
     RoadMotion {
-        offset: foot.place.offset as f32,
+        offset: projection.place.offset as f32,
         course: Planar { side: course.x, along: course.y },
         velocity: Planar { side: body.velocity.dot(nose.cross(normal)), along: speed },
         pace: body.velocity.length(),

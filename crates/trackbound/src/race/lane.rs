@@ -18,7 +18,7 @@ pub(crate) struct LanePoint {
     /// The lane's offset here, in metres right of the centre line.
     pub offset: f64,
     /// Metres of offset gained for each metre of lane.
-    pub drift: f64,
+    pub offset_slope: f64,
     /// Metres of lane for each metre of distance.
     pub stretch: f64,
     /// The frame of the surface under the lane.
@@ -29,7 +29,7 @@ pub(crate) struct LanePoint {
     /// The curvature upwards, which adds load, in 1/m.
     pub dip: f64,
     /// A twisted road flings a vehicle outwards: each metre off the lane takes this much more turn to hold, in 1/m².
-    pub fling: f64,
+    pub twist_squared: f64,
 }
 
 impl Lane {
@@ -66,11 +66,11 @@ impl LanePoint {
         let curvature: DVec3 = (after.normalize_or_zero() - before.normalize_or_zero()) / length;
         Self {
             offset: places[1].offset,
-            drift: (places[2].offset - places[0].offset) / (2.0 * length),
+            offset_slope: (places[2].offset - places[0].offset) / (2.0 * length),
             stretch: length / step,
             turn: curvature.dot(frame.right),
             dip: curvature.dot(frame.up),
-            fling: track.twist(distance) * track.twist(distance),
+            twist_squared: track.twist(distance) * track.twist(distance),
             frame,
             conditions: track.conditions(places[1]),
         }

@@ -57,7 +57,7 @@ pub(super) fn racing_line(track: &Track, count: usize, lane: impl Fn(f64) -> f64
         let flat = if awkward[near].contains(&true) { 0.0 } else { MOST_LEAN / track.twist(distance).abs() };
         let room = Side::BOTH.map(|side| {
             let edge = [-step, 0.0, step]
-                .map(|on| track.edge(track.wrap(distance + on), side).0)
+                .map(|on| track.side_width(track.wrap(distance + on), side).0)
                 .into_iter()
                 .fold(f64::MAX, f64::min);
             offset + side.sign() * (share * (edge - margin - side.sign() * offset)).clamp(0.0, flat)

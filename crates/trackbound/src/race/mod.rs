@@ -23,7 +23,7 @@ pub(crate) use competitor::{Competitor, PutBack};
 pub use entrant::{Driver, Entrant};
 pub use gates::{Checkpoints, Gate};
 pub use laps::Laps;
-pub(crate) use plan::Plans;
+pub(crate) use plan::PlanCache;
 pub use plan::{SpeedPlan, Style};
 pub use respawn::Respawn;
 pub use route::{Leg, Route};

@@ -162,7 +162,7 @@ impl Limits {
                 per_square: friction * (dip + self.downforce),
             },
             need: BySpeed { steady: -gravity.dot(point.frame.right), per_square: point.turn },
-            stray: LANE_ERROR * point.fling,
+            stray: LANE_ERROR * point.twist_squared,
             downhill: gravity.dot(point.frame.forward),
         }
     }
@@ -287,9 +287,9 @@ impl SpeedPlan {
         let waypoint = |i: usize| Waypoint {
             speed: squares[i].sqrt() as f32,
             offset: points[i].offset as f32,
-            drift: points[i].drift as f32,
+            offset_slope: points[i].offset_slope as f32,
             turn: points[i].turn as f32,
-            fling: points[i].fling as f32,
+            twist_squared: points[i].twist_squared as f32,
             camber: -tractions[i].need.steady as f32,
         };
         let middle = if limits.road_share > 0.0 {
@@ -327,7 +327,7 @@ impl SpeedPlan {
             let length = point.stretch / self.per_metre;
             let spare_grip =
                 if vehicle.is_hovering() { f64::MAX } else { traction.spare(speed * speed, limits.grip_share) };
-            let (push, loss) = vehicle.best_push(speed as f32);
+            let (push, loss) = vehicle.best_acceleration(speed as f32);
             let gain = f64::from(push).min(spare_grip) - f64::from(loss)
                 + traction.downhill
                 + f64::from(point.conditions.boost);
@@ -354,9 +354,9 @@ impl SpeedPlan {
 
 /// The plans that are in use, so that vehicles with equal limits share one.
 #[derive(Debug, Default)]
-pub(crate) struct Plans(Vec<Arc<SpeedPlan>>);
+pub(crate) struct PlanCache(Vec<Arc<SpeedPlan>>);
 
-impl Plans {
+impl PlanCache {
     /// The plan for a vehicle, which is made if none in use has its limits. `None` if there is no such track.
     pub fn get(&mut self, world: &World, track: TrackId, vehicle: &Vehicle, style: Style) -> Option<Arc<SpeedPlan>> {
         let limits = Limits::new(world, track, vehicle, style);

@@ -43,11 +43,11 @@ pub(crate) struct Waypoint<R = f32> {
     /// How far right of the centre line the lane is, in metres.
     pub offset: R,
     /// How much the offset grows for each metre along the road.
-    pub drift: R,
+    pub offset_slope: R,
     /// How sharply the lane turns to the right, in 1/m.
     pub turn: R,
     /// How much more sharply a lane turns for each metre further right, on a road that twists, in 1/m².
-    pub fling: R,
+    pub twist_squared: R,
     /// The part of gravity that pulls to the right, in m/s².
     pub camber: R,
 }
@@ -58,9 +58,9 @@ impl<R: Real> Waypoint<R> {
         Self {
             speed: self.speed.lerp(other.speed, share),
             offset: self.offset.lerp(other.offset, share),
-            drift: self.drift.lerp(other.drift, share),
+            offset_slope: self.offset_slope.lerp(other.offset_slope, share),
             turn: self.turn.lerp(other.turn, share),
-            fling: self.fling.lerp(other.fling, share),
+            twist_squared: self.twist_squared.lerp(other.twist_squared, share),
             camber: self.camber.lerp(other.camber, share),
         }
     }
@@ -148,7 +148,8 @@ impl<R: Real> VehicleResponse<R> {
         let to_lane = lane.offset - going.offset;
         let per_reach = (speed * CLOSING_SECONDS).max_scalar(LEAST_CLOSING_DISTANCE).recip();
         let back = (to_lane * per_reach * 0.5).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
-        let turn = lane.turn + lane.fling * to_lane + (lane.drift + back - going.course.side) * per_reach * 2.0;
+        let turn =
+            lane.turn + lane.twist_squared * to_lane + (lane.offset_slope + back - going.course.side) * per_reach * 2.0;
         let steer = if hovers {
             // A craft corners by sliding, so its nose must lead its course by the slip that the turn takes.
             let slip = -going.velocity.side / going.pace.max_scalar(CRAWL);

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::Error;
 use crate::error::{Allowed, at_most};
-use crate::math::nearest_turn;
+use crate::math::wrap_signed;
 use crate::track::{Anchor, Fate, Kind, Network, Track, TrackId};
 
 /// The most legs that a route may have.
@@ -47,7 +47,7 @@ impl Leg {
 
 /// A leg that has been measured, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Stint {
+pub(crate) struct MeasuredLeg {
     pub track: TrackId,
     /// Where the leg begins on its track, in metres.
     pub from: f64,
@@ -63,7 +63,7 @@ pub(crate) struct Stint {
 #[doc(alias = "course")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    stints: Arc<[Stint]>,
+    measured_legs: Arc<[MeasuredLeg]>,
     length: f64,
     closed: bool,
 }
@@ -71,8 +71,8 @@ pub struct Route {
 impl Route {
     /// The route along the whole of one track.
     pub fn along(id: TrackId, track: &Track) -> Self {
-        let stint = Stint { track: id, from: 0.0, start: 0.0, length: track.length(), speed: None };
-        Self { stints: Arc::new([stint]), length: track.length(), closed: track.is_closed() }
+        let measured = MeasuredLeg { track: id, from: 0.0, start: 0.0, length: track.length(), speed: None };
+        Self { measured_legs: Arc::new([measured]), length: track.length(), closed: track.is_closed() }
     }
 
     /// The route over `legs`. It is a circuit if the last ends where the first begins.
@@ -81,19 +81,19 @@ impl Route {
     /// If there is no leg, or one is not on a road or has no length.
     pub fn new(tracks: &Network, legs: &[Leg]) -> Result<Self, Error> {
         at_most(MAX_LEGS, "legs", legs.len()).map_err(|error| error.within("route"))?;
-        let mut stints = Vec::new();
+        let mut measured_legs = Vec::new();
         let mut length = 0.0;
         for (index, leg) in legs.iter().enumerate() {
-            let stint = measure(tracks, leg, length).map_err(|error| error.within_item("route", index))?;
-            length += stint.length;
-            stints.push(stint);
+            let measured = measure(tracks, leg, length).map_err(|error| error.within_item("route", index))?;
+            length += measured.length;
+            measured_legs.push(measured);
         }
-        let (Some(first), Some(last)) = (stints.first(), stints.last()) else {
+        let (Some(first), Some(last)) = (measured_legs.first(), measured_legs.last()) else {
             return Err(Error::invalid("a route needs at least one leg").within("route"));
         };
         let gap = tracks.tracks()[first.track.0].ahead(last.from + last.length, first.from);
         let closed = first.track == last.track && gap.abs() < 1e-3;
-        Ok(Self { stints: stints.into(), length, closed })
+        Ok(Self { measured_legs: measured_legs.into(), length, closed })
     }
 
     /// The route's length, in metres.
@@ -118,24 +118,24 @@ impl Route {
 
     /// How many metres the distance `to` is ahead of `from`. On a circuit, that is the short way round.
     pub fn ahead(&self, from: f64, to: f64) -> f64 {
-        if self.closed { nearest_turn(to - from, self.length) } else { to - from }
+        if self.closed { wrap_signed(to - from, self.length) } else { to - from }
     }
 
     /// The track, and the distance on it, that are `distance` metres along the route.
     pub fn place(&self, distance: f64) -> (TrackId, f64) {
-        let stint = &self.stints[self.leg_at(distance)];
-        (stint.track, stint.from + (distance - stint.start).clamp(0.0, stint.length))
+        let measured = &self.measured_legs[self.leg_at(distance)];
+        (measured.track, measured.from + (distance - measured.start).clamp(0.0, measured.length))
     }
 
     /// How far along the route a place on a track is. Where the route passes it twice, the time that is nearer to the
     /// distance `near` counts.
     pub fn locate(&self, tracks: &Network, (id, distance): (TrackId, f64), near: f64) -> Option<f64> {
         let track = tracks.get(id)?;
-        let on = |stint: &Stint| {
-            let into = if track.is_closed() { track.wrap(distance - stint.from) } else { distance - stint.from };
-            (stint.track == id && (0.0..=stint.length + 1e-9).contains(&into)).then_some(stint.start + into)
+        let on = |measured: &MeasuredLeg| {
+            let into = if track.is_closed() { track.wrap(distance - measured.from) } else { distance - measured.from };
+            (measured.track == id && (0.0..=measured.length + 1e-9).contains(&into)).then_some(measured.start + into)
         };
-        self.stints
+        self.measured_legs
             .iter()
             .filter_map(on)
             .min_by(|a, b| self.ahead(near, *a).abs().total_cmp(&self.ahead(near, *b).abs()))
@@ -183,7 +183,7 @@ impl Route {
     /// At a fork, a vehicle is over both roads and rides only one.
     pub fn project(&self, tracks: &Network, point: DVec3, near: f64) -> Option<f64> {
         let leg = self.leg_at(near);
-        let next = self.stints.get(leg + 1).or(self.stints.first().filter(|_| self.closed));
+        let next = self.measured_legs.get(leg + 1).or(self.measured_legs.first().filter(|_| self.closed));
         let hints = [Some(self.place(near)), next.map(|next| (next.track, next.from))];
         for (id, hint) in hints.into_iter().flatten() {
             let Some(track) = tracks.get(id) else { continue };
@@ -199,28 +199,29 @@ impl Route {
 
     /// The same route in a new network, if every track of it is kept.
     pub fn follow_tracks(&self, fates: &[Fate]) -> Option<Self> {
-        let stint = |stint: &Stint| Some(Stint { track: Fate::of(fates, stint.track).kept()?, ..*stint });
-        Some(Self { stints: self.stints.iter().map(stint).collect::<Option<_>>()?, ..*self })
+        let measured =
+            |measured: &MeasuredLeg| Some(MeasuredLeg { track: Fate::of(fates, measured.track).kept()?, ..*measured });
+        Some(Self { measured_legs: self.measured_legs.iter().map(measured).collect::<Option<_>>()?, ..*self })
     }
 
     /// The index of the leg that is `distance` metres along the route.
     pub(crate) fn leg_at(&self, distance: f64) -> usize {
-        self.stints.partition_point(|stint| stint.start <= distance).saturating_sub(1)
+        self.measured_legs.partition_point(|measured| measured.start <= distance).saturating_sub(1)
     }
 
-    pub(crate) fn stints(&self) -> &[Stint] {
-        &self.stints
+    pub(crate) fn measured_legs(&self) -> &[MeasuredLeg] {
+        &self.measured_legs
     }
 
     /// Refuses a route that was made for other tracks.
     pub(crate) fn check(&self, tracks: &Network) -> Result<(), Error> {
-        let is_known = self.stints.iter().all(|stint| tracks.get(stint.track).is_some());
+        let is_known = self.measured_legs.iter().all(|measured| tracks.get(measured.track).is_some());
         if is_known { Ok(()) } else { Err(Error::invalid("there is no such track").within("route")) }
     }
 }
 
 /// Checks a `leg` that begins `start` metres along its route, and finds where it is on its track.
-fn measure(tracks: &Network, leg: &Leg, start: f64) -> Result<Stint, Error> {
+fn measure(tracks: &Network, leg: &Leg, start: f64) -> Result<MeasuredLeg, Error> {
     let road = tracks.get(leg.track).filter(|track| track.kind() == Kind::Road);
     let track = road.ok_or_else(|| Error::invalid("there is no such road").within("track"))?;
     let from = track.locate(&leg.from).map_err(|error| error.within("from"))?;
@@ -230,5 +231,5 @@ fn measure(tracks: &Network, leg: &Leg, start: f64) -> Result<Stint, Error> {
     if length <= 0.0 {
         return Err(Error::invalid("a leg must end after it begins").within("to"));
     }
-    Ok(Stint { track: leg.track, from: track.wrap(from), start, length, speed: leg.speed })
+    Ok(MeasuredLeg { track: leg.track, from: track.wrap(from), start, length, speed: leg.speed })
 }

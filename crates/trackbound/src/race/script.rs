@@ -143,7 +143,7 @@ impl Script {
 
     /// The script's controls for a tick, laid over a driver's `controls`. The driver steers, drives, brakes and shifts
     /// wherever the script leaves that at 0.
-    pub(crate) fn over(&self, controls: Controls, tick: u64, dt: f64) -> Controls {
+    pub(crate) fn overlay(&self, controls: Controls, tick: u64, dt: f64) -> Controls {
         if self.cues.is_empty() {
             return controls;
         }

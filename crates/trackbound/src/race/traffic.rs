@@ -59,7 +59,7 @@ impl Rival {
         /// A vehicle that is this many metres above a road is not on it.
         const OVERHEAD: f64 = 6.0;
 
-        let (track, foot) = vehicle.foot().filter(|(_, foot)| foot.place.height < OVERHEAD)?;
+        let (track, foot) = vehicle.road_projection().filter(|(_, foot)| foot.place.height < OVERHEAD)?;
         let along = foot.normal.cross(foot.across).as_vec3();
         let across = foot.across.as_vec3();
         let size = vehicle.size();
@@ -88,7 +88,7 @@ struct Neighbour<'a> {
 }
 
 /// What others leave a driver free to do.
-pub(super) struct Way {
+pub(super) struct Avoidance {
     /// Where the driver should be, in metres right of the centre line.
     pub offset: f32,
     /// The greatest speed that is safe, in m/s.
@@ -99,14 +99,15 @@ pub(super) struct Way {
 
 /// Finds the way through `rivals` for a driver who would be at an offset on its `line`, with `room` between two
 /// offsets, and with a `plan` of its speed at each distance.
-pub(super) fn way(
+pub(super) fn avoid_traffic(
     own: &Rival,
     track: &Track,
     rivals: &[Rival],
-    (line, is_passing): (f32, bool),
+    line: f32,
+    is_passing: bool,
     plan: impl Fn(f64) -> f32,
     mut room: [f32; 2],
-) -> Way {
+) -> Avoidance {
     let near = rivals.iter().filter(|rival| rival.track == own.track).map(|rival| {
         let ahead = track.ahead(own.distance, rival.distance) as f32;
         let gap = ahead.abs() - own.half_length - rival.half_length;
@@ -167,5 +168,5 @@ pub(super) fn way(
         // The driver must keep moving to steer round a vehicle that has stopped.
         if (offset - rival.offset).abs() > clear { behind.max(LEAST_STEERING_SPEED) } else { behind.max(0.0) }
     });
-    Way { is_crowded: blocked.clone().next().is_some(), offset, speed: safe.fold(yielding, f32::min) }
+    Avoidance { is_crowded: blocked.clone().next().is_some(), offset, speed: safe.fold(yielding, f32::min) }
 }

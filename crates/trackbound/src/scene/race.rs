@@ -54,10 +54,10 @@ fn locate_on_route(tracks: &Network, route: &Route, anchor: &Anchor) -> Result<f
     // An error is only reported if no track knows the anchor, and it is then the first track's.
     let mut first_error = None;
     let mut is_known = false;
-    for stint in route.stints() {
-        match tracks.tracks()[stint.track.0].locate(anchor) {
+    for measured in route.measured_legs() {
+        match tracks.tracks()[measured.track.0].locate(anchor) {
             Ok(distance) => {
-                if let Some(found) = route.locate(tracks, (stint.track, distance), 0.0) {
+                if let Some(found) = route.locate(tracks, (measured.track, distance), 0.0) {
                     return Ok(found);
                 }
                 is_known = true;

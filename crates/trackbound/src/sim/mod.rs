@@ -53,7 +53,7 @@ pub use crate::race::competitor::Tally;
 
 use crate::Error;
 use crate::error::Allowed;
-use crate::race::{Entrant, Plans};
+use crate::race::{Entrant, PlanCache};
 use crate::scene::{Movement, Prop, Stage};
 use crate::vehicle::{BodyId, Pairs, Start, Vehicle};
 
@@ -88,7 +88,7 @@ pub struct Simulation<H> {
 #[derive(Debug, Default)]
 struct Scratch {
     field: Field,
-    plans: Plans,
+    plans: PlanCache,
     pairs: Pairs,
 }
 

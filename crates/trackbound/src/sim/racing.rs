@@ -5,7 +5,7 @@ use super::route::Navigator;
 use super::{Event, Racer};
 use crate::Error;
 use crate::race::respawn::Footing;
-use crate::race::{Checkpoints, Driver, Laps, Plans, PutBack, Rival, Route, Rules, Timing};
+use crate::race::{Checkpoints, Driver, Laps, PlanCache, PutBack, Rival, Route, Rules, Timing};
 use crate::track::{Kind, Network, Place, Track, TrackId};
 use crate::vehicle::{Body, Controls, Start, World};
 
@@ -17,7 +17,7 @@ impl Racer {
         route: Option<Route>,
         world: &World,
         rules: &Rules,
-        plans: &mut Plans,
+        plans: &mut PlanCache,
     ) {
         let tracks = world.tracks;
         let nearest_road = || {
@@ -42,7 +42,7 @@ impl Racer {
     }
 
     /// Gives an automatic driver the plan for the vehicle as it now is.
-    pub(super) fn replan(&mut self, world: &World, plans: &mut Plans) {
+    pub(super) fn replan(&mut self, world: &World, plans: &mut PlanCache) {
         if let Some(navigator) = self.navigator.as_mut().filter(|_| self.driver == Driver::Auto) {
             navigator.plan(world, &self.vehicle, self.skill, plans);
         }
@@ -54,7 +54,7 @@ impl Racer {
             (Driver::Auto, Some(navigator)) => {
                 let driven =
                     navigator.drive(&self.competitor.laps, &self.vehicle, &self.body, tracks, rivals, dt as f32);
-                self.script.over(driven.unwrap_or_default(), self.ticks, dt)
+                self.script.overlay(driven.unwrap_or_default(), self.ticks, dt)
             }
             (Driver::Script | Driver::Auto, _) => self.script.controls(self.ticks, dt),
             (Driver::Player, _) => self.controls,

@@ -1,6 +1,6 @@
 //! One racer's route, and the automatic driver that follows it.
 
-use crate::race::{Autopilot, Laps, Outlook, Plans, Rival, Route, Style};
+use crate::race::{Autopilot, Laps, Outlook, PlanCache, Rival, Route, Style};
 use crate::track::{Kind, Network};
 use crate::vehicle::{Body, Controls, Vehicle, World};
 
@@ -31,9 +31,9 @@ impl Navigator {
     }
 
     /// Plans each leg for the vehicle as it now is.
-    pub fn plan(&mut self, world: &World, vehicle: &Vehicle, skill: Option<f32>, plans: &mut Plans) {
+    pub fn plan(&mut self, world: &World, vehicle: &Vehicle, skill: Option<f32>, plans: &mut PlanCache) {
         let style = skill.map_or(Style::Lane(self.lane), Style::Racing);
-        let plans = self.route.stints().iter().map(|stint| plans.get(world, stint.track, vehicle, style));
+        let plans = self.route.measured_legs().iter().map(|measured| plans.get(world, measured.track, vehicle, style));
         self.autopilots = plans.flatten().map(Autopilot::new).collect();
     }
 
@@ -64,7 +64,7 @@ impl Navigator {
     /// The distance along the route that is nearest to a vehicle that may be anywhere, in metres.
     pub fn nearest_distance(&self, laps: &Laps, vehicle: &Vehicle, body: &Body, tracks: &Network) -> f64 {
         let of_nearest_track = || {
-            let is_on_route = |id, _: &_| self.route.stints().iter().any(|stint| stint.track == id);
+            let is_on_route = |id, _: &_| self.route.measured_legs().iter().any(|measured| measured.track == id);
             let (track, nearest) = tracks.nearest_where(body.position.as_dvec3(), f64::INFINITY, is_on_route)?;
             self.route.locate(tracks, (track, nearest.place.distance), laps.distance())
         };
@@ -83,7 +83,7 @@ impl Navigator {
         dt: f32,
     ) -> Option<Controls> {
         let distance = laps.distance();
-        let legs = self.route.stints();
+        let legs = self.route.measured_legs();
         let leg = self.route.leg_at(distance);
         let entry_speed_of_next = || Some(self.autopilots.get(leg + 1)?.plan().speed(legs[leg + 1].from));
         let distance_left = legs[leg].start + legs[leg].length - distance;

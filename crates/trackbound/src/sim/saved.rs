@@ -9,9 +9,9 @@ use glam::{Quat, Vec3};
 use super::state::SimulationState;
 use super::{Host, Racer, Simulation, Tally};
 use crate::Error;
-use crate::coaster::Train;
+use crate::coaster::{ResumedTrain, Train};
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
-use crate::race::{Driver, DriverState, Laps, Plans, Route, Timing};
+use crate::race::{Driver, DriverState, Laps, PlanCache, Route, Timing};
 use crate::scene::{Movement, Prop};
 use crate::track::TrackId;
 use crate::vehicle::{Body, Controls, SavedState, Scales, Start, World};
@@ -216,7 +216,7 @@ impl SavedRacer {
         }
     }
 
-    fn load_into(&self, racer: &mut Racer, world: &World, plans: &mut Plans, dt: f64) -> Result<(), Error> {
+    fn load_into(&self, racer: &mut Racer, world: &World, plans: &mut PlanCache, dt: f64) -> Result<(), Error> {
         let &Self {
             top_speed, peak_g, respawns, hull_strikes, barrier_hits, scales: [grip, power, drag], gear, ..
         } = self;
@@ -329,10 +329,13 @@ impl<H: Host> Simulation<H> {
         }
         let body = |(index, saved): (usize, &SavedBody)| saved.body().map_err(|error| error.within_item("prop", index));
         let bodies: Vec<Body> = saved.prop.iter().enumerate().map(body).collect::<Result<_, _>>()?;
-        let trains = saved
-            .train
-            .iter()
-            .map(|train| ((TrackId(train.track), train.distance), train.velocity, (train.laps, train.best_lap)));
+        let trains = saved.train.iter().map(|train| ResumedTrain {
+            track: TrackId(train.track),
+            distance: train.distance,
+            speed: train.velocity,
+            laps: train.laps,
+            best_lap: train.best_lap,
+        });
         self.state.ride = self.state.ride.resumed(&self.state.terrain.tracks, saved.time, trains)?;
 
         self.state.racers = racers;

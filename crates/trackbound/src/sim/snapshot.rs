@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::state::SimulationState;
 use super::{Host, Simulation};
-use crate::race::Plans;
+use crate::race::PlanCache;
 
 /// A [`Host`] whose whole state can be put back.
 pub trait Rewind: Host {
@@ -43,7 +43,7 @@ impl<H: Rewind> Simulation<H> {
     #[doc(alias = "rollback", alias = "rewind")]
     pub fn restore(&mut self, snapshot: &Snapshot<H>) {
         if !Arc::ptr_eq(&self.state.terrain.tracks, &snapshot.state.terrain.tracks) {
-            self.scratch.plans = Plans::default();
+            self.scratch.plans = PlanCache::default();
         }
         self.host.rewind(&snapshot.host);
         self.state.clone_from(&snapshot.state);

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::state::SimulationState;
 use super::{Host, Racer, Simulation, clock};
 use crate::Error;
-use crate::race::{Plans, Route, Rules};
+use crate::race::{PlanCache, Route, Rules};
 use crate::scene::Stage;
 use crate::track::{Fate, Mesh, TrackId};
 use crate::vehicle::{Start, World};
@@ -75,7 +75,7 @@ impl<H: Host> Simulation<H> {
         }
         let old = std::mem::replace(&mut self.state.terrain.tracks, Arc::new(stage.tracks));
         self.state.ride = ride;
-        self.scratch.plans = Plans::default();
+        self.scratch.plans = PlanCache::default();
         let world = self.state.terrain.world();
         for racer in &mut self.state.racers {
             let before = racer.body;
@@ -142,7 +142,7 @@ impl<H: Host> Simulation<H> {
 
 impl Racer {
     /// Takes the racer's route and its start to the new tracks, once its vehicle has followed them.
-    fn follow_tracks(&mut self, world: &World, fates: &[Fate], rules: &Rules, plans: &mut Plans) {
+    fn follow_tracks(&mut self, world: &World, fates: &[Fate], rules: &Rules, plans: &mut PlanCache) {
         match self.navigator.as_ref().and_then(|navigator| navigator.route.follow_tracks(fates)) {
             Some(route) => self.renumber_route(route, world, plans),
             None => self.find_new_route(world, fates, rules, plans),
@@ -156,7 +156,7 @@ impl Racer {
     }
 
     /// Takes a `route` that is the old one, on tracks that may have other ids. The driver keeps what it has in mind.
-    fn renumber_route(&mut self, route: Route, world: &World, plans: &mut Plans) {
+    fn renumber_route(&mut self, route: Route, world: &World, plans: &mut PlanCache) {
         let Some(navigator) = self.navigator.as_mut().filter(|navigator| navigator.route != route) else { return };
         let driver_state = navigator.autopilot(&self.competitor.laps).map(|autopilot| autopilot.state);
         navigator.route = route;
@@ -167,7 +167,7 @@ impl Racer {
     }
 
     /// Finds a new route. If that is the old one reshaped, the lap goes on.
-    fn find_new_route(&mut self, world: &World, fates: &[Fate], rules: &Rules, plans: &mut Plans) {
+    fn find_new_route(&mut self, world: &World, fates: &[Fate], rules: &Rules, plans: &mut PlanCache) {
         let old = self.navigator.take();
         let old_laps = self.competitor.laps.clone();
         let checkpoints = self.checkpoints.take();
@@ -176,7 +176,8 @@ impl Racer {
         self.checkpoints = checkpoints;
         self.finish_time = finish_time;
         let Some((old, new)) = old.zip(self.navigator.as_mut()) else { return };
-        let only_road = |route: &Route| if let [stint] = route.stints() { Some(stint.track) } else { None };
+        let only_road =
+            |route: &Route| if let [measured] = route.measured_legs() { Some(measured.track) } else { None };
         if only_road(&old.route).and_then(|track| Fate::of(fates, track).heir()) == only_road(&new.route) {
             let distance = self.competitor.laps.distance();
             self.competitor.set_laps(old_laps.carried(&old.route, &new.route, distance, &rules.sectors));

@@ -16,8 +16,8 @@ use super::{AutoBank, Heartline, Kind, LaidPiece, Rail, Roll, Section, Track, Wa
 use crate::Error;
 use crate::curve::Curve;
 use crate::error::Allowed;
-use crate::math::nearest_turn;
 use crate::math::rotation::angle_about;
+use crate::math::wrap_signed;
 
 /// What a track is like at one place on its curve.
 ///
@@ -385,7 +385,7 @@ fn angles_to_ups(line: &Line, datum: &Datum, marks: &[PlacedMark]) -> Result<Vec
             let cause = "this direction is zero or lies along the track, so it does not say which way is up";
             return Err(Error::invalid(cause).within("up").within_item("points", placed.index));
         }
-        angle += nearest_turn(angle_about(forward, datum.at(piece, x).0, right) - angle, TAU);
+        angle += wrap_signed(angle_about(forward, datum.at(piece, x).0, right) - angle, TAU);
         keys.push((placed.distance, angle));
     }
     Ok(keys)

@@ -169,7 +169,7 @@ impl Track {
     fn wall_normal(&self, place: Place, frame: &super::Frame) -> DVec3 {
         let side = Side::of(place.offset);
         let along = self.slice(place.distance).patch(place.offset).along
-            + frame.right * (side.sign() * self.edge(self.wrap(place.distance), side).1);
+            + frame.right * (side.sign() * self.side_width(self.wrap(place.distance), side).1);
         along.cross(frame.up).normalize_or(frame.right)
     }
 }

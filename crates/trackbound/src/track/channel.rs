@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::stations::Stations;
 use crate::curve::SAME_POINT;
-use crate::math::{Cubic, nearest_turn};
+use crate::math::{Cubic, wrap_signed};
 
 /// A key of a channel: a distance in metres, and the value there.
 pub(super) type Keyed = (f64, f64);
@@ -34,7 +34,7 @@ impl Channel {
     /// A channel of angles. On a circuit it may gain whole turns in a lap.
     pub fn of_angles(keys: Vec<Keyed>, extent: Extent) -> Self {
         let gained = keys.last().zip(keys.first()).map_or(0.0, |(last, first)| last.1 - first.1);
-        Self::with_lap_rise(keys, 0.0, extent, gained - nearest_turn(gained, TAU))
+        Self::with_lap_rise(keys, 0.0, extent, gained - wrap_signed(gained, TAU))
     }
 
     /// A channel through `keys` that, on a circuit, gains `rise_per_lap` in each lap.

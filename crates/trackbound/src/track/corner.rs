@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::line::{Line, Piece};
-use super::narrow::MOST_OF_RADIUS;
+use super::narrow::MAX_RADIUS_SHARE;
 use super::warning::Warning;
 use crate::Error;
 use crate::curve::{Curve, Nurbs};
@@ -190,7 +190,7 @@ fn find(line: &Line, radius: f64, side: f64, bends: Bends) -> Vec<Corner> {
     };
     let tightness =
         |piece: &Piece| side * piece.centre.bend(0.0).length().max(piece.centre.bend(piece.length).length());
-    let is_tight = |piece: &Piece| tightness(piece) > MOST_OF_RADIUS;
+    let is_tight = |piece: &Piece| tightness(piece) > MAX_RADIUS_SHARE;
     for run in line.pieces.chunk_by(|a, b| is_tight(a) == is_tight(b)).filter(|run| is_tight(&run[0])) {
         let from = run[0].start;
         let to = run[run.len() - 1].start + run[run.len() - 1].length;

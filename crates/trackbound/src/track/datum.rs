@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::line::{Line, Piece};
 use crate::math::rotation::{angle_about, turned};
-use crate::math::{Cubic, nearest_turn};
+use crate::math::{Cubic, wrap_signed};
 
 /// Past this sine of the slope (60°), the horizon says little of which way is level.
 const STEEP: f64 = 0.866;
@@ -143,7 +143,7 @@ impl SteepRun {
     /// How far the track must twist through the run, in radians.
     fn twist(&self) -> f64 {
         let half_turn = if self.flips { PI } else { 0.0 };
-        self.entry.zip(self.exit).map_or(0.0, |(entry, exit)| nearest_turn(exit.angle + half_turn - entry.angle, TAU))
+        self.entry.zip(self.exit).map_or(0.0, |(entry, exit)| wrap_signed(exit.angle + half_turn - entry.angle, TAU))
     }
 
     /// The angle from the transported direction, by the distance into a run of `length`.

@@ -37,7 +37,7 @@ pub(super) struct StepResult<R> {
     pub height: R,
     pub normal: Vector<R>,
     pub across: Vector<R>,
-    pub pace: Vector<R>,
+    pub distance_gradient: Vector<R>,
 }
 
 impl<R: Number> FlatStep<R> {
@@ -94,7 +94,7 @@ impl<R: Number> FlatStep<R> {
             height: above * cos - ahead * sin - half * vertical_bend * cos * step * step,
             normal: up * (cos - pitch * rise) - forward * (sin + pitch * run) - right * roll,
             across: right + up * (twist * step) - forward * (turn * step),
-            pace: (forward * run + up * rise) * inv_length_squared,
+            distance_gradient: (forward * run + up * rise) * inv_length_squared,
         }
     }
 }

@@ -49,7 +49,7 @@ impl Track {
 
     /// The line's position and its derivative by distance. Past an open end it runs straight on.
     #[inline(always)]
-    pub(crate) fn line(&self, distance: f64) -> (DVec3, DVec3) {
+    pub(crate) fn position_and_tangent(&self, distance: f64) -> (DVec3, DVec3) {
         let (segment, x, beyond) = self.segment_near(distance);
         let (position, slope) = segment.centre.at(x);
         (if beyond == 0.0 { position } else { position + slope * beyond }, slope)
@@ -57,7 +57,7 @@ impl Track {
 
     /// The line's frame and its curvature vector. Past an open end the line runs straight on.
     #[inline(always)]
-    pub(crate) fn turning(&self, distance: f64) -> (Frame, DVec3) {
+    pub(crate) fn frame_and_curvature(&self, distance: f64) -> (Frame, DVec3) {
         let (segment, x, beyond) = self.segment_near(distance);
         let [position, slope, bend] = segment.centre.derivatives(x);
         let [forward, right, up] = orthonormal(slope, segment.right.value(x));
@@ -67,7 +67,7 @@ impl Track {
 
     /// The derivative of the frame's up by distance. It is zero past an open end.
     #[inline(always)]
-    pub(crate) fn tilting(&self, distance: f64) -> DVec3 {
+    pub(crate) fn up_derivative(&self, distance: f64) -> DVec3 {
         let (segment, x, beyond) = self.segment_near(distance);
         let [_, slope, bend] = segment.centre.derivatives(x);
         let (right, twist) = segment.right.at(x);

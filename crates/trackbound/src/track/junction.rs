@@ -72,7 +72,7 @@ fn shared(track: &Track, distance: f64, other: &Track, near: f64) -> Option<Shar
     let is_level = |foot: &SurfaceProjection| foot.overrun.abs() <= SPACING && foot.place.height.abs() < SAME_GROUND;
     // This gives how far a barrier's foot is inside the other road's edge on one side.
     let inside = |foot: &SurfaceProjection, side: Side| {
-        other.edge(foot.place.distance, side).0 - side.sign() * foot.place.offset
+        other.side_width(foot.place.distance, side).0 - side.sign() * foot.place.offset
     };
     let is_clear = |side: Side| feet.iter().all(|foot| inside(foot, side) <= 0.0);
     let is_in_the_way =

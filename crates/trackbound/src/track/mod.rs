@@ -69,7 +69,7 @@ pub use rail::{Edge, Rail, RiderUp};
 pub use roll::{AutoBank, Roll};
 pub use section::{Section, Side};
 pub use surface::{Frame, Place};
-pub(crate) use sweep::{BESIDE, Pass, Stop};
+pub(crate) use sweep::{CORNER_EPSILON, Pass, Stop};
 pub use warning::Warning;
 pub use watch::{Crossing, ZoneId, ZoneWatch};
 pub use zone::{Conditions, Zone};
@@ -78,7 +78,7 @@ pub use zoning::{MAX_OVERLAP, MAX_ZONES};
 use crate::Error;
 use crate::curve::SAME_POINT;
 use crate::error::{Allowed, at_most};
-use crate::math::nearest_turn;
+use crate::math::wrap_signed;
 
 /// The longest track, in metres.
 pub const MAX_LENGTH: f64 = 1_000_000.0;
@@ -184,7 +184,7 @@ impl Track {
 
     /// How many metres the distance `to` is ahead of `from`. On a circuit, that is the short way round.
     pub fn ahead(&self, from: f64, to: f64) -> f64 {
-        if self.is_closed() { nearest_turn(to - from, self.length()) } else { to - from }
+        if self.is_closed() { wrap_signed(to - from, self.length()) } else { to - from }
     }
 
     /// The shape from edge to edge at `distance` metres.
@@ -203,7 +203,7 @@ impl Track {
         let distance = self.wrap(place.distance);
         let side = Side::of(place.offset);
         (-self.narrowest(Side::Left)..=self.narrowest(Side::Right)).contains(&place.offset)
-            || place.offset.abs() <= self.edge(distance, side).0
+            || place.offset.abs() <= self.side_width(distance, side).0
             || self.profile.is_pipe(distance)
     }
 
@@ -215,7 +215,7 @@ impl Track {
 
     /// How far an edge is from the centre line at a distance on the track, and how much that grows per metre.
     #[inline]
-    pub(crate) fn edge(&self, distance: f64, side: Side) -> (f64, f64) {
+    pub(crate) fn side_width(&self, distance: f64, side: Side) -> (f64, f64) {
         self.profile.sides[side as usize].at(distance)
     }
 
@@ -233,7 +233,7 @@ impl Track {
         if self.profile.is_pipe(zoned) {
             return 0.0;
         }
-        let height = self.zoning.barrier(zoned, side, || side.sign() * self.edge(zoned, side).0);
+        let height = self.zoning.barrier(zoned, side, || side.sign() * self.side_width(zoned, side).0);
         let height = height.unwrap_or_else(|| self.profile.barriers[side as usize].value(distance));
         // A barrier that tapers to nothing is left with a rounding error.
         if height > SAME_POINT { height } else { 0.0 }

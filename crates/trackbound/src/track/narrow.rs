@@ -9,7 +9,7 @@ use super::warning::Warning;
 use crate::curve::SAME_POINT;
 
 /// The inside edge may reach this share of the way to the centre of the bend.
-pub(crate) const MOST_OF_RADIUS: f64 = 0.9;
+pub(crate) const MAX_RADIUS_SHARE: f64 = 0.9;
 /// The metres of width regained per metre of track, so that a barrier has no step to catch a car.
 const TAPER: f64 = 0.25;
 /// The limit on the width is tried at least this often, in metres.
@@ -74,7 +74,7 @@ fn for_each_limit(table: &Table, profile: &Profile, side: Side, mut take: impl F
                     curled_reach(&profile.at(distance), curl, across, up) / width.value(distance).max(SAME_POINT)
                 }
             };
-            let limit = if inwards > 0.0 { (MOST_OF_RADIUS - MARGIN) / inwards } else { f64::INFINITY };
+            let limit = if inwards > 0.0 { (MAX_RADIUS_SHARE - MARGIN) / inwards } else { f64::INFINITY };
             take(distance, limit);
         }
     }

@@ -41,14 +41,14 @@ pub(crate) struct SurfaceProjection {
     /// The direction of greater offsets, of unit length to within the table's error.
     pub across: DVec3,
     /// The gradient of distance: how far along the track the projection moves for each metre that the point moves.
-    pub pace: DVec3,
+    pub distance_gradient: DVec3,
 }
 
 impl SurfaceProjection {
     /// A guess at the distance of a point that is `shift` from the projected one, to start its search from.
     #[inline]
     pub fn hint(&self, shift: DVec3) -> f64 {
-        self.place.distance + self.overrun + self.pace.dot(shift)
+        self.place.distance + self.overrun + self.distance_gradient.dot(shift)
     }
 }
 
@@ -106,8 +106,8 @@ fn projection_step(slice: &Slice, point: DVec3, search: &mut Search) -> (f64, Su
     let slide = residual.dot(patch.along_across);
     let step = search.step(residual, path, patch.along_along, slide);
     let normal = patch.normal();
-    let pace = path * path.length_squared().max(1e-12).recip();
-    let lean = pace * normal.dot(patch.along_along) + patch.across * normal.dot(patch.along_across);
+    let distance_gradient = path * path.length_squared().max(1e-12).recip();
+    let lean = distance_gradient * normal.dot(patch.along_along) + patch.across * normal.dot(patch.along_across);
     let place = Place::new(0.0, offset + (slide - shear) * step, residual.dot(normal));
     (
         step,
@@ -116,7 +116,7 @@ fn projection_step(slice: &Slice, point: DVec3, search: &mut Search) -> (f64, Su
             overrun: 0.0,
             normal: (normal - lean * step).normalize(),
             across: patch.across,
-            pace,
+            distance_gradient,
         },
     )
 }
@@ -179,14 +179,14 @@ impl Track {
                 [right.into(), right_rate.into(), right_bend.into()],
             );
             if flat_step.has_converged(x, segment.length, segment.curvature_rate) {
-                let StepResult { offset, height, normal, across, pace } = flat_step.result();
+                let StepResult { offset, height, normal, across, distance_gradient } = flat_step.result();
                 let place = Place::new(distance + flat_step.step, offset, height);
                 return SurfaceProjection {
                     place,
                     overrun: 0.0,
                     normal: normal.into(),
                     across: across.into(),
-                    pace: pace.into(),
+                    distance_gradient: distance_gradient.into(),
                 };
             }
             distance += flat_step.step.clamp(-MAX_STEP, MAX_STEP);
@@ -231,7 +231,7 @@ impl Track {
             let free = slice.offset_of(point, strip);
             let wanted = free.max(low).min(high);
             let side = Side::of(wanted);
-            let (width, widening) = self.edge(distance, side);
+            let (width, widening) = self.side_width(distance, side);
             let offset = wanted.clamp(-width.max(0.0), width.max(0.0));
             let widening = if offset == wanted { 0.0 } else { widening };
             let Patch { position, along, across, along_along, along_across } = slice.patch(offset);

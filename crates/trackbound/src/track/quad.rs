@@ -34,7 +34,7 @@ impl Track {
         arms: Vector<Quad>,
     ) -> QuadProjection {
         let middle = projection.place.distance + projection.overrun;
-        let ahead = arms.dot(Vector::splat(projection.pace.as_vec3()));
+        let ahead = arms.dot(Vector::splat(projection.distance_gradient.as_vec3()));
         let hints: [f64; 4] = std::array::from_fn(|lane| middle + f64::from(ahead[lane]));
         let is_plain = self.table.has_simd_rows() && hints.iter().all(|hint| (0.0..self.length()).contains(hint));
         let (mut projections, converged) =

@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use glam::{DMat3, DMat4, DQuat, DVec3};
 
 use super::Track;
-use crate::math::nearest_turn;
+use crate::math::wrap_signed;
 
 /// A position in a track's own terms, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -120,7 +120,7 @@ impl Slice {
         let Some(Curl { curvature: k, edges, .. }) = self.curl else { return across };
         let middle = [low, high].iter().map(|end| 0.5 * end.max(edges.0).min(edges.1)).sum::<f64>();
         let rise = from_centre.dot(self.right[0].cross(self.centre[1]));
-        middle + nearest_turn(libm::atan2(k * across, 1.0 - k * rise) - k * middle, TAU) / k
+        middle + wrap_signed(libm::atan2(k * across, 1.0 - k * rise) - k * middle, TAU) / k
     }
 
     /// The surface and its derivatives at `offset` metres.

@@ -6,7 +6,7 @@ use super::{Track, TrackId};
 use crate::math::{Aabb, Bvh};
 
 /// A distance is on one side of a corner once it is this far from it, in metres.
-pub(crate) const BESIDE: f64 = 1e-9;
+pub(crate) const CORNER_EPSILON: f64 = 1e-9;
 /// A rail's end meets another rail that is within this many metres.
 const MEETING_DISTANCE: f64 = 0.1;
 /// A rail's end meets no more than this many other rails.
@@ -54,7 +54,7 @@ impl Chord {
     /// because the box of a slanting chord is mostly empty.
     fn may_be_near(&self, path: &Path, reach: f64) -> bool {
         let (_, gap) = Path::new(self.ends[0], self.ends[1] - self.ends[0]).nearest(path.from + 0.5 * path.travel);
-        gap.length() <= self.slack + reach + 0.5 * path.travel.length() + BESIDE
+        gap.length() <= self.slack + reach + 0.5 * path.travel.length() + CORNER_EPSILON
     }
 }
 
@@ -113,7 +113,7 @@ impl Path {
         /// The size of the bias, in metres.
         const EARLIER: f64 = 1e-9;
 
-        let (point, slope) = track.line(distance);
+        let (point, slope) = track.position_and_tangent(distance);
         let (share, gap) = self.nearest(point);
         let bias = if share > 0.0 { EARLIER * slope.dot(self.travel).signum() } else { 0.0 };
         bias - gap.dot(slope)
@@ -127,12 +127,12 @@ impl Path {
         /// The search gives up after this many rounds.
         const MAX_ROUNDS: u32 = 80;
 
-        let ends = [chord.from + BESIDE, chord.to - BESIDE];
+        let ends = [chord.from + CORNER_EPSILON, chord.to - CORNER_EPSILON];
         let mut low = (ends[0], self.gap_rate(track, ends[0]));
         let mut high = (ends[1], self.gap_rate(track, ends[1]));
         if low.1 >= 0.0 {
             let is_first = chord.from == 0.0 && !track.is_closed();
-            return (is_first || self.gap_rate(track, chord.from - BESIDE) < 0.0).then_some(chord.from);
+            return (is_first || self.gap_rate(track, chord.from - CORNER_EPSILON) < 0.0).then_some(chord.from);
         } else if high.1 < 0.0 {
             return (chord.to == track.length() && !track.is_closed()).then_some(chord.to);
         }
@@ -158,7 +158,8 @@ impl Rails {
             for (segment, from, to) in track.table.segments() {
                 let bend = segment.centre.bend(0.0).length().max(segment.centre.bend(to - from).length());
                 rails.chords.extend(Chord::all_of(id, track, bend, from, to));
-                let [before, after] = [from - BESIDE, from + BESIDE].map(|at| track.line(at).1.normalize_or_zero());
+                let [before, after] = [from - CORNER_EPSILON, from + CORNER_EPSILON]
+                    .map(|at| track.position_and_tangent(at).1.normalize_or_zero());
                 if before.dot(after) < STRAIGHT_ON {
                     rails.add_stop(id, from, None);
                 }
@@ -173,7 +174,7 @@ impl Rails {
         for stops in &mut rails.stops {
             stops.sort_by(|a, b| a.distance.total_cmp(&b.distance));
             stops.dedup_by(|later, earlier| {
-                let is_same = later.distance - earlier.distance < 1e3 * BESIDE;
+                let is_same = later.distance - earlier.distance < 1e3 * CORNER_EPSILON;
                 if is_same {
                     earlier.others.extend(&later.others);
                 }

@@ -79,7 +79,7 @@ impl Vehicle {
     pub(crate) fn take_model_of(&mut self, other: &Self) {
         if !Arc::ptr_eq(&self.model.settings, &other.model.settings) {
             self.model.clone_from(&other.model);
-            self.state.grinder = other.state.grinder.fresh();
+            self.state.grinder = other.state.grinder.with_same_settings();
             self.state.wheels.quads.clone_from(&other.state.wheels.quads);
             self.state.thrusters.clone_from(&other.state.thrusters);
             self.contacts.wheels.quads.clone_from(&other.contacts.wheels.quads);

@@ -201,7 +201,7 @@ impl Vehicle {
     }
 
     /// The projection of the centre of mass, if that is over a road or a gap in one.
-    pub(crate) fn foot(&self) -> Option<(TrackId, &SurfaceProjection)> {
+    pub(crate) fn road_projection(&self) -> Option<(TrackId, &SurfaceProjection)> {
         self.contacts.road_projection()
     }
 
@@ -227,7 +227,7 @@ impl Vehicle {
 
     /// The acceleration of full throttle at a forward `speed` in the best gear, and what drag and rolling take from it.
     /// Both are in m/s².
-    pub(crate) fn best_push(&self, speed: f32) -> (f32, f32) {
+    pub(crate) fn best_acceleration(&self, speed: f32) -> (f32, f32) {
         let rolling = if self.is_hovering() { 0.0 } else { self.settings().tyres.rolling_friction };
         let losses = self.model.chassis.drag * speed * speed + rolling * crate::STANDARD_GRAVITY;
         (self.drivetrain().best_force(speed) / self.settings().mass, losses)

@@ -135,7 +135,7 @@ impl VehicleState {
         wheels.reset();
         thrusters.fill(ThrusterMemory::default());
         zones.teleport();
-        *grinder = grinder.fresh();
+        *grinder = grinder.with_same_settings();
     }
 
     /// Drops all that has to do with hovering.

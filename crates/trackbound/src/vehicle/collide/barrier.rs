@@ -146,7 +146,7 @@ impl BarrierStage<'_> {
         let hull = &self.model.chassis.hull;
         let place = to.projection.place;
         let outwards = axes.mul_transpose_vec3((to.projection.across * side.sign()).as_vec3());
-        let (edge, widening) = track.edge(place.distance, side);
+        let (edge, widening) = track.side_width(place.distance, side);
         let margin = CURVE_MARGIN + widening.abs() * f64::from(self.model.chassis.radius);
         if side.sign() * place.offset + f64::from(hull.extent(outwards)) + margin < edge {
             return None;
@@ -157,14 +157,14 @@ impl BarrierStage<'_> {
         let rounding = f64::from(hull.rounding);
         let penetration_of = |arm: Vec3| {
             let point = to.project_arm(track, *axes * arm);
-            let (edge, widening) = track.edge(point.place.distance, side);
+            let (edge, widening) = track.side_width(point.place.distance, side);
             let depth = side.sign() * point.place.offset + rounding - edge;
             let top = track.barrier(point.place.distance, side);
             let is_inside =
                 depth > 0.0 && top > 0.0 && point.place.height - rounding - lowered < top && point.overrun == 0.0;
             is_inside.then(|| Penetration {
                 depth: depth as f32,
-                normal: (point.pace * widening - point.across * side.sign()).as_vec3(),
+                normal: (point.distance_gradient * widening - point.across * side.sign()).as_vec3(),
             })
         };
         let facing = hull.points().filter(|arm| (*arm - hull.centre).dot(outwards) >= 0.0);
