@@ -44,11 +44,11 @@ impl GhostRecorder {
             }
             self.lap = is_at_line.then(|| Ghost::new("lap"));
             // The line is between two ticks, so a lap has a pose from beyond each end.
-            for lap in self.lap.iter_mut() {
+            if let Some(lap) = &mut self.lap {
                 note(lap, laps.running - dt, racer.pose(0.0));
             }
         }
-        for lap in self.lap.iter_mut() {
+        if let Some(lap) = &mut self.lap {
             note(lap, laps.running, racer.pose(1.0));
         }
     }
@@ -88,7 +88,7 @@ impl GhostPlayer {
 
 pub(crate) fn record_ghosts(world: Res<Trackbound>, mut recorders: Query<(Entity, &mut GhostRecorder)>) {
     for (entity, mut recorder) in &mut recorders {
-        for racer in world.racer(entity) {
+        if let Some(racer) = world.racer(entity) {
             recorder.record(racer, world.sim().dt());
         }
     }
@@ -118,7 +118,7 @@ pub(crate) fn play_ghosts(
         // Just after the line, the rival is still drawn in the lap before.
         let lap_time = |laps: &Laps| laps.running - lag + laps.last.filter(|_| laps.running < lag).unwrap_or(0.0);
         player.time = laps.map_or(player.time + time.delta_secs_f64(), lap_time);
-        for pose in ghost.pose(player.time) {
+        if let Some(pose) = ghost.pose(player.time) {
             poses.set(entity, pose.to_bevy());
         }
         if let Some((_, _, chassis, _)) = rival.filter(|rival| !is_shown || rival.2.is_changed()) {

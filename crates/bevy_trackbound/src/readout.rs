@@ -95,11 +95,11 @@ impl Readouts<'_, '_> {
             lag,
             tracks: Unprinted(Some(tracks.clone())),
         };
-        for mut motion in motion {
+        if let Some(mut motion) = motion {
             *motion = Motion::of(body);
         }
-        for mut laps in laps {
-            _ = laps.set_if_neq(Laps::of(racer).unwrap_or_default());
+        if let Some(mut laps) = laps {
+            laps.set_if_neq(Laps::of(racer).unwrap_or_default());
         }
         if let Some(mut sketch) = sketch {
             sketch.0.clear();
@@ -142,7 +142,7 @@ impl Readouts<'_, '_> {
             ..default()
         };
         let velocity = middle.pose.forward.to_bevy() * train.speed() as f32;
-        for mut motion in motion {
+        if let Some(mut motion) = motion {
             *motion = Motion::linear(velocity);
         }
 

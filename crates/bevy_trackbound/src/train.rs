@@ -91,7 +91,7 @@ pub(crate) fn enter_trains(
             Some(member) if Arc::ptr_eq(&member.source, source) => None,
             Some(member) => {
                 let id = member.id;
-                let _ = std::mem::replace(&mut member.source, source.clone());
+                member.source = source.clone();
                 Some(settings_of(source).and_then(|new| Ok(world.sim_mut().set_train_settings(id, new).map(|()| new)?)))
             }
             None if waits => None,
@@ -136,7 +136,7 @@ impl Trackbound {
     }
 
     fn leave(&mut self, train: Entity) {
-        for member in self.trains.remove(&train) {
+        if let Some(member) = self.trains.remove(&train) {
             self.ride_mut().remove(member.id);
         }
     }

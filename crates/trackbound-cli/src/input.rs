@@ -43,7 +43,7 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
     let mut flagged = Flagged::default();
     let is_bare = document.is_bare();
     let scene = document.scene_mut();
-    for entry in scene.track.iter_mut() {
+    for entry in &mut scene.track {
         flagged.lay_over_track(entry, track);
     }
     if let Some(flags) = vehicle {
@@ -55,7 +55,7 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
             scene.vehicle.push(entry);
         }
         let file = vehicle_file(flags).map(|path| Ok::<_, Failure>((path, read_vehicle(path)?))).transpose()?;
-        for entry in scene.vehicle.iter_mut() {
+        for entry in &mut scene.vehicle {
             flagged.lay_over_vehicle(entry, flags, file.as_ref());
         }
         scene.vehicle.iter_mut().try_for_each(|entry| tune(entry, flags))?;
@@ -63,7 +63,7 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
             let race = scene.race.get_or_insert_default();
             race.grid = true;
             race.countdown = if race.countdown > 0.0 { race.countdown } else { COUNTDOWN };
-            for entry in scene.vehicle.iter_mut() {
+            for entry in &mut scene.vehicle {
                 entry.start = None;
                 entry.offset = None;
             }
@@ -72,7 +72,7 @@ pub fn build(document: &mut Document, track: &TrackFlags, vehicle: Option<&Vehic
         // A bare line is whatever its rider needs.
         if let (true, Ok(model)) = (is_bare && track.kind.is_none(), scene.vehicle[0].model()) {
             let kind = if matches!(model, Model::Train(_)) { Kind::Coaster } else { Kind::Road };
-            for entry in scene.track.iter_mut() {
+            for entry in &mut scene.track {
                 entry.kind = Some(kind);
             }
         }
@@ -125,7 +125,7 @@ impl Flagged {
         self.set(("design_speed", "design-speed"), &mut entry.design_speed, flags.design_speed);
         self.set(("heartline", "heartline"), &mut entry.heartline, flags.heartline);
         self.set(("drawn", "drawn"), &mut entry.drawn, flags.drawn);
-        for roll in flags.roll {
+        if let Some(roll) = flags.roll {
             entry.set_roll(roll);
         }
         self.set(("banked", "no-bank"), &mut entry.banked, flags.no_bank.then_some(false));

@@ -64,7 +64,7 @@ pub fn cars_that_meet_head_on_do_not_pass_through<B: Bench>() {
 pub fn a_near_miss_is_no_hit<B: Bench>() {
     let [mut kick] = Worst::of();
     for hz in TICK_RATES {
-        for [first, _] in meetings::<B>(2.0, hz).iter() {
+        for [first, _] in &meetings::<B>(2.0, hz) {
             kick.note((first.velocity + Vec3::Z * 30.0).abs().max_element(), hz);
         }
     }

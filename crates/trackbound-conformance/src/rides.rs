@@ -168,7 +168,7 @@ pub fn a_grind_keeps_its_speed<B: Bench>() {
                 before = speed;
                 return;
             }
-            ridden = ridden + 1.0 / hz;
+            ridden += 1.0 / hz;
             reached = -feet.z + speed / hz as f32;
             change.note((speed / before - 1.0).abs(), hz);
             if ridden > 0.5 {

@@ -16,7 +16,7 @@ pub const RIDE_HEIGHT: f32 = 0.35;
 /// The `grip` car with no losses, and these changes.
 pub fn car(changes: &[(&str, f64)]) -> Settings {
     let mut settings = Settings::grip().lossless();
-    for &(key, value) in changes.iter() {
+    for &(key, value) in changes {
         settings.set(key, value).unwrap();
     }
     settings
@@ -104,7 +104,7 @@ pub fn judge<const N: usize>(figures: [(&str, Worst, f32); N]) {
         let (value, hz) = worst.unwrap_or((f32::NAN, 0.0));
         (value <= limit, format!("{name}: {value} at {hz} Hz, and the limit is {limit}"))
     });
-    for (_, line) in lines.iter() {
+    for (_, line) in &lines {
         println!("{line}");
     }
     let misses: Vec<_> = lines.iter().filter(|(is_met, _)| !is_met).map(|(_, line)| line).collect();

@@ -29,7 +29,7 @@ fn car(tuning: Tuning) -> Result<Settings, trackbound::Error> {
     let [wing, drive, front] = multiples(tuning);
     car.drag_area += WING_DRAG * car.downforce_area * (wing - 1.0);
     car.downforce_area *= wing;
-    for ratio in car.gears.ratios.iter_mut() {
+    for ratio in &mut car.gears.ratios {
         *ratio *= drive;
     }
     for wheel in car.wheels.iter_mut().filter(|wheel| wheel.steer > 0.0) {

@@ -336,10 +336,10 @@ fn laid_over(mut entry: TrackEntry, read: TrackEntry) -> TrackEntry {
     entry.points = read.points;
     entry.noise = entry.noise.or(read.noise);
     entry.kind = entry.kind.or(read.kind.filter(|_| entry.rail.is_none()));
-    for roll in roll {
+    if let Some(roll) = roll {
         entry.set_roll(roll);
     }
-    for width in width {
+    if let Some(width) = width {
         entry.set_width(width);
     }
     entry

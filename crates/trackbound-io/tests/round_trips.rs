@@ -16,7 +16,7 @@ fn tracks(document: &Document) -> Vec<Track> {
 fn read_back(name: &str, tracks: &[Track], kind: Kind) -> Vec<Track> {
     let text = String::from_utf8(Format::of(name).unwrap().write(tracks).unwrap()).unwrap();
     let mut document = Document::parse(name, &text).unwrap();
-    for entry in document.scene_mut().track.iter_mut() {
+    for entry in &mut document.scene_mut().track {
         entry.kind = Some(kind);
     }
     self::tracks(&document)
@@ -57,7 +57,7 @@ fn a_tight_bend_is_not_rounded_when_it_is_read_back() {
     let scene =
         "[[track]]\nkind = 'coaster'\npieces = [{ straight = 20 }, { turn = 120, radius = 1.5 }, { straight = 20 }]";
     let tight = tracks(&Document::parse("a.toml", scene).unwrap());
-    for name in LINES.iter() {
+    for name in &LINES {
         assert!(apart(&tight[0], &read_back(name, &tight, Kind::Road)[0]).0 < 0.01, "{name}");
     }
 }

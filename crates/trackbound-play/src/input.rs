@@ -142,10 +142,10 @@ fn drive(
     let mut controls = ramps.follow(keys, time.delta_secs());
     for pad in &hands.pads {
         controls.throttle += pad.get(RightTrigger2).unwrap_or(0.0) - pad.get(LeftTrigger2).unwrap_or(0.0);
-        controls.steer = controls.steer + pad.left_stick().x;
-        controls.pitch = controls.pitch - pad.left_stick().y;
-        controls.strafe = controls.strafe + pad.right_stick().x;
-        controls.roll = controls.roll + pad.right_stick().x;
+        controls.steer += pad.left_stick().x;
+        controls.pitch -= pad.left_stick().y;
+        controls.strafe += pad.right_stick().x;
+        controls.roll += pad.right_stick().x;
     }
     game.is_automatic &= controls.throttle == 0.0;
     game.play(controls, time.delta_secs_f64(), hands.holds(&[Backspace], Some(DPadLeft)));

@@ -83,8 +83,8 @@ fn play(args: Args) -> Result<ExitCode, String> {
     let mut app = App::new();
     app.add_plugins((DefaultPlugins.set(window).set(log).set(render), view::plugin, ui::plugin, input::plugin))
         .insert_resource(game);
-    for shot in shot {
-        _ = app.insert_resource(shot);
+    if let Some(shot) = shot {
+        app.insert_resource(shot);
     }
     Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::from(CANNOT) })
 }

@@ -66,7 +66,7 @@ impl Text {
             last.decor_mut().set_suffix("");
         }
         let Some(item) = self.reach(path) else { return };
-        for old in item.as_value() {
+        if let Some(old) = item.as_value() {
             *value.decor_mut() = old.decor().clone();
         }
         *item = value.into();
@@ -82,8 +82,8 @@ impl Text {
     /// Moves the point at a path, whether that is a table or only three numbers.
     pub fn set_position(&mut self, point: &str, position: [f64; 3]) {
         let at = if self.get(point).is_some_and(Item::is_array) { point.to_owned() } else { format!("{point}.at") };
-        for axis in 0..3 {
-            self.set_number(&format!("{at}.{axis}"), position[axis]);
+        for (axis, coordinate) in position.into_iter().enumerate() {
+            self.set_number(&format!("{at}.{axis}"), coordinate);
         }
     }
 

@@ -41,7 +41,7 @@ fn main() -> Result<(), trackbound::Error> {
                 while !ride.trains()[0].has_run_off() && ticks < 1_000_000 {
                     ride.tick(&tracks, 1.0 / 240.0);
                     for car in ride.trains()[0].cars(&tracks) {
-                        _ = black_box(car);
+                        black_box(car);
                     }
                     ticks += 1;
                 }

@@ -53,7 +53,7 @@ fn a_short_cut_earns_nothing_however_far_it_drives_on() {
     let mut laps = Laps::new(&route, 0.0);
     go(&mut laps, &route, 50.0, 0.02);
     for _ in 0..75 {
-        _ = laps.advance(&route, None, 0.4, 0.02);
+        laps.advance(&route, None, 0.4, 0.02);
     }
     for step in 0..1100 {
         assert_eq!(laps.advance(&route, Some(route.wrap(150.0 + 0.4 * f64::from(step))), 0.4, 0.02), None);
@@ -67,7 +67,7 @@ fn a_short_cut_earns_nothing_however_far_it_drives_on() {
 fn a_jump_counts_for_the_road_that_it_flies_over() {
     let (route, mut laps) = (route(true), Laps::new(&route(true), 0.0));
     for _ in 0..200 {
-        _ = laps.advance(&route, None, 0.4, 0.02);
+        laps.advance(&route, None, 0.4, 0.02);
     }
     laps.advance(&route, Some(85.0), 0.4, 0.02);
     assert_eq!(laps.travelled(), 85.0);

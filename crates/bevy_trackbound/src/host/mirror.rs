@@ -139,14 +139,14 @@ impl<G: Probes> Host for Mirror<G> {
     }
 
     fn write(&mut self, vehicle: BodyId, body: &Body) {
-        for slot in self.slot(vehicle) {
+        if let Some(slot) = self.slot(vehicle) {
             slot.body = *body;
             slot.is_ahead = true;
         }
     }
 
     fn filter(&mut self, vehicle: BodyId, filter: Filter) {
-        for slot in self.slot(vehicle) {
+        if let Some(slot) = self.slot(vehicle) {
             slot.filter = filter;
         }
     }

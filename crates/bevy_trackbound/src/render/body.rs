@@ -44,7 +44,7 @@ pub fn draw_vehicles(
                 _ if !studio.strip(child) || !is_wanted => {}
                 Part::Hull => studio.dress(child, hull(settings, colour), *is_ghost),
                 Part::Wheel(index) => {
-                    for it in settings.wheels.get(index) {
+                    if let Some(it) = settings.wheels.get(index) {
                         studio.dress(child, wheel(it.radius), *is_ghost);
                     }
                 }

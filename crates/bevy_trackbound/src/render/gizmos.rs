@@ -44,7 +44,7 @@ impl Default for TrackboundGizmos {
 
 fn ask_for_sketches(mut commands: Commands, vehicles: Query<Entity, (With<Chassis>, With<Readout>, Without<Sketch>)>) {
     for entity in vehicles.iter() {
-        _ = commands.entity(entity).try_insert(Sketch::default());
+        commands.entity(entity).try_insert(Sketch::default());
     }
 }
 
@@ -104,6 +104,6 @@ fn sweeps(
 fn sweep(gizmos: &mut Gizmos<TrackboundGizmos>, feet: Vec3, path: Vec3, reach: f64) {
     gizmos.ray(feet, path, css::ORANGE);
     for end in [feet, feet + path] {
-        _ = gizmos.sphere(end, reach as f32, css::ORANGE);
+        gizmos.sphere(end, reach as f32, css::ORANGE);
     }
 }

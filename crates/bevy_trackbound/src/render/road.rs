@@ -45,7 +45,7 @@ pub fn draw_tracks(mut studio: Studio, tracks: Query<(Entity, &Laid), Changed<La
             }
         }
         for (TrackId(id), section) in &stage.sections {
-            for track in stage.tracks.tracks().get(*id) {
+            if let Some(track) = stage.tracks.tracks().get(*id) {
                 mark_section(track, section, &mut painted);
             }
         }

@@ -125,7 +125,7 @@ pub(crate) fn publish_vehicles(
         let entity = entity_of(racer);
         readouts.show_racer(entity, racer, sim.shared_tracks(), None);
         readouts.poses.set_start(entity, racer.pose(0.0).to_bevy());
-        for mut told in told.get_mut(entity) {
+        if let Ok(mut told) = told.get_mut(entity) {
             told.0 = Motion::of(racer.body());
         }
     }

@@ -58,11 +58,11 @@ impl Trace {
             None => self.samples.push(sample),
         }
         self.last = Some(sample);
-        self.ticks = self.ticks + 1;
+        self.ticks += 1;
         if self.samples.len() > MOST_SAMPLES {
             let merged = |pair: &[Sample]| Sample { g: both(pair[0].g, pair[pair.len() - 1].g), ..pair[0] };
             self.samples = self.samples.chunks(2).map(merged).collect();
-            self.thinning = self.thinning + 1;
+            self.thinning += 1;
         }
     }
 

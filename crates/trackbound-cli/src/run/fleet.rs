@@ -129,7 +129,7 @@ fn note_laps(fleet: &Fleet, lap_times: &mut [Vec<f64>]) {
     for (index, times) in lap_times.iter_mut().enumerate() {
         // One that starts just short of an open end does several between looks, each the same as the last.
         let laps = fleet.timing(index).and_then(|timing| Some((timing.laps() as usize, timing.last()?)));
-        for (laps, last) in laps {
+        if let Some((laps, last)) = laps {
             times.resize(laps, last);
         }
     }

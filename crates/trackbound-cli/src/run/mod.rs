@@ -120,10 +120,10 @@ pub fn simulate(
     let mut outcomes = Outcomes::new(&sim);
     loop {
         telemetry.as_mut().map_or(Ok(()), |telemetry| telemetry.write(&sim))?;
-        for animation in animation.iter_mut() {
+        if let Some(animation) = &mut animation {
             animation.record(&sim);
         }
-        for traces in traces.iter_mut() {
+        if let Some(traces) = &mut traces {
             traces.record(&sim, |index| finish.ending(index).is_none());
         }
         let is_over = finish.is_reached(&sim);
@@ -133,7 +133,7 @@ pub fn simulate(
         }
         progress.show(sim.time(), || finish.share_done(&sim));
         sim.tick();
-        for recorder in recorder.iter_mut() {
+        if let Some(recorder) = &mut recorder {
             recorder.record(&sim);
         }
     }
@@ -157,7 +157,7 @@ pub fn simulate(
     let path = flags.report.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
     let written = path.map(|path| format!("report: {}", plain(&path.to_string_lossy())));
     if flags.json {
-        for line in written.iter() {
+        if let Some(line) = &written {
             tell(line);
         }
         return Ok((serde_json::json!(summary).to_string(), String::new()));

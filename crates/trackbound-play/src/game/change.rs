@@ -114,7 +114,7 @@ impl Game {
             self.restage(&stage, is_final).map_err(|error| error.to_string())?;
             self.document = document;
             self.stage = stage;
-            self.revision = self.revision + 1;
+            self.revision += 1;
             self.notice = None;
             self.laps = GhostRecorder::default();
             self.break_with_past();

@@ -212,10 +212,10 @@ impl Game {
             _ => self.sim.set_controls(PLAYER, controls),
         }
         self.sim.tick();
-        for recorder in self.recorder.iter_mut() {
+        if let Some(recorder) = &mut self.recorder {
             recorder.record(&self.sim);
         }
-        for racer in self.sim.racer(PLAYER) {
+        if let Some(racer) = self.sim.racer(PLAYER) {
             self.laps.record(racer, self.sim.dt());
         }
         self.readings.extend(self.reading());

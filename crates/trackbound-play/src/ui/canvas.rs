@@ -216,8 +216,8 @@ impl<'a> Canvas<'a> {
             game.sim.ride().trains().iter().filter_map(|train| Some((train, train.frame(game.sim.tracks())?)))
         {
             let colour = super::graph::COLOURS[usize::from(train.is_ghost())];
-            for at in self.place(frame.position.to_bevy()) {
-                _ = self.painter.circle_stroke(at, 9.0, Stroke::new(2.0, colour));
+            if let Some(at) = self.place(frame.position.to_bevy()) {
+                self.painter.circle_stroke(at, 9.0, Stroke::new(2.0, colour));
             }
         }
         for (fault, number) in editor.faults.iter().zip(1..=20) {

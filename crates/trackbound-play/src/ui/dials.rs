@@ -48,7 +48,7 @@ pub fn draw(ui: &Ui, game: &Game, shows_help: bool, shows_pause: bool) {
         0.0 => is_wrong_way.then(|| "Wrong way".to_owned()),
         seconds => Some(seconds.ceil().to_string()),
     };
-    for text in banner {
+    if let Some(text) = banner {
         card(ui, Align2::CENTER_TOP, |ui| _ = ui.label(RichText::new(text).size(40.0).color(ACCENT)));
     }
 }
@@ -91,7 +91,7 @@ fn g_meter(ui: &mut Ui, [_, vertical, lateral, longitudinal]: [f64; 4]) {
     let centre = rect.center() - vec2(0.0, 7.0);
     let painter = ui.painter();
     for g in [1.0, 2.0] {
-        _ = painter.circle_stroke(centre, g * RING, Stroke::new(1.0, Color32::GRAY));
+        painter.circle_stroke(centre, g * RING, Stroke::new(1.0, Color32::GRAY));
     }
     let thrown = vec2(-lateral as f32, longitudinal as f32);
     painter.circle_filled(centre + thrown * RING * (2.0 / thrown.length()).min(1.0), 4.5, ACCENT);

@@ -162,7 +162,7 @@ impl Editor {
         ui.horizontal_wrapped(|ui| {
             ui.label("Drag in");
             for (lock, name) in Lock::ALL {
-                _ = ui.selectable_value(&mut self.lock, lock, name);
+                ui.selectable_value(&mut self.lock, lock, name);
             }
         });
         let Some((index, point)) = self.point.and_then(|index| Some((index, entry.points.get(index)?))) else {
@@ -188,7 +188,7 @@ impl Editor {
                 .chain((entry.kind() == Kind::Road).then_some(width))
             {
                 let new = (drag(ui, key, old, ANY, 0.2), ui.weak(unit)).0;
-                for new in new {
+                if let Some(new) = new {
                     game.edit(|text| text.set_on_point(&path, key, new));
                 }
             }
@@ -251,8 +251,8 @@ impl Editor {
                 Graph::of(ui, 70.0, &profile.speeds, &["speed, m/s", "with no losses"]),
                 Graph::of(ui, 80.0, &profile.forces, &["vertical g", "lateral", "longitudinal"]),
             ];
-            for train in game.sim.ride().trains().first() {
-                for graph in graphs.iter() {
+            if let Some(train) = game.sim.ride().trains().first() {
+                for graph in &graphs {
                     graph.cursor(train.travelled() % (lap + 1.0));
                 }
             }
@@ -278,7 +278,7 @@ fn physics(ui: &mut Ui, game: &mut Game) {
                 if text.count("vehicle") == 0 {
                     text.insert("vehicle", 0, InlineTable::from_iter([("preset", "coaster")]).into());
                 }
-                for index in trains.iter() {
+                for index in &trains {
                     text.set_number(&format!("vehicle.{index}.set.{key}"), new);
                 }
             });
@@ -287,7 +287,7 @@ fn physics(ui: &mut Ui, game: &mut Game) {
             }
         }
         let new = gravity.and_then(|old| drag(ui, "gravity", old, 0.0..=100.0, 0.01));
-        for new in new {
+        if let Some(new) = new {
             game.edit(|text| text.set_number("gravity", new));
         }
     });
@@ -315,7 +315,7 @@ fn numbers(ui: &mut Ui, game: &mut Game, list: &str, index: usize) {
         for (key, item) in &keys {
             if let Some(old) = as_number(item) {
                 let new = drag(ui, key, old, ANY, 0.05);
-                for new in new {
+                if let Some(new) = new {
                     game.edit(|text| text.set_number(&format!("{list}.{index}.{key}"), (new * 100.0).round() / 100.0))
                 }
             } else if let Some(word) = item.as_str().map(str::to_owned).or(item.as_bool().map(|flag| flag.to_string()))

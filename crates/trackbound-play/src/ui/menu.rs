@@ -60,7 +60,7 @@ pub(super) fn bar(ui: &mut Ui, game: &mut Game, desk: &mut Desk, viewpoint: &mut
         }
         ui.separator();
         for lens in Lens::ALL {
-            _ = ui.selectable_value(&mut viewpoint.lens, lens, lens.name());
+            ui.selectable_value(&mut viewpoint.lens, lens, lens.name());
         }
         ui.separator();
         if ui.button("Restart").clicked() {
@@ -76,7 +76,7 @@ pub(super) fn bar(ui: &mut Ui, game: &mut Game, desk: &mut Desk, viewpoint: &mut
     if quits {
         desk.dialogs.leave(Leaving::Quit, game);
     }
-    for errand in errand.or(opens.then_some(Errand::Open)) {
+    if let Some(errand) = errand.or(opens.then_some(Errand::Open)) {
         desk.dialogs.choose_file(errand, game);
     }
 }

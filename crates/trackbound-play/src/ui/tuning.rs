@@ -158,7 +158,7 @@ fn list(
             ),
             value => number(ui, value),
         };
-        for changed in changed {
+        if let Some(changed) = changed {
             *item = changed;
         }
     }

@@ -98,7 +98,7 @@ impl Viewpoint {
 
     /// Turns it and slides it by drags that are shares of the window's height, and multiplies its distance.
     pub fn steer(&mut self, turn: Vec2, slide: Vec2, zoom: f32) {
-        self.yaw = self.yaw - 4.0 * turn.x;
+        self.yaw -= 4.0 * turn.x;
         self.pitch = (self.pitch - 3.0 * turn.y).clamp(-1.55, 1.55);
         self.focus += self.rotation() * vec3(-slide.x, slide.y, 0.0) * self.height();
         self.distance = (self.distance * zoom).clamp(2.0, 0.25 * FAR);

@@ -29,7 +29,7 @@ fn from_every_tick_of_every_scene_it_is_as_if_nothing_had_happened() {
             let snapshot = rolled.snapshot();
             // It goes astray first, so that anything that is not put back will show.
             for _ in 0..2 {
-                _ = tick(&mut rolled, straight.racers().len());
+                tick(&mut rolled, straight.racers().len());
             }
             rolled.restore(&snapshot);
             assert_eq!(

@@ -61,7 +61,7 @@ fn settings_change_in_motion() {
     for (hz, mut rig) in TICK_RATES.into_iter().flat_map(|hz| parked(hz).map(|rig| (hz, rig))) {
         rig.drive(throttle(0.5)).run(1.0);
         let mut laden = on_wheels(6).lossless().with_mass(2400.0).with_centre_of_mass(vec3(0.0, 0.5, 0.2));
-        for wheel in laden.wheels.iter_mut() {
+        for wheel in &mut laden.wheels {
             wheel.radius = 0.4;
         }
         rig.sim.set_settings(CAR, laden).unwrap();

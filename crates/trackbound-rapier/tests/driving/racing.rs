@@ -87,7 +87,7 @@ fn a_respawn_from_over_half_a_lap_on_takes_progress_back() {
     let mut laps = Laps::new(&route, 10.0);
     let mut respawn = Respawn::new(&laps);
     for metres in 11..300 {
-        _ = laps.advance(&route, Some(metres.into()), 1.0, 0.1);
+        laps.advance(&route, Some(metres.into()), 1.0, 0.1);
     }
     assert_eq!(respawn.start(&route, &laps, &World::new(&tracks)), Some(Start::at(TrackId(0), 10.0)));
     respawn.moved(&route, &mut laps, 10.0);

@@ -18,7 +18,7 @@ pub const RIDE_HEIGHT: f32 = 0.35;
 /// The `grip` car with no losses, and these changes.
 pub fn car(changes: &[(&str, f64)]) -> Settings {
     let mut settings = Settings::grip().lossless();
-    for &(key, value) in changes.iter() {
+    for &(key, value) in changes {
         settings.set(key, value).unwrap();
     }
     settings
@@ -35,7 +35,7 @@ pub fn ride_height(settings: &Settings) -> f32 {
 /// A preset with these changes.
 pub fn changed(name: &str, changes: &[(&str, f64)]) -> Settings {
     let mut settings = preset(name);
-    for &(key, value) in changes.iter() {
+    for &(key, value) in changes {
         settings.set(key, value).unwrap();
     }
     settings

@@ -84,7 +84,7 @@ fn no_car_trembles_in_a_steady_turn() {
 fn a_sideways_slide_is_as_long_as_the_grip_curve_says_at_every_tick_rate() {
     for share in [1.0, 0.5] {
         let mut settings = car(&[("tyres.friction", 0.8), ("wheels.grip", 1.0)]);
-        for wheel in settings.wheels.iter_mut() {
+        for wheel in &mut settings.wheels {
             wheel.slip_grip = Graph(vec![[0.1, 1.0], [0.3, share]]);
         }
         let lengths = TICK_RATES.map(|hz| {
@@ -99,7 +99,7 @@ fn a_sideways_slide_is_as_long_as_the_grip_curve_says_at_every_tick_rate() {
 #[test]
 fn wheels_roll_and_rise_in_their_own_directions() {
     let mut crab = car(&[]);
-    for wheel in crab.wheels.iter_mut() {
+    for wheel in &mut crab.wheels {
         wheel.forward = Vec3::X;
     }
     let velocity =

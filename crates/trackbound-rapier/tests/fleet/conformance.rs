@@ -18,8 +18,8 @@ impl Bench for FleetBench {
 
     fn new(stage: Stage, hz: f64) -> Self {
         let mut fleet = Fleet::new(stage.tracks.tracks()[0].clone(), Options::default().with_hz(hz)).unwrap();
-        for entrant in stage.entrants.iter() {
-            _ = fleet.add(entrant).unwrap();
+        for entrant in &stage.entrants {
+            fleet.add(entrant).unwrap();
         }
         Self { racers: vec![OnceCell::new(); fleet.len()], fleet }
     }

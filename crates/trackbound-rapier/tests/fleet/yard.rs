@@ -37,7 +37,7 @@ pub fn entrant(preset: &str, start: Start, driver: Driver) -> Entrant {
 pub fn fleet(track: &Track, options: Options, entrants: impl IntoIterator<Item = Entrant>) -> Fleet {
     let mut fleet = Fleet::new(track.clone(), options).unwrap();
     for entrant in entrants {
-        _ = fleet.add(&entrant).unwrap();
+        fleet.add(&entrant).unwrap();
     }
     fleet
 }

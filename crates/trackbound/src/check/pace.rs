@@ -112,7 +112,7 @@ fn cut_where_calm(stations: &mut [Station], lap: f64) {
     let runs = stations.chunk_by(|a, b| is_calm(a) == is_calm(b)).filter(|run| is_calm(&run[0]));
     let Some(middle) = runs.max_by_key(|run| run.len()).map(|run| run[run.len() / 2].distance) else { return };
     let cut = stations.partition_point(|station| station.distance < middle);
-    for station in stations[..cut].iter_mut() {
+    for station in &mut stations[..cut] {
         station.distance += lap;
     }
     stations.rotate_left(cut);

@@ -173,8 +173,8 @@ impl Autopilot {
         if !rivals.is_empty() || self.state.aside != 0.0 || self.state.crowded > 0.0 {
             safe = self.make_way(Rival::of(vehicle, body), track, rivals, here, speed, dt);
             here = self.at(projection.place.distance);
-            here.offset = here.offset + self.state.aside;
-            here.offset_slope = here.offset_slope + self.state.swerving / speed.max(CRAWL);
+            here.offset += self.state.aside;
+            here.offset_slope += self.state.swerving / speed.max(CRAWL);
         }
         let ahead = |seconds: f32| self.at(track.wrap(projection.place.distance + f64::from(speed.max(0.0) * seconds)));
         let going = going(body, projection, speed);

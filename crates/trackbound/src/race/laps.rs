@@ -149,7 +149,7 @@ impl Laps {
             return None;
         }
         self.distance = distance?;
-        self.travelled = self.travelled + step;
+        self.travelled += step;
         self.unseen = 0.0;
         self.update_wrong_way();
         self.cross_lines(route, step, step.min(moved) / ticks as f64, dt)

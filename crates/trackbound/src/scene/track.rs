@@ -177,12 +177,12 @@ impl TrackEntry {
         self.width = Some(width);
         self.left = None;
         self.right = None;
-        for point in self.points.iter_mut() {
+        for point in &mut self.points {
             point.width = None;
             point.left = None;
             point.right = None;
         }
-        for piece in self.pieces.iter_mut() {
+        for piece in &mut self.pieces {
             piece.width = None;
             piece.left = None;
             piece.right = None;
@@ -193,7 +193,7 @@ impl TrackEntry {
     pub fn set_roll(&mut self, roll: Roll) {
         self.roll = Some(roll);
         if roll != Roll::Up {
-            for point in self.points.iter_mut() {
+            for point in &mut self.points {
                 point.up = None;
             }
         }
@@ -202,13 +202,13 @@ impl TrackEntry {
     /// Takes away the track's barriers everywhere, whatever its points, pieces or zones say.
     pub fn remove_barriers(&mut self) {
         self.barriers = Some(Barriers::Standing(false));
-        for point in self.points.iter_mut() {
+        for point in &mut self.points {
             point.barriers = None;
         }
-        for piece in self.pieces.iter_mut() {
+        for piece in &mut self.pieces {
             piece.barriers = None;
         }
-        for zone in self.zones.iter_mut() {
+        for zone in &mut self.zones {
             zone.barriers = None;
         }
     }

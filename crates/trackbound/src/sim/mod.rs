@@ -199,7 +199,7 @@ impl<H: Host> Simulation<H> {
             body.digest(&mut hasher);
         }
         for train in self.state.ride.trains() {
-            for number in [train.travelled(), train.speed()].iter() {
+            for number in &[train.travelled(), train.speed()] {
                 hasher.write(&number.to_le_bytes());
             }
         }

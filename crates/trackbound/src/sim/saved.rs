@@ -341,7 +341,7 @@ impl<H: Host> Simulation<H> {
         self.state.racers = racers;
         self.state.ticks = (saved.time * self.state.hz).round() as u64;
         self.state.time_remainder = 0.0;
-        for racer in self.state.racers.iter() {
+        for racer in &self.state.racers {
             self.host.write(racer.body_id, &racer.body);
         }
         let moving = self.state.props.iter().zip(bodies).filter(|((_, prop), _)| prop.movement != Movement::Fixed);

@@ -70,7 +70,7 @@ impl<H: Host> Simulation<H> {
         let meshes: Vec<Mesh> = (0..stage.tracks.tracks().len()).map(mesh).collect::<Result<_, _>>()?;
 
         self.host.clear_tracks();
-        for mesh in meshes.iter() {
+        for mesh in &meshes {
             self.host.add_track(mesh);
         }
         let old = std::mem::replace(&mut self.state.terrain.tracks, Arc::new(stage.tracks));
@@ -97,7 +97,7 @@ impl<H: Host> Simulation<H> {
         self.state.ride.set_gravity(&self.state.terrain.tracks, gravity)?;
         self.state.terrain.gravity = gravity.as_vec3();
         let world = self.state.terrain.world();
-        for racer in self.state.racers.iter_mut() {
+        for racer in &mut self.state.racers {
             racer.replan(&world, &mut self.scratch.plans);
         }
         Ok(())
@@ -112,7 +112,7 @@ impl<H: Host> Simulation<H> {
         if hz != self.state.hz {
             let time = self.time();
             let ratio = hz / self.state.hz;
-            for racer in self.state.racers.iter_mut() {
+            for racer in &mut self.state.racers {
                 racer.ticks = (racer.ticks as f64 * ratio).round() as u64;
             }
             self.state.hz = hz;

@@ -106,7 +106,7 @@ pub(super) fn round(
             break;
         }
         let Rebuilt { line: new, moved, arcs } = rebuild(line, &corners)?;
-        for arc in rounded.iter_mut() {
+        for arc in &mut rounded {
             arc.distance = moved.distance(arc.distance);
         }
         rounded.extend(arcs);

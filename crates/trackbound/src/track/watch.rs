@@ -71,10 +71,10 @@ impl ZoneWatch {
         };
         let inside: ArrayVec<ZoneId, MAX_OVERLAP> =
             track.zones_at(place).map(|index| ZoneId { track: id, index }).collect();
-        for &zone in self.inside.iter() {
+        for &zone in &self.inside {
             meet(zone, 0.0, 0.0);
         }
-        for &zone in inside.iter() {
+        for &zone in &inside {
             meet(zone, 1.0, 1.0);
         }
         if let Some((_, from)) = last.filter(|last| last.0 == id) {

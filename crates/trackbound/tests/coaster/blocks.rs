@@ -48,7 +48,7 @@ fn three_trains_run_for_an_hour_and_never_share_a_block() {
             for train in yard.ride.trains() {
                 let own: u32 = block(train.place().1 - 6.0) | block(train.place().1 + 6.0);
                 assert_eq!(taken & own, 0, "at {} s and {hz} Hz", yard.time);
-                taken = taken | own;
+                taken |= own;
                 waits[own.ilog2() as usize] = waits[own.ilog2() as usize] || train.speed() == 0.0;
             }
             yard.time >= 3600.0

@@ -27,7 +27,7 @@ fn asked(mut value: f64, changes: &[Transition], mut at: f64) -> f64 {
             _ => quintic((4.0 * t).min(4.0 - 4.0 * t).min(1.0)),
         };
         value = value + (change.to.unwrap_or(value) - value) * share;
-        at = at - change.over;
+        at -= change.over;
     }
     value
 }

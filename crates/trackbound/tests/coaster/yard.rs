@@ -50,7 +50,7 @@ impl Yard {
         let stage = toml::from_str::<Scene>(text).unwrap().build().unwrap();
         let mut ride = Ride::new(&stage.tracks, &stage.sections, stage.gravity).unwrap();
         for train in stage.trains {
-            _ = ride.add(&stage.tracks, train).unwrap();
+            ride.add(&stage.tracks, train).unwrap();
         }
         Self { tracks: stage.tracks, ride, dt: 1.0 / hz, time: 0.0, events: Vec::new() }
     }
@@ -90,7 +90,7 @@ impl Yard {
 
     pub fn run(&mut self, seconds: f64) -> &mut Self {
         for _ in 0..(seconds / self.dt).round() as u32 {
-            _ = self.tick();
+            self.tick();
         }
         self
     }

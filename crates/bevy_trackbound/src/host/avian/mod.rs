@@ -112,7 +112,7 @@ fn set_margins(In(about_to_hit): In<Vec<Entity>>, mut hulls: Query<&mut Speculat
         *margin = SpeculativeMargin::ZERO;
     }
     for entity in about_to_hit {
-        for mut margin in hulls.get_mut(entity) {
+        if let Ok(mut margin) = hulls.get_mut(entity) {
             *margin = SpeculativeMargin::MAX;
         }
     }

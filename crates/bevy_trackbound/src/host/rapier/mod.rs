@@ -83,7 +83,7 @@ fn follow_settings(
     | TimestepMode::Variable { substeps, .. }
     | TimestepMode::Interpolated { substeps, .. }) = *mode;
     mode.set_if_neq(TimestepMode::Fixed { dt: time.timestep().as_secs_f32(), substeps });
-    for new in world.new_gravity.take() {
+    if let Some(new) = world.new_gravity.take() {
         configuration.gravity = new;
     }
     world.follow_settings(configuration.gravity, simulation.integration_parameters.length_unit);
@@ -196,7 +196,7 @@ fn trade_with_grinders(mut grinders: Query<GrinderBody, With<Grinder>>, mut set:
             rigid.set_linvel(motion.velocity, true);
             rigid.set_angvel(motion.angular_velocity, true);
             let new = Velocity { linear: motion.velocity, angular: motion.angular_velocity };
-            for mut velocity in velocity {
+            if let Some(mut velocity) = velocity {
                 *velocity = new;
             }
         } else {

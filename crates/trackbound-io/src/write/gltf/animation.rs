@@ -156,7 +156,7 @@ impl Gltf {
 /// The mesh of a box of this `size` about a `centre`.
 fn block(centre: Vec3, size: Vec3) -> Mesh {
     let mut mesh = Solid::Box(size).mesh();
-    for corner in mesh.positions.iter_mut() {
+    for corner in &mut mesh.positions {
         *corner = (centre + Vec3::from(*corner)).into();
     }
     mesh
