@@ -92,15 +92,15 @@ impl Error {
         &self.cause
     }
 
-    /// The same error, seen from the table that holds the field under `name`.
-    #[doc(hidden)]
+    /// This error with `name` at the front of its [path](Self::path), as seen from the table that holds that field.
+    #[must_use]
     pub fn within(mut self, name: &str) -> Self {
         self.path.insert(0, Key::Name(name.to_owned()));
         self
     }
 
-    /// The same error, seen from the table whose list `name` holds the field in item `index`.
-    #[doc(hidden)]
+    /// This error with `name[index]` at the front of its [path](Self::path), as seen from the table that holds that list.
+    #[must_use]
     pub fn within_item(self, name: &str, index: usize) -> Self {
         self.at_index(index).within(name)
     }
@@ -123,14 +123,13 @@ impl Error {
         self
     }
 
-    /// An error for values that make no sense together.
-    #[doc(hidden)]
+    /// An error for values that make no sense together. A host or a file reader makes its own errors with this.
     pub fn invalid(cause: impl Into<String>) -> Self {
         Cause::Invalid(cause.into()).into()
     }
 
-    /// An error for a `name` that is not among the `known` ones, which suggests the nearest.
-    #[doc(hidden)]
+    /// An error for a `name` that is not among the `known` ones, which suggests the nearest. `what` is the noun for
+    /// the thing that it should have named, such as "track".
     pub fn unknown<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let name: String = name.chars().take(80).collect();
         let lower = name.to_lowercase();

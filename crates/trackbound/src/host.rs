@@ -1,12 +1,14 @@
 //! For joining Trackbound to a physics engine. A game on Rapier or Bevy needs none of it.
 //!
-//! | To | Implement |
+//! | To | Do this |
 //! |---|---|
-//! | Run a whole [`Simulation`](crate::sim::Simulation) in your engine | [`Host`], and [`Rewind`] for snapshots |
-//! | Step a [`Vehicle`](crate::vehicle::Vehicle) yourself, over your own ground | [`Surroundings`], and obey each [`Request`] |
+//! | Run a [`Simulation`](crate::sim::Simulation) beside an engine that your game owns, or with none | Use a [`BufferedHost`]. |
+//! | Let a simulation own your engine | Implement [`Host`], and [`Rewind`] for snapshots. |
+//! | Step a [`Vehicle`](crate::vehicle::Vehicle) yourself, over your own ground | Implement [`Surroundings`], and obey each [`Request`]. |
 //!
 //! The crate `trackbound-conformance` has the scenes that a host must pass.
 
+pub use crate::sim::buffered::{BufferedBody, BufferedHost, Command, Scenery};
 pub use crate::sim::host::{Filter, Host, check_length_unit, holds_up};
 pub use crate::sim::snapshot::Rewind;
 pub use crate::vehicle::collide::pair::{Bumper, Pairs};

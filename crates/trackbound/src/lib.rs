@@ -19,6 +19,7 @@
 //! | Run all of that inside a physics engine, and roll it back | [`sim`] |
 //! | Join it to another engine | [`host`] |
 //! | Find what will go wrong on a track | [`check`] |
+//! | Show it in any renderer: cameras, default meshes, and keys that steer smoothly | [`view`] |
 //! | Step thousands of vehicles at once, to train drivers or search for tunings | `fleet`, with the feature of that name |
 //!
 //! Each of those uses only the ones above it. The [`prelude`] has what most games need from them all.
@@ -68,6 +69,7 @@ mod setting;
 pub mod sim;
 pub mod track;
 pub mod vehicle;
+pub mod view;
 
 pub use error::{Cause, Error, Key};
 pub use force::GForce;

@@ -6,6 +6,7 @@
 mod bake;
 mod design;
 mod model;
+mod overrides;
 mod piece;
 mod point;
 mod prop;
@@ -17,6 +18,7 @@ mod section;
 #[cfg(feature = "serde")]
 mod shorthand;
 mod solids;
+mod spread;
 mod track;
 mod vehicle;
 mod waves;
@@ -28,6 +30,7 @@ use glam::DVec3;
 
 pub use design::DesignEntry;
 pub use model::Model;
+pub use overrides::{BuildError, Overrides, TrackOverrides, VehicleChoice, VehicleOverrides};
 pub use piece::PieceEntry;
 pub use point::{Line, Point};
 pub use prop::{Movement, Prop, PropEntry, PropKind, Solid};
@@ -36,6 +39,7 @@ pub use rail::{EdgeEntry, RailEntry};
 #[cfg(feature = "schema")]
 pub use schema::{scene_schema, vehicle_schema};
 pub use section::{Barriers, Shape};
+pub use spread::Copies;
 pub use track::{Axis, Rotation, TrackEntry};
 pub use vehicle::{LegEntry, VehicleEntry};
 pub use waves::Wave;
@@ -292,7 +296,6 @@ impl Scene {
     ///
     /// # Errors
     /// If `format` is not from 1 to [`FORMAT`].
-    #[doc(hidden)]
     pub fn check_format(format: u32) -> Result<(), Error> {
         refuse_unknown_format(format, FORMAT)
     }

@@ -39,7 +39,6 @@ impl Model {
     ///
     /// # Errors
     /// As for [`Settings::from_table`].
-    #[doc(hidden)]
     pub fn from_table(mut table: BTreeMap<String, Value>) -> Result<Self, Error> {
         check_format(table.remove("format"))?;
         let Some(Value::Text(name)) = table.get("preset") else {

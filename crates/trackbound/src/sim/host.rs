@@ -117,15 +117,22 @@ pub struct Filter {
 }
 
 /// A host, from one vehicle's point of view.
-pub(super) struct View<'a, H> {
+pub(super) struct HostSurroundings<'a, H, P> {
     pub host: &'a H,
     pub vehicle: BodyId,
+    /// Answers a probe, as [`Host::probe`] does.
+    pub probe: &'a P,
 }
 
-impl<H: Host> Surroundings for View<'_, H> {
+/// A function that answers a vehicle's probes in a host. It is the host's own, unless the game has lent one for a tick.
+pub(super) trait ProbeFn<H>: Fn(&H, BodyId, &Probe) -> Option<Hit> {}
+
+impl<H, P: Fn(&H, BodyId, &Probe) -> Option<Hit>> ProbeFn<H> for P {}
+
+impl<H: Host, P: ProbeFn<H>> Surroundings for HostSurroundings<'_, H, P> {
     #[inline]
     fn probe(&self, probe: &Probe) -> Option<Hit> {
-        self.host.probe(self.vehicle, probe)
+        (self.probe)(self.host, self.vehicle, probe)
     }
 
     #[inline]

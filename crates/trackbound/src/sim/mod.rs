@@ -10,6 +10,7 @@
 //! [`Simulation::tick`] runs all four. A game that steps its engine itself calls [`Simulation::begin_tick`] before that,
 //! and [`Simulation::end_tick`] after.
 
+pub(crate) mod buffered;
 mod clock;
 mod control;
 mod event;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Event, FIRST_PROP, Racer, RacerId, Simulation, index_of};
-use crate::coaster::{ComfortWatch, Ride, TrainId};
+use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::race::Rules;
 use crate::scene::Prop;
 use crate::track::Network;
@@ -106,6 +106,11 @@ impl<H> Simulation<H> {
     /// The trains, the ride sections, and what happened to them in the last tick.
     pub fn ride(&self) -> &Ride {
         &self.state.ride
+    }
+
+    /// The limits that the trains' riders are checked against.
+    pub fn comfort_limits(&self) -> &Comfort {
+        &self.state.comfort_limits
     }
 
     /// What a train's riders have felt so far.

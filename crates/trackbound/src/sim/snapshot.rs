@@ -46,6 +46,6 @@ impl<H: Rewind> Simulation<H> {
             self.scratch.plans = PlanCache::default();
         }
         self.host.rewind(&snapshot.host);
-        self.state.clone_from(&snapshot.state);
+        self.state.restore(&snapshot.state);
     }
 }

@@ -12,7 +12,7 @@ use crate::scene::Prop;
 use crate::track::Network;
 use crate::vehicle::{BodyId, World};
 
-/// A simulation's state. A snapshot is a copy of the whole, so a new field is rolled back with no more being done.
+/// A simulation's state. A snapshot is a copy of the whole, so no field can be left out of a rollback.
 #[derive(Clone, Debug)]
 pub(super) struct SimulationState {
     pub terrain: Terrain,
@@ -76,5 +76,25 @@ impl SimulationState {
             events: Vec::new(),
             refusals: Vec::new(),
         })
+    }
+
+    /// Becomes a copy of `other`. A rollback does this often, so the lists keep the memory that they have.
+    pub fn restore(&mut self, other: &Self) {
+        let mut racers = std::mem::take(&mut self.racers);
+        racers.clone_from(&other.racers);
+        let mut events = std::mem::take(&mut self.events);
+        events.clone_from(&other.events);
+        *self = Self {
+            racers,
+            events,
+            terrain: other.terrain.clone(),
+            ride: other.ride.clone(),
+            comfort_limits: other.comfort_limits.clone(),
+            comfort: other.comfort.clone(),
+            props: other.props.clone(),
+            rules: other.rules.clone(),
+            refusals: other.refusals.clone(),
+            ..*other
+        };
     }
 }

@@ -1,6 +1,6 @@
 //! One tick, phase by phase.
 
-use super::host::View;
+use super::host::{HostSurroundings, ProbeFn};
 use super::racer::prefetch_after;
 use super::state::SimulationState;
 use super::{Event, Filter, Host, Input, Scratch, Simulation};
@@ -19,25 +19,38 @@ impl<H: Host> Simulation<H> {
     /// Runs the part of a tick that comes before the engine's own step, which must then be one of [`dt`](Self::dt)
     /// seconds. Vehicles get their velocities, and trains move.
     pub fn begin_tick(&mut self) {
+        self.run_before_host(&H::probe);
+    }
+
+    /// Runs the part of a tick that comes after the engine's own step. Vehicles settle, and their laps are timed.
+    ///
+    /// An engine that gives no turn after its step may call this at the start of the next tick, before
+    /// [`begin_tick`](Self::begin_tick). Until then a game may set controls, but must not move or push a racer.
+    pub fn end_tick(&mut self) {
+        self.run_after_host(&H::probe);
+    }
+
+    /// The stages that come before the engine's step.
+    pub(super) fn run_before_host(&mut self, probe: &impl ProbeFn<H>) {
         self.state.events.clear();
         self.state.events.append(&mut self.state.refusals);
         self.state.is_counting_down = self.countdown() > 0.0;
         self.host.prepare();
-        self.step_racers();
+        self.step_racers(probe);
         self.pair_racers();
         self.state.ticks += 1;
         self.reshape_waves();
         self.run_trains();
     }
 
-    /// Runs the part of a tick that comes after the engine's own step. Vehicles settle, and their laps are timed.
-    pub fn end_tick(&mut self) {
+    /// The stages that come after the engine's step.
+    pub(super) fn run_after_host(&mut self, probe: &impl ProbeFn<H>) {
         self.move_platforms();
-        self.settle_racers();
+        self.settle_racers(probe);
     }
 
     /// Lets each driver work its controls, and gives the host each vehicle's new velocities.
-    fn step_racers(&mut self) {
+    fn step_racers(&mut self, probe: &impl ProbeFn<H>) {
         let dt = self.dt();
         let SimulationState { terrain, racers, events, is_counting_down, .. } = &mut self.state;
         let Scratch { field, pairs, .. } = &mut self.scratch;
@@ -47,8 +60,8 @@ impl<H: Host> Simulation<H> {
             prefetch_after(racers, index);
             let racer = &mut racers[index];
             let Some(body) = self.host.read(racer.body_id) else { continue };
-            let view = View { host: &self.host, vehicle: racer.body_id };
-            let world = terrain.world().with_surroundings(&view);
+            let surroundings = HostSurroundings { host: &self.host, vehicle: racer.body_id, probe };
+            let world = terrain.world().with_surroundings(&surroundings);
             if body.is_sound() {
                 racer.body = body;
             } else {
@@ -116,7 +129,7 @@ impl<H: Host> Simulation<H> {
     }
 
     /// Settles each vehicle where the host has moved it, and keeps its tally and its laps.
-    fn settle_racers(&mut self) {
+    fn settle_racers(&mut self, probe: &impl ProbeFn<H>) {
         let dt = self.dt();
         let is_countdown_over = self.countdown() == 0.0;
         let SimulationState { terrain, racers, events, rules, is_counting_down, .. } = &mut self.state;
@@ -126,9 +139,8 @@ impl<H: Host> Simulation<H> {
             let racer = &mut racers[index];
             let Some(moved) = self.host.read(racer.body_id) else { continue };
             let mut body = moved;
-            racer
-                .vehicle
-                .settle(&mut body, &world.with_surroundings(&View { host: &self.host, vehicle: racer.body_id }));
+            let surroundings = HostSurroundings { host: &self.host, vehicle: racer.body_id, probe };
+            racer.vehicle.settle(&mut body, &world.with_surroundings(&surroundings));
             if body != moved {
                 self.host.write(racer.body_id, &body);
             }

@@ -52,7 +52,6 @@ impl Settings {
     ///
     /// # Errors
     /// If the format is newer than this release, or as for [`set`](Self::set).
-    #[doc(hidden)]
     pub fn from_table(mut table: BTreeMap<String, Value>) -> Result<Self, Error> {
         check_format(table.remove("format"))?;
         let mut settings = match table.remove("preset") {
