@@ -5,7 +5,7 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use trackbound::Cause;
 
 use crate::error::{Error, ErrorKind, Excerpt};
@@ -15,6 +15,12 @@ use crate::foreign;
 const MOST_MEGABYTES: u64 = 512;
 /// The most of a line that an error quotes on either side of its place, in bytes.
 const QUOTED: usize = 200;
+/// The most words of a file that the encoding detector is shown.
+const MAX_SAMPLED_WORDS: usize = 1000;
+/// The encoding detector takes its regional hint as a top-level domain, and this one makes it favour Windows-1252.
+const WESTERN_DOMAIN: &[u8] = b"fr";
+/// The message for a file that has zero bytes in it after decoding.
+const NOT_TEXT: &str = "this is not a text file; if it is UTF-16 with no byte-order mark, save it as UTF-8";
 
 /// Text whose lines all end in `\n`, and where it came from.
 #[derive(Clone, Debug)]
@@ -63,7 +69,7 @@ impl Source {
         match source.text.find('\0') {
             Some(_) => Err(match foreign::of_extension(&source.extension()) {
                 Some(kind) => Error::of_file(path, kind),
-                None => Error::of_file(path, "this is not a text file"),
+                None => Error::of_file(path, NOT_TEXT),
             }),
             None if source.text.trim().is_empty() => Err(source.error(0..0, "the file is empty")),
             None => Ok(source),
@@ -113,13 +119,14 @@ impl Source {
     }
 }
 
-/// UTF-8 or UTF-16, with a byte-order mark or without; failing those, the code page of Windows in the West.
+/// Decodes a file's bytes, in the encoding that its byte-order mark names, or else in the one that `chardetng` detects.
+///
+/// The detector is far slower than the readers, so it is shown only the first words that are not plain ASCII.
 fn decode(bytes: &[u8]) -> String {
-    let guess: &Encoding = match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    guess.decode(bytes).0.into_owned()
+    let words = bytes.split_inclusive(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
+    let sample: Vec<&[u8]> = words.filter(|word| !word.is_ascii()).take(MAX_SAMPLED_WORDS).collect();
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample.concat(), true);
+    let (text, _, _) = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(bytes);
+    text.into_owned()
 }

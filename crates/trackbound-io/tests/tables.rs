@@ -27,7 +27,9 @@ fn a_plain_table_is_followed_exactly() {
 
 #[test]
 fn every_way_of_saving_a_table_reads_the_same() {
-    let utf16 = |mark: &str| (mark.to_owned() + HILL).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let marked = format!("\u{feff}{HILL}");
+    let little_endian = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big_endian = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
     let texts = [
         HILL.replace('\n', "\r\n"),
         HILL.replace('\n', "\r"),
@@ -48,9 +50,34 @@ fn every_way_of_saving_a_table_reads_the_same() {
     ];
     let expected = read(HILL).unwrap();
     let latin = [b"# caf\xe9\n", HILL.as_bytes()].concat();
-    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16(""), utf16("\u{feff}"), latin]) {
+    for bytes in texts.map(String::into_bytes).into_iter().chain([little_endian, big_endian, latin]) {
         let track = read(&bytes).unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&bytes)));
         assert_eq!((track.frame(60.0), track.section(60.0)), (expected.frame(60.0), expected.section(60.0)));
+    }
+}
+
+#[test]
+fn utf_16_with_no_byte_order_mark_is_refused_with_its_cure() {
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = HILL.encode_utf16().flat_map(to_bytes).collect();
+        let error = Document::from_bytes("hill.csv", &bytes, None, |_| unreachable!()).unwrap_err();
+        assert!(error.cause().contains("save it as UTF-8"), "{error}");
+    }
+}
+
+/// A detector has little to go on in a short file, and with no regional hint it takes `©` for `Š` and `µ` for `ľ`.
+#[test]
+fn a_short_name_reads_the_same_in_windows_1252_and_in_utf_8() {
+    let letters = ('¡'..='ÿ').flat_map(|letter| [format!("{letter}"), format!("Ab{letter}cd")]);
+    let words = ["Nürburgring", "Conceição", "dévers (°) m/s²", "µ °C ±", "©2020 Señor", "Größe", "créée", "Jyväskylä"];
+    for name in letters.chain(words.map(String::from)) {
+        let text = format!("o {name}\nv 0 0 0\nv 0 0 -50\nl 1 2\n");
+        // Windows-1252 gives each of these letters the byte of its code point.
+        let windows_1252: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+        for bytes in [text.as_bytes(), &windows_1252] {
+            let document = Document::from_bytes("line.obj", bytes, None, |_| unreachable!()).unwrap();
+            assert_eq!(document.curve_names().collect::<Vec<_>>(), [&name]);
+        }
     }
 }
 
