@@ -2,19 +2,26 @@
 
 use std::borrow::Cow;
 
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+
 use super::name::Name;
 use super::number::is_number;
 use crate::source::Source;
 
-/// Cuts lines at one separator. A space stands for any run of white space.
+/// Splits lines into cells at one separator, with `csv_core`.
 pub(super) struct Cutter {
+    /// The byte between cells. A space stands for any run of white space.
     separator: u8,
-    /// It is slow to make, and only needed where a separator is inside quotes.
-    quoted: Option<Box<csv_core::Reader>>,
+    /// The CSV parser, which is set to the separator.
+    reader: Reader,
+    /// The space into which the parser writes a cell, without its quotes.
+    buffer: Vec<u8>,
 }
 
 /// The most cells of a line that are looked at.
 pub(super) const MOST_COLUMNS: usize = 4096;
+/// The number of cells that a row has room for before its list must grow.
+const USUAL_COLUMNS: usize = 16;
 
 fn tidy(cell: &str) -> &str {
     match cell.as_bytes() {
@@ -33,45 +40,68 @@ fn unbracketed(line: &str) -> &str {
 impl Clone for Cutter {
     /// A clone of `csv_core`'s reader loses its tables and finds no cells, so each cutter makes its own.
     fn clone(&self) -> Self {
-        Self { separator: self.separator, quoted: None }
+        Self::new(self.separator)
     }
 }
 
 impl Cutter {
-    /// One for each separator, in the order that they are tried.
-    pub fn all() -> [Self; 5] {
-        b",;\t| ".map(|separator| Self { separator, quoted: None })
+    /// Makes a splitter for one `separator`. Quotes do not join cells that are separated by white space.
+    fn new(separator: u8) -> Self {
+        let reader = ReaderBuilder::new().delimiter(separator).quoting(separator != b' ').build();
+        Self { separator, reader, buffer: Vec::new() }
     }
 
+    /// Makes one splitter for each separator, in the order that they are tried.
+    pub fn all() -> [Self; 5] {
+        b",;\t| ".map(Self::new)
+    }
+
+    /// Splits a `line` into its cells, each without the space and the quotes round it.
     pub fn cut<'a>(&mut self, line: &'a str) -> Vec<Cow<'a, str>> {
         let line = unbracketed(line);
-        let separator = char::from(self.separator);
-        let most = MOST_COLUMNS + 1;
-        if self.separator == b' ' {
-            return line.split_whitespace().take(most).map(|cell| tidy(cell).into()).collect();
-        }
-        let is_whole = |cell: &str| cell.bytes().filter(|&byte| byte == b'"').count() % 2 == 0;
-        if !line.contains('"') || line.split(separator).all(is_whole) {
-            // For cells this short, going by bytes is much quicker than `str::split`.
-            let lengths = line.as_bytes().split(|&byte| byte == self.separator).map(<[u8]>::len);
-            let cell = |start: &mut usize, length: usize| {
-                Some(&line[std::mem::replace(start, *start + length + 1)..][..length])
-            };
-            let mut cells = Vec::with_capacity(16);
-            cells.extend(lengths.scan(0, cell).take(most).map(|cell| tidy(cell).into()));
-            return cells;
-        }
-        let new = || Box::new(csv_core::ReaderBuilder::new().delimiter(self.separator).build());
-        let reader = self.quoted.get_or_insert_with(new);
-        let mut text = vec![0; line.len() + 1];
-        let mut ends = vec![0; most.min(line.len() + 1)];
-        reader.reset();
-        let (_, _, written, mut count) = reader.read_record(line.as_bytes(), &mut text, &mut ends);
-        count += reader.read_record(&[], &mut text[written..], &mut ends[count..]).3;
-        let cell = |start: &mut usize, &end: &usize| {
-            Some(Cow::from(tidy(&String::from_utf8_lossy(&text[std::mem::replace(start, end)..end])).to_owned()))
+        let is_spaced = self.separator == b' ';
+        // The parser has one separator, so all other white space is turned into that.
+        let is_other_space = |letter: char| letter != ' ' && letter.is_whitespace();
+        let input = if is_spaced && line.contains(is_other_space) {
+            Cow::Owned(line.replace(is_other_space, " "))
+        } else {
+            Cow::Borrowed(line)
         };
-        ends[..count].iter().scan(0, cell).collect()
+        self.reader.reset();
+        self.buffer.resize(input.len() + 1, 0);
+
+        let mut cells = Vec::with_capacity(USUAL_COLUMNS);
+        let mut unread = input.as_bytes();
+        while cells.len() <= MOST_COLUMNS {
+            let start = input.len() - unread.len();
+            let Some(field) = self.read_field(&mut unread) else { break };
+            if is_spaced && field.is_empty() {
+                continue;
+            }
+            // A cell that stands unchanged in the line is borrowed from it, which saves an allocation.
+            cells.push(match line.get(start..start + field.len()) {
+                Some(text) if text.as_bytes() == field => Cow::Borrowed(tidy(text)),
+                _ => Cow::Owned(tidy(&String::from_utf8_lossy(field)).to_owned()),
+            });
+        }
+        cells
+    }
+
+    /// Parses the next field of a line, if there is one, and takes it off the front of the `unread` bytes.
+    fn read_field(&mut self, unread: &mut &[u8]) -> Option<&[u8]> {
+        let mut length = 0;
+        loop {
+            let (result, read, written) = self.reader.read_field(unread, &mut self.buffer[length..]);
+            *unread = &unread[read..];
+            length += written;
+            match result {
+                ReadFieldResult::Field { .. } => return Some(&self.buffer[..length]),
+                // The next call has no input, which tells the parser that the line has ended.
+                ReadFieldResult::InputEmpty => {}
+                // The buffer is longer than the line, so it is never full.
+                ReadFieldResult::End | ReadFieldResult::OutputFull => return None,
+            }
+        }
     }
 
     /// A line's cells as the names of columns. A comment's mark is left out, and so is a lead-in such as `Columns: `.
