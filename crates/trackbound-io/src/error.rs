@@ -7,69 +7,76 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use trackbound::Cause;
 
-/// A file that could not be used.
+/// An error or a warning about a file, with the line and the cause.
 #[derive(Clone, Debug)]
 pub struct Error {
+    /// The file that is at fault.
     pub(crate) path: PathBuf,
+    /// The sort of thing that went wrong.
     pub(crate) kind: ErrorKind,
+    /// The message that says what is wrong.
     pub(crate) cause: String,
+    /// The line that is at fault, unless the whole file is.
     pub(crate) excerpt: Option<Excerpt>,
 }
 
-/// What sort of thing went wrong, for a program to act on.
+/// The sort of thing that went wrong, for a program to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The system could not read the file, or one that it names.
     Read(std::io::ErrorKind),
-    /// The system could not write it.
+    /// The system could not write the file.
     Write(std::io::ErrorKind),
-    /// It is of a version that this release cannot read.
+    /// The file is of a version that this release cannot read.
     Format,
-    /// What is in it is malformed, out of range or too large.
+    /// The file's content is malformed, out of range or too large.
     Content,
 }
 
-/// The line that is at fault.
+/// The line of a file that an error quotes.
 #[derive(Clone, Debug)]
 pub(crate) struct Excerpt {
+    /// The number of the line, counted from 1.
     pub line: usize,
+    /// The quoted part of the line.
     pub text: String,
     /// The bytes of `text` to underline.
     pub span: Range<usize>,
 }
 
 impl Error {
-    /// An error about a whole file.
+    /// Makes an error about a whole file.
     pub(crate) fn of_file(path: &Path, cause: impl ToString) -> Self {
         Self { path: path.to_owned(), kind: ErrorKind::Content, cause: cause.to_string(), excerpt: None }
     }
 
+    /// Gives the error another `kind`.
     pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
     }
 
-    /// The same, as the kind of a `refusal` that it reports.
+    /// Marks the error as [`ErrorKind::Format`], if the `refusal` that it reports is about a format's version.
     pub(crate) fn because(self, refusal: &trackbound::Error) -> Self {
         if matches!(refusal.cause(), Cause::Format { .. }) { self.with_kind(ErrorKind::Format) } else { self }
     }
 
-    /// What sort of thing went wrong.
+    /// The sort of thing that went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// The file.
+    /// The path of the file that is at fault.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The line, counted from 1, unless the file could not be read at all.
+    /// The number of the line that is at fault, counted from 1. There is none if the error is about the whole file.
     pub fn line(&self) -> Option<usize> {
         self.excerpt.as_ref().map(|excerpt| excerpt.line)
     }
 
-    /// What is wrong there.
+    /// The message that says what is wrong, without the file and the line.
     pub fn cause(&self) -> &str {
         &self.cause
     }

@@ -6,45 +6,60 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 /// A kind of JSON is told from this many of its first bytes.
-const TELLING_BYTES: usize = 1 << 16;
+const SNIFFED_BYTES: usize = 1 << 16;
 
+/// The advice for a file whose positions are on the globe.
 const PROJECT: &str = "project its line to metres, as QGIS can, and save that as a CSV table of `x,y,height`";
+/// The advice for a file that is best exported as a table.
 const TO_TABLE: &str = "save the line's points as a CSV table of `x,y,z`";
+/// The advice for a file that is best exported as OBJ.
 const TO_OBJ: &str = "export the curve as OBJ, as Blender can";
 
 /// A kind of file that is not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Foreign {
-    /// What it is, as it stands after "this is".
+pub(crate) struct Unsupported {
+    /// The name of the kind, as it stands after "this is".
     pub name: &'static str,
-    cure: &'static str,
+    /// The advice on how to get a file that is read.
+    advice: &'static str,
 }
 
-const fn kind(name: &'static str, cure: &'static str) -> Foreign {
-    Foreign { name, cure }
+/// Describes a kind of file by its `name` and the advice for its author.
+const fn kind(name: &'static str, advice: &'static str) -> Unsupported {
+    Unsupported { name, advice }
 }
 
-/// XML of no kind that is known.
-pub(crate) const XML: Foreign = kind("XML other than a NoLimits 2 element", TO_TABLE);
-const JSON: Foreign = kind("JSON", TO_TABLE);
-const GEOJSON: Foreign = kind("GeoJSON", PROJECT);
-const GLTF: Foreign = kind("glTF", TO_OBJ);
-const KML: Foreign = kind("KML", PROJECT);
-const DXF: Foreign = kind("DXF", TO_OBJ);
-const YAML: Foreign = kind("YAML", TO_TABLE);
-const UNITY: Foreign = kind("a Unity scene or asset", "write the spline's points from Unity as a CSV table of `x,y,z`");
-const UNREAL: Foreign =
+/// The kind of any XML that is not recognised.
+pub(crate) const XML: Unsupported = kind("XML other than a NoLimits 2 element", TO_TABLE);
+/// The kind of any JSON that is not recognised.
+const JSON: Unsupported = kind("JSON", TO_TABLE);
+/// The kind of a GeoJSON map.
+const GEOJSON: Unsupported = kind("GeoJSON", PROJECT);
+/// The kind of a glTF model, as text or binary.
+const GLTF: Unsupported = kind("glTF", TO_OBJ);
+/// The kind of a KML map, zipped or not.
+const KML: Unsupported = kind("KML", PROJECT);
+/// The kind of a DXF drawing.
+const DXF: Unsupported = kind("DXF", TO_OBJ);
+/// The kind of any YAML that is not Unity's.
+const YAML: Unsupported = kind("YAML", TO_TABLE);
+/// The kind of Unity's scenes and assets.
+const UNITY: Unsupported =
+    kind("a Unity scene or asset", "write the spline's points from Unity as a CSV table of `x,y,z`");
+/// The kind of Unreal's maps and assets.
+const UNREAL: Unsupported =
     kind("an Unreal map or asset", "write the spline's points from Unreal as a CSV table of `x,y,z`");
-const SHEET: Foreign = kind("a spreadsheet", "save the sheet as CSV");
+/// The kind of a spreadsheet program's own files.
+const SHEET: Unsupported = kind("a spreadsheet", "save the sheet as CSV");
 
-impl fmt::Display for Foreign {
+impl fmt::Display for Unsupported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "this is {}, a kind of file that is not read; {}", self.name, self.cure)
+        write!(f, "this is {}, a kind of file that is not read; {}", self.name, self.advice)
     }
 }
 
 /// The kind that an `extension` in lower case stands for. It is asked only of a file that could not be read.
-pub(crate) fn of_extension(extension: &str) -> Option<Foreign> {
+pub(crate) fn from_extension(extension: &str) -> Option<Unsupported> {
     Some(match extension {
         "xlsx" | "xls" | "ods" | "numbers" => SHEET,
         "res" | "scn" => kind("one of Godot's binary files", "save it from Godot as .tres or .tscn"),
@@ -73,9 +88,9 @@ pub(crate) fn of_extension(extension: &str) -> Option<Foreign> {
 }
 
 /// The kind that `text` plainly is from how it starts, unless that is XML.
-pub(crate) fn of_text(text: &str) -> Option<Foreign> {
+pub(crate) fn from_text(text: &str) -> Option<Unsupported> {
     let text = text.trim_start();
-    let start = &text[..text.floor_char_boundary(TELLING_BYTES)];
+    let start = &text[..text.floor_char_boundary(SNIFFED_BYTES)];
     let has = |words: &[&str]| words.iter().any(|word| start.contains(word));
     let mut words = start.split_whitespace();
     match (words.next()?, words.next()) {
@@ -99,8 +114,8 @@ fn is_json(text: &str) -> bool {
     opens_object || (opens_numbers && inside[first_item.len()..].starts_with(','))
 }
 
-/// The kind of some XML, by its outermost tag.
-pub(crate) fn of_xml(text: &str) -> Foreign {
+/// Tells the kind of an XML file by its outermost tag.
+pub(crate) fn from_xml(text: &str) -> Unsupported {
     let mut reader = Reader::from_str(text);
     let outermost = loop {
         match reader.read_event() {

@@ -10,24 +10,31 @@ use trackbound::scene::Scene;
 use trackbound::{Cause, Key};
 
 use crate::Error;
-use crate::source::Source;
+use crate::source::{MEGABYTE, Source};
 
-/// Ends the message for what may be a Windows path.
-pub(crate) const BACKSLASH: &str =
+/// The hint that ends the message for what may be a Windows path.
+pub(crate) const BACKSLASH_HINT: &str =
     "; between double quotes a backslash is an escape, so write a path with / or in single quotes";
-const MOST_MEGABYTES: usize = 64;
+/// The size of the largest scene or vehicle file, in megabytes.
+const MAX_MEGABYTES: usize = 64;
+/// A message from the TOML library is cut to this many characters.
+const MAX_MESSAGE_LENGTH: usize = 600;
+/// The number of components in a vector.
+const VECTOR_LENGTH: usize = 3;
 /// The keys whose lists of numbers are not vectors, or are checked elsewhere.
 const OF_ANY_LENGTH: [&str; 5] = ["knots", "heights", "set", "passes", "sectors"];
 
-pub(crate) fn located(source: &Source, error: &toml::de::Error) -> Error {
+/// Turns an error of the TOML library into one that quotes the line, with a hint if the cause is a common one.
+pub(crate) fn locate_error(source: &Source, error: &toml::de::Error) -> Error {
     let is_escape = ["escape", "unicode"].iter().any(|word| error.message().contains(word));
     let span = error.span().unwrap_or(0..0);
-    let cause = in_our_words(error.message()) + if is_escape { BACKSLASH } else { pasted(source, span.clone()) };
+    let hint = if is_escape { BACKSLASH_HINT } else { paste_hint(source, span.clone()) };
+    let cause = reword(error.message()) + hint;
     source.error(span, cause)
 }
 
-/// Ends the message for an error at `span`, if that has something in it that came with text pasted from a page.
-fn pasted(source: &Source, span: Range<usize>) -> &'static str {
+/// The hint for an error at `span`, if the text there seems to have been pasted from a web page. Otherwise it is empty.
+fn paste_hint(source: &Source, span: Range<usize>) -> &'static str {
     let text = &source.text;
     let start = text.floor_char_boundary(span.start);
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
@@ -43,25 +50,26 @@ fn pasted(source: &Source, span: Range<usize>) -> &'static str {
     }
 }
 
-/// TOML takes much longer to read than a table, and more memory. So what is too large is refused before it is parsed.
+/// Refuses TOML that is too large, before it is parsed. TOML takes much more time and memory to read than a table.
 pub(crate) fn check_size(text: &str) -> Result<(), Cause> {
-    let lists = || text.bytes().filter(|&byte| byte == b'[').count();
-    match text.len() {
-        bytes if bytes > MOST_MEGABYTES << 20 => {
-            Err(Cause::TooLarge { what: "MB for a scene or a vehicle", limit: MOST_MEGABYTES })
-        }
-        _ if lists() > MAX_POINTS => Err(Cause::TooLarge { what: "points and lists in a scene", limit: MAX_POINTS }),
-        _ => Ok(()),
+    if text.len() > MAX_MEGABYTES * MEGABYTE {
+        return Err(Cause::TooLarge { what: "MB for a scene or a vehicle", limit: MAX_MEGABYTES });
     }
+    let lists = text.bytes().filter(|&byte| byte == b'[').count();
+    if lists > MAX_POINTS {
+        return Err(Cause::TooLarge { what: "points and lists in a scene", limit: MAX_POINTS });
+    }
+    Ok(())
 }
 
-/// A newer format may have keys that this release has not heard of, and its number is the better thing to report.
+/// Parses TOML and checks its `format` first. A newer format may have keys that this release has not heard of, and its
+/// number is the better thing to report.
 pub(crate) fn parse(
     source: &Source,
     check_format: fn(u32) -> Result<(), trackbound::Error>,
 ) -> Result<Spanned<DeTable<'_>>, Error> {
     check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
-    let table = DeTable::parse(&source.text).map_err(|error| located(source, &error))?;
+    let table = DeTable::parse(&source.text).map_err(|error| locate_error(source, &error))?;
     if let Some(format) = table.get_ref().get("format")
         && let Some(number) = format.get_ref().as_integer().and_then(|number| number.as_str().parse().ok())
     {
@@ -70,10 +78,12 @@ pub(crate) fn parse(
     Ok(table)
 }
 
+/// Deserialises a parsed `table`, and blames any error on its line in `source`.
 pub(crate) fn deserialize<'a, T: Deserialize<'a>>(source: &Source, table: Spanned<DeTable<'a>>) -> Result<T, Error> {
-    T::deserialize(Deserializer::from(table)).map_err(|error| located(source, &error))
+    T::deserialize(Deserializer::from(table)).map_err(|error| locate_error(source, &error))
 }
 
+/// Parses a scene file, without reading the files that it names.
 pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
     let table = parse(source, Scene::check_format)?;
     if let Some(span) = table.get_ref().values().find_map(overlong_vector) {
@@ -86,11 +96,12 @@ pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
     Ok(scene)
 }
 
-/// The TOML library fills a vector from the start of a list and drops the rest, which would hide a decimal comma.
+/// Finds a list of over three numbers inside `value`. The TOML library fills a vector from the start of a list and
+/// drops the rest, which would hide a decimal comma.
 fn overlong_vector(value: &Spanned<DeValue>) -> Option<Range<usize>> {
     let is_number = |item: &Spanned<DeValue>| item.get_ref().is_integer() || item.get_ref().is_float();
     match value.get_ref() {
-        DeValue::Array(items) if items.len() > 3 && is_number(&items[0]) => Some(value.span()),
+        DeValue::Array(items) if items.len() > VECTOR_LENGTH && is_number(&items[0]) => Some(value.span()),
         DeValue::Array(items) => items.iter().find_map(overlong_vector),
         DeValue::Table(table) => table
             .iter()
@@ -100,8 +111,8 @@ fn overlong_vector(value: &Spanned<DeValue>) -> Option<Range<usize>> {
     }
 }
 
-/// Serde speaks of Rust's types, and a file's author of keys and numbers.
-fn in_our_words(message: &str) -> String {
+/// Rewords a `message` from Serde, which speaks of Rust's types, in terms of a file's keys and numbers.
+fn reword(message: &str) -> String {
     let words = [
         (
             "cannot recurse further; max recursion depth met",
@@ -121,33 +132,49 @@ fn in_our_words(message: &str) -> String {
         ("invalid type: sequence", "invalid type: list"),
         ("invalid type: map", "invalid type: table"),
     ];
-    let message: String = message.chars().take(600).collect();
-    let message = words.iter().fold(message, |message, (theirs, ours)| message.replace(theirs, ours));
-    message.split_once("expected struct").map_or(message.clone(), |(found, _)| format!("{found}expected a table"))
+    let mut message: String = message.chars().take(MAX_MESSAGE_LENGTH).collect();
+    for (theirs, ours) in words {
+        message = message.replace(theirs, ours);
+    }
+    match message.split_once("expected struct") {
+        Some((found, _)) => format!("{found}expected a table"),
+        None => message,
+    }
 }
 
 /// The bytes of the value at `path`, or of the nearest thing that holds it.
 pub(crate) fn span_of(source: &Source, path: &[Key]) -> Range<usize> {
     let Ok(table) = DeTable::parse(&source.text) else { return 0..0 };
-    deepest(&Spanned::new(0..0, DeValue::Table(table.into_inner())), path).1
+    follow_path(&Spanned::new(0..0, DeValue::Table(table.into_inner())), path).span
 }
 
-/// Follows `path` as far as it goes, and returns how many keys were left over with the span that it reached.
-fn deepest(value: &Spanned<DeValue>, path: &[Key]) -> (usize, Range<usize>) {
-    let here = (path.len(), value.span());
+/// The value that is reached by following a path of keys as far as it goes.
+struct PathMatch {
+    /// The number of keys at the end of the path that could not be followed.
+    keys_left: usize,
+    /// The bytes of the value that was reached.
+    span: Range<usize>,
+}
+
+/// Follows `path` into `value` as far as it goes.
+fn follow_path(value: &Spanned<DeValue>, path: &[Key]) -> PathMatch {
+    let here = PathMatch { keys_left: path.len(), span: value.span() };
     match (value.get_ref(), path) {
         (DeValue::Array(items), [Key::Index(index), rest @ ..]) => {
-            items.get(*index).map_or(here, |item| deepest(item, rest))
+            items.get(*index).map_or(here, |item| follow_path(item, rest))
         }
-        // A quoted key such as "engine.power" is several keys of the path.
         (DeValue::Table(table), _) => {
-            let followed = table.iter().filter_map(|(key, inner)| {
-                let same = |(name, step): &(&str, &Key)| step.to_string() == *name;
-                let matched = key.get_ref().split('.').zip(path).take_while(same).count();
-                let is_whole = matched == path.len() || matched == key.get_ref().split('.').count();
-                (matched > 0 && is_whole).then(|| deepest(inner, &path[matched..]))
-            });
-            followed.min_by_key(|found| found.0).unwrap_or(here)
+            let mut matches = Vec::new();
+            for (key, inner) in table {
+                // A quoted key such as "engine.power" is several keys of the path.
+                let names = key.get_ref().split('.');
+                let matched = names.clone().zip(path).take_while(|(name, step)| step.to_string() == *name).count();
+                let is_whole = matched == path.len() || matched == names.count();
+                if matched > 0 && is_whole {
+                    matches.push(follow_path(inner, &path[matched..]));
+                }
+            }
+            matches.into_iter().min_by_key(|found| found.keys_left).unwrap_or(here)
         }
         _ => here,
     }

@@ -11,10 +11,14 @@ use trackbound::Cause;
 use crate::error::{Error, ErrorKind, Excerpt};
 use crate::foreign;
 
-/// The largest file, in megabytes.
-const MOST_MEGABYTES: u64 = 512;
-/// The most of a line that an error quotes on either side of its place, in bytes.
-const QUOTED: usize = 200;
+/// The size of the largest file that is read, in megabytes.
+const MAX_MEGABYTES: u64 = 512;
+/// The size of the largest file that is read, in bytes.
+const MAX_BYTES: u64 = MAX_MEGABYTES * MEGABYTE as u64;
+/// The number of bytes in a megabyte.
+pub(crate) const MEGABYTE: usize = 1 << 20;
+/// An error quotes at most this many bytes of a line on either side of its place.
+const MAX_EXCERPT_BYTES: usize = 200;
 /// The most words of a file that the encoding detector is shown.
 const MAX_SAMPLED_WORDS: usize = 1000;
 /// The encoding detector takes its regional hint as a top-level domain, and this one makes it favour Windows-1252.
@@ -22,58 +26,72 @@ const WESTERN_DOMAIN: &[u8] = b"fr";
 /// The message for a file that has zero bytes in it after decoding.
 const NOT_TEXT: &str = "this is not a text file; if it is UTF-16 with no byte-order mark, save it as UTF-8";
 
-/// Text whose lines all end in `\n`, and where it came from.
+/// A file's decoded text, with the path that it came from.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
+    /// The path that errors name.
     pub path: PathBuf,
+    /// The file's text, whose lines all end in `\n`.
     pub text: String,
 }
 
+/// Makes the error for a file that the system could not read.
 pub(crate) fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
     Error::of_file(path, format!("cannot read the file: {cause}")).with_kind(ErrorKind::Read(cause.kind()))
 }
 
+/// Refuses a file whose size in `bytes` is past the limit.
 fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {
-    let too_large = || Error::of_file(path, format!("the file is past the limit of {MOST_MEGABYTES} MB"));
-    if bytes > MOST_MEGABYTES << 20 { Err(too_large()) } else { Ok(()) }
+    if bytes > MAX_BYTES {
+        return Err(Error::of_file(path, format!("the file is past the limit of {MAX_MEGABYTES} MB")));
+    }
+    Ok(())
 }
 
+/// Reads all of a file from the disk, unless it is too large.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let unreadable = |cause| unreadable(path, &cause);
     let mut bytes = Vec::new();
     let file = File::open(path).map_err(unreadable)?;
     check_size(path, file.metadata().map_err(unreadable)?.len())?;
     // A pipe or a device does not know its size.
-    check_size(path, file.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64)?;
+    let length = file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    check_size(path, length as u64)?;
     Ok(bytes)
 }
 
 impl Source {
+    /// Reads and decodes the file at `path`.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::of_bytes(path, &read_bytes(path)?)
+        Self::from_bytes(path, &read_bytes(path)?)
     }
 
-    pub fn of_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+    /// Decodes `bytes` as if they had been read from `path`.
+    pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         check_size(path, bytes.len() as u64)?;
         Self::new(path, &decode(bytes))
     }
 
+    /// Takes decoded `text` and normalises its line endings. Text that is empty or binary is refused.
     pub fn new(path: &Path, text: &str) -> Result<Self, Error> {
         // DOS ends a file with Ctrl-Z, and some programs pad one with zeros.
         let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-        let text = match text.contains('\r') {
-            true => text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"),
-            false => text.to_owned(),
+        let text = if text.contains('\r') {
+            text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.to_owned()
         };
         let source = Self { path: path.to_owned(), text };
-        match source.text.find('\0') {
-            Some(_) => Err(match foreign::of_extension(&source.extension()) {
+        if source.text.contains('\0') {
+            return Err(match foreign::from_extension(&source.extension()) {
                 Some(kind) => Error::of_file(path, kind),
                 None => Error::of_file(path, NOT_TEXT),
-            }),
-            None if source.text.trim().is_empty() => Err(source.error(0..0, "the file is empty")),
-            None => Ok(source),
+            });
         }
+        if source.text.trim().is_empty() {
+            return Err(source.error(0..0, "the file is empty"));
+        }
+        Ok(source)
     }
 
     /// The file's name, without its folder and its extension.
@@ -81,30 +99,34 @@ impl Source {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// In lower case.
+    /// The file's extension, in lower case.
     pub fn extension(&self) -> String {
         self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
     }
 
-    /// Each line from a byte on, with the byte at which it starts.
+    /// Iterates over the lines from the byte `from` on, and gives each with the byte at which it starts.
     pub fn lines(&self, from: usize) -> impl Iterator<Item = (usize, &str)> {
-        let lines = self.text[from..].split('\n');
-        lines.scan(from, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
+        let mut next_start = from;
+        self.text[from..].split('\n').map(move |line| {
+            let start = next_start;
+            next_start += line.len() + 1;
+            (start, line)
+        })
     }
 
     /// Refuses a `count` of `what` that is past a `limit`, and blames the line at byte `start`.
-    pub fn at_most(&self, start: usize, limit: usize, what: &'static str, count: usize) -> Result<(), Error> {
+    pub fn check_limit(&self, start: usize, limit: usize, what: &'static str, count: usize) -> Result<(), Error> {
         if count > limit { Err(self.error_in_line(start, Cause::TooLarge { what, limit })) } else { Ok(()) }
     }
 
-    /// An error at these bytes of the text.
+    /// Makes an error that underlines a `span` of the text's bytes.
     pub fn error(&self, span: Range<usize>, cause: impl ToString) -> Error {
         let text = &self.text;
         let start = text.floor_char_boundary(span.start.min(text.trim_end_matches('\n').len()));
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
-        let first = text.floor_char_boundary(line_start.max(start.saturating_sub(QUOTED)));
-        let last = text.floor_char_boundary(line_end.min(start + QUOTED));
+        let first = text.floor_char_boundary(line_start.max(start.saturating_sub(MAX_EXCERPT_BYTES)));
+        let last = text.floor_char_boundary(line_end.min(start + MAX_EXCERPT_BYTES));
         let excerpt = Excerpt {
             line: 1 + text[..start].matches('\n').count(),
             text: text[first..last].to_owned(),
@@ -113,7 +135,7 @@ impl Source {
         Error { excerpt: Some(excerpt), ..Error::of_file(&self.path, cause) }
     }
 
-    /// An error at the whole of the line that starts at byte `start`.
+    /// Makes an error that underlines from the byte `start` to the end of its line.
     pub fn error_in_line(&self, start: usize, cause: impl ToString) -> Error {
         self.error(start..self.text.len(), cause)
     }

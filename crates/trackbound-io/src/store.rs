@@ -8,16 +8,19 @@ use crate::source::{Source, unreadable};
 
 /// A place that holds files.
 pub(crate) enum Store<'a> {
+    /// The file system.
     Disk,
     /// A game's own store, which gives the bytes at a path and cannot list a folder.
     Game(&'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>),
 }
 
 impl Store<'_> {
+    /// Whether the files come from the file system.
     pub fn is_disk(&self) -> bool {
         matches!(self, Self::Disk)
     }
 
+    /// Whether the store has a file at `path`.
     pub fn has(&mut self, path: &Path) -> bool {
         match self {
             Self::Disk => path.is_file(),
@@ -25,6 +28,7 @@ impl Store<'_> {
         }
     }
 
+    /// Fetches and decodes the file at `path`.
     pub fn read(&mut self, path: &Path) -> Result<Source, Error> {
         match self {
             // A pipe or a device might never end.
@@ -32,7 +36,7 @@ impl Store<'_> {
             Self::Disk => Source::read(path),
             Self::Game(fetch) => {
                 let bytes = fetch(path).map_err(|cause| unreadable(path, &cause))?;
-                Source::of_bytes(path, &bytes)
+                Source::from_bytes(path, &bytes)
             }
         }
     }

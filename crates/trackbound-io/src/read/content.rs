@@ -1,27 +1,31 @@
 //! Tells what kind of file some text is.
 
 use super::obj;
-use crate::foreign::{self, Foreign};
+use crate::foreign::{self, Unsupported};
 use crate::source::Source;
 
 /// A file's kind is told from this many of its first lines.
-const TELLING_LINES: usize = 1000;
+const SNIFFED_LINES: usize = 1000;
 
-/// What a file's text holds.
+/// The kind of content that a file's text holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Content {
-    /// A scene or a vehicle.
+    /// The file is a scene or a vehicle.
     Toml,
+    /// The file is a table of points, such as CSV.
     Table,
+    /// The file is a NoLimits 2 element.
     Element,
+    /// The file is a scene or a resource of Godot's.
     Godot,
+    /// The file is Wavefront OBJ.
     Obj,
-    /// A kind that is known, and is not read.
-    Foreign(Foreign),
+    /// The file is of a kind that is known, and is not read.
+    Unsupported(Unsupported),
 }
 
 impl Content {
-    /// By the text where that is plain, and otherwise by the extension.
+    /// Tells a file's kind by its text where that is plain, and otherwise by its extension.
     pub fn of(source: &Source) -> Self {
         let lines = || source.text.lines().map(str::trim_start);
         let first = lines().find(|line| !line.is_empty() && !line.starts_with([';', '#'])).unwrap_or_default();
@@ -31,16 +35,16 @@ impl Content {
             return Self::Godot;
         }
         if is_xml(first, &source.text) {
-            let kind = foreign::of_xml(&source.text);
+            let kind = foreign::from_xml(&source.text);
             let is_element = source.text.contains("<element") || extension == "nl2elem" || has_vertices(&source.text);
-            return if kind == foreign::XML && is_element { Self::Element } else { Self::Foreign(kind) };
+            return if kind == foreign::XML && is_element { Self::Element } else { Self::Unsupported(kind) };
         }
-        if let Some(kind) = foreign::of_text(&source.text) {
-            return Self::Foreign(kind);
+        if let Some(kind) = foreign::from_text(&source.text) {
+            return Self::Unsupported(kind);
         }
         match extension.as_str() {
-            _ if lines().take(TELLING_LINES).any(is_entry) => Self::Toml,
-            _ if lines().take(TELLING_LINES).any(obj::is_vertex) => Self::Obj,
+            _ if lines().take(SNIFFED_LINES).any(is_entry) => Self::Toml,
+            _ if lines().take(SNIFFED_LINES).any(obj::is_vertex) => Self::Obj,
             "toml" if source.text.contains(['=', '[']) || !first.contains([',', ';', '\t']) => Self::Toml,
             "tres" | "tscn" => Self::Godot,
             "nl2elem" => Self::Element,

@@ -22,37 +22,48 @@ use crate::{Error, foreign};
 pub(crate) use content::Content;
 pub(crate) use godot::{BAKE_INTERVAL, differences_from_godot, first_up, is_smooth_loop};
 
-/// The most curves in one file.
-const MOST_CURVES: usize = 20_000;
+/// One file may hold at most this many curves.
+const MAX_CURVES: usize = 20_000;
+/// Reading one file gives at most this many warnings.
+const MAX_WARNINGS: usize = 20;
+/// A message quotes at most this many characters of a value.
+const MAX_QUOTED_LENGTH: usize = 40;
 
-/// One line from a file.
+/// One track that was read from a track file.
 #[derive(Clone, Debug)]
-pub(crate) struct Curve {
+pub(crate) struct ImportedTrack {
+    /// The name that the file gives to the track, if any.
     pub name: Option<String>,
+    /// The track's points, and the settings that the file implies.
     pub entry: TrackEntry,
+    /// The place of the track's points in the file.
     pub origin: Origin,
 }
 
-/// Where each point of a track came from.
+/// The place in a file that each point of a track came from.
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
+    /// The file that holds the points.
     pub source: Arc<Source>,
-    /// The byte at which the curve starts, and that of each point if they have lines of their own.
+    /// The byte at which the track starts.
     header: usize,
+    /// The byte at which each point starts. The list is empty if the points have no lines of their own.
     starts: Vec<usize>,
-    /// What to say if nobody chooses the track's up axis, where its points seem to have Z up.
-    pub up_doubt: Option<Error>,
-    /// The curve as Godot has it, if it came from there.
-    pub godot: Option<Arc<godot::Original>>,
-    /// Whether it came with a Godot scene that its file instances.
+    /// The warning to give if nobody chooses the track's up axis. There is one only if the points seem to have Z up.
+    pub up_axis_warning: Option<Error>,
+    /// The curve as Godot has it, if the track came from Godot.
+    pub godot: Option<Arc<godot::GodotOriginal>>,
+    /// Whether the track came with a Godot scene that its file instances.
     pub is_instanced: bool,
 }
 
 impl Origin {
+    /// Makes the origin of a track that starts at the byte `header`, and whose points start at the bytes `starts`.
     fn new(source: &Arc<Source>, header: usize, starts: Vec<usize>) -> Self {
-        Self { source: source.clone(), header, starts, up_doubt: None, godot: None, is_instanced: false }
+        Self { source: source.clone(), header, starts, up_axis_warning: None, godot: None, is_instanced: false }
     }
 
+    /// Whether the track came from a table.
     pub fn is_table(&self) -> bool {
         Content::of(&self.source) == Content::Table
     }
@@ -63,26 +74,31 @@ impl Origin {
             [_, Key::Index(point), field @ ..] => (self.starts.get(*point), field.last()),
             _ => (None, path.last().filter(|key| key.to_string() != "points")),
         };
-        let field = field.map(Key::to_string).filter(|field| field != "at").map(|field| field + ": ");
-        self.source.error_in_line(*start.unwrap_or(&self.header), format!("{}{cause}", field.unwrap_or_default()))
+        let start = *start.unwrap_or(&self.header);
+        match field.map(Key::to_string) {
+            Some(field) if field != "at" => self.source.error_in_line(start, format!("{field}: {cause}")),
+            _ => self.source.error_in_line(start, cause),
+        }
     }
 }
 
-/// All that is taken from one file.
+/// Everything that is read from one track file.
 #[derive(Default)]
 pub(crate) struct Import {
-    pub curves: Vec<Curve>,
-    /// What was in it and was not used.
+    /// The tracks that the file holds.
+    pub curves: Vec<ImportedTrack>,
+    /// The warnings about what was in the file and was not used.
     pub warnings: Vec<Error>,
-    /// The other files that it needed.
+    /// The other files that the file needed.
     pub paths: Vec<PathBuf>,
+    /// The number of points in all the tracks so far.
     points: usize,
     /// The name of the curves that will be [chosen](Self::choose), unless all are.
     wanted: Option<String>,
 }
 
 impl Import {
-    /// Reads a track file. It has at least one curve, and if it has more, each has a name of its own.
+    /// Reads a track file. The result has at least one curve, and if it has more, each has a name of its own.
     ///
     /// A curve that cannot be read refuses the file only if it may be `wanted`. Other files come from the `store`.
     pub fn read(source: Source, content: Content, wanted: Option<&str>, store: &mut Store) -> Result<Self, Error> {
@@ -90,35 +106,36 @@ impl Import {
         let mut import = Self { wanted: wanted.map(str::to_owned), ..Self::default() };
         match content {
             Content::Toml => Err(source.error_in_line(0, "this is a scene or a vehicle, and not a track file")),
-            Content::Table => table::read(&source, &mut import).map_err(|error| as_foreign(&source, error)),
-            Content::Foreign(kind) => Err(Error::of_file(&source.path, kind)),
+            Content::Table => table::read(&source, &mut import).map_err(|error| as_unsupported(&source, error)),
+            Content::Unsupported(kind) => Err(Error::of_file(&source.path, kind)),
             Content::Element => nl2elem::read(&source, &mut import),
             Content::Godot => godot::read(&source, store, &mut import),
             Content::Obj => obj::read(&source, &mut import),
         }?;
         if import.curves.len() > 1 {
-            import.name_apart();
+            import.make_names_unique();
         }
         Ok(import)
     }
 
+    /// Adds a track, unless that takes the file past its limit of points or of curves.
     fn add(&mut self, name: Option<String>, entry: TrackEntry, origin: Origin) -> Result<(), Error> {
         self.points += entry.points.len();
-        origin.source.at_most(origin.header, MAX_POINTS, "points", self.points)?;
-        origin.source.at_most(origin.header, MOST_CURVES, "curves", self.curves.len() + 1)?;
-        self.curves.push(Curve { name: name.filter(|name| !name.trim().is_empty()), entry, origin });
+        origin.source.check_limit(origin.header, MAX_POINTS, "points", self.points)?;
+        origin.source.check_limit(origin.header, MAX_CURVES, "curves", self.curves.len() + 1)?;
+        self.curves.push(ImportedTrack { name: name.filter(|name| !name.trim().is_empty()), entry, origin });
         Ok(())
     }
 
-    /// An error is made only if there is room for it, since finding its line takes time.
+    /// Adds a warning if there is room for it. It is made only then, since finding its line takes time.
     fn warn(&mut self, warning: impl FnOnce() -> Error) {
-        const MOST_WARNINGS: usize = 20;
-
-        self.warnings.extend((self.warnings.len() < MOST_WARNINGS).then(warning));
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning());
+        }
     }
 
-    /// Numbers the later curves of one name.
-    fn name_apart(&mut self) {
+    /// Makes the curves' names unique, by numbering the later curves of one name.
+    fn make_names_unique(&mut self) {
         let mut taken = std::collections::BTreeMap::<String, usize>::new();
         for curve in &mut self.curves {
             let mut name = curve.name.take().unwrap_or_else(|| "curve".to_owned());
@@ -135,16 +152,16 @@ impl Import {
     fn may_be_wanted(&self, name: &str) -> bool {
         let Some(wanted) = &self.wanted else { return true };
         let number = wanted.strip_prefix(name).and_then(|rest| rest.strip_prefix(' '));
-        fits(wanted, name) || number.is_some_and(|number| number.parse::<usize>().is_ok())
+        matches_pattern(wanted, name) || number.is_some_and(|number| number.parse::<usize>().is_ok())
     }
 
     /// Keeps the curves of this name, in which one `*` stands for any text.
     pub fn choose(&mut self, wanted: &str) -> Result<(), trackbound::Error> {
         // A file's only curve is reported under the file's name.
         let is_alone = self.curves.len() == 1;
-        let is_wanted = |curve: &Curve| {
-            let is_by_file = (is_alone || curve.name.is_none()) && fits(wanted, &curve.origin.source.stem());
-            is_by_file || curve.name.as_deref().is_some_and(|name| fits(wanted, name))
+        let is_wanted = |curve: &ImportedTrack| {
+            let is_by_file = (is_alone || curve.name.is_none()) && matches_pattern(wanted, &curve.origin.source.stem());
+            is_by_file || curve.name.as_deref().is_some_and(|name| matches_pattern(wanted, name))
         };
         if !self.curves.iter().any(is_wanted) {
             let names = self.curves.iter().filter_map(|curve| curve.name.as_deref());
@@ -155,31 +172,33 @@ impl Import {
     }
 }
 
-/// Any text is tried as a table. If that fails and its extension is another kind's, that kind is the better thing to name.
-fn as_foreign(source: &Source, error: Error) -> Error {
-    foreign::of_extension(&source.extension()).map_or(error, |kind| Error::of_file(&source.path, kind))
+/// Replaces a table's `error` if the file's extension is that of another kind of file. Any text is tried as a table, so
+/// that kind is the better thing to name.
+fn as_unsupported(source: &Source, error: Error) -> Error {
+    foreign::from_extension(&source.extension()).map_or(error, |kind| Error::of_file(&source.path, kind))
 }
 
 /// Whether a `name` is the `wanted` one, in which one `*` stands for any text.
-fn fits(wanted: &str, name: &str) -> bool {
-    match wanted.split_once('*').filter(|_| name != wanted) {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => name == wanted,
+fn matches_pattern(wanted: &str, name: &str) -> bool {
+    if name == wanted {
+        return true;
     }
+    let Some((start, end)) = wanted.split_once('*') else { return false };
+    name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end))
 }
 
-/// A finite number, or why the `text` is not one.
+/// Parses `text` as a finite number, or says why it is not one.
 fn number(text: &str) -> Result<f64, String> {
     finite(text.trim(), text.trim().parse().ok())
 }
 
-/// What `text` was `parsed` as, or why that will not do.
+/// Checks that `text` was `parsed` as a finite number, or says why it was not.
 fn finite(text: &str, parsed: Option<f64>) -> Result<f64, String> {
-    let number = parsed.ok_or_else(|| format!("{:?} is not a number", shown(text)))?;
-    if number.is_finite() { Ok(number) } else { Err(format!("{} is not a finite number", shown(text))) }
+    let number = parsed.ok_or_else(|| format!("{:?} is not a number", truncated(text)))?;
+    if number.is_finite() { Ok(number) } else { Err(format!("{} is not a finite number", truncated(text))) }
 }
 
-/// As much of a `text` as a message quotes.
-fn shown(text: &str) -> String {
-    text.chars().take(40).collect()
+/// Cuts `text` to the length that a message quotes.
+fn truncated(text: &str) -> String {
+    text.chars().take(MAX_QUOTED_LENGTH).collect()
 }

@@ -16,33 +16,35 @@ const UNSCALED: &str = "ARVRCamera AudioStreamPlayer3D Camera Camera3D ClippedCa
     DirectionalLight3D GIProbe InterpolatedCamera OmniLight OmniLight3D ReflectionProbe SpotLight SpotLight3D VoxelGI \
     XRCamera3D";
 
-/// The classes with no place in 3D that are likely to be above a path, apart from those that end in `2D` or `Container`.
-const PLACELESS: &str = "AnimationPlayer AnimationTree AnimationTreePlayer AudioStreamPlayer Button CanvasGroup \
+/// The classes with no place in 3D that are likely to be above a path, apart from those that end in `2D` or
+/// `Container`.
+const NON_SPATIAL: &str = "AnimationPlayer AnimationTree AnimationTreePlayer AudioStreamPlayer Button CanvasGroup \
     CanvasLayer CanvasModulate ColorRect Control HTTPRequest Label MultiplayerSpawner MultiplayerSynchronizer \
     NavigationAgent NavigationAgent3D NavigationObstacle Node Panel ParallaxBackground ParallaxLayer \
     ResourcePreloader ShaderGlobalsOverride SkeletonIK Sprite StatusIndicator SubViewport TextureRect TileMap \
     TileMapLayer Timer Tween Viewport Window WorldEnvironment YSort";
 
-/// What a node's class does with the transforms above it.
+/// The way that a node's class treats the transforms above it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {
-    /// It adds its own transform to its parent's.
+    /// The node adds its own transform to its parent's.
     Spatial,
-    /// It adds its own transform to its parent's, and then drops the scale.
+    /// The node adds its own transform to its parent's, and then drops the scale.
     Unscaled,
-    /// It has no transform, so its children start again from the origin.
-    Placeless,
-    /// It may come from an extension, and its name does not tell.
+    /// The node has no transform, so its children start again from the origin.
+    NonSpatial,
+    /// The class may come from an extension, and its name does not tell what it does.
     Unknown,
 }
 
 impl Class {
+    /// Tells what the class of this `name` does with transforms.
     pub fn named(name: &str) -> Self {
         let is_in = |list: &str| list.split(' ').any(|class| class == name);
         if is_in(UNSCALED) {
             Self::Unscaled
-        } else if is_in(PLACELESS) || name.ends_with("2D") || name.ends_with("Container") {
-            Self::Placeless
+        } else if is_in(NON_SPATIAL) || name.ends_with("2D") || name.ends_with("Container") {
+            Self::NonSpatial
         } else if name.ends_with("3D") || is_in(SPATIAL) {
             Self::Spatial
         } else {

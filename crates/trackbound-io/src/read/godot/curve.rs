@@ -5,34 +5,36 @@ use trackbound::glam::DVec3;
 
 use super::bake::BAKE_INTERVAL;
 use super::file::Version;
-use super::text::{Place, Section};
+use super::text::{Location, Section};
 use crate::Error;
 use crate::read::bezier::Span;
 
-/// The numbers of one point: its handle in, its handle out and its position.
+/// Each point is this many numbers: three each for its handle in, its handle out and its position.
 const NUMBERS_PER_POINT: usize = 9;
 
-/// A curve in its node's own space.
+/// A Godot curve, in its node's own space.
 #[derive(Debug)]
 pub(super) struct Curve3D {
-    /// If it is `closed`, the first is repeated at the end.
+    /// The curve's points with their handles. If it is `closed`, the first is repeated at the end.
     pub knots: Vec<Knot>,
     /// The tilt at each knot, in radians.
     pub tilts: Vec<f64>,
+    /// Whether the curve's `closed` property is set.
     pub closed: bool,
-    /// Whether the up is carried along it. Otherwise it is level before its tilt.
+    /// Whether the up is carried along the curve. Otherwise it is level before its tilt.
     pub up_vector_enabled: bool,
-    /// The longest step of its baked line.
+    /// The longest step of the curve's baked line.
     pub bake_interval: f64,
-    /// Its `point_count`, if that drops some of its points.
+    /// The curve's `point_count`, if that drops some of its points.
     pub cut_to: Option<usize>,
-    /// The engine that saved it.
+    /// The engine that saved the curve.
     pub version: Version,
-    /// Where its points are.
-    pub place: Place,
+    /// The place of the curve's points in its file.
+    pub location: Location,
 }
 
 impl Curve3D {
+    /// Parses a curve from the `section` that holds its properties.
     pub fn read(section: &Section, version: Version) -> Result<Self, Error> {
         let number = |key| section.property(key).map(|value| value.number()).transpose();
         let mut curve = Self {
@@ -43,7 +45,7 @@ impl Curve3D {
             bake_interval: number("bake_interval")?.unwrap_or(BAKE_INTERVAL),
             cut_to: None,
             version,
-            place: section.tag.place(),
+            location: section.tag.location(),
         };
         curve.read_points(section)?;
         if let Some(count) = number("point_count")?.map(|count| count as usize)
@@ -60,6 +62,7 @@ impl Curve3D {
         Ok(curve)
     }
 
+    /// Parses the points and the tilts in a section's `_data`.
     fn read_points(&mut self, section: &Section) -> Result<(), Error> {
         let Some(data) = section.property("_data") else { return Ok(()) };
         let Some(points) = data.entry("points")? else { return Ok(()) };
@@ -77,18 +80,21 @@ impl Curve3D {
             return Err(points.error(format!("there are {} points, and {} tilts", rows.len(), self.tilts.len())));
         }
         for row in rows {
-            let handle_in = DVec3::from_slice(&row[0..]);
-            let handle_out = DVec3::from_slice(&row[3..]);
-            self.knots.push(Knot::new(DVec3::from_slice(&row[6..]), handle_in, handle_out));
+            let [in_x, in_y, in_z, out_x, out_y, out_z, x, y, z] = *row;
+            let handle_in = DVec3::new(in_x, in_y, in_z);
+            let handle_out = DVec3::new(out_x, out_y, out_z);
+            self.knots.push(Knot::new(DVec3::new(x, y, z), handle_in, handle_out));
         }
-        self.place = points.place();
+        self.location = points.location();
         Ok(())
     }
 
+    /// The number of spans between the curve's knots.
     pub fn span_count(&self) -> usize {
         self.knots.len().saturating_sub(1)
     }
 
+    /// The span at `index`, in the curve's own space.
     pub fn span(&self, index: usize) -> Span {
         Span::between(&self.knots[index], &self.knots[index + 1])
     }

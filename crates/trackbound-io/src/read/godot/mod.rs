@@ -1,17 +1,16 @@
 //! Every `Curve3D` in a resource or a scene of Godot 3 or 4, where the engine would put it.
 //!
-//! A scene is parsed (`text`, `file`), and instantiated (`tree`, `node`) with the files that it links to (`project`). Each of its
-//! curves is baked as the engine would (`bake`, `placed`) and laid as a track (`roll`, `lay`). What a built track cannot keep of
-//! its curve is measured (`difference`).
+//! A scene is parsed (`text`, `file`), and instantiated (`tree`, `node`) with the files that it links to (`project`).
+//! Each of its curves is baked as the engine would (`bake`, `world_curve`) and converted to a track (`roll`,
+//! `convert`). What a built track cannot keep of its curve is measured (`difference`).
 
 mod bake;
 mod class;
+mod convert;
 mod curve;
 mod difference;
 mod file;
-mod lay;
 mod node;
-mod placed;
 mod project;
 mod roll;
 mod text;
@@ -19,6 +18,7 @@ mod transform;
 mod tree;
 mod turn;
 mod uid;
+mod world_curve;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -28,35 +28,39 @@ use trackbound::glam::DAffine3;
 use trackbound::scene::{Scene, TrackEntry};
 use trackbound::track::Kind;
 
-use super::{Import, MOST_CURVES, Origin};
+use super::{Import, MAX_CURVES, Origin};
 use crate::Error;
 use crate::source::Source;
 use crate::store::Store;
 pub(crate) use bake::{BAKE_INTERVAL, first_up, is_smooth_loop};
 use curve::Curve3D;
-pub(crate) use difference::{Original, differences_from_godot};
+pub(crate) use difference::{GodotOriginal, differences_from_godot};
 use file::{CurveValue, File};
 use node::PathNode;
-use placed::Placed;
 use project::Project;
+use world_curve::WorldCurve;
 
 /// All the curves of a file are followed in no more than about this many steps, which bounds the time to read it.
-const MOST_STEPS: usize = 2_000_000;
+const MAX_STEPS: usize = 2_000_000;
 
 /// A curve that is to be a track.
-struct Found {
+struct FoundCurve {
+    /// The name of the curve's node or resource, if it has one.
     name: Option<String>,
+    /// The curve in its node's own space.
     curve: Arc<Curve3D>,
+    /// The transform from the curve's own space to the world.
     transform: DAffine3,
-    /// Whether another scene brought it in.
+    /// Whether another scene brought the curve in.
     is_instanced: bool,
 }
 
+/// Reads each curve of a Godot scene or resource into `import`. The files that it links to come from the `store`.
 pub(super) fn read(source: &Arc<Source>, store: &mut Store, import: &mut Import) -> Result<(), Error> {
     let file = Rc::new(File::parse(source)?);
     let mut project = Project::around(&file, store);
     let mut paths = tree::paths(&file, &mut project, import)?;
-    source.at_most(0, MOST_CURVES, "curves", paths.len())?;
+    source.check_limit(0, MAX_CURVES, "curves", paths.len())?;
     // The first track, and the first use of each name, go to the file's own curves.
     paths.sort_by_key(|path| path.is_instanced);
     let mut found = curves_of(&paths, &mut project, import)?;
@@ -64,18 +68,19 @@ pub(super) fn read(source: &Arc<Source>, store: &mut Store, import: &mut Import)
     import.paths = project.into_paths();
 
     let points: usize = found.iter().map(|found| found.curve.knots.len()).sum();
-    source.at_most(0, MAX_POINTS, "points", points)?;
-    let steps_per_span = MOST_STEPS / points.max(1);
-    for Found { name, curve, transform, is_instanced } in found {
+    source.check_limit(0, MAX_POINTS, "points", points)?;
+    let steps_per_span = MAX_STEPS / points.max(1);
+    for FoundCurve { name, curve, transform, is_instanced } in found {
         // The newer engine opens the older one's files, and bakes them in its own way.
         let version = file.version.max(curve.version);
-        add(import, name, Placed::new(curve, transform, version, steps_per_span), is_instanced)?;
+        add(import, name, WorldCurve::new(curve, transform, version, steps_per_span), is_instanced)?;
     }
     if import.curves.is_empty() { Err(nothing_to_read(source, import)) } else { Ok(()) }
 }
 
-/// If anything was left out, that is the likely reason.
+/// Makes the error for a file that gave no track. If anything was left out, that is the likely reason.
 fn nothing_to_read(source: &Source, import: &Import) -> Error {
+    /// The message for a file that has no curve.
     const CAUSE: &str = "there is no Curve3D to read in this file, or in a scene that it instances";
 
     match import.warnings.first() {
@@ -84,68 +89,75 @@ fn nothing_to_read(source: &Source, import: &Import) -> Error {
     }
 }
 
-/// The curve of each of the `paths`.
+/// Gets the curve of each of the `paths`, from the file that holds it.
 ///
 /// Every file is asked for before any is refused, so that a store which fetches in rounds needs few of them.
-fn curves_of(paths: &[PathNode], project: &mut Project, import: &mut Import) -> Result<Vec<Found>, Error> {
+fn curves_of(paths: &[PathNode], project: &mut Project, import: &mut Import) -> Result<Vec<FoundCurve>, Error> {
     let mut found = Vec::new();
     let mut refusal = None;
     for path in paths {
         let curve = match &path.curve {
-            CurveValue::Inner(curve) => curve.clone(),
-            CurveValue::Outer(link) => match project.open_curve(link, import) {
+            CurveValue::Internal(curve) => curve.clone(),
+            CurveValue::External(link) => match project.open_curve(link, import) {
                 Ok(curve) => curve,
                 Err(cause) if !path.is_instanced && import.may_be_wanted(&path.name) => {
-                    refusal.get_or_insert_with(|| link.place.error(cause));
+                    refusal.get_or_insert_with(|| link.location.error(cause));
                     continue;
                 }
                 Err(cause) => {
-                    import.warn(|| link.place.error(format!("{:?} is left out: {cause}", path.name)));
+                    import.warn(|| link.location.error(format!("{:?} is left out: {cause}", path.name)));
                     continue;
                 }
             },
         };
         if let Some(doubt) = path.doubt {
-            import.warn(|| path.place.error(format!("{:?} may be out of place: {doubt}", path.name)));
+            import.warn(|| path.location.error(format!("{:?} may be out of place: {doubt}", path.name)));
         }
         let name = Some(path.name.to_string());
-        found.push(Found { name, curve, transform: path.transform, is_instanced: path.is_instanced });
+        found.push(FoundCurve { name, curve, transform: path.transform, is_instanced: path.is_instanced });
     }
-    refusal.map_or(Ok(found), Err)
+    match refusal {
+        Some(error) => Err(error),
+        None => Ok(found),
+    }
 }
 
-/// The curve that a resource is, and those that only a script or another resource holds.
-fn curves_without_nodes(file: &File) -> impl Iterator<Item = Found> {
-    let whole = file.curve.iter().map(|curve| (None, curve));
-    let held = file.spare_curves.iter().map(|(id, curve)| (Some(id.clone()), curve));
-    whole.chain(held).map(|(name, curve)| Found {
+/// Lists the curves of a `file` that no node has: the curve that a resource is, and those that only a script or another
+/// resource holds.
+fn curves_without_nodes(file: &File) -> impl Iterator<Item = FoundCurve> {
+    let at_origin = |name: Option<String>, curve: &Arc<Curve3D>| FoundCurve {
         name,
         curve: curve.clone(),
         transform: DAffine3::IDENTITY,
         is_instanced: false,
-    })
+    };
+    let whole = file.curve.iter().map(move |curve| at_origin(None, curve));
+    let held = file.spare_curves.iter().map(move |(id, curve)| at_origin(Some(id.clone()), curve));
+    whole.chain(held)
 }
 
-fn add(import: &mut Import, name: Option<String>, placed: Placed, is_instanced: bool) -> Result<(), Error> {
-    let place = placed.curve.place.clone();
-    if let Some(count) = placed.curve.cut_to {
-        import.warn(|| place.error(format!("`point_count` is {count}, so Godot drops the points after that many")));
+/// Converts a curve to a track and adds it to `import`, or warns that it is left out.
+fn add(import: &mut Import, name: Option<String>, world_curve: WorldCurve, is_instanced: bool) -> Result<(), Error> {
+    let location = world_curve.curve.location.clone();
+    if let Some(count) = world_curve.curve.cut_to {
+        import.warn(|| location.error(format!("`point_count` is {count}, so Godot drops the points after that many")));
     }
-    let Some((entry, original)) = lay::track(placed) else {
-        import.warn(|| place.error("this curve has under two points that are apart, and is left out"));
+    let Some((entry, original)) = convert::track(world_curve) else {
+        import.warn(|| location.error("this curve has under two points that are apart, and is left out"));
         return Ok(());
     };
     // A level may instance paths for cameras and patrols, and one that can be no track must not cost it the others.
     if is_instanced && let Err(error) = try_building(&entry) {
-        import.warn(|| place.error(format!("this curve is left out: {}", error.cause())));
+        import.warn(|| location.error(format!("this curve is left out: {}", error.cause())));
         return Ok(());
     }
-    let mut origin = Origin::new(&place.source, place.start, Vec::new());
+    let mut origin = Origin::new(&location.source, location.start, Vec::new());
     origin.godot = Some(Arc::new(original));
     origin.is_instanced = is_instanced;
     import.add(name, entry, origin)
 }
 
+/// Checks that an `entry` can be built, as a rail.
 fn try_building(entry: &TrackEntry) -> Result<(), trackbound::Error> {
     let mut rail = entry.clone();
     rail.kind = Some(Kind::Rail);

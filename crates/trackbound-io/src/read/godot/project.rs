@@ -12,25 +12,27 @@ use crate::ErrorKind;
 use crate::read::Import;
 use crate::store::Store;
 
-/// The folder that holds this file is `res://`.
+/// The name of the file that marks a project's root, which is `res://`.
 pub(super) const PROJECT_FILE: &str = "project.godot";
-/// The most paths that are tried for one scene.
-const MOST_PATHS: usize = 20_000;
+/// At most this many paths are tried for one scene.
+const MAX_PATHS: usize = 20_000;
 /// Once a game's store has lacked this many files, it is asked for each further one in the likeliest place only.
-const MOST_MISSES: usize = 8;
+const MAX_MISSES: usize = 8;
 
-/// What is at a path.
+/// The result of opening a path.
 #[derive(Clone)]
 enum Opened {
-    /// The file of this number.
+    /// The path has the project's file of this index.
     File(usize),
+    /// There is no file at the path.
     Missing,
-    /// A file that cannot be used, for this reason.
+    /// The file at the path cannot be used, for this reason.
     Broken(String),
 }
 
-/// The files round one scene.
+/// The Godot project round one scene, with the files that have been opened so far.
 pub(super) struct Project<'a, 'b> {
+    /// The place that files are fetched from.
     store: &'a mut Store<'b>,
     /// The scene's own folder.
     home: PathBuf,
@@ -38,13 +40,18 @@ pub(super) struct Project<'a, 'b> {
     roots: Vec<PathBuf>,
     /// Whether a project's file has shown which folder is `res://`.
     is_rooted: bool,
+    /// The files that have been parsed. The first is the scene itself.
     files: Vec<Rc<File>>,
+    /// The result for each path that has been tried.
     opened: BTreeMap<PathBuf, Opened>,
+    /// The number of paths at which there was no file.
     misses: usize,
+    /// The path of each uid in the project. It is filled when it is first needed.
     uids: Option<BTreeMap<String, PathBuf>>,
 }
 
 impl<'a, 'b> Project<'a, 'b> {
+    /// Makes the project of a `scene`, whose other files come from the `store`.
     pub fn around(scene: &Rc<File>, store: &'a mut Store<'b>) -> Self {
         let path = full_path(store, &scene.source.path);
         Self {
@@ -59,28 +66,29 @@ impl<'a, 'b> Project<'a, 'b> {
         }
     }
 
-    /// Every file that was read, apart from the scene itself.
+    /// Lists every file that was read, apart from the scene itself.
     pub fn into_paths(self) -> Vec<PathBuf> {
         let read = self.opened.into_iter().filter(|(_, opened)| !matches!(opened, Opened::Missing | Opened::File(0)));
         read.map(|(path, _)| path).collect()
     }
 
-    /// The file that a `link` leads to, or why there is none.
+    /// Opens the file that a `link` leads to, or says why there is none.
     pub fn open(&mut self, link: &Link, import: &mut Import) -> Result<Rc<File>, String> {
         let target = link.target.get_or_init(|| self.follow(link, import)).clone()?;
         Ok(self.files[target].clone())
     }
 
-    /// The curve that a `link` leads to, or why there is none.
+    /// Opens the curve that a `link` leads to, or says why there is none.
     pub fn open_curve(&mut self, link: &Link, import: &mut Import) -> Result<Arc<Curve3D>, String> {
         let file = self.open(link, import)?;
         file.curve.clone().ok_or_else(|| format!("{} is not a Curve3D", file.source.path.display()))
     }
 
-    /// Godot goes by a link's uid, and by its path only if no file has that uid.
+    /// Finds the index of the file that a `link` leads to. Godot goes by the link's uid, and by its path only if no
+    /// file has that uid.
     fn follow(&mut self, link: &Link, import: &mut Import) -> Result<usize, String> {
         self.find_roots();
-        let folder = full_path(self.store, &link.place.source.path).with_file_name("");
+        let folder = full_path(self.store, &link.location.source.path).with_file_name("");
         let by_path = self.find_by_path(link, &folder);
         if let Opened::File(index) = by_path
             && (link.uid.is_none() || self.files[index].uid == link.uid)
@@ -99,6 +107,7 @@ impl<'a, 'b> Project<'a, 'b> {
         }
     }
 
+    /// Finds the folders that may be `res://`, unless that has been done.
     fn find_roots(&mut self) {
         if !self.roots.is_empty() {
             return;
@@ -115,7 +124,7 @@ impl<'a, 'b> Project<'a, 'b> {
         }
     }
 
-    /// A path with no `res://` starts from the `folder` of the file that has the link.
+    /// Opens the file at a link's path. A path with no `res://` starts from the `folder` of the file that has the link.
     fn find_by_path(&mut self, link: &Link, folder: &Path) -> Opened {
         let Some(inside) = link.path.strip_prefix("res://") else {
             return if link.path.contains("://") { Opened::Missing } else { self.open_path(&folder.join(&link.path)) };
@@ -133,10 +142,12 @@ impl<'a, 'b> Project<'a, 'b> {
         Opened::Missing
     }
 
+    /// Opens the file that has a link's uid. Only a project on the disk can be searched for it.
     fn find_by_uid(&mut self, link: &Link) -> Opened {
-        let Some(uid) = link.uid.as_ref().filter(|_| self.is_rooted && self.store.is_disk()) else {
+        let Some(uid) = &link.uid else { return Opened::Missing };
+        if !self.is_rooted || !self.store.is_disk() {
             return Opened::Missing;
-        };
+        }
         let path = self.uids.get_or_insert_with(|| uid::index(&self.roots[0])).get(uid).cloned();
         path.map_or(Opened::Missing, |path| self.open_path(&path))
     }
@@ -146,10 +157,10 @@ impl<'a, 'b> Project<'a, 'b> {
         let Some(other) = &self.files[index].uid else { return Ok(index) };
         let mismatch = format!("{} has another uid, {other}", link.path);
         if !self.store.is_disk() {
-            let cure = "save this scene again in Godot, so that its paths are up to date";
-            return Err(format!("{mismatch}, and a game's files cannot be searched for the right one; {cure}"));
+            let advice = "save this scene again in Godot, so that its paths are up to date";
+            return Err(format!("{mismatch}, and a game's files cannot be searched for the right one; {advice}"));
         }
-        import.warn(|| link.place.error(format!("{mismatch}, and is used because no file with this one was found")));
+        import.warn(|| link.location.error(format!("{mismatch}, and is used because no file with this one was found")));
         Ok(index)
     }
 
@@ -167,7 +178,7 @@ impl<'a, 'b> Project<'a, 'b> {
                 if self.is_rooted && link.uid.is_none() {
                     let cause =
                         format!("{} is not in the project, so its namesake beside this file is used", link.path);
-                    import.warn(|| link.place.error(cause));
+                    import.warn(|| link.location.error(cause));
                 }
                 Ok(index)
             }
@@ -176,17 +187,19 @@ impl<'a, 'b> Project<'a, 'b> {
         }
     }
 
+    /// Whether a file may be looked for in places other than the likeliest.
     fn may_guess(&self) -> bool {
-        self.store.is_disk() || self.misses < MOST_MISSES
+        self.store.is_disk() || self.misses < MAX_MISSES
     }
 
+    /// Reads and parses the file at `path`, unless that path has been tried before.
     fn open_path(&mut self, path: &Path) -> Opened {
-        let path = tidy(path);
+        let path = normalize_path(path);
         if let Some(opened) = self.opened.get(&path) {
             return opened.clone();
         }
-        if self.opened.len() > MOST_PATHS {
-            return Opened::Broken(format!("this is past the limit of {MOST_PATHS} files for one scene"));
+        if self.opened.len() > MAX_PATHS {
+            return Opened::Broken(format!("this is past the limit of {MAX_PATHS} files for one scene"));
         }
         let opened = match self.store.read(&path).and_then(|source| File::parse(&Arc::new(source))) {
             Ok(file) => {
@@ -204,14 +217,15 @@ impl<'a, 'b> Project<'a, 'b> {
     }
 }
 
-/// On the disk, a project's root may be above the working folder.
+/// Normalises a `path`, and makes it absolute if it is on the disk. There, a project's root may be above the working
+/// folder.
 fn full_path(store: &Store, path: &Path) -> PathBuf {
     let absolute = if store.is_disk() { std::path::absolute(path).ok() } else { None };
-    tidy(absolute.as_deref().unwrap_or(path))
+    normalize_path(absolute.as_deref().unwrap_or(path))
 }
 
 /// Resolves `.` and `..`, so that a file has one path however it is reached.
-fn tidy(path: &Path) -> PathBuf {
+fn normalize_path(path: &Path) -> PathBuf {
     let mut tidied = PathBuf::new();
     for part in path.components() {
         match part {

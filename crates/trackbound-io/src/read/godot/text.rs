@@ -7,55 +7,73 @@ use crate::Error;
 use crate::read::number;
 use crate::source::Source;
 
-/// The deepest that brackets may nest.
-const MOST_DEPTH: usize = 64;
+/// Brackets may nest at most this deep.
+const MAX_DEPTH: usize = 64;
 
 /// A line of a file, kept to be blamed later.
 #[derive(Clone, Debug)]
-pub(super) struct Place {
+pub(super) struct Location {
+    /// The file that has the line.
     pub source: Arc<Source>,
     /// The byte at which the blame starts.
     pub start: usize,
 }
 
-impl Place {
+impl Location {
+    /// Makes an error that underlines from this place to the end of its line.
     pub fn error(&self, cause: impl ToString) -> Error {
         self.source.error_in_line(self.start, cause)
     }
 }
 
-/// Some of a file's text.
+/// A range of a file's text, which knows its place for the sake of errors.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
+    /// The file that the text is in.
     source: &'a Arc<Source>,
     /// The whole file, [without its comments](without_comments).
     whole: &'a str,
+    /// The byte at which the range starts.
     start: usize,
+    /// The byte just past the end of the range.
     end: usize,
+}
+
+/// A key with its value, as in an attribute, a property or an entry of a dictionary.
+pub(super) struct KeyValue<'a> {
+    /// The key, without any quotes.
+    pub key: &'a str,
+    /// The text of the value, which has not been parsed.
+    pub value: Text<'a>,
 }
 
 /// A heading, and what is under it. Attributes and properties have their own lists, as a key may be both.
 pub(super) struct Section<'a> {
+    /// The first word of the heading, such as `node`.
     pub tag: Text<'a>,
-    attributes: Vec<(&'a str, Text<'a>)>,
-    /// In the order of the file, which is the order that the engine sets them in.
-    pub properties: Vec<(&'a str, Text<'a>)>,
+    /// The attributes inside the heading's brackets.
+    attributes: Vec<KeyValue<'a>>,
+    /// The properties under the heading, in the order of the file, which is the order that the engine sets them in.
+    pub properties: Vec<KeyValue<'a>>,
 }
 
 impl<'a> Section<'a> {
+    /// The value of the heading's attribute of this `key`, without its quotes.
     pub fn attribute(&self, key: &str) -> Option<&'a str> {
         self.attribute_text(key).map(|value| value.word())
     }
 
+    /// The text of the heading's attribute of this `key`, as it was written.
     pub fn attribute_text(&self, key: &str) -> Option<Text<'a>> {
-        self.attributes.iter().find(|pair| pair.0 == key).map(|pair| pair.1)
+        self.attributes.iter().find(|pair| pair.key == key).map(|pair| pair.value)
     }
 
+    /// The text of the property of this `key`. If it is given twice, the last counts.
     pub fn property(&self, key: &str) -> Option<Text<'a>> {
-        self.properties.iter().rfind(|pair| pair.0 == key).map(|pair| pair.1)
+        self.properties.iter().rfind(|pair| pair.key == key).map(|pair| pair.value)
     }
 
-    /// A property that is true or false, if it is given.
+    /// Parses the property of this `key` as true or false, if it is given.
     pub fn flag(&self, key: &str) -> Result<Option<bool>, Error> {
         let Some(value) = self.property(key) else { return Ok(None) };
         match value.word() {
@@ -66,7 +84,7 @@ impl<'a> Section<'a> {
     }
 }
 
-/// The text with a space for each byte of a comment, so that all else keeps its place.
+/// Replaces each byte of a comment in `text` with a space, so that all else keeps its place.
 pub(super) fn without_comments(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
     let mut is_quoted = false;
@@ -95,7 +113,7 @@ pub(super) fn without_comments(text: &str) -> String {
     kept
 }
 
-/// Every section of a file, given its `whole` text [without comments](without_comments).
+/// Parses every section of a file, given its `whole` text [without comments](without_comments).
 pub(super) fn sections<'a>(source: &'a Arc<Source>, whole: &'a str) -> Result<Vec<Section<'a>>, Error> {
     let mut rest = Text { source, whole, start: 0, end: whole.len() };
     let mut sections = Vec::<Section>::new();
@@ -118,39 +136,44 @@ pub(super) fn sections<'a>(source: &'a Arc<Source>, whole: &'a str) -> Result<Ve
 }
 
 impl<'a> Text<'a> {
+    /// The text in the range.
     fn as_str(&self) -> &'a str {
         &self.whole[self.start..self.end]
     }
 
+    /// Narrows the text to a `range` of its own bytes.
     fn part(&self, range: Range<usize>) -> Self {
         Self { start: self.start + range.start, end: self.start + range.end, ..*self }
     }
 
-    pub fn place(&self) -> Place {
-        Place { source: self.source.clone(), start: self.start }
+    /// The place at which the text starts, to be blamed later.
+    pub fn location(&self) -> Location {
+        Location { source: self.source.clone(), start: self.start }
     }
 
+    /// Makes an error that underlines the text.
     pub fn error(&self, cause: impl ToString) -> Error {
         self.source.error(self.start..self.end, cause)
     }
 
-    /// Without the space and the quotes round it.
+    /// The text without the white space and the quotes round it.
     pub fn word(&self) -> &'a str {
         let text = self.as_str().trim();
         let quoted = text.strip_prefix('"').or_else(|| text.strip_prefix("&\""));
         quoted.and_then(|text| text.strip_suffix('"')).unwrap_or(text)
     }
 
-    /// The string that this is, with its quotes and backslashes unescaped.
+    /// Parses the text as a string, with its quotes and backslashes unescaped.
     pub fn string(&self) -> String {
         self.word().replace("\\\"", "\"").replace("\\'", "'").replace("\\\\", "\\")
     }
 
-    /// The name before its brackets, such as `Vector3`.
+    /// The name before the text's brackets, such as `Vector3`.
     pub fn constructor(&self) -> &'a str {
         self.as_str().split_once('(').map_or("", |(name, _)| name.trim())
     }
 
+    /// Parses the text as a finite number.
     pub fn number(&self) -> Result<f64, Error> {
         number(self.word()).map_err(|cause| self.error(cause))
     }
@@ -168,19 +191,23 @@ impl<'a> Text<'a> {
         let length = self.end - self.start;
         let mut bytes = self.as_str().bytes().enumerate();
         let mut stop = None;
-        while let (None, Some((at, byte))) = (stop, bytes.next()) {
+        while let Some((at, byte)) = bytes.next() {
             match byte {
                 b'\\' if is_quoted => _ = bytes.next(),
-                b'"' => is_quoted ^= true,
+                b'"' => is_quoted = !is_quoted,
                 _ if is_quoted => {}
                 b'(' | b'[' | b'{' => {
                     depth += 1;
-                    self.source.at_most(self.start + at, MOST_DEPTH, "brackets inside each other", depth)?;
+                    self.source.check_limit(self.start + at, MAX_DEPTH, "brackets inside each other", depth)?;
                 }
                 b')' | b']' | b'}' => {
                     depth = depth.checked_sub(1).ok_or_else(|| self.part(at..at + 1).error("this was never opened"))?;
                 }
-                _ => stop = (depth == 0 && stops.contains(&byte)).then_some(at),
+                _ if depth == 0 && stops.contains(&byte) => {
+                    stop = Some(at);
+                    break;
+                }
+                _ => {}
             }
         }
         if depth > 0 || is_quoted {
@@ -191,56 +218,57 @@ impl<'a> Text<'a> {
         Ok(taken)
     }
 
-    /// Takes a key, a `mark` and a value.
-    fn take_pair(&mut self, mark: u8, stops: &[u8]) -> Result<(&'a str, Self), Error> {
+    /// Takes a key, a `mark` and a value that ends at one of the `stops`.
+    fn take_pair(&mut self, mark: u8, stops: &[u8]) -> Result<KeyValue<'a>, Error> {
         let key = self.take_until(&[mark, b'\n'])?;
         if self.whole.as_bytes().get(key.end) != Some(&mark) || key.end == self.end {
             return Err(key.error(format!("expected `{}` and a value after this", char::from(mark))));
         }
         self.skip_space();
-        Ok((key.word(), self.take_until(stops)?))
+        Ok(KeyValue { key: key.word(), value: self.take_until(stops)? })
     }
 
-    /// What is between its outermost brackets.
+    /// The text between the outermost brackets.
     pub fn inside(&self) -> Result<Self, Error> {
         let text = self.as_str();
-        let brackets = text.find(['(', '[', '{']).zip(text.rfind([')', ']', '}'])).filter(|(open, close)| open < close);
-        brackets
-            .map(|(open, close)| self.part(open + 1..close))
-            .ok_or_else(|| self.error("expected a value in brackets"))
+        if let Some(open) = text.find(['(', '[', '{'])
+            && let Some(close) = text.rfind([')', ']', '}'])
+            && open < close
+        {
+            return Ok(self.part(open + 1..close));
+        }
+        Err(self.error("expected a value in brackets"))
     }
 
-    /// The value of a key in the dictionary that this is.
+    /// Parses the text as a dictionary, and finds the value of a `key` in it.
     pub fn entry(&self, key: &str) -> Result<Option<Self>, Error> {
         let mut rest = self.inside()?;
         while rest.skip_space().is_some() {
             let pair = rest.take_pair(b':', b",")?;
-            if pair.0 == key {
-                return Ok(Some(pair.1));
+            if pair.key == key {
+                return Ok(Some(pair.value));
             }
         }
         Ok(None)
     }
 
-    /// The numbers in its brackets, unless there are over `most`.
+    /// Parses the numbers between the text's brackets. It refuses more than `most` of `what`, each of which is `each`
+    /// numbers.
     pub fn numbers(&self, most: usize, what: &'static str, each: usize) -> Result<Vec<f64>, Error> {
         let list = self.inside()?;
-        self.source.at_most(
-            self.start,
-            most,
-            what,
-            list.as_str().bytes().filter(|&byte| byte == b',').count() / each,
-        )?;
-        let mut at = 0;
-        let read = |item: &str| {
-            let item_at = std::mem::replace(&mut at, 0);
-            at = item_at + item.len() + 1;
-            number(item).map_err(|cause| list.part(item_at..item_at + item.len()).error(cause))
-        };
-        list.as_str().trim_end().split_terminator(',').map(read).collect()
+        let commas = list.as_str().bytes().filter(|&byte| byte == b',').count();
+        self.source.check_limit(self.start, most, what, commas / each)?;
+        let mut numbers = Vec::new();
+        let mut start = 0;
+        for item in list.as_str().trim_end().split_terminator(',') {
+            let end = start + item.len();
+            numbers.push(number(item).map_err(|cause| list.part(start..end).error(cause))?);
+            start = end + 1;
+        }
+        Ok(numbers)
     }
 
-    /// The same, where there must be just so many.
+    /// Parses exactly `N` numbers between the text's brackets.
     pub fn exactly<const N: usize>(&self) -> Result<[f64; N], Error> {
         self.numbers(N, "numbers", 1)?.try_into().map_err(|_| self.error(format!("expected {N} numbers")))
     }

@@ -13,15 +13,15 @@ use super::text::{sections, without_comments};
 use crate::source::Source;
 
 /// The search gives up after this many files and folders.
-const MOST_ENTRIES: usize = 200_000;
+const MAX_ENTRIES: usize = 200_000;
 /// A file's heading is within this many bytes of its start.
 const HEAD: u64 = 2048;
 
-/// The path of each text scene and resource under `root` that has a uid.
+/// Maps the uid of each text scene and resource under `root` to its path.
 pub(super) fn index(root: &Path) -> BTreeMap<String, PathBuf> {
     let mut paths = BTreeMap::new();
     let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_scanned);
-    for entry in entries.take(MOST_ENTRIES).flatten() {
+    for entry in entries.take(MAX_ENTRIES).flatten() {
         let extension = entry.path().extension().unwrap_or_default();
         let is_text = ["tres", "tscn"].iter().any(|known| extension.eq_ignore_ascii_case(known));
         if is_text
@@ -34,17 +34,19 @@ pub(super) fn index(root: &Path) -> BTreeMap<String, PathBuf> {
     paths
 }
 
-/// Godot passes over what is hidden, over a folder with a `.gdignore`, and over another project.
+/// Whether Godot would scan a file or a folder. It passes over what is hidden, over a folder with a `.gdignore`, and
+/// over another project.
 fn is_scanned(entry: &DirEntry) -> bool {
     let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
     let holds = |name: &str| entry.file_type().is_dir() && entry.path().join(name).exists();
     entry.depth() == 0 || !(is_hidden || holds(".gdignore") || holds(PROJECT_FILE))
 }
 
+/// Reads the uid in the heading of the file at `path`, if it has one.
 fn uid_of(path: &Path) -> Option<String> {
     let mut head = Vec::new();
     File::open(path).ok()?.take(HEAD).read_to_end(&mut head).ok()?;
-    let source = Arc::new(Source::of_bytes(path, &head).ok()?);
+    let source = Arc::new(Source::from_bytes(path, &head).ok()?);
     let text = without_comments(&source.text);
     let heading = &text[..=text.find(']')?];
     Some(sections(&source, heading).ok()?.first()?.attribute("uid")?.to_owned())

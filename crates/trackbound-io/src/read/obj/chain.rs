@@ -3,72 +3,81 @@
 use super::model::Model;
 
 /// Ends that are closer than this many metres make a circuit.
-const MEETING: f64 = 1e-4;
+const SAME_POINT: f64 = 1e-4;
 
-/// Vertices that are joined to each other.
+/// A set of vertices that edges join to each other.
 pub(super) struct Chain {
-    /// From end to end, unless it forks.
+    /// The indices of the vertices, which run from end to end unless the chain forks.
     pub vertices: Vec<usize>,
+    /// The index of the object that the chain belongs to.
     pub object: usize,
-    /// Whether it is a circuit, if the file says.
+    /// Whether the chain is a circuit, if the file says.
     pub closed: Option<bool>,
+    /// The chain's first fork in the file, if it has one.
     pub fork: Option<Fork>,
 }
 
 /// A vertex with three neighbours or more.
 #[derive(Clone, Copy)]
 pub(super) struct Fork {
+    /// The index of the vertex.
     pub vertex: usize,
-    /// The byte at which the line starts that gave it its third.
+    /// The byte at which the line starts that gave the vertex its third neighbour.
     pub start: usize,
 }
 
-/// What joins one vertex to others.
+/// The edges that join one vertex to others.
 #[derive(Clone, Default)]
-struct Joins {
-    /// Its first two neighbours are different, and it has more only if it forks.
+struct Adjacency {
+    /// The indices of the vertex's neighbours. The first two are different, and there are more only at a fork.
     neighbours: Vec<usize>,
-    /// The neighbour that comes after it, if the file says.
+    /// The neighbour that comes after the vertex, if the file says.
     leads_to: Option<usize>,
+    /// The fork at the vertex, if it has three neighbours or more.
     fork: Option<Fork>,
-    /// The object of its last edge.
+    /// The index of the object that has the vertex's last edge.
     object: usize,
 }
 
-/// Each set of joined vertices, in the order of the file.
+/// Finds each set of joined vertices, in the order of the file.
 pub(super) fn chains(model: &Model) -> Vec<Chain> {
-    let joins = joins(model);
-    let mut is_taken = vec![false; joins.len()];
+    let adjacency = adjacency(model);
+    let mut is_taken = vec![false; adjacency.len()];
     let mut chains = Vec::new();
     // A line is walked from one of its ends. What is left after that is rings.
-    let ends = (0..joins.len()).filter(|&index| joins[index].neighbours.len() == 1);
-    let others = (0..joins.len()).filter(|&index| joins[index].neighbours.len() > 1);
+    let ends = (0..adjacency.len()).filter(|&index| adjacency[index].neighbours.len() == 1);
+    let others = (0..adjacency.len()).filter(|&index| adjacency[index].neighbours.len() > 1);
     for first in ends.chain(others) {
         if is_taken[first] {
             continue;
         }
-        let mut vertices = walk(&joins, first, &mut is_taken);
-        let is_ring = joins[first].neighbours.len() > 1;
-        if joins[vertices[1]].leads_to == Some(first) {
-            vertices[usize::from(is_ring)..].reverse();
+        let mut vertices = walk(&adjacency, first, &mut is_taken);
+        let is_ring = adjacency[first].neighbours.len() > 1;
+        if adjacency[vertices[1]].leads_to == Some(first) {
+            // A ring keeps its first vertex when it is turned round.
+            let kept = if is_ring { 1 } else { 0 };
+            vertices[kept..].reverse();
         }
         let closed = is_ring || ends_meet(model, &vertices);
-        let fork = vertices.iter().filter_map(|&index| joins[index].fork).min_by_key(|fork| fork.start);
-        chains.push(Chain { vertices, object: joins[first].object, closed: Some(closed), fork });
+        let fork = vertices.iter().filter_map(|&index| adjacency[index].fork).min_by_key(|fork| fork.start);
+        chains.push(Chain { vertices, object: adjacency[first].object, closed: Some(closed), fork });
     }
     chains.sort_by_key(|chain| chain.vertices[0]);
     join_segments(model, chains)
 }
 
+/// Whether two vertices are in the same place.
 fn meet(model: &Model, one: usize, other: usize) -> bool {
-    model.vertices[one].at.distance(model.vertices[other].at) < MEETING
+    model.vertices[one].at.distance(model.vertices[other].at) < SAME_POINT
 }
 
+/// Whether a line of at least four `vertices` ends where it starts.
 fn ends_meet(model: &Model, vertices: &[usize]) -> bool {
     matches!(*vertices, [first, _, _, .., last] if meet(model, first, last))
 }
 
-/// Some programs give each edge two vertices of its own. Such an edge continues the line before it, if it starts where that ends.
+/// Joins each lone edge to the line before it, if it starts where that ends. Some programs give each edge two vertices
+/// of its own.
 fn join_segments(model: &Model, chains: Vec<Chain>) -> Vec<Chain> {
     let mut joined: Vec<Chain> = Vec::new();
     let mut is_after_segment = false;
@@ -90,29 +99,30 @@ fn join_segments(model: &Model, chains: Vec<Chain>) -> Vec<Chain> {
     joined
 }
 
-fn joins(model: &Model) -> Vec<Joins> {
-    let mut joins = vec![Joins::default(); model.vertices.len()];
+/// Lists the neighbours of each vertex of a `model`.
+fn adjacency(model: &Model) -> Vec<Adjacency> {
+    let mut adjacency = vec![Adjacency::default(); model.vertices.len()];
     for edge in &model.edges {
         if edge.is_directed {
-            joins[edge.from].leads_to = Some(edge.to);
+            adjacency[edge.from].leads_to = Some(edge.to);
         }
         for (vertex, other) in [(edge.from, edge.to), (edge.to, edge.from)] {
-            let joins = &mut joins[vertex];
-            joins.object = edge.object;
-            if joins.neighbours.iter().take(2).any(|&neighbour| neighbour == other) {
+            let adjacency = &mut adjacency[vertex];
+            adjacency.object = edge.object;
+            if adjacency.neighbours.iter().take(2).any(|&neighbour| neighbour == other) {
                 continue;
             }
-            joins.neighbours.push(other);
-            if joins.neighbours.len() > 2 {
-                joins.fork.get_or_insert(Fork { vertex, start: edge.start });
+            adjacency.neighbours.push(other);
+            if adjacency.neighbours.len() > 2 {
+                adjacency.fork.get_or_insert(Fork { vertex, start: edge.start });
             }
         }
     }
-    joins
+    adjacency
 }
 
 /// Takes every vertex that is joined to the `first`, depth first. A ring is walked towards the lower number.
-fn walk(joins: &[Joins], first: usize, is_taken: &mut [bool]) -> Vec<usize> {
+fn walk(adjacency: &[Adjacency], first: usize, is_taken: &mut [bool]) -> Vec<usize> {
     let mut vertices = Vec::new();
     let mut waiting = vec![first];
     while let Some(index) = waiting.pop() {
@@ -122,7 +132,7 @@ fn walk(joins: &[Joins], first: usize, is_taken: &mut [bool]) -> Vec<usize> {
         is_taken[index] = true;
         vertices.push(index);
         let already = waiting.len();
-        waiting.extend(joins[index].neighbours.iter().filter(|&&neighbour| !is_taken[neighbour]));
+        waiting.extend(adjacency[index].neighbours.iter().filter(|&&neighbour| !is_taken[neighbour]));
         waiting[already..].sort_unstable_by(|a, b| b.cmp(a));
     }
     vertices

@@ -13,26 +13,28 @@ use crate::source::Source;
 use chain::{Chain, chains};
 use model::Model;
 
-/// How likely a line is to be a curve, and not the loose edges of a mesh. The likeliest come first.
+/// The likelihood that a line is a curve, and not the loose edges of a mesh. The likeliest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
-    /// Its object has no face.
+enum Likelihood {
+    /// The line's object has no face.
     Curve,
-    /// Its object has faces, and it touches none of them.
+    /// The line's object has faces, and the line touches none of them.
     BesideFaces,
-    /// It shares a vertex with a face.
+    /// The line shares a vertex with a face.
     OnFaces,
 }
 
+/// Whether a `line` of text is an OBJ vertex, such as `v 0 0 -50`.
 pub(super) fn is_vertex(line: &str) -> bool {
     let mut words = line.split_whitespace();
     words.next() == Some("v") && words.next().is_some_and(|word| word.parse::<f64>().is_ok())
 }
 
+/// Reads each curve of an OBJ file into `import`, as a track.
 pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Error> {
     let model = Model::read(source, import)?;
     let mut lines = chains(&model);
-    let runs = bare_runs(&model);
+    let runs = unjoined_chains(&model);
     if lines.is_empty() {
         lines = runs;
     } else {
@@ -65,8 +67,8 @@ pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Erro
     Ok(())
 }
 
-/// The vertices of each object that has nothing else, in their order. They are not those of any face or line.
-fn bare_runs(model: &Model) -> Vec<Chain> {
+/// Makes a chain of the vertices of each object that has no face and no line, in their order.
+fn unjoined_chains(model: &Model) -> Vec<Chain> {
     let all: Vec<usize> = (0..model.vertices.len()).collect();
     let mut runs = Vec::new();
     for run in all.chunk_by(|&a, &b| model.vertices[a].object == model.vertices[b].object) {
@@ -81,22 +83,22 @@ fn bare_runs(model: &Model) -> Vec<Chain> {
 
 /// Keeps the likeliest curves of those that may be chosen. Blender writes a mesh's loose edges as it writes a curve.
 fn without_loose_edges(source: &Source, model: &Model, mut lines: Vec<Chain>, import: &mut Import) -> Vec<Chain> {
-    let standing = |chain: &Chain| {
+    let likelihood = |chain: &Chain| {
         if chain.vertices.iter().any(|&index| model.vertices[index].is_on_face) {
-            Standing::OnFaces
+            Likelihood::OnFaces
         } else if model.objects[chain.object].first_face.is_some() {
-            Standing::BesideFaces
+            Likelihood::BesideFaces
         } else {
-            Standing::Curve
+            Likelihood::Curve
         }
     };
     let wanted = lines.iter().filter(|chain| import.may_be_wanted(model.objects[chain.object].name));
-    let best = wanted.map(standing).min().or_else(|| lines.iter().map(standing).min());
+    let best = wanted.map(likelihood).min().or_else(|| lines.iter().map(likelihood).min());
     let mut is_warned_of = vec![false; model.objects.len()];
     lines.retain(|chain| {
-        let standing = standing(chain);
-        let is_kept = Some(standing) <= best;
-        if standing != Standing::Curve
+        let likelihood = likelihood(chain);
+        let is_kept = Some(likelihood) <= best;
+        if likelihood != Likelihood::Curve
             && import.may_be_wanted(model.objects[chain.object].name)
             && !is_warned_of[chain.object]
         {
@@ -110,6 +112,7 @@ fn without_loose_edges(source: &Source, model: &Model, mut lines: Vec<Chain>, im
     lines
 }
 
+/// Adds one `chain` to `import`, as a track with its object's name.
 fn add(source: &Arc<Source>, model: &Model, chain: &Chain, import: &mut Import) -> Result<(), Error> {
     /// A longer name is cut to this many letters.
     const LONGEST_NAME: usize = 200;
@@ -121,6 +124,6 @@ fn add(source: &Arc<Source>, model: &Model, chain: &Chain, import: &mut Import) 
     let name = model.objects[chain.object].name.chars().take(LONGEST_NAME).collect();
     let starts: Vec<usize> = vertices().map(|vertex| vertex.start).collect();
     let mut origin = Origin::new(source, starts[0], starts);
-    origin.up_doubt = up::doubt(&entry.points).map(|cause| Error::of_file(&source.path, cause));
+    origin.up_axis_warning = up::z_up_warning(&entry.points).map(|cause| Error::of_file(&source.path, cause));
     import.add(Some(name), entry, origin)
 }

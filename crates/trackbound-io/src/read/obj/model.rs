@@ -4,47 +4,59 @@ use trackbound::curve::MAX_POINTS;
 use trackbound::glam::{DVec3, dvec3};
 
 use crate::Error;
-use crate::read::{Import, number, shown};
+use crate::read::{Import, number, truncated};
 use crate::source::Source;
 
-/// Every other statement of the format. Anything else is worth a warning.
+/// The statements of the format that are passed over in silence. Any other unknown one is worth a warning.
 const UNUSED: [&str; 10] = ["vn", "vt", "vp", "s", "mtllib", "usemtl", "p", "mg", "lod", "usemap"];
-/// The most edges in a file. A curve has one for each point, and some programs write each both ways.
-const MOST_EDGES: usize = 2 * MAX_POINTS;
+/// A file may have at most this many edges. A curve has one for each point, and some programs write each both ways.
+const MAX_EDGES: usize = 2 * MAX_POINTS;
 
+/// One `v` statement.
 pub(super) struct Vertex {
+    /// The position of the vertex.
     pub at: DVec3,
-    /// The byte at which its line starts.
+    /// The byte at which the vertex's line starts.
     pub start: usize,
+    /// The index of the object that the vertex belongs to.
     pub object: usize,
+    /// Whether a face uses the vertex.
     pub is_on_face: bool,
+    /// Whether an `l` statement uses the vertex.
     pub is_on_line: bool,
 }
 
+/// One step of an `l` statement, between two vertices.
 pub(super) struct Edge {
+    /// The index of the edge's first vertex.
     pub from: usize,
+    /// The index of the edge's second vertex.
     pub to: usize,
-    /// Whether it is part of a line of three vertices or more, which says which way that runs.
+    /// Whether the edge is part of a line of three vertices or more, which says which way it runs.
     pub is_directed: bool,
-    /// The byte at which its line starts.
+    /// The byte at which the edge's line starts.
     pub start: usize,
+    /// The index of the object that the edge belongs to.
     pub object: usize,
 }
 
 /// An `o`, or a `g` that stands for one.
 #[derive(Default)]
 pub(super) struct Object<'a> {
-    /// It is empty if there is none.
+    /// The object's name, which is empty if it has none.
     pub name: &'a str,
-    /// The byte at which its first `f` starts.
+    /// The byte at which the object's first `f` starts.
     pub first_face: Option<usize>,
 }
 
+/// The contents of an OBJ file.
 #[derive(Default)]
 pub(super) struct Model<'a> {
+    /// The vertices, in the order of the file.
     pub vertices: Vec<Vertex>,
+    /// The edges of all the `l` statements.
     pub edges: Vec<Edge>,
-    /// The first holds whatever comes before any name.
+    /// The file's objects. The first holds whatever comes before any name.
     pub objects: Vec<Object<'a>>,
     /// Whether there has been an `o`.
     has_objects: bool,
@@ -53,8 +65,9 @@ pub(super) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
+    /// Parses an OBJ file, and warns `import` of the lines that are not understood.
     pub fn read(source: &'a Source, import: &mut Import) -> Result<Self, Error> {
-        source.at_most(0, MAX_POINTS, "points", source.text.matches("\nv ").count())?;
+        source.check_limit(0, MAX_POINTS, "points", source.text.matches("\nv ").count())?;
         let mut model = Self { objects: vec![Object::default()], ..Self::default() };
         let mut lines = source.lines(0);
         while let Some((start, mut line)) = lines.next() {
@@ -72,8 +85,8 @@ impl<'a> Model<'a> {
             if !is_understood {
                 import.warn(|| source.error_in_line(start, "this line is not used"));
             }
-            source.at_most(start, MAX_POINTS, "points", model.vertices.len())?;
-            source.at_most(start, MOST_EDGES, "edges", model.edges.len())?;
+            source.check_limit(start, MAX_POINTS, "points", model.vertices.len())?;
+            source.check_limit(start, MAX_EDGES, "edges", model.edges.len())?;
         }
         Ok(model)
     }
@@ -104,8 +117,8 @@ impl<'a> Model<'a> {
 
     /// The object that a statement belongs to.
     ///
-    /// In a file with no `o`, each group is an object. Otherwise a group is only a part of its object, such as the faces
-    /// of one material, unless it brings further vertices of its own.
+    /// In a file with no `o`, each group is an object. Otherwise a group is only a part of its object, such as the
+    /// faces of one material, unless it brings further vertices of its own.
     fn object_for(&mut self, is_vertex: bool) -> usize {
         let has_vertices = self.vertices.last().is_some_and(|last| last.object + 1 == self.objects.len());
         if let Some(name) = self.group.take()
@@ -116,6 +129,7 @@ impl<'a> Model<'a> {
         self.objects.len() - 1
     }
 
+    /// Adds the vertex whose coordinates are the `words` of a `v` statement.
     fn add_vertex<'b>(&mut self, start: usize, mut words: impl Iterator<Item = &'b str>) -> Result<(), String> {
         let mut part = || words.next().ok_or("a vertex needs three numbers".to_owned()).and_then(number);
         let at = dvec3(part()?, part()?, part()?);
@@ -124,11 +138,13 @@ impl<'a> Model<'a> {
         Ok(())
     }
 
+    /// Adds the edges between the vertices that the `words` of an `l` statement name.
     fn add_line<'b>(&mut self, start: usize, words: impl Iterator<Item = &'b str>) -> Result<(), String> {
         let count = self.vertices.len();
-        let missing =
-            |word: &str| format!("there is no vertex {:?}: {count} come before this line, counted from 1", shown(word));
-        let indices = words.take(MOST_EDGES + 2).map(|word| self.index(word).ok_or_else(|| missing(word)));
+        let missing = |word: &str| {
+            format!("there is no vertex {:?}: {count} come before this line, counted from 1", truncated(word))
+        };
+        let indices = words.take(MAX_EDGES + 2).map(|word| self.index(word).ok_or_else(|| missing(word)));
         let indices: Vec<usize> = indices.collect::<Result<_, _>>()?;
         let object = self.object_for(false);
         for pair in indices.windows(2).filter(|pair| pair[0] != pair[1]) {
@@ -139,7 +155,7 @@ impl<'a> Model<'a> {
         Ok(())
     }
 
-    /// A face is no part of a track, so a fault in one is passed over.
+    /// Marks the vertices of an `f` statement. A face is no part of a track, so a fault in one is passed over.
     fn add_face<'b>(&mut self, start: usize, words: impl Iterator<Item = &'b str>) {
         let object = self.object_for(false);
         self.objects[object].first_face.get_or_insert(start);
@@ -150,7 +166,8 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// The vertex that a `word` names. It counts from 1, or back from −1, and may have more after a slash.
+    /// The index of the vertex that a `word` names. The word counts from 1, or back from −1, and may have more after a
+    /// slash.
     fn index(&self, word: &str) -> Option<usize> {
         let count = self.vertices.len();
         let number: i64 = word.split('/').next()?.parse().ok()?;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use trackbound::curve::MAX_POINTS;
 
 use super::cells::{Line, count_numbers, is_comment};
-use super::head::{Head, Search};
+use super::head::{Search, TableStart};
 use super::name::is_unit;
 use super::position::vectors;
 use crate::Error;
@@ -14,18 +14,27 @@ use crate::source::Source;
 
 /// A table whose rows have been found, and not yet read.
 pub(super) struct Table<'a> {
+    /// The file that holds the table.
     pub source: &'a Source,
-    pub head: Head<'a>,
+    /// The start of the table, and how to read its rows.
+    pub head: TableStart<'a>,
+    /// The lines of the table's rows, without comments and blank lines.
     pub rows: Vec<Line<'a>>,
 }
 
 /// The rows of one track, with its name if the table gives it one.
-pub(super) type TrackRows<'a> = (Option<String>, Vec<Line<'a>>);
+pub(super) struct TrackRows<'a> {
+    /// The track's name, if the table gives it one.
+    pub name: Option<String>,
+    /// The lines of the track's rows.
+    pub lines: Vec<Line<'a>>,
+}
 
 impl<'a> Table<'a> {
     /// Gathers the rows under `head`, and gives the head of the table after them, if there is one.
-    pub fn gather(source: &'a Source, head: Head<'a>) -> Result<(Self, Option<Head<'a>>), Error> {
-        let lines = Line::all(source, head.line.start).skip(usize::from(!head.is_row));
+    pub fn gather(source: &'a Source, head: TableStart<'a>) -> Result<(Self, Option<TableStart<'a>>), Error> {
+        let header_lines = if head.is_row { 0 } else { 1 };
+        let lines = Line::all(source, head.line.start).skip(header_lines);
         let mut table = Self { source, head, rows: Vec::new() };
         let mut next = None;
         for line in lines.filter(|line| !line.is_blank()) {
@@ -33,12 +42,12 @@ impl<'a> Table<'a> {
                 if table.rows.is_empty() {
                     continue;
                 }
-                next = Some(Head { line, ..table.head.clone() });
+                next = Some(TableStart { line, ..table.head.clone() });
                 break;
             }
-            // Most rows have no letter but an exponent's, and need not be cut yet.
+            // Most rows have no letter but an exponent's, and need not be split yet.
             if !line.text.bytes().all(|byte| byte != b'#' && (!byte.is_ascii_alphabetic() || byte == b'e')) {
-                let cells = table.head.cutter.cut(line.text);
+                let cells = table.head.splitter.split(line.text);
                 if is_comment(&cells) && !table.is_commented_header(line) {
                     table.take_commented_units(line)?;
                     continue;
@@ -48,7 +57,7 @@ impl<'a> Table<'a> {
                 }
                 if count_numbers(&cells) < 2 {
                     // This is the next table's title or header, or else a bad row, at which reading will stop.
-                    next = Head::named(source, line.start, Search::ToNextRow)?;
+                    next = TableStart::named(source, line.start, Search::ToNextRow)?;
                     if next.is_none() {
                         table.rows.push(line);
                     }
@@ -56,7 +65,7 @@ impl<'a> Table<'a> {
                 }
             }
             table.rows.push(line);
-            source.at_most(line.start, MAX_POINTS, "rows", table.rows.len())?;
+            source.check_limit(line.start, MAX_POINTS, "rows", table.rows.len())?;
         }
         if table.rows.is_empty() {
             return Err(source.error_in_line(table.head.line.start, "there are no rows under this header"));
@@ -64,19 +73,20 @@ impl<'a> Table<'a> {
         Ok((table, next))
     }
 
+    /// Whether a `line` repeats the table's header.
     fn is_own_header(&self, line: Line) -> bool {
         !self.head.is_row && line.text.trim() == self.head.line.text.trim()
     }
 
     /// Whether a comment is another header, in a file whose headers are comments.
     fn is_commented_header(&mut self, line: Line) -> bool {
-        let is_usual = self.head.line.text.starts_with('#') && self.head.cutter.separator() != ' ';
-        is_usual && !self.rows.is_empty() && !vectors(&self.head.cutter.names(line.text)).is_empty()
+        let is_usual = self.head.line.text.starts_with('#') && self.head.splitter.separator() != ' ';
+        is_usual && !self.rows.is_empty() && !vectors(&self.head.splitter.names(line.text)).is_empty()
     }
 
     /// Takes the columns' units from a comment under the header, if that has a cell for each column.
     fn take_commented_units(&mut self, line: Line) -> Result<(), Error> {
-        let cells = self.head.cutter.cut(line.text.trim_start_matches(['#', ' ']));
+        let cells = self.head.splitter.split(line.text.trim_start_matches(['#', ' ']));
         if self.rows.is_empty() && cells.len() == self.head.header.cells && cells[0] != "in" {
             self.take_units(line, &cells)?;
         }
@@ -102,23 +112,23 @@ impl<'a> Table<'a> {
         Ok(true)
     }
 
-    /// Its rows, parted by the cell at `index`, in which an empty one repeats the one above. There are none if that
-    /// would leave a track of one point, since the column then means something else.
-    pub fn parted_by(&self, index: usize) -> Option<Vec<TrackRows<'a>>> {
-        let mut cutter = self.head.cutter.clone();
+    /// Groups the table's rows into tracks by the cell at `index`, in which an empty one repeats the one above. There
+    /// are no groups if that would leave a track of one point, since the column then means something else.
+    pub fn group_by_column(&self, index: usize) -> Option<Vec<TrackRows<'a>>> {
+        let mut splitter = self.head.splitter.clone();
         let mut tracks: Vec<TrackRows> = Vec::new();
         let mut by_name = BTreeMap::<String, usize>::new();
         let mut name = String::new();
         for &row in &self.rows {
-            if let Some(cell) = cutter.cut(row.text).get(index).filter(|cell| !cell.is_empty()) {
+            if let Some(cell) = splitter.split(row.text).get(index).filter(|cell| !cell.is_empty()) {
                 name = cell.to_string();
             }
             let track = *by_name.entry(name.clone()).or_insert(tracks.len());
             if track == tracks.len() {
-                tracks.push((Some(name.clone()), Vec::new()));
+                tracks.push(TrackRows { name: Some(name.clone()), lines: Vec::new() });
             }
-            tracks[track].1.push(row);
+            tracks[track].lines.push(row);
         }
-        tracks.iter().all(|(_, rows)| rows.len() >= 2).then_some(tracks)
+        if tracks.iter().all(|track| track.lines.len() >= 2) { Some(tracks) } else { None }
     }
 }

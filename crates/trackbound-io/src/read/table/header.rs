@@ -1,18 +1,19 @@
 //! What each column of a table is for.
 
 use super::name::{AXES, Measure, Name};
-use super::position::{Clarity, Position};
+use super::position::{Confidence, Position};
 
 /// An unknown column whose name is this like a missing one's, by Jaro's measure, is a slip and not a note.
-const ALIKE: f64 = 0.82;
-/// The most unused columns that a warning lists.
-const MOST_LISTED: usize = 12;
+const TYPO_SIMILARITY: f64 = 0.82;
+/// A warning lists at most this many unused columns.
+const MAX_LISTED: usize = 12;
 /// A column of one of these names says which track each row belongs to.
 const TRACK_NAMES: [&str; 5] = ["track", "path", "spline", "vehicle", "car"];
-/// So does one of those names, or `curve`, with one of these endings.
+/// A column also says which track each row belongs to if its name is `curve` or one of the [`TRACK_NAMES`], with one of
+/// these endings.
 const TRACK_ENDINGS: [&str; 3] = ["id", "index", "name"];
 /// A table with a column of one of these names is the log of something that moved.
-const CLOCKS: [&str; 4] = ["t", "time", "timestamp", "frame"];
+const TIME_NAMES: [&str; 4] = ["t", "time", "timestamp", "frame"];
 
 /// The names of the columns that hold an up direction.
 pub(super) const UP: [&str; 3] = ["up_x", "up_y", "up_z"];
@@ -22,21 +23,23 @@ pub(super) const FRONT: [&str; 3] = ["front_x", "front_y", "front_z"];
 pub(super) const RIGHT_EDGE: [&str; 3] = ["right_bound_x", "right_bound_y", "right_bound_z"];
 /// The names of the columns that hold a circuit's left edge.
 pub(super) const LEFT_EDGE: [&str; 3] = ["left_bound_x", "left_bound_y", "left_bound_z"];
+/// The names of the columns that hold the widths of TU Munich's circuits.
 const SURVEY_WIDTHS: [&str; 2] = ["w_tr_right", "w_tr_left"];
+/// The names of the columns that hold a plain table's bank and widths.
 const ROAD: [&str; 4] = ["bank", "width", "width_left", "width_right"];
 
 /// A kind of table.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
-    /// Positions, and any of up directions, banks and widths.
+    /// The table has positions, and any of up directions, banks and widths.
     Plain,
-    /// NoLimits 2's track spline.
+    /// The table is NoLimits 2's track spline.
     NoLimits,
-    /// TU Munich's centre line with widths that are seen from above, flat or banked.
+    /// The table is TU Munich's centre line, flat or banked, with widths that are seen from above.
     Survey,
-    /// TU Munich's centre line in space, with widths over the surface.
+    /// The table is TU Munich's centre line in space, with widths over the surface.
     Ribbon,
-    /// TU Munich's two edges.
+    /// The table is TU Munich's two edges.
     Edges,
 }
 
@@ -54,7 +57,7 @@ impl Layout {
         }
     }
 
-    /// The columns that it must have, besides a position.
+    /// The columns that a table of this kind must have, besides a position.
     fn required(self) -> Vec<&'static str> {
         match self {
             Self::Plain => Vec::new(),
@@ -65,7 +68,7 @@ impl Layout {
         }
     }
 
-    /// The columns that it may have.
+    /// The columns that a table of this kind may have.
     fn optional(self) -> Vec<&'static str> {
         match self {
             Self::Plain => [UP.as_slice(), &ROAD].concat(),
@@ -76,7 +79,7 @@ impl Layout {
     }
 
     /// Whether a column with this key is expected, and adds nothing.
-    fn is_spare(self, key: &str) -> bool {
+    fn is_ignored(self, key: &str) -> bool {
         match self {
             Self::NoLimits => ["no", "leftx", "lefty", "leftz"].contains(&key),
             Self::Survey | Self::Ribbon => ["s", "theta", "mu"].contains(&key) || key.ends_with("radpm"),
@@ -88,15 +91,17 @@ impl Layout {
 /// A column that is read.
 #[derive(Clone)]
 pub(super) struct Column {
-    /// What rows are asked for it by. A position's are `x`, `y` and `z`, whatever the header calls them.
+    /// The name by which a row is asked for the column. A position's are `x`, `y` and `z`, whatever the header calls
+    /// them.
     pub name: &'static str,
-    /// Which cell of a row it is.
+    /// The index of the column's cell in a row.
     pub index: usize,
-    /// What its numbers are multiplied by.
+    /// The factor that converts the column's numbers from their unit.
     pub factor: f64,
 }
 
 impl Column {
+    /// The quantity that the column holds, which is told from its name.
     fn measure(&self) -> Measure {
         match self.name {
             "bank" => Measure::Degrees,
@@ -106,33 +111,44 @@ impl Column {
         }
     }
 
-    /// Reads its numbers in `unit`, which is in lower case.
+    /// Sets the `unit` of the column's numbers, which is in lower case, or says why it will not do.
     pub fn set_unit(&mut self, unit: &str) -> Result<(), String> {
-        let cure = match self.measure() {
+        let advice = match self.measure() {
             Measure::Metres => "give it in m, mm, cm, km, in, ft or yd, or take the unit out and give a `scale`",
             _ => "give it in deg or rad",
         };
         let factor = self.measure().factor(unit);
         self.factor =
-            factor.ok_or_else(|| format!("{}: {unit:?} is not a unit that this can have; {cure}", self.name))?;
+            factor.ok_or_else(|| format!("{}: {unit:?} is not a unit that this can have; {advice}", self.name))?;
         Ok(())
     }
+}
+
+/// A column that may say which track each row belongs to.
+#[derive(Clone)]
+pub(super) struct TrackColumn {
+    /// The index of the column's cell in a row.
+    pub index: usize,
+    /// The column's name, as it was written.
+    pub name: String,
 }
 
 /// The meaning of a table's columns.
 #[derive(Clone)]
 pub(super) struct Header {
+    /// The kind of table that the columns make.
     pub layout: Layout,
+    /// The columns that are read.
     pub columns: Vec<Column>,
-    /// How many cells it has, whether or not they are read.
+    /// The number of cells in the header, whether or not they are read.
     pub cells: usize,
     /// Whether x and y lie on the ground, so that Z is up.
     pub is_map: bool,
-    /// Whether it has a column of times.
+    /// Whether the table has a column of times.
     pub is_log: bool,
-    /// The index and the name of a column that may say which track each row belongs to.
-    pub track: Option<(usize, String)>,
-    /// What its author should hear of.
+    /// The column that may say which track each row belongs to.
+    pub track: Option<TrackColumn>,
+    /// The warnings about the header, for the table's author.
     pub warnings: Vec<String>,
 }
 
@@ -145,7 +161,7 @@ impl Header {
             columns: Vec::new(),
             cells: names.len(),
             is_map: false,
-            is_log: keys.iter().any(|key| CLOCKS.contains(&key.as_str())),
+            is_log: keys.iter().any(|key| TIME_NAMES.contains(&key.as_str())),
             track: None,
             warnings: Vec::new(),
         };
@@ -175,6 +191,7 @@ impl Header {
         self.columns.iter().any(|column| column.name == name)
     }
 
+    /// Finds and adds the columns of the position, and tells the table's kind from them.
     fn take_position(&mut self, names: &[Name], keys: &[String]) -> Result<(), String> {
         let position = Position::find(names)?;
         self.layout = Layout::of(&position, keys);
@@ -184,13 +201,14 @@ impl Header {
                 self.add(axis, index, names)?;
             }
         }
-        if position.vector.clarity == Clarity::Unsaid {
+        if position.vector.confidence == Confidence::Unspecified {
             let label = position.vector.label(names);
             self.warnings.push(format!("{label:?} and the columns like it are taken as the position"));
         }
         Ok(())
     }
 
+    /// Adds the column at `index` under our `name`, in the unit that the header gives it.
     fn add(&mut self, name: &'static str, index: usize, names: &[Name]) -> Result<(), String> {
         let mut column = Column { name, index, factor: 1.0 };
         match &names[index].unit {
@@ -204,7 +222,7 @@ impl Header {
         Ok(())
     }
 
-    /// The columns that it cannot do without. A track that has up directions has all three axes too.
+    /// The columns that the table cannot do without. A track that has up directions has all three axes too.
     fn needed(&self) -> Vec<&'static str> {
         let mut needed = self.layout.required();
         if matches!(self.layout, Layout::Survey | Layout::Ribbon) {
@@ -221,32 +239,34 @@ impl Header {
         let mut unused = Vec::new();
         for (index, name) in names.iter().enumerate() {
             let key = name.key();
-            if key.is_empty() || self.layout.is_spare(&key) || self.columns.iter().any(|column| column.index == index) {
+            if key.is_empty() || self.layout.is_ignored(&key) || self.columns.iter().any(|column| column.index == index)
+            {
                 continue;
             }
             if self.track.is_none() && names_tracks(&key) {
-                self.track = Some((index, name.text.clone()));
+                self.track = Some(TrackColumn { index, name: name.text.clone() });
                 continue;
             }
-            if let Some(meant) = absent.iter().find(|known| is_slip(&key, &key_of(known))) {
+            if let Some(meant) = absent.iter().find(|known| is_typo(&key, &key_of(known))) {
                 return Err(format!("unknown column {:?}; did you mean `{meant}`?", name.text));
             }
             unused.push(name.text.as_str());
         }
-        self.warnings.extend(not_used(&unused));
+        if !unused.is_empty() {
+            self.warnings.push(not_used(&unused));
+        }
         Ok(())
     }
 }
 
-/// The warning for columns of these names, if there are any.
-pub(super) fn not_used(names: &[&str]) -> Option<String> {
-    let listed: Vec<String> = names.iter().take(MOST_LISTED).map(|name| format!("{name:?}")).collect();
+/// The warning that the columns of these `names`, of which there is at least one, are not used.
+pub(super) fn not_used(names: &[&str]) -> String {
+    let listed: Vec<String> = names.iter().take(MAX_LISTED).map(|name| format!("{name:?}")).collect();
     let listed = listed.join(", ");
     match names.len() {
-        0 => None,
-        1 => Some(format!("the column {listed} is not used")),
-        2..=MOST_LISTED => Some(format!("the columns {listed} are not used")),
-        count => Some(format!("the columns {listed} and {} more are not used", count - MOST_LISTED)),
+        1 => format!("the column {listed} is not used"),
+        2..=MAX_LISTED => format!("the columns {listed} are not used"),
+        count => format!("the columns {listed} and {} more are not used", count - MAX_LISTED),
     }
 }
 
@@ -256,13 +276,13 @@ fn names_tracks(key: &str) -> bool {
     stem == Some("curve") || TRACK_NAMES.contains(&stem.unwrap_or(key))
 }
 
-/// One of our own names as a [key](Name::key).
+/// Turns one of our own column names into a [key](Name::key).
 fn key_of(name: &str) -> String {
     name.replace('_', "")
 }
 
 /// Whether the key `given` was probably meant to be `known`.
-fn is_slip(given: &str, known: &str) -> bool {
+fn is_typo(given: &str, known: &str) -> bool {
     let starts_alike = given.chars().next() == known.chars().next();
-    given.starts_with(known) || (starts_alike && strsim::jaro(known, given) > ALIKE)
+    given.starts_with(known) || (starts_alike && strsim::jaro(known, given) > TYPO_SIMILARITY)
 }

@@ -1,7 +1,7 @@
 //! Tracks from tables: the plain table, the race circuits of TU Munich, and NoLimits 2's track splines.
 //!
-//! A [`Head`] is found first, and its [`header`] says what each column is for. Then the [`Table`]'s lines are gathered,
-//! and each is read as a [`Row`] and becomes a point.
+//! A [`TableStart`] is found first, and its [`header`] says what each column is for. Then the [`Table`]'s lines are
+//! gathered, and each is read as a [`Row`] and becomes a point.
 
 mod bare;
 mod cells;
@@ -24,17 +24,34 @@ use super::{Import, Origin, up};
 use crate::Error;
 use crate::source::Source;
 use cells::Line;
-use gather::Table;
-use head::Head;
+use gather::{Table, TrackRows};
+use head::TableStart;
 use header::{Layout, UP, not_used};
 use row::Row;
 
+/// A warning or an error about one row of a table.
+struct RowMessage {
+    /// The byte at which the row's line starts.
+    start: usize,
+    /// The message for the table's author.
+    cause: String,
+}
+
+/// A fault in one point of a track, which is found once all its rows have been read.
+struct PointError {
+    /// The index of the point in its track.
+    index: usize,
+    /// The message for the table's author.
+    cause: &'static str,
+}
+
+/// Reads each table of a file into `import`.
 pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Error> {
-    let mut next = Some(Head::first(source)?);
+    let mut next = Some(TableStart::first(source)?);
     let mut count = 0;
     while let Some(head) = next {
-        let table;
-        (table, next) = Table::gather(source, head)?;
+        let (table, following) = Table::gather(source, head)?;
+        next = following;
         count += 1;
         let is_alone = count == 1 && next.is_none();
         let name = if is_alone { None } else { Some(format!("{} {count}", source.stem())) };
@@ -43,16 +60,16 @@ pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Erro
     Ok(())
 }
 
-/// Adds the tracks of one `table`. Unless a column names them, there is one, which has this `name`.
+/// Adds the tracks of one `table` to `import`. Unless a column names them, there is one track, which has this `name`.
 fn read_table(source: &Arc<Source>, table: &Table, name: Option<String>, import: &mut Import) -> Result<(), Error> {
     let header = &table.head.header;
     let start = table.head.line.start;
     let mut warnings = header.warnings.clone();
-    let mut parted = None;
-    if let Some((index, column)) = &header.track {
-        parted = table.parted_by(*index);
-        if parted.is_none() {
-            warnings.extend(not_used(&[column]));
+    let mut groups = None;
+    if let Some(column) = &header.track {
+        groups = table.group_by_column(column.index);
+        if groups.is_none() {
+            warnings.push(not_used(&[&column.name]));
         }
     }
     for warning in warnings {
@@ -60,7 +77,8 @@ fn read_table(source: &Arc<Source>, table: &Table, name: Option<String>, import:
     }
 
     let mut row = Row::new(table)?;
-    for (name, mut lines) in parted.unwrap_or_else(|| vec![(name, table.rows.clone())]) {
+    let tracks = groups.unwrap_or_else(|| vec![TrackRows { name, lines: table.rows.clone() }]);
+    for TrackRows { name, mut lines } in tracks {
         let mut track = read_track(table, &lines, &mut row)?;
         if header.layout == Layout::Plain {
             if header.is_log {
@@ -70,22 +88,22 @@ fn read_table(source: &Arc<Source>, table: &Table, name: Option<String>, import:
                 import.warn(|| source.error_in_line(start, cause));
             }
         }
-        if let Some((at, cause)) = path::jump(&lines, &track.points) {
-            import.warn(|| source.error_in_line(at, cause));
+        if let Some(jump) = path::jump(&lines, &track.points) {
+            import.warn(|| source.error_in_line(jump.start, jump.cause));
         }
         let mut origin = Origin::new(source, start, lines.iter().map(|line| line.start).collect());
         if matches!(header.layout, Layout::Plain | Layout::NoLimits) && track.up.is_none() {
-            origin.up_doubt = up::doubt(&track.points).map(|cause| Error::of_file(&source.path, cause));
+            origin.up_axis_warning = up::z_up_warning(&track.points).map(|cause| Error::of_file(&source.path, cause));
         }
         import.add(name, track, origin)?;
     }
-    if let Some((at, cause)) = row.grouped {
-        import.warn(|| source.error_in_line(at, cause));
+    if let Some(warning) = row.ambiguity_warning {
+        import.warn(|| source.error_in_line(warning.start, warning.cause));
     }
     Ok(())
 }
 
-/// The track that these `lines` of a table draw. Each is read into `row`.
+/// Reads the track that these `lines` of a table draw. Each line is parsed into `row` in turn.
 fn read_track(table: &Table, lines: &[Line], row: &mut Row) -> Result<TrackEntry, Error> {
     let header = &table.head.header;
     let mut track = TrackEntry::default();
@@ -109,10 +127,11 @@ fn read_track(table: &Table, lines: &[Line], row: &mut Row) -> Result<TrackEntry
         Layout::NoLimits => nolimits::finish(&mut track, &fronts),
         Layout::Survey | Layout::Ribbon | Layout::Edges => circuit::finish(&mut track, &across),
     };
-    finished.map_err(|(index, cause)| table.source.error_in_line(lines[index].start, cause))?;
+    finished.map_err(|PointError { index, cause }| table.source.error_in_line(lines[index].start, cause))?;
     Ok(track)
 }
 
+/// Makes a point from a `row` of a plain table.
 fn plain_point(row: &Row) -> Result<Point, Error> {
     let mut point = Point::at(row.position()?);
     point.up = row.vector_if_any(UP)?;

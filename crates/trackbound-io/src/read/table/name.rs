@@ -2,23 +2,28 @@
 
 use std::f64::consts::PI;
 
-/// The most characters of a name that are looked at.
-const LONGEST: usize = 100;
+/// Only this many characters of a column's name are looked at.
+const MAX_NAME_LENGTH: usize = 100;
 /// The letters of the axes, in order.
 pub(super) const AXES: [&str; 3] = ["x", "y", "z"];
+/// The number of degrees in one radian.
+const DEGREES_PER_RADIAN: f64 = 180.0 / PI;
 
-/// What a column's numbers are read as.
+/// The quantity and the unit that a column's numbers are converted to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Measure {
+    /// The numbers are lengths, in metres.
     Metres,
+    /// The numbers are angles, in degrees.
     Degrees,
+    /// The numbers are angles, in radians.
     Radians,
-    /// A part of a direction, whose unit does not matter.
+    /// The numbers are components of a direction, whose unit does not matter.
     Direction,
 }
 
 impl Measure {
-    /// What a number in this `unit` is multiplied by, if that is a unit of this measure.
+    /// The factor that converts a number from `unit` to this measure, if the unit is of the right kind.
     pub fn factor(self, unit: &str) -> Option<f64> {
         match (self, unit) {
             (Self::Direction, _) => Some(1.0),
@@ -30,8 +35,8 @@ impl Measure {
             (Self::Metres, "ft" | "feet") => Some(0.3048),
             (Self::Metres, "yd" | "yards") => Some(0.9144),
             (Self::Degrees, "deg" | "degree" | "degrees" | "°") => Some(1.0),
-            (Self::Degrees, "rad" | "radian" | "radians") => Some(180.0 / PI),
-            (Self::Radians, _) => Self::Degrees.factor(unit).map(|degrees| degrees / (180.0 / PI)),
+            (Self::Degrees, "rad" | "radian" | "radians") => Some(DEGREES_PER_RADIAN),
+            (Self::Radians, _) => Self::Degrees.factor(unit).map(|degrees| degrees / DEGREES_PER_RADIAN),
             _ => None,
         }
     }
@@ -42,20 +47,21 @@ pub(super) fn is_unit(word: &str) -> bool {
     Measure::Metres.factor(word).is_some() || Measure::Degrees.factor(word).is_some()
 }
 
-/// A cell of a header.
+/// The name of one column, as a header's cell gives it.
 #[derive(Clone)]
 pub(super) struct Name {
     /// The cell as it was written.
     pub text: String,
-    /// Its words in lower case, without the unit. `WorldPos.X [m]` has `world`, `pos` and `x`.
+    /// The name's words in lower case, without the unit. `WorldPos.X [m]` has `world`, `pos` and `x`.
     pub words: Vec<String>,
-    /// What is in brackets at its end, or else a last word that is a unit.
+    /// The column's unit, which is what is in brackets at the name's end, or else a last word that is a unit.
     pub unit: Option<String>,
 }
 
 impl Name {
+    /// Parses a header's `cell` into words and a unit.
     pub fn new(cell: &str) -> Self {
-        let text: String = cell.chars().take(LONGEST).collect();
+        let text: String = cell.chars().take(MAX_NAME_LENGTH).collect();
         if let Some((before, unit)) = split_unit(&text) {
             return Self { words: words(before), unit: Some(unit).filter(|unit| unit != "-"), text };
         }
@@ -66,12 +72,13 @@ impl Name {
         Self { text, words, unit }
     }
 
-    /// Its words with nothing between them, which is the same for `PosX`, `Pos X` and `pos_x`.
+    /// The name's words with nothing between them, which is the same for `PosX`, `Pos X` and `pos_x`.
     pub fn key(&self) -> String {
         self.words.concat()
     }
 
-    /// The index of the axis that it names, and its other words. The axis is a word, or else its last or first letter.
+    /// The index of the axis in the name, and the name's other words. The axis is a word, or else the last or first
+    /// letter.
     pub fn axis(&self) -> Option<(usize, Vec<String>)> {
         let mut others = self.words.clone();
         for (axis, letter) in AXES.iter().enumerate() {
@@ -88,7 +95,7 @@ impl Name {
     }
 }
 
-/// The text before a pair of brackets that ends `text`, and what is in them, unless that is an axis or a number.
+/// Splits `text` into a name and the unit in brackets at its end. An axis or a number in brackets is no unit.
 fn split_unit(text: &str) -> Option<(&str, String)> {
     let (before, inside) = text.strip_suffix([')', ']', '）'])?.rsplit_once(['(', '[', '（'])?;
     let inside = inside.trim().to_lowercase();
@@ -96,7 +103,8 @@ fn split_unit(text: &str) -> Option<(&str, String)> {
     if is_part_of_name { None } else { Some((before, inside)) }
 }
 
-/// Words end at punctuation, and where a capital follows a small letter. A `°` or a `%` is a word.
+/// Splits `text` into words in lower case. They end at punctuation, and where a capital follows a small letter. A `°`
+/// or a `%` is a word.
 fn words(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';

@@ -1,37 +1,39 @@
 //! Numbers as people and spreadsheets write them.
 
-use crate::read::{finite, shown};
+use crate::read::{finite, truncated};
 
-/// These may part a number's thousands, whatever its decimal mark is.
-const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+/// The characters that may separate a number's thousands, whatever its decimal mark is.
+const GROUP_SEPARATORS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
-/// What parts a number's whole from its fraction.
+/// The character between a number's whole part and its fraction.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum DecimalMark {
+    /// The mark is a point, as in `1.5`.
     Point,
+    /// The mark is a comma, as in `1,5`.
     Comma,
 }
 
-/// What one number says about its table's decimal mark.
+/// The evidence that one number gives about its table's decimal mark.
 #[derive(Clone, Copy)]
-pub(super) enum Clue {
-    /// It has this mark, and cannot be read otherwise.
-    Proves(Mark),
-    /// It has this mark, before decimals or between thousands: `1,260`.
-    Either(Mark),
-    /// It has no mark, and this value.
+pub(super) enum MarkEvidence {
+    /// The number has this decimal mark, and cannot be read otherwise.
+    Proves(DecimalMark),
+    /// The number has this mark, which may stand before decimals or between thousands, as in `1,260`.
+    Ambiguous(DecimalMark),
+    /// The number has no mark, and has this value.
     Whole(f64),
 }
 
-impl Clue {
-    /// The clue that `cell` gives, if it is a number.
+impl MarkEvidence {
+    /// The evidence that `cell` gives, if it is a number.
     pub fn of(cell: &str) -> Option<Self> {
-        let own = if cell.contains(',') { Mark::Comma } else { Mark::Point };
-        match (Mark::Point.parse(cell), Mark::Comma.parse(cell)) {
+        let own = if cell.contains(',') { DecimalMark::Comma } else { DecimalMark::Point };
+        match (DecimalMark::Point.parse(cell), DecimalMark::Comma.parse(cell)) {
             (None, None) => None,
-            (Some(_), None) => Some(Self::Proves(Mark::Point)),
-            (None, Some(_)) => Some(Self::Proves(Mark::Comma)),
-            (Some(_), Some(_)) if cell.contains(own.letter()) => Some(Self::Either(own)),
+            (Some(_), None) => Some(Self::Proves(DecimalMark::Point)),
+            (None, Some(_)) => Some(Self::Proves(DecimalMark::Comma)),
+            (Some(_), Some(_)) if cell.contains(own.letter()) => Some(Self::Ambiguous(own)),
             (Some(value), Some(_)) => Some(Self::Whole(value)),
         }
     }
@@ -39,28 +41,34 @@ impl Clue {
 
 /// Whether `cell` is a number with one decimal mark or the other.
 pub(super) fn is_number(cell: &str) -> bool {
-    Mark::Point.parse(cell).is_some() || Mark::Comma.parse(cell).is_some()
+    DecimalMark::Point.parse(cell).is_some() || DecimalMark::Comma.parse(cell).is_some()
 }
 
-impl Mark {
+impl DecimalMark {
+    /// The character that the mark is written as.
     pub fn letter(self) -> char {
         if self == Self::Point { '.' } else { ',' }
     }
 
+    /// The opposite mark, which separates thousands where this one is the decimal mark.
     pub fn other(self) -> Self {
         if self == Self::Point { Self::Comma } else { Self::Point }
     }
 
-    /// A finite number with this decimal mark, or why `cell` is not one.
+    /// Parses `cell` as a finite number with this decimal mark, or says why it is not one.
     pub fn read(self, cell: &str) -> Result<f64, String> {
         let number = self.parse(cell);
         if number.is_none() && is_number(cell) {
             let mark = self.letter();
-            return Err(format!("{:?} is not written like the others, whose decimal mark is {mark:?}", shown(cell)));
+            return Err(format!(
+                "{:?} is not written like the others, whose decimal mark is {mark:?}",
+                truncated(cell)
+            ));
         }
         finite(cell, number)
     }
 
+    /// Parses `cell` as a number with this decimal mark, and perhaps with separators between its thousands.
     fn parse(self, cell: &str) -> Option<f64> {
         if (self == Self::Point || !cell.contains('.'))
             && let Ok(number) = cell.parse()
@@ -82,13 +90,13 @@ impl Mark {
     /// The digits of a `whole` number, if they are not grouped, or are grouped as thousands are.
     fn ungrouped(self, whole: &str) -> Option<String> {
         let groups: Vec<&str> =
-            whole.split(|letter| letter == self.other().letter() || SPACERS.contains(&letter)).collect();
+            whole.split(|letter| letter == self.other().letter() || GROUP_SEPARATORS.contains(&letter)).collect();
         let [first, middle @ .., last] = groups.as_slice() else { return Some(whole.to_owned()) };
         let digits = groups.concat();
         let starts_well = (1..=3).contains(&first.len()) && !first.starts_with('0');
         // India groups all but the last three digits in pairs.
         let goes_on_well = middle.iter().all(|group| (2..=3).contains(&group.len())) && last.len() == 3;
         let is_grouped = starts_well && goes_on_well && digits.bytes().all(|byte| byte.is_ascii_digit());
-        is_grouped.then_some(digits)
+        if is_grouped { Some(digits) } else { None }
     }
 }

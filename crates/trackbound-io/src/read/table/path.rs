@@ -3,33 +3,37 @@
 use trackbound::glam::{DVec2, Vec3Swizzles, dvec2};
 use trackbound::scene::Point;
 
+use super::RowMessage;
 use super::cells::Line;
 
 /// A step over a blank line is a jump if it is this many times as long as any step between rows that touch.
 const JUMP_OVER_BLANK: f64 = 2.0;
-/// Any step is a jump if it is this many times as long as all the others, in a table of at least this many rows.
+/// Any step is a jump if it is this many times as long as all the others, in a table that is long enough.
 const JUMP: f64 = 5.0;
-const LEAST_ROWS: usize = 20;
+/// A table needs at least this many rows for one long step to count as a jump.
+const MIN_ROWS_FOR_JUMP: usize = 20;
 /// In a log, a row is a standstill if it is within this share of a usual step of the last row that is kept.
 const STANDSTILL: f64 = 0.5;
 /// A log has at least this many rows. Fewer are key frames, each of which is meant.
-const LEAST_LOGGED: usize = 50;
+const MIN_LOG_ROWS: usize = 50;
 /// The greatest longitude and latitude.
 const GLOBE: DVec2 = dvec2(180.0, 90.0);
-/// A track in degrees spans less than this many, and lies at least this many times its span from the origin.
+/// A track that is given in degrees spans less than this many of them.
 const WIDEST_IN_DEGREES: f64 = 0.5;
+/// A track that is given in degrees lies at least this many times its span from the origin.
 const FAR_OUT: f64 = 20.0;
 
-/// The length of each step, from the shortest up.
+/// The length of each step between `points`, from the shortest up.
 fn sorted_steps(points: &[Point]) -> Vec<f64> {
     let mut steps: Vec<f64> = points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).collect();
     steps.sort_unstable_by(f64::total_cmp);
     steps
 }
 
-/// Leaves out the rows of a log in which it has hardly moved. A car that stands still shakes, and that is no part of its line.
+/// Leaves out the rows of a log in which the vehicle has hardly moved. A car that stands still shakes, and that is no
+/// part of its line.
 pub(super) fn drop_standstills(lines: &mut Vec<Line>, points: &mut Vec<Point>) {
-    if points.len() < LEAST_LOGGED {
+    if points.len() < MIN_LOG_ROWS {
         return;
     }
     // The usual step is the median of those that move it, so that neither a long stop nor one jump counts.
@@ -47,8 +51,8 @@ pub(super) fn drop_standstills(lines: &mut Vec<Line>, points: &mut Vec<Point>) {
     (*lines, *points) = rows.into_iter().unzip();
 }
 
-/// The byte at which a row starts that is far from the one before it, and the warning for that.
-pub(super) fn jump(lines: &[Line], points: &[Point]) -> Option<(usize, String)> {
+/// The warning for the first row that is far from the one before it, if there is one.
+pub(super) fn jump(lines: &[Line], points: &[Point]) -> Option<RowMessage> {
     let step = |to: usize| points[to - 1].at.distance(points[to].at);
     let over_blank = || {
         let touches = |to: &usize| lines[to - 1].start + lines[to - 1].text.len() + 1 == lines[*to].start;
@@ -57,15 +61,19 @@ pub(super) fn jump(lines: &[Line], points: &[Point]) -> Option<(usize, String)> 
         (2..points.len() - 1).find(|&to| step(to) > JUMP_OVER_BLANK * longest)
     };
     let alone = || {
-        let second_longest = *sorted_steps(points).iter().nth_back(1).filter(|_| points.len() >= LEAST_ROWS)?;
+        if points.len() < MIN_ROWS_FOR_JUMP {
+            return None;
+        }
+        let second_longest = *sorted_steps(points).iter().nth_back(1)?;
         (1..points.len()).find(|&to| step(to) > JUMP * second_longest)
     };
     let to = over_blank().or_else(alone)?;
-    let cure = match to {
+    let advice = match to {
         1 => "if the row before it is a title or a count, take that out",
         _ => "if a new track starts here, put a header above it",
     };
-    Some((lines[to].start, format!("the line jumps {:.0} m to this row; {cure}", step(to))))
+    let cause = format!("the line jumps {:.0} m to this row; {advice}", step(to));
+    Some(RowMessage { start: lines[to].start, cause })
 }
 
 /// The warning for `points` whose x and y seem to be a longitude and a latitude.
@@ -75,6 +83,8 @@ pub(super) fn in_degrees(points: &[Point]) -> Option<&'static str> {
     let span = highest - lowest;
     let is_small = span.min_element() > 0.0 && span.max_element() < WIDEST_IN_DEGREES;
     let is_on_globe = lowest.abs().cmple(GLOBE).all() && lowest.length() > FAR_OUT * span.max_element();
-    (is_small && is_on_globe)
-        .then_some("x and y look like longitude and latitude, and are read as metres: project them first")
+    if !(is_small && is_on_globe) {
+        return None;
+    }
+    Some("x and y look like longitude and latitude, and are read as metres: project them first")
 }

@@ -25,42 +25,43 @@ const OTHER_VECTORS: [&str; 15] = [
     "vel", "speed", "acc", "gyr", "force", "rot", "ang", "orient", "quat", "dir", "forward", "front", "norm", "tang",
     "scale",
 ];
-/// These are the same, when they are all that stands beside the axis.
+/// Each of these says that its column is some other vector, if it is all that stands beside the axis.
 const OTHER_LETTERS: [&str; 8] = ["up", "v", "a", "g", "q", "r", "n", "d"];
 /// A column of one of these names is the third axis of a table that has only two.
 const HEIGHTS: [&str; 7] = ["height", "elevation", "elev", "ele", "altitude", "alt", "up"];
 /// The names that a map gives to x and y.
 const COMPASS: [[&str; 2]; 2] = [["east", "easting"], ["north", "northing"]];
-/// Those names are taken as if they had these words beside their axes.
+/// The [`COMPASS`] names are taken as if they had these words beside their axes.
 const MAP_WORDS: [&str; 2] = ["map", "position"];
 
-/// How plainly a set of columns says that it is the position. The plainest comes first.
+/// The confidence that a set of columns is the position, which is told from their names. The surest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Clarity {
-    /// They are `x`, `y` and `z`.
+pub(super) enum Confidence {
+    /// The columns are `x`, `y` and `z`.
     Bare,
-    /// They have a word such as `pos`.
+    /// The columns have a word such as `pos`.
     Named,
-    /// They do not say what they are, as with `car_x`.
-    Unsaid,
-    /// They say that they are something else, as with `vel_x`.
+    /// The columns do not say what they are, as with `car_x`.
+    Unspecified,
+    /// The columns say that they are something else, as with `vel_x`.
     Other,
 }
 
-/// Columns whose names differ only in their axis.
+/// A set of columns whose names differ only in their axis.
 #[derive(Clone)]
 pub(super) struct Vector {
-    /// What their names share, as a [key](Name::key).
+    /// The part that the columns' names share, as a [key](Name::key).
     pub stem: String,
-    pub clarity: Clarity,
+    /// The confidence that the vector is the position.
+    pub confidence: Confidence,
     /// The index of the column of each axis.
     pub columns: [Option<usize>; 3],
-    /// A column that repeats an earlier one's name.
+    /// The index of a column that repeats an earlier one's name.
     repeated: Option<usize>,
 }
 
 impl Vector {
-    /// The name of the first of its columns, as it was written.
+    /// The name of the vector's first column, as it was written.
     pub fn label<'a>(&self, names: &'a [Name]) -> &'a str {
         self.columns.iter().flatten().next().map_or("", |&column| &names[column].text)
     }
@@ -68,12 +69,13 @@ impl Vector {
 
 /// The columns of a table's positions.
 pub(super) struct Position {
+    /// The columns of the position's axes.
     pub vector: Vector,
     /// Whether x and y lie on the ground, as they do on a map, or if the table has no column named z.
     pub is_map: bool,
 }
 
-/// The vectors that have columns for two axes or three, the plainest first.
+/// Finds the vectors that have columns for two axes or three. The plainest position comes first.
 pub(super) fn vectors(names: &[Name]) -> Vec<Vector> {
     let mut by_stem = BTreeMap::<String, Vector>::new();
     for (column, name) in names.iter().enumerate() {
@@ -81,7 +83,7 @@ pub(super) fn vectors(names: &[Name]) -> Vec<Vector> {
         let by_compass = by_compass.map(|axis| (axis, MAP_WORDS.map(str::to_owned).to_vec()));
         let Some((axis, words)) = by_compass.or_else(|| name.axis()) else { continue };
         let stem = words.concat();
-        let vector = Vector { stem: stem.clone(), clarity: clarity(&words), columns: [None; 3], repeated: None };
+        let vector = Vector { stem: stem.clone(), confidence: confidence(&words), columns: [None; 3], repeated: None };
         let vector = by_stem.entry(stem).or_insert(vector);
         if vector.columns[axis].replace(column).is_some() {
             vector.repeated = Some(column);
@@ -90,52 +92,58 @@ pub(super) fn vectors(names: &[Name]) -> Vec<Vector> {
     let has_two_axes = |vector: &Vector| vector.columns.iter().flatten().count() >= 2;
     let mut vectors: Vec<Vector> = by_stem.into_values().filter(has_two_axes).collect();
     // Beside a named position, `x,y,z,w` is a quaternion.
-    if names.iter().any(|name| name.key() == "w") && vectors.iter().any(|vector| vector.clarity == Clarity::Named) {
-        vectors.retain(|vector| vector.clarity != Clarity::Bare);
+    if names.iter().any(|name| name.key() == "w") && vectors.iter().any(|vector| vector.confidence == Confidence::Named)
+    {
+        vectors.retain(|vector| vector.confidence != Confidence::Bare);
     }
-    vectors.sort_by_key(|vector| vector.clarity);
+    vectors.sort_by_key(|vector| vector.confidence);
     vectors
 }
 
-fn clarity(words: &[String]) -> Clarity {
+/// Tells how plainly the `words` beside an axis say that its column is a position.
+fn confidence(words: &[String]) -> Confidence {
     let stem = words.concat();
     let is_other = |word: &String| OTHER_VECTORS.iter().any(|other| word.starts_with(other));
     let is_place = |word: &String| PLACES.iter().any(|place| word.ends_with(place));
     if stem.is_empty() {
-        Clarity::Bare
+        Confidence::Bare
     } else if OTHER_LETTERS.contains(&stem.as_str()) || words.iter().any(is_other) {
-        Clarity::Other
+        Confidence::Other
     } else if stem == "p" || words.iter().any(is_place) {
-        Clarity::Named
+        Confidence::Named
     } else {
-        Clarity::Unsaid
+        Confidence::Unspecified
     }
 }
 
-/// Why a table with these names cannot be read, if its positions are on the globe.
-pub(super) fn on_the_globe(names: &[Name]) -> Option<String> {
+/// The reason that a table with these `names` cannot be read, if its positions are latitudes and longitudes.
+pub(super) fn geographic_error(names: &[Name]) -> Option<String> {
     let has =
         |words: &[&str]| names.iter().filter_map(|name| name.words.last()).any(|word| words.contains(&word.as_str()));
     let is_global = has(&["lat", "latitude"]) && has(&["lon", "lng", "long", "longitude"]);
-    is_global.then(|| "latitude and longitude are not read: project them to metres, in columns `x` and `y`".to_owned())
+    if !is_global {
+        return None;
+    }
+    Some("latitude and longitude are not read: project them to metres, in columns `x` and `y`".to_owned())
 }
 
 impl Position {
     /// Takes the plainest vector among `names`, or says why none will do.
     pub fn find(names: &[Name]) -> Result<Self, String> {
-        const CURE: &str = "name the position's columns `x`, `y` and `z`";
+        /// The advice for a table whose position cannot be found.
+        const ADVICE: &str = "name the position's columns `x`, `y` and `z`";
 
         let vectors = vectors(names);
-        let is_plain = vectors.first().is_some_and(|best| best.clarity <= Clarity::Named);
-        if let Some(cause) = on_the_globe(names).filter(|_| !is_plain) {
+        let is_plain = vectors.first().is_some_and(|best| best.confidence <= Confidence::Named);
+        if !is_plain && let Some(cause) = geographic_error(names) {
             return Err(cause);
         }
-        let Some(mut vector) = vectors.first().filter(|best| best.clarity != Clarity::Other).cloned() else {
-            return Err(format!("none of these columns is a position: {CURE}"));
+        let Some(mut vector) = vectors.first().filter(|best| best.confidence != Confidence::Other).cloned() else {
+            return Err(format!("none of these columns is a position: {ADVICE}"));
         };
-        if let Some(rival) = vectors.get(1).filter(|rival| rival.clarity == vector.clarity) {
+        if let Some(rival) = vectors.get(1).filter(|rival| rival.confidence == vector.confidence) {
             return Err(format!(
-                "either `{}` or `{}` may be the position: {CURE}",
+                "either `{}` or `{}` may be the position: {ADVICE}",
                 vector.label(names),
                 rival.label(names)
             ));
@@ -147,7 +155,7 @@ impl Position {
         vector.columns[2] = vector.columns[2].or(bare_z);
         let is_map = vector.columns[2].is_none() || vector.stem == MAP_WORDS.concat();
         match vector.columns.iter().position(Option::is_none) {
-            Some(0) => return Err(format!("there is no column `x`: {CURE}")),
+            Some(0) => return Err(format!("there is no column `x`: {ADVICE}")),
             Some(missing) => vector.columns[missing] = height(names, missing)?,
             None => {}
         }
@@ -155,7 +163,8 @@ impl Position {
     }
 }
 
-/// The column that stands for the `missing` axis, if there is one. One that may be meant to is refused, not left out.
+/// Finds the column that stands for the `missing` axis, if there is one. A column that may be meant to is refused, and
+/// not left out.
 fn height(names: &[Name], missing: usize) -> Result<Option<usize>, String> {
     let is_height = |name: &Name| name.words.last().is_some_and(|word| HEIGHTS.contains(&word.as_str()));
     if let Some(column) = names.iter().position(|name| name.words.len() == 1 && is_height(name)) {
@@ -163,9 +172,9 @@ fn height(names: &[Name], missing: usize) -> Result<Option<usize>, String> {
     }
     let is_missing_axis = |name: &Name| match name.axis() {
         // Of the names that merely start or end with the letter, `zz` and `z2` are slips, but `yaw` is not.
-        Some((axis, words)) if axis == missing => match clarity(&words) {
-            Clarity::Unsaid => name.words.len() > 1 || name.key().len() <= 2,
-            clarity => clarity != Clarity::Other,
+        Some((axis, words)) if axis == missing => match confidence(&words) {
+            Confidence::Unspecified => name.words.len() > 1 || name.key().len() <= 2,
+            confidence => confidence != Confidence::Other,
         },
         _ => false,
     };

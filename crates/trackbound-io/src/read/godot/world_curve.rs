@@ -7,33 +7,39 @@ use trackbound::glam::{DAffine3, DVec3};
 use super::bake::{Sample, bake};
 use super::curve::Curve3D;
 use super::file::Version;
-use super::turn::{across, angle_about, carry, turned, unwrapped};
+use super::turn::{angle_about, orthonormalize, parallel_transport, rotate_about, unwrapped};
 use crate::read::bezier::Span;
 
 /// No span is followed in more steps than this, however short its `bake_interval`.
-const MOST_STEPS: usize = 8192;
+const MAX_STEPS: usize = 8192;
 
-/// A curve, and where it is.
+/// A Godot curve, with the transform that puts it in the world.
 #[derive(Debug)]
-pub(super) struct Placed {
+pub(super) struct WorldCurve {
+    /// The curve in its node's own space.
     pub curve: Arc<Curve3D>,
+    /// The transform from the curve's own space to the world.
     pub transform: DAffine3,
-    /// The engine that bakes it.
+    /// The engine that bakes the curve.
     pub version: Version,
-    /// The most steps that a span is followed in. It is a power of two.
+    /// A span is followed in at most this many steps, which is a power of two.
     pub steps_per_span: usize,
 }
 
-/// A placed curve with its baked line.
-pub(super) struct Baked<'a> {
-    placed: &'a Placed,
+/// A curve in the world, with the line that Godot bakes from it.
+pub(super) struct BakedCurve<'a> {
+    /// The curve that was baked.
+    world_curve: &'a WorldCurve,
+    /// The points of the baked line, in the curve's own space.
     pub samples: Vec<Sample>,
 }
 
 /// Godot's frame at one place on a curve, in the world.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
+    /// The position on the curve.
     pub position: DVec3,
+    /// The unit tangent of the curve.
     pub forward: DVec3,
     /// The up before the tilt, at right angles to `forward`.
     pub untilted: DVec3,
@@ -43,52 +49,57 @@ pub(super) struct Frame {
     pub up: DVec3,
 }
 
-impl Placed {
+impl WorldCurve {
+    /// Puts a `curve` in the world. `steps_per_span` is rounded down to a power of two.
     pub fn new(curve: Arc<Curve3D>, transform: DAffine3, version: Version, steps_per_span: usize) -> Self {
-        let steps_per_span = 1 << steps_per_span.clamp(2, MOST_STEPS).ilog2();
+        let steps_per_span = 1 << steps_per_span.clamp(2, MAX_STEPS).ilog2();
         Self { curve, transform, version, steps_per_span }
     }
 
-    /// A span, in the world.
+    /// The span at `index`, in the world.
     pub fn span(&self, index: usize) -> Span {
-        Span(self.curve.span(index).0.map(|point| self.transform.transform_point3(point)))
+        self.curve.span(index).transformed(&self.transform)
     }
 
-    pub fn bake(&self) -> Baked<'_> {
-        Baked { placed: self, samples: bake(&self.curve, self.version, self.steps_per_span) }
+    /// Bakes the curve as its engine would.
+    pub fn bake(&self) -> BakedCurve<'_> {
+        BakedCurve { world_curve: self, samples: bake(&self.curve, self.version, self.steps_per_span) }
     }
 }
 
-impl Baked<'_> {
+impl BakedCurve<'_> {
     /// The frame at a fraction `t` of a span.
     pub fn frame(&self, span: usize, t: f64) -> Frame {
-        let Placed { curve, transform, version, .. } = self.placed;
+        let WorldCurve { curve, transform, version, .. } = self.world_curve;
         let bezier = curve.span(span);
         let own_forward = bezier.direction(t).normalize_or(DVec3::NEG_Z);
-        let own_up =
-            if curve.up_vector_enabled { self.carried_up(span, t, own_forward) } else { across(DVec3::Y, own_forward) };
+        let own_up = if curve.up_vector_enabled {
+            self.carried_up(span, t, own_forward)
+        } else {
+            orthonormalize(DVec3::Y, own_forward)
+        };
         // Godot 3 tilts only an up vector that is enabled.
         let tilt = if curve.up_vector_enabled || *version == Version::Godot4 { curve.tilt(span, t) } else { 0.0 };
 
         let forward = transform.transform_vector3(own_forward).normalize_or(own_forward);
-        let untilted = across(transform.transform_vector3(own_up).normalize_or(own_up), forward);
-        let up = transform.transform_vector3(turned(own_up, own_forward, tilt)).normalize_or(untilted);
-        let hand = if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
-        let bank = if tilt == 0.0 { 0.0 } else { unwrapped(angle_about(forward, untilted, up), hand * tilt) };
+        let untilted = orthonormalize(transform.transform_vector3(own_up).normalize_or(own_up), forward);
+        let up = transform.transform_vector3(rotate_about(own_up, own_forward, tilt)).normalize_or(untilted);
+        let handedness = if transform.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+        let bank = if tilt == 0.0 { 0.0 } else { unwrapped(angle_about(forward, untilted, up), handedness * tilt) };
         Frame { position: transform.transform_point3(bezier.position(t)), forward, untilted, bank, up }
     }
 
     /// The tilted up that Godot gives for the baked point at `index`, in the world.
     pub fn up_at(&self, index: usize) -> DVec3 {
-        let Placed { curve, transform, version, .. } = self.placed;
+        let WorldCurve { curve, transform, version, .. } = self.world_curve;
         let sample = &self.samples[index];
         if !curve.up_vector_enabled {
             return self.frame(sample.span, sample.t).up;
         }
         // Godot 3 tilts about the step that comes next.
-        let next = self.samples.get(index + 1).filter(|_| *version == Version::Godot3);
+        let next = if *version == Version::Godot3 { self.samples.get(index + 1) } else { None };
         let axis = next.unwrap_or(sample).forward;
-        transform.transform_vector3(turned(sample.up, axis, curve.tilt(sample.span, sample.t)))
+        transform.transform_vector3(rotate_about(sample.up, axis, curve.tilt(sample.span, sample.t)))
     }
 
     /// Blends the ups of the baked points on either side of a place, where the curve runs along `forward`.
@@ -99,8 +110,8 @@ impl Baked<'_> {
         let before = &self.samples[next - 1];
         let after = &self.samples[next];
         let share = (here - parameter(before)) / (parameter(after) - parameter(before)).max(f64::EPSILON);
-        let from = carry(before.up, before.forward, forward);
-        let to = carry(after.up, after.forward, forward);
-        across(from.lerp(to, share), forward)
+        let from = parallel_transport(before.up, before.forward, forward);
+        let to = parallel_transport(after.up, after.forward, forward);
+        orthonormalize(from.lerp(to, share), forward)
     }
 }

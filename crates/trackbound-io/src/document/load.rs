@@ -1,0 +1,224 @@
+//! Loads a file, and the files that it names, into a [`Document`].
+
+use std::path::{Path, PathBuf};
+
+use trackbound::Key;
+use trackbound::curve::MAX_POINTS;
+use trackbound::scene::{TrackEntry, VehicleEntry};
+
+use super::{Document, TrackOrigin};
+use crate::read::{Content, Import, ImportedTrack, Origin};
+use crate::source::Source;
+use crate::store::Store;
+use crate::{Error, scene_file, vehicle_file};
+
+/// A scene's track files may hold this many points between them.
+const MAX_SCENE_POINTS: usize = 2 * MAX_POINTS;
+
+impl Document {
+    /// Loads a `source` of any kind, and fetches the files that it names from the `store`.
+    pub(super) fn load(source: Source, curve: Option<&str>, store: &mut Store) -> Result<Self, Error> {
+        let mut document = Self { path: source.path.clone(), paths: [source.path.clone()].into(), ..Self::default() };
+        document.scene.name = source.stem();
+        let content = Content::of(&source);
+        if content != Content::Toml || curve.is_some() {
+            document.load_track_file(source, content, curve, store)?;
+            return Ok(document);
+        }
+        scene_file::check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
+        if vehicle_file::is_vehicle(&source) {
+            document.load_vehicle(&source)?;
+        } else {
+            document.load_scene(source, store)?;
+        }
+        Ok(document)
+    }
+
+    /// Loads a vehicle file as the scene's only vehicle.
+    fn load_vehicle(&mut self, source: &Source) -> Result<(), Error> {
+        let mut vehicle = VehicleEntry::default();
+        vehicle.name = Some(source.stem());
+        vehicle.base = Some(vehicle_file::read(source)?);
+        self.scene.vehicle = vec![vehicle];
+        self.vehicle_files = vec![Some(source.path.clone())];
+        Ok(())
+    }
+
+    /// Loads the curves of a bare track file as the scene's tracks. If a `curve` is named, the others are left out.
+    fn load_track_file(
+        &mut self,
+        source: Source,
+        content: Content,
+        curve: Option<&str>,
+        store: &mut Store,
+    ) -> Result<(), Error> {
+        let path = source.path.clone();
+        let mut import = Import::read(source, content, curve, store)?;
+        self.paths.extend(import.paths.drain(..));
+        let is_alone = import.curves.len() == 1;
+        if let Some(name) = curve {
+            import.choose(name).map_err(|error| Error::of_file(&path, error))?;
+        }
+        self.warnings = import.warnings;
+        for ImportedTrack { name, mut entry, origin } in import.curves {
+            if let Some(name) = &name {
+                self.curve_names.push(name.clone());
+            }
+            entry.name = match name {
+                Some(name) if !is_alone => Some(name),
+                _ => Some(self.scene.name.clone()),
+            };
+            self.add_track(entry, 0, Some(origin));
+        }
+        Ok(())
+    }
+
+    /// Adds a track that came from the `[[track]]` at `index`, with the `origin` of its points if they are in a track
+    /// file.
+    fn add_track(&mut self, entry: TrackEntry, index: usize, origin: Option<Origin>) {
+        self.scene.track.push(entry);
+        self.origins.push(TrackOrigin { entry: index, points: origin });
+    }
+
+    /// Loads a scene file, with the track files and the vehicle files that it names.
+    fn load_scene(&mut self, source: Source, store: &mut Store) -> Result<(), Error> {
+        self.scene = scene_file::read(&source)?;
+        if self.scene.name.is_empty() {
+            self.scene.name = source.stem();
+        }
+        let mut points = 0;
+        for (index, mut entry) in std::mem::take(&mut self.scene.track).into_iter().enumerate() {
+            let Some(file) = entry.file.take() else {
+                self.add_track(entry, index, None);
+                continue;
+            };
+            let place = EntryPlace { scene: &source, list: "track", index };
+            if !entry.points.is_empty() || !entry.pieces.is_empty() {
+                return Err(place.error("file", "a track takes only one of `points`, `pieces` and `file`"));
+            }
+            let named = place.fetch(&file, store)?;
+            self.paths.insert(named.path.clone());
+            let content = Content::of(&named);
+            let mut import = Import::read(named, content, entry.curve.as_deref(), store)?;
+            self.paths.extend(import.paths.drain(..));
+            points += import.curves.iter().map(|curve| curve.entry.points.len()).sum::<usize>();
+            if points > MAX_SCENE_POINTS {
+                let cause = format!("this is past the limit of {MAX_SCENE_POINTS} points in a scene's files");
+                return Err(place.error("file", cause));
+            }
+            self.add_imported_tracks(entry, &place, import)?;
+        }
+        self.load_vehicle_files(&source, store)?;
+        self.source = Some(source);
+        Ok(())
+    }
+
+    /// Adds a track for each curve of an `import` that a scene's `entry` asks for.
+    fn add_imported_tracks(
+        &mut self,
+        mut entry: TrackEntry,
+        place: &EntryPlace,
+        mut import: Import,
+    ) -> Result<(), Error> {
+        let is_alone = import.curves.len() == 1;
+        let wanted = entry.curve.take();
+        if let Some(name) = &wanted {
+            import.choose(name).map_err(|error| place.error("curve", error))?;
+        }
+        let is_single = import.curves.len() == 1 && wanted.as_deref().is_none_or(|name| !name.contains('*'));
+        let own_curves = import.curves.iter().filter(|curve| !curve.origin.is_instanced).count();
+        self.warnings.append(&mut import.warnings);
+        for curve in import.curves {
+            // A file's only curve takes the entry's name, whatever curves come with the scenes that it instances.
+            let takes_entry_name = is_single || (wanted.is_none() && own_curves == 1 && !curve.origin.is_instanced);
+            let mut track = merge_track(entry.clone(), curve.entry);
+            track.name = match (&entry.name, curve.name) {
+                (Some(own), Some(name)) if !takes_entry_name => Some(format!("{own}/{name}")),
+                (Some(own), _) => Some(own.clone()),
+                (None, _) if is_alone && wanted.is_none() => None,
+                (None, name) => name,
+            };
+            self.add_track(track, place.index, Some(curve.origin));
+        }
+        Ok(())
+    }
+
+    /// Loads the file of each vehicle that names one.
+    fn load_vehicle_files(&mut self, source: &Source, store: &mut Store) -> Result<(), Error> {
+        for (index, vehicle) in self.scene.vehicle.iter_mut().enumerate() {
+            let Some(file) = vehicle.file.take() else {
+                self.vehicle_files.push(None);
+                continue;
+            };
+            let place = EntryPlace { scene: source, list: "vehicle", index };
+            if vehicle.preset.is_some() {
+                return Err(place.error("file", "a vehicle takes a `preset` or a `file`, but not both"));
+            }
+            let named = place.fetch(&file, store)?;
+            vehicle.base = Some(vehicle_file::read(&named)?);
+            vehicle.name.get_or_insert_with(|| named.stem());
+            self.paths.insert(named.path.clone());
+            self.vehicle_files.push(Some(named.path));
+        }
+        Ok(())
+    }
+}
+
+/// Merges the track that was `read` from a file into a scene's `entry`. What the entry says wins over what the file
+/// does.
+fn merge_track(mut entry: TrackEntry, read: TrackEntry) -> TrackEntry {
+    let roll = entry.roll;
+    let width = entry.width;
+    entry.closed = entry.closed.or(read.closed);
+    entry.smooth = entry.smooth.or(read.smooth);
+    entry.up = entry.up.or(read.up);
+    entry.roll = read.roll;
+    entry.points = read.points;
+    entry.noise = entry.noise.or(read.noise);
+    if entry.rail.is_none() {
+        entry.kind = entry.kind.or(read.kind);
+    }
+    if let Some(roll) = roll {
+        entry.set_roll(roll);
+    }
+    if let Some(width) = width {
+        entry.set_width(width);
+    }
+    entry
+}
+
+/// The place of one `[[track]]` or `[[vehicle]]` in a scene file.
+struct EntryPlace<'a> {
+    /// The scene file that has the entry.
+    scene: &'a Source,
+    /// The name of the entry's list, which is `track` or `vehicle`.
+    list: &'static str,
+    /// The index of the entry in its list.
+    index: usize,
+}
+
+impl EntryPlace<'_> {
+    /// Makes an error at one `key` of the entry.
+    fn error(&self, key: &str, cause: impl ToString) -> Error {
+        let path = [Key::Name(self.list.into()), Key::Index(self.index), Key::Name(key.into())];
+        self.scene.error(scene_file::span_of(self.scene, &path), cause)
+    }
+
+    /// Fetches the `file` that the entry names.
+    fn fetch(&self, file: &str, store: &mut Store) -> Result<Source, Error> {
+        if file.contains(char::is_control) {
+            return Err(
+                self.error("file", format!("{file:?} has a control character in it{}", scene_file::BACKSLASH_HINT))
+            );
+        }
+        store
+            .read(&resolve_path(&self.scene.path, file))
+            .map_err(|error| self.error("file", &error).with_kind(error.kind()))
+    }
+}
+
+/// Resolves the path of a `file` that a `scene` names. A backslash is a separator, so that a scene which was written on
+/// Windows still finds its files.
+pub(super) fn resolve_path(scene: &Path, file: &str) -> PathBuf {
+    scene.with_file_name("").join(file.replace('\\', "/"))
+}
