@@ -1,5 +1,8 @@
 //! The runs whose hashes are pinned. They read no file and no clock, so that they also run as bare WebAssembly.
 
+#[cfg(doctest)]
+mod manual;
+
 use trackbound::fleet::{Fleet, Options};
 use trackbound::race::Entrant;
 use trackbound::sim::Simulation;
@@ -61,7 +64,3 @@ fn line((name, scene): (&str, &str)) -> String {
 fn describe(name: &str, hash: Result<u64, Box<dyn std::error::Error>>) -> String {
     hash.map_or_else(|error| format!("{name}: {error}"), |hash| format!("{name} {hash:016x}"))
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/first-steps.md")]
-struct FirstSteps;
