@@ -5,7 +5,6 @@
 
 mod bodies;
 mod rides;
-#[doc(hidden)]
 pub mod roads;
 mod trial;
 

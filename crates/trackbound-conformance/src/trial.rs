@@ -1,4 +1,4 @@
-//! Running a scene, and judging its figures.
+//! Builds a scene, runs it, and checks its figures against their limits.
 
 use trackbound::glam::{Quat, Vec3};
 use trackbound::race::{Driver, Entrant};
@@ -9,12 +9,13 @@ use trackbound::vehicle::{Body, Settings, Start};
 
 use crate::Bench;
 
+/// Every scene runs at each of these tick rates, in Hz.
 pub const TICK_RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
-/// The height of the `grip` car's centre of mass at rest.
+/// The `grip` car's centre of mass rests this many metres above the ground.
 pub const RIDE_HEIGHT: f32 = 0.35;
 
-/// The `grip` car with no losses, and these changes.
-pub fn car(changes: &[(&str, f64)]) -> Settings {
+/// Returns the `grip` car with no drag, rolling friction or engine braking, and with these `changes` to its settings.
+pub fn lossless_car(changes: &[(&str, f64)]) -> Settings {
     let mut settings = Settings::grip().lossless();
     for &(key, value) in changes {
         settings.set(key, value).unwrap();
@@ -22,91 +23,109 @@ pub fn car(changes: &[(&str, f64)]) -> Settings {
     settings
 }
 
-/// A vehicle that nobody drives.
-pub fn free(settings: &Settings, position: Vec3, rotation: Quat, velocity: Vec3) -> Entrant {
+/// Returns a vehicle that nobody drives, which starts at this pose and velocity in world space.
+pub fn coasting_entrant(settings: &Settings, position: Vec3, rotation: Quat, velocity: Vec3) -> Entrant {
     let body = Body { position, rotation, velocity, angular_velocity: Vec3::ZERO };
     Entrant::new(settings.clone(), Start::Free(body)).with_driver(Driver::Coast)
 }
 
-pub fn on(track: &Track) -> Stage {
+/// Returns a stage that has one track and no props.
+pub fn stage_with_track(track: &Track) -> Stage {
     Stage::new(Network::new([track.clone()]))
 }
 
-pub fn among(props: impl IntoIterator<Item = Prop>) -> Stage {
+/// Returns a stage that has these props and no track.
+pub fn stage_with_props(props: impl IntoIterator<Item = Prop>) -> Stage {
     props.into_iter().fold(Stage::new(Network::default()), Stage::with_prop)
 }
 
-/// A wide slab whose top passes through `top`.
+/// Returns a fixed slab 2 km square, whose upper face is centred on `top`.
 pub fn slab(top: Vec3, rotation: Quat) -> Prop {
     Prop::new(Solid::Box(Vec3::new(2000.0, 2.0, 2000.0)), top - rotation * Vec3::Y).with_rotation(rotation)
 }
 
-/// Some vehicles in one world.
+/// A trial runs some vehicles in one world of the host under test.
 pub struct Trial<B> {
+    /// The bench holds the world.
     pub bench: B,
-    count: usize,
+    /// The world has this many vehicles.
+    racer_count: usize,
+    /// The world ticks this many times a second.
     hz: f64,
 }
 
 impl<B: Bench> Trial<B> {
+    /// Builds a world from a `stage` and its `entrants`, to tick at `hz`.
     pub fn new(stage: Stage, entrants: impl IntoIterator<Item = Entrant>, hz: f64) -> Self {
         let stage = entrants.into_iter().fold(stage, Stage::with_entrant);
-        Self { count: stage.entrants.len(), bench: B::new(stage, hz), hz }
+        let racer_count = stage.entrants.len();
+        Self { bench: B::new(stage, hz), racer_count, hz }
     }
 
+    /// Returns the vehicles in the order in which they were entered.
     pub fn racers(&self) -> impl Iterator<Item = &Racer> {
-        (0..self.count).map(|index| self.bench.racer(index))
+        (0..self.racer_count).map(|index| self.bench.racer(index))
     }
 
+    /// Returns the body of the vehicle at an `index` among the entrants.
     pub fn body(&self, index: usize) -> Body {
         *self.bench.racer(index).body()
     }
 
+    /// Returns how many metres a vehicle is above its ride height, or NaN if it has found no ground.
     pub fn ride_error(&self, racer: &Racer) -> f32 {
         racer.vehicle().ride_error(racer.body(), self.bench.tracks()).unwrap_or(f32::NAN)
     }
 
-    /// Runs for `seconds`, and has each vehicle looked at after each tick.
-    pub fn watch(&mut self, seconds: f64, mut look: impl FnMut(&Self, &Racer)) -> &mut Self {
+    /// Runs for `seconds`, and calls `observe` with each vehicle after each tick.
+    pub fn watch(&mut self, seconds: f64, mut observe: impl FnMut(&Self, &Racer)) -> &mut Self {
         for _ in 0..(seconds * self.hz).round() as u32 {
             self.bench.tick();
             for racer in self.racers() {
-                look(self, racer);
+                observe(self, racer);
             }
         }
         self
     }
 
+    /// Runs the world for `seconds`.
     pub fn run(&mut self, seconds: f64) -> &mut Self {
         self.watch(seconds, |_, _| ())
     }
 }
 
-/// The greatest that a figure has been, and at which tick rate. NaN is greater than all.
-pub struct Worst(Option<(f32, f64)>);
+/// One measurement of a figure is its value and the tick rate that gave it.
+#[derive(Clone, Copy)]
+struct Measurement {
+    value: f32,
+    hz: f64,
+}
 
-impl Worst {
-    pub fn of<const N: usize>() -> [Self; N] {
-        [const { Self(None) }; N]
-    }
+/// A maximum keeps the greatest measurement of a figure so far. NaN counts as greater than any number.
+#[derive(Default)]
+pub struct Maximum(Option<Measurement>);
 
-    pub fn note(&mut self, value: f32, hz: f64) {
-        if self.0.is_none_or(|(worst, _)| !worst.is_nan() && (value > worst || value.is_nan())) {
-            self.0 = Some((value, hz));
+impl Maximum {
+    /// Keeps a `value` that was measured at `hz`, if it is the greatest so far.
+    pub fn record(&mut self, value: f32, hz: f64) {
+        let is_greater = |kept: Measurement| !kept.value.is_nan() && (value > kept.value || value.is_nan());
+        if self.0.is_none_or(is_greater) {
+            self.0 = Some(Measurement { value, hz });
         }
     }
 }
 
-/// Prints each figure with its name and its limit, and fails if any is over that or was never taken.
+/// Prints each figure, which is a name, a maximum and a limit. It panics if any is over its limit or was never measured.
 #[track_caller]
-pub fn judge<const N: usize>(figures: [(&str, Worst, f32); N]) {
-    let lines = figures.map(|(name, Worst(worst), limit)| {
-        let (value, hz) = worst.unwrap_or((f32::NAN, 0.0));
-        (value <= limit, format!("{name}: {value} at {hz} Hz, and the limit is {limit}"))
-    });
-    for (_, line) in &lines {
+pub fn assert_within_limits<const N: usize>(figures: [(&str, Maximum, f32); N]) {
+    let mut failures = Vec::new();
+    for (name, Maximum(greatest), limit) in figures {
+        let Measurement { value, hz } = greatest.unwrap_or(Measurement { value: f32::NAN, hz: 0.0 });
+        let line = format!("{name}: {value} at {hz} Hz, and the limit is {limit}");
         println!("{line}");
+        if value > limit || value.is_nan() {
+            failures.push(line);
+        }
     }
-    let misses: Vec<_> = lines.iter().filter(|(is_met, _)| !is_met).map(|(_, line)| line).collect();
-    assert!(misses.is_empty(), "{misses:#?}");
+    assert!(failures.is_empty(), "{failures:#?}");
 }
