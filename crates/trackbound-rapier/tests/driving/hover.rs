@@ -1,6 +1,7 @@
 //! A craft on thrusters: its rest, its falls, and the roads that it holds.
 
 use std::f32::consts::{PI, TAU};
+use std::ops::RangeInclusive;
 
 use trackbound::glam::{Quat, Vec3, vec3};
 use trackbound::race::Entrant;
@@ -211,20 +212,76 @@ fn it_holds_both_sides_of_a_magnet_loop_and_a_crest() {
     }
 }
 
+/// A loop and a pipe are both the inside of a cylinder.
+struct Cylinder {
+    /// The axis passes through this point.
+    centre: Vec3,
+    /// The axis runs along this unit vector.
+    axis: Vec3,
+    /// The road is this many metres from the axis.
+    radius: f32,
+}
+
+impl Cylinder {
+    /// Returns the speeds, in m/s, that a lossless craft may come to have from the state that the `rig` is in now.
+    ///
+    /// The thrusters and the ground's gravity both act along the radius. So the speed along the axis is conserved, and so
+    /// is the angular momentum about it: the speed round the axis goes as 1/r. Once any bounce has died, r is at most what
+    /// puts the belly on the road, and at least what leaves the thrusters at their height with no centrifugal load. A
+    /// tick's velocity is along a chord, half the tick's turn θ off the tangent, which adds θ/2 of the speed round the axis.
+    fn conserved_speeds(&self, rig: &Rig) -> RangeInclusive<f32> {
+        let body = rig.body();
+        let settings = rig.vehicle().settings();
+        let arm = (body.position - self.centre).reject_from(self.axis);
+        let axial_speed = body.velocity.dot(self.axis);
+        let angular_momentum = arm.cross(body.velocity).dot(self.axis);
+
+        // The craft's origin is in its belly, level with its four thrusters, which are all equally far from it.
+        let above_belly = settings.centre_of_mass.y;
+        let thruster_reach = settings.thrusters[0].position.length();
+        let greatest_radius = self.radius - above_belly;
+        let least_radius =
+            ((self.radius - settings.hover.height).powi(2) - thruster_reach.powi(2)).sqrt() - above_belly;
+
+        let slowest_round = angular_momentum / greatest_radius;
+        let fastest_round = angular_momentum / least_radius;
+        let turn = fastest_round * rig.sim.dt() as f32 / least_radius;
+        axial_speed.hypot(slowest_round)..=axial_speed.hypot(fastest_round).hypot(0.5 * turn * fastest_round)
+    }
+}
+
 #[test]
 fn it_rides_a_loop_and_a_pipe_with_no_magnet_and_keeps_its_speed() {
-    let hoop = roads::hoop(20.0, false, Section::default(), false);
-    let pipe = roads::line(-Vec3::Z.as_dvec3() * 1000.0, Section::inside_pipe(10.0), false);
+    const LOOP: Cylinder = Cylinder { centre: Vec3::ZERO, axis: Vec3::X, radius: 20.0 };
+    const PIPE: Cylinder = Cylinder { centre: vec3(0.0, 10.0, 0.0), axis: Vec3::Z, radius: 10.0 };
+    /// These cases of road, preset, speed and tick rate do not yet keep the speed that conservation demands. The craft's
+    /// course veers round the pipe, which turns axial speed into angular momentum.
+    const TOO_SLOW: [(&str, &str, f32, f64); 3] =
+        [("pipe", "hover", 80.0, 30.0), ("pipe", "hover", 80.0, 60.0), ("pipe", "maglev", 80.0, 30.0)];
+    /// The cases that are too slow are held to this share of their first speed, which is not derived.
+    const LEAST_SHARE_IF_TOO_SLOW: f32 = 0.9;
+
+    let hoop = roads::hoop(LOOP.radius.into(), false, Section::default(), false);
+    let pipe = roads::line(-Vec3::Z.as_dvec3() * 1000.0, Section::inside_pipe(PIPE.radius.into()), false);
     for (hz, name) in TICK_RATES.into_iter().flat_map(|hz| [(hz, "hover"), (hz, "maglev")]) {
         for speed in [15.0, 40.0, 80.0] {
             let askew =
                 Start::facing(vec3(0.0, 1.0, 900.0), vec3(1.0, 0.0, -2.0), vec3(1.0, 0.0, -2.0).normalize() * speed)
                     .unwrap();
-            for (track, start) in [(&hoop, on_road(63.0, 0.0, speed)), (&pipe, askew)] {
+            for (road, track, cylinder, start) in
+                [("loop", &hoop, LOOP, on_road(63.0, 0.0, speed)), ("pipe", &pipe, PIPE, askew)]
+            {
                 let mut rig = Rig::unmeshed(track, &preset(name).lossless(), start, hz);
+                let allowed = cylinder.conserved_speeds(&rig);
                 let error = rig.peak(6.0, Rig::ride_error);
-                assert!(error < 1.0 && rig.tally().hull_strikes == 0, "{name} at {speed} m/s, {hz} Hz: {error}");
-                assert!((0.9..1.02).contains(&(rig.speed() / speed)), "{name} at {hz} Hz: {} m/s", rig.speed());
+                let figures =
+                    format!("{name} in the {road} at {hz} Hz: {speed} m/s became {}, of {allowed:?}", rig.speed());
+                assert!(error < 1.0 && rig.tally().hull_strikes == 0, "{figures}, {error} m off");
+                let is_listed = TOO_SLOW.contains(&(road, name, speed, hz));
+                assert_meets_unless_listed(allowed.contains(&rig.speed()), is_listed, &figures);
+                if is_listed {
+                    assert!((LEAST_SHARE_IF_TOO_SLOW * speed..*allowed.start()).contains(&rig.speed()), "{figures}");
+                }
             }
         }
     }

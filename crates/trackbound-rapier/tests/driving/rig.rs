@@ -81,6 +81,18 @@ pub fn assert_near(found: f32, expected: f32, share: f32, what: impl std::fmt::D
     assert!((found - expected).abs() <= share * expected.abs(), "{what}: {found}, and not {expected}");
 }
 
+/// Asserts that a case meets its physical limit, unless it is listed as a known failure. A listed case must still miss
+/// the limit, so that a fix also shortens the list.
+#[track_caller]
+pub fn assert_meets_unless_listed(meets_limit: bool, is_listed: bool, figures: &str) {
+    println!("{figures}");
+    if is_listed {
+        assert!(!meets_limit, "this known failure now meets its limit, so take it off its list: {figures}");
+    } else {
+        assert!(meets_limit, "{figures}");
+    }
+}
+
 /// Asserts that the greatest of `values` is within a `share` of the least.
 #[track_caller]
 pub fn assert_agree(values: [f32; 4], share: f32, what: &str) {

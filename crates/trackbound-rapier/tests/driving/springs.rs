@@ -50,14 +50,28 @@ fn springs_of_any_stiffness_settle() {
     }
 }
 
+/// Returns the share of a steady sag that a tick of 1/`hz` seconds may take away. It is of first order in the tick.
+///
+/// Let θ = ω·dt. An implicit step whose poles are the true spring's, e^(s·dt), has the stiffness |e^(−s·dt) − 1|²/dt².
+/// That is ω²·e^(ζθ)·(1 + (2ζ² − 1)·θ²/12 + …). For ζ² ≤ ½ the bracket is at most 1, so the sag falls short by no more
+/// than 1 − e^(−ζθ), which is less than ζθ.
+fn sag_error_bound(frequency: f32, damping_ratio: f32, hz: f64) -> f32 {
+    damping_ratio * TAU * frequency / hz as f32
+}
+
 #[test]
 fn half_its_weight_again_sags_any_car_by_the_closed_form() {
-    let expected = 0.5 * G / (TAU * 1.5 * TAU * 1.5);
-    for (hz, share) in TICK_RATES.into_iter().zip([0.2, 0.1, 0.05, 0.03]) {
+    const FREQUENCY: f32 = 1.5;
+    const DAMPING_RATIO: f32 = 0.5;
+
+    let expected = 0.5 * G / (TAU * FREQUENCY).powi(2);
+    for hz in TICK_RATES {
+        let share = sag_error_bound(FREQUENCY, DAMPING_RATIO, hz);
         for mass in [1200.0, 2400.0] {
-            let mut rig = released(&sprung(1.5, 0.5).with_mass(mass), 0.0, hz);
+            let mut rig = released(&sprung(FREQUENCY.into(), DAMPING_RATIO.into()).with_mass(mass), 0.0, hz);
             assert!(rig.peak(1.0, Rig::ride_error) < 1e-4, "{mass} kg does not rest at {hz} Hz");
             rig.watch(4.0, |rig| rig.nudge(|body| body.velocity.y -= 0.5 * G / hz as f32));
+            println!("{mass} kg at {hz} Hz: short by {}, and the limit is {share}", 1.0 + rig.ride_error() / expected);
             assert_near(-rig.ride_error(), expected, share, format_args!("the sag of {mass} kg at {hz} Hz"));
         }
     }

@@ -115,20 +115,33 @@ fn it_takes_hills_at_any_speed() {
     }
 }
 
+/// Returns the share by which rounding alone may change a figure in `seconds`: one `f32` epsilon in each tick.
+fn rounding_share(seconds: f64, hz: f64) -> f32 {
+    (seconds * hz) as f32 * f32::EPSILON
+}
+
+/// A bridge that clears the hull puts no force on it, so a lossless craft keeps its height and its speed but for rounding.
 #[test]
 fn it_floats_over_a_block_passes_under_a_bridge_and_is_stopped_by_a_wall() {
+    const SECONDS: f64 = 4.0;
+
+    let craft = preset("hover").lossless();
     for (hz, speed) in TICK_RATES.into_iter().flat_map(|hz| [(hz, 10.0), (hz, 60.0)]) {
         let meet = |bottom: f32, top: f32| {
             let block = Prop::new(Solid::Box(vec3(20.0, top - bottom, 6.0)), vec3(0.0, 0.5 * (bottom + top), -speed));
-            let mut rig = Rig::on_plane(&preset("hover").lossless(), speed, hz).with_prop(block);
-            (rig.peak(4.0, |rig| rig.body().position.y), rig.speed() / speed)
+            let mut rig = Rig::on_plane(&craft, speed, hz).with_prop(block);
+            (rig.peak(SECONDS, |rig| rig.body().position.y), rig.speed() / speed)
         };
         let block = meet(0.0, 1.5);
-        let bridge = meet(2.0, 2.4);
-        let deck = meet(2.0, 6.0);
-        let wall = meet(0.0, 8.0);
         assert!(block.0 < 5.0 && block.1 > 0.9, "{block:?} at {hz} Hz");
-        assert!(bridge.0.max(deck.0) < 1.11 && bridge.1.min(deck.1) > 0.999, "{bridge:?} {deck:?} at {hz} Hz");
+        for top in [2.4, 6.0] {
+            let (highest, share_of_speed) = meet(2.0, top);
+            let rounding = rounding_share(SECONDS, hz);
+            let case = format!("under a bridge {top} m tall at {speed} m/s and {hz} Hz");
+            assert_near(highest, ride_height(&craft), rounding, format_args!("the height {case}"));
+            assert_near(share_of_speed, 1.0, rounding, format_args!("the share of the speed {case}"));
+        }
+        let wall = meet(0.0, 8.0);
         assert!(wall.0 < 3.0 && wall.1 < 0.3, "{wall:?} at {hz} Hz");
     }
 }

@@ -5,7 +5,7 @@ use trackbound::race::{Driver, Entrant};
 use trackbound::scene::Stage;
 use trackbound::sim::{RacerId, Simulation};
 use trackbound::track::{Network, Section, Track, Zone};
-use trackbound::vehicle::Controls;
+use trackbound::vehicle::{Controls, Law, PRESETS, Settings};
 use trackbound_conformance::roads;
 use trackbound_rapier::RapierHost;
 
@@ -46,20 +46,51 @@ impl Twins {
     }
 }
 
+/// A vehicle takes its first step alone, to find the road. After that it leaves the lanes only near an edge, in the air or
+/// with its hull near the road. The automatic driver keeps a metre from the edges and slows for crests, so a clean lap
+/// has no other step alone.
+const STEPS_ALONE_IN_A_CLEAN_LAP: u64 = 1;
+
+/// These presets, at these tick rates, do not yet stay in the lanes for a whole lap.
+const LEAVES_THE_LANES: [(&str, f64); 2] = [("fast", 30.0), ("fast", 120.0)];
+
+/// A case that [`LEAVES_THE_LANES`] takes less than this share of its steps alone. The figure is not derived.
+const MOST_SHARE_ALONE: f64 = 0.1;
+
+/// Says whether a vehicle hovers by the PID law. The lanes have only the spring law, so it takes every step alone.
+fn hovers_by_pid(settings: &Settings) -> bool {
+    settings.wheels.is_empty() && settings.hover.law == Law::Pid
+}
+
 #[test]
 fn every_preset_laps_within_a_hundredth_of_its_hosted_time() {
     let track = circuit([]);
-    for preset in ["grip", "drift", "fast", "heavy", "bouncy", "trike", "plane", "hover", "maglev"] {
+    for &(preset, _) in PRESETS {
         for (hz, skill) in TICK_RATES.into_iter().zip([None, Some(0.8), None, None]) {
             let mut entrant = entrant(preset, start(10.0, 0.0, 0.0), Driver::Auto);
             entrant.skill = skill;
             let mut twins = Twins::new(&track, entrant, hz);
-            while twins.run(5.0).0.racers()[0].timing().unwrap().laps() == 0 {}
+            while twins.run(5.0).0.racers()[0].timing().unwrap().laps() == 0 {
+                assert!(twins.0.time() < 300.0, "{preset} at {hz} Hz did not finish");
+            }
             let hosted = twins.run(1.0).0.racers()[0].timing().unwrap().best().unwrap();
-            let time = twins.1.timing(0).unwrap().best().unwrap();
-            let alone = share_alone(&twins.1);
-            println!("{preset} at {hz} Hz: {time:.3} s against {hosted:.3}, {alone:.3} alone");
-            assert!((time / hosted - 1.0).abs() < 0.01 && (alone < 0.1 || preset == "maglev"));
+            let fleet = &twins.1;
+            let time = fleet.timing(0).unwrap().best().unwrap();
+            let alone = fleet.steps_alone();
+            let figures =
+                format!("{preset} at {hz} Hz: {time} s against {hosted}, {alone} of {} steps alone", fleet.ticks());
+            println!("{figures}");
+            assert!((time / hosted - 1.0).abs() < 0.01, "{figures}");
+            if hovers_by_pid(&Settings::preset(preset).unwrap()) {
+                // The fleet then runs the host's own step, so only rounding differs. It may add an epsilon in each tick.
+                let rounding = hosted * hz * f64::from(f32::EPSILON);
+                assert!(alone == fleet.ticks() && (time / hosted - 1.0).abs() <= rounding, "{figures}");
+            } else if LEAVES_THE_LANES.contains(&(preset, hz)) {
+                assert!(alone > STEPS_ALONE_IN_A_CLEAN_LAP, "take this known failure off its list: {figures}");
+                assert!(share_alone(fleet) < MOST_SHARE_ALONE, "{figures}");
+            } else {
+                assert!(alone <= STEPS_ALONE_IN_A_CLEAN_LAP, "{figures}");
+            }
         }
     }
 }
