@@ -2,34 +2,45 @@
 //!
 //! In a test file, give [`tests!`] a [`Bench`]. For a [`Host`] that has a `Default`, that is its [`Simulation`]. Each test
 //! prints its worst figures, which `--nocapture` shows.
+//!
+//! If your engine gives a game no turn after its step, also implement [`SplitTick`] and run
+//! [`a_late_settle_changes_nothing`]. A [`Simulation`] has both traits already, so these two lines run every scene:
+//!
+//! ```ignore
+//! trackbound_conformance::tests!(Simulation<YourHost>);
+//! trackbound_conformance::tests!(Simulation<YourHost>: a_late_settle_changes_nothing);
+//! ```
 
 mod bodies;
+mod late_settle;
 mod rides;
 pub mod roads;
 mod trial;
 
 pub use bodies::*;
+pub use late_settle::a_late_settle_changes_nothing;
 pub use rides::*;
 use trackbound::host::Host;
 use trackbound::scene::Stage;
 use trackbound::sim::{Racer, Simulation};
 use trackbound::track::Network;
+use trackbound::vehicle::Controls;
 
-/// A world that runs in the host under test.
+/// A bench is a world that runs in the host under test.
 pub trait Bench {
-    /// Whether it has ground other than tracks. If not, a scene leaves out the vehicles that would be on that.
+    /// Says whether the world can have ground other than tracks. If not, a scene leaves out the vehicles that need it.
     const HAS_PROPS: bool = true;
 
-    /// A world with all of a `stage` in it, which has not yet ticked.
+    /// Builds a world with all of a `stage` in it, to tick at `hz`. It has not yet ticked.
     fn new(stage: Stage, hz: f64) -> Self;
 
     /// Runs one tick.
     fn tick(&mut self);
 
-    /// The vehicle that has this place among the stage's entrants.
+    /// Returns the vehicle at an `index` among the stage's entrants.
     fn racer(&self, index: usize) -> &Racer;
 
-    /// The stage's tracks.
+    /// Returns the stage's tracks.
     fn tracks(&self) -> &Network;
 }
 
@@ -51,7 +62,42 @@ impl<H: Host + Default> Bench for Simulation<H> {
     }
 }
 
-/// Writes a test for each scene, on this [`Bench`].
+/// A [`Bench`] whose tick can be run in two halves, with a player's controls set between any two.
+///
+/// [`begin_tick_and_step`](Self::begin_tick_and_step) and then [`end_tick`](Self::end_tick) must do what
+/// [`Bench::tick`] does.
+pub trait SplitTick: Bench {
+    /// Runs [`Simulation::begin_tick`], and then the engine's own step.
+    fn begin_tick_and_step(&mut self);
+
+    /// Runs [`Simulation::end_tick`], in which the vehicles settle.
+    fn end_tick(&mut self);
+
+    /// Hands the vehicle at an `index` among the stage's entrants to a player, as [`Simulation::set_controls`] does.
+    fn set_controls(&mut self, index: usize, controls: Controls);
+}
+
+impl<H: Host + Default> SplitTick for Simulation<H> {
+    fn begin_tick_and_step(&mut self) {
+        self.begin_tick();
+        let gravity = self.gravity();
+        let dt = self.dt() as f32;
+        self.host_mut().advance(gravity, dt);
+    }
+
+    fn end_tick(&mut self) {
+        self.end_tick();
+    }
+
+    fn set_controls(&mut self, index: usize, controls: Controls) {
+        self.set_controls(self.racers()[index].id(), controls);
+    }
+}
+
+/// Writes a test for each scene that needs only a [`Bench`].
+///
+/// To choose the scenes, name them after a colon: `tests!(YourBench: a_wall_catches_a_car a_near_miss_is_no_hit)`. That is
+/// also the way to run [`a_late_settle_changes_nothing`], which needs a [`SplitTick`].
 #[macro_export]
 macro_rules! tests {
     ($bench:ty) => {

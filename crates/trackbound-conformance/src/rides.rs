@@ -68,7 +68,7 @@ pub fn a_car_holds_both_sides_of_a_loop<B: Bench>() {
         }
     }
     assert_within_limits([
-        ("ride error, m", error, 0.005),
+        ("ride error, m", error, LOOP_RIDE_ERROR),
         ("share of speed lost", loss, 2e-4),
         ("strikes and falls", faults, 0.0),
     ]);

@@ -13,6 +13,8 @@ use crate::Bench;
 pub const TICK_RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
 /// The `grip` car's centre of mass rests this many metres above the ground.
 pub const RIDE_HEIGHT: f32 = 0.35;
+/// A car on a magnetic loop must keep within this many metres of its ride height.
+pub const LOOP_RIDE_ERROR: f32 = 0.005;
 
 /// Returns the `grip` car with no drag, rolling friction or engine braking, and with these `changes` to its settings.
 pub fn lossless_car(changes: &[(&str, f64)]) -> Settings {

@@ -25,7 +25,8 @@ impl<H: Host> Simulation<H> {
     /// Runs the part of a tick that comes after the engine's own step. Vehicles settle, and their laps are timed.
     ///
     /// An engine that gives no turn after its step may call this at the start of the next tick, before
-    /// [`begin_tick`](Self::begin_tick). Until then a game may set controls, but must not move or push a racer.
+    /// [`begin_tick`](Self::begin_tick). Until then a game may set controls, but must not move or push a racer. It must
+    /// read the tick's [events](Self::events) between the two calls, since `begin_tick` clears them.
     pub fn end_tick(&mut self) {
         self.run_after_host(&H::probe);
     }
