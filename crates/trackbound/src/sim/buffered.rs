@@ -15,12 +15,16 @@ use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
 /// The simulation never touches the engine, so this suits an ECS, Godot, Unity, and any engine behind a C interface. A
 /// tick goes like this:
 ///
-/// 1. Copy the engine's bodies in, with [`read_bodies`](Self::read_bodies).
+/// 1. Obey the [commands](Self::drain_commands), so that probes can meet a new prop. Copy the changed bodies out with
+///    [`write_bodies`](Self::write_bodies), and the engine's bodies in with [`read_bodies`](Self::read_bodies).
 /// 2. Call [`Simulation::begin_tick_with`], with a function that casts rays and spheres in the engine.
-/// 3. Obey the [commands](Self::drain_commands), copy the bodies out with [`write_bodies`](Self::write_bodies), and apply
-///    each body's [filter](BufferedBody::filter) and the [pushes](Self::drain_pushes).
+/// 3. Obey the commands and copy the bodies out again. Apply each body's [filter](BufferedBody::filter) and the
+///    [pushes](Self::drain_pushes).
 /// 4. Step the engine.
-/// 5. Copy the bodies in, call [`Simulation::end_tick_with`], and copy them out again.
+/// 5. Copy in the bodies and the [hull contacts](Self::read_hull_contacts), call [`Simulation::end_tick_with`], and copy
+///    the bodies out.
+///
+/// An engine that gives no turn after its step may take the fifth step at the start of the next tick, before the first.
 ///
 /// With no engine at all, just call [`Simulation::tick`]. Vehicles then meet the tracks and nothing else:
 ///
@@ -143,7 +147,8 @@ impl BufferedHost {
     }
 
     /// Takes a body out, with no command for the engine. The simulation passes over a racer that has no body, so it
-    /// keeps its place, its speed and its laps until it is [resumed](Self::resume).
+    /// keeps its place, its speed and its laps until it is [resumed](Self::resume). A push or a teleport in that time does
+    /// not reach the body.
     pub fn suspend(&mut self, id: BodyId) -> Option<BufferedBody> {
         self.bodies.swap_remove(&id)
     }
@@ -197,6 +202,20 @@ impl BufferedHost {
         });
         self.bodies.insert(id, body);
         id
+    }
+
+    /// Corrects the velocity in a `hit` that the engine found, if the body that was hit is dirty.
+    ///
+    /// A platform is given its next velocities just before the wheels look for ground, and the engine has yet to hear of
+    /// them. With the engine's, every rider would be a tick behind.
+    fn with_newest_velocity(&self, mut hit: Hit) -> Hit {
+        if let Some(carrier) = hit.carrier
+            && let Some(copy) = self.bodies.get(&carrier.body)
+            && copy.is_dirty
+        {
+            hit.velocity = copy.body.velocity + copy.body.angular_velocity.cross(hit.point - copy.body.position);
+        }
+        hit
     }
 }
 
@@ -300,10 +319,13 @@ impl Rewind for BufferedHost {
 
 impl Simulation<BufferedHost> {
     /// Runs [`begin_tick`](Self::begin_tick) with the engine's ground. `probe` is given a vehicle's id and its probe,
-    /// and must answer as [`Host::probe`] does.
+    /// and must answer as [`Host::probe`] does. If it hits a prop that can move, the hit's [carrier](Hit::carrier) must
+    /// have the id that this host knows the prop by.
     pub fn begin_tick_with(&mut self, probe: impl Fn(BodyId, &Probe) -> Option<Hit>) {
         self.host.can_probe = true;
-        self.run_before_host(&|_: &BufferedHost, vehicle: BodyId, cast: &Probe| probe(vehicle, cast));
+        self.run_before_host(&|host: &BufferedHost, vehicle: BodyId, cast: &Probe| {
+            probe(vehicle, cast).map(|hit| host.with_newest_velocity(hit))
+        });
         self.host.can_probe = false;
     }
 
@@ -311,7 +333,9 @@ impl Simulation<BufferedHost> {
     /// [`begin_tick_with`](Self::begin_tick_with).
     pub fn end_tick_with(&mut self, probe: impl Fn(BodyId, &Probe) -> Option<Hit>) {
         self.host.can_probe = true;
-        self.run_after_host(&|_: &BufferedHost, vehicle: BodyId, cast: &Probe| probe(vehicle, cast));
+        self.run_after_host(&|host: &BufferedHost, vehicle: BodyId, cast: &Probe| {
+            probe(vehicle, cast).map(|hit| host.with_newest_velocity(hit))
+        });
         self.host.can_probe = false;
     }
 }
