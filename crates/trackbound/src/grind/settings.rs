@@ -25,35 +25,36 @@ settings! {
         reach / with_reach: f64 = 0.4, 0.0..=20.0, "m";
         /// The greatest angle between the rider's course and the rail, seen from above. 90 catches any crossing.
         angle / with_angle: f64 = std::f64::consts::FRAC_PI_2, 0.0..=90.0, "degrees";
-        /// Whether it catches a rail without the grind button.
+        /// Whether the rider catches a rail without the grind button.
         automatic / with_automatic: bool = true;
         /// How long the body takes to move onto the rail.
         settle_time / with_settle_time: f64 = 0.15, 0.0..=10.0, "s";
-        /// The speed that it starts with: its `whole` speed, the part `along` the rail, or a `constant` one.
+        /// The speed that a grind starts with: the rider's `whole` speed, the part `along` the rail, or a `constant`
+        /// one.
         entry / with_entry: EntrySpeed = EntrySpeed::Whole;
-        /// That constant.
+        /// The speed that every grind starts with, if the entry is `constant`.
         speed / with_speed: f64 = 10.0, 0.0..=2000.0, "m/s";
-        /// It starts no slower than this.
+        /// The least speed that a grind starts with.
         least_speed / with_least_speed: f64 = 0.0, 0.0..=2000.0, "m/s";
-        /// It never goes faster than this.
+        /// The greatest speed that a grind ever reaches.
         greatest_speed / with_greatest_speed: f64 = 2000.0, 0.0..=2000.0, "m/s";
         /// Scales gravity along the rail.
         gravity / with_gravity: f64 = 1.0, 0.0..=100.0, "";
-        /// The height that it loses for each metre.
+        /// The rail's friction, as the height that a rider loses for each metre.
         friction / with_friction: f64 = 0.03, 0.0..=10.0, "";
-        /// The deceleration that the air gives it, over its speed squared.
+        /// The deceleration that the air gives a rider, over its speed squared.
         drag / with_drag: f64 = 1e-4, 0.0..=10.0, "1/m";
-        /// What the player's full push or brake gives.
+        /// The acceleration of the player's full push or brake.
         push / with_push: f64 = 3.0, 0.0..=1000.0, "m/s²";
-        /// It flies off a corner, or a join, that turns further than this.
+        /// A rider flies off a corner, or a join, that turns further than this.
         corner / with_corner: f64 = 60.0_f64.to_radians(), 0.0..=180.0, "degrees";
-        /// What a jump adds along the rider's up.
+        /// The speed that a jump adds along the rider's up.
         jump_speed / with_jump_speed: f64 = 4.5, 0.0..=1000.0, "m/s";
         /// How far to the side a hop finds a parallel rail.
         hop_reach / with_hop_reach: f64 = 3.0, 0.0..=100.0, "m";
-        /// How long a hop takes.
+        /// How long a hop to a parallel rail takes.
         hop_time / with_hop_time: f64 = 0.3, 0.0..=10.0, "s";
-        /// How long the rail that it has just left is not caught again, at the least.
+        /// The least time before a rider can catch the rail that it has just left.
         cooldown / with_cooldown: f64 = 0.25, 0.0..=100.0, "s";
     }
 }

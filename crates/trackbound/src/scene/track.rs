@@ -96,8 +96,8 @@ pub struct TrackEntry {
     pub design_speed: Option<f64>,
     /// The most that the design speed banks a bend, in degrees. 80 by default.
     pub max_bank: Option<f64>,
-    /// The radius that sharp corners are rounded to, in metres. 0 keeps them. By default it is the road's width, or
-    /// less if that is itself the default and would shorten the line.
+    /// The radius that sharp corners are rounded to, in metres. 0 keeps them. By default it is twice the road's widest
+    /// side, or less if the width is itself the default and would shorten the line.
     pub corner_radius: Option<f64>,
 
     /// How the line is drawn from the points. By default, as their keys suggest, or else a spline.

@@ -7,11 +7,11 @@ settings! {
     /// What drives the wheels. With [gears](Gears::ratios), their torque takes the place of the force, the power and
     /// the curve.
     pub struct Engine {
-        /// The push at low speed.
+        /// The force that the engine drives the vehicle with at low speed.
         force / with_force: f32 = 12_000.0, 0.0..=1e9, "N";
-        /// The greatest force times speed. With the drag, it sets the top speed.
+        /// The engine's greatest force times speed. With the drag, it sets the top speed.
         power / with_power: f32 = 300_000.0, 0.0..=1e11, "W";
-        /// Scales the push by speed, as in `[[0, 1], [40, 0.5], [50, 0]]`.
+        /// Scales the engine's force by the vehicle's speed, as in `[[0, 1], [40, 0.5], [50, 0]]`.
         curve / with_curve: Graph = Graph::default(), 0.0..=2000.0, "m/s";
         /// The force that resists rolling with the throttle shut.
         braking / with_braking: f32 = 600.0, 0.0..=1e9, "N";
@@ -31,7 +31,7 @@ settings! {
         limiter / with_limiter: f32 = 7000.0, 1.0..=1e5, "rpm";
         /// How long a shift cuts the drive.
         shift_time / with_shift_time: f32 = 0.2, 0.0..=10.0, "s";
-        /// Whether it takes the gear that pulls hardest by itself.
+        /// Whether the gearbox shifts by itself, to the gear that pulls hardest.
         automatic / with_automatic: bool = true;
     }
 
@@ -45,11 +45,11 @@ settings! {
 
     /// How far the wheels turn. Full input asks for what the tyres can give, at any speed.
     pub struct Steering {
-        /// The angle at a crawl.
+        /// The angle that full steering turns the wheels by at a crawl.
         lock / with_lock: f32 = 35.0_f32.to_radians(), 0.0..=80.0, "degrees";
         /// The sideways acceleration that full input asks for at speed.
         cornering / with_cornering: f32 = 15.0, 0.0..=1e6, "m/s²";
-        /// The angle that is added to that, because front tyres slip.
+        /// The angle that is added to the steering at speed, because front tyres slip.
         slip / with_slip: f32 = 3.0_f32.to_radians(), 0.0..=80.0, "degrees";
     }
 
@@ -57,7 +57,7 @@ settings! {
     pub struct Stability {
         /// How far the unsteered wheels may point from where they are going.
         slip_limit / with_slip_limit: f32 = 7.0_f32.to_radians(), 0.0..=90.0, "degrees";
-        /// How quickly a wider slide is caught. 0 turns the aid off.
+        /// How quickly a slide that is past the slip limit is caught. 0 turns the aid off.
         frequency / with_frequency: f32 = 1.5, 0.0..=1000.0, "Hz";
     }
 
@@ -66,11 +66,11 @@ settings! {
     pub struct Drift {
         /// The slip angle with the steering full into the turn. 0 is no drift: the handbrake only locks wheels.
         angle / with_angle: f32 = 0.0, 0.0..=70.0, "degrees";
-        /// How quickly the tail swings to that angle.
+        /// How quickly the tail swings out to the drift's angle.
         frequency / with_frequency: f32 = 1.5, 0.0..=1000.0, "Hz";
         /// A drift starts only above this speed, and ends below half of it.
         speed / with_speed: f32 = 8.0, 1.0..=1000.0, "m/s";
-        /// How long the throttle may be up, or the steering the other way, before it ends.
+        /// How long the throttle may be up, or the steering the other way, before a drift ends.
         grace / with_grace: f32 = 0.25, 0.0..=100.0, "s";
     }
 }

@@ -20,29 +20,29 @@ words! {
 settings! {
     /// One thruster. It carries its share of the weight at rest, so the craft floats level wherever its mass is.
     pub struct Thruster {
-        /// In the vehicle's frame.
+        /// The thruster's position, in the vehicle's frame.
         position / with_position: Vec3 = Vec3::ZERO, -100.0..=100.0, "m";
     }
 
     /// The gains of the `pid` law, whatever mass it carries and whatever the tick rate.
     pub struct Pid {
-        /// Scales the other three. It stands for a coil's turns times its current, over its area.
+        /// Scales all three gains. It stands for a coil's turns times its current, over its area.
         coil / with_coil: f32 = 1.0, 0.0..=1000.0, "";
-        /// The acceleration for each metre of error.
+        /// The acceleration for each metre of error in the height.
         proportional / with_proportional: f32 = 1600.0, 0.0..=1e6, "1/s²";
-        /// The same for the error's sum over time, which takes up an added load.
+        /// The acceleration for each unit of the height error's sum over time. It takes up an added load.
         integral / with_integral: f32 = 4000.0, 0.0..=1e7, "1/s³";
-        /// The same for the error's rate of change.
+        /// The acceleration for each m/s at which the error in the height changes.
         derivative / with_derivative: f32 = 70.0, 0.0..=1e4, "1/s";
     }
 
     /// What holds up a vehicle that has thrusters.
     pub struct Hover {
-        /// Of the thrusters above the ground at rest, on average.
+        /// The mean height of the thrusters above the ground at rest.
         height / with_height: f32 = 1.0, 0.01..=100.0, "m";
-        /// Higher than this above that, they are idle.
+        /// How far above their ride height the thrusters still work. Any higher, they are idle.
         reach / with_reach: f32 = 1.5, 0.0..=100.0, "m";
-        /// `spring` is soft, and bounces. `pid` is stiff, and hugs the ground.
+        /// How the thrusters hold their height. `spring` is soft, and bounces. `pid` is stiff, and hugs the ground.
         law / with_law: Law = Law::Spring;
         /// The `spring` law.
         spring / with_spring: Spring = Spring::new(1.2, 0.25);
@@ -52,25 +52,25 @@ settings! {
         tilt / with_tilt: Spring = Spring::new(1.0, 0.7);
         /// The deceleration that ends a fall from any height, and the most that the thrusters give.
         cushion / with_cushion: f32 = 9.0 * STANDARD_GRAVITY, 1.0..=1e4, "m/s²";
-        /// The room that it always keeps under the hull.
+        /// The room that a hovercraft always keeps under its hull.
         clearance / with_clearance: f32 = 0.12, 0.0..=100.0, "m";
-        /// How far along its path it looks, to rise in time and to skim rough ground.
+        /// How far along its path a hovercraft looks, to rise in time and to skim rough ground.
         look_ahead / with_look_ahead: f32 = 0.4, 0.0..=5.0, "s";
-        /// It floats over colliders that rise this far above its belly, and runs into taller ones.
+        /// A hovercraft floats over colliders that rise this far above its belly, and runs into taller ones.
         climb / with_climb: f32 = 2.0, 0.0..=100.0, "m";
-        /// The fastest that it falls. 0 is no limit.
+        /// The fastest that a hovercraft falls. 0 is no limit.
         fall_speed / with_fall_speed: f32 = 0.0, 0.0..=2000.0, "m/s";
         /// The pull towards ground in range, whichever way that faces, in place of gravity. 0 leaves gravity alone.
         ground_gravity / with_ground_gravity: f32 = STANDARD_GRAVITY, 0.0..=1000.0, "m/s²";
-        /// How far above its ride height that pull reaches. It fades over the outer half.
+        /// How far above the ride height the ground's pull reaches. The pull fades over the outer half.
         ground_range / with_ground_range: f32 = 4.0, 0.0..=1000.0, "m";
     }
 
     /// How a hovering vehicle steers. The engine, the brakes and `steering.cornering` work as they do on wheels.
     pub struct Helm {
-        /// How fast full steering turns it, until `steering.cornering` allows less.
+        /// How fast full steering turns a hovercraft, until `steering.cornering` allows less.
         turn_rate / with_turn_rate: f32 = 1.6, 0.0..=100.0, "rad/s";
-        /// How quickly it takes up a turn, and returns to its heading after a knock.
+        /// How quickly a hovercraft takes up a turn, and returns to its heading after a knock.
         frequency / with_frequency: f32 = 2.0, 0.0..=1000.0, "Hz";
         /// How fast a sideways slide dies away: 0.2 is ice, and 50 is rails. The handbrake lets go of it.
         grip / with_grip: f32 = 4.0, 0.0..=1000.0, "1/s";
@@ -80,11 +80,11 @@ settings! {
         air_brake_area / with_air_brake_area: f32 = 1.2, 0.0..=1e4, "m²";
         /// The cornering that one air brake adds, towards its own side.
         air_brake_cornering / with_air_brake_cornering: f32 = 15.0, 0.0..=1e4, "m/s²";
-        /// How far it leans into a full turn. Negative leans out.
+        /// How far a hovercraft leans into a full turn. Negative leans out.
         lean / with_lean: f32 = 14.0_f32.to_radians(), -45.0..=45.0, "degrees";
-        /// How far full input pitches it. In the air, the thrust follows the nose.
+        /// How far full input pitches a hovercraft. In the air, the thrust follows the nose.
         pitch / with_pitch: f32 = 12.0_f32.to_radians(), 0.0..=45.0, "degrees";
-        /// How hard it keeps its place once it has stopped, with the brake off.
+        /// How hard a hovercraft keeps its place once it has stopped, with the brake off.
         hold / with_hold: f32 = 1.5, 0.0..=1000.0, "m/s²";
     }
 }

@@ -32,19 +32,19 @@ settings! {
     /// Positions are in the vehicle's own frame: +X is right, +Y is up and −Z is forward. The presets put its origin
     /// on the ground, under the middle.
     pub struct Settings {
-        /// Forces act on this; springs and tyres scale themselves to it.
+        /// The vehicle's mass. Springs and tyres scale themselves to it.
         mass / with_mass: f32 = 1200.0, 0.001..=1e7, "kg";
-        /// The higher it is, the more the vehicle leans.
+        /// The centre of mass, in the vehicle's frame. The higher it is, the more the vehicle leans.
         centre_of_mass / with_centre_of_mass: Vec3 = vec3(0.0, 0.35, 0.0), -100.0..=100.0, "m";
         /// The frontal area times the drag coefficient.
         drag_area / with_drag_area: f32 = 0.9, 0.0..=1e4, "m²";
-        /// The same for the force that presses it onto the ground at speed.
+        /// The area times the coefficient of downforce, which presses the vehicle onto the ground at speed.
         downforce_area / with_downforce_area: f32 = 0.0, 0.0..=1e4, "m²";
         /// The push of full boost, along the nose, on the ground or off it.
         boost_force / with_boost_force: f32 = 12_000.0, 0.0..=1e9, "N";
-        /// How high the jump control throws it. 0 is no jump.
+        /// How high the jump control throws the vehicle. 0 is no jump.
         jump_height / with_jump_height: f32 = 1.0, 0.0..=100.0, "m";
-        /// A bit for each of the host's collision layers that it takes for ground. Tracks always are.
+        /// A bit for each of the host's collision layers that the vehicle takes for ground. Tracks always are.
         ground_layers / with_ground_layers: u32 = u32::MAX, 0.0..=4_294_967_295.0, "";
         /// The shape that collides.
         hull / with_hull: Hull = Hull::default();
@@ -76,9 +76,9 @@ settings! {
         hover / with_hover: Hover = Hover::default();
         /// How it steers on them.
         helm / with_helm: Helm = Helm::default();
-        /// Whether it catches rails.
+        /// Whether the vehicle catches rails.
         grinder / with_grinder: bool = false;
-        /// The point of it that rides on a rail.
+        /// The point of the vehicle that rides on a rail.
         feet / with_feet: Vec3 = Vec3::ZERO, -100.0..=100.0, "m";
         /// How it catches, rides and leaves them.
         grind / with_grind: GrindSettings = GrindSettings::default();
