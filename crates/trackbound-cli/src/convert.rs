@@ -7,20 +7,25 @@ use serde_json::json;
 use trackbound::scene::Stage;
 use trackbound::track::Track;
 use trackbound_io::{FileKind, Format, describe_line};
+use trackbound_tools::wording::{count, printable};
+use trackbound_tools::{Disk, load};
 
 use crate::args::Convert;
 use crate::failure::Failure;
-use crate::output::{count, plain, warn, warn_of_omissions};
+use crate::output::{warn, warn_of_omissions};
 use crate::{files, input};
+
+/// A person is told what the line is for this many coaster tracks.
+const MOST_LINES_SHOWN: usize = 8;
 
 pub fn convert(args: &Convert) -> Result<String, Failure> {
     let is_scene = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let format = (!is_scene).then(|| Format::of(&args.output)).transpose()?;
     // Of a scene, `--curve` chooses the track that is written.
-    let mut document = input::read(&args.input, None)?;
+    let mut document = load::open(&Disk, &args.input, None)?;
     let mut wanted = args.track.curve.as_deref();
     if wanted.is_some() && (document.is_bare() || is_scene) {
-        document = input::read(&args.input, wanted.take())?;
+        document = load::open(&Disk, &args.input, wanted.take())?;
     }
     let stage = input::build(&mut document, &args.track, None)?;
     let mut tracks = wanted.map_or(Ok(stage.tracks.tracks()), |name| named(&stage, name))?;
@@ -42,25 +47,30 @@ pub fn convert(args: &Convert) -> Result<String, Failure> {
         None => {}
     }
 
-    if args.json {
-        let track = |track: &Track| {
-            let line = track.heartline();
-            json!({ "name": track.name(), "length": track.length(), "drawn": line.drawn, "heartline": line.height })
-        };
-        let tracks: Vec<_> = tracks.iter().map(track).collect();
-        return Ok(json!({ "path": args.output.to_string_lossy(), "tracks": tracks }).to_string());
-    }
-    let lines =
-        tracks.iter().filter_map(|track| Some(format!("\n  {}: {}", plain(track.name()), describe_line(track)?)));
-    let path = plain(&args.output.to_string_lossy());
-    let length = tracks.iter().map(Track::length).sum::<f64>() + 0.0;
-    Ok(format!(
-        "wrote {path}: {}, {length:.1} m{}",
-        count(tracks.len() as u64, "track"),
-        lines.take(8).collect::<String>()
-    ))
+    Ok(if args.json { to_json(&args.output, tracks) } else { describe(&args.output, tracks) })
 }
 
+/// The JSON that says which `tracks` were written to a `path`.
+fn to_json(path: &Path, tracks: &[Track]) -> String {
+    let track = |track: &Track| {
+        let line = track.heartline();
+        json!({ "name": track.name(), "length": track.length(), "drawn": line.drawn, "heartline": line.height })
+    };
+    json!({ "path": path.to_string_lossy(), "tracks": tracks.iter().map(track).collect::<Vec<_>>() }).to_string()
+}
+
+/// The text that says which `tracks` were written to a `path`.
+fn describe(path: &Path, tracks: &[Track]) -> String {
+    // The sum of no lengths is a negative zero, which would be shown with its sign.
+    let length = tracks.iter().map(Track::length).sum::<f64>() + 0.0;
+    let path = printable(&path.to_string_lossy());
+    let mut lines = vec![format!("wrote {path}: {}, {length:.1} m", count(tracks.len(), "track"))];
+    let line_of = |track: &Track| Some(format!("  {}: {}", printable(track.name()), describe_line(track)?));
+    lines.extend(tracks.iter().filter_map(line_of).take(MOST_LINES_SHOWN));
+    lines.join("\n")
+}
+
+/// The track of a `stage` that has this `name`, as a list of one.
 fn named<'a>(stage: &'a Stage, name: &str) -> Result<&'a [Track], Failure> {
     let tracks = stage.tracks.tracks();
     let unknown = || Failure::flag("curve", trackbound::Error::unknown("track", name, tracks.iter().map(Track::name)));
@@ -73,7 +83,7 @@ fn those_held(format: Format, tracks: &[Track]) -> &[Track] {
         return tracks;
     }
     let first = tracks[0].name();
-    let rest = count(tracks.len() as u64 - 1, "other");
+    let rest = count(tracks.len() - 1, "other");
     warn(&format!("this format holds one track: {first:?} is written, and not the {rest}; --curve chooses"));
     &tracks[..1]
 }

@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use trackbound_io::ErrorKind;
+use trackbound_io::{ErrorKind, Output};
+use trackbound_tools::Error;
+use trackbound_tools::wording::printable;
 
-use crate::output;
-
+/// An error, in the command line's own words.
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
@@ -19,6 +20,20 @@ pub enum Failure {
     NotAScene(PathBuf),
     #[error("{}: cannot write the file: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Other(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::File(error) => Self::File(error),
+            Error::Option { name, cause } => Self::flag(&name.replace('_', "-"), cause),
+            Error::NoRoom(cause) => Self::flag("count", format!("{cause}; add --ghosts")),
+            Error::NotAScene(path) => Self::NotAScene(path),
+            other => Self::Other(other),
+        }
+    }
 }
 
 impl Failure {
@@ -26,7 +41,7 @@ impl Failure {
         Self::Flag { flag: flag.to_owned(), cause: cause.to_string() }
     }
 
-    /// For an error from an output, which `--force` may be the cure for.
+    /// The failure for an `error` from an output, which `--force` may be the cure for.
     pub fn of_output(error: trackbound_io::Error) -> Self {
         match error.kind() {
             ErrorKind::Write(io::ErrorKind::AlreadyExists) => Self::Occupied(error),
@@ -34,17 +49,19 @@ impl Failure {
         }
     }
 
-    /// For a refusal to start a scene that has been built. Only an option can then be at fault, and it has its flag's name.
-    pub fn of_option(error: trackbound::Error) -> Self {
-        Self::flag(&error.path().first().map_or_else(|| "hz".to_owned(), ToString::to_string), error.cause())
+    /// The failure for an `error` from a run that may have been writing to a `telemetry` file.
+    pub fn of_run(error: Error, telemetry: Option<&Output>) -> Self {
+        match (error, telemetry) {
+            (Error::Telemetry(cause), Some(output)) => Self::File(output.failure(&cause)),
+            (error, _) => error.into(),
+        }
     }
 
-    pub fn report(&self) {
+    /// The text for standard error. An error in a file quotes its line, in colour on a terminal.
+    pub fn report(&self) -> String {
         match self {
-            Self::File(error) => {
-                output::tell(&error.report(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()));
-            }
-            _ => output::tell(&format!("error: {}", output::plain(&self.to_string()))),
+            Self::File(error) => error.report(io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()),
+            _ => format!("error: {}", printable(&self.to_string())),
         }
     }
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use trackbound_io::Output;
+use trackbound_tools::wording::printable;
 
 use crate::args::{New, Template};
 use crate::failure::Failure;
 use crate::files;
-use crate::output::plain;
 
 pub fn new(args: &New) -> Result<String, Failure> {
     let text = match args.template {
@@ -26,7 +26,7 @@ pub fn new(args: &New) -> Result<String, Failure> {
     if args.json {
         return Ok(json!({ "path": path.to_string_lossy() }).to_string());
     }
-    let path = plain(&path.to_string_lossy());
+    let path = printable(&path.to_string_lossy());
     // Double quotes serve every shell.
     let is_bare = path.chars().all(|letter| letter.is_alphanumeric() || "._-/\\:".contains(letter));
     let path = if is_bare { path } else { format!("\"{path}\"") };

@@ -2,15 +2,30 @@
 
 use std::io::{self, Write};
 
-use crate::failure::Failure;
+use trackbound_tools::wording::printable;
 
-/// Prints a command's result.
-pub fn print(text: &str) -> Result<(), Failure> {
+/// The advice that ends a list which has been cut short.
+pub const JSON_LISTS_ALL: &str = "--json lists them all";
+
+/// What a command has to say.
+pub struct Answer {
+    /// The text for standard output.
+    pub text: String,
+    /// Whether the command found something wrong, which sets the exit status.
+    pub has_faults: bool,
+}
+
+impl From<String> for Answer {
+    fn from(text: String) -> Self {
+        Self { text, has_faults: false }
+    }
+}
+
+/// Prints a command's result. A reader that has gone away, as `head` does, is no error.
+pub fn print(text: &str) -> io::Result<()> {
     match writeln!(io::stdout(), "{text}") {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Write { path: "standard output".into(), cause })
-        }
-        _ => Ok(()),
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
     }
 }
 
@@ -20,7 +35,7 @@ pub fn tell(text: &str) {
 }
 
 pub fn warn(text: &str) {
-    tell(&format!("warning: {}", plain(text)));
+    tell(&format!("warning: {}", printable(text)));
 }
 
 /// Warns of the `omissions` of an export, if it has any. The `export` is named as in a sentence.
@@ -28,20 +43,4 @@ pub fn warn_of_omissions(export: &str, omissions: &[&str]) {
     if !omissions.is_empty() {
         warn(&format!("{export} has no place for: {}", omissions.join("; ")));
     }
-}
-
-/// A user's text, with nothing in it that a terminal would obey.
-pub fn plain(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
-
-/// "1 lap" or "2 laps".
-pub fn count(number: impl Into<u64>, noun: &str) -> String {
-    let number = number.into();
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// An `f32` as the `f64` with the same shortest digits, so that JSON shows 0.1 and not 0.10000000149.
-pub fn short(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or_default()
 }

@@ -51,6 +51,11 @@ impl Error {
         Self { path: path.to_owned(), kind: ErrorKind::Content, cause: cause.to_string(), excerpt: None }
     }
 
+    /// Makes the error for a file at `path` that could not be read, for a program that fetches its own files.
+    pub fn unreadable(path: &Path, cause: &std::io::Error) -> Self {
+        Self::of_file(path, format!("cannot read the file: {cause}")).with_kind(ErrorKind::Read(cause.kind()))
+    }
+
     /// Gives the error another `kind`.
     pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use trackbound::Cause;
 
-use crate::error::{Error, ErrorKind, Excerpt};
+use crate::error::{Error, Excerpt};
 use crate::foreign;
 
 /// The size of the largest file that is read, in megabytes.
@@ -19,8 +19,6 @@ const MAX_BYTES: u64 = MAX_MEGABYTES * MEGABYTE as u64;
 pub(crate) const MEGABYTE: usize = 1 << 20;
 /// An error quotes at most this many bytes of a line on either side of its place.
 const MAX_EXCERPT_BYTES: usize = 200;
-/// The most words of a file that the encoding detector is shown.
-const MAX_SAMPLED_WORDS: usize = 1000;
 /// The encoding detector takes its regional hint as a top-level domain, and this one makes it favour Windows-1252.
 const WESTERN_DOMAIN: &[u8] = b"fr";
 /// The message for a file that has zero bytes in it after decoding.
@@ -35,11 +33,6 @@ pub(crate) struct Source {
     pub text: String,
 }
 
-/// Makes the error for a file that the system could not read.
-pub(crate) fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
-    Error::of_file(path, format!("cannot read the file: {cause}")).with_kind(ErrorKind::Read(cause.kind()))
-}
-
 /// Refuses a file whose size in `bytes` is past the limit.
 fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {
     if bytes > MAX_BYTES {
@@ -50,7 +43,7 @@ fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {
 
 /// Reads all of a file from the disk, unless it is too large.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let unreadable = |cause| unreadable(path, &cause);
+    let unreadable = |cause| Error::unreadable(path, &cause);
     let mut bytes = Vec::new();
     let file = File::open(path).map_err(unreadable)?;
     check_size(path, file.metadata().map_err(unreadable)?.len())?;
@@ -142,13 +135,9 @@ impl Source {
 }
 
 /// Decodes a file's bytes, in the encoding that its byte-order mark names, or else in the one that `chardetng` detects.
-///
-/// The detector is far slower than the readers, so it is shown only the first words that are not plain ASCII.
 fn decode(bytes: &[u8]) -> String {
-    let words = bytes.split_inclusive(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
-    let sample: Vec<&[u8]> = words.filter(|word| !word.is_ascii()).take(MAX_SAMPLED_WORDS).collect();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample.concat(), true);
+    detector.feed(bytes, true);
     let (text, _, _) = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(bytes);
     text.into_owned()
 }

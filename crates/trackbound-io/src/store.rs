@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::Error;
-use crate::source::{Source, unreadable};
+use crate::source::Source;
 
 /// A place that holds files.
 pub(crate) enum Store<'a> {
@@ -35,7 +35,7 @@ impl Store<'_> {
             Self::Disk if path.exists() && !path.is_file() => Err(Error::of_file(path, "this is not a file")),
             Self::Disk => Source::read(path),
             Self::Game(fetch) => {
-                let bytes = fetch(path).map_err(|cause| unreadable(path, &cause))?;
+                let bytes = fetch(path).map_err(|cause| Error::unreadable(path, &cause))?;
                 Source::from_bytes(path, &bytes)
             }
         }

@@ -1,11 +1,14 @@
 //! From the keyboard and the gamepads to the game.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::input::EguiWantsInput;
 use trackbound::vehicle::Controls;
+use trackbound::view::KeyRamps;
+use trackbound_tools::edit::Session;
 
-use crate::view::{Lens, Viewpoint};
-use crate::{Game, Mode};
+use crate::game::{Game, Mode};
+use crate::view::Viewpoint;
 
 /// What the screen lists: each action, with its keys and its buttons.
 pub const HELP: &[[&str; 3]] = &[
@@ -23,130 +26,124 @@ pub const HELP: &[[&str; 3]] = &[
     ["Camera, autopilot", "C, O", "Pad right"],
 ];
 
+/// The keys that make another key a shortcut.
+const SHORTCUT_KEYS: [KeyCode; 4] =
+    [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+
 /// Has the keys and the gamepads work the [`Game`], and run it.
 pub fn plugin(app: &mut App) {
-    app.init_resource::<EguiWantsInput>().init_resource::<Viewpoint>();
-    app.add_systems(Update, (command, drive).chain().before(crate::view::show));
-}
-
-/// Turns keys, which are on or off, into axes that move as a hand would move a stick.
-#[derive(Default)]
-pub struct Ramps(Controls);
-
-impl Ramps {
-    /// The controls after `dt` seconds of these `keys`. An axis comes back faster than it goes out, so a tap is a small
-    /// correction, and letting go takes effect at once.
-    pub fn follow(&mut self, keys: Controls, dt: f32) -> Controls {
-        /// The seconds that a key takes to move the steering all the way.
-        const STEERING_RAMP: f32 = 0.3;
-        /// The seconds that a key takes to press a pedal all the way.
-        const PEDAL_RAMP: f32 = 0.12;
-        /// The seconds that either takes to come back once its key is let go.
-        const BACK: f32 = 0.08;
-
-        let ramp = |now: f32, key: f32, out: f32| {
-            let (is_returning, goal) =
-                if now * (key - now) < 0.0 { (true, if key * now < 0.0 { 0.0 } else { key }) } else { (false, key) };
-            let step = dt / if is_returning { BACK } else { out };
-            now + (goal - now).clamp(-step, step)
-        };
-        let old = self.0;
-        let mut new = keys;
-        new.steer = ramp(old.steer, keys.steer, STEERING_RAMP);
-        new.pitch = ramp(old.pitch, keys.pitch, STEERING_RAMP);
-        new.roll = ramp(old.roll, keys.roll, STEERING_RAMP);
-        new.throttle = ramp(old.throttle, keys.throttle, PEDAL_RAMP);
-        self.0 = new;
-        new
-    }
+    app.init_resource::<EguiWantsInput>();
+    app.init_resource::<Viewpoint>();
+    app.add_systems(Update, (obey_commands, drive).chain().before(crate::view::show));
 }
 
 /// The keyboard and the gamepads, as one.
-#[derive(bevy::ecs::system::SystemParam)]
-struct Hands<'w, 's> {
+#[derive(SystemParam)]
+struct Devices<'w, 's> {
     keys: Res<'w, ButtonInput<KeyCode>>,
     pads: Query<'w, 's, &'static Gamepad>,
     interface: Res<'w, EguiWantsInput>,
 }
 
-impl Hands<'_, '_> {
-    /// Typing, and shortcuts, are not driving.
+impl Devices<'_, '_> {
+    /// Whether the keys are for driving, and not for typing or for a shortcut.
     fn are_keys_free(&self) -> bool {
-        let shortcuts = [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
         !self.interface.wants_keyboard_input()
-            && !self.keys.any_pressed(shortcuts)
-            && !self.keys.any_just_released(shortcuts)
+            && !self.keys.any_pressed(SHORTCUT_KEYS)
+            && !self.keys.any_just_released(SHORTCUT_KEYS)
     }
 
-    fn holds(&self, keys: &[KeyCode], button: Option<GamepadButton>) -> bool {
+    /// Whether one of the `keys` or the `button` is down. A key that was tapped within the frame counts.
+    fn is_held(&self, keys: &[KeyCode], button: Option<GamepadButton>) -> bool {
         let by_key = keys.iter().any(|&key| self.keys.pressed(key) || self.keys.just_pressed(key));
-        (self.are_keys_free() && by_key) || self.pads.iter().any(|pad| button.is_some_and(|button| pad.pressed(button)))
+        let by_pad = button.is_some_and(|button| self.pads.iter().any(|pad| pad.pressed(button)));
+        (by_key && self.are_keys_free()) || by_pad
     }
 
-    fn taps(&self, key: KeyCode, button: Option<GamepadButton>) -> bool {
-        (self.are_keys_free() && self.keys.just_pressed(key))
-            || self.pads.iter().any(|pad| button.is_some_and(|button| pad.just_pressed(button)))
+    /// Whether the `key` or the `button` went down in this frame.
+    fn is_tapped(&self, key: KeyCode, button: Option<GamepadButton>) -> bool {
+        let by_pad = button.is_some_and(|button| self.pads.iter().any(|pad| pad.just_pressed(button)));
+        (self.keys.just_pressed(key) && self.are_keys_free()) || by_pad
     }
 
+    /// The value, from -1 to 1, of an axis that has keys for `less` and for `more`.
     fn axis(&self, less: &[KeyCode], more: &[KeyCode]) -> f32 {
-        f32::from(self.holds(more, None)) - f32::from(self.holds(less, None))
+        f32::from(self.is_held(more, None)) - f32::from(self.is_held(less, None))
     }
 }
 
-fn command(hands: Hands, mut game: ResMut<Game>, mut viewpoint: ResMut<Viewpoint>) {
+/// Handles the keys that are not a vehicle's controls.
+fn obey_commands(devices: Devices, mut game: ResMut<Game>, mut viewpoint: ResMut<Viewpoint>) {
     use GamepadButton::{DPadRight, Select, Start};
 
-    game.is_paused ^= hands.taps(KeyCode::KeyP, Some(Start));
-    game.is_slow ^= hands.taps(KeyCode::KeyM, None);
-    game.is_automatic ^= hands.taps(KeyCode::KeyO, None);
-    if hands.taps(KeyCode::KeyN, None) {
-        game.is_paused = true;
-        game.tick();
+    game.playback.is_paused ^= devices.is_tapped(KeyCode::KeyP, Some(Start));
+    game.playback.is_slow ^= devices.is_tapped(KeyCode::KeyM, None);
+    game.playback.is_automatic ^= devices.is_tapped(KeyCode::KeyO, None);
+    if devices.is_tapped(KeyCode::KeyN, None) {
+        game.playback.is_paused = true;
+        game.attempt(Session::tick);
     }
-    if hands.taps(KeyCode::KeyR, Some(Select)) {
-        game.respawn();
+    if devices.is_tapped(KeyCode::KeyR, Some(Select)) {
+        game.attempt(Session::respawn);
     }
-    if hands.taps(KeyCode::Enter, None) && game.mode == Mode::Drive {
-        game.restart();
+    if devices.is_tapped(KeyCode::Enter, None) && game.mode() == Mode::Drive {
+        game.attempt(Session::restart);
     }
-    if hands.taps(KeyCode::KeyC, Some(DPadRight)) {
-        viewpoint.lens = Lens::ALL[(viewpoint.lens as usize + 1) % Lens::ALL.len()];
+    if devices.is_tapped(KeyCode::KeyC, Some(DPadRight)) {
+        viewpoint.kind = viewpoint.kind.next();
     }
 }
 
-fn drive(
-    hands: Hands,
-    mut game: ResMut<Game>,
-    time: Res<Time<Real>>,
-    mut ramps: Local<Ramps>,
-    mut modes: Local<[bool; 2]>,
-) {
-    use GamepadButton::{
-        DPadDown, DPadLeft, DPadUp, East, LeftTrigger, LeftTrigger2, North, RightTrigger, RightTrigger2, South, West,
-    };
-    use KeyCode::*;
+/// What the controls remember from frame to frame.
+#[derive(Default)]
+struct ControlState {
+    ramps: KeyRamps,
+    is_hovering: bool,
+    is_flying: bool,
+}
 
-    *modes = [modes[0] ^ hands.taps(KeyH, Some(DPadDown)), modes[1] ^ hands.taps(KeyF, Some(DPadUp))];
-    let mut keys = Controls::default().with_hover(modes[0]).with_fly(modes[1]);
-    keys.throttle = hands.axis(&[KeyS, ArrowDown], &[KeyW, ArrowUp]);
-    keys.steer = hands.axis(&[KeyA, ArrowLeft], &[KeyD, ArrowRight]);
-    keys.strafe = hands.axis(&[KeyQ], &[KeyE]);
-    keys.roll = hands.axis(&[KeyQ], &[KeyE]);
-    keys.pitch = hands.axis(&[KeyI], &[KeyK]);
-    keys.handbrake = hands.holds(&[Space], Some(West)).into();
-    keys.boost = hands.holds(&[ShiftLeft, ShiftRight], Some(East)).into();
-    keys.jump = hands.holds(&[KeyJ], Some(South));
-    keys.grind = hands.holds(&[KeyG], Some(North));
-    keys.shift = i8::from(hands.holds(&[KeyX], Some(RightTrigger))) - i8::from(hands.holds(&[KeyZ], Some(LeftTrigger)));
+/// Runs the game for a frame, with the player's controls.
+fn drive(devices: Devices, mut game: ResMut<Game>, time: Res<Time<Real>>, mut state: Local<ControlState>) {
+    use GamepadButton::{DPadDown, DPadLeft, DPadUp, LeftTrigger2, RightTrigger2};
 
-    let mut controls = ramps.follow(keys, time.delta_secs());
-    for pad in &hands.pads {
+    state.is_hovering ^= devices.is_tapped(KeyCode::KeyH, Some(DPadDown));
+    state.is_flying ^= devices.is_tapped(KeyCode::KeyF, Some(DPadUp));
+    let keys = digital_controls(&devices).with_hover(state.is_hovering).with_fly(state.is_flying);
+    let mut controls = state.ramps.follow(keys, time.delta_secs());
+    for pad in &devices.pads {
         controls.throttle += pad.get(RightTrigger2).unwrap_or(0.0) - pad.get(LeftTrigger2).unwrap_or(0.0);
         controls.steer += pad.left_stick().x;
         controls.pitch -= pad.left_stick().y;
         controls.strafe += pad.right_stick().x;
         controls.roll += pad.right_stick().x;
     }
-    game.is_automatic &= controls.throttle == 0.0;
-    game.play(controls, time.delta_secs_f64(), hands.holds(&[Backspace], Some(DPadLeft)));
+    if controls.throttle != 0.0 {
+        game.playback.is_automatic = false;
+    }
+    if devices.is_held(&[KeyCode::Backspace], Some(DPadLeft)) {
+        game.rewind(time.delta_secs_f64());
+    } else {
+        game.attempt(|session| session.play(controls, time.delta_secs_f64()));
+    }
+}
+
+/// The controls that the keys and the buttons give, each of which is on or off.
+fn digital_controls(devices: &Devices) -> Controls {
+    use GamepadButton::{East, LeftTrigger, North, RightTrigger, South, West};
+    use KeyCode::*;
+
+    let mut controls = Controls::default();
+    controls.throttle = devices.axis(&[KeyS, ArrowDown], &[KeyW, ArrowUp]);
+    controls.steer = devices.axis(&[KeyA, ArrowLeft], &[KeyD, ArrowRight]);
+    controls.strafe = devices.axis(&[KeyQ], &[KeyE]);
+    controls.roll = devices.axis(&[KeyQ], &[KeyE]);
+    controls.pitch = devices.axis(&[KeyI], &[KeyK]);
+    controls.handbrake = devices.is_held(&[Space], Some(West)).into();
+    controls.boost = devices.is_held(&[ShiftLeft, ShiftRight], Some(East)).into();
+    controls.jump = devices.is_held(&[KeyJ], Some(South));
+    controls.grind = devices.is_held(&[KeyG], Some(North));
+    let shifts_up = devices.is_held(&[KeyX], Some(RightTrigger));
+    let shifts_down = devices.is_held(&[KeyZ], Some(LeftTrigger));
+    controls.shift = i8::from(shifts_up) - i8::from(shifts_down);
+    controls
 }

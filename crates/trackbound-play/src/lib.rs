@@ -1,36 +1,31 @@
 //! The playground: drive a track, tune the vehicle and reshape the track while it runs.
 //!
-//! A [`Game`] is all of it that needs no window. `view` draws that with `bevy_trackbound`, and `ui` has the panels. This
-//! library is for the program's own tests, and may change.
+//! All that needs no window is a session of `trackbound-tools`. `view` draws that with `bevy_trackbound`, `ui` has the
+//! panels, and `input` has the controls. This library is for the program's own tests, and may change.
 
-#![doc(hidden)]
 // Bevy's queries are their types, and naming each would only move them away from their use.
 #![allow(clippy::type_complexity)]
 
-mod casting;
-mod draft;
-mod files;
 mod game;
 mod input;
-mod profile;
-mod text;
 mod ui;
 mod view;
 
+use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use clap::Parser;
-pub use draft::Draft;
-pub use files::Errand;
-pub use game::{Game, HZ, Mode};
-pub use input::{Ramps, plugin as input_plugin};
-pub use profile::Profile;
-pub use text::Text;
+use trackbound_tools::Disk;
+use trackbound_tools::edit::{Draft, Lineup, Session};
+
+pub use game::{Game, Mode, Notice};
+pub use input::plugin as input_plugin;
 
 /// The exit status for bad input, and for a machine that cannot show a window.
-const CANNOT: u8 = 2;
+const FAILURE: u8 = 2;
 
 /// Drive a track, tune the vehicle and reshape the track while it runs
 #[derive(Parser)]
@@ -67,13 +62,27 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 pub fn main() -> ExitCode {
     play(Args::parse()).unwrap_or_else(|error| {
         eprintln!("error: {error}");
-        ExitCode::from(CANNOT)
+        ExitCode::from(FAILURE)
     })
 }
 
-fn play(args: Args) -> Result<ExitCode, String> {
-    let mut game = Game::new(Draft::open(&args.file)?, args.vehicle, args.opponents)?;
+/// Starts the scene that the arguments name.
+fn start(args: &Args) -> Result<Game, Box<dyn Error>> {
+    let mut lineup = Lineup::default();
+    lineup.vehicle = args.vehicle.clone();
+    lineup.opponents = args.opponents;
+    let session = Session::new(Draft::open(Arc::new(Disk), &args.file)?, lineup).map_err(|error| match error {
+        trackbound_tools::Error::Option { name, cause } if name == "vehicle" => format!("--vehicle: {cause}"),
+        trackbound_tools::Error::NoRoom(cause) => format!("--opponents: {cause}"),
+        other => other.to_string(),
+    })?;
+    let mut game = Game::new(session);
     game.set_mode(args.mode);
+    Ok(game)
+}
+
+fn play(args: Args) -> Result<ExitCode, Box<dyn Error>> {
+    let mut game = start(&args)?;
     let shot = args.screenshot.map(|path| view::Shot::new(&path, &mut game, args.at, args.force)).transpose()?;
 
     explain_missing_display();
@@ -81,12 +90,12 @@ fn play(args: Args) -> Result<ExitCode, String> {
     let log = bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..default() };
     let render = bevy::render::RenderPlugin { synchronous_pipeline_compilation: shot.is_some(), ..default() };
     let mut app = App::new();
-    app.add_plugins((DefaultPlugins.set(window).set(log).set(render), view::plugin, ui::plugin, input::plugin))
-        .insert_resource(game);
+    app.add_plugins((DefaultPlugins.set(window).set(log).set(render), view::plugin, ui::plugin, input::plugin));
+    app.insert_resource(game);
     if let Some(shot) = shot {
         app.insert_resource(shot);
     }
-    Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::from(CANNOT) })
+    Ok(if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::from(FAILURE) })
 }
 
 /// Bevy can only panic when there is no display or no graphics driver.
@@ -101,6 +110,6 @@ fn explain_missing_display() {
             _ => return usual(panic),
         };
         eprintln!("error: {missing}. `trackbound run` needs neither a display nor a driver.");
-        std::process::exit(CANNOT.into());
+        std::process::exit(FAILURE.into());
     }));
 }

@@ -2,10 +2,12 @@
 
 mod envelope;
 mod ghost;
+mod laps;
 mod recording;
 mod saved;
 
 pub use ghost::Ghost;
+pub use laps::LapRecorder;
 pub(crate) use recording::is_recording;
 pub use recording::{Recorder, Recording, Verdict};
 pub use saved::{read_saved_game, write_saved_game};

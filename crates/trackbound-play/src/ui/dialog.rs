@@ -2,182 +2,152 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy_egui::egui::{self, Context, Key, Modal, Ui};
+use bevy_egui::egui::{Align2, Context, Modal, Vec2};
+use egui_file_dialog::{DialogState, FileDialog};
+use trackbound_tools::edit::FileAction;
+use trackbound_tools::{Disk, Storage};
 
-use super::ALARM;
-use crate::{Errand, Game};
+use crate::game::Game;
 
-/// Why the scene is about to be closed.
-pub enum Leaving {
+/// What the user has asked for, which would lose any changes that are not saved.
+pub enum Departure {
     Quit,
-    /// Another file, or a built-in scene.
-    For(PathBuf),
-    /// Only the vehicle, for a preset or for the scene's own.
-    Vehicle(Option<&'static str>),
+    /// Opening another file, or a built-in scene.
+    Open(PathBuf),
+    /// Changing to a preset, or with `None` to the scene's own vehicle.
+    ChangeVehicle(Option<&'static str>),
 }
 
+/// A file dialog that is on the screen.
+struct Chooser {
+    dialog: FileDialog,
+    /// What the file is for. With `None` it is to be opened.
+    action: Option<FileAction>,
+}
+
+/// The dialogs that are open, and the departure that waits for them.
 #[derive(Default)]
 pub struct Dialogs {
     chooser: Option<Chooser>,
-    leaving: Option<Leaving>,
-    /// What may be left unsaved.
-    waived: Vec<Errand>,
+    departure: Option<Departure>,
+    /// What may be left unsaved in that departure.
+    discarded: Vec<FileAction>,
+    /// Whether the program should now end.
     pub has_quit: bool,
 }
 
 impl Dialogs {
-    /// Leaves the scene, once any changes to it have been saved or given up.
-    pub fn leave(&mut self, leaving: Leaving, game: &mut Game) {
-        self.waived = matches!(leaving, Leaving::Vehicle(_)).then_some(Errand::SaveScene).into_iter().collect();
-        self.leaving = Some(leaving);
-        if self.due(game).is_some() {
-            game.tell(Ok("There are changes that are not saved".to_owned()));
+    /// Makes a `departure`, once any changes that it would lose have been saved or given up.
+    pub fn depart(&mut self, departure: Departure, game: &mut Game) {
+        self.discarded.clear();
+        if matches!(departure, Departure::ChangeVehicle(_)) {
+            // The scene's text outlasts a change of vehicle.
+            self.discarded.push(FileAction::SaveScene);
         }
-        self.go_if_saved(game);
+        self.departure = Some(departure);
+        if self.next_question(game).is_some() {
+            game.tell("There are changes that are not saved".to_owned());
+        }
+        self.depart_if_saved(game);
     }
 
-    /// The next thing to ask about.
-    fn due(&self, game: &Game) -> Option<Errand> {
-        game.unsaved().into_iter().find(|errand| !self.waived.contains(errand))
+    /// The next thing that the user must save or give up.
+    fn next_question(&self, game: &Game) -> Option<FileAction> {
+        game.unsaved().into_iter().find(|action| !self.discarded.contains(action))
     }
 
-    fn go_if_saved(&mut self, game: &mut Game) {
-        let is_free = self.due(game).is_none();
-        match self.leaving.take_if(|_| is_free) {
-            Some(Leaving::Quit) => self.has_quit = true,
-            Some(Leaving::For(path)) => _ = game.run(Errand::Open, &path),
-            Some(Leaving::Vehicle(preset)) => game.choose_vehicle(preset.map(str::to_owned)),
+    fn depart_if_saved(&mut self, game: &mut Game) {
+        if self.next_question(game).is_some() {
+            return;
+        }
+        match self.departure.take() {
+            Some(Departure::Quit) => self.has_quit = true,
+            Some(Departure::Open(path)) => _ = game.attempt(|session| session.open_file(&path)),
+            Some(Departure::ChangeVehicle(preset)) => {
+                game.attempt(|session| session.choose_vehicle(preset.map(str::to_owned)));
+            }
             None => {}
         }
     }
 
-    pub fn save(&mut self, game: &mut Game) {
-        let is_overtaken = game.draft.is_overtaken();
-        if is_overtaken {
-            game.tell(Err("The file has changes from elsewhere, which could not be loaded".to_owned()));
+    /// Saves the scene to its own file, or asks for one if that cannot be done.
+    pub fn save_scene(&mut self, game: &mut Game) {
+        let is_in_conflict = game.draft().is_in_conflict();
+        if is_in_conflict {
+            game.tell_error("The file has changes from elsewhere, which could not be loaded".to_owned());
         }
-        if !game.draft.has_home || is_overtaken {
-            self.choose_file(Errand::SaveScene, game);
-        } else if game.run(Errand::SaveScene, &game.draft.source.clone()) {
-            self.go_if_saved(game);
+        let path = game.draft().source().to_owned();
+        if is_in_conflict || !game.draft().is_scene_file() {
+            self.ask_where_to_write(FileAction::SaveScene, game);
+        } else if game.write_file(FileAction::SaveScene, &path) {
+            self.depart_if_saved(game);
         }
     }
 
-    pub fn choose_file(&mut self, errand: Errand, game: &Game) {
-        let path = std::path::absolute(Path::new(".").join(game.suggested(errand))).unwrap_or_default();
-        let (folder, name) = match (errand, path.parent(), path.file_name()) {
-            (Errand::Open, ..) | (_, None, _) | (.., None) => (path.clone(), String::new()),
-            (_, Some(folder), Some(name)) => (folder.to_owned(), name.to_string_lossy().into_owned()),
-        };
-        self.chooser = Some(Chooser { errand, entries: listing(&folder), folder, name, is_new: true });
+    /// Asks for a file to open.
+    pub fn ask_what_to_open(&mut self, game: &Game) {
+        let mut dialog = dialog_beside(game.draft().source()).title("Open");
+        dialog.pick_file();
+        self.chooser = Some(Chooser { dialog, action: None });
+    }
+
+    /// Asks where to write an `action`'s file, and suggests its usual extension.
+    pub fn ask_where_to_write(&mut self, action: FileAction, game: &Game) {
+        self.suggest(action, &game.suggested_path(action.extensions()[0]));
+    }
+
+    /// Asks where to write an `action`'s file, and suggests a `path`. The dialog asks before a file is replaced.
+    pub fn suggest(&mut self, action: FileAction, path: &Path) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut dialog = dialog_beside(path).title(action.title()).default_file_name(&name);
+        dialog.save_file();
+        self.chooser = Some(Chooser { dialog, action: Some(action) });
     }
 
     pub fn draw(&mut self, context: &Context, game: &mut Game) {
-        if let Some(chooser) = &mut self.chooser {
-            let errand = chooser.errand;
-            let modal = Modal::new("file".into()).show(context, |ui| chooser.draw(ui));
-            match &modal.inner {
-                Some(path) if errand == Errand::Open => self.leave(Leaving::For(path.clone()), game),
-                Some(path) if game.run(errand, path) => self.go_if_saved(game),
-                None if modal.should_close() => {}
-                _ => return,
-            }
-            self.chooser = None;
-        } else if self.leaving.is_some() {
-            let is_vehicle = self.due(game) == Some(Errand::SaveVehicle);
-            let modal = Modal::new("leaving".into()).show(context, |ui| {
-                ui.heading(format!("Save your changes to the {}?", if is_vehicle { "vehicle" } else { "scene" }));
-                ui.horizontal(|ui| ["Save", "Discard them", "Cancel"].map(|answer| ui.button(answer).clicked())).inner
-            });
-            match modal.inner {
-                [true, ..] if is_vehicle => self.choose_file(Errand::SaveVehicle, game),
-                [true, ..] => self.save(game),
-                [_, true, _] => {
-                    self.waived.extend(self.due(game));
-                    self.go_if_saved(game);
-                }
-                [.., is_cancelled] if is_cancelled || modal.should_close() => self.leaving = None,
-                _ => {}
-            }
+        if let Some(chooser) = self.chooser.take() {
+            self.draw_chooser(chooser, context, game);
+        } else if self.departure.is_some() {
+            self.draw_question(context, game);
+        }
+    }
+
+    fn draw_chooser(&mut self, mut chooser: Chooser, context: &Context, game: &mut Game) {
+        chooser.dialog.update(context);
+        match (chooser.dialog.take_picked(), chooser.action) {
+            (Some(path), None) => self.depart(Departure::Open(path), game),
+            (Some(path), Some(action)) if game.write_file(action, &path) => self.depart_if_saved(game),
+            // The notice says what was wrong, and the user can try another name.
+            (Some(path), Some(action)) => self.suggest(action, &path),
+            (None, _) if *chooser.dialog.state() == DialogState::Open => self.chooser = Some(chooser),
+            (None, _) => {}
+        }
+    }
+
+    /// Asks whether to save the next thing that is unsaved.
+    fn draw_question(&mut self, context: &Context, game: &mut Game) {
+        let question = self.next_question(game);
+        let is_vehicle = question == Some(FileAction::SaveVehicle);
+        let modal = Modal::new("leaving".into()).show(context, |ui| {
+            ui.heading(format!("Save your changes to the {}?", if is_vehicle { "vehicle" } else { "scene" }));
+            ui.horizontal(|ui| ["Save", "Discard them", "Cancel"].map(|answer| ui.button(answer).clicked())).inner
+        });
+        let [saves, discards, cancels] = modal.inner;
+        if saves && is_vehicle {
+            self.ask_where_to_write(FileAction::SaveVehicle, game);
+        } else if saves {
+            self.save_scene(game);
+        } else if discards {
+            self.discarded.extend(question);
+            self.depart_if_saved(game);
+        } else if cancels || modal.should_close() {
+            self.departure = None;
         }
     }
 }
 
-struct Chooser {
-    errand: Errand,
-    folder: PathBuf,
-    /// Whether each is a file, and its name.
-    entries: Vec<(bool, String)>,
-    /// It may be a whole path.
-    name: String,
-    is_new: bool,
-}
-
-fn listing(folder: &Path) -> Vec<(bool, String)> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut entries: Vec<_> =
-        entries.map(|entry| (!entry.path().is_dir(), entry.file_name().to_string_lossy().into_owned())).collect();
-    entries.retain(|entry| !entry.1.starts_with('.'));
-    entries.sort_by_key(|(is_file, name)| (*is_file, name.to_lowercase()));
-    entries
-}
-
-impl Chooser {
-    /// The file, once it has been chosen.
-    fn draw(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        ui.set_width(480.0);
-        ui.heading(self.errand.title());
-        let mut next = ui
-            .horizontal(|ui| (ui.button("Up").clicked(), ui.label(self.folder.to_string_lossy())).0)
-            .inner
-            .then(|| self.folder.parent().map(Path::to_owned))
-            .flatten();
-        let mut is_chosen = false;
-        egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).auto_shrink(false).show(ui, |ui| {
-            for (is_file, name) in &self.entries {
-                let row =
-                    ui.selectable_label(*name == self.name, if *is_file { name.clone() } else { format!("{name}/") });
-                match (row.clicked(), is_file) {
-                    (true, true) => {
-                        (self.name, is_chosen) = (name.clone(), row.double_clicked() && self.errand == Errand::Open)
-                    }
-                    (true, false) => next = Some(self.folder.join(name)),
-                    _ => {}
-                }
-            }
-        });
-        let field = ui.add(
-            egui::TextEdit::singleline(&mut self.name)
-                .desired_width(f32::INFINITY)
-                .hint_text("A name, or a whole path"),
-        );
-        if std::mem::take(&mut self.is_new) {
-            field.request_focus();
-        }
-        ui.horizontal(|ui| {
-            for ending in self.errand.endings().iter().filter(|_| self.errand.endings().len() > 1) {
-                if ui.button(*ending).clicked() {
-                    self.name = format!("{}.{ending}", self.name.split('.').next().unwrap_or_default());
-                }
-            }
-        });
-        let path = self.folder.join(&self.name);
-        let replaces = self.errand != Errand::Open && path.is_file();
-        ui.horizontal(|ui| {
-            is_chosen |= ui.button(if replaces { "Replace it" } else { "OK" }).clicked();
-            is_chosen |= !replaces && ui.input(|input| input.key_pressed(Key::Enter));
-            if ui.button("Cancel").clicked() {
-                ui.close();
-            }
-            if replaces {
-                ui.colored_label(ALARM, "There is such a file already.");
-            }
-        });
-        if let Some(folder) = next.or((is_chosen && path.is_dir()).then(|| path.clone())) {
-            self.entries = listing(&folder);
-            self.folder = folder;
-            return None;
-        }
-        is_chosen.then_some(path)
-    }
+/// A file dialog in the middle of the window, which starts in the folder of a `file`.
+fn dialog_beside(file: &Path) -> FileDialog {
+    let folder = Disk.absolute(file.parent().unwrap_or(file));
+    FileDialog::new().initial_directory(folder).anchor(Align2::CENTER_CENTER, Vec2::ZERO)
 }

@@ -1,362 +1,236 @@
 //! The panel of the track editor.
 
-use std::thread::JoinHandle;
+use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
-use toml_edit::{InlineTable, Item, Value};
-use trackbound::check::{Fault, check};
-use trackbound::layout::Transition;
-use trackbound::scene::{Gravity, Model, TrackEntry};
-use trackbound::track::Kind;
-use trackbound_rapier::RapierHost;
+use trackbound::scene::{Gravity, TrackEntry};
+use trackbound::track::{Kind, Section};
+use trackbound_tools::edit::{Channel, NEW_PIECES, STRETCH_TOOLS, SceneText, Session, TableValue};
+use trackbound_tools::wording::rounded;
 
-use super::ALARM;
-use super::canvas::{Lock, TOOLS};
-use super::graph::{Change, Graph, editable};
-use super::menu::is_pressed;
-use super::tuning::drag;
-use crate::text::{as_number, number};
+use super::graph;
+use super::preview::Preview;
+use super::selection::{DragLock, Selection};
+use super::theme::{ALARM, is_pressed, number_box};
+use crate::game::Game;
 use crate::view::Viewpoint;
-use crate::{Game, HZ, Profile};
 
-const ANY: std::ops::RangeInclusive<f64> = -1e6..=1e6;
-/// What a new piece may be.
-const PIECES: [&str; 9] = [
-    "{ straight = 40 }",
-    "{ turn = 90, radius = 50, bank = 20 }",
-    "{ pitch = 15, radius = 60 }",
-    "{ hill = 6, length = 80 }",
-    "{ dip = 4, length = 80 }",
-    "{ loop = 12, shift = 4 }",
-    "{ corkscrew = 1, length = 90, radius = 2.5 }",
-    "{ roll = 90, length = 60 }",
-    "{ forces = \"time\", vertical = [{ to = 2, over = 1 }, { to = 1, over = 1 }] }",
-];
+/// The range of a number that the scene itself will judge.
+const ANY: RangeInclusive<f64> = -1e6..=1e6;
+/// The least that a pixel of a drag changes a point's position, bank or width by.
+const POINT_STEP: f64 = 0.2;
+/// The least that a pixel of a drag changes a number of a piece, a zone or a ride section by.
+const TABLE_STEP: f64 = 0.05;
+/// A point that the graph of every channel shows, so that there is room to drag a force below zero.
+const CHANNEL_CORNER: [f64; 2] = [0.0, -1.0];
 
-#[derive(Default)]
-pub struct Editor {
-    pub track: usize,
-    pub point: Option<usize>,
-    /// One of the [`TOOLS`], or `None` to move points.
-    pub tool: Option<usize>,
-    pub lock: Lock,
-    /// Where the point that is being dragged began.
-    pub grabbed: Option<bevy::math::Vec3>,
-    pub faults: Vec<Fault>,
-    /// The revision that was last sent to be checked, and that check while it runs.
-    checking: (Option<u64>, Option<JoinHandle<Vec<Fault>>>),
-    profile: (Option<u64>, Option<Profile>),
+pub fn panel(ui: &mut Ui, game: &mut Game, selection: &mut Selection, preview: &Preview, viewpoint: &mut Viewpoint) {
+    ui.add_space(6.0);
+    ui.horizontal(|ui| {
+        history_buttons(ui, game);
+        if ui.button("See it all").clicked() {
+            viewpoint.frame(&game.stage().tracks);
+        }
+        let tracks = game.stage().tracks.tracks();
+        if tracks.len() > 1 {
+            let name = |index: usize| tracks.get(index).map_or("", |track| track.name());
+            egui::ComboBox::from_id_salt("track").show_index(ui, &mut selection.track.0, tracks.len(), name);
+        }
+    });
+    ui.weak("Right-drag turns the view, middle-drag or Shift slides it, and the wheel zooms.");
+    let Some(entry) = game.track_entry(selection.track).cloned() else {
+        ui.label("There is no track here to edit. To edit those of a file with many curves, open that file itself.");
+        return;
+    };
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        tool_buttons(ui, selection, entry.kind());
+        section(ui, "Faults", |ui| fault_list(ui, preview));
+        if !game.stage().trains.is_empty() {
+            section(ui, "The train", |ui| train_numbers(ui, game));
+        }
+        if !entry.points.is_empty() {
+            section(ui, "Points", |ui| point_controls(ui, game, selection, &entry));
+        }
+        if !entry.pieces.is_empty() {
+            section(ui, "Pieces", |ui| piece_rows(ui, game, selection, &entry));
+        }
+        stretch_rows(ui, game, "Zones", &selection.path("zones"));
+        stretch_rows(ui, game, "Ride sections", &selection.path("ride"));
+    });
 }
 
-impl Editor {
-    /// Brings the graphs and the faults up to date. Faults take a whole lap to find, so they come later unless it `waits`.
-    pub fn keep_up(&mut self, game: &Game, waits: bool) {
-        if self.profile.0.replace(game.revision) != Some(game.revision) {
-            self.profile.1 = Profile::of(&game.stage);
-        }
-        if let Some(check) = self.checking.1.take_if(|check| waits || check.is_finished()) {
-            self.faults = check.join().unwrap_or_default();
-        }
-        if self.checking.1.is_none() && self.checking.0.replace(game.revision) != Some(game.revision) {
-            let mut stage = game.stage.clone();
-            stage.trains.retain(|train| !train.ghost);
-            self.checking.1 =
-                Some(std::thread::spawn(move || check(&stage, RapierHost::new(), HZ).unwrap_or_default()));
-        }
-        self.track = self.track.min(game.stage.tracks.tracks().len().saturating_sub(1));
-        self.point.take_if(|&mut point| point >= game.draft.text().count(&format!("track.{}.points", self.track)));
-    }
-
-    /// The chosen track's entry, if that is one of the text's own.
-    pub fn entry<'a>(&self, game: &'a Game) -> Option<&'a TrackEntry> {
-        let entries = &game.document.scene().track;
-        entries.get(self.track).filter(|_| entries.len() == game.draft.text().count("track"))
-    }
-
-    pub fn path(&self, rest: &str) -> String {
-        format!("track.{}.{rest}", self.track)
-    }
-
-    pub fn panel(&mut self, ui: &mut Ui, game: &mut Game, viewpoint: &mut Viewpoint) {
-        let [can_undo, can_redo] = game.draft.can_retrace();
-        let redoes =
-            is_pressed(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || is_pressed(ui, Modifiers::COMMAND, Key::Y);
-        ui.add_space(6.0);
-        ui.horizontal(|ui| {
-            if ui.add_enabled(can_undo, egui::Button::new("Undo")).clicked()
-                || is_pressed(ui, Modifiers::COMMAND, Key::Z)
-            {
-                game.retrace(false);
-            }
-            if ui.add_enabled(can_redo, egui::Button::new("Redo")).clicked() || redoes {
-                game.retrace(true);
-            }
-            if ui.button("See it all").clicked() {
-                viewpoint.frame(&game.stage.tracks);
-            }
-            let tracks = game.stage.tracks.tracks();
-            if tracks.len() > 1 {
-                egui::ComboBox::from_id_salt("track").show_index(ui, &mut self.track, tracks.len(), |index| {
-                    tracks.get(index).map_or("", |it| it.name())
-                });
-            }
-        });
-        ui.weak("Right-drag turns the view, middle-drag or Shift slides it, and the wheel zooms.");
-        let Some(entry) = self.entry(game).cloned() else {
-            ui.label(
-                "There is no track here to edit. To edit those of a file with many curves, open that file itself.",
-            );
-            return;
-        };
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            self.tools(ui, entry.kind());
-            section(ui, "Faults", |ui| self.list_faults(ui));
-            if !game.stage.trains.is_empty() {
-                section(ui, "The train", |ui| physics(ui, game));
-            }
-            if !entry.points.is_empty() {
-                section(ui, "Points", |ui| self.points(ui, game, &entry));
-            }
-            if !entry.pieces.is_empty() {
-                section(ui, "Pieces", |ui| self.pieces(ui, game, &entry));
-            }
-            for (title, key) in [("Zones", "zones"), ("Ride sections", "ride")] {
-                let list = self.path(key);
-                if game.draft.text().count(&list) > 0 {
-                    section(ui, title, |ui| {
-                        (0..game.draft.text().count(&list)).for_each(|index| numbers(ui, game, &list, index))
-                    });
-                }
-            }
-        });
-    }
-
-    fn tools(&mut self, ui: &mut Ui, kind: Kind) {
-        ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut self.tool, None, "Move");
-            for (index, tool) in TOOLS.iter().enumerate().filter(|(_, tool)| tool.kind == kind) {
-                ui.selectable_value(&mut self.tool, Some(index), tool.name)
-                    .on_hover_text("Drag along the track to lay it");
-            }
-        });
-        self.tool.take_if(|&mut tool| TOOLS[tool].kind != kind);
-    }
-
-    fn list_faults(&self, ui: &mut Ui) {
-        if self.faults.is_empty() {
-            ui.weak(if self.checking.1.is_some() { "Checking…" } else { "None" });
-        }
-        for (fault, number) in self.faults.iter().zip(1..=20) {
-            let piece = fault.piece.as_ref().map(|piece| format!(", in {piece}")).unwrap_or_default();
-            ui.colored_label(ALARM, format!("{number}. At {:.0} m{piece}: {}", fault.distance, fault.message))
-                .on_hover_text(&fault.cure);
-        }
-    }
-
-    fn points(&mut self, ui: &mut Ui, game: &mut Game, entry: &TrackEntry) {
-        let list = self.path("points");
-        if game.draft.text().count(&list) == 0 {
-            ui.label("These are in another file. Open that one to edit them.");
-            return;
-        }
-        ui.horizontal_wrapped(|ui| {
-            ui.label("Drag in");
-            for (lock, name) in Lock::ALL {
-                ui.selectable_value(&mut self.lock, lock, name);
-            }
-        });
-        let Some((index, point)) = self.point.and_then(|index| Some((index, entry.points.get(index)?))) else {
-            ui.weak("Drag a point to move it. Double-click the track to add one.");
-            return;
-        };
-        let path = format!("{list}.{index}");
-        let at = point.at.to_array();
-        ui.horizontal(|ui| {
-            ui.label(format!("Point {}", index + 1));
-            for axis in 0..3 {
-                if let Some(new) = drag(ui, ["x", "y", "z"][axis], at[axis], ANY, 0.2) {
-                    game.edit(|text| {
-                        text.set_position(&path, std::array::from_fn(|it| if it == axis { new } else { at[it] }))
-                    });
-                }
-            }
-        });
-        ui.horizontal(|ui| {
-            let width = ("width", point.width.or(entry.width).unwrap_or(12.0), "m");
-            for (key, old, unit) in [("bank", point.bank.unwrap_or(0.0), "°")]
-                .into_iter()
-                .chain((entry.kind() == Kind::Road).then_some(width))
-            {
-                let new = (drag(ui, key, old, ANY, 0.2), ui.weak(unit)).0;
-                if let Some(new) = new {
-                    game.edit(|text| text.set_on_point(&path, key, new));
-                }
-            }
-        });
-        ui.horizontal(|ui| {
-            if ui.button("Add one after").clicked() {
-                let before = index.checked_sub(1).map_or(point.at, |before| entry.points[before].at);
-                let at = entry.points.get(index + 1).map_or(2.0 * point.at - before, |next| next.at.midpoint(point.at));
-                self.add_point(game, index + 1, at.to_array());
-            }
-            if ui.button("Delete").clicked()
-                || (!ui.ctx().egui_wants_keyboard_input() && is_pressed(ui, Modifiers::NONE, Key::Delete))
-            {
-                game.edit(|text| text.remove(&list, index));
-            }
-        });
-    }
-
-    /// It has the bank and the width that are midway between its neighbours'.
-    pub fn add_point(&mut self, game: &mut Game, index: usize, at: [f64; 3]) {
-        let Some(entry) = self.entry(game) else { return };
-        let sides = [index.saturating_sub(1), index.min(entry.points.len() - 1)].map(|side| &entry.points[side]);
-        let midway = |of: [Option<f64>; 2], plain: f64| {
-            of[0].or(of[1]).map(|_| of[0].unwrap_or(plain).midpoint(of[1].unwrap_or(plain)))
-        };
-        let keys = [
-            ("bank", midway(sides.map(|it| it.bank), 0.0)),
-            ("width", midway(sides.map(|it| it.width), entry.width.unwrap_or(12.0))),
-        ];
-        let mut point =
-            InlineTable::from_iter([("at", Value::from_iter(at.map(|part| number((part * 100.0).round() / 100.0))))]);
-        point.extend(keys.into_iter().filter_map(|(key, value)| Some((key, number(value?)))));
-        game.edit(|text| text.insert(&self.path("points"), index, point.into()));
-        self.point = Some(index);
-    }
-
-    fn pieces(&mut self, ui: &mut Ui, game: &mut Game, entry: &TrackEntry) {
-        let list = self.path("pieces");
-        for (index, piece) in entry.pieces.iter().enumerate() {
-            numbers(ui, game, &list, index);
-            let channels = [
-                ("vertical", &piece.vertical),
-                ("lateral", &piece.lateral),
-                ("roll_rate", &piece.roll_rate),
-                ("pitch_rate", &piece.pitch_rate),
-                ("yaw_rate", &piece.yaw_rate),
-            ];
-            for (name, changes) in channels.into_iter().filter(|(_, changes)| !changes.is_empty()) {
-                ui.push_id(index, |ui| channel(ui, game, (&format!("{list}.{index}.{name}"), name), changes));
-            }
-        }
-    }
-
-    pub fn ride_graphs(&self, ui: &mut Ui, game: &Game) {
-        let Some(profile) = &self.profile.1 else { return };
-        let lap = profile.speeds[0].last().map_or(f64::INFINITY, |last| last[0].max(1.0));
-        egui::Panel::bottom("ride").show(ui, |ui| {
-            ui.add_space(4.0);
-            let graphs = [
-                Graph::of(ui, 70.0, &profile.speeds, &["speed, m/s", "with no losses"]),
-                Graph::of(ui, 80.0, &profile.forces, &["vertical g", "lateral", "longitudinal"]),
-            ];
-            if let Some(train) = game.sim.ride().trains().first() {
-                for graph in &graphs {
-                    graph.cursor(train.travelled() % (lap + 1.0));
-                }
-            }
-        });
-    }
+/// Changes the scene's text, and tells the user if that is refused.
+fn edit(game: &mut Game, change: impl FnOnce(&mut SceneText)) {
+    game.attempt(|session| session.edit(change));
 }
 
+/// Draws some `contents` under a `title` that folds them away.
 fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     egui::CollapsingHeader::new(egui::RichText::new(title).strong()).default_open(true).show_unindented(ui, contents);
 }
 
-/// The friction and the drag of every train, and the gravity.
-fn physics(ui: &mut Ui, game: &mut Game) {
-    let train = game.stage.trains[0].settings;
-    let scene = game.document.scene();
-    let trains: Vec<usize> =
-        (0..scene.vehicle.len()).filter(|&index| matches!(scene.vehicle[index].model(), Ok(Model::Train(_)))).collect();
-    let gravity = if let Gravity::Down(strength) = scene.gravity { Some(strength) } else { None };
+fn history_buttons(ui: &mut Ui, game: &mut Game) {
+    // The shortcut with Shift is asked for first, since the one without would match it too.
+    let is_redo_pressed =
+        is_pressed(ui, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || is_pressed(ui, Modifiers::COMMAND, Key::Y);
+    let is_undo_pressed = is_pressed(ui, Modifiers::COMMAND, Key::Z);
+    if ui.add_enabled(game.draft().can_undo(), egui::Button::new("Undo")).clicked() || is_undo_pressed {
+        game.attempt(Session::undo);
+    }
+    if ui.add_enabled(game.draft().can_redo(), egui::Button::new("Redo")).clicked() || is_redo_pressed {
+        game.attempt(Session::redo);
+    }
+}
+
+/// Draws a button for each tool that suits a `kind` of track.
+fn tool_buttons(ui: &mut Ui, selection: &mut Selection, kind: Kind) {
     ui.horizontal_wrapped(|ui| {
-        for (key, old, step) in [("friction", train.friction, 2e-4), ("drag", train.drag, 1e-5)] {
-            let Some(new) = drag(ui, key, old, 0.0..=10.0, step) else { continue };
-            game.edit(|text| {
-                if text.count("vehicle") == 0 {
-                    text.insert("vehicle", 0, InlineTable::from_iter([("preset", "coaster")]).into());
-                }
-                for index in &trains {
-                    text.set_number(&format!("vehicle.{index}.set.{key}"), new);
-                }
-            });
-            if game.is_tuned() {
-                game.tune(key, new.into());
-            }
-        }
-        let new = gravity.and_then(|old| drag(ui, "gravity", old, 0.0..=100.0, 0.01));
-        if let Some(new) = new {
-            game.edit(|text| text.set_number("gravity", new));
+        ui.selectable_value(&mut selection.tool, None, "Move");
+        for tool in STRETCH_TOOLS.into_iter().filter(|tool| tool.kind == kind) {
+            let button = ui.selectable_value(&mut selection.tool, Some(tool), tool.name);
+            button.on_hover_text("Drag along the track to lay it");
         }
     });
 }
 
-/// One table of a list, with a box for each of its numbers, and a menu to add a piece after it or to take it away.
-fn numbers(ui: &mut Ui, game: &mut Game, list: &str, index: usize) {
-    let table = game.draft.text().get(&format!("{list}.{index}")).and_then(Item::as_table_like);
-    let keys: Vec<(String, Item)> =
-        table.into_iter().flat_map(|table| table.iter()).map(|(key, item)| (key.to_owned(), item.clone())).collect();
+fn fault_list(ui: &mut Ui, preview: &Preview) {
+    if preview.faults().is_empty() {
+        ui.weak(if preview.is_checking() { "Checking…" } else { "None" });
+    }
+    for (fault, number) in preview.faults().iter().zip(1..) {
+        let piece = fault.piece.as_ref().map(|piece| format!(", in {piece}")).unwrap_or_default();
+        let text = format!("{number}. At {:.0} m{piece}: {}", fault.distance, fault.message);
+        ui.colored_label(ALARM, text).on_hover_text(&fault.cure);
+    }
+}
+
+/// Draws the friction and the drag of every train, and the gravity.
+fn train_numbers(ui: &mut Ui, game: &mut Game) {
+    let train = game.stage().trains[0].settings;
     ui.horizontal_wrapped(|ui| {
-        ui.menu_button((index + 1).to_string(), |ui| {
-            if ui.button("Delete").clicked() {
-                game.edit(|text| text.remove(list, index));
+        for (key, old, least_step) in [("friction", train.friction, 2e-4), ("drag", train.drag, 1e-5)] {
+            if let Some(new) = number_box(ui, key, old, 0.0..=10.0, least_step) {
+                game.attempt(|session| session.set_on_trains(key, new));
             }
-            for piece in
-                PIECES.into_iter().filter(|_| list.ends_with("pieces")).filter_map(|piece| piece.parse::<Value>().ok())
-            {
-                let name = piece.as_inline_table().and_then(|table| table.iter().next()).map_or("", |first| first.0);
-                if ui.button(format!("Add after it: {name}")).clicked() {
-                    game.edit(|text| text.insert(list, index + 1, piece));
+        }
+        if let Gravity::Down(old) = game.document().scene().gravity
+            && let Some(new) = number_box(ui, "gravity", old, 0.0..=100.0, 0.01)
+        {
+            edit(game, |text| text.set_number("gravity", new));
+        }
+    });
+}
+
+/// Draws how points are dragged, and the numbers and the buttons of the chosen one.
+fn point_controls(ui: &mut Ui, game: &mut Game, selection: &mut Selection, entry: &TrackEntry) {
+    let list = selection.path("points");
+    if game.draft().text().count(&list) == 0 {
+        ui.label("These are in another file. Open that one to edit them.");
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.label("Drag in");
+        for (lock, name) in DragLock::ALL {
+            ui.selectable_value(&mut selection.lock, lock, name);
+        }
+    });
+    let Some(index) = selection.point.filter(|&index| index < entry.points.len()) else {
+        ui.weak("Drag a point to move it. Double-click the track to add one.");
+        return;
+    };
+    point_numbers(ui, game, &format!("{list}.{index}"), entry, index);
+    ui.horizontal(|ui| {
+        if ui.button("Add one after").clicked()
+            && let Some(new) = game.attempt(|session| session.add_point_after(selection.track, index))
+        {
+            selection.point = Some(new);
+        }
+        let is_delete_pressed = !ui.ctx().egui_wants_keyboard_input() && is_pressed(ui, Modifiers::NONE, Key::Delete);
+        if ui.button("Delete").clicked() || is_delete_pressed {
+            edit(game, |text| text.remove(&list, index));
+        }
+    });
+}
+
+/// Draws the position, the bank and the width of an `entry`'s point, which is at this `path` in the text.
+fn point_numbers(ui: &mut Ui, game: &mut Game, path: &str, entry: &TrackEntry, index: usize) {
+    let point = &entry.points[index];
+    ui.horizontal(|ui| {
+        ui.label(format!("Point {}", index + 1));
+        for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+            let mut position = point.at.to_array();
+            if let Some(new) = number_box(ui, name, position[axis], ANY, POINT_STEP) {
+                position[axis] = new;
+                edit(game, |text| text.set_position(path, position));
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        let mut field = |key: &str, old: f64, unit: &str| {
+            if let Some(new) = number_box(ui, key, old, ANY, POINT_STEP) {
+                edit(game, |text| text.set_on_point(path, key, new));
+            }
+            ui.weak(unit);
+        };
+        field("bank", point.bank.unwrap_or(0.0), "°");
+        if entry.kind() == Kind::Road {
+            field("width", point.width.or(entry.width).unwrap_or(Section::default().width()), "m");
+        }
+    });
+}
+
+/// Draws each piece of a layout, with a graph for each channel of one that is designed by its forces.
+fn piece_rows(ui: &mut Ui, game: &mut Game, selection: &Selection, entry: &TrackEntry) {
+    for index in 0..entry.pieces.len() {
+        table_row(ui, game, &selection.path("pieces"), index, |ui, game| {
+            for piece in NEW_PIECES {
+                if ui.button(format!("Add after it: {}", piece.name)).clicked() {
+                    game.attempt(|session| session.add_piece(selection.track, index + 1, piece));
                 }
             }
         });
-        for (key, item) in &keys {
-            if let Some(old) = as_number(item) {
-                let new = drag(ui, key, old, ANY, 0.05);
-                if let Some(new) = new {
-                    game.edit(|text| text.set_number(&format!("{list}.{index}.{key}"), (new * 100.0).round() / 100.0))
+        for channel in Channel::of_piece(selection.track, entry, index) {
+            let draw = |ui: &mut Ui| graph::edit(ui, channel.name, &channel.line, &channel.handles, CHANNEL_CORNER);
+            if let Some(change) = ui.push_id(index, draw).inner {
+                edit(game, |text| channel.apply(change, text));
+            }
+        }
+    }
+}
+
+/// Draws the zones or the ride sections in the `list` at a path, if it has any.
+fn stretch_rows(ui: &mut Ui, game: &mut Game, title: &str, list: &str) {
+    let count = game.draft().text().count(list);
+    if count > 0 {
+        section(ui, title, |ui| {
+            for index in 0..count {
+                table_row(ui, game, list, index, |_, _| {});
+            }
+        });
+    }
+}
+
+/// Draws one table of a `list`, with a box for each of its numbers. Its menu has "Delete", and any `more_items`.
+fn table_row(ui: &mut Ui, game: &mut Game, list: &str, index: usize, more_items: impl FnOnce(&mut Ui, &mut Game)) {
+    let path = format!("{list}.{index}");
+    let values = game.draft().text().values(&path);
+    ui.horizontal_wrapped(|ui| {
+        ui.menu_button((index + 1).to_string(), |ui| {
+            if ui.button("Delete").clicked() {
+                edit(game, |text| text.remove(list, index));
+            }
+            more_items(ui, game);
+        });
+        for (key, value) in values {
+            match value {
+                TableValue::Number(old) => {
+                    if let Some(new) = number_box(ui, &key, old, ANY, TABLE_STEP) {
+                        edit(game, |text| text.set_number(&format!("{path}.{key}"), rounded(new, 2)));
+                    }
                 }
-            } else if let Some(word) = item.as_str().map(str::to_owned).or(item.as_bool().map(|flag| flag.to_string()))
-            {
-                ui.weak(if ["name", "kind"].contains(&key.as_str()) { word } else { format!("{key} {word}") });
+                TableValue::Word(word) if key == "name" || key == "kind" => _ = ui.weak(word),
+                TableValue::Word(word) => _ = ui.weak(format!("{key} {word}")),
             }
         }
     });
-}
-
-/// One channel of a force-designed piece. A handle is the end of a change: when that is, and what it leads to.
-fn channel(ui: &mut Ui, game: &mut Game, (path, name): (&str, &str), changes: &[Transition]) {
-    let mut handles = Vec::new();
-    let mut line = Vec::new();
-    let mut last = [0.0, f64::from(name == "vertical")];
-    for change in changes {
-        let next = [last[0] + change.over, change.to.unwrap_or(last[1])];
-        let between = |t: f64| [last[0] + t * change.over, last[1] + (next[1] - last[1]) * change.ease.at(t)];
-        line.extend((0..=24).map(|step| between(f64::from(step) / 24.0)));
-        handles.push(next);
-        last = between(1.0);
-    }
-    let over = |index: usize, at: f64| {
-        ((at - index.checked_sub(1).map_or(0.0, |before| handles[before][0])).max(0.05) * 100.0).round() / 100.0
-    };
-    match editable(ui, name, &line, &handles, [0.0, -1.0]) {
-        Some(Change::Move(index, [at, to])) => game.edit(|text| {
-            text.set_number(&format!("{path}.{index}.over"), over(index, at));
-            text.set_number(&format!("{path}.{index}.to"), to);
-        }),
-        Some(Change::Add([at, to])) => {
-            let index = handles.partition_point(|handle| handle[0] < at);
-            game.edit(|text| {
-                text.insert(
-                    path,
-                    index,
-                    InlineTable::from_iter([("to", number(to)), ("over", number(over(index, at)))]).into(),
-                )
-            });
-        }
-        Some(Change::Remove(index)) => game.edit(|text| text.remove(path, index)),
-        None => {}
-    }
 }

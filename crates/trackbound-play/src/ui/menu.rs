@@ -3,80 +3,106 @@
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
 use trackbound::scene::Model;
 use trackbound_io::BUILT_IN;
+use trackbound_tools::edit::{FileAction, Session};
 
-use super::Desk;
-use super::dialog::Leaving;
-use crate::view::{Lens, Viewpoint};
-use crate::{Errand, Game, Mode};
+use super::dialog::{Departure, Dialogs};
+use super::theme::is_pressed;
+use crate::game::{Game, Mode};
+use crate::view::{CameraKind, Viewpoint};
 
-pub fn is_pressed(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
-    ui.input_mut(|input| input.consume_key(modifiers, key))
-}
+/// The counts of opponents that the menu offers.
+const OPPONENT_COUNTS: [u32; 6] = [0, 1, 3, 5, 7, 11];
+/// The key that changes to each mode.
+const MODE_KEYS: [(Mode, Key); 3] = [(Mode::Drive, Key::F1), (Mode::Tune, Key::F2), (Mode::Edit, Key::F3)];
 
-fn item(ui: &mut Ui, name: &str, shortcut: &str) -> bool {
-    ui.add(egui::Button::new(name).shortcut_text(shortcut)).clicked()
-}
-
-pub(super) fn bar(ui: &mut Ui, game: &mut Game, desk: &mut Desk, viewpoint: &mut Viewpoint) {
-    let [mut saves, mut opens, mut quits] = [Key::S, Key::O, Key::Q].map(|key| is_pressed(ui, Modifiers::COMMAND, key));
-    let mut errand = is_pressed(ui, Modifiers::COMMAND, Key::R).then_some(Errand::SaveRecording);
+pub fn bar(ui: &mut Ui, game: &mut Game, dialogs: &mut Dialogs, viewpoint: &mut Viewpoint, hides_help: &mut bool) {
+    obey_shortcuts(ui, game, dialogs);
     egui::MenuBar::new().ui(ui, |ui| {
-        ui.menu_button("File", |ui| {
-            opens |= item(ui, "Open…", "Ctrl+O");
-            saves |= item(ui, "Save the scene", "Ctrl+S");
-            for choice in
-                [Errand::SaveScene, Errand::SaveVehicle, Errand::SaveRecording, Errand::Export, Errand::Report]
-            {
-                let shortcut = if choice == Errand::SaveRecording { "Ctrl+R" } else { "" };
-                errand = item(ui, &format!("{}…", choice.title()), shortcut).then_some(choice).or(errand);
-            }
-            quits |= item(ui, "Quit", "Ctrl+Q");
-        });
+        ui.menu_button("File", |ui| file_menu(ui, game, dialogs));
         ui.menu_button("Scene", |ui| {
-            if let Some((name, _)) = BUILT_IN.iter().filter(|(name, _)| ui.button(*name).clicked()).last() {
-                desk.dialogs.leave(Leaving::For(name.into()), game);
+            for (name, _) in BUILT_IN {
+                if ui.button(*name).clicked() {
+                    dialogs.depart(Departure::Open(name.into()), game);
+                }
             }
         });
         ui.menu_button("Vehicle", |ui| {
             for preset in [None].into_iter().chain(Model::presets().map(Some)) {
                 if ui.button(preset.unwrap_or("The scene's own")).clicked() {
-                    desk.dialogs.leave(Leaving::Vehicle(preset), game);
+                    dialogs.depart(Departure::ChangeVehicle(preset), game);
                 }
             }
         });
         ui.menu_button("Opponents", |ui| {
-            for count in [0, 1, 3, 5, 7, 11] {
-                if ui.selectable_label(game.opponents() == count, count.to_string()).clicked() {
-                    game.set_opponents(count);
+            for count in OPPONENT_COUNTS {
+                if ui.selectable_label(game.lineup().opponents == count, count.to_string()).clicked() {
+                    game.attempt(|session| session.set_opponents(count));
                 }
             }
         });
         ui.separator();
-        for (mode, key) in [(Mode::Drive, Key::F1), (Mode::Tune, Key::F2), (Mode::Edit, Key::F3)] {
-            let is_clicked = ui.selectable_label(game.mode == mode, format!("{mode:?} ({})", key.name())).clicked();
+        for (mode, key) in MODE_KEYS {
+            let is_clicked = ui.selectable_label(game.mode() == mode, format!("{mode:?} ({})", key.name())).clicked();
             if is_clicked || is_pressed(ui, Modifiers::NONE, key) {
                 game.set_mode(mode);
             }
         }
         ui.separator();
-        for lens in Lens::ALL {
-            ui.selectable_value(&mut viewpoint.lens, lens, lens.name());
+        for kind in CameraKind::ALL {
+            ui.selectable_value(&mut viewpoint.kind, kind, kind.name());
         }
         ui.separator();
         if ui.button("Restart").clicked() {
-            game.restart();
+            game.attempt(Session::restart);
         }
-        ui.toggle_value(&mut game.is_slow, "Slow");
-        ui.toggle_value(&mut game.is_automatic, "Autopilot");
-        desk.hides_help ^= ui.selectable_label(!desk.hides_help, "Controls").clicked();
+        ui.toggle_value(&mut game.playback.is_slow, "Slow");
+        ui.toggle_value(&mut game.playback.is_automatic, "Autopilot");
+        *hides_help ^= ui.selectable_label(!*hides_help, "Controls").clicked();
     });
-    if saves {
-        desk.dialogs.save(game);
+}
+
+fn obey_shortcuts(ui: &Ui, game: &mut Game, dialogs: &mut Dialogs) {
+    if is_pressed(ui, Modifiers::COMMAND, Key::O) {
+        dialogs.ask_what_to_open(game);
     }
-    if quits {
-        desk.dialogs.leave(Leaving::Quit, game);
+    if is_pressed(ui, Modifiers::COMMAND, Key::S) {
+        dialogs.save_scene(game);
     }
-    if let Some(errand) = errand.or(opens.then_some(Errand::Open)) {
-        desk.dialogs.choose_file(errand, game);
+    if is_pressed(ui, Modifiers::COMMAND, Key::R) {
+        dialogs.ask_where_to_write(FileAction::SaveRecording, game);
     }
+    if is_pressed(ui, Modifiers::COMMAND, Key::Q) {
+        dialogs.depart(Departure::Quit, game);
+    }
+}
+
+fn file_menu(ui: &mut Ui, game: &mut Game, dialogs: &mut Dialogs) {
+    if item(ui, "Open…", "Ctrl+O") {
+        dialogs.ask_what_to_open(game);
+    }
+    if item(ui, "Save the scene", "Ctrl+S") {
+        dialogs.save_scene(game);
+    }
+    for action in FileAction::ALL {
+        let shortcut = if action == FileAction::SaveRecording { "Ctrl+R" } else { "" };
+        if action.extensions().len() > 1 {
+            ui.menu_button(action.title(), |ui| {
+                for extension in action.extensions() {
+                    if item(ui, &format!("As .{extension}…"), "") {
+                        dialogs.suggest(action, &game.suggested_path(extension));
+                    }
+                }
+            });
+        } else if item(ui, &format!("{}…", action.title()), shortcut) {
+            dialogs.ask_where_to_write(action, game);
+        }
+    }
+    if item(ui, "Quit", "Ctrl+Q") {
+        dialogs.depart(Departure::Quit, game);
+    }
+}
+
+/// Draws a menu's item, and says whether it was clicked.
+fn item(ui: &mut Ui, name: &str, shortcut: &str) -> bool {
+    ui.add(egui::Button::new(name).shortcut_text(shortcut)).clicked()
 }

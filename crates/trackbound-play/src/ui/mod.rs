@@ -6,114 +6,131 @@ mod dials;
 mod editor;
 mod graph;
 mod menu;
+mod preview;
+mod selection;
+mod theme;
 mod tuning;
 
 use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, WindowCloseRequested};
-use bevy_egui::egui::{self, Color32};
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
-use dialog::{Dialogs, Leaving};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+use trackbound_tools::edit::Session;
 
+use crate::game::{Game, Mode};
 use crate::view::{Shot, Viewpoint};
-use crate::{Game, Mode};
+use canvas::Canvas;
+use dialog::{Departure, Dialogs};
+use preview::Preview;
+use selection::Selection;
 
-const ACCENT: Color32 = Color32::from_rgb(255, 176, 46);
-const ALARM: Color32 = Color32::from_rgb(255, 96, 84);
-/// Behind all that is written over the world.
-const SHADE: Color32 = Color32::from_rgba_premultiplied(12, 15, 22, 247);
+/// The width that the side panel starts with, in points.
+const PANEL_WIDTH: f32 = 310.0;
+/// The scene's files are looked at this often, in seconds.
+const WATCH_INTERVAL: f64 = 0.3;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(EguiPlugin::default()).init_resource::<Desk>();
-    app.add_systems(EguiPrimaryContextPass, draw).add_systems(Update, (heed_window, watch_files));
+    app.add_plugins(EguiPlugin::default());
+    app.init_resource::<UiState>();
+    app.add_systems(EguiPrimaryContextPass, draw);
+    app.add_systems(Update, (handle_window_events, update_title, watch_files));
 }
 
-/// What the interface remembers.
+/// What the interface remembers from frame to frame.
 #[derive(Resource, Default)]
-struct Desk {
+struct UiState {
     dialogs: Dialogs,
-    editor: editor::Editor,
-    /// What the settings are searched for.
-    filter: String,
+    selection: Selection,
+    preview: Preview,
+    /// The text that the settings are searched for.
+    search: String,
     hides_help: bool,
-    is_styled: bool,
+    has_theme: bool,
 }
 
 fn draw(
     mut contexts: EguiContexts,
-    (mut desk, mut game, mut viewpoint): (ResMut<Desk>, ResMut<Game>, ResMut<Viewpoint>),
+    mut state: ResMut<UiState>,
+    mut game: ResMut<Game>,
+    mut viewpoint: ResMut<Viewpoint>,
     camera: Single<(&Camera, &GlobalTransform)>,
     shot: Option<Res<Shot>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    let desk = &mut *desk;
+    let UiState { dialogs, selection, preview, search, hides_help, has_theme } = &mut *state;
     let game = &mut *game;
-    if !std::mem::replace(&mut desk.is_styled, true) {
-        let mut visuals = egui::Visuals::dark();
-        visuals.panel_fill = SHADE.to_opaque();
-        visuals.override_text_color = Some(Color32::from_gray(225));
-        visuals.selection.bg_fill = Color32::from_rgb(150, 92, 10);
-        context.set_visuals(visuals);
-        context.global_style_mut(|style| style.animation_time = 0.0);
+    let is_screenshot = shot.is_some();
+    if !*has_theme {
+        theme::apply(context);
+        *has_theme = true;
     }
     let whole = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let ui = &mut egui::Ui::new(context.clone(), "window".into(), whole);
 
-    egui::Panel::top("menu").show(ui, |ui| menu::bar(ui, game, desk, &mut viewpoint));
-    let side = egui::Panel::right("panel").default_size(310.0);
-    match game.mode {
+    egui::Panel::top("menu").show(ui, |ui| menu::bar(ui, game, dialogs, &mut viewpoint, hides_help));
+    let side = egui::Panel::right("panel").default_size(PANEL_WIDTH);
+    match game.mode() {
         Mode::Drive => {}
-        Mode::Tune => _ = side.show(ui, |ui| tuning::panel(ui, game, desk, &mut viewpoint)),
+        Mode::Tune => _ = side.show(ui, |ui| tuning::panel(ui, game, dialogs, search, &mut viewpoint)),
         Mode::Edit => {
-            desk.editor.keep_up(game, shot.is_some());
-            side.show(ui, |ui| desk.editor.panel(ui, game, &mut viewpoint));
-            desk.editor.ride_graphs(ui, game);
+            preview.update(game, is_screenshot);
+            selection.drop_what_is_gone(game);
+            side.show(ui, |ui| editor::panel(ui, game, selection, preview, &mut viewpoint));
+            preview.draw_ride_graphs(ui, game);
         }
     }
-    let canvas = canvas::Canvas::new(ui, *camera, &mut viewpoint);
-    if game.mode == Mode::Edit {
-        canvas.edit(ui, &mut desk.editor, game);
+    let (camera, camera_transform) = *camera;
+    let canvas = Canvas::new(ui, camera, camera_transform);
+    canvas.steer_camera(ui, &mut viewpoint);
+    if game.mode() == Mode::Edit {
+        canvas.edit(ui, game, selection);
+        canvas.draw_marks(game, selection, preview.faults());
     } else {
-        dials::draw(ui, game, !desk.hides_help && game.mode == Mode::Drive && shot.is_none(), shot.is_none());
+        dials::draw(ui, game, is_screenshot);
+    }
+    if game.mode() == Mode::Drive && !*hides_help && !is_screenshot {
+        dials::draw_help(ui);
     }
     if !ui.input(|input| input.pointer.any_down()) {
-        game.end_edit();
+        game.attempt(Session::end_edit);
     }
-    dials::notice(ui, game);
-    desk.dialogs.draw(context, game);
+    dials::draw_notice(ui, game);
+    dialogs.draw(context, game);
     Ok(())
 }
 
-fn heed_window(
-    (mut desk, mut game): (ResMut<Desk>, ResMut<Game>),
-    mut window: Single<&mut Window>,
-    (mut drops, mut closings): (MessageReader<FileDragAndDrop>, MessageReader<WindowCloseRequested>),
+/// Opens a file that is dropped on the window, and quits when that is closed.
+fn handle_window_events(
+    mut state: ResMut<UiState>,
+    mut game: ResMut<Game>,
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut close_requests: MessageReader<WindowCloseRequested>,
     mut exit: MessageWriter<AppExit>,
 ) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            desk.dialogs.leave(Leaving::For(path_buf.clone()), &mut game);
+            state.dialogs.depart(Departure::Open(path_buf.clone()), &mut game);
         }
     }
-    if closings.read().count() > 0 {
-        desk.dialogs.leave(Leaving::Quit, &mut game);
+    if close_requests.read().count() > 0 {
+        state.dialogs.depart(Departure::Quit, &mut game);
     }
-    if desk.dialogs.has_quit {
+    if state.dialogs.has_quit {
         exit.write(AppExit::Success);
     }
-    let name = game.document.scene().name.replace(char::is_control, " ");
-    let star = if !game.unsaved().is_empty() { "*" } else { "" };
-    let title = format!("{name}{star} - {:?} - Trackbound", game.mode);
+}
+
+fn update_title(game: Res<Game>, mut window: Single<&mut Window>) {
+    let name = game.document().scene().name.replace(char::is_control, " ");
+    let unsaved_mark = if game.unsaved().is_empty() { "" } else { "*" };
+    let title = format!("{name}{unsaved_mark} - {:?} - Trackbound", game.mode());
     if window.title != title {
         window.title = title;
     }
 }
 
-fn watch_files(mut game: ResMut<Game>, time: Res<Time<Real>>, mut due: Local<f64>) {
-    /// In seconds.
-    const INTERVAL: f64 = 0.3;
-
-    if time.elapsed_secs_f64() > *due {
-        *due = time.elapsed_secs_f64() + INTERVAL;
+fn watch_files(mut game: ResMut<Game>, time: Res<Time<Real>>, mut next_look: Local<f64>) {
+    if time.elapsed_secs_f64() > *next_look {
+        *next_look = time.elapsed_secs_f64() + WATCH_INTERVAL;
         game.watch_files();
     }
 }

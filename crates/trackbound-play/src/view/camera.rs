@@ -1,6 +1,7 @@
 //! Where the world is seen from.
 
 use std::f32::consts::FRAC_PI_2;
+use std::path::PathBuf;
 
 use bevy::camera::ScalingMode;
 use bevy::post_process::bloom::Bloom;
@@ -9,56 +10,74 @@ use bevy_trackbound::Shown;
 use bevy_trackbound::prelude::*;
 use trackbound::track::Network;
 
-use super::scenery::HAZE;
-use crate::{Game, Mode};
+use crate::game::{Game, Mode};
 
-/// In radians, from top to bottom.
-const FIELD: f32 = 0.95;
-/// In metres.
+/// The field of view from top to bottom, in radians.
+const FIELD_OF_VIEW: f32 = 0.95;
+/// The furthest that the camera sees, in metres.
 pub const FAR: f32 = 40_000.0;
+/// The pitch that the free camera starts with, in radians.
+const STARTING_PITCH: f32 = -0.55;
+/// The free camera pitches no further than this either way, in radians.
+const STEEPEST_PITCH: f32 = 1.55;
+/// The radians of yaw and of pitch in a drag of the window's height.
+const TURN_RATE: Vec2 = vec2(4.0, 3.0);
+/// The free camera starts this many radians round from square to the tracks' longer side.
+const FRAMING_YAW: f32 = 0.35;
+/// The colour of the horizon, and of all that is far away.
+pub const HAZE: Color = Color::srgb(0.95, 1.05, 1.2);
+/// The distance at which the haze hides everything from a camera on a vehicle, in metres.
+const HAZE_DISTANCE: f32 = 3000.0;
 
 /// A kind of camera.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Lens {
+pub enum CameraKind {
     #[default]
     Chase,
     OnBoard,
     Free,
-    /// Level, and with no perspective.
+    /// A level view with no perspective.
     Side,
 }
 
-impl Lens {
+impl CameraKind {
     pub const ALL: [Self; 4] = [Self::Chase, Self::OnBoard, Self::Free, Self::Side];
 
     pub const fn name(self) -> &'static str {
         ["Chase", "On board", "Free", "Side"][self as usize]
+    }
+
+    /// The kind that the camera key changes to.
+    pub const fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }
 }
 
 /// The camera. The free and the side view look at a focus from a distance.
 #[derive(Resource)]
 pub struct Viewpoint {
-    pub lens: Lens,
+    pub kind: CameraKind,
     pub shows_forces: bool,
     /// From the middle of what the panels leave of the window to the middle of the window, in points.
     pub off_centre: Vec2,
     focus: Vec3,
-    /// In radians.
+    /// The turn about the vertical, in radians.
     yaw: f32,
+    /// The angle above the horizon that the camera looks at, in radians.
     pitch: f32,
+    /// How far the camera is from its focus, in metres.
     distance: f32,
 }
 
 impl Default for Viewpoint {
     fn default() -> Self {
         Self {
-            lens: default(),
+            kind: default(),
             shows_forces: true,
             off_centre: Vec2::ZERO,
             focus: Vec3::ZERO,
             yaw: 0.9,
-            pitch: -0.55,
+            pitch: STARTING_PITCH,
             distance: 50.0,
         }
     }
@@ -66,42 +85,51 @@ impl Default for Viewpoint {
 
 /// The corners of the box round the tracks' lines.
 pub fn bounds(tracks: &Network) -> Option<(Vec3, Vec3)> {
-    let points = tracks
-        .tracks()
-        .iter()
-        .flat_map(|track| (0..=200).map(|step| track.position(track.length() * f64::from(step) / 200.0).to_bevy()));
-    points.map(|point| (point, point)).reduce(|all, next| (all.0.min(next.0), all.1.max(next.1)))
+    const SAMPLES: u32 = 200;
+
+    let points = tracks.tracks().iter().flat_map(|track| {
+        (0..=SAMPLES).map(|step| track.position(track.length() * f64::from(step) / f64::from(SAMPLES)).to_bevy())
+    });
+    Some((points.clone().reduce(Vec3::min)?, points.reduce(Vec3::max)?))
 }
 
 impl Viewpoint {
     /// Looks at all the tracks, from beside their longer side.
     pub fn frame(&mut self, tracks: &Network) {
         let (low, high) = bounds(tracks).unwrap_or((Vec3::splat(-30.0), Vec3::splat(30.0)));
-        let yaw = if high.z - low.z > high.x - low.x { FRAC_PI_2 - 0.35 } else { 0.35 };
+        let yaw = if high.z - low.z > high.x - low.x { FRAC_PI_2 - FRAMING_YAW } else { FRAMING_YAW };
         self.focus = low.midpoint(high);
         self.distance = (0.9 * low.distance(high)).max(10.0);
         self.yaw = yaw;
-        self.pitch = -0.55;
+        self.pitch = STARTING_PITCH;
     }
 
     fn rotation(&self) -> Quat {
-        match self.lens {
-            Lens::Side => Quat::from_rotation_y((self.yaw / FRAC_PI_2).round() * FRAC_PI_2),
+        match self.kind {
+            CameraKind::Side => Quat::from_rotation_y((self.yaw / FRAC_PI_2).round() * FRAC_PI_2),
             _ => Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0),
         }
     }
 
     /// How many metres the window is high, at the focus.
     fn height(&self) -> f32 {
-        2.0 * self.distance * (0.5 * FIELD).tan()
+        2.0 * self.distance * (0.5 * FIELD_OF_VIEW).tan()
     }
 
-    /// Turns it and slides it by drags that are shares of the window's height, and multiplies its distance.
-    pub fn steer(&mut self, turn: Vec2, slide: Vec2, zoom: f32) {
-        self.yaw -= 4.0 * turn.x;
-        self.pitch = (self.pitch - 3.0 * turn.y).clamp(-1.55, 1.55);
-        self.focus += self.rotation() * vec3(-slide.x, slide.y, 0.0) * self.height();
-        self.distance = (self.distance * zoom).clamp(2.0, 0.25 * FAR);
+    /// Turns the camera about its focus, by a `drag` that is a share of the window's height.
+    pub fn turn(&mut self, drag: Vec2) {
+        self.yaw -= TURN_RATE.x * drag.x;
+        self.pitch = (self.pitch - TURN_RATE.y * drag.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+    }
+
+    /// Slides the focus across the view, by a `drag` that is a share of the window's height.
+    pub fn slide(&mut self, drag: Vec2) {
+        self.focus += self.rotation() * vec3(-drag.x, drag.y, 0.0) * self.height();
+    }
+
+    /// Multiplies the camera's distance by a `factor`.
+    pub fn zoom(&mut self, factor: f32) {
+        self.distance = (self.distance * factor).clamp(2.0, 0.25 * FAR);
     }
 }
 
@@ -123,25 +151,30 @@ pub fn make_room(viewpoint: Res<Viewpoint>, mut camera: Single<&mut Camera>, win
     camera.sub_camera_view = Some(bevy::camera::SubCameraView { full_size: size, offset: viewpoint.off_centre, size });
 }
 
+/// Gives the camera the pose, the haze and the projection of its kind.
 pub fn aim(
     mut commands: Commands,
     camera: Single<(Entity, &mut Transform, &mut Projection, &mut DistanceFog), With<Camera3d>>,
-    (game, mut viewpoint): (Res<Game>, ResMut<Viewpoint>),
+    game: Res<Game>,
+    mut viewpoint: ResMut<Viewpoint>,
     shown: Query<(Entity, &Shown)>,
-    mut was: Local<Option<(bool, std::path::PathBuf)>>,
+    mut last_subject: Local<Option<(bool, PathBuf)>>,
 ) {
-    let now = Some((game.mode == Mode::Edit, game.draft.source.clone()));
-    if std::mem::replace(&mut *was, now) != *was {
-        viewpoint.lens = if game.mode == Mode::Edit { Lens::Free } else { Lens::Chase };
-        viewpoint.frame(game.sim.tracks());
+    // The view starts afresh when the editor is entered or left, and when another scene is opened.
+    let is_editing = game.mode() == Mode::Edit;
+    let present_subject = Some((is_editing, game.draft().source().to_owned()));
+    if *last_subject != present_subject {
+        *last_subject = present_subject;
+        viewpoint.kind = if is_editing { CameraKind::Free } else { CameraKind::Chase };
+        viewpoint.frame(game.sim().tracks());
     }
     let (entity, mut transform, mut projection, mut fog) = camera.into_inner();
     let mut camera = commands.entity(entity);
     let rotation = viewpoint.rotation();
-    let mut haze = 3000.0;
-    match (viewpoint.lens, subject(&game, &shown)) {
-        (Lens::Chase, Some(target)) => _ = camera.remove::<RideCamera>().insert(ChaseCamera::following(target)),
-        (Lens::OnBoard, Some(target)) => _ = camera.remove::<ChaseCamera>().insert(RideCamera::on(target)),
+    let mut haze = HAZE_DISTANCE;
+    match (viewpoint.kind, subject(&game, &shown)) {
+        (CameraKind::Chase, Some(target)) => _ = camera.remove::<RideCamera>().insert(ChaseCamera::following(target)),
+        (CameraKind::OnBoard, Some(target)) => _ = camera.remove::<ChaseCamera>().insert(RideCamera::on(target)),
         _ => {
             camera.remove::<(ChaseCamera, RideCamera)>();
             *transform = Transform::from_translation(viewpoint.focus + rotation * Vec3::Z * viewpoint.distance)
@@ -150,12 +183,12 @@ pub fn aim(
         }
     }
     fog.falloff = FogFalloff::Linear { start: 0.1 * haze, end: haze };
-    *projection = match viewpoint.lens {
-        Lens::Side => {
+    *projection = match viewpoint.kind {
+        CameraKind::Side => {
             let scaling_mode = ScalingMode::FixedVertical { viewport_height: viewpoint.height() };
             OrthographicProjection { scaling_mode, near: -0.2 * FAR, far: FAR, ..OrthographicProjection::default_3d() }
                 .into()
         }
-        _ => PerspectiveProjection { fov: FIELD, far: FAR, ..default() }.into(),
+        _ => PerspectiveProjection { fov: FIELD_OF_VIEW, far: FAR, ..default() }.into(),
     };
 }

@@ -8,16 +8,21 @@ mod shot;
 use bevy::prelude::*;
 use bevy_trackbound::prelude::*;
 use bevy_trackbound::{Shown, TrackboundGizmos};
-pub use camera::{Lens, Viewpoint};
+pub use camera::{CameraKind, Viewpoint};
 pub use shot::Shot;
 
-use crate::{Game, Mode};
+use crate::game::{Game, Mode};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((TrackboundDrawPlugin, TrackboundGizmosPlugin)).init_resource::<Viewpoint>();
     app.add_systems(
         Startup,
-        (camera::spawn, scenery::spawn, effects::spawn, spare_the_processor.run_if(not(resource_exists::<Shot>)))
+        (
+            camera::spawn,
+            scenery::spawn,
+            effects::spawn,
+            simplify_for_software_rendering.run_if(not(resource_exists::<Shot>)),
+        )
             .chain(),
     );
     let each_frame = (
@@ -25,7 +30,7 @@ pub fn plugin(app: &mut App) {
         race_ghost,
         camera::aim,
         camera::make_room,
-        scenery::lay_ground,
+        scenery::place_land,
         choose_gizmos,
         shot::take.run_if(resource_exists::<Shot>),
     );
@@ -38,7 +43,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// With no graphics card, the finer effects would take seconds for each frame.
-fn spare_the_processor(
+fn simplify_for_software_rendering(
     mut commands: Commands,
     adapter: Res<bevy::render::renderer::RenderAdapterInfo>,
     camera: Single<Entity, With<Camera>>,
@@ -53,19 +58,22 @@ fn spare_the_processor(
 }
 
 pub fn show(game: Res<Game>, mut show: Show) {
-    show.simulation(&game.sim, game.blend());
+    show.simulation(game.sim(), game.blend());
 }
 
 /// The ghost of the best lap keeps time with the player.
 fn race_ghost(
     mut commands: Commands,
     game: Res<Game>,
-    (shown, ghosts): (Query<(Entity, &Shown)>, Query<Entity, With<GhostPlayer>>),
+    shown: Query<(Entity, &Shown)>,
+    ghosts: Query<Entity, With<GhostPlayer>>,
     mut assets: ResMut<Assets<bevy_trackbound::GhostAsset>>,
-    mut known: Local<Option<f64>>,
+    mut shown_duration: Local<Option<f64>>,
 ) {
-    let best = game.laps.best();
-    if std::mem::replace(&mut *known, best.map(|best| best.duration())) != *known {
+    let best = game.best_lap();
+    let duration = best.map(|best| best.duration());
+    if *shown_duration != duration {
+        *shown_duration = duration;
         for ghost in ghosts.iter() {
             commands.entity(ghost).despawn();
         }
@@ -77,6 +85,6 @@ fn race_ghost(
 
 fn choose_gizmos(game: Res<Game>, viewpoint: Res<Viewpoint>, mut store: ResMut<GizmoConfigStore>) {
     let (config, gizmos) = store.config_mut::<TrackboundGizmos>();
-    config.enabled = game.mode == Mode::Tune && viewpoint.shows_forces;
+    config.enabled = game.mode() == Mode::Tune && viewpoint.shows_forces;
     gizmos.frame_spacing = 0.0;
 }

@@ -5,20 +5,26 @@ use bevy::prelude::*;
 use trackbound::scene::Solid;
 use trackbound::track::Kind;
 
-use super::camera::{FAR, bounds};
-use crate::Game;
+use super::camera::{FAR, HAZE, bounds};
+use crate::game::Game;
 
-/// The colour of the horizon, and of all that is far away.
-pub const HAZE: Color = Color::srgb(0.95, 1.05, 1.2);
+/// The colour of the sky overhead.
 const ZENITH: Color = Color::srgb(0.16, 0.4, 0.85);
+/// The land is this many metres under a coaster's lowest rails.
+const DEPTH_UNDER_RAILS: f32 = 1.0;
+/// The land is this many metres under the lowest point of a road's centre line.
+const DEPTH_UNDER_ROADS: f32 = 12.0;
+/// The land is at least this many metres under the middle of every prop.
+const DEPTH_UNDER_PROPS: f32 = 20.0;
 
 #[derive(Component)]
 pub struct Sky;
 
-/// It is only for the eye: nothing can land on it.
+/// The distant ground. It is only for the eye, and nothing can land on it.
 #[derive(Component)]
 pub struct Land;
 
+/// A `mesh` whose vertices each have the `colour` of their position.
 fn painted(mesh: Mesh, colour: impl Fn(Vec3) -> Color) -> Mesh {
     let positions =
         mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|positions| positions.as_float3()).unwrap_or_default();
@@ -73,21 +79,22 @@ pub fn follow_camera(
 }
 
 /// The land is at the feet of a coaster's supports, and well under a road, whose edges may be lower than its line.
-pub fn lay_ground(
+pub fn place_land(
     game: Res<Game>,
     land: Single<(&mut Transform, &mut Visibility), With<Land>>,
-    mut known: Local<Option<u64>>,
+    mut placed_revision: Local<Option<u64>>,
 ) {
-    if known.replace(game.revision) == Some(game.revision) {
+    if placed_revision.replace(game.revision()) == Some(game.revision()) {
         return;
     }
-    let tracks = game.stage.tracks.tracks();
+    let tracks = game.stage().tracks.tracks();
     let (mut transform, mut visibility) = land.into_inner();
-    let lowest = bounds(&game.stage.tracks).map_or(0.0, |(low, _)| low.y);
+    let lowest = bounds(&game.stage().tracks).map_or(0.0, |(low, _)| low.y);
     let is_coaster = !tracks.is_empty() && tracks.iter().all(|track| track.kind() == Kind::Coaster);
-    let spine = 1.0 + tracks.iter().map(|track| track.heartline().height as f32).fold(0.0, f32::max);
-    let props = game.stage.props.iter().map(|prop| prop.position.y - 20.0).fold(0.0, f32::min);
-    transform.translation.y = props.min(if is_coaster { lowest - spine } else { lowest - 12.0 });
-    let has_own = game.stage.props.iter().any(|prop| prop.solid == Solid::Plane);
-    *visibility = if has_own { Visibility::Hidden } else { Visibility::Inherited };
+    let heartline = tracks.iter().map(|track| track.heartline().height as f32).fold(0.0, f32::max);
+    let under_tracks = lowest - if is_coaster { DEPTH_UNDER_RAILS + heartline } else { DEPTH_UNDER_ROADS };
+    let under_props = game.stage().props.iter().map(|prop| prop.position.y - DEPTH_UNDER_PROPS).fold(0.0, f32::min);
+    transform.translation.y = under_tracks.min(under_props);
+    let has_own_ground = game.stage().props.iter().any(|prop| prop.solid == Solid::Plane);
+    *visibility = if has_own_ground { Visibility::Hidden } else { Visibility::Inherited };
 }

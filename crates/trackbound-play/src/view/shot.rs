@@ -1,24 +1,29 @@
-//! `--screenshot`.
+//! Taking the picture that `--screenshot` asks for.
 
+use std::error::Error;
 use std::path::Path;
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::time::TimeUpdateStrategy;
 use trackbound_io::{FileKind, Output};
+use trackbound_tools::edit::{HZ, Session};
 
-use crate::{Game, HZ};
+use crate::game::Game;
 
 /// The last so many ticks each get a frame that is not drawn, in which the camera falls into place and tyres leave marks.
 const RUN_UP: u64 = 45;
-/// So many are then drawn, for all to reach the graphics card.
+/// So many frames are then drawn, for every mesh to reach the graphics card.
 const DRAWN: u64 = 3;
 
 /// A picture that is yet to be taken.
 #[derive(Resource)]
 pub struct Shot {
     output: Option<Output>,
-    /// The ticks and the frames until then.
+    /// How many ticks of the run-up there are to run.
     ticks: u64,
+    /// How many frames are left until the picture.
     frames: u64,
 }
 
@@ -34,42 +39,49 @@ impl Shot {
                 output.replacing_only(FileKind::Screenshot).map_err(|error| format!("{error}; --force replaces it"))?;
         }
         let ticks = (seconds * HZ).round() as u64;
-        game.is_automatic = true;
+        game.playback.is_automatic = true;
         for _ in RUN_UP..ticks {
-            game.tick();
+            game.attempt(Session::tick);
         }
-        game.is_paused = true;
+        game.playback.is_paused = true;
         Ok(Self { output: Some(output), ticks: ticks.min(RUN_UP), frames: RUN_UP + DRAWN })
     }
 }
 
 pub fn take(mut commands: Commands, mut shot: ResMut<Shot>, mut game: ResMut<Game>, mut camera: Single<&mut Camera>) {
-    commands
-        .insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(std::time::Duration::from_secs_f64(1.0 / HZ)));
+    commands.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / HZ)));
     camera.is_active = (1..=DRAWN).contains(&shot.frames);
     let Some(frames) = shot.frames.checked_sub(1) else { return };
     shot.frames = frames;
     if (DRAWN..DRAWN + shot.ticks).contains(&frames) {
-        game.tick();
+        game.attempt(Session::tick);
     }
-    game.is_paused = true;
+    game.playback.is_paused = true;
     if frames == 0 {
         commands.spawn(Screenshot::primary_window()).observe(save);
     }
 }
 
 fn save(captured: On<ScreenshotCaptured>, mut shot: ResMut<Shot>, mut exit: MessageWriter<AppExit>) {
-    let mut write = || -> Result<(), Box<dyn std::error::Error>> {
-        let picture = captured.image.clone().try_into_dynamic()?.to_rgb8();
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
-        encoder.set_color(png::ColorType::Rgb);
-        // This is how a later screenshot knows that it may replace this one.
-        encoder.add_text_chunk("Software".to_owned(), "Trackbound".to_owned())?;
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&picture)?;
-        writer.finish()?;
-        Ok(shot.output.take().ok_or("it was taken twice")?.finish(&bytes)?)
+    let Some(output) = shot.output.take() else { return };
+    match write_png(&captured.image, output) {
+        Ok(()) => exit.write(AppExit::Success),
+        Err(error) => {
+            eprintln!("error: {error}");
+            exit.write(AppExit::error())
+        }
     };
-    exit.write(write().map_or_else(|error| (eprintln!("error: {error}"), AppExit::error()).1, |()| AppExit::Success));
+}
+
+fn write_png(image: &Image, output: Output) -> Result<(), Box<dyn Error>> {
+    let picture = image.clone().try_into_dynamic()?.to_rgb8();
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgb);
+    // This is how a later screenshot knows that it may replace this one.
+    encoder.add_text_chunk("Software".to_owned(), "Trackbound".to_owned())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&picture)?;
+    writer.finish()?;
+    Ok(output.finish(&bytes)?)
 }

@@ -46,8 +46,8 @@ fn the_triggers_and_the_stick_are_analogue_and_the_buttons_pause_and_rewind() {
     assert!(position.z < -6.0 && position.x < 0.0, "{position}");
 
     press(&mut app, GamepadButton::Start, 1.0);
-    let ticks = frames(&mut app, 1).sim.ticks();
-    assert_eq!(frames(&mut app, 10).sim.ticks(), ticks);
+    let ticks = frames(&mut app, 1).sim().ticks();
+    assert_eq!(frames(&mut app, 10).sim().ticks(), ticks);
     press(&mut app, GamepadButton::DPadLeft, 1.0);
-    assert!(frames(&mut app, 10).sim.ticks() < ticks - 10);
+    assert!(frames(&mut app, 10).sim().ticks() < ticks - 10);
 }

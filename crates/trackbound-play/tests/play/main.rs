@@ -1,16 +1,32 @@
-//! The playground: its game with no window, and then the program itself.
+//! The playground: its notices and its controls with no window, and then the program itself.
 
-mod driving;
-mod editing;
 mod gamepad;
+mod notices;
 mod window;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use trackbound_play::{Draft, Game};
+use trackbound_play::Game;
+use trackbound_tools::Disk;
+use trackbound_tools::edit::{Draft, Lineup, Session};
+
+const SCENE: &str = r#"# A road.
+format = 1
+
+[[track]]
+width   = 30.0  # wide
+points = [
+  # The start.
+  [0, 0, 100],  # first
+  { at = [0, 0, 0], bank = 0 },  # middle
+  # The end.
+  { at = [0, 0, -100] },
+]
+"#;
 
 fn open(source: impl AsRef<Path>) -> Game {
-    Game::new(Draft::open(source.as_ref()).unwrap(), None, 0).unwrap()
+    Game::new(Session::new(Draft::open(Arc::new(Disk), source.as_ref()).unwrap(), Lineup::default()).unwrap())
 }
 
 /// A file in a folder that lasts as long as the first part does.

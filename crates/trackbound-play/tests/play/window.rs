@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 use trackbound_io::{Document, Recording, Verdict};
 use trackbound_rapier::RapierHost;
 
-use crate::editing::SCENE;
-use crate::file;
+use crate::{SCENE, file};
 
 const PATIENCE: Duration = Duration::from_secs(240);
 

@@ -21,7 +21,7 @@ settings! {
         heartline / with_heartline: f64 = 0.0, -100.0..=100.0, "m";
         /// The height that it loses for each metre, whatever the load on its wheels.
         friction / with_friction: f64 = 0.03, 0.0..=10.0, "";
-        /// The deceleration that the air gives it, over its speed squared.
+        /// The deceleration that the air gives a rider, over its speed squared.
         drag / with_drag: f64 = 1e-4, 0.0..=10.0, "1/m";
     }
 }

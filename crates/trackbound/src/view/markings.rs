@@ -101,14 +101,20 @@ fn draw_zone_row(track: &Track, zone: &Zone, along: Range<f64>, look: &mut Look)
     }
     let middle = left_edge.midpoint(right_edge);
     let half_width = 0.5 * (right_edge - left_edge);
-    for Range { start: left, end: right } in spans(left_edge..middle, TILE_SIZE).chain(spans(middle..right_edge, TILE_SIZE)) {
+    for Range { start: left, end: right } in
+        spans(left_edge..middle, TILE_SIZE).chain(spans(middle..right_edge, TILE_SIZE))
+    {
         if let Some(boost) = zone.boost.filter(|&boost| boost != 0.0) {
             let corner = |ahead: f64, offset: f64| {
                 let sweep = (0.5 - (offset - middle).abs() / half_width) * CHEVRON_SWEEP * f64::from(boost.signum());
                 on_road(track, along.start + CHEVRON_START + ahead + sweep, offset)
             };
-            let corners =
-                [corner(0.0, left), corner(0.0, right), corner(CHEVRON_THICKNESS, right), corner(CHEVRON_THICKNESS, left)];
+            let corners = [
+                corner(0.0, left),
+                corner(0.0, right),
+                corner(CHEVRON_THICKNESS, right),
+                corner(CHEVRON_THICKNESS, left),
+            ];
             look.glowing.face(&corners, Colour::glowing(CHEVRON));
         } else if let Some(grip) = zone.grip.filter(|&grip| grip != 1.0) {
             let corners = [(along.start, left), (along.start, right), (along.end, right), (along.end, left)];

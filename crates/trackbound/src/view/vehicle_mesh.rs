@@ -183,4 +183,3 @@ fn draw_board(Look { painted, .. }: &mut Look, colour: Colour) {
     painted.rod::<8>([(neck + Vec3::Y * 0.03, 0.08), (neck + Vec3::Y * 0.18, 0.11)], Colour::hex(SKIN));
     painted.rod::<8>([(neck + Vec3::Y * 0.18, 0.125), (neck + Vec3::Y * 0.3, 0.07)], Colour::hex(DARK));
 }
-

@@ -1,0 +1,77 @@
+//! Why a tool could not do its job.
+
+use std::path::PathBuf;
+
+use trackbound::scene::BuildError;
+
+/// Why a tool could not do its job.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read or written, or something in it is wrong. The error names the file and the line.
+    #[error(transparent)]
+    File(#[from] trackbound_io::Error),
+    /// The simulation refused a value.
+    #[error(transparent)]
+    Refused(#[from] trackbound::Error),
+    /// An option is wrong. A front end should show the name as its users know it, such as `--design-speed`.
+    #[error("{name}: {cause}")]
+    Option {
+        /// The option's name, in snake case.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The track has no room for the count of vehicles, for the reason given. Ghosts would fit.
+    #[error("count: {0}")]
+    NoRoom(String),
+    /// This file is a vehicle, where a scene or a track was wanted.
+    #[error("{} is a vehicle, and not a scene or a track", .0.display())]
+    NotAScene(PathBuf),
+    /// The writer that telemetry goes to failed.
+    #[error("cannot write the telemetry: {0}")]
+    Telemetry(#[source] std::io::Error),
+    /// A scene's text is not TOML.
+    #[error(transparent)]
+    Syntax(#[from] toml_edit::TomlError),
+    /// An export would replace the file that is being edited.
+    #[error("{} is the file that is open", .0.display())]
+    IsOpen(PathBuf),
+    /// An edit is of a track or a point that is not in the scene's own text.
+    #[error("that is not in the scene's own text; open the file that it is in")]
+    NotInText,
+    /// The scene has neither a vehicle nor a train.
+    #[error("there is no vehicle")]
+    NoVehicle,
+    /// Something has happened in the run that a recording has no place for.
+    #[error("A run with a respawn by hand, a tuning or an edit in it cannot be replayed. Restart, and drive it again.")]
+    Unrecordable,
+    /// The scene has several tracks, and the format of the export holds one.
+    #[error("That format holds one track, and this scene has more. Choose glb, tscn or obj.")]
+    TooManyTracks,
+}
+
+impl Error {
+    /// The error for the option of this `name`.
+    pub fn option(name: &str, cause: impl ToString) -> Self {
+        Self::Option { name: name.to_owned(), cause: cause.to_string() }
+    }
+
+    /// The error for a `refusal` to start a scene that has been built. Only an option can then be at fault: the one that
+    /// the refusal names, or else the tick rate.
+    pub fn of_start(refusal: trackbound::Error) -> Self {
+        let name = refusal.path().first().map_or_else(|| "hz".to_owned(), ToString::to_string);
+        Self::option(&name, refusal.cause())
+    }
+}
+
+impl From<BuildError> for Error {
+    fn from(error: BuildError) -> Self {
+        match error {
+            BuildError::Scene(error) => Self::Refused(error),
+            BuildError::Option { name, cause } => Self::option(name, cause),
+            BuildError::NoRoom(cause) => Self::NoRoom(cause),
+            other => Self::Refused(trackbound::Error::invalid(other.to_string())),
+        }
+    }
+}
