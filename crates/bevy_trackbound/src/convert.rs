@@ -8,19 +8,19 @@ use trackbound::vehicle::Body;
 
 /// One of the core's vectors, rotations or poses as Bevy's, in `f32`.
 pub trait ToBevy {
-    /// Bevy's type for it.
+    /// Bevy's type for the value.
     type Output;
 
-    /// The same value.
+    /// Converts the value to Bevy's type.
     fn to_bevy(self) -> Self::Output;
 }
 
 /// One of Bevy's vectors or rotations as the core's.
 pub trait ToCore {
-    /// The core's type for it.
+    /// The core's type for the value.
     type Output;
 
-    /// The same value.
+    /// Converts the value to the core's type.
     fn to_core(self) -> Self::Output;
 }
 

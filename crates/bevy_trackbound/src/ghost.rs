@@ -1,56 +1,34 @@
 //! Recording a lap, and drawing it again.
 
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use trackbound::sim::Racer;
-use trackbound_io::Ghost;
+use trackbound_io::{Ghost, LapRecorder};
 
+use crate::asset::types::GhostAsset;
+use crate::convert::ToBevy;
+use crate::laps::Laps;
 use crate::parts::Chassis;
 use crate::pose::Poses;
-use crate::{GhostAsset, Laps, Readout, ToBevy, Trackbound};
+use crate::readout::Readout;
+use crate::world::Trackbound;
 
 /// Records the poses of a vehicle's laps, and keeps the quickest.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(opaque)]
 #[reflect(Component, Clone, Debug, Default)]
 #[require(Laps)]
-pub struct GhostRecorder {
-    /// This lap so far, if the recorder saw it begin.
-    lap: Option<Ghost>,
-    /// How things stood at the last tick.
-    seen: Option<Laps>,
-    best: Option<(Ghost, f64)>,
-}
+pub struct GhostRecorder(LapRecorder);
 
 impl GhostRecorder {
-    /// The quickest whole lap that it has recorded. Save its bytes, and load them as a [`GhostAsset`].
+    /// The quickest whole lap that has been recorded. Save its bytes, and load them as a [`GhostAsset`].
     pub fn best(&self) -> Option<&Ghost> {
-        self.best.as_ref().map(|best| &best.0)
+        self.0.best()
     }
 
-    /// Notes a tick of `dt` seconds. That is done for you, unless the `racer` is of a simulation that you run yourself.
+    /// Records a tick of `dt` seconds. That is done for you, unless the `racer` is of a simulation that you run yourself.
     pub fn record(&mut self, racer: &Racer, dt: f64) {
-        let Some(laps) = Laps::of(racer) else { return };
-        let note = |lap: &mut Ghost, time, (position, rotation)| lap.record(time, position, rotation);
-        let seen = self.seen.replace(laps);
-        // After a rollback within a lap, the new poses take the place of the old.
-        let is_at_line = laps.running <= 1.5 * dt;
-        if seen.is_none_or(|before| before.count != laps.count || (before.running > laps.running && is_at_line)) {
-            let time = laps.last.filter(|_| seen.is_some_and(|before| before.count + 1 == laps.count));
-            if let Some((mut lap, time)) = self.lap.take().zip(time)
-                && self.best.as_ref().is_none_or(|best| time < best.1)
-            {
-                note(&mut lap, time + laps.running, racer.pose(1.0));
-                self.best = Some((lap, time));
-            }
-            self.lap = is_at_line.then(|| Ghost::new("lap"));
-            // The line is between two ticks, so a lap has a pose from beyond each end.
-            if let Some(lap) = &mut self.lap {
-                note(lap, laps.running - dt, racer.pose(0.0));
-            }
-        }
-        if let Some(lap) = &mut self.lap {
-            note(lap, laps.running, racer.pose(1.0));
-        }
+        self.0.record(racer, dt);
     }
 }
 
@@ -60,11 +38,11 @@ impl GhostRecorder {
 #[require(Transform)]
 #[non_exhaustive]
 pub struct GhostPlayer {
-    /// The run. With `None`, it is the best lap of the rival's [`GhostRecorder`].
+    /// The run that is played. With `None`, it is the best lap of the rival's [`GhostRecorder`].
     pub ghost: Option<Handle<GhostAsset>>,
-    /// The vehicle that it races. It looks like that, and keeps time with its [`Laps`].
+    /// The vehicle that the ghost races. The ghost looks like that, and keeps time with its [`Laps`].
     pub rival: Option<Entity>,
-    /// How far through the run it is, in seconds.
+    /// How far through its run the ghost is, in seconds.
     pub time: f64,
 }
 
@@ -94,35 +72,52 @@ pub(crate) fn record_ghosts(world: Res<Trackbound>, mut recorders: Query<(Entity
     }
 }
 
-type Rival = (Option<&'static Laps>, Option<&'static GhostRecorder>, Ref<'static, Chassis>, &'static Readout);
+/// What a ghost needs to know of the vehicle that it races.
+#[derive(QueryData)]
+pub(crate) struct Rival {
+    laps: Option<&'static Laps>,
+    recorder: Option<&'static GhostRecorder>,
+    chassis: Ref<'static, Chassis>,
+    readout: &'static Readout,
+}
 
+/// Moves each ghost to its pose for this frame, and gives it its rival's look.
+#[expect(clippy::too_many_arguments, reason = "a system's parameters are what it reads")]
 pub(crate) fn play_ghosts(
     mut commands: Commands,
     mut players: Query<(Entity, &mut GhostPlayer, Has<Chassis>)>,
     rivals: Query<Rival>,
-    (assets, time, fixed): (Res<Assets<GhostAsset>>, Res<Time>, Res<Time<Fixed>>),
+    assets: Res<Assets<GhostAsset>>,
+    time: Res<Time>,
+    fixed_time: Res<Time<Fixed>>,
     world: Option<Res<Trackbound>>,
     mut poses: Poses,
 ) {
     // Vehicles are drawn part of the way through their last tick.
-    let own_lag = world
-        .filter(|world| world.is_running)
-        .map_or(0.0, |world| f64::from(1.0 - fixed.overstep_fraction()) * world.sim().dt());
-    for (entity, mut player, is_shown) in &mut players {
+    let usual_lag = match world {
+        Some(world) if world.is_running => f64::from(1.0 - fixed_time.overstep_fraction()) * world.sim().dt(),
+        _ => 0.0,
+    };
+    for (entity, mut player, has_look) in &mut players {
         let rival = player.rival.and_then(|rival| rivals.get(rival).ok());
-        let (laps, recorder) = rival.as_ref().map_or((None, None), |rival| (rival.0, rival.1));
-        let ghost =
-            player.ghost.as_ref().map_or_else(|| recorder?.best(), |ghost| assets.get(ghost).map(|ghost| &ghost.0));
+        let rival = rival.as_ref();
+        let ghost = match &player.ghost {
+            Some(handle) => assets.get(handle).map(|asset| &asset.0),
+            None => rival.and_then(|rival| rival.recorder?.best()),
+        };
         let Some(ghost) = ghost else { continue };
-        let lag = rival.as_ref().and_then(|rival| rival.3.lag).unwrap_or(own_lag);
-        // Just after the line, the rival is still drawn in the lap before.
-        let lap_time = |laps: &Laps| laps.running - lag + laps.last.filter(|_| laps.running < lag).unwrap_or(0.0);
-        player.time = laps.map_or(player.time + time.delta_secs_f64(), lap_time);
+        let lag = rival.and_then(|rival| rival.readout.lag).unwrap_or(usual_lag);
+        player.time = match rival.and_then(|rival| rival.laps) {
+            // Just after the line, the rival is still drawn in the lap before.
+            Some(laps) if laps.running < lag => laps.running - lag + laps.last.unwrap_or(0.0),
+            Some(laps) => laps.running - lag,
+            None => player.time + time.delta_secs_f64(),
+        };
         if let Some(pose) = ghost.pose(player.time) {
             poses.set(entity, pose.to_bevy());
         }
-        if let Some((_, _, chassis, _)) = rival.filter(|rival| !is_shown || rival.2.is_changed()) {
-            commands.entity(entity).try_insert(Chassis { is_ghost: true, ..(*chassis).clone() });
+        if let Some(rival) = rival.filter(|rival| !has_look || rival.chassis.is_changed()) {
+            commands.entity(entity).try_insert(Chassis { is_ghost: true, ..(*rival.chassis).clone() });
         }
     }
 }

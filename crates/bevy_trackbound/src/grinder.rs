@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use bevy_transform_interpolation::prelude::TransformInterpolation;
 use trackbound::grind::{self, Event, Grind, GrindSettings, Rider};
 
-use crate::host::Guide;
+use crate::controls::{ControlLatch, Controls};
+use crate::convert::{ToBevy, ToCore};
+use crate::motion::Motion;
 use crate::pose::Poses;
-use crate::vehicle::Latched;
-use crate::{Controls, Motion, ToBevy, ToCore, Trackbound};
+use crate::world::{KinematicTarget, Trackbound};
 
 /// Lets your own character catch and ride any rail. (A [`Vehicle`](crate::Vehicle) grinds by its settings, and needs none.)
 ///
@@ -18,11 +19,11 @@ use crate::{Controls, Motion, ToBevy, ToCore, Trackbound};
 /// It dereferences to the core's grinder, to release it, to turn it round or to change its settings.
 #[derive(Component, Clone, Debug, Deref, DerefMut, Reflect)]
 #[reflect(Component, Debug, Default)]
-#[require(Transform, TransformInterpolation, Controls, Latched, Motion)]
+#[require(Transform, TransformInterpolation, Controls, ControlLatch, Motion)]
 pub struct Grinder {
-    /// The point of it that rides on the rail, in metres in its own space.
+    /// The point of the grinder that rides on the rail, in metres in its own space.
     pub feet: Vec3,
-    /// How long it takes to turn most of the way to face along the rail, in seconds. With `None`, it is never turned.
+    /// How long the grinder takes to turn most of the way to face along the rail, in seconds. With `None`, it is never turned.
     pub turning: Option<f32>,
     #[deref]
     #[reflect(ignore)]
@@ -36,7 +37,7 @@ impl Default for Grinder {
 }
 
 impl Grinder {
-    /// One with its own `settings`.
+    /// A grinder with its own `settings`.
     ///
     /// # Errors
     /// If one of them is out of range.
@@ -67,7 +68,7 @@ impl Grinder {
 pub struct Grinding {
     /// The entity of the rail.
     pub rail: Entity,
-    /// Along it, in metres.
+    /// The distance along the rail, in metres.
     pub distance: f64,
     /// Where the tick leaves the grinder, in world space.
     pub pose: Transform,
@@ -83,9 +84,10 @@ pub struct GrindEvent {
     pub kind: Event,
 }
 
-type Riding =
-    (Entity, &'static mut Grinder, &'static mut Motion, (&'static Controls, &'static mut Latched), Has<Grinding>);
+type GrinderData =
+    (Entity, &'static mut Grinder, &'static mut Motion, (&'static Controls, &'static mut ControlLatch), Has<Grinding>);
 
+/// Keeps each grinder on its rail when the ids of the tracks change.
 pub(crate) fn follow_rails(mut world: ResMut<Trackbound>, mut grinders: Query<&mut Grinder>) {
     for fates in world.fates.drain(..) {
         for mut grinder in grinders.iter_mut() {
@@ -94,21 +96,22 @@ pub(crate) fn follow_rails(mut world: ResMut<Trackbound>, mut grinders: Query<&m
     }
 }
 
+/// Lets each grinder catch, ride and leave the rails for a tick, and sends its events.
 pub(crate) fn step_grinders(
     mut commands: Commands,
     world: Res<Trackbound>,
-    mut grinders: Query<Riding>,
+    mut grinders: Query<GrinderData>,
     poses: Poses,
     mut messages: MessageWriter<GrindEvent>,
 ) {
     let dt = world.sim().dt();
-    for (entity, mut grinder, mut motion, (controls, mut latched), was_grinding) in &mut grinders {
+    for (entity, mut grinder, mut motion, (controls, mut latch), was_grinding) in &mut grinders {
         let Some(pose) = poses.get(entity) else { continue };
-        let [feet, velocity, facing, gravity] =
-            [pose.transform_point(grinder.feet), motion.velocity, *pose.forward(), world.gravity()]
-                .map(|vector| vector.to_core().as_dvec3());
-        let mut rider = latched.take(controls).guide(Rider::new(feet, velocity).with_facing(facing));
-        rider.gravity = gravity;
+        let precise = |vector: Vec3| vector.to_core().as_dvec3();
+        let feet = precise(pose.transform_point(grinder.feet));
+        let rider = Rider::new(feet, precise(motion.velocity)).with_facing(precise(*pose.forward()));
+        let mut rider = latch.take(controls).guide(rider);
+        rider.gravity = precise(world.gravity());
         let grind = grinder.step(&rider, world.tracks(), dt);
         if let Some((grind, rail)) = grind.and_then(|grind| Some((grind, world.owner(grind.track)?))) {
             *motion = Motion::linear(grind.velocity.to_bevy());
@@ -124,10 +127,12 @@ pub(crate) fn step_grinders(
     }
 }
 
-pub(crate) fn guide_grinders(mut world: ResMut<Trackbound>, grinders: Query<(Entity, &Grinding)>) {
-    world.mirror().guides.extend(grinders.iter().map(|(entity, grinding)| Guide { entity, goal: grinding.pose }));
+/// Tells the body of each grinder that is on a rail where to be at the end of the engine's next step.
+pub(crate) fn aim_grinders(mut world: ResMut<Trackbound>, grinders: Query<(Entity, &Grinding)>) {
+    world.targets.extend(grinders.iter().map(|(entity, grinding)| KinematicTarget { entity, goal: grinding.pose }));
 }
 
+/// Puts each grinder that is on a rail exactly where the tick left it.
 pub(crate) fn publish_grinders(grinders: Query<(Entity, &Grinding)>, mut poses: Poses) {
     for (entity, grinding) in grinders.iter() {
         poses.set(entity, grinding.pose);

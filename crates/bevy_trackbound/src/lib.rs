@@ -43,16 +43,22 @@
 #![allow(clippy::type_complexity)]
 // What `derive(Reflect)` writes to register a type names a system that this compiler does not know.
 #![allow(unexpected_cfgs)]
-// With no engine, nothing is lent to the simulation.
+// Some helpers are only for the engines' adapters.
 #![cfg_attr(not(any(feature = "avian", feature = "rapier")), allow(dead_code))]
 
 mod asset;
 mod camera;
+mod children;
+mod controls;
 mod convert;
 mod ghost;
 mod grinder;
 mod host;
+mod laps;
+pub mod layers;
+mod motion;
 mod parts;
+mod placed;
 mod plugin;
 mod pose;
 mod prop;
@@ -62,30 +68,38 @@ mod refused;
 mod render;
 mod scale;
 mod scene;
+mod schedule;
 mod show;
 mod track;
 mod train;
 mod vehicle;
 mod world;
 
-pub use asset::{GhostAsset, TrackAsset, TrackFileSettings, VehicleAsset};
+pub use asset::settings::TrackFileSettings;
+pub use asset::types::{GhostAsset, TrackAsset, VehicleAsset};
 pub use camera::{ChaseCamera, RideCamera};
+pub use controls::{Controls, Scales};
 pub use convert::{ToBevy, ToCore};
 pub use ghost::{GhostPlayer, GhostRecorder};
 pub use grinder::{GrindEvent, Grinder, Grinding};
-pub use host::layers;
+pub use laps::Laps;
+pub use motion::Motion;
 pub use parts::{OwnLook, Part, PartReadout};
-pub use plugin::{TrackboundDrawPlugin, TrackboundPlugin, TrackboundSystems};
+pub use plugin::{TrackboundDrawPlugin, TrackboundPlugin};
 pub use prop::{Ground, OwnCollider, Prop, TrackCollider};
 pub use readout::Readout;
 pub use refused::Refused;
 #[cfg(feature = "render")]
-pub use render::{Livery, TrackboundGizmos, TrackboundGizmosPlugin};
+pub use render::body::Livery;
+#[cfg(feature = "render")]
+pub use render::gizmos::{TrackboundGizmos, TrackboundGizmosPlugin};
 pub use scene::{Cast, FromScene, WholeScene};
+pub use schedule::TrackboundSystems;
 pub use show::{Show, Shown};
 pub use track::{OnTrack, Rail, Track};
 pub use train::{Effort, Train, TrainEvent};
-pub use vehicle::{AutoDriver, Controls, Ghost, Laps, Motion, Respawn, Route, Scales, Script, Vehicle, VehicleEvent};
+pub use vehicle::component::{Vehicle, VehicleEvent};
+pub use vehicle::race::{AutoDriver, Ghost, Respawn, Route, Script};
 pub use world::Trackbound;
 pub use {trackbound, trackbound_io};
 
@@ -100,3 +114,8 @@ pub mod prelude {
     #[cfg(feature = "render")]
     pub use crate::{Livery, TrackboundGizmosPlugin};
 }
+
+/// The snippets of the manual's page on Bevy, as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,11 +1,12 @@
 //! The children that stand for a vehicle's hull, wheels and thrusters, and for a train's cars.
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy_transform_interpolation::prelude::TransformInterpolation;
 use trackbound::coaster::TrainSettings;
+use trackbound::sim::Racer;
 use trackbound::vehicle::{Settings, Surface};
 
-use crate::{ToBevy, Train, Vehicle};
+use crate::convert::ToBevy;
 
 /// A child of a vehicle or a train whose `Transform` follows one of its parts. Spawn one with your own model on it, or find
 /// the one that is spawned for you.
@@ -16,11 +17,11 @@ use crate::{ToBevy, Train, Vehicle};
 pub enum Part {
     /// The origin that the vehicle's settings are measured from. The vehicle's own entity is at its centre of mass.
     Hull,
-    /// A hub, in the order of the settings. It steers, and spins about X.
+    /// The hub of the wheel that has this index in the settings. It steers, and spins about X.
     Wheel(usize),
-    /// A thruster, likewise.
+    /// The thruster that has this index in the settings.
     Thruster(usize),
-    /// A car, from the front, midway between the rails. With a kinematic body it pushes and carries what it meets.
+    /// The car that has this index from the train's front, midway between the rails. With a kinematic body it pushes and carries what it meets.
     Car(usize),
 }
 
@@ -33,7 +34,7 @@ pub struct PartReadout {
     pub force: f32,
     /// How fast a tyre slides, in m/s. It is 0 while it grips.
     pub skid: f32,
-    /// What it is over. [`Trackbound::ground`](crate::Trackbound::ground) gives that thing's entity.
+    /// The surface that the part is over. [`Trackbound::ground`](crate::Trackbound::ground) gives that thing's entity.
     #[reflect(ignore)]
     pub surface: Option<Surface>,
 }
@@ -50,7 +51,13 @@ pub(crate) struct Chassis {
     pub is_ghost: bool,
 }
 
-/// The same for a train.
+impl Chassis {
+    pub fn of(racer: &Racer) -> Self {
+        Self { settings: racer.vehicle().settings().clone(), is_ghost: racer.is_ghost() }
+    }
+}
+
+/// What a train is, once it has started. Its parts and its look are made from this.
 #[derive(Component, Clone, Copy, PartialEq)]
 pub(crate) struct Cars {
     pub settings: TrainSettings,
@@ -59,70 +66,57 @@ pub(crate) struct Cars {
 
 /// A part that the game did not spawn.
 #[derive(Component)]
-pub(crate) struct Supplied;
+pub(crate) struct GeneratedPart;
 
-/// The children that have an `M`.
-#[derive(SystemParam)]
-pub(crate) struct Made<'w, 's, M: Component> {
-    families: Query<'w, 's, &'static Children>,
-    marked: Query<'w, 's, Entity, With<M>>,
-}
+type Owner = (Entity, AnyOf<(&'static Chassis, &'static Cars)>, Option<&'static Children>, Has<TransformInterpolation>);
 
-impl<M: Component> Made<'_, '_, M> {
-    pub fn clear(&self, commands: &mut Commands, parent: Entity) {
-        for child in self.marked.iter_many(self.families.get(parent).into_iter().flatten()) {
-            commands.entity(child).try_despawn();
-        }
-    }
-}
-
-/// Despawns the children that have an `M` when their parent loses its `C`.
-pub(crate) fn clear_with<C: Component, M: Component>(removal: On<Remove, C>, mut commands: Commands, made: Made<M>) {
-    made.clear(&mut commands, removal.entity);
-}
-
-type Owner = (Entity, AnyOf<(&'static Chassis, &'static Cars)>, Option<&'static Children>);
-
-/// Spawns the parts that are missing, and despawns those of ours that are left over.
-pub(crate) fn supply_parts(
+/// Spawns the parts that a vehicle or a train lacks, and despawns the generated ones that it no longer has.
+pub(crate) fn spawn_missing_parts(
     mut commands: Commands,
     owners: Query<Owner, Or<(Changed<Chassis>, Changed<Cars>)>>,
-    ticking: Query<(), Or<(With<Vehicle>, With<Train>)>>,
-    mut parts: Query<(Entity, &Part, Has<Supplied>, &mut Transform)>,
+    mut parts: Query<(Entity, &Part, Has<GeneratedPart>, &mut Transform)>,
 ) {
-    for (owner, (chassis, cars), children) in &owners {
-        let mut wanted: Vec<(Part, Vec3)> = chassis.map_or_else(Vec::new, |chassis| at_rest(&chassis.settings));
-        wanted.extend((0..cars.map_or(0, |cars| cars.settings.cars)).map(|car| (Part::Car(car as usize), Vec3::ZERO)));
-        let mut present = Vec::new();
+    for (owner, (chassis, cars), children, is_interpolated) in &owners {
+        let wanted = rest_positions(chassis, cars);
+        let mut present: Vec<(Part, Entity)> = Vec::new();
         let mut found = parts.iter_many_mut(children.into_iter().flatten());
-        while let Some((entity, part, is_ours, mut transform)) = found.fetch_next() {
-            match wanted.iter().find(|wanted| wanted.0 == *part) {
-                Some(&(part, at)) => {
-                    transform.translation = at;
-                    present.push((part, entity));
-                }
-                None if is_ours => commands.entity(entity).try_despawn(),
-                None => {}
+        while let Some((entity, part, is_generated, mut transform)) = found.fetch_next() {
+            if let Some(&(_, position)) = wanted.iter().find(|(wanted, _)| wanted == part) {
+                transform.translation = position;
+                present.push((*part, entity));
+            } else if is_generated {
+                commands.entity(entity).try_despawn();
             }
         }
-        for (part, at) in wanted {
-            if present.iter().all(|present| present.0 != part) {
-                present.push((
-                    part,
-                    commands.spawn((part, Supplied, Transform::from_translation(at), ChildOf(owner))).id(),
-                ));
+        for (part, position) in wanted {
+            if present.iter().all(|(other, _)| *other != part) {
+                let new = commands.spawn((part, GeneratedPart, Transform::from_translation(position), ChildOf(owner)));
+                present.push((part, new.id()));
             }
         }
-        for (_, entity) in present.into_iter().filter(|_| ticking.contains(owner)) {
-            commands.entity(entity).try_insert(bevy_transform_interpolation::prelude::TransformInterpolation);
+        if is_interpolated {
+            for (_, entity) in present {
+                commands.entity(entity).try_insert(TransformInterpolation);
+            }
         }
     }
 }
 
-/// Each part of a vehicle, and where it is from the centre of mass.
-fn at_rest(settings: &Settings) -> Vec<(Part, Vec3)> {
-    let wheels = settings.wheels.iter().enumerate().map(|(index, wheel)| (Part::Wheel(index), wheel.position));
-    let thrusters = settings.thrusters.iter().enumerate().map(|(index, it)| (Part::Thruster(index), it.position));
-    let parts = [(Part::Hull, default())].into_iter().chain(wheels).chain(thrusters);
-    parts.map(|(part, at)| (part, (at - settings.centre_of_mass).to_bevy())).collect()
+/// Each part of a vehicle or a train, and where it starts from its owner's origin.
+fn rest_positions(chassis: Option<&Chassis>, cars: Option<&Cars>) -> Vec<(Part, Vec3)> {
+    let mut parts = Vec::new();
+    if let Some(Chassis { settings, .. }) = chassis {
+        let origin = -settings.centre_of_mass;
+        parts.push((Part::Hull, origin.to_bevy()));
+        for (index, wheel) in settings.wheels.iter().enumerate() {
+            parts.push((Part::Wheel(index), (origin + wheel.position).to_bevy()));
+        }
+        for (index, thruster) in settings.thrusters.iter().enumerate() {
+            parts.push((Part::Thruster(index), (origin + thruster.position).to_bevy()));
+        }
+    }
+    if let Some(cars) = cars {
+        parts.extend((0..cars.settings.cars as usize).map(|index| (Part::Car(index), Vec3::ZERO)));
+    }
+    parts
 }

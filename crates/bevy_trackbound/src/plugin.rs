@@ -6,56 +6,14 @@ use bevy::prelude::*;
 use bevy_transform_interpolation::prelude::{TransformEasingPlugin, TransformInterpolationPlugin};
 use bevy_transform_interpolation::reset_easing_states_on_transform_change;
 
-use crate::host::{self, HostSystems};
-use crate::parts::{Cars, Chassis, Supplied, clear_with, supply_parts};
-use crate::{
-    GrindEvent, Trackbound, TrainEvent, VehicleEvent, asset, camera, ghost, grinder, prop, scale, scene, track, train,
-    vehicle,
-};
-
-/// The stages of a tick, in order. All but the first and the last are in the physics engine's own fixed schedule, or in
-/// `FixedPostUpdate` if there is no engine.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TrackboundSystems {
-    /// In `FixedPreUpdate`: grinders catch and leave rails, before your controller runs.
-    Grind,
-    /// Tracks, vehicles and trains that are new, changed or gone are taken in. This also runs in `PostUpdate`, so that it
-    /// happens while the game is paused.
-    Prepare,
-    /// Controls become velocities. The engine's own step comes next.
-    Step,
-    /// Poses that the engine pushed into a road or a barrier are corrected.
-    Settle,
-    /// Readouts, laps and parts are brought up to date, and events are sent.
-    Publish,
-    /// In `PostUpdate`: ghosts and cameras are moved, and looks are made.
-    Draw,
-}
-
-/// The systems of [`TrackboundSystems::Prepare`]. As a schedule of their own, they see each change once from either place.
-#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Upkeep;
-
-/// The parts of a tick. Each is a schedule, so that it can also be run round a step that the game has the engine take.
-#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum TickStage {
-    /// Finds how long the engine's next step will be, if it takes one.
-    Pace,
-    /// The systems of [`TrackboundSystems::Step`].
-    Step,
-    /// The systems of [`TrackboundSystems::Settle`].
-    Settle,
-    /// The systems of [`TrackboundSystems::Publish`].
-    Publish,
-}
-
-impl TickStage {
-    /// A system that runs this stage.
-    fn runner(self) -> impl FnMut(&mut World) {
-        move |world| world.run_schedule(self)
-    }
-}
+use crate::children::despawn_children_with;
+use crate::grinder::GrindEvent;
+use crate::parts::{Cars, Chassis, GeneratedPart, spawn_missing_parts};
+use crate::schedule::{HostSystems, PrepareSchedule, TickStage, TrackboundSystems};
+use crate::train::{Train, TrainEvent};
+use crate::vehicle::component::{Vehicle, VehicleEvent};
+use crate::world::Trackbound;
+use crate::{asset, camera, controls, ghost, grinder, host, prop, scale, scene, track, train, vehicle, world};
 
 /// Runs tracks, vehicles, trains and grinders, in Avian or bevy_rapier if the app has one and its feature is on. With no
 /// engine, vehicles meet nothing but the tracks. Add it after Bevy's own plugins.
@@ -72,33 +30,34 @@ impl Plugin for TrackboundPlugin {
             .add_message::<TrainEvent>()
             .add_message::<GrindEvent>()
             .add_observer(grinder::stop_grinding);
-        let tracks = (track::bake_rails, track::lay_tracks, grinder::follow_rails, scene::spawn_scenes);
+        let tracks = (track::bake_rails, track::sync_tracks, grinder::follow_rails, scene::spawn_scenes);
         let vehicles = (
-            vehicle::remove_vehicles,
-            scale::refuse_scaled,
+            vehicle::lifecycle::remove_vehicles,
+            scale::refuse_scaled::<Vehicle>,
+            scale::refuse_scaled::<Train>,
             scale::suspend_vehicles,
-            vehicle::enter_vehicles,
-            vehicle::brief_drivers,
-            vehicle::show_moves,
+            vehicle::lifecycle::add_and_update_vehicles,
+            vehicle::race::apply_drivers,
+            vehicle::lifecycle::snap_moved_vehicles,
         );
-        let trains = (train::remove_trains, train::enter_trains, supply_parts, train::place_trains);
-        app.configure_sets(Upkeep, HostSystems::Settings.before(HostSystems::Outfit)).add_systems(
-            Upkeep,
+        let trains = (train::remove_trains, train::add_and_update_trains, spawn_missing_parts, train::place_trains);
+        app.configure_sets(PrepareSchedule, HostSystems::Settings.before(HostSystems::Bodies)).add_systems(
+            PrepareSchedule,
             (
                 tracks.chain().before(HostSystems::Settings),
-                (prop::shape_props, vehicles.chain(), trains.chain())
+                (prop::shape_props, vehicles.chain(), trains.chain(), world::discard_commands)
                     .chain()
                     .after(HostSystems::Settings)
-                    .before(HostSystems::Outfit),
+                    .before(HostSystems::Bodies),
             ),
         );
-        let stages = [TickStage::Pace, TickStage::Step, TickStage::Settle, TickStage::Publish];
-        for label in stages.map(|stage| stage.intern()).into_iter().chain([Upkeep.intern()]) {
+        let stages = [TickStage::Timestep, TickStage::Step, TickStage::Settle, TickStage::Publish];
+        for label in stages.map(|stage| stage.intern()).into_iter().chain([PrepareSchedule.intern()]) {
             app.edit_schedule(label, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
         }
-        app.add_systems(PostUpdate, upkeep.in_set(TrackboundSystems::Prepare).before(TrackboundSystems::Draw));
+        app.add_systems(PostUpdate, prepare.in_set(TrackboundSystems::Prepare).before(TrackboundSystems::Draw));
         // The easing would otherwise undo a move that the game made since the last frame's.
-        let before_ticks = (vehicle::sample_controls, reset_easing_states_on_transform_change);
+        let before_ticks = (controls::sample_controls, reset_easing_states_on_transform_change);
         app.add_systems(RunFixedMainLoop, before_ticks.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
         app.configure_sets(
             FixedPreUpdate,
@@ -107,7 +66,7 @@ impl Plugin for TrackboundPlugin {
         app.add_systems(
             FixedPreUpdate,
             (
-                TickStage::Pace.runner().before(TrackboundSystems::Grind),
+                TickStage::Timestep.runner().before(TrackboundSystems::Grind),
                 grinder::step_grinders.in_set(TrackboundSystems::Grind).after(HostSystems::Grinders),
             ),
         );
@@ -128,30 +87,30 @@ impl Plugin for TrackboundPlugin {
         app.add_systems(
             schedule,
             (
-                (upkeep, TickStage::Pace.runner()).chain().in_set(Prepare),
+                (prepare, TickStage::Timestep.runner()).chain().in_set(Prepare),
                 TickStage::Step.runner().in_set(Step),
                 TickStage::Settle.runner().in_set(Settle),
                 TickStage::Publish.runner().in_set(Publish),
             ),
         );
-        let guides = (prop::age_props, train::guide_trains, grinder::guide_grinders);
+        let kinematics = (prop::age_props, train::aim_trains, grinder::aim_grinders);
         app.configure_sets(TickStage::Step, (HostSystems::Read, HostSystems::Begin, HostSystems::Write).chain());
         app.add_systems(
             TickStage::Step,
             (
-                prop::guide_platforms.before(HostSystems::Read),
-                vehicle::take_input.after(HostSystems::Read).before(HostSystems::Begin),
-                guides.chain().after(HostSystems::Begin).before(HostSystems::Write),
+                prop::aim_platforms.before(HostSystems::Read),
+                vehicle::tick::take_input.after(HostSystems::Read).before(HostSystems::Begin),
+                kinematics.chain().after(HostSystems::Begin).before(HostSystems::Write),
             ),
         );
         let publish =
-            (vehicle::publish_vehicles, train::publish_trains, grinder::publish_grinders, ghost::record_ghosts);
+            (vehicle::tick::publish_vehicles, train::publish_trains, grinder::publish_grinders, ghost::record_ghosts);
         app.add_systems(TickStage::Publish, publish.chain());
     }
 }
 
-fn upkeep(world: &mut World) {
-    world.run_schedule(Upkeep);
+fn prepare(world: &mut World) {
+    world.run_schedule(PrepareSchedule);
 }
 
 fn is_running(world: Res<Trackbound>) -> bool {
@@ -168,14 +127,16 @@ impl Plugin for TrackboundDrawPlugin {
         if !app.is_plugin_added::<AssetPlugin>() {
             app.add_plugins(AssetPlugin::default());
         }
-        let unticked = supply_parts.run_if(not(resource_exists::<Trackbound>));
+        let parts_of_shown = spawn_missing_parts.run_if(not(resource_exists::<Trackbound>));
         app.add_plugins(asset::plugin)
-            .add_observer(clear_with::<Chassis, Supplied>)
-            .add_observer(clear_with::<Cars, Supplied>)
+            .add_observer(despawn_children_with::<Chassis, GeneratedPart>)
+            .add_observer(despawn_children_with::<Cars, GeneratedPart>)
             .configure_sets(PostUpdate, TrackboundSystems::Draw.before(TransformSystems::Propagate))
             .add_systems(
                 PostUpdate,
-                (ghost::play_ghosts, unticked, camera::chase, camera::ride).chain().in_set(TrackboundSystems::Draw),
+                (ghost::play_ghosts, parts_of_shown, camera::move_chase_cameras, camera::move_ride_cameras)
+                    .chain()
+                    .in_set(TrackboundSystems::Draw),
             );
         #[cfg(feature = "render")]
         app.add_plugins(crate::render::plugin);

@@ -15,22 +15,24 @@ pub(crate) struct Poses<'w, 's> {
 }
 
 impl Poses<'_, '_> {
-    /// From the space that an entity's `Transform` is in to the world.
-    fn surround(&self, entity: Entity) -> Option<Transform> {
+    /// The pose of an entity's parent in the world, if it has one.
+    fn parent_pose(&self, entity: Entity) -> Option<Transform> {
         let ancestors = self.parents.iter_ancestors(entity).map_while(|ancestor| self.locals.get(ancestor).ok());
         ancestors.copied().reduce(|inner, outer| outer * inner)
     }
 
     fn to_local(&self, entity: Entity, pose: Transform) -> Transform {
-        self.surround(entity).map_or(pose, |surround| GlobalTransform::from(pose).reparented_to(&surround.into()))
+        self.parent_pose(entity)
+            .map_or(pose, |parent_pose| GlobalTransform::from(pose).reparented_to(&parent_pose.into()))
     }
 
+    /// An entity's pose in the world.
     pub fn get(&self, entity: Entity) -> Option<Transform> {
         let local = *self.locals.get(entity).ok()?;
-        Some(self.surround(entity).map_or(local, |surround| surround * local))
+        Some(self.parent_pose(entity).map_or(local, |parent_pose| parent_pose * local))
     }
 
-    /// Moves it, and leaves its scale.
+    /// Gives an entity a `pose` in the world, and leaves its scale.
     pub fn set(&mut self, entity: Entity, pose: Transform) {
         let local = self.to_local(entity, pose);
         if let Ok(mut transform) = self.locals.get_mut(entity) {
@@ -38,7 +40,7 @@ impl Poses<'_, '_> {
         }
     }
 
-    /// Says where it is drawn from in this tick.
+    /// Sets the `pose` that an entity is interpolated from in this tick.
     pub fn set_start(&mut self, entity: Entity, pose: Transform) {
         let local = self.to_local(entity, pose);
         if let Ok((mut translation, mut rotation)) = self.easings.get_mut(entity) {
@@ -47,16 +49,17 @@ impl Poses<'_, '_> {
         }
     }
 
-    /// Moves it, and does not let it be drawn sliding there.
-    pub fn put(&mut self, entity: Entity, pose: Transform) {
+    /// Moves an entity, and does not let it be drawn sliding there.
+    pub fn teleport(&mut self, entity: Entity, pose: Transform) {
         self.set(entity, pose);
         self.stop_easing(entity);
     }
 
-    /// Has it drawn where it is, until the next tick.
+    /// Has an entity drawn where it is, until the next tick.
     pub fn stop_easing(&mut self, entity: Entity) {
         if let Ok((mut translation, mut rotation)) = self.easings.get_mut(entity) {
-            (*translation, *rotation) = default();
+            *translation = default();
+            *rotation = default();
         }
     }
 }

@@ -4,19 +4,20 @@ use bevy::prelude::*;
 use bevy_transform_interpolation::prelude::TransformInterpolation;
 use trackbound::scene::{self, Movement, Solid};
 
-use crate::host::Guide;
+use crate::convert::{ToBevy, ToCore};
 use crate::pose::Poses;
-use crate::refused::Judge;
-use crate::{ToBevy, ToCore, Trackbound};
+use crate::refused::ReportRefusal;
+use crate::world::{KinematicTarget, Trackbound};
 
-/// What one of your colliders, or every collider among this entity's descendants, is like to drive on. All but sensors are ground without it.
+/// What one of your colliders, or every collider among this entity's descendants, is like to drive on. Without it,
+/// every collider but a sensor is plain ground.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Ground {
-    /// Scales the friction of tyres on it.
+    /// What the friction of tyres on this ground is multiplied by.
     pub grip: f32,
-    /// Whether down is into it, for a vehicle with a magnet.
+    /// Whether down is into this ground, for a vehicle with a magnet.
     pub magnet: bool,
 }
 
@@ -62,9 +63,9 @@ pub struct OwnCollider;
 #[require(Transform, Ground)]
 #[non_exhaustive]
 pub struct Prop {
-    /// Its shape.
+    /// The prop's shape.
     pub solid: Solid,
-    /// How it moves.
+    /// How the prop moves.
     pub movement: Movement,
 }
 
@@ -74,7 +75,7 @@ impl Prop {
         Self { solid, movement }
     }
 
-    /// The components that stand for one of a scene's.
+    /// The components that stand for one of a scene's props.
     pub fn bundle(prop: &scene::Prop) -> (Self, Ground, Transform) {
         let ground = Ground { grip: prop.grip, magnet: prop.magnet };
         (Self::new(prop.solid.clone(), prop.movement), ground, (prop.position, prop.rotation).to_bevy())
@@ -83,18 +84,24 @@ impl Prop {
 
 /// A prop's shape as it is now. Waves are a height field.
 #[derive(Component, Deref)]
-pub(crate) struct Shape(pub Solid);
+pub(crate) struct CurrentShape(pub Solid);
 
-impl Shape {
+impl CurrentShape {
     pub fn of(prop: &scene::Prop, time: f64) -> Self {
         Self(prop.waves_at(time).unwrap_or_else(|| prop.solid.clone()))
     }
 }
 
-/// A prop that moves or shifts by the clock: as it began, and its age in seconds.
+/// A platform or a sea, whose pose or shape follows from its age.
 #[derive(Component)]
-pub(crate) struct Clockwork(scene::Prop, f64);
+pub(crate) struct Animated {
+    /// The prop as it began.
+    prop: scene::Prop,
+    /// The seconds since then.
+    age: f64,
+}
 
+/// Gives each prop that is new or changed its shape, or refuses it.
 pub(crate) fn shape_props(
     mut commands: Commands,
     props: Query<(Entity, &Prop), Changed<Prop>>,
@@ -102,35 +109,38 @@ pub(crate) fn shape_props(
     poses: Poses,
 ) {
     for entity in removed.read() {
-        commands.entity(entity).try_remove::<(Shape, Clockwork)>();
+        commands.entity(entity).try_remove::<(CurrentShape, Animated)>();
     }
     for (entity, Prop { solid, movement }) in &props {
         let pose = poses.get(entity).unwrap_or_default();
         let prop = scene::Prop::new(solid.clone(), pose.translation.to_core());
         let prop = prop.with_rotation(pose.rotation.to_core()).with_movement(*movement);
-        let Some(()) = commands.judge(entity, prop.check()) else { continue };
+        let Some(()) = commands.report(entity, prop.check()) else { continue };
         let mut entity = commands.entity(entity);
-        entity.try_remove::<Clockwork>().try_insert(Shape::of(&prop, 0.0));
+        entity.try_remove::<Animated>().try_insert(CurrentShape::of(&prop, 0.0));
         entity.try_insert_if(TransformInterpolation, || *movement != Movement::Fixed);
         if prop.is_shifting() || matches!(movement, Movement::Platform { .. }) {
-            entity.try_insert(Clockwork(prop, 0.0));
+            entity.try_insert(Animated { prop, age: 0.0 });
         }
     }
 }
 
 /// Tells each platform where to be at the end of the next step of the engine.
-pub(crate) fn guide_platforms(mut world: ResMut<Trackbound>, props: Query<(Entity, &Clockwork)>) {
+pub(crate) fn aim_platforms(mut world: ResMut<Trackbound>, props: Query<(Entity, &Animated)>) {
     let dt = world.sim().dt();
-    let goals =
-        props.iter().filter_map(|(entity, Clockwork(prop, age))| Some((entity, prop.platform_at(age + dt, dt)?)));
-    world.mirror().guides.extend(goals.map(|(entity, goal)| Guide { entity, goal: goal.to_bevy() }));
+    for (entity, Animated { prop, age }) in &props {
+        if let Some(goal) = prop.platform_at(age + dt, dt) {
+            world.targets.push(KinematicTarget { entity, goal: goal.to_bevy() });
+        }
+    }
 }
 
-pub(crate) fn age_props(world: Res<Trackbound>, mut props: Query<(&mut Clockwork, &mut Shape)>) {
-    for (mut clockwork, mut shape) in &mut props {
-        clockwork.1 += world.sim().dt();
-        if clockwork.0.is_shifting() {
-            *shape = Shape::of(&clockwork.0, clockwork.1);
+/// Makes each animated prop a tick older, and gives a sea its new shape.
+pub(crate) fn age_props(world: Res<Trackbound>, mut props: Query<(&mut Animated, &mut CurrentShape)>) {
+    for (mut animated, mut shape) in &mut props {
+        animated.age += world.sim().dt();
+        if animated.prop.is_shifting() {
+            *shape = CurrentShape::of(&animated.prop, animated.age);
         }
     }
 }

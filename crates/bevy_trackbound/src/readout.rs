@@ -7,43 +7,48 @@ use bevy::prelude::*;
 use trackbound::coaster::Train;
 use trackbound::sim::Racer;
 use trackbound::track::{Network, Place, Track, TrackId};
-use trackbound::vehicle::{State, Stroke};
+use trackbound::vehicle::{State, Stroke, Vehicle};
 
+use crate::controls::Controls;
+use crate::convert::ToBevy;
+use crate::laps::Laps;
+use crate::motion::Motion;
+use crate::parts::{Part, PartReadout};
 use crate::pose::{Poses, seen_from};
-use crate::{Controls, Laps, Motion, Part, PartReadout, ToBevy};
 
 /// What a vehicle or a train did in the last tick. [`Trackbound`](crate::Trackbound) knows the rest.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Debug, Default)]
 #[non_exhaustive]
 pub struct Readout {
-    /// In m/s.
+    /// The speed, in m/s.
     pub speed: f32,
     /// What a rider feels, in g: to the right, up and forwards. At rest on the flat it is (0, 1, 0).
     pub g_force: Vec3,
-    /// From 1, or −1 in reverse, if it has a gearbox.
+    /// The gear, from 1, or −1 in reverse. It is `None` for a vehicle with no gearbox.
     pub gear: Option<i32>,
-    /// The engine's turns in a minute, likewise.
+    /// The engine's revolutions per minute. It is `None` for a vehicle with no gearbox.
     pub rpm: Option<f32>,
-    /// What it was driven with, by whoever drove.
+    /// The controls of the last tick, whoever worked them.
     pub controls: Controls,
     /// What holds a vehicle up.
     #[reflect(ignore)]
     pub state: Option<State>,
-    /// The track that it is on or over, and where.
+    /// The track that the vehicle or the train is on or over, and its place there.
     #[reflect(ignore)]
     pub place: Option<(TrackId, Place)>,
     #[reflect(ignore)]
-    tracks: Unprinted,
-    /// How many seconds before this it is drawn, if it is of a simulation that runs elsewhere.
+    tracks: SharedTracks,
+    /// How many seconds behind this readout its entity is drawn, if that is of a simulation that runs elsewhere.
     #[reflect(ignore)]
     pub(crate) lag: Option<f64>,
 }
 
+/// The tracks that a readout's place is on. They are too large to print with it.
 #[derive(Clone, Default)]
-struct Unprinted(Option<Arc<Network>>);
+struct SharedTracks(Option<Arc<Network>>);
 
-impl std::fmt::Debug for Unprinted {
+impl std::fmt::Debug for SharedTracks {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str("..")
     }
@@ -55,24 +60,24 @@ impl Readout {
         self.tracks.0.as_ref()?.get(self.place?.0)
     }
 
-    /// Whether it has been filled in.
+    /// Whether a tick has filled the readout in.
     pub(crate) fn is_live(&self) -> bool {
         self.tracks.0.is_some()
     }
 }
 
-/// What a vehicle's last tick is drawn as, while gizmos are wanted.
+/// The probes and the forces of a vehicle's last tick, while gizmos are wanted.
 #[derive(Component, Default)]
-pub(crate) struct Sketch(pub Vec<Stroke>);
+pub(crate) struct DebugLines(pub Vec<Stroke>);
 
-type Dials =
-    (&'static mut Readout, Option<&'static mut Motion>, Option<&'static mut Laps>, Option<&'static mut Sketch>);
+type ReadoutData =
+    (&'static mut Readout, Option<&'static mut Motion>, Option<&'static mut Laps>, Option<&'static mut DebugLines>);
 
-/// Serves both our own simulation and one that runs elsewhere.
+/// Copies what a tick did into entities' components, for our own simulation or for one that runs elsewhere.
 #[derive(SystemParam)]
 pub(crate) struct Readouts<'w, 's> {
-    dials: Query<'w, 's, Dials>,
-    families: Query<'w, 's, &'static Children>,
+    readouts: Query<'w, 's, ReadoutData>,
+    children: Query<'w, 's, &'static Children>,
     parts: Query<'w, 's, (Entity, &'static Part, &'static mut PartReadout)>,
     pub poses: Poses<'w, 's>,
 }
@@ -80,7 +85,7 @@ pub(crate) struct Readouts<'w, 's> {
 impl Readouts<'_, '_> {
     /// Shows all of a vehicle but its own pose.
     pub fn show_racer(&mut self, entity: Entity, racer: &Racer, tracks: &Arc<Network>, lag: Option<f64>) {
-        let Ok((mut readout, motion, laps, sketch)) = self.dials.get_mut(entity) else { return };
+        let Ok((mut readout, motion, laps, debug_lines)) = self.readouts.get_mut(entity) else { return };
         let vehicle = racer.vehicle();
         let body = racer.body();
         let felt = racer.g_force();
@@ -93,7 +98,7 @@ impl Readouts<'_, '_> {
             state: Some(vehicle.state()),
             place: vehicle.place(),
             lag,
-            tracks: Unprinted(Some(tracks.clone())),
+            tracks: SharedTracks(Some(tracks.clone())),
         };
         if let Some(mut motion) = motion {
             *motion = Motion::of(body);
@@ -101,12 +106,16 @@ impl Readouts<'_, '_> {
         if let Some(mut laps) = laps {
             laps.set_if_neq(Laps::of(racer).unwrap_or_default());
         }
-        if let Some(mut sketch) = sketch {
-            sketch.0.clear();
-            vehicle.sketch(body, |stroke| sketch.0.push(stroke));
+        if let Some(mut debug_lines) = debug_lines {
+            debug_lines.0.clear();
+            vehicle.sketch(body, |stroke| debug_lines.0.push(stroke));
         }
+        self.show_parts(entity, vehicle);
+    }
 
-        let mut parts = self.parts.iter_many_mut(self.families.get(entity).into_iter().flatten());
+    /// Gives a `vehicle`'s wheels their poses, and its wheels and thrusters their readouts.
+    fn show_parts(&mut self, entity: Entity, vehicle: &Vehicle) {
+        let mut parts = self.parts.iter_many_mut(self.children.get(entity).into_iter().flatten());
         while let Some((child, part, mut readout)) = parts.fetch_next() {
             match *part {
                 Part::Wheel(index) => {
@@ -119,8 +128,8 @@ impl Readouts<'_, '_> {
                 }
                 Part::Thruster(index) => {
                     let Some(thruster) = vehicle.thrusters().nth(index) else { continue };
-                    *readout =
-                        PartReadout { force: thruster.force, skid: 0.0, surface: thruster.ground.map(|it| it.1) };
+                    let surface = thruster.ground.map(|(_, surface)| surface);
+                    *readout = PartReadout { force: thruster.force, skid: 0.0, surface };
                 }
                 _ => {}
             }
@@ -129,7 +138,8 @@ impl Readouts<'_, '_> {
 
     /// Shows all of a train, as it was so many `seconds` ago.
     pub fn show_train(&mut self, entity: Entity, train: &Train, tracks: &Arc<Network>, seconds: f64) {
-        let (Ok((mut readout, motion, ..)), Some(middle)) = (self.dials.get_mut(entity), train.middle(tracks)) else {
+        let (Ok((mut readout, motion, ..)), Some(middle)) = (self.readouts.get_mut(entity), train.middle(tracks))
+        else {
             return;
         };
         let (track, distance) = train.place();
@@ -138,7 +148,7 @@ impl Readouts<'_, '_> {
             speed: train.speed().abs() as f32,
             g_force: vec3(felt.lateral as f32, felt.vertical as f32, felt.longitudinal as f32),
             place: Some((track, Place::new(distance, 0.0, 0.0))),
-            tracks: Unprinted(Some(tracks.clone())),
+            tracks: SharedTracks(Some(tracks.clone())),
             ..default()
         };
         let velocity = middle.pose.forward.to_bevy() * train.speed() as f32;
@@ -155,7 +165,7 @@ impl Readouts<'_, '_> {
             _ => middle.pose.to_bevy(),
         };
         self.poses.set(entity, pose);
-        for (child, part, _) in self.parts.iter_many(self.families.get(entity).into_iter().flatten()) {
+        for (child, part, _) in self.parts.iter_many(self.children.get(entity).into_iter().flatten()) {
             if let (Part::Car(index), Ok(mut transform)) = (part, self.poses.locals.get_mut(child))
                 && let Some(&car) = cars.get(*index)
             {

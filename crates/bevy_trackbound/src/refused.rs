@@ -8,20 +8,21 @@ use bevy::prelude::*;
 #[reflect(Component, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Refused {
-    /// For a person.
+    /// What is wrong, in words for a person.
     pub message: String,
 }
 
-/// Unlike Bevy's own error, this takes no backtrace, and so costs little on each try.
+/// Why something cannot be used. Unlike Bevy's own error, this takes no backtrace, and so costs little on each try.
 pub(crate) type Refusal = Box<dyn std::error::Error>;
 
-pub(crate) trait Judge {
+/// Tells the game, and the log, whether an entity could be used.
+pub(crate) trait ReportRefusal {
     /// Marks the entity if the `outcome` is an error, and clears the mark if not. The same error is logged only once.
-    fn judge<T>(&mut self, entity: Entity, outcome: Result<T, impl ToString>) -> Option<T>;
+    fn report<T>(&mut self, entity: Entity, outcome: Result<T, impl ToString>) -> Option<T>;
 }
 
-impl Judge for Commands<'_, '_> {
-    fn judge<T>(&mut self, entity: Entity, outcome: Result<T, impl ToString>) -> Option<T> {
+impl ReportRefusal for Commands<'_, '_> {
+    fn report<T>(&mut self, entity: Entity, outcome: Result<T, impl ToString>) -> Option<T> {
         let refusal = outcome.as_ref().err().map(|error| Refused { message: error.to_string() });
         self.queue(move |world: &mut World| {
             let Ok(mut entity) = world.get_entity_mut(entity) else { return };

@@ -3,26 +3,26 @@
 //! An engine scales a hull by its `Transform`, but wheels, springs and the spacing of a train's cars are in metres.
 
 use bevy::prelude::*;
-use trackbound::host::{Filter, check_length_unit};
+use trackbound::host::{BufferedBody, check_length_unit};
 
-use crate::host::Slot;
 use crate::parts::Chassis;
 use crate::pose::{Poses, is_scaled};
-use crate::refused::{Judge, Refusal};
-use crate::{Trackbound, Train, Vehicle};
+use crate::refused::{Refusal, ReportRefusal};
+use crate::world::{Trackbound, body_id};
 
 /// A vehicle or a train that is scaled, or whose engine does not measure in metres. It does not start.
 #[derive(Component)]
 pub(crate) struct WrongScale;
 
-/// A vehicle that has started, and has no body until its scale is mended. This holds how that body collided.
+/// A vehicle that has started, and has no body until its scale is mended. This holds that body.
 #[derive(Component)]
-pub(crate) struct Suspended(Filter);
+pub(crate) struct Suspended(BufferedBody);
 
-pub(crate) fn refuse_scaled(
+/// Marks each entity with a `C` whose scale is wrong, and clears the mark once that is mended.
+pub(crate) fn refuse_scaled<C: Component>(
     mut commands: Commands,
     world: Res<Trackbound>,
-    riders: Query<(Entity, Has<WrongScale>), Or<(With<Vehicle>, With<Train>)>>,
+    riders: Query<(Entity, Has<WrongScale>), With<C>>,
     poses: Poses,
 ) {
     for (entity, was_wrong) in &riders {
@@ -30,7 +30,7 @@ pub(crate) fn refuse_scaled(
         if outcome.is_ok() && !was_wrong {
             continue;
         }
-        match commands.judge(entity, outcome) {
+        match commands.report(entity, outcome) {
             Some(()) => commands.entity(entity).try_remove::<WrongScale>(),
             None => commands.entity(entity).try_insert(WrongScale),
         };
@@ -56,15 +56,15 @@ pub(crate) fn suspend_vehicles(
     mended: Query<(Entity, &Suspended), Without<WrongScale>>,
 ) {
     for entity in &scaled {
-        if let Some(slot) = world.mirror().slots.remove(&entity) {
-            commands.entity(entity).try_remove::<Chassis>().try_insert(Suspended(slot.filter));
+        if let Some(body) = world.host_mut().suspend(body_id(entity)) {
+            commands.entity(entity).try_remove::<Chassis>().try_insert(Suspended(body));
         }
     }
-    for (entity, &Suspended(filter)) in &mended {
+    for (entity, &Suspended(mut copy)) in &mended {
         let Some(racer) = world.racer(entity) else { continue };
-        let chassis = Chassis { settings: racer.vehicle().settings().clone(), is_ghost: racer.is_ghost() };
-        let slot = Slot { body: *racer.body(), filter, is_ahead: true };
-        world.mirror().slots.insert(entity, slot);
+        let chassis = Chassis::of(racer);
+        copy.body = *racer.body();
+        world.host_mut().resume(body_id(entity), copy);
         commands.entity(entity).try_remove::<Suspended>().try_insert(chassis);
     }
 }

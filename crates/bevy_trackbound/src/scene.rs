@@ -4,16 +4,23 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use trackbound::coaster::TrainEntrant;
-use trackbound::race::{Driver, Entrant};
-use trackbound::scene::{Model, Stage};
+use trackbound::race::{Driver, Entrant, Rules};
+use trackbound::scene::{self, Model, Stage};
 use trackbound::track::TrackId;
 use trackbound::vehicle::Start;
 
-use crate::track::Placed;
-use crate::{
-    AutoDriver, Controls, Effort, Ghost, Laps, Motion, OnTrack, Prop, Respawn, Route, Script, ToBevy, ToCore, Track,
-    Trackbound, Train, Vehicle, VehicleAsset,
-};
+use crate::asset::types::VehicleAsset;
+use crate::controls::Controls;
+use crate::convert::{ToBevy, ToCore};
+use crate::laps::Laps;
+use crate::motion::Motion;
+use crate::placed::PlacedTracks;
+use crate::prop::Prop;
+use crate::track::{OnTrack, Track};
+use crate::train::{Effort, Train};
+use crate::vehicle::component::Vehicle;
+use crate::vehicle::race::{AutoDriver, Ghost, Respawn, Route, Script};
+use crate::world::Trackbound;
 
 /// Beside a [`Track`], this also spawns the vehicles, the trains and the props of its scene file, and takes its gravity and
 /// the rules of its race. When the file is reloaded, only what it has changed is changed, so a car drives on.
@@ -34,88 +41,92 @@ pub struct FromScene(pub Entity);
 #[relationship_target(relationship = FromScene, linked_spawn)]
 pub struct Cast(Vec<Entity>);
 
-/// The scene as it was last spawned, and the entities of its vehicles, its trains and its props, in its order.
+/// What a [`WholeScene`] last spawned. Each list of entities is in the order of the scene.
 #[derive(Component, Default)]
-pub(crate) struct Staged(Option<Arc<Stage>>, [Vec<Entity>; 3]);
+pub(crate) struct SpawnedScene {
+    stage: Option<Arc<Stage>>,
+    vehicles: Vec<Entity>,
+    trains: Vec<Entity>,
+    props: Vec<Entity>,
+}
 
+/// Spawns each scene that is new, and brings the entities of one that has been reloaded up to date.
 pub(crate) fn spawn_scenes(
     mut commands: Commands,
     mut world: ResMut<Trackbound>,
-    scenes: Query<(Entity, Option<&Staged>), With<WholeScene>>,
+    scenes: Query<(Entity, Option<&SpawnedScene>), With<WholeScene>>,
     mut assets: ResMut<Assets<VehicleAsset>>,
 ) {
-    for (entity, staged) in &scenes {
-        let unstaged = Staged::default();
-        let Staged(old, [vehicles, trains, props]) = staged.unwrap_or(&unstaged);
-        let old = old.as_ref();
-        let is_new = |placed: &&Placed| !old.is_some_and(|old| Arc::ptr_eq(old, &placed.source));
+    let nothing = SpawnedScene::default();
+    for (entity, spawned) in &scenes {
+        let spawned = spawned.unwrap_or(&nothing);
+        let old = spawned.stage.as_ref();
+        let is_new = |placed: &&PlacedTracks| !old.is_some_and(|old| Arc::ptr_eq(old, &placed.source));
         let Some(placed) = world.placed(entity).filter(is_new).cloned() else { continue };
         let new = &placed.source;
         if old.is_none_or(|old| old.gravity != new.gravity) {
             world.set_gravity(new.gravity.to_bevy());
         }
-        if old.is_none_or(|old| old.rules != new.rules) {
-            let mut rules = new.rules.clone();
-            for gate in &mut rules.gates {
-                gate.position = placed.pose.transform_point(gate.position.to_bevy()).to_core().as_dvec3();
-                gate.facing = (placed.pose.rotation * gate.facing.to_bevy()).to_core().as_dvec3();
-            }
-            _ = world.start_race(rules).inspect_err(|error| error!("the scene's race: {error}"));
+        if old.is_none_or(|old| old.rules != new.rules)
+            && let Err(error) = world.start_race(rules_in_world(&placed))
+        {
+            error!("the scene's race: {error}");
         }
 
-        let mut casting = Casting { placed: &placed, assets: &mut assets };
-        let cast = [
-            recast(&mut commands, entity, vehicles, &new.entrants, |index, it, member| {
-                casting.vehicle(member, it, old.and_then(|old| old.entrants.get(index)));
-            }),
-            recast(&mut commands, entity, trains, &new.trains, |index, it, member| {
-                casting.train(member, it, old.and_then(|old| old.trains.get(index)));
-            }),
-            recast(&mut commands, entity, props, &new.props, |index, it, member| {
-                if old.and_then(|old| old.props.get(index)) != Some(it) {
-                    let (prop, ground, pose) = Prop::bundle(it);
-                    let name = Name::new(it.tag.clone().unwrap_or_else(|| "prop".into()));
-                    member.try_insert((prop, ground, placed.pose * pose, name));
-                }
-            }),
-        ];
-        commands.entity(entity).try_insert(Staged(Some(new.clone()), cast));
+        let mut spawner = Spawner { placed: &placed, assets: &mut assets };
+        let vehicles = resize_list(&mut commands, entity, &spawned.vehicles, new.entrants.len());
+        for (index, (&member, entrant)) in vehicles.iter().zip(&new.entrants).enumerate() {
+            spawner.vehicle(&mut commands.entity(member), entrant, old.and_then(|old| old.entrants.get(index)));
+        }
+        let trains = resize_list(&mut commands, entity, &spawned.trains, new.trains.len());
+        for (index, (&member, train)) in trains.iter().zip(&new.trains).enumerate() {
+            spawner.train(&mut commands.entity(member), train, old.and_then(|old| old.trains.get(index)));
+        }
+        let props = resize_list(&mut commands, entity, &spawned.props, new.props.len());
+        for (index, (&member, prop)) in props.iter().zip(&new.props).enumerate() {
+            if old.and_then(|old| old.props.get(index)) != Some(prop) {
+                spawner.prop(&mut commands.entity(member), prop);
+            }
+        }
+        commands.entity(entity).try_insert(SpawnedScene { stage: Some(new.clone()), vehicles, trains, props });
     }
 }
 
-/// Gives each of the `wanted` the entity that had its place in the list, or a new one, and despawns the rest.
-fn recast<T>(
-    commands: &mut Commands,
-    scene: Entity,
-    old: &[Entity],
-    wanted: &[T],
-    mut dress: impl FnMut(usize, &T, &mut EntityCommands),
-) -> Vec<Entity> {
-    for &entity in old.iter().skip(wanted.len()) {
+/// The rules of a scene's race, with its gates moved to where its tracks are `placed`.
+fn rules_in_world(placed: &PlacedTracks) -> Rules {
+    let mut rules = placed.source.rules.clone();
+    for gate in &mut rules.gates {
+        gate.position = placed.pose.transform_point(gate.position.to_bevy()).to_core().as_dvec3();
+        gate.facing = (placed.pose.rotation * gate.facing.to_bevy()).to_core().as_dvec3();
+    }
+    rules
+}
+
+/// A list of `count` entities of a `scene`. It keeps as many of the `old` as it can, and spawns or despawns the rest.
+fn resize_list(commands: &mut Commands, scene: Entity, old: &[Entity], count: usize) -> Vec<Entity> {
+    for &entity in old.iter().skip(count) {
         commands.entity(entity).try_despawn();
     }
-    let member = |(index, wanted)| {
-        let entity = old.get(index).copied().unwrap_or_else(|| commands.spawn(FromScene(scene)).id());
-        dress(index, wanted, &mut commands.entity(entity));
-        entity
-    };
-    wanted.iter().enumerate().map(member).collect()
+    let mut entities = old.to_vec();
+    entities.resize_with(count, || commands.spawn(FromScene(scene)).id());
+    entities
 }
 
 /// Inserts a component, or takes it away.
-fn choose<C: Component>(entity: &mut EntityCommands, component: Option<C>) {
+fn insert_or_remove<C: Component>(entity: &mut EntityCommands, component: Option<C>) {
     match component {
         Some(component) => entity.try_insert(component),
         None => entity.try_remove::<C>(),
     };
 }
 
-struct Casting<'a> {
-    placed: &'a Placed,
+/// Gives entities the components that stand for a scene's vehicles, trains and props.
+struct Spawner<'a> {
+    placed: &'a PlacedTracks,
     assets: &'a mut Assets<VehicleAsset>,
 }
 
-impl Casting<'_> {
+impl Spawner<'_> {
     fn on_track(&self, track: TrackId, distance: f64, speed: f64) -> OnTrack {
         let name = self.placed.source.tracks.get(track).map(|track| track.name().to_owned());
         OnTrack { name, ..OnTrack::at(distance).of(self.placed.entity).with_speed(speed) }
@@ -140,16 +151,16 @@ impl Casting<'_> {
             _ => {}
         }
         if old.is_none_or(|old| old.route != new.route) {
-            choose(entity, new.route.clone().map(|route| Route { entity: self.placed.entity, route }));
+            insert_or_remove(entity, new.route.clone().map(|route| Route { entity: self.placed.entity, route }));
         }
-        let brief = |it: &Entrant| (it.driver, it.skill, it.respawn, it.ghost, it.script.clone());
-        if old.is_none_or(|old| brief(old) != brief(new)) {
+        let driving = |it: &Entrant| (it.driver, it.skill, it.respawn, it.ghost, it.script.clone());
+        if old.is_none_or(|old| driving(old) != driving(new)) {
             let is_automatic = new.driver == Driver::Auto;
-            choose(entity, is_automatic.then_some(AutoDriver { skill: new.skill }));
-            choose(entity, new.respawn.unwrap_or(is_automatic).then_some(Respawn));
-            choose(entity, new.ghost.then_some(Ghost));
+            insert_or_remove(entity, is_automatic.then_some(AutoDriver { skill: new.skill }));
+            insert_or_remove(entity, new.respawn.unwrap_or(is_automatic).then_some(Respawn));
+            insert_or_remove(entity, new.ghost.then_some(Ghost));
             let is_scripted = new.driver == Driver::Script || (is_automatic && new.script != default());
-            choose(entity, is_scripted.then(|| Script(new.script.clone())));
+            insert_or_remove(entity, is_scripted.then(|| Script(new.script.clone())));
             entity.try_insert(Controls { brake: f32::from(new.driver == Driver::Brake), ..default() });
         }
     }
@@ -163,7 +174,14 @@ impl Casting<'_> {
             entity.try_insert(Train(self.assets.add(Model::Train(new.settings))));
         }
         if old.is_none_or(|old| (old.ghost, old.brake) != (new.ghost, new.brake)) {
-            choose(entity.try_insert(Effort::new(0.0, new.brake)), new.ghost.then_some(Ghost));
+            entity.try_insert(Effort::new(0.0, new.brake));
+            insert_or_remove(entity, new.ghost.then_some(Ghost));
         }
+    }
+
+    fn prop(&self, entity: &mut EntityCommands, new: &scene::Prop) {
+        let (prop, ground, pose) = Prop::bundle(new);
+        let name = Name::new(new.tag.clone().unwrap_or_else(|| "prop".into()));
+        entity.try_insert((prop, ground, self.placed.pose * pose, name));
     }
 }

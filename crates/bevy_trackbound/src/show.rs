@@ -11,11 +11,13 @@ use trackbound::scene::Stage;
 use trackbound::sim::{RacerId, Simulation};
 use trackbound::track::Network;
 
+use crate::convert::ToBevy;
+use crate::laps::Laps;
+use crate::motion::Motion;
 use crate::parts::{Cars, Chassis};
-use crate::prop::Shape;
-use crate::readout::Readouts;
-use crate::track::Laid;
-use crate::{Laps, Motion, Readout, ToBevy};
+use crate::prop::{CurrentShape, Prop};
+use crate::readout::{Readout, Readouts};
+use crate::track::BakedTracks;
 
 /// What an entity that [`Show`] has spawned stands for.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Reflect)]
@@ -41,7 +43,8 @@ pub(crate) enum Source {
     Prop(trackbound::scene::Prop),
 }
 
-type Made = (Entity, &'static Shown, Option<&'static Chassis>, Option<&'static Cars>, Option<&'static Source>);
+/// A shown entity, with what it was last made from.
+type ShownData = (Entity, &'static Shown, Option<&'static Chassis>, Option<&'static Cars>, Option<&'static Source>);
 
 /// Draws a [`Simulation`] that you run yourself: in its own host, for rollback, or from a recording. Its entities have the
 /// same [`Part`](crate::Part)s, [`Readout`]s, looks and gizmos as any other, and cameras follow them.
@@ -65,7 +68,7 @@ type Made = (Entity, &'static Shown, Option<&'static Chassis>, Option<&'static C
 #[derive(SystemParam)]
 pub struct Show<'w, 's> {
     commands: Commands<'w, 's>,
-    shown: Query<'w, 's, Made>,
+    shown: Query<'w, 's, ShownData>,
     readouts: Readouts<'w, 's>,
 }
 
@@ -73,27 +76,27 @@ impl Show<'_, '_> {
     /// Spawns, moves and despawns [`Shown`] entities to match `sim`, a `blend` of the way from its tick before last to its
     /// last. Call it once a frame.
     pub fn simulation<H: Host>(&mut self, sim: &Simulation<H>, blend: f32) {
-        let mut old: BTreeMap<Shown, _> = self.shown.iter().map(|made| (*made.1, made)).collect();
+        let mut old: BTreeMap<Shown, _> = self.shown.iter().map(|data @ (_, &shown, ..)| (shown, data)).collect();
         let commands = &mut self.commands;
         let tracks = sim.shared_tracks();
         let lag = f64::from(1.0 - blend) * sim.dt();
-        let mut claim = |commands: &mut Commands, shown, pose: Transform| match old.remove(&shown) {
+        let mut find_or_spawn = |commands: &mut Commands, shown, pose: Transform| match old.remove(&shown) {
             Some((entity, _, chassis, cars, source)) => (entity, chassis, cars, source),
             None => (commands.spawn((shown, pose)).id(), None, None, None),
         };
 
-        let (entity, .., source) = claim(commands, Shown::Tracks, default());
+        let (entity, .., source) = find_or_spawn(commands, Shown::Tracks, default());
         if !matches!(source, Some(Source::Tracks(old)) if Arc::ptr_eq(old, tracks)) {
             let mut stage = Stage::new((**tracks).clone());
             stage.sections = sim.ride().sections().map(|(section, track, ..)| (track, section.clone())).collect();
-            commands.entity(entity).try_insert((Laid(stage.into()), Source::Tracks(tracks.clone())));
+            commands.entity(entity).try_insert((BakedTracks(stage.into()), Source::Tracks(tracks.clone())));
         }
         for racer in sim.racers() {
             let pose = racer.pose(blend).to_bevy();
             let settings = racer.vehicle().settings();
-            let (entity, chassis, ..) = claim(commands, Shown::Racer(racer.id()), pose);
+            let (entity, chassis, ..) = find_or_spawn(commands, Shown::Racer(racer.id()), pose);
             if chassis.is_none_or(|old| old.settings != *settings || old.is_ghost != racer.is_ghost()) {
-                let chassis = Chassis { settings: settings.clone(), is_ghost: racer.is_ghost() };
+                let chassis = Chassis::of(racer);
                 commands.entity(entity).try_insert((chassis, Name::new(racer.name().to_owned())));
                 commands.entity(entity).try_insert_if_new((Readout::default(), Motion::default(), Laps::default()));
             }
@@ -102,7 +105,7 @@ impl Show<'_, '_> {
         }
         for train in sim.ride().trains() {
             let pose = train.middle(tracks).map(|middle| middle.pose.to_bevy()).unwrap_or_default();
-            let (entity, _, cars, _) = claim(commands, Shown::Train(train.id()), pose);
+            let (entity, _, cars, _) = find_or_spawn(commands, Shown::Train(train.id()), pose);
             let new = Cars { settings: *train.settings(), is_ghost: train.is_ghost() };
             if cars != Some(&new) {
                 commands.entity(entity).try_insert((new, Name::new(train.name().to_owned())));
@@ -112,15 +115,19 @@ impl Show<'_, '_> {
         }
         for (index, (body, prop)) in sim.props().iter().enumerate() {
             let Some(pose) = sim.host().read(*body).map(|body| body.advanced(-lag as f32).to_bevy()) else { continue };
-            let (entity, .., source) = claim(commands, Shown::Prop(index), pose);
+            let (entity, .., source) = find_or_spawn(commands, Shown::Prop(index), pose);
             if prop.is_shifting() || !matches!(source, Some(Source::Prop(old)) if old == prop) {
-                let (_, ground, _) = crate::Prop::bundle(prop);
-                commands.entity(entity).try_insert((Shape::of(prop, sim.time()), ground, Source::Prop(prop.clone())));
+                let (_, ground, _) = Prop::bundle(prop);
+                commands.entity(entity).try_insert((
+                    CurrentShape::of(prop, sim.time()),
+                    ground,
+                    Source::Prop(prop.clone()),
+                ));
             }
             self.readouts.poses.set(entity, pose);
         }
-        for made in old.into_values() {
-            commands.entity(made.0).try_despawn();
+        for (entity, ..) in old.into_values() {
+            commands.entity(entity).try_despawn();
         }
     }
 }

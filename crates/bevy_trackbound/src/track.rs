@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use trackbound::curve::{Curve, Polyline, Spline};
 use trackbound::scene::Stage;
-use trackbound::track::{self, Fate, Kind, Network, TrackId};
+use trackbound::track::{self, Kind, TrackId};
 
-use crate::pose::{Poses, is_scaled};
-use crate::refused::Judge;
-use crate::{ToCore, TrackAsset, Trackbound};
+use crate::asset::types::TrackAsset;
+use crate::convert::ToCore;
+use crate::placed::PlacedTracks;
+use crate::pose::Poses;
+use crate::refused::ReportRefusal;
+use crate::world::Trackbound;
 
 /// The tracks of an asset, placed by this entity's `Transform`, which must not scale them. It gets children that draw
 /// them and collide as them, unless it has [`OwnLook`](crate::OwnLook) or [`OwnCollider`](crate::OwnCollider).
@@ -28,13 +30,13 @@ pub struct Track(pub Handle<TrackAsset>);
 #[require(Transform)]
 #[non_exhaustive]
 pub struct Rail {
-    /// In metres.
+    /// The points that the rail runs through, in metres.
     pub points: Vec<Vec3>,
-    /// Whether it curves through them. If not, it runs straight from each to the next.
+    /// Whether the rail curves through its points. If not, it runs straight from each to the next.
     pub smooth: bool,
-    /// Whether the last leads back to the first.
+    /// Whether the last point leads back to the first.
     pub closed: bool,
-    /// Whether it is only ridden from the first towards the last.
+    /// Whether the rail is only ridden from its first point towards the last.
     pub one_way: bool,
 }
 
@@ -83,7 +85,7 @@ pub(crate) fn bake_rails(
         commands.entity(entity).try_remove::<Track>();
     }
     for (entity, rail) in &rails {
-        if let Some(track) = commands.judge(entity, rail.bake()) {
+        if let Some(track) = commands.report(entity, rail.bake()) {
             commands.entity(entity).try_insert(Track(assets.add(track)));
         }
     }
@@ -91,118 +93,57 @@ pub(crate) fn bake_rails(
 
 /// The tracks that an entity stands for, in its own space. Its look and its colliders are made from these.
 #[derive(Component, Deref)]
-pub(crate) struct Laid(pub Arc<Stage>);
+pub(crate) struct BakedTracks(pub Arc<Stage>);
 
-/// One entity's tracks in the world.
-#[derive(Clone)]
-pub(crate) struct Placed {
-    pub entity: Entity,
-    pub source: Arc<Stage>,
-    pub pose: Transform,
-    tracks: Arc<Network>,
-    /// The world's id for the first of them.
-    first: usize,
-}
-
-impl Placed {
-    fn new(entity: Entity, source: Arc<Stage>, pose: Transform) -> Result<Self, String> {
-        if is_scaled(pose) {
-            return Err("a `Transform` cannot scale a track: give its file, or its settings, a `scale`".into());
-        }
-        let tracks = source.tracks.placed(pose.translation.to_core().as_dvec3(), pose.rotation.to_core().as_dquat());
-        Ok(Self { entity, tracks: tracks.map_err(|error| error.to_string())?.into(), source, pose, first: 0 })
-    }
-
-    /// The world's id for each of its tracks.
-    pub fn ids(&self) -> impl Iterator<Item = TrackId> + use<> {
-        (self.first..self.first + self.tracks.tracks().len()).map(TrackId)
-    }
-
-    /// What becomes of each of its tracks, if the entity's are `now` these. A reloaded one is known by its name.
-    fn fates<'a>(&'a self, now: Option<&'a Self>) -> impl Iterator<Item = Fate> + 'a {
-        self.tracks.tracks().iter().enumerate().map(move |(index, track)| match now {
-            Some(now) if Arc::ptr_eq(&now.tracks, &self.tracks) => Fate::Kept(TrackId(now.first + index)),
-            Some(now) => {
-                let namesake = now.tracks.find(track.name()).filter(|_| !track.name().is_empty());
-                let heir = now.ids().nth(namesake.map_or(index, |id| id.0));
-                heir.map_or(Fate::Gone, Fate::Reshaped)
-            }
-            None => Fate::Gone,
-        })
-    }
-}
-
-/// What an entity last asked for, whether or not it got it.
+/// The asset and the pose that an entity's tracks were last placed with, whether or not that was refused.
 #[derive(Component)]
-pub(crate) struct Asked(Arc<Stage>, Transform);
+pub(crate) struct TriedPlacement {
+    source: Arc<Stage>,
+    pose: Transform,
+}
 
 /// Gives the simulation the tracks of all the entities, whenever those change.
-pub(crate) fn lay_tracks(
+pub(crate) fn sync_tracks(
     mut commands: Commands,
     mut world: ResMut<Trackbound>,
-    tracks: Query<(Entity, &Track, Option<&Asked>)>,
-    (assets, server): (Res<Assets<TrackAsset>>, Res<AssetServer>),
+    tracks: Query<(Entity, &Track, Option<&TriedPlacement>)>,
+    assets: Res<Assets<TrackAsset>>,
+    server: Res<AssetServer>,
     poses: Poses,
 ) {
-    let mut fresh = Vec::new();
+    let mut changed = Vec::new();
     world.is_loading = false;
-    for (entity, track, asked) in &tracks {
+    for (entity, track, tried) in &tracks {
         let Some((TrackAsset(source), pose)) = assets.get(&track.0).zip(poses.get(entity)) else {
             world.is_loading |= server.load_state(&track.0).is_loading();
             continue;
         };
-        if !asked.is_some_and(|asked| Arc::ptr_eq(&asked.0, source) && asked.1 == pose) {
-            commands.entity(entity).try_insert(Asked(source.clone(), pose));
-            fresh.extend(commands.judge(entity, Placed::new(entity, source.clone(), pose)));
+        if !tried.is_some_and(|tried| Arc::ptr_eq(&tried.source, source) && tried.pose == pose) {
+            commands.entity(entity).try_insert(TriedPlacement { source: source.clone(), pose });
+            changed.extend(commands.report(entity, PlacedTracks::new(entity, source.clone(), pose)));
         }
     }
-    if fresh.is_empty() && world.laid.iter().all(|placed| tracks.contains(placed.entity)) {
+    let still_exists = |placed: &PlacedTracks| tracks.contains(placed.entity);
+    if changed.is_empty() && world.all_placed().iter().all(still_exists) {
         return;
     }
 
-    let (mut laid, gone): (Vec<_>, _) = world.laid.iter().cloned().partition(|placed| tracks.contains(placed.entity));
+    let (mut all, gone): (Vec<_>, _) = world.all_placed().iter().cloned().partition(still_exists);
     for placed in gone {
-        commands.entity(placed.entity).try_remove::<(Laid, Asked)>();
+        commands.entity(placed.entity).try_remove::<(BakedTracks, TriedPlacement)>();
     }
-    for placed in fresh {
-        let old = laid.iter().position(|old| old.entity == placed.entity);
-        if !old.is_some_and(|old| Arc::ptr_eq(&laid[old].source, &placed.source)) {
-            commands.entity(placed.entity).try_insert(Laid(placed.source.clone()));
+    for new in changed {
+        let old = all.iter_mut().find(|old| old.entity == new.entity);
+        if !old.as_ref().is_some_and(|old| Arc::ptr_eq(&old.source, &new.source)) {
+            commands.entity(new.entity).try_insert(BakedTracks(new.source.clone()));
         }
         match old {
-            Some(old) => laid[old] = placed,
-            None => laid.push(placed),
+            Some(old) => *old = new,
+            None => all.push(new),
         }
     }
-    if let Err(error) = world.lay(laid) {
+    if let Err(error) = world.set_tracks(all) {
         error!("the tracks could not be changed: {error}");
-    }
-}
-
-impl Trackbound {
-    fn lay(&mut self, mut laid: Vec<Placed>) -> Result<(), trackbound::Error> {
-        let mut stage = Stage::new(Network::joined(laid.iter().map(|placed| &*placed.tracks)));
-        for placed in &mut laid {
-            placed.first = stage.meshes.len();
-            // The engine gets its meshes from the entities.
-            stage.meshes.extend(placed.ids().map(|id| (id, default())));
-            let sections = placed.source.sections.iter();
-            stage.sections.extend(sections.map(|(id, section)| (TrackId(placed.first + id.0), section.clone())));
-        }
-        let now: EntityHashMap<_> = laid.iter().map(|placed| placed.entity).zip(0..).collect();
-        let fates: Vec<Fate> = self
-            .laid
-            .iter()
-            .flat_map(|old| old.fates(now.get(&old.entity).map(|&index: &usize| &laid[index])))
-            .collect();
-        self.sim_mut().set_tracks(stage, &fates)?;
-        self.laid = laid;
-        self.fates.push(fates);
-        Ok(())
-    }
-
-    pub(crate) fn placed(&self, entity: Entity) -> Option<&Placed> {
-        self.laid.iter().find(|placed| placed.entity == entity)
     }
 }
 
@@ -216,18 +157,18 @@ pub struct OnTrack {
     pub entity: Option<Entity>,
     /// The track's name. By default it is the first that suits: a road for a vehicle, and a coaster for a train.
     pub name: Option<String>,
-    /// Of its middle along the track, in metres.
+    /// The distance of the vehicle's or the train's middle along the track, in metres.
     pub distance: f64,
-    /// To the right, in metres.
+    /// How far to the right of the centre line a vehicle starts, in metres.
     pub offset: f64,
-    /// Above its ride height, in metres.
+    /// How far above its ride height a vehicle starts, in metres.
     pub drop: f64,
-    /// In m/s. Negative rolls backwards.
+    /// The starting speed, in m/s. Negative rolls backwards.
     pub speed: f64,
 }
 
 impl OnTrack {
-    /// At rest on the centre line, `distance` metres along.
+    /// A start at rest on the centre line, `distance` metres along.
     pub fn at(distance: f64) -> Self {
         Self { distance, ..default() }
     }
@@ -264,9 +205,10 @@ impl OnTrack {
 
     /// The track that it means: one of this `kind`, if there is a choice.
     pub(crate) fn find(&self, world: &Trackbound, kind: Kind) -> Result<TrackId, String> {
-        let laid = world.laid.iter().filter(|placed| self.entity.is_none_or(|entity| entity == placed.entity));
-        let all = laid.flat_map(Placed::ids).filter_map(|id| Some((id, world.tracks().get(id)?)));
-        let named = all.filter(|(_, track)| self.name.as_ref().is_none_or(|name| name == track.name()));
+        let is_wanted_owner = |placed: &&PlacedTracks| self.entity.is_none_or(|entity| entity == placed.entity);
+        let ids = world.all_placed().iter().filter(is_wanted_owner).flat_map(PlacedTracks::ids);
+        let tracks = ids.filter_map(|id| Some((id, world.tracks().get(id)?)));
+        let named = tracks.filter(|(_, track)| self.name.as_ref().is_none_or(|name| name == track.name()));
         named.min_by_key(|(_, track)| track.kind() != kind).map(|(id, _)| id).ok_or_else(|| match &self.name {
             Some(name) => format!("there is no track called {name:?} to start on"),
             None => "there is no track to start on".to_owned(),

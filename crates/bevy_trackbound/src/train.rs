@@ -8,13 +8,16 @@ use trackbound::coaster::{Event, PRESET, TrainEntrant, TrainSettings};
 use trackbound::scene::Model;
 use trackbound::track::{Kind, TrackId};
 
-use crate::host::Guide;
-use crate::parts::Cars;
-use crate::readout::Readouts;
-use crate::refused::{Judge, Refusal};
+use crate::asset::types::VehicleAsset;
+use crate::convert::ToBevy;
+use crate::motion::Motion;
+use crate::parts::{Cars, Part};
+use crate::readout::{Readout, Readouts};
+use crate::refused::{Refusal, ReportRefusal};
 use crate::scale::WrongScale;
-use crate::world::Member;
-use crate::{Ghost, Motion, OnTrack, Part, Readout, ToBevy, Trackbound, VehicleAsset};
+use crate::track::OnTrack;
+use crate::vehicle::race::Ghost;
+use crate::world::{KinematicTarget, Member, Trackbound};
 
 /// A coaster train, as its asset says. The default is the `coaster` preset. It needs no physics engine.
 ///
@@ -36,9 +39,9 @@ impl Default for Train {
 #[reflect(Component, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Effort {
-    /// Forwards. Negative is backwards.
+    /// The acceleration from the motor, in m/s². Negative is backwards.
     pub push: f64,
-    /// Against its motion.
+    /// The deceleration from the brake, in m/s².
     pub brake: f64,
 }
 
@@ -59,51 +62,57 @@ pub struct TrainEvent {
     pub kind: Event,
 }
 
-/// A train whose track was taken away waits for another.
+/// Takes out each train whose entity or component has gone. One whose track has gone waits for another.
 pub(crate) fn remove_trains(mut commands: Commands, mut world: ResMut<Trackbound>, trains: Query<(), With<Train>>) {
     let is_gone = |&entity: &Entity| !trains.contains(entity) || world.train(entity).is_none();
     for entity in world.trains.keys().copied().filter(is_gone).collect::<Vec<_>>() {
-        world.leave(entity);
+        remove_train(&mut world, entity);
         commands.entity(entity).try_remove::<Cars>();
     }
 }
 
-type Entering =
+type TrainData =
     (Entity, &'static Train, Ref<'static, OnTrack>, Option<&'static Effort>, Option<&'static Cars>, Has<Ghost>);
 
-pub(crate) fn enter_trains(
+/// Where a train is, or is to start.
+#[derive(Clone, Copy)]
+struct TrainStart {
+    track: TrackId,
+    /// The distance of the train's middle along that track, in metres.
+    distance: f64,
+    /// The train's speed, in m/s.
+    speed: f64,
+}
+
+/// Starts each train that is ready, and gives those that have started any new settings, a new place and their effort.
+pub(crate) fn add_and_update_trains(
     mut commands: Commands,
     mut world: ResMut<Trackbound>,
-    trains: Query<Entering, Without<WrongScale>>,
+    trains: Query<TrainData, Without<WrongScale>>,
     assets: Res<Assets<VehicleAsset>>,
 ) {
     for (entity, train, on_track, effort, cars, is_ghost) in &trains {
         let Some(VehicleAsset(source)) = assets.get(&train.0) else { continue };
-        // A train changes neither its track nor its solidity in place, so it joins again: where it is, if it must stay.
+        // A running train can change neither its track nor its solidity, so for those it is taken out and added again.
         let is_moved = on_track.is_changed();
-        let must_rejoin = is_moved || cars.is_some_and(|cars| cars.is_ghost != is_ghost);
-        let present = world.train(entity).filter(|_| must_rejoin).map(|train| (train.place(), train.speed()));
-        if present.is_some() {
-            world.leave(entity);
-        }
-        let waits = world.is_loading && (is_moved || present.is_none());
-        let outcome = match world.trains.get_mut(&entity) {
-            Some(member) if Arc::ptr_eq(&member.source, source) => None,
-            Some(member) => {
-                let id = member.id;
-                member.source = source.clone();
-                Some(settings_of(source).and_then(|new| Ok(world.sim_mut().set_train_settings(id, new).map(|()| new)?)))
-            }
-            None if waits => None,
-            None => {
-                let asked = || Ok(((on_track.find(&world, Kind::Coaster)?, on_track.distance), on_track.speed));
-                let start: Result<_, Refusal> = present.filter(|_| !is_moved).map_or_else(asked, Ok);
-                let outcome = start.and_then(|start| world.join(entity, source, start, is_ghost));
-                _ = present.filter(|_| outcome.is_err()).map(|present| world.join(entity, source, present, is_ghost));
+        let must_add_again = is_moved || cars.is_some_and(|cars| cars.is_ghost != is_ghost);
+        let old_place = if must_add_again { remove_train(&mut world, entity) } else { None };
+
+        let outcome = match old_place {
+            _ if world.trains.contains_key(&entity) => update_settings(&mut world, entity, source),
+            Some(place) if !is_moved => Some(add_train(&mut world, entity, source, place, is_ghost)),
+            _ if world.is_loading => None,
+            _ => {
+                let start = start_of(&on_track, &world);
+                let outcome = start.and_then(|start| add_train(&mut world, entity, source, start, is_ghost));
+                // A train whose new place is refused stays where it was.
+                if let Some(place) = old_place.filter(|_| outcome.is_err()) {
+                    _ = add_train(&mut world, entity, source, place, is_ghost);
+                }
                 Some(outcome)
             }
         };
-        if let Some(settings) = outcome.and_then(|outcome| commands.judge(entity, outcome)) {
+        if let Some(settings) = outcome.and_then(|outcome| commands.report(entity, outcome)) {
             commands.entity(entity).try_insert(Cars { settings, is_ghost });
         }
         if let Some(id) = world.trains.get(&entity).map(|member| member.id) {
@@ -113,6 +122,21 @@ pub(crate) fn enter_trains(
     }
 }
 
+/// Gives a running train the settings of a `source`, and says how that went. It is `None` if it has them already.
+fn update_settings(
+    world: &mut Trackbound,
+    entity: Entity,
+    source: &Arc<Model>,
+) -> Option<Result<TrainSettings, Refusal>> {
+    let member = world.trains.get_mut(&entity).filter(|member| !Arc::ptr_eq(&member.source, source))?;
+    let id = member.id;
+    member.source = source.clone();
+    Some(settings_of(source).and_then(|settings| {
+        world.sim_mut().set_train_settings(id, settings)?;
+        Ok(settings)
+    }))
+}
+
 fn settings_of(model: &Model) -> Result<TrainSettings, Refusal> {
     match model {
         Model::Train(settings) => Ok(*settings),
@@ -120,26 +144,33 @@ fn settings_of(model: &Model) -> Result<TrainSettings, Refusal> {
     }
 }
 
-impl Trackbound {
-    fn join(
-        &mut self,
-        entity: Entity,
-        source: &Arc<Model>,
-        ((track, distance), speed): ((TrackId, f64), f64),
-        is_ghost: bool,
-    ) -> Result<TrainSettings, Refusal> {
-        let settings = settings_of(source)?;
-        let entrant = TrainEntrant::new(settings, track, distance);
-        let id = self.sim_mut().add_train(entrant.with_speed(speed).with_ghost(is_ghost))?;
-        self.trains.insert(entity, Member { id, source: source.clone() });
-        Ok(settings)
-    }
+fn start_of(on_track: &OnTrack, world: &Trackbound) -> Result<TrainStart, Refusal> {
+    Ok(TrainStart { track: on_track.find(world, Kind::Coaster)?, distance: on_track.distance, speed: on_track.speed })
+}
 
-    fn leave(&mut self, train: Entity) {
-        if let Some(member) = self.trains.remove(&train) {
-            self.ride_mut().remove(member.id);
-        }
-    }
+/// Adds an `entity`'s train to the simulation.
+fn add_train(
+    world: &mut Trackbound,
+    entity: Entity,
+    source: &Arc<Model>,
+    start: TrainStart,
+    is_ghost: bool,
+) -> Result<TrainSettings, Refusal> {
+    let settings = settings_of(source)?;
+    let entrant = TrainEntrant::new(settings, start.track, start.distance);
+    let id = world.sim_mut().add_train(entrant.with_speed(start.speed).with_ghost(is_ghost))?;
+    world.trains.insert(entity, Member { id, source: source.clone() });
+    Ok(settings)
+}
+
+/// Takes an `entity`'s train out of the simulation, and gives where it was.
+fn remove_train(world: &mut Trackbound, entity: Entity) -> Option<TrainStart> {
+    let id = world.trains.remove(&entity)?.id;
+    let train = world.ride().train(id)?;
+    let (track, distance) = train.place();
+    let speed = train.speed();
+    world.ride_mut().remove(id);
+    Some(TrainStart { track, distance, speed })
 }
 
 /// A train that is new, or has been put somewhere else, is there at once: its bodies do not sweep the way.
@@ -157,24 +188,31 @@ pub(crate) fn place_trains(
     }
 }
 
-pub(crate) fn guide_trains(
+/// Tells each train's body, and each of its cars', where to be at the end of the engine's next step.
+pub(crate) fn aim_trains(
     mut world: ResMut<Trackbound>,
     trains: Query<(Entity, &Children), With<Train>>,
     parts: Query<(Entity, &Part)>,
 ) {
-    let mut guides = std::mem::take(&mut world.mirror().guides);
+    let mut targets = std::mem::take(&mut world.targets);
     for (entity, children) in &trains {
         let Some(train) = world.train(entity) else { continue };
-        guides.extend(train.middle(world.tracks()).map(|middle| Guide { entity, goal: middle.pose.to_bevy() }));
+        if let Some(middle) = train.middle(world.tracks()) {
+            targets.push(KinematicTarget { entity, goal: middle.pose.to_bevy() });
+        }
         let cars: Vec<_> = train.poses(world.tracks(), 0.0).collect();
-        guides.extend(parts.iter_many(children).filter_map(|(entity, part)| match part {
-            Part::Car(index) => Some(Guide { entity, goal: cars.get(*index)?.to_bevy() }),
-            _ => None,
-        }));
+        for (entity, part) in parts.iter_many(children) {
+            if let Part::Car(index) = *part
+                && let Some(pose) = cars.get(index)
+            {
+                targets.push(KinematicTarget { entity, goal: pose.to_bevy() });
+            }
+        }
     }
-    world.mirror().guides = guides;
+    world.targets = targets;
 }
 
+/// Brings each train's components up to date with the tick, and sends its events.
 pub(crate) fn publish_trains(
     mut commands: Commands,
     world: Res<Trackbound>,

@@ -6,17 +6,36 @@ use std::time::Duration;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use trackbound::coaster::{Ride, Train, TrainId};
+use trackbound::host::{BodyId, BufferedBody, BufferedHost};
 use trackbound::race::Rules;
 use trackbound::scene::{Model, Stage};
 use trackbound::sim::{Racer, RacerId, Simulation};
 use trackbound::track::{Fate, Network, TrackId};
 use trackbound::vehicle::Surface;
 
-use crate::host::{Lent, Mirror, Probes};
-use crate::track::Placed;
-use crate::{ToBevy, ToCore};
+use crate::convert::{ToBevy, ToCore, body};
+use crate::motion::Motion;
+use crate::placed::PlacedTracks;
 
-/// An entity's place in the simulation, and the asset that its settings came from.
+/// The simulation's tick rate until the engine's is known.
+const STARTING_HZ: f64 = 60.0;
+
+/// Where a kinematic body must be after the engine's next step. It is a platform, a train's car or a grinder.
+#[derive(Clone, Copy)]
+pub(crate) struct KinematicTarget {
+    pub entity: Entity,
+    pub goal: Transform,
+}
+
+impl KinematicTarget {
+    /// The velocities that take the body to its goal from a pose, in `dt` seconds.
+    pub fn motion(&self, position: Vec3, rotation: Quat, dt: f32) -> Motion {
+        let from = body(position, rotation, Vec3::ZERO, Vec3::ZERO);
+        Motion::of(&from.bound_for(self.goal.translation.to_core(), self.goal.rotation.to_core(), dt))
+    }
+}
+
+/// An entity's id in the simulation, and the asset that its settings came from.
 pub(crate) struct Member<Id> {
     pub id: Id,
     pub source: Arc<Model>,
@@ -26,11 +45,14 @@ pub(crate) struct Member<Id> {
 /// whole state, and commands.
 #[derive(Resource)]
 pub struct Trackbound {
-    /// It is `None` only while it is [lent](Self::lend).
-    sim: Option<Simulation<Mirror>>,
+    /// The simulation. Its host holds only the vehicles' bodies, each with its entity's bits for an id.
+    sim: Simulation<BufferedHost>,
     pub(crate) racers: EntityHashMap<Member<RacerId>>,
     pub(crate) trains: EntityHashMap<Member<TrainId>>,
-    pub(crate) laid: Vec<Placed>,
+    /// Each entity's tracks, in the order that the simulation has them in.
+    placed: Vec<PlacedTracks>,
+    /// The kinematic bodies that the engine has yet to be told to move.
+    pub(crate) targets: Vec<KinematicTarget>,
     /// What became of the tracks at each change that grinders have yet to follow.
     pub(crate) fates: Vec<Vec<Fate>>,
     /// Whether a track's asset is on its way. Nothing starts until it is there to stand on.
@@ -48,10 +70,12 @@ pub struct Trackbound {
 impl Default for Trackbound {
     fn default() -> Self {
         Self {
-            sim: Simulation::new(Mirror::default(), Stage::new(Network::default()), 60.0).ok(),
+            sim: Simulation::new(BufferedHost::new(), Stage::new(Network::default()), STARTING_HZ)
+                .expect("an empty stage is valid"),
             racers: default(),
             trains: default(),
-            laid: default(),
+            placed: default(),
+            targets: default(),
             fates: default(),
             is_loading: false,
             is_running: false,
@@ -70,12 +94,12 @@ impl Trackbound {
 
     /// The ids of an entity's tracks, in its asset's order.
     pub fn tracks_of(&self, entity: Entity) -> impl Iterator<Item = TrackId> {
-        self.placed(entity).into_iter().flat_map(Placed::ids)
+        self.placed(entity).into_iter().flat_map(PlacedTracks::ids)
     }
 
     /// The entity that a track belongs to.
     pub fn owner(&self, track: TrackId) -> Option<Entity> {
-        self.laid.iter().find(|placed| placed.ids().any(|id| id == track)).map(|placed| placed.entity)
+        self.placed.iter().find(|placed| placed.ids().any(|id| id == track)).map(|placed| placed.entity)
     }
 
     /// The entity of the track or the collider that a wheel stands on.
@@ -102,7 +126,7 @@ impl Trackbound {
         self.sim().ride()
     }
 
-    /// The same, to throw a switch, or to push or brake a train.
+    /// The trains and the ride sections, to throw a switch, or to push or brake a train.
     pub fn ride_mut(&mut self) -> &mut Ride {
         self.sim_mut().ride_mut()
     }
@@ -122,7 +146,12 @@ impl Trackbound {
 
     /// The vehicles, from first to last.
     pub fn standings(&self) -> Vec<Entity> {
-        self.sim().standings().into_iter().filter_map(|id| self.sim().racer(id)).map(entity_of).collect()
+        self.sim()
+            .standings()
+            .into_iter()
+            .filter_map(|id| self.sim().racer(id))
+            .map(|racer| entity_of(racer.body_id()))
+            .collect()
     }
 
     /// Puts a vehicle back at the last place where it could stand, as for a reset button.
@@ -135,33 +164,59 @@ impl Trackbound {
         self.sim_mut().respawn(id)
     }
 
-    /// In m/s². It is the physics engine's, if there is one.
+    /// The gravity, in m/s². It is the physics engine's, if there is one.
     pub fn gravity(&self) -> Vec3 {
         self.sim().gravity().to_bevy()
     }
 
-    /// Changes it from the next tick, for the physics engine too.
+    /// Changes the gravity from the next tick, for the physics engine too.
     pub fn set_gravity(&mut self, gravity: Vec3) {
         self.new_gravity = Some(gravity);
     }
 
-    pub(crate) fn sim(&self) -> &Simulation<Mirror> {
-        self.sim.as_ref().expect("a lent simulation is always given back")
+    pub(crate) fn sim(&self) -> &Simulation<BufferedHost> {
+        &self.sim
     }
 
-    pub(crate) fn sim_mut(&mut self) -> &mut Simulation<Mirror> {
-        self.sim.as_mut().expect("a lent simulation is always given back")
+    pub(crate) fn sim_mut(&mut self) -> &mut Simulation<BufferedHost> {
+        &mut self.sim
     }
 
-    pub(crate) fn mirror(&mut self) -> &mut Mirror {
-        self.sim_mut().host_mut()
+    /// The simulation's copy of the vehicles' bodies.
+    pub(crate) fn host_mut(&mut self) -> &mut BufferedHost {
+        self.sim.host_mut()
     }
 
-    /// Lets the simulation see the engine's `ground` while it `acts`.
-    pub(crate) fn lend(&mut self, ground: &dyn Probes, act: impl FnOnce(&mut Simulation<Lent>)) {
-        let mut lent = self.sim.take().map(|sim| sim.map_host(|mirror| mirror.lend(ground)));
-        lent.as_mut().map(act);
-        self.sim = lent.map(|sim| sim.map_host(Lent::give_back));
+    /// Each vehicle that has a body, with the simulation's copy of that.
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = (Entity, &BufferedBody)> {
+        self.sim.host().bodies().map(|(id, body)| (entity_of(id), body))
+    }
+
+    pub(crate) fn all_placed(&self) -> &[PlacedTracks] {
+        &self.placed
+    }
+
+    pub(crate) fn placed(&self, entity: Entity) -> Option<&PlacedTracks> {
+        self.placed.iter().find(|placed| placed.entity == entity)
+    }
+
+    /// Gives the simulation `all` the entities' tracks, and keeps what is on them where it is.
+    pub(crate) fn set_tracks(&mut self, mut all: Vec<PlacedTracks>) -> Result<(), trackbound::Error> {
+        let mut stage = Stage::new(Network::joined(all.iter().map(|placed| &*placed.tracks)));
+        for placed in &mut all {
+            placed.first = stage.meshes.len();
+            // The engine gets its meshes from the entities, so the simulation is given empty ones.
+            stage.meshes.extend(placed.ids().map(|id| (id, default())));
+            let sections = placed.source.sections.iter();
+            stage.sections.extend(sections.map(|(id, section)| (TrackId(placed.first + id.0), section.clone())));
+        }
+        let index_of: EntityHashMap<usize> = all.iter().map(|placed| placed.entity).zip(0..).collect();
+        let successor = |old: &PlacedTracks| index_of.get(&old.entity).map(|&index| &all[index]);
+        let fates: Vec<Fate> = self.placed.iter().flat_map(|old| old.fates(successor(old))).collect();
+        self.sim.set_tracks(stage, &fates)?;
+        self.placed = all;
+        self.fates.push(fates);
+        Ok(())
     }
 
     /// Takes the engine's `gravity`, and its units of length in a metre.
@@ -173,7 +228,7 @@ impl Trackbound {
     }
 
     /// Follows an engine whose next `step` is this long. It takes none if that is 0.
-    pub(crate) fn keep_pace(&mut self, step: Duration) {
+    pub(crate) fn follow_timestep(&mut self, step: Duration) {
         if step.is_zero() || !self.is_gravity_valid {
             self.is_running = false;
             return;
@@ -192,7 +247,17 @@ fn can_move(outcome: Result<(), trackbound::Error>) -> bool {
     outcome.is_ok()
 }
 
-/// A body's id is its entity's.
-pub(crate) fn entity_of(racer: &Racer) -> Entity {
-    Entity::from_bits(racer.body_id().0)
+/// Drops the simulation's commands for the engine. Components have told the engine all that those say.
+pub(crate) fn discard_commands(mut world: ResMut<Trackbound>) {
+    world.host_mut().drain_commands();
+}
+
+/// The id of an `entity`'s body.
+pub(crate) fn body_id(entity: Entity) -> BodyId {
+    BodyId(entity.to_bits())
+}
+
+/// The entity that a body's `id` was [made from](body_id).
+pub(crate) fn entity_of(id: BodyId) -> Entity {
+    Entity::from_bits(id.0)
 }

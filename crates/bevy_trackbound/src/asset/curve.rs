@@ -6,11 +6,11 @@ use trackbound::curve::{Bezier, Knot, Spline};
 use trackbound::glam::DVec3;
 use trackbound::track::{Track, TrackBuilder};
 
-use super::TrackAsset;
-use crate::ToCore;
+use crate::asset::types::TrackAsset;
+use crate::convert::ToCore;
 
 /// Ends that are this near, in metres, make a circuit.
-const MEETING: f64 = 0.01;
+const CLOSING_GAP: f64 = 0.01;
 
 impl TrackAsset {
     /// A track along a cubic curve, exactly. It is a circuit if the ends meet. `build` says what kind of track it is,
@@ -32,21 +32,27 @@ impl TrackAsset {
         curve: &CubicCurve<Vec3>,
         build: impl FnOnce(TrackBuilder) -> TrackBuilder,
     ) -> Result<Self, trackbound::Error> {
-        let end = |segment: &CubicSegment<Vec3>, t| (precise(segment.position(t)), precise(segment.velocity(t)) / 3.0);
+        let position = |segment: &CubicSegment<Vec3>, t| precise(segment.position(t));
+        // A cubic's Bézier handle is a third of its derivative.
+        let handle = |segment: &CubicSegment<Vec3>, t| precise(segment.velocity(t)) / 3.0;
         let mut knots = Vec::new();
-        let mut arrival = (DVec3::ZERO, DVec3::ZERO);
+        let mut end = DVec3::ZERO;
+        let mut handle_in = DVec3::ZERO;
         for segment in curve.segments() {
-            let (at, handle) = end(segment, 0.0);
-            knots.push(Knot::new(at, -arrival.1, handle));
-            arrival = end(segment, 1.0);
+            knots.push(Knot::new(position(segment, 0.0), handle_in, handle(segment, 0.0)));
+            end = position(segment, 1.0);
+            handle_in = -handle(segment, 1.0);
         }
-        let first = knots.first_mut().filter(|first| first.at.distance(arrival.0) < MEETING);
-        let is_closed = first.map(|first| first.handle_in = -arrival.1).is_some();
-        knots.extend((!is_closed).then(|| Knot::new(arrival.0, -arrival.1, DVec3::ZERO)));
+        let is_closed = knots.first().is_some_and(|first| first.at.distance(end) < CLOSING_GAP);
+        if is_closed {
+            knots[0].handle_in = handle_in;
+        } else {
+            knots.push(Knot::new(end, handle_in, DVec3::ZERO));
+        }
         build(Track::builder(&Bezier::new(&knots, is_closed)?)).build().map(Self::from)
     }
 
-    /// The same along any curve, as a smooth line through so many even `samples` of it. A mark's parameter counts those.
+    /// A track along any curve, as a smooth line through so many even `samples` of it. A mark's parameter counts those.
     ///
     /// # Errors
     /// As for a cubic, or if its domain has no end, or there are fewer than two samples.
@@ -56,7 +62,7 @@ impl TrackAsset {
         build: impl FnOnce(TrackBuilder) -> TrackBuilder,
     ) -> Result<Self> {
         let mut points: Vec<DVec3> = curve.samples(samples)?.map(precise).collect();
-        let is_closed = matches!(points[..], [first, _, .., last] if first.distance(last) < MEETING);
+        let is_closed = matches!(points[..], [first, _, .., last] if first.distance(last) < CLOSING_GAP);
         points.truncate(points.len() - usize::from(is_closed));
         Ok(build(Track::builder(&Spline::new(&points, is_closed)?)).build()?.into())
     }

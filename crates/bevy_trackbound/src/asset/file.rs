@@ -9,7 +9,8 @@ use bevy::asset::{AssetPath, LoadContext, ReadAssetBytesError};
 use bevy::prelude::*;
 use trackbound_io::Document;
 
-use super::{TrackAsset, TrackFileSettings};
+use crate::asset::settings::TrackFileSettings;
+use crate::asset::types::TrackAsset;
 
 pub(super) async fn read_all(reader: &mut dyn Reader) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -57,7 +58,7 @@ impl TrackFile {
             return Err(format!("{}: this is a vehicle, and not a track or a scene", self.path.path().display()).into());
         }
         for entry in &mut document.scene_mut().track {
-            settings.lay_over(entry);
+            settings.overrides().apply(entry);
         }
         for warning in document.warnings() {
             warn!("{warning}");

@@ -7,13 +7,18 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use bevy::asset::meta::{AssetAction, AssetMeta};
-use bevy::asset::{AssetPath, AssetServerMode, LoadContext};
+use bevy::asset::{AssetLoader, AssetPath, AssetServerMode, LoadContext};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::file::TrackFile;
-use super::load::TrackLoader;
-use super::{TrackAsset, TrackFileSettings};
+use crate::asset::settings::TrackFileSettings;
+use crate::asset::types::TrackAsset;
+
+/// A loader of track files. Bevy needs the type of one to read settings from a `.meta` file or a handle.
+pub(super) trait SettingsLoader: AssetLoader<Settings = TrackFileSettings> {}
+
+impl<L: AssetLoader<Settings = TrackFileSettings>> SettingsLoader for L {}
 
 /// What the loaders share. The asset server owns them, so they hold this weakly, or it would never be dropped.
 #[derive(Resource)]
@@ -72,7 +77,7 @@ impl Labels {
     }
 
     /// Bakes the `labels` of a `file`, and adds them to the `context`. It gives the errors of those that are wrong.
-    pub async fn add(
+    pub async fn add<L: SettingsLoader>(
         &self,
         labels: Vec<Label>,
         stored: &TrackFileSettings,
@@ -81,7 +86,7 @@ impl Labels {
     ) -> Vec<BevyError> {
         let mut errors = Vec::new();
         for label in labels {
-            let mut settings = settings_of(label.handle, stored.clone());
+            let mut settings = settings_of::<L>(label.handle, stored.clone());
             settings.curve = label.curve.or(settings.curve);
             match file.bake(&settings, context).await {
                 Ok(asset) => {
@@ -99,7 +104,7 @@ impl Labels {
     }
 
     /// The settings in the `.meta` of a `file`, or the defaults if it has none.
-    pub async fn stored_settings(&self, file: &AssetPath<'_>) -> Result<TrackFileSettings> {
+    pub async fn stored_settings<L: SettingsLoader>(&self, file: &AssetPath<'_>) -> Result<TrackFileSettings> {
         let source = self.server.get_source(file.source())?;
         let reader = match self.server.mode() {
             AssetServerMode::Unprocessed => source.reader(),
@@ -107,28 +112,32 @@ impl Labels {
         };
         let bytes = reader.read_meta_bytes(file.path()).await.ok();
         let meta = bytes.and_then(|bytes| AssetMeta::deserialize(&bytes).ok());
-        Ok(meta.map(settings_in).unwrap_or_default())
+        Ok(meta.map(settings_in::<L>).unwrap_or_default())
     }
 
     /// The settings that the game has loaded the whole of a `file` with, over those that are `stored` for it.
-    pub fn settings_of_whole(&self, file: &AssetPath<'_>, stored: TrackFileSettings) -> TrackFileSettings {
+    pub fn settings_of_whole<L: SettingsLoader>(
+        &self,
+        file: &AssetPath<'_>,
+        stored: TrackFileSettings,
+    ) -> TrackFileSettings {
         match self.server.get_handle(file) {
-            Some(handle) => settings_of(handle, stored),
+            Some(handle) => settings_of::<L>(handle, stored),
             None => stored,
         }
     }
 }
 
 /// The settings that a `handle` was loaded with, over those that are `stored` for its file.
-fn settings_of(handle: Handle<TrackAsset>, stored: TrackFileSettings) -> TrackFileSettings {
+fn settings_of<L: SettingsLoader>(handle: Handle<TrackAsset>, stored: TrackFileSettings) -> TrackFileSettings {
     let mut meta = AssetMeta::new(AssetAction::Load { loader: String::new(), settings: stored });
     if let Some(change) = handle.untyped().meta_transform() {
         change(&mut meta);
     }
-    settings_in(meta)
+    settings_in::<L>(meta)
 }
 
-fn settings_in(meta: AssetMeta<TrackLoader, ()>) -> TrackFileSettings {
+fn settings_in<L: SettingsLoader>(meta: AssetMeta<L, ()>) -> TrackFileSettings {
     match meta.asset {
         AssetAction::Load { settings, .. } => settings,
         _ => default(),

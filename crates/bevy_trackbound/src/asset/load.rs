@@ -10,7 +10,8 @@ use trackbound_io::{Ghost, vehicle_from_bytes};
 
 use super::file::{TrackFile, read_all};
 use super::labels::Labels;
-use super::{GhostAsset, TrackAsset, TrackFileSettings, VehicleAsset};
+use crate::asset::settings::TrackFileSettings;
+use crate::asset::types::{GhostAsset, TrackAsset, VehicleAsset};
 
 #[derive(TypePath)]
 pub(super) struct TrackLoader(pub Weak<Labels>);
@@ -33,11 +34,11 @@ impl AssetLoader for TrackLoader {
             return file.bake(settings, context).await;
         }
         // The settings that were given may be a label's, and not the whole file's.
-        let stored = labels.stored_settings(file.path()).await?;
-        for error in labels.add(held, &stored, &mut file, context).await {
+        let stored = labels.stored_settings::<Self>(file.path()).await?;
+        for error in labels.add::<Self>(held, &stored, &mut file, context).await {
             error!("{error}");
         }
-        let settings = labels.settings_of_whole(file.path(), stored);
+        let settings = labels.settings_of_whole::<Self>(file.path(), stored);
         file.bake(&settings, context).await
     }
 
@@ -92,8 +93,8 @@ impl AssetLoader for LabelLoader {
             return Ok(LabelledTracks);
         }
         let label_count = held.len();
-        let stored = labels.stored_settings(file.path()).await?;
-        let mut errors = labels.add(held, &stored, &mut file, context).await;
+        let stored = labels.stored_settings::<Self>(file.path()).await?;
+        let mut errors = labels.add::<Self>(held, &stored, &mut file, context).await;
         let refusal = if errors.len() == label_count { errors.pop() } else { None };
         for error in errors {
             error!("{error}");

@@ -5,10 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use bevy::asset::AssetPath;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use trackbound::scene::{Axis, TrackEntry};
+use trackbound::scene::{Axis, TrackOverrides};
 use trackbound::track::Kind;
 
-use super::TrackAsset;
+use crate::asset::types::TrackAsset;
 
 /// How to read a track file. What is `None` comes from the file.
 ///
@@ -26,13 +26,13 @@ pub struct TrackFileSettings {
     pub width: Option<f64>,
     /// Whether down is into the road.
     pub magnet: Option<bool>,
-    /// Takes the barriers away.
+    /// Whether to take a road's barriers away.
     pub no_barriers: bool,
-    /// Whether it is a circuit.
+    /// Whether each track is a circuit.
     pub closed: Option<bool>,
-    /// Multiplies its lengths.
+    /// What the file's positions and widths are multiplied by.
     pub scale: Option<f64>,
-    /// Which axis is up in its points.
+    /// Which axis is up in the file's points.
     pub up: Option<Axis>,
 }
 
@@ -69,18 +69,16 @@ impl TrackFileSettings {
         format!("settings-{:016x}", hasher.finish())
     }
 
-    /// Makes a track's `entry` say what these settings say.
-    pub(super) fn lay_over(&self, entry: &mut TrackEntry) {
-        entry.kind = self.kind.or(entry.kind);
-        entry.closed = self.closed.or(entry.closed);
-        entry.scale = self.scale.or(entry.scale);
-        entry.up = self.up.or(entry.up);
-        entry.magnet = self.magnet.unwrap_or(entry.magnet);
-        if let Some(width) = self.width {
-            entry.set_width(width);
-        }
-        if self.no_barriers {
-            entry.remove_barriers();
-        }
+    /// The same settings, as the core takes them.
+    pub(super) fn overrides(&self) -> TrackOverrides {
+        let mut overrides = TrackOverrides::default();
+        overrides.kind = self.kind;
+        overrides.width = self.width;
+        overrides.magnet = self.magnet;
+        overrides.no_barriers = self.no_barriers;
+        overrides.closed = self.closed;
+        overrides.scale = self.scale;
+        overrides.up = self.up;
+        overrides
     }
 }

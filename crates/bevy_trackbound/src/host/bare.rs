@@ -4,14 +4,14 @@ use bevy::prelude::*;
 use trackbound::host::Host;
 use trackbound::vehicle::Body;
 
-use super::HostSystems;
-use crate::plugin::{TickStage, Upkeep};
+use crate::convert::{ToBevy, ToCore};
 use crate::pose::Poses;
-use crate::{ToBevy, ToCore, Trackbound};
+use crate::schedule::{HostSystems, PrepareSchedule, TickStage};
+use crate::world::{Trackbound, entity_of};
 
 pub fn connect(app: &mut App) {
-    app.add_systems(Upkeep, follow_settings.in_set(HostSystems::Settings))
-        .add_systems(TickStage::Pace, keep_pace)
+    app.add_systems(PrepareSchedule, follow_settings.in_set(HostSystems::Settings))
+        .add_systems(TickStage::Timestep, follow_timestep)
         .add_systems(TickStage::Step, (read.in_set(HostSystems::Read), begin.in_set(HostSystems::Begin)))
         .add_systems(TickStage::Settle, end);
 }
@@ -21,13 +21,13 @@ fn follow_settings(mut world: ResMut<Trackbound>) {
     world.follow_settings(gravity, 1.0);
 }
 
-fn keep_pace(mut world: ResMut<Trackbound>, time: Res<Time<Fixed>>) {
-    world.keep_pace(time.timestep());
+fn follow_timestep(mut world: ResMut<Trackbound>, time: Res<Time<Fixed>>) {
+    world.follow_timestep(time.timestep());
 }
 
 fn read(mut world: ResMut<Trackbound>, poses: Poses) {
-    world.mirror().take_bodies(|entity, body| {
-        let pose = poses.get(entity)?;
+    world.host_mut().read_bodies(|id, body| {
+        let pose = poses.get(entity_of(id))?;
         Some(Body { position: pose.translation.to_core(), rotation: pose.rotation.to_core(), ..*body })
     });
 }
@@ -42,11 +42,11 @@ fn end(mut world: ResMut<Trackbound>, mut poses: Poses) {
     let dt = sim.dt();
     sim.host_mut().advance(gravity, dt as f32);
     sim.end_tick();
-    sim.host_mut().give_bodies(|entity, body| {
-        poses.set(entity, body.to_bevy());
+    sim.host_mut().write_bodies(|id, body| {
+        poses.set(entity_of(id), body.to_bevy());
         true
     });
-    for guide in sim.host_mut().guides.drain(..) {
-        poses.set(guide.entity, guide.goal);
+    for target in world.targets.drain(..) {
+        poses.set(target.entity, target.goal);
     }
 }

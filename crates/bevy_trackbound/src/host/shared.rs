@@ -3,13 +3,14 @@
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use trackbound::host::Hit;
+use trackbound::host::{BodyId, Hit, Probe, Scenery};
 use trackbound::track::{Mesh, TrackId};
 
-use super::layers;
-use crate::parts::Made;
-use crate::track::Laid;
-use crate::{Ground, OwnCollider, TrackCollider};
+use crate::children::MarkedChildren;
+use crate::layers;
+use crate::prop::{Ground, OwnCollider, TrackCollider};
+use crate::track::BakedTracks;
+use crate::world::{Trackbound, entity_of};
 
 /// The fixed schedule that has an engine's `step`. If it steps once a frame, `advice` is logged.
 pub fn fixed_schedule(app: &App, step: impl SystemSet + Clone, advice: &str) -> Option<InternedScheduleLabel> {
@@ -24,10 +25,35 @@ pub fn fixed_schedule(app: &App, step: impl SystemSet + Clone, advice: &str) -> 
     [FixedUpdate.intern(), FixedPostUpdate.intern()].into_iter().find(has_step)
 }
 
+/// What an engine can tell of its colliders.
+pub trait Probes {
+    /// The ground that a `vehicle`'s ray or ball meets first.
+    fn probe(&self, vehicle: Entity, probe: &Probe) -> Option<Hit>;
+
+    /// What there is for probes to meet.
+    fn scenery(&self) -> Scenery;
+
+    /// Whether the engine's last step found a contact that holds a `vehicle`'s hull up.
+    fn is_hull_down(&self, vehicle: Entity) -> bool;
+}
+
+/// Runs the part of a tick that comes before the engine's step, on the engine's `colliders`.
+pub fn begin_tick(world: &mut Trackbound, colliders: &impl Probes) {
+    world.host_mut().set_scenery(colliders.scenery());
+    world.sim_mut().begin_tick_with(|id: BodyId, probe: &Probe| colliders.probe(entity_of(id), probe));
+}
+
+/// Runs the part of a tick that comes after the engine's step, on the engine's `colliders`.
+pub fn end_tick(world: &mut Trackbound, colliders: &impl Probes) {
+    world.host_mut().set_scenery(colliders.scenery());
+    world.host_mut().read_hull_contacts(|id| colliders.is_hull_down(entity_of(id)));
+    world.sim_mut().end_tick_with(|id: BodyId, probe: &Probe| colliders.probe(entity_of(id), probe));
+}
+
 /// The layers that a hull meets: the game's own from the `filter` that it has, and perhaps the tracks'.
 pub const fn hull_filter(filter: u32, meets_tracks: bool) -> u32 {
-    let games = filter & !layers::ALL;
-    if meets_tracks { games | layers::TRACK } else { games }
+    let game_layers = filter & !layers::ALL;
+    if meets_tracks { game_layers | layers::TRACK } else { game_layers }
 }
 
 /// A vehicle's child that is its bumper.
@@ -40,12 +66,13 @@ pub struct Bumper;
 pub struct TrackMesh;
 
 /// Gives each track that is new or changed a child for each of its meshes, which `collide` makes a collider.
-pub fn mesh_tracks<B: Bundle>(
+pub fn add_track_colliders<B: Bundle>(
     collide: impl Fn(&Mesh) -> Option<B>,
-) -> impl Fn(Commands, Query<(Entity, &Laid), (Changed<Laid>, Without<OwnCollider>)>, Made<TrackMesh>) {
+) -> impl Fn(Commands, Query<(Entity, &BakedTracks), (Changed<BakedTracks>, Without<OwnCollider>)>, MarkedChildren<TrackMesh>)
+{
     move |mut commands, tracks, old| {
         for (entity, stage) in &tracks {
-            old.clear(&mut commands, entity);
+            old.despawn(&mut commands, entity);
             for collider in
                 (0..stage.tracks.tracks().len()).filter_map(|id| collide(&stage.collision_mesh(TrackId(id))))
             {
@@ -63,8 +90,15 @@ pub struct Grounds<'w, 's> {
 }
 
 impl Grounds<'_, '_> {
-    pub fn has_magnet(&self) -> bool {
-        self.grounds.iter().any(|ground| ground.magnet)
+    /// What there is for probes to meet, if the game `has_colliders` of its own.
+    pub fn scenery(&self, has_colliders: bool) -> Scenery {
+        if !has_colliders {
+            Scenery::Empty
+        } else if self.grounds.iter().any(|ground| ground.magnet) {
+            Scenery::Magnetic
+        } else {
+            Scenery::Plain
+        }
     }
 
     /// Fills in a `hit` on a `collider`, from its own [`Ground`] or else that of its nearest ancestor.
@@ -87,7 +121,7 @@ macro_rules! shapes {
         use trackbound::scene::Solid;
         use trackbound::vehicle::Settings;
 
-        use crate::ToBevy;
+        use crate::convert::ToBevy;
 
         pub fn hull(settings: &Settings) -> SharedShape {
             let hull = settings.hull_shape();
@@ -118,7 +152,7 @@ macro_rules! shapes {
 
         pub fn solid(solid: &Solid) -> Option<SharedShape> {
             match solid {
-                Solid::Plane => Some(plane()),
+                Solid::Plane => Some(SharedShape::halfspace(Vec3::Y)),
                 Solid::Box(size) => Some(SharedShape::cuboid(0.5 * size.x, 0.5 * size.y, 0.5 * size.z)),
                 Solid::Ball(radius) => Some(SharedShape::ball(*radius)),
                 Solid::HeightField(size, rows) => {
@@ -132,10 +166,6 @@ macro_rules! shapes {
                 }
                 _ => SharedShape::convex_hull(&solid.mesh().positions.into_iter().map(Vec3::from).collect::<Vec<_>>()),
             }
-        }
-
-        fn plane() -> SharedShape {
-            SharedShape::halfspace(Vec3::Y)
         }
     };
 }

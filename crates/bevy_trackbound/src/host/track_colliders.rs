@@ -6,7 +6,8 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::{Prop, TrackCollider, Vehicle};
+use crate::prop::{Prop, TrackCollider};
+use crate::vehicle::component::Vehicle;
 
 /// An entity whose collider, if it has one or gets one, stands for a track.
 #[derive(Component)]
@@ -14,7 +15,7 @@ pub struct PartOfTrack;
 
 /// An engine's component for a rigid body.
 pub trait EngineBody: Component {
-    /// The same engine's component for a sensor.
+    /// That engine's component for a sensor.
     type Sensor: Component;
 
     /// Whether the body never moves.
@@ -51,7 +52,7 @@ pub fn mark_track_colliders<B: EngineBody>(
     mut changes: Changes<B>,
     roots: Query<Entity, With<TrackCollider>>,
     marked: Query<Entity, With<PartOfTrack>>,
-    families: Query<&Children>,
+    children: Query<&Children>,
     scenery: Query<(Entity, Option<&B>, Has<B::Sensor>), (Without<Vehicle>, Without<Prop>, Without<TrackCollider>)>,
 ) {
     if !changes.take() {
@@ -60,7 +61,7 @@ pub fn mark_track_colliders<B: EngineBody>(
     let mut parts: EntityHashSet = roots.iter().collect();
     let mut unvisited: Vec<Entity> = roots.iter().collect();
     while let Some(parent) = unvisited.pop() {
-        for (child, body, is_sensor) in scenery.iter_many(families.get(parent).into_iter().flatten()) {
+        for (child, body, is_sensor) in scenery.iter_many(children.get(parent).into_iter().flatten()) {
             if body.is_some_and(|body| !body.is_fixed()) {
                 continue;
             }

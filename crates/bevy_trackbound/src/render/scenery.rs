@@ -2,43 +2,47 @@
 
 use bevy::prelude::*;
 use trackbound::scene::Solid;
+use trackbound::view::Colour;
 
-use super::Studio;
-use super::sculpt::{hex, tinted};
-use crate::Ground;
-use crate::prop::Shape;
+use super::mesh::{linear, tinted};
+use super::painter::{Material, Painter};
+use crate::prop::{CurrentShape, Ground};
 
-pub fn draw_props(mut studio: Studio, props: Query<(Entity, &Shape, &Ground), Or<(Changed<Shape>, Changed<Ground>)>>) {
-    for (entity, Shape(solid), ground) in &props {
-        if !studio.strip(entity) {
-            continue;
+/// A plane is drawn this many metres under its true height, so that a road which lies on it is drawn over it.
+const PLANE_DROP: f32 = 0.03;
+
+pub(super) fn draw_props(
+    mut painter: Painter,
+    props: Query<(Entity, &CurrentShape, &Ground), Or<(Changed<CurrentShape>, Changed<Ground>)>>,
+) {
+    for (entity, CurrentShape(solid), ground) in &props {
+        if painter.clear(entity) {
+            let colour = Colour::of_prop(solid, ground.grip, ground.magnet);
+            painter.add_mesh(entity, mesh_of(solid, colour), Material::Ground);
         }
-        let colour = match solid {
-            _ if ground.magnet => 0x5d7fb8,
-            _ if ground.grip < 0.4 => 0xbfe3f2,
-            Solid::Plane => 0x7c9a6a,
-            Solid::HeightField(..) => 0xd2b47c,
-            Solid::Box(size) if size.max_element() < 2.5 => 0xc98f4a,
-            _ => 0xb4b8c0,
-        };
-        let mut shape = solid.mesh();
-        // A road that lies on the ground must be drawn over it.
-        for position in shape.positions.iter_mut().filter(|_| *solid == Solid::Plane) {
-            position[1] -= 0.03;
-        }
-        let mut mesh = tinted(shape, hex(colour));
-        if matches!(solid, Solid::Box(_) | Solid::Ramp(_)) {
-            mesh = mesh.with_duplicated_vertices().with_computed_flat_normals();
-        }
-        let [positions, normals] = [Mesh::ATTRIBUTE_POSITION, Mesh::ATTRIBUTE_NORMAL]
-            .map(|attribute| mesh.attribute(attribute).and_then(|values| values.as_float3()).unwrap_or_default());
-        let is_terrain = matches!(solid, Solid::HeightField(..) | Solid::Ball(_));
-        let uv = |(&[x, y, z], &normal): (&[f32; 3], &[f32; 3])| match Vec3::from(normal).abs().max_position() {
-            0 if !is_terrain => [z, y],
-            2 if !is_terrain => [x, y],
-            _ => [x, z],
-        };
-        let uvs: Vec<_> = positions.iter().zip(normals).map(uv).collect();
-        studio.add(entity, mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs), |it| &it.ground);
     }
+}
+
+fn mesh_of(solid: &Solid, colour: Colour) -> Mesh {
+    let mut shape = solid.mesh();
+    if *solid == Solid::Plane {
+        for [_, height, _] in &mut shape.positions {
+            *height -= PLANE_DROP;
+        }
+    }
+    let mut mesh = tinted(shape, linear(colour));
+    if matches!(solid, Solid::Box(_) | Solid::Ramp(_)) {
+        mesh = mesh.with_duplicated_vertices().with_computed_flat_normals();
+    }
+
+    // A smooth shape takes its texture from above, and any other along the axis that each face is most square to.
+    let is_smooth = matches!(solid, Solid::HeightField(..) | Solid::Ball(_));
+    let uv = |(&[x, y, z], &normal): (&[f32; 3], &[f32; 3])| match Vec3::from(normal).abs().max_position() {
+        0 if !is_smooth => [z, y],
+        2 if !is_smooth => [x, y],
+        _ => [x, z],
+    };
+    let vectors = |attribute| mesh.attribute(attribute).and_then(|values| values.as_float3()).unwrap_or_default();
+    let uvs: Vec<_> = vectors(Mesh::ATTRIBUTE_POSITION).iter().zip(vectors(Mesh::ATTRIBUTE_NORMAL)).map(uv).collect();
+    mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
 }

@@ -1,14 +1,10 @@
 //! Avian as the host.
 
-mod outfit;
-mod pace;
+mod ball_cast;
+mod bodies;
 mod probe;
-mod shapes {
-    use avian3d::parry;
-
-    crate::host::shared::shapes!();
-}
-mod touch;
+mod shapes;
+mod timestep;
 
 use avian3d::dynamics::solver::solver_body::{SolverBody, SolverBodyFlags};
 use avian3d::prelude::*;
@@ -16,17 +12,20 @@ use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 use probe::Colliders;
 
-use super::shared::{Bumper, fixed_schedule, hull_filter};
-use super::{HostSystems, layers};
-use crate::convert::body;
-use crate::plugin::TickStage;
-use crate::prop::guide_platforms;
-use crate::{Grinder, Grinding, Motion, ToBevy, Trackbound, TrackboundSystems, Vehicle};
+use crate::convert::{ToBevy, body};
+use crate::grinder::{Grinder, Grinding};
+use crate::host::shared::{Bumper, begin_tick, end_tick, fixed_schedule, hull_filter};
+use crate::layers;
+use crate::motion::Motion;
+use crate::prop::aim_platforms;
+use crate::schedule::{HostSystems, TickStage, TrackboundSystems};
+use crate::vehicle::component::Vehicle;
+use crate::world::{Trackbound, body_id, entity_of};
 
 pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
     let schedule = fixed_schedule(app, PhysicsSystems::StepSimulation, "Use `PhysicsPlugins::default()`.")?;
-    app.add_plugins((outfit::plugin, pace::plugin))
-        .add_systems(FixedPreUpdate, trade_with_grinders.in_set(HostSystems::Grinders));
+    app.add_plugins((bodies::plugin, timestep::plugin))
+        .add_systems(FixedPreUpdate, sync_grinder_velocities.in_set(HostSystems::Grinders));
     app.configure_sets(
         schedule,
         (
@@ -39,12 +38,14 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
     app.add_systems(
         TickStage::Step,
         (
-            (guide, read).chain().in_set(HostSystems::Read),
+            (move_kinematic_bodies, read_bodies).chain().in_set(HostSystems::Read),
             begin.in_set(HostSystems::Begin),
-            (write, filter, probe::look_ahead.pipe(set_margins), push, guide).chain().in_set(HostSystems::Write),
+            (write_bodies, apply_filters, probe::look_ahead.pipe(set_margins), apply_pushes, move_kinematic_bodies)
+                .chain()
+                .in_set(HostSystems::Write),
         ),
     );
-    app.add_systems(TickStage::Settle, (read, guide_platforms, guide, end, write).chain());
+    app.add_systems(TickStage::Settle, (read_bodies, aim_platforms, move_kinematic_bodies, end, write_bodies).chain());
     app.add_systems(
         PhysicsSchedule,
         (
@@ -56,26 +57,31 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
     Some(schedule)
 }
 
-fn read(mut world: ResMut<Trackbound>, bodies: Query<(&Position, &Rotation, &LinearVelocity, &AngularVelocity)>) {
-    world.mirror().take_bodies(|entity, _| {
+fn read_bodies(
+    mut world: ResMut<Trackbound>,
+    bodies: Query<(&Position, &Rotation, &LinearVelocity, &AngularVelocity)>,
+) {
+    world.host_mut().read_bodies(|id, _| {
+        let entity = entity_of(id);
         let (position, rotation, velocity, spin) = bodies.get(entity).ok()?;
         Some(body(position.0, rotation.0, velocity.0, spin.0))
     });
 }
 
 fn begin(mut world: ResMut<Trackbound>, colliders: Colliders) {
-    world.lend(&colliders, |sim| sim.begin_tick());
+    begin_tick(&mut world, &colliders);
 }
 
 fn end(mut world: ResMut<Trackbound>, colliders: Colliders) {
-    world.lend(&colliders, |sim| sim.end_tick());
+    end_tick(&mut world, &colliders);
 }
 
-fn write(
+fn write_bodies(
     mut world: ResMut<Trackbound>,
     mut bodies: Query<(&mut Position, &mut Rotation, &mut LinearVelocity, &mut AngularVelocity)>,
 ) {
-    world.mirror().give_bodies(|entity, body| {
+    world.host_mut().write_bodies(|id, body| {
+        let entity = entity_of(id);
         let Ok((mut position, mut rotation, mut velocity, mut spin)) = bodies.get_mut(entity) else { return false };
         // A pose that Avian sees changed after its step would overrule the game's next change to the `Transform`.
         position.bypass_change_detection().0 = body.position.to_bevy();
@@ -86,16 +92,16 @@ fn write(
     });
 }
 
-fn filter(
+fn apply_filters(
     mut commands: Commands,
-    mut world: ResMut<Trackbound>,
+    world: Res<Trackbound>,
     mut hulls: Query<(Entity, &CollisionLayers, &mut Position), With<Vehicle>>,
     mut bumpers: Query<(&ChildOf, &mut SpeculativeMargin), With<Bumper>>,
 ) {
-    let slots = &world.mirror().slots;
+    let filter_of = |vehicle| world.sim().host().body(body_id(vehicle)).map(|copy| copy.filter);
     for (entity, &old, mut position) in &mut hulls {
-        let Some(slot) = slots.get(&entity) else { continue };
-        let new = CollisionLayers::from_bits(layers::HULL, hull_filter(old.filters.0, slot.filter.track_mesh));
+        let Some(filter) = filter_of(entity) else { continue };
+        let new = CollisionLayers::from_bits(layers::HULL, hull_filter(old.filters.0, filter.track_mesh));
         if new != old {
             commands.entity(entity).try_insert(new);
         }
@@ -103,7 +109,7 @@ fn filter(
         position.set_changed();
     }
     for (vehicle, mut margin) in &mut bumpers {
-        margin.0 = slots.get(&vehicle.parent()).map_or(0.0, |slot| slot.filter.look_ahead);
+        margin.0 = filter_of(vehicle.parent()).map_or(0.0, |filter| filter.look_ahead);
     }
 }
 
@@ -119,30 +125,32 @@ fn set_margins(In(about_to_hit): In<Vec<Entity>>, mut hulls: Query<&mut Speculat
 }
 
 /// As an impulse, a push would all land in the first substep, and rattle a light body on the ground.
-fn push(mut world: ResMut<Trackbound>, mut bodies: Query<Forces>) {
+fn apply_pushes(mut world: ResMut<Trackbound>, mut bodies: Query<Forces>) {
     let hz = world.sim().hz() as f32;
-    for push in world.mirror().pushes.drain(..) {
+    for push in world.host_mut().drain_pushes() {
         if let Some(mut body) = Entity::try_from_bits(push.body.0).and_then(|entity| bodies.get_mut(entity).ok()) {
             body.apply_force_at_point(push.impulse.to_bevy() * hz, push.point.to_bevy());
         }
     }
 }
 
-fn guide(
+fn move_kinematic_bodies(
     mut world: ResMut<Trackbound>,
     mut bodies: Query<(&Position, &Rotation, &mut LinearVelocity, &mut AngularVelocity), With<RigidBody>>,
 ) {
     let dt = world.sim().dt() as f32;
-    for guide in world.mirror().guides.drain(..) {
-        if let Ok((position, rotation, mut velocity, mut spin)) = bodies.get_mut(guide.entity) {
-            (velocity.0, spin.0) = guide.velocities(position.0, rotation.0, dt);
+    for target in world.targets.drain(..) {
+        if let Ok((position, rotation, mut velocity, mut spin)) = bodies.get_mut(target.entity) {
+            let motion = target.motion(position.0, rotation.0, dt);
+            velocity.0 = motion.velocity;
+            spin.0 = motion.angular_velocity;
         }
     }
 }
 
 type GrinderBody = (&'static mut Motion, Has<Grinding>, &'static mut LinearVelocity, &'static mut AngularVelocity);
 
-fn trade_with_grinders(mut grinders: Query<GrinderBody, (With<Grinder>, With<RigidBody>)>) {
+fn sync_grinder_velocities(mut grinders: Query<GrinderBody, (With<Grinder>, With<RigidBody>)>) {
     for (mut motion, is_grinding, mut velocity, mut spin) in &mut grinders {
         if is_grinding {
             velocity.0 = motion.velocity;

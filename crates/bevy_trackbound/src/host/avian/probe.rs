@@ -3,15 +3,18 @@
 use avian3d::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use trackbound::host::{BodyId, Carrier, Hit, Probe, holds_up};
+use trackbound::host::{Carrier, Hit, Probe, Scenery, holds_up};
 
-use super::touch::BallCast;
-use crate::host::shared::{Bumper, Grounds, hull_filter};
+use super::ball_cast::BallCast;
+use crate::convert::{ToBevy, ToCore};
+use crate::host::shared::{Bumper, Grounds, Probes, hull_filter};
 use crate::host::track_colliders::PartOfTrack;
-use crate::host::{Probes, layers};
-use crate::{ToBevy, ToCore, Trackbound, Vehicle};
+use crate::layers;
+use crate::vehicle::component::Vehicle;
+use crate::world::{Trackbound, body_id};
 
-type Theirs = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
+/// The filter for the game's own solid colliders, which wheels can stand on.
+type GameCollider = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
 type Moving = (&'static Position, &'static Rotation, &'static LinearVelocity, &'static AngularVelocity);
 type Massive = (&'static RigidBody, &'static ComputedMass, &'static ComputedCenterOfMass);
 
@@ -20,7 +23,7 @@ pub struct Colliders<'w, 's> {
     space: SpatialQuery<'w, 's>,
     contacts: Res<'w, ContactGraph>,
     gravity: Res<'w, Gravity>,
-    theirs: Query<'w, 's, Option<&'static ColliderOf>, Theirs>,
+    game_colliders: Query<'w, 's, Option<&'static ColliderOf>, GameCollider>,
     shapes: Query<'w, 's, (&'static Collider, &'static Position, &'static Rotation)>,
     tracks: Query<'w, 's, (), With<PartOfTrack>>,
     bodies: Query<'w, 's, (Moving, Massive)>,
@@ -29,7 +32,7 @@ pub struct Colliders<'w, 's> {
 
 impl Colliders<'_, '_> {
     fn is_ground(&self, collider: Entity, vehicle: Entity) -> bool {
-        self.theirs.get(collider).is_ok_and(|of| of.is_none_or(|of| of.body != vehicle))
+        self.game_colliders.get(collider).is_ok_and(|of| of.is_none_or(|of| of.body != vehicle))
     }
 
     /// Where a probe's ball really touches a `collider`, and the normal there, given about how far it will travel.
@@ -65,7 +68,7 @@ impl Probes for Colliders<'_, '_> {
             found.and_then(|found| self.refine(found.entity, probe, found.distance))?
         };
         let mut hit = probe.hit(travel, normal.to_core())?;
-        let body = self.theirs.get(collider).ok()?.map(|of| of.body);
+        let body = self.game_colliders.get(collider).ok()?.map(|of| of.body);
         self.grounds.describe(&mut hit, collider);
         let moving = body.and_then(|body| Some((body, self.bodies.get(body).ok()?)));
         if let Some((body, ((position, rotation, velocity, spin), (kind, mass, centre)))) = moving
@@ -74,17 +77,13 @@ impl Probes for Colliders<'_, '_> {
             let arm = hit.point.to_bevy() - position.0 - rotation.0 * centre.0;
             let mass = kind.is_dynamic().then(|| mass.value());
             hit.velocity = (velocity.0 + spin.cross(arm)).to_core();
-            hit.carrier = Some(Carrier::new(BodyId(body.to_bits()), position.to_core(), rotation.to_core(), mass));
+            hit.carrier = Some(Carrier::new(body_id(body), position.to_core(), rotation.to_core(), mass));
         }
         Some(hit)
     }
 
-    fn has_ground(&self) -> bool {
-        !self.theirs.is_empty()
-    }
-
-    fn has_magnet(&self) -> bool {
-        self.grounds.has_magnet()
+    fn scenery(&self) -> Scenery {
+        self.grounds.scenery(!self.game_colliders.is_empty())
     }
 
     fn is_hull_down(&self, vehicle: Entity) -> bool {
@@ -106,19 +105,27 @@ pub fn look_ahead(
     colliders: Colliders,
     hulls: Query<(Entity, &Collider, &CollisionLayers), With<Vehicle>>,
 ) -> Vec<Entity> {
-    /// A hull that goes less far than this in a tick, in metres, is stopped in time with no help.
-    const CRAWL: f32 = 0.005;
+    /// A hull that goes no further than this in a tick, in metres, is stopped in time with no help.
+    const LEAST_SWEEP: f32 = 0.005;
 
     let sim = world.sim();
-    let has_ground = colliders.has_ground();
+    let has_ground = !colliders.game_colliders.is_empty();
     let will_hit = |&(entity, hull, layers): &(Entity, &Collider, &CollisionLayers)| {
-        let slot = sim.host().slots.get(&entity).filter(|slot| has_ground || slot.filter.track_mesh)?;
-        let (way, length) = Dir3::new_and_length(slot.body.velocity.to_bevy() * sim.dt() as f32).ok()?;
-        let pose = slot.body.to_bevy();
-        let reach = ShapeCastConfig::from_max_distance((length > CRAWL).then_some(length)?);
-        let filter = SpatialQueryFilter::from_mask(hull_filter(layers.filters.0, slot.filter.track_mesh));
+        let Some(copy) = sim.host().body(body_id(entity)) else { return false };
+        let Ok((direction, length)) = Dir3::new_and_length(copy.body.velocity.to_bevy() * sim.dt() as f32) else {
+            return false;
+        };
+        if length <= LEAST_SWEEP || !(has_ground || copy.filter.track_mesh) {
+            return false;
+        }
+        let Transform { translation, rotation, .. } = copy.body.to_bevy();
+        let reach = ShapeCastConfig::from_max_distance(length);
+        let filter = SpatialQueryFilter::from_mask(hull_filter(layers.filters.0, copy.filter.track_mesh));
         let is_solid = |collider| colliders.is_ground(collider, entity) || colliders.tracks.contains(collider);
-        colliders.space.cast_shape_predicate(hull, pose.translation, pose.rotation, way, &reach, &filter, &is_solid)
+        colliders
+            .space
+            .cast_shape_predicate(hull, translation, rotation, direction, &reach, &filter, &is_solid)
+            .is_some()
     };
-    hulls.iter().filter(|hull| will_hit(hull).is_some()).map(|(entity, ..)| entity).collect()
+    hulls.iter().filter(will_hit).map(|(entity, ..)| entity).collect()
 }

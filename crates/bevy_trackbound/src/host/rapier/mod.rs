@@ -1,12 +1,9 @@
 //! bevy_rapier as the host, in its default context.
 
-mod outfit;
+mod bodies;
+mod context;
 mod probe;
-mod shapes {
-    use bevy_rapier3d::parry;
-
-    crate::host::shared::shapes!();
-}
+mod shapes;
 
 use std::time::Duration;
 
@@ -17,27 +14,29 @@ use bevy_rapier3d::plugin::RapierTransformPropagateSet;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::{self, RigidBodyHandle, RigidBodyType};
 use bevy_rapier3d::rapier::math::Pose;
+use context::Context;
 use probe::Colliders;
 
-use super::shared::{fixed_schedule, hull_filter};
-use super::{HostSystems, layers};
-use crate::convert::body;
-use crate::plugin::{TickStage, Upkeep};
-use crate::prop::guide_platforms;
-use crate::{Grinder, Grinding, Motion, ToBevy, Trackbound, TrackboundSystems};
+use crate::convert::{ToBevy, body};
+use crate::grinder::{Grinder, Grinding};
+use crate::host::shared::{begin_tick, end_tick, fixed_schedule, hull_filter};
+use crate::layers;
+use crate::motion::Motion;
+use crate::prop::aim_platforms;
+use crate::schedule::{HostSystems, PrepareSchedule, TickStage, TrackboundSystems};
+use crate::world::{Trackbound, entity_of};
 
-type Context<'w, 's, D> = Single<'w, 's, D, With<DefaultRapierContext>>;
 type Bodies<'w, 's> = Context<'w, 's, &'static mut RapierRigidBodySet>;
 
 pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
     let advice = "Add `.in_fixed_schedule()` to the `RapierPhysicsPlugin`.";
     let schedule = fixed_schedule(app, PhysicsSet::StepSimulation, advice)?;
-    app.add_plugins(outfit::plugin)
-        .init_resource::<OwnForces>()
+    app.add_plugins(bodies::plugin)
+        .init_resource::<UserForces>()
         .init_resource::<bevy::transform::systems::StaticTransformOptimizations>()
-        .add_systems(Upkeep, follow_settings.in_set(HostSystems::Settings))
-        .add_systems(TickStage::Pace, keep_pace)
-        .add_systems(FixedPreUpdate, trade_with_grinders.in_set(HostSystems::Grinders));
+        .add_systems(PrepareSchedule, follow_settings.in_set(HostSystems::Settings))
+        .add_systems(TickStage::Timestep, follow_timestep)
+        .add_systems(FixedPreUpdate, sync_grinder_velocities.in_set(HostSystems::Grinders));
     app.configure_sets(
         schedule,
         (
@@ -52,12 +51,17 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
     app.add_systems(
         TickStage::Step,
         (
-            (outfit::sort_colliders, remove_added_mass, guide, read).chain().in_set(HostSystems::Read),
+            (bodies::sort_colliders, remove_added_mass, move_kinematic_bodies, read_bodies)
+                .chain()
+                .in_set(HostSystems::Read),
             begin.in_set(HostSystems::Begin),
-            (write, filter, push, guide).chain().in_set(HostSystems::Write),
+            (write_bodies, apply_filters, apply_pushes, move_kinematic_bodies).chain().in_set(HostSystems::Write),
         ),
     );
-    app.add_systems(TickStage::Settle, (stop_pushing, read, guide_platforms, guide, end, write).chain());
+    app.add_systems(
+        TickStage::Settle,
+        (stop_pushing, read_bodies, aim_platforms, move_kinematic_bodies, end, write_bodies).chain(),
+    );
     Some(schedule)
 }
 
@@ -73,7 +77,7 @@ fn follow_settings(
     context: Context<(&mut RapierConfiguration, &mut RapierContextSimulation)>,
     time: Res<Time<Fixed>>,
 ) {
-    /// In m/s. Rapier's own is 400.
+    /// The speed that Rapier is told to allow, in m/s. Its own limit is 400.
     const SPEED_LIMIT: f32 = 1e4;
 
     let (mut configuration, mut simulation) = context.into_inner();
@@ -89,27 +93,33 @@ fn follow_settings(
     world.follow_settings(configuration.gravity, simulation.integration_parameters.length_unit);
 }
 
-fn keep_pace(mut world: ResMut<Trackbound>, configuration: Context<&RapierConfiguration>, time: Res<Time<Fixed>>) {
-    world.keep_pace(if configuration.physics_pipeline_active { time.timestep() } else { Duration::ZERO });
+fn follow_timestep(
+    mut world: ResMut<Trackbound>,
+    configuration: Context<&RapierConfiguration>,
+    time: Res<Time<Fixed>>,
+) {
+    world.follow_timestep(if configuration.physics_pipeline_active { time.timestep() } else { Duration::ZERO });
 }
 
-fn read(mut world: ResMut<Trackbound>, set: Context<&RapierRigidBodySet>) {
-    world.mirror().take_bodies(|entity, _| {
+fn read_bodies(mut world: ResMut<Trackbound>, set: Context<&RapierRigidBodySet>) {
+    world.host_mut().read_bodies(|id, _| {
+        let entity = entity_of(id);
         let rigid = set.bodies.get(*set.entity2body().get(&entity)?)?;
         Some(body(rigid.translation(), rigid.position().rotation, rigid.linvel(), rigid.angvel()))
     });
 }
 
 fn begin(mut world: ResMut<Trackbound>, colliders: Colliders) {
-    world.lend(&colliders, |sim| sim.begin_tick());
+    begin_tick(&mut world, &colliders);
 }
 
 fn end(mut world: ResMut<Trackbound>, colliders: Colliders) {
-    world.lend(&colliders, |sim| sim.end_tick());
+    end_tick(&mut world, &colliders);
 }
 
-fn write(mut world: ResMut<Trackbound>, mut set: Bodies) {
-    world.mirror().give_bodies(|entity, body| {
+fn write_bodies(mut world: ResMut<Trackbound>, mut set: Bodies) {
+    world.host_mut().write_bodies(|id, body| {
+        let entity = entity_of(id);
         let Some(rigid) = rigid(&mut set, entity) else { return false };
         rigid.set_position(Pose::from_parts(body.position.to_bevy(), body.rotation.to_bevy()), false);
         rigid.set_linvel(body.velocity.to_bevy(), false);
@@ -118,18 +128,18 @@ fn write(mut world: ResMut<Trackbound>, mut set: Bodies) {
     });
 }
 
-fn filter(mut world: ResMut<Trackbound>, context: Context<(&mut RapierRigidBodySet, &mut RapierContextColliders)>) {
-    let (mut bodies, mut colliders) = context.into_inner();
-    for (entity, slot) in &world.mirror().slots {
-        let Some((rigid, &hull)) = rigid(&mut bodies, *entity).zip(colliders.entity2collider().get(entity)) else {
+fn apply_filters(world: Res<Trackbound>, context: Context<(&mut RapierRigidBodySet, &mut RapierContextColliders)>) {
+    let (mut set, mut colliders) = context.into_inner();
+    for (entity, copy) in world.bodies() {
+        let Some((rigid, &hull)) = rigid(&mut set, entity).zip(colliders.entity2collider().get(&entity)) else {
             continue;
         };
-        rigid.set_soft_ccd_prediction(slot.filter.look_ahead);
-        // No component says these two.
+        rigid.set_soft_ccd_prediction(copy.filter.look_ahead);
+        // bevy_rapier has no component for these two.
         rigid.enable_gyroscopic_forces(false);
         rigid.set_allow_fast_rotation(true);
         let Some(old) = colliders.colliders.get(hull).map(|hull| hull.collision_groups()) else { continue };
-        let new = outfit::groups(layers::HULL, hull_filter(old.filter.bits(), slot.filter.track_mesh)).into();
+        let new = bodies::groups(layers::HULL, hull_filter(old.filter.bits(), copy.filter.track_mesh)).into();
         if new != old {
             colliders.colliders[hull].set_collision_groups(new);
         }
@@ -139,7 +149,7 @@ fn filter(mut world: ResMut<Trackbound>, context: Context<(&mut RapierRigidBodyS
 /// Rapier adds the mass of every collider to its body, even a sensor's. A vehicle must have only that of its settings.
 fn remove_added_mass(world: Res<Trackbound>, context: Context<(&RapierRigidBodySet, &mut RapierContextColliders)>) {
     let (set, mut colliders) = context.into_inner();
-    let vehicles = world.sim().host().slots.keys().filter_map(|entity| set.bodies.get(*set.entity2body().get(entity)?));
+    let vehicles = world.bodies().filter_map(|(entity, _)| set.bodies.get(*set.entity2body().get(&entity)?));
     for &handle in vehicles.flat_map(dynamics::RigidBody::colliders) {
         if colliders.colliders.get(handle).is_some_and(|collider| collider.mass() != 0.0) {
             colliders.colliders[handle].set_density(0.0);
@@ -149,12 +159,12 @@ fn remove_added_mass(world: Res<Trackbound>, context: Context<(&RapierRigidBodyS
 
 /// The force and the torque that the game had on each body that wheels are pushing.
 #[derive(Resource, Default)]
-struct OwnForces(Vec<(RigidBodyHandle, Vec3, Vec3)>);
+struct UserForces(Vec<(RigidBodyHandle, Vec3, Vec3)>);
 
 /// As an impulse, a push would all land in the first substep, and rattle a light body on the ground.
-fn push(mut world: ResMut<Trackbound>, mut set: Bodies, mut own: ResMut<OwnForces>) {
+fn apply_pushes(mut world: ResMut<Trackbound>, mut set: Bodies, mut own: ResMut<UserForces>) {
     let hz = world.sim().hz() as f32;
-    for push in world.mirror().pushes.drain(..) {
+    for push in world.host_mut().drain_pushes() {
         let handle = Entity::try_from_bits(push.body.0).and_then(|entity| set.entity2body().get(&entity).copied());
         if let Some((handle, rigid)) = handle.and_then(|handle| Some((handle, set.bodies.get_mut(handle)?))) {
             own.0.push((handle, rigid.user_force(), rigid.user_torque()));
@@ -163,7 +173,7 @@ fn push(mut world: ResMut<Trackbound>, mut set: Bodies, mut own: ResMut<OwnForce
     }
 }
 
-fn stop_pushing(mut set: Bodies, mut own: ResMut<OwnForces>) {
+fn stop_pushing(mut set: Bodies, mut own: ResMut<UserForces>) {
     for (handle, force, torque) in own.0.drain(..).rev() {
         let Some(rigid) = set.bodies.get_mut(handle) else { continue };
         rigid.reset_forces(false);
@@ -173,23 +183,23 @@ fn stop_pushing(mut set: Bodies, mut own: ResMut<OwnForces>) {
     }
 }
 
-fn guide(mut world: ResMut<Trackbound>, mut set: Bodies) {
+fn move_kinematic_bodies(mut world: ResMut<Trackbound>, mut set: Bodies) {
     let dt = world.sim().dt() as f32;
-    for guide in world.mirror().guides.drain(..) {
-        let Some(rigid) = rigid(&mut set, guide.entity) else { continue };
+    for target in world.targets.drain(..) {
+        let Some(rigid) = rigid(&mut set, target.entity) else { continue };
         if rigid.body_type() == RigidBodyType::KinematicPositionBased {
-            rigid.set_next_kinematic_position(Pose::from_parts(guide.goal.translation, guide.goal.rotation));
+            rigid.set_next_kinematic_position(Pose::from_parts(target.goal.translation, target.goal.rotation));
         } else {
-            let (velocity, spin) = guide.velocities(rigid.translation(), rigid.position().rotation, dt);
-            rigid.set_linvel(velocity, true);
-            rigid.set_angvel(spin, true);
+            let motion = target.motion(rigid.translation(), rigid.position().rotation, dt);
+            rigid.set_linvel(motion.velocity, true);
+            rigid.set_angvel(motion.angular_velocity, true);
         }
     }
 }
 
 type GrinderBody = (Entity, &'static mut Motion, Has<Grinding>, Option<&'static mut Velocity>);
 
-fn trade_with_grinders(mut grinders: Query<GrinderBody, With<Grinder>>, mut set: Bodies) {
+fn sync_grinder_velocities(mut grinders: Query<GrinderBody, With<Grinder>>, mut set: Bodies) {
     for (entity, mut motion, is_grinding, velocity) in &mut grinders {
         let Some(rigid) = rigid(&mut set, entity) else { continue };
         if is_grinding {
@@ -200,8 +210,9 @@ fn trade_with_grinders(mut grinders: Query<GrinderBody, With<Grinder>>, mut set:
                 *velocity = new;
             }
         } else {
-            let of_body = (rigid.linvel(), rigid.angvel());
-            (motion.velocity, motion.angular_velocity) = velocity.map_or(of_body, |own| (own.linear, own.angular));
+            let velocity = velocity.map_or(Velocity { linear: rigid.linvel(), angular: rigid.angvel() }, |own| *own);
+            motion.velocity = velocity.linear;
+            motion.angular_velocity = velocity.angular;
         }
     }
 }

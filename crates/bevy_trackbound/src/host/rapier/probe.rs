@@ -7,15 +7,18 @@ use bevy_rapier3d::parry::shape::Ball;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::math::Pose;
 use bevy_rapier3d::rapier::pipeline;
-use trackbound::host::{BodyId, Carrier, Hit, Probe, holds_up};
+use trackbound::host::{Carrier, Hit, Probe, Scenery, holds_up};
 
-use super::Context;
-use crate::host::shared::{Bumper, Grounds};
+use super::context::Context;
+use crate::convert::{ToBevy, ToCore};
+use crate::host::shared::{Bumper, Grounds, Probes};
 use crate::host::track_colliders::PartOfTrack;
-use crate::host::{Probes, layers};
-use crate::{ToBevy, ToCore, Vehicle};
+use crate::layers;
+use crate::vehicle::component::Vehicle;
+use crate::world::body_id;
 
-type Theirs = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
+/// The filter for the game's own solid colliders, which wheels can stand on.
+type GameCollider = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
 type Sets = (
     &'static RapierContextSimulation,
     &'static RapierContextColliders,
@@ -26,7 +29,7 @@ type Sets = (
 #[derive(SystemParam)]
 pub struct Colliders<'w, 's> {
     context: Context<'w, 's, Sets>,
-    theirs: Query<'w, 's, (), Theirs>,
+    game_colliders: Query<'w, 's, (), GameCollider>,
     grounds: Grounds<'w, 's>,
 }
 
@@ -63,7 +66,7 @@ impl Probes for Colliders<'_, '_> {
         let body = parent.and_then(|parent| bodies.rigid_body_entity(parent).zip(bodies.bodies.get(parent)));
         self.grounds.describe(&mut hit, colliders.collider_entity(handle)?);
         if let Some((entity, rigid)) = body.filter(|(_, rigid)| !rigid.is_fixed()) {
-            let id = BodyId(entity.to_bits());
+            let id = body_id(entity);
             let pose = rigid.position();
             let mass = rigid.is_dynamic().then(|| rigid.mass());
             hit.velocity = rigid.velocity_at_point(hit.point.to_bevy()).to_core();
@@ -72,12 +75,8 @@ impl Probes for Colliders<'_, '_> {
         Some(hit)
     }
 
-    fn has_ground(&self) -> bool {
-        !self.theirs.is_empty()
-    }
-
-    fn has_magnet(&self) -> bool {
-        self.grounds.has_magnet()
+    fn scenery(&self) -> Scenery {
+        self.grounds.scenery(!self.game_colliders.is_empty())
     }
 
     fn is_hull_down(&self, vehicle: Entity) -> bool {

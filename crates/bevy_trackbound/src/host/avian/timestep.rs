@@ -3,10 +3,10 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
 
-use crate::host::HostSystems;
-use crate::plugin::{TickStage, Upkeep};
+use crate::convert::ToBevy;
 use crate::pose::Poses;
-use crate::{ToBevy, Trackbound};
+use crate::schedule::{HostSystems, PrepareSchedule, TickStage};
+use crate::world::Trackbound;
 
 /// Who has begun the tick that is under way.
 #[derive(Resource, Clone, Copy, Default, PartialEq)]
@@ -22,8 +22,8 @@ enum BegunBy {
 pub fn plugin(app: &mut App) {
     let steps_by_hand = (begin_by_hand.before(PhysicsStepSystems::First), end_by_hand.after(PhysicsStepSystems::Last));
     app.init_resource::<BegunBy>()
-        .add_systems(Upkeep, follow_settings.in_set(HostSystems::Settings))
-        .add_systems(TickStage::Pace, keep_pace)
+        .add_systems(PrepareSchedule, follow_settings.in_set(HostSystems::Settings))
+        .add_systems(TickStage::Timestep, follow_timestep)
         .add_systems(TickStage::Step, |mut begun: ResMut<BegunBy>| *begun = BegunBy::FixedSchedule)
         .add_systems(TickStage::Settle, |mut begun: ResMut<BegunBy>| *begun = BegunBy::Nobody)
         .add_systems(PhysicsSchedule, steps_by_hand.ambiguous_with_all());
@@ -38,9 +38,9 @@ fn follow_settings(mut world: ResMut<Trackbound>, mut gravity: ResMut<Gravity>, 
 
 /// While it is paused, Avian takes one step of whatever is on its clock, and then clears that. So it steps once more
 /// after `pause`, and once after each `advance_by`.
-fn keep_pace(mut world: ResMut<Trackbound>, time: Res<Time>, physics: Res<Time<Physics>>) {
+fn follow_timestep(mut world: ResMut<Trackbound>, time: Res<Time>, physics: Res<Time<Physics>>) {
     let step = if physics.is_paused() { physics.delta() } else { time.delta().mul_f64(physics.relative_speed_f64()) };
-    world.keep_pace(step);
+    world.follow_timestep(step);
 }
 
 fn begin_by_hand(world: &mut World) {
@@ -49,7 +49,7 @@ fn begin_by_hand(world: &mut World) {
     }
     let step = world.resource::<Time<Physics>>().delta();
     let mut trackbound = world.resource_mut::<Trackbound>();
-    trackbound.keep_pace(step);
+    trackbound.follow_timestep(step);
     if trackbound.is_running {
         world.run_schedule(TickStage::Step);
         world.insert_resource(BegunBy::Hand);
@@ -67,7 +67,7 @@ fn end_by_hand(world: &mut World) -> Result {
 
 /// Avian writes no `Transform` after a step by hand, and would later put each vehicle back at its old one.
 fn write_transforms(world: Res<Trackbound>, mut poses: Poses) {
-    for (&entity, slot) in &world.sim().host().slots {
-        poses.put(entity, slot.body.to_bevy());
+    for (entity, copy) in world.bodies() {
+        poses.teleport(entity, copy.body.to_bevy());
     }
 }

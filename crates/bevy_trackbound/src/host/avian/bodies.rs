@@ -5,14 +5,16 @@ use bevy::prelude::*;
 use trackbound::scene::Movement;
 
 use super::shapes;
-use crate::host::shared::{Bumper, TrackMesh, hull_filter, mesh_tracks};
+use crate::children::{MarkedChildren, despawn_children_with};
+use crate::convert::ToBevy;
+use crate::host::shared::{Bumper, TrackMesh, add_track_colliders, hull_filter};
 use crate::host::track_colliders::{EngineBody, PartOfTrack, mark_track_colliders};
-use crate::host::{HostSystems, layers};
-use crate::parts::{Chassis, Made, clear_with};
-use crate::plugin::Upkeep;
-use crate::prop::Shape;
-use crate::track::Laid;
-use crate::{OwnCollider, Prop, ToBevy, Vehicle};
+use crate::layers;
+use crate::parts::Chassis;
+use crate::prop::{CurrentShape, OwnCollider, Prop};
+use crate::schedule::{HostSystems, PrepareSchedule};
+use crate::track::BakedTracks;
+use crate::vehicle::component::Vehicle;
 
 impl EngineBody for RigidBody {
     type Sensor = Sensor;
@@ -23,21 +25,24 @@ impl EngineBody for RigidBody {
 }
 
 pub fn plugin(app: &mut App) {
-    let tracks = mesh_tracks(|mesh| Some((RigidBody::Static, Collider::from(shapes::mesh(mesh)?))));
+    let tracks = add_track_colliders(|mesh| Some((RigidBody::Static, Collider::from(shapes::mesh(mesh)?))));
     app.add_systems(
-        Upkeep,
-        (vehicles, props, tracks, mark_track_colliders::<RigidBody>, sort_layers).chain().in_set(HostSystems::Outfit),
+        PrepareSchedule,
+        (add_vehicle_bodies, add_prop_bodies, tracks, mark_track_colliders::<RigidBody>, sort_layers)
+            .chain()
+            .in_set(HostSystems::Bodies),
     )
-    .add_observer(clear_with::<Laid, TrackMesh>)
-    .add_observer(clear_with::<Chassis, Bumper>)
-    .add_observer(strip::<Chassis>)
-    .add_observer(strip::<Shape>);
+    .add_observer(despawn_children_with::<BakedTracks, TrackMesh>)
+    .add_observer(despawn_children_with::<Chassis, Bumper>)
+    .add_observer(remove_body::<Chassis>)
+    .add_observer(remove_body::<CurrentShape>);
 }
 
-fn vehicles(
+/// Gives each vehicle that is new or changed its body, its hull and its bumper.
+fn add_vehicle_bodies(
     mut commands: Commands,
     vehicles: Query<(Entity, &Chassis, Option<&CollisionLayers>), (Changed<Chassis>, With<Vehicle>)>,
-    bumpers: Made<Bumper>,
+    bumpers: MarkedChildren<Bumper>,
 ) {
     for (entity, Chassis { settings, is_ghost }, old_layers) in &vehicles {
         let filter = old_layers.map_or(u32::MAX, |layers| layers.filters.0);
@@ -50,7 +55,7 @@ fn vehicles(
             // It never sweeps, but its bounds take in the next tick's path, whatever its margin.
             SweptCcd::LINEAR.with_velocity_threshold(f32::INFINITY, f32::INFINITY),
         ));
-        bumpers.clear(&mut commands, entity);
+        bumpers.despawn(&mut commands, entity);
         if !is_ghost {
             let layers = CollisionLayers::from_bits(layers::BUMPER, layers::BUMPER);
             let capsule = (Collider::from(shapes::bumper(settings)), Friction::ZERO, SpeculativeMargin::ZERO);
@@ -59,22 +64,25 @@ fn vehicles(
     }
 }
 
-fn props(
+/// Gives each prop that is new or changed its body and its collider.
+fn add_prop_bodies(
     mut commands: Commands,
-    props: Query<(Entity, Ref<Prop>, Ref<Shape>), (Changed<Shape>, Without<OwnCollider>)>,
+    props: Query<(Entity, Ref<Prop>, Ref<CurrentShape>), (Changed<CurrentShape>, Without<OwnCollider>)>,
 ) {
     for (entity, prop, shape) in &props {
         let Some(collider) = shapes::solid(&shape).map(Collider::from) else { continue };
         let mut entity = commands.entity(entity);
-        match prop.movement {
-            _ if !prop.is_changed() && !shape.is_added() => &mut entity,
-            Movement::Free { mass } => {
-                entity.try_insert((RigidBody::Dynamic, ColliderDensity(mass / collider.mass(1.0))))
-            }
-            Movement::Platform { .. } => entity.try_insert((RigidBody::Kinematic, SleepingDisabled)),
-            _ => entity.try_insert(RigidBody::Static),
+        // A sea has a new shape on every tick, and keeps its body.
+        if prop.is_changed() || shape.is_added() {
+            match prop.movement {
+                Movement::Free { mass } => {
+                    entity.try_insert((RigidBody::Dynamic, ColliderDensity(mass / collider.mass(1.0))))
+                }
+                Movement::Platform { .. } => entity.try_insert((RigidBody::Kinematic, SleepingDisabled)),
+                _ => entity.try_insert(RigidBody::Static),
+            };
         }
-        .try_insert(collider);
+        entity.try_insert(collider);
     }
 }
 
@@ -85,27 +93,27 @@ fn sort_layers(
     mut commands: Commands,
     unsorted: Query<Entity, Unsorted>,
     mut released: RemovedComponents<PartOfTrack>,
-    colliders: Query<(Entity, &CollisionLayers, Has<PartOfTrack>, Option<&GamesLayers>)>,
+    colliders: Query<(Entity, &CollisionLayers, Has<PartOfTrack>, Option<&OriginalLayers>)>,
 ) {
     for (entity, old, is_track, kept) in colliders.iter_many(unsorted.iter().chain(released.read())) {
-        let games = match kept {
+        let original = match kept {
             Some(kept) if old.memberships.0 == layers::TRACK => kept.0,
             _ => old.memberships.0 & !layers::ALL,
         };
-        let memberships = if is_track { layers::TRACK } else { games };
+        let memberships = if is_track { layers::TRACK } else { original };
         if memberships != old.memberships.0 {
             let new = CollisionLayers::from_bits(memberships, old.filters.0);
-            commands.entity(entity).try_insert((new, GamesLayers(games)));
+            commands.entity(entity).try_insert((new, OriginalLayers(original)));
         }
     }
 }
 
 /// The layers that the game put a collider in, for when it no longer stands for a track.
 #[derive(Component)]
-struct GamesLayers(u32);
+struct OriginalLayers(u32);
 
 /// An entity that is no longer a vehicle or a prop is no longer a body.
-fn strip<C: Component>(removal: On<Remove, C>, mut commands: Commands, bodies: Query<(), With<Collider>>) {
+fn remove_body<C: Component>(removal: On<Remove, C>, mut commands: Commands, bodies: Query<(), With<Collider>>) {
     if bodies.contains(removal.entity) {
         commands.entity(removal.entity).try_remove::<(RigidBody, Collider)>();
     }

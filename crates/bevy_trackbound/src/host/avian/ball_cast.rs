@@ -18,9 +18,9 @@ const CAST_ERROR: f32 = 0.1;
 /// A ball that has been cast at a shape, in that shape's own space.
 pub struct BallCast {
     pub origin: Vec3,
-    /// A unit vector.
+    /// The way that the ball goes, as a unit vector.
     pub direction: Vec3,
-    /// In metres.
+    /// The ball's radius, in metres.
     pub radius: f32,
     /// The furthest that it may go, in metres.
     pub reach: f32,

@@ -78,9 +78,9 @@ twin! {
 
 /// The presses that no tick has had yet.
 #[derive(Component, Default)]
-pub(crate) struct Latched(Latch);
+pub(crate) struct ControlLatch(Latch);
 
-impl Latched {
+impl ControlLatch {
     /// The controls for a tick, which begins with these.
     pub fn take(&mut self, latest: &Controls) -> vehicle::Controls {
         self.0.sample((*latest).into());
@@ -88,8 +88,8 @@ impl Latched {
     }
 }
 
-pub(crate) fn sample_controls(mut players: Query<(&Controls, &mut Latched), Changed<Controls>>) {
-    for (controls, mut latched) in players.iter_mut() {
-        latched.0.sample((*controls).into());
+pub(crate) fn sample_controls(mut players: Query<(&Controls, &mut ControlLatch), Changed<Controls>>) {
+    for (controls, mut latch) in players.iter_mut() {
+        latch.0.sample((*controls).into());
     }
 }

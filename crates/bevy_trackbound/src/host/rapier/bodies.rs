@@ -4,15 +4,18 @@ use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use trackbound::scene::Movement;
 
-use super::{Context, shapes};
-use crate::host::shared::{Bumper, TrackMesh, hull_filter, mesh_tracks};
+use super::context::Context;
+use super::shapes;
+use crate::children::{MarkedChildren, despawn_children_with};
+use crate::convert::ToBevy;
+use crate::host::shared::{Bumper, TrackMesh, add_track_colliders, hull_filter};
 use crate::host::track_colliders::{EngineBody, PartOfTrack, mark_track_colliders};
-use crate::host::{HostSystems, layers};
-use crate::parts::{Chassis, Made, clear_with};
-use crate::plugin::Upkeep;
-use crate::prop::Shape;
-use crate::track::Laid;
-use crate::{OwnCollider, Prop, ToBevy, Vehicle};
+use crate::layers;
+use crate::parts::Chassis;
+use crate::prop::{CurrentShape, OwnCollider, Prop};
+use crate::schedule::{HostSystems, PrepareSchedule};
+use crate::track::BakedTracks;
+use crate::vehicle::component::Vehicle;
 
 impl EngineBody for RigidBody {
     type Sensor = Sensor;
@@ -23,27 +26,28 @@ impl EngineBody for RigidBody {
 }
 
 pub fn plugin(app: &mut App) {
-    let tracks = mesh_tracks(|mesh| shapes::mesh(mesh).map(Collider::from));
+    let tracks = add_track_colliders(|mesh| shapes::mesh(mesh).map(Collider::from));
     app.add_systems(
-        Upkeep,
-        (vehicles, adopt_colliders, props, tracks, mark_track_colliders::<RigidBody>)
+        PrepareSchedule,
+        (add_vehicle_bodies, adopt_colliders, add_prop_bodies, tracks, mark_track_colliders::<RigidBody>)
             .chain()
-            .in_set(HostSystems::Outfit),
+            .in_set(HostSystems::Bodies),
     )
-    .add_observer(clear_with::<Laid, TrackMesh>)
-    .add_observer(clear_with::<Chassis, Bumper>)
-    .add_observer(strip::<Chassis>)
-    .add_observer(strip::<Shape>);
+    .add_observer(despawn_children_with::<BakedTracks, TrackMesh>)
+    .add_observer(despawn_children_with::<Chassis, Bumper>)
+    .add_observer(remove_body::<Chassis>)
+    .add_observer(remove_body::<CurrentShape>);
 }
 
 pub fn groups(memberships: u32, filter: u32) -> CollisionGroups {
     CollisionGroups::new(Group::from_bits_truncate(memberships), Group::from_bits_truncate(filter))
 }
 
-fn vehicles(
+/// Gives each vehicle that is new or changed its body, its hull and its bumper.
+fn add_vehicle_bodies(
     mut commands: Commands,
     vehicles: Query<(Entity, &Chassis, Option<&CollisionGroups>), (Changed<Chassis>, With<Vehicle>)>,
-    bumpers: Made<Bumper>,
+    bumpers: MarkedChildren<Bumper>,
 ) {
     let massless = ColliderMassProperties::Density(0.0);
     for (entity, Chassis { settings, is_ghost }, old_groups) in &vehicles {
@@ -59,7 +63,7 @@ fn vehicles(
             (Collider::from(shapes::hull(settings)), massless, Friction::new(settings.hull.friction)),
             groups(layers::HULL, hull_filter(filter, false)),
         ));
-        bumpers.clear(&mut commands, entity);
+        bumpers.despawn(&mut commands, entity);
         if !is_ghost {
             let capsule = (Collider::from(shapes::bumper(settings)), massless, Friction::new(0.0));
             commands.spawn((
@@ -77,15 +81,19 @@ fn vehicles(
 fn adopt_colliders(
     mut commands: Commands,
     vehicles: Query<Entity, (Added<Chassis>, With<Vehicle>)>,
-    families: Query<&Children>,
+    children: Query<&Children>,
     colliders: Query<Entity, (With<RapierColliderHandle>, Without<RigidBody>)>,
 ) {
-    for collider in colliders.iter_many(vehicles.iter().flat_map(|vehicle| families.iter_descendants(vehicle))) {
+    for collider in colliders.iter_many(vehicles.iter().flat_map(|vehicle| children.iter_descendants(vehicle))) {
         commands.entity(collider).try_remove::<RapierColliderHandle>();
     }
 }
 
-fn props(mut commands: Commands, props: Query<(Entity, &Prop, &Shape), (Changed<Shape>, Without<OwnCollider>)>) {
+/// Gives each prop that is new or changed its body and its collider.
+fn add_prop_bodies(
+    mut commands: Commands,
+    props: Query<(Entity, &Prop, &CurrentShape), (Changed<CurrentShape>, Without<OwnCollider>)>,
+) {
     for (entity, prop, shape) in &props {
         let body = match prop.movement {
             Movement::Free { mass } => (RigidBody::Dynamic, ColliderMassProperties::Mass(mass)),
@@ -112,14 +120,14 @@ pub fn sort_colliders(
     context: Context<(Entity, &mut RapierContextSimulation, &mut RapierContextColliders, &RapierRigidBodySet)>,
 ) {
     let (context, mut simulation, mut colliders, bodies) = context.into_inner();
-    for (handle, link, games, is_track) in entities.iter_many(unsorted.iter().chain(released.read())) {
+    for (handle, link, original, is_track) in entities.iter_many(unsorted.iter().chain(released.read())) {
         if link.0 != context {
             continue;
         }
         let Some(collider) = colliders.colliders.get_mut(handle.0) else { continue };
         let old = collider.collision_groups();
-        let games = games.map_or(u32::MAX, |groups| groups.memberships.bits());
-        let memberships = if is_track { layers::TRACK } else { games & !layers::ALL };
+        let original = original.map_or(u32::MAX, |groups| groups.memberships.bits());
+        let memberships = if is_track { layers::TRACK } else { original & !layers::ALL };
         collider.set_collision_groups(old.with_memberships(memberships.into()));
         // Rapier's queries would not see it until its first step.
         if collider.is_enabled() {
@@ -130,7 +138,7 @@ pub fn sort_colliders(
 }
 
 /// An entity that is no longer a vehicle or a prop is no longer a body.
-fn strip<C: Component>(removal: On<Remove, C>, mut commands: Commands, bodies: Query<(), With<Collider>>) {
+fn remove_body<C: Component>(removal: On<Remove, C>, mut commands: Commands, bodies: Query<(), With<Collider>>) {
     if bodies.contains(removal.entity) {
         commands.entity(removal.entity).try_remove::<(RigidBody, Collider)>();
     }
