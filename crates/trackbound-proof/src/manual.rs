@@ -1,6 +1,6 @@
 //! The pages of the manual, so that `cargo test -p trackbound-proof --doc` runs every Rust block in them.
 //!
-//! `bevy.md` is left out, because this crate does not depend on Bevy. Any other fenced block needs a language, such as
+//! `bevy.md` is run by `bevy_trackbound`, since this crate does not depend on Bevy. Any other fenced block needs a language, such as
 //! `text`, or rustdoc takes it for Rust.
 
 #[doc = include_str!("../../../docs/checking.md")]
@@ -29,6 +29,9 @@ struct Fleet;
 
 #[doc = include_str!("../../../docs/formats.md")]
 struct Formats;
+
+#[doc = include_str!("../../../docs/front-ends.md")]
+struct FrontEnds;
 
 #[doc = include_str!("../../../docs/grinding.md")]
 struct Grinding;

@@ -126,7 +126,7 @@ fn every_scene_and_vehicle_file_runs_with_no_warning() {
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let anchor = |heading: &str| {
-        heading.trim_start_matches('#').trim().to_lowercase().replace(['`', ',', '[', ']'], "").replace(' ', "-")
+        heading.trim_start_matches('#').trim().to_lowercase().replace(['`', ',', '[', ']', '\''], "").replace(' ', "-")
     };
     for (path, page) in pages() {
         let links = page.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
@@ -141,5 +141,15 @@ fn every_link_leads_to_a_file_and_a_heading() {
             };
             assert!(target.exists() && (heading.is_empty() || has_heading()), "{}: {link}", path.display());
         }
+    }
+}
+
+#[test]
+fn every_source_file_in_the_map_of_a_tick_exists() {
+    let page = std::fs::read_to_string(root().join("docs/methods.md")).unwrap();
+    let files: Vec<&str> = page.split([' ', '`', '\n']).filter(|word| word.ends_with(".rs")).collect();
+    assert!(files.contains(&"vehicle/step.rs"));
+    for file in files {
+        assert!(root().join("crates/trackbound/src").join(file).is_file(), "{file}");
     }
 }
