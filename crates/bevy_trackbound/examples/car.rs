@@ -16,6 +16,5 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
 
 fn drive(keys: Res<ButtonInput<KeyCode>>, mut car: Single<&mut Controls>) {
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
-    car.throttle = axis(KeyCode::KeyS, KeyCode::KeyW);
-    car.steer = axis(KeyCode::KeyA, KeyCode::KeyD);
+    (car.throttle, car.steer) = (axis(KeyCode::KeyS, KeyCode::KeyW), axis(KeyCode::KeyA, KeyCode::KeyD));
 }

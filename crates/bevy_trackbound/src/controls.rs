@@ -11,6 +11,7 @@ macro_rules! twin {
         #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
         #[reflect(Component, Debug, Default, PartialEq)]
         #[non_exhaustive]
+        #[type_path = "bevy_trackbound::vehicle::controls"]
         pub struct $name {$(
             #[doc = concat!("As [in the core](vehicle::", stringify!($name), "::", stringify!($field), ").")]
             pub $field: $kind,

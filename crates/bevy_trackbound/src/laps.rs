@@ -8,6 +8,7 @@ use trackbound::sim::Racer;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_trackbound::vehicle::race"]
 pub struct Laps {
     /// How many laps the vehicle has done.
     pub count: u32,

@@ -8,6 +8,7 @@ use crate::convert::ToBevy;
 /// How a vehicle or a [`Grinder`](crate::Grinder) moves, in world space, with any engine or none. Read it, or set it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
+#[type_path = "bevy_trackbound::vehicle"]
 pub struct Motion {
     /// The velocity, in m/s.
     pub velocity: Vec3,

@@ -13,6 +13,7 @@ use trackbound_io::{BUILT_IN, Document};
 
 /// Baked tracks, with whatever else their scene holds. Load one from a scene file or from a track file of any kind.
 #[derive(Asset, Clone, Debug, TypePath)]
+#[type_path = "bevy_trackbound::asset"]
 pub struct TrackAsset(pub(crate) Arc<Stage>);
 
 impl TrackAsset {
@@ -57,6 +58,7 @@ impl From<Track> for TrackAsset {
 /// The settings of a vehicle or a train. Load one from a vehicle file. A change to it reaches all that use it, as they
 /// drive.
 #[derive(Asset, Clone, Debug, TypePath)]
+#[type_path = "bevy_trackbound::asset"]
 pub struct VehicleAsset(pub(crate) Arc<Model>);
 
 impl VehicleAsset {
@@ -113,4 +115,5 @@ impl From<TrainSettings> for VehicleAsset {
 
 /// The poses of a run, for a [`GhostPlayer`](crate::GhostPlayer). Load one from a ghost's file.
 #[derive(Asset, Clone, Debug, Deref, TypePath)]
+#[type_path = "bevy_trackbound::asset"]
 pub struct GhostAsset(pub trackbound_io::Ghost);

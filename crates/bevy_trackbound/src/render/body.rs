@@ -12,6 +12,7 @@ use crate::parts::{Cars, Chassis, Part, PartReadout};
 /// The colour of a vehicle's or a train's generated look. Without it, each gets one in turn.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Debug, PartialEq)]
+#[type_path = "bevy_trackbound::render"]
 pub struct Livery(pub Color);
 
 /// The entities with a `C` that need a new look.

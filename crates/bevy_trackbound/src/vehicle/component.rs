@@ -17,6 +17,7 @@ use crate::readout::Readout;
 #[derive(Component, Clone, Debug, Deref, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
 #[require(Transform, TransformInterpolation, Controls, ControlLatch, Motion, Readout)]
+#[type_path = "bevy_trackbound::vehicle"]
 pub struct Vehicle(pub Handle<VehicleAsset>);
 
 impl Default for Vehicle {

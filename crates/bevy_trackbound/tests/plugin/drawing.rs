@@ -59,6 +59,27 @@ fn controls_can_be_set_by_reflection() {
     assert_near(game.run(1.0).speed(car), 5.0, 0.1, &game);
 }
 
+/// Bevy's own scene files name components and assets by these paths, so a type must keep its path when its file moves.
+#[test]
+fn every_reflected_type_has_the_path_that_it_was_released_with() {
+    const RELEASED: &str = "
+        camera::ChaseCamera camera::RideCamera ghost::GhostPlayer ghost::GhostRecorder grinder::Grinder grinder::Grinding
+        parts::OwnLook parts::Part parts::PartReadout prop::Ground prop::OwnCollider prop::Prop prop::TrackCollider
+        readout::Readout refused::Refused render::Livery render::gizmos::TrackboundGizmos scene::Cast scene::FromScene
+        scene::WholeScene show::Shown track::OnTrack track::Rail track::Track train::Effort train::Train vehicle::Motion
+        vehicle::Vehicle vehicle::controls::Controls vehicle::controls::Scales vehicle::race::AutoDriver
+        vehicle::race::Ghost vehicle::race::Laps vehicle::race::Respawn vehicle::race::Route vehicle::race::Script
+    ";
+
+    let registry = Game::new(Engine::None, 60.0).world().resource::<AppTypeRegistry>().clone();
+    for path in RELEASED.split_whitespace() {
+        assert!(registry.read().get_with_type_path(&format!("bevy_trackbound::{path}")).is_some(), "{path}");
+    }
+    assert_eq!(TrackAsset::type_path(), "bevy_trackbound::asset::TrackAsset");
+    assert_eq!(VehicleAsset::type_path(), "bevy_trackbound::asset::VehicleAsset");
+    assert_eq!(bevy_trackbound::GhostAsset::type_path(), "bevy_trackbound::asset::GhostAsset");
+}
+
 #[derive(Resource)]
 struct Elsewhere(Simulation<RapierHost>);
 

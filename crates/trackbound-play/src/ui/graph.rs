@@ -1,7 +1,7 @@
 //! Graphs to read, and graphs to drag.
 
-use bevy_egui::egui::{self, Color32, Rect, RichText, Sense, Ui, Vec2};
-use egui_plot::{Line, Plot, PlotBounds, PlotPoint, VLine};
+use bevy_egui::egui::{self, Color32, FontId, Rect, RichText, Sense, Ui, Vec2};
+use egui_plot::{AxisHints, GridInput, Line, Plot, PlotBounds, PlotPoint, VLine, uniform_grid_spacer};
 use trackbound_tools::edit::{CurveEdit, Reading};
 
 use super::theme::{ACCENT, SERIES_COLOURS};
@@ -12,6 +12,10 @@ const READING_HEIGHT: f32 = 64.0;
 const CURVE_HEIGHT: f32 = 96.0;
 /// The width of the numbers beside a graph, in points. It keeps graphs that are above each other in line.
 const AXIS_WIDTH: f32 = 26.0;
+/// The lines of a grid are at least this many points apart.
+const LEAST_GRID_GAP: f32 = 16.0;
+/// Lines that are nearer than this many points are drawn fainter.
+const GRID_FADE_GAP: f32 = 300.0;
 /// The size of the square in which a handle can be grabbed, in points.
 const HANDLE_SIZE: f32 = 14.0;
 /// The room that is left round a curve, as a share of its size.
@@ -47,8 +51,24 @@ fn fixed_plot<'a>(name: &str, height: f32) -> Plot<'a> {
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .allow_double_click_reset(false)
-        .y_axis_min_width(AXIS_WIDTH)
-        .grid_spacing(6.0..=80.0)
+        .grid_spacing(LEAST_GRID_GAP..=GRID_FADE_GAP)
+        .x_grid_spacer(uniform_grid_spacer(round_steps))
+        .y_grid_spacer(uniform_grid_spacer(round_steps))
+        .custom_x_axes(vec![small_labels(AxisHints::new_x())])
+        .custom_y_axes(vec![small_labels(AxisHints::new_y()).min_thickness(AXIS_WIDTH)])
+}
+
+/// An axis with small numbers on every line of the grid.
+fn small_labels(axis: AxisHints<'_>) -> AxisHints<'_> {
+    axis.tick_label_font(FontId::proportional(10.0)).label_spacing(0.0..=LEAST_GRID_GAP)
+}
+
+/// The step between the lines of a grid: 1, 2 or 5 times a power of ten. The plot's own steps are powers of ten, which
+/// leave a low graph with no number but 0.
+fn round_steps(grid: GridInput) -> [f64; 3] {
+    let power = 10_f64.powf(grid.base_step_size.log10().floor());
+    let steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
+    [steps.into_iter().find(|&step| step >= grid.base_step_size).unwrap_or(10.0 * power); 3]
 }
 
 /// Draws up to three `series` on one scale, under their names. A `cursor` marks a place on the horizontal axis.

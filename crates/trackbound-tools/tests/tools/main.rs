@@ -15,7 +15,12 @@ use trackbound_tools::edit::{Draft, Lineup};
 type Session = trackbound_tools::edit::Session<RapierHost>;
 
 /// A coaster of one straight, to which a test can add pieces.
-const FAST_STRAIGHT: &str = "[[track]]\nkind = 'coaster'\ndesign = { speed = 25 }\npieces = [{ straight = 30 }]\n";
+const FAST_STRAIGHT: &str = "
+[[track]]
+kind = 'coaster'
+design = { speed = 25 }
+pieces = [{ straight = 30 }, { forces = 'time', vertical = [{ to = 1, over = 1 }] }]
+";
 
 fn open(source: impl AsRef<Path>) -> Session {
     open_with(source, None, 0)

@@ -44,6 +44,7 @@ mod roster;
 mod scalar;
 mod space;
 mod state;
+mod suitability;
 mod travel;
 mod wheels;
 mod wide;

@@ -3,7 +3,6 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::lanes::{Lanes, Lanewise, lanewise};
-use super::road::REACH;
 use crate::STANDARD_GRAVITY;
 use crate::math::Vector;
 use crate::math::decayed_share;
@@ -12,7 +11,7 @@ use crate::vehicle::laws::slide::{DriftState, Slide};
 use crate::vehicle::laws::spring::Gains;
 use crate::vehicle::laws::steering::Rack;
 use crate::vehicle::laws::tyre::{Planar, WarmStart};
-use crate::vehicle::{HANGING, LANDING_DECELERATION, Law, Vehicle};
+use crate::vehicle::{HANGING, LANDING_DECELERATION, Vehicle};
 
 /// A car leaves the lanes before its hull is this near to the road, in metres.
 const CLEARANCE: f32 = 0.01;
@@ -140,17 +139,6 @@ impl<R: Lanes> LaneModel<R> {
             support.set_lane(lane, one);
         }
     }
-}
-
-/// Whether the lanes know all that a vehicle is made of. One that they do not is always stepped alone.
-pub(super) fn suits_lanes(vehicle: &Vehicle) -> bool {
-    let settings = vehicle.settings();
-    let chassis = vehicle.chassis();
-    let is_plain = match vehicle.is_hovering() {
-        true => settings.hover.law == Law::Spring,
-        false => chassis.wheels.iter().all(|mount| mount.up == Vec3::Y && mount.forward == Vec3::NEG_Z),
-    };
-    is_plain && chassis.radius <= REACH && settings.magnet.greatest_pull == 0.0
 }
 
 impl LaneModel<f32> {

@@ -200,7 +200,7 @@ fn central_impulse<R: Lanes>(state: &State<R>, tick: &Tick<R>, dip: R) -> Vector
     let up = vector(-state.roll, one, state.pitch);
     let nose = vector(R::splat(0.0), state.pitch, -one);
     let felt_dip = (dip.max_scalar(0.0) * body.dip_load).masked(state.is_held.is_set());
-    let of_road = vector(state.heading.sin * state.boost, -felt_dip, -state.heading.cos * state.boost);
+    let of_road = vector(state.heading.sin * state.zone_boost, -felt_dip, -state.heading.cos * state.zone_boost);
     let of_body = nose * (state.controls.boost * body.boost) - up * (body.response.downforce * velocity.z * velocity.z);
     velocity * (kept - 1.0) + (tick.gravity + of_road + of_body) * R::splat(tick.dt)
 }

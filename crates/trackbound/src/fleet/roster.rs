@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::chunk::{CHUNK_SIZE, Loan, NewChunk};
-use super::model::{LaneModel, suits_lanes};
+use super::model::LaneModel;
 use super::scalar::ScalarState;
+use super::suitability::suits_lanes;
 use super::{Fleet, Layout, SharedModel, wide};
 use crate::Error;
 use crate::error::{Allowed, refuse_any};

@@ -33,7 +33,7 @@ lanewise! {
         /// Whether a magnet holds the vehicle.
         is_held: R,
         /// The acceleration that boost zones gave in the last tick, for the next to apply, in m/s².
-        boost: R,
+        zone_boost: R,
         /// The yaw of the nose, from the way of the road.
         heading: Yaw<R>,
         /// The tilt after the heading, nose up, in radians.
@@ -126,7 +126,7 @@ impl State<f32> {
         let frame = Quat::from(self.ground.frame);
         let mut memory = CompactState::cruising(road.place(&self.spot).distance, frame * Vec3::Y, self.is_held > 0.0);
         memory.road_turn = frame * vec3(self.road_pitch, 0.0, self.road_roll);
-        memory.transient.zone_boost = self.boost;
+        memory.transient.zone_boost = self.zone_boost;
         memory.transient.hover.turn_rate = self.turning;
         memory.transient.hover.lean.x = self.leaning;
         memory.transient.hover.yaw_error = self.yawed;
@@ -158,7 +158,7 @@ impl State<f32> {
         self.spin = Vector::splat(local(body.angular_velocity));
         Vec3 { x: self.road_pitch, z: self.road_roll, .. } = local(memory.road_turn);
         self.is_held = memory.is_held.into();
-        self.boost = memory.transient.zone_boost;
+        self.zone_boost = memory.transient.zone_boost;
         self.is_parked = 0.0;
         self.strayed = Planar::default();
         self.turning = memory.transient.hover.turn_rate;

@@ -48,7 +48,7 @@ pub(super) fn travel<R: Lanes>(
 
     ask_zones(&mut cell, [&from, &state.spot], tick, course);
     state.grip = cell.grip;
-    state.boost = cell.boost;
+    state.zone_boost = cell.boost;
     let is_magnetic = cell.is_magnetic * tick.body.has_magnet;
     let is_held = state.is_held;
     let is_in_sight = (along.abs() + tick.body.extents.reach.along).is_under(WARNING);

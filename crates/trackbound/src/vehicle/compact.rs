@@ -44,7 +44,8 @@ impl CompactState {
         state
     }
 
-    /// Whether the vehicle remembers nothing that the lanes of a fleet would lose.
+    /// Whether the vehicle remembers nothing that the lanes of a fleet would lose, and so may go back into them. Whether
+    /// the lanes honour its settings at all is for `fleet/suitability.rs` to say.
     pub fn is_cruising(&self) -> bool {
         let Transient { adhesion, barrier, hull_contact, .. } = self.transient;
         let is_clear = barrier.yaw_error == 0.0 && !barrier.contact.is_recent() && !hull_contact.is_recent();

@@ -1,8 +1,8 @@
 //! What a vehicle remembers between ticks.
 //!
-//! A stage that needs to remember something gets a field of [`Transient`], and nothing more has to be done: that is
-//! reset, copied into snapshots and kept by a fleet as a whole. A field that must outlast a teleport or be in a saved
-//! game goes into [`VehicleState`], and the compiler then asks what resetting and saving are to do with it.
+//! A stage that needs to remember something gets a field of [`Transient`]. That is reset, copied into snapshots and kept
+//! by a fleet as a whole, and is left out of saved games. A field that must outlast a teleport or be in a saved game goes
+//! into [`VehicleState`], and the compiler then asks what resetting and saving are to do with it.
 
 use super::collide::ContactTimer;
 use super::collide::barrier::BarrierScrape;
@@ -153,7 +153,7 @@ impl VehicleState {
             mode: _,
             controls: _,
             steer_tangent: _,
-            // These find themselves again within a few ticks.
+            // A loaded vehicle starts these afresh, as a teleported one does.
             transient: _,
             wheels: _,
             thrusters: _,

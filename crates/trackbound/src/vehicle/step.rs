@@ -135,7 +135,7 @@ impl Vehicle {
         self.state.mode = mode;
         self.state.transient.drift = Default::default();
         self.state.transient.time_overturned = 0.0;
-        self.state.transient.adhesion.assist_time = 0.0;
+        self.state.transient.adhesion.landing_time = 0.0;
         self.state.wheels.unload();
         self.contacts.pose = None;
         self.contacts.wheels.lose_ground();

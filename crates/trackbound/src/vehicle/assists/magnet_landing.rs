@@ -1,4 +1,6 @@
 //! Lands a vehicle on a magnet: turns it to face the surface, draws it in, and stops its hull short of the ground.
+//!
+//! This is for a vehicle on its wheels. A hovercraft is turned by `forces/hover/attitude.rs`, and stopped by `cushion.rs`.
 
 use glam::Vec3;
 
@@ -31,7 +33,7 @@ const LANDING_CLEARANCE: f32 = 0.03;
 #[inline]
 pub(in crate::vehicle) fn is_assisted(tick: &Tick, adhesion: &Adhesion) -> bool {
     let magnet = &tick.settings.magnet;
-    tick.contacts.magnet.is_some() && magnet.assist > 0.0 && adhesion.assist_time <= magnet.assist_time
+    tick.contacts.magnet.is_some() && magnet.assist > 0.0 && adhesion.landing_time <= magnet.assist_time
 }
 
 /// Turns a vehicle that is not yet on its wheels to face the magnet's `plane`, and draws it in unless it `is_jumping`.
@@ -48,12 +50,12 @@ pub(in crate::vehicle) fn assist_landing(
     let rising = body.velocity.dot(normal);
     let is_near = plane.height < (chassis.ride_height + chassis.radius * NEAR_SHARE).into()
         && body.up().dot(normal) > NEAR_COSINE;
-    let is_still_moving = adhesion.assist_time > 0.0 && is_assisted(tick, adhesion) && rising.abs() > SETTLED_SPEED;
+    let is_still_moving = adhesion.landing_time > 0.0 && is_assisted(tick, adhesion) && rising.abs() > SETTLED_SPEED;
     if is_near && are_wheels_down(tick) && !is_still_moving {
         adhesion.end_landing();
         return;
     }
-    adhesion.assist_time += tick.dt;
+    adhesion.landing_time += tick.dt;
     if !is_assisted(tick, adhesion) {
         return;
     }

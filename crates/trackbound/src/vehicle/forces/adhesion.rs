@@ -23,7 +23,7 @@ pub(crate) struct Adhesion {
     /// How long it is until the magnet may take hold again, in seconds.
     pub recovery_left: f32,
     /// How long a landing on the magnet has lasted, in seconds. It is 0 once the vehicle is on its wheels.
-    pub assist_time: f32,
+    pub landing_time: f32,
     /// Whether the landing began with the vehicle on its side or its roof.
     pub is_flipping: bool,
     /// The velocity that the vehicle has if nothing has hit it, in m/s.
@@ -45,14 +45,14 @@ impl Adhesion {
     /// How much of the `centripetal` acceleration of following the surface the springs are to feel, in m/s². As the
     /// magnet takes hold, they hand it over gradually.
     pub fn load_on_springs(&self, magnet: &Magnet, centripetal: f32) -> f32 {
-        let is_rolling_on = self.assist_time == 0.0;
+        let is_rolling_on = self.landing_time == 0.0;
         centripetal * (1.0 - self.share) * f32::from(is_rolling_on)
             + centripetal.max(0.0) * self.share * magnet.dip_load
     }
 
     /// Notes that a landing is over.
     pub fn end_landing(&mut self) {
-        self.assist_time = 0.0;
+        self.landing_time = 0.0;
         self.is_flipping = false;
     }
 
@@ -68,7 +68,7 @@ impl Adhesion {
         self.held == Some(is_held)
             && self.share == f32::from(is_held)
             && self.recovery_left == 0.0
-            && self.assist_time == 0.0
+            && self.landing_time == 0.0
     }
 }
 

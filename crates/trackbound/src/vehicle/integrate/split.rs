@@ -36,7 +36,7 @@ pub(in crate::vehicle) fn defer_on_wheels(
     body: &mut Body,
 ) -> Vec3 {
     let half = 0.5 * (body.velocity - tick.start_velocity);
-    let is_drawn_to_magnet = memory.adhesion.assist_time > 0.0 && !memory.is_jumping;
+    let is_drawn_to_magnet = memory.adhesion.landing_time > 0.0 && !memory.is_jumping;
     let deferred = if !is_supported && !is_drawn_to_magnet {
         half
     } else if memory.time_overturned == 0.0 {

@@ -66,8 +66,8 @@ impl<R: Real> Gains<R> {
         Suspension::new(spring_impulse, self.dt * share * self.damping, inv_effective_mass)
     }
 
-    /// Adds an anti-roll bar to a suspension that is `twist` shorter than the one at the bar's other end. `share` is the
-    /// weight whose spring the bar is as stiff as. It returns the bar's damping, which is the least that is stable.
+    /// Adds an anti-roll bar to a suspension that is `twist` metres shorter than the one at the bar's other end. `share`
+    /// scales the bar's stiffness as it does a spring's. It returns the bar's damping, which is the least that is stable.
     #[inline(always)]
     pub fn add_anti_roll_bar(&self, suspension: &mut Suspension<R>, share: R, twist: R, inv_effective_mass: R) -> R {
         let impulse_per_metre = R::splat(0.5) * self.dt * share * self.stiffness;

@@ -32,7 +32,8 @@ pub(crate) struct WheelMount {
     pub reverse_stiffness: f32,
     /// The wheel at the other end of the axle.
     pub opposite: Option<usize>,
-    /// The stiffness of the anti-roll bar to the opposite wheel, as the share of the mass whose spring is as stiff.
+    /// The stiffness of the anti-roll bar to the opposite wheel. It is in the same measure as `share`, which scales the
+    /// wheel's own spring, so a bar whose value equals that doubles the axle's stiffness in roll.
     pub anti_roll: f32,
 }
 
@@ -56,8 +57,12 @@ pub(super) fn mount_wheels(settings: &Settings) -> (Vec<WheelMount>, SteeringGeo
         let opposite = opposite(wheels, index);
         let up = wheel.up.normalize();
         let right = wheel.forward.cross(wheel.up).normalize();
-        let anti_roll =
-            |other: usize| 0.25 * (wheel.anti_roll + wheels[other].anti_roll) * (weights[index] + weights[other]);
+        // Both ends of a bar must be as stiff, so each takes the mean of the two wheels' settings and of their weights.
+        let anti_roll = |other: usize| {
+            let mean_setting = 0.5 * (wheel.anti_roll + wheels[other].anti_roll);
+            let mean_weight = 0.5 * (weights[index] + weights[other]);
+            mean_setting * mean_weight
+        };
         WheelMount {
             anchor: anchors[index],
             forward: up.cross(right),

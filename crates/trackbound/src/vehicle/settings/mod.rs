@@ -22,7 +22,7 @@ use crate::{Error, Setting, Value};
 
 /// The most wheels that a vehicle may have. A step keeps them all on the stack.
 pub const MAX_WHEELS: usize = 16;
-/// The most thrusters that it may have.
+/// The most thrusters that a vehicle may have.
 pub const MAX_THRUSTERS: usize = MAX_WHEELS;
 const MAX_GEARS: usize = 32;
 
@@ -48,48 +48,48 @@ settings! {
         ground_layers / with_ground_layers: u32 = u32::MAX, 0.0..=4_294_967_295.0, "";
         /// The shape that collides.
         hull / with_hull: Hull = Hull::default();
-        /// Up to [`MAX_WHEELS`] of them.
+        /// The vehicle's wheels, of which it may have up to [`MAX_WHEELS`].
         wheels / with_wheels: Vec<Wheel> = four_wheels();
         /// What all the tyres have in common.
         tyres / with_tyres: Tyres = Tyres::default();
         /// What drives the wheels.
         engine / with_engine: Engine = Engine::default();
-        /// An engine curve and a gearbox, if it has them.
+        /// A torque curve and a gearbox, if the vehicle has them.
         gears / with_gears: Gears = Gears::default();
         /// What stops the wheels.
         brakes / with_brakes: Brakes = Brakes::default();
-        /// How far they turn.
+        /// How far the steering turns the wheels.
         steering / with_steering: Steering = Steering::default();
         /// An aid against spinning.
         stability / with_stability: Stability = Stability::default();
         /// A slide that holds itself.
         drift / with_drift: Drift = Drift::default();
-        /// What it does in a jump.
+        /// How the vehicle turns and falls in a jump.
         air / with_air: Air = Air::default();
-        /// What gets it off its side.
+        /// An aid that turns the vehicle back off its side or its roof.
         righting / with_righting: Righting = Righting::default();
-        /// What it flies with.
+        /// The wings that the vehicle flies with.
         wings / with_wings: Wings = Wings::default();
-        /// Up to [`MAX_THRUSTERS`] of them. With wheels too, the `hover` control chooses.
+        /// The vehicle's thrusters, up to [`MAX_THRUSTERS`]. If it has wheels too, the `hover` control chooses.
         thrusters / with_thrusters: Vec<Thruster> = Vec::new();
-        /// How they hold it up.
+        /// How the thrusters hold the vehicle up.
         hover / with_hover: Hover = Hover::default();
-        /// How it steers on them.
+        /// How the vehicle steers on its thrusters.
         helm / with_helm: Helm = Helm::default();
         /// Whether the vehicle catches rails.
         grinder / with_grinder: bool = false;
         /// The point of the vehicle that rides on a rail.
         feet / with_feet: Vec3 = Vec3::ZERO, -100.0..=100.0, "m";
-        /// How it catches, rides and leaves them.
+        /// How the vehicle catches, rides and leaves rails.
         grind / with_grind: GrindSettings = GrindSettings::default();
-        /// What barriers do to it.
+        /// What a track's barriers do to the vehicle.
         barriers / with_barriers: Barriers = Barriers::default();
-        /// What holds it to a magnetic road.
+        /// What holds the vehicle to a magnetic road.
         magnet / with_magnet: Magnet = Magnet::default();
     }
 }
 
-/// Front left, front right, rear left, rear right.
+/// The default wheels, in this order: front left, front right, rear left, rear right.
 fn four_wheels() -> Vec<Wheel> {
     let front = Wheel::default().with_steer(1.0).with_drive(0.35).with_brake(0.68);
     let rear = Wheel::default().with_grip(1.25).with_drive(0.65).with_brake(0.32).with_handbrake(1.0);

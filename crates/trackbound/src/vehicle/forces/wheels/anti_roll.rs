@@ -1,7 +1,7 @@
 //! Anti-roll bars, which tie each wheel's suspension to that of the wheel opposite.
 //!
 //! A bar's stiffness is worked out in `model/mount.rs`, and its formula is `Gains::add_anti_roll_bar` in
-//! `laws/spring.rs`.
+//! `laws/spring.rs`. A fleet's lanes use both of those, but join the wheels themselves, in `fleet/wheels.rs`.
 
 use super::constraints::{QuadMotion, WheelConstraints};
 use crate::math::{Number, Quad, QuadMask, Vector};
