@@ -3,13 +3,15 @@
 use rapier3d::prelude::*;
 use trackbound::Error;
 use trackbound::glam::Vec3;
-use trackbound::host::{BodyId, Filter, Hit, Host, Probe, Push, check_length_unit, holds_up};
+use trackbound::host::{
+    BodyId, Filter, GroundMap, GroundMaterial, Hit, Host, Probe, Push, check_length_unit, holds_up,
+};
 use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::track::Mesh;
 use trackbound::vehicle::{Body, Settings};
 
 use crate::layers::BUMPER;
-use crate::registry::{Registry, Role, Surface};
+use crate::registry::{Registry, Role};
 use crate::shapes;
 
 /// The least limit on speed that a world with vehicles has, in m/s. Rapier's own is 400.
@@ -58,12 +60,23 @@ impl RapierHost {
     /// Scales the friction of tyres on a collider by `grip`, and gives it the `tag` that they report. Without this,
     /// its grip is 1 and its tag is its `user_data`.
     pub fn set_surface(&mut self, collider: ColliderHandle, grip: f32, tag: u64) {
-        let grip = if grip.is_finite() { grip.max(0.0) } else { 1.0 };
-        self.registry.surfaces.insert(collider, Surface { grip, tag });
+        let magnet = self.registry.magnets.contains(&collider);
+        let plain = || GroundMaterial::default().with_magnet(magnet).into();
+        let ground = self.registry.grounds.remove(&collider).unwrap_or_else(plain);
+        self.set_ground(collider, ground.map(|material| material.with_grip(grip).with_tag(tag)));
+    }
+
+    /// Gives a collider its grip, rolling drag, magnet and tag: one [`GroundMaterial`] for all of it, or a
+    /// [`GroundMap`] with one for each triangle of a mesh.
+    pub fn set_ground(&mut self, collider: ColliderHandle, ground: impl Into<GroundMap>) {
+        self.registry.set_ground(collider, ground.into());
     }
 
     /// Makes a collider magnetic ground, or ordinary again.
     pub fn set_magnet(&mut self, collider: ColliderHandle, magnet: bool) {
+        if let Some(ground) = self.registry.grounds.get_mut(&collider) {
+            *ground = ground.map(|material| material.with_magnet(magnet));
+        }
         if magnet {
             self.registry.magnets.insert(collider);
         } else {
@@ -193,7 +206,7 @@ impl Host for RapierHost {
         self.registry.bodies.remove(&Self::handle(body));
         for collider in self.world.bodies.get(Self::handle(body)).map_or(&[][..], RigidBody::colliders) {
             self.registry.roles.remove(collider);
-            self.registry.surfaces.remove(collider);
+            self.registry.grounds.remove(collider);
             self.registry.magnets.remove(collider);
         }
         self.world_mut().remove_body(Self::handle(body));
@@ -210,8 +223,7 @@ impl Host for RapierHost {
         if let Some(collider) = shapes::solid(&prop.solid) {
             let collider = if mass > 0.0 { collider.mass(mass) } else { collider.density(0.0) };
             let collider = self.world.insert_collider(collider, Some(body));
-            self.set_surface(collider, prop.grip, tag);
-            self.set_magnet(collider, prop.magnet);
+            self.set_ground(collider, GroundMap::of_prop(prop, tag));
         }
         id_of(body)
     }

@@ -6,7 +6,6 @@ use trackbound::host::{BodyId, Carrier, Hit, Probe};
 
 use crate::host::{RapierHost, id_of};
 use crate::layers::ALL as OURS;
-use crate::registry::Surface;
 
 impl RapierHost {
     /// Casts a wheel's ray or sphere at the game's colliders and the props, and describes the first that it hits.
@@ -16,25 +15,21 @@ impl RapierHost {
         let layers = Group::from_bits_truncate(probe.layers) - OURS;
         let is_ground = |_, collider: &Collider| collider.collision_groups().memberships.intersects(layers);
         let ground = ground.predicate(&is_ground);
-        let (handle, travel, normal) = if probe.radius == 0.0 {
+        let (handle, triangle, travel, normal) = if probe.radius == 0.0 {
             let ray = Ray::new(probe.origin, probe.direction);
             let (handle, found) = self.world.cast_ray_and_get_normal(&ray, probe.reach, true, ground)?;
-            (handle, found.time_of_impact, found.normal)
+            (handle, found.subshape, found.time_of_impact, found.normal)
         } else {
             let from = Pose::from_translation(probe.origin);
             let options = ShapeCastOptions::with_max_time_of_impact(probe.reach);
             let found = self.world.cast_shape(&from, probe.direction, &Ball::new(probe.radius), options, ground);
             let (handle, found) =
                 found.filter(|(_, found)| found.status != ShapeCastStatus::PenetratingOrWithinTargetDist)?;
-            (handle, found.time_of_impact, found.normal1)
+            (handle, found.subshape1, found.time_of_impact, found.normal1)
         };
         let mut hit = probe.hit(travel, normal)?;
         let collider = self.world.colliders.get(handle)?;
-        let default = Surface { grip: 1.0, tag: collider.user_data as u64 };
-        let surface = self.registry.surfaces.get(&handle).unwrap_or(&default);
-        hit.grip = surface.grip;
-        hit.tag = surface.tag;
-        hit.magnet = self.registry.magnets.contains(&handle);
+        self.registry.material(handle, collider, triangle).describe(&mut hit);
         if let Some(parent) = collider.parent()
             && let Some(rigid) = self.world.bodies.get(parent)
             && !rigid.is_fixed()

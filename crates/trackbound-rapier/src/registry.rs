@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use rapier3d::prelude::*;
+use trackbound::host::{GroundMap, GroundMaterial};
 
 use crate::layers::{ALL as OURS, BUMPER, HULL, TRACK};
 
@@ -29,15 +30,6 @@ impl Role {
     }
 }
 
-/// What tyres find on a collider.
-#[derive(Clone, Copy)]
-pub(crate) struct Surface {
-    /// The factor on the tyres' friction.
-    pub grip: f32,
-    /// The number that wheels report while they stand on it.
-    pub tag: u64,
-}
-
 /// What a host knows of its world's bodies and colliders.
 #[derive(Clone, Default)]
 pub(crate) struct Registry {
@@ -51,9 +43,9 @@ pub(crate) struct Registry {
     pub foreign: usize,
     /// How many hulls meet the tracks' meshes.
     pub off_road: usize,
-    /// The grip and the tag of the colliders that have been given them.
-    pub surfaces: HashMap<ColliderHandle, Surface>,
-    /// The colliders that are magnetic ground.
+    /// What tyres find on the colliders that have been described.
+    pub grounds: HashMap<ColliderHandle, GroundMap>,
+    /// The colliders that have any magnetic ground.
     pub magnets: HashSet<ColliderHandle>,
 }
 
@@ -61,6 +53,26 @@ impl Registry {
     /// Whether a hull has anything to hit.
     pub fn has_obstacles(&self) -> bool {
         self.foreign + self.off_road > 0
+    }
+
+    /// Says what tyres find on a collider.
+    pub fn set_ground(&mut self, handle: ColliderHandle, ground: GroundMap) {
+        if ground.has_magnet() {
+            self.magnets.insert(handle);
+        } else {
+            self.magnets.remove(&handle);
+        }
+        self.grounds.insert(handle, ground);
+    }
+
+    /// What tyres find on a `triangle` of a `collider`. Any index will do for a shape that is not a mesh.
+    pub fn material(&self, handle: ColliderHandle, collider: &Collider, triangle: u32) -> GroundMaterial {
+        match self.grounds.get(&handle) {
+            Some(ground) => ground.at(triangle as usize),
+            None => GroundMaterial::default()
+                .with_tag(collider.user_data as u64)
+                .with_magnet(self.magnets.contains(&handle)),
+        }
     }
 
     /// Catches up with whatever the game has done to the `world`.

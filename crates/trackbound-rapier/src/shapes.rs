@@ -48,6 +48,10 @@ pub fn solid(solid: &Solid) -> Option<ColliderBuilder> {
                 HeightFieldFlags::FIX_INTERNAL_EDGES,
             ))
         }
+        Solid::Mesh(level) => {
+            let vertices = level.mesh().positions.iter().copied().map(Vec3::from_array).collect();
+            ColliderBuilder::trimesh(vertices, level.mesh().triangles.clone()).ok()
+        }
         _ => None,
     }
 }

@@ -5,6 +5,7 @@
 
 mod bake;
 mod design;
+mod level;
 mod model;
 mod overrides;
 mod piece;
@@ -29,6 +30,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec3;
 
 pub use design::DesignEntry;
+pub use level::{Level, LevelSurface};
 pub use model::Model;
 pub use overrides::{BuildError, Overrides, TrackOverrides, VehicleChoice, VehicleOverrides};
 pub use piece::PieceEntry;

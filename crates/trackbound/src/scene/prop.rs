@@ -1,16 +1,21 @@
 //! Things in a scene that are neither tracks nor vehicles: what the host collides with, and wheels stand on.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use super::{Rotation, Wave, refuse_any, waves};
+use super::{Level, Rotation, Wave, refuse_any, waves};
 use crate::Error;
 use crate::error::{Allowed, at_most};
 use crate::math::rotation::about;
 use crate::vehicle::Body;
 
 const SIZE: Allowed = Allowed(0.001..=1e5, "m");
+/// The range of any ground's grip.
+pub(super) const GRIP: Allowed = Allowed(0.0..=100.0, "");
+/// The range of any ground's rolling drag, which is that of the tyres' own rolling friction.
+pub(super) const ROLLING_DRAG: Allowed = Allowed(0.0..=10.0, "");
 /// The most points that a height field may have.
 const MAX_HEIGHTS: usize = 20_000_000;
 /// The mass of a crate that gives none, in kg.
@@ -35,6 +40,14 @@ pub enum Solid {
     HeightField(Vec2, Vec<Vec<f32>>),
     /// Ground of this width and length that is a sum of waves. A host only ever sees it as a height field.
     Waves(Vec2, Vec<Wave>),
+    /// A level of triangles. A host must keep their order, since each has its own surface.
+    Mesh(Arc<Level>),
+}
+
+impl From<Level> for Solid {
+    fn from(level: Level) -> Self {
+        Self::Mesh(Arc::new(level))
+    }
 }
 
 /// How a prop moves.
@@ -75,6 +88,8 @@ pub struct Prop {
     pub movement: Movement,
     /// The factor that scales the friction of tyres on the prop.
     pub grip: f32,
+    /// What the prop adds to the tyres' `rolling_friction`.
+    pub rolling_drag: f32,
     /// Whether down is into the prop, for a vehicle with a magnet.
     pub magnet: bool,
     /// The tag that wheels report while they stand on the prop.
@@ -90,6 +105,7 @@ impl Prop {
             rotation: Quat::IDENTITY,
             movement: Movement::Fixed,
             grip: 1.0,
+            rolling_drag: 0.0,
             magnet: false,
             tag: None,
         }
@@ -118,6 +134,7 @@ impl Prop {
             (Solid::Ramp(_), _) => "ramp",
             (Solid::HeightField(..), _) => "height_field",
             (Solid::Waves(..), _) => "waves",
+            (Solid::Mesh(_), _) => "mesh",
         }
     }
 
@@ -157,9 +174,10 @@ impl Prop {
     pub fn check(&self) -> Result<(), Error> {
         Allowed::COORDINATE.check_all("position", self.position.to_array())?;
         Allowed(0.99..=1.01, "").check("rotation", self.rotation.length())?;
-        Allowed(0.0..=100.0, "").check("grip", self.grip)?;
+        GRIP.check("grip", self.grip)?;
+        ROLLING_DRAG.check("rolling_drag", self.rolling_drag)?;
         match &self.solid {
-            Solid::Plane => Ok(()),
+            Solid::Plane | Solid::Mesh(_) => Ok(()),
             Solid::Ball(radius) => SIZE.check("size", *radius),
             Solid::Box(size) | Solid::Ramp(size) => SIZE.check_all("size", size.to_array()),
             Solid::HeightField(size, rows) => SIZE.check_all("size", size.to_array()).and(check_heights(rows)),
@@ -171,6 +189,9 @@ impl Prop {
         match self.movement {
             Movement::Fixed => Ok(()),
             Movement::Free { .. } if is_terrain => Err(Error::invalid("terrain has no volume to weigh").within("mass")),
+            Movement::Free { .. } if matches!(self.solid, Solid::Mesh(_)) => {
+                Err(Error::invalid("a level has no volume to weigh").within("mass"))
+            }
             Movement::Free { mass } => Allowed(0.001..=1e9, "kg").check("mass", mass),
             Movement::Platform { travel, period, spin } => {
                 Allowed(-1e5..=1e5, "m").check_all("travel", travel.to_array())?;
@@ -222,6 +243,8 @@ pub enum PropKind {
     Crate,
     /// A box that moves by its `travel` and its `spin`.
     Platform,
+    /// A level of triangles, from a glTF, GLB or OBJ `file`.
+    Mesh,
 }
 
 /// One `[[prop]]`. [`Solid`] and [`Movement`] say more of each key.
@@ -256,6 +279,8 @@ pub struct PropEntry {
     pub spin: Option<f64>,
     /// The factor that scales the friction of tyres on the prop.
     pub grip: Option<f32>,
+    /// What the prop adds to the tyres' `rolling_friction`: about 0.05 for grass, and 0.3 for sand.
+    pub rolling_drag: Option<f32>,
     /// Whether down is into the prop, for a vehicle with a magnet.
     pub magnet: Option<bool>,
     /// The tag that wheels report while they stand on the prop.
@@ -291,6 +316,7 @@ impl PropEntry {
                 let scaled = |wave: &Wave| Wave { height: wave.height * f64::from(size.y), ..*wave };
                 Solid::Waves(Vec2::new(size.x, size.z), self.waves.iter().flatten().map(scaled).collect())
             }
+            PropKind::Mesh => return Err(Error::invalid("a mesh needs a `file`").within("kind")),
             _ => Solid::Box(size),
         };
         let travel = self.travel.unwrap_or_default();
@@ -308,6 +334,7 @@ impl PropEntry {
             rotation,
             movement,
             grip: self.grip.unwrap_or(1.0),
+            rolling_drag: self.rolling_drag.unwrap_or(0.0),
             magnet: self.magnet == Some(true),
             tag: self.tag.clone(),
         };

@@ -105,6 +105,7 @@ impl Solid {
             }
             Self::Waves(size, sines) if waves::check(*size, sines).is_err() => Mesh::default(),
             Self::Waves(size, sines) => Self::HeightField(*size, waves::heights(*size, sines, 0.0)).mesh(),
+            Self::Mesh(level) => level.mesh().clone(),
         }
     }
 }

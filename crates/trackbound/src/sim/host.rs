@@ -38,7 +38,8 @@ pub trait Host {
     /// Takes away a vehicle's or a prop's body.
     fn remove(&mut self, body: BodyId);
 
-    /// Adds a prop, whose [hits](Hit::tag) must carry `tag`. A platform moves by the velocities that are written to it.
+    /// Adds a prop, whose [hits](Hit::tag) must carry `tag`. [`GroundMap::of_prop`](crate::host::GroundMap::of_prop)
+    /// gives all that they must say, for each triangle of a level. A platform moves by the velocities that are written to it.
     fn add_prop(&mut self, prop: &Prop, tag: u64) -> BodyId;
 
     /// Gives a prop a new shape.

@@ -16,6 +16,7 @@ mod control;
 mod event;
 mod field;
 mod finish;
+pub(crate) mod ground;
 pub(crate) mod host;
 mod racer;
 mod racing;
@@ -61,9 +62,6 @@ use crate::vehicle::{BodyId, Pairs, Start, Vehicle};
 /// The version of the physics. It goes up with any change to what the same inputs give. A recording can only be run
 /// again under its own version.
 pub const PHYSICS_VERSION: u32 = 4;
-
-/// Props have the tags from this one up, in order. A game's own colliders may use all below it.
-const FIRST_PROP: u64 = 1 << 63;
 
 /// Names one racer: its position in the order of spawning. No later racer has the id of one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -123,7 +121,7 @@ impl<H: Host> Simulation<H> {
     pub fn add_prop(&mut self, prop: Prop) -> Result<BodyId, Error> {
         prop.check()?;
         let as_now = prop.waves_at(self.time()).map(|solid| Prop { solid, ..prop.clone() });
-        let id = self.host.add_prop(as_now.as_ref().unwrap_or(&prop), FIRST_PROP + self.state.props.len() as u64);
+        let id = self.host.add_prop(as_now.as_ref().unwrap_or(&prop), ground::prop_tag(self.state.props.len()));
         if let Some(body) = prop.platform_at(self.time(), self.dt()) {
             self.host.write(id, &body);
         }

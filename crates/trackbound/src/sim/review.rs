@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Event, FIRST_PROP, Racer, RacerId, Simulation, index_of};
+use super::{Event, Racer, RacerId, Simulation, ground, index_of};
 use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::race::Rules;
-use crate::scene::Prop;
+use crate::scene::{Prop, Solid};
 use crate::track::Network;
 use crate::vehicle::{BodyId, Surface};
 
@@ -26,7 +26,13 @@ impl<H> Simulation<H> {
         match surface {
             Surface::Track { .. } => surface.zone(&self.state.terrain.tracks)?.tag.as_deref(),
             Surface::Host { tag } => {
-                self.state.props.get(usize::try_from(tag.checked_sub(FIRST_PROP)?).ok()?)?.1.tag.as_deref()
+                let (prop, surface) = ground::split_tag(tag)?;
+                let (_, prop) = self.state.props.get(prop)?;
+                let of_surface = match (&prop.solid, surface) {
+                    (Solid::Mesh(level), Some(surface)) => level.surfaces().get(surface)?.tag.as_deref(),
+                    _ => None,
+                };
+                of_surface.or(prop.tag.as_deref())
             }
         }
     }

@@ -109,6 +109,8 @@ pub struct Hit {
     pub velocity: Vec3,
     /// What this ground multiplies the tyres' friction by.
     pub grip: f32,
+    /// What this ground adds to the tyres' `rolling_friction`.
+    pub rolling_drag: f32,
     /// Whether down is into this ground, for a vehicle with a magnet.
     pub magnet: bool,
     /// The game's own number for this ground.
@@ -176,7 +178,7 @@ impl Surface {
 impl Hit {
     /// Ground that stands still and has full grip.
     pub const fn new(point: Vec3, normal: Vec3) -> Self {
-        Self { point, normal, velocity: Vec3::ZERO, grip: 1.0, magnet: false, tag: 0, carrier: None }
+        Self { point, normal, velocity: Vec3::ZERO, grip: 1.0, rolling_drag: 0.0, magnet: false, tag: 0, carrier: None }
     }
 }
 

@@ -1,0 +1,55 @@
+//! Finds a level's triangles by where they are.
+
+use glam::{DVec3, Vec3};
+
+use super::Level;
+use crate::math::{Aabb, Bvh};
+
+/// A point counts as on a triangle within this many metres. A sphere cast's point can be a centimetre out.
+const ON_TRIANGLE: f64 = 0.05;
+
+impl Level {
+    /// The index of the triangle that a `point` lies on, for an engine whose casts do not say which they hit. The point
+    /// is in the level's own frame, and may be 5 cm off.
+    ///
+    /// The first search of a level builds a tree over its triangles.
+    pub fn triangle_at(&self, point: Vec3) -> Option<usize> {
+        let point = point.as_dvec3();
+        let mut nearest = None;
+        let mut least = ON_TRIANGLE;
+        self.visit_near(Aabb::EMPTY.with(point).padded(ON_TRIANGLE), |triangle, corners| {
+            let distance = distance_to_triangle(point, corners);
+            if distance < least {
+                least = distance;
+                nearest = Some(triangle);
+            }
+        });
+        nearest
+    }
+
+    /// Calls `visit` with the index and the corners of each triangle whose box meets `bounds`.
+    pub(crate) fn visit_near(&self, bounds: Aabb, mut visit: impl FnMut(usize, [DVec3; 3])) {
+        let corners = |triangle: usize| self.corners(triangle).map(|corner| corner.as_dvec3());
+        let box_of = |triangle: usize| corners(triangle).into_iter().fold(Aabb::EMPTY, Aabb::with);
+        let bvh = self.bvh.get_or_init(|| Bvh::new((0..self.mesh.triangles.len()).map(box_of)));
+        bvh.all(bounds, |triangle| {
+            visit(triangle, corners(triangle));
+            true
+        });
+    }
+}
+
+/// The distance from a `point` to the nearest point of a triangle.
+fn distance_to_triangle(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
+    let normal = (b - a).cross(c - a).normalize_or_zero();
+    let edges = [(a, b), (b, c), (c, a)];
+    let is_over_face = edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0);
+    if is_over_face {
+        return (point - a).dot(normal).abs();
+    }
+    let to_edge = |(from, to): (DVec3, DVec3)| {
+        let share = (point - from).dot(to - from) / from.distance_squared(to);
+        point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+    };
+    edges.into_iter().map(to_edge).fold(f64::INFINITY, f64::min)
+}
