@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 use trackbound::Error;
 use trackbound::glam::Vec3;
 use trackbound::host::{
-    BodyId, Filter, GroundMap, GroundMaterial, Hit, Host, Probe, Push, check_length_unit, holds_up,
+    BodyId, Facets, Filter, GroundMap, GroundMaterial, Hit, Host, LooseBody, Probe, Push, check_length_unit,
 };
 use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::track::Mesh;
@@ -12,7 +12,7 @@ use trackbound::vehicle::{Body, Settings};
 
 use crate::layers::BUMPER;
 use crate::registry::{Registry, Role};
-use crate::shapes;
+use crate::{scenery, shapes};
 
 /// The least limit on speed that a world with vehicles has, in m/s. Rapier's own is 400.
 const SPEED_LIMIT: f32 = 1e4;
@@ -109,7 +109,7 @@ impl RapierHost {
     }
 
     /// A vehicle's hull, or a prop's shape.
-    fn first_collider(&self, body: BodyId) -> Option<ColliderHandle> {
+    pub(crate) fn first_collider(&self, body: BodyId) -> Option<ColliderHandle> {
         self.world.bodies.get(Self::handle(body))?.colliders().first().copied()
     }
 }
@@ -270,6 +270,10 @@ impl Host for RapierHost {
         }
         let Some(handle) = self.first_collider(vehicle) else { return };
         let Some(Role::Hull { meets_tracks }) = self.registry.roles.get_mut(&handle) else { return };
+        let solver_groups = scenery::hull_solver_groups(self.world.colliders[handle].solver_groups(), filter.skips_scenery);
+        if solver_groups != self.world.colliders[handle].solver_groups() {
+            self.world.colliders[handle].set_solver_groups(solver_groups);
+        }
         if *meets_tracks == filter.track_mesh {
             return;
         }
@@ -300,15 +304,19 @@ impl Host for RapierHost {
 
     #[inline]
     fn is_hull_down(&self, vehicle: BodyId) -> bool {
-        if !self.registry.has_obstacles() {
-            return false;
-        }
-        let Some(hull) = self.first_collider(vehicle) else { return false };
-        self.world.contact_pairs_with(hull).any(|pair| {
-            let (impulse, first_to_second) = pair.max_impulse();
-            let push = if pair.collider1 == hull { -first_to_second } else { first_to_second };
-            impulse > 0.0 && holds_up(push, self.world.gravity)
-        })
+        self.registry.has_obstacles() && self.hull_contacts(vehicle).is_down
+    }
+
+    fn is_knocked(&self, vehicle: BodyId) -> bool {
+        self.hull_contacts(vehicle).is_knocked
+    }
+
+    fn gather_facets(&self, vehicle: BodyId, facets: &mut Facets) {
+        self.describe_scenery(vehicle, facets);
+    }
+
+    fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
+        self.describe_loose_body(body)
     }
 
     fn prepare(&mut self) {

@@ -26,12 +26,14 @@
 //! There the simulation owns the world and steps it. If your game does that itself, use a [`Guest`].
 //! If your colliders have filters, see [`layers`].
 
+mod contacts;
 mod guest;
 mod host;
 pub mod layers;
 mod probe;
 mod registry;
 mod rewind;
+mod scenery;
 mod shapes;
 
 pub use guest::{Away, Guest};

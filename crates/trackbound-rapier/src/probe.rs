@@ -14,7 +14,8 @@ impl RapierHost {
         // A query by groups would also ask the collider's own filter, which wheels ignore.
         let layers = Group::from_bits_truncate(probe.layers) - OURS;
         let is_ground = |_, collider: &Collider| collider.collision_groups().memberships.intersects(layers);
-        let ground = ground.predicate(&is_ground);
+        let mut ground = ground.predicate(&is_ground);
+        ground.flags.set(QueryFilterFlags::EXCLUDE_DYNAMIC, probe.skips_loose);
         let (handle, triangle, travel, normal) = if probe.radius == 0.0 {
             let ray = Ray::new(probe.origin, probe.direction);
             let (handle, found) = self.world.cast_ray_and_get_normal(&ray, probe.reach, true, ground)?;

@@ -6,6 +6,7 @@ use rapier3d::prelude::*;
 use trackbound::host::{GroundMap, GroundMaterial};
 
 use crate::layers::{ALL as OURS, BUMPER, HULL, TRACK};
+use crate::scenery;
 
 /// What one of Trackbound's own colliders is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -123,6 +124,11 @@ fn adopt_game_collider(world: &mut PhysicsWorld, handle: ColliderHandle, may_be_
     let is_unsorted = groups.memberships.intersects(OURS);
     if is_unsorted {
         world.colliders[handle].set_collision_groups(groups.with_memberships(groups.memberships - OURS));
+    }
+    let collider = &world.colliders[handle];
+    let solver_groups = scenery::collider_solver_groups(collider.solver_groups(), scenery::is_scenery(collider, &world.bodies));
+    if solver_groups != collider.solver_groups() {
+        world.colliders[handle].set_solver_groups(solver_groups);
     }
     // Rapier's queries do not see a collider until its first step. `detect_collisions` would show it to them,
     // but a body that was new then never starts to move.

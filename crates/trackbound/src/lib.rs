@@ -62,6 +62,7 @@ pub mod host;
 mod label;
 pub mod layout;
 mod math;
+mod parry;
 pub mod prelude;
 pub mod race;
 pub mod scene;

@@ -14,7 +14,7 @@ use crate::vehicle::{Law, Settings, Thruster, Vehicle, Wheel};
 /// its key here only once the lanes honour it.
 const KNOWN_SETTINGS: &str = "
     mass centre_of_mass drag_area downforce_area boost_force jump_height ground_layers
-    hull.size hull.centre hull.rounding hull.points hull.friction
+    hull.size hull.centre hull.rounding hull.points hull.friction hull.steadiness
     wheels.position wheels.forward wheels.up wheels.radius wheels.rounded wheels.spring.frequency
     wheels.spring.damping_ratio wheels.anti_roll wheels.travel wheels.droop wheels.grip wheels.slip_grip
     wheels.steer wheels.drive wheels.brake wheels.handbrake
@@ -40,7 +40,7 @@ const KNOWN_SETTINGS: &str = "
     grind.reach grind.angle grind.automatic grind.settle_time grind.entry grind.speed grind.least_speed
     grind.greatest_speed grind.gravity grind.friction grind.drag grind.push grind.corner grind.jump_speed
     grind.hop_reach grind.hop_time grind.cooldown
-    barriers.restitution barriers.friction barriers.kick barriers.alignment
+    barriers.restitution barriers.friction barriers.kick barriers.alignment barriers.step_up
     magnet.enabled magnet.gravity magnet.reach magnet.assist magnet.assist_time magnet.release_time magnet.dip_load
     magnet.greatest_pull magnet.knock_off magnet.recovery
 ";

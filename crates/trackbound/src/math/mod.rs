@@ -7,6 +7,7 @@ mod band;
 mod bvh;
 pub(crate) mod cache;
 mod cubic;
+pub(crate) mod gjk;
 mod plane;
 mod quad;
 mod real;
@@ -25,12 +26,23 @@ pub(crate) use real::{Number, Real};
 pub(crate) use tree::{Aabb, Tree};
 pub(crate) use vector::{Vector, vector};
 
+/// The places from 0 to 1 at which four-point Gauss–Legendre quadrature samples each side of the middle, with their weights.
+const GAUSS_PAIRS: [(f64, f64); 2] =
+    [(0.339_981_043_584_856_3, 0.652_145_154_862_546_1), (0.861_136_311_594_052_6, 0.347_854_845_137_453_9)];
+
 /// The integral of a smooth function over a short range, by four-point Gauss–Legendre quadrature.
 pub(crate) fn integral<V: Add<Output = V> + Mul<f64, Output = V>>(from: f64, to: f64, of: impl Fn(f64) -> V) -> V {
     let middle = 0.5 * (from + to);
     let half = 0.5 * (to - from);
-    let pair = |x: f64, weight: f64| (of(middle - half * x) + of(middle + half * x)) * (weight * half);
-    pair(0.339_981_043_584_856_3, 0.652_145_154_862_546_1) + pair(0.861_136_311_594_052_6, 0.347_854_845_137_453_9)
+    let pair = |(x, weight): (f64, f64)| (of(middle - half * x) + of(middle + half * x)) * (weight * half);
+    pair(GAUSS_PAIRS[0]) + pair(GAUSS_PAIRS[1])
+}
+
+/// The places and the weights by which [`integral`] samples a range.
+pub(crate) fn gauss_points(from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
+    let middle = 0.5 * (from + to);
+    let half = 0.5 * (to - from);
+    GAUSS_PAIRS.into_iter().flat_map(move |(x, weight)| [-x, x].map(|x| (middle + half * x, weight * half)))
 }
 
 /// The share of an exponential decay that is gone after a `time`, which is counted in time constants.

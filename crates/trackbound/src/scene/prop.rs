@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::{DVec3, Quat, Vec2, Vec3};
+use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
 
 use super::{Level, Rotation, Wave, refuse_any, waves};
 use crate::Error;
@@ -160,6 +160,14 @@ impl Prop {
     pub fn waves_at(&self, time: f64) -> Option<Solid> {
         let Solid::Waves(size, waves) = &self.solid else { return None };
         Some(Solid::HeightField(*size, waves::heights(*size, waves, time)))
+    }
+
+    /// How fast wavy ground moves at a `point` of it and at `time`, in world space and in m/s. Other props give zero.
+    #[inline]
+    pub fn wave_velocity(&self, point: Vec3, time: f64) -> Vec3 {
+        let Solid::Waves(_, waves) = &self.solid else { return Vec3::ZERO };
+        let place = self.rotation.conjugate() * (point - self.position);
+        self.rotation * Vec3::Y * waves::rising_speed(waves, DVec2::new(place.x.into(), place.z.into()), time) as f32
     }
 
     /// Whether the prop's shape changes with time.

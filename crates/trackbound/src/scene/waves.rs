@@ -40,6 +40,12 @@ impl Wave {
         Self { height, length, heading, rate }
     }
 
+    /// How fast the wave's phase grows along X and along Z, in radians per metre.
+    fn vector(&self) -> DVec2 {
+        let (sin, cos) = libm::sincos(self.heading.to_radians());
+        DVec2::new(sin, -cos) * (TAU / self.length)
+    }
+
     fn check(&self) -> Result<(), Error> {
         Allowed(0.0..=1e4, "m").check("height", self.height)?;
         Allowed(0.01..=1e7, "m").check("length", self.length)?;
@@ -63,14 +69,19 @@ pub(super) fn check(size: Vec2, waves: &[Wave]) -> Result<(), Error> {
         .map_err(|error| error.within("size"))
 }
 
+/// How fast the ground rises at a `place` along X and Z and at `time`, in m/s.
+pub(super) fn rising_speed(waves: &[Wave], place: DVec2, time: f64) -> f64 {
+    let moving = waves.iter().filter(|wave| wave.rate != 0.0);
+    moving.map(|wave| -wave.height * wave.rate * libm::cos(wave.vector().dot(place) - wave.rate * time)).sum()
+}
+
 /// The rows of a height field at `time`.
 pub(super) fn heights(size: Vec2, waves: &[Wave], time: f64) -> Vec<Vec<f32>> {
     let [across, along] = grid(size, waves);
     let place = |index: usize, count: usize, side: f32| (index as f64 / (count - 1) as f64 - 0.5) * f64::from(side);
     let mut rows = vec![vec![0.0; across]; along];
     for wave in waves {
-        let (sin, cos) = libm::sincos(wave.heading.to_radians());
-        let wave_vector = DVec2::new(sin, -cos) * (TAU / wave.length);
+        let wave_vector = wave.vector();
         // This uses the sine of a sum, so that a grid takes a sine for each row and column, and not for each point.
         let part = |angle: f64, scale: f64| (DVec2::from(libm::sincos(angle)) * scale).as_vec2();
         let columns: Vec<Vec2> = (0..across).map(|i| part(wave_vector.x * place(i, across, size.x), 1.0)).collect();

@@ -5,7 +5,10 @@ use glam::Vec3;
 use indexmap::IndexMap;
 
 use super::snapshot::Rewind;
-use super::{Filter, Host, Simulation};
+use super::host::HullContacts;
+use super::{Filter, Host};
+#[cfg(doc)]
+use super::{Simulation, queries::Queries};
 use crate::scene::{Prop, Solid};
 use crate::track::Mesh;
 use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
@@ -17,7 +20,7 @@ use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
 ///
 /// 1. Obey the [commands](Self::drain_commands), so that probes can meet a new prop. Copy the changed bodies out with
 ///    [`write_bodies`](Self::write_bodies), and the engine's bodies in with [`read_bodies`](Self::read_bodies).
-/// 2. Call [`Simulation::begin_tick_with`], with a function that casts rays and spheres in the engine.
+/// 2. Call [`Simulation::begin_tick_with`], with the [`Queries`] that tell of the engine's colliders.
 /// 3. Obey the commands and copy the bodies out again. Apply each body's [filter](BufferedBody::filter) and the
 ///    [pushes](Self::drain_pushes).
 /// 4. Step the engine.
@@ -51,8 +54,8 @@ pub struct BufferedHost {
     commands: Vec<Command>,
     pushes: Vec<Push>,
     scenery: Scenery,
-    /// Whether the game has lent a function for probes. It does so only for half a tick at a time.
-    can_probe: bool,
+    /// Whether the game has lent its queries. It does so only for half a tick at a time.
+    pub(super) can_probe: bool,
     /// The id that the game has chosen for the next body.
     chosen_id: Option<BodyId>,
     /// How many ids the host has made up.
@@ -69,14 +72,14 @@ pub struct BufferedBody {
     pub filter: Filter,
     /// Whether the simulation has changed the body, and the engine has yet to be given it.
     pub is_dirty: bool,
-    /// Whether the engine's last step found a contact that [holds up](crate::host::holds_up) a vehicle's hull.
-    pub is_hull_down: bool,
+    /// What the engine's last step found touching a vehicle.
+    pub contacts: HullContacts,
 }
 
 impl BufferedBody {
     /// A `body` that the engine has yet to be given.
     pub fn new(body: Body) -> Self {
-        Self { body, filter: Filter::default(), is_dirty: true, is_hull_down: false }
+        Self { body, filter: Filter::default(), is_dirty: true, contacts: HullContacts::default() }
     }
 }
 
@@ -168,10 +171,10 @@ impl BufferedHost {
         }
     }
 
-    /// Asks of each body whether its [hull is down](BufferedBody::is_hull_down). Call it after the engine's step.
-    pub fn read_hull_contacts(&mut self, mut is_hull_down: impl FnMut(BodyId) -> bool) {
+    /// Asks of each body what is [touching it](BufferedBody::contacts). Call it after the engine's step.
+    pub fn read_hull_contacts(&mut self, mut contacts: impl FnMut(BodyId) -> HullContacts) {
         for (&id, copy) in &mut self.bodies {
-            copy.is_hull_down = is_hull_down(id);
+            copy.contacts = contacts(id);
         }
     }
 
@@ -208,7 +211,7 @@ impl BufferedHost {
     ///
     /// A platform is given its next velocities just before the wheels look for ground, and the engine has yet to hear of
     /// them. With the engine's, every rider would be a tick behind.
-    fn with_newest_velocity(&self, mut hit: Hit) -> Hit {
+    pub(super) fn with_newest_velocity(&self, mut hit: Hit) -> Hit {
         if let Some(carrier) = hit.carrier
             && let Some(copy) = self.bodies.get(&carrier.body)
             && copy.is_dirty
@@ -276,7 +279,7 @@ impl Host for BufferedHost {
         self.pushes.push(*push);
     }
 
-    /// Probes find nothing here. They go to the function that [`Simulation::begin_tick_with`] is given.
+    /// Probes find nothing here. They go to the queries that [`Simulation::begin_tick_with`] is given.
     fn probe(&self, _: BodyId, _: &Probe) -> Option<Hit> {
         None
     }
@@ -290,7 +293,11 @@ impl Host for BufferedHost {
     }
 
     fn is_hull_down(&self, id: BodyId) -> bool {
-        self.bodies.get(&id).is_some_and(|copy| copy.is_hull_down)
+        self.bodies.get(&id).is_some_and(|copy| copy.contacts.is_down)
+    }
+
+    fn is_knocked(&self, id: BodyId) -> bool {
+        self.bodies.get(&id).is_some_and(|copy| copy.contacts.is_knocked)
     }
 
     /// Stands in for an engine: it moves each body by its velocities, collides nothing, and drops the commands.
@@ -314,28 +321,5 @@ impl Rewind for BufferedHost {
 
     fn rewind(&mut self, state: &Self) {
         self.clone_from(state);
-    }
-}
-
-impl Simulation<BufferedHost> {
-    /// Runs [`begin_tick`](Self::begin_tick) with the engine's ground. `probe` is given a vehicle's id and its probe,
-    /// and must answer as [`Host::probe`] does. If it hits a prop that can move, the hit's [carrier](Hit::carrier) must
-    /// have the id that this host knows the prop by.
-    pub fn begin_tick_with(&mut self, probe: impl Fn(BodyId, &Probe) -> Option<Hit>) {
-        self.host.can_probe = true;
-        self.run_before_host(&|host: &BufferedHost, vehicle: BodyId, cast: &Probe| {
-            probe(vehicle, cast).map(|hit| host.with_newest_velocity(hit))
-        });
-        self.host.can_probe = false;
-    }
-
-    /// Runs [`end_tick`](Self::end_tick) with the engine's ground. `probe` is as for
-    /// [`begin_tick_with`](Self::begin_tick_with).
-    pub fn end_tick_with(&mut self, probe: impl Fn(BodyId, &Probe) -> Option<Hit>) {
-        self.host.can_probe = true;
-        self.run_after_host(&|host: &BufferedHost, vehicle: BodyId, cast: &Probe| {
-            probe(vehicle, cast).map(|hit| host.with_newest_velocity(hit))
-        });
-        self.host.can_probe = false;
     }
 }

@@ -5,7 +5,9 @@ use glam::Vec3;
 use crate::Error;
 use crate::scene::{Prop, Solid};
 use crate::track::Mesh;
-use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings, Surroundings};
+#[cfg(doc)]
+use crate::vehicle::Surroundings;
+use crate::vehicle::{Body, BodyId, Facets, Hit, LooseBody, Probe, Push, Settings};
 
 /// A physics engine, as a [`Simulation`](super::Simulation) needs it. It integrates and collides, and has no vehicle
 /// physics of its own.
@@ -78,6 +80,23 @@ pub trait Host {
     /// Whether the last step found a `vehicle`'s hull on the ground, as for [`Surroundings::is_hull_down`].
     fn is_hull_down(&self, vehicle: BodyId) -> bool;
 
+    /// Whether the last step found a loose body or another vehicle knocking a `vehicle`, as for
+    /// [`Surroundings::is_knocked`].
+    fn is_knocked(&self, _vehicle: BodyId) -> bool {
+        false
+    }
+
+    /// Describes the fixed scenery that a `vehicle`'s hull can hit, as for [`Surroundings::gather_facets`]. A host that
+    /// does so must obey [`Filter::skips_scenery`].
+    fn gather_facets(&self, _vehicle: BodyId, facets: &mut Facets) {
+        facets.leave_to_host();
+    }
+
+    /// Describes a dynamic `body` with all that it rests on but vehicles, as for [`Surroundings::loose_body`].
+    fn loose_body(&self, _body: BodyId) -> Option<LooseBody> {
+        None
+    }
+
     /// Called before each tick, to let probes see what the game has added since the last.
     fn prepare(&mut self) {}
 
@@ -107,47 +126,33 @@ pub fn holds_up(direction: Vec3, gravity: Vec3) -> bool {
     direction.dot(-gravity.normalize_or_zero()) > STEEPEST
 }
 
+/// What an engine's last step found touching a vehicle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HullContacts {
+    /// Whether a contact [holds up](holds_up) the hull.
+    pub is_down: bool,
+    /// Whether a loose body or another vehicle pushes the hull or the bumper. A load on the roof does not count.
+    pub is_knocked: bool,
+}
+
+impl HullContacts {
+    /// Notes a contact that pushes the vehicle along a unit `direction`. The other thing `is_dynamic` if it is a loose body
+    /// or a vehicle.
+    pub fn add(&mut self, direction: Vec3, is_dynamic: bool, gravity: Vec3) {
+        self.is_down |= holds_up(direction, gravity);
+        self.is_knocked |= is_dynamic && !holds_up(-direction, gravity);
+    }
+}
+
 /// How a vehicle collides in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Filter {
     /// Whether the vehicle's hull meets the tracks' meshes.
     pub track_mesh: bool,
+    /// Whether the vehicle's hull [passes through the fixed scenery](crate::host::Request::skips_scenery).
+    pub skips_scenery: bool,
     /// How far ahead to look for another vehicle, in metres. It is 0 unless a hit is coming.
     pub look_ahead: f32,
-}
-
-/// A host, from one vehicle's point of view.
-pub(super) struct HostSurroundings<'a, H, P> {
-    pub host: &'a H,
-    pub vehicle: BodyId,
-    /// Answers a probe, as [`Host::probe`] does.
-    pub probe: &'a P,
-}
-
-/// A function that answers a vehicle's probes in a host. It is the host's own, unless the game has lent one for a tick.
-pub(super) trait ProbeFn<H>: Fn(&H, BodyId, &Probe) -> Option<Hit> {}
-
-impl<H, P: Fn(&H, BodyId, &Probe) -> Option<Hit>> ProbeFn<H> for P {}
-
-impl<H: Host, P: ProbeFn<H>> Surroundings for HostSurroundings<'_, H, P> {
-    #[inline]
-    fn probe(&self, probe: &Probe) -> Option<Hit> {
-        (self.probe)(self.host, self.vehicle, probe)
-    }
-
-    #[inline]
-    fn has_ground(&self) -> bool {
-        self.host.has_ground()
-    }
-
-    #[inline]
-    fn has_magnet(&self) -> bool {
-        self.host.has_magnet()
-    }
-
-    #[inline]
-    fn is_hull_down(&self) -> bool {
-        self.host.is_hull_down(self.vehicle)
-    }
 }

@@ -18,6 +18,7 @@ mod field;
 mod finish;
 pub(crate) mod ground;
 pub(crate) mod host;
+pub(crate) mod queries;
 mod racer;
 mod racing;
 mod review;
@@ -27,6 +28,7 @@ pub(crate) mod snapshot;
 mod spec;
 mod stage;
 mod state;
+mod surroundings;
 mod tick;
 mod trains;
 #[cfg(feature = "fleet")]

@@ -1,6 +1,6 @@
 //! One tick, phase by phase.
 
-use super::host::{HostSurroundings, ProbeFn};
+use super::surroundings::{Answers, HostSurroundings, OwnAnswers};
 use super::racer::prefetch_after;
 use super::state::SimulationState;
 use super::{Event, Filter, Host, Input, Scratch, Simulation};
@@ -19,7 +19,7 @@ impl<H: Host> Simulation<H> {
     /// Runs the part of a tick that comes before the engine's own step, which must then be one of [`dt`](Self::dt)
     /// seconds. Vehicles get their velocities, and trains move.
     pub fn begin_tick(&mut self) {
-        self.run_before_host(&H::probe);
+        self.run_before_host(&OwnAnswers);
     }
 
     /// Runs the part of a tick that comes after the engine's own step. Vehicles settle, and their laps are timed.
@@ -28,16 +28,16 @@ impl<H: Host> Simulation<H> {
     /// [`begin_tick`](Self::begin_tick). Until then a game may set controls, but must not move or push a racer. It must
     /// read the tick's [events](Self::events) between the two calls, since `begin_tick` clears them.
     pub fn end_tick(&mut self) {
-        self.run_after_host(&H::probe);
+        self.run_after_host(&OwnAnswers);
     }
 
     /// The stages that come before the engine's step.
-    pub(super) fn run_before_host(&mut self, probe: &impl ProbeFn<H>) {
+    pub(super) fn run_before_host(&mut self, answers: &impl Answers<H>) {
         self.state.events.clear();
         self.state.events.append(&mut self.state.refusals);
         self.state.is_counting_down = self.countdown() > 0.0;
         self.host.prepare();
-        self.step_racers(probe);
+        self.step_racers(answers);
         self.pair_racers();
         self.state.ticks += 1;
         self.reshape_waves();
@@ -45,15 +45,16 @@ impl<H: Host> Simulation<H> {
     }
 
     /// The stages that come after the engine's step.
-    pub(super) fn run_after_host(&mut self, probe: &impl ProbeFn<H>) {
+    pub(super) fn run_after_host(&mut self, answers: &impl Answers<H>) {
         self.move_platforms();
-        self.settle_racers(probe);
+        self.settle_racers(answers);
     }
 
     /// Lets each driver work its controls, and gives the host each vehicle's new velocities.
-    fn step_racers(&mut self, probe: &impl ProbeFn<H>) {
+    fn step_racers(&mut self, answers: &impl Answers<H>) {
         let dt = self.dt();
-        let SimulationState { terrain, racers, events, is_counting_down, .. } = &mut self.state;
+        let time = self.time();
+        let SimulationState { terrain, racers, props, events, is_counting_down, .. } = &mut self.state;
         let Scratch { field, pairs, .. } = &mut self.scratch;
         let tracks = &*terrain.tracks;
         field.survey(racers);
@@ -61,7 +62,7 @@ impl<H: Host> Simulation<H> {
             prefetch_after(racers, index);
             let racer = &mut racers[index];
             let Some(body) = self.host.read(racer.body_id) else { continue };
-            let surroundings = HostSurroundings { host: &self.host, vehicle: racer.body_id, probe };
+            let surroundings = HostSurroundings { host: &self.host, answers, vehicle: racer.body_id, props, time };
             let world = terrain.world().with_surroundings(&surroundings);
             if body.is_sound() {
                 racer.body = body;
@@ -87,7 +88,7 @@ impl<H: Host> Simulation<H> {
             for push in request.pushes() {
                 self.host.push(push);
             }
-            racer.wanted_filter = Filter { track_mesh: request.meets_track_mesh(), look_ahead: 0.0 };
+            racer.wanted_filter = Filter { track_mesh: request.meets_track_mesh(), skips_scenery: request.skips_scenery(), look_ahead: 0.0 };
             if let Some(bumper) = &racer.bumper {
                 pairs.add(index, bumper, &body, dt as f32);
             }
@@ -130,17 +131,18 @@ impl<H: Host> Simulation<H> {
     }
 
     /// Settles each vehicle where the host has moved it, and keeps its tally and its laps.
-    fn settle_racers(&mut self, probe: &impl ProbeFn<H>) {
+    fn settle_racers(&mut self, answers: &impl Answers<H>) {
         let dt = self.dt();
         let is_countdown_over = self.countdown() == 0.0;
-        let SimulationState { terrain, racers, events, rules, is_counting_down, .. } = &mut self.state;
+        let time = self.time();
+        let SimulationState { terrain, racers, props, events, rules, is_counting_down, .. } = &mut self.state;
         let world = terrain.world();
         for index in 0..racers.len() {
             prefetch_after(racers, index);
             let racer = &mut racers[index];
             let Some(moved) = self.host.read(racer.body_id) else { continue };
             let mut body = moved;
-            let surroundings = HostSurroundings { host: &self.host, vehicle: racer.body_id, probe };
+            let surroundings = HostSurroundings { host: &self.host, answers, vehicle: racer.body_id, props, time };
             racer.vehicle.settle(&mut body, &world.with_surroundings(&surroundings));
             if body != moved {
                 self.host.write(racer.body_id, &body);

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::model::ThrusterLayout;
 use super::sense::track_point::TrackPoint;
-use super::{Body, BodyId, Carrier, Settings, Surface};
+use super::{Body, BodyId, Carrier, Facets, Settings, Surface};
 use crate::math::cache::prefetch;
 use crate::math::{Quad, QuadMask, Vector};
 use crate::track::{Network, Place, SurfaceProjection, Track, TrackId};
@@ -30,8 +30,14 @@ pub(super) struct Contacts {
     pub road_turn: Vec3,
     /// The moving body that all the wheels or thrusters are on.
     pub carrier: Option<Carrier>,
+    /// Whether a wheel has found the host's ground.
+    pub is_over_host: bool,
     pub wheels: WheelContacts,
     pub thrusters: ThrusterContacts,
+    /// The fixed scenery round the vehicle.
+    pub nearby: Facets,
+    /// How far ahead and behind the wheels may smooth that scenery, in metres.
+    pub smoothing_window: f32,
 }
 
 impl Contacts {
@@ -55,6 +61,8 @@ impl Contacts {
         self.wheels.quads.fill(QuadContacts::default());
         self.thrusters.reset();
         self.road_turn = Vec3::ZERO;
+        self.nearby.clear();
+        self.smoothing_window = 0.0;
         self.clear_summary();
     }
 
@@ -70,6 +78,10 @@ impl Contacts {
             unevenness,
             ground_velocity,
             carrier,
+            is_over_host,
+            // The scenery serves for several poses.
+            nearby: _,
+            smoothing_window: _,
             // The turn is measured between two poses, and each wheel and thruster overwrites its own ground.
             road_turn: _,
             wheels: _,
@@ -83,6 +95,7 @@ impl Contacts {
         *unevenness = 0.0;
         *ground_velocity = Vec3::ZERO;
         *carrier = None;
+        *is_over_host = false;
     }
 
     /// Whether the contacts were found at just this body's pose.
@@ -151,9 +164,21 @@ pub(super) struct WheelContact {
     pub velocity: Vec3,
     /// What the ground multiplies the tyre's friction by.
     pub grip: f32,
+    /// What the ground adds to the tyre's rolling friction.
+    pub rolling_drag: f32,
+    /// The speed along the normal that just follows the curve of the host's ground over a tick, in m/s.
+    pub rise: f32,
     pub owner: Owner,
-    /// The speed that the ground gains from each N·s, or 0 if the wheel cannot push it.
+    /// The speed that the ground gains from each N·s, or 0 if the wheel's solver is to take it as immovable.
     pub mobility: f32,
+}
+
+impl WheelContact {
+    /// The contact with a road that has this `grip` and `surface`.
+    pub fn on_road(height: f32, normal: Vec3, grip: f32, surface: Surface) -> Self {
+        let owner = Owner::fixed(surface);
+        Self { height, normal, velocity: Vec3::ZERO, grip, rolling_drag: 0.0, rise: 0.0, owner, mobility: 0.0 }
+    }
 }
 
 /// Whose ground a wheel is on.
@@ -162,12 +187,14 @@ pub(super) struct Owner {
     pub surface: Surface,
     /// The moving body that the ground is part of.
     pub body: Option<BodyId>,
+    /// Where the wheel touches that body in world space, if it is to [give way](super::forces::loose) there.
+    pub loose_point: Option<Vec3>,
 }
 
 impl Owner {
     /// A `surface` that is no part of a moving body.
     pub fn fixed(surface: Surface) -> Self {
-        Self { surface, body: None }
+        Self { surface, body: None, loose_point: None }
     }
 }
 
@@ -215,6 +242,8 @@ pub(super) struct QuadContacts {
     pub normal: Vector<Quad>,
     pub velocity: Vector<Quad>,
     pub grip: Quad,
+    pub rolling_drag: Quad,
+    pub rise: Quad,
     pub mobility: Quad,
     pub owners: Owners,
 }
@@ -227,6 +256,8 @@ impl QuadContacts {
             normal: self.normal.get(lane),
             velocity: self.velocity.get(lane),
             grip: self.grip[lane],
+            rolling_drag: self.rolling_drag[lane],
+            rise: self.rise[lane],
             owner: self.owners.get(lane),
             mobility: self.mobility[lane],
         })
@@ -239,6 +270,8 @@ impl QuadContacts {
         self.is_on_track = if is_track { self.is_on_track | this } else { self.is_on_track & !this };
         self.height[lane] = contact.height;
         self.grip[lane] = contact.grip;
+        self.rolling_drag[lane] = contact.rolling_drag;
+        self.rise[lane] = contact.rise;
         self.mobility[lane] = contact.mobility;
         self.normal.set(lane, contact.normal);
         self.velocity.set(lane, contact.velocity);
@@ -263,6 +296,11 @@ impl WheelContacts {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Option<WheelContact>> + Clone {
         (0..self.count).map(|wheel| self.get(wheel))
+    }
+
+    /// The sum of the normals under the wheels, in the vehicle's frame.
+    pub fn summed_normal(&self) -> Vec3 {
+        self.iter().flatten().map(|contact| contact.normal).sum()
     }
 
     /// Notes that no wheel has found ground.

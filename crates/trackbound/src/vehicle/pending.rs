@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::Body;
 use super::assists::grinding::RailMove;
 use super::forces::hover::attitude::Bearing;
 use super::integrate::rounding::ExactMove;
@@ -10,6 +11,8 @@ use super::integrate::transport::Transport;
 /// The move that the host is making.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pending {
+    /// The body that the host was given.
+    pub start: Body,
     /// The part of the step's change of velocity that settling is to add, in m/s.
     pub deferred_velocity: Vec3,
     /// How the step bent the velocities round a magnetic surface, if it did.

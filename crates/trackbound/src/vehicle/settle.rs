@@ -2,22 +2,26 @@
 
 use glam::Vec3;
 
-use super::assists::grinding;
+use super::assists::{grinding, knock};
 use super::collide::barrier::BarrierStage;
 use super::collide::hull;
+use super::collide::stance::Stance;
+use super::collide::wall::WallStage;
 use super::forces::adhesion;
 use super::forces::hover::attitude;
 use super::integrate::{rounding, split};
-use super::sense::{self, Sensor, zones};
+use super::sense::{self, Sensor, nearby, zones};
+use super::sense::track_point::TrackPoint;
+use super::state::Transient;
 use super::tick::TICK_LENGTHS;
 use super::{Body, Vehicle, World};
 
 impl Vehicle {
-    /// Finishes the tick, once the host has moved `body`: corrects a pose that is in a barrier or the road, and
-    /// finds the ground for the next step. The host must take back both the pose and the velocities.
+    /// Finishes the tick, once the host has moved `body`: corrects a pose that is in a barrier, a wall or the
+    /// ground, and finds the ground for the next step. The host must take back both the pose and the velocities.
     #[doc(alias = "post_step", alias = "post_update")]
     pub fn settle(&mut self, body: &mut Body, world: &World) {
-        let Self { model, contacts, pending, state, events, .. } = self;
+        let Self { model, contacts, pending, state, .. } = self;
         let dt = model.tuning.dt;
         if !body.is_finite() || !TICK_LENGTHS.contains(&dt) {
             return;
@@ -27,6 +31,10 @@ impl Vehicle {
 
         // These stages finish the move that the step began.
         let hover_move = pending.hover.take();
+        if !is_on_rail && body.velocity != pending.start.velocity && world.surroundings.is_knocked() {
+            let stance = Stance::new(model, state, contacts, &pending.start, world.gravity);
+            knock::keep_level(model, state.mode, contacts, stance.up(), &pending.start.advanced(dt), body);
+        }
         if let Some(rail_move) = &mut pending.rail {
             grinding::finish_move(dt, world.tracks, rail_move, &mut state.grinder, body);
         }
@@ -44,12 +52,12 @@ impl Vehicle {
 
         // These stages take what the body has run into.
         memory.barrier.contact.advance(dt);
-        if let Some((from, to)) = contacts.track_point.as_ref().zip(track_point.as_mut()).filter(|_| !is_on_rail) {
-            let scrape = &mut memory.barrier;
-            let mut barriers =
-                BarrierStage { model, mode: state.mode, scrape, is_jumping: &mut memory.is_jumping, events };
-            barriers.collide(world.tracks, from, to, body);
+        contacts.nearby.clear();
+        if !is_on_rail {
+            self.meet_walls_and_barriers(&mut track_point, body, world);
         }
+        let Self { model, contacts, state, .. } = self;
+        let memory = &mut state.transient;
         adhesion::release_if_knocked(model, body, &mut memory.adhesion, contacts);
 
         // These stages find the ground for the next step.
@@ -61,6 +69,35 @@ impl Vehicle {
         let Self { contacts, state, events, .. } = self;
         state.transient.hull_contact.advance(dt);
         state.transient.zone_boost = zones::cross_zones(contacts, place_before, world.tracks, &mut state.zones, events);
+    }
+
+    /// Turns the nose along the wall that it grazed, and then stops the move at any wall, floor or barrier in its way. The
+    /// `track_point` follows the body.
+    #[inline]
+    fn meet_walls_and_barriers(&mut self, track_point: &mut Option<TrackPoint>, body: &mut Body, world: &World) {
+        let Self { model, contacts, pending, state, events, request } = self;
+        let is_near_wall = request.skips_scenery || state.transient.barrier.yaw_error != 0.0;
+        let stance = is_near_wall.then(|| Stance::new(model, state, contacts, &pending.start, world.gravity));
+        let Transient { barrier: scrape, is_jumping, hull_contact, .. } = &mut state.transient;
+        let mut barriers = BarrierStage { model, mode: state.mode, scrape, is_jumping, events };
+        if let Some(stance) = stance {
+            let was_above_road = contacts.track_point.is_some_and(|point| point.is_above);
+            let of_road = track_point.filter(|_| was_above_road).map(|point| point.normal());
+            barriers.turn_along_barrier(of_road.unwrap_or(stance.up()), body);
+        }
+        if let Some(stance) = stance.filter(|_| request.skips_scenery) {
+            let unhindered = body.position;
+            nearby::gather(&model.chassis, world, &pending.start, body, model.tuning.dt, contacts);
+            if (WallStage { barriers: &mut barriers, facets: contacts.nearby.list(), stance }).collide(&pending.start, body) {
+                hull::note_strike(hull_contact, barriers.events);
+            }
+            if body.position != unhindered {
+                *track_point = sense::follow_host(contacts, body, world.tracks);
+            }
+        }
+        if let Some((from, to)) = contacts.track_point.as_ref().zip(track_point.as_mut()) {
+            barriers.collide(world.tracks, from, to, body);
+        }
     }
 
     /// Lifts a hull that the host has pushed into the road, and tells of a hull that has reached any ground.

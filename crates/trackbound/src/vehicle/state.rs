@@ -80,6 +80,8 @@ pub(crate) struct Transient {
     pub barrier: BarrierScrape,
     /// How long it is since the hull touched the ground.
     pub hull_contact: ContactTimer,
+    /// The work that the springs have taken from the vehicle, and may give back for nothing, in J/kg.
+    pub spring_credit: f32,
     pub hover: HoverMemory,
 }
 

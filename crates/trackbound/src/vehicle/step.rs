@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use super::assists::{air, cushion, grinding, jump, magnet_landing, righting, stability};
 use super::collide::hull;
+use super::collide::stance::Stance;
 use super::event::Events;
 use super::forces::hover::{attitude, propel, thrust};
 use super::forces::wheels::Demand;
-use super::forces::{adhesion, central, drivetrain, hover, parking, steering, wheels, wings};
+use super::forces::{adhesion, central, drivetrain, hover, parking, passivity, steering, wheels, wings};
 use super::integrate::rounding::ExactMove;
 use super::integrate::{split, transport};
 use super::laws::row::Motion;
@@ -30,7 +31,7 @@ struct Support {
 impl Vehicle {
     /// Gives `body` the velocities for the host to integrate over the next `dt` seconds, gravity included.
     ///
-    /// It allocates nothing and cannot fail. If the body is not finite, or `dt` is not between a microsecond and a
+    /// It cannot fail, and allocates only to hold more of the scenery than it has met before. If the body is not finite, or `dt` is not between a microsecond and a
     /// second, it does nothing.
     #[doc(alias = "update", alias = "update_vehicle", alias = "pre_step")]
     pub fn step(&mut self, body: &mut Body, controls: Controls, world: &World, dt: f32) -> &Request {
@@ -47,6 +48,7 @@ impl Vehicle {
             self.step_freely(body, &controls, world);
         }
         self.state.controls = controls;
+        self.pending.start = *body;
         &self.request
     }
 
@@ -73,6 +75,11 @@ impl Vehicle {
             Mode::Hover => step_on_thrusters(&tick, state, pending, body, events, request),
             Mode::Fly => step_on_wings(&tick, body),
         };
+        request.skips_scenery = contacts.nearby.is_complete();
+        if request.skips_scenery {
+            let stance = Stance::new(model, state, contacts, body, world.gravity);
+            hull::collide_with_scenery(&tick, &stance, &mut state.transient.hull_contact, body, events);
+        }
         let memory = &mut state.transient;
         hull::collide_with_road(&tick, &memory.adhesion, &mut memory.hull_contact, body, events);
         let is_supported = support.is_supported || memory.hull_contact.is_recent();
@@ -106,6 +113,7 @@ impl Vehicle {
         self.leave_ground();
         self.state.transient.is_jumping = controls.jump && !self.state.grinder.is_grinding();
         self.request.meets_track_mesh = false;
+        self.request.skips_scenery = false;
         true
     }
 
@@ -153,6 +161,7 @@ impl Vehicle {
             self.reset();
         }
         self.state.transient.parking = None;
+        self.contacts.nearby.clear();
         self.sense(body, track_point, world, dt);
     }
 
@@ -203,6 +212,10 @@ fn step_on_wheels(
 
     // These stages apply the springs and the tyres.
     let slip = wheels::solve_wheels(tick, &demand, &mut state.wheels, body, request);
+    if tick.contacts.is_over_host {
+        let work = wheels::spring_work(tick, &state.wheels, &tick.mean_motion(motion, body));
+        passivity::charge_for_work(tick, work, tick.axes.y_axis, &mut memory.spring_credit, body);
+    }
     parking::park_or_release(tick, body, slip, &mut memory.parking);
     stability::apply_stability(tick, memory.drift, body);
     Support { is_supported: slip.is_some(), bearing: None }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
 
-use super::MAX_WHEELS;
+use super::{Facets, LooseBody, MAX_WHEELS};
 use crate::STANDARD_GRAVITY;
 use crate::track::{Network, TrackId, Zone, ZoneId};
 
@@ -58,6 +58,26 @@ pub trait Surroundings {
     fn is_hull_down(&self) -> bool {
         false
     }
+
+    /// Whether the host's last step found a loose body or another vehicle [knocking](crate::host::HullContacts::is_knocked) this one.
+    fn is_knocked(&self) -> bool {
+        false
+    }
+
+    /// Gives `facets` every fixed collider in their box that the hull can hit, but for the tracks' meshes.
+    ///
+    /// The vehicle then smooths that ground, takes its walls for barriers and steps up its kerbs. By default the host
+    /// describes nothing, and collides the hull itself.
+    fn gather_facets(&self, facets: &mut Facets) {
+        facets.leave_to_host();
+    }
+
+    /// Describes a dynamic `body` that a probe has hit, so that a wheel cannot throw it or shake it.
+    ///
+    /// It is `None` for a body on a joint, and by default. Such a body is pushed in full, whatever it weighs.
+    fn loose_body(&self, _body: BodyId) -> Option<LooseBody> {
+        None
+    }
 }
 
 impl Surroundings for () {
@@ -81,9 +101,16 @@ pub struct Probe {
     pub radius: f32,
     /// A bit for each of the host's collision layers that counts as ground.
     pub layers: u32,
+    /// Whether the probe passes through dynamic bodies, to find the ground that they lie on.
+    pub skips_loose: bool,
 }
 
 impl Probe {
+    /// A ray that meets all the ground in these `layers`.
+    pub(crate) const fn ray(origin: Vec3, direction: Vec3, reach: f32, layers: u32) -> Self {
+        Self { origin, direction, reach, radius: 0.0, layers, skips_loose: false }
+    }
+
     /// What the probe hits if it goes `travel` metres, and meets ground whose outward normal is `normal`. This is more exact
     /// than a shape cast's own witness point, which can be a centimetre out. A probe that starts inside a solid has no
     /// normal, and hits nothing.
@@ -176,6 +203,11 @@ impl Surface {
 }
 
 impl Hit {
+    /// The body that was hit, if a wheel can push it.
+    pub(crate) fn loose(&self) -> Option<BodyId> {
+        self.carrier.filter(|carrier| carrier.mobility > 0.0).map(|carrier| carrier.body)
+    }
+
     /// Ground that stands still and has full grip.
     pub const fn new(point: Vec3, normal: Vec3) -> Self {
         Self { point, normal, velocity: Vec3::ZERO, grip: 1.0, rolling_drag: 0.0, magnet: false, tag: 0, carrier: None }
@@ -186,7 +218,7 @@ impl Hit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Push {
-    /// The body that the wheel stands on.
+    /// The body that is pushed.
     pub body: BodyId,
     /// The point at which the impulse acts, in metres.
     pub point: Vec3,
@@ -199,14 +231,26 @@ pub struct Push {
 #[repr(C)] // `Vehicle::prefetch` counts on the order.
 pub struct Request {
     pub(super) meets_track_mesh: bool,
-    pub(super) pushes: ArrayVec<Push, MAX_WHEELS>,
+    pub(super) skips_scenery: bool,
+    pub(super) pushes: ArrayVec<Push, { 2 * MAX_WHEELS }>,
 }
 
 impl Request {
+    /// Adds some `pushes`, which must be given together, if there is room for them all.
+    pub(super) fn add_pushes(&mut self, pushes: impl IntoIterator<Item = Push>) {
+        _ = self.pushes.try_extend_from_slice(&pushes.into_iter().collect::<ArrayVec<Push, MAX_WHEELS>>());
+    }
+
     /// Whether the hull should collide with the tracks' meshes in this tick. Over a road it does not: the true
     /// surface holds it up, with no facets to catch on.
     pub fn meets_track_mesh(&self) -> bool {
         self.meets_track_mesh
+    }
+
+    /// Whether the vehicle keeps its own hull out of the [fixed scenery](Surroundings::gather_facets) in this tick. The
+    /// host must then let the two pass through each other, though it may still tell the game that they touch.
+    pub fn skips_scenery(&self) -> bool {
+        self.skips_scenery
     }
 
     /// The impulses to apply to other bodies.

@@ -4,6 +4,7 @@ pub(super) mod air;
 pub(super) mod cushion;
 pub(super) mod grinding;
 pub(super) mod jump;
+pub(super) mod knock;
 pub(super) mod magnet_landing;
 pub(super) mod righting;
 pub(super) mod stability;
@@ -22,6 +23,5 @@ fn ground_normal(tick: &Tick, body: &Body) -> Vec3 {
     if let Some(point) = contacts.track_point.filter(|point| point.is_above) {
         return point.normal();
     }
-    let under_wheels: Vec3 = contacts.wheels.iter().flatten().map(|contact| contact.normal).sum();
-    (tick.axes * under_wheels).try_normalize().unwrap_or((-tick.world.gravity).normalize_or(body.up()))
+    (tick.axes * contacts.wheels.summed_normal()).try_normalize().unwrap_or((-tick.world.gravity).normalize_or(body.up()))
 }

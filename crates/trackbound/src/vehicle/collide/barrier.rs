@@ -24,7 +24,7 @@ const GRAZE_SPEED: f32 = 3.0;
 /// Two touches are one scrape only if the barrier has turned by less than this cosine between them.
 const SAME_BARRIER_COSINE: f32 = 0.9;
 /// A vehicle that comes down on top of a barrier is eased off it at this speed, in m/s.
-const EASE_OFF_SPEED: f32 = 6.0;
+pub(super) const EASE_OFF_SPEED: f32 = 6.0;
 /// How much nearer than at the centre's distance a curved barrier may be at the hull's ends, in metres.
 const CURVE_MARGIN: f64 = 0.6;
 /// A nose that is within this many radians of a barrier's line is along it.
@@ -73,7 +73,6 @@ impl BarrierStage<'_> {
         if !from.is_above {
             return;
         }
-        self.turn_along_barrier(to.normal(), body);
         let Some(track) = tracks.get(to.track) else { return };
         let before = body.position;
         self.collide_on(track, from, to, body);
@@ -103,6 +102,11 @@ impl BarrierStage<'_> {
         body.turn(turn);
 
         let normal = (turn * penetration.normal).reject_from_normalized(up).normalize_or(penetration.normal);
+        self.hit(side, normal, up, body);
+    }
+
+    /// Lets the body meet a barrier or a wall on one `side`, which has this `normal` and stands along `up`.
+    pub(super) fn hit(&mut self, side: Side, normal: Vec3, up: Vec3, body: &mut Body) {
         let speed = self.bounce(normal, up, body);
         self.note_graze(normal, up, body);
         self.scrape.normal = Some(normal);
@@ -210,7 +214,8 @@ impl BarrierStage<'_> {
     }
 
     /// Makes one tick's share of the yaw along a barrier. It turns the pose and not the motion, so it adds no energy.
-    fn turn_along_barrier(&mut self, up: Vec3, body: &mut Body) {
+    #[inline]
+    pub fn turn_along_barrier(&mut self, up: Vec3, body: &mut Body) {
         if self.scrape.yaw_error.abs() > ALIGNED_ANGLE {
             let yaw = self.scrape.yaw_error * self.model.tuning.barrier_alignment;
             body.rotation = (exp(up * yaw) * body.rotation).normalize();

@@ -1,4 +1,4 @@
-//! Holds the hull out of the road.
+//! Holds the hull out of the road, and off the floors of the fixed scenery.
 //!
 //! The host's mesh could do that, but it has facets, and a host's continuous collision detection stalls a hull that
 //! scrapes along one. So over a road, a wreck slides on the true surface too.
@@ -6,7 +6,8 @@
 use arrayvec::ArrayVec;
 use glam::{Mat3, Quat, Vec3, vec3};
 
-use super::{ContactTimer, HullContact};
+use super::stance::Stance;
+use super::{ContactTimer, HullContact, floor};
 use crate::track::{Network, Side, Track};
 use crate::vehicle::assists::magnet_landing;
 use crate::vehicle::contacts::Contacts;
@@ -15,6 +16,7 @@ use crate::vehicle::forces::adhesion::Adhesion;
 use crate::vehicle::laws::row::{ConstraintRow, Motion};
 use crate::vehicle::model::Chassis;
 use crate::vehicle::sense::track_point::TrackPoint;
+use crate::vehicle::state::Mode;
 use crate::vehicle::tick::Tick;
 use crate::vehicle::{Body, Event, MAX_HULL_POINTS};
 
@@ -22,8 +24,10 @@ use crate::vehicle::{Body, Event, MAX_HULL_POINTS};
 const SWEEPS: usize = 8;
 /// A hull may be this far into the road before it is lifted out, in metres.
 const SLOP: f32 = 0.005;
+/// A contact is on the belly if its normal is within this cosine of the vehicle's up.
+const BELLY_COSINE: f32 = 0.9;
 
-type HullContacts = ArrayVec<HullContact, MAX_HULL_POINTS>;
+pub(super) type HullContacts = ArrayVec<HullContact, MAX_HULL_POINTS>;
 
 /// Stops any point of the hull that would meet the road in this tick, and tells of the strike. A landing on a magnet is
 /// cushioned first.
@@ -50,7 +54,22 @@ pub(in crate::vehicle) fn collide_with_road(
     if is_assisted {
         magnet_landing::cushion_hull(tick, centre.normal(), points.iter().copied(), body);
     }
-    if solve_contacts(tick, &points, body) {
+    if solve_contacts(tick, &points, tick.road_rise, body) {
+        note_strike(hull_contact, events);
+    }
+}
+
+/// Stops any point of the hull that would meet a floor or a ceiling of the scenery in this tick, and tells of the strike.
+#[inline(never)]
+pub(in crate::vehicle) fn collide_with_scenery(
+    tick: &Tick,
+    stance: &Stance,
+    hull_contact: &mut ContactTimer,
+    body: &mut Body,
+    events: &mut Events,
+) {
+    let points = floor::find_contacts(tick, stance, body);
+    if !points.is_empty() && solve_contacts(tick, &points, 0.0, body) {
         note_strike(hull_contact, events);
     }
 }
@@ -129,12 +148,15 @@ struct Constraint {
     normal: ConstraintRow,
     /// Two directions along the road, square to each other.
     tangents: [ConstraintRow; 2],
+    /// The coefficient of friction.
+    friction: f32,
     /// The accumulated impulses: x is along the normal, and y and z are along the tangents.
     impulse: Vec3,
 }
 
-/// Stops each of the hull's `points` where it would meet the road, with friction. It says whether any would have.
-fn solve_contacts(tick: &Tick, points: &HullContacts, body: &mut Body) -> bool {
+/// Stops each of the hull's `points` where it would meet the ground, with friction. It says whether any would have. `rise`
+/// is the speed along the normal that just follows the ground's curve.
+fn solve_contacts(tick: &Tick, points: &HullContacts, rise: f32, body: &mut Body) -> bool {
     let motion = Motion::of(body, &tick.axes);
     let prepare = |point: &HullContact| {
         let velocity = motion.at(point.arm);
@@ -142,10 +164,13 @@ fn solve_contacts(tick: &Tick, points: &HullContacts, body: &mut Body) -> bool {
             ConstraintRow::new(point.arm, direction, tick.chassis.inv_inertia, velocity.dot(direction) - target)
         };
         let (first, second) = point.normal.any_orthonormal_pair();
-        let least_speed = tick.road_rise - point.height.max(0.0) / tick.dt;
+        let least_speed = rise - point.height.max(0.0) / tick.dt;
+        // A belly that bottoms out while the wheels roll, as in a tight loop, skids freely.
+        let is_bottoming = tick.mode == Mode::Wheels && tick.contacts.on_ground && point.normal.y > BELLY_COSINE;
         Constraint {
             normal: row(point.normal, least_speed),
             tangents: [row(first, 0.0), row(second, 0.0)],
+            friction: if is_bottoming { 0.0 } else { tick.settings.hull.friction },
             impulse: Vec3::ZERO,
         }
     };
@@ -155,12 +180,12 @@ fn solve_contacts(tick: &Tick, points: &HullContacts, body: &mut Body) -> bool {
     }
     let mut change = Motion::default();
     for _ in 0..SWEEPS {
-        for Constraint { normal, tangents: [first, second], impulse } in &mut constraints {
+        for Constraint { normal, tangents: [first, second], friction, impulse } in &mut constraints {
             let load = (impulse.x - normal.speed(&change) / normal.inv_effective_mass).max(0.0);
             normal.apply_impulse(&mut change, load - impulse.x);
             let slide = vec3(0.0, first.speed(&change), second.speed(&change));
             let to_stop = impulse.with_x(0.0) - slide / first.inv_effective_mass.max(second.inv_effective_mass);
-            let friction = to_stop.clamp_length_max(tick.settings.hull.friction * load);
+            let friction = to_stop.clamp_length_max(*friction * load);
             first.apply_impulse(&mut change, friction.y - impulse.y);
             second.apply_impulse(&mut change, friction.z - impulse.z);
             *impulse = friction.with_x(load);

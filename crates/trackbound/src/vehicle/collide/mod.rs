@@ -1,8 +1,13 @@
-//! The stages that keep a hull out of the road, the barriers and other vehicles. The host collides all the rest.
+//! The stages that keep a hull out of the road, the barriers, the fixed scenery and other vehicles. The host collides it
+//! with all that moves.
 
 pub(super) mod barrier;
+mod floor;
 pub(super) mod hull;
 pub(crate) mod pair;
+pub(super) mod shell;
+pub(super) mod stance;
+pub(super) mod wall;
 
 use glam::Vec3;
 

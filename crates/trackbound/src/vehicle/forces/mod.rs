@@ -5,6 +5,8 @@ pub(super) mod central;
 pub(crate) mod drivetrain;
 pub(crate) mod hover;
 pub(crate) mod parking;
+pub(super) mod loose;
+pub(super) mod passivity;
 pub(super) mod steering;
 pub(crate) mod wheels;
 pub(super) mod wings;

@@ -109,6 +109,12 @@ impl<R: Real> Suspension<R> {
         impulse + (self.spring_impulse - self.damping * speed - impulse) * self.impulse_scale
     }
 
+    /// The speed of its end at which the spring's impulse vanishes.
+    #[inline(always)]
+    pub fn free_speed(&self) -> R {
+        self.spring_impulse / self.damping.max_scalar(1e-9)
+    }
+
     /// The share of a speed at its end that the spring takes away by itself. It is 1 if the spring is rigid.
     #[inline(always)]
     pub fn rigidity(&self, inv_effective_mass: R) -> R {

@@ -24,6 +24,12 @@ pub(super) struct GroundCaster<'a> {
     depth: f32,
     /// How far above the centre of mass the hull reaches, in metres.
     roof: f32,
+    /// How far below the centre of mass the hull reaches, in metres.
+    belly: f32,
+    /// How far below the centre of mass the ground is at rest, in metres.
+    ride_height: f32,
+    /// How much further down the thrusters reach, in metres.
+    reach: f32,
 }
 
 impl<'a> GroundCaster<'a> {
@@ -40,6 +46,9 @@ impl<'a> GroundCaster<'a> {
             climb: model.settings.hover.climb,
             depth: ride_height + depth,
             roof: model.chassis.hull.extent(body.rotation.conjugate() * up),
+            belly: model.chassis.hull.extent(Vec3::NEG_Y),
+            ride_height,
+            reach: model.settings.hover.reach,
         }
     }
 
@@ -58,10 +67,11 @@ impl<'a> GroundCaster<'a> {
         self.higher_of_host(self.on_own_road(arm).or_else(|| self.on_any_road(arm)), arm)
     }
 
-    /// How far a point can go along `path` before it meets the host's ground, in metres, if it does meet that.
+    /// How far a point can go along `path` before it meets the host's firm ground, in metres, if it does meet that.
     pub fn free_distance(&self, arm: Vec3, path: Vec3) -> Option<f32> {
         let origin = self.position + arm;
-        Some(self.probe(origin, path.try_normalize()?, path.length())?.point.distance(origin))
+        let ray = Probe { skips_loose: true, ..Probe::ray(origin, path.try_normalize()?, path.length(), self.layers) };
+        Some(self.world.surroundings.probe(&ray)?.point.distance(origin))
     }
 
     /// The host's ground under a point if that is higher than the `road`, and otherwise the road.
@@ -106,7 +116,7 @@ impl<'a> GroundCaster<'a> {
     fn on_host(&self, arm: Vec3) -> Option<GroundHit> {
         let point = self.position + arm;
         let level = arm.dot(self.up);
-        let cast_from = |above: f32| self.probe(point + self.up * above, -self.up, above + self.depth);
+        let cast_from = |above: f32| self.cast_down(point + self.up * above, above + self.depth);
         let from_above = cast_from(self.climb);
         // What stands above the hull with nothing in the way is a bridge. The ray may also have begun inside one.
         let is_below_roof = from_above.is_some_and(|hit| (hit.point - self.position).dot(self.up) < self.roof);
@@ -122,7 +132,28 @@ impl<'a> GroundCaster<'a> {
         })
     }
 
-    fn probe(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
-        self.world.surroundings.probe(&Probe { origin, direction, reach, radius: 0.0, layers: self.layers })
+    /// What a ray finds for the craft to hover over.
+    fn cast_down(&self, origin: Vec3, reach: f32) -> Option<Hit> {
+        let ray = Probe::ray(origin, -self.up, reach, self.layers);
+        let hit = self.world.surroundings.probe(&ray)?;
+        if hit.loose().is_some() { self.loose_or_firm(hit, &ray) } else { Some(hit) }
+    }
+
+    /// The `loose` body that a `ray` has hit, or else the firm ground that it lies on.
+    ///
+    /// A craft passes over a low loose body and pushes a tall one, so it takes no lift from either. It hovers on one only
+    /// if it has come down on a tall one, or no firm ground is in reach.
+    #[cold]
+    fn loose_or_firm(&self, loose: Hit, ray: &Probe) -> Option<Hit> {
+        /// A body is tall if it is this many times the room under the hull at rest.
+        const TALL: f32 = 1.1;
+
+        let depth_of = |hit: &Hit| (self.position - hit.point).dot(self.up);
+        let firm = self.world.surroundings.probe(&Probe { skips_loose: true, ..*ray });
+        let of_road = self.road.as_ref().filter(|(point, _)| point.is_over_road).map(|(point, _)| point.height());
+        let firm_depth = firm.as_ref().map(depth_of).into_iter().chain(of_road).fold(f32::INFINITY, f32::min);
+        let is_tall = firm_depth - depth_of(&loose) > TALL * (self.ride_height - self.belly);
+        let is_deck = firm_depth > self.ride_height + self.reach || (is_tall && depth_of(&loose) > self.belly);
+        if is_deck { Some(loose) } else { firm }
     }
 }

@@ -63,7 +63,7 @@ fn find_collider(sensor: &Sensor, last: &Contacts) -> Option<MagnetPlane> {
 
 /// What a ray meets, if that is a magnetic collider.
 fn cast_for_magnet(model: &Model, world: &World, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
-    let probe = Probe { origin, direction, reach, radius: 0.0, layers: model.settings.ground_layers };
+    let probe = Probe::ray(origin, direction, reach, model.settings.ground_layers);
     world.surroundings.probe(&probe).filter(|hit| hit.magnet)
 }
 

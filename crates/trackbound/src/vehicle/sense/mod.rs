@@ -3,11 +3,14 @@
 pub(super) mod ground_cast;
 pub(super) mod landing;
 pub(super) mod magnet;
+pub(super) mod nearby;
 pub(super) mod ride_height;
+mod smoothing;
 pub(super) mod survey;
 mod thrusters;
 pub(super) mod track_point;
 mod wheel_cast;
+mod wheel_on_host;
 mod wheels;
 pub(super) mod zones;
 
@@ -68,6 +71,9 @@ pub(super) fn find_ground(
     contacts: &mut Contacts,
     hover: &mut HoverMemory,
 ) {
+    if sensor.world.surroundings.has_ground() {
+        nearby::gather(&sensor.model.chassis, sensor.world, sensor.body, sensor.body, sensor.dt, contacts);
+    }
     if let Some(point) = &mut track_point {
         // Wheels that straddle a gap keep the vehicle on the road.
         point.is_over_road |= point.is_above && contacts.on_track;

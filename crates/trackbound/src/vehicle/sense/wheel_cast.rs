@@ -1,13 +1,13 @@
-//! One wheel's search for ground, on tracks and by raycasts in the host.
+//! One wheel's search for ground, on the tracks. `wheel_on_host.rs` adds the host's ground.
 
 use glam::{Mat3, Vec3};
 
 use super::track_point::TrackPoint;
 use super::{STEEPEST_COSINE, TIE_MARGIN};
 use crate::track::{Kind, Place, SurfaceProjection, Track, TrackId};
-use crate::vehicle::contacts::{Owner, WheelContact};
+use crate::vehicle::contacts::WheelContact;
 use crate::vehicle::model::WheelMount;
-use crate::vehicle::{Body, Carrier, Hit, Probe, Surface, Wheel, World};
+use crate::vehicle::{Body, Surface, Wheel, World};
 
 /// A wheel still finds a road that it is this far past the end of, in metres.
 pub(super) const SEAM_WIDTH: f32 = 0.01;
@@ -57,8 +57,7 @@ impl WheelCast<'_> {
         let normal = self.axes.mul_transpose_vec3(self.magnet_normal.unwrap_or(projection.normal.as_vec3()));
         let height = projection.place.height as f32;
         let is_above = height > 0.0 && projection.overrun.abs() < SEAM_WIDTH.into();
-        let contact =
-            WheelContact { height, normal, velocity: Vec3::ZERO, grip, owner: Owner::fixed(surface), mobility: 0.0 };
+        let contact = WheelContact::on_road(height, normal, grip, surface);
         (is_above && normal.dot(self.mount.up) > STEEPEST_COSINE).then_some(contact)
     }
 
@@ -75,55 +74,14 @@ impl WheelCast<'_> {
             return Some(contact);
         }
         let lip = nearest.surface.position;
-        let mut hit = Hit::new(lip.as_vec3(), nearest.surface.up.as_vec3());
-        hit.grip = track.conditions(nearest.place).grip;
-        let owner = Owner::fixed(Surface::Track { track: id, zone: None });
-        self.on_edge(WheelContact { owner, ..self.contact_at(&hit) }, (lip - anchor).as_vec3())
-            .filter(|_| self.wheel.rounded && nearest.place.height > 0.0)
-    }
-
-    /// Offers what the host has under the wheel, and notes any `carrier` that it is part of. Off a magnet, a rounded
-    /// wheel also casts a sphere, to meet what stands above the plane that its ray found.
-    pub fn offer_host(&self, contact: &mut Option<WheelContact>, layers: u32, carrier: &mut Option<Carrier>) {
-        let anchor = self.body.position + self.arm;
-        let up = *self.axes * self.mount.up;
-        let cast = |radius: f32| {
-            let origin = anchor + up * self.wheel.travel;
-            let reach = self.wheel.travel + self.reach - radius;
-            self.world.surroundings.probe(&Probe { origin, direction: -up, reach, radius, layers })
-        };
-        let ray = cast(0.0);
-        let magnet_normal = self.magnet_normal.filter(|_| ray.is_some_and(|ray| ray.magnet));
-        let stands_out = |sphere: &Hit| ray.is_none_or(|ray| (sphere.point - ray.point).dot(ray.normal) > TIE_MARGIN);
-        let sphere = if self.wheel.rounded && magnet_normal.is_none() {
-            cast(self.wheel.radius).filter(stands_out)
-        } else {
-            None
-        };
-        *carrier = carrier.or(ray.or(sphere).and_then(|hit| hit.carrier));
-        if let Some(ray) = ray {
-            let normal = self.axes.mul_transpose_vec3(magnet_normal.unwrap_or(ray.normal));
-            self.offer(contact, Some(WheelContact { normal, ..self.contact_at(&ray) }));
-        }
-        if let Some(sphere) = sphere {
-            self.offer(contact, self.on_edge(self.contact_at(&sphere), sphere.point - anchor));
-        }
-    }
-
-    /// The contact with the plane through a `hit`.
-    fn contact_at(&self, hit: &Hit) -> WheelContact {
-        WheelContact {
-            height: (self.body.position + self.arm - hit.point).dot(hit.normal),
-            normal: self.axes.mul_transpose_vec3(hit.normal),
-            velocity: self.axes.mul_transpose_vec3(hit.velocity),
-            grip: hit.grip,
-            owner: Owner { surface: Surface::Host { tag: hit.tag }, body: hit.carrier.map(|carrier| carrier.body) },
-            mobility: hit.carrier.map_or(0.0, |carrier| carrier.mobility),
-        }
+        let normal = self.axes.mul_transpose_vec3(nearest.surface.up.as_vec3());
+        let grip = track.conditions(nearest.place).grip;
+        let contact = WheelContact::on_road(0.0, normal, grip, Surface::Track { track: id, zone: None });
+        self.on_edge(contact, (lip - anchor).as_vec3()).filter(|_| self.wheel.rounded && nearest.place.height > 0.0)
     }
 
     /// The `contact`, with the height and the normal of a sphere that rests on a point `to_edge` from the anchor.
-    fn on_edge(&self, contact: WheelContact, to_edge: Vec3) -> Option<WheelContact> {
+    pub fn on_edge(&self, contact: WheelContact, to_edge: Vec3) -> Option<WheelContact> {
         let to_edge = self.axes.mul_transpose_vec3(to_edge);
         let up = self.mount.up;
         let radius = self.wheel.radius;

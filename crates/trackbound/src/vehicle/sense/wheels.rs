@@ -6,10 +6,13 @@ use glam::{Mat3, Vec3, Vec3Swizzles};
 
 use super::track_point::TrackPoint;
 use super::wheel_cast::{SEAM_WIDTH, WheelCast, road_surface};
+use super::wheel_on_host::HostCast;
 use super::{STEEPEST_COSINE, Sensor};
 use crate::math::{Number, Quad, QuadMask, Vector};
 use crate::track::{QuadProjection, Side, Track};
+use crate::vehicle::collide::stance::Uprights;
 use crate::vehicle::contacts::{Contacts, Owner, Owners, QuadContacts};
+use crate::vehicle::Surface;
 use crate::vehicle::model::{Chassis, QuadMounts};
 
 /// The most other roads that a vehicle's wheels look at near junctions.
@@ -66,6 +69,8 @@ fn stand_on_road(
     ground.warp = Quad::default();
     ground.velocity = Vector::default();
     ground.mobility = Quad::default();
+    ground.rolling_drag = Quad::default();
+    ground.rise = Quad::default();
 
     // Only a wheel that is near an edge, or on a track with zones, needs to ask the track what is there.
     let [left, right] = Side::BOTH.map(|side| track.narrowest(side) as f32);
@@ -96,6 +101,8 @@ fn cast_elsewhere(sensor: &Sensor, axes: &Mat3, centre: Option<&TrackPoint>, con
     let velocity = axes.mul_transpose_vec3(body.velocity);
     let has_ground = world.surroundings.has_ground();
     let magnet_normal = contacts.magnet.map(|plane| plane.normal);
+    let uprights = Uprights::new(contacts, body, world.gravity);
+    let mut smoothing_window = 0.0_f32;
     for (index, (wheel, mount)) in model.settings.wheels.iter().zip(&model.chassis.wheels).enumerate() {
         // A cast reaches as far as a fall takes the wheel in the next tick, so that its bump stop can catch it.
         let fall = dt * (-velocity.dot(mount.up)).max(0.0);
@@ -110,12 +117,17 @@ fn cast_elsewhere(sensor: &Sensor, axes: &Mat3, centre: Option<&TrackPoint>, con
             cast.offer(&mut contact, cast.on_nearby_road(centre));
         }
         if has_ground {
-            cast.offer_host(&mut contact, model.settings.ground_layers, &mut contacts.carrier);
+            let facets = contacts.nearby.list();
+            let ground = HostCast { wheel: &cast, settings: &model.settings, uprights, facets, dt }.offer(&mut contact);
+            contacts.carrier = contacts.carrier.or(ground.carrier);
+            contacts.is_over_host |= contact.is_some_and(|contact| matches!(contact.owner.surface, Surface::Host { .. }));
+            smoothing_window = smoothing_window.max(ground.smoothing_window);
         }
         if let Some(contact) = contact.filter(|_| contact != on_own_road) {
             contacts.wheels.quads[index / 4].set(index % 4, &contact);
         }
     }
+    contacts.smoothing_window = smoothing_window;
     let are_all_on = |body| contacts.wheels.iter().flatten().all(|contact| contact.owner.body == Some(body));
     contacts.carrier.take_if(|carrier| !are_all_on(carrier.body));
 }

@@ -82,7 +82,7 @@ settings! {
         feet / with_feet: Vec3 = Vec3::ZERO, -100.0..=100.0, "m";
         /// How the vehicle catches, rides and leaves rails.
         grind / with_grind: GrindSettings = GrindSettings::default();
-        /// What a track's barriers do to the vehicle.
+        /// What a track's barriers and a level's walls do to the vehicle.
         barriers / with_barriers: Barriers = Barriers::default();
         /// What holds the vehicle to a magnetic road.
         magnet / with_magnet: Magnet = Magnet::default();

@@ -20,6 +20,9 @@ settings! {
         points / with_points: Vec<Vec3> = Vec::new(), -100.0..=100.0, "m";
         /// The hull's coefficient of friction when it scrapes the ground.
         friction / with_friction: f32 = 0.5, 0.0..=10.0, "";
+        /// How level the vehicle stays when it hits a loose body or another vehicle, while it is on the ground. With 1
+        /// the blow neither lifts nor tips it, and with 0 the physics engine has its way.
+        steadiness / with_steadiness: f32 = 1.0, 0.0..=1.0, "";
     }
 
     /// How a spring feels, whatever mass it carries and whatever the tick rate.
@@ -82,7 +85,7 @@ settings! {
         rolling_friction / with_rolling_friction: f32 = 0.015, 0.0..=10.0, "";
     }
 
-    /// What a track's barriers do to this vehicle.
+    /// What a track's barriers and a level's walls do to this vehicle.
     pub struct Barriers {
         /// The share of the speed into a barrier that comes back out.
         restitution / with_restitution: f32 = 0.2, 0.0..=1.0, "";
@@ -92,6 +95,9 @@ settings! {
         kick / with_kick: f32 = 0.0, 0.0..=1.0, "";
         /// How fast a graze turns the nose along the barrier, so that the tyres do not scrub. 0 leaves it alone.
         alignment / with_alignment: f32 = 15.0, 0.0..=1000.0, "1/s";
+        /// The tallest kerb that is no wall, as a share of a wheel's radius. The hull passes over it, and the wheels step
+        /// up. With 0, whatever reaches the hull stops it.
+        step_up / with_step_up: f32 = 0.7, 0.0..=1.0, "";
     }
 
     /// What holds the vehicle to a magnetic road.

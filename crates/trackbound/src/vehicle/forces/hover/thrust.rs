@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{HoverMemory, ThrusterMemory, is_upright};
+use crate::vehicle::forces::loose::{self, Press, Presses};
 use crate::vehicle::laws::row::{ConstraintRow, Motion};
 use crate::vehicle::laws::spring::Suspension;
 use crate::vehicle::tick::Tick;
@@ -13,6 +14,8 @@ use crate::vehicle::{Body, Law, MAX_THRUSTERS, Push, Request};
 const TOLERANCE: f32 = 1e-3;
 /// The solver makes no more sweeps over the thrusters than this in one tick.
 const MOST_SWEEPS: usize = 24;
+/// A thruster drives a loose body away from the craft at no more than this many m/s.
+const MOST_BLAST: f32 = 1.0;
 /// A craft wholly skims rough ground once that raises it by this share of its hover height.
 const SKIMMING_SHARE: f32 = 0.2;
 
@@ -65,14 +68,15 @@ pub(in crate::vehicle) fn solve(
         integrate_errors(tick, most_push, &mut readings, thrusters);
     }
     let mut constraints = prepare(tick, memory, weight, &readings, thrusters, body);
-    sweep(tick, least_push, most_push, &mut constraints).add_to(body, &tick.axes);
+    let mut change = sweep(tick, least_push, most_push, &mut constraints);
+    push_ground(tick, up, body, &mut constraints, &mut change, request);
+    change.add_to(body, &tick.axes);
 
     cut_thrust(thrusters);
     let is_lifted = constraints.iter().any(|constraint| constraint.impulse != 0.0);
     if is_lifted {
         for constraint in &constraints {
             thrusters[constraint.index].force = constraint.impulse / tick.dt;
-            request.pushes.extend(push_on_ground(tick, up, constraint, body));
         }
     }
     is_lifted
@@ -214,14 +218,29 @@ fn sweep(tick: &Tick, least_push: f32, most_push: f32, constraints: &mut [Constr
     change
 }
 
-/// What a solved thruster does to the ground under it, if it can move that.
-fn push_on_ground(tick: &Tick, up: Vec3, constraint: &Constraint, body: &Body) -> Option<Push> {
-    let ground = tick.contacts.thrusters.hits[constraint.index].as_ref()?;
-    let carrier = ground.carrier.filter(|carrier| carrier.mobility > 0.0 && constraint.impulse != 0.0)?;
-    let anchor = tick.chassis.thrusters.mounts[constraint.index].anchor;
-    Some(Push {
-        body: carrier.body,
-        point: body.position + tick.axes * anchor - up * ground.height,
-        impulse: up * (-constraint.impulse * tick.settings.mass),
-    })
+/// Pushes each loose body under the solved `constraints`. What such a body cannot bear is taken out of the `change`.
+fn push_ground(tick: &Tick, up: Vec3, body: &Body, constraints: &mut [Constraint], change: &mut Motion, request: &mut Request) {
+    let mut presses = Presses::new();
+    for (index, constraint) in constraints.iter().enumerate() {
+        let Some(ground) = &tick.contacts.thrusters.hits[constraint.index] else { continue };
+        let Some(carrier) = ground.carrier.filter(|carrier| carrier.mobility > 0.0 && constraint.impulse != 0.0) else {
+            continue;
+        };
+        let anchor = tick.chassis.thrusters.mounts[constraint.index].anchor;
+        let point = body.position + tick.axes * anchor - up * ground.height;
+        let load = up * (-constraint.impulse * tick.settings.mass);
+        if loose::gives_way(tick.world, carrier.body, tick.settings.mass) {
+            let give = ((ground.velocity - body.velocity).dot(up) + MOST_BLAST).max(0.0);
+            presses.push(Press { index, body: carrier.body, point, load, give, traction: Vec3::ZERO, most_slide: 0.0 });
+        } else {
+            request.add_pushes([Push { body: carrier.body, point, impulse: load }]);
+        }
+    }
+    if !presses.is_empty() {
+        loose::give_way(tick, &presses, request, |index, shares| {
+            let constraint = &mut constraints[index];
+            constraint.row.apply_impulse(change, constraint.impulse * (shares.load - 1.0));
+            constraint.impulse *= shares.load;
+        });
+    }
 }

@@ -7,12 +7,14 @@
 
 mod anti_roll;
 mod constraints;
+mod host_ground;
 mod memory;
 mod pose;
 mod prepare;
 
 use arrayvec::ArrayVec;
 
+pub(in crate::vehicle) use host_ground::spring_work;
 pub(in crate::vehicle) use memory::WheelMemory;
 pub use pose::WheelState;
 pub(in crate::vehicle) use pose::wheel_state;
@@ -49,7 +51,7 @@ pub(in crate::vehicle) fn solve_wheels(
     let tolerance = share * STANDARD_GRAVITY * tick.dt;
     let slip = match memory.quads.as_slice() {
         // With four wheels and no bars, as is usual, the compiler can keep much of the work in registers.
-        [only] if !tick.chassis.has_anti_roll => {
+        [only] if !tick.chassis.has_anti_roll && !host_ground::is_on_loose_body(tick) => {
             let mut constraints = [prepare(tick, demand, 0, only)];
             let change = solve(tick, &[], tolerance, &mut constraints);
             apply(tick, &constraints, &change, memory, body, request)
@@ -60,7 +62,7 @@ pub(in crate::vehicle) fn solve_wheels(
     slip
 }
 
-/// The stages of [`solve_wheels`], for any number of wheels and for anti-roll bars.
+/// The stages of [`solve_wheels`], for any number of wheels, for anti-roll bars, and for loose ground.
 #[inline(never)]
 fn solve_many_wheels(
     tick: &Tick,
@@ -78,7 +80,11 @@ fn solve_many_wheels(
     }
     // A bar that is stiffer than a tick can show ties its wheels so closely that a sweep gains little, however far off.
     let is_tied = constraints.iter().any(|quad| quad.rigidity.is_over(1.0).any());
-    let change = solve(tick, &bars, if is_tied { 0.0 } else { tolerance }, &mut constraints);
+    let tolerance = if is_tied { 0.0 } else { tolerance };
+    let mut change = solve(tick, &bars, tolerance, &mut constraints);
+    if host_ground::is_on_loose_body(tick) && host_ground::limit_to_loose_bodies(tick, &change, &mut constraints, request) {
+        change = solve(tick, &bars, tolerance, &mut constraints);
+    }
     apply(tick, &constraints, &change, memory, body, request)
 }
 
@@ -151,7 +157,7 @@ fn push_ground(
     body: &Body,
     request: &mut Request,
 ) {
-    request.pushes.extend(lanes.lanes().filter_map(|lane| {
+    request.add_pushes(lanes.lanes().filter_map(|lane| {
         Some(Push {
             body: tick.contacts.wheels.quads[quad].owners.get(lane).body?,
             point: body.position + tick.axes * arm.get(lane),

@@ -110,7 +110,7 @@ pub(super) fn prepare(tick: &Tick, demand: &Demand, quad: usize, last: &QuadMemo
         along: mounts.grip * ground.grip * (tyres.friction * tick.scales.grip),
     };
     let weight = mounts.share * (tick.weight * dt);
-    let rolling_friction = Quad::splat(tyres.rolling_friction);
+    let rolling_friction = ground.rolling_drag + tyres.rolling_friction;
     let tyre = Tyre::new(friction, rolling_friction, weight, compliance, tyre_inv_mass, demand.effort(tick, mounts));
     let spring = &tick.model.tuning.springs[quad];
     let preload = mounts.preload * tick.weight;
@@ -183,7 +183,7 @@ fn normal_speed(tick: &Tick, quad: usize, mut velocity: Vector<Quad>, ground_inv
         let heeded = (ground_inv_mass * tick.chassis.quads[quad].share * damping).max_scalar(1.0).recip();
         velocity = velocity + ground.velocity * (Quad::splat(1.0) - heeded);
     }
-    velocity.dot(ground.normal) - Quad::splat(tick.road_rise).masked(ground.is_on_track)
+    velocity.dot(ground.normal) - Quad::splat(tick.road_rise).masked(ground.is_on_track) - ground.rise
 }
 
 /// The share of its friction that each tyre has sideways, at its `speed` over the ground.

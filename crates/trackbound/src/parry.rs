@@ -1,0 +1,98 @@
+//! The source of a function that describes Parry's shapes as facets. It is a macro, since each engine has its own Parry.
+
+/// Writes `fn add_facets(shape, pose, facets)`, which gives [`Facets`](crate::host::Facets) the part of a Parry shape that
+/// they want. Its argument is the name by which your module knows Parry, of any version from 0.27 to 0.31.
+#[macro_export]
+macro_rules! parry_facets {
+    ($parry:ident) => {
+        /// Gives the `facets` the part of a `shape` that is in their box.
+        pub fn add_facets(
+            shape: &dyn $parry::shape::Shape,
+            pose: &$parry::math::Pose,
+            facets: &mut $crate::host::Facets,
+        ) {
+            use $crate::glam::{Quat, Vec3};
+            use $parry::bounding_volume::Aabb;
+            use $parry::math::Vector;
+            use $parry::shape::{ConvexPolyhedron, Triangle, TypedShape};
+
+            let to_parry = |vector: Vec3| Vector::from_array(vector.to_array());
+            let to_core = |vector: Vector| Vec3::from_array(vector.to_array());
+            let in_world = |point: Vector| to_core(pose.transform_point(point));
+            let corners = |triangle: &Triangle| [triangle.a, triangle.b, triangle.c].map(in_world);
+            let position = to_core(pose.translation);
+            let rotation = Quat::from_array(pose.rotation.to_array());
+            let [min, max] = facets.bounds().map(to_parry);
+            let wanted = || Aabb::new(min, max).transform_by(&pose.inverse());
+            let hull_centre = pose.inverse_transform_point(to_parry(facets.hull_centre()));
+
+            let is_solid = shape.is_convex() || shape.as_voxels().is_some();
+            if is_solid
+                && shape.compute_local_aabb().contains_local_point(hull_centre)
+                && shape.contains_local_point(hull_centre)
+            {
+                return facets.leave_to_host();
+            }
+
+            let add_polyhedron = |facets: &mut $crate::host::Facets, solid: &ConvexPolyhedron, radius: f32| {
+                for face in solid.faces() {
+                    let vertices = &solid.vertices_adj_to_face()[face.first_vertex_or_edge as usize..];
+                    let corner = |index: usize| in_world(solid.points()[vertices[index] as usize]);
+                    for index in 2..face.num_vertices_or_edges as usize {
+                        facets.add_triangle([0, index - 1, index].map(corner), radius);
+                    }
+                }
+            };
+            let (core, radius) = match shape.as_typed_shape() {
+                TypedShape::RoundCuboid(round) => (TypedShape::Cuboid(&round.inner_shape), round.border_radius),
+                TypedShape::RoundTriangle(round) => (TypedShape::Triangle(&round.inner_shape), round.border_radius),
+                TypedShape::RoundCylinder(round) => (TypedShape::Cylinder(&round.inner_shape), round.border_radius),
+                TypedShape::RoundCone(round) => (TypedShape::Cone(&round.inner_shape), round.border_radius),
+                TypedShape::RoundConvexPolyhedron(round) => {
+                    (TypedShape::ConvexPolyhedron(&round.inner_shape), round.border_radius)
+                }
+                sharp => (sharp, 0.0),
+            };
+            match core {
+                TypedShape::HalfSpace(half_space) => facets.add_plane(position, rotation * to_core(half_space.normal)),
+                TypedShape::Ball(ball) => facets.add_triangle([position; 3], ball.radius),
+                TypedShape::Capsule(capsule) => {
+                    let ends = capsule.segment;
+                    facets.add_triangle([ends.a, ends.b, ends.b].map(in_world), capsule.radius);
+                }
+                TypedShape::Triangle(triangle) => facets.add_triangle(corners(triangle), radius),
+                TypedShape::Cuboid(cuboid) => facets.add_box(position, rotation, to_core(cuboid.half_extents), radius),
+                TypedShape::Cylinder(cylinder) => {
+                    facets.add_cone(position, rotation, cylinder.half_height, [cylinder.radius; 2], radius);
+                }
+                TypedShape::Cone(cone) => {
+                    facets.add_cone(position, rotation, cone.half_height, [cone.radius, 0.0], radius);
+                }
+                TypedShape::ConvexPolyhedron(solid) => add_polyhedron(facets, solid, radius),
+                TypedShape::TriMesh(mesh) => {
+                    for index in mesh.bvh().intersect_aabb(&wanted()) {
+                        facets.add_triangle(corners(&mesh.triangle(index)), 0.0);
+                    }
+                }
+                TypedShape::HeightField(field) => field.map_elements_in_local_aabb(&wanted(), &mut |_, triangle| {
+                    facets.add_triangle(corners(triangle), 0.0);
+                }),
+                TypedShape::Voxels(voxels) => {
+                    let half = 0.5 * to_core(voxels.voxel_size());
+                    for voxel in voxels.voxels_intersecting_local_aabb(&wanted()) {
+                        if !voxel.state.is_empty() {
+                            facets.add_box(in_world(voxel.center), rotation, half, 0.0);
+                        }
+                    }
+                }
+                TypedShape::Compound(compound) => {
+                    for index in compound.bvh().intersect_aabb(&wanted()) {
+                        let (part_pose, part) = &compound.shapes()[index as usize];
+                        add_facets(&**part, &(*pose * *part_pose), facets);
+                    }
+                }
+                _ => facets.leave_to_host(),
+            }
+        }
+    };
+}

@@ -1,0 +1,59 @@
+//! How a game that owns its engine tells a [`BufferedHost`] of its colliders.
+
+use super::buffered::BufferedHost;
+use super::surroundings::Answers;
+use super::Simulation;
+#[cfg(doc)]
+use super::Host;
+use crate::vehicle::{BodyId, Facets, Hit, LooseBody, Probe};
+
+/// What a game lends a [`BufferedHost`] for half a tick, to tell of its engine's colliders.
+///
+/// Each method must answer as that of [`Host`] does. A prop that can move must be named by the id that the host knows it by.
+pub trait Queries {
+    /// The first ground that a `vehicle`'s probe meets.
+    fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit>;
+
+    /// Describes the fixed scenery that a `vehicle`'s hull can hit. By default the engine collides the hull itself.
+    fn gather_facets(&self, _vehicle: BodyId, facets: &mut Facets) {
+        facets.leave_to_host();
+    }
+
+    /// Describes a dynamic `body` with what it rests on. By default wheels push it in full.
+    fn loose_body(&self, _body: BodyId) -> Option<LooseBody> {
+        None
+    }
+}
+
+/// The answers of a game's queries.
+struct Lent<'a, Q>(&'a Q);
+
+impl<Q: Queries> Answers<BufferedHost> for Lent<'_, Q> {
+    fn probe(&self, host: &BufferedHost, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
+        self.0.probe(vehicle, probe).map(|hit| host.with_newest_velocity(hit))
+    }
+
+    fn gather_facets(&self, _: &BufferedHost, vehicle: BodyId, facets: &mut Facets) {
+        self.0.gather_facets(vehicle, facets);
+    }
+
+    fn loose_body(&self, _: &BufferedHost, body: BodyId) -> Option<LooseBody> {
+        self.0.loose_body(body)
+    }
+}
+
+impl Simulation<BufferedHost> {
+    /// Runs [`begin_tick`](Self::begin_tick) among the colliders that the engine's `queries` tell of.
+    pub fn begin_tick_with(&mut self, queries: &impl Queries) {
+        self.host.can_probe = true;
+        self.run_before_host(&Lent(queries));
+        self.host.can_probe = false;
+    }
+
+    /// Runs [`end_tick`](Self::end_tick) among the colliders that the engine's `queries` tell of.
+    pub fn end_tick_with(&mut self, queries: &impl Queries) {
+        self.host.can_probe = true;
+        self.run_after_host(&Lent(queries));
+        self.host.can_probe = false;
+    }
+}

@@ -1,0 +1,79 @@
+//! A host, from one vehicle's point of view.
+
+use super::{Host, ground};
+use crate::scene::Prop;
+use crate::vehicle::{BodyId, Facets, Hit, LooseBody, Probe, Surroundings};
+
+/// What answers a vehicle's questions about the colliders of a host `H`. Each method is as that of [`Host`].
+pub(super) trait Answers<H> {
+    fn probe(&self, host: &H, vehicle: BodyId, probe: &Probe) -> Option<Hit>;
+    fn gather_facets(&self, host: &H, vehicle: BodyId, facets: &mut Facets);
+    fn loose_body(&self, host: &H, body: BodyId) -> Option<LooseBody>;
+}
+
+/// The host's own answers. They serve unless the game has lent others for a tick.
+pub(super) struct OwnAnswers;
+
+impl<H: Host> Answers<H> for OwnAnswers {
+    #[inline]
+    fn probe(&self, host: &H, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
+        host.probe(vehicle, probe)
+    }
+
+    fn gather_facets(&self, host: &H, vehicle: BodyId, facets: &mut Facets) {
+        host.gather_facets(vehicle, facets);
+    }
+
+    fn loose_body(&self, host: &H, body: BodyId) -> Option<LooseBody> {
+        host.loose_body(body)
+    }
+}
+
+/// What one vehicle of a simulation has round it.
+pub(super) struct HostSurroundings<'a, H, A> {
+    pub host: &'a H,
+    pub answers: &'a A,
+    pub vehicle: BodyId,
+    pub props: &'a [(BodyId, Prop)],
+    /// The simulation's time, in seconds.
+    pub time: f64,
+}
+
+impl<H: Host, A: Answers<H>> Surroundings for HostSurroundings<'_, H, A> {
+    #[inline]
+    fn probe(&self, probe: &Probe) -> Option<Hit> {
+        let mut hit = self.answers.probe(self.host, self.vehicle, probe)?;
+        // To the host, waves are fixed ground that has a new shape on each tick.
+        if let Some((_, prop)) = ground::split_tag(hit.tag).and_then(|(index, _)| self.props.get(index)) {
+            hit.velocity += prop.wave_velocity(hit.point, self.time);
+        }
+        Some(hit)
+    }
+
+    #[inline]
+    fn has_ground(&self) -> bool {
+        self.host.has_ground()
+    }
+
+    #[inline]
+    fn has_magnet(&self) -> bool {
+        self.host.has_magnet()
+    }
+
+    #[inline]
+    fn is_hull_down(&self) -> bool {
+        self.host.is_hull_down(self.vehicle)
+    }
+
+    fn is_knocked(&self) -> bool {
+        self.host.is_knocked(self.vehicle)
+    }
+
+    fn gather_facets(&self, facets: &mut Facets) {
+        self.answers.gather_facets(self.host, self.vehicle, facets);
+    }
+
+    fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
+        self.answers.loose_body(self.host, body)
+    }
+}

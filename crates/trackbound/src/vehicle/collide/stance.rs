@@ -1,0 +1,74 @@
+//! What counts as a wall for a vehicle, and how high a kerb its wheels take.
+
+use glam::Vec3;
+
+use crate::vehicle::Body;
+use crate::vehicle::contacts::Contacts;
+use crate::vehicle::model::Model;
+use crate::vehicle::state::{Mode, VehicleState};
+
+/// A surface is a wall if it is steeper than this cosine, which is 53°, both to the world and to the vehicle.
+const WALL_COSINE: f32 = 0.6;
+
+/// The two ways that may be up for a vehicle, in world space.
+#[derive(Clone, Copy)]
+pub(in crate::vehicle) struct Uprights {
+    /// The way that the roof faces.
+    roof: Vec3,
+    /// The normal of the magnet that has hold of the vehicle, or else the way against gravity.
+    sky: Vec3,
+}
+
+impl Uprights {
+    pub fn new(contacts: &Contacts, body: &Body, gravity: Vec3) -> Self {
+        let sky = contacts.magnet.map_or_else(|| (-gravity).normalize_or(body.up()), |plane| plane.normal);
+        Self { roof: body.up(), sky }
+    }
+
+    /// Whether a surface that has this `normal` is a wall, and not a floor or a ceiling.
+    pub fn is_wall(&self, normal: Vec3) -> bool {
+        normal.dot(self.roof).abs().max(normal.dot(self.sky).abs()) < WALL_COSINE
+    }
+}
+
+/// How a vehicle stands on its ground.
+#[derive(Clone, Copy)]
+pub(in crate::vehicle) struct Stance {
+    pub uprights: Uprights,
+    /// The normal of the ground, if a wheel or a thruster reaches any.
+    pub ground: Option<Vec3>,
+    /// The height in the vehicle's frame up to which the wheels take the scenery, and the hull passes over it.
+    pub floor: f32,
+}
+
+impl Stance {
+    /// The stance of a `body` whose ground is in the `contacts`.
+    pub fn new(model: &Model, state: &VehicleState, contacts: &Contacts, body: &Body, gravity: Vec3) -> Self {
+        let uprights = Uprights::new(contacts, body, gravity);
+        let is_on_wheels = state.mode == Mode::Wheels && contacts.on_ground;
+        let ground = match state.mode {
+            Mode::Hover => state.transient.hover.up(),
+            Mode::Wheels | Mode::Fly => (body.rotation * contacts.wheels.summed_normal()).normalize_or(uprights.sky),
+        };
+        Self {
+            uprights,
+            ground: Some(ground).filter(|_| contacts.on_ground),
+            floor: if is_on_wheels { step_top(model, contacts) } else { f32::MIN },
+        }
+    }
+
+    /// The normal of the ground, or in the air the way against gravity.
+    pub fn up(&self) -> Vec3 {
+        self.ground.unwrap_or(self.uprights.sky)
+    }
+}
+
+/// The height of the tallest step that any wheel could take from its ground, in the vehicle's frame.
+fn step_top(model: &Model, contacts: &Contacts) -> f32 {
+    let step_up = model.settings.barriers.step_up;
+    let wheels = model.settings.wheels.iter().zip(&model.chassis.wheels).zip(contacts.wheels.iter());
+    let tops = wheels.filter(|((_, mount), _)| mount.preload > 0.0 && step_up > 0.0).filter_map(|((wheel, mount), contact)| {
+        Some(mount.anchor.y - contact?.height.max(wheel.radius - wheel.travel) + step_up * wheel.radius)
+    });
+    tops.fold(f32::MIN, f32::max)
+}

@@ -1,0 +1,157 @@
+//! The host's fixed scenery near a vehicle, as triangles.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Quat, Vec3, vec3};
+
+/// The facets of a cylinder or a cone stray from it by no more than this, in metres, unless it is very large.
+const ROUND_TOLERANCE: f32 = 0.005;
+/// A cylinder or a cone has this many sides.
+const ROUND_SIDES: std::ops::RangeInclusive<usize> = 12..=128;
+
+/// All that is within a radius of a triangle, in world space. Both its sides are solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Facet {
+    pub corners: [Vec3; 3],
+    /// The triangle's unit normal. It is zero for a ball or a capsule, whose corners lie in one line.
+    pub normal: Vec3,
+    /// How far the surface stands out from the triangle, in metres.
+    pub radius: f32,
+}
+
+impl Facet {
+    /// The facet's normal on the side that a `direction` points to.
+    pub fn normal_along(&self, direction: Vec3) -> Vec3 {
+        if self.normal.dot(direction) < 0.0 { -self.normal } else { self.normal }
+    }
+
+    /// Whether a `point` is over the triangle, on either side of it.
+    pub fn is_under(&self, point: Vec3) -> bool {
+        let [a, b, c] = self.corners;
+        let is_inside = |(from, to): (Vec3, Vec3)| (to - from).cross(point - from).dot(self.normal) >= 0.0;
+        self.normal != Vec3::ZERO && [(a, b), (b, c), (c, a)].into_iter().all(is_inside)
+    }
+}
+
+/// The fixed scenery in a box round one vehicle, which a host [describes](super::Surroundings::gather_facets).
+///
+/// From this the vehicle works out its own contact with walls, kerbs and the ground, so it does not catch on the edges
+/// between an engine's triangles. All is in world space and in metres. What lies outside the box is dropped.
+#[derive(Clone, Debug, Default)]
+#[doc(alias = "triangles", alias = "static geometry", alias = "internal edges", alias = "ghost collisions")]
+pub struct Facets {
+    min: Vec3,
+    max: Vec3,
+    hull_centre: Vec3,
+    list: Vec<Facet>,
+    is_complete: bool,
+}
+
+impl Facets {
+    /// Empties the list, to be filled for the box from `min` to `max`.
+    pub(super) fn begin(&mut self, min: Vec3, max: Vec3, hull_centre: Vec3) {
+        self.list.clear();
+        self.min = min;
+        self.max = max;
+        self.hull_centre = hull_centre;
+        self.is_complete = true;
+    }
+
+    /// Empties the list, and leaves it a box that holds nothing.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.begin(Vec3::INFINITY, Vec3::NEG_INFINITY, Vec3::ZERO);
+        self.is_complete = false;
+    }
+
+    #[inline]
+    pub(super) fn list(&self) -> &[Facet] {
+        &self.list
+    }
+
+    /// Whether the facets tell the vehicle all that it needs, so that the host need not collide its hull.
+    #[inline]
+    pub(super) fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// Whether the box holds all from `min` to `max`.
+    pub(super) fn covers(&self, min: Vec3, max: Vec3) -> bool {
+        self.min.cmple(min).all() && self.max.cmpge(max).all()
+    }
+
+    /// The least and the greatest corner of the box that is wanted.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        [self.min, self.max]
+    }
+
+    /// The middle of the vehicle's hull. If that is inside a solid, [leave it to the host](Self::leave_to_host).
+    pub fn hull_centre(&self) -> Vec3 {
+        self.hull_centre
+    }
+
+    /// Says that there is scenery here which facets cannot describe. The vehicle then leaves it to the host to
+    /// [collide the hull](super::Request::skips_scenery).
+    pub fn leave_to_host(&mut self) {
+        self.is_complete = false;
+    }
+
+    /// Adds all that is within `radius` of a triangle. With two corners alike that is a capsule, and with three a ball.
+    #[inline]
+    pub fn add_triangle(&mut self, corners: [Vec3; 3], radius: f32) {
+        let [a, b, c] = corners;
+        let is_near = (a.min(b).min(c) - radius).cmple(self.max) & (a.max(b).max(c) + radius).cmpge(self.min);
+        if is_near.all() && (a + b + c + radius).is_finite() {
+            self.list.push(Facet { corners, normal: (b - a).cross(c - a).normalize_or_zero(), radius });
+        }
+    }
+
+    /// Adds an endless plane through a `point`, which has a unit `normal`.
+    pub fn add_plane(&mut self, point: Vec3, normal: Vec3) {
+        let middle = self.min.midpoint(self.max);
+        let foot = middle - normal * (middle - point).dot(normal);
+        let (x, y) = normal.any_orthonormal_pair();
+        // This triangle holds the circle that the box's corners could reach.
+        let reach = self.min.distance(self.max);
+        self.add_triangle([x * 2.0, y - x, -y - x].map(|corner| foot + corner * reach), 0.0);
+    }
+
+    /// Adds a box that reaches `half` its size each way from a `position`, and then stands out by a `radius`.
+    pub fn add_box(&mut self, position: Vec3, rotation: Quat, half: Vec3, radius: f32) {
+        let axes = [0, 1, 2].map(|axis| rotation * Vec3::AXES[axis] * half[axis]);
+        for axis in 0..3 {
+            let x = axes[(axis + 1) % 3];
+            let y = axes[(axis + 2) % 3];
+            for middle in [position + axes[axis], position - axes[axis]] {
+                self.add_quad([x + y, x - y, -x - y, y - x].map(|corner| middle + corner), radius);
+            }
+        }
+    }
+
+    /// Adds a cylinder or a cone about its own Y axis. It reaches `half_height` each way from a `position`, has these
+    /// `end_radii` at the bottom and the top, and then stands out by a `radius`.
+    pub fn add_cone(&mut self, position: Vec3, rotation: Quat, half_height: f32, end_radii: [f32; 2], radius: f32) {
+        let widest = end_radii[0].max(end_radii[1]);
+        let sides = (PI * (widest / (2.0 * ROUND_TOLERANCE)).sqrt()) as usize;
+        let sides = sides.clamp(*ROUND_SIDES.start(), *ROUND_SIDES.end());
+        let heights = [-half_height, half_height];
+        let middles = heights.map(|height| position + rotation * (Vec3::Y * height));
+        let rims = |side: usize| {
+            let (sin, cos) = libm::sincosf(TAU * (side % sides) as f32 / sides as f32);
+            [0, 1].map(|end| middles[end] + rotation * (vec3(cos, 0.0, sin) * end_radii[end]))
+        };
+        let mut from = rims(0);
+        for to in (1..=sides).map(rims) {
+            self.add_quad([from[0], from[1], to[1], to[0]], radius);
+            for end in 0..2 {
+                self.add_triangle([middles[end], from[end], to[end]], radius);
+            }
+            from = to;
+        }
+    }
+
+    fn add_quad(&mut self, [a, b, c, d]: [Vec3; 4], radius: f32) {
+        self.add_triangle([a, b, c], radius);
+        self.add_triangle([a, c, d], radius);
+    }
+}

@@ -1,0 +1,159 @@
+//! One wheel's search for the host's ground, by a ray and a sphere.
+
+use glam::Vec3;
+
+use super::TIE_MARGIN;
+use super::smoothing::{CREASE_COSINE, Slice, SmoothGround};
+use super::wheel_cast::WheelCast;
+use crate::vehicle::collide::stance::Uprights;
+use crate::vehicle::contacts::{Owner, WheelContact};
+use crate::vehicle::facets::Facet;
+use crate::vehicle::forces::loose;
+use crate::vehicle::{Carrier, Hit, Probe, Settings, Surface};
+
+/// A wheel stands on firm ground while it hangs by less than this share of its droop.
+const STANDING_DROOP: f32 = 0.25;
+
+/// What one wheel's search in the host reads.
+pub(super) struct HostCast<'a> {
+    pub wheel: &'a WheelCast<'a>,
+    pub settings: &'a Settings,
+    pub uprights: Uprights,
+    /// The fixed scenery round the vehicle.
+    pub facets: &'a [Facet],
+    /// The length of the next tick, in seconds.
+    pub dt: f32,
+}
+
+/// What a wheel has learnt of the host's ground, besides its contact.
+#[derive(Default)]
+pub(super) struct HostGround {
+    /// The moving body that the ground is part of.
+    pub carrier: Option<Carrier>,
+    /// How far ahead and behind the ground is smoothed, in metres.
+    pub smoothing_window: f32,
+}
+
+impl HostCast<'_> {
+    /// Offers the wheel what the host has under it. Off a magnet, a rounded wheel also casts a sphere, to meet what stands
+    /// above the plane that its ray found.
+    pub fn offer(&self, contact: &mut Option<WheelContact>) -> HostGround {
+        let cast = self.wheel;
+        let ray = self.cast(0.0);
+        let magnet_normal = cast.magnet_normal.filter(|_| ray.is_some_and(|ray| ray.magnet));
+        let slice = ray.filter(|ray| ray.carrier.is_none()).and_then(|ray| {
+            Slice::new(self.facets, ray.point, ray.normal, cast.body.velocity)
+        });
+        let smooth = slice.as_ref().and_then(|slice| slice.smooth(self.facets));
+        if let Some(ray) = &ray {
+            cast.offer(contact, Some(self.under_ray(ray, smooth, magnet_normal)));
+        }
+
+        let stands_out = |sphere: &Hit| {
+            let Some(ray) = ray else { return true };
+            let is_next_facet = smooth.is_some() && sphere.normal.dot(ray.normal) > CREASE_COSINE;
+            (sphere.point - ray.point).dot(ray.normal) > TIE_MARGIN && !is_next_facet
+        };
+        let has_sphere = cast.wheel.rounded && magnet_normal.is_none();
+        let sphere = if has_sphere { self.cast(cast.wheel.radius) } else { None };
+        let sphere = sphere.filter(|sphere| stands_out(sphere) && !self.is_on_wall(sphere));
+        if let Some(sphere) = &sphere {
+            cast.offer(contact, cast.on_edge(self.contact_at(sphere), sphere.point - self.anchor()));
+        }
+        HostGround {
+            carrier: ray.or(sphere).and_then(|hit| hit.carrier),
+            smoothing_window: slice.map_or(0.0, |slice| slice.window()),
+        }
+    }
+
+    /// The wheel's anchor, in world space.
+    fn anchor(&self) -> Vec3 {
+        self.wheel.body.position + self.wheel.arm
+    }
+
+    /// The way that the wheel rises, in world space.
+    fn up(&self) -> Vec3 {
+        *self.wheel.axes * self.wheel.mount.up
+    }
+
+    /// What a sphere of this `radius`, or a ray, finds for the wheel to stand on.
+    fn cast(&self, radius: f32) -> Option<Hit> {
+        let WheelCast { world, wheel, reach, .. } = self.wheel;
+        let up = self.up();
+        let ray = Probe::ray(self.anchor() + up * wheel.travel, -up, wheel.travel + reach, self.settings.ground_layers);
+        let probe = Probe { radius, reach: ray.reach - radius, ..ray };
+        let hit = world.surroundings.probe(&probe)?;
+        if hit.loose().is_some() && self.passes_through(&hit, &ray) {
+            return world.surroundings.probe(&Probe { skips_loose: true, ..probe });
+        }
+        Some(hit)
+    }
+
+    /// Whether the wheel keeps to the firm ground along its `ray`, and ignores the loose body of a `hit`. It ignores one
+    /// that is flying past, and one that is too tall to step onto, which is for the hull to push.
+    #[cold]
+    fn passes_through(&self, hit: &Hit, ray: &Probe) -> bool {
+        let WheelCast { world, wheel, .. } = self.wheel;
+        let Some(loose) = hit.loose().and_then(|body| world.surroundings.loose_body(body)) else { return false };
+        let Some(firm) = world.surroundings.probe(&Probe { skips_loose: true, ..*ray }) else { return false };
+        let hang = (self.anchor() - firm.point).dot(self.up()) - wheel.radius;
+        let standing = STANDING_DROOP * wheel.droop;
+        let tallest = (self.settings.barriers.step_up * wheel.radius).max(wheel.travel + standing);
+        let is_too_tall = hang <= standing && (hit.point - firm.point).dot(self.up()) > tallest;
+        is_too_tall || (hang <= wheel.droop && loose.supports().is_empty())
+    }
+
+    /// Whether a `hit` is on the face of a wall. A kerb's edge may be as steep, but is on no face that is.
+    fn is_on_wall(&self, hit: &Hit) -> bool {
+        /// A hit is on a facet whose normal is within this cosine of its own.
+        const SAME_COSINE: f32 = 0.995;
+        /// A hit is on a facet whose plane is within this many metres.
+        const SAME_PLANE: f32 = 0.02;
+
+        let is_on = |facet: &Facet| {
+            facet.normal.dot(hit.normal).abs() > SAME_COSINE
+                && (hit.point - facet.corners[0]).dot(facet.normal).abs() < SAME_PLANE + facet.radius
+        };
+        self.uprights.is_wall(hit.normal) && self.facets.iter().any(is_on)
+    }
+
+    /// The contact with the ground that a `ray` found, on its `smooth` surface if it has one.
+    fn under_ray(&self, ray: &Hit, smooth: Option<SmoothGround>, magnet_normal: Option<Vec3>) -> WheelContact {
+        let mut hit = *ray;
+        let mut rise = 0.0;
+        if let Some(smooth) = smooth {
+            hit.point = smooth.point;
+            hit.normal = smooth.normal;
+            let along = self.wheel.body.velocity.reject_from_normalized(smooth.normal);
+            rise = 0.5 * self.dt * smooth.curvature * along.length_squared();
+        } else if self.is_on_wall(ray) {
+            // The foot of a wall that leans is only a step, and no ramp to drive up.
+            hit.normal = self.up();
+        }
+        let contact = self.contact_at(&hit);
+        match magnet_normal {
+            Some(normal) => WheelContact { normal: self.wheel.axes.mul_transpose_vec3(normal), ..contact },
+            None => WheelContact { rise, ..contact },
+        }
+    }
+
+    /// The contact with the plane through a `hit`.
+    fn contact_at(&self, hit: &Hit) -> WheelContact {
+        let WheelCast { world, axes, .. } = self.wheel;
+        let gives_way = hit.loose().is_some_and(|body| loose::gives_way(world, body, self.settings.mass));
+        WheelContact {
+            height: (self.anchor() - hit.point).dot(hit.normal),
+            normal: axes.mul_transpose_vec3(hit.normal),
+            velocity: axes.mul_transpose_vec3(hit.velocity),
+            grip: hit.grip,
+            rolling_drag: hit.rolling_drag,
+            rise: 0.0,
+            owner: Owner {
+                surface: Surface::Host { tag: hit.tag },
+                body: hit.carrier.map(|carrier| carrier.body),
+                loose_point: gives_way.then_some(hit.point),
+            },
+            mobility: hit.carrier.filter(|_| !gives_way).map_or(0.0, |carrier| carrier.mobility),
+        }
+    }
+}
