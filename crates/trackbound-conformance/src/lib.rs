@@ -13,13 +13,17 @@
 
 mod bodies;
 mod late_settle;
+mod loose;
 mod rides;
 pub mod roads;
+mod scenery;
 mod trial;
 
 pub use bodies::*;
 pub use late_settle::a_late_settle_changes_nothing;
+pub use loose::*;
 pub use rides::*;
+pub use scenery::*;
 use trackbound::host::Host;
 use trackbound::scene::Stage;
 use trackbound::sim::{Racer, Simulation};
@@ -117,6 +121,16 @@ macro_rules! tests {
             a_platform_carries_a_parked_car
             props_are_where_their_numbers_say
             a_wreck_lands_on_a_tracks_mesh
+            any_wall_is_a_barrier
+            a_car_steps_up_a_kerb_and_not_a_wall
+            a_loop_of_triangles_keeps_its_speed
+            a_wreck_slides_across_a_mesh_without_catching
+            a_start_on_a_guide_stands_on_the_real_ground
+            debris_does_not_throw_a_car
+            a_car_stands_still_on_a_loose_slab
+            a_hovercraft_pushes_a_crate
+            a_pile_up_stays_on_the_floor
+            a_board_stays_on_moving_waves
         }
     };
     ($bench:ty: $($scene:ident)*) => {$(

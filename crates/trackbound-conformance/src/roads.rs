@@ -14,9 +14,10 @@
 use std::f64::consts::TAU;
 
 use trackbound::curve::{Curve, Sample, Spline};
-use trackbound::glam::{DVec3, dvec3};
+use trackbound::glam::{DVec3, Vec3, dvec3};
 use trackbound::layout::{Layout, Piece, Site};
-use trackbound::track::{Mark, Section, Track, Zone};
+use trackbound::scene::{Level, Prop, Solid};
+use trackbound::track::{Mark, Mesh, Section, Track, Zone};
 
 /// This curve is an exact circle about the origin.
 struct Circle {
@@ -110,4 +111,22 @@ pub fn corkscrew() -> Track {
     let curve = Spline::new(&[DVec3::Z * 2000.0, DVec3::NEG_Z * 2000.0], false).unwrap();
     let marks = [Mark::at(0.0).with_bank(0.0), Mark::at(1.0).with_bank(40.0 * TAU)];
     Track::builder(&curve).with_section(Section::flat(20.0)).with_marks(marks).with_magnet(true).build().unwrap()
+}
+
+/// Builds a mesh of so many `rows` and `columns` of quads, whose corners are `at` a row and a column.
+pub fn grid_mesh(rows: usize, columns: usize, at: impl Fn(usize, usize) -> Vec3) -> Mesh {
+    let corners = (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column)));
+    let index = |row: usize, column: usize| (row * (columns + 1) + column) as u32;
+    let quad = |(row, column): (usize, usize)| {
+        let near = index(row, column);
+        let far = index(row + 1, column);
+        [[near, near + 1, far], [near + 1, far + 1, far]]
+    };
+    let triangles = corners.clone().filter(|&(row, column)| row < rows && column < columns).flat_map(quad).collect();
+    Mesh::new(corners.map(|(row, column)| at(row, column).to_array()).collect(), triangles)
+}
+
+/// Builds a fixed prop of a `mesh`, where its numbers say.
+pub fn mesh_prop(mesh: &Mesh) -> Prop {
+    Prop::new(Solid::Mesh(Level::from_mesh(mesh).unwrap().into()), Vec3::ZERO)
 }

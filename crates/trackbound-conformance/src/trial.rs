@@ -5,7 +5,7 @@ use trackbound::race::{Driver, Entrant};
 use trackbound::scene::{Prop, Solid, Stage};
 use trackbound::sim::Racer;
 use trackbound::track::{Network, Track};
-use trackbound::vehicle::{Body, Settings, Start};
+use trackbound::vehicle::{Body, Settings, Start, Vehicle};
 
 use crate::Bench;
 
@@ -29,6 +29,23 @@ pub fn lossless_car(changes: &[(&str, f64)]) -> Settings {
 pub fn coasting_entrant(settings: &Settings, position: Vec3, rotation: Quat, velocity: Vec3) -> Entrant {
     let body = Body { position, rotation, velocity, angular_velocity: Vec3::ZERO };
     Entrant::new(settings.clone(), Start::Free(body)).with_driver(Driver::Coast)
+}
+
+/// Returns a vehicle that nobody drives, which rolls from the origin along −Z at a `speed`, over level ground.
+pub fn rolling(settings: &Settings, speed: f32) -> Entrant {
+    let height = Vehicle::new(settings.clone()).unwrap().ride_height();
+    coasting_entrant(settings, Vec3::Y * height, Quat::IDENTITY, Vec3::NEG_Z * speed)
+}
+
+/// Returns how far a vehicle's roof is from facing straight up, in degrees.
+pub fn tilt(racer: &Racer) -> f32 {
+    let up = racer.body().up();
+    up.with_y(0.0).length().atan2(up.y).to_degrees()
+}
+
+/// Returns an endless level plane through the origin.
+pub fn ground() -> Prop {
+    Prop::new(Solid::Plane, Vec3::ZERO)
 }
 
 /// Returns a stage that has one track and no props.

@@ -59,7 +59,8 @@ impl RapierHost {
         let mass = rigid.mass_properties();
         let inv_inertia = Vec3::AXES.map(|axis| mass.effective_world_inv_inertia.mul_vec(axis));
         let inv_inertia = Mat3::from_cols(inv_inertia[0], inv_inertia[1], inv_inertia[2]);
-        let mut loose = LooseBody::new(mass.world_com, rigid.linvel(), rigid.angvel(), mass.effective_inv_mass, inv_inertia);
+        let mut loose =
+            LooseBody::new(mass.world_com, rigid.linvel(), rigid.angvel(), mass.effective_inv_mass, inv_inertia);
 
         let is_vehicle = |collider: &Collider| collider.collision_groups().memberships.intersects(HULL | BUMPER);
         for touch in self.touches(rigid).filter(|touch| !is_vehicle(touch.other)) {

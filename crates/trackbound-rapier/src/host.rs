@@ -270,7 +270,8 @@ impl Host for RapierHost {
         }
         let Some(handle) = self.first_collider(vehicle) else { return };
         let Some(Role::Hull { meets_tracks }) = self.registry.roles.get_mut(&handle) else { return };
-        let solver_groups = scenery::hull_solver_groups(self.world.colliders[handle].solver_groups(), filter.skips_scenery);
+        let solver_groups =
+            scenery::hull_solver_groups(self.world.colliders[handle].solver_groups(), filter.skips_scenery);
         if solver_groups != self.world.colliders[handle].solver_groups() {
             self.world.colliders[handle].set_solver_groups(solver_groups);
         }

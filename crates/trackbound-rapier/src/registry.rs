@@ -126,7 +126,8 @@ fn adopt_game_collider(world: &mut PhysicsWorld, handle: ColliderHandle, may_be_
         world.colliders[handle].set_collision_groups(groups.with_memberships(groups.memberships - OURS));
     }
     let collider = &world.colliders[handle];
-    let solver_groups = scenery::collider_solver_groups(collider.solver_groups(), scenery::is_scenery(collider, &world.bodies));
+    let solver_groups =
+        scenery::collider_solver_groups(collider.solver_groups(), scenery::is_scenery(collider, &world.bodies));
     if solver_groups != collider.solver_groups() {
         world.colliders[handle].set_solver_groups(solver_groups);
     }

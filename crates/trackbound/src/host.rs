@@ -9,9 +9,9 @@
 //! The crate `trackbound-conformance` has the scenes that a host must pass.
 
 pub use crate::sim::buffered::{BufferedBody, BufferedHost, Command, Scenery};
-pub use crate::sim::queries::Queries;
 pub use crate::sim::ground::{GroundMap, GroundMaterial};
 pub use crate::sim::host::{Filter, Host, HullContacts, check_length_unit, holds_up};
+pub use crate::sim::queries::Queries;
 pub use crate::sim::snapshot::Rewind;
 pub use crate::vehicle::collide::pair::{Bumper, Pairs};
 pub use crate::vehicle::facets::Facets;

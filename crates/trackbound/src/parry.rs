@@ -31,7 +31,7 @@ macro_rules! parry_facets {
                 && shape.compute_local_aabb().contains_local_point(hull_centre)
                 && shape.contains_local_point(hull_centre)
             {
-                return facets.leave_to_host();
+                return facets.bury();
             }
 
             let add_polyhedron = |facets: &mut $crate::host::Facets, solid: &ConvexPolyhedron, radius: f32| {

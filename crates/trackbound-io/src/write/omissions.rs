@@ -68,7 +68,7 @@ impl Format {
         let part = |name, is_present, is_kept| Part { name, is_present, is_kept };
         let of_tracks = [
             part("roll", anywhere(tracks, has_roll), self != Self::Obj),
-            part("widths", any_track(&|track| track.kind() == Kind::Road), is_mesh || self == Self::Table),
+            part("widths", any_track(&|track| track.kind().is_driven()), is_mesh || self == Self::Table),
             part("the kind of track, which --kind gives back", any_track(&|track| track.kind() != read_as), is_mesh),
             part("pipes", anywhere(tracks, |track, distance| track.section(distance).curl != 0.0), is_mesh),
             part("open edges", has_barrier(tracks, |height| height == 0.0), is_mesh),

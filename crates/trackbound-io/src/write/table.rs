@@ -18,8 +18,8 @@ pub(super) fn plain(track: &Track) -> Result<String, Error> {
     let is_lopsided =
         stations.iter().map(|&at| track.section(at)).any(|section| (section.left - section.right).abs() > 1e-6);
     let widths: &[&str] = match track.kind() {
-        Kind::Road if is_lopsided => &[",width", ",width_left", ",width_right"],
-        Kind::Road => &[",width"],
+        Kind::Road | Kind::Guide if is_lopsided => &[",width", ",width_left", ",width_right"],
+        Kind::Road | Kind::Guide => &[",width"],
         _ => &[],
     };
     let row = |&distance: &f64| {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use trackbound::glam::{Quat, Vec3};
-use trackbound::host::{BodyId, BufferedHost, Command, Scenery};
+use trackbound::host::{BodyId, BufferedHost, Command, Hit, Probe, Queries, Scenery};
 use trackbound::race::Entrant;
 use trackbound::scene::{Prop, Solid, Stage};
 use trackbound::sim::{RacerId, Simulation};
@@ -178,20 +178,27 @@ fn with_no_engine_a_car_falls_through_a_prop_and_no_commands_pile_up() {
     assert_eq!(sim.host_mut().drain_commands().len(), 0);
 }
 
+/// This engine has nothing in it, and counts the probes that it is asked for.
+#[derive(Default)]
+struct Misses(Cell<u32>);
+
+impl Queries for Misses {
+    fn probe(&self, _: BodyId, _: &Probe) -> Option<Hit> {
+        self.0.set(self.0.get() + 1);
+        None
+    }
+}
+
 /// Returns how many probes a falling car casts in one tick, when the engine is said to have this `scenery`.
 fn probes_in_a_tick(scenery: Scenery) -> u32 {
     let falling = Body { position: Vec3::Y * 10.0, rotation: Quat::IDENTITY, ..Body::default() };
     let stage = Stage::new(Network::default()).with_entrant(Entrant::new(Settings::grip(), Start::Free(falling)));
     let mut sim = Simulation::new(BufferedHost::new(), stage, HZ).unwrap();
     sim.host_mut().set_scenery(scenery);
-    let count = Cell::new(0);
-    let miss = || {
-        count.set(count.get() + 1);
-        None
-    };
-    sim.begin_tick_with(|_, _| miss());
-    sim.end_tick_with(|_, _| miss());
-    count.get()
+    let misses = Misses::default();
+    sim.begin_tick_with(&misses);
+    sim.end_tick_with(&misses);
+    misses.0.get()
 }
 
 #[test]

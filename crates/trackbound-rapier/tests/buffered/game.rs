@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use trackbound::host::{BodyId, BufferedHost, Command, Hit, Host, Probe, Push};
+use trackbound::host::{BodyId, BufferedHost, Command, Facets, Hit, Host, LooseBody, Probe, Push, Queries};
 use trackbound::scene::Stage;
 use trackbound::sim::{Racer, Simulation};
 use trackbound::track::Network;
@@ -53,7 +53,15 @@ impl Engine {
         self.sim_ids.insert(rapier_id, sim_id);
     }
 
-    /// Casts a `vehicle`'s probe, and names the body that it hits by the simulation's id.
+    /// Gives a wheel's impulse to the body that it stands on, as a force over the next step.
+    fn push(&mut self, mut push: Push) {
+        push.body = self.rapier_ids[&push.body];
+        self.rapier.push(&push);
+    }
+}
+
+/// The engine answers by the simulation's ids.
+impl Queries for Engine {
     fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
         let mut hit = self.rapier.probe(*self.rapier_ids.get(&vehicle)?, probe)?;
         if let Some(carrier) = &mut hit.carrier {
@@ -62,10 +70,16 @@ impl Engine {
         Some(hit)
     }
 
-    /// Gives a wheel's impulse to the body that it stands on, as a force over the next step.
-    fn push(&mut self, mut push: Push) {
-        push.body = self.rapier_ids[&push.body];
-        self.rapier.push(&push);
+    fn gather_facets(&self, vehicle: BodyId, facets: &mut Facets) {
+        self.rapier.gather_facets(self.rapier_ids[&vehicle], facets);
+    }
+
+    fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
+        let mut loose = self.rapier.loose_body(self.rapier_ids[&body])?;
+        for support in loose.supports_mut() {
+            support.body = support.body.map(|other| self.sim_ids[&other]);
+        }
+        Some(loose)
     }
 }
 
@@ -100,7 +114,7 @@ impl Game {
 
     fn copy_hull_contacts_in(&mut self) {
         let Engine { rapier, rapier_ids, .. } = &self.engine;
-        self.sim.host_mut().read_hull_contacts(|id| rapier.is_hull_down(rapier_ids[&id]));
+        self.sim.host_mut().read_hull_contacts(|id| rapier.hull_contacts(rapier_ids[&id]));
     }
 
     fn apply_filters_and_pushes(&mut self) {
@@ -139,7 +153,7 @@ impl SplitTick for Game {
         self.copy_bodies_out();
         self.copy_bodies_in();
 
-        self.sim.begin_tick_with(|vehicle, probe| self.engine.probe(vehicle, probe));
+        self.sim.begin_tick_with(&self.engine);
 
         self.obey_commands();
         self.copy_bodies_out();
@@ -152,7 +166,7 @@ impl SplitTick for Game {
     fn end_tick(&mut self) {
         self.copy_bodies_in();
         self.copy_hull_contacts_in();
-        self.sim.end_tick_with(|vehicle, probe| self.engine.probe(vehicle, probe));
+        self.sim.end_tick_with(&self.engine);
         self.copy_bodies_out();
     }
 

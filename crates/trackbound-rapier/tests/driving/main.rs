@@ -13,6 +13,8 @@ mod helm;
 mod hover;
 mod junctions;
 mod landings;
+mod levels;
+mod loose;
 mod magnet;
 mod own_bodies;
 mod parking;

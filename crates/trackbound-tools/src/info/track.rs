@@ -135,6 +135,8 @@ impl<'a> TrackInfo<'a> {
         match (self.kind, self.closed) {
             (Kind::Road, true) => "a circuit",
             (Kind::Road, false) => "an open road",
+            (Kind::Guide, true) => "a guide round a circuit",
+            (Kind::Guide, false) => "an open guide",
             (Kind::Rail, _) => "a rail",
             (_, true) => "a coaster circuit",
             _ => "an open coaster track",
@@ -146,8 +148,8 @@ impl<'a> TrackInfo<'a> {
         let least = format!("{:.1}", self.min_width);
         let most = format!("{:.1}", self.max_width);
         match self.kind {
-            Kind::Road if least == most => format!("{most} m wide, "),
-            Kind::Road => format!("{least} to {most} m wide, "),
+            Kind::Road | Kind::Guide if least == most => format!("{most} m wide, "),
+            Kind::Road | Kind::Guide => format!("{least} to {most} m wide, "),
             _ => String::new(),
         }
     }

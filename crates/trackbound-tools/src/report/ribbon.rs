@@ -39,7 +39,7 @@ fn ribbon(track: &Track, spacing: f64) -> Value {
 /// The points that part a `track` into so many `strips`, at a `distance` along it.
 fn ring(track: &Track, distance: f64, strips: u32) -> Vec<[f64; 3]> {
     let (left, right) = match track.kind() {
-        Kind::Road => (track.section(distance).left, track.section(distance).right),
+        Kind::Road | Kind::Guide => (track.section(distance).left, track.section(distance).right),
         Kind::Coaster => (COASTER_HALF_WIDTH, COASTER_HALF_WIDTH),
         _ => (RAIL_HALF_WIDTH, RAIL_HALF_WIDTH),
     };

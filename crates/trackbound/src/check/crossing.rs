@@ -68,8 +68,10 @@ pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
             reach: widest + headroom + step,
         })
     };
-    let cuts: Vec<CrossSection> =
-        all_tracks(tracks).filter(|(_, track)| track.kind() != Kind::Rail).flat_map(cut).collect();
+    let cuts: Vec<CrossSection> = all_tracks(tracks)
+        .filter(|(_, track)| !matches!(track.kind(), Kind::Rail | Kind::Guide))
+        .flat_map(cut)
+        .collect();
     let bounds = |cut: &CrossSection| {
         let points = across(&tracks.tracks()[cut.track.0], cut.distance);
         points.fold(Aabb::EMPTY, Aabb::with)

@@ -126,6 +126,10 @@ fn obstacles(props: &[Prop], kind: Kind) -> Vec<Obstacle> {
 
 /// Each stretch of a `track` that is in a prop, in the order in which they begin.
 fn intrusions(track: &Track, clearance: Clearance, obstacles: &[Obstacle], terrains: &[Terrain]) -> Vec<Intrusion> {
+    // A guide may lie under its level's ground. The test ride finds what is in its way.
+    if track.kind() == Kind::Guide {
+        return Vec::new();
+    }
     let tree = Bvh::new(obstacles.iter().map(|obstacle| obstacle.shape.bounds()));
     let scale = clearance.scale(track);
     let step = (CELL_LENGTH * scale).max(track.length() / super::MOST_STATIONS);

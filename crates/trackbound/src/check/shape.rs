@@ -57,9 +57,10 @@ struct Jolt {
     g: f64,
 }
 
-/// The kinks, jolts and folds of a `track`. A rail is meant to have corners, and has none of these faults.
+/// The kinks, jolts and folds of a `track`. A rail is meant to have corners and nothing feels a guide, so neither has
+/// these faults.
 pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Option<f64>) -> Vec<Fault> {
-    if track.kind() == Kind::Rail {
+    if matches!(track.kind(), Kind::Rail | Kind::Guide) {
         return Vec::new();
     }
     let speed_at = |distance: f64| {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::track::{Kind, Network, Track, TrackId};
+use crate::track::{Network, Track, TrackId};
 
 /// A junction this near a track's end is at it, in metres.
 const AT_END: f64 = 0.1;
@@ -34,7 +34,7 @@ impl Switches {
             let (here, there) = if way > 0.0 { (junction.from, junction.to) } else { (junction.to, junction.from) };
             let to_end = if way > 0.0 { track.length() - here.1 } else { here.1 };
             let is_last = !track.is_closed() && to_end < AT_END && tracks.get(there.0)?.kind() == track.kind();
-            let is_taken = here.0 == id && (thrown || (is_last && track.kind() != Kind::Road));
+            let is_taken = here.0 == id && (thrown || (is_last && !track.kind().is_driven()));
             Some((gap(track, distance + way * least, here.1, way).filter(|_| is_taken)? + least, there))
         };
         tracks.junctions().iter().zip(&self.thrown).filter_map(turning).min_by(|a, b| a.0.total_cmp(&b.0))

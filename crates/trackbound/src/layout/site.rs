@@ -51,7 +51,7 @@ impl Site {
         /// A coaster or a rail has no width, and moves by this many metres.
         const LINE_SHIFT: f64 = 3.0;
 
-        let is_line = self.kind.is_some_and(|kind| kind != Kind::Road) && section == Section::default();
+        let is_line = self.kind.is_some_and(|kind| !kind.is_driven()) && section == Section::default();
         if is_line { LINE_SHIFT } else { section.width() * (1.0 + ROAD_SHARE) + ROAD_MARGIN }
     }
 }

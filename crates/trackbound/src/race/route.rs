@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::Error;
 use crate::error::{Allowed, at_most};
 use crate::math::wrap_signed;
-use crate::track::{Anchor, Fate, Kind, Network, Track, TrackId};
+use crate::track::{Anchor, Fate, Network, Track, TrackId};
 
 /// The most legs that a route may have.
 const MAX_LEGS: usize = 1000;
@@ -222,7 +222,7 @@ impl Route {
 
 /// Checks a `leg` that begins `start` metres along its route, and finds where it is on its track.
 fn measure(tracks: &Network, leg: &Leg, start: f64) -> Result<MeasuredLeg, Error> {
-    let road = tracks.get(leg.track).filter(|track| track.kind() == Kind::Road);
+    let road = tracks.get(leg.track).filter(|track| track.kind().is_driven());
     let track = road.ok_or_else(|| Error::invalid("there is no such road").within("track"))?;
     let from = track.locate(&leg.from).map_err(|error| error.within("from"))?;
     let to = track.locate(&leg.to).map_err(|error| error.within("to"))?;

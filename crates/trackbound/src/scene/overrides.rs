@@ -14,7 +14,8 @@ use crate::{Error, Key, Value};
 /// The countdown that a grid gets if its race has none, in seconds.
 const GRID_COUNTDOWN: f64 = 3.0;
 /// The preset that rides each kind of track in a scene with no vehicle. The first kind that the scene has decides.
-const DEFAULT_RIDERS: [(Kind, &str); 3] = [(Kind::Road, "grip"), (Kind::Coaster, PRESET.0), (Kind::Rail, "board")];
+const DEFAULT_RIDERS: [(Kind, &str); 4] =
+    [(Kind::Road, "grip"), (Kind::Guide, "grip"), (Kind::Coaster, PRESET.0), (Kind::Rail, "board")];
 
 /// Options that take the place of what a scene says.
 ///

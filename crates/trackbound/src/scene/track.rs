@@ -213,11 +213,11 @@ impl TrackEntry {
         }
     }
 
-    /// Whether some of the track's points take the default width. Only a road can be given another.
+    /// Whether some of the track's points take the default width. Only a road or a guide can be given another.
     pub(super) fn has_default_width(&self) -> bool {
         let is_unsaid =
             self.section_keys().says_no_width() && self.points.iter().any(|point| point.section_keys().says_no_width());
-        is_unsaid || self.kind() != Kind::Road
+        is_unsaid || !self.kind().is_driven()
     }
 
     pub(super) fn section_keys(&self) -> SectionKeys {

@@ -204,7 +204,8 @@ impl VehicleEntry {
             (None, Some((track, _))) => track,
             (None, None) => {
                 let first = |kind| world.tracks.tracks().iter().position(|track| track.kind() == kind);
-                let road = first(Kind::Road).or(first(Kind::Rail));
+                let road =
+                    world.tracks.tracks().iter().position(|track| track.kind().is_driven()).or(first(Kind::Rail));
                 let train = first(Kind::Coaster).map_or("", |_| ", or `preset = \"coaster\"` to be a train");
                 let none = format!("there is no road to start on, so the vehicle needs a `position`{train}");
                 TrackId(road.ok_or_else(|| Error::invalid(none))?)

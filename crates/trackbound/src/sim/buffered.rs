@@ -4,8 +4,8 @@ use fnv::FnvBuildHasher;
 use glam::Vec3;
 use indexmap::IndexMap;
 
-use super::snapshot::Rewind;
 use super::host::HullContacts;
+use super::snapshot::Rewind;
 use super::{Filter, Host};
 #[cfg(doc)]
 use super::{Simulation, queries::Queries};

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3, Vec4};
 
+use super::room::make_room;
 use super::{Event, Host, Input, Racer, RacerId, Simulation};
 use crate::Error;
 use crate::error::Allowed;
@@ -103,6 +104,7 @@ impl<H: Host> Simulation<H> {
         if body.is_sound() {
             racer.previous_position += body.position - racer.body.position;
             racer.body = body;
+            racer.unfinished_start = None;
             self.host.write(racer.body_id, &body);
         }
         self.refuse(id, Input::Body, !body.is_sound());
@@ -113,19 +115,17 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If there is no such racer, or it has no route.
     pub fn respawn(&mut self, id: RacerId) -> Result<(), Error> {
-        self.scratch.field.survey(&self.state.racers);
         let world = self.state.terrain.world();
         let index = self.index_of(id).ok_or_else(no_such_racer)?;
         let racer = &mut self.state.racers[index];
         let start =
             racer.navigator.as_ref().and_then(|navigator| racer.competitor.respawn_start(&navigator.route, &world));
         let start = start.ok_or_else(|| Error::invalid("it has no road to be put back on"))?;
-        racer.put_back(
-            &self.scratch.field.make_room(index, start, &self.state.terrain.tracks),
-            &world,
-            1.0 / self.state.hz,
-        )?;
+        let with_room = make_room(&self.state.racers, index, start, &world);
+        let racer = &mut self.state.racers[index];
+        racer.put_back(&with_room, &world, 1.0 / self.state.hz)?;
         self.host.write(racer.body_id, &racer.body);
+        self.fit_start(index, start, true);
         Ok(())
     }
 
@@ -173,9 +173,11 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If there is no such racer, or the start fails its [check](Start::check).
     pub fn teleport(&mut self, id: RacerId, start: Start) -> Result<(), Error> {
-        let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
+        let index = self.index_of(id).ok_or_else(no_such_racer)?;
+        let racer = &mut self.state.racers[index];
         racer.teleport(&start, &self.state.terrain.world())?;
         self.host.write(racer.body_id, &racer.body);
+        self.fit_start(index, start, false);
         Ok(())
     }
 }

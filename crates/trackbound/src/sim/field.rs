@@ -1,20 +1,15 @@
-//! All the racers as drivers see them: who is near whom, where there is room, and who is winning.
+//! All the racers as drivers see them: who is near whom, and who is winning.
 
 use arrayvec::ArrayVec;
 
 use super::{Racer, RacerId, Simulation};
 use crate::race::{Driver, Rival};
-use crate::track::{Network, Place};
-use crate::vehicle::Start;
+use crate::track::Network;
 
 /// A driver minds this many vehicles behind it.
 const RIVALS_BEHIND: usize = 3;
 /// A driver minds this many vehicles ahead of it.
 const RIVALS_AHEAD: usize = 5;
-/// A respawn needs this many metres free along the road.
-const RESPAWN_LENGTH: f64 = 8.0;
-/// A respawn needs this many metres free across the road.
-const RESPAWN_WIDTH: f64 = 3.0;
 
 /// The solid racers that are on roads, in order of place. It is made afresh for each tick.
 #[derive(Debug, Default)]
@@ -60,33 +55,6 @@ impl Field {
             .chain((others + 1).saturating_sub(RIVALS_BEHIND).max(RIVALS_AHEAD + 1)..=others);
         let rivals = steps.map(|on| self.rivals[first + (rank - first + on) % (end - first)].1);
         rivals.filter(|rival| track.ahead(own.distance, rival.distance).abs() < Rival::SIGHT).collect()
-    }
-
-    /// A `start`, or if another is there, the nearest beside it or behind that is free.
-    pub fn make_room(&self, index: usize, start: Start, tracks: &Network) -> Start {
-        let (Start::OnTrack { track: id, place, speed }, Some(_)) = (start, self.ranks.get(index)) else {
-            return start;
-        };
-        let Some(track) = tracks.get(id) else { return start };
-        let tried = (0..8)
-            .flat_map(|back| [0.0, -1.0, 1.0].map(|side| (f64::from(back) * RESPAWN_LENGTH, side * RESPAWN_WIDTH)));
-        let mut places = tried
-            .map(|(back, aside)| Place::new(track.wrap(place.distance - back), place.offset + aside, place.height));
-        let is_free = |place: &Place| {
-            let is_there = |&(other, rival): &(usize, Rival)| {
-                let is_level = track.ahead(place.distance, rival.distance).abs() < RESPAWN_LENGTH;
-                other != index
-                    && rival.track == id
-                    && is_level
-                    && (f64::from(rival.offset) - place.offset).abs() < RESPAWN_WIDTH
-            };
-            let has_road = |side: f64| {
-                let edge = Place { offset: place.offset + 0.5 * side * RESPAWN_WIDTH, ..*place };
-                track.is_between_edges(edge) && !track.conditions(edge).gap
-            };
-            has_road(-1.0) && has_road(1.0) && !self.rivals.iter().any(is_there)
-        };
-        places.find(is_free).map_or(start, |place| Start::OnTrack { track: id, place, speed })
     }
 }
 

@@ -18,10 +18,12 @@ mod field;
 mod finish;
 pub(crate) mod ground;
 pub(crate) mod host;
+mod placing;
 pub(crate) mod queries;
 mod racer;
 mod racing;
 mod review;
+mod room;
 mod route;
 mod saved;
 pub(crate) mod snapshot;
@@ -147,6 +149,7 @@ impl<H: Host> Simulation<H> {
         }
         let id = RacerId(self.state.spawned);
         let route = entrant.route.clone();
+        let start = entrant.start;
         let on_track =
             if let Start::OnTrack { track, place, .. } = entrant.start { Some((track, place)) } else { None };
         let body_id = self.host.add_vehicle(&entrant.settings, &body, entrant.ghost);
@@ -157,6 +160,7 @@ impl<H: Host> Simulation<H> {
         }
         self.state.racers.push(racer);
         self.state.spawned += 1;
+        self.fit_start(self.state.racers.len() - 1, start, false);
         Ok(id)
     }
 

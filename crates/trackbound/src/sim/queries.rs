@@ -1,10 +1,10 @@
 //! How a game that owns its engine tells a [`BufferedHost`] of its colliders.
 
-use super::buffered::BufferedHost;
-use super::surroundings::Answers;
-use super::Simulation;
 #[cfg(doc)]
 use super::Host;
+use super::Simulation;
+use super::buffered::BufferedHost;
+use super::surroundings::Answers;
 use crate::vehicle::{BodyId, Facets, Hit, LooseBody, Probe};
 
 /// What a game lends a [`BufferedHost`] for half a tick, to tell of its engine's colliders.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+use super::placing::UnfinishedStart;
 use super::route::Navigator;
 use super::{Filter, RacerId, Tally};
 use crate::math::cache::prefetch;
@@ -45,6 +46,8 @@ pub struct Racer {
     /// Whether the racer is put back when it is lost. With `None`, it is while the automatic driver has it.
     pub(super) respawns: Option<bool>,
     pub(super) script: Arc<Script>,
+    /// A start that the racer was given while the host's colliders could not be asked, for the next tick to finish.
+    pub(super) unfinished_start: Option<Box<UnfinishedStart>>,
     pub(super) competitor: Competitor,
     /// The route that the racer follows. In a world with no road it has none.
     pub(super) navigator: Option<Navigator>,
@@ -96,6 +99,7 @@ impl Racer {
             driver: entrant.driver,
             respawns: entrant.respawn,
             script: entrant.script.into(),
+            unfinished_start: None,
             competitor,
             navigator: None,
             checkpoints: None,

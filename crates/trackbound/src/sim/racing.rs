@@ -6,7 +6,7 @@ use super::{Event, Racer};
 use crate::Error;
 use crate::race::respawn::Footing;
 use crate::race::{Checkpoints, Driver, Laps, PlanCache, PutBack, Rival, Route, Rules, Timing};
-use crate::track::{Kind, Network, Place, Track, TrackId};
+use crate::track::{Network, Place, Track, TrackId};
 use crate::vehicle::{Body, Controls, Start, World};
 
 impl Racer {
@@ -21,7 +21,7 @@ impl Racer {
     ) {
         let tracks = world.tracks;
         let nearest_road = || {
-            let is_road = |_, track: &Track| track.kind() == Kind::Road;
+            let is_road = |_, track: &Track| track.kind().is_driven();
             let (track, nearest) = tracks.nearest_where(self.body.position.as_dvec3(), f64::INFINITY, is_road)?;
             Some((track, nearest.place))
         };
@@ -83,6 +83,7 @@ impl Racer {
     /// Starts the vehicle again, and lets its lap go on from there.
     pub(super) fn teleport(&mut self, start: &Start, world: &World) -> Result<(), Error> {
         self.body = self.vehicle.start(start, world)?;
+        self.unfinished_start = None;
         self.skip_interpolation();
         if let Some(navigator) = &mut self.navigator {
             let distance = navigator.nearest_distance(&self.competitor.laps, &self.vehicle, &self.body, world.tracks);

@@ -1,7 +1,7 @@
 //! One racer's route, and the automatic driver that follows it.
 
 use crate::race::{Autopilot, Laps, Outlook, PlanCache, Rival, Route, Style};
-use crate::track::{Kind, Network};
+use crate::track::Network;
 use crate::vehicle::{Body, Controls, Vehicle, World};
 
 /// The route that a racer follows. How far it has got is in its [`Laps`].
@@ -40,7 +40,7 @@ impl Navigator {
     /// Whether the route is along a road, where the `laps` have got to.
     pub fn is_on_road(&self, laps: &Laps, tracks: &Network) -> bool {
         let (track, _) = self.route.place(laps.distance());
-        tracks.get(track).is_some_and(|track| track.kind() == Kind::Road)
+        tracks.get(track).is_some_and(|track| track.kind().is_driven())
     }
 
     /// The driver for the leg that the `laps` have got to.

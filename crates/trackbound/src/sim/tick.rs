@@ -1,8 +1,10 @@
 //! One tick, phase by phase.
 
-use super::surroundings::{Answers, HostSurroundings, OwnAnswers};
+use super::placing::finish_start;
 use super::racer::prefetch_after;
+use super::room::make_room;
 use super::state::SimulationState;
+use super::surroundings::{Answers, HostSurroundings, OwnAnswers};
 use super::{Event, Filter, Host, Input, Scratch, Simulation};
 use crate::race::PutBack;
 use crate::vehicle::Controls;
@@ -70,14 +72,18 @@ impl<H: Host> Simulation<H> {
                 events.push((racer.id, Event::Refused(Input::Body)));
             }
 
+            finish_start(racers, index, &world);
+            if !*is_counting_down && let Some(start) = racers[index].next_start(&world, dt) {
+                let start = make_room(racers, index, start, &world);
+                if racers[index].put_back(&start, &world, dt) == Ok(Some(PutBack::Lost)) {
+                    events.push((racers[index].id, Event::Respawn {}));
+                }
+            }
+
+            let racer = &mut racers[index];
             let controls = if *is_counting_down {
                 Controls::default().with_brake(1.0).with_hover(racer.controls.hover)
             } else {
-                if let Some(start) = racer.next_start(&world, dt)
-                    && racer.put_back(&field.make_room(index, start, tracks), &world, dt) == Ok(Some(PutBack::Lost))
-                {
-                    events.push((racer.id, Event::Respawn {}));
-                }
                 racer.drive(tracks, &field.near(index, racer, tracks), dt);
                 racer.controls
             };
@@ -88,7 +94,11 @@ impl<H: Host> Simulation<H> {
             for push in request.pushes() {
                 self.host.push(push);
             }
-            racer.wanted_filter = Filter { track_mesh: request.meets_track_mesh(), skips_scenery: request.skips_scenery(), look_ahead: 0.0 };
+            racer.wanted_filter = Filter {
+                track_mesh: request.meets_track_mesh(),
+                skips_scenery: request.skips_scenery(),
+                look_ahead: 0.0,
+            };
             if let Some(bumper) = &racer.bumper {
                 pairs.add(index, bumper, &body, dt as f32);
             }

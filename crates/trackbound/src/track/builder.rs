@@ -219,7 +219,7 @@ impl TrackBuilder<'_> {
     /// curve jumps, turns straight back or is past a limit of size. The error's path counts marks, and spans of the
     /// curve, as `points`.
     pub fn build(mut self) -> Result<Track, Error> {
-        if self.kind() != Kind::Road {
+        if !self.kind().is_driven() {
             self.lay_as_line();
         }
         self.check()?;
@@ -293,7 +293,7 @@ impl TrackBuilder<'_> {
         let sections = self.marks.iter().filter_map(|mark| mark.section.as_ref());
         let widest = sections.map(Section::widest_side).reduce(f64::max).unwrap_or(self.section.widest_side());
         let (side, radius) = match self.kind() {
-            Kind::Road => (widest, 2.0 * widest),
+            Kind::Road | Kind::Guide => (widest, 2.0 * widest),
             Kind::Rail => (0.0, 0.0),
             Kind::Coaster => (COASTER_SIDE, COASTER_RADIUS),
         };
@@ -329,9 +329,9 @@ impl TrackBuilder<'_> {
         Table::new(line, &datum, &[ups, Channel::of_angles(banks, line.extent), Channel::new(auto, 0.0, line.extent)])
     }
 
-    /// The section at every distance. Only a road has any width.
+    /// The section at every distance. Only a road or a guide has any width.
     fn profile(&self, line: &Line, marks: &[PlacedMark]) -> Profile {
-        if self.kind() != Kind::Road {
+        if !self.kind().is_driven() {
             return Profile::new(&[], &Section::flat(0.0), line.extent);
         }
         let sections: Vec<_> =

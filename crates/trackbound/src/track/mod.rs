@@ -114,6 +114,17 @@ pub enum Kind {
     Rail,
     /// A roller coaster's line, which has no width.
     Coaster,
+    /// A line and a width over a level that the game already has. It gives starts, laps, zones, respawns and the automatic
+    /// driver, and has nothing to stand on or hit. It may lie a metre or two above or below the real ground.
+    #[doc(alias = "racing line", alias = "waypoints")]
+    Guide,
+}
+
+impl Kind {
+    /// Whether cars drive along such a track, which then has a width. That is true of a road and of a guide.
+    pub const fn is_driven(self) -> bool {
+        matches!(self, Self::Road | Self::Guide)
+    }
 }
 
 /// A smooth surface along a line, in world space.
@@ -230,7 +241,7 @@ impl Track {
     fn barrier_beside(&self, distance: f64, zoned: f64, side: Side) -> f64 {
         let distance = self.wrap(distance);
         let zoned = self.wrap(zoned);
-        if self.profile.is_pipe(zoned) {
+        if self.kind == Kind::Guide || self.profile.is_pipe(zoned) {
             return 0.0;
         }
         let height = self.zoning.barrier(zoned, side, || side.sign() * self.side_width(zoned, side).0);

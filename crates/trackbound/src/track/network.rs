@@ -57,6 +57,7 @@ pub struct Network {
     junctions: Vec<Junction>,
     /// For each track, the stretches where it shares ground with another.
     overlaps: Vec<Vec<Overlap>>,
+    has_guides: bool,
 }
 
 impl Network {
@@ -65,7 +66,8 @@ impl Network {
         let tracks: Vec<Track> = tracks.into_iter().collect();
         let tree = Tree::new(tracks.iter().map(Track::bounds));
         let overlaps = vec![Vec::new(); tracks.len()];
-        Self { rails: Rails::new(&tracks), tracks, tree, junctions: Vec::new(), overlaps }
+        let has_guides = tracks.iter().any(|track| track.kind() == Kind::Guide);
+        Self { rails: Rails::new(&tracks), tracks, tree, junctions: Vec::new(), overlaps, has_guides }
     }
 
     /// Several networks as one. Each network's ids follow on from those of the networks before it.
@@ -111,7 +113,7 @@ impl Network {
             for ((id, at), (other, near)) in [(from, to), (to, from)] {
                 let track = &self.tracks[id.0];
                 let other_track = &self.tracks[other.0];
-                if track.kind() == Kind::Road && other_track.kind() == Kind::Road {
+                if track.kind().is_driven() && other_track.kind().is_driven() {
                     let (overlap, zones) = junction::find_overlap(track, at, other, other_track, near);
                     self.overlaps[id.0].push(overlap);
                     openings[id.0].extend(zones);
@@ -201,8 +203,17 @@ impl Network {
             return None;
         }
         let cast = Cast { origin, direction: direction.try_normalize()?, radius };
-        let try_track = |index: usize, reach: f64| self.tracks[index].cast(TrackId(index), &cast, reach);
+        let try_track = |index: usize, reach: f64| {
+            let solid = Some(&self.tracks[index]).filter(|track| track.kind() != Kind::Guide)?;
+            solid.cast(TrackId(index), &cast, reach)
+        };
         self.tree.best(reach.min(f64::MAX), |bounds| cast.span(bounds).0, try_track).map(|(_, impact)| impact)
+    }
+
+    /// Whether any track is a guide.
+    #[inline]
+    pub(crate) fn has_guides(&self) -> bool {
+        self.has_guides
     }
 
     pub(crate) fn rails(&self) -> &Rails {

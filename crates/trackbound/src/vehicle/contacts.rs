@@ -16,6 +16,8 @@ pub(super) struct Contacts {
     pub pose: Option<(Vec3, Quat)>,
     /// Where the centre of mass is on the stretch of road that the vehicle is on or near.
     pub track_point: Option<TrackPoint>,
+    /// Where the centre of mass is on the stretch of guide that the vehicle is on or near.
+    pub guide_point: Option<TrackPoint>,
     /// The magnetic ground that has hold of the vehicle.
     pub magnet: Option<MagnetPlane>,
     /// Whether a wheel or a thruster reaches a track.
@@ -61,6 +63,7 @@ impl Contacts {
         self.wheels.quads.fill(QuadContacts::default());
         self.thrusters.reset();
         self.road_turn = Vec3::ZERO;
+        self.guide_point = None;
         self.nearby.clear();
         self.smoothing_window = 0.0;
         self.clear_summary();
@@ -79,7 +82,8 @@ impl Contacts {
             ground_velocity,
             carrier,
             is_over_host,
-            // The scenery serves for several poses.
+            // The guide and the scenery serve for several poses.
+            guide_point: _,
             nearby: _,
             smoothing_window: _,
             // The turn is measured between two poses, and each wheel and thruster overwrites its own ground.
@@ -111,13 +115,20 @@ impl Contacts {
         Some((point, tracks.get(point.track)?))
     }
 
-    /// The projection of the centre of mass, if that is over a road or a gap in one.
+    /// The projection of the centre of mass, if that is over a road or a gap in one, or else on or near a guide.
     #[inline]
     pub fn road_projection(&self) -> Option<(TrackId, &SurfaceProjection)> {
-        self.track_point.as_ref().filter(|point| point.is_above).map(|point| (point.track, &point.projection))
+        let point = self.track_point.as_ref().filter(|point| point.is_above).or(self.guide_point.as_ref())?;
+        Some((point.track, &point.projection))
     }
 
-    /// The place of the centre of mass, if that is over a road or a gap in one.
+    /// Whether a wheel or a thruster is on a road, or on the ground that a guide stands for.
+    #[inline]
+    pub fn is_on_course(&self) -> bool {
+        self.on_track || (self.on_ground && self.guide_point.is_some_and(|point| point.is_over_road))
+    }
+
+    /// The place of the centre of mass, if it has a [projection](Self::road_projection).
     #[inline]
     pub fn road_place(&self) -> Option<(TrackId, Place)> {
         self.road_projection().map(|(track, projection)| (track, projection.place))

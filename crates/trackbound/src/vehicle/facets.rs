@@ -45,6 +45,7 @@ pub struct Facets {
     hull_centre: Vec3,
     list: Vec<Facet>,
     is_complete: bool,
+    is_buried: bool,
 }
 
 impl Facets {
@@ -55,6 +56,7 @@ impl Facets {
         self.max = max;
         self.hull_centre = hull_centre;
         self.is_complete = true;
+        self.is_buried = false;
     }
 
     /// Empties the list, and leaves it a box that holds nothing.
@@ -85,7 +87,7 @@ impl Facets {
         [self.min, self.max]
     }
 
-    /// The middle of the vehicle's hull. If that is inside a solid, [leave it to the host](Self::leave_to_host).
+    /// The middle of the vehicle's hull. If that is inside a solid, [say so](Self::bury).
     pub fn hull_centre(&self) -> Vec3 {
         self.hull_centre
     }
@@ -94,6 +96,16 @@ impl Facets {
     /// [collide the hull](super::Request::skips_scenery).
     pub fn leave_to_host(&mut self) {
         self.is_complete = false;
+    }
+
+    /// Says that the [hull's middle](Self::hull_centre) is inside a solid. The host must then push the hull out.
+    pub fn bury(&mut self) {
+        self.is_buried = true;
+        self.leave_to_host();
+    }
+
+    pub(super) fn is_buried(&self) -> bool {
+        self.is_buried
     }
 
     /// Adds all that is within `radius` of a triangle. With two corners alike that is a capsule, and with three a ball.

@@ -125,7 +125,8 @@ impl LooseBody {
     pub(super) fn respond(&self, push: Wrench, fall: Vec3) -> Response {
         let mut net = push;
         let mut reactions: ArrayVec<DVec3, MOST_SUPPORTS> = self.supports.iter().map(|_| DVec3::ZERO).collect();
-        let rows: ArrayVec<SupportRow, MOST_SUPPORTS> = self.supports.iter().map(|support| self.row(support, fall)).collect();
+        let rows: ArrayVec<SupportRow, MOST_SUPPORTS> =
+            self.supports.iter().map(|support| self.row(support, fall)).collect();
         for _ in 0..MOST_SWEEPS {
             let mut largest_change = 0.0_f64;
             for (row, reaction) in rows.iter().zip(&mut reactions) {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::sense::ride_height;
 use super::sense::track_point::TrackPoint;
-use super::{Body, Start, State, Vehicle, World};
+use super::{Body, Start, State, Vehicle, World, standing};
 use crate::Error;
 use crate::track::{Fate, Kind, Network, Place, Track, TrackId};
 
@@ -26,8 +26,11 @@ impl Vehicle {
         let (body, track_point) = match *start {
             Start::OnTrack { track: id, place, speed } => {
                 let track = &world.tracks.tracks()[id.0];
-                let body = self.resting_body(id, track, place, speed);
+                let body = self
+                    .body_on_track(id, place, speed, world)
+                    .unwrap_or_else(|| self.resting_body(id, track, place, speed));
                 let point = TrackPoint::near(id, track, body.position, track.wrap(place.distance));
+                self.contacts.guide_point = Some(point).filter(|_| track.kind() == Kind::Guide);
                 (body, Some(point).filter(|_| track.kind() == Kind::Road))
             }
             Start::Free(body) => (Body { rotation: body.rotation.normalize(), ..body }, None),
@@ -38,6 +41,26 @@ impl Vehicle {
         self.state.transient.hover.up = None;
         self.state.gearbox = self.drivetrain().gearbox_at(body.forward_speed());
         Ok(body)
+    }
+
+    /// The body that a start at a `place` on a track gives. It is `None` on a guide that has no ground there.
+    pub(crate) fn body_on_track(&self, id: TrackId, place: Place, speed: f32, world: &World) -> Option<Body> {
+        let track = world.tracks.get(id)?;
+        if track.kind() != Kind::Guide {
+            return Some(self.resting_body(id, track, place, speed));
+        }
+        let frame = track.surface(Place { height: 0.0, ..place });
+        let body = standing::on_ground(&self.model, self.state.mode, world, &frame)?;
+        Some(Body {
+            position: body.position + body.up() * place.height as f32,
+            velocity: body.forward() * speed,
+            ..body
+        })
+    }
+
+    /// Whether a vehicle with this `body` would be clear of all the host's colliders but the ground under it.
+    pub(crate) fn has_room(&self, body: &Body, world: &World) -> bool {
+        standing::has_room(&self.model, world, body)
     }
 
     /// The body at a `place` on a track, with its springs at rest and a `speed` along the track.
@@ -62,6 +85,10 @@ impl Vehicle {
     pub fn follow_tracks(&mut self, body: &mut Body, old: &Network, world: &World, fates: &[Fate]) {
         self.state.zones.follow_tracks(fates);
         self.state.grinder.follow_tracks(fates);
+        self.contacts.guide_point = self
+            .contacts
+            .guide_point
+            .and_then(|point| Some(TrackPoint { track: Fate::of(fates, point.track).kept()?, ..point }));
         let Some(point) = self.contacts.track_point else { return };
         let fate = Fate::of(fates, point.track);
         let tracks = fate.heir().and_then(|id| Some((id, old.get(point.track)?, world.tracks.get(id)?)));

@@ -81,16 +81,16 @@ impl Vehicle {
         }
     }
 
-    /// The track and the place of the centre of mass, if that is over a road or a gap in one, or on a rail.
+    /// The track and the place of the centre of mass, if that is over a road or a gap in one, near a guide, or on a rail.
     pub fn place(&self) -> Option<(TrackId, Place)> {
         let Some((track, distance)) = self.state.grinder.place() else { return self.road_place() };
         let height = self.settings().centre_of_mass.y - self.settings().feet.y;
         Some((track, Place::new(distance, 0.0, height.into())))
     }
 
-    /// Whether a wheel or a thruster is on a road.
+    /// Whether a wheel or a thruster is on a road, or on the ground between the edges of a guide.
     pub fn is_on_road(&self) -> bool {
-        self.contacts.on_track && self.contacts.road_projection().is_some()
+        self.contacts.is_on_course() && self.contacts.road_projection().is_some()
     }
 
     /// Whether the vehicle is on its thrusters, and not its wheels or its wings.

@@ -10,8 +10,9 @@ use super::collide::wall::WallStage;
 use super::forces::adhesion;
 use super::forces::hover::attitude;
 use super::integrate::{rounding, split};
-use super::sense::{self, Sensor, nearby, zones};
+use super::sense::guide::Guided;
 use super::sense::track_point::TrackPoint;
+use super::sense::{self, Sensor, nearby, zones};
 use super::state::Transient;
 use super::tick::TICK_LENGTHS;
 use super::{Body, Vehicle, World};
@@ -26,6 +27,8 @@ impl Vehicle {
         if !body.is_finite() || !TICK_LENGTHS.contains(&dt) {
             return;
         }
+        let guided = Guided::new(world, contacts.guide_point.as_ref());
+        let world = &guided.as_ref().map_or(*world, |guided| world.with_surroundings(guided));
         let place_before = contacts.road_place();
         let is_on_rail = pending.rail.is_some();
 
@@ -88,7 +91,9 @@ impl Vehicle {
         if let Some(stance) = stance.filter(|_| request.skips_scenery) {
             let unhindered = body.position;
             nearby::gather(&model.chassis, world, &pending.start, body, model.tuning.dt, contacts);
-            if (WallStage { barriers: &mut barriers, facets: contacts.nearby.list(), stance }).collide(&pending.start, body) {
+            if (WallStage { barriers: &mut barriers, facets: contacts.nearby.list(), stance })
+                .collide(&pending.start, body)
+            {
                 hull::note_strike(hull_contact, barriers.events);
             }
             if body.position != unhindered {

@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, Vec3};
 use super::{Body, Settings, Vehicle, World};
 use crate::Error;
 use crate::error::{Allowed, refuse_any};
-use crate::track::{Kind, Place, Track, TrackId};
+use crate::track::{Place, Track, TrackId};
 
 const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
 
@@ -14,7 +14,7 @@ const SPEED: Allowed = Allowed(-1000.0..=1000.0, "m/s");
 #[non_exhaustive]
 #[doc(alias = "spawn point")]
 pub enum Start {
-    /// On a track, facing along it, with its springs at rest.
+    /// On a track, facing along it, with its springs at rest. On a guide, it stands on the real ground there.
     OnTrack {
         /// The track to start on.
         track: TrackId,
@@ -81,7 +81,7 @@ impl Start {
     /// Refuses a start on a track that such a vehicle cannot ride.
     pub(crate) fn suits(&self, settings: &Settings, world: &World) -> Result<(), Error> {
         let Self::OnTrack { track, .. } = *self else { return Ok(()) };
-        let rides = |track: &Track| track.kind() == Kind::Road || (settings.grinder && track.rail().is_some());
+        let rides = |track: &Track| track.kind().is_driven() || (settings.grinder && track.rail().is_some());
         refuse_any(
             &[("track", !world.tracks.get(track).is_some_and(rides))],
             "this is not a road, so a car cannot start on it",

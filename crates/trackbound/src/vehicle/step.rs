@@ -13,6 +13,7 @@ use super::integrate::rounding::ExactMove;
 use super::integrate::{split, transport};
 use super::laws::row::Motion;
 use super::pending::{HoverMove, Pending};
+use super::sense::guide::Guided;
 use super::sense::track_point::TrackPoint;
 use super::sense::{self, Sensor, landing, survey};
 use super::state::{Mode, VehicleState};
@@ -41,6 +42,8 @@ impl Vehicle {
             return &self.request;
         }
         let controls = controls.in_range();
+        let guided = Guided::new(world, self.contacts.guide_point.as_ref());
+        let world = &guided.as_ref().map_or(*world, |guided| world.with_surroundings(guided));
         self.model.tune(dt);
         self.change_mode(&controls);
         self.sense_if_moved(body, world, dt);

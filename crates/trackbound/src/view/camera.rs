@@ -74,7 +74,10 @@ impl<'a> CameraTarget<'a> {
         const NEAR_HEIGHTS: std::ops::Range<f64> = -1.0..6.0;
 
         let (track, place) = self.place?;
-        if track.kind() == Kind::Rail || !NEAR_HEIGHTS.contains(&place.height) || self.state == Some(State::Fly) {
+        if matches!(track.kind(), Kind::Rail | Kind::Guide)
+            || !NEAR_HEIGHTS.contains(&place.height)
+            || self.state == Some(State::Fly)
+        {
             return None;
         }
         let found = track.project_near(point.as_dvec3(), place.distance);

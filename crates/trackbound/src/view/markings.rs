@@ -24,7 +24,7 @@ pub fn track_markings(stage: &Stage) -> Look {
         if track.kind() == Kind::Road {
             draw_zones(track, &mut look);
             draw_magnet_lights(track, &mut look.glowing);
-        } else {
+        } else if track.kind() != Kind::Guide {
             draw_supports(track, &stage.tracks, floor, &mut look.painted);
         }
     }

@@ -161,7 +161,7 @@ fn check_vertex_count(count: usize, limit: usize) -> Result<(), Error> {
 
 impl Track {
     /// The whole track's mesh, as its [kind](Self::kind) says: a road with its barriers, a grind rail, or a coaster's
-    /// rails.
+    /// rails. A guide has none.
     ///
     /// # Errors
     /// If the detail is out of range, or would take more than [`MAX_VERTICES`].
@@ -189,6 +189,7 @@ impl Track {
                 mesh.append(&self.barriers_on(&bands));
                 Ok(mesh)
             }
+            Kind::Guide => Ok(Mesh::default()),
             Kind::Rail => self.tube_mesh(&[Tube::under_line(GRIND_RAIL_RADIUS)], detail, limit),
             Kind::Coaster => self.coaster_mesh_within(&CoasterRails::default(), detail, limit),
         }

@@ -37,7 +37,8 @@ pub(in crate::vehicle) fn keep_level(
 /// Whether the thrusters or most of the wheels reach the ground. Otherwise the hull may be lying on what knocks it.
 fn is_standing(model: &Model, mode: Mode, contacts: &Contacts) -> bool {
     let wheels = model.settings.wheels.iter().zip(contacts.wheels.iter());
-    let touching = wheels.filter(|(wheel, contact)| contact.is_some_and(|contact| contact.height <= wheel.radius + wheel.droop));
+    let touching =
+        wheels.filter(|(wheel, contact)| contact.is_some_and(|contact| contact.height <= wheel.radius + wheel.droop));
     match mode {
         Mode::Wheels => 2 * touching.count() > model.chassis.wheels.iter().filter(|mount| mount.preload > 0.0).count(),
         Mode::Hover => contacts.on_ground,

@@ -23,5 +23,7 @@ fn ground_normal(tick: &Tick, body: &Body) -> Vec3 {
     if let Some(point) = contacts.track_point.filter(|point| point.is_above) {
         return point.normal();
     }
-    (tick.axes * contacts.wheels.summed_normal()).try_normalize().unwrap_or((-tick.world.gravity).normalize_or(body.up()))
+    (tick.axes * contacts.wheels.summed_normal())
+        .try_normalize()
+        .unwrap_or((-tick.world.gravity).normalize_or(body.up()))
 }

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
+use super::HullContact;
 use super::hull::HullContacts;
 use super::shell::{SKIN, Separation, Shell};
 use super::stance::Stance;
-use super::HullContact;
 use crate::vehicle::Body;
 use crate::vehicle::tick::Tick;
 

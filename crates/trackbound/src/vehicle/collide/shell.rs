@@ -24,7 +24,7 @@ const FACE_PREFERENCE: f32 = 0.05;
 
 /// How a hull stands to one facet, in world space.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Separation {
+pub(in crate::vehicle) struct Separation {
     /// The distance between the two, in metres. It is negative if they overlap.
     pub gap: f32,
     /// The way from the facet to the hull, as a unit vector.
@@ -35,7 +35,7 @@ pub(super) struct Separation {
 
 /// Where a sweep met a facet.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct SweepHit<'a> {
+pub(in crate::vehicle) struct SweepHit<'a> {
     /// The share of the travel that the hull made first.
     pub share: f32,
     pub separation: Separation,
@@ -44,7 +44,7 @@ pub(super) struct SweepHit<'a> {
 
 /// A hull at one pose.
 #[derive(Clone)]
-pub(super) struct Shell<'a> {
+pub(in crate::vehicle) struct Shell<'a> {
     hull: &'a HullShape,
     /// The height in the vehicle's frame under which the hull's core is cut away, in metres.
     floor: f32,
@@ -118,7 +118,8 @@ impl<'a> Shell<'a> {
     /// How far the hull is beyond a `facet` along a unit `direction`, in metres.
     pub fn gap_along(&self, facet: &Facet, direction: Vec3) -> f32 {
         let lowest = self.points().map(|point| point.dot(direction)).fold(f32::MAX, f32::min);
-        let highest = facet.corners.iter().map(|&corner| (corner - self.position).dot(direction)).fold(f32::MIN, f32::max);
+        let highest =
+            facet.corners.iter().map(|&corner| (corner - self.position).dot(direction)).fold(f32::MIN, f32::max);
         lowest - highest - self.hull.rounding - facet.radius
     }
 
@@ -173,10 +174,12 @@ impl<'a> Shell<'a> {
         let [a, b, c] = facet.corners;
         let own_axes = [self.axes.x_axis, self.axes.y_axis, self.axes.z_axis];
         let across_edges = own_axes.into_iter().flat_map(|axis| [b - a, c - b, a - c].map(|edge| axis.cross(edge)));
-        let others = own_axes.into_iter().chain(across_edges).filter_map(Vec3::try_normalize).flat_map(|axis| [axis, -axis]);
+        let others =
+            own_axes.into_iter().chain(across_edges).filter_map(Vec3::try_normalize).flat_map(|axis| [axis, -axis]);
         let face = facet.normal_along(self.centre() - a).try_normalize();
         let scored = others.map(|axis| (axis, 0.0)).chain(face.map(|face| (face, FACE_PREFERENCE)));
-        let best = scored.map(|(axis, bonus)| (axis, self.gap_along(facet, axis) + bonus)).max_by(|a, b| a.1.total_cmp(&b.1));
+        let best =
+            scored.map(|(axis, bonus)| (axis, self.gap_along(facet, axis) + bonus)).max_by(|a, b| a.1.total_cmp(&b.1));
         let normal = best.map_or(self.axes.y_axis, |(axis, _)| axis);
         let deepest = gjk::furthest(core, -normal.as_dvec3()).as_vec3();
         Separation { gap: self.gap_along(facet, normal), normal, arm: deepest - normal * self.hull.rounding }

@@ -67,8 +67,10 @@ impl Stance {
 fn step_top(model: &Model, contacts: &Contacts) -> f32 {
     let step_up = model.settings.barriers.step_up;
     let wheels = model.settings.wheels.iter().zip(&model.chassis.wheels).zip(contacts.wheels.iter());
-    let tops = wheels.filter(|((_, mount), _)| mount.preload > 0.0 && step_up > 0.0).filter_map(|((wheel, mount), contact)| {
-        Some(mount.anchor.y - contact?.height.max(wheel.radius - wheel.travel) + step_up * wheel.radius)
-    });
+    let tops = wheels.filter(|((_, mount), _)| mount.preload > 0.0 && step_up > 0.0).filter_map(
+        |((wheel, mount), contact)| {
+            Some(mount.anchor.y - contact?.height.max(wheel.radius - wheel.travel) + step_up * wheel.radius)
+        },
+    );
     tops.fold(f32::MIN, f32::max)
 }

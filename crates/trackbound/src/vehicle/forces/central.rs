@@ -17,7 +17,10 @@ pub(in crate::vehicle) fn apply_central_forces(tick: &Tick, adhesion: &Adhesion,
         let speed = body.velocity.dot(back);
         acceleration -= up * (chassis.downforce * speed * speed);
     }
-    if let Some(point) = contacts.track_point.as_ref().filter(|_| zone_boost != 0.0) {
+    if zone_boost != 0.0
+        && let Some(point) =
+            contacts.guide_point.as_ref().filter(|_| !contacts.on_track).or(contacts.track_point.as_ref())
+    {
         let along_road = point.projection.normal.cross(point.projection.across).as_vec3();
         acceleration += along_road * zone_boost;
     }

@@ -54,7 +54,12 @@ pub(in crate::vehicle) fn gives_way(world: &World, body: BodyId, mass: f32) -> b
 /// Solves each loose body that is pressed, and asks the host to push it. `cut` is given the index of each press, and how
 /// much of that the body bears.
 #[cold]
-pub(in crate::vehicle) fn give_way(tick: &Tick, presses: &[Press], request: &mut Request, mut cut: impl FnMut(usize, Shares)) {
+pub(in crate::vehicle) fn give_way(
+    tick: &Tick,
+    presses: &[Press],
+    request: &mut Request,
+    mut cut: impl FnMut(usize, Shares),
+) {
     for_each_body(presses, |id, presses| {
         let Some(loose) = tick.world.surroundings.loose_body(id) else { return };
         let shares = bear(tick, id, &loose, presses, 1, request);
@@ -95,7 +100,8 @@ fn bear(tick: &Tick, id: BodyId, loose: &LooseBody, presses: &[Press], depth: us
 
     let load = largest_share(1.0, |load| {
         let net = respond(Shares { load, traction: 0.0 }).net;
-        let is_behind = |press: &Press| speed_along(gain(press, net, &unpressed), press.load) <= (press.give * (1.0 - load)).into();
+        let is_behind =
+            |press: &Press| speed_along(gain(press, net, &unpressed), press.load) <= (press.give * (1.0 - load)).into();
         presses.iter().all(is_behind)
     });
     let loaded = respond(Shares { load, traction: 0.0 });
@@ -134,12 +140,27 @@ fn largest_share(most: f32, is_borne: impl Fn(f32) -> bool) -> f32 {
 }
 
 /// Presses the loose bodies that a `loose` one rests on, by as much as its being `pressed` adds to their reactions.
-fn pass_down(tick: &Tick, loose: &LooseBody, pressed: &Response, unpressed: &Response, depth: usize, request: &mut Request) {
+fn pass_down(
+    tick: &Tick,
+    loose: &LooseBody,
+    pressed: &Response,
+    unpressed: &Response,
+    depth: usize,
+    request: &mut Request,
+) {
     let added = pressed.reactions.iter().zip(&unpressed.reactions).map(|(with, without)| (*without - *with).as_vec3());
     let on_loose_bodies = loose.supports().iter().zip(added).filter_map(|(support, impulse)| {
         let load = impulse.project_onto_normalized(support.normal);
         let traction = impulse - load;
-        Some(Press { index: 0, body: support.body?, point: support.point, load, give: STACK_GIVE, traction, most_slide: STACK_GIVE })
+        Some(Press {
+            index: 0,
+            body: support.body?,
+            point: support.point,
+            load,
+            give: STACK_GIVE,
+            traction,
+            most_slide: STACK_GIVE,
+        })
     });
     for_each_body(&on_loose_bodies.collect::<Presses>(), |id, presses| {
         if let Some(lower) = tick.world.surroundings.loose_body(id) {

@@ -1,6 +1,7 @@
 //! Finds which road a vehicle is on, and the ground under each wheel or thruster. These stages write the [`Contacts`].
 
 pub(super) mod ground_cast;
+pub(super) mod guide;
 pub(super) mod landing;
 pub(super) mod magnet;
 pub(super) mod nearby;
@@ -71,6 +72,9 @@ pub(super) fn find_ground(
     contacts: &mut Contacts,
     hover: &mut HoverMemory,
 ) {
+    if sensor.world.tracks.has_guides() {
+        contacts.guide_point = guide::follow(contacts.guide_point, sensor.world.tracks, sensor.body.position);
+    }
     if sensor.world.surroundings.has_ground() {
         nearby::gather(&sensor.model.chassis, sensor.world, sensor.body, sensor.body, sensor.dt, contacts);
     }

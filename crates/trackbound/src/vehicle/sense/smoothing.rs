@@ -139,13 +139,15 @@ impl Slice {
         let corners = facet.corners.map(|corner| corner - self.origin);
         let offsets = corners.map(|corner| corner.dot(across));
         let sides = offsets.map(|offset| offset > 0.0);
-        let alone = (0..3).find(|&corner| sides[corner] != sides[(corner + 1) % 3] && sides[corner] != sides[(corner + 2) % 3])?;
+        let alone = (0..3)
+            .find(|&corner| sides[corner] != sides[(corner + 1) % 3] && sides[corner] != sides[(corner + 2) % 3])?;
         let normal = facet.normal_along(self.up);
         if normal.dot(self.up) < LEVEL_COSINE || facet.radius > 0.0 {
             return None;
         }
         let corners = corners.map(|corner| vec2(corner.dot(self.ahead), corner.dot(self.up)));
-        let crossing = |other: usize| corners[alone].lerp(corners[other], offsets[alone] / (offsets[alone] - offsets[other]));
+        let crossing =
+            |other: usize| corners[alone].lerp(corners[other], offsets[alone] / (offsets[alone] - offsets[other]));
         let [one, other] = [(alone + 1) % 3, (alone + 2) % 3].map(crossing);
         let [back, front] = if one.x < other.x { [one, other] } else { [other, one] };
         let distances = Vec3::from_array(corners.map(|corner| corner.x));

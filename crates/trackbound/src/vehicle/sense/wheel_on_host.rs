@@ -41,9 +41,9 @@ impl HostCast<'_> {
         let cast = self.wheel;
         let ray = self.cast(0.0);
         let magnet_normal = cast.magnet_normal.filter(|_| ray.is_some_and(|ray| ray.magnet));
-        let slice = ray.filter(|ray| ray.carrier.is_none()).and_then(|ray| {
-            Slice::new(self.facets, ray.point, ray.normal, cast.body.velocity)
-        });
+        let slice = ray
+            .filter(|ray| ray.carrier.is_none())
+            .and_then(|ray| Slice::new(self.facets, ray.point, ray.normal, cast.body.velocity));
         let smooth = slice.as_ref().and_then(|slice| slice.smooth(self.facets));
         if let Some(ray) = &ray {
             cast.offer(contact, Some(self.under_ray(ray, smooth, magnet_normal)));

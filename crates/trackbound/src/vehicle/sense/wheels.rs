@@ -10,9 +10,9 @@ use super::wheel_on_host::HostCast;
 use super::{STEEPEST_COSINE, Sensor};
 use crate::math::{Number, Quad, QuadMask, Vector};
 use crate::track::{QuadProjection, Side, Track};
+use crate::vehicle::Surface;
 use crate::vehicle::collide::stance::Uprights;
 use crate::vehicle::contacts::{Contacts, Owner, Owners, QuadContacts};
-use crate::vehicle::Surface;
 use crate::vehicle::model::{Chassis, QuadMounts};
 
 /// The most other roads that a vehicle's wheels look at near junctions.
@@ -120,7 +120,8 @@ fn cast_elsewhere(sensor: &Sensor, axes: &Mat3, centre: Option<&TrackPoint>, con
             let facets = contacts.nearby.list();
             let ground = HostCast { wheel: &cast, settings: &model.settings, uprights, facets, dt }.offer(&mut contact);
             contacts.carrier = contacts.carrier.or(ground.carrier);
-            contacts.is_over_host |= contact.is_some_and(|contact| matches!(contact.owner.surface, Surface::Host { .. }));
+            contacts.is_over_host |=
+                contact.is_some_and(|contact| matches!(contact.owner.surface, Surface::Host { .. }));
             smoothing_window = smoothing_window.max(ground.smoothing_window);
         }
         if let Some(contact) = contact.filter(|_| contact != on_own_road) {

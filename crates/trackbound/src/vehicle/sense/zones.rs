@@ -18,7 +18,7 @@ pub(in crate::vehicle) fn cross_zones(
     let now = contacts.road_place();
     zones.advance(tracks, now, |crossing| events.push(Event::Zone(crossing)));
     match before.zip(now) {
-        Some(((from_track, from), (to_track, to))) if contacts.on_track && from_track == to_track => {
+        Some(((from_track, from), (to_track, to))) if contacts.is_on_course() && from_track == to_track => {
             tracks.get(from_track).map_or(0.0, |track| track.mean_boost(from, to))
         }
         _ => 0.0,

@@ -219,7 +219,14 @@ fn sweep(tick: &Tick, least_push: f32, most_push: f32, constraints: &mut [Constr
 }
 
 /// Pushes each loose body under the solved `constraints`. What such a body cannot bear is taken out of the `change`.
-fn push_ground(tick: &Tick, up: Vec3, body: &Body, constraints: &mut [Constraint], change: &mut Motion, request: &mut Request) {
+fn push_ground(
+    tick: &Tick,
+    up: Vec3,
+    body: &Body,
+    constraints: &mut [Constraint],
+    change: &mut Motion,
+    request: &mut Request,
+) {
     let mut presses = Presses::new();
     for (index, constraint) in constraints.iter().enumerate() {
         let Some(ground) = &tick.contacts.thrusters.hits[constraint.index] else { continue };

@@ -26,7 +26,8 @@ pub(super) fn limit_to_loose_bodies(
     constraints: &mut [WheelConstraints],
     request: &mut Request,
 ) -> bool {
-    let presses: Presses = (0..tick.settings.wheels.len()).filter_map(|wheel| press(tick, change, constraints, wheel)).collect();
+    let presses: Presses =
+        (0..tick.settings.wheels.len()).filter_map(|wheel| press(tick, change, constraints, wheel)).collect();
     let mut is_cut = false;
     loose::give_way(tick, &presses, request, |wheel, shares| {
         let quad = &mut constraints[wheel / 4];

@@ -82,7 +82,9 @@ fn solve_many_wheels(
     let is_tied = constraints.iter().any(|quad| quad.rigidity.is_over(1.0).any());
     let tolerance = if is_tied { 0.0 } else { tolerance };
     let mut change = solve(tick, &bars, tolerance, &mut constraints);
-    if host_ground::is_on_loose_body(tick) && host_ground::limit_to_loose_bodies(tick, &change, &mut constraints, request) {
+    if host_ground::is_on_loose_body(tick)
+        && host_ground::limit_to_loose_bodies(tick, &change, &mut constraints, request)
+    {
         change = solve(tick, &bars, tolerance, &mut constraints);
     }
     apply(tick, &constraints, &change, memory, body, request)

@@ -1,0 +1,52 @@
+//! Puts racers at starts that depend on the host's colliders: on a guide's real ground, or where a respawn has room.
+//!
+//! A game that owns its engine lends its colliders only during a tick. A start that is given between ticks is then
+//! finished at the beginning of the next.
+
+use super::room::make_room;
+use super::state::SimulationState;
+use super::surroundings::{HostSurroundings, OwnAnswers};
+use super::{Host, Racer, Simulation};
+use crate::track::Kind;
+use crate::vehicle::{Start, World};
+
+/// A start that has yet to be fitted to the host's colliders.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct UnfinishedStart {
+    start: Start,
+    /// Whether the racer is to move aside if the place is taken.
+    needs_room: bool,
+}
+
+impl<H: Host> Simulation<H> {
+    /// Fits the `start` that the racer at an `index` has just been given to the host's colliders, now or in the next tick.
+    pub(super) fn fit_start(&mut self, index: usize, start: Start, needs_room: bool) {
+        let Start::OnTrack { track, .. } = start else { return };
+        let is_on_guide = self.tracks().get(track).is_some_and(|track| track.kind() == Kind::Guide);
+        if !is_on_guide && !needs_room {
+            return;
+        }
+        self.state.racers[index].unfinished_start = Some(UnfinishedStart { start, needs_room }.into());
+        self.host.prepare();
+        if self.host.has_ground() {
+            let time = self.time();
+            let SimulationState { terrain, racers, props, .. } = &mut self.state;
+            let vehicle = racers[index].body_id;
+            let surroundings = HostSurroundings { host: &self.host, answers: &OwnAnswers, vehicle, props, time };
+            finish_start(racers, index, &terrain.world().with_surroundings(&surroundings));
+            self.host.write(vehicle, &racers[index].body);
+        }
+    }
+}
+
+/// Finishes any unfinished start of the racer at an `index`, in a `world` that has the host's colliders.
+#[inline]
+pub(super) fn finish_start(racers: &mut [Racer], index: usize, world: &World) {
+    let Some(unfinished) = racers[index].unfinished_start.take().filter(|_| world.surroundings.has_ground()) else {
+        return;
+    };
+    let UnfinishedStart { start, needs_room } = *unfinished;
+    let start = if needs_room { make_room(racers, index, start, world) } else { start };
+    // The start has been checked. If its track has gone since, the racer stays where it is.
+    _ = racers[index].teleport(&start, world);
+}
