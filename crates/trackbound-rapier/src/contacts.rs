@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::*;
 use trackbound::glam::{Mat3, Vec3};
-use trackbound::host::{BodyId, HullContacts, LooseBody, Support};
+use trackbound::host::{BodyId, HullContacts, Knock, LooseBody, Support};
 
 use crate::host::{RapierHost, id_of};
 use crate::layers::{BUMPER, HULL};
@@ -17,6 +17,11 @@ struct Touch<'a> {
     other: &'a Collider,
     /// What turns the pair's normals into the way that this side is pushed.
     sign: f32,
+}
+
+/// Whether a `collider` is a hull or a bumper.
+fn is_vehicle(collider: &Collider) -> bool {
+    collider.collision_groups().memberships.intersects(HULL | BUMPER)
 }
 
 impl RapierHost {
@@ -41,7 +46,8 @@ impl RapierHost {
             let (impulse, first_to_second) = touch.pair.max_impulse();
             if impulse > 0.0 {
                 let is_dynamic = self.body_of_collider(touch.other).is_some_and(RigidBody::is_dynamic);
-                contacts.add(first_to_second * touch.sign, is_dynamic, self.world.gravity);
+                let knock = if is_vehicle(touch.other) { Knock::Vehicle } else { Knock::Loose };
+                contacts.add(first_to_second * touch.sign, is_dynamic.then_some(knock), self.world.gravity);
             }
         }
         contacts
@@ -62,7 +68,6 @@ impl RapierHost {
         let mut loose =
             LooseBody::new(mass.world_com, rigid.linvel(), rigid.angvel(), mass.effective_inv_mass, inv_inertia);
 
-        let is_vehicle = |collider: &Collider| collider.collision_groups().memberships.intersects(HULL | BUMPER);
         for touch in self.touches(rigid).filter(|touch| !is_vehicle(touch.other)) {
             let other = self.body_of_collider(touch.other);
             for manifold in touch.pair.solver_manifolds() {

@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 use trackbound::Error;
 use trackbound::glam::Vec3;
 use trackbound::host::{
-    BodyId, Facets, Filter, GroundMap, GroundMaterial, Hit, Host, LooseBody, Probe, Push, check_length_unit,
+    BodyId, Facets, Filter, GroundMap, GroundMaterial, Hit, Host, Knock, LooseBody, Probe, Push, check_length_unit,
 };
 use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::track::Mesh;
@@ -308,8 +308,8 @@ impl Host for RapierHost {
         self.registry.has_obstacles() && self.hull_contacts(vehicle).is_down
     }
 
-    fn is_knocked(&self, vehicle: BodyId) -> bool {
-        self.hull_contacts(vehicle).is_knocked
+    fn knock(&self, vehicle: BodyId) -> Option<Knock> {
+        self.hull_contacts(vehicle).knock
     }
 
     fn gather_facets(&self, vehicle: BodyId, facets: &mut Facets) {

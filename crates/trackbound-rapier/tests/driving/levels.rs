@@ -185,42 +185,29 @@ fn a_loop_does_not_brake_a_car_whose_hull_bottoms_out() {
     }
 }
 
+/// The craft starts on a crest, so it has no height that it could turn into energy.
 #[test]
-fn a_hovercraft_gains_no_speed_from_hills() {
-    let mut failures = Vec::new();
-    for name in ["maglev", "hover"] {
-        for (height, length) in [(0.5, 12.0), (2.0, 30.0), (5.0, 50.0), (10.0, 120.0)] {
-            let hills =
-                Prop::new(Solid::Waves([60.0, 1800.0].into(), vec![Wave::new(height, length, 0.0, 0.0)]), Vec3::ZERO);
-            for speed in [10.0, 25.0, 60.0] {
-                for hz in TICK_RATES {
-                    // The craft starts on a crest, so that it has no height to turn into speed.
-                    let settings = preset(name).lossless();
-                    let crest = vec3(0.0, height as f32 + ride_height(&settings), -0.25 * length as f32);
-                    let mut rig = Rig::off_road(&settings, free(crest, Quat::IDENTITY, Vec3::NEG_Z * speed), hz)
-                        .with_prop(hills.clone());
-                    let energy = |rig: &Rig| rig.speed().powi(2) + 2.0 * G * (rig.body().position.y - crest.y);
-                    let mut most = 0.0_f32;
-                    let mut fastest = 0.0_f32;
-                    rig.watch(12.0, |rig| {
-                        most = most.max(energy(rig));
-                        fastest = fastest.max(rig.speed());
-                    });
-                    let figures = format!(
-                        "{name}, {height} m in {length}, {speed} m/s, {hz} Hz: {} {} {}",
-                        most.sqrt() / speed,
-                        fastest / speed,
-                        rig.speed() / speed
-                    );
-                    println!("{figures}");
-                    if most.sqrt() > 1.005 * speed {
-                        failures.push(figures);
-                    }
-                }
-            }
+fn a_hovercraft_takes_no_energy_from_hills() {
+    let cases = [(0.5, 12.0), (2.0, 30.0), (5.0, 50.0), (10.0, 120.0)]
+        .into_iter()
+        .flat_map(|hill| [10.0, 25.0, 60.0].map(|speed| (hill, speed)));
+    let mut most_gain = 0.0_f32;
+    for ((height, length), speed) in cases {
+        let waves = vec![Wave::new(height, length, 0.0, 0.0)];
+        let hills = Prop::new(Solid::Waves([30.0, 1600.0].into(), waves), Vec3::ZERO);
+        for (name, hz) in ["maglev", "hover"].into_iter().flat_map(|name| TICK_RATES.map(|hz| (name, hz))) {
+            let settings = preset(name).lossless();
+            let crest = vec3(0.0, height as f32 + ride_height(&settings), -0.25 * length as f32);
+            let start = free(crest, Quat::IDENTITY, Vec3::NEG_Z * speed);
+            let mut rig = Rig::off_road(&settings, start, hz).with_prop(hills.clone());
+            let energy_share =
+                |rig: &Rig| (rig.speed().powi(2) + 2.0 * G * (rig.body().position.y - crest.y)) / speed.powi(2);
+            let gain = rig.peak(12.0, |rig| (energy_share(rig) - 1.0).max(0.0));
+            most_gain = most_gain.max(gain);
+            assert!(gain < 0.01, "{name} gained {gain} on hills of {height} m, at {speed} m/s and {hz} Hz");
         }
     }
-    assert!(failures.is_empty(), "{}", failures.len());
+    println!("the most energy gained is a share of {most_gain}");
 }
 
 /// A straight guide, 1 m above level ground.
@@ -268,7 +255,7 @@ fn a_guide_has_nothing_to_hit_or_stand_on() {
         car(&[]),
         free(vec3(-20.0, RIDE_HEIGHT, -50.0), Quat::from_rotation_y(-PI as f32 / 2.0), Vec3::X * 20.0),
     );
-    let mut rig = rig_on(guide_over_ground(|guide| guide), [across], 60.0);
+    let mut rig = rig_on(guide_over_ground(|guide| guide), [across.with_driver(Driver::Coast)], 60.0);
     assert!(rig.peak(2.0, |rig| rig.body().velocity.distance(Vec3::X * 20.0)) < 0.01);
     assert_eq!(rig.sim.tracks().cast_ray(dvec3(0.0, 5.0, -50.0), DVec3::NEG_Y, 10.0), None);
 }

@@ -73,12 +73,11 @@ fn top_speed(facets: Option<u32>, hz: f64) -> f32 {
 type Case = (Option<u32>, f64, f32);
 
 /// These cases do not yet meet [`height_error_bound`]. Each is held to the error beside it, in metres, which is not derived.
-const OVER_THE_BOUND: [(Case, f32); 5] = [
+const OVER_THE_BOUND: [(Case, f32); 4] = [
     ((None, 30.0, 100.0), 0.03),
     ((None, 60.0, 200.0), 0.03),
     ((None, 60.0, 300.0), 0.03),
     ((None, 120.0, 300.0), 0.03),
-    ((Some(128), 60.0, 300.0), 0.06),
 ];
 
 /// These cases do not yet meet [`height_error_bound`] either. They are held only to staying on the planet with no strike.

@@ -11,7 +11,7 @@ use super::{Filter, Host};
 use super::{Simulation, queries::Queries};
 use crate::scene::{Prop, Solid};
 use crate::track::Mesh;
-use crate::vehicle::{Body, BodyId, Hit, Probe, Push, Settings};
+use crate::vehicle::{Body, BodyId, Hit, Knock, Probe, Push, Settings};
 
 /// A host that keeps a copy of an engine's bodies, and a list of what that engine must do.
 ///
@@ -296,8 +296,8 @@ impl Host for BufferedHost {
         self.bodies.get(&id).is_some_and(|copy| copy.contacts.is_down)
     }
 
-    fn is_knocked(&self, id: BodyId) -> bool {
-        self.bodies.get(&id).is_some_and(|copy| copy.contacts.is_knocked)
+    fn knock(&self, id: BodyId) -> Option<Knock> {
+        self.bodies.get(&id)?.contacts.knock
     }
 
     /// Stands in for an engine: it moves each body by its velocities, collides nothing, and drops the commands.

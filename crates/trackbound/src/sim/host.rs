@@ -7,7 +7,7 @@ use crate::scene::{Prop, Solid};
 use crate::track::Mesh;
 #[cfg(doc)]
 use crate::vehicle::Surroundings;
-use crate::vehicle::{Body, BodyId, Facets, Hit, LooseBody, Probe, Push, Settings};
+use crate::vehicle::{Body, BodyId, Facets, Hit, Knock, LooseBody, Probe, Push, Settings};
 
 /// A physics engine, as a [`Simulation`](super::Simulation) needs it. It integrates and collides, and has no vehicle
 /// physics of its own.
@@ -80,10 +80,9 @@ pub trait Host {
     /// Whether the last step found a `vehicle`'s hull on the ground, as for [`Surroundings::is_hull_down`].
     fn is_hull_down(&self, vehicle: BodyId) -> bool;
 
-    /// Whether the last step found a loose body or another vehicle knocking a `vehicle`, as for
-    /// [`Surroundings::is_knocked`].
-    fn is_knocked(&self, _vehicle: BodyId) -> bool {
-        false
+    /// What the last step found knocking a `vehicle`, as for [`Surroundings::knock`]. [`HullContacts`] works that out.
+    fn knock(&self, _vehicle: BodyId) -> Option<Knock> {
+        None
     }
 
     /// Describes the fixed scenery that a `vehicle`'s hull can hit, as for [`Surroundings::gather_facets`]. A host that
@@ -132,16 +131,16 @@ pub fn holds_up(direction: Vec3, gravity: Vec3) -> bool {
 pub struct HullContacts {
     /// Whether a contact [holds up](holds_up) the hull.
     pub is_down: bool,
-    /// Whether a loose body or another vehicle pushes the hull or the bumper. A load on the roof does not count.
-    pub is_knocked: bool,
+    /// What has knocked the hull or the bumper.
+    pub knock: Option<Knock>,
 }
 
 impl HullContacts {
-    /// Notes a contact that pushes the vehicle along a unit `direction`. The other thing `is_dynamic` if it is a loose body
-    /// or a vehicle.
-    pub fn add(&mut self, direction: Vec3, is_dynamic: bool, gravity: Vec3) {
+    /// Notes a contact that pushes the vehicle along a unit `direction`. `other` says what it is with, unless that is
+    /// fixed or kinematic.
+    pub fn add(&mut self, direction: Vec3, other: Option<Knock>, gravity: Vec3) {
         self.is_down |= holds_up(direction, gravity);
-        self.is_knocked |= is_dynamic && !holds_up(-direction, gravity);
+        self.knock = self.knock.max(other.map(|other| if holds_up(-direction, gravity) { Knock::Load } else { other }));
     }
 }
 

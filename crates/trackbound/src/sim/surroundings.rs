@@ -2,7 +2,7 @@
 
 use super::{Host, ground};
 use crate::scene::Prop;
-use crate::vehicle::{BodyId, Facets, Hit, LooseBody, Probe, Surroundings};
+use crate::vehicle::{BodyId, Facets, Hit, Knock, LooseBody, Probe, Surroundings};
 
 /// What answers a vehicle's questions about the colliders of a host `H`. Each method is as that of [`Host`].
 pub(super) trait Answers<H> {
@@ -65,8 +65,8 @@ impl<H: Host, A: Answers<H>> Surroundings for HostSurroundings<'_, H, A> {
         self.host.is_hull_down(self.vehicle)
     }
 
-    fn is_knocked(&self) -> bool {
-        self.host.is_knocked(self.vehicle)
+    fn knock(&self) -> Option<Knock> {
+        self.host.knock(self.vehicle)
     }
 
     fn gather_facets(&self, facets: &mut Facets) {

@@ -34,6 +34,8 @@ pub(super) struct Contacts {
     pub carrier: Option<Carrier>,
     /// Whether a wheel has found the host's ground.
     pub is_over_host: bool,
+    /// Whether a wheel keeps to firm ground under a loose body.
+    pub is_astride_loose: bool,
     pub wheels: WheelContacts,
     pub thrusters: ThrusterContacts,
     /// The fixed scenery round the vehicle.
@@ -82,6 +84,7 @@ impl Contacts {
             ground_velocity,
             carrier,
             is_over_host,
+            is_astride_loose,
             // The guide and the scenery serve for several poses.
             guide_point: _,
             nearby: _,
@@ -100,6 +103,7 @@ impl Contacts {
         *ground_velocity = Vec3::ZERO;
         *carrier = None;
         *is_over_host = false;
+        *is_astride_loose = false;
     }
 
     /// Whether the contacts were found at just this body's pose.

@@ -62,11 +62,11 @@ impl std::ops::Add for Wrench {
     }
 }
 
-impl std::ops::Mul<f64> for Wrench {
+impl std::ops::Sub for Wrench {
     type Output = Self;
 
-    fn mul(self, scale: f64) -> Self {
-        Self { linear: self.linear * scale, angular: self.angular * scale }
+    fn sub(self, other: Self) -> Self {
+        Self { linear: self.linear - other.linear, angular: self.angular - other.angular }
     }
 }
 
@@ -99,6 +99,15 @@ impl LooseBody {
 
     pub(super) fn supports(&self) -> &[Support] {
         &self.supports
+    }
+
+    /// Whether any support holds the body up against `gravity`.
+    pub(super) fn is_resting(&self, gravity: Vec3) -> bool {
+        /// A support holds a body up if it is within this cosine of doing so squarely.
+        const HOLDING_COSINE: f32 = 0.3;
+
+        let up = -gravity.normalize_or_zero();
+        self.supports.iter().any(|support| support.normal.dot(up) > HOLDING_COSINE)
     }
 
     pub(super) fn centre(&self) -> Vec3 {

@@ -82,7 +82,7 @@ pub use settings::{
 pub use sketch::{Stroke, StrokeKind};
 pub use start::Start;
 pub(crate) use state::SavedState;
-pub(crate) use world::{BodyId, Carrier, Hit, Probe, Push, Request, Surroundings};
+pub(crate) use world::{BodyId, Carrier, Hit, Knock, Probe, Push, Request, Surroundings};
 pub use world::{Surface, World};
 
 use crate::Error;

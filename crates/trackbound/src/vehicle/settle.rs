@@ -34,9 +34,8 @@ impl Vehicle {
 
         // These stages finish the move that the step began.
         let hover_move = pending.hover.take();
-        if !is_on_rail && body.velocity != pending.start.velocity && world.surroundings.is_knocked() {
-            let stance = Stance::new(model, state, contacts, &pending.start, world.gravity);
-            knock::keep_level(model, state.mode, contacts, stance.up(), &pending.start.advanced(dt), body);
+        if !is_on_rail {
+            knock::take_knock(model, contacts, &pending.start, world, state, body);
         }
         if let Some(rail_move) = &mut pending.rail {
             grinding::finish_move(dt, world.tracks, rail_move, &mut state.grinder, body);
@@ -90,7 +89,7 @@ impl Vehicle {
         }
         if let Some(stance) = stance.filter(|_| request.skips_scenery) {
             let unhindered = body.position;
-            nearby::gather(&model.chassis, world, &pending.start, body, model.tuning.dt, contacts);
+            nearby::gather(model, barriers.mode, world, &pending.start, body, model.tuning.dt, contacts);
             if (WallStage { barriers: &mut barriers, facets: contacts.nearby.list(), stance })
                 .collide(&pending.start, body)
             {

@@ -4,6 +4,7 @@
 //! by a fleet as a whole, and is left out of saved games. A field that must outlast a teleport or be in a saved game goes
 //! into [`VehicleState`], and the compiler then asks what resetting and saving are to do with it.
 
+use super::assists::knock::Ploughing;
 use super::collide::ContactTimer;
 use super::collide::barrier::BarrierScrape;
 use super::forces::adhesion::Adhesion;
@@ -80,6 +81,8 @@ pub(crate) struct Transient {
     pub barrier: BarrierScrape,
     /// How long it is since the hull touched the ground.
     pub hull_contact: ContactTimer,
+    /// What the vehicle remembers of a loose body that its hull has lately run into.
+    pub ploughing: Option<Ploughing>,
     /// The work that the springs have taken from the vehicle, and may give back for nothing, in J/kg.
     pub spring_credit: f32,
     pub hover: HoverMemory,

@@ -147,6 +147,8 @@ impl Vehicle {
         self.state.transient.drift = Default::default();
         self.state.transient.time_overturned = 0.0;
         self.state.transient.adhesion.landing_time = 0.0;
+        // Rising onto the thrusters is the vehicle's own work, and not the ground's.
+        self.state.transient.spring_credit = if mode == Mode::Hover { f32::MAX } else { 0.0 };
         self.state.wheels.unload();
         self.contacts.pose = None;
         self.contacts.wheels.lose_ground();
@@ -215,9 +217,9 @@ fn step_on_wheels(
 
     // These stages apply the springs and the tyres.
     let slip = wheels::solve_wheels(tick, &demand, &mut state.wheels, body, request);
-    if tick.contacts.is_over_host {
-        let work = wheels::spring_work(tick, &state.wheels, &tick.mean_motion(motion, body));
-        passivity::charge_for_work(tick, work, tick.axes.y_axis, &mut memory.spring_credit, body);
+    if tick.contacts.is_over_host && slip.is_some() {
+        let work = wheels::ground_work(tick, &state.wheels, motion, body);
+        passivity::charge_for_springs(tick, work, &mut memory.spring_credit, body);
     }
     parking::park_or_release(tick, body, slip, &mut memory.parking);
     stability::apply_stability(tick, memory.drift, body);
@@ -249,6 +251,7 @@ fn step_on_thrusters(
     let drive = drivetrain::update_drivetrain(tick, speed, &mut state.gearbox, events);
     propel::propel(tick, &memory.hover, nose, &drive, &mut memory.parking, body);
     let lean = attitude::lean(tick, &memory.adhesion, &mut memory.hover, body);
+    let before_lift = body.velocity;
     let is_lifted = thrust::solve(tick, &memory.hover, lean, memory.is_jumping, &mut state.thrusters, body, request);
     let bearing = attitude::steer(tick, heading, &mut memory.hover, body);
     let own_spin = body.angular_velocity;
@@ -258,8 +261,11 @@ fn step_on_thrusters(
     survey::sample_under_hull(tick, body, up, &mut survey);
     let is_cushioned = cushion::cushion_fall(tick, &survey, &memory.hover, memory.is_jumping, body);
     let is_supported = is_lifted || is_cushioned;
+    passivity::charge_for_lift(tick, body.velocity - before_lift, up, &mut memory.spring_credit, body);
     pending.deferred_velocity = split::defer_on_thrusters(tick, memory, is_supported, body);
-    pending.deferred_velocity -= cushion::lift_clear(tick, &survey, &memory.hover, body);
+    let last_resort = cushion::lift_clear(tick, &survey, &memory.hover, body);
+    pending.deferred_velocity -= last_resort;
+    memory.spring_credit += tick.gravity.dot(last_resort) * tick.dt;
 
     // These stages note what the next tick needs to know.
     thrust::predict_heights(tick, &memory.hover, body.velocity, own_spin, &mut state.thrusters);

@@ -3,7 +3,6 @@
 use glam::{Mat3, Vec3};
 
 use super::contacts::Contacts;
-use super::laws::row::Motion;
 use super::model::{Chassis, Model};
 use super::state::{Mode, VehicleState};
 use super::{Body, Controls, Scales, Settings, World};
@@ -89,14 +88,6 @@ impl<'a> Tick<'a> {
     #[inline]
     pub fn along_ground(&self, velocity: Vec3, up: Vec3) -> Vec3 {
         (velocity - self.ground_velocity()).reject_from_normalized(up)
-    }
-
-    /// The mean of the motion at the start of the tick and the `body`'s now. The spin at the start is that of `early`.
-    pub fn mean_motion(&self, early: Motion, body: &Body) -> Motion {
-        Motion {
-            linear: self.to_local(self.start_velocity.midpoint(body.velocity)),
-            angular: early.angular.midpoint(self.to_local(body.angular_velocity)),
-        }
     }
 
     /// Takes a vector from world space into the vehicle's frame.

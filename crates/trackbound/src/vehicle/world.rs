@@ -59,9 +59,9 @@ pub trait Surroundings {
         false
     }
 
-    /// Whether the host's last step found a loose body or another vehicle [knocking](crate::host::HullContacts::is_knocked) this one.
-    fn is_knocked(&self) -> bool {
-        false
+    /// What the host's last step found knocking this vehicle.
+    fn knock(&self) -> Option<Knock> {
+        None
     }
 
     /// Gives `facets` every fixed collider in their box that the hull can hit, but for the tracks' meshes.
@@ -78,6 +78,18 @@ pub trait Surroundings {
     fn loose_body(&self, _body: BodyId) -> Option<LooseBody> {
         None
     }
+}
+
+/// What has pushed a vehicle's hull or its bumper. Of several in one tick, the last in this list counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Knock {
+    /// A dynamic body that presses down on the vehicle.
+    Load,
+    /// A dynamic body that is no vehicle.
+    Loose,
+    /// Another vehicle.
+    Vehicle,
 }
 
 impl Surroundings for () {

@@ -23,17 +23,22 @@ pub(super) fn find_contacts(tick: &Tick, stance: &Stance, body: &Body) -> HullCo
     let reach = body.angular_velocity.length() * tick.chassis.radius * tick.dt + EDGE_REACH;
     let near = tick.contacts.nearby.list().iter().filter(|facet| shell.may_touch(facet, travel, reach));
     let mut contacts = HullContacts::new();
-    let mut keep = |Separation { gap, normal, arm }: Separation| {
-        if gap > -DEEPEST && !stance.uprights.is_wall(normal) {
-            let contact = HullContact { arm: tick.to_local(arm), normal: tick.to_local(normal), height: gap - SKIN };
-            keep_if_among_lowest(&mut contacts, contact);
-        }
+    let contact = |Separation { gap, normal, arm }: Separation| {
+        let is_floor = !stance.uprights.is_wall(normal) && stance.cushion_over(normal).is_none();
+        (gap > -DEEPEST && is_floor).then(|| HullContact {
+            arm: tick.to_local(arm),
+            normal: tick.to_local(normal),
+            height: gap - SKIN,
+        })
     };
 
     // The hull's points meet the facets' faces.
     for facet in near.clone() {
         let separations = shell.points().filter_map(|point| shell.separation_of_point(point, facet));
-        separations.filter(|point| point.gap < reach - travel.dot(point.normal).min(0.0)).for_each(&mut keep);
+        let in_reach = separations.filter(|point| point.gap < reach - travel.dot(point.normal).min(0.0));
+        for contact in in_reach.filter_map(contact) {
+            keep_if_among_lowest(&mut contacts, contact);
+        }
     }
 
     // The hull's faces rest on the facets' edges. The edge between two facets of a floor has that floor's normal.
@@ -41,10 +46,15 @@ pub(super) fn find_contacts(tick: &Tick, stance: &Stance, body: &Body) -> HullCo
     let holding = touching.clone().filter(|separation| !stance.uprights.is_wall(separation.normal));
     if let Some(nearest) = holding.min_by(|a, b| a.gap.total_cmp(&b.gap)) {
         let height_over_nearest = |point: Vec3| (point - nearest.arm).dot(nearest.normal);
-        for edge in touching {
-            let is_flush = height_over_nearest(edge.arm).abs() < FLUSH;
-            keep(if is_flush { Separation { normal: nearest.normal, ..edge } } else { edge });
-        }
+        let flushed = |edge: Separation| {
+            if height_over_nearest(edge.arm).abs() < FLUSH {
+                Separation { normal: nearest.normal, ..edge }
+            } else {
+                edge
+            }
+        };
+        let room = contacts.remaining_capacity();
+        contacts.extend(touching.map(flushed).filter_map(contact).take(room));
     }
     contacts
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::vehicle::Body;
 use crate::vehicle::contacts::Contacts;
+use crate::vehicle::forces::hover::UPRIGHT_COSINE;
 use crate::vehicle::model::Model;
 use crate::vehicle::state::{Mode, VehicleState};
 
@@ -39,6 +40,8 @@ pub(in crate::vehicle) struct Stance {
     pub ground: Option<Vec3>,
     /// The height in the vehicle's frame up to which the wheels take the scenery, and the hull passes over it.
     pub floor: f32,
+    /// Which way is up for a craft that hovers upright. Its cushion lifts it over any ground that it would meet.
+    cushion: Option<Vec3>,
 }
 
 impl Stance {
@@ -54,7 +57,13 @@ impl Stance {
             uprights,
             ground: Some(ground).filter(|_| contacts.on_ground),
             floor: if is_on_wheels { step_top(model, contacts) } else { f32::MIN },
+            cushion: Some(ground).filter(|up| state.mode == Mode::Hover && body.up().dot(*up) > UPRIGHT_COSINE),
         }
+    }
+
+    /// The way that a hovering craft's cushion lifts it over ground that has this `normal`, if it does.
+    pub fn cushion_over(&self, normal: Vec3) -> Option<Vec3> {
+        self.cushion.filter(|up| up.dot(normal) > WALL_COSINE)
     }
 
     /// The normal of the ground, or in the air the way against gravity.

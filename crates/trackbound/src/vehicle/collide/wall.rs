@@ -116,13 +116,15 @@ impl WallStage<'_, '_> {
             let Separation { gap, normal, .. } = hit.separation;
             let way_out = self.meet(normal, slide, body);
             travel += way_out * (SKIN - gap.max(0.0) - travel.dot(normal)).max(0.0);
-            slide.left += way_out * (-slide.left.dot(normal)).max(0.0);
         }
     }
 
     /// Lets the body meet a surface that has this `normal`. It returns the shift that takes the hull a metre out of that.
     fn meet(&mut self, normal: Vec3, slide: &mut Slide, body: &mut Body) -> Vec3 {
         slide.is_deflected = true;
+        if let Some(up) = self.stance.cushion_over(normal) {
+            return up / up.dot(normal);
+        }
         if !self.stance.uprights.is_wall(normal) {
             slide.has_met_ground = true;
             return normal;

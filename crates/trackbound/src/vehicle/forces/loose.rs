@@ -17,6 +17,8 @@ use crate::vehicle::{BodyId, MAX_WHEELS, Push, Request, World};
 const LIGHT_SHARE: f32 = 0.1;
 /// A body that gains less than this many m/s has not given way.
 const LEAST_YIELD: f64 = 0.005;
+/// A contact patch reaches this far from where a wheel touches, in metres.
+const PATCH_RADIUS: f32 = 0.04;
 /// The share of an impulse that a body can take is found by this many halvings.
 const HALVINGS: usize = 14;
 /// A load is passed down through a stack of at most this many loose bodies.
@@ -42,13 +44,27 @@ pub(in crate::vehicle) struct Press {
     pub most_slide: f32,
 }
 
+impl Press {
+    /// The press at the middle of its contact patch. A tyre that meets an edge wraps over it, towards the body's `centre`.
+    fn spread_towards(self, centre: Vec3) -> Self {
+        let inwards = (centre - self.point).reject_from_normalized(self.load.normalize_or_zero());
+        Self { point: self.point + inwards.clamp_length_max(PATCH_RADIUS), ..self }
+    }
+}
+
 /// The presses of one tick.
 pub(in crate::vehicle) type Presses = ArrayVec<Press, MAX_WHEELS>;
 
 /// Whether a `body` is one for this stage to solve, under a vehicle of this `mass`.
 pub(in crate::vehicle) fn gives_way(world: &World, body: BodyId, mass: f32) -> bool {
-    let loose = world.surroundings.loose_body(body);
-    loose.is_some_and(|loose| !loose.supports().is_empty() || loose.mass() < LIGHT_SHARE * mass)
+    solvable(world, body, mass).is_some()
+}
+
+fn solvable(world: &World, body: BodyId, mass: f32) -> Option<LooseBody> {
+    world
+        .surroundings
+        .loose_body(body)
+        .filter(|loose| loose.is_resting(world.gravity) || loose.mass() < LIGHT_SHARE * mass)
 }
 
 /// Solves each loose body that is pressed, and asks the host to push it. `cut` is given the index of each press, and how
@@ -62,7 +78,8 @@ pub(in crate::vehicle) fn give_way(
 ) {
     for_each_body(presses, |id, presses| {
         let Some(loose) = tick.world.surroundings.loose_body(id) else { return };
-        let shares = bear(tick, id, &loose, presses, 1, request);
+        let spread: Presses = presses.iter().map(|press| press.spread_towards(loose.centre())).collect();
+        let shares = bear(tick, id, &loose, &spread, 1, request);
         for press in presses {
             cut(press.index, shares);
         }
@@ -95,27 +112,31 @@ fn bear(tick: &Tick, id: BodyId, loose: &LooseBody, presses: &[Press], depth: us
         loose.respond(push, tick.world.gravity * tick.dt)
     };
     let unpressed = respond(Shares { load: 0.0, traction: 0.0 });
-    let gain = |press: &Press, net: Wrench, before: &Response| loose.gain_at(press.point, net + before.net * -1.0);
-    let speed_along = |gain: DVec3, impulse: Vec3| gain.dot(impulse.as_dvec3().normalize_or_zero()) - LEAST_YIELD;
+    // A push that is square to a lever can whip a body's far end up, and hardly move the point that it presses.
+    let gained_speed = |press: &Press, net: Wrench| {
+        let speeds = [press.point, loose.centre()].map(|point| loose.gain_at(point, net - unpressed.net).length());
+        (speeds[0].max(speeds[1]) - LEAST_YIELD) as f32
+    };
+    let loaded_presses = || presses.iter().filter(|press| press.load != Vec3::ZERO);
 
     let load = largest_share(1.0, |load| {
         let net = respond(Shares { load, traction: 0.0 }).net;
-        let is_behind =
-            |press: &Press| speed_along(gain(press, net, &unpressed), press.load) <= (press.give * (1.0 - load)).into();
-        presses.iter().all(is_behind)
+        loaded_presses().all(|press| gained_speed(press, net) <= press.give * (1.0 - load))
     });
-    let loaded = respond(Shares { load, traction: 0.0 });
+    let loaded = respond(Shares { load, traction: 0.0 }).net;
+    let most_slide =
+        loaded_presses().map(|press| press.most_slide.max(gained_speed(press, loaded))).fold(0.0, f32::max);
     let traction = largest_share(load, |traction| {
         let net = respond(Shares { load, traction }).net;
-        presses.iter().all(|press| speed_along(gain(press, net, &loaded), press.traction) <= press.most_slide.into())
+        loaded_presses().all(|press| gained_speed(press, net) <= most_slide)
     });
 
     let shares = Shares { load, traction };
     let pressed = respond(shares);
-    let moves = |point: Vec3| loose.gain_at(point, pressed.net + unpressed.net * -1.0).length() > LEAST_YIELD;
+    let moves = |point: Vec3| loose.gain_at(point, pressed.net - unpressed.net).length() > LEAST_YIELD;
     let points = presses.iter().map(|press| press.point).chain([loose.centre()]);
     if loose.supports().is_empty() || points.into_iter().any(moves) {
-        push(id, loose.centre(), pressed.net + unpressed.net * -1.0, request);
+        push(id, loose.centre(), pressed.net - unpressed.net, request);
     }
     if depth < DEEPEST_STACK {
         pass_down(tick, loose, &pressed, &unpressed, depth, request);
@@ -163,8 +184,11 @@ fn pass_down(
         })
     });
     for_each_body(&on_loose_bodies.collect::<Presses>(), |id, presses| {
-        if let Some(lower) = tick.world.surroundings.loose_body(id) {
+        if let Some(lower) = solvable(tick.world, id, tick.settings.mass) {
             bear(tick, id, &lower, presses, depth + 1, request);
+        } else {
+            let in_full = |press: &Press| Push { body: id, point: press.point, impulse: press.load + press.traction };
+            request.add_pushes(presses.iter().map(in_full));
         }
     });
 }

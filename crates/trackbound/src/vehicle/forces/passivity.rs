@@ -6,26 +6,55 @@
 
 use glam::Vec3;
 
-use crate::STANDARD_GRAVITY;
 use crate::vehicle::Body;
 use crate::vehicle::tick::Tick;
 
 /// One tick takes at most this share of the energy of the speed along the ground. The rest of a debt is forgiven.
-const MOST_ENERGY_SHARE: f32 = 0.5;
+const MOST_ENERGY_SHARE: f32 = 0.75;
+/// No debt slows a vehicle below this many m/s. At such a crawl, an edge holds a wheel back by its own normal.
+const CRAWL: f32 = 0.8;
 
-/// The most that a vehicle's springs could hold, in J/kg: enough to lift it by its `ride_height`.
-pub(in crate::vehicle) fn most_credit(ride_height: f32) -> f32 {
-    STANDARD_GRAVITY * ride_height
+/// Makes a vehicle on wheels pay for the `work` that its springs have done in this tick, in J/kg, beyond their `credit`.
+pub(in crate::vehicle) fn charge_for_springs(tick: &Tick, work: f32, credit: &mut f32, body: &mut Body) {
+    let up = tick.axes.y_axis;
+    // The host moves the body at its new velocity, and not at the mean, which gains it this much more.
+    let lead = -0.5 * tick.dt * tick.gravity.dot((body.velocity - tick.start_velocity).project_onto_normalized(up));
+    *credit = (*credit - work - lead).min(most_credit(tick));
+    pay(tick, -*credit, up, body);
+    *credit = credit.max(0.0);
 }
 
-/// Counts the `work` that the supports have done in this tick, in J/kg, against their `credit`, and slows the body for
-/// the rest. The ground's normal is `up`.
-pub(in crate::vehicle) fn charge_for_work(tick: &Tick, work: f32, up: Vec3, credit: &mut f32, body: &mut Body) {
-    let debt = work - *credit;
-    *credit = (-debt).clamp(0.0, most_credit(tick.model.ride_height(tick.mode)).max(0.0));
-    if debt > 0.0 {
-        let along = tick.along_ground(body.velocity, up);
-        let share = (2.0 * debt / along.length_squared()).min(MOST_ENERGY_SHARE);
-        body.velocity -= along * (1.0 - (1.0 - share).sqrt());
+/// Makes a craft over the host's ground pay for the `lift` that its thrusters and its cushion gave it, in m/s.
+///
+/// A craft that has a ground gravity climbs hills for nothing, so all that gravity gives it back is the ground's work too.
+/// It owes that only once its fall has turned into speed along the ground.
+pub(in crate::vehicle) fn charge_for_lift(tick: &Tick, lift: Vec3, up: Vec3, credit: &mut f32, body: &mut Body) {
+    if tick.contacts.is_smooth() {
+        *credit = 0.0;
+        return;
     }
+    let pull = if tick.settings.hover.ground_gravity > 0.0 { tick.gravity * tick.dt } else { Vec3::ZERO };
+    let mean_velocity = tick.start_velocity.midpoint(body.velocity) - tick.ground_velocity();
+    *credit = (*credit - (lift + pull).dot(mean_velocity)).min(most_credit(tick));
+    if tick.contacts.on_ground {
+        let falling = (body.velocity - tick.ground_velocity()).dot(up).min(0.0);
+        let in_fall = 0.5 * falling * falling;
+        pay(tick, -*credit - in_fall, up, body);
+        *credit = credit.max(-in_fall);
+    }
+}
+
+/// Takes any `debt`, in J/kg, out of the speed along ground whose normal is `up`.
+fn pay(tick: &Tick, debt: f32, up: Vec3, body: &mut Body) {
+    let along = tick.along_ground(body.velocity, up);
+    let square = along.length_squared();
+    let paid = (2.0 * debt).min(MOST_ENERGY_SHARE * square).min(square - CRAWL * CRAWL);
+    if paid > 0.0 {
+        body.velocity -= along * (1.0 - (1.0 - paid / square).sqrt());
+    }
+}
+
+/// The most energy that could come back out of the springs, in J/kg: enough to lift the vehicle by its ride height.
+fn most_credit(tick: &Tick) -> f32 {
+    tick.weight * tick.model.ride_height(tick.mode).max(0.0)
 }

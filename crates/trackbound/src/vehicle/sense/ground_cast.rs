@@ -125,7 +125,7 @@ impl<'a> GroundCaster<'a> {
         (hit.normal.dot(self.up) > STEEPEST_COSINE).then(|| GroundHit {
             height: (point - hit.point).dot(self.up),
             normal: hit.normal,
-            velocity: hit.velocity,
+            velocity: if is_swell(&hit) { Vec3::ZERO } else { hit.velocity },
             grip: hit.grip,
             surface: Surface::Host { tag: hit.tag },
             carrier: hit.carrier,
@@ -156,4 +156,13 @@ impl<'a> GroundCaster<'a> {
         let is_deck = firm_depth > self.ride_height + self.reach || (is_tall && depth_of(&loose) > self.belly);
         if is_deck { Some(loose) } else { firm }
     }
+}
+
+/// Whether a `hit` is on ground that rises and falls in its place, as waves do. A craft rides over those as over rough
+/// ground, and is not carried by them.
+fn is_swell(hit: &Hit) -> bool {
+    /// A conveyor belt moves along its surface to within this sine.
+    const BELT_SINE: f32 = 0.1;
+
+    hit.carrier.is_none() && hit.velocity.dot(hit.normal).abs() > BELT_SINE * hit.velocity.length()
 }

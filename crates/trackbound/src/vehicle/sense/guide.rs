@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::track_point::TrackPoint;
 use crate::track::{Kind, Network, Side, Track};
-use crate::vehicle::{BodyId, Facets, Hit, LooseBody, Probe, Surroundings, World};
+use crate::vehicle::{BodyId, Facets, Hit, Knock, LooseBody, Probe, Surroundings, World};
 
 /// The real ground may be this far above or below a guide, in metres.
 pub(in crate::vehicle) const GUIDE_SLACK: f32 = 3.0;
@@ -83,8 +83,8 @@ impl Surroundings for Guided<'_> {
         self.host.is_hull_down()
     }
 
-    fn is_knocked(&self) -> bool {
-        self.host.is_knocked()
+    fn knock(&self) -> Option<Knock> {
+        self.host.knock()
     }
 
     fn gather_facets(&self, facets: &mut Facets) {

@@ -40,6 +40,8 @@ pub(super) struct Sensor<'a> {
     mode: Mode,
     /// Whether the magnet has been knocked off, and cannot yet take hold again.
     is_magnet_recovering: bool,
+    /// Whether the hull has lately run into a loose body.
+    is_ploughing: bool,
     body: &'a Body,
     world: &'a World<'a>,
     /// The length of the next tick, in seconds, or 0 if that is not known.
@@ -50,7 +52,8 @@ impl<'a> Sensor<'a> {
     #[inline(always)]
     pub fn new(model: &'a Model, state: &VehicleState, body: &'a Body, world: &'a World<'a>, dt: f32) -> Self {
         let is_magnet_recovering = state.transient.adhesion.recovery_left != 0.0;
-        Self { model, mode: state.mode, is_magnet_recovering, body, world, dt }
+        let is_ploughing = state.transient.ploughing.is_some();
+        Self { model, mode: state.mode, is_magnet_recovering, is_ploughing, body, world, dt }
     }
 
     /// How far from the centre of mass a road may be, and still matter in the next tick, in metres.
@@ -76,7 +79,7 @@ pub(super) fn find_ground(
         contacts.guide_point = guide::follow(contacts.guide_point, sensor.world.tracks, sensor.body.position);
     }
     if sensor.world.surroundings.has_ground() {
-        nearby::gather(&sensor.model.chassis, sensor.world, sensor.body, sensor.body, sensor.dt, contacts);
+        nearby::gather(sensor.model, sensor.mode, sensor.world, sensor.body, sensor.body, sensor.dt, contacts);
     }
     if let Some(point) = &mut track_point {
         // Wheels that straddle a gap keep the vehicle on the road.

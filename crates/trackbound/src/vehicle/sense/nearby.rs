@@ -3,25 +3,31 @@
 use glam::{Mat3, Vec3};
 
 use crate::vehicle::contacts::Contacts;
-use crate::vehicle::model::Chassis;
+use crate::vehicle::model::Model;
+use crate::vehicle::state::Mode;
 use crate::vehicle::{Body, World};
 
 /// The scenery must be known this far beyond the vehicle, in metres.
 const MARGIN: f32 = 0.1;
 /// A host is asked for this much more than is needed, in metres, so that a small correction needs no second query.
 const SPARE: f32 = 0.2;
+/// A hovering vehicle must know the scenery to this many times its ride height.
+const HOVER_DEPTH: f32 = 1.25;
 
 /// Makes sure that the `contacts` have all the facets that matter to a vehicle which has moved `from` one pose `to`
 /// another: those on its way, those that it can reach in `dt` more seconds, and those that smooth its ground.
 pub(in crate::vehicle) fn gather(
-    chassis: &Chassis,
+    model: &Model,
+    mode: Mode,
     world: &World,
     from: &Body,
     to: &Body,
     dt: f32,
     contacts: &mut Contacts,
 ) {
-    let half_size = |body: &Body| Mat3::from_quat(body.rotation).abs() * chassis.half_size;
+    let chassis = &model.chassis;
+    let depth = if mode == Mode::Hover { HOVER_DEPTH * model.ride_height(mode) } else { 0.0 };
+    let half_size = |body: &Body| Mat3::from_quat(body.rotation).abs() * chassis.half_size.max(Vec3::Y * depth);
     let swing = (to.angular_velocity.length() * dt).min(1.0) * chassis.radius;
     let half = half_size(from).max(half_size(to)) + swing + MARGIN;
     let window = to.velocity.normalize_or_zero() * contacts.smoothing_window;

@@ -14,7 +14,7 @@ use crate::vehicle::facets::Facet;
 /// The slice reaches as far each way as the wheel goes in this many seconds.
 const WINDOW_SECONDS: f32 = 0.15;
 /// The slice reaches no further each way than this many lengths of the facet under the wheel.
-const WINDOW_FACETS: f32 = 2.5;
+const WINDOW_FACETS: f32 = 3.0;
 /// The slice reaches this far each way, in metres. Ground is not smoothed over less.
 const WINDOWS: std::ops::RangeInclusive<f32> = 0.1..=6.0;
 /// Facets whose normals differ by more than this cosine meet at a true edge. It is 30°, as in a modeller's auto smooth.

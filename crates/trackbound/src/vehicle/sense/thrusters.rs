@@ -4,7 +4,9 @@ use glam::{Mat3, Vec3};
 
 use super::Sensor;
 use super::ground_cast::GroundCaster;
+use super::smoothing::Slice;
 use crate::math::rotation::{arc, exp, log};
+use crate::vehicle::Law;
 use crate::vehicle::contacts::{Contacts, GroundHit};
 use crate::vehicle::forces::hover::{HoverMemory, UPRIGHT_COSINE, hit_in_reach};
 use crate::vehicle::model::Model;
@@ -26,6 +28,10 @@ pub(super) fn cast_thrusters(sensor: &Sensor, contacts: &mut Contacts, hover: &m
         *hit = caster.cast_at_all_roads(axes * mount.anchor);
     }
 
+    if model.settings.hover.law == Law::Pid {
+        smooth_facets(sensor, up, contacts);
+    }
+
     // A road is smooth, so its normal needs no smoothing.
     let lowest = contacts.thrusters.lowest(layout);
     let is_on_road = lowest.is_some_and(|lowest| lowest.gap < model.hover_range() && lowest.ground.is_on_track());
@@ -42,6 +48,22 @@ pub(super) fn cast_thrusters(sensor: &Sensor, contacts: &mut Contacts, hover: &m
     }
     // A hull that is held clear of the road need not be tested against it, unless something forces it down.
     contacts.unevenness = layout.margin;
+}
+
+/// Gives each thruster that is over a mesh its height above the smooth surface. A stiff controller would follow each facet.
+fn smooth_facets(sensor: &Sensor, up: Vec3, contacts: &mut Contacts) {
+    let &Sensor { model, body, .. } = sensor;
+    let facets = contacts.nearby.list();
+    contacts.smoothing_window = 0.0;
+    for (hit, mount) in contacts.thrusters.hits.iter_mut().zip(&model.chassis.thrusters.mounts) {
+        let Some(hit) = hit.as_mut().filter(|hit| !hit.is_on_track() && hit.carrier.is_none()) else { continue };
+        let point = body.position + body.rotation * mount.anchor - up * hit.height;
+        let Some(slice) = Slice::new(facets, point, hit.normal, body.velocity) else { continue };
+        contacts.smoothing_window = contacts.smoothing_window.max(slice.window());
+        if let Some(smooth) = slice.smooth(facets) {
+            hit.height -= (smooth.point - point).dot(hit.normal) / hit.normal.dot(up);
+        }
+    }
 }
 
 /// Notes whether any thruster reaches the ground, and what carries them. It returns the mean velocity of that ground.

@@ -21,6 +21,8 @@ pub(super) struct HostCast<'a> {
     pub uprights: Uprights,
     /// The fixed scenery round the vehicle.
     pub facets: &'a [Facet],
+    /// Whether the hull has lately run into a loose body.
+    pub is_ploughing: bool,
     /// The length of the next tick, in seconds.
     pub dt: f32,
 }
@@ -30,6 +32,8 @@ pub(super) struct HostCast<'a> {
 pub(super) struct HostGround {
     /// The moving body that the ground is part of.
     pub carrier: Option<Carrier>,
+    /// Whether the wheel has passed through a loose body, to keep to the firm ground under that.
+    pub is_under_loose: bool,
     /// How far ahead and behind the ground is smoothed, in metres.
     pub smoothing_window: f32,
 }
@@ -39,7 +43,9 @@ impl HostCast<'_> {
     /// above the plane that its ray found.
     pub fn offer(&self, contact: &mut Option<WheelContact>) -> HostGround {
         let cast = self.wheel;
-        let ray = self.cast(0.0);
+        let on_road = *contact;
+        let mut ground = HostGround::default();
+        let ray = self.cast(0.0, on_road.as_ref(), &mut ground);
         let magnet_normal = cast.magnet_normal.filter(|_| ray.is_some_and(|ray| ray.magnet));
         let slice = ray
             .filter(|ray| ray.carrier.is_none())
@@ -55,7 +61,7 @@ impl HostCast<'_> {
             (sphere.point - ray.point).dot(ray.normal) > TIE_MARGIN && !is_next_facet
         };
         let has_sphere = cast.wheel.rounded && magnet_normal.is_none();
-        let sphere = if has_sphere { self.cast(cast.wheel.radius) } else { None };
+        let sphere = if has_sphere { self.cast(cast.wheel.radius, on_road.as_ref(), &mut ground) } else { None };
         let sphere = sphere.filter(|sphere| stands_out(sphere) && !self.is_on_wall(sphere));
         if let Some(sphere) = &sphere {
             cast.offer(contact, cast.on_edge(self.contact_at(sphere), sphere.point - self.anchor()));
@@ -63,6 +69,7 @@ impl HostCast<'_> {
         HostGround {
             carrier: ray.or(sphere).and_then(|hit| hit.carrier),
             smoothing_window: slice.map_or(0.0, |slice| slice.window()),
+            ..ground
         }
     }
 
@@ -76,31 +83,41 @@ impl HostCast<'_> {
         *self.wheel.axes * self.wheel.mount.up
     }
 
-    /// What a sphere of this `radius`, or a ray, finds for the wheel to stand on.
-    fn cast(&self, radius: f32) -> Option<Hit> {
+    /// What a sphere of this `radius`, or a ray, finds for the wheel to stand on. It may have found a road already.
+    fn cast(&self, radius: f32, on_road: Option<&WheelContact>, ground: &mut HostGround) -> Option<Hit> {
         let WheelCast { world, wheel, reach, .. } = self.wheel;
         let up = self.up();
         let ray = Probe::ray(self.anchor() + up * wheel.travel, -up, wheel.travel + reach, self.settings.ground_layers);
         let probe = Probe { radius, reach: ray.reach - radius, ..ray };
-        let hit = world.surroundings.probe(&probe)?;
-        if hit.loose().is_some() && self.passes_through(&hit, &ray) {
-            return world.surroundings.probe(&Probe { skips_loose: true, ..probe });
+        let firm = || world.surroundings.probe(&Probe { skips_loose: true, ..probe });
+        match world.surroundings.probe(&probe) {
+            Some(hit) if hit.loose().is_some() && self.passes_through(&hit, &ray, on_road) => {
+                ground.is_under_loose = true;
+                firm()
+            }
+            // A ray finds nothing from inside a loose body, which a fast hull can run deep into.
+            None if radius == 0.0 && on_road.is_none() && !self.facets.is_empty() => firm(),
+            hit => hit,
         }
-        Some(hit)
     }
 
-    /// Whether the wheel keeps to the firm ground along its `ray`, and ignores the loose body of a `hit`. It ignores one
-    /// that is flying past, and one that is too tall to step onto, which is for the hull to push.
+    /// Whether the wheel ignores the loose body of a `hit`, and keeps to its road or to the firm ground along its `ray`.
+    ///
+    /// It ignores one that is flying past, and one that is for the hull to push: that is too tall to step onto, or the hull
+    /// has knocked it down.
     #[cold]
-    fn passes_through(&self, hit: &Hit, ray: &Probe) -> bool {
+    fn passes_through(&self, hit: &Hit, ray: &Probe, on_road: Option<&WheelContact>) -> bool {
         let WheelCast { world, wheel, .. } = self.wheel;
         let Some(loose) = hit.loose().and_then(|body| world.surroundings.loose_body(body)) else { return false };
-        let Some(firm) = world.surroundings.probe(&Probe { skips_loose: true, ..*ray }) else { return false };
-        let hang = (self.anchor() - firm.point).dot(self.up()) - wheel.radius;
+        let depth_of = |hit: &Hit| (self.anchor() - hit.point).dot(self.up());
+        let firm = world.surroundings.probe(&Probe { skips_loose: true, ..*ray });
+        let firm_depths = firm.as_ref().map(depth_of).into_iter().chain(on_road.map(|road| road.height));
+        let firm_depth = firm_depths.fold(f32::INFINITY, f32::min);
+        let hang = firm_depth - wheel.radius;
         let standing = STANDING_DROOP * wheel.droop;
         let tallest = (self.settings.barriers.step_up * wheel.radius).max(wheel.travel + standing);
-        let is_too_tall = hang <= standing && (hit.point - firm.point).dot(self.up()) > tallest;
-        is_too_tall || (hang <= wheel.droop && loose.supports().is_empty())
+        let is_for_hull = self.is_ploughing || firm_depth - depth_of(hit) > tallest;
+        (hang <= standing && is_for_hull) || (hang <= wheel.droop && !loose.is_resting(world.gravity))
     }
 
     /// Whether a `hit` is on the face of a wall. A kerb's edge may be as steep, but is on no face that is.

@@ -118,7 +118,10 @@ fn cast_elsewhere(sensor: &Sensor, axes: &Mat3, centre: Option<&TrackPoint>, con
         }
         if has_ground {
             let facets = contacts.nearby.list();
-            let ground = HostCast { wheel: &cast, settings: &model.settings, uprights, facets, dt }.offer(&mut contact);
+            let is_ploughing = sensor.is_ploughing;
+            let host = HostCast { wheel: &cast, settings: &model.settings, uprights, facets, is_ploughing, dt };
+            let ground = host.offer(&mut contact);
+            contacts.is_astride_loose |= ground.is_under_loose;
             contacts.carrier = contacts.carrier.or(ground.carrier);
             contacts.is_over_host |=
                 contact.is_some_and(|contact| matches!(contact.owner.surface, Surface::Host { .. }));

@@ -21,7 +21,7 @@ settings! {
         /// The hull's coefficient of friction when it scrapes the ground.
         friction / with_friction: f32 = 0.5, 0.0..=10.0, "";
         /// How level the vehicle stays when it hits a loose body or another vehicle, while it is on the ground. With 1
-        /// the blow neither lifts nor tips it, and with 0 the physics engine has its way.
+        /// the blow neither lifts nor tips it, and only a vehicle can spin it. With 0 the physics engine has its way.
         steadiness / with_steadiness: f32 = 1.0, 0.0..=1.0, "";
     }
 

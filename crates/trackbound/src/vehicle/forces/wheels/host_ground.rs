@@ -1,14 +1,14 @@
-//! What wheels do only on the host's ground: they let loose bodies give way, and count their springs' work.
+//! What wheels do only on the host's ground: they let loose bodies give way, and count the ground's work.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::WheelMemory;
-use super::constraints::{QuadMotion, WheelConstraints};
+use super::constraints::WheelConstraints;
 use crate::math::QuadMask;
-use crate::vehicle::Request;
 use crate::vehicle::forces::loose::{self, Press, Presses};
 use crate::vehicle::laws::row::Motion;
 use crate::vehicle::tick::Tick;
+use crate::vehicle::{Body, Request};
 
 /// Whether any wheel has found a loose body that is to give way.
 #[inline]
@@ -20,14 +20,9 @@ pub(super) fn is_on_loose_body(tick: &Tick) -> bool {
 /// Cuts the impulses of the solved `constraints` to what the loose bodies under them can bear, and fixes them there. It
 /// says whether it cut any, so that the other wheels must be solved again.
 #[cold]
-pub(super) fn limit_to_loose_bodies(
-    tick: &Tick,
-    change: &QuadMotion,
-    constraints: &mut [WheelConstraints],
-    request: &mut Request,
-) -> bool {
+pub(super) fn limit_to_loose_bodies(tick: &Tick, constraints: &mut [WheelConstraints], request: &mut Request) -> bool {
     let presses: Presses =
-        (0..tick.settings.wheels.len()).filter_map(|wheel| press(tick, change, constraints, wheel)).collect();
+        (0..tick.settings.wheels.len()).filter_map(|wheel| press(tick, constraints, wheel)).collect();
     let mut is_cut = false;
     loose::give_way(tick, &presses, request, |wheel, shares| {
         let quad = &mut constraints[wheel / 4];
@@ -42,13 +37,15 @@ pub(super) fn limit_to_loose_bodies(
 }
 
 /// What a solved `wheel` does to the loose body under it, if it is on one.
-fn press(tick: &Tick, change: &QuadMotion, constraints: &[WheelConstraints], wheel: usize) -> Option<Press> {
+fn press(tick: &Tick, constraints: &[WheelConstraints], wheel: usize) -> Option<Press> {
     let owner = tick.contacts.wheels.get(wheel)?.owner;
     let quad = &constraints[wheel / 4];
     let lane = wheel % 4;
     let on_ground = |impulse: Vec3| tick.axes * impulse * -tick.settings.mass;
     let traction = quad.impulse(Default::default(), quad.traction).get(lane);
-    let slip = quad.speed(change.at(quad.arm)).get(lane);
+    let speed = quad.ground_speed.get(lane);
+    // A rolling tyre's speed is no slip. Along it, the ground may gain only what the same push gives the vehicle.
+    let along = speed.along.abs().min(quad.traction.along[lane].abs() * quad.inv_effective_mass[lane]);
     let free_speed = quad.suspension.free_speed()[lane].max(quad.bump_stop_speed[lane]);
     Some(Press {
         index: wheel,
@@ -57,18 +54,27 @@ fn press(tick: &Tick, change: &QuadMotion, constraints: &[WheelConstraints], whe
         load: on_ground(quad.normal.get(lane) * quad.load[lane]),
         give: (free_speed - quad.normal_speed[lane]).max(0.0),
         traction: on_ground(traction),
-        // A rolling tyre's own speed is no slip, so only that across it counts.
-        most_slide: slip.side.abs() + traction.length() * quad.inv_effective_mass[lane],
+        most_slide: Vec2::new(speed.side, along).length(),
     })
 }
 
-/// The work that the springs have done on a body whose `mean_motion` over the tick this is, in J/kg.
-pub(in crate::vehicle) fn spring_work(tick: &Tick, memory: &WheelMemory, mean_motion: &Motion) -> f32 {
+/// The work that the ground has done on a `body` through its wheels, in J/kg. It had the motion `before` they were solved.
+///
+/// With the engine off, the tyres should do none, so any that they have done counts too.
+pub(in crate::vehicle) fn ground_work(tick: &Tick, memory: &WheelMemory, before: Motion, body: &Body) -> f32 {
+    let after = Motion::of(body, &tick.axes);
+    let mean = Motion {
+        linear: tick.to_local(tick.start_velocity).midpoint(after.linear),
+        angular: before.angular.midpoint(after.angular),
+    };
     let wheels = tick.chassis.wheels.iter().zip(tick.contacts.wheels.iter()).enumerate();
-    let work = wheels.filter_map(|(wheel, (mount, contact))| {
+    let of_springs = wheels.filter_map(|(wheel, (mount, contact))| {
         let contact = contact?;
-        let rising = (mean_motion.at(mount.anchor) - contact.velocity).dot(contact.normal);
+        let rising = (mean.at(mount.anchor) - contact.velocity).dot(contact.normal);
         Some(memory.warm_start(wheel).load * rising * tick.dt)
     });
-    work.sum()
+    let of_all = (after.linear - before.linear).dot(mean.linear)
+        + ((after.angular - before.angular) / tick.chassis.inv_inertia).dot(mean.angular);
+    let is_coasting = tick.controls.throttle == 0.0 && tick.contacts.ground_velocity == Vec3::ZERO;
+    of_springs.sum::<f32>().max(if is_coasting { of_all } else { f32::MIN })
 }

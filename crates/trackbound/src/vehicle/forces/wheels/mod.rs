@@ -14,7 +14,7 @@ mod prepare;
 
 use arrayvec::ArrayVec;
 
-pub(in crate::vehicle) use host_ground::spring_work;
+pub(in crate::vehicle) use host_ground::ground_work;
 pub(in crate::vehicle) use memory::WheelMemory;
 pub use pose::WheelState;
 pub(in crate::vehicle) use pose::wheel_state;
@@ -82,9 +82,7 @@ fn solve_many_wheels(
     let is_tied = constraints.iter().any(|quad| quad.rigidity.is_over(1.0).any());
     let tolerance = if is_tied { 0.0 } else { tolerance };
     let mut change = solve(tick, &bars, tolerance, &mut constraints);
-    if host_ground::is_on_loose_body(tick)
-        && host_ground::limit_to_loose_bodies(tick, &change, &mut constraints, request)
-    {
+    if host_ground::is_on_loose_body(tick) && host_ground::limit_to_loose_bodies(tick, &mut constraints, request) {
         change = solve(tick, &bars, tolerance, &mut constraints);
     }
     apply(tick, &constraints, &change, memory, body, request)
