@@ -36,7 +36,7 @@ const JSON: Unsupported = kind("JSON", TO_TABLE);
 /// The kind of a GeoJSON map.
 const GEOJSON: Unsupported = kind("GeoJSON", PROJECT);
 /// The kind of a glTF model, as text or binary.
-const GLTF: Unsupported = kind("glTF", TO_OBJ);
+pub(crate) const GLTF: Unsupported = kind("glTF", TO_OBJ);
 /// The kind of a KML map, zipped or not.
 const KML: Unsupported = kind("KML", PROJECT);
 /// The kind of a DXF drawing.

@@ -1,4 +1,5 @@
-//! Reads and writes Trackbound's scenes, and tracks from Godot, Blender, NoLimits 2 and spreadsheets.
+//! Reads and writes Trackbound's scenes, tracks from Godot, Blender, NoLimits 2 and spreadsheets, and levels from glTF and
+//! OBJ.
 //!
 //! A [`Document`] is a scene that remembers where each of its values came from, so that an error names the file, the
 //! line and the cause:
@@ -31,7 +32,7 @@ mod vehicle_file;
 mod write;
 
 pub use built_in::BUILT_IN;
-pub use document::Document;
+pub use document::{Document, LevelCache};
 pub use error::{Error, ErrorKind};
 pub use record::{Ghost, LapRecorder, Recorder, Recording, Verdict, read_saved_game, write_saved_game};
 pub use vehicle_file::{read_vehicle, vehicle_from_bytes};

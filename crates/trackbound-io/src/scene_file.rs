@@ -125,6 +125,7 @@ fn reword(message: &str) -> String {
         ("a sequence of 3 f32 values", "three numbers"),
         ("expected f64", "expected a number"),
         ("expected f32", "expected a number"),
+        ("expected an array of length 3", "expected three numbers"),
         ("expected usize", "expected a whole number"),
         ("expected i8", "expected 1 or -1"),
         ("expected u32", "expected a whole number"),

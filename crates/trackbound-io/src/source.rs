@@ -1,5 +1,6 @@
 //! A file's text, however it was saved.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -34,7 +35,7 @@ pub(crate) struct Source {
 }
 
 /// Refuses a file whose size in `bytes` is past the limit.
-fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {
+pub(crate) fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {
     if bytes > MAX_BYTES {
         return Err(Error::of_file(path, format!("the file is past the limit of {MAX_MEGABYTES} MB")));
     }
@@ -135,9 +136,13 @@ impl Source {
 }
 
 /// Decodes a file's bytes, in the encoding that its byte-order mark names, or else in the one that `chardetng` detects.
-fn decode(bytes: &[u8]) -> String {
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // The detector gives the same answer for UTF-8, but takes seconds over a large level.
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let (text, _, _) = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(bytes);
-    text.into_owned()
+    text
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::Error;
-use crate::source::Source;
+use crate::source::{Source, check_size, read_bytes};
 
 /// A place that holds files.
 pub(crate) enum Store<'a> {
@@ -30,13 +30,19 @@ impl Store<'_> {
 
     /// Fetches and decodes the file at `path`.
     pub fn read(&mut self, path: &Path) -> Result<Source, Error> {
+        Source::from_bytes(path, &self.bytes(path)?)
+    }
+
+    /// Fetches the file at `path`.
+    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>, Error> {
         match self {
             // A pipe or a device might never end.
             Self::Disk if path.exists() && !path.is_file() => Err(Error::of_file(path, "this is not a file")),
-            Self::Disk => Source::read(path),
+            Self::Disk => read_bytes(path),
             Self::Game(fetch) => {
                 let bytes = fetch(path).map_err(|cause| Error::unreadable(path, &cause))?;
-                Source::from_bytes(path, &bytes)
+                check_size(path, bytes.len() as u64)?;
+                Ok(bytes)
             }
         }
     }

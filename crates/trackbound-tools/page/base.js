@@ -3,6 +3,7 @@
 /** @typedef {[number, number, number]} Point */
 /** @typedef {[number, number]} Pair */
 /** @typedef {{ length: number, closed: boolean, rings: Point[][], gaps: number[] }} Track */
+/** The levels from above: square tiles, each with its middle and its colour. @typedef {{ side: number, tiles: [Point, string][] }} Terrain */
 /** @typedef {{ track: number, distance: number, position: Point }} Fault */
 /** A ride section or a zone. On a circuit it may end past the length. @typedef {{ what: string, track: number, ends: Pair }} Stretch */
 /** @typedef {[number, number, Point, number, [Pair, Pair, Pair], Pair | null, string]} Row */
@@ -15,7 +16,7 @@
 /** @type {(selector: string, within?: ParentNode) => HTMLElement} */
 const find = (selector, within = document) => /** @type {HTMLElement} */ (within.querySelector(selector));
 
-/** @type {{ tracks: Track[], faults: Fault[], stretches: Stretch[], riders: (Omit<Rider, "samples"> & { samples: Row[] })[] }} */
+/** @type {{ tracks: Track[], terrain: Terrain, faults: Fault[], stretches: Stretch[], riders: (Omit<Rider, "samples"> & { samples: Row[] })[] }} */
 const DATA = JSON.parse(find("#data").textContent ?? "");
 
 /** @type {(values: number[]) => Pair} */

@@ -76,7 +76,10 @@ class TrackMap {
 
   /** @param {Patch[]} patches @param {Sample | undefined} start */
   draw(patches, start) {
-    const [pen, corners] = [freshPen(this.frame), patches.flatMap((patch) => patch.corners.slice(0, 2))];
+    const pen = freshPen(this.frame);
+    // A level may reach far past its track, so it sets the view only where there is none.
+    const scenery = DATA.tracks.length ? [] : DATA.terrain.tiles.map(([middle]) => middle);
+    const corners = [...patches.flatMap((patch) => patch.corners.slice(0, 2)), ...scenery];
     if (!corners.length) return;
     const floor = rangeOf(corners.map((point) => point[1]))[0];
     /** @type {(point: Point) => Point} */
@@ -89,6 +92,7 @@ class TrackMap {
     const { project, scale } = this.fit(outline, this.heading);
     this.project = project;
     this.drawGround(pen, outline, floor, scale);
+    this.drawTerrain(pen);
     if (!this.isPlan) this.drawSupports(pen, grounded, scale);
     const placed = patches.map((patch) => ({ ...patch, corners: patch.corners.map(project) }));
     /** @type {(patch: Patch) => number} */
@@ -117,6 +121,29 @@ class TrackMap {
     const [metres, y] = [roundStep(100 / scale, 2), this.frame.clientHeight - 7];
     stroke(pen, [[1, y], [1 + metres * scale, y]], ink("faint"), 2);
     label(pen, `${+metres.toPrecision(3)} m`, [7 + metres * scale, y], "left");
+  }
+
+  /** The levels, pale and behind all else, so that they hide no track. @param {CanvasRenderingContext2D} pen */
+  drawTerrain(pen) {
+    const { side, tiles } = DATA.terrain;
+    if (!tiles.length) return;
+    // Tiles overlap a little, so that no seam shows between them.
+    const reach = 0.6 * side;
+    const placed = tiles.map(([[x, y, z], colour]) => {
+      const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([across, along]) => this.project([x + across * reach, y, z + along * reach]));
+      return { corners, colour };
+    });
+    const layer = Object.assign(document.createElement("canvas"), { width: pen.canvas.width, height: pen.canvas.height });
+    const layerPen = /** @type {CanvasRenderingContext2D} */ (layer.getContext("2d"));
+    layerPen.setTransform(pen.getTransform());
+    for (const { corners, colour } of placed.sort((a, b) => a.corners[0][2] - b.corners[0][2])) {
+      layerPen.beginPath();
+      corners.forEach(([x, y]) => layerPen.lineTo(x, y));
+      Object.assign(layerPen, { fillStyle: colour }).fill();
+    }
+    pen.globalAlpha = 0.45;
+    pen.drawImage(layer, 0, 0, this.frame.clientWidth, this.frame.clientHeight);
+    pen.globalAlpha = 1;
   }
 
   /** Shadows and posts, which show height. @param {CanvasRenderingContext2D} pen @param {(point: Point) => Point} grounded @param {number} scale */

@@ -60,6 +60,9 @@ pub fn refuse_vehicle(document: &Document) -> Result<(), Error> {
 /// At the first value that is wrong. The error names the option that gave it, or else its file and line.
 pub fn build(document: &mut Document, overrides: &Overrides) -> Result<Stage, Error> {
     refuse_vehicle(document)?;
+    if document.is_bare() {
+        overrides.track.apply_to_levels(document.scene_mut());
+    }
     overrides.apply(document.scene_mut()).map_err(|error| locate(error, document))?;
     if document.is_bare() {
         overrides.suit_tracks_to_rider(document.scene_mut());

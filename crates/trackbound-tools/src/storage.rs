@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use trackbound::scene::Model;
-use trackbound_io::{Document, Error, Output, read_vehicle, vehicle_from_bytes};
+use trackbound_io::{Document, Error, LevelCache, Output, read_vehicle, vehicle_from_bytes};
 
 /// A place that files are kept in. The first three methods are all that a new one needs.
 #[doc(alias = "file system", alias = "VFS")]
@@ -48,12 +48,13 @@ pub trait Storage: Debug + Send + Sync {
         Document::from_bytes(path, &bytes, curve, |named| self.read(named))
     }
 
-    /// Takes `text` as if it had been read from `path`, and reads the files that it names.
+    /// Takes `text` as if it had been read from `path`, and reads the files that it names, but for the `levels` that have
+    /// been read already.
     ///
     /// # Errors
     /// As for [`read_document`](Self::read_document).
-    fn parse_document(&self, path: &Path, text: &str) -> Result<Document, Error> {
-        Document::from_bytes(path, text.as_bytes(), None, |named| self.read(named))
+    fn parse_document(&self, path: &Path, text: &str, levels: &LevelCache) -> Result<Document, Error> {
+        levels.parse_with(path, text, |named| self.read(named))
     }
 
     /// Reads a vehicle file.
@@ -102,8 +103,8 @@ impl Storage for Disk {
         }
     }
 
-    fn parse_document(&self, path: &Path, text: &str) -> Result<Document, Error> {
-        Document::parse(path, text)
+    fn parse_document(&self, path: &Path, text: &str, levels: &LevelCache) -> Result<Document, Error> {
+        levels.parse(path, text)
     }
 
     fn read_vehicle(&self, path: &Path) -> Result<Model, Error> {

@@ -6,8 +6,8 @@ use trackbound::Key;
 use trackbound::curve::MAX_POINTS;
 use trackbound::scene::{TrackEntry, VehicleEntry};
 
-use super::{Document, TrackOrigin};
-use crate::read::{Content, Import, ImportedTrack, Origin};
+use super::{Document, LevelCache, TrackOrigin};
+use crate::read::{Content, Import, ImportedTrack, Origin, is_gltf};
 use crate::source::Source;
 use crate::store::Store;
 use crate::{Error, scene_file, vehicle_file};
@@ -16,8 +16,21 @@ use crate::{Error, scene_file, vehicle_file};
 const MAX_SCENE_POINTS: usize = 2 * MAX_POINTS;
 
 impl Document {
-    /// Loads a `source` of any kind, and fetches the files that it names from the `store`.
-    pub(super) fn load(source: Source, curve: Option<&str>, store: &mut Store) -> Result<Self, Error> {
+    /// Loads the `bytes` of a file of any kind, and fetches the files that it names from the `store`.
+    pub(super) fn load(path: &Path, bytes: &[u8], curve: Option<&str>, store: &mut Store) -> Result<Self, Error> {
+        if curve.is_none() && is_gltf(path, bytes) {
+            return Self::load_level(path, bytes, store);
+        }
+        Self::load_text(Source::from_bytes(path, bytes)?, curve, store, &LevelCache::default())
+    }
+
+    /// Loads a scene, a vehicle or a track file. The levels that are `known` are not fetched from the `store` again.
+    pub(super) fn load_text(
+        source: Source,
+        curve: Option<&str>,
+        store: &mut Store,
+        known: &LevelCache,
+    ) -> Result<Self, Error> {
         let mut document = Self { path: source.path.clone(), paths: [source.path.clone()].into(), ..Self::default() };
         document.scene.name = source.stem();
         let content = Content::of(&source);
@@ -29,7 +42,7 @@ impl Document {
         if vehicle_file::is_vehicle(&source) {
             document.load_vehicle(&source)?;
         } else {
-            document.load_scene(source, store)?;
+            document.load_scene(source, store, known)?;
         }
         Ok(document)
     }
@@ -80,8 +93,8 @@ impl Document {
         self.origins.push(TrackOrigin { entry: index, points: origin });
     }
 
-    /// Loads a scene file, with the track files and the vehicle files that it names.
-    fn load_scene(&mut self, source: Source, store: &mut Store) -> Result<(), Error> {
+    /// Loads a scene file, with the track, vehicle and level files that it names.
+    fn load_scene(&mut self, source: Source, store: &mut Store, known: &LevelCache) -> Result<(), Error> {
         self.scene = scene_file::read(&source)?;
         if self.scene.name.is_empty() {
             self.scene.name = source.stem();
@@ -109,6 +122,7 @@ impl Document {
             self.add_imported_tracks(entry, &place, import)?;
         }
         self.load_vehicle_files(&source, store)?;
+        self.load_level_files(&source, store, known)?;
         self.source = Some(source);
         Ok(())
     }
@@ -187,32 +201,38 @@ fn merge_track(mut entry: TrackEntry, read: TrackEntry) -> TrackEntry {
     entry
 }
 
-/// The place of one `[[track]]` or `[[vehicle]]` in a scene file.
-struct EntryPlace<'a> {
+/// The place of one `[[track]]`, `[[vehicle]]` or `[[prop]]` in a scene file.
+pub(super) struct EntryPlace<'a> {
     /// The scene file that has the entry.
-    scene: &'a Source,
-    /// The name of the entry's list, which is `track` or `vehicle`.
-    list: &'static str,
+    pub scene: &'a Source,
+    /// The name of the entry's list, which is `track`, `vehicle` or `prop`.
+    pub list: &'static str,
     /// The index of the entry in its list.
-    index: usize,
+    pub index: usize,
 }
 
 impl EntryPlace<'_> {
     /// Makes an error at one `key` of the entry.
-    fn error(&self, key: &str, cause: impl ToString) -> Error {
+    pub fn error(&self, key: &str, cause: impl ToString) -> Error {
         let path = [Key::Name(self.list.into()), Key::Index(self.index), Key::Name(key.into())];
         self.scene.error(scene_file::span_of(self.scene, &path), cause)
     }
 
-    /// Fetches the `file` that the entry names.
+    /// Fetches and decodes the `file` that the entry names.
     fn fetch(&self, file: &str, store: &mut Store) -> Result<Source, Error> {
+        let bytes = self.fetch_bytes(file, store)?;
+        Source::from_bytes(&resolve_path(&self.scene.path, file), &bytes).map_err(|error| self.error("file", error))
+    }
+
+    /// Fetches the `file` that the entry names.
+    pub fn fetch_bytes(&self, file: &str, store: &mut Store) -> Result<Vec<u8>, Error> {
         if file.contains(char::is_control) {
             return Err(
                 self.error("file", format!("{file:?} has a control character in it{}", scene_file::BACKSLASH_HINT))
             );
         }
         store
-            .read(&resolve_path(&self.scene.path, file))
+            .bytes(&resolve_path(&self.scene.path, file))
             .map_err(|error| self.error("file", &error).with_kind(error.kind()))
     }
 }
@@ -221,4 +241,9 @@ impl EntryPlace<'_> {
 /// Windows still finds its files.
 pub(super) fn resolve_path(scene: &Path, file: &str) -> PathBuf {
     scene.with_file_name("").join(file.replace('\\', "/"))
+}
+
+/// Whether the `file` that a scene names is a URL.
+pub(super) fn is_url(file: &str) -> bool {
+    file.contains("://")
 }

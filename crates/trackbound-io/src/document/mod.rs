@@ -1,5 +1,6 @@
 //! A scene, with the files that it came from.
 
+mod levels;
 mod load;
 
 use std::collections::BTreeSet;
@@ -10,13 +11,14 @@ use trackbound::Key;
 use trackbound::scene::{Model, Scene, Stage, TrackEntry};
 
 use crate::read::{Content, Origin, differences_from_godot};
-use crate::source::Source;
+use crate::source::{Source, read_bytes};
 use crate::store::Store;
 use crate::{BUILT_IN, Error, scene_file};
-use load::resolve_path;
+pub use levels::LevelCache;
+use load::{is_url, resolve_path};
 
 /// A scene that remembers where each of its values came from. A bare track file becomes a scene of its curves,
-/// and a vehicle file a scene of one vehicle with nowhere to be.
+/// a bare glTF file a scene of one level, and a vehicle file a scene of one vehicle with nowhere to be.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     /// The scene, with every file that it names read into it.
@@ -29,6 +31,8 @@ pub struct Document {
     curve_names: Vec<String>,
     /// The file that each vehicle came from, if it has one.
     pub(crate) vehicle_files: Vec<Option<PathBuf>>,
+    /// The level files that the props came from.
+    levels: LevelCache,
     /// The file that was read, which names any others.
     path: PathBuf,
     /// The paths of all the files that were read.
@@ -60,13 +64,13 @@ struct UpAxisDoubt<'a> {
 }
 
 impl Document {
-    /// Reads a scene file and the files that it names, a vehicle file, or a track file of any kind. The kind of file is
-    /// told from its text.
+    /// Reads a scene file and the files that it names, a vehicle file, a track file of any kind, or a glTF level. The
+    /// kind of file is told from its text.
     ///
     /// # Errors
     /// If a file cannot be read or is not well formed. Values are checked by [`build`](Self::build).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::load(Source::read(path.as_ref())?, None, &mut Store::Disk)
+        Self::load(path.as_ref(), &read_bytes(path.as_ref())?, None, &mut Store::Disk)
     }
 
     /// Reads only the curves of this `name` from a track file. One `*` in the name stands for any text.
@@ -74,7 +78,7 @@ impl Document {
     /// # Errors
     /// If the file cannot be read, is not a well-formed track file, or has no such curve.
     pub fn read_curves(path: impl AsRef<Path>, name: &str) -> Result<Self, Error> {
-        Self::load(Source::read(path.as_ref())?, Some(name), &mut Store::Disk)
+        Self::load(path.as_ref(), &read_bytes(path.as_ref())?, Some(name), &mut Store::Disk)
     }
 
     /// Takes `text` as if it had been [read](Self::read) from `path`.
@@ -82,7 +86,7 @@ impl Document {
     /// # Errors
     /// If the text is not well formed, or a file that it names cannot be read or is not well formed.
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self, Error> {
-        Self::load(Source::new(path.as_ref(), text)?, None, &mut Store::Disk)
+        Self::load(path.as_ref(), text.as_bytes(), None, &mut Store::Disk)
     }
 
     /// Takes `bytes` as if they had been read from `path`, and never looks at the disk: it is for a game's own store of
@@ -102,12 +106,12 @@ impl Document {
         curve: Option<&str>,
         mut fetch: impl FnMut(&Path) -> std::io::Result<Vec<u8>>,
     ) -> Result<Self, Error> {
-        Self::load(Source::from_bytes(path.as_ref(), bytes)?, curve, &mut Store::Game(&mut fetch))
+        Self::load(path.as_ref(), bytes, curve, &mut Store::Game(&mut fetch))
     }
 
     /// Lists the other files that `bytes` from `path` name, for a store that must fetch them ahead. There are none
-    /// unless the bytes are a well-formed scene of Trackbound's. What a Godot scene needs is known only to
-    /// [`from_bytes`](Self::from_bytes).
+    /// unless the bytes are a well-formed scene of Trackbound's. What a Godot scene or a level needs is known
+    /// only to [`from_bytes`](Self::from_bytes).
     pub fn files_named(path: impl AsRef<Path>, bytes: &[u8]) -> BTreeSet<PathBuf> {
         let path = path.as_ref();
         let Ok(source) = Source::from_bytes(path, bytes) else { return BTreeSet::new() };
@@ -117,7 +121,8 @@ impl Document {
         let Ok(scene) = scene_file::read(&source) else { return BTreeSet::new() };
         let track_files = scene.track.iter().map(|track| &track.file);
         let vehicle_files = scene.vehicle.iter().map(|vehicle| &vehicle.file);
-        track_files.chain(vehicle_files).flatten().map(|file| resolve_path(path, file)).collect()
+        let level_files = scene.prop.iter().map(|prop| &prop.file).filter(|file| !file.as_deref().is_some_and(is_url));
+        track_files.chain(vehicle_files).chain(level_files).flatten().map(|file| resolve_path(path, file)).collect()
     }
 
     /// The [built-in](BUILT_IN) scene of this name.
@@ -128,15 +133,15 @@ impl Document {
 
     /// The vehicle's model, if the document is a vehicle file.
     pub fn vehicle(&self) -> Option<&Model> {
-        if self.source.is_some() || !self.origins.is_empty() {
+        if self.source.is_some() || self.is_bare() {
             return None;
         }
         self.scene.vehicle.first()?.base.as_ref()
     }
 
-    /// Whether the document is a bare track file, with no scene to say what rides it.
+    /// Whether the document is a bare track file or a bare level, with no scene to say what rides it.
     pub fn is_bare(&self) -> bool {
-        self.source.is_none() && !self.origins.is_empty()
+        self.source.is_none() && !(self.origins.is_empty() && self.levels.is_empty())
     }
 
     /// The scene, with every file read into it.

@@ -3,6 +3,7 @@
 mod bezier;
 mod content;
 mod godot;
+mod mesh;
 mod nl2elem;
 mod obj;
 mod table;
@@ -21,6 +22,7 @@ use crate::{Error, foreign};
 
 pub(crate) use content::Content;
 pub(crate) use godot::{BAKE_INTERVAL, differences_from_godot, first_up, is_smooth_loop};
+pub(crate) use mesh::{MeshFile, is_gltf};
 
 /// One file may hold at most this many curves.
 const MAX_CURVES: usize = 20_000;

@@ -23,8 +23,22 @@ pub(super) fn heading(kind: &str) -> Vec<u8> {
 
 /// The bytes of a file of this `kind` that holds these `contents`.
 pub(super) fn wrap(kind: &str, contents: &impl Serialize) -> Result<Vec<u8>, trackbound::Error> {
+    wrap_with_appendix(kind, contents, None::<&()>)
+}
+
+/// The bytes of a file of this `kind` that holds these `contents`, and then an `appendix` if there is one. A file with none
+/// is just as [`wrap`] makes it.
+pub(super) fn wrap_with_appendix(
+    kind: &str,
+    contents: &impl Serialize,
+    appendix: Option<&impl Serialize>,
+) -> Result<Vec<u8>, trackbound::Error> {
     let too_large = Cause::TooLarge { what: "MB in a recording", limit: MOST_BYTES >> 20 };
-    let plain = postcard::to_stdvec(contents).ok().filter(|plain| plain.len() <= MOST_BYTES).ok_or(too_large)?;
+    let plain = match appendix {
+        Some(appendix) => postcard::to_stdvec(&(contents, appendix)),
+        None => postcard::to_stdvec(contents),
+    };
+    let plain = plain.ok().filter(|plain| plain.len() <= MOST_BYTES).ok_or(too_large)?;
     let packed = miniz_oxide::deflate::compress_to_vec(&plain, 8);
     let mut bytes = [&heading(kind)[..], &FORMAT.to_le_bytes(), &(packed.len() as u32).to_le_bytes(), &packed].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -33,6 +47,23 @@ pub(super) fn wrap(kind: &str, contents: &impl Serialize) -> Result<Vec<u8>, tra
 
 /// The contents of a file of this `kind`, from its `bytes`. Errors give the `path`.
 pub(super) fn unwrap<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8]) -> Result<T, Error> {
+    postcard::from_bytes(&unpack(kind, path, bytes)?).map_err(|_| damaged(kind, path))
+}
+
+/// The contents of a file as [`unwrap`] gives them, and the appendix that follows them if there is one.
+pub(super) fn unwrap_with_appendix<T: DeserializeOwned, A: DeserializeOwned>(
+    kind: &str,
+    path: &Path,
+    bytes: &[u8],
+) -> Result<(T, Option<A>), Error> {
+    let plain = unpack(kind, path, bytes)?;
+    let (contents, rest) = postcard::take_from_bytes(&plain).map_err(|_| damaged(kind, path))?;
+    let appendix = (!rest.is_empty()).then(|| postcard::from_bytes(rest)).transpose();
+    Ok((contents, appendix.map_err(|_| damaged(kind, path))?))
+}
+
+/// Checks the `bytes` of a file of this `kind`, and inflates its contents.
+fn unpack(kind: &str, path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let refuse = |cause: String| Error::of_file(path, cause);
     let heading = heading(kind);
     let cut_short = || refuse(format!("the {kind} is cut short, at byte {}", bytes.len()));
@@ -52,8 +83,7 @@ pub(super) fn unwrap<T: DeserializeOwned>(kind: &str, path: &Path, bytes: &[u8])
     } else if !(1..=FORMAT).contains(&format) {
         return Err(refuse(Cause::Format { found: format, newest: FORMAT }.to_string()).with_kind(ErrorKind::Format));
     }
-    let plain = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_BYTES).ok();
-    plain.and_then(|plain| postcard::from_bytes(&plain).ok()).ok_or_else(|| damaged(kind, path))
+    miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MOST_BYTES).map_err(|_| damaged(kind, path))
 }
 
 /// The error for contents that pass the checksum, and still make no sense.

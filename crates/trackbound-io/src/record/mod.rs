@@ -3,6 +3,7 @@
 mod envelope;
 mod ghost;
 mod laps;
+mod levels;
 mod recording;
 mod saved;
 

@@ -9,6 +9,7 @@ use trackbound::scene::{Scene, Stage};
 use trackbound::sim::{PHYSICS_VERSION, RacerId, Simulation};
 use trackbound::vehicle::Controls;
 
+use super::levels::{self, Levels};
 use super::{Ghost, envelope, ghost};
 use crate::source::read_bytes;
 use crate::write::scene_text;
@@ -30,7 +31,7 @@ struct Change {
     controls: Controls,
 }
 
-/// The file's contents, in format 1.
+/// The file's contents, in format 1. If the scene has levels, they follow as an appendix.
 #[derive(Clone, Serialize, Deserialize)]
 struct Stored {
     /// The [`PHYSICS_VERSION`] that the run was made under.
@@ -65,6 +66,7 @@ fn digest(hash: u64) -> [u8; 2] {
 #[derive(Clone)]
 pub struct Recorder {
     stored: Stored,
+    levels: Levels,
     ghosts: Vec<Ghost>,
     /// The driver and the controls that each racer was last known to have.
     known: Vec<Option<(u8, Controls)>>,
@@ -81,11 +83,14 @@ impl Recorder {
         let (changes, digests, hashes, last_hash, ghosts) = Default::default();
         let physics = PHYSICS_VERSION;
         let hz = sim.hz();
-        let scene = scene_text(scene.resolved()?)?;
+        let mut scene = scene.resolved()?;
+        let levels = Levels::take_from(&mut scene);
+        let scene = scene_text(scene)?;
         let names =
             sim.racers().iter().map(|racer| racer.name()).chain(sim.ride().trains().iter().map(|train| train.name()));
         let mut recorder = Self {
             stored: Stored { physics, hz, scene, changes, digests, hashes, last_hash, ghosts },
+            levels,
             ghosts: names.map(Ghost::new).collect(),
             known: vec![None; sim.racers().len()],
             has_gap: false,
@@ -140,7 +145,7 @@ impl Recorder {
             ));
         }
         self.stored.ghosts = self.ghosts.iter().map(Ghost::stored).collect();
-        envelope::wrap(KIND, &self.stored)
+        envelope::wrap_with_appendix(KIND, &self.stored, self.levels.stored().as_ref())
     }
 }
 
@@ -162,6 +167,7 @@ pub enum Verdict {
 pub struct Recording {
     path: PathBuf,
     stored: Stored,
+    levels: Levels,
     ghosts: Vec<Ghost>,
 }
 
@@ -180,7 +186,8 @@ impl Recording {
     /// If the bytes are not a recording, or are cut short or altered.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
         let path = path.as_ref();
-        let mut stored = envelope::unwrap::<Stored>(KIND, path, bytes)?;
+        let (mut stored, levels) = envelope::unwrap_with_appendix::<Stored, levels::Stored>(KIND, path, bytes)?;
+        let levels = levels.map(Levels::from).unwrap_or_default();
         let ghosts: Option<Vec<Ghost>> = stored.ghosts.drain(..).map(ghost::Stored::ghost).collect();
         let is_sound = (10.0..=1e4).contains(&stored.hz)
             && !stored.digests.is_empty()
@@ -188,7 +195,7 @@ impl Recording {
             && stored.changes.is_sorted_by_key(|change| change.tick)
             && stored.changes.iter().all(|change| usize::from(change.driver) < DRIVERS.len());
         let ghosts = ghosts.filter(|_| is_sound).ok_or_else(|| envelope::damaged(KIND, path))?;
-        Ok(Self { path: path.to_owned(), stored, ghosts })
+        Ok(Self { path: path.to_owned(), stored, levels, ghosts })
     }
 
     /// The recording's tick rate, in Hz.
@@ -216,7 +223,9 @@ impl Recording {
     /// # Errors
     /// If the scene is wrong.
     pub fn stage(&self) -> Result<Stage, Error> {
-        Document::parse(self.path.with_added_extension("toml"), &self.stored.scene)?.build()
+        let mut document = Document::parse(self.path.with_added_extension("toml"), &self.stored.scene)?;
+        self.levels.put_into(document.scene_mut()).ok_or_else(|| envelope::damaged(KIND, &self.path))?;
+        document.build()
     }
 
     /// Runs the recording again in a fresh `host`, and shows the simulation to `watch` at the start and after each

@@ -3,7 +3,7 @@
 use trackbound::GRAVITY;
 use trackbound::coaster::Comfort;
 use trackbound::race::Rules;
-use trackbound::scene::{Movement, Prop, Stage};
+use trackbound::scene::{LevelSurface, Movement, Prop, Solid, Stage};
 use trackbound::track::{Kind, Rail, Section, Side, Track};
 
 use super::{Animation, Format};
@@ -41,6 +41,13 @@ fn has_barrier(tracks: &[Track], fits: impl Fn(f64) -> bool) -> bool {
     anywhere(tracks, |track, distance| {
         track.kind() == Kind::Road && Side::BOTH.iter().any(|&side| fits(track.barrier(distance, side)))
     })
+}
+
+/// Whether a `prop`, or any surface of its level, has a grip, a rolling drag or a magnet of its own.
+fn has_own_feel(prop: &Prop) -> bool {
+    let is_given = |surface: &LevelSurface| surface.grip.or(surface.rolling_drag).is_some() || surface.magnet.is_some();
+    let has_surface = matches!(&prop.solid, Solid::Mesh(level) if level.surfaces().iter().any(is_given));
+    prop.grip != 1.0 || prop.rolling_drag != 0.0 || prop.magnet || has_surface
 }
 
 /// The parts that are about how tracks behave, and not about how they look. No export has them.
@@ -82,7 +89,7 @@ impl Format {
         let of_scene = [
             part("props", !stage.props.is_empty(), is_mesh),
             part("how props move", any_prop(&|prop| prop.movement != Movement::Fixed || prop.is_shifting()), false),
-            part("the grip and the magnets of props", any_prop(&|prop| prop.grip != 1.0 || prop.magnet), false),
+            part("the grip and the magnets of props", any_prop(&has_own_feel), false),
             part("vehicles", !stage.entrants.is_empty() || !stage.trains.is_empty(), false),
             part("gravity", stage.gravity != GRAVITY, false),
             part("comfort limits", stage.comfort != Comfort::standard(), false),

@@ -6,7 +6,8 @@ use serde::Serialize;
 use toml::{Table, Value};
 use trackbound::layout::{Ease, Transition};
 use trackbound::scene::{
-    DesignEntry, PieceEntry, Point, RaceEntry, RailEntry, Rotation, Scene, TrackEntry, VehicleEntry, Wave,
+    DesignEntry, Geometry, MeshPart, PieceEntry, Point, RaceEntry, RailEntry, Rotation, Scene, TrackEntry,
+    VehicleEntry, Wave,
 };
 
 use crate::Document;
@@ -16,21 +17,25 @@ use crate::scene_file::check_size;
 const LONGEST_INLINE: usize = 80;
 
 impl Document {
-    /// The scene as the text of a file in `folder`. Tracks' points are written into it, and vehicle files are named by
-    /// their way from there. Comments are not kept.
+    /// The scene as the text of a file in `folder`. Tracks' points are written into it, and vehicle and level files are
+    /// named by their way from there. Comments are not kept.
     ///
     /// # Errors
     /// If a vehicle was given a [`base`](VehicleEntry::base) that is in no file, or the text would be too large to
     /// read again.
     pub fn to_toml(&self, folder: impl AsRef<Path>) -> Result<String, trackbound::Error> {
         let mut scene = self.scene().clone();
-        let whole = |path: &Path| path.join(".").canonicalize().ok();
         for (index, vehicle) in scene.vehicle.iter_mut().enumerate().filter(|(_, vehicle)| vehicle.base.is_some()) {
             let file = self.vehicle_files.get(index).and_then(|file| file.as_ref()?.canonicalize().ok());
             let lost = || trackbound::Error::invalid("this is in no file").within("base").within_item("vehicle", index);
             let file = file.ok_or_else(lost)?;
-            let way = whole(folder.as_ref()).and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file);
-            vehicle.file = Some(way.to_string_lossy().replace('\\', "/"));
+            vehicle.file = Some(way_from(folder.as_ref(), &file));
+        }
+        for prop in &mut scene.prop {
+            if let Some(file) = prop.parts.as_ref().and_then(|geometry| self.levels().path_of(geometry)) {
+                prop.file = Some(way_from(folder.as_ref(), file));
+                prop.parts = None;
+            }
         }
         scene_text(scene)
     }
@@ -42,10 +47,22 @@ impl Document {
     }
 }
 
+/// The path that a scene in a `folder` names a `file` by.
+fn way_from(folder: &Path, file: &Path) -> String {
+    let way = match (folder.join(".").canonicalize(), file.canonicalize()) {
+        (Ok(folder), Ok(file)) => pathdiff::diff_paths(&file, folder).unwrap_or(file),
+        (Err(_), Ok(file)) => file,
+        // The file is in a game's own store, and not on the disk.
+        (_, Err(_)) => pathdiff::diff_paths(file, folder).unwrap_or_else(|| file.to_owned()),
+    };
+    way.to_string_lossy().replace('\\', "/")
+}
+
 /// A `scene` as the text of a scene file, with its defaults left out.
 pub(crate) fn scene_text(mut scene: Scene) -> Result<String, trackbound::Error> {
     // A track may have millions of points, so each is turned to text by itself.
     let points: Vec<Vec<Point>> = scene.track.iter_mut().map(|track| std::mem::take(&mut track.points)).collect();
+    let levels: Vec<Option<Geometry>> = scene.prop.iter_mut().map(|prop| prop.parts.take()).collect();
     let mut table = non_default_keys(&scene, &Scene::default());
     for (key, value) in &mut table {
         drop_defaults(key, value);
@@ -66,6 +83,10 @@ pub(crate) fn scene_text(mut scene: Scene) -> Result<String, trackbound::Error> 
             text += &format!("\n[[{list}]]\n{}", lines(&entry));
             if let Some(points) = points.get(index).filter(|points| list == "track" && !points.is_empty()) {
                 text += &format!("points = {}\n", multiline_array(points.iter().map(point)));
+            }
+            if let Some(Some(geometry)) = levels.get(index).filter(|_| list == "prop") {
+                text += &format!("parts = {}\n", multiline_array(geometry.parts().iter().map(part)));
+                check_size(&text)?;
             }
         }
     }
@@ -115,6 +136,20 @@ fn drop_defaults(key: &str, value: &mut Value) {
 fn point(point: &Point) -> String {
     let value = if *point == Point::at(point.at) { Value::try_from(point.at) } else { Value::try_from(point) };
     value.map(|value| inline(&value)).unwrap_or_default()
+}
+
+/// A level's `part` as TOML. Its numbers are written directly, since there may be millions.
+fn part(part: &MeshPart) -> String {
+    let mut names = MeshPart::default();
+    names.name.clone_from(&part.name);
+    names.parent = part.parent;
+    names.mesh.clone_from(&part.mesh);
+    names.material.clone_from(&part.material);
+    names.colour = part.colour;
+    let names = non_default_keys(&names, &MeshPart::default());
+    let mut pairs: Vec<String> = names.iter().map(|(key, value)| format!("{key} = {}", inline(value))).collect();
+    pairs.push(format!("positions = {:?}, triangles = {:?}", part.positions, part.triangles));
+    format!("{{ {} }}", pairs.join(", "))
 }
 
 /// A `table` as TOML, with a line for each key.

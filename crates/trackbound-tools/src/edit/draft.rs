@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use trackbound_io::{BUILT_IN, Document};
+use trackbound_io::{BUILT_IN, Document, LevelCache};
 
 use super::SceneText;
 use super::history::History;
@@ -11,7 +11,7 @@ use crate::{Error, Storage, load};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// The lists of a scene whose entries may name a `file`.
-const LISTS_WITH_FILES: [&str; 2] = ["track", "vehicle"];
+const LISTS_WITH_FILES: [&str; 3] = ["track", "prop", "vehicle"];
 
 /// The text of the scene that is being edited, with its undo history and the file that it came from.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub struct Draft {
     history: History,
     /// Each file that the scene came from, with its [version](Storage::version) when it was last looked at.
     watched: Vec<(PathBuf, Option<u128>)>,
+    /// The levels as their files were then, so that an edit need not read them again.
+    levels: LevelCache,
 }
 
 /// The habits of the editor that wrote a file, which saving keeps to.
@@ -56,7 +58,7 @@ impl FileStyle {
 }
 
 impl Draft {
-    /// Opens a scene file, a track file of any kind, or else the built-in scene of that name.
+    /// Opens a scene file, a track file of any kind, a glTF level, or else the built-in scene of that name.
     ///
     /// # Errors
     /// If the file cannot be read, is not well formed, or is a vehicle.
@@ -89,6 +91,7 @@ impl Draft {
             style: FileStyle::of(file),
             history: History::default(),
             watched: Vec::new(),
+            levels: LevelCache::default(),
         })
     }
 
@@ -122,7 +125,7 @@ impl Draft {
 
     /// Reads another `text` as if it were this one.
     pub(super) fn parse(&self, text: &str) -> Result<Document, Error> {
-        Ok(self.storage.parse_document(&self.source, text)?)
+        Ok(self.storage.parse_document(&self.source, text, &self.levels)?)
     }
 
     /// Whether the text has changes that are in no file.
@@ -174,6 +177,7 @@ impl Draft {
     /// Starts to watch the files that a `document` came from.
     fn watch(&mut self, document: &Document) {
         self.watched = document.paths().map(|path| (path.to_owned(), self.storage.version(path))).collect();
+        self.levels = document.levels().clone();
     }
 
     /// Whether any of the scene's files has been written since this was last asked.
@@ -196,7 +200,7 @@ impl Draft {
             draft.accept(new.text);
             draft.end_step();
         }
-        Ok(Self { saved: new.saved, watched: new.watched, style: new.style, ..draft })
+        Ok(Self { saved: new.saved, watched: new.watched, levels: new.levels, style: new.style, ..draft })
     }
 
     /// Writes the text, whole or not at all. In another folder, it names its files by their whole paths.

@@ -1,6 +1,7 @@
 //! Saying what is in a scene, and measuring a vehicle.
 
 mod hills;
+mod level;
 mod track;
 mod vehicle;
 
@@ -8,10 +9,14 @@ use serde_json::{Value, json};
 use trackbound::scene::Stage;
 use trackbound::track::{Track, TrackId};
 
+use level::LevelInfo;
 use track::TrackInfo;
 pub use vehicle::VehicleInfo;
 
 use crate::wording::{count, printable, widened};
+
+/// A person is shown this many of a scene's levels, since a kit may have hundreds of tiles.
+const MOST_LEVELS_SHOWN: usize = 8;
 
 /// What is in a scene: its tracks with their measurements, and its junctions, props, vehicles and trains.
 pub struct SceneInfo<'a> {
@@ -46,6 +51,7 @@ impl<'a> SceneInfo<'a> {
             "tracks": self.tracks,
             "junctions": junctions.collect::<Vec<_>>(),
             "props": stage.props.len(),
+            "levels": LevelInfo::of_each(&stage.props).map(|level| level.to_json()).collect::<Vec<_>>(),
             "vehicles": vehicles.chain(trains).collect::<Vec<_>>(),
         })
     }
@@ -61,6 +67,7 @@ impl<'a> SceneInfo<'a> {
         if !stage.props.is_empty() {
             lines.push(count(stage.props.len(), "prop"));
         }
+        lines.extend(LevelInfo::of_each(&stage.props).take(MOST_LEVELS_SHOWN).map(|level| level.describe()));
         for entrant in &stage.entrants {
             lines.push(format!("{}: a vehicle of {} kg", printable(&entrant.name), entrant.settings.mass));
         }

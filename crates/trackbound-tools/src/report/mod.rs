@@ -3,6 +3,7 @@
 mod numbers;
 mod ribbon;
 mod stretches;
+mod terrain;
 mod trace;
 
 use serde_json::{Value, json};
@@ -53,6 +54,7 @@ impl Report {
         let shown = || shown.iter().map(|&index| &summary.vehicles[index]);
         let data = json!({
             "tracks": ribbon::ribbons(tracks),
+            "terrain": terrain::terrain(sim.props().iter().map(|(_, prop)| prop)),
             "stretches": stretches::stretches(sim),
             "riders": riders,
             "faults": faults.iter().map(|fault| fault_marker(fault, tracks)).collect::<Vec<_>>(),

@@ -22,6 +22,7 @@ mod flight;
 mod gates;
 mod journey;
 mod jump;
+mod level;
 mod pace;
 mod props;
 mod ride;
@@ -80,7 +81,7 @@ pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Err
     let mut speeds = TopSpeeds::new(&stage.tracks);
     let ride = ride::TestRide::run(&stage, host, hz, &mut speeds)?;
     let clearance = Clearance::of(&stage.entrants);
-    let obstacles = props::faults(&stage, clearance);
+    let obstacles = [props::faults(&stage, clearance), level::faults(&stage, clearance)].concat();
     let mut faults = ride.faults;
     for (index, (entrant, monitor)) in stage.entrants.iter().zip(&ride.vehicle_monitors).enumerate() {
         // All else that goes wrong for a faulty vehicle follows from that.

@@ -16,23 +16,23 @@ use crate::scene::{Movement, Prop, Solid, Stage};
 use crate::track::{Frame, Kind, Place, Track, TrackId};
 
 /// A cell is about this many metres long, for full-sized riders.
-const CELL_LENGTH: f64 = 1.0;
+pub(super) const CELL_LENGTH: f64 = 1.0;
 /// A road is this many cells wide.
 const CELLS_ACROSS: u32 = 8;
 /// A prop may reach this many metres over an edge, or this many above the surface, as a kerb does.
 const MARGIN: f64 = 0.15;
 /// The ground may be this many metres above a track.
-const GROUND_MARGIN: f64 = 0.05;
+pub(super) const GROUND_MARGIN: f64 = 0.05;
 /// A rail needs a space that is this many metres wide and high.
 const RAIL_ROOM: f64 = 0.1;
 /// A face is a ramp to drive up if it is within this cosine of the road's own up.
-const RAMP_COSINE: f64 = 0.7;
+pub(super) const RAMP_COSINE: f64 = 0.7;
 /// A platform is tried at this many moments of its round trip.
 const PLATFORM_MOMENTS: u32 = 16;
 /// A prop is to go down only if that is under this share of the way aside.
 const SINK_SHARE: f64 = 0.2;
 /// No more than this many faults of one track are listed.
-const MOST_FAULTS: usize = 1000;
+pub(super) const MOST_FAULTS: usize = 1000;
 
 /// A prop as something to keep clear of.
 struct Obstacle {
@@ -57,12 +57,12 @@ struct Terrain<'a> {
 }
 
 /// A short box of the space above a track.
-struct Cell {
+pub(super) struct Cell {
     /// The frame of the track's surface under the middle of the cell.
-    surface: Frame,
-    centre: DVec3,
+    pub surface: Frame,
+    pub centre: DVec3,
     /// The cell's width, height and length, in metres.
-    size: DVec3,
+    pub size: DVec3,
 }
 
 /// How far a prop would have to go each way to be clear of a track, in metres.
@@ -177,7 +177,7 @@ fn share_depths(intrusions: &mut [Intrusion]) {
 }
 
 /// The cells that stand side by side at a `distance`, but for those in a gap.
-fn cells(track: &Track, distance: f64, length: f64, clearance: Clearance) -> impl Iterator<Item = Cell> {
+pub(super) fn cells(track: &Track, distance: f64, length: f64, clearance: Clearance) -> impl Iterator<Item = Cell> {
     let margin = MARGIN * clearance.scale(track);
     let [left, right] = sides(track, distance);
     let inset = margin.min(0.25 * (right - left));

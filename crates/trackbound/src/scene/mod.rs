@@ -30,7 +30,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec3;
 
 pub use design::DesignEntry;
-pub use level::{Level, LevelSurface};
+pub use level::{Geometry, Level, LevelPlan, LevelSurface, MeshPart, Scale, SurfaceEntry};
 pub use model::Model;
 pub use overrides::{BuildError, Overrides, TrackOverrides, VehicleChoice, VehicleOverrides};
 pub use piece::PieceEntry;
@@ -72,7 +72,7 @@ pub struct Scene {
     pub track: Vec<TrackEntry>,
     /// Where the tracks lead onto each other, besides their own splits and merges.
     pub junction: Vec<JunctionEntry>,
-    /// The scene's ground, boxes, ramps and platforms.
+    /// The scene's ground, levels, boxes, ramps and platforms.
     pub prop: Vec<PropEntry>,
     /// The scene's vehicles.
     pub vehicle: Vec<VehicleEntry>,
@@ -238,8 +238,10 @@ impl Scene {
         if let Some(race) = &self.race {
             race.apply(&mut stage, &unplaced).map_err(|error| error.within("race"))?;
         }
-        let prop =
-            |(index, entry): (usize, &PropEntry)| entry.build().map_err(|error| error.within_item("prop", index));
+        let mut budget = level::Budget::default();
+        let prop = |(index, entry): (usize, &PropEntry)| {
+            entry.build(&mut budget).map_err(|error| error.within_item("prop", index))
+        };
         stage.props = self.prop.iter().enumerate().map(prop).collect::<Result<_, _>>()?;
         let unmeshed = self.track.iter().enumerate().filter(|(_, entry)| entry.mesh == Some(false));
         stage.meshes = unmeshed.map(|(index, _)| (TrackId(index), Mesh::default())).collect();

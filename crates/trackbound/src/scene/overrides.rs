@@ -4,8 +4,11 @@
 
 use std::fmt;
 
+use glam::Vec3;
+
+use super::level::Budget;
 use super::spread::replace_with_copies;
-use super::{Axis, Line, Model, Scene, Stage, TrackEntry, VehicleEntry};
+use super::{Axis, LevelPlan, Line, Model, Scale, Scene, Stage, TrackEntry, VehicleEntry};
 use crate::coaster::PRESET;
 use crate::race::Driver;
 use crate::track::{Anchor, Drawn, Kind, Roll};
@@ -13,6 +16,8 @@ use crate::{Error, Key, Value};
 
 /// The countdown that a grid gets if its race has none, in seconds.
 const GRID_COUNTDOWN: f64 = 3.0;
+/// A vehicle that is put on a level starts with its centre of mass this many metres above the ground.
+const DROP_ONTO_LEVEL: f32 = 1.0;
 /// The preset that rides each kind of track in a scene with no vehicle. The first kind that the scene has decides.
 const DEFAULT_RIDERS: [(Kind, &str); 3] = [(Kind::Road, "grip"), (Kind::Coaster, PRESET.0), (Kind::Rail, "board")];
 
@@ -255,6 +260,15 @@ impl TrackOverrides {
         }
     }
 
+    /// Gives each level of a `scene` the [scale](Self::scale) and the [up axis](Self::up) of these options. This is for a
+    /// scene that was made from a bare level, before the options are [applied](Overrides::apply).
+    pub fn apply_to_levels(&self, scene: &mut Scene) {
+        for entry in scene.prop.iter_mut().filter(|entry| entry.parts.is_some()) {
+            replace(&mut entry.scale, &self.scale.map(Scale::Uniform));
+            replace(&mut entry.up, &self.up);
+        }
+    }
+
     /// The name of the option that gave a track's `key` its value, if one did.
     fn option_that_set(&self, key: &str) -> Option<&'static str> {
         let (name, is_given) = match key {
@@ -296,7 +310,7 @@ impl VehicleOverrides {
 
     fn apply(&self, scene: &mut Scene) -> Result<(), BuildError> {
         if scene.vehicle.is_empty() {
-            scene.vehicle.push(default_rider(&scene.track));
+            scene.vehicle.push(default_rider(scene));
         }
         for entry in &mut scene.vehicle {
             self.apply_to_entry(entry)?;
@@ -364,8 +378,18 @@ impl VehicleOverrides {
     }
 }
 
-/// The vehicle that a scene of these `tracks` gets if it has none.
-fn default_rider(tracks: &[TrackEntry]) -> VehicleEntry {
+/// The vehicle that a `scene` gets if it has none. With no track to start on, it stands on the first level.
+fn default_rider(scene: &Scene) -> VehicleEntry {
+    let tracks = &scene.track;
+    if tracks.is_empty() {
+        // A fault of the level's own is left for building the scene to report, with its line.
+        let level = scene.prop.iter().find(|entry| entry.parts.is_some());
+        let ground = level.map(|entry| {
+            let prop = entry.build(&mut Budget::default()).ok();
+            prop.and_then(|prop| LevelPlan::of(&prop)?.open_ground()).unwrap_or_default()
+        });
+        return VehicleEntry { position: ground.map(|at| at + Vec3::Y * DROP_ONTO_LEVEL), ..VehicleEntry::default() };
+    }
     let rider = DEFAULT_RIDERS.iter().find(|(kind, _)| tracks.iter().any(|track| track.kind() == *kind));
     VehicleEntry { preset: rider.map(|&(_, preset)| preset.to_owned()), ..VehicleEntry::default() }
 }

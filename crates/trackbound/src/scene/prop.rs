@@ -1,11 +1,13 @@
 //! Things in a scene that are neither tracks nor vehicles: what the host collides with, and wheels stand on.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use super::{Level, Rotation, Wave, refuse_any, waves};
+use super::level::Budget;
+use super::{Axis, Geometry, Level, Rotation, Scale, SurfaceEntry, Wave, refuse_any, waves};
 use crate::Error;
 use crate::error::{Allowed, at_most};
 use crate::math::rotation::about;
@@ -255,7 +257,8 @@ pub enum PropKind {
 pub struct PropEntry {
     /// The kind of prop.
     pub kind: PropKind,
-    /// The position of a box's middle, or of the middle of a ramp's or a height field's base, in metres.
+    /// The position of a box's middle, of the middle of a ramp's or a height field's base, or of a mesh's origin, in
+    /// metres.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub position: Option<Vec3>,
     /// How the prop is turned.
@@ -285,10 +288,30 @@ pub struct PropEntry {
     pub magnet: Option<bool>,
     /// The tag that wheels report while they stand on the prop.
     pub tag: Option<String>,
+    /// A mesh's glTF, GLB or OBJ file. `trackbound-io` reads it into [`parts`](Self::parts).
+    pub file: Option<String>,
+    /// The name of the only nodes of a mesh's file to use, with all that is inside them. Each `*` stands for any text.
+    pub node: Option<String>,
+    /// Which axis is up in a mesh's file. Y by default.
+    pub up: Option<Axis>,
+    /// What a mesh's positions are multiplied by: one number, or one for each axis. A negative number mirrors it.
+    pub scale: Option<Scale>,
+    /// What a mesh's triangles are like, by the name of their material, mesh or node. Each `*` stands for any text.
+    pub surfaces: Option<BTreeMap<String, SurfaceEntry>>,
+    /// A mesh's triangles, in place of a file.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<super::MeshPart>>"))]
+    pub parts: Option<Geometry>,
 }
 
 impl PropEntry {
-    pub(super) fn build(&self) -> Result<Prop, Error> {
+    /// A mesh prop of these `parts`, such as a list of [`MeshPart`](super::MeshPart)s that a game has made.
+    pub fn mesh(parts: impl Into<Geometry>) -> Self {
+        Self { kind: PropKind::Mesh, parts: Some(parts.into()), ..Self::default() }
+    }
+
+    pub(super) fn build(&self, budget: &mut Budget) -> Result<Prop, Error> {
+        let is_mesh = self.kind == PropKind::Mesh;
+        refuse_any(&[("size", self.size.is_some() && is_mesh)], "a mesh has its own size, which `scale` changes")?;
         let unused = [
             ("size", self.size.is_some() && self.kind == PropKind::Ground),
             ("heights", self.heights.is_some() && self.kind != PropKind::HeightField),
@@ -296,6 +319,12 @@ impl PropEntry {
             ("mass", self.mass.is_some() && self.kind != PropKind::Crate),
             ("travel", self.travel.is_some() && self.kind != PropKind::Platform),
             ("period", self.period.is_some() && self.kind != PropKind::Platform),
+            ("file", self.file.is_some() && !is_mesh),
+            ("node", self.node.is_some() && !is_mesh),
+            ("up", self.up.is_some() && !is_mesh),
+            ("scale", self.scale.is_some() && !is_mesh),
+            ("surfaces", self.surfaces.is_some() && !is_mesh),
+            ("parts", self.parts.is_some() && !is_mesh),
             ("spin", self.spin.is_some() && self.kind != PropKind::Platform),
         ];
         refuse_any(&unused, "this kind of prop has no use for this")?;
@@ -316,7 +345,7 @@ impl PropEntry {
                 let scaled = |wave: &Wave| Wave { height: wave.height * f64::from(size.y), ..*wave };
                 Solid::Waves(Vec2::new(size.x, size.z), self.waves.iter().flatten().map(scaled).collect())
             }
-            PropKind::Mesh => return Err(Error::invalid("a mesh needs a `file`").within("kind")),
+            PropKind::Mesh => Solid::Mesh(self.level(budget)?),
             _ => Solid::Box(size),
         };
         let travel = self.travel.unwrap_or_default();

@@ -20,6 +20,12 @@ impl Colour {
         Self([red, green, blue].map(|byte| srgb_to_linear(f32::from(byte) / 255.0)))
     }
 
+    /// The sRGB code that a screen shows the colour by, as `0xRRGGBB`.
+    pub fn to_hex(self) -> u32 {
+        let [red, green, blue] = self.0.map(|part| (255.0 * linear_to_srgb(part)).round() as u8);
+        u32::from_be_bytes([0, red, green, blue])
+    }
+
     /// The colour of an sRGB `code`, made too bright for a screen, so that it blooms.
     pub(super) fn glowing(code: u32) -> Self {
         const BRIGHTNESS: f32 = 3.0;
@@ -48,6 +54,11 @@ impl Colour {
             _ => 0xb4b8c0,
         })
     }
+}
+
+/// The inverse of [`srgb_to_linear`].
+fn linear_to_srgb(part: f32) -> f32 {
+    if part <= 0.003_130_8 { part * 12.92 } else { 1.055 * libm::powf(part, 1.0 / 2.4) - 0.055 }
 }
 
 /// The sRGB transfer function, with the constants of IEC 61966-2-1.

@@ -5,6 +5,7 @@
 //! | A camera behind a vehicle, through loops and upside down | [`ChaseCamera`] |
 //! | A camera on board | [`eye_on_vehicle`] and [`eye_in_train`] |
 //! | Something to draw before you have models of your own | [`hull_mesh`], [`wheel_mesh`], [`jet_mesh`] and [`train_car_mesh`] |
+//! | A level, in the colours of its surfaces | [`level_meshes`] |
 //! | Boost arrows, magnet lights, supports and stations | [`track_markings`] |
 //! | Keys that steer as smoothly as a stick | [`KeyRamps`] |
 //!
@@ -13,6 +14,7 @@
 mod camera;
 mod colour;
 mod keys;
+mod level_mesh;
 mod markings;
 mod mesh;
 mod train_mesh;
@@ -21,6 +23,7 @@ mod vehicle_mesh;
 pub use camera::{CameraTarget, ChaseCamera, ChaseSettings, eye_in_train, eye_on_vehicle};
 pub use colour::Colour;
 pub use keys::KeyRamps;
+pub use level_mesh::level_meshes;
 pub use markings::track_markings;
 pub use mesh::{FlatMesh, Look};
 pub use train_mesh::train_car_mesh;

@@ -12,6 +12,7 @@ use crate::Error;
 use crate::source::Source;
 use chain::{Chain, chains};
 use model::Model;
+pub(super) use model::{statements, vertex_index};
 
 /// The likelihood that a line is a curve, and not the loose edges of a mesh. The likeliest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +48,8 @@ pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Erro
         return Err(match model.objects.iter().find_map(|object| object.first_face) {
             Some(face) => source.error_in_line(
                 face,
-                "this is a mesh, with no line in it; export a curve that has no bevel or extrusion",
+                "this is a mesh, with no line in it; export a curve that has no bevel or extrusion, \
+                 or to drive on the faces, name the file in a scene's [[prop]] with `kind = \"mesh\"`",
             ),
             None => source.error_in_line(0, "there is no vertex; an OBJ curve has lines such as `v 0 0 -50`"),
         });

@@ -69,18 +69,7 @@ impl<'a> Model<'a> {
     pub fn read(source: &'a Source, import: &mut Import) -> Result<Self, Error> {
         source.check_limit(0, MAX_POINTS, "points", source.text.matches("\nv ").count())?;
         let mut model = Self { objects: vec![Object::default()], ..Self::default() };
-        let mut lines = source.lines(0);
-        while let Some((start, mut line)) = lines.next() {
-            // A backslash at the end of a line carries a statement on, but not a comment.
-            while line.trim_end().ends_with('\\')
-                && !source.text[start..].trim_start().starts_with('#')
-                && let Some((more, rest)) = lines.next()
-            {
-                line = &source.text[start..more + rest.len()];
-                if rest.trim().is_empty() {
-                    break;
-                }
-            }
+        for (start, line) in statements(source) {
             let is_understood = model.take(start, line).map_err(|cause| source.error_in_line(start, cause))?;
             if !is_understood {
                 import.warn(|| source.error_in_line(start, "this line is not used"));
@@ -144,7 +133,7 @@ impl<'a> Model<'a> {
         let missing = |word: &str| {
             format!("there is no vertex {:?}: {count} come before this line, counted from 1", truncated(word))
         };
-        let indices = words.take(MAX_EDGES + 2).map(|word| self.index(word).ok_or_else(|| missing(word)));
+        let indices = words.take(MAX_EDGES + 2).map(|word| vertex_index(word, count).ok_or_else(|| missing(word)));
         let indices: Vec<usize> = indices.collect::<Result<_, _>>()?;
         let object = self.object_for(false);
         for pair in indices.windows(2).filter(|pair| pair[0] != pair[1]) {
@@ -160,18 +149,36 @@ impl<'a> Model<'a> {
         let object = self.object_for(false);
         self.objects[object].first_face.get_or_insert(start);
         for word in words {
-            if let Some(index) = self.index(word) {
+            if let Some(index) = vertex_index(word, self.vertices.len()) {
                 self.vertices[index].is_on_face = true;
             }
         }
     }
+}
 
-    /// The index of the vertex that a `word` names. The word counts from 1, or back from −1, and may have more after a
-    /// slash.
-    fn index(&self, word: &str) -> Option<usize> {
-        let count = self.vertices.len();
-        let number: i64 = word.split('/').next()?.parse().ok()?;
-        let index = if number < 0 { count as i64 + number } else { number - 1 };
-        usize::try_from(index).ok().filter(|&index| index < count)
-    }
+/// Each statement of an OBJ file, with the byte at which it starts.
+pub(in crate::read) fn statements(source: &Source) -> impl Iterator<Item = (usize, &str)> {
+    let mut lines = source.lines(0);
+    std::iter::from_fn(move || {
+        let (start, mut line) = lines.next()?;
+        // A backslash at the end of a line carries a statement on, but not a comment.
+        while line.trim_end().ends_with('\\')
+            && !source.text[start..].trim_start().starts_with('#')
+            && let Some((more, rest)) = lines.next()
+        {
+            line = &source.text[start..more + rest.len()];
+            if rest.trim().is_empty() {
+                break;
+            }
+        }
+        Some((start, line))
+    })
+}
+
+/// The index of the vertex that a `word` names, among the `count` that have come so far. The word counts from 1, or back
+/// from −1, and may have more after a slash.
+pub(in crate::read) fn vertex_index(word: &str, count: usize) -> Option<usize> {
+    let number: i64 = word.split('/').next()?.parse().ok()?;
+    let index = if number < 0 { count as i64 + number } else { number - 1 };
+    usize::try_from(index).ok().filter(|&index| index < count)
 }

@@ -2,12 +2,14 @@
 
 mod animation;
 
+use std::collections::HashMap;
 use std::io::Read;
 
 use serde_json::{Value, json};
 use trackbound::glam::{Quat, Vec3};
-use trackbound::scene::{Movement, Prop};
+use trackbound::scene::{Level, Movement, Prop, Solid};
 use trackbound::track::{Kind, Mesh, Track};
+use trackbound::view::level_meshes;
 use trackbound::{Cause, Error};
 
 pub use animation::Animation;
@@ -51,6 +53,13 @@ enum Material {
     Tyre,
 }
 
+impl From<Material> for usize {
+    /// The index of a `material` in the file.
+    fn from(material: Material) -> Self {
+        material as Self
+    }
+}
+
 /// The name and the base colour of each [`Material`].
 const MATERIALS: [(&str, [f32; 3]); 6] = [
     ("road", [0.09, 0.09, 0.1]),
@@ -69,6 +78,10 @@ pub(super) struct Gltf {
     views: Vec<Value>,
     accessors: Vec<Value>,
     meshes: Vec<Value>,
+    /// The materials of levels' surfaces, which follow [`MATERIALS`] in the file.
+    surfaces: Vec<Value>,
+    /// The index of each of those, by its JSON.
+    surface_indices: HashMap<String, usize>,
     nodes: Vec<Value>,
     /// The nodes that have no parent.
     roots: Vec<usize>,
@@ -90,6 +103,12 @@ pub(super) fn kind_of(mut file: impl Read) -> Option<FileKind> {
     let top: Top = serde_json::Deserializer::from_reader(json).into_iter().next()?.ok()?;
     let kind = if top.animations.is_some() { FileKind::Animation } else { FileKind::Tracks(Format::Gltf) };
     (header.starts_with(b"glTF") && top.asset["generator"] == GENERATOR).then_some(kind)
+}
+
+/// A matt material with this `name` and base colour.
+fn material(name: &str, [red, green, blue]: [f32; 3]) -> Value {
+    let look = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.7 });
+    json!({ "name": name, "doubleSided": true, "pbrMetallicRoughness": look })
 }
 
 impl Gltf {
@@ -126,11 +145,28 @@ impl Gltf {
     fn prop(&mut self, prop: &Prop, time: f64) -> usize {
         let name = prop.tag.as_deref().unwrap_or("prop");
         let material = if prop.movement == Movement::Fixed { Material::Ground } else { Material::Barrier };
-        let shape = prop.waves_at(time).as_ref().unwrap_or(&prop.solid).mesh();
-        let mesh = self.mesh(name, &[(shape, material)]);
+        let mesh = match &prop.solid {
+            Solid::Mesh(level) => self.level(name, prop, level),
+            solid => self.mesh(name, &[(prop.waves_at(time).as_ref().unwrap_or(solid).mesh(), material)]),
+        };
         let node = self.node(name, mesh, None);
         self.place(node, Pose { position: prop.position, rotation: prop.rotation });
         node
+    }
+
+    /// Adds the mesh of a `prop`'s `level`, with a material for each surface, and gives its index.
+    fn level(&mut self, name: &str, prop: &Prop, level: &Level) -> Option<usize> {
+        let mut parts = Vec::new();
+        for ((mesh, colour), surface) in level_meshes(prop).into_iter().zip(level.surfaces()) {
+            let material = material(if surface.name.is_empty() { name } else { &surface.name }, colour.0);
+            // A kit's tiles share their materials.
+            let index = *self.surface_indices.entry(material.to_string()).or_insert_with(|| {
+                self.surfaces.push(material);
+                self.surfaces.len() - 1
+            });
+            parts.push((mesh, MATERIALS.len() + index));
+        }
+        self.mesh(name, &parts)
     }
 
     /// Sets a `node`'s translation and rotation.
@@ -157,7 +193,7 @@ impl Gltf {
     }
 
     /// Adds a mesh, and gives its index. `None` if there is nothing in it, which the format does not allow.
-    fn mesh(&mut self, name: &str, parts: &[(Mesh, Material)]) -> Option<usize> {
+    fn mesh(&mut self, name: &str, parts: &[(Mesh, impl Copy + Into<usize>)]) -> Option<usize> {
         let mut primitives = Vec::new();
         for (mesh, material) in parts.iter().filter(|(mesh, _)| !mesh.triangles.is_empty()) {
             let mut attributes = json!({ "POSITION": self.floats(&mesh.positions, Some(VERTICES)) });
@@ -173,7 +209,7 @@ impl Gltf {
             self.accessors
                 .push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
             let indices = self.accessors.len() - 1;
-            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": *material as usize }));
+            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": (*material).into() }));
         }
         if primitives.is_empty() {
             return None;
@@ -213,16 +249,13 @@ impl Gltf {
 
     /// The bytes of the `.glb` file.
     pub fn into_bytes(self) -> Result<Vec<u8>, Error> {
-        let material = |(name, [red, green, blue]): (&str, [f32; 3])| {
-            let look = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.7 });
-            json!({ "name": name, "doubleSided": true, "pbrMetallicRoughness": look })
-        };
+        let materials = MATERIALS.into_iter().map(|(name, colour)| material(name, colour)).chain(self.surfaces);
         let buffers = Vec::from_iter((!self.data.is_empty()).then(|| json!({ "byteLength": self.data.len() })));
         let lists = [
             ("scenes", vec![if self.roots.is_empty() { json!({}) } else { json!({ "nodes": self.roots }) }]),
             ("nodes", self.nodes),
             ("meshes", self.meshes),
-            ("materials", MATERIALS.map(material).into()),
+            ("materials", materials.collect()),
             ("accessors", self.accessors),
             ("bufferViews", self.views),
             ("buffers", buffers),

@@ -1,5 +1,10 @@
 //! An artist's triangles as ground and walls, with a surface for each triangle.
 
+mod cache;
+mod geometry;
+mod plan;
+mod recipe;
+mod rules;
 mod search;
 mod surface;
 mod weld;
@@ -9,6 +14,11 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
+pub use geometry::{Geometry, MeshPart};
+pub use plan::LevelPlan;
+pub(super) use recipe::Budget;
+pub use recipe::Scale;
+pub use rules::SurfaceEntry;
 pub use surface::LevelSurface;
 use weld::Welder;
 
@@ -40,6 +50,7 @@ pub struct Level {
     mesh: Mesh,
     surfaces: Vec<LevelSurface>,
     surface_indices: Arc<[u16]>,
+    bounds: [Vec3; 2],
     /// The tree over the triangles. Most hosts have their own, so it is built at the first search.
     bvh: OnceLock<Bvh>,
 }
@@ -87,7 +98,9 @@ impl Level {
         if mesh.triangles.is_empty() {
             return Err(Error::invalid("the level has no solid triangle with any area"));
         }
-        Ok(Self { mesh, surfaces, surface_indices: surface_indices.into(), bvh: OnceLock::new() })
+        let positions = mesh.positions.iter().copied().map(Vec3::from);
+        let bounds = positions.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], at| [min.min(at), max.max(at)]);
+        Ok(Self { mesh, surfaces, surface_indices: surface_indices.into(), bounds, bvh: OnceLock::new() })
     }
 
     /// The level's positions and triangles. The mesh has no normals or UVs.
@@ -123,8 +136,7 @@ impl Level {
 
     /// The least and the greatest corner of the box round the level, in metres.
     pub fn bounds(&self) -> [Vec3; 2] {
-        let positions = self.mesh.positions.iter().copied().map(Vec3::from);
-        positions.fold([Vec3::INFINITY, Vec3::NEG_INFINITY], |[min, max], at| [min.min(at), max.max(at)])
+        self.bounds
     }
 }
 

@@ -27,6 +27,22 @@ impl Level {
         nearest
     }
 
+    /// How many metres a ray goes before it meets a triangle, from either side, and the index of that triangle. The ray is
+    /// in the level's own frame, and has a unit `direction`. It is quick if it is short, or runs along an axis.
+    pub fn cast_ray(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<(f32, usize)> {
+        let origin = origin.as_dvec3();
+        let direction = direction.as_dvec3();
+        let mut least = f64::from(reach);
+        let mut first = None;
+        self.visit_near(Aabb::EMPTY.with(origin).with(origin + direction * least), |triangle, corners| {
+            if let Some(travel) = ray_to_triangle(origin, direction, corners).filter(|&travel| travel <= least) {
+                least = travel;
+                first = Some((travel as f32, triangle));
+            }
+        });
+        first
+    }
+
     /// Calls `visit` with the index and the corners of each triangle whose box meets `bounds`.
     pub(crate) fn visit_near(&self, bounds: Aabb, mut visit: impl FnMut(usize, [DVec3; 3])) {
         let corners = |triangle: usize| self.corners(triangle).map(|corner| corner.as_dvec3());
@@ -37,6 +53,17 @@ impl Level {
             true
         });
     }
+}
+
+/// How far a ray goes before it meets a triangle, if it does.
+fn ray_to_triangle(origin: DVec3, direction: DVec3, corners: [DVec3; 3]) -> Option<f64> {
+    let [a, b, c] = corners.map(|corner| corner - origin);
+    // Two triangles get exactly opposite numbers for the edge that they share, so no ray slips between them.
+    let sides = DVec3::new(a.cross(b).dot(direction), b.cross(c).dot(direction), c.cross(a).dot(direction));
+    let is_inside = sides.min_element() >= 0.0 || sides.max_element() <= 0.0;
+    let normal = (b - a).cross(c - a);
+    let travel = a.dot(normal) / direction.dot(normal);
+    (is_inside && travel >= 0.0).then_some(travel)
 }
 
 /// The distance from a `point` to the nearest point of a triangle.
