@@ -19,7 +19,8 @@ const GRID_COUNTDOWN: f64 = 3.0;
 /// A vehicle that is put on a level starts with its centre of mass this many metres above the ground.
 const DROP_ONTO_LEVEL: f32 = 1.0;
 /// The preset that rides each kind of track in a scene with no vehicle. The first kind that the scene has decides.
-const DEFAULT_RIDERS: [(Kind, &str); 3] = [(Kind::Road, "grip"), (Kind::Coaster, PRESET.0), (Kind::Rail, "board")];
+const DEFAULT_RIDERS: [(Kind, &str); 4] =
+    [(Kind::Road, "grip"), (Kind::Guide, "grip"), (Kind::Coaster, PRESET.0), (Kind::Rail, "board")];
 
 /// Options that take the place of what a scene says.
 ///

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::{DVec3, Quat, Vec2, Vec3};
+use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
 
 use super::level::Budget;
 use super::{Axis, Geometry, Level, Rotation, Scale, SurfaceEntry, Wave, refuse_any, waves};
@@ -162,6 +162,14 @@ impl Prop {
     pub fn waves_at(&self, time: f64) -> Option<Solid> {
         let Solid::Waves(size, waves) = &self.solid else { return None };
         Some(Solid::HeightField(*size, waves::heights(*size, waves, time)))
+    }
+
+    /// How fast wavy ground moves at a `point` of it and at `time`, in world space and in m/s. Other props give zero.
+    #[inline]
+    pub fn wave_velocity(&self, point: Vec3, time: f64) -> Vec3 {
+        let Solid::Waves(_, waves) = &self.solid else { return Vec3::ZERO };
+        let place = self.rotation.conjugate() * (point - self.position);
+        self.rotation * Vec3::Y * waves::rising_speed(waves, DVec2::new(place.x.into(), place.z.into()), time) as f32
     }
 
     /// Whether the prop's shape changes with time.

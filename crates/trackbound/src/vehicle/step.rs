@@ -4,14 +4,16 @@ use glam::Vec3;
 
 use super::assists::{air, cushion, grinding, jump, magnet_landing, righting, stability};
 use super::collide::hull;
+use super::collide::stance::Stance;
 use super::event::Events;
 use super::forces::hover::{attitude, propel, thrust};
 use super::forces::wheels::Demand;
-use super::forces::{adhesion, central, drivetrain, hover, parking, steering, wheels, wings};
+use super::forces::{adhesion, central, drivetrain, hover, parking, passivity, steering, wheels, wings};
 use super::integrate::rounding::ExactMove;
 use super::integrate::{split, transport};
 use super::laws::row::Motion;
 use super::pending::{HoverMove, Pending};
+use super::sense::guide::Guided;
 use super::sense::track_point::TrackPoint;
 use super::sense::{self, Sensor, landing, survey};
 use super::state::{Mode, VehicleState};
@@ -30,7 +32,7 @@ struct Support {
 impl Vehicle {
     /// Gives `body` the velocities for the host to integrate over the next `dt` seconds, gravity included.
     ///
-    /// It allocates nothing and cannot fail. If the body is not finite, or `dt` is not between a microsecond and a
+    /// It cannot fail, and allocates only to hold more of the scenery than it has met before. If the body is not finite, or `dt` is not between a microsecond and a
     /// second, it does nothing.
     #[doc(alias = "update", alias = "update_vehicle", alias = "pre_step")]
     pub fn step(&mut self, body: &mut Body, controls: Controls, world: &World, dt: f32) -> &Request {
@@ -40,6 +42,8 @@ impl Vehicle {
             return &self.request;
         }
         let controls = controls.in_range();
+        let guided = Guided::new(world, self.contacts.guide_point.as_ref());
+        let world = &guided.as_ref().map_or(*world, |guided| world.with_surroundings(guided));
         self.model.tune(dt);
         self.change_mode(&controls);
         self.sense_if_moved(body, world, dt);
@@ -47,6 +51,7 @@ impl Vehicle {
             self.step_freely(body, &controls, world);
         }
         self.state.controls = controls;
+        self.pending.start = *body;
         &self.request
     }
 
@@ -73,6 +78,11 @@ impl Vehicle {
             Mode::Hover => step_on_thrusters(&tick, state, pending, body, events, request),
             Mode::Fly => step_on_wings(&tick, body),
         };
+        request.skips_scenery = contacts.nearby.is_complete();
+        if request.skips_scenery {
+            let stance = Stance::new(model, state, contacts, body, world.gravity);
+            hull::collide_with_scenery(&tick, &stance, &mut state.transient.hull_contact, body, events);
+        }
         let memory = &mut state.transient;
         hull::collide_with_road(&tick, &memory.adhesion, &mut memory.hull_contact, body, events);
         let is_supported = support.is_supported || memory.hull_contact.is_recent();
@@ -106,6 +116,7 @@ impl Vehicle {
         self.leave_ground();
         self.state.transient.is_jumping = controls.jump && !self.state.grinder.is_grinding();
         self.request.meets_track_mesh = false;
+        self.request.skips_scenery = false;
         true
     }
 
@@ -153,6 +164,7 @@ impl Vehicle {
             self.reset();
         }
         self.state.transient.parking = None;
+        self.contacts.nearby.clear();
         self.sense(body, track_point, world, dt);
     }
 
@@ -203,6 +215,10 @@ fn step_on_wheels(
 
     // These stages apply the springs and the tyres.
     let slip = wheels::solve_wheels(tick, &demand, &mut state.wheels, body, request);
+    if tick.contacts.is_over_host {
+        let work = wheels::spring_work(tick, &state.wheels, &tick.mean_motion(motion, body));
+        passivity::charge_for_work(tick, work, tick.axes.y_axis, &mut memory.spring_credit, body);
+    }
     parking::park_or_release(tick, body, slip, &mut memory.parking);
     stability::apply_stability(tick, memory.drift, body);
     Support { is_supported: slip.is_some(), bearing: None }
