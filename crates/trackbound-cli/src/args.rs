@@ -46,7 +46,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Convert {
-    /// A scene, a track file of any kind, or the name of a built-in scene
+    /// A scene, a track file of any kind, a glTF level, or the name of a built-in scene
     #[arg(value_name = "IN")]
     pub input: PathBuf,
     /// .toml (a scene), .csv (a table), .nl2.csv or .nl2elem (NoLimits 2), .tres or .tscn (Godot 4), .obj (lines) or .glb (meshes)
@@ -64,7 +64,7 @@ pub struct Convert {
 
 #[derive(Args)]
 pub struct Info {
-    /// A scene, a vehicle, a track file of any kind, or the name of a built-in scene or a preset
+    /// A scene, a vehicle, a track file of any kind, a glTF level, or the name of a built-in scene or a preset
     pub file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -81,7 +81,7 @@ pub struct Info {
 
 #[derive(Args)]
 pub struct Run {
-    /// A scene, a track file of any kind, or the name of a built-in scene
+    /// A scene, a track file of any kind, a glTF level, or the name of a built-in scene
     #[arg(default_value = "inversion")]
     pub file: PathBuf,
     /// Write a row for each vehicle at each tick
@@ -111,7 +111,7 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Check {
-    /// A scene, a track file of any kind, or the name of a built-in scene
+    /// A scene, a track file of any kind, a glTF level, or the name of a built-in scene
     pub file: PathBuf,
     #[command(flatten)]
     pub ride: RideFlags,

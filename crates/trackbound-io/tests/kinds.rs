@@ -6,7 +6,6 @@ use trackbound_io::{Document, vehicle_from_bytes};
 fn a_kind_that_is_not_read_is_named_whatever_the_file_is_called() {
     let files = [
         (r#"{"type": "LineString", "coordinates": [[8.1, 47.2], [8.2, 47.3]]}"#, "GeoJSON", "metres"),
-        ("{\n\"asset\": {\"version\": \"2.0\"}\n}", "glTF", "OBJ"),
         ("[\n[0, 0, 0],\n[0, 0, 9]\n]", "JSON", "CSV"),
         (r#"[{"x": 0, "y": 0, "z": 0}]"#, "JSON", "CSV"),
         ("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!29 &1\n", "a Unity scene", "CSV"),

@@ -42,6 +42,9 @@ struct Hosts;
 #[doc = include_str!("../../../docs/hover.md")]
 struct Hover;
 
+#[doc = include_str!("../../../docs/levels.md")]
+struct Levels;
+
 #[doc = include_str!("../../../docs/magnets.md")]
 struct Magnets;
 

@@ -6,6 +6,7 @@ mod desk;
 mod files;
 mod fleets;
 mod grinding;
+mod levels;
 mod manual;
 mod outputs;
 mod races;

@@ -16,11 +16,12 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     paths.chain([root().join("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
-/// With the one file that the manual leaves to its reader.
+/// With the two files that the manual leaves to its reader.
 fn desk() -> Desk {
     let desk = Desk::new();
     desk.json("convert coaster export.nl2.csv");
     desk.write("export.csv", &desk.read("export.nl2.csv"));
+    desk.json(&format!("convert {} level.glb", desk.take("levels/park.toml")));
     desk
 }
 

@@ -13,6 +13,7 @@ mod helm;
 mod hover;
 mod junctions;
 mod landings;
+mod level_surfaces;
 mod levels;
 mod loose;
 mod magnet;

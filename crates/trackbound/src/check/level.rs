@@ -13,7 +13,7 @@ use super::props::{CELL_LENGTH, Cell, GROUND_MARGIN, MOST_FAULTS, RAMP_COSINE, c
 use super::{Fault, FaultKind, MOST_STATIONS, all_tracks, stations};
 use crate::math::{Aabb, Bvh};
 use crate::scene::{Level, LevelPlan, Prop, Solid, Stage};
-use crate::track::{Track, TrackId};
+use crate::track::{Kind, Track, TrackId};
 
 /// A triangle has three corners, and each of a box's six faces can add one. The rest is room for rounding.
 type Polygon = ArrayVec<DVec3, 16>;
@@ -63,7 +63,8 @@ pub(super) fn faults(stage: &Stage, clearance: Clearance) -> Vec<Fault> {
         let found = intrusions(track, clearance, &levels, &tree);
         found.into_iter().take(MOST_FAULTS).map(move |intrusion| intrusion.fault(id))
     };
-    all_tracks(&stage.tracks).flat_map(of_track).collect()
+    // A guide may lie under its level's ground. The test ride finds what is in its way.
+    all_tracks(&stage.tracks).filter(|(_, track)| track.kind() != Kind::Guide).flat_map(of_track).collect()
 }
 
 /// Each stretch of a `track` that one of the `levels` reaches into, in the order in which they begin.

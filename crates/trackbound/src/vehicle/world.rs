@@ -107,7 +107,7 @@ pub struct Probe {
 
 impl Probe {
     /// A ray that meets all the ground in these `layers`.
-    pub(crate) const fn ray(origin: Vec3, direction: Vec3, reach: f32, layers: u32) -> Self {
+    pub const fn ray(origin: Vec3, direction: Vec3, reach: f32, layers: u32) -> Self {
         Self { origin, direction, reach, radius: 0.0, layers, skips_loose: false }
     }
 
