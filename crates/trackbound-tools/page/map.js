@@ -77,7 +77,7 @@ class TrackMap {
   /** @param {Patch[]} patches @param {Sample | undefined} start */
   draw(patches, start) {
     const pen = freshPen(this.frame);
-    // A level may reach far past its track, so it sets the view only where there is none.
+    // The levels set the view only where there is no track.
     const scenery = DATA.tracks.length ? [] : DATA.terrain.tiles.map(([middle]) => middle);
     const corners = [...patches.flatMap((patch) => patch.corners.slice(0, 2)), ...scenery];
     if (!corners.length) return;
@@ -129,14 +129,18 @@ class TrackMap {
     if (!tiles.length) return;
     // Tiles overlap a little, so that no seam shows between them.
     const reach = 0.6 * side;
+    const floor = rangeOf(tiles.map(([middle]) => middle[1]))[0];
     const placed = tiles.map(([[x, y, z], colour]) => {
       const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([across, along]) => this.project([x + across * reach, y, z + along * reach]));
-      return { corners, colour };
+      return { corners, colour, top: this.project([x, y, z]), foot: this.project([x, floor, z]) };
     });
     const layer = Object.assign(document.createElement("canvas"), { width: pen.canvas.width, height: pen.canvas.height });
     const layerPen = /** @type {CanvasRenderingContext2D} */ (layer.getContext("2d"));
     layerPen.setTransform(pen.getTransform());
-    for (const { corners, colour } of placed.sort((a, b) => a.corners[0][2] - b.corners[0][2])) {
+    for (const { corners, colour, top, foot } of placed.sort((a, b) => a.foot[2] - b.foot[2])) {
+      // Each tile stands on a darker column, which closes the gap to a lower neighbour.
+      const [left, right] = rangeOf(corners.map(([x]) => x));
+      for (const fillStyle of [colour, "#0003"]) Object.assign(layerPen, { fillStyle }).fillRect(left, top[1], right - left, foot[1] - top[1]);
       layerPen.beginPath();
       corners.forEach(([x, y]) => layerPen.lineTo(x, y));
       Object.assign(layerPen, { fillStyle: colour }).fill();

@@ -55,7 +55,7 @@ fn info_lists_each_surface_with_its_triangles() {
 fn a_recording_replays_with_its_levels_file_gone() {
     let desk = desk();
     let second = "[[prop]]\nkind = 'mesh'\nfile = 'level.glb'\nposition = [0, 0, -120]\n";
-    let car = "[[vehicle]]\nposition = [-5, 0.4, 0]\nscript = [{ time = 0, throttle = 1 }]";
+    let car = "[[vehicle]]\nposition = [-5, 0.4, 0]\nscript = [{ at = 0, throttle = 1 }]";
     desk.write("a.toml", &format!("{LEVEL}{second}{car}"));
     let run = desk.json("run a.toml --seconds 4 --record a.rec");
     std::fs::remove_file(desk.path().join("level.glb")).unwrap();

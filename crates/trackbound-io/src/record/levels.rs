@@ -1,5 +1,7 @@
 //! The levels of a recording's scene, which are kept beside its text. As TOML they would be far too large.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use trackbound::scene::{Geometry, MeshPart, Scene};
 
@@ -35,13 +37,15 @@ impl Levels {
     /// Takes the levels out of a `scene`.
     pub fn take_from(scene: &mut Scene) -> Self {
         let mut levels = Self::default();
+        // The clones of a geometry have their parts at one address.
+        let mut index_at = HashMap::new();
         for (prop, entry) in scene.prop.iter_mut().enumerate() {
             let Some(geometry) = entry.parts.take() else { continue };
-            let known = levels.geometries.iter().position(|known| known.is_shared_with(&geometry));
-            levels.uses.push((prop, known.unwrap_or(levels.geometries.len())));
-            if known.is_none() {
+            let index = *index_at.entry(geometry.parts().as_ptr()).or_insert_with(|| {
                 levels.geometries.push(geometry);
-            }
+                levels.geometries.len() - 1
+            });
+            levels.uses.push((prop, index));
         }
         levels
     }

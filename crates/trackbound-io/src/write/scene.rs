@@ -86,7 +86,6 @@ pub(crate) fn scene_text(mut scene: Scene) -> Result<String, trackbound::Error> 
             }
             if let Some(Some(geometry)) = levels.get(index).filter(|_| list == "prop") {
                 text += &format!("parts = {}\n", multiline_array(geometry.parts().iter().map(part)));
-                check_size(&text)?;
             }
         }
     }

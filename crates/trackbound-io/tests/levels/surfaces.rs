@@ -113,6 +113,8 @@ fn a_level_is_searched_and_drawn_by_surface() {
     assert_eq!(level.cast_ray(vec3(0.1, 2.0, 0.5), Vec3::NEG_Y, 3.0), Some((2.0, 0)));
     assert!(level.cast_ray(vec3(0.5, 2.0, 0.5), Vec3::NEG_Y, 3.0).is_some(), "a ray slipped through an inner edge");
     assert_eq!(level.cast_ray(vec3(0.1, 2.0, 0.5), Vec3::NEG_Y, 1.9), None);
+    let (travel, triangle) = level.cast_ray(vec3(35.9, 40.0, 0.5), vec3(-0.6, -0.8, 0.0), 90.0).unwrap();
+    assert!(triangle == 3 && (travel - 50.0).abs() < 1e-4, "a slanting ray met triangle {triangle} at {travel} m");
 
     let meshes = level_meshes(&prop);
     let (yard, colour) = &meshes[1];

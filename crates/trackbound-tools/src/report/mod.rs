@@ -54,7 +54,7 @@ impl Report {
         let shown = || shown.iter().map(|&index| &summary.vehicles[index]);
         let data = json!({
             "tracks": ribbon::ribbons(tracks),
-            "terrain": terrain::terrain(sim.props().iter().map(|(_, prop)| prop)),
+            "terrain": terrain::terrain(sim.props().iter().map(|(_, prop)| prop), tracks),
             "stretches": stretches::stretches(sim),
             "riders": riders,
             "faults": faults.iter().map(|fault| fault_marker(fault, tracks)).collect::<Vec<_>>(),

@@ -163,8 +163,7 @@ impl<'a> Reader<'a> {
         check_triangle_count(self.triangle_count)?;
         let part = self.present_part()?;
         self.part = Some(part);
-        self.triangulator.add(&self.corners, &self.positions, &mut self.parts[part].triangles);
-        Ok(())
+        self.triangulator.add(&self.corners, &self.positions, &mut self.parts[part].triangles)
     }
 
     /// A `cause`, after the name of the present object or group if there is one.

@@ -7,6 +7,10 @@ use crate::math::{Aabb, Bvh};
 
 /// A point counts as on a triangle within this many metres. A sphere cast's point can be a centimetre out.
 const ON_TRIANGLE: f64 = 0.05;
+/// The box round one step of a ray is about this many metres wide.
+const RAY_STEP_WIDTH: f64 = 4.0;
+/// A ray goes in no more than this many steps.
+const MOST_RAY_STEPS: f64 = 256.0;
 
 impl Level {
     /// The index of the triangle that a `point` lies on, for an engine whose casts do not say which they hit. The point
@@ -28,18 +32,29 @@ impl Level {
     }
 
     /// How many metres a ray goes before it meets a triangle, from either side, and the index of that triangle. The ray is
-    /// in the level's own frame, and has a unit `direction`. It is quick if it is short, or runs along an axis.
+    /// in the level's own frame, and has a unit `direction`.
     pub fn cast_ray(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<(f32, usize)> {
         let origin = origin.as_dvec3();
         let direction = direction.as_dvec3();
         let mut least = f64::from(reach);
         let mut first = None;
-        self.visit_near(Aabb::EMPTY.with(origin).with(origin + direction * least), |triangle, corners| {
-            if let Some(travel) = ray_to_triangle(origin, direction, corners).filter(|&travel| travel <= least) {
-                least = travel;
-                first = Some((travel as f32, triangle));
+        // The box round a long, slanting ray would hold much of the level, so such a ray goes in steps.
+        let extent = (direction * least).abs();
+        let steps = ((extent.element_sum() - extent.max_element()) / RAY_STEP_WIDTH).ceil().clamp(1.0, MOST_RAY_STEPS);
+        let stride = least / steps;
+        for step in 0..steps as u32 {
+            let from = stride * f64::from(step);
+            if from > least {
+                break;
             }
-        });
+            let bounds = Aabb::EMPTY.with(origin + direction * from).with(origin + direction * (from + stride));
+            self.visit_near(bounds, |triangle, corners| {
+                if let Some(travel) = ray_to_triangle(origin, direction, corners).filter(|&travel| travel <= least) {
+                    least = travel;
+                    first = Some((travel as f32, triangle));
+                }
+            });
+        }
         first
     }
 
