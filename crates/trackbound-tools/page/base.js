@@ -2,7 +2,7 @@
 
 /** @typedef {[number, number, number]} Point */
 /** @typedef {[number, number]} Pair */
-/** @typedef {{ length: number, closed: boolean, rings: Point[][], gaps: number[] }} Track */
+/** @typedef {{ length: number, closed: boolean, rings: Point[][], gaps: number[], strips: [string, Point[]][] }} Track */
 /** @typedef {{ track: number, distance: number, position: Point }} Fault */
 /** A ride section or a zone. On a circuit it may end past the length. @typedef {{ what: string, track: number, ends: Pair }} Stretch */
 /** @typedef {[number, number, Point, number, [Pair, Pair, Pair], Pair | null, string]} Row */

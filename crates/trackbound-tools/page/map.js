@@ -18,9 +18,10 @@ function ringSpeeds(rider) {
   return speeds;
 }
 
-/** The tracks' surfaces, and the rider's path wherever it is not on one. @type {(rider: Rider) => Patch[]} */
+/** The tracks' surfaces and strips, and the rider's path wherever it is not on one. @type {(rider: Rider) => Patch[]} */
 function patchesOf(rider) {
   const [speeds, idle] = [ringSpeeds(rider), ink("idle")];
+  const inks = Object.fromEntries(["kerb", "verge", "run_off"].map((kind) => [kind, ink(kind)]));
   const surfaces = DATA.tracks.flatMap(({ rings, gaps }, track) => {
     const missing = new Set(gaps);
     return rings.slice(1).flatMap((ahead, ring) => (missing.has(ring) ? [] : ahead.slice(1)).map((_, strip) => {
@@ -30,12 +31,13 @@ function patchesOf(rider) {
       return { corners, colour: Number.isNaN(speed) ? idle : colourOf(rider, speed, 1 - 0.22 * tilt), width: ahead.length > 2 ? 1 : 2.5 };
     }));
   });
+  const strips = DATA.tracks.flatMap((track) => track.strips).map(([kind, corners]) => ({ corners, colour: inks[kind], width: 0.5 }));
   const path = rider.samples.slice(1).flatMap((to, index) => {
     const from = rider.samples[index];
     const isFree = (!to.place || to.state === "air") && isTravelled(from, to);
     return isFree ? [{ corners: [from.position, to.position], colour: colourOf(rider, to.speed), width: 2 }] : [];
   });
-  return [...surfaces, ...path];
+  return [...strips, ...surfaces, ...path];
 }
 
 class TrackMap {

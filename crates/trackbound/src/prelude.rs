@@ -9,5 +9,5 @@ pub use crate::layout::{Layout, Piece, Site};
 pub use crate::race::{Driver, Entrant, Rules};
 pub use crate::scene::Stage;
 pub use crate::sim::{Clock, Latch, Racer, RacerId, Simulation};
-pub use crate::track::{Network, Place, Section, Track, TrackId, Zone};
+pub use crate::track::{Network, Place, Section, Strip, Track, TrackId, Zone};
 pub use crate::vehicle::{Body, Controls, Scales, Settings, Start, Vehicle};

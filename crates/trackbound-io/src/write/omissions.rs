@@ -64,6 +64,7 @@ impl Format {
         let has_roll = |track: &Track, distance| track.frame(distance).right.y.abs() > LEAST_ROLL;
         let has_own_rail = |track: &Track| track.rail().is_some_and(|rail| *rail != Rail::default());
         let any_track = |has: &dyn Fn(&Track) -> bool| tracks.iter().any(has);
+        let has_strips = any_track(&|track| !track.strips().is_empty());
         let any_prop = |has: &dyn Fn(&Prop) -> bool| is_mesh && stage.props.iter().any(has);
         let part = |name, is_present, is_kept| Part { name, is_present, is_kept };
         let of_tracks = [
@@ -71,6 +72,8 @@ impl Format {
             part("widths", any_track(&|track| track.kind() == Kind::Road), is_mesh || self == Self::Table),
             part("the kind of track, which --kind gives back", any_track(&|track| track.kind() != read_as), is_mesh),
             part("pipes", anywhere(tracks, |track, distance| track.section(distance).curl != 0.0), is_mesh),
+            part("kerbs, verges and run-off", has_strips, is_mesh),
+            part("the grip of kerbs, verges and run-off", has_strips && is_mesh, false),
             part("open edges", has_barrier(tracks, |height| height == 0.0), is_mesh),
             part("the heights of barriers", has_barrier(tracks, is_unusual), is_mesh),
             part("the heartline", any_track(&|track| track.heartline().height != 0.0), is_mesh),

@@ -24,6 +24,7 @@ mod restaging;
 mod rig;
 mod rivals;
 mod springs;
+mod strips;
 mod tyres;
 mod waves;
 mod wheels;

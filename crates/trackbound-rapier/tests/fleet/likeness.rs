@@ -1,10 +1,11 @@
 //! A vehicle does in a fleet what it does in Rapier. Each test also checks that the lanes did the work.
 
 use trackbound::fleet::{Control, Fleet};
+use trackbound::layout::{Layout, Piece};
 use trackbound::race::{Driver, Entrant};
 use trackbound::scene::Stage;
 use trackbound::sim::{RacerId, Simulation};
-use trackbound::track::{Network, Section, Track, Zone};
+use trackbound::track::{Network, Section, Strip, Track, Zone};
 use trackbound::vehicle::{Controls, Law, PRESETS, Settings};
 use trackbound_conformance::roads;
 use trackbound_rapier::RapierHost;
@@ -177,4 +178,19 @@ fn one_that_cannot_move_is_put_back_from_the_lanes() {
     fleet.control(&[Control::Throttle, Control::Brake], &[0.1, 1.0]).unwrap();
     fleet.run(360);
     assert!(fleet.racer(0).unwrap().tally().respawns == 1 && share_alone(&fleet) < 0.01);
+}
+
+/// A vehicle leaves the lanes before a wheel reaches the road's edge, and is then stepped by the code that a host uses.
+#[test]
+fn a_vehicle_crosses_a_kerb_and_brakes_on_the_run_off_as_a_hosted_one_does() {
+    let strips = [Strip::kerb(), Strip::run_off().with_width(60.0).with_grip(0.3)];
+    let track = Layout::new(&[Piece::straight(600.0)]).unwrap().builder().with_strips(strips).build().unwrap();
+    for hz in TICK_RATES {
+        let mut twins = Twins::new(&track, entrant("grip", start(50.0, 0.0, 20.0), Driver::Player), hz);
+        twins.play(1.0, [0.0; 5]).agree("on the road", 0.01, 0.05);
+        twins.play(1.0, [0.0, 0.0, 0.3, 0.0, 0.0]).play(2.0, [0.0; 5]).play(2.0, [0.0, 1.0, 0.0, 0.0, 0.0]);
+        assert!(twins.1.body(0).unwrap().position.x > 8.0, "the car is not on the run-off at {hz} Hz");
+        // The two may differ by a hundredth of the 100 m that they have gone, as a lap's time may.
+        twins.agree("on the run-off", 1.0, 1.0);
+    }
 }

@@ -19,27 +19,40 @@ const OFF_AXIS_SHARE: f64 = 1e-3;
 /// The shortest stretch that a tool lays, in metres.
 const SHORTEST_STRETCH: f64 = 2.0;
 
-/// A zone or a ride section that can be laid along a track.
+/// A zone, a strip or a ride section that can be laid along a track.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StretchTool {
     /// What a button calls the tool.
     pub name: &'static str,
     /// The kind of track that the tool is for.
     pub kind: Kind,
+    /// The track's key for the list that the stretch goes in.
+    list: &'static str,
     /// The keys of the stretch, besides where it is.
     keys: &'static str,
 }
 
 /// The tools that an editor offers for laying a stretch.
-pub const STRETCH_TOOLS: [StretchTool; 8] = [
-    StretchTool { name: "Boost", kind: Kind::Road, keys: "boost = 15" },
-    StretchTool { name: "Ice", kind: Kind::Road, keys: "grip = 0.2" },
-    StretchTool { name: "Magnet", kind: Kind::Road, keys: "magnet = true" },
-    StretchTool { name: "Gap", kind: Kind::Road, keys: "gap = true" },
-    StretchTool { name: "Station", kind: Kind::Coaster, keys: "kind = \"station\", dwell = 10" },
-    StretchTool { name: "Lift", kind: Kind::Coaster, keys: "kind = \"lift\", speed = 4" },
-    StretchTool { name: "Launch", kind: Kind::Coaster, keys: "kind = \"launch\", speed = 25" },
-    StretchTool { name: "Brake", kind: Kind::Coaster, keys: "kind = \"trim\", speed = 8" },
+pub const STRETCH_TOOLS: [StretchTool; 14] = [
+    StretchTool { name: "Boost", kind: Kind::Road, list: "zones", keys: "boost = 15" },
+    StretchTool { name: "Ice", kind: Kind::Road, list: "zones", keys: "grip = 0.2" },
+    StretchTool { name: "Magnet", kind: Kind::Road, list: "zones", keys: "magnet = true" },
+    StretchTool { name: "Gap", kind: Kind::Road, list: "zones", keys: "gap = true" },
+    StretchTool { name: "Left kerb", kind: Kind::Road, list: "strips", keys: "kind = \"kerb\", side = \"left\"" },
+    StretchTool { name: "Right kerb", kind: Kind::Road, list: "strips", keys: "kind = \"kerb\", side = \"right\"" },
+    StretchTool { name: "Left verge", kind: Kind::Road, list: "strips", keys: "kind = \"verge\", side = \"left\"" },
+    StretchTool { name: "Right verge", kind: Kind::Road, list: "strips", keys: "kind = \"verge\", side = \"right\"" },
+    StretchTool { name: "Left run-off", kind: Kind::Road, list: "strips", keys: "kind = \"run_off\", side = \"left\"" },
+    StretchTool {
+        name: "Right run-off",
+        kind: Kind::Road,
+        list: "strips",
+        keys: "kind = \"run_off\", side = \"right\"",
+    },
+    StretchTool { name: "Station", kind: Kind::Coaster, list: "ride", keys: "kind = \"station\", dwell = 10" },
+    StretchTool { name: "Lift", kind: Kind::Coaster, list: "ride", keys: "kind = \"lift\", speed = 4" },
+    StretchTool { name: "Launch", kind: Kind::Coaster, list: "ride", keys: "kind = \"launch\", speed = 25" },
+    StretchTool { name: "Brake", kind: Kind::Coaster, list: "ride", keys: "kind = \"trim\", speed = 8" },
 ];
 
 /// A piece that can be added to a layout, with numbers to start from.
@@ -149,7 +162,7 @@ impl<H: Rewind + Default> Session<H> {
         Ok(index)
     }
 
-    /// Lays a `tool`'s zone or ride section on a `track`, `from` one distance `to` another. Under 2 m, it lays nothing.
+    /// Lays a `tool`'s zone, strip or ride section on a `track`, `from` one distance `to` another. Under 2 m, it lays nothing.
     ///
     /// # Errors
     /// If the track is not in the text, or cannot have such a stretch there.
@@ -158,9 +171,8 @@ impl<H: Rewind + Default> Session<H> {
         if baked.ahead(from, to) < SHORTEST_STRETCH {
             return Ok(());
         }
-        let list = if tool.kind == Kind::Road { "zones" } else { "ride" };
         let stretch = format!("{{ {}, from = {}, to = {} }}", tool.keys, from.floor(), to.floor()).parse()?;
-        self.edit(|text| text.insert(&format!("track.{}.{list}", track.0), usize::MAX, stretch))
+        self.edit(|text| text.insert(&format!("track.{}.{}", track.0, tool.list), usize::MAX, stretch))
     }
 
     /// Inserts a `piece` into a `track`'s layout, at an `index`.

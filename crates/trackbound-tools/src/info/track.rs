@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use trackbound::coaster::{Device, RideSection};
-use trackbound::track::{Drawn, Kind, Track, Zone};
+use trackbound::track::{Drawn, Kind, Strip, StripKind, StripSide, Track, Zone};
 
 use super::hills::{Hill, hills, levels};
 use crate::wording::printable;
@@ -39,6 +39,8 @@ pub struct TrackInfo<'a> {
     /// The distance of each named point or piece.
     names: BTreeMap<&'a str, f64>,
     zones: Vec<ZoneInfo<'a>>,
+    /// The road's kerbs, verges and run-off.
+    strips: Vec<StripInfo<'a>>,
     heartline: f64,
     drawn: Drawn,
     ride: Vec<SectionInfo>,
@@ -63,6 +65,18 @@ struct ZoneInfo<'a> {
     tag: Option<&'a str>,
 }
 
+#[derive(Serialize)]
+struct StripInfo<'a> {
+    kind: StripKind,
+    side: StripSide,
+    from: f64,
+    to: f64,
+    width: f64,
+    height: f64,
+    grip: f32,
+    tag: &'a str,
+}
+
 /// The least and the greatest value that a `measure` has along a `track`.
 fn range(track: &Track, measure: impl Fn(f64) -> f64) -> (f64, f64) {
     let steps = (track.length() / SAMPLE_SPACING).ceil().min(MOST_SAMPLES);
@@ -81,6 +95,11 @@ impl<'a> TrackInfo<'a> {
             let range = track.zone_range(index)?;
             Some(ZoneInfo { from: range.start, to: range.end, tag: zone.tag.as_deref() })
         };
+        let strip = |(index, strip): (usize, &'a Strip)| {
+            let range = track.strip_range(index)?;
+            let &Strip { kind, side, width, height, grip, .. } = strip;
+            Some(StripInfo { kind, side, from: range.start, to: range.end, width, height, grip, tag: &strip.tag })
+        };
         let (min_width, max_width) = range(track, |distance| track.section(distance).width());
         let (lowest, highest) = range(track, |distance| track.frame(distance).position.y);
         let (_, most_curvature) = range(track, |distance| track.curvature(distance).length());
@@ -90,6 +109,7 @@ impl<'a> TrackInfo<'a> {
             kind: track.kind(),
             names: track.names().collect(),
             zones: track.zones().iter().enumerate().filter_map(zone).collect(),
+            strips: track.strips().iter().enumerate().filter_map(strip).collect(),
             length: track.length(),
             closed: track.is_closed(),
             ends_apart: track.position(0.0).distance(track.position(track.length())),
@@ -118,6 +138,7 @@ impl<'a> TrackInfo<'a> {
         names.sort_by(|(_, a), (_, b)| a.total_cmp(b));
         text += &list("names", names.iter().map(|(name, at)| format!("{} at {at:.0} m", printable(name))));
         text += &list("zones", self.zones.iter().map(|zone| self.describe_zone(zone)));
+        text += &list("strips", self.strips.iter().map(|strip| self.describe_strip(strip)));
         text += &list("ride", self.ride.iter().map(|section| self.describe_section(section)));
         if self.ride.is_empty() {
             let hill = |hill: &Hill| format!("{:.0} m up from {}", hill.height, self.span(hill.from, hill.to));
@@ -167,6 +188,17 @@ impl<'a> TrackInfo<'a> {
             Some(tag) => format!("{} {span}", printable(tag)),
             None => span,
         }
+    }
+
+    fn describe_strip(&self, strip: &StripInfo) -> String {
+        let side = match strip.side {
+            StripSide::Left => "the left",
+            StripSide::Right => "the right",
+            StripSide::Inside => "the inside",
+            StripSide::Outside => "the outside",
+            _ => "both sides",
+        };
+        format!("{} {} m wide on {side} from {}", printable(strip.tag), strip.width, self.span(strip.from, strip.to))
     }
 
     fn describe_section(&self, section: &SectionInfo) -> String {

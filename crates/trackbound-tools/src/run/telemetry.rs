@@ -81,7 +81,7 @@ impl<W: Write> Telemetry<W> {
     /// # Errors
     /// If the writer fails.
     pub fn write_fleet(&mut self, fleet: &Fleet) -> Result<(), Error> {
-        let tag = |surface: Surface| surface.zone(fleet.tracks())?.tag.as_deref();
+        let tag = |surface: Surface| surface.track_tag(fleet.tracks());
         for (index, racer) in (0..fleet.len()).filter_map(|index| fleet.racer(index)).enumerate() {
             self.write_racer(fleet.time(), index, &racer, fleet.tracks(), tag)?;
         }

@@ -196,7 +196,7 @@ fn every_tool_lays_its_stretch_and_every_new_piece_builds() {
         let track = &session.stage().tracks.tracks()[0];
         let laid = match session.stage().sections.first() {
             Some((_, section)) => section.locate(track).unwrap(),
-            None => track.zone_range(0).map(|range| (range.start, range.end)).unwrap(),
+            None => track.zone_range(0).or(track.strip_range(0)).map(|range| (range.start, range.end)).unwrap(),
         };
         assert_eq!(laid, (60.0, 90.0), "{}", tool.name);
     }

@@ -64,6 +64,14 @@ pub(super) fn sides(track: &Track, distance: f64) -> [f64; 2] {
     Side::BOTH.map(|side| side.sign() * reach(side))
 }
 
+/// The [`sides`] of a track with its kerbs, verges and run-off.
+pub(super) fn outer_sides(track: &Track, distance: f64) -> [f64; 2] {
+    if track.strips().is_empty() {
+        return sides(track, distance);
+    }
+    Side::BOTH.map(|side| side.sign() * track.outer_width(track.wrap(distance), side).0)
+}
+
 /// The height of a track's surface, or of its rails, above its line, in metres.
 pub(super) fn floor(track: &Track) -> f64 {
     track.heartline().over_line() - track.heartline().height

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::clearance::{Clearance, floor, sides};
+use super::clearance::{Clearance, floor, outer_sides};
 use super::cure::rounded_up;
 use super::{Fault, FaultKind, MOST_STATIONS, all_tracks, stations};
 use crate::math::{Aabb, Bvh};
@@ -56,8 +56,9 @@ struct Clash {
 pub(super) fn faults(tracks: &Network, clearance: Clearance) -> Vec<Fault> {
     let headroom = tracks.tracks().iter().map(|track| clearance.headroom(track)).fold(0.0, f64::max);
     let cut = |(id, track): (TrackId, &Track)| {
-        let widest =
-            stations(track, 8.0).map(|at| sides(track, at)).fold(0.0, |most, [left, right]| right.max(-left).max(most));
+        let widest = stations(track, 8.0)
+            .map(|at| outer_sides(track, at))
+            .fold(0.0, |most, [left, right]| right.max(-left).max(most));
         let step = (CUT_SPACING * clearance.scale(track))
             .max(2.0 * widest / CUTS_PER_WIDTH)
             .max(track.length() / MOST_STATIONS);
@@ -122,7 +123,7 @@ fn is_within(tracks: &Network, a: (TrackId, f64), b: (TrackId, f64), metres: f64
 
 /// Points on a cut, but for those in a gap.
 fn across(track: &Track, distance: f64) -> impl Iterator<Item = DVec3> {
-    let [left, right] = sides(track, distance);
+    let [left, right] = outer_sides(track, distance);
     let margin = EDGE_MARGIN.min(0.25 * (right - left));
     let offset = move |index: u32| {
         left + margin + (right - left - 2.0 * margin) * f64::from(index) / f64::from(POINTS_PER_CUT - 1)
@@ -135,7 +136,7 @@ fn across(track: &Track, distance: f64) -> impl Iterator<Item = DVec3> {
 fn height_over(lower: &Track, point: DVec3, near: f64) -> Option<(f64, f64)> {
     let found = lower.project_near(point, near);
     let Place { distance, offset, height } = found.place;
-    let [left, right] = sides(lower, distance);
+    let [left, right] = outer_sides(lower, distance);
     let is_over = found.overrun == 0.0 && (left..=right).contains(&offset) && !lower.conditions(found.place).gap;
     let is_true = lower.surface(found.place).position.distance(point) < THICKNESS;
     (is_over && is_true).then(|| (distance, height - floor(lower)))

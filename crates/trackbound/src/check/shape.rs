@@ -5,7 +5,7 @@ use glam::{DVec2, dvec2};
 use super::{Fault, FaultKind, cure, stations};
 use crate::STANDARD;
 use crate::track::narrow::MAX_RADIUS_SHARE;
-use crate::track::{Dimensions, Kind, LaidPiece, Place, Side, Track, TrackId, Warning};
+use crate::track::{Dimensions, Kind, LaidPiece, Place, Track, TrackId, Warning};
 
 /// The line is looked at this often, in metres.
 const STEP: f64 = 0.5;
@@ -80,7 +80,7 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
             Some(kink(distance, format!(", which was rounded to a radius of {radius:.1} m")))
         }
         Warning::Narrowed { distance, side, from, to } => {
-            let side = if side == Side::Left { "left" } else { "right" };
+            let side = side.name();
             let message = format!(
                 "the road is wider than its bend, and would fold: \
                  its {side} side was narrowed from {from:.1} m to {to:.1} m"
@@ -91,7 +91,7 @@ pub(super) fn faults(id: TrackId, track: &Track, known_speed: impl Fn(f64) -> Op
             );
             Some(Fault::new(FaultKind::Fold, (id, distance), message, cure))
         }
-        Warning::Reversed { .. } => None,
+        Warning::Reversed { .. } | Warning::StripsNarrowed { .. } => None,
     };
     // Pieces always meet in line, and a short bend among them is no corner.
     let corners = if track.pieces().is_empty() { corners(track) } else { Vec::new() };

@@ -14,7 +14,7 @@ pub(super) fn faults(id: TrackId, track: &Track) -> Vec<Fault> {
         let widest = |side: Side| {
             let distances =
                 (0..=STEPS).map(|step| range.start + (range.end - range.start) * f64::from(step) / f64::from(STEPS));
-            distances.map(|distance| track.side_width(track.wrap(distance), side).0).fold(0.0, f64::max)
+            distances.map(|distance| track.outer_width(track.wrap(distance), side).0).fold(0.0, f64::max)
         };
         let left = -widest(Side::Left);
         let right = widest(Side::Right);
@@ -30,7 +30,7 @@ pub(super) fn faults(id: TrackId, track: &Track) -> Vec<Fault> {
             index + 1,
             left + 0.0
         );
-        let cure = "widen the road to take it in, or move its `offsets` between the edges; beside a road, use a prop";
+        let cure = "widen the road to take it in, or move its `offsets` between the edges; beside a road, use a strip or a prop";
         Some(Fault::new(FaultKind::Zone, (id, range.start), message, cure))
     };
     track.zones().iter().enumerate().filter_map(fault).collect()

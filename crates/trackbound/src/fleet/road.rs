@@ -120,7 +120,7 @@ impl Road {
         }
         for (index, zone) in track.zones().iter().enumerate() {
             let Some(std::ops::Range { start, end }) = track.zone_range(index) else { continue };
-            let is_whole = zone.offsets == (f64::NEG_INFINITY..=f64::INFINITY);
+            let is_whole = zone.is_full_width();
             if zone.gap {
                 mark(&mut is_barred, (start, end));
             } else if zone.grip.is_some() || zone.boost.is_some() || zone.magnet.is_some() {

@@ -108,6 +108,9 @@ impl Baker<'_> {
             .with_heartline(Heartline::new(entry.heartline.unwrap_or(0.0), drawn))
             .with_placement(self.position, self.rotation)
             .with_zones(self.zones.iter().cloned());
+        for (index, strip) in entry.strips.iter().enumerate() {
+            builder = builder.with_strips([strip.build().map_err(|error| error.within_item("strips", index))?]);
+        }
         if let Some(roll) = entry.roll {
             builder = builder.with_roll(roll);
         }

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DQuat, DVec3, dvec3};
 
 use super::section::{Barriers, SectionKeys, Shape};
-use super::{DesignEntry, EdgeEntry, Line, Link, PieceEntry, Point, RailEntry, ZoneEntry};
+use super::{DesignEntry, EdgeEntry, Line, Link, PieceEntry, Point, RailEntry, StripEntry, ZoneEntry};
 use crate::Error;
 use crate::coaster::RideSection;
 use crate::error::Allowed;
@@ -87,6 +87,8 @@ pub struct TrackEntry {
     pub section: Option<Shape>,
     /// What stands on the edges, wherever a point or a piece does not say. Barriers by default.
     pub barriers: Option<Barriers>,
+    /// The kerbs, verges and run-off that lie between the road's edges and its barriers.
+    pub strips: Vec<StripEntry>,
 
     /// What the bank is measured from. The points' `up` by default, if any has one, and otherwise the horizon.
     pub roll: Option<Roll>,

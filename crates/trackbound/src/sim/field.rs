@@ -82,7 +82,7 @@ impl Field {
             };
             let has_road = |side: f64| {
                 let edge = Place { offset: place.offset + 0.5 * side * RESPAWN_WIDTH, ..*place };
-                track.is_between_edges(edge) && !track.conditions(edge).gap
+                track.is_on_road_proper(edge) && !track.conditions(edge).gap
             };
             has_road(-1.0) && has_road(1.0) && !self.rivals.iter().any(is_there)
         };

@@ -24,7 +24,7 @@ impl<H> Simulation<H> {
     /// The tag of the zone or the prop that a wheel stands on.
     pub fn tag(&self, surface: Surface) -> Option<&str> {
         match surface {
-            Surface::Track { .. } => surface.zone(&self.state.terrain.tracks)?.tag.as_deref(),
+            Surface::Track { .. } => surface.track_tag(&self.state.terrain.tracks),
             Surface::Host { tag } => {
                 self.state.props.get(usize::try_from(tag.checked_sub(FIRST_PROP)?).ok()?)?.1.tag.as_deref()
             }

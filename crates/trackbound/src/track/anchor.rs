@@ -1,5 +1,7 @@
 //! A distance along a track, by number or by name.
 
+use std::ops::Range;
+
 use super::{MAX_LENGTH, Track};
 use crate::Error;
 use crate::error::Allowed;
@@ -71,6 +73,21 @@ impl Track {
         } else {
             Allowed(0.0..=self.length(), "m").admit(distance).map(|()| distance)
         }
+    }
+
+    /// The distances `from` one anchor `to` another, for a zone or a strip, as `what` says. On a circuit, the end may be
+    /// past the track's length.
+    pub(super) fn stretch_between(&self, what: &str, from: &Anchor, to: &Anchor) -> Result<Range<f64>, Error> {
+        let from = self.locate(from).map_err(|error| error.within("from"))?;
+        let to = self.locate(to).map_err(|error| error.within("to"))?;
+        if to < from && !self.is_closed() {
+            return Err(
+                Error::invalid(format!("the {what} ends at {to:.1} m, before it begins at {from:.1} m")).within("to")
+            );
+        }
+        let length = if to < from { (to - from).rem_euclid(self.length()) } else { (to - from).min(self.length()) };
+        let start = self.wrap(from);
+        Ok(start..if start == from && to >= from { to.min(start + self.length()) } else { start + length })
     }
 
     /// The distance of a name with an optional offset. A name may itself hold a `+` or a `-`, so the whole text is

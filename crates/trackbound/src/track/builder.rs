@@ -12,7 +12,7 @@ use super::line::Line;
 use super::narrow::narrow;
 use super::section::Profile;
 use super::table::Table;
-use super::{AutoBank, Heartline, Kind, LaidPiece, Rail, Roll, Section, Track, Warning, Zone, corner};
+use super::{AutoBank, Heartline, Kind, LaidPiece, Rail, Roll, Section, Strip, Track, Warning, Zone, corner};
 use crate::Error;
 use crate::curve::Curve;
 use crate::error::Allowed;
@@ -93,6 +93,7 @@ pub struct TrackBuilder<'a> {
     auto_bank: Option<AutoBank>,
     corner_radius: Option<f64>,
     zones: Vec<Zone>,
+    strips: Vec<Strip>,
     placement: Placement,
 }
 
@@ -135,6 +136,7 @@ impl Track {
             auto_bank: None,
             corner_radius: None,
             zones: Vec::new(),
+            strips: Vec::new(),
             placement: Placement::IDENTITY,
         }
     }
@@ -182,6 +184,12 @@ impl TrackBuilder<'_> {
     /// Adds zones. Where they overlap, the later one wins.
     pub fn with_zones(mut self, zones: impl IntoIterator<Item = Zone>) -> Self {
         self.zones.extend(zones);
+        self
+    }
+
+    /// Adds kerbs, verges and run-off beside a road.
+    pub fn with_strips(mut self, strips: impl IntoIterator<Item = Strip>) -> Self {
+        self.strips.extend(strips);
         self
     }
 
@@ -242,12 +250,26 @@ impl TrackBuilder<'_> {
             table.build_simd_rows();
         }
         let names = names(&marks)?;
-        let (index, zoning) = Default::default();
+        let (index, zoning, roadside) = Default::default();
         let kind = self.kind();
-        let Self { name, magnet, heartline, rail, zones, .. } = self;
+        let Self { name, magnet, heartline, rail, zones, strips, .. } = self;
         let rail = rail.or_else(|| (kind == Kind::Rail).then(Rail::default)).map(Box::new);
-        let mut track =
-            Track { name, kind, table, profile, index, zoning, names, pieces, magnet, heartline, rail, warnings };
+        let mut track = Track {
+            name,
+            kind,
+            table,
+            profile,
+            index,
+            zoning,
+            roadside,
+            names,
+            pieces,
+            magnet,
+            heartline,
+            rail,
+            warnings,
+        };
+        track.lay_strips(strips)?;
         let authored = zones.len();
         track.set_zones(zones, authored)?;
         track.warnings.extend(track.reversed_zones());

@@ -8,17 +8,17 @@ use super::{Place, Section, Side, Track, TrackId};
 use crate::math::Aabb;
 
 /// A cast has arrived when it is this close, in metres.
-const CONTACT_DISTANCE: f64 = 1e-6;
+pub(super) const CONTACT_DISTANCE: f64 = 1e-6;
 /// A point is square to a face if it is this close to its normal, in metres.
-const ON_NORMAL: f64 = 5e-4;
+pub(super) const ON_NORMAL: f64 = 5e-4;
 /// A cast gives up on one part of a stretch after this many steps.
-const MAX_STEPS: usize = 200;
+pub(super) const MAX_STEPS: usize = 200;
 
 /// Which part of a track was met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Part {
-    /// The surface, from either side, or its edge.
+    /// The surface of the road or of a strip beside it, from either side, or its edge.
     Surface,
     /// A barrier, from either side, or its top.
     Barrier(Side),
@@ -52,19 +52,48 @@ pub(super) struct Cast {
     pub radius: f64,
 }
 
+/// What one step of a cast has found.
+pub(super) enum Progress {
+    /// The sphere touches a surface that has this unit normal.
+    Touching(DVec3),
+    /// The sphere can go this many metres further and touch nothing.
+    Clear(f64),
+}
+
 impl Cast {
+    /// One step of conservative advancement, for a sphere whose centre is `away` from the nearest point of a `face`.
+    ///
+    /// A ball that is more curved than the surface's `bend`, and rests on that point, is empty. So the sphere can safely
+    /// go as far as that ball's rim. Near a hit, that is Newton's method.
+    #[inline]
+    pub fn advance(&self, away: DVec3, face: DVec3, bend: f64) -> Progress {
+        let apart = away.length();
+        let gap = apart - self.radius;
+        if gap < CONTACT_DISTANCE {
+            let normal =
+                if apart > CONTACT_DISTANCE { away / apart } else { face * -face.dot(self.direction).signum() };
+            return Progress::Touching(normal);
+        }
+        let closing = -self.direction.dot(away) / apart;
+        let ball = 1.0 / bend;
+        let inwards = closing * (ball - apart);
+        let room = gap * (2.0 * ball - apart - self.radius);
+        let to_rim = room / (inwards + (inwards * inwards + room).sqrt());
+        Progress::Clear(if apart < ball { to_rim.max(gap) } else { gap })
+    }
+
     /// How far along the path the sphere enters and leaves a box, in metres.
     pub fn span(&self, bounds: &Aabb) -> (f64, f64) {
         bounds.padded(self.radius + CONTACT_DISTANCE).span(self.origin, self.direction)
     }
 }
 
-/// A strip of offsets, in parts that each curl so little that a cast sees only one side of them.
-fn sectors(section: Section, strip: (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
+/// A range of offsets, in parts that each curl so little that a cast sees only one side of them.
+fn sectors(section: Section, offsets: (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
     /// The most that one sector curls by, in radians.
     const MAX_CURL: f64 = 1.0;
 
-    let (low, high) = strip;
+    let (low, high) = offsets;
     let count = (section.curl.abs() / MAX_CURL).ceil().max(1.0) as u8;
     let border = move |index: u8| match index {
         0 => low,
@@ -81,33 +110,32 @@ impl Track {
             let stretch = &self.index.stretches[index];
             let (enter, leave) = cast.span(&stretch.bounds);
             let middle = 0.5 * (stretch.from + stretch.to);
-            let sectors = |strip| sectors(self.section(middle), strip).map(|sector| (Part::Surface, sector));
-            let strips = self.zoning.solid(middle).into_iter().flat_map(sectors);
+            let sectors = |offsets| sectors(self.outer_section(middle), offsets).map(|sector| (Part::Surface, sector));
+            let ranges = self.zoning.solid(middle).into_iter().flat_map(sectors);
             let stands = |side: &Side| self.barrier(middle, *side) > 0.0;
             let wall = |side: Side| (Part::Barrier(side), (side.sign() * f64::MAX, side.sign() * f64::MAX));
             let walls = Side::BOTH.into_iter().filter(stands).map(wall);
             let mut first = None;
-            for (part, strip) in strips.chain(walls) {
-                if let Some(impact) = self.advance_to_hit(id, cast, stretch, part, strip, enter..reach.min(leave)) {
+            for (part, offsets) in ranges.chain(walls) {
+                if let Some(impact) = self.advance_to_hit(id, cast, stretch, part, offsets, enter..reach.min(leave)) {
                     reach = impact.travel;
                     first = Some((reach, impact));
                 }
             }
-            first
+            let on_kerb = self.cast_at_kerbs(id, cast, stretch, enter..reach.min(leave));
+            on_kerb.map(|impact| (impact.travel, impact)).or(first)
         };
         self.index.tree.best(reach, |bounds| cast.span(bounds).0, try_stretch)
     }
 
-    /// The hit on one `part` of a stretch, within a `range` of travel, by conservative advancement. A ball that is more
-    /// curved than the stretch, and rests on its nearest point, is empty, so the sphere can safely go as far as that
-    /// ball's rim. Near a hit, that is Newton's method.
+    /// The hit on one `part` of a stretch, within a `range` of travel. Kerbs are left out.
     fn advance_to_hit(
         &self,
         track: TrackId,
         cast: &Cast,
         stretch: &Stretch,
         part: Part,
-        strip: (f64, f64),
+        offsets: (f64, f64),
         range: std::ops::Range<f64>,
     ) -> Option<TrackHit> {
         let mut travel = range.start;
@@ -122,9 +150,13 @@ impl Track {
             // The nearest point of a wall is over the nearest point of its foot, seen from the same height.
             let mut frame = None;
             for _ in 0..if part == Part::Surface { 1 } else { 3 } {
-                let Nearest { distance, offset, .. } =
-                    self.nearest_within(centre - up * place.height, place.distance, stretch.from..=stretch.to, strip)?;
-                let foot = *frame.insert(self.surface(Place::new(distance, offset, 0.0)));
+                let Nearest { distance, offset, .. } = self.nearest_within(
+                    centre - up * place.height,
+                    place.distance,
+                    stretch.from..=stretch.to,
+                    offsets,
+                )?;
+                let foot = *frame.insert(self.base_surface(Place::new(distance, offset, 0.0)));
                 let inside = distance.clamp(stretch.at(1e-9), stretch.at(1.0 - 1e-9));
                 let top = if let Part::Barrier(side) = part { self.barrier(inside, side) } else { 0.0 };
                 if up == DVec3::ZERO
@@ -141,26 +173,13 @@ impl Track {
             // Very near a face, the table's own error would swamp the direction to it.
             let is_square = (centre - point).reject_from_normalized(face).length() < ON_NORMAL;
             let away = if is_square { (centre - point).project_onto_normalized(face) } else { centre - point };
-            let apart = away.length();
-            let gap = away.length() - cast.radius;
-            if gap < CONTACT_DISTANCE {
-                let normal =
-                    if apart > CONTACT_DISTANCE { away / apart } else { face * -face.dot(cast.direction).signum() };
-                return Some(TrackHit {
-                    track,
-                    part,
-                    travel: travel.min(range.end),
-                    point: centre - away,
-                    place,
-                    normal,
-                });
+            match cast.advance(away, face, stretch.bend) {
+                Progress::Clear(step) => travel += step,
+                Progress::Touching(normal) => {
+                    let travel = travel.min(range.end);
+                    return Some(TrackHit { track, part, travel, point: centre - away, place, normal });
+                }
             }
-            let closing = -cast.direction.dot(away) / apart;
-            let ball = 1.0 / stretch.bend;
-            let inwards = closing * (ball - apart);
-            let room = gap * (2.0 * ball - apart - cast.radius);
-            let to_rim = room / (inwards + (inwards * inwards + room).sqrt());
-            travel += if apart < ball { to_rim.max(gap) } else { gap };
         }
         None
     }
@@ -169,7 +188,7 @@ impl Track {
     fn wall_normal(&self, place: Place, frame: &super::Frame) -> DVec3 {
         let side = Side::of(place.offset);
         let along = self.slice(place.distance).patch(place.offset).along
-            + frame.right * (side.sign() * self.side_width(self.wrap(place.distance), side).1);
+            + frame.right * (side.sign() * self.outer_width(self.wrap(place.distance), side).1);
         along.cross(frame.up).normalize_or(frame.right)
     }
 }

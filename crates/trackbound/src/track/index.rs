@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use super::zoning::Strips;
+use super::strip::Bulk;
+use super::zoning::OffsetRanges;
 use super::{Projection, Side, Track};
 use crate::math::{Aabb, Tree};
 
@@ -14,7 +15,7 @@ const MAX_TURN: f64 = 0.25;
 /// Every stretch is taken to bend by this much more than was measured, per metre: its width may change.
 const CURVATURE_MARGIN: f64 = 0.02;
 
-/// The strip that holds every offset.
+/// The range that holds every offset.
 pub(super) const ALL_OFFSETS: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 
 /// The track in short stretches, in a tree of boxes.
@@ -24,7 +25,7 @@ pub(super) struct Index {
     pub tree: Tree,
 }
 
-/// A range of distance in which no gap or barrier begins or ends.
+/// A range of distance in which no gap, barrier or strip begins or ends.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stretch {
     pub from: f64,
@@ -49,7 +50,7 @@ impl Stretch {
 
 impl Index {
     pub fn new(track: &Track) -> Self {
-        let mut breaks = track.zoning.breaks(track.length());
+        let mut breaks = track.breaks();
         breaks.reverse();
         let mut stretches = Vec::with_capacity((track.length() / MAX_LENGTH) as usize);
         let mut open = Stretch::starting(0.0);
@@ -63,15 +64,21 @@ impl Index {
                 let right = segment.right.starting_at(from - start);
                 let length = to - from;
                 let profile = &track.profile;
-                let sides = profile.sides.each_ref().map(|side| side.peak(from, to));
+                let road = profile.sides.each_ref().map(|side| side.peak(from, to));
+                let strips = Side::BOTH
+                    .map(|side| track.roadside.as_ref().map_or(Bulk::default(), |strips| strips.bulk(side, from, to)));
+                let sides = [road[0] + strips[0].width, road[1] + strips[1].width];
                 let barrier = Side::BOTH
                     .map(|side| profile.barriers[side as usize].peak(from, to).max(track.barrier(from, side)));
                 // A curled side rises by at most half its width times its angle, and never by more than its diameter.
                 let widest = sides[0].max(sides[1]);
-                let curl = profile.curl.peak(from, to);
+                let road_curl = profile.curl.peak(from, to);
+                let across_bend = road_curl / (road[0] + road[1]).max(1e-6);
+                let curl = road_curl + 2.0 * across_bend * strips[0].width.max(strips[1].width);
                 let lift = barrier[0].max(barrier[1]);
                 let padding = if curl == 0.0 { 0.0 } else { widest * (0.5 * curl).min(1.0) + lift };
-                let across_bend = curl / (sides[0] + sides[1]).max(1e-6);
+                let padding = padding + strips[0].height.max(strips[1].height);
+                let taper_bend = strips[0].bend.max(strips[1].bend);
                 // A cubic lies within the hull of its Bézier points.
                 for (x, handle) in [(0.0, length / 3.0), (length, -length / 3.0)] {
                     let [at, forward, turning] = centre.derivatives(x);
@@ -87,7 +94,7 @@ impl Index {
                         let speed_squared = along.length_squared().clamp(0.01, 1.0);
                         let bend = (turning + bending * offset).length() / speed_squared
                             + twisting.length() / speed_squared.sqrt();
-                        open.bend = open.bend.max(bend + across_bend + CURVATURE_MARGIN);
+                        open.bend = open.bend.max(bend + across_bend + CURVATURE_MARGIN + taper_bend);
                     }
                 }
                 turn += length * (centre.bend(0.5 * length).length() + right.slope(0.5 * length).length());
@@ -116,10 +123,11 @@ impl Track {
     pub(super) fn project_within(&self, point: DVec3, limit: f64, skips_gaps: bool) -> Option<(f64, Projection)> {
         let try_stretch = |index: usize, _| {
             let stretch = &self.index.stretches[index];
-            let strips = if skips_gaps { self.zoning.solid(stretch.at(0.5)) } else { Strips::from_iter([ALL_OFFSETS]) };
-            let nearest = |strip| self.nearest_within(point, stretch.at(0.5), stretch.from..=stretch.to, strip);
+            let ranges =
+                if skips_gaps { self.zoning.solid(stretch.at(0.5)) } else { OffsetRanges::from_iter([ALL_OFFSETS]) };
+            let nearest = |offsets| self.nearest_within(point, stretch.at(0.5), stretch.from..=stretch.to, offsets);
             let found =
-                strips.into_iter().filter_map(nearest).min_by(|a, b| a.gap_squared.total_cmp(&b.gap_squared))?;
+                ranges.into_iter().filter_map(nearest).min_by(|a, b| a.gap_squared.total_cmp(&b.gap_squared))?;
             Some((found.gap_squared, (found.distance, found.offset)))
         };
         let (gap_squared, (distance, offset)) =

@@ -34,9 +34,9 @@ pub(super) struct Overlap {
 }
 
 /// Two surfaces are one ground if they are within this height of each other, in metres.
-const SAME_GROUND: f64 = 1.0;
+pub(super) const SAME_GROUND: f64 = 1.0;
 /// A barrier stands in the other road's way if its foot is this far inside that road's edges, in metres.
-const IN_THE_WAY: f64 = 0.05;
+pub(super) const IN_THE_WAY: f64 = 0.05;
 /// Overlaps are looked for at this spacing, in metres.
 const SPACING: f64 = 0.5;
 /// Overlaps are looked for no further than this from a junction, in metres.
@@ -65,14 +65,14 @@ struct Shared {
 
 /// How the slice of `track` at `distance` lies on the `other` track around `near`, or `None` if they share no ground.
 fn shared(track: &Track, distance: f64, other: &Track, near: f64) -> Option<Shared> {
-    let section = track.section(distance);
+    let section = track.outer_section(distance);
     let feet = [-section.left, section.right]
-        .map(|offset| other.project_surface(track.surface(Place::new(distance, offset, 0.0)).position, near));
+        .map(|offset| other.project_surface(track.base_surface(Place::new(distance, offset, 0.0)).position, near));
     let near = near + feet.iter().map(|foot| 0.5 * other.ahead(near, foot.place.distance)).sum::<f64>();
     let is_level = |foot: &SurfaceProjection| foot.overrun.abs() <= SPACING && foot.place.height.abs() < SAME_GROUND;
     // This gives how far a barrier's foot is inside the other road's edge on one side.
     let inside = |foot: &SurfaceProjection, side: Side| {
-        other.side_width(foot.place.distance, side).0 - side.sign() * foot.place.offset
+        other.outer_width(foot.place.distance, side).0 - side.sign() * foot.place.offset
     };
     let is_clear = |side: Side| feet.iter().all(|foot| inside(foot, side) <= 0.0);
     let is_in_the_way =

@@ -39,6 +39,7 @@ mod rail;
 mod roll;
 mod section;
 mod stations;
+mod strip;
 mod surface;
 mod sweep;
 mod table;
@@ -58,7 +59,7 @@ pub use cast::{Part, TrackHit};
 pub use follower::{AtEnd, Follower};
 pub use heartline::{Drawn, Heartline};
 pub use junction::Junction;
-pub use mesh::{CoasterRails, Detail, MAX_VERTICES, Mesh};
+pub use mesh::{CoasterRails, Detail, MAX_VERTICES, Mesh, StripMesh};
 pub use network::{Fate, MAX_JUNCTIONS, Network, TrackId};
 pub(crate) use piece::Dimensions;
 pub use piece::LaidPiece;
@@ -68,6 +69,7 @@ pub(crate) use quad::QuadProjection;
 pub use rail::{Edge, Rail, RiderUp};
 pub use roll::{AutoBank, Roll};
 pub use section::{Section, Side};
+pub use strip::{MAX_STRIPS, MAX_STRIPS_ABREAST, Strip, StripKind, StripSide};
 pub use surface::{Frame, Place};
 pub(crate) use sweep::{CORNER_EPSILON, Pass, Stop};
 pub use warning::Warning;
@@ -127,6 +129,8 @@ pub struct Track {
     profile: section::Profile,
     index: index::Index,
     zoning: zoning::Zoning,
+    /// The kerbs, verges and run-off, if there are any.
+    roadside: Option<Box<strip::Roadside>>,
     /// The distance of each named mark, in metres.
     names: BTreeMap<String, f64>,
     pieces: Vec<LaidPiece>,
@@ -187,7 +191,7 @@ impl Track {
         if self.is_closed() { wrap_signed(to - from, self.length()) } else { to - from }
     }
 
-    /// The shape from edge to edge at `distance` metres.
+    /// The road's shape from edge to edge at `distance` metres, without its [strips](Self::outer_section).
     pub fn section(&self, distance: f64) -> Section {
         self.profile.at(self.wrap(distance))
     }
@@ -197,9 +201,15 @@ impl Track {
         self.magnet
     }
 
-    /// Whether a place is no further out than the edges.
+    /// Whether a place is no further out than the edges, or than any [strips](Self::strips) beside them.
     #[inline]
     pub fn is_between_edges(&self, place: Place) -> bool {
+        self.is_on_road_proper(place) || (self.roadside.is_some() && self.span_at(place).is_some())
+    }
+
+    /// Whether a place is no further out than the road's own edges, and so on no kerb, verge or run-off.
+    #[inline]
+    pub fn is_on_road_proper(&self, place: Place) -> bool {
         let distance = self.wrap(place.distance);
         let side = Side::of(place.offset);
         (-self.narrowest(Side::Left)..=self.narrowest(Side::Right)).contains(&place.offset)
@@ -213,7 +223,7 @@ impl Track {
         self.profile.narrowest[side as usize]
     }
 
-    /// How far an edge is from the centre line at a distance on the track, and how much that grows per metre.
+    /// How far the road's own edge is from the centre line at a distance on the track, and how much that grows per metre.
     #[inline]
     pub(crate) fn side_width(&self, distance: f64, side: Side) -> (f64, f64) {
         self.profile.sides[side as usize].at(distance)
@@ -233,10 +243,19 @@ impl Track {
         if self.profile.is_pipe(zoned) {
             return 0.0;
         }
-        let height = self.zoning.barrier(zoned, side, || side.sign() * self.side_width(zoned, side).0);
+        let height = self.zoning.barrier(zoned, side, || side.sign() * self.outer_width(zoned, side).0);
         let height = height.unwrap_or_else(|| self.profile.barriers[side as usize].value(distance));
         // A barrier that tapers to nothing is left with a rounding error.
         if height > SAME_POINT { height } else { 0.0 }
+    }
+
+    /// The distances at which a gap, a barrier, a strip or a strip's taper begins or ends, in order.
+    fn breaks(&self) -> Vec<f64> {
+        let mut breaks = self.zoning.breaks(self.length());
+        breaks.extend(self.roadside.iter().flat_map(|roadside| roadside.breaks()));
+        breaks.sort_by(f64::total_cmp);
+        breaks.dedup();
+        breaks
     }
 
     /// Adds zones of the network's own, which only take barriers away.

@@ -11,11 +11,11 @@ use crate::curve::SAME_POINT;
 /// The inside edge may reach this share of the way to the centre of the bend.
 pub(crate) const MAX_RADIUS_SHARE: f64 = 0.9;
 /// The metres of width regained per metre of track, so that a barrier has no step to catch a car.
-const TAPER: f64 = 0.25;
+pub(super) const TAPER: f64 = 0.25;
 /// The limit on the width is tried at least this often, in metres.
-const STEP: f64 = 1.0;
+pub(super) const STEP: f64 = 1.0;
 /// The limit is stricter by this share of the radius, so that it also holds between the places where it is tried.
-const MARGIN: f64 = 0.002;
+pub(super) const MARGIN: f64 = 0.002;
 
 /// Narrows both sides where they need it, and says where that was.
 pub(super) fn narrow(table: &Table, profile: &mut Profile) -> Vec<Warning> {
@@ -95,7 +95,7 @@ fn curled_reach(section: &Section, curl: f64, across: f64, up: f64) -> f64 {
 }
 
 /// Lowers each limit to what its neighbours allow. A circuit goes round twice, to carry that across the seam.
-fn taper(limits: &mut [(f64, f64)], closed: bool) {
+pub(super) fn taper(limits: &mut [(f64, f64)], closed: bool) {
     let last = limits.len() - 1;
     for _ in 0..=usize::from(closed) {
         for (to, from) in (1..=last).map(|i| (i, i - 1)).chain((0..last).rev().map(|i| (i, i + 1))) {

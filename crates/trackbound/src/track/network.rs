@@ -98,30 +98,56 @@ impl Network {
         Ok(Self { junctions: self.junctions.clone(), overlaps: self.overlaps.clone(), ..Self::new(tracks) })
     }
 
-    /// Adds junctions, and takes away the barriers near them that stand on the other road.
+    /// Adds junctions, and takes away the barriers and the strips near them that stand on the other road.
     ///
     /// # Errors
     /// If a junction names no track, or its two places are over a metre from each other's tracks.
     pub fn with_junctions(mut self, junctions: impl IntoIterator<Item = Junction>) -> Result<Self, Error> {
-        let mut openings = vec![Vec::new(); self.tracks.len()];
+        let mut meetings = Vec::new();
         for (index, junction) in junctions.into_iter().enumerate() {
             let Junction { from, to } =
                 self.checked(junction).map_err(|error| error.within_item("junctions", index))?;
             self.junctions.push(Junction { from, to });
-            for ((id, at), (other, near)) in [(from, to), (to, from)] {
-                let track = &self.tracks[id.0];
-                let other_track = &self.tracks[other.0];
-                if track.kind() == Kind::Road && other_track.kind() == Kind::Road {
-                    let (overlap, zones) = junction::find_overlap(track, at, other, other_track, near);
-                    self.overlaps[id.0].push(overlap);
-                    openings[id.0].extend(zones);
-                }
+            if [from, to].iter().all(|(id, _)| self.tracks[id.0].kind() == Kind::Road) {
+                meetings.extend([Junction::new(from, to), Junction::new(to, from)]);
             }
+        }
+        self.keep_strips_off_roads(&meetings);
+        let mut openings = vec![Vec::new(); self.tracks.len()];
+        for meeting in &meetings {
+            let (id, _) = meeting.from;
+            let (overlap, zones) = self.find_overlap(meeting);
+            self.overlaps[id.0].push(overlap);
+            openings[id.0].extend(zones);
         }
         for (track, zones) in self.tracks.iter_mut().zip(openings).filter(|(_, zones)| !zones.is_empty()) {
             track.add_openings(zones)?;
         }
         Ok(self)
+    }
+
+    /// Where the road that a `meeting` is from shares ground with the road that it is to, and the zones that open its
+    /// barriers there.
+    fn find_overlap(&self, meeting: &Junction) -> (Overlap, Vec<Zone>) {
+        let Junction { from: (id, at), to: (other, near) } = *meeting;
+        junction::find_overlap(&self.tracks[id.0], at, other, &self.tracks[other.0], near)
+    }
+
+    /// Narrows the strips of the road that each of the `meetings` is from, where they would lie on the other road.
+    fn keep_strips_off_roads(&mut self, meetings: &[Junction]) {
+        let mut cuts = vec![Vec::new(); self.tracks.len()];
+        for meeting in meetings {
+            let (id, _) = meeting.from;
+            let track = &self.tracks[id.0];
+            if !track.strips().is_empty() {
+                let (overlap, _) = self.find_overlap(meeting);
+                cuts[id.0].extend(track.cuts_for_junction(&overlap, &self.tracks[overlap.other.0]));
+            }
+        }
+        for (track, cuts) in self.tracks.iter_mut().zip(cuts).filter(|(_, cuts)| !cuts.is_empty()) {
+            track.cut_strips(&cuts);
+            track.index = super::index::Index::new(track);
+        }
     }
 
     /// The junction with its distances brought onto their tracks, unless it is one too many or its places do not meet.

@@ -130,7 +130,7 @@ impl Track {
     #[doc(alias = "closest point")]
     pub fn project_near(&self, point: DVec3, hint: f64) -> Projection {
         let projection = self.project_inline(point, hint);
-        if projection.overrun == 0.0 && self.is_between_edges(projection.place) {
+        if projection.overrun == 0.0 && self.is_on_road_proper(projection.place) {
             let surface =
                 Frame::on(point - projection.normal * projection.place.height, projection.across, projection.normal);
             return Projection { place: projection.place, overrun: 0.0, surface };
@@ -142,10 +142,10 @@ impl Track {
     /// past its edges.
     #[inline]
     pub fn place_near(&self, point: DVec3, hint: f64) -> Place {
-        self.project_inline(point, hint).place
+        self.over_kerbs(self.project_inline(point, hint).place)
     }
 
-    /// Projects a point that is past an edge or an end, onto the nearest point within them.
+    /// Projects a point that is past an end or the road's own edge, onto the nearest point of the ground.
     #[cold]
     fn project_to_edges(&self, point: DVec3, hint: f64) -> Projection {
         let everywhere = if self.is_closed() { f64::MIN..=f64::MAX } else { 0.0..=self.length() };
@@ -154,7 +154,7 @@ impl Track {
         self.projection(point, distance, offset)
     }
 
-    /// Projects onto the surface continued past its edges and ends.
+    /// Projects onto the base surface, which has no kerbs, continued past its edges and ends.
     #[inline]
     pub(crate) fn project_surface(&self, point: DVec3, hint: f64) -> SurfaceProjection {
         self.project_inline(point, hint)
@@ -211,16 +211,16 @@ impl Track {
         }
     }
 
-    /// The nearest point that is between the edges, in a `range` of distance and in a `strip` of offsets. A strip of no
-    /// width that is past an edge is that edge. Any other strip that is past an edge gives `None`.
+    /// The nearest point that is between the edges, in a `range` of distance and in a range of `offsets`. A range of no
+    /// width that is past an edge is that edge. Any other range that is past an edge gives `None`.
     pub(super) fn nearest_within(
         &self,
         point: DVec3,
         hint: f64,
         range: RangeInclusive<f64>,
-        strip: (f64, f64),
+        offsets: (f64, f64),
     ) -> Option<Nearest> {
-        let (low, high) = strip;
+        let (low, high) = offsets;
         let (first, last) = range.into_inner();
         let mut search = Search::from(hint);
         search.distance = search.distance.clamp(first, last);
@@ -228,10 +228,10 @@ impl Track {
         for _ in 0..2 * MAX_STEPS {
             let slice = self.slice(search.distance);
             let distance = self.wrap(search.distance);
-            let free = slice.offset_of(point, strip);
+            let free = slice.offset_of(point, offsets);
             let wanted = free.max(low).min(high);
             let side = Side::of(wanted);
-            let (width, widening) = self.side_width(distance, side);
+            let (width, widening) = self.outer_width(distance, side);
             let offset = wanted.clamp(-width.max(0.0), width.max(0.0));
             let widening = if offset == wanted { 0.0 } else { widening };
             let Patch { position, along, across, along_along, along_across } = slice.patch(offset);
@@ -257,17 +257,16 @@ impl Track {
     /// The projection of `point` whose nearest surface is at this distance and offset.
     pub(super) fn projection(&self, point: DVec3, distance: f64, offset: f64) -> Projection {
         let distance = self.wrap(distance);
-        let surface = self.surface(Place::new(distance, offset, 0.0));
+        let foot = Place::new(distance, offset, 0.0);
+        let surface = self.base_surface(foot);
         let residual = point - surface.position;
         let overrun = match residual.dot(surface.forward) {
             ahead if !self.is_closed() && distance == 0.0 => ahead.min(0.0),
             ahead if !self.is_closed() && distance == self.length() => ahead.max(0.0),
             _ => 0.0,
         };
-        Projection {
-            place: Place::new(distance, offset + residual.dot(surface.right), residual.dot(surface.up)),
-            overrun,
-            surface,
-        }
+        let place = Place::new(distance, offset + residual.dot(surface.right), residual.dot(surface.up));
+        let on_kerb = self.kerb_at(foot).map(|facet| self.facet_frame(&facet, Side::of(offset), foot));
+        Projection { place: self.over_kerbs(place), overrun, surface: on_kerb.unwrap_or(surface) }
     }
 }

@@ -1,6 +1,6 @@
 //! Projects four points of one body at once.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::flat::{FlatStep, StepResult};
 use super::{Place, SurfaceProjection, Track};
@@ -25,22 +25,27 @@ impl QuadProjection {
 }
 
 impl Track {
-    /// The projections of four points that are `arms` away from a `point` whose own `projection` is known.
+    /// The projections onto the ground of four points that are `arms` away from a `point` whose own `projection` is known.
+    /// They will move by `travel` metres in the next tick.
     #[inline]
     pub(crate) fn project_quad(
         &self,
         point: DVec3,
         projection: &SurfaceProjection,
         arms: Vector<Quad>,
+        travel: Vec3,
     ) -> QuadProjection {
         let middle = projection.place.distance + projection.overrun;
         let ahead = arms.dot(Vector::splat(projection.distance_gradient.as_vec3()));
         let hints: [f64; 4] = std::array::from_fn(|lane| middle + f64::from(ahead[lane]));
         let is_plain = self.table.has_simd_rows() && hints.iter().all(|hint| (0.0..self.length()).contains(hint));
-        let (mut projections, converged) =
+        let (mut projections, mut converged) =
             if is_plain { self.project_quad_in_one_step(point, arms, hints) } else { Default::default() };
+        if self.roadside.is_some() {
+            converged = converged & QuadMask::from_fn(|lane| self.kerb_at(projections.place(lane)).is_none());
+        }
         if (!converged).any() {
-            self.finish_quad(&mut projections, !converged, point, arms, hints);
+            self.finish_quad(&mut projections, !converged, point, arms, hints, travel);
         }
         projections
     }
@@ -71,10 +76,11 @@ impl Track {
         point: DVec3,
         arms: Vector<Quad>,
         hints: [f64; 4],
+        travel: Vec3,
     ) {
         for lane in wanted.lanes() {
             let SurfaceProjection { place, overrun, normal, .. } =
-                self.project_surface(point + arms.get(lane).as_dvec3(), hints[lane]);
+                self.project_wheel(point + arms.get(lane).as_dvec3(), hints[lane], travel.as_dvec3());
             projections.distances[lane] = place.distance;
             projections.overrun[lane] = overrun as f32;
             projections.offset[lane] = place.offset as f32;
@@ -110,7 +116,8 @@ mod tests {
             let centre = track.surface(middle).position;
             let frames = places.map(|place| track.surface(place));
             let arms = Vector::from_fn(|lane| (frames[lane].position - centre).as_vec3());
-            let projections = track.project_quad(centre, &track.project_surface(centre, middle.distance), arms);
+            let projections =
+                track.project_quad(centre, &track.project_surface(centre, middle.distance), arms, Vec3::ZERO);
             for (lane, (place, frame)) in places.into_iter().zip(frames).enumerate() {
                 let found = projections.place(lane);
                 assert!(track.ahead(found.distance, place.distance).abs() < 1e-3, "{found:?} for {place:?}");

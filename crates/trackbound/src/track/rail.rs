@@ -102,7 +102,9 @@ impl Track {
         let frame = |index: u32| {
             let distance = self.wrap(from + length * f64::from(index) / f64::from(count));
             let height = if on_barrier { self.profile.barriers[side as usize].value(distance) } else { 0.0 };
-            self.surface(Place::new(distance, side.sign() * self.side_width(distance, side).0, height))
+            let (reach, _) =
+                if on_barrier { self.outer_width(distance, side) } else { self.side_width(distance, side) };
+            self.base_surface(Place::new(distance, side.sign() * reach, height))
         };
         let frames: Vec<_> = (0..count + u32::from(!closed)).map(frame).collect();
         let points: Vec<DVec3> = frames.iter().map(|frame| frame.position).collect();

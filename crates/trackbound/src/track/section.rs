@@ -26,6 +26,11 @@ impl Side {
         if offset < 0.0 { Self::Left } else { Self::Right }
     }
 
+    /// The word for this side in a message.
+    pub(crate) fn name(self) -> &'static str {
+        if self == Self::Left { "left" } else { "right" }
+    }
+
     /// The sign of the offsets on this side.
     pub fn sign(self) -> f64 {
         if self == Self::Left { -1.0 } else { 1.0 }

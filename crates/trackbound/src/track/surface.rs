@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DMat4, DQuat, DVec3};
 
-use super::Track;
+use super::{Side, Track};
 use crate::math::wrap_signed;
 
 /// A position in a track's own terms, in metres.
@@ -110,10 +110,10 @@ pub(super) struct Patch {
 
 impl Slice {
     /// The offset of the point of this slice that is nearest to `point`, edges aside. Round a curl, it is counted from
-    /// the middle of a `strip` of offsets.
+    /// the middle of a range of `offsets`.
     #[inline(always)]
-    pub fn offset_of(&self, point: DVec3, strip: (f64, f64)) -> f64 {
-        let (low, high) = strip;
+    pub fn offset_of(&self, point: DVec3, offsets: (f64, f64)) -> f64 {
+        let (low, high) = offsets;
         let from_centre = point - self.centre[0];
         // The right vector is so near unit length that this is a division by its square.
         let across = from_centre.dot(self.right[0]) * (2.0 - self.right[0].length_squared());
@@ -202,7 +202,18 @@ impl Track {
     }
 
     /// The frame at a place, with the true surface's normal for its up. The surface goes on past the edges.
+    ///
+    /// On a kerb, the height counts from the kerb's face, along the normal of the road beneath that.
+    #[inline]
     pub fn surface(&self, place: Place) -> Frame {
+        match self.kerb_at(place) {
+            Some(facet) => self.facet_frame(&facet, Side::of(place.offset), place),
+            None => self.base_surface(place),
+        }
+    }
+
+    /// The frame at a place on the smooth surface that kerbs stand on.
+    pub(crate) fn base_surface(&self, place: Place) -> Frame {
         let patch = self.slice(self.wrap(place.distance)).patch(place.offset);
         let up = patch.normal();
         Frame::on(patch.position + up * place.height, patch.across, up)

@@ -20,6 +20,18 @@ pub enum Warning {
         /// The width that the side now has, in metres.
         to: f64,
     },
+    /// The strips on the inside of a bend reached past 0.9 of its radius, and would have folded over themselves.
+    #[non_exhaustive]
+    StripsNarrowed {
+        /// Where the strips are now narrowest, in metres along the track.
+        distance: f64,
+        /// The side whose strips were narrowed.
+        side: Side,
+        /// The width that the strips there asked for together, in metres.
+        from: f64,
+        /// The width that they now have, in metres.
+        to: f64,
+    },
     /// The line had a corner, at which a road would fold on one side and tear on the other.
     #[non_exhaustive]
     Rounded {
@@ -51,8 +63,14 @@ impl fmt::Display for Warning {
                 "the zone from {from:.0} m to {to:.0} m goes nearly all the way round: \
                  if that was not meant, swap its ends"
             ),
+            Self::StripsNarrowed { distance, side, from, to } => write!(
+                f,
+                "at {distance:.0} m the strips on the {} are too wide for their bend: \
+                 narrowed from {from:.2} m to {to:.2} m",
+                side.name()
+            ),
             Self::Narrowed { distance, side, from, to } => {
-                let side = if side == Side::Left { "left" } else { "right" };
+                let side = side.name();
                 write!(
                     f,
                     "at {distance:.0} m the {side} side is too wide for its bend: \

@@ -18,7 +18,8 @@ pub struct Zone {
     pub from: Anchor,
     /// Where the zone ends along the track. On a circuit, it may run on over the start.
     pub to: Anchor,
-    /// The offsets that the zone covers, in metres to the right of the centre line. It covers them all by default.
+    /// The offsets that the zone covers, in metres to the right of the centre line. It covers them all by default,
+    /// and then leaves the grip, the boost and the tag of any [strip](super::Strip) beside the road as they are.
     pub offsets: RangeInclusive<f64>,
     /// Turns the road's magnet on or off within the zone.
     pub magnet: Option<bool>,
@@ -87,6 +88,11 @@ impl Zone {
         Self { tag: Some(tag.into()), ..self }
     }
 
+    /// Whether the zone covers every offset.
+    pub(crate) fn is_full_width(&self) -> bool {
+        self.offsets == (f64::NEG_INFINITY..=f64::INFINITY)
+    }
+
     /// The height in metres that the zone gives the barrier on one side, if it changes that barrier.
     pub(super) fn barrier(&self, side: Side) -> Option<f64> {
         let reaches = if side == Side::Left { *self.offsets.start() < 0.0 } else { *self.offsets.end() > 0.0 };
@@ -103,7 +109,7 @@ impl Zone {
     }
 }
 
-/// What the surface is like at one place, with its zones applied.
+/// What the surface is like at one place, with its strips and zones applied.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Conditions {
@@ -117,4 +123,6 @@ pub struct Conditions {
     pub gap: bool,
     /// The index of the last zone here that has a tag.
     pub tagged: Option<usize>,
+    /// The index of the kerb, verge or run-off here, among the track's [strips](super::Track::strips).
+    pub strip: Option<usize>,
 }

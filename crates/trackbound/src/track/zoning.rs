@@ -15,7 +15,7 @@ pub const MAX_ZONES: usize = 100_000;
 pub const MAX_OVERLAP: usize = 16;
 
 /// Ranges of offset.
-pub(super) type Strips = ArrayVec<(f64, f64), { MAX_OVERLAP + 1 }>;
+pub(super) type OffsetRanges = ArrayVec<(f64, f64), { MAX_OVERLAP + 1 }>;
 
 /// A track's zones, with an index of which cover each distance.
 #[derive(Clone, Debug, Default)]
@@ -104,11 +104,11 @@ impl Zoning {
     }
 
     /// The offsets that are not in a gap at a distance on the track, edges aside.
-    pub fn solid(&self, distance: f64) -> Strips {
-        let mut gaps: Strips =
+    pub fn solid(&self, distance: f64) -> OffsetRanges {
+        let mut gaps: OffsetRanges =
             self.at(distance).filter(|(_, zone)| zone.gap).map(|(_, zone)| zone.offsets.clone().into_inner()).collect();
         gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut solid = Strips::new();
+        let mut solid = OffsetRanges::new();
         let mut from = f64::NEG_INFINITY;
         for (start, end) in gaps.into_iter().chain([(f64::INFINITY, f64::INFINITY)]) {
             if start > from {
@@ -143,14 +143,7 @@ impl Zoning {
 /// Checks a zone, and gives the distances that it covers. On a circuit, the end may be past the track's length.
 fn range_of(track: &Track, zone: &Zone) -> Result<Range<f64>, Error> {
     zone.check()?;
-    let from = track.locate(&zone.from).map_err(|error| error.within("from"))?;
-    let to = track.locate(&zone.to).map_err(|error| error.within("to"))?;
-    if to < from && !track.is_closed() {
-        return Err(Error::invalid(format!("the zone ends at {to:.1} m, before it begins at {from:.1} m")).within("to"));
-    }
-    let length = if to < from { (to - from).rem_euclid(track.length()) } else { (to - from).min(track.length()) };
-    let start = track.wrap(from);
-    Ok(start..if start == from && to >= from { to.min(start + track.length()) } else { start + length })
+    track.stretch_between("zone", &zone.from, &zone.to)
 }
 
 impl Track {
@@ -187,19 +180,28 @@ impl Track {
     /// What the surface is like at a place.
     #[inline]
     pub fn conditions(&self, place: Place) -> Conditions {
-        let plain = Conditions { magnet: self.magnet, grip: 1.0, boost: 0.0, gap: false, tagged: None };
-        if self.zoning.authored == 0 {
-            return plain;
+        let mut here = Conditions { magnet: self.magnet, grip: 1.0, boost: 0.0, gap: false, tagged: None, strip: None };
+        if let Some(roadside) = &self.roadside
+            && let Some(span) = self.span_at(place)
+        {
+            here.strip = Some(span.strip);
+            here.grip = roadside.strips[span.strip].grip;
         }
-        self.zones_at(place).map(|index| (index, &self.zoning.zones[index])).fold(plain, |so_far, (index, zone)| {
-            Conditions {
-                magnet: zone.magnet.unwrap_or(so_far.magnet),
-                grip: zone.grip.unwrap_or(so_far.grip),
-                boost: zone.boost.unwrap_or(so_far.boost),
-                gap: so_far.gap || zone.gap,
-                tagged: zone.tag.as_ref().map(|_| index).or(so_far.tagged),
+        if self.zoning.authored == 0 {
+            return here;
+        }
+        for index in self.zones_at(place) {
+            let zone = &self.zoning.zones[index];
+            here.magnet = zone.magnet.unwrap_or(here.magnet);
+            here.gap |= zone.gap;
+            // A strip keeps its own surface, unless the zone's offsets were chosen to reach it.
+            if here.strip.is_none() || !zone.is_full_width() {
+                here.grip = zone.grip.unwrap_or(here.grip);
+                here.boost = zone.boost.unwrap_or(here.boost);
+                here.tagged = zone.tag.as_ref().map(|_| index).or(here.tagged);
             }
-        })
+        }
+        here
     }
 
     /// Calls `cross` with each zone that a straight move between two places meets, and the part of the move, from 0

@@ -189,7 +189,7 @@ impl Owners {
     #[inline]
     pub fn get(&self, lane: usize) -> Owner {
         match self {
-            &Self::Road(track) => Owner::fixed(Surface::Track { track, zone: None }),
+            &Self::Road(track) => Owner::fixed(Surface::Track { track, zone: None, strip: None }),
             Self::Several(owners) => owners[lane],
         }
     }

@@ -42,7 +42,7 @@ impl Vehicle {
 
     /// The body at a `place` on a track, with its springs at rest and a `speed` along the track.
     fn resting_body(&self, id: TrackId, track: &Track, place: Place, speed: f32) -> Body {
-        let frame = track.surface(Place { height: self.ride_height().into(), ..place });
+        let frame = track.base_surface(Place { height: self.ride_height().into(), ..place });
         let mut body = Body {
             position: frame.position.as_vec3(),
             rotation: frame.rotation().as_quat().normalize(),

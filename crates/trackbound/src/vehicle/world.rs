@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 
 use super::MAX_WHEELS;
 use crate::STANDARD_GRAVITY;
-use crate::track::{Network, TrackId, Zone, ZoneId};
+use crate::track::{Conditions, Network, Strip, TrackId, Zone, ZoneId};
 
 /// The world as one vehicle sees it: the tracks, gravity, and the host's colliders.
 #[derive(Clone, Copy)]
@@ -154,6 +154,8 @@ pub enum Surface {
         track: TrackId,
         /// The index of the last of the track's zones there that has a tag.
         zone: Option<usize>,
+        /// The index of the kerb, verge or run-off there, among the track's strips.
+        strip: Option<usize>,
     },
     /// One of the host's colliders.
     #[non_exhaustive]
@@ -164,10 +166,27 @@ pub enum Surface {
 }
 
 impl Surface {
+    /// The surface of a `track` where it has these `conditions`.
+    #[inline]
+    pub(super) fn of_track(track: TrackId, conditions: &Conditions) -> Self {
+        Self::Track { track, zone: conditions.tagged, strip: conditions.strip }
+    }
+
+    /// The kerb, verge or run-off that the surface is part of.
+    pub fn strip(self, tracks: &Network) -> Option<&Strip> {
+        let Self::Track { track, strip, .. } = self else { return None };
+        tracks.get(track)?.strips().get(strip?)
+    }
+
+    /// The tag of a road there: its zone's, or else its strip's.
+    pub fn track_tag(self, tracks: &Network) -> Option<&str> {
+        self.zone(tracks).and_then(|zone| zone.tag.as_deref()).or_else(|| Some(&self.strip(tracks)?.tag))
+    }
+
     /// The zone that gives a road its tag there.
     pub fn zone(self, tracks: &Network) -> Option<&Zone> {
         match self {
-            Self::Track { track, zone } => tracks.zone(ZoneId { track, index: zone? }),
+            Self::Track { track, zone, .. } => tracks.zone(ZoneId { track, index: zone? }),
             Self::Host { .. } => None,
         }
     }

@@ -1,6 +1,7 @@
 //! The colours of the default meshes.
 
 use crate::scene::Solid;
+use crate::track::StripKind;
 
 /// A colour in linear RGB, as renderers and glTF take it. Each part is from 0 to 1, or more for something that glows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,6 +33,15 @@ impl Colour {
         const LIVERIES: [u32; 8] = [0xe8412f, 0x2f7fe8, 0xf5b81f, 0x2fb86a, 0xb04fe0, 0xf07a22, 0x20c2c9, 0xe8e8e8];
 
         Self::hex(LIVERIES[index % LIVERIES.len()])
+    }
+
+    /// The colour of a strip of this `kind`: red for a kerb, grass for a verge and gravel for run-off.
+    pub fn of_strip(kind: StripKind) -> Self {
+        Self::hex(match kind {
+            StripKind::Kerb => 0xd23a2e,
+            StripKind::Verge => 0x5f9148,
+            StripKind::RunOff => 0xc9b48a,
+        })
     }
 
     /// The colour that tells what a prop is like to drive on, from its shape, its `grip` and its `magnet`.

@@ -93,7 +93,7 @@ fn draw_zone_row(track: &Track, zone: &Zone, along: Range<f64>, look: &mut Look)
     const CHEVRON_THICKNESS: f64 = 0.8;
     const CHEVRON: u32 = 0xff8a1f;
 
-    let section = track.section(along.start);
+    let section = if zone.is_full_width() { track.section(along.start) } else { track.outer_section(along.start) };
     let left_edge = zone.offsets.start().max(MARGIN - section.left);
     let right_edge = zone.offsets.end().min(section.right - MARGIN);
     if right_edge <= left_edge {

@@ -14,4 +14,5 @@ mod roll;
 mod sections;
 mod shapes;
 mod splines;
+mod strips;
 mod zones;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use trackbound::glam::{Quat, Vec3};
 use trackbound::scene::{Movement, Prop};
 use trackbound::track::{Kind, Mesh, Track};
+use trackbound::view::Colour;
 use trackbound::{Cause, Error};
 
 pub use animation::Animation;
@@ -49,9 +50,26 @@ enum Material {
     Ground,
     Body,
     Tyre,
+    /// The material of the strips that have one tag, by its index in [`Gltf::strip_materials`].
+    Strip(usize),
 }
 
-/// The name and the base colour of each [`Material`].
+impl Material {
+    /// The material's index in the file.
+    fn index(self) -> usize {
+        match self {
+            Self::Road => 0,
+            Self::Barrier => 1,
+            Self::Steel => 2,
+            Self::Ground => 3,
+            Self::Body => 4,
+            Self::Tyre => 5,
+            Self::Strip(index) => MATERIALS.len() + index,
+        }
+    }
+}
+
+/// The name and the base colour of each [`Material`] that every file has.
 const MATERIALS: [(&str, [f32; 3]); 6] = [
     ("road", [0.09, 0.09, 0.1]),
     ("barrier", [0.75, 0.75, 0.72]),
@@ -70,6 +88,8 @@ pub(super) struct Gltf {
     accessors: Vec<Value>,
     meshes: Vec<Value>,
     nodes: Vec<Value>,
+    /// The name and the base colour of the material for each tag of a kerb, a verge or run-off.
+    strip_materials: Vec<(String, [f32; 3])>,
     /// The nodes that have no parent.
     roots: Vec<usize>,
     /// Whatever else goes at the top of the file.
@@ -97,11 +117,8 @@ impl Gltf {
     pub fn of(tracks: &[Track]) -> Result<Self, Error> {
         let mut gltf = Self::default();
         for track in tracks {
-            let within = |tolerance: f64| match track.kind() {
-                Kind::Road => Ok(vec![
-                    (track.road_mesh(tolerance)?, Material::Road),
-                    (track.barrier_mesh(tolerance)?, Material::Barrier),
-                ]),
+            let mut within = |tolerance: f64| match track.kind() {
+                Kind::Road => gltf.road_parts(track, tolerance),
                 _ => track.mesh(tolerance).map(|mesh| vec![(mesh, Material::Steel)]),
             };
             let parts = within(TOLERANCES[0]).or_else(|_| within(TOLERANCES[1])).or_else(|_| within(TOLERANCES[2]))?;
@@ -112,6 +129,20 @@ impl Gltf {
             }
         }
         Ok(gltf)
+    }
+
+    /// The meshes of a road, its barriers and its strips within a `tolerance`, each with its material.
+    fn road_parts(&mut self, track: &Track, tolerance: f64) -> Result<Vec<(Mesh, Material)>, Error> {
+        let mut parts =
+            vec![(track.road_mesh(tolerance)?, Material::Road), (track.barrier_mesh(tolerance)?, Material::Barrier)];
+        for strip in track.strip_meshes(tolerance)? {
+            let known = self.strip_materials.iter().position(|(name, _)| *name == strip.material);
+            parts.push((strip.mesh, Material::Strip(known.unwrap_or(self.strip_materials.len()))));
+            if known.is_none() {
+                self.strip_materials.push((strip.material, Colour::of_strip(strip.kind).0));
+            }
+        }
+        Ok(parts)
     }
 
     /// Adds `props`, as they are before a run.
@@ -173,7 +204,7 @@ impl Gltf {
             self.accessors
                 .push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
             let indices = self.accessors.len() - 1;
-            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": *material as usize }));
+            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": material.index() }));
         }
         if primitives.is_empty() {
             return None;
@@ -217,12 +248,13 @@ impl Gltf {
             let look = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.7 });
             json!({ "name": name, "doubleSided": true, "pbrMetallicRoughness": look })
         };
+        let of_strips = self.strip_materials.iter().map(|(name, colour)| (name.as_str(), *colour));
         let buffers = Vec::from_iter((!self.data.is_empty()).then(|| json!({ "byteLength": self.data.len() })));
         let lists = [
             ("scenes", vec![if self.roots.is_empty() { json!({}) } else { json!({ "nodes": self.roots }) }]),
             ("nodes", self.nodes),
             ("meshes", self.meshes),
-            ("materials", MATERIALS.map(material).into()),
+            ("materials", MATERIALS.into_iter().chain(of_strips).map(material).collect()),
             ("accessors", self.accessors),
             ("bufferViews", self.views),
             ("buffers", buffers),

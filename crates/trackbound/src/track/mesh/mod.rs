@@ -3,6 +3,7 @@
 mod rails;
 mod rings;
 mod road;
+mod strips;
 
 use std::collections::HashMap;
 
@@ -10,6 +11,7 @@ use glam::DVec3;
 
 pub use rails::CoasterRails;
 use rails::Tube;
+pub use strips::StripMesh;
 
 use super::{Kind, Track};
 use crate::Error;
@@ -40,7 +42,7 @@ pub enum Detail {
     /// them.
     /// The tolerance must be at least 0.1 mm: `f32` vertices a kilometre from the origin are hardly better.
     Tolerance(f64),
-    /// This many evenly spaced rings of vertices, and one wherever a gap or a barrier begins or ends. Across the
+    /// This many evenly spaced rings of vertices, and one wherever a gap, a barrier or a strip begins or ends. Across the
     /// track, the tolerance is a centimetre.
     Rings(u32),
 }
@@ -160,7 +162,7 @@ fn check_vertex_count(count: usize, limit: usize) -> Result<(), Error> {
 }
 
 impl Track {
-    /// The whole track's mesh, as its [kind](Self::kind) says: a road with its barriers, a grind rail, or a coaster's
+    /// The whole track's mesh, as its [kind](Self::kind) says: a road with its strips and barriers, a grind rail, or a coaster's
     /// rails.
     ///
     /// # Errors
@@ -186,6 +188,9 @@ impl Track {
             Kind::Road => {
                 let bands = self.road_bands(detail, limit)?;
                 let mut mesh = self.road_on(&bands);
+                for strip in self.strips_on(&bands, limit.saturating_sub(mesh.positions.len()))? {
+                    mesh.append(&strip.mesh);
+                }
                 mesh.append(&self.barriers_on(&bands));
                 Ok(mesh)
             }

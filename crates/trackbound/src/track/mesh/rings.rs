@@ -38,7 +38,7 @@ impl Track {
             Detail::Rings(rings) => f64::from(rings - u32::from(!self.is_closed())),
         };
         let mut pending: Vec<f64> = (1..=count as usize).map(|i| self.length() * (i as f64 / count)).collect();
-        pending.extend(self.zoning.breaks(self.length()));
+        pending.extend(self.breaks());
         pending.sort_by(|a, b| b.total_cmp(a));
         pending.dedup();
         let mut bands = Vec::new();

@@ -3,14 +3,14 @@
 use super::rings::{Band, sag};
 use super::{Detail, MAX_VERTICES, Mesh, Vertex};
 use crate::Error;
-use crate::track::{Frame, Place, Side, Track};
+use crate::track::{Frame, Place, Section, Side, Track};
 
 /// The share of the tolerance that a triangle's edges may use. Its middle strays by up to a third more, and the
 /// shape is only sampled.
 const EDGE_SHARE: f64 = 0.65;
 
 impl Track {
-    /// The mesh of the road's surface, without its gaps.
+    /// The mesh of the road's surface, without its gaps or its [strips](Self::strip_meshes).
     ///
     /// # Errors
     /// If the detail is out of range, or would take more than [`MAX_VERTICES`].
@@ -18,7 +18,8 @@ impl Track {
         Ok(self.road_on(&self.road_bands(detail.into(), MAX_VERTICES)?))
     }
 
-    /// The mesh of the barriers, facing the road, with their feet on the vertices of the [road](Self::road_mesh).
+    /// The mesh of the barriers, facing the road, with their feet on the vertices of the [road](Self::road_mesh), or of
+    /// its outermost strips.
     ///
     /// # Errors
     /// As for [`road_mesh`](Self::road_mesh).
@@ -33,7 +34,7 @@ impl Track {
             let at = |share: f64| from + (to - from) * share;
             // A chord of width w misses a curl of curvature k by k·w²/8, and a quad that twists by a misses by a·w/4.
             let columns_at = |share: f64| {
-                let section = self.section(at(share));
+                let section = self.outer_section(at(share));
                 let twist = self.twist(at(share)).abs() * (to - from);
                 let for_curl = (section.width() * section.curl.abs() / (4.0 * allowed)).sqrt();
                 for_curl.max((section.width() * twist / (2.0 * allowed)).min(section.width() / (to - from)))
@@ -42,20 +43,21 @@ impl Track {
             let edge_sags = Side::BOTH.map(|side| {
                 let across = f64::from(side as u8);
                 let top = self.barrier(at(0.5), side);
-                let line = |height: f64| sag(|share| self.surface_across(at(share), across).point_above(height));
+                let line = |height: f64| sag(|share| self.ground_across(at(share), across).point_above(height));
                 if top > 0.0 { line(0.0).max(line(top)) } else { line(0.0) }
             });
             let diagonal = |left: f64, right: f64| {
-                let chord = self.surface_across(from, left).position.midpoint(self.surface_across(to, right).position);
-                let surface = self.surface_across(at(0.5), 0.5 * (left + right));
+                let chord = self.ground_across(from, left).position.midpoint(self.ground_across(to, right).position);
+                let surface = self.ground_across(at(0.5), 0.5 * (left + right));
                 (chord - surface.position).dot(surface.up).abs()
             };
             let quad_fits = |share: f64| {
                 let left = (share * (columns - 1.0)).round() / columns;
                 diagonal(left, left + 1.0 / columns).max(diagonal(left + 1.0 / columns, left)) <= allowed
             };
-            let fits =
-                edge_sags.iter().all(|&sag| sag <= allowed) && [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().all(quad_fits);
+            let fits = edge_sags.iter().all(|&sag| sag <= allowed)
+                && [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().all(quad_fits)
+                && self.strip_sag(from, to) <= allowed;
             (columns.min(MAX_VERTICES as f64) as usize, fits)
         })
     }
@@ -123,7 +125,7 @@ impl Track {
                         _ => None,
                     };
                     let row = kept.unwrap_or_else(|| {
-                        let frame = self.surface_across(distance, f64::from(side as u8));
+                        let frame = self.ground_across(distance, f64::from(side as u8));
                         let rises = if side == Side::Left { [1.0, 0.0] } else { [0.0, 1.0] };
                         let mut vertex = |rise: f64| {
                             mesh.add_vertex(frame.point_above(rise * top), frame.right * -side.sign(), [rise, distance])
@@ -141,8 +143,17 @@ impl Track {
 
     /// The surface at a share of the way from the left edge to the right.
     fn surface_across(&self, distance: f64, share: f64) -> Frame {
-        let section = self.section(distance);
-        self.surface(Place::new(distance, section.width() * share - section.left, 0.0))
+        self.section_across(&self.section(distance), distance, share)
+    }
+
+    /// The base surface at a share of the way from the left barrier to the right, over the strips and the road.
+    fn ground_across(&self, distance: f64, share: f64) -> Frame {
+        self.section_across(&self.outer_section(distance), distance, share)
+    }
+
+    /// The base surface at a share of the way across a `section`, from the left.
+    fn section_across(&self, section: &Section, distance: f64, share: f64) -> Frame {
+        self.base_surface(Place::new(distance, section.width() * share - section.left, 0.0))
     }
 
     /// The share of the way from the left edge to the right at which `offset` lies, from 0 to 1.

@@ -96,7 +96,7 @@ impl BarrierStage<'_> {
             (to.point - from.point).length() as f32 + body.angular_velocity.length() * self.model.chassis.radius * dt;
         let depth = f64::from(penetration.depth.min(swept + EASE_OFF_SPEED * dt));
         let place = Place { offset: to.projection.place.offset - side.sign() * depth, ..to.projection.place };
-        let frame = track.surface(place);
+        let frame = track.base_surface(place);
         let up = frame.up.as_vec3();
         let turn = arc(to.normal(), up);
         body.position = (frame.position + frame.forward * to.projection.overrun).as_vec3();
@@ -146,7 +146,7 @@ impl BarrierStage<'_> {
         let hull = &self.model.chassis.hull;
         let place = to.projection.place;
         let outwards = axes.mul_transpose_vec3((to.projection.across * side.sign()).as_vec3());
-        let (edge, widening) = track.side_width(place.distance, side);
+        let (edge, widening) = track.outer_width(place.distance, side);
         let margin = CURVE_MARGIN + widening.abs() * f64::from(self.model.chassis.radius);
         if side.sign() * place.offset + f64::from(hull.extent(outwards)) + margin < edge {
             return None;
@@ -157,7 +157,7 @@ impl BarrierStage<'_> {
         let rounding = f64::from(hull.rounding);
         let penetration_of = |arm: Vec3| {
             let point = to.project_arm(track, *axes * arm);
-            let (edge, widening) = track.side_width(point.place.distance, side);
+            let (edge, widening) = track.outer_width(point.place.distance, side);
             let depth = side.sign() * point.place.offset + rounding - edge;
             let top = track.barrier(point.place.distance, side);
             let is_inside =

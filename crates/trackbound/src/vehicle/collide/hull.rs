@@ -105,7 +105,7 @@ fn find_contacts(
         if !track.is_between_edges(projection.place) {
             // The belly rests on the edge, somewhere between this point and the middle of its face.
             let side = Side::of(projection.place.offset);
-            let (edge, _) = track.side_width(projection.place.distance, side);
+            let (edge, _) = track.outer_width(projection.place.distance, side);
             let room = side.sign() * edge - centre.projection.place.offset;
             let share = (room / (projection.place.offset - centre.projection.place.offset)) as f32;
             arm = vec3(0.0, arm.y, 0.0).lerp(arm, if share > 0.0 { share.min(1.0) } else { 0.0 });

@@ -82,7 +82,7 @@ impl<'a> GroundCaster<'a> {
             normal: projection.normal.as_vec3(),
             velocity: Vec3::ZERO,
             grip: conditions.grip,
-            surface: Surface::Track { track: centre.track, zone: conditions.tagged },
+            surface: Surface::of_track(centre.track, &conditions),
             carrier: None,
         })
     }
@@ -98,7 +98,7 @@ impl<'a> GroundCaster<'a> {
             normal,
             velocity: Vec3::ZERO,
             grip: conditions.grip,
-            surface: Surface::Track { track: impact.track, zone: conditions.tagged },
+            surface: Surface::of_track(impact.track, &conditions),
             carrier: None,
         })
     }

@@ -70,11 +70,11 @@ impl TrackPoint {
         })
     }
 
-    /// The projection of a point that is `arm` from this one, in world space.
+    /// The projection onto the ground of a point that is `arm` from this one, in world space.
     #[inline]
     pub fn project_arm(&self, track: &Track, arm: Vec3) -> SurfaceProjection {
         let arm = arm.as_dvec3();
-        track.project_surface(self.point + arm, self.projection.hint(arm))
+        track.project_ground(self.point + arm, self.projection.hint(arm))
     }
 
     /// The normal of the surface under the point.

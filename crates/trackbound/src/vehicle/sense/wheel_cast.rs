@@ -21,7 +21,7 @@ const FAST_EDGE_SPEED: f32 = 3.0;
 #[inline]
 pub(super) fn road_surface(id: TrackId, track: &Track, place: Place) -> Option<(f32, Surface)> {
     let conditions = track.conditions(place);
-    let surface = Surface::Track { track: id, zone: conditions.tagged };
+    let surface = Surface::of_track(id, &conditions);
     (!conditions.gap && track.is_between_edges(place)).then_some((conditions.grip, surface))
 }
 
@@ -71,13 +71,14 @@ impl WheelCast<'_> {
         let counts = |id, track: &Track| track.kind() == Kind::Road && (self.wheel.rounded || id != centre.track);
         let (id, nearest) = tracks.nearest_where(anchor, self.reach.into(), counts)?;
         let track = tracks.get(id)?;
-        if let Some(contact) = self.on_other_road(id, track, &track.project_surface(anchor, nearest.place.distance)) {
+        if let Some(contact) = self.on_other_road(id, track, &track.project_ground(anchor, nearest.place.distance)) {
             return Some(contact);
         }
         let lip = nearest.surface.position;
         let mut hit = Hit::new(lip.as_vec3(), nearest.surface.up.as_vec3());
         hit.grip = track.conditions(nearest.place).grip;
-        let owner = Owner::fixed(Surface::Track { track: id, zone: None });
+        let owner =
+            Owner::fixed(Surface::Track { track: id, zone: None, strip: track.conditions(nearest.place).strip });
         self.on_edge(WheelContact { owner, ..self.contact_at(&hit) }, (lip - anchor).as_vec3())
             .filter(|_| self.wheel.rounded && nearest.place.height > 0.0)
     }

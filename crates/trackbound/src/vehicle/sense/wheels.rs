@@ -28,7 +28,7 @@ pub(super) fn cast_wheels(sensor: &Sensor, road: Option<(&TrackPoint, &Track)>, 
             continue;
         };
         let arms = mounts.anchor.to_world(axes);
-        let projections = track.project_quad(point.point, &point.projection, arms);
+        let projections = track.project_quad(point.point, &point.projection, arms, sensor.body.velocity * sensor.dt);
         let off_plane = projections.height - point.height() - arms.dot(Vector::splat(point.normal()));
         contacts.unevenness = Number::max(off_plane.abs().max_element(), contacts.unevenness);
         ground.normal = magnet_normal.map_or(projections.normal, Vector::splat).to_local(axes);
