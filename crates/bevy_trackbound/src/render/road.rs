@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use trackbound::track::{self, Kind, Track};
-use trackbound::view::track_markings;
+use trackbound::view::{Colour, track_markings};
 
-use super::mesh::{hex, tinted};
+use super::mesh::{hex, linear, tinted};
 use super::painter::{Material, Painter};
 use crate::track::BakedTracks;
 
@@ -19,7 +19,7 @@ const RAIL: u32 = 0xffc53d;
 const COASTER: u32 = 0xe0452f;
 
 /// One of a track's methods that makes a mesh to a tolerance.
-type Mesher = fn(&Track, f64) -> Result<track::Mesh, trackbound::Error>;
+type Mesher<T = track::Mesh> = fn(&Track, f64) -> Result<T, trackbound::Error>;
 
 pub(super) fn draw_tracks(mut painter: Painter, tracks: Query<(Entity, &BakedTracks), Changed<BakedTracks>>) {
     for (entity, stage) in &tracks {
@@ -39,13 +39,24 @@ pub(super) fn draw_tracks(mut painter: Painter, tracks: Query<(Entity, &BakedTra
                 Kind::Rail => add(Track::mesh, RAIL, Material::Paint),
                 _ => add(Track::mesh, COASTER, Material::Paint),
             }
+            draw_strips(&mut painter, entity, track);
         }
         painter.add_look(entity, track_markings(stage), false);
     }
 }
 
+/// Draws a road's kerbs, verges and run-off. Each child is named by its tag, so that a game can replace its material.
+fn draw_strips(painter: &mut Painter, entity: Entity, track: &Track) {
+    for strip in finest_mesh(track, |track, tolerance| track.strip_meshes(tolerance)) {
+        let mesh = tinted(strip.mesh, linear(Colour::of_strip(strip.kind)));
+        if let Some(child) = painter.add_mesh(entity, mesh, Material::Ground) {
+            painter.commands.entity(child).insert(Name::new(strip.material));
+        }
+    }
+}
+
 /// The finest mesh of a `track` that is within the limit on a mesh's size.
-fn finest_mesh(track: &Track, mesher: Mesher) -> track::Mesh {
+fn finest_mesh<T: Default>(track: &Track, mesher: Mesher<T>) -> T {
     let suits_length = |tolerance: &f64| track.length() <= MOST_LENGTH_PER_TOLERANCE * tolerance;
     TOLERANCES.into_iter().filter(suits_length).find_map(|tolerance| mesher(track, tolerance).ok()).unwrap_or_default()
 }

@@ -55,6 +55,7 @@ pub fn panel(ui: &mut Ui, game: &mut Game, selection: &mut Selection, preview: &
             section(ui, "Pieces", |ui| piece_rows(ui, game, selection, &entry));
         }
         stretch_rows(ui, game, "Zones", &selection.path("zones"));
+        stretch_rows(ui, game, "Strips", &selection.path("strips"));
         stretch_rows(ui, game, "Ride sections", &selection.path("ride"));
     });
 }
@@ -198,7 +199,7 @@ fn piece_rows(ui: &mut Ui, game: &mut Game, selection: &Selection, entry: &Track
     }
 }
 
-/// Draws the zones or the ride sections in the `list` at a path, if it has any.
+/// Draws the zones, the strips or the ride sections in the `list` at a path, if it has any.
 fn stretch_rows(ui: &mut Ui, game: &mut Game, title: &str, list: &str) {
     let count = game.draft().text().count(list);
     if count > 0 {
