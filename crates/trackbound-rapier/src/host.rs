@@ -3,14 +3,16 @@
 use rapier3d::prelude::*;
 use trackbound::Error;
 use trackbound::glam::Vec3;
-use trackbound::host::{BodyId, Filter, Hit, Host, Probe, Push, check_length_unit, holds_up};
+use trackbound::host::{
+    BodyId, Facets, Filter, GroundMap, GroundMaterial, Hit, Host, LooseBody, Probe, Push, check_length_unit,
+};
 use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::track::Mesh;
 use trackbound::vehicle::{Body, Settings};
 
 use crate::layers::BUMPER;
-use crate::registry::{Registry, Role, Surface};
-use crate::shapes;
+use crate::registry::{Registry, Role};
+use crate::{scenery, shapes};
 
 /// The least limit on speed that a world with vehicles has, in m/s. Rapier's own is 400.
 const SPEED_LIMIT: f32 = 1e4;
@@ -58,12 +60,23 @@ impl RapierHost {
     /// Scales the friction of tyres on a collider by `grip`, and gives it the `tag` that they report. Without this,
     /// its grip is 1 and its tag is its `user_data`.
     pub fn set_surface(&mut self, collider: ColliderHandle, grip: f32, tag: u64) {
-        let grip = if grip.is_finite() { grip.max(0.0) } else { 1.0 };
-        self.registry.surfaces.insert(collider, Surface { grip, tag });
+        let magnet = self.registry.magnets.contains(&collider);
+        let plain = || GroundMaterial::default().with_magnet(magnet).into();
+        let ground = self.registry.grounds.remove(&collider).unwrap_or_else(plain);
+        self.set_ground(collider, ground.map(|material| material.with_grip(grip).with_tag(tag)));
+    }
+
+    /// Gives a collider its grip, rolling drag, magnet and tag: one [`GroundMaterial`] for all of it, or a
+    /// [`GroundMap`] with one for each triangle of a mesh.
+    pub fn set_ground(&mut self, collider: ColliderHandle, ground: impl Into<GroundMap>) {
+        self.registry.set_ground(collider, ground.into());
     }
 
     /// Makes a collider magnetic ground, or ordinary again.
     pub fn set_magnet(&mut self, collider: ColliderHandle, magnet: bool) {
+        if let Some(ground) = self.registry.grounds.get_mut(&collider) {
+            *ground = ground.map(|material| material.with_magnet(magnet));
+        }
         if magnet {
             self.registry.magnets.insert(collider);
         } else {
@@ -96,7 +109,7 @@ impl RapierHost {
     }
 
     /// A vehicle's hull, or a prop's shape.
-    fn first_collider(&self, body: BodyId) -> Option<ColliderHandle> {
+    pub(crate) fn first_collider(&self, body: BodyId) -> Option<ColliderHandle> {
         self.world.bodies.get(Self::handle(body))?.colliders().first().copied()
     }
 }
@@ -193,7 +206,7 @@ impl Host for RapierHost {
         self.registry.bodies.remove(&Self::handle(body));
         for collider in self.world.bodies.get(Self::handle(body)).map_or(&[][..], RigidBody::colliders) {
             self.registry.roles.remove(collider);
-            self.registry.surfaces.remove(collider);
+            self.registry.grounds.remove(collider);
             self.registry.magnets.remove(collider);
         }
         self.world_mut().remove_body(Self::handle(body));
@@ -210,8 +223,7 @@ impl Host for RapierHost {
         if let Some(collider) = shapes::solid(&prop.solid) {
             let collider = if mass > 0.0 { collider.mass(mass) } else { collider.density(0.0) };
             let collider = self.world.insert_collider(collider, Some(body));
-            self.set_surface(collider, prop.grip, tag);
-            self.set_magnet(collider, prop.magnet);
+            self.set_ground(collider, GroundMap::of_prop(prop, tag));
         }
         id_of(body)
     }
@@ -258,6 +270,11 @@ impl Host for RapierHost {
         }
         let Some(handle) = self.first_collider(vehicle) else { return };
         let Some(Role::Hull { meets_tracks }) = self.registry.roles.get_mut(&handle) else { return };
+        let solver_groups =
+            scenery::hull_solver_groups(self.world.colliders[handle].solver_groups(), filter.skips_scenery);
+        if solver_groups != self.world.colliders[handle].solver_groups() {
+            self.world.colliders[handle].set_solver_groups(solver_groups);
+        }
         if *meets_tracks == filter.track_mesh {
             return;
         }
@@ -288,15 +305,19 @@ impl Host for RapierHost {
 
     #[inline]
     fn is_hull_down(&self, vehicle: BodyId) -> bool {
-        if !self.registry.has_obstacles() {
-            return false;
-        }
-        let Some(hull) = self.first_collider(vehicle) else { return false };
-        self.world.contact_pairs_with(hull).any(|pair| {
-            let (impulse, first_to_second) = pair.max_impulse();
-            let push = if pair.collider1 == hull { -first_to_second } else { first_to_second };
-            impulse > 0.0 && holds_up(push, self.world.gravity)
-        })
+        self.registry.has_obstacles() && self.hull_contacts(vehicle).is_down
+    }
+
+    fn is_knocked(&self, vehicle: BodyId) -> bool {
+        self.hull_contacts(vehicle).is_knocked
+    }
+
+    fn gather_facets(&self, vehicle: BodyId, facets: &mut Facets) {
+        self.describe_scenery(vehicle, facets);
+    }
+
+    fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
+        self.describe_loose_body(body)
     }
 
     fn prepare(&mut self) {

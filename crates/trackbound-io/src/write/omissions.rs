@@ -3,7 +3,7 @@
 use trackbound::GRAVITY;
 use trackbound::coaster::Comfort;
 use trackbound::race::Rules;
-use trackbound::scene::{Movement, Prop, Stage};
+use trackbound::scene::{LevelSurface, Movement, Prop, Solid, Stage};
 use trackbound::track::{Kind, Rail, Section, Side, Track};
 
 use super::{Animation, Format};
@@ -43,6 +43,13 @@ fn has_barrier(tracks: &[Track], fits: impl Fn(f64) -> bool) -> bool {
     })
 }
 
+/// Whether a `prop`, or any surface of its level, has a grip, a rolling drag or a magnet of its own.
+fn has_own_feel(prop: &Prop) -> bool {
+    let is_given = |surface: &LevelSurface| surface.grip.or(surface.rolling_drag).is_some() || surface.magnet.is_some();
+    let has_surface = matches!(&prop.solid, Solid::Mesh(level) if level.surfaces().iter().any(is_given));
+    prop.grip != 1.0 || prop.rolling_drag != 0.0 || prop.magnet || has_surface
+}
+
 /// The parts that are about how tracks behave, and not about how they look. No export has them.
 fn behaviour(stage: &Stage, tracks: &[Track]) -> [Part; 3] {
     let part = |name, is_present| Part { name, is_present, is_kept: false };
@@ -69,7 +76,7 @@ impl Format {
         let part = |name, is_present, is_kept| Part { name, is_present, is_kept };
         let of_tracks = [
             part("roll", anywhere(tracks, has_roll), self != Self::Obj),
-            part("widths", any_track(&|track| track.kind() == Kind::Road), is_mesh || self == Self::Table),
+            part("widths", any_track(&|track| track.kind().is_driven()), is_mesh || self == Self::Table),
             part("the kind of track, which --kind gives back", any_track(&|track| track.kind() != read_as), is_mesh),
             part("pipes", anywhere(tracks, |track, distance| track.section(distance).curl != 0.0), is_mesh),
             part("kerbs, verges and run-off", has_strips, is_mesh),
@@ -85,7 +92,7 @@ impl Format {
         let of_scene = [
             part("props", !stage.props.is_empty(), is_mesh),
             part("how props move", any_prop(&|prop| prop.movement != Movement::Fixed || prop.is_shifting()), false),
-            part("the grip and the magnets of props", any_prop(&|prop| prop.grip != 1.0 || prop.magnet), false),
+            part("the grip and the magnets of props", any_prop(&has_own_feel), false),
             part("vehicles", !stage.entrants.is_empty() || !stage.trains.is_empty(), false),
             part("gravity", stage.gravity != GRAVITY, false),
             part("comfort limits", stage.comfort != Comfort::standard(), false),

@@ -62,7 +62,7 @@ fn strip_quads(track: &Track, from: f64, to: f64) -> Vec<(StripKind, [[f64; 3]; 
 /// The points that part a `track` into so many `columns`, at a `distance` along it.
 fn ring(track: &Track, distance: f64, columns: u32) -> Vec<[f64; 3]> {
     let (left, right) = match track.kind() {
-        Kind::Road => (track.section(distance).left, track.section(distance).right),
+        Kind::Road | Kind::Guide => (track.section(distance).left, track.section(distance).right),
         Kind::Coaster => (COASTER_HALF_WIDTH, COASTER_HALF_WIDTH),
         _ => (RAIL_HALF_WIDTH, RAIL_HALF_WIDTH),
     };

@@ -1,16 +1,23 @@
 //! Things in a scene that are neither tracks nor vehicles: what the host collides with, and wheels stand on.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
-use glam::{DVec3, Quat, Vec2, Vec3};
+use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
 
-use super::{Rotation, Wave, refuse_any, waves};
+use super::level::Budget;
+use super::{Axis, Geometry, Level, Rotation, Scale, SurfaceEntry, Wave, refuse_any, waves};
 use crate::Error;
 use crate::error::{Allowed, at_most};
 use crate::math::rotation::about;
 use crate::vehicle::Body;
 
 const SIZE: Allowed = Allowed(0.001..=1e5, "m");
+/// The range of any ground's grip.
+pub(super) const GRIP: Allowed = Allowed(0.0..=100.0, "");
+/// The range of any ground's rolling drag, which is that of the tyres' own rolling friction.
+pub(super) const ROLLING_DRAG: Allowed = Allowed(0.0..=10.0, "");
 /// The most points that a height field may have.
 const MAX_HEIGHTS: usize = 20_000_000;
 /// The mass of a crate that gives none, in kg.
@@ -35,6 +42,14 @@ pub enum Solid {
     HeightField(Vec2, Vec<Vec<f32>>),
     /// Ground of this width and length that is a sum of waves. A host only ever sees it as a height field.
     Waves(Vec2, Vec<Wave>),
+    /// A level of triangles. A host must keep their order, since each has its own surface.
+    Mesh(Arc<Level>),
+}
+
+impl From<Level> for Solid {
+    fn from(level: Level) -> Self {
+        Self::Mesh(Arc::new(level))
+    }
 }
 
 /// How a prop moves.
@@ -75,6 +90,8 @@ pub struct Prop {
     pub movement: Movement,
     /// The factor that scales the friction of tyres on the prop.
     pub grip: f32,
+    /// What the prop adds to the tyres' `rolling_friction`.
+    pub rolling_drag: f32,
     /// Whether down is into the prop, for a vehicle with a magnet.
     pub magnet: bool,
     /// The tag that wheels report while they stand on the prop.
@@ -90,6 +107,7 @@ impl Prop {
             rotation: Quat::IDENTITY,
             movement: Movement::Fixed,
             grip: 1.0,
+            rolling_drag: 0.0,
             magnet: false,
             tag: None,
         }
@@ -118,6 +136,7 @@ impl Prop {
             (Solid::Ramp(_), _) => "ramp",
             (Solid::HeightField(..), _) => "height_field",
             (Solid::Waves(..), _) => "waves",
+            (Solid::Mesh(_), _) => "mesh",
         }
     }
 
@@ -145,6 +164,14 @@ impl Prop {
         Some(Solid::HeightField(*size, waves::heights(*size, waves, time)))
     }
 
+    /// How fast wavy ground moves at a `point` of it and at `time`, in world space and in m/s. Other props give zero.
+    #[inline]
+    pub fn wave_velocity(&self, point: Vec3, time: f64) -> Vec3 {
+        let Solid::Waves(_, waves) = &self.solid else { return Vec3::ZERO };
+        let place = self.rotation.conjugate() * (point - self.position);
+        self.rotation * Vec3::Y * waves::rising_speed(waves, DVec2::new(place.x.into(), place.z.into()), time) as f32
+    }
+
     /// Whether the prop's shape changes with time.
     pub fn is_shifting(&self) -> bool {
         matches!(&self.solid, Solid::Waves(_, waves) if waves.iter().any(|wave| wave.rate != 0.0))
@@ -157,9 +184,10 @@ impl Prop {
     pub fn check(&self) -> Result<(), Error> {
         Allowed::COORDINATE.check_all("position", self.position.to_array())?;
         Allowed(0.99..=1.01, "").check("rotation", self.rotation.length())?;
-        Allowed(0.0..=100.0, "").check("grip", self.grip)?;
+        GRIP.check("grip", self.grip)?;
+        ROLLING_DRAG.check("rolling_drag", self.rolling_drag)?;
         match &self.solid {
-            Solid::Plane => Ok(()),
+            Solid::Plane | Solid::Mesh(_) => Ok(()),
             Solid::Ball(radius) => SIZE.check("size", *radius),
             Solid::Box(size) | Solid::Ramp(size) => SIZE.check_all("size", size.to_array()),
             Solid::HeightField(size, rows) => SIZE.check_all("size", size.to_array()).and(check_heights(rows)),
@@ -171,6 +199,9 @@ impl Prop {
         match self.movement {
             Movement::Fixed => Ok(()),
             Movement::Free { .. } if is_terrain => Err(Error::invalid("terrain has no volume to weigh").within("mass")),
+            Movement::Free { .. } if matches!(self.solid, Solid::Mesh(_)) => {
+                Err(Error::invalid("a level has no volume to weigh").within("mass"))
+            }
             Movement::Free { mass } => Allowed(0.001..=1e9, "kg").check("mass", mass),
             Movement::Platform { travel, period, spin } => {
                 Allowed(-1e5..=1e5, "m").check_all("travel", travel.to_array())?;
@@ -222,6 +253,8 @@ pub enum PropKind {
     Crate,
     /// A box that moves by its `travel` and its `spin`.
     Platform,
+    /// A level of triangles, from a glTF, GLB or OBJ `file`.
+    Mesh,
 }
 
 /// One `[[prop]]`. [`Solid`] and [`Movement`] say more of each key.
@@ -232,7 +265,8 @@ pub enum PropKind {
 pub struct PropEntry {
     /// The kind of prop.
     pub kind: PropKind,
-    /// The position of a box's middle, or of the middle of a ramp's or a height field's base, in metres.
+    /// The position of a box's middle, of the middle of a ramp's or a height field's base, or of a mesh's origin, in
+    /// metres.
     #[cfg_attr(feature = "schema", schemars(with = "Option<[f64; 3]>"))]
     pub position: Option<Vec3>,
     /// How the prop is turned.
@@ -256,14 +290,36 @@ pub struct PropEntry {
     pub spin: Option<f64>,
     /// The factor that scales the friction of tyres on the prop.
     pub grip: Option<f32>,
+    /// What the prop adds to the tyres' `rolling_friction`: about 0.05 for grass, and 0.3 for sand.
+    pub rolling_drag: Option<f32>,
     /// Whether down is into the prop, for a vehicle with a magnet.
     pub magnet: Option<bool>,
     /// The tag that wheels report while they stand on the prop.
     pub tag: Option<String>,
+    /// A mesh's glTF, GLB or OBJ file. `trackbound-io` reads it into [`parts`](Self::parts).
+    pub file: Option<String>,
+    /// The name of the only nodes of a mesh's file to use, with all that is inside them. Each `*` stands for any text.
+    pub node: Option<String>,
+    /// Which axis is up in a mesh's file. Y by default.
+    pub up: Option<Axis>,
+    /// What a mesh's positions are multiplied by: one number, or one for each axis. A negative number mirrors it.
+    pub scale: Option<Scale>,
+    /// What a mesh's triangles are like, by the name of their material, mesh or node. Each `*` stands for any text.
+    pub surfaces: Option<BTreeMap<String, SurfaceEntry>>,
+    /// A mesh's triangles, in place of a file.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<super::MeshPart>>"))]
+    pub parts: Option<Geometry>,
 }
 
 impl PropEntry {
-    pub(super) fn build(&self) -> Result<Prop, Error> {
+    /// A mesh prop of these `parts`, such as a list of [`MeshPart`](super::MeshPart)s that a game has made.
+    pub fn mesh(parts: impl Into<Geometry>) -> Self {
+        Self { kind: PropKind::Mesh, parts: Some(parts.into()), ..Self::default() }
+    }
+
+    pub(super) fn build(&self, budget: &mut Budget) -> Result<Prop, Error> {
+        let is_mesh = self.kind == PropKind::Mesh;
+        refuse_any(&[("size", self.size.is_some() && is_mesh)], "a mesh has its own size, which `scale` changes")?;
         let unused = [
             ("size", self.size.is_some() && self.kind == PropKind::Ground),
             ("heights", self.heights.is_some() && self.kind != PropKind::HeightField),
@@ -271,6 +327,12 @@ impl PropEntry {
             ("mass", self.mass.is_some() && self.kind != PropKind::Crate),
             ("travel", self.travel.is_some() && self.kind != PropKind::Platform),
             ("period", self.period.is_some() && self.kind != PropKind::Platform),
+            ("file", self.file.is_some() && !is_mesh),
+            ("node", self.node.is_some() && !is_mesh),
+            ("up", self.up.is_some() && !is_mesh),
+            ("scale", self.scale.is_some() && !is_mesh),
+            ("surfaces", self.surfaces.is_some() && !is_mesh),
+            ("parts", self.parts.is_some() && !is_mesh),
             ("spin", self.spin.is_some() && self.kind != PropKind::Platform),
         ];
         refuse_any(&unused, "this kind of prop has no use for this")?;
@@ -291,6 +353,7 @@ impl PropEntry {
                 let scaled = |wave: &Wave| Wave { height: wave.height * f64::from(size.y), ..*wave };
                 Solid::Waves(Vec2::new(size.x, size.z), self.waves.iter().flatten().map(scaled).collect())
             }
+            PropKind::Mesh => Solid::Mesh(self.level(budget)?),
             _ => Solid::Box(size),
         };
         let travel = self.travel.unwrap_or_default();
@@ -308,6 +371,7 @@ impl PropEntry {
             rotation,
             movement,
             grip: self.grip.unwrap_or(1.0),
+            rolling_drag: self.rolling_drag.unwrap_or(0.0),
             magnet: self.magnet == Some(true),
             tag: self.tag.clone(),
         };

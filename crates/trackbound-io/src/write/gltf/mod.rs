@@ -2,13 +2,14 @@
 
 mod animation;
 
+use std::collections::HashMap;
 use std::io::Read;
 
 use serde_json::{Value, json};
 use trackbound::glam::{Quat, Vec3};
-use trackbound::scene::{Movement, Prop};
+use trackbound::scene::{Level, Movement, Prop, Solid};
 use trackbound::track::{Kind, Mesh, Track};
-use trackbound::view::Colour;
+use trackbound::view::{Colour, level_meshes};
 use trackbound::{Cause, Error};
 
 pub use animation::Animation;
@@ -50,26 +51,16 @@ enum Material {
     Ground,
     Body,
     Tyre,
-    /// The material of the strips that have one tag, by its index in [`Gltf::strip_materials`].
-    Strip(usize),
 }
 
-impl Material {
-    /// The material's index in the file.
-    fn index(self) -> usize {
-        match self {
-            Self::Road => 0,
-            Self::Barrier => 1,
-            Self::Steel => 2,
-            Self::Ground => 3,
-            Self::Body => 4,
-            Self::Tyre => 5,
-            Self::Strip(index) => MATERIALS.len() + index,
-        }
+impl From<Material> for usize {
+    /// The index of a `material` in the file.
+    fn from(material: Material) -> Self {
+        material as Self
     }
 }
 
-/// The name and the base colour of each [`Material`] that every file has.
+/// The name and the base colour of each [`Material`].
 const MATERIALS: [(&str, [f32; 3]); 6] = [
     ("road", [0.09, 0.09, 0.1]),
     ("barrier", [0.75, 0.75, 0.72]),
@@ -87,9 +78,11 @@ pub(super) struct Gltf {
     views: Vec<Value>,
     accessors: Vec<Value>,
     meshes: Vec<Value>,
+    /// The materials of roads' strips and of levels' surfaces, which follow [`MATERIALS`] in the file.
+    surfaces: Vec<Value>,
+    /// The index of each of those, by its JSON.
+    surface_indices: HashMap<String, usize>,
     nodes: Vec<Value>,
-    /// The name and the base colour of the material for each tag of a kerb, a verge or run-off.
-    strip_materials: Vec<(String, [f32; 3])>,
     /// The nodes that have no parent.
     roots: Vec<usize>,
     /// Whatever else goes at the top of the file.
@@ -112,6 +105,12 @@ pub(super) fn kind_of(mut file: impl Read) -> Option<FileKind> {
     (header.starts_with(b"glTF") && top.asset["generator"] == GENERATOR).then_some(kind)
 }
 
+/// A matt material with this `name` and base colour.
+fn material(name: &str, [red, green, blue]: [f32; 3]) -> Value {
+    let look = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.7 });
+    json!({ "name": name, "doubleSided": true, "pbrMetallicRoughness": look })
+}
+
 impl Gltf {
     /// A file with a node and a mesh for each of the `tracks`.
     pub fn of(tracks: &[Track]) -> Result<Self, Error> {
@@ -119,7 +118,7 @@ impl Gltf {
         for track in tracks {
             let mut within = |tolerance: f64| match track.kind() {
                 Kind::Road => gltf.road_parts(track, tolerance),
-                _ => track.mesh(tolerance).map(|mesh| vec![(mesh, Material::Steel)]),
+                _ => track.mesh(tolerance).map(|mesh| vec![(mesh, Material::Steel.into())]),
             };
             let parts = within(TOLERANCES[0]).or_else(|_| within(TOLERANCES[1])).or_else(|_| within(TOLERANCES[2]))?;
             let mesh = gltf.mesh(track.name(), &parts);
@@ -131,18 +130,26 @@ impl Gltf {
         Ok(gltf)
     }
 
-    /// The meshes of a road, its barriers and its strips within a `tolerance`, each with its material.
-    fn road_parts(&mut self, track: &Track, tolerance: f64) -> Result<Vec<(Mesh, Material)>, Error> {
-        let mut parts =
-            vec![(track.road_mesh(tolerance)?, Material::Road), (track.barrier_mesh(tolerance)?, Material::Barrier)];
+    /// The meshes of a road, its barriers and its strips within a `tolerance`, each with the index of its material.
+    fn road_parts(&mut self, track: &Track, tolerance: f64) -> Result<Vec<(Mesh, usize)>, Error> {
+        let mut parts = vec![
+            (track.road_mesh(tolerance)?, Material::Road.into()),
+            (track.barrier_mesh(tolerance)?, Material::Barrier.into()),
+        ];
         for strip in track.strip_meshes(tolerance)? {
-            let known = self.strip_materials.iter().position(|(name, _)| *name == strip.material);
-            parts.push((strip.mesh, Material::Strip(known.unwrap_or(self.strip_materials.len()))));
-            if known.is_none() {
-                self.strip_materials.push((strip.material, Colour::of_strip(strip.kind).0));
-            }
+            parts.push((strip.mesh, self.surface(&strip.material, Colour::of_strip(strip.kind))));
         }
         Ok(parts)
+    }
+
+    /// The index of the material with this `name` and `colour`, which is added unless it is there already.
+    fn surface(&mut self, name: &str, colour: Colour) -> usize {
+        let material = material(name, colour.0);
+        let index = *self.surface_indices.entry(material.to_string()).or_insert_with(|| {
+            self.surfaces.push(material);
+            self.surfaces.len() - 1
+        });
+        MATERIALS.len() + index
     }
 
     /// Adds `props`, as they are before a run.
@@ -157,11 +164,22 @@ impl Gltf {
     fn prop(&mut self, prop: &Prop, time: f64) -> usize {
         let name = prop.tag.as_deref().unwrap_or("prop");
         let material = if prop.movement == Movement::Fixed { Material::Ground } else { Material::Barrier };
-        let shape = prop.waves_at(time).as_ref().unwrap_or(&prop.solid).mesh();
-        let mesh = self.mesh(name, &[(shape, material)]);
+        let mesh = match &prop.solid {
+            Solid::Mesh(level) => self.level(name, prop, level),
+            solid => self.mesh(name, &[(prop.waves_at(time).as_ref().unwrap_or(solid).mesh(), material)]),
+        };
         let node = self.node(name, mesh, None);
         self.place(node, Pose { position: prop.position, rotation: prop.rotation });
         node
+    }
+
+    /// Adds the mesh of a `prop`'s `level`, with a material for each surface, and gives its index.
+    fn level(&mut self, name: &str, prop: &Prop, level: &Level) -> Option<usize> {
+        let mut parts = Vec::new();
+        for ((mesh, colour), surface) in level_meshes(prop).into_iter().zip(level.surfaces()) {
+            parts.push((mesh, self.surface(if surface.name.is_empty() { name } else { &surface.name }, colour)));
+        }
+        self.mesh(name, &parts)
     }
 
     /// Sets a `node`'s translation and rotation.
@@ -188,7 +206,7 @@ impl Gltf {
     }
 
     /// Adds a mesh, and gives its index. `None` if there is nothing in it, which the format does not allow.
-    fn mesh(&mut self, name: &str, parts: &[(Mesh, Material)]) -> Option<usize> {
+    fn mesh(&mut self, name: &str, parts: &[(Mesh, impl Copy + Into<usize>)]) -> Option<usize> {
         let mut primitives = Vec::new();
         for (mesh, material) in parts.iter().filter(|(mesh, _)| !mesh.triangles.is_empty()) {
             let mut attributes = json!({ "POSITION": self.floats(&mesh.positions, Some(VERTICES)) });
@@ -204,7 +222,7 @@ impl Gltf {
             self.accessors
                 .push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": count, "type": "SCALAR" }));
             let indices = self.accessors.len() - 1;
-            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": material.index() }));
+            primitives.push(json!({ "attributes": attributes, "indices": indices, "material": (*material).into() }));
         }
         if primitives.is_empty() {
             return None;
@@ -244,17 +262,13 @@ impl Gltf {
 
     /// The bytes of the `.glb` file.
     pub fn into_bytes(self) -> Result<Vec<u8>, Error> {
-        let material = |(name, [red, green, blue]): (&str, [f32; 3])| {
-            let look = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.7 });
-            json!({ "name": name, "doubleSided": true, "pbrMetallicRoughness": look })
-        };
-        let of_strips = self.strip_materials.iter().map(|(name, colour)| (name.as_str(), *colour));
+        let materials = MATERIALS.into_iter().map(|(name, colour)| material(name, colour)).chain(self.surfaces);
         let buffers = Vec::from_iter((!self.data.is_empty()).then(|| json!({ "byteLength": self.data.len() })));
         let lists = [
             ("scenes", vec![if self.roots.is_empty() { json!({}) } else { json!({ "nodes": self.roots }) }]),
             ("nodes", self.nodes),
             ("meshes", self.meshes),
-            ("materials", MATERIALS.into_iter().chain(of_strips).map(material).collect()),
+            ("materials", materials.collect()),
             ("accessors", self.accessors),
             ("bufferViews", self.views),
             ("buffers", buffers),

@@ -1,13 +1,17 @@
 //! Finds which road a vehicle is on, and the ground under each wheel or thruster. These stages write the [`Contacts`].
 
 pub(super) mod ground_cast;
+pub(super) mod guide;
 pub(super) mod landing;
 pub(super) mod magnet;
+pub(super) mod nearby;
 pub(super) mod ride_height;
+mod smoothing;
 pub(super) mod survey;
 mod thrusters;
 pub(super) mod track_point;
 mod wheel_cast;
+mod wheel_on_host;
 mod wheels;
 pub(super) mod zones;
 
@@ -68,6 +72,12 @@ pub(super) fn find_ground(
     contacts: &mut Contacts,
     hover: &mut HoverMemory,
 ) {
+    if sensor.world.tracks.has_guides() {
+        contacts.guide_point = guide::follow(contacts.guide_point, sensor.world.tracks, sensor.body.position);
+    }
+    if sensor.world.surroundings.has_ground() {
+        nearby::gather(&sensor.model.chassis, sensor.world, sensor.body, sensor.body, sensor.dt, contacts);
+    }
     if let Some(point) = &mut track_point {
         // Wheels that straddle a gap keep the vehicle on the road.
         point.is_over_road |= point.is_above && contacts.on_track;
