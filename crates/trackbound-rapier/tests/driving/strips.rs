@@ -94,11 +94,7 @@ fn crossing_a_kerb_at_any_angle_throws_no_car() {
                 let mut rig = aimed(&track, &car(&[]), degrees, speed, hz);
                 let seconds = 10.0 / (speed * degrees.to_radians().sin()) + 0.7;
                 let rise = rig.peak(seconds.into(), |rig| rig.body().position.y) - RIDE_HEIGHT;
-                println!("RISE {hz} {speed} {degrees} {rise} {}", rig.speed() / speed);
-                assert!(
-                    rise <= 2.0 * 0.05 || std::env::var("ALL").is_ok(),
-                    "rose {rise} m at {speed} m/s, {degrees}° and {hz} Hz"
-                );
+                assert!(rise <= 2.0 * 0.05, "rose {rise} m at {speed} m/s, {degrees}° and {hz} Hz");
                 assert!(rig.speed() <= speed * 1.001, "gained speed at {speed} m/s, {degrees}° and {hz} Hz");
             }
         }

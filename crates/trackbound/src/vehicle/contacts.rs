@@ -211,6 +211,7 @@ impl Owner {
 
 /// Whose ground each of four wheels is on.
 #[derive(Clone, Copy, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a step allocates nothing")]
 pub(super) enum Owners {
     /// All four are on this road, in no zone. This is the usual case, and is quick to write.
     Road(TrackId),

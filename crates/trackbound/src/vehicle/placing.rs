@@ -49,7 +49,7 @@ impl Vehicle {
         if track.kind() != Kind::Guide {
             return Some(self.resting_body(id, track, place, speed));
         }
-        let frame = track.base_surface(Place { height: 0.0, ..place });
+        let frame = track.surface(Place { height: 0.0, ..place });
         let body = standing::on_ground(&self.model, self.state.mode, world, &frame)?;
         Some(Body {
             position: body.position + body.up() * place.height as f32,

@@ -10,9 +10,6 @@ use crate::track::index::{ALL_OFFSETS, Stretch};
 use crate::track::project::Nearest;
 use crate::track::{Part, Place, Side, Track, TrackHit, TrackId};
 
-/// The furthest that a step may take a ray through a face, in metres.
-const OVERSHOOT: f64 = 0.005;
-
 /// One kerb in one stretch of a track. Its cross-section is convex, so a cast can advance on it as on the road.
 struct Kerb<'a> {
     track: &'a Track,
@@ -29,6 +26,8 @@ struct Foot {
     away: DVec3,
     /// The unit normal of the face that the point is on.
     normal: DVec3,
+    /// Whether the centre is under that face, and over the base surface.
+    is_inside: bool,
 }
 
 impl Track {
@@ -53,28 +52,35 @@ impl Track {
 
 impl Kerb<'_> {
     /// The hit on the kerb within a `range` of travel, unless that is in a gap.
+    ///
+    /// Where a kerb tapers, its nearest point is not quite in one cross-section, so a step may go a little into it. The
+    /// hit is then between that place and the last clear one, and steps are kept within those.
     fn advance_to_hit(&self, track: TrackId, cast: &Cast, range: Range<f64>) -> Option<TrackHit> {
-        let mut travel = range.start;
+        let end = range.end + CONTACT_DISTANCE;
+        let mut travel = Some(range.start).filter(|&start| start <= end)?;
         let mut hint = self.stretch.at(0.5);
-        let mut was_above = false;
+        let mut last_clear = None;
+        let mut first_inside = f64::INFINITY;
         for _ in 0..MAX_STEPS {
-            if travel > range.end + CONTACT_DISTANCE {
-                return None;
-            }
             let centre = cast.origin + cast.direction * travel;
-            let Foot { place, away, normal } = self.nearest(centre, hint)?;
+            let Foot { place, away, normal, is_inside } = self.nearest(centre, hint)?;
             hint = place.distance;
-            // A face is known only to the table's accuracy, so a ray may step just through it, and must then step back.
-            let height = away.dot(normal);
-            let descent = -cast.direction.dot(normal);
-            let is_just_under = height < -CONTACT_DISTANCE && away.length() < OVERSHOOT;
-            if was_above && is_just_under && descent > 0.0 {
-                travel += height / descent;
+            let gap = if is_inside { -away.length() } else { away.length() } - cast.radius;
+            if let Some(clear) = last_clear.filter(|_| gap < -CONTACT_DISTANCE) {
+                first_inside = travel;
+                travel = travel.midpoint(clear);
                 continue;
             }
-            was_above = height > 0.0;
             match cast.advance(away, normal, self.stretch.bend) {
-                Progress::Clear(step) => travel += step,
+                Progress::Clear(_) if travel >= end || first_inside - travel < CONTACT_DISTANCE => return None,
+                Progress::Clear(step) => {
+                    last_clear = Some(travel).filter(|_| !is_inside);
+                    travel = if travel + step < first_inside {
+                        end.min(travel + step)
+                    } else {
+                        travel.midpoint(first_inside)
+                    };
+                }
                 Progress::Touching(normal) => {
                     let travel = travel.min(range.end);
                     let hit = TrackHit { track, part: Part::Surface, travel, point: centre - away, place, normal };
@@ -106,7 +112,8 @@ impl Kerb<'_> {
         let is_within_face = facet.inner.at.x < nearest.x && nearest.x < facet.outer.at.x;
         let is_square = is_within_face && residual.dot(base.forward).abs() < ON_NORMAL;
         let away = if is_square { away.project_onto_normalized(frame.up) } else { away };
-        Some(Foot { place, away, normal: frame.up })
+        let is_inside = is_square && away.dot(frame.up) < 0.0 && in_section.y > -ON_NORMAL;
+        Some(Foot { place, away, normal: frame.up, is_inside })
     }
 }
 
