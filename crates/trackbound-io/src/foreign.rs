@@ -9,7 +9,7 @@ use quick_xml::events::Event;
 const SNIFFED_BYTES: usize = 1 << 16;
 
 /// The advice for a file whose positions are on the globe.
-const PROJECT: &str = "project its line to metres, as QGIS can, and save that as a CSV table of `x,y,height`";
+const PROJECT: &str = "convert it to GeoJSON or GPX, as QGIS and GPSBabel can";
 /// The advice for a file that is best exported as a table.
 const TO_TABLE: &str = "save the line's points as a CSV table of `x,y,z`";
 /// The advice for a file that is best exported as OBJ.
@@ -30,11 +30,13 @@ const fn kind(name: &'static str, advice: &'static str) -> Unsupported {
 }
 
 /// The kind of any XML that is not recognised.
-pub(crate) const XML: Unsupported = kind("XML other than a NoLimits 2 element", TO_TABLE);
+pub(crate) const XML: Unsupported = kind("XML other than GPX or a NoLimits 2 element", TO_TABLE);
 /// The kind of any JSON that is not recognised.
 const JSON: Unsupported = kind("JSON", TO_TABLE);
-/// The kind of a GeoJSON map.
-const GEOJSON: Unsupported = kind("GeoJSON", PROJECT);
+/// The kind of a GeoJSON map, which is read.
+pub(crate) const GEOJSON: Unsupported = kind("GeoJSON", PROJECT);
+/// The kind of a GPX log, which is read.
+pub(crate) const GPX: Unsupported = kind("GPX", PROJECT);
 /// The kind of a glTF model, as text or binary.
 pub(crate) const GLTF: Unsupported = kind("glTF", TO_OBJ);
 /// The kind of a KML map, zipped or not.
@@ -78,7 +80,6 @@ pub(crate) fn from_extension(extension: &str) -> Option<Unsupported> {
         "umap" | "uasset" | "t3d" => UNREAL,
         "json" | "jsonl" | "ndjson" => JSON,
         "yaml" | "yml" => YAML,
-        "geojson" => GEOJSON,
         "kmz" => KML,
         "shp" | "gpkg" | "wkt" => kind("a GIS layer", PROJECT),
         "fit" | "nmea" => kind("a GPS log", PROJECT),
@@ -125,7 +126,7 @@ pub(crate) fn from_xml(text: &str) -> Unsupported {
         }
     };
     match outermost.as_str() {
-        "gpx" => kind("GPX", PROJECT),
+        "gpx" => GPX,
         "kml" => KML,
         "osm" => kind("OpenStreetMap's XML", PROJECT),
         "trainingcenterdatabase" => kind("TCX", PROJECT),

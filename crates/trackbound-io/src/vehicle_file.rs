@@ -34,8 +34,8 @@ pub fn vehicle_from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Model,
 
 /// Parses the text of a vehicle file.
 pub(crate) fn read(source: &Source) -> Result<Model, Error> {
-    if let Content::Unsupported(kind) = Content::of(source) {
-        return Err(Error::of_file(&source.path, format!("this is {}, and a vehicle file is TOML", kind.name)));
+    if let Some(kind) = Content::of(source).foreign_name() {
+        return Err(Error::of_file(&source.path, format!("this is {kind}, and a vehicle file is TOML")));
     }
     scene_file::check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
     let table = toml::from_str(&source.text).map_err(|error| scene_file::locate_error(source, &error))?;

@@ -5,13 +5,11 @@ use trackbound_io::{Document, vehicle_from_bytes};
 #[test]
 fn a_kind_that_is_not_read_is_named_whatever_the_file_is_called() {
     let files = [
-        (r#"{"type": "LineString", "coordinates": [[8.1, 47.2], [8.2, 47.3]]}"#, "GeoJSON", "metres"),
         ("{\n\"asset\": {\"version\": \"2.0\"}\n}", "glTF", "OBJ"),
         ("[\n[0, 0, 0],\n[0, 0, 9]\n]", "JSON", "CSV"),
         (r#"[{"x": 0, "y": 0, "z": 0}]"#, "JSON", "CSV"),
         ("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!29 &1\n", "a Unity scene", "CSV"),
-        ("<?xml version=\"1.0\"?>\n<gpx><trk/></gpx>", "GPX", "metres"),
-        ("<kml:kml xmlns:kml=\"a\"></kml:kml>", "KML", "metres"),
+        ("<kml:kml xmlns:kml=\"a\"></kml:kml>", "KML", "GeoJSON"),
         ("<!-- A line -->\n<svg><path d=\"M 0,0 9,9\"/></svg>", "SVG", "OBJ"),
         ("<!DOCTYPE html>\n<html><body></body></html>", "a web page", "download"),
         ("<?xml version=\"1.0\"?>\n<root><point x=\"0\"/></root>", "XML other than", "CSV"),

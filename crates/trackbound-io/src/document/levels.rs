@@ -59,10 +59,9 @@ impl LevelCache {
     }
 }
 
-impl LevelFile {
-    fn read(path: &Path, bytes: &[u8], store: &mut Store) -> Result<Self, Error> {
-        let MeshFile { parts, paths } = MeshFile::read(path, bytes, store)?;
-        Ok(Self { geometry: parts.into(), paths })
+impl From<MeshFile> for LevelFile {
+    fn from(file: MeshFile) -> Self {
+        Self { geometry: file.parts.into(), paths: file.paths }
     }
 }
 
@@ -72,14 +71,11 @@ impl Document {
         &self.levels
     }
 
-    /// Loads the `bytes` of a bare level file as a scene of one mesh prop.
-    pub(super) fn load_level(path: &Path, bytes: &[u8], store: &mut Store) -> Result<Self, Error> {
-        let file = LevelFile::read(path, bytes, store)?;
-        let mut document = Self { path: path.to_owned(), ..Self::default() };
-        document.scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        document.scene.prop.push(PropEntry::mesh(file.geometry.clone()));
-        document.add_level(path.to_owned(), file);
-        Ok(document)
+    /// Takes the document's own `file` as a scene of one mesh prop.
+    pub(super) fn load_level(&mut self, file: MeshFile) {
+        let file = LevelFile::from(file);
+        self.scene.prop.push(PropEntry::mesh(file.geometry.clone()));
+        self.add_level(self.path.clone(), file);
     }
 
     /// Loads the file of each prop that names one, unless it is `known`.
@@ -105,7 +101,7 @@ impl Document {
             if !self.levels.0.contains_key(&path) {
                 let file = match known.0.get(&path) {
                     Some(file) => file.clone(),
-                    None => LevelFile::read(&path, &place.fetch_bytes(&name, store)?, store)?,
+                    None => MeshFile::read(&path, &place.fetch_bytes(&name, store)?, store)?.into(),
                 };
                 triangles += file.geometry.parts().iter().map(|part| part.triangles.len().max(1)).sum::<usize>();
                 if triangles > Level::MAX_TRIANGLES {

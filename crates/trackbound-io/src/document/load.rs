@@ -7,7 +7,7 @@ use trackbound::curve::MAX_POINTS;
 use trackbound::scene::{TrackEntry, VehicleEntry};
 
 use super::{Document, LevelCache, TrackOrigin};
-use crate::read::{Content, Import, ImportedTrack, Origin, is_gltf};
+use crate::read::{Content, Import, ImportedTrack, MeshFile, Origin, is_gltf, is_one_ribbon};
 use crate::source::Source;
 use crate::store::Store;
 use crate::{Error, scene_file, vehicle_file};
@@ -18,10 +18,24 @@ const MAX_SCENE_POINTS: usize = 2 * MAX_POINTS;
 impl Document {
     /// Loads the `bytes` of a file of any kind, and fetches the files that it names from the `store`.
     pub(super) fn load(path: &Path, bytes: &[u8], curve: Option<&str>, store: &mut Store) -> Result<Self, Error> {
-        if curve.is_none() && is_gltf(path, bytes) {
-            return Self::load_level(path, bytes, store);
+        if !is_gltf(path, bytes) {
+            return Self::load_text(Source::from_bytes(path, bytes)?, curve, store, &LevelCache::default());
         }
-        Self::load_text(Source::from_bytes(path, bytes)?, curve, store, &LevelCache::default())
+        let file = MeshFile::read(path, bytes, store)?;
+        let mut document = Self::empty(path);
+        if curve.is_some() || is_one_ribbon(&file) {
+            document.load_track_file(Import::of_ribbons(path, file, curve)?, curve)?;
+        } else {
+            document.load_level(file);
+        }
+        Ok(document)
+    }
+
+    /// A document with nothing in it yet, which is named after its file's `path`.
+    fn empty(path: &Path) -> Self {
+        let mut document = Self { path: path.to_owned(), paths: [path.to_owned()].into(), ..Self::default() };
+        document.scene.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        document
     }
 
     /// Loads a scene, a vehicle or a track file. The levels that are `known` are not fetched from the `store` again.
@@ -31,11 +45,11 @@ impl Document {
         store: &mut Store,
         known: &LevelCache,
     ) -> Result<Self, Error> {
-        let mut document = Self { path: source.path.clone(), paths: [source.path.clone()].into(), ..Self::default() };
+        let mut document = Self::empty(&source.path);
         document.scene.name = source.stem();
         let content = Content::of(&source);
         if content != Content::Toml || curve.is_some() {
-            document.load_track_file(source, content, curve, store)?;
+            document.load_track_file(Import::read(source, content, curve, store)?, curve)?;
             return Ok(document);
         }
         scene_file::check_size(&source.text).map_err(|cause| source.error_in_line(0, cause))?;
@@ -58,19 +72,11 @@ impl Document {
     }
 
     /// Loads the curves of a bare track file as the scene's tracks. If a `curve` is named, the others are left out.
-    fn load_track_file(
-        &mut self,
-        source: Source,
-        content: Content,
-        curve: Option<&str>,
-        store: &mut Store,
-    ) -> Result<(), Error> {
-        let path = source.path.clone();
-        let mut import = Import::read(source, content, curve, store)?;
+    fn load_track_file(&mut self, mut import: Import, curve: Option<&str>) -> Result<(), Error> {
         self.paths.extend(import.paths.drain(..));
         let is_alone = import.curves.len() == 1;
         if let Some(name) = curve {
-            import.choose(name).map_err(|error| Error::of_file(&path, error))?;
+            import.choose(name).map_err(|error| Error::of_file(&self.path, error))?;
         }
         self.warnings = import.warnings;
         for ImportedTrack { name, mut entry, origin } in import.curves {
@@ -109,10 +115,8 @@ impl Document {
             if !entry.points.is_empty() || !entry.pieces.is_empty() {
                 return Err(place.error("file", "a track takes only one of `points`, `pieces` and `file`"));
             }
-            let named = place.fetch(&file, store)?;
-            self.paths.insert(named.path.clone());
-            let content = Content::of(&named);
-            let mut import = Import::read(named, content, entry.curve.as_deref(), store)?;
+            let mut import = place.import(&file, entry.curve.as_deref(), store)?;
+            self.paths.insert(resolve_path(&source.path, &file));
             self.paths.extend(import.paths.drain(..));
             points += import.curves.iter().map(|curve| curve.entry.points.len()).sum::<usize>();
             if points > MAX_SCENE_POINTS {
@@ -184,7 +188,7 @@ fn merge_track(mut entry: TrackEntry, read: TrackEntry) -> TrackEntry {
     let roll = entry.roll;
     let width = entry.width;
     entry.closed = entry.closed.or(read.closed);
-    entry.smooth = entry.smooth.or(read.smooth);
+    entry.smooth = entry.smooth.or(read.smooth.filter(|_| entry.noise.is_none()));
     entry.up = entry.up.or(read.up);
     entry.roll = read.roll;
     entry.points = read.points;
@@ -216,6 +220,19 @@ impl EntryPlace<'_> {
     pub fn error(&self, key: &str, cause: impl ToString) -> Error {
         let path = [Key::Name(self.list.into()), Key::Index(self.index), Key::Name(key.into())];
         self.scene.error(scene_file::span_of(self.scene, &path), cause)
+    }
+
+    /// Fetches and reads the track `file` that the entry names, of which the curves of one name may be `wanted`.
+    fn import(&self, file: &str, wanted: Option<&str>, store: &mut Store) -> Result<Import, Error> {
+        let path = resolve_path(&self.scene.path, file);
+        let bytes = self.fetch_bytes(file, store)?;
+        if is_gltf(&path, &bytes) {
+            return Import::of_ribbons(&path, MeshFile::read(&path, &bytes, store)?, wanted);
+        }
+        let source = Source::from_bytes(&path, &bytes).map_err(|error| self.error("file", error))?;
+        drop(bytes);
+        let content = Content::of(&source);
+        Import::read(source, content, wanted, store)
     }
 
     /// Fetches and decodes the `file` that the entry names.

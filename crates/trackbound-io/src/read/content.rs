@@ -20,6 +20,10 @@ pub(crate) enum Content {
     Godot,
     /// The file is Wavefront OBJ.
     Obj,
+    /// The file is a GeoJSON map.
+    GeoJson,
+    /// The file is a GPX log or route.
+    Gpx,
     /// The file is of a kind that is known, and is not read.
     Unsupported(Unsupported),
 }
@@ -37,10 +41,10 @@ impl Content {
         if is_xml(first, &source.text) {
             let kind = foreign::from_xml(&source.text);
             let is_element = source.text.contains("<element") || extension == "nl2elem" || has_vertices(&source.text);
-            return if kind == foreign::XML && is_element { Self::Element } else { Self::Unsupported(kind) };
+            return if kind == foreign::XML && is_element { Self::Element } else { Self::of_kind(kind) };
         }
         if let Some(kind) = foreign::from_text(&source.text) {
-            return Self::Unsupported(kind);
+            return Self::of_kind(kind);
         }
         match extension.as_str() {
             _ if lines().take(SNIFFED_LINES).any(is_entry) => Self::Toml,
@@ -50,6 +54,25 @@ impl Content {
             "nl2elem" => Self::Element,
             "obj" if !first.contains([',', ';']) => Self::Obj,
             _ => Self::Table,
+        }
+    }
+
+    /// The content of a file that is XML, JSON or the like, of this `kind`.
+    fn of_kind(kind: Unsupported) -> Self {
+        match kind {
+            foreign::GEOJSON => Self::GeoJson,
+            foreign::GPX => Self::Gpx,
+            _ => Self::Unsupported(kind),
+        }
+    }
+
+    /// The name of the content's kind, if it is one that could not be taken for TOML or a table.
+    pub fn foreign_name(self) -> Option<&'static str> {
+        match self {
+            Self::GeoJson => Some("GeoJSON"),
+            Self::Gpx => Some("GPX"),
+            Self::Unsupported(kind) => Some(kind.name),
+            _ => None,
         }
     }
 }

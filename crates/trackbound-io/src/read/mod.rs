@@ -2,14 +2,16 @@
 
 mod bezier;
 mod content;
+mod geo;
 mod godot;
 mod mesh;
 mod nl2elem;
 mod obj;
+mod ribbon;
 mod table;
 mod up;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use trackbound::curve::MAX_POINTS;
@@ -23,6 +25,7 @@ use crate::{Error, foreign};
 pub(crate) use content::Content;
 pub(crate) use godot::{BAKE_INTERVAL, differences_from_godot, first_up, is_smooth_loop};
 pub(crate) use mesh::{MeshFile, is_gltf};
+pub(crate) use ribbon::is_one_ribbon;
 
 /// One file may hold at most this many curves.
 const MAX_CURVES: usize = 20_000;
@@ -30,6 +33,10 @@ const MAX_CURVES: usize = 20_000;
 const MAX_WARNINGS: usize = 20;
 /// A message quotes at most this many characters of a value.
 const MAX_QUOTED_LENGTH: usize = 40;
+/// A curve's name, or a message from a parser, is cut to this many characters.
+const MAX_TEXT_LENGTH: usize = 200;
+/// The tags of an XML file may nest at most this deep.
+const MAX_XML_DEPTH: usize = 64;
 
 /// One track that was read from a track file.
 #[derive(Clone, Debug)]
@@ -67,7 +74,7 @@ impl Origin {
 
     /// Whether the track came from a table.
     pub fn is_table(&self) -> bool {
-        Content::of(&self.source) == Content::Table
+        !self.source.text.is_empty() && Content::of(&self.source) == Content::Table
     }
 
     /// Finds the line of an error at `path` inside the track.
@@ -77,9 +84,15 @@ impl Origin {
             _ => (None, path.last().filter(|key| key.to_string() != "points")),
         };
         let start = *start.unwrap_or(&self.header);
-        match field.map(Key::to_string) {
-            Some(field) if field != "at" => self.source.error_in_line(start, format!("{field}: {cause}")),
-            _ => self.source.error_in_line(start, cause),
+        let cause = match field.map(Key::to_string) {
+            Some(field) if field != "at" => format!("{field}: {cause}"),
+            _ => cause.to_string(),
+        };
+        // A glTF file is kept as no text, and so has no line to quote.
+        if self.source.text.is_empty() {
+            Error::of_file(&self.source.path, cause)
+        } else {
+            self.source.error_in_line(start, cause)
         }
     }
 }
@@ -97,6 +110,8 @@ pub(crate) struct Import {
     points: usize,
     /// The name of the curves that will be [chosen](Self::choose), unless all are.
     wanted: Option<String>,
+    /// Whether the reader has kept only what is wanted, which it may know by other names than the curves' own.
+    is_chosen: bool,
 }
 
 impl Import {
@@ -112,12 +127,19 @@ impl Import {
             Content::Unsupported(kind) => Err(Error::of_file(&source.path, kind)),
             Content::Element => nl2elem::read(&source, &mut import),
             Content::Godot => godot::read(&source, store, &mut import),
-            Content::Obj => obj::read(&source, &mut import),
+            Content::Obj => obj::read(&source, store, &mut import),
+            Content::GeoJson => geo::read_geojson(&source, &mut import),
+            Content::Gpx => geo::read_gpx(&source, &mut import),
         }?;
-        if import.curves.len() > 1 {
-            import.make_names_unique();
-        }
-        Ok(import)
+        Ok(import.with_unique_names())
+    }
+
+    /// Takes the `wanted` ribbons of a mesh `file` that was read from `path`, as roads.
+    pub fn of_ribbons(path: &Path, file: MeshFile, wanted: Option<&str>) -> Result<Self, Error> {
+        let mut import = Self { wanted: wanted.map(str::to_owned), ..Self::default() };
+        ribbon::read(&Arc::new(Source { path: path.to_owned(), text: String::new() }), &file, &mut import)?;
+        import.paths = file.paths;
+        Ok(import.with_unique_names())
     }
 
     /// Adds a track, unless that takes the file past its limit of points or of curves.
@@ -136,18 +158,15 @@ impl Import {
         }
     }
 
-    /// Makes the curves' names unique, by numbering the later curves of one name.
-    fn make_names_unique(&mut self) {
-        let mut taken = std::collections::BTreeMap::<String, usize>::new();
-        for curve in &mut self.curves {
-            let mut name = curve.name.take().unwrap_or_else(|| "curve".to_owned());
-            while let Some(count) = taken.get_mut(&name) {
-                *count += 1;
-                name = format!("{name} {count}");
+    /// Gives each curve a name of its own, if there are several.
+    fn with_unique_names(mut self) -> Self {
+        if self.curves.len() > 1 {
+            let names = unique_names(self.curves.iter_mut().map(|curve| curve.name.take()));
+            for (curve, name) in self.curves.iter_mut().zip(names) {
+                curve.name = Some(name);
             }
-            taken.insert(name.clone(), 1);
-            curve.name = Some(name);
         }
+        self
     }
 
     /// Whether a curve of this `name` may be chosen, as it is or once it has been numbered.
@@ -159,6 +178,9 @@ impl Import {
 
     /// Keeps the curves of this name, in which one `*` stands for any text.
     pub fn choose(&mut self, wanted: &str) -> Result<(), trackbound::Error> {
+        if self.is_chosen {
+            return Ok(());
+        }
         // A file's only curve is reported under the file's name.
         let is_alone = self.curves.len() == 1;
         let is_wanted = |curve: &ImportedTrack| {
@@ -172,6 +194,21 @@ impl Import {
         self.curves.retain(is_wanted);
         Ok(())
     }
+}
+
+/// Makes some curves' `names` unique, by numbering the later curves of one name.
+fn unique_names(names: impl Iterator<Item = Option<String>>) -> Vec<String> {
+    let mut taken = std::collections::BTreeMap::<String, usize>::new();
+    let unique = |name: Option<String>| {
+        let mut name = name.unwrap_or_else(|| "curve".to_owned());
+        while let Some(count) = taken.get_mut(&name) {
+            *count += 1;
+            name = format!("{name} {count}");
+        }
+        taken.insert(name.clone(), 1);
+        name
+    };
+    names.map(unique).collect()
 }
 
 /// Replaces a table's `error` if the file's extension is that of another kind of file. Any text is tried as a table, so
@@ -198,6 +235,11 @@ fn number(text: &str) -> Result<f64, String> {
 fn finite(text: &str, parsed: Option<f64>) -> Result<f64, String> {
     let number = parsed.ok_or_else(|| format!("{:?} is not a number", truncated(text)))?;
     if number.is_finite() { Ok(number) } else { Err(format!("{} is not a finite number", truncated(text))) }
+}
+
+/// Cuts a curve's name, or a message from a parser, to the length that is kept.
+fn shortened(text: &str) -> String {
+    text.chars().take(MAX_TEXT_LENGTH).collect()
 }
 
 /// Cuts `text` to the length that a message quotes.

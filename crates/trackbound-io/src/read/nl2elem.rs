@@ -10,20 +10,16 @@ use trackbound::scene::{Point, TrackEntry};
 use trackbound::track::Kind;
 
 use super::bezier::{DEGREE, Span};
-use super::{Import, Origin, number};
+use super::{Import, MAX_XML_DEPTH, Origin, number, shortened};
 use crate::Error;
 use crate::source::Source;
 
-/// Tags may nest at most this deep.
-const MAX_DEPTH: usize = 64;
 /// Ends that are this near, in metres, make a circuit; and a roll that is this near a point is put on it.
 const SAME_POINT: f64 = 0.002;
 /// A roll's `coord` may be this far outside the range 0 to 1, from rounding.
 const COORD_TOLERANCE: f64 = 1e-3;
 /// An element needs at least this many vertices to be a circuit.
 const MIN_CIRCUIT_VERTICES: usize = 4;
-/// A message from the XML library is cut to this many characters.
-const MAX_MESSAGE_LENGTH: usize = 200;
 /// The tags of a vertex or a roll that are read.
 const FIELDS: [&str; 8] = ["x", "y", "z", "ux", "uy", "uz", "coord", "strict"];
 
@@ -147,7 +143,7 @@ fn elements(source: &Source) -> Result<Vec<Element>, Error> {
             Ok(Event::Start(_)) => {
                 open.push(at);
                 text.clear();
-                source.check_limit(at, MAX_DEPTH, "tags inside each other", open.len())?;
+                source.check_limit(at, MAX_XML_DEPTH, "tags inside each other", open.len())?;
             }
             Ok(Event::Text(more)) => text += &more,
             Ok(Event::CData(more)) => text += &more,
@@ -179,7 +175,7 @@ fn elements(source: &Source) -> Result<Vec<Element>, Error> {
             Ok(Event::Eof) => return Err(source.error_in_line(at, "the file ends inside a tag: it may be cut short")),
             Ok(_) => {}
             Err(error) => {
-                let cause: String = error.to_string().chars().take(MAX_MESSAGE_LENGTH).collect();
+                let cause = shortened(&error.to_string());
                 return Err(source.error_in_line(reader.error_position() as usize, cause));
             }
         }

@@ -54,14 +54,18 @@ impl MeshFile {
             match Content::of(&source) {
                 _ if source.text.trim_start().starts_with('{') => gltf::read_text(&source, store)?,
                 Content::Obj => obj::read(&source, store)?,
-                Content::Unsupported(kind) => return Err(unsupported(Some(kind.name))),
-                _ => return Err(unsupported(by_extension)),
+                other => return Err(unsupported(other.foreign_name().or(by_extension))),
             }
         };
         if file.parts.iter().all(|part| part.triangles.is_empty()) {
             return Err(Error::of_file(path, "there is no triangle in this file, and a level needs faces"));
         }
         Ok(file)
+    }
+
+    /// Reads the faces of a `source` that is known to be OBJ. There may be none.
+    pub(super) fn of_obj(source: &Source, store: &mut Store) -> Result<Self, Error> {
+        obj::read(source, store)
     }
 }
 

@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use trackbound::scene::{Point, TrackEntry};
 
-use super::{Import, Origin, up};
+use super::{Import, MeshFile, Origin, ribbon, shortened, up};
 use crate::Error;
 use crate::source::Source;
+use crate::store::Store;
 use chain::{Chain, chains};
 use model::Model;
 pub(super) use model::{statements, vertex_index};
@@ -31,8 +32,8 @@ pub(super) fn is_vertex(line: &str) -> bool {
     words.next() == Some("v") && words.next().is_some_and(|word| word.parse::<f64>().is_ok())
 }
 
-/// Reads each curve of an OBJ file into `import`, as a track.
-pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Error> {
+/// Reads each curve of an OBJ file into `import`, as a track. If no curve is wanted, its faces may be ribbons.
+pub(super) fn read(source: &Arc<Source>, store: &mut Store, import: &mut Import) -> Result<(), Error> {
     let model = Model::read(source, import)?;
     let mut lines = chains(&model);
     let runs = unjoined_chains(&model);
@@ -44,15 +45,15 @@ pub(super) fn read(source: &Arc<Source>, import: &mut Import) -> Result<(), Erro
             import.warn(|| source.error_in_line(start, "no `l` joins this object's vertices, so it is left out"));
         }
     }
+    let is_wanted = |name: &str| import.may_be_wanted(name);
+    let wants_faces = model.objects.iter().any(|object| object.first_face.is_some() && is_wanted(object.name));
+    let wants_line = lines.iter().any(|chain| is_wanted(model.objects[chain.object].name));
+    let has_faces = model.objects.iter().any(|object| object.first_face.is_some());
+    if (has_faces && lines.is_empty()) || (wants_faces && !wants_line) {
+        return ribbon::read(source, &MeshFile::of_obj(source, store)?, import);
+    }
     if lines.is_empty() {
-        return Err(match model.objects.iter().find_map(|object| object.first_face) {
-            Some(face) => source.error_in_line(
-                face,
-                "this is a mesh, with no line in it; export a curve that has no bevel or extrusion, \
-                 or to drive on the faces, name the file in a scene's [[prop]] with `kind = \"mesh\"`",
-            ),
-            None => source.error_in_line(0, "there is no vertex; an OBJ curve has lines such as `v 0 0 -50`"),
-        });
+        return Err(source.error_in_line(0, "there is no vertex; an OBJ curve has lines such as `v 0 0 -50`"));
     }
     for chain in without_loose_edges(source, &model, lines, import) {
         let name = model.objects[chain.object].name;
@@ -116,14 +117,11 @@ fn without_loose_edges(source: &Source, model: &Model, mut lines: Vec<Chain>, im
 
 /// Adds one `chain` to `import`, as a track with its object's name.
 fn add(source: &Arc<Source>, model: &Model, chain: &Chain, import: &mut Import) -> Result<(), Error> {
-    /// A longer name is cut to this many letters.
-    const LONGEST_NAME: usize = 200;
-
     let vertices = || chain.vertices.iter().map(|&index| &model.vertices[index]);
     let mut entry = TrackEntry::default();
     entry.points = vertices().map(|vertex| Point::at(vertex.at)).collect();
     entry.closed = chain.closed;
-    let name = model.objects[chain.object].name.chars().take(LONGEST_NAME).collect();
+    let name = shortened(model.objects[chain.object].name);
     let starts: Vec<usize> = vertices().map(|vertex| vertex.start).collect();
     let mut origin = Origin::new(source, starts[0], starts);
     origin.up_axis_warning = up::z_up_warning(&entry.points).map(|cause| Error::of_file(&source.path, cause));
