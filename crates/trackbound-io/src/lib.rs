@@ -1,5 +1,5 @@
-//! Reads and writes Trackbound's scenes, tracks from Godot, Blender, NoLimits 2 and spreadsheets, and levels from glTF and
-//! OBJ.
+//! Reads and writes Trackbound's scenes, tracks from Godot, Blender, NoLimits 2, maps and spreadsheets, and levels
+//! from glTF and OBJ.
 //!
 //! A [`Document`] is a scene that remembers where each of its values came from, so that an error names the file, the
 //! line and the cause:
