@@ -27,6 +27,7 @@ mod restaging;
 mod rig;
 mod rivals;
 mod springs;
+mod strips;
 mod tyres;
 mod waves;
 mod wheels;

@@ -24,7 +24,7 @@ impl<H> Simulation<H> {
     /// The tag of the zone or the prop that a wheel stands on.
     pub fn tag(&self, surface: Surface) -> Option<&str> {
         match surface {
-            Surface::Track { .. } => surface.zone(&self.state.terrain.tracks)?.tag.as_deref(),
+            Surface::Track { .. } => surface.track_tag(&self.state.terrain.tracks),
             Surface::Host { tag } => {
                 let (prop, surface) = ground::split_tag(tag)?;
                 let (_, prop) = self.state.props.get(prop)?;

@@ -59,7 +59,7 @@ pub(super) fn make_room(racers: &[Racer], index: usize, start: Start, world: &Wo
 fn has_road(track: &Track, place: Place, asked: Place) -> bool {
     let half_width = if place.offset == asked.offset { 0.0 } else { f64::from(0.5 * RESPAWN_WIDTH) };
     let edges = [-half_width, half_width].map(|aside| Place { offset: place.offset + aside, ..place });
-    edges.into_iter().all(|edge| track.is_between_edges(edge) && !track.conditions(edge).gap)
+    edges.into_iter().all(|edge| track.is_on_road_proper(edge) && !track.conditions(edge).gap)
 }
 
 /// The median height of the first few `candidates`, in metres.

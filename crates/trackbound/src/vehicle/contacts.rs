@@ -215,6 +215,7 @@ impl Owner {
 
 /// Whose ground each of four wheels is on.
 #[derive(Clone, Copy, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a step allocates nothing")]
 pub(super) enum Owners {
     /// All four are on this road, in no zone. This is the usual case, and is quick to write.
     Road(TrackId),
@@ -231,7 +232,7 @@ impl Owners {
     #[inline]
     pub fn get(&self, lane: usize) -> Owner {
         match self {
-            &Self::Road(track) => Owner::fixed(Surface::Track { track, zone: None }),
+            &Self::Road(track) => Owner::fixed(Surface::Track { track, zone: None, strip: None }),
             Self::Several(owners) => owners[lane],
         }
     }

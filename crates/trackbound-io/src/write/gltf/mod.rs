@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use trackbound::glam::{Quat, Vec3};
 use trackbound::scene::{Level, Movement, Prop, Solid};
 use trackbound::track::{Kind, Mesh, Track};
-use trackbound::view::level_meshes;
+use trackbound::view::{Colour, level_meshes};
 use trackbound::{Cause, Error};
 
 pub use animation::Animation;
@@ -78,7 +78,7 @@ pub(super) struct Gltf {
     views: Vec<Value>,
     accessors: Vec<Value>,
     meshes: Vec<Value>,
-    /// The materials of levels' surfaces, which follow [`MATERIALS`] in the file.
+    /// The materials of roads' strips and of levels' surfaces, which follow [`MATERIALS`] in the file.
     surfaces: Vec<Value>,
     /// The index of each of those, by its JSON.
     surface_indices: HashMap<String, usize>,
@@ -116,12 +116,9 @@ impl Gltf {
     pub fn of(tracks: &[Track]) -> Result<Self, Error> {
         let mut gltf = Self::default();
         for track in tracks {
-            let within = |tolerance: f64| match track.kind() {
-                Kind::Road => Ok(vec![
-                    (track.road_mesh(tolerance)?, Material::Road),
-                    (track.barrier_mesh(tolerance)?, Material::Barrier),
-                ]),
-                _ => track.mesh(tolerance).map(|mesh| vec![(mesh, Material::Steel)]),
+            let mut within = |tolerance: f64| match track.kind() {
+                Kind::Road => gltf.road_parts(track, tolerance),
+                _ => track.mesh(tolerance).map(|mesh| vec![(mesh, Material::Steel.into())]),
             };
             let parts = within(TOLERANCES[0]).or_else(|_| within(TOLERANCES[1])).or_else(|_| within(TOLERANCES[2]))?;
             let mesh = gltf.mesh(track.name(), &parts);
@@ -131,6 +128,28 @@ impl Gltf {
             }
         }
         Ok(gltf)
+    }
+
+    /// The meshes of a road, its barriers and its strips within a `tolerance`, each with the index of its material.
+    fn road_parts(&mut self, track: &Track, tolerance: f64) -> Result<Vec<(Mesh, usize)>, Error> {
+        let mut parts = vec![
+            (track.road_mesh(tolerance)?, Material::Road.into()),
+            (track.barrier_mesh(tolerance)?, Material::Barrier.into()),
+        ];
+        for strip in track.strip_meshes(tolerance)? {
+            parts.push((strip.mesh, self.surface(&strip.material, Colour::of_strip(strip.kind))));
+        }
+        Ok(parts)
+    }
+
+    /// The index of the material with this `name` and `colour`, which is added unless it is there already.
+    fn surface(&mut self, name: &str, colour: Colour) -> usize {
+        let material = material(name, colour.0);
+        let index = *self.surface_indices.entry(material.to_string()).or_insert_with(|| {
+            self.surfaces.push(material);
+            self.surfaces.len() - 1
+        });
+        MATERIALS.len() + index
     }
 
     /// Adds `props`, as they are before a run.
@@ -158,13 +177,7 @@ impl Gltf {
     fn level(&mut self, name: &str, prop: &Prop, level: &Level) -> Option<usize> {
         let mut parts = Vec::new();
         for ((mesh, colour), surface) in level_meshes(prop).into_iter().zip(level.surfaces()) {
-            let material = material(if surface.name.is_empty() { name } else { &surface.name }, colour.0);
-            // A kit's tiles share their materials.
-            let index = *self.surface_indices.entry(material.to_string()).or_insert_with(|| {
-                self.surfaces.push(material);
-                self.surfaces.len() - 1
-            });
-            parts.push((mesh, MATERIALS.len() + index));
+            parts.push((mesh, self.surface(if surface.name.is_empty() { name } else { &surface.name }, colour)));
         }
         self.mesh(name, &parts)
     }

@@ -21,7 +21,7 @@ const FAST_EDGE_SPEED: f32 = 3.0;
 #[inline]
 pub(super) fn road_surface(id: TrackId, track: &Track, place: Place) -> Option<(f32, Surface)> {
     let conditions = track.conditions(place);
-    let surface = Surface::Track { track: id, zone: conditions.tagged };
+    let surface = Surface::of_track(id, &conditions);
     (!conditions.gap && track.is_between_edges(place)).then_some((conditions.grip, surface))
 }
 
@@ -70,13 +70,14 @@ impl WheelCast<'_> {
         let counts = |id, track: &Track| track.kind() == Kind::Road && (self.wheel.rounded || id != centre.track);
         let (id, nearest) = tracks.nearest_where(anchor, self.reach.into(), counts)?;
         let track = tracks.get(id)?;
-        if let Some(contact) = self.on_other_road(id, track, &track.project_surface(anchor, nearest.place.distance)) {
+        if let Some(contact) = self.on_other_road(id, track, &track.project_ground(anchor, nearest.place.distance)) {
             return Some(contact);
         }
         let lip = nearest.surface.position;
         let normal = self.axes.mul_transpose_vec3(nearest.surface.up.as_vec3());
-        let grip = track.conditions(nearest.place).grip;
-        let contact = WheelContact::on_road(0.0, normal, grip, Surface::Track { track: id, zone: None });
+        let conditions = track.conditions(nearest.place);
+        let surface = Surface::Track { track: id, zone: None, strip: conditions.strip };
+        let contact = WheelContact::on_road(0.0, normal, conditions.grip, surface);
         self.on_edge(contact, (lip - anchor).as_vec3()).filter(|_| self.wheel.rounded && nearest.place.height > 0.0)
     }
 
