@@ -15,6 +15,7 @@
 //! | A coaster train | [`Train`] |
 //! | Your own character, grinding | [`Grinder`] |
 //! | Ice, or a magnetic wall | [`Ground`], on any collider |
+//! | A glTF level with grass and sand | Its engine's colliders, and [`GroundByName`] on its root |
 //! | Your own models | [`OwnLook`], and a [`Part`] child for each |
 //! | A camera | [`ChaseCamera`] or [`RideCamera`] |
 //!
@@ -53,6 +54,7 @@ mod controls;
 mod convert;
 mod ghost;
 mod grinder;
+mod ground;
 mod host;
 mod laps;
 pub mod layers;
@@ -86,7 +88,8 @@ pub use laps::Laps;
 pub use motion::Motion;
 pub use parts::{OwnLook, Part, PartReadout};
 pub use plugin::{TrackboundDrawPlugin, TrackboundPlugin};
-pub use prop::{Ground, OwnCollider, Prop, TrackCollider};
+pub use ground::{Ground, GroundByName, GroundByTriangle};
+pub use prop::{OwnCollider, Prop, TrackCollider};
 pub use readout::Readout;
 pub use refused::Refused;
 #[cfg(feature = "render")]
@@ -106,7 +109,7 @@ pub use {trackbound, trackbound_io};
 /// What most games use.
 pub mod prelude {
     pub use crate::{
-        AutoDriver, ChaseCamera, Controls, Ghost, GhostPlayer, GhostRecorder, GrindEvent, Grinder, Grinding, Ground,
+        AutoDriver, ChaseCamera, Controls, Ghost, GhostPlayer, GhostRecorder, GrindEvent, Grinder, Grinding, Ground, GroundByName,
         Laps, Motion, OnTrack, OwnCollider, OwnLook, Part, PartReadout, Rail, Readout, Respawn, RideCamera, Scales,
         Show, ToBevy, ToCore, Track, TrackAsset, TrackCollider, Trackbound, TrackboundDrawPlugin, TrackboundPlugin,
         TrackboundSystems, Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent, WholeScene,

@@ -13,7 +13,7 @@ use crate::schedule::{HostSystems, PrepareSchedule, TickStage, TrackboundSystems
 use crate::train::{Train, TrainEvent};
 use crate::vehicle::component::{Vehicle, VehicleEvent};
 use crate::world::Trackbound;
-use crate::{asset, camera, controls, ghost, grinder, host, prop, scale, scene, track, train, vehicle, world};
+use crate::{asset, camera, controls, ghost, grinder, ground, host, prop, scale, scene, track, train, vehicle, world};
 
 /// Runs tracks, vehicles, trains and grinders, in Avian or bevy_rapier if the app has one and its feature is on. With no
 /// engine, vehicles meet nothing but the tracks. Add it after Bevy's own plugins.
@@ -29,8 +29,10 @@ impl Plugin for TrackboundPlugin {
             .add_message::<VehicleEvent>()
             .add_message::<TrainEvent>()
             .add_message::<GrindEvent>()
-            .add_observer(grinder::stop_grinding);
+            .add_observer(grinder::stop_grinding)
+            .add_observer(despawn_children_with::<prop::Prop, ground::LevelSurface>);
         let tracks = (track::bake_rails, track::sync_tracks, grinder::follow_rails, scene::spawn_scenes);
+        let props = (prop::shape_props, ground::describe_levels, ground::apply_ground_by_name);
         let vehicles = (
             vehicle::lifecycle::remove_vehicles,
             scale::refuse_scaled::<Vehicle>,
@@ -45,7 +47,7 @@ impl Plugin for TrackboundPlugin {
             PrepareSchedule,
             (
                 tracks.chain().before(HostSystems::Settings),
-                (prop::shape_props, vehicles.chain(), trains.chain(), world::discard_commands)
+                (props.chain(), vehicles.chain(), trains.chain(), world::discard_commands)
                     .chain()
                     .after(HostSystems::Settings)
                     .before(HostSystems::Bodies),

@@ -5,41 +5,10 @@ use bevy_transform_interpolation::prelude::TransformInterpolation;
 use trackbound::scene::{self, Movement, Solid};
 
 use crate::convert::{ToBevy, ToCore};
+use crate::ground::Ground;
 use crate::pose::Poses;
 use crate::refused::ReportRefusal;
 use crate::world::{KinematicTarget, Trackbound};
-
-/// What one of your colliders, or every collider among this entity's descendants, is like to drive on. Without it,
-/// every collider but a sensor is plain ground.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Ground {
-    /// What the friction of tyres on this ground is multiplied by.
-    pub grip: f32,
-    /// Whether down is into this ground, for a vehicle with a magnet.
-    pub magnet: bool,
-}
-
-impl Default for Ground {
-    fn default() -> Self {
-        Self { grip: 1.0, magnet: false }
-    }
-}
-
-impl Ground {
-    /// Sets the [grip](Self::grip).
-    #[must_use]
-    pub const fn with_grip(self, grip: f32) -> Self {
-        Self { grip, ..self }
-    }
-
-    /// Sets the [magnet](Self::magnet).
-    #[must_use]
-    pub const fn with_magnet(self, magnet: bool) -> Self {
-        Self { magnet, ..self }
-    }
-}
 
 /// Says that your collider stands for a track. Crates and wrecks land on it, and a vehicle that is over the road ignores
 /// it and rides the true surface.
@@ -55,7 +24,7 @@ pub struct TrackCollider;
 #[reflect(Component, Debug, Default)]
 pub struct OwnCollider;
 
-/// A scene's box, ramp, terrain, crate or platform, at this entity's `Transform`. It gets a look, and a body in whichever
+/// A scene's box, ramp, terrain, level, crate or platform, at this entity's `Transform`. It gets a look, and a body in whichever
 /// engine there is.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(opaque)]
@@ -77,7 +46,7 @@ impl Prop {
 
     /// The components that stand for one of a scene's props.
     pub fn bundle(prop: &scene::Prop) -> (Self, Ground, Transform) {
-        let ground = Ground { grip: prop.grip, magnet: prop.magnet };
+        let ground = Ground { grip: prop.grip, magnet: prop.magnet, rolling_drag: prop.rolling_drag };
         (Self::new(prop.solid.clone(), prop.movement), ground, (prop.position, prop.rotation).to_bevy())
     }
 }
@@ -96,9 +65,9 @@ impl CurrentShape {
 #[derive(Component)]
 pub(crate) struct Animated {
     /// The prop as it began.
-    prop: scene::Prop,
+    pub prop: scene::Prop,
     /// The seconds since then.
-    age: f64,
+    pub age: f64,
 }
 
 /// Gives each prop that is new or changed its shape, or refuses it.

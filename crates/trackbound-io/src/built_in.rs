@@ -10,4 +10,5 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("friction", include_str!("../scenes/friction.toml")),
     ("skate-park", include_str!("../scenes/skate-park.toml")),
     ("grand-tour", include_str!("../scenes/grand-tour.toml")),
+    ("village", include_str!("../scenes/village.toml")),
 ];

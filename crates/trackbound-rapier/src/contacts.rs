@@ -7,9 +7,6 @@ use trackbound::host::{BodyId, HullContacts, Knock, LooseBody, Support};
 use crate::host::{RapierHost, id_of};
 use crate::layers::{BUMPER, HULL};
 
-/// A loose body rests on what is within this many metres of it.
-const SUPPORT_GAP: f32 = 0.01;
-
 /// One side of a pair of colliders that are in contact.
 struct Touch<'a> {
     pair: &'a ContactPair,
@@ -73,7 +70,7 @@ impl RapierHost {
             for manifold in touch.pair.solver_manifolds() {
                 for contact in &manifold.data.solver_contacts {
                     let (first, second) = manifold.data.solver_contact_world_points(contact, &self.world.bodies);
-                    if (second - first).dot(manifold.data.normal) > SUPPORT_GAP {
+                    if (second - first).dot(manifold.data.normal) > Support::GAP {
                         continue;
                     }
                     let point = if touch.sign < 0.0 { first } else { second };

@@ -6,6 +6,8 @@
 #[cfg(feature = "avian")]
 mod avian;
 mod bare;
+#[cfg(any(feature = "avian", feature = "rapier"))]
+mod grounds;
 #[cfg(feature = "rapier")]
 mod rapier;
 #[cfg(any(feature = "avian", feature = "rapier"))]

@@ -1,14 +1,13 @@
 //! What the adapters of both engines have in common.
 
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use trackbound::host::{BodyId, Hit, Probe, Scenery};
+use trackbound::host::{BodyId, HullContacts, Queries, Scenery};
 use trackbound::track::{Mesh, TrackId};
 
 use crate::children::MarkedChildren;
 use crate::layers;
-use crate::prop::{Ground, OwnCollider, TrackCollider};
+use crate::prop::{OwnCollider, TrackCollider};
 use crate::track::BakedTracks;
 use crate::world::{Trackbound, entity_of};
 
@@ -25,29 +24,26 @@ pub fn fixed_schedule(app: &App, step: impl SystemSet + Clone, advice: &str) -> 
     [FixedUpdate.intern(), FixedPostUpdate.intern()].into_iter().find(has_step)
 }
 
-/// What an engine can tell of its colliders.
-pub trait Probes {
-    /// The ground that a `vehicle`'s ray or ball meets first.
-    fn probe(&self, vehicle: Entity, probe: &Probe) -> Option<Hit>;
-
+/// What an engine can tell of its colliders, besides its answers to each vehicle.
+pub trait Probes: Queries {
     /// What there is for probes to meet.
     fn scenery(&self) -> Scenery;
 
-    /// Whether the engine's last step found a contact that holds a `vehicle`'s hull up.
-    fn is_hull_down(&self, vehicle: Entity) -> bool;
+    /// What the engine's last step found pushing a `vehicle`.
+    fn hull_contacts(&self, vehicle: Entity) -> HullContacts;
 }
 
 /// Runs the part of a tick that comes before the engine's step, on the engine's `colliders`.
 pub fn begin_tick(world: &mut Trackbound, colliders: &impl Probes) {
     world.host_mut().set_scenery(colliders.scenery());
-    world.sim_mut().begin_tick_with(|id: BodyId, probe: &Probe| colliders.probe(entity_of(id), probe));
+    world.sim_mut().begin_tick_with(colliders);
 }
 
 /// Runs the part of a tick that comes after the engine's step, on the engine's `colliders`.
 pub fn end_tick(world: &mut Trackbound, colliders: &impl Probes) {
     world.host_mut().set_scenery(colliders.scenery());
-    world.host_mut().read_hull_contacts(|id| colliders.is_hull_down(entity_of(id)));
-    world.sim_mut().end_tick_with(|id: BodyId, probe: &Probe| colliders.probe(entity_of(id), probe));
+    world.host_mut().read_hull_contacts(|id: BodyId| colliders.hull_contacts(entity_of(id)));
+    world.sim_mut().end_tick_with(colliders);
 }
 
 /// The layers that a hull meets: the game's own from the `filter` that it has, and perhaps the tracks'.
@@ -65,7 +61,9 @@ pub struct Bumper;
 #[require(TrackCollider, Transform)]
 pub struct TrackMesh;
 
-/// Gives each track that is new or changed a child for each of its meshes, which `collide` makes a collider.
+/// Gives each track that is new or changed a child for each side of each of its meshes, which `collide` makes a collider.
+///
+/// Parry smooths over a mesh's inner edges, but then only its front is solid.
 pub fn add_track_colliders<B: Bundle>(
     collide: impl Fn(&Mesh) -> Option<B>,
 ) -> impl Fn(Commands, Query<(Entity, &BakedTracks), (Changed<BakedTracks>, Without<OwnCollider>)>, MarkedChildren<TrackMesh>)
@@ -73,50 +71,27 @@ pub fn add_track_colliders<B: Bundle>(
     move |mut commands, tracks, old| {
         for (entity, stage) in &tracks {
             old.despawn(&mut commands, entity);
-            for collider in
-                (0..stage.tracks.tracks().len()).filter_map(|id| collide(&stage.collision_mesh(TrackId(id))))
-            {
+            let meshes = (0..stage.tracks.tracks().len()).map(|id| stage.collision_mesh(TrackId(id)));
+            for collider in meshes.flat_map(|front| [turned_over(&front), front]).filter_map(|side| collide(&side)) {
                 commands.spawn((TrackMesh, collider, ChildOf(entity)));
             }
         }
     }
 }
 
-/// What the game has said of its colliders.
-#[derive(SystemParam)]
-pub struct Grounds<'w, 's> {
-    grounds: Query<'w, 's, &'static Ground>,
-    parents: Query<'w, 's, &'static ChildOf>,
-}
-
-impl Grounds<'_, '_> {
-    /// What there is for probes to meet, if the game `has_colliders` of its own.
-    pub fn scenery(&self, has_colliders: bool) -> Scenery {
-        if !has_colliders {
-            Scenery::Empty
-        } else if self.grounds.iter().any(|ground| ground.magnet) {
-            Scenery::Magnetic
-        } else {
-            Scenery::Plain
-        }
-    }
-
-    /// Fills in a `hit` on a `collider`, from its own [`Ground`] or else that of its nearest ancestor.
-    pub fn describe(&self, hit: &mut Hit, collider: Entity) {
-        let lineage = [collider].into_iter().chain(self.parents.iter_ancestors(collider));
-        let ground = self.grounds.iter_many(lineage).next().copied().unwrap_or_default();
-        hit.grip = if ground.grip.is_finite() { ground.grip.max(0.0) } else { 1.0 };
-        hit.magnet = ground.magnet;
-        hit.tag = collider.to_bits();
-    }
+/// The same triangles, facing the other way.
+fn turned_over(mesh: &Mesh) -> Mesh {
+    Mesh::new(mesh.positions.clone(), mesh.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect())
 }
 
 /// Writes the functions that make Trackbound's shapes in the version of Parry that is called `parry` there.
 macro_rules! shapes {
     () => {
         use bevy::prelude::*;
+        use parry::bounding_volume::Aabb;
         use parry::math::Pose;
-        use parry::shape::{HeightField, HeightFieldFlags, SharedShape, TriMeshFlags};
+        use parry::query::PointQuery;
+        use parry::shape::{HeightField, HeightFieldFlags, Shape, SharedShape, TriMeshFlags};
         use parry::utils::Array2;
         use trackbound::scene::Solid;
         use trackbound::vehicle::Settings;
@@ -143,11 +118,30 @@ macro_rules! shapes {
             SharedShape::capsule(bumper.ends[0].to_bevy(), bumper.ends[1].to_bevy(), bumper.radius)
         }
 
+        trackbound::parry_facets!(parry);
+
+        /// A track's mesh, which a crate slides over with no bump.
         pub fn mesh(mesh: &trackbound::track::Mesh) -> Option<SharedShape> {
             mesh.check().ok()?;
+            trimesh(mesh, TriMeshFlags::FIX_INTERNAL_EDGES | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES)
+        }
+
+        fn trimesh(mesh: &trackbound::track::Mesh, flags: TriMeshFlags) -> Option<SharedShape> {
             let vertices = mesh.positions.iter().copied().map(Vec3::from).collect();
-            SharedShape::trimesh_with_flags(vertices, mesh.triangles.clone(), TriMeshFlags::DELETE_DEGENERATE_TRIANGLES)
-                .ok()
+            SharedShape::trimesh_with_flags(vertices, mesh.triangles.clone(), flags).ok()
+        }
+
+        /// The index of the triangle that a `point` is on, if a `shape` at this `pose` is a mesh.
+        pub fn triangle_at(shape: &dyn Shape, pose: &Pose, point: Vec3) -> Option<u32> {
+            /// A hit is within this many metres of its triangle.
+            const REACH: f32 = 0.05;
+
+            let mesh = shape.as_trimesh()?;
+            let point = pose.inverse_transform_point(point);
+            let near = Aabb::from_half_extents(point, Vec3::splat(REACH));
+            let distance = |index: u32| (index, mesh.triangle(index).distance_to_local_point(point, true));
+            let nearest = mesh.bvh().intersect_aabb(&near).map(distance).min_by(|a, b| a.1.total_cmp(&b.1));
+            nearest.map(|(index, _)| index)
         }
 
         pub fn solid(solid: &Solid) -> Option<SharedShape> {
@@ -164,6 +158,7 @@ macro_rules! shapes {
                         HeightFieldFlags::FIX_INTERNAL_EDGES,
                     )))
                 }
+                Solid::Mesh(level) => trimesh(level.mesh(), TriMeshFlags::empty()),
                 _ => SharedShape::convex_hull(&solid.mesh().positions.into_iter().map(Vec3::from).collect::<Vec<_>>()),
             }
         }

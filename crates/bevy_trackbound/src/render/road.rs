@@ -37,6 +37,7 @@ pub(super) fn draw_tracks(mut painter: Painter, tracks: Query<(Entity, &BakedTra
                     add(Track::barrier_mesh, barrier, Material::Barrier);
                 }
                 Kind::Rail => add(Track::mesh, RAIL, Material::Paint),
+                Kind::Guide => {}
                 _ => add(Track::mesh, COASTER, Material::Paint),
             }
             draw_strips(&mut painter, entity, track);

@@ -174,7 +174,7 @@ fn point_numbers(ui: &mut Ui, game: &mut Game, path: &str, entry: &TrackEntry, i
             ui.weak(unit);
         };
         field("bank", point.bank.unwrap_or(0.0), "°");
-        if entry.kind() == Kind::Road {
+        if entry.kind().is_driven() {
             field("width", point.width.or(entry.width).unwrap_or(Section::default().width()), "m");
         }
     });

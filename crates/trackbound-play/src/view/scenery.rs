@@ -2,7 +2,7 @@
 
 use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster};
 use bevy::prelude::*;
-use trackbound::scene::Solid;
+use trackbound::scene::{Prop, Solid};
 use trackbound::track::Kind;
 
 use super::camera::{FAR, HAZE, bounds};
@@ -93,7 +93,11 @@ pub fn place_land(
     let is_coaster = !tracks.is_empty() && tracks.iter().all(|track| track.kind() == Kind::Coaster);
     let heartline = tracks.iter().map(|track| track.heartline().height as f32).fold(0.0, f32::max);
     let under_tracks = lowest - if is_coaster { DEPTH_UNDER_RAILS + heartline } else { DEPTH_UNDER_ROADS };
-    let under_props = game.stage().props.iter().map(|prop| prop.position.y - DEPTH_UNDER_PROPS).fold(0.0, f32::min);
+    let depth_of = |prop: &Prop| match &prop.solid {
+        Solid::Mesh(level) => DEPTH_UNDER_ROADS - level.bounds()[0].y,
+        _ => DEPTH_UNDER_PROPS,
+    };
+    let under_props = game.stage().props.iter().map(|prop| prop.position.y - depth_of(prop)).fold(0.0, f32::min);
     transform.translation.y = under_tracks.min(under_props);
     let has_own_ground = game.stage().props.iter().any(|prop| prop.solid == Solid::Plane);
     *visibility = if has_own_ground { Visibility::Hidden } else { Visibility::Inherited };

@@ -40,13 +40,23 @@ impl<H: Host> Simulation<H> {
 }
 
 /// Finishes any unfinished start of the racer at an `index`, in a `world` that has the host's colliders.
+///
+/// On a guide with no ground under it, the racer is held where it is until some comes. A game's level may still be loading.
 #[inline]
 pub(super) fn finish_start(racers: &mut [Racer], index: usize, world: &World) {
-    let Some(unfinished) = racers[index].unfinished_start.take().filter(|_| world.surroundings.has_ground()) else {
+    let racer = &mut racers[index];
+    let Some(&UnfinishedStart { start, needs_room }) = racer.unfinished_start.as_deref() else { return };
+    if let Start::OnTrack { track, place, speed } = start
+        && racer.vehicle.body_on_track(track, place, speed, world).is_none()
+        && let Ok(body) = racer.vehicle.start(&start, world)
+    {
+        racer.body = body;
         return;
-    };
-    let UnfinishedStart { start, needs_room } = *unfinished;
-    let start = if needs_room { make_room(racers, index, start, world) } else { start };
-    // The start has been checked. If its track has gone since, the racer stays where it is.
-    _ = racers[index].teleport(&start, world);
+    }
+    racer.unfinished_start = None;
+    if world.surroundings.has_ground() {
+        let start = if needs_room { make_room(racers, index, start, world) } else { start };
+        // The start has been checked. If its track has gone since, the racer stays where it is.
+        _ = racers[index].teleport(&start, world);
+    }
 }

@@ -41,6 +41,9 @@ pub struct Support {
 }
 
 impl Support {
+    /// A body rests on what is within this many metres of it.
+    pub const GAP: f32 = 0.01;
+
     /// A support that stands still.
     pub const fn new(point: Vec3, normal: Vec3, friction: f32) -> Self {
         Self { point, normal, friction, velocity: Vec3::ZERO, body: None }

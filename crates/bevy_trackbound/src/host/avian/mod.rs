@@ -2,6 +2,7 @@
 
 mod ball_cast;
 mod bodies;
+mod contacts;
 mod probe;
 mod shapes;
 mod timestep;
@@ -50,6 +51,7 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
         PhysicsSchedule,
         (
             stop_gyroscopes.after(SolverSystems::PrepareSolverBodies).before(SolverSystems::PreSubstep),
+            contacts::skip_scenery.after(SolverSystems::PrepareContactConstraints).before(SolverSystems::PreSubstep),
             move_child_colliders.in_set(PhysicsStepSystems::Finalize),
         )
             .ambiguous_with_all(),

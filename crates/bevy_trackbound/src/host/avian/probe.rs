@@ -1,17 +1,21 @@
 //! What wheels and hulls find among Avian's colliders.
 
+use avian3d::parry::math::Pose;
 use avian3d::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use trackbound::host::{Carrier, Hit, Probe, Scenery, holds_up};
+use trackbound::host::{BodyId, Carrier, Facets, Hit, HullContacts, LooseBody, Probe, Queries, Scenery};
 
 use super::ball_cast::BallCast;
+use super::contacts::Touches;
+use super::shapes;
 use crate::convert::{ToBevy, ToCore};
-use crate::host::shared::{Bumper, Grounds, Probes, hull_filter};
+use crate::host::grounds::Grounds;
+use crate::host::shared::{Bumper, Probes, hull_filter};
 use crate::host::track_colliders::PartOfTrack;
 use crate::layers;
 use crate::vehicle::component::Vehicle;
-use crate::world::{Trackbound, body_id};
+use crate::world::{Trackbound, body_id, entity_of};
 
 /// The filter for the game's own solid colliders, which wheels can stand on.
 type GameCollider = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
@@ -21,8 +25,8 @@ type Massive = (&'static RigidBody, &'static ComputedMass, &'static ComputedCent
 #[derive(SystemParam)]
 pub struct Colliders<'w, 's> {
     space: SpatialQuery<'w, 's>,
-    contacts: Res<'w, ContactGraph>,
-    gravity: Res<'w, Gravity>,
+    touches: Touches<'w, 's>,
+    filters: Query<'w, 's, (&'static CollisionLayers, Option<&'static ActiveCollisionHooks>)>,
     game_colliders: Query<'w, 's, Option<&'static ColliderOf>, GameCollider>,
     shapes: Query<'w, 's, (&'static Collider, &'static Position, &'static Rotation)>,
     tracks: Query<'w, 's, (), With<PartOfTrack>>,
@@ -33,6 +37,23 @@ pub struct Colliders<'w, 's> {
 impl Colliders<'_, '_> {
     fn is_ground(&self, collider: Entity, vehicle: Entity) -> bool {
         self.game_colliders.get(collider).is_ok_and(|of| of.is_none_or(|of| of.body != vehicle))
+    }
+
+    /// The kind of body that one of the game's solid colliders is part of. With no body, it stops no hull.
+    fn kind_of(&self, collider: Entity) -> Option<RigidBody> {
+        let (_, (kind, ..)) = self.bodies.get(self.game_colliders.get(collider).ok()??.body).ok()?;
+        Some(*kind)
+    }
+
+    /// Whether a `collider` is one that vehicles keep their own hulls out of.
+    fn is_scenery(&self, collider: Entity) -> bool {
+        self.kind_of(collider) == Some(RigidBody::Static)
+    }
+
+    /// A `collider`'s shape, and where that is.
+    fn shape_of(&self, collider: Entity) -> Option<(&dyn avian3d::parry::shape::Shape, Pose)> {
+        let (shape, position, rotation) = self.shapes.get(collider).ok()?;
+        Some((&**shape.shape_scaled(), Pose::from_parts(position.0, rotation.0)))
     }
 
     /// Where a probe's ball really touches a `collider`, and the normal there, given about how far it will travel.
@@ -51,12 +72,13 @@ impl Colliders<'_, '_> {
     }
 }
 
-impl Probes for Colliders<'_, '_> {
-    fn probe(&self, vehicle: Entity, probe: &Probe) -> Option<Hit> {
+impl Queries for Colliders<'_, '_> {
+    fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
         let origin = probe.origin.to_bevy();
         let direction = Dir3::new(probe.direction.to_bevy()).ok()?;
         let filter = SpatialQueryFilter::from_mask(probe.layers & !layers::ALL);
-        let is_ground = |collider| self.is_ground(collider, vehicle);
+        let is_skipped = |collider| probe.skips_loose && self.kind_of(collider) == Some(RigidBody::Dynamic);
+        let is_ground = |collider| self.is_ground(collider, entity_of(vehicle)) && !is_skipped(collider);
         let (collider, travel, normal) = if probe.radius == 0.0 {
             let found = self.space.cast_ray_predicate(origin, direction, probe.reach, true, &filter, &is_ground)?;
             (found.entity, found.distance, found.normal)
@@ -69,7 +91,9 @@ impl Probes for Colliders<'_, '_> {
         };
         let mut hit = probe.hit(travel, normal.to_core())?;
         let body = self.game_colliders.get(collider).ok()?.map(|of| of.body);
-        self.grounds.describe(&mut hit, collider);
+        let point = hit.point.to_bevy();
+        let triangle = || self.shape_of(collider).and_then(|(shape, pose)| shapes::triangle_at(shape, &pose, point));
+        self.grounds.describe(&mut hit, collider, triangle);
         let moving = body.and_then(|body| Some((body, self.bodies.get(body).ok()?)));
         if let Some((body, ((position, rotation, velocity, spin), (kind, mass, centre)))) = moving
             && !kind.is_static()
@@ -82,16 +106,37 @@ impl Probes for Colliders<'_, '_> {
         Some(hit)
     }
 
+    fn gather_facets(&self, vehicle: BodyId, facets: &mut Facets) {
+        let Ok((hull_layers, hull_hooks)) = self.filters.get(entity_of(vehicle)) else { return facets.leave_to_host() };
+        let [min, max] = facets.bounds().map(|corner| corner.to_bevy());
+        self.space.aabb_intersections_with_aabb_callback(ColliderAabb::from_min_max(min, max), |collider| {
+            if let Ok((layers, hooks)) = self.filters.get(collider)
+                && layers.interacts_with(*hull_layers)
+                && self.is_scenery(collider)
+                && let Some((shape, pose)) = self.shape_of(collider)
+            {
+                // A game's hook may change the contacts, as for a one-way platform, so Avian must solve them.
+                if hooks.into_iter().chain(hull_hooks).any(|hooks| !hooks.is_empty()) {
+                    facets.leave_to_host();
+                }
+                shapes::add_facets(shape, &pose, facets);
+            }
+            true
+        });
+    }
+
+    fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
+        self.touches.loose_body(entity_of(body))
+    }
+}
+
+impl Probes for Colliders<'_, '_> {
     fn scenery(&self) -> Scenery {
         self.grounds.scenery(!self.game_colliders.is_empty())
     }
 
-    fn is_hull_down(&self, vehicle: Entity) -> bool {
-        self.contacts.contact_pairs_with(vehicle).any(|pair| {
-            let first_to_second = pair.max_normal_impulse().normalize_or_zero();
-            let push = if pair.collider1 == vehicle { -first_to_second } else { first_to_second };
-            holds_up(push.to_core(), self.gravity.0.to_core())
-        })
+    fn hull_contacts(&self, vehicle: Entity) -> HullContacts {
+        self.touches.hull_contacts(vehicle)
     }
 }
 
@@ -121,7 +166,8 @@ pub fn look_ahead(
         let Transform { translation, rotation, .. } = copy.body.to_bevy();
         let reach = ShapeCastConfig::from_max_distance(length);
         let filter = SpatialQueryFilter::from_mask(hull_filter(layers.filters.0, copy.filter.track_mesh));
-        let is_solid = |collider| colliders.is_ground(collider, entity) || colliders.tracks.contains(collider);
+        let is_skipped = |collider| copy.filter.skips_scenery && colliders.is_scenery(collider);
+        let is_solid = |collider| (colliders.is_ground(collider, entity) && !is_skipped(collider)) || colliders.tracks.contains(collider);
         colliders
             .space
             .cast_shape_predicate(hull, translation, rotation, direction, &reach, &filter, &is_solid)

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
+use bevy_rapier3d::rapier::geometry::{self, InteractionGroups};
 use trackbound::scene::Movement;
 
 use super::context::Context;
@@ -41,6 +42,11 @@ pub fn plugin(app: &mut App) {
 
 pub fn groups(memberships: u32, filter: u32) -> CollisionGroups {
     CollisionGroups::new(Group::from_bits_truncate(memberships), Group::from_bits_truncate(filter))
+}
+
+/// The solver groups of a hull. While it skips the fixed scenery, it is only in the group that no scenery is solved against.
+pub fn hull_solver_groups(current: InteractionGroups, skips_scenery: bool) -> InteractionGroups {
+    current.with_memberships(if skips_scenery { layers::HULL.into() } else { geometry::Group::ALL })
 }
 
 /// Gives each vehicle that is new or changed its body, its hull and its bumper.
@@ -107,20 +113,27 @@ fn add_prop_bodies(
 }
 
 type Unsorted = (
-    Or<(Added<RapierColliderHandle>, Changed<CollisionGroups>, Added<PartOfTrack>)>,
+    Or<(Added<RapierColliderHandle>, Changed<CollisionGroups>, Changed<SolverGroups>, Added<PartOfTrack>)>,
     Without<Vehicle>,
     Without<Bumper>,
 );
 
-/// Puts the tracks' colliders in their group, and takes the game's out of ours: by default they are in every one.
+type Sortable =
+    (&'static RapierColliderHandle, &'static RapierContextEntityLink, Option<&'static CollisionGroups>, Has<PartOfTrack>);
+
+/// Puts the tracks' colliders in their group, and takes the game's out of ours: by default they are in every one. Those
+/// that are fixed are not solved against a hull that skips the scenery.
 pub fn sort_colliders(
     unsorted: Query<Entity, Unsorted>,
+    changed_bodies: Query<Entity, Changed<RigidBody>>,
+    children: Query<&Children>,
     mut released: RemovedComponents<PartOfTrack>,
-    entities: Query<(&RapierColliderHandle, &RapierContextEntityLink, Option<&CollisionGroups>, Has<PartOfTrack>)>,
+    entities: Query<Sortable, (Without<Vehicle>, Without<Bumper>)>,
     context: Context<(Entity, &mut RapierContextSimulation, &mut RapierContextColliders, &RapierRigidBodySet)>,
 ) {
     let (context, mut simulation, mut colliders, bodies) = context.into_inner();
-    for (handle, link, original, is_track) in entities.iter_many(unsorted.iter().chain(released.read())) {
+    let on_changed_bodies = changed_bodies.iter().flat_map(|body| [body].into_iter().chain(children.iter_descendants(body)));
+    for (handle, link, original, is_track) in entities.iter_many(unsorted.iter().chain(on_changed_bodies).chain(released.read())) {
         if link.0 != context {
             continue;
         }
@@ -129,6 +142,12 @@ pub fn sort_colliders(
         let original = original.map_or(u32::MAX, |groups| groups.memberships.bits());
         let memberships = if is_track { layers::TRACK } else { original & !layers::ALL };
         collider.set_collision_groups(old.with_memberships(memberships.into()));
+        let is_fixed = collider.parent().and_then(|parent| bodies.bodies.get(parent)).is_none_or(|body| body.is_fixed());
+        let solver_groups = collider.solver_groups();
+        let filter = solver_groups.filter.bits();
+        // An empty filter is one that the game has made to leave everything out.
+        let filter = if (is_fixed && !is_track) || filter == 0 { filter & !layers::HULL } else { filter | layers::HULL };
+        collider.set_solver_groups(solver_groups.with_filter(filter.into()));
         // Rapier's queries would not see it until its first step.
         if collider.is_enabled() {
             let RapierContextSimulation { broad_phase, integration_parameters: parameters, .. } = &mut *simulation;

@@ -1,6 +1,7 @@
 //! bevy_rapier as the host, in its default context.
 
 mod bodies;
+mod contacts;
 mod context;
 mod probe;
 mod shapes;
@@ -138,7 +139,12 @@ fn apply_filters(world: Res<Trackbound>, context: Context<(&mut RapierRigidBodyS
         // bevy_rapier has no component for these two.
         rigid.enable_gyroscopic_forces(false);
         rigid.set_allow_fast_rotation(true);
-        let Some(old) = colliders.colliders.get(hull).map(|hull| hull.collision_groups()) else { continue };
+        let Some(collider) = colliders.colliders.get(hull) else { continue };
+        let old = collider.collision_groups();
+        let solver_groups = bodies::hull_solver_groups(collider.solver_groups(), copy.filter.skips_scenery);
+        if solver_groups != collider.solver_groups() {
+            colliders.colliders[hull].set_solver_groups(solver_groups);
+        }
         let new = bodies::groups(layers::HULL, hull_filter(old.filter.bits(), copy.filter.track_mesh)).into();
         if new != old {
             colliders.colliders[hull].set_collision_groups(new);

@@ -2,20 +2,24 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy_rapier3d::parry::bounding_volume::Aabb;
 use bevy_rapier3d::parry::query::{DefaultQueryDispatcher, Ray, ShapeCastOptions, ShapeCastStatus};
 use bevy_rapier3d::parry::shape::Ball;
 use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::math::Pose;
 use bevy_rapier3d::rapier::pipeline;
-use trackbound::host::{Carrier, Hit, Probe, Scenery, holds_up};
+use trackbound::host::{BodyId, Carrier, Facets, Hit, HullContacts, LooseBody, Probe, Queries, Scenery};
 
+use super::contacts::Touches;
 use super::context::Context;
+use super::{bodies, shapes};
 use crate::convert::{ToBevy, ToCore};
-use crate::host::shared::{Bumper, Grounds, Probes};
+use crate::host::grounds::Grounds;
+use crate::host::shared::{Bumper, Probes};
 use crate::host::track_colliders::PartOfTrack;
 use crate::layers;
 use crate::vehicle::component::Vehicle;
-use crate::world::body_id;
+use crate::world::{body_id, entity_of};
 
 /// The filter for the game's own solid colliders, which wheels can stand on.
 type GameCollider = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
@@ -23,6 +27,7 @@ type Sets = (
     &'static RapierContextSimulation,
     &'static RapierContextColliders,
     &'static RapierRigidBodySet,
+    &'static RapierContextJoints,
     &'static RapierConfiguration,
 );
 
@@ -33,22 +38,30 @@ pub struct Colliders<'w, 's> {
     grounds: Grounds<'w, 's>,
 }
 
-impl Probes for Colliders<'_, '_> {
-    fn probe(&self, vehicle: Entity, probe: &Probe) -> Option<Hit> {
-        let (simulation, colliders, bodies, _) = *self.context;
-        let ground =
-            pipeline::QueryFilter::new().exclude_sensors().exclude_rigid_body(*bodies.entity2body().get(&vehicle)?);
+impl Colliders<'_, '_> {
+    /// Queries of the colliders that pass a `filter`.
+    fn space<'a>(&'a self, filter: pipeline::QueryFilter<'a>) -> pipeline::QueryPipeline<'a> {
+        let (simulation, colliders, bodies, ..) = *self.context;
+        simulation.broad_phase.as_query_pipeline(&DefaultQueryDispatcher, &bodies.bodies, &colliders.colliders, filter)
+    }
+
+    fn touches(&self) -> Touches<'_> {
+        let (simulation, colliders, bodies, joints, _) = *self.context;
+        Touches { narrow_phase: &simulation.narrow_phase, colliders, bodies, joints }
+    }
+}
+
+impl Queries for Colliders<'_, '_> {
+    fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
+        let (_, colliders, bodies, ..) = *self.context;
+        let own_body = *bodies.entity2body().get(&entity_of(vehicle))?;
+        let mut ground = pipeline::QueryFilter::new().exclude_sensors().exclude_rigid_body(own_body);
+        ground.flags.set(pipeline::QueryFilterFlags::EXCLUDE_DYNAMIC, probe.skips_loose);
         // Rapier's own test of groups would also ask the collider's filter, which wheels ignore.
         let is_in_layers = |_, collider: &bevy_rapier3d::rapier::geometry::Collider| {
             collider.collision_groups().memberships.bits() & probe.layers & !layers::ALL != 0
         };
-        let ground = ground.predicate(&is_in_layers);
-        let space = simulation.broad_phase.as_query_pipeline(
-            &DefaultQueryDispatcher,
-            &bodies.bodies,
-            &colliders.colliders,
-            ground,
-        );
+        let space = self.space(ground.predicate(&is_in_layers));
         let origin = probe.origin.to_bevy();
         let direction = probe.direction.to_bevy();
         let (handle, travel, normal) = if probe.radius == 0.0 {
@@ -62,9 +75,11 @@ impl Probes for Colliders<'_, '_> {
             (handle, found.time_of_impact, found.normal1)
         };
         let mut hit = probe.hit(travel, normal.to_core())?;
-        let parent = colliders.colliders.get(handle)?.parent();
-        let body = parent.and_then(|parent| bodies.rigid_body_entity(parent).zip(bodies.bodies.get(parent)));
-        self.grounds.describe(&mut hit, colliders.collider_entity(handle)?);
+        let collider = colliders.colliders.get(handle)?;
+        let body = collider.parent().and_then(|parent| bodies.rigid_body_entity(parent).zip(bodies.bodies.get(parent)));
+        let point = hit.point.to_bevy();
+        let triangle = || shapes::triangle_at(collider.shape(), collider.position(), point);
+        self.grounds.describe(&mut hit, colliders.collider_entity(handle)?, triangle);
         if let Some((entity, rigid)) = body.filter(|(_, rigid)| !rigid.is_fixed()) {
             let id = body_id(entity);
             let pose = rigid.position();
@@ -75,17 +90,39 @@ impl Probes for Colliders<'_, '_> {
         Some(hit)
     }
 
+    fn gather_facets(&self, vehicle: BodyId, facets: &mut Facets) {
+        let (_, colliders, ..) = *self.context;
+        let hull = colliders.entity2collider().get(&entity_of(vehicle)).and_then(|&hull| colliders.colliders.get(hull));
+        let Some(hull) = hull else { return facets.leave_to_host() };
+        let solver_groups = bodies::hull_solver_groups(hull.solver_groups(), false);
+        let [min, max] = facets.bounds().map(|corner| corner.to_bevy());
+        let space = self.space(pipeline::QueryFilter::only_fixed().exclude_sensors().groups(hull.collision_groups()));
+        for (_, collider) in space.intersect_aabb_conservative(Aabb::new(min, max)) {
+            let is_track = collider.collision_groups().memberships.bits() & layers::ALL != 0;
+            if is_track || !collider.is_enabled() || !collider.solver_groups().test(solver_groups) {
+                continue;
+            }
+            // A game's hook may change the contacts, as for a one-way platform, so Rapier must solve them.
+            let solving_hooks = pipeline::ActiveHooks::FILTER_CONTACT_PAIRS | pipeline::ActiveHooks::MODIFY_SOLVER_CONTACTS;
+            if (collider.active_hooks() | hull.active_hooks()).intersects(solving_hooks) {
+                facets.leave_to_host();
+            }
+            shapes::add_facets(collider.shape(), collider.position(), facets);
+        }
+    }
+
+    fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
+        self.touches().loose_body(entity_of(body))
+    }
+}
+
+impl Probes for Colliders<'_, '_> {
     fn scenery(&self) -> Scenery {
         self.grounds.scenery(!self.game_colliders.is_empty())
     }
 
-    fn is_hull_down(&self, vehicle: Entity) -> bool {
-        let (simulation, colliders, _, configuration) = *self.context;
-        let Some(&hull) = colliders.entity2collider().get(&vehicle) else { return false };
-        simulation.narrow_phase.contact_pairs_with(hull).any(|pair| {
-            let (impulse, first_to_second) = pair.max_impulse();
-            let push = if pair.collider1 == hull { -first_to_second } else { first_to_second };
-            impulse > 0.0 && holds_up(push.to_core(), configuration.gravity.to_core())
-        })
+    fn hull_contacts(&self, vehicle: Entity) -> HullContacts {
+        let (.., configuration) = *self.context;
+        self.touches().hull_contacts(vehicle, configuration.gravity)
     }
 }

@@ -18,7 +18,7 @@ pub use geometry::{Geometry, MeshPart};
 pub use plan::LevelPlan;
 pub(super) use recipe::Budget;
 pub use recipe::Scale;
-pub use rules::SurfaceEntry;
+pub use rules::{SurfaceEntry, name_matches};
 pub use surface::LevelSurface;
 use weld::Welder;
 

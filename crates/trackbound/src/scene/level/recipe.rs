@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::rules::{Rules, Sources, matches, unknown};
+use super::rules::{Rules, Sources, name_matches, unknown};
 use super::weld::Welder;
 use super::{Level, LevelSurface, MeshPart, SurfaceEntry};
 use crate::Error;
@@ -129,7 +129,7 @@ impl Recipe {
         let Some(pattern) = &self.node else { return Ok(vec![true; parts.len()]) };
         let mut is_chosen: Vec<bool> = Vec::with_capacity(parts.len());
         for part in parts {
-            let is_named = part.name.as_deref().is_some_and(|name| matches(pattern, name));
+            let is_named = part.name.as_deref().is_some_and(|name| name_matches(pattern, name));
             is_chosen.push(is_named || part.parent.is_some_and(|parent| is_chosen[parent]));
         }
         if !is_chosen.contains(&true) {
@@ -153,7 +153,7 @@ fn surface(part: &MeshPart, sources: Sources, rules: &Rules) -> LevelSurface {
     let entry = |source: Option<usize>| source.map(|index| rules.0[index].1);
     // An entry that goes by a node splits a material in two, so its pattern tells the two apart.
     let patterns = [sources.tag, sources.magnet, sources.grip, sources.rolling_drag].into_iter().flatten();
-    let is_by_node = |pattern: &&str| !matches(pattern, part.material.as_deref().unwrap_or_default());
+    let is_by_node = |pattern: &&str| !name_matches(pattern, part.material.as_deref().unwrap_or_default());
     let name = match (&part.material, patterns.map(|index| rules.0[index].0).find(is_by_node)) {
         (Some(material), Some(pattern)) => format!("{material} in {pattern}"),
         (Some(material), None) => material.clone(),

@@ -98,7 +98,7 @@ impl<'a> Rules<'a> {
         let mut of_name = |name: &str| {
             let mut sources = Sources::default();
             for (index, &(pattern, entry)) in self.0.iter().enumerate() {
-                if pattern != EVERYTHING && matches(pattern, name) {
+                if pattern != EVERYTHING && name_matches(pattern, name) {
                     is_used[index] = true;
                     sources = sources.or(Sources::of(index, entry));
                 }
@@ -127,7 +127,7 @@ pub(super) fn unknown<'a>(what: &'static str, pattern: &str, names: impl Iterato
 }
 
 /// Whether a `name` matches a `pattern`, in which each `*` stands for any text.
-pub(super) fn matches(pattern: &str, name: &str) -> bool {
+pub fn name_matches(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let Some(between) = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) else { return false };
