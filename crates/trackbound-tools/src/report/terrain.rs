@@ -40,12 +40,13 @@ pub fn terrain<'a>(props: impl Iterator<Item = &'a Prop>, tracks: &Network) -> V
     let whole = || span(plans.iter().flat_map(|(_, plan)| plan.bounds()));
     let [origin, end] = surroundings(tracks).or_else(whole).unwrap_or_default();
     let side = ((end - origin).max_element() / TILES_PER_SIDE).max(LEAST_TILE);
+    let tile_of = |point: Vec3| ((point.xz().min(end) - origin) / side).to_array().map(|steps| steps as u32);
 
     let mut tiles = BTreeMap::<[u32; 2], (Vec3, Colour)>::new();
     for (prop, plan) in &plans {
         let Solid::Mesh(level) = &prop.solid else { continue };
-        let [first, last] = plan.bounds().map(|corner| ((corner.xz().min(end) - origin) / side).as_uvec2());
-        for tile in (first.x..=last.x).flat_map(|x| (first.y..=last.y).map(move |z| [x, z])) {
+        let [[first_x, first_z], [last_x, last_z]] = plan.bounds().map(tile_of);
+        for tile in (first_x..=last_x).flat_map(|x| (first_z..=last_z).map(move |z| [x, z])) {
             let middle = origin + (Vec2::from(tile.map(|step| step as f32)) + 0.5) * side;
             let Some((top, triangle)) = plan.top_at(middle) else { continue };
             if tiles.get(&tile).is_none_or(|(known, _)| top.y > known.y) {
