@@ -183,7 +183,7 @@ fn a_fault_is_blamed_on_its_line() {
         ("wires.obj", "l 1 4", "l 1 9", 10, "no vertex \"9\""),
         ("wires.obj", "l 3 2", "l 1 2", 11, "forks at vertex 1"),
         ("wires.obj", "v 100 0 0", "v 100 0", 6, "three numbers"),
-        ("wires.obj", "\nl ", "\nf ", 8, "a mesh"),
+        ("wires.obj", "\nl ", "\nf ", 8, "three corners"),
         ("hump.nl2elem", "<y>8</y><z>-70</z>", "<z>-70</z>", 7, "no <y>"),
         ("hump.nl2elem", "-50", "far", 6, "not a number"),
         ("hump.nl2elem", "0.25", "25", 10, "range 0 to 1"),

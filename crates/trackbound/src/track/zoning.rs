@@ -180,15 +180,21 @@ impl Track {
     /// What the surface is like at a place.
     #[inline]
     pub fn conditions(&self, place: Place) -> Conditions {
-        let mut here = Conditions { magnet: self.magnet, grip: 1.0, boost: 0.0, gap: false, tagged: None, strip: None };
+        let plain = Conditions { magnet: self.magnet, grip: 1.0, boost: 0.0, gap: false, tagged: None, strip: None };
+        if self.zoning.authored == 0 && self.roadside.is_none() {
+            plain
+        } else {
+            self.with_strips_and_zones(plain, place)
+        }
+    }
+
+    /// The plain road's conditions `here`, with the strip and the zones at a `place` applied.
+    fn with_strips_and_zones(&self, mut here: Conditions, place: Place) -> Conditions {
         if let Some(roadside) = &self.roadside
             && let Some(span) = self.span_at(place)
         {
             here.strip = Some(span.strip);
             here.grip = roadside.strips[span.strip].grip;
-        }
-        if self.zoning.authored == 0 {
-            return here;
         }
         for index in self.zones_at(place) {
             let zone = &self.zoning.zones[index];

@@ -108,6 +108,11 @@ impl Track {
     /// Projects onto the base surface, continued past its edges and ends, but with the height from any kerb.
     #[inline]
     pub(crate) fn project_ground(&self, point: DVec3, hint: f64) -> SurfaceProjection {
+        if self.roadside.is_none() { self.project_surface(point, hint) } else { self.project_over_kerbs(point, hint) }
+    }
+
+    #[inline(never)]
+    fn project_over_kerbs(&self, point: DVec3, hint: f64) -> SurfaceProjection {
         let projection = self.project_surface(point, hint);
         SurfaceProjection { place: self.over_kerbs(projection.place), ..projection }
     }
