@@ -124,7 +124,8 @@ pub(crate) fn describe_levels(
             let name = Name::new(surface.tag.as_ref().unwrap_or(&surface.name).clone());
             commands.spawn((LevelSurface, ground, name, ChildOf(entity))).id()
         };
-        let surfaces = GroundByTriangle::new(level.surfaces().iter().map(spawn).collect(), level.surface_indices().clone());
+        let surfaces =
+            GroundByTriangle::new(level.surfaces().iter().map(spawn).collect(), level.surface_indices().clone());
         commands.entity(entity).try_insert(surfaces);
     }
 }
@@ -146,7 +147,9 @@ pub(crate) fn apply_ground_by_name(
     }
     let changed = rules.iter().filter(|(_, rules)| rules.is_changed()).map(|(root, _)| root);
     let moved = new.iter().flat_map(|entity| [entity].into_iter().chain(children.iter_descendants(entity)));
-    for (entity, name, was_named) in named.iter_many(changed.flat_map(|root| children.iter_descendants(root)).chain(moved)) {
+    for (entity, name, was_named) in
+        named.iter_many(changed.flat_map(|root| children.iter_descendants(root)).chain(moved))
+    {
         match rules.iter_many(parents.iter_ancestors(entity)).find_map(|(_, rules)| rules.of(name)) {
             Some(ground) => _ = commands.entity(entity).try_insert((ground, NamedGround)),
             None if was_named => _ = commands.entity(entity).try_remove::<(Ground, NamedGround)>(),

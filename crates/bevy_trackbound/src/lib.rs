@@ -84,11 +84,11 @@ pub use controls::{Controls, Scales};
 pub use convert::{ToBevy, ToCore};
 pub use ghost::{GhostPlayer, GhostRecorder};
 pub use grinder::{GrindEvent, Grinder, Grinding};
+pub use ground::{Ground, GroundByName, GroundByTriangle};
 pub use laps::Laps;
 pub use motion::Motion;
 pub use parts::{OwnLook, Part, PartReadout};
 pub use plugin::{TrackboundDrawPlugin, TrackboundPlugin};
-pub use ground::{Ground, GroundByName, GroundByTriangle};
 pub use prop::{OwnCollider, Prop, TrackCollider};
 pub use readout::Readout;
 pub use refused::Refused;
@@ -109,10 +109,10 @@ pub use {trackbound, trackbound_io};
 /// What most games use.
 pub mod prelude {
     pub use crate::{
-        AutoDriver, ChaseCamera, Controls, Ghost, GhostPlayer, GhostRecorder, GrindEvent, Grinder, Grinding, Ground, GroundByName,
-        Laps, Motion, OnTrack, OwnCollider, OwnLook, Part, PartReadout, Rail, Readout, Respawn, RideCamera, Scales,
-        Show, ToBevy, ToCore, Track, TrackAsset, TrackCollider, Trackbound, TrackboundDrawPlugin, TrackboundPlugin,
-        TrackboundSystems, Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent, WholeScene,
+        AutoDriver, ChaseCamera, Controls, Ghost, GhostPlayer, GhostRecorder, GrindEvent, Grinder, Grinding, Ground,
+        GroundByName, Laps, Motion, OnTrack, OwnCollider, OwnLook, Part, PartReadout, Rail, Readout, Respawn,
+        RideCamera, Scales, Show, ToBevy, ToCore, Track, TrackAsset, TrackCollider, Trackbound, TrackboundDrawPlugin,
+        TrackboundPlugin, TrackboundSystems, Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent, WholeScene,
     };
     #[cfg(feature = "render")]
     pub use crate::{Livery, TrackboundGizmosPlugin};

@@ -209,9 +209,12 @@ impl OnTrack {
         let ids = world.all_placed().iter().filter(is_wanted_owner).flat_map(PlacedTracks::ids);
         let tracks = ids.filter_map(|id| Some((id, world.tracks().get(id)?)));
         let named = tracks.filter(|(_, track)| self.name.as_ref().is_none_or(|name| name == track.name()));
-        named.min_by_key(|(_, track)| track.kind() != kind && !(track.kind().is_driven() && kind.is_driven())).map(|(id, _)| id).ok_or_else(|| match &self.name {
-            Some(name) => format!("there is no track called {name:?} to start on"),
-            None => "there is no track to start on".to_owned(),
-        })
+        named
+            .min_by_key(|(_, track)| track.kind() != kind && !(track.kind().is_driven() && kind.is_driven()))
+            .map(|(id, _)| id)
+            .ok_or_else(|| match &self.name {
+                Some(name) => format!("there is no track called {name:?} to start on"),
+                None => "there is no track to start on".to_owned(),
+            })
     }
 }

@@ -191,7 +191,7 @@ pub struct TrackFlags {
     #[arg(long, value_name = "NAME")]
     pub curve: Option<String>,
     /// What it is for [default: the file's, or what its vehicle needs]
-    #[arg(long, value_name = "road|rail|coaster", value_parser = word::<Kind>)]
+    #[arg(long, value_name = "road|guide|rail|coaster", value_parser = word::<Kind>)]
     pub kind: Option<Kind>,
     /// The road's width everywhere [default: the file's, or 12]
     #[arg(long, value_name = "M")]

@@ -127,6 +127,7 @@ macro_rules! tests {
             a_wreck_slides_across_a_mesh_without_catching
             a_start_on_a_guide_stands_on_the_real_ground
             debris_does_not_throw_a_car
+            a_fast_hull_strikes_only_the_loose_body_in_its_way
             a_car_stands_still_on_a_loose_slab
             a_hovercraft_pushes_a_crate
             a_pile_up_stays_on_the_floor

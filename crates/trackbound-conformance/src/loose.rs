@@ -110,3 +110,30 @@ pub fn a_board_stays_on_moving_waves<B: Bench>() {
     }
     assert_within_limits([("centre under the surface, m", depth, chord_error)]);
 }
+
+/// Checks that a vehicle at 60 m/s shares its momentum with a thin panel of its own mass, however far it goes in a tick,
+/// and that it leaves alone one which it misses by a hand's breadth.
+pub fn a_fast_hull_strikes_only_the_loose_body_in_its_way<B: Bench>() {
+    const SPEED: f32 = 60.0;
+    const MISS: f32 = 0.1;
+    let mut kept = Maximum::default();
+    let mut lost = Maximum::default();
+    for settings in [Settings::grip().lossless(), Settings::board().lossless()] {
+        let hull = settings.hull_shape();
+        let size = vec3(2.0, 2.0 * (hull.centre.y + RIDE_HEIGHT), 0.1);
+        for hz in TICK_RATES {
+            let speed_past = |x: f32, z: f32| {
+                let stage = stage_with_props([ground(), loose_box(size, settings.mass, x, z)]);
+                let mut speed = SPEED;
+                Trial::<B>::new(stage, [rolling(&settings, SPEED)], hz)
+                    .watch(0.3, |_, racer| speed = -racer.body().velocity.z);
+                speed
+            };
+            for z in [-10.0, -10.5, -11.0, -11.5] {
+                kept.record(speed_past(0.0, z) / SPEED, hz);
+                lost.record(SPEED - speed_past(0.5 * (size.x + hull.size().x) + MISS, z), hz);
+            }
+        }
+    }
+    assert_within_limits([("share of the speed kept", kept, 0.65), ("speed lost in a miss, m/s", lost, 0.05)]);
+}

@@ -267,8 +267,15 @@ impl Host for RapierHost {
     fn filter(&mut self, vehicle: BodyId, filter: Filter) {
         if let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) {
             rigid.set_soft_ccd_prediction(filter.look_ahead);
+            // Looking ahead can miss a box's corner, and the sweep then stops the hull there.
+            rigid.enable_ccd(filter.look_ahead > 0.0);
         }
         let Some(handle) = self.first_collider(vehicle) else { return };
+        if filter.look_ahead > 0.0 {
+            // Rapier's broad phase takes up a new look-ahead only for a collider that has been moved.
+            let hull = &mut self.world.colliders[handle];
+            hull.set_position(*hull.position());
+        }
         let Some(Role::Hull { meets_tracks }) = self.registry.roles.get_mut(&handle) else { return };
         let solver_groups =
             scenery::hull_solver_groups(self.world.colliders[handle].solver_groups(), filter.skips_scenery);

@@ -34,10 +34,14 @@ impl RapierHost {
         let Some(hull) = self.first_collider(vehicle).and_then(|hull| self.world.colliders.get(hull)) else { return };
         let solver_groups = hull_solver_groups(hull.solver_groups(), false);
         let [min, max] = facets.bounds();
-        let filter = QueryFilter::only_fixed().exclude_sensors().groups(hull.collision_groups());
+        let filter = QueryFilter::exclude_kinematic().exclude_sensors().groups(hull.collision_groups());
         for (_, collider) in self.world.intersect_aabb_conservative(Aabb::new(min, max), filter) {
-            let is_track = collider.collision_groups().memberships.intersects(OURS);
-            if is_track || !collider.is_enabled() || !collider.solver_groups().test(solver_groups) {
+            let is_ours = collider.collision_groups().memberships.intersects(OURS);
+            if is_ours || !collider.is_enabled() || !collider.solver_groups().test(solver_groups) {
+                continue;
+            }
+            if !is_scenery(collider, &self.world.bodies) {
+                facets.note_loose_body();
                 continue;
             }
             // A game's hook may change the contacts, as for a one-way platform, so Rapier must solve them.

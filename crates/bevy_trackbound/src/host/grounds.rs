@@ -31,7 +31,8 @@ impl Grounds<'_, '_> {
     /// Fills in a `hit` on a `collider`, from its own [`Ground`] or else that of its nearest ancestor. `triangle` finds which
     /// of a mesh's triangles was hit.
     pub fn describe(&self, hit: &mut Hit, collider: Entity, triangle: impl FnOnce() -> Option<u32>) {
-        let entity = self.by_triangle.get(collider).ok().and_then(|surfaces| surfaces.at(triangle()?)).unwrap_or(collider);
+        let entity =
+            self.by_triangle.get(collider).ok().and_then(|surfaces| surfaces.at(triangle()?)).unwrap_or(collider);
         let lineage = [entity].into_iter().chain(self.parents.iter_ancestors(entity));
         let Ground { grip, magnet, rolling_drag } = self.grounds.iter_many(lineage).next().copied().unwrap_or_default();
         let material = GroundMaterial::default().with_grip(grip).with_magnet(magnet).with_rolling_drag(rolling_drag);

@@ -7,6 +7,7 @@ mod drawing;
 mod game;
 mod ground;
 mod labels;
+mod levels;
 mod pacing;
 mod racing;
 mod rails;

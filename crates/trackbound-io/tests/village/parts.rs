@@ -60,7 +60,7 @@ impl Parts {
     pub fn add(&mut self, material: Material, corners: &[DVec3]) {
         let part = self.0.entry(material).or_default();
         let mut index_of = |corner: &DVec3| {
-            let position = (*corner * STEPS_PER_METRE).round().as_ivec3().to_array();
+            let position = corner.to_array().map(|metres| (metres * STEPS_PER_METRE).round() as i32);
             *part.indices.entry(position).or_insert_with(|| {
                 part.positions.push(position);
                 part.positions.len() - 1
@@ -75,7 +75,8 @@ impl Parts {
     pub fn to_toml(&self) -> String {
         let mut text = format!("\n[[prop]]\nkind = \"mesh\"\nsurfaces = {SURFACES}\n");
         for (material, part) in &self.0 {
-            let positions = part.positions.iter().map(|position| position.map(|steps| f64::from(steps) / STEPS_PER_METRE));
+            let positions =
+                part.positions.iter().map(|position| position.map(|steps| f64::from(steps) / STEPS_PER_METRE));
             text += &format!("\n[[prop.parts]]\nmaterial = \"{material:?}\"\ncolour = {:?}\n", material.colour());
             text += &format!("positions = [\n{}]\n", lines(&positions.collect::<Vec<_>>()));
             text += &format!("triangles = [\n{}]\n", lines(&part.triangles));

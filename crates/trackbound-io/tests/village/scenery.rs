@@ -31,7 +31,9 @@ pub fn build(guide: &Track, parts: &mut Parts) {
         // These numbers only scatter the plots, in a way that does not soon repeat.
         let scatter = f64::from(plot * 37 % 11);
         let place = point(guide, distance, side * (CLEARANCE + 3.0 + scatter), 0.0).with_y(FIELD_LEVEL);
-        if guide.project(place).surface.position.distance(place) < CLEARANCE - 5.0 || stretch(guide, "loop").contains(&distance) {
+        if guide.project(place).surface.position.distance(place) < CLEARANCE - 5.0
+            || stretch(guide, "loop").contains(&distance)
+        {
             continue;
         }
         if plot % 5 < 2 {

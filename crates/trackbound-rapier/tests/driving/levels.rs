@@ -249,6 +249,31 @@ fn a_guides_zones_boost_grip_and_hold_on_the_real_ground() {
     }
 }
 
+/// The guide claims a steep bank and full grip. The driver must go by the level ground that is really there.
+#[test]
+fn the_automatic_driver_plans_for_the_bank_and_the_grip_of_the_real_ground() {
+    let radius = 30.0;
+    let point = |index: u8| DVec3::new(radius, 0.0, 0.0).rotate_y(TAU * f64::from(index) / 24.0);
+    let ring = Spline::new(&(0..24).map(point).collect::<Vec<DVec3>>(), true).unwrap();
+    let guide = |bank: f64| {
+        let builder = Track::builder(&ring).with_kind(Kind::Guide).with_section(Section::flat(6.0));
+        Stage::new(Network::new([builder.with_marks([Mark::at(0.0).with_bank(bank)]).build().unwrap()]))
+    };
+    for hz in TICK_RATES {
+        let lap_time = |bank: f64, grip: f32| {
+            let mut ground = Prop::new(Solid::Plane, Vec3::ZERO);
+            ground.grip = grip;
+            lap(guide(bank).with_prop(ground), &car(&[]), hz).0
+        };
+        for grip in [1.0, 0.3] {
+            let on_level_guide = lap_time(0.0, grip);
+            for bank in [-0.5, 0.5] {
+                assert_near(lap_time(bank, grip), on_level_guide, 0.02, format_args!("a lap at {hz} Hz"));
+            }
+        }
+    }
+}
+
 #[test]
 fn a_guide_has_nothing_to_hit_or_stand_on() {
     let across = Entrant::new(

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use crate::track::{Conditions, Frame, Place, Track};
+use crate::vehicle::Hit;
 
 /// A line at a steady offset, except where the road leaves no room for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,5 +75,17 @@ impl LanePoint {
             frame,
             conditions: track.conditions(places[1]),
         }
+    }
+
+    /// Gives a guide's point the bank, the grip and the magnet of the real `ground` there.
+    pub fn lay_on(&mut self, ground: &Hit) {
+        let frame = &mut self.frame;
+        let curvature = frame.right * self.turn + frame.up * self.dip;
+        frame.right = frame.forward.cross(ground.normal.as_dvec3()).normalize_or(frame.right);
+        frame.up = frame.right.cross(frame.forward);
+        self.turn = curvature.dot(frame.right);
+        self.dip = curvature.dot(frame.up);
+        self.conditions.grip *= ground.grip;
+        self.conditions.magnet |= ground.magnet;
     }
 }

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::lane::{Lane, LanePoint};
 use super::line::racing_line;
 use super::reflex::Waypoint;
 use crate::STANDARD_GRAVITY;
-use crate::track::{Track, TrackId};
-use crate::vehicle::{Chassis, Vehicle, World};
+use crate::track::{Kind, Track, TrackId};
+use crate::vehicle::standing::nearest_ground;
+use crate::vehicle::{Chassis, Hit, Vehicle, World};
 
 /// The plan's points are at most this far apart, in metres.
 const SPACING: f64 = 2.0;
@@ -70,6 +71,8 @@ pub enum Style {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Limits {
     track: TrackId,
+    /// For a guide in a world that has ground, the layers that the real ground is in.
+    ground_layers: Option<u32>,
     lane: Lane,
     /// The share of the room beside its lane that the plan uses.
     road_share: f64,
@@ -105,8 +108,10 @@ impl Limits {
         let settings = vehicle.settings();
         let &Chassis { tipping, downforce, .. } = vehicle.chassis();
         let grip = settings.wheels.iter().map(|wheel| wheel.grip).fold(f32::MAX, f32::min);
+        let is_guide = world.tracks.get(track).is_some_and(|track| track.kind() == Kind::Guide);
         let on_wheels = Self {
             track,
+            ground_layers: (is_guide && world.surroundings.has_ground()).then_some(settings.ground_layers),
             lane: Lane { offset, margin: f64::from(0.5 * settings.hull_shape().size().x) + EDGE_MARGIN },
             road_share: ROAD_SHARE.at(skill),
             grip_share: GRIP_SHARE.at(skill),
@@ -136,8 +141,20 @@ impl Limits {
         }
     }
 
-    /// The line that the vehicle follows, at `count` even steps from end to end.
-    fn points(&self, track: &Track, count: usize) -> Vec<LanePoint> {
+    /// The line that the vehicle follows, at `count` even steps from end to end. On a guide, that lies on the real ground.
+    fn points(&self, world: &World, track: &Track, count: usize) -> Vec<LanePoint> {
+        let mut points = self.points_on_track(track, count);
+        let Some(layers) = self.ground_layers else { return points };
+        let is_fixed = |ground: &Hit| ground.carrier.is_none() && ground.velocity == Vec3::ZERO;
+        for point in &mut points {
+            if let Some(ground) = nearest_ground(world, layers, &point.frame).filter(is_fixed) {
+                point.lay_on(&ground);
+            }
+        }
+        points
+    }
+
+    fn points_on_track(&self, track: &Track, count: usize) -> Vec<LanePoint> {
         let step = track.length() / count as f64;
         let lane = |distance| self.lane.offset_at(track, distance);
         if self.road_share == 0.0 {
@@ -225,7 +242,8 @@ impl Traction {
 }
 
 /// The fastest safe speed along a lane, for one kind of vehicle: slow enough for each corner and crest, and to brake
-/// for the next. It reads the true surface, so a bank raises it and a magnet takes crests out of it.
+/// for the next. It reads the true surface, so a bank raises it and a magnet takes crests out of it. On a guide, it
+/// reads the bank, the grip and the magnets of the real ground, if the world has that.
 #[doc(alias = "speed profile", alias = "waypoint")]
 #[derive(Clone, Debug)]
 pub struct SpeedPlan {
@@ -264,7 +282,7 @@ impl SpeedPlan {
         let track = world.tracks.get(limits.track)?;
         let count = Self::steps_on(track);
         let step = track.length() / count as f64;
-        let points = limits.points(track, count);
+        let points = limits.points(world, track, count);
         let tractions: Vec<Traction> = points.iter().map(|point| limits.traction_at(point)).collect();
 
         let mut squares: Vec<f64> = tractions.iter().map(|traction| traction.fastest(&limits)).collect();
@@ -322,7 +340,8 @@ impl SpeedPlan {
         let count = self.waypoints.len() - 1;
         let mut speed = f64::from(speed);
         let mut time = 0.0;
-        for (point, next) in limits.points(world.tracks.get(limits.track)?, count).iter().zip(&self.waypoints[1..]) {
+        let points = limits.points(world, world.tracks.get(limits.track)?, count);
+        for (point, next) in points.iter().zip(&self.waypoints[1..]) {
             let traction = limits.traction_at(point);
             let length = point.stretch / self.per_metre;
             let spare_grip =

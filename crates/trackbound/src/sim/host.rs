@@ -152,6 +152,6 @@ pub struct Filter {
     pub track_mesh: bool,
     /// Whether the vehicle's hull [passes through the fixed scenery](crate::host::Request::skips_scenery).
     pub skips_scenery: bool,
-    /// How far ahead to look for another vehicle, in metres. It is 0 unless a hit is coming.
+    /// How far ahead to look for another vehicle or a loose body, in metres. It is 0 unless a hit is coming.
     pub look_ahead: f32,
 }

@@ -48,6 +48,17 @@ impl Racer {
         }
     }
 
+    /// Fits the automatic driver's plans for guides to the real ground, once the racer stands in a `world` that has it.
+    #[inline]
+    pub(super) fn survey_guides(&mut self, world: &World, plans: &mut PlanCache) {
+        if let Some(navigator) = self.navigator.as_mut().filter(|navigator| navigator.needs_survey)
+            && self.unfinished_start.is_none()
+            && world.surroundings.has_ground()
+        {
+            navigator.survey(world, &self.vehicle, self.skill, plans);
+        }
+    }
+
     /// Lets the driver work the controls for a tick of `dt` seconds.
     pub(super) fn drive(&mut self, tracks: &Network, rivals: &[Rival], dt: f64) {
         self.controls = match (self.driver, &mut self.navigator) {

@@ -1,7 +1,7 @@
 //! One racer's route, and the automatic driver that follows it.
 
 use crate::race::{Autopilot, Laps, Outlook, PlanCache, Rival, Route, Style};
-use crate::track::Network;
+use crate::track::{Kind, Network};
 use crate::vehicle::{Body, Controls, Vehicle, World};
 
 /// The route that a racer follows. How far it has got is in its [`Laps`].
@@ -14,6 +14,8 @@ pub(super) struct Navigator {
     pub lane: f64,
     /// An automatic driver for each leg of the route.
     pub autopilots: Vec<Autopilot>,
+    /// Whether the route has a guide that was planned with no sight of the real ground.
+    pub needs_survey: bool,
 }
 
 /// Where a vehicle is along a route.
@@ -27,7 +29,7 @@ pub(super) struct RoutePosition {
 
 impl Navigator {
     pub fn new(route: Route, lane: f64) -> Self {
-        Self { route, uncertainty: 0.0, lane, autopilots: Vec::new() }
+        Self { route, uncertainty: 0.0, lane, autopilots: Vec::new(), needs_survey: false }
     }
 
     /// Plans each leg for the vehicle as it now is.
@@ -35,6 +37,18 @@ impl Navigator {
         let style = skill.map_or(Style::Lane(self.lane), Style::Racing);
         let plans = self.route.measured_legs().iter().map(|measured| plans.get(world, measured.track, vehicle, style));
         self.autopilots = plans.flatten().map(Autopilot::new).collect();
+        let mut tracks = self.route.measured_legs().iter().filter_map(|measured| world.tracks.get(measured.track));
+        self.needs_survey = !world.surroundings.has_ground() && tracks.any(|track| track.kind() == Kind::Guide);
+    }
+
+    /// Plans each leg again, in a `world` that has the real ground. The drivers carry on as they were.
+    #[cold]
+    pub fn survey(&mut self, world: &World, vehicle: &Vehicle, skill: Option<f32>, plans: &mut PlanCache) {
+        let old = std::mem::take(&mut self.autopilots);
+        self.plan(world, vehicle, skill, plans);
+        for (new, old) in self.autopilots.iter_mut().zip(old) {
+            new.state = old.state;
+        }
     }
 
     /// Whether the route is along a road, where the `laps` have got to.

@@ -57,7 +57,7 @@ impl<H: Host> Simulation<H> {
         let dt = self.dt();
         let time = self.time();
         let SimulationState { terrain, racers, props, events, is_counting_down, .. } = &mut self.state;
-        let Scratch { field, pairs, .. } = &mut self.scratch;
+        let Scratch { field, pairs, plans, .. } = &mut self.scratch;
         let tracks = &*terrain.tracks;
         field.survey(racers);
         for index in 0..racers.len() {
@@ -81,6 +81,7 @@ impl<H: Host> Simulation<H> {
             }
 
             let racer = &mut racers[index];
+            racer.survey_guides(&world, plans);
             let controls = if *is_counting_down {
                 Controls::default().with_brake(1.0).with_hover(racer.controls.hover)
             } else {
@@ -97,7 +98,7 @@ impl<H: Host> Simulation<H> {
             racer.wanted_filter = Filter {
                 track_mesh: request.meets_track_mesh(),
                 skips_scenery: request.skips_scenery(),
-                look_ahead: 0.0,
+                look_ahead: request.look_ahead(),
             };
             if let Some(bumper) = &racer.bumper {
                 pairs.add(index, bumper, &body, dt as f32);

@@ -46,6 +46,7 @@ pub struct Facets {
     list: Vec<Facet>,
     is_complete: bool,
     is_buried: bool,
+    has_loose_body: bool,
 }
 
 impl Facets {
@@ -57,6 +58,7 @@ impl Facets {
         self.hull_centre = hull_centre;
         self.is_complete = true;
         self.is_buried = false;
+        self.has_loose_body = false;
     }
 
     /// Empties the list, and leaves it a box that holds nothing.
@@ -106,6 +108,17 @@ impl Facets {
 
     pub(super) fn is_buried(&self) -> bool {
         self.is_buried
+    }
+
+    /// Says that a dynamic body which is no vehicle is in the box. The vehicle then tells the host when to
+    /// [look ahead](super::Request::look_ahead) for it. An engine that sweeps the hull itself need not call this.
+    pub fn note_loose_body(&mut self) {
+        self.has_loose_body = true;
+    }
+
+    #[inline]
+    pub(super) fn has_loose_body(&self) -> bool {
+        self.has_loose_body
     }
 
     /// Adds all that is within `radius` of a triangle. With two corners alike that is a capsule, and with three a ball.

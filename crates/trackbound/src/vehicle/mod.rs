@@ -55,7 +55,7 @@ mod sense;
 mod settings;
 mod settle;
 mod sketch;
-mod standing;
+pub(crate) mod standing;
 mod start;
 mod state;
 mod step;

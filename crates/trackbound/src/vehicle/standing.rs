@@ -26,7 +26,8 @@ const SIDE_ROOM: f32 = 0.2;
 
 /// The body of a vehicle at rest on the ground that is nearest to a `frame` of a guide, and facing along that.
 pub(super) fn on_ground(model: &Model, mode: Mode, world: &World, frame: &Frame) -> Option<Body> {
-    let ground = nearest_ground(model, world, frame.position.as_vec3(), frame.up.as_vec3())?;
+    let layers = model.settings.ground_layers;
+    let ground = nearest_ground(world, layers, frame)?;
     let facing = |up: Vec3| {
         let back = (-frame.forward.as_vec3()).reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
         Mat3::from_cols(up.cross(back), up, back)
@@ -40,7 +41,7 @@ pub(super) fn on_ground(model: &Model, mode: Mode, world: &World, frame: &Frame)
     };
     let range = 0.5 * model.chassis.radius;
     let level_under = |anchor: &Vec3| {
-        let hit = cast_down(model, world, ground.point + axes * anchor.with_y(range), ground.normal, 2.0 * range)?;
+        let hit = cast_down(world, layers, ground.point + axes * anchor.with_y(range), ground.normal, 2.0 * range)?;
         Some((anchor.xz(), (hit.point - ground.point).dot(ground.normal)))
     };
     let levels: ArrayVec<_, MAX_WHEELS> = anchors.iter().filter_map(level_under).collect();
@@ -53,20 +54,22 @@ pub(super) fn on_ground(model: &Model, mode: Mode, world: &World, frame: &Frame)
     })
 }
 
-/// Of the surfaces above and below a `point` that have room to stand on, the nearest.
-fn nearest_ground(model: &Model, world: &World, point: Vec3, up: Vec3) -> Option<Hit> {
+/// Of the surfaces in these `layers` above and below a `frame` of a guide, the nearest that has room to stand on.
+pub(crate) fn nearest_ground(world: &World, layers: u32, frame: &Frame) -> Option<Hit> {
     /// No more surfaces are looked at than this.
     const MOST_CASTS: usize = 64;
 
+    let point = frame.position.as_vec3();
+    let up = frame.up.as_vec3();
     let height_of = |hit: &Hit| (hit.point - point).dot(up);
     let mut from = GUIDE_SLACK + LEAST_HEADROOM;
     let mut ceiling = f32::INFINITY;
     let mut nearest: Option<Hit> = None;
     for _ in 0..MOST_CASTS {
-        if from < -GUIDE_SLACK {
+        if from < -nearest.map_or(GUIDE_SLACK, |nearest| height_of(&nearest).abs()) {
             break;
         }
-        let Some(hit) = cast_down(model, world, point + up * from, up, from + GUIDE_SLACK) else {
+        let Some(hit) = cast_down(world, layers, point + up * from, up, from + GUIDE_SLACK) else {
             // A ray that starts inside a solid finds nothing, as does one with nothing under it.
             from -= THROUGH_SOLID;
             continue;
@@ -83,9 +86,9 @@ fn nearest_ground(model: &Model, world: &World, point: Vec3, up: Vec3) -> Option
     nearest
 }
 
-/// The first firm ground under an `origin`.
-fn cast_down(model: &Model, world: &World, origin: Vec3, up: Vec3, reach: f32) -> Option<Hit> {
-    let ray = Probe::ray(origin, -up, reach, model.settings.ground_layers);
+/// The first firm ground in these `layers` under an `origin`.
+fn cast_down(world: &World, layers: u32, origin: Vec3, up: Vec3, reach: f32) -> Option<Hit> {
+    let ray = Probe::ray(origin, -up, reach, layers);
     world.surroundings.probe(&Probe { skips_loose: true, ..ray })
 }
 

@@ -15,7 +15,7 @@ use super::laws::row::Motion;
 use super::pending::{HoverMove, Pending};
 use super::sense::guide::Guided;
 use super::sense::track_point::TrackPoint;
-use super::sense::{self, Sensor, landing, survey};
+use super::sense::{self, Sensor, landing, oncoming, survey};
 use super::state::{Mode, VehicleState};
 use super::tick::{TICK_LENGTHS, Tick};
 use super::{Body, Controls, Event, Request, Vehicle, World};
@@ -97,6 +97,7 @@ impl Vehicle {
         if state.mode == Mode::Hover {
             pending.hover = Some(HoverMove { exact: ExactMove::of(body, tick.dt), bearing: support.bearing });
         }
+        request.look_ahead = oncoming::look_ahead(&tick, body);
         request.meets_track_mesh = contacts.road(world.tracks).is_none() && !grinding::is_near_rail(&tick, body);
     }
 
@@ -117,6 +118,7 @@ impl Vehicle {
         self.state.transient.is_jumping = controls.jump && !self.state.grinder.is_grinding();
         self.request.meets_track_mesh = false;
         self.request.skips_scenery = false;
+        self.request.look_ahead = 0.0;
         true
     }
 
@@ -217,12 +219,12 @@ fn step_on_wheels(
 
     // These stages apply the springs and the tyres.
     let slip = wheels::solve_wheels(tick, &demand, &mut state.wheels, body, request);
+    parking::park_or_release(tick, body, slip, &mut memory.parking);
+    stability::apply_stability(tick, memory.drift, body);
     if tick.contacts.is_over_host && slip.is_some() {
         let work = wheels::ground_work(tick, &state.wheels, motion, body);
         passivity::charge_for_springs(tick, work, &mut memory.spring_credit, body);
     }
-    parking::park_or_release(tick, body, slip, &mut memory.parking);
-    stability::apply_stability(tick, memory.drift, body);
     Support { is_supported: slip.is_some(), bearing: None }
 }
 

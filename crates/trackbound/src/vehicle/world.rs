@@ -96,6 +96,10 @@ impl Surroundings for () {
     fn probe(&self, _: &Probe) -> Option<Hit> {
         None
     }
+
+    fn has_ground(&self) -> bool {
+        false
+    }
 }
 
 /// A raycast or a sphere cast that looks for ground, in world space.
@@ -263,6 +267,7 @@ pub struct Push {
 pub struct Request {
     pub(super) meets_track_mesh: bool,
     pub(super) skips_scenery: bool,
+    pub(super) look_ahead: f32,
     pub(super) pushes: ArrayVec<Push, { 2 * MAX_WHEELS }>,
 }
 
@@ -282,6 +287,12 @@ impl Request {
     /// host must then let the two pass through each other, though it may still tell the game that they touch.
     pub fn skips_scenery(&self) -> bool {
         self.skips_scenery
+    }
+
+    /// How far ahead of the hull the host should make contacts in this tick, in metres. It is 0 unless the hull is about
+    /// to run into a loose body.
+    pub fn look_ahead(&self) -> f32 {
+        self.look_ahead
     }
 
     /// The impulses to apply to other bodies.

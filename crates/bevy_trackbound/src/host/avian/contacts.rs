@@ -62,7 +62,12 @@ impl Touches<'_, '_> {
 
     fn movement(&self, body: Entity) -> Option<Movement> {
         let ((position, rotation, velocity, spin), centre) = self.motions.get(body).ok()?;
-        Some(Movement { centre: position.0 + rotation.0 * centre.0, rotation: rotation.0, velocity: velocity.0, spin: spin.0 })
+        Some(Movement {
+            centre: position.0 + rotation.0 * centre.0,
+            rotation: rotation.0,
+            velocity: velocity.0,
+            spin: spin.0,
+        })
     }
 
     /// What the last step found pushing a `vehicle`.
@@ -70,7 +75,11 @@ impl Touches<'_, '_> {
         let mut contacts = HullContacts::default();
         for touch in self.of(vehicle) {
             if let Some(first_to_second) = touch.pair.max_normal_impulse().try_normalize() {
-                contacts.add((first_to_second * touch.sign).to_core(), self.knock_from(touch.other), self.gravity.0.to_core());
+                contacts.add(
+                    (first_to_second * touch.sign).to_core(),
+                    self.knock_from(touch.other),
+                    self.gravity.0.to_core(),
+                );
             }
         }
         contacts
@@ -95,7 +104,8 @@ impl Touches<'_, '_> {
             for manifold in &touch.pair.manifolds {
                 for contact in manifold.points.iter().filter(|contact| -contact.penetration <= Support::GAP) {
                     let point = centre + if touch.sign < 0.0 { contact.anchor1 } else { contact.anchor2 };
-                    let mut support = Support::new(point.to_core(), (manifold.normal * touch.sign).to_core(), manifold.friction);
+                    let mut support =
+                        Support::new(point.to_core(), (manifold.normal * touch.sign).to_core(), manifold.friction);
                     support.velocity = (other.velocity + other.spin.cross(point - other.centre)).to_core();
                     support.body = self.knock_from(touch.other).map(|_| body_id(touch.other));
                     loose.add_support(support);
@@ -122,7 +132,8 @@ pub fn skip_scenery(
     tracks: Query<(), With<PartOfTrack>>,
 ) {
     let skips = |hull: Entity| world.sim().host().body(body_id(hull)).is_some_and(|copy| copy.filter.skips_scenery);
-    let is_scenery = |collider: Entity, body: Entity| bodies.get(body).is_ok_and(RigidBody::is_static) && !tracks.contains(collider);
+    let is_scenery =
+        |collider: Entity, body: Entity| bodies.get(body).is_ok_and(RigidBody::is_static) && !tracks.contains(collider);
     for colour in &mut constraints.colors {
         colour.contact_constraints.retain(|constraint| {
             let Some((_, pair)) = contacts.get_by_id(constraint.contact_id) else { return true };

@@ -167,7 +167,9 @@ pub fn look_ahead(
         let reach = ShapeCastConfig::from_max_distance(length);
         let filter = SpatialQueryFilter::from_mask(hull_filter(layers.filters.0, copy.filter.track_mesh));
         let is_skipped = |collider| copy.filter.skips_scenery && colliders.is_scenery(collider);
-        let is_solid = |collider| (colliders.is_ground(collider, entity) && !is_skipped(collider)) || colliders.tracks.contains(collider);
+        let is_solid = |collider| {
+            (colliders.is_ground(collider, entity) && !is_skipped(collider)) || colliders.tracks.contains(collider)
+        };
         colliders
             .space
             .cast_shape_predicate(hull, translation, rotation, direction, &reach, &filter, &is_solid)

@@ -118,8 +118,12 @@ type Unsorted = (
     Without<Bumper>,
 );
 
-type Sortable =
-    (&'static RapierColliderHandle, &'static RapierContextEntityLink, Option<&'static CollisionGroups>, Has<PartOfTrack>);
+type Sortable = (
+    &'static RapierColliderHandle,
+    &'static RapierContextEntityLink,
+    Option<&'static CollisionGroups>,
+    Has<PartOfTrack>,
+);
 
 /// Puts the tracks' colliders in their group, and takes the game's out of ours: by default they are in every one. Those
 /// that are fixed are not solved against a hull that skips the scenery.
@@ -132,8 +136,11 @@ pub fn sort_colliders(
     context: Context<(Entity, &mut RapierContextSimulation, &mut RapierContextColliders, &RapierRigidBodySet)>,
 ) {
     let (context, mut simulation, mut colliders, bodies) = context.into_inner();
-    let on_changed_bodies = changed_bodies.iter().flat_map(|body| [body].into_iter().chain(children.iter_descendants(body)));
-    for (handle, link, original, is_track) in entities.iter_many(unsorted.iter().chain(on_changed_bodies).chain(released.read())) {
+    let on_changed_bodies =
+        changed_bodies.iter().flat_map(|body| [body].into_iter().chain(children.iter_descendants(body)));
+    for (handle, link, original, is_track) in
+        entities.iter_many(unsorted.iter().chain(on_changed_bodies).chain(released.read()))
+    {
         if link.0 != context {
             continue;
         }
@@ -142,11 +149,13 @@ pub fn sort_colliders(
         let original = original.map_or(u32::MAX, |groups| groups.memberships.bits());
         let memberships = if is_track { layers::TRACK } else { original & !layers::ALL };
         collider.set_collision_groups(old.with_memberships(memberships.into()));
-        let is_fixed = collider.parent().and_then(|parent| bodies.bodies.get(parent)).is_none_or(|body| body.is_fixed());
+        let is_fixed =
+            collider.parent().and_then(|parent| bodies.bodies.get(parent)).is_none_or(|body| body.is_fixed());
         let solver_groups = collider.solver_groups();
         let filter = solver_groups.filter.bits();
         // An empty filter is one that the game has made to leave everything out.
-        let filter = if (is_fixed && !is_track) || filter == 0 { filter & !layers::HULL } else { filter | layers::HULL };
+        let filter =
+            if (is_fixed && !is_track) || filter == 0 { filter & !layers::HULL } else { filter | layers::HULL };
         collider.set_solver_groups(solver_groups.with_filter(filter.into()));
         // Rapier's queries would not see it until its first step.
         if collider.is_enabled() {

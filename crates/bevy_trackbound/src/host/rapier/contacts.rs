@@ -37,7 +37,10 @@ impl<'a> Touches<'a> {
 
     /// What touches any collider of a body.
     fn of(&self, rigid: &'a RigidBody) -> impl Iterator<Item = Touch<'a>> {
-        let pairs = rigid.colliders().iter().flat_map(|&own| self.narrow_phase.contact_pairs_with(own).map(move |pair| (own, pair)));
+        let pairs = rigid
+            .colliders()
+            .iter()
+            .flat_map(|&own| self.narrow_phase.contact_pairs_with(own).map(move |pair| (own, pair)));
         pairs.filter_map(|(own, pair)| {
             let (other, sign) = if pair.collider1 == own { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
             Some(self.touch(pair, self.colliders.colliders.get(other)?, sign))
@@ -81,11 +84,18 @@ impl<'a> Touches<'a> {
             let loose_other = touch.other.filter(|_| touch.knock.is_some());
             let other_id = loose_other.and_then(|(handle, _)| self.bodies.rigid_body_entity(handle)).map(body_id);
             for data in touch.pair.solver_manifolds().iter().map(|manifold| &manifold.data) {
-                let ends = data.solver_contacts.iter().map(|contact| data.solver_contact_world_points(contact, &self.bodies.bodies));
-                for (first, second) in ends.filter(|(first, second)| (*second - *first).dot(data.normal) <= Support::GAP) {
+                let ends = data
+                    .solver_contacts
+                    .iter()
+                    .map(|contact| data.solver_contact_world_points(contact, &self.bodies.bodies));
+                for (first, second) in
+                    ends.filter(|(first, second)| (*second - *first).dot(data.normal) <= Support::GAP)
+                {
                     let point = if touch.sign < 0.0 { first } else { second };
-                    let mut support = Support::new(point.to_core(), (data.normal * touch.sign).to_core(), data.friction);
-                    support.velocity = touch.other.map_or(Vec3::ZERO, |(_, other)| other.velocity_at_point(point)).to_core();
+                    let mut support =
+                        Support::new(point.to_core(), (data.normal * touch.sign).to_core(), data.friction);
+                    support.velocity =
+                        touch.other.map_or(Vec3::ZERO, |(_, other)| other.velocity_at_point(point)).to_core();
                     support.body = other_id;
                     loose.add_support(support);
                 }

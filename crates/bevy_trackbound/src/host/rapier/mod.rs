@@ -136,14 +136,21 @@ fn apply_filters(world: Res<Trackbound>, context: Context<(&mut RapierRigidBodyS
             continue;
         };
         rigid.set_soft_ccd_prediction(copy.filter.look_ahead);
+        // Looking ahead can miss a box's corner, and the sweep then stops the hull there.
+        rigid.enable_ccd(copy.filter.look_ahead > 0.0);
         // bevy_rapier has no component for these two.
         rigid.enable_gyroscopic_forces(false);
         rigid.set_allow_fast_rotation(true);
         let Some(collider) = colliders.colliders.get(hull) else { continue };
         let old = collider.collision_groups();
+        let pose = *collider.position();
         let solver_groups = bodies::hull_solver_groups(collider.solver_groups(), copy.filter.skips_scenery);
         if solver_groups != collider.solver_groups() {
             colliders.colliders[hull].set_solver_groups(solver_groups);
+        }
+        if copy.filter.look_ahead > 0.0 {
+            // Rapier's broad phase takes up a new look-ahead only for a collider that has been moved.
+            colliders.colliders[hull].set_position(pose);
         }
         let new = bodies::groups(layers::HULL, hull_filter(old.filter.bits(), copy.filter.track_mesh)).into();
         if new != old {

@@ -91,19 +91,25 @@ impl Queries for Colliders<'_, '_> {
     }
 
     fn gather_facets(&self, vehicle: BodyId, facets: &mut Facets) {
-        let (_, colliders, ..) = *self.context;
+        let (_, colliders, bodies, ..) = *self.context;
         let hull = colliders.entity2collider().get(&entity_of(vehicle)).and_then(|&hull| colliders.colliders.get(hull));
         let Some(hull) = hull else { return facets.leave_to_host() };
         let solver_groups = bodies::hull_solver_groups(hull.solver_groups(), false);
         let [min, max] = facets.bounds().map(|corner| corner.to_bevy());
-        let space = self.space(pipeline::QueryFilter::only_fixed().exclude_sensors().groups(hull.collision_groups()));
+        let space =
+            self.space(pipeline::QueryFilter::exclude_kinematic().exclude_sensors().groups(hull.collision_groups()));
         for (_, collider) in space.intersect_aabb_conservative(Aabb::new(min, max)) {
-            let is_track = collider.collision_groups().memberships.bits() & layers::ALL != 0;
-            if is_track || !collider.is_enabled() || !collider.solver_groups().test(solver_groups) {
+            let is_ours = collider.collision_groups().memberships.bits() & layers::ALL != 0;
+            if is_ours || !collider.is_enabled() || !collider.solver_groups().test(solver_groups) {
+                continue;
+            }
+            if collider.parent().and_then(|body| bodies.bodies.get(body)).is_some_and(|body| body.is_dynamic()) {
+                facets.note_loose_body();
                 continue;
             }
             // A game's hook may change the contacts, as for a one-way platform, so Rapier must solve them.
-            let solving_hooks = pipeline::ActiveHooks::FILTER_CONTACT_PAIRS | pipeline::ActiveHooks::MODIFY_SOLVER_CONTACTS;
+            let solving_hooks =
+                pipeline::ActiveHooks::FILTER_CONTACT_PAIRS | pipeline::ActiveHooks::MODIFY_SOLVER_CONTACTS;
             if (collider.active_hooks() | hull.active_hooks()).intersects(solving_hooks) {
                 facets.leave_to_host();
             }

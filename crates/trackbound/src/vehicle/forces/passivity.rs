@@ -11,8 +11,10 @@ use crate::vehicle::tick::Tick;
 
 /// One tick takes at most this share of the energy of the speed along the ground. The rest of a debt is forgiven.
 const MOST_ENERGY_SHARE: f32 = 0.75;
-/// No debt slows a vehicle below this many m/s. At such a crawl, an edge holds a wheel back by its own normal.
+/// No debt slows a vehicle below this many m/s while its engine pushes. At such a crawl, the engine pays for the climb.
 const CRAWL: f32 = 0.8;
+/// A craft owes the energy of no more than this many metres of a fall. A longer one is a real drop, and no hill.
+const LONGEST_OWED_FALL: f32 = 20.0;
 
 /// Makes a vehicle on wheels pay for the `work` that its springs have done in this tick, in J/kg, beyond their `credit`.
 pub(in crate::vehicle) fn charge_for_springs(tick: &Tick, work: f32, credit: &mut f32, body: &mut Body) {
@@ -35,10 +37,12 @@ pub(in crate::vehicle) fn charge_for_lift(tick: &Tick, lift: Vec3, up: Vec3, cre
     }
     let pull = if tick.settings.hover.ground_gravity > 0.0 { tick.gravity * tick.dt } else { Vec3::ZERO };
     let mean_velocity = tick.start_velocity.midpoint(body.velocity) - tick.ground_velocity();
-    *credit = (*credit - (lift + pull).dot(mean_velocity)).min(most_credit(tick));
+    let owed_for_fall = (pull.dot(mean_velocity) - *credit).max(0.0);
+    let most_debt = tick.weight * LONGEST_OWED_FALL;
+    *credit = (*credit - (lift + pull).dot(mean_velocity)).min(most_credit(tick)).max(-most_debt);
     if tick.contacts.on_ground {
         let falling = (body.velocity - tick.ground_velocity()).dot(up).min(0.0);
-        let in_fall = 0.5 * falling * falling;
+        let in_fall = owed_for_fall.min(0.5 * falling * falling);
         pay(tick, -*credit - in_fall, up, body);
         *credit = credit.max(-in_fall);
     }
@@ -48,7 +52,8 @@ pub(in crate::vehicle) fn charge_for_lift(tick: &Tick, lift: Vec3, up: Vec3, cre
 fn pay(tick: &Tick, debt: f32, up: Vec3, body: &mut Body) {
     let along = tick.along_ground(body.velocity, up);
     let square = along.length_squared();
-    let paid = (2.0 * debt).min(MOST_ENERGY_SHARE * square).min(square - CRAWL * CRAWL);
+    let slowest = if tick.controls.throttle == 0.0 { 0.0 } else { CRAWL };
+    let paid = (2.0 * debt).min(MOST_ENERGY_SHARE * square).min(square - slowest * slowest);
     if paid > 0.0 {
         body.velocity -= along * (1.0 - (1.0 - paid / square).sqrt());
     }

@@ -5,6 +5,7 @@ pub(super) mod guide;
 pub(super) mod landing;
 pub(super) mod magnet;
 pub(super) mod nearby;
+pub(super) mod oncoming;
 pub(super) mod ride_height;
 mod smoothing;
 pub(super) mod survey;

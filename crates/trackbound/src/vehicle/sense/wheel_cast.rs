@@ -15,7 +15,7 @@ pub(super) const SEAM_WIDTH: f32 = 0.01;
 const SLOW_EDGE_SPEED: f32 = 1.0;
 /// From this many m/s, an edge pushes only upwards. A fast wheel is past it within the tick, and the edge's own normal
 /// would fling the vehicle into the air.
-const FAST_EDGE_SPEED: f32 = 3.0;
+pub(super) const FAST_EDGE_SPEED: f32 = 3.0;
 
 /// The grip and the surface at a `place`, if there is road there.
 #[inline]

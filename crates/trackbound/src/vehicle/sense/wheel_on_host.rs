@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::TIE_MARGIN;
 use super::smoothing::{CREASE_COSINE, Slice, SmoothGround};
-use super::wheel_cast::WheelCast;
+use super::wheel_cast::{FAST_EDGE_SPEED, WheelCast};
 use crate::vehicle::collide::stance::Uprights;
 use crate::vehicle::contacts::{Owner, WheelContact};
 use crate::vehicle::facets::Facet;
@@ -91,22 +91,34 @@ impl HostCast<'_> {
         let probe = Probe { radius, reach: ray.reach - radius, ..ray };
         let firm = || world.surroundings.probe(&Probe { skips_loose: true, ..probe });
         match world.surroundings.probe(&probe) {
-            Some(hit) if hit.loose().is_some() && self.passes_through(&hit, &ray, on_road) => {
+            Some(hit) if hit.loose().is_some() && self.passes_through(&hit, radius, &ray, on_road) => {
                 ground.is_under_loose = true;
                 firm()
             }
             // A ray finds nothing from inside a loose body, which a fast hull can run deep into.
             None if radius == 0.0 && on_road.is_none() && !self.facets.is_empty() => firm(),
+            None if radius > 0.0 && self.is_ploughing && self.starts_in_loose_body(&probe) => {
+                ground.is_under_loose = true;
+                firm()
+            }
             hit => hit,
         }
     }
 
-    /// Whether the wheel ignores the loose body of a `hit`, and keeps to its road or to the firm ground along its `ray`.
+    /// Whether a wheel's `sphere` starts in a low loose body, and so cannot find that.
+    #[cold]
+    fn starts_in_loose_body(&self, sphere: &Probe) -> bool {
+        let raised = Probe { origin: sphere.origin + self.up() * sphere.radius, reach: sphere.radius, ..*sphere };
+        self.wheel.world.surroundings.probe(&raised).is_some_and(|hit| hit.loose().is_some())
+    }
+
+    /// Whether the wheel ignores the loose body that a probe of this `radius` has `hit`, and keeps to its road or to the
+    /// firm ground along its `ray`.
     ///
     /// It ignores one that is flying past, and one that is for the hull to push: that is too tall to step onto, or the hull
     /// has knocked it down.
     #[cold]
-    fn passes_through(&self, hit: &Hit, ray: &Probe, on_road: Option<&WheelContact>) -> bool {
+    fn passes_through(&self, hit: &Hit, radius: f32, ray: &Probe, on_road: Option<&WheelContact>) -> bool {
         let WheelCast { world, wheel, .. } = self.wheel;
         let Some(loose) = hit.loose().and_then(|body| world.surroundings.loose_body(body)) else { return false };
         let depth_of = |hit: &Hit| (self.anchor() - hit.point).dot(self.up());
@@ -115,7 +127,10 @@ impl HostCast<'_> {
         let firm_depth = firm_depths.fold(f32::INFINITY, f32::min);
         let hang = firm_depth - wheel.radius;
         let standing = STANDING_DROOP * wheel.droop;
-        let tallest = (self.settings.barriers.step_up * wheel.radius).max(wheel.travel + standing);
+        // A slow wheel climbs by its sphere. If the ray finds a step first, the wheel has sunk into a body that gave way.
+        let can_climb = radius > 0.0 || self.wheel.body.velocity.length() > FAST_EDGE_SPEED;
+        let step = if can_climb { self.settings.barriers.step_up * wheel.radius } else { 0.0 };
+        let tallest = step.max(wheel.travel + standing);
         let is_for_hull = self.is_ploughing || firm_depth - depth_of(hit) > tallest;
         (hang <= standing && is_for_hull) || (hang <= wheel.droop && !loose.is_resting(world.gravity))
     }

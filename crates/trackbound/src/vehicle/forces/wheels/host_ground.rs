@@ -10,6 +10,9 @@ use crate::vehicle::laws::row::Motion;
 use crate::vehicle::tick::Tick;
 use crate::vehicle::{Body, Request};
 
+/// Ground that moves more slowly than this, in m/s, does no work worth counting. A loose body at rest still trembles.
+const STILL_GROUND: f32 = 0.1;
+
 /// Whether any wheel has found a loose body that is to give way.
 #[inline]
 pub(super) fn is_on_loose_body(tick: &Tick) -> bool {
@@ -60,7 +63,7 @@ fn press(tick: &Tick, constraints: &[WheelConstraints], wheel: usize) -> Option<
 
 /// The work that the ground has done on a `body` through its wheels, in J/kg. It had the motion `before` they were solved.
 ///
-/// With the engine off, the tyres should do none, so any that they have done counts too.
+/// With the engine off, the tyres and the stability aid should do none, so any that they have done counts too.
 pub(in crate::vehicle) fn ground_work(tick: &Tick, memory: &WheelMemory, before: Motion, body: &Body) -> f32 {
     let after = Motion::of(body, &tick.axes);
     let mean = Motion {
@@ -75,6 +78,6 @@ pub(in crate::vehicle) fn ground_work(tick: &Tick, memory: &WheelMemory, before:
     });
     let of_all = (after.linear - before.linear).dot(mean.linear)
         + ((after.angular - before.angular) / tick.chassis.inv_inertia).dot(mean.angular);
-    let is_coasting = tick.controls.throttle == 0.0 && tick.contacts.ground_velocity == Vec3::ZERO;
+    let is_coasting = tick.controls.throttle == 0.0 && tick.contacts.ground_velocity.length() < STILL_GROUND;
     of_springs.sum::<f32>().max(if is_coasting { of_all } else { f32::MIN })
 }
