@@ -96,6 +96,18 @@ pub(crate) fn read(source: &Source) -> Result<Scene, Error> {
     Ok(scene)
 }
 
+/// Warns of each `rotation` that is a list. That is read as a heading, a pitch and a bank, but its author may well mean
+/// angles about X, Y and Z.
+pub(crate) fn listed_rotations(source: &Source) -> Vec<Error> {
+    const WARNING: &str = "a list is read as a heading, a pitch and a bank, and not as angles about X, Y and Z; \
+                           name each angle, as in `rotation = { heading = 90 }`";
+
+    let Ok(table) = DeTable::parse(&source.text) else { return Vec::new() };
+    let entries = table.get_ref().values().filter_map(|list| list.get_ref().as_array()).flatten();
+    let rotations = entries.filter_map(|entry| entry.get_ref().get("rotation"));
+    rotations.filter(|value| value.get_ref().is_array()).map(|list| source.error(list.span(), WARNING)).collect()
+}
+
 /// Finds a list of over three numbers inside `value`. The TOML library fills a vector from the start of a list and
 /// drops the rest, which would hide a decimal comma.
 fn overlong_vector(value: &Spanned<DeValue>) -> Option<Range<usize>> {

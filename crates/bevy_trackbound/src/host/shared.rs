@@ -61,27 +61,20 @@ pub struct Bumper;
 #[require(TrackCollider, Transform)]
 pub struct TrackMesh;
 
-/// Gives each track that is new or changed a child for each side of each of its meshes, which `collide` makes a collider.
-///
-/// Parry smooths over a mesh's inner edges, but then only its front is solid.
+/// Gives each track that is new or changed a child for each of the colliders that `collide` makes of its meshes.
 pub fn add_track_colliders<B: Bundle>(
-    collide: impl Fn(&Mesh) -> Option<B>,
+    collide: impl Fn(&Mesh) -> Vec<B>,
 ) -> impl Fn(Commands, Query<(Entity, &BakedTracks), (Changed<BakedTracks>, Without<OwnCollider>)>, MarkedChildren<TrackMesh>)
 {
     move |mut commands, tracks, old| {
         for (entity, stage) in &tracks {
             old.despawn(&mut commands, entity);
             let meshes = (0..stage.tracks.tracks().len()).map(|id| stage.collision_mesh(TrackId(id)));
-            for collider in meshes.flat_map(|front| [turned_over(&front), front]).filter_map(|side| collide(&side)) {
+            for collider in meshes.flat_map(|mesh| collide(&mesh)) {
                 commands.spawn((TrackMesh, collider, ChildOf(entity)));
             }
         }
     }
-}
-
-/// The same triangles, facing the other way.
-fn turned_over(mesh: &Mesh) -> Mesh {
-    Mesh::new(mesh.positions.clone(), mesh.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect())
 }
 
 /// Writes the functions that make Trackbound's shapes in the version of Parry that is called `parry` there.
@@ -120,10 +113,10 @@ macro_rules! shapes {
 
         trackbound::parry_facets!(parry);
 
-        /// A track's mesh, which a crate slides over with no bump.
-        pub fn mesh(mesh: &trackbound::track::Mesh) -> Option<SharedShape> {
+        /// A track's mesh, with these `flags`.
+        pub fn mesh(mesh: &trackbound::track::Mesh, flags: TriMeshFlags) -> Option<SharedShape> {
             mesh.check().ok()?;
-            trimesh(mesh, TriMeshFlags::FIX_INTERNAL_EDGES | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES)
+            trimesh(mesh, flags | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES)
         }
 
         fn trimesh(mesh: &trackbound::track::Mesh, flags: TriMeshFlags) -> Option<SharedShape> {

@@ -110,7 +110,8 @@ fn a_crate_lands_on_a_tracks_collider_and_a_car_ignores_it() {
             let car = game.car(OnTrack::at(1000.0));
             assert_near(game.run(3.0).drawn(load).y, 7.5 + top, 0.02, &game);
             assert_near(game.position(car).y, 7.35, 1e-3, &game);
-            assert_eq!(game.all::<TrackCollider>().len(), 1);
+            // In Rapier, the plugin makes a collider for each side of a track.
+            assert_eq!(game.all::<TrackCollider>().len(), if is_own || engine == Engine::Avian { 1 } else { 2 });
         }
     }
 }

@@ -102,6 +102,9 @@ impl Document {
     /// Loads a scene file, with the track, vehicle and level files that it names.
     fn load_scene(&mut self, source: Source, store: &mut Store, known: &LevelCache) -> Result<(), Error> {
         self.scene = scene_file::read(&source)?;
+        if source.text.contains("rotation") {
+            self.warnings.extend(scene_file::listed_rotations(&source));
+        }
         if self.scene.name.is_empty() {
             self.scene.name = source.stem();
         }

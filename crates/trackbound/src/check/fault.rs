@@ -52,6 +52,8 @@ pub enum FaultKind {
     HullStrike,
     /// A vehicle hits a barrier, though the automatic driver has it.
     BarrierHit,
+    /// A guide has no real ground near it.
+    NoGround,
 }
 
 impl FaultKind {
@@ -80,6 +82,7 @@ impl FaultKind {
             Self::Gate => "gate",
             Self::HullStrike => "hull_strike",
             Self::BarrierHit => "barrier_hit",
+            Self::NoGround => "no_ground",
         }
     }
 

@@ -20,6 +20,7 @@ mod cure;
 mod fault;
 mod flight;
 mod gates;
+mod guides;
 mod journey;
 mod jump;
 mod level;
@@ -81,7 +82,7 @@ pub fn check<H: Host>(stage: &Stage, host: H, hz: f64) -> Result<Vec<Fault>, Err
     let mut speeds = TopSpeeds::new(&stage.tracks);
     let ride = ride::TestRide::run(&stage, host, hz, &mut speeds)?;
     let clearance = Clearance::of(&stage.entrants);
-    let obstacles = [props::faults(&stage, clearance), level::faults(&stage, clearance)].concat();
+    let obstacles = [props::faults(&stage, clearance), level::faults(&stage, clearance), ride.guide_faults].concat();
     let mut faults = ride.faults;
     for (index, (entrant, monitor)) in stage.entrants.iter().zip(&ride.vehicle_monitors).enumerate() {
         // All else that goes wrong for a faulty vehicle follows from that.

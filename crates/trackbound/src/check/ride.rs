@@ -1,6 +1,7 @@
 //! The stage as it is, ridden in a host.
 
 use super::gates::GateMonitor;
+use super::guides;
 use super::journey::VehicleMonitor;
 use super::trains::{self, TrainMonitor};
 use super::{Fault, LAPS, TopSpeeds};
@@ -15,12 +16,15 @@ pub(super) struct TestRide {
     pub vehicle_monitors: Vec<VehicleMonitor>,
     /// The faults of the trains, and of the race's gates.
     pub faults: Vec<Fault>,
+    /// The stretches of guide that have no ground.
+    pub guide_faults: Vec<Fault>,
 }
 
 impl TestRide {
     /// Runs a `stage` just as a run of [`LAPS`] laps would, and notes the trains' `speeds`.
     pub fn run<H: Host>(stage: &Stage, host: H, hz: f64, speeds: &mut TopSpeeds) -> Result<Self, Error> {
         let mut sim = Simulation::new(host, stage.clone(), hz)?;
+        let guide_faults = guides::faults(&mut sim);
         let mut limit = RunLimit::new(Some(LAPS), None);
         let mut vehicle_monitors =
             sim.racers().iter().map(|racer| VehicleMonitor::new(racer, &sim)).collect::<Vec<_>>();
@@ -58,6 +62,6 @@ impl TestRide {
             }
         }
         faults.extend(trains::faults(&sim, train_monitors));
-        Ok(Self { vehicle_monitors, faults })
+        Ok(Self { vehicle_monitors, faults, guide_faults })
     }
 }

@@ -7,7 +7,8 @@ use super::room::make_room;
 use super::state::SimulationState;
 use super::surroundings::{HostSurroundings, OwnAnswers};
 use super::{Host, Racer, Simulation};
-use crate::track::Kind;
+use crate::track::{Frame, Kind};
+use crate::vehicle::standing::nearest_ground;
 use crate::vehicle::{Start, World};
 
 /// A start that has yet to be fitted to the host's colliders.
@@ -36,6 +37,22 @@ impl<H: Host> Simulation<H> {
             finish_start(racers, index, &terrain.world().with_surroundings(&surroundings));
             self.host.write(vehicle, &racers[index].body);
         }
+    }
+
+    /// Whether the first racer would find nothing to stand on at a `frame` of a guide.
+    pub(crate) fn lacks_ground_at(&mut self, frame: &Frame) -> bool {
+        self.host.prepare();
+        let Some(racer) = self.state.racers.first() else { return false };
+        let props = &self.state.props;
+        let surroundings = HostSurroundings {
+            host: &self.host,
+            answers: &OwnAnswers,
+            vehicle: racer.body_id,
+            props,
+            time: self.time(),
+        };
+        let world = self.state.terrain.world().with_surroundings(&surroundings);
+        nearest_ground(&world, racer.vehicle.settings().ground_layers, frame).is_none()
     }
 }
 

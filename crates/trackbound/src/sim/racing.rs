@@ -78,7 +78,7 @@ impl Racer {
     /// Notes a tick of `dt` seconds. It says where to put the racer, if that is lost, or is an automatic driver that has
     /// finished an open route.
     pub(super) fn next_start(&mut self, world: &World, dt: f64) -> Option<Start> {
-        let navigator = self.navigator.as_ref()?;
+        let navigator = self.navigator.as_ref().filter(|_| self.unfinished_start.is_none())?;
         let footing = Footing::of(&self.vehicle, &self.body, world);
         let respawns = self.respawns.unwrap_or(self.driver == Driver::Auto);
         match self.competitor.needs_putting_back(footing, self.driver, respawns, dt)? {

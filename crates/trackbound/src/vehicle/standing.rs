@@ -5,12 +5,13 @@ use glam::{Mat3, Quat, Vec3, Vec3Swizzles, vec3};
 
 use super::collide::shell::Shell;
 use super::model::Model;
-use super::sense::guide::GUIDE_SLACK;
 use super::state::Mode;
 use super::{Body, Facets, Hit, MAX_WHEELS, Probe, World};
 use crate::math::PlaneFitter;
 use crate::track::Frame;
 
+/// The real ground may be this far above or below a guide, in metres.
+pub(crate) const GUIDE_SLACK: f32 = 3.0;
 /// Ground is no steeper to its guide than this cosine.
 const STEEPEST_COSINE: f32 = 0.6;
 /// The search for ground goes on from this far under each surface, in metres.

@@ -27,6 +27,8 @@ struct Support {
     is_supported: bool,
     /// Where the nose of a hovering vehicle points.
     bearing: Option<attitude::Bearing>,
+    /// The velocity that lifts a hovering hull clear of the ground, for this tick only.
+    passing_lift: Vec3,
 }
 
 impl Vehicle {
@@ -81,7 +83,10 @@ impl Vehicle {
         request.skips_scenery = contacts.nearby.is_complete();
         if request.skips_scenery {
             let stance = Stance::new(model, state, contacts, body, world.gravity);
+            // Settling takes the passing lift back, so a ceiling must not take it too.
+            body.velocity -= support.passing_lift;
             hull::collide_with_scenery(&tick, &stance, &mut state.transient.hull_contact, body, events);
+            body.velocity += support.passing_lift;
         }
         let memory = &mut state.transient;
         hull::collide_with_road(&tick, &memory.adhesion, &mut memory.hull_contact, body, events);
@@ -225,7 +230,7 @@ fn step_on_wheels(
         let work = wheels::ground_work(tick, &state.wheels, motion, body);
         passivity::charge_for_springs(tick, work, &mut memory.spring_credit, body);
     }
-    Support { is_supported: slip.is_some(), bearing: None }
+    Support { is_supported: slip.is_some(), ..Support::default() }
 }
 
 /// The stages of a vehicle that is on its thrusters.
@@ -265,14 +270,14 @@ fn step_on_thrusters(
     let is_supported = is_lifted || is_cushioned;
     passivity::charge_for_lift(tick, body.velocity - before_lift, up, &mut memory.spring_credit, body);
     pending.deferred_velocity = split::defer_on_thrusters(tick, memory, is_supported, body);
-    let last_resort = cushion::lift_clear(tick, &survey, &memory.hover, body);
-    pending.deferred_velocity -= last_resort;
-    memory.spring_credit += tick.gravity.dot(last_resort) * tick.dt;
+    let passing_lift = cushion::lift_clear(tick, &survey, &memory.hover, body);
+    pending.deferred_velocity -= passing_lift;
+    memory.spring_credit += tick.gravity.dot(passing_lift) * tick.dt;
 
     // These stages note what the next tick needs to know.
     thrust::predict_heights(tick, &memory.hover, body.velocity, own_spin, &mut state.thrusters);
     survey::learn_ground(tick, &survey, body, &mut memory.hover);
-    Support { is_supported, bearing }
+    Support { is_supported, bearing, passing_lift }
 }
 
 /// The stages of a vehicle that is on its wings.

@@ -25,7 +25,10 @@ impl EngineBody for RigidBody {
 }
 
 pub fn plugin(app: &mut App) {
-    let tracks = add_track_colliders(|mesh| Some((RigidBody::Static, Collider::from(shapes::mesh(mesh)?))));
+    let tracks = add_track_colliders(|mesh| {
+        let shape = shapes::mesh(mesh, avian3d::parry::shape::TriMeshFlags::empty());
+        shape.into_iter().map(|shape| (RigidBody::Static, Collider::from(shape))).collect()
+    });
     app.add_systems(
         PrepareSchedule,
         (add_vehicle_bodies, add_prop_bodies, tracks, mark_track_colliders::<RigidBody>, sort_layers)

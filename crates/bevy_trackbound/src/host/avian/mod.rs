@@ -3,6 +3,7 @@
 mod ball_cast;
 mod bodies;
 mod contacts;
+mod inner_edges;
 mod probe;
 mod shapes;
 mod timestep;
@@ -51,7 +52,10 @@ pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
         PhysicsSchedule,
         (
             stop_gyroscopes.after(SolverSystems::PrepareSolverBodies).before(SolverSystems::PreSubstep),
-            contacts::skip_scenery.after(SolverSystems::PrepareContactConstraints).before(SolverSystems::PreSubstep),
+            (contacts::skip_scenery, inner_edges::drop_inner_edges)
+                .chain()
+                .after(SolverSystems::PrepareContactConstraints)
+                .before(SolverSystems::PreSubstep),
             move_child_colliders.in_set(PhysicsStepSystems::Finalize),
         )
             .ambiguous_with_all(),

@@ -27,7 +27,7 @@ impl EngineBody for RigidBody {
 }
 
 pub fn plugin(app: &mut App) {
-    let tracks = add_track_colliders(|mesh| shapes::mesh(mesh).map(Collider::from));
+    let tracks = add_track_colliders(super::track_mesh::colliders);
     app.add_systems(
         PrepareSchedule,
         (add_vehicle_bodies, adopt_colliders, add_prop_bodies, tracks, mark_track_colliders::<RigidBody>)

@@ -5,6 +5,7 @@ mod contacts;
 mod context;
 mod probe;
 mod shapes;
+mod track_mesh;
 
 use std::time::Duration;
 

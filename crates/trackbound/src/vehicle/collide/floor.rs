@@ -7,14 +7,17 @@ use super::hull::HullContacts;
 use super::shell::{SKIN, Separation, Shell};
 use super::stance::Stance;
 use crate::vehicle::Body;
+use crate::vehicle::facets::Facet;
 use crate::vehicle::tick::Tick;
 
 /// An edge holds up a hull that is within this many metres of it.
 const EDGE_REACH: f32 = 0.01;
 /// An edge that stands out from the nearest surface by less than this is part of that surface, in metres.
 const FLUSH: f32 = 0.002;
+/// A contact is on a face if its normal is within this cosine of that one's.
+const FACE_COSINE: f32 = 0.98;
 /// A point of the hull that is further than this under a facet is beside it, and not in it, in metres.
-const DEEPEST: f32 = 0.05;
+pub(super) const DEEPEST: f32 = 0.05;
 
 /// The contacts of the hull that could matter in this tick.
 pub(super) fn find_contacts(tick: &Tick, stance: &Stance, body: &Body) -> HullContacts {
@@ -34,7 +37,7 @@ pub(super) fn find_contacts(tick: &Tick, stance: &Stance, body: &Body) -> HullCo
 
     // The hull's points meet the facets' faces.
     for facet in near.clone() {
-        let separations = shell.points().filter_map(|point| shell.separation_of_point(point, facet));
+        let separations = shell.points().filter_map(|point| shell.separation_of_point(point, facet, travel));
         let in_reach = separations.filter(|point| point.gap < reach - travel.dot(point.normal).min(0.0));
         for contact in in_reach.filter_map(contact) {
             keep_if_among_lowest(&mut contacts, contact);
@@ -42,7 +45,13 @@ pub(super) fn find_contacts(tick: &Tick, stance: &Stance, body: &Body) -> HullCo
     }
 
     // The hull's faces rest on the facets' edges. The edge between two facets of a floor has that floor's normal.
-    let touching = near.map(|facet| shell.separation(facet)).filter(|separation| separation.gap < EDGE_REACH);
+    // The nose of a vehicle that can step passes over the edge of a stair, which as a ramp would throw it.
+    let is_nosing = |facet: &Facet, normal: Vec3| {
+        stance.step > 0.0 && normal.dot(facet.normal).abs().max(normal.dot(body.up()).abs()) < FACE_COSINE
+    };
+    let touching = near.filter_map(|facet| {
+        Some(shell.separation(facet)).filter(|found| found.gap < EDGE_REACH && !is_nosing(facet, found.normal))
+    });
     let holding = touching.clone().filter(|separation| !stance.uprights.is_wall(separation.normal));
     if let Some(nearest) = holding.min_by(|a, b| a.gap.total_cmp(&b.gap)) {
         let height_over_nearest = |point: Vec3| (point - nearest.arm).dot(nearest.normal);

@@ -101,18 +101,19 @@ impl<'a> Shell<'a> {
         self.measure(&self.core(), facet, DVec3::ZERO).1
     }
 
-    /// How one of the hull's [points](Self::points) stands to a `facet`, if it is over that one's face or the facet is round.
-    pub fn separation_of_point(&self, point: Vec3, facet: &Facet) -> Option<Separation> {
+    /// How one of the hull's [points](Self::points) stands to a `facet`, if the facet is round, or if the point comes
+    /// nearest to its plane over its face on a straight `travel`.
+    pub fn separation_of_point(&self, point: Vec3, facet: &Facet, travel: Vec3) -> Option<Separation> {
         if facet.normal == Vec3::ZERO {
             return Some(self.measure(&[point.as_dvec3()], facet, DVec3::ZERO).1);
         }
         let normal = facet.normal_along(self.centre() - facet.corners[0]);
         let height = (self.position - facet.corners[0] + point).dot(normal);
-        facet.is_under(self.position + point).then(|| Separation {
-            gap: height - self.hull.rounding - facet.radius,
-            normal,
-            arm: point - normal * self.hull.rounding,
-        })
+        let gap = height - self.hull.rounding - facet.radius;
+        let closing = -travel.dot(normal);
+        let share = if closing > 0.0 { (gap / closing).clamp(0.0, 1.0) } else { 0.0 };
+        let arm = point - normal * self.hull.rounding;
+        facet.is_under(self.position + point + travel * share).then_some(Separation { gap, normal, arm })
     }
 
     /// How far the hull is beyond a `facet` along a unit `direction`, in metres.

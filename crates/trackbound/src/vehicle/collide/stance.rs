@@ -17,7 +17,7 @@ pub(in crate::vehicle) struct Uprights {
     /// The way that the roof faces.
     roof: Vec3,
     /// The normal of the magnet that has hold of the vehicle, or else the way against gravity.
-    sky: Vec3,
+    pub sky: Vec3,
 }
 
 impl Uprights {
@@ -40,6 +40,10 @@ pub(in crate::vehicle) struct Stance {
     pub ground: Option<Vec3>,
     /// The height in the vehicle's frame up to which the wheels take the scenery, and the hull passes over it.
     pub floor: f32,
+    /// The height of the tallest step that the wheels take, in metres. It is 0 unless the vehicle is upright on them.
+    pub step: f32,
+    /// The pull of gravity, in m/s².
+    pub weight: f32,
     /// Which way is up for a craft that hovers upright. Its cushion lifts it over any ground that it would meet.
     cushion: Option<Vec3>,
 }
@@ -49,6 +53,7 @@ impl Stance {
     pub fn new(model: &Model, state: &VehicleState, contacts: &Contacts, body: &Body, gravity: Vec3) -> Self {
         let uprights = Uprights::new(contacts, body, gravity);
         let is_on_wheels = state.mode == Mode::Wheels && contacts.on_ground;
+        let can_step = state.mode == Mode::Wheels && (contacts.on_ground || body.up().dot(uprights.sky) > WALL_COSINE);
         let ground = match state.mode {
             Mode::Hover => state.transient.hover.up(),
             Mode::Wheels | Mode::Fly => (body.rotation * contacts.wheels.summed_normal()).normalize_or(uprights.sky),
@@ -57,6 +62,8 @@ impl Stance {
             uprights,
             ground: Some(ground).filter(|_| contacts.on_ground),
             floor: if is_on_wheels { step_top(model, contacts) } else { f32::MIN },
+            step: if can_step { model.settings.barriers.step_up * largest_radius(model) } else { 0.0 },
+            weight: gravity.length(),
             cushion: Some(ground).filter(|up| state.mode == Mode::Hover && body.up().dot(*up) > UPRIGHT_COSINE),
         }
     }
@@ -70,6 +77,11 @@ impl Stance {
     pub fn up(&self) -> Vec3 {
         self.ground.unwrap_or(self.uprights.sky)
     }
+}
+
+/// The radius of the largest wheel, in metres.
+fn largest_radius(model: &Model) -> f32 {
+    model.settings.wheels.iter().map(|wheel| wheel.radius).fold(0.0, f32::max)
 }
 
 /// The height of the tallest step that any wheel could take from its ground, in the vehicle's frame.

@@ -4,9 +4,11 @@
 //! it meets. A wall then takes its share of the velocity as a track's barrier does. A floor or a ceiling only holds the
 //! pose, and leaves the velocity to the next step's contact solver.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::barrier::{BarrierStage, EASE_OFF_SPEED};
+use super::floor::DEEPEST;
 use super::shell::{SKIN, Separation, Shell, SweepHit};
 use super::stance::Stance;
 use crate::math::rotation::{exp, log};
@@ -22,12 +24,20 @@ const MOST_PARTS: f32 = 24.0;
 const MOST_SLIDES: usize = 16;
 /// A hull is pushed out of no more facets than this at one pose.
 const MOST_PUSHES: usize = 6;
+/// A hull looks for one way out of no more facets than this.
+const MOST_PIERCED: usize = 32;
 /// A hull that is nearer to a facet than this is pushed back out, in metres.
 const LEAST_GAP: f32 = 0.002;
 /// A hull slips past a ledge that it overlaps by no more than this, in metres, such as a seam between two pieces of wall.
 const SNAG_DEPTH: f32 = 0.06;
 /// A slip must free this many metres of the way ahead.
 const SNAG_CLEARANCE: f32 = 0.2;
+/// A slip or a tread is upward if it is within this cosine of the ground's normal.
+const UPWARD_COSINE: f32 = 0.9;
+/// The tread of a step is looked for this far before its riser, in metres.
+const BEFORE_RISER: f32 = 0.02;
+/// So many lifts are tried to clear a step.
+const LIFTS: u8 = 12;
 
 /// What a slide through the scenery reads and writes, besides the body.
 pub(in crate::vehicle) struct WallStage<'a, 'b> {
@@ -79,7 +89,14 @@ impl WallStage<'_, '_> {
     /// Pushes the hull out of the facets that it is in, deepest first, by at most `most_push` metres.
     fn push_out(&mut self, slide: &mut Slide, mut most_push: f32, body: &mut Body) {
         for _ in 0..MOST_PUSHES {
-            let Some(deepest) = self.deepest(&slide.shell).filter(|_| most_push > 0.0) else { return };
+            let Some((facet, deepest)) = self.deepest(&slide.shell).filter(|_| most_push > 0.0) else { return };
+            if self.step_over(slide, facet, deepest, body) {
+                continue;
+            }
+            if deepest.gap < -DEEPEST {
+                // The contact solver does not hold up a hull that is so far in.
+                stop_along(-deepest.normal, body);
+            }
             let depth = (SKIN - deepest.gap).min(most_push);
             let shift = self.meet(deepest.normal, slide, body) * depth;
             slide.shell.position += shift;
@@ -89,17 +106,37 @@ impl WallStage<'_, '_> {
         }
     }
 
-    /// The facet that a `shell` is furthest into, if it is too near any.
-    fn deepest(&self, shell: &Shell) -> Option<Separation> {
+    /// The facet that a `shell` is furthest into, and how it stands to that, if it is too near any.
+    ///
+    /// A hull that passes through a mesh could leave each facet by its edge, but only into the next. So it takes the
+    /// shortest way that leaves them all.
+    fn deepest(&self, shell: &Shell) -> Option<(&Facet, Separation)> {
         let near = self.facets.iter().filter(|facet| shell.may_touch(facet, Vec3::ZERO, LEAST_GAP));
-        let too_near = near.map(|facet| shell.separation(facet)).filter(|separation| separation.gap < LEAST_GAP);
-        too_near.min_by(|a, b| a.gap.total_cmp(&b.gap))
+        let measured = near.map(|facet| (facet, shell.separation(facet)));
+        let too_near = measured.filter(|(_, separation)| separation.gap < LEAST_GAP);
+        let (facet, deepest) = too_near.clone().min_by(|a, b| a.1.gap.total_cmp(&b.1.gap))?;
+        if deepest.gap > -DEEPEST {
+            return Some((facet, deepest));
+        }
+        let pierced: ArrayVec<&Facet, MOST_PIERCED> = too_near
+            .filter(|(_, separation)| separation.gap < 0.0)
+            .map(|(facet, _)| facet)
+            .take(MOST_PIERCED)
+            .collect();
+        let faces =
+            pierced.iter().filter_map(|facet| facet.normal_along(shell.centre() - facet.corners[0]).try_normalize());
+        let leave_all = |normal: Vec3| {
+            let gap = pierced.iter().map(|facet| shell.gap_along(facet, normal)).fold(0.0, f32::min);
+            Separation { gap, normal, ..deepest }
+        };
+        Some((facet, faces.chain([deepest.normal]).map(leave_all).max_by(|a, b| a.gap.total_cmp(&b.gap))?))
     }
 
     /// Makes a `share` of the move that is left, and slides along each facet that is in its way.
     fn advance(&mut self, slide: &mut Slide, share: f32, body: &mut Body) {
         let mut travel = slide.left * share;
         slide.left -= travel;
+        let wanted_end = slide.shell.position + travel;
         for _ in 0..MOST_SLIDES {
             let Some(hit) = slide.shell.sweep(self.facets, travel) else {
                 slide.shell.position += travel;
@@ -107,6 +144,9 @@ impl WallStage<'_, '_> {
             };
             slide.shell.position += travel * hit.share;
             travel *= 1.0 - hit.share;
+            if self.step_over(slide, hit.facet, hit.separation, body) {
+                continue;
+            }
             if let Some(slip) = self.slip_past(slide, &hit, travel) {
                 slide.shell.position += slip;
                 slide.slip_left -= slip.length();
@@ -117,6 +157,8 @@ impl WallStage<'_, '_> {
             let way_out = self.meet(normal, slide, body);
             travel += way_out * (SKIN - gap.max(0.0) - travel.dot(normal)).max(0.0);
         }
+        // The hull is wedged. It must not gather speed for as long as it goes nowhere.
+        stop_along((wanted_end - slide.shell.position).normalize_or_zero(), body);
     }
 
     /// Lets the body meet a surface that has this `normal`. It returns the shift that takes the hull a metre out of that.
@@ -145,16 +187,58 @@ impl WallStage<'_, '_> {
         let approach = -travel.dot(hit.separation.normal);
         let near = self.facets.iter().filter(|facet| shell.may_touch(facet, Vec3::ZERO, SNAG_DEPTH));
         let ways = near.flat_map(|facet| [facet.normal, -facet.normal]);
-        let glancing = ways.filter(|&way| way != Vec3::ZERO && -travel.dot(way) < 0.5 * approach);
+        // Wheels that are on the ground rise only over a step.
+        let is_climb = |way: Vec3| {
+            self.stance.step > 0.0 && self.stance.ground.is_some_and(|ground| way.dot(ground) > UPWARD_COSINE)
+        };
+        let glancing = ways.filter(|&way| way != Vec3::ZERO && -travel.dot(way) < 0.5 * approach && !is_climb(way));
         let slips = glancing.map(|way| (way, SKIN - shell.gap_along(hit.facet, way)));
         let (way, depth) = slips.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        if !(0.0..=slide.slip_left).contains(&depth) {
-            return None;
-        }
-        let mut slipped = shell.clone();
-        slipped.position += way * depth;
-        let ahead = travel.reject_from_normalized(way).normalize_or_zero() * SNAG_CLEARANCE;
-        let is_clear = self.deepest(&slipped).is_none_or(|deepest| deepest.gap > 0.0);
-        (is_clear && slipped.sweep(self.facets, ahead).is_none()).then_some(way * depth)
+        ((0.0..=slide.slip_left).contains(&depth) && self.is_freed_by(way * depth, shell, travel))
+            .then_some(way * depth)
     }
+
+    /// Lifts the hull over a `facet` that it has met, if that is the riser of a step which the wheels could take, and says
+    /// whether it did. At speed, the nose reaches the stairs ahead before the springs have raised it.
+    fn step_over(&self, slide: &mut Slide, facet: &Facet, separation: Separation, body: &mut Body) -> bool {
+        let Stance { step, uprights, weight, .. } = self.stance;
+        if step == 0.0 || !uprights.is_wall(separation.normal) {
+            return false;
+        }
+        let up = uprights.sky;
+        let before = slide.shell.position + separation.arm + separation.normal * BEFORE_RISER;
+        let top = before + up * facet.corners.iter().map(|&corner| (corner - before).dot(up)).fold(0.0, f32::max);
+        let is_tread = |facet: &Facet| {
+            let cosine = facet.normal.dot(up);
+            let drop = (top - facet.corners[0]).dot(facet.normal) / cosine;
+            cosine.abs() > UPWARD_COSINE && (0.0..=step).contains(&drop) && facet.is_under(top - up * drop)
+        };
+        if !self.facets.iter().any(is_tread) {
+            return false;
+        }
+        let mut lifts = (1..=LIFTS).map(|count| step * f32::from(count) / f32::from(LIFTS));
+        let Some(lift) = lifts.find(|&lift| self.is_freed_by(up * lift, &slide.shell, body.velocity)) else {
+            return false;
+        };
+        slide.shell.position += up * lift;
+        slide.is_deflected = true;
+        // The energy of the lift comes out of the speed.
+        let speed = (body.velocity.length_squared() - 2.0 * weight * lift).max(0.0).sqrt();
+        body.velocity = body.velocity.clamp_length_max(speed);
+        true
+    }
+
+    /// Whether a `shift` leaves a `shell` clear of the scenery, with room to go on along its `travel`.
+    fn is_freed_by(&self, shift: Vec3, shell: &Shell, travel: Vec3) -> bool {
+        let mut shifted = shell.clone();
+        shifted.position += shift;
+        let ahead = travel.reject_from_normalized(shift.normalize_or_zero()).normalize_or_zero() * SNAG_CLEARANCE;
+        self.deepest(&shifted).is_none_or(|(_, deepest)| deepest.gap > 0.0)
+            && shifted.sweep(self.facets, ahead).is_none()
+    }
+}
+
+/// Takes away any speed that a `body` has along a unit `direction`.
+fn stop_along(direction: Vec3, body: &mut Body) {
+    body.velocity -= direction * body.velocity.dot(direction).max(0.0);
 }

@@ -14,6 +14,7 @@ pub(super) struct GroundCaster<'a> {
     world: &'a World<'a>,
     /// The position of the centre of mass.
     position: Vec3,
+    velocity: Vec3,
     up: Vec3,
     /// The road that the vehicle is near enough to measure from.
     road: Option<(TrackPoint, &'a Track)>,
@@ -30,6 +31,8 @@ pub(super) struct GroundCaster<'a> {
     ride_height: f32,
     /// How much further down the thrusters reach, in metres.
     reach: f32,
+    /// How many seconds ahead the craft looks, which is the time that it has to rise in.
+    look_ahead: f32,
 }
 
 impl<'a> GroundCaster<'a> {
@@ -40,6 +43,7 @@ impl<'a> GroundCaster<'a> {
         Self {
             world,
             position: body.position,
+            velocity: body.velocity,
             up,
             road: contacts.track_point.filter(is_near).and_then(|point| Some((point, world.tracks.get(point.track)?))),
             layers: model.settings.ground_layers,
@@ -49,6 +53,7 @@ impl<'a> GroundCaster<'a> {
             belly: model.chassis.hull.extent(Vec3::NEG_Y),
             ride_height,
             reach: model.settings.hover.reach,
+            look_ahead: model.settings.hover.look_ahead,
         }
     }
 
@@ -69,9 +74,54 @@ impl<'a> GroundCaster<'a> {
 
     /// How far a point can go along `path` before it meets the host's firm ground, in metres, if it does meet that.
     pub fn free_distance(&self, arm: Vec3, path: Vec3) -> Option<f32> {
-        let origin = self.position + arm;
-        let ray = Probe { skips_loose: true, ..Probe::ray(origin, path.try_normalize()?, path.length(), self.layers) };
-        Some(self.world.surroundings.probe(&ray)?.point.distance(origin))
+        Some(self.first_in_way(arm, path)?.point.distance(self.position + arm))
+    }
+
+    /// The firm ground that a point meets first along a `path`.
+    fn first_in_way(&self, arm: Vec3, path: Vec3) -> Option<Hit> {
+        let ray = Probe::ray(self.position + arm, path.try_normalize()?, path.length(), self.layers);
+        self.world.surroundings.probe(&Probe { skips_loose: true, ..ray })
+    }
+
+    /// What the craft may hover over at a point, where a ray from above has hit a `top`.
+    ///
+    /// A top that is above the belly may be that of a ceiling with ground under it, or of a wall that is to stop the craft.
+    #[inline]
+    fn ground_at(&self, arm: Vec3, top: Hit) -> Option<Hit> {
+        let rise = (top.point - self.position).dot(self.up) + self.belly;
+        if rise <= 0.0 {
+            return Some(top);
+        }
+        let belly = self.up * -self.belly;
+        let path = arm.reject_from_normalized(self.up);
+        match self.first_in_way(belly, path) {
+            Some(face) => (!self.is_barrier(face.normal, rise)).then_some(top),
+            None => {
+                self.cast_down(self.position + belly + path, self.depth).filter(|_| top.loose().is_none()).or(Some(top))
+            }
+        }
+    }
+
+    /// Whether a face with this `normal` stops the craft, which would have to `rise` by so many metres to clear it.
+    ///
+    /// A craft hops over a wall only if it meets that squarely, and has the speed to pay for the hop.
+    fn is_barrier(&self, normal: Vec3, rise: f32) -> bool {
+        /// A face is a wall if it is steeper than this cosine, which is 66°.
+        const WALL_COSINE: f32 = 0.4;
+        /// A craft meets a wall squarely if it is at more than this sine to it, which is 65°.
+        const SQUARE_SINE: f32 = 0.906;
+        /// A craft must have this many times the energy that a hop takes.
+        const SPARE_ENERGY: f32 = 1.5;
+
+        let cosine = normal.dot(self.up);
+        if cosine.abs() >= WALL_COSINE {
+            return cosine < 0.0;
+        }
+        let [course, facing] =
+            [self.velocity, normal].map(|way| way.reject_from_normalized(self.up).normalize_or_zero());
+        let rising = 2.0 * rise / self.look_ahead;
+        let for_hop = 2.0 * self.world.gravity.length() * rise + rising * rising;
+        -course.dot(facing) < SQUARE_SINE || self.velocity.length_squared() < SPARE_ENERGY * for_hop
     }
 
     /// The host's ground under a point if that is higher than the `road`, and otherwise the road.
@@ -122,6 +172,7 @@ impl<'a> GroundCaster<'a> {
         let is_below_roof = from_above.is_some_and(|hit| (hit.point - self.position).dot(self.up) < self.roof);
         let is_under_bridge = !is_below_roof && self.free_distance(Vec3::ZERO, arm - self.up * level).is_none();
         let hit = if is_under_bridge { cast_from(-level)? } else { from_above? };
+        let hit = self.ground_at(arm, hit)?;
         (hit.normal.dot(self.up) > STEEPEST_COSINE).then(|| GroundHit {
             height: (point - hit.point).dot(self.up),
             normal: hit.normal,

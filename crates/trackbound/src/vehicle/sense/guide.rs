@@ -4,10 +4,9 @@ use glam::Vec3;
 
 use super::track_point::TrackPoint;
 use crate::track::{Kind, Network, Side, Track};
+use crate::vehicle::standing::GUIDE_SLACK;
 use crate::vehicle::{BodyId, Facets, Hit, Knock, LooseBody, Probe, Surroundings, World};
 
-/// The real ground may be this far above or below a guide, in metres.
-pub(in crate::vehicle) const GUIDE_SLACK: f32 = 3.0;
 /// A vehicle that has run this far wide of a guide is still timed on it, and driven back to it, in metres.
 const RUN_OFF: f64 = 10.0;
 /// A vehicle is on the ground that a guide stands for only while its centre is lower than this over it, in metres.

@@ -35,6 +35,8 @@ pub(super) struct SmoothGround {
     pub normal: Vec3,
     /// How sharply the ground curves up along the path, in 1/m.
     pub curvature: f32,
+    /// How far each way the ground was fitted, in metres.
+    pub window: f32,
 }
 
 /// The upright plane through a wheel's path.
@@ -107,6 +109,7 @@ impl Slice {
             point: self.origin + self.up * parabola.x.clamp(-MOST_CORRECTION, MOST_CORRECTION),
             normal: (self.up - self.ahead * (parabola.y / self.window) + across * camber).try_normalize()?,
             curvature: 2.0 * parabola.z / (self.window * self.window),
+            window: self.window,
         })
     }
 

@@ -51,6 +51,10 @@ impl HostCast<'_> {
             .filter(|ray| ray.carrier.is_none())
             .and_then(|ray| Slice::new(self.facets, ray.point, ray.normal, cast.body.velocity));
         let smooth = slice.as_ref().and_then(|slice| slice.smooth(self.facets));
+        let normal = |ray: &Hit| smooth.map_or(ray.normal, |smooth| smooth.normal);
+        let on_kerb = ray.filter(|ray| magnet_normal.is_none() && self.is_on_kerb(ray, normal(ray)));
+        let ray = on_kerb.map(|ray| Hit { normal: self.up(), ..ray }).or(ray);
+        let smooth = smooth.filter(|_| on_kerb.is_none());
         if let Some(ray) = &ray {
             cast.offer(contact, Some(self.under_ray(ray, smooth, magnet_normal)));
         }
@@ -135,6 +139,28 @@ impl HostCast<'_> {
         (hang <= standing && is_for_hull) || (hang <= wheel.droop && !loose.is_resting(world.gravity))
     }
 
+    /// Whether a `ray` has hit the sloping side of a kerb: ground with this `normal` that rises by less than a step.
+    ///
+    /// A wheel takes that as it does a square edge. As a ramp, it would throw a fast vehicle high into the air.
+    #[inline]
+    fn is_on_kerb(&self, ray: &Hit, normal: Vec3) -> bool {
+        /// Ground that is within this cosine of square to the wheel is no kerb. It is 8°.
+        const LEVEL_COSINE: f32 = 0.99;
+        /// The slope is looked at again where it would have risen by this many steps.
+        const STEPS_ON: f32 = 1.5;
+
+        let up = self.up();
+        let cosine = normal.dot(up);
+        if cosine > LEVEL_COSINE || ray.loose().is_some() {
+            return false;
+        }
+        let step = self.settings.barriers.step_up * self.wheel.wheel.radius;
+        let uphill = (up - normal * cosine) / (1.0 - cosine * cosine);
+        let origin = ray.point + uphill * (STEPS_ON * step) + up * step;
+        let further = Probe::ray(origin, -up, STEPS_ON * step, self.settings.ground_layers);
+        step > 0.0 && self.wheel.world.surroundings.probe(&further).is_none()
+    }
+
     /// Whether a `hit` is on the face of a wall. A kerb's edge may be as steep, but is on no face that is.
     fn is_on_wall(&self, hit: &Hit) -> bool {
         /// A hit is on a facet whose normal is within this cosine of its own.
@@ -157,7 +183,9 @@ impl HostCast<'_> {
             hit.point = smooth.point;
             hit.normal = smooth.normal;
             let along = self.wheel.body.velocity.reject_from_normalized(smooth.normal);
-            rise = 0.5 * self.dt * smooth.curvature * along.length_squared();
+            // The curve is known only within its window, and a fast wheel may go further in a tick.
+            let known_share = (smooth.window / (along.length() * self.dt)).min(1.0);
+            rise = 0.5 * self.dt * smooth.curvature * (along * known_share).length_squared();
         } else if self.is_on_wall(ray) {
             // The foot of a wall that leans is only a step, and no ramp to drive up.
             hit.normal = self.up();

@@ -56,7 +56,8 @@ settings! {
         clearance / with_clearance: f32 = 0.12, 0.0..=100.0, "m";
         /// How far along its path a hovercraft looks, to rise in time and to skim rough ground.
         look_ahead / with_look_ahead: f32 = 0.4, 0.0..=5.0, "s";
-        /// A hovercraft floats over colliders that rise this far above its belly, and runs into taller ones.
+        /// A hovercraft floats over colliders that rise this far above its belly, and runs into taller ones. It floats
+        /// over a wall only if it meets that squarely and fast enough.
         climb / with_climb: f32 = 2.0, 0.0..=100.0, "m";
         /// The fastest that a hovercraft falls. 0 is no limit.
         fall_speed / with_fall_speed: f32 = 0.0, 0.0..=2000.0, "m/s";
