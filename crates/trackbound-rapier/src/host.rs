@@ -142,7 +142,10 @@ impl Host for RapierHost {
 
     fn add_track(&mut self, mesh: &Mesh) {
         let vertices = mesh.positions.iter().copied().map(Vec3::from_array).collect();
-        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
+        // Rapier sweeps a fast body against every edge of a mesh that is not oriented.
+        let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED
+            | TriMeshFlags::ORIENTED
+            | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES;
         // Rapier refuses only a mesh with no triangles, and that has nothing to collide with.
         if let Ok(collider) = ColliderBuilder::trimesh_with_flags(vertices, mesh.triangles.clone(), flags) {
             self.add_own(collider, Role::Track, None);

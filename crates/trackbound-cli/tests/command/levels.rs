@@ -101,3 +101,33 @@ fn check_finds_ground_and_walls_on_a_road_and_passes_a_bridge() {
         assert!(found.len() == 1 && found[0].0 == kind && (found[0].1 - 25.0).abs() < 1.5, "{found:?}");
     }
 }
+
+#[test]
+fn eight_cars_finish_three_laps_of_the_village() {
+    for hz in [30, 60, 120, 240] {
+        let run = Desk::new().json(&format!("run village --hz {hz}"));
+        let vehicles = run["vehicles"].as_array().unwrap();
+        assert_eq!(vehicles.len(), 8);
+        for vehicle in vehicles {
+            assert_eq!([&vehicle["laps"], &vehicle["respawns"]], [&json!(3), &json!(0)], "{vehicle} at {hz} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_guide_that_misses_its_level_is_a_fault_and_its_car_waits() {
+    let desk = Desk::new();
+    let scene = "[[prop]]\nkind = 'ground'\n[[track]]\nkind = 'guide'\npoints = [[0, 4, 0], [0, 4, -100]]\n[[vehicle]]";
+    desk.write("a.toml", scene);
+    let kinds: Vec<Value> = desk.faults("a.toml").iter().map(|fault| fault["kind"].clone()).collect();
+    assert_eq!(kinds, ["no_ground"]);
+    assert!(desk.telemetry("run a.toml --seconds 20")["y"].iter().all(|&y| y > 4.0));
+}
+
+#[test]
+fn a_rotation_that_is_a_list_gets_a_warning() {
+    let desk = desk();
+    desk.write("a.toml", &format!("{LEVEL}rotation = [0, 90, 0]"));
+    let said = String::from_utf8(desk.run("info a.toml").stderr).unwrap();
+    assert!(said.contains("a.toml, line 6") && said.contains("heading = 90"), "{said}");
+}

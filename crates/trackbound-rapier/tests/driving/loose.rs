@@ -1,7 +1,9 @@
 //! Vehicles that run into loose bodies, and the energy of the two together.
 
-use trackbound::glam::{Quat, Vec3, vec3};
+use trackbound::curve::Spline;
+use trackbound::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use trackbound::scene::{Movement, Prop, Solid};
+use trackbound::track::Track;
 use trackbound::vehicle::{PRESETS, Settings};
 use trackbound_rapier::RapierHost;
 use trackbound_rapier::rapier3d::prelude::*;
@@ -124,5 +126,22 @@ fn a_car_on_a_slab_on_a_raft_weighs_the_raft_down() {
         });
         let sunk = -0.5 - rig.world().bodies[raft].translation().y;
         assert_near(sunk, 1300.0 * G / stiffness, 0.1, format_args!("the raft's draught at {hz} Hz"));
+    }
+}
+
+/// Rapier gives a pair of colliders a friction of 0.5 by default.
+#[test]
+fn a_crate_slides_along_a_track_as_far_as_its_friction_says() {
+    const SPEED: f32 = 25.0;
+    // A road that weaves has many rings of triangles, and is still flat.
+    let point = |index: u8| dvec3(f64::from(index % 2), 0.0, -12.0 * f64::from(index));
+    let weave = Spline::new(&(0..10).map(point).collect::<Vec<DVec3>>(), false).unwrap();
+    for hz in TICK_RATES {
+        let mut rig = Rig::new(&Track::builder(&weave).build().unwrap(), &car(&[]), on_road(100.0, 0.0, 0.0), hz);
+        let body = RigidBodyBuilder::dynamic().translation(vec3(0.3, 0.25, -5.0));
+        let (slider, _) = rig.world().insert(body, ColliderBuilder::cuboid(0.75, 0.25, 0.75));
+        rig.run(0.5).world().bodies[slider].set_linvel(Vec3::NEG_Z * SPEED, true);
+        let slid = -5.0 - rig.run(7.0).world().bodies[slider].translation().z;
+        assert_near(slid, SPEED * SPEED / (2.0 * 0.5 * G), 0.05, format_args!("the slide at {hz} Hz"));
     }
 }

@@ -110,15 +110,19 @@ fn a_hovercraft_that_a_ceiling_presses_down_gains_no_energy() {
 }
 
 #[test]
-fn a_hovercraft_slides_along_a_low_wall_that_it_grazes() {
+fn a_hovercraft_or_a_buggy_slides_along_a_low_wall_that_it_grazes() {
     let courses = pairs(&[8.0, 25.0, 100.0], &[2.0_f32, 15.0, 45.0, 60.0]);
-    check_all(&pairs(&pairs(&["hover", "maglev"], &[1.2, 2.0]), &courses), |((name, height), (speed, degrees)), hz| {
-        let wall = Prop::new(Solid::Box(vec3(1800.0, 2.0 * height, 1.0)), Vec3::NEG_Z * 4.5);
-        let mut rig = heading_in(&preset(name).lossless(), speed, degrees, hz);
-        rig = rig.with_prop(Prop::new(Solid::Plane, Vec3::ZERO)).with_prop(wall);
-        let rise = rig.peak(3.0, |rig| rig.body().position.y - rig.vehicle().ride_height());
-        (rise > 0.1 || rig.body().position.z < -4.0).then(|| format!("it rose {rise} m, to {:?}", rig.body()))
-    });
+    check_all(
+        &pairs(&pairs(&["hover", "maglev", "bouncy", "heavy"], &[0.7, 1.2, 2.0]), &courses),
+        |((name, height), (speed, degrees)), hz| {
+            let wall = Prop::new(Solid::Box(vec3(1800.0, 2.0 * height, 1.0)), Vec3::NEG_Z * 5.5);
+            let mut rig = heading_in(&preset(name).lossless(), speed, degrees, hz);
+            rig = rig.with_prop(Prop::new(Solid::Plane, Vec3::ZERO)).with_prop(wall);
+            let rise = rig.peak(3.0, |rig| rig.body().position.y - rig.vehicle().ride_height());
+            (rise > 0.1 || rig.body().position.z < -5.0)
+                .then(|| format!("it rose {rise} m, to {}", rig.body().position))
+        },
+    );
 }
 
 /// Its ground gravity lets a craft climb for nothing, so it is the speed that must not grow.

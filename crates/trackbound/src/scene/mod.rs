@@ -52,7 +52,7 @@ pub use zone::{JunctionEntry, Link, ZoneEntry};
 use crate::coaster::{Comfort, Ride, RideSection, TrainEntrant};
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
 use crate::race::{Entrant, Rules};
-use crate::track::{Junction, Mesh, Network, Track, TrackId};
+use crate::track::{Junction, Mesh, Network, TrackId};
 use crate::{Error, GRAVITY, Value};
 
 /// The newest version of the scene format, and the one that is written.
@@ -173,7 +173,7 @@ impl Stage {
 
     /// What a host gets for a track: the game's own [mesh](Self::meshes), or else the track's.
     pub fn collision_mesh(&self, track: TrackId) -> Mesh {
-        let own = || self.tracks.get(track).map(Track::collision_mesh);
+        let own = || self.tracks.get(track).map(|track| track.collision_mesh().parted());
         self.meshes.get(&track).cloned().or_else(own).unwrap_or_default()
     }
 

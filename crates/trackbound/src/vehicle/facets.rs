@@ -1,13 +1,18 @@
 //! The host's fixed scenery near a vehicle, as triangles.
 
 use std::f32::consts::{PI, TAU};
+use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3, vec3};
 
 /// The facets of a cylinder or a cone stray from it by no more than this, in metres, unless it is very large.
 const ROUND_TOLERANCE: f32 = 0.005;
 /// A cylinder or a cone has this many sides.
-const ROUND_SIDES: std::ops::RangeInclusive<usize> = 12..=128;
+const ROUND_SIDES: RangeInclusive<usize> = 12..=128;
+/// The tread of a stair is within this cosine of level.
+const TREAD_COSINE: f32 = 0.9;
+/// The tread of a stair is looked for this far before its riser, in metres.
+pub(super) const BEFORE_RISER: f32 = 0.02;
 
 /// All that is within a radius of a triangle, in world space. Both its sides are solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +28,13 @@ impl Facet {
     /// The facet's normal on the side that a `direction` points to.
     pub fn normal_along(&self, direction: Vec3) -> Vec3 {
         if self.normal.dot(direction) < 0.0 { -self.normal } else { self.normal }
+    }
+
+    /// Whether the facet is the tread of a stair: level ground at one of these `depths` under a `point`, in metres.
+    pub fn is_tread(&self, point: Vec3, up: Vec3, depths: RangeInclusive<f32>) -> bool {
+        let cosine = self.normal.dot(up);
+        let depth = (point - self.corners[0]).dot(self.normal) / cosine;
+        cosine.abs() > TREAD_COSINE && depths.contains(&depth) && self.is_under(point - up * depth)
     }
 
     /// Whether a `point` is over the triangle, on either side of it.

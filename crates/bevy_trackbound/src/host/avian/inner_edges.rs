@@ -17,8 +17,10 @@ use crate::prop::Prop;
 const REACH: f32 = 0.01;
 /// A normal is that of a face if it is within this cosine of it.
 const FACE_COSINE: f32 = 0.9999;
-/// A triangle stands in front of a contact's plane if it rises out of that by more than this sine.
-const RISE_SINE: f32 = 0.02;
+/// A normal is followed for this many metres, to see whether it leads away from the mesh.
+const STEP_OUT: f32 = 0.05;
+/// It does, if the nearest point of the mesh has moved by no more than this, in metres.
+const MOST_DRIFT: f32 = 0.001;
 
 /// The filter for the colliders that the plugin has made.
 type OwnScenery = Or<(With<TrackMesh>, With<Prop>)>;
@@ -33,10 +35,10 @@ pub fn drop_inner_edges(
         let Ok((shape, position, rotation)) = scenery.get(collider) else { return false };
         let Some(mesh) = shape.shape_scaled().as_trimesh() else { return false };
         let to_local = rotation.0.inverse();
+        let Some(nearest) = manifold.find_deepest_contact() else { return false };
         // Avian's point is midway between the two surfaces.
-        let on_mesh = |contact: &ContactPoint| contact.point + outwards * (0.5 * contact.penetration);
-        let mut points = manifold.points.iter().map(|contact| to_local * (on_mesh(contact) - position.0));
-        points.all(|point| is_on_inner_edge(mesh, point, to_local * outwards))
+        let on_mesh = nearest.point + outwards * (0.5 * nearest.penetration);
+        is_on_inner_edge(mesh, to_local * (on_mesh - position.0), to_local * outwards)
     };
     for colour in &mut constraints.colors {
         colour.contact_constraints.retain(|constraint| {
@@ -49,19 +51,14 @@ pub fn drop_inner_edges(
 }
 
 /// Whether a `normal` at a `point` of a `mesh` is that of no face there, and leans into the mesh itself.
+///
+/// Along the normal of a true edge or corner, the nearest point of the mesh stays the same.
 fn is_on_inner_edge(mesh: &TriMesh, point: Vec3, normal: Vec3) -> bool {
+    let is_its_face = |triangle: Triangle| {
+        triangle.normal().is_some_and(|face| face.dot(normal).abs() > FACE_COSINE)
+            && triangle.distance_to_local_point(point, true) <= REACH
+    };
     let near = Aabb::from_half_extents(point, Vec3::splat(REACH));
-    let is_its_face = |triangle: &Triangle| triangle.normal().is_some_and(|face| face.dot(normal).abs() > FACE_COSINE);
-    let is_in_front = |corner: &Vec3| (*corner - point).dot(normal) > REACH + RISE_SINE * corner.distance(point);
-    let mut leans_in = false;
-    for triangle in mesh.bvh().intersect_aabb(&near).map(|index| mesh.triangle(index)) {
-        if triangle.distance_to_local_point(point, true) > REACH {
-            continue;
-        }
-        if is_its_face(&triangle) {
-            return false;
-        }
-        leans_in |= triangle.vertices().iter().any(is_in_front);
-    }
-    leans_in
+    !mesh.bvh().intersect_aabb(&near).map(|index| mesh.triangle(index)).any(is_its_face)
+        && mesh.project_local_point(point + normal * STEP_OUT, false).point.distance(point) > MOST_DRIFT
 }

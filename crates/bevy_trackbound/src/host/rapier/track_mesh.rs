@@ -12,7 +12,9 @@ const BACK_DEPTH: f32 = 0.05;
 
 /// A collider for the front of a `mesh`, and one for its back. Parry smooths over inner edges, but then only the front is solid.
 pub fn colliders(mesh: &Mesh) -> Vec<Collider> {
-    let Some(front) = shapes::mesh(mesh, TriMeshFlags::FIX_INTERNAL_EDGES) else { return Vec::new() };
+    // Rapier sweeps a fast body against every edge of a mesh that is not oriented.
+    let flags = TriMeshFlags::FIX_INTERNAL_EDGES | TriMeshFlags::ORIENTED;
+    let Some(front) = shapes::mesh(mesh, flags) else { return Vec::new() };
     [front].into_iter().chain(shapes::mesh(&behind(mesh), TriMeshFlags::empty())).map(Collider::from).collect()
 }
 

@@ -7,7 +7,7 @@ mod strips;
 
 use std::collections::HashMap;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 pub use rails::CoasterRails;
 use rails::Tube;
@@ -82,6 +82,11 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
 }
 
+/// Bits that are the same for equal positions. Adding zero makes −0 the same as 0.
+fn position_key(position: [f32; 3]) -> [u32; 3] {
+    position.map(|part| (part + 0.0).to_bits())
+}
+
 impl Mesh {
     /// A game's own mesh, for collisions only: it has no normals or UVs.
     pub fn new(positions: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Self {
@@ -106,10 +111,9 @@ impl Mesh {
             self.triangles.iter().filter(|corners| corners.iter().all(|&i| (i as usize) < self.positions.len()))
         {
             let [a, b, c] = triangle.map(|corner| {
-                // Adding zero makes −0 the same as 0.
-                let position = self.positions[corner as usize].map(|part| part + 0.0);
-                *known.entry(position.map(f32::to_bits)).or_insert_with(|| {
-                    welded.positions.push(position);
+                let key = position_key(self.positions[corner as usize]);
+                *known.entry(key).or_insert_with(|| {
+                    welded.positions.push(key.map(f32::from_bits));
                     welded.positions.len() as u32 - 1
                 })
             });
@@ -118,6 +122,26 @@ impl Mesh {
             }
         }
         welded
+    }
+
+    /// The same mesh with a hairline gap along each crease, such as the foot of a barrier.
+    ///
+    /// Parry joins vertices that coincide, and then lets every edge of a triangle at a crease catch a sliding crate.
+    #[must_use]
+    pub(crate) fn parted(mut self) -> Self {
+        /// The gap, in metres.
+        const GAP: f32 = 0.001;
+        /// Two normals make a crease unless they are within this cosine, which is 2.6°.
+        const SMOOTH_COSINE: f32 = 0.999;
+
+        let mut first_normals = HashMap::new();
+        for (position, &normal) in self.positions.iter_mut().zip(&self.normals) {
+            let normal = Vec3::from(normal);
+            if first_normals.entry(position_key(*position)).or_insert(normal).dot(normal) < SMOOTH_COSINE {
+                *position = (Vec3::from(*position) - normal * GAP).into();
+            }
+        }
+        self
     }
 
     /// Refuses a mesh that a host could not use.

@@ -6,6 +6,7 @@ mod floor;
 pub(super) mod hull;
 pub(crate) mod pair;
 pub(super) mod shell;
+mod skirt;
 pub(super) mod stance;
 pub(super) mod wall;
 

@@ -48,6 +48,8 @@ pub(in crate::vehicle) struct Shell<'a> {
     hull: &'a HullShape,
     /// The height in the vehicle's frame under which the hull's core is cut away, in metres.
     floor: f32,
+    /// Whether the lower half of the core is stretched down to that height.
+    has_skirt: bool,
     /// The position of the centre of mass.
     pub position: Vec3,
     axes: Mat3,
@@ -57,7 +59,19 @@ impl<'a> Shell<'a> {
     /// A `hull` at a pose, without what is under the height `floor` in its own frame.
     pub fn new(hull: &'a HullShape, floor: f32, position: Vec3, rotation: Quat) -> Self {
         let floor = (floor + hull.rounding).min(hull.centre.y + hull.half.y);
-        Self { hull, floor, position, axes: Mat3::from_quat(rotation) }
+        Self { hull, floor, has_skirt: false, position, axes: Mat3::from_quat(rotation) }
+    }
+
+    /// A `hull` at a pose, stretched down to the height `hem` in its own frame.
+    pub fn with_skirt(hull: &'a HullShape, hem: f32, position: Vec3, rotation: Quat) -> Self {
+        Self { has_skirt: true, ..Self::new(hull, hem, position, rotation) }
+    }
+
+    /// Where a `point` of the hull's core is in this shell, in the vehicle's frame.
+    #[inline]
+    fn fitted(&self, point: Vec3) -> Vec3 {
+        let is_on_hem = self.has_skirt && point.y < self.hull.centre.y;
+        point.with_y(if is_on_hem { self.floor } else { point.y.max(self.floor) })
     }
 
     pub fn turn_to(&mut self, rotation: Quat) {
@@ -71,15 +85,14 @@ impl<'a> Shell<'a> {
 
     /// The vectors from the centre of mass to the points of the hull's core.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.hull.points().map(|point| self.axes * point.with_y(point.y.max(self.floor)))
+        self.hull.points().map(|point| self.axes * self.fitted(point))
     }
 
     /// Whether the hull could come within `margin` metres of a `facet` on a straight `travel`. This is a quick test.
     #[inline]
     pub fn may_touch(&self, facet: &Facet, travel: Vec3, margin: f32) -> bool {
         let max = self.hull.centre + self.hull.half;
-        let min = self.hull.centre - self.hull.half;
-        let min = min.with_y(min.y.max(self.floor));
+        let min = self.fitted(self.hull.centre - self.hull.half);
         let reach = self.hull.rounding + facet.radius + margin;
         let travel = self.axes.mul_transpose_vec3(travel);
         let to_local = |corner: Vec3| self.axes.mul_transpose_vec3(corner - self.position);

@@ -2,14 +2,18 @@
 
 use glam::Vec3;
 
-use crate::vehicle::Body;
 use crate::vehicle::contacts::Contacts;
 use crate::vehicle::forces::hover::UPRIGHT_COSINE;
 use crate::vehicle::model::Model;
 use crate::vehicle::state::{Mode, VehicleState};
+use crate::vehicle::{Body, Wheel};
 
 /// A surface is a wall if it is steeper than this cosine, which is 53°, both to the world and to the vehicle.
 const WALL_COSINE: f32 = 0.6;
+/// A hovercraft meets a wall squarely, and may hop over it, if it is at more than this sine to it. It is 65°.
+pub(in crate::vehicle) const SQUARE_SINE: f32 = 0.906;
+/// A wall that a hovercraft grazes stops it, if it is higher than this share of the ride height.
+pub(in crate::vehicle) const HOVER_HEM: f32 = 0.5;
 
 /// The two ways that may be up for a vehicle, in world space.
 #[derive(Clone, Copy)]
@@ -40,6 +44,8 @@ pub(in crate::vehicle) struct Stance {
     pub ground: Option<Vec3>,
     /// The height in the vehicle's frame up to which the wheels take the scenery, and the hull passes over it.
     pub floor: f32,
+    /// The height in the vehicle's frame down to which it meets walls, if that is under its hull.
+    pub hem: Option<f32>,
     /// The height of the tallest step that the wheels take, in metres. It is 0 unless the vehicle is upright on them.
     pub step: f32,
     /// The pull of gravity, in m/s².
@@ -58,14 +64,29 @@ impl Stance {
             Mode::Hover => state.transient.hover.up(),
             Mode::Wheels | Mode::Fly => (body.rotation * contacts.wheels.summed_normal()).normalize_or(uprights.sky),
         };
+        let step_of = |wheel: &Wheel| model.settings.barriers.step_up * wheel.radius;
+        let floor = if is_on_wheels { step_top(model, contacts, step_of) } else { f32::MIN };
+        let is_on_cushion = state.mode == Mode::Hover && contacts.on_ground;
+        let hem = match (is_on_cushion, is_on_wheels) {
+            (true, _) => (HOVER_HEM - 1.0) * model.ride_height(state.mode),
+            (_, true) => step_top(model, contacts, |wheel| step_of(wheel).max(wheel.travel)),
+            _ => f32::MIN,
+        };
+        let belly = -model.chassis.hull.extent(Vec3::NEG_Y);
         Self {
             uprights,
             ground: Some(ground).filter(|_| contacts.on_ground),
-            floor: if is_on_wheels { step_top(model, contacts) } else { f32::MIN },
+            floor,
+            hem: (f32::MIN < hem && hem < belly).then_some(hem),
             step: if can_step { model.settings.barriers.step_up * largest_radius(model) } else { 0.0 },
             weight: gravity.length(),
             cushion: Some(ground).filter(|up| state.mode == Mode::Hover && body.up().dot(*up) > UPRIGHT_COSINE),
         }
+    }
+
+    /// Whether the vehicle is a craft that hovers upright.
+    pub fn is_hovering(&self) -> bool {
+        self.cushion.is_some()
     }
 
     /// The way that a hovering craft's cushion lifts it over ground that has this `normal`, if it does.
@@ -84,13 +105,13 @@ fn largest_radius(model: &Model) -> f32 {
     model.settings.wheels.iter().map(|wheel| wheel.radius).fold(0.0, f32::max)
 }
 
-/// The height of the tallest step that any wheel could take from its ground, in the vehicle's frame.
-fn step_top(model: &Model, contacts: &Contacts) -> f32 {
+/// The top of the highest step on any wheel's ground, in the vehicle's frame. Each wheel's step has the height `step_of` it.
+fn step_top(model: &Model, contacts: &Contacts, step_of: impl Fn(&Wheel) -> f32) -> f32 {
     let step_up = model.settings.barriers.step_up;
     let wheels = model.settings.wheels.iter().zip(&model.chassis.wheels).zip(contacts.wheels.iter());
     let tops = wheels.filter(|((_, mount), _)| mount.preload > 0.0 && step_up > 0.0).filter_map(
         |((wheel, mount), contact)| {
-            Some(mount.anchor.y - contact?.height.max(wheel.radius - wheel.travel) + step_up * wheel.radius)
+            Some(mount.anchor.y - contact?.height.max(wheel.radius - wheel.travel) + step_of(wheel))
         },
     );
     tops.fold(f32::MIN, f32::max)

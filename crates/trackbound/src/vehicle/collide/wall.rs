@@ -10,11 +10,12 @@ use glam::Vec3;
 use super::barrier::{BarrierStage, EASE_OFF_SPEED};
 use super::floor::DEEPEST;
 use super::shell::{SKIN, Separation, Shell, SweepHit};
+use super::skirt;
 use super::stance::Stance;
 use crate::math::rotation::{exp, log};
 use crate::track::Side;
 use crate::vehicle::Body;
-use crate::vehicle::facets::Facet;
+use crate::vehicle::facets::{BEFORE_RISER, Facet};
 
 /// A move is cut into parts, in each of which the hull's turn swings no point of it further than this, in metres.
 const MOST_SWING: f32 = 0.04;
@@ -32,10 +33,8 @@ const LEAST_GAP: f32 = 0.002;
 const SNAG_DEPTH: f32 = 0.06;
 /// A slip must free this many metres of the way ahead.
 const SNAG_CLEARANCE: f32 = 0.2;
-/// A slip or a tread is upward if it is within this cosine of the ground's normal.
+/// A slip is upward if it is within this cosine of the ground's normal.
 const UPWARD_COSINE: f32 = 0.9;
-/// The tread of a step is looked for this far before its riser, in metres.
-const BEFORE_RISER: f32 = 0.02;
 /// So many lifts are tried to clear a step.
 const LIFTS: u8 = 12;
 
@@ -62,10 +61,20 @@ impl WallStage<'_, '_> {
     /// Takes a `body` that the host has moved `from` a pose, and puts it where the scenery lets it go. It says whether
     /// the hull met a floor or a ceiling.
     pub fn collide(&mut self, from: &Body, body: &mut Body) -> bool {
-        let model = self.barriers.model;
+        let chassis = &self.barriers.model.chassis;
         let turn = log(body.rotation * from.rotation.conjugate());
+        if let Some(hem) = self.stance.hem {
+            let shell = Shell::with_skirt(&chassis.hull, hem, from.position, from.rotation);
+            let walls = skirt::walls_in_way(&shell, &self.stance, self.facets, body, turn.length() * chassis.radius);
+            WallStage { barriers: self.barriers, facets: &walls, stance: self.stance }.slide(shell, from, turn, body);
+        }
+        self.slide(Shell::new(&chassis.hull, self.stance.floor, from.position, from.rotation), from, turn, body)
+    }
+
+    /// Moves a `shell` `from` a pose to the body's, with a `turn` on the way. It says whether that met a floor or a ceiling.
+    fn slide(&mut self, shell: Shell, from: &Body, turn: Vec3, body: &mut Body) -> bool {
+        let model = self.barriers.model;
         let swing = turn.length() * model.chassis.radius;
-        let shell = Shell::new(&model.chassis.hull, self.stance.floor, from.position, from.rotation);
         let left = body.position - from.position;
         if !self.facets.iter().any(|facet| shell.may_touch(facet, left, swing + SKIN)) {
             return false;
@@ -208,12 +217,7 @@ impl WallStage<'_, '_> {
         let up = uprights.sky;
         let before = slide.shell.position + separation.arm + separation.normal * BEFORE_RISER;
         let top = before + up * facet.corners.iter().map(|&corner| (corner - before).dot(up)).fold(0.0, f32::max);
-        let is_tread = |facet: &Facet| {
-            let cosine = facet.normal.dot(up);
-            let drop = (top - facet.corners[0]).dot(facet.normal) / cosine;
-            cosine.abs() > UPWARD_COSINE && (0.0..=step).contains(&drop) && facet.is_under(top - up * drop)
-        };
-        if !self.facets.iter().any(is_tread) {
+        if !self.facets.iter().any(|facet| facet.is_tread(top, up, 0.0..=step)) {
             return false;
         }
         let mut lifts = (1..=LIFTS).map(|count| step * f32::from(count) / f32::from(LIFTS));

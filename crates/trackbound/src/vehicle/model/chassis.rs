@@ -45,7 +45,7 @@ pub(crate) struct Chassis {
     pub hull: HullShape,
     /// The furthest that the hull or a wheel reaches from the centre of mass, in metres.
     pub radius: f32,
-    /// Half the size of the box about the centre of mass that holds the hull and the wheels' ground, in metres.
+    /// Half the size of the box about the centre of mass that holds the hull, and a sphere for each wheel, in metres.
     pub half_size: Vec3,
     /// How many times further a curved surface strays from its tangent plane under the hull than under the wheels.
     pub overhang: f32,
@@ -85,7 +85,9 @@ impl Chassis {
             hull,
             radius: wheel_reaches.fold(hull_corner.length(), f32::max),
             half_size: wheels()
-                .map(|(wheel, mount)| (mount.anchor - mount.up * (wheel.radius + wheel.droop)).abs())
+                .map(|(wheel, mount)| {
+                    mount.anchor.abs().max((mount.anchor - mount.up * wheel.droop).abs()) + wheel.radius
+                })
                 .fold(hull_corner, Vec3::max),
             overhang: (hull_corner.xz() / wheel_spread).length_squared().min(MOST_OVERHANG),
             thrusters: ThrusterLayout::new(settings),

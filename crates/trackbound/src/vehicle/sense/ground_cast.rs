@@ -5,9 +5,13 @@ use glam::Vec3;
 use super::track_point::TrackPoint;
 use super::{STEEPEST_COSINE, TIE_MARGIN};
 use crate::track::{Kind, Part, Track};
+use crate::vehicle::collide::stance::{HOVER_HEM, SQUARE_SINE};
 use crate::vehicle::contacts::{Contacts, GroundHit};
 use crate::vehicle::model::Model;
 use crate::vehicle::{Body, Hit, Probe, Surface, World};
+
+/// A face is a wall to hop over, and no slope, if it is steeper than this cosine, which is 66°.
+const WALL_COSINE: f32 = 0.4;
 
 /// Casts rays down from points of a hovering vehicle. Each point is an `arm` from the centre of mass, in world space.
 pub(super) struct GroundCaster<'a> {
@@ -85,31 +89,37 @@ impl<'a> GroundCaster<'a> {
 
     /// What the craft may hover over at a point, where a ray from above has hit a `top`.
     ///
-    /// A top that is above the belly may be that of a ceiling with ground under it, or of a wall that is to stop the craft.
+    /// A high top may be that of a ceiling with ground under it, or of a wall that is to stop the craft.
     #[inline]
     fn ground_at(&self, arm: Vec3, top: Hit) -> Option<Hit> {
-        let rise = (top.point - self.position).dot(self.up) + self.belly;
-        if rise <= 0.0 {
+        let depth = (self.position - top.point).dot(self.up);
+        let path = arm.reject_from_normalized(self.up);
+        let hem = (1.0 - HOVER_HEM) * self.ride_height;
+        if depth < hem && self.first_in_way(self.up * -hem, path).is_some_and(|face| self.is_grazed(face.normal)) {
+            return None;
+        }
+        if depth >= self.belly {
             return Some(top);
         }
         let belly = self.up * -self.belly;
-        let path = arm.reject_from_normalized(self.up);
         match self.first_in_way(belly, path) {
-            Some(face) => (!self.is_barrier(face.normal, rise)).then_some(top),
-            None => {
-                self.cast_down(self.position + belly + path, self.depth).filter(|_| top.loose().is_none()).or(Some(top))
-            }
+            Some(face) => (!self.is_barrier(face.normal, self.belly - depth)).then_some(top),
+            None if top.loose().is_some() => Some(top),
+            None => self.cast_down(self.position + belly + path, self.depth).or(Some(top)),
         }
+    }
+
+    /// Whether a face with this `normal` is a wall that the craft does not meet squarely.
+    fn is_grazed(&self, normal: Vec3) -> bool {
+        let [course, facing] =
+            [self.velocity, normal].map(|way| way.reject_from_normalized(self.up).normalize_or_zero());
+        normal.dot(self.up).abs() < WALL_COSINE && -course.dot(facing) < SQUARE_SINE
     }
 
     /// Whether a face with this `normal` stops the craft, which would have to `rise` by so many metres to clear it.
     ///
     /// A craft hops over a wall only if it meets that squarely, and has the speed to pay for the hop.
     fn is_barrier(&self, normal: Vec3, rise: f32) -> bool {
-        /// A face is a wall if it is steeper than this cosine, which is 66°.
-        const WALL_COSINE: f32 = 0.4;
-        /// A craft meets a wall squarely if it is at more than this sine to it, which is 65°.
-        const SQUARE_SINE: f32 = 0.906;
         /// A craft must have this many times the energy that a hop takes.
         const SPARE_ENERGY: f32 = 1.5;
 
@@ -117,11 +127,9 @@ impl<'a> GroundCaster<'a> {
         if cosine.abs() >= WALL_COSINE {
             return cosine < 0.0;
         }
-        let [course, facing] =
-            [self.velocity, normal].map(|way| way.reject_from_normalized(self.up).normalize_or_zero());
         let rising = 2.0 * rise / self.look_ahead;
         let for_hop = 2.0 * self.world.gravity.length() * rise + rising * rising;
-        -course.dot(facing) < SQUARE_SINE || self.velocity.length_squared() < SPARE_ENERGY * for_hop
+        self.is_grazed(normal) || self.velocity.length_squared() < SPARE_ENERGY * for_hop
     }
 
     /// The host's ground under a point if that is higher than the `road`, and otherwise the road.

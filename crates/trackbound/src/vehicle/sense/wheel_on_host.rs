@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::TIE_MARGIN;
 use super::smoothing::{CREASE_COSINE, Slice, SmoothGround};
 use super::wheel_cast::{FAST_EDGE_SPEED, WheelCast};
+use super::{STEEPEST_COSINE, TIE_MARGIN};
 use crate::vehicle::collide::stance::Uprights;
 use crate::vehicle::contacts::{Owner, WheelContact};
-use crate::vehicle::facets::Facet;
+use crate::vehicle::facets::{BEFORE_RISER, Facet};
 use crate::vehicle::forces::loose;
 use crate::vehicle::{Carrier, Hit, Probe, Settings, Surface};
 
@@ -45,7 +45,7 @@ impl HostCast<'_> {
         let cast = self.wheel;
         let on_road = *contact;
         let mut ground = HostGround::default();
-        let ray = self.cast(0.0, on_road.as_ref(), &mut ground);
+        let ray = self.cast(0.0, on_road.as_ref(), &mut ground).filter(|ray| !self.is_atop_wall(ray));
         let magnet_normal = cast.magnet_normal.filter(|_| ray.is_some_and(|ray| ray.magnet));
         let slice = ray
             .filter(|ray| ray.carrier.is_none())
@@ -66,7 +66,8 @@ impl HostCast<'_> {
         };
         let has_sphere = cast.wheel.rounded && magnet_normal.is_none();
         let sphere = if has_sphere { self.cast(cast.wheel.radius, on_road.as_ref(), &mut ground) } else { None };
-        let sphere = sphere.filter(|sphere| stands_out(sphere) && !self.is_on_wall(sphere));
+        let sphere =
+            sphere.filter(|sphere| stands_out(sphere) && !self.is_on_wall(sphere) && !self.is_atop_wall(sphere));
         if let Some(sphere) = &sphere {
             cast.offer(contact, cast.on_edge(self.contact_at(sphere), sphere.point - self.anchor()));
         }
@@ -159,6 +160,32 @@ impl HostCast<'_> {
         let origin = ray.point + uphill * (STEPS_ON * step) + up * step;
         let further = Probe::ray(origin, -up, STEPS_ON * step, self.settings.ground_layers);
         step > 0.0 && self.wheel.world.surroundings.probe(&further).is_none()
+    }
+
+    /// Whether a `hit` is on top of a wall that the wheel has come up against, and is too high for it to step onto.
+    #[inline]
+    fn is_atop_wall(&self, hit: &Hit) -> bool {
+        /// A wall's top is within this many metres of the height of a hit that is on it.
+        const SAME_HEIGHT: f32 = 0.05;
+        /// An engine's sphere may report a hit this many metres in front of a very long wall.
+        const STRAY: f32 = 0.15;
+
+        let wheel = self.wheel.wheel;
+        let above_tread = wheel.radius + (hit.point - self.anchor()).dot(self.up());
+        let step = self.settings.barriers.step_up.max(1.0 - STEEPEST_COSINE) * wheel.radius;
+        let sky = self.uprights.sky;
+        let is_stair = |point: Vec3| self.facets.iter().any(|facet| facet.is_tread(point, sky, SAME_HEIGHT..=step));
+        let is_its_wall = |facet: &Facet| {
+            let heights = Vec3::from_array(facet.corners.map(|corner| (corner - hit.point).dot(sky)));
+            let outwards = facet.normal_along(self.wheel.body.position - facet.corners[0]);
+            let to_face = (facet.corners[0] - hit.point).dot(outwards);
+            facet.normal != Vec3::ZERO
+                && self.uprights.is_wall(facet.normal)
+                && (-STRAY..wheel.radius).contains(&to_face)
+                && (heights.min_element()..heights.max_element()).contains(&-SAME_HEIGHT)
+                && !is_stair(hit.point + outwards * (to_face + BEFORE_RISER))
+        };
+        above_tread > step.max(wheel.travel) + SAME_HEIGHT && self.facets.iter().any(is_its_wall)
     }
 
     /// Whether a `hit` is on the face of a wall. A kerb's edge may be as steep, but is on no face that is.
