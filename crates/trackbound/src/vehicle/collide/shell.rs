@@ -62,9 +62,14 @@ impl<'a> Shell<'a> {
         Self { hull, floor, has_skirt: false, position, axes: Mat3::from_quat(rotation) }
     }
 
-    /// A `hull` at a pose, stretched down to the height `hem` in its own frame.
+    /// A `hull` at a pose, whose sides go straight down to the height `hem` in its own frame.
     pub fn with_skirt(hull: &'a HullShape, hem: f32, position: Vec3, rotation: Quat) -> Self {
-        Self { has_skirt: true, ..Self::new(hull, hem, position, rotation) }
+        Self { has_skirt: true, ..Self::new(hull, hem - hull.rounding, position, rotation) }
+    }
+
+    /// Whether any of a `facet` is higher than the bottom of the core, in the vehicle's frame.
+    pub fn is_overtopped_by(&self, facet: &Facet) -> bool {
+        facet.corners.iter().any(|&corner| (corner - self.position).dot(self.axes.y_axis) + facet.radius > self.floor)
     }
 
     /// Where a `point` of the hull's core is in this shell, in the vehicle's frame.

@@ -30,6 +30,7 @@ pub(super) fn walls_in_way(
         normal.length_squared() > 0.0
             && stance.uprights.is_wall(normal)
             && !is_hopped
+            && shell.is_overtopped_by(facet)
             && shell.may_touch(facet, travel, swing + SKIN)
             && shell.gap_along(facet, normal) > -ASTRIDE
     };

@@ -14,6 +14,8 @@ const WALL_COSINE: f32 = 0.6;
 pub(in crate::vehicle) const SQUARE_SINE: f32 = 0.906;
 /// A wall that a hovercraft grazes stops it, if it is higher than this share of the ride height.
 pub(in crate::vehicle) const HOVER_HEM: f32 = 0.5;
+/// A wheel stands on firm ground while it hangs by less than this share of its droop.
+pub(in crate::vehicle) const STANDING_DROOP: f32 = 0.25;
 
 /// The two ways that may be up for a vehicle, in world space.
 #[derive(Clone, Copy)]
@@ -44,7 +46,7 @@ pub(in crate::vehicle) struct Stance {
     pub ground: Option<Vec3>,
     /// The height in the vehicle's frame up to which the wheels take the scenery, and the hull passes over it.
     pub floor: f32,
-    /// The height in the vehicle's frame down to which it meets walls, if that is under its hull.
+    /// The height in the vehicle's frame down to which it meets walls, if its hull's sides end above that.
     pub hem: Option<f32>,
     /// The height of the tallest step that the wheels take, in metres. It is 0 unless the vehicle is upright on them.
     pub step: f32,
@@ -69,15 +71,15 @@ impl Stance {
         let is_on_cushion = state.mode == Mode::Hover && contacts.on_ground;
         let hem = match (is_on_cushion, is_on_wheels) {
             (true, _) => (HOVER_HEM - 1.0) * model.ride_height(state.mode),
-            (_, true) => step_top(model, contacts, |wheel| step_of(wheel).max(wheel.travel)),
+            (_, true) => step_top(model, contacts, |wheel| tallest_ridden(wheel, step_of(wheel))),
             _ => f32::MIN,
         };
-        let belly = -model.chassis.hull.extent(Vec3::NEG_Y);
+        let bottom_of_sides = model.chassis.hull.rounding - model.chassis.hull.extent(Vec3::NEG_Y);
         Self {
             uprights,
             ground: Some(ground).filter(|_| contacts.on_ground),
             floor,
-            hem: (f32::MIN < hem && hem < belly).then_some(hem),
+            hem: (f32::MIN < hem && hem < bottom_of_sides).then_some(hem),
             step: if can_step { model.settings.barriers.step_up * largest_radius(model) } else { 0.0 },
             weight: gravity.length(),
             cushion: Some(ground).filter(|up| state.mode == Mode::Hover && body.up().dot(*up) > UPRIGHT_COSINE),
@@ -98,6 +100,11 @@ impl Stance {
     pub fn up(&self) -> Vec3 {
         self.ground.unwrap_or(self.uprights.sky)
     }
+}
+
+/// The height of the tallest thing that a `wheel` rides over, by its spring or as a `step`, in metres.
+pub(in crate::vehicle) fn tallest_ridden(wheel: &Wheel, step: f32) -> f32 {
+    step.max(wheel.travel + STANDING_DROOP * wheel.droop)
 }
 
 /// The radius of the largest wheel, in metres.

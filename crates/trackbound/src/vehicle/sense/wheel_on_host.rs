@@ -5,14 +5,11 @@ use glam::Vec3;
 use super::smoothing::{CREASE_COSINE, Slice, SmoothGround};
 use super::wheel_cast::{FAST_EDGE_SPEED, WheelCast};
 use super::{STEEPEST_COSINE, TIE_MARGIN};
-use crate::vehicle::collide::stance::Uprights;
+use crate::vehicle::collide::stance::{STANDING_DROOP, Uprights, tallest_ridden};
 use crate::vehicle::contacts::{Owner, WheelContact};
 use crate::vehicle::facets::{BEFORE_RISER, Facet};
 use crate::vehicle::forces::loose;
 use crate::vehicle::{Carrier, Hit, Probe, Settings, Surface};
-
-/// A wheel stands on firm ground while it hangs by less than this share of its droop.
-const STANDING_DROOP: f32 = 0.25;
 
 /// What one wheel's search in the host reads.
 pub(super) struct HostCast<'a> {
@@ -135,8 +132,7 @@ impl HostCast<'_> {
         // A slow wheel climbs by its sphere. If the ray finds a step first, the wheel has sunk into a body that gave way.
         let can_climb = radius > 0.0 || self.wheel.body.velocity.length() > FAST_EDGE_SPEED;
         let step = if can_climb { self.settings.barriers.step_up * wheel.radius } else { 0.0 };
-        let tallest = step.max(wheel.travel + standing);
-        let is_for_hull = self.is_ploughing || firm_depth - depth_of(hit) > tallest;
+        let is_for_hull = self.is_ploughing || firm_depth - depth_of(hit) > tallest_ridden(wheel, step);
         (hang <= standing && is_for_hull) || (hang <= wheel.droop && !loose.is_resting(world.gravity))
     }
 
@@ -175,17 +171,17 @@ impl HostCast<'_> {
         let step = self.settings.barriers.step_up.max(1.0 - STEEPEST_COSINE) * wheel.radius;
         let sky = self.uprights.sky;
         let is_stair = |point: Vec3| self.facets.iter().any(|facet| facet.is_tread(point, sky, SAME_HEIGHT..=step));
+        // The wall must reach this point's height, since the sphere's hit may also be too low.
+        let high_up = hit.point + sky * (tallest_ridden(wheel, step) - above_tread).max(-SAME_HEIGHT);
         let is_its_wall = |facet: &Facet| {
-            let heights = Vec3::from_array(facet.corners.map(|corner| (corner - hit.point).dot(sky)));
             let outwards = facet.normal_along(self.wheel.body.position - facet.corners[0]);
             let to_face = (facet.corners[0] - hit.point).dot(outwards);
-            facet.normal != Vec3::ZERO
-                && self.uprights.is_wall(facet.normal)
+            self.uprights.is_wall(facet.normal)
                 && (-STRAY..wheel.radius).contains(&to_face)
-                && (heights.min_element()..heights.max_element()).contains(&-SAME_HEIGHT)
+                && facet.is_under(high_up)
                 && !is_stair(hit.point + outwards * (to_face + BEFORE_RISER))
         };
-        above_tread > step.max(wheel.travel) + SAME_HEIGHT && self.facets.iter().any(is_its_wall)
+        above_tread > step + SAME_HEIGHT && self.facets.iter().any(is_its_wall)
     }
 
     /// Whether a `hit` is on the face of a wall. A kerb's edge may be as steep, but is on no face that is.
