@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstddef>
 #include <cstdio>
 #include <iostream>
@@ -60,6 +61,15 @@ struct Heat {
         Point position, axis;
         float w, point;
     };
+    struct World {
+        // Whether hulls meet each other, as 0 or 1, and the width and length of the height field.
+        float is_solid, field_size;
+        Point half_box;
+    };
+    struct Box {
+        Point position, axis;
+        float w;
+    };
 
     // A count of numbers, and then those.
     template <typename Item> static std::vector<Item> read() {
@@ -80,6 +90,16 @@ struct Heat {
     std::vector<float> triangles = read<float>();
     std::vector<Point> line = read<Point>();
     std::vector<Start> starts = read<Start>();
+    World world = read<World>().at(0);
+    // The height of the ground's plane, if there is one.
+    std::vector<float> planes = read<float>();
+    // The heights of a square field about the origin. Its rows run from -Z to +Z, and each from -X to +X.
+    std::vector<float> field = read<float>();
+    std::vector<Box> boxes = read<Box>();
+
+    bool has_scenery() const { return !planes.empty() || !field.empty() || !boxes.empty(); }
+    int field_side() const { return static_cast<int>(std::lround(std::sqrt(field.size()))); }
+    float field_spacing() const { return world.field_size / static_cast<float>(field_side() - 1); }
 };
 
 // Runs as many ticks as each line asks, and answers with the nanoseconds and the slowest driver's metres.

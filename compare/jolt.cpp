@@ -1,6 +1,6 @@
 // The car as a VehicleConstraint with a WheeledVehicleController.
 //
-// It is tuned for speed. Wheels are rays, and hulls are in a layer that meets nothing. One thread runs it, with no job queue, and
+// It is tuned for speed. Wheels are rays, and hulls do not meet the road. One thread runs it, with no job queue, and
 // the solver has two velocity steps and no position step. It has one gear, and one driven axle.
 
 // Jolt's other headers need this one first.
@@ -14,7 +14,9 @@
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 #include <Jolt/RegisterTypes.h>
@@ -25,7 +27,7 @@ using namespace JPH;
 
 namespace {
 
-constexpr ObjectLayer road_layer = 0, hull_layer = 1, wheel_layer = 2;
+constexpr ObjectLayer road_layer = 0, hull_layer = 1, wheel_layer = 2, scenery_layer = 3, layer_count = 4;
 constexpr float gravity = 9.80665f, rest_length = 0.2f, most_steering = 0.5f, gearing = 4;
 
 Vec3 to_jolt(Point point) { return {point.x, point.y, point.z}; }
@@ -42,6 +44,19 @@ void add_road(BodyInterface &bodies, const Heat &heat) {
     // A tyre's friction is the root of its own times this, and its own curve peaks at 1.2.
     road.mFriction = heat.car.friction * heat.car.friction / 1.2f;
     bodies.CreateAndAddBody(road, EActivation::DontActivate);
+}
+
+void add_scenery(BodyInterface &bodies, const Heat &heat) {
+    auto add = [&](const Shape *shape, Vec3 position, Quat rotation) -> void {
+        bodies.CreateAndAddBody({shape, position, rotation, EMotionType::Static, scenery_layer}, EActivation::DontActivate);
+    };
+    const Ref<Shape> box = new BoxShape(to_jolt(heat.world.half_box));
+    for (const Heat::Box &at : heat.boxes) add(box, to_jolt(at.position), Quat(at.axis.x, at.axis.y, at.axis.z, at.w).Normalized());
+    for (float height : heat.planes) add(new PlaneShape(Plane(Vec3::sAxisY(), 0)), Vec3(0, height, 0), Quat::sIdentity());
+    if (heat.field.empty()) return;
+    const Vec3 corner = Vec3(-0.5f, 0, -0.5f) * heat.world.field_size;
+    const HeightFieldShapeSettings field(heat.field.data(), corner, {heat.field_spacing(), 1, heat.field_spacing()}, uint32(heat.field_side()));
+    add(field.Create().Get(), Vec3::sZero(), Quat::sIdentity());
 }
 
 VehicleConstraintSettings vehicle_of(const Heat &heat) {
@@ -109,13 +124,18 @@ int main() {
     RegisterTypes();
     const Heat heat;
 
-    ObjectLayerPairFilterTable pairs(3);
+    ObjectLayerPairFilterTable pairs(layer_count);
     pairs.EnableCollision(wheel_layer, road_layer);
-    BroadPhaseLayerInterfaceTable layers(3, 2);
-    for (ObjectLayer layer : {road_layer, hull_layer, wheel_layer}) layers.MapObjectToBroadPhaseLayer(layer, BroadPhaseLayer(layer != road_layer));
-    ObjectVsBroadPhaseLayerFilterTable trees(layers, 2, pairs, 3);
+    pairs.EnableCollision(wheel_layer, scenery_layer);
+    if (heat.has_scenery()) pairs.EnableCollision(hull_layer, scenery_layer);
+    if (heat.world.is_solid > 0) pairs.EnableCollision(hull_layer, hull_layer);
+    BroadPhaseLayerInterfaceTable layers(layer_count, 2);
+    for (ObjectLayer layer : {road_layer, scenery_layer}) layers.MapObjectToBroadPhaseLayer(layer, BroadPhaseLayer(0));
+    for (ObjectLayer layer : {hull_layer, wheel_layer}) layers.MapObjectToBroadPhaseLayer(layer, BroadPhaseLayer(1));
+    ObjectVsBroadPhaseLayerFilterTable trees(layers, 2, pairs, layer_count);
     PhysicsSystem world;
-    world.Init(uint(heat.starts.size()) + 1, 1, 1024, 1024, layers, trees, pairs);
+    // There is room for the road and the ground besides the cars and the boxes, and for four pairs a car.
+    world.Init(uint(heat.starts.size() + heat.boxes.size()) + 2, 1, 4 * uint(heat.starts.size()) + 1024, 1024, layers, trees, pairs);
     world.SetGravity(Vec3(0, -gravity, 0));
     PhysicsSettings solver;
     solver.mNumVelocitySteps = 2;
@@ -124,6 +144,7 @@ int main() {
     world.SetPhysicsSettings(solver);
 
     add_road(world.GetBodyInterface(), heat);
+    add_scenery(world.GetBodyInterface(), heat);
     const Ref<Shape> hull = new BoxShape(to_jolt(heat.hull.half));
     const VehicleConstraintSettings settings = vehicle_of(heat);
     std::vector<Ref<VehicleConstraint>> vehicles;

@@ -53,7 +53,7 @@ impl Case {
 }
 
 fn main() -> Result<(), Error> {
-    let track = course::circuit()?;
+    let track = course::circuit(trackbound::track::Kind::Road)?;
     let one = Options::default().with_hz(HZ).with_threads(1);
     let plain = Case { count: 4096, options: one, settings: |_| Settings::grip(), is_wild: false, burst: 1 };
     let cases = [

@@ -12,6 +12,7 @@ use trackbound::vehicle::{Body, Settings};
 
 use crate::layers::BUMPER;
 use crate::registry::{Registry, Role};
+use crate::reserve::Reservation;
 use crate::{scenery, shapes};
 
 /// The least limit on speed that a world with vehicles has, in m/s. Rapier's own is 400.
@@ -149,6 +150,9 @@ impl Host for RapierHost {
         // Rapier refuses only a mesh with no triangles, and that has nothing to collide with.
         if let Ok(collider) = ColliderBuilder::trimesh_with_flags(vertices, mesh.triangles.clone(), flags) {
             self.add_own(collider, Role::Track, None);
+            self.registry.has_track_mesh = true;
+            // A hull that met no mesh before may meet this one.
+            self.registry.self_sweeping.clear();
         }
     }
 
@@ -156,6 +160,7 @@ impl Host for RapierHost {
         // The meshes go in the world's order and not the map's, so that handles are reused alike on every run.
         let handles = self.world.colliders.iter().map(|(handle, _)| handle);
         let meshes: Vec<_> = handles.filter(|handle| self.registry.roles.get(handle) == Some(&Role::Track)).collect();
+        self.registry.has_track_mesh = false;
         for mesh in meshes {
             self.remove_own(mesh);
         }
@@ -177,6 +182,8 @@ impl Host for RapierHost {
         let hull = ColliderBuilder::new(shape).translation(centre).density(0.0).friction(settings.hull.friction);
         let handle = self.world.insert_body(rigid);
         self.registry.bodies.insert(handle);
+        self.registry.may_have_woken = true;
+        self.registry.reservations.push(Reservation::new(handle));
         self.add_own(hull, Role::Hull { meets_tracks: false }, Some(handle));
         if !ghost {
             self.add_bumper(handle, settings);
@@ -274,6 +281,11 @@ impl Host for RapierHost {
             rigid.enable_ccd(filter.look_ahead > 0.0);
         }
         let Some(handle) = self.first_collider(vehicle) else { return };
+        if filter.skips_scenery && !(filter.track_mesh && self.registry.has_track_mesh) && filter.look_ahead == 0.0 {
+            self.registry.self_sweeping.insert(Self::handle(vehicle));
+        } else {
+            self.registry.self_sweeping.remove(&Self::handle(vehicle));
+        }
         if filter.look_ahead > 0.0 {
             // Rapier's broad phase takes up a new look-ahead only for a collider that has been moved.
             let hull = &mut self.world.colliders[handle];
@@ -355,9 +367,13 @@ impl RapierHost {
             forces.push((Self::handle(push.body), rigid.user_force(), rigid.user_torque()));
             rigid.add_force_at_point(push.impulse / dt, push.point, true);
         }
-        // With nothing but vehicles on their roads, Rapier's sweeps of fast bodies have nothing to find.
+        for reservation in &mut self.registry.reservations {
+            reservation.renew(&mut self.world);
+        }
         let sweeps = self.world.integration_parameters.max_ccd_substeps;
-        self.world.integration_parameters.max_ccd_substeps = if self.registry.has_obstacles() { sweeps } else { 0 };
+        self.world.integration_parameters.max_ccd_substeps =
+            if self.registry.needs_sweeps(&self.world) { sweeps } else { 0 };
+        self.registry.may_have_woken = false;
         step(&mut self.world);
         self.world.integration_parameters.max_ccd_substeps = sweeps;
         for (handle, force, torque) in forces.into_iter().rev() {

@@ -32,6 +32,7 @@ mod host;
 pub mod layers;
 mod probe;
 mod registry;
+mod reserve;
 mod rewind;
 mod scenery;
 mod shapes;

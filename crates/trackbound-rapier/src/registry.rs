@@ -6,6 +6,7 @@ use rapier3d::prelude::*;
 use trackbound::host::{GroundMap, GroundMaterial};
 
 use crate::layers::{ALL as OURS, BUMPER, HULL, TRACK};
+use crate::reserve::Reservation;
 use crate::scenery;
 
 /// What one of Trackbound's own colliders is for.
@@ -44,6 +45,16 @@ pub(crate) struct Registry {
     pub foreign: usize,
     /// How many hulls meet the tracks' meshes.
     pub off_road: usize,
+    /// The vehicles that keep their own hulls out of all that is in their way, and need no sweep of Rapier's.
+    pub self_sweeping: HashSet<RigidBodyHandle>,
+    /// The room that each vehicle has in Rapier's broad phase.
+    pub reservations: Vec<Reservation>,
+    /// Whether any track has a mesh.
+    pub has_track_mesh: bool,
+    /// Whether the game has a collider that Rapier must sweep vehicles against or for: a sensor, or a part of a vehicle.
+    pub has_swept_collider: bool,
+    /// Whether the game may have woken or added a body since the last step.
+    pub may_have_woken: bool,
     /// What tyres find on the colliders that have been described.
     pub grounds: HashMap<ColliderHandle, GroundMap>,
     /// The colliders that have any magnetic ground.
@@ -54,6 +65,12 @@ impl Registry {
     /// Whether a hull has anything to hit.
     pub fn has_obstacles(&self) -> bool {
         self.foreign + self.off_road > 0
+    }
+
+    /// Whether Rapier's sweeps of fast bodies could find anything in the `world`'s next step.
+    pub fn needs_sweeps(&self, world: &PhysicsWorld) -> bool {
+        let is_other_awake = self.may_have_woken || world.islands.num_active_bodies() > self.self_sweeping.len();
+        self.has_obstacles() && (self.has_swept_collider || is_other_awake)
     }
 
     /// Says what tyres find on a collider.
@@ -82,8 +99,13 @@ impl Registry {
         let mut regrouped = Vec::new();
         let mut vehicles = Vec::new();
         self.off_road = 0;
+        self.may_have_woken = true;
+        self.has_swept_collider = false;
         for (handle, collider) in world.colliders.iter() {
             let Some(role) = self.role_of(handle, collider) else {
+                let is_on_vehicle =
+                    |body: RigidBodyHandle| world.bodies[body].colliders().len() > 1 && self.bodies.contains(&body);
+                self.has_swept_collider |= collider.is_sensor() || collider.parent().is_some_and(is_on_vehicle);
                 foreign.push(handle);
                 continue;
             };
@@ -100,6 +122,8 @@ impl Registry {
             world.colliders[handle].set_collision_groups(groups);
         }
 
+        self.self_sweeping.retain(|&vehicle| world.bodies.contains(vehicle));
+        self.reservations.retain(|reservation| world.bodies.contains(reservation.vehicle));
         let has_grown = foreign.len() > self.foreign;
         self.foreign = foreign.len();
         for handle in foreign {

@@ -34,14 +34,19 @@ impl RapierHost {
         let Some(hull) = self.first_collider(vehicle).and_then(|hull| self.world.colliders.get(hull)) else { return };
         let solver_groups = hull_solver_groups(hull.solver_groups(), false);
         let [min, max] = facets.bounds();
-        let filter = QueryFilter::exclude_kinematic().exclude_sensors().groups(hull.collision_groups());
+        let filter = QueryFilter::new().exclude_sensors().exclude_rigid_body(Self::handle(vehicle));
         for (_, collider) in self.world.intersect_aabb_conservative(Aabb::new(min, max), filter) {
-            let is_ours = collider.collision_groups().memberships.intersects(OURS);
-            if is_ours || !collider.is_enabled() || !collider.solver_groups().test(solver_groups) {
+            if collider.collision_groups().memberships.intersects(OURS) || !collider.is_enabled() {
                 continue;
             }
-            if !is_scenery(collider, &self.world.bodies) {
+            let stops_hull = collider.collision_groups().test(hull.collision_groups())
+                && collider.solver_groups().test(solver_groups);
+            let kind = collider.parent().and_then(|body| self.world.bodies.get(body)).map(RigidBody::body_type);
+            if stops_hull && kind == Some(RigidBodyType::Dynamic) {
                 facets.note_loose_body();
+            }
+            if !stops_hull || kind.is_some_and(|kind| !kind.is_fixed()) {
+                facets.note_other_ground();
                 continue;
             }
             // A game's hook may change the contacts, as for a one-way platform, so Rapier must solve them.

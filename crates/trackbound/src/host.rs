@@ -17,4 +17,5 @@ pub use crate::vehicle::collide::pair::{Bumper, Pairs};
 pub use crate::vehicle::facets::Facets;
 pub use crate::vehicle::loose_body::{LooseBody, Support};
 pub use crate::vehicle::model::hull::HullShape;
+pub use crate::vehicle::region::Region;
 pub use crate::vehicle::world::{BodyId, Carrier, Hit, Knock, Probe, Push, Request, Surroundings};

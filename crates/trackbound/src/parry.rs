@@ -11,19 +11,23 @@ macro_rules! parry_facets {
             pose: &$parry::math::Pose,
             facets: &mut $crate::host::Facets,
         ) {
-            use $crate::glam::{Quat, Vec3};
+            use $crate::glam::{Mat3, Quat, Vec3};
             use $parry::bounding_volume::Aabb;
             use $parry::math::Vector;
             use $parry::shape::{ConvexPolyhedron, Triangle, TypedShape};
 
-            let to_parry = |vector: Vec3| Vector::from_array(vector.to_array());
+            let to_parry = |vector: Vec3| Vector::new(vector.x, vector.y, vector.z);
             let to_core = |vector: Vector| Vec3::from_array(vector.to_array());
-            let in_world = |point: Vector| to_core(pose.transform_point(point));
-            let corners = |triangle: &Triangle| [triangle.a, triangle.b, triangle.c].map(in_world);
             let position = to_core(pose.translation);
             let rotation = Quat::from_array(pose.rotation.to_array());
-            let [min, max] = facets.bounds().map(to_parry);
-            let wanted = || Aabb::new(min, max).transform_by(&pose.inverse());
+            let axes = Mat3::from_quat(rotation);
+            let in_world = |point: Vector| position + axes * to_core(point);
+            let corners = |triangle: &Triangle| [in_world(triangle.a), in_world(triangle.b), in_world(triangle.c)];
+            let region = *facets.region();
+            let wanted = || {
+                let [min, max] = region.seen_from(position, rotation).bounds().map(to_parry);
+                Aabb::new(min, max)
+            };
             let hull_centre = pose.inverse_transform_point(to_parry(facets.hull_centre()));
 
             let is_solid = shape.is_convex() || shape.as_voxels().is_some();
@@ -70,7 +74,8 @@ macro_rules! parry_facets {
                 }
                 TypedShape::ConvexPolyhedron(solid) => add_polyhedron(facets, solid, radius),
                 TypedShape::TriMesh(mesh) => {
-                    for index in mesh.bvh().intersect_aabb(&wanted()) {
+                    let region = region.seen_from(position, rotation);
+                    for index in mesh.bvh().leaves(|node| region.may_meet(to_core(node.mins()), to_core(node.maxs()))) {
                         facets.add_triangle(corners(&mesh.triangle(index)), 0.0);
                     }
                 }

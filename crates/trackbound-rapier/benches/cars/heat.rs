@@ -1,10 +1,11 @@
-//! What every engine is given: the road as a mesh, the car, and its driver. `compare/heat.h` is the same for C++.
+//! What every engine is given: the road as a mesh, the scenery, the car, and its driver. `compare/heat.h` is the same for C++.
 
 use trackbound::glam::{Quat, Vec3};
 use trackbound::track::{Mesh, Place, Track};
 use trackbound::vehicle::Settings;
 
 use crate::course::{SPEED, WIDTH, spread_out};
+use crate::world::{Scenery, World};
 
 /// The driver steers at the centre line this many metres ahead.
 pub const LOOK_AHEAD: usize = 18;
@@ -22,6 +23,8 @@ pub trait Runner {
 }
 
 pub struct Heat {
+    pub world: World,
+    pub scenery: Scenery,
     pub track: Track,
     pub mesh: Mesh,
     /// The centre line, at about each metre.
@@ -31,7 +34,7 @@ pub struct Heat {
 
 impl Heat {
     /// With a mesh that has this many `strips` across it, and a row at each point of the line.
-    pub fn new(track: Track, strips: u32) -> Self {
+    pub fn new(world: World, track: Track, strips: u32) -> Self {
         let rows = track.length().round() as u32;
         let at = |row: u32, strip: u32| {
             let offset = WIDTH * (f64::from(strip) / f64::from(strips) - 0.5);
@@ -43,8 +46,10 @@ impl Heat {
             [[near, near + 1, far], [near + 1, far + 1, far]]
         };
         let triangles = (0..rows).flat_map(|row| (0..strips).flat_map(move |strip| quad(row, strip))).collect();
-        let line = spread_out(&track, rows as usize).map(|distance| track.position(distance).as_vec3()).collect();
-        Self { mesh: Mesh::new(positions, triangles), line, car: Settings::grip(), track }
+        let line: Vec<Vec3> =
+            spread_out(&track, rows as usize).map(|distance| track.position(distance).as_vec3()).collect();
+        let scenery = Scenery::new(&world, &track, &line);
+        Self { world, scenery, mesh: Mesh::new(positions, triangles), line, car: Settings::grip(), track }
     }
 
     /// A car's centre of mass and its rotation at a `distance`, and its driver there.

@@ -2,25 +2,45 @@
 
 use trackbound::Error;
 use trackbound::fleet::{Control, Fleet, Options, Reading};
+use trackbound::glam::Vec3;
 use trackbound::race::{Driver, Entrant};
-use trackbound::scene::Stage;
+use trackbound::scene::{Level, Prop, Solid, Stage};
 use trackbound::sim::{RacerId, Simulation};
-use trackbound::track::Network;
+use trackbound::track::{Kind, Network};
 use trackbound::vehicle::{Controls, Settings};
 use trackbound_rapier::RapierHost;
 
-use crate::course::{HZ, SPEED, spread_out, start};
+use crate::course::{HZ, SPEED, circuit, spread_out, start};
 use crate::heat::{Heat, LOOK_AHEAD, Pursuer, Runner, WHEELBASE, pursue};
 use crate::timing::nanoseconds;
+use crate::world::{BOX_SIZE, FIELD_SIZE, Scenery};
 
 /// Our steering is a share of what the tyres can give, and the pursuer's is an angle.
 fn per_radian(car: &Settings) -> f32 {
     1.0 / (WHEELBASE * car.steering.cornering / (SPEED * SPEED) + car.steering.slip)
 }
 
-fn entrants(heat: &Heat, count: usize, driver: Driver) -> impl Iterator<Item = Entrant> {
-    let entrant = move |distance| Entrant::new(heat.car.clone(), start(distance)).with_driver(driver).with_ghost(true);
+fn entrants(heat: &Heat, count: usize, settings: &Settings, driver: Driver) -> impl Iterator<Item = Entrant> {
+    let is_ghost = !heat.world.is_solid;
+    let entrant =
+        move |distance| Entrant::new(settings.clone(), start(distance)).with_driver(driver).with_ghost(is_ghost);
     spread_out(&heat.track, count).map(entrant)
+}
+
+/// The world of a `heat`, with no vehicles.
+fn stage(heat: &Heat) -> Result<Stage, Error> {
+    let Scenery { plane, field, boxes } = &heat.scenery;
+    let mut props: Vec<Prop> =
+        boxes.iter().map(|&(at, rotation)| Prop::new(Solid::Box(BOX_SIZE), at).with_rotation(rotation)).collect();
+    props.extend(plane.map(|height| Prop::new(Solid::Plane, Vec3::Y * height)));
+    if !field.is_empty() {
+        props.push(Prop::new(Solid::HeightField(FIELD_SIZE, field.clone()), Vec3::ZERO));
+    }
+    if heat.world.is_mesh {
+        props.push(Prop::new(Level::from_mesh(&heat.mesh)?.into(), Vec3::ZERO));
+    }
+    let track = circuit(if heat.world.is_mesh { Kind::Guide } else { Kind::Road })?;
+    Ok(props.into_iter().fold(Stage::new(Network::new([track])), Stage::with_prop))
 }
 
 pub struct Hosted<'a> {
@@ -31,9 +51,8 @@ pub struct Hosted<'a> {
 }
 
 impl<'a> Hosted<'a> {
-    pub fn new(heat: &'a Heat, count: usize, driver: Driver) -> Result<Self, Error> {
-        let stage =
-            entrants(heat, count, driver).fold(Stage::new(Network::new([heat.track.clone()])), Stage::with_entrant);
+    pub fn new(heat: &'a Heat, count: usize, settings: &Settings, driver: Driver) -> Result<Self, Error> {
+        let stage = entrants(heat, count, settings, driver).fold(stage(heat)?, Stage::with_entrant);
         let pursuers = spread_out(&heat.track, count).filter(|_| driver == Driver::Player).map(|at| heat.start(at).2);
         Ok(Self { heat, sim: Simulation::new(RapierHost::new(), stage, HZ)?, pursuers: pursuers.collect() })
     }
@@ -71,7 +90,7 @@ pub struct InFleet {
 impl InFleet {
     pub fn new(heat: &Heat, count: usize, driver: Driver) -> Result<Self, Error> {
         let mut fleet = Fleet::new(heat.track.clone(), Options::default().with_hz(HZ).with_threads(1))?;
-        entrants(heat, count, driver).try_for_each(|entrant| fleet.add(&entrant).map(drop))?;
+        entrants(heat, count, &heat.car, driver).try_for_each(|entrant| fleet.add(&entrant).map(drop))?;
         let rows = if driver == Driver::Player { count } else { 0 };
         Ok(Self { fleet, seen: vec![[0.0; 4]; rows], done: vec![[0.0; 2]; rows], per_radian: per_radian(&heat.car) })
     }

@@ -6,6 +6,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use crate::course::{HZ, SPEED, spread_out};
 use crate::heat::{Heat, Runner};
+use crate::world::{BOX_SIZE, FIELD_SIZE};
 
 pub struct Outside {
     child: Child,
@@ -27,7 +28,7 @@ impl Outside {
             let (position, rotation, driver) = heat.start(distance);
             position.to_array().into_iter().chain(rotation.to_array()).chain([driver.point as f32])
         };
-        let lists: [Vec<f32>; 7] = [
+        let lists: [Vec<f32>; 11] = [
             vec![
                 HZ as f32,
                 SPEED,
@@ -44,6 +45,10 @@ impl Outside {
             heat.mesh.triangles.as_flattened().iter().map(|&corner| corner as f32).collect(),
             heat.line.iter().flat_map(|point| point.to_array()).collect(),
             spread_out(&heat.track, count).flat_map(start).collect(),
+            [[f32::from(heat.world.is_solid), FIELD_SIZE.x].as_slice(), &(0.5 * BOX_SIZE).to_array()].concat(),
+            heat.scenery.plane.into_iter().collect(),
+            heat.scenery.field.concat(),
+            heat.scenery.boxes.iter().flat_map(|(at, turn)| at.to_array().into_iter().chain(turn.to_array())).collect(),
         ];
         for list in lists {
             writeln!(to, "{}", list.len())?;

@@ -1,6 +1,6 @@
 //! The car on Rapier's `DynamicRayCastVehicleController`.
 //!
-//! It is tuned for speed: its hull meets nothing and is not swept, and the solver has one substep.
+//! It is tuned for speed: its hull does not meet the road and is not swept, and the solver has one substep.
 
 use trackbound::STANDARD_GRAVITY;
 use trackbound::glam::Vec3;
@@ -10,8 +10,29 @@ use trackbound_rapier::rapier3d::prelude::*;
 use crate::course::{HZ, SPEED, spread_out};
 use crate::heat::{Heat, Pursuer, Runner};
 use crate::timing::nanoseconds;
+use crate::world::{BOX_SIZE, FIELD_SIZE, Scenery};
 
 const REST_LENGTH: f32 = 0.2;
+/// The collision groups of the road, of all other fixed things, and of the hulls.
+const ROAD: Group = Group::GROUP_1;
+const SCENERY: Group = Group::GROUP_2;
+const HULL: Group = Group::GROUP_3;
+
+fn groups(memberships: Group, filter: Group) -> InteractionGroups {
+    InteractionGroups::new(memberships, filter, InteractionTestMode::And)
+}
+
+/// A collider for each thing in the `scenery`.
+fn colliders(Scenery { plane, field, boxes }: &Scenery) -> impl Iterator<Item = ColliderBuilder> {
+    let half = 0.5 * BOX_SIZE;
+    let block = move |&(at, turn)| ColliderBuilder::cuboid(half.x, half.y, half.z).position(Pose::from_parts(at, turn));
+    let plane = plane.map(|height| ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).translation(Vec3::Y * height));
+    let field = (!field.is_empty()).then(|| {
+        let heights = Array2::from_fn(field.len(), field.len(), |row, column| field[row][column]);
+        ColliderBuilder::heightfield(heights, Vec3::new(FIELD_SIZE.x, 1.0, FIELD_SIZE.y))
+    });
+    boxes.iter().map(block).chain(plane).chain(field)
+}
 
 pub struct Rapier<'a> {
     heat: &'a Heat,
@@ -28,7 +49,10 @@ impl<'a> Rapier<'a> {
         parameters.num_solver_iterations = 1;
         let corners = heat.mesh.positions.iter().copied().map(Vec3::from_array).collect();
         let road = ColliderBuilder::trimesh(corners, heat.mesh.triangles.clone()).expect("the road has triangles");
-        world.insert_collider(road, None);
+        world.insert_collider(road.collision_groups(groups(ROAD, Group::ALL)), None);
+        for collider in colliders(&heat.scenery) {
+            world.insert_collider(collider.collision_groups(groups(SCENERY, Group::ALL)), None);
+        }
         world.step();
         let cars = spread_out(&heat.track, count).map(|distance| car(&mut world, heat, distance)).collect();
         Self { heat, world, cars }
@@ -45,7 +69,7 @@ impl<'a> Rapier<'a> {
                 wheel.engine_force = 0.25 * pedal * self.heat.car.engine.force;
             }
             let dispatcher = world.narrow_phase.query_dispatcher();
-            let road = QueryFilter::new().groups(InteractionGroups::all());
+            let road = QueryFilter::new().groups(groups(Group::ALL, ROAD | SCENERY));
             let queries =
                 world.broad_phase.as_query_pipeline_mut(dispatcher, &mut world.bodies, &mut world.colliders, road);
             controller.update_vehicle(world.integration_parameters.dt, queries);
@@ -74,7 +98,8 @@ fn car(world: &mut PhysicsWorld, heat: &Heat, distance: f64) -> (DynamicRayCastV
         .gyroscopic_forces_enabled(false)
         .can_sleep(false);
     let half = 0.5 * car.hull.size;
-    let hull = ColliderBuilder::cuboid(half.x, half.y, half.z).density(0.0).collision_groups(InteractionGroups::none());
+    let met = if heat.world.is_solid { SCENERY | HULL } else { SCENERY };
+    let hull = ColliderBuilder::cuboid(half.x, half.y, half.z).density(0.0).collision_groups(groups(HULL, met));
     let mut controller = DynamicRayCastVehicleController::new(world.insert(body, hull).0);
     controller.index_forward_axis = 2;
     for wheel in &car.wheels {

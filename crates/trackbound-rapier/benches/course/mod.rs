@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use trackbound::curve::Spline;
 use trackbound::glam::{DVec3, dvec3};
-use trackbound::track::{Mark, Place, Section, Track, TrackId};
+use trackbound::track::{Kind, Mark, Place, Section, Track, TrackId};
 use trackbound::vehicle::Start;
 
 pub const HZ: f64 = 60.0;
@@ -13,7 +13,7 @@ pub const WIDTH: f64 = 14.0;
 pub const SPEED: f32 = 30.0;
 
 /// About 3 km of bends and hills, banked into the bends.
-pub fn circuit() -> Result<Track, trackbound::Error> {
+pub fn circuit(kind: Kind) -> Result<Track, trackbound::Error> {
     let point = |index: u8| {
         let angle = TAU * f64::from(index) / 120.0;
         let radius = 440.0 + 70.0 * (3.0 * angle).sin() + 20.0 * (5.0 * angle).cos();
@@ -25,7 +25,7 @@ pub fn circuit() -> Result<Track, trackbound::Error> {
         -2.0 * (here - before).normalize().cross((after - here).normalize()).y
     };
     let marks = (0..120).map(|index| Mark::at(index.into()).with_bank(bank(index)));
-    Track::builder(&curve).with_section(Section::flat(WIDTH)).with_marks(marks).build()
+    Track::builder(&curve).with_kind(kind).with_section(Section::flat(WIDTH)).with_marks(marks).build()
 }
 
 /// The distances of so many cars, spread evenly round it.

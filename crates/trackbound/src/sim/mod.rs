@@ -129,6 +129,9 @@ impl<H: Host> Simulation<H> {
         if let Some(body) = prop.platform_at(self.time(), self.dt()) {
             self.host.write(id, &body);
         }
+        if prop.is_shifting() || matches!(prop.movement, Movement::Platform { .. }) {
+            Arc::make_mut(&mut self.state.animated_props).push(self.state.props.len());
+        }
         Arc::make_mut(&mut self.state.props).push((id, prop));
         Ok(id)
     }

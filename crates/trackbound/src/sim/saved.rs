@@ -263,6 +263,7 @@ impl<H: Host> Simulation<H> {
             time_remainder: _,
             // These come from the scene.
             terrain: _,
+            animated_props: _,
             rules: _,
             comfort_limits: _,
             spawned: _,

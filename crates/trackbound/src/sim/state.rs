@@ -34,6 +34,8 @@ pub(super) struct SimulationState {
     /// What the riders of each train have felt.
     pub comfort: Vec<(TrainId, ComfortWatch)>,
     pub props: Arc<Vec<(BodyId, Prop)>>,
+    /// The indices of the props that each tick must move or reshape: platforms and waves.
+    pub animated_props: Arc<Vec<usize>>,
     pub rules: Rules,
     /// What happened in the last tick.
     pub events: Vec<(RacerId, Event)>,
@@ -58,6 +60,11 @@ impl Terrain {
 }
 
 impl SimulationState {
+    /// The platforms, and the props whose waves move.
+    pub fn animated_props(&self) -> impl Iterator<Item = &(BodyId, Prop)> {
+        self.animated_props.iter().map(|&index| &self.props[index])
+    }
+
     /// The state at time 0 of a simulation that has nothing on its `tracks`.
     pub fn new(tracks: Arc<Network>, gravity: DVec3, hz: f64) -> Result<Self, Error> {
         Ok(Self {
@@ -72,6 +79,7 @@ impl SimulationState {
             comfort_limits: Comfort::standard().into(),
             comfort: Vec::new(),
             props: Arc::default(),
+            animated_props: Arc::default(),
             rules: Rules::default(),
             events: Vec::new(),
             refusals: Vec::new(),
@@ -92,6 +100,7 @@ impl SimulationState {
             comfort_limits: other.comfort_limits.clone(),
             comfort: other.comfort.clone(),
             props: other.props.clone(),
+            animated_props: other.animated_props.clone(),
             rules: other.rules.clone(),
             refusals: other.refusals.clone(),
             ..*other

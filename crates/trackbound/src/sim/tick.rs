@@ -123,7 +123,7 @@ impl<H: Host> Simulation<H> {
     /// Gives each prop whose waves move its shape at the present time.
     pub(super) fn reshape_waves(&mut self) {
         let time = self.time();
-        for (id, prop) in self.state.props.iter().filter(|(_, prop)| prop.is_shifting()) {
+        for (id, prop) in self.state.animated_props().filter(|(_, prop)| prop.is_shifting()) {
             if let Some(solid) = prop.waves_at(time) {
                 self.host.reshape_prop(*id, &solid);
             }
@@ -134,7 +134,7 @@ impl<H: Host> Simulation<H> {
     fn move_platforms(&mut self) {
         let time = self.time();
         let dt = self.dt();
-        for (id, prop) in self.state.props.iter() {
+        for (id, prop) in self.state.animated_props() {
             if let Some(body) = prop.platform_at(time, dt) {
                 self.host.write(*id, &body);
             }

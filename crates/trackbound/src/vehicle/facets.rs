@@ -5,6 +5,9 @@ use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3, vec3};
 
+use super::region::Region;
+use crate::math::{Number, Vector};
+
 /// The facets of a cylinder or a cone stray from it by no more than this, in metres, unless it is very large.
 const ROUND_TOLERANCE: f32 = 0.005;
 /// A cylinder or a cone has this many sides.
@@ -52,31 +55,32 @@ impl Facet {
 #[derive(Clone, Debug, Default)]
 #[doc(alias = "triangles", alias = "static geometry", alias = "internal edges", alias = "ghost collisions")]
 pub struct Facets {
-    min: Vec3,
-    max: Vec3,
+    region: Region,
     hull_centre: Vec3,
     list: Vec<Facet>,
     is_complete: bool,
     is_buried: bool,
     has_loose_body: bool,
+    has_other_ground: bool,
 }
 
 impl Facets {
-    /// Empties the list, to be filled for the box from `min` to `max`.
-    pub(super) fn begin(&mut self, min: Vec3, max: Vec3, hull_centre: Vec3) {
+    /// Empties the list, to be filled for a `region`.
+    #[inline]
+    pub(super) fn begin(&mut self, region: Region, hull_centre: Vec3) {
         self.list.clear();
-        self.min = min;
-        self.max = max;
+        self.region = region;
         self.hull_centre = hull_centre;
         self.is_complete = true;
         self.is_buried = false;
         self.has_loose_body = false;
+        self.has_other_ground = false;
     }
 
     /// Empties the list, and leaves it a box that holds nothing.
     #[inline]
     pub(super) fn clear(&mut self) {
-        self.begin(Vec3::INFINITY, Vec3::NEG_INFINITY, Vec3::ZERO);
+        self.begin(Region::default(), Vec3::ZERO);
         self.is_complete = false;
     }
 
@@ -91,14 +95,16 @@ impl Facets {
         self.is_complete
     }
 
-    /// Whether the box holds all from `min` to `max`.
-    pub(super) fn covers(&self, min: Vec3, max: Vec3) -> bool {
-        self.min.cmple(min).all() && self.max.cmpge(max).all()
+    /// The box that is wanted.
+    #[inline]
+    pub fn region(&self) -> &Region {
+        &self.region
     }
 
-    /// The least and the greatest corner of the box that is wanted.
+    /// The least and the greatest corner of the upright box round the [region](Self::region).
+    #[inline]
     pub fn bounds(&self) -> [Vec3; 2] {
-        [self.min, self.max]
+        self.region.bounds()
     }
 
     /// The middle of the vehicle's hull. If that is inside a solid, [say so](Self::bury).
@@ -126,6 +132,40 @@ impl Facets {
     /// [look ahead](super::Request::look_ahead) for it. An engine that sweeps the hull itself need not call this.
     pub fn note_loose_body(&mut self) {
         self.has_loose_body = true;
+        self.note_other_ground();
+    }
+
+    /// Says that the box holds a collider which a probe could meet, and which is not among the facets: one that moves, or
+    /// that the hull passes through. Unless it is told so, a vehicle makes no probe that would miss all the facets.
+    pub fn note_other_ground(&mut self) {
+        self.has_other_ground = true;
+    }
+
+    /// Whether a sphere of this `radius` surely meets none of the host's ground on its way between two `ends`, but for
+    /// the facets that it `ignores`.
+    #[inline(always)]
+    pub(super) fn is_clear<R: Number>(
+        &self,
+        ends: [Vector<R>; 2],
+        radius: R,
+        ignores: impl Fn(&Facet) -> bool,
+    ) -> R::Mask {
+        if !self.is_complete || self.has_other_ground {
+            return R::Mask::default();
+        }
+        let mut is_clear = radius.less_than(self.region.depth_of(ends[0]).min(self.region.depth_of(ends[1])));
+        for facet in &self.list {
+            let height_of = |end: Vector<R>| (end - Vector::splat(facet.corners[0])).dot(Vector::splat(facet.normal));
+            let [from, to] = [height_of(ends[0]), height_of(ends[1])];
+            let misses_plane = (radius + R::splat(facet.radius)).less_than(from.min(to).max(-from.max(to)));
+            if R::any(!misses_plane) && !ignores(facet) {
+                is_clear = is_clear & misses_plane;
+                if !R::any(is_clear) {
+                    break;
+                }
+            }
+        }
+        is_clear
     }
 
     #[inline]
@@ -137,24 +177,32 @@ impl Facets {
     #[inline]
     pub fn add_triangle(&mut self, corners: [Vec3; 3], radius: f32) {
         let [a, b, c] = corners;
-        let is_near = (a.min(b).min(c) - radius).cmple(self.max) & (a.max(b).max(c) + radius).cmpge(self.min);
-        if is_near.all() && (a + b + c + radius).is_finite() {
-            self.list.push(Facet { corners, normal: (b - a).cross(c - a).normalize_or_zero(), radius });
+        let normal = (b - a).cross(c - a);
+        if self.region.may_meet_triangle(corners, normal, radius) && (a + b + c + radius).is_finite() {
+            self.list.push(Facet { corners, normal: normal.normalize_or_zero(), radius });
         }
     }
 
     /// Adds an endless plane through a `point`, which has a unit `normal`.
     pub fn add_plane(&mut self, point: Vec3, normal: Vec3) {
-        let middle = self.min.midpoint(self.max);
-        let foot = middle - normal * (middle - point).dot(normal);
+        let [min, max] = self.bounds();
+        let middle = min.midpoint(max);
+        let height = (middle - point).dot(normal);
+        if height.abs() > (max - middle).dot(normal.abs()) {
+            return;
+        }
+        let foot = middle - normal * height;
         let (x, y) = normal.any_orthonormal_pair();
         // This triangle holds the circle that the box's corners could reach.
-        let reach = self.min.distance(self.max);
+        let reach = min.distance(max);
         self.add_triangle([x * 2.0, y - x, -y - x].map(|corner| foot + corner * reach), 0.0);
     }
 
     /// Adds a box that reaches `half` its size each way from a `position`, and then stands out by a `radius`.
     pub fn add_box(&mut self, position: Vec3, rotation: Quat, half: Vec3, radius: f32) {
+        if !self.region.seen_from(position, rotation).may_meet(-half - radius, half + radius) {
+            return;
+        }
         let axes = [0, 1, 2].map(|axis| rotation * Vec3::AXES[axis] * half[axis]);
         for axis in 0..3 {
             let x = axes[(axis + 1) % 3];

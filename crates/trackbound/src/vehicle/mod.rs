@@ -51,6 +51,7 @@ pub(crate) mod model;
 mod pending;
 mod placing;
 mod readings;
+pub(crate) mod region;
 mod sense;
 mod settings;
 mod settle;

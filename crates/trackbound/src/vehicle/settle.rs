@@ -78,7 +78,11 @@ impl Vehicle {
     #[inline]
     fn meet_walls_and_barriers(&mut self, track_point: &mut Option<TrackPoint>, body: &mut Body, world: &World) {
         let Self { model, contacts, pending, state, events, request } = self;
-        let is_near_wall = request.skips_scenery || state.transient.barrier.yaw_error != 0.0;
+        if request.skips_scenery {
+            nearby::gather(model, state.mode, world, &pending.start, body, model.tuning.dt, contacts);
+        }
+        let has_scenery = !contacts.nearby.list().is_empty();
+        let is_near_wall = has_scenery || state.transient.barrier.yaw_error != 0.0;
         let stance = is_near_wall.then(|| Stance::new(model, state, contacts, &pending.start, world.gravity));
         let Transient { barrier: scrape, is_jumping, hull_contact, .. } = &mut state.transient;
         let mut barriers = BarrierStage { model, mode: state.mode, scrape, is_jumping, events };
@@ -87,9 +91,8 @@ impl Vehicle {
             let of_road = track_point.filter(|_| was_above_road).map(|point| point.normal());
             barriers.turn_along_barrier(of_road.unwrap_or(stance.up()), body);
         }
-        if let Some(stance) = stance.filter(|_| request.skips_scenery) {
+        if let Some(stance) = stance.filter(|_| has_scenery) {
             let unhindered = body.position;
-            nearby::gather(model, barriers.mode, world, &pending.start, body, model.tuning.dt, contacts);
             if (WallStage { barriers: &mut barriers, facets: contacts.nearby.list(), stance })
                 .collide(&pending.start, body)
             {

@@ -81,7 +81,7 @@ impl Vehicle {
             Mode::Fly => step_on_wings(&tick, body),
         };
         request.skips_scenery = contacts.nearby.is_complete();
-        if request.skips_scenery {
+        if request.skips_scenery && !contacts.nearby.list().is_empty() {
             let stance = Stance::new(model, state, contacts, body, world.gravity);
             // Settling takes the passing lift back, so a ceiling must not take it too.
             body.velocity -= support.passing_lift;
@@ -251,7 +251,8 @@ fn step_on_thrusters(
     let road_turn = hover::turn_with_road(tick);
     body.angular_velocity -= road_turn;
     let heading = attitude::measure_heading(tick, up, body);
-    let mut survey = survey::sample_path(tick, body, &mut memory.hover);
+    let mut survey = survey::Survey::default();
+    survey::sample_path(tick, body, &mut memory.hover, &mut survey);
     propel::apply_air_brakes(tick, body);
     let nose = propel::nose(tick, &memory.barrier, up);
     let speed = tick.along_ground(tick.start_velocity, up).dot(nose);

@@ -120,6 +120,8 @@ impl Queries for Colliders<'_, '_> {
                     facets.leave_to_host();
                 }
                 shapes::add_facets(shape, &pose, facets);
+            } else if self.is_ground(collider, entity_of(vehicle)) {
+                facets.note_other_ground();
             }
             true
         });

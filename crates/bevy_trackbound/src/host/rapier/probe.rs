@@ -96,15 +96,20 @@ impl Queries for Colliders<'_, '_> {
         let Some(hull) = hull else { return facets.leave_to_host() };
         let solver_groups = bodies::hull_solver_groups(hull.solver_groups(), false);
         let [min, max] = facets.bounds().map(|corner| corner.to_bevy());
-        let space =
-            self.space(pipeline::QueryFilter::exclude_kinematic().exclude_sensors().groups(hull.collision_groups()));
+        let filter = pipeline::QueryFilter { exclude_rigid_body: hull.parent(), ..Default::default() };
+        let space = self.space(filter.exclude_sensors());
         for (_, collider) in space.intersect_aabb_conservative(Aabb::new(min, max)) {
-            let is_ours = collider.collision_groups().memberships.bits() & layers::ALL != 0;
-            if is_ours || !collider.is_enabled() || !collider.solver_groups().test(solver_groups) {
+            if collider.collision_groups().memberships.bits() & layers::ALL != 0 || !collider.is_enabled() {
                 continue;
             }
-            if collider.parent().and_then(|body| bodies.bodies.get(body)).is_some_and(|body| body.is_dynamic()) {
+            let stops_hull = collider.collision_groups().test(hull.collision_groups())
+                && collider.solver_groups().test(solver_groups);
+            let body = collider.parent().and_then(|body| bodies.bodies.get(body));
+            if stops_hull && body.is_some_and(|body| body.is_dynamic()) {
                 facets.note_loose_body();
+            }
+            if !stops_hull || body.is_some_and(|body| !body.is_fixed()) {
+                facets.note_other_ground();
                 continue;
             }
             // A game's hook may change the contacts, as for a one-way platform, so Rapier must solve them.

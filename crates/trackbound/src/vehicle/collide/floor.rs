@@ -24,8 +24,10 @@ pub(super) fn find_contacts(tick: &Tick, stance: &Stance, body: &Body) -> HullCo
     let shell = Shell::new(&tick.chassis.hull, stance.floor, body.position, body.rotation);
     let travel = body.velocity * tick.dt;
     let reach = body.angular_velocity.length() * tick.chassis.radius * tick.dt + EDGE_REACH;
-    let near = tick.contacts.nearby.list().iter().filter(|facet| shell.may_touch(facet, travel, reach));
+    let facets = tick.contacts.nearby.list();
     let mut contacts = HullContacts::new();
+    let Some(first) = facets.iter().position(|facet| shell.may_touch(facet, travel, reach)) else { return contacts };
+    let near = facets[first..].iter().filter(|facet| shell.may_touch(facet, travel, reach));
     let contact = |Separation { gap, normal, arm }: Separation| {
         let is_floor = !stance.uprights.is_wall(normal) && stance.cushion_over(normal).is_none();
         (gap > -DEEPEST && is_floor).then(|| HullContact {

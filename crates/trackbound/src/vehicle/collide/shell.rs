@@ -94,7 +94,7 @@ impl<'a> Shell<'a> {
     }
 
     /// Whether the hull could come within `margin` metres of a `facet` on a straight `travel`. This is a quick test.
-    #[inline]
+    #[inline(always)]
     pub fn may_touch(&self, facet: &Facet, travel: Vec3, margin: f32) -> bool {
         let max = self.hull.centre + self.hull.half;
         let min = self.fitted(self.hull.centre - self.hull.half);

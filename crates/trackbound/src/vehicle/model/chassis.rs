@@ -86,7 +86,8 @@ impl Chassis {
             radius: wheel_reaches.fold(hull_corner.length(), f32::max),
             half_size: wheels()
                 .map(|(wheel, mount)| {
-                    mount.anchor.abs().max((mount.anchor - mount.up * wheel.droop).abs()) + wheel.radius
+                    (mount.anchor + mount.up * wheel.travel).abs().max((mount.anchor - mount.up * wheel.droop).abs())
+                        + wheel.radius
                 })
                 .fold(hull_corner, Vec3::max),
             overhang: (hull_corner.xz() / wheel_spread).length_squared().min(MOST_OVERHANG),

@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::track_point::TrackPoint;
 use super::{STEEPEST_COSINE, TIE_MARGIN};
-use crate::track::{Kind, Part, Track};
+use crate::math::Vector;
+use crate::track::{Kind, Part, Place, Track};
 use crate::vehicle::collide::stance::{HOVER_HEM, SQUARE_SINE};
 use crate::vehicle::contacts::{Contacts, GroundHit};
 use crate::vehicle::model::Model;
-use crate::vehicle::{Body, Hit, Probe, Surface, World};
+use crate::vehicle::{Body, Facets, Hit, Probe, Surface, World};
 
 /// A face is a wall to hop over, and no slope, if it is steeper than this cosine, which is 66°.
 const WALL_COSINE: f32 = 0.4;
@@ -16,6 +17,7 @@ const WALL_COSINE: f32 = 0.4;
 /// Casts rays down from points of a hovering vehicle. Each point is an `arm` from the centre of mass, in world space.
 pub(super) struct GroundCaster<'a> {
     world: &'a World<'a>,
+    nearby: &'a Facets,
     /// The position of the centre of mass.
     position: Vec3,
     velocity: Vec3,
@@ -41,11 +43,12 @@ pub(super) struct GroundCaster<'a> {
 
 impl<'a> GroundCaster<'a> {
     /// A caster whose rays go against `up`, to `depth` metres beyond the ride height.
-    pub fn new(model: &Model, contacts: &Contacts, world: &'a World<'a>, body: &Body, up: Vec3, depth: f32) -> Self {
+    pub fn new(model: &Model, contacts: &'a Contacts, world: &'a World<'a>, body: &Body, up: Vec3, depth: f32) -> Self {
         let ride_height = model.chassis.thrusters.ride_height;
         let is_near = |point: &TrackPoint| point.is_above && point.height() < ride_height + model.hover_near_range();
         Self {
             world,
+            nearby: &contacts.nearby,
             position: body.position,
             velocity: body.velocity,
             up,
@@ -71,9 +74,26 @@ impl<'a> GroundCaster<'a> {
         self.higher_of_host(self.on_own_road(arm), arm)
     }
 
-    /// The higher of any road and the host's ground, under a point. This is slower than [`cast`](Self::cast).
-    pub fn cast_at_all_roads(&self, arm: Vec3) -> Option<GroundHit> {
-        self.higher_of_host(self.on_own_road(arm).or_else(|| self.on_any_road(arm)), arm)
+    /// As [`cast`](Self::cast), for `arms` that are all near the hull. Each result goes to `take`, with its arm's index.
+    /// With `is_any_road`, a point that is off the vehicle's own road looks for another, which is slow.
+    #[inline]
+    pub fn cast_each(&self, arms: &[Vec3], is_any_road: bool, mut take: impl FnMut(usize, Option<GroundHit>)) {
+        for (quad, arms) in arms.chunks(4).enumerate() {
+            let projections = self.road.as_ref().filter(|(_, track)| arms.len() > 1 && track.strips().is_empty()).map(
+                |(centre, track)| {
+                    let arms = Vector::from_fn(|lane| arms[lane.min(arms.len() - 1)]);
+                    track.project_quad(centre.point, &centre.projection, arms, Vec3::ZERO)
+                },
+            );
+            for (lane, &arm) in arms.iter().enumerate() {
+                let road = match &projections {
+                    Some(found) => self.road_at(found.place(lane), found.overrun[lane], found.normal.get(lane), arm),
+                    None => self.on_own_road(arm),
+                };
+                let road = if road.is_none() && is_any_road { self.on_any_road(arm) } else { road };
+                take(4 * quad + lane, self.higher_of_host(road, arm));
+            }
+        }
     }
 
     /// How far a point can go along `path` before it meets the host's firm ground, in metres, if it does meet that.
@@ -133,21 +153,38 @@ impl<'a> GroundCaster<'a> {
     }
 
     /// The host's ground under a point if that is higher than the `road`, and otherwise the road.
+    #[inline(always)]
     fn higher_of_host(&self, road: Option<GroundHit>, arm: Vec3) -> Option<GroundHit> {
-        if !self.world.surroundings.has_ground() {
+        if !self.world.surroundings.has_ground() || road.is_some_and(|road| self.is_clear_down_to(&road, arm)) {
             return road;
         }
         self.on_host(arm).filter(|host| road.is_none_or(|road| host.height < road.height - TIE_MARGIN)).or(road)
     }
 
-    fn on_own_road(&self, arm: Vec3) -> Option<GroundHit> {
+    /// Whether none of the host's ground lies between the hull's roof and the `road` under a point.
+    #[inline]
+    fn is_clear_down_to(&self, road: &GroundHit, arm: Vec3) -> bool {
+        let roof = self.position + self.up * self.roof;
+        let foot = self.position + arm - self.up * (road.height - 0.5 * TIE_MARGIN);
+        self.nearby.is_clear::<f32>([Vector::splat(roof), Vector::splat(foot)], 0.0, |_| false)
+    }
+
+    /// The vehicle's own road under a point.
+    pub fn on_own_road(&self, arm: Vec3) -> Option<GroundHit> {
         let (centre, track) = self.road.as_ref()?;
         let projection = centre.project_arm(track, arm);
-        let conditions = track.conditions(projection.place);
-        let is_past_end = projection.overrun.abs() > arm.length().min(self.climb + self.roof).into();
-        (!conditions.gap && !is_past_end && track.is_between_edges(projection.place)).then_some(GroundHit {
-            height: projection.place.height as f32,
-            normal: projection.normal.as_vec3(),
+        self.road_at(projection.place, projection.overrun as f32, projection.normal.as_vec3(), arm)
+    }
+
+    /// The vehicle's own road at a `place`, which is `overrun` metres past its end and has this `normal`, if it has any.
+    #[inline(always)]
+    fn road_at(&self, place: Place, overrun: f32, normal: Vec3, arm: Vec3) -> Option<GroundHit> {
+        let (centre, track) = self.road.as_ref()?;
+        let conditions = track.conditions(place);
+        let is_past_end = overrun != 0.0 && overrun.abs() > arm.length().min(self.climb + self.roof);
+        (!conditions.gap && !is_past_end && track.is_between_edges(place)).then_some(GroundHit {
+            height: place.height as f32,
+            normal,
             velocity: Vec3::ZERO,
             grip: conditions.grip,
             surface: Surface::of_track(centre.track, &conditions),
@@ -155,6 +192,7 @@ impl<'a> GroundCaster<'a> {
         })
     }
 
+    #[cold]
     fn on_any_road(&self, arm: Vec3) -> Option<GroundHit> {
         let origin = self.position.as_dvec3() + arm.as_dvec3();
         let impact = self.world.tracks.cast_ray(origin, -self.up.as_dvec3(), self.depth.into())?;
@@ -171,6 +209,7 @@ impl<'a> GroundCaster<'a> {
         })
     }
 
+    #[inline(never)]
     fn on_host(&self, arm: Vec3) -> Option<GroundHit> {
         let point = self.position + arm;
         let level = arm.dot(self.up);

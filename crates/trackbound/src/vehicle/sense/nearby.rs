@@ -4,6 +4,7 @@ use glam::{Mat3, Vec3};
 
 use crate::vehicle::contacts::Contacts;
 use crate::vehicle::model::Model;
+use crate::vehicle::region::Region;
 use crate::vehicle::state::Mode;
 use crate::vehicle::{Body, World};
 
@@ -27,15 +28,24 @@ pub(in crate::vehicle) fn gather(
 ) {
     let chassis = &model.chassis;
     let depth = if mode == Mode::Hover { HOVER_DEPTH * model.ride_height(mode) } else { 0.0 };
-    let half_size = |body: &Body| Mat3::from_quat(body.rotation).abs() * chassis.half_size.max(Vec3::Y * depth);
-    let swing = (to.angular_velocity.length() * dt).min(1.0) * chassis.radius;
-    let half = half_size(from).max(half_size(to)) + swing + MARGIN;
-    let window = to.velocity.normalize_or_zero() * contacts.smoothing_window;
-    let path = [from.position, to.position + to.velocity * dt, to.position + window, to.position - window];
-    let min = path.into_iter().fold(Vec3::INFINITY, Vec3::min) - half;
-    let max = path.into_iter().fold(Vec3::NEG_INFINITY, Vec3::max) + half;
-    if !contacts.nearby.covers(min, max) {
-        contacts.nearby.begin(min - SPARE, max + SPARE, from.position + from.rotation * chassis.hull.centre);
+    let turn_made = 2.0 * (to.rotation * from.rotation.conjugate()).xyz().length();
+    let swing = (turn_made + to.angular_velocity.length() * dt).min(1.0) * chassis.radius;
+    let half = chassis.half_size.max(Vec3::Y * depth) + swing + MARGIN;
+
+    // The path is in the vehicle's frame.
+    let axes = Mat3::from_quat(to.rotation);
+    let velocity = axes.mul_transpose_vec3(to.velocity);
+    let window = if contacts.smoothing_window > 0.0 {
+        velocity.normalize_or_zero().abs() * contacts.smoothing_window
+    } else {
+        Vec3::ZERO
+    };
+    let path = [axes.mul_transpose_vec3(from.position - to.position), velocity * dt];
+    let min = path.into_iter().fold(-window, Vec3::min);
+    let max = path.into_iter().fold(window, Vec3::max);
+    let region = Region::new(to.position + axes * min.midpoint(max), axes, half + 0.5 * (max - min));
+    if !contacts.nearby.region().covers(&region) {
+        contacts.nearby.begin(region.grown(SPARE), from.position + from.rotation * chassis.hull.centre);
         world.surroundings.gather_facets(&mut contacts.nearby);
     }
 }

@@ -6,9 +6,9 @@
 //! lip. It shrinks with the speed, so a parked vehicle stands on the triangles themselves.
 
 use arrayvec::ArrayVec;
-use glam::{DMat3, DVec3, Vec2, Vec3, dvec3, vec2};
+use glam::{DMat3, DVec2, DVec3, Vec2, Vec3, dvec2, dvec3, vec2};
 
-use crate::math::gauss_points;
+use crate::math::{gauss_points, map_corners};
 use crate::vehicle::facets::Facet;
 
 /// The slice reaches as far each way as the wheel goes in this many seconds.
@@ -47,6 +47,8 @@ pub(super) struct Slice {
     up: Vec3,
     /// The way that the wheel goes along that facet.
     ahead: Vec3,
+    /// The normal of the slice's plane.
+    across: Vec3,
     /// How far the slice reaches each way, in metres.
     window: f32,
 }
@@ -70,7 +72,8 @@ impl Slice {
         if !WINDOWS.contains(&window) {
             return None;
         }
-        let slice = Self { origin: point, up: normal, ahead, window };
+        // The piece under the wheel is found with the least window, which few facets are in.
+        let slice = Self { origin: point, up: normal, ahead, across: ahead.cross(normal), window: *WINDOWS.start() };
         let under = facets.iter().filter_map(|facet| slice.cut(facet)).find(Piece::holds_origin)?;
         Some(Self { window: window.min(WINDOW_FACETS * under.facet_length), ..slice })
     }
@@ -88,26 +91,33 @@ impl Slice {
         }
 
         // This is a weighted least-squares fit, with distances in windows.
-        let mut moments = DMat3::ZERO;
+        let mut low_moments = DVec3::ZERO;
+        let mut high_moments = DVec2::ZERO;
         let mut heights = DVec3::ZERO;
         let mut mean_normal = Vec3::ZERO;
         for piece in &pieces {
-            let [from, to] = [piece.back, piece.front].map(|end| f64::from(end.x / self.window).clamp(-1.0, 1.0));
-            for (x, share) in gauss_points(from, to) {
+            let in_windows = |end: Vec2| f64::from(end.x / self.window).clamp(-1.0, 1.0);
+            let slope = (piece.front.y - piece.back.y) / (piece.front.x - piece.back.x);
+            let level = f64::from(piece.height_at(0.0));
+            let rise = f64::from(slope * self.window);
+            let weight_before = low_moments.x;
+            for (x, share) in gauss_points(in_windows(piece.back), in_windows(piece.front)) {
                 let weight = share * (1.0 - x * x) * (1.0 - x * x);
-                let powers = dvec3(1.0, x, x * x);
-                moments += DMat3::from_cols(powers, powers * x, powers * (x * x)) * weight;
-                heights += powers * (weight * f64::from(piece.height_at(x as f32 * self.window)));
-                mean_normal += piece.normal * weight as f32;
+                let powers = dvec3(1.0, x, x * x) * weight;
+                low_moments += powers;
+                high_moments += dvec2(x, x * x) * powers.z;
+                heights += powers * (level + rise * x);
             }
+            mean_normal += piece.normal * (low_moments.x - weight_before) as f32;
         }
+        let ([m0, m1, m2], [m3, m4]) = (low_moments.to_array(), high_moments.to_array());
+        let moments = DMat3::from_cols_array(&[m0, m1, m2, m1, m2, m3, m2, m3, m4]);
         let parabola = (moments.try_inverse()? * heights).as_vec3();
 
-        let across = self.ahead.cross(self.up);
-        let camber = mean_normal.dot(across) / mean_normal.dot(self.up);
+        let camber = mean_normal.dot(self.across) / mean_normal.dot(self.up);
         Some(SmoothGround {
             point: self.origin + self.up * parabola.x.clamp(-MOST_CORRECTION, MOST_CORRECTION),
-            normal: (self.up - self.ahead * (parabola.y / self.window) + across * camber).try_normalize()?,
+            normal: (self.up - self.ahead * (parabola.y / self.window) + self.across * camber).try_normalize()?,
             curvature: 2.0 * parabola.z / (self.window * self.window),
             window: self.window,
         })
@@ -133,30 +143,39 @@ impl Slice {
     }
 
     /// Where the slice crosses a `facet`, if that is within its window and could be ground.
-    #[inline]
+    #[inline(always)]
     fn cut(&self, facet: &Facet) -> Option<Piece> {
+        let offsets = map_corners(facet.corners, |corner| (corner - self.origin).dot(self.across));
+        let on_right = offsets.iter().filter(|&&offset| offset > 0.0).count();
+        if on_right == 0 || on_right == 3 { None } else { self.cut_crossed(facet, offsets) }
+    }
+
+    /// As [`cut`](Self::cut), for a `facet` whose corners are at `offsets` on both sides of the slice.
+    fn cut_crossed(&self, facet: &Facet, offsets: [f32; 3]) -> Option<Piece> {
         /// A facet that is further from level than this cosine is no ground.
         const LEVEL_COSINE: f32 = 0.5;
 
-        let across = self.ahead.cross(self.up);
-        let corners = facet.corners.map(|corner| corner - self.origin);
-        let offsets = corners.map(|corner| corner.dot(across));
-        let sides = offsets.map(|offset| offset > 0.0);
-        let alone = (0..3)
-            .find(|&corner| sides[corner] != sides[(corner + 1) % 3] && sides[corner] != sides[(corner + 2) % 3])?;
+        let distances = map_corners(facet.corners, |corner| (corner - self.origin).dot(self.ahead));
+        let first = Vec3::from_array(distances).min_element();
+        let last = Vec3::from_array(distances).max_element();
         let normal = facet.normal_along(self.up);
-        if normal.dot(self.up) < LEVEL_COSINE || facet.radius > 0.0 {
+        if first >= self.window || last <= -self.window || normal.dot(self.up) < LEVEL_COSINE || facet.radius > 0.0 {
             return None;
         }
-        let corners = corners.map(|corner| vec2(corner.dot(self.ahead), corner.dot(self.up)));
+        let corners =
+            map_corners([0, 1, 2], |index| vec2(distances[index], (facet.corners[index] - self.origin).dot(self.up)));
+        // One corner is alone on its side of the slice, and the slice crosses the two edges from that.
+        let [alone, second, third] = match map_corners(offsets, |offset| offset > 0.0) {
+            [_, b, c] if b == c => [0, 1, 2],
+            [a, _, c] if a == c => [1, 2, 0],
+            _ => [2, 0, 1],
+        };
         let crossing =
             |other: usize| corners[alone].lerp(corners[other], offsets[alone] / (offsets[alone] - offsets[other]));
-        let [one, other] = [(alone + 1) % 3, (alone + 2) % 3].map(crossing);
+        let [one, other] = [crossing(second), crossing(third)];
         let [back, front] = if one.x < other.x { [one, other] } else { [other, one] };
-        let distances = Vec3::from_array(corners.map(|corner| corner.x));
-        let facet_length = distances.max_element() - distances.min_element();
         let is_in_window = back.x < front.x && back.x < self.window && front.x > -self.window;
-        is_in_window.then_some(Piece { back, front, normal, facet_length })
+        is_in_window.then_some(Piece { back, front, normal, facet_length: last - first })
     }
 }
 
@@ -174,11 +193,11 @@ impl Piece {
         vec2(nearest, self.height_at(nearest)).length() < TOLERANCE
     }
 
-    /// How far this piece's front is from the back of the `next`, in metres, if the ground is smooth from one to the other.
+    /// The square of the gap from this piece's front to the back of the `next`, in m², if the ground is smooth from one to the other.
     fn join(&self, next: &Self) -> Option<f32> {
-        let mismatch = self.front.distance(next.back);
-        let sagitta = self.normal.distance(next.normal) * self.facet_length.min(next.facet_length) / 8.0;
-        let is_smooth = self.normal.dot(next.normal) > CREASE_COSINE && sagitta < MOST_SAGITTA;
-        (mismatch < JOIN_TOLERANCE && is_smooth).then_some(mismatch)
+        let mismatch = self.front.distance_squared(next.back);
+        let sagitta = || self.normal.distance(next.normal) * self.facet_length.min(next.facet_length) / 8.0;
+        let is_smooth = || self.normal.dot(next.normal) > CREASE_COSINE && sagitta() < MOST_SAGITTA;
+        (mismatch < JOIN_TOLERANCE * JOIN_TOLERANCE && is_smooth()).then_some(mismatch)
     }
 }

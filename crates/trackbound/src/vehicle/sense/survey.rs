@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, vec2};
 
 use super::ground_cast::GroundCaster;
 use crate::math::rotation::{arc, exp, log};
-use crate::math::{PlaneFitter, decayed_share};
+use crate::math::{FittedPlane, PlaneFitter, decayed_share};
 use crate::vehicle::contacts::GroundHit;
 use crate::vehicle::forces::hover::HoverMemory;
 use crate::vehicle::tick::Tick;
@@ -53,17 +53,14 @@ pub(in crate::vehicle) struct Survey {
 }
 
 /// Samples the path of the belly's two sides. A craft on a magnet needs no warning of what is coming.
-pub(in crate::vehicle) fn sample_path(tick: &Tick, body: &Body, hover: &mut HoverMemory) -> Survey {
-    let mut survey = Survey::default();
+pub(in crate::vehicle) fn sample_path(tick: &Tick, body: &Body, hover: &mut HoverMemory, survey: &mut Survey) {
     let up = hover.up();
     let look_ahead = tick.settings.hover.look_ahead;
     let path = tick.along_ground(tick.start_velocity, up) * look_ahead;
     if tick.contacts.magnet.is_some() || path.length() < SHORTEST_PATH * tick.chassis.radius {
-        return survey;
+        return;
     }
     hover.stagger = (hover.stagger + STAGGER).fract();
-    let has_ground = tick.world.surroundings.has_ground();
-    let count = if has_ground { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD };
     let falling = (-tick.start_velocity.dot(up)).max(0.0);
     let depth = tick.model.hover_range() + falling * look_ahead;
     let caster = GroundCaster::new(tick.model, tick.contacts, tick.world, body, up, depth);
@@ -75,19 +72,24 @@ pub(in crate::vehicle) fn sample_path(tick: &Tick, body: &Body, hover: &mut Hove
     let belly = rim(-up);
     let sides = [rim(way.cross(up)), rim(up.cross(way))];
 
+    // Rays go along the path from the belly's two sides and its middle.
+    let margin = up * tick.chassis.thrusters.margin;
+    let ray_starts = [sides[0], Vec3::ZERO, sides[1]].map(|side| belly - margin + side);
+    let has_ground = tick.world.surroundings.has_ground() && !scout(tick, &caster, ray_starts, front + path, hover);
+
+    let count = if has_ground { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD };
     for index in 0..count {
         let share = (index as f32 + 1.0 - hover.stagger) / count as f32;
         let side = sides[(index + usize::from(hover.stagger < 0.5)) % 2];
         // By the time that it is there, the hull will have turned with a road, so only the belly counts.
         let corner = if tick.contacts.on_track { belly } else { front + belly + side };
         let arm = corner + path * share;
-        survey.ahead.extend(caster.cast(arm).map(|ground| Sample { arm, time: share * look_ahead, ground }));
+        let ground = if has_ground { caster.cast(arm) } else { caster.on_own_road(arm) };
+        survey.ahead.extend(ground.map(|ground| Sample { arm, time: share * look_ahead, ground }));
     }
 
     // A thin obstacle could lie between those samples, but not between rays along the path.
-    let margin = up * tick.chassis.thrusters.margin;
-    let highest_point_of_obstacle = |side: Vec3| {
-        let from = belly - margin + side;
+    let highest_point_of_obstacle = |from: Vec3| {
         let distance = caster.free_distance(from, front + path)?;
         let sample = |beyond: f32| {
             let arm = from + margin + way * (distance + beyond);
@@ -97,9 +99,20 @@ pub(in crate::vehicle) fn sample_path(tick: &Tick, body: &Body, hover: &mut Hove
         OBSTACLE_SAMPLES.into_iter().filter_map(sample).min_by(|a, b| a.ground.height.total_cmp(&b.ground.height))
     };
     if has_ground {
-        survey.obstacles.extend([sides[0], Vec3::ZERO, sides[1]].into_iter().filter_map(highest_point_of_obstacle));
+        survey.obstacles.extend(ray_starts.into_iter().filter_map(highest_point_of_obstacle));
     }
-    survey
+}
+
+/// Says whether the craft is on a road, and its `path` is clear of the host's ground from each of the `starts`.
+///
+/// Each tick casts from only one of them, but so much further that the answer holds until its next turn.
+fn scout(tick: &Tick, caster: &GroundCaster, starts: [Vec3; 3], path: Vec3, hover: &mut HoverMemory) -> bool {
+    let turns = starts.len() as u32;
+    let until_next_turn = tick.along_ground(tick.start_velocity, hover.up()) * (tick.dt * turns as f32);
+    let start = starts[(hover.clear_ticks % turns) as usize];
+    let is_clear = tick.contacts.on_track && caster.free_distance(start, path + until_next_turn).is_none();
+    hover.clear_ticks = if is_clear { hover.clear_ticks.wrapping_add(1) } else { 0 };
+    hover.clear_ticks >= turns
 }
 
 /// Samples the ground under the lower half of the hull, where this tick will leave it.
@@ -117,10 +130,13 @@ pub(in crate::vehicle) fn sample_under_hull(tick: &Tick, body: &Body, up: Vec3, 
     let lower_points = hull.points().filter(|point| (*point - hull.centre).dot(down) >= 0.0 || point.y == belly.y);
     let middle_of_box = hull.corners.is_empty().then_some(belly);
     let caster = GroundCaster::new(tick.model, tick.contacts, tick.world, body, up, near_range);
-    survey.under.extend(lower_points.chain(middle_of_box).filter_map(|point| {
-        let arm = rotation * point - up * hull.rounding + shift;
-        Some(Sample { arm, time: tick.dt, ground: caster.cast(arm)? })
-    }));
+    let mut arms = ArrayVec::<Vec3, { MAX_HULL_POINTS + 1 }>::new();
+    arms.extend(lower_points.chain(middle_of_box).map(|point| rotation * point - up * hull.rounding + shift));
+    caster.cast_each(&arms, false, |index, ground| {
+        if let Some(ground) = ground {
+            survey.under.push(Sample { arm: arms[index], time: tick.dt, ground });
+        }
+    });
 }
 
 /// Turns the craft's up towards the plane that best fits the ground in range, and notes how far the ground strays from
@@ -135,8 +151,9 @@ pub(in crate::vehicle) fn learn_ground(tick: &Tick, survey: &Survey, body: &Body
     let point = |Sample { arm, ground, .. }: &Sample| (vec2(arm.dot(x), arm.dot(z)), arm.dot(up) - ground.height);
     let deepest = -(tick.chassis.thrusters.ride_height + tick.model.hover_range());
     let points = survey.ahead.iter().chain(&survey.under).map(point).filter(|&(_, level)| level > deepest);
-    let count = points.clone().count() as f32;
-    let plane = PlaneFitter::new(points.clone().map(|(at, _)| at)).fit(points.clone());
+    let count = if is_smooth { 0.0 } else { points.clone().count() as f32 };
+    let fit = || PlaneFitter::new(points.clone().map(|(at, _)| at)).fit(points.clone());
+    let plane = if is_smooth { FittedPlane::default() } else { fit() };
 
     let squared_error = |(at, level): (Vec2, f32)| (level - plane.at(at)) * (level - plane.at(at));
     let roughness = if is_smooth { 0.0 } else { points.map(squared_error).sum::<f32>() / count.max(1.0) };

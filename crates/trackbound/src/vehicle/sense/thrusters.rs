@@ -1,15 +1,16 @@
 //! Finds the ground under every thruster, and which way is up for a hovering vehicle.
 
+use arrayvec::ArrayVec;
 use glam::{Mat3, Vec3};
 
 use super::Sensor;
 use super::ground_cast::GroundCaster;
 use super::smoothing::Slice;
 use crate::math::rotation::{arc, exp, log};
-use crate::vehicle::Law;
 use crate::vehicle::contacts::{Contacts, GroundHit};
 use crate::vehicle::forces::hover::{HoverMemory, UPRIGHT_COSINE, hit_in_reach};
 use crate::vehicle::model::Model;
+use crate::vehicle::{Law, MAX_THRUSTERS};
 
 /// A craft looks for ground that is this many seconds of falling beyond where it must brake, to turn to meet it.
 const LOOK_DOWN_SECONDS: f32 = 2.0;
@@ -23,10 +24,13 @@ pub(super) fn cast_thrusters(sensor: &Sensor, contacts: &mut Contacts, hover: &m
     let up = contacts.magnet.map(|plane| plane.normal).or(hover.up).unwrap_or_else(|| first_up(sensor, contacts));
     let falling = (-body.velocity.dot(up)).max(0.0);
     let to_stop = falling * (0.5 * falling / model.settings.hover.cushion + LOOK_DOWN_SECONDS.max(2.0 * dt));
+    let mut hits = std::mem::take(&mut contacts.thrusters.hits);
     let caster = GroundCaster::new(model, contacts, world, body, up, model.hover_near_range() + to_stop);
-    for (hit, mount) in contacts.thrusters.hits.iter_mut().zip(&layout.mounts) {
-        *hit = caster.cast_at_all_roads(axes * mount.anchor);
-    }
+    let road_normal = caster.road_normal();
+    let mut arms = ArrayVec::<Vec3, MAX_THRUSTERS>::new();
+    arms.extend(layout.mounts.iter().map(|mount| axes * mount.anchor));
+    caster.cast_each(&arms, true, |index, hit| hits[index] = hit);
+    contacts.thrusters.hits = hits;
 
     if model.settings.hover.law == Law::Pid {
         smooth_facets(sensor, up, contacts);
@@ -35,7 +39,7 @@ pub(super) fn cast_thrusters(sensor: &Sensor, contacts: &mut Contacts, hover: &m
     // A road is smooth, so its normal needs no smoothing.
     let lowest = contacts.thrusters.lowest(layout);
     let is_on_road = lowest.is_some_and(|lowest| lowest.gap < model.hover_range() && lowest.ground.is_on_track());
-    hover.up = caster.road_normal().filter(|_| is_on_road && contacts.magnet.is_none()).or(Some(up));
+    hover.up = road_normal.filter(|_| is_on_road && contacts.magnet.is_none()).or(Some(up));
     let mean_velocity = sum_up(model, contacts);
 
     // A craft rides a body that tilts as if it stood on it, but keeps its own heading.

@@ -5,9 +5,10 @@ use glam::Vec3;
 use super::smoothing::{CREASE_COSINE, Slice, SmoothGround};
 use super::wheel_cast::{FAST_EDGE_SPEED, WheelCast};
 use super::{STEEPEST_COSINE, TIE_MARGIN};
+use crate::math::Vector;
 use crate::vehicle::collide::stance::{STANDING_DROOP, Uprights, tallest_ridden};
 use crate::vehicle::contacts::{Owner, WheelContact};
-use crate::vehicle::facets::{BEFORE_RISER, Facet};
+use crate::vehicle::facets::{BEFORE_RISER, Facet, Facets};
 use crate::vehicle::forces::loose;
 use crate::vehicle::{Carrier, Hit, Probe, Settings, Surface};
 
@@ -17,7 +18,7 @@ pub(super) struct HostCast<'a> {
     pub settings: &'a Settings,
     pub uprights: Uprights,
     /// The fixed scenery round the vehicle.
-    pub facets: &'a [Facet],
+    pub nearby: &'a Facets,
     /// Whether the hull has lately run into a loose body.
     pub is_ploughing: bool,
     /// The length of the next tick, in seconds.
@@ -46,8 +47,8 @@ impl HostCast<'_> {
         let magnet_normal = cast.magnet_normal.filter(|_| ray.is_some_and(|ray| ray.magnet));
         let slice = ray
             .filter(|ray| ray.carrier.is_none())
-            .and_then(|ray| Slice::new(self.facets, ray.point, ray.normal, cast.body.velocity));
-        let smooth = slice.as_ref().and_then(|slice| slice.smooth(self.facets));
+            .and_then(|ray| Slice::new(self.nearby.list(), ray.point, ray.normal, cast.body.velocity));
+        let smooth = slice.as_ref().and_then(|slice| slice.smooth(self.nearby.list()));
         let normal = |ray: &Hit| smooth.map_or(ray.normal, |smooth| smooth.normal);
         let on_kerb = ray.filter(|ray| magnet_normal.is_none() && self.is_on_kerb(ray, normal(ray)));
         let ray = on_kerb.map(|ray| Hit { normal: self.up(), ..ray }).or(ray);
@@ -61,7 +62,9 @@ impl HostCast<'_> {
             let is_next_facet = smooth.is_some() && sphere.normal.dot(ray.normal) > CREASE_COSINE;
             (sphere.point - ray.point).dot(ray.normal) > TIE_MARGIN && !is_next_facet
         };
-        let has_sphere = cast.wheel.rounded && magnet_normal.is_none();
+        let has_sphere = cast.wheel.rounded
+            && magnet_normal.is_none()
+            && !ray.is_some_and(|ray| self.is_ray_enough(&ray, smooth.is_some()));
         let sphere = if has_sphere { self.cast(cast.wheel.radius, on_road.as_ref(), &mut ground) } else { None };
         let sphere =
             sphere.filter(|sphere| stands_out(sphere) && !self.is_on_wall(sphere) && !self.is_atop_wall(sphere));
@@ -73,6 +76,29 @@ impl HostCast<'_> {
             smoothing_window: slice.map_or(0.0, |slice| slice.window()),
             ..ground
         }
+    }
+
+    /// Whether the wheel's sphere would surely find nothing that stands out from the ground that its `ray` has hit. On
+    /// ground that `is_smooth`, only what is high enough to make a crease would count.
+    #[inline]
+    fn is_ray_enough(&self, ray: &Hit, is_smooth: bool) -> bool {
+        let wheel = self.wheel.wheel;
+        let up = self.up();
+        let top = self.anchor() + up * wheel.travel;
+        let hub = ray.point + up * (wheel.radius / ray.normal.dot(up).max(STEEPEST_COSINE));
+        let least_height = if is_smooth { (1.0 - CREASE_COSINE) * wheel.radius } else { TIE_MARGIN };
+        let is_low_or_far = |facet: &Facet| {
+            let [a, b, c] = facet.corners;
+            let reach = wheel.radius + facet.radius;
+            facet.corners.iter().all(|&corner| (corner - ray.point).dot(ray.normal) + facet.radius < least_height)
+                || a.min(b).min(c).cmpgt(top.max(hub) + reach).any()
+                || a.max(b).max(c).cmplt(top.min(hub) - reach).any()
+        };
+        self.nearby.is_clear::<f32>(
+            [Vector::splat(top), Vector::splat(hub)],
+            wheel.radius - 0.5 * TIE_MARGIN,
+            is_low_or_far,
+        )
     }
 
     /// The wheel's anchor, in world space.
@@ -98,7 +124,7 @@ impl HostCast<'_> {
                 firm()
             }
             // A ray finds nothing from inside a loose body, which a fast hull can run deep into.
-            None if radius == 0.0 && on_road.is_none() && !self.facets.is_empty() => firm(),
+            None if radius == 0.0 && on_road.is_none() && !self.nearby.list().is_empty() => firm(),
             None if radius > 0.0 && self.is_ploughing && self.starts_in_loose_body(&probe) => {
                 ground.is_under_loose = true;
                 firm()
@@ -170,7 +196,8 @@ impl HostCast<'_> {
         let above_tread = wheel.radius + (hit.point - self.anchor()).dot(self.up());
         let step = self.settings.barriers.step_up.max(1.0 - STEEPEST_COSINE) * wheel.radius;
         let sky = self.uprights.sky;
-        let is_stair = |point: Vec3| self.facets.iter().any(|facet| facet.is_tread(point, sky, SAME_HEIGHT..=step));
+        let is_stair =
+            |point: Vec3| self.nearby.list().iter().any(|facet| facet.is_tread(point, sky, SAME_HEIGHT..=step));
         // The wall must reach this point's height, since the sphere's hit may also be too low.
         let high_up = hit.point + sky * (tallest_ridden(wheel, step) - above_tread).max(-SAME_HEIGHT);
         let is_its_wall = |facet: &Facet| {
@@ -181,7 +208,7 @@ impl HostCast<'_> {
                 && facet.is_under(high_up)
                 && !is_stair(hit.point + outwards * (to_face + BEFORE_RISER))
         };
-        above_tread > step + SAME_HEIGHT && self.facets.iter().any(is_its_wall)
+        above_tread > step + SAME_HEIGHT && self.nearby.list().iter().any(is_its_wall)
     }
 
     /// Whether a `hit` is on the face of a wall. A kerb's edge may be as steep, but is on no face that is.
@@ -195,7 +222,7 @@ impl HostCast<'_> {
             facet.normal.dot(hit.normal).abs() > SAME_COSINE
                 && (hit.point - facet.corners[0]).dot(facet.normal).abs() < SAME_PLANE + facet.radius
         };
-        self.uprights.is_wall(hit.normal) && self.facets.iter().any(is_on)
+        self.uprights.is_wall(hit.normal) && self.nearby.list().iter().any(is_on)
     }
 
     /// The contact with the ground that a `ray` found, on its `smooth` surface if it has one.

@@ -7,13 +7,13 @@ use glam::{Mat3, Vec3, Vec3Swizzles};
 use super::track_point::TrackPoint;
 use super::wheel_cast::{SEAM_WIDTH, WheelCast, road_surface};
 use super::wheel_on_host::HostCast;
-use super::{STEEPEST_COSINE, Sensor};
+use super::{STEEPEST_COSINE, Sensor, TIE_MARGIN};
 use crate::math::{Number, Quad, QuadMask, Vector};
 use crate::track::{QuadProjection, Side, Track};
-use crate::vehicle::Surface;
 use crate::vehicle::collide::stance::Uprights;
 use crate::vehicle::contacts::{Contacts, Owner, Owners, QuadContacts};
 use crate::vehicle::model::{Chassis, QuadMounts};
+use crate::vehicle::{Facets, Surface};
 
 /// The most other roads that a vehicle's wheels look at near junctions.
 const MOST_NEIGHBOURS: usize = 3;
@@ -24,7 +24,9 @@ pub(super) fn cast_wheels(sensor: &Sensor, road: Option<(&TrackPoint, &Track)>, 
     let chassis = &*sensor.model.chassis;
     let axes = &Mat3::from_quat(sensor.body.rotation);
     let magnet_normal = contacts.magnet.map(|plane| plane.normal);
-    let mut may_be_elsewhere = sensor.world.surroundings.has_ground();
+    let has_ground = sensor.world.surroundings.has_ground();
+    let mut may_be_on_host = has_ground && road.is_none();
+    let mut may_be_on_other_road = false;
     for (ground, mounts) in contacts.wheels.quads.iter_mut().zip(&chassis.quads) {
         let Some((point, track)) = road else {
             *ground = QuadContacts::default();
@@ -36,10 +38,12 @@ pub(super) fn cast_wheels(sensor: &Sensor, road: Option<(&TrackPoint, &Track)>, 
         contacts.unevenness = Number::max(off_plane.abs().max_element(), contacts.unevenness);
         ground.normal = magnet_normal.map_or(projections.normal, Vector::splat).to_local(axes);
         stand_on_road(point, track, &projections, mounts, ground);
-        may_be_elsewhere |= (mounts.exists & !ground.is_found).any() || !sensor.world.tracks.junctions().is_empty();
+        may_be_on_other_road |= (mounts.exists & !ground.is_found).any() || !sensor.world.tracks.junctions().is_empty();
+        may_be_on_host |= has_ground && !is_road_highest(sensor, axes, mounts, ground, &contacts.nearby);
     }
-    if may_be_elsewhere {
-        cast_elsewhere(sensor, axes, road.map(|(point, _)| point), contacts);
+    contacts.smoothing_window = 0.0;
+    if may_be_on_host || may_be_on_other_road {
+        cast_elsewhere(sensor, axes, road.map(|(point, _)| point), may_be_on_host, contacts);
     }
     sum_up(chassis, contacts);
     if magnet_normal.is_some() {
@@ -90,16 +94,31 @@ fn stand_on_road(
     ground.is_on_track = is_found;
 }
 
-/// Offers each wheel the roads that meet the vehicle's own, and the host's ground.
+/// Whether four wheels all have a road for their `ground`, and nothing `nearby` stands above that in their way.
+#[inline]
+fn is_road_highest(sensor: &Sensor, axes: &Mat3, mounts: &QuadMounts, ground: &QuadContacts, nearby: &Facets) -> bool {
+    let hub_rise = (mounts.radius - ground.height) / ground.normal.dot(mounts.up);
+    let hub_at = |rise: Quad| Vector::splat(sensor.body.position) + (mounts.anchor + mounts.up * rise).to_world(axes);
+    let is_clear =
+        nearby.is_clear([hub_at(mounts.travel), hub_at(hub_rise)], mounts.radius - 0.5 * TIE_MARGIN, |_| false);
+    !(mounts.exists & !(ground.is_found & is_clear)).any()
+}
+
+/// Offers each wheel the roads that meet the vehicle's own, and the host's ground if it `may_be_on_host`.
 #[inline(never)]
-fn cast_elsewhere(sensor: &Sensor, axes: &Mat3, centre: Option<&TrackPoint>, contacts: &mut Contacts) {
+fn cast_elsewhere(
+    sensor: &Sensor,
+    axes: &Mat3,
+    centre: Option<&TrackPoint>,
+    may_be_on_host: bool,
+    contacts: &mut Contacts,
+) {
     let &Sensor { model, body, world, dt, .. } = sensor;
     let mut neighbours = ArrayVec::<(TrackPoint, &Track), MOST_NEIGHBOURS>::new();
     if let Some(centre) = centre {
         neighbours.extend(centre.neighbours(world.tracks, model.chassis.radius).take(MOST_NEIGHBOURS));
     }
     let velocity = axes.mul_transpose_vec3(body.velocity);
-    let has_ground = world.surroundings.has_ground();
     let magnet_normal = contacts.magnet.map(|plane| plane.normal);
     let uprights = Uprights::new(contacts, body, world.gravity);
     let mut smoothing_window = 0.0_f32;
@@ -116,10 +135,10 @@ fn cast_elsewhere(sensor: &Sensor, axes: &Mat3, centre: Option<&TrackPoint>, con
         if let Some(centre) = centre.filter(|_| contact.is_none()) {
             cast.offer(&mut contact, cast.on_nearby_road(centre));
         }
-        if has_ground {
-            let facets = contacts.nearby.list();
+        if may_be_on_host {
+            let nearby = &contacts.nearby;
             let is_ploughing = sensor.is_ploughing;
-            let host = HostCast { wheel: &cast, settings: &model.settings, uprights, facets, is_ploughing, dt };
+            let host = HostCast { wheel: &cast, settings: &model.settings, uprights, nearby, is_ploughing, dt };
             let ground = host.offer(&mut contact);
             contacts.is_astride_loose |= ground.is_under_loose;
             contacts.carrier = contacts.carrier.or(ground.carrier);

@@ -63,11 +63,13 @@ pub(in crate::vehicle) fn solve(
     // Only the PID law pulls, and it lets the craft go for a jump.
     let least_push = if hover.law == Law::Pid && !is_jumping { (weight - hover.cushion).min(0.0) } else { 0.0 };
 
-    let mut readings = read_ground(tick, memory, lean, thrusters);
+    let mut readings = ArrayVec::new();
+    read_ground(tick, memory, lean, thrusters, &mut readings);
     if hover.law == Law::Pid && readings.len() == thrusters.len() {
         integrate_errors(tick, most_push, &mut readings, thrusters);
     }
-    let mut constraints = prepare(tick, memory, weight, &readings, thrusters, body);
+    let mut constraints = ArrayVec::<Constraint, MAX_THRUSTERS>::new();
+    constraints.extend(prepare(tick, memory, weight, &readings, thrusters, body));
     let mut change = sweep(tick, least_push, most_push, &mut constraints);
     push_ground(tick, up, body, &mut constraints, &mut change, request);
     change.add_to(body, &tick.axes);
@@ -111,7 +113,7 @@ fn steady_rise(tick: &Tick, memory: &HoverMemory) -> f32 {
     memory.ground_rise + if tick.contacts.on_track { tick.road_rise } else { 0.0 }
 }
 
-/// What each thruster that has ground in reach makes of it.
+/// Adds to the `readings` what each thruster that has ground in reach makes of it.
 ///
 /// Where waves are too tall and quick to follow, they all see a level plane instead, which lies over the crests.
 fn read_ground(
@@ -119,12 +121,12 @@ fn read_ground(
     memory: &HoverMemory,
     lean: Vec3,
     thrusters: &[ThrusterMemory],
-) -> ArrayVec<Reading, MAX_THRUSTERS> {
+    readings: &mut ArrayVec<Reading, MAX_THRUSTERS>,
+) {
     let hover = &tick.settings.hover;
     let up = memory.up();
     let extra_height = memory.extra_height(hover);
     let skimming = memory.height_over_mean.map_or(0.0, |_| (extra_height / (SKIMMING_SHARE * hover.height)).min(1.0));
-    let mut readings = ArrayVec::new();
     for (index, mount) in tick.chassis.thrusters.mounts.iter().enumerate() {
         let Some(ground) = &tick.contacts.thrusters.hits[index] else { continue };
         let arm = tick.axes * mount.anchor;
@@ -141,7 +143,6 @@ fn read_ground(
             });
         }
     }
-    readings
 }
 
 /// Runs the PID law's integral term. A rigid body can only follow a plane, and controllers that each chased their own
@@ -175,12 +176,12 @@ fn prepare(
     readings: &[Reading],
     thrusters: &[ThrusterMemory],
     body: &Body,
-) -> ArrayVec<Constraint, MAX_THRUSTERS> {
+) -> impl Iterator<Item = Constraint> {
     let layout = &tick.chassis.thrusters;
     let motion = Motion::of(body, &tick.axes);
     let up = tick.to_local(memory.up());
     let steady_rise = steady_rise(tick, memory);
-    let constraint = |&Reading { index, compression, ground_speed, .. }: &Reading| {
+    let constraint = move |&Reading { index, compression, ground_speed, .. }: &Reading| {
         let mount = &layout.mounts[index];
         let thruster = &thrusters[index];
         // Thrusters that cannot balance the mass, such as one that is off centre, are trimmed until they do.
@@ -191,7 +192,7 @@ fn prepare(
         let suspension = spring.suspension(mount.share, weight, compression + thruster.trim, row.inv_effective_mass);
         Constraint { index, row, suspension, impulse: thruster.force * tick.dt }
     };
-    readings.iter().map(constraint).collect()
+    readings.iter().map(constraint)
 }
 
 /// Warm starts the `constraints` and sweeps over them, with the acceleration of all together between `least_push` and
