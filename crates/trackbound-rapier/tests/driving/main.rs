@@ -17,6 +17,7 @@ mod level_surfaces;
 mod levels;
 mod loose;
 mod magnet;
+mod nearby;
 mod obstacles;
 mod own_bodies;
 mod parking;

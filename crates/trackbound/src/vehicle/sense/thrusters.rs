@@ -1,7 +1,7 @@
 //! Finds the ground under every thruster, and which way is up for a hovering vehicle.
 
 use arrayvec::ArrayVec;
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec3Swizzles};
 
 use super::Sensor;
 use super::ground_cast::GroundCaster;
@@ -51,7 +51,26 @@ pub(super) fn cast_thrusters(sensor: &Sensor, contacts: &mut Contacts, hover: &m
         hover.up = Some((exp(tilt) * up).normalize());
     }
     // A hull that is held clear of the road need not be tested against it, unless something forces it down.
-    contacts.unevenness = layout.margin;
+    contacts.unevenness =
+        measure_unevenness(model, &axes, contacts).map_or(layout.margin, |found| found.min(layout.margin));
+}
+
+/// The [unevenness](Contacts::unevenness) that wheels would find, if the thrusters are all over the road and spread widely
+/// enough to tell. A road strays from its tangent plane by the square of the distance.
+fn measure_unevenness(model: &Model, axes: &Mat3, contacts: &Contacts) -> Option<f32> {
+    /// The hull may reach this many times as far as a thruster, squared.
+    const MOST_OVERHANG: f32 = 9.0;
+
+    let chassis = &model.chassis;
+    let centre = contacts.track_point.as_ref().filter(|_| chassis.thrusters.mounts.len() >= 3)?;
+    let normal = axes.mul_transpose_vec3(centre.normal());
+    let mut under_hull = 0.0_f32;
+    for (mount, hit) in chassis.thrusters.mounts.iter().zip(&contacts.thrusters.hits) {
+        let overhang = chassis.radius * chassis.radius / mount.anchor.xz().length_squared();
+        let ground = hit.as_ref().filter(|ground| ground.is_on_track() && overhang <= MOST_OVERHANG)?;
+        under_hull = under_hull.max(overhang * (ground.height - centre.height() - mount.anchor.dot(normal)).abs());
+    }
+    Some(under_hull / chassis.overhang)
 }
 
 /// Gives each thruster that is over a mesh its height above the smooth surface. A stiff controller would follow each facet.
