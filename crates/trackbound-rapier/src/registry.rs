@@ -122,7 +122,7 @@ impl Registry {
             world.colliders[handle].set_collision_groups(groups);
         }
 
-        self.self_sweeping.retain(|&vehicle| world.bodies.contains(vehicle));
+        self.self_sweeping.retain(|&vehicle| world.bodies.get(vehicle).is_some_and(RigidBody::is_enabled));
         self.reservations.retain(|reservation| world.bodies.contains(reservation.vehicle));
         let has_grown = foreign.len() > self.foreign;
         self.foreign = foreign.len();

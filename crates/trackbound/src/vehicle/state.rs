@@ -13,6 +13,7 @@ use super::forces::hover::{HoverMemory, ThrusterMemory};
 use super::forces::parking::ParkingAnchor;
 use super::forces::wheels::WheelMemory;
 use super::laws::slide::DriftState;
+use super::sense::survey::Scout;
 use super::{Controls, Scales, Settings};
 use crate::Error;
 use crate::grind::Grinder;
@@ -69,6 +70,8 @@ pub(crate) struct Transient {
     pub drift: DriftState<f32>,
     /// Whether the vehicle is in the air by its own jump, or by a barrier's kick.
     pub is_jumping: bool,
+    /// How a hovercraft's search of its path stands.
+    pub scout: Scout,
     /// How long the vehicle has lain on its side or its roof, in seconds.
     pub time_overturned: f32,
     /// How long it is since a wheel carried a load or a thruster reached the ground, in seconds.
@@ -145,6 +148,7 @@ impl VehicleState {
 
     /// Drops all that has to do with hovering.
     pub fn reset_hover(&mut self) {
+        self.transient.scout = Scout::default();
         self.transient.hover = HoverMemory::default();
         self.thrusters.fill(ThrusterMemory::default());
     }

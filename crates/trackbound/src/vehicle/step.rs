@@ -252,7 +252,7 @@ fn step_on_thrusters(
     body.angular_velocity -= road_turn;
     let heading = attitude::measure_heading(tick, up, body);
     let mut survey = survey::Survey::default();
-    survey::sample_path(tick, body, &mut memory.hover, &mut survey);
+    survey::sample_path(tick, body, &mut memory.hover, &mut memory.scout, &mut survey);
     propel::apply_air_brakes(tick, body);
     let nose = propel::nose(tick, &memory.barrier, up);
     let speed = tick.along_ground(tick.start_velocity, up).dot(nose);

@@ -15,8 +15,10 @@ pub(crate) const REST_SPEED: f32 = 0.01;
 /// Where a vehicle stopped, in the frame of whatever carries it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ParkingAnchor {
-    /// The moving body that the vehicle is parked on. With none, the anchor is in world space.
-    carrier: Option<BodyId>,
+    /// Whether the vehicle is parked on a moving body. If it is not, the anchor is in world space.
+    is_carried: bool,
+    /// That body, if there is one. An `Option` would cost each vehicle of a fleet 8 more bytes.
+    carrier: BodyId,
     point: DVec3,
     /// The way that the nose pointed.
     heading: Vec3,
@@ -32,7 +34,8 @@ impl ParkingAnchor {
     pub fn new(carrier: Option<Carrier>, point: DVec3, heading: Vec3) -> Self {
         let (origin, rotation) = frame_of(carrier);
         Self {
-            carrier: carrier.map(|carrier| carrier.body),
+            is_carried: carrier.is_some(),
+            carrier: carrier.map_or(BodyId(0), |carrier| carrier.body),
             point: rotation.conjugate().as_dquat() * (point - origin),
             heading: rotation.conjugate() * heading,
         }
@@ -40,7 +43,7 @@ impl ParkingAnchor {
 
     /// Whether the anchor is fixed to this `carrier`, or with `None` to the world.
     pub fn is_on(&self, carrier: Option<Carrier>) -> bool {
-        self.carrier == carrier.map(|carrier| carrier.body)
+        self.is_carried.then_some(self.carrier) == carrier.map(|carrier| carrier.body)
     }
 
     /// The anchor after a `shift`. A conveyor belt moves it so, having no body that moves.

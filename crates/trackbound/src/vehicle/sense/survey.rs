@@ -52,8 +52,38 @@ pub(in crate::vehicle) struct Survey {
     pub under: ArrayVec<Sample, { MAX_HULL_POINTS + 1 }>,
 }
 
+/// Watches the path of a craft that is on a road, with one ray in each tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Scout {
+    /// Which ray was cast last.
+    turn: u8,
+    /// How many rays in a row have found nothing.
+    clear_turns: u8,
+}
+
+impl Scout {
+    /// Says whether the craft is on a road, and its `path` is clear of the host's ground from each of the `starts`.
+    ///
+    /// Each tick casts from only one of them, but so much further that the answer holds until its next turn.
+    fn finds_clear(&mut self, tick: &Tick, caster: &GroundCaster, starts: [Vec3; 3], path: Vec3) -> bool {
+        let turns = starts.len() as u8;
+        self.turn = (self.turn + 1) % turns;
+        let further = path.normalize_or_zero() * (tick.start_velocity.length() * tick.dt * f32::from(turns));
+        let start = starts[usize::from(self.turn)];
+        let is_clear = tick.contacts.on_track && caster.free_distance(start, path + further).is_none();
+        self.clear_turns = if is_clear { self.clear_turns.saturating_add(1) } else { 0 };
+        self.clear_turns >= turns
+    }
+}
+
 /// Samples the path of the belly's two sides. A craft on a magnet needs no warning of what is coming.
-pub(in crate::vehicle) fn sample_path(tick: &Tick, body: &Body, hover: &mut HoverMemory, survey: &mut Survey) {
+pub(in crate::vehicle) fn sample_path(
+    tick: &Tick,
+    body: &Body,
+    hover: &mut HoverMemory,
+    scout: &mut Scout,
+    survey: &mut Survey,
+) {
     let up = hover.up();
     let look_ahead = tick.settings.hover.look_ahead;
     let path = tick.along_ground(tick.start_velocity, up) * look_ahead;
@@ -75,7 +105,8 @@ pub(in crate::vehicle) fn sample_path(tick: &Tick, body: &Body, hover: &mut Hove
     // Rays go along the path from the belly's two sides and its middle.
     let margin = up * tick.chassis.thrusters.margin;
     let ray_starts = [sides[0], Vec3::ZERO, sides[1]].map(|side| belly - margin + side);
-    let has_ground = tick.world.surroundings.has_ground() && !scout(tick, &caster, ray_starts, front + path, hover);
+    let has_ground =
+        tick.world.surroundings.has_ground() && !scout.finds_clear(tick, &caster, ray_starts, front + path);
 
     let count = if has_ground { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD };
     for index in 0..count {
@@ -101,18 +132,6 @@ pub(in crate::vehicle) fn sample_path(tick: &Tick, body: &Body, hover: &mut Hove
     if has_ground {
         survey.obstacles.extend(ray_starts.into_iter().filter_map(highest_point_of_obstacle));
     }
-}
-
-/// Says whether the craft is on a road, and its `path` is clear of the host's ground from each of the `starts`.
-///
-/// Each tick casts from only one of them, but so much further that the answer holds until its next turn.
-fn scout(tick: &Tick, caster: &GroundCaster, starts: [Vec3; 3], path: Vec3, hover: &mut HoverMemory) -> bool {
-    let turns = starts.len() as u32;
-    let until_next_turn = tick.along_ground(tick.start_velocity, hover.up()) * (tick.dt * turns as f32);
-    let start = starts[(hover.clear_ticks % turns) as usize];
-    let is_clear = tick.contacts.on_track && caster.free_distance(start, path + until_next_turn).is_none();
-    hover.clear_ticks = if is_clear { hover.clear_ticks.wrapping_add(1) } else { 0 };
-    hover.clear_ticks >= turns
 }
 
 /// Samples the ground under the lower half of the hull, where this tick will leave it.

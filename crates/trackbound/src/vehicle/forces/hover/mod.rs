@@ -58,8 +58,6 @@ pub(crate) struct HoverMemory {
     pub height_over_mean: Option<f32>,
     /// Where in their spacing the last samples of the path were, from 0 to 1.
     pub stagger: f32,
-    /// For how many ticks the craft has been on a road, with nothing of the host's in its path.
-    pub clear_ticks: u32,
     /// The rate of turn to the left that the controls have asked for so far, in radians per second.
     pub turn_rate: f32,
     /// The roll (x) and the pitch (y) that the controls have asked for so far, in radians.
