@@ -32,13 +32,13 @@ impl Region {
         Self { centre, axes, half, extent: axes.abs() * half }
     }
 
-    /// The same box, with a `margin` on every side.
+    /// This box, with a `margin` on every side.
     #[inline]
     pub(super) fn grown(&self, margin: f32) -> Self {
         Self::new(self.centre, self.axes, self.half + margin)
     }
 
-    /// The same box, in the frame of a collider that has this `position` and `rotation`.
+    /// This box, in the frame of a collider that has this `position` and `rotation`.
     #[inline]
     #[must_use]
     pub fn seen_from(&self, position: Vec3, rotation: Quat) -> Self {

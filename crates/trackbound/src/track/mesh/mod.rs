@@ -124,7 +124,7 @@ impl Mesh {
         welded
     }
 
-    /// The same mesh with a hairline gap along each crease, such as the foot of a barrier.
+    /// This mesh, with a hairline gap along each crease, such as the foot of a barrier.
     ///
     /// Parry joins vertices that coincide, and then lets every edge of a triangle at a crease catch a sliding crate.
     #[must_use]
