@@ -52,6 +52,7 @@ impl Guest {
         let mut guest = Self(Some(Simulation::new(RapierHost::new(), empty(), hz(world)?)?.map_host(Away)));
         let entered = guest.visit(world, |sim| {
             sim.host().check()?;
+            sim.host().registry.needs_scan.raise();
             sim.set_stage(stage.with_gravity(gravity)).or_else(|error| sim.set_stage(empty()).and(Err(error)))
         });
         entered.map(|()| guest)

@@ -36,7 +36,9 @@ impl From<PhysicsWorld> for RapierHost {
     /// Hosts vehicles in a world that you have made. Its gravity and time step will follow the simulation's, and its
     /// limit on speed, 400 m/s by default, is lifted by the first vehicle. Its `length_unit` must be 1.
     fn from(world: PhysicsWorld) -> Self {
-        Self { world, registry: Registry { is_stale: true, ..Registry::default() }, pushes: Vec::new() }
+        let registry = Registry::default();
+        registry.needs_scan.raise();
+        Self { world, registry, pushes: Vec::new() }
     }
 }
 
@@ -55,6 +57,7 @@ impl RapierHost {
     /// you put on a vehicle is made weightless. Each tick sets the world's gravity, time step and length unit.
     pub fn world_mut(&mut self) -> &mut PhysicsWorld {
         self.registry.is_stale = true;
+        self.registry.stillness.note_change();
         &mut self.world
     }
 
@@ -241,6 +244,7 @@ impl Host for RapierHost {
     fn reshape_prop(&mut self, prop: BodyId, solid: &Solid) {
         if let Some((handle, collider)) = self.first_collider(prop).zip(shapes::solid(solid)) {
             self.world.colliders[handle].set_shape(collider.shape);
+            self.registry.stillness.note_change();
         }
     }
 
@@ -296,6 +300,7 @@ impl Host for RapierHost {
             scenery::hull_solver_groups(self.world.colliders[handle].solver_groups(), filter.skips_scenery);
         if solver_groups != self.world.colliders[handle].solver_groups() {
             self.world.colliders[handle].set_solver_groups(solver_groups);
+            scenery::set_quiet(&mut self.world.colliders, handle, filter.skips_scenery);
         }
         if *meets_tracks == filter.track_mesh {
             return;
@@ -338,14 +343,22 @@ impl Host for RapierHost {
         self.describe_scenery(vehicle, facets);
     }
 
+    #[inline]
+    fn scenery_version(&self, [min, max]: [Vec3; 2]) -> Option<u64> {
+        self.registry.stillness.version(&Aabb::new(min, max))
+    }
+
+    #[inline]
+    fn describe_hit(&self, collider: u64, triangle: u32, hit: Hit) -> Option<Hit> {
+        self.describe_scenery_hit(collider, triangle, hit)
+    }
+
     fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
         self.describe_loose_body(body)
     }
 
     fn prepare(&mut self) {
-        if std::mem::take(&mut self.registry.is_stale) {
-            self.registry.refresh(&mut self.world);
-        }
+        self.registry.refresh(&mut self.world);
     }
 
     fn advance(&mut self, gravity: Vec3, dt: f32) {
@@ -375,6 +388,7 @@ impl RapierHost {
             if self.registry.needs_sweeps(&self.world) { sweeps } else { 0 };
         self.registry.may_have_woken = false;
         step(&mut self.world);
+        self.registry.note_step(&self.world);
         self.world.integration_parameters.max_ccd_substeps = sweeps;
         for (handle, force, torque) in forces.into_iter().rev() {
             let Some(rigid) = self.world.bodies.get_mut(handle) else { continue };

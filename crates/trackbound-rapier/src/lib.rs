@@ -26,6 +26,7 @@
 //! There the simulation owns the world and steps it. If your game does that itself, use a [`Guest`].
 //! If your colliders have filters, see [`layers`].
 
+mod changes;
 mod contacts;
 mod guest;
 mod host;

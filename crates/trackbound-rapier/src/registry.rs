@@ -1,10 +1,12 @@
 //! Which bodies and colliders are Trackbound's, and keeping them apart from the game's.
 
-use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use fnv::{FnvHashMap as HashMap, FnvHashSet as HashSet};
 use rapier3d::prelude::*;
 use trackbound::host::{GroundMap, GroundMaterial};
 
+use crate::changes::{Stillness, changed_colliders};
 use crate::layers::{ALL as OURS, BUMPER, HULL, TRACK};
 use crate::reserve::Reservation;
 use crate::scenery;
@@ -32,11 +34,35 @@ impl Role {
     }
 }
 
+/// A flag that a query can raise, though it only borrows the host.
+#[derive(Default)]
+pub(crate) struct Flag(AtomicBool);
+
+impl Flag {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Lowers the flag, and says whether it was raised.
+    fn take(&mut self) -> bool {
+        std::mem::take(self.0.get_mut())
+    }
+}
+
+impl Clone for Flag {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Ordering::Relaxed).into())
+    }
+}
+
 /// What a host knows of its world's bodies and colliders.
 #[derive(Clone, Default)]
 pub(crate) struct Registry {
     /// Whether the game may have changed the world since the last tick.
     pub is_stale: bool,
+    /// Whether Rapier's list of changes may have missed one, so that every collider must be looked at.
+    pub needs_scan: Flag,
+    pub stillness: Stillness,
     /// The bodies of vehicles and props. All others are the game's.
     pub bodies: HashSet<RigidBodyHandle>,
     /// The role of each collider that is not the game's or a prop's.
@@ -95,85 +121,124 @@ impl Registry {
 
     /// Catches up with whatever the game has done to the `world`.
     pub fn refresh(&mut self, world: &mut PhysicsWorld) {
-        let mut foreign = Vec::new();
-        let mut regrouped = Vec::new();
-        let mut vehicles = Vec::new();
-        self.off_road = 0;
+        let mut needs_scan = self.needs_scan.take();
+        if !std::mem::take(&mut self.is_stale) && !needs_scan {
+            return;
+        }
         self.may_have_woken = true;
-        self.has_swept_collider = false;
-        for (handle, collider) in world.colliders.iter() {
-            let Some(role) = self.role_of(handle, collider) else {
-                let is_on_vehicle =
-                    |body: RigidBodyHandle| world.bodies[body].colliders().len() > 1 && self.bodies.contains(&body);
-                self.has_swept_collider |= collider.is_sensor() || collider.parent().is_some_and(is_on_vehicle);
-                foreign.push(handle);
-                continue;
-            };
-            let groups = role.groups(collider.collision_groups());
-            if groups != collider.collision_groups() {
-                regrouped.push((handle, groups));
-            }
-            if let Role::Hull { meets_tracks } = role {
-                self.off_road += usize::from(meets_tracks);
-                vehicles.extend(collider.parent());
-            }
-        }
-        for (handle, groups) in regrouped {
-            world.colliders[handle].set_collision_groups(groups);
-        }
-
+        self.roles.retain(|&handle, _| world.colliders.contains(handle));
         self.self_sweeping.retain(|&vehicle| world.bodies.get(vehicle).is_some_and(RigidBody::is_enabled));
         self.reservations.retain(|reservation| world.bodies.contains(reservation.vehicle));
-        let has_grown = foreign.len() > self.foreign;
-        self.foreign = foreign.len();
-        for handle in foreign {
-            adopt_game_collider(world, handle, has_grown);
+        self.off_road = self.roles.values().filter(|&&role| role == Role::Hull { meets_tracks: true }).count();
+
+        let mut changed = changed_colliders(&mut world.colliders);
+        let foreign = world.colliders.len() - self.roles.len();
+        needs_scan |= foreign > self.foreign + changed.len();
+        self.foreign = foreign;
+        for &handle in changed.iter().filter(|handle| !self.roles.contains_key(handle)) {
+            show_to_queries(world, handle);
         }
-        for vehicle in vehicles {
-            remove_added_mass(world, vehicle);
+        if needs_scan {
+            self.stillness.note_change();
+            self.has_swept_collider = false;
+            changed = world.colliders.iter().map(|(handle, _)| handle).collect();
+        }
+        for handle in changed {
+            match self.roles.get(&handle) {
+                Some(&role) => restore_own_collider(world, handle, role),
+                None => self.adopt(world, handle),
+            }
         }
     }
 
     /// The role of a collider, if it is one of Trackbound's own.
-    fn role_of(&self, handle: ColliderHandle, collider: &Collider) -> Option<Role> {
-        // Most colliders in a large world are scenery with none of our layers left, and need not be looked up.
-        let is_scenery = collider.parent().is_none() && !collider.collision_groups().memberships.intersects(OURS);
-        if is_scenery { None } else { self.roles.get(&handle).copied() }
+    pub fn role_of(&self, handle: ColliderHandle, collider: &Collider) -> Option<Role> {
+        let is_adopted = !collider.collision_groups().memberships.intersects(OURS);
+        if is_adopted { None } else { self.roles.get(&handle).copied() }
     }
-}
 
-/// Takes one of the game's colliders out of Trackbound's layers, and shows it to queries if it may be new.
-fn adopt_game_collider(world: &mut PhysicsWorld, handle: ColliderHandle, may_be_new: bool) {
-    let groups = world.colliders[handle].collision_groups();
-    let is_unsorted = groups.memberships.intersects(OURS);
-    if is_unsorted {
-        world.colliders[handle].set_collision_groups(groups.with_memberships(groups.memberships - OURS));
+    /// Has every collider looked at before the next tick, if this one of the game's has changed unseen. Rapier does not
+    /// list the colliders of a body that becomes fixed, or stops being so.
+    pub fn check_adopted(&self, collider: &Collider, bodies: &RigidBodySet) {
+        let groups = collider.solver_groups();
+        let has_right_groups = groups == scenery::collider_solver_groups(groups, scenery::is_scenery(collider, bodies));
+        if !has_right_groups || collider.collision_groups().memberships.intersects(OURS) {
+            self.needs_scan.raise();
+        }
     }
-    let collider = &world.colliders[handle];
-    let solver_groups =
-        scenery::collider_solver_groups(collider.solver_groups(), scenery::is_scenery(collider, &world.bodies));
-    if solver_groups != collider.solver_groups() {
-        world.colliders[handle].set_solver_groups(solver_groups);
-    }
-    // Rapier's queries do not see a collider until its first step. `detect_collisions` would show it to them,
-    // but a body that was new then never starts to move.
-    let collider = &world.colliders[handle];
-    if (is_unsorted || may_be_new) && collider.is_enabled() {
-        let aabb = collider.compute_broad_phase_aabb(&world.integration_parameters, &world.bodies);
-        world.broad_phase.set_aabb(&world.integration_parameters, handle, aabb);
-    }
-}
 
-/// Makes the colliders that the game has put on a vehicle weightless.
-///
-/// Rapier adds the mass of every collider to its body, even a sensor's. A vehicle's step relies on the mass, the
-/// inertia and the centre of mass in its settings.
-fn remove_added_mass(world: &mut PhysicsWorld, vehicle: RigidBodyHandle) {
-    for &handle in world.bodies[vehicle].colliders() {
+    /// Notes what the `world`'s last step has moved, besides the vehicles.
+    pub fn note_step(&mut self, world: &PhysicsWorld) {
+        let has_others = self.foreign > 0
+            && (self.has_swept_collider || world.islands.num_active_bodies() > self.self_sweeping.len());
+        let awake = world.islands.active_bodies().take_while(|_| has_others).filter_map(|body| world.bodies.get(body));
+        let colliders = awake.flat_map(RigidBody::colliders).map(|&handle| &world.colliders[handle]);
+        let is_foreign = |collider: &&Collider| !collider.collision_groups().memberships.intersects(HULL | BUMPER);
+        self.stillness.note_step(colliders.filter(is_foreign).filter(|collider| !collider.is_sensor()));
+        if !world.soft_bodies.is_empty() {
+            self.stillness.note_change();
+        }
+    }
+
+    /// Fits one of the game's colliders, or a prop's, to Trackbound's groups.
+    fn adopt(&mut self, world: &mut PhysicsWorld, handle: ColliderHandle) {
         let collider = &world.colliders[handle];
-        let is_games = !collider.collision_groups().memberships.intersects(OURS);
-        if is_games && collider.mass() != 0.0 {
+        let own_body = collider.parent().filter(|body| self.bodies.contains(body));
+        let is_hull = |part: &ColliderHandle| matches!(self.roles.get(part), Some(Role::Hull { .. }));
+        let is_on_vehicle = own_body.is_some_and(|body| world.bodies[body].colliders().iter().any(is_hull));
+        let is_scenery = scenery::is_scenery(collider, &world.bodies);
+        // A fixed body that the game set loose would fall through other quiet scenery. A level's mesh never is.
+        let stays_fixed = is_scenery && (collider.parent().is_none() || is_level(collider));
+        self.has_swept_collider |= collider.is_sensor() || is_on_vehicle;
+        // Rapier adds the mass of every collider to its body, even a sensor's. A vehicle's step relies on the mass, the
+        // inertia and the centre of mass in its settings.
+        if is_on_vehicle && collider.mass() != 0.0 {
             world.colliders[handle].set_density(0.0);
         }
+        set_foreign_groups(world, handle, is_scenery);
+        scenery::set_quiet(&mut world.colliders, handle, stays_fixed || (is_scenery && own_body.is_some()));
+    }
+}
+
+/// Whether a collider has a shape that a game does not set loose: a plane, a height field or a mesh.
+fn is_level(collider: &Collider) -> bool {
+    matches!(collider.shape().shape_type(), ShapeType::HalfSpace | ShapeType::HeightField | ShapeType::TriMesh)
+}
+
+/// Undoes what the game may not do to one of Trackbound's own colliders, which has this `role`.
+fn restore_own_collider(world: &mut PhysicsWorld, handle: ColliderHandle, role: Role) {
+    let collider = &world.colliders[handle];
+    let skips_scenery = collider.solver_groups().memberships == HULL;
+    let groups = role.groups(collider.collision_groups());
+    if groups != collider.collision_groups() {
+        world.colliders[handle].set_collision_groups(groups);
+    }
+    if matches!(role, Role::Hull { .. }) {
+        scenery::set_quiet(&mut world.colliders, handle, skips_scenery);
+    }
+}
+
+/// Takes one of the game's colliders out of Trackbound's layers, and keeps hulls from being solved against it if it
+/// `is_scenery`.
+fn set_foreign_groups(world: &mut PhysicsWorld, handle: ColliderHandle, is_scenery: bool) {
+    let groups = world.colliders[handle].collision_groups();
+    if groups.memberships.intersects(OURS) {
+        world.colliders[handle].set_collision_groups(groups.with_memberships(groups.memberships - OURS));
+    }
+    let groups = world.colliders[handle].solver_groups();
+    let wanted = scenery::collider_solver_groups(groups, is_scenery);
+    if wanted != groups {
+        world.colliders[handle].set_solver_groups(wanted);
+    }
+}
+
+/// Shows a collider that is new or has moved to Rapier's queries, which would not see it until the next step.
+///
+/// `detect_collisions` would do that too, but a body that was new then never starts to move.
+fn show_to_queries(world: &mut PhysicsWorld, handle: ColliderHandle) {
+    let collider = &world.colliders[handle];
+    let aabb = collider.compute_broad_phase_aabb(&world.integration_parameters, &world.bodies);
+    if collider.is_enabled() && aabb.mins.is_finite() && aabb.maxs.is_finite() {
+        world.broad_phase.set_aabb(&world.integration_parameters, handle, aabb);
     }
 }

@@ -14,8 +14,8 @@ pub use crate::sim::host::{Filter, Host, HullContacts, check_length_unit, holds_
 pub use crate::sim::queries::Queries;
 pub use crate::sim::snapshot::Rewind;
 pub use crate::vehicle::collide::pair::{Bumper, Pairs};
-pub use crate::vehicle::facets::Facets;
 pub use crate::vehicle::loose_body::{LooseBody, Support};
 pub use crate::vehicle::model::hull::HullShape;
-pub use crate::vehicle::region::Region;
+pub use crate::vehicle::nearby::facets::{Facets, FixedCollider};
+pub use crate::vehicle::nearby::region::Region;
 pub use crate::vehicle::world::{BodyId, Carrier, Hit, Knock, Probe, Push, Request, Surroundings};

@@ -1,16 +1,31 @@
 //! The source of a function that describes Parry's shapes as facets. It is a macro, since each engine has its own Parry.
 
-/// Writes `fn add_facets(shape, pose, facets)`, which gives [`Facets`](crate::host::Facets) the part of a Parry shape that
-/// they want. Its argument is the name by which your module knows Parry, of any version from 0.27 to 0.31.
+/// Writes `fn add_collider(id, layers, shape, pose, facets)`, which gives [`Facets`](crate::host::Facets) the part of a Parry
+/// shape that they want. Its argument is the name by which your module knows Parry, of any version from 0.27 to 0.31.
 #[macro_export]
 macro_rules! parry_facets {
     ($parry:ident) => {
-        /// Gives the `facets` the part of a `shape` that is in their box.
-        pub fn add_facets(
-            shape: &dyn $parry::shape::Shape,
+        /// Gives the `facets` a fixed collider that has this `id`, is in these `layers`, and has a `shape` at a `pose`.
+        pub fn add_collider(
+            id: u64,
+            layers: u32,
+            shape: &$parry::shape::SharedShape,
             pose: &$parry::math::Pose,
             facets: &mut $crate::host::Facets,
         ) {
+            let collider = $crate::host::FixedCollider {
+                id,
+                layers,
+                position: $crate::glam::Vec3::from_array(pose.translation.to_array()),
+                rotation: $crate::glam::Quat::from_array(pose.rotation.to_array()),
+                // Parry copies a shape that is shared before it changes that.
+                shape: shape.0.clone(),
+            };
+            facets.add_collider(collider, |facets| add_facets(&**shape, pose, facets));
+        }
+
+        /// Gives the `facets` the part of a `shape` that is in their box.
+        fn add_facets(shape: &dyn $parry::shape::Shape, pose: &$parry::math::Pose, facets: &mut $crate::host::Facets) {
             use $crate::glam::{Mat3, Quat, Vec3};
             use $parry::bounding_volume::Aabb;
             use $parry::math::Vector;
@@ -76,12 +91,14 @@ macro_rules! parry_facets {
                 TypedShape::TriMesh(mesh) => {
                     let region = region.seen_from(position, rotation);
                     for index in mesh.bvh().leaves(|node| region.may_meet(to_core(node.mins()), to_core(node.maxs()))) {
-                        facets.add_triangle(corners(&mesh.triangle(index)), 0.0);
+                        facets.add_mesh_triangle(corners(&mesh.triangle(index)), index);
                     }
                 }
-                TypedShape::HeightField(field) => field.map_elements_in_local_aabb(&wanted(), &mut |_, triangle| {
-                    facets.add_triangle(corners(triangle), 0.0);
-                }),
+                TypedShape::HeightField(field) => {
+                    field.map_elements_in_local_aabb(&wanted(), &mut |index, triangle| {
+                        facets.add_mesh_triangle(corners(triangle), index);
+                    })
+                }
                 TypedShape::Voxels(voxels) => {
                     let half = 0.5 * to_core(voxels.voxel_size());
                     for voxel in voxels.voxels_intersecting_local_aabb(&wanted()) {

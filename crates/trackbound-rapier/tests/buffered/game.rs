@@ -74,6 +74,10 @@ impl Queries for Engine {
         self.rapier.gather_facets(self.rapier_ids[&vehicle], facets);
     }
 
+    fn describe_hit(&self, collider: u64, triangle: u32, hit: Hit) -> Option<Hit> {
+        self.rapier.describe_hit(collider, triangle, hit)
+    }
+
     fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
         let mut loose = self.rapier.loose_body(self.rapier_ids[&body])?;
         for support in loose.supports_mut() {

@@ -38,16 +38,6 @@ pub(crate) fn integral<V: Add<Output = V> + Mul<f64, Output = V>>(from: f64, to:
     pair(GAUSS_PAIRS[0]) + pair(GAUSS_PAIRS[1])
 }
 
-/// The places and the weights by which [`integral`] samples a range.
-#[inline(always)]
-pub(crate) fn gauss_points(from: f64, to: f64) -> impl Iterator<Item = (f64, f64)> {
-    let middle = 0.5 * (from + to);
-    let half = 0.5 * (to - from);
-    let point = |(x, weight): (f64, f64), side: f64| (middle + half * (side * x), weight * half);
-    let [inner, outer] = GAUSS_PAIRS;
-    [point(inner, -1.0), point(inner, 1.0), point(outer, -1.0), point(outer, 1.0)].into_iter()
-}
-
 /// Changes each of a triangle's corners. The standard library's `map` is too large to be inlined in a hot loop.
 #[inline(always)]
 pub(crate) fn map_corners<T, U>([a, b, c]: [T; 3], change: impl Fn(T) -> U) -> [U; 3] {

@@ -3,7 +3,7 @@
 //! Every processor that we know of has registers this wide, so there is no choice to make at run time. Only exactly
 //! rounded operations are used, and sums have a fixed order, so all give the same bits.
 
-use std::ops::{Add, BitAnd, BitOr, Div, Index, IndexMut, Mul, Neg, Not, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Index, IndexMut, Mul, Neg, Not, Sub};
 
 use glam::Vec3;
 use wide::f32x4;
@@ -48,6 +48,11 @@ impl Quad {
     pub fn max_element(self) -> f32 {
         self.reduce(Self::max)[0]
     }
+
+    #[inline(always)]
+    pub fn min_element(self) -> f32 {
+        self.reduce(Self::min)[0]
+    }
 }
 
 impl QuadMask {
@@ -79,10 +84,21 @@ impl QuadMask {
         self.0.to_bitmask() >> lane & 1 == 1
     }
 
+    /// A bit for each lane, with the first lane's lowest.
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        self.0.to_bitmask()
+    }
+
+    /// The lanes that are set, in order.
     #[inline(always)]
     pub fn lanes(self) -> impl Iterator<Item = usize> {
-        let bits = self.0.to_bitmask();
-        (0..if bits == 0 { 0 } else { 4 }).filter(move |lane| bits >> lane & 1 == 1)
+        let mut bits = self.bits();
+        std::iter::from_fn(move || {
+            let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % 4)?;
+            bits &= bits - 1;
+            Some(lane)
+        })
     }
 }
 
@@ -155,6 +171,7 @@ operators! {
     Quad Div div and f32,
     QuadMask BitAnd bitand,
     QuadMask BitOr bitor,
+    QuadMask BitXor bitxor,
 }
 
 impl Neg for Quad {

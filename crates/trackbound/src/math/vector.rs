@@ -41,6 +41,23 @@ impl<R: Number> Vector<R> {
         vector(self.y * z - self.z * y, self.z * x - self.x * z, self.x * y - self.y * x)
     }
 
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        vector(self.x.abs(), self.y.abs(), self.z.abs())
+    }
+
+    /// The lesser of each part and the same part of another vector.
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        vector(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z))
+    }
+
+    /// The greater of each part and the same part of another vector.
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        vector(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
+    }
+
     /// The product of each part with the same part of another vector.
     #[inline(always)]
     pub fn mul_elements(self, by: Self) -> Self {

@@ -91,6 +91,16 @@ pub trait Host {
         facets.leave_to_host();
     }
 
+    /// The version of the ground within these `bounds`, as for [`Surroundings::scenery_version`].
+    fn scenery_version(&self, _bounds: [Vec3; 2]) -> Option<u64> {
+        None
+    }
+
+    /// Fills in a `hit` on a `triangle` of a `collider`, as for [`Surroundings::describe_hit`].
+    fn describe_hit(&self, _collider: u64, _triangle: u32, _hit: Hit) -> Option<Hit> {
+        None
+    }
+
     /// Describes a dynamic `body` with all that it rests on but vehicles, as for [`Surroundings::loose_body`].
     fn loose_body(&self, _body: BodyId) -> Option<LooseBody> {
         None

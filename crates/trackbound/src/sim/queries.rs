@@ -1,5 +1,7 @@
 //! How a game that owns its engine tells a [`BufferedHost`] of its colliders.
 
+use glam::Vec3;
+
 #[cfg(doc)]
 use super::Host;
 use super::Simulation;
@@ -19,6 +21,16 @@ pub trait Queries {
         facets.leave_to_host();
     }
 
+    /// The version of the ground within these `bounds`. By default the engine is asked for its colliders on every tick.
+    fn scenery_version(&self, _bounds: [Vec3; 2]) -> Option<u64> {
+        None
+    }
+
+    /// Fills in a `hit` on a `triangle` of a `collider`. By default the engine casts every ray that hits.
+    fn describe_hit(&self, _collider: u64, _triangle: u32, _hit: Hit) -> Option<Hit> {
+        None
+    }
+
     /// Describes a dynamic `body` with what it rests on. By default wheels push it in full.
     fn loose_body(&self, _body: BodyId) -> Option<LooseBody> {
         None
@@ -35,6 +47,14 @@ impl<Q: Queries> Answers<BufferedHost> for Lent<'_, Q> {
 
     fn gather_facets(&self, _: &BufferedHost, vehicle: BodyId, facets: &mut Facets) {
         self.0.gather_facets(vehicle, facets);
+    }
+
+    fn scenery_version(&self, _: &BufferedHost, bounds: [Vec3; 2]) -> Option<u64> {
+        self.0.scenery_version(bounds)
+    }
+
+    fn describe_hit(&self, _: &BufferedHost, collider: u64, triangle: u32, hit: Hit) -> Option<Hit> {
+        self.0.describe_hit(collider, triangle, hit)
     }
 
     fn loose_body(&self, _: &BufferedHost, body: BodyId) -> Option<LooseBody> {

@@ -1,5 +1,7 @@
 //! A host, from one vehicle's point of view.
 
+use glam::Vec3;
+
 use super::{Host, ground};
 use crate::scene::Prop;
 use crate::vehicle::{BodyId, Facets, Hit, Knock, LooseBody, Probe, Surroundings};
@@ -8,6 +10,8 @@ use crate::vehicle::{BodyId, Facets, Hit, Knock, LooseBody, Probe, Surroundings}
 pub(super) trait Answers<H> {
     fn probe(&self, host: &H, vehicle: BodyId, probe: &Probe) -> Option<Hit>;
     fn gather_facets(&self, host: &H, vehicle: BodyId, facets: &mut Facets);
+    fn scenery_version(&self, host: &H, bounds: [Vec3; 2]) -> Option<u64>;
+    fn describe_hit(&self, host: &H, collider: u64, triangle: u32, hit: Hit) -> Option<Hit>;
     fn loose_body(&self, host: &H, body: BodyId) -> Option<LooseBody>;
 }
 
@@ -22,6 +26,16 @@ impl<H: Host> Answers<H> for OwnAnswers {
 
     fn gather_facets(&self, host: &H, vehicle: BodyId, facets: &mut Facets) {
         host.gather_facets(vehicle, facets);
+    }
+
+    #[inline]
+    fn scenery_version(&self, host: &H, bounds: [Vec3; 2]) -> Option<u64> {
+        host.scenery_version(bounds)
+    }
+
+    #[inline]
+    fn describe_hit(&self, host: &H, collider: u64, triangle: u32, hit: Hit) -> Option<Hit> {
+        host.describe_hit(collider, triangle, hit)
     }
 
     fn loose_body(&self, host: &H, body: BodyId) -> Option<LooseBody> {
@@ -39,15 +53,21 @@ pub(super) struct HostSurroundings<'a, H, A> {
     pub time: f64,
 }
 
-impl<H: Host, A: Answers<H>> Surroundings for HostSurroundings<'_, H, A> {
+impl<H, A> HostSurroundings<'_, H, A> {
+    /// Adds the velocity of any waves to a `hit`. To the host, they are fixed ground that has a new shape on each tick.
     #[inline]
-    fn probe(&self, probe: &Probe) -> Option<Hit> {
-        let mut hit = self.answers.probe(self.host, self.vehicle, probe)?;
-        // To the host, waves are fixed ground that has a new shape on each tick.
+    fn with_waves(&self, mut hit: Hit) -> Hit {
         if let Some((_, prop)) = ground::split_tag(hit.tag).and_then(|(index, _)| self.props.get(index)) {
             hit.velocity += prop.wave_velocity(hit.point, self.time);
         }
-        Some(hit)
+        hit
+    }
+}
+
+impl<H: Host, A: Answers<H>> Surroundings for HostSurroundings<'_, H, A> {
+    #[inline]
+    fn probe(&self, probe: &Probe) -> Option<Hit> {
+        self.answers.probe(self.host, self.vehicle, probe).map(|hit| self.with_waves(hit))
     }
 
     #[inline]
@@ -71,6 +91,14 @@ impl<H: Host, A: Answers<H>> Surroundings for HostSurroundings<'_, H, A> {
 
     fn gather_facets(&self, facets: &mut Facets) {
         self.answers.gather_facets(self.host, self.vehicle, facets);
+    }
+
+    fn scenery_version(&self, bounds: [Vec3; 2]) -> Option<u64> {
+        self.answers.scenery_version(self.host, bounds)
+    }
+
+    fn describe_hit(&self, collider: u64, triangle: u32, hit: Hit) -> Option<Hit> {
+        self.answers.describe_hit(self.host, collider, triangle, hit).map(|hit| self.with_waves(hit))
     }
 
     fn loose_body(&self, body: BodyId) -> Option<LooseBody> {

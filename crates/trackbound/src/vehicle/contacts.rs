@@ -3,8 +3,9 @@
 use glam::{Quat, Vec3};
 
 use super::model::ThrusterLayout;
+use super::nearby::Nearby;
 use super::sense::track_point::TrackPoint;
-use super::{Body, BodyId, Carrier, Facets, Settings, Surface};
+use super::{Body, BodyId, Carrier, Settings, Surface};
 use crate::math::cache::prefetch;
 use crate::math::{Quad, QuadMask, Vector};
 use crate::track::{Network, Place, SurfaceProjection, Track, TrackId};
@@ -39,7 +40,7 @@ pub(super) struct Contacts {
     pub wheels: WheelContacts,
     pub thrusters: ThrusterContacts,
     /// The fixed scenery round the vehicle.
-    pub nearby: Facets,
+    pub nearby: Nearby,
     /// How far ahead and behind the wheels may smooth that scenery, in metres.
     pub smoothing_window: f32,
 }

@@ -6,7 +6,7 @@ use super::assists::{grinding, knock};
 use super::collide::barrier::BarrierStage;
 use super::collide::hull;
 use super::collide::stance::Stance;
-use super::collide::wall::WallStage;
+use super::collide::wall::{self, WallStage};
 use super::forces::adhesion;
 use super::forces::hover::attitude;
 use super::integrate::{rounding, split};
@@ -54,7 +54,7 @@ impl Vehicle {
 
         // These stages take what the body has run into.
         memory.barrier.contact.advance(dt);
-        contacts.nearby.clear();
+        contacts.nearby.expire();
         if !is_on_rail {
             self.meet_walls_and_barriers(&mut track_point, body, world);
         }
@@ -81,7 +81,7 @@ impl Vehicle {
         if request.skips_scenery {
             nearby::gather(model, state.mode, world, &pending.start, body, model.tuning.dt, contacts);
         }
-        let has_scenery = !contacts.nearby.list().is_empty();
+        let has_scenery = wall::may_have_met(&model.chassis, &contacts.nearby, &pending.start, body);
         let is_near_wall = has_scenery || state.transient.barrier.yaw_error != 0.0;
         let stance = is_near_wall.then(|| Stance::new(model, state, contacts, &pending.start, world.gravity));
         let Transient { barrier: scrape, is_jumping, hull_contact, .. } = &mut state.transient;

@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, Vec3, Vec3Swizzles, vec3};
 
 use super::collide::shell::Shell;
 use super::model::Model;
-use super::region::Region;
+use super::nearby::region::Region;
 use super::state::Mode;
 use super::{Body, Facets, Hit, MAX_WHEELS, Probe, World};
 use crate::math::PlaneFitter;
@@ -105,8 +105,8 @@ fn is_clear_of_scenery(model: &Model, world: &World, body: &Body) -> bool {
     // What is under the hull's middle may be ground that curves, or a kerb.
     let shell = Shell::new(hull, hull.centre.y, body.position, body.rotation);
     let mut facets = Facets::default();
-    facets.begin(Region::new(body.position, Mat3::IDENTITY, Vec3::splat(model.chassis.radius)), shell.centre());
-    world.surroundings.gather_facets(&mut facets);
+    let region = Region::new(body.position, Mat3::IDENTITY, Vec3::splat(model.chassis.radius));
+    facets.fill(region, shell.centre(), |facets| world.surroundings.gather_facets(facets));
     !facets.is_buried() && facets.list().iter().all(|facet| shell.separation(facet).gap > 0.0)
 }
 

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::assists::{air, cushion, grinding, jump, magnet_landing, righting, stability};
-use super::collide::hull;
 use super::collide::stance::Stance;
+use super::collide::{floor, hull};
 use super::event::Events;
 use super::forces::hover::{attitude, propel, thrust};
 use super::forces::wheels::Demand;
@@ -81,7 +81,7 @@ impl Vehicle {
             Mode::Fly => step_on_wings(&tick, body),
         };
         request.skips_scenery = contacts.nearby.is_complete();
-        if request.skips_scenery && !contacts.nearby.list().is_empty() {
+        if request.skips_scenery && floor::may_meet(&tick, body, body.velocity - support.passing_lift) {
             let stance = Stance::new(model, state, contacts, body, world.gravity);
             // Settling takes the passing lift back, so a ceiling must not take it too.
             body.velocity -= support.passing_lift;

@@ -72,6 +72,23 @@ pub trait Surroundings {
         facets.leave_to_host();
     }
 
+    /// A number that stays the same for as long as no ground within these `bounds` comes, goes, moves or changes. The
+    /// bounds are the least and the greatest corner of a box.
+    ///
+    /// While it does, the vehicle does not [ask](Self::gather_facets) about that box again. It is `None` if the host cannot
+    /// tell, and by default.
+    fn scenery_version(&self, _bounds: [Vec3; 2]) -> Option<u64> {
+        None
+    }
+
+    /// Gives a `hit` all that a [probe](Self::probe) would say of the ground there. The vehicle has found it on the facets of
+    /// the [collider](Facets::add_collider) that has this id, in the `triangle` that has this index if that is a mesh.
+    ///
+    /// With `None`, which is the default, the vehicle makes the probe instead.
+    fn describe_hit(&self, _collider: u64, _triangle: u32, _hit: Hit) -> Option<Hit> {
+        None
+    }
+
     /// Describes a dynamic `body` that a probe has hit, so that a wheel cannot throw it or shake it.
     ///
     /// It is `None` for a body on a joint, and by default. Such a body is pushed in full, whatever it weighs.

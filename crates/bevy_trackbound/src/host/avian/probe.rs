@@ -1,6 +1,7 @@
 //! What wheels and hulls find among Avian's colliders.
 
 use avian3d::parry::math::Pose;
+use avian3d::parry::shape::SharedShape;
 use avian3d::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -51,9 +52,9 @@ impl Colliders<'_, '_> {
     }
 
     /// A `collider`'s shape, and where that is.
-    fn shape_of(&self, collider: Entity) -> Option<(&dyn avian3d::parry::shape::Shape, Pose)> {
+    fn shape_of(&self, collider: Entity) -> Option<(&SharedShape, Pose)> {
         let (shape, position, rotation) = self.shapes.get(collider).ok()?;
-        Some((&**shape.shape_scaled(), Pose::from_parts(position.0, rotation.0)))
+        Some((shape.shape_scaled(), Pose::from_parts(position.0, rotation.0)))
     }
 
     /// Where a probe's ball really touches a `collider`, and the normal there, given about how far it will travel.
@@ -92,7 +93,7 @@ impl Queries for Colliders<'_, '_> {
         let mut hit = probe.hit(travel, normal.to_core())?;
         let body = self.game_colliders.get(collider).ok()?.map(|of| of.body);
         let point = hit.point.to_bevy();
-        let triangle = || self.shape_of(collider).and_then(|(shape, pose)| shapes::triangle_at(shape, &pose, point));
+        let triangle = || self.shape_of(collider).and_then(|(shape, pose)| shapes::triangle_at(&**shape, &pose, point));
         self.grounds.describe(&mut hit, collider, triangle);
         let moving = body.and_then(|body| Some((body, self.bodies.get(body).ok()?)));
         if let Some((body, ((position, rotation, velocity, spin), (kind, mass, centre)))) = moving
@@ -119,12 +120,17 @@ impl Queries for Colliders<'_, '_> {
                 if hooks.into_iter().chain(hull_hooks).any(|hooks| !hooks.is_empty()) {
                     facets.leave_to_host();
                 }
-                shapes::add_facets(shape, &pose, facets);
+                shapes::add_collider(collider.to_bits(), layers.memberships.0 & !layers::ALL, shape, &pose, facets);
             } else if self.is_ground(collider, entity_of(vehicle)) {
                 facets.note_other_ground();
             }
             true
         });
+    }
+
+    fn describe_hit(&self, collider: u64, triangle: u32, mut hit: Hit) -> Option<Hit> {
+        self.grounds.describe(&mut hit, Entity::try_from_bits(collider)?, || Some(triangle));
+        Some(hit)
     }
 
     fn loose_body(&self, body: BodyId) -> Option<LooseBody> {

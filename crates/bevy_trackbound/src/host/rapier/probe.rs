@@ -98,7 +98,7 @@ impl Queries for Colliders<'_, '_> {
         let [min, max] = facets.bounds().map(|corner| corner.to_bevy());
         let filter = pipeline::QueryFilter { exclude_rigid_body: hull.parent(), ..Default::default() };
         let space = self.space(filter.exclude_sensors());
-        for (_, collider) in space.intersect_aabb_conservative(Aabb::new(min, max)) {
+        for (handle, collider) in space.intersect_aabb_conservative(Aabb::new(min, max)) {
             if collider.collision_groups().memberships.bits() & layers::ALL != 0 || !collider.is_enabled() {
                 continue;
             }
@@ -118,8 +118,15 @@ impl Queries for Colliders<'_, '_> {
             if (collider.active_hooks() | hull.active_hooks()).intersects(solving_hooks) {
                 facets.leave_to_host();
             }
-            shapes::add_facets(collider.shape(), collider.position(), facets);
+            let Some(entity) = colliders.collider_entity(handle) else { continue };
+            let layers = collider.collision_groups().memberships.bits();
+            shapes::add_collider(entity.to_bits(), layers, collider.shared_shape(), collider.position(), facets);
         }
+    }
+
+    fn describe_hit(&self, collider: u64, triangle: u32, mut hit: Hit) -> Option<Hit> {
+        self.grounds.describe(&mut hit, Entity::try_from_bits(collider)?, || Some(triangle));
+        Some(hit)
     }
 
     fn loose_body(&self, body: BodyId) -> Option<LooseBody> {

@@ -7,7 +7,7 @@ use super::hull::HullContacts;
 use super::shell::{SKIN, Separation, Shell};
 use super::stance::Stance;
 use crate::vehicle::Body;
-use crate::vehicle::facets::Facet;
+use crate::vehicle::nearby::facet::Facet;
 use crate::vehicle::tick::Tick;
 
 /// An edge holds up a hull that is within this many metres of it.
@@ -19,11 +19,24 @@ const FACE_COSINE: f32 = 0.98;
 /// A point of the hull that is further than this under a facet is beside it, and not in it, in metres.
 pub(super) const DEEPEST: f32 = 0.05;
 
+/// How far from the straight way of a `body`'s hull a facet could matter in this tick, in metres.
+#[inline]
+fn reach(tick: &Tick, body: &Body) -> f32 {
+    body.angular_velocity.length() * tick.chassis.radius * tick.dt + EDGE_REACH
+}
+
+/// Whether the hull may meet any of the scenery in this tick, if the `body` goes on at a `velocity`. This is a quick test.
+#[inline]
+pub(in crate::vehicle) fn may_meet(tick: &Tick, body: &Body, velocity: Vec3) -> bool {
+    let nearby = &tick.contacts.nearby;
+    !nearby.list().is_empty() && nearby.may_meet_hull(reach(tick, body), velocity, tick.dt)
+}
+
 /// The contacts of the hull that could matter in this tick.
 pub(super) fn find_contacts(tick: &Tick, stance: &Stance, body: &Body) -> HullContacts {
     let shell = Shell::new(&tick.chassis.hull, stance.floor, body.position, body.rotation);
     let travel = body.velocity * tick.dt;
-    let reach = body.angular_velocity.length() * tick.chassis.radius * tick.dt + EDGE_REACH;
+    let reach = reach(tick, body);
     let facets = tick.contacts.nearby.list();
     let mut contacts = HullContacts::new();
     let Some(first) = facets.iter().position(|facet| shell.may_touch(facet, travel, reach)) else { return contacts };

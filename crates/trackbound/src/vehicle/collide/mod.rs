@@ -2,7 +2,7 @@
 //! with all that moves.
 
 pub(super) mod barrier;
-mod floor;
+pub(super) mod floor;
 pub(super) mod hull;
 pub(crate) mod pair;
 pub(super) mod shell;

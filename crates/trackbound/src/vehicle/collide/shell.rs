@@ -8,8 +8,8 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 
 use crate::math::gjk;
 use crate::vehicle::MAX_HULL_POINTS;
-use crate::vehicle::facets::Facet;
 use crate::vehicle::model::hull::HullShape;
+use crate::vehicle::nearby::facet::Facet;
 
 /// A hull rests this far from the scenery, in metres.
 pub(super) const SKIN: f32 = 0.003;

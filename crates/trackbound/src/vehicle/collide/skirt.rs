@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::shell::{SKIN, Shell};
 use super::stance::{SQUARE_SINE, Stance};
 use crate::vehicle::Body;
-use crate::vehicle::facets::Facet;
+use crate::vehicle::nearby::facet::Facet;
 
 /// A skirt meets no more facets than this in a tick.
 const MOST_WALLS: usize = 48;

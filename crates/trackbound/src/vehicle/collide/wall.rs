@@ -15,7 +15,10 @@ use super::stance::Stance;
 use crate::math::rotation::{exp, log};
 use crate::track::Side;
 use crate::vehicle::Body;
-use crate::vehicle::facets::{BEFORE_RISER, Facet};
+use crate::vehicle::model::Chassis;
+use crate::vehicle::nearby::Nearby;
+use crate::vehicle::nearby::facet::{BEFORE_RISER, Facet};
+use crate::vehicle::sense::nearby::turn_between;
 
 /// A move is cut into parts, in each of which the hull's turn swings no point of it further than this, in metres.
 const MOST_SWING: f32 = 0.04;
@@ -37,6 +40,16 @@ const SNAG_CLEARANCE: f32 = 0.2;
 const UPWARD_COSINE: f32 = 0.9;
 /// So many lifts are tried to clear a step.
 const LIFTS: u8 = 12;
+
+/// Whether a hull may have met any of the `nearby` scenery, on its way `from` one pose `to` another. This is a quick test.
+#[inline]
+pub(in crate::vehicle) fn may_have_met(chassis: &Chassis, nearby: &Nearby, from: &Body, to: &Body) -> bool {
+    /// A turn's angle is no more than this many times its chord.
+    const ARC_PER_CHORD: f32 = std::f32::consts::FRAC_PI_2;
+
+    !nearby.list().is_empty()
+        && nearby.may_have_met_hull(ARC_PER_CHORD * turn_between(from, to) * chassis.radius + SKIN)
+}
 
 /// What a slide through the scenery reads and writes, besides the body.
 pub(in crate::vehicle) struct WallStage<'a, 'b> {

@@ -9,7 +9,8 @@ use crate::track::{Kind, Part, Place, Track};
 use crate::vehicle::collide::stance::{HOVER_HEM, SQUARE_SINE};
 use crate::vehicle::contacts::{Contacts, GroundHit};
 use crate::vehicle::model::Model;
-use crate::vehicle::{Body, Facets, Hit, Probe, Surface, World};
+use crate::vehicle::nearby::Nearby;
+use crate::vehicle::{Body, Hit, Probe, Surface, World};
 
 /// A face is a wall to hop over, and no slope, if it is steeper than this cosine, which is 66°.
 const WALL_COSINE: f32 = 0.4;
@@ -17,7 +18,7 @@ const WALL_COSINE: f32 = 0.4;
 /// Casts rays down from points of a hovering vehicle. Each point is an `arm` from the centre of mass, in world space.
 pub(super) struct GroundCaster<'a> {
     world: &'a World<'a>,
-    nearby: &'a Facets,
+    nearby: &'a Nearby,
     /// The position of the centre of mass.
     position: Vec3,
     velocity: Vec3,
@@ -104,7 +105,7 @@ impl<'a> GroundCaster<'a> {
     /// The firm ground that a point meets first along a `path`.
     fn first_in_way(&self, arm: Vec3, path: Vec3) -> Option<Hit> {
         let ray = Probe::ray(self.position + arm, path.try_normalize()?, path.length(), self.layers);
-        self.world.surroundings.probe(&Probe { skips_loose: true, ..ray })
+        self.nearby.probe(self.world.surroundings, &Probe { skips_loose: true, ..ray })
     }
 
     /// What the craft may hover over at a point, where a ray from above has hit a `top`.
@@ -166,7 +167,7 @@ impl<'a> GroundCaster<'a> {
     fn is_clear_down_to(&self, road: &GroundHit, arm: Vec3) -> bool {
         let roof = self.position + self.up * self.roof;
         let foot = self.position + arm - self.up * (road.height - 0.5 * TIE_MARGIN);
-        self.nearby.is_clear::<f32>([Vector::splat(roof), Vector::splat(foot)], 0.0, |_| false)
+        self.nearby.is_clear([roof, foot], 0.0, None)
     }
 
     /// The vehicle's own road under a point.
@@ -233,7 +234,7 @@ impl<'a> GroundCaster<'a> {
     /// What a ray finds for the craft to hover over.
     fn cast_down(&self, origin: Vec3, reach: f32) -> Option<Hit> {
         let ray = Probe::ray(origin, -self.up, reach, self.layers);
-        let hit = self.world.surroundings.probe(&ray)?;
+        let hit = self.nearby.probe(self.world.surroundings, &ray)?;
         if hit.loose().is_some() { self.loose_or_firm(hit, &ray) } else { Some(hit) }
     }
 

@@ -56,18 +56,22 @@ impl<'a> Guided<'a> {
         let guide = world.tracks.get(centre.track).filter(|guide| guide.is_magnetic() || !guide.zones().is_empty())?;
         Some(Self { host: world.surroundings, centre, guide })
     }
-}
 
-impl Surroundings for Guided<'_> {
-    fn probe(&self, probe: &Probe) -> Option<Hit> {
-        let mut hit = self.host.probe(probe)?;
+    /// A `hit` on the host's ground, with what the guide gives it.
+    fn guided(&self, mut hit: Hit) -> Hit {
         let place = self.centre.follow(self.guide, hit.point).projection.place;
         if self.guide.is_between_edges(place) && place.height.abs() <= GUIDE_SLACK.into() {
             let conditions = self.guide.conditions(place);
             hit.grip *= conditions.grip;
             hit.magnet |= conditions.magnet;
         }
-        Some(hit)
+        hit
+    }
+}
+
+impl Surroundings for Guided<'_> {
+    fn probe(&self, probe: &Probe) -> Option<Hit> {
+        self.host.probe(probe).map(|hit| self.guided(hit))
     }
 
     fn has_ground(&self) -> bool {
@@ -88,6 +92,14 @@ impl Surroundings for Guided<'_> {
 
     fn gather_facets(&self, facets: &mut Facets) {
         self.host.gather_facets(facets);
+    }
+
+    fn scenery_version(&self, bounds: [Vec3; 2]) -> Option<u64> {
+        self.host.scenery_version(bounds)
+    }
+
+    fn describe_hit(&self, collider: u64, triangle: u32, hit: Hit) -> Option<Hit> {
+        self.host.describe_hit(collider, triangle, hit).map(|hit| self.guided(hit))
     }
 
     fn loose_body(&self, body: BodyId) -> Option<LooseBody> {

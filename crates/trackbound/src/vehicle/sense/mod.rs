@@ -7,6 +7,7 @@ pub(super) mod magnet;
 pub(super) mod nearby;
 pub(super) mod oncoming;
 pub(super) mod ride_height;
+mod slice;
 mod smoothing;
 pub(super) mod survey;
 mod thrusters;
@@ -79,7 +80,7 @@ pub(super) fn find_ground(
     if sensor.world.tracks.has_guides() {
         contacts.guide_point = guide::follow(contacts.guide_point, sensor.world.tracks, sensor.body.position);
     }
-    if sensor.world.surroundings.has_ground() {
+    if sensor.world.surroundings.has_ground() && !contacts.nearby.is_for(sensor.body) {
         nearby::gather(sensor.model, sensor.mode, sensor.world, sensor.body, sensor.body, sensor.dt, contacts);
     }
     if let Some(point) = &mut track_point {

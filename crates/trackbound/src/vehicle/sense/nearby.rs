@@ -1,19 +1,20 @@
-//! Asks the host for the fixed scenery that a vehicle may touch.
+//! Works out which space matters to a vehicle, and brings its fixed scenery up to date for that.
 
 use glam::{Mat3, Vec3};
 
 use crate::vehicle::contacts::Contacts;
 use crate::vehicle::model::Model;
-use crate::vehicle::region::Region;
+use crate::vehicle::nearby::Outlook;
+use crate::vehicle::nearby::region::Region;
 use crate::vehicle::state::Mode;
 use crate::vehicle::{Body, World};
 
 /// The scenery must be known this far beyond the vehicle, in metres.
-const MARGIN: f32 = 0.1;
-/// A host is asked for this much more than is needed, in metres, so that a small correction needs no second query.
-const SPARE: f32 = 0.2;
-/// A hovering vehicle must know the scenery to this many times its ride height.
+const MARGIN: f32 = 0.2;
+/// A hovering vehicle may meet the scenery down to this many times its ride height.
 const HOVER_DEPTH: f32 = 1.25;
+/// A hovering vehicle knows the scenery along no more of its path than this, in metres. It asks the host about the rest.
+const LONGEST_HOVER_PATH: f32 = 30.0;
 
 /// Makes sure that the `contacts` have all the facets that matter to a vehicle which has moved `from` one pose `to`
 /// another: those on its way, those that it can reach in `dt` more seconds, and those that smooth its ground.
@@ -28,24 +29,47 @@ pub(in crate::vehicle) fn gather(
 ) {
     let chassis = &model.chassis;
     let depth = if mode == Mode::Hover { HOVER_DEPTH * model.ride_height(mode) } else { 0.0 };
-    let turn_made = 2.0 * (to.rotation * from.rotation.conjugate()).xyz().length();
-    let swing = (turn_made + to.angular_velocity.length() * dt).min(1.0) * chassis.radius;
+    let swing = (turn_between(from, to) + to.angular_velocity.length() * dt).min(1.0) * chassis.radius;
     let half = chassis.half_size.max(Vec3::Y * depth) + swing + MARGIN;
 
-    // The path is in the vehicle's frame.
+    // Each box holds something on its way through some points, which are in the vehicle's frame.
     let axes = Mat3::from_quat(to.rotation);
-    let velocity = axes.mul_transpose_vec3(to.velocity);
-    let window = if contacts.smoothing_window > 0.0 {
-        velocity.normalize_or_zero().abs() * contacts.smoothing_window
-    } else {
-        Vec3::ZERO
+    let swept = |half: Vec3, [min, max]: [Vec3; 2]| {
+        Region::new(to.position + axes * min.midpoint(max), axes, half + 0.5 * (max - min))
     };
-    let path = [axes.mul_transpose_vec3(from.position - to.position), velocity * dt];
-    let min = path.into_iter().fold(-window, Vec3::min);
-    let max = path.into_iter().fold(window, Vec3::max);
-    let region = Region::new(to.position + axes * min.midpoint(max), axes, half + 0.5 * (max - min));
-    if !contacts.nearby.region().covers(&region) {
-        contacts.nearby.begin(region.grown(SPARE), from.position + from.rotation * chassis.hull.centre);
-        world.surroundings.gather_facets(&mut contacts.nearby);
+    let velocity = axes.mul_transpose_vec3(to.velocity);
+    let path =
+        including(including([Vec3::ZERO; 2], axes.mul_transpose_vec3(from.position - to.position)), velocity * dt);
+    let mut sensed = path;
+    if contacts.smoothing_window > 0.0 {
+        let window = velocity.normalize_or_zero() * contacts.smoothing_window;
+        sensed = including(including(sensed, window), -window);
     }
+    if mode == Mode::Hover {
+        let hover = &model.settings.hover;
+        let ahead = (velocity * (hover.look_ahead + dt)).clamp_length_max(LONGEST_HOVER_PATH);
+        let [min, max] = including(sensed, ahead);
+        sensed = [min - Vec3::Y * hover.reach, max + Vec3::Y * hover.climb];
+    }
+
+    let hull = &chassis.hull;
+    let outlook = Outlook {
+        needed: swept(half, sensed),
+        vehicle: swept(half, path),
+        hull: swept(hull.half + hull.rounding, [path[0] + hull.centre, path[1] + hull.centre]),
+        hull_centre: from.position + from.rotation * hull.centre,
+    };
+    contacts.nearby.update(&outlook, to, world.surroundings);
+}
+
+/// About how far a body has turned `from` one pose `to` another, in radians.
+#[inline]
+pub(in crate::vehicle) fn turn_between(from: &Body, to: &Body) -> f32 {
+    2.0 * (to.rotation * from.rotation.conjugate()).xyz().length()
+}
+
+/// The least and the greatest corner of a box, once it is stretched to hold a `point`.
+#[inline(always)]
+fn including([min, max]: [Vec3; 2], point: Vec3) -> [Vec3; 2] {
+    [min.min(point), max.max(point)]
 }

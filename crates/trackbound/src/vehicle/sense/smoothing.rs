@@ -5,11 +5,12 @@
 //! which change smoothly, and which lag no more than they lead. The slice ends at a true edge, such as a kerb or a ramp's
 //! lip. It shrinks with the speed, so a parked vehicle stands on the triangles themselves.
 
-use arrayvec::ArrayVec;
-use glam::{DMat3, DVec2, DVec3, Vec2, Vec3, dvec2, dvec3, vec2};
+use glam::{DMat3, DVec3, Vec3};
 
-use crate::math::{gauss_points, map_corners};
-use crate::vehicle::facets::Facet;
+use super::slice::{Profile, Slice};
+use crate::math::{Number, Quad, QuadMask, map_corners};
+use crate::vehicle::nearby::Nearby;
+use crate::vehicle::nearby::facet::Facet;
 
 /// The slice reaches as far each way as the wheel goes in this many seconds.
 const WINDOW_SECONDS: f32 = 0.15;
@@ -17,16 +18,10 @@ const WINDOW_SECONDS: f32 = 0.15;
 const WINDOW_FACETS: f32 = 3.0;
 /// The slice reaches this far each way, in metres. Ground is not smoothed over less.
 const WINDOWS: std::ops::RangeInclusive<f32> = 0.1..=6.0;
-/// Facets whose normals differ by more than this cosine meet at a true edge. It is 30°, as in a modeller's auto smooth.
-pub(super) const CREASE_COSINE: f32 = 0.866;
-/// Facets meet at a true edge if a curve through them would be further than this from either, in metres.
-const MOST_SAGITTA: f32 = 0.1;
-/// Facets join if their ends are within this many metres of each other.
-const JOIN_TOLERANCE: f32 = 0.01;
 /// The smooth surface is no further than this from the facets, in metres.
 const MOST_CORRECTION: f32 = 0.05;
-/// A slice has no more pieces than this.
-const MOST_PIECES: usize = 48;
+/// Facets whose unit normals are within this distance of each other are one plane.
+const SAME_NORMAL: f32 = 1e-5;
 
 /// The smooth surface at one point, in world space.
 #[derive(Clone, Copy, Debug)]
@@ -39,165 +34,81 @@ pub(super) struct SmoothGround {
     pub window: f32,
 }
 
-/// The upright plane through a wheel's path.
-pub(super) struct Slice {
-    /// The point of the facets that the wheel is over.
-    origin: Vec3,
-    /// The facet's normal there.
-    up: Vec3,
-    /// The way that the wheel goes along that facet.
-    ahead: Vec3,
-    /// The normal of the slice's plane.
-    across: Vec3,
-    /// How far the slice reaches each way, in metres.
-    window: f32,
-}
-
-/// Where a slice crosses one facet. Its ends are a distance ahead (x) and a height (y), in metres.
-#[derive(Clone, Copy)]
-struct Piece {
-    back: Vec2,
-    front: Vec2,
-    normal: Vec3,
-    /// How far the whole facet reaches along the path, in metres.
-    facet_length: f32,
-}
-
 impl Slice {
-    /// The slice for a wheel that is over a `point` with this `normal`, and has a `velocity` over the ground. It is `None`
-    /// if the wheel is too slow to need one, or the point is on none of the `facets`.
-    pub fn new(facets: &[Facet], point: Vec3, normal: Vec3, velocity: Vec3) -> Option<Self> {
+    /// The slice for a wheel that is over a `point` of a `facet`, on the side that has this `normal`. It is `None` if the
+    /// wheel's `velocity` over the ground is too low to need one.
+    #[inline]
+    pub fn new(facet: &Facet, point: Vec3, normal: Vec3, velocity: Vec3) -> Option<Self> {
         let (ahead, speed) = velocity.reject_from_normalized(normal).normalize_and_length();
         let window = (speed * WINDOW_SECONDS).min(*WINDOWS.end());
-        if !WINDOWS.contains(&window) {
-            return None;
-        }
-        // The piece under the wheel is found with the least window, which few facets are in.
-        let slice = Self { origin: point, up: normal, ahead, across: ahead.cross(normal), window: *WINDOWS.start() };
-        let under = facets.iter().filter_map(|facet| slice.cut(facet)).find(Piece::holds_origin)?;
-        Some(Self { window: window.min(WINDOW_FACETS * under.facet_length), ..slice })
-    }
-
-    /// How far the slice reaches each way, in metres.
-    pub fn window(&self) -> f32 {
-        self.window
-    }
-
-    /// The smooth surface at the slice's middle, or `None` if the `facets` there are one plane.
-    pub fn smooth(&self, facets: &[Facet]) -> Option<SmoothGround> {
-        let pieces = self.joined_pieces(facets)?;
-        if pieces.iter().all(|piece| piece.normal.abs_diff_eq(pieces[0].normal, 1e-5)) {
-            return None;
-        }
-
-        // This is a weighted least-squares fit, with distances in windows.
-        let mut low_moments = DVec3::ZERO;
-        let mut high_moments = DVec2::ZERO;
-        let mut heights = DVec3::ZERO;
-        let mut mean_normal = Vec3::ZERO;
-        for piece in &pieces {
-            let in_windows = |end: Vec2| f64::from(end.x / self.window).clamp(-1.0, 1.0);
-            let slope = (piece.front.y - piece.back.y) / (piece.front.x - piece.back.x);
-            let level = f64::from(piece.height_at(0.0));
-            let rise = f64::from(slope * self.window);
-            let weight_before = low_moments.x;
-            for (x, share) in gauss_points(in_windows(piece.back), in_windows(piece.front)) {
-                let weight = share * (1.0 - x * x) * (1.0 - x * x);
-                let powers = dvec3(1.0, x, x * x) * weight;
-                low_moments += powers;
-                high_moments += dvec2(x, x * x) * powers.z;
-                heights += powers * (level + rise * x);
-            }
-            mean_normal += piece.normal * (low_moments.x - weight_before) as f32;
-        }
-        let ([m0, m1, m2], [m3, m4]) = (low_moments.to_array(), high_moments.to_array());
-        let moments = DMat3::from_cols_array(&[m0, m1, m2, m1, m2, m3, m2, m3, m4]);
-        let parabola = (moments.try_inverse()? * heights).as_vec3();
-
-        let camber = mean_normal.dot(self.across) / mean_normal.dot(self.up);
-        Some(SmoothGround {
-            point: self.origin + self.up * parabola.x.clamp(-MOST_CORRECTION, MOST_CORRECTION),
-            normal: (self.up - self.ahead * (parabola.y / self.window) + self.across * camber).try_normalize()?,
-            curvature: 2.0 * parabola.z / (self.window * self.window),
-            window: self.window,
+        let distances = Vec3::from_array(map_corners(facet.corners, |corner| (corner - point).dot(ahead)));
+        let facet_length = distances.max_element() - distances.min_element();
+        WINDOWS.contains(&window).then(|| Self {
+            origin: point,
+            up: normal,
+            ahead,
+            across: ahead.cross(normal),
+            window: window.min(WINDOW_FACETS * facet_length),
         })
     }
 
-    /// The piece under the wheel, and all that join it on either side with no true edge between.
-    fn joined_pieces(&self, facets: &[Facet]) -> Option<ArrayVec<Piece, MOST_PIECES>> {
-        let mut loose: ArrayVec<Piece, MOST_PIECES> =
-            facets.iter().filter_map(|facet| self.cut(facet)).take(MOST_PIECES).collect();
-        let under = loose.swap_remove(loose.iter().position(Piece::holds_origin)?);
-        let mut joined = ArrayVec::from_iter([under]);
-        for is_ahead in [true, false] {
-            let mut last = under;
-            loop {
-                let mismatch = |other: &Piece| if is_ahead { last.join(other) } else { other.join(&last) };
-                let joins = loose.iter().enumerate().filter_map(|(index, other)| Some((index, mismatch(other)?)));
-                let Some((index, _)) = joins.min_by(|a, b| a.1.total_cmp(&b.1)) else { break };
-                last = loose.swap_remove(index);
-                joined.push(last);
+    /// The smooth surface at the slice's middle, or `None` if the `nearby` facets there are one plane.
+    pub fn smooth(&self, nearby: &Nearby) -> Option<SmoothGround> {
+        let mut profile = Profile::new();
+        self.cut(nearby, &mut profile);
+
+        // This is a weighted least-squares fit, with distances in windows.
+        let per_window = self.window.recip();
+        let mut is_tilted = QuadMask::default();
+        let mut first = Quad::splat(1.0);
+        let mut last = Quad::splat(-1.0);
+        let mut heights = [Quad::default(); 3];
+        let mut normal_up = Quad::default();
+        let mut normal_across = Quad::default();
+        for pieces in &profile {
+            is_tilted = is_tilted | pieces.exist & pieces.tilt_squared().is_over(SAME_NORMAL * SAME_NORMAL);
+            let in_windows = |distance: Quad| (distance * per_window).clamp(-1.0, 1.0).masked(pieces.exist);
+            let back = in_windows(pieces.back);
+            let front = in_windows(pieces.front);
+            first = first.min(back);
+            last = last.max(front);
+            let moments: [Quad; 4] = moments(back, front);
+            let level = pieces.level.masked(pieces.exist);
+            let rise = (pieces.slope * self.window).masked(pieces.exist);
+            for (power, sum) in heights.iter_mut().enumerate() {
+                *sum = *sum + level * moments[power] + rise * moments[power + 1];
             }
+            normal_up = normal_up + pieces.normal.y * moments[0];
+            normal_across = normal_across + pieces.normal.z * moments[0];
         }
-        Some(joined)
-    }
-
-    /// Where the slice crosses a `facet`, if that is within its window and could be ground.
-    #[inline(always)]
-    fn cut(&self, facet: &Facet) -> Option<Piece> {
-        let offsets = map_corners(facet.corners, |corner| (corner - self.origin).dot(self.across));
-        let on_right = offsets.iter().filter(|&&offset| offset > 0.0).count();
-        if on_right == 0 || on_right == 3 { None } else { self.cut_crossed(facet, offsets) }
-    }
-
-    /// As [`cut`](Self::cut), for a `facet` whose corners are at `offsets` on both sides of the slice.
-    fn cut_crossed(&self, facet: &Facet, offsets: [f32; 3]) -> Option<Piece> {
-        /// A facet that is further from level than this cosine is no ground.
-        const LEVEL_COSINE: f32 = 0.5;
-
-        let distances = map_corners(facet.corners, |corner| (corner - self.origin).dot(self.ahead));
-        let first = Vec3::from_array(distances).min_element();
-        let last = Vec3::from_array(distances).max_element();
-        let normal = facet.normal_along(self.up);
-        if first >= self.window || last <= -self.window || normal.dot(self.up) < LEVEL_COSINE || facet.radius > 0.0 {
+        if !is_tilted.any() {
             return None;
         }
-        let corners =
-            map_corners([0, 1, 2], |index| vec2(distances[index], (facet.corners[index] - self.origin).dot(self.up)));
-        // One corner is alone on its side of the slice, and the slice crosses the two edges from that.
-        let [alone, second, third] = match map_corners(offsets, |offset| offset > 0.0) {
-            [_, b, c] if b == c => [0, 1, 2],
-            [a, _, c] if a == c => [1, 2, 0],
-            _ => [2, 0, 1],
-        };
-        let crossing =
-            |other: usize| corners[alone].lerp(corners[other], offsets[alone] / (offsets[alone] - offsets[other]));
-        let [one, other] = [crossing(second), crossing(third)];
-        let [back, front] = if one.x < other.x { [one, other] } else { [other, one] };
-        let is_in_window = back.x < front.x && back.x < self.window && front.x > -self.window;
-        is_in_window.then_some(Piece { back, front, normal, facet_length: last - first })
+        let [m0, m1, m2, m3, m4] = moments(f64::from(first.min_element()), f64::from(last.max_element()));
+        let heights = DVec3::from_array(map_corners(heights, |sum| sum.sum()[0].into()));
+        let parabola =
+            (DMat3::from_cols_array(&[m0, m1, m2, m1, m2, m3, m2, m3, m4]).try_inverse()? * heights).as_vec3();
+
+        let camber = normal_across.sum()[0] / normal_up.sum()[0];
+        Some(SmoothGround {
+            point: self.origin + self.up * parabola.x.clamp(-MOST_CORRECTION, MOST_CORRECTION),
+            normal: (self.up - self.ahead * (parabola.y * per_window) + self.across * camber).try_normalize()?,
+            curvature: 2.0 * parabola.z * per_window * per_window,
+            window: self.window,
+        })
     }
 }
 
-impl Piece {
-    fn height_at(&self, distance: f32) -> f32 {
-        self.back.y + (self.front.y - self.back.y) * ((distance - self.back.x) / (self.front.x - self.back.x))
+/// The integrals of the fit's weight, (1 − x²)², times each of the first `COUNT` powers of x, `from` one x `to` another.
+#[inline(always)]
+fn moments<R: Number, const COUNT: usize>(from: R, to: R) -> [R; COUNT] {
+    let mut moments = [R::splat(0.0); COUNT];
+    let mut ends = [from, to];
+    for (power, moment) in moments.iter_mut().enumerate() {
+        let [a, b, c] = map_corners([1, 3, 5], |more| R::splat(1.0) / R::splat((power + more) as f32));
+        let factor = |x: R| a + x * x * (c * (x * x) - (b + b));
+        *moment = ends[1] * factor(to) - ends[0] * factor(from);
+        ends = [ends[0] * from, ends[1] * to];
     }
-
-    /// Whether this is the piece that the wheel is over.
-    fn holds_origin(&self) -> bool {
-        /// The wheel's ray and the slice agree to within this many metres.
-        const TOLERANCE: f32 = 0.002;
-
-        let nearest = 0.0_f32.clamp(self.back.x, self.front.x);
-        vec2(nearest, self.height_at(nearest)).length() < TOLERANCE
-    }
-
-    /// The square of the gap from this piece's front to the back of the `next`, in m², if the ground is smooth from one to the other.
-    fn join(&self, next: &Self) -> Option<f32> {
-        let mismatch = self.front.distance_squared(next.back);
-        let sagitta = || self.normal.distance(next.normal) * self.facet_length.min(next.facet_length) / 8.0;
-        let is_smooth = || self.normal.dot(next.normal) > CREASE_COSINE && sagitta() < MOST_SAGITTA;
-        (mismatch < JOIN_TOLERANCE * JOIN_TOLERANCE && is_smooth()).then_some(mismatch)
-    }
+    moments
 }

@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3, Vec3Swizzles};
 
 use super::Sensor;
 use super::ground_cast::GroundCaster;
-use super::smoothing::Slice;
+use super::slice::Slice;
 use crate::math::rotation::{arc, exp, log};
 use crate::vehicle::contacts::{Contacts, GroundHit};
 use crate::vehicle::forces::hover::{HoverMemory, UPRIGHT_COSINE, hit_in_reach};
@@ -76,14 +76,15 @@ fn measure_unevenness(model: &Model, axes: &Mat3, contacts: &Contacts) -> Option
 /// Gives each thruster that is over a mesh its height above the smooth surface. A stiff controller would follow each facet.
 fn smooth_facets(sensor: &Sensor, up: Vec3, contacts: &mut Contacts) {
     let &Sensor { model, body, .. } = sensor;
-    let facets = contacts.nearby.list();
+    let nearby = &contacts.nearby;
     contacts.smoothing_window = 0.0;
     for (hit, mount) in contacts.thrusters.hits.iter_mut().zip(&model.chassis.thrusters.mounts) {
         let Some(hit) = hit.as_mut().filter(|hit| !hit.is_on_track() && hit.carrier.is_none()) else { continue };
         let point = body.position + body.rotation * mount.anchor - up * hit.height;
-        let Some(slice) = Slice::new(facets, point, hit.normal, body.velocity) else { continue };
-        contacts.smoothing_window = contacts.smoothing_window.max(slice.window());
-        if let Some(smooth) = slice.smooth(facets) {
+        let Some(facet) = nearby.facet_at(point, hit.normal) else { continue };
+        let Some(slice) = Slice::new(facet, point, hit.normal, body.velocity) else { continue };
+        contacts.smoothing_window = contacts.smoothing_window.max(slice.window);
+        if let Some(smooth) = slice.smooth(nearby) {
             hit.height -= (smooth.point - point).dot(hit.normal) / hit.normal.dot(up);
         }
     }

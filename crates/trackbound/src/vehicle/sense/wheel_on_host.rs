@@ -2,14 +2,15 @@
 
 use glam::Vec3;
 
-use super::smoothing::{CREASE_COSINE, Slice, SmoothGround};
+use super::slice::{CREASE_COSINE, Slice};
+use super::smoothing::SmoothGround;
 use super::wheel_cast::{FAST_EDGE_SPEED, WheelCast};
 use super::{STEEPEST_COSINE, TIE_MARGIN};
-use crate::math::Vector;
 use crate::vehicle::collide::stance::{STANDING_DROOP, Uprights, tallest_ridden};
 use crate::vehicle::contacts::{Owner, WheelContact};
-use crate::vehicle::facets::{BEFORE_RISER, Facet, Facets};
 use crate::vehicle::forces::loose;
+use crate::vehicle::nearby::facet::{BEFORE_RISER, Facet};
+use crate::vehicle::nearby::{Nearby, Plane, RayCast};
 use crate::vehicle::{Carrier, Hit, Probe, Settings, Surface};
 
 /// What one wheel's search in the host reads.
@@ -18,7 +19,7 @@ pub(super) struct HostCast<'a> {
     pub settings: &'a Settings,
     pub uprights: Uprights,
     /// The fixed scenery round the vehicle.
-    pub nearby: &'a Facets,
+    pub nearby: &'a Nearby,
     /// Whether the hull has lately run into a loose body.
     pub is_ploughing: bool,
     /// The length of the next tick, in seconds.
@@ -43,12 +44,20 @@ impl HostCast<'_> {
         let cast = self.wheel;
         let on_road = *contact;
         let mut ground = HostGround::default();
-        let ray = self.cast(0.0, on_road.as_ref(), &mut ground).filter(|ray| !self.is_atop_wall(ray));
+        let (ray, facet) = match self.nearby.cast_ray(cast.world.surroundings, &self.ray()) {
+            RayCast::Hit(hit, facet) => (Some(hit), Some(facet)),
+            RayCast::Miss => (None, None),
+            RayCast::Unknown => {
+                let hit = self.cast(0.0, on_road.as_ref(), &mut ground);
+                let firm = hit.filter(|hit| hit.carrier.is_none());
+                (hit, firm.and_then(|hit| self.nearby.facet_at(hit.point, hit.normal)))
+            }
+        };
+        let ray = ray.filter(|ray| !self.is_atop_wall(ray));
         let magnet_normal = cast.magnet_normal.filter(|_| ray.is_some_and(|ray| ray.magnet));
-        let slice = ray
-            .filter(|ray| ray.carrier.is_none())
-            .and_then(|ray| Slice::new(self.nearby.list(), ray.point, ray.normal, cast.body.velocity));
-        let smooth = slice.as_ref().and_then(|slice| slice.smooth(self.nearby.list()));
+        let slice =
+            ray.zip(facet).and_then(|(ray, facet)| Slice::new(facet, ray.point, ray.normal, cast.body.velocity));
+        let smooth = slice.as_ref().and_then(|slice| slice.smooth(self.nearby));
         let normal = |ray: &Hit| smooth.map_or(ray.normal, |smooth| smooth.normal);
         let on_kerb = ray.filter(|ray| magnet_normal.is_none() && self.is_on_kerb(ray, normal(ray)));
         let ray = on_kerb.map(|ray| Hit { normal: self.up(), ..ray }).or(ray);
@@ -73,7 +82,7 @@ impl HostCast<'_> {
         }
         HostGround {
             carrier: ray.or(sphere).and_then(|hit| hit.carrier),
-            smoothing_window: slice.map_or(0.0, |slice| slice.window()),
+            smoothing_window: slice.map_or(0.0, |slice| slice.window),
             ..ground
         }
     }
@@ -87,18 +96,8 @@ impl HostCast<'_> {
         let top = self.anchor() + up * wheel.travel;
         let hub = ray.point + up * (wheel.radius / ray.normal.dot(up).max(STEEPEST_COSINE));
         let least_height = if is_smooth { (1.0 - CREASE_COSINE) * wheel.radius } else { TIE_MARGIN };
-        let is_low_or_far = |facet: &Facet| {
-            let [a, b, c] = facet.corners;
-            let reach = wheel.radius + facet.radius;
-            facet.corners.iter().all(|&corner| (corner - ray.point).dot(ray.normal) + facet.radius < least_height)
-                || a.min(b).min(c).cmpgt(top.max(hub) + reach).any()
-                || a.max(b).max(c).cmplt(top.min(hub) - reach).any()
-        };
-        self.nearby.is_clear::<f32>(
-            [Vector::splat(top), Vector::splat(hub)],
-            wheel.radius - 0.5 * TIE_MARGIN,
-            is_low_or_far,
-        )
+        let floor = Plane { point: ray.point + ray.normal * least_height, normal: ray.normal };
+        self.nearby.is_clear([top, hub], wheel.radius - 0.5 * TIE_MARGIN, Some(floor))
     }
 
     /// The wheel's anchor, in world space.
@@ -111,11 +110,18 @@ impl HostCast<'_> {
         *self.wheel.axes * self.wheel.mount.up
     }
 
-    /// What a sphere of this `radius`, or a ray, finds for the wheel to stand on. It may have found a road already.
-    fn cast(&self, radius: f32, on_road: Option<&WheelContact>, ground: &mut HostGround) -> Option<Hit> {
-        let WheelCast { world, wheel, reach, .. } = self.wheel;
+    /// The ray down the wheel's suspension, from the top of its travel.
+    #[inline]
+    fn ray(&self) -> Probe {
+        let WheelCast { wheel, reach, .. } = self.wheel;
         let up = self.up();
-        let ray = Probe::ray(self.anchor() + up * wheel.travel, -up, wheel.travel + reach, self.settings.ground_layers);
+        Probe::ray(self.anchor() + up * wheel.travel, -up, wheel.travel + reach, self.settings.ground_layers)
+    }
+
+    /// What the host finds for the wheel to stand on, by a sphere of this `radius` or a ray. It may have a road already.
+    fn cast(&self, radius: f32, on_road: Option<&WheelContact>, ground: &mut HostGround) -> Option<Hit> {
+        let world = self.wheel.world;
+        let ray = self.ray();
         let probe = Probe { radius, reach: ray.reach - radius, ..ray };
         let firm = || world.surroundings.probe(&Probe { skips_loose: true, ..probe });
         match world.surroundings.probe(&probe) {
@@ -181,7 +187,7 @@ impl HostCast<'_> {
         let uphill = (up - normal * cosine) / (1.0 - cosine * cosine);
         let origin = ray.point + uphill * (STEPS_ON * step) + up * step;
         let further = Probe::ray(origin, -up, STEPS_ON * step, self.settings.ground_layers);
-        step > 0.0 && self.wheel.world.surroundings.probe(&further).is_none()
+        step > 0.0 && self.nearby.probe(self.wheel.world.surroundings, &further).is_none()
     }
 
     /// Whether a `hit` is on top of a wall that the wheel has come up against, and is too high for it to step onto.

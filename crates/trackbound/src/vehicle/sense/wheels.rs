@@ -10,10 +10,11 @@ use super::wheel_on_host::HostCast;
 use super::{STEEPEST_COSINE, Sensor, TIE_MARGIN};
 use crate::math::{Number, Quad, QuadMask, Vector};
 use crate::track::{QuadProjection, Side, Track};
+use crate::vehicle::Surface;
 use crate::vehicle::collide::stance::Uprights;
 use crate::vehicle::contacts::{Contacts, Owner, Owners, QuadContacts};
 use crate::vehicle::model::{Chassis, QuadMounts};
-use crate::vehicle::{Facets, Surface};
+use crate::vehicle::nearby::Nearby;
 
 /// The most other roads that a vehicle's wheels look at near junctions.
 const MOST_NEIGHBOURS: usize = 3;
@@ -96,12 +97,14 @@ fn stand_on_road(
 
 /// Whether four wheels all have a road for their `ground`, and nothing `nearby` stands above that in their way.
 #[inline]
-fn is_road_highest(sensor: &Sensor, axes: &Mat3, mounts: &QuadMounts, ground: &QuadContacts, nearby: &Facets) -> bool {
+fn is_road_highest(sensor: &Sensor, axes: &Mat3, mounts: &QuadMounts, ground: &QuadContacts, nearby: &Nearby) -> bool {
     let hub_rise = (mounts.radius - ground.height) / ground.normal.dot(mounts.up);
     let hub_at = |rise: Quad| Vector::splat(sensor.body.position) + (mounts.anchor + mounts.up * rise).to_world(axes);
-    let is_clear =
-        nearby.is_clear([hub_at(mounts.travel), hub_at(hub_rise)], mounts.radius - 0.5 * TIE_MARGIN, |_| false);
-    !(mounts.exists & !(ground.is_found & is_clear)).any()
+    let [top, hub] = [hub_at(mounts.travel), hub_at(hub_rise)];
+    let radius = mounts.radius - 0.5 * TIE_MARGIN;
+    let is_known = ground.is_found & nearby.knows_all_at(top, radius) & nearby.knows_all_at(hub, radius);
+    let misses_facets = |lane: usize| nearby.misses_facets([top.get(lane), hub.get(lane)], radius[lane], None);
+    !(mounts.exists & !is_known).any() && (nearby.list().is_empty() || mounts.exists.lanes().all(misses_facets))
 }
 
 /// Offers each wheel the roads that meet the vehicle's own, and the host's ground if it `may_be_on_host`.

@@ -2,9 +2,10 @@
 
 use glam::{Mat3, Quat, Vec3};
 
+use crate::math::rotation::exp;
 use crate::math::{Number, Vector, map_corners};
 
-/// The box of space whose scenery a vehicle [wants to know](super::Facets::region), in metres.
+/// The box of space whose scenery a vehicle [wants to know](crate::host::Facets::region), in metres.
 ///
 /// It is turned with the vehicle, so it holds far fewer triangles than the upright box round it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,14 +29,63 @@ impl Default for Region {
 impl Region {
     /// A box that reaches `half` its size each way along some `axes`, from a `centre`.
     #[inline]
-    pub(super) fn new(centre: Vec3, axes: Mat3, half: Vec3) -> Self {
+    pub(in crate::vehicle) fn new(centre: Vec3, axes: Mat3, half: Vec3) -> Self {
         Self { centre, axes, half, extent: axes.abs() * half }
     }
 
-    /// This box, with a `margin` on every side.
+    /// A box that holds this one on its way from here, while it makes a steady `travel` and a steady `turn`, which is a
+    /// rotation vector. It has a `margin` on every side, along its own axes.
+    pub(super) fn swept(&self, travel: Vec3, turn: Vec3, margin: Vec3) -> Self {
+        let half_turn = Mat3::from_quat(exp(0.5 * turn));
+        let axes = half_turn * self.axes;
+        let chord = half_turn * travel;
+        let turned_half = (axes.transpose() * self.axes).abs() * self.half;
+        Self::new(self.centre + 0.5 * chord, axes, turned_half + 0.5 * axes.mul_transpose_vec3(chord).abs() + margin)
+    }
+
+    /// The length of this box's longest side.
+    pub(super) fn length(&self) -> f32 {
+        2.0 * self.half.max_element()
+    }
+
+    /// A `point` in this box's own frame, which has its origin at the centre.
+    #[inline(always)]
+    pub(super) fn local_point<R: Number>(&self, point: Vector<R>) -> Vector<R> {
+        self.local_vector(point - Vector::splat(self.centre))
+    }
+
+    /// A `vector` in this box's own frame.
+    #[inline(always)]
+    pub(super) fn local_vector<R: Number>(&self, vector: Vector<R>) -> Vector<R> {
+        vector.to_local(&self.axes)
+    }
+
+    /// This box in the own frame of an `other`.
+    #[inline(always)]
+    pub(super) fn within(&self, other: &Self) -> Self {
+        let centre = other.axes.mul_transpose_vec3(self.centre - other.centre);
+        Self::new(centre, other.axes.transpose() * self.axes, self.half)
+    }
+
+    /// The way that this box's top faces.
+    #[inline(always)]
+    pub(super) fn up(&self) -> Vec3 {
+        self.axes.y_axis
+    }
+
+    /// How far this box is from the plane through a `point` that has a unit `normal`. It is negative if they meet.
+    #[inline(always)]
+    pub(super) fn gap_to_plane<R: Number>(&self, point: Vector<R>, normal: Vector<R>) -> R {
+        (point - Vector::splat(self.centre)).dot(normal).abs()
+            - self.local_vector(normal).abs().dot(Vector::splat(self.half))
+    }
+
+    /// How far a ray from a `point` inside this box goes along a unit `direction` before it leaves.
     #[inline]
-    pub(super) fn grown(&self, margin: f32) -> Self {
-        Self::new(self.centre, self.axes, self.half + margin)
+    pub(super) fn exit_distance(&self, point: Vec3, direction: Vec3) -> f32 {
+        let point = self.axes.mul_transpose_vec3(point - self.centre);
+        let direction = self.axes.mul_transpose_vec3(direction);
+        ((self.half - point * direction.signum()) / direction.abs()).min_element()
     }
 
     /// This box, in the frame of a collider that has this `position` and `rotation`.
@@ -76,14 +126,14 @@ impl Region {
     /// Whether this box holds all of an `other`.
     #[inline]
     pub(super) fn covers(&self, other: &Self) -> bool {
-        let extent = (self.axes.transpose() * other.axes).abs() * other.half;
-        (self.axes.mul_transpose_vec3(other.centre - self.centre).abs() + extent).cmple(self.half).all()
+        let other = other.within(self);
+        (other.centre.abs() + other.extent).cmple(self.half).all()
     }
 
     /// How far a `point` is inside this box.
     #[inline(always)]
     pub(super) fn depth_of<R: Number>(&self, point: Vector<R>) -> R {
-        let Vector { x, y, z } = (point - Vector::splat(self.centre)).to_local(&self.axes);
+        let Vector { x, y, z } = self.local_point(point);
         let half = Vector::<R>::splat(self.half);
         (half.x - x.abs()).min(half.y - y.abs()).min(half.z - z.abs())
     }
