@@ -57,13 +57,6 @@ pub const WORLDS: [World; 6] = [
     World { name: "mesh", is_mesh: true, ..BARE },
 ];
 
-impl World {
-    /// Whether the road is all that there is.
-    pub fn is_bare(&self) -> bool {
-        self.ground == Ground::None && self.boxes == 0 && !self.is_mesh && !self.is_solid
-    }
-}
-
 /// What stands round the circuit in one world.
 pub struct Scenery {
     /// The height of the plane, if there is one.
