@@ -79,7 +79,8 @@ impl Runner for InBevy {
     }
 
     fn least_travelled(&self) -> f64 {
-        let racers = self.0.world().resource::<Trackbound>().sim().racers().iter();
+        let world = self.0.world().resource::<Trackbound>();
+        let racers = world.standings().into_iter().filter_map(|vehicle| world.racer(vehicle));
         racers.filter_map(|racer| Some(racer.laps()?.1.travelled())).reduce(f64::min).unwrap_or(0.0)
     }
 }

@@ -196,7 +196,7 @@ impl Registry {
             world.colliders[handle].set_density(0.0);
         }
         set_foreign_groups(world, handle, is_scenery);
-        scenery::set_quiet(&mut world.colliders, handle, stays_fixed || (is_scenery && own_body.is_some()));
+        scenery::set_quiet(&mut world.colliders, handle, stays_fixed);
     }
 }
 

@@ -32,7 +32,7 @@ pub fn run(our_runners: fn(&Heat, usize) -> Result<Runners, trackbound::Error>) 
 
     println!("One core runs each engine at {HZ} Hz. A figure is the median and the range of {} rounds.", ROUNDS - 1);
     for world in WORLDS.into_iter().filter(|world| is_named(world) || !is_any_named) {
-        let heat = Heat::new(world, course::circuit(Kind::Road)?, strips);
+        let heat = Heat::new(world, course::circuit(Kind::Road, 0.0)?, strips);
         for &count in if counts.is_empty() { world.counts } else { &counts } {
             let is_wanted = |(name, _): &(&str, _)| option("only").is_none_or(|text| name.contains(text));
             let [peers, ours] = [peer_runners(&heat, count, &peers)?, our_runners(&heat, count)?]

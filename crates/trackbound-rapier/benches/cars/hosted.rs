@@ -38,7 +38,7 @@ pub fn stage(heat: &Heat) -> Result<Stage, Error> {
     if heat.world.is_mesh {
         props.push(Prop::new(Level::from_mesh(&heat.mesh)?.into(), Vec3::ZERO));
     }
-    let track = circuit(if heat.world.is_mesh { Kind::Guide } else { Kind::Road })?;
+    let track = circuit(if heat.world.is_mesh { Kind::Guide } else { Kind::Road }, 0.0)?;
     Ok(props.into_iter().fold(Stage::new(Network::new([track])), Stage::with_prop))
 }
 

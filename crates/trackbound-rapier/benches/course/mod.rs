@@ -12,8 +12,8 @@ pub const WIDTH: f64 = 14.0;
 /// Cars start at this speed, in m/s.
 pub const SPEED: f32 = 30.0;
 
-/// About 3 km of bends and hills, banked into the bends.
-pub fn circuit(kind: Kind) -> Result<Track, trackbound::Error> {
+/// About 3 km of bends and hills, banked into the bends. It has barriers of this height, in metres.
+pub fn circuit(kind: Kind, barrier: f64) -> Result<Track, trackbound::Error> {
     let point = |index: u8| {
         let angle = TAU * f64::from(index) / 120.0;
         let radius = 440.0 + 70.0 * (3.0 * angle).sin() + 20.0 * (5.0 * angle).cos();
@@ -25,7 +25,8 @@ pub fn circuit(kind: Kind) -> Result<Track, trackbound::Error> {
         -2.0 * (here - before).normalize().cross((after - here).normalize()).y
     };
     let marks = (0..120).map(|index| Mark::at(index.into()).with_bank(bank(index)));
-    Track::builder(&curve).with_kind(kind).with_section(Section::flat(WIDTH)).with_marks(marks).build()
+    let section = Section::flat(WIDTH).with_barriers(barrier, barrier);
+    Track::builder(&curve).with_kind(kind).with_section(section).with_marks(marks).build()
 }
 
 /// The distances of so many cars, spread evenly round it.

@@ -106,3 +106,62 @@ fn a_fast_ball_is_still_swept_against_a_thin_wall() {
         assert!(reached < 120.0, "the ball reached {reached} m at {hz} Hz");
     }
 }
+
+/// A car keeps the facets along its way, so each of these changes comes when it has them already.
+#[test]
+fn ground_that_the_game_moves_reshapes_or_removes_under_a_car_is_felt_at_once() {
+    const DROP: f32 = 0.05;
+    type Change = fn(&mut PhysicsWorld, RigidBodyHandle, ColliderHandle);
+    let changes: [Change; 5] = [
+        |world, body, _| world.bodies[body].set_translation(Vec3::NEG_Y * DROP, false),
+        |world, _, slab| world.colliders[slab].set_translation_wrt_parent(Vec3::NEG_Y * (1.0 + DROP)),
+        |world, _, slab| world.colliders[slab].set_shape(SharedShape::cuboid(50.0, 1.0 - DROP, 500.0)),
+        |world, _, slab| world.colliders[slab].set_enabled(false),
+        |world, body, _| _ = world.remove_body(body),
+    ];
+    for (kind, change) in changes.into_iter().enumerate() {
+        for (speed, hz) in [0.0, 10.0].into_iter().flat_map(|speed| TICK_RATES.map(|hz| (speed, hz))) {
+            let start = free(Vec3::Y * RIDE_HEIGHT, Quat::IDENTITY, Vec3::NEG_Z * speed);
+            let mut rig = Rig::off_road(&car(&[]), start, hz).with_slab(Vec3::NEG_Y * DROP, Quat::IDENTITY);
+            let top = ColliderBuilder::cuboid(50.0, 1.0, 500.0).translation(Vec3::NEG_Y);
+            let (body, slab) = rig.world().insert(RigidBodyBuilder::fixed(), top);
+            let load = rig.run(1.0).wheel(0).load;
+            change(rig.world(), body, slab);
+            let after = rig.run(2.0 / hz).wheel(0).load;
+            assert!(after < 0.9 * load, "change {kind} at {speed} m/s and {hz} Hz: {after} N after {load} N");
+            assert_near(
+                rig.run(2.0).body().position.y,
+                RIDE_HEIGHT - DROP,
+                0.01,
+                format_args!("change {kind} at {hz} Hz"),
+            );
+        }
+    }
+}
+
+/// Rapier is told to make no contacts between hulls and scenery, and that must not reach any other pair.
+#[test]
+fn a_fixed_prop_that_the_game_sets_loose_comes_to_rest_on_the_ground() {
+    for hz in TICK_RATES {
+        let block = Prop::new(Solid::Box(Vec3::ONE), vec3(200.0, 0.5, 0.0));
+        let mut rig = Rig::on_plane(&car(&[]), 0.0, hz).with_prop(block);
+        let world = rig.run(0.5).world();
+        let (handle, body) = world.bodies.iter_mut().find(|(_, body)| body.translation().x > 100.0).unwrap();
+        body.set_additional_mass(50.0, true);
+        body.set_body_type(RigidBodyType::Dynamic, true);
+        let height = rig.run(2.0).sim.host().world().bodies[handle].translation().y;
+        assert_near(height, 0.5, 0.02, format_args!("the block's height at {hz} Hz"));
+    }
+}
+
+#[test]
+fn a_wall_that_the_game_listens_to_still_has_contacts_with_a_hull() {
+    for hz in TICK_RATES {
+        let mut rig = Rig::on_plane(&car(&[]), 2.0, hz).with_controls(throttle(0.2));
+        let wall =
+            rig.world().insert_collider(ColliderBuilder::cuboid(5.0, 2.0, 1.0).translation(Vec3::NEG_Z * 6.0), None);
+        rig.run(0.5).world().colliders[wall].set_active_events(ActiveEvents::COLLISION_EVENTS);
+        let world = rig.run(3.0).sim.host().world();
+        assert!(world.narrow_phase.contact_pairs_with(wall).any(|pair| pair.has_any_active_contact()), "at {hz} Hz");
+    }
+}

@@ -1,62 +1,19 @@
 //! A vehicle does in a fleet what it does in Rapier. Each test also checks that the lanes did the work.
 
-use trackbound::fleet::{Control, Fleet};
+use trackbound::fleet::Control;
 use trackbound::layout::{Layout, Piece};
-use trackbound::race::{Driver, Entrant};
-use trackbound::scene::Stage;
-use trackbound::sim::{RacerId, Simulation};
-use trackbound::track::{Network, Section, Strip, Track, Zone};
-use trackbound::vehicle::{Controls, Law, PRESETS, Settings};
+use trackbound::race::Driver;
+use trackbound::track::{Section, Strip, Track, Zone};
+use trackbound::vehicle::{Law, PRESETS, Settings};
 use trackbound_conformance::roads;
-use trackbound_rapier::RapierHost;
 
+use crate::twins::Twins;
 use crate::yard::*;
 
-struct Twins(Simulation<RapierHost>, Fleet);
-
-impl Twins {
-    fn new(track: &Track, entrant: Entrant, hz: f64) -> Self {
-        let stage = Stage::new(Network::new([track.clone()])).with_entrant(entrant.clone());
-        Self(Simulation::new(RapierHost::new(), stage, hz).unwrap(), fleet(track, at_hz(hz), [entrant]))
-    }
-
-    fn run(&mut self, seconds: f64) -> &mut Self {
-        let ticks = (seconds * self.0.hz()).round() as u32;
-        for _ in 0..ticks {
-            self.0.tick();
-        }
-        self.1.run(ticks);
-        self
-    }
-
-    fn play(&mut self, seconds: f64, levers @ [throttle, brake, steer, handbrake, boost]: [f32; 5]) -> &mut Self {
-        let controls = Controls::default().with_throttle(throttle).with_brake(brake).with_steer(steer);
-        self.0.set_controls(RacerId(0), controls.with_handbrake(handbrake).with_boost(boost));
-        let columns = [Control::Throttle, Control::Brake, Control::Steer, Control::Handbrake, Control::Boost];
-        self.1.control(&columns, &levers).unwrap();
-        self.run(seconds)
-    }
-
-    /// They are within so many `metres`, and the fleet took no more than this share of its steps `alone`.
-    #[track_caller]
-    fn agree(&self, what: &str, metres: f32, alone: f64) {
-        let gap = self.0.racers()[0].body().position.distance(self.1.body(0).unwrap().position);
-        let figures = format!("{what} at {} Hz: {gap} m apart, {} alone", self.0.hz(), share_alone(&self.1));
-        println!("{figures}");
-        assert!(gap <= metres && share_alone(&self.1) <= alone, "{figures}");
-    }
-}
-
-/// A vehicle takes its first step alone, to find the road. After that it leaves the lanes only near an edge, in the air or
+/// A vehicle takes its first step alone, to find the road. After that it leaves the lanes only near an open edge, or
 /// with its hull near the road. The automatic driver keeps a metre from the edges and slows for crests, so a clean lap
 /// has no other step alone.
 const STEPS_ALONE_IN_A_CLEAN_LAP: u64 = 1;
-
-/// These presets, at these tick rates, do not yet stay in the lanes for a whole lap.
-const LEAVES_THE_LANES: [(&str, f64); 2] = [("fast", 30.0), ("fast", 120.0)];
-
-/// A case that [`LEAVES_THE_LANES`] takes less than this share of its steps alone. The figure is not derived.
-const MOST_SHARE_ALONE: f64 = 0.1;
 
 /// Says whether a vehicle hovers by the PID law. The lanes have only the spring law, so it takes every step alone.
 fn hovers_by_pid(settings: &Settings) -> bool {
@@ -86,9 +43,6 @@ fn every_preset_laps_within_a_hundredth_of_its_hosted_time() {
                 // The fleet then runs the host's own step, so only rounding differs. It may add an epsilon in each tick.
                 let rounding = hosted * hz * f64::from(f32::EPSILON);
                 assert!(alone == fleet.ticks() && (time / hosted - 1.0).abs() <= rounding, "{figures}");
-            } else if LEAVES_THE_LANES.contains(&(preset, hz)) {
-                assert!(alone > STEPS_ALONE_IN_A_CLEAN_LAP, "take this known failure off its list: {figures}");
-                assert!(share_alone(fleet) < MOST_SHARE_ALONE, "{figures}");
             } else {
                 assert!(alone <= STEPS_ALONE_IN_A_CLEAN_LAP, "{figures}");
             }
@@ -137,9 +91,9 @@ fn a_crest_throws_it_as_far() {
     for hz in TICK_RATES {
         let car = entrant("grip", start(60.0, 0.0, 35.0), Driver::Coast);
         let mut twins = Twins::new(&Track::builder(&curve).build().unwrap(), car, hz);
-        twins.run(4.0).agree("in the air", 0.3, 0.5);
+        twins.run(4.0).agree("in the air", 0.3, 0.1);
         assert_eq!(twins.1.racer(0).unwrap().vehicle().state(), trackbound::vehicle::State::Air);
-        twins.run(8.0).agree("after landing", 1.0, 0.4);
+        twins.run(8.0).agree("after landing", 1.0, 0.2);
     }
 }
 
@@ -149,7 +103,7 @@ fn it_goes_straight_on_across_a_bend_until_the_barrier_turns_it() {
         let ring = roads::ring(60.0, Section::flat(30.0).with_barriers(1.2, 1.2));
         let mut twins = Twins::new(&ring, entrant("grip", start(0.0, 12.0, 25.0), Driver::Coast), hz);
         twins.run(2.0).agree("before it", 0.02, 0.02);
-        twins.run(2.0).agree("after it", 0.5, 0.6);
+        twins.run(2.0).agree("after it", 0.5, 0.01);
         assert_eq!(twins.1.racer(0).unwrap().tally().barrier_hits, twins.0.racers()[0].tally().barrier_hits);
     }
 }

@@ -2,6 +2,10 @@
 
 mod batch;
 mod conformance;
+mod controls;
+mod episodes;
+mod knocks;
 mod likeness;
 mod sameness;
+mod twins;
 mod yard;

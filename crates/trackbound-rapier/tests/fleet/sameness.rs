@@ -1,34 +1,43 @@
 //! The same bits, whatever runs them and whatever they are given.
 
-use trackbound::fleet::{Control, Fleet, Options, Reading};
+use trackbound::fleet::{Fleet, FleetEvent, Options, Reading};
 use trackbound::race::Driver;
 use trackbound::track::{Section, Track, Zone};
 use trackbound_conformance::roads;
 
 use crate::yard::*;
 
-const LEVERS: [Control; 5] = [Control::Throttle, Control::Steer, Control::Brake, Control::Handbrake, Control::Boost];
-
-/// A mixed field, half of which is driven at random for so many seconds, `burst` ticks at a time.
-fn melee(track: &Track, presets: &[&str], options: Options, (count, seconds, burst): (usize, u32, u32)) -> Fleet {
+/// A mixed field, half of which is driven at random for so many seconds, `burst` ticks at a time. It gives any events too.
+fn melee(
+    track: &Track,
+    presets: &[&str],
+    options: Options,
+    (count, seconds, burst): (usize, u32, u32),
+) -> (Fleet, Vec<FleetEvent>) {
     let one = |index: usize| {
         let start = start(track.length() * (index as f64 + 0.5) / count as f64, 0.0, (index % 7) as f32 * 6.0 - 6.0);
         let driver = [Driver::Player, Driver::Auto, Driver::Player, Driver::Auto, Driver::Brake][index % 5];
         entrant(presets[index / 3 % presets.len()], start, driver).with_respawn(true)
     };
     let mut fleet = fleet(track, options, (0..count).map(one));
-    for second in 0..seconds {
-        let dice =
-            |index: usize| ((index as f64 + 0.37 * f64::from(second)) * 0.618_034 * (1 + index % 5) as f64).fract();
-        let lever = |index: usize| {
-            (dice(index) * [1.3, 2.0, 4.0, 4.0, 4.0][index % 5] - [0.3, 1.0, 3.0, 3.0, 3.0][index % 5]) as f32
+    let mut dice = fastrand::Rng::with_seed(3);
+    let mut events = Vec::new();
+    for _ in 0..seconds {
+        // A control that a car has on the ground is worked far more often than the rest.
+        let mut lever = |column: usize| match column {
+            0 => 1.3 * dice.f32() - 0.3,
+            2 => 2.0 * dice.f32() - 1.0,
+            1 | 3 | 4 => 4.0 * dice.f32() - 3.0,
+            _ => (2.0 * dice.f32() - 1.0) * f32::from(dice.f32() < 0.2),
         };
-        fleet.control(&LEVERS, &(0..5 * count).map(lever).collect::<Vec<_>>()).unwrap();
+        fleet.control(&EVERY_CONTROL, &(0..15 * count).map(|cell| lever(cell % 15)).collect::<Vec<_>>()).unwrap();
         for _ in 0..options.hz as u32 / burst {
             fleet.run(burst);
+            events.extend(fleet.events().copied());
         }
     }
-    fleet
+    events.sort_by_key(|event| event.vehicle);
+    (fleet, events)
 }
 
 #[test]
@@ -41,16 +50,20 @@ fn every_width_and_number_of_threads_gives_the_same_bits() {
     ]);
     for presets in [&["grip", "drift", "fast", "bouncy"][..], &["hover", "hover", "maglev"]] {
         let outcome = |(lanes, threads, burst): (usize, usize, u32)| {
-            let options = at_hz(30.0).with_lanes(lanes).with_threads(threads);
-            let fleet = melee(&track, presets, options, (275, 12, burst));
+            let options = at_hz(30.0).with_lanes(lanes).with_threads(threads).with_events(true);
+            let (fleet, events) = melee(&track, presets, options, (275, 12, burst));
             let seen = observe(&fleet, [Reading::Progress, Reading::Respawns, Reading::Camber(20.0), Reading::Heading]);
-            assert!(fleet.lanes() <= lanes && (0.05..0.7).contains(&share_alone(&fleet)), "{}", share_alone(&fleet));
-            (fleet.hash(), fleet.steps_alone(), seen)
+            // Both ways of stepping must have had plenty to do.
+            let (alone, share) = (fleet.steps_alone(), share_alone(&fleet));
+            assert!(fleet.lanes() <= lanes && alone > 1000 && share < 0.7, "{alone} steps alone, or {share}");
+            (fleet.hash(), fleet.steps_alone(), seen, events)
         };
         let first = outcome((1, 1, 1));
         for way in [(4, 3, 5), (8, 2, 30), (16, 2, 1), (16, 1, 30)] {
             assert!(outcome(way) == first, "{presets:?} with (lanes, threads, ticks at once) = {way:?}");
         }
+        let (silent, events) = melee(&track, presets, at_hz(30.0), (275, 12, 1));
+        assert!(silent.hash() == first.0 && events.is_empty() && !first.3.is_empty(), "{presets:?} with no events");
     }
 }
 
@@ -66,7 +79,7 @@ fn random_controls_leave_every_vehicle_sound_on_any_road() {
     ];
     for (track, hz) in tracks.iter().zip([30.0, 60.0, 240.0, 30.0, 10.0, 120.0]) {
         for presets in [&["grip", "drift", "fast"][..], &["hover"], &["trike"]] {
-            let fleet = melee(track, presets, at_hz(hz), (10, 15, 10));
+            let (fleet, _) = melee(track, presets, at_hz(hz), (10, 15, 10));
             let seen = observe(&fleet, [Reading::Distance, Reading::Offset, Reading::YawRate, Reading::Turn(-9e3)]);
             assert!(seen.as_flattened().iter().all(|value| value.is_finite()), "{presets:?} at {hz} Hz: {seen:?}");
             for racer in (0..10).map(|index| fleet.racer(index).unwrap()) {

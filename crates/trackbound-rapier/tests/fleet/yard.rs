@@ -3,13 +3,31 @@
 use std::f64::consts::TAU;
 
 use trackbound::curve::Spline;
-use trackbound::fleet::{Fleet, Options, Reading};
+use trackbound::fleet::{Control, Fleet, Options, Reading};
 use trackbound::glam::dvec3;
 use trackbound::race::{Driver, Entrant};
 use trackbound::track::{Mark, Place, Section, Track, TrackId, Zone};
 use trackbound::vehicle::{Settings, Start};
 
 pub const TICK_RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
+
+pub const EVERY_CONTROL: [Control; 15] = [
+    Control::Throttle,
+    Control::Brake,
+    Control::Steer,
+    Control::Handbrake,
+    Control::Boost,
+    Control::Pitch,
+    Control::Roll,
+    Control::Strafe,
+    Control::LeftBrake,
+    Control::RightBrake,
+    Control::Shift,
+    Control::Jump,
+    Control::Fly,
+    Control::Hover,
+    Control::Grind,
+];
 
 /// A kilometre of tight bends, hills and changing bank and width.
 pub fn circuit(zones: impl IntoIterator<Item = Zone>) -> Track {

@@ -2,17 +2,21 @@
 
 use rayon::prelude::*;
 
+use super::buttons::{Button, Buttons};
 use super::chunk::CHUNK_SIZE;
-use super::lanes::{Lanes, Lanewise};
+use super::lanes::Lanes;
 use super::scalar::ScalarState;
 use super::state::State;
 use super::{Course, Fleet};
 use crate::Error;
 use crate::error::Allowed;
-use crate::math::Vector;
+use crate::math::series::atan2;
+use crate::math::{Lanewise, Vector};
 use crate::track::{Place, Side};
 
 /// A column of controls. Each has the range and the meaning of its namesake in [`Controls`](crate::vehicle::Controls).
+///
+/// A button is down while its value is over a half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[doc(alias = "action")]
@@ -27,6 +31,27 @@ pub enum Control {
     Handbrake,
     /// The boost, from 0 to 1.
     Boost,
+    /// The pitch in the air, from −1 (nose down) to 1 (nose up).
+    Pitch,
+    /// The roll in the air, from −1 (left) to 1 (right).
+    Roll,
+    /// A hovercraft's strafe, from −1 (left) to 1 (right).
+    Strafe,
+    /// A hovercraft's left air brake, from 0 to 1.
+    LeftBrake,
+    /// A hovercraft's right air brake, from 0 to 1.
+    RightBrake,
+    /// The gear lever: over a half is up, and under minus a half is down. Until this is first set, a manual gearbox changes
+    /// gear by itself.
+    Shift,
+    /// The jump button.
+    Jump,
+    /// The button that puts a vehicle on its wings.
+    Fly,
+    /// The button that puts a vehicle which has both wheels and thrusters on its thrusters.
+    Hover,
+    /// The button that catches a rail. A fleet has none to catch.
+    Grind,
 }
 
 /// A column of observations. Those with a number are of the road that many metres ahead, up to 10 km either way.
@@ -75,20 +100,44 @@ pub enum Reading {
 }
 
 impl Control {
-    /// Sets this control in each lane that the game has. A value out of range is clamped, and NaN counts as 0.
+    /// Sets this control to some `values`, each with its lane. A value out of range is clamped, and NaN counts as 0.
     #[inline]
-    pub(super) fn work<R: Lanes>(self, state: &mut State<R>, values: impl Iterator<Item = f32>) {
+    pub(super) fn work<R: Lanes>(self, state: &mut State<R>, values: impl Iterator<Item = (usize, f32)>) {
         let controls = &mut state.controls;
-        let (control, least) = match self {
+        let (axis, least) = match self {
             Self::Throttle => (&mut controls.throttle, -1.0),
             Self::Brake => (&mut controls.brake, 0.0),
             Self::Steer => (&mut controls.steer, -1.0),
             Self::Handbrake => (&mut controls.handbrake, 0.0),
             Self::Boost => (&mut controls.boost, 0.0),
+            Self::Pitch => (&mut controls.pitch, -1.0),
+            Self::Roll => (&mut controls.roll, -1.0),
+            Self::Strafe => (&mut controls.strafe, -1.0),
+            Self::LeftBrake => (&mut controls.left_brake, 0.0),
+            Self::RightBrake => (&mut controls.right_brake, 0.0),
+            Self::Shift => return press(state, values, Button::ShiftUp, Some(Button::ShiftDown)),
+            Self::Jump => return press(state, values, Button::Jump, None),
+            Self::Fly => return press(state, values, Button::Fly, None),
+            Self::Hover => return press(state, values, Button::Hover, None),
+            Self::Grind => return press(state, values, Button::Grind, None),
         };
-        for (lane, value) in values.enumerate().filter(|(lane, _)| state.is_played.lane(*lane) > 0.0) {
-            control.set_lane(lane, &if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) });
+        for (lane, value) in values {
+            axis.set_lane(lane, &if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) });
         }
+    }
+}
+
+/// Holds a `button` down in each lane whose value is over a half, and any `opposite` where that is under minus a half.
+fn press<R: Lanes>(
+    state: &mut State<R>,
+    values: impl Iterator<Item = (usize, f32)>,
+    button: Button,
+    opposite: Option<Button>,
+) {
+    for (lane, value) in values {
+        let buttons = Buttons::from(state.buttons.lane(lane)).with(button, value > 0.5);
+        let buttons = opposite.map_or(buttons, |opposite| buttons.with(opposite, value < -0.5));
+        state.buttons.set_lane(lane, &buttons.into());
     }
 }
 
@@ -116,6 +165,7 @@ impl Reading {
             Self::ForwardSpeed => -state.velocity.z,
             Self::SideSpeed => state.velocity.x,
             Self::UpSpeed => state.velocity.y,
+            Self::Heading => atan2(-state.heading.sin, state.heading.cos),
             Self::YawRate => -state.spin.y,
             Self::Turn(_) | Self::Dip(_) | Self::Twist(_) | Self::Camber(_) => {
                 let cell = road.cell(&spot);
@@ -130,11 +180,7 @@ impl Reading {
             _ => {
                 let mut values = R::default();
                 for (lane, scalar) in scalars.iter().enumerate() {
-                    let heading = || state.heading.lane(lane);
-                    let value = match self {
-                        Self::Heading => libm::atan2f(-heading().sin, heading().cos),
-                        _ => self.take_alone(scalar, road.place(&spot.lane(lane)), state.mode.lane(lane), course),
-                    };
+                    let value = self.take_alone(scalar, road.place(&spot.lane(lane)), state.mode.lane(lane), course);
                     values.set_lane(lane, &value);
                 }
                 values

@@ -1,12 +1,12 @@
 //! The automatic driver, in lanes. It has the [reflexes](crate::race::reflex) of any other, and no rivals to mind.
 
 use super::Course;
-use super::lanes::{Indices, Lanes};
+use super::lanes::{Indices, Lanes, MOST_LANES};
 use super::ride::Tick;
 use super::state::State;
-use crate::race::reflex::{BRAKE_AHEAD, CRAWL, RoadMotion, Waypoint};
+use crate::math::Planar;
+use crate::race::reflex::{BRAKE_AHEAD, CRAWL, RoadMotion, VehicleResponse, Waypoint};
 use crate::vehicle::laws::engine;
-use crate::vehicle::laws::tyre::Planar;
 
 /// Works the controls of the lanes that it has. It says which need nothing more: backing away is done alone.
 #[inline(always)]
@@ -15,23 +15,24 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
     if !R::any(is_driven) {
         return !is_driven;
     }
-    let body = tick.body;
+    let dynamics = &tick.body.dynamics;
+    let response = VehicleResponse { friction: tick.body.response.friction * state.scales.grip, ..tick.body.response };
     let going = going(state, tick);
     let speed = going.velocity.along;
     let forwards = going.velocity.along.max_scalar(0.0);
-    let ahead = [forwards * body.response.lead(speed, tick.hovers), forwards * BRAKE_AHEAD];
+    let ahead = [forwards * response.lead(speed, tick.hovers), forwards * BRAKE_AHEAD];
     let (here, [turn, planned]) = read_plans(state, ahead, tick, course);
-    let steer = body.response.steer(&body.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
+    let steer = response.steer(&dynamics.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
 
-    let mut most = engine::full_force(forwards, body.engine.force, body.engine.power);
-    for (lane, shared) in tick.each(is_driven & body.engine.is_geared.is_set()) {
+    let mut most = engine::full_force(forwards, dynamics.powertrain.force, dynamics.powertrain.power);
+    for (lane, shared) in tick.each(is_driven & dynamics.powertrain.has_curves.is_set()) {
         most.set_lane(
             lane,
             &shared.vehicle.drivetrain().full_force(state.gear.lane(lane) as usize, forwards.lane(lane)),
         );
     }
     let wanted = here.wanted_speed(planned, going.course);
-    let (throttle, brake) = body.response.pedals(&here, speed, wanted, most, tick.hovers);
+    let (throttle, brake) = response.pedals(&here, speed, wanted, most * state.scales.power, tick.hovers);
     let controls = &mut state.controls;
     controls.steer = R::select(is_driven, steer, controls.steer);
     controls.throttle = R::select(is_driven, throttle, controls.throttle);
@@ -42,15 +43,15 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
 
 #[inline(always)]
 fn going<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> RoadMotion<R> {
-    let velocity = tick.start.linear.planar();
-    let moving = state.velocity.planar();
+    let velocity = Planar::of(tick.start.linear);
+    let moving = Planar::of(state.velocity);
     let is_fast = velocity.along.is_over(CRAWL);
-    let scale = (moving.side * moving.side + moving.along * moving.along).sqrt().recip();
+    let scale = moving.length().recip();
     let course = Planar {
         side: R::select(is_fast, moving.side * scale, -state.heading.sin),
         along: R::select(is_fast, moving.along * scale, state.heading.cos),
     };
-    RoadMotion { offset: state.spot.offset, course, velocity, pace: tick.pace, yaw: tick.start.angular.y }
+    RoadMotion { offset: state.spot.offset, course, velocity, pace: state.velocity.length(), yaw: tick.start.angular.y }
 }
 
 /// Each lane's own plan: where it is, and the turn and the speed that are so many metres `ahead`.
@@ -59,42 +60,35 @@ fn read_plans<R: Lanes>(state: &State<R>, ahead: [R; 2], tick: &Tick<R>, course:
     let here = step(state, R::splat(0.0), course);
     let turn = step(state, ahead[0], course);
     let speed = step(state, ahead[1], course);
-    let numbers = R::gather(|lane| {
-        let Some(plan) = tick.shared_models.get(lane).and_then(|shared| shared.plan.as_ref()) else { return [0.0; 16] };
-        let points @ [_, _, ..] = plan.waypoints.as_slice() else { return [0.0; 16] };
+    let mut rows = [[[0.0; 4]; 4]; MOST_LANES];
+    for (lane, shared) in tick.each(state.is_driven.is_set()) {
+        let Some(points @ [_, _, ..]) = shared.plan.as_ref().map(|plan| plan.waypoints.as_slice()) else { continue };
         let pair = |steps: &Indices<R>| {
             let step = steps.get(lane, points.len() - 2);
             [&points[step], &points[step + 1]]
         };
-        let [a, b] = pair(&here.0);
-        let [c, d] = pair(&turn.0);
-        let [e, f] = pair(&speed.0);
-        [
-            a.speed,
-            a.offset,
-            a.offset_slope,
-            a.turn,
-            a.twist_squared,
-            a.camber,
-            b.speed,
-            b.offset,
-            b.offset_slope,
-            b.turn,
-            b.twist_squared,
-            b.camber,
-            c.turn,
-            d.turn,
-            e.speed,
-            f.speed,
-        ]
-    });
-    let ahead = [numbers[12].lerp(numbers[13], turn.1), numbers[14].lerp(numbers[15], speed.1)];
-    (waypoint(&numbers).lerp(&waypoint(&numbers[6..]), here.1), ahead)
+        let [from, to] = pair(&here.0);
+        let [turn_from, turn_to] = pair(&turn.0);
+        let [speed_from, speed_to] = pair(&speed.0);
+        rows[lane] = [
+            [from.speed, from.offset, from.offset_slope, from.turn],
+            [from.twist_squared, from.camber, to.speed, to.offset],
+            [to.offset_slope, to.turn, to.twist_squared, to.camber],
+            [turn_from.turn, turn_to.turn, speed_from.speed, speed_to.speed],
+        ];
+    }
+    let first = R::gather(|lane| &rows[lane][0]);
+    let second = R::gather(|lane| &rows[lane][1]);
+    let third = R::gather(|lane| &rows[lane][2]);
+    let [turn_from, turn_to, speed_from, speed_to] = R::gather(|lane| &rows[lane][3]);
+    let from = waypoint([first[0], first[1], first[2], first[3], second[0], second[1]]);
+    let to = waypoint([second[2], second[3], third[0], third[1], third[2], third[3]]);
+    (from.lerp(&to, here.1), [turn_from.lerp(turn_to, turn.1), speed_from.lerp(speed_to, speed.1)])
 }
 
 #[inline(always)]
-fn waypoint<R: Lanes>(of: &[R]) -> Waypoint<R> {
-    Waypoint { speed: of[0], offset: of[1], offset_slope: of[2], turn: of[3], twist_squared: of[4], camber: of[5] }
+fn waypoint<R: Lanes>([speed, offset, offset_slope, turn, twist_squared, camber]: [R; 6]) -> Waypoint<R> {
+    Waypoint { speed, offset, offset_slope, turn, twist_squared, camber }
 }
 
 /// Which step of a plan is so many metres `ahead`, and how far into it that is.

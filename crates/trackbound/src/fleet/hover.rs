@@ -1,182 +1,133 @@
-//! Thrusters and the helm, in lanes.
+//! Hands the thrusters and the helm of several craft to the force kernel.
 //!
 //! A craft rides only while it is well clear of the road, so it needs neither its cushion nor a look ahead.
 
 use arrayvec::ArrayVec;
 
 use super::lanes::Lanes;
-use super::ride::{Motion, Tick};
+use super::ride::Tick;
 use super::state::State;
-use crate::math::decayed_share;
+use crate::math::{Planar, vector};
 use crate::vehicle::MAX_THRUSTERS;
-use crate::vehicle::forces::hover::attitude::MOST_YAW_ERROR;
-use crate::vehicle::forces::hover::propel::REST_SPEED;
-use crate::vehicle::laws::spring::Suspension;
-use crate::vehicle::laws::steering::side_grip;
-use crate::vehicle::laws::tyre::{Planar, WarmStart};
-
-/// Soft springs that start from last tick's impulses need no more.
-const SWEEPS: usize = 2;
-
-/// One thruster, for one tick.
-struct ThrusterConstraint<R> {
-    x: R,
-    z: R,
-    /// Its speed before any change.
-    rising: R,
-    suspension: Suspension<R>,
-    most: R,
-    impulse: R,
-}
+use crate::vehicle::kernel::LaneMotion;
+use crate::vehicle::kernel::helm::{self, Glide, MOST_YAW_ERROR};
+use crate::vehicle::kernel::thrusters::{Lift, ThrusterContact};
+use crate::vehicle::laws::tyre::WarmStart;
 
 /// Adds all that a hovercraft does to a `change`. It says whether any thruster pushes.
 #[inline(always)]
 pub(super) fn hover<R: Lanes>(
     state: &mut State<R>,
     warm_starts: &mut [WarmStart<R>],
-    change: &mut Motion<R>,
+    change: &mut LaneMotion<R>,
     tick: &Tick<R>,
 ) -> R::Mask {
-    let pace = length(tick.start.linear.planar());
-    propel(state, change, pace, tick);
-    lean(state, change, pace, tick);
+    let speed = Planar::of(tick.start.linear).length();
+    apply_air_brakes(state, change, tick);
+    propel(state, change, speed, tick);
+    lean(state, change, speed, tick);
     let is_borne = thrust(state, warm_starts, change, tick);
-    steer(state, change, pace, tick);
+    steer(state, change, speed, tick);
     is_borne
 }
 
 #[inline(always)]
-fn length<R: Lanes>(Planar { side, along }: Planar<R>) -> R {
-    (side * side + along * along).sqrt()
+fn apply_air_brakes<R: Lanes>(state: &State<R>, change: &mut LaneMotion<R>, tick: &Tick<R>) {
+    if R::any((state.controls.left_brake + state.controls.right_brake).is_over(0.0)) {
+        let velocity = tick.start.linear + change.linear;
+        let lost = tick.body.dynamics.lost_to_air_brakes(&state.controls, velocity.length(), tick.dt);
+        change.linear = change.linear - velocity * lost;
+    }
 }
 
-/// What takes away a `velocity`, or as much of it as the `most` that can be given.
+/// Adds the engine, the brakes and the sideways grip, or keeps the craft in its place.
 #[inline(always)]
-fn against<R: Lanes>(velocity: Planar<R>, most: R) -> Planar<R> {
-    let share = -(most / length(velocity).max_scalar(1e-12)).min(R::splat(1.0));
-    Planar { side: velocity.side * share, along: velocity.along * share }
-}
-
-/// Thrust, brakes, sideways grip, and keeping its place.
-#[inline(always)]
-fn propel<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
-    let body = tick.body;
-    let controls = state.controls;
-    let [drive, brake, engine_braking] = tick.pedals(state, -tick.start.linear.z);
-    // The forces belong to the middle of the tick, by when the nose has turned this far to the left.
-    let turned = state.turning * (0.5 * tick.dt);
-    let before = tick.start.plus(change).linear.planar();
-    let driven = Planar { side: before.side - drive * turned, along: before.along + drive };
-
-    let plain = body.response.helm_grip * tick.dt;
-    let decay = (plain * state.grip * (R::splat(1.0) - controls.handbrake)).max_scalar(1e-9);
-    let is_other = decay.less_than(plain) | plain.less_than(decay);
-    let gone = R::select(is_other, decay.map_lanes(is_other, decayed_share), body.helm.gone);
-    let start = tick.start.linear.x;
-    let cos = R::splat(1.0) - turned * turned * 2.0;
-    let gained = driven.side * cos + driven.along * turned * 2.0 - start;
-    let grip = side_grip(R::splat(0.0), start, gained, decay, gone);
-    let gripped = Planar { side: driven.side + grip, along: driven.along + grip * turned };
-
-    // With no input, it comes back no faster than counts as rest, and gives up what it cannot hold.
-    let is_idle = !(controls.throttle.abs() + controls.boost).is_over(0.0) & pace.is_under(REST_SPEED);
-    let strain =
-        Planar { side: state.strayed.side * body.parking_rate, along: state.strayed.along * body.parking_rate };
-    let back = against(strain, R::splat(0.5 * REST_SPEED));
-    let moving = Planar {
-        side: R::select(is_idle, driven.side, gripped.side),
-        along: R::select(is_idle, driven.along, gripped.along),
+fn propel<R: Lanes>(state: &mut State<R>, change: &mut LaneMotion<R>, speed: R, tick: &Tick<R>) {
+    let dynamics = &tick.body.dynamics;
+    // Along a barrier, the craft works as if its nose had made the whole turn.
+    let nose = state.scrape.aligned(Planar { side: R::splat(0.0), along: R::splat(1.0) });
+    let right = Planar { side: nose.along, along: -nose.side };
+    let start = Planar::of(tick.start.linear);
+    let velocity = start + Planar::of(change.linear);
+    let glide = Glide {
+        start: Planar { side: start.dot(right), along: start.dot(nose) },
+        velocity: Planar { side: velocity.dot(right), along: velocity.dot(nose) },
+        strayed: state.strayed,
+        turn_rate: state.turning,
+        grip: state.grip * state.scales.grip,
+        drive: tick.drive(state, start.dot(nose)),
     };
-    let unwanted =
-        Planar { side: moving.side - back.side.masked(is_idle), along: moving.along - back.along.masked(is_idle) };
-    let braked = against(unwanted, brake + engine_braking + body.helm.hold.masked(is_idle));
-    let after = Planar { side: moving.side + braked.side, along: moving.along + braked.along };
-    state.stray(is_idle, after, tick.dt);
-
-    // These forces act level with the thrusters, so a high mass sways.
-    let side = after.side - before.side;
-    let along = after.along - before.along;
-    change.linear.x = change.linear.x + side;
-    change.linear.z = change.linear.z - along;
-    change.angular.x = change.angular.x - body.helm.balance.y * along * body.inv_inertia.x;
-    change.angular.z = change.angular.z - body.helm.balance.y * side * body.inv_inertia.z;
+    let is_idle = helm::is_idle(&state.controls, &glide.drive, speed);
+    let Planar { side, along } = dynamics.propel(&state.controls, &glide, is_idle, tick.dt);
+    let impulse = right * side + nose * along;
+    state.stray(is_idle, velocity + impulse, tick.dt);
+    change.linear = change.linear + impulse.vector();
+    change.angular = change.angular + dynamics.sway(impulse.vector());
 }
 
-/// Tilts it towards the ground, and into its turn.
+/// Tilts the craft towards the ground, and into its turn.
 #[inline(always)]
-fn lean<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
-    let helm = &tick.body.helm;
+fn lean<R: Lanes>(state: &mut State<R>, change: &mut LaneMotion<R>, speed: R, tick: &Tick<R>) {
+    let dynamics = &tick.body.dynamics;
+    let Planar { side, along } = dynamics.next_lean(&state.controls, state.leaning, state.turning, speed);
+    state.leaning = Planar { side: side.flushed(), along: along.flushed() };
+    let tilt = &dynamics.helm.tilt;
     let spin = tick.bounce(change).angular;
-    let cornering = -state.turning * pace / tick.body.rack.cornering.max_scalar(1e-3);
-    state.leaning = state.leaning.lerp(helm.lean * cornering.clamp(-1.0, 1.0), helm.response).flushed();
-    change.angular.x = change.angular.x + (helm.tilt.speed_after(spin.x, -state.pitch) - spin.x);
-    change.angular.z = change.angular.z + (helm.tilt.speed_after(spin.z, -state.leaning - state.roll) - spin.z);
+    change.angular.x = change.angular.x + (tilt.speed_after(spin.x, along - state.pitch) - spin.x);
+    change.angular.z = change.angular.z + (tilt.speed_after(spin.z, -side - state.roll) - spin.z);
 }
 
+/// Adds the lift, and says whether any thruster pushes.
 #[inline(always)]
 fn thrust<R: Lanes>(
     state: &State<R>,
     warm_starts: &mut [WarmStart<R>],
-    change: &mut Motion<R>,
+    change: &mut LaneMotion<R>,
     tick: &Tick<R>,
 ) -> R::Mask {
-    let body = tick.body;
-    let weight = (-tick.gravity.y).max_scalar(0.0);
+    let dynamics = &tick.body.dynamics;
+    let zero = R::splat(0.0);
+    let weight = (-tick.gravity.y).max(zero);
+    let lift = Lift {
+        spring: dynamics.helm.lift,
+        inv_inertia: dynamics.inv_inertia,
+        weight,
+        least_push: zero,
+        most_push: tick.body.extents.cushion + weight,
+        is_parked: state.is_parked.is_set(),
+    };
     let bounce = tick.bounce(change);
-    let mut thrusters = ArrayVec::<ThrusterConstraint<R>, MAX_THRUSTERS>::new();
-    let mut solved = Motion::default();
-    for (support, warm_start) in tick.supports.iter().zip(warm_starts.iter()) {
-        let (across, _, compression) = tick.compression(state, support);
-        let x = support.anchor.x - body.helm.balance.x;
-        let z = support.anchor.z - body.helm.balance.z;
-        let inv_effective_mass = z * z * body.inv_inertia.x + x * x * body.inv_inertia.z + 1.0;
-        let suspension =
-            support.spring.suspension(support.share, weight, compression - state.leaning * across, inv_effective_mass);
-        let most = (body.extents.cushion + weight) * support.share * tick.dt;
-        let thruster = ThrusterConstraint {
-            x,
-            z,
-            rising: bounce.rising(x, z),
-            suspension,
-            most,
-            impulse: warm_start.load * tick.dt,
+    let mut thrusters = ArrayVec::<_, MAX_THRUSTERS>::new();
+    for (support, warm_start) in tick.supports.iter().zip(&*warm_starts) {
+        let (x, z, compression) = tick.compression(state, support);
+        let arm = support.anchor - dynamics.helm.balance;
+        let lever = vector(-arm.z, zero, arm.x);
+        let contact = ThrusterContact {
+            lever,
+            share: support.wheel.share,
+            compression: compression - state.leaning.side * x - state.leaning.along * z,
+            rising: bounce.linear.y + lever.dot(bounce.angular),
         };
-        thruster.apply_impulse(&mut solved, thruster.impulse, tick);
-        thrusters.push(thruster);
+        thrusters.push(lift.constraint(&contact, warm_start.load));
     }
-    for _ in 0..SWEEPS {
-        for thruster in &mut thrusters {
-            let rising = thruster.rising + solved.rising(thruster.x, thruster.z);
-            let impulse = thruster.suspension.solve(thruster.impulse, rising, R::splat(0.0)).min(thruster.most);
-            thruster.apply_impulse(&mut solved, impulse - thruster.impulse, tick);
-            thruster.impulse = impulse;
-        }
-    }
-    let mut lift = R::splat(0.0);
+    let heave = lift.solve(&mut thrusters, tick.is_live);
+    let mut is_borne = R::Mask::default();
     for (warm_start, thruster) in warm_starts.iter_mut().zip(&thrusters) {
         warm_start.load = thruster.impulse * tick.dt.recip();
-        lift = lift + thruster.impulse;
+        is_borne = is_borne | thruster.impulse.is_over(0.0);
     }
-    *change = change.plus(&solved);
-    lift.is_over(0.0)
-}
-
-impl<R: Lanes> ThrusterConstraint<R> {
-    #[inline(always)]
-    fn apply_impulse(&self, change: &mut Motion<R>, impulse: R, tick: &Tick<R>) {
-        change.linear.y = change.linear.y + impulse;
-        change.angular.x = change.angular.x - self.z * impulse * tick.body.inv_inertia.x;
-        change.angular.z = change.angular.z + self.x * impulse * tick.body.inv_inertia.z;
-    }
+    change.linear.y = change.linear.y + heave.rise;
+    change.angular = change.angular + heave.spin;
+    is_borne
 }
 
 /// Springs the nose towards a heading, which the steering turns.
 #[inline(always)]
-fn steer<R: Lanes>(state: &mut State<R>, change: &mut Motion<R>, pace: R, tick: &Tick<R>) {
-    let helm = &tick.body.helm;
+fn steer<R: Lanes>(state: &mut State<R>, change: &mut LaneMotion<R>, speed: R, tick: &Tick<R>) {
+    let dynamics = &tick.body.dynamics;
     let before = state.turning;
-    state.turning = before.lerp(-tick.body.rack.full_turn(pace) * state.controls.steer, helm.response).flushed();
-    let sprung = helm.heading.speed_after(tick.start.angular.y - before, state.yawed);
+    state.turning = dynamics.next_turn_rate(&state.controls, before, speed).flushed();
+    let sprung = dynamics.helm.heading.speed_after(tick.start.angular.y - before, state.yawed);
     change.angular.y = state.turning + sprung - tick.start.angular.y;
     state.yawed = (state.yawed - sprung * tick.dt).clamp(-MOST_YAW_ERROR, MOST_YAW_ERROR).flushed();
 }

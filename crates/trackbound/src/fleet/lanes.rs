@@ -2,52 +2,20 @@
 //!
 //! Only operations that IEEE 754 rounds exactly are used, and none is fused, so every width gives the same bits.
 
-use crate::math::Real;
+use crate::math::{Lanewise, Quad, QuadMask, Real};
 
-/// The same thing for several vehicles, side by side.
-pub(super) trait Lanewise {
-    /// One vehicle's.
-    type One;
-
-    fn lane(&self, lane: usize) -> Self::One;
-    fn set_lane(&mut self, lane: usize, one: &Self::One);
-}
-
-/// Declares structs of numbers that may be lanes. With `impl`, it takes those that are declared elsewhere.
-macro_rules! lanewise {
-    (impl $($name:ident { $($field:ident),* })*) => {$(
-        impl<R: $crate::fleet::lanes::Lanes> $crate::fleet::lanes::Lanewise for $name<R> {
-            type One = $name<f32>;
-
-            #[inline]
-            fn lane(&self, lane: usize) -> Self::One {
-                $name { $($field: $crate::fleet::lanes::Lanewise::lane(&self.$field, lane)),* }
-            }
-
-            #[inline]
-            fn set_lane(&mut self, lane: usize, one: &Self::One) {
-                $($crate::fleet::lanes::Lanewise::set_lane(&mut self.$field, lane, &one.$field);)*
-            }
-        }
-    )*};
-    ($($(#[$doc:meta])* struct $name:ident<R> { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq)]
-        pub(super) struct $name<R> {
-            $($(#[$note])* pub $field: $type,)*
-        }
-
-        lanewise!(impl $name { $($field),* });
-    )*};
-}
-pub(super) use lanewise;
+/// No kind of lanes has more than this many.
+pub(super) const MOST_LANES: usize = 16;
 
 /// A number for each of several vehicles.
 pub(super) trait Lanes: Real + Lanewise<One = f32> + Default + Send + Sync + 'static {
     const COUNT: usize;
 
-    /// Turns a row of numbers for each lane into lanes of each number.
-    fn gather(row: impl Fn(usize) -> [f32; 16]) -> [Self; 16];
+    /// Turns four numbers for each lane into lanes of each number.
+    fn gather<'a>(four: impl Fn(usize) -> &'a [f32; 4]) -> [Self; 4];
+
+    /// A bit for each lane of a `mask`, with the first lane's lowest.
+    fn bits(mask: Self::Mask) -> u32;
 
     /// Does `work` with the instructions that these lanes need. It must be `#[inline(always)]`.
     fn run(work: impl FnOnce());
@@ -95,30 +63,69 @@ impl<R: Lanes> Indices<R> {
     }
 }
 
-impl Lanewise for f32 {
-    type One = Self;
-
-    #[inline(always)]
-    fn lane(&self, _: usize) -> Self {
-        *self
-    }
-
-    #[inline(always)]
-    fn set_lane(&mut self, _: usize, one: &Self) {
-        *self = *one;
-    }
+/// The lanes whose `bits` are set, in order.
+#[inline(always)]
+pub(super) fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(lane)
+    })
 }
 
 impl Lanes for f32 {
     const COUNT: usize = 1;
 
     #[inline(always)]
-    fn gather(row: impl Fn(usize) -> [f32; 16]) -> [Self; 16] {
-        row(0)
+    fn gather<'a>(four: impl Fn(usize) -> &'a [f32; 4]) -> [Self; 4] {
+        *four(0)
+    }
+
+    #[inline(always)]
+    fn bits(mask: bool) -> u32 {
+        mask.into()
     }
 
     #[inline(always)]
     fn run(work: impl FnOnce()) {
         work();
     }
+}
+
+/// These are the 128-bit registers of SSE2, of NEON and of WebAssembly.
+impl Lanes for Quad {
+    const COUNT: usize = 4;
+
+    #[inline(always)]
+    fn gather<'a>(four: impl Fn(usize) -> &'a [f32; 4]) -> [Self; 4] {
+        let row = |lane: usize| Self::from_array(*four(lane));
+        Self::transpose([row(0), row(1), row(2), row(3)])
+    }
+
+    #[inline(always)]
+    fn bits(mask: QuadMask) -> u32 {
+        mask.bits()
+    }
+
+    #[inline(always)]
+    fn run(work: impl FnOnce()) {
+        work();
+    }
+}
+
+/// Something to do with whichever lanes are chosen.
+pub(super) trait WithLanes {
+    type Output;
+
+    fn with<R: Lanes>(self) -> Self::Output;
+}
+
+/// Does `work` with the most lanes that the processor has, and no more than `most`.
+pub(super) fn choose<W: WithLanes>(most: usize, work: W) -> W::Output {
+    #[cfg(target_arch = "x86_64")]
+    let work = match super::avx::choose(most, work) {
+        Ok(output) => return output,
+        Err(work) => work,
+    };
+    if most >= Quad::COUNT { work.with::<Quad>() } else { work.with::<f32>() }
 }

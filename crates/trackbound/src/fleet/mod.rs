@@ -27,13 +27,20 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 //!
-//! Vehicles that are simply riding the road are stepped side by side, in the widest SIMD lanes that the processor has.
-//! One that meets a barrier, leaves the ground or crosses a pipe takes its own [step](Vehicle::step) until that is over,
+//! Vehicles are stepped side by side, in the widest SIMD lanes that the processor has. They may scrape a barrier, fly and
+//! land there. One that tumbles, leaves the road or crosses a pipe takes its own [step](Vehicle::step) until that is over,
 //! which is many times as slow. The results have the same bits for any lanes and any threads.
 
+#[cfg(target_arch = "x86_64")]
+mod avx;
 mod batch;
+mod buttons;
 mod chunk;
 mod driver;
+mod edges;
+mod episode;
+mod events;
+mod flight;
 mod hover;
 mod lanes;
 mod model;
@@ -47,7 +54,6 @@ mod state;
 mod suitability;
 mod travel;
 mod wheels;
-mod wide;
 mod workers;
 
 use std::sync::Arc;
@@ -56,12 +62,13 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 pub use batch::{Control, Reading};
+pub use episode::{Ending, Episode};
+pub use events::FleetEvent;
 
 use crate::error::{Allowed, refuse_any};
-use crate::race::{PlanCache, Route, SpeedPlan};
+use crate::race::{PlanCache, Route, SpeedPlan, Style};
 use crate::sim::check_rate;
 use crate::track::{Kind, Network, Track, TrackId};
-use crate::vehicle::laws::tyre::Planar;
 use crate::vehicle::{Vehicle, World};
 use crate::{Error, GRAVITY};
 
@@ -76,14 +83,25 @@ pub struct Options {
     /// How many threads step the fleet. With 1, the thread that calls does it all. With 0, the default, rayon's current
     /// pool does, which has every core.
     pub threads: usize,
-    /// The most vehicles to step side by side: AVX-512 has 16 lanes, AVX2 has 8 and NEON has 4. The default is
-    /// all that the processor has.
+    /// The most vehicles to step side by side: AVX-512 has 16 lanes, AVX2 has 8, and every other processor
+    /// and WebAssembly have 4. The default is all that the processor has.
     pub lanes: usize,
+    /// Whether the fleet keeps [events](Fleet::events). By default it does not, since a long run has very many.
+    pub events: bool,
+    /// What makes a vehicle [done](Fleet::done).
+    pub episode: Episode,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { hz: 60.0, gravity: GRAVITY.as_vec3(), threads: 0, lanes: usize::MAX }
+        Self {
+            hz: 60.0,
+            gravity: GRAVITY.as_vec3(),
+            threads: 0,
+            lanes: usize::MAX,
+            events: false,
+            episode: Episode::default(),
+        }
     }
 }
 
@@ -110,6 +128,18 @@ impl Options {
     #[must_use]
     pub const fn with_lanes(self, lanes: usize) -> Self {
         Self { lanes, ..self }
+    }
+
+    /// Sets whether the fleet keeps [events](Self::events).
+    #[must_use]
+    pub const fn with_events(self, events: bool) -> Self {
+        Self { events, ..self }
+    }
+
+    /// Sets what ends an [episode](Self::episode).
+    #[must_use]
+    pub const fn with_episode(self, episode: Episode) -> Self {
+        Self { episode, ..self }
     }
 }
 
@@ -144,13 +174,17 @@ impl Course {
     }
 }
 
-/// What one vehicle is, and its automatic driver's plan. Vehicles that are alike share both.
-#[derive(Clone)]
+/// What one vehicle is, and how the automatic driver drives it. Vehicles that are alike share it.
 struct SharedModel {
     vehicle: Arc<Vehicle>,
+    /// The automatic driver's style, if that has the vehicle.
+    style: Option<Style>,
     plan: Option<Arc<SpeedPlan>>,
-    /// How far the wheels or thrusters reach, if the vehicle suits the lanes.
-    stance: Option<Planar<f32>>,
+    extents: model::Extents<f32>,
+    suits_lanes: bool,
+    has_wings: bool,
+    /// Whether the vehicle has both wheels and thrusters.
+    has_both: bool,
 }
 
 /// Vehicles on one road, which pass through each other. They may differ in every setting, but all have the same number
@@ -161,7 +195,11 @@ pub struct Fleet {
     chunks: Vec<Box<dyn chunk::Chunk>>,
     workers: workers::Workers,
     most_lanes: usize,
+    keeps_events: bool,
+    episode: Episode,
     last_model: Option<Arc<roster::CachedModel>>,
+    /// What the last vehicle without the automatic driver shares, and what the last with it does.
+    last_shared: [Option<Arc<SharedModel>>; 2],
     plans: PlanCache,
     ticks: u64,
     steps_alone: u64,
@@ -173,9 +211,10 @@ impl Fleet {
     /// # Errors
     /// If the track is not a road, or an option is out of range.
     pub fn new(track: Track, options: Options) -> Result<Self, Error> {
-        let Options { hz, gravity, threads, lanes } = options;
+        let Options { hz, gravity, threads, lanes, events, episode } = options;
         refuse_any(&[("track", track.kind() != Kind::Road)], "a fleet needs a road")?;
         check_rate(hz).and(Allowed::GRAVITY.check_all("gravity", gravity.to_array()))?;
+        episode.check().map_err(|error| error.within("episode"))?;
         let workers = workers::Workers::new(threads).map_err(|error| error.within("threads"))?;
         let course = Course {
             road: road::Road::new(&track),
@@ -192,7 +231,10 @@ impl Fleet {
             chunks: Vec::new(),
             workers,
             most_lanes: lanes,
+            keeps_events: events,
+            episode,
             last_model: None,
+            last_shared: [None, None],
             plans: PlanCache::default(),
             ticks: 0,
             steps_alone: 0,

@@ -1,120 +1,73 @@
 //! A vehicle's settings as the plain numbers that lanes read. All forces are per unit of mass.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::lanes::{Lanes, Lanewise, lanewise};
-use crate::STANDARD_GRAVITY;
-use crate::math::Vector;
-use crate::math::decayed_share;
+use super::lanes::Lanes;
+use crate::math::{Lanewise, Planar, Vector, lanewise};
 use crate::race::reflex::VehicleResponse;
-use crate::vehicle::laws::slide::{DriftState, Slide};
+use crate::vehicle::kernel::Dynamics;
+use crate::vehicle::kernel::wheel::WheelModel;
 use crate::vehicle::laws::spring::Gains;
-use crate::vehicle::laws::steering::Rack;
-use crate::vehicle::laws::tyre::{Planar, WarmStart};
 use crate::vehicle::{HANGING, LANDING_DECELERATION, Vehicle};
 
 /// A car leaves the lanes before its hull is this near to the road, in metres.
 const CLEARANCE: f32 = 0.01;
 
-lanewise! { impl
-    Gains { stiffness, damping, dt }
-    Planar { side, along }
-    DriftState { direction, release_time }
-    WarmStart { load, traction }
-    Rack { wheelbase, cornering, slip, lock, turn_rate }
-    Slide { angle, speed, grace, best_slip, drift, slip_limit, stability }
-    VehicleResponse { front_slip, understeer, lag, friction, downforce, mass, brakes, helm_grip }
-}
-
 lanewise! {
     /// What belongs to the whole vehicle.
-    struct BodyModel<R> {
-        inv_inertia: Vector<R>,
-        drag: R,
-        boost: R,
-        /// The speed at which to take back each metre of a parked vehicle's strain.
-        parking_rate: R,
+    pub(super) struct BodyModel<R> {
+        dynamics: Dynamics<R>,
         has_magnet: R,
         magnet_gravity: R,
         dip_load: R,
+        /// Whether a blow can knock the vehicle off a magnet.
+        can_be_knocked_off: R,
         /// The pull of any other road, in place of gravity, or 0.
         ground_gravity: R,
-        engine: Engine<R>,
-        rolling_friction: R,
-        /// The z of the point that does not slip in a slow turn.
-        pivot: R,
-        rack: Rack<R>,
-        slide: Slide<R>,
-        helm: Helm<R>,
+        /// Whether any wheel has an anti-roll bar.
+        has_bars: R,
         response: VehicleResponse<R>,
         extents: Extents<R>,
     }
 
-    /// What drives the vehicle and stops it. The last three are the impulses of one tick.
-    struct Engine<R> {
-        /// Whether the engine has gears or a curve, which are worked lane by lane.
-        is_geared: R,
-        force: R,
-        power: R,
-        per_newton: R,
-        reverse_speed: R,
-        braking: R,
-        brake: R,
-        handbrake: R,
-    }
-
-    /// What only a hovercraft has.
-    struct Helm<R> {
-        /// The share of a slide that one tick takes, at full grip.
-        gone: R,
-        response: R,
-        lean: R,
-        hold: R,
-        tilt: Gains<R>,
-        heading: Gains<R>,
-        /// Where the thrusters' shares balance.
-        balance: Vector<R>,
-    }
-
-    /// The room that a vehicle needs to ride in the lanes.
-    struct Extents<R> {
-        /// The box round the hull's core, and the room to keep under that.
+    /// The room that a vehicle needs to ride in the lanes. Lengths are in metres.
+    pub(super) struct Extents<R> {
+        /// The middle of the box round the hull's core.
         centre: Vector<R>,
+        /// Half the size of that box.
         half: Vector<R>,
-        margin: R,
-        /// The deceleration that must be enough to stop the hull short of the road.
+        /// How far the hull stands out from its core.
+        rounding: R,
+        /// The room to keep under the hull.
+        clearance: R,
+        /// Whether the hull is the whole box, and keeps the wheels or thrusters inside a barrier.
+        can_scrape: R,
+        /// How far under the hull a barrier still stops the vehicle, as it does the cushion of a hovercraft.
+        skirt: R,
+        /// The deceleration that must be enough to stop the hull short of the road, in m/s².
         cushion: R,
         /// How far any part of the vehicle reaches, across and along.
         reach: Planar<R>,
         /// How far its wheels or thrusters reach, across and along.
         stance: Planar<R>,
         ride_height: R,
-        /// How far above its ride height the vehicle may be, off a magnet.
-        droop: R,
-        /// How far above its ride height the vehicle may be, on a magnet.
+        /// How far above its ride height a wheel or a thruster may be on a magnet. A thruster may be no higher anywhere.
         hanging: R,
+        /// How far above its ride height a wheel is, once the ground no longer matters to it.
+        aloft: R,
     }
 
-    /// One wheel or thruster. Its parts of the drive and the brakes are shares of the whole.
-    struct Support<R> {
+    /// One wheel or thruster.
+    pub(super) struct Support<R> {
         anchor: Vector<R>,
-        /// The anchor's height at rest, and how far above and below that it works.
+        /// The anchor's height at rest, in metres.
         rest: R,
-        droop: R,
-        travel: R,
-        share: R,
+        /// A thruster has only a share and a droop.
+        wheel: WheelModel<R>,
         spring: Gains<R>,
+        /// The stiffness of the anti-roll bar.
         bar: R,
-        steer: R,
-        drive: R,
-        brake: R,
-        handbrake: R,
-        friction: R,
-        /// The tyre's compliance for each m/s, rolling forwards.
-        forwards: R,
-        /// The tyre's compliance for each m/s, rolling backwards.
-        backwards: R,
-        /// Whether its grip follows a curve, which is read lane by lane.
+        /// Whether the tyre's grip follows a curve, which is read lane by lane.
         has_curve: R,
     }
 }
@@ -145,43 +98,15 @@ impl LaneModel<f32> {
     /// The model of a vehicle which has been tuned to the length of a tick.
     pub fn of(vehicle: &Vehicle) -> Self {
         let settings = vehicle.settings();
-        let chassis = vehicle.chassis();
-        let tuning = &vehicle.model().tuning;
         let supports = if vehicle.is_hovering() { thrusters(vehicle) } else { wheels(vehicle) };
-        let engine = &settings.engine;
-        let per_newton = tuning.dt / settings.mass;
         let body = BodyModel {
-            inv_inertia: Vector::splat(chassis.inv_inertia),
-            drag: chassis.drag,
-            boost: settings.boost_force / settings.mass,
-            parking_rate: tuning.parking_rate,
+            dynamics: vehicle.model().tuning.dynamics,
             has_magnet: settings.magnet.enabled.into(),
             magnet_gravity: settings.magnet.gravity,
             dip_load: settings.magnet.dip_load,
+            can_be_knocked_off: (settings.magnet.knock_off > 0.0).into(),
             ground_gravity: if vehicle.is_hovering() { settings.hover.ground_gravity } else { 0.0 },
-            engine: Engine {
-                is_geared: (!settings.gears.ratios.is_empty() || !engine.curve.0.is_empty()).into(),
-                force: engine.force,
-                power: engine.power,
-                per_newton,
-                reverse_speed: engine.reverse_speed,
-                braking: engine.braking * per_newton,
-                brake: settings.brakes.force * per_newton,
-                handbrake: settings.brakes.handbrake * per_newton,
-            },
-            rolling_friction: settings.tyres.rolling_friction,
-            pivot: chassis.pivot,
-            rack: chassis.rack,
-            slide: tuning.slide,
-            helm: Helm {
-                gone: decayed_share(settings.helm.grip.max(1e-3) * tuning.dt),
-                response: tuning.hover.response,
-                lean: settings.helm.lean,
-                hold: settings.helm.hold * tuning.dt,
-                tilt: tuning.hover.tilt,
-                heading: tuning.hover.heading,
-                balance: Vector::splat(chassis.thrusters.balance),
-            },
+            has_bars: vehicle.chassis().has_anti_roll.into(),
             response: VehicleResponse::of(vehicle),
             extents: extents(vehicle, &supports),
         };
@@ -191,29 +116,14 @@ impl LaneModel<f32> {
 
 fn wheels(vehicle: &Vehicle) -> Vec<Support<f32>> {
     let settings = vehicle.settings();
-    let dt = vehicle.model().tuning.dt;
     let wheels = settings.wheels.iter().zip(&vehicle.chassis().wheels);
-    let supports = wheels.map(|(wheel, mount)| {
-        let stiffness = settings.tyres.stiffness * mount.share * STANDARD_GRAVITY * dt;
-        let [forwards, backwards] =
-            [mount.forward_stiffness, mount.reverse_stiffness].map(|scale| (scale * stiffness).max(1e-9).recip());
-        Support {
-            anchor: Vector::splat(mount.anchor),
-            rest: wheel.radius,
-            droop: wheel.droop,
-            travel: wheel.travel,
-            share: mount.share,
-            spring: wheel.spring.gains(dt),
-            bar: mount.anti_roll,
-            steer: wheel.steer,
-            drive: mount.drive,
-            brake: mount.brake,
-            handbrake: mount.handbrake,
-            friction: settings.tyres.friction * wheel.grip,
-            forwards,
-            backwards,
-            has_curve: (!wheel.slip_grip.0.is_empty()).into(),
-        }
+    let supports = wheels.map(|(wheel, mount)| Support {
+        anchor: mount.anchor.into(),
+        rest: wheel.radius,
+        wheel: mount.model(wheel, &settings.tyres),
+        spring: wheel.spring.gains(vehicle.model().tuning.dt),
+        bar: mount.anti_roll,
+        has_curve: (!wheel.slip_grip.0.is_empty()).into(),
     });
     supports.collect()
 }
@@ -222,34 +132,37 @@ fn thrusters(vehicle: &Vehicle) -> Vec<Support<f32>> {
     let hover = &vehicle.settings().hover;
     // Higher than half the range of its own gravity, the world's begins to act.
     let droop = hover.reach.min(if hover.ground_gravity > 0.0 { 0.5 * hover.ground_range } else { f32::MAX });
-    let of_all = Support { droop, spring: vehicle.model().tuning.hover.lift, ..Support::default() };
-    let mounts = vehicle.chassis().thrusters.mounts.iter();
-    mounts
-        .map(|mount| Support {
-            anchor: Vector::splat(mount.anchor),
-            rest: mount.rest_height,
-            share: mount.share,
-            ..of_all
-        })
-        .collect()
+    let supports = vehicle.chassis().thrusters.mounts.iter().map(|mount| Support {
+        anchor: mount.anchor.into(),
+        rest: mount.rest_height,
+        wheel: WheelModel { droop, share: mount.share, ..WheelModel::default() },
+        ..Support::default()
+    });
+    supports.collect()
 }
 
 fn extents(vehicle: &Vehicle, supports: &[Support<f32>]) -> Extents<f32> {
+    let settings = vehicle.settings();
     let hull = &vehicle.chassis().hull;
     let hovers = vehicle.is_hovering();
-    let stance =
-        supports.iter().map(|support| Vec3::from(support.anchor).xz().abs()).fold(Default::default(), glam::Vec2::max);
-    let reach = stance.max((hull.centre.abs() + hull.half + hull.rounding).xz());
-    let droop = supports.iter().map(|support| support.droop).fold(f32::MAX, f32::min);
+    let anchors = || supports.iter().map(|support| Vec3::from(support.anchor).xz());
+    let stance = anchors().map(Vec2::abs).fold(Vec2::ZERO, Vec2::max);
+    let outline = (hull.half + hull.rounding).xz();
+    let reach = stance.max(hull.centre.xz().abs() + outline);
+    let is_under_hull = |anchor: Vec2| (anchor - hull.centre.xz()).abs().cmple(outline).all();
+    let droops = || supports.iter().map(|support| support.wheel.droop);
     Extents {
-        centre: Vector::splat(hull.centre),
-        half: Vector::splat(hull.half),
-        margin: hull.rounding + if hovers { vehicle.chassis().thrusters.margin } else { CLEARANCE },
-        cushion: if hovers { vehicle.settings().hover.cushion } else { LANDING_DECELERATION },
+        centre: hull.centre.into(),
+        half: hull.half.into(),
+        rounding: hull.rounding,
+        clearance: if hovers { vehicle.chassis().thrusters.margin } else { CLEARANCE },
+        can_scrape: (hull.corners.is_empty() && anchors().all(is_under_hull)).into(),
+        skirt: if hovers { settings.hover.height } else { 0.0 },
+        cushion: if hovers { settings.hover.cushion } else { LANDING_DECELERATION },
         reach: Planar { side: reach.x, along: reach.y },
         stance: Planar { side: stance.x, along: stance.y },
         ride_height: vehicle.ride_height(),
-        droop,
-        hanging: if hovers { droop } else { HANGING },
+        hanging: if hovers { droops().fold(f32::MAX, f32::min) } else { HANGING },
+        aloft: droops().fold(settings.air.assist_range, f32::max),
     }
 }

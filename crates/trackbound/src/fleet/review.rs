@@ -44,8 +44,7 @@ impl Fleet {
             catch_up(&mut competitor.laps, &state, course, self.ticks - scalar.synced_tick);
         }
         let mut vehicle = self.chunks[index / CHUNK_SIZE].vehicle(index % CHUNK_SIZE);
-        vehicle.set_compact_state(&memory, &body, &course.world());
-        vehicle.assume_controls(state.controls.into());
+        vehicle.set_compact_state(&memory, state.gearbox(), &body, &course.world());
         let entrant =
             Entrant::new(vehicle.settings().clone(), scalar.start()).with_driver(scalar.driver).with_ghost(true);
         competitor.tally.top_speed = state.top_speed.sqrt();

@@ -1,45 +1,24 @@
 //! One tick of vehicles that ride the road, side by side in lanes.
 //!
-//! The forces are those of a vehicle's own step, from the same laws. They are worked out in the axes of the heading: the
+//! The forces come from the kernel that a vehicle's own step runs. They are worked out in the axes of the heading: the
 //! ground's, turned to the nose. A vehicle that rides tilts little, so its inertia is taken along those too.
 
-use glam::Vec3;
+use std::sync::Arc;
 
-use super::lanes::Lanes;
+use super::buttons::{Button, Buttons};
+use super::events::News;
+use super::lanes::{Lanes, set_lanes};
 use super::model::{BodyModel, LaneModel, Support};
 use super::state::{ALONE, RIDING, State};
-use super::{Course, SharedModel, driver, hover, travel, wheels};
-use crate::math::{Real, Vector, vector};
-use crate::vehicle::forces::drivetrain::Gearbox;
+use super::{Course, SharedModel, driver, flight, hover, travel, wheels};
+use crate::math::{Lanewise, Vector, vector};
+use crate::vehicle::Scales;
+use crate::vehicle::forces::drivetrain::{Drivetrain, Gearbox};
 use crate::vehicle::integrate::split::SLOWEST_COURSE;
-use crate::vehicle::laws::engine;
-use crate::vehicle::laws::tyre::{Planar, WarmStart};
-
-/// A body's velocities, or a change in them.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Motion<R> {
-    pub linear: Vector<R>,
-    pub angular: Vector<R>,
-}
-
-impl<R: Real> Motion<R> {
-    #[inline(always)]
-    pub fn plus(&self, change: &Self) -> Self {
-        Self { linear: self.linear + change.linear, angular: self.angular + change.angular }
-    }
-
-    /// The upward speed of the point at (`x`, `z`).
-    #[inline(always)]
-    pub fn rising(&self, x: R, z: R) -> R {
-        self.linear.y + (self.angular.z * x - self.angular.x * z)
-    }
-
-    /// The velocity along the ground of the point that is `depth` under the centre of mass.
-    #[inline(always)]
-    pub fn under(&self, depth: R) -> Planar<R> {
-        Planar { side: self.linear.x + self.angular.z * depth, along: self.angular.x * depth - self.linear.z }
-    }
-}
+use crate::vehicle::kernel::LaneMotion;
+use crate::vehicle::kernel::central::CentralForces;
+use crate::vehicle::kernel::drive::Drive;
+use crate::vehicle::laws::tyre::WarmStart;
 
 /// How the ground rises from its tangent plane: the factors of x², x·z and z².
 #[derive(Clone, Copy)]
@@ -70,17 +49,20 @@ pub(super) struct Tick<'a, R: Lanes> {
     pub hovers: bool,
     pub body: &'a BodyModel<R>,
     pub supports: &'a [Support<R>],
-    pub shared_models: &'a [SharedModel],
+    pub shared_models: &'a [Arc<SharedModel>],
     /// The lanes that have a vehicle to step.
     pub is_live: R::Mask,
+    /// The lanes in which a wheel or a thruster reaches the road.
+    pub on_ground: R::Mask,
     /// The motion before any force.
-    pub start: Motion<R>,
-    pub pace: R,
+    pub start: LaneMotion<R>,
     /// The motion that just follows the road's curve. On a magnet there is none.
-    pub flow: Motion<R>,
+    pub flow: LaneMotion<R>,
     pub curvature: Curvature<R>,
     /// The gravity that acts.
     pub gravity: Vector<R>,
+    /// The size of that gravity.
+    pub weight: R,
 }
 
 impl<R: Lanes> Tick<'_, R> {
@@ -92,40 +74,46 @@ impl<R: Lanes> Tick<'_, R> {
         (arm.x, arm.z, support.rest + self.curvature.at(x, z) - (state.spot.height + arm.y))
     }
 
-    /// The change of motion, less that which follows the road, on which springs act.
+    /// The motion after a `change`, less that which follows the road. Springs act on this.
     #[inline(always)]
-    pub fn bounce(&self, change: &Motion<R>) -> Motion<R> {
-        let now = self.start.plus(change);
-        Motion { linear: now.linear - self.flow.linear, angular: now.angular - self.flow.angular }
+    pub fn bounce(&self, change: &LaneMotion<R>) -> LaneMotion<R> {
+        self.start + *change - self.flow
     }
 
-    /// The live lanes of a `mask` that have a vehicle, each with that.
+    /// The live lanes of a `mask`, each with its vehicle.
     #[inline(always)]
     pub fn each(&self, mask: R::Mask) -> impl Iterator<Item = (usize, &SharedModel)> {
-        let flags = R::flag(mask & self.is_live);
-        let count = if R::any(mask & self.is_live) { R::COUNT } else { 0 };
-        self.shared_models.iter().take(count).enumerate().filter(move |(lane, _)| flags.lane(*lane) > 0.0)
+        set_lanes(R::bits(mask & self.is_live)).map(|lane| (lane, &*self.shared_models[lane]))
     }
 
-    /// Works the pedals and the gearbox at a forward `speed`. It gives the engine's impulse, and the most that the brakes
-    /// and the engine's braking may give.
+    /// Works the pedals and the gearbox at a forward `speed`.
     #[inline(always)]
-    pub fn pedals(&self, state: &mut State<R>, speed: R) -> [R; 3] {
-        let of = &self.body.engine;
-        let (throttle, brake) = engine::pedals(state.controls.throttle, state.controls.brake, speed);
-        let impulse = throttle * engine::full_force(speed, of.force, of.power) * of.per_newton;
-        let mut drive = engine::governed(impulse, speed, of.reverse_speed, R::splat(f32::MAX));
-        for (lane, shared) in self.each(of.is_geared.is_set()) {
-            let gear = state.gear.lane(lane) as usize;
-            let shifting = state.shifting.lane(lane);
-            let mut gearbox =
-                Gearbox { gear, shift_time_left: shifting, speed: speed.lane(lane), throttle: throttle.lane(lane) };
-            drive.set_lane(lane, &shared.vehicle.drivetrain().drive(&mut gearbox, 0, self.dt));
+    pub fn drive(&self, state: &mut State<R>, speed: R) -> Drive<R> {
+        let powertrain = &self.body.dynamics.powertrain;
+        let mut drive = powertrain.work_pedals(&state.controls, speed, state.scales.power);
+        for (lane, shared) in self.each(powertrain.has_curves.is_set()) {
+            let buttons = Buttons::from(state.buttons.lane(lane));
+            let mut gearbox = Gearbox {
+                gear: state.gear.lane(lane) as usize,
+                shift_time_left: state.shifting.lane(lane),
+                speed: speed.lane(lane),
+                throttle: drive.throttle.lane(lane),
+                is_unattended: !buttons.has_lever(),
+            };
+            let drivetrain = Drivetrain::new(shared.vehicle.model(), Scales::from(state.scales.lane(lane)));
+            drive.impulse.set_lane(lane, &drivetrain.drive(&mut gearbox, buttons.shift_press(), self.dt));
             state.gear.set_lane(lane, &(gearbox.gear as f32));
             state.shifting.set_lane(lane, &gearbox.shift_time_left);
         }
-        [drive, of.brake * brake, of.braking * (R::splat(1.0) - throttle.abs())]
+        drive
     }
+}
+
+/// What the lanes work in, besides their state.
+#[derive(Default)]
+pub(super) struct Workspace<R: Lanes> {
+    pub wheels: wheels::Constraints<R>,
+    pub news: News<R>,
 }
 
 /// Steps every live lane. One that turns out not to have been riding is left [`ALONE`], and its state and warm starts are
@@ -134,28 +122,45 @@ impl<R: Lanes> Tick<'_, R> {
 pub(super) fn ride<R: Lanes>(
     state: &mut State<R>,
     warm_starts: &mut [WarmStart<R>],
-    constraints: &mut [wheels::WheelConstraint<R>],
+    workspace: &mut Workspace<R>,
     model: &LaneModel<R>,
-    shared_models: &[SharedModel],
+    shared_models: &[Arc<SharedModel>],
     course: &Course,
 ) {
+    let Workspace { wheels, news } = workspace;
     let heading = state.heading;
-    let dt = course.dt;
     let falling = heading.undo(state.ground.frame.inverse().turn(Vector::splat(course.gravity)));
     let dip = state.road_roll * state.velocity.x - state.road_pitch * state.velocity.z;
-    let tick = begin(state, model, shared_models, falling, dip, course);
+    let mut tick = begin(state, model, shared_models, falling, dip, course);
+    *news = News::default();
+
+    // These stages work the controls.
     let is_steered = driver::drive(state, &tick, course);
-    let mut change = Motion { linear: central_impulse(state, &tick, dip), angular: Vector::default() };
-    let is_borne = match tick.hovers {
-        true => hover::hover(state, warm_starts, &mut change, &tick),
-        false => wheels::solve_wheels(state, warm_starts, constraints, &mut change, &tick),
+    let (keeps_mode, is_jump_pressed) = read_buttons(state, &tick);
+    let (jump, can_jump) = flight::jump(state, &tick, is_jump_pressed, news);
+    tick.start.linear.y = tick.start.linear.y + jump;
+
+    // These stages apply the forces.
+    let mut change = LaneMotion { linear: central_impulse(state, &tick, dip), angular: Vector::default() };
+    let is_borne = if tick.hovers {
+        hover::hover(state, warm_starts, &mut change, &tick)
+    } else {
+        flight::fly(state, &mut change, &tick);
+        wheels::roll(state, warm_starts, wheels, &mut change, &tick)
     };
+    flight::detect_landing(state, is_borne, &tick, news);
     let deferred_velocity = defer(state, change.linear, is_borne, &tick);
+    change.linear.y = change.linear.y + jump;
     state.velocity = state.velocity + heading.turn(change.linear);
     state.spin = state.spin + heading.turn(change.angular);
-    keep_tally(state, heading.turn(change.linear * R::splat(dt.recip()) - falling), dip);
-    let fits = travel::travel(state, heading.turn(deferred_velocity), &tick, course);
-    state.mode = R::select(tick.is_live & is_steered & fits, R::splat(RIDING), R::splat(ALONE));
+
+    // These stages move the vehicles.
+    let unhindered = heading.turn(change.linear * R::splat(tick.dt.recip()) - falling);
+    let (fits, from_barrier) = travel::travel(state, heading.turn(deferred_velocity), &tick, course, news);
+    keep_tally(state, unhindered + from_barrier * R::splat(tick.dt.recip()), dip);
+    age_buttons(state, &tick);
+    let rides = tick.is_live & is_steered & keeps_mode & can_jump & fits;
+    state.mode = R::select(rides, R::splat(RIDING), R::splat(ALONE));
 }
 
 /// What the stages of a tick share. `falling` is the world's gravity, and `dip` is the acceleration that
@@ -164,7 +169,7 @@ pub(super) fn ride<R: Lanes>(
 fn begin<'a, R: Lanes>(
     state: &State<R>,
     model: &'a LaneModel<R>,
-    shared_models: &'a [SharedModel],
+    shared_models: &'a [Arc<SharedModel>],
     falling: Vector<R>,
     dip: R,
     course: &Course,
@@ -173,36 +178,72 @@ fn begin<'a, R: Lanes>(
     let is_held = state.is_held.is_set();
     let zero = R::splat(0.0);
     let pull = vector(zero, -R::select(is_held, body.magnet_gravity, body.ground_gravity), zero);
+    let gravity = Vector::select(is_held | body.ground_gravity.is_over(0.0), pull, falling);
     let road_turn =
         state.heading.undo(vector(state.road_pitch.masked(!is_held), zero, state.road_roll.masked(!is_held)));
-    Tick {
+    let mut tick = Tick {
         dt: course.dt,
         hovers: course.layout.hovers,
         body,
         supports: &model.supports,
         shared_models,
         is_live: state.mode.is_over(ALONE),
-        start: Motion { linear: state.heading.undo(state.velocity), angular: state.heading.undo(state.spin) },
-        pace: state.velocity.dot(state.velocity).sqrt(),
-        flow: Motion { linear: vector(zero, (dip * (0.5 * course.dt)).masked(!is_held), zero), angular: road_turn },
+        on_ground: R::Mask::default(),
+        start: LaneMotion { linear: state.heading.undo(state.velocity), angular: state.heading.undo(state.spin) },
+        flow: LaneMotion { linear: vector(zero, (dip * (0.5 * course.dt)).masked(!is_held), zero), angular: road_turn },
         curvature: Curvature::under(state),
-        gravity: Vector::select(is_held | body.ground_gravity.is_over(0.0), pull, falling),
+        gravity,
+        weight: gravity.length(),
+    };
+    for support in tick.supports {
+        let (.., compression) = tick.compression(state, support);
+        tick.on_ground = tick.on_ground | !compression.less_than(-support.wheel.droop);
+        if !R::any(tick.is_live & !tick.on_ground) {
+            break;
+        }
+    }
+    tick
+}
+
+/// Says which lanes do not ask for wings or thrusters that they have, and in which the jump control has been pressed.
+#[inline(always)]
+fn read_buttons<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> (R::Mask, R::Mask) {
+    let mut changes_mode = R::splat(0.0);
+    let mut is_jump_pressed = R::splat(0.0);
+    for (lane, shared) in tick.each(state.buttons.is_set()) {
+        let buttons = Buttons::from(state.buttons.lane(lane));
+        let flies = buttons.is_down(Button::Fly) & shared.has_wings;
+        let rises = buttons.is_down(Button::Hover) & shared.has_both;
+        changes_mode.set_lane(lane, &(flies | rises).into());
+        is_jump_pressed.set_lane(lane, &buttons.is_pressed(Button::Jump).into());
+    }
+    (!changes_mode.is_set(), is_jump_pressed.is_set())
+}
+
+/// Notes that the buttons which are down have been so for a tick.
+#[inline(always)]
+fn age_buttons<R: Lanes>(state: &mut State<R>, tick: &Tick<R>) {
+    for lane in set_lanes(R::bits(state.buttons.is_set() & tick.is_live)) {
+        state.buttons.set_lane(lane, &Buttons::from(state.buttons.lane(lane)).after_tick().into());
     }
 }
 
 /// The impulses at the centre of mass: drag, gravity, downforce and both kinds of boost.
 #[inline(always)]
 fn central_impulse<R: Lanes>(state: &State<R>, tick: &Tick<R>, dip: R) -> Vector<R> {
-    let body = tick.body;
-    let velocity = tick.start.linear;
     let one = R::splat(1.0);
-    let kept = engine::kept_by_drag(tick.pace, body.drag, R::splat(tick.dt));
-    let up = vector(-state.roll, one, state.pitch);
-    let nose = vector(R::splat(0.0), state.pitch, -one);
-    let felt_dip = (dip.max_scalar(0.0) * body.dip_load).masked(state.is_held.is_set());
-    let of_road = vector(state.heading.sin * state.zone_boost, -felt_dip, -state.heading.cos * state.zone_boost);
-    let of_body = nose * (state.controls.boost * body.boost) - up * (body.response.downforce * velocity.z * velocity.z);
-    velocity * (kept - 1.0) + (tick.gravity + of_road + of_body) * R::splat(tick.dt)
+    let felt_dip = (dip.max_scalar(0.0) * tick.body.dip_load).masked(state.is_held.is_set());
+    let zone_boost = state.zone_boost.masked(tick.on_ground);
+    let forces = CentralForces {
+        velocity: tick.start.linear,
+        up: vector(-state.roll, one, state.pitch),
+        back: vector(R::splat(0.0), -state.pitch, one),
+        field: tick.gravity + vector(state.heading.sin * zone_boost, -felt_dip, -state.heading.cos * zone_boost),
+        boost: state.controls.boost,
+        drag_scale: state.scales.drag,
+        has_downforce: tick.on_ground,
+    };
+    forces.impulse(&tick.body.dynamics, tick.dt)
 }
 
 /// The part of a `change` of velocity that waits until after the move, as in a vehicle's own step.
@@ -211,7 +252,7 @@ fn defer<R: Lanes>(state: &State<R>, change: Vector<R>, is_borne: R::Mask, tick:
     let half = change * R::splat(0.5);
     let zero = R::splat(0.0);
     let on_ground = if tick.hovers {
-        Vector::select(state.is_parked.is_set(), Vector::splat(Vec3::ZERO), Vector { y: zero, ..half })
+        Vector::select(state.is_parked.is_set(), Vector::default(), Vector { y: zero, ..half })
     } else {
         let course = Vector { y: zero, ..tick.start.linear };
         let square = course.dot(course);

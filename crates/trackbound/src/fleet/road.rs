@@ -6,10 +6,10 @@
 
 use glam::Vec3;
 
-use super::lanes::{Lanes, lanewise};
+use super::lanes::{Lanes, MOST_LANES};
 use super::space::Rotation;
 use crate::math::rotation::log;
-use crate::math::{Vector, vector};
+use crate::math::{Vector, lanewise, vector};
 use crate::track::{Place, Side, Track};
 
 /// No cell is longer, in metres.
@@ -26,23 +26,53 @@ pub(super) struct Cell<R> {
     /// A rotation vector in the frame's own axes, per metre; and its change per metre.
     pub rates: Vector<R>,
     pub change: Vector<R>,
-    /// The least room near here. There is none near a gap, a curl or an end, which are not for the lanes.
+    /// The least room near here. There is none near a curl or an end, which are not for the lanes.
     pub left: R,
     pub right: R,
     pub grip: R,
     pub boost: R,
     pub is_magnetic: R,
-    /// Whether those three differ anywhere near here, so that the track itself must be asked.
-    pub is_patchy: R,
+    /// The gravest [`Caution`] near here, as a number.
+    caution: R,
+}
+
+/// Why a cell does not tell all. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Caution {
+    None,
+    /// A zone's border is near.
+    Border,
+    /// The grip, the boost or the magnet differs somewhere near, so the track itself must be asked.
+    Patchy,
+    /// A wheel may be over a gap.
+    Gap,
+}
+
+impl<R: Lanes> Cell<R> {
+    /// The lanes that have this `caution`, or a graver one.
+    #[inline(always)]
+    pub fn has(&self, caution: Caution) -> R::Mask {
+        self.caution.is_over(f32::from(caution as u8) - 0.5)
+    }
+}
+
+/// One side of the road, at one distance.
+pub(super) struct Edge<R> {
+    /// How far the edge is from the centre line, in metres.
+    pub width: R,
+    /// How much that grows for each metre of distance.
+    pub widening: R,
+    /// The least height of the barrier near here, in metres. It is 0 unless the lanes can scrape along it.
+    pub barrier: R,
 }
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Row([f32; 16]);
+struct Row([[f32; 4]; 4]);
 
 lanewise! {
     /// A place on the road. A whole number of cells and a part of one keep it exact on any length of track.
-    struct LanePlace<R> {
+    pub(super) struct LanePlace<R> {
         cell: R,
         /// From the middle of that, in cells.
         along: R,
@@ -51,7 +81,7 @@ lanewise! {
     }
 
     /// The surface under a spot.
-    struct Ground<R> {
+    pub(super) struct Ground<R> {
         /// From its right, normal and back to the world's axes.
         frame: Rotation<R>,
         /// How that turns, in its own axes, for each metre of distance; and how it pitches for each of offset.
@@ -64,6 +94,8 @@ lanewise! {
 
 pub(super) struct Road {
     rows: Vec<Row>,
+    /// The left and the right [`Edge`] at the middle of each cell.
+    edges: Vec<[[f32; 4]; 2]>,
     /// The length of a cell, in metres.
     spacing: f64,
     pub is_closed: bool,
@@ -72,9 +104,10 @@ pub(super) struct Road {
 impl Road {
     pub fn new(track: &Track) -> Self {
         let count = (track.length() / SPACING).ceil().max(4.0) as usize;
-        let mut road = Self { rows: Vec::new(), spacing: track.length() / count as f64, is_closed: track.is_closed() };
+        let spacing = track.length() / count as f64;
+        let mut road = Self { rows: Vec::new(), edges: Vec::new(), spacing, is_closed: track.is_closed() };
         let middle = |cell: usize| (cell as f64 + 0.5) * road.spacing;
-        let (is_barred, is_patchy) = road.warnings(track, count);
+        let (is_barred, cautions) = road.warnings(track, count);
         let edges =
             Side::BOTH.map(|side| (0..count).map(|cell| track.side_width(middle(cell), side).0).collect::<Vec<_>>());
         let row = |cell: usize| {
@@ -89,11 +122,28 @@ impl Road {
             let [left, right] = if is_barred[cell] { [-1.0; 2] } else { edges.each_ref().map(room) };
             let q = frame.normalize().as_quat();
             let here = track.conditions(Place::new(middle(cell), 0.0, 0.0));
-            let [magnet, patchy] = [here.magnet, is_patchy[cell]].map(f32::from);
             let [p, r, s] = change.to_array();
-            Row([q.x, q.y, q.z, q.w, x, y, z, p, r, s, left, right, here.grip, here.boost, magnet, patchy])
+            let conditions = [here.grip, here.boost, here.magnet.into(), f32::from(cautions[cell] as u8)];
+            Row([q.to_array(), [x, y, z, left], [p, r, s, right], conditions])
         };
+        let barriers = Side::BOTH.map(|side| {
+            let is_plain = |cell: usize| {
+                let has_strips = track.outer_width(middle(cell), side) != track.side_width(middle(cell), side);
+                !is_barred[cell] && cautions[cell] != Caution::Gap && !has_strips
+            };
+            (0..count)
+                .map(|cell| if is_plain(cell) { track.barrier(middle(cell), side) } else { 0.0 })
+                .collect::<Vec<_>>()
+        });
+        let edge = |cell: usize, side: Side| {
+            let (width, widening) = track.side_width(middle(cell), side);
+            let near = road.cells_near((middle(cell), middle(cell)), REACH, count);
+            let barrier = near.map(|cell| barriers[side as usize][cell]).fold(f64::MAX, f64::min);
+            [width as f32, widening as f32, barrier as f32, 0.0]
+        };
+        let sides = (0..count).map(|cell| Side::BOTH.map(|side| edge(cell, side))).collect();
         road.rows = (0..count).map(row).collect();
+        road.edges = sides;
         road
     }
 
@@ -107,28 +157,33 @@ impl Road {
         cells.map(move |cell| cell.rem_euclid(count) as usize)
     }
 
-    /// For each cell, whether it is barred to the lanes, and whether it is patchy.
-    fn warnings(&self, track: &Track, count: usize) -> (Vec<bool>, Vec<bool>) {
+    /// For each cell, whether it is barred to the lanes, and its caution.
+    fn warnings(&self, track: &Track, count: usize) -> (Vec<bool>, Vec<Caution>) {
         let mut is_barred = vec![false; count];
-        let mut is_patchy = vec![false; count];
-        let mark =
-            |flags: &mut [bool], range| self.cells_near(range, WARNING, count).for_each(|cell| flags[cell] = true);
         let ends = [0.0, track.length()].into_iter().filter(|_| !self.is_closed);
         let curls = (0..=count).map(|cell| cell as f64 * self.spacing).filter(|&at| track.section(at).curl != 0.0);
-        for at in ends.chain(curls) {
-            mark(&mut is_barred, (at, at));
+        for cell in ends.chain(curls).flat_map(|at| self.cells_near((at, at), WARNING, count)) {
+            is_barred[cell] = true;
         }
+        let mut cautions = vec![Caution::None; count];
+        let mut mark = |range, margin, caution| {
+            for cell in self.cells_near(range, margin, count) {
+                if cautions[cell] < caution {
+                    cautions[cell] = caution;
+                }
+            }
+        };
         for (index, zone) in track.zones().iter().enumerate() {
             let Some(std::ops::Range { start, end }) = track.zone_range(index) else { continue };
-            let is_whole = zone.is_full_width();
+            let is_felt = zone.grip.is_some() || zone.boost.is_some() || zone.magnet.is_some();
+            let caution = if is_felt { Caution::Patchy } else { Caution::Border };
+            mark((start, if zone.is_full_width() { start } else { end }), WARNING, caution);
+            mark((end, end), WARNING, caution);
             if zone.gap {
-                mark(&mut is_barred, (start, end));
-            } else if zone.grip.is_some() || zone.boost.is_some() || zone.magnet.is_some() {
-                mark(&mut is_patchy, (start, if is_whole { start } else { end }));
-                mark(&mut is_patchy, (end, end));
+                mark((start, end), REACH, Caution::Gap);
             }
         }
-        (is_barred, is_patchy)
+        (is_barred, cautions)
     }
 
     /// How many cells it has.
@@ -169,12 +224,26 @@ impl Road {
     pub fn cell<R: Lanes>(&self, spot: &LanePlace<R>) -> Cell<R> {
         let cells = spot.cell.indices();
         let last = self.rows.len() - 1;
-        let [a, b, c, w, x, y, z, p, r, s, left, right, grip, boost, is_magnetic, is_patchy] =
-            R::gather(|lane| self.rows[cells.get(lane, last)].0);
+        let mut rows = [&self.rows[0]; MOST_LANES];
+        for (lane, row) in rows.iter_mut().enumerate().take(R::COUNT) {
+            *row = &self.rows[cells.get(lane, last)];
+        }
+        let [a, b, c, w] = R::gather(|lane| &rows[lane].0[0]);
+        let [x, y, z, left] = R::gather(|lane| &rows[lane].0[1]);
+        let [p, r, s, right] = R::gather(|lane| &rows[lane].0[2]);
+        let [grip, boost, is_magnetic, caution] = R::gather(|lane| &rows[lane].0[3]);
         let frame = Rotation { axis: vector(a, b, c), w };
-        let rates = vector(x, y, z);
-        let change = vector(p, r, s);
-        Cell { frame, rates, change, left, right, grip, boost, is_magnetic, is_patchy }
+        Cell { frame, rates: vector(x, y, z), change: vector(p, r, s), left, right, grip, boost, is_magnetic, caution }
+    }
+
+    /// The edge beside a `spot`: the right one in the lanes that `are_right`, and the left one in the rest.
+    #[inline(always)]
+    pub fn edge<R: Lanes>(&self, spot: &LanePlace<R>, are_right: R::Mask) -> Edge<R> {
+        let cells = spot.cell.indices();
+        let last = self.edges.len() - 1;
+        let sides = R::bits(are_right) as usize;
+        let [width, widening, barrier, _] = R::gather(|lane| &self.edges[cells.get(lane, last)][sides >> lane & 1]);
+        Edge { width: width + widening * spot.along * self.spacing as f32, widening, barrier }
     }
 
     /// With the centre line's rates Ω, a metre of distance at the offset u goes 1 + Ω.y·u forwards and Ω.z·u up. So the

@@ -6,12 +6,12 @@ use super::chunk::{CHUNK_SIZE, Loan, NewChunk};
 use super::model::LaneModel;
 use super::scalar::ScalarState;
 use super::suitability::suits_lanes;
-use super::{Fleet, Layout, SharedModel, wide};
+use super::{Fleet, Layout, SharedModel, lanes};
 use crate::Error;
 use crate::error::{Allowed, refuse_any};
 use crate::race::{Driver, Entrant, Script, Style};
 use crate::track::TrackId;
-use crate::vehicle::{Settings, Start, Vehicle};
+use crate::vehicle::{Scales, Settings, Start, Vehicle};
 
 /// The settings that were last asked for, and what they became. The next vehicle is likely to have the same.
 pub(super) struct CachedModel {
@@ -22,7 +22,8 @@ pub(super) struct CachedModel {
 
 impl Layout {
     fn of(vehicle: &Vehicle) -> Self {
-        Self { hovers: vehicle.is_hovering(), supports: vehicle.warm_starts().count() }
+        let hovers = vehicle.is_hovering();
+        Self { hovers, supports: vehicle.warm_starts(hovers).count() }
     }
 
     fn describe(self) -> String {
@@ -50,11 +51,13 @@ impl Fleet {
             Start::OnTrack { place, .. } => place.offset,
             Start::Free(body) => self.track().project(body.position.as_dvec3()).place.offset,
         };
-        let mut scalar = ScalarState::new(entrant, &self.course);
-        scalar.style = entrant.skill.map_or(Style::Lane(offset), Style::Racing);
-        let shared = self.shared(&cached, scalar.driver, scalar.style);
+        let scalar = ScalarState::new(entrant, &self.course);
+        let style = (entrant.driver == Driver::Auto).then(|| entrant.skill.map_or(Style::Lane(offset), Style::Racing));
+        let shared = self.shared(&cached, style);
         if index.is_multiple_of(CHUNK_SIZE) {
-            let first = || wide::choose(self.most_lanes, NewChunk(&cached.vehicle));
+            let like =
+                NewChunk { vehicle: &cached.vehicle, layout: self.course.layout, keeps_events: self.keeps_events };
+            let first = || lanes::choose(self.most_lanes, like);
             self.chunks.push(self.chunks.last().map_or_else(first, |last| last.successor()));
         }
         self.chunks[index / CHUNK_SIZE].push(scalar, shared);
@@ -68,13 +71,18 @@ impl Fleet {
     /// If there is no such vehicle, or the start is out of range. Nothing is then changed.
     pub fn reset(&mut self, index: usize, start: &Start) -> Result<(), Error> {
         self.check_index(index).and(start.check(&self.course.world()))?;
-        let course = &self.course;
-        let now = self.ticks;
-        let mut outcome = Ok(());
-        self.chunks[index / CHUNK_SIZE].lend(index % CHUNK_SIZE, &mut |loan| {
-            outcome = loan.scalar.restart(start, loan.vehicle, course, now).map(|state| loan.state = state);
-        });
-        outcome
+        self.chunks[index / CHUNK_SIZE].reset(index % CHUNK_SIZE, Some(start), &self.course, self.ticks)
+    }
+
+    /// Multiplies a vehicle's grip, power and drag, until its scales are set again. A reset keeps them.
+    ///
+    /// # Errors
+    /// If there is no such vehicle.
+    #[doc(alias = "domain randomisation")]
+    pub fn set_scales(&mut self, index: usize, scales: Scales) -> Result<(), Error> {
+        self.check_index(index)?;
+        self.chunks[index / CHUNK_SIZE].set_scales(index % CHUNK_SIZE, scales.in_range());
+        Ok(())
     }
 
     /// Changes what a vehicle is, between any two ticks.
@@ -85,19 +93,17 @@ impl Fleet {
     pub fn set_settings(&mut self, index: usize, settings: &Settings) -> Result<(), Error> {
         self.check_index(index)?;
         let cached = self.cached(settings)?;
-        let scalar = &self.chunks[index / CHUNK_SIZE].scalars()[index % CHUNK_SIZE];
-        let shared = self.shared(&cached, scalar.driver, scalar.style);
+        let shared = self.shared(&cached, self.chunks[index / CHUNK_SIZE].shared(index % CHUNK_SIZE).style);
         let chunk = &mut self.chunks[index / CHUNK_SIZE];
         let course = &self.course;
         let now = self.ticks;
-        chunk.lend(index % CHUNK_SIZE, &mut |Loan { state, scalar, shared: old, vehicle }| {
+        chunk.lend(index % CHUNK_SIZE, &mut |Loan { state, scalar, shared: old, vehicle, .. }| {
             scalar.leave_lanes(state, course, now);
-            let shift = settings.centre_of_mass - vehicle.settings().centre_of_mass;
-            scalar.body.position += scalar.body.rotation * shift;
+            scalar.shift_centre(settings.centre_of_mass - vehicle.settings().centre_of_mass);
             // As in a host, wheels keep their loads and thrusters start afresh.
-            let loads: Vec<_> = vehicle.warm_starts().filter(|_| !vehicle.is_hovering()).collect();
+            let loads: Vec<_> = vehicle.warm_starts(false).collect();
             vehicle.take_model_of(&shared.vehicle);
-            vehicle.set_warm_starts(loads.into_iter());
+            vehicle.set_warm_starts(false, loads.into_iter());
             **old = shared.clone();
         });
         chunk.fit(index % CHUNK_SIZE, &cached.model);
@@ -114,9 +120,8 @@ impl Fleet {
         if let Some(cached) = self.last_model.as_ref().filter(|cached| cached.asked == *asked) {
             return Ok(cached.clone());
         }
-        // A fleet has no gear lever, and no rail.
-        let gears = asked.gears.clone().with_automatic(true);
-        let mut vehicle = Vehicle::new(asked.clone().with_gears(gears).with_grinder(false))?;
+        // A fleet has no rail.
+        let mut vehicle = Vehicle::new(asked.clone().with_grinder(false))?;
         vehicle.tune(self.course.dt);
         let layout = Layout::of(&vehicle);
         let others = self.course.layout;
@@ -130,13 +135,23 @@ impl Fleet {
         Ok(self.last_model.insert(cached.into()).clone())
     }
 
-    fn shared(&mut self, cached: &CachedModel, driver: Driver, style: Style) -> SharedModel {
-        let plan =
-            (driver == Driver::Auto).then(|| self.plans.get(&self.course.world(), TrackId(0), &cached.vehicle, style));
-        SharedModel {
-            vehicle: cached.vehicle.clone(),
-            plan: plan.flatten(),
-            stance: suits_lanes(&cached.vehicle).then_some(cached.model.body.extents.stance),
+    /// What a vehicle shares with its like, if the automatic driver has it in this `style`, or with `None` does not.
+    fn shared(&mut self, cached: &CachedModel, style: Option<Style>) -> Arc<SharedModel> {
+        let is_same = |last: &&Arc<SharedModel>| Arc::ptr_eq(&last.vehicle, &cached.vehicle) && last.style == style;
+        let kept = usize::from(style.is_some());
+        if let Some(last) = self.last_shared[kept].as_ref().filter(is_same) {
+            return last.clone();
         }
+        let settings = cached.vehicle.settings();
+        let shared = SharedModel {
+            vehicle: cached.vehicle.clone(),
+            style,
+            plan: style.and_then(|style| self.plans.get(&self.course.world(), TrackId(0), &cached.vehicle, style)),
+            extents: cached.model.body.extents,
+            suits_lanes: suits_lanes(&cached.vehicle),
+            has_wings: settings.wings.area > 0.0,
+            has_both: !settings.wheels.is_empty() && !settings.thrusters.is_empty(),
+        };
+        self.last_shared[kept].insert(shared.into()).clone()
     }
 }

@@ -5,31 +5,58 @@
 
 use glam::{Quat, Vec3};
 
+use super::buttons::Buttons;
+use super::events::Log;
 use super::state::{ALONE, READY, RIDING, State};
-use super::travel::has_one_grip;
-use super::{Course, SharedModel};
+use super::{Course, SharedModel, edges, travel};
 use crate::Error;
-use crate::math::Vector;
 use crate::race::respawn::Footing;
-use crate::race::{Autopilot, Competitor, Driver, Entrant, Laps, PutBack, Style};
+use crate::race::{Autopilot, Competitor, Driver, Entrant, Laps, PutBack};
+use crate::sim::Event;
 use crate::track::{Place, TrackId};
 use crate::vehicle::compact::CompactState;
-use crate::vehicle::{Body, Controls, Start, Vehicle};
+use crate::vehicle::{self, Body, Start, Vehicle};
 
 /// A lap's line is watched for on every tick from this many metres before it, which allows for rounding.
 const LINE_MARGIN: f64 = 0.01;
 /// The laps of a vehicle in the lanes are brought up to date at least this often, in seconds.
 const SYNC_INTERVAL: f32 = 1.0;
 
+/// A [`Body`] without the padding that a quaternion's alignment brings.
+#[derive(Clone, Copy)]
+struct PackedBody {
+    position: Vec3,
+    rotation: [f32; 4],
+    velocity: Vec3,
+    angular_velocity: Vec3,
+}
+
+impl From<Body> for PackedBody {
+    fn from(Body { position, rotation, velocity, angular_velocity }: Body) -> Self {
+        Self { position, rotation: rotation.to_array(), velocity, angular_velocity }
+    }
+}
+
+impl From<PackedBody> for Body {
+    fn from(PackedBody { position, rotation, velocity, angular_velocity }: PackedBody) -> Self {
+        Self { position, rotation: Quat::from_array(rotation), velocity, angular_velocity }
+    }
+}
+
 /// What a fleet keeps of a vehicle outside the lanes.
 pub(super) struct ScalarState {
     /// The body after the vehicle's last step alone. It is stale while the vehicle rides in the lanes.
-    pub body: Body,
+    body: PackedBody,
     /// The state after the vehicle's last step alone. It is stale while the vehicle rides in the lanes.
     memory: CompactState,
     pub driver: Driver,
-    pub style: Style,
     respawns: bool,
+    /// Whether the vehicle has been lost since it started.
+    pub has_been_lost: bool,
+    /// Whether a wheel or a thruster has been past an edge since the vehicle started.
+    pub has_left_road: bool,
+    /// Whether the vehicle has yet to take its first step.
+    is_new: bool,
     /// Where the vehicle started.
     start_place: Place,
     /// How fast the vehicle started, in m/s.
@@ -44,10 +71,12 @@ impl ScalarState {
     /// A vehicle that must still be [started](Self::restart).
     pub fn new(entrant: &Entrant, course: &Course) -> Self {
         Self {
-            body: Body::default(),
+            body: Body::default().into(),
             memory: CompactState::default(),
             driver: entrant.driver,
-            style: Style::Lane(0.0),
+            has_been_lost: false,
+            has_left_road: false,
+            is_new: true,
             respawns: entrant.respawn.unwrap_or(entrant.driver == Driver::Auto),
             start_place: Place::default(),
             start_speed: 0.0,
@@ -56,33 +85,50 @@ impl ScalarState {
         }
     }
 
-    /// Begins afresh at the tick `now`, with a `vehicle` that is taking this one's part. It returns the lanes' state.
+    /// Begins afresh at the tick `now`, with a `vehicle` that is taking this one's part. Of the lanes' `state`, only the
+    /// scales are kept.
     pub fn restart(
         &mut self,
         start: &Start,
+        state: &mut State<f32>,
         vehicle: &mut Vehicle,
         course: &Course,
         now: u64,
-    ) -> Result<State<f32>, Error> {
-        self.body = vehicle.start(start, &course.world())?;
+    ) -> Result<(), Error> {
+        vehicle.assume_controls(Default::default());
+        let body = vehicle.start(start, &course.world())?;
         (self.start_place, self.start_speed) = match *start {
             Start::OnTrack { place, speed, .. } => (place, speed),
             Start::Free(body) => (Place { height: 0.0, ..course.track().project(body.position.as_dvec3()).place }, 0.0),
         };
         self.competitor = Competitor::new(Laps::new(&course.route, self.start_place.distance));
         self.synced_tick = now;
+        self.has_been_lost = false;
+        self.has_left_road = false;
+        self.is_new = true;
 
-        let mut state = State {
+        *state = State {
             is_driven: f32::from(self.driver == Driver::Auto),
-            is_played: f32::from(self.driver == Driver::Player),
             spot: course.road.spot(self.start_place),
+            buttons: Buttons::from(state.buttons).released().into(),
+            scales: state.scales,
             ..State::default()
         };
         state.controls.brake = f32::from(self.driver == Driver::Brake);
-        self.store(&mut state, vehicle, -course.gravity, course);
+        self.store(state, vehicle, &body, -course.gravity, course);
         state.peak = 0.0;
         state.mode = ALONE;
-        Ok(state)
+        Ok(())
+    }
+
+    /// The seconds from the vehicle's start to the tick `now`.
+    pub fn age(&self, now: u64, course: &Course) -> f64 {
+        self.competitor.laps.timing().clock + (now - self.synced_tick) as f64 / course.hz
+    }
+
+    /// Moves the centre of mass of a vehicle that is not in the lanes by a `shift`, in its own frame.
+    pub fn shift_centre(&mut self, shift: Vec3) {
+        self.body.position += Body::from(self.body).rotation * shift;
     }
 
     /// Where the vehicle started.
@@ -95,7 +141,7 @@ impl ScalarState {
         if state.mode == RIDING {
             (state.body(&course.road, course.track()), state.memory(&course.road))
         } else {
-            (self.body, self.memory)
+            (self.body.into(), self.memory)
         }
     }
 
@@ -109,27 +155,44 @@ impl ScalarState {
     /// Takes the vehicle out of the lanes at the tick `now`.
     pub fn leave_lanes(&mut self, state: &mut State<f32>, course: &Course, now: u64) {
         if state.mode == RIDING {
-            self.sync_laps(state, course, now);
-            (self.body, self.memory) = self.now(state, course);
+            // No lap can end here, since the laps are brought up to date at the line.
+            self.sync_laps(state, course, now, &mut Log::default());
         }
+        self.take_over(state, course);
+    }
+
+    /// Takes the body and the memory of a vehicle that is in the lanes, so that its next step is its own.
+    fn take_over(&mut self, state: &mut State<f32>, course: &Course) {
+        let (body, memory) = self.now(state, course);
+        self.body = body.into();
+        self.memory = memory;
         state.mode = ALONE;
     }
 
     /// Brings the laps up to date with a ride in the lanes that has lasted until the tick `now`.
-    pub fn sync_laps(&mut self, state: &mut State<f32>, course: &Course, now: u64) {
+    pub fn sync_laps(&mut self, state: &mut State<f32>, course: &Course, now: u64, log: &mut Log) {
         if now <= self.synced_tick {
             return;
         }
-        let seconds = catch_up(&mut self.competitor.laps, state, course, now - self.synced_tick);
+        let ticks = now - self.synced_tick;
+        if let Some(time) = catch_up(&mut self.competitor.laps, state, course, ticks) {
+            log.tell(Event::Lap { time });
+        }
         self.synced_tick = now;
         self.schedule_sync(state, course);
         let up = Quat::from(state.ground.frame) * Vec3::Y;
         let speed = Vec3::from(state.velocity).length();
         let footing = Footing::on_road(up, state.is_held > 0.0, course.gravity, speed, state.controls.throttle);
-        if self.competitor.is_lost(footing, self.driver, self.respawns, seconds) {
+        let is_lost = self.competitor.is_lost(
+            footing.if_down(state.air_time == 0.0),
+            self.driver,
+            true,
+            ticks as f64 / course.hz,
+        );
+        self.has_been_lost |= is_lost;
+        if is_lost && self.respawns {
             // The vehicle's own step will find the same, and put it back.
-            (self.body, self.memory) = self.now(state, course);
-            state.mode = ALONE;
+            self.take_over(state, course);
         }
     }
 
@@ -141,86 +204,122 @@ impl ScalarState {
         state.time_to_sync = SYNC_INTERVAL;
     }
 
-    /// Runs one tick alone, with a `vehicle` that has this one's settings and warm starts.
-    pub fn tick(&mut self, state: &mut State<f32>, vehicle: &mut Vehicle, shared: &SharedModel, course: &Course) {
+    /// Runs one tick alone, with a `vehicle` that has this one's settings, scales, last controls and warm starts.
+    pub fn tick(
+        &mut self,
+        state: &mut State<f32>,
+        vehicle: &mut Vehicle,
+        shared: &SharedModel,
+        course: &Course,
+        log: &mut Log,
+    ) {
         let world = course.world();
-        vehicle.set_compact_state(&self.memory, &self.body, &world);
-        vehicle.assume_controls(state.controls.into());
-        if let Some(start) = self.next_start(vehicle, course) {
-            self.put_back(&start, vehicle, course);
-            state.stalled = 0.0;
-            state.spot = course.road.spot(vehicle.place().map(|(_, place)| place).unwrap_or_default());
-        }
+        let mut body = self.body.into();
+        vehicle.set_compact_state(&self.memory, state.gearbox(), &body, &world);
+        let place_of = |vehicle: &Vehicle| vehicle.road_place().map(|(_, place)| place);
+        let place_before = place_of(vehicle).filter(|_| !self.is_new);
+        let has_leapt = self.put_back_if_due(state, vehicle, &mut body, course, log);
         if let Some(plan) = &shared.plan {
             let mut autopilot = Autopilot::new(plan.clone());
             autopilot.state.stalled = state.stalled;
-            state.controls = autopilot.drive(vehicle, &self.body, world.tracks, &[], course.dt).into();
+            state.controls = autopilot.drive(vehicle, &body, world.tracks, &[], course.dt).axes();
             state.stalled = autopilot.state.stalled;
         }
 
-        let before = self.body;
-        vehicle.step(&mut self.body, Controls::from(state.controls), &world, course.dt);
-        self.body = self.body.advanced(course.dt);
-        vehicle.settle(&mut self.body, &world);
+        let before = body;
+        let buttons = Buttons::from(state.buttons);
+        vehicle.gearbox_mut().is_unattended = !buttons.has_lever();
+        vehicle.step(&mut body, state.next_controls(), &world, course.dt);
+        body = body.advanced(course.dt);
+        vehicle.settle(&mut body, &world);
+        state.buttons = buttons.after_tick().into();
+        self.is_new = false;
 
-        for event in vehicle.events() {
+        // The spare vehicle does not know which zones this one was in.
+        for event in vehicle.events().iter().filter(|event| !matches!(event, vehicle::Event::Zone(_))) {
             self.competitor.count(event);
+            log.tell(Event::Vehicle(*event));
         }
-        let moved = self.body.position.distance(before.position).into();
+        log.tell_of_zones(place_before, place_of(vehicle), has_leapt, course);
+        let moved = body.position.distance(before.position).into();
         let distance = vehicle.place().map(|(_, place)| place.distance);
-        self.competitor.laps.advance(&course.route, distance, moved, course.hz.recip());
+        if let Some(time) = self.competitor.laps.advance(&course.route, distance, moved, course.hz.recip()) {
+            log.tell(Event::Lap { time });
+        }
         self.synced_tick += 1;
         self.schedule_sync(state, course);
-        self.store(state, vehicle, (self.body.velocity - before.velocity) / course.dt - course.gravity, course);
-        state.mode = if self.is_ready_for_lanes(state, shared, course) { READY } else { ALONE };
+        self.store(state, vehicle, &body, (body.velocity - before.velocity) / course.dt - course.gravity, course);
+        self.has_left_road = self.has_left_road || edges::is_past_edge(state, shared.extents.stance, course);
+        state.mode = if self.is_ready_for_lanes(state, vehicle, shared, course) { READY } else { ALONE };
     }
 
-    fn is_ready_for_lanes(&self, state: &State<f32>, shared: &SharedModel, course: &Course) -> bool {
-        let is_on_one_grip = |stance| has_one_grip(course.track(), course.road.place(&state.spot), stance);
-        shared.stance.is_some_and(is_on_one_grip)
-            && self.memory.is_cruising()
+    fn is_ready_for_lanes(&self, state: &State<f32>, vehicle: &Vehicle, shared: &SharedModel, course: &Course) -> bool {
+        let can_fly = !vehicle.is_hovering() && !self.memory.is_held;
+        self.memory.is_cruising()
+            && (self.memory.on_track || can_fly)
+            && vehicle.is_in_usual_mode()
             && !self.competitor.laps.has_cut()
             && state.stalled >= 0.0
+            && shared.suits_lanes
+            && travel::knows_ground(state, &shared.extents, course)
     }
 
-    /// Where to put the vehicle, if it is lost, or is an automatic driver that has finished an open track.
-    fn next_start(&mut self, vehicle: &Vehicle, course: &Course) -> Option<Start> {
-        let footing = Footing::of(vehicle, &self.body, &course.world());
-        match self.competitor.needs_putting_back(footing, self.driver, self.respawns, course.hz.recip())? {
-            PutBack::Finished => Some(self.start()),
-            PutBack::Lost => self.competitor.respawn_start(&course.route, &course.world()),
-        }
-    }
-
-    fn put_back(&mut self, start: &Start, vehicle: &mut Vehicle, course: &Course) {
-        let Ok(body) = vehicle.start(start, &course.world()) else { return };
+    /// Puts the vehicle back if it is lost and respawns, or is an automatic driver that has finished an open track. It says
+    /// whether it did.
+    fn put_back_if_due(
+        &mut self,
+        state: &mut State<f32>,
+        vehicle: &mut Vehicle,
+        body: &mut Body,
+        course: &Course,
+        log: &mut Log,
+    ) -> bool {
+        let world = course.world();
+        let footing = Footing::of(vehicle, body, &world);
+        let reason = self.competitor.needs_putting_back(footing, self.driver, true, course.hz.recip());
+        self.has_been_lost |= reason == Some(PutBack::Lost);
+        let start = match reason {
+            Some(PutBack::Finished) => Some(self.start()),
+            Some(PutBack::Lost) if self.respawns => self.competitor.respawn_start(&course.route, &world),
+            _ => None,
+        };
+        let Some(new_body) = start.and_then(|start| vehicle.start(&start, &world).ok()) else { return false };
+        *body = new_body;
         let nearest = || course.track().project(body.position.as_dvec3()).place;
-        self.competitor.moved(&course.route, vehicle.place().map_or_else(nearest, |(_, place)| place).distance);
-        self.competitor.put_back(&course.route);
-        self.body = body;
+        let place = vehicle.place().map_or_else(nearest, |(_, place)| place);
+        self.competitor.moved(&course.route, place.distance);
+        if self.competitor.put_back(&course.route) == PutBack::Lost {
+            log.tell(Event::Respawn {});
+        }
+        state.stalled = 0.0;
+        state.spot = course.road.spot(place);
+        true
     }
 
-    /// Keeps the `vehicle`'s state, and writes it into the lanes' `state` with the acceleration that the rider `felt`.
-    fn store(&mut self, state: &mut State<f32>, vehicle: &Vehicle, felt: Vec3, course: &Course) {
+    /// Keeps the `vehicle`'s `body` and state, and writes them into the lanes' `state` with the acceleration that the rider
+    /// `felt`.
+    fn store(&mut self, state: &mut State<f32>, vehicle: &mut Vehicle, body: &Body, felt: Vec3, course: &Course) {
         let track = course.track();
+        self.body = (*body).into();
         self.memory = vehicle.compact_state();
         let nearest = || {
-            let hint = self.memory.distance.unwrap_or(course.road.place(&state.spot).distance);
-            track.place_near(self.body.position.as_dvec3(), hint)
+            let hint = self.memory.distance().unwrap_or(course.road.place(&state.spot).distance);
+            track.place_near(body.position.as_dvec3(), hint)
         };
         let place = vehicle.road_place().map_or_else(nearest, |(_, place)| place);
-        let frame = state.adopt(&self.body, place, &self.memory, &course.road, track);
+        let frame = state.adopt(body, place, &self.memory, &course.road, track);
+        state.gear = vehicle.gearbox_mut().gear as f32;
+        state.shifting = vehicle.gearbox_mut().shift_time_left;
         state.grip = track.conditions(place).grip;
-        state.felt = Vector::splat(frame.conjugate() * felt);
+        state.felt = (frame.conjugate() * felt).into();
         state.peak = state.peak.max(felt.length_squared());
     }
 }
 
-/// Takes `laps` on to a `state` that has been ridden to in the lanes, over so many `ticks`. It returns those in seconds.
-pub(super) fn catch_up(laps: &mut Laps, state: &State<f32>, course: &Course, ticks: u64) -> f64 {
-    let seconds = ticks as f64 / course.hz;
+/// Takes `laps` on to a `state` that has been ridden to in the lanes, over so many `ticks`. If that ends a lap, it returns
+/// the lap's time.
+pub(super) fn catch_up(laps: &mut Laps, state: &State<f32>, course: &Course, ticks: u64) -> Option<f64> {
     let distance = course.road.place(&state.spot).distance;
     let moved = course.route.ahead(laps.distance(), distance).abs();
-    laps.advance_over(&course.route, Some(distance), moved, seconds, ticks.max(1));
-    seconds
+    laps.advance_over(&course.route, Some(distance), moved, ticks as f64 / course.hz, ticks.max(1))
 }

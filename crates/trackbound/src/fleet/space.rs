@@ -2,31 +2,19 @@
 
 use glam::Quat;
 
-use super::lanes::lanewise;
-use crate::math::{Real, Vector, vector};
-use crate::vehicle::laws::tyre::Planar;
+use crate::math::{Real, Vector, lanewise, vector};
 
 lanewise! {
     /// A quaternion.
-    struct Rotation<R> {
+    pub(super) struct Rotation<R> {
         axis: Vector<R>,
         w: R,
     }
 
     /// A turn about Y, to the left.
-    struct Yaw<R> {
+    pub(super) struct Yaw<R> {
         cos: R,
         sin: R,
-    }
-}
-
-lanewise!(impl Vector { x, y, z });
-
-impl<R: Real> Vector<R> {
-    /// Its part along the ground.
-    #[inline(always)]
-    pub(super) fn planar(self) -> Planar<R> {
-        Planar { side: self.x, along: -self.z }
     }
 }
 

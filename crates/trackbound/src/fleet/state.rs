@@ -5,16 +5,19 @@
 
 use glam::{Quat, Vec3, vec2, vec3};
 
-use super::lanes::{Lanes, lanewise};
+use super::buttons::Buttons;
+use super::lanes::Lanes;
 use super::road::{Ground, LanePlace, Road};
 use super::space::{Rotation, Yaw};
-use crate::math::Vector;
 use crate::math::rotation::{arc, exp, log};
+use crate::math::{Planar, Vector, lanewise};
 use crate::track::{Place, Track};
 use crate::vehicle::compact::CompactState;
+use crate::vehicle::controls::Axes;
+use crate::vehicle::forces::drivetrain::Gearbox;
+use crate::vehicle::kernel::barrier::BarrierScrape;
 use crate::vehicle::laws::slide::DriftState;
-use crate::vehicle::laws::tyre::Planar;
-use crate::vehicle::{Body, Controls};
+use crate::vehicle::{Body, Controls, Scales};
 
 /// The mode of a vehicle that takes its own step. An empty lane has this mode too.
 pub(super) const ALONE: f32 = 0.0;
@@ -25,7 +28,7 @@ pub(super) const RIDING: f32 = 2.0;
 
 lanewise! {
     /// Vectors are in the axes of the ground, unless it says otherwise.
-    struct State<R> {
+    pub(super) struct State<R> {
         mode: R,
         spot: LanePlace<R>,
         ground: Ground<R>,
@@ -50,19 +53,26 @@ lanewise! {
         strayed: Planar<R>,
         /// The yaw by which it has strayed since it parked. On thrusters, this is the error of the nose from its heading.
         yawed: R,
-        /// The rate of turn and the lean that a hovercraft's controls have asked for so far.
+        /// The rate of turn that a hovercraft's controls have asked for so far.
         turning: R,
-        leaning: R,
+        /// The lean that a hovercraft's controls have asked for so far.
+        leaning: Planar<R>,
+        scrape: BarrierScrape<R>,
+        /// How long it is since a wheel carried a load, in seconds.
+        air_time: R,
+        /// Whether the vehicle is in the air by its own jump, or by a barrier's kick.
+        is_jumping: R,
         drifting: DriftState<R>,
         gear: R,
         shifting: R,
         /// Whether the automatic driver has the vehicle.
         is_driven: R,
-        /// Whether the game has the vehicle.
-        is_played: R,
         /// The seconds for which the automatic driver has got nowhere.
         stalled: R,
-        controls: LaneControls<R>,
+        controls: Axes<R>,
+        /// The [`Buttons`].
+        buttons: R,
+        scales: LaneScales<R>,
         /// How many metres more the vehicle may go before its laps must be brought up to date.
         distance_to_sync: R,
         /// How many seconds more may pass before its laps must be brought up to date.
@@ -75,25 +85,23 @@ lanewise! {
         top_speed: R,
     }
 
-    /// The [`Controls`] that a fleet has.
-    struct LaneControls<R> {
-        throttle: R,
-        brake: R,
-        steer: R,
-        handbrake: R,
-        boost: R,
+    /// The [`Scales`] of each lane.
+    pub(super) struct LaneScales<R> {
+        grip: R,
+        power: R,
+        drag: R,
     }
 }
 
-impl From<LaneControls<f32>> for Controls {
-    fn from(LaneControls { throttle, brake, steer, handbrake, boost }: LaneControls<f32>) -> Self {
-        Self { throttle, brake, steer, handbrake, boost, ..Self::default() }
+impl From<Scales> for LaneScales<f32> {
+    fn from(Scales { grip, power, drag }: Scales) -> Self {
+        Self { grip, power, drag }
     }
 }
 
-impl From<Controls> for LaneControls<f32> {
-    fn from(Controls { throttle, brake, steer, handbrake, boost, .. }: Controls) -> Self {
-        Self { throttle, brake, steer, handbrake, boost }
+impl From<LaneScales<f32>> for Scales {
+    fn from(LaneScales { grip, power, drag }: LaneScales<f32>) -> Self {
+        Self { grip, power, drag }
     }
 }
 
@@ -108,6 +116,16 @@ impl<R: Lanes> State<R> {
 }
 
 impl State<f32> {
+    /// The controls for the next tick.
+    pub fn next_controls(&self) -> Controls {
+        Buttons::from(self.buttons).controls(self.controls)
+    }
+
+    /// The controls, with the buttons as they were in the last tick.
+    pub fn last_controls(&self) -> Controls {
+        Buttons::from(self.buttons).last().controls(self.controls)
+    }
+
     pub fn body(&self, road: &Road, track: &Track) -> Body {
         let frame = Quat::from(self.ground.frame);
         let Yaw { cos, sin } = self.heading;
@@ -124,18 +142,29 @@ impl State<f32> {
     /// What a vehicle would remember of riding like this.
     pub fn memory(&self, road: &Road) -> CompactState {
         let frame = Quat::from(self.ground.frame);
-        let mut memory = CompactState::cruising(road.place(&self.spot).distance, frame * Vec3::Y, self.is_held > 0.0);
+        let distance = road.place(&self.spot).distance;
+        let mut memory = CompactState::cruising(distance, frame * Vec3::Y, self.is_held > 0.0, self.air_time);
         memory.road_turn = frame * vec3(self.road_pitch, 0.0, self.road_roll);
-        memory.transient.zone_boost = self.zone_boost;
+        memory.transient.zone_boost = if memory.on_track { self.zone_boost } else { 0.0 };
+        memory.transient.barrier =
+            BarrierScrape { normal: (frame * Vec3::from(self.scrape.normal)).into(), ..self.scrape };
+        memory.transient.is_jumping = self.is_jumping.is_set();
         memory.transient.hover.turn_rate = self.turning;
-        memory.transient.hover.lean.x = self.leaning;
+        memory.transient.hover.lean = self.leaning;
         memory.transient.hover.yaw_error = self.yawed;
         memory.transient.drift = self.drifting;
-        memory.gearbox.gear = self.gear as usize;
-        memory.gearbox.shift_time_left = self.shifting;
-        memory.gearbox.speed = -self.heading.undo(self.velocity).z;
-        memory.gearbox.throttle = self.controls.throttle;
         memory
+    }
+
+    /// The gearbox, as it is at the vehicle's present speed.
+    pub fn gearbox(&self) -> Gearbox {
+        Gearbox {
+            gear: self.gear as usize,
+            shift_time_left: self.shifting,
+            speed: -self.heading.undo(self.velocity).z,
+            throttle: self.controls.throttle,
+            is_unattended: !Buttons::from(self.buttons).has_lever(),
+        }
     }
 
     /// Takes on a body that is at a `place`, and what its vehicle remembers. It returns the ground's frame.
@@ -159,14 +188,16 @@ impl State<f32> {
         Vec3 { x: self.road_pitch, z: self.road_roll, .. } = local(memory.road_turn);
         self.is_held = memory.is_held.into();
         self.zone_boost = memory.transient.zone_boost;
+        let scrape = memory.transient.barrier;
+        self.scrape = BarrierScrape { normal: local(scrape.normal.into()).into(), ..scrape };
+        self.air_time = memory.transient.air_time;
+        self.is_jumping = memory.transient.is_jumping.into();
         self.is_parked = 0.0;
         self.strayed = Planar::default();
         self.turning = memory.transient.hover.turn_rate;
-        self.leaning = memory.transient.hover.lean.x;
+        self.leaning = memory.transient.hover.lean;
         self.yawed = memory.transient.hover.yaw_error;
         self.drifting = memory.transient.drift;
-        self.gear = memory.gearbox.gear as f32;
-        self.shifting = memory.gearbox.shift_time_left;
         self.top_speed = self.top_speed.max(body.velocity.length_squared());
         frame
     }

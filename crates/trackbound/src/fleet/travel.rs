@@ -3,34 +3,37 @@
 //! A body keeps its velocities in the world, so in the ground's axes they turn back by as much as those axes turn. On a
 //! magnet they go with the surface, and only its turn about the normal counts. So a magnet does no work here either.
 
-use super::Course;
-use super::lanes::{Lanes, Lanewise};
+use super::events::News;
+use super::lanes::Lanes;
+use super::model::Extents;
 use super::ride::{Curvature, Tick};
-use super::road::{Cell, LanePlace, REACH, WARNING};
+use super::road::{Caution, Cell, LanePlace, WARNING};
 use super::space::{Rotation, Yaw};
 use super::state::State;
-use crate::math::{Vector, vector};
+use super::{Course, edges};
+use crate::math::{Lanewise, Planar, Vector, vector};
 use crate::track::{Place, Track};
 use crate::vehicle::laws::spring::fastest_approach;
-use crate::vehicle::laws::tyre::Planar;
 
 /// The most that a vehicle in the lanes may pitch and roll together, in radians.
 const MOST_TILT: f32 = 0.35;
 /// The most that a vehicle in the lanes may yaw in one tick, in radians.
 const MOST_YAW: f32 = 0.3;
-/// The room to keep from an edge, in metres.
-const ROOM: f32 = 0.1;
+/// The most that a vehicle in the lanes may be over its ride height, in metres. Higher up it may meet another stretch.
+const HIGHEST_FLIGHT: f32 = 4.0;
 /// Nearer to the middle of a bend than this share of its radius, a place means too little.
 const LEAST_STRETCH: f32 = 0.3;
 
-/// Moves every lane for a tick, at its velocity less the `deferred_velocity`. It says which are still riding.
+/// Moves every lane for a tick, at its velocity less the `deferred_velocity`. It says which are still riding, and gives
+/// the change of velocity from any barrier.
 #[inline(always)]
 pub(super) fn travel<R: Lanes>(
     state: &mut State<R>,
     deferred_velocity: Vector<R>,
     tick: &Tick<R>,
     course: &Course,
-) -> R::Mask {
+    news: &mut News<R>,
+) -> (R::Mask, Vector<R>) {
     let from = state.spot;
     let frame = state.ground.frame;
     let dt = tick.dt;
@@ -45,14 +48,22 @@ pub(super) fn travel<R: Lanes>(
     let rising = state.velocity.y;
     turn(state, state.ground.frame.inverse().after(frame), tick);
     state.spot.height = from.height + ((rising + state.velocity.y) * 0.5 - deferred_velocity.y) * dt;
+    let unhindered = state.velocity;
+    let has_room = edges::keep_between_edges(state, &cell, along.abs() + across.abs(), tick, course, news);
 
-    ask_zones(&mut cell, [&from, &state.spot], tick, course);
+    let has_one_grip = ask_zones(&mut cell, [&from, &state.spot], tick, course);
+    news.is_near_zone = R::flag(cell.has(Caution::Border));
     state.grip = cell.grip;
     state.zone_boost = cell.boost;
-    let is_magnetic = cell.is_magnetic * tick.body.has_magnet;
-    let is_held = state.is_held;
+    let keeps_magnet = (cell.is_magnetic * tick.body.has_magnet - state.is_held).abs().is_under(0.5);
     let is_in_sight = (along.abs() + tick.body.extents.reach.along).is_under(WARNING);
-    (is_magnetic - is_held).abs().is_under(0.5) & is_in_sight & has_room(state, &cell, tick) & is_seated(state, tick)
+    let is_regular = (state.ground.stretch - state.ground.rates.x * state.spot.height).is_over(LEAST_STRETCH);
+    let mut knows_ground = has_one_grip & !cell.has(Caution::Gap);
+    if !tick.hovers && R::any(tick.is_live & !knows_ground) {
+        knows_ground = knows_ground | is_aloft(state, &tick.body.extents, dt);
+    }
+    let rides = keeps_magnet & is_in_sight & is_regular & has_room & knows_ground & is_seated(state, tick);
+    (rides, state.velocity - unhindered)
 }
 
 /// The distance and the offset that a `velocity` gains in a tick, by the midpoint rule.
@@ -91,7 +102,7 @@ fn turn<R: Lanes>(state: &mut State<R>, back: Rotation<R>, tick: &Tick<R>) {
     state.pitch = (state.pitch + tilt.x).flushed();
     state.roll = (state.roll + tilt.z).flushed();
     // Both are half angles. Two terms of the tangent do for the spin's, and one of Newton's steps for the length.
-    let half = state.spin.y * (0.5 * dt);
+    let half = (state.spin.y * dt + state.scrape.take_yaw(&tick.body.dynamics.barrier)) * 0.5;
     let half = twist.after(Yaw { cos: R::splat(1.0), sin: half * (half * half * (1.0 / 3.0) + 1.0) });
     let Yaw { cos, sin } = state.heading.after(half.after(half));
     let scale = (cos * cos + sin * sin) * -0.5 + 1.5;
@@ -103,6 +114,10 @@ fn turn<R: Lanes>(state: &mut State<R>, back: Rotation<R>, tick: &Tick<R>) {
     };
     state.velocity = flushed(back.turn(state.velocity));
     state.spin = flushed(back.turn(state.spin));
+    state.scrape.contact.advance(dt);
+    if R::any(state.scrape.contact.is_recent()) {
+        state.scrape.normal = flushed(back.turn(state.scrape.normal));
+    }
 }
 
 #[inline(always)]
@@ -110,26 +125,33 @@ fn flushed<R: Lanes>(Vector { x, y, z }: Vector<R>) -> Vector<R> {
     vector(x.flushed(), y.flushed(), z.flushed())
 }
 
-/// Where a cell is patchy, has the track say what was crossed between two spots. A vehicle whose wheels may be on
-/// different grips is left no room.
+/// Where a cell is patchy, has the track say what was crossed between two spots. It says which vehicles surely have all
+/// their wheels on one grip.
 #[inline(always)]
-fn ask_zones<R: Lanes>(cell: &mut Cell<R>, spots: [&LanePlace<R>; 2], tick: &Tick<R>, course: &Course) {
-    for (lane, _) in tick.each(cell.is_patchy.is_set()) {
+fn ask_zones<R: Lanes>(cell: &mut Cell<R>, spots: [&LanePlace<R>; 2], tick: &Tick<R>, course: &Course) -> R::Mask {
+    let mut is_on_two = R::splat(0.0);
+    for (lane, _) in tick.each(cell.has(Caution::Patchy)) {
         let [from, to] = spots.map(|spot| course.road.place(&spot.lane(lane)));
         let track = course.track();
         let here = track.conditions(to);
-        if !has_one_grip(track, to, tick.body.extents.stance.lane(lane)) {
-            cell.left.set_lane(lane, &-REACH);
-            cell.right.set_lane(lane, &-REACH);
-        }
+        is_on_two.set_lane(lane, &(!has_one_grip(track, to, tick.body.extents.stance.lane(lane))).into());
         cell.grip.set_lane(lane, &here.grip);
         cell.is_magnetic.set_lane(lane, &here.magnet.into());
         cell.boost.set_lane(lane, &track.mean_boost(from, to));
     }
+    !is_on_two.is_set()
+}
+
+/// Whether the lanes know all of the ground that a vehicle with these `extents` can touch in its next tick.
+pub(super) fn knows_ground(state: &State<f32>, extents: &Extents<f32>, course: &Course) -> bool {
+    let cell = course.road.cell(&state.spot);
+    let is_plain =
+        !cell.has(Caution::Patchy) || has_one_grip(course.track(), course.road.place(&state.spot), extents.stance);
+    (is_plain && !cell.has(Caution::Gap)) || (!course.layout.hovers && is_aloft(state, extents, course.dt))
 }
 
 /// Whether the grip at a `place` is also that at the corners of a `stance` round it.
-pub(super) fn has_one_grip(track: &Track, place: Place, Planar { side, along }: Planar<f32>) -> bool {
+fn has_one_grip(track: &Track, place: Place, Planar { side, along }: Planar<f32>) -> bool {
     let grip = |(x, z): (f32, f32)| {
         track.conditions(Place::new(place.distance + f64::from(z), place.offset + f64::from(x), 0.0)).grip
     };
@@ -137,45 +159,42 @@ pub(super) fn has_one_grip(track: &Track, place: Place, Planar { side, along }: 
     track.zones().is_empty() || corners.map(grip) == [grip((0.0, 0.0)); 4]
 }
 
-/// Whether all of the vehicle is between the edges.
+/// How far a vehicle's wheels or thrusters are above their heights at rest on average, and how far each may differ from
+/// that, in metres.
 #[inline(always)]
-fn has_room<R: Lanes>(state: &State<R>, cell: &Cell<R>, tick: &Tick<R>) -> R::Mask {
-    let reach = tick.body.extents.reach;
-    let rates = state.ground.rates;
-    let spot = &state.spot;
-    let across = reach.side * state.heading.cos.abs() + reach.along * state.heading.sin.abs();
-    let needed = across + rates.y.abs() * reach.along * reach.along + state.roll.abs() * spot.height + ROOM;
-    let is_regular = (state.ground.stretch - rates.x * spot.height).is_over(LEAST_STRETCH);
-    (needed - spot.offset).less_than(cell.left) & (needed + spot.offset).less_than(cell.right) & is_regular
+fn lift<R: Lanes>(state: &State<R>, extents: &Extents<R>, curvature: &Curvature<R>) -> (R, R) {
+    let Planar { side, along } = extents.stance;
+    let mean = state.spot.height - extents.ride_height - (curvature.0 * side * side + curvature.2 * along * along);
+    (mean, state.roll.abs() * side + state.pitch.abs() * along + curvature.1.abs() * side * along)
 }
 
-/// Whether the vehicle is upright on its wheels or thrusters, with its hull clear of the road.
+/// Whether every wheel is so high that the ground will not matter in the next tick.
+#[inline(always)]
+fn is_aloft<R: Lanes>(state: &State<R>, extents: &Extents<R>, dt: f32) -> R::Mask {
+    let (mean, spread) = lift(state, extents, &Curvature::under(state));
+    (extents.aloft + (-state.velocity.y).max_scalar(0.0) * (2.0 * dt)).less_than(mean - spread)
+}
+
+/// Whether the vehicle is nearly upright and not too high, with its hull clear of the road.
 #[inline(always)]
 fn is_seated<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> R::Mask {
     let extents = &tick.body.extents;
     let curvature = Curvature::under(state);
-    let is_held = state.is_held.is_set();
     let pitch = state.pitch.abs();
     let roll = state.roll.abs();
-    let Planar { side, along } = extents.stance;
     let is_upright = (pitch + roll).is_under(MOST_TILT) & (state.spin.y.abs() * tick.dt).is_under(MOST_YAW);
-
-    // A car may lift some wheels, but on a magnet none may hang, and nor may any thruster.
-    let lifted = state.spot.height - extents.ride_height - (curvature.0 * side * side + curvature.2 * along * along);
-    let highest = lifted + roll * side + pitch * along;
-    let is_down = if tick.hovers {
-        (highest + curvature.1.abs() * side * along).less_than(extents.hanging)
-    } else {
-        R::select(is_held, highest - extents.hanging, lifted - extents.droop).is_under(0.0)
-    };
 
     let Planar { side, along } = extents.reach;
     let risen = curvature.0.max_scalar(0.0) * side * side + curvature.2.max_scalar(0.0) * along * along;
     let risen = risen + curvature.1.abs().max(state.ground.warp.abs()) * side * along;
     let middle = state.spot.height + extents.centre.y + state.roll * extents.centre.x - state.pitch * extents.centre.z;
-    let gap = middle - (extents.half.y + roll * extents.half.x + pitch * extents.half.z) - risen - extents.margin;
-    is_upright
-        & is_down
-        & gap.is_over(0.0)
-        & (-state.velocity.y).less_than(fastest_approach(gap, extents.cushion, tick.dt))
+    let belly = middle - (extents.half.y + roll * extents.half.x + pitch * extents.half.z) - extents.rounding;
+    let gap = belly - risen - extents.clearance;
+
+    // A car may fly. On a magnet no wheel may hang, and nor may any thruster, and those have a cushion against a hard fall.
+    let (mean, spread) = lift(state, extents, &curvature);
+    let may_fly = if tick.hovers { R::Mask::default() } else { !state.is_held.is_set() };
+    let needs_no_cushion = (-state.velocity.y).less_than(fastest_approach(gap, extents.cushion, tick.dt));
+    let is_held_down = !may_fly & (mean + spread).less_than(extents.hanging) & needs_no_cushion;
+    is_upright & gap.is_over(0.0) & (is_held_down | (may_fly & mean.is_under(HIGHEST_FLIGHT)))
 }

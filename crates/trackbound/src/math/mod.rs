@@ -1,6 +1,6 @@
 //! Small numerical tools that know nothing of tracks or vehicles.
 //!
-//! Sines, exponentials and their kin come from `libm` throughout the crate: the standard library's differ between
+//! Sines, exponentials and their kin come from `libm` or from `series` throughout the crate: the standard library's differ between
 //! platforms in the last bit, and that is enough to break a replay.
 
 mod band;
@@ -8,10 +8,13 @@ mod bvh;
 pub(crate) mod cache;
 mod cubic;
 pub(crate) mod gjk;
+mod lanewise;
+mod planar;
 mod plane;
 mod quad;
 mod real;
 pub(crate) mod rotation;
+pub(crate) mod series;
 mod tree;
 mod vector;
 
@@ -20,9 +23,12 @@ use std::ops::{Add, Mul};
 pub(crate) use band::BandedMatrix;
 pub(crate) use bvh::Bvh;
 pub(crate) use cubic::Cubic;
+pub(crate) use lanewise::{Lanewise, lanewise};
+pub(crate) use planar::Planar;
 pub(crate) use plane::{FittedPlane, PlaneFitter};
 pub(crate) use quad::{Quad, QuadMask};
 pub(crate) use real::{Number, Real};
+pub(crate) use series::decayed_share;
 pub(crate) use tree::{Aabb, Tree};
 pub(crate) use vector::{Vector, vector};
 
@@ -42,11 +48,6 @@ pub(crate) fn integral<V: Add<Output = V> + Mul<f64, Output = V>>(from: f64, to:
 #[inline(always)]
 pub(crate) fn map_corners<T, U>([a, b, c]: [T; 3], change: impl Fn(T) -> U) -> [U; 3] {
     [change(a), change(b), change(c)]
-}
-
-/// The share of an exponential decay that is gone after a `time`, which is counted in time constants.
-pub(crate) fn decayed_share(time: f32) -> f32 {
-    -libm::expm1f(-time)
 }
 
 /// `value`, less the whole number of `period`s that brings it nearest to zero.

@@ -21,7 +21,12 @@ pub(crate) struct QuadMask(f32x4);
 impl Quad {
     #[inline(always)]
     pub fn from_fn(lane: impl Fn(usize) -> f32) -> Self {
-        Self(f32x4::from_array([lane(0), lane(1), lane(2), lane(3)]))
+        Self::from_array([lane(0), lane(1), lane(2), lane(3)])
+    }
+
+    #[inline(always)]
+    pub fn from_array(lanes: [f32; 4]) -> Self {
+        Self(f32x4::from_array(lanes))
     }
 
     /// Turns four rows into four columns.
@@ -223,14 +228,6 @@ impl Number for Quad {
     #[inline(always)]
     fn abs(self) -> Self {
         Self(self.0.abs())
-    }
-
-    #[inline(always)]
-    fn map_lanes(mut self, mask: QuadMask, change: impl Fn(f32) -> f32) -> Self {
-        for lane in mask.lanes() {
-            self[lane] = change(self[lane]);
-        }
-        self
     }
 
     // On x86 these two instructions are just the comparison and the choice, also for NaN and the two zeros. Arm's are not.

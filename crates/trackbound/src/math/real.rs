@@ -45,9 +45,6 @@ pub(crate) trait Number: Copy + Arithmetic<Self> + Neg<Output = Self> {
 
     fn abs(self) -> Self;
 
-    /// Changes the lanes of a `mask` one by one, for a function that has no vector instruction.
-    fn map_lanes(self, mask: Self::Mask, change: impl Fn(f32) -> f32) -> Self;
-
     /// The greater of the two in each lane. If either is NaN, it gives the `other`.
     #[inline(always)]
     fn max(self, other: Self) -> Self {
@@ -148,11 +145,6 @@ macro_rules! single {
             #[inline(always)]
             fn abs(self) -> Self {
                 self.abs()
-            }
-
-            #[inline(always)]
-            fn map_lanes(self, mask: bool, change: impl Fn(f32) -> f32) -> Self {
-                if mask { change(self as f32).into() } else { self }
             }
         }
     )*};

@@ -42,6 +42,11 @@ impl<R: Number> Vector<R> {
     }
 
     #[inline(always)]
+    pub fn length(self) -> R {
+        self.dot(self).sqrt()
+    }
+
+    #[inline(always)]
     pub fn abs(self) -> Self {
         vector(self.x.abs(), self.y.abs(), self.z.abs())
     }
@@ -108,6 +113,13 @@ impl From<Vector<f32>> for Vec3 {
     #[inline(always)]
     fn from(Vector { x, y, z }: Vector<f32>) -> Self {
         Self::new(x, y, z)
+    }
+}
+
+impl From<Vec3> for Vector<f32> {
+    #[inline(always)]
+    fn from(Vec3 { x, y, z }: Vec3) -> Self {
+        Self { x, y, z }
     }
 }
 

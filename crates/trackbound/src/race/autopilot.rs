@@ -8,8 +8,8 @@ use super::reflex::{BRAKE_AHEAD, CRAWL, RoadMotion, VehicleResponse, Waypoint};
 use super::traffic::avoid_traffic;
 use super::{Rival, SpeedPlan};
 use crate::STANDARD_GRAVITY;
+use crate::math::Planar;
 use crate::track::{Network, SurfaceProjection, Track};
-use crate::vehicle::laws::tyre::Planar;
 use crate::vehicle::{Body, Controls, State, Vehicle};
 
 /// The share of its brakes that the driver counts on to slow for the end of a leg.

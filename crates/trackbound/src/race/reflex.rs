@@ -1,10 +1,9 @@
 //! How the automatic driver keeps to its line and its speed, written over [`Real`] so that vector lanes can run it too.
 
 use crate::STANDARD_GRAVITY;
-use crate::math::Real;
+use crate::math::{Planar, Real, lanewise};
 use crate::vehicle::Vehicle;
 use crate::vehicle::laws::steering::Rack;
-use crate::vehicle::laws::tyre::Planar;
 
 /// How far ahead the driver reads the bend, in seconds: about the time that a car's steering takes to respond.
 const STEER_AHEAD: f32 = 0.03;
@@ -96,24 +95,27 @@ impl<R: Real> RoadMotion<R> {
     }
 }
 
-/// What a driver knows of its vehicle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct VehicleResponse<R> {
-    /// The slip angle that each g takes of the steered tyres, in radians.
-    pub front_slip: R,
-    /// How much more slip that is than the other tyres take.
-    pub understeer: R,
-    /// The seconds that the tyres take to build up their slip, for each m/s.
-    pub lag: R,
-    /// The cornering at which the vehicle slides or tips, in g.
-    pub friction: R,
-    /// The acceleration from downforce, over the speed squared, in 1/m.
-    pub downforce: R,
-    pub mass: R,
-    /// The force of the brakes, in newtons.
-    pub brakes: R,
-    /// The rate at which a hovercraft loses a sideways slide, in 1/s.
-    pub helm_grip: R,
+lanewise! {
+    /// What a driver knows of its vehicle.
+    pub(crate) struct VehicleResponse<R> {
+        /// The slip angle that each g takes of the steered tyres, in radians.
+        front_slip: R,
+        /// How much more slip that is than the other tyres take.
+        understeer: R,
+        /// The seconds that the tyres take to build up their slip, for each m/s.
+        lag: R,
+        /// The cornering at which the vehicle slides, in g.
+        friction: R,
+        /// The cornering at which the vehicle tips, in g.
+        tipping: R,
+        /// The acceleration from downforce, over the speed squared, in 1/m.
+        downforce: R,
+        mass: R,
+        /// The force of the brakes, in newtons.
+        brakes: R,
+        /// The rate at which a hovercraft loses a sideways slide, in 1/s.
+        helm_grip: R,
+    }
 }
 
 impl VehicleResponse<f32> {
@@ -125,7 +127,8 @@ impl VehicleResponse<f32> {
             front_slip: chassis.steered_slip_per_g,
             understeer: chassis.steered_slip_per_g - chassis.unsteered_slip_per_g,
             lag: SLIP_LAG / (settings.tyres.stiffness * STANDARD_GRAVITY),
-            friction: (settings.tyres.friction * vehicle.scales().grip).min(chassis.tipping),
+            friction: settings.tyres.friction * vehicle.scales().grip,
+            tipping: chassis.tipping,
             downforce: chassis.downforce,
             mass: settings.mass,
             brakes: settings.brakes.force.max(1e-3),
@@ -168,7 +171,7 @@ impl<R: Real> VehicleResponse<R> {
     #[inline(always)]
     pub fn pedals(&self, lane: &Waypoint<R>, speed: R, wanted: R, most: R, hovers: bool) -> (R, R) {
         let force = self.mass * (wanted - speed) * BRAKE_AHEAD.recip();
-        let grip = self.friction * (self.downforce * speed * speed + STANDARD_GRAVITY);
+        let grip = self.friction.min(self.tipping) * (self.downforce * speed * speed + STANDARD_GRAVITY);
         let spare = (grip - (speed * speed * lane.turn - lane.camber).abs()).max(grip * LEAST_TRACTION);
         let push = if hovers { force } else { force.min(self.mass * spare) };
         ((push / most.max_scalar(1e-3)).clamp(0.0, 1.0), (-force / self.brakes).clamp(0.0, 1.0))

@@ -37,7 +37,12 @@ impl Footing {
         let is_held = vehicle.state() == State::Magnet;
         let throttle = vehicle.controls().throttle;
         let footing = Self::on_road(body.up(), is_held, world.gravity, body.velocity.length(), throttle);
-        Self { is_safe: footing.is_safe && vehicle.is_on_road(), ..footing }
+        footing.if_down(vehicle.is_on_road())
+    }
+
+    /// This footing, which is safe only if the vehicle `is_down` on its road.
+    pub fn if_down(self, is_down: bool) -> Self {
+        Self { is_safe: self.is_safe && is_down, ..self }
     }
 
     /// The footing of a vehicle whose roof faces `up`, on a road whose magnet may hold it.

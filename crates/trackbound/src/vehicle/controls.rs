@@ -1,5 +1,7 @@
 //! What a player and a game ask of a vehicle.
 
+use crate::math::lanewise;
+
 /// What a player asks of a vehicle. A value out of range is clamped, and NaN counts as 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(into = "Stored", from = "Stored"))]
@@ -39,6 +41,30 @@ pub struct Controls {
     pub hover: bool,
     /// Whether the vehicle catches a rail, where that is not [automatic](crate::grind::GrindSettings::automatic).
     pub grind: bool,
+}
+
+lanewise! {
+    /// The axes of [`Controls`], which are all that the force kernel reads of those.
+    pub(crate) struct Axes<R> {
+        throttle: R,
+        brake: R,
+        steer: R,
+        handbrake: R,
+        boost: R,
+        pitch: R,
+        roll: R,
+        strafe: R,
+        left_brake: R,
+        right_brake: R,
+    }
+}
+
+impl Controls {
+    #[inline]
+    pub(crate) fn axes(&self) -> Axes<f32> {
+        let Self { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake, .. } = *self;
+        Axes { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake }
+    }
 }
 
 /// Controls as files hold them. A new one goes at the end of its list, and one that a file lacks is at rest.
@@ -112,7 +138,7 @@ impl Scales {
         Self { drag, ..self }
     }
 
-    pub(super) fn in_range(self) -> Self {
+    pub(crate) fn in_range(self) -> Self {
         let [grip, power, drag] =
             [self.grip, self.power, self.drag].map(|scale| if scale.is_nan() { 1.0 } else { scale.clamp(0.0, 1000.0) });
         Self { grip, power, drag }

@@ -33,17 +33,19 @@
 // - `pending` is the move that the host is making, which passes from `step` to `settle`.
 //
 // `step` and `settle` are lists of stages, and the stages are in `sense`, `forces`, `assists`, `collide` and
-// `integrate`. A stage never sees the whole vehicle. Its arguments are what it reads and what it writes.
+// `integrate`. A stage never sees the whole vehicle. Its arguments are what it reads and what it writes. The
+// stages that make forces hand their work to the `kernel`, which a fleet runs too.
 mod assists;
 mod body;
 pub(crate) mod collide;
 #[cfg(feature = "fleet")]
 pub(crate) mod compact;
 mod contacts;
-mod controls;
+pub(crate) mod controls;
 mod event;
 pub(crate) mod forces;
 pub(crate) mod integrate;
+pub(crate) mod kernel;
 pub(crate) mod laws;
 pub(crate) mod loose_body;
 pub(crate) mod model;
@@ -75,6 +77,8 @@ pub(crate) use model::Chassis;
 pub use model::hull::MAX_HULL_POINTS;
 pub(crate) use nearby::facets::Facets;
 pub use readings::State;
+#[cfg(feature = "fleet")]
+pub(crate) use sense::landing::SHORTEST_FLIGHT;
 pub use settings::{
     Air, Barriers, Brakes, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
     Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Tyres, Wheel, Wings,

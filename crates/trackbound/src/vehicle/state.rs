@@ -6,12 +6,12 @@
 
 use super::assists::knock::Ploughing;
 use super::collide::ContactTimer;
-use super::collide::barrier::BarrierScrape;
 use super::forces::adhesion::Adhesion;
 use super::forces::drivetrain::Gearbox;
 use super::forces::hover::{HoverMemory, ThrusterMemory};
 use super::forces::parking::ParkingAnchor;
 use super::forces::wheels::WheelMemory;
+use super::kernel::barrier::BarrierScrape;
 use super::laws::slide::DriftState;
 use super::sense::survey::Scout;
 use super::{Controls, Scales, Settings};
@@ -81,9 +81,9 @@ pub(crate) struct Transient {
     /// Where the vehicle stopped, while it is parked.
     pub parking: Option<ParkingAnchor>,
     pub adhesion: Adhesion,
-    pub barrier: BarrierScrape,
+    pub barrier: BarrierScrape<f32>,
     /// How long it is since the hull touched the ground.
-    pub hull_contact: ContactTimer,
+    pub hull_contact: ContactTimer<f32>,
     /// What the vehicle remembers of a loose body that its hull has lately run into.
     pub ploughing: Option<Ploughing>,
     /// The work that the springs have taken from the vehicle, and may give back for nothing, in J/kg.

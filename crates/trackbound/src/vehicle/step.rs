@@ -7,7 +7,7 @@ use super::collide::stance::Stance;
 use super::collide::{floor, hull};
 use super::event::Events;
 use super::forces::hover::{attitude, propel, thrust};
-use super::forces::wheels::Demand;
+use super::forces::wheels::WheelOrders;
 use super::forces::{adhesion, central, drivetrain, hover, parking, passivity, steering, wheels, wings};
 use super::integrate::rounding::ExactMove;
 use super::integrate::{split, transport};
@@ -211,9 +211,8 @@ fn step_on_wheels(
     // These stages work out what is asked of the wheels.
     let motion = Motion::of(body, &tick.axes);
     let speed = tick.contacts.ground_velocity.z - motion.linear.z;
-    steering::update_drift(tick, speed, &mut memory.drift, events);
-    state.steer_tangent = steering::steer_tangent(tick, &motion, speed, memory.drift);
-    let demand = Demand {
+    state.steer_tangent = steering::steer(tick, &motion, &mut memory.drift, events);
+    let orders = WheelOrders {
         motion,
         steer_tangent: state.steer_tangent,
         is_drifting: memory.drift.is_on(),
@@ -223,7 +222,7 @@ fn step_on_wheels(
     };
 
     // These stages apply the springs and the tyres.
-    let slip = wheels::solve_wheels(tick, &demand, &mut state.wheels, body, request);
+    let slip = wheels::solve_wheels(tick, &orders, &mut state.wheels, body, request);
     parking::park_or_release(tick, body, slip, &mut memory.parking);
     stability::apply_stability(tick, memory.drift, body);
     if tick.contacts.is_over_host && slip.is_some() {
@@ -260,7 +259,7 @@ fn step_on_thrusters(
     propel::propel(tick, &memory.hover, nose, &drive, &mut memory.parking, body);
     let lean = attitude::lean(tick, &memory.adhesion, &mut memory.hover, body);
     let before_lift = body.velocity;
-    let is_lifted = thrust::solve(tick, &memory.hover, lean, memory.is_jumping, &mut state.thrusters, body, request);
+    let is_lifted = thrust::solve(tick, memory, lean, &mut state.thrusters, body, request);
     let bearing = attitude::steer(tick, heading, &mut memory.hover, body);
     let own_spin = body.angular_velocity;
     body.angular_velocity += road_turn;

@@ -3,6 +3,8 @@
 use glam::{Mat3, Vec3};
 
 use super::contacts::Contacts;
+use super::kernel::{Dynamics, LaneMotion};
+use super::laws::row::Motion;
 use super::model::{Chassis, Model};
 use super::state::{Mode, VehicleState};
 use super::{Body, Controls, Scales, Settings, World};
@@ -17,6 +19,8 @@ pub(super) struct Tick<'a> {
     pub settings: &'a Settings,
     /// The model's chassis, which nearly every stage reads.
     pub chassis: &'a Chassis,
+    /// The model's numbers for the force kernel.
+    pub dynamics: &'a Dynamics<f32>,
     pub contacts: &'a Contacts,
     pub world: &'a World<'a>,
     pub mode: Mode,
@@ -62,6 +66,7 @@ impl<'a> Tick<'a> {
             model,
             settings: &model.settings,
             chassis: &model.chassis,
+            dynamics: &model.tuning.dynamics,
             contacts,
             world,
             mode: state.mode,
@@ -88,6 +93,12 @@ impl<'a> Tick<'a> {
     #[inline]
     pub fn along_ground(&self, velocity: Vec3, up: Vec3) -> Vec3 {
         (velocity - self.ground_velocity()).reject_from_normalized(up)
+    }
+
+    /// A `motion` in the vehicle's frame, relative to the ground.
+    #[inline]
+    pub fn over_ground(&self, motion: &Motion) -> LaneMotion<f32> {
+        motion.relative_to(self.contacts.ground_velocity)
     }
 
     /// Takes a vector from world space into the vehicle's frame.

@@ -27,8 +27,7 @@ pub(in crate::vehicle) fn start_jump(
         Mode::Fly => return,
     };
     let rising = (body.velocity - tick.ground_velocity()).dot(up);
-    let take_off_speed = (2.0 * tick.weight * tick.settings.jump_height).sqrt();
-    body.velocity += up * (take_off_speed - rising).max(0.0);
+    body.velocity += up * tick.dynamics.jump_impulse(tick.weight, rising);
     *is_jumping = true;
     events.push(Event::Jumped {});
 }

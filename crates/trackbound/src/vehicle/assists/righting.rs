@@ -17,7 +17,7 @@ const RIGHTED_COSINE: f32 = 0.995;
 pub(in crate::vehicle) fn right_itself(
     tick: &Tick,
     wheels: &WheelMemory,
-    hull_contact: ContactTimer,
+    hull_contact: ContactTimer<f32>,
     time_overturned: &mut f32,
     body: &mut Body,
 ) {

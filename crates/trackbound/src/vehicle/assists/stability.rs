@@ -2,7 +2,6 @@
 //! [`slide`](crate::vehicle::laws::slide).
 
 use crate::vehicle::Body;
-use crate::vehicle::forces::steering::velocity_over_ground;
 use crate::vehicle::laws::row::Motion;
 use crate::vehicle::laws::slide::DriftState;
 use crate::vehicle::tick::Tick;
@@ -14,9 +13,7 @@ pub(in crate::vehicle) fn apply_stability(tick: &Tick, drift: DriftState<f32>, b
         return;
     }
     let motion = Motion::of(body, &tick.axes);
-    let tail = velocity_over_ground(tick.contacts, &motion, tick.chassis.pivot);
     let gained = motion.linear - tick.to_local(tick.start_velocity);
-    let slide = &tick.model.tuning.slide;
-    let yaw = slide.yaw_correction(drift, tick.controls.into(), tail.into(), gained.into(), motion.angular.y);
+    let yaw = tick.dynamics.stabilise(&tick.controls.axes(), &tick.over_ground(&motion), gained.into(), drift);
     body.angular_velocity += tick.axes.y_axis * yaw;
 }

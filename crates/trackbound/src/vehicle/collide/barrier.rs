@@ -1,53 +1,21 @@
 //! Keeps the hull between a track's barriers.
 //!
 //! A barrier is a limit on the offset of the hull's points. It is applied after the host has moved the body, so it
-//! holds at any speed, and also when another body does the pushing. The impulse goes through the centre of mass: a
-//! graze costs some speed, and never the race.
+//! holds at any speed, and also when another body does the pushing.
 
 use glam::{Mat3, Vec3};
 
-use super::ContactTimer;
 use crate::math::rotation::{arc, exp};
 use crate::track::{Network, Place, Side, Track};
 use crate::vehicle::event::Events;
+use crate::vehicle::kernel::barrier::{BarrierScrape, EASE_OFF_SPEED, Touch};
 use crate::vehicle::model::Model;
 use crate::vehicle::sense::track_point::TrackPoint;
 use crate::vehicle::state::Mode;
 use crate::vehicle::{Body, Event};
 
-/// A hit that is slower than this does not bounce, in m/s.
-const LEAST_BOUNCE_SPEED: f32 = 1.0;
-/// A hit is a graze only if the nose is within this sine of the barrier's line.
-const GRAZE_SINE: f32 = 0.8;
-/// A hit is a graze only if the vehicle moves along the barrier at over this many m/s.
-const GRAZE_SPEED: f32 = 3.0;
-/// Two touches are one scrape only if the barrier has turned by less than this cosine between them.
-const SAME_BARRIER_COSINE: f32 = 0.9;
-/// A vehicle that comes down on top of a barrier is eased off it at this speed, in m/s.
-pub(super) const EASE_OFF_SPEED: f32 = 6.0;
 /// How much nearer than at the centre's distance a curved barrier may be at the hull's ends, in metres.
 const CURVE_MARGIN: f64 = 0.6;
-/// A nose that is within this many radians of a barrier's line is along it.
-const ALIGNED_ANGLE: f32 = 1e-4;
-
-/// What a vehicle remembers of the last barrier that it touched.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct BarrierScrape {
-    /// How long it is since the touch.
-    pub contact: ContactTimer,
-    /// The barrier's normal where it was touched.
-    normal: Option<Vec3>,
-    /// The yaw that would still bring the nose along the barrier, in radians.
-    pub yaw_error: f32,
-}
-
-impl BarrierScrape {
-    /// The way that a wheel with this `heading` rolls. The wheel makes the whole yaw at once, or it would scrub.
-    #[inline]
-    pub fn aligned(&self, heading: Vec3) -> Vec3 {
-        if self.yaw_error == 0.0 { heading } else { exp(Vec3::Y * self.yaw_error) * heading }
-    }
-}
 
 /// The deepest that the hull is into one barrier.
 struct Penetration {
@@ -60,7 +28,7 @@ struct Penetration {
 pub(in crate::vehicle) struct BarrierStage<'a> {
     pub model: &'a Model,
     pub mode: Mode,
-    pub scrape: &'a mut BarrierScrape,
+    pub scrape: &'a mut BarrierScrape<f32>,
     /// A barrier that kicks the vehicle into the air sets this.
     pub is_jumping: &'a mut bool,
     pub events: &'a mut Events,
@@ -107,11 +75,13 @@ impl BarrierStage<'_> {
 
     /// Lets the body meet a barrier or a wall on one `side`, which has this `normal` and stands along `up`.
     pub(super) fn hit(&mut self, side: Side, normal: Vec3, up: Vec3, body: &mut Body) {
-        let speed = self.bounce(normal, up, body);
-        self.note_graze(normal, up, body);
-        self.scrape.normal = Some(normal);
-        if self.scrape.contact.touch() {
-            self.events.push(Event::BarrierHit { side, speed });
+        let touch = Touch { lanes: true, normal: normal.into(), up: up.into(), nose: body.forward().into() };
+        let mut velocity = body.velocity.into();
+        let impact = self.scrape.hit(&self.model.tuning.dynamics.barrier, &touch, &mut velocity);
+        body.velocity = velocity.into();
+        *self.is_jumping |= impact.is_kicked;
+        if impact.is_new {
+            self.events.push(Event::BarrierHit { side, speed: impact.speed });
         }
     }
 
@@ -175,53 +145,12 @@ impl BarrierStage<'_> {
         facing.filter_map(penetration_of).max_by(|a, b| a.depth.total_cmp(&b.depth))
     }
 
-    /// Takes away the speed into a barrier that has this `normal`, and returns that speed.
-    fn bounce(&mut self, normal: Vec3, up: Vec3, body: &mut Body) -> f32 {
-        let barriers = &self.model.settings.barriers;
-        let into = (-body.velocity.dot(normal)).max(0.0);
-        let along = body.velocity + normal * into;
-        // A hull that turns as it scrapes comes clear for a tick or two.
-        let is_same_scrape = |last: &Vec3| self.scrape.contact.is_recent() && last.dot(normal) > SAME_BARRIER_COSINE;
-        // Where the barrier has curved since the last touch, that part is a turn, which keeps the speed. As an impact it
-        // would cost more, the longer the tick.
-        let last_normal = self.scrape.normal.filter(is_same_scrape);
-        let impact = last_normal.map_or(into, |last| (-body.velocity.dot(last)).clamp(0.0, into));
-        let turned = into - impact;
-        let rebound = if impact > LEAST_BOUNCE_SPEED { barriers.restitution * impact } else { 0.0 };
-        let speed = (along.length_squared() + turned * turned).sqrt() - barriers.friction * (into + rebound);
-        body.velocity = along.normalize_or_zero() * speed.max(0.0) + normal * rebound;
-        if impact > LEAST_BOUNCE_SPEED && barriers.kick > 0.0 {
-            // The kick takes no more energy than the impact has left.
-            let rising = body.velocity.dot(up).max(0.0);
-            let spare = impact * impact - rebound * rebound;
-            body.velocity += up * (barriers.kick * impact).min((rising * rising + spare).sqrt() - rising);
-            *self.is_jumping = true;
-        }
-        into
-    }
-
-    /// Notes the yaw that would bring the nose along a barrier that it has grazed. If the nose went on pointing into the
-    /// barrier, the tyres would scrub off half the speed.
-    fn note_graze(&mut self, normal: Vec3, up: Vec3, body: &Body) {
-        let line = up.cross(normal);
-        let speed = body.velocity.dot(line);
-        let nose = body.forward();
-        let leading_end = nose * (speed * nose.dot(line)).signum();
-        let sine = -leading_end.dot(normal);
-        if self.model.tuning.barrier_alignment > 0.0 && speed.abs() > GRAZE_SPEED && (0.0..GRAZE_SINE).contains(&sine) {
-            self.scrape.yaw_error = -speed.signum() * libm::asinf(sine);
-        }
-    }
-
-    /// Makes one tick's share of the yaw along a barrier. It turns the pose and not the motion, so it adds no energy.
+    /// Makes one tick's share of the yaw along a barrier.
     #[inline]
     pub fn turn_along_barrier(&mut self, up: Vec3, body: &mut Body) {
-        if self.scrape.yaw_error.abs() > ALIGNED_ANGLE {
-            let yaw = self.scrape.yaw_error * self.model.tuning.barrier_alignment;
+        let yaw = self.scrape.take_yaw(&self.model.tuning.dynamics.barrier);
+        if yaw != 0.0 {
             body.rotation = (exp(up * yaw) * body.rotation).normalize();
-            self.scrape.yaw_error -= yaw;
-        } else {
-            self.scrape.yaw_error = 0.0;
         }
     }
 }

@@ -35,7 +35,7 @@ pub(super) type HullContacts = ArrayVec<HullContact, MAX_HULL_POINTS>;
 pub(in crate::vehicle) fn collide_with_road(
     tick: &Tick,
     adhesion: &Adhesion,
-    hull_contact: &mut ContactTimer,
+    hull_contact: &mut ContactTimer<f32>,
     body: &mut Body,
     events: &mut Events,
 ) {
@@ -64,7 +64,7 @@ pub(in crate::vehicle) fn collide_with_road(
 pub(in crate::vehicle) fn collide_with_scenery(
     tick: &Tick,
     stance: &Stance,
-    hull_contact: &mut ContactTimer,
+    hull_contact: &mut ContactTimer<f32>,
     body: &mut Body,
     events: &mut Events,
 ) {
@@ -96,7 +96,7 @@ pub(in crate::vehicle) fn depenetrate(
 }
 
 /// Notes that the hull has touched the ground, and tells of it unless it is still the same scrape.
-pub(in crate::vehicle) fn note_strike(hull_contact: &mut ContactTimer, events: &mut Events) {
+pub(in crate::vehicle) fn note_strike(hull_contact: &mut ContactTimer<f32>, events: &mut Events) {
     if hull_contact.touch() {
         events.push(Event::HullStrike {});
     }

@@ -12,6 +12,8 @@ pub(super) mod wall;
 
 use glam::Vec3;
 
+use crate::math::{Real, lanewise};
+
 /// Touches that are within this many seconds of each other are one contact, so that a scrape or a rattle counts once.
 const SAME_CONTACT_SECONDS: f32 = 0.25;
 
@@ -26,31 +28,42 @@ pub(super) struct HullContact {
     pub height: f32,
 }
 
-/// How long it is since a touch.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct ContactTimer {
-    seconds: f32,
-}
-
-impl Default for ContactTimer {
-    fn default() -> Self {
-        Self { seconds: f32::INFINITY }
+lanewise! {
+    /// Says whether there has lately been a touch.
+    pub(crate) struct ContactTimer<R> {
+        /// How much longer a touch would belong to the last contact, in seconds.
+        seconds_left: R,
     }
 }
 
-impl ContactTimer {
+impl ContactTimer<f32> {
     /// Notes a touch, and says whether it begins a new contact.
     pub fn touch(&mut self) -> bool {
-        std::mem::replace(&mut self.seconds, 0.0) > SAME_CONTACT_SECONDS
+        self.touch_where(true)
+    }
+}
+
+impl<R: Real> ContactTimer<R> {
+    /// Notes a touch in some `lanes`, and gives those in which it begins a new contact.
+    #[inline(always)]
+    pub fn touch_where(&mut self, lanes: R::Mask) -> R::Mask {
+        /// This allows for rounding, where whole ticks add up to just the time.
+        const SPARE_SECONDS: f32 = 1e-4;
+
+        let is_new = lanes & !self.is_recent();
+        self.seconds_left = R::select(lanes, R::splat(SAME_CONTACT_SECONDS + SPARE_SECONDS), self.seconds_left);
+        is_new
     }
 
     /// Lets `dt` seconds pass.
+    #[inline(always)]
     pub fn advance(&mut self, dt: f32) {
-        self.seconds += dt;
+        self.seconds_left = (self.seconds_left - dt).max_scalar(0.0);
     }
 
     /// Whether a touch now would belong to the last contact.
-    pub fn is_recent(self) -> bool {
-        self.seconds <= SAME_CONTACT_SECONDS
+    #[inline(always)]
+    pub fn is_recent(self) -> R::Mask {
+        self.seconds_left.is_over(0.0)
     }
 }

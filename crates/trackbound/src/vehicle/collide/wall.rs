@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::barrier::{BarrierStage, EASE_OFF_SPEED};
+use super::barrier::BarrierStage;
 use super::floor::DEEPEST;
 use super::shell::{SKIN, Separation, Shell, SweepHit};
 use super::skirt;
@@ -15,6 +15,7 @@ use super::stance::Stance;
 use crate::math::rotation::{exp, log};
 use crate::track::Side;
 use crate::vehicle::Body;
+use crate::vehicle::kernel::barrier::EASE_OFF_SPEED;
 use crate::vehicle::model::Chassis;
 use crate::vehicle::nearby::Nearby;
 use crate::vehicle::nearby::facet::{BEFORE_RISER, Facet};

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use crate::vehicle::event::Events;
+use crate::vehicle::kernel::drive::Drive;
 use crate::vehicle::laws::engine;
 use crate::vehicle::model::Model;
 use crate::vehicle::tick::Tick;
@@ -28,6 +29,8 @@ pub(crate) struct Gearbox {
     pub speed: f32,
     /// The throttle in the last tick.
     pub throttle: f32,
+    /// Whether a manual gearbox changes gear as an automatic one would, because nothing works its lever.
+    pub is_unattended: bool,
 }
 
 impl Gearbox {
@@ -49,16 +52,6 @@ impl Gearbox {
     }
 }
 
-/// What the pedals give in one tick.
-pub(in crate::vehicle) struct Drive {
-    /// The engine's impulse per unit of mass, in m/s.
-    pub impulse: f32,
-    /// The throttle, or 0 if that is against the motion.
-    pub throttle: f32,
-    /// The brake, or the throttle if that is against the motion and further down.
-    pub brake: f32,
-}
-
 /// Works the pedals and the gearbox at a forward `speed` over the ground.
 #[inline]
 pub(in crate::vehicle) fn update_drivetrain(
@@ -66,16 +59,19 @@ pub(in crate::vehicle) fn update_drivetrain(
     speed: f32,
     gearbox: &mut Gearbox,
     events: &mut Events,
-) -> Drive {
-    let (throttle, brake) = engine::pedals(tick.controls.throttle, tick.controls.brake, speed);
-    let old_gear = gearbox.gear;
+) -> Drive<f32> {
+    let powertrain = &tick.dynamics.powertrain;
+    let mut drive = powertrain.work_pedals(&tick.controls.axes(), speed, tick.scales.power);
     gearbox.speed = speed;
-    gearbox.throttle = throttle;
-    let impulse = Drivetrain::new(tick.model, tick.scales).drive(gearbox, tick.shift_press, tick.dt);
-    if gearbox.gear != old_gear {
-        events.push(Event::Shift { gear: gearbox.gear as i32 + 1 });
+    gearbox.throttle = drive.throttle;
+    if powertrain.has_curves > 0.0 {
+        let old_gear = gearbox.gear;
+        drive.impulse = Drivetrain::new(tick.model, tick.scales).drive(gearbox, tick.shift_press, tick.dt);
+        if gearbox.gear != old_gear {
+            events.push(Event::Shift { gear: gearbox.gear as i32 + 1 });
+        }
     }
-    Drive { impulse, throttle, brake }
+    drive
 }
 
 /// A vehicle's engine and gears. Gears are counted from 0, and speeds are forwards, in m/s.
@@ -89,7 +85,7 @@ pub(crate) struct Drivetrain<'a> {
 
 impl<'a> Drivetrain<'a> {
     #[inline]
-    pub(in crate::vehicle) fn new(model: &'a Model, scales: Scales) -> Self {
+    pub fn new(model: &'a Model, scales: Scales) -> Self {
         Self { settings: &model.settings, wheel_radius: model.chassis.drive_radius, power_scale: scales.power }
     }
 
@@ -165,7 +161,8 @@ impl<'a> Drivetrain<'a> {
     /// Changes gear as the lever was moved, or else as an automatic gearbox would.
     fn shift(&self, gearbox: &mut Gearbox, shift_press: i8) {
         let gears = &self.settings.gears;
-        let is_automatic = shift_press == 0 && gears.automatic && gearbox.shift_time_left == 0.0;
+        let is_automatic =
+            shift_press == 0 && (gears.automatic || gearbox.is_unattended) && gearbox.shift_time_left == 0.0;
         let change = if is_automatic { self.best_shift(gearbox.gear, gearbox.speed) } else { shift_press };
         let next = gearbox.gear.saturating_add_signed(change.into()).min(gears.ratios.len() - 1);
         if next != gearbox.gear {

@@ -75,7 +75,7 @@ pub(in crate::vehicle) fn measure_strain(
     let (_, carrier_rotation) = frame_of(carrier);
     let shift = anchor.error(carrier, ground_point(tick, body));
     let yaw = (carrier_rotation * anchor.heading).dot(tick.axes.x_axis);
-    let rate = tick.model.tuning.parking_rate;
+    let rate = tick.dynamics.parking_rate;
     Some(Motion { linear: tick.to_local(shift) * rate, angular: Vec3::Y * (yaw * rate) })
 }
 

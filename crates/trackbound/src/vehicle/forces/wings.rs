@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use crate::math::rotation::exp;
 use crate::vehicle::Body;
-use crate::vehicle::laws::engine::kept_by_drag;
+use crate::vehicle::laws::engine::lost_to_drag;
 use crate::vehicle::model::AIR_DENSITY;
 use crate::vehicle::tick::Tick;
 
@@ -79,7 +79,7 @@ fn apply_aerodynamics(tick: &Tick, air: &Airflow, body: &mut Body) {
     let drag = air.per_metre * (settings.wings.induced_drag * lift * lift + stall_drag);
     let braking = controls.brake.max(-controls.throttle) * air.per_metre * BRAKE_DRAG;
     let thrust = controls.throttle.max(0.0) * settings.wings.thrust * tick.scales.power / settings.mass;
-    let kept = kept_by_drag(air.speed, drag + braking, dt);
+    let kept = 1.0 - lost_to_drag(air.speed, drag + braking, dt);
     body.velocity = exp(axes * turn) * body.velocity * kept - axes.z_axis * (thrust * dt);
 }
 
@@ -106,5 +106,5 @@ fn control_attitude(tick: &Tick, air: &Airflow, body: &mut Body) {
     let target = path_turn + vec3(STEADINESS * (wanted_attack - air.attack), -STEADINESS * air.slip, -roll_rate);
     // The controls go slack when the vehicle is too slow to fly.
     let authority = (air.speed * turn_per_radian * wings.stall / tick.weight.max(1e-3)).min(1.0);
-    body.angular_velocity += (axes * target - body.angular_velocity) * (tick.model.tuning.air_response * authority);
+    body.angular_velocity += (axes * target - body.angular_velocity) * (tick.dynamics.air.response * authority);
 }

@@ -26,8 +26,9 @@ pub(crate) fn governed<R: Real>(impulse: R, speed: R, backwards: R, forwards: R)
     impulse.min((forwards - speed).max(zero)).max((-backwards - speed).min(zero))
 }
 
-/// The share of its speed that a body keeps over a tick of `drag` (1/m). This solves v′ = −drag·v² exactly.
+/// The share of its speed that a body loses over a tick of `drag` (1/m). This solves v′ = −drag·v² exactly.
 #[inline(always)]
-pub(crate) fn kept_by_drag<R: Real>(speed: R, drag: R, dt: R) -> R {
-    R::splat(1.0) / (R::splat(1.0) + drag * speed * dt)
+pub(crate) fn lost_to_drag<R: Real>(speed: R, drag: R, dt: f32) -> R {
+    let explicit = drag * speed * dt;
+    explicit / (explicit + 1.0)
 }

@@ -5,6 +5,7 @@
 use glam::{Mat3, Vec3};
 
 use crate::vehicle::Body;
+use crate::vehicle::kernel::LaneMotion;
 
 /// A body's velocities, or a change in them. They are in the vehicle's frame, unless it says otherwise.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +23,12 @@ impl Motion {
     /// The velocity of the point that is `arm` from the centre of mass.
     pub fn at(&self, arm: Vec3) -> Vec3 {
         self.linear + self.angular.cross(arm)
+    }
+
+    /// This motion, as it is seen from something that has this `velocity`.
+    #[inline]
+    pub fn relative_to(&self, velocity: Vec3) -> LaneMotion<f32> {
+        LaneMotion { linear: (self.linear - velocity).into(), angular: self.angular.into() }
     }
 
     /// Adds this change to `body`. Only changes come back from the vehicle's frame, so that a large speed is not

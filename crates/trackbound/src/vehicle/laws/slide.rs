@@ -5,9 +5,10 @@
 //! hold and leave one with keys that are only on or off.
 
 use super::spring::Gains;
-use super::tyre::Planar;
-use crate::math::Real;
-use crate::vehicle::{Controls, Settings, Spring};
+use crate::math::series::{angle_ahead, sin_cos};
+use crate::math::{Planar, Real, lanewise};
+use crate::vehicle::controls::Axes;
+use crate::vehicle::{Settings, Spring};
 
 /// A control counts once it is pressed this far.
 const PRESSED: f32 = 0.3;
@@ -20,28 +21,14 @@ const MOST_COUNTER_STEER: f32 = 1.3;
 /// Under this forward speed, in m/s, a slip angle means little.
 pub(crate) const LEAST_SLIDE_SPEED: f32 = 3.0;
 
-/// The controls that a slide heeds.
-#[derive(Clone, Copy)]
-pub(crate) struct SlideControls<R> {
-    pub throttle: R,
-    pub steer: R,
-    pub handbrake: R,
-}
-
-impl From<&Controls> for SlideControls<f32> {
-    #[inline]
-    fn from(controls: &Controls) -> Self {
-        Self { throttle: controls.throttle, steer: controls.steer, handbrake: controls.handbrake }
+lanewise! {
+    /// A drift, or the lack of one.
+    pub(crate) struct DriftState<R> {
+        /// The way that the drift turns: 1 to the right, −1 to the left, and 0 for no drift.
+        direction: R,
+        /// How long the player has asked to leave the drift, in seconds.
+        release_time: R,
     }
-}
-
-/// A drift, or the lack of one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct DriftState<R> {
-    /// The way that the drift turns: 1 to the right, −1 to the left, and 0 for no drift.
-    pub direction: R,
-    /// How long the player has asked to leave the drift, in seconds.
-    pub release_time: R,
 }
 
 impl<R: Real> DriftState<R> {
@@ -51,23 +38,24 @@ impl<R: Real> DriftState<R> {
     }
 }
 
-/// The settings of the drift and of the stability aid, for one length of tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Slide<R> {
-    /// The slip angle of a full drift, in radians. A vehicle that cannot drift has 0.
-    pub angle: R,
-    /// The speed that a drift needs to start, in m/s.
-    pub speed: R,
-    /// How long a drift outlasts the controls that hold it, in seconds.
-    pub grace: R,
-    /// The slip angle at which the tyres give all that they have, in radians.
-    pub best_slip: R,
-    /// The spring that holds a drift's angle.
-    pub drift: Gains<R>,
-    /// The slip angle past which the stability aid acts, in radians.
-    pub slip_limit: R,
-    /// The spring of the stability aid.
-    pub stability: Gains<R>,
+lanewise! {
+    /// The settings of the drift and of the stability aid, for one length of tick.
+    pub(crate) struct Slide<R> {
+        /// The slip angle of a full drift, in radians. A vehicle that cannot drift has 0.
+        angle: R,
+        /// The speed that a drift needs to start, in m/s.
+        speed: R,
+        /// How long a drift outlasts the controls that hold it, in seconds.
+        grace: R,
+        /// The slip angle at which the tyres give all that they have, in radians.
+        best_slip: R,
+        /// The spring that holds a drift's angle.
+        drift: Gains<R>,
+        /// The slip angle past which the stability aid acts, in radians.
+        slip_limit: R,
+        /// The spring of the stability aid.
+        stability: Gains<R>,
+    }
 }
 
 impl Slide<f32> {
@@ -91,7 +79,7 @@ impl<R: Real> Slide<R> {
     pub fn next_drift(
         &self,
         drift: DriftState<R>,
-        controls: SlideControls<R>,
+        controls: &Axes<R>,
         speed: R,
         on_ground: R::Mask,
         dt: f32,
@@ -121,10 +109,10 @@ impl<R: Real> Slide<R> {
         if !R::any(is_on) {
             return steer * full;
         }
-        let course = (front.side / front.along.max_scalar(1e-3)).map_lanes(is_on, libm::atanf);
+        let course = angle_ahead(front.side, front.along.max_scalar(1e-3));
         let slip = (drift.direction + steer) * self.best_slip * 0.5;
-        let angle = (course + slip).clamp(-MOST_COUNTER_STEER, MOST_COUNTER_STEER);
-        R::select(is_on, angle.map_lanes(is_on, libm::tanf), steer * full)
+        let (sin, cos) = sin_cos((course + slip).clamp(-MOST_COUNTER_STEER, MOST_COUNTER_STEER));
+        R::select(is_on, sin / cos, steer * full)
     }
 
     /// The rate of yaw to add, to the left. The `tail` has this velocity, of which it has `gained` some in this tick, and
@@ -134,7 +122,7 @@ impl<R: Real> Slide<R> {
     pub fn yaw_correction(
         &self,
         drift: DriftState<R>,
-        controls: SlideControls<R>,
+        controls: &Axes<R>,
         tail: Planar<R>,
         gained: Planar<R>,
         yaw: R,
@@ -153,7 +141,7 @@ impl<R: Real> Slide<R> {
         if !R::any(acts) {
             return R::splat(0.0);
         }
-        let slip = tangent.map_lanes(acts, libm::atanf);
+        let slip = angle_ahead(tail.side, tail.along);
         let drift_share = controls.steer * drift.direction * (1.0 - CENTRED_SHARE) + CENTRED_SHARE;
         let drift_slip = -drift.direction * self.angle * drift_share;
         let in_drift = self.drift.speed_after(slip_rate, drift_slip - slip);

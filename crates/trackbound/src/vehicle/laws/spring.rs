@@ -2,18 +2,19 @@
 
 use std::f64::consts::TAU;
 
-use crate::math::Real;
+use crate::math::{Real, lanewise};
 use crate::vehicle::Spring;
 
-/// A spring's stiffness and damping per unit of mass, for one length of tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Gains<R> {
-    /// The acceleration for each metre of error, in 1/s².
-    pub stiffness: R,
-    /// The deceleration for each m/s, in 1/s.
-    pub damping: R,
-    /// The length of the tick, in seconds.
-    pub dt: R,
+lanewise! {
+    /// A spring's stiffness and damping per unit of mass, for one length of tick.
+    pub(crate) struct Gains<R> {
+        /// The acceleration for each metre of error, in 1/s².
+        stiffness: R,
+        /// The deceleration for each m/s, in 1/s.
+        damping: R,
+        /// The length of the tick, in seconds.
+        dt: R,
+    }
 }
 
 impl Spring {

@@ -1,22 +1,22 @@
 //! What the steering asks of wheels and of thrusters.
 
-use super::tyre::Planar;
-use crate::math::Real;
+use crate::math::{Planar, Real, lanewise};
 use crate::vehicle::Settings;
 
-/// The numbers that steering depends on.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Rack<R> {
-    /// The distance from the steered wheels to the point that they turn the vehicle about, in metres.
-    pub wheelbase: R,
-    /// The sideways acceleration that full steering asks for, in m/s².
-    pub cornering: R,
-    /// What full steering adds to the angle that a corner needs, for the tyres to slip by.
-    pub slip: R,
-    /// The tangent of the steering angle at a crawl.
-    pub lock: R,
-    /// The fastest that a hovering vehicle turns, in radians per second.
-    pub turn_rate: R,
+lanewise! {
+    /// The numbers that steering depends on.
+    pub(crate) struct Rack<R> {
+        /// The distance from the steered wheels to the point that they turn the vehicle about, in metres.
+        wheelbase: R,
+        /// The sideways acceleration that full steering asks for, in m/s².
+        cornering: R,
+        /// What full steering adds to the angle that a corner needs, for the tyres to slip by.
+        slip: R,
+        /// The tangent of the steering angle at a crawl.
+        lock: R,
+        /// The fastest that a hovering vehicle turns, in radians per second.
+        turn_rate: R,
+    }
 }
 
 impl Rack<f32> {

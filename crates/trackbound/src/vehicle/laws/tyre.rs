@@ -4,37 +4,27 @@
 //! depend on the tick rate. Here the force follows the slip angle and is solved for implicitly, so as the rolling
 //! speed falls to nothing the tyre turns smoothly into a constraint.
 
-use glam::Vec3;
-
-use crate::math::Real;
+use crate::math::{Planar, Real, lanewise};
 
 /// A tyre slides once it uses this share of its friction.
 const SLIDING_SHARE: f32 = 0.999;
 
-/// A pair of values along the ground.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Planar<R> {
-    /// The lateral value, to the wheel's right.
-    pub side: R,
-    /// The longitudinal value, the way that the wheel rolls.
-    pub along: R,
-}
-
-impl From<Vec3> for Planar<f32> {
-    /// The part of a vector in the vehicle's frame that is along level ground.
-    #[inline]
-    fn from(vector: Vec3) -> Self {
-        Self { side: vector.x, along: -vector.z }
+lanewise! {
+    /// The forces on one wheel in the last tick, which the solver starts from in the next.
+    pub(crate) struct WarmStart<R> {
+        /// The force along the ground's normal.
+        load: R,
+        /// The force along the ground.
+        traction: Planar<R>,
     }
 }
 
-/// The forces on one wheel in the last tick, which the solver starts from in the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct WarmStart<R> {
-    /// The force along the ground's normal.
-    pub load: R,
-    /// The force along the ground.
-    pub traction: Planar<R>,
+impl<R: Real> WarmStart<R> {
+    /// The load and the traction times a `scale` in the lanes that are `kept`, and 0 in the rest.
+    #[inline(always)]
+    pub fn scaled(self, scale: f32, kept: R::Mask) -> Self {
+        Self { load: (self.load * scale).masked(kept), traction: (self.traction * R::splat(scale)).masked(kept) }
+    }
 }
 
 /// One tick of one tyre.

@@ -69,7 +69,7 @@ impl Chassis {
         let ride_height = total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y))
             / total(|_, mount| mount.preload).max(1.0);
         Self {
-            quads: QuadMounts::group(&settings.wheels, &mounts),
+            quads: QuadMounts::group(settings, &mounts),
             has_anti_roll: mounts.iter().any(|mount| mount.anti_roll > 0.0),
             inv_inertia: settings.mass / settings.inertia(),
             drag: 0.5 * AIR_DENSITY * settings.drag_area / settings.mass,

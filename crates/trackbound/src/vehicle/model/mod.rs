@@ -44,7 +44,7 @@ impl Model {
     #[inline]
     pub fn tune(&mut self, dt: f32) {
         if self.tuning.dt != dt {
-            self.tuning = Tuning::new(&self.settings, dt);
+            self.tuning = Tuning::new(&self.settings, &self.chassis, dt);
         }
     }
 

@@ -2,8 +2,10 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::math::{PlaneFitter, Quad, QuadMask, Vector};
-use crate::vehicle::{Settings, Wheel};
+use crate::STANDARD_GRAVITY;
+use crate::math::{Lanewise, PlaneFitter, Quad, QuadMask, Vector};
+use crate::vehicle::kernel::wheel::WheelModel;
+use crate::vehicle::{Settings, Tyres, Wheel};
 
 /// A wheel carries weight at rest if its up is within this cosine of the vehicle's.
 const BEARING_COSINE: f32 = 0.7;
@@ -35,6 +37,26 @@ pub(crate) struct WheelMount {
     /// The stiffness of the anti-roll bar to the opposite wheel. It is in the same measure as `share`, which scales the
     /// wheel's own spring, so a bar whose value equals that doubles the axle's stiffness in roll.
     pub anti_roll: f32,
+}
+
+impl WheelMount {
+    /// What the force kernel reads of the `wheel` that is mounted here.
+    pub fn model(&self, wheel: &Wheel, tyres: &Tyres) -> WheelModel<f32> {
+        let slip = |scale: f32| (scale * tyres.stiffness * self.share * STANDARD_GRAVITY).max(1e-9).recip();
+        WheelModel {
+            travel: wheel.travel,
+            droop: wheel.droop,
+            share: self.share,
+            preload: self.preload,
+            steer: wheel.steer,
+            friction: tyres.friction * wheel.grip,
+            forward_slip: slip(self.forward_stiffness),
+            reverse_slip: slip(self.reverse_stiffness),
+            drive: self.drive,
+            brake: self.brake,
+            handbrake: self.handbrake,
+        }
+    }
 }
 
 /// The geometry of the steering, which follows from where the steered wheels are.
@@ -160,30 +182,25 @@ pub(crate) struct QuadMounts {
     pub right: Vector<Quad>,
     pub up: Vector<Quad>,
     pub radius: Quad,
-    pub travel: Quad,
-    pub droop: Quad,
-    pub share: Quad,
-    pub preload: Quad,
-    pub steer: Quad,
-    pub grip: Quad,
-    pub forward_stiffness: Quad,
-    pub reverse_stiffness: Quad,
-    pub drive: Quad,
-    pub brake: Quad,
-    pub handbrake: Quad,
+    pub wheel: WheelModel<Quad>,
     /// The lanes whose wheel has a [`slip_grip`](Wheel::slip_grip) curve.
     pub has_curve: QuadMask,
 }
 
 impl QuadMounts {
     /// Groups all the wheels in fours.
-    pub(super) fn group(wheels: &[Wheel], mounts: &[WheelMount]) -> Vec<Self> {
-        wheels.chunks(4).zip(mounts.chunks(4)).map(|(wheels, mounts)| Self::new(wheels, mounts)).collect()
+    pub(super) fn group(settings: &Settings, mounts: &[WheelMount]) -> Vec<Self> {
+        let quads = settings.wheels.chunks(4).zip(mounts.chunks(4));
+        quads.map(|(wheels, mounts)| Self::new(wheels, mounts, &settings.tyres)).collect()
     }
 
-    fn new(wheels: &[Wheel], mounts: &[WheelMount]) -> Self {
+    fn new(wheels: &[Wheel], mounts: &[WheelMount], tyres: &Tyres) -> Self {
         let wheel = |lane: usize| &wheels[lane.min(wheels.len() - 1)];
         let mount = |lane: usize| &mounts[lane.min(mounts.len() - 1)];
+        let mut model = WheelModel::<Quad>::default();
+        for lane in 0..4 {
+            model.set_lane(lane, &mount(lane).model(wheel(lane), tyres));
+        }
         Self {
             exists: QuadMask::from_fn(|lane| lane < wheels.len()),
             anchor: Vector::from_fn(|lane| mount(lane).anchor),
@@ -191,17 +208,7 @@ impl QuadMounts {
             right: Vector::from_fn(|lane| mount(lane).right),
             up: Vector::from_fn(|lane| mount(lane).up),
             radius: Quad::from_fn(|lane| wheel(lane).radius),
-            travel: Quad::from_fn(|lane| wheel(lane).travel),
-            droop: Quad::from_fn(|lane| wheel(lane).droop),
-            share: Quad::from_fn(|lane| mount(lane).share),
-            preload: Quad::from_fn(|lane| mount(lane).preload),
-            steer: Quad::from_fn(|lane| wheel(lane).steer),
-            grip: Quad::from_fn(|lane| wheel(lane).grip),
-            forward_stiffness: Quad::from_fn(|lane| mount(lane).forward_stiffness),
-            reverse_stiffness: Quad::from_fn(|lane| mount(lane).reverse_stiffness),
-            drive: Quad::from_fn(|lane| mount(lane).drive),
-            brake: Quad::from_fn(|lane| mount(lane).brake),
-            handbrake: Quad::from_fn(|lane| mount(lane).handbrake),
+            wheel: model,
             has_curve: QuadMask::from_fn(|lane| lane < wheels.len() && !wheels[lane].slip_grip.0.is_empty()),
         }
     }

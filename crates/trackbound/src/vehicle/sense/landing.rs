@@ -8,7 +8,7 @@ use crate::vehicle::state::Mode;
 use crate::vehicle::tick::Tick;
 
 /// A shorter time in the air than this is only a bump, in seconds.
-const SHORTEST_FLIGHT: f32 = 0.1;
+pub(crate) const SHORTEST_FLIGHT: f32 = 0.1;
 
 /// Counts the `air_time`, and tells of the first wheel or thruster to touch down after it.
 #[inline]

@@ -83,11 +83,7 @@ pub(super) fn find_ground(
     if sensor.world.surroundings.has_ground() && !contacts.nearby.is_for(sensor.body) {
         nearby::gather(sensor.model, sensor.mode, sensor.world, sensor.body, sensor.body, sensor.dt, contacts);
     }
-    if let Some(point) = &mut track_point {
-        // Wheels that straddle a gap keep the vehicle on the road.
-        point.is_over_road |= point.is_above && contacts.on_track;
-    }
-    find_ground_near(sensor, track_point.as_ref(), contacts, hover);
+    find_ground_on_stretch(sensor, &mut track_point, contacts, hover);
     if contacts.on_track && track_point.is_some_and(|point| point.is_over_road) {
         return;
     }
@@ -98,6 +94,21 @@ pub(super) fn find_ground(
         }
         find_ground_near(sensor, found.as_ref(), contacts, hover);
     }
+}
+
+/// Finds the ground on the stretch of road at a `track_point`, and looks for no other.
+#[inline]
+pub(super) fn find_ground_on_stretch(
+    sensor: &Sensor,
+    track_point: &mut Option<TrackPoint>,
+    contacts: &mut Contacts,
+    hover: &mut HoverMemory,
+) {
+    if let Some(point) = track_point {
+        // Wheels that straddle a gap keep the vehicle on the road.
+        point.is_over_road |= point.is_above && contacts.on_track;
+    }
+    find_ground_near(sensor, track_point.as_ref(), contacts, hover);
 }
 
 /// Finds the magnet and the ground, taking the vehicle to be on the stretch of road at a `track_point`.

@@ -100,7 +100,7 @@ fn stand_on_road(
 fn is_road_highest(sensor: &Sensor, axes: &Mat3, mounts: &QuadMounts, ground: &QuadContacts, nearby: &Nearby) -> bool {
     let hub_rise = (mounts.radius - ground.height) / ground.normal.dot(mounts.up);
     let hub_at = |rise: Quad| Vector::splat(sensor.body.position) + (mounts.anchor + mounts.up * rise).to_world(axes);
-    let [top, hub] = [hub_at(mounts.travel), hub_at(hub_rise)];
+    let [top, hub] = [hub_at(mounts.wheel.travel), hub_at(hub_rise)];
     let radius = mounts.radius - 0.5 * TIE_MARGIN;
     let is_known = ground.is_found & nearby.knows_all_at(top, radius) & nearby.knows_all_at(hub, radius);
     let misses_facets = |lane: usize| nearby.misses_facets([top.get(lane), hub.get(lane)], radius[lane], None);
@@ -163,7 +163,7 @@ fn cast_elsewhere(
 fn sum_up(chassis: &Chassis, contacts: &mut Contacts) {
     let mut touching = 0;
     for (ground, mounts) in contacts.wheels.quads.iter().zip(&chassis.quads) {
-        let touches = ground.is_found & !(mounts.radius + mounts.droop).less_than(ground.height);
+        let touches = ground.is_found & !(mounts.radius + mounts.wheel.droop).less_than(ground.height);
         touching += touches.count();
         contacts.on_track |= (touches & ground.is_on_track).any();
         if (touches & !ground.is_on_track).any() {
@@ -179,7 +179,7 @@ fn sum_up(chassis: &Chassis, contacts: &mut Contacts) {
 /// Across a pipe or a twist the wheels' ground is not one plane, and two of them would hang. On a magnet, where every
 /// road is to feel flat, the springs see only the plane that fits the ground best.
 fn remove_warp(chassis: &Chassis, quads: &mut [QuadContacts]) {
-    let bears = |mounts: &QuadMounts| mounts.exists & mounts.preload.is_over(0.0);
+    let bears = |mounts: &QuadMounts| mounts.exists & mounts.wheel.preload.is_over(0.0);
     if quads.iter().zip(&chassis.quads).any(|(ground, mounts)| (bears(mounts) & !ground.is_found).any()) {
         return;
     }
@@ -188,6 +188,6 @@ fn remove_warp(chassis: &Chassis, quads: &mut [QuadContacts]) {
     let plane = chassis.wheel_fitter.fit(bearing.map(|(wheel, mount)| (mount.anchor.xz(), gap(wheel))));
     for (ground, mounts) in quads.iter_mut().zip(&chassis.quads) {
         let fitted = Quad::from_fn(|lane| plane.at(mounts.anchor.get(lane).xz()));
-        ground.warp = mounts.preload * (ground.height - mounts.radius - fitted);
+        ground.warp = mounts.wheel.preload * (ground.height - mounts.radius - fitted);
     }
 }

@@ -1,6 +1,6 @@
 //! Turns a hovering vehicle: its tilt to the ground, its lean, and its heading.
 
-use glam::{Quat, Vec3, vec2};
+use glam::{Quat, Vec3};
 
 use super::{HoverMemory, is_upright};
 use crate::math::rotation::exp;
@@ -8,6 +8,7 @@ use crate::vehicle::Body;
 use crate::vehicle::assists::magnet_landing::is_assisted;
 use crate::vehicle::forces::adhesion::Adhesion;
 use crate::vehicle::integrate::transport::TransportEnd;
+use crate::vehicle::kernel::helm::MOST_YAW_ERROR;
 use crate::vehicle::laws::tilt::tilted_towards;
 use crate::vehicle::tick::Tick;
 
@@ -16,10 +17,6 @@ use crate::vehicle::tick::Tick;
 const COMPASS_COSINE: f32 = 0.9;
 /// On ground that is further from level than this cosine, a heading follows the ground.
 const STEEP_COSINE: f32 = 0.7;
-/// A knock that turns a craft further than this, in radians, drags its heading along.
-pub(crate) const MOST_YAW_ERROR: f32 = 0.5;
-/// Full strafe gives this share of a craft's lean.
-const STRAFE_LEAN: f32 = 0.5;
 /// A magnet's landing assist turns a craft while that is further than this cosine from upright.
 const ASKEW_COSINE: f32 = 0.85;
 
@@ -61,15 +58,12 @@ pub(in crate::vehicle) fn measure_heading(tick: &Tick, up: Vec3, body: &Body) ->
 /// Tilts the craft towards the ground and into its turn. It returns the lean that the craft is to have, as a rotation
 /// vector.
 pub(in crate::vehicle) fn lean(tick: &Tick, adhesion: &Adhesion, memory: &mut HoverMemory, body: &mut Body) -> Vec3 {
-    let &Tick { settings, contacts, controls, .. } = tick;
-    let tuning = &tick.model.tuning;
+    let contacts = tick.contacts;
     let up = memory.up();
-    let cornering = -memory.turn_rate * tick.along_ground(tick.start_velocity, up).length();
-    let roll = cornering / settings.steering.cornering.max(1e-3) + STRAFE_LEAN * controls.strafe + controls.roll;
-    let asked = vec2(settings.helm.lean * roll.clamp(-1.0, 1.0), settings.helm.pitch * controls.pitch);
-    memory.lean = memory.lean.lerp(asked, tuning.hover.response);
+    let speed = tick.along_ground(tick.start_velocity, up).length();
+    memory.lean = tick.dynamics.next_lean(&tick.controls.axes(), memory.lean, memory.turn_rate, speed);
     let ahead = body.forward().reject_from_normalized(up).normalize_or_zero();
-    let lean = ahead * memory.lean.x + ahead.cross(up) * memory.lean.y;
+    let lean = ahead * memory.lean.side + ahead.cross(up) * memory.lean.along;
 
     // High in the air, the craft turns to face the ground that it will come down on.
     let lowest = contacts.thrusters.lowest(&tick.chassis.thrusters);
@@ -77,7 +71,7 @@ pub(in crate::vehicle) fn lean(tick: &Tick, adhesion: &Adhesion, memory: &mut Ho
     let normal_below = || contacts.thrusters.hits.iter().flatten().map(|ground| ground.normal).sum::<Vec3>();
     let facing = if is_high { normal_below().normalize_or(up) } else { up };
     let is_landing = is_assisted(tick, adhesion) && (body.up().dot(up) < ASKEW_COSINE || !contacts.on_ground);
-    let spring = if is_landing { &tuning.landing_tilt } else { &tuning.hover.tilt };
+    let spring = if is_landing { &tick.model.tuning.landing_tilt } else { &tick.dynamics.helm.tilt };
     body.angular_velocity = tilted_towards(body, exp(lean) * facing, spring);
     lean
 }
@@ -90,10 +84,11 @@ pub(in crate::vehicle) fn steer(
     memory: &mut HoverMemory,
     body: &mut Body,
 ) -> Option<Bearing> {
-    let gains = &tick.model.tuning.hover;
+    let gains = &tick.dynamics.helm;
     let up = memory.up();
     let last_turn_rate = memory.turn_rate;
-    memory.turn_rate += (asked_turn_rate(tick, up) - last_turn_rate) * gains.response;
+    let speed = tick.along_ground(tick.start_velocity, up).length();
+    memory.turn_rate = tick.dynamics.next_turn_rate(&tick.controls.axes(), last_turn_rate, speed);
     let Some(Heading { axis, rate }) = heading else {
         memory.yaw_error = 0.0;
         let spin = body.angular_velocity.dot(up);
@@ -107,18 +102,6 @@ pub(in crate::vehicle) fn steer(
     body.angular_velocity += up * ((wanted - now) / yaw_rate(nose, axis, up).max(0.5));
     memory.yaw_error += memory.turn_rate * tick.dt;
     Some(Bearing { nose, axis })
-}
-
-/// The rate of turn to the left that the steering and the air brakes ask for, in radians per second.
-fn asked_turn_rate(tick: &Tick, up: Vec3) -> f32 {
-    let &Tick { settings, controls, .. } = tick;
-    let speed = tick.along_ground(tick.start_velocity, up).length();
-    let cornering = settings.steering.cornering.max(1e-3);
-    // An air brake needs air: at a crawl it does nothing.
-    let airflow = (speed * settings.helm.turn_rate / cornering).min(1.0);
-    let air_brake_steer = settings.helm.air_brake_cornering / cornering * airflow;
-    -tick.chassis.rack.full_turn(speed)
-        * (controls.steer + air_brake_steer * (controls.right_brake - controls.left_brake))
 }
 
 /// Counts the yaw that the host's step gave the craft, besides its `transport` over a magnet. Only that yaw counts, so a

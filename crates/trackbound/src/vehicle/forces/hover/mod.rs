@@ -7,8 +7,9 @@ pub(crate) mod attitude;
 pub(crate) mod propel;
 pub(in crate::vehicle) mod thrust;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
+use crate::math::Planar;
 use crate::vehicle::contacts::{Contacts, GroundHit, ThrusterContacts};
 use crate::vehicle::model::Model;
 use crate::vehicle::state::Mode;
@@ -60,8 +61,8 @@ pub(crate) struct HoverMemory {
     pub stagger: f32,
     /// The rate of turn to the left that the controls have asked for so far, in radians per second.
     pub turn_rate: f32,
-    /// The roll (x) and the pitch (y) that the controls have asked for so far, in radians.
-    pub lean: Vec2,
+    /// The roll (side) and the pitch (along) that the controls have asked for so far, in radians.
+    pub lean: Planar<f32>,
     /// The yaw that would bring the nose to the craft's heading, in radians.
     pub yaw_error: f32,
     /// What rounding to `f32` lost of the last move, in metres.

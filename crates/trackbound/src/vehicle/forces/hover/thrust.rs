@@ -1,19 +1,16 @@
-//! Solves the lift of all the thrusters together.
+//! Reads the ground under the thrusters, hands that to the force kernel, and applies the lift.
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{HoverMemory, ThrusterMemory, is_upright};
 use crate::vehicle::forces::loose::{self, Press, Presses};
-use crate::vehicle::laws::row::{ConstraintRow, Motion};
-use crate::vehicle::laws::spring::Suspension;
+use crate::vehicle::kernel::thrusters::{Heave, Lift, ThrusterConstraint, ThrusterContact};
+use crate::vehicle::laws::row::Motion;
+use crate::vehicle::state::Transient;
 use crate::vehicle::tick::Tick;
 use crate::vehicle::{Body, Law, MAX_THRUSTERS, Push, Request};
 
-/// The solver's sweeps end once none changes a thruster's acceleration by more than this, in m/s².
-const TOLERANCE: f32 = 1e-3;
-/// The solver makes no more sweeps over the thrusters than this in one tick.
-const MOST_SWEEPS: usize = 24;
 /// A thruster drives a loose body away from the craft at no more than this many m/s.
 const MOST_BLAST: f32 = 1.0;
 /// A craft wholly skims rough ground once that raises it by this share of its hover height.
@@ -31,28 +28,18 @@ struct Reading {
     ground_speed: f32,
 }
 
-/// One thruster as the solver sees it. Impulses are per unit of the vehicle's mass.
-struct Constraint {
-    /// The thruster's index in the settings.
-    index: usize,
-    row: ConstraintRow,
-    suspension: Suspension<f32>,
-    /// The accumulated impulse.
-    impulse: f32,
-}
-
 /// Pushes, or pulls, along the craft's up, so that the body keeps its height and a `lean`, which is a rotation vector.
 /// It says whether any thruster did.
 pub(in crate::vehicle) fn solve(
     tick: &Tick,
-    memory: &HoverMemory,
+    transient: &Transient,
     lean: Vec3,
-    is_jumping: bool,
     thrusters: &mut [ThrusterMemory],
     body: &mut Body,
     request: &mut Request,
 ) -> bool {
     let hover = &tick.settings.hover;
+    let memory = &transient.hover;
     let up = memory.up();
     if !is_upright(tick, up) {
         cut_thrust(thrusters);
@@ -61,25 +48,33 @@ pub(in crate::vehicle) fn solve(
     let weight = (-tick.gravity.dot(up)).max(0.0);
     let most_push = hover.cushion + weight;
     // Only the PID law pulls, and it lets the craft go for a jump.
-    let least_push = if hover.law == Law::Pid && !is_jumping { (weight - hover.cushion).min(0.0) } else { 0.0 };
+    let least_push =
+        if hover.law == Law::Pid && !transient.is_jumping { (weight - hover.cushion).min(0.0) } else { 0.0 };
 
     let mut readings = ArrayVec::new();
     read_ground(tick, memory, lean, thrusters, &mut readings);
     if hover.law == Law::Pid && readings.len() == thrusters.len() {
         integrate_errors(tick, most_push, &mut readings, thrusters);
     }
-    let mut constraints = ArrayVec::<Constraint, MAX_THRUSTERS>::new();
-    constraints.extend(prepare(tick, memory, weight, &readings, thrusters, body));
-    let mut change = sweep(tick, least_push, most_push, &mut constraints);
-    push_ground(tick, up, body, &mut constraints, &mut change, request);
-    change.add_to(body, &tick.axes);
+    let lift = Lift {
+        spring: tick.dynamics.helm.lift,
+        inv_inertia: tick.dynamics.inv_inertia,
+        weight,
+        least_push,
+        most_push,
+        is_parked: transient.parking.is_some(),
+    };
+    let mut constraints = ArrayVec::<_, MAX_THRUSTERS>::new();
+    constraints.extend(prepare(tick, memory, &lift, &readings, thrusters, body));
+    let mut heave = lift.solve(&mut constraints, true);
+    push_ground(tick, up, body, &readings, &mut constraints, &mut heave, request);
+    body.velocity += up * heave.rise;
+    body.angular_velocity += tick.axes * Vec3::from(heave.spin);
 
     cut_thrust(thrusters);
     let is_lifted = constraints.iter().any(|constraint| constraint.impulse != 0.0);
-    if is_lifted {
-        for constraint in &constraints {
-            thrusters[constraint.index].force = constraint.impulse / tick.dt;
-        }
+    for (reading, constraint) in readings.iter().zip(&constraints) {
+        thrusters[reading.index].force = constraint.impulse / tick.dt;
     }
     is_lifted
 }
@@ -168,73 +163,54 @@ fn integrate_errors(tick: &Tick, most_push: f32, readings: &mut [Reading], thrus
     }
 }
 
-/// Makes a constraint of each reading, for a craft that has this `weight` along its up.
+/// Makes a constraint of each reading.
+#[inline(always)]
 fn prepare(
     tick: &Tick,
     memory: &HoverMemory,
-    weight: f32,
+    lift: &Lift<f32>,
     readings: &[Reading],
     thrusters: &[ThrusterMemory],
     body: &Body,
-) -> impl Iterator<Item = Constraint> {
+) -> impl Iterator<Item = ThrusterConstraint<f32>> {
     let layout = &tick.chassis.thrusters;
     let motion = Motion::of(body, &tick.axes);
     let up = tick.to_local(memory.up());
-    let steady_rise = steady_rise(tick, memory);
+    let rising = motion.linear.dot(up) - steady_rise(tick, memory);
     let constraint = move |&Reading { index, compression, ground_speed, .. }: &Reading| {
         let mount = &layout.mounts[index];
         let thruster = &thrusters[index];
         // Thrusters that cannot balance the mass, such as one that is off centre, are trimmed until they do.
-        let arm = mount.anchor - layout.balance;
-        let speed = motion.at(arm).dot(up) - steady_rise - ground_speed;
-        let row = ConstraintRow::new(arm, up, tick.chassis.inv_inertia, speed);
-        let spring = &tick.model.tuning.hover.lift;
-        let suspension = spring.suspension(mount.share, weight, compression + thruster.trim, row.inv_effective_mass);
-        Constraint { index, row, suspension, impulse: thruster.force * tick.dt }
+        let lever = (mount.anchor - layout.balance).cross(up);
+        let contact = ThrusterContact {
+            lever: lever.into(),
+            share: mount.share,
+            compression: compression + thruster.trim,
+            rising: rising + lever.dot(motion.angular) - ground_speed,
+        };
+        lift.constraint(&contact, thruster.force)
     };
     readings.iter().map(constraint)
 }
 
-/// Warm starts the `constraints` and sweeps over them, with the acceleration of all together between `least_push` and
-/// `most_push`. It returns the change of the body's motion.
-fn sweep(tick: &Tick, least_push: f32, most_push: f32, constraints: &mut [Constraint]) -> Motion {
-    let mut change = Motion::default();
-    for constraint in constraints.iter() {
-        constraint.row.apply_impulse(&mut change, constraint.impulse);
-    }
-    for _ in 0..MOST_SWEEPS {
-        let mut largest_change = 0.0_f32;
-        for Constraint { index, row, suspension, impulse } in constraints.iter_mut() {
-            let share = tick.chassis.thrusters.mounts[*index].share * tick.dt;
-            let solved = suspension.solve_two_sided(*impulse, row.speed(&change));
-            let solved = solved.min(most_push * share).max(least_push * share);
-            row.apply_impulse(&mut change, solved - *impulse);
-            largest_change = largest_change.max((solved - *impulse).abs());
-            *impulse = solved;
-        }
-        if largest_change < TOLERANCE * tick.dt {
-            break;
-        }
-    }
-    change
-}
-
-/// Pushes each loose body under the solved `constraints`. What such a body cannot bear is taken out of the `change`.
+/// Pushes each loose body under the solved `constraints`, which were made of the `readings`. What such a body cannot bear
+/// is taken out of the `heave`.
 fn push_ground(
     tick: &Tick,
     up: Vec3,
     body: &Body,
-    constraints: &mut [Constraint],
-    change: &mut Motion,
+    readings: &[Reading],
+    constraints: &mut [ThrusterConstraint<f32>],
+    heave: &mut Heave<f32>,
     request: &mut Request,
 ) {
     let mut presses = Presses::new();
-    for (index, constraint) in constraints.iter().enumerate() {
-        let Some(ground) = &tick.contacts.thrusters.hits[constraint.index] else { continue };
+    for (index, (reading, constraint)) in readings.iter().zip(&*constraints).enumerate() {
+        let Some(ground) = &tick.contacts.thrusters.hits[reading.index] else { continue };
         let Some(carrier) = ground.carrier.filter(|carrier| carrier.mobility > 0.0 && constraint.impulse != 0.0) else {
             continue;
         };
-        let anchor = tick.chassis.thrusters.mounts[constraint.index].anchor;
+        let anchor = tick.chassis.thrusters.mounts[reading.index].anchor;
         let point = body.position + tick.axes * anchor - up * ground.height;
         let load = up * (-constraint.impulse * tick.settings.mass);
         if loose::gives_way(tick.world, carrier.body, tick.settings.mass) {
@@ -247,7 +223,7 @@ fn push_ground(
     if !presses.is_empty() {
         loose::give_way(tick, &presses, request, |index, shares| {
             let constraint = &mut constraints[index];
-            constraint.row.apply_impulse(change, constraint.impulse * (shares.load - 1.0));
+            heave.apply(constraint, constraint.impulse * (shares.load - 1.0));
             constraint.impulse *= shares.load;
         });
     }

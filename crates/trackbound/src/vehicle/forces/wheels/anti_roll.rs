@@ -1,29 +1,9 @@
 //! Anti-roll bars, which tie each wheel's suspension to that of the wheel opposite.
-//!
-//! A bar's stiffness is worked out in `model/mount.rs`, and its formula is `Gains::add_anti_roll_bar` in
-//! `laws/spring.rs`. A fleet's lanes use both of those, but join the wheels themselves, in `fleet/wheels.rs`.
 
-use super::constraints::{QuadMotion, WheelConstraints};
+use super::patch::{QuadConstraints, QuadPatch};
 use crate::math::{Number, Quad, QuadMask, Vector};
+use crate::vehicle::kernel::wheel::AntiRollBar;
 use crate::vehicle::tick::Tick;
-
-/// The far ends of four wheels' bars, which may be in other quads.
-pub(super) struct AntiRollBars {
-    arm: Vector<Quad>,
-    normal: Vector<Quad>,
-    /// The speed of the far end along its normal, before any impulse.
-    normal_speed: Quad,
-    /// The impulse for each m/s at which the far end rises.
-    damping: Quad,
-}
-
-impl AntiRollBars {
-    /// The impulse that the motion of each bar's far end adds to the near wheel, after a `change` of the body's motion.
-    #[inline]
-    pub fn impulse(&self, change: &QuadMotion) -> Quad {
-        self.damping * (self.normal_speed + change.at(self.arm).dot(self.normal))
-    }
-}
 
 /// Where the solver keeps one wheel.
 #[derive(Clone, Copy)]
@@ -33,7 +13,11 @@ struct Slot {
 }
 
 /// Adds a bar to the suspension of each wheel of a `quad`, if that and the wheel opposite are both on the ground.
-pub(super) fn prepare_bars(tick: &Tick, quad: usize, constraints: &mut [WheelConstraints]) -> AntiRollBars {
+pub(super) fn prepare_bars(
+    tick: &Tick,
+    quad: usize,
+    constraints: &mut [QuadConstraints],
+) -> AntiRollBar<Quad, QuadPatch> {
     let mount = |lane: usize| tick.chassis.wheels.get(4 * quad + lane);
     let opposites = [0, 1, 2, 3].map(|lane| mount(lane).and_then(|mount| mount.opposite));
     // A wheel with no bar reads the first of its own quad, and that is masked out.
@@ -48,17 +32,12 @@ pub(super) fn prepare_bars(tick: &Tick, quad: usize, constraints: &mut [WheelCon
     let twist = (compression(quad) - far_compression).masked(is_joined);
     let stiffness = Quad::from_fn(|lane| mount(lane).map_or(0.0, |mount| mount.anti_roll)).masked(is_joined);
 
-    let near = &mut constraints[quad];
-    let spring = &tick.model.tuning.springs[quad];
-    let damping = spring.add_anti_roll_bar(&mut near.suspension, stiffness, twist, near.inv_effective_mass);
-    // A bar acts through both its ends.
-    near.rigidity = near.rigidity + damping * near.inv_effective_mass * 2.0;
-
     let far_end = |lane: usize| &constraints[far[lane].quad];
-    AntiRollBars {
-        arm: Vector::from_fn(|lane| far_end(lane).arm.get(far[lane].lane)),
-        normal: Vector::from_fn(|lane| far_end(lane).normal.get(far[lane].lane)),
-        normal_speed: Quad::from_fn(|lane| far_end(lane).normal_speed[far[lane].lane]).masked(is_joined),
-        damping,
-    }
+    let far_patch = QuadPatch {
+        arm: Vector::from_fn(|lane| far_end(lane).patch.arm.get(far[lane].lane)),
+        normal: Vector::from_fn(|lane| far_end(lane).patch.normal.get(far[lane].lane)),
+        ..QuadPatch::default()
+    };
+    let rising = Quad::from_fn(|lane| far_end(lane).rising[far[lane].lane]).masked(is_joined);
+    constraints[quad].add_bar(&tick.model.tuning.springs[quad], stiffness, twist, far_patch, rising)
 }

@@ -3,10 +3,11 @@
 use glam::{Vec2, Vec3};
 
 use super::WheelMemory;
-use super::constraints::WheelConstraints;
-use crate::math::QuadMask;
+use super::patch::QuadConstraints;
+use crate::math::{Lanewise, QuadMask};
 use crate::vehicle::forces::loose::{self, Press, Presses};
 use crate::vehicle::laws::row::Motion;
+use crate::vehicle::laws::tyre::WarmStart;
 use crate::vehicle::tick::Tick;
 use crate::vehicle::{Body, Request};
 
@@ -23,16 +24,16 @@ pub(super) fn is_on_loose_body(tick: &Tick) -> bool {
 /// Cuts the impulses of the solved `constraints` to what the loose bodies under them can bear, and fixes them there. It
 /// says whether it cut any, so that the other wheels must be solved again.
 #[cold]
-pub(super) fn limit_to_loose_bodies(tick: &Tick, constraints: &mut [WheelConstraints], request: &mut Request) -> bool {
+pub(super) fn limit_to_loose_bodies(tick: &Tick, constraints: &mut [QuadConstraints], request: &mut Request) -> bool {
     let presses: Presses =
         (0..tick.settings.wheels.len()).filter_map(|wheel| press(tick, constraints, wheel)).collect();
     let mut is_cut = false;
     loose::give_way(tick, &presses, request, |wheel, shares| {
         let quad = &mut constraints[wheel / 4];
         let lane = wheel % 4;
-        quad.load[lane] *= shares.load;
-        quad.traction.side[lane] *= shares.traction;
-        quad.traction.along[lane] *= shares.traction;
+        quad.impulse.load[lane] *= shares.load;
+        quad.impulse.traction.side[lane] *= shares.traction;
+        quad.impulse.traction.along[lane] *= shares.traction;
         quad.may_touch = quad.may_touch & QuadMask::from_fn(|other| other != lane);
         is_cut |= shares.traction < 1.0;
     });
@@ -40,22 +41,22 @@ pub(super) fn limit_to_loose_bodies(tick: &Tick, constraints: &mut [WheelConstra
 }
 
 /// What a solved `wheel` does to the loose body under it, if it is on one.
-fn press(tick: &Tick, constraints: &[WheelConstraints], wheel: usize) -> Option<Press> {
+fn press(tick: &Tick, constraints: &[QuadConstraints], wheel: usize) -> Option<Press> {
     let owner = tick.contacts.wheels.get(wheel)?.owner;
     let quad = &constraints[wheel / 4];
     let lane = wheel % 4;
     let on_ground = |impulse: Vec3| tick.axes * impulse * -tick.settings.mass;
-    let traction = quad.impulse(Default::default(), quad.traction).get(lane);
-    let speed = quad.ground_speed.get(lane);
+    let traction = quad.patch.vector(WarmStart { load: Default::default(), ..quad.impulse }).get(lane);
+    let speed = quad.sliding.lane(lane);
     // A rolling tyre's speed is no slip. Along it, the ground may gain only what the same push gives the vehicle.
-    let along = speed.along.abs().min(quad.traction.along[lane].abs() * quad.inv_effective_mass[lane]);
+    let along = speed.along.abs().min(quad.impulse.traction.along[lane].abs() * quad.inv_effective_mass[lane]);
     let free_speed = quad.suspension.free_speed()[lane].max(quad.bump_stop_speed[lane]);
     Some(Press {
         index: wheel,
         body: owner.body?,
         point: owner.loose_point?,
-        load: on_ground(quad.normal.get(lane) * quad.load[lane]),
-        give: (free_speed - quad.normal_speed[lane]).max(0.0),
+        load: on_ground(quad.patch.normal.get(lane) * quad.impulse.load[lane]),
+        give: (free_speed - quad.rising[lane]).max(0.0),
         traction: on_ground(traction),
         most_slide: Vec2::new(speed.side, along).length(),
     })

@@ -1,9 +1,10 @@
 //! What wheels remember between ticks, four to a group.
 
-use super::constraints::{QuadMotion, WheelConstraints};
+use super::patch::QuadConstraints;
 use crate::math::cache::prefetch;
-use crate::math::{Number, Quad, QuadMask};
-use crate::vehicle::laws::tyre::{Planar, WarmStart};
+use crate::math::{Lanewise, Number, Planar, Quad, QuadMask};
+use crate::vehicle::kernel::LaneMotion;
+use crate::vehicle::laws::tyre::WarmStart;
 use crate::vehicle::model::QuadMounts;
 
 /// How much faster than the ground a wheel spins when the drive is twice its grip, in m/s. It is only for show.
@@ -14,10 +15,8 @@ pub(super) const NO_SLIP: f32 = -1.0;
 /// What four wheels remember, in SIMD lanes. Forces are per unit of the vehicle's mass.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::vehicle) struct QuadMemory {
-    /// The force along the ground's normal in the last tick, in m/s².
-    pub(super) load: Quad,
-    /// The force along the ground in the last tick, in m/s².
-    pub(super) traction: Planar<Quad>,
+    /// The forces of the last tick, in m/s².
+    pub(super) forces: WarmStart<Quad>,
     /// The speed over the ground, in m/s.
     pub(super) speed: Planar<Quad>,
     /// The speed of the tread round the wheel, in m/s.
@@ -32,17 +31,17 @@ impl QuadMemory {
     /// Keeps the solved `constraints`, for the next warm start and for the game. It returns the fastest slip of a loaded
     /// tyre, or else [`NO_SLIP`].
     #[inline(always)]
-    pub(super) fn store(&mut self, constraints: &WheelConstraints, change: &QuadMotion, dt: f32) -> f32 {
-        let is_loaded = constraints.load.is_over(0.0);
-        let speed = constraints.speed(change.at(constraints.arm)).scaled(1.0, is_loaded);
-        self.load = constraints.load * dt.recip();
-        self.traction = constraints.traction.scaled(dt.recip(), is_loaded);
+    pub(super) fn store(&mut self, constraints: &QuadConstraints, change: &LaneMotion<Quad>, dt: f32) -> f32 {
+        let WarmStart { load, traction } = constraints.impulse;
+        let is_loaded = load.is_over(0.0);
+        let speed = constraints.speed(change).masked(is_loaded);
+        self.forces = constraints.impulse.scaled(dt.recip(), is_loaded);
         self.speed = speed;
         self.tread_speed = Quad::select(is_loaded, speed.along, self.tread_speed);
         self.skid = Quad::splat(0.0);
-        let slides = is_loaded & constraints.tyre.slides(constraints.traction, constraints.load);
+        let slides = is_loaded & constraints.tyre.slides(traction, load);
         if slides.any() {
-            let tread_speed = constraints.tyre.tread_speed(speed.along, constraints.load, Quad::splat(WHEELSPIN));
+            let tread_speed = constraints.tyre.tread_speed(speed.along, load, Quad::splat(WHEELSPIN));
             let wheelspin = speed.along - tread_speed;
             self.tread_speed = Quad::select(slides, tread_speed, self.tread_speed);
             self.skid = (speed.side * speed.side + wheelspin * wheelspin).sqrt().masked(slides);
@@ -81,8 +80,7 @@ impl WheelMemory {
     /// Takes all force off the wheels.
     pub fn unload(&mut self) {
         for quad in &mut self.quads {
-            quad.load = Quad::default();
-            quad.traction = Planar::default();
+            quad.forces = WarmStart::default();
             quad.skid = Quad::default();
         }
     }
@@ -90,28 +88,24 @@ impl WheelMemory {
     /// How many wheels carry a load.
     #[inline]
     pub fn loaded(&self) -> usize {
-        self.quads.iter().map(|quad| quad.load.is_over(0.0).count()).sum()
+        self.quads.iter().map(|quad| quad.forces.load.is_over(0.0).count()).sum()
     }
 
     /// The forces on one `wheel` in the last tick.
     #[inline]
     pub fn warm_start(&self, wheel: usize) -> WarmStart<f32> {
-        let quad = &self.quads[wheel / 4];
-        WarmStart { load: quad.load[wheel % 4], traction: quad.traction.get(wheel % 4) }
+        self.quads[wheel / 4].forces.lane(wheel % 4)
     }
 
     pub fn set_warm_start(&mut self, wheel: usize, warm_start: WarmStart<f32>) {
-        let quad = &mut self.quads[wheel / 4];
-        quad.load[wheel % 4] = warm_start.load;
-        quad.traction.side[wheel % 4] = warm_start.traction.side;
-        quad.traction.along[wheel % 4] = warm_start.traction.along;
+        self.quads[wheel / 4].forces.set_lane(wheel % 4, &warm_start);
     }
 
     /// Turns each wheel by its tread's speed for `dt` seconds. A wheel in the air spins on, unless it `is_braked`.
     #[inline]
     pub(super) fn spin_wheels(&mut self, mounts: &[QuadMounts], is_braked: bool, dt: f32) {
         for (quad, mounts) in self.quads.iter_mut().zip(mounts) {
-            quad.tread_speed = quad.tread_speed.masked(quad.load.is_over(0.0) | QuadMask::splat(!is_braked));
+            quad.tread_speed = quad.tread_speed.masked(quad.forces.load.is_over(0.0) | QuadMask::splat(!is_braked));
             let turn = quad.tread_speed * dt / mounts.radius;
             quad.spin = std::array::from_fn(|lane| quad.spin[lane] + f64::from(turn[lane]));
         }
@@ -122,19 +116,5 @@ impl WheelMemory {
         if let Some(first) = self.quads.first() {
             prefetch(first, size_of::<QuadMemory>());
         }
-    }
-}
-
-impl Planar<Quad> {
-    /// The pair in one `lane`.
-    #[inline]
-    pub(super) fn get(&self, lane: usize) -> Planar<f32> {
-        Planar { side: self.side[lane], along: self.along[lane] }
-    }
-
-    /// The pair times a `scale` in the lanes that are `kept`, and 0 in the rest.
-    #[inline]
-    pub(super) fn scaled(self, scale: f32, kept: QuadMask) -> Self {
-        Self { side: (self.side * scale).masked(kept), along: (self.along * scale).masked(kept) }
     }
 }

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use glam::{Mat3, Quat, Vec3};
 
 use super::WheelMemory;
+use crate::math::Lanewise;
 use crate::math::rotation::exp;
 use crate::vehicle::Surface;
 use crate::vehicle::contacts::WheelContacts;
@@ -62,8 +63,8 @@ pub(in crate::vehicle) fn wheel_state(
         travel,
         steer,
         spin: quad.spin[lane],
-        load: quad.load[lane] * model.settings.mass,
-        slip_angle: slip_angle(quad.speed.get(lane)),
+        load: quad.forces.load[lane] * model.settings.mass,
+        slip_angle: slip_angle(quad.speed.lane(lane)),
         skid: quad.skid[lane],
         surface: contact.map(|contact| contact.owner.surface),
     }

@@ -1,149 +1,85 @@
 //! From the controls and the contacts to the constraints that the solver works on.
 
-use super::constraints::{QuadMotion, WheelConstraints};
 use super::memory::QuadMemory;
-use crate::STANDARD_GRAVITY;
-use crate::math::{Number, Quad, QuadMask, Vector};
-use crate::vehicle::collide::barrier::BarrierScrape;
+use super::patch::{QuadConstraints, QuadPatch, in_lanes};
+use crate::math::{Lanewise, Number, Planar, Quad, QuadMask, Vector};
 use crate::vehicle::contacts::QuadContacts;
-use crate::vehicle::forces::drivetrain::Drive;
+use crate::vehicle::kernel::barrier::BarrierScrape;
+use crate::vehicle::kernel::drive::Drive;
+use crate::vehicle::kernel::wheel::{Contact, Demand, Patch};
 use crate::vehicle::laws::row::Motion;
-use crate::vehicle::laws::spring::bump_stop_speed;
 use crate::vehicle::laws::steering;
-use crate::vehicle::laws::tyre::{Effort, Planar, Tyre, slip_angle};
+use crate::vehicle::laws::tyre::slip_angle;
 use crate::vehicle::model::{Chassis, QuadMounts};
 use crate::vehicle::tick::Tick;
 
-/// A wheel that is within this many m/s of meeting its bump stop in this tick counts as rigid.
-const NEAR_BUMP_STOP: f32 = 0.5;
-
-/// What is asked of all the wheels together.
-pub(in crate::vehicle) struct Demand<'a> {
+/// What the earlier stages of a tick ask of the wheels.
+pub(in crate::vehicle) struct WheelOrders<'a> {
     /// The body's motion before the wheels act.
     pub motion: Motion,
     pub steer_tangent: f32,
     pub is_drifting: bool,
     /// The barrier that the vehicle is being turned along.
-    pub barrier: &'a BarrierScrape,
-    pub drive: Drive,
+    pub barrier: &'a BarrierScrape<f32>,
+    pub drive: Drive<f32>,
     /// How far a parked vehicle has strayed, as a motion to cancel.
     pub strain: Option<Motion>,
 }
 
-impl Demand<'_> {
-    /// The most that the brakes may give in this tick, per unit of mass.
+impl WheelOrders<'_> {
+    /// What all the wheels share, in every lane.
     #[inline(always)]
-    pub(super) fn brake_impulse(&self, tick: &Tick) -> f32 {
-        tick.settings.brakes.force * self.drive.brake * (tick.dt / tick.settings.mass)
-    }
-
-    /// Each of four wheels' share of the engine and the brakes.
-    #[inline(always)]
-    fn effort(&self, tick: &Tick, mounts: &QuadMounts) -> Effort<Quad> {
-        let settings = tick.settings;
-        let per_newton = tick.dt / settings.mass;
-        let engine_braking = settings.engine.braking * (1.0 - self.drive.throttle.abs()) * per_newton;
-        // In a drift the handbrake only holds the slide.
-        let handbrake =
-            if self.is_drifting { 0.0 } else { settings.brakes.handbrake * tick.controls.handbrake * per_newton };
-        Effort {
-            drive: mounts.drive * self.drive.impulse,
-            brake: mounts.brake * self.brake_impulse(tick) + mounts.drive * engine_braking,
-            handbrake: mounts.handbrake * handbrake,
+    pub(super) fn demand(&self, tick: &Tick) -> Demand<Quad> {
+        Demand {
+            drive: Drive {
+                throttle: Quad::splat(self.drive.throttle),
+                impulse: Quad::splat(self.drive.impulse),
+                brake: Quad::splat(self.drive.brake),
+                engine_braking: Quad::splat(self.drive.engine_braking),
+            },
+            handbrake: Quad::splat(tick.dynamics.handbrake_impulse(tick.controls.handbrake, self.is_drifting)),
+            inv_inertia: Vector::splat(tick.chassis.inv_inertia),
+            rolling_friction: Quad::splat(tick.dynamics.rolling_friction),
+            weight: Quad::splat(tick.weight),
+            is_parked: QuadMask::splat(self.strain.is_some()),
+            dt: tick.dt,
         }
     }
 }
 
 /// Prepares the constraints of one `quad` of wheels. Their impulses start as those of the `last` tick.
 #[inline(always)]
-pub(super) fn prepare(tick: &Tick, demand: &Demand, quad: usize, last: &QuadMemory) -> WheelConstraints {
-    let dt = tick.dt;
-    let tyres = &tick.settings.tyres;
+pub(super) fn prepare(
+    tick: &Tick,
+    orders: &WheelOrders,
+    demand: &Demand<Quad>,
+    quad: usize,
+    last: &QuadMemory,
+) -> QuadConstraints {
     let mounts = &tick.chassis.quads[quad];
     let ground = &tick.contacts.wheels.quads[quad];
-    let motion = QuadMotion::splat(&demand.motion);
-
-    // These are the contact patches, and how they move.
-    let normal = ground.normal;
-    let axes = tyre_axes(tick.chassis, demand, mounts, ground);
-    let arm = mounts.anchor - normal * ground.height.masked(ground.is_found);
-    let velocity = motion.at(arm) - ground.velocity;
-    let ground_inv_mass = ground.mobility * tick.settings.mass;
-    let normal_speed = normal_speed(tick, quad, velocity, ground_inv_mass);
+    let motion = in_lanes(&orders.motion);
+    let patch = QuadPatch {
+        arm: mounts.anchor - ground.normal * ground.height.masked(ground.is_found),
+        normal: ground.normal,
+        axes: tyre_axes(tick.chassis, orders, mounts, ground),
+        ground_inv_mass: ground.mobility * tick.settings.mass,
+        last_traction: last.forces.traction * Quad::splat(tick.dt),
+    };
+    let velocity = motion.at(patch.arm) - ground.velocity;
+    let over_ground = patch.along_ground(velocity);
     let compression = mounts.radius - ground.height;
-    let touches = ground.is_found & !compression.less_than(-mounts.droop);
-    let may_reach_stop = ground.is_found & !(compression - normal_speed * (2.0 * dt)).less_than(mounts.travel);
-    let may_touch = touches | may_reach_stop;
-
-    // These say how the body answers an impulse at a patch.
-    let inv_inertia = Vector::splat(tick.chassis.inv_inertia);
-    let normal_lever = arm.cross(normal);
-    let side_lever = arm.cross(axes.side);
-    let along_lever = arm.cross(axes.along);
-    let turn_per_load = normal_lever.mul_elements(inv_inertia);
-    let inv_effective_mass = normal_lever.dot(turn_per_load) + 1.0;
-    let inv_masses = ground_inv_mass + 1.0;
-    let tyre_inv_mass = Planar {
-        side: side_lever.dot(side_lever.mul_elements(inv_inertia)) + inv_masses,
-        along: along_lever.dot(along_lever.mul_elements(inv_inertia)) + inv_masses,
+    let contact = Contact {
+        is_found: ground.is_found,
+        compression,
+        spring_compression: compression + ground.warp,
+        rising: normal_speed(tick, quad, velocity, patch.ground_inv_mass),
+        sliding: orders.strain.as_ref().map_or(over_ground, |strain| over_ground + patch.sliding(&in_lanes(strain))),
+        yaw_rate: motion.angular.dot(ground.normal),
+        grip: Planar { side: side_grip(tick, quad, over_ground), along: ground.grip * tick.scales.grip },
+        rolling_drag: ground.rolling_drag,
     };
-    let load_coupling = Planar { side: side_lever.dot(turn_per_load), along: along_lever.dot(turn_per_load) };
-
-    // The new velocity belongs to the middle of the tick, by when the nose has turned. Without this a corner would cost
-    // speed in proportion to the tick's length.
-    let over_ground = Planar { side: velocity.dot(axes.side), along: velocity.dot(axes.along) };
-    let turned = over_ground.along * motion.angular.dot(normal) * (0.5 * dt);
-    let mut speed = Planar { side: over_ground.side + turned, along: over_ground.along };
-    let stiffness = Quad::select(speed.along.is_under(0.0), mounts.reverse_stiffness, mounts.forward_stiffness);
-    let stiffness = stiffness * mounts.share * (tyres.stiffness * STANDARD_GRAVITY * dt);
-    let mut compliance = speed.along.abs() / stiffness.max_scalar(1e-9);
-    // A parked vehicle's tyres are rigid, and steer it back to where it stopped.
-    if let Some(strain) = &demand.strain {
-        let bias = QuadMotion::splat(strain).at(arm);
-        speed = Planar { side: speed.side + bias.dot(axes.side), along: speed.along + bias.dot(axes.along) };
-        compliance = Quad::splat(0.0);
-    }
-
-    // These are the tyre, the spring and the bump stop.
-    let friction = Planar {
-        side: side_grip(tick, quad, over_ground),
-        along: mounts.grip * ground.grip * (tyres.friction * tick.scales.grip),
-    };
-    let weight = mounts.share * (tick.weight * dt);
-    let rolling_friction = ground.rolling_drag + tyres.rolling_friction;
-    let tyre = Tyre::new(friction, rolling_friction, weight, compliance, tyre_inv_mass, demand.effort(tick, mounts));
-    let spring = &tick.model.tuning.springs[quad];
-    let preload = mounts.preload * tick.weight;
-    let suspension = spring.suspension(mounts.share, preload, compression + ground.warp, inv_effective_mass);
-    let bump_stop_speed = bump_stop_speed(compression - mounts.travel, dt);
-
-    // The rigidity says whether the solver may take all four at once.
-    let is_near_stop = (normal_speed.min(Quad::splat(0.0)) * 2.0 - NEAR_BUMP_STOP).less_than(bump_stop_speed);
-    let rigidity = joint_rigidity(
-        suspension.rigidity(inv_effective_mass),
-        tyre.rigidity(speed.along, weight, tyre_inv_mass),
-        load_coupling.side * load_coupling.side / (inv_effective_mass * tyre_inv_mass.side),
-    );
-    let traction = last.traction.scaled(dt, may_touch);
-    WheelConstraints {
-        may_touch,
-        touches,
-        arm,
-        normal,
-        axes,
-        normal_speed,
-        ground_speed: speed,
-        inv_effective_mass,
-        load_coupling,
-        suspension,
-        bump_stop_speed,
-        tyre,
-        ground_inv_mass,
-        last_traction: traction,
-        rigidity: Quad::select(is_near_stop | ground_inv_mass.is_over(0.0), Quad::splat(1.0), rigidity),
-        load: (last.load * dt).masked(may_touch),
-        traction,
-    }
+    QuadConstraints::new(&mounts.wheel, &tick.model.tuning.springs[quad], patch, &contact, demand, last.forces)
 }
 
 /// The way that each of four wheels points, with any length.
@@ -156,16 +92,23 @@ pub(in crate::vehicle) fn headings(
 ) -> Vector<Quad> {
     let steer = Quad::splat(steer_tangent);
     let wheelbase = Quad::splat(chassis.rack.wheelbase);
-    let heading = steering::heading(steer, wheelbase, mounts.anchor.x, mounts.steer, QuadMask::splat(is_drifting));
+    let heading =
+        steering::heading(steer, wheelbase, mounts.anchor.x, mounts.wheel.steer, QuadMask::splat(is_drifting));
     mounts.forward * heading.along + mounts.right * heading.side
 }
 
 /// The unit vectors across each tyre and along it, on the ground.
 #[inline(always)]
-fn tyre_axes(chassis: &Chassis, demand: &Demand, mounts: &QuadMounts, ground: &QuadContacts) -> Planar<Vector<Quad>> {
-    let mut heading = headings(chassis, mounts, demand.steer_tangent, demand.is_drifting);
-    if demand.barrier.yaw_error != 0.0 {
-        heading = Vector::from_fn(|lane| demand.barrier.aligned(heading.get(lane)));
+fn tyre_axes(
+    chassis: &Chassis,
+    orders: &WheelOrders,
+    mounts: &QuadMounts,
+    ground: &QuadContacts,
+) -> Planar<Vector<Quad>> {
+    let mut heading = headings(chassis, mounts, orders.steer_tangent, orders.is_drifting);
+    if orders.barrier.yaw_error != 0.0 {
+        let aligned = Planar::of(heading).turned_left(Quad::splat(orders.barrier.yaw_error));
+        heading = Vector { y: heading.y, ..aligned.vector() };
     }
     let side = heading.cross(ground.normal);
     let square = side.dot(side);
@@ -180,7 +123,7 @@ fn normal_speed(tick: &Tick, quad: usize, mut velocity: Vector<Quad>, ground_inv
     // A damper that answered a light body's every twitch would shake it harder each tick.
     if ground_inv_mass.is_over(0.0).any() {
         let damping = tick.model.tuning.springs[quad].damping_in_a_tick();
-        let heeded = (ground_inv_mass * tick.chassis.quads[quad].share * damping).max_scalar(1.0).recip();
+        let heeded = (ground_inv_mass * tick.chassis.quads[quad].wheel.share * damping).max_scalar(1.0).recip();
         velocity = velocity + ground.velocity * (Quad::splat(1.0) - heeded);
     }
     velocity.dot(ground.normal) - Quad::splat(tick.road_rise).masked(ground.is_on_track) - ground.rise
@@ -192,16 +135,7 @@ fn side_grip(tick: &Tick, quad: usize, speed: Planar<Quad>) -> Quad {
     let mut share = Quad::splat(1.0);
     for lane in tick.chassis.quads[quad].has_curve.lanes() {
         let curve = &tick.settings.wheels[4 * quad + lane].slip_grip;
-        share[lane] = curve.at(slip_angle(speed.get(lane)).abs()).unwrap_or(1.0);
+        share[lane] = curve.at(slip_angle(speed.lane(lane)).abs()).unwrap_or(1.0);
     }
     share
-}
-
-/// The rigidity of a spring and a tyre together, from each one's own. Under a tall body both work against its roll, and
-/// their `coupling` nears 1. This is the greater eigenvalue of the pair.
-#[inline(always)]
-fn joint_rigidity(spring: Quad, tyre: Quad, coupling: Quad) -> Quad {
-    let mean = (spring + tyre) * 0.5;
-    let half_difference = (spring - tyre) * 0.5;
-    mean + (half_difference * half_difference + spring * tyre * coupling).sqrt()
 }
