@@ -38,9 +38,9 @@ impl Surroundings for Roadside {
 }
 
 #[test]
-fn on_a_road_a_car_makes_no_probe_and_a_hovercraft_one_a_tick() {
+fn on_a_road_neither_a_car_nor_a_hovercraft_makes_a_probe() {
     let tracks = Network::new([roads::street()]);
-    for (name, probes_per_tick) in [("grip", 0), ("hover", 1)] {
+    for name in ["grip", "hover"] {
         for hz in TICK_RATES {
             let roadside = Roadside::default();
             let world = World::new(&tracks).with_surroundings(&roadside);
@@ -56,7 +56,7 @@ fn on_a_road_a_car_makes_no_probe_and_a_hovercraft_one_a_tick() {
                 roadside.probes.take()
             };
             run_one_second();
-            assert_eq!(run_one_second(), probes_per_tick * hz as u32, "{name} at {hz} Hz");
+            assert_eq!(run_one_second(), 0, "{name} at {hz} Hz");
         }
     }
 }

@@ -265,7 +265,8 @@ fn step_on_thrusters(
     body.angular_velocity += road_turn;
 
     // These stages keep the hull off the ground.
-    survey::sample_under_hull(tick, body, up, &mut survey);
+    let room = cushion::room_needed(tick, &memory.hover, body);
+    survey::sample_under_hull(tick, body, up, room, &mut survey);
     let is_cushioned = cushion::cushion_fall(tick, &survey, &memory.hover, memory.is_jumping, body);
     let is_supported = is_lifted || is_cushioned;
     passivity::charge_for_lift(tick, body.velocity - before_lift, up, &mut memory.spring_credit, body);

@@ -19,6 +19,12 @@ fn margin(tick: &Tick, memory: &HoverMemory) -> f32 {
     tick.chassis.thrusters.margin + UNSEEN_CREST_SHARE * memory.extra_height(&tick.settings.hover)
 }
 
+/// How near to the hull still ground must be for the cushion to act in this tick, in metres.
+pub(in crate::vehicle) fn room_needed(tick: &Tick, memory: &HoverMemory, body: &Body) -> f32 {
+    let closing = (tick.road_rise.max(0.0) - body.velocity.dot(memory.up())).max(0.0);
+    margin(tick, memory) + closing * (0.5 * closing / tick.settings.hover.cushion + tick.dt)
+}
+
 /// Slows a fall in time, and climbs in time for what is ahead. It says whether it had to do either.
 pub(in crate::vehicle) fn cushion_fall(
     tick: &Tick,
@@ -67,7 +73,8 @@ fn least_rising_speed(tick: &Tick, survey: &Survey, up: Vec3, margin: f32) -> f3
         least = least.max(to_stop(ground.height + road_rise(ground) * dt, ground.velocity + up * road_rise(ground)));
     }
     // From too high to sample under the hull, the lowest thruster's ground stands in.
-    if let Some(lowest) = tick.contacts.thrusters.lowest(&tick.chassis.thrusters).filter(|_| survey.under.is_empty()) {
+    let is_too_high = survey.under.is_empty() && !survey.is_hull_clear;
+    if is_too_high && let Some(lowest) = tick.contacts.thrusters.lowest(&tick.chassis.thrusters) {
         let ground = lowest.ground;
         let reach =
             tick.chassis.hull.extent(tick.to_local(-ground.normal)) + (tick.axes * lowest.anchor).dot(ground.normal);

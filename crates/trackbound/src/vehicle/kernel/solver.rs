@@ -19,6 +19,8 @@ const PARKED_TOLERANCE: f32 = 0.001;
 /// Tyres at a crawl are nearly rigid, and settle slowly. Their sweeps also end once one changes no force by more than this
 /// share of what the first did. So a sudden change is all but met in its own tick, and the rest in the next.
 const RESIDUAL_SHARE: f32 = 0.1;
+/// A wheel that is off its bump stop has a greater rigidity than this only at a crawl.
+const CRAWLING_RIGIDITY: f32 = 0.5;
 /// The solver makes no more sweeps over the wheels than this in one tick.
 const MOST_SWEEPS: usize = 8;
 /// This many wheels may be solved at once.
@@ -54,8 +56,10 @@ pub(crate) fn solve_wheels<R: Real + Default, P: Patch<R>>(
 
     let share = R::select(demand.is_parked, R::splat(PARKED_TOLERANCE), R::splat(ROLLING_TOLERANCE));
     let mut tolerance = share * (STANDARD_GRAVITY * demand.dt);
-    let mut is_exact = demand.is_parked | !is_any_rigid(wheels);
+    let mut is_exact = demand.is_parked;
+    let mut is_crawling = R::Mask::default();
     for wheel in wheels.iter() {
+        is_crawling = is_crawling | (wheel.may_touch & wheel.rigidity.is_over(CRAWLING_RIGIDITY));
         is_exact = is_exact | (wheel.may_touch & wheel.is_hard);
     }
     // A bar that is stiffer than a tick can show ties its wheels so closely that a sweep gains little, however far off.
@@ -81,7 +85,7 @@ pub(crate) fn solve_wheels<R: Real + Default, P: Patch<R>>(
         }
         if sweep == 0 {
             let residual = P::greatest_of_vehicle(solution.largest_step) * RESIDUAL_SHARE;
-            tolerance = tolerance.max(residual.masked(!P::whole_vehicles(is_exact)));
+            tolerance = tolerance.max(residual.masked(P::whole_vehicles(is_crawling) & !P::whole_vehicles(is_exact)));
         }
     }
     solution.change

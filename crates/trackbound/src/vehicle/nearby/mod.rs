@@ -37,10 +37,6 @@ const GATHERS_AFTER_CHANGE: u8 = 16;
 pub(super) struct Outlook {
     /// All that the vehicle may touch, cast a ray in or smooth.
     pub needed: Region,
-    /// All that the vehicle itself may pass through.
-    pub vehicle: Region,
-    /// All that its hull passes through if it does not turn, on its last move and on its next.
-    pub hull: Region,
     /// The middle of the hull before its last move.
     pub hull_centre: Vec3,
 }
@@ -51,7 +47,7 @@ pub(super) struct Nearby {
     /// What the host has said of the region that is needed now.
     findings: Findings,
     has_facets: bool,
-    /// No facet is nearer than this to the way of the hull, in metres.
+    /// No facet is nearer than this to the way of the hull, in metres. It is 0 or less beside a wall.
     hull_gap: f32,
     /// A vehicle with no scenery never reads the rest, so that is kept out of its way.
     patch: Box<Patch>,
@@ -113,13 +109,19 @@ impl Nearby {
         patch.velocity = body.velocity;
         self.findings = patch.facets.findings();
         self.has_facets = !patch.facets.list().is_empty();
-        self.hull_gap = if self.has_facets { self.measure_hull_gap(outlook) } else { f32::MAX };
+        self.hull_gap = 0.0;
     }
 
     /// Whether the facets tell the vehicle all that it needs, so that the host need not collide its hull.
     #[inline]
     pub fn is_complete(&self) -> bool {
         self.findings.is_complete
+    }
+
+    /// Whether the facets are all the host's ground that is near.
+    #[inline]
+    pub fn has_all_ground(&self) -> bool {
+        self.findings.is_complete && !self.findings.has_other_ground
     }
 
     #[inline]

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
+use super::Nearby;
 use super::facet::Facet;
 use super::facets::Face;
 use super::groups::{Boxes, FacetGroup};
-use super::{Nearby, Outlook};
+use super::region::Region;
 use crate::math::{Number, Quad, QuadMask, Vector, map_corners};
 use crate::vehicle::{Hit, Probe, Surroundings};
 
@@ -64,7 +65,7 @@ impl Nearby {
     /// Whether the facets are all the host's ground that a sphere of this `radius` could meet, at a `point`.
     #[inline(always)]
     pub fn knows_all_at<R: Number>(&self, point: Vector<R>, radius: R) -> R::Mask {
-        if !self.findings.is_complete || self.findings.has_other_ground {
+        if !self.has_all_ground() {
             return R::Mask::default();
         }
         radius.less_than(self.patch.needed.depth_of(point))
@@ -187,11 +188,13 @@ impl Nearby {
         first
     }
 
-    /// A distance that no facet is nearer than to the way of the hull in an `outlook`. It is 0 or less beside a wall.
-    pub(super) fn measure_hull_gap(&self, outlook: &Outlook) -> f32 {
+    /// Notes how near the facets come to the way of the `hull`, of those that are on the way of the whole `vehicle`.
+    ///
+    /// The hull's way is all that it passes through if it does not turn, on its last move and on its next.
+    pub fn measure_hull_gap(&mut self, vehicle: &Region, hull: &Region) {
         let region = self.patch.facets.region();
-        let vehicle = Boxes::splat(outlook.vehicle.within(region).bounds());
-        let hull = outlook.hull.within(region);
+        let vehicle = Boxes::splat(vehicle.within(region).bounds());
+        let hull = hull.within(region);
         let mut least = Quad::splat(f32::MAX);
         self.visit_groups(
             |boxes| boxes.meet(&vehicle),
@@ -201,6 +204,6 @@ impl Nearby {
                 least = Quad::select(group.boxes().meet(&vehicle), gap.min(least), least);
             },
         );
-        least.min_element()
+        self.hull_gap = least.min_element();
     }
 }

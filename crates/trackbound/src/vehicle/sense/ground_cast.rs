@@ -216,6 +216,10 @@ impl<'a> GroundCaster<'a> {
         let level = arm.dot(self.up);
         let cast_from = |above: f32| self.cast_down(point + self.up * above, above + self.depth);
         let from_above = cast_from(self.climb);
+        let ends = [point + self.up * self.climb, point - self.up * self.depth];
+        if from_above.is_none() && self.nearby.is_clear(ends, 0.0, None) {
+            return None;
+        }
         // What stands above the hull with nothing in the way is a bridge. The ray may also have begun inside one.
         let is_below_roof = from_above.is_some_and(|hit| (hit.point - self.position).dot(self.up) < self.roof);
         let is_under_bridge = !is_below_roof && self.free_distance(Vec3::ZERO, arm - self.up * level).is_none();

@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
+use super::survey::SCOUT_TURNS;
 use crate::vehicle::contacts::Contacts;
 use crate::vehicle::model::Model;
 use crate::vehicle::nearby::Outlook;
@@ -14,7 +15,7 @@ const MARGIN: f32 = 0.2;
 /// A hovering vehicle may meet the scenery down to this many times its ride height.
 const HOVER_DEPTH: f32 = 1.25;
 /// A hovering vehicle knows the scenery along no more of its path than this, in metres. It asks the host about the rest.
-const LONGEST_HOVER_PATH: f32 = 30.0;
+const LONGEST_HOVER_PATH: f32 = 50.0;
 
 /// Makes sure that the `contacts` have all the facets that matter to a vehicle which has moved `from` one pose `to`
 /// another: those on its way, those that it can reach in `dt` more seconds, and those that smooth its ground.
@@ -47,19 +48,22 @@ pub(in crate::vehicle) fn gather(
     }
     if mode == Mode::Hover {
         let hover = &model.settings.hover;
-        let ahead = (velocity * (hover.look_ahead + dt)).clamp_length_max(LONGEST_HOVER_PATH);
-        let [min, max] = including(sensed, ahead);
-        sensed = [min - Vec3::Y * hover.reach, max + Vec3::Y * hover.climb];
+        let ahead =
+            (velocity * (hover.look_ahead + f32::from(1 + SCOUT_TURNS) * dt)).clamp_length_max(LONGEST_HOVER_PATH);
+        sensed = including(sensed, ahead);
+        // Over a road, a craft seldom looks above or below its own way.
+        if !contacts.on_track {
+            sensed = [sensed[0] - Vec3::Y * hover.reach, sensed[1] + Vec3::Y * hover.climb];
+        }
     }
 
     let hull = &chassis.hull;
-    let outlook = Outlook {
-        needed: swept(half, sensed),
-        vehicle: swept(half, path),
-        hull: swept(hull.half + hull.rounding, [path[0] + hull.centre, path[1] + hull.centre]),
-        hull_centre: from.position + from.rotation * hull.centre,
-    };
+    let outlook = Outlook { needed: swept(half, sensed), hull_centre: from.position + from.rotation * hull.centre };
     contacts.nearby.update(&outlook, to, world.surroundings);
+    if !contacts.nearby.list().is_empty() {
+        let way_of_hull = swept(hull.half + hull.rounding, [path[0] + hull.centre, path[1] + hull.centre]);
+        contacts.nearby.measure_hull_gap(&swept(half, path), &way_of_hull);
+    }
 }
 
 /// About how far a body has turned `from` one pose `to` another, in radians.

@@ -10,12 +10,16 @@ use crate::math::{FittedPlane, PlaneFitter, decayed_share};
 use crate::vehicle::contacts::GroundHit;
 use crate::vehicle::forces::hover::HoverMemory;
 use crate::vehicle::tick::Tick;
-use crate::vehicle::{Body, MAX_HULL_POINTS};
+use crate::vehicle::{Body, MAX_HULL_POINTS, MAX_THRUSTERS};
 
 /// How many points of its path a craft samples in a tick, over the host's ground.
 const SAMPLES_OVER_GROUND: usize = 8;
 /// How many points of its path a craft samples in a tick over a road, which is smooth.
 const SAMPLES_OVER_ROAD: usize = 3;
+/// With this many samples of its path, a craft can learn the ground's slope without any under its hull.
+const SAMPLES_FOR_SLOPE: usize = 3;
+/// How many rays a craft's [`Scout`] casts in turn.
+pub(super) const SCOUT_TURNS: u8 = 3;
 /// Each tick moves the samples on by this share of their spacing, the golden ratio, so that no point is missed for long.
 const STAGGER: f32 = 0.618_034;
 /// A path that is shorter than this share of the vehicle's radius is not sampled.
@@ -50,9 +54,11 @@ pub(in crate::vehicle) struct Survey {
     pub obstacles: ArrayVec<Sample, 3>,
     /// The ground under the hull, where this tick will leave it.
     pub under: ArrayVec<Sample, { MAX_HULL_POINTS + 1 }>,
+    /// Whether the hull is surely too far from the ground for that to matter, so that nothing under it was sampled.
+    pub is_hull_clear: bool,
 }
 
-/// Watches the path of a craft that is on a road, with one ray in each tick.
+/// Watches the path of a craft with one ray in each tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Scout {
     /// Which ray was cast last.
@@ -62,17 +68,22 @@ pub(crate) struct Scout {
 }
 
 impl Scout {
-    /// Says whether the craft is on a road, and its `path` is clear of the host's ground from each of the `starts`.
+    /// Says whether the craft is near the ground, and its `path` is clear of the host's ground from each of the `starts`.
     ///
     /// Each tick casts from only one of them, but so much further that the answer holds until its next turn.
-    fn finds_clear(&mut self, tick: &Tick, caster: &GroundCaster, starts: [Vec3; 3], path: Vec3) -> bool {
-        let turns = starts.len() as u8;
-        self.turn = (self.turn + 1) % turns;
-        let further = path.normalize_or_zero() * (tick.start_velocity.length() * tick.dt * f32::from(turns));
+    fn finds_clear(
+        &mut self,
+        tick: &Tick,
+        caster: &GroundCaster,
+        starts: [Vec3; SCOUT_TURNS as usize],
+        path: Vec3,
+    ) -> bool {
+        self.turn = (self.turn + 1) % SCOUT_TURNS;
+        let further = path.normalize_or_zero() * (tick.start_velocity.length() * tick.dt * f32::from(SCOUT_TURNS));
         let start = starts[usize::from(self.turn)];
-        let is_clear = tick.contacts.on_track && caster.free_distance(start, path + further).is_none();
+        let is_clear = tick.contacts.on_ground && caster.free_distance(start, path + further).is_none();
         self.clear_turns = if is_clear { self.clear_turns.saturating_add(1) } else { 0 };
-        self.clear_turns >= turns
+        self.clear_turns >= SCOUT_TURNS
     }
 }
 
@@ -105,18 +116,22 @@ pub(in crate::vehicle) fn sample_path(
     // Rays go along the path from the belly's two sides and its middle.
     let margin = up * tick.chassis.thrusters.margin;
     let ray_starts = [sides[0], Vec3::ZERO, sides[1]].map(|side| belly - margin + side);
-    let has_ground =
-        tick.world.surroundings.has_ground() && !scout.finds_clear(tick, &caster, ray_starts, front + path);
+    let has_ground = tick.world.surroundings.has_ground();
+    let may_have_obstacle = has_ground && !scout.finds_clear(tick, &caster, ray_starts, front + path);
+    let is_over_ground = may_have_obstacle || (has_ground && !tick.contacts.on_track);
 
-    let count = if has_ground { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD };
-    for index in 0..count {
-        let share = (index as f32 + 1.0 - hover.stagger) / count as f32;
+    let count = if is_over_ground { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD };
+    let share = |index: usize| (index as f32 + 1.0 - hover.stagger) / count as f32;
+    let mut arms = [Vec3::ZERO; SAMPLES_OVER_GROUND];
+    for (index, arm) in arms[..count].iter_mut().enumerate() {
         let side = sides[(index + usize::from(hover.stagger < 0.5)) % 2];
         // By the time that it is there, the hull will have turned with a road, so only the belly counts.
         let corner = if tick.contacts.on_track { belly } else { front + belly + side };
-        let arm = corner + path * share;
-        let ground = if has_ground { caster.cast(arm) } else { caster.on_own_road(arm) };
-        survey.ahead.extend(ground.map(|ground| Sample { arm, time: share * look_ahead, ground }));
+        *arm = corner + path * share(index);
+    }
+    for (index, &arm) in arms[..count].iter().enumerate() {
+        let ground = if is_over_ground { caster.cast(arm) } else { caster.on_own_road(arm) };
+        survey.ahead.extend(ground.map(|ground| Sample { arm, time: share(index) * look_ahead, ground }));
     }
 
     // A thin obstacle could lie between those samples, but not between rays along the path.
@@ -129,13 +144,41 @@ pub(in crate::vehicle) fn sample_path(
         };
         OBSTACLE_SAMPLES.into_iter().filter_map(sample).min_by(|a, b| a.ground.height.total_cmp(&b.ground.height))
     };
-    if has_ground {
+    if may_have_obstacle {
         survey.obstacles.extend(ray_starts.into_iter().filter_map(highest_point_of_obstacle));
     }
 }
 
-/// Samples the ground under the lower half of the hull, where this tick will leave it.
-pub(in crate::vehicle) fn sample_under_hull(tick: &Tick, body: &Body, up: Vec3, survey: &mut Survey) {
+/// Whether all the ground is surely more than `room` metres from the hull, where this tick will leave that.
+fn is_hull_clear(tick: &Tick, body: &Body, up: Vec3, room: f32) -> bool {
+    let Tick { chassis, contacts, .. } = tick;
+    let room = room + body.angular_velocity.length() * chassis.radius * tick.dt;
+    let belly = chassis.hull.extent(tick.to_local(-up));
+    let is_clear_of_road = contacts.track_point.as_ref().is_none_or(|centre| {
+        let has_no_kerbs = tick.world.tracks.get(centre.track).is_some_and(|track| track.strips().is_empty());
+        // A road strays from its tangent plane by the square of the distance.
+        let reach = 1.0 + body.velocity.length() * tick.dt / chassis.radius;
+        let unseen_curve = contacts.unevenness * chassis.overhang * reach * reach;
+        let is_curve_known = contacts.unevenness < chassis.thrusters.margin && has_no_kerbs;
+        is_curve_known && centre.height() - belly - unseen_curve > room
+    });
+    let is_clear_of_host = || {
+        contacts.nearby.has_all_ground()
+            && room < chassis.thrusters.ride_height - belly
+            && !contacts.nearby.may_meet_hull(room, body.velocity, tick.dt)
+    };
+    let are_thrusters_on_still_ground = contacts.on_ground && contacts.ground_velocity == Vec3::ZERO;
+    are_thrusters_on_still_ground && is_clear_of_road && (!tick.world.surroundings.has_ground() || is_clear_of_host())
+}
+
+/// Samples the ground under the lower half of the hull, where this tick will leave it, unless that is surely more than
+/// `room` metres away.
+pub(in crate::vehicle) fn sample_under_hull(tick: &Tick, body: &Body, up: Vec3, room: f32, survey: &mut Survey) {
+    let can_learn_slope = tick.contacts.is_smooth() || survey.ahead.len() >= SAMPLES_FOR_SLOPE;
+    survey.is_hull_clear = can_learn_slope && is_hull_clear(tick, body, up, room);
+    if survey.is_hull_clear {
+        return;
+    }
     let near_range = tick.model.hover_near_range();
     if tick.contacts.thrusters.lowest(&tick.chassis.thrusters).is_some_and(|lowest| lowest.gap > near_range) {
         return;
@@ -169,13 +212,20 @@ pub(in crate::vehicle) fn learn_ground(tick: &Tick, survey: &Survey, body: &Body
     let (x, z) = up.any_orthonormal_pair();
     let point = |Sample { arm, ground, .. }: &Sample| (vec2(arm.dot(x), arm.dot(z)), arm.dot(up) - ground.height);
     let deepest = -(tick.chassis.thrusters.ride_height + tick.model.hover_range());
-    let points = survey.ahead.iter().chain(&survey.under).map(point).filter(|&(_, level)| level > deepest);
-    let count = if is_smooth { 0.0 } else { points.clone().count() as f32 };
-    let fit = || PlaneFitter::new(points.clone().map(|(at, _)| at)).fit(points.clone());
-    let plane = if is_smooth { FittedPlane::default() } else { fit() };
-
-    let squared_error = |(at, level): (Vec2, f32)| (level - plane.at(at)) * (level - plane.at(at));
-    let roughness = if is_smooth { 0.0 } else { points.map(squared_error).sum::<f32>() / count.max(1.0) };
+    let mut points = ArrayVec::<(Vec2, f32), { SAMPLES_OVER_GROUND + MAX_HULL_POINTS + MAX_THRUSTERS }>::new();
+    let mut plane = FittedPlane::default();
+    let mut roughness = 0.0;
+    if !is_smooth {
+        let thrusters = tick.chassis.thrusters.mounts.iter().zip(&tick.contacts.thrusters.hits);
+        let under_thrusters = thrusters.filter(|_| survey.is_hull_clear).filter_map(|(mount, hit)| {
+            Some(point(&Sample { arm: tick.axes * mount.anchor, time: 0.0, ground: (*hit)? }))
+        });
+        let all = survey.ahead.iter().chain(&survey.under).map(point).chain(under_thrusters);
+        points.extend(all.filter(|&(_, level)| level > deepest));
+        plane = PlaneFitter::new(points.iter().map(|&(at, _)| at)).fit(points.iter().copied());
+        let squared_error = |&(at, level): &(Vec2, f32)| (level - plane.at(at)) * (level - plane.at(at));
+        roughness = points.iter().map(squared_error).sum::<f32>() / points.len().max(1) as f32;
+    }
     let seconds = if roughness > hover.roughness { ROUGHNESS_RISE_SECONDS } else { ROUGHNESS_FALL_SECONDS };
     hover.roughness += (roughness - hover.roughness) * share_learnt(seconds);
     hover.ground_rise += (tick.ground_velocity().dot(up) - hover.ground_rise) * share_learnt(GROUND_RISE_SECONDS);
@@ -188,7 +238,7 @@ pub(in crate::vehicle) fn learn_ground(tick: &Tick, survey: &Survey, body: &Body
     hover.height_over_mean = height.is_finite().then_some(smoothed + climb);
 
     if !is_smooth {
-        let normal = if count > 0.0 { up - x * plane.slope.x - z * plane.slope.y } else { -tick.world.gravity };
+        let normal = if points.is_empty() { -tick.world.gravity } else { up - x * plane.slope.x - z * plane.slope.y };
         hover.up = Some((exp(log(arc(up, normal.normalize_or(up))) * slope_share) * up).normalize());
     }
 }
