@@ -127,7 +127,8 @@ impl Registry {
         }
         self.may_have_woken = true;
         self.roles.retain(|&handle, _| world.colliders.contains(handle));
-        self.self_sweeping.retain(|&vehicle| world.bodies.get(vehicle).is_some_and(RigidBody::is_enabled));
+        let is_awake = |body: &RigidBody| body.is_enabled() && body.is_dynamic() && !body.is_sleeping();
+        self.self_sweeping.retain(|&vehicle| world.bodies.get(vehicle).is_some_and(is_awake));
         self.reservations.retain(|reservation| world.bodies.contains(reservation.vehicle));
         self.off_road = self.roles.values().filter(|&&role| role == Role::Hull { meets_tracks: true }).count();
 
@@ -171,10 +172,16 @@ impl Registry {
     pub fn note_step(&mut self, world: &PhysicsWorld) {
         let has_others = self.foreign > 0
             && (self.has_swept_collider || world.islands.num_active_bodies() > self.self_sweeping.len());
-        let awake = world.islands.active_bodies().take_while(|_| has_others).filter_map(|body| world.bodies.get(body));
-        let colliders = awake.flat_map(RigidBody::colliders).map(|&handle| &world.colliders[handle]);
         let is_foreign = |collider: &&Collider| !collider.collision_groups().memberships.intersects(HULL | BUMPER);
-        self.stillness.note_step(colliders.filter(is_foreign).filter(|collider| !collider.is_sensor()));
+        let awake = || {
+            let bodies =
+                world.islands.active_bodies().take_while(|_| has_others).filter_map(|body| world.bodies.get(body));
+            bodies.flat_map(RigidBody::colliders).map(|&handle| &world.colliders[handle]).filter(is_foreign)
+        };
+        self.stillness.note_step(awake().filter(|collider| !collider.is_sensor()));
+        for collider in awake() {
+            self.check_adopted(collider, &world.bodies);
+        }
         if !world.soft_bodies.is_empty() {
             self.stillness.note_change();
         }
@@ -187,7 +194,7 @@ impl Registry {
         let is_hull = |part: &ColliderHandle| matches!(self.roles.get(part), Some(Role::Hull { .. }));
         let is_on_vehicle = own_body.is_some_and(|body| world.bodies[body].colliders().iter().any(is_hull));
         let is_scenery = scenery::is_scenery(collider, &world.bodies);
-        // A fixed body that the game set loose would fall through other quiet scenery. A level's mesh never is.
+        // A quiet body that the game sets loose sinks into other quiet scenery for one tick, until that has been noticed.
         let stays_fixed = is_scenery && (collider.parent().is_none() || is_level(collider));
         self.has_swept_collider |= collider.is_sensor() || is_on_vehicle;
         // Rapier adds the mass of every collider to its body, even a sensor's. A vehicle's step relies on the mass, the
@@ -200,7 +207,7 @@ impl Registry {
     }
 }
 
-/// Whether a collider has a shape that a game does not set loose: a plane, a height field or a mesh.
+/// Whether a collider has a shape that a game seldom sets loose: a plane, a height field or a mesh.
 fn is_level(collider: &Collider) -> bool {
     matches!(collider.shape().shape_type(), ShapeType::HalfSpace | ShapeType::HeightField | ShapeType::TriMesh)
 }

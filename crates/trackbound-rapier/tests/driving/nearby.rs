@@ -141,12 +141,14 @@ fn ground_that_the_game_moves_reshapes_or_removes_under_a_car_is_felt_at_once() 
 
 /// Rapier is told to make no contacts between hulls and scenery, and that must not reach any other pair.
 #[test]
-fn a_fixed_prop_that_the_game_sets_loose_comes_to_rest_on_the_ground() {
-    for hz in TICK_RATES {
-        let block = Prop::new(Solid::Box(Vec3::ONE), vec3(200.0, 0.5, 0.0));
-        let mut rig = Rig::on_plane(&car(&[]), 0.0, hz).with_prop(block);
-        let world = rig.run(0.5).world();
-        let (handle, body) = world.bodies.iter_mut().find(|(_, body)| body.translation().x > 100.0).unwrap();
+fn a_fixed_block_that_the_game_sets_loose_comes_to_rest_on_the_ground() {
+    let (corners, triangles) = Cuboid::new(Vec3::splat(0.5)).to_trimesh();
+    let shapes = [SharedShape::cuboid(0.5, 0.5, 0.5), SharedShape::trimesh(corners, triangles).unwrap()];
+    for (shape, hz) in shapes.iter().flat_map(|shape| TICK_RATES.map(|hz| (shape, hz))) {
+        let mut rig = Rig::on_plane(&car(&[]), 0.0, hz);
+        let block = RigidBodyBuilder::fixed().translation(vec3(200.0, 0.5, 0.0));
+        let (handle, _) = rig.world().insert(block, ColliderBuilder::new(shape.clone()));
+        let body = &mut rig.run(0.5).world().bodies[handle];
         body.set_additional_mass(50.0, true);
         body.set_body_type(RigidBodyType::Dynamic, true);
         let height = rig.run(2.0).sim.host().world().bodies[handle].translation().y;

@@ -2,8 +2,9 @@
 
 use trackbound::fleet::{Control, Ending, Episode, Fleet};
 use trackbound::glam::{DVec3, Quat, Vec3, vec3};
+use trackbound::layout::{Layout, Piece};
 use trackbound::race::Driver;
-use trackbound::track::{Section, Track};
+use trackbound::track::{Section, Strip, Track};
 use trackbound::vehicle::{Body, Start};
 use trackbound_conformance::roads;
 
@@ -48,6 +49,18 @@ fn each_ending_comes_when_it_should() {
         let ring = roads::ring(40.0, Section::default());
         let [one, two] = [1, 2].map(|laps| play_out(&ring, plain.with_laps(laps), Driver::Auto, 0.0, hz));
         assert!(one.0 == Ending::Finished && (two.1 / one.1 - 2.0).abs() < 0.1, "{one:?} {two:?}");
+    }
+}
+
+#[test]
+fn a_wheel_on_a_verge_has_left_the_road() {
+    let road = Layout::new(&[Piece::straight(400.0)]).unwrap();
+    let verged = road.builder().with_strips([Strip::run_off()]).build().unwrap();
+    let episode = Episode::default().with_ends_off_road(true);
+    for hz in TICK_RATES {
+        let open = straight(Section::flat(verged.section(0.0).left + verged.section(0.0).right));
+        let [on_verge, over_edge] = [&verged, &open].map(|track| play_out(track, episode, Driver::Player, 0.3, hz));
+        assert!(on_verge.0 == Ending::LeftRoad && (on_verge.1 - over_edge.1).abs() < 0.1, "{on_verge:?} at {hz} Hz");
     }
 }
 

@@ -1,9 +1,10 @@
 //! Barriers, flights and landings are the same in the lanes as in a host, and so are their events.
 
+use trackbound::glam::{DVec3, Quat, Vec3, vec3};
 use trackbound::race::{Driver, Entrant};
 use trackbound::sim::Event;
 use trackbound::track::{Section, Zone};
-use trackbound::vehicle::{Controls, Event as VehicleEvent, Settings, State};
+use trackbound::vehicle::{Body, Controls, Event as VehicleEvent, Settings, Start, State};
 use trackbound_conformance::roads;
 
 use crate::twins::Twins;
@@ -43,7 +44,7 @@ fn same_events(twins: &Twins) -> Vec<String> {
 
 #[test]
 fn a_graze_and_a_head_on_hit_end_in_the_same_place() {
-    let road = roads::line(trackbound::glam::DVec3::NEG_Z * 600.0, Section::default(), false);
+    let road = roads::line(DVec3::NEG_Z * 600.0, Section::default(), false);
     for (preset, hz) in each_at_each_rate(["grip", "heavy", "hover"]) {
         for (speed, steer, seconds) in [(30.0, 0.4, 0.5), (30.0, -0.4, 0.5), (4.0, 1.0, 1.5)] {
             let mut twins = Twins::new(&road, entrant(preset, start(50.0, 0.0, speed), Driver::Player), hz);
@@ -87,8 +88,7 @@ fn under_random_controls_no_hull_gets_through_a_barrier_and_hardly_a_step_is_alo
             fleet.run(hz as u32 / 2);
             for body in (0..COUNT).map(|index| fleet.body(index).unwrap()) {
                 for (x, z) in [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)] {
-                    let corner =
-                        body.position + body.rotation * (hull.centre + hull.half * trackbound::glam::vec3(x, -1.0, z));
+                    let corner = body.position + body.rotation * (hull.centre + hull.half * vec3(x, -1.0, z));
                     let place = track.project(corner.as_dvec3()).place;
                     deepest = deepest
                         .max(place.offset.abs() + f64::from(hull.rounding) - track.section(place.distance).right);
@@ -135,6 +135,21 @@ fn the_player_turns_a_car_in_the_air_alike() {
             twins.hold(0.5, Controls::default()).face_alike("levelled", 2.0);
             twins.agree("levelled", 0.05, 0.05);
         }
+    }
+}
+
+#[test]
+fn the_automatic_driver_lets_go_in_the_air_alike() {
+    for hz in TICK_RATES {
+        let body = Body {
+            position: vec3(3.0, 3.5, -50.0),
+            rotation: Quat::from_rotation_y(0.2),
+            velocity: Vec3::NEG_Z * 20.0,
+            angular_velocity: Vec3::ZERO,
+        };
+        let mut twins = Twins::new(&roads::street(), entrant("grip", Start::Free(body), Driver::Auto), hz);
+        twins.run(0.6).agree("falling", 0.02, 0.1);
+        twins.face_alike("falling", 0.5);
     }
 }
 

@@ -81,7 +81,7 @@ pub enum Reading {
     Laps,
     /// How often the vehicle has met a barrier.
     BarrierHits,
-    /// How often the vehicle has been lost.
+    /// How often the vehicle has been lost and put back.
     Respawns,
     /// How sharply the centre line turns to the right, in 1/m.
     Turn(f32),

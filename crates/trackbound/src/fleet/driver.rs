@@ -34,10 +34,12 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
     let wanted = here.wanted_speed(planned, going.course);
     let (throttle, brake) = response.pedals(&here, speed, wanted, most * state.scales.power, tick.hovers);
     let controls = &mut state.controls;
-    controls.steer = R::select(is_driven, steer, controls.steer);
-    controls.throttle = R::select(is_driven, throttle, controls.throttle);
-    controls.brake = R::select(is_driven, brake, controls.brake);
-    state.stalled = going.stalled(state.stalled, wanted, tick.dt).masked(is_driven);
+    // In the air the driver lets go, since the steering would turn the vehicle.
+    let is_down = tick.on_ground | state.is_held.is_set();
+    controls.steer = R::select(is_driven, steer.masked(is_down), controls.steer);
+    controls.throttle = R::select(is_driven, throttle.masked(is_down), controls.throttle);
+    controls.brake = R::select(is_driven, brake.masked(is_down), controls.brake);
+    state.stalled = R::select(is_down, going.stalled(state.stalled, wanted, tick.dt), state.stalled).masked(is_driven);
     !state.stalled.is_under(0.0)
 }
 

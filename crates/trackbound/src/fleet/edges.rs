@@ -76,13 +76,14 @@ fn reach_across<R: Lanes>(state: &State<R>, reach: Planar<R>) -> R {
     reach.side * state.heading.cos.abs() + reach.along * state.heading.sin.abs()
 }
 
-/// Whether a corner of a vehicle's `stance` is past an edge that has no barrier, or its middle is past any edge.
+/// Whether a corner of a vehicle's `stance` is on a strip or past an open edge, or its middle is past any edge.
 pub(super) fn is_past_edge(state: &State<f32>, stance: Planar<f32>, course: &Course) -> bool {
     let track = course.track();
     let place = course.road.place(&state.spot);
     let side = Side::of(place.offset);
     let corner = Place { offset: place.offset + side.sign() * f64::from(reach_across(state, stance)), ..place };
-    !track.is_between_edges(corner) && (track.barrier(place.distance, side) == 0.0 || !track.is_between_edges(place))
+    let is_held_in = !track.is_between_edges(corner) && track.barrier(place.distance, side) > 0.0;
+    !track.is_on_road_proper(place) || !(track.is_on_road_proper(corner) || is_held_in)
 }
 
 /// The greatest height of the hull's corners at one `level`, which is 1 for its top and −1 for its bottom, as it counts

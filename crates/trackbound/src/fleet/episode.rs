@@ -11,7 +11,7 @@ use crate::vehicle::Start;
 
 /// What ends a vehicle's episode, besides being lost and reaching the end of an open road. By default nothing does.
 ///
-/// A vehicle whose episode is over goes on as before, until it is reset.
+/// A vehicle whose episode is over goes on as before, until it is reset. So one that respawns is still put back.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Episode {
@@ -22,8 +22,8 @@ pub struct Episode {
     pub laps: Option<u32>,
     /// Whether an episode ends when the vehicle meets a barrier.
     pub ends_at_barrier: bool,
-    /// Whether an episode ends when a wheel or a thruster goes past an edge of the road. Without this, a vehicle that
-    /// falls off is lost only after 4 s, and is slow to step until then.
+    /// Whether an episode ends when a wheel or a thruster goes past an edge of the road, even onto a kerb. Without
+    /// this, a vehicle that falls off is lost only after 4 s, and is slow to step until then.
     pub ends_off_road: bool,
 }
 
