@@ -57,9 +57,8 @@ pub(crate) fn solve_wheels<R: Real + Default, P: Patch<R>>(
     let share = R::select(demand.is_parked, R::splat(PARKED_TOLERANCE), R::splat(ROLLING_TOLERANCE));
     let mut tolerance = share * (STANDARD_GRAVITY * demand.dt);
     let mut is_exact = demand.is_parked;
-    let mut is_crawling = R::Mask::default();
+    let is_crawling = is_any_rigidity_over(wheels, CRAWLING_RIGIDITY);
     for wheel in wheels.iter() {
-        is_crawling = is_crawling | (wheel.may_touch & wheel.rigidity.is_over(CRAWLING_RIGIDITY));
         is_exact = is_exact | (wheel.may_touch & wheel.is_hard);
     }
     // A bar that is stiffer than a tick can show ties its wheels so closely that a sweep gains little, however far off.
@@ -85,7 +84,7 @@ pub(crate) fn solve_wheels<R: Real + Default, P: Patch<R>>(
         }
         if sweep == 0 {
             let residual = P::greatest_of_vehicle(solution.largest_step) * RESIDUAL_SHARE;
-            tolerance = tolerance.max(residual.masked(P::whole_vehicles(is_crawling) & !P::whole_vehicles(is_exact)));
+            tolerance = tolerance.max(residual.masked(is_crawling & !P::whole_vehicles(is_exact)));
         }
     }
     solution.change
@@ -97,12 +96,12 @@ fn in_order(turn: usize, count: usize, is_forwards: bool) -> usize {
     if is_forwards { turn } else { count - 1 - turn }
 }
 
-/// The lanes of each vehicle that has one of these `wheels` on the ground that is not soft.
+/// The lanes of each vehicle that has one of these `wheels` on the ground, with a rigidity over a `limit`.
 #[inline(always)]
-fn is_any_rigid<R: Real, P: Patch<R>>(wheels: &[WheelConstraint<R, P>]) -> R::Mask {
+fn is_any_rigidity_over<R: Real, P: Patch<R>>(wheels: &[WheelConstraint<R, P>], limit: f32) -> R::Mask {
     let mut is_rigid = R::Mask::default();
     for wheel in wheels {
-        is_rigid = is_rigid | (wheel.may_touch & wheel.rigidity.is_over(SOFT_RIGIDITY));
+        is_rigid = is_rigid | (wheel.may_touch & wheel.rigidity.is_over(limit));
     }
     P::whole_vehicles(is_rigid)
 }
@@ -121,7 +120,7 @@ impl<R: Real> Solution<R> {
         is_forwards: bool,
     ) {
         let before = self.change;
-        let takes_turns = is_any_rigid(batch);
+        let takes_turns = is_any_rigidity_over(batch, SOFT_RIGIDITY);
         if R::any(takes_turns & lanes) {
             let count = batch.len() * P::WHEELS;
             for turn in 0..count {

@@ -121,17 +121,14 @@ pub(in crate::vehicle) fn sample_path(
     let is_over_ground = may_have_obstacle || (has_ground && !tick.contacts.on_track);
 
     let count = if is_over_ground { SAMPLES_OVER_GROUND } else { SAMPLES_OVER_ROAD };
-    let share = |index: usize| (index as f32 + 1.0 - hover.stagger) / count as f32;
-    let mut arms = [Vec3::ZERO; SAMPLES_OVER_GROUND];
-    for (index, arm) in arms[..count].iter_mut().enumerate() {
+    for index in 0..count {
+        let share = (index as f32 + 1.0 - hover.stagger) / count as f32;
         let side = sides[(index + usize::from(hover.stagger < 0.5)) % 2];
         // By the time that it is there, the hull will have turned with a road, so only the belly counts.
         let corner = if tick.contacts.on_track { belly } else { front + belly + side };
-        *arm = corner + path * share(index);
-    }
-    for (index, &arm) in arms[..count].iter().enumerate() {
+        let arm = corner + path * share;
         let ground = if is_over_ground { caster.cast(arm) } else { caster.on_own_road(arm) };
-        survey.ahead.extend(ground.map(|ground| Sample { arm, time: share(index) * look_ahead, ground }));
+        survey.ahead.extend(ground.map(|ground| Sample { arm, time: share * look_ahead, ground }));
     }
 
     // A thin obstacle could lie between those samples, but not between rays along the path.
