@@ -64,17 +64,26 @@ twin! {
         strafe / with_strafe: f32,
         left_brake / with_left_brake: f32,
         right_brake / with_right_brake: f32,
+        clutch / with_clutch: f32,
         shift / with_shift: i8,
         jump / with_jump: bool,
         fly / with_fly: bool,
         hover / with_hover: bool,
         grind / with_grind: bool,
+        neutral / with_neutral: bool,
+        attack / with_attack: bool,
     }
 }
 
 twin! {
-    /// Multiplies a vehicle's grip, power and drag for as long as it is there: an oil slick, damage, a slipstream.
-    Scales { grip / with_grip: f32, power / with_power: f32, drag / with_drag: f32 }
+    /// Multiplies a vehicle's grip, power, drag and top speed for as long as it is there: an oil slick, damage, a slipstream.
+    Scales {
+        grip / with_grip: f32,
+        power / with_power: f32,
+        drag / with_drag: f32,
+        speed / with_speed: f32,
+        off_road / with_off_road: f32,
+    }
 }
 
 /// The presses that no tick has had yet.

@@ -1,17 +1,22 @@
 //! Vehicles in a real Rapier world, checked against closed forms at every tick rate.
 
 mod adhesion;
+mod aiming;
 mod air;
 mod barriers;
+mod bikes;
 mod collisions;
 mod control;
 mod drive;
+mod engines;
 mod grinding;
 mod ground;
 mod guest;
 mod helm;
 mod hover;
+mod items;
 mod junctions;
+mod karts;
 mod landings;
 mod level_surfaces;
 mod levels;

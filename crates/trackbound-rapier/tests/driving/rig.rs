@@ -5,7 +5,7 @@ use trackbound::race::{Driver, Entrant};
 use trackbound::scene::{Prop, Solid, Stage};
 use trackbound::sim::{Racer, RacerId, Simulation, Tally};
 use trackbound::track::{Network, Place, Track, TrackId};
-use trackbound::vehicle::{Body, Controls, Settings, Start, Vehicle, WheelState};
+use trackbound::vehicle::{Body, Controls, Event, Settings, Start, Vehicle, WheelState};
 use trackbound_rapier::RapierHost;
 use trackbound_rapier::rapier3d::prelude::*;
 
@@ -152,6 +152,32 @@ impl Rig {
 
     pub fn vehicle(&self) -> &Vehicle {
         self.racer().vehicle()
+    }
+
+    /// Runs for `seconds`, and gives the events of the car's vehicle.
+    pub fn listen(&mut self, seconds: f64) -> Vec<Event> {
+        let mut events = Vec::new();
+        self.watch(seconds, |rig| events.extend(rig.vehicle().events()));
+        events
+    }
+
+    /// Runs for `seconds`, and gives the mean radius of the car's path over level ground. It is positive to the right.
+    pub fn radius_over(&mut self, seconds: f64) -> f32 {
+        let mut last = self.body().velocity.with_y(0.0);
+        let mut length = 0.0;
+        let mut turned = 0.0;
+        self.watch(seconds, |rig| {
+            let now = rig.body().velocity.with_y(0.0);
+            length += now.length() * rig.sim.dt() as f32;
+            turned -= last.cross(now).y.atan2(last.dot(now));
+            last = now;
+        });
+        length / turned
+    }
+
+    /// Runs for `seconds` with this `steer`, and works the pedals to hold a `speed`.
+    pub fn cruise(&mut self, speed: f32, steer: f32, seconds: f64) -> &mut Self {
+        self.watch(seconds, |rig| _ = rig.drive(throttle((speed - rig.speed()).clamp(0.0, 1.0)).with_steer(steer)))
     }
 
     pub fn wheel(&self, index: usize) -> WheelState {

@@ -52,6 +52,12 @@ pub enum Control {
     Hover,
     /// The button that catches a rail. A fleet has none to catch.
     Grind,
+    /// The clutch pedal, from 0 to 1.
+    Clutch,
+    /// The button that holds the gearbox in neutral.
+    Neutral,
+    /// A hovercraft's side attack. A fleet's vehicles pass through each other, so it only lunges.
+    Attack,
 }
 
 /// A column of observations. Those with a number are of the road that many metres ahead, up to 10 km either way.
@@ -115,6 +121,9 @@ impl Control {
             Self::Strafe => (&mut controls.strafe, -1.0),
             Self::LeftBrake => (&mut controls.left_brake, 0.0),
             Self::RightBrake => (&mut controls.right_brake, 0.0),
+            Self::Clutch => (&mut controls.clutch, 0.0),
+            Self::Neutral => return press(state, values, Button::Neutral, None),
+            Self::Attack => return press(state, values, Button::Attack, None),
             Self::Shift => return press(state, values, Button::ShiftUp, Some(Button::ShiftDown)),
             Self::Jump => return press(state, values, Button::Jump, None),
             Self::Fly => return press(state, values, Button::Fly, None),

@@ -12,34 +12,36 @@ pub(super) enum Button {
     Fly,
     Hover,
     Grind,
+    Neutral,
+    Attack,
 }
 
 /// How many [`Button`]s there are.
-const COUNT: u16 = 6;
+const COUNT: u32 = 8;
 /// The bits of the buttons that are down now.
-const NOW: u16 = (1 << COUNT) - 1;
+const NOW: u32 = (1 << COUNT) - 1;
 /// The bit which says that the game works the gear lever.
-const HAS_LEVER: u16 = 1 << (2 * COUNT);
+const HAS_LEVER: u32 = 1 << (2 * COUNT);
 
 /// A bit for each button that is down, and above those a bit for each that was down in the last tick.
 #[derive(Clone, Copy)]
-pub(super) struct Buttons(u16);
+pub(super) struct Buttons(u32);
 
 impl From<f32> for Buttons {
     fn from(packed: f32) -> Self {
-        Self(packed as u16)
+        Self(packed as u32)
     }
 }
 
 impl From<Buttons> for f32 {
     fn from(buttons: Buttons) -> Self {
-        buttons.0.into()
+        buttons.0 as f32
     }
 }
 
 impl Buttons {
     pub fn is_down(self, button: Button) -> bool {
-        self.0 >> button as u16 & 1 == 1
+        self.0 >> button as u32 & 1 == 1
     }
 
     /// Whether a `button` is down, and was not in the last tick.
@@ -59,7 +61,7 @@ impl Buttons {
 
     pub fn with(self, button: Button, is_down: bool) -> Self {
         let lever = if matches!(button, Button::ShiftUp | Button::ShiftDown) { HAS_LEVER } else { 0 };
-        Self(self.0 & !(1 << button as u16) | u16::from(is_down) << button as u16 | lever)
+        Self(self.0 & !(1 << button as u32) | u32::from(is_down) << button as u32 | lever)
     }
 
     /// The buttons as they were in the last tick.
@@ -79,7 +81,7 @@ impl Buttons {
 
     /// The controls that these buttons make with some `axes`.
     pub fn controls(self, axes: Axes<f32>) -> Controls {
-        let Axes { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake } = axes;
+        let Axes { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake, clutch } = axes;
         Controls {
             throttle,
             brake,
@@ -91,11 +93,14 @@ impl Buttons {
             strafe,
             left_brake,
             right_brake,
+            clutch,
             shift: i8::from(self.is_down(Button::ShiftUp)) - i8::from(self.is_down(Button::ShiftDown)),
             jump: self.is_down(Button::Jump),
             fly: self.is_down(Button::Fly),
             hover: self.is_down(Button::Hover),
             grind: self.is_down(Button::Grind),
+            neutral: self.is_down(Button::Neutral),
+            attack: self.is_down(Button::Attack),
         }
     }
 }

@@ -6,6 +6,7 @@ use super::ride::Tick;
 use super::state::State;
 use crate::vehicle::SHORTEST_FLIGHT;
 use crate::vehicle::kernel::LaneMotion;
+use crate::vehicle::kernel::air::jump_impulse;
 
 /// Starts a jump in the lanes where that control `is_pressed`, and ends one that has come down.
 ///
@@ -27,7 +28,7 @@ pub(super) fn jump<R: Lanes>(
     }
     news.has_jumped = R::flag(jumps);
     let is_made_alone = if tick.hovers { jumps } else { jumps & state.is_held.is_set() };
-    (dynamics.jump_impulse(tick.weight, rising).masked(jumps), !is_made_alone)
+    (jump_impulse(dynamics.jump_height, tick.weight, rising).masked(jumps), !is_made_alone)
 }
 
 /// Adds to a `change` what levels each vehicle that is in the air, what its player turns it by, and what softens its landing.

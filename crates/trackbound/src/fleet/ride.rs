@@ -13,7 +13,8 @@ use super::state::{ALONE, RIDING, State};
 use super::{Course, SharedModel, driver, flight, hover, travel, wheels};
 use crate::math::{Lanewise, Vector, vector};
 use crate::vehicle::Scales;
-use crate::vehicle::forces::drivetrain::{Drivetrain, Gearbox};
+use crate::vehicle::forces::drivetrain::Drivetrain;
+use crate::vehicle::forces::gearbox::Gearbox;
 use crate::vehicle::integrate::split::SLOWEST_COURSE;
 use crate::vehicle::kernel::LaneMotion;
 use crate::vehicle::kernel::central::CentralForces;
@@ -98,10 +99,15 @@ impl<R: Lanes> Tick<'_, R> {
                 shift_time_left: state.shifting.lane(lane),
                 speed: speed.lane(lane),
                 throttle: drive.throttle.lane(lane),
+                rpm: state.rpm.lane(lane),
+                traction: state.traction.lane(lane),
                 is_unattended: !buttons.has_lever(),
             };
             let drivetrain = Drivetrain::new(shared.vehicle.model(), Scales::from(state.scales.lane(lane)));
-            drive.impulse.set_lane(lane, &drivetrain.drive(&mut gearbox, buttons.shift_press(), self.dt));
+            let mut one = drive.lane(lane);
+            drivetrain.drive(&mut gearbox, buttons.shift_press(), state.controls.clutch.lane(lane), self.dt, &mut one);
+            drive.set_lane(lane, &one);
+            state.rpm.set_lane(lane, &gearbox.rpm);
             state.gear.set_lane(lane, &(gearbox.gear as f32));
             state.shifting.set_lane(lane, &gearbox.shift_time_left);
         }
@@ -136,7 +142,7 @@ pub(super) fn ride<R: Lanes>(
 
     // These stages work the controls.
     let is_steered = driver::drive(state, &tick, course);
-    let (keeps_mode, is_jump_pressed) = read_buttons(state, &tick);
+    let (has_plain_buttons, is_jump_pressed) = read_buttons(state, &tick);
     let (jump, can_jump) = flight::jump(state, &tick, is_jump_pressed, news);
     tick.start.linear.y = tick.start.linear.y + jump;
 
@@ -159,7 +165,7 @@ pub(super) fn ride<R: Lanes>(
     let (fits, from_barrier) = travel::travel(state, heading.turn(deferred_velocity), &tick, course, news);
     keep_tally(state, unhindered + from_barrier * R::splat(tick.dt.recip()), dip);
     age_buttons(state, &tick);
-    let rides = tick.is_live & is_steered & keeps_mode & can_jump & fits;
+    let rides = tick.is_live & is_steered & has_plain_buttons & can_jump & fits;
     state.mode = R::select(rides, R::splat(RIDING), R::splat(ALONE));
 }
 
@@ -205,19 +211,20 @@ fn begin<'a, R: Lanes>(
     tick
 }
 
-/// Says which lanes do not ask for wings or thrusters that they have, and in which the jump control has been pressed.
+/// Says which lanes do not ask for wings, thrusters, neutral or an attack, and in which the jump control has been pressed.
 #[inline(always)]
 fn read_buttons<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> (R::Mask, R::Mask) {
-    let mut changes_mode = R::splat(0.0);
+    let mut needs_own_step = R::splat(0.0);
     let mut is_jump_pressed = R::splat(0.0);
     for (lane, shared) in tick.each(state.buttons.is_set()) {
         let buttons = Buttons::from(state.buttons.lane(lane));
         let flies = buttons.is_down(Button::Fly) & shared.has_wings;
         let rises = buttons.is_down(Button::Hover) & shared.has_both;
-        changes_mode.set_lane(lane, &(flies | rises).into());
+        let is_rare = buttons.is_down(Button::Neutral) | (buttons.is_pressed(Button::Attack) & tick.hovers);
+        needs_own_step.set_lane(lane, &(flies | rises | is_rare).into());
         is_jump_pressed.set_lane(lane, &buttons.is_pressed(Button::Jump).into());
     }
-    (!changes_mode.is_set(), is_jump_pressed.is_set())
+    (!needs_own_step.is_set(), is_jump_pressed.is_set())
 }
 
 /// Notes that the buttons which are down have been so for a tick.

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::error::{Allowed, refuse_any};
 use crate::race::{Driver, Entrant, Script, Style};
 use crate::track::TrackId;
-use crate::vehicle::{Scales, Settings, Start, Vehicle};
+use crate::vehicle::{Effects, Scales, Settings, Start, Vehicle};
 
 /// The settings that were last asked for, and what they became. The next vehicle is likely to have the same.
 pub(super) struct CachedModel {
@@ -74,15 +74,46 @@ impl Fleet {
         self.chunks[index / CHUNK_SIZE].reset(index % CHUNK_SIZE, Some(start), &self.course, self.ticks)
     }
 
-    /// Multiplies a vehicle's grip, power and drag, until its scales are set again. A reset keeps them.
+    /// Multiplies a vehicle's grip, power, drag and top speed, until its scales are set again. A reset keeps them. One
+    /// whose top speed is scaled is stepped alone, which is slow.
     ///
     /// # Errors
     /// If there is no such vehicle.
     #[doc(alias = "domain randomisation")]
     pub fn set_scales(&mut self, index: usize, scales: Scales) -> Result<(), Error> {
         self.check_index(index)?;
-        self.chunks[index / CHUNK_SIZE].set_scales(index % CHUNK_SIZE, scales.in_range());
-        Ok(())
+        let scales = scales.in_range();
+        self.chunks[index / CHUNK_SIZE].set_scales(index % CHUNK_SIZE, scales);
+        if scales.changes_top_speed() { self.change_alone(index, &|_| Ok(())) } else { Ok(()) }
+    }
+
+    /// Gives a vehicle a timed [boost](Vehicle::boost).
+    ///
+    /// # Errors
+    /// If there is no such vehicle, or the time is out of range.
+    pub fn boost(&mut self, index: usize, seconds: f32) -> Result<(), Error> {
+        self.change_alone(index, &|effects| effects.boost(seconds))
+    }
+
+    /// [Spins a vehicle out](Vehicle::spin_out).
+    ///
+    /// # Errors
+    /// If there is no such vehicle, or the turns or the time are out of range.
+    pub fn spin_out(&mut self, index: usize, turns: f32, seconds: f32) -> Result<(), Error> {
+        self.change_alone(index, &|effects| effects.spin_out(turns, seconds))
+    }
+
+    /// Takes a vehicle out of the lanes, and makes a `change` to its timed effects.
+    fn change_alone(&mut self, index: usize, change: &dyn Fn(&mut Effects) -> Result<(), Error>) -> Result<(), Error> {
+        self.check_index(index)?;
+        let course = &self.course;
+        let now = self.ticks;
+        let mut outcome = Ok(());
+        self.chunks[index / CHUNK_SIZE].lend(index % CHUNK_SIZE, &mut |Loan { state, scalar, .. }| {
+            scalar.leave_lanes(state, course, now);
+            outcome = change(scalar.effects_mut());
+        });
+        outcome
     }
 
     /// Changes what a vehicle is, between any two ticks.

@@ -15,7 +15,7 @@ use crate::race::{Autopilot, Competitor, Driver, Entrant, Laps, PutBack};
 use crate::sim::Event;
 use crate::track::{Place, TrackId};
 use crate::vehicle::compact::CompactState;
-use crate::vehicle::{self, Body, Start, Vehicle};
+use crate::vehicle::{self, Body, Effects, Start, Vehicle};
 
 /// A lap's line is watched for on every tick from this many metres before it, which allows for rounding.
 const LINE_MARGIN: f64 = 0.01;
@@ -129,6 +129,11 @@ impl ScalarState {
     /// Moves the centre of mass of a vehicle that is not in the lanes by a `shift`, in its own frame.
     pub fn shift_centre(&mut self, shift: Vec3) {
         self.body.position += Body::from(self.body).rotation * shift;
+    }
+
+    /// The timed effects of a vehicle that is not in the lanes.
+    pub fn effects_mut(&mut self) -> &mut Effects {
+        &mut self.memory.transient.effects
     }
 
     /// Where the vehicle started.
@@ -261,6 +266,7 @@ impl ScalarState {
             && !self.competitor.laps.has_cut()
             && state.stalled >= 0.0
             && shared.suits_lanes
+            && !vehicle.scales().changes_top_speed()
             && travel::knows_ground(state, &shared.extents, course)
     }
 
@@ -308,8 +314,7 @@ impl ScalarState {
         };
         let place = vehicle.road_place().map_or_else(nearest, |(_, place)| place);
         let frame = state.adopt(body, place, &self.memory, &course.road, track);
-        state.gear = vehicle.gearbox_mut().gear as f32;
-        state.shifting = vehicle.gearbox_mut().shift_time_left;
+        state.set_gearbox(vehicle.gearbox_mut());
         state.grip = track.conditions(place).grip;
         state.felt = (frame.conjugate() * felt).into();
         state.peak = state.peak.max(felt.length_squared());

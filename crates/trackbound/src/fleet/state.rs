@@ -14,7 +14,7 @@ use crate::math::{Planar, Vector, lanewise};
 use crate::track::{Place, Track};
 use crate::vehicle::compact::CompactState;
 use crate::vehicle::controls::Axes;
-use crate::vehicle::forces::drivetrain::Gearbox;
+use crate::vehicle::forces::gearbox::Gearbox;
 use crate::vehicle::kernel::barrier::BarrierScrape;
 use crate::vehicle::laws::slide::DriftState;
 use crate::vehicle::{Body, Controls, Scales};
@@ -65,6 +65,10 @@ lanewise! {
         drifting: DriftState<R>,
         gear: R,
         shifting: R,
+        /// The engine's speed, in turns a minute.
+        rpm: R,
+        /// The most acceleration that the driven tyres could give in the last tick, in m/s².
+        traction: R,
         /// Whether the automatic driver has the vehicle.
         is_driven: R,
         /// The seconds for which the automatic driver has got nowhere.
@@ -90,18 +94,20 @@ lanewise! {
         grip: R,
         power: R,
         drag: R,
+        speed: R,
+        off_road: R,
     }
 }
 
 impl From<Scales> for LaneScales<f32> {
-    fn from(Scales { grip, power, drag }: Scales) -> Self {
-        Self { grip, power, drag }
+    fn from(Scales { grip, power, drag, speed, off_road }: Scales) -> Self {
+        Self { grip, power, drag, speed, off_road }
     }
 }
 
 impl From<LaneScales<f32>> for Scales {
-    fn from(LaneScales { grip, power, drag }: LaneScales<f32>) -> Self {
-        Self { grip, power, drag }
+    fn from(LaneScales { grip, power, drag, speed, off_road }: LaneScales<f32>) -> Self {
+        Self { grip, power, drag, speed, off_road }
     }
 }
 
@@ -163,8 +169,18 @@ impl State<f32> {
             shift_time_left: self.shifting,
             speed: -self.heading.undo(self.velocity).z,
             throttle: self.controls.throttle,
+            rpm: self.rpm,
+            traction: self.traction,
             is_unattended: !Buttons::from(self.buttons).has_lever(),
         }
+    }
+
+    /// Takes on what a `gearbox` remembers.
+    pub fn set_gearbox(&mut self, gearbox: &Gearbox) {
+        self.gear = gearbox.gear as f32;
+        self.shifting = gearbox.shift_time_left;
+        self.rpm = gearbox.rpm;
+        self.traction = gearbox.traction;
     }
 
     /// Takes on a body that is at a `place`, and what its vehicle remembers. It returns the ground's frame.

@@ -20,11 +20,13 @@ const KNOWN_SETTINGS: &str = "
     wheels.steer wheels.drive wheels.brake wheels.handbrake
     tyres.friction tyres.stiffness tyres.rolling_friction
     engine.force engine.power engine.curve engine.braking engine.reverse_speed
-    gears.ratios gears.torque gears.idle gears.limiter gears.shift_time gears.automatic
-    brakes.force brakes.handbrake
+    gears.ratios gears.torque gears.idle gears.limiter gears.shift_time gears.automatic gears.inertia gears.clutch
+    gears.rev_match gears.traction_control
+    brakes.force brakes.handbrake brakes.anti_lock brakes.locked_grip
     steering.lock steering.cornering steering.slip
     stability.slip_limit stability.frequency
-    drift.angle drift.frequency drift.speed drift.grace
+    drift.angle drift.frequency drift.speed drift.grace drift.latch drift.tightest drift.widest drift.turn_rate
+    bike.lean bike.frequency bike.wheelie bike.crash_speed
     air.levelling air.pitch_rate air.roll_rate air.yaw_rate air.response air.assist_range
     righting.frequency righting.tilt righting.delay
     wings.area wings.incidence wings.stall wings.induced_drag wings.thrust wings.pitch_rate wings.roll_rate
@@ -35,7 +37,9 @@ const KNOWN_SETTINGS: &str = "
     hover.cushion hover.clearance hover.look_ahead hover.climb hover.fall_speed hover.ground_gravity
     hover.ground_range
     helm.turn_rate helm.frequency helm.grip helm.strafe_speed helm.air_brake_area helm.air_brake_cornering helm.lean
-    helm.pitch helm.hold
+    helm.pitch helm.hold helm.glide helm.dive helm.air_strafe
+    attack.speed attack.time attack.weight attack.recovery
+    bumps.bounce bumps.weight
     grinder feet
     grind.reach grind.angle grind.automatic grind.settle_time grind.entry grind.speed grind.least_speed
     grind.greatest_speed grind.gravity grind.friction grind.drag grind.push grind.corner grind.jump_speed
@@ -59,6 +63,8 @@ pub(super) fn suits_lanes(vehicle: &Vehicle) -> bool {
     };
     has_plain_supports
         && chassis.radius <= REACH
+        && !(chassis.is_bike || chassis.never_topples)
+        && (settings.drift.angle == 0.0 || settings.drift.tightest == 0.0)
         && settings.magnet.greatest_pull == 0.0
         && keeps_to(&UNKNOWN_SETTINGS, settings)
 }

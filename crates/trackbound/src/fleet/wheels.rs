@@ -125,6 +125,7 @@ pub(super) fn roll<R: Lanes>(
     let demand = Demand {
         drive: tick.drive(state, -motion.linear.z),
         handbrake: dynamics.handbrake_impulse(state.controls.handbrake, state.drifting.is_on()),
+        locked_grip: dynamics.powertrain.locked_grip,
         inv_inertia: dynamics.inv_inertia,
         rolling_friction: dynamics.rolling_friction,
         weight: tick.weight,
@@ -154,10 +155,14 @@ pub(super) fn roll<R: Lanes>(
         *warm_start = WarmStart { load, traction: Planar { side: side.flushed(), along: along.flushed() } };
         is_borne = is_borne | is_loaded;
     }
+    if R::any(dynamics.powertrain.has_curves.is_set()) {
+        let of_each = wheels.iter().zip(tick.supports).map(|(wheel, support)| wheel.traction(&support.wheel));
+        state.traction = of_each.fold(R::splat(0.0), |sum, traction| sum + traction) * tick.dt.recip();
+    }
     *change = *change + solved;
     let motion = tick.start + *change;
     park_or_release(state, &(motions.sliding + solved), &motion, is_borne, tick);
-    let yaw = dynamics.stabilise(&state.controls, &motion, change.linear, state.drifting);
+    let yaw = dynamics.stabilise(&state.controls, &motion, change.linear, state.drifting, state.scales.grip);
     change.angular.y = change.angular.y + yaw.masked(tick.on_ground);
     is_borne
 }

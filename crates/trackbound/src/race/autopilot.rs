@@ -155,6 +155,7 @@ impl Autopilot {
         dt: f32,
     ) -> Controls {
         let Outlook { rivals, hint, exit } = outlook;
+        let body = &vehicle.upright(body);
         let idle = Controls::default().with_hover(vehicle.is_hovering());
         let (Some(track), Some((id, own))) = (tracks.get(self.plan.track()), vehicle.road_projection()) else {
             return idle;

@@ -34,6 +34,10 @@ pub struct Cue {
     pub left_brake: Option<f32>,
     /// The right brake, from 0 to 1.
     pub right_brake: Option<f32>,
+    /// The clutch pedal, from 0 to 1.
+    pub clutch: Option<f32>,
+    /// Whether the gearbox is in neutral.
+    pub neutral: Option<bool>,
     /// Whether the vehicle uses thrusters in place of wheels.
     pub hover: Option<bool>,
     /// Whether the grind button is held.
@@ -44,6 +48,8 @@ pub struct Cue {
     pub shift: Option<i8>,
     /// One press of the jump.
     pub jump: Option<bool>,
+    /// One press of a hovercraft's side attack.
+    pub attack: Option<bool>,
 }
 
 /// One control that is a number.
@@ -57,7 +63,7 @@ struct Axis {
     control: fn(&mut Controls) -> &mut f32,
 }
 
-const AXES: [Axis; 10] = [
+const AXES: [Axis; 11] = [
     Axis { name: "throttle", least: -1.0, cue: |cue| cue.throttle, control: |controls| &mut controls.throttle },
     Axis { name: "brake", least: 0.0, cue: |cue| cue.brake, control: |controls| &mut controls.brake },
     Axis { name: "steer", least: -1.0, cue: |cue| cue.steer, control: |controls| &mut controls.steer },
@@ -68,6 +74,7 @@ const AXES: [Axis; 10] = [
     Axis { name: "strafe", least: -1.0, cue: |cue| cue.strafe, control: |controls| &mut controls.strafe },
     Axis { name: "left_brake", least: 0.0, cue: |cue| cue.left_brake, control: |controls| &mut controls.left_brake },
     Axis { name: "right_brake", least: 0.0, cue: |cue| cue.right_brake, control: |controls| &mut controls.right_brake },
+    Axis { name: "clutch", least: 0.0, cue: |cue| cue.clutch, control: |controls| &mut controls.clutch },
 ];
 
 impl Cue {
@@ -124,6 +131,7 @@ impl Script {
                 fly: cue.fly.or(last.fly),
                 hover: cue.hover.or(last.hover),
                 grind: cue.grind.or(last.grind),
+                neutral: cue.neutral.or(last.neutral),
                 ..*cue
             });
             for (axis, changes) in AXES.iter().zip(&mut script.changes) {
@@ -162,6 +170,8 @@ impl Script {
         let is_on = |of: fn(&Cue) -> Option<bool>| self.cues[..due].last().and_then(of) == Some(true);
         let mut controls = Controls::default()
             .with_grind(is_on(|cue| cue.grind))
+            .with_neutral(is_on(|cue| cue.neutral))
+            .with_attack(self.cues[before..due].iter().any(|cue| cue.attack == Some(true)))
             .with_fly(is_on(|cue| cue.fly))
             .with_hover(is_on(|cue| cue.hover))
             .with_shift(self.cues[before..due].iter().find_map(|cue| cue.shift).unwrap_or(0))

@@ -89,8 +89,8 @@ pub(crate) fn check_rate(hz: f64) -> Result<(), Error> {
 #[doc(alias = "input buffer")]
 pub struct Latch {
     latest: Controls,
-    /// The jump, the gear lever, the grind button and the strafe.
-    buttons: [Button; 4],
+    /// The jump, the gear lever, the grind button, the strafe and the attack.
+    buttons: [Button; 5],
 }
 
 /// One control that counts presses.
@@ -102,8 +102,9 @@ struct Button {
     last: i8,
 }
 
-fn buttons(controls: &Controls) -> [i8; 4] {
-    [controls.jump.into(), controls.shift.signum(), controls.grind.into(), (controls.strafe.round() as i8).signum()]
+fn buttons(controls: &Controls) -> [i8; 5] {
+    let strafe = (controls.strafe.round() as i8).signum();
+    [controls.jump.into(), controls.shift.signum(), controls.grind.into(), strafe, controls.attack.into()]
 }
 
 impl Latch {
@@ -122,7 +123,7 @@ impl Latch {
     /// The controls for a tick.
     pub fn take(&mut self) -> Controls {
         let held = buttons(&self.latest);
-        let [jump, shift, grind, strafe] = std::array::from_fn(|index| {
+        let [jump, shift, grind, strafe, attack] = std::array::from_fn(|index| {
             let Button { presses, last } = &mut self.buttons[index];
             // A vehicle must see a button let go before it sees it pressed again.
             *last = match presses.first() {
@@ -133,6 +134,6 @@ impl Latch {
             *last
         });
         let strafe = if strafe == held[3] { self.latest.strafe } else { strafe.into() };
-        self.latest.with_jump(jump != 0).with_shift(shift).with_grind(grind != 0).with_strafe(strafe)
+        self.latest.with_jump(jump != 0).with_shift(shift).with_grind(grind != 0).with_strafe(strafe).with_attack(attack != 0)
     }
 }

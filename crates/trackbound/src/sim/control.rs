@@ -9,11 +9,11 @@ use crate::error::Allowed;
 use crate::race::{Driver, Route, Script};
 use crate::vehicle::{Body, Controls, Scales, Settings, Start};
 
-fn no_such_racer() -> Error {
+pub(super) fn no_such_racer() -> Error {
     Error::invalid("there is no such racer")
 }
 
-fn find(racers: &mut [Racer], id: RacerId) -> Option<&mut Racer> {
+pub(super) fn find(racers: &mut [Racer], id: RacerId) -> Option<&mut Racer> {
     super::index_of(racers, id).map(|index| &mut racers[index])
 }
 
@@ -145,7 +145,7 @@ impl<H: Host> Simulation<H> {
     pub fn set_scales(&mut self, id: RacerId, scales: Scales) {
         if let Some(racer) = find(&mut self.state.racers, id) {
             racer.vehicle.set_scales(scales);
-            self.refuse(id, Input::Scales, !(scales.grip + scales.power + scales.drag).is_finite());
+            self.refuse(id, Input::Scales, !scales.is_finite());
         }
     }
 

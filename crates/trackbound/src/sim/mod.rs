@@ -18,6 +18,7 @@ mod field;
 mod finish;
 pub(crate) mod ground;
 pub(crate) mod host;
+mod items;
 mod placing;
 pub(crate) mod queries;
 mod racer;

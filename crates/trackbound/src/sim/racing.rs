@@ -75,6 +75,19 @@ impl Racer {
         self.ticks += 1;
     }
 
+    /// The controls that hold the racer still during the countdown, in ticks of `dt` seconds. A player or a script can rev
+    /// its engine meanwhile.
+    pub(super) fn controls_on_grid(&self, dt: f64) -> Controls {
+        let throttle = match self.driver {
+            Driver::Player => self.controls.throttle,
+            Driver::Script => self.script.controls(self.ticks, dt).throttle,
+            Driver::Auto | Driver::Brake | Driver::Coast => 0.0,
+        };
+        let revs = throttle > 0.0 && self.vehicle.rpm().is_some();
+        let held = Controls::default().with_brake(1.0).with_hover(self.controls.hover);
+        if revs { held.with_throttle(throttle).with_clutch(1.0) } else { held }
+    }
+
     /// Notes a tick of `dt` seconds. It says where to put the racer, if that is lost, or is an automatic driver that has
     /// finished an open route.
     pub(super) fn next_start(&mut self, world: &World, dt: f64) -> Option<Start> {

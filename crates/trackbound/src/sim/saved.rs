@@ -191,7 +191,7 @@ impl SavedLaps {
 impl SavedRacer {
     fn of(racer: &Racer, dt: f64) -> Self {
         // These patterns name every field, so a new one does not compile until it is saved or left out on purpose.
-        let SavedState { scales: Scales { grip, power, drag }, gear } = racer.vehicle.save();
+        let SavedState { scales: Scales { grip, power, drag, .. }, gear } = racer.vehicle.save();
         let Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits } = racer.competitor.tally;
         let autopilot = racer.navigator.as_ref().and_then(|navigator| navigator.autopilot(&racer.competitor.laps));
         let DriverState { aside, swerving, crowded, stalled } =
@@ -228,7 +228,7 @@ impl SavedRacer {
         racer.vehicle.assume_controls(racer.controls);
         racer.replan(world, plans);
         racer.teleport(&Start::Free(body), world)?;
-        racer.vehicle.load(SavedState { scales: Scales { grip, power, drag }, gear });
+        racer.vehicle.load(SavedState { scales: Scales { grip, power, drag, ..Scales::default() }, gear });
         racer.body = body;
         racer.ticks = (self.driven / dt).round() as u64;
         racer.finish_time = self.finish_time;

@@ -113,7 +113,7 @@ impl<H: Host> Trial<H> {
         let mut held = std::collections::VecDeque::new();
         let mut best = 0.0_f32;
         while self.tick(self.keeping(speed).with_steer((self.sim.time() / WINDING) as f32), WINDING).is_some() {
-            let body = self.body();
+            let body = self.racer().vehicle.upright(&self.body());
             if body.up().y < 0.5 {
                 return (best, true);
             }

@@ -7,7 +7,6 @@ use super::state::SimulationState;
 use super::surroundings::{Answers, HostSurroundings, OwnAnswers};
 use super::{Event, Filter, Host, Input, Scratch, Simulation};
 use crate::race::PutBack;
-use crate::vehicle::Controls;
 
 impl<H: Host> Simulation<H> {
     /// Runs one tick.
@@ -83,7 +82,7 @@ impl<H: Host> Simulation<H> {
             let racer = &mut racers[index];
             racer.survey_guides(&world, plans);
             let controls = if *is_counting_down {
-                Controls::default().with_brake(1.0).with_hover(racer.controls.hover)
+                racer.controls_on_grid(dt)
             } else {
                 racer.drive(tracks, &field.near(index, racer, tracks), dt);
                 racer.controls

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::contacts::MagnetPlane;
 use super::forces::adhesion::Adhesion;
-use super::forces::drivetrain::Gearbox;
+use super::forces::gearbox::Gearbox;
 use super::laws::tyre::WarmStart;
 use super::model::Model;
 use super::sense::track_point::TrackPoint;
@@ -74,6 +74,7 @@ impl CompactState {
             adhesion: idle.adhesion,
             barrier: idle.barrier,
             hull_contact: idle.hull_contact,
+            touchdown: idle.touchdown,
             ..self.transient
         };
         self.is_above && !hull_contact.is_recent() && adhesion.is_steady(self.is_held) && others == idle
@@ -140,6 +141,9 @@ impl Vehicle {
         self.state.gearbox = gearbox;
         self.state.gearbox.limit_gear(&self.model.settings.gears);
         self.state.zones.teleport();
+        self.contacts.leaning_pose = None;
+        let leaning_pose = (body.position, body.rotation);
+        let body = &self.upright(body);
         let mut track_point = state.distance().zip(world.tracks.get(TrackId(0))).map(|(distance, track)| {
             let point = body.position.as_dvec3();
             TrackPoint::new(TrackId(0), track, point, track.project_surface(point, distance), is_over_road)
@@ -150,6 +154,7 @@ impl Vehicle {
         let sensor = Sensor::new(&self.model, &self.state, body, world, self.model.tuning.dt);
         sense::find_ground_on_stretch(&sensor, &mut track_point, &mut self.contacts, &mut self.state.transient.hover);
         self.contacts.road_turn = road_turn;
+        self.contacts.leaning_pose = Some(leaning_pose);
     }
 
     /// Whether the vehicle is on its wheels, or on its thrusters if it has no wheels.

@@ -43,6 +43,8 @@ pub(super) struct Contacts {
     pub nearby: Nearby,
     /// How far ahead and behind the wheels may smooth that scenery, in metres.
     pub smoothing_window: f32,
+    /// For a bike, the position and rotation that the `pose` has once it leans.
+    pub leaning_pose: Option<(Vec3, Quat)>,
 }
 
 impl Contacts {
@@ -77,6 +79,7 @@ impl Contacts {
     pub fn clear_summary(&mut self) {
         let Self {
             pose,
+            leaning_pose,
             track_point,
             magnet,
             on_track,
@@ -96,6 +99,7 @@ impl Contacts {
             thrusters: _,
         } = self;
         *pose = None;
+        *leaning_pose = None;
         *track_point = None;
         *magnet = None;
         *on_track = false;
@@ -131,6 +135,14 @@ impl Contacts {
     #[inline]
     pub fn is_on_course(&self) -> bool {
         self.on_track || (self.on_ground && self.guide_point.is_some_and(|point| point.is_over_road))
+    }
+
+    /// Whether the vehicle is on the ground, with its middle on no road or guide. A verge or run-off is no road.
+    pub fn is_off_road(&self, tracks: &Network) -> bool {
+        let is_on_road_proper = |point: &TrackPoint| {
+            point.is_above && tracks.get(point.track).is_some_and(|track| track.is_on_road_proper(point.projection.place))
+        };
+        self.on_ground && !self.track_point.iter().chain(&self.guide_point).any(is_on_road_proper)
     }
 
     /// The place of the centre of mass, if it has a [projection](Self::road_projection).

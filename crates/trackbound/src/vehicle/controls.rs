@@ -1,4 +1,4 @@
-//! What a player and a game ask of a vehicle.
+//! What a player asks of a vehicle.
 
 use crate::math::lanewise;
 
@@ -16,12 +16,13 @@ pub struct Controls {
     pub brake: f32,
     /// The steering, from −1 (left) to 1 (right).
     pub steer: f32,
-    /// The handbrake, from 0 to 1.
+    /// The handbrake, from 0 to 1. On a vehicle that can [drift](super::Drift), it is the drift button.
     pub handbrake: f32,
     /// The boost along the nose, from 0 to 1.
     #[doc(alias = "nitro", alias = "turbo")]
     pub boost: f32,
-    /// The pitch in the air, from −1 (nose down) to 1 (nose up). The steering yaws.
+    /// The pitch in the air, from −1 (nose down) to 1 (nose up). The steering yaws. A bike wheelies by it, and a
+    /// hovercraft dives and glides.
     pub pitch: f32,
     /// The roll in the air, from −1 (left) to 1 (right).
     pub roll: f32,
@@ -31,6 +32,9 @@ pub struct Controls {
     pub left_brake: f32,
     /// The right air brake of a hovering vehicle, from 0 to 1. It drags, and turns the vehicle right.
     pub right_brake: f32,
+    /// The clutch pedal, from 0 to 1. Fully down, the engine drives nothing. The clutch works itself to pull away and to
+    /// shift, so a game need not have this.
+    pub clutch: f32,
     /// The gear lever: 1 is up and −1 is down. Each press is one shift, however long it is held.
     pub shift: i8,
     /// The jump button. Each press is one jump.
@@ -41,6 +45,11 @@ pub struct Controls {
     pub hover: bool,
     /// Whether the vehicle catches a rail, where that is not [automatic](crate::grind::GrindSettings::automatic).
     pub grind: bool,
+    /// Whether the gearbox is in neutral. The engine then revs freely, and drives nothing.
+    pub neutral: bool,
+    /// The [side attack](super::Attack) of a hovering vehicle. Each press is one lunge, to the side that the strafe or
+    /// else the steering is on.
+    pub attack: bool,
 }
 
 lanewise! {
@@ -56,6 +65,7 @@ lanewise! {
         strafe: R,
         left_brake: R,
         right_brake: R,
+        clutch: R,
     }
 }
 
@@ -63,7 +73,8 @@ impl Controls {
     #[inline]
     pub(crate) fn axes(&self) -> Axes<f32> {
         let Self { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake, .. } = *self;
-        Axes { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake }
+        let clutch = if self.neutral { 1.0 } else { self.clutch };
+        Axes { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake, clutch }
     }
 }
 
@@ -97,51 +108,6 @@ impl From<Stored> for Controls {
             *is_down = stored.buttons >> bit & 1 == 1;
         }
         controls
-    }
-}
-
-/// What a game multiplies a vehicle by, for as long as it likes: an oil slick, damage, a slipstream. All are 1 by
-/// default. A value is held to between 0 and 1,000, and NaN counts as 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Scales {
-    /// What the tyres' friction is multiplied by.
-    pub grip: f32,
-    /// What the engine's force is multiplied by.
-    pub power: f32,
-    /// What the air's drag is multiplied by.
-    pub drag: f32,
-}
-
-impl Default for Scales {
-    fn default() -> Self {
-        Self { grip: 1.0, power: 1.0, drag: 1.0 }
-    }
-}
-
-impl Scales {
-    /// Sets the [grip](Self::grip).
-    #[must_use]
-    pub const fn with_grip(self, grip: f32) -> Self {
-        Self { grip, ..self }
-    }
-
-    /// Sets the [power](Self::power).
-    #[must_use]
-    pub const fn with_power(self, power: f32) -> Self {
-        Self { power, ..self }
-    }
-
-    /// Sets the [drag](Self::drag).
-    #[must_use]
-    pub const fn with_drag(self, drag: f32) -> Self {
-        Self { drag, ..self }
-    }
-
-    pub(crate) fn in_range(self) -> Self {
-        let [grip, power, drag] =
-            [self.grip, self.power, self.drag].map(|scale| if scale.is_nan() { 1.0 } else { scale.clamp(0.0, 1000.0) });
-        Self { grip, power, drag }
     }
 }
 
@@ -236,8 +202,31 @@ impl Controls {
         Self { fly, ..self }
     }
 
+    /// Sets the [clutch](Self::clutch).
+    #[must_use]
+    pub const fn with_clutch(self, clutch: f32) -> Self {
+        Self { clutch, ..self }
+    }
+
+    /// Sets [`neutral`](Self::neutral).
+    #[must_use]
+    pub const fn with_neutral(self, neutral: bool) -> Self {
+        Self { neutral, ..self }
+    }
+
+    /// Sets [`attack`](Self::attack).
+    #[must_use]
+    pub const fn with_attack(self, attack: bool) -> Self {
+        Self { attack, ..self }
+    }
+
+    /// The controls with nothing pressed, in the same mode.
+    pub(crate) fn released(&self) -> Self {
+        Self { hover: self.hover, fly: self.fly, ..Self::default() }
+    }
+
     /// The axes and the buttons, in the order that they are stored.
-    fn parts(&mut self) -> ([&mut f32; 10], [&mut bool; 4]) {
+    fn parts(&mut self) -> ([&mut f32; 11], [&mut bool; 6]) {
         let Self {
             throttle,
             brake,
@@ -249,15 +238,18 @@ impl Controls {
             strafe,
             left_brake,
             right_brake,
+            clutch,
             shift: _,
             jump,
             fly,
             hover,
             grind,
+            neutral,
+            attack,
         } = self;
         (
-            [throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake],
-            [jump, fly, hover, grind],
+            [throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake, clutch],
+            [jump, fly, hover, grind, neutral, attack],
         )
     }
 
@@ -287,6 +279,7 @@ impl Controls {
             strafe: from(-1.0, self.strafe),
             left_brake: from(0.0, self.left_brake),
             right_brake: from(0.0, self.right_brake),
+            clutch: from(0.0, self.clutch),
             shift: self.shift.signum(),
             ..self
         }

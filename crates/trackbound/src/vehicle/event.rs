@@ -46,7 +46,10 @@ pub enum Event {
         /// The new gear, from 1.
         gear: i32,
     },
-    /// The jump control threw the vehicle off the ground.
+    /// The lever asked for a gear that would take the engine past its limiter, and the gearbox stayed as it was.
+    #[non_exhaustive]
+    ShiftRefused {},
+    /// The jump control, or the hop into a drift, threw the vehicle off the ground.
     #[non_exhaustive]
     Jumped {},
     /// A [drift](super::Drift) began.
@@ -55,11 +58,41 @@ pub enum Event {
     /// A [drift](super::Drift) ended.
     #[non_exhaustive]
     DriftEnded {},
+    /// A drift reached its next [tier](super::Drift::tiers) of charge.
+    #[non_exhaustive]
+    DriftCharged {
+        /// The tier, from 1.
+        tier: u32,
+    },
+    /// A timed boost began or was renewed, by a drift or by the game.
+    #[non_exhaustive]
+    BoostStarted {
+        /// How long the boost is to last, in seconds.
+        seconds: f32,
+    },
+    /// A timed boost ended.
+    #[non_exhaustive]
+    BoostEnded {},
+    /// A [spin-out](super::Vehicle::spin_out) began.
+    #[non_exhaustive]
+    SpunOut {},
+    /// A [bike](super::Bike) fell in a crash.
+    #[non_exhaustive]
+    Fell {},
+    /// The vehicle can be driven again, after a spin-out or a fall.
+    #[non_exhaustive]
+    Recovered {},
+    /// A hovercraft began a [side attack](super::Attack).
+    #[non_exhaustive]
+    Attacked {
+        /// The side that it lunges to.
+        side: Side,
+    },
 }
 
 /// One tick's events. There is room to leave as many zones as can overlap and enter as many more.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Events(ArrayVec<Event, { 2 * MAX_OVERLAP + 8 }>);
+pub(super) struct Events(ArrayVec<Event, { 2 * MAX_OVERLAP + 12 }>);
 
 impl Events {
     pub fn push(&mut self, event: Event) {

@@ -42,6 +42,7 @@ pub(crate) mod collide;
 pub(crate) mod compact;
 mod contacts;
 pub(crate) mod controls;
+mod effects;
 mod event;
 pub(crate) mod forces;
 pub(crate) mod integrate;
@@ -53,6 +54,7 @@ pub(crate) mod nearby;
 mod pending;
 mod placing;
 mod readings;
+mod scales;
 mod sense;
 mod settings;
 mod settle;
@@ -68,7 +70,9 @@ pub(crate) mod world;
 pub(crate) use assists::magnet_landing::{HANGING, LANDING_DECELERATION};
 pub use body::Body;
 pub(crate) use collide::pair::{Bumper, Pairs};
-pub use controls::{Controls, Scales};
+pub use controls::Controls;
+pub use scales::Scales;
+pub(crate) use effects::Effects;
 pub use event::Event;
 pub use forces::hover::ThrusterState;
 pub use forces::wheels::WheelState;
@@ -80,7 +84,7 @@ pub use readings::State;
 #[cfg(feature = "fleet")]
 pub(crate) use sense::landing::SHORTEST_FLIGHT;
 pub use settings::{
-    Air, Barriers, Brakes, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
+    Air, Attack, Barriers, Bike, Brakes, Bumps, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
     Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Tyres, Wheel, Wings,
 };
 pub use sketch::{Stroke, StrokeKind};
@@ -93,6 +97,7 @@ use crate::Error;
 use crate::math::cache::{LINE, prefetch};
 use contacts::Contacts;
 use event::Events;
+use forces::drivetrain::Drivetrain;
 use model::Model;
 use pending::Pending;
 use state::VehicleState;
@@ -144,9 +149,27 @@ impl Vehicle {
         Ok(())
     }
 
-    /// Multiplies the vehicle's grip, power and drag, until the scales are set again.
+    /// Multiplies the vehicle's grip, power, drag and top speed, until the scales are set again.
     pub fn set_scales(&mut self, scales: Scales) {
         self.state.scales = scales.in_range();
+    }
+
+    /// Gives the vehicle full [boost](Controls::boost) for so many `seconds`, unless it has longer left of another.
+    ///
+    /// # Errors
+    /// If the time is not from 0 to 1,000 seconds.
+    #[doc(alias = "turbo", alias = "power-up")]
+    pub fn boost(&mut self, seconds: f32) -> Result<(), Error> {
+        self.state.transient.effects.boost(seconds)
+    }
+
+    /// Spins the vehicle through so many `turns` to the right in so many `seconds`, as an item does. Meanwhile it slides
+    /// on along its course, loses most of its speed, and ignores its controls. Any drift or boost ends.
+    ///
+    /// # Errors
+    /// If the turns are not from −100 to 100, or the time is not from 0.1 to 1,000 seconds.
+    pub fn spin_out(&mut self, turns: f32, seconds: f32) -> Result<(), Error> {
+        self.state.transient.effects.spin_out(turns, seconds)
     }
 
     /// Takes `controls` as those of the last tick, so that no button counts as newly pressed in the next.
@@ -163,6 +186,7 @@ impl Vehicle {
     /// Takes back the state from a saved game, once the vehicle has been started where it was saved.
     pub(crate) fn load(&mut self, saved: SavedState) {
         self.state.load(saved, &self.model.settings);
+        Drivetrain::new(&self.model, self.state.scales).match_revs(&mut self.state.gearbox);
     }
 
     /// Uses another vehicle's copy of the settings, if they are equal.

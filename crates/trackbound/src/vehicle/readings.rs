@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
+use super::assists::{held_drift, lean};
 use super::forces::drivetrain::Drivetrain;
 use super::forces::{hover, steering, wheels};
 use super::laws::row::Motion;
@@ -10,7 +11,7 @@ use super::sense::ride_height;
 use super::sense::track_point::TrackPoint;
 use super::state::Mode;
 use super::{Body, Controls, Event, Scales, Settings, Stroke, ThrusterState, Vehicle, WheelState, sketch};
-use crate::track::{Network, Place, SurfaceProjection, TrackId, ZoneId};
+use crate::track::{Network, Place, Side, SurfaceProjection, TrackId, ZoneId};
 
 /// What holds a vehicle up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl Vehicle {
         self.state.controls
     }
 
-    /// What the game multiplies the vehicle's grip, power and drag by.
+    /// What the game multiplies the vehicle's grip, power, drag and top speed by.
     pub fn scales(&self) -> Scales {
         self.state.scales
     }
@@ -103,6 +104,53 @@ impl Vehicle {
         self.state.transient.drift.is_on()
     }
 
+    /// The side that the vehicle's drift turns to, if it is in one.
+    pub fn drift_side(&self) -> Option<Side> {
+        self.is_drifting().then(|| Side::of(self.state.transient.drift.direction.into()))
+    }
+
+    /// How long the vehicle's drift has been charging towards its [tiers](super::Drift::tiers), in seconds.
+    pub fn drift_charge(&self) -> f32 {
+        self.state.transient.drift_charge
+    }
+
+    /// The tier that the vehicle's drift has reached, from 1, or 0 for none. It can set the colour of the sparks.
+    #[doc(alias = "mini-turbo")]
+    pub fn drift_tier(&self) -> u32 {
+        held_drift::tier(&self.settings().drift, self.drift_charge())
+    }
+
+    /// How much longer the vehicle's timed [boost](Self::boost) lasts, in seconds.
+    pub fn boost_left(&self) -> f32 {
+        self.state.transient.effects.boost_left
+    }
+
+    /// Whether the vehicle is in a [spin-out](Self::spin_out).
+    pub fn is_spinning_out(&self) -> bool {
+        self.state.transient.effects.spin_left > 0.0
+    }
+
+    /// Whether a hovercraft is in the lunge of a [side attack](super::Attack).
+    pub fn is_attacking(&self) -> bool {
+        self.state.transient.lunge.is_on()
+    }
+
+    /// How far a [bike](super::Bike) leans to the right of the ground's normal, in radians. Any other vehicle has 0.
+    pub fn lean(&self) -> f32 {
+        self.state.transient.balance.lean
+    }
+
+    /// Whether a bike is down after a crash.
+    pub fn has_fallen(&self) -> bool {
+        self.state.transient.balance.has_fallen()
+    }
+
+    /// The vehicle's `body` without its [lean](Self::lean), which is what a camera should follow.
+    #[inline]
+    pub fn upright(&self, body: &Body) -> Body {
+        if self.lean() == 0.0 { *body } else { lean::upright(&self.model.chassis, &self.contacts, self.lean(), body) }
+    }
+
     /// Whether the vehicle stands still on whatever it is on.
     pub fn is_parked(&self) -> bool {
         self.state.transient.parking.is_some()
@@ -132,9 +180,11 @@ impl Vehicle {
         thrusters.map(|(index, memory)| hover::thruster_state(&self.model, &self.contacts.thrusters, memory, index))
     }
 
-    /// The gear that the vehicle is in, from 1, or −1 while it drives backwards. With no gearbox it is `None`.
+    /// The gear that the vehicle is in, from 1. It is 0 in neutral, and −1 while the vehicle drives backwards. With no
+    /// gearbox it is `None`.
     pub fn gear(&self) -> Option<i32> {
-        self.state.gearbox.shown_gear(&self.settings().gears)
+        let gear = self.state.gearbox.shown_gear(&self.settings().gears)?;
+        Some(if self.state.controls.neutral { 0 } else { gear })
     }
 
     /// The engine's speed, in turns a minute. With no gearbox it is `None`.
@@ -157,6 +207,7 @@ impl Vehicle {
     /// tail out to the right, and 0 at a crawl.
     #[doc(alias = "drift angle", alias = "sideslip")]
     pub fn slip_angle(&self, body: &Body) -> f32 {
+        let body = &self.upright(body);
         steering::body_slip_angle(
             &self.model.chassis,
             &self.contacts,
@@ -171,6 +222,7 @@ impl Vehicle {
         if self.state.grinder.place().is_some() {
             return Some(0.0);
         }
+        let body = &self.upright(body);
         ride_height::sensed_error(&self.model, self.state.mode, &self.contacts).or_else(|| {
             let point = TrackPoint::search(self.contacts.track_point, tracks, body.position, f32::INFINITY)?;
             Some(ride_height::error_over_track(&self.model, self.state.mode, &point, tracks.get(point.track)?, body))
@@ -230,7 +282,8 @@ impl Vehicle {
     pub(crate) fn best_acceleration(&self, speed: f32) -> (f32, f32) {
         let rolling = if self.is_hovering() { 0.0 } else { self.settings().tyres.rolling_friction };
         let losses = self.model.chassis.drag * speed * speed + rolling * crate::STANDARD_GRAVITY;
-        (self.drivetrain().best_force(speed) / self.settings().mass, losses)
+        let (force, inertia_share) = self.drivetrain().best_force(speed);
+        (force / self.settings().mass / (1.0 + inertia_share), losses / (1.0 + inertia_share))
     }
 
     /// The way that a wheel points, in the vehicle's frame and with any length.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::assists::{grinding, knock};
+use super::assists::{balance, grinding, knock, lean};
 use super::collide::barrier::BarrierStage;
 use super::collide::hull;
 use super::collide::stance::Stance;
@@ -13,7 +13,7 @@ use super::integrate::{rounding, split};
 use super::sense::guide::Guided;
 use super::sense::track_point::TrackPoint;
 use super::sense::{self, Sensor, nearby, zones};
-use super::state::Transient;
+use super::state::{Mode, Transient};
 use super::tick::TICK_LENGTHS;
 use super::{Body, Vehicle, World};
 
@@ -22,11 +22,13 @@ impl Vehicle {
     /// ground, and finds the ground for the next step. The host must take back both the pose and the velocities.
     #[doc(alias = "post_step", alias = "post_update")]
     pub fn settle(&mut self, body: &mut Body, world: &World) {
-        let Self { model, contacts, pending, state, .. } = self;
-        let dt = model.tuning.dt;
+        let dt = self.model.tuning.dt;
         if !body.is_finite() || !TICK_LENGTHS.contains(&dt) {
             return;
         }
+        let is_leaning = self.take_lean_off(body).is_some();
+        let Self { model, contacts, pending, state, .. } = self;
+        let from_host = body.velocity - pending.start.velocity;
         let guided = Guided::new(world, contacts.guide_point.as_ref());
         let world = &guided.as_ref().map_or(*world, |guided| world.with_surroundings(guided));
         let place_before = contacts.road_place();
@@ -71,6 +73,22 @@ impl Vehicle {
         let Self { contacts, state, events, .. } = self;
         state.transient.hull_contact.advance(dt);
         state.transient.zone_boost = zones::cross_zones(contacts, place_before, world.tracks, &mut state.zones, events);
+        if is_leaning || self.model.chassis.is_bike {
+            self.put_lean_on(from_host.length(), body);
+        }
+    }
+
+    /// Lets a bike fall if it has crashed, given a `blow` of so many m/s, and leans its upright `body`.
+    #[inline(never)]
+    fn put_lean_on(&mut self, blow: f32, body: &mut Body) {
+        let Self { model, contacts, pending, state, events, .. } = self;
+        let memory = &mut state.transient.balance;
+        if model.chassis.is_bike && state.mode == Mode::Wheels && pending.rail.is_none() {
+            balance::fall_if_crashed(&model.settings.bike, blow, model.tuning.dt, memory, body, events);
+        } else {
+            memory.lean_rate = model.tuning.lean.speed_after(memory.lean_rate, -memory.lean);
+        }
+        lean::apply(&model.chassis, model.tuning.dt, memory, contacts, body);
     }
 
     /// Turns the nose along the wall that it grazed, and then stops the move at any wall, floor or barrier in its way. The

@@ -4,17 +4,20 @@
 //! by a fleet as a whole, and is left out of saved games. A field that must outlast a teleport or be in a saved game goes
 //! into [`VehicleState`], and the compiler then asks what resetting and saving are to do with it.
 
+use super::assists::attack::Lunge;
+use super::assists::balance::Balance;
 use super::assists::knock::Ploughing;
 use super::collide::ContactTimer;
 use super::forces::adhesion::Adhesion;
-use super::forces::drivetrain::Gearbox;
+use super::forces::gearbox::Gearbox;
 use super::forces::hover::{HoverMemory, ThrusterMemory};
 use super::forces::parking::ParkingAnchor;
 use super::forces::wheels::WheelMemory;
 use super::kernel::barrier::BarrierScrape;
 use super::laws::slide::DriftState;
 use super::sense::survey::Scout;
-use super::{Controls, Scales, Settings};
+use super::sense::touchdown::Touchdown;
+use super::{Controls, Effects, Scales, Settings};
 use crate::Error;
 use crate::grind::Grinder;
 use crate::track::ZoneWatch;
@@ -68,6 +71,10 @@ pub(super) struct VehicleState {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Transient {
     pub drift: DriftState<f32>,
+    /// How long the drift has been charging, in seconds.
+    pub drift_charge: f32,
+    pub effects: Effects,
+    pub balance: Balance,
     /// Whether the vehicle is in the air by its own jump, or by a barrier's kick.
     pub is_jumping: bool,
     /// How a hovercraft's search of its path stands.
@@ -89,6 +96,16 @@ pub(crate) struct Transient {
     /// The work that the springs have taken from the vehicle, and may give back for nothing, in J/kg.
     pub spring_credit: f32,
     pub hover: HoverMemory,
+    pub lunge: Lunge,
+    pub touchdown: Touchdown,
+}
+
+impl Transient {
+    /// Ends any drift, with no boost for its charge.
+    pub fn end_drift(&mut self) {
+        self.drift = DriftState::default();
+        self.drift_charge = 0.0;
+    }
 }
 
 /// The part of a vehicle's state that a saved game holds.

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::assists::{air, cushion, grinding, jump, magnet_landing, righting, stability};
+use super::assists::{air, attack, balance, cushion, ground_normal, grinding, held_drift, jump, lean, magnet_landing, righting, stability};
 use super::collide::stance::Stance;
 use super::collide::{floor, hull};
 use super::event::Events;
+use super::forces::gearbox::Gearbox;
 use super::forces::hover::{attitude, propel, thrust};
 use super::forces::wheels::WheelOrders;
 use super::forces::{adhesion, central, drivetrain, hover, parking, passivity, steering, wheels, wings};
@@ -16,9 +17,9 @@ use super::pending::{HoverMove, Pending};
 use super::sense::guide::Guided;
 use super::sense::track_point::TrackPoint;
 use super::sense::{self, Sensor, landing, oncoming, survey};
-use super::state::{Mode, VehicleState};
+use super::state::{Mode, Transient, VehicleState};
 use super::tick::{TICK_LENGTHS, Tick};
-use super::{Body, Controls, Event, Request, Vehicle, World};
+use super::{Body, Controls, Event, Request, Vehicle, World, effects};
 
 /// What the stages of a vehicle's mode have done.
 #[derive(Default)]
@@ -43,18 +44,46 @@ impl Vehicle {
         if !body.is_finite() || !TICK_LENGTHS.contains(&dt) {
             return &self.request;
         }
-        let controls = controls.in_range();
+        let asked = controls.in_range();
+        if self.state.transient.balance.lean != 0.0 && sense::is_teleported(&self.contacts, body) {
+            self.state.transient.balance.lean = 0.0;
+        }
+        let leaning = self.take_lean_off(body);
         let guided = Guided::new(world, self.contacts.guide_point.as_ref());
         let world = &guided.as_ref().map_or(*world, |guided| world.with_surroundings(guided));
         self.model.tune(dt);
-        self.change_mode(&controls);
+        self.change_mode(&asked);
         self.sense_if_moved(body, world, dt);
+        let controls = self.overruled(asked);
         if !self.step_on_rail(body, &controls, world) {
             self.step_freely(body, &controls, world);
         }
-        self.state.controls = controls;
+        self.state.controls = asked;
         self.pending.start = *body;
+        if let Some(leaning) = leaning {
+            *body = Body { position: leaning.position, rotation: leaning.rotation, ..*body };
+        }
         &self.request
+    }
+
+    /// Stands a leaning `body` upright, and returns it as it was.
+    #[inline]
+    pub(super) fn take_lean_off(&mut self, body: &mut Body) -> Option<Body> {
+        (self.state.transient.balance.lean != 0.0).then(|| std::mem::replace(body, self.upright(body)))
+    }
+
+    /// The `controls`, once a fall, a spin-out or a timed boost has had its way with them.
+    #[inline]
+    fn overruled(&mut self, mut controls: Controls) -> Controls {
+        let memory = &mut self.state.transient;
+        if memory.effects.is_on() {
+            if memory.effects.spin_left > 0.0 && memory.drift.is_on() {
+                memory.end_drift();
+                self.events.push(Event::DriftEnded {});
+            }
+            effects::overrule_controls(&mut memory.effects, self.model.tuning.dt, &mut controls, &mut self.events);
+        }
+        if memory.balance.has_fallen() { controls.released() } else { controls }
     }
 
     /// The stages of a vehicle that is not on a rail.
@@ -75,11 +104,15 @@ impl Vehicle {
         jump::start_jump(&tick, &state.transient.hover, &mut state.transient.is_jumping, body, events);
         tick.start_velocity = body.velocity;
         central::apply_central_forces(&tick, &state.transient.adhesion, state.transient.zone_boost, body);
+        effects::shed_overspeed(&tick, controls.boost + state.transient.zone_boost > 0.0, body);
         let support = match state.mode {
             Mode::Wheels => step_on_wheels(&tick, state, body, events, request),
             Mode::Hover => step_on_thrusters(&tick, state, pending, body, events, request),
             Mode::Fly => step_on_wings(&tick, body),
         };
+        if state.transient.effects.spin_left > 0.0 {
+            spin_out(&tick, &mut state.transient, body, events);
+        }
         request.skips_scenery = contacts.nearby.is_complete();
         if request.skips_scenery && floor::may_meet(&tick, body, body.velocity - support.passing_lift) {
             let stance = Stance::new(model, state, contacts, body, world.gravity);
@@ -98,6 +131,9 @@ impl Vehicle {
             pending.deferred_velocity = split::defer_on_wheels(&tick, memory, is_supported, body);
         }
         landing::detect_landing(&tick, &state.wheels, &memory.hover, is_supported, &mut memory.air_time, events);
+        if is_supported {
+            memory.touchdown = Default::default();
+        }
         pending.transport = transport::bend_round_magnet(&tick, body);
         if state.mode == Mode::Hover {
             pending.hover = Some(HoverMove { exact: ExactMove::of(body, tick.dt), bearing: support.bearing });
@@ -134,7 +170,9 @@ impl Vehicle {
             self.events.push(Event::Detached {});
         }
         memory.adhesion = Default::default();
-        memory.drift = Default::default();
+        memory.end_drift();
+        memory.balance.time_fallen = 0.0;
+        memory.effects.spin_left = 0.0;
         memory.parking = None;
         memory.air_time = 0.0;
         self.pending.transport = None;
@@ -151,7 +189,10 @@ impl Vehicle {
             return;
         }
         self.state.mode = mode;
-        self.state.transient.drift = Default::default();
+        self.state.transient.end_drift();
+        self.state.transient.lunge = Default::default();
+        self.state.transient.balance.time_fallen = 0.0;
+        self.state.gearbox.traction = Gearbox::ENDLESS_TRACTION;
         self.state.transient.time_overturned = 0.0;
         self.state.transient.adhesion.landing_time = 0.0;
         // Rising onto the thrusters is the vehicle's own work, and not the ground's.
@@ -202,20 +243,34 @@ fn step_on_wheels(
         magnet_landing::assist_landing(tick, plane, memory.is_jumping, &mut memory.adhesion, body);
     } else {
         if !tick.contacts.on_ground && !memory.hull_contact.is_recent() {
-            air::control_in_air(tick, body);
+            air::control_in_air(tick, &mut memory.touchdown, body);
             air::soften_landing(tick, body);
         }
         righting::right_itself(tick, &state.wheels, memory.hull_contact, &mut memory.time_overturned, body);
     }
 
+    let inv_inertia = if tick.chassis.is_bike {
+        balance::ride(tick, memory.hull_contact, &mut memory.balance, body, events)
+    } else {
+        tick.chassis.inv_inertia
+    };
+
     // These stages work out what is asked of the wheels.
     let motion = Motion::of(body, &tick.axes);
-    let speed = tick.contacts.ground_velocity.z - motion.linear.z;
     state.steer_tangent = steering::steer(tick, &motion, &mut memory.drift, events);
+    let is_gliding = held_drift::is_held(tick, memory.drift);
+    let mut speed = tick.contacts.ground_velocity.z - motion.linear.z;
+    if is_gliding || memory.balance.is_in_wheelie {
+        // The nose is far from the course, and the engine must not take that for a lower speed.
+        speed = tick.along_ground(body.velocity, ground_normal(tick, body)).length().copysign(speed);
+    }
+    held_drift::charge(tick, speed, memory, events);
     let orders = WheelOrders {
         motion,
         steer_tangent: state.steer_tangent,
         is_drifting: memory.drift.is_on(),
+        is_gliding,
+        inv_inertia,
         barrier: &memory.barrier,
         drive: drivetrain::update_drivetrain(tick, speed, &mut state.gearbox, events),
         strain: parking::measure_strain(tick, body, &mut memory.parking),
@@ -224,7 +279,21 @@ fn step_on_wheels(
     // These stages apply the springs and the tyres.
     let slip = wheels::solve_wheels(tick, &orders, &mut state.wheels, body, request);
     parking::park_or_release(tick, body, slip, &mut memory.parking);
+    if tick.dynamics.powertrain.has_curves > 0.0 {
+        state.gearbox.traction = state.wheels.traction() / tick.dt;
+    }
+
+    // These stages hold the vehicle to its line and on its wheels.
+    if is_gliding {
+        held_drift::follow_arc(tick, memory.drift, body);
+    }
     stability::apply_stability(tick, memory.drift, body);
+    if tick.chassis.is_bike {
+        lean::lean_into_force(tick, tick.to_local(body.velocity) - motion.linear, &mut memory.balance);
+    }
+    if (tick.chassis.never_topples || tick.chassis.is_bike) && !memory.balance.may_tip() {
+        righting::stop_tipping(tick, &state.wheels, body);
+    }
     if tick.contacts.is_over_host && slip.is_some() {
         let work = wheels::ground_work(tick, &state.wheels, motion, body);
         passivity::charge_for_springs(tick, work, &mut memory.spring_credit, body);
@@ -257,7 +326,8 @@ fn step_on_thrusters(
     let speed = tick.along_ground(tick.start_velocity, up).dot(nose);
     let drive = drivetrain::update_drivetrain(tick, speed, &mut state.gearbox, events);
     propel::propel(tick, &memory.hover, nose, &drive, &mut memory.parking, body);
-    let lean = attitude::lean(tick, &memory.adhesion, &mut memory.hover, body);
+    attack::lunge(tick, up, &mut memory.lunge, body, events);
+    let lean = attitude::lean(tick, &memory.adhesion, &mut memory.hover, &mut memory.touchdown, body);
     let before_lift = body.velocity;
     let is_lifted = thrust::solve(tick, memory, lean, &mut state.thrusters, body, request);
     let bearing = attitude::steer(tick, heading, &mut memory.hover, body);
@@ -279,6 +349,14 @@ fn step_on_thrusters(
     thrust::predict_heights(tick, &memory.hover, body.velocity, own_spin, &mut state.thrusters);
     survey::learn_ground(tick, &survey, body, &mut memory.hover);
     Support { is_supported, bearing, passing_lift }
+}
+
+/// The stage of a vehicle that is spinning out, on whatever it moves.
+#[cold]
+fn spin_out(tick: &Tick, memory: &mut Transient, body: &mut Body, events: &mut Events) {
+    let up = if tick.mode == Mode::Hover { memory.hover.up() } else { ground_normal(tick, body) };
+    effects::spin(tick, up, &mut memory.effects, body, events);
+    memory.hover.yaw_error = 0.0;
 }
 
 /// The stages of a vehicle that is on its wings.

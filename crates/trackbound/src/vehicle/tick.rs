@@ -7,7 +7,7 @@ use super::kernel::{Dynamics, LaneMotion};
 use super::laws::row::Motion;
 use super::model::{Chassis, Model};
 use super::state::{Mode, VehicleState};
-use super::{Body, Controls, Scales, Settings, World};
+use super::{Body, Controls, Scales, Settings, World, effects};
 
 /// The lengths of tick that a step accepts, in seconds.
 pub(super) const TICK_LENGTHS: std::ops::RangeInclusive<f32> = 1e-6..=1.0;
@@ -24,10 +24,15 @@ pub(super) struct Tick<'a> {
     pub contacts: &'a Contacts,
     pub world: &'a World<'a>,
     pub mode: Mode,
+    /// The game's scales, as they act in this tick.
     pub scales: Scales,
     pub controls: &'a Controls,
     /// Whether the jump control is down, and was not in the last tick.
     pub is_jump_pressed: bool,
+    /// Whether the attack control is down, and was not in the last tick.
+    pub is_attack_pressed: bool,
+    /// How far the handbrake was pulled in the last tick.
+    pub last_handbrake: f32,
     /// The way that the gear lever has been moved since the last tick, or 0.
     pub shift_press: i8,
     /// The length of the tick, in seconds.
@@ -62,6 +67,13 @@ impl<'a> Tick<'a> {
             }
             _ => 0.0,
         };
+        let mut scales = state.scales;
+        if scales.changes_top_speed() {
+            scales = effects::scale_top_speed(scales, contacts, world.tracks, controls.boost > 0.0);
+        }
+        if state.transient.effects.spin_left > 0.0 || state.transient.lunge.is_on() {
+            scales.grip = 0.0;
+        }
         Self {
             model,
             settings: &model.settings,
@@ -70,9 +82,11 @@ impl<'a> Tick<'a> {
             contacts,
             world,
             mode: state.mode,
-            scales: state.scales,
+            scales,
             controls,
             is_jump_pressed: controls.jump && !state.controls.jump,
+            is_attack_pressed: controls.attack && !state.controls.attack,
+            last_handbrake: state.controls.handbrake,
             shift_press: if controls.shift == state.controls.shift { 0 } else { controls.shift },
             dt,
             axes: Mat3::from_quat(body.rotation),

@@ -5,14 +5,17 @@ use glam::Vec3;
 use super::ground_normal;
 use crate::vehicle::Body;
 use crate::vehicle::laws::tilt::tilted_towards;
+use crate::vehicle::sense::touchdown::{Touchdown, landing_normal};
 use crate::vehicle::tick::Tick;
 
-/// Turns the body by the player's pitch, yaw and roll. With no pitch or roll, it levels the body to the ground.
-pub(in crate::vehicle) fn control_in_air(tick: &Tick, body: &mut Body) {
+/// Turns the body by the player's pitch, yaw and roll. With no pitch or roll, it levels the body to the ground that
+/// it will land on.
+pub(in crate::vehicle) fn control_in_air(tick: &Tick, touchdown: &mut Touchdown, body: &mut Body) {
     let air = &tick.dynamics.air;
     let controls = &tick.controls.axes();
     if air.levels(controls) {
-        body.angular_velocity = tilted_towards(body, ground_normal(tick, body), &air.levelling);
+        let up = landing_normal(tick, body, touchdown).unwrap_or_else(|| ground_normal(tick, body));
+        body.angular_velocity = tilted_towards(body, up, &air.levelling);
     }
     body.angular_velocity += tick.axes * Vec3::from(air.turn(controls, tick.to_local(body.angular_velocity).into()));
 }

@@ -5,11 +5,14 @@ use glam::Vec3;
 use super::ground_normal;
 use crate::vehicle::event::Events;
 use crate::vehicle::forces::hover::HoverMemory;
+use crate::vehicle::kernel::air::jump_impulse;
+use crate::vehicle::laws::slide::PRESSED;
 use crate::vehicle::state::Mode;
 use crate::vehicle::tick::Tick;
 use crate::vehicle::{Body, Event};
 
-/// On a press of the jump control, throws the vehicle off the ground at the speed that reaches its jump's height.
+/// On a press of the jump control, or of the handbrake of a vehicle that hops into its drifts, throws the vehicle off the
+/// ground at the speed that reaches that height.
 #[inline]
 pub(in crate::vehicle) fn start_jump(
     tick: &Tick,
@@ -18,7 +21,13 @@ pub(in crate::vehicle) fn start_jump(
     body: &mut Body,
     events: &mut Events,
 ) {
-    if !tick.is_jump_pressed || !tick.contacts.on_ground || tick.settings.jump_height <= 0.0 {
+    let is_hop_pressed = tick.controls.handbrake > PRESSED && tick.last_handbrake <= PRESSED && !*is_jumping;
+    let height = match (tick.is_jump_pressed, is_hop_pressed && tick.mode == Mode::Wheels) {
+        (true, _) => tick.settings.jump_height,
+        (_, true) => tick.settings.drift.hop,
+        _ => return,
+    };
+    if !tick.contacts.on_ground || height <= 0.0 {
         return;
     }
     let up = match tick.mode {
@@ -27,7 +36,7 @@ pub(in crate::vehicle) fn start_jump(
         Mode::Fly => return,
     };
     let rising = (body.velocity - tick.ground_velocity()).dot(up);
-    body.velocity += up * tick.dynamics.jump_impulse(tick.weight, rising);
+    body.velocity += up * jump_impulse(height, tick.weight, rising);
     *is_jumping = true;
     events.push(Event::Jumped {});
 }

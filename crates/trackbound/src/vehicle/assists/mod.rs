@@ -1,10 +1,14 @@
 //! The stages that help the player, by means that no real vehicle has.
 
 pub(super) mod air;
+pub(super) mod attack;
+pub(super) mod balance;
 pub(super) mod cushion;
 pub(super) mod grinding;
+pub(super) mod held_drift;
 pub(super) mod jump;
 pub(super) mod knock;
+pub(super) mod lean;
 pub(super) mod magnet_landing;
 pub(super) mod righting;
 pub(super) mod stability;
@@ -15,7 +19,7 @@ use super::Body;
 use super::tick::Tick;
 
 /// Which way is up for a vehicle on wheels: the normal of the ground that it is on or over, or else against gravity.
-fn ground_normal(tick: &Tick, body: &Body) -> Vec3 {
+pub(super) fn ground_normal(tick: &Tick, body: &Body) -> Vec3 {
     let contacts = tick.contacts;
     if let Some(plane) = contacts.magnet {
         return plane.normal;

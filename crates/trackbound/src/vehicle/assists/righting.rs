@@ -1,6 +1,7 @@
-//! Turns a vehicle that lies on its side or its roof back onto its wheels.
+//! Keeps a vehicle from toppling, and turns one that lies on its side or its roof back onto its wheels.
 
 use super::ground_normal;
+use crate::math::rotation::turn_between;
 use crate::vehicle::Body;
 use crate::vehicle::collide::ContactTimer;
 use crate::vehicle::forces::wheels::WheelMemory;
@@ -11,6 +12,8 @@ use crate::vehicle::tick::Tick;
 const RIGHTING_RATE: f32 = 2.0;
 /// Righting is done once the vehicle is within this cosine of upright.
 const RIGHTED_COSINE: f32 = 0.995;
+/// A vehicle that never topples tips by no more than this many radians, which is 12°.
+const MOST_TIPPING: f32 = 0.21;
 
 /// Counts the time for which the vehicle has lain tilted on the ground, and turns it upright once that is long enough.
 #[inline]
@@ -41,4 +44,16 @@ pub(in crate::vehicle) fn right_itself(
     }
     let fastest = (RIGHTING_RATE * righting.frequency).max(body.angular_velocity.length());
     body.angular_velocity = tilted_towards(body, up, &tuning.righting).clamp_length_max(fastest);
+}
+
+/// Stops a vehicle that is on only some of its wheels from tipping any further, once it has tipped a little.
+#[inline(never)]
+pub(in crate::vehicle) fn stop_tipping(tick: &Tick, wheels: &WheelMemory, body: &mut Body) {
+    if !(1..tick.settings.wheels.len()).contains(&wheels.loaded()) {
+        return;
+    }
+    let up = (tick.axes * tick.contacts.wheels.summed_normal()).normalize_or(body.up());
+    let (axis, tilt) = turn_between(up, body.up()).normalize_and_length();
+    let fastest = (MOST_TIPPING - tilt).max(0.0) / tick.dt;
+    body.angular_velocity -= axis * (body.angular_velocity.dot(axis) - fastest).max(0.0);
 }

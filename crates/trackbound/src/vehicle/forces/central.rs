@@ -29,9 +29,19 @@ pub(in crate::vehicle) fn apply_central_forces(tick: &Tick, adhesion: &Adhesion,
         up: tick.axes.y_axis.into(),
         back: tick.axes.z_axis.into(),
         field: field.into(),
-        boost: tick.controls.boost,
+        boost: if tick.controls.boost > 0.0 { limited_boost(tick, body) } else { 0.0 },
         drag_scale: tick.scales.drag,
         has_downforce: contacts.on_ground && tick.mode != Mode::Fly,
     };
     body.velocity += Vec3::from(forces.impulse(tick.dynamics, tick.dt));
+}
+
+/// The boost control, cut to what takes the vehicle no faster than its boost's top speed.
+fn limited_boost(tick: &Tick, body: &Body) -> f32 {
+    if tick.settings.boost_speed == 0.0 {
+        return tick.controls.boost;
+    }
+    let speed = (body.velocity - tick.ground_velocity()).length().copysign(body.forward_speed());
+    let room = tick.settings.boost_speed * tick.scales.speed - speed;
+    tick.controls.boost.min(room / (tick.dynamics.boost * tick.dt)).max(0.0)
 }

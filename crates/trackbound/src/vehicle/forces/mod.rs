@@ -3,6 +3,8 @@
 pub(crate) mod adhesion;
 pub(super) mod central;
 pub(crate) mod drivetrain;
+mod flywheel;
+pub(crate) mod gearbox;
 pub(crate) mod hover;
 pub(super) mod loose;
 pub(crate) mod parking;

@@ -1,6 +1,5 @@
 //! A vehicle in the air: it jumps, the player turns it, and its landing is softened.
 
-use super::Dynamics;
 use crate::math::{Real, Vector, decayed_share, lanewise, vector};
 use crate::vehicle::controls::Axes;
 use crate::vehicle::laws::spring::Gains;
@@ -34,12 +33,10 @@ impl AirControl<f32> {
     }
 }
 
-impl<R: Real> Dynamics<R> {
-    /// The speed that a jump adds to a vehicle which is `rising` already, and has this `weight` in m/s².
-    #[inline(always)]
-    pub fn jump_impulse(&self, weight: R, rising: R) -> R {
-        ((weight * self.jump_height * 2.0).sqrt() - rising).max_scalar(0.0)
-    }
+/// The speed that a jump of this `height` adds to a vehicle which is `rising` already, and has this `weight` in m/s².
+#[inline(always)]
+pub(crate) fn jump_impulse<R: Real>(height: R, weight: R, rising: R) -> R {
+    ((weight * height * 2.0).sqrt() - rising).max_scalar(0.0)
 }
 
 impl<R: Real> AirControl<R> {

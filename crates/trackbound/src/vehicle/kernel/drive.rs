@@ -25,20 +25,25 @@ lanewise! {
         brake: R,
         /// The most impulse of the handbrake.
         handbrake: R,
+        /// The share of its friction that a tyre keeps once the brake has locked it, or 0 if the brake locks none.
+        locked_grip: R,
     }
 }
 
-/// What the pedals give in one tick, as impulses.
-#[derive(Clone, Copy)]
-pub(crate) struct Drive<R> {
-    /// The throttle, or 0 if that is against the motion.
-    pub throttle: R,
-    /// What the engine gives.
-    pub impulse: R,
-    /// The most that the brakes may give. A throttle against the motion works them too.
-    pub brake: R,
-    /// The most that the engine's braking may give.
-    pub engine_braking: R,
+lanewise! {
+    /// What the pedals give in one tick, as impulses.
+    pub(crate) struct Drive<R> {
+        /// The throttle, or 0 if that is against the motion.
+        throttle: R,
+        /// What the engine gives.
+        impulse: R,
+        /// The most that the brakes may give. A throttle against the motion works them too.
+        brake: R,
+        /// The most that the engine's braking may give.
+        engine_braking: R,
+        /// How much faster than the ground the engine turns the driven wheels' tread, in m/s.
+        wheelspin: R,
+    }
 }
 
 impl Powertrain<f32> {
@@ -54,6 +59,7 @@ impl Powertrain<f32> {
             engine_braking: engine.braking * per_newton,
             brake: settings.brakes.force * per_newton,
             handbrake: settings.brakes.handbrake * per_newton,
+            locked_grip: if settings.brakes.anti_lock { 0.0 } else { settings.brakes.locked_grip },
         }
     }
 }
@@ -64,7 +70,8 @@ impl<R: Real> Powertrain<R> {
     #[inline(always)]
     pub fn work_pedals(&self, controls: &Axes<R>, speed: R, power_scale: R) -> Drive<R> {
         let (throttle, brake) = engine::pedals(controls.throttle, controls.brake, speed);
-        let force = engine::full_force(speed, self.force, self.power) * power_scale;
+        let engaged = R::splat(1.0) - controls.clutch;
+        let force = engine::full_force(speed, self.force, self.power) * (power_scale * engaged);
         Drive {
             throttle,
             impulse: engine::governed(
@@ -74,7 +81,8 @@ impl<R: Real> Powertrain<R> {
                 R::splat(f32::MAX),
             ),
             brake: self.brake * brake,
-            engine_braking: self.engine_braking * (R::splat(1.0) - throttle.abs()),
+            engine_braking: self.engine_braking * ((R::splat(1.0) - throttle.abs()) * engaged),
+            wheelspin: R::splat(0.0),
         }
     }
 }

@@ -6,6 +6,9 @@ use crate::math::{Planar, Real, Vector};
 use crate::vehicle::controls::Axes;
 use crate::vehicle::laws::slide::DriftState;
 
+/// The aids fade away as a game scales the grip down from this to nothing.
+const LEAST_FULL_GRIP: f32 = 0.125;
+
 impl<R: Real> Dynamics<R> {
     /// Takes a `drift` on by a tick of `dt` seconds, and gives the tangent of the steering angle.
     #[inline(always)]
@@ -23,11 +26,12 @@ impl<R: Real> Dynamics<R> {
     }
 
     /// The rate of yaw to add to a `motion`, to the left, which holds a drift at its angle and catches a tail that slides
-    /// too far. The body has `gained` this velocity in the tick.
+    /// too far. The body has `gained` this velocity in the tick, and the game has scaled its `grip`.
     #[inline(always)]
-    pub fn stabilise(&self, controls: &Axes<R>, motion: &LaneMotion<R>, gained: Vector<R>, drift: DriftState<R>) -> R {
+    pub fn stabilise(&self, controls: &Axes<R>, motion: &LaneMotion<R>, gained: Vector<R>, drift: DriftState<R>, grip: R) -> R {
         let tail = velocity_at(motion, self.pivot);
-        self.slide.yaw_correction(drift, controls, tail, Planar::of(gained), motion.angular.y)
+        let strength = (grip * LEAST_FULL_GRIP.recip()).min(R::splat(1.0));
+        self.slide.yaw_correction(drift, controls, tail, Planar::of(gained), motion.angular.y) * strength
     }
 }
 

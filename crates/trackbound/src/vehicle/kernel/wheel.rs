@@ -8,6 +8,8 @@ use crate::vehicle::laws::tyre::{Effort, Tyre, WarmStart};
 
 /// A wheel that is within this many m/s of meeting its bump stop in this tick counts as rigid.
 const NEAR_BUMP_STOP: f32 = 0.5;
+/// A handbrake of this impulse locks any wheel.
+const LOCKING_IMPULSE: f32 = 1e12;
 
 /// Where wheels meet the ground, and how they lie in the lanes.
 ///
@@ -78,6 +80,8 @@ pub(crate) struct Demand<R: Real> {
     pub drive: Drive<R>,
     /// The most impulse that the handbrake may give.
     pub handbrake: R,
+    /// The share of its friction that a tyre keeps once the brake has locked it, or 0 if the brake locks none.
+    pub locked_grip: R,
     pub inv_inertia: Vector<R>,
     pub rolling_friction: R,
     /// The size of the gravity that acts, in m/s².
@@ -202,16 +206,25 @@ impl<R: Real, P: Patch<R>> WheelConstraint<R, P> {
         let Planar { side, along } = contact.sliding;
         let sliding = Planar { side: side + along * contact.yaw_rate * (0.5 * dt), along };
         let slip = R::select(along.is_under(0.0), wheel.reverse_slip, wheel.forward_slip);
-        let compliance = (along.abs() * slip * dt.recip()).masked(!demand.is_parked);
+        let mut compliance = (along.abs() * slip * dt.recip()).masked(!demand.is_parked);
 
         // These are the tyre, the spring and the bump stop.
-        let effort = Effort {
+        let mut effort = Effort {
             drive: wheel.drive * drive.impulse,
             brake: wheel.brake * drive.brake + wheel.drive * drive.engine_braking,
             handbrake: wheel.handbrake * demand.handbrake,
         };
-        let friction = Planar { side: contact.grip.side, along: wheel.friction * contact.grip.along };
+        let mut friction = Planar { side: contact.grip.side, along: wheel.friction * contact.grip.along };
         let weight = wheel.share * (demand.weight * dt);
+        if R::any((drive.wheelspin.abs() + demand.locked_grip).is_over(0.0)) {
+            // A spinning tyre's friction opposes its whole slip, so little is left for a slip that is sideways.
+            let from_spin = drive.wheelspin.abs() / (friction.along * weight).max_scalar(1e-9);
+            compliance = compliance + from_spin.masked(wheel.drive.is_over(0.0));
+            let is_overbraked = (friction.along * last.load * dt).less_than(wheel.brake * drive.brake);
+            let locks = is_overbraked & demand.locked_grip.is_over(0.0);
+            effort.handbrake = R::select(locks, R::splat(LOCKING_IMPULSE), effort.handbrake);
+            friction.along = R::select(locks, friction.along * demand.locked_grip, friction.along);
+        }
         let rolling_friction = contact.rolling_drag + demand.rolling_friction;
         let tyre = Tyre::new(friction, rolling_friction, weight, compliance, tyre_inv_mass, effort);
         let preload = wheel.preload * demand.weight;
@@ -270,6 +283,12 @@ impl<R: Real, P: Patch<R>> WheelConstraint<R, P> {
         self.impulse.load = R::select(lanes, load, old.load);
         self.impulse.traction = Planar::select(lanes, traction, old.traction);
         WarmStart { load: more_load, traction: self.impulse.traction - old.traction }
+    }
+
+    /// The most impulse that the solved tyre could give, or 0 if the engine does not drive this `wheel`.
+    #[inline(always)]
+    pub fn traction(&self, wheel: &WheelModel<R>) -> R {
+        self.tyre.limit(self.impulse.load).masked(wheel.drive.is_over(0.0))
     }
 
     /// The speed over the ground, after a `change` of the body's motion.

@@ -11,13 +11,15 @@ use crate::vehicle::controls::Axes;
 use crate::vehicle::{Settings, Spring};
 
 /// A control counts once it is pressed this far.
-const PRESSED: f32 = 0.3;
+pub(crate) const PRESSED: f32 = 0.3;
 /// With the steering centred, a drift keeps this share of its angle.
 const CENTRED_SHARE: f32 = 0.75;
 /// A drift goes on until the speed has fallen to this share of the speed that starts one.
 const LEAST_SPEED_SHARE: f32 = 0.5;
 /// The front wheels counter-steer no further than this, in radians.
 const MOST_COUNTER_STEER: f32 = 1.3;
+/// The stability aid gives up on a slip angle that grows faster than this, in radians per second. Only a blow does that.
+const HOPELESS_SPIN: f32 = std::f32::consts::TAU;
 /// Under this forward speed, in m/s, a slip angle means little.
 pub(crate) const LEAST_SLIDE_SPEED: f32 = 3.0;
 
@@ -47,6 +49,8 @@ lanewise! {
         speed: R,
         /// How long a drift outlasts the controls that hold it, in seconds.
         grace: R,
+        /// 1 if the throttle holds a drift once the handbrake is let go.
+        latch: R,
         /// The slip angle at which the tyres give all that they have, in radians.
         best_slip: R,
         /// The spring that holds a drift's angle.
@@ -65,6 +69,7 @@ impl Slide<f32> {
             angle: drift.angle,
             speed: drift.speed,
             grace: drift.grace,
+            latch: drift.latch.into(),
             best_slip: tyres.friction / tyres.stiffness,
             drift: Spring::new(drift.frequency, 1.0).gains(dt),
             slip_limit: stability.slip_limit,
@@ -74,6 +79,12 @@ impl Slide<f32> {
 }
 
 impl<R: Real> Slide<R> {
+    /// Whether a drift can go on at a forward `speed`.
+    #[inline(always)]
+    pub fn is_fast_enough(&self, speed: R) -> R::Mask {
+        (self.speed * LEAST_SPEED_SHARE).less_than(speed)
+    }
+
     /// The drift after one more tick, given the forward `speed` over the ground.
     #[inline(always)]
     pub fn next_drift(
@@ -89,10 +100,9 @@ impl<R: Real> Slide<R> {
         let is_pulled = controls.handbrake.is_over(PRESSED);
         let is_steered = controls.steer.abs().is_over(PRESSED);
         let is_not_steered_out = (controls.steer * drift.direction).is_over(-PRESSED);
-        let is_held = (controls.throttle.is_over(PRESSED) | is_pulled) & is_not_steered_out;
+        let is_held = is_pulled | (self.latch.is_over(0.0) & controls.throttle.is_over(PRESSED) & is_not_steered_out);
         let release_time = (drift.release_time + dt).masked(!is_held);
-        let is_fast_enough = (self.speed * LEAST_SPEED_SHARE).less_than(speed);
-        let goes_on = can_drift & is_on & !self.grace.less_than(release_time) & is_fast_enough;
+        let goes_on = can_drift & is_on & !self.grace.less_than(release_time) & self.is_fast_enough(speed);
         let starts = can_drift & !is_on & is_pulled & is_steered & self.speed.less_than(speed) & on_ground;
         DriftState {
             direction: R::select(goes_on, drift.direction, controls.steer.sign().masked(starts)),
@@ -137,7 +147,8 @@ impl<R: Real> Slide<R> {
         // The arctangent matters only near the limit, which most ticks are far from.
         let is_on = drift.is_on();
         let is_near_limit = self.stability.speed_after(growth, self.slip_limit - tangent.abs()).less_than(growth);
-        let acts = tail.along.is_over(LEAST_SLIDE_SPEED) & (is_on | (is_near_limit & !controls.handbrake.is_over(0.0)));
+        let catches = is_near_limit & !controls.handbrake.is_over(0.0) & growth.abs().is_under(HOPELESS_SPIN);
+        let acts = tail.along.is_over(LEAST_SLIDE_SPEED) & (is_on | catches);
         if !R::any(acts) {
             return R::splat(0.0);
         }

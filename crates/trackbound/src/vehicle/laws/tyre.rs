@@ -97,7 +97,7 @@ impl<R: Real> Tyre<R> {
     /// at `speed` with `impulse` applied.
     #[inline(always)]
     pub fn solve(&self, impulse: Planar<R>, speed: Planar<R>, load: R) -> Planar<R> {
-        let limit = self.friction * load;
+        let limit = self.limit(load);
         let side = impulse.side - (speed.side + self.compliance * impulse.side) * self.effective_mass.side;
         let to_stop = impulse.along - speed.along * self.effective_mass.along;
         let resistance = self.brake + self.rolling_friction * load;
@@ -128,6 +128,12 @@ impl<R: Real> Tyre<R> {
         R::select(could_stop.less_than(speed.abs()), self.effective_mass.side * inv_mass.side, R::splat(1.0))
     }
 
+    /// The most impulse that the tyre can give under a `load`.
+    #[inline(always)]
+    pub fn limit(&self, load: R) -> R {
+        self.friction * load
+    }
+
     /// Whether an `impulse` takes all the friction that the tyre has under a `load`.
     #[inline(always)]
     pub fn slides(&self, impulse: Planar<R>, load: R) -> R::Mask {
@@ -139,7 +145,7 @@ impl<R: Real> Tyre<R> {
     /// to twice the grip.
     #[inline(always)]
     pub fn tread_speed(&self, rolling: R, load: R, wheelspin: R) -> R {
-        let limit = self.friction * load;
+        let limit = self.limit(load);
         let net_drive = self.drive - self.drive.clamp_abs(self.brake);
         let excess = ((net_drive - net_drive.clamp_abs(limit)) / limit.max_scalar(1e-9)).clamp_abs(R::splat(1.0));
         R::select(self.is_locked, R::splat(0.0), rolling + wheelspin * excess)

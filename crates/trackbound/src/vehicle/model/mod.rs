@@ -1,6 +1,7 @@
 //! All that follows from a vehicle's settings and the length of a tick. No tick changes it.
 
 mod chassis;
+mod gearing;
 pub(crate) mod hull;
 mod mount;
 mod thrusters;
@@ -9,6 +10,7 @@ mod tuning;
 use std::sync::Arc;
 
 pub(crate) use chassis::{AIR_DENSITY, Chassis};
+pub(crate) use gearing::{Gearing, RPM_PER_RADIAN};
 pub(crate) use mount::{QuadMounts, WheelMount};
 pub(crate) use thrusters::ThrusterLayout;
 pub(crate) use tuning::Tuning;

@@ -8,6 +8,10 @@ use crate::vehicle::{Settings, Spring};
 
 /// The landing assist draws a vehicle in at this share of the rate at which it turns it.
 const LANDING_PULL_SHARE: f32 = 0.6;
+/// A rider keeps a bike upright by a spring of this many hertz.
+const BALANCE_FREQUENCY: f32 = 4.0;
+/// A rider lifts a bike's nose by a spring of this many hertz.
+const WHEELIE_FREQUENCY: f32 = 1.0;
 
 /// What depends on the settings and the length of a tick, and is too slow to work out on each.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +29,12 @@ pub(crate) struct Tuning {
     pub landing_pull: Gains<f32>,
     /// The wheels' springs, four to a group.
     pub springs: [Gains<Quad>; MAX_QUADS],
+    /// The spring that keeps a bike upright.
+    pub balance: Gains<f32>,
+    /// The spring that leans a bike.
+    pub lean: Gains<f32>,
+    /// The spring that lifts a bike's nose.
+    pub wheelie: Gains<f32>,
 }
 
 impl Tuning {
@@ -39,6 +49,9 @@ impl Tuning {
             landing_tilt: critically_damped(settings.magnet.assist),
             landing_pull: critically_damped(LANDING_PULL_SHARE * settings.magnet.assist),
             springs: wheel_springs(settings, dt),
+            balance: critically_damped(BALANCE_FREQUENCY),
+            lean: critically_damped(settings.bike.frequency),
+            wheelie: critically_damped(WHEELIE_FREQUENCY),
         }
     }
 }

@@ -11,6 +11,7 @@ mod slice;
 mod smoothing;
 pub(super) mod survey;
 mod thrusters;
+pub(super) mod touchdown;
 pub(super) mod track_point;
 mod wheel_cast;
 mod wheel_on_host;

@@ -5,8 +5,8 @@ use crate::setting::settings;
 settings! {
     /// What it does in a jump.
     pub struct Air {
-        /// How quickly the vehicle turns to land on its wheels, while the player neither pitches nor rolls it. 0 is
-        /// never.
+        /// How quickly the vehicle turns to face the ground that it will land on, while the player neither pitches nor
+        /// rolls it. 0 is never.
         levelling / with_levelling: f32 = 0.5, 0.0..=1000.0, "Hz";
         /// How fast full input pitches the vehicle in the air.
         pitch_rate / with_pitch_rate: f32 = 3.0, 0.0..=100.0, "rad/s";
@@ -26,7 +26,8 @@ settings! {
         frequency / with_frequency: f32 = 2.5, 0.0..=1000.0, "Hz";
         /// How far from the ground's normal the vehicle must lean before it is righted.
         tilt / with_tilt: f32 = 45.0_f32.to_radians(), 10.0..=180.0, "degrees";
-        /// How long the vehicle must have leant that far before it is righted. With 0, it can never topple.
+        /// How long the vehicle must have leant that far before it is righted. With 0, it never topples: it
+        /// tips only until its inner wheels are just off the ground.
         delay / with_delay: f32 = 2.0, 0.0..=1000.0, "s";
     }
 

@@ -87,5 +87,23 @@ settings! {
         pitch / with_pitch: f32 = 12.0_f32.to_radians(), 0.0..=45.0, "degrees";
         /// How hard a hovercraft keeps its place once it has stopped, with the brake off.
         hold / with_hold: f32 = 1.5, 0.0..=1000.0, "m/s²";
+        /// The share of its weight that a hovercraft's wings carry in the air, at speed and with its nose full up.
+        glide / with_glide: f32 = 0.6, 0.0..=1.0, "";
+        /// How hard a hovercraft is pressed down in the air, at speed and with its nose full down, as a multiple of its weight.
+        dive / with_dive: f32 = 2.0, 0.0..=100.0, "";
+        /// The sideways acceleration of full strafe in the air.
+        air_strafe / with_air_strafe: f32 = 12.0, 0.0..=1e4, "m/s²";
+    }
+
+    /// A hovercraft's side attack: a lunge that shoves a rival aside.
+    pub struct Attack {
+        /// The sideways speed of the lunge. 0 is no attack.
+        speed / with_speed: f32 = 14.0, 0.0..=1000.0, "m/s";
+        /// How long the lunge lasts.
+        time / with_time: f32 = 0.2, 0.01..=100.0, "s";
+        /// What `bumps.weight` is multiplied by during the lunge.
+        weight / with_weight: f32 = 3.0, 0.01..=1000.0, "";
+        /// How long after a lunge the next may begin.
+        recovery / with_recovery: f32 = 0.6, 0.0..=1000.0, "s";
     }
 }

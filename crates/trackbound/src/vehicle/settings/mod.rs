@@ -9,13 +9,13 @@ mod presets;
 use glam::{Vec3, vec3};
 
 pub use air::{Air, Righting, Wings};
-pub use drive::{Brakes, Drift, Engine, Gears, Stability, Steering};
-pub use hover::{Helm, Hover, Law, Pid, Thruster};
-pub use parts::{Barriers, Hull, Magnet, Spring, Tyres, Wheel};
+pub use drive::{Bike, Brakes, Drift, Engine, Gears, Stability, Steering};
+pub use hover::{Attack, Helm, Hover, Law, Pid, Thruster};
+pub use parts::{Barriers, Bumps, Hull, Magnet, Spring, Tyres, Wheel};
 pub use presets::PRESETS;
 
 use super::MAX_HULL_POINTS;
-use crate::error::at_most;
+use crate::error::{Allowed, at_most};
 use crate::grind::GrindSettings;
 use crate::setting::{Rule, Tunable, change, list, settings};
 use crate::{Error, Setting, Value};
@@ -42,6 +42,8 @@ settings! {
         downforce_area / with_downforce_area: f32 = 0.0, 0.0..=1e4, "m²";
         /// The push of full boost, along the nose, on the ground or off it.
         boost_force / with_boost_force: f32 = 12_000.0, 0.0..=1e9, "N";
+        /// The speed past which a boost pushes no further. 0 is no limit.
+        boost_speed / with_boost_speed: f32 = 0.0, 0.0..=2000.0, "m/s";
         /// How high the jump control throws the vehicle. 0 is no jump.
         jump_height / with_jump_height: f32 = 1.0, 0.0..=100.0, "m";
         /// A bit for each of the host's collision layers that the vehicle takes for ground. Tracks always are.
@@ -64,6 +66,8 @@ settings! {
         stability / with_stability: Stability = Stability::default();
         /// A slide that holds itself.
         drift / with_drift: Drift = Drift::default();
+        /// How the vehicle is ridden, if its wheels are all in line.
+        bike / with_bike: Bike = Bike::default();
         /// How the vehicle turns and falls in a jump.
         air / with_air: Air = Air::default();
         /// An aid that turns the vehicle back off its side or its roof.
@@ -76,6 +80,8 @@ settings! {
         hover / with_hover: Hover = Hover::default();
         /// How the vehicle steers on its thrusters.
         helm / with_helm: Helm = Helm::default();
+        /// The side attack that the vehicle has on its thrusters.
+        attack / with_attack: Attack = Attack::default();
         /// Whether the vehicle catches rails.
         grinder / with_grinder: bool = false;
         /// The point of the vehicle that rides on a rail.
@@ -84,6 +90,8 @@ settings! {
         grind / with_grind: GrindSettings = GrindSettings::default();
         /// What a track's barriers and a level's walls do to the vehicle.
         barriers / with_barriers: Barriers = Barriers::default();
+        /// What other vehicles do to the vehicle.
+        bumps / with_bumps: Bumps = Bumps::default();
         /// What holds the vehicle to a magnetic road.
         magnet / with_magnet: Magnet = Magnet::default();
     }
@@ -152,6 +160,9 @@ impl Settings {
         if !self.gears.ratios.is_empty() && self.gears.torque.0.is_empty() {
             return Err(Error::invalid("gears need a torque curve").within("torque").within("gears"));
         }
+        Allowed(0.0..=1000.0, "s")
+            .check_all("tiers", self.drift.tiers.0.iter().map(|&[_, boost]| boost))
+            .map_err(|error| error.within("drift"))?;
         at_most(MAX_GEARS, "gears", self.gears.ratios.len()).map_err(|error| error.within("ratios").within("gears"))
     }
 }

@@ -100,6 +100,14 @@ settings! {
         step_up / with_step_up: f32 = 0.7, 0.0..=1.0, "";
     }
 
+    /// What happens when this vehicle meets another.
+    pub struct Bumps {
+        /// The share of the closing speed that comes back out. Two vehicles take the mean of theirs.
+        bounce / with_bounce: f32 = 0.0, 0.0..=1.0, "";
+        /// What the mass is multiplied by in a bump, and nowhere else. A heavier vehicle shoves a lighter one aside.
+        weight / with_weight: f32 = 1.0, 0.001..=1000.0, "";
+    }
+
     /// What holds the vehicle to a magnetic road.
     pub struct Magnet {
         /// Whether the vehicle has a magnet. Without one, a magnetic road is like any other.

@@ -35,6 +35,8 @@ presets! {
     hover "An anti-gravity racer on soft thrusters.",
     maglev "One on stiff thrusters, which hugs the ground.",
     board "A skateboard, which grinds.",
+    kart "A kart that hops into a drift, and earns a boost by it.",
+    bike "A motorbike, which leans and can wheelie.",
 }
 
 impl Settings {

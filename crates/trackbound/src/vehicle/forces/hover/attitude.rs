@@ -10,6 +10,7 @@ use crate::vehicle::forces::adhesion::Adhesion;
 use crate::vehicle::integrate::transport::TransportEnd;
 use crate::vehicle::kernel::helm::MOST_YAW_ERROR;
 use crate::vehicle::laws::tilt::tilted_towards;
+use crate::vehicle::sense::touchdown::{Touchdown, landing_normal};
 use crate::vehicle::tick::Tick;
 
 /// On ground within this cosine of level, a heading is a compass bearing. One that followed every wobble of moving
@@ -57,7 +58,7 @@ pub(in crate::vehicle) fn measure_heading(tick: &Tick, up: Vec3, body: &Body) ->
 
 /// Tilts the craft towards the ground and into its turn. It returns the lean that the craft is to have, as a rotation
 /// vector.
-pub(in crate::vehicle) fn lean(tick: &Tick, adhesion: &Adhesion, memory: &mut HoverMemory, body: &mut Body) -> Vec3 {
+pub(in crate::vehicle) fn lean(tick: &Tick, adhesion: &Adhesion, memory: &mut HoverMemory, touchdown: &mut Touchdown, body: &mut Body) -> Vec3 {
     let contacts = tick.contacts;
     let up = memory.up();
     let speed = tick.along_ground(tick.start_velocity, up).length();
@@ -66,10 +67,12 @@ pub(in crate::vehicle) fn lean(tick: &Tick, adhesion: &Adhesion, memory: &mut Ho
     let lean = ahead * memory.lean.side + ahead.cross(up) * memory.lean.along;
 
     // High in the air, the craft turns to face the ground that it will come down on.
-    let lowest = contacts.thrusters.lowest(&tick.chassis.thrusters);
-    let is_high = contacts.magnet.is_none() && lowest.is_some_and(|lowest| lowest.gap > tick.model.hover_range());
+    let lowest_gap = contacts.thrusters.lowest(&tick.chassis.thrusters).map(|lowest| lowest.gap);
+    let is_high = contacts.magnet.is_none() && lowest_gap.is_some_and(|gap| gap > tick.model.hover_range());
     let normal_below = || contacts.thrusters.hits.iter().flatten().map(|ground| ground.normal).sum::<Vec3>();
-    let facing = if is_high { normal_below().normalize_or(up) } else { up };
+    let is_aloft = is_high || (contacts.magnet.is_none() && lowest_gap.is_none());
+    let landing = if is_aloft { landing_normal(tick, body, touchdown) } else { None };
+    let facing = landing.unwrap_or_else(|| if is_high { normal_below().normalize_or(up) } else { up });
     let is_landing = is_assisted(tick, adhesion) && (body.up().dot(up) < ASKEW_COSINE || !contacts.on_ground);
     let spring = if is_landing { &tick.model.tuning.landing_tilt } else { &tick.dynamics.helm.tilt };
     body.angular_velocity = tilted_towards(body, exp(lean) * facing, spring);

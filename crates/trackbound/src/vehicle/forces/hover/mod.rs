@@ -4,6 +4,7 @@
 //! tilted would otherwise push itself sideways. On a magnet, it all works as on a plane.
 
 pub(crate) mod attitude;
+mod flight;
 pub(crate) mod propel;
 pub(in crate::vehicle) mod thrust;
 

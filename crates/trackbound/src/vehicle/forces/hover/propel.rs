@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::HoverMemory;
+use super::{HoverMemory, flight};
 use crate::math::Planar;
 use crate::vehicle::Body;
 use crate::vehicle::forces::parking::ParkingAnchor;
@@ -26,6 +26,7 @@ pub(in crate::vehicle) fn nose(tick: &Tick, barrier: &BarrierScrape<f32>, up: Ve
 }
 
 /// Applies the engine along the `nose`. Near the ground it then applies the brakes and the grip, or parks the craft.
+/// In the air it lets the player aim the flight.
 #[inline]
 pub(in crate::vehicle) fn propel(
     tick: &Tick,
@@ -38,6 +39,7 @@ pub(in crate::vehicle) fn propel(
     if !tick.contacts.on_ground {
         *parking = None;
         body.velocity += body.forward() * drive.impulse;
+        flight::aim(tick, body);
         return;
     }
     let controls = &tick.controls.axes();

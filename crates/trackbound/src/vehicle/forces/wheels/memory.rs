@@ -6,8 +6,10 @@ use crate::math::{Lanewise, Number, Planar, Quad, QuadMask};
 use crate::vehicle::kernel::LaneMotion;
 use crate::vehicle::laws::tyre::WarmStart;
 use crate::vehicle::model::QuadMounts;
+use crate::vehicle::tick::Tick;
 
-/// How much faster than the ground a wheel spins when the drive is twice its grip, in m/s. It is only for show.
+/// How much faster than the ground a wheel spins when the drive is twice its grip, in m/s. It is only for show:
+/// an engine that has gears spins its wheels for real.
 const WHEELSPIN: f32 = 10.0;
 /// What stands for the slip of a wheel that carries no load. It is less than any real slip.
 pub(super) const NO_SLIP: f32 = -1.0;
@@ -25,23 +27,26 @@ pub(in crate::vehicle) struct QuadMemory {
     pub(super) skid: Quad,
     /// How far each wheel has turned forwards since the vehicle was made, in radians.
     pub(super) spin: [f64; 4],
+    /// The most impulse that each driven tyre could have given. It is kept only for an engine that has gears or a curve.
+    pub(super) traction: Quad,
 }
 
 impl QuadMemory {
     /// Keeps the solved `constraints`, for the next warm start and for the game. It returns the fastest slip of a loaded
     /// tyre, or else [`NO_SLIP`].
     #[inline(always)]
-    pub(super) fn store(&mut self, constraints: &QuadConstraints, change: &LaneMotion<Quad>, dt: f32) -> f32 {
+    pub(super) fn store(&mut self, constraints: &QuadConstraints, change: &LaneMotion<Quad>, tick: &Tick) -> f32 {
         let WarmStart { load, traction } = constraints.impulse;
         let is_loaded = load.is_over(0.0);
         let speed = constraints.speed(change).masked(is_loaded);
-        self.forces = constraints.impulse.scaled(dt.recip(), is_loaded);
+        self.forces = constraints.impulse.scaled(tick.dt.recip(), is_loaded);
         self.speed = speed;
         self.tread_speed = Quad::select(is_loaded, speed.along, self.tread_speed);
         self.skid = Quad::splat(0.0);
         let slides = is_loaded & constraints.tyre.slides(traction, load);
         if slides.any() {
-            let tread_speed = constraints.tyre.tread_speed(speed.along, load, Quad::splat(WHEELSPIN));
+            let for_show = if tick.settings.gears.ratios.is_empty() { WHEELSPIN } else { 0.0 };
+            let tread_speed = constraints.tyre.tread_speed(speed.along, load, Quad::splat(for_show));
             let wheelspin = speed.along - tread_speed;
             self.tread_speed = Quad::select(slides, tread_speed, self.tread_speed);
             self.skid = (speed.side * speed.side + wheelspin * wheelspin).sqrt().masked(slides);
@@ -99,6 +104,24 @@ impl WheelMemory {
 
     pub fn set_warm_start(&mut self, wheel: usize, warm_start: WarmStart<f32>) {
         self.quads[wheel / 4].forces.set_lane(wheel % 4, &warm_start);
+    }
+
+    /// The most impulse that the driven tyres could have given in the last tick, together.
+    pub fn traction(&self) -> f32 {
+        self.quads.iter().flat_map(|quad| (0..4).map(|lane| quad.traction[lane])).sum()
+    }
+
+    /// Makes the tread and the skid show a slip that the solver does not: that of a held drift, or of an engine whose
+    /// `wheelspin` adds to a forward `speed`.
+    #[cold]
+    pub(super) fn show_slip(&mut self, mounts: &[QuadMounts], speed: f32, wheelspin: f32) {
+        for (quad, mounts) in self.quads.iter_mut().zip(mounts) {
+            let spins = mounts.wheel.drive.is_over(0.0) & QuadMask::splat(wheelspin != 0.0);
+            let slides = quad.forces.load.is_over(0.0) & (spins | QuadMask::splat(wheelspin == 0.0));
+            let slip = Planar { side: quad.speed.side, along: Quad::splat(wheelspin) };
+            quad.tread_speed = Quad::select(spins, Quad::splat(speed + wheelspin), quad.tread_speed);
+            quad.skid = Quad::select(slides, slip.length(), quad.skid);
+        }
     }
 
     /// Turns each wheel by its tread's speed for `dt` seconds. A wheel in the air spins on, unless it `is_braked`.

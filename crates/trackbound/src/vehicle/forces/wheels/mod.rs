@@ -43,6 +43,9 @@ pub(in crate::vehicle) fn solve_wheels(
         }
         _ => solve_many_wheels(tick, orders, memory, body, request),
     };
+    if orders.is_gliding || orders.drive.wheelspin != 0.0 {
+        memory.show_slip(&tick.chassis.quads, -tick.over_ground(&orders.motion).linear.z, orders.drive.wheelspin);
+    }
     memory.spin_wheels(&tick.chassis.quads, orders.drive.brake != 0.0, tick.dt);
     slip
 }
@@ -85,7 +88,10 @@ fn apply(
     Motion { linear: change.linear.get(0), angular: change.angular.get(0) }.add_to(body, &tick.axes);
     let mut fastest_slip = memory::NO_SLIP;
     for (index, quad) in constraints.iter().enumerate() {
-        fastest_slip = Number::max(memory.quads[index].store(quad, change, tick.dt), fastest_slip);
+        fastest_slip = Number::max(memory.quads[index].store(quad, change, tick), fastest_slip);
+        if tick.dynamics.powertrain.has_curves > 0.0 {
+            memory.quads[index].traction = quad.traction(&tick.chassis.quads[index].wheel);
+        }
         let pushing = quad.impulse.load.is_over(0.0) & quad.patch.ground_inv_mass.is_over(0.0);
         if pushing.any() {
             push_ground(tick, index, pushing, quad.patch.arm, quad.patch.vector(quad.impulse), body, request);

@@ -1,5 +1,7 @@
 //! From the controls and the contacts to the constraints that the solver works on.
 
+use glam::Vec3;
+
 use super::memory::QuadMemory;
 use super::patch::{QuadConstraints, QuadPatch, in_lanes};
 use crate::math::{Lanewise, Number, Planar, Quad, QuadMask, Vector};
@@ -19,6 +21,10 @@ pub(in crate::vehicle) struct WheelOrders<'a> {
     pub motion: Motion,
     pub steer_tangent: f32,
     pub is_drifting: bool,
+    /// Whether a held drift turns the vehicle, so that the tyres are to have no sideways grip.
+    pub is_gliding: bool,
+    /// The inverse of the moments of inertia per unit mass that the wheels feel, in 1/m².
+    pub inv_inertia: Vec3,
     /// The barrier that the vehicle is being turned along.
     pub barrier: &'a BarrierScrape<f32>,
     pub drive: Drive<f32>,
@@ -36,9 +42,11 @@ impl WheelOrders<'_> {
                 impulse: Quad::splat(self.drive.impulse),
                 brake: Quad::splat(self.drive.brake),
                 engine_braking: Quad::splat(self.drive.engine_braking),
+                wheelspin: Quad::splat(self.drive.wheelspin),
             },
             handbrake: Quad::splat(tick.dynamics.handbrake_impulse(tick.controls.handbrake, self.is_drifting)),
-            inv_inertia: Vector::splat(tick.chassis.inv_inertia),
+            locked_grip: Quad::splat(tick.dynamics.powertrain.locked_grip),
+            inv_inertia: Vector::splat(self.inv_inertia),
             rolling_friction: Quad::splat(tick.dynamics.rolling_friction),
             weight: Quad::splat(tick.weight),
             is_parked: QuadMask::splat(self.strain.is_some()),
@@ -69,6 +77,7 @@ pub(super) fn prepare(
     let velocity = motion.at(patch.arm) - ground.velocity;
     let over_ground = patch.along_ground(velocity);
     let compression = mounts.radius - ground.height;
+    let side_grip = if orders.is_gliding { Quad::splat(0.0) } else { side_grip(tick, quad, over_ground) };
     let contact = Contact {
         is_found: ground.is_found,
         compression,
@@ -76,7 +85,7 @@ pub(super) fn prepare(
         rising: normal_speed(tick, quad, velocity, patch.ground_inv_mass),
         sliding: orders.strain.as_ref().map_or(over_ground, |strain| over_ground + patch.sliding(&in_lanes(strain))),
         yaw_rate: motion.angular.dot(ground.normal),
-        grip: Planar { side: side_grip(tick, quad, over_ground), along: ground.grip * tick.scales.grip },
+        grip: Planar { side: side_grip, along: ground.grip * tick.scales.grip },
         rolling_drag: ground.rolling_drag,
     };
     QuadConstraints::new(&mounts.wheel, &tick.model.tuning.springs[quad], patch, &contact, demand, last.forces)

@@ -1,0 +1,130 @@
+//! Vehicles whose wheels are in line: they stand, lean, wheelie and fall.
+
+use trackbound::glam::{Quat, Vec3, vec3};
+use trackbound::race::{Driver, Entrant};
+use trackbound::scene::{Prop, Solid};
+use trackbound::vehicle::{Controls, Event, Settings, State, Wheel};
+
+use crate::rig::*;
+use crate::roads;
+
+/// The body's lean to the right of the vertical, in degrees.
+fn lean(rig: &Rig) -> f32 {
+    -(rig.body().rotation * Vec3::X).y.asin().to_degrees()
+}
+
+/// Two wheels in line, with no setting that says that it is a bike.
+fn two_wheeler() -> Settings {
+    let wheel = |z: f32| Wheel::default().with_position(vec3(0.0, 0.3, z)).with_radius(0.3);
+    let mut settings = changed("grip", &[("mass", 250.0), ("centre_of_mass.y", 0.55), ("engine.force", 2000.0)]);
+    settings.wheels = vec![wheel(-0.7).with_steer(1.0).with_drive(0.0), wheel(0.7).with_grip(1.2)];
+    settings.hull.size = vec3(0.4, 0.6, 1.8);
+    settings.hull.centre.y = 0.7;
+    settings.engine.braking = 100.0;
+    settings
+}
+
+#[test]
+fn a_bike_leans_by_the_angle_that_its_speed_and_radius_need() {
+    for hz in TICK_RATES {
+        let mut worst = 0.0_f32;
+        for settings in [preset("bike"), two_wheeler()] {
+            for speed in [5.0, 10.0, 20.0, 40.0, 60.0] {
+                for steer in [0.2, -0.5, 0.9] {
+                    let mut rig = Rig::on_plane(&settings, speed, hz);
+                    let radius = rig.cruise(speed, steer, 5.0).radius_over(0.1);
+                    let needed = (rig.speed().powi(2) / (G * radius)).atan().to_degrees();
+                    assert!(needed * steer > 0.0 && rig.tally().hull_strikes == 0);
+                    assert!((lean(&rig) - needed).abs() < 3.0, "{}° for {needed}°: {speed} m/s, {hz} Hz", lean(&rig));
+                    worst = worst.max((lean(&rig) - needed).abs());
+                }
+            }
+        }
+        println!("{hz} Hz: within {worst}°");
+    }
+}
+
+#[test]
+fn a_leaning_bikes_tyres_are_on_the_ground_and_its_rider_feels_no_side_force() {
+    let mut rig = Rig::on_plane(&preset("bike"), 25.0, 60.0);
+    rig.cruise(25.0, 0.8, 4.0);
+    for (hub, _) in rig.racer().wheel_poses(1.0) {
+        assert!((hub - rig.body().up() * 0.31).y.abs() < 0.01, "{hub}");
+    }
+    assert!(lean(&rig) > 35.0 && rig.racer().g_force().lateral.abs() < 0.05, "{:?}", rig.racer().g_force());
+}
+
+#[test]
+fn a_bike_stands_when_stopped_and_plumb_across_a_slope() {
+    for hz in TICK_RATES {
+        let mut rig = Rig::on_plane(&preset("bike"), 20.0, hz);
+        rig.cruise(20.0, 0.7, 2.0).drive(Controls::default().with_brake(1.0)).run(5.0);
+        assert!(lean(&rig).abs() < 0.1 && rig.drift_over(20.0) < 1e-3 && rig.tally().hull_strikes == 0, "{hz} Hz");
+
+        let tilt = Quat::from_rotation_z(0.25);
+        let start = free(tilt * Vec3::Y * 0.55, tilt, Vec3::ZERO);
+        let mut rig = Rig::off_road(&preset("bike"), start, hz).with_slab(Vec3::ZERO, tilt).braked();
+        let creep = rig.run(3.0).drift_over(20.0);
+        assert!(lean(&rig).abs() < 0.5 && creep < 1e-3, "{hz} Hz: {}°, {creep} m", lean(&rig));
+    }
+}
+
+#[test]
+fn a_bike_wheelies_while_it_is_asked_to_and_never_flips_by_itself() {
+    for hz in TICK_RATES {
+        let pitch = |rig: &Rig| rig.body().forward().y.asin().to_degrees();
+        let mut rig = Rig::on_plane(&preset("bike"), 10.0, hz);
+        rig.drive(throttle(0.5).with_pitch(1.0)).run(2.0);
+        assert!((pitch(&rig) - 25.0).abs() < 1.0 && rig.wheel(0).load == 0.0 && rig.wheel(1).load > 0.0, "{hz} Hz");
+        assert!(rig.drive(throttle(0.5).with_pitch(1.0).with_steer(1.0)).run(1.0).radius_over(1.0) > 0.0);
+        rig.drive(throttle(0.5)).run(2.0);
+        assert!(rig.wheels_down() == 2 && rig.tally().hull_strikes == 0 && !rig.vehicle().has_fallen(), "{hz} Hz");
+
+        let mut rig = Rig::on_plane(&two_wheeler(), 30.0, hz).braked();
+        assert!(rig.peak(5.0, pitch) < 14.0 && rig.speed() < 0.01 && rig.wheels_down() == 2, "{hz} Hz");
+    }
+}
+
+#[test]
+fn a_bike_falls_in_a_hard_crash_and_not_in_a_graze_and_then_gets_up() {
+    for hz in TICK_RATES {
+        for (degrees, falls) in [(8.0_f32, false), (45.0, true), (90.0, true)] {
+            let facing = Quat::from_rotation_y(-degrees.to_radians());
+            let start = free(Vec3::Y * 0.55, facing, facing * Vec3::NEG_Z * 25.0);
+            let wall = Prop::new(Solid::Box(vec3(1.0, 6.0, 800.0)), vec3(3.5, 0.0, 0.0));
+            let mut rig = Rig::off_road(&preset("bike"), start, hz).with_prop(Prop::new(Solid::Plane, Vec3::ZERO)).with_prop(wall);
+            let mut lowest = 1.0_f32;
+            let mut events = Vec::new();
+            rig.watch(8.0, |rig| {
+                lowest = lowest.min(rig.body().up().y);
+                events.extend(rig.vehicle().events().iter().filter(|event| matches!(event, Event::Fell { .. } | Event::Recovered { .. })));
+            });
+            let events: Vec<Event> = events;
+            let figures = format!("{degrees}° at {hz} Hz: {lowest}, {events:?}");
+            assert!(if falls { lowest < 0.5 && events.len() == 2 } else { lowest > 0.7 && events.is_empty() }, "{figures}");
+            assert!(rig.body().up().y > 0.99 && rig.wheels_down() == 2, "{figures}");
+        }
+    }
+}
+
+#[test]
+fn a_bike_rides_a_magnetic_corkscrew() {
+    for hz in TICK_RATES {
+        let entrant = Entrant::new(preset("bike"), on_road(1500.0, 0.0, 30.0)).with_driver(Driver::Auto);
+        let mut rig = Rig::of([roads::corkscrew()], [entrant], hz);
+        let mut lowest = 1.0_f32;
+        rig.watch(15.0, |rig| {
+            assert!(rig.vehicle().state() == State::Magnet && rig.wheels_down() == 2, "{:?} at {hz} Hz", rig.body());
+            lowest = lowest.min(rig.body().up().y);
+        });
+        assert!(lowest < -0.9 && rig.tally().hull_strikes + rig.tally().barrier_hits == 0, "{hz} Hz: {lowest}");
+    }
+}
+
+#[test]
+fn a_leaning_bike_that_is_teleported_stands_as_it_is_put() {
+    let mut rig = Rig::on_plane(&preset("bike"), 25.0, 60.0);
+    rig.cruise(25.0, 0.8, 3.0).drive(Controls::default());
+    rig.nudge(|body| *body = trackbound::vehicle::Body { position: vec3(500.0, 0.55, 0.0), ..Default::default() });
+    assert!(rig.peak(1.0, lean) < 0.1);
+}
