@@ -62,7 +62,7 @@ fn a_board_that_leaves_a_vertical_ramp_comes_back_down_it_on_its_wheels() {
                 rig.until(5.0, |rig| rig.body().position.y < 0.15);
                 let figures = format!("{radius} m at {speed} m/s, {hz} Hz, mesh {is_mesh}: {:?} {}", rig.tally(), rig.speed());
                 println!("{figures}");
-                assert!(rig.tally().hull_strikes == 0 && rig.speed() > 0.85 * speed && rig.body().up().y > 0.9, "{figures}");
+                assert!(rig.tally().hull_strikes == 0 && rig.speed() > 0.9 * speed && rig.body().up().y > 0.9, "{figures}");
             }
         }
     }

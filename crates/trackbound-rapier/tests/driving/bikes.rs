@@ -3,7 +3,7 @@
 use trackbound::glam::{Quat, Vec3, vec3};
 use trackbound::race::{Driver, Entrant};
 use trackbound::scene::{Prop, Solid};
-use trackbound::vehicle::{Controls, Event, Settings, State, Wheel};
+use trackbound::vehicle::{Controls, Event, Scales, Settings, State, Wheel};
 
 use crate::rig::*;
 use crate::roads;
@@ -112,6 +112,7 @@ fn a_bike_rides_a_magnetic_corkscrew() {
     for hz in TICK_RATES {
         let entrant = Entrant::new(preset("bike"), on_road(1500.0, 0.0, 30.0)).with_driver(Driver::Auto);
         let mut rig = Rig::of([roads::corkscrew()], [entrant], hz);
+        rig.sim.set_scales(CAR, Scales::default().with_speed(0.45));
         let mut lowest = 1.0_f32;
         rig.watch(15.0, |rig| {
             assert!(rig.vehicle().state() == State::Magnet && rig.wheels_down() == 2, "{:?} at {hz} Hz", rig.body());

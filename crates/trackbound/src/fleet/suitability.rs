@@ -27,7 +27,7 @@ const KNOWN_SETTINGS: &str = "
     stability.slip_limit stability.frequency
     drift.angle drift.frequency drift.speed drift.grace drift.latch drift.tightest drift.widest drift.turn_rate
     bike.lean bike.frequency bike.wheelie bike.crash_speed
-    air.levelling air.pitch_rate air.roll_rate air.yaw_rate air.response air.assist_range
+    air.levelling air.pitch_rate air.roll_rate air.yaw_rate air.response air.vert air.assist_range
     righting.frequency righting.tilt righting.delay
     wings.area wings.incidence wings.stall wings.induced_drag wings.thrust wings.pitch_rate wings.roll_rate
     wings.bank

@@ -119,7 +119,7 @@ impl Limits {
             friction: (settings.tyres.friction * grip).min(TIPPING_SHARE * tipping).into(),
             downforce: downforce.into(),
             cornering: settings.steering.cornering.into(),
-            braking: (settings.brakes.force / settings.mass).into(),
+            braking: (vehicle.whole_brakes() / vehicle.whole_mass()).into(),
             gravity: world.gravity.as_dvec3(),
             magnet: settings.magnet.enabled.then_some(settings.magnet.gravity.into()),
             ground_gravity: None,

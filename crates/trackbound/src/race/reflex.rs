@@ -130,8 +130,8 @@ impl VehicleResponse<f32> {
             friction: settings.tyres.friction * vehicle.scales().grip,
             tipping: chassis.tipping,
             downforce: chassis.downforce,
-            mass: settings.mass,
-            brakes: settings.brakes.force.max(1e-3),
+            mass: vehicle.whole_mass(),
+            brakes: vehicle.whole_brakes().max(1e-3),
             helm_grip: settings.helm.grip.max(1e-3),
         }
     }

@@ -1,5 +1,8 @@
 //! What a simulation tells a game.
 
+use glam::Vec3;
+
+use super::RacerId;
 use crate::vehicle;
 
 /// Something that happened to a racer in a tick.
@@ -8,6 +11,22 @@ use crate::vehicle;
 pub enum Event {
     /// Something happened to the racer's vehicle.
     Vehicle(vehicle::Event),
+    /// The racer, or one of its trailers, met another vehicle. Both are told, and a scrape counts once.
+    #[non_exhaustive]
+    #[doc(alias = "collision")]
+    Bump {
+        /// The other racer.
+        other: RacerId,
+        /// Where the two touched, in world space.
+        point: Vec3,
+        /// The impulse on this racer, in N·s. It changes the velocity as if the mass were times its
+        /// [weight](vehicle::Bumps::weight).
+        impulse: Vec3,
+        /// The speed at which the two closed, in m/s.
+        speed: f32,
+        /// Whether the other was making a [side attack](vehicle::Attack).
+        is_attacked: bool,
+    },
     /// The racer finished a lap, or an open track.
     #[non_exhaustive]
     Lap {

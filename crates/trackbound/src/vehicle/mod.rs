@@ -45,10 +45,12 @@ pub(crate) mod controls;
 mod effects;
 mod event;
 pub(crate) mod forces;
+pub(crate) mod hitch;
 pub(crate) mod integrate;
 pub(crate) mod kernel;
 pub(crate) mod laws;
 pub(crate) mod loose_body;
+pub(crate) mod mobility;
 pub(crate) mod model;
 pub(crate) mod nearby;
 mod pending;
@@ -84,8 +86,8 @@ pub use readings::State;
 #[cfg(feature = "fleet")]
 pub(crate) use sense::landing::SHORTEST_FLIGHT;
 pub use settings::{
-    Air, Attack, Barriers, Bike, Brakes, Bumps, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_WHEELS, Magnet, PRESETS,
-    Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Tyres, Wheel, Wings,
+    Air, Attack, Barriers, Bike, Brakes, Bumps, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_TRAILERS, MAX_WHEELS, Magnet, PRESETS,
+    Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Trailer, Tyres, Wheel, Wings,
 };
 pub use sketch::{Stroke, StrokeKind};
 pub use start::Start;
@@ -93,12 +95,15 @@ pub(crate) use state::SavedState;
 pub(crate) use world::{BodyId, Carrier, Hit, Knock, Probe, Push, Request, Surroundings};
 pub use world::{Surface, World};
 
+use glam::Vec3;
+
 use crate::Error;
 use crate::math::cache::{LINE, prefetch};
 use contacts::Contacts;
 use event::Events;
 use forces::drivetrain::Drivetrain;
-use model::Model;
+use laws::row::Motion;
+use model::{Coupling, Model};
 use pending::Pending;
 use state::VehicleState;
 
@@ -119,7 +124,8 @@ pub struct Vehicle {
 }
 
 impl Vehicle {
-    /// A vehicle that is nowhere yet. [Start](Self::start) it, or just step it with a body of your own.
+    /// A vehicle that is nowhere yet. [Start](Self::start) it, or just step it with a body of your own. It has one body, so
+    /// it leaves any [trailers](Settings::trailers) behind: a [`Simulation`](crate::sim::Simulation) tows those.
     ///
     /// # Errors
     /// If a setting is out of range. After that, nothing that the vehicle does can fail.
@@ -170,6 +176,24 @@ impl Vehicle {
     /// If the turns are not from −100 to 100, or the time is not from 0.1 to 1,000 seconds.
     pub fn spin_out(&mut self, turns: f32, seconds: f32) -> Result<(), Error> {
         self.state.transient.effects.spin_out(turns, seconds)
+    }
+
+    /// Fits the vehicle to its place among a tractor and its trailers.
+    pub(crate) fn couple(&mut self, coupling: Coupling) {
+        self.model.couple(coupling);
+    }
+
+    /// Has the next step add this `change` to the body's motion, as a force of its hitches.
+    pub(crate) fn pull(&mut self, change: Motion) {
+        self.pending.pull = Some(change);
+    }
+
+    /// Adds a `velocity` to a `body` that has been stepped, for the host's next move only.
+    pub(crate) fn displace(&mut self, velocity: Vec3, body: &mut Body) {
+        if self.pending.rail.is_none() {
+            body.velocity += velocity;
+            self.pending.deferred_velocity -= velocity;
+        }
     }
 
     /// Takes `controls` as those of the last tick, so that no button counts as newly pressed in the next.

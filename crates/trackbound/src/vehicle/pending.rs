@@ -7,6 +7,7 @@ use super::assists::grinding::RailMove;
 use super::forces::hover::attitude::Bearing;
 use super::integrate::rounding::ExactMove;
 use super::integrate::transport::Transport;
+use super::laws::row::Motion;
 
 /// The move that the host is making.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +22,8 @@ pub(super) struct Pending {
     pub hover: Option<HoverMove>,
     /// The move of a vehicle that grinds. It is kept until the next step, which compares the body with it.
     pub rail: Option<RailMove>,
+    /// What the vehicle's hitches are to add to its motion in the next step, in world space.
+    pub pull: Option<Motion>,
 }
 
 /// What settling needs to know of a hovering vehicle's move.

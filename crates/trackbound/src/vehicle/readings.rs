@@ -1,6 +1,6 @@
 //! What a game may read of a vehicle.
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Quat, Vec3};
 
 use super::assists::{held_drift, lean};
 use super::forces::drivetrain::Drivetrain;
@@ -174,6 +174,16 @@ impl Vehicle {
         })
     }
 
+    /// The pose of the origin that the settings are measured from, given that of the centre of mass.
+    pub(crate) fn hull_pose(&self, (position, rotation): (Vec3, Quat)) -> (Vec3, Quat) {
+        (position - rotation * self.settings().centre_of_mass, rotation)
+    }
+
+    /// The pose of each wheel's hub in world space, given that of the centre of mass.
+    pub(crate) fn wheel_poses(&self, (position, rotation): (Vec3, Quat)) -> impl ExactSizeIterator<Item = (Vec3, Quat)> {
+        self.wheels().map(move |wheel| (position + rotation * wheel.position, rotation * wheel.rotation))
+    }
+
     /// What each thruster is doing, in the order of the settings.
     pub fn thrusters(&self) -> impl ExactSizeIterator<Item = ThrusterState> {
         let thrusters = self.state.thrusters.iter().enumerate();
@@ -281,9 +291,23 @@ impl Vehicle {
     /// Both are in m/s².
     pub(crate) fn best_acceleration(&self, speed: f32) -> (f32, f32) {
         let rolling = if self.is_hovering() { 0.0 } else { self.settings().tyres.rolling_friction };
-        let losses = self.model.chassis.drag * speed * speed + rolling * crate::STANDARD_GRAVITY;
+        let mass = self.whole_mass();
+        let own_share = self.settings().mass / mass;
+        let drag = self.model.chassis.drag * own_share + self.model.chassis.coupling.towed.drag / mass;
+        let losses = drag * speed * speed + rolling * crate::STANDARD_GRAVITY;
         let (force, inertia_share) = self.drivetrain().best_force(speed);
-        (force / self.settings().mass / (1.0 + inertia_share), losses / (1.0 + inertia_share))
+        let with_engine = 1.0 + inertia_share * own_share;
+        (force / mass / with_engine, losses / with_engine)
+    }
+
+    /// The mass of the vehicle and all that it tows, in kilograms.
+    pub(crate) fn whole_mass(&self) -> f32 {
+        self.settings().mass + self.model.chassis.coupling.towed.mass
+    }
+
+    /// The force of the brakes of the vehicle and all that it tows, in newtons.
+    pub(crate) fn whole_brakes(&self) -> f32 {
+        self.settings().brakes.force + self.model.chassis.coupling.towed.brakes
     }
 
     /// The way that a wheel points, in the vehicle's frame and with any length.

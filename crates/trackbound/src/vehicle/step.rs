@@ -104,6 +104,9 @@ impl Vehicle {
         jump::start_jump(&tick, &state.transient.hover, &mut state.transient.is_jumping, body, events);
         tick.start_velocity = body.velocity;
         central::apply_central_forces(&tick, &state.transient.adhesion, state.transient.zone_boost, body);
+        if let Some(pull) = pending.pull.take() {
+            body.gain(pull);
+        }
         effects::shed_overspeed(&tick, controls.boost + state.transient.zone_boost > 0.0, body);
         let support = match state.mode {
             Mode::Wheels => step_on_wheels(&tick, state, body, events, request),
@@ -243,6 +246,7 @@ fn step_on_wheels(
         magnet_landing::assist_landing(tick, plane, memory.is_jumping, &mut memory.adhesion, body);
     } else {
         if !tick.contacts.on_ground && !memory.hull_contact.is_recent() {
+            air::hold_to_vert(tick, memory.air_time, body);
             air::control_in_air(tick, &mut memory.touchdown, body);
             air::soften_landing(tick, body);
         }

@@ -29,3 +29,21 @@ pub(in crate::vehicle) fn soften_landing(tick: &Tick, body: &mut Body) {
     let falling = (tick.axes * contact.velocity - body.velocity).dot(normal);
     body.velocity += normal * tick.dynamics.air.soften_landing(gap, falling, tick.dt);
 }
+
+/// Takes the drift away from the wall out of a flight that has just left a vertical ramp. Springs that rebound at the lip
+/// would otherwise land the vehicle far down the ramp.
+pub(in crate::vehicle) fn hold_to_vert(tick: &Tick, air_time: f32, body: &mut Body) {
+    /// A flight has just begun for this many seconds.
+    const TAKE_OFF: f32 = 0.1;
+
+    if air_time > TAKE_OFF {
+        return;
+    }
+    let sky = (-tick.gravity).normalize_or_zero();
+    let sine = libm::sinf(tick.settings.air.vert);
+    let outwards = body.up().reject_from_normalized(sky).normalize_or_zero();
+    let drift = body.velocity.dot(outwards);
+    if body.up().dot(sky).abs() < sine && drift.abs() < sine * body.velocity.dot(sky) {
+        body.velocity -= outwards * drift;
+    }
+}

@@ -14,6 +14,10 @@ const RIGHTING_RATE: f32 = 2.0;
 const RIGHTED_COSINE: f32 = 0.995;
 /// A vehicle that never topples tips by no more than this many radians, which is 12°.
 const MOST_TIPPING: f32 = 0.21;
+/// At that tilt it is pulled back as it would be by this many g of cornering the other way.
+const PULL_BACK: f32 = 0.6;
+/// The pull takes back the tilt no faster than this, in 1/s.
+const PULL_BACK_RATE: f32 = 5.0;
 
 /// Counts the time for which the vehicle has lain tilted on the ground, and turns it upright once that is long enough.
 #[inline]
@@ -46,7 +50,7 @@ pub(in crate::vehicle) fn right_itself(
     body.angular_velocity = tilted_towards(body, up, &tuning.righting).clamp_length_max(fastest);
 }
 
-/// Stops a vehicle that is on only some of its wheels from tipping any further, once it has tipped a little.
+/// Pulls a vehicle that is on only some of its wheels back towards the rest, and lets it tip no further than a little.
 #[inline(never)]
 pub(in crate::vehicle) fn stop_tipping(tick: &Tick, wheels: &WheelMemory, body: &mut Body) {
     if !(1..tick.settings.wheels.len()).contains(&wheels.loaded()) {
@@ -54,6 +58,10 @@ pub(in crate::vehicle) fn stop_tipping(tick: &Tick, wheels: &WheelMemory, body: 
     }
     let up = (tick.axes * tick.contacts.wheels.summed_normal()).normalize_or(body.up());
     let (axis, tilt) = turn_between(up, body.up()).normalize_and_length();
+    let inv_inertia = tick.to_local(axis).dot(tick.to_local(axis) * tick.chassis.inv_inertia);
+    let moment = PULL_BACK * tick.weight * tick.chassis.ride_height * (tilt / MOST_TIPPING).min(1.0);
+    let slowest = -tilt * PULL_BACK_RATE;
+    body.angular_velocity -= axis * (moment * inv_inertia * tick.dt).min(body.angular_velocity.dot(axis) - slowest).max(0.0);
     let fastest = (MOST_TIPPING - tilt).max(0.0) / tick.dt;
     body.angular_velocity -= axis * (body.angular_velocity.dot(axis) - fastest).max(0.0);
 }

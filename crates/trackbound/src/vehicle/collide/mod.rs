@@ -2,6 +2,7 @@
 //! with all that moves.
 
 pub(super) mod barrier;
+pub(crate) mod bump;
 pub(super) mod floor;
 pub(super) mod hull;
 pub(crate) mod pair;
@@ -15,7 +16,7 @@ use glam::Vec3;
 use crate::math::{Real, lanewise};
 
 /// Touches that are within this many seconds of each other are one contact, so that a scrape or a rattle counts once.
-const SAME_CONTACT_SECONDS: f32 = 0.25;
+pub(crate) const SAME_CONTACT_SECONDS: f32 = 0.25;
 
 /// A point of the hull that is over the ground, in the vehicle's frame.
 #[derive(Clone, Copy)]

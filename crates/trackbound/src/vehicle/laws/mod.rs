@@ -4,7 +4,7 @@
 //! unit of the vehicle's mass: a force is an acceleration, and an impulse is a change of speed.
 
 pub(crate) mod engine;
-pub(super) mod row;
+pub(crate) mod row;
 pub(crate) mod slide;
 pub(crate) mod spring;
 pub(crate) mod steering;

@@ -9,7 +9,7 @@ use crate::vehicle::kernel::LaneMotion;
 
 /// A body's velocities, or a change in them. They are in the vehicle's frame, unless it says otherwise.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::vehicle) struct Motion {
+pub(crate) struct Motion {
     pub linear: Vec3,
     pub angular: Vec3,
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::hull::HullShape;
 use super::mount::mount_wheels;
-use super::{Gearing, QuadMounts, ThrusterLayout, WheelMount};
+use super::{Coupling, Gearing, QuadMounts, ThrusterLayout, WheelMount};
 use crate::math::PlaneFitter;
 use crate::vehicle::laws::steering::Rack;
 use crate::vehicle::forces::drivetrain::Drivetrain;
@@ -47,6 +47,7 @@ pub(crate) struct Chassis {
     /// The slip angle that each g of cornering takes of the unsteered tyres, in radians.
     pub unsteered_slip_per_g: f32,
     pub gearing: Gearing,
+    pub coupling: Coupling,
     /// The speed that full throttle holds on the flat, in m/s.
     pub top_speed: f32,
     pub hull: HullShape,
@@ -60,8 +61,8 @@ pub(crate) struct Chassis {
 }
 
 impl Chassis {
-    pub(super) fn new(settings: &Settings) -> Self {
-        let (mounts, steering) = mount_wheels(settings);
+    pub(super) fn new(settings: &Settings, coupling: &Coupling) -> Self {
+        let (mounts, steering) = mount_wheels(settings, coupling);
         let wheels = || settings.wheels.iter().zip(&mounts);
         let total = |of: fn(&Wheel, &WheelMount) -> f32| wheels().map(|(wheel, mount)| of(wheel, mount)).sum::<f32>();
         let slip_per_g = |is_steered: bool| {
@@ -76,6 +77,7 @@ impl Chassis {
         let ride_height = total(|wheel, mount| mount.preload * (wheel.radius - mount.anchor.y))
             / total(|_, mount| mount.preload).max(1.0);
         let is_bike = settings.bike.lean > 0.0 && are_in_line(&mounts, ride_height);
+        let own_tipping = if is_bike { libm::tanf(settings.bike.lean) } else { tipping(&mounts, ride_height) };
         let drag = 0.5 * AIR_DENSITY * settings.drag_area / settings.mass;
         let gearing = Gearing::new(settings, total(|wheel, mount| wheel.radius * mount.drive).max(1e-3));
         Self {
@@ -88,13 +90,14 @@ impl Chassis {
             downforce: 0.5 * AIR_DENSITY * settings.downforce_area / settings.mass,
             ride_height,
             wheel_fitter: PlaneFitter::new(bearing.map(|mount| mount.anchor.xz())),
-            tipping: if is_bike { libm::tanf(settings.bike.lean) } else { tipping(&mounts, ride_height) },
+            tipping: own_tipping.min(coupling.towed.tipping.unwrap_or(f32::MAX)),
             rack: Rack::new(settings, steering.wheelbase),
             pivot: steering.pivot,
             steered_slip_per_g: slip_per_g(true),
             unsteered_slip_per_g: slip_per_g(false),
             top_speed: Drivetrain::of(settings, &gearing, Scales::default()).top_speed(drag),
             gearing,
+            coupling: *coupling,
             hull,
             radius: wheel_reaches.fold(hull_corner.length(), f32::max),
             half_size: wheels()

@@ -1,6 +1,7 @@
 //! All that follows from a vehicle's settings and the length of a tick. No tick changes it.
 
 mod chassis;
+mod coupling;
 mod gearing;
 pub(crate) mod hull;
 mod mount;
@@ -10,6 +11,7 @@ mod tuning;
 use std::sync::Arc;
 
 pub(crate) use chassis::{AIR_DENSITY, Chassis};
+pub(crate) use coupling::Coupling;
 pub(crate) use gearing::{Gearing, RPM_PER_RADIAN};
 pub(crate) use mount::{QuadMounts, WheelMount};
 pub(crate) use thrusters::ThrusterLayout;
@@ -32,13 +34,20 @@ pub(crate) struct Model {
 impl Model {
     /// A model that is not yet tuned to any length of tick.
     pub(super) fn new(settings: Settings) -> Self {
-        Self { chassis: Chassis::new(&settings).into(), settings: settings.into(), tuning: Tuning::default() }
+        Self { chassis: Chassis::new(&settings, &Coupling::default()).into(), settings: settings.into(), tuning: Tuning::default() }
     }
 
     /// Takes new settings, and stays tuned to the same length of tick.
     pub(super) fn set_settings(&mut self, settings: Settings) {
         let dt = self.tuning.dt;
         *self = Self::new(settings);
+        self.tune(dt);
+    }
+
+    /// Takes a new `coupling`, and stays tuned to the same length of tick.
+    pub(super) fn couple(&mut self, coupling: Coupling) {
+        let dt = std::mem::take(&mut self.tuning).dt;
+        self.chassis = Chassis::new(&self.settings, &coupling).into();
         self.tune(dt);
     }
 
@@ -52,7 +61,7 @@ impl Model {
 
     /// Uses another model's copy of the settings, if they are equal.
     pub(super) fn share_with(&mut self, other: &Self) {
-        if self.settings == other.settings {
+        if self.settings == other.settings && self.chassis.coupling == other.chassis.coupling {
             self.settings = other.settings.clone();
             self.chassis = other.chassis.clone();
         }

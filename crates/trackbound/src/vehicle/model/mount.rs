@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::Coupling;
 use crate::STANDARD_GRAVITY;
 use crate::math::{Lanewise, PlaneFitter, Quad, QuadMask, Vector};
 use crate::vehicle::kernel::wheel::WheelModel;
@@ -68,10 +69,10 @@ pub(super) struct SteeringGeometry {
 }
 
 /// Works out each wheel's mount, and the geometry of the steering.
-pub(super) fn mount_wheels(settings: &Settings) -> (Vec<WheelMount>, SteeringGeometry) {
+pub(super) fn mount_wheels(settings: &Settings, coupling: &Coupling) -> (Vec<WheelMount>, SteeringGeometry) {
     let wheels = &settings.wheels;
     let anchors: Vec<Vec3> = wheels.iter().map(|wheel| wheel.position - settings.centre_of_mass).collect();
-    let weights = wheel_weights(wheels, &anchors);
+    let weights = wheel_shares(settings, coupling);
     let share_of = |part: fn(&Wheel) -> f32, wheel| part(wheel) / wheels.iter().map(part).sum::<f32>().max(1e-9);
     let grip = Trend::of(wheels, &anchors, &weights, |wheel| wheel.grip);
     let mount = |index: usize| {
@@ -116,14 +117,18 @@ fn opposite(wheels: &[Wheel], index: usize) -> Option<usize> {
     (0..wheels.len()).find(|&other| other != index && is_opposite(other))
 }
 
-/// Each wheel's share of the weight at rest.
-fn wheel_weights(wheels: &[Wheel], anchors: &[Vec3]) -> Vec<f32> {
+/// Each wheel's share of the vehicle's own weight at rest. They come to less than 1 where a hitch ahead carries some of that,
+/// and to more where a trailer rests on the vehicle.
+pub(super) fn wheel_shares(settings: &Settings, coupling: &Coupling) -> Vec<f32> {
+    let wheels = &settings.wheels;
     let is_upright = |wheel: &Wheel| wheel.up.normalize().y > BEARING_COSINE;
     let bears = |wheel: &Wheel| is_upright(wheel) || !wheels.iter().any(is_upright);
-    let bearing: Vec<Vec3> =
-        wheels.iter().zip(anchors).filter(|(wheel, _)| bears(wheel)).map(|(_, anchor)| *anchor).collect();
-    let mut shares = weight_shares(&bearing).into_iter();
-    wheels.iter().map(|wheel| if bears(wheel) { shares.next().unwrap_or(0.0) } else { 0.0 }).collect()
+    let whole = 1.0 + coupling.load / settings.mass;
+    let balance = (settings.hitch - settings.centre_of_mass) * (1.0 - whole.recip());
+    let anchors = wheels.iter().filter(|wheel| bears(wheel)).map(|wheel| wheel.position - settings.centre_of_mass);
+    let supports: Vec<Vec3> = anchors.chain(coupling.rest).map(|support| support - balance).collect();
+    let mut shares = weight_shares(&supports).into_iter();
+    wheels.iter().map(|wheel| if bears(wheel) { whole * shares.next().unwrap_or(0.0) } else { 0.0 }).collect()
 }
 
 /// The most even shares of the weight that balance about the centre of mass, so that any vehicle rests level.
@@ -144,8 +149,9 @@ struct Trend {
 
 impl Trend {
     fn of(wheels: &[Wheel], anchors: &[Vec3], weights: &[f32], setting: fn(&Wheel) -> f32) -> Self {
+        let total_weight = weights.iter().sum::<f32>().max(1e-9);
         let weighted_mean = |of: &dyn Fn(f32, f32) -> f32| -> f32 {
-            (0..wheels.len()).map(|i| weights[i] * of(anchors[i].z, setting(&wheels[i]))).sum()
+            (0..wheels.len()).map(|i| weights[i] * of(anchors[i].z, setting(&wheels[i]))).sum::<f32>() / total_weight
         };
         let mean_z = weighted_mean(&|z, _| z);
         let mean_value = weighted_mean(&|_, value| value);

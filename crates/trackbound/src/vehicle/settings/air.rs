@@ -16,6 +16,9 @@ settings! {
         yaw_rate / with_yaw_rate: f32 = 1.0, 0.0..=100.0, "rad/s";
         /// How quickly a vehicle in the air takes up the rates of turn that the player asks for.
         response / with_response: f32 = 6.0, 0.0..=1000.0, "1/s";
+        /// A vehicle that leaves a ramp within this angle of straight up is sent straight up, so that it comes back down on
+        /// the lip. 0 is no help.
+        vert / with_vert: f32 = 10.0_f32.to_radians(), 0.0..=45.0, "degrees";
         /// Within this height of the ground, a fall is slowed to land softly. 0 is no help.
         assist_range / with_assist_range: f32 = 0.0, 0.0..=100.0, "m";
     }

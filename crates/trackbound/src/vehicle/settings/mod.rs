@@ -5,6 +5,7 @@ mod drive;
 mod hover;
 mod parts;
 mod presets;
+mod trailer;
 
 use glam::{Vec3, vec3};
 
@@ -13,6 +14,7 @@ pub use drive::{Bike, Brakes, Drift, Engine, Gears, Stability, Steering};
 pub use hover::{Attack, Helm, Hover, Law, Pid, Thruster};
 pub use parts::{Barriers, Bumps, Hull, Magnet, Spring, Tyres, Wheel};
 pub use presets::PRESETS;
+pub use trailer::{MAX_TRAILERS, Trailer};
 
 use super::MAX_HULL_POINTS;
 use crate::error::{Allowed, at_most};
@@ -94,6 +96,10 @@ settings! {
         bumps / with_bumps: Bumps = Bumps::default();
         /// What holds the vehicle to a magnetic road.
         magnet / with_magnet: Magnet = Magnet::default();
+        /// The point of the vehicle that its first trailer is joined to.
+        hitch / with_hitch: Vec3 = vec3(0.0, 0.4, 2.0), -100.0..=100.0, "m";
+        /// The trailers that the vehicle tows in a simulation, from the first to the last, up to [`MAX_TRAILERS`].
+        trailers / with_trailers: Vec<Trailer> = Vec::new();
     }
 }
 
@@ -110,6 +116,9 @@ impl Settings {
     #[must_use]
     pub fn lossless(mut self) -> Self {
         self.drag_area = 0.0;
+        for trailer in &mut self.trailers {
+            trailer.drag_area = 0.0;
+        }
         self.tyres.rolling_friction = 0.0;
         self.engine.braking = 0.0;
         self.grind = self.grind.lossless();
@@ -146,7 +155,11 @@ impl Settings {
         if self.wheels.is_empty() && self.thrusters.is_empty() {
             return Err(Error::invalid("a vehicle needs at least one wheel or thruster").within("wheels"));
         }
+        at_most(MAX_TRAILERS, "trailers", self.trailers.len()).map_err(|error| error.within("trailers"))?;
         self.verify(&Rule::NONE)?;
+        for (index, trailer) in (0..).map_while(|index| self.trailer(index)).enumerate() {
+            trailer.check().map_err(|error| error.within_item("trailers", index))?;
+        }
         if !matches!(self.hull.points.len(), 0 | 4..=MAX_HULL_POINTS) {
             return Err(Error::invalid(format!("give from 4 to {MAX_HULL_POINTS} points, or none"))
                 .within("points")

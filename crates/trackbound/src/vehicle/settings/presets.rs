@@ -37,6 +37,7 @@ presets! {
     board "A skateboard, which grinds.",
     kart "A kart that hops into a drift, and earns a boost by it.",
     bike "A motorbike, which leans and can wheelie.",
+    semi "A tractor and its semi-trailer.",
 }
 
 impl Settings {
