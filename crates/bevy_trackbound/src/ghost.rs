@@ -6,7 +6,7 @@ use trackbound::sim::Racer;
 use trackbound_io::{Ghost, LapRecorder};
 
 use crate::asset::types::GhostAsset;
-use crate::convert::ToBevy;
+use crate::convert::{ToBevy, ToCore};
 use crate::laps::Laps;
 use crate::parts::Chassis;
 use crate::pose::Poses;
@@ -44,6 +44,11 @@ pub struct GhostPlayer {
     pub rival: Option<Entity>,
     /// How far through its run the ghost is, in seconds.
     pub time: f64,
+    /// Whether the [time](Self::time) is left for the game to set, as for a ghost of a whole race.
+    pub is_held: bool,
+    /// How many seconds later than the ghost the rival got to where it is. It is negative if the rival leads. While the
+    /// rival is off the ghost's path, it stays as it was.
+    pub gap: Option<f64>,
 }
 
 impl GhostPlayer {
@@ -55,6 +60,12 @@ impl GhostPlayer {
     /// Plays the best lap of a vehicle that has a [`GhostRecorder`], on each of its later laps.
     pub fn best_lap_of(vehicle: Entity) -> Self {
         Self::default().against(vehicle)
+    }
+
+    /// Holds the ghost at a `time` in seconds, which the game then moves on.
+    #[must_use]
+    pub fn held_at(self, time: f64) -> Self {
+        Self { time, is_held: true, ..self }
     }
 
     /// Sets the [rival](Self::rival).
@@ -107,12 +118,18 @@ pub(crate) fn play_ghosts(
         };
         let Some(ghost) = ghost else { continue };
         let lag = rival.and_then(|rival| rival.readout.lag).unwrap_or(usual_lag);
+        let time_before = player.time;
         player.time = match rival.and_then(|rival| rival.laps) {
+            _ if player.is_held => player.time,
             // Just after the line, the rival is still drawn in the lap before.
             Some(laps) if laps.running < lag => laps.running - lag + laps.last.unwrap_or(0.0),
             Some(laps) => laps.running - lag,
             None => player.time + time.delta_secs_f64(),
         };
+        if let Some(pose) = player.rival.and_then(|rival| poses.get(rival)) {
+            let last_gap = player.gap.filter(|_| player.time >= time_before);
+            player.gap = ghost.gap(player.time, pose.translation.to_core(), last_gap).or(last_gap);
+        }
         if let Some(pose) = ghost.pose(player.time) {
             poses.set(entity, pose.to_bevy());
         }

@@ -65,6 +65,7 @@ mod plugin;
 mod pose;
 mod prop;
 mod readout;
+mod recording;
 mod refused;
 #[cfg(feature = "render")]
 mod render;

@@ -13,7 +13,9 @@ use crate::schedule::{HostSystems, PrepareSchedule, TickStage, TrackboundSystems
 use crate::train::{Train, TrainEvent};
 use crate::vehicle::component::{Vehicle, VehicleEvent};
 use crate::world::Trackbound;
-use crate::{asset, camera, controls, ghost, grinder, ground, host, prop, scale, scene, track, train, vehicle, world};
+use crate::{
+    asset, camera, controls, ghost, grinder, ground, host, prop, recording, scale, scene, track, train, vehicle, world,
+};
 
 /// Runs tracks, vehicles, trains and grinders, in Avian or bevy_rapier if the app has one and its feature is on. With no
 /// engine, vehicles meet nothing but the tracks. Add it after Bevy's own plugins.
@@ -105,8 +107,13 @@ impl Plugin for TrackboundPlugin {
                 kinematics.chain().after(HostSystems::Begin).before(HostSystems::Write),
             ),
         );
-        let publish =
-            (vehicle::tick::publish_vehicles, train::publish_trains, grinder::publish_grinders, ghost::record_ghosts);
+        let publish = (
+            vehicle::tick::publish_vehicles,
+            train::publish_trains,
+            grinder::publish_grinders,
+            ghost::record_ghosts,
+            recording::record_tick,
+        );
         app.add_systems(TickStage::Publish, publish.chain());
     }
 }

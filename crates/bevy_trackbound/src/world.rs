@@ -12,6 +12,7 @@ use trackbound::scene::{Model, Stage};
 use trackbound::sim::{Racer, RacerId, Simulation};
 use trackbound::track::{Fate, Network, TrackId};
 use trackbound::vehicle::Surface;
+use trackbound_io::Recorder;
 
 use crate::convert::{ToBevy, ToCore, body};
 use crate::motion::Motion;
@@ -65,6 +66,8 @@ pub struct Trackbound {
     pub(crate) length_unit: f32,
     /// What the engine's gravity is to become.
     pub(crate) new_gravity: Option<Vec3>,
+    /// The recording that is being made.
+    pub(crate) recorder: Option<Recorder>,
 }
 
 impl Default for Trackbound {
@@ -82,6 +85,7 @@ impl Default for Trackbound {
             is_gravity_valid: true,
             length_unit: 1.0,
             new_gravity: None,
+            recorder: None,
         }
     }
 }
@@ -159,9 +163,22 @@ impl Trackbound {
     /// # Errors
     /// If it has not started, or there is no road.
     pub fn respawn(&mut self, vehicle: Entity) -> Result<(), trackbound::Error> {
-        let unstarted = || trackbound::Error::invalid("this is not a vehicle that has started");
-        let id = self.racers.get(&vehicle).ok_or_else(unstarted)?.id;
+        let id = self.racer_id(vehicle)?;
         self.sim_mut().respawn(id)
+    }
+
+    /// Puts a vehicle back at its last gate, or where its sector began. Its clocks run on.
+    ///
+    /// # Errors
+    /// If it has not started, or as for [`Simulation::restart_from_checkpoint`].
+    pub fn restart_from_checkpoint(&mut self, vehicle: Entity) -> Result<(), trackbound::Error> {
+        let id = self.racer_id(vehicle)?;
+        self.sim_mut().restart_from_checkpoint(id)
+    }
+
+    fn racer_id(&self, vehicle: Entity) -> Result<RacerId, trackbound::Error> {
+        let unstarted = || trackbound::Error::invalid("this is not a vehicle that has started");
+        Ok(self.racers.get(&vehicle).ok_or_else(unstarted)?.id)
     }
 
     /// The gravity, in m/s². It is the physics engine's, if there is one.

@@ -93,6 +93,9 @@ pub struct Run {
     /// Write a recording that `replay` can verify
     #[arg(long, value_name = "F.rec")]
     pub record: Option<PathBuf>,
+    /// Race a recording or a ghost, and give the time gap to it
+    #[arg(long, value_name = "F")]
+    pub rival: Option<PathBuf>,
     /// Run exactly this long; with --laps, at most this long
     #[arg(long, value_name = "T", value_parser = seconds)]
     pub seconds: Option<f64>,
@@ -100,7 +103,7 @@ pub struct Run {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub laps: Option<u32>,
     /// Run the vehicles as a fleet: on one road, through each other, with no physics engine, and far faster
-    #[arg(long, conflicts_with_all = ["animation", "record", "report", "grid"])]
+    #[arg(long, conflicts_with_all = ["animation", "record", "rival", "report", "grid"])]
     pub fleet: bool,
     /// How many threads a fleet has [default: one for each core]
     #[arg(long, value_name = "N", requires = "fleet", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -21,7 +21,7 @@ pub fn check(args: &Check) -> Result<Answer, Failure> {
     let list = FaultList { name: &document.scene().name, tracks: &stage.tracks, faults: &faults };
     let mut text = if flags.json { list.to_json().to_string() } else { list.describe(JSON_LISTS_ALL) };
     if flags.report.is_some() {
-        simulate(document.scene(), stage, flags.hz, Goal::laps(1), files, faults)?;
+        simulate(document.scene(), stage, flags.hz, Goal::laps(1), files, faults, None)?;
         mention_report(flags, &mut text);
     }
     Ok(Answer { text, has_faults })

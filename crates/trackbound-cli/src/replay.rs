@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use trackbound::host::{BufferedHost, Host};
 use trackbound_io::{FileKind, Recording};
 use trackbound_rapier::RapierHost;
 use trackbound_tools::Replay;
@@ -15,8 +16,13 @@ pub fn replay(args: &args::Replay) -> Result<Answer, Failure> {
     let wanted = [(args.telemetry.as_deref(), FileKind::Telemetry)];
     let [mut telemetry] = files::create(wanted, std::iter::once(args.file.as_path()), args.force)?;
     let writer = telemetry.as_mut().map(|output| output as &mut dyn Write);
-    let replay = Replay::run(&recording, RapierHost::new(), writer)
-        .map_err(|error| Failure::of_run(error, telemetry.as_ref()))?;
+    let engineless = BufferedHost::new();
+    let replay = if recording.host() == Some(engineless.name()) {
+        Replay::run(&recording, engineless, writer)
+    } else {
+        Replay::run(&recording, RapierHost::new(), writer)
+    };
+    let replay = replay.map_err(|error| Failure::of_run(error, telemetry.as_ref()))?;
     files::finish(telemetry.map(|output| (output, Vec::new())))?;
 
     let text = if args.json {

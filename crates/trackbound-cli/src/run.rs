@@ -2,7 +2,7 @@
 
 use trackbound::fleet::Options;
 use trackbound::scene::Stage;
-use trackbound_io::Output;
+use trackbound_io::{Output, Rival};
 use trackbound_tools::Error;
 use trackbound_tools::run::{FleetRun, Goal, Summary, left_out_of_fleet};
 
@@ -30,9 +30,10 @@ fn run_in_rapier(args: &Run, goal: Goal, paths: &RunPaths) -> Result<Summary, Fa
     let flags = &args.ride;
     let (mut document, mut stage) = load(&args.file, flags)?;
     goal.set_race_length(document.scene_mut(), &mut stage);
+    let rival = args.rival.as_ref().map(Rival::read).transpose()?;
     let files = RunFiles::create(&document, flags, paths)?;
     let faults = if flags.report.is_some() { find_faults(&stage, flags.hz)? } else { Vec::new() };
-    simulate(document.scene(), stage, flags.hz, goal, files, faults)
+    simulate(document.scene(), stage, flags.hz, goal, files, faults, rival)
 }
 
 fn run_as_fleet(args: &Run, goal: Goal, paths: &RunPaths) -> Result<Summary, Failure> {

@@ -6,7 +6,7 @@ use trackbound::check::Fault;
 use trackbound::race::Driver;
 use trackbound::scene::{Scene, Stage};
 use trackbound::sim::{Clock, Simulation};
-use trackbound_io::{Animation, Document, FileKind, Output};
+use trackbound_io::{Animation, Document, FileKind, Output, Rival};
 use trackbound_rapier::RapierHost;
 use trackbound_tools::run::{Finished, Goal, Outputs, Run, Summary, is_far_from_origin};
 use trackbound_tools::wording::printable;
@@ -71,6 +71,7 @@ pub fn simulate(
     goal: Goal,
     mut files: RunFiles,
     faults: Vec<Fault>,
+    rival: Option<Rival>,
 ) -> Result<Summary, Failure> {
     if files.animation.is_some() {
         warn_of_omissions("an animation", &Animation::omissions(&stage));
@@ -82,10 +83,11 @@ pub fn simulate(
     outputs.animation = files.animation.is_some();
     outputs.recording = files.recording.is_some();
     outputs.report = files.report.is_some().then_some(faults);
-    let Finished { summary, animation, recording, report, .. } = match run_with_progress(scene, sim, goal, outputs) {
-        Ok(finished) => finished,
-        Err(error) => return Err(Failure::of_run(error, files.telemetry.as_ref())),
-    };
+    let Finished { summary, animation, recording, report, .. } =
+        match run_with_progress(scene, sim, goal, outputs, rival) {
+            Ok(finished) => finished,
+            Err(error) => return Err(Failure::of_run(error, files.telemetry.as_ref())),
+        };
 
     let drafts = [
         files.telemetry.map(|output| (output, Vec::new())),
@@ -102,8 +104,9 @@ fn run_with_progress<'a>(
     sim: Simulation<RapierHost>,
     goal: Goal,
     outputs: Outputs<&'a mut Output>,
+    rival: Option<Rival>,
 ) -> Result<Finished<&'a mut Output>, Error> {
-    let mut run = Run::new(scene, sim, goal, outputs)?;
+    let mut run = Run::new(scene, sim, goal, outputs)?.with_rival(rival);
     let mut progress = Progress::new();
     while !run.is_over() {
         progress.show(run.sim().time(), || run.share_done());

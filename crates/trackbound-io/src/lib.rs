@@ -17,7 +17,8 @@
 //!
 //! A [`Format`] writes tracks, an [`Animation`] writes a run, and an [`Output`] puts either on the disk whole,
 //! with a [`FileKind`] to keep it off other people's files. A [`Recorder`] keeps a run to be run again, and a [`Ghost`]
-//! only its poses. A [`LapRecorder`] keeps the ghost of a vehicle's best lap.
+//! only its poses. A [`LapRecorder`] keeps the ghost of a vehicle's best lap, and a [`Rival`] gives the
+//! time gap to either.
 
 mod built_in;
 mod document;
@@ -34,6 +35,8 @@ mod write;
 pub use built_in::BUILT_IN;
 pub use document::{Document, LevelCache};
 pub use error::{Error, ErrorKind};
-pub use record::{Ghost, LapRecorder, Recorder, Recording, Verdict, read_saved_game, write_saved_game};
+pub use record::{
+    Ghost, LapRecorder, RecordedAct, Recorder, Recording, Rival, Verdict, read_saved_game, write_saved_game,
+};
 pub use vehicle_file::{read_vehicle, vehicle_from_bytes};
 pub use write::{Animation, FileKind, Format, Output, describe_line};

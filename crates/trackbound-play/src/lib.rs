@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use bevy_trackbound::trackbound_io::Rival;
 use clap::Parser;
 use trackbound_tools::Disk;
 use trackbound_tools::edit::{Draft, Lineup, Session};
@@ -40,6 +41,9 @@ struct Args {
     /// How many others race it
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=15))]
     opponents: u32,
+    /// A recording or a ghost to race, with the time gap to it
+    #[arg(long, value_name = "FILE")]
+    rival: Option<PathBuf>,
     /// The panel to start in
     #[arg(long, value_enum, default_value_t = Mode::Drive)]
     mode: Mode,
@@ -77,6 +81,7 @@ fn start(args: &Args) -> Result<Game, Box<dyn Error>> {
         other => other.to_string(),
     })?;
     let mut game = Game::new(session);
+    game.set_rival(args.rival.as_ref().map(Rival::read).transpose()?);
     game.set_mode(args.mode);
     Ok(game)
 }

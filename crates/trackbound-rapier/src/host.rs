@@ -139,6 +139,10 @@ fn body_of(rigid: &RigidBody) -> Body {
 }
 
 impl Host for RapierHost {
+    fn name(&self) -> &'static str {
+        "rapier"
+    }
+
     fn check(&self) -> Result<(), Error> {
         check_length_unit(self.world.integration_parameters.length_unit)
             .map_err(|error| error.within("length_unit").within("integration_parameters"))

@@ -44,7 +44,7 @@ pub enum Error {
     #[error("there is no vehicle")]
     NoVehicle,
     /// Something has happened in the run that a recording has no place for.
-    #[error("A run with a respawn by hand, a tuning or an edit in it cannot be replayed. Restart, and drive it again.")]
+    #[error("A run with a tuning or an edit in it cannot be replayed. Restart, and drive it again.")]
     Unrecordable,
     /// The scene has several tracks, and the format of the export holds one.
     #[error("That format holds one track, and this scene has more. Choose glb, tscn or obj.")]

@@ -25,6 +25,11 @@ pub fn stopwatch(seconds: f64) -> String {
     format!("{}:{:02}.{:03}", thousandths / 60_000, thousandths / 1000 % 60, thousandths % 1000)
 }
 
+/// A time gap in `seconds`, with its sign: "+1.25 s".
+pub fn signed_seconds(seconds: f64) -> String {
+    format!("{:+.2} s", rounded(seconds, 2))
+}
+
 /// A `number` rounded to so many `decimals`. It is never a negative zero, which would be shown with its sign.
 pub fn rounded(number: f64, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals);

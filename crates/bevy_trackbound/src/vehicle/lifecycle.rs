@@ -62,7 +62,8 @@ pub(crate) fn add_and_update_vehicles(
             };
             let outcome = start.and_then(|start| add_racer(&mut world, entity, source, start, is_ghost));
             if let Some(chassis) = commands.report(entity, outcome) {
-                commands.entity(entity).try_insert((chassis, PublishedMotion(*motion)));
+                // A vehicle that starts again must count as new, to be given its driver, its script and its route.
+                commands.entity(entity).try_remove::<PublishedMotion>().try_insert((chassis, PublishedMotion(*motion)));
             }
         }
     }

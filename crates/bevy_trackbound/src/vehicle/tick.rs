@@ -21,12 +21,15 @@ pub(crate) fn take_input(
 ) {
     /// A vehicle that the game moves by more than this many metres starts afresh, and has not cut the course.
     const TELEPORT_DISTANCE: f32 = 2.0;
+    /// A pose that differs by more than this was changed by the game, and not by an engine's rounding.
+    const ROUNDING: f32 = 1e-3;
 
     for (entity, motion, published, (controls, mut latch, is_automatic, is_scripted)) in &mut vehicles {
         let Some(racer) = world.racer(entity) else { continue };
         let id = racer.id();
         let body_id = racer.body_id();
         let before = *racer.body();
+        let is_recording = world.recorder.is_some();
         let sim = world.sim_mut();
         let mut body = sim.host().read(body_id).unwrap_or(before);
         if *motion != published.0 {
@@ -37,6 +40,13 @@ pub(crate) fn take_input(
         if body.position.distance(before.position) > TELEPORT_DISTANCE {
             // A body that is out of range is refused by the tick, which tells of it.
             _ = sim.teleport(id, Start::Free(body));
+        } else if is_recording {
+            // A recording holds only what goes through the simulation.
+            let is_in_place = body.position.abs_diff_eq(before.position, ROUNDING)
+                && body.rotation.abs_diff_eq(before.rotation, ROUNDING);
+            if !is_in_place || *motion != published.0 {
+                sim.set_body(id, body);
+            }
         }
         let controls = latch.take(controls);
         if !is_automatic && !is_scripted {

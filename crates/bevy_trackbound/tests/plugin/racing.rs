@@ -111,3 +111,51 @@ fn a_route_waits_for_its_track_to_load() {
     game.entity(entity).insert(track);
     assert_eq!(game.run(0.1).racer(car).laps().unwrap().0.length(), 300.0);
 }
+
+#[test]
+fn a_recorded_game_has_its_acts_and_poses_and_verifies_with_no_engine() {
+    use trackbound::host::BufferedHost;
+    use trackbound_io::{Document, Recording, Verdict};
+
+    let document = Document::built_in("inversion").unwrap();
+    for engine in HOSTS {
+        let mut game = Game::new(engine, 60.0);
+        assert!(game.world_mut().resource_mut::<Trackbound>().start_recording(document.scene()).is_err());
+        let track = Track(game.add(TrackAsset::built_in("inversion").unwrap()));
+        game.spawn(track);
+        let car = game.car((OnTrack::at(20.0), Laps::default()));
+        let other = game.car((OnTrack::at(60.0), AutoDriver::racing(0.5)));
+        game.run(0.5).world_mut().resource_mut::<Trackbound>().start_recording(document.scene()).unwrap();
+        game.edit::<Controls>(car).throttle = 1.0;
+        game.run(1.0).edit::<Motion>(car).velocity.y += 2.0;
+        game.run(1.0).edit::<Transform>(car).translation.x += 0.5;
+        game.run(1.0).world_mut().resource_mut::<Trackbound>().restart_from_checkpoint(car).unwrap();
+        assert!(game.run(1.0).speed(other) > 10.0 && game.get::<Laps>(car).running > 3.9);
+
+        let bytes = game.world_mut().resource_mut::<Trackbound>().finish_recording().unwrap();
+        let recording = Recording::from_bytes("game.rec", &bytes).unwrap();
+        let late: Vec<String> = recording.acts().filter(|it| it.tick > 0).map(|it| format!("{:?}", it.act)).collect();
+        assert!(late.len() == 3 && late[2].starts_with("RestartFromCheckpoint"), "{late:?}");
+        let ghost = &recording.ghosts()[game.racer(car).id().0];
+        assert!(ghost.pose(ghost.duration()).unwrap().0.distance(game.racer(car).body().position) < 0.002);
+        if matches!(engine, Engine::None) {
+            assert_eq!(recording.replay(BufferedHost::new(), |_| ()).unwrap(), Verdict::Same);
+        }
+    }
+}
+
+#[test]
+fn a_ghost_knows_the_gap_to_its_rival() {
+    let mut ghost = trackbound_io::Ghost::new("");
+    for time in (0..200_u8).map(|step| f32::from(step) / 20.0) {
+        ghost.record(time.into(), (Vec3::NEG_Z * 10.0 * time).to_core(), default());
+    }
+    let mut game = Game::new(Engine::None, 60.0);
+    let track = Track(game.add(TrackAsset::parse("[[track]]\npoints = [[0, 0, 0], [0, 0, -99]]").unwrap()));
+    game.spawn(track);
+    let car = game.car(OnTrack::at(20.0));
+    let ghost = game.add(GhostAsset(ghost));
+    let player = game.spawn(GhostPlayer::new(ghost).against(car).held_at(5.0));
+    let expected = 5.0 + game.run(0.5).position(car).z / 10.0;
+    assert_near(game.get::<GhostPlayer>(player).gap.unwrap() as f32, expected, 0.001, &game);
+}

@@ -59,3 +59,48 @@ fn a_race_gives_sector_times_and_blames_its_own_keys() {
         assert!(String::from_utf8(desk.run("run a.toml").stderr).unwrap().contains(cause), "{bad}");
     }
 }
+
+#[test]
+fn a_rival_is_as_far_ahead_as_its_lap_was_quicker() {
+    let desk = Desk::new();
+    let lap = |run: &serde_json::Value| run["vehicles"][0]["best_lap"].as_f64().unwrap();
+    let quick = desk.json("run inversion --record quick.rec");
+    let slow = desk.json("run inversion --set engine.power=40000 --hz 120 --rival quick.rec --record slow.rec");
+    let lost = lap(&slow) - lap(&quick);
+    assert!(lost > 1.0 && (slow["rival"]["gap"].as_f64().unwrap() - lost).abs() < 0.02, "{lost}: {slow}");
+
+    let recording = trackbound_io::Recording::read(desk.path().join("slow.rec")).unwrap();
+    std::fs::write(desk.path().join("slow.ghost"), recording.ghosts()[0].to_bytes().unwrap()).unwrap();
+    let gap = desk.json("run inversion --rival slow.ghost")["rival"]["gap"].as_f64().unwrap();
+    assert!((gap + lost).abs() < 0.02, "{gap} for {lost}");
+
+    let text = |line: &str| String::from_utf8(desk.run(line).stdout).unwrap();
+    assert!(text("run inversion --rival slow.rec").contains("s ahead of grip"));
+    assert!(text("run inversion --rival quick.rec").contains("rival: level with grip"));
+    assert!(desk.refusal("run inversion --rival loop.csv").contains("loop.csv: this is neither"));
+    assert!(desk.refusal("run inversion --rival quick.rec --fleet").contains("--rival"));
+}
+
+#[test]
+fn a_replay_lists_the_acts_of_a_game_that_had_no_physics_engine() {
+    use trackbound::prelude::*;
+
+    let desk = Desk::new();
+    let document = trackbound_io::Document::built_in("inversion").unwrap();
+    let mut sim = Simulation::new(trackbound::host::BufferedHost::new(), document.build().unwrap(), 60.0).unwrap();
+    let mut recorder = trackbound_io::Recorder::new(document.scene(), &sim).unwrap();
+    sim.set_controls(RacerId(0), Controls::default().with_throttle(1.0));
+    for tick in 0..120 {
+        if tick == 90 {
+            sim.respawn(RacerId(0)).unwrap();
+        }
+        sim.tick();
+        recorder.record(&sim);
+    }
+    std::fs::write(desk.path().join("game.rec"), recorder.finish().unwrap()).unwrap();
+    let replay = desk.json("replay game.rec");
+    assert_eq!(replay["acts"], serde_json::json!([{ "act": "respawn", "racer": 0, "tick": 90, "time": 1.5 }]));
+    assert!(replay["verdict"] == "same" && replay["control_changes"] == 1 && replay["act_counts"]["respawn"] == 1);
+    let text = String::from_utf8(desk.run("replay game.rec").stdout).unwrap();
+    assert!(text.contains("1 change of controls, and 1 other act: 1 respawn\n  0:01.500  respawn: racer 0"), "{text}");
+}

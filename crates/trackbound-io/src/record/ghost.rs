@@ -5,11 +5,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use trackbound::glam::{Quat, Vec3, Vec4};
 
-use super::envelope;
+use super::envelope::{self, Kind};
 use crate::Error;
 use crate::source::read_bytes;
 
-const KIND: &str = "ghost";
+const KIND: Kind = Kind { name: "ghost", format: 1 };
 /// Keys are this many microseconds apart or more, but for the last.
 const SPACING: i64 = 49_000;
 /// A time is stored as a whole number of steps, with this many in a second.
@@ -51,6 +51,16 @@ pub(super) struct Stored {
     columns: [Vec<i64>; 8],
 }
 
+/// Whether a file that begins with these bytes is a ghost.
+pub(super) fn is_ghost(head: &[u8]) -> bool {
+    head.starts_with(&KIND.heading())
+}
+
+/// A `time` in seconds, as a key holds it.
+fn time_in_steps(time: f64) -> i64 {
+    (time * STEPS_PER_SECOND).round() as i64
+}
+
 /// A key's position, in metres.
 fn position(key: &Key) -> Vec3 {
     Vec3::from_array([1, 2, 3].map(|part| (key[part] as f64 / STEPS_PER_METRE) as f32))
@@ -85,8 +95,8 @@ impl Ghost {
             return;
         }
         let Some(turn) = Vec4::from(rotation).try_normalize() else { return };
-        let time = (time * STEPS_PER_SECOND).round() as i64;
-        self.keys.truncate(self.keys.partition_point(|key| key[0] < time));
+        self.forget_from(time);
+        let time = time_in_steps(time);
         if matches!(self.keys.as_slice(), [.., before, last] if last[0] - before[0] < SPACING) {
             self.keys.pop();
         }
@@ -131,9 +141,9 @@ impl Ghost {
     /// # Errors
     /// If the bytes are not a ghost, or are cut short or altered.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
-        envelope::unwrap::<Stored>(KIND, path.as_ref(), bytes)?
-            .ghost()
-            .ok_or_else(|| envelope::damaged(KIND, path.as_ref()))
+        let (_, plain) = envelope::unpack(KIND, path.as_ref(), bytes)?;
+        let ghost = postcard::from_bytes(&plain).ok().and_then(Stored::ghost);
+        ghost.ok_or_else(|| envelope::damaged(KIND, path.as_ref()))
     }
 
     /// Reads a ghost's file.
@@ -142,6 +152,27 @@ impl Ghost {
     /// If the file cannot be read, is not a ghost, or is cut short or altered.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::from_bytes(&path, &read_bytes(path.as_ref())?)
+    }
+
+    /// Drops the poses from a `time` in seconds on, and says whether any are left.
+    pub(super) fn forget_from(&mut self, time: f64) -> bool {
+        self.keys.truncate(self.keys.partition_point(|key| key[0] < time_in_steps(time)));
+        !self.keys.is_empty()
+    }
+
+    /// How many poses the ghost keeps.
+    pub(super) fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// The time in seconds, and the position, of the key at an `index`.
+    pub(super) fn key(&self, index: usize) -> (f64, Vec3) {
+        (self.keys[index][0] as f64 / STEPS_PER_SECOND, position(&self.keys[index]))
+    }
+
+    /// The index of the last key that is not after a `time` in seconds, or else 0.
+    pub(super) fn key_before(&self, time: f64) -> usize {
+        self.keys.partition_point(|key| key[0] <= time_in_steps(time)).saturating_sub(1)
     }
 
     /// The ghost in the form that a file holds.

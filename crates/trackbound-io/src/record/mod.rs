@@ -1,14 +1,22 @@
 //! What is kept of a run: recordings, ghosts and saved games.
 
+mod acts;
+mod contents;
 mod envelope;
+mod gap;
 mod ghost;
 mod laps;
 mod levels;
+mod recorder;
 mod recording;
+mod rival;
 mod saved;
 
+pub use acts::RecordedAct;
+pub(crate) use contents::is_recording;
 pub use ghost::Ghost;
 pub use laps::LapRecorder;
-pub(crate) use recording::is_recording;
-pub use recording::{Recorder, Recording, Verdict};
+pub use recorder::Recorder;
+pub use recording::{Recording, Verdict};
+pub use rival::Rival;
 pub use saved::{read_saved_game, write_saved_game};

@@ -2,151 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use trackbound::host::Host;
-use trackbound::race::Driver;
-use trackbound::scene::{Scene, Stage};
-use trackbound::sim::{PHYSICS_VERSION, RacerId, Simulation};
-use trackbound::vehicle::Controls;
+use trackbound::scene::Stage;
+use trackbound::sim::{Act, Clock, PHYSICS_VERSION, Simulation};
 
-use super::levels::{self, Levels};
-use super::{Ghost, envelope, ghost};
+use super::acts::{Additions, StoredAct};
+use super::contents::{Contents, FULL_HASH_INTERVAL, RECORDING, digest};
+use super::levels::Levels;
+use super::{Ghost, RecordedAct, envelope, ghost};
 use crate::source::read_bytes;
-use crate::write::scene_text;
 use crate::{Document, Error};
 
-const KIND: &str = "recording";
-/// Each tick has two bytes of its hash, which is enough to say where runs part. This many ticks apart, all of it is
-/// kept.
-const FULL_HASH_INTERVAL: u64 = 60;
-/// A driver is stored as its place in this list.
-const DRIVERS: [Driver; 5] = [Driver::Auto, Driver::Coast, Driver::Brake, Driver::Player, Driver::Script];
-
-/// Before a tick, a racer was handed to a driver, with these controls if that is the player.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Change {
+/// A part of a run that has one tick rate.
+#[derive(Clone, Copy)]
+struct Stretch {
+    /// How many ticks had run when it began.
     tick: u64,
-    racer: usize,
-    driver: u8,
-    controls: Controls,
-}
-
-/// The file's contents, in format 1. If the scene has levels, they follow as an appendix.
-#[derive(Clone, Serialize, Deserialize)]
-struct Stored {
-    /// The [`PHYSICS_VERSION`] that the run was made under.
-    physics: u32,
+    /// How long those ticks took, in seconds.
+    time: f64,
     hz: f64,
-    /// The text of a scene file.
-    scene: String,
-    changes: Vec<Change>,
-    /// Two bytes of the hash before the first tick, and after each.
-    digests: Vec<[u8; 2]>,
-    /// The whole hash at every [`FULL_HASH_INTERVAL`] ticks, from the start.
-    hashes: Vec<[u8; 8]>,
-    last_hash: [u8; 8],
-    ghosts: Vec<ghost::Stored>,
-}
-
-/// Whether a file that begins with these bytes is a recording.
-pub(crate) fn is_recording(head: &[u8]) -> bool {
-    head.starts_with(&envelope::heading(KIND))
-}
-
-/// A `hash`, folded into two bytes.
-fn digest(hash: u64) -> [u8; 2] {
-    ((hash ^ hash >> 16 ^ hash >> 32 ^ hash >> 48) as u16).to_le_bytes()
-}
-
-/// Records a simulation of a scene: its controls, hashes and poses.
-///
-/// Nothing else that a game does to the simulation is recorded, so a run with pushes or teleports has true poses, and
-/// does not replay.
-#[doc(alias = "replay")]
-#[derive(Clone)]
-pub struct Recorder {
-    stored: Stored,
-    levels: Levels,
-    ghosts: Vec<Ghost>,
-    /// The driver and the controls that each racer was last known to have.
-    known: Vec<Option<(u8, Controls)>>,
-    /// Whether a tick was left out, or the number of racers changed.
-    has_gap: bool,
-}
-
-impl Recorder {
-    /// A recorder for a simulation that was built from `scene`, and has not yet run.
-    ///
-    /// # Errors
-    /// If the scene is wrong, or too large.
-    pub fn new<H: Host>(scene: &Scene, sim: &Simulation<H>) -> Result<Self, trackbound::Error> {
-        let (changes, digests, hashes, last_hash, ghosts) = Default::default();
-        let physics = PHYSICS_VERSION;
-        let hz = sim.hz();
-        let mut scene = scene.resolved()?;
-        let levels = Levels::take_from(&mut scene);
-        let scene = scene_text(scene)?;
-        let names =
-            sim.racers().iter().map(|racer| racer.name()).chain(sim.ride().trains().iter().map(|train| train.name()));
-        let mut recorder = Self {
-            stored: Stored { physics, hz, scene, changes, digests, hashes, last_hash, ghosts },
-            levels,
-            ghosts: names.map(Ghost::new).collect(),
-            known: vec![None; sim.racers().len()],
-            has_gap: false,
-        };
-        recorder.record(sim);
-        Ok(recorder)
-    }
-
-    /// Records the tick that `sim` has just run, so call it after each. After a rollback, the ticks that are run again
-    /// take the place of the old ones.
-    pub fn record<H: Host>(&mut self, sim: &Simulation<H>) {
-        let stored = &mut self.stored;
-        let tick = sim.ticks();
-        let hash = sim.scene_hash();
-        self.has_gap |= tick > stored.digests.len() as u64 || sim.racers().len() != self.known.len();
-        if tick < stored.digests.len() as u64 {
-            stored.digests.truncate(tick as usize);
-            stored.hashes.truncate(tick.div_ceil(FULL_HASH_INTERVAL) as usize);
-            stored.changes.truncate(stored.changes.partition_point(|change| change.tick < tick));
-            self.known.fill(None);
-        }
-        stored.digests.push(digest(hash));
-        stored.last_hash = hash.to_le_bytes();
-        if tick.is_multiple_of(FULL_HASH_INTERVAL) {
-            stored.hashes.push(stored.last_hash);
-        }
-        if tick > 0 {
-            for (index, (racer, known)) in sim.racers().iter().zip(&mut self.known).enumerate() {
-                let driver = DRIVERS.iter().position(|&driver| driver == racer.driver()).unwrap_or_default() as u8;
-                let controls = if racer.driver() == Driver::Player { racer.controls() } else { Controls::default() };
-                if known.replace((driver, controls)) != Some((driver, controls)) {
-                    stored.changes.push(Change { tick, racer: index, driver, controls });
-                }
-            }
-        }
-        let trains = sim.ride().trains().iter().filter_map(|train| train.frame(sim.tracks()));
-        let trains = trains.map(|frame| (frame.position.as_vec3(), frame.rotation().as_quat()));
-        let poses = sim.racers().iter().map(|racer| (racer.body().position, racer.body().rotation)).chain(trains);
-        for (ghost, (position, rotation)) in self.ghosts.iter_mut().zip(poses) {
-            ghost.record(sim.time(), position, rotation);
-        }
-    }
-
-    /// Ends the recording, and gives the bytes of its file.
-    ///
-    /// # Errors
-    /// If a tick was left out, or a racer was added; or the recording is too large.
-    pub fn finish(mut self) -> Result<Vec<u8>, trackbound::Error> {
-        if self.has_gap {
-            return Err(trackbound::Error::invalid(
-                "a tick was not recorded, or a racer was added that is not in the scene",
-            ));
-        }
-        self.stored.ghosts = self.ghosts.iter().map(Ghost::stored).collect();
-        envelope::wrap_with_appendix(KIND, &self.stored, self.levels.stored().as_ref())
-    }
 }
 
 /// How a replay went.
@@ -166,9 +40,11 @@ pub enum Verdict {
 #[doc(alias = "replay", alias = "demo")]
 pub struct Recording {
     path: PathBuf,
-    stored: Stored,
+    contents: Contents,
     levels: Levels,
     ghosts: Vec<Ghost>,
+    /// The parts of the run, in order. The first begins at tick 0.
+    stretches: Vec<Stretch>,
 }
 
 impl Recording {
@@ -186,34 +62,80 @@ impl Recording {
     /// If the bytes are not a recording, or are cut short or altered.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, Error> {
         let path = path.as_ref();
-        let (mut stored, levels) = envelope::unwrap_with_appendix::<Stored, levels::Stored>(KIND, path, bytes)?;
+        let (mut contents, levels) = Contents::read(path, bytes)?;
         let levels = levels.map(Levels::from).unwrap_or_default();
-        let ghosts: Option<Vec<Ghost>> = stored.ghosts.drain(..).map(ghost::Stored::ghost).collect();
-        let is_sound = (10.0..=1e4).contains(&stored.hz)
-            && !stored.digests.is_empty()
-            && stored.hashes.len() == stored.digests.len().div_ceil(FULL_HASH_INTERVAL as usize)
-            && stored.changes.is_sorted_by_key(|change| change.tick)
-            && stored.changes.iter().all(|change| usize::from(change.driver) < DRIVERS.len());
-        let ghosts = ghosts.filter(|_| is_sound).ok_or_else(|| envelope::damaged(KIND, path))?;
-        Ok(Self { path: path.to_owned(), stored, levels, ghosts })
+        let ghosts: Option<Vec<Ghost>> = contents.ghosts.drain(..).map(ghost::Stored::ghost).collect();
+        let ghosts = ghosts.ok_or_else(|| envelope::damaged(RECORDING, path))?;
+        let stretches = vec![Stretch { tick: 0, time: 0.0, hz: contents.hz }];
+        let mut recording = Self { path: path.to_owned(), contents, levels, ghosts, stretches };
+        recording.check_acts()?;
+        Ok(recording)
     }
 
-    /// The recording's tick rate, in Hz.
+    /// Reads every act once, so that none can be found wrong later, and notes each change of the tick rate.
+    fn check_acts(&mut self) -> Result<(), Error> {
+        let mut additions = Additions::default();
+        for stored in self.contents.acts.iter().filter(|stored| !stored.is_controls()) {
+            let act = stored.act().map_err(|error| self.refusal(stored, error))?;
+            additions.admit(&act).map_err(|error| self.refusal(stored, error))?;
+            if let Act::SetHz { hz, .. } = act {
+                Clock::new(hz).map_err(|error| self.refusal(stored, error))?;
+                self.stretches.push(Stretch { tick: stored.tick, time: self.time_at(stored.tick), hz });
+            }
+        }
+        Ok(())
+    }
+
+    /// The error for an `act` that is wrong.
+    fn refusal(&self, act: &StoredAct, cause: trackbound::Error) -> Error {
+        Error::of_file(&self.path, format!("an act after tick {}: {cause}", act.tick))
+    }
+
+    /// The time that the first so many `ticks` took, in seconds.
+    pub fn time_at(&self, ticks: u64) -> f64 {
+        let stretch = self.stretches[self.stretches.partition_point(|stretch| stretch.tick <= ticks) - 1];
+        stretch.time + (ticks - stretch.tick) as f64 / stretch.hz
+    }
+
+    /// All that the game did but for changes of controls, in order. A leaderboard can refuse a run by these.
+    pub fn acts(&self) -> impl Iterator<Item = RecordedAct> {
+        let others = self.contents.acts.iter().filter_map(|stored| Some((stored.tick, stored.act().ok()?)));
+        let others = others.filter(|(_, act)| !matches!(act, Act::SetControls { .. }));
+        others.map(|(tick, act)| RecordedAct { tick, time: self.time_at(tick), act })
+    }
+
+    /// How often a player's controls changed.
+    pub fn control_changes(&self) -> usize {
+        self.contents.acts.iter().filter(|stored| stored.is_controls()).count()
+    }
+
+    /// The [name](Host::name) of the host that the run was made in, if that is known. Replay it in the same kind.
+    pub fn host(&self) -> Option<&str> {
+        Some(self.contents.host.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// Whether the game had bodies of its own in the host, or [borrowed](Simulation::host_mut) that. A recording holds
+    /// nothing of those, so its replay [differs](Verdict::Differs) from the tick in which they first mattered.
+    pub fn shares_host(&self) -> bool {
+        self.contents.shares_host
+    }
+
+    /// The recording's tick rate at its start, in Hz.
     pub fn hz(&self) -> f64 {
-        self.stored.hz
+        self.contents.hz
     }
 
     /// How many ticks the recording has.
     pub fn ticks(&self) -> u64 {
-        self.stored.digests.len() as u64 - 1
+        self.contents.digests.len() as u64 - 1
     }
 
     /// The [hash](Simulation::scene_hash) after the recording's last tick.
     pub fn hash(&self) -> u64 {
-        u64::from_le_bytes(self.stored.last_hash)
+        u64::from_le_bytes(self.contents.last_hash)
     }
 
-    /// The poses of each vehicle, and then of each train's middle.
+    /// The poses of each vehicle, and then of each train's middle, in the order that they were added in.
     pub fn ghosts(&self) -> &[Ghost] {
         &self.ghosts
     }
@@ -223,8 +145,8 @@ impl Recording {
     /// # Errors
     /// If the scene is wrong.
     pub fn stage(&self) -> Result<Stage, Error> {
-        let mut document = Document::parse(self.path.with_added_extension("toml"), &self.stored.scene)?;
-        self.levels.put_into(document.scene_mut()).ok_or_else(|| envelope::damaged(KIND, &self.path))?;
+        let mut document = Document::parse(self.path.with_added_extension("toml"), &self.contents.scene)?;
+        self.levels.put_into(document.scene_mut()).ok_or_else(|| envelope::damaged(RECORDING, &self.path))?;
         document.build()
     }
 
@@ -232,38 +154,35 @@ impl Recording {
     /// tick.
     ///
     /// # Errors
-    /// If the recording's scene is wrong.
+    /// If the recording's scene is wrong, or the simulation refuses one of its acts.
     pub fn replay<H: Host>(&self, host: H, mut watch: impl FnMut(&Simulation<H>)) -> Result<Verdict, Error> {
-        let stored = &self.stored;
-        if stored.physics != PHYSICS_VERSION {
-            return Ok(Verdict::OtherPhysics(stored.physics));
+        if self.contents.physics != PHYSICS_VERSION {
+            return Ok(Verdict::OtherPhysics(self.contents.physics));
         }
         let mut sim =
-            Simulation::new(host, self.stage()?, stored.hz).map_err(|error| Error::of_file(&self.path, error))?;
-        let mut changes = stored.changes.iter().peekable();
-        for (tick, expected) in (0..).zip(&stored.digests) {
-            while let Some(change) = changes.next_if(|change| change.tick <= tick) {
-                match DRIVERS[usize::from(change.driver)] {
-                    Driver::Player => sim.set_controls(RacerId(change.racer), change.controls),
-                    driver => sim.set_driver(RacerId(change.racer), driver),
-                }
+            Simulation::new(host, self.stage()?, self.hz()).map_err(|error| Error::of_file(&self.path, error))?;
+        let mut acts = self.contents.acts.iter().peekable();
+        for tick in 0..=self.ticks() {
+            while let Some(stored) = acts.next_if(|stored| stored.tick < tick) {
+                stored.act().and_then(|act| sim.apply(act)).map_err(|error| self.refusal(stored, error))?;
             }
             if tick > 0 {
                 sim.tick();
             }
             watch(&sim);
-            let hash = sim.scene_hash();
-            let whole = if tick.is_multiple_of(FULL_HASH_INTERVAL) {
-                Some(stored.hashes[(tick / FULL_HASH_INTERVAL) as usize])
-            } else if tick == self.ticks() {
-                Some(stored.last_hash)
-            } else {
-                None
-            };
-            if digest(hash) != *expected || whole.is_some_and(|whole| whole != hash.to_le_bytes()) {
+            if !self.has_hash(tick, sim.scene_hash()) {
                 return Ok(Verdict::Differs(tick));
             }
         }
         Ok(Verdict::Same)
+    }
+
+    /// Whether a `hash` agrees with as much as is kept of that of a `tick`.
+    fn has_hash(&self, tick: u64, hash: u64) -> bool {
+        let contents = &self.contents;
+        let periodic = contents.hashes[(tick / FULL_HASH_INTERVAL) as usize];
+        digest(hash) == contents.digests[tick as usize]
+            && (!tick.is_multiple_of(FULL_HASH_INTERVAL) || periodic == hash.to_le_bytes())
+            && (tick < self.ticks() || contents.last_hash == hash.to_le_bytes())
     }
 }

@@ -4,6 +4,7 @@ mod canvas;
 mod dialog;
 mod dials;
 mod editor;
+mod gap;
 mod graph;
 mod menu;
 mod preview;
@@ -86,6 +87,7 @@ fn draw(
         canvas.draw_marks(game, selection, preview.faults());
     } else {
         dials::draw(ui, game, is_screenshot);
+        gap::draw(ui, game);
     }
     if game.mode() == Mode::Drive && !*hides_help && !is_screenshot {
         dials::draw_help(ui);

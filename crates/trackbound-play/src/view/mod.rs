@@ -28,6 +28,7 @@ pub fn plugin(app: &mut App) {
     let each_frame = (
         show,
         race_ghost,
+        race_rival,
         camera::aim,
         camera::make_room,
         scenery::place_land,
@@ -66,7 +67,7 @@ fn race_ghost(
     mut commands: Commands,
     game: Res<Game>,
     shown: Query<(Entity, &Shown)>,
-    ghosts: Query<Entity, With<GhostPlayer>>,
+    ghosts: Query<Entity, (With<GhostPlayer>, Without<RivalGhost>)>,
     mut assets: ResMut<Assets<bevy_trackbound::GhostAsset>>,
     mut shown_duration: Local<Option<f64>>,
 ) {
@@ -80,6 +81,36 @@ fn race_ghost(
         if let Some((best, player)) = best.zip(camera::subject(&game, &shown)) {
             commands.spawn(GhostPlayer::new(assets.add(bevy_trackbound::GhostAsset(best.clone()))).against(player));
         }
+    }
+}
+
+/// The ghost of the session's rival.
+#[derive(Component)]
+struct RivalGhost;
+
+/// The rival's ghost keeps to the clock that the gap is measured by.
+fn race_rival(
+    mut commands: Commands,
+    game: Res<Game>,
+    shown: Query<(Entity, &Shown)>,
+    ghost: Option<Single<(Entity, &mut GhostPlayer), With<RivalGhost>>>,
+    mut assets: ResMut<Assets<bevy_trackbound::GhostAsset>>,
+) {
+    let Some(rival) = game.rival() else {
+        if let Some(ghost) = ghost {
+            commands.entity(ghost.0).despawn();
+        }
+        return;
+    };
+    let time = rival.time() - f64::from(1.0 - game.blend()) * game.sim().dt();
+    let player = camera::subject(&game, &shown);
+    if let Some(mut ghost) = ghost {
+        ghost.1.time = time;
+        ghost.1.rival = player;
+    } else {
+        let mut ghost = GhostPlayer::new(assets.add(bevy_trackbound::GhostAsset(rival.ghost().clone()))).held_at(time);
+        ghost.rival = player;
+        commands.spawn((RivalGhost, ghost));
     }
 }
 

@@ -1,13 +1,16 @@
 //! Recordings and ghosts.
 
 use trackbound::glam::{Quat, Vec3};
+use trackbound::host::Host;
 use trackbound::race::Driver;
 use trackbound::scene::Model;
 use trackbound::sim::{RacerId, Simulation};
+use trackbound::vehicle::Body;
 use trackbound_io::{Document, Ghost, Recorder, Recording, Verdict};
 use trackbound_proof::{RACE, scenes, start};
 use trackbound_rapier::RapierHost;
 use trackbound_rapier::rapier3d::prelude::RigidBodyBuilder;
+use trackbound_tools::Replay;
 
 use crate::player::mashing;
 
@@ -74,10 +77,16 @@ fn the_first_tick_that_differs_is_named() {
     for tick in [1, 137, 200] {
         let nudged = record(RACE, 200, |sim| {
             if sim.ticks() + 1 == tick {
-                sim.push(RacerId(8), Vec3::X, sim.racers()[8].body().position);
+                let racer = &sim.racers()[8];
+                let id = racer.body_id();
+                let body = Body { velocity: racer.body().velocity + Vec3::X, ..*racer.body() };
+                sim.host_mut().write(id, &body);
             }
         });
         assert_eq!(verdict(&nudged), Verdict::Differs(tick));
+        let recording = Recording::from_bytes("a.rec", &nudged).unwrap();
+        let text = Replay::run(&recording, RapierHost::new(), None).unwrap().describe("a.rec", "");
+        assert!(text.contains("physics engine directly"), "{text}");
     }
 }
 

@@ -5,6 +5,8 @@ use trackbound_io::{read_saved_game, write_saved_game};
 use trackbound_proof::{RACE, scenes, start};
 use trackbound_rapier::RapierHost;
 
+use crate::TICK_RATES;
+
 fn run(sim: &mut Simulation<RapierHost>, seconds: f64) {
     for _ in 0..(seconds * sim.hz()) as u32 {
         sim.tick();
@@ -90,5 +92,68 @@ fn a_game_that_is_spoilt_or_from_another_scene_is_refused_and_changes_nothing() 
         let error = read_saved_game(&path)
             .map_or_else(|error| error.to_string(), |game| sim.load(&game).unwrap_err().to_string());
         assert!(error.contains(cause) && sim.save() == before, "{error}");
+    }
+}
+
+/// A new simulation of a `scene`, into which `first` has been loaded by way of a file.
+fn resumed(scene: &str, first: &Simulation<RapierHost>) -> Simulation<RapierHost> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    write_saved_game(&path, &first.save()).unwrap();
+    let mut second = start(scene, first.hz()).unwrap();
+    second.load(&read_saved_game(&path).unwrap()).unwrap();
+    second
+}
+
+/// The game is saved and loaded every 1.7 s, which finds the train arriving, waiting, leaving and on its way.
+#[test]
+fn a_train_that_is_saved_again_and_again_keeps_its_lap_and_its_wait() {
+    let ring = "[[track]]\nkind = 'coaster'\npieces = [{ turn = 180, radius = 20 }, { close = 15 }]\n";
+    let train = "[[vehicle]]\npreset = 'coaster'\nset = { friction = 0, drag = 0 }\n";
+    let station = "ride = [{ kind = 'station', from = 5, to = 35, speed = 6, dwell = 4, dwell_spread = 3 }]\n";
+    let scenes = [format!("{ring}{train}speed = 9\nstart = 3"), format!("{ring}{station}{train}")];
+    for (scene, hz) in scenes.iter().flat_map(|scene| TICK_RATES.map(|hz| (scene, hz))) {
+        let mut unbroken = start(scene, hz).unwrap();
+        let mut broken = start(scene, hz).unwrap();
+        while unbroken.time() < 110.0 {
+            broken = resumed(scene, &broken);
+            run(&mut unbroken, 1.7);
+            run(&mut broken, 1.7);
+            let [expected, found] = [&unbroken, &broken].map(|sim| &sim.ride().trains()[0]);
+            let what = format!("at {} s and {hz} Hz: {scene}", broken.time());
+            assert!((found.place().1 - expected.place().1).abs() < 0.01, "{what}");
+            assert_eq!(
+                (found.is_dwelling(), found.tally().laps),
+                (expected.is_dwelling(), expected.tally().laps),
+                "{what}"
+            );
+        }
+        let [expected, found] = [&unbroken, &broken].map(|sim| *sim.ride().trains()[0].tally());
+        assert!(expected.laps >= 2 && (found.best_lap.unwrap() - expected.best_lap.unwrap()).abs() < 1e-3);
+    }
+}
+
+/// A rail that needs the button would not be caught again.
+#[test]
+fn a_vehicle_that_is_saved_in_a_hop_lands_on_its_rail() {
+    let scene = "
+        track = [
+          { kind = 'rail', points = [[0, 1, 0], [0, 1, -60]] },
+          { kind = 'rail', points = [[2, 1, 0], [2, 1, -60]] },
+        ]
+        [[vehicle]]
+        preset = 'board'
+        set.grind.automatic = false
+        position = [0, 1.3, -2]
+        velocity = [0, 0, -6]
+        script = [{ at = 0, grind = true }, { at = 0.4, grind = false }, { at = 0.9, strafe = 1 }]";
+    for hz in TICK_RATES {
+        let mut first = start(scene, hz).unwrap();
+        run(&mut first, 1.0);
+        let mut second = resumed(scene, &first);
+        run(&mut first, 1.0);
+        run(&mut second, 1.0);
+        let [expected, found] = [&first, &second].map(|sim| sim.racers()[0].body().position);
+        assert!((expected.x - 2.0).abs() < 0.01 && found.distance(expected) < 0.001, "{found} at {hz} Hz");
     }
 }

@@ -2,6 +2,7 @@
 
 use trackbound::curve::Polyline;
 use trackbound::glam::{DVec3, Quat, Vec3, dvec3, vec3};
+use trackbound::race::{Driver, Entrant};
 use trackbound::scene::{Prop, Solid};
 use trackbound::track::{Kind, Track};
 use trackbound::vehicle::{Controls, Settings, State};
@@ -100,5 +101,49 @@ fn the_game_pushes_it_along_the_rail_turns_it_back_or_knocks_it_off() {
         }
         rig.nudge(|body| body.velocity.x = 5.0);
         assert!(rig.run(0.3).vehicle().state() == State::Air && feet(&rig).x > 1.4, "{hz} Hz: {:?}", rig.body());
+    }
+}
+
+/// Each landing used to turn the speed of the jump into speed along the rail: from 3 to 17 m/s in 15 s.
+#[test]
+fn a_board_gains_no_speed_by_jumping_along_a_rail_between_two_or_onto_one() {
+    // Each case is the rails' height, the board's height over the ground, and whether it hops sideways.
+    for (height, start, is_sideways) in [(2.0, 2.1, false), (2.0, 2.1, true), (0.7, 0.0, false)] {
+        for hz in TICK_RATES {
+            let rail = |x: f64, from: f64, to: f64| {
+                let line = Polyline::new(&[dvec3(x, height, -from), dvec3(x, height, -to)], false).unwrap();
+                Track::builder(&line).with_kind(Kind::Rail).build().unwrap()
+            };
+            let is_from_ground = start == 0.0;
+            // From the ground the rails are short, so that the board keeps dropping off and jumping on again.
+            let rails: Vec<Track> = if is_from_ground {
+                (0..20).map(|index| f64::from(index) * 4.0).map(|from| rail(0.0, from + 2.0, from + 3.5)).collect()
+            } else {
+                vec![rail(0.0, 0.0, 300.0), rail(2.0, 0.0, 300.0)]
+            };
+            let settings = grinding("board");
+            let position = vec3(0.0, start + ride_height(&settings), -1.0);
+            let entrant = Entrant::new(settings, free(position, Quat::IDENTITY, Vec3::NEG_Z * 3.0));
+            let mut rig = Rig::of(rails, [entrant.with_driver(Driver::Player)], hz)
+                .with_prop(Prop::new(Solid::Plane, Vec3::ZERO));
+            rig.run(if is_from_ground { 0.0 } else { 0.5 });
+            let first_speed = rig.speed();
+            let mut fastest = 0.0_f32;
+            let mut landings = 0;
+            let mut was_on_rail = true;
+            rig.watch(15.0, |rig| {
+                let state = rig.vehicle().state();
+                let is_on_rail = state == State::Grind;
+                landings += u32::from(is_on_rail && !was_on_rail);
+                was_on_rail = is_on_rail;
+                fastest = fastest.max(-rig.body().velocity.z);
+                let is_ready = if is_from_ground { state == State::Ground } else { is_on_rail };
+                let side = [1.0, 0.0, -1.0, 0.0][rig.sim.time() as usize % 4];
+                let jumps = is_ready && !rig.vehicle().controls().jump;
+                rig.drive(Controls::default().with_jump(jumps).with_strafe(if is_sideways { side } else { 0.0 }));
+            });
+            let what = format!("{first_speed} to {fastest} m/s in {landings} landings, from {start} m at {hz} Hz");
+            assert!(landings >= 3 && fastest < 1.01 * first_speed, "{what}");
+        }
     }
 }

@@ -8,7 +8,7 @@ use trackbound::race::Driver;
 use trackbound::scene::{Model, Stage};
 use trackbound::sim::{Clock, Latch, Racer, RacerId, Simulation, Snapshot};
 use trackbound::vehicle::Controls;
-use trackbound_io::{Document, Ghost, LapRecorder, Recorder};
+use trackbound_io::{Document, Ghost, LapRecorder, Recorder, Rival};
 
 use super::{Draft, Lineup, Reading};
 use crate::Error;
@@ -59,6 +59,8 @@ pub struct Session<H: Rewind> {
     pub(super) revision: u64,
     pub(super) sim: Simulation<H>,
     pub(super) laps: LapRecorder,
+    /// The earlier run that the player races.
+    rival: Option<Rival>,
     /// The run so far. It is `None` once something has happened that a recording cannot hold.
     pub(super) recorder: Option<Recorder>,
     /// The simulation before each of the last few seconds' ticks.
@@ -94,6 +96,7 @@ impl<H: Rewind + Default> Session<H> {
             revision: 0,
             sim,
             laps: LapRecorder::default(),
+            rival: None,
             snapshots: VecDeque::new(),
             readings: VecDeque::new(),
             clock: Clock::new(HZ)?,
@@ -105,17 +108,19 @@ impl<H: Rewind + Default> Session<H> {
     fn replace(&mut self, draft: Draft, lineup: Lineup, tuning: Option<Tuning>) -> Result<Self, Error> {
         let mut new = Self::start(draft, lineup, tuning)?;
         new.playback = Playback { is_paused: false, ..self.playback };
+        new.set_rival(self.rival.take());
         new.revision = self.revision + 1;
         Ok(std::mem::replace(self, new))
     }
 
-    /// Takes another scene, with its own vehicles.
+    /// Takes another scene, with its own vehicles and no rival.
     ///
     /// # Errors
     /// If that scene is wrong.
     pub fn open(&mut self, draft: Draft) -> Result<(), Error> {
         let lineup = Lineup { train_twins: self.lineup.train_twins, ..Lineup::default() };
         self.replace(draft, lineup, None)?;
+        self.rival = None;
         Ok(())
     }
 
@@ -177,6 +182,7 @@ impl<H: Rewind + Default> Session<H> {
             if let Some(snapshot) = self.snapshots.pop_back() {
                 self.sim.restore(&snapshot);
                 self.readings.pop_back();
+                self.follow_rival();
             }
         }
     }
@@ -201,6 +207,7 @@ impl<H: Rewind + Default> Session<H> {
         if let Some(racer) = self.sim.racer(PLAYER) {
             self.laps.record(racer, self.sim.dt());
         }
+        self.follow_rival();
         if let Some(reading) = self.reading() {
             push_within_limit(&mut self.readings, reading);
         }
@@ -220,17 +227,34 @@ impl<H: Rewind + Default> Session<H> {
         }
     }
 
-    /// Puts the player back on the road, or with no road at the start. The run can then not be saved as a recording.
+    /// Puts the player back on the road, or with no road at the start.
     ///
     /// # Errors
     /// If it should start again, and [cannot](Self::restart).
     pub fn respawn(&mut self) -> Result<(), Error> {
-        self.recorder = None;
         self.sim.respawn(PLAYER).or_else(|_| self.restart())
     }
 }
 
 impl<H: Rewind> Session<H> {
+    /// Gives the player a `rival` to race, or takes it away.
+    pub fn set_rival(&mut self, rival: Option<Rival>) {
+        self.rival = rival;
+        self.follow_rival();
+    }
+
+    /// The earlier run that the player races, with the time gap to it.
+    pub fn rival(&self) -> Option<&Rival> {
+        self.rival.as_ref()
+    }
+
+    /// Measures the gap to the rival, as the simulation now is.
+    fn follow_rival(&mut self) {
+        if let Some(rival) = &mut self.rival {
+            rival.follow(&self.sim);
+        }
+    }
+
     /// The scene's text.
     pub fn draft(&self) -> &Draft {
         &self.draft

@@ -16,13 +16,13 @@ use trackbound::check::Fault;
 use trackbound::host::Host;
 use trackbound::scene::Scene;
 use trackbound::sim::{RunLimit, Simulation};
-use trackbound_io::{Animation, Recorder};
+use trackbound_io::{Animation, Recorder, Rival};
 
 pub use fleet::{FleetRun, left_out_of_fleet};
 pub use goal::Goal;
 pub use outcome::Outcome;
 use outcome::Outcomes;
-pub use summary::Summary;
+pub use summary::{RivalGap, Summary};
 pub use telemetry::Telemetry;
 pub use train::{ComfortFault, SeatRanges, TrainOutcome};
 
@@ -96,6 +96,7 @@ pub struct Run<H, W: Write = Vec<u8>> {
     animation: Option<Animation>,
     recorder: Option<Recorder>,
     report: Option<Report>,
+    rival: Option<Rival>,
 }
 
 impl<H: Host, W: Write> Run<H, W> {
@@ -117,10 +118,17 @@ impl<H: Host, W: Write> Run<H, W> {
             animation,
             recorder,
             report: outputs.report.map(Report::new),
+            rival: None,
             sim,
         };
         run.observe()?;
         Ok(run)
+    }
+
+    /// Races the first vehicle, or else the first train, against a `rival`. The summary then has the time gap.
+    #[must_use]
+    pub fn with_rival(self, rival: Option<Rival>) -> Self {
+        Self { rival, ..self }
     }
 
     /// The simulation, as the last tick left it.
@@ -164,6 +172,9 @@ impl<H: Host, W: Write> Run<H, W> {
         if let Some(report) = &mut self.report {
             report.record(&self.sim, &self.limit);
         }
+        if let Some(rival) = &mut self.rival {
+            rival.follow(&self.sim);
+        }
         self.is_over = self.limit.is_reached(&self.sim);
         self.outcomes.observe(&self.sim, &self.limit);
         Ok(())
@@ -177,7 +188,8 @@ impl<H: Host, W: Write> Run<H, W> {
         while !self.is_over {
             self.advance()?;
         }
-        let summary = Summary::new(self.name, &self.sim, self.outcomes.finish(&self.sim), self.capacity);
+        let mut summary = Summary::new(self.name, &self.sim, self.outcomes.finish(&self.sim), self.capacity);
+        summary.rival = self.rival.as_ref().map(RivalGap::of);
         Ok(Finished {
             telemetry: self.telemetry.map(Telemetry::finish).transpose()?,
             animation: self.animation.map(Animation::finish).transpose().map_err(animation_error)?,

@@ -4,9 +4,10 @@ use serde::Serialize;
 use trackbound::fleet::Fleet;
 use trackbound::host::Host;
 use trackbound::sim::Simulation;
+use trackbound_io::Rival;
 
 use super::Outcome;
-use crate::wording::{count, hash_digits, printable, stopwatch};
+use crate::wording::{count, hash_digits, printable, rounded, stopwatch};
 
 /// A person is shown the outcomes of this many vehicles.
 const MOST_OUTCOMES_SHOWN: usize = 8;
@@ -28,11 +29,41 @@ pub struct Summary {
     /// The riders that the ride can take in an hour, if it has a station.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capacity: Option<f64>,
+    /// How the first vehicle or train stood against the rival, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rival: Option<RivalGap>,
     /// The outcome of each vehicle, and then of each train.
     pub vehicles: Vec<Outcome>,
     /// Whether the vehicles share a start line or gates, so that their standings mean something.
     #[serde(skip)]
     pub is_race: bool,
+}
+
+/// The time gap to a rival at the end of a run.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RivalGap {
+    /// The rival's name.
+    pub name: String,
+    /// The gap at the last place that both passed, in seconds. It is positive behind the rival, and `None` if the run was
+    /// never on the rival's path.
+    pub gap: Option<f64>,
+}
+
+impl RivalGap {
+    pub(super) fn of(rival: &Rival) -> Self {
+        Self { name: rival.ghost().name().to_owned(), gap: rival.gap() }
+    }
+
+    fn describe(&self) -> String {
+        let name = printable(&self.name);
+        match self.gap.map(|gap| rounded(gap, 3)) {
+            None => format!("rival: no gap, as the run was never on the path of {name}; is that of another track?"),
+            Some(gap) if gap > 0.0 => format!("rival: {gap:.3} s behind {name}"),
+            Some(gap) if gap < 0.0 => format!("rival: {:.3} s ahead of {name}", -gap),
+            Some(_) => format!("rival: level with {name}"),
+        }
+    }
 }
 
 impl Summary {
@@ -44,12 +75,21 @@ impl Summary {
     ) -> Self {
         let is_race = sim.racers().len() > 1 && (sim.rules().line.is_some() || !sim.rules().gates.is_empty());
         let hash = hash_digits(sim.hash());
-        Self { name, ticks: sim.ticks(), seconds: sim.time(), hash, capacity, vehicles, is_race }
+        Self { name, ticks: sim.ticks(), seconds: sim.time(), hash, capacity, rival: None, vehicles, is_race }
     }
 
     pub(super) fn of_fleet(name: String, fleet: &Fleet, vehicles: Vec<Outcome>) -> Self {
         let hash = hash_digits(fleet.hash());
-        Self { name, ticks: fleet.ticks(), seconds: fleet.time(), hash, capacity: None, vehicles, is_race: false }
+        Self {
+            name,
+            ticks: fleet.ticks(),
+            seconds: fleet.time(),
+            hash,
+            capacity: None,
+            rival: None,
+            vehicles,
+            is_race: false,
+        }
     }
 
     /// The summary, as `trackbound run --json` prints it.
@@ -74,6 +114,7 @@ impl Summary {
             lines.push("standings".to_owned());
             lines.extend(self.standings());
         }
+        lines.extend(self.rival.as_ref().map(RivalGap::describe));
         if let Some(riders) = self.capacity {
             lines.push(format!("capacity: {riders:.0} riders an hour"));
         }

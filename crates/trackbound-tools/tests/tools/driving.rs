@@ -80,10 +80,17 @@ fn a_race_that_was_rewound_and_tuned_beforehand_replays() {
         session.rewind(DT);
     }
     assert_eq!((session.sim().hash(), session.sim().racers().len()), (hash, 4));
+    session.respawn().unwrap();
     drive(&mut session, -0.1, 60);
     session.write(FileAction::SaveRecording, &path).unwrap();
     assert_eq!(session.racer().unwrap().vehicle().settings().mass, 900.0);
     assert_eq!(Recording::read(&path).unwrap().replay(RapierHost::new(), |_| ()).unwrap(), Verdict::Same);
+
+    // The same inputs after a restart keep level with that run.
+    session.set_rival(Some(trackbound_io::Rival::read(&path).unwrap()));
+    session.restart().unwrap();
+    drive(&mut session, 0.0, 280);
+    assert!(session.rival().unwrap().gap().unwrap().abs() < 0.005);
 }
 
 #[test]

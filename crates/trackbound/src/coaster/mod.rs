@@ -23,6 +23,7 @@
 //! # Ok::<(), trackbound::Error>(())
 //! ```
 
+mod act;
 mod capacity;
 mod car;
 mod comfort;
@@ -34,6 +35,7 @@ mod integrator;
 mod path;
 mod restage;
 mod ride;
+mod saved;
 mod section;
 mod settings;
 mod signal;
@@ -42,12 +44,13 @@ mod tick;
 mod train;
 mod wait;
 
+pub use act::RideAct;
 pub use car::Car;
 pub use comfort::{Comfort, ComfortWatch, Discomfort, Load};
 pub use excursion::Furthest;
 pub(crate) use integrator::{Forces, PathPoint, integrate};
-pub(crate) use ride::ResumedTrain;
 pub use ride::{Event, Ride};
+pub(crate) use saved::{SavedRide, SavedTrain};
 pub use section::{Device, RideSection};
 pub use settings::{PRESET, TrainSettings};
 pub use train::{Train, TrainEntrant, TrainId, TrainTally};

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Ride, RideSection, Train, TrainEntrant, TrainId, TrainSettings};
+use super::{Ride, RideAct, RideSection, Train, TrainEntrant, TrainId, TrainSettings};
 use crate::Error;
 use crate::error::Allowed;
 use crate::track::{Fate, Network, TrackId};
@@ -72,6 +72,7 @@ impl Ride {
     pub fn set_gravity(&mut self, tracks: &Network, gravity: DVec3) -> Result<(), Error> {
         Allowed::GRAVITY.check_all("gravity", gravity.to_array())?;
         self.gravity = gravity;
+        self.note(RideAct::SetGravity { gravity });
         for train in &mut self.trains {
             train.gravity = gravity;
             train.point = train.point_at(tracks, train.point.at);
@@ -87,6 +88,7 @@ impl Ride {
     pub fn set_settings(&mut self, tracks: &Network, train: TrainId, settings: TrainSettings) -> Result<(), Error> {
         settings.check()?;
         let index = self.index_of(train).ok_or_else(|| Error::invalid("there is no such train"))?;
+        self.note(RideAct::SetSettings { train, settings });
         let train = &mut self.trains[index];
         train.entrant.settings = settings;
         train.point = train.point_at(tracks, train.point.at);
@@ -107,6 +109,7 @@ impl Train {
             Some(())
         };
         train.entrant.track = kept(train.entrant.track)?;
+        train.lap.line = train.lap.line.and_then(|(track, distance)| Some((kept(track)?, distance)));
         for leg in &mut train.path.legs {
             leg.track = kept(leg.track)?;
         }

@@ -9,7 +9,7 @@ use super::integrator::PathPoint;
 use super::path::{MOST_LEGS, Path, Switches};
 use super::signal::{PlacedSection, Signals};
 use super::train::{Effort, Lap, Motion};
-use super::{Device, RideSection, Train, TrainEntrant, TrainId, TrainTally};
+use super::{Device, RideAct, RideSection, Train, TrainEntrant, TrainId, TrainTally};
 use crate::Error;
 use crate::error::{Allowed, at_most};
 use crate::track::{Network, TrackId};
@@ -73,18 +73,8 @@ pub struct Ride {
     pub(super) gravity: DVec3,
     /// How many trains the ride has ever had, which is the next train's id.
     pub(super) added: usize,
-}
-
-/// What a saved game holds of a train.
-pub(crate) struct ResumedTrain {
-    pub track: TrackId,
-    /// The train's distance along the track, in metres.
-    pub distance: f64,
-    /// The train's speed, in m/s.
-    pub speed: f64,
-    pub laps: u32,
-    /// The time of the quickest lap, in seconds.
-    pub best_lap: Option<f64>,
+    /// What a game has done to the ride, while a simulation that is being recorded has lent it out.
+    pub(super) log: Option<Vec<RideAct>>,
 }
 
 impl Ride {
@@ -111,6 +101,7 @@ impl Ride {
             spans: Vec::new(),
             has_ends: true,
             added: 0,
+            log: None,
             gravity,
         })
     }
@@ -121,14 +112,18 @@ impl Ride {
     /// If a setting or the start is out of range, or it would be in a block that another train has.
     pub fn add(&mut self, tracks: &Network, entrant: TrainEntrant) -> Result<TrainId, Error> {
         let id = TrainId(self.added);
-        self.add_as(id, tracks, entrant)?;
+        self.add_as(id, tracks, entrant.clone())?;
+        self.note(RideAct::Add { entrant });
         self.added += 1;
         Ok(id)
     }
 
     /// Takes a train away, and frees its blocks.
     pub fn remove(&mut self, train: TrainId) {
-        self.trains.retain(|other| other.id != train);
+        if let Some(index) = self.index_of(train) {
+            self.trains.remove(index);
+            self.note(RideAct::Remove { train });
+        }
     }
 
     /// The train with this id.
@@ -178,36 +173,6 @@ impl Ride {
         }
         self.enter_starting_sections(tracks, index);
         Ok(())
-    }
-
-    /// This ride at another `time`, with its trains as they were saved.
-    pub(crate) fn resumed(
-        &self,
-        tracks: &Network,
-        time: f64,
-        trains: impl Iterator<Item = ResumedTrain>,
-    ) -> Result<Self, Error> {
-        let mut ride = Self { trains: Vec::new(), events: Vec::new(), time, ..self.clone() };
-        for (index, (old, saved)) in self.trains.iter().zip(trains).enumerate() {
-            let ResumedTrain { track, distance, speed, laps, best_lap } = saved;
-            let within =
-                tracks.get(track).filter(|_| distance.is_finite()).map_or(distance, |track| track.wrap(distance));
-            ride.add_as(old.id, tracks, TrainEntrant { track, distance: within, speed, ..old.entrant.clone() })
-                .map_err(|error| error.within_item("train", index))?;
-            let train = &mut ride.trains[index];
-            train.tally.laps = laps;
-            train.tally.best_lap = best_lap;
-            train.lap.home = old.lap.home;
-            train.lap.has_left = train.engaged.iter().all(|engaged| Some(engaged.section) != old.lap.home);
-            if train.lap.has_left {
-                train.excursion.backdate(old.lap.home, tracks.tracks()[track.0].length());
-            }
-            if !tracks.tracks()[track.0].is_closed() && within != distance {
-                train.run_off = true;
-                train.point.at += (distance - within).clamp(-1e3, 1e3);
-            }
-        }
-        Ok(ride)
     }
 
     /// Lets trains run straight on past the ends of their tracks.
@@ -266,15 +231,18 @@ impl Ride {
     /// lever, or a powered coaster. Each is held to 1,000, and NaN counts as 0.
     pub fn set_effort(&mut self, train: TrainId, push: f64, brake: f64) {
         let within = |least: f64, value: f64| if value.is_nan() { 0.0 } else { value.clamp(least, 1000.0) };
-        if let Some(train) = self.train_mut(train) {
-            train.effort = Effort { push: within(-1000.0, push), brake: within(0.0, brake) };
+        let effort = Effort { push: within(-1000.0, push), brake: within(0.0, brake) };
+        if let Some(found) = self.train_mut(train).filter(|found| found.effort != effort) {
+            found.effort = effort;
+            self.note(RideAct::SetEffort { train, push: effort.push, brake: effort.brake });
         }
     }
 
     /// Sets a train's speed along the track, in m/s. Negative is backwards, and one that is not finite is ignored.
     pub fn set_speed(&mut self, train: TrainId, speed: f64) {
-        if let Some(train) = self.train_mut(train).filter(|_| speed.is_finite()) {
-            train.speed = speed.clamp(-1000.0, 1000.0);
+        if let Some(found) = self.train_mut(train).filter(|_| speed.is_finite()) {
+            found.speed = speed.clamp(-1000.0, 1000.0);
+            self.note(RideAct::SetSpeed { train, speed });
         }
     }
 
@@ -283,8 +251,10 @@ impl Ride {
     pub fn set_switch(&mut self, section: usize, thrown: bool) {
         if let Some(switch_state) =
             self.signals.sections.get_mut(section).and_then(|placed| placed.switch_state.as_mut())
+            && switch_state.wanted != thrown
         {
             switch_state.wanted = thrown;
+            self.note(RideAct::SetSwitch { section, thrown });
         }
     }
 }

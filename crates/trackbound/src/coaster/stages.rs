@@ -131,7 +131,7 @@ impl Ride {
     }
 
     /// Whether a train may pass the end of a section. It claims the next block if it can.
-    fn is_clear(&mut self, tracks: &Network, index: usize, section: usize) -> bool {
+    pub(super) fn is_clear(&mut self, tracks: &Network, index: usize, section: usize) -> bool {
         let placed = &self.signals.sections[section];
         let train = &self.trains[index];
         !train.is_solid()
@@ -154,7 +154,7 @@ impl Ride {
     }
 
     /// Notes that a train sets off from a `station`.
-    fn begin_excursion(&mut self, index: usize, station: usize, is_backwards: bool) {
+    pub(super) fn begin_excursion(&mut self, index: usize, station: usize, is_backwards: bool) {
         let train = &mut self.trains[index];
         train.lap.has_left = true;
         train.excursion = Excursion::new(Some(station), train.point.at, train.place(), is_backwards);

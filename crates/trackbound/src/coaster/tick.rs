@@ -11,6 +11,8 @@ impl Ride {
     /// Runs every train for `dt` seconds. If that is not between a microsecond and a second, it does nothing.
     pub fn tick(&mut self, tracks: &Network, dt: f64) {
         self.events.clear();
+        // No act stands for a tick, so a log would no longer be the whole story.
+        self.log = None;
         if !(1e-6..=1.0).contains(&dt) {
             return;
         }
@@ -132,9 +134,9 @@ impl Ride {
             if distance > 0.0 {
                 self.end_lap(index, passed(distance - track.length()));
             }
-        } else if train.lap.home.is_none() && id == train.entrant.track {
+        } else if train.lap.home.is_none() && id == train.lap_line().0 {
             // The train's first move off its start is no crossing, however it rocks about there.
-            let beyond = gap(track, train.entrant.distance, distance, moved.signum());
+            let beyond = gap(track, train.lap_line().1, distance, moved.signum());
             let crosses = |&beyond: &f64| beyond < moved.abs() && (train.travelled().abs() - beyond).abs() > 1e-6;
             if let Some(beyond) = beyond.filter(crosses) {
                 train.lap.crossings += moved.signum() as i64;

@@ -17,6 +17,7 @@ use crate::track::{Frame, Network, TrackId};
 /// Names one train of a [`Ride`](super::Ride): its position in the order of adding. No later train has
 /// the id of one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct TrainId(pub usize);
 
 /// A train that is ready to join a ride.
@@ -127,7 +128,7 @@ pub struct Train {
 }
 
 /// The push and the brake that the game gives a train.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Effort {
     /// The acceleration forwards, in m/s².
     pub push: f64,
@@ -156,6 +157,8 @@ pub(super) struct Lap {
     pub has_left: bool,
     /// For a train with no home station, how often it has passed its start forwards, less backwards.
     pub crossings: i64,
+    /// Where such a train's laps end, if a saved game has since put it down away from its start.
+    pub line: Option<Spot>,
 }
 
 impl Train {
@@ -233,6 +236,11 @@ impl Train {
     /// The train's cars, from the front, at the moment when it had this `motion`.
     pub(super) fn cars_in<'a>(&'a self, tracks: &'a Network, motion: Motion) -> impl Iterator<Item = Car> + 'a {
         (0..self.settings().cars).filter_map(move |car| self.car_at(tracks, &motion, self.settings().car_offset(car)))
+    }
+
+    /// Where the train's laps end, if it has no home station.
+    pub(super) fn lap_line(&self) -> Spot {
+        self.lap.line.unwrap_or((self.entrant.track, self.entrant.distance))
     }
 
     pub(super) fn motion(&self) -> Motion {

@@ -9,6 +9,7 @@ use std::iter::successors;
 
 use glam::DVec3;
 
+use super::takeoff::Flight;
 use super::{EntrySpeed, GrindSettings, Grinder, Rider};
 use crate::track::{Network, Pass, Track, TrackId};
 
@@ -100,13 +101,21 @@ fn will_pass_the_end(rider: &Rider, track: &Track, pass: &Pass) -> bool {
 
 impl Candidate {
     /// A catch at a place on a rail, whatever its reach and its angle.
-    pub(super) fn at(rider: &Rider, track: &Track, pass: Pass, settings: &GrindSettings, dt: f64) -> Self {
+    pub(super) fn at(
+        rider: &Rider,
+        track: &Track,
+        pass: Pass,
+        settings: &GrindSettings,
+        flight: &Flight,
+        dt: f64,
+    ) -> Self {
         let (point, slope) = track.position_and_tangent(pass.distance);
         let tangent = slope.normalize_or(DVec3::NEG_Z);
         let way = way(rider, tangent, track.rail().is_some_and(|rail| rail.one_way));
+        let along = way * rider.velocity.dot(tangent);
         let speed = match settings.entry {
-            EntrySpeed::Whole => rider.velocity.length(),
-            EntrySpeed::Along => way * rider.velocity.dot(tangent),
+            EntrySpeed::Whole => rider.velocity.length().min(flight.earned_speed(point, rider.gravity).max(along)),
+            EntrySpeed::Along => along,
             EntrySpeed::Constant => settings.speed,
         };
         let speed = speed.max(settings.least_speed).min(settings.greatest_speed);
@@ -138,7 +147,7 @@ impl Grinder {
             if pass.gap.length() > settings.reach || (pass.share >= 1.0 && !will_pass_the_end(rider, track, &pass)) {
                 return true;
             }
-            let candidate = Candidate::at(rider, track, pass, &settings, dt);
+            let candidate = Candidate::at(rider, track, pass, &settings, &self.flight, dt);
             let (course, line) =
                 course_and_line(rider, track.position_and_tangent(pass.distance).1.normalize_or(DVec3::NEG_Z));
             let is_askew = course.length() > DEAD_BAND

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::ride::Riding;
+use super::takeoff::Flight;
 use super::{Candidate, Grind, GrindSettings, Rider};
 use crate::Error;
 use crate::track::{Fate, Network, Pass, TrackId};
@@ -64,25 +65,25 @@ pub enum Event {
 
 /// The rail that was last left.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct LeftRail {
-    track: TrackId,
+pub(super) struct LeftRail {
+    pub track: TrackId,
     /// The point at which the rider left the rail.
-    point: DVec3,
+    pub point: DVec3,
     /// No other rail is caught within this many metres of that point either.
-    reach: f64,
+    pub reach: f64,
     /// The seconds until the rail may be caught again.
-    wait: f64,
+    pub wait: f64,
     /// Whether the rider must also have been out of the rail's reach before it is caught again.
-    must_leave: bool,
+    pub must_leave: bool,
 }
 
 /// The controls that act when they are pressed, as they were in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Buttons {
-    jump: bool,
+pub(super) struct Buttons {
+    pub jump: bool,
     /// The sign of the hop control.
-    hop: i8,
-    grind: bool,
+    pub hop: i8,
+    pub grind: bool,
 }
 
 /// A grinder's events since its last step began.
@@ -93,16 +94,17 @@ struct EventLog {
     reported: usize,
 }
 
-/// Catches, rides and leaves rails for one rider. It allocates nothing, and no call on it can fail.
+/// Catches, rides and leaves rails for one rider. It allocates nothing, and no step can fail.
 #[doc(alias = "rail slide", alias = "rail grind", alias = "skateboard")]
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C)] // `Vehicle::prefetch` counts on the order.
 pub struct Grinder {
     pub(super) riding: Option<Riding>,
     pub(super) settings: GrindSettings,
-    last_left: Option<LeftRail>,
+    pub(super) last_left: Option<LeftRail>,
     /// The buttons of the last tick.
-    held: Buttons,
+    pub(super) held: Buttons,
+    pub(super) flight: Flight,
     events: EventLog,
 }
 
@@ -122,7 +124,14 @@ impl Grinder {
     }
 
     fn idle(settings: GrindSettings) -> Self {
-        Self { settings, riding: None, last_left: None, held: Default::default(), events: Default::default() }
+        Self {
+            settings,
+            riding: None,
+            last_left: None,
+            held: Default::default(),
+            flight: Flight::default(),
+            events: Default::default(),
+        }
     }
 
     /// A grinder with the same settings, and no memory of any rail.
@@ -202,6 +211,7 @@ impl Grinder {
             return self.ride(rider, tracks, dt, jumps);
         }
         self.cool_down(rider, tracks, dt);
+        self.flight.watch(rider, dt);
         let mut first: Option<Candidate> = None;
         let mut consider = |candidate: Candidate, settings: &GrindSettings| {
             let order = |of: &Candidate| (of.time, of.gap.length_squared());
@@ -226,7 +236,7 @@ impl Grinder {
         let distance = track.wrap(distance);
         let rail = track.rail();
         let pass = Pass { track: id, distance, share: 0.0, gap: rider.position - track.position(distance) };
-        let candidate = Candidate::at(rider, track, pass, &self.settings.on(rail), 0.0);
+        let candidate = Candidate::at(rider, track, pass, &self.settings.on(rail), &self.flight, 0.0);
         let way = if rail.is_some_and(|rail| rail.one_way) { 1.0 } else { candidate.way };
         self.catch(&Candidate { way, ..candidate }, rider, tracks);
     }
@@ -292,6 +302,7 @@ impl Grinder {
         let track = &tracks.tracks()[candidate.track.0];
         self.riding = Some(Riding::new(candidate, rider, track, self.settings.on(track.rail()).settle_time));
         self.last_left = None;
+        self.flight = Flight::default();
         let impact = rider.velocity.reject_from_normalized(track.frame(candidate.distance).forward).length();
         self.emit(Event::Caught { track: candidate.track, distance: candidate.distance, impact });
     }
@@ -302,6 +313,7 @@ impl Grinder {
         let Some(track) = tracks.get(riding.track) else { return };
         let GrindSettings { reach, cooldown: wait, .. } = self.settings.on(track.rail());
         let point = track.position(riding.distance);
+        self.flight = Flight::off_rail(point, riding.speed);
         let must_leave = cause != Release::Jump;
         self.last_left = Some(LeftRail { track: riding.track, point, reach, wait, must_leave });
         self.emit(Event::Released { track: riding.track, cause });

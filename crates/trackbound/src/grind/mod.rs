@@ -27,9 +27,12 @@ mod catch;
 mod grinder;
 mod ride;
 mod rider;
+mod saved;
 mod settings;
+mod takeoff;
 
 pub use catch::Candidate;
 pub use grinder::{Event, Grinder, Release};
 pub use rider::{Grind, Rider};
+pub use saved::SavedGrinder;
 pub use settings::{EntrySpeed, GrindSettings};

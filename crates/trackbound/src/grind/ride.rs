@@ -37,8 +37,8 @@ pub(super) struct Riding {
     pub speed: f64,
     /// Whether a jump has been pressed and not yet made.
     pub jump_queued: bool,
-    up: DVec3,
-    blend: Blend,
+    pub up: DVec3,
+    pub blend: Blend,
 }
 
 /// A way on from a place on a rail.
@@ -53,15 +53,15 @@ struct Branch {
 
 /// The feet's way onto the rail, from `gap` off it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Blend {
+pub(super) struct Blend {
     /// The vector from the rail to the feet when the blend began, in metres.
-    gap: DVec3,
+    pub gap: DVec3,
     /// What a hop adds to the offset halfway through, in metres. It is zero for a catch.
-    arc: DVec3,
+    pub arc: DVec3,
     /// The seconds since the blend began.
-    spent: f64,
+    pub spent: f64,
     /// How long the whole blend takes, in seconds.
-    time: f64,
+    pub time: f64,
 }
 
 impl Blend {

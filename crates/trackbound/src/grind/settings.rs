@@ -7,7 +7,7 @@ use crate::{Error, Value};
 words! {
     /// The speed that a rider has as it catches a rail.
     pub enum EntrySpeed {
-        /// All that it had, turned along the rail.
+        /// All that it had, turned along the rail, but for what its own jump added.
         #[default]
         Whole = "whole",
         /// The part of its velocity that was along the rail.

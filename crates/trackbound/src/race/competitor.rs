@@ -78,6 +78,12 @@ impl Competitor {
         }
     }
 
+    /// Takes the laps back to where the vehicle's sector began, so that its next respawn is there.
+    pub fn go_back_to_sector_start(&mut self, route: &Route) {
+        self.laps.go_back_to_sector_start(route);
+        self.respawn = Respawn::new(&self.laps);
+    }
+
     /// Where a lost vehicle is to start again. It is `None` if there is no road behind it to stand on.
     pub fn respawn_start(&mut self, route: &Route, world: &World) -> Option<Start> {
         self.respawn.start(route, &self.laps, world)

@@ -210,6 +210,15 @@ impl Laps {
         self.setback = Setback { lost_at: lost_at.max(travelled), put_at: travelled };
     }
 
+    /// Takes the vehicle back to where its sector began, which for the first of a race is its start. The clock runs on.
+    pub(super) fn go_back_to_sector_start(&mut self, route: &Route) {
+        let from_line = self.timing.sector().checked_sub(1).map_or(0.0, |last| self.sectors[last]);
+        let is_first_sector = self.timing.total() == 0.0 && self.timing.sector() == 0;
+        let travelled = if is_first_sector { 0.0 } else { self.lap_line + from_line };
+        self.distance = route.wrap(self.distance + travelled - self.travelled);
+        self.set_back(self.net_distance(), travelled);
+    }
+
     /// The metres that are left of this lap.
     #[cfg(feature = "fleet")]
     pub(crate) fn to_line(&self) -> f64 {

@@ -11,7 +11,7 @@ mod line;
 mod plan;
 pub(crate) mod reflex;
 pub(crate) mod respawn;
-mod route;
+pub(crate) mod route;
 mod rules;
 mod script;
 mod timing;

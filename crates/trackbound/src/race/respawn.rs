@@ -40,6 +40,11 @@ impl Footing {
         footing.if_down(vehicle.is_on_road())
     }
 
+    /// Whether the vehicle could stand still where it is.
+    pub fn is_safe(self) -> bool {
+        self.is_safe
+    }
+
     /// This footing, which is safe only if the vehicle `is_down` on its road.
     pub fn if_down(self, is_down: bool) -> Self {
         Self { is_safe: self.is_safe && is_down, ..self }

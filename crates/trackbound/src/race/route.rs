@@ -96,6 +96,21 @@ impl Route {
         Ok(Self { measured_legs: measured_legs.into(), length, closed })
     }
 
+    /// The route over `legs` that were measured before, and have been in a file. Where each starts is worked out again.
+    #[cfg(feature = "serde")]
+    pub(crate) fn of_measured(mut legs: Vec<MeasuredLeg>, closed: bool) -> Result<Self, Error> {
+        Allowed(1.0..=MAX_LEGS as f64, "").check("legs", legs.len() as f64)?;
+        let mut length = 0.0;
+        for leg in &mut legs {
+            Allowed(0.0..=f64::MAX, "m").check("from", leg.from)?;
+            Allowed(f64::EPSILON..=f64::MAX, "m").check("length", leg.length)?;
+            Allowed(0.0..=1000.0, "m/s").check_all("speed", leg.speed)?;
+            leg.start = length;
+            length += leg.length;
+        }
+        Ok(Self { measured_legs: legs.into(), length, closed })
+    }
+
     /// The route's length, in metres.
     pub fn length(&self) -> f64 {
         self.length
@@ -211,6 +226,16 @@ impl Route {
 
     pub(crate) fn measured_legs(&self) -> &[MeasuredLeg] {
         &self.measured_legs
+    }
+
+    /// Refuses a route with a leg that begins past the end of its track, or is longer than that.
+    pub(crate) fn check_lengths(&self, tracks: &Network) -> Result<(), Error> {
+        let fits =
+            |leg: &MeasuredLeg| tracks.get(leg.track).is_some_and(|track| leg.from.max(leg.length) <= track.length());
+        match self.measured_legs.iter().position(|leg| !fits(leg)) {
+            Some(index) => Err(Error::invalid("this leg does not fit its track").within_item("route", index)),
+            None => Ok(()),
+        }
     }
 
     /// Refuses a route that was made for other tracks.

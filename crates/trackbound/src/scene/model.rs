@@ -56,7 +56,7 @@ impl Model {
     }
 
     /// Every setting by its dotted key, to be laid over any preset of the same kind.
-    pub(super) fn to_table(&self) -> BTreeMap<String, Value> {
+    pub(crate) fn to_table(&self) -> BTreeMap<String, Value> {
         let (settings, parts) = match self {
             Self::Vehicle(own) => (own.list(), vec![("wheels", own.wheels.len()), ("thrusters", own.thrusters.len())]),
             Self::Train(own) => (own.list(), Vec::new()),
@@ -65,6 +65,17 @@ impl Model {
             .into_iter()
             .map(|(key, count)| (key.to_owned(), Value::List(vec![Value::Table(BTreeMap::new()); count])));
         settings.into_iter().map(|setting| (setting.key, setting.value)).chain(blanks).collect()
+    }
+
+    /// The keys that make this model of an `old` one, when they are [set](Self::set).
+    pub(crate) fn changes_from(&self, old: &Self) -> BTreeMap<String, Value> {
+        let old = old.to_table();
+        let mut changes = self.to_table();
+        // A list of wheels or thrusters of another length starts them all afresh, so each of their keys is then needed.
+        if changes.keys().eq(old.keys()) {
+            changes.retain(|key, value| old.get(key) != Some(value));
+        }
+        changes
     }
 
     /// Changes a setting by its key.

@@ -223,6 +223,10 @@ impl BufferedHost {
 }
 
 impl Host for BufferedHost {
+    fn name(&self) -> &'static str {
+        "buffered"
+    }
+
     fn add_track(&mut self, mesh: &Mesh) {
         self.commands.push(Command::AddTrack(mesh.clone()));
     }

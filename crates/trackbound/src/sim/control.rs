@@ -1,15 +1,18 @@
 //! What a game may do to a racer between any two ticks: parked, sliding, in the air or on a magnet.
 
+use std::collections::BTreeMap;
+
 use glam::{Quat, Vec3, Vec4};
 
 use super::room::make_room;
-use super::{Event, Host, Input, Racer, RacerId, Simulation};
-use crate::Error;
+use super::{Act, Event, Host, Input, Racer, RacerId, Simulation};
 use crate::error::Allowed;
-use crate::race::{Driver, Route, Script};
+use crate::race::{Competitor, Driver, Route, Script};
+use crate::scene::Model;
 use crate::vehicle::{Body, Controls, Scales, Settings, Start};
+use crate::{Error, Value};
 
-fn no_such_racer() -> Error {
+pub(super) fn no_such_racer() -> Error {
     Error::invalid("there is no such racer")
 }
 
@@ -23,8 +26,11 @@ impl<H> Simulation<H> {
     pub fn set_controls(&mut self, id: RacerId, controls: Controls) {
         let Some(racer) = find(&mut self.state.racers, id) else { return };
         let (controls, is_spoilt) = controls.made_finite();
-        racer.driver = Driver::Player;
-        racer.controls = controls;
+        if racer.driver != Driver::Player || racer.controls != controls {
+            racer.driver = Driver::Player;
+            racer.controls = controls;
+            self.note(|| Act::SetControls { racer: id, controls });
+        }
         self.refuse(id, Input::Controls, is_spoilt);
     }
 
@@ -43,6 +49,7 @@ impl<H: Host> Simulation<H> {
         if let Some(racer) = find(&mut self.state.racers, id).filter(|racer| racer.driver != driver) {
             racer.driver = driver;
             racer.replan(&self.state.terrain.world(), &mut self.scratch.plans);
+            self.note(|| Act::SetDriver { racer: id, driver });
         }
     }
 
@@ -55,6 +62,7 @@ impl<H: Host> Simulation<H> {
         let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
         if std::mem::replace(&mut racer.skill, skill) != skill {
             racer.replan(&self.state.terrain.world(), &mut self.scratch.plans);
+            self.note(|| Act::SetSkill { racer: id, skill });
         }
         Ok(())
     }
@@ -62,15 +70,17 @@ impl<H: Host> Simulation<H> {
     /// Gives a racer a new [script](crate::race::Entrant::script), which begins now.
     pub fn set_script(&mut self, id: RacerId, script: Script) {
         if let Some(racer) = find(&mut self.state.racers, id) {
-            racer.script = script.into();
+            racer.script = script.clone().into();
             racer.ticks = 0;
+            self.note(|| Act::SetScript { racer: id, script: script.into() });
         }
     }
 
     /// Says whether a racer is [put back](crate::race::Entrant::respawn) when it is lost.
     pub fn set_respawn(&mut self, id: RacerId, respawn: bool) {
-        if let Some(racer) = find(&mut self.state.racers, id) {
+        if let Some(racer) = find(&mut self.state.racers, id).filter(|racer| racer.respawns != Some(respawn)) {
             racer.respawns = Some(respawn);
+            self.note(|| Act::SetRespawn { racer: id, respawn });
         }
     }
 
@@ -79,6 +89,7 @@ impl<H: Host> Simulation<H> {
         if let Some(racer) = find(&mut self.state.racers, id).filter(|racer| racer.is_ghost() != ghost) {
             racer.bumper = (!ghost).then(|| racer.vehicle.settings().bumper());
             self.host.reshape_vehicle(racer.body_id, racer.vehicle.settings(), ghost);
+            self.note(|| Act::SetGhost { racer: id, ghost });
         }
     }
 
@@ -92,13 +103,22 @@ impl<H: Host> Simulation<H> {
         }
         let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
         let world = self.state.terrain.world();
-        racer.begin_race(racer.vehicle.road_place(), route, &world, &self.state.rules, &mut self.scratch.plans);
+        racer.begin_race(racer.vehicle.road_place(), route.clone(), &world, &self.state.rules, &mut self.scratch.plans);
+        racer.remember_gate(world.gravity);
+        self.note(|| Act::SetRoute { racer: id, route });
         Ok(())
     }
 
     /// Sets a racer's pose and velocities. A body that is not finite is [refused](Event::Refused).
     pub fn set_body(&mut self, id: RacerId, body: Body) {
-        let Some(racer) = find(&mut self.state.racers, id) else { return };
+        if self.write_body(id, body) {
+            self.note(|| Act::SetBody { racer: id, body });
+        }
+    }
+
+    /// Sets a racer's pose and velocities, and says whether it took them.
+    fn write_body(&mut self, id: RacerId, body: Body) -> bool {
+        let Some(racer) = find(&mut self.state.racers, id) else { return false };
         let body =
             Body { rotation: Vec4::from(body.rotation).try_normalize().map_or(Quat::NAN, Quat::from_vec4), ..body };
         if body.is_sound() {
@@ -108,6 +128,7 @@ impl<H: Host> Simulation<H> {
             self.host.write(racer.body_id, &body);
         }
         self.refuse(id, Input::Body, !body.is_sound());
+        body.is_sound()
     }
 
     /// Puts a racer back at the last place where it could stand, as for a player's reset button.
@@ -115,14 +136,23 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If there is no such racer, or it has no route.
     pub fn respawn(&mut self, id: RacerId) -> Result<(), Error> {
-        let world = self.state.terrain.world();
         let index = self.index_of(id).ok_or_else(no_such_racer)?;
-        let racer = &mut self.state.racers[index];
-        let start =
-            racer.navigator.as_ref().and_then(|navigator| racer.competitor.respawn_start(&navigator.route, &world));
+        self.respawn_as(index, self.state.racers[index].competitor.clone())?;
+        self.note(|| Act::Respawn { racer: id });
+        Ok(())
+    }
+
+    /// Puts the racer at an `index` back at the last safe place of a `competitor`, which becomes its record. If there is no
+    /// such place, nothing is changed.
+    pub(super) fn respawn_as(&mut self, index: usize, mut competitor: Competitor) -> Result<(), Error> {
+        let world = self.state.terrain.world();
+        let racer = &self.state.racers[index];
+        let start = racer.navigator.as_ref().and_then(|navigator| competitor.respawn_start(&navigator.route, &world));
         let start = start.ok_or_else(|| Error::invalid("it has no road to be put back on"))?;
+        start.suits(racer.vehicle.settings(), &world)?;
         let with_room = make_room(&self.state.racers, index, start, &world);
         let racer = &mut self.state.racers[index];
+        racer.competitor = competitor;
         racer.put_back(&with_room, &world, 1.0 / self.state.hz)?;
         self.host.write(racer.body_id, &racer.body);
         self.fit_start(index, start, true);
@@ -138,13 +168,19 @@ impl<H: Host> Simulation<H> {
         let twist = body.rotation.conjugate() * (point - body.position).cross(impulse);
         body.velocity += impulse / settings.mass;
         body.angular_velocity += body.rotation * (twist / settings.inertia());
-        self.set_body(id, body);
+        if self.write_body(id, body) {
+            self.note(|| Act::Push { racer: id, impulse, point });
+        }
     }
 
     /// Multiplies a racer's grip, power and drag, until they are set again.
     pub fn set_scales(&mut self, id: RacerId, scales: Scales) {
         if let Some(racer) = find(&mut self.state.racers, id) {
-            racer.vehicle.set_scales(scales);
+            let in_range = scales.in_range();
+            if racer.vehicle.scales() != in_range {
+                racer.vehicle.set_scales(in_range);
+                self.note(|| Act::SetScales { racer: id, scales: in_range });
+            }
             self.refuse(id, Input::Scales, !(scales.grip + scales.power + scales.drag).is_finite());
         }
     }
@@ -165,7 +201,16 @@ impl<H: Host> Simulation<H> {
             self.host.write(racer.body_id, &racer.body);
         }
         racer.replan(&self.state.terrain.world(), &mut self.scratch.plans);
+        let new = Model::Vehicle(racer.vehicle.settings().clone().into());
+        self.note(|| Act::SetSettings { racer: id, changes: new.changes_from(&Model::Vehicle(old.into())) });
         Ok(())
+    }
+
+    /// Makes `changes` to a racer's settings, by their keys in a vehicle file.
+    pub(super) fn change_settings(&mut self, id: RacerId, changes: BTreeMap<String, Value>) -> Result<(), Error> {
+        let mut settings = self.racer(id).ok_or_else(no_such_racer)?.vehicle.settings().clone();
+        settings.set("", Value::Table(changes))?;
+        self.set_settings(id, settings)
     }
 
     /// Puts a racer somewhere else, with its springs at rest. Its lap goes on from there.
@@ -178,6 +223,7 @@ impl<H: Host> Simulation<H> {
         racer.teleport(&start, &self.state.terrain.world())?;
         self.host.write(racer.body_id, &racer.body);
         self.fit_start(index, start, false);
+        self.note(|| Act::Teleport { racer: id, start });
         Ok(())
     }
 }

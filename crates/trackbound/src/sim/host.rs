@@ -112,6 +112,11 @@ pub trait Host {
     /// Integrates and collides for `dt` seconds. `gravity` is for the bodies that are not vehicles. Only
     /// [`Simulation::tick`](super::Simulation::tick) calls it.
     fn advance(&mut self, gravity: Vec3, dt: f32);
+
+    /// A short name for this kind of host. A recording keeps it, since a run only repeats in the same kind.
+    fn name(&self) -> &'static str {
+        ""
+    }
 }
 
 /// Checks that an engine which has so many `units_per_metre` measures in metres, as Trackbound does.

@@ -10,7 +10,9 @@
 //! [`Simulation::tick`] runs all four. A game that steps its engine itself calls [`Simulation::begin_tick`] before that,
 //! and [`Simulation::end_tick`] after.
 
+mod act;
 pub(crate) mod buffered;
+mod checkpoint;
 mod clock;
 mod control;
 mod event;
@@ -18,6 +20,7 @@ mod field;
 mod finish;
 pub(crate) mod ground;
 pub(crate) mod host;
+mod journal;
 mod placing;
 pub(crate) mod queries;
 mod racer;
@@ -41,6 +44,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+pub use act::Act;
 pub(crate) use clock::check_rate;
 pub use clock::{Clock, Latch, RATES, Skip};
 pub use event::{Event, Input};
@@ -49,6 +53,8 @@ use field::Field;
 pub(crate) use finish::Moment;
 pub use finish::{Ending, RunLimit};
 pub(crate) use host::{Filter, Host};
+#[doc(hidden)]
+pub use journal::{JournalEntry, JournalReader};
 pub use racer::Racer;
 pub use saved::SavedGame;
 pub use snapshot::Snapshot;
@@ -69,6 +75,7 @@ pub const PHYSICS_VERSION: u32 = 4;
 
 /// Names one racer: its position in the order of spawning. No later racer has the id of one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct RacerId(pub usize);
 
 /// The index of the racer with an `id`. Until one is removed, each racer's id is its index.
@@ -132,6 +139,7 @@ impl<H: Host> Simulation<H> {
         if prop.is_shifting() || matches!(prop.movement, Movement::Platform { .. }) {
             Arc::make_mut(&mut self.state.animated_props).push(self.state.props.len());
         }
+        self.note(|| Act::AddProp { prop: prop.clone().into() });
         Arc::make_mut(&mut self.state.props).push((id, prop));
         Ok(id)
     }
@@ -143,13 +151,14 @@ impl<H: Host> Simulation<H> {
     #[doc(alias = "spawn")]
     pub fn add_racer(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
         self.host.check()?;
-        let world = self.state.terrain.world();
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
-        let body = vehicle.start(&entrant.start, &world)?;
+        let body = vehicle.start(&entrant.start, &self.state.terrain.world())?;
         if let Some(route) = &entrant.route {
             route.check(&self.state.terrain.tracks)?;
         }
+        self.note(|| Act::AddRacer { entrant: entrant.clone().into() });
+        let world = self.state.terrain.world();
         let id = RacerId(self.state.spawned);
         let route = entrant.route.clone();
         let start = entrant.start;
@@ -172,6 +181,7 @@ impl<H: Host> Simulation<H> {
     pub fn remove_racer(&mut self, id: RacerId) {
         if let Some(index) = self.index_of(id) {
             self.host.remove(self.state.racers.remove(index).body_id);
+            self.note(|| Act::RemoveRacer { racer: id });
         }
     }
 
@@ -180,8 +190,9 @@ impl<H: Host> Simulation<H> {
         &self.host
     }
 
-    /// The physics engine, to add bodies and colliders of your own.
+    /// The physics engine, to add bodies and colliders of your own. A recording does not hold what you do to it.
     pub fn host_mut(&mut self) -> &mut H {
+        self.note_host_lent();
         &mut self.host
     }
 

@@ -58,6 +58,8 @@ pub struct Racer {
     pub(super) start: Start,
     pub(super) skill: Option<f32>,
     pub(super) finish_time: Option<f64>,
+    /// The body to restart from the last gate with. With `None`, the racer restarts from its start.
+    pub(super) at_last_gate: Option<Body>,
 }
 
 /// Starts fetching the racers that come after the one at `index`. A thousand do not fit in the nearer caches.
@@ -108,6 +110,7 @@ impl Racer {
             start: entrant.start,
             skill: entrant.skill,
             finish_time: None,
+            at_last_gate: None,
         }
     }
 

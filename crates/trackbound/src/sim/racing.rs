@@ -140,13 +140,16 @@ impl Racer {
 
     /// Runs the racer's clock for the tick that has just been [finished](Self::finish_tick), and tells of each sector,
     /// lap and race that it ended.
-    pub(super) fn time_laps(&mut self, tracks: &Network, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
+    pub(super) fn time_laps(&mut self, world: &World, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
         let sector_before = self.timing().map_or(0, Timing::sector);
-        let mut lap_time = self.advance_along_route(tracks, dt, &mut tell);
+        let mut lap_time = self.advance_along_route(world.tracks, dt, &mut tell);
         if let Some(checkpoints) = &mut self.checkpoints {
             // A race that has gates counts its laps by those.
             let path = [self.previous_position.as_dvec3(), self.body.position.as_dvec3()];
             lap_time = checkpoints.advance(&rules.gates, path, dt);
+            if lap_time.is_some() || checkpoints.timing().sector() != sector_before {
+                self.remember_gate(world.gravity);
+            }
         }
         if let Some(timing) = self.timing().filter(|timing| timing.sectors().len() > 1) {
             let sector_now = if lap_time.is_some() { timing.sectors().len() } else { timing.sector() };

@@ -7,25 +7,25 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec3};
 
 use super::state::SimulationState;
-use super::{Host, Racer, Simulation, Tally};
+use super::{Act, Host, Racer, Simulation, Tally};
 use crate::Error;
-use crate::coaster::{ResumedTrain, Train};
+use crate::coaster::{SavedRide, SavedTrain};
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
+use crate::grind::SavedGrinder;
 use crate::race::{Driver, DriverState, Laps, PlanCache, Route, Timing};
 use crate::scene::{Movement, Prop};
-use crate::track::TrackId;
 use crate::vehicle::{Body, Controls, SavedState, Scales, Start, World};
 
 /// Where everything is, how it moves, and the score. It holds nothing of the host's, and nothing of the scene.
 ///
 /// A game resumes from the same poses and velocities, but not bit for bit: springs and contacts find themselves again.
-/// A train begins its lap, and any wait at a station, afresh.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SavedGame {
     format: u32,
     /// The simulated time, in seconds.
     time: f64,
+    ride: Option<SavedRide>,
     #[cfg_attr(feature = "serde", serde(default))]
     racer: Vec<SavedRacer>,
     #[cfg_attr(feature = "serde", serde(default))]
@@ -66,6 +66,10 @@ struct SavedRacer {
     body: SavedBody,
     laps: Option<SavedLaps>,
     gates: Option<SavedTiming>,
+    /// The body to restart from the last gate with.
+    at_last_gate: Option<SavedBody>,
+    /// The vehicle's grinder, if that remembers anything.
+    grinder: Option<SavedGrinder>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,16 +97,6 @@ struct SavedTiming {
     best: Option<f64>,
     /// The times of the sectors that have been completed.
     sectors: Vec<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct SavedTrain {
-    track: usize,
-    distance: f64,
-    velocity: f64,
-    laps: u32,
-    best_lap: Option<f64>,
 }
 
 const SECONDS: Allowed = Allowed(0.0..=1e10, "s");
@@ -191,7 +185,7 @@ impl SavedLaps {
 impl SavedRacer {
     fn of(racer: &Racer, dt: f64) -> Self {
         // These patterns name every field, so a new one does not compile until it is saved or left out on purpose.
-        let SavedState { scales: Scales { grip, power, drag }, gear } = racer.vehicle.save();
+        let SavedState { scales: Scales { grip, power, drag }, gear, grinder } = racer.vehicle.save();
         let Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits } = racer.competitor.tally;
         let autopilot = racer.navigator.as_ref().and_then(|navigator| navigator.autopilot(&racer.competitor.laps));
         let DriverState { aside, swerving, crowded, stalled } =
@@ -213,6 +207,8 @@ impl SavedRacer {
             body: SavedBody::of(&racer.body),
             laps: racer.laps().map(|(_, laps)| SavedLaps::of(laps)),
             gates: racer.checkpoints.as_ref().map(|checkpoints| SavedTiming::of(&checkpoints.timing)),
+            at_last_gate: racer.at_last_gate.as_ref().map(SavedBody::of),
+            grinder: Some(grinder).filter(|grinder| *grinder != SavedGrinder::default()),
         }
     }
 
@@ -223,12 +219,16 @@ impl SavedRacer {
         let body = self.body.body().map_err(|error| error.within("body"))?;
         SECONDS.check("driven", self.driven)?;
         SECONDS.check_all("finish_time", self.finish_time)?;
+        let at_last_gate = self.at_last_gate.as_ref().map(SavedBody::body).transpose();
+        racer.at_last_gate = at_last_gate.map_err(|error| error.within("at_last_gate"))?;
+        let grinder = self.grinder.unwrap_or_default();
+        grinder.check(world.tracks).map_err(|error| error.within("grinder"))?;
         racer.driver = self.driver;
         racer.controls = self.controls.in_range();
         racer.vehicle.assume_controls(racer.controls);
         racer.replan(world, plans);
         racer.teleport(&Start::Free(body), world)?;
-        racer.vehicle.load(SavedState { scales: Scales { grip, power, drag }, gear });
+        racer.vehicle.load(SavedState { scales: Scales { grip, power, drag }, gear, grinder });
         racer.body = body;
         racer.ticks = (self.driven / dt).round() as u64;
         racer.finish_time = self.finish_time;
@@ -272,12 +272,8 @@ impl<H: Host> Simulation<H> {
             comfort: _,
             events: _,
             refusals: _,
+            journal: _,
         } = &self.state;
-        let train = |train: &Train| {
-            let (track, distance) = train.place();
-            let tally = train.tally();
-            SavedTrain { track: track.0, distance, velocity: train.speed(), laps: tally.laps, best_lap: tally.best_lap }
-        };
         let prop = |(id, prop): &(_, Prop)| {
             let as_placed = Body { position: prop.position, rotation: prop.rotation, ..Body::default() };
             SavedBody::of(&self.host.read(*id).unwrap_or(as_placed))
@@ -286,7 +282,8 @@ impl<H: Host> Simulation<H> {
             format: SavedGame::FORMAT,
             time: self.time(),
             racer: racers.iter().map(|racer| SavedRacer::of(racer, self.dt())).collect(),
-            train: ride.trains().iter().map(train).collect(),
+            ride: ride.save(),
+            train: ride.trains().iter().map(SavedTrain::of).collect(),
             prop: props.iter().map(prop).collect(),
         }
     }
@@ -330,14 +327,8 @@ impl<H: Host> Simulation<H> {
         }
         let body = |(index, saved): (usize, &SavedBody)| saved.body().map_err(|error| error.within_item("prop", index));
         let bodies: Vec<Body> = saved.prop.iter().enumerate().map(body).collect::<Result<_, _>>()?;
-        let trains = saved.train.iter().map(|train| ResumedTrain {
-            track: TrackId(train.track),
-            distance: train.distance,
-            speed: train.velocity,
-            laps: train.laps,
-            best_lap: train.best_lap,
-        });
-        self.state.ride = self.state.ride.resumed(&self.state.terrain.tracks, saved.time, trains)?;
+        self.collect_ride_acts();
+        self.state.ride = self.state.ride.resumed(&self.state.terrain.tracks, saved.time, saved.ride, &saved.train)?;
 
         self.state.racers = racers;
         self.state.ticks = (saved.time * self.state.hz).round() as u64;
@@ -350,6 +341,7 @@ impl<H: Host> Simulation<H> {
             self.host.write(*id, &body);
         }
         self.reshape_waves();
+        self.note(|| Act::Load { game: saved.clone().into() });
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::state::SimulationState;
-use super::{Host, Racer, Simulation, clock};
+use super::{Act, Host, Racer, Simulation, clock};
 use crate::Error;
 use crate::race::{PlanCache, Route, Rules};
 use crate::scene::Stage;
@@ -41,6 +41,7 @@ impl<H: Host> Simulation<H> {
         for (index, train) in trains.into_iter().enumerate() {
             self.add_train(train).map_err(|error| error.within_item("train", index))?;
         }
+        self.open_journal();
         Ok(())
     }
 
@@ -69,6 +70,7 @@ impl<H: Host> Simulation<H> {
         };
         let meshes: Vec<Mesh> = (0..stage.tracks.tracks().len()).map(mesh).collect::<Result<_, _>>()?;
 
+        self.note_unrecordable("the game changed the tracks");
         self.host.clear_tracks();
         for mesh in &meshes {
             self.host.add_track(mesh);
@@ -94,7 +96,9 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// If it is out of range. Nothing is then changed.
     pub fn set_gravity(&mut self, gravity: DVec3) -> Result<(), Error> {
+        self.collect_ride_acts();
         self.state.ride.set_gravity(&self.state.terrain.tracks, gravity)?;
+        self.note(|| Act::SetGravity { gravity });
         self.state.terrain.gravity = gravity.as_vec3();
         let world = self.state.terrain.world();
         for racer in &mut self.state.racers {
@@ -118,6 +122,7 @@ impl<H: Host> Simulation<H> {
             self.state.hz = hz;
             self.state.ticks = (time * hz).round() as u64;
             self.state.time_remainder = time - self.state.ticks as f64 / hz;
+            self.note(|| Act::SetHz { hz });
         }
         Ok(())
     }
@@ -128,6 +133,7 @@ impl<H: Host> Simulation<H> {
     /// If a rule is out of range. Nothing is then changed.
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         rules.check()?;
+        self.note(|| Act::SetRules { rules: rules.clone() });
         self.state.rules = rules;
         self.state.ticks = 0;
         self.state.time_remainder = 0.0;
@@ -135,6 +141,7 @@ impl<H: Host> Simulation<H> {
         for racer in &mut self.state.racers {
             let route = racer.navigator.take().map(|navigator| navigator.route);
             racer.begin_race(racer.vehicle.road_place(), route, &world, &self.state.rules, &mut self.scratch.plans);
+            racer.remember_gate(world.gravity);
         }
         Ok(())
     }

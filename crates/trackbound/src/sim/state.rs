@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+use super::journal::Journal;
 use super::{Event, Racer, RacerId};
 use crate::Error;
 use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
@@ -41,6 +42,8 @@ pub(super) struct SimulationState {
     pub events: Vec<(RacerId, Event)>,
     /// What has been refused since the last tick, for the next to tell of.
     pub refusals: Vec<(RacerId, Event)>,
+    /// What the game has done lately, for a recorder to read.
+    pub journal: Journal,
 }
 
 /// What every vehicle of a simulation drives in, besides the host's colliders.
@@ -83,6 +86,7 @@ impl SimulationState {
             rules: Rules::default(),
             events: Vec::new(),
             refusals: Vec::new(),
+            journal: Journal::default(),
         })
     }
 
@@ -103,6 +107,7 @@ impl SimulationState {
             animated_props: other.animated_props.clone(),
             rules: other.rules.clone(),
             refusals: other.refusals.clone(),
+            journal: other.journal.clone(),
             ..*other
         };
     }

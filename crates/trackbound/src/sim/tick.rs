@@ -35,6 +35,7 @@ impl<H: Host> Simulation<H> {
 
     /// The stages that come before the engine's step.
     pub(super) fn run_before_host(&mut self, answers: &impl Answers<H>) {
+        self.note_tick_begun();
         self.state.events.clear();
         self.state.events.append(&mut self.state.refusals);
         self.state.is_counting_down = self.countdown() > 0.0;
@@ -50,6 +51,7 @@ impl<H: Host> Simulation<H> {
     pub(super) fn run_after_host(&mut self, answers: &impl Answers<H>) {
         self.move_platforms();
         self.settle_racers(answers);
+        self.note_tick_ended();
     }
 
     /// Lets each driver work its controls, and gives the host each vehicle's new velocities.
@@ -163,7 +165,7 @@ impl<H: Host> Simulation<H> {
             let mut tell = |event| events.push((id, event));
             racer.finish_tick(body, &world, dt, &mut tell);
             if !*is_counting_down {
-                racer.time_laps(world.tracks, rules, dt, tell);
+                racer.time_laps(&world, rules, dt, tell);
             } else if is_countdown_over {
                 tell(Event::Start {});
             }

@@ -3,7 +3,7 @@
 use super::state::SimulationState;
 use super::{Host, Simulation};
 use crate::Error;
-use crate::coaster::{Comfort, ComfortWatch, Ride, TrainEntrant, TrainId, TrainSettings};
+use crate::coaster::{Comfort, ComfortWatch, Ride, RideAct, TrainEntrant, TrainId, TrainSettings};
 
 impl<H: Host> Simulation<H> {
     /// Adds a train.
@@ -11,6 +11,7 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// As for [`Ride::add`].
     pub fn add_train(&mut self, train: TrainEntrant) -> Result<TrainId, Error> {
+        self.note_ride_lent();
         let id = self.state.ride.add(&self.state.terrain.tracks, train)?;
         self.watch_comfort(0.0);
         Ok(id)
@@ -18,6 +19,7 @@ impl<H: Host> Simulation<H> {
 
     /// The [ride](Self::ride), to push a train, to remove one or to throw a switch.
     pub fn ride_mut(&mut self) -> &mut Ride {
+        self.note_ride_lent();
         &mut self.state.ride
     }
 
@@ -26,7 +28,25 @@ impl<H: Host> Simulation<H> {
     /// # Errors
     /// As for [`Ride::set_settings`].
     pub fn set_train_settings(&mut self, train: TrainId, settings: TrainSettings) -> Result<(), Error> {
+        self.note_ride_lent();
         self.state.ride.set_settings(&self.state.terrain.tracks, train, settings)
+    }
+
+    /// Makes the call that an `act` stands for.
+    pub(super) fn apply_to_ride(&mut self, act: RideAct) -> Result<(), Error> {
+        match act {
+            RideAct::Add { entrant } => _ = self.add_train(entrant)?,
+            RideAct::Remove { train } => self.ride_mut().remove(train),
+            RideAct::SetEffort { train, push, brake } => self.ride_mut().set_effort(train, push, brake),
+            RideAct::SetSpeed { train, speed } => self.ride_mut().set_speed(train, speed),
+            RideAct::SetSwitch { section, thrown } => self.ride_mut().set_switch(section, thrown),
+            RideAct::SetSettings { train, settings } => self.set_train_settings(train, settings)?,
+            RideAct::SetGravity { gravity } => {
+                self.note_ride_lent();
+                self.state.ride.set_gravity(&self.state.terrain.tracks, gravity)?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn run_trains(&mut self) {

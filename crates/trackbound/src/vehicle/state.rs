@@ -16,7 +16,7 @@ use super::laws::slide::DriftState;
 use super::sense::survey::Scout;
 use super::{Controls, Scales, Settings};
 use crate::Error;
-use crate::grind::Grinder;
+use crate::grind::{Grinder, SavedGrinder};
 use crate::track::ZoneWatch;
 
 /// What a vehicle moves on.
@@ -97,6 +97,8 @@ pub(crate) struct SavedState {
     pub scales: Scales,
     /// The gear, as [`Vehicle::gear`](super::Vehicle::gear) gives it.
     pub gear: Option<i32>,
+    /// The grinder, which must have been checked against the tracks before it is loaded.
+    pub grinder: SavedGrinder,
 }
 
 impl VehicleState {
@@ -158,6 +160,7 @@ impl VehicleState {
         let Self {
             scales,
             gearbox,
+            grinder,
             // The racer saves the controls, and these follow from them.
             mode: _,
             controls: _,
@@ -167,14 +170,14 @@ impl VehicleState {
             wheels: _,
             thrusters: _,
             zones: _,
-            grinder: _,
         } = self;
-        SavedState { scales: *scales, gear: gearbox.shown_gear(&settings.gears) }
+        SavedState { scales: *scales, gear: gearbox.shown_gear(&settings.gears), grinder: grinder.save() }
     }
 
     /// Takes back what was [saved](Self::save).
     pub fn load(&mut self, saved: SavedState, settings: &Settings) {
-        let SavedState { scales, gear } = saved;
+        let SavedState { scales, gear, grinder } = saved;
+        self.grinder.resume(&grinder);
         self.scales = scales.in_range();
         if let Some(gear) = gear {
             self.gearbox.select(gear, &settings.gears);

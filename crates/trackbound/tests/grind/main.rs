@@ -6,6 +6,7 @@ mod direction;
 mod leaving;
 mod park;
 mod riding;
+mod saving;
 #[allow(dead_code)]
 #[path = "../track/shapes.rs"]
 mod shapes;

@@ -1,0 +1,189 @@
+//! A ride and its trains, as a saved game holds them.
+//!
+//! These types are a file format. A field may be added with a default, and none may be changed or taken away.
+
+use super::device::Phase;
+use super::train::Lap;
+use super::{Ride, Train, TrainEntrant};
+use crate::Error;
+use crate::error::Allowed;
+use crate::track::{Network, TrackId};
+
+const SECONDS: Allowed = Allowed(0.0..=1e10, "s");
+/// No count of laps or passes comes near the limit of its type.
+const COUNT: Allowed = Allowed(-1e9..=1e9, "");
+/// A train that has run off an end is put no further past it than this, in metres.
+const MOST_OVERRUN: f64 = 1e3;
+
+/// What a ride's trains share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct SavedRide {
+    /// The ride's clock, in seconds. The times of its trains are readings of this.
+    clock: f64,
+    /// The state of the generator of dwell times. It is signed, as TOML's integers are.
+    dwell_seed: i64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct SavedTrain {
+    track: usize,
+    distance: f64,
+    velocity: f64,
+    laps: u32,
+    best_lap: Option<f64>,
+    /// How often the train has left each section since its last stop at a station.
+    #[cfg_attr(feature = "serde", serde(default))]
+    passes: Vec<u32>,
+    /// The lap that is under way. A train that was saved without one begins its lap afresh.
+    lap: Option<SavedLap>,
+    stop: Option<SavedStop>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct SavedLap {
+    /// What the ride's clock read when the lap began, in seconds.
+    began: f64,
+    has_left: bool,
+    crossings: i64,
+}
+
+/// A station that a train has stopped at, and has yet to clear.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct SavedStop {
+    section: usize,
+    /// What the ride's clock will read when the dwell is over, in seconds. It is `None` once that is past.
+    until: Option<f64>,
+    /// Whether the station has sent the train off.
+    dispatched: bool,
+}
+
+impl SavedTrain {
+    pub fn of(train: &Train) -> Self {
+        let (track, distance) = train.place();
+        let Lap { began, has_left, crossings, home: _, line: _ } = train.lap;
+        let stop = train.engaged.iter().find_map(|engaged| {
+            let stop = SavedStop { section: engaged.section, until: None, dispatched: false };
+            match engaged.phase {
+                Phase::Dwelling(until) => Some(SavedStop { until: Some(until), ..stop }),
+                Phase::Due => Some(stop),
+                Phase::Leaving => Some(SavedStop { dispatched: true, ..stop }),
+                _ => None,
+            }
+        });
+        Self {
+            track: track.0,
+            distance,
+            velocity: train.speed,
+            laps: train.tally.laps,
+            best_lap: train.tally.best_lap,
+            passes: train.passes.clone(),
+            lap: Some(SavedLap { began, has_left, crossings }),
+            stop,
+        }
+    }
+
+    /// Refuses a train that could not be on a ride with so many `sections`.
+    fn check(&self, sections: usize) -> Result<(), Error> {
+        COUNT.check("laps", self.laps)?;
+        COUNT.check_all("passes", self.passes.iter().copied())?;
+        if let Some(lap) = self.lap {
+            SECONDS.check("began", lap.began).map_err(|error| error.within("lap"))?;
+            COUNT.check("crossings", lap.crossings as f64).map_err(|error| error.within("lap"))?;
+        }
+        let Some(stop) = self.stop else { return Ok(()) };
+        if stop.section >= sections {
+            return Err(Error::invalid("the ride has no such section").within("section").within("stop"));
+        }
+        SECONDS.check_all("until", stop.until).map_err(|error| error.within("stop"))
+    }
+}
+
+impl Ride {
+    /// What the ride's trains share, if it has any.
+    pub(crate) fn save(&self) -> Option<SavedRide> {
+        (!self.trains.is_empty()).then_some(SavedRide { clock: self.time, dwell_seed: self.rng_state.cast_signed() })
+    }
+
+    /// This ride with its `trains` as they were saved. If nothing was `saved` of the ride, its clock reads `time`.
+    pub(crate) fn resumed(
+        &self,
+        tracks: &Network,
+        time: f64,
+        saved: Option<SavedRide>,
+        trains: &[SavedTrain],
+    ) -> Result<Self, Error> {
+        let mut ride = Self { trains: Vec::new(), events: Vec::new(), time, ..self.clone() };
+        if let Some(SavedRide { clock, dwell_seed }) = saved {
+            SECONDS.check("clock", clock).map_err(|error| error.within("ride"))?;
+            ride.time = clock;
+            ride.rng_state = dwell_seed.cast_unsigned();
+        }
+        for (index, (old, saved)) in self.trains.iter().zip(trains).enumerate() {
+            ride.put_down(tracks, old, saved).map_err(|error| error.within_item("train", index))?;
+        }
+        // A train may claim the block ahead of it only once every train has the blocks that it stands in.
+        for (index, saved) in trains.iter().enumerate() {
+            if let Some(stop) = saved.stop {
+                ride.resume_stop(tracks, index, stop);
+            }
+        }
+        ride.events.clear();
+        Ok(ride)
+    }
+
+    /// Adds an `old` train again, where it was `saved`.
+    fn put_down(&mut self, tracks: &Network, old: &Train, saved: &SavedTrain) -> Result<(), Error> {
+        saved.check(self.signals.sections.len())?;
+        let &SavedTrain { distance, velocity, laps, best_lap, .. } = saved;
+        let track = TrackId(saved.track);
+        let within = tracks.get(track).filter(|_| distance.is_finite()).map_or(distance, |track| track.wrap(distance));
+        let index = self.trains.len();
+        self.add_as(old.id, tracks, TrainEntrant { track, distance: within, speed: velocity, ..old.entrant.clone() })?;
+
+        // Whether a station stops the train depends on its passes, so it comes onto its sections again.
+        let train = &mut self.trains[index];
+        for (passes, &saved) in train.passes.iter_mut().zip(&saved.passes) {
+            *passes = saved;
+        }
+        train.engaged.clear();
+        self.enter_starting_sections(tracks, index);
+
+        let train = &mut self.trains[index];
+        train.tally.laps = laps;
+        train.tally.best_lap = best_lap;
+        let is_away = train.engaged.iter().all(|engaged| Some(engaged.section) != old.lap.home);
+        let afresh = SavedLap { began: self.time, has_left: is_away, crossings: laps.into() };
+        let SavedLap { began, has_left, crossings } = saved.lap.unwrap_or(afresh);
+        train.lap = Lap { began, has_left, crossings, home: old.lap.home, line: Some(old.lap_line()) };
+        let track = &tracks.tracks()[track.0];
+        if has_left && saved.stop.is_none() {
+            train.excursion.backdate(old.lap.home, track.length());
+        }
+        if !track.is_closed() && within != distance {
+            train.run_off = true;
+            train.point.at += (distance - within).clamp(-MOST_OVERRUN, MOST_OVERRUN);
+        }
+        Ok(())
+    }
+
+    /// Takes train number `index` back to the stage that its `stop` had got to.
+    fn resume_stop(&mut self, tracks: &Network, index: usize, stop: SavedStop) {
+        let SavedStop { section, until, dispatched } = stop;
+        let Some(which) = self.trains[index].engaged.iter().position(|engaged| engaged.section == section) else {
+            return;
+        };
+        let is_backwards = self.signals.sections[section].section.drive_speed() < 0.0;
+        self.trains[index].engaged[which].phase = match until {
+            Some(until) => Phase::Dwelling(until),
+            None if dispatched && (is_backwards || self.is_clear(tracks, index, section)) => {
+                self.begin_excursion(index, section, is_backwards);
+                Phase::Leaving
+            }
+            None => Phase::Due,
+        };
+    }
+}
