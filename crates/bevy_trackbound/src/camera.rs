@@ -139,11 +139,12 @@ fn camera_target<'a>(target: &TargetItem<'a, '_>, pose: Transform) -> CameraTarg
     let velocity = target.motion.map_or(Vec3::ZERO, |motion| motion.velocity);
     let mut seen = CameraTarget::new(pose.translation.to_core(), pose.rotation.to_core(), velocity.to_core());
     if let Some(chassis) = target.chassis {
-        seen.length = chassis.settings.hull_shape().size().z;
+        seen.length = chassis.settings.overall_size().z;
     } else if let Some(cars) = target.cars {
         seen.length = cars.settings.length() as f32;
     }
     if let Some(readout) = target.readout {
+        seen.rotation *= Quat::from_rotation_z(readout.lean).to_core();
         seen.state = readout.state;
         seen.place = readout.track().zip(readout.place.map(|(_, place)| place));
     }

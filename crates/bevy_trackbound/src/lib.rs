@@ -65,6 +65,7 @@ mod plugin;
 mod pose;
 mod prop;
 mod readout;
+mod recording;
 mod refused;
 #[cfg(feature = "render")]
 mod render;
@@ -103,6 +104,7 @@ pub use track::{OnTrack, Rail, Track};
 pub use train::{Effort, Train, TrainEvent};
 pub use vehicle::component::{Vehicle, VehicleEvent};
 pub use vehicle::race::{AutoDriver, Ghost, Respawn, Route, Script};
+pub use vehicle::trailer::Trailer;
 pub use world::Trackbound;
 pub use {trackbound, trackbound_io};
 
@@ -112,7 +114,7 @@ pub mod prelude {
         AutoDriver, ChaseCamera, Controls, Ghost, GhostPlayer, GhostRecorder, GrindEvent, Grinder, Grinding, Ground,
         GroundByName, Laps, Motion, OnTrack, OwnCollider, OwnLook, Part, PartReadout, Rail, Readout, Respawn,
         RideCamera, Scales, Show, ToBevy, ToCore, Track, TrackAsset, TrackCollider, Trackbound, TrackboundDrawPlugin,
-        TrackboundPlugin, TrackboundSystems, Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent, WholeScene,
+        TrackboundPlugin, TrackboundSystems, Trailer, Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent, WholeScene,
     };
     #[cfg(feature = "render")]
     pub use crate::{Livery, TrackboundGizmosPlugin};

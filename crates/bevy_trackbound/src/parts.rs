@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_transform_interpolation::prelude::TransformInterpolation;
 use trackbound::coaster::TrainSettings;
-use trackbound::sim::Racer;
+use trackbound::sim::{Racer, Towed};
 use trackbound::vehicle::{Settings, Surface};
 
 use crate::convert::ToBevy;
@@ -49,13 +49,24 @@ pub struct OwnLook;
 pub(crate) struct Chassis {
     pub settings: Settings,
     pub is_ghost: bool,
+    /// Whether it is a trailer, which has no bumper in the engine.
+    pub is_trailer: bool,
 }
 
 impl Chassis {
     pub fn of(racer: &Racer) -> Self {
-        Self { settings: racer.vehicle().settings().clone(), is_ghost: racer.is_ghost() }
+        Self { settings: racer.vehicle().settings().clone(), is_ghost: racer.is_ghost(), is_trailer: false }
+    }
+
+    pub fn of_trailer(tractor: &Racer, trailer: &Towed) -> Self {
+        Self { settings: trailer.vehicle().settings().clone(), is_ghost: tractor.is_ghost(), is_trailer: true }
     }
 }
+
+/// The vehicle whose livery a trailer is drawn in.
+#[derive(Component, Clone, Copy)]
+#[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only the looks read it"))]
+pub(crate) struct TowedBy(pub Entity);
 
 /// What a train is, once it has started. Its parts and its look are made from this.
 #[derive(Component, Clone, Copy, PartialEq)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use trackbound::coaster::Train;
-use trackbound::sim::Racer;
+use trackbound::sim::{Racer, Towed};
 use trackbound::track::{Network, Place, Track, TrackId};
 use trackbound::vehicle::{State, Stroke, Vehicle};
 
@@ -25,10 +25,18 @@ pub struct Readout {
     pub speed: f32,
     /// What a rider feels, in g: to the right, up and forwards. At rest on the flat it is (0, 1, 0).
     pub g_force: Vec3,
-    /// The gear, from 1, or −1 in reverse. It is `None` for a vehicle with no gearbox.
+    /// The gear, from 1. It is 0 in neutral, and −1 in reverse. It is `None` for a vehicle with no gearbox.
     pub gear: Option<i32>,
     /// The engine's revolutions per minute. It is `None` for a vehicle with no gearbox.
     pub rpm: Option<f32>,
+    /// The tier that a drift has reached, from 1, or 0 for none.
+    pub drift_tier: u32,
+    /// Whether a vehicle is in a drift.
+    pub is_drifting: bool,
+    /// How much longer a timed boost lasts, in seconds.
+    pub boost_left: f32,
+    /// How far a bike leans to the right, in radians.
+    pub lean: f32,
     /// The controls of the last tick, whoever worked them.
     pub controls: Controls,
     /// What holds a vehicle up.
@@ -77,6 +85,7 @@ type ReadoutData =
 #[derive(SystemParam)]
 pub(crate) struct Readouts<'w, 's> {
     readouts: Query<'w, 's, ReadoutData>,
+    trailers: Query<'w, 's, &'static mut Motion, Without<Readout>>,
     children: Query<'w, 's, &'static Children>,
     parts: Query<'w, 's, (Entity, &'static Part, &'static mut PartReadout)>,
     pub poses: Poses<'w, 's>,
@@ -94,6 +103,10 @@ impl Readouts<'_, '_> {
             g_force: vec3(felt.lateral, felt.vertical, felt.longitudinal),
             gear: vehicle.gear(),
             rpm: vehicle.rpm(),
+            drift_tier: vehicle.drift_tier(),
+            is_drifting: vehicle.is_drifting(),
+            boost_left: vehicle.boost_left(),
+            lean: vehicle.lean(),
             controls: racer.controls().into(),
             state: Some(vehicle.state()),
             place: vehicle.place(),
@@ -111,6 +124,14 @@ impl Readouts<'_, '_> {
             vehicle.sketch(body, |stroke| debug_lines.0.push(stroke));
         }
         self.show_parts(entity, vehicle);
+    }
+
+    /// Shows all of a trailer but its own pose.
+    pub fn show_trailer(&mut self, entity: Entity, trailer: &Towed) {
+        if let Ok(mut motion) = self.trailers.get_mut(entity) {
+            *motion = Motion::of(trailer.body());
+        }
+        self.show_parts(entity, trailer.vehicle());
     }
 
     /// Gives a `vehicle`'s wheels their poses, and its wheels and thrusters their readouts.

@@ -14,7 +14,7 @@ use trackbound::track::Network;
 use crate::convert::ToBevy;
 use crate::laps::Laps;
 use crate::motion::Motion;
-use crate::parts::{Cars, Chassis};
+use crate::parts::{Cars, Chassis, TowedBy};
 use crate::prop::{CurrentShape, Prop};
 use crate::readout::{Readout, Readouts};
 use crate::track::BakedTracks;
@@ -30,6 +30,8 @@ pub enum Shown {
     Tracks,
     /// A vehicle.
     Racer(RacerId),
+    /// The trailer that has this place behind a vehicle, from 0.
+    Trailer(RacerId, usize),
     /// A train.
     Train(TrainId),
     /// The prop that has this place in the simulation's list.
@@ -102,6 +104,15 @@ impl Show<'_, '_> {
             }
             self.readouts.poses.set(entity, pose);
             self.readouts.show_racer(entity, racer, tracks, Some(lag));
+            for (index, towed) in racer.trailers().iter().enumerate() {
+                let pose = towed.pose(blend).to_bevy();
+                let (trailer, chassis, ..) = find_or_spawn(commands, Shown::Trailer(racer.id(), index), pose);
+                if chassis.is_none_or(|old| old.settings != *towed.vehicle().settings() || old.is_ghost != racer.is_ghost()) {
+                    commands.entity(trailer).try_insert((Chassis::of_trailer(racer, towed), TowedBy(entity)));
+                }
+                self.readouts.poses.set(trailer, pose);
+                self.readouts.show_trailer(trailer, towed);
+            }
         }
         for train in sim.ride().trains() {
             let pose = train.middle(tracks).map(|middle| middle.pose.to_bevy()).unwrap_or_default();

@@ -89,6 +89,23 @@ pub fn a_near_miss_is_no_hit<B: Bench>() {
     assert_within_limits([("kick, m/s", kick, 1e-3)]);
 }
 
+/// Checks that a car that runs into one of three times its weight, with a bounce of a half, leaves each with the velocity
+/// that the conservation of momentum gives.
+pub fn a_bump_goes_by_weight_and_bounce<B: Bench>() {
+    let light = lossless_car(&[("bumps.bounce", 0.5)]);
+    let heavy = lossless_car(&[("bumps.bounce", 0.5), ("bumps.weight", 3.0)]);
+    let mut error = Maximum::default();
+    for hz in TICK_RATES {
+        let ahead = coasting_entrant(&heavy, REST_POSITION.with_z(-10.0), Quat::IDENTITY, Vec3::ZERO);
+        let mut trial = Trial::<B>::new(stage_with_track(&roads::field()), [rolling(&light, 20.0), ahead], hz);
+        trial.run(1.0);
+        for (index, expected) in [-2.5, 7.5].into_iter().enumerate() {
+            error.record((trial.body(index).forward_speed() - expected).abs(), hz);
+        }
+    }
+    assert_within_limits([("error in the speed, m/s", error, 0.05)]);
+}
+
 /// Checks that a car at 80 m/s feels no joins in 500 m of level colliders that are each 2 m long.
 pub fn a_flat_road_in_short_pieces_has_no_joins<B: Bench>() {
     let piece = |index: u16| Prop::new(Solid::Box(vec3(8.0, 1.0, 2.0)), vec3(0.0, -0.5, -2.0 * f32::from(index)));

@@ -17,6 +17,7 @@ mod loose;
 mod rides;
 pub mod roads;
 mod scenery;
+mod towing;
 mod trial;
 
 pub use bodies::*;
@@ -24,6 +25,7 @@ pub use late_settle::a_late_settle_changes_nothing;
 pub use loose::*;
 pub use rides::*;
 pub use scenery::*;
+pub use towing::*;
 use trackbound::host::Host;
 use trackbound::scene::Stage;
 use trackbound::sim::{Racer, Simulation};
@@ -115,6 +117,9 @@ macro_rules! tests {
             a_crate_sags_a_car
             cars_that_meet_head_on_do_not_pass_through
             a_near_miss_is_no_hit
+            a_bump_goes_by_weight_and_bounce
+            a_trailer_follows_its_tractor_round_a_circle
+            a_wall_stops_a_tractor_and_its_trailer
             a_flat_road_in_short_pieces_has_no_joins
             a_wall_stops_a_fast_car_and_a_post_beside_it_does_not
             steering_is_the_same_far_from_the_origin

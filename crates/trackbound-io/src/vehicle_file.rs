@@ -14,7 +14,7 @@ const SCENE_LISTS: [&str; 3] = ["track", "vehicle", "prop"];
 /// The top-level keys that a scene file may have beside its lists.
 const SCENE_SETTINGS: [&str; 4] = ["format", "name", "gravity", "comfort"];
 /// The lists of tables that a vehicle file may have.
-const VEHICLE_LISTS: [&str; 2] = ["wheels", "thrusters"];
+const VEHICLE_LISTS: [&str; 3] = ["wheels", "thrusters", "trailers"];
 
 /// Reads a vehicle file.
 ///
@@ -44,7 +44,7 @@ pub(crate) fn read(source: &Source) -> Result<Model, Error> {
 }
 
 /// Whether a TOML file is a vehicle and not a scene. A vehicle has keys of its own, and no list of tables but its
-/// wheels and thrusters.
+/// wheels, thrusters and trailers.
 pub(crate) fn is_vehicle(source: &Source) -> bool {
     let Ok(table) = DeTable::parse(&source.text) else { return false };
     let mut has_vehicle_key = false;

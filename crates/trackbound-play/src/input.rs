@@ -15,10 +15,11 @@ pub const HELP: &[[&str; 3]] = &[
     ["Drive, brake", "W S, or arrows", "Triggers"],
     ["Steer", "A D, or arrows", "Left stick"],
     ["Slide, hop, roll", "Q E", "Right stick"],
-    ["Pitch in the air", "I K", "Left stick"],
-    ["Handbrake, boost", "Space, Shift", "West, East"],
+    ["Pitch, wheelie", "I K", "Left stick"],
+    ["Drift, boost", "Space, Shift", "West, East"],
     ["Jump, grind", "J, G", "South, North"],
     ["Gear down, up", "Z X", "Bumpers"],
+    ["Clutch, attack", "V, B", "Press sticks"],
     ["Hover, fly", "H, F", "Pad down, up"],
     ["Respawn, restart", "R, Enter", "Select"],
     ["Rewind", "Backspace", "Pad left"],
@@ -129,7 +130,7 @@ fn drive(devices: Devices, mut game: ResMut<Game>, time: Res<Time<Real>>, mut st
 
 /// The controls that the keys and the buttons give, each of which is on or off.
 fn digital_controls(devices: &Devices) -> Controls {
-    use GamepadButton::{East, LeftTrigger, North, RightTrigger, South, West};
+    use GamepadButton::{East, LeftThumb, LeftTrigger, North, RightThumb, RightTrigger, South, West};
     use KeyCode::*;
 
     let mut controls = Controls::default();
@@ -142,6 +143,8 @@ fn digital_controls(devices: &Devices) -> Controls {
     controls.boost = devices.is_held(&[ShiftLeft, ShiftRight], Some(East)).into();
     controls.jump = devices.is_held(&[KeyJ], Some(South));
     controls.grind = devices.is_held(&[KeyG], Some(North));
+    controls.clutch = devices.is_held(&[KeyV], Some(LeftThumb)).into();
+    controls.attack = devices.is_held(&[KeyB], Some(RightThumb));
     let shifts_up = devices.is_held(&[KeyX], Some(RightTrigger));
     let shifts_down = devices.is_held(&[KeyZ], Some(LeftTrigger));
     controls.shift = i8::from(shifts_up) - i8::from(shifts_down);

@@ -1,4 +1,4 @@
-//! No physics engine: a vehicle's `Transform` is its body, and it meets nothing but the tracks.
+//! No physics engine: a vehicle's `Transform` is its body, and it meets nothing but the tracks and other vehicles.
 
 use bevy::prelude::*;
 use trackbound::host::Host;

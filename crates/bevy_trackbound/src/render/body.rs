@@ -7,7 +7,7 @@ use trackbound::view::{Colour, hull_mesh, jet_mesh, train_car_mesh, wheel_mesh};
 
 use super::mesh::{flat, linear};
 use super::painter::{Material, Painter};
-use crate::parts::{Cars, Chassis, Part, PartReadout};
+use crate::parts::{Cars, Chassis, Part, PartReadout, TowedBy};
 
 /// The colour of a vehicle's or a train's generated look. Without it, each gets one in turn.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
@@ -30,6 +30,15 @@ fn colour_of(painter: &mut Painter, entity: Entity, own: Option<&Livery>, next_i
     colour
 }
 
+/// Gives each trailer that has no livery that of its tractor.
+pub(super) fn paint_trailers(mut commands: Commands, trailers: Query<(Entity, &TowedBy), Without<Livery>>, liveries: Query<&Livery>) {
+    for (entity, &TowedBy(tractor)) in &trailers {
+        if let Ok(&livery) = liveries.get(tractor) {
+            commands.entity(entity).try_insert(livery);
+        }
+    }
+}
+
 /// The mesh of a thruster's jet.
 #[derive(Component)]
 pub(super) struct Jet {
@@ -43,7 +52,11 @@ pub(super) fn draw_vehicles(
     parts: Query<(Entity, &Part)>,
     mut next_livery: Local<usize>,
 ) {
-    for (entity, Chassis { settings, is_ghost }, livery, children) in &vehicles {
+    for (entity, Chassis { settings, is_ghost, is_trailer }, livery, children) in &vehicles {
+        if *is_trailer && livery.is_none() {
+            // It is drawn once it has its tractor's livery.
+            continue;
+        }
         let colour = colour_of(&mut painter, entity, livery, &mut next_livery);
         let is_wanted = painter.clear(entity);
         for (child, part) in parts.iter_many(children) {

@@ -9,14 +9,14 @@ use crate::controls::{ControlLatch, Controls};
 use crate::motion::Motion;
 use crate::readout::Readout;
 
-/// A car, a hovercraft or a board, as its asset says. The default is the `grip` preset.
+/// A car, a bike, a hovercraft or a board, as its asset says. The default is the `grip` preset.
 ///
 /// It starts at its [`OnTrack`](crate::OnTrack), or else at its `Transform`, once its asset and every track's are loaded.
 /// The entity is then at its centre of mass, is a body of the physics engine, and has [`Part`](crate::Part)s for children.
 /// Push it as you would any body, or set its [`Motion`] or its `Transform`.
 #[derive(Component, Clone, Debug, Deref, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
-#[require(Transform, TransformInterpolation, Controls, ControlLatch, Motion, Readout)]
+#[require(Transform, TransformInterpolation, Controls, ControlLatch, Motion, Readout, Simulated)]
 #[type_path = "bevy_trackbound::vehicle"]
 pub struct Vehicle(pub Handle<VehicleAsset>);
 
@@ -35,6 +35,10 @@ impl Vehicle {
         VehicleAsset::preset(name).map(Self)
     }
 }
+
+/// An entity whose body the simulation moves: a vehicle or a trailer.
+#[derive(Component, Default)]
+pub(crate) struct Simulated;
 
 /// The [`Motion`] that the plugin last gave a vehicle. If that now differs, the game has changed it.
 #[derive(Component)]

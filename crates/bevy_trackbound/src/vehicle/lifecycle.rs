@@ -18,7 +18,8 @@ use crate::scale::{Suspended, WrongScale};
 use crate::track::OnTrack;
 use crate::vehicle::component::{PublishedMotion, Vehicle};
 use crate::vehicle::race::Ghost;
-use crate::world::{Member, Trackbound, body_id};
+use crate::vehicle::trailer::reserve_trailers;
+use crate::world::{Member, Trackbound};
 
 /// Takes out of the simulation each vehicle whose entity or component has gone.
 pub(crate) fn remove_vehicles(
@@ -60,9 +61,10 @@ pub(crate) fn add_and_update_vehicles(
                 Some(on_track) => start_of(&on_track, &world),
                 None => Ok(free_start(poses.get(entity).unwrap_or_default(), motion)),
             };
-            let outcome = start.and_then(|start| add_racer(&mut world, entity, source, start, is_ghost));
+            let outcome = start.and_then(|start| add_racer(&mut commands, &mut world, entity, source, start, is_ghost));
             if let Some(chassis) = commands.report(entity, outcome) {
-                commands.entity(entity).try_insert((chassis, PublishedMotion(*motion)));
+                // A vehicle that starts again must count as new, to be given its driver, its script and its route.
+                commands.entity(entity).try_remove::<PublishedMotion>().try_insert((chassis, PublishedMotion(*motion)));
             }
         }
     }
@@ -81,9 +83,13 @@ fn update_settings(
         return;
     }
     let id = member.id;
+    let trailers = racer.trailers().len();
     world.racers.insert(entity, Member { id, source: source.clone() });
     world.sim_mut().set_ghost(id, is_ghost);
-    let outcome = settings_of(source).and_then(|settings| Ok(world.sim_mut().set_settings(id, settings)?));
+    let outcome = settings_of(source).and_then(|settings| {
+        reserve_trailers(commands, world, entity, false, trailers..settings.trailers.len());
+        Ok(world.sim_mut().set_settings(id, settings)?)
+    });
     commands.report(entity, outcome);
     if let Some(racer) = world.racer(entity) {
         commands.entity(entity).try_insert(Chassis::of(racer));
@@ -122,6 +128,7 @@ fn free_start(pose: Transform, motion: &Motion) -> Start {
 
 /// Adds an `entity`'s vehicle to the simulation.
 fn add_racer(
+    commands: &mut Commands,
     world: &mut Trackbound,
     entity: Entity,
     source: &Arc<Model>,
@@ -130,10 +137,10 @@ fn add_racer(
 ) -> Result<Chassis, Refusal> {
     let settings = settings_of(source)?;
     let entrant = Entrant::new(settings.clone(), start).with_driver(Driver::Player).with_ghost(is_ghost);
-    world.host_mut().set_next_id(body_id(entity));
+    reserve_trailers(commands, world, entity, true, 0..settings.trailers.len());
     let id = world.sim_mut().add_racer(entrant)?;
     world.racers.insert(entity, Member { id, source: source.clone() });
-    Ok(Chassis { settings, is_ghost })
+    Ok(Chassis { settings, is_ghost, is_trailer: false })
 }
 
 /// A vehicle that has been put somewhere between ticks is drawn there at once.

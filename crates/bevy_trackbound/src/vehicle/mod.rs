@@ -4,3 +4,4 @@ pub(crate) mod component;
 pub(crate) mod lifecycle;
 pub(crate) mod race;
 pub(crate) mod tick;
+pub(crate) mod trailer;

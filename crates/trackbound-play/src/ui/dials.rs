@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, RichText, Sense, Stroke, Ui, vec2};
 use trackbound::race::Timing;
 use trackbound::sim::Racer;
+use trackbound::vehicle::Vehicle;
 use trackbound_tools::edit::Reading;
 use trackbound_tools::wording::{KMH_PER_MPS, rounded};
 
@@ -103,8 +104,18 @@ fn speedometer(ui: &mut Ui, game: &Game, speed: f64) {
     let vehicle = game.racer().map(Racer::vehicle);
     ui.label(format!("km/h   {}", vehicle.map_or("rail", |vehicle| vehicle.state().name())));
     if let Some((gear, rpm)) = vehicle.and_then(|vehicle| vehicle.gear().zip(vehicle.rpm())) {
-        let gear = if gear < 0 { "Reverse".to_owned() } else { format!("Gear {gear}") };
+        let gear = match gear {
+            ..0 => "Reverse".to_owned(),
+            0 => "Neutral".to_owned(),
+            _ => format!("Gear {gear}"),
+        };
         ui.colored_label(ACCENT, format!("{gear}   {rpm:.0} rpm"));
+    }
+    if let Some(tier) = vehicle.map(Vehicle::drift_tier).filter(|&tier| tier > 0) {
+        ui.colored_label(ACCENT, format!("Drift tier {tier}"));
+    }
+    if let Some(seconds) = vehicle.map(Vehicle::boost_left).filter(|&seconds| seconds > 0.0) {
+        ui.colored_label(ACCENT, format!("Boost {seconds:.1} s"));
     }
 }
 

@@ -10,7 +10,7 @@ use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use bevy_trackbound::prelude::*;
 use trackbound::sim::RacerId;
-use trackbound::vehicle::State;
+use trackbound::vehicle::{State, Vehicle};
 
 use crate::game::Game;
 
@@ -35,6 +35,11 @@ const SPARK_STREAK: f32 = 0.025;
 /// A grind throws this many sparks for each m/s of its speed.
 const SPARKS_PER_SPEED: f32 = 4.0;
 const MOST_SPARKS: f32 = 60.0;
+/// A spark falls behind at this share of the vehicle's speed.
+const SPARK_LAG: f32 = 0.45;
+/// The colours of a drift's sparks, by its tier: blue, orange and violet.
+const TIER_COLOURS: [LinearRgba; 3] =
+    [LinearRgba::rgb(0.3, 2.0, 9.0), LinearRgba::rgb(9.0, 2.0, 0.1), LinearRgba::rgb(5.0, 0.3, 9.0)];
 
 /// One piece of a skid mark.
 #[derive(Clone, Copy, Default)]
@@ -107,26 +112,38 @@ pub fn lay_skid_marks(game: Res<Game>, skids: Single<(&mut SkidMarks, &Mesh3d)>,
     }
 }
 
-/// Draws the sparks of each grind. A spark's path follows from the time alone, so they pause and rewind with all else.
+/// Draws the sparks of each grind and each charged drift. A spark's path follows from the time alone, so they pause and
+/// rewind with all else.
 pub fn throw_sparks(game: Res<Game>, mut gizmos: Gizmos) {
     let gravity = game.sim().gravity().to_bevy();
     let time = (game.sim().time() - f64::from(1.0 - game.blend()) * game.sim().dt()) as f32;
-    for racer in game.sim().racers().iter().filter(|racer| racer.vehicle().state() == State::Grind) {
+    for racer in game.sim().racers() {
         let pose = racer.pose(game.blend()).to_bevy();
-        let settings = racer.vehicle().settings();
         let velocity = racer.body().velocity.to_bevy();
-        let feet = pose * (settings.feet - settings.centre_of_mass).to_bevy();
         let count = (SPARKS_PER_SPEED * velocity.length()).min(MOST_SPARKS) as u8;
-        for spark in (0..count).map(f32::from) {
-            // The golden ratio staggers the sparks evenly, and sines of large multiples serve as random numbers.
-            let lives = time / SPARK_LIFE + spark * 0.618;
-            let scatter = Vec3::new(12.9, 78.2, 37.7).map(|seed| ((lives.floor() + 7.0 * spark) * seed).sin());
-            let launch = 2.0 * scatter + 1.5 * pose.up() - 0.45 * velocity;
-            let position = |age: f32| feet + launch * age + 0.5 * gravity * age * age;
-            let age = lives.fract() * SPARK_LIFE;
-            let heat = 1.0 - lives.fract();
-            let colour = LinearRgba::new(9.0, 1.0 + 4.0 * heat, heat.powi(4), heat);
-            gizmos.line(position(age), position(age + SPARK_STREAK), colour);
+        for (source, glow) in spark_sources(racer.vehicle()) {
+            for spark in (0..count).map(f32::from) {
+                // The golden ratio staggers the sparks evenly, and sines of large multiples serve as random numbers.
+                let lives = time / SPARK_LIFE + spark * 0.618;
+                let scatter = Vec3::new(12.9, 78.2, 37.7).map(|seed| ((lives.floor() + 7.0 * spark) * seed).sin());
+                let launch = 2.0 * scatter + 1.5 * pose.up() - SPARK_LAG * velocity;
+                let position = |age: f32| pose * source + launch * age + 0.5 * gravity * age * age;
+                let age = lives.fract() * SPARK_LIFE;
+                let heat = 1.0 - lives.fract();
+                let colour = glow.unwrap_or(LinearRgba::rgb(9.0, 1.0 + 4.0 * heat, heat.powi(4))).with_alpha(heat);
+                gizmos.line(position(age), position(age + SPARK_STREAK), colour);
+            }
         }
     }
+}
+
+/// Each point of a `vehicle` that throws sparks, from its centre of mass. The sparks of a drift have the colour of its tier.
+fn spark_sources(vehicle: &Vehicle) -> Vec<(Vec3, Option<LinearRgba>)> {
+    let settings = vehicle.settings();
+    if vehicle.state() == State::Grind {
+        return vec![((settings.feet - settings.centre_of_mass).to_bevy(), None)];
+    }
+    let Some(&colour) = TIER_COLOURS.iter().take(vehicle.drift_tier() as usize).next_back() else { return Vec::new() };
+    let rear_wheels = vehicle.wheels().zip(&settings.wheels).filter(|(_, wheel)| wheel.steer == 0.0);
+    rear_wheels.map(|(state, wheel)| (state.position.to_bevy() - Vec3::Y * wheel.radius, Some(colour))).collect()
 }

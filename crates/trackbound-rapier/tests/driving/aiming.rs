@@ -59,6 +59,7 @@ fn a_board_that_leaves_a_vertical_ramp_comes_back_down_it_on_its_wheels() {
                     rig = Rig::off_road(&board, start, hz).with_prop(mesh);
                 }
                 rig.until(3.0, |rig| rig.vehicle().state() == State::Air && rig.body().position.y > radius as f32);
+                println!("up {:?}", rig.tally());
                 rig.until(5.0, |rig| rig.body().position.y < 0.15);
                 let figures = format!("{radius} m at {speed} m/s, {hz} Hz, mesh {is_mesh}: {:?} {}", rig.tally(), rig.speed());
                 println!("{figures}");

@@ -35,6 +35,7 @@ mod rig;
 mod rivals;
 mod springs;
 mod strips;
+mod trailers;
 mod tyres;
 mod waves;
 mod wheels;

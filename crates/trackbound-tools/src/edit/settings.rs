@@ -10,7 +10,7 @@ use super::track::HAND_DECIMALS;
 use crate::wording::rounded;
 
 /// The ends of the keys of the settings that are a [`trackbound::Graph`]. An empty one looks like any other list.
-const CURVE_KEYS: [&str; 3] = ["gears.torque", "slip_grip", "engine.curve"];
+const CURVE_KEYS: [&str; 4] = ["gears.torque", "slip_grip", "engine.curve", "drift.tiers"];
 /// The keys of the settings that take only whole numbers.
 const WHOLE_KEYS: [&str; 3] = ["cars", "seats", "ground_layers"];
 /// A point of a curve cannot be dragged nearer than this to its neighbours, along the curve.
@@ -55,7 +55,7 @@ impl SettingGroup {
     pub fn title(&self) -> String {
         match self.prefix.as_str() {
             "" => "whole vehicle".to_owned(),
-            "wheels" | "thrusters" => format!("all {}", self.prefix),
+            "wheels" | "thrusters" | "trailers" => format!("all {}", self.prefix),
             prefix => prefix.replace("s.", " "),
         }
     }

@@ -75,6 +75,7 @@ fn sheet_to_json(name: &str, settings: &Settings, sheet: &SpecSheet) -> Value {
         "mass": widened(settings.mass),
         "wheels": settings.wheels.len(),
         "thrusters": settings.thrusters.len(),
+        "trailers": settings.trailers.len(),
         "zero_to_100": sheet.zero_to_100.map(widened),
         "top_speed": widened(sheet.top_speed),
         "braking_distance": sheet.braking_distance.map(widened),
@@ -89,8 +90,13 @@ fn describe_sheet(name: &str, settings: &Settings, sheet: &SpecSheet) -> String 
         |value: Option<f32>, unit: &str| value.map_or("never".to_owned(), |value| format!("{value:.1} {unit}"));
     let supports = [(settings.wheels.len(), "wheel"), (settings.thrusters.len(), "thruster")];
     let supports: Vec<_> = supports.into_iter().filter(|&(n, _)| n > 0).map(|(n, noun)| count(n, noun)).collect();
+    let towed_mass: f32 = settings.trailers.iter().map(|trailer| trailer.mass).sum();
+    let towing = match settings.trailers.len() {
+        0 => String::new(),
+        trailers => format!(", towing {} of {towed_mass} kg", count(trailers, "trailer")),
+    };
     let lines = [
-        format!("{}: {} kg on {}", printable(name), settings.mass, supports.join(" and ")),
+        format!("{}: {} kg on {}{towing}", printable(name), settings.mass, supports.join(" and ")),
         format!("  0-100 km/h      {}", figure(sheet.zero_to_100, "s")),
         format!("  top speed       {:.1} m/s ({:.0} km/h)", sheet.top_speed, sheet.top_speed * KMH_PER_MPS as f32),
         format!("  100-0 km/h      {}", figure(sheet.braking_distance, "m")),

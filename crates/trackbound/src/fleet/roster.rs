@@ -35,7 +35,7 @@ impl Fleet {
     /// Adds a vehicle, and returns its index. Its name is not kept, and it is a ghost whatever it says.
     ///
     /// # Errors
-    /// If a setting or the start is out of range, it has a script or a route, or it has not as many wheels or thrusters
+    /// If a setting or the start is out of range, it has a script, a route or a trailer, or it has not as many wheels or thrusters
     /// as the first.
     pub fn add(&mut self, entrant: &Entrant) -> Result<usize, Error> {
         let is_scripted = entrant.driver == Driver::Script || entrant.script != Script::default();
@@ -151,6 +151,7 @@ impl Fleet {
         if let Some(cached) = self.last_model.as_ref().filter(|cached| cached.asked == *asked) {
             return Ok(cached.clone());
         }
+        refuse_any(&[("trailers", !asked.trailers.is_empty())], "a fleet's vehicles cannot tow any")?;
         // A fleet has no rail.
         let mut vehicle = Vehicle::new(asked.clone().with_grinder(false))?;
         vehicle.tune(self.course.dt);

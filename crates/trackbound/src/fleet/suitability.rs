@@ -39,7 +39,7 @@ const KNOWN_SETTINGS: &str = "
     helm.turn_rate helm.frequency helm.grip helm.strafe_speed helm.air_brake_area helm.air_brake_cornering helm.lean
     helm.pitch helm.hold helm.glide helm.dive helm.air_strafe
     attack.speed attack.time attack.weight attack.recovery
-    bumps.bounce bumps.weight
+    bumps.bounce bumps.weight hitch
     grinder feet
     grind.reach grind.angle grind.automatic grind.settle_time grind.entry grind.speed grind.least_speed
     grind.greatest_speed grind.gravity grind.friction grind.drag grind.push grind.corner grind.jump_speed

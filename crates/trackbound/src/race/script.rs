@@ -144,6 +144,12 @@ impl Script {
         Ok(script)
     }
 
+    /// Cues that make this same script.
+    #[cfg(feature = "serde")]
+    pub(crate) fn cues(&self) -> &[Cue] {
+        &self.cues
+    }
+
     /// The time at which the script's last change is over, in seconds.
     pub fn duration(&self) -> f64 {
         self.cues.iter().map(|cue| cue.at + cue.over.unwrap_or(0.0)).fold(0.0, f64::max)

@@ -36,7 +36,7 @@ const SWERVE_COST: f32 = 1.5;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rival {
     pub(crate) track: TrackId,
-    /// The distance along the track, in metres.
+    /// The distance along the track of the middle of the vehicle and its trailers, in metres.
     pub(crate) distance: f64,
     /// The offset to the right of the centre line, in metres.
     pub(crate) offset: f32,
@@ -64,13 +64,14 @@ impl Rival {
         let across = foot.across.as_vec3();
         let size = vehicle.size();
         let half_extent = |axis: glam::Vec3| 0.5 * (body.rotation.conjugate() * axis).abs().dot(size);
+        let towed = (vehicle.settings().towed_length() - 0.5 * size.z).max(0.0);
         Some(Self {
             track,
-            distance: foot.place.distance,
+            distance: foot.place.distance - f64::from(0.5 * towed),
             offset: foot.place.offset as f32,
             speed: body.velocity.dot(along),
             side_speed: body.velocity.dot(across),
-            half_length: half_extent(along),
+            half_length: half_extent(along) + 0.5 * towed,
             half_width: half_extent(across),
         })
     }

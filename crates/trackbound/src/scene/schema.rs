@@ -60,9 +60,8 @@ pub(super) fn of_preset(_: &mut SchemaGenerator) -> Schema {
 
 /// The schema of a vehicle's `set`: every setting of a free vehicle or of a train.
 pub(super) fn of_model(_: &mut SchemaGenerator) -> Schema {
-    of_settings(
-        [Settings::grip().with_thrusters(vec![Default::default()]).list(), TrainSettings::default().list()].concat(),
-    )
+    let with_every_part = Settings::grip().with_thrusters(vec![Default::default()]).with_trailers(vec![Default::default()]);
+    of_settings([with_every_part.list(), TrainSettings::default().list()].concat())
 }
 
 pub(super) fn of_train(_: &mut SchemaGenerator) -> Schema {
@@ -95,7 +94,7 @@ fn group(settings: &[(Vec<&str>, &Setting)], depth: usize) -> Json {
     for inner in settings.chunk_by(|a, b| a.0[depth] == b.0[depth]) {
         let (path, setting) = &inner[0];
         if path[depth] == "0" {
-            // Wheels or thrusters may be a list of them, or a table that changes them all, or one by its number.
+            // Wheels, thrusters or trailers may be a list of them, or a table that changes them all, or one by its number.
             let one = group(inner, depth + 1);
             let mut all = group(inner, depth + 1);
             all["patternProperties"]["^[0-9]+$"] = json!({ "type": "object" });

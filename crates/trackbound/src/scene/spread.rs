@@ -26,7 +26,7 @@ impl Copies {
         let Start::OnTrack { track, place, .. } = entrant.start else { return Err(off_track()) };
         let track = stage.tracks.get(track).ok_or_else(off_track)?;
         let spacing = spacing(track, place.distance, count);
-        let length = f64::from(entrant.settings.hull_shape().size().z);
+        let length = f64::from(entrant.settings.overall_size().z);
         if count > 1 && !entrant.ghost && spacing < length {
             return Err(BuildError::NoRoom(format!("{count} vehicles do not fit on the track")));
         }

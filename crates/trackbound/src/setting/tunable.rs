@@ -117,7 +117,7 @@ pub(crate) fn join(group: &str, name: &str) -> String {
 pub(crate) fn assign_table(group: &mut impl Tunable, value: &Value) -> Result<(), Error> {
     let Value::Table(table) = value else { return Err(wrong_kind("a table of settings", value)) };
     let mut entries: Vec<_> = table.iter().collect();
-    entries.sort_by_key(|(key, _)| key.split('.').any(|name| name.parse::<usize>().is_ok()));
+    entries.sort_by_key(|(key, _)| key.split('.').filter(|name| name.parse::<usize>().is_ok()).count());
     entries.into_iter().try_for_each(|(key, value)| group.assign(key, value, &Rule::NONE))
 }
 

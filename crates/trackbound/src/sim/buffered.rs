@@ -29,7 +29,7 @@ use crate::vehicle::{Body, BodyId, Hit, Knock, Probe, Push, Settings};
 ///
 /// An engine that gives no turn after its step may take the fifth step at the start of the next tick, before the first.
 ///
-/// With no engine at all, just call [`Simulation::tick`]. Vehicles then meet the tracks and nothing else:
+/// With no engine at all, just call [`Simulation::tick`]. Vehicles then meet the tracks and each other, and nothing else:
 ///
 /// ```
 /// use trackbound::glam::dvec3;
@@ -56,8 +56,8 @@ pub struct BufferedHost {
     scenery: Scenery,
     /// Whether the game has lent its queries. It does so only for half a tick at a time.
     pub(super) can_probe: bool,
-    /// The id that the game has chosen for the next body.
-    chosen_id: Option<BodyId>,
+    /// The ids that the game has chosen for the next bodies, with the first last.
+    chosen_ids: Vec<BodyId>,
     /// How many ids the host has made up.
     generated_ids: u64,
 }
@@ -131,7 +131,14 @@ impl BufferedHost {
     /// Gives the next vehicle or prop that is added this `id`, such as that of an entity which the game has made for
     /// it. No other body may have it.
     pub fn set_next_id(&mut self, id: BodyId) {
-        self.chosen_id = Some(id);
+        self.set_next_ids([id]);
+    }
+
+    /// Gives the next bodies that are added these `ids`, in order, in place of any that were chosen before. A vehicle's own
+    /// body comes before those of its trailers.
+    pub fn set_next_ids(&mut self, ids: impl IntoIterator<Item = BodyId>) {
+        self.chosen_ids = ids.into_iter().collect();
+        self.chosen_ids.reverse();
     }
 
     /// Says what the engine has for probes to meet.
@@ -199,7 +206,7 @@ impl BufferedHost {
 
     /// Keeps a new `body` under the id that the game chose, or else under one that is made up.
     fn insert(&mut self, body: BufferedBody) -> BodyId {
-        let id = self.chosen_id.take().unwrap_or_else(|| {
+        let id = self.chosen_ids.pop().unwrap_or_else(|| {
             self.generated_ids += 1;
             BodyId(Self::FIRST_ID.0 + self.generated_ids - 1)
         });
@@ -223,6 +230,10 @@ impl BufferedHost {
 }
 
 impl Host for BufferedHost {
+    fn name(&self) -> &'static str {
+        "buffered"
+    }
+
     fn add_track(&mut self, mesh: &Mesh) {
         self.commands.push(Command::AddTrack(mesh.clone()));
     }

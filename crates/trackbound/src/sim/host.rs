@@ -7,7 +7,7 @@ use crate::scene::{Prop, Solid};
 use crate::track::Mesh;
 #[cfg(doc)]
 use crate::vehicle::Surroundings;
-use crate::vehicle::{Body, BodyId, Facets, Hit, Knock, LooseBody, Probe, Push, Settings};
+use crate::vehicle::{Body, BodyId, Facets, Hit, Knock, LooseBody, Probe, Push, Request, Settings};
 
 /// A physics engine, as a [`Simulation`](super::Simulation) needs it. It integrates and collides, and has no vehicle
 /// physics of its own.
@@ -31,7 +31,8 @@ pub trait Host {
     /// Adds a vehicle's body, with its origin at the centre of mass, the [hull](Settings::hull_shape) for a collider and the
     /// settings' mass and [inertia](Settings::inertia). It must have no gravity, damping, gyroscopic force or limit on
     /// its spin, and must not sleep. Unless it is a `ghost`, it meets other vehicles by its
-    /// [bumper](Settings::bumper), and by nothing else. It starts with the default [`Filter`].
+    /// [bumper](Settings::bumper), and by nothing else. The simulation bumps vehicles itself, so the host has only what is
+    /// left of a pile-up to do. A trailer is added as a ghost. A body starts with the default [`Filter`].
     fn add_vehicle(&mut self, settings: &Settings, body: &Body, ghost: bool) -> BodyId;
 
     /// Gives a vehicle's body the mass, inertia, hull and bumper of new settings. A `ghost` has no bumper.
@@ -112,6 +113,28 @@ pub trait Host {
     /// Integrates and collides for `dt` seconds. `gravity` is for the bodies that are not vehicles. Only
     /// [`Simulation::tick`](super::Simulation::tick) calls it.
     fn advance(&mut self, gravity: Vec3, dt: f32);
+
+    /// A short name for this kind of host. A recording keeps it, since a run only repeats in the same kind.
+    fn name(&self) -> &'static str {
+        ""
+    }
+}
+
+/// Has a `host` do what a `vehicle`'s step has asked in a `request`. The host has this `filter` for it so far.
+#[inline]
+pub(super) fn obey(request: &Request, vehicle: BodyId, filter: &mut Filter, host: &mut impl Host) {
+    for push in request.pushes() {
+        host.push(push);
+    }
+    let wanted = Filter {
+        track_mesh: request.meets_track_mesh(),
+        skips_scenery: request.skips_scenery(),
+        look_ahead: request.look_ahead(),
+    };
+    if *filter != wanted {
+        *filter = wanted;
+        host.filter(vehicle, wanted);
+    }
 }
 
 /// Checks that an engine which has so many `units_per_metre` measures in metres, as Trackbound does.
@@ -162,6 +185,6 @@ pub struct Filter {
     pub track_mesh: bool,
     /// Whether the vehicle's hull [passes through the fixed scenery](crate::host::Request::skips_scenery).
     pub skips_scenery: bool,
-    /// How far ahead to look for another vehicle or a loose body, in metres. It is 0 unless a hit is coming.
+    /// How far ahead to look for a loose body, in metres. It is 0 unless a hit is coming.
     pub look_ahead: f32,
 }

@@ -2,15 +2,18 @@
 //!
 //! A tick has four phases:
 //!
-//! 1. **Step.** Each vehicle turns its controls into new velocities.
-//! 2. **Pair.** Vehicles that are about to hit each other are told to look ahead.
+//! 1. **Step.** Each vehicle turns its controls into new velocities, and trailers are held to their hitches.
+//! 2. **Pair.** Vehicles that touch in this tick bump each other.
 //! 3. The [`Host`] integrates and collides.
 //! 4. **Settle.** Each vehicle corrects a pose that the host pushed into the road or a barrier.
 //!
 //! [`Simulation::tick`] runs all four. A game that steps its engine itself calls [`Simulation::begin_tick`] before that,
 //! and [`Simulation::end_tick`] after.
 
+mod act;
 pub(crate) mod buffered;
+mod checkpoint;
+mod bumps;
 mod clock;
 mod control;
 mod event;
@@ -19,6 +22,7 @@ mod finish;
 pub(crate) mod ground;
 pub(crate) mod host;
 mod items;
+mod journal;
 mod placing;
 pub(crate) mod queries;
 mod racer;
@@ -33,6 +37,8 @@ mod stage;
 mod state;
 mod surroundings;
 mod tick;
+mod towing;
+mod trailers;
 mod trains;
 #[cfg(feature = "fleet")]
 mod unhosted;
@@ -42,6 +48,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+pub use act::Act;
 pub(crate) use clock::check_rate;
 pub use clock::{Clock, Latch, RATES, Skip};
 pub use event::{Event, Input};
@@ -50,11 +57,14 @@ use field::Field;
 pub(crate) use finish::Moment;
 pub use finish::{Ending, RunLimit};
 pub(crate) use host::{Filter, Host};
+#[doc(hidden)]
+pub use journal::{JournalEntry, JournalReader};
 pub use racer::Racer;
 pub use saved::SavedGame;
 pub use snapshot::Snapshot;
 pub use spec::SpecSheet;
 use state::SimulationState;
+pub use trailers::Towed;
 
 pub use crate::race::competitor::Tally;
 
@@ -70,6 +80,7 @@ pub const PHYSICS_VERSION: u32 = 4;
 
 /// Names one racer: its position in the order of spawning. No later racer has the id of one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct RacerId(pub usize);
 
 /// The index of the racer with an `id`. Until one is removed, each racer's id is its index.
@@ -94,6 +105,7 @@ struct Scratch {
     field: Field,
     plans: PlanCache,
     pairs: Pairs,
+    bumps: bumps::Bumps,
 }
 
 impl<H> Simulation<H> {
@@ -133,6 +145,7 @@ impl<H: Host> Simulation<H> {
         if prop.is_shifting() || matches!(prop.movement, Movement::Platform { .. }) {
             Arc::make_mut(&mut self.state.animated_props).push(self.state.props.len());
         }
+        self.note(|| Act::AddProp { prop: prop.clone().into() });
         Arc::make_mut(&mut self.state.props).push((id, prop));
         Ok(id)
     }
@@ -144,20 +157,23 @@ impl<H: Host> Simulation<H> {
     #[doc(alias = "spawn")]
     pub fn add_racer(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
         self.host.check()?;
-        let world = self.state.terrain.world();
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
-        let body = vehicle.start(&entrant.start, &world)?;
+        let start = trailers::with_room_to_tow(entrant.start, &entrant.settings, self.tracks());
+        let body = vehicle.start(&start, &self.state.terrain.world())?;
         if let Some(route) = &entrant.route {
             route.check(&self.state.terrain.tracks)?;
         }
+        self.note(|| Act::AddRacer { entrant: entrant.clone().into() });
+        let world = self.state.terrain.world();
         let id = RacerId(self.state.spawned);
         let route = entrant.route.clone();
-        let start = entrant.start;
         let on_track =
-            if let Start::OnTrack { track, place, .. } = entrant.start { Some((track, place)) } else { None };
+            if let Start::OnTrack { track, place, .. } = start { Some((track, place)) } else { None };
         let body_id = self.host.add_vehicle(&entrant.settings, &body, entrant.ghost);
         let mut racer = Racer::new(entrant, id, body_id, vehicle, body, &world);
+        racer.trailers.fit(&mut racer.vehicle, &body, &world, &mut self.host)?;
+        racer.trailers.line_up(&body, &start, &world)?;
         racer.begin_race(on_track, route, &world, &self.state.rules, &mut self.scratch.plans);
         if let Some(last) = self.state.racers.last() {
             racer.share_with(last);
@@ -168,11 +184,14 @@ impl<H: Host> Simulation<H> {
         Ok(id)
     }
 
-    /// Takes a vehicle away, and its body out of the host.
+    /// Takes a vehicle away, and its body and those of its trailers out of the host.
     #[doc(alias = "despawn")]
     pub fn remove_racer(&mut self, id: RacerId) {
         if let Some(index) = self.index_of(id) {
-            self.host.remove(self.state.racers.remove(index).body_id);
+            for body in self.state.racers.remove(index).body_ids() {
+                self.host.remove(body);
+            }
+            self.note(|| Act::RemoveRacer { racer: id });
         }
     }
 
@@ -181,8 +200,9 @@ impl<H: Host> Simulation<H> {
         &self.host
     }
 
-    /// The physics engine, to add bodies and colliders of your own.
+    /// The physics engine, to add bodies and colliders of your own. A recording does not hold what you do to it.
     pub fn host_mut(&mut self) -> &mut H {
+        self.note_host_lent();
         &mut self.host
     }
 
@@ -204,7 +224,7 @@ impl<H: Host> Simulation<H> {
             .iter()
             .filter(|(_, prop)| prop.movement != Movement::Fixed)
             .filter_map(|(id, _)| self.host.read(*id));
-        for body in self.state.racers.iter().map(|racer| racer.body).chain(props) {
+        for body in self.state.racers.iter().flat_map(Racer::bodies).chain(props) {
             body.digest(&mut hasher);
         }
         for train in self.state.ride.trains() {

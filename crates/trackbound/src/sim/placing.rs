@@ -68,6 +68,7 @@ pub(super) fn finish_start(racers: &mut [Racer], index: usize, world: &World) {
         && let Ok(body) = racer.vehicle.start(&start, world)
     {
         racer.body = body;
+        _ = racer.trailers.line_up(&body, &start, world);
         return;
     }
     racer.unfinished_start = None;

@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::placing::UnfinishedStart;
 use super::route::Navigator;
+use super::trailers::{Towed, Trailers};
 use super::{Filter, RacerId, Tally};
 use crate::math::cache::prefetch;
 use crate::race::{Checkpoints, Competitor, Driver, Entrant, Laps, Route, Script, SpeedPlan, Timing};
@@ -16,6 +17,12 @@ use crate::{GForce, STANDARD_GRAVITY};
 /// The change of velocity in a tick that gravity did not cause, in world space and in g.
 pub(super) fn felt_force(before: &Body, after: &Body, gravity: Vec3, dt: f32) -> Vec3 {
     ((after.velocity - before.velocity) * dt.recip() - gravity) * STANDARD_GRAVITY.recip()
+}
+
+/// The pose that is the share `blend` of the way from a `previous` one to that of a `body`.
+pub(super) fn blended(previous: (Vec3, Quat), body: &Body, blend: f32) -> (Vec3, Quat) {
+    let blend = if blend >= 0.0 { blend.min(1.0) } else { 0.0 };
+    (previous.0.lerp(body.position, blend), previous.1.lerp(body.rotation, blend))
 }
 
 /// One vehicle in a [`Simulation`](super::Simulation), with its driver, its laps and its tally.
@@ -36,8 +43,6 @@ pub struct Racer {
     pub(super) bumper: Option<Bumper>,
     /// How the host collides the racer.
     pub(super) filter: Filter,
-    /// How the host is to collide the racer in this tick.
-    pub(super) wanted_filter: Filter,
     pub(super) id: RacerId,
     pub(super) body_id: BodyId,
     /// How many ticks the racer has been driven for.
@@ -48,6 +53,7 @@ pub struct Racer {
     pub(super) script: Arc<Script>,
     /// A start that the racer was given while the host's colliders could not be asked, for the next tick to finish.
     pub(super) unfinished_start: Option<Box<UnfinishedStart>>,
+    pub(super) trailers: Trailers,
     pub(super) competitor: Competitor,
     /// The route that the racer follows. In a world with no road it has none.
     pub(super) navigator: Option<Navigator>,
@@ -58,6 +64,8 @@ pub struct Racer {
     pub(super) start: Start,
     pub(super) skill: Option<f32>,
     pub(super) finish_time: Option<f64>,
+    /// The body to restart from the last gate with. With `None`, the racer restarts from its start.
+    pub(super) at_last_gate: Option<Body>,
 }
 
 /// Starts fetching the racers that come after the one at `index`. A thousand do not fit in the nearer caches.
@@ -92,7 +100,6 @@ impl Racer {
             controls: Controls::default(),
             bumper: (!entrant.ghost).then(|| entrant.settings.bumper()),
             filter: Filter::default(),
-            wanted_filter: Filter::default(),
             id,
             body_id,
             ticks: 0,
@@ -100,6 +107,7 @@ impl Racer {
             respawns: entrant.respawn,
             script: entrant.script.into(),
             unfinished_start: None,
+            trailers: Trailers::default(),
             competitor,
             navigator: None,
             checkpoints: None,
@@ -108,6 +116,7 @@ impl Racer {
             start: entrant.start,
             skill: entrant.skill,
             finish_time: None,
+            at_last_gate: None,
         }
     }
 
@@ -159,20 +168,32 @@ impl Racer {
     /// not slide there.
     #[doc(alias = "interpolation", alias = "transform")]
     pub fn pose(&self, blend: f32) -> (Vec3, Quat) {
-        let blend = if blend >= 0.0 { blend.min(1.0) } else { 0.0 };
-        (self.previous_position.lerp(self.body.position, blend), self.previous_rotation.lerp(self.body.rotation, blend))
+        blended((self.previous_position, self.previous_rotation), &self.body, blend)
     }
 
     /// The [pose](Self::pose) of the origin that the vehicle's settings are measured from, which is where its model goes.
     pub fn hull_pose(&self, blend: f32) -> (Vec3, Quat) {
-        let (position, rotation) = self.pose(blend);
-        (position - rotation * self.vehicle.settings().centre_of_mass, rotation)
+        self.vehicle.hull_pose(self.pose(blend))
     }
 
     /// The [pose](Self::pose) of each wheel's hub in world space, with its steering and its spin about X.
     pub fn wheel_poses(&self, blend: f32) -> impl ExactSizeIterator<Item = (Vec3, Quat)> {
-        let (position, rotation) = self.pose(blend);
-        self.vehicle.wheels().map(move |wheel| (position + rotation * wheel.position, rotation * wheel.rotation))
+        self.vehicle.wheel_poses(self.pose(blend))
+    }
+
+    /// The racer's [trailers](crate::vehicle::Settings::trailers), from the first to the last.
+    pub fn trailers(&self) -> &[Towed] {
+        &self.trailers.units
+    }
+
+    /// The racer's own body, and then those of its trailers.
+    pub(super) fn bodies(&self) -> impl Iterator<Item = Body> {
+        [self.body].into_iter().chain(self.trailers().iter().map(|trailer| trailer.body))
+    }
+
+    /// The host's names for the racer's own body and for those of its trailers.
+    pub(super) fn body_ids(&self) -> impl Iterator<Item = BodyId> {
+        [self.body_id].into_iter().chain(self.trailers().iter().map(Towed::body_id))
     }
 
     /// The host's name for the racer's body.

@@ -2,12 +2,13 @@
 
 use super::racer::felt_force;
 use super::route::Navigator;
+use super::trailers::with_room_to_tow;
 use super::{Event, Racer};
 use crate::Error;
 use crate::race::respawn::Footing;
 use crate::race::{Checkpoints, Driver, Laps, PlanCache, PutBack, Rival, Route, Rules, Timing};
 use crate::track::{Network, Place, Track, TrackId};
-use crate::vehicle::{Body, Controls, Start, World};
+use crate::vehicle::{Body, Controls, Event as VehicleEvent, Start, World};
 
 impl Racer {
     /// Begins the racer's laps afresh: on a `route`, or else on the road that it is `on`, or else on the nearest road.
@@ -106,7 +107,9 @@ impl Racer {
 
     /// Starts the vehicle again, and lets its lap go on from there.
     pub(super) fn teleport(&mut self, start: &Start, world: &World) -> Result<(), Error> {
+        let start = &with_room_to_tow(*start, self.vehicle.settings(), world.tracks);
         self.body = self.vehicle.start(start, world)?;
+        self.trailers.line_up(&self.body, start, world)?;
         self.unfinished_start = None;
         self.skip_interpolation();
         if let Some(navigator) = &mut self.navigator {
@@ -136,7 +139,8 @@ impl Racer {
         Ok(reason)
     }
 
-    /// Takes the settled `body` at the end of a tick, keeps the tally, and passes on the vehicle's events.
+    /// Takes the settled `body` at the end of a tick, keeps the tally, and passes on the vehicle's events and the
+    /// blows to its trailers.
     pub(super) fn finish_tick(&mut self, body: Body, world: &World, dt: f64, mut tell: impl FnMut(Event)) {
         self.felt = felt_force(&self.body, &body, world.gravity, dt as f32);
         self.previous_position = self.body.position;
@@ -149,17 +153,28 @@ impl Racer {
             self.competitor.count(&event);
             tell(Event::Vehicle(event));
         }
+        if !self.trailers.units.is_empty() {
+            self.trailers.note_tractor(&body);
+            let is_blow = |event: &&_| matches!(event, VehicleEvent::BarrierHit { .. } | VehicleEvent::HullStrike { .. });
+            for &event in self.trailers.units.iter().flat_map(|trailer| trailer.vehicle.events()).filter(is_blow) {
+                self.competitor.count(&event);
+                tell(Event::Vehicle(event));
+            }
+        }
     }
 
     /// Runs the racer's clock for the tick that has just been [finished](Self::finish_tick), and tells of each sector,
     /// lap and race that it ended.
-    pub(super) fn time_laps(&mut self, tracks: &Network, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
+    pub(super) fn time_laps(&mut self, world: &World, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
         let sector_before = self.timing().map_or(0, Timing::sector);
-        let mut lap_time = self.advance_along_route(tracks, dt, &mut tell);
+        let mut lap_time = self.advance_along_route(world.tracks, dt, &mut tell);
         if let Some(checkpoints) = &mut self.checkpoints {
             // A race that has gates counts its laps by those.
             let path = [self.previous_position.as_dvec3(), self.body.position.as_dvec3()];
             lap_time = checkpoints.advance(&rules.gates, path, dt);
+            if lap_time.is_some() || checkpoints.timing().sector() != sector_before {
+                self.remember_gate(world.gravity);
+            }
         }
         if let Some(timing) = self.timing().filter(|timing| timing.sectors().len() > 1) {
             let sector_now = if lap_time.is_some() { timing.sectors().len() } else { timing.sector() };

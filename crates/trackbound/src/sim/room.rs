@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 
 use super::Racer;
 use crate::track::{Kind, Place, Track};
-use crate::vehicle::{Body, Start, World};
+use crate::vehicle::{Body, Start, Vehicle, World};
 
 /// A respawn needs this many metres free along the road.
 const RESPAWN_LENGTH: f32 = 8.0;
@@ -81,8 +81,14 @@ fn is_in_way(other: &Racer, racer: &Racer, body: &Body) -> bool {
         return false;
     }
     let to_own_frame = body.rotation.conjugate();
-    let other_size = glam::Mat3::from_quat(to_own_frame * other.body.rotation).abs() * other.vehicle.size();
-    let touching: Vec3 = 0.5 * (racer.vehicle.size() + other_size) + LEAST_GAP;
-    let needed = touching.max(vec3(RESPAWN_WIDTH, RESPAWN_WIDTH, RESPAWN_LENGTH) - TOLERANCE);
-    (to_own_frame * (other.body.position - body.position)).abs().cmplt(needed).all()
+    let size = racer.vehicle.size();
+    let towed = (racer.vehicle.settings().towed_length() - 0.5 * size.z).max(0.0);
+    let is_too_near = |vehicle: &Vehicle, other: &Body| {
+        let other_size = glam::Mat3::from_quat(to_own_frame * other.rotation).abs() * vehicle.size();
+        let touching: Vec3 = 0.5 * (size + other_size) + LEAST_GAP;
+        let needed = touching.max(vec3(RESPAWN_WIDTH, RESPAWN_WIDTH, RESPAWN_LENGTH) - TOLERANCE);
+        let to_middle = Vec3::Z * (0.5 * towed);
+        (to_own_frame * (other.position - body.position) - to_middle).abs().cmplt(needed + to_middle).all()
+    };
+    is_too_near(&other.vehicle, &other.body) || other.trailers().iter().any(|unit| is_too_near(unit.vehicle(), unit.body()))
 }

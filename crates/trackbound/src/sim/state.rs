@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+use super::journal::Journal;
 use super::{Event, Racer, RacerId};
+use super::bumps::Touch;
 use crate::Error;
 use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::race::Rules;
@@ -37,10 +39,14 @@ pub(super) struct SimulationState {
     /// The indices of the props that each tick must move or reshape: platforms and waves.
     pub animated_props: Arc<Vec<usize>>,
     pub rules: Rules,
+    /// The racers that have lately touched each other.
+    pub touches: Vec<Touch>,
     /// What happened in the last tick.
     pub events: Vec<(RacerId, Event)>,
     /// What has been refused since the last tick, for the next to tell of.
     pub refusals: Vec<(RacerId, Event)>,
+    /// What the game has done lately, for a recorder to read.
+    pub journal: Journal,
 }
 
 /// What every vehicle of a simulation drives in, besides the host's colliders.
@@ -81,8 +87,10 @@ impl SimulationState {
             props: Arc::default(),
             animated_props: Arc::default(),
             rules: Rules::default(),
+            touches: Vec::new(),
             events: Vec::new(),
             refusals: Vec::new(),
+            journal: Journal::default(),
         })
     }
 
@@ -102,7 +110,9 @@ impl SimulationState {
             props: other.props.clone(),
             animated_props: other.animated_props.clone(),
             rules: other.rules.clone(),
+            touches: other.touches.clone(),
             refusals: other.refusals.clone(),
+            journal: other.journal.clone(),
             ..*other
         };
     }

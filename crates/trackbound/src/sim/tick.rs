@@ -1,11 +1,14 @@
 //! One tick, phase by phase.
 
+use super::bumps::unit_number;
+use super::host::obey;
 use super::placing::finish_start;
 use super::racer::prefetch_after;
 use super::room::make_room;
 use super::state::SimulationState;
 use super::surroundings::{Answers, HostSurroundings, OwnAnswers};
-use super::{Event, Filter, Host, Input, Scratch, Simulation};
+use super::towing::Around;
+use super::{Event, Host, Input, Scratch, Simulation};
 use crate::race::PutBack;
 
 impl<H: Host> Simulation<H> {
@@ -34,12 +37,13 @@ impl<H: Host> Simulation<H> {
 
     /// The stages that come before the engine's step.
     pub(super) fn run_before_host(&mut self, answers: &impl Answers<H>) {
+        self.note_tick_begun();
         self.state.events.clear();
         self.state.events.append(&mut self.state.refusals);
         self.state.is_counting_down = self.countdown() > 0.0;
         self.host.prepare();
         self.step_racers(answers);
-        self.pair_racers();
+        self.bump_racers();
         self.state.ticks += 1;
         self.reshape_waves();
         self.run_trains();
@@ -49,6 +53,7 @@ impl<H: Host> Simulation<H> {
     pub(super) fn run_after_host(&mut self, answers: &impl Answers<H>) {
         self.move_platforms();
         self.settle_racers(answers);
+        self.note_tick_ended();
     }
 
     /// Lets each driver work its controls, and gives the host each vehicle's new velocities.
@@ -88,34 +93,18 @@ impl<H: Host> Simulation<H> {
                 racer.controls
             };
 
+            if !racer.trailers.units.is_empty() {
+                let around = Around { answers, terrain, props, time };
+                racer.step_with_trailers(index, controls, &around, &mut self.host, pairs, dt as f32);
+                continue;
+            }
             let mut body = racer.body;
             let request = racer.vehicle.step(&mut body, controls, &world, dt as f32);
             self.host.write(racer.body_id, &body);
-            for push in request.pushes() {
-                self.host.push(push);
-            }
-            racer.wanted_filter = Filter {
-                track_mesh: request.meets_track_mesh(),
-                skips_scenery: request.skips_scenery(),
-                look_ahead: request.look_ahead(),
-            };
+            obey(request, racer.body_id, &mut racer.filter, &mut self.host);
             if let Some(bumper) = &racer.bumper {
-                pairs.add(index, bumper, &body, dt as f32);
+                pairs.add(unit_number(index, 0), bumper, &body, dt as f32);
             }
-        }
-    }
-
-    /// Has the host look ahead for the vehicles that are about to hit each other.
-    fn pair_racers(&mut self) {
-        self.scratch.pairs.drain(|pair, closing| {
-            for index in pair {
-                let filter = &mut self.state.racers[index].wanted_filter;
-                filter.look_ahead = filter.look_ahead.max(closing);
-            }
-        });
-        for racer in self.state.racers.iter_mut().filter(|racer| racer.filter != racer.wanted_filter) {
-            racer.filter = racer.wanted_filter;
-            self.host.filter(racer.body_id, racer.filter);
         }
     }
 
@@ -158,11 +147,15 @@ impl<H: Host> Simulation<H> {
                 self.host.write(racer.body_id, &body);
             }
 
+            if !racer.trailers.units.is_empty() {
+                racer.settle_trailers(&Around { answers, terrain, props, time }, &mut self.host);
+            }
+
             let id = racer.id;
             let mut tell = |event| events.push((id, event));
             racer.finish_tick(body, &world, dt, &mut tell);
             if !*is_counting_down {
-                racer.time_laps(world.tracks, rules, dt, tell);
+                racer.time_laps(&world, rules, dt, tell);
             } else if is_countdown_over {
                 tell(Event::Start {});
             }

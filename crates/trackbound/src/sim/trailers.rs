@@ -5,11 +5,11 @@ use glam::{Mat3, Quat, Vec3};
 
 use super::{Filter, Host};
 use crate::Error;
-use crate::track::{Kind, Network, Place};
+use crate::track::{Fate, Kind, Network, Place};
 use crate::vehicle::hitch::{Correction, Hitch, Link};
 use crate::vehicle::laws::row::Motion;
 use crate::vehicle::model::Coupling;
-use crate::vehicle::{Body, BodyId, Bumper, Controls, MAX_TRAILERS, Settings, Start, Vehicle, World};
+use crate::vehicle::{Body, BodyId, Bumper, MAX_TRAILERS, Settings, Start, Vehicle, World};
 
 /// The most bodies that one racer has.
 pub(super) const MAX_UNITS: usize = MAX_TRAILERS + 1;
@@ -174,6 +174,14 @@ impl Trailers {
         Ok(())
     }
 
+    /// Takes the trailers from the `old` tracks to the `world`'s, as their `tractor` has been taken.
+    pub fn follow_tracks(&mut self, tractor: &Body, old: &Network, world: &World, fates: &[Fate]) {
+        for unit in &mut self.units {
+            unit.vehicle.follow_tracks(&mut unit.body, old, world, fates);
+        }
+        self.note_placing(tractor);
+    }
+
     /// Notes that the trailers have been put where they belong behind a `tractor`.
     pub fn note_placing(&mut self, tractor: &Body) {
         self.note_tractor(tractor);
@@ -261,14 +269,4 @@ impl Trailers {
             vehicle.displace(closing[index] - mean, &mut bodies[index]);
         }
     }
-}
-
-/// What a trailer gets of its `tractor`'s `controls`. It has no engine, but the throttle works its brakes against the motion.
-pub(super) fn passed_on(controls: Controls, tractor: &Vehicle) -> Controls {
-    if tractor.is_spinning_out() || tractor.has_fallen() {
-        return Controls::default();
-    }
-    let handbrake = if tractor.is_drifting() { 0.0 } else { controls.handbrake };
-    let Controls { throttle, brake, steer, jump, .. } = controls;
-    Controls { throttle, brake, steer, handbrake, jump, ..Controls::default() }
 }

@@ -56,6 +56,7 @@ pub(crate) mod nearby;
 mod pending;
 mod placing;
 mod readings;
+mod saved;
 mod scales;
 mod sense;
 mod settings;
@@ -73,6 +74,7 @@ pub(crate) use assists::magnet_landing::{HANGING, LANDING_DECELERATION};
 pub use body::Body;
 pub(crate) use collide::pair::{Bumper, Pairs};
 pub use controls::Controls;
+pub(crate) use saved::SavedHandling;
 pub use scales::Scales;
 pub(crate) use effects::Effects;
 pub use event::Event;
@@ -211,6 +213,7 @@ impl Vehicle {
     pub(crate) fn load(&mut self, saved: SavedState) {
         self.state.load(saved, &self.model.settings);
         Drivetrain::new(&self.model, self.state.scales).match_revs(&mut self.state.gearbox);
+        saved.handling.load_into(&mut self.state);
     }
 
     /// Uses another vehicle's copy of the settings, if they are equal.

@@ -1,8 +1,8 @@
 //! What a vehicle remembers between ticks.
 //!
 //! A stage that needs to remember something gets a field of [`Transient`]. That is reset, copied into snapshots and kept
-//! by a fleet as a whole, and is left out of saved games. A field that must outlast a teleport or be in a saved game goes
-//! into [`VehicleState`], and the compiler then asks what resetting and saving are to do with it.
+//! by a fleet as a whole, and is left out of saved games unless [`SavedHandling`] names it. A field that must outlast a
+//! teleport goes into [`VehicleState`], and the compiler then asks what resetting and saving are to do with it.
 
 use super::assists::attack::Lunge;
 use super::assists::balance::Balance;
@@ -17,9 +17,9 @@ use super::kernel::barrier::BarrierScrape;
 use super::laws::slide::DriftState;
 use super::sense::survey::Scout;
 use super::sense::touchdown::Touchdown;
-use super::{Controls, Effects, Scales, Settings};
+use super::{Controls, Effects, SavedHandling, Scales, Settings};
 use crate::Error;
-use crate::grind::Grinder;
+use crate::grind::{Grinder, SavedGrinder};
 use crate::track::ZoneWatch;
 
 /// What a vehicle moves on.
@@ -67,7 +67,7 @@ pub(super) struct VehicleState {
 }
 
 /// What a vehicle remembers of its recent motion. All of it goes back to its default when the vehicle is put somewhere
-/// else, and none of it is in a saved game.
+/// else, and little of it is in a saved game.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Transient {
     pub drift: DriftState<f32>,
@@ -114,6 +114,9 @@ pub(crate) struct SavedState {
     pub scales: Scales,
     /// The gear, as [`Vehicle::gear`](super::Vehicle::gear) gives it.
     pub gear: Option<i32>,
+    pub handling: SavedHandling,
+    /// The grinder, which must have been checked against the tracks before it is loaded.
+    pub grinder: SavedGrinder,
 }
 
 impl VehicleState {
@@ -175,23 +178,24 @@ impl VehicleState {
         let Self {
             scales,
             gearbox,
+            grinder,
             // The racer saves the controls, and these follow from them.
             mode: _,
             controls: _,
             steer_tangent: _,
-            // A loaded vehicle starts these afresh, as a teleported one does.
+            // A loaded vehicle starts these afresh, as a teleported one does, but for its handling.
             transient: _,
             wheels: _,
             thrusters: _,
             zones: _,
-            grinder: _,
         } = self;
-        SavedState { scales: *scales, gear: gearbox.shown_gear(&settings.gears) }
+        SavedState { handling: SavedHandling::of(self), scales: *scales, gear: gearbox.shown_gear(&settings.gears), grinder: grinder.save() }
     }
 
     /// Takes back what was [saved](Self::save).
     pub fn load(&mut self, saved: SavedState, settings: &Settings) {
-        let SavedState { scales, gear } = saved;
+        let SavedState { scales, gear, grinder, handling: _ } = saved;
+        self.grinder.resume(&grinder);
         self.scales = scales.in_range();
         if let Some(gear) = gear {
             self.gearbox.select(gear, &settings.gears);

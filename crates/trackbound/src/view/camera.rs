@@ -52,12 +52,13 @@ impl<'a> CameraTarget<'a> {
         Self { position, rotation, velocity, length: 2.0, state: None, place: None }
     }
 
-    /// A `racer` on its simulation's `tracks`, as it is [drawn](Racer::pose) with a `blend`.
+    /// A `racer` on its simulation's `tracks`, as it is [drawn](Racer::pose) with a `blend`. A bike's lean is left out.
     pub fn of_racer(racer: &Racer, tracks: &'a Network, blend: f32) -> Self {
         let (position, rotation) = racer.pose(blend);
         let vehicle = racer.vehicle();
+        let rotation = rotation * Quat::from_rotation_z(vehicle.lean());
         Self {
-            length: vehicle.settings().hull_shape().size().z,
+            length: vehicle.settings().overall_size().z,
             state: Some(vehicle.state()),
             place: vehicle.place().and_then(|(id, place)| Some((tracks.get(id)?, place))),
             ..Self::new(position, rotation, racer.body().velocity)

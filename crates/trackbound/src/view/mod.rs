@@ -17,6 +17,7 @@ mod keys;
 mod level_mesh;
 mod markings;
 mod mesh;
+mod riders;
 mod train_mesh;
 mod vehicle_mesh;
 

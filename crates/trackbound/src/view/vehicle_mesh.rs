@@ -1,4 +1,4 @@
-//! The default meshes of cars, hovercraft and boards.
+//! The default meshes of vehicles and trailers.
 //!
 //! Each body is drawn in a cube of side 1, which is then fitted to the hull. The numbers are the drawings' coordinates.
 
@@ -6,16 +6,17 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::colour::{DARK, TRIM};
 use super::mesh::rib;
+use super::riders::{draw_bike, draw_kart};
 use super::{Colour, FlatMesh, Look};
 use crate::vehicle::Settings;
 
-const GLASS: u32 = 0x14283c;
-const TAIL_LIGHT: u32 = 0xff2a1a;
-const HEADLIGHT: u32 = 0xfff4d6;
+pub(super) const GLASS: u32 = 0x14283c;
+pub(super) const TAIL_LIGHT: u32 = 0xff2a1a;
+pub(super) const HEADLIGHT: u32 = 0xfff4d6;
 const JET: u32 = 0x59d8ff;
 const EXHAUST: u32 = 0xff9a3d;
 const DECK: u32 = 0xf0c040;
-const TROUSERS: u32 = 0x2b3a5c;
+pub(super) const TROUSERS: u32 = 0x2b3a5c;
 const SKIN: u32 = 0xd9a37a;
 const TYRE: u32 = 0x17181b;
 const RIM: u32 = 0x4b5059;
@@ -25,8 +26,8 @@ const LONGEST_BOARD: f32 = 1.5;
 /// A hull on wheels that is taller than this is drawn as a lorry, in metres.
 const TALLEST_CAR: f32 = 1.2;
 
-/// A body for a vehicle with these `settings`, in a `colour`: a car, a lorry, a hovercraft or a board, with any wings.
-/// Draw it at the [hull's pose](crate::sim::Racer::hull_pose).
+/// A body for a vehicle with these `settings`, in a `colour`: a car, a kart, a bike, a lorry, a tractor, a trailer, a
+/// hovercraft or a board, with any wings. Draw it at the [hull's pose](crate::sim::Racer::hull_pose).
 pub fn hull_mesh(settings: &Settings, colour: Colour) -> Look {
     let shape = settings.hull_shape();
     let size = shape.size();
@@ -35,8 +36,16 @@ pub fn hull_mesh(settings: &Settings, colour: Colour) -> Look {
     let mut look = Look { painted: FlatMesh::placed(placement), glowing: FlatMesh::placed(placement) };
     if settings.wheels.is_empty() {
         draw_hovercraft(&mut look, colour);
+    } else if settings.engine.power == 0.0 && settings.gears.ratios.is_empty() && settings.boost_force == 0.0 {
+        draw_trailer(&mut look, colour);
+    } else if settings.wheels.len() > 1 && settings.wheels.iter().all(|wheel| wheel.position.x == 0.0) {
+        draw_bike(&mut look, colour);
+    } else if settings.drift.hop > 0.0 {
+        draw_kart(&mut look, colour);
     } else if size.z < LONGEST_BOARD {
         draw_board(&mut look, colour);
+    } else if size.y > TALLEST_CAR && !settings.trailers.is_empty() {
+        draw_tractor(&mut look, colour);
     } else if size.y > TALLEST_CAR {
         draw_lorry(&mut look, colour);
     } else {
@@ -122,6 +131,28 @@ fn draw_lorry(Look { painted, glowing }: &mut Look, colour: Colour) {
     painted.block([0.0, -0.25, 0.0], [0.6, 0.45, 0.98], Colour::hex(DARK));
     for x in [-0.36, 0.36] {
         glowing.block([x, 0.04, 0.5], [0.16, 0.07, 0.01], Colour::glowing(TAIL_LIGHT));
+    }
+}
+
+/// Draws a tall cab on a low chassis, which leaves room for a semi-trailer.
+fn draw_tractor(Look { painted, glowing }: &mut Look, colour: Colour) {
+    let cab = [rib(-0.5, 0.46, -0.45, 0.5, 0.9), rib(-0.44, 0.48, -0.1, 1.25, 0.85), rib(-0.12, 0.48, -0.1, 1.5, 0.85)];
+    painted.body(0.0, &cab, colour);
+    painted.block([0.0, 0.72, -0.39], [0.9, 0.42, 0.2], Colour::hex(GLASS));
+    painted.block([0.0, -0.3, 0.0], [0.55, 0.35, 0.98], Colour::hex(DARK));
+    for side in [-1.0, 1.0] {
+        painted.block([0.38 * side, -0.3, 0.02], [0.2, 0.3, 0.26], Colour::hex(TRIM));
+        glowing.block([0.32 * side, -0.25, -0.5], [0.16, 0.1, 0.01], Colour::glowing(HEADLIGHT));
+    }
+}
+
+/// Draws a box on a chassis.
+fn draw_trailer(Look { painted, glowing }: &mut Look, colour: Colour) {
+    painted.block([0.0; 3], [0.98, 1.0, 1.0], Colour::hex(TRIM));
+    painted.block([0.0, -0.15, 0.0], [0.99, 0.25, 1.002], colour);
+    painted.block([0.0, -0.58, 0.2], [0.6, 0.16, 0.6], Colour::hex(DARK));
+    for x in [-0.36, 0.36] {
+        glowing.block([x, -0.42, 0.5], [0.16, 0.05, 0.005], Colour::glowing(TAIL_LIGHT));
     }
 }
 

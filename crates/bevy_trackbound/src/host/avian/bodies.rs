@@ -14,7 +14,7 @@ use crate::parts::Chassis;
 use crate::prop::{CurrentShape, OwnCollider, Prop};
 use crate::schedule::{HostSystems, PrepareSchedule};
 use crate::track::BakedTracks;
-use crate::vehicle::component::Vehicle;
+use crate::vehicle::component::Simulated;
 
 impl EngineBody for RigidBody {
     type Sensor = Sensor;
@@ -44,10 +44,10 @@ pub fn plugin(app: &mut App) {
 /// Gives each vehicle that is new or changed its body, its hull and its bumper.
 fn add_vehicle_bodies(
     mut commands: Commands,
-    vehicles: Query<(Entity, &Chassis, Option<&CollisionLayers>), (Changed<Chassis>, With<Vehicle>)>,
+    vehicles: Query<(Entity, &Chassis, Option<&CollisionLayers>), (Changed<Chassis>, With<Simulated>)>,
     bumpers: MarkedChildren<Bumper>,
 ) {
-    for (entity, Chassis { settings, is_ghost }, old_layers) in &vehicles {
+    for (entity, Chassis { settings, is_ghost, is_trailer }, old_layers) in &vehicles {
         let filter = old_layers.map_or(u32::MAX, |layers| layers.filters.0);
         commands.entity(entity).try_insert((
             (RigidBody::Dynamic, GravityScale(0.0), SleepingDisabled),
@@ -59,7 +59,7 @@ fn add_vehicle_bodies(
             SweptCcd::LINEAR.with_velocity_threshold(f32::INFINITY, f32::INFINITY),
         ));
         bumpers.despawn(&mut commands, entity);
-        if !is_ghost {
+        if !is_ghost && !is_trailer {
             let layers = CollisionLayers::from_bits(layers::BUMPER, layers::BUMPER);
             let capsule = (Collider::from(shapes::bumper(settings)), Friction::ZERO, SpeculativeMargin::ZERO);
             commands.spawn((Bumper, layers, capsule, Transform::IDENTITY, ChildOf(entity)));
@@ -89,7 +89,7 @@ fn add_prop_bodies(
     }
 }
 
-type Unsorted = (Or<(Changed<CollisionLayers>, Added<PartOfTrack>)>, Without<Vehicle>, Without<Bumper>);
+type Unsorted = (Or<(Changed<CollisionLayers>, Added<PartOfTrack>)>, Without<Simulated>, Without<Bumper>);
 
 /// Puts the tracks' colliders in their layer, and keeps the game's out of ours.
 fn sort_layers(

@@ -9,7 +9,7 @@ use trackbound::host::{HullContacts, Knock, LooseBody, Support};
 
 use crate::convert::ToCore;
 use crate::host::track_colliders::PartOfTrack;
-use crate::vehicle::component::Vehicle;
+use crate::vehicle::component::Simulated;
 use crate::world::{Trackbound, body_id};
 
 type Motions = (&'static Position, &'static Rotation, &'static LinearVelocity, &'static AngularVelocity);
@@ -21,7 +21,7 @@ pub struct Touches<'w, 's> {
     joints: Res<'w, JointGraph>,
     gravity: Res<'w, Gravity>,
     parts: Query<'w, 's, &'static RigidBodyColliders>,
-    kinds: Query<'w, 's, (&'static RigidBody, Has<Vehicle>)>,
+    kinds: Query<'w, 's, (&'static RigidBody, Has<Simulated>)>,
     motions: Query<'w, 's, (Motions, &'static ComputedCenterOfMass)>,
     masses: Query<'w, 's, Masses>,
 }

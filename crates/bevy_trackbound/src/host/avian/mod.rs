@@ -21,7 +21,7 @@ use crate::layers;
 use crate::motion::Motion;
 use crate::prop::aim_platforms;
 use crate::schedule::{HostSystems, TickStage, TrackboundSystems};
-use crate::vehicle::component::Vehicle;
+use crate::vehicle::component::Simulated;
 use crate::world::{Trackbound, body_id, entity_of};
 
 pub fn connect(app: &mut App) -> Option<InternedScheduleLabel> {
@@ -101,7 +101,7 @@ fn write_bodies(
 fn apply_filters(
     mut commands: Commands,
     world: Res<Trackbound>,
-    mut hulls: Query<(Entity, &CollisionLayers, &mut Position), With<Vehicle>>,
+    mut hulls: Query<(Entity, &CollisionLayers, &mut Position), With<Simulated>>,
     mut bumpers: Query<(&ChildOf, &mut SpeculativeMargin), With<Bumper>>,
 ) {
     let filter_of = |vehicle| world.sim().host().body(body_id(vehicle)).map(|copy| copy.filter);
@@ -119,7 +119,7 @@ fn apply_filters(
     }
 }
 
-fn set_margins(In(about_to_hit): In<Vec<Entity>>, mut hulls: Query<&mut SpeculativeMargin, With<Vehicle>>) {
+fn set_margins(In(about_to_hit): In<Vec<Entity>>, mut hulls: Query<&mut SpeculativeMargin, With<Simulated>>) {
     for mut margin in hulls.iter_mut() {
         *margin = SpeculativeMargin::ZERO;
     }
@@ -169,7 +169,7 @@ fn sync_grinder_velocities(mut grinders: Query<GrinderBody, (With<Grinder>, With
 }
 
 /// A step has worked out exactly where its angular velocity takes a vehicle, and Avian must not bend that.
-fn stop_gyroscopes(mut bodies: Query<&mut SolverBody, With<Vehicle>>) {
+fn stop_gyroscopes(mut bodies: Query<&mut SolverBody, With<Simulated>>) {
     for mut body in bodies.iter_mut() {
         body.flags.remove(SolverBodyFlags::GYROSCOPIC_MOTION);
     }

@@ -15,11 +15,11 @@ use crate::host::grounds::Grounds;
 use crate::host::shared::{Bumper, Probes, hull_filter};
 use crate::host::track_colliders::PartOfTrack;
 use crate::layers;
-use crate::vehicle::component::Vehicle;
+use crate::vehicle::component::Simulated;
 use crate::world::{Trackbound, body_id, entity_of};
 
 /// The filter for the game's own solid colliders, which wheels can stand on.
-type GameCollider = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
+type GameCollider = (With<Collider>, Without<Sensor>, Without<Simulated>, Without<Bumper>, Without<PartOfTrack>);
 type Moving = (&'static Position, &'static Rotation, &'static LinearVelocity, &'static AngularVelocity);
 type Massive = (&'static RigidBody, &'static ComputedMass, &'static ComputedCenterOfMass);
 
@@ -156,7 +156,7 @@ impl Probes for Colliders<'_, '_> {
 pub fn look_ahead(
     world: Res<Trackbound>,
     colliders: Colliders,
-    hulls: Query<(Entity, &Collider, &CollisionLayers), With<Vehicle>>,
+    hulls: Query<(Entity, &Collider, &CollisionLayers), With<Simulated>>,
 ) -> Vec<Entity> {
     /// A hull that goes no further than this in a tick, in metres, is stopped in time with no help.
     const LEAST_SWEEP: f32 = 0.005;

@@ -16,7 +16,7 @@ use crate::parts::Chassis;
 use crate::prop::{CurrentShape, OwnCollider, Prop};
 use crate::schedule::{HostSystems, PrepareSchedule};
 use crate::track::BakedTracks;
-use crate::vehicle::component::Vehicle;
+use crate::vehicle::component::Simulated;
 
 impl EngineBody for RigidBody {
     type Sensor = Sensor;
@@ -52,11 +52,11 @@ pub fn hull_solver_groups(current: InteractionGroups, skips_scenery: bool) -> In
 /// Gives each vehicle that is new or changed its body, its hull and its bumper.
 fn add_vehicle_bodies(
     mut commands: Commands,
-    vehicles: Query<(Entity, &Chassis, Option<&CollisionGroups>), (Changed<Chassis>, With<Vehicle>)>,
+    vehicles: Query<(Entity, &Chassis, Option<&CollisionGroups>), (Changed<Chassis>, With<Simulated>)>,
     bumpers: MarkedChildren<Bumper>,
 ) {
     let massless = ColliderMassProperties::Density(0.0);
-    for (entity, Chassis { settings, is_ghost }, old_groups) in &vehicles {
+    for (entity, Chassis { settings, is_ghost, is_trailer }, old_groups) in &vehicles {
         let filter = old_groups.map_or(u32::MAX, |groups| groups.filters.bits());
         let mass = MassProperties { mass: settings.mass, principal_inertia: settings.inertia().to_bevy(), ..default() };
         commands.entity(entity).try_insert_if_new(Velocity::zero()).try_insert((
@@ -70,7 +70,7 @@ fn add_vehicle_bodies(
             groups(layers::HULL, hull_filter(filter, false)),
         ));
         bumpers.despawn(&mut commands, entity);
-        if !is_ghost {
+        if !is_ghost && !is_trailer {
             let capsule = (Collider::from(shapes::bumper(settings)), massless, Friction::new(0.0));
             commands.spawn((
                 Bumper,
@@ -86,7 +86,7 @@ fn add_vehicle_bodies(
 /// Rapier finds a collider's body only as it makes the collider. So those that a vehicle had before its body are made again.
 fn adopt_colliders(
     mut commands: Commands,
-    vehicles: Query<Entity, (Added<Chassis>, With<Vehicle>)>,
+    vehicles: Query<Entity, (Added<Chassis>, With<Simulated>)>,
     children: Query<&Children>,
     colliders: Query<Entity, (With<RapierColliderHandle>, Without<RigidBody>)>,
 ) {
@@ -114,7 +114,7 @@ fn add_prop_bodies(
 
 type Unsorted = (
     Or<(Added<RapierColliderHandle>, Changed<CollisionGroups>, Changed<SolverGroups>, Added<PartOfTrack>)>,
-    Without<Vehicle>,
+    Without<Simulated>,
     Without<Bumper>,
 );
 
@@ -132,7 +132,7 @@ pub fn sort_colliders(
     changed_bodies: Query<Entity, Changed<RigidBody>>,
     children: Query<&Children>,
     mut released: RemovedComponents<PartOfTrack>,
-    entities: Query<Sortable, (Without<Vehicle>, Without<Bumper>)>,
+    entities: Query<Sortable, (Without<Simulated>, Without<Bumper>)>,
     context: Context<(Entity, &mut RapierContextSimulation, &mut RapierContextColliders, &RapierRigidBodySet)>,
 ) {
     let (context, mut simulation, mut colliders, bodies) = context.into_inner();

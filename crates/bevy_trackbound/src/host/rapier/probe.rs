@@ -18,11 +18,11 @@ use crate::host::grounds::Grounds;
 use crate::host::shared::{Bumper, Probes};
 use crate::host::track_colliders::PartOfTrack;
 use crate::layers;
-use crate::vehicle::component::Vehicle;
+use crate::vehicle::component::Simulated;
 use crate::world::{body_id, entity_of};
 
 /// The filter for the game's own solid colliders, which wheels can stand on.
-type GameCollider = (With<Collider>, Without<Sensor>, Without<Vehicle>, Without<Bumper>, Without<PartOfTrack>);
+type GameCollider = (With<Collider>, Without<Sensor>, Without<Simulated>, Without<Bumper>, Without<PartOfTrack>);
 type Sets = (
     &'static RapierContextSimulation,
     &'static RapierContextColliders,

@@ -1,12 +1,15 @@
 //! A run, as glTF that plays.
 
+use std::iter::repeat;
+
 use serde_json::json;
 use trackbound::Error;
 use trackbound::glam::{Quat, Vec3, vec3};
 use trackbound::host::Host;
 use trackbound::scene::{Movement, Solid};
-use trackbound::sim::Simulation;
+use trackbound::sim::{Racer, Simulation};
 use trackbound::track::Mesh;
+use trackbound::vehicle::{Body, Vehicle};
 
 use super::{Gltf, Material, Pose};
 
@@ -35,11 +38,17 @@ struct KeyFrame {
     poses: Vec<Pose>,
 }
 
-/// The poses of each vehicle and then its wheels, each car, and each prop that moves.
+/// A racer's own vehicle and body, and then those of its trailers.
+fn units(racer: &Racer) -> impl Iterator<Item = (&Vehicle, &Body)> {
+    let trailers = racer.trailers().iter().map(|trailer| (trailer.vehicle(), trailer.body()));
+    [(racer.vehicle(), racer.body())].into_iter().chain(trailers)
+}
+
+/// The poses of each vehicle or trailer and then its wheels, each car, and each prop that moves.
 fn poses<H: Host>(sim: &Simulation<H>) -> Vec<Pose> {
-    let racers = sim.racers().iter().flat_map(|racer| {
-        let wheels = racer.vehicle().wheels().map(|wheel| (wheel.position, wheel.rotation));
-        [(racer.body().position, racer.body().rotation)].into_iter().chain(wheels)
+    let racers = sim.racers().iter().flat_map(units).flat_map(|(vehicle, body)| {
+        let wheels = vehicle.wheels().map(|wheel| (wheel.position, wheel.rotation));
+        [(body.position, body.rotation)].into_iter().chain(wheels)
     });
     let cars = sim.ride().trains().iter().flat_map(|train| train.cars(sim.tracks()));
     let props = sim.props().iter().filter(|(_, prop)| prop.movement != Movement::Fixed).map(|(id, prop)| {
@@ -61,7 +70,9 @@ impl Animation {
             let mesh = gltf.mesh(name, &[(mesh, material)]);
             gltf.node(name, mesh, parent)
         };
-        for (name, settings) in sim.racers().iter().map(|racer| (racer.name(), racer.vehicle().settings())) {
+        for (racer, (unit, (vehicle, _))) in sim.racers().iter().flat_map(|racer| repeat(racer).zip(units(racer).enumerate())) {
+            let name = &if unit == 0 { racer.name().to_owned() } else { format!("{} trailer {unit}", racer.name()) };
+            let settings = vehicle.settings();
             // A hull is drawn narrower than it is, so that its wheels show.
             let hull = settings.hull_shape();
             let slim = if settings.wheels.is_empty() { 1.0 } else { 0.75 };

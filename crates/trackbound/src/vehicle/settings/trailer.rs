@@ -71,6 +71,14 @@ impl Settings {
         Some(settings)
     }
 
+    /// The width, height and length of the box that holds the hull and, in line behind it, all the trailers, in metres.
+    pub fn overall_size(&self) -> Vec3 {
+        let hull = self.hull_shape();
+        let size = self.trailers.iter().fold(hull.size(), |size, trailer| size.max(trailer.hull.size));
+        let nose = hull.centre.z - 0.5 * hull.size().z;
+        size.with_z(hull.size().z.max(self.towed_length() - nose))
+    }
+
     /// How far behind the centre of mass the tail of the last trailer is while all are in line, in metres. With no trailer
     /// it is 0.
     pub(crate) fn towed_length(&self) -> f32 {
