@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use trackbound::glam::{Quat, Vec3};
-use trackbound::race::Timing;
 use trackbound::sim::{Racer, Simulation};
 
 use super::ghost::is_ghost;
@@ -33,6 +32,8 @@ pub struct Rival {
     is_lap: bool,
     /// The time on the ghost's clock at the last update, in seconds.
     time: f64,
+    /// How many laps the racer that is followed had done at the last update.
+    laps: u32,
     /// The last gap that could be measured, in seconds.
     gap: Option<f64>,
 }
@@ -40,7 +41,7 @@ pub struct Rival {
 impl Rival {
     /// A rival that drives its `ghost` again on each lap, from the line.
     pub fn of_lap(ghost: Ghost) -> Self {
-        Self { ghost, is_lap: true, time: 0.0, gap: None }
+        Self { ghost, is_lap: true, time: 0.0, laps: 0, gap: None }
     }
 
     /// A rival that drives its `ghost` once, from the start of the simulation.
@@ -95,8 +96,12 @@ impl Rival {
 
     /// Measures the gap of a `racer`, whose simulation has run for `time` seconds. Call it after each tick.
     pub fn follow_racer(&mut self, racer: &Racer, time: f64) -> Option<f64> {
-        let lap_time = racer.timing().filter(|_| self.is_lap).map(Timing::running);
-        self.update(lap_time.unwrap_or(time), racer.body().position)
+        let position = racer.body().position;
+        let Some(timing) = racer.timing().filter(|_| self.is_lap) else { return self.update(time, position) };
+        // The tick that crosses the line still belongs to the lap that it ends, so that gives the gap of the whole lap.
+        let has_ended_lap = timing.laps() > std::mem::replace(&mut self.laps, timing.laps());
+        let ended_lap = timing.last().filter(|_| has_ended_lap).unwrap_or(0.0);
+        self.update(ended_lap + timing.running(), position)
     }
 
     /// Measures the [gap](Ghost::gap) of anything that is at a `position`, at a `time` in seconds on the rival's clock.

@@ -4,7 +4,7 @@ use trackbound::glam::{Quat, Vec3};
 use trackbound::host::Host;
 use trackbound::race::Driver;
 use trackbound::scene::Model;
-use trackbound::sim::{RacerId, Simulation};
+use trackbound::sim::{Act, RacerId, Simulation};
 use trackbound::vehicle::Body;
 use trackbound_io::{Document, Ghost, Recorder, Recording, Verdict};
 use trackbound_proof::{RACE, scenes, start};
@@ -125,6 +125,8 @@ fn a_recording_of_format_1_and_of_other_physics_still_plays_its_poses() {
     assert_eq!(recording.replay(RapierHost::new(), |_| panic!()).unwrap(), Verdict::OtherPhysics(0));
     assert_eq!((recording.ticks(), recording.stage().unwrap().entrants[0].settings.mass), (120, 1200.0));
     assert!(recording.ghosts()[0].pose(0.0).unwrap().0.abs_diff_eq(Vec3::new(0.0, 0.54, -4.98), 0.01));
+    let acts: Vec<_> = recording.acts().map(|recorded| (recorded.tick, recorded.act)).collect();
+    assert_eq!(acts, [(0, Act::set_driver(RacerId(0), Driver::Auto))]);
     assert!(recording.ghosts()[0].pose(2.0).unwrap().0.z < -20.0);
 }
 
