@@ -7,7 +7,7 @@ use trackbound::race::{Driver, Entrant};
 use trackbound::scene::{Prop, Solid, Stage};
 use trackbound::sim::{RacerId, Simulation};
 use trackbound::track::{Network, Place, Section, TrackId};
-use trackbound::vehicle::{Controls, Settings, Start};
+use trackbound::vehicle::{Controls, Scales, Settings, Start};
 use trackbound_conformance::roads;
 use trackbound_rapier::RapierHost;
 
@@ -61,6 +61,13 @@ fn allocated_by(half: fn(&mut Simulation<RapierHost>), sim: &mut Simulation<Rapi
     MEMORY.peak_usage() - before
 }
 
+/// Changes the scales, as a game may on every tick. With no recorder, nothing is to be kept of that.
+fn act_and_begin_tick(sim: &mut Simulation<RapierHost>) {
+    let drag = if sim.ticks().is_multiple_of(2) { 1.0 } else { 0.99 };
+    sim.set_scales(RacerId(0), Scales::default().with_drag(drag));
+    sim.begin_tick();
+}
+
 #[test]
 fn a_step_takes_nothing_once_it_has_room_for_the_scenery() {
     for preset in ["grip", "hover"] {
@@ -71,7 +78,7 @@ fn a_step_takes_nothing_once_it_has_room_for_the_scenery() {
             }
             let gravity = sim.gravity();
             for tick in 0..MINUTE {
-                let before_host = allocated_by(Simulation::begin_tick, &mut sim);
+                let before_host = allocated_by(act_and_begin_tick, &mut sim);
                 sim.host_mut().advance(gravity, HZ.recip() as f32);
                 let after_host = allocated_by(Simulation::end_tick, &mut sim);
                 assert_eq!([before_host, after_host], [0, 0], "{preset} on {world}, at tick {tick}");

@@ -110,8 +110,8 @@ impl<'a> Replay<'a> {
         })
     }
 
-    /// The verdict and the acts as text, for a recording of this `name`. If it could not be verified, the text has the advice on
-    /// `how_to_get_poses`.
+    /// The verdict and the acts as text, for a recording of this `name`. If it could not be verified, the text has
+    /// the advice on `how_to_get_poses`.
     pub fn describe(&self, name: &str, how_to_get_poses: &str) -> String {
         let mut lines = vec![self.describe_verdict(name, how_to_get_poses)];
         lines.extend(ActList::of(self.recording).lines());
