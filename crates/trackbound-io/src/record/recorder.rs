@@ -33,7 +33,7 @@ struct Fault {
 /// Records a simulation of a scene: its controls, every other [act](trackbound::sim::Act) of the game, its hashes and its
 /// poses.
 ///
-/// It cannot hold a change of tracks or of stage, or a script or a level that is not in the scene: [`finish`](Self::finish)
+/// It cannot hold a change of tracks or of stage, or a level that is not in the scene: [`finish`](Self::finish)
 /// then says so. Nor does it hold what a game does straight to the host, which a replay
 /// [can tell](super::Recording::shares_host).
 #[doc(alias = "replay", alias = "leaderboard")]

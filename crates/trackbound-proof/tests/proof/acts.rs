@@ -91,13 +91,19 @@ fn a_race_with_items_a_respawn_and_a_changed_setting_replays_to_the_same_hash() 
         let sim = game.play(1.0, drive(1.0));
         let heavier = sim.racer(PLAYER).unwrap().vehicle().settings().clone().with_mass(1777.7);
         sim.set_settings(PLAYER, heavier).unwrap();
+        game.play(1.0, drive(1.0)).boost(PLAYER, 0.5).unwrap();
+        game.play(1.0, drive(1.0)).spin_out(RacerId(0), 1.0, 1.0).unwrap();
+        let sim = game.play(1.0, drive(1.0));
+        sim.set_settings(PLAYER, Settings::semi()).unwrap();
+        sim.set_scales(RacerId(1), Scales::default().with_speed(0.5).with_off_road(0.7));
         game.play(2.0, drive(1.0));
 
         let recording = game.verified();
-        assert_eq!(names(&recording), ["push", "set_scales", "set_scales", "respawn", "set_settings"]);
+        let items = ["push", "set_scales", "set_scales", "respawn", "set_settings", "boost", "spin_out"];
+        assert_eq!(names(&recording), [&items[..], &["set_settings", "set_scales"]].concat());
         let times: Vec<f64> = recording.acts().map(|act| act.time).collect();
-        assert_eq!(times, [2.0, 2.0, 3.0, 4.0, 5.0]);
-        let Act::SetSettings { changes, .. } = recording.acts().last().unwrap().act else { panic!() };
+        assert_eq!(times, [2.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 8.0]);
+        let Act::SetSettings { changes, .. } = recording.acts().nth(4).unwrap().act else { panic!() };
         assert_eq!(changes.keys().collect::<Vec<_>>(), ["mass"]);
         assert!(recording.control_changes() > 5 && !recording.shares_host());
     }
@@ -111,7 +117,10 @@ fn every_act_on_a_road() -> Game {
     let saved = sim.save();
     sim.set_skill(RacerId(0), Some(0.9)).unwrap();
     sim.set_skill(RacerId(1), None).unwrap();
-    sim.set_script(RacerId(2), Script::default());
+    let mut cue = Cue::at(0.2);
+    cue.steer = Some(0.3);
+    cue.over = Some(0.5);
+    sim.set_script(RacerId(2), Script::new(&[cue]).unwrap());
     sim.set_respawn(RacerId(3), false);
     sim.set_ghost(RacerId(4), true);
     sim.set_route(RacerId(0), Some(route.clone())).unwrap();
@@ -257,10 +266,9 @@ fn what_a_recording_cannot_hold_is_an_error_that_names_the_tick() {
         sim.begin_tick();
         shove(sim, PLAYER, Vec3::X);
     }
-    let cases: [(fn(&mut Sim), &str); 7] = [
+    let cases: [(fn(&mut Sim), &str); 6] = [
         (|sim| sim.set_tracks(stage(), &[]).unwrap(), "changed the tracks"),
         (|sim| sim.set_stage(stage()).unwrap(), "changed the stage"),
-        (|sim| sim.set_script(PLAYER, Script::new(&[Cue::at(1.0)]).unwrap()), "scripts"),
         (|sim| *sim.ride_mut() = start(RACE, 60.0).unwrap().ride().clone(), "another in its place"),
         (|sim| sim.tick(), "not recorded"),
         (add_level, "levels"),

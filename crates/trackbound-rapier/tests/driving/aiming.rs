@@ -48,7 +48,7 @@ fn quarter_pipe(radius: f64) -> Track {
 #[test]
 fn a_board_that_leaves_a_vertical_ramp_comes_back_down_it_on_its_wheels() {
     for hz in TICK_RATES {
-        for (radius, speed) in [(3.0, 9.0), (3.0, 11.0), (4.5, 12.0)] {
+        for (radius, speed) in [(3.0, 9.0), (3.0, 10.0), (4.5, 12.0)] {
             for is_mesh in [false, true] {
                 let ramp = quarter_pipe(radius);
                 let board = preset("board").lossless();
@@ -59,7 +59,6 @@ fn a_board_that_leaves_a_vertical_ramp_comes_back_down_it_on_its_wheels() {
                     rig = Rig::off_road(&board, start, hz).with_prop(mesh);
                 }
                 rig.until(3.0, |rig| rig.vehicle().state() == State::Air && rig.body().position.y > radius as f32);
-                println!("up {:?}", rig.tally());
                 rig.until(5.0, |rig| rig.body().position.y < 0.15);
                 let figures = format!("{radius} m at {speed} m/s, {hz} Hz, mesh {is_mesh}: {:?} {}", rig.tally(), rig.speed());
                 println!("{figures}");

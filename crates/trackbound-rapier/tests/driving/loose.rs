@@ -32,9 +32,10 @@ fn run_into(settings: &Settings, speed: f32, prop: Prop, hz: f64) -> Outcome {
     let mut rig = Rig::on_plane(settings, speed, hz).with_prop(prop);
     rig.sim.tick();
     let at_start = total_energy(&rig);
+    let mass = settings.mass + settings.trailers.iter().map(|trailer| trailer.mass).sum::<f32>();
     let mut outcome = Outcome { energy_rise: 0.0, tilt: 0.0 };
     rig.watch((1.5 + 6.0 / f64::from(speed)).min(5.0), |rig| {
-        let rise = (total_energy(rig) - at_start) / (0.5 * settings.mass * speed * speed);
+        let rise = (total_energy(rig) - at_start) / (0.5 * mass * speed * speed);
         outcome.energy_rise = outcome.energy_rise.max(rise);
         outcome.tilt = outcome.tilt.max(rig.body().up().angle_between(Vec3::Y).to_degrees());
     });

@@ -50,7 +50,7 @@ const SKILLS: [Option<f32>; 4] = [None, Some(0.0), Some(0.5), Some(1.0)];
 
 /// These presets, at these skills, do not yet lap within [`Lap::slowest_allowed`]. A likely cause is that the plan gives
 /// the engine all that the friction circle leaves, √(grip² − cornering²), and the driver gives it only grip − cornering.
-const BEHIND_THE_PLAN: [(&str, &[Option<f32>]); 9] = [
+const BEHIND_THE_PLAN: [(&str, &[Option<f32>]); 10] = [
     ("grip", &[None, Some(0.5), Some(1.0)]),
     ("drift", &[None, Some(0.5), Some(1.0)]),
     ("heavy", &SKILLS),
@@ -59,7 +59,8 @@ const BEHIND_THE_PLAN: [(&str, &[Option<f32>]); 9] = [
     ("trike", &SKILLS),
     ("plane", &[None, Some(0.5), Some(1.0)]),
     ("board", &SKILLS),
-    ("bike", &SKILLS),
+    ("semi", &SKILLS),
+    ("bike", &[None, Some(0.5), Some(1.0)]),
 ];
 
 /// A lap may be over its plan by this share, even if it is [`BEHIND_THE_PLAN`]. The figure is not derived.

@@ -9,9 +9,9 @@ use trackbound::vehicle::{Body, Controls, Settings, State, Trailer};
 use crate::rig::*;
 use crate::roads;
 
-/// The distance from the semi's kingpin to the middle of its trailer's two axles, in metres.
+/// The distance from the semi's kingpin to its trailer's axle, in metres.
 const TRAILER_WHEELBASE: f32 = 7.8;
-/// Half the distance between those axles, in metres.
+/// Half the distance between the two axles of a tandem, in metres.
 const HALF_SPREAD: f32 = 0.6;
 /// How far the semi's fifth wheel is ahead of its rear axle, in metres.
 const FIFTH_WHEEL_LEAD: f32 = 0.5;
@@ -51,10 +51,15 @@ fn radius(body: &Body, behind: f32) -> f32 {
 /// scrub against each other, and turn about the point that is s²/L behind their middle.
 #[test]
 fn a_trailer_tracks_inside_its_tractor_by_the_closed_form() {
-    let pivot = TRAILER_WHEELBASE + HALF_SPREAD * HALF_SPREAD / TRAILER_WHEELBASE;
+    let mut tandem = preset("semi");
+    let axle = tandem.trailers[0].wheels.clone();
+    let moved = |by: f32| axle.iter().map(move |wheel| wheel.clone().with_position(wheel.position + Vec3::Z * by));
+    tandem.trailers[0].wheels = moved(-HALF_SPREAD).chain(moved(HALF_SPREAD)).collect();
+    let of_tandem = TRAILER_WHEELBASE + HALF_SPREAD * HALF_SPREAD / TRAILER_WHEELBASE;
+    let semi = preset("semi");
     for hz in TICK_RATES {
-        for steer in [0.2, -0.35] {
-            let mut rig = Rig::on_plane(&preset("semi"), 1.0, hz);
+        for (settings, pivot, steer) in [(&semi, TRAILER_WHEELBASE, 0.15), (&semi, TRAILER_WHEELBASE, -0.4), (&tandem, of_tandem, 0.2)] {
+            let mut rig = Rig::on_plane(settings, 1.0, hz);
             rig.cruise(1.0, steer, 90.0);
             let of_tractor = radius(&rig.body(), 2.5);
             let found = of_tractor - radius(&trailer(&rig), pivot - 4.6);

@@ -2,6 +2,7 @@
 
 mod driving;
 mod editing;
+mod handling;
 mod levels;
 mod panels;
 mod running;

@@ -12,7 +12,7 @@ use super::{Body, Settings, Trailer};
 use crate::STANDARD_GRAVITY;
 
 /// A joint may be open by this many metres before it is closed.
-const SLACK: f32 = 0.002;
+const SLACK: f32 = 1e-4;
 /// A joint may also be open by this share of a coordinate, which is what rounding does.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
 /// A joint is closed no faster than this, in m/s.

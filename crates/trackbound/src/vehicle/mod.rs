@@ -194,7 +194,7 @@ impl Vehicle {
     pub(crate) fn displace(&mut self, velocity: Vec3, body: &mut Body) {
         if self.pending.rail.is_none() {
             body.velocity += velocity;
-            self.pending.deferred_velocity -= velocity;
+            self.pending.displacement += velocity;
         }
     }
 

@@ -16,6 +16,8 @@ pub(super) struct Pending {
     pub start: Body,
     /// The part of the step's change of velocity that settling is to add, in m/s.
     pub deferred_velocity: Vec3,
+    /// The velocity that a bump or a hitch has given the body for this move only, in m/s.
+    pub displacement: Vec3,
     /// How the step bent the velocities round a magnetic surface, if it did.
     pub transport: Option<Transport>,
     /// The move of a vehicle that hovers.

@@ -28,7 +28,8 @@ impl Vehicle {
         }
         let is_leaning = self.take_lean_off(body).is_some();
         let Self { model, contacts, pending, state, .. } = self;
-        let from_host = body.velocity + pending.deferred_velocity - pending.start.velocity;
+        body.velocity -= std::mem::take(&mut pending.displacement);
+        let from_host = body.velocity - pending.start.velocity;
         let guided = Guided::new(world, contacts.guide_point.as_ref());
         let world = &guided.as_ref().map_or(*world, |guided| world.with_surroundings(guided));
         let place_before = contacts.road_place();

@@ -106,6 +106,7 @@ impl Vehicle {
         central::apply_central_forces(&tick, &state.transient.adhesion, state.transient.zone_boost, body);
         if let Some(pull) = pending.pull.take() {
             body.gain(pull);
+            tick.pulled_spin = pull.angular;
         }
         effects::shed_overspeed(&tick, controls.boost + state.transient.zone_boost > 0.0, body);
         let support = match state.mode {

@@ -41,6 +41,8 @@ pub(super) struct Tick<'a> {
     pub axes: Mat3,
     /// The body's velocity before any force, in m/s.
     pub start_velocity: Vec3,
+    /// The angular velocity that the vehicle's hitches have added in this tick, in radians per second.
+    pub pulled_spin: Vec3,
     /// The gravity that acts, in m/s². On a magnet it points into the surface.
     pub gravity: Vec3,
     /// The size of the gravity that acts, which is the weight of each kilogram, in m/s².
@@ -91,6 +93,7 @@ impl<'a> Tick<'a> {
             dt,
             axes: Mat3::from_quat(body.rotation),
             start_velocity: body.velocity,
+            pulled_spin: Vec3::ZERO,
             gravity,
             weight: gravity.length(),
             road_rise,

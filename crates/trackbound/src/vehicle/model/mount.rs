@@ -10,6 +10,8 @@ use crate::vehicle::{Settings, Tyres, Wheel};
 
 /// A wheel carries weight at rest if its up is within this cosine of the vehicle's.
 const BEARING_COSINE: f32 = 0.7;
+/// A hitch is taken to carry, or to hold down, no more than this share of a trailer's weight.
+const MOST_ON_HITCH: f32 = 0.9;
 
 /// One wheel's place on the vehicle. Vectors are in the vehicle's frame.
 #[derive(Clone, Copy, Debug)]
@@ -123,11 +125,18 @@ pub(super) fn wheel_shares(settings: &Settings, coupling: &Coupling) -> Vec<f32>
     let wheels = &settings.wheels;
     let is_upright = |wheel: &Wheel| wheel.up.normalize().y > BEARING_COSINE;
     let bears = |wheel: &Wheel| is_upright(wheel) || !wheels.iter().any(is_upright);
-    let whole = 1.0 + coupling.load / settings.mass;
-    let balance = (settings.hitch - settings.centre_of_mass) * (1.0 - whole.recip());
     let anchors = wheels.iter().filter(|wheel| bears(wheel)).map(|wheel| wheel.position - settings.centre_of_mass);
-    let supports: Vec<Vec3> = anchors.chain(coupling.rest).map(|support| support - balance).collect();
-    let mut shares = weight_shares(&supports).into_iter();
+    let load = (coupling.load / settings.mass).max(-MOST_ON_HITCH);
+    let mut moment = (settings.hitch - settings.centre_of_mass) * load;
+    let mut whole = 1.0 + load;
+    if let Some(rest) = coupling.rest {
+        // A trailer's axles share their load evenly, and the hitch takes what a lever about their middle leaves.
+        let middle = anchors.clone().map(|anchor| anchor.z).sum::<f32>() / anchors.clone().count().max(1) as f32;
+        let on_hitch = ((middle - moment.z / whole) / (middle - rest.z).max(1e-3)).clamp(-MOST_ON_HITCH, MOST_ON_HITCH) * whole;
+        moment -= rest * on_hitch;
+        whole -= on_hitch;
+    }
+    let mut shares = weight_shares(&anchors.map(|anchor| anchor - moment / whole).collect::<Vec<_>>()).into_iter();
     wheels.iter().map(|wheel| if bears(wheel) { whole * shares.next().unwrap_or(0.0) } else { 0.0 }).collect()
 }
 

@@ -69,7 +69,7 @@ pub(in crate::vehicle) fn ground_work(tick: &Tick, memory: &WheelMemory, before:
     let after = Motion::of(body, &tick.axes);
     let mean = Motion {
         linear: tick.to_local(tick.start_velocity).midpoint(after.linear),
-        angular: before.angular.midpoint(after.angular),
+        angular: (before.angular - tick.to_local(tick.pulled_spin)).midpoint(after.angular),
     };
     let wheels = tick.chassis.wheels.iter().zip(tick.contacts.wheels.iter()).enumerate();
     let of_springs = wheels.filter_map(|(wheel, (mount, contact))| {
