@@ -114,7 +114,8 @@ pub mod prelude {
         AutoDriver, ChaseCamera, Controls, Ghost, GhostPlayer, GhostRecorder, GrindEvent, Grinder, Grinding, Ground,
         GroundByName, Laps, Motion, OnTrack, OwnCollider, OwnLook, Part, PartReadout, Rail, Readout, Respawn,
         RideCamera, Scales, Show, ToBevy, ToCore, Track, TrackAsset, TrackCollider, Trackbound, TrackboundDrawPlugin,
-        TrackboundPlugin, TrackboundSystems, Trailer, Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent, WholeScene,
+        TrackboundPlugin, TrackboundSystems, Trailer, Train, TrainEvent, Vehicle, VehicleAsset, VehicleEvent,
+        WholeScene,
     };
     #[cfg(feature = "render")]
     pub use crate::{Livery, TrackboundGizmosPlugin};

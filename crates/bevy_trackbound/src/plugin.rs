@@ -40,7 +40,12 @@ impl Plugin for TrackboundPlugin {
             scale::refuse_scaled::<Vehicle>,
             scale::refuse_scaled::<Train>,
             scale::suspend_vehicles,
-            (vehicle::trailer::unhitch_despawned, vehicle::lifecycle::add_and_update_vehicles, vehicle::trailer::update_trailers).chain(),
+            (
+                vehicle::trailer::unhitch_despawned,
+                vehicle::lifecycle::add_and_update_vehicles,
+                vehicle::trailer::update_trailers,
+            )
+                .chain(),
             vehicle::race::apply_drivers,
             vehicle::lifecycle::snap_moved_vehicles,
         );

@@ -107,7 +107,9 @@ impl Show<'_, '_> {
             for (index, towed) in racer.trailers().iter().enumerate() {
                 let pose = towed.pose(blend).to_bevy();
                 let (trailer, chassis, ..) = find_or_spawn(commands, Shown::Trailer(racer.id(), index), pose);
-                if chassis.is_none_or(|old| old.settings != *towed.vehicle().settings() || old.is_ghost != racer.is_ghost()) {
+                if chassis
+                    .is_none_or(|old| old.settings != *towed.vehicle().settings() || old.is_ghost != racer.is_ghost())
+                {
                     commands.entity(trailer).try_insert((Chassis::of_trailer(racer, towed), TowedBy(entity)));
                 }
                 self.readouts.poses.set(trailer, pose);

@@ -48,10 +48,15 @@ pub fn a_wall_stops_a_tractor_and_its_trailer<B: Bench>() {
     let mut speed = Maximum::default();
     let mut gap = Maximum::default();
     for hz in TICK_RATES {
-        let mut trial = Trial::<B>::new(stage_with_props([ground(), wall.clone()]), [rolling(&Settings::semi(), 15.0)], hz);
+        let mut trial =
+            Trial::<B>::new(stage_with_props([ground(), wall.clone()]), [rolling(&Settings::semi(), 15.0)], hz);
         trial.watch(4.0, |_, racer| past.record(-15.0 - racer.body().position.z, hz));
         speed.record(trial.bench.racer(0).trailers()[0].body().velocity.length(), hz);
         gap.record(hitch_gap(trial.bench.racer(0)), hz);
     }
-    assert_within_limits([("past the wall, m", past, -2.0), ("speed after, m/s", speed, 3.0), ("gap at the hitch, m", gap, 0.005)]);
+    assert_within_limits([
+        ("past the wall, m", past, -2.0),
+        ("speed after, m/s", speed, 3.0),
+        ("gap at the hitch, m", gap, 0.005),
+    ]);
 }

@@ -15,12 +15,14 @@ use trackbound_rapier::RapierHost;
 pub const PINNED: &str = include_str!("../hashes.txt");
 /// A field that races and collides, which no built-in scene has.
 pub const RACE: &str = include_str!("../race.toml");
+/// A kart, a bike, a semi and an engine that revs.
+const HANDLING: &str = include_str!("../handling.toml");
 /// At 60 Hz, this is long enough for every scene to do all that it does.
 const TICKS: u32 = 80 * 60;
 
-/// Every built-in scene, and the race: each with its name.
+/// Every built-in scene, the race and the handling: each with its name.
 pub fn scenes() -> impl Iterator<Item = (&'static str, &'static str)> {
-    BUILT_IN.iter().copied().chain([("race", RACE)])
+    BUILT_IN.iter().copied().chain([("race", RACE), ("handling", HANDLING)])
 }
 
 /// A scene's simulation.

@@ -36,6 +36,9 @@ struct FrontEnds;
 #[doc = include_str!("../../../docs/grinding.md")]
 struct Grinding;
 
+#[doc = include_str!("../../../docs/handling.md")]
+struct Handling;
+
 #[doc = include_str!("../../../docs/hosts.md")]
 struct Hosts;
 

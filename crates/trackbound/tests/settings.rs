@@ -83,7 +83,8 @@ fn the_manual_lists_every_setting_as_it_is() {
         format!("| `{key}` | {} | {} | {} |\n", setting.value, range.trim(), setting.meaning)
     };
     let all = Settings::grip().with_thrusters(vec![Default::default()]).with_trailers(vec![Default::default()]).list();
-    let is_repeated = |key: &str| key.starts_with("trailers.0.hull.") || key.contains("wheels.") && !key.starts_with("wheels.0.");
+    let is_repeated =
+        |key: &str| key.starts_with("trailers.0.hull.") || key.contains("wheels.") && !key.starts_with("wheels.0.");
     let listed = all.iter().filter(|setting| !is_repeated(&setting.key));
     let table: String = listed.map(row).collect();
 

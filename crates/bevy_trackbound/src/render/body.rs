@@ -31,7 +31,11 @@ fn colour_of(painter: &mut Painter, entity: Entity, own: Option<&Livery>, next_i
 }
 
 /// Gives each trailer that has no livery that of its tractor.
-pub(super) fn paint_trailers(mut commands: Commands, trailers: Query<(Entity, &TowedBy), Without<Livery>>, liveries: Query<&Livery>) {
+pub(super) fn paint_trailers(
+    mut commands: Commands,
+    trailers: Query<(Entity, &TowedBy), Without<Livery>>,
+    liveries: Query<&Livery>,
+) {
     for (entity, &TowedBy(tractor)) in &trailers {
         if let Ok(&livery) = liveries.get(tractor) {
             commands.entity(entity).try_insert(livery);

@@ -22,7 +22,14 @@ use crate::schedule::TrackboundSystems;
 use crate::track::BakedTracks;
 
 pub(crate) fn plugin(app: &mut App) {
-    let looks = (road::draw_tracks, scenery::draw_props, body::paint_trailers, body::draw_vehicles, body::draw_trains, body::stretch_jets);
+    let looks = (
+        road::draw_tracks,
+        scenery::draw_props,
+        body::paint_trailers,
+        body::draw_vehicles,
+        body::draw_trains,
+        body::stretch_jets,
+    );
     let looks = (make_materials.run_if(not(resource_exists::<Materials>)), looks.chain()).chain();
     // A test or a server may have this feature and nothing to draw with.
     let can_draw = |meshes: Option<Res<Assets<Mesh>>>, materials: Option<Res<Assets<StandardMaterial>>>| {

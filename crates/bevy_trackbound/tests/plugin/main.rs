@@ -6,6 +6,7 @@ mod colliders;
 mod drawing;
 mod game;
 mod ground;
+mod handling;
 mod labels;
 mod levels;
 mod pacing;

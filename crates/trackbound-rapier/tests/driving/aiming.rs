@@ -12,7 +12,8 @@ use crate::roads;
 
 /// A craft with no losses that has flown for a second from high up, level at 50 m/s.
 fn flown(controls: Controls, hz: f64) -> Rig {
-    let mut rig = Rig::off_road(&preset("hover").lossless(), free(Vec3::Y * 500.0, Quat::IDENTITY, Vec3::NEG_Z * 50.0), hz);
+    let mut rig =
+        Rig::off_road(&preset("hover").lossless(), free(Vec3::Y * 500.0, Quat::IDENTITY, Vec3::NEG_Z * 50.0), hz);
     rig.drive(controls).run(1.0);
     rig
 }
@@ -60,9 +61,13 @@ fn a_board_that_leaves_a_vertical_ramp_comes_back_down_it_on_its_wheels() {
                 }
                 rig.until(3.0, |rig| rig.vehicle().state() == State::Air && rig.body().position.y > radius as f32);
                 rig.until(5.0, |rig| rig.body().position.y < 0.15);
-                let figures = format!("{radius} m at {speed} m/s, {hz} Hz, mesh {is_mesh}: {:?} {}", rig.tally(), rig.speed());
+                let figures =
+                    format!("{radius} m at {speed} m/s, {hz} Hz, mesh {is_mesh}: {:?} {}", rig.tally(), rig.speed());
                 println!("{figures}");
-                assert!(rig.tally().hull_strikes == 0 && rig.speed() > 0.9 * speed && rig.body().up().y > 0.9, "{figures}");
+                assert!(
+                    rig.tally().hull_strikes == 0 && rig.speed() > 0.9 * speed && rig.body().up().y > 0.9,
+                    "{figures}"
+                );
             }
         }
     }

@@ -92,16 +92,26 @@ fn a_bike_falls_in_a_hard_crash_and_not_in_a_graze_and_then_gets_up() {
             let facing = Quat::from_rotation_y(-degrees.to_radians());
             let start = free(Vec3::Y * 0.55, facing, facing * Vec3::NEG_Z * 25.0);
             let wall = Prop::new(Solid::Box(vec3(1.0, 6.0, 800.0)), vec3(3.5, 0.0, 0.0));
-            let mut rig = Rig::off_road(&preset("bike"), start, hz).with_prop(Prop::new(Solid::Plane, Vec3::ZERO)).with_prop(wall);
+            let mut rig = Rig::off_road(&preset("bike"), start, hz)
+                .with_prop(Prop::new(Solid::Plane, Vec3::ZERO))
+                .with_prop(wall);
             let mut lowest = 1.0_f32;
             let mut events = Vec::new();
             rig.watch(8.0, |rig| {
                 lowest = lowest.min(rig.body().up().y);
-                events.extend(rig.vehicle().events().iter().filter(|event| matches!(event, Event::Fell { .. } | Event::Recovered { .. })));
+                events.extend(
+                    rig.vehicle()
+                        .events()
+                        .iter()
+                        .filter(|event| matches!(event, Event::Fell { .. } | Event::Recovered { .. })),
+                );
             });
             let events: Vec<Event> = events;
             let figures = format!("{degrees}° at {hz} Hz: {lowest}, {events:?}");
-            assert!(if falls { lowest < 0.5 && events.len() == 2 } else { lowest > 0.7 && events.is_empty() }, "{figures}");
+            assert!(
+                if falls { lowest < 0.5 && events.len() == 2 } else { lowest > 0.7 && events.is_empty() },
+                "{figures}"
+            );
             assert!(rig.body().up().y > 0.99 && rig.wheels_down() == 2, "{figures}");
         }
     }

@@ -27,14 +27,17 @@ fn a_car_passes_through_another_while_it_is_a_ghost() {
 
 /// Two craft side by side at 40 m/s, whose bumpers are a metre apart. The second is on the right.
 fn abreast(hz: f64) -> Rig {
-    let entrant = |x: f64| Entrant::new(preset("hover").lossless(), on_road(1000.0, x, 40.0)).with_driver(Driver::Coast);
+    let entrant =
+        |x: f64| Entrant::new(preset("hover").lossless(), on_road(1000.0, x, 40.0)).with_driver(Driver::Coast);
     Rig::of([roads::field()], [entrant(0.0), entrant(3.0)], hz)
 }
 
 /// Runs for `seconds`, and gives each bump with the racer that was told of it.
 fn bumps(rig: &mut Rig, seconds: f64) -> Vec<(RacerId, Event)> {
     let mut all = Vec::new();
-    rig.watch(seconds, |rig| all.extend(rig.sim.events().iter().filter(|(_, event)| matches!(event, Event::Bump { .. }))));
+    rig.watch(seconds, |rig| {
+        all.extend(rig.sim.events().iter().filter(|(_, event)| matches!(event, Event::Bump { .. })))
+    });
     all
 }
 
@@ -42,7 +45,8 @@ fn bumps(rig: &mut Rig, seconds: f64) -> Vec<(RacerId, Event)> {
 fn both_vehicles_are_told_once_of_a_bump_with_its_point_and_its_impulse() {
     for hz in TICK_RATES {
         let entrant = |z: f32, speed: f32| {
-            Entrant::new(car(&[]), free(vec3(0.0, RIDE_HEIGHT, z), Quat::IDENTITY, Vec3::NEG_Z * speed)).with_driver(Driver::Coast)
+            Entrant::new(car(&[]), free(vec3(0.0, RIDE_HEIGHT, z), Quat::IDENTITY, Vec3::NEG_Z * speed))
+                .with_driver(Driver::Coast)
         };
         let mut rig = Rig::of([roads::field()], [entrant(0.0, 20.0), entrant(-10.0, 10.0)], hz);
         let mut told = bumps(&mut rig, 0.7);
@@ -68,14 +72,17 @@ fn a_side_attack_shoves_a_rival_aside_and_leaves_the_attacker_on_its_course() {
         let mut rig = abreast(hz);
         let attack = Controls::default().with_strafe(1e-3).with_attack(true);
         let told = bumps(rig.drive(attack), 0.15);
-        let (_, Event::Bump { impulse, is_attacked, .. }) = told.iter().find(|(id, _)| *id != CAR).unwrap() else { unreachable!() };
+        let (_, Event::Bump { impulse, is_attacked, .. }) = told.iter().find(|(id, _)| *id != CAR).unwrap() else {
+            unreachable!()
+        };
         assert!(is_attacked);
         assert_near(impulse.x / 700.0, 10.5, 0.04, format_args!("the shove at {hz} Hz"));
         rig.run(0.15);
         assert!(!rig.vehicle().is_attacking() && rig.body().velocity.x.abs() < 0.5, "{:?}", rig.body());
 
         // Holding the button is one attack, and a press must wait for the recovery.
-        let is_attack = |event: &trackbound::vehicle::Event| matches!(event, trackbound::vehicle::Event::Attacked { .. });
+        let is_attack =
+            |event: &trackbound::vehicle::Event| matches!(event, trackbound::vehicle::Event::Attacked { .. });
         assert!(!rig.drive(Controls::default()).run(0.1).drive(attack).listen(2.0).iter().any(is_attack));
         assert!(rig.drive(Controls::default()).run(0.1).drive(attack).listen(0.1).iter().any(is_attack));
     }

@@ -83,7 +83,12 @@ fn a_change_down_takes_the_engine_to_the_speed_of_the_new_gear() {
             rig.drive(Controls::default().with_shift(-1)).run(1.0);
             let shared = before * (MASS + INERTIA * second * third) / (MASS + INERTIA * second * second);
             let expected = if rev_match { before } else { shared };
-            println!("{hz} Hz: {} m/s and {} rpm, for {expected} and {}", rig.speed(), rpm(&rig), expected * second * RPM);
+            println!(
+                "{hz} Hz: {} m/s and {} rpm, for {expected} and {}",
+                rig.speed(),
+                rpm(&rig),
+                expected * second * RPM
+            );
             assert_near(rig.speed(), expected, 0.002, format_args!("the speed at {hz} Hz"));
             assert_near(rpm(&rig), expected * second * RPM, 0.002, format_args!("the revs at {hz} Hz"));
         }
@@ -118,7 +123,12 @@ fn engine_braking_grows_with_the_square_of_the_ratio() {
             let per_speed = 600.0 * RADIUS / 3.5 / 9000.0 * RPM * leverage * leverage;
             let before = rig.run(0.2).speed();
             let rate = (before / rig.run(2.0).speed()).ln() / 2.0;
-            assert_near(rate, per_speed / (MASS + INERTIA * leverage * leverage), 0.01, format_args!("{ratio}, {hz} Hz"));
+            assert_near(
+                rate,
+                per_speed / (MASS + INERTIA * leverage * leverage),
+                0.01,
+                format_args!("{ratio}, {hz} Hz"),
+            );
         }
     }
 }
@@ -135,7 +145,12 @@ fn on_ice_the_engine_revs_and_the_wheels_spin_unless_traction_control_holds_it_b
             assert_near(rpm(&rig), limiter, 0.001, format_args!("{name}'s revs at {hz} Hz"));
             assert_near(rig.wheel(2).skid, tread - rig.speed(), 0.02, format_args!("{name}'s skid at {hz} Hz"));
             let spin = rig.wheel(2).spin;
-            assert_near((rig.run(0.5).wheel(2).spin - spin) as f32, 0.5 * tread / settings.wheels[2].radius, 0.02, "spin");
+            assert_near(
+                (rig.run(0.5).wheel(2).spin - spin) as f32,
+                0.5 * tread / settings.wheels[2].radius,
+                0.02,
+                "spin",
+            );
 
             settings.gears.traction_control = true;
             let mut aided = on_ice(&settings, 12.0, hz);
@@ -192,7 +207,8 @@ fn the_revs_change_smoothly_through_the_gears() {
         let mut last = rpm(&rig);
         let mut fastest = 0.0_f32;
         for controls in [throttle(1.0), Controls::default().with_brake(0.5)] {
-            rig.drive(controls).watch(20.0, |rig| fastest = fastest.max((rpm(rig) - std::mem::replace(&mut last, rpm(rig))).abs()));
+            rig.drive(controls)
+                .watch(20.0, |rig| fastest = fastest.max((rpm(rig) - std::mem::replace(&mut last, rpm(rig))).abs()));
         }
         assert!(fastest < 0.03 * gears.limiter, "{name}: {fastest} rpm in a tick");
     }

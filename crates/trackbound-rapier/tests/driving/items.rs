@@ -17,7 +17,10 @@ fn a_timed_boost_gives_its_force_for_just_its_time() {
         rig.sim.boost(CAR, 0.71).unwrap();
         rig.sim.boost(CAR, 0.2).unwrap();
         let events = rig.listen(2.0);
-        assert!(matches!(events[..], [Event::BoostStarted { seconds: 0.71, .. }, Event::BoostEnded { .. }]), "{events:?}");
+        assert!(
+            matches!(events[..], [Event::BoostStarted { seconds: 0.71, .. }, Event::BoostEnded { .. }]),
+            "{events:?}"
+        );
         assert_near(rig.speed(), 17.1, 0.001, format_args!("the speed at {hz} Hz"));
         assert!(rig.sim.boost(CAR, f32::NAN).unwrap_err().to_string().starts_with("seconds: "));
     }

@@ -94,7 +94,8 @@ fn a_drift_that_slows_to_a_stop_earns_nothing() {
 fn a_kart_drifts_the_same_arc_upside_down_on_a_magnet() {
     for hz in TICK_RATES {
         let radius = |gravity: f64| {
-            let road = roads::line(1000.0 * trackbound::glam::DVec3::NEG_Z, trackbound::track::Section::flat(2000.0), true);
+            let road =
+                roads::line(1000.0 * trackbound::glam::DVec3::NEG_Z, trackbound::track::Section::flat(2000.0), true);
             let mut rig = Rig::unmeshed(&road, &preset("kart"), on_road(1000.0, 0.0, 24.0), hz);
             rig.sim.set_gravity(trackbound::glam::DVec3::Y * gravity).unwrap();
             let radius = rig.drive(drifting(1.0)).run(2.0).radius_over(2.0);

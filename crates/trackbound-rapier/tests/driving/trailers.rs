@@ -58,7 +58,9 @@ fn a_trailer_tracks_inside_its_tractor_by_the_closed_form() {
     let of_tandem = TRAILER_WHEELBASE + HALF_SPREAD * HALF_SPREAD / TRAILER_WHEELBASE;
     let semi = preset("semi");
     for hz in TICK_RATES {
-        for (settings, pivot, steer) in [(&semi, TRAILER_WHEELBASE, 0.15), (&semi, TRAILER_WHEELBASE, -0.4), (&tandem, of_tandem, 0.2)] {
+        for (settings, pivot, steer) in
+            [(&semi, TRAILER_WHEELBASE, 0.15), (&semi, TRAILER_WHEELBASE, -0.4), (&tandem, of_tandem, 0.2)]
+        {
             let mut rig = Rig::on_plane(settings, 1.0, hz);
             rig.cruise(1.0, steer, 90.0);
             let of_tractor = radius(&rig.body(), 2.5);
@@ -137,12 +139,19 @@ fn a_train_of_trailers_stays_joined_and_steady_at_speed() {
 #[test]
 fn trailers_start_and_respawn_along_the_road_behind_their_tractor() {
     for hz in TICK_RATES {
-        for road in [roads::ring(25.0, Section::default()), roads::zoned([]), roads::hoop(60.0, false, Section::default(), true)] {
+        for road in [
+            roads::ring(25.0, Section::default()),
+            roads::zoned([]),
+            roads::hoop(60.0, false, Section::default(), true),
+        ] {
             let mut rig = Rig::of([road], [Entrant::new(preset("semi"), on_road(0.0, 0.0, 0.0))], hz);
             for _ in 0..2 {
                 let towed = &rig.run(1.0 / hz).racer().trailers()[0];
                 let (_, place) = towed.vehicle().place().unwrap();
-                assert!(place.offset.abs() < 0.3 && towed.vehicle().wheels().all(|wheel| wheel.load > 0.0), "{place:?}");
+                assert!(
+                    place.offset.abs() < 0.3 && towed.vehicle().wheels().all(|wheel| wheel.load > 0.0),
+                    "{place:?}"
+                );
                 assert!(gap(&rig) < 0.005 && rig.run(12.0).speed() > 5.0, "{hz} Hz");
                 rig.sim.respawn(CAR).unwrap();
             }
@@ -154,7 +163,8 @@ fn trailers_start_and_respawn_along_the_road_behind_their_tractor() {
 #[test]
 fn a_semi_is_towed_upside_down_round_a_magnetic_loop() {
     for hz in TICK_RATES {
-        let mut rig = Rig::new(&roads::hoop(60.0, false, Section::default(), true), &preset("semi"), on_road(0.0, 0.0, 20.0), hz);
+        let mut rig =
+            Rig::new(&roads::hoop(60.0, false, Section::default(), true), &preset("semi"), on_road(0.0, 0.0, 20.0), hz);
         let mut lowest = 1.0_f32;
         rig.drive(throttle(0.5)).watch(20.0, |rig| {
             assert!(rig.racer().trailers()[0].vehicle().state() == State::Magnet && gap(rig) < 0.01, "{hz} Hz");
@@ -192,7 +202,9 @@ fn a_car_that_runs_into_a_trailer_bumps_its_tractors_racer() {
         let across = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
         let car = Entrant::new(car(&[]), free(vec3(10.0, RIDE_HEIGHT, 7.0), across, Vec3::NEG_X * 20.0));
         let mut rig = Rig::of([roads::field()], [car.with_driver(Driver::Coast), parked], hz);
-        rig.until(1.0, |rig| rig.sim.events().iter().any(|(id, event)| *id != CAR && matches!(event, Event::Bump { .. })));
+        rig.until(1.0, |rig| {
+            rig.sim.events().iter().any(|(id, event)| *id != CAR && matches!(event, Event::Bump { .. }))
+        });
         assert!(rig.run(1.0).body().position.x > 2.0 && rig.speed() < 3.0, "{:?} at {hz} Hz", rig.body());
     }
 }

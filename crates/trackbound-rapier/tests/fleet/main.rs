@@ -4,6 +4,7 @@ mod batch;
 mod conformance;
 mod controls;
 mod episodes;
+mod handling;
 mod knocks;
 mod likeness;
 mod sameness;

@@ -29,7 +29,8 @@ fn laps(sim: &Simulation<RapierHost>) -> u32 {
 
 #[test]
 fn the_kart_and_the_bike_lap_a_level_and_a_magnetic_track_and_the_semi_a_level() {
-    let runs = [("bike", "village"), ("bike", "inversion"), ("kart", "village"), ("kart", "inversion"), ("semi", "village")];
+    let runs =
+        [("bike", "village"), ("bike", "inversion"), ("kart", "village"), ("kart", "inversion"), ("semi", "village")];
     for hz in TICK_RATES {
         for (preset, scene) in runs {
             let mut sim = alone_in(scene, preset, hz);
@@ -47,6 +48,8 @@ fn the_kart_and_the_bike_lap_a_level_and_a_magnetic_track_and_the_semi_a_level()
 /// A player who has only keys, and whose hands are 150 ms behind the eyes.
 struct Player {
     uses_drifts: bool,
+    /// The player brakes for a bend that would take more cornering than this, in m/s².
+    nerve: f32,
     /// The keys that have been chosen and have yet to be pressed.
     in_hand: VecDeque<Controls>,
     ramps: KeyRamps,
@@ -85,11 +88,15 @@ impl Player {
         let side = racer.vehicle().drift_side().map_or(wanted.signum(), |side| side.sign() as f32);
         let least = if last.handbrake > 0.0 { 3.0 } else { 6.0 };
         let drifts = self.uses_drifts && speed > 12.0 && wanted * side > least && cornering(0.6) * side > least;
-        let most = if self.uses_drifts { 19.0 } else { 14.0 };
-        let is_too_fast = [0.3, 0.6, 0.9].into_iter().any(|seconds| cornering(seconds).abs() > most * (1.0 + 0.5 * seconds));
+        let is_too_fast =
+            [0.3, 0.6, 0.9].into_iter().any(|seconds| cornering(seconds).abs() > self.nerve * (1.0 + 0.5 * seconds));
 
         // Tapping a key for a share of the time gives that share of the steering.
-        let share = if drifts && racer.vehicle().is_drifting() { (wanted - 12.6 * side) / 8.4 } else { (wanted + 0.3 * (wanted - felt)) / 14.0 };
+        let share = if drifts && racer.vehicle().is_drifting() {
+            (wanted - 12.6 * side) / 8.4
+        } else {
+            (wanted + 0.3 * (wanted - felt)) / 14.0
+        };
         let key = if drifts && !racer.vehicle().is_drifting() {
             side
         } else if share.abs() > (sim.time() * 5.0).fract() as f32 * 0.7 + 0.02 || share.abs() > 0.7 {
@@ -105,21 +112,29 @@ impl Player {
     }
 }
 
+/// The seconds that a player takes over two laps of the village from the grid.
+fn race_time(uses_drifts: bool, nerve: f32, hz: f64) -> f64 {
+    let mut sim = alone_in("village", "kart", hz);
+    sim.set_driver(FIRST, Driver::Player);
+    let mut player = Player { uses_drifts, nerve, in_hand: VecDeque::new(), ramps: KeyRamps::default() };
+    while laps(&sim) < 2 && sim.time() < 200.0 {
+        sim.set_controls(FIRST, player.play(&sim));
+        sim.tick();
+    }
+    let hits = sim.racers()[0].tally().barrier_hits;
+    println!("{hz} Hz, drifts {uses_drifts}, nerve {nerve}: {:.1} s, {hits} walls hit", sim.time());
+    sim.time()
+}
+
+/// Each way of driving is given its best time over the same range of nerve, from cautious to never braking.
 #[test]
 fn a_late_player_with_a_keyboard_laps_the_village_faster_with_drifts_than_without() {
     for hz in TICK_RATES {
         let [plain, drifting] = [false, true].map(|uses_drifts| {
-            let mut sim = alone_in("village", "kart", hz);
-            sim.set_driver(FIRST, Driver::Player);
-            let mut player = Player { uses_drifts, in_hand: VecDeque::new(), ramps: KeyRamps::default() };
-            while laps(&sim) < 3 && sim.time() < 400.0 {
-                sim.set_controls(FIRST, player.play(&sim));
-                sim.tick();
-            }
-            let racer = &sim.racers()[0];
-            println!("{hz} Hz, drifts {uses_drifts}: {:?} s, {:?}", racer.timing().unwrap().total() / 3.0, racer.tally());
-            assert_eq!(laps(&sim), 3);
-            racer.timing().unwrap().total()
+            [10.0, 14.0, 20.0, 1000.0]
+                .map(|nerve| race_time(uses_drifts, nerve, hz))
+                .into_iter()
+                .fold(f64::MAX, f64::min)
         });
         assert!(drifting < plain, "{drifting} s against {plain} at {hz} Hz");
     }

@@ -81,7 +81,8 @@ impl Buttons {
 
     /// The controls that these buttons make with some `axes`.
     pub fn controls(self, axes: Axes<f32>) -> Controls {
-        let Axes { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake, clutch } = axes;
+        let Axes { throttle, brake, steer, handbrake, boost, pitch, roll, strafe, left_brake, right_brake, clutch } =
+            axes;
         Controls {
             throttle,
             brake,

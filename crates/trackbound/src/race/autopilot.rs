@@ -186,8 +186,8 @@ impl Autopilot {
 
         let wanted = here.wanted_speed(ahead(BRAKE_AHEAD).speed, going.course);
         let settings = vehicle.settings();
-        let slowing =
-            EXIT_BRAKING * (vehicle.whole_brakes() / vehicle.whole_mass()).min(settings.tyres.friction * STANDARD_GRAVITY);
+        let slowing = EXIT_BRAKING
+            * (vehicle.whole_brakes() / vehicle.whole_mass()).min(settings.tyres.friction * STANDARD_GRAVITY);
         let for_exit = |(left, last): (f64, f32)| {
             (last * last + 2.0 * slowing * (left as f32 - speed * BRAKE_AHEAD).max(0.0)).sqrt()
         };

@@ -36,7 +36,8 @@ impl Footing {
     pub fn of(vehicle: &Vehicle, body: &Body, world: &World) -> Self {
         let is_held = vehicle.state() == State::Magnet;
         let throttle = vehicle.controls().throttle;
-        let footing = Self::on_road(vehicle.upright(body).up(), is_held, world.gravity, body.velocity.length(), throttle);
+        let footing =
+            Self::on_road(vehicle.upright(body).up(), is_held, world.gravity, body.velocity.length(), throttle);
         footing.if_down(vehicle.is_on_road())
     }
 

@@ -88,10 +88,8 @@ pub struct Grid {
 impl Grid {
     /// A grid that has room for the largest of these vehicles in every slot.
     pub fn new<'a>(vehicles: impl IntoIterator<Item = &'a Settings>) -> Self {
-        let size = vehicles
-            .into_iter()
-            .fold(glam::Vec3::ONE, |most, settings| most.max(settings.overall_size()))
-            .as_dvec3();
+        let size =
+            vehicles.into_iter().fold(glam::Vec3::ONE, |most, settings| most.max(settings.overall_size())).as_dvec3();
         Self { step: (0.5 * (size.z + ROW_GAP)).max(size.z + 1.0), across: 0.5 * (size.x + COLUMN_GAP), width: size.x }
     }
 

@@ -61,9 +61,8 @@ impl Model {
             Self::Vehicle(own) => (own.list(), own.part_counts()),
             Self::Train(own) => (own.list(), Vec::new()),
         };
-        let blanks = parts
-            .into_iter()
-            .map(|(key, count)| (key, Value::List(vec![Value::Table(BTreeMap::new()); count])));
+        let blanks =
+            parts.into_iter().map(|(key, count)| (key, Value::List(vec![Value::Table(BTreeMap::new()); count])));
         settings.into_iter().map(|setting| (setting.key, setting.value)).chain(blanks).collect()
     }
 

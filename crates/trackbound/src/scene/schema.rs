@@ -60,7 +60,8 @@ pub(super) fn of_preset(_: &mut SchemaGenerator) -> Schema {
 
 /// The schema of a vehicle's `set`: every setting of a free vehicle or of a train.
 pub(super) fn of_model(_: &mut SchemaGenerator) -> Schema {
-    let with_every_part = Settings::grip().with_thrusters(vec![Default::default()]).with_trailers(vec![Default::default()]);
+    let with_every_part =
+        Settings::grip().with_thrusters(vec![Default::default()]).with_trailers(vec![Default::default()]);
     of_settings([with_every_part.list(), TrainSettings::default().list()].concat())
 }
 

@@ -97,7 +97,12 @@ impl<H: Host> Simulation<H> {
                     let (vehicle, body_id) = unit(racers, number);
                     let body = self.host.read(body_id).unwrap_or_default();
                     let mobility = vehicle.mobility_in_bump(&body, terrain.gravity);
-                    let now = Bumped { body, mobility, bounce: vehicle.settings().bumps.bounce, displacement: Default::default() };
+                    let now = Bumped {
+                        body,
+                        mobility,
+                        bounce: vehicle.settings().bumps.bounce,
+                        displacement: Default::default(),
+                    };
                     parties.push(Party { number, before: body, now });
                     parties.len() - 1
                 })

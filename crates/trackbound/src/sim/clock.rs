@@ -134,6 +134,11 @@ impl Latch {
             *last
         });
         let strafe = if strafe == held[3] { self.latest.strafe } else { strafe.into() };
-        self.latest.with_jump(jump != 0).with_shift(shift).with_grind(grind != 0).with_strafe(strafe).with_attack(attack != 0)
+        self.latest
+            .with_jump(jump != 0)
+            .with_shift(shift)
+            .with_grind(grind != 0)
+            .with_strafe(strafe)
+            .with_attack(attack != 0)
     }
 }

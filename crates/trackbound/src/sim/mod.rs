@@ -12,8 +12,8 @@
 
 mod act;
 pub(crate) mod buffered;
-mod checkpoint;
 mod bumps;
+mod checkpoint;
 mod clock;
 mod control;
 mod event;
@@ -76,7 +76,7 @@ use crate::vehicle::{BodyId, Pairs, Start, Vehicle};
 
 /// The version of the physics. It goes up with any change to what the same inputs give. A recording can only be run
 /// again under its own version.
-pub const PHYSICS_VERSION: u32 = 4;
+pub const PHYSICS_VERSION: u32 = 5;
 
 /// Names one racer: its position in the order of spawning. No later racer has the id of one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -168,8 +168,7 @@ impl<H: Host> Simulation<H> {
         let world = self.state.terrain.world();
         let id = RacerId(self.state.spawned);
         let route = entrant.route.clone();
-        let on_track =
-            if let Start::OnTrack { track, place, .. } = start { Some((track, place)) } else { None };
+        let on_track = if let Start::OnTrack { track, place, .. } = start { Some((track, place)) } else { None };
         let body_id = self.host.add_vehicle(&entrant.settings, &body, entrant.ghost);
         let mut racer = Racer::new(entrant, id, body_id, vehicle, body, &world);
         racer.trailers.fit(&mut racer.vehicle, &body, &world, &mut self.host)?;

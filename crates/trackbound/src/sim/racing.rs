@@ -155,7 +155,8 @@ impl Racer {
         }
         if !self.trailers.units.is_empty() {
             self.trailers.note_tractor(&body);
-            let is_blow = |event: &&_| matches!(event, VehicleEvent::BarrierHit { .. } | VehicleEvent::HullStrike { .. });
+            let is_blow =
+                |event: &&_| matches!(event, VehicleEvent::BarrierHit { .. } | VehicleEvent::HullStrike { .. });
             for &event in self.trailers.units.iter().flat_map(|trailer| trailer.vehicle.events()).filter(is_blow) {
                 self.competitor.count(&event);
                 tell(Event::Vehicle(event));

@@ -90,5 +90,6 @@ fn is_in_way(other: &Racer, racer: &Racer, body: &Body) -> bool {
         let to_middle = Vec3::Z * (0.5 * towed);
         (to_own_frame * (other.position - body.position) - to_middle).abs().cmplt(needed + to_middle).all()
     };
-    is_too_near(&other.vehicle, &other.body) || other.trailers().iter().any(|unit| is_too_near(unit.vehicle(), unit.body()))
+    is_too_near(&other.vehicle, &other.body)
+        || other.trailers().iter().any(|unit| is_too_near(unit.vehicle(), unit.body()))
 }

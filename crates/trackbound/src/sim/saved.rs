@@ -223,11 +223,17 @@ impl SavedRacer {
     fn load_trailers(&self, racer: &mut Racer, world: &World) -> Result<(), Error> {
         let now = racer.trailers().len();
         if self.trailer.len() > now {
-            let cause = format!("it was saved with {} of these and now has {now}; give it its settings first", self.trailer.len());
+            let cause = format!(
+                "it was saved with {} of these and now has {now}; give it its settings first",
+                self.trailer.len()
+            );
             return Err(Error::invalid(cause).within("trailer"));
         }
         for (index, (saved, unit)) in self.trailer.iter().zip(&mut racer.trailers.units).enumerate() {
-            saved.body().and_then(|body| unit.place(body, world)).map_err(|error| error.within_item("trailer", index))?;
+            saved
+                .body()
+                .and_then(|body| unit.place(body, world))
+                .map_err(|error| error.within_item("trailer", index))?;
         }
         Ok(())
     }
@@ -250,7 +256,12 @@ impl SavedRacer {
         racer.vehicle.assume_controls(racer.controls);
         racer.replan(world, plans);
         racer.teleport(&Start::Free(body), world)?;
-        racer.vehicle.load(SavedState { scales: Scales { grip, power, drag, ..Scales::default() }, gear, grinder, handling });
+        racer.vehicle.load(SavedState {
+            scales: Scales { grip, power, drag, ..Scales::default() },
+            gear,
+            grinder,
+            handling,
+        });
         racer.body = body;
         self.load_trailers(racer, world)?;
         racer.ticks = (self.driven / dt).round() as u64;

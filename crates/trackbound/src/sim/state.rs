@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+use super::bumps::Touch;
 use super::journal::Journal;
 use super::{Event, Racer, RacerId};
-use super::bumps::Touch;
 use crate::Error;
 use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
 use crate::race::Rules;

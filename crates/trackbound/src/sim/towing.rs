@@ -46,7 +46,8 @@ impl Racer {
         self.trailers.read(&self.body, host);
         self.trailers.warm_start(&mut self.vehicle, &self.body, dt);
         let mut bodies: ArrayVec<Body, MAX_UNITS> = self.bodies().collect();
-        let request = around.lend(host, self.body_id, |world| self.vehicle.step(&mut bodies[0], controls, world, dt).clone());
+        let request =
+            around.lend(host, self.body_id, |world| self.vehicle.step(&mut bodies[0], controls, world, dt).clone());
         obey(&request, self.body_id, &mut self.filter, host);
         let controls = passed_on(controls, &self.vehicle);
         for (unit, body) in self.trailers.units.iter_mut().zip(&mut bodies[1..]) {

@@ -119,7 +119,13 @@ pub(super) fn with_room_to_tow(start: Start, settings: &Settings, tracks: &Netwo
 impl Trailers {
     /// Gives a `tractor` that has this `body` the trailers that its settings list. Those that it had keep their places, and
     /// new ones are lined up behind them.
-    pub fn fit(&mut self, tractor: &mut Vehicle, body: &Body, world: &World, host: &mut impl Host) -> Result<(), Error> {
+    pub fn fit(
+        &mut self,
+        tractor: &mut Vehicle,
+        body: &Body,
+        world: &World,
+        host: &mut impl Host,
+    ) -> Result<(), Error> {
         let settings = tractor.settings().clone();
         for unit in self.units.drain(settings.trailers.len().min(self.units.len())..) {
             host.remove(unit.body_id);
@@ -138,7 +144,15 @@ impl Trailers {
             // A trailer's centre of mass may be high above any car, so its bumper is level with its tractor's.
             let mut bumper = own.bumper();
             bumper.ends = bumper.ends.map(|end| end.with_y(tractor.ride_height() - vehicle.ride_height()));
-            let mut unit = Towed { vehicle, body: *body, previous: *body, body_id: BodyId(0), filter: Filter::default(), bumper, hitch };
+            let mut unit = Towed {
+                vehicle,
+                body: *body,
+                previous: *body,
+                body_id: BodyId(0),
+                filter: Filter::default(),
+                bumper,
+                hitch,
+            };
             if let Some(old) = self.units.get(index) {
                 let position = ahead.1.position + ahead.1.rotation * hitch.ahead - old.body.rotation * hitch.behind;
                 unit.place(Body { position, ..old.body }, world)?;
@@ -223,7 +237,11 @@ impl Trailers {
     /// The tractor and each trailer, as the joints move them.
     fn links(&self, tractor: &Vehicle, bodies: impl Iterator<Item = Body>) -> ArrayVec<Link, MAX_UNITS> {
         let vehicles = [tractor].into_iter().chain(self.units.iter().map(Towed::vehicle));
-        let link = |(vehicle, body): (&Vehicle, Body)| Link { body, mobility: vehicle.mobility(&body), mass: vehicle.settings().mass };
+        let link = |(vehicle, body): (&Vehicle, Body)| Link {
+            body,
+            mobility: vehicle.mobility(&body),
+            mass: vehicle.settings().mass,
+        };
         vehicles.zip(bodies).map(link).collect()
     }
 

@@ -140,7 +140,8 @@ impl Contacts {
     /// Whether the vehicle is on the ground, with its middle on no road or guide. A verge or run-off is no road.
     pub fn is_off_road(&self, tracks: &Network) -> bool {
         let is_on_road_proper = |point: &TrackPoint| {
-            point.is_above && tracks.get(point.track).is_some_and(|track| track.is_on_road_proper(point.projection.place))
+            point.is_above
+                && tracks.get(point.track).is_some_and(|track| track.is_on_road_proper(point.projection.place))
         };
         self.on_ground && !self.track_point.iter().chain(&self.guide_point).any(is_on_road_proper)
     }

@@ -74,8 +74,6 @@ pub(crate) use assists::magnet_landing::{HANGING, LANDING_DECELERATION};
 pub use body::Body;
 pub(crate) use collide::pair::{Bumper, Pairs};
 pub use controls::Controls;
-pub(crate) use saved::SavedHandling;
-pub use scales::Scales;
 pub(crate) use effects::Effects;
 pub use event::Event;
 pub use forces::hover::ThrusterState;
@@ -85,11 +83,14 @@ pub(crate) use model::Chassis;
 pub use model::hull::MAX_HULL_POINTS;
 pub(crate) use nearby::facets::Facets;
 pub use readings::State;
+pub(crate) use saved::SavedHandling;
+pub use scales::Scales;
 #[cfg(feature = "fleet")]
 pub(crate) use sense::landing::SHORTEST_FLIGHT;
 pub use settings::{
-    Air, Attack, Barriers, Bike, Brakes, Bumps, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS, MAX_TRAILERS, MAX_WHEELS, Magnet, PRESETS,
-    Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Trailer, Tyres, Wheel, Wings,
+    Air, Attack, Barriers, Bike, Brakes, Bumps, Drift, Engine, Gears, Helm, Hover, Hull, Law, MAX_THRUSTERS,
+    MAX_TRAILERS, MAX_WHEELS, Magnet, PRESETS, Pid, Righting, Settings, Spring, Stability, Steering, Thruster, Trailer,
+    Tyres, Wheel, Wings,
 };
 pub use sketch::{Stroke, StrokeKind};
 pub use start::Start;

@@ -180,7 +180,10 @@ impl Vehicle {
     }
 
     /// The pose of each wheel's hub in world space, given that of the centre of mass.
-    pub(crate) fn wheel_poses(&self, (position, rotation): (Vec3, Quat)) -> impl ExactSizeIterator<Item = (Vec3, Quat)> {
+    pub(crate) fn wheel_poses(
+        &self,
+        (position, rotation): (Vec3, Quat),
+    ) -> impl ExactSizeIterator<Item = (Vec3, Quat)> {
         self.wheels().map(move |wheel| (position + rotation * wheel.position, rotation * wheel.rotation))
     }
 

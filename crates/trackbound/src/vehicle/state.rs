@@ -189,7 +189,12 @@ impl VehicleState {
             thrusters: _,
             zones: _,
         } = self;
-        SavedState { handling: SavedHandling::of(self), scales: *scales, gear: gearbox.shown_gear(&settings.gears), grinder: grinder.save() }
+        SavedState {
+            handling: SavedHandling::of(self),
+            scales: *scales,
+            gear: gearbox.shown_gear(&settings.gears),
+            grinder: grinder.save(),
+        }
     }
 
     /// Takes back what was [saved](Self::save).

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
-use super::assists::{air, attack, balance, cushion, ground_normal, grinding, held_drift, jump, lean, magnet_landing, righting, stability};
+use super::assists::{
+    air, attack, balance, cushion, grinding, ground_normal, held_drift, jump, lean, magnet_landing, righting, stability,
+};
 use super::collide::stance::Stance;
 use super::collide::{floor, hull};
 use super::event::Events;

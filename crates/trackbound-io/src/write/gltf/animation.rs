@@ -70,7 +70,9 @@ impl Animation {
             let mesh = gltf.mesh(name, &[(mesh, material)]);
             gltf.node(name, mesh, parent)
         };
-        for (racer, (unit, (vehicle, _))) in sim.racers().iter().flat_map(|racer| repeat(racer).zip(units(racer).enumerate())) {
+        for (racer, (unit, (vehicle, _))) in
+            sim.racers().iter().flat_map(|racer| repeat(racer).zip(units(racer).enumerate()))
+        {
             let name = &if unit == 0 { racer.name().to_owned() } else { format!("{} trailer {unit}", racer.name()) };
             let settings = vehicle.settings();
             // A hull is drawn narrower than it is, so that its wheels show.

@@ -39,7 +39,13 @@ pub(in crate::vehicle) fn upright(chassis: &Chassis, contacts: &Contacts, lean: 
 }
 
 /// Takes the lean on by a tick of `dt` seconds, and gives it to an upright `body`.
-pub(in crate::vehicle) fn apply(chassis: &Chassis, dt: f32, balance: &mut Balance, contacts: &mut Contacts, body: &mut Body) {
+pub(in crate::vehicle) fn apply(
+    chassis: &Chassis,
+    dt: f32,
+    balance: &mut Balance,
+    contacts: &mut Contacts,
+    body: &mut Body,
+) {
     balance.lean += balance.lean_rate * dt;
     if balance.lean.abs() < LEAST_LEAN {
         balance.lean = 0.0;

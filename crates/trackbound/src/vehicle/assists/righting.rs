@@ -61,7 +61,8 @@ pub(in crate::vehicle) fn stop_tipping(tick: &Tick, wheels: &WheelMemory, body: 
     let inv_inertia = tick.to_local(axis).dot(tick.to_local(axis) * tick.chassis.inv_inertia);
     let moment = PULL_BACK * tick.weight * tick.chassis.ride_height * (tilt / MOST_TIPPING).min(1.0);
     let slowest = -tilt * PULL_BACK_RATE;
-    body.angular_velocity -= axis * (moment * inv_inertia * tick.dt).min(body.angular_velocity.dot(axis) - slowest).max(0.0);
+    body.angular_velocity -=
+        axis * (moment * inv_inertia * tick.dt).min(body.angular_velocity.dot(axis) - slowest).max(0.0);
     let fastest = (MOST_TIPPING - tilt).max(0.0) / tick.dt;
     body.angular_velocity -= axis * (body.angular_velocity.dot(axis) - fastest).max(0.0);
 }

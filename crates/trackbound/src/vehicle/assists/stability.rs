@@ -14,6 +14,12 @@ pub(in crate::vehicle) fn apply_stability(tick: &Tick, drift: DriftState<f32>, b
     }
     let motion = Motion::of(body, &tick.axes);
     let gained = motion.linear - tick.to_local(tick.start_velocity);
-    let yaw = tick.dynamics.stabilise(&tick.controls.axes(), &tick.over_ground(&motion), gained.into(), drift, tick.scales.grip);
+    let yaw = tick.dynamics.stabilise(
+        &tick.controls.axes(),
+        &tick.over_ground(&motion),
+        gained.into(),
+        drift,
+        tick.scales.grip,
+    );
     body.angular_velocity += tick.axes.y_axis * yaw;
 }

@@ -93,7 +93,10 @@ impl Pairs {
         self.sweeps.sort_unstable_by(|a, b| a.min[axis].total_cmp(&b.min[axis]).then(a.id.cmp(&b.id)));
         for (index, first) in self.sweeps.iter().enumerate() {
             for second in self.sweeps[index + 1..].iter().take_while(|second| second.min[axis] <= first.max[axis]) {
-                if first.min.cmple(second.max).all() && second.min.cmple(first.max).all() && let Some(meeting) = meeting(first, second) {
+                if first.min.cmple(second.max).all()
+                    && second.min.cmple(first.max).all()
+                    && let Some(meeting) = meeting(first, second)
+                {
                     meet(meeting);
                 }
             }

@@ -65,7 +65,14 @@ impl<'a> Drivetrain<'a> {
 
     /// Runs a `gearbox` for a tick at its own speed and throttle, after a `shift_press` of the lever and with the `clutch`
     /// pedal down so far. It replaces the engine's part of a `drive`, and tells what became of any shift.
-    pub fn drive(&self, gearbox: &mut Gearbox, shift_press: i8, clutch: f32, dt: f32, drive: &mut Drive<f32>) -> Option<Event> {
+    pub fn drive(
+        &self,
+        gearbox: &mut Gearbox,
+        shift_press: i8,
+        clutch: f32,
+        dt: f32,
+        drive: &mut Drive<f32>,
+    ) -> Option<Event> {
         let settings = self.settings;
         let mut event = None;
         if settings.gears.ratios.is_empty() {
@@ -87,7 +94,8 @@ impl<'a> Drivetrain<'a> {
             return 0.0;
         }
         if self.settings.gears.rev_match {
-            gearbox.rpm += (self.rpm_in_gear(gearbox.gear, gearbox.speed) - gearbox.rpm) * cut_time / gearbox.shift_time_left;
+            gearbox.rpm +=
+                (self.rpm_in_gear(gearbox.gear, gearbox.speed) - gearbox.rpm) * cut_time / gearbox.shift_time_left;
         } else {
             gearbox.rpm *= libm::expf(-self.gearing.drag_per_rpm * RPM_PER_RADIAN / self.gearing.inertia * cut_time);
         }
@@ -126,7 +134,8 @@ impl<'a> Drivetrain<'a> {
         drive.wheelspin = way * turn.wheelspin * self.speed_scale;
         // At a crawl the engine's drag acts as a brake does, so that it stops the vehicle and does not back it up.
         let is_crawling = load.speed < idle;
-        drive.engine_braking = if is_crawling { engaged * (1.0 - flywheel.throttle) * flywheel.drag * idle } else { 0.0 };
+        drive.engine_braking =
+            if is_crawling { engaged * (1.0 - flywheel.throttle) * flywheel.drag * idle } else { 0.0 };
     }
 
     /// The force of full throttle in a `gear` at a `speed`, in newtons. Reverse has the ratio of the first gear.

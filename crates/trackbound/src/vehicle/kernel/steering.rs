@@ -28,7 +28,14 @@ impl<R: Real> Dynamics<R> {
     /// The rate of yaw to add to a `motion`, to the left, which holds a drift at its angle and catches a tail that slides
     /// too far. The body has `gained` this velocity in the tick, and the game has scaled its `grip`.
     #[inline(always)]
-    pub fn stabilise(&self, controls: &Axes<R>, motion: &LaneMotion<R>, gained: Vector<R>, drift: DriftState<R>, grip: R) -> R {
+    pub fn stabilise(
+        &self,
+        controls: &Axes<R>,
+        motion: &LaneMotion<R>,
+        gained: Vector<R>,
+        drift: DriftState<R>,
+        grip: R,
+    ) -> R {
         let tail = velocity_at(motion, self.pivot);
         let strength = (grip * LEAST_FULL_GRIP.recip()).min(R::splat(1.0));
         self.slide.yaw_correction(drift, controls, tail, Planar::of(gained), motion.angular.y) * strength

@@ -6,8 +6,8 @@ use super::hull::HullShape;
 use super::mount::mount_wheels;
 use super::{Coupling, Gearing, QuadMounts, ThrusterLayout, WheelMount};
 use crate::math::PlaneFitter;
-use crate::vehicle::laws::steering::Rack;
 use crate::vehicle::forces::drivetrain::Drivetrain;
+use crate::vehicle::laws::steering::Rack;
 use crate::vehicle::{Scales, Settings, Wheel};
 
 /// The density of air at sea level, in kg/m³.

@@ -34,7 +34,11 @@ pub(crate) struct Model {
 impl Model {
     /// A model that is not yet tuned to any length of tick.
     pub(super) fn new(settings: Settings) -> Self {
-        Self { chassis: Chassis::new(&settings, &Coupling::default()).into(), settings: settings.into(), tuning: Tuning::default() }
+        Self {
+            chassis: Chassis::new(&settings, &Coupling::default()).into(),
+            settings: settings.into(),
+            tuning: Tuning::default(),
+        }
     }
 
     /// Takes new settings, and stays tuned to the same length of tick.

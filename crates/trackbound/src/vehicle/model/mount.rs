@@ -132,7 +132,8 @@ pub(super) fn wheel_shares(settings: &Settings, coupling: &Coupling) -> Vec<f32>
     if let Some(rest) = coupling.rest {
         // A trailer's axles share their load evenly, and the hitch takes what a lever about their middle leaves.
         let middle = anchors.clone().map(|anchor| anchor.z).sum::<f32>() / anchors.clone().count().max(1) as f32;
-        let on_hitch = ((middle - moment.z / whole) / (middle - rest.z).max(1e-3)).clamp(-MOST_ON_HITCH, MOST_ON_HITCH) * whole;
+        let on_hitch =
+            ((middle - moment.z / whole) / (middle - rest.z).max(1e-3)).clamp(-MOST_ON_HITCH, MOST_ON_HITCH) * whole;
         moment -= rest * on_hitch;
         whole -= on_hitch;
     }

@@ -75,15 +75,23 @@ fn look(tick: &Tick, body: &Body) -> Option<Vec3> {
 fn cast(tick: &Tick, origin: Vec3, chord: Vec3) -> Option<Meeting> {
     let direction = chord.try_normalize()?;
     let radius = SPHERE_SHARE * tick.model.ride_height(tick.mode).max(0.0);
-    let probe = Probe { radius, skips_loose: true, ..Probe::ray(origin, direction, chord.length(), tick.settings.ground_layers) };
+    let probe = Probe {
+        radius,
+        skips_loose: true,
+        ..Probe::ray(origin, direction, chord.length(), tick.settings.ground_layers)
+    };
     let meetings = [on_tracks(tick, &probe), on_host(tick, &probe)].into_iter().flatten();
     meetings.filter(|met| met.normal.dot(direction) < 0.0).min_by(|a, b| a.travel.total_cmp(&b.travel))
 }
 
 fn on_tracks(tick: &Tick, probe: &Probe) -> Option<Meeting> {
     let tracks = tick.world.tracks;
-    let hit =
-        tracks.cast_sphere(probe.origin.as_dvec3(), probe.direction.as_dvec3(), probe.reach.into(), probe.radius.into())?;
+    let hit = tracks.cast_sphere(
+        probe.origin.as_dvec3(),
+        probe.direction.as_dvec3(),
+        probe.reach.into(),
+        probe.radius.into(),
+    )?;
     let track = tracks.get(hit.track)?;
     let is_from_above = hit.normal.dot(track.surface(hit.place).up) > 0.0;
     Some(Meeting {

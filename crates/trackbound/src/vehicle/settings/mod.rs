@@ -150,9 +150,11 @@ impl Settings {
 
     /// The key of each list of parts, and how many parts it has.
     pub(crate) fn part_counts(&self) -> Vec<(String, usize)> {
-        let own = [("wheels", self.wheels.len()), ("thrusters", self.thrusters.len()), ("trailers", self.trailers.len())];
+        let own =
+            [("wheels", self.wheels.len()), ("thrusters", self.thrusters.len()), ("trailers", self.trailers.len())];
         let of_trailers = self.trailers.iter().enumerate();
-        let of_trailers = of_trailers.map(|(index, trailer)| (format!("trailers.{index}.wheels"), trailer.wheels.len()));
+        let of_trailers =
+            of_trailers.map(|(index, trailer)| (format!("trailers.{index}.wheels"), trailer.wheels.len()));
         own.into_iter().map(|(key, count)| (key.to_owned(), count)).chain(of_trailers).collect()
     }
 

@@ -58,7 +58,13 @@ pub(in crate::vehicle) fn measure_heading(tick: &Tick, up: Vec3, body: &Body) ->
 
 /// Tilts the craft towards the ground and into its turn. It returns the lean that the craft is to have, as a rotation
 /// vector.
-pub(in crate::vehicle) fn lean(tick: &Tick, adhesion: &Adhesion, memory: &mut HoverMemory, touchdown: &mut Touchdown, body: &mut Body) -> Vec3 {
+pub(in crate::vehicle) fn lean(
+    tick: &Tick,
+    adhesion: &Adhesion,
+    memory: &mut HoverMemory,
+    touchdown: &mut Touchdown,
+    body: &mut Body,
+) -> Vec3 {
     let contacts = tick.contacts;
     let up = memory.up();
     let speed = tick.along_ground(tick.start_velocity, up).length();
