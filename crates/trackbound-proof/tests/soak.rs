@@ -4,8 +4,10 @@
 #[path = "proof/player.rs"]
 mod player;
 
+use std::sync::Mutex;
+
 use peak_alloc::PeakAlloc;
-use trackbound::glam::Vec3;
+use trackbound::glam::{Vec3, Vec3Swizzles};
 use trackbound::scene::{Model, Stage};
 use trackbound::sim::{RacerId, Simulation};
 use trackbound::track::{Kind, Network, Part, TrackId};
@@ -18,6 +20,8 @@ static MEMORY: PeakAlloc = PeakAlloc;
 
 /// A vehicle is put back this often, in ticks: by then it has mostly left the scene.
 const LIFE: u64 = 1200;
+/// The host keeps room for the most contacts that it has ever had, which for cars may grow by this many bytes.
+const ROOM_FOR_CONTACTS: usize = 100_000;
 
 /// The scene with one of each preset where its first vehicle was, or on its track if that is a train.
 fn stage(scene: &str) -> Stage {
@@ -72,15 +76,32 @@ fn escapes(tracks: &Network, from: Vec3, to: Vec3) -> bool {
 
 #[test]
 fn random_input_gives_no_nan_escape_or_growth() {
+    soak(false, ROOM_FOR_CONTACTS);
+}
+
+/// The room that is kept for contacts grows with the ground that a vehicle covers.
+#[test]
+fn nor_does_it_with_trailers() {
+    let footprint = |settings: Settings| settings.overall_size().xz().element_product();
+    soak(true, (ROOM_FOR_CONTACTS as f32 * footprint(Settings::semi()) / footprint(Settings::grip())) as usize);
+}
+
+/// Drives the presets at random, `with_trailers` or without. Memory may grow by so many bytes of `room`.
+fn soak(with_trailers: bool, room: usize) {
+    // The allocator counts for the whole program, so the tests take turns.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
+
     let minutes: u64 = std::env::var("SOAK_MINUTES").map_or(1, |minutes| minutes.parse().unwrap());
     for (name, scene) in BUILT_IN {
-        let stage = stage(scene);
+        let mut stage = stage(scene);
+        stage.entrants.retain(|entrant| with_trailers || entrant.settings.trailers.is_empty());
         let mut roll = player::dice(minutes);
         let home = stage.entrants[0].start;
         let mut sim = Simulation::new(RapierHost::new(), stage, 60.0).unwrap();
         let mut memory = [0; 2];
         for tick in 0..minutes * 3600 {
-            for index in 0..PRESETS.len() {
+            for index in 0..sim.racers().len() {
                 if tick == 0 || (tick + 97 * index as u64).is_multiple_of(LIFE) {
                     let start = restart(sim.tracks(), home, &mut roll);
                     sim.teleport(RacerId(index), start).unwrap();
@@ -96,8 +117,7 @@ fn random_input_gives_no_nan_escape_or_growth() {
             let half = usize::from(2 * tick >= minutes * 3600);
             memory[half] = memory[half].max(MEMORY.current_usage());
         }
-        // The host keeps room for the most contacts that it has ever had.
         println!("{name}: at most {} and then {} bytes", memory[0], memory[1]);
-        assert!(memory[1] < memory[0] + 100_000, "{name}: {memory:?} bytes");
+        assert!(memory[1] < memory[0] + room, "{name}: {memory:?} bytes");
     }
 }

@@ -44,8 +44,10 @@ proptest! {
     ) {
         let mut settings = Settings::preset(preset.0).unwrap();
         let all = settings.list();
+        let mut changes = Vec::new();
         for (index, greatest) in extremes {
             let setting = index.get(&all);
+            changes.push((&setting.key, greatest));
             let number = Value::Number(if greatest { *setting.range.end() } else { *setting.range.start() });
             match setting.value {
                 Value::Number(_) => settings.set(&setting.key, number).unwrap(),
@@ -66,7 +68,7 @@ proptest! {
             body.position += body.velocity / hz;
             body.rotation = (Quat::from_scaled_axis(body.angular_velocity / hz) * body.rotation).normalize();
             car.settle(&mut body, &world);
-            prop_assert!(body.is_finite(), "{body:?}");
+            prop_assert!(body.is_finite(), "{body:?} with {changes:?}");
         }
     }
 }

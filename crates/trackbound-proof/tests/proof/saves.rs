@@ -37,7 +37,7 @@ fn every_scene_resumes_from_the_same_poses_and_goes_on_as_it_would_have() {
                 pairs().filter(|(a, b)| a.body().position.distance(b.body().position) > 0.3).map(|(a, _)| a.name());
             // In the race, one craft is being thrown by the crate at 9 s, which turns any small difference into a large one.
             let allowed: &[&str] = if (name, first.ticks()) == ("race", 570) { &["maglev"] } else { &[] };
-            assert!(astray.all(|racer| allowed.contains(&racer)), "{name} at {} s", first.time());
+            assert_eq!(astray.find(|racer| !allowed.contains(racer)), None, "{name} at {} s", first.time());
             assert!(pairs().all(|(a, b)| a.timing().map(|of| of.laps()) == b.timing().map(|of| of.laps())));
             for (a, b) in first.ride().trains().iter().zip(second.ride().trains()) {
                 assert!((a.place().1 - b.place().1).abs() < 0.3, "{name}: {} at {} s", a.name(), first.time());

@@ -24,7 +24,7 @@ fn full_throttle() -> Controls {
 fn an_engine_revs_and_spins_its_wheels_in_the_lanes() {
     let ice = roads::zoned([Zone::new(0.0, 2000.0).with_grip(0.1)]);
     for hz in TICK_RATES {
-        let mut twins = Twins::new(&ice, entrant("fast", start(10.0, 0.0, 0.0), Driver::Player), hz);
+        let mut twins = Twins::new(&ice, entrant("fast", start(500.0, 0.0, 0.0), Driver::Player), hz);
         twins.hold(3.0, full_throttle()).agree("wheelspin", 0.05, 0.02);
         assert!(twins.1.racer(0).unwrap().vehicle().rpm() > Some(8990.0));
 

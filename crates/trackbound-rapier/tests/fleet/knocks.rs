@@ -179,6 +179,8 @@ fn laps_shifts_and_drifts_are_told() {
         let mut twins = Twins::new(&roads::street(), entrant("fast", start(10.0, 0.0, 0.0), Driver::Player), hz);
         let flat_out = Controls::default().with_throttle(1.0);
         twins.hold(3.0, flat_out).hold(1.0, flat_out.with_shift(1)).hold(0.5, flat_out.with_shift(-1));
-        assert_eq!(same_events(&twins), ["Vehicle(Shift { gear: 2 })", "Vehicle(Shift { gear: 1 })"]);
+        twins.hold(1.5, Controls::default().with_brake(1.0)).hold(0.5, flat_out.with_shift(-1));
+        let shifts = ["Vehicle(Shift { gear: 2 })", "Vehicle(ShiftRefused)", "Vehicle(Shift { gear: 1 })"];
+        assert_eq!(same_events(&twins), shifts);
     }
 }

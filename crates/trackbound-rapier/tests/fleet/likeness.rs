@@ -4,7 +4,7 @@ use trackbound::fleet::Control;
 use trackbound::layout::{Layout, Piece};
 use trackbound::race::Driver;
 use trackbound::track::{Section, Strip, Track, Zone};
-use trackbound::vehicle::{Law, PRESETS, Settings};
+use trackbound::vehicle::PRESETS;
 use trackbound_conformance::roads;
 
 use crate::twins::Twins;
@@ -15,10 +15,8 @@ use crate::yard::*;
 /// has no other step alone.
 const STEPS_ALONE_IN_A_CLEAN_LAP: u64 = 1;
 
-/// Says whether a vehicle hovers by the PID law. The lanes have only the spring law, so it takes every step alone.
-fn hovers_by_pid(settings: &Settings) -> bool {
-    settings.wheels.is_empty() && settings.hover.law == Law::Pid
-}
+/// The lanes have no PID law, held drift or lean, so these presets take every step alone.
+const STEPPED_ALONE: [&str; 3] = ["maglev", "kart", "bike"];
 
 #[test]
 fn every_preset_laps_within_a_hundredth_of_its_hosted_time() {
@@ -39,7 +37,7 @@ fn every_preset_laps_within_a_hundredth_of_its_hosted_time() {
                 format!("{preset} at {hz} Hz: {time} s against {hosted}, {alone} of {} steps alone", fleet.ticks());
             println!("{figures}");
             assert!((time / hosted - 1.0).abs() < 0.01, "{figures}");
-            if hovers_by_pid(&Settings::preset(preset).unwrap()) {
+            if STEPPED_ALONE.contains(&preset) {
                 // The fleet then runs the host's own step, so only rounding differs. It may add an epsilon in each tick.
                 let rounding = hosted * hz * f64::from(f32::EPSILON);
                 assert!(alone == fleet.ticks() && (time / hosted - 1.0).abs() <= rounding, "{figures}");

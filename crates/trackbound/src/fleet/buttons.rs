@@ -2,6 +2,7 @@
 
 use crate::vehicle::Controls;
 use crate::vehicle::controls::Axes;
+use crate::vehicle::laws::slide::PRESSED;
 
 /// A control that is either down or up.
 #[derive(Clone, Copy)]
@@ -22,6 +23,8 @@ const COUNT: u32 = 8;
 const NOW: u32 = (1 << COUNT) - 1;
 /// The bit which says that the game works the gear lever.
 const HAS_LEVER: u32 = 1 << (2 * COUNT);
+/// The bit which says that the handbrake was pulled in the last tick. Only a vehicle that is stepped alone keeps it.
+const HAD_HANDBRAKE: u32 = HAS_LEVER << 1;
 
 /// A bit for each button that is down, and above those a bit for each that was down in the last tick.
 #[derive(Clone, Copy)]
@@ -72,6 +75,16 @@ impl Buttons {
     /// The buttons once a tick has passed.
     pub fn after_tick(self) -> Self {
         Self(self.0 & (NOW | HAS_LEVER) | (self.0 & NOW) << COUNT)
+    }
+
+    /// The buttons once a tick has passed with this much `handbrake`.
+    pub fn after_handbrake(self, handbrake: f32) -> Self {
+        Self(self.0 & !HAD_HANDBRAKE | if handbrake > PRESSED { HAD_HANDBRAKE } else { 0 })
+    }
+
+    /// Whether the handbrake was pulled in the last tick.
+    pub fn had_handbrake(self) -> bool {
+        self.0 & HAD_HANDBRAKE != 0
     }
 
     /// The buttons with none down.

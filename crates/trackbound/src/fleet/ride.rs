@@ -211,7 +211,7 @@ fn begin<'a, R: Lanes>(
     tick
 }
 
-/// Says which lanes do not ask for wings, thrusters, neutral or an attack, and in which the jump control has been pressed.
+/// Says which lanes do not ask for wings, thrusters, neutral, a lower gear or an attack, and in which the jump control has been pressed.
 #[inline(always)]
 fn read_buttons<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> (R::Mask, R::Mask) {
     let mut needs_own_step = R::splat(0.0);
@@ -220,7 +220,9 @@ fn read_buttons<R: Lanes>(state: &State<R>, tick: &Tick<R>) -> (R::Mask, R::Mask
         let buttons = Buttons::from(state.buttons.lane(lane));
         let flies = buttons.is_down(Button::Fly) & shared.has_wings;
         let rises = buttons.is_down(Button::Hover) & shared.has_both;
-        let is_rare = buttons.is_down(Button::Neutral) | (buttons.is_pressed(Button::Attack) & tick.hovers);
+        let is_rare = buttons.is_down(Button::Neutral)
+            | buttons.is_pressed(Button::ShiftDown)
+            | (buttons.is_pressed(Button::Attack) & tick.hovers);
         needs_own_step.set_lane(lane, &(flies | rises | is_rare).into());
         is_jump_pressed.set_lane(lane, &buttons.is_pressed(Button::Jump).into());
     }

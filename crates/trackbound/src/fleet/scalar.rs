@@ -15,6 +15,7 @@ use crate::race::{Autopilot, Competitor, Driver, Entrant, Laps, PutBack};
 use crate::sim::Event;
 use crate::track::{Place, TrackId};
 use crate::vehicle::compact::CompactState;
+use crate::vehicle::packed::PackedState;
 use crate::vehicle::{self, Body, Effects, Start, Vehicle};
 
 /// A lap's line is watched for on every tick from this many metres before it, which allows for rounding.
@@ -48,7 +49,7 @@ pub(super) struct ScalarState {
     /// The body after the vehicle's last step alone. It is stale while the vehicle rides in the lanes.
     body: PackedBody,
     /// The state after the vehicle's last step alone. It is stale while the vehicle rides in the lanes.
-    memory: CompactState,
+    memory: PackedState,
     pub driver: Driver,
     respawns: bool,
     /// Whether the vehicle has been lost since it started.
@@ -72,7 +73,7 @@ impl ScalarState {
     pub fn new(entrant: &Entrant, course: &Course) -> Self {
         Self {
             body: Body::default().into(),
-            memory: CompactState::default(),
+            memory: PackedState::default(),
             driver: entrant.driver,
             has_been_lost: false,
             has_left_road: false,
@@ -133,7 +134,7 @@ impl ScalarState {
 
     /// The timed effects of a vehicle that is not in the lanes.
     pub fn effects_mut(&mut self) -> &mut Effects {
-        &mut self.memory.transient.effects
+        self.memory.effects_mut()
     }
 
     /// Where the vehicle started.
@@ -146,7 +147,7 @@ impl ScalarState {
         if state.mode == RIDING {
             (state.body(&course.road, course.track()), state.memory(&course.road))
         } else {
-            (self.body.into(), self.memory)
+            (self.body.into(), self.memory.unpacked())
         }
     }
 
@@ -170,7 +171,7 @@ impl ScalarState {
     fn take_over(&mut self, state: &mut State<f32>, course: &Course) {
         let (body, memory) = self.now(state, course);
         self.body = body.into();
-        self.memory = memory;
+        self.memory.pack(&memory);
         state.mode = ALONE;
     }
 
@@ -220,7 +221,7 @@ impl ScalarState {
     ) {
         let world = course.world();
         let mut body = self.body.into();
-        vehicle.set_compact_state(&self.memory, state.gearbox(), &body, &world);
+        vehicle.set_compact_state(&self.memory.unpacked(), state.gearbox(), &body, &world);
         let place_of = |vehicle: &Vehicle| vehicle.road_place().map(|(_, place)| place);
         let place_before = place_of(vehicle).filter(|_| !self.is_new);
         let has_leapt = self.put_back_if_due(state, vehicle, &mut body, course, log);
@@ -237,7 +238,7 @@ impl ScalarState {
         vehicle.step(&mut body, state.next_controls(), &world, course.dt);
         body = body.advanced(course.dt);
         vehicle.settle(&mut body, &world);
-        state.buttons = buttons.after_tick().into();
+        state.buttons = buttons.after_tick().after_handbrake(state.controls.handbrake).into();
         self.is_new = false;
 
         // The spare vehicle does not know which zones this one was in.
@@ -259,9 +260,10 @@ impl ScalarState {
     }
 
     fn is_ready_for_lanes(&self, state: &State<f32>, vehicle: &Vehicle, shared: &SharedModel, course: &Course) -> bool {
-        let can_fly = !vehicle.is_hovering() && !self.memory.is_held;
-        self.memory.is_cruising()
-            && (self.memory.on_track || can_fly)
+        let memory = self.memory.unpacked();
+        let can_fly = !vehicle.is_hovering() && !memory.road.is_held;
+        memory.is_cruising()
+            && (memory.road.on_track || can_fly)
             && vehicle.is_in_usual_mode()
             && !self.competitor.laps.has_cut()
             && state.stalled >= 0.0
@@ -307,13 +309,14 @@ impl ScalarState {
     fn store(&mut self, state: &mut State<f32>, vehicle: &mut Vehicle, body: &Body, felt: Vec3, course: &Course) {
         let track = course.track();
         self.body = (*body).into();
-        self.memory = vehicle.compact_state();
+        let memory = vehicle.compact_state();
+        self.memory.pack(&memory);
         let nearest = || {
-            let hint = self.memory.distance().unwrap_or(course.road.place(&state.spot).distance);
+            let hint = memory.distance().unwrap_or(course.road.place(&state.spot).distance);
             track.place_near(body.position.as_dvec3(), hint)
         };
         let place = vehicle.road_place().map_or_else(nearest, |(_, place)| place);
-        let frame = state.adopt(body, place, &self.memory, &course.road, track);
+        let frame = state.adopt(body, place, &memory, &course.road, track);
         state.set_gearbox(vehicle.gearbox_mut());
         state.grip = track.conditions(place).grip;
         state.felt = (frame.conjugate() * felt).into();

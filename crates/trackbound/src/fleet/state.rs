@@ -127,9 +127,10 @@ impl State<f32> {
         Buttons::from(self.buttons).controls(self.controls)
     }
 
-    /// The controls, with the buttons as they were in the last tick.
+    /// The controls, with the buttons and the handbrake as they were in the last tick.
     pub fn last_controls(&self) -> Controls {
-        Buttons::from(self.buttons).last().controls(self.controls)
+        let buttons = Buttons::from(self.buttons);
+        buttons.last().controls(self.controls).with_handbrake(buttons.had_handbrake().into())
     }
 
     pub fn body(&self, road: &Road, track: &Track) -> Body {
@@ -151,7 +152,7 @@ impl State<f32> {
         let distance = road.place(&self.spot).distance;
         let mut memory = CompactState::cruising(distance, frame * Vec3::Y, self.is_held > 0.0, self.air_time);
         memory.road_turn = frame * vec3(self.road_pitch, 0.0, self.road_roll);
-        memory.transient.zone_boost = if memory.on_track { self.zone_boost } else { 0.0 };
+        memory.transient.zone_boost = if memory.road.on_track { self.zone_boost } else { 0.0 };
         memory.transient.barrier =
             BarrierScrape { normal: (frame * Vec3::from(self.scrape.normal)).into(), ..self.scrape };
         memory.transient.is_jumping = self.is_jumping.is_set();
@@ -202,7 +203,7 @@ impl State<f32> {
         self.velocity = Vector::splat(local(body.velocity));
         self.spin = Vector::splat(local(body.angular_velocity));
         Vec3 { x: self.road_pitch, z: self.road_roll, .. } = local(memory.road_turn);
-        self.is_held = memory.is_held.into();
+        self.is_held = memory.road.is_held.into();
         self.zone_boost = memory.transient.zone_boost;
         let scrape = memory.transient.barrier;
         self.scrape = BarrierScrape { normal: local(scrape.normal.into()).into(), ..scrape };

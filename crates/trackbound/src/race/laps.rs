@@ -35,7 +35,7 @@ pub struct Laps {
     furthest: f64,
     is_wrong_way: bool,
     /// Where each sector but the last ends, in metres from the line, in order.
-    sectors: Vec<f64>,
+    sectors: Box<[f64]>,
     /// The length of a lap, in metres.
     length: f64,
     pub(crate) timing: Timing,
@@ -88,7 +88,7 @@ impl Laps {
             furthest: 0.0,
             is_wrong_way: false,
             timing: Timing::new(sectors.len() + 1),
-            sectors,
+            sectors: sectors.into(),
             length,
             setback: Setback::default(),
         }

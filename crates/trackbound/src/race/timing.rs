@@ -14,14 +14,14 @@ pub struct Timing {
     pub(crate) sector_began: f64,
     pub(crate) last: Option<f64>,
     pub(crate) best: Option<f64>,
-    /// The last time of each sector.
-    pub(crate) sectors: Vec<Option<f64>>,
+    /// The last time of each sector. It is empty if the lap is one sector, whose time is the lap's.
+    pub(crate) splits: Box<[Option<f64>]>,
 }
 
 impl Timing {
     pub(super) fn new(sectors: usize) -> Self {
-        let sectors = vec![None; sectors];
-        Self { laps: 0, sector: 0, clock: 0.0, lap_began: 0.0, sector_began: 0.0, last: None, best: None, sectors }
+        let splits = vec![None; if sectors > 1 { sectors } else { 0 }].into();
+        Self { laps: 0, sector: 0, clock: 0.0, lap_began: 0.0, sector_began: 0.0, last: None, best: None, splits }
     }
 
     /// Runs the clock for `dt` seconds.
@@ -39,9 +39,11 @@ impl Timing {
     /// Ends the sector `late` seconds ago. If that ends a lap, it returns the lap's time.
     pub(super) fn split(&mut self, late: f64) -> Option<f64> {
         let now = self.clock - late;
-        self.sectors[self.sector] = Some(now - self.sector_began);
+        if let Some(split) = self.splits.get_mut(self.sector) {
+            *split = Some(now - self.sector_began);
+        }
         self.sector_began = now;
-        self.sector = (self.sector + 1) % self.sectors.len();
+        self.sector = (self.sector + 1) % self.sectors().len();
         if self.sector != 0 {
             return None;
         }
@@ -85,6 +87,6 @@ impl Timing {
 
     /// The time of each sector when it was last completed, in seconds.
     pub fn sectors(&self) -> &[Option<f64>] {
-        &self.sectors
+        if self.splits.is_empty() { std::slice::from_ref(&self.last) } else { &self.splits }
     }
 }

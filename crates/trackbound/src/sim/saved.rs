@@ -140,19 +140,19 @@ impl SavedBody {
 
 impl SavedTiming {
     fn of(timing: &Timing) -> Self {
-        let &Timing { laps, sector, clock, lap_began, sector_began, last, best, ref sectors } = timing;
-        let sectors = sectors.iter().map_while(|&time| time).collect();
+        let &Timing { laps, sector, clock, lap_began, sector_began, last, best, splits: _ } = timing;
+        let sectors = timing.sectors().iter().map_while(|&time| time).collect();
         Self { laps, sector, clock, began: [lap_began, sector_began], last, best, sectors }
     }
 
     fn load_into(&self, timing: &mut Timing) -> Result<(), Error> {
         let &Self { laps, sector, clock, began, last, best, ref sectors } = self;
-        refuse_any(&[("sector", sector >= timing.sectors.len())], "this race has fewer sectors")?;
+        refuse_any(&[("sector", sector >= timing.sectors().len())], "this race has fewer sectors")?;
         let times = [clock].into_iter().chain(began).chain(last).chain(best).chain(sectors.iter().copied());
         Allowed(-1.0..=1e10, "s").check_all("clock", times)?;
         let [lap_began, sector_began] = began;
-        let sectors = (0..timing.sectors.len()).map(|index| sectors.get(index).copied()).collect();
-        *timing = Timing { laps, sector, clock, lap_began, sector_began, last, best, sectors };
+        let splits = (0..timing.splits.len()).map(|index| sectors.get(index).copied()).collect();
+        *timing = Timing { laps, sector, clock, lap_began, sector_began, last, best, splits };
         Ok(())
     }
 }

@@ -22,6 +22,15 @@ use crate::track::TrackId;
 /// All that a fleet keeps of one vehicle's state, besides its gearbox and its warm starts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CompactState {
+    pub road: RoadContact,
+    /// How the road's normal turned in the last tick, in radians per second.
+    pub road_turn: Vec3,
+    pub transient: Transient,
+}
+
+/// How a vehicle stands to the one road of its world.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct RoadContact {
     /// The distance along the road, in metres, if the vehicle is near that.
     distance: f64,
     is_near_road: bool,
@@ -33,9 +42,6 @@ pub(crate) struct CompactState {
     pub on_track: bool,
     /// Whether a magnet has hold of the vehicle.
     pub is_held: bool,
-    /// How the road's normal turned in the last tick, in radians per second.
-    pub road_turn: Vec3,
-    pub transient: Transient,
 }
 
 impl CompactState {
@@ -43,10 +49,8 @@ impl CompactState {
     /// while, over a road with this `normal`.
     pub fn cruising(distance: f64, normal: Vec3, is_held: bool, air_time: f32) -> Self {
         let on_track = air_time == 0.0;
-        let mut state = Self { distance, on_track, is_held, ..Self::default() };
-        state.is_near_road = true;
-        state.is_above = true;
-        state.is_over_road = true;
+        let road = RoadContact { distance, is_near_road: true, is_above: true, is_over_road: true, on_track, is_held };
+        let mut state = Self { road, ..Self::default() };
         state.transient.adhesion = Adhesion::steady(normal, is_held);
         state.transient.hover.up = Some(normal);
         state.transient.air_time = air_time;
@@ -55,7 +59,7 @@ impl CompactState {
 
     /// The distance along the road that the vehicle is near, in metres.
     pub fn distance(&self) -> Option<f64> {
-        self.is_near_road.then_some(self.distance)
+        self.road.is_near_road.then_some(self.road.distance)
     }
 
     /// Whether the vehicle remembers nothing that the lanes of a fleet would lose, and so may go back into them. Whether
@@ -77,7 +81,7 @@ impl CompactState {
             touchdown: idle.touchdown,
             ..self.transient
         };
-        self.is_above && !hull_contact.is_recent() && adhesion.is_steady(self.is_held) && others == idle
+        self.road.is_above && !hull_contact.is_recent() && adhesion.is_steady(self.road.is_held) && others == idle
     }
 }
 
@@ -122,21 +126,20 @@ impl Vehicle {
             grinder: _,
         } = self.state;
         let point = self.contacts.track_point;
-        CompactState {
+        let road = RoadContact {
             distance: point.map_or(0.0, |point| point.projection.place.distance + point.projection.overrun),
             is_near_road: point.is_some(),
             is_above: point.is_some_and(|point| point.is_above),
             is_over_road: point.is_some_and(|point| point.is_over_road),
             on_track: self.contacts.on_track,
             is_held: self.contacts.magnet.is_some(),
-            road_turn: self.contacts.road_turn,
-            transient,
-        }
+        };
+        CompactState { road, road_turn: self.contacts.road_turn, transient }
     }
 
     /// Becomes the vehicle that had this `state`, this `gearbox` and this `body`, on the world's first track.
     pub(crate) fn set_compact_state(&mut self, state: &CompactState, gearbox: Gearbox, body: &Body, world: &World) {
-        let CompactState { is_over_road, on_track, is_held, road_turn, transient, .. } = *state;
+        let CompactState { road: RoadContact { is_over_road, on_track, is_held, .. }, road_turn, transient } = *state;
         self.state.transient = transient;
         self.state.gearbox = gearbox;
         self.state.gearbox.limit_gear(&self.model.settings.gears);

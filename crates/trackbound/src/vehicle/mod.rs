@@ -53,6 +53,8 @@ pub(crate) mod loose_body;
 pub(crate) mod mobility;
 pub(crate) mod model;
 pub(crate) mod nearby;
+#[cfg(feature = "fleet")]
+pub(crate) mod packed;
 mod pending;
 mod placing;
 mod readings;

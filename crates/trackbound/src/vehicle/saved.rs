@@ -17,6 +17,8 @@ pub(crate) struct SavedHandling {
     off_road_scale: f32,
     /// The engine's speed in turns a minute, or 0 if that is to follow from the gear.
     rpm: f32,
+    /// How much longer a change of gear takes, in seconds.
+    shift_left: f32,
     /// The way that a drift turns: 1 to the right, −1 to the left, and 0 for no drift.
     drift: f32,
     /// How long the drift has been charging, in seconds.
@@ -41,6 +43,7 @@ impl Default for SavedHandling {
             speed_scale: 1.0,
             off_road_scale: 1.0,
             rpm: 0.0,
+            shift_left: 0.0,
             drift: 0.0,
             drift_charge: 0.0,
             boost_left: 0.0,
@@ -61,6 +64,7 @@ impl SavedHandling {
             speed_scale: state.scales.speed,
             off_road_scale: state.scales.off_road,
             rpm: state.gearbox.rpm,
+            shift_left: state.gearbox.shift_time_left,
             drift: memory.drift.direction,
             drift_charge: memory.drift_charge,
             boost_left,
@@ -78,6 +82,7 @@ impl SavedHandling {
 
         Allowed(0.0..=1e12, "rpm").check("rpm", self.rpm)?;
         Allowed(-1.0..=1.0, "").check("drift", self.drift)?;
+        SECONDS.check("shift_left", self.shift_left)?;
         SECONDS.check("drift_charge", self.drift_charge)?;
         SECONDS.check("boost_left", self.boost_left)?;
         SECONDS.check("spin_time", self.spin_time)?;
@@ -93,6 +98,7 @@ impl SavedHandling {
         if self.rpm > 0.0 {
             state.gearbox.rpm = self.rpm;
         }
+        state.gearbox.shift_time_left = self.shift_left;
         let memory = &mut state.transient;
         memory.drift.direction = self.drift.round();
         memory.drift_charge = self.drift_charge;

@@ -54,6 +54,7 @@ impl Vehicle {
             attitude::count_yaw(bearing, transport.as_ref(), body, &mut memory.hover);
         }
         split::restore_velocity(transport.as_ref(), &mut pending.deferred_velocity, &mut memory.adhesion, body);
+        split::limit_speed(body);
 
         // These stages take what the body has run into.
         memory.barrier.contact.advance(dt);

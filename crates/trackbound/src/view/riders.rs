@@ -38,11 +38,11 @@ pub(super) fn draw_kart(Look { painted, glowing }: &mut Look, colour: Colour) {
 /// Draws a motorbike with a fairing, and a rider who is tucked in behind its screen.
 pub(super) fn draw_bike(Look { painted, glowing }: &mut Look, colour: Colour) {
     let fairing = [
-        rib(-0.48, 0.12, -0.02, 0.1, 0.6),
+        rib(-0.5, 0.12, -0.02, 0.1, 0.6),
         rib(-0.22, 0.42, -0.45, 0.22, 0.6),
         rib(0.08, 0.32, -0.45, 0.08, 0.7),
         rib(0.2, 0.24, -0.08, 0.05, 0.8),
-        rib(0.48, 0.1, 0.1, 0.2, 0.7),
+        rib(0.5, 0.1, 0.1, 0.2, 0.7),
     ];
     painted.body(0.0, &fairing, colour);
     painted.body(0.0, &[rib(-0.4, 0.1, 0.1, 0.14, 0.6), rib(-0.26, 0.22, 0.15, 0.36, 0.5)], Colour::hex(GLASS));
@@ -57,6 +57,6 @@ pub(super) fn draw_bike(Look { painted, glowing }: &mut Look, colour: Colour) {
         painted.rod::<6>([(vec3(0.25 * side, 0.14, 0.17), 0.07), (knee, 0.06)], Colour::hex(TROUSERS));
         painted.rod::<6>([(knee, 0.06), (vec3(0.38 * side, -0.32, 0.15), 0.04)], Colour::hex(TROUSERS));
     }
-    glowing.block([0.0, 0.15, 0.48], [0.18, 0.05, 0.01], Colour::glowing(TAIL_LIGHT));
-    glowing.block([0.0, 0.04, -0.48], [0.2, 0.06, 0.01], Colour::glowing(HEADLIGHT));
+    glowing.block([0.0, 0.15, 0.5], [0.18, 0.05, 0.01], Colour::glowing(TAIL_LIGHT));
+    glowing.block([0.0, 0.04, -0.5], [0.2, 0.06, 0.01], Colour::glowing(HEADLIGHT));
 }

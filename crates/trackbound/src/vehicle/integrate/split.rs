@@ -23,8 +23,14 @@ pub(crate) const SLOWEST_COURSE: f32 = 0.1;
 /// Holds the velocities to what a tick of `dt` seconds can show.
 #[inline]
 pub(in crate::vehicle) fn limit_speeds(dt: f32, body: &mut Body) {
-    body.velocity = body.velocity.clamp_length_max(MAX_SPEED);
+    limit_speed(body);
     body.angular_velocity = body.angular_velocity.clamp_length_max(MAX_TURN / dt);
+}
+
+/// Holds the linear velocity to the most that any vehicle may have.
+#[inline]
+pub(in crate::vehicle) fn limit_speed(body: &mut Body) {
+    body.velocity = body.velocity.clamp_length_max(MAX_SPEED);
 }
 
 /// Takes the deferred velocity from a body that is on its wheels or its wings, and returns it.
