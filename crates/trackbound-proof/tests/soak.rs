@@ -4,10 +4,8 @@
 #[path = "proof/player.rs"]
 mod player;
 
-use std::sync::Mutex;
-
 use peak_alloc::PeakAlloc;
-use trackbound::glam::{Vec3, Vec3Swizzles};
+use trackbound::glam::Vec3;
 use trackbound::scene::{Model, Stage};
 use trackbound::sim::{RacerId, Simulation};
 use trackbound::track::{Kind, Network, Part, TrackId};
@@ -20,8 +18,10 @@ static MEMORY: PeakAlloc = PeakAlloc;
 
 /// A vehicle is put back this often, in ticks: by then it has mostly left the scene.
 const LIFE: u64 = 1200;
-/// The host keeps room for the most contacts that it has ever had, which for cars may grow by this many bytes.
-const ROOM_FOR_CONTACTS: usize = 100_000;
+/// Memory is measured in this many equal spells.
+const SPELLS: usize = 24;
+/// At its median rate, memory may grow by this many bytes in half of a run.
+const MOST_GROWTH: usize = 100_000;
 
 /// The scene with one of each preset where its first vehicle was, or on its track if that is a train.
 fn stage(scene: &str) -> Stage {
@@ -76,32 +76,15 @@ fn escapes(tracks: &Network, from: Vec3, to: Vec3) -> bool {
 
 #[test]
 fn random_input_gives_no_nan_escape_or_growth() {
-    soak(false, ROOM_FOR_CONTACTS);
-}
-
-/// The room that is kept for contacts grows with the ground that a vehicle covers.
-#[test]
-fn nor_does_it_with_trailers() {
-    let footprint = |settings: Settings| settings.overall_size().xz().element_product();
-    soak(true, (ROOM_FOR_CONTACTS as f32 * footprint(Settings::semi()) / footprint(Settings::grip())) as usize);
-}
-
-/// Drives the presets at random, `with_trailers` or without. Memory may grow by so many bytes of `room`.
-fn soak(with_trailers: bool, room: usize) {
-    // The allocator counts for the whole program, so the tests take turns.
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock();
-
     let minutes: u64 = std::env::var("SOAK_MINUTES").map_or(1, |minutes| minutes.parse().unwrap());
     for (name, scene) in BUILT_IN {
-        let mut stage = stage(scene);
-        stage.entrants.retain(|entrant| with_trailers || entrant.settings.trailers.is_empty());
+        let stage = stage(scene);
         let mut roll = player::dice(minutes);
         let home = stage.entrants[0].start;
         let mut sim = Simulation::new(RapierHost::new(), stage, 60.0).unwrap();
-        let mut memory = [0; 2];
+        let mut least_memory = [usize::MAX; SPELLS];
         for tick in 0..minutes * 3600 {
-            for index in 0..sim.racers().len() {
+            for index in 0..PRESETS.len() {
                 if tick == 0 || (tick + 97 * index as u64).is_multiple_of(LIFE) {
                     let start = restart(sim.tracks(), home, &mut roll);
                     sim.teleport(RacerId(index), start).unwrap();
@@ -114,10 +97,15 @@ fn soak(with_trailers: bool, room: usize) {
                 assert!(racer.body().is_finite() && racer.tally().peak_g.is_finite(), "{what}");
                 assert!(!escapes(sim.tracks(), racer.pose(0.0).0, racer.pose(1.0).0), "an escape by {what}");
             }
-            let half = usize::from(2 * tick >= minutes * 3600);
-            memory[half] = memory[half].max(MEMORY.current_usage());
+            let spell = (SPELLS as u64 * tick / (minutes * 3600)) as usize;
+            least_memory[spell] = least_memory[spell].min(MEMORY.current_usage());
         }
-        println!("{name}: at most {} and then {} bytes", memory[0], memory[1]);
-        assert!(memory[1] < memory[0] + room, "{name}: {memory:?} bytes");
+        // Room is kept for the most contacts that there have ever been, so memory grows by rare steps. A leak would show in
+        // most spells.
+        let mut gains: Vec<usize> = least_memory.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
+        gains.sort_unstable();
+        let median_gain = gains[gains.len() / 2];
+        println!("{name}: a median gain of {median_gain} bytes, and {} at the end", least_memory[SPELLS - 1]);
+        assert!(median_gain * SPELLS / 2 < MOST_GROWTH, "{name}: {least_memory:?} bytes");
     }
 }
