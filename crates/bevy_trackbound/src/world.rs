@@ -194,6 +194,14 @@ impl Trackbound {
         self.sim_mut().spin_out(id, turns, seconds)
     }
 
+    /// Gives the automatic drivers these `spots` to seek or avoid, in place of any others.
+    ///
+    /// # Errors
+    /// As for [`Simulation::set_spots`].
+    pub fn set_spots(&mut self, spots: &[trackbound::race::Spot]) -> Result<(), trackbound::Error> {
+        self.sim_mut().set_spots(spots)
+    }
+
     /// The entity of a `racer`, such as the other one of a [bump](trackbound::sim::Event::Bump).
     pub fn entity(&self, racer: RacerId) -> Option<Entity> {
         self.sim().racer(racer).map(|racer| entity_of(racer.body_id()))

@@ -19,12 +19,21 @@ use crate::world::Trackbound;
 pub struct AutoDriver {
     /// The driver's skill, from 0 to 1. With one, it takes the racing line and overtakes. With `None` it keeps to the lane that it started in.
     pub skill: Option<f32>,
+    /// How the driver behaves in a race, if it has a skill.
+    #[reflect(ignore)]
+    pub temperament: race::Temperament,
 }
 
 impl AutoDriver {
     /// A driver that races, with a `skill` from 0 to 1.
     pub const fn racing(skill: f32) -> Self {
-        Self { skill: Some(skill) }
+        Self { skill: Some(skill), temperament: race::Temperament::DEFAULT }
+    }
+
+    /// Sets the [temperament](Self::temperament).
+    #[must_use]
+    pub const fn with_temperament(self, temperament: race::Temperament) -> Self {
+        Self { temperament, ..self }
     }
 }
 
@@ -102,6 +111,7 @@ pub(crate) fn apply_drivers(
         let sim = world.sim_mut();
         if let Some(automatic) = automatic.as_ref().filter(|automatic| has_just_started || automatic.is_changed()) {
             commands.report(entity, sim.set_skill(id, automatic.skill));
+            commands.report(entity, sim.set_temperament(id, automatic.temperament));
         }
         if let Some(script) = script.as_ref().filter(|script| has_just_started || script.is_changed()) {
             sim.set_script(id, script.0.clone());

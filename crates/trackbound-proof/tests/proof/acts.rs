@@ -266,7 +266,8 @@ fn what_a_recording_cannot_hold_is_an_error_that_names_the_tick() {
         sim.begin_tick();
         shove(sim, PLAYER, Vec3::X);
     }
-    let cases: [(fn(&mut Sim), &str); 6] = [
+    type Change = fn(&mut Sim);
+    let cases: [(Change, &str); 6] = [
         (|sim| sim.set_tracks(stage(), &[]).unwrap(), "changed the tracks"),
         (|sim| sim.set_stage(stage()).unwrap(), "changed the stage"),
         (|sim| *sim.ride_mut() = start(RACE, 60.0).unwrap().ride().clone(), "another in its place"),

@@ -1,12 +1,46 @@
 //! The automatic driver, in lanes. It has the [reflexes](crate::race::reflex) of any other, and no rivals to mind.
 
+use std::sync::Arc;
+
 use super::Course;
 use super::lanes::{Indices, Lanes, MOST_LANES};
 use super::ride::Tick;
 use super::state::State;
 use crate::math::Planar;
 use crate::race::reflex::{BRAKE_AHEAD, CRAWL, RoadMotion, VehicleResponse, Waypoint};
+use crate::race::{PlanCache, SpeedPlan, Style};
+use crate::track::TrackId;
+use crate::vehicle::Vehicle;
 use crate::vehicle::laws::engine;
+
+/// A plan, with its waypoints laid out for the lanes to gather.
+pub(super) struct LanePlan {
+    pub plan: Arc<SpeedPlan>,
+    waypoints: Vec<Waypoint>,
+}
+
+/// The plans that are in use, so that vehicles with equal limits and styles share one.
+#[derive(Default)]
+pub(super) struct LanePlans {
+    courses: PlanCache,
+    in_use: Vec<Arc<LanePlan>>,
+}
+
+impl LanePlans {
+    pub fn get(&mut self, course: &Course, vehicle: &Vehicle, style: Style) -> Option<Arc<LanePlan>> {
+        let plan = self.courses.get(&course.world(), TrackId(0), vehicle, style, None, Vec::new())?;
+        let is_same = |other: &&Arc<LanePlan>| Arc::ptr_eq(&other.plan.course, &plan.course) && other.plan.skill == plan.skill;
+        if let Some(same) = self.in_use.iter().find(is_same) {
+            return Some(same.clone());
+        }
+        self.in_use.retain(|plan| Arc::strong_count(plan) > 1);
+        let steps = plan.course.steps();
+        let line = plan.line(1.0);
+        let waypoints = (0..=steps).map(|step| line.at(course.track().length() * step as f64 / steps as f64)).collect();
+        self.in_use.push(Arc::new(LanePlan { plan: plan.into(), waypoints }));
+        self.in_use.last().cloned()
+    }
+}
 
 /// Works the controls of the lanes that it has. It says which need nothing more: backing away is done alone.
 #[inline(always)]
@@ -22,7 +56,7 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
     let forwards = going.velocity.along.max_scalar(0.0);
     let ahead = [forwards * response.lead(speed, tick.hovers), forwards * BRAKE_AHEAD];
     let (here, [turn, planned]) = read_plans(state, ahead, tick, course);
-    let steer = response.steer(&dynamics.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
+    let steering = response.steer(&dynamics.rack, &Waypoint { turn, ..here }, &going, tick.hovers);
 
     let mut most = engine::full_force(forwards, dynamics.powertrain.force, dynamics.powertrain.power);
     for (lane, shared) in tick.each(is_driven & dynamics.powertrain.has_curves.is_set()) {
@@ -31,14 +65,20 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
             &shared.vehicle.drivetrain().full_force(state.gear.lane(lane) as usize, forwards.lane(lane)),
         );
     }
-    let wanted = here.wanted_speed(planned, going.course);
-    let (throttle, brake) = response.pedals(&here, speed, wanted, most * state.scales.power, tick.hovers);
+    // With less grip, a corner's speed goes by the square root of that.
+    let wanted = here.wanted_speed(planned, going.course) * state.scales.grip.min(R::splat(1.0)).sqrt();
+    let (throttle, braking) = response.pedals(&here, speed, wanted, most * state.scales.power, tick.hovers);
     let controls = &mut state.controls;
     // In the air the driver lets go, since the steering would turn the vehicle.
     let is_down = tick.on_ground | state.is_held.is_set();
-    controls.steer = R::select(is_driven, steer.masked(is_down), controls.steer);
+    controls.steer = R::select(is_driven, steering.clamp(-1.0, 1.0).masked(is_down), controls.steer);
     controls.throttle = R::select(is_driven, throttle.masked(is_down), controls.throttle);
-    controls.brake = R::select(is_driven, brake.masked(is_down), controls.brake);
+    controls.brake = R::select(is_driven, braking.min(R::splat(1.0)).masked(is_down), controls.brake);
+    if tick.hovers {
+        let [left, right] = response.air_brakes(steering, braking);
+        controls.left_brake = R::select(is_driven, left.masked(is_down), controls.left_brake);
+        controls.right_brake = R::select(is_driven, right.masked(is_down), controls.right_brake);
+    }
     state.stalled = R::select(is_down, going.stalled(state.stalled, wanted, tick.dt), state.stalled).masked(is_driven);
     !state.stalled.is_under(0.0)
 }

@@ -66,7 +66,9 @@ pub use episode::{Ending, Episode};
 pub use events::FleetEvent;
 
 use crate::error::{Allowed, refuse_any};
-use crate::race::{PlanCache, Route, SpeedPlan, Style};
+use driver::{LanePlan, LanePlans};
+use crate::race::plan::course::steps_on;
+use crate::race::{Route, Style};
 use crate::sim::check_rate;
 use crate::track::{Kind, Network, Track, TrackId};
 use crate::vehicle::{Vehicle, World};
@@ -179,7 +181,7 @@ struct SharedModel {
     vehicle: Arc<Vehicle>,
     /// The automatic driver's style, if that has the vehicle.
     style: Option<Style>,
-    plan: Option<Arc<SpeedPlan>>,
+    plan: Option<Arc<LanePlan>>,
     extents: model::Extents<f32>,
     suits_lanes: bool,
     has_wings: bool,
@@ -200,7 +202,7 @@ pub struct Fleet {
     last_model: Option<Arc<roster::CachedModel>>,
     /// What the last vehicle without the automatic driver shares, and what the last with it does.
     last_shared: [Option<Arc<SharedModel>>; 2],
-    plans: PlanCache,
+    plans: LanePlans,
     ticks: u64,
     steps_alone: u64,
 }
@@ -219,7 +221,7 @@ impl Fleet {
         let course = Course {
             road: road::Road::new(&track),
             route: Route::along(TrackId(0), &track),
-            plan_steps: SpeedPlan::steps_on(&track) as f32,
+            plan_steps: steps_on(&track) as f32,
             tracks: Network::new([track]),
             gravity,
             hz,
@@ -235,7 +237,7 @@ impl Fleet {
             episode,
             last_model: None,
             last_shared: [None, None],
-            plans: PlanCache::default(),
+            plans: LanePlans::default(),
             ticks: 0,
             steps_alone: 0,
         })

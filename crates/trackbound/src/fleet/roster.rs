@@ -10,7 +10,6 @@ use super::{Fleet, Layout, SharedModel, lanes};
 use crate::Error;
 use crate::error::{Allowed, refuse_any};
 use crate::race::{Driver, Entrant, Script, Style};
-use crate::track::TrackId;
 use crate::vehicle::{Effects, Scales, Settings, Start, Vehicle};
 
 /// The settings that were last asked for, and what they became. The next vehicle is likely to have the same.
@@ -178,7 +177,7 @@ impl Fleet {
         let shared = SharedModel {
             vehicle: cached.vehicle.clone(),
             style,
-            plan: style.and_then(|style| self.plans.get(&self.course.world(), TrackId(0), &cached.vehicle, style)),
+            plan: style.and_then(|style| self.plans.get(&self.course, &cached.vehicle, style)),
             extents: cached.model.body.extents,
             suits_lanes: suits_lanes(&cached.vehicle),
             has_wings: settings.wings.area > 0.0,

@@ -226,9 +226,9 @@ impl ScalarState {
         let place_before = place_of(vehicle).filter(|_| !self.is_new);
         let has_leapt = self.put_back_if_due(state, vehicle, &mut body, course, log);
         if let Some(plan) = &shared.plan {
-            let mut autopilot = Autopilot::new(plan.clone());
+            let mut autopilot = Autopilot::new(plan.plan.clone());
             autopilot.state.stalled = state.stalled;
-            state.controls = autopilot.drive(vehicle, &body, world.tracks, &[], course.dt).axes();
+            state.controls = autopilot.keep_to_plan(vehicle, &body, course.track(), course.dt).axes();
             state.stalled = autopilot.state.stalled;
         }
 

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Route, Script};
+use super::{Route, Script, Temperament};
 use crate::Error;
 use crate::vehicle::{Settings, Start};
 
@@ -63,6 +63,8 @@ pub struct Entrant {
     /// The skill that the automatic driver [races](super::Style::Racing) with, from 0 to 1. With none, the driver keeps
     /// to the lane that it starts in.
     pub skill: Option<f32>,
+    /// How the automatic driver behaves in a race, if it has a skill.
+    pub temperament: Temperament,
     /// Whether the vehicle is put back when it is lost. By default it is while the automatic driver has it.
     pub respawn: Option<bool>,
 }
@@ -79,6 +81,7 @@ impl Entrant {
             script: Script::default(),
             route: None,
             skill: None,
+            temperament: Temperament::default(),
             respawn: None,
         }
     }
@@ -111,6 +114,12 @@ impl Entrant {
     #[must_use]
     pub fn with_skill(self, skill: f32) -> Self {
         Self { skill: Some(skill), ..self }
+    }
+
+    /// Sets the [temperament](Self::temperament).
+    #[must_use]
+    pub fn with_temperament(self, temperament: Temperament) -> Self {
+        Self { temperament, ..self }
     }
 
     /// Says whether the vehicle [respawns](Self::respawn).

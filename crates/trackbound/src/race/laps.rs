@@ -219,6 +219,19 @@ impl Laps {
         self.set_back(self.net_distance(), travelled);
     }
 
+    /// Takes a short cut to a `distance` as progress, if that ends before the end of the sector, or with `anywhere` in any case.
+    pub(crate) fn allow_cut(&mut self, route: &Route, distance: f64, anywhere: bool) {
+        let sector_end = self.lap_line + self.sectors.get(self.timing.sector()).unwrap_or(&self.length);
+        let onwards = if route.is_closed() { route.wrap(distance - self.distance) } else { distance - self.distance };
+        if anywhere {
+            self.move_to(route, distance);
+        } else if (0.0..sector_end - self.travelled).contains(&onwards) {
+            let travelled = self.travelled + onwards;
+            self.move_to(route, distance);
+            self.set_travelled(travelled);
+        }
+    }
+
     /// The metres that are left of this lap.
     #[cfg(feature = "fleet")]
     pub(crate) fn to_line(&self) -> f64 {

@@ -224,6 +224,12 @@ impl Route {
         self.measured_legs.partition_point(|measured| measured.start <= distance).saturating_sub(1)
     }
 
+    /// The index of the leg that follows the one with this `index`, unless that is the last of an open route or the only one.
+    pub(crate) fn leg_after(&self, index: usize) -> Option<usize> {
+        let count = self.measured_legs.len();
+        if index + 1 < count { Some(index + 1) } else { (self.closed && count > 1).then_some(0) }
+    }
+
     pub(crate) fn measured_legs(&self) -> &[MeasuredLeg] {
         &self.measured_legs
     }

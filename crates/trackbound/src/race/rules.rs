@@ -27,6 +27,9 @@ pub struct Rules {
     pub sectors: Vec<f64>,
     /// The checkpoints. If there are any, laps are counted by them, and the route only guides the automatic driver.
     pub gates: Vec<Gate>,
+    /// Whether a racer may leave out part of its route between two checkpoints: the gates if there are any, and otherwise
+    /// the ends of the sectors.
+    pub short_cuts: bool,
 }
 
 impl Rules {
@@ -58,6 +61,12 @@ impl Rules {
     #[must_use]
     pub fn with_gates(self, gates: impl Into<Vec<Gate>>) -> Self {
         Self { gates: gates.into(), ..self }
+    }
+
+    /// Says whether [short cuts](Self::short_cuts) are allowed.
+    #[must_use]
+    pub fn with_short_cuts(self, short_cuts: bool) -> Self {
+        Self { short_cuts, ..self }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

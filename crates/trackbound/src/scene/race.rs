@@ -25,6 +25,8 @@ pub struct RaceEntry {
     pub sectors: Vec<Anchor>,
     /// The checkpoints, in order. The last ends a lap.
     pub gates: Vec<Gate>,
+    /// Whether a vehicle may leave out part of its route between two gates, or with none within a sector.
+    pub short_cuts: bool,
 }
 
 impl RaceEntry {
@@ -36,7 +38,8 @@ impl RaceEntry {
         let sector = |(index, anchor)| find(anchor).map_err(|error| error.within_item("sectors", index));
         let sectors = self.sectors.iter().enumerate().map(sector).collect::<Result<_, _>>()?;
         let line = self.line.as_ref().map(find).transpose().map_err(|error| error.within("line"))?;
-        stage.rules = Rules { countdown: self.countdown, laps: self.laps, line, sectors, gates: self.gates.clone() };
+        let &Self { countdown, laps, short_cuts, .. } = self;
+        stage.rules = Rules { countdown, laps, line, sectors, gates: self.gates.clone(), short_cuts };
         if self.grid {
             stage.line_up(unplaced).map_err(|error| error.within("grid"))?;
         }

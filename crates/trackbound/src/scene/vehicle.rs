@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{Model, Stage, refuse_any};
 use crate::coaster::{Ride, TrainEntrant, TrainSettings};
 use crate::error::Allowed;
-use crate::race::{Cue, Driver, Entrant, Leg, Route, Script};
+use crate::race::{Cue, Driver, Entrant, Leg, Route, Script, Temperament};
 use crate::track::{Anchor, Kind, Place, Track, TrackId};
 use crate::vehicle::{Settings, Start, World};
 use crate::{Error, Value};
@@ -36,6 +36,8 @@ pub struct VehicleEntry {
     /// The automatic driver's skill, from 0 to 1. With this it takes the racing line, and otherwise it keeps to its
     /// lane.
     pub skill: Option<f32>,
+    /// How the automatic driver behaves in a race, if it has a skill.
+    pub temperament: Option<Temperament>,
     /// Whether the vehicle is put back when it is lost. By default it is while the automatic driver has it.
     pub respawn: Option<bool>,
     /// The changes of the vehicle's controls, in order of time.
@@ -139,6 +141,7 @@ impl VehicleEntry {
             ("offset", self.offset.is_some_and(|offset| offset != 0.0)),
             ("drop", self.drop.is_some_and(|drop| drop != 0.0)),
             ("skill", self.skill.is_some()),
+            ("temperament", self.temperament.is_some()),
             ("respawn", self.respawn.is_some()),
             ("route", !self.route.is_empty()),
             ("script", !self.script.is_empty()),
@@ -174,7 +177,9 @@ impl VehicleEntry {
         start.suits(&settings, world)?;
         let driver = self.driver.unwrap_or(if self.script.is_empty() { Driver::Auto } else { Driver::Script });
         Allowed(0.0..=1.0, "").check_all("skill", self.skill)?;
-        Ok(Entrant { route, skill: self.skill, respawn: self.respawn, ..Entrant::new(settings, start) }
+        let temperament = self.temperament.unwrap_or_default();
+        temperament.check().map_err(|error| error.within("temperament"))?;
+        Ok(Entrant { route, skill: self.skill, temperament, respawn: self.respawn, ..Entrant::new(settings, start) }
             .with_script(Script::new(&self.script)?)
             .with_driver(driver)
             .with_ghost(self.ghost))

@@ -6,7 +6,6 @@ use glam::{Quat, Vec3, Vec4};
 
 use super::room::make_room;
 use super::{Act, Event, Host, Input, Racer, RacerId, Simulation};
-use crate::error::Allowed;
 use crate::race::{Competitor, Driver, Route, Script};
 use crate::scene::Model;
 use crate::vehicle::{Body, Controls, Scales, Settings, Start};
@@ -51,20 +50,6 @@ impl<H: Host> Simulation<H> {
             racer.replan(&self.state.terrain.world(), &mut self.scratch.plans);
             self.note(|| Act::SetDriver { racer: id, driver });
         }
-    }
-
-    /// Changes a racer's [skill](crate::race::Entrant::skill).
-    ///
-    /// # Errors
-    /// If there is no such racer, or the skill is not from 0 to 1.
-    pub fn set_skill(&mut self, id: RacerId, skill: Option<f32>) -> Result<(), Error> {
-        Allowed(0.0..=1.0, "").check_all("skill", skill)?;
-        let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
-        if std::mem::replace(&mut racer.skill, skill) != skill {
-            racer.replan(&self.state.terrain.world(), &mut self.scratch.plans);
-            self.note(|| Act::SetSkill { racer: id, skill });
-        }
-        Ok(())
     }
 
     /// Gives a racer a new [script](crate::race::Entrant::script), which begins now.

@@ -16,6 +16,7 @@ mod bumps;
 mod checkpoint;
 mod clock;
 mod control;
+mod driving;
 mod event;
 mod field;
 mod finish;
@@ -23,6 +24,7 @@ pub(crate) mod ground;
 pub(crate) mod host;
 mod items;
 mod journal;
+mod opponents;
 mod placing;
 pub(crate) mod queries;
 mod racer;
@@ -158,6 +160,7 @@ impl<H: Host> Simulation<H> {
     pub fn add_racer(&mut self, entrant: Entrant) -> Result<RacerId, Error> {
         self.host.check()?;
         Allowed(0.0..=1.0, "").check_all("skill", entrant.skill)?;
+        entrant.temperament.check().map_err(|error| error.within("temperament"))?;
         let mut vehicle = Vehicle::new(entrant.settings.clone())?;
         let start = trailers::with_room_to_tow(entrant.start, &entrant.settings, self.tracks());
         let body = vehicle.start(&start, &self.state.terrain.world())?;

@@ -9,7 +9,7 @@ use super::route::Navigator;
 use super::trailers::{Towed, Trailers};
 use super::{Filter, RacerId, Tally};
 use crate::math::cache::prefetch;
-use crate::race::{Checkpoints, Competitor, Driver, Entrant, Laps, Route, Script, SpeedPlan, Timing};
+use crate::race::{Checkpoints, Competitor, Driver, Entrant, Laps, Route, Script, SpeedPlan, Temperament, Timing};
 use crate::track::{Network, Place};
 use crate::vehicle::{Body, BodyId, Bumper, Controls, Start, Vehicle, World};
 use crate::{GForce, STANDARD_GRAVITY};
@@ -63,6 +63,9 @@ pub struct Racer {
     name: String,
     pub(super) start: Start,
     pub(super) skill: Option<f32>,
+    pub(super) temperament: Temperament,
+    /// The seconds for which the automatic driver has got nowhere, on its way over open ground to a gate.
+    pub(super) stalled_off_road: f32,
     pub(super) finish_time: Option<f64>,
     /// The body to restart from the last gate with. With `None`, the racer restarts from its start.
     pub(super) at_last_gate: Option<Body>,
@@ -115,6 +118,8 @@ impl Racer {
             name: entrant.name,
             start: entrant.start,
             skill: entrant.skill,
+            temperament: entrant.temperament,
+            stalled_off_road: 0.0,
             finish_time: None,
             at_last_gate: None,
         }
@@ -151,6 +156,16 @@ impl Racer {
     /// Who works the racer's controls.
     pub fn driver(&self) -> Driver {
         self.driver
+    }
+
+    /// The skill that the automatic driver races with, if it has one.
+    pub fn skill(&self) -> Option<f32> {
+        self.skill
+    }
+
+    /// How the automatic driver behaves in a race.
+    pub fn temperament(&self) -> Temperament {
+        self.temperament
     }
 
     /// The racer's vehicle, with its settings, wheels and events.
@@ -223,7 +238,7 @@ impl Racer {
 
     /// The plan that the automatic driver has for the leg that the racer is on.
     pub fn plan(&self) -> Option<&SpeedPlan> {
-        Some(self.navigator.as_ref()?.autopilot(&self.competitor.laps)?.plan())
+        Some(self.autopilot()?.plan())
     }
 
     /// What an accelerometer at the centre of mass read over the last tick. Before the first tick it reads as at rest.

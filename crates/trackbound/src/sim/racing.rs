@@ -6,9 +6,12 @@ use super::trailers::with_room_to_tow;
 use super::{Event, Racer};
 use crate::Error;
 use crate::race::respawn::Footing;
-use crate::race::{Checkpoints, Driver, Laps, PlanCache, PutBack, Rival, Route, Rules, Timing};
+use crate::race::{Checkpoints, Driver, Laps, Outlook, PlanCache, PutBack, Route, Rules, Timing};
 use crate::track::{Network, Place, Track, TrackId};
-use crate::vehicle::{Body, Controls, Event as VehicleEvent, Start, World};
+use crate::vehicle::{Body, Controls, Event as VehicleEvent, Start, State, World};
+
+/// A vehicle that may leave the road is not lost while it drives on at over this many m/s.
+const ROAMING_SPEED: f32 = 1.0;
 
 impl Racer {
     /// Begins the racer's laps afresh: on a `route`, or else on the road that it is `on`, or else on the nearest road.
@@ -32,7 +35,7 @@ impl Racer {
                 || route.locate_on_branch(tracks, (track, place.distance), 0.0).map(|(distance, _)| distance);
             let distance = route.locate(tracks, (track, place.distance), 0.0).or_else(on_branch).unwrap_or(0.0);
             self.competitor.set_laps(Laps::from_line(&route, distance, rules.line.unwrap_or(distance), &rules.sectors));
-            self.navigator = Some(Navigator::new(route, place.offset));
+            self.navigator = Some(Navigator { gates: rules.gates.as_slice().into(), ..Navigator::new(route, place.offset) });
         } else {
             self.competitor.set_laps(Laps::without_route());
             self.navigator = None;
@@ -42,32 +45,13 @@ impl Racer {
         self.replan(world, plans);
     }
 
-    /// Gives an automatic driver the plan for the vehicle as it now is.
-    pub(super) fn replan(&mut self, world: &World, plans: &mut PlanCache) {
-        if let Some(navigator) = self.navigator.as_mut().filter(|_| self.driver == Driver::Auto) {
-            navigator.plan(world, &self.vehicle, self.skill, plans);
-        }
-    }
-
-    /// Fits the automatic driver's plans for guides to the real ground, once the racer stands in a `world` that has it.
+    /// Lets the driver work the controls for a tick of `dt` seconds, under some `rules`.
     #[inline]
-    pub(super) fn survey_guides(&mut self, world: &World, plans: &mut PlanCache) {
-        if let Some(navigator) = self.navigator.as_mut().filter(|navigator| navigator.needs_survey)
-            && self.unfinished_start.is_none()
-            && world.surroundings.has_ground()
-        {
-            navigator.survey(world, &self.vehicle, self.skill, plans);
-        }
-    }
-
-    /// Lets the driver work the controls for a tick of `dt` seconds.
-    pub(super) fn drive(&mut self, tracks: &Network, rivals: &[Rival], dt: f64) {
-        self.controls = match (self.driver, &mut self.navigator) {
-            (Driver::Auto, Some(navigator)) => {
-                let driven =
-                    navigator.drive(&self.competitor.laps, &self.vehicle, &self.body, tracks, rivals, dt as f32);
-                self.script.overlay(driven.unwrap_or_default(), self.ticks, dt)
-            }
+    pub(super) fn drive(&mut self, world: &World, rules: &Rules, outlook: Outlook, dt: f64) {
+        let is_automatic = self.driver == Driver::Auto;
+        let driven = if is_automatic { self.drive_automatically(world, &rules.gates, outlook, dt as f32) } else { None };
+        self.controls = match (self.driver, driven) {
+            (Driver::Auto, Some(driven)) => self.script.overlay(driven, self.ticks, dt),
             (Driver::Script | Driver::Auto, _) => self.script.controls(self.ticks, dt),
             (Driver::Player, _) => self.controls,
             (Driver::Brake, _) => Controls::default().with_brake(1.0),
@@ -91,17 +75,27 @@ impl Racer {
 
     /// Notes a tick of `dt` seconds. It says where to put the racer, if that is lost, or is an automatic driver that has
     /// finished an open route.
-    pub(super) fn next_start(&mut self, world: &World, dt: f64) -> Option<Start> {
+    pub(super) fn next_start(&mut self, world: &World, rules: &Rules, dt: f64) -> Option<Start> {
+        let pilot = self.pilot();
+        let may_roam = (rules.short_cuts && self.driver != Driver::Auto) || pilot.is_some_and(|pilot| pilot.is_on_detour());
+        let is_roaming = may_roam && self.vehicle.state() == State::Ground && self.body.forward_speed() > ROAMING_SPEED;
+        let is_waiting = pilot.is_some_and(|pilot| pilot.autopilot.state.is_waiting) && self.vehicle.is_on_road();
         let navigator = self.navigator.as_ref().filter(|_| self.unfinished_start.is_none())?;
         let footing = Footing::of(&self.vehicle, &self.body, world);
         let respawns = self.respawns.unwrap_or(self.driver == Driver::Auto);
-        match self.competitor.needs_putting_back(footing, self.driver, respawns, dt)? {
+        match self.competitor.needs_putting_back(footing, self.driver, respawns && !is_roaming && !is_waiting, dt)? {
             PutBack::Finished => Some(self.start),
             // On a rail the automatic driver can only slide, so it is put back there only if the game has asked for that.
             PutBack::Lost if self.respawns.is_none() && !navigator.is_on_road(&self.competitor.laps, world.tracks) => {
                 None
             }
-            PutBack::Lost => self.competitor.respawn_start(&navigator.route, world),
+            PutBack::Lost => {
+                let start = self.competitor.respawn_start(&navigator.route, world);
+                if let Some(pilot) = self.pilot_mut() {
+                    pilot.shun_branch();
+                }
+                start
+            }
         }
     }
 
@@ -115,8 +109,8 @@ impl Racer {
         if let Some(navigator) = &mut self.navigator {
             let distance = navigator.nearest_distance(&self.competitor.laps, &self.vehicle, &self.body, world.tracks);
             self.competitor.moved(&navigator.route, distance);
-            for autopilot in &mut navigator.autopilots {
-                autopilot.reset();
+            if let Some(pilot) = &mut navigator.pilot {
+                pilot.reset();
             }
         }
         Ok(())
@@ -168,7 +162,7 @@ impl Racer {
     /// lap and race that it ended.
     pub(super) fn time_laps(&mut self, world: &World, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) {
         let sector_before = self.timing().map_or(0, Timing::sector);
-        let mut lap_time = self.advance_along_route(world.tracks, dt, &mut tell);
+        let mut lap_time = self.advance_along_route(world.tracks, rules, dt, &mut tell);
         if let Some(checkpoints) = &mut self.checkpoints {
             // A race that has gates counts its laps by those.
             let path = [self.previous_position.as_dvec3(), self.body.position.as_dvec3()];
@@ -189,7 +183,7 @@ impl Racer {
     }
 
     /// Takes the racer's laps on to where it now is. If that ends a lap of its route, it returns the lap's time.
-    fn advance_along_route(&mut self, tracks: &Network, dt: f64, mut tell: impl FnMut(Event)) -> Option<f64> {
+    fn advance_along_route(&mut self, tracks: &Network, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) -> Option<f64> {
         let navigator = self.navigator.as_mut()?;
         let laps = &mut self.competitor.laps;
         let was_wrong_way = laps.is_wrong_way();
@@ -202,6 +196,10 @@ impl Racer {
             navigator.uncertainty = position.uncertainty;
         }
         let lap_time = laps.advance(&navigator.route, position.map(|position| position.distance), moved, dt);
+        let is_on_detour = navigator.pilot.as_ref().is_some_and(|pilot| pilot.is_on_detour());
+        if let Some(position) = position.filter(|_| laps.has_cut() && (rules.short_cuts || is_on_detour)) {
+            laps.allow_cut(&navigator.route, position.distance, !rules.gates.is_empty());
+        }
         if laps.is_wrong_way() != was_wrong_way {
             tell(Event::WrongWay(laps.is_wrong_way()));
         }

@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 
+use super::driving::Way;
 use super::state::SimulationState;
 use super::{Act, Host, Racer, Simulation, Tally};
 use crate::Error;
 use crate::coaster::{SavedRide, SavedTrain};
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
 use crate::grind::SavedGrinder;
-use crate::race::{Driver, DriverState, Laps, PlanCache, Route, Timing};
+use crate::race::{Driver, DriverState, Laps, PlanCache, Route, Spot, Temperament, Timing};
 use crate::scene::{Movement, Prop};
 use crate::vehicle::{Body, Controls, SavedHandling, SavedState, Scales, Start, World};
 
@@ -32,6 +33,9 @@ pub struct SavedGame {
     train: Vec<SavedTrain>,
     #[cfg_attr(feature = "serde", serde(default))]
     prop: Vec<SavedBody>,
+    /// The places that automatic drivers seek or avoid.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    spot: Vec<Spot>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,9 +64,12 @@ struct SavedRacer {
     hull_strikes: u32,
     barrier_hits: u32,
     finish_time: Option<f64>,
-    /// The fields of the automatic driver's [`DriverState`], in order.
-    #[cfg_attr(feature = "serde", serde(default))]
-    mind: [f32; 4],
+    /// What an older game has in place of `autopilot`: how far the driver is from its line, how fast that changes, how far it
+    /// has given up the racing line, and how long it has been stalled.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    mind: Option<[f32; 4]>,
+    /// The automatic driver, if that has the racer.
+    autopilot: Option<SavedAutopilot>,
     body: SavedBody,
     laps: Option<SavedLaps>,
     gates: Option<SavedTiming>,
@@ -75,6 +82,15 @@ struct SavedRacer {
     /// The bodies of the racer's trailers.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
     trailer: Vec<SavedBody>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+struct SavedAutopilot {
+    skill: Option<f32>,
+    temperament: Temperament,
+    way: Way,
+    state: DriverState,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -192,9 +208,12 @@ impl SavedRacer {
         // These patterns name every field, so a new one does not compile until it is saved or left out on purpose.
         let SavedState { scales: Scales { grip, power, drag, .. }, gear, grinder, handling } = racer.vehicle.save();
         let Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits } = racer.competitor.tally;
-        let autopilot = racer.navigator.as_ref().and_then(|navigator| navigator.autopilot(&racer.competitor.laps));
-        let DriverState { aside, swerving, crowded, stalled } =
-            autopilot.map(|driver| driver.state).unwrap_or_default();
+        let autopilot = (racer.driver == Driver::Auto).then(|| SavedAutopilot {
+            skill: racer.skill,
+            temperament: racer.temperament,
+            way: racer.pilot().map(|pilot| pilot.way).unwrap_or_default(),
+            state: racer.pilot().map(|pilot| pilot.autopilot.state).unwrap_or_default(),
+        });
         Self {
             name: racer.name().to_owned(),
             driver: racer.driver,
@@ -208,7 +227,8 @@ impl SavedRacer {
             hull_strikes,
             barrier_hits,
             finish_time: racer.finish_time,
-            mind: [aside, swerving, crowded, stalled],
+            mind: None,
+            autopilot,
             body: SavedBody::of(&racer.body),
             laps: racer.laps().map(|(_, laps)| SavedLaps::of(laps)),
             gates: racer.checkpoints.as_ref().map(|checkpoints| SavedTiming::of(&checkpoints.timing)),
@@ -234,6 +254,30 @@ impl SavedRacer {
                 .body()
                 .and_then(|body| unit.place(body, world))
                 .map_err(|error| error.within_item("trailer", index))?;
+        }
+        Ok(())
+    }
+
+    /// Gives the automatic driver of a `racer` what it had in mind.
+    fn load_autopilot(&self, racer: &mut Racer, world: &World, plans: &mut PlanCache) -> Result<(), Error> {
+        let mut state = DriverState::default();
+        if let Some(mind @ [aside, swerving, crowded, stalled]) = self.mind {
+            Allowed(-1e4..=1e4, "").check_all("mind", mind)?;
+            state.stalled = stalled;
+            state.path.aside = aside;
+            state.path.swerving = swerving;
+            state.is_adrift = crowded > 0.0;
+        }
+        if let Some(saved) = &self.autopilot {
+            let checked = Allowed(0.0..=1.0, "").check_all("skill", saved.skill).and(saved.temperament.check()).and(saved.state.check());
+            checked.map_err(|error| error.within("autopilot"))?;
+            racer.set_temperament(saved.temperament);
+            racer.set_skill(saved.skill, world, plans);
+            racer.resume_way(saved.way, world, plans);
+            state = saved.state;
+        }
+        if let Some(pilot) = racer.pilot_mut() {
+            pilot.autopilot.state = state;
         }
         Ok(())
     }
@@ -269,14 +313,8 @@ impl SavedRacer {
         racer.competitor.tally = Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
         if let Some((saved, navigator)) = self.laps.as_ref().zip(racer.navigator.as_mut()) {
             racer.competitor.set_laps(saved.loaded(&navigator.route, racer.competitor.laps.clone())?);
-            Allowed(-1e4..=1e4, "").check_all("mind", self.mind)?;
-            let [aside, swerving, crowded, stalled] = self.mind;
-            if let Some(autopilot) =
-                navigator.autopilots.get_mut(navigator.route.leg_at(racer.competitor.laps.distance()))
-            {
-                autopilot.state = DriverState { aside, swerving, crowded, stalled };
-            }
         }
+        self.load_autopilot(racer, world, plans)?;
         if let Some((saved, checkpoints)) = self.gates.as_ref().zip(racer.checkpoints.as_mut()) {
             saved.load_into(&mut checkpoints.timing).map_err(|error| error.within("gates"))?;
         }
@@ -291,6 +329,7 @@ impl<H: Host> Simulation<H> {
             racers,
             ride,
             props,
+            spots,
             // These are saved together, as the time.
             hz: _,
             ticks: _,
@@ -320,6 +359,7 @@ impl<H: Host> Simulation<H> {
             ride: ride.save(),
             train: ride.trains().iter().map(SavedTrain::of).collect(),
             prop: props.iter().map(prop).collect(),
+            spot: spots.iter().map(|placed| placed.spot).collect(),
         }
     }
 
@@ -362,10 +402,12 @@ impl<H: Host> Simulation<H> {
         }
         let body = |(index, saved): (usize, &SavedBody)| saved.body().map_err(|error| error.within_item("prop", index));
         let bodies: Vec<Body> = saved.prop.iter().enumerate().map(body).collect::<Result<_, _>>()?;
+        let spots = self.placed(&saved.spot)?;
         self.collect_ride_acts();
         self.state.ride = self.state.ride.resumed(&self.state.terrain.tracks, saved.time, saved.ride, &saved.train)?;
 
         self.state.racers = racers;
+        self.state.spots = spots;
         self.state.ticks = (saved.time * self.state.hz).round() as u64;
         self.state.time_remainder = 0.0;
         for racer in &self.state.racers {

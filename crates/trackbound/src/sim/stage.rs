@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::state::SimulationState;
 use super::{Act, Host, Racer, Simulation, clock};
 use crate::Error;
-use crate::race::{PlanCache, Route, Rules};
+use crate::race::{PlacedSpot, PlanCache, Route, Rules};
 use crate::scene::Stage;
 use crate::track::{Fate, Mesh, TrackId};
 use crate::vehicle::{Start, World};
@@ -78,6 +78,7 @@ impl<H: Host> Simulation<H> {
         let old = std::mem::replace(&mut self.state.terrain.tracks, Arc::new(stage.tracks));
         self.state.ride = ride;
         self.scratch.plans = PlanCache::default();
+        self.state.spots = self.spots().map(|spot| PlacedSpot::new(spot, &self.state.terrain.tracks)).collect();
         let world = self.state.terrain.world();
         for racer in &mut self.state.racers {
             let before = racer.body;
@@ -166,12 +167,11 @@ impl Racer {
     /// Takes a `route` that is the old one, on tracks that may have other ids. The driver keeps what it has in mind.
     fn renumber_route(&mut self, route: Route, world: &World, plans: &mut PlanCache) {
         let Some(navigator) = self.navigator.as_mut().filter(|navigator| navigator.route != route) else { return };
-        let driver_state = navigator.autopilot(&self.competitor.laps).map(|autopilot| autopilot.state);
         navigator.route = route;
-        self.replan(world, plans);
-        for autopilot in self.navigator.iter_mut().flat_map(|navigator| &mut navigator.autopilots) {
-            autopilot.state = driver_state.unwrap_or_default();
+        if let Some(pilot) = &mut navigator.pilot {
+            pilot.forget_surveys();
         }
+        self.replan(world, plans);
     }
 
     /// Finds a new route. If that is the old one reshaped, the lap goes on.

@@ -9,7 +9,7 @@ use super::journal::Journal;
 use super::{Event, Racer, RacerId};
 use crate::Error;
 use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
-use crate::race::Rules;
+use crate::race::{PlacedSpot, Rules};
 use crate::scene::Prop;
 use crate::track::Network;
 use crate::vehicle::{BodyId, World};
@@ -39,6 +39,8 @@ pub(super) struct SimulationState {
     /// The indices of the props that each tick must move or reshape: platforms and waves.
     pub animated_props: Arc<Vec<usize>>,
     pub rules: Rules,
+    /// The places that automatic drivers seek or avoid.
+    pub spots: Arc<[PlacedSpot]>,
     /// The racers that have lately touched each other.
     pub touches: Vec<Touch>,
     /// What happened in the last tick.
@@ -87,6 +89,7 @@ impl SimulationState {
             props: Arc::default(),
             animated_props: Arc::default(),
             rules: Rules::default(),
+            spots: Arc::default(),
             touches: Vec::new(),
             events: Vec::new(),
             refusals: Vec::new(),
@@ -110,6 +113,7 @@ impl SimulationState {
             props: other.props.clone(),
             animated_props: other.animated_props.clone(),
             rules: other.rules.clone(),
+            spots: other.spots.clone(),
             touches: other.touches.clone(),
             refusals: other.refusals.clone(),
             journal: other.journal.clone(),

@@ -1,6 +1,7 @@
 //! One tick, phase by phase.
 
 use super::bumps::unit_number;
+use super::driving::survey_route;
 use super::host::obey;
 use super::placing::finish_start;
 use super::racer::prefetch_after;
@@ -9,7 +10,7 @@ use super::state::SimulationState;
 use super::surroundings::{Answers, HostSurroundings, OwnAnswers};
 use super::towing::Around;
 use super::{Event, Host, Input, Scratch, Simulation};
-use crate::race::PutBack;
+use crate::race::{Outlook, PutBack};
 
 impl<H: Host> Simulation<H> {
     /// Runs one tick.
@@ -60,10 +61,10 @@ impl<H: Host> Simulation<H> {
     fn step_racers(&mut self, answers: &impl Answers<H>) {
         let dt = self.dt();
         let time = self.time();
-        let SimulationState { terrain, racers, props, events, is_counting_down, .. } = &mut self.state;
+        let SimulationState { terrain, racers, props, events, rules, spots, ride, is_counting_down, .. } = &mut self.state;
         let Scratch { field, pairs, plans, .. } = &mut self.scratch;
         let tracks = &*terrain.tracks;
-        field.survey(racers);
+        field.forget();
         for index in 0..racers.len() {
             prefetch_after(racers, index);
             let racer = &mut racers[index];
@@ -77,19 +78,23 @@ impl<H: Host> Simulation<H> {
             }
 
             finish_start(racers, index, &world);
-            if !*is_counting_down && let Some(start) = racers[index].next_start(&world, dt) {
+            if !*is_counting_down && let Some(start) = racers[index].next_start(&world, rules, dt) {
                 let start = make_room(racers, index, start, &world);
                 if racers[index].put_back(&start, &world, dt) == Ok(Some(PutBack::Lost)) {
                     events.push((racers[index].id, Event::Respawn {}));
                 }
             }
 
+            survey_route(racers, index, &world, plans);
+            let mut outlook = Outlook::default();
+            if !*is_counting_down && racers[index].pilot().is_some_and(|pilot| pilot.autopilot.is_due(dt as f32)) {
+                outlook = Outlook { spots, ..field.outlook(racers, index, ride, tracks) };
+            }
             let racer = &mut racers[index];
-            racer.survey_guides(&world, plans);
             let controls = if *is_counting_down {
                 racer.controls_on_grid(dt)
             } else {
-                racer.drive(tracks, &field.near(index, racer, tracks), dt);
+                racer.drive(&world, rules, outlook, dt);
                 racer.controls
             };
 

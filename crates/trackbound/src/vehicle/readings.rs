@@ -280,6 +280,19 @@ impl Vehicle {
         self.model.chassis.hull.size()
     }
 
+    /// How large the vehicle is, for the margins that its driver keeps: 1 for a kart or anything larger, and less for a model.
+    pub(crate) fn scale(&self) -> f32 {
+        /// A vehicle that is this many metres long is of full scale.
+        const FULL_LENGTH: f32 = 1.8;
+
+        (self.size().z / FULL_LENGTH).clamp(0.01, 1.0)
+    }
+
+    /// How long it is since a wheel carried a load or a thruster reached the ground, in seconds.
+    pub(crate) fn air_time(&self) -> f32 {
+        self.state.transient.air_time
+    }
+
     /// The vehicle's engine and gears, with the game's scale on their power.
     pub(crate) fn drivetrain(&self) -> Drivetrain<'_> {
         Drivetrain::new(&self.model, self.state.scales)

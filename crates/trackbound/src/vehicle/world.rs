@@ -195,13 +195,18 @@ pub struct Carrier {
 }
 
 impl Carrier {
+    /// A push near a body's edge turns it too, and moves that point about this many times as much as its middle.
+    const LEVERAGE: f32 = 3.0;
+
     /// A body at a pose. `mass` is in kg, or `None` if no push can move it.
     pub fn new(body: BodyId, position: Vec3, rotation: Quat, mass: Option<f32>) -> Self {
-        /// A push near a body's edge turns it too, and moves that point about this many times as much as its middle.
-        const LEVERAGE: f32 = 3.0;
-
-        let mobility = mass.filter(|&mass| mass > 0.0).map_or(0.0, |mass| LEVERAGE / mass);
+        let mobility = mass.filter(|&mass| mass > 0.0).map_or(0.0, |mass| Self::LEVERAGE / mass);
         Self { body, position, rotation, mobility }
+    }
+
+    /// The body's mass in kg, or `None` if no push can move it.
+    pub(crate) fn mass(&self) -> Option<f32> {
+        (self.mobility > 0.0).then(|| Self::LEVERAGE / self.mobility)
     }
 }
 

@@ -15,7 +15,7 @@ use glam::{DVec3, Vec3};
 
 use super::{Host, RacerId, SavedGame, Simulation};
 use crate::coaster::RideAct;
-use crate::race::{Driver, Entrant, Route, Rules, Script};
+use crate::race::{Driver, Entrant, Route, Rules, Script, Spot, Temperament};
 use crate::scene::Prop;
 use crate::vehicle::{Body, Controls, Scales, Start};
 use crate::{Error, Value};
@@ -40,6 +40,12 @@ pub enum Act {
     /// The game called [`Simulation::set_skill`].
     #[non_exhaustive]
     SetSkill { racer: RacerId, skill: Option<f32> },
+    /// The game called [`Simulation::set_temperament`] with one that the racer did not have.
+    #[non_exhaustive]
+    SetTemperament { racer: RacerId, temperament: Temperament },
+    /// The game called [`Simulation::set_spots`] with spots that it did not have.
+    #[non_exhaustive]
+    SetSpots { spots: Vec<Spot> },
     /// The game called [`Simulation::set_script`].
     #[non_exhaustive]
     SetScript {
@@ -156,6 +162,8 @@ impl<H: Host> Simulation<H> {
             Act::SetControls { racer, controls } => self.set_controls(racer, controls),
             Act::SetDriver { racer, driver } => self.set_driver(racer, driver),
             Act::SetSkill { racer, skill } => self.set_skill(racer, skill)?,
+            Act::SetTemperament { racer, temperament } => self.set_temperament(racer, temperament)?,
+            Act::SetSpots { spots } => self.set_spots(&spots)?,
             Act::SetScript { racer, script } => self.set_script(racer, *script),
             Act::SetRespawn { racer, respawn } => self.set_respawn(racer, respawn),
             Act::SetGhost { racer, ghost } => self.set_ghost(racer, ghost),

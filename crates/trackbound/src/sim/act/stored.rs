@@ -6,7 +6,7 @@
 use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::race::{Driver, Entrant, Gate, Route, Rules, Script};
+use crate::race::{Driver, Entrant, Gate, Route, Rules, Script, Temperament};
 use crate::scene::{Movement, Prop, Solid, Wave};
 use crate::track::{Place, TrackId};
 use crate::vehicle::{Body, Scales, Settings, Start};
@@ -48,6 +48,8 @@ pub(super) struct StoredRules {
     line: Option<f64>,
     sectors: Vec<f64>,
     gates: Vec<Gate>,
+    #[serde(default)]
+    short_cuts: bool,
 }
 
 /// Scales are a list. A new one goes at its end, and one that a file lacks is 1.
@@ -154,6 +156,8 @@ pub(super) mod entrant {
         driver: Driver,
         ghost: bool,
         skill: Option<f32>,
+        #[serde(default)]
+        temperament: Temperament,
         respawn: Option<bool>,
         #[serde(with = "script")]
         script: Script,

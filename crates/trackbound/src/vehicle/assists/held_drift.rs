@@ -9,7 +9,7 @@ use crate::vehicle::event::Events;
 use crate::vehicle::laws::slide::{DriftState, PRESSED};
 use crate::vehicle::state::Transient;
 use crate::vehicle::tick::Tick;
-use crate::vehicle::{Body, Drift, Event};
+use crate::vehicle::{Body, Drift, Event, Settings};
 
 /// To hold its arc on a bank, a drift may use this many times the tyres' friction.
 const SPARE_GRIP: f32 = 1.5;
@@ -29,7 +29,7 @@ pub(in crate::vehicle) fn follow_arc(tick: &Tick, drift: DriftState<f32>, body: 
     let up = ground_normal(tick, body);
     let (course, speed) = tick.along_ground(tick.start_velocity, up).normalize_and_length();
     let grip = grip(tick);
-    let turn = up * (-drift.direction * cornering(tick, drift, speed, grip) / speed.max(1e-3) * tick.dt);
+    let turn = up * (-drift.direction * cornering(tick.settings, tick.controls.steer * drift.direction, speed, grip) / speed.max(1e-3) * tick.dt);
     let new_course = exp(turn) * course;
     let midway_right = (exp(0.5 * turn) * course).cross(up);
     let right = new_course.cross(up);
@@ -46,13 +46,12 @@ fn grip(tick: &Tick) -> f32 {
     tick.settings.tyres.friction * tick.scales.grip * mean * tick.weight
 }
 
-/// The sideways acceleration of the arc that the steering asks for, in m/s². All the arcs widen together where the
+/// The sideways acceleration of the arc that steering `inwards` asks for, in m/s². All the arcs widen together where the
 /// tightest would take more than the `grip`, or turn too fast at this `speed`.
-fn cornering(tick: &Tick, drift: DriftState<f32>, speed: f32, grip: f32) -> f32 {
-    let &Drift { tightest, widest, turn_rate, .. } = &tick.settings.drift;
-    let of_tightest = (tightest * tick.settings.steering.cornering).min(grip).min(turn_rate * speed);
-    let inwards = 0.5 + 0.5 * tick.controls.steer * drift.direction;
-    of_tightest * (widest + (tightest - widest) * inwards) / tightest
+pub(crate) fn cornering(settings: &Settings, inwards: f32, speed: f32, grip: f32) -> f32 {
+    let &Drift { tightest, widest, turn_rate, .. } = &settings.drift;
+    let of_tightest = (tightest * settings.steering.cornering).min(grip).min(turn_rate * speed);
+    of_tightest * (widest + (tightest - widest) * (0.5 + 0.5 * inwards)) / tightest
 }
 
 /// Charges a drift that is on the ground. Once that is let go at a forward `speed`, it gives the boost that was earned.

@@ -6,16 +6,21 @@
 
 use glam::DVec3;
 
-use crate::track::{Place, Side, Track};
+use super::corridor::{Corridor, station_index, tapered, within};
+use crate::track::{Place, Track};
 
 /// The widest spacing of the points is this many times the finest.
 const COARSEST: usize = 32;
 /// The points of each spacing are gone over this many times.
 const SWEEPS: usize = 48;
-/// The line keeps to its lane within this many points of a gap, an open end or a pipe.
-const LANE_KEEPING_POINTS: usize = 12;
-/// On a twisted road the line keeps so near its lane that the surface leans by no more than this many radians.
+/// The line keeps to the centre line within this many points of a gap, an open end or a pipe.
+const CENTRED_POINTS: isize = 12;
+/// On a twisted road the line keeps so near the centre line that the surface leans by no more than this many radians.
 const MOST_LEAN: f64 = 0.04;
+/// The cautious line is this share of the way from the racing line to the centre line.
+const CAUTION: f64 = 0.6;
+/// A hazard, a pad or a pin has a say in the line from this many points away.
+const NOTICE: f64 = 40.0;
 
 /// One point of the line, which may slide across the road.
 struct ControlPoint {
@@ -33,42 +38,69 @@ impl ControlPoint {
     }
 }
 
-/// The line's offsets at `count` even steps, from end to end. It keeps a `margin` from the edges, and uses a `share` of
-/// the room that is left on either side of the `lane`.
-pub(super) fn racing_line(track: &Track, count: usize, lane: impl Fn(f64) -> f64, margin: f64, share: f64) -> Vec<f64> {
+/// The racing line's offset at each station of a `corridor`.
+pub(super) fn racing_line(track: &Track, corridor: &Corridor) -> Vec<f64> {
+    let count = corridor.room.len() - 1;
     let step = track.length() / count as f64;
     let closed = track.is_closed();
-    let is_awkward = |index: usize| {
-        let distance = step * index as f64;
-        let section = track.section(step * index as f64);
-        let is_gap = |share: f64| {
-            track.conditions(Place::new(distance, share * (section.width() - 1e-6) - section.left, 0.0)).gap
-        };
-        section.curl != 0.0
-            || [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().any(is_gap)
-            || (!closed && (index == 0 || index == count))
+    let is_gap = |index: usize| {
+        let [left, right] = corridor.way[index];
+        track.conditions(Place::new(step * index as f64, 0.5 * (left + right), 0.0)).gap
     };
-    let awkward: Vec<bool> = (0..=count).map(is_awkward).collect();
+    let gaps: Vec<bool> = (0..=count).map(is_gap).collect();
+    let is_odd = |index: usize| track.section(step * index as f64).curl != 0.0 || (!closed && index.is_multiple_of(count));
+    let odd: Vec<bool> = (0..=count).map(is_odd).collect();
+    let openness = openness(track, corridor);
     let control = |index: usize| {
         let distance = step * index as f64;
-        let near = index.saturating_sub(LANE_KEEPING_POINTS)..=count.min(index + LANE_KEEPING_POINTS);
+        let is_near = |flags: &[bool]| {
+            let near = (-CENTRED_POINTS..=CENTRED_POINTS).filter_map(|on| station_index(index as isize + on, count, closed));
+            near.into_iter().any(|near| flags[near])
+        };
+        let reach = if is_near(&odd) { 0.0 } else { MOST_LEAN / track.twist(distance).abs() };
+        // Getting round a hazard counts for more than keeping to the middle, but a jump must be straight.
+        let free = corridor.room[index];
+        let [left, right] = within([-reach, reach], free);
+        let eased = [free[0] + (left - free[0]) * openness[index], free[1] + (right - free[1]) * openness[index]];
+        let room = within(if is_near(&gaps) { [0.0; 2] } else { eased }, corridor.way[index]);
         let frame = track.frame(distance);
-        let offset = lane(distance);
-        let flat = if awkward[near].contains(&true) { 0.0 } else { MOST_LEAN / track.twist(distance).abs() };
-        let room = Side::BOTH.map(|side| {
-            let edge = [-step, 0.0, step]
-                .map(|on| track.side_width(track.wrap(distance + on), side).0)
-                .into_iter()
-                .fold(f64::MAX, f64::min);
-            offset + side.sign() * (share * (edge - margin - side.sign() * offset)).clamp(0.0, flat)
-        });
-        ControlPoint { middle: frame.position, right: frame.right, room, offset }
+        ControlPoint { middle: frame.position, right: frame.right, room, offset: within([0.0; 2], room)[0] }
     };
     let mut controls: Vec<ControlPoint> = (0..count + usize::from(!closed)).map(control).collect();
+    let rooms: Vec<[f64; 2]> = controls.iter().map(|control| control.room).collect();
     for stride in std::iter::successors(Some(COARSEST), |stride| Some(stride / 2)).take_while(|&stride| stride > 0) {
+        for index in (0..controls.len()).step_by(stride) {
+            controls[index].room = shared_room(&rooms, index, stride / 2, closed);
+        }
         relax(&mut controls, stride, closed);
     }
     controls.iter().cycle().take(count + 1).map(|control| control.offset).collect()
+}
+
+/// The offsets of a line that keeps nearer to the centre line than the `racing` one, where nothing is in the way.
+pub(super) fn cautious_line(track: &Track, corridor: &Corridor, racing: &[f64]) -> Vec<f64> {
+    let towards_middle = |((offset, openness), way): ((&f64, f64), &[f64; 2])| {
+        offset + (within([0.0; 2], *way)[0] - offset) * CAUTION * openness
+    };
+    racing.iter().zip(openness(track, corridor)).zip(&corridor.room).map(towards_middle).collect()
+}
+
+/// For each station, a share that is 0 where the corridor's way is narrowed, and rises smoothly to 1 far from there.
+fn openness(track: &Track, corridor: &Corridor) -> Vec<f64> {
+    /// Smoothing lifts a trough by less than this, so each is dug that much deeper.
+    const DEPTH: f64 = 0.15;
+
+    let marks = corridor.way.iter().zip(&corridor.room).map(|(way, room)| if way == room { 1.0 } else { -DEPTH });
+    let ramps = tapered(marks.collect(), NOTICE.recip(), track.is_closed());
+    ramps.into_iter().map(|ramp| ramp.clamp(0.0, 1.0)).map(|ramp| ramp * ramp * (3.0 - 2.0 * ramp)).collect()
+}
+
+/// The room that the point at an `index` has in common with those within a `reach` of it. A point that stands for its
+/// neighbours must keep to that, or the line would have to swerve between it and the next.
+fn shared_room(rooms: &[[f64; 2]], index: usize, reach: usize, closed: bool) -> [f64; 2] {
+    let last = rooms.len() - usize::from(!closed);
+    let outwards = (1..=reach as isize).flat_map(|on| [-on, on]);
+    outwards.filter_map(|on| station_index(index as isize + on, last, closed)).fold(rooms[index], |room, near| within(rooms[near], room))
 }
 
 /// The curvature of a line through three points, towards `right`.

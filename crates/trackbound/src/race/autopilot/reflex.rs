@@ -13,12 +13,14 @@ pub(crate) const BRAKE_AHEAD: f32 = 0.2;
 const SLIP_LAG: f32 = 0.7;
 /// The driver closes on its lane over the distance that it covers in this many seconds.
 const CLOSING_SECONDS: f32 = 0.3;
-/// The driver closes on its lane over no less than this many metres.
+/// The driver closes on its lane over no less than this many metres, at full scale.
 const LEAST_CLOSING_DISTANCE: f32 = 4.0;
 /// The greatest sine of the angle at which the driver heads back to its lane.
 const STEEPEST_RETURN: f32 = 0.5;
 /// The g of front grip that the driver asks for, for each radian a second that the car turns too slowly.
 const YAW_GAIN: f32 = 3.5;
+/// The driver corrects a rate of yaw no faster than this, in 1/s, which a tick of 30 Hz can follow.
+const FASTEST_YAW_CORRECTION: f32 = 18.0;
 /// How far ahead the driver of a hovercraft reads the bend, in seconds.
 const HELM_AHEAD: f32 = 0.2;
 /// How fast the driver of a hovercraft builds a slip angle, in 1/s.
@@ -29,6 +31,8 @@ const MOST_SLIP: f32 = 0.6;
 pub(crate) const CRAWL: f32 = 3.0;
 /// The driver always keeps this share of the grip for the engine, or it would slow down in a long bend.
 const LEAST_TRACTION: f32 = 0.25;
+/// The engine may have this share of the grip that cornering leaves.
+const TRACTION_SHARE: f32 = 0.9;
 /// The driver backs away after this many seconds of getting nowhere.
 const BACK_UP_AFTER: f32 = 0.8;
 /// The driver backs away for this many seconds.
@@ -64,10 +68,16 @@ impl<R: Real> Waypoint<R> {
         }
     }
 
+    /// The sideways acceleration that holding the lane takes at a `speed`, in m/s² to the right.
+    #[inline(always)]
+    pub fn cornering(&self, speed: R) -> R {
+        speed * speed * self.turn - self.camber
+    }
+
     /// The speed to hold here, given the plan's a little `ahead`. Facing the wrong way, it turns round at a crawl.
     #[inline(always)]
     pub fn wanted_speed(&self, ahead: R, course: Planar<R>) -> R {
-        R::select(course.along.is_over(0.5), ahead.min(self.speed + 1.0), R::splat(2.0 * CRAWL))
+        R::select(course.along.is_over(0.5), ahead.min(self.speed + super::tune("AHEAD", 1.0)), R::splat(2.0 * CRAWL))
     }
 }
 
@@ -98,9 +108,11 @@ impl<R: Real> RoadMotion<R> {
 lanewise! {
     /// What a driver knows of its vehicle.
     pub(crate) struct VehicleResponse<R> {
-        /// The slip angle that each g takes of the steered tyres, in radians.
-        front_slip: R,
-        /// How much more slip that is than the other tyres take.
+        /// The steering angle that the driver adds for each radian a second that the vehicle turns too slowly, in seconds.
+        yaw_gain: R,
+        /// The least distance over which the driver closes on its lane, in metres.
+        least_closing: R,
+        /// How much more slip each g takes of the steered tyres than of the others, in radians.
         understeer: R,
         /// The seconds that the tyres take to build up their slip, for each m/s.
         lag: R,
@@ -115,6 +127,8 @@ lanewise! {
         brakes: R,
         /// The rate at which a hovercraft loses a sideways slide, in 1/s.
         helm_grip: R,
+        /// How much of an air brake it takes to turn a hovercraft as full steering does.
+        air_brake_per_steer: R,
     }
 }
 
@@ -123,16 +137,21 @@ impl VehicleResponse<f32> {
     pub fn of(vehicle: &Vehicle) -> Self {
         let settings = vehicle.settings();
         let chassis = vehicle.chassis();
+        let friction = if vehicle.is_hovering() { settings.steering.cornering / STANDARD_GRAVITY } else { settings.tyres.friction };
+        // The steered tyres carry about half the weight, at half the wheelbase from its middle.
+        let yaw_per_g = 0.25 * STANDARD_GRAVITY * chassis.rack.wheelbase.abs() * chassis.inv_inertia.y;
         Self {
-            front_slip: chassis.steered_slip_per_g,
+            yaw_gain: chassis.steered_slip_per_g * YAW_GAIN.min(super::tune("YAWC", FASTEST_YAW_CORRECTION) / yaw_per_g),
+            least_closing: LEAST_CLOSING_DISTANCE * vehicle.scale(),
             understeer: chassis.steered_slip_per_g - chassis.unsteered_slip_per_g,
             lag: SLIP_LAG / (settings.tyres.stiffness * STANDARD_GRAVITY),
-            friction: settings.tyres.friction * vehicle.scales().grip,
-            tipping: chassis.tipping,
+            friction: friction * vehicle.scales().grip,
+            tipping: if vehicle.is_hovering() { f32::MAX } else { chassis.tipping },
             downforce: chassis.downforce,
             mass: vehicle.whole_mass(),
             brakes: vehicle.whole_brakes().max(1e-3),
             helm_grip: settings.helm.grip.max(1e-3),
+            air_brake_per_steer: settings.steering.cornering / settings.helm.air_brake_cornering.max(1e-3),
         }
     }
 }
@@ -144,15 +163,26 @@ impl<R: Real> VehicleResponse<R> {
         if hovers { R::splat(HELM_AHEAD) } else { self.lag * speed + STEER_AHEAD }
     }
 
-    /// The steering that turns as the lane does, and closes on the lane like a critically damped spring.
+    /// The acceleration that the vehicle's grip can give at a `speed` on level ground, in m/s².
+    #[inline(always)]
+    pub fn grip(&self, speed: R) -> R {
+        self.friction.min(self.tipping) * (self.downforce * speed * speed + STANDARD_GRAVITY)
+    }
+
+    /// The turn to the right that follows the lane, and closes on it like a critically damped spring, in 1/m.
+    #[inline(always)]
+    pub fn turn(&self, lane: &Waypoint<R>, going: &RoadMotion<R>) -> R {
+        let to_lane = lane.offset - going.offset;
+        let per_reach = (going.velocity.along * CLOSING_SECONDS).max(self.least_closing).recip();
+        let back = (to_lane * per_reach * 0.5).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
+        lane.turn + lane.twist_squared * to_lane + (lane.offset_slope + back - going.course.side) * per_reach * 2.0
+    }
+
+    /// The steering that gives that [`turn`](Self::turn). Past 1 either way, it is more than the vehicle has.
     #[inline(always)]
     pub fn steer(&self, rack: &Rack<R>, lane: &Waypoint<R>, going: &RoadMotion<R>, hovers: bool) -> R {
         let speed = going.velocity.along;
-        let to_lane = lane.offset - going.offset;
-        let per_reach = (speed * CLOSING_SECONDS).max_scalar(LEAST_CLOSING_DISTANCE).recip();
-        let back = (to_lane * per_reach * 0.5).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
-        let turn =
-            lane.turn + lane.twist_squared * to_lane + (lane.offset_slope + back - going.course.side) * per_reach * 2.0;
+        let turn = self.turn(lane, going);
         let steer = if hovers {
             // A craft corners by sliding, so its nose must lead its course by the slip that the turn takes.
             let slip = -going.velocity.side / going.pace.max_scalar(CRAWL);
@@ -160,20 +190,30 @@ impl<R: Real> VehicleResponse<R> {
             (speed.max_scalar(CRAWL) * turn + (wanted - slip) * SLIP_GAIN) / rack.full_turn(speed).max_scalar(1e-6)
         } else {
             let understeer = self.understeer * (speed * speed * turn - lane.camber) * STANDARD_GRAVITY.recip();
-            let for_yaw = self.front_slip * (speed * turn + going.yaw) * YAW_GAIN;
+            let for_yaw = self.yaw_gain * (speed * turn + going.yaw);
             (rack.wheelbase * turn + understeer + for_yaw) / rack.full_steer(speed).max_scalar(1e-6)
         };
-        R::select(going.course.along.is_under(0.0), -going.course.side.sign(), steer.clamp(-1.0, 1.0))
+        R::select(going.course.along.is_under(0.0), -going.course.side.sign(), steer)
     }
 
-    /// The (throttle, brake) that bring a forward `speed` to the one that is `wanted`, if full throttle pushes with
-    /// `most` newtons. It asks of tyres only what they can take on top of cornering.
+    /// The (throttle, braking) that bring a forward `speed` to the one that is `wanted`, if full throttle pushes with
+    /// `most` newtons. It asks of tyres only what they can take on top of cornering. Past 1, the braking is more than the
+    /// brakes have.
     #[inline(always)]
     pub fn pedals(&self, lane: &Waypoint<R>, speed: R, wanted: R, most: R, hovers: bool) -> (R, R) {
         let force = self.mass * (wanted - speed) * BRAKE_AHEAD.recip();
-        let grip = self.friction.min(self.tipping) * (self.downforce * speed * speed + STANDARD_GRAVITY);
-        let spare = (grip - (speed * speed * lane.turn - lane.camber).abs()).max(grip * LEAST_TRACTION);
+        let grip = self.grip(speed);
+        let cornering = lane.cornering(speed);
+        let spare = ((grip * grip - cornering * cornering).max_scalar(0.0).sqrt() * super::tune("TRAC", TRACTION_SHARE)).max(grip - cornering.abs()).max(grip * LEAST_TRACTION);
         let push = if hovers { force } else { force.min(self.mass * spare) };
-        ((push / most.max_scalar(1e-3)).clamp(0.0, 1.0), (-force / self.brakes).clamp(0.0, 1.0))
+        ((push / most.max_scalar(1e-3)).clamp(0.0, 1.0), (-force / self.brakes).max_scalar(0.0))
+    }
+
+    /// The left and the right air brake that make up what a hovercraft lacks of some `steering` and `braking`.
+    #[inline(always)]
+    pub fn air_brakes(&self, steering: R, braking: R) -> [R; 2] {
+        let turning = ((steering - steering.clamp(-1.0, 1.0)) * self.air_brake_per_steer).clamp(-1.0, 1.0);
+        let slowing = (braking - 1.0).clamp(0.0, 1.0) * (R::splat(1.0) - turning.abs());
+        [slowing + (-turning).max_scalar(0.0), slowing + turning.max_scalar(0.0)]
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use super::survey::Ground;
 use crate::track::{Conditions, Frame, Place, Track};
-use crate::vehicle::Hit;
 
 /// A line at a steady offset, except where the road leaves no room for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,7 +78,7 @@ impl LanePoint {
     }
 
     /// Gives a guide's point the bank, the grip and the magnet of the real `ground` there.
-    pub fn lay_on(&mut self, ground: &Hit) {
+    pub fn lay_on(&mut self, ground: &Ground) {
         let frame = &mut self.frame;
         let curvature = frame.right * self.turn + frame.up * self.dip;
         frame.right = frame.forward.cross(ground.normal.as_dvec3()).normalize_or(frame.right);

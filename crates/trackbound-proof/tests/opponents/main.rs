@@ -1,0 +1,77 @@
+//! The automatic driver in races: alone, in packs, among obstacles and in a designer's hands.
+//!
+//! `cargo test --test opponents -- --nocapture` prints the figures.
+
+mod alone;
+mod packs;
+mod surveys;
+
+use trackbound::race::Entrant;
+use trackbound::scene::Stage;
+use trackbound::sim::{Racer, Simulation};
+use trackbound_io::Document;
+use trackbound_rapier::RapierHost;
+
+type Sim = Simulation<RapierHost>;
+
+const TICK_RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
+
+/// About 1.3 km, with bends both ways.
+const CIRCUIT: &str = "[[track]]
+closed = true
+points = [
+  { at = [0, 0, 0] }, { at = [0, 0, -150] }, { at = [40, 0, -260] }, { at = [140, 0, -250] }, { at = [160, 0, -160] },
+  { at = [260, 0, -140] }, { at = [330, 0, -40] }, { at = [280, 0, 90] }, { at = [150, 0, 60] }, { at = [50, 0, 100] },
+]
+";
+
+fn rates() -> Vec<f64> {
+    std::env::var("HZ").map_or(TICK_RATES.to_vec(), |all| all.split(',').map(|hz| hz.parse().unwrap()).collect())
+}
+
+fn stage(scene: &str) -> Stage {
+    Document::parse("scene.toml", scene).unwrap().build().unwrap()
+}
+
+fn start(scene: &str, hz: f64) -> Sim {
+    Simulation::new(RapierHost::new(), stage(scene), hz).unwrap()
+}
+
+fn with_entrants(stage: &Stage, entrants: impl IntoIterator<Item = Entrant>) -> Stage {
+    let mut stage = stage.clone();
+    stage.entrants = entrants.into_iter().collect();
+    stage
+}
+
+/// Runs until the first racer has done so many `laps`, and calls `watch` after each tick. It gives the last lap's time.
+fn lap_watching(sim: &mut Sim, laps: u32, mut watch: impl FnMut(&mut Sim)) -> Option<f64> {
+    let trace: Option<u64> = std::env::var("TRACE").ok().map(|every| every.parse().unwrap());
+    while sim.racers()[0].timing()?.laps() < laps {
+        sim.tick();
+        watch(sim);
+        let racer = &sim.racers()[0];
+        if trace.is_some_and(|every| sim.ticks() % every == 0) {
+            let (place, c) = (racer.place(sim.tracks()).unwrap(), racer.controls());
+            let plan = racer.plan().map_or((0.0, 0.0), |plan| (plan.speed(place.distance), plan.offset(place.distance)));
+            println!("{:.2} d{:.0} o{:.2}/{:.2} h{:.2} v{:.1}/{:.1} t{:.2} b{:.2} s{:.2} hb{} {:?} {}", sim.time(), place.distance, place.offset, plan.1, place.height, racer.body().velocity.length(), plan.0, c.throttle, c.brake, c.steer, c.handbrake, racer.vehicle().state(), mishaps(racer));
+        }
+        if sim.time() > 400.0 * f64::from(laps) {
+            return None;
+        }
+    }
+    sim.racers()[0].timing()?.last()
+}
+
+fn lap(sim: &mut Sim) -> f64 {
+    lap_watching(sim, 1, |_| {}).expect("the lap should end")
+}
+
+/// How many barrier hits, hull strikes and respawns a racer has had.
+fn mishaps(racer: &Racer) -> u32 {
+    let tally = racer.tally();
+    tally.barrier_hits + tally.hull_strikes + tally.respawns
+}
+
+fn is_chosen(name: &str) -> bool {
+    std::env::var("ONLY").map_or(true, |only| only.split(',').any(|only| only == name))
+}

@@ -1,0 +1,114 @@
+//! Chooses the driver's path: to pass, to give room, to defend, or to keep to its own line.
+
+use super::rival::{MOMENTS, SECONDS, Signal};
+use super::trial::Trial;
+use super::view::{Neighbour, View};
+use super::{DriverState, THINKING_INTERVAL, Temperament, tune};
+
+/// The lanes that are tried are these multiples of a vehicle's width and gap from the driver. The two lists take turns.
+const SHIFTS: [[f32; 4]; 2] = [[-1.05, 1.05, -0.25, 0.25], [-2.1, 2.1, -0.6, 0.6]];
+/// The driver's own line is worth this many seconds more than any lane, for what it gains beyond the horizon.
+const OWN_LINE_WORTH: f32 = 0.12;
+/// A change of mind must gain this many seconds.
+const HYSTERESIS: f32 = 0.04;
+/// Being out of line with a slower vehicle that is close ahead is worth this many seconds.
+const ATTACK_WORTH: f32 = 0.25;
+/// Being out of line with a quicker driver who is to be let by is worth this many seconds.
+const COURTESY_WORTH: f32 = 0.6;
+/// To the boldest driver, being in line with a quicker one who is behind is worth this many seconds.
+const DEFENCE_WORTH: f32 = 0.4;
+/// To let another by, a driver goes this many m/s more slowly than that, at full scale.
+const LIFT: f32 = 3.0;
+/// To let another by, a driver also gives up this share of its speed.
+const LIFT_SHARE: f32 = 0.03;
+/// To let another by, a driver keeps at least this share of the speed that it would have.
+const LEAST_SHARE_KEPT: f32 = 0.7;
+/// Pressure from behind is remembered for no more than this many seconds past the driver's patience.
+const LASTING_PRESSURE: f32 = 1.0;
+
+/// What a driver has chosen to do until it next thinks.
+pub(super) struct Choice {
+    pub trial: Trial,
+    /// The speed that lets a quicker driver by, in m/s.
+    pub courteous_speed: f32,
+    /// Whether the driver is out of line with a slower vehicle, and so could pass it.
+    pub is_passing: bool,
+}
+
+/// Chooses a path in a `view`, for a driver who has a `pace`. This is the `turn`-th time that it has thought.
+pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u64, state: &mut DriverState) -> Choice {
+    let chaser = view.chaser(pace);
+    let quarry = view.quarry(pace);
+    let patience = temperament.patience();
+    let change = if chaser.is_some() { THINKING_INTERVAL } else { -THINKING_INTERVAL };
+    state.pressure = (state.pressure + change).min(patience + LASTING_PRESSURE).max(0.0);
+    let is_yielding = state.pressure > patience;
+
+    let weigh = |lane: Option<f32>| {
+        let mut trial = Trial::new(view, lane);
+        if let Some(quarry) = quarry {
+            trial.trouble += tune("ATTACK", ATTACK_WORTH) * trial.share_in_line(view, quarry);
+        }
+        if let Some(chaser) = chaser {
+            let worth = if is_yielding { tune("COURTESY", COURTESY_WORTH) } else { -DEFENCE_WORTH * temperament.aggression };
+            trial.trouble += worth * trial.share_in_line(view, chaser);
+        }
+        let bias = if lane.is_none() { -tune("OWN", OWN_LINE_WORTH) } else { 0.0 } + if lane == view.lane { -tune("HYST", HYSTERESIS) } else { 0.0 };
+        (trial.cost() + bias, trial)
+    };
+    let mut best = weigh(None);
+    let is_content = best.1.trouble == 0.0 && chaser.is_none() && view.spots.is_empty();
+    if !is_content {
+        for lane in lanes_to_try(view, turn) {
+            let other = weigh(Some(lane));
+            if other.0 < best.0 {
+                best = other;
+            }
+        }
+    }
+
+    let (_, trial) = best;
+    let is_beside = |other: &&Neighbour| (view.offset - other.offsets[0]).abs() > other.clear;
+    let is_passing = quarry.filter(is_beside).is_some();
+    let is_busy = quarry.filter(is_beside).is_some_and(|quarry| quarry.along[0] < quarry.reach);
+    // Slowing for one who is held up itself would only slow the whole field.
+    let let_by = chaser.filter(is_beside).filter(|chaser| is_yielding && !is_busy && !chaser.is_held_up);
+    let courteous_speed = let_by.map_or(f32::MAX, |chaser| {
+        let slower = (1.0 - LIFT_SHARE) * chaser.speed - tune("LIFT", LIFT) * view.scale.sqrt();
+        slower.max(LEAST_SHARE_KEPT * trial.advance[MOMENTS - 1] / SECONDS[MOMENTS - 1])
+    });
+    Choice { trial, courteous_speed, is_passing }
+}
+
+/// The lanes that are worth trying, as shares of the way across the road.
+fn lanes_to_try<'a>(view: &'a View, turn: u64) -> impl Iterator<Item = f32> + 'a {
+    let width = 2.0 * view.half_width + view.side_gap;
+    let is_odd = turn % 2;
+    let here = view.share_across(0, view.offset);
+    let shifted = SHIFTS[is_odd as usize].map(|shift| view.share_across(0, view.offset + shift * width));
+    let edge = is_odd as f32;
+    let by_spots = view.spots.iter().map(move |spot| {
+        let moment = SECONDS[1..].iter().filter(|&&seconds| seconds * view.speed < spot.ahead).count();
+        let aside = if spot.worth > 0.0 { 0.0 } else { 1.1 * spot.reach * (2.0 * edge - 1.0) };
+        view.share_across(moment, spot.offset + aside)
+    });
+    let inner = shifted.into_iter().filter(move |&lane| lane != edge);
+    [view.lane.unwrap_or(here), edge].into_iter().chain(inner).chain(by_spots)
+}
+
+impl Choice {
+    /// What others can tell of this choice, by a driver who has a `pace`, a `speed` and a `limit` on that.
+    pub fn signal(&self, pace: f32, speed: f32, limit: f32) -> Signal {
+        /// A driver who is held up is expected to gain speed again at this many m/s².
+        const RECOVERY: f32 = 1.0;
+
+        let Trial { offsets, advance, .. } = &self.trial;
+        let held_to = |seconds: f32| (0.5 * (limit + speed.min(limit)) + 0.5 * RECOVERY * seconds) * seconds;
+        Signal {
+            advance: std::array::from_fn(|moment| advance[moment].min(held_to(SECONDS[moment]))),
+            drift: offsets.map(|offset| offset - offsets[0]),
+            pace,
+            is_held_up: limit < speed + 1.0,
+        }
+    }
+}
