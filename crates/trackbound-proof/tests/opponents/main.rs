@@ -3,8 +3,10 @@
 //! `cargo test --test opponents -- --nocapture` prints the figures.
 
 mod alone;
+mod designers;
 mod packs;
 mod surveys;
+mod ways;
 
 use trackbound::race::Entrant;
 use trackbound::scene::Stage;
@@ -15,6 +17,8 @@ use trackbound_rapier::RapierHost;
 type Sim = Simulation<RapierHost>;
 
 const TICK_RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
+/// A lap that has taken this many seconds will never end.
+const LONGEST_LAP: f64 = 500.0;
 
 /// About 1.3 km, with bends both ways.
 const CIRCUIT: &str = "[[track]]
@@ -43,10 +47,17 @@ fn with_entrants(stage: &Stage, entrants: impl IntoIterator<Item = Entrant>) -> 
     stage
 }
 
-/// Runs until the first racer has done so many `laps`, and calls `watch` after each tick. It gives the last lap's time.
-fn lap_watching(sim: &mut Sim, laps: u32, mut watch: impl FnMut(&mut Sim)) -> Option<f64> {
+fn run(sim: &mut Sim, seconds: f64) -> &mut Sim {
+    for _ in 0..(seconds * sim.hz()).round() as u64 {
+        sim.tick();
+    }
+    sim
+}
+
+/// Runs until the first racer has done a lap, and calls `watch` after each tick. It gives the time, unless the lap never ends.
+fn lap_watching(sim: &mut Sim, mut watch: impl FnMut(&mut Sim)) -> Option<f64> {
     let trace: Option<u64> = std::env::var("TRACE").ok().map(|every| every.parse().unwrap());
-    while sim.racers()[0].timing()?.laps() < laps {
+    while sim.racers()[0].timing()?.laps() == 0 {
         sim.tick();
         watch(sim);
         let racer = &sim.racers()[0];
@@ -55,7 +66,7 @@ fn lap_watching(sim: &mut Sim, laps: u32, mut watch: impl FnMut(&mut Sim)) -> Op
             let plan = racer.plan().map_or((0.0, 0.0), |plan| (plan.speed(place.distance), plan.offset(place.distance)));
             println!("{:.2} d{:.0} o{:.2}/{:.2} h{:.2} v{:.1}/{:.1} t{:.2} b{:.2} s{:.2} hb{} {:?} {}", sim.time(), place.distance, place.offset, plan.1, place.height, racer.body().velocity.length(), plan.0, c.throttle, c.brake, c.steer, c.handbrake, racer.vehicle().state(), mishaps(racer));
         }
-        if sim.time() > 400.0 * f64::from(laps) {
+        if sim.time() > LONGEST_LAP {
             return None;
         }
     }
@@ -63,7 +74,16 @@ fn lap_watching(sim: &mut Sim, laps: u32, mut watch: impl FnMut(&mut Sim)) -> Op
 }
 
 fn lap(sim: &mut Sim) -> f64 {
-    lap_watching(sim, 1, |_| {}).expect("the lap should end")
+    lap_watching(sim, |_| {}).expect("the lap should end")
+}
+
+/// The time of a lap of a `scene`, which must have no mishap.
+#[track_caller]
+fn clean_lap(scene: &str, hz: f64) -> f64 {
+    let mut sim = start(scene, hz);
+    let time = lap(&mut sim);
+    assert_eq!(mishaps(&sim.racers()[0]), 0, "at {hz} Hz: {:?} in\n{scene}", sim.racers()[0].tally());
+    time
 }
 
 /// How many barrier hits, hull strikes and respawns a racer has had.

@@ -47,6 +47,11 @@ fn race(name: &str, stage: &Stage, settings: &Settings, [least, most]: [f32; 2])
         let mut boosts = 0;
         while !sim.is_race_over() && sim.time() < 3.0 * f64::from(LAPS) * times_alone[0] {
             sim.tick();
+            if std::env::var("ORDER").is_ok() && sim.ticks() % (2 * hz as u64) == 0 {
+                let lead = sim.racer(sim.standings()[0]).unwrap().laps().unwrap().1.progress();
+                let row: Vec<String> = sim.standings().iter().map(|id| { let r = sim.racer(*id).unwrap(); format!("{:x}:{:.0}{:+.0}v{:.0}", id.0, lead - r.laps().unwrap().1.progress(), r.place(sim.tracks()).unwrap().offset, r.body().velocity.length()) }).collect();
+                println!("{:.0} {}", sim.time(), row.join(" "));
+            }
             boosts += sim.racers().iter().filter(|racer| racer.controls().boost > 0.0).count();
             for (racer, event) in sim.events() {
                 use trackbound::vehicle::Event::BarrierHit;

@@ -123,7 +123,7 @@ fn every_preset_finishes_and_nearly_all_touch_nothing() {
             let scene = format!("{scene}{vehicle}skill = {skill}\n");
             let mut sim = start(&scene, hz);
             let mut first_mishap = None;
-            let has_finished = lap_watching(&mut sim, 1, |sim| {
+            let has_finished = lap_watching(&mut sim, |sim| {
                 let racer = &sim.racers()[0];
                 if first_mishap.is_none() && mishaps(racer) > 0 {
                     first_mishap = Some((sim.time(), racer.vehicle().place(), racer.body().velocity.length(), racer.vehicle().events().to_vec()));

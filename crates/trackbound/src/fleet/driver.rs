@@ -67,6 +67,7 @@ pub(super) fn drive<R: Lanes>(state: &mut State<R>, tick: &Tick<R>, course: &Cou
     }
     // With less grip, a corner's speed goes by the square root of that.
     let wanted = here.wanted_speed(planned, going.course) * state.scales.grip.min(R::splat(1.0)).sqrt();
+    let wanted = response.steerable_speed(wanted, speed, steering, tick.hovers);
     let (throttle, braking) = response.pedals(&here, speed, wanted, most * state.scales.power, tick.hovers);
     let controls = &mut state.controls;
     // In the air the driver lets go, since the steering would turn the vehicle.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-use super::drifting::steer_in_drift;
+use super::drifting::{RELEASE_SECONDS, steer_in_drift};
 use super::reflex::{BRAKE_AHEAD, CRAWL, RoadMotion, VehicleResponse, Waypoint};
 use super::rival::road_axes;
 use super::{Autopilot, Exit};
@@ -14,6 +14,8 @@ use crate::vehicle::{Body, Controls, Vehicle};
 const EXIT_BRAKING: f32 = 0.4;
 /// A swerve may use between these shares of the grip, by how much the corner leaves.
 const AGILITY: [f32; 2] = [0.18, 0.45];
+/// No swerve is harder than this many m/s², since the vehicle would lag behind it.
+const MOST_AGILITY: f32 = 12.0;
 /// The driver backs away with this much throttle.
 const BACKING_THROTTLE: f32 = -0.6;
 /// The driver boosts only while cornering takes less than this share of the grip.
@@ -47,7 +49,7 @@ impl<'a> Moment<'a> {
     /// The sideways acceleration that a swerve may use at a `point` of a line, in m/s².
     pub fn agility(&self, point: &Waypoint) -> f32 {
         let grip = self.response.grip(self.speed).min(self.vehicle.settings().steering.cornering).max(1e-3);
-        (grip - point.cornering(self.speed).abs()).clamp(AGILITY[0] * grip, AGILITY[1] * grip)
+        (grip - point.cornering(self.speed).abs()).clamp(AGILITY[0] * grip, AGILITY[1] * grip).min(MOST_AGILITY)
     }
 
     /// How the vehicle is going over the road.
@@ -89,6 +91,7 @@ pub(super) fn work_controls(
         return idle.with_throttle(BACKING_THROTTLE).with_steer(if hovers { steer } else { -steer });
     }
     let speed = going.velocity.along;
+    let wanted = response.steerable_speed(wanted, speed, steering, hovers);
     let (throttle, braking) = response.pedals(line, speed, wanted, vehicle.full_force(speed.max(0.0)), hovers);
     let [left_brake, right_brake] = if hovers { response.air_brakes(steering, braking) } else { [0.0; 2] };
     let shift = if vehicle.settings().gears.automatic { 0 } else { vehicle.shift_advice() };
@@ -113,14 +116,14 @@ impl Autopilot {
             state.path.advance(forwards, now.agility(&here), dt);
             here.offset += state.path.aside;
             here.offset_slope += state.path.swerving / forwards;
-            bend += (state.path.swerving - swerving) / (dt * forwards * forwards).max(1e-6) + here.twist_squared * -state.path.aside;
+            bend += (state.path.swerving - swerving) / (dt * forwards * forwards).max(1e-6) + state.turn_per_aside * state.path.aside;
         }
 
         let going = now.going();
         let aim = Waypoint { turn: bend, ..here };
         let mut steering = response.steer(&vehicle.chassis().rack, &aim, &going, hovers);
         if state.drift != 0.0 {
-            match steer_in_drift(vehicle, state.drift, response.turn(&aim, &going), speed) {
+            match steer_in_drift(vehicle, state.drift, [response.turn(&aim, &going), ahead(RELEASE_SECONDS).turn], speed) {
                 Some(steer) => steering = steer,
                 None => state.drift = 0.0,
             }

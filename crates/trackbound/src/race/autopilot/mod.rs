@@ -44,11 +44,6 @@ use crate::vehicle::{Body, Controls, State, Vehicle, World};
 /// A driver thinks again after this many seconds, whatever the tick rate.
 const THINKING_INTERVAL: f32 = 0.1;
 
-pub(crate) fn tune(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?))).collect());
-    ALL.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
-}
-
 /// Follows a [`SpeedPlan`], passes what is in its way, and gets going again after a spin.
 #[derive(Clone, Debug)]
 #[doc(alias = "AI", alias = "bot", alias = "opponent")]

@@ -3,6 +3,7 @@
 use crate::STANDARD_GRAVITY;
 use crate::math::{Planar, Real, lanewise};
 use crate::vehicle::Vehicle;
+use crate::vehicle::laws::axle::FrontAxle;
 use crate::vehicle::laws::steering::Rack;
 
 /// How far ahead the driver reads the bend, in seconds: about the time that a car's steering takes to respond.
@@ -13,14 +14,20 @@ pub(crate) const BRAKE_AHEAD: f32 = 0.2;
 const SLIP_LAG: f32 = 0.7;
 /// The driver closes on its lane over the distance that it covers in this many seconds.
 const CLOSING_SECONDS: f32 = 0.3;
+/// The driver of a hovercraft, which must turn its nose before its course, takes this many seconds instead.
+const HOVER_CLOSING_SECONDS: f32 = 0.4;
 /// The driver closes on its lane over no less than this many metres, at full scale.
 const LEAST_CLOSING_DISTANCE: f32 = 4.0;
 /// The greatest sine of the angle at which the driver heads back to its lane.
 const STEEPEST_RETURN: f32 = 0.5;
+/// To get back to its lane, the driver corners at no more than this share of what would tip the vehicle.
+const CORRECTION_TIPPING: f32 = 0.65;
+/// Where the lane itself takes that much, the driver may still add this share of it.
+const LEAST_CORRECTION: f32 = 0.25;
 /// The g of front grip that the driver asks for, for each radian a second that the car turns too slowly.
 const YAW_GAIN: f32 = 3.5;
 /// The driver corrects a rate of yaw no faster than this, in 1/s, which a tick of 30 Hz can follow.
-const FASTEST_YAW_CORRECTION: f32 = 18.0;
+const FASTEST_YAW_CORRECTION: f32 = 22.0;
 /// How far ahead the driver of a hovercraft reads the bend, in seconds.
 const HELM_AHEAD: f32 = 0.2;
 /// How fast the driver of a hovercraft builds a slip angle, in 1/s.
@@ -31,8 +38,12 @@ const MOST_SLIP: f32 = 0.6;
 pub(crate) const CRAWL: f32 = 3.0;
 /// The driver always keeps this share of the grip for the engine, or it would slow down in a long bend.
 const LEAST_TRACTION: f32 = 0.25;
-/// The engine may have this share of the grip that cornering leaves.
-const TRACTION_SHARE: f32 = 0.9;
+/// The driver gives the engine what it would if the tyres had this share of their grip.
+const TRACTION_SHARE: f32 = 0.95;
+/// When the steering runs out, the driver slows by this share of its speed for each whole lock that it lacks.
+const UNDERSTEER_SLOWING: f32 = 0.1;
+/// A vehicle that cannot tip is taken to do so at this many g.
+const NEVER_TIPS: f32 = 1e6;
 /// The driver backs away after this many seconds of getting nowhere.
 const BACK_UP_AFTER: f32 = 0.8;
 /// The driver backs away for this many seconds.
@@ -77,7 +88,7 @@ impl<R: Real> Waypoint<R> {
     /// The speed to hold here, given the plan's a little `ahead`. Facing the wrong way, it turns round at a crawl.
     #[inline(always)]
     pub fn wanted_speed(&self, ahead: R, course: Planar<R>) -> R {
-        R::select(course.along.is_over(0.5), ahead.min(self.speed + super::tune("AHEAD", 1.0)), R::splat(2.0 * CRAWL))
+        R::select(course.along.is_over(0.5), ahead.min(self.speed + 1.0), R::splat(2.0 * CRAWL))
     }
 }
 
@@ -112,6 +123,8 @@ lanewise! {
         yaw_gain: R,
         /// The least distance over which the driver closes on its lane, in metres.
         least_closing: R,
+        /// The driver closes on its lane over the distance that it covers in this many seconds.
+        closing_seconds: R,
         /// How much more slip each g takes of the steered tyres than of the others, in radians.
         understeer: R,
         /// The seconds that the tyres take to build up their slip, for each m/s.
@@ -127,6 +140,9 @@ lanewise! {
         brakes: R,
         /// The rate at which a hovercraft loses a sideways slide, in 1/s.
         helm_grip: R,
+        /// The most cornering with which the driver gets back to its lane, in m/s².
+        correction_limit: R,
+        front_axle: FrontAxle<R>,
         /// How much of an air brake it takes to turn a hovercraft as full steering does.
         air_brake_per_steer: R,
     }
@@ -138,15 +154,20 @@ impl VehicleResponse<f32> {
         let settings = vehicle.settings();
         let chassis = vehicle.chassis();
         let friction = if vehicle.is_hovering() { settings.steering.cornering / STANDARD_GRAVITY } else { settings.tyres.friction };
+        let tipping = if vehicle.is_hovering() { NEVER_TIPS } else { chassis.tipping.min(NEVER_TIPS) };
+        let tips_first = tipping < friction;
         // The steered tyres carry about half the weight, at half the wheelbase from its middle.
         let yaw_per_g = 0.25 * STANDARD_GRAVITY * chassis.rack.wheelbase.abs() * chassis.inv_inertia.y;
         Self {
-            yaw_gain: chassis.steered_slip_per_g * YAW_GAIN.min(super::tune("YAWC", FASTEST_YAW_CORRECTION) / yaw_per_g),
+            yaw_gain: chassis.steered_slip_per_g * YAW_GAIN.min(FASTEST_YAW_CORRECTION / yaw_per_g),
+            correction_limit: if tips_first { CORRECTION_TIPPING * tipping } else { NEVER_TIPS } * STANDARD_GRAVITY,
+            front_axle: chassis.front_axle,
+            closing_seconds: if vehicle.is_hovering() { HOVER_CLOSING_SECONDS } else { CLOSING_SECONDS },
             least_closing: LEAST_CLOSING_DISTANCE * vehicle.scale(),
             understeer: chassis.steered_slip_per_g - chassis.unsteered_slip_per_g,
             lag: SLIP_LAG / (settings.tyres.stiffness * STANDARD_GRAVITY),
             friction: friction * vehicle.scales().grip,
-            tipping: if vehicle.is_hovering() { f32::MAX } else { chassis.tipping },
+            tipping,
             downforce: chassis.downforce,
             mass: vehicle.whole_mass(),
             brakes: vehicle.whole_brakes().max(1e-3),
@@ -173,9 +194,13 @@ impl<R: Real> VehicleResponse<R> {
     #[inline(always)]
     pub fn turn(&self, lane: &Waypoint<R>, going: &RoadMotion<R>) -> R {
         let to_lane = lane.offset - going.offset;
-        let per_reach = (going.velocity.along * CLOSING_SECONDS).max(self.least_closing).recip();
+        let per_reach = (going.velocity.along * self.closing_seconds).max(self.least_closing).recip();
         let back = (to_lane * per_reach * 0.5).clamp(-STEEPEST_RETURN, STEEPEST_RETURN);
-        lane.turn + lane.twist_squared * to_lane + (lane.offset_slope + back - going.course.side) * per_reach * 2.0
+        let of_lane = lane.turn + lane.twist_squared * to_lane;
+        let speed_squared = (going.velocity.along * going.velocity.along).max_scalar(1e-3);
+        let tipping_turn = self.correction_limit / speed_squared;
+        let most = tipping_turn.max(of_lane.abs() + tipping_turn * LEAST_CORRECTION);
+        (of_lane + (lane.offset_slope + back - going.course.side) * per_reach * 2.0).min(most).max(-most)
     }
 
     /// The steering that gives that [`turn`](Self::turn). Past 1 either way, it is more than the vehicle has.
@@ -196,6 +221,14 @@ impl<R: Real> VehicleResponse<R> {
         R::select(going.course.along.is_under(0.0), -going.course.side.sign(), steer)
     }
 
+    /// The speed that is `wanted`, or less if the `steering` that is needed at a `speed` is more than the wheels have.
+    #[inline(always)]
+    pub fn steerable_speed(&self, wanted: R, speed: R, steering: R, hovers: bool) -> R {
+        let lack = (steering.abs() - 1.0).min(R::splat(1.0));
+        let slower = (speed - speed * lack * UNDERSTEER_SLOWING).max_scalar(2.0 * CRAWL);
+        if hovers { wanted } else { R::select(lack.is_over(0.0), wanted.min(slower), wanted) }
+    }
+
     /// The (throttle, braking) that bring a forward `speed` to the one that is `wanted`, if full throttle pushes with
     /// `most` newtons. It asks of tyres only what they can take on top of cornering. Past 1, the braking is more than the
     /// brakes have.
@@ -203,8 +236,8 @@ impl<R: Real> VehicleResponse<R> {
     pub fn pedals(&self, lane: &Waypoint<R>, speed: R, wanted: R, most: R, hovers: bool) -> (R, R) {
         let force = self.mass * (wanted - speed) * BRAKE_AHEAD.recip();
         let grip = self.grip(speed);
-        let cornering = lane.cornering(speed);
-        let spare = ((grip * grip - cornering * cornering).max_scalar(0.0).sqrt() * super::tune("TRAC", TRACTION_SHARE)).max(grip - cornering.abs()).max(grip * LEAST_TRACTION);
+        let cornering = lane.cornering(speed) * TRACTION_SHARE.recip();
+        let spare = self.front_axle.spare(self.friction.min(self.tipping), grip, cornering).max(grip * LEAST_TRACTION);
         let push = if hovers { force } else { force.min(self.mass * spare) };
         ((push / most.max_scalar(1e-3)).clamp(0.0, 1.0), (-force / self.brakes).max_scalar(0.0))
     }

@@ -41,6 +41,8 @@ pub(crate) struct DriverState {
     /// Whether the driver has just been given another track, and has yet to find its way onto its line there.
     pub is_adrift: bool,
     pub path: Path,
+    /// What being aside from its line adds to the turn of the path, for each metre, in 1/m².
+    pub turn_per_aside: f32,
     pub aim: Aim,
     pub feelers: Feelers,
     /// What the driver last signalled, unless it has had nobody to signal to.
@@ -64,6 +66,7 @@ impl Default for DriverState {
             distance: 0.0,
             is_adrift: false,
             path: Path::default(),
+            turn_per_aside: 0.0,
             aim: Aim::default(),
             feelers: Feelers::default(),
             signal: None,
@@ -85,7 +88,7 @@ impl DriverState {
         ANY.check("distance", self.distance)?;
         let numbers = [("misjudgement", misjudgement), ("speed_limit", speed_limit), ("stalled", stalled), ("pressure", pressure), ("boost_earned", boost_earned)];
         numbers.into_iter().try_for_each(|(key, number)| ANY.check(key, number))?;
-        ANY.check_all("path", [path.aside, path.swerving])?;
+        ANY.check_all("path", [path.aside, path.swerving, self.turn_per_aside])?;
         ANY.check_all("aim", aim.heading.to_array().into_iter().chain([aim.pitch, aim.strafe, aim.throttle]))?;
         let obstacles = self.feelers.obstacles.iter();
         ANY.check_all("feelers", obstacles.flat_map(|at| [at.distance, at.offset.into(), at.seconds_left.into()]))?;

@@ -1,28 +1,33 @@
 //! Chooses the driver's path: to pass, to give room, to defend, or to keep to its own line.
 
+use super::reflex::BRAKE_AHEAD;
 use super::rival::{MOMENTS, SECONDS, Signal};
 use super::trial::Trial;
 use super::view::{Neighbour, View};
-use super::{DriverState, THINKING_INTERVAL, Temperament, tune};
+use super::{DriverState, THINKING_INTERVAL, Temperament};
 
 /// The lanes that are tried are these multiples of a vehicle's width and gap from the driver. The two lists take turns.
 const SHIFTS: [[f32; 4]; 2] = [[-1.05, 1.05, -0.25, 0.25], [-2.1, 2.1, -0.6, 0.6]];
 /// The driver's own line is worth this many seconds more than any lane, for what it gains beyond the horizon.
-const OWN_LINE_WORTH: f32 = 0.12;
+const OWN_LINE_WORTH: f32 = 0.13;
 /// A change of mind must gain this many seconds.
-const HYSTERESIS: f32 = 0.04;
+const HYSTERESIS: f32 = 0.1;
 /// Being out of line with a slower vehicle that is close ahead is worth this many seconds.
 const ATTACK_WORTH: f32 = 0.25;
 /// Being out of line with a quicker driver who is to be let by is worth this many seconds.
-const COURTESY_WORTH: f32 = 0.6;
+const COURTESY_WORTH: f32 = 2.1;
+/// In a pack, being on the right side of the road for its pace is worth this many seconds to a driver.
+const DISCIPLINE_WORTH: f32 = 1.3;
 /// To the boldest driver, being in line with a quicker one who is behind is worth this many seconds.
 const DEFENCE_WORTH: f32 = 0.4;
 /// To let another by, a driver goes this many m/s more slowly than that, at full scale.
-const LIFT: f32 = 3.0;
+const LIFT: f32 = 4.0;
 /// To let another by, a driver also gives up this share of its speed.
 const LIFT_SHARE: f32 = 0.03;
+/// To let another by, a driver slows by no more than this many m/s².
+const LIFT_BRAKING: f32 = 3.0;
 /// To let another by, a driver keeps at least this share of the speed that it would have.
-const LEAST_SHARE_KEPT: f32 = 0.7;
+const LEAST_SHARE_KEPT: f32 = 0.5;
 /// Pressure from behind is remembered for no more than this many seconds past the driver's patience.
 const LASTING_PRESSURE: f32 = 1.0;
 
@@ -44,16 +49,19 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u6
     state.pressure = (state.pressure + change).min(patience + LASTING_PRESSURE).max(0.0);
     let is_yielding = state.pressure > patience;
 
+    let side = view.side_in_pack(pace);
+
     let weigh = |lane: Option<f32>| {
         let mut trial = Trial::new(view, lane);
         if let Some(quarry) = quarry {
-            trial.trouble += tune("ATTACK", ATTACK_WORTH) * trial.share_in_line(view, quarry);
+            trial.trouble += ATTACK_WORTH * trial.share_in_line(view, quarry);
         }
         if let Some(chaser) = chaser {
-            let worth = if is_yielding { tune("COURTESY", COURTESY_WORTH) } else { -DEFENCE_WORTH * temperament.aggression };
+            let worth = if is_yielding { COURTESY_WORTH } else { -DEFENCE_WORTH * temperament.aggression };
             trial.trouble += worth * trial.share_in_line(view, chaser);
         }
-        let bias = if lane.is_none() { -tune("OWN", OWN_LINE_WORTH) } else { 0.0 } + if lane == view.lane { -tune("HYST", HYSTERESIS) } else { 0.0 };
+        trial.trouble -= DISCIPLINE_WORTH * side * (view.share_across(MOMENTS / 2, trial.offsets[MOMENTS / 2]) - 0.5);
+        let bias = if lane.is_none() { -OWN_LINE_WORTH } else { 0.0 } + if lane == view.lane { -HYSTERESIS } else { 0.0 };
         (trial.cost() + bias, trial)
     };
     let mut best = weigh(None);
@@ -71,11 +79,12 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u6
     let is_beside = |other: &&Neighbour| (view.offset - other.offsets[0]).abs() > other.clear;
     let is_passing = quarry.filter(is_beside).is_some();
     let is_busy = quarry.filter(is_beside).is_some_and(|quarry| quarry.along[0] < quarry.reach);
-    // Slowing for one who is held up itself would only slow the whole field.
-    let let_by = chaser.filter(is_beside).filter(|chaser| is_yielding && !is_busy && !chaser.is_held_up);
+    // Slowing in the quick file, or for one who is held up itself, would only slow the whole field.
+    let let_by = chaser.filter(is_beside).filter(|chaser| is_yielding && !is_busy && !chaser.is_held_up && side >= 0.0);
     let courteous_speed = let_by.map_or(f32::MAX, |chaser| {
-        let slower = (1.0 - LIFT_SHARE) * chaser.speed - tune("LIFT", LIFT) * view.scale.sqrt();
-        slower.max(LEAST_SHARE_KEPT * trial.advance[MOMENTS - 1] / SECONDS[MOMENTS - 1])
+        let slower = (1.0 - LIFT_SHARE) * chaser.speed - LIFT * view.scale.sqrt();
+        let gently = view.speed - LIFT_BRAKING * BRAKE_AHEAD;
+        slower.max(gently).max(LEAST_SHARE_KEPT * trial.advance[MOMENTS - 1] / SECONDS[MOMENTS - 1])
     });
     Choice { trial, courteous_speed, is_passing }
 }
@@ -84,13 +93,14 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u6
 fn lanes_to_try<'a>(view: &'a View, turn: u64) -> impl Iterator<Item = f32> + 'a {
     let width = 2.0 * view.half_width + view.side_gap;
     let is_odd = turn % 2;
-    let here = view.share_across(0, view.offset);
-    let shifted = SHIFTS[is_odd as usize].map(|shift| view.share_across(0, view.offset + shift * width));
-    let edge = is_odd as f32;
+    let here = view.lane_at(0, view.offset);
+    let shifted = SHIFTS[is_odd as usize].map(|shift| view.lane_at(0, view.offset + shift * width));
+    let side = 2.0 * is_odd as f32 - 1.0;
+    let edge = view.lane_at(0, side * f32::MAX);
     let by_spots = view.spots.iter().map(move |spot| {
         let moment = SECONDS[1..].iter().filter(|&&seconds| seconds * view.speed < spot.ahead).count();
-        let aside = if spot.worth > 0.0 { 0.0 } else { 1.1 * spot.reach * (2.0 * edge - 1.0) };
-        view.share_across(moment, spot.offset + aside)
+        let aside = if spot.worth > 0.0 { 0.0 } else { 1.1 * spot.reach * side };
+        view.lane_at(moment, spot.offset + aside)
     });
     let inner = shifted.into_iter().filter(move |&lane| lane != edge);
     [view.lane.unwrap_or(here), edge].into_iter().chain(inner).chain(by_spots)
@@ -100,7 +110,9 @@ impl Choice {
     /// What others can tell of this choice, by a driver who has a `pace`, a `speed` and a `limit` on that.
     pub fn signal(&self, pace: f32, speed: f32, limit: f32) -> Signal {
         /// A driver who is held up is expected to gain speed again at this many m/s².
-        const RECOVERY: f32 = 1.0;
+        const RECOVERY: f32 = 3.0;
+        /// A driver is held up if it may go no more than this many m/s faster.
+        const HELD_UP_MARGIN: f32 = 1.0;
 
         let Trial { offsets, advance, .. } = &self.trial;
         let held_to = |seconds: f32| (0.5 * (limit + speed.min(limit)) + 0.5 * RECOVERY * seconds) * seconds;
@@ -108,7 +120,7 @@ impl Choice {
             advance: std::array::from_fn(|moment| advance[moment].min(held_to(SECONDS[moment]))),
             drift: offsets.map(|offset| offset - offsets[0]),
             pace,
-            is_held_up: limit < speed + 1.0,
+            is_held_up: limit < speed + HELD_UP_MARGIN,
         }
     }
 }

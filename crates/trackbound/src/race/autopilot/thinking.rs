@@ -80,6 +80,8 @@ impl Autopilot {
             if choice.trial.path.lane != self.state.path.lane {
                 self.state.path = choice.trial.path;
             }
+            let aside = self.state.path.aside;
+            self.state.turn_per_aside = if aside == 0.0 { 0.0 } else { view.turn_aside(view.offset - aside, aside) / aside };
             self.state.signal = Some(choice.signal(lap_pace, now.speed, limit.min(FASTEST as f32)));
         }
 
@@ -90,7 +92,7 @@ impl Autopilot {
         state.is_boosting = boosts_freely || (is_passing && has_boost);
         let is_free = traffic_limit == f32::MAX && own_limit > now.speed && state.path == Path::default();
         if state.drift == 0.0 && is_free && state.form >= Some(LEAST_SKILL) {
-            state.drift = way_to_drift(now, &course.own_line(pace.caution, pace.effort));
+            state.drift = way_to_drift(now, &course, &course.own_line(pace.caution, pace.effort));
         }
     }
 

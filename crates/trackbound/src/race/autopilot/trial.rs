@@ -35,6 +35,8 @@ pub(super) struct Trial {
     pub safe_speed: f32,
     /// The seconds that are lost to anything but the path's own length and speed.
     pub trouble: f32,
+    /// The least metres of path for each metre of distance, over the first few moments.
+    stretch: f32,
     /// The seconds that the path gains by its length and its speed.
     gain: f32,
 }
@@ -73,6 +75,7 @@ impl Trial {
             advance: [0.0; MOMENTS],
             safe_speed: f32::MAX,
             trouble: if lane == view.lane { 0.0 } else { OVERSPEED_COST * (view.speed / limit - 1.0).max(0.0) },
+            stretch: 1.0,
             gain: 0.0,
         };
         let mut swerve = path;
@@ -87,6 +90,9 @@ impl Trial {
             trial.offsets[moment] = offset;
             trial.advance[moment] = trial.advance[moment - 1] + 0.5 * (speed + next_speed) * dt / glimpse.stretch;
             speed = next_speed;
+            if SECONDS[moment] < GAP_RESTORING {
+                trial.stretch = trial.stretch.min(glimpse.stretch);
+            }
 
             let [left, right] = view.room[moment];
             trial.trouble += OFF_ROAD_COST * (left.min(glimpse.offset) - offset).max(offset - right.max(glimpse.offset)).max(0.0);
@@ -107,7 +113,7 @@ impl Trial {
     fn meet(&mut self, view: &View, neighbour: &Neighbour) -> f32 {
         let beside: [f32; MOMENTS] = std::array::from_fn(|moment| self.offsets[moment] - neighbour.offsets[moment]);
         let width = neighbour.clear + view.side_gap;
-        let spacing = neighbour.reach + neighbour.gap;
+        let spacing = (neighbour.reach + neighbour.gap) / self.stretch;
         let mut lead = neighbour.along[0];
         // It is for one who follows in line to keep its distance.
         if lead < -0.5 * neighbour.reach && beside[0].abs() < neighbour.clear {
@@ -139,7 +145,7 @@ impl Trial {
                 // The driver must keep moving to steer round something, or to push it aside.
                 let may_creep = neighbour.is_loose || beside[MOMENTS - 1].abs() > neighbour.clear;
                 let least = if may_creep { view.creep } else { 0.0 };
-                self.safe_speed = self.safe_speed.min(view.speed_to_cover(room, seconds).max(least));
+                self.safe_speed = self.safe_speed.min(view.speed_to_cover(room * self.stretch, seconds).max(least));
             } else {
                 self.trouble += SCRAPE_COST * overlap / (0.5 + 0.5 * seconds);
                 if neighbour.along[0] > 0.0 && seconds < SOON && apart.abs() < neighbour.clear + 0.3 * view.side_gap {

@@ -18,7 +18,7 @@ const MOST_NEIGHBOURS: usize = 16;
 /// A driver minds this many spots at once.
 const MOST_SPOTS: usize = 6;
 /// A mild driver leaves this many metres beside another vehicle at full scale, and the boldest leaves half of that.
-const SIDE_GAP: f32 = 0.7;
+const SIDE_GAP: f32 = 0.55;
 /// The driver also leaves beside another vehicle the metres that it covers in this many seconds.
 const SIDE_GAP_SECONDS: f32 = 0.005;
 /// The driver leaves this many metres behind another vehicle, at full scale.
@@ -30,11 +30,17 @@ const STOPPED_GAP: f32 = 6.0;
 /// The driver counts on this share of its engine.
 const ENGINE_SHARE: f32 = 0.8;
 /// The driver counts on this share of its brakes, to slow for what is in its way.
-const BRAKING_SHARE: f32 = 0.5;
+const BRAKING_SHARE: f32 = 0.6;
+/// Over this many m/s, a driver who passes keeps further from the edges.
+const EDGE_SPEED: f32 = 50.0;
+/// It keeps further by the metres that its extra speed covers in this many seconds.
+const EDGE_SECONDS: f32 = 0.025;
 /// A vehicle is close behind or ahead within this many seconds.
-const CLOSE_SECONDS: f32 = 0.4;
+const CLOSE_SECONDS: f32 = 0.7;
 /// A vehicle is also close within this many metres more, at full scale.
 const CLOSE_METRES: f32 = 5.0;
+/// A pack is all that is within this many times the gap that counts as close.
+const PACK_REACH: f32 = 1.5;
 /// One driver is quicker than another if its pace is this many times as great.
 const QUICKER: f32 = 1.001;
 
@@ -220,6 +226,17 @@ impl<'a> View<'a> {
         self.neighbours.iter().filter(is_chased).min_by(|a, b| a.along[0].total_cmp(&b.along[0]))
     }
 
+    /// The side of the road for a driver with a `pace` to take in a pack, from −1 for the left to 1 for the right.
+    ///
+    /// One who has more slower drivers ahead than quicker ones behind goes to the left, so that a pack on a narrow road
+    /// sorts itself into a quick file and a slow one.
+    pub fn side_in_pack(&self, pace: f32) -> f32 {
+        let near = || self.neighbours.iter().filter(|other| pace > 0.0 && other.pace > 0.0 && other.along[0].abs() < other.reach + PACK_REACH * self.close());
+        let to_let_by = near().filter(|other| other.along[0] < other.reach && other.pace > QUICKER * pace).count();
+        let to_pass = near().filter(|other| other.along[0] > -other.reach && QUICKER * other.pace < pace).count();
+        if to_let_by + to_pass < 2 { 0.0 } else { (to_let_by as f32 - to_pass as f32).clamp(-1.0, 1.0) }
+    }
+
     /// What full throttle makes of a `speed` in `dt` seconds.
     #[inline]
     pub fn speed_after(&self, speed: f32, dt: f32) -> f32 {
@@ -230,6 +247,20 @@ impl<'a> View<'a> {
     pub fn speed_to_cover(&self, metres: f32, seconds: f32) -> f32 {
         let to_stop = (2.0 * self.braking * metres.max(0.0)).sqrt();
         if to_stop < self.braking * seconds { to_stop } else { metres / seconds + 0.5 * self.braking * seconds }
+    }
+
+    /// The lane that is at an `offset` at a `moment`, or the nearest that is safe at the vehicle's speed.
+    pub fn lane_at(&self, moment: usize, offset: f32) -> f32 {
+        let [left, right] = self.room[moment];
+        let inset = (EDGE_SECONDS * (self.speed - EDGE_SPEED)).min(0.4 * (right - left)).max(0.0);
+        self.share_across(moment, offset.min(right - inset).max(left + inset))
+    }
+
+    /// What being `aside` from a line that is at an `offset` adds to its turn, in 1/m. It is most in a pipe.
+    pub fn turn_aside(&self, offset: f32, aside: f32) -> f32 {
+        let lanes = self.course.lanes(self.track);
+        let turn = |offset: f32| lanes.at(self.share_across(1, offset), self.pace.effort).glimpse(self.stations[1]).turn;
+        turn(offset + aside) - turn(offset)
     }
 
     /// How far across the room an `offset` is at a `moment`, from 0 to 1.

@@ -14,6 +14,8 @@ pub(crate) const COLUMNS: usize = u32::BITS as usize;
 const HAZARD_MARGIN: f64 = 0.7;
 /// With no magnet, a vehicle climbs the side of a pipe only until that is this steep, in radians.
 const STEEPEST_SIDE: f64 = 0.3;
+/// Held to a pipe, a vehicle goes round it by up to this many radians either way.
+const STEEPEST_HELD_SIDE: f64 = 1.6;
 /// On a twisted road, a vehicle goes out only until the surface leans by this many radians.
 const MOST_LEAN: f64 = 0.1;
 /// The edges of the room come in by no more than this many metres in each metre.
@@ -234,7 +236,8 @@ fn room(track: &Track, count: usize, limits: &Limits) -> Vec<[f64; 2]> {
         let section = track.section(distance);
         let is_held = limits.hover.is_some_and(|hover| hover.ground_gravity.is_some())
             || (limits.magnet.is_some() && track.conditions(Place::new(distance, 0.0, 0.0)).magnet);
-        let up_side = if is_held { f64::MAX } else { STEEPEST_SIDE * section.width() / section.curl.abs() };
+        let steepest = if is_held { STEEPEST_HELD_SIDE } else { STEEPEST_SIDE };
+        let up_side = steepest * section.width() / section.curl.abs();
         let reach = up_side.min(MOST_LEAN / track.twist(distance).abs());
         let [left, right] = within([-reach, reach], lane.room(track, distance));
         if limits.towed_length == 0.0 {

@@ -53,6 +53,8 @@ pub(crate) struct Touchdown {
     pub velocity: DVec3,
     /// How long the flight lasts, in seconds.
     pub seconds: f64,
+    /// Whether the flight has been over a gap, or beyond an end of the road.
+    has_crossed: bool,
 }
 
 impl Flight {
@@ -61,6 +63,7 @@ impl Flight {
     pub fn touchdown(mut self, track: &Track, mut distance: f64, limits: &Limits) -> Option<Touchdown> {
         let dt = FLIGHT_STEP * limits.scale.sqrt();
         let mut was_over_road = false;
+        let mut has_crossed = false;
         for step in 1..=MOST_STEPS {
             let change = (limits.gravity * self.weight - self.velocity * (limits.drag * self.velocity.length())) * dt;
             self.position += (self.velocity + 0.5 * change) * dt;
@@ -73,11 +76,12 @@ impl Flight {
             if is_over_road && !was_over_road && height < TOO_LOW && step > 1 {
                 return None;
             } else if is_over_road && height <= 1.0 && is_falling {
-                return Some(Touchdown { foot, velocity: self.velocity, seconds: dt * step as f64 });
+                return Some(Touchdown { foot, velocity: self.velocity, seconds: dt * step as f64, has_crossed });
             } else if height < -LOST_DEPTH && self.velocity.dot(limits.gravity) > 0.0 && foot.overrun >= 0.0 {
                 return None;
             }
             was_over_road = is_over_road;
+            has_crossed |= !is_over_road;
         }
         None
     }
@@ -88,7 +92,7 @@ impl Flight {
 pub(crate) fn take_off_speeds(lip: &Frame, track: &Track, distance: f64, line: &Blend, limits: &Limits) -> Option<[f64; 2]> {
     let fly = |speed: f64, weight: f64| {
         let flight = Flight { position: lip.point_above(limits.ride_height), velocity: lip.forward * speed, weight };
-        flight.touchdown(track, distance, limits)
+        flight.touchdown(track, distance, limits).filter(|touchdown| touchdown.has_crossed)
     };
     let is_on_road = |foot: &SurfaceProjection| {
         let section = track.section(foot.place.distance);

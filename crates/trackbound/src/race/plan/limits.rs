@@ -4,12 +4,13 @@ use glam::DVec3;
 
 use super::lane::LanePoint;
 use crate::STANDARD_GRAVITY;
+use crate::vehicle::laws::axle::FrontAxle;
 use crate::vehicle::{Chassis, Vehicle};
 
 /// A driver who keeps to a lane uses this share of the tyres' grip. The rest is for corrections.
 pub(super) const LANE_EFFORT: f32 = 0.85;
 /// The best driver uses this share of the tyres' grip.
-pub(super) const BEST_EFFORT: f32 = 0.9;
+pub(super) const BEST_EFFORT: f32 = 0.88;
 /// The fastest speed in a plan, in m/s.
 pub(crate) const FASTEST: f64 = 1000.0;
 /// The slowest speed in the plan of a vehicle of full [scale](Vehicle::scale), in m/s.
@@ -24,8 +25,12 @@ const AIR_BRAKE_SHARE: f32 = 0.5;
 const HOVER_SLIP_ANGLE: f32 = 0.4;
 /// A vehicle leans, and tips at this share of what would tip it if it did not.
 const TIPPING_SHARE: f32 = 0.8;
+/// For each m/s² that cornering is short of tipping a vehicle, it may brake by this many.
+const TIPPING_TRADE: f64 = 1.5;
 /// The room left between the hull and an edge at full scale, in metres.
 const EDGE_MARGIN: f64 = 1.0;
+/// A vehicle that races by drifting runs wide as it lets go, and leaves this many metres instead.
+const DRIFTING_MARGIN: f64 = 1.7;
 /// How far off its lane a vehicle of full scale may be and still hold a twisted road, in metres.
 const LANE_ERROR: f64 = 1.0;
 
@@ -35,10 +40,14 @@ pub(crate) struct Limits {
     /// The vehicle's [scale](Vehicle::scale).
     pub scale: f64,
     pub half_width: f64,
+    /// The room to leave between the hull and an edge at full scale, in metres.
+    edge_margin: f64,
     pub half_length: f64,
     /// How far the last trailer reaches behind the vehicle's middle, in metres, or 0.
     pub towed_length: f64,
     pub ride_height: f64,
+    /// The distance from the steered wheels to the others, in metres. It is 0 for a hovercraft.
+    wheelbase: f64,
     /// The sideways acceleration at which the vehicle slides, as a multiple of the load.
     friction: f64,
     /// The sideways acceleration at which the vehicle tips, as a multiple of the load.
@@ -79,10 +88,12 @@ impl Limits {
         let size = settings.hull_shape().size().as_dvec3();
         let on_wheels = Self {
             scale: vehicle.scale().into(),
+            edge_margin: if races && !settings.drift.tiers.0.is_empty() { DRIFTING_MARGIN } else { EDGE_MARGIN },
             half_width: 0.5 * size.x,
             half_length: 0.5 * size.z,
             towed_length: settings.towed_length().into(),
             ride_height: vehicle.ride_height().into(),
+            wheelbase: vehicle.chassis().rack.wheelbase.into(),
             friction: (settings.tyres.friction * grip).into(),
             tipping: (TIPPING_SHARE * tipping).into(),
             downforce: downforce.into(),
@@ -107,7 +118,8 @@ impl Limits {
         };
         Self {
             friction: (cornering / STANDARD_GRAVITY).into(),
-            tipping: f64::MAX,
+            tipping: f32::MAX.into(),
+            wheelbase: 0.0,
             cornering: cornering.into(),
             hover: Some(hover),
             ..on_wheels
@@ -116,7 +128,7 @@ impl Limits {
 
     /// The least distance of the vehicle's middle from an edge, in metres.
     pub fn margin(&self) -> f64 {
-        self.half_width + EDGE_MARGIN * self.scale
+        self.half_width + self.edge_margin * self.scale
     }
 
     /// The square of the slowest speed in a plan.
@@ -132,6 +144,7 @@ impl Limits {
         let steering = if self.hover.is_some() { HOVER_STEERING_SHARE * against_lane } else { against_lane.min(1.0) };
         Allowance {
             friction: (f64::from(effort) * self.friction).min(own_effort * self.tipping),
+            tipping: own_effort * self.tipping,
             cornering: steering * self.cornering,
             turn_rate: self.hover.map_or(f64::INFINITY, |hover| steering * hover.turn_rate),
             braking: own_effort * self.braking,
@@ -153,10 +166,12 @@ impl Limits {
         };
         let dip = if self.slows_for_crests { dip } else { dip.max(0.0) };
         let grip = point.conditions.grip;
+        // Wheels that are steered far push partly backwards, and run on a wider circle.
+        let for_steering = (self.wheelbase * point.turn).powi(2).min(1.0) * point.turn.abs();
         Traction {
             load: BySpeed::new(-gravity.dot(point.frame.up), dip + self.downforce).times(grip),
             need: BySpeed::new(-gravity.dot(point.frame.right), point.turn),
-            stray: (LANE_ERROR * self.scale * point.twist_squared) as f32,
+            stray: (LANE_ERROR * self.scale * point.twist_squared + for_steering) as f32,
             downhill: gravity.dot(point.frame.forward) as f32,
         }
     }
@@ -166,6 +181,8 @@ impl Limits {
 pub(super) struct Allowance {
     /// The sideways acceleration, as a multiple of the load.
     friction: f64,
+    /// The sideways acceleration that the stance may be asked for, as a multiple of the load.
+    tipping: f64,
     /// The sideways acceleration that the steering may be asked for, in m/s².
     cornering: f64,
     /// The rate of turn, in radians a second.
@@ -206,7 +223,7 @@ pub(super) struct Traction {
     load: BySpeed,
     /// The acceleration to the right that holding the line takes.
     pub need: BySpeed,
-    /// What more being off the line may take, either way, over the speed squared, in 1/m.
+    /// What more the steering and being off the line may take, either way, over the speed squared, in 1/m.
     stray: f32,
     /// The part of gravity that is along the road, in m/s².
     pub downhill: f32,
@@ -229,15 +246,22 @@ impl Traction {
     }
 
     /// The acceleration that cornering leaves of some `friction`, when the speed squared is `square`.
-    pub fn spare(&self, square: f64, friction: f64) -> f64 {
+    fn spare(&self, square: f64, friction: f64) -> f64 {
         let grip = (friction * self.load.at(square)).max(0.0);
         (grip * grip - self.need.at(square).powi(2)).max(0.0).sqrt()
+    }
+
+    /// The acceleration that cornering leaves a vehicle with some `friction` and a `front` axle, to gain speed with.
+    pub fn spare_to_drive(&self, square: f64, friction: f64, front: &FrontAxle<f32>) -> f32 {
+        front.spare(friction as f32, (friction * self.load.at(square)).max(0.0) as f32, self.need.at(square) as f32)
     }
 
     /// The deceleration that is left over from cornering and from the slope.
     pub fn slowing(&self, square: f64, allowance: &Allowance) -> f64 {
         let reserve = LANE_BRAKING / f64::from(LANE_EFFORT);
-        reserve * self.spare(square, allowance.friction).min(allowance.braking) - f64::from(self.downhill)
+        // Braking throws the weight onto a corner of the stance, which then tips sooner.
+        let before_tipping = TIPPING_TRADE * (allowance.tipping * self.load.at(square) - self.need.at(square).abs()).max(0.0);
+        reserve * self.spare(square, allowance.friction).min(allowance.braking).min(before_tipping) - f64::from(self.downhill)
     }
 
     /// The greatest speed squared at which cornering leaves enough grip to keep from gaining speed downhill.

@@ -141,6 +141,7 @@ pub(crate) struct Blend<'a> {
 pub(crate) struct Glimpse {
     pub offset: f32,
     pub speed: f32,
+    pub turn: f32,
     /// Metres of line for each metre of distance.
     pub stretch: f32,
 }
@@ -166,6 +167,7 @@ impl Blend<'_> {
         Glimpse {
             offset: blend(from.offset, to.offset),
             speed: blend(from.slowness(self.effort), to.slowness(self.effort)).sqrt().recip(),
+            turn: blend(from.traction.need.per_square, to.traction.need.per_square),
             stretch: blend(from.stretch, to.stretch),
         }
     }

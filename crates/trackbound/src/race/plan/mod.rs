@@ -131,14 +131,24 @@ impl SpeedPlan {
         let [first, last] = distances.map(|distance| (distance / step).round() as usize);
         let mut speed = f64::from(speed);
         let mut time = 0.0;
+        let drivetrain = vehicle.drivetrain();
+        let mut gear = drivetrain.gearbox_at(speed as f32).gear;
+        let mut shift_left = 0.0;
         for index in (first..last).map(|index| index % count) {
             let length = f64::from(line.glimpse(index).stretch) * step;
             let [best, cautious] = line.lines.map(|line| &line.stations[index]);
-            let spare_grip = |station: &line::Station| station.traction.spare(speed * speed, friction);
+            let spare_grip = |station: &line::Station| f64::from(station.traction.spare_to_drive(speed * speed, friction, &vehicle.chassis().front_axle));
             let spare_grip = spare_grip(best) + (spare_grip(cautious) - spare_grip(best)) * f64::from(line.share);
             let (push, loss) = vehicle.best_acceleration(speed as f32);
             let push = if vehicle.is_hovering() { push.into() } else { spare_grip.min(push.into()) };
-            let gain = push + f64::from(best.traction.downhill + best.boost - loss);
+            let shift = drivetrain.best_shift(gear, speed as f32);
+            gear = gear.saturating_add_signed(shift.into());
+            shift_left = if shift > 0 { vehicle.settings().gears.shift_time.into() } else { shift_left };
+            // The drive is cut for as long as a change up takes.
+            let seconds = length / speed.max(1.0);
+            let cut = f64::min(shift_left, seconds);
+            shift_left -= cut;
+            let gain = push * (1.0 - cut / seconds.max(1e-9)) + f64::from(best.traction.downhill + best.boost - loss);
             let reached = (speed * speed + 2.0 * gain * length).max(1.0).sqrt().min(line.glimpse(index + 1).speed.into());
             time += 2.0 * length / (reached + speed);
             speed = reached;

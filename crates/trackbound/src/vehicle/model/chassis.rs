@@ -7,6 +7,7 @@ use super::mount::mount_wheels;
 use super::{Coupling, Gearing, QuadMounts, ThrusterLayout, WheelMount};
 use crate::math::PlaneFitter;
 use crate::vehicle::forces::drivetrain::Drivetrain;
+use crate::vehicle::laws::axle::FrontAxle;
 use crate::vehicle::laws::steering::Rack;
 use crate::vehicle::{Scales, Settings, Wheel};
 
@@ -42,6 +43,7 @@ pub(crate) struct Chassis {
     pub rack: Rack<f32>,
     /// The z of the point that does not slip in a slow turn, in metres.
     pub pivot: f32,
+    pub front_axle: FrontAxle<f32>,
     /// The slip angle that each g of cornering takes of the steered tyres, in radians.
     pub steered_slip_per_g: f32,
     /// The slip angle that each g of cornering takes of the unsteered tyres, in radians.
@@ -93,6 +95,7 @@ impl Chassis {
             tipping: own_tipping.min(coupling.towed.tipping.unwrap_or(f32::MAX)),
             rack: Rack::new(settings, steering.wheelbase),
             pivot: steering.pivot,
+            front_axle: FrontAxle::new(settings, steering.wheelbase, steering.pivot, ride_height),
             steered_slip_per_g: slip_per_g(true),
             unsteered_slip_per_g: slip_per_g(false),
             top_speed: Drivetrain::of(settings, &gearing, Scales::default()).top_speed(drag),
