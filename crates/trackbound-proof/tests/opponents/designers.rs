@@ -114,7 +114,7 @@ fn values_out_of_range_are_refused_by_name() {
     let refusal = sim.set_spots(&[Spot::seek(dvec3(0.0, 0.0, 0.0), 1.0), Spot::avoid(dvec3(0.0, 0.0, 0.0), -1.0)]).unwrap_err();
     assert!(refusal.to_string().starts_with("spots[1].radius: ") && sim.spots().len() == 0, "{refusal}");
     let refusal = Document::parse("a.toml", &grid(&["temperament.mistakes = 99"])).and_then(|scene| scene.build()).unwrap_err().to_string();
-    assert!(refusal.starts_with("a.toml:9:") && refusal.contains("temperament.mistakes"), "{refusal}");
+    assert!(refusal.starts_with("a.toml, line 9: ") && refusal.contains("temperament.mistakes"), "{refusal}");
 }
 
 /// A pack with all that a game can give it, some seconds into its race.

@@ -10,6 +10,8 @@ const FIELD: usize = 16;
 const LAPS: u32 = 3;
 /// A bump or a barrier hit is hard at this closing speed, in m/s.
 const HARD: f32 = 3.0;
+/// Blows that follow each other within this many seconds are one contact.
+const ONE_CONTACT: f64 = 0.2;
 
 fn built_in(name: &str) -> Stage {
     stage(trackbound_io::BUILT_IN.iter().find(|(known, _)| *known == name).unwrap().1)
@@ -44,6 +46,7 @@ fn race(name: &str, stage: &Stage, settings: &Settings, [least, most]: [f32; 2])
     for hz in rates() {
         let mut sim = Simulation::new(RapierHost::new(), stage.clone(), hz).unwrap();
         let mut hard = [0; FIELD];
+        let mut last_hard = [f64::MIN; FIELD];
         let mut boosts = 0;
         while !sim.is_race_over() && sim.time() < 3.0 * f64::from(LAPS) * times_alone[0] {
             sim.tick();
@@ -56,7 +59,10 @@ fn race(name: &str, stage: &Stage, settings: &Settings, [least, most]: [f32; 2])
             for (racer, event) in sim.events() {
                 use trackbound::vehicle::Event::BarrierHit;
                 let is_hard = matches!(*event, Event::Bump { speed, .. } | Event::Vehicle(BarrierHit { speed, .. }) if speed > HARD);
-                hard[racer.0] += u32::from(is_hard);
+                if is_hard {
+                    hard[racer.0] += u32::from(sim.time() > last_hard[racer.0] + ONE_CONTACT);
+                    last_hard[racer.0] = sim.time();
+                }
                 if is_verbose && (is_hard || matches!(event, Event::Respawn { .. })) {
                     let it = sim.racer(*racer).unwrap();
                     println!("{:.2} {} {:.1?} v{:.1} {event:.1?}", sim.time(), racer.0, it.place(sim.tracks()).map(|p| (p.distance, p.offset)), it.body().velocity.length());

@@ -162,7 +162,7 @@ fn on_a_guide_it_keeps_off_a_wall_and_off_grass_that_the_guide_runs_over() {
 fn it_goes_round_a_train_that_stands_on_the_road_and_waits_for_one_that_crosses() {
     let trains = [
         ("position = [0, 0, -280]\npieces = [{ straight = 60 }]", "start = 30\ndriver = 'brake'"),
-        ("position = [-100, 0, -300]\nheading = 90\npieces = [{ straight = 400 }]", "start = 20\nspeed = 9\nset.cars = 12"),
+        ("points = [{ at = [-100, 0, -300] }, { at = [300, 0, -300] }]", "start = 20\nspeed = 9\nset.cars = 12"),
     ];
     for (hz, (rails, train)) in TICK_RATES.into_iter().flat_map(|hz| trains.map(|train| (hz, train))) {
         let nearest = |racer: &str| {

@@ -13,8 +13,6 @@ use super::{Gate, PlanCache, Route, SpeedPlan, Style};
 use crate::track::{Network, Place, Track, TrackId};
 use crate::vehicle::{Vehicle, World};
 
-/// A driver with no skill takes a branch only if that saves this share of the time of the road that it leaves out.
-const OBVIOUS_SAVING: f32 = 0.5;
 /// Even the best driver takes a branch only if that saves this share of the time.
 const LEAST_SAVING: f32 = 0.02;
 /// A driver minds this many branches, which is one for each bit of a mask.
@@ -59,9 +57,9 @@ pub(crate) struct Branch {
 }
 
 impl Branch {
-    /// Whether a driver with this `skill` takes the branch.
+    /// Whether a driver with this `skill` takes the branch. The less skill, the more it must save, and with none it is never taken.
     pub fn suits(&self, skill: f32) -> bool {
-        self.saving > OBVIOUS_SAVING * (1.0 - skill)
+        self.saving >= (1.0 - skill) * (1.0 - skill)
     }
 }
 

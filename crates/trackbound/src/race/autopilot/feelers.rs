@@ -19,8 +19,10 @@ const FEELER_SECONDS: f32 = 1.15 * THINKING_INTERVAL * FEELERS.len() as f32;
 const LEAST_SPEED: f32 = 6.0;
 /// The ball's radius, and its offset from the path, as a share of the vehicle's half width.
 const BALL_SHARE: f32 = 0.65;
-/// An obstacle is taken to have this half size at full scale, in metres.
-const HALF_SIZE: f32 = 0.8;
+/// A ball that sizes an obstacle is rolled from this many radii before it to as many beyond.
+const SIZING_REACH: f32 = 6.0;
+/// An obstacle is sized with no more than this many balls on either side.
+const MOST_SIZING_STEPS: u8 = 8;
 /// An obstacle that stands still is remembered for this many seconds.
 const MEMORY: f32 = 4.0;
 /// A body is driven through if it has less than this share of the vehicle's mass.
@@ -32,6 +34,8 @@ const LIGHT_SHARE: f32 = 0.01;
 pub(crate) struct Obstacle {
     pub distance: f64,
     pub offset: f32,
+    /// Half of its width, in metres. It is taken to be as long as it is wide.
+    pub half_size: f32,
     /// How much longer it is remembered, in seconds.
     pub seconds_left: f32,
 }
@@ -52,19 +56,28 @@ impl Feelers {
         if !world.surroundings.has_ground() {
             return;
         }
-        let Some(hit) = roll(now, world, FEELERS[turn as usize % FEELERS.len()], offset_at) else { return };
-        let half_size = HALF_SIZE * now.vehicle.scale();
-        let middle = (hit.point - hit.normal * (0.5 * half_size)).as_dvec3();
-        let place = now.track.project_surface(middle, now.foot.hint(middle - now.body.position.as_dvec3())).place;
-        let is_light = hit.carrier.and_then(|carrier| carrier.mass()).is_some_and(|mass| mass < LIGHT_SHARE * now.vehicle.whole_mass());
+        let (seconds, side) = FEELERS[turn as usize % FEELERS.len()];
+        let speed = now.speed.max(LEAST_SPEED * now.vehicle.scale().sqrt());
+        let ends = [seconds, seconds + FEELER_SECONDS].map(|seconds| now.distance_after(speed * seconds));
+        let Some(hit) = roll(now, world, ends.map(|distance| (distance, offset_at(distance) + side * radius(now)))) else { return };
+        let point = hit.point.as_dvec3();
+        let place = now.track.project_surface(point, ends[0]).place;
+        let mass = hit.carrier.and_then(|carrier| carrier.mass());
+        let is_light = mass.is_some_and(|mass| mass < LIGHT_SHARE * now.vehicle.whole_mass());
         if is_light || !now.track.is_on_road_proper(place) || (hit.carrier.is_none() && is_known(now, course, place)) {
             return;
         }
-        // What moves is soon somewhere else.
-        let seconds_left = MEMORY / (1.0 + hit.velocity.length());
-        let found = Obstacle { distance: place.distance, offset: place.offset as f32, seconds_left };
+        let [left, right] = [-1.0, 1.0].map(|side| side_of_obstacle(now, world, place, side));
+        let half_size = 0.5 * (right - left);
+        let found = Obstacle {
+            distance: now.track.wrap(place.distance + f64::from(half_size)),
+            offset: left + half_size,
+            half_size,
+            // What moves is soon somewhere else.
+            seconds_left: MEMORY / (1.0 + hit.velocity.length()),
+        };
         let is_same = |old: &Obstacle| {
-            (now.track.ahead(old.distance, found.distance) as f32).abs().max((old.offset - found.offset).abs()) < 0.5 * half_size
+            (now.track.ahead(old.distance, found.distance) as f32).abs().max((old.offset - found.offset).abs()) < half_size
         };
         let worth = |old: &Obstacle| if is_same(old) { -1.0 } else { old.seconds_left };
         if let Some(slot) = self.obstacles.iter_mut().min_by(|a, b| worth(a).total_cmp(&worth(b))) {
@@ -72,35 +85,45 @@ impl Feelers {
         }
     }
 
-    /// The obstacles on a `track`, for a vehicle of some `scale`.
-    pub(super) fn obstacles(&self, track: TrackId, scale: f32) -> impl Iterator<Item = Rival> {
+    /// The obstacles on a `track`.
+    pub(super) fn obstacles(&self, track: TrackId) -> impl Iterator<Item = Rival> {
         self.obstacles.iter().filter(|obstacle| obstacle.seconds_left > 0.0).map(move |obstacle| Rival {
             track,
             distance: obstacle.distance,
             offset: obstacle.offset,
             speed: 0.0,
-            half_length: HALF_SIZE * scale,
-            half_width: HALF_SIZE * scale,
+            half_length: obstacle.half_size,
+            half_width: obstacle.half_size,
             signal: Signal::default(),
         })
     }
 }
 
-/// The obstacle that a feeler meets, if it begins so many `seconds` ahead and on a `side`.
-fn roll(now: &Moment, world: &World, (seconds, side): (f32, f32), offset_at: impl Fn(f64) -> f32) -> Option<Hit> {
-    let radius = BALL_SHARE * 0.5 * now.vehicle.size().x;
+/// The radius of a vehicle's ball, in metres.
+fn radius(now: &Moment) -> f32 {
+    BALL_SHARE * 0.5 * now.vehicle.size().x
+}
+
+/// The obstacle that a ball meets between two `ends`, each of which is a distance and an offset.
+fn roll(now: &Moment, world: &World, ends: [(f64, f32); 2]) -> Option<Hit> {
+    let radius = radius(now);
     // A guide may lie above or below the real ground.
-    let ground = now.foot.place.height - f64::from(now.vehicle.ride_height());
-    let speed = now.speed.max(LEAST_SPEED * now.vehicle.scale().sqrt());
-    let [from, to] = [seconds, seconds + FEELER_SECONDS].map(|seconds| {
-        let distance = now.distance_after(speed * seconds);
-        let offset = offset_at(distance) + side * radius;
-        now.track.surface(Place::new(distance, offset.into(), ground + BALL_HEIGHT * f64::from(radius)))
-    });
+    let height = now.foot.place.height - f64::from(now.vehicle.ride_height()) + BALL_HEIGHT * f64::from(radius);
+    let [from, to] = ends.map(|(distance, offset)| now.track.surface(Place::new(distance, offset.into(), height)));
     let (direction, reach) = (to.position - from.position).as_vec3().normalize_and_length();
     let ray = Probe::ray(from.position.as_vec3(), direction, reach, now.vehicle.settings().ground_layers);
     let hit = if reach > 0.0 { world.surroundings.probe(&Probe { radius, ..ray })? } else { return None };
     (hit.normal.dot(from.up.as_vec3()).max(hit.normal.dot(to.up.as_vec3())) < OBSTACLE_COSINE).then_some(hit)
+}
+
+/// The offset of one `side` of the obstacle that was met at a `place`. Balls are rolled further and further out, until one passes.
+fn side_of_obstacle(now: &Moment, world: &World, place: Place, side: f32) -> f32 {
+    let radius = radius(now);
+    let reach = f64::from(SIZING_REACH * radius);
+    let ends = [-reach, reach].map(|on| now.track.wrap(place.distance + on));
+    let offset = |step: u8| place.offset as f32 + side * 2.0 * radius * f32::from(step);
+    let passes = |&step: &u8| roll(now, world, ends.map(|distance| (distance, offset(step)))).is_none();
+    offset((1..MOST_SIZING_STEPS).find(passes).unwrap_or(MOST_SIZING_STEPS)) - side * radius
 }
 
 /// Whether the `course` already has a hazard at a `place`.

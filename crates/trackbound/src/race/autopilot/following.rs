@@ -19,7 +19,7 @@ const MOST_AGILITY: f32 = 12.0;
 /// The driver backs away with this much throttle.
 const BACKING_THROTTLE: f32 = -0.6;
 /// The driver boosts only while cornering takes less than this share of the grip.
-const BOOSTING_CORNERING: f32 = 0.5;
+const BOOSTING_CORNERING: f32 = 0.75;
 
 /// A vehicle on its road, now.
 pub(super) struct Moment<'a> {
@@ -137,9 +137,9 @@ impl Autopilot {
         state.stalled = going.stalled(state.stalled, wanted, dt);
         let mut controls = work_controls(vehicle, response, &here, &going, steering, wanted, state.stalled);
         controls.handbrake = state.drift.abs();
-        if state.is_boosting && here.cornering(speed).abs() < BOOSTING_CORNERING * response.grip(speed) {
-            let unmet = vehicle.whole_mass() * (wanted - speed) / BRAKE_AHEAD - vehicle.full_force(speed.max(0.0));
-            controls.boost = (unmet / vehicle.settings().boost_force.max(1e-3)).clamp(0.0, controls.throttle.max(0.0).floor());
+        if state.is_boosting && controls.throttle > 0.0 && here.cornering(speed).abs() < BOOSTING_CORNERING * response.grip(speed) {
+            let unmet = vehicle.whole_mass() * (wanted - speed) / BRAKE_AHEAD - controls.throttle * vehicle.full_force(speed.max(0.0));
+            controls.boost = (unmet / vehicle.settings().boost_force.max(1e-3)).clamp(0.0, 1.0);
             state.boost_earned -= controls.boost * dt;
         }
         controls

@@ -91,7 +91,7 @@ impl DriverState {
         ANY.check_all("path", [path.aside, path.swerving, self.turn_per_aside])?;
         ANY.check_all("aim", aim.heading.to_array().into_iter().chain([aim.pitch, aim.strafe, aim.throttle]))?;
         let obstacles = self.feelers.obstacles.iter();
-        ANY.check_all("feelers", obstacles.flat_map(|at| [at.distance, at.offset.into(), at.seconds_left.into()]))?;
+        ANY.check_all("feelers", obstacles.flat_map(|at| [at.distance, at.offset.into(), at.half_size.into(), at.seconds_left.into()]))?;
         let signal = self.signal.unwrap_or_default();
         ANY.check_all("signal", signal.advance.into_iter().chain(signal.drift).chain([signal.pace]))
     }

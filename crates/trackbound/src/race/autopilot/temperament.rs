@@ -10,9 +10,9 @@ const SPELL: f64 = 2.0;
 /// A driver with an aggression of a half holds off a quicker one for this many seconds.
 const PATIENCE: f32 = 2.0;
 /// A rubber band begins to pull at this share of its length.
-const BAND_SLACK: f32 = 0.2;
+const BAND_SLACK: f32 = 0.1;
 /// A rubber band has changed the skill as far as it can at this share of its length.
-const BAND_TAUT: f32 = 0.5;
+const BAND_TAUT: f32 = 0.3;
 /// A driver who leads waits for the player at this share of the band's length.
 const BAND_HELD: f32 = 0.7;
 /// A driver who leads counts on slowing for the player at this many m/s².
@@ -70,7 +70,7 @@ pub(super) struct Pull {
     pub skill: f32,
     /// The greatest speed, in m/s.
     pub speed: f32,
-    pub boosts_freely: bool,
+    pub is_catching_up: bool,
 }
 
 impl Temperament {
@@ -138,7 +138,7 @@ impl Temperament {
     /// What the rubber band does to a driver who has a `skill` and a `lead`.
     pub(super) fn pull(&self, skill: f32, lead: Option<Lead>) -> Pull {
         let Some((length, lead)) = self.rubber_band.zip(lead) else {
-            return Pull { skill, speed: f32::MAX, boosts_freely: false };
+            return Pull { skill, speed: f32::MAX, is_catching_up: false };
         };
         let tension = ((lead.metres.abs() / length - BAND_SLACK) / (BAND_TAUT - BAND_SLACK)).clamp(0.0, 1.0);
         let is_behind = lead.metres < 0.0;
@@ -146,7 +146,7 @@ impl Temperament {
         Pull {
             skill: skill + (f32::from(is_behind) - skill) * tension,
             speed: (lead.player_speed + (2.0 * BAND_BRAKING * slack.abs()).sqrt().copysign(slack)).max(0.0),
-            boosts_freely: is_behind && tension > 0.0,
+            is_catching_up: is_behind && tension > 0.0,
         }
     }
 }

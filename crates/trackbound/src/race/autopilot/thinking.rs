@@ -18,6 +18,8 @@ const HESITANT_GRIP: f32 = 0.7;
 const HESITANT_SLOWING: f32 = 1.5;
 /// A driver who overdrives counts on this many times its grip.
 const OVERDRIVEN_GRIP: f32 = 1.2;
+/// A driver who is far behind on a rubber band counts on this many times its grip, which takes some of its reserve.
+const CATCHING_UP_GRIP: f32 = 1.04;
 /// A driver can save up no more than this many seconds of boost.
 const MOST_BOOST: f32 = 3.0;
 /// A driver begins a boost only once it has earned this many seconds.
@@ -45,6 +47,7 @@ impl Autopilot {
         let own_limit = self.set_mood(now, outlook);
         let pace = self.pace(now.vehicle);
         let course = self.plan.course.clone();
+        let is_catching_up = self.plan.skill.is_some_and(|skill| self.temperament.pull(skill, outlook.lead).is_catching_up);
         let races = self.plan.skill.is_some();
         let state = &mut self.state;
         let line = state.path.line(&course, now.track, pace);
@@ -53,7 +56,7 @@ impl Autopilot {
         }
         let spots = if races { outlook.spots } else { &[] };
         let feelers = state.feelers;
-        let obstacles = || feelers.obstacles(course.brief.track, now.vehicle.scale());
+        let obstacles = || feelers.obstacles(course.brief.track);
         let is_alone = outlook.rivals.is_empty() && spots.is_empty() && obstacles().next().is_none();
         let mut traffic_limit = f32::MAX;
         let mut is_passing = false;
@@ -72,7 +75,8 @@ impl Autopilot {
                 view.add(&own, rival, false);
             }
             view.add_spots(spots);
-            let lap_pace = self.lap_pace(now);
+            // Drivers who are catching up would only lose time by passing each other.
+            let lap_pace = if is_catching_up { 0.0 } else { self.lap_pace(now) };
             let choice = choose(&view, lap_pace, &self.temperament, self.state.thoughts, &mut self.state);
             traffic_limit = choice.trial.safe_speed;
             limit = limit.min(choice.courteous_speed.max(self.least_speed(now, outlook))).min(traffic_limit);
@@ -88,8 +92,7 @@ impl Autopilot {
         let state = &mut self.state;
         state.speed_limit = limit.min(FASTEST as f32);
         let has_boost = state.boost_earned > if state.is_boosting { 0.0 } else { LEAST_BOOST };
-        let boosts_freely = self.plan.skill.is_some_and(|skill| self.temperament.pull(skill, outlook.lead).boosts_freely);
-        state.is_boosting = boosts_freely || (is_passing && has_boost);
+        state.is_boosting = is_catching_up || (is_passing && has_boost);
         let is_free = traffic_limit == f32::MAX && own_limit > now.speed && state.path == Path::default();
         if state.drift == 0.0 && is_free && state.form >= Some(LEAST_SKILL) {
             state.drift = way_to_drift(now, &course, &course.own_line(pace.caution, pace.effort));
@@ -111,6 +114,7 @@ impl Autopilot {
         state.misjudgement = match mistake {
             Some(Mistake::Hesitation) => HESITANT_GRIP,
             Some(Mistake::Overdriving) => OVERDRIVEN_GRIP,
+            None if pull.is_catching_up && pull.skill == 1.0 => CATCHING_UP_GRIP,
             None => 1.0,
         };
         let hesitant_speed = (now.speed - HESITANT_SLOWING * super::reflex::BRAKE_AHEAD).max(super::reflex::CRAWL);

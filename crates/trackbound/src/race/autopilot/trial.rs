@@ -17,7 +17,7 @@ const SCRAPE_COST: f32 = 3.0;
 const OVERSPEED_COST: f32 = 20.0;
 /// The driver's own line is clear of hazards if the driver is within this many metres of it, at full scale.
 const LINE_TOLERANCE: f32 = 0.4;
-/// A gap that is too short is made good over this many seconds.
+/// A gap that is too short, or a stray from the path, is made good over this many seconds.
 const GAP_RESTORING: f32 = 1.3;
 /// To give way to a vehicle that is alongside, the driver slows to this share of that one's speed.
 const GIVE_WAY: f32 = 0.88;
@@ -111,7 +111,10 @@ impl Trial {
 
     /// Notes what the path and a `neighbour` do to each other. It returns the metres by which the vehicle is held up.
     fn meet(&mut self, view: &View, neighbour: &Neighbour) -> f32 {
-        let beside: [f32; MOMENTS] = std::array::from_fn(|moment| self.offsets[moment] - neighbour.offsets[moment]);
+        let beside: [f32; MOMENTS] = std::array::from_fn(|moment| {
+            let stray = view.stray * (1.0 - SECONDS[moment] / GAP_RESTORING).max(0.0);
+            self.offsets[moment] + stray - neighbour.offsets[moment]
+        });
         let width = neighbour.clear + view.side_gap;
         let spacing = (neighbour.reach + neighbour.gap) / self.stretch;
         let mut lead = neighbour.along[0];

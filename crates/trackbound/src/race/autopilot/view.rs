@@ -89,6 +89,8 @@ pub(super) struct View<'a> {
     pub lane: Option<f32>,
     /// The offset of the driver's path now, in metres.
     pub offset: f32,
+    /// How far right of that path the vehicle really is, in metres.
+    pub stray: f32,
     /// How fast that path crosses the road, in m/s.
     pub side_speed: f32,
     pub speed: f32,
@@ -133,6 +135,7 @@ impl<'a> View<'a> {
             distance: now.foot.place.distance,
             lane: path.lane,
             offset: here.offset + path.aside,
+            stray: now.foot.place.offset as f32 - here.offset - path.aside,
             side_speed: here.offset_slope * speed + path.swerving,
             speed,
             reference_speed: speed.max(3.0 * CRAWL * scale),

@@ -211,7 +211,7 @@ impl BySpeed {
     }
 
     /// The acceleration when the speed squared is `square`, in m/s².
-    fn at(self, square: f64) -> f64 {
+    pub fn at(self, square: f64) -> f64 {
         f64::from(self.steady) + f64::from(self.per_square) * square
     }
 }

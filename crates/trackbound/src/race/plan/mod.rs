@@ -18,6 +18,7 @@ use limits::{BEST_EFFORT, LANE_EFFORT, Limits};
 use line::{Blend, Effort};
 use survey::Survey;
 
+use crate::STANDARD_GRAVITY;
 use crate::track::{Kind, Track, TrackId};
 use crate::vehicle::{Vehicle, World};
 
@@ -139,7 +140,15 @@ impl SpeedPlan {
             let [best, cautious] = line.lines.map(|line| &line.stations[index]);
             let spare_grip = |station: &line::Station| f64::from(station.traction.spare_to_drive(speed * speed, friction, &vehicle.chassis().front_axle));
             let spare_grip = spare_grip(best) + (spare_grip(cautious) - spare_grip(best)) * f64::from(line.share);
-            let (push, loss) = vehicle.best_acceleration(speed as f32);
+            // The engine's force is taken at about the speed that the vehicle has halfway through the step.
+            let (at_first, _) = vehicle.best_acceleration(speed as f32);
+            let limit = f64::from(line.glimpse(index + 1).speed);
+            let midway = 0.5 * (speed + (speed * speed + 2.0 * f64::from(at_first) * length).sqrt().min(limit));
+            let (push, loss) = vehicle.best_acceleration(midway as f32);
+            // Tyres that slip sideways scrub off speed.
+            let cornering = best.traction.need.at(speed * speed) as f32;
+            let slip = vehicle.chassis().steered_slip_per_g * cornering / STANDARD_GRAVITY;
+            let loss = loss + if vehicle.is_hovering() { 0.0 } else { slip * cornering };
             let push = if vehicle.is_hovering() { push.into() } else { spare_grip.min(push.into()) };
             let shift = drivetrain.best_shift(gear, speed as f32);
             gear = gear.saturating_add_signed(shift.into());
@@ -149,7 +158,7 @@ impl SpeedPlan {
             let cut = f64::min(shift_left, seconds);
             shift_left -= cut;
             let gain = push * (1.0 - cut / seconds.max(1e-9)) + f64::from(best.traction.downhill + best.boost - loss);
-            let reached = (speed * speed + 2.0 * gain * length).max(1.0).sqrt().min(line.glimpse(index + 1).speed.into());
+            let reached = (speed * speed + 2.0 * gain * length).max(self.course.brief.limits.scale).sqrt().min(limit);
             time += 2.0 * length / (reached + speed);
             speed = reached;
         }

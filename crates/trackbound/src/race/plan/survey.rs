@@ -1,6 +1,6 @@
 //! What the host's fixed colliders put on a track: things that stand in the way, and under a guide the real ground.
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::corridor::Patch;
 use crate::track::{Kind, Place, Track, TrackId};
@@ -52,8 +52,10 @@ pub(crate) struct Survey {
 /// One column of one row.
 struct Cell {
     offset: f64,
-    /// Where the ball's middle is.
-    centre: Vec3,
+    /// The point of the track.
+    point: Vec3,
+    /// How far above that the ball's middle is, in metres.
+    height: f32,
     up: Vec3,
     ground: Option<Ground>,
 }
@@ -107,11 +109,12 @@ impl Survey {
             let frame = track.surface(Place::new(distance, offset, 0.0));
             let hit = (track.kind() == Kind::Guide).then(|| nearest_ground(world, self.layers, &frame));
             let hit = hit.flatten().filter(is_fixed);
-            let foot: DVec3 = hit.map_or(frame.position, |hit| hit.point.as_dvec3());
+            let [point, up] = [frame.position, frame.up].map(|vector| vector.as_vec3());
             Cell {
                 offset,
-                centre: (foot + frame.up * (BALL_HEIGHT * radius)).as_vec3(),
-                up: frame.up.as_vec3(),
+                point,
+                height: hit.map_or(0.0, |hit| (hit.point - point).dot(up)) + (BALL_HEIGHT * radius) as f32,
+                up,
                 ground: hit.map(|Hit { normal, grip, magnet, .. }| Ground { normal, grip, magnet }),
             }
         };
@@ -135,8 +138,10 @@ fn is_fixed(hit: &Hit) -> bool {
 /// counts the rows from where the column went in until a ball that is rolled backwards finds the far end.
 fn is_blocked(world: &World, [from, to]: [&Cell; 2], radius: f64, layers: u32, depth: &mut usize) -> bool {
     let roll = |from: &Cell, to: &Cell| {
-        let (direction, reach) = (to.centre - from.centre).normalize_and_length();
-        let ray = Probe::ray(from.centre, direction, reach, layers);
+        // The ball keeps its height, or it would climb onto a wall that is low enough to be taken for ground.
+        let [origin, end] = [from, to].map(|cell| cell.point + cell.up * from.height);
+        let (direction, reach) = (end - origin).normalize_and_length();
+        let ray = Probe::ray(origin, direction, reach, layers);
         world.surroundings.probe(&Probe { radius: radius as f32, skips_loose: true, ..ray }).filter(is_fixed)
     };
     if *depth == 0 && !roll(from, to).is_some_and(|hit| hit.normal.dot(from.up) < OBSTACLE_COSINE) {
