@@ -156,7 +156,10 @@ impl Spawner<'_> {
         let driving = |it: &Entrant| (it.driver, it.skill, it.temperament, it.respawn, it.ghost, it.script.clone());
         if old.is_none_or(|old| driving(old) != driving(new)) {
             let is_automatic = new.driver == Driver::Auto;
-            insert_or_remove(entity, is_automatic.then_some(AutoDriver { skill: new.skill, temperament: new.temperament }));
+            insert_or_remove(
+                entity,
+                is_automatic.then_some(AutoDriver { skill: new.skill, temperament: new.temperament }),
+            );
             insert_or_remove(entity, new.respawn.unwrap_or(is_automatic).then_some(Respawn));
             insert_or_remove(entity, new.ghost.then_some(Ghost));
             let is_scripted = new.driver == Driver::Script || (is_automatic && new.script != default());

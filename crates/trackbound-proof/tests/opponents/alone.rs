@@ -64,7 +64,11 @@ fn a_model_laps_alike_at_any_tick_rate() {
         let scene = MODEL.replace("[[vehicle]]", &format!("[[vehicle]]\n{skill}"));
         let times = TICK_RATES.map(|hz| clean_lap(&scene, hz));
         let over = times[0].max(times[3]) / planned_time(&start(&scene, 60.0)) - 1.0;
-        println!("a model with `{skill}`: {:+.1}% of its plan, and {:.2}% between rates", 100.0 * over, 100.0 * spread(times));
+        println!(
+            "a model with `{skill}`: {:+.1}% of its plan, and {:.2}% between rates",
+            100.0 * over,
+            100.0 * spread(times)
+        );
         assert!(spread(times) < 0.02 && (skill.is_empty() || over < 0.03), "{skill}: {times:?}, {over}");
     }
 }
@@ -74,6 +78,19 @@ fn lap_time_falls_steadily_as_skill_rises() {
     for (&(name, _), hz) in PRESETS.iter().flat_map(|preset| TICK_RATES.map(|hz| (preset, hz))) {
         let times = [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|skill| clean_lap(&on_circuit(name, skill), hz));
         assert!(times.is_sorted_by(|slower, quicker| slower > quicker), "{name} at {hz} Hz: {times:?}");
+    }
+}
+
+#[test]
+fn the_racing_line_beats_the_centre_line_and_both_are_clean() {
+    for (&(name, _), hz) in PRESETS.iter().flat_map(|preset| TICK_RATES.map(|hz| (preset, hz))) {
+        let centre = format!("{CIRCUIT}[[vehicle]]\npreset = '{name}'");
+        let [in_lane, racing] = [&centre, &on_circuit(name, 1.0)].map(|scene| clean_lap(scene, hz));
+        let planned = planned_time(&start(&centre, hz));
+        assert!(
+            racing < in_lane && (in_lane / planned - 1.0).abs() < 0.03,
+            "{name} at {hz} Hz: {racing}, {in_lane}, {planned}"
+        );
     }
 }
 
@@ -127,6 +144,9 @@ fn a_hovercraft_corners_on_its_air_brakes_and_is_quicker_for_it() {
         };
         let time = lap_watching(&mut sim, watch).unwrap();
         let without = clean_lap(&(on_circuit("hover", 1.0) + "\nset.helm.air_brake_cornering = 0"), hz);
-        assert!(seconds > 1.0 && time < 0.98 * without, "{seconds} s of one brake, and {time} s against {without} at {hz} Hz");
+        assert!(
+            seconds > 1.0 && time < 0.98 * without,
+            "{seconds} s of one brake, and {time} s against {without} at {hz} Hz"
+        );
     }
 }

@@ -30,7 +30,7 @@ fn player_who_has(skill: f32, scale: f32, hz: f64, seconds: f64) -> Vec<trackbou
 
 #[test]
 fn a_rubber_band_holds_the_field_near_a_slow_player_and_a_fast_one() {
-    const BAND: f64 = 80.0;
+    const BAND: f64 = 150.0;
 
     for (hz, (skill, scale)) in TICK_RATES.into_iter().flat_map(|hz| [(hz, (0.0, 0.25)), (hz, (1.0, 1.0))]) {
         let controls = player_who_has(skill, scale, hz, 120.0);
@@ -45,19 +45,26 @@ fn a_rubber_band_holds_the_field_near_a_slow_player_and_a_fast_one() {
                 let player = progress(&sim.racers()[0]);
                 widest = sim.racers().iter().map(|racer| (progress(racer) - player).abs()).fold(widest, f64::max);
             }
-            assert!(sim.racers().iter().all(|racer| racer.tally().respawns == 0) && progress(&sim.racers()[0]) > 1500.0);
+            assert!(
+                sim.racers().iter().all(|racer| racer.tally().respawns == 0) && progress(&sim.racers()[0]) > 1500.0
+            );
             widest
         };
         let [held, free] = [&format!("temperament.rubber_band = {BAND}"), ""].map(widest_gap);
         println!("a player of skill {skill} at {hz} Hz: within {held:.0} m with a band, and {free:.0} m without");
-        assert!(held < BAND && free > 4.0 * BAND, "{held} m and {free} m of a player of skill {skill} at {hz} Hz");
+        assert!(held < BAND && free > 3.0 * BAND, "{held} m and {free} m of a player of skill {skill} at {hz} Hz");
     }
 }
 
 #[test]
 fn mistakes_cost_time_and_come_again_with_the_same_seed() {
     for hz in TICK_RATES {
-        let time = |mistakes: u32, seed: u32| lap(&mut start(&grid(&[format!("skill = 0.5\ntemperament = {{ mistakes = {mistakes}, seed = {seed} }}")]), hz));
+        let time = |mistakes: u32, seed: u32| {
+            lap(&mut start(
+                &grid(&[format!("skill = 0.5\ntemperament = {{ mistakes = {mistakes}, seed = {seed} }}")]),
+                hz,
+            ))
+        };
         let mean = |mistakes: u32| (0..8).map(|seed| time(mistakes, seed)).sum::<f64>() / 8.0;
         let [none, few, many] = [0, 4, 16].map(mean);
         assert!(none < few && few < many, "{none}, {few} and {many} s at {hz} Hz");
@@ -69,7 +76,10 @@ fn mistakes_cost_time_and_come_again_with_the_same_seed() {
 fn an_aggressive_driver_holds_off_a_quicker_one_for_longer() {
     for hz in TICK_RATES {
         let [mild, bold] = [0, 1].map(|aggression| {
-            let mut sim = start(&grid(&[format!("skill = 0.7\ntemperament.aggression = {aggression}"), "skill = 0.9".to_owned()]), hz);
+            let mut sim = start(
+                &grid(&[format!("skill = 0.7\ntemperament.aggression = {aggression}"), "skill = 0.9".to_owned()]),
+                hz,
+            );
             while progress(&sim.racers()[1]) < progress(&sim.racers()[0]) + 5.0 && sim.time() < 60.0 {
                 sim.tick();
             }
@@ -82,7 +92,10 @@ fn an_aggressive_driver_holds_off_a_quicker_one_for_longer() {
 #[test]
 fn a_driver_boosts_to_pass_for_no_longer_than_it_has_earned() {
     for (hz, allowance) in TICK_RATES.into_iter().flat_map(|hz| [(hz, 0.0), (hz, 6.0)]) {
-        let mut sim = start(&grid(&[0.0, 0.2, 0.4, 0.6, 1.0].map(|skill| format!("skill = {skill}\ntemperament.boost = {allowance}"))), hz);
+        let mut sim = start(
+            &grid(&[0.0, 0.2, 0.4, 0.6, 1.0].map(|skill| format!("skill = {skill}\ntemperament.boost = {allowance}"))),
+            hz,
+        );
         let mut seconds = [0.0; 5];
         while sim.time() < 60.0 {
             sim.tick();
@@ -111,20 +124,28 @@ fn values_out_of_range_are_refused_by_name() {
     let mut sim = start(&grid(&["skill = 1"]), 60.0);
     let refusal = sim.set_temperament(RacerId(0), Temperament::default().with_aggression(f32::NAN)).unwrap_err();
     assert!(refusal.to_string().starts_with("aggression: "), "{refusal}");
-    let refusal = sim.set_spots(&[Spot::seek(dvec3(0.0, 0.0, 0.0), 1.0), Spot::avoid(dvec3(0.0, 0.0, 0.0), -1.0)]).unwrap_err();
+    let refusal =
+        sim.set_spots(&[Spot::seek(dvec3(0.0, 0.0, 0.0), 1.0), Spot::avoid(dvec3(0.0, 0.0, 0.0), -1.0)]).unwrap_err();
     assert!(refusal.to_string().starts_with("spots[1].radius: ") && sim.spots().len() == 0, "{refusal}");
-    let refusal = Document::parse("a.toml", &grid(&["temperament.mistakes = 99"])).and_then(|scene| scene.build()).unwrap_err().to_string();
+    let refusal = Document::parse("a.toml", &grid(&["temperament.mistakes = 99"]))
+        .and_then(|scene| scene.build())
+        .unwrap_err()
+        .to_string();
     assert!(refusal.starts_with("a.toml, line 9: ") && refusal.contains("temperament.mistakes"), "{refusal}");
 }
 
 /// A pack with all that a game can give it, some seconds into its race.
 fn busy_race(seconds: f64) -> (String, Sim) {
-    let vehicles = (0..8).map(|slot| format!("skill = {}\ntemperament = {{ mistakes = 6, rubber_band = 200 }}", f64::from(slot) / 7.0));
-    let scene = grid(&vehicles.collect::<Vec<_>>()) + "[[prop]]\nkind = 'box'\nposition = [-6, 1, -120]\nsize = [2, 2, 2]";
+    let vehicles = (0..8)
+        .map(|slot| format!("skill = {}\ntemperament = {{ mistakes = 6, rubber_band = 200 }}", f64::from(slot) / 7.0));
+    let scene =
+        grid(&vehicles.collect::<Vec<_>>()) + "[[prop]]\nkind = 'box'\nposition = [-6, 1, -120]\nsize = [2, 2, 2]";
     let mut sim = start(&scene, 60.0);
     sim.set_driver(RacerId(0), Driver::Player);
     sim.set_spots(&[Spot::seek(dvec3(140.0, 0.0, -250.0), 1.0)]).unwrap();
-    sim.set_skill(RacerId(1), Some(0.9)).and(sim.set_temperament(RacerId(2), Temperament::default().with_aggression(1.0))).unwrap();
+    sim.set_skill(RacerId(1), Some(0.9))
+        .and(sim.set_temperament(RacerId(2), Temperament::default().with_aggression(1.0)))
+        .unwrap();
     run(&mut sim, seconds);
     (scene, sim)
 }

@@ -29,10 +29,6 @@ points = [
 ]
 ";
 
-fn rates() -> Vec<f64> {
-    std::env::var("HZ").map_or(TICK_RATES.to_vec(), |all| all.split(',').map(|hz| hz.parse().unwrap()).collect())
-}
-
 fn stage(scene: &str) -> Stage {
     Document::parse("scene.toml", scene).unwrap().build().unwrap()
 }
@@ -56,16 +52,9 @@ fn run(sim: &mut Sim, seconds: f64) -> &mut Sim {
 
 /// Runs until the first racer has done a lap, and calls `watch` after each tick. It gives the time, unless the lap never ends.
 fn lap_watching(sim: &mut Sim, mut watch: impl FnMut(&mut Sim)) -> Option<f64> {
-    let trace: Option<u64> = std::env::var("TRACE").ok().map(|every| every.parse().unwrap());
     while sim.racers()[0].timing()?.laps() == 0 {
         sim.tick();
         watch(sim);
-        let racer = &sim.racers()[0];
-        if trace.is_some_and(|every| sim.ticks() % every == 0) {
-            let (place, c) = (racer.place(sim.tracks()).unwrap(), racer.controls());
-            let plan = racer.plan().map_or((0.0, 0.0), |plan| (plan.speed(place.distance), plan.offset(place.distance)));
-            println!("{:.2} d{:.0} o{:.2}/{:.2} h{:.2} v{:.1}/{:.1} t{:.2} b{:.2} s{:.2} hb{} {:?} {}", sim.time(), place.distance, place.offset, plan.1, place.height, racer.body().velocity.length(), plan.0, c.throttle, c.brake, c.steer, c.handbrake, racer.vehicle().state(), mishaps(racer));
-        }
         if sim.time() > LONGEST_LAP {
             return None;
         }
@@ -90,8 +79,4 @@ fn clean_lap(scene: &str, hz: f64) -> f64 {
 fn mishaps(racer: &Racer) -> u32 {
     let tally = racer.tally();
     tally.barrier_hits + tally.hull_strikes + tally.respawns
-}
-
-fn is_chosen(name: &str) -> bool {
-    std::env::var("ONLY").map_or(true, |only| only.split(',').any(|only| only == name))
 }

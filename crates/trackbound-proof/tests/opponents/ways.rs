@@ -78,7 +78,8 @@ fn a_car_slows_for_a_jump_that_it_would_overshoot() {
     for (hz, skill) in TICK_RATES.into_iter().flat_map(|hz| [(hz, 0), (hz, 1)]) {
         let mut sim = start(&format!("{scene}skill = {skill}"), hz);
         let mut flight = 0.0;
-        lap_watching(&mut sim, |sim| flight += f64::from(sim.racers()[0].vehicle().state() == State::Air) / hz).unwrap();
+        lap_watching(&mut sim, |sim| flight += f64::from(sim.racers()[0].vehicle().state() == State::Air) / hz)
+            .unwrap();
         assert!(flight > 0.3 && mishaps(&sim.racers()[0]) == 0, "{flight} s with {skill} at {hz} Hz");
     }
 }
@@ -98,7 +99,9 @@ fn a_skilled_driver_takes_the_quicker_branch_and_a_novice_does_not() {
 fn it_keeps_to_the_long_way_if_a_gate_is_there() {
     let tracks = stage(FORK).tracks;
     let [middle, end] = [300.0, tracks.tracks()[0].length() - 20.0].map(|distance| tracks.tracks()[0].frame(distance));
-    let gate = |at: &trackbound::track::Frame| format!("{{ position = {:?}, facing = {:?}, radius = 12 }}", at.position.to_array(), at.forward.to_array());
+    let gate = |at: &trackbound::track::Frame| {
+        format!("{{ position = {:?}, facing = {:?}, radius = 12 }}", at.position.to_array(), at.forward.to_array())
+    };
     for hz in TICK_RATES {
         clean_lap(&format!("race.gates = [{}, {}]\n{FORK}{RACER}", gate(&middle), gate(&end)), hz);
     }
@@ -108,7 +111,10 @@ fn it_keeps_to_the_long_way_if_a_gate_is_there() {
 fn it_goes_through_gates_on_the_road_beside_it_and_with_no_road() {
     let gates = |places: &[[i32; 2]]| {
         let gate = |[x, z]: &[i32; 2]| format!("{{ position = [{x}, 1, {z}], facing = [0, 0, -1], radius = 2.5 }}");
-        format!("race.gates = [{}]\n[[prop]]\nkind = 'ground'\n", places.iter().map(gate).collect::<Vec<_>>().join(", "))
+        format!(
+            "race.gates = [{}]\n[[prop]]\nkind = 'ground'\n",
+            places.iter().map(gate).collect::<Vec<_>>().join(", ")
+        )
     };
     let scenes = [
         gates(&[[5, -100], [-5, -180], [5, -260], [0, -500]]) + STRAIGHT + RACER,
@@ -166,11 +172,16 @@ fn it_goes_round_a_train_that_stands_on_the_road_and_waits_for_one_that_crosses(
     ];
     for (hz, (rails, train)) in TICK_RATES.into_iter().flat_map(|hz| trains.map(|train| (hz, train))) {
         let nearest = |racer: &str| {
-            let scene = format!("{STRAIGHT}[[track]]\nkind = 'coaster'\n{rails}\n{racer}[[vehicle]]\npreset = 'coaster'\n{train}");
+            let scene = format!(
+                "{STRAIGHT}[[track]]\nkind = 'coaster'\n{rails}\n{racer}[[vehicle]]\npreset = 'coaster'\n{train}"
+            );
             let mut nearest = f64::MAX;
             let watch = |sim: &mut Sim| {
                 let car = sim.racers()[0].body().position.as_dvec3();
-                nearest = sim.ride().trains()[0].poses(sim.tracks(), 0.0).map(|pose| pose.position.distance(car)).fold(nearest, f64::min);
+                nearest = sim.ride().trains()[0]
+                    .poses(sim.tracks(), 0.0)
+                    .map(|pose| pose.position.distance(car))
+                    .fold(nearest, f64::min);
             };
             lap_watching(&mut start(&scene, hz), watch).unwrap();
             nearest
@@ -197,7 +208,9 @@ fn it_seeks_one_spot_and_avoids_another() {
 #[test]
 fn a_race_may_allow_a_short_cut_within_a_sector_but_not_past_its_end() {
     for (short_cuts, to, counts) in [(false, 280.0, false), (true, 280.0, true), (true, 320.0, false)] {
-        let scene = format!("race = {{ sectors = [300], short_cuts = {short_cuts} }}\n{STRAIGHT}[[vehicle]]\ndriver = 'coast'\nstart = 20\nspeed = 5");
+        let scene = format!(
+            "race = {{ sectors = [300], short_cuts = {short_cuts} }}\n{STRAIGHT}[[vehicle]]\ndriver = 'coast'\nstart = 20\nspeed = 5"
+        );
         let mut sim = start(&scene, 60.0);
         run(&mut sim, 0.5);
         let body = *sim.racers()[0].body();

@@ -1,4 +1,4 @@
-//! Races: the grid, standings, the racing line, passing, and getting going again.
+//! Races: the grid, standings, passing, and getting going again.
 
 use trackbound::curve::{Bezier, Knot, Spline};
 use trackbound::glam::{Quat, Vec3, dvec3};
@@ -6,7 +6,7 @@ use trackbound::race::{Driver, Entrant, Gate, Grid, Route, Rules};
 use trackbound::scene::{Prop, Solid, Stage};
 use trackbound::sim::{Event, Input, RacerId, Simulation};
 use trackbound::track::{Junction, Network, Place, Section, Track, TrackId};
-use trackbound::vehicle::{Body, Controls, PRESETS, Scales, Settings, State, World};
+use trackbound::vehicle::{Body, Controls, Scales, Settings, State};
 use trackbound_rapier::RapierHost;
 
 use crate::rig::*;
@@ -40,94 +40,6 @@ fn events(rig: &mut Rig, seconds: f64) -> Vec<Event> {
     let is_told = |(id, event): &&(RacerId, Event)| *id == CAR && !matches!(event, Event::Vehicle(_));
     rig.watch(seconds, |rig| all.extend(rig.sim.events().iter().filter(is_told).map(|told| told.1)));
     all
-}
-
-/// The automatic driver's pedals close an error in speed with this time constant, in seconds.
-const PEDAL_LAG: f32 = 0.2;
-
-/// These are the driver's styles: the centre line, and then the racing line at three levels of skill.
-const SKILLS: [Option<f32>; 4] = [None, Some(0.0), Some(0.5), Some(1.0)];
-
-/// These presets, at these skills, do not yet lap within [`Lap::slowest_allowed`]. A likely cause is that the plan gives
-/// the engine all that the friction circle leaves, √(grip² − cornering²), and the driver gives it only grip − cornering.
-const BEHIND_THE_PLAN: [(&str, &[Option<f32>]); 10] = [
-    ("grip", &[None, Some(0.5), Some(1.0)]),
-    ("drift", &[None, Some(0.5), Some(1.0)]),
-    ("heavy", &SKILLS),
-    ("bouncy", &SKILLS),
-    ("fast", &SKILLS),
-    ("trike", &SKILLS),
-    ("plane", &[None, Some(0.5), Some(1.0)]),
-    ("board", &SKILLS),
-    ("semi", &SKILLS),
-    ("bike", &[None, Some(0.5), Some(1.0)]),
-];
-
-/// A lap may be over its plan by this share, even if it is [`BEHIND_THE_PLAN`]. The figure is not derived.
-const MOST_SHARE_OVER_PLAN: f32 = 0.05;
-
-/// These presets, at these skills, do not yet meet even [`MOST_SHARE_OVER_PLAN`]. They are held to the other checks.
-const FAR_BEHIND_THE_PLAN: [(&str, Option<f32>); 2] = [("fast", None), ("fast", Some(1.0))];
-
-/// This preset, at this tick rate, does not yet gain what its racing line should. It is held to gaining something.
-const GAINS_TOO_LITTLE: (&str, f64) = ("board", 30.0);
-
-/// This holds the times of one lap of the circuit from a standing start, in seconds.
-struct Lap {
-    /// The lap took this long.
-    driven: f32,
-    /// The plan takes this long, with all that the engine and the tyres can give. No driver of that plan can be quicker.
-    planned: f32,
-    /// A driver who follows the plan with no fault but the lag of the pedals takes no longer than this.
-    ///
-    /// While the plan's speed v rises, a lag τ leaves the car τ·dv/dt too slow, which costs ∫ τ·(dv/dt)/v dt = τ·Δ ln v.
-    /// While it falls, the driver reads it τ ahead, which cancels the lag. The launch is at full throttle, so it costs
-    /// nothing. The end of the lap is seen up to one tick late.
-    slowest_allowed: f32,
-}
-
-/// Drives one lap, which must touch no barrier and need no respawn.
-fn drive_lap(name: &str, skill: Option<f32>, hz: f64) -> Lap {
-    let mut entrant = Entrant::new(preset(name), on_road(0.0, 0.0, 0.0));
-    entrant.skill = skill;
-    let mut rig = Rig::of([circuit()], [entrant], hz);
-    let world = World::new(rig.sim.tracks());
-    let plan = rig.racer().plan().unwrap();
-    let planned = plan.lap_time(&world, rig.vehicle(), 0.0).unwrap() as f32;
-    let metres = rig.sim.tracks().tracks()[0].length() as u32;
-    let log_speed = |metre: u32| plan.speed(metre.into()).ln();
-    let log_speed_rise: f32 = (0..metres).map(|metre| (log_speed(metre + 1) - log_speed(metre)).max(0.0)).sum();
-    let slowest_allowed = planned + PEDAL_LAG * log_speed_rise + rig.sim.dt() as f32;
-
-    let driven = rig.until(120.0, |rig| rig.racer().timing().unwrap().laps() == 1);
-    assert_eq!(rig.tally().barrier_hits + rig.tally().respawns, 0, "{name} with {skill:?} at {hz} Hz");
-    Lap { driven, planned, slowest_allowed }
-}
-
-#[test]
-fn more_skill_is_quicker_and_the_best_is_near_its_plan_and_beats_the_centre_line() {
-    for (name, hz) in PRESETS.iter().flat_map(|&(name, _)| TICK_RATES.map(|hz| (name, hz))) {
-        let [centre, poor, fair, best] = SKILLS.map(|skill| {
-            let lap = drive_lap(name, skill, hz);
-            let Lap { driven, planned, slowest_allowed } = lap;
-            let figures = format!("{name} with {skill:?} at {hz} Hz: {driven} s, of {planned} to {slowest_allowed}");
-            assert!(driven >= planned, "{figures}");
-            let is_behind = BEHIND_THE_PLAN.iter().any(|(listed, skills)| *listed == name && skills.contains(&skill));
-            assert_meets_unless_listed(driven <= slowest_allowed, is_behind, &figures);
-            if !FAR_BEHIND_THE_PLAN.contains(&(name, skill)) {
-                assert_near(driven, planned, MOST_SHARE_OVER_PLAN, figures);
-            }
-            lap
-        });
-        assert!(poor.driven > fair.driven && fair.driven > best.driven, "{name} at {hz} Hz");
-
-        // The racing line gains least if its lap is the slowest allowed and the centre line's is the quickest possible.
-        let ratio = best.driven / centre.driven;
-        let bound = best.slowest_allowed / centre.planned;
-        let figures = format!("{name} at {hz} Hz: {ratio} of the centre line's time, and the bound is {bound}");
-        assert!(ratio < 1.0, "{figures}");
-        assert_meets_unless_listed(ratio <= bound, (name, hz) == GAINS_TOO_LITTLE, &figures);
-    }
 }
 
 #[test]

@@ -184,8 +184,9 @@ impl<H: Rewind + Default> Session<H> {
 
 /// Whether two stages differ in more than the shapes of their tracks, their gravity and their vehicles' settings.
 fn needs_fresh_start(old: &Stage, new: &Stage) -> bool {
-    let is_driven_alike =
-        |(a, b): (&Entrant, &Entrant)| a.driver == b.driver && (a.skill, a.temperament) == (b.skill, b.temperament) && a.script == b.script;
+    let is_driven_alike = |(a, b): (&Entrant, &Entrant)| {
+        a.driver == b.driver && (a.skill, a.temperament) == (b.skill, b.temperament) && a.script == b.script
+    };
     let has_same_drivers =
         old.entrants.len() == new.entrants.len() && old.entrants.iter().zip(&new.entrants).all(is_driven_alike);
     let has_same_race = old.rules.laps == new.rules.laps

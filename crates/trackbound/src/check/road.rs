@@ -13,6 +13,8 @@ use crate::track::{Kind, Place, Track, TrackId};
 use crate::vehicle::{Controls, Event, Start, State, Vehicle, World};
 use crate::{Error, STANDARD};
 
+/// A trial is given up once it has gone this many ticks without gaining a metre.
+const MOST_TICKS_STUCK: u32 = 10_000;
 /// A crest or a dip begins where it changes the load by this share of the vehicle's weight.
 const BEND_BEGINS: f64 = 0.15;
 /// A crest or a dip is tried if it changes the load by this share of the vehicle's weight.
@@ -172,7 +174,15 @@ impl<'a> Road<'a, '_> {
             trial.start(self.id, Place::new(self.track.wrap(at), offset, 0.0), speed)
         };
         put(self.trial, distance)?;
+        let mut furthest = distance;
+        let mut ticks_stuck = 0;
         while distance < end {
+            ticks_stuck = if distance > furthest + 1.0 { 0 } else { ticks_stuck + 1 };
+            if ticks_stuck == 0 {
+                furthest = distance;
+            } else if ticks_stuck > MOST_TICKS_STUCK {
+                return None;
+            }
             self.trial.tick(Controls::default())?;
             // An earlier crest has a fault of its own.
             if distance < begins && self.trial.vehicle.state() == State::Air {

@@ -29,7 +29,8 @@ pub(super) struct LanePlans {
 impl LanePlans {
     pub fn get(&mut self, course: &Course, vehicle: &Vehicle, style: Style) -> Option<Arc<LanePlan>> {
         let plan = self.courses.get(&course.world(), TrackId(0), vehicle, style, None, Vec::new())?;
-        let is_same = |other: &&Arc<LanePlan>| Arc::ptr_eq(&other.plan.course, &plan.course) && other.plan.skill == plan.skill;
+        let is_same =
+            |other: &&Arc<LanePlan>| Arc::ptr_eq(&other.plan.course, &plan.course) && other.plan.skill == plan.skill;
         if let Some(same) = self.in_use.iter().find(is_same) {
             return Some(same.clone());
         }

@@ -66,13 +66,13 @@ pub use episode::{Ending, Episode};
 pub use events::FleetEvent;
 
 use crate::error::{Allowed, refuse_any};
-use driver::{LanePlan, LanePlans};
 use crate::race::plan::course::steps_on;
 use crate::race::{Route, Style};
 use crate::sim::check_rate;
 use crate::track::{Kind, Network, Track, TrackId};
 use crate::vehicle::{Vehicle, World};
 use crate::{Error, GRAVITY};
+use driver::{LanePlan, LanePlans};
 
 /// How a fleet runs.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -84,7 +84,8 @@ pub(crate) struct Planner<'a> {
 
 /// The tracks that a driver in some `style` may drive on a `route`, and needs a survey of.
 pub(crate) fn tracks_to_survey(tracks: &Network, route: &Route, style: Style) -> Vec<TrackId> {
-    let of_branches = style.skill().map(|_| bypasses(tracks, route)).unwrap_or_default().into_iter().map(|bypass| bypass.track);
+    let of_branches =
+        style.skill().map(|_| bypasses(tracks, route)).unwrap_or_default().into_iter().map(|bypass| bypass.track);
     let mut all: Vec<TrackId> = route.measured_legs().iter().map(|leg| leg.track).chain(of_branches).collect();
     all.retain(|&id| tracks.get(id).is_some_and(|track| style.needs_survey(track)));
     all.sort_unstable();
@@ -101,28 +102,52 @@ impl Planner<'_> {
                 let plan = self.plan(leg.track, self.style, Vec::new(), plans)?;
                 Some(Stint { plan, exit_speeds: leg.speed.map(|speed| [0.0, speed]) })
             };
-            return Some(Itinerary { stints: legs.iter().map(stint).collect::<Option<_>>()?, branches: Vec::new(), detours: Vec::new() });
+            return Some(Itinerary {
+                stints: legs.iter().map(stint).collect::<Option<_>>()?,
+                branches: Vec::new(),
+                detours: Vec::new(),
+            });
         }
 
         let tracks = self.world.tracks;
-        let branches: Vec<Branch> = bypasses(tracks, self.route).into_iter().filter_map(|bypass| self.branch(bypass, plans)).take(MOST_BRANCHES).collect();
+        let branches: Vec<Branch> = bypasses(tracks, self.route)
+            .into_iter()
+            .filter_map(|bypass| self.branch(bypass, plans))
+            .take(MOST_BRANCHES)
+            .collect();
         let mut stints = Vec::new();
         for (index, leg) in legs.iter().enumerate() {
             let track = tracks.get(leg.track)?;
             let mut pins = self.gate_pins(track, [leg.from, leg.from + leg.length]);
-            for Bypass { track: other, ends, junctions, .. } in branches.iter().map(|branch| branch.bypass).filter(|bypass| bypass.leg == index) {
-                pins.extend([0, 1].map(|end| junction_pin(track, junctions[end], &tracks.tracks()[other.0], ends[end])));
+            for Bypass { track: other, ends, junctions, .. } in
+                branches.iter().map(|branch| branch.bypass).filter(|bypass| bypass.leg == index)
+            {
+                pins.extend(
+                    [0, 1].map(|end| junction_pin(track, junctions[end], &tracks.tracks()[other.0], ends[end])),
+                );
             }
-            if let Some(next) = self.route.leg_after(index).map(|next| legs[next]).filter(|next| next.track != leg.track) {
+            if let Some(next) =
+                self.route.leg_after(index).map(|next| legs[next]).filter(|next| next.track != leg.track)
+            {
                 pins.push(junction_pin(track, track.wrap(leg.from + leg.length), tracks.get(next.track)?, next.from));
             }
-            if let Some(last) = (0..legs.len()).find(|&last| self.route.leg_after(last) == Some(index)).map(|last| legs[last]).filter(|last| last.track != leg.track) {
+            if let Some(last) = (0..legs.len())
+                .find(|&last| self.route.leg_after(last) == Some(index))
+                .map(|last| legs[last])
+                .filter(|last| last.track != leg.track)
+            {
                 pins.push(junction_pin(track, leg.from, tracks.get(last.track)?, last.from + last.length));
             }
             stints.push(Stint { plan: self.plan(leg.track, self.style, pins, plans)?, exit_speeds: None });
         }
         for (index, leg) in legs.iter().enumerate() {
-            let aimed = || self.jump_speeds(leg, &stints[index].plan, self.route.leg_after(index).map(|next| (&legs[next], &stints[next].plan))?);
+            let aimed = || {
+                self.jump_speeds(
+                    leg,
+                    &stints[index].plan,
+                    self.route.leg_after(index).map(|next| (&legs[next], &stints[next].plan))?,
+                )
+            };
             stints[index].exit_speeds = leg.speed.map(|speed| [speed; 2]).or_else(aimed);
         }
         let detours = self.gates.iter().map(|gate| self.detour(gate, &branches)).collect();
@@ -145,7 +170,8 @@ impl Planner<'_> {
         let has_own_gate = |own, own_part, other, other_part| {
             self.gates.iter().any(|gate| is_on(gate, own, own_part) && !is_on(gate, other, other_part))
         };
-        let is_narrow = track.section(0.5 * (bypass.ends[0] + bypass.ends[1])).width() < f64::from(1.5 * self.vehicle.size().x);
+        let is_narrow =
+            track.section(0.5 * (bypass.ends[0] + bypass.ends[1])).width() < f64::from(1.5 * self.vehicle.size().x);
         let saving = if has_own_gate(track, bypass.ends, main, [0.0, main.length()]) {
             1.0
         } else if is_narrow || has_own_gate(main, left_out, track, bypass.ends) {
@@ -154,10 +180,15 @@ impl Planner<'_> {
             let by_main = self.plan(main_id, Style::Lane(0.0), Vec::new(), plans)?;
             let by_branch = self.plan(bypass.track, Style::Lane(0.0), Vec::new(), plans)?;
             let speed = by_main.speed(from).min(self.vehicle.chassis().top_speed);
-            let time = by_branch.time_between(track, bypass.ends, self.vehicle, speed.min(by_branch.speed(bypass.ends[0])));
+            let time =
+                by_branch.time_between(track, bypass.ends, self.vehicle, speed.min(by_branch.speed(bypass.ends[0])));
             (1.0 - time / by_main.time_between(main, left_out, self.vehicle, speed)) as f32
         };
-        let plan = if saving > LEAST_SAVING { self.plan(bypass.track, self.style, self.gate_pins(track, bypass.ends), plans)? } else { return None };
+        let plan = if saving > LEAST_SAVING {
+            self.plan(bypass.track, self.style, self.gate_pins(track, bypass.ends), plans)?
+        } else {
+            return None;
+        };
         Some(Branch { bypass, plan, saving })
     }
 
@@ -167,7 +198,12 @@ impl Planner<'_> {
     }
 
     /// The speeds at which to jump from a `leg` to the next, unless the one road leads straight onto the other.
-    fn jump_speeds(&self, leg: &MeasuredLeg, plan: &SpeedPlan, (next, next_plan): (&MeasuredLeg, &SpeedPlan)) -> Option<[f32; 2]> {
+    fn jump_speeds(
+        &self,
+        leg: &MeasuredLeg,
+        plan: &SpeedPlan,
+        (next, next_plan): (&MeasuredLeg, &SpeedPlan),
+    ) -> Option<[f32; 2]> {
         let [track, landing] = [self.world.tracks.get(leg.track)?, self.world.tracks.get(next.track)?];
         let end = track.wrap(leg.from + leg.length);
         let lip = track.surface(Place::new(end, plan.offset(end).into(), 0.0));
@@ -190,7 +226,9 @@ impl Planner<'_> {
         let is_on_route = |id, _: &_| legs.clone().any(|(track, _)| track == id);
         let (track, nearest) = tracks.nearest_where(gate.position, f64::INFINITY, is_on_route)?;
         let lead = (DETOUR_LEAD * nearest.surface.position.distance(gate.position)).max(LEAST_DETOUR_LEAD);
-        Some(self.route.wrap(self.route.locate(tracks, (track, nearest.place.distance), 0.0)? - lead.min(0.25 * self.route.length())))
+        Some(self.route.wrap(
+            self.route.locate(tracks, (track, nearest.place.distance), 0.0)? - lead.min(0.25 * self.route.length()),
+        ))
     }
 }
 
@@ -201,11 +239,20 @@ fn bypasses(tracks: &Network, route: &Route) -> Vec<Bypass> {
     let splits = tracks.junctions().iter().filter(|split| is_branch(split.to.0));
     let bypass = |split: &crate::track::Junction| {
         let (track, from) = split.to;
-        let merge = tracks.junctions().iter().find(|merge| merge.from.0 == track && merge.from.1 > from && merge.to.0 == split.from.0)?;
+        let merge = tracks
+            .junctions()
+            .iter()
+            .find(|merge| merge.from.0 == track && merge.from.1 > from && merge.to.0 == split.from.0)?;
         let [leaves, rejoins] = [route.locate(tracks, split.from, 0.0)?, route.locate(tracks, merge.to, 0.0)?];
         let leg = route.leg_at(leaves);
         let is_onwards = leg == route.leg_at(rejoins) && (rejoins > leaves || (route.is_closed() && legs.len() == 1));
-        is_onwards.then_some(Bypass { track, leg, ends: [from, merge.from.1], junctions: [split.from.1, merge.to.1], split: leaves })
+        is_onwards.then_some(Bypass {
+            track,
+            leg,
+            ends: [from, merge.from.1],
+            junctions: [split.from.1, merge.to.1],
+            split: leaves,
+        })
     };
     splits.filter_map(bypass).collect()
 }
@@ -213,7 +260,8 @@ fn bypasses(tracks: &Network, route: &Route) -> Vec<Bypass> {
 /// The offset of a `point` that is on a `track`, near a `distance`.
 fn offset_on(track: &Track, distance: f64, point: DVec3) -> Option<f64> {
     let foot = track.project_surface(point, distance);
-    (foot.place.height.abs().max(foot.overrun.abs()) < SAME_ROAD && track.is_on_road_proper(foot.place)).then_some(foot.place.offset)
+    (foot.place.height.abs().max(foot.overrun.abs()) < SAME_ROAD && track.is_on_road_proper(foot.place))
+        .then_some(foot.place.offset)
 }
 
 /// The pin at a `distance` along a `track`, where that meets an `other` track. The two lines meet in the middle of the narrower.
@@ -230,6 +278,7 @@ fn gate_pin(gate: &Gate, track: &Track, [from, to]: [f64; 2]) -> Option<Pin> {
     let reach = (gate.radius * gate.radius - (height.abs() - SAME_ROAD).max(0.0).powi(2)).sqrt();
     let section = track.section(distance);
     let is_between = (from..=to).contains(&distance) || (track.is_closed() && distance + track.length() <= to);
-    let is_in_reach = offset + reach > -section.left && offset - reach < section.right && foot.overrun.abs() < gate.radius;
+    let is_in_reach =
+        offset + reach > -section.left && offset - reach < section.right && foot.overrun.abs() < gate.radius;
     (is_between && is_in_reach).then_some(Pin { distance, offset, slack: GATE_SHARE * reach, is_exact: false })
 }

@@ -78,7 +78,14 @@ impl Pilot {
 
     /// The controls for a tick of `dt` seconds along a `route`, on the leg or the branch that the `laps` have got to.
     #[inline]
-    fn drive(&mut self, (route, laps): (&Route, &Laps), (vehicle, body): (&Vehicle, &Body), world: &World, mut outlook: Outlook, dt: f32) -> Controls {
+    fn drive(
+        &mut self,
+        (route, laps): (&Route, &Laps),
+        (vehicle, body): (&Vehicle, &Body),
+        world: &World,
+        mut outlook: Outlook,
+        dt: f32,
+    ) -> Controls {
         let Self { autopilot, itinerary, way, .. } = self;
         let distance = laps.distance();
         let legs = route.measured_legs();
@@ -88,9 +95,13 @@ impl Pilot {
             let line = crate::race::plan::Pace::new(autopilot.plan().skill, vehicle.scales().grip);
             [0.0, plan.course.own_line(line.caution, line.effort).at(distance).speed]
         };
-        let mut outlook = Outlook { next: route.leg_after(leg).map(|next| (&itinerary.stints[next].plan, legs[next].from)), ..std::mem::take(&mut outlook) };
+        let mut outlook = Outlook {
+            next: route.leg_after(leg).map(|next| (&itinerary.stints[next].plan, legs[next].from)),
+            ..std::mem::take(&mut outlook)
+        };
         let speeds = stint.exit_speeds.or_else(|| outlook.next.map(|(plan, from)| entry(plan, from)));
-        outlook.exit = speeds.map(|speeds| Exit { metres: (legs[leg].start + legs[leg].length - distance) as f32, speeds });
+        outlook.exit =
+            speeds.map(|speeds| Exit { metres: (legs[leg].start + legs[leg].length - distance) as f32, speeds });
         let (_, mut hint) = route.place(distance);
         let mut plan = &stint.plan;
 
@@ -105,12 +116,17 @@ impl Pilot {
                 }
                 (plan, hint) = (&branch.plan, autopilot.state.distance);
                 outlook.exit = Some(Exit { metres, speeds: entry(&stint.plan, bypass.junctions[1]) });
-            } else if way.branch.is_some() || way.shunned >> index & 1 == 1 || !autopilot.plan().skill.is_some_and(|skill| branch.suits(skill)) {
+            } else if way.branch.is_some()
+                || way.shunned >> index & 1 == 1
+                || !autopilot.plan().skill.is_some_and(|skill| branch.suits(skill))
+            {
                 continue;
             } else if (-TURNING_OFF..=0.0).contains(&to_split) {
                 way.branch = Some(index);
                 (plan, hint) = (&branch.plan, bypass.ends[0] - to_split);
-            } else if (0.0..BRANCH_NOTICE).contains(&to_split) && outlook.exit.is_none_or(|exit| f64::from(exit.metres) > to_split) {
+            } else if (0.0..BRANCH_NOTICE).contains(&to_split)
+                && outlook.exit.is_none_or(|exit| f64::from(exit.metres) > to_split)
+            {
                 outlook.exit = Some(Exit { metres: to_split as f32, speeds: entry(&branch.plan, bypass.ends[0]) });
             }
         }
@@ -158,9 +174,11 @@ impl Racer {
         let old = navigator.pilot.take();
         let style = self.skill.map_or(Style::Lane(navigator.lane), Style::Racing);
         let layers = self.vehicle.settings().ground_layers;
-        let surveys: Arc<[_]> = old.iter().flat_map(|old| old.surveys.iter()).filter(|survey| survey.layers == layers).cloned().collect();
+        let surveys: Arc<[_]> =
+            old.iter().flat_map(|old| old.surveys.iter()).filter(|survey| survey.layers == layers).cloned().collect();
         let route = &navigator.route;
-        let planner = Planner { world, vehicle: &self.vehicle, route, style, gates: &navigator.gates, surveys: &surveys };
+        let planner =
+            Planner { world, vehicle: &self.vehicle, route, style, gates: &navigator.gates, surveys: &surveys };
         let Some(itinerary) = planner.itinerary(plans) else { return };
 
         let mut way = old.as_ref().map(|old| old.way).unwrap_or_default();
@@ -187,10 +205,21 @@ impl Racer {
 
     /// The automatic driver's controls for a tick of `dt` seconds, if it has a road or one of these `gates` to drive to.
     #[inline]
-    pub(super) fn drive_automatically(&mut self, world: &World, gates: &[Gate], outlook: Outlook, dt: f32) -> Option<Controls> {
-        let next_gate = self.checkpoints.as_ref().map(|checkpoints| checkpoints.timing().sector()).filter(|&gate| gate < gates.len());
+    pub(super) fn drive_automatically(
+        &mut self,
+        world: &World,
+        gates: &[Gate],
+        outlook: Outlook,
+        dt: f32,
+    ) -> Option<Controls> {
+        let next_gate = self
+            .checkpoints
+            .as_ref()
+            .map(|checkpoints| checkpoints.timing().sector())
+            .filter(|&gate| gate < gates.len());
         let laps = &self.competitor.laps;
-        let mut on_route = self.navigator.as_mut().and_then(|navigator| Some((&navigator.route, navigator.pilot.as_deref_mut()?)));
+        let mut on_route =
+            self.navigator.as_mut().and_then(|navigator| Some((&navigator.route, navigator.pilot.as_deref_mut()?)));
         if let Some((skill, gate)) = self.skill.zip(next_gate)
             && on_route.as_mut().is_none_or(|(route, pilot)| pilot.heads_for(gate, route, laps, &self.vehicle))
         {
@@ -209,7 +238,10 @@ impl Racer {
 #[inline]
 pub(super) fn survey_route(racers: &mut [Racer], index: usize, world: &World, plans: &mut PlanCache) {
     let racer = &racers[index];
-    if racer.pilot().is_some_and(|pilot| pilot.needs_survey) && racer.unfinished_start.is_none() && world.surroundings.has_ground() {
+    if racer.pilot().is_some_and(|pilot| pilot.needs_survey)
+        && racer.unfinished_start.is_none()
+        && world.surroundings.has_ground()
+    {
         survey(racers, index, world, plans);
     }
 }
@@ -221,7 +253,8 @@ fn survey(racers: &mut [Racer], index: usize, world: &World, plans: &mut PlanCac
     let Some(navigator) = &racer.navigator else { return };
     let layers = racer.vehicle.settings().ground_layers;
     let survey_of = |id| {
-        let mut known = [racer].into_iter().chain(racers.iter()).filter_map(Racer::pilot).flat_map(|pilot| pilot.surveys.iter());
+        let mut known =
+            [racer].into_iter().chain(racers.iter()).filter_map(Racer::pilot).flat_map(|pilot| pilot.surveys.iter());
         let found = known.find(|survey| (survey.track, survey.layers) == (id, layers)).cloned();
         found.unwrap_or_else(|| Survey::new(world, id, &world.tracks.tracks()[id.0], layers).into())
     };

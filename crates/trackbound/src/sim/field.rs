@@ -59,10 +59,18 @@ impl Field {
             let others = (from..from + count).map(|rank| &on_road[rank % on_road.len()]);
             for (other, rival) in others.filter(|(other, rival)| *other != index && is_in_sight(rival)) {
                 // A driver who has thought earlier in this tick has a newer signal.
-                let autopilot = racers[*other].pilot().map(|pilot| &pilot.autopilot).filter(|autopilot| autopilot.plan().track() == id);
-                self.near.push(Rival { signal: autopilot.and_then(|autopilot| autopilot.signal()).unwrap_or(rival.signal), ..*rival });
+                let autopilot = racers[*other]
+                    .pilot()
+                    .map(|pilot| &pilot.autopilot)
+                    .filter(|autopilot| autopilot.plan().track() == id);
+                self.near.push(Rival {
+                    signal: autopilot.and_then(|autopilot| autopilot.signal()).unwrap_or(rival.signal),
+                    ..*rival
+                });
             }
-            self.near.extend(self.trains.iter().filter(|train| racer.skill.is_some() && train.track == id && is_in_sight(train)));
+            self.near.extend(
+                self.trains.iter().filter(|train| racer.skill.is_some() && train.track == id && is_in_sight(train)),
+            );
         }
         let lead = self.players.map(|[last, first]| {
             let progress = racer.competitor.laps.progress();
@@ -84,15 +92,23 @@ impl Field {
                 self.racers.extend(seen.map(|rival| (index, rival)));
             }
         }
-        self.racers.sort_unstable_by(|(i, a), (j, b)| a.track.cmp(&b.track).then(a.distance.total_cmp(&b.distance)).then(i.cmp(j)));
+        self.racers.sort_unstable_by(|(i, a), (j, b)| {
+            a.track.cmp(&b.track).then(a.distance.total_cmp(&b.distance)).then(i.cmp(j))
+        });
 
         self.trains.clear();
         if !ride.trains().is_empty() && racers.iter().any(|racer| racer.skill.is_some()) {
-            self.trains.extend(ride.trains().iter().filter(|train| !train.is_ghost()).filter_map(|train| as_rival(train, tracks)));
+            self.trains.extend(
+                ride.trains().iter().filter(|train| !train.is_ghost()).filter_map(|train| as_rival(train, tracks)),
+            );
         }
 
-        let is_player = |racer: &&Racer| matches!(racer.driver, Driver::Player | Driver::Script) && racer.finish_time.is_none();
-        let players = racers.iter().filter(is_player).filter_map(|racer| Some((racer.laps()?.1.progress(), racer.body.forward_speed())));
+        let is_player =
+            |racer: &&Racer| matches!(racer.driver, Driver::Player | Driver::Script) && racer.finish_time.is_none();
+        let players = racers
+            .iter()
+            .filter(is_player)
+            .filter_map(|racer| Some((racer.laps()?.1.progress(), racer.body.forward_speed())));
         let by_progress = |a: &(f64, f32), b: &(f64, f32)| a.0.total_cmp(&b.0);
         self.players = players.clone().min_by(by_progress).zip(players.max_by(by_progress)).map(<[_; 2]>::from);
     }
@@ -116,7 +132,8 @@ fn as_rival(train: &Train, tracks: &Network) -> Option<Rival> {
     let [least, most] = bounds?;
     let half_size = (0.5 * (most - least)).as_vec2() + TRAIN_HALF_WIDTH.max(0.5 * train.settings().car_spacing as f32);
     let velocity = (middle.forward * train.speed()).as_vec3();
-    let [speed, side_speed] = road_axes(&road.project_surface(middle.position, nearest.place.distance)).map(|axis| velocity.dot(axis));
+    let [speed, side_speed] =
+        road_axes(&road.project_surface(middle.position, nearest.place.distance)).map(|axis| velocity.dot(axis));
     Some(Rival {
         track: id,
         distance: road.wrap(nearest.place.distance + 0.5 * (least.x + most.x)),

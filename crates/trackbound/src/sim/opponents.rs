@@ -65,7 +65,10 @@ impl<H> Simulation<H> {
         let place = |(index, spot): (usize, &Spot)| {
             spot.check().map_err(|error| error.within_item("spots", index))?;
             let mut old = self.state.spots.iter().skip(index).take(2);
-            Ok(old.find(|old| old.spot == *spot).copied().unwrap_or_else(|| PlacedSpot::new(*spot, &self.state.terrain.tracks)))
+            Ok(old
+                .find(|old| old.spot == *spot)
+                .copied()
+                .unwrap_or_else(|| PlacedSpot::new(*spot, &self.state.terrain.tracks)))
         };
         spots.iter().enumerate().map(place).collect()
     }

@@ -35,7 +35,8 @@ impl Racer {
                 || route.locate_on_branch(tracks, (track, place.distance), 0.0).map(|(distance, _)| distance);
             let distance = route.locate(tracks, (track, place.distance), 0.0).or_else(on_branch).unwrap_or(0.0);
             self.competitor.set_laps(Laps::from_line(&route, distance, rules.line.unwrap_or(distance), &rules.sectors));
-            self.navigator = Some(Navigator { gates: rules.gates.as_slice().into(), ..Navigator::new(route, place.offset) });
+            self.navigator =
+                Some(Navigator { gates: rules.gates.as_slice().into(), ..Navigator::new(route, place.offset) });
         } else {
             self.competitor.set_laps(Laps::without_route());
             self.navigator = None;
@@ -49,7 +50,8 @@ impl Racer {
     #[inline]
     pub(super) fn drive(&mut self, world: &World, rules: &Rules, outlook: Outlook, dt: f64) {
         let is_automatic = self.driver == Driver::Auto;
-        let driven = if is_automatic { self.drive_automatically(world, &rules.gates, outlook, dt as f32) } else { None };
+        let driven =
+            if is_automatic { self.drive_automatically(world, &rules.gates, outlook, dt as f32) } else { None };
         self.controls = match (self.driver, driven) {
             (Driver::Auto, Some(driven)) => self.script.overlay(driven, self.ticks, dt),
             (Driver::Script | Driver::Auto, _) => self.script.controls(self.ticks, dt),
@@ -77,7 +79,8 @@ impl Racer {
     /// finished an open route.
     pub(super) fn next_start(&mut self, world: &World, rules: &Rules, dt: f64) -> Option<Start> {
         let pilot = self.pilot();
-        let may_roam = (rules.short_cuts && self.driver != Driver::Auto) || pilot.is_some_and(|pilot| pilot.is_on_detour());
+        let may_roam =
+            (rules.short_cuts && self.driver != Driver::Auto) || pilot.is_some_and(|pilot| pilot.is_on_detour());
         let is_roaming = may_roam && self.vehicle.state() == State::Ground && self.body.forward_speed() > ROAMING_SPEED;
         let is_waiting = pilot.is_some_and(|pilot| pilot.autopilot.state.is_waiting) && self.vehicle.is_on_road();
         let navigator = self.navigator.as_ref().filter(|_| self.unfinished_start.is_none())?;
@@ -183,7 +186,13 @@ impl Racer {
     }
 
     /// Takes the racer's laps on to where it now is. If that ends a lap of its route, it returns the lap's time.
-    fn advance_along_route(&mut self, tracks: &Network, rules: &Rules, dt: f64, mut tell: impl FnMut(Event)) -> Option<f64> {
+    fn advance_along_route(
+        &mut self,
+        tracks: &Network,
+        rules: &Rules,
+        dt: f64,
+        mut tell: impl FnMut(Event),
+    ) -> Option<f64> {
         let navigator = self.navigator.as_mut()?;
         let laps = &mut self.competitor.laps;
         let was_wrong_way = laps.is_wrong_way();

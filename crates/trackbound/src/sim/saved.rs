@@ -269,7 +269,10 @@ impl SavedRacer {
             state.is_adrift = crowded > 0.0;
         }
         if let Some(saved) = &self.autopilot {
-            let checked = Allowed(0.0..=1.0, "").check_all("skill", saved.skill).and(saved.temperament.check()).and(saved.state.check());
+            let checked = Allowed(0.0..=1.0, "")
+                .check_all("skill", saved.skill)
+                .and(saved.temperament.check())
+                .and(saved.state.check());
             checked.map_err(|error| error.within("autopilot"))?;
             racer.set_temperament(saved.temperament);
             racer.set_skill(saved.skill, world, plans);

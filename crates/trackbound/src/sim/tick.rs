@@ -61,7 +61,8 @@ impl<H: Host> Simulation<H> {
     fn step_racers(&mut self, answers: &impl Answers<H>) {
         let dt = self.dt();
         let time = self.time();
-        let SimulationState { terrain, racers, props, events, rules, spots, ride, is_counting_down, .. } = &mut self.state;
+        let SimulationState { terrain, racers, props, events, rules, spots, ride, is_counting_down, .. } =
+            &mut self.state;
         let Scratch { field, pairs, plans, .. } = &mut self.scratch;
         let tracks = &*terrain.tracks;
         field.forget();

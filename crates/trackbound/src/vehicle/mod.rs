@@ -71,9 +71,9 @@ mod step;
 mod tick;
 pub(crate) mod world;
 
+pub(crate) use assists::held_drift::cornering as drift_cornering;
 #[cfg(feature = "fleet")]
 pub(crate) use assists::magnet_landing::{HANGING, LANDING_DECELERATION};
-pub(crate) use assists::held_drift::cornering as drift_cornering;
 pub use body::Body;
 pub(crate) use collide::pair::{Bumper, Pairs};
 pub use controls::Controls;

@@ -50,10 +50,22 @@ pub(super) fn way_to_drift(now: &Moment, course: &Course, line: &Blend) -> f32 {
     if charge < least_charge || !is_corner(&(-0.5 * HOP_SECONDS)) {
         return 0.0;
     }
-    let earned = drift.tiers.0.iter().take_while(|[needed, _]| *needed <= charge + RELEASE_SECONDS).last().map_or(0.0, |[_, boost]| *boost);
-    let boost_speed = if settings.boost_speed > 0.0 { settings.boost_speed } else { now.speed + earned * settings.boost_force / settings.mass };
-    let has_room = |seconds: f32| after(HOP_SECONDS + charge + seconds * boost_speed / now.speed).speed > BOOST_ROOM * boost_speed;
-    let [here, end] = [0.0, HOP_SECONDS + charge + earned + 1.0].map(|seconds| course.station_at(now.distance_after(now.speed * seconds)));
+    let earned = drift
+        .tiers
+        .0
+        .iter()
+        .take_while(|[needed, _]| *needed <= charge + RELEASE_SECONDS)
+        .last()
+        .map_or(0.0, |[_, boost]| *boost);
+    let boost_speed = if settings.boost_speed > 0.0 {
+        settings.boost_speed
+    } else {
+        now.speed + earned * settings.boost_force / settings.mass
+    };
+    let has_room =
+        |seconds: f32| after(HOP_SECONDS + charge + seconds * boost_speed / now.speed).speed > BOOST_ROOM * boost_speed;
+    let [here, end] = [0.0, HOP_SECONDS + charge + earned + 1.0]
+        .map(|seconds| course.station_at(now.distance_after(now.speed * seconds)));
     let is_clear = course.lanes(now.track).corridor.closed_between(here, end) == 0;
     if is_clear && times.skip(2).take_while(|&seconds| seconds < earned + STEP).all(has_room) { way } else { 0.0 }
 }

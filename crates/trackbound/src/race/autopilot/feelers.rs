@@ -49,7 +49,14 @@ pub(crate) struct Feelers {
 
 impl Feelers {
     /// Forgets what is old, and rolls the feeler whose `turn` it is along the path that has an offset at each distance.
-    pub(super) fn feel(&mut self, now: &Moment, world: &World, course: &Course, turn: u64, offset_at: impl Fn(f64) -> f32) {
+    pub(super) fn feel(
+        &mut self,
+        now: &Moment,
+        world: &World,
+        course: &Course,
+        turn: u64,
+        offset_at: impl Fn(f64) -> f32,
+    ) {
         for obstacle in &mut self.obstacles {
             obstacle.seconds_left = (obstacle.seconds_left - THINKING_INTERVAL).max(0.0);
         }
@@ -59,7 +66,10 @@ impl Feelers {
         let (seconds, side) = FEELERS[turn as usize % FEELERS.len()];
         let speed = now.speed.max(LEAST_SPEED * now.vehicle.scale().sqrt());
         let ends = [seconds, seconds + FEELER_SECONDS].map(|seconds| now.distance_after(speed * seconds));
-        let Some(hit) = roll(now, world, ends.map(|distance| (distance, offset_at(distance) + side * radius(now)))) else { return };
+        let Some(hit) = roll(now, world, ends.map(|distance| (distance, offset_at(distance) + side * radius(now))))
+        else {
+            return;
+        };
         let point = hit.point.as_dvec3();
         let place = now.track.project_surface(point, ends[0]).place;
         let mass = hit.carrier.and_then(|carrier| carrier.mass());
@@ -77,7 +87,8 @@ impl Feelers {
             seconds_left: MEMORY / (1.0 + hit.velocity.length()),
         };
         let is_same = |old: &Obstacle| {
-            (now.track.ahead(old.distance, found.distance) as f32).abs().max((old.offset - found.offset).abs()) < half_size
+            (now.track.ahead(old.distance, found.distance) as f32).abs().max((old.offset - found.offset).abs())
+                < half_size
         };
         let worth = |old: &Obstacle| if is_same(old) { -1.0 } else { old.seconds_left };
         if let Some(slot) = self.obstacles.iter_mut().min_by(|a, b| worth(a).total_cmp(&worth(b))) {

@@ -30,7 +30,12 @@ pub(crate) struct Aim {
 
 impl Aim {
     /// Aims at the first of some `roads` that the flight can reach. Each is a plan, and a distance that is near the vehicle.
-    pub fn new<'a>(vehicle: &Vehicle, body: &Body, tracks: &Network, roads: impl Iterator<Item = (&'a SpeedPlan, f64)> + Clone) -> Self {
+    pub fn new<'a>(
+        vehicle: &Vehicle,
+        body: &Body,
+        tracks: &Network,
+        roads: impl Iterator<Item = (&'a SpeedPlan, f64)> + Clone,
+    ) -> Self {
         let helm = &vehicle.settings().helm;
         let landing = |weight: f64| {
             let flight = Flight { position: body.position.as_dvec3(), velocity: body.velocity.as_dvec3(), weight };
@@ -46,7 +51,9 @@ impl Aim {
         let dive = f64::from(helm.dive);
         let diving = |pitch: f32| {
             let pressed = dive * f64::from(-pitch);
-            landing(1.0 + DIVE_MARGIN * pressed + (DIVE_MARGIN - 1.0)).and(landing(1.0 + pressed)).map(|found| (pitch, found))
+            landing(1.0 + DIVE_MARGIN * pressed + (DIVE_MARGIN - 1.0))
+                .and(landing(1.0 + pressed))
+                .map(|found| (pitch, found))
         };
         let gliding = || landing(1.0).or_else(|| landing(1.0 - f64::from(helm.glide))).map(|found| (1.0, found));
         let Some((pitch, (plan, touchdown))) = [-1.0, -0.5, 0.0].into_iter().find_map(diving).or_else(gliding) else {

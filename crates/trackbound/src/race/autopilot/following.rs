@@ -48,7 +48,8 @@ impl<'a> Moment<'a> {
 
     /// The sideways acceleration that a swerve may use at a `point` of a line, in m/s².
     pub fn agility(&self, point: &Waypoint) -> f32 {
-        let grip = self.response.grip(self.speed).min(self.vehicle.settings().steering.cornering).max(1e-3);
+        let grip = self.response.grip(self.speed).min(self.vehicle.settings().steering.cornering);
+        let grip = grip.min(self.response.correction_limit).max(1e-3);
         (grip - point.cornering(self.speed).abs()).clamp(AGILITY[0] * grip, AGILITY[1] * grip).min(MOST_AGILITY)
     }
 
@@ -116,14 +117,20 @@ impl Autopilot {
             state.path.advance(forwards, now.agility(&here), dt);
             here.offset += state.path.aside;
             here.offset_slope += state.path.swerving / forwards;
-            bend += (state.path.swerving - swerving) / (dt * forwards * forwards).max(1e-6) + state.turn_per_aside * state.path.aside;
+            bend += (state.path.swerving - swerving) / (dt * forwards * forwards).max(1e-6)
+                + state.turn_per_aside * state.path.aside;
         }
 
         let going = now.going();
         let aim = Waypoint { turn: bend, ..here };
         let mut steering = response.steer(&vehicle.chassis().rack, &aim, &going, hovers);
         if state.drift != 0.0 {
-            match steer_in_drift(vehicle, state.drift, [response.turn(&aim, &going), ahead(RELEASE_SECONDS).turn], speed) {
+            match steer_in_drift(
+                vehicle,
+                state.drift,
+                [response.turn(&aim, &going), ahead(RELEASE_SECONDS).turn],
+                speed,
+            ) {
                 Some(steer) => steering = steer,
                 None => state.drift = 0.0,
             }
@@ -137,8 +144,12 @@ impl Autopilot {
         state.stalled = going.stalled(state.stalled, wanted, dt);
         let mut controls = work_controls(vehicle, response, &here, &going, steering, wanted, state.stalled);
         controls.handbrake = state.drift.abs();
-        if state.is_boosting && controls.throttle > 0.0 && here.cornering(speed).abs() < BOOSTING_CORNERING * response.grip(speed) {
-            let unmet = vehicle.whole_mass() * (wanted - speed) / BRAKE_AHEAD - controls.throttle * vehicle.full_force(speed.max(0.0));
+        if state.is_boosting
+            && controls.throttle > 0.0
+            && here.cornering(speed).abs() < BOOSTING_CORNERING * response.grip(speed)
+        {
+            let unmet = vehicle.whole_mass() * (wanted - speed) / BRAKE_AHEAD
+                - controls.throttle * vehicle.full_force(speed.max(0.0));
             controls.boost = (unmet / vehicle.settings().boost_force.max(1e-3)).clamp(0.0, 1.0);
             state.boost_earned -= controls.boost * dt;
         }

@@ -156,12 +156,22 @@ impl Autopilot {
     }
 
     /// [Drives](Self::drive) one leg of a route.
-    pub(crate) fn drive_leg(&mut self, vehicle: &Vehicle, body: &Body, world: &World, outlook: &Outlook, dt: f32) -> Controls {
+    pub(crate) fn drive_leg(
+        &mut self,
+        vehicle: &Vehicle,
+        body: &Body,
+        world: &World,
+        outlook: &Outlook,
+        dt: f32,
+    ) -> Controls {
         let is_due = self.is_due(dt);
         self.state.think_in = if is_due { THINKING_INTERVAL } else { self.state.think_in } - dt;
         let body = &vehicle.upright(body);
         let idle = Controls::default().with_hover(vehicle.is_hovering());
-        let found = world.tracks.get(self.plan.track()).and_then(|track| Some((track, self.foot(vehicle, body, track, outlook.hint)?)));
+        let found = world
+            .tracks
+            .get(self.plan.track())
+            .and_then(|track| Some((track, self.foot(vehicle, body, track, outlook.hint)?)));
         let Some((track, foot)) = found else { return idle };
         self.state.distance = foot.place.distance;
 

@@ -46,7 +46,8 @@ impl Path {
     #[inline]
     pub fn advance(&mut self, speed: f32, agility: f32, dt: f32) {
         let gap = self.aside.abs();
-        let closing = (gap * SETTLING_RATE / (1.0 + 0.5 * SETTLING_RATE * dt)).min((2.0 * EASING_SHARE * agility * gap).sqrt());
+        let closing =
+            (gap * SETTLING_RATE / (1.0 + 0.5 * SETTLING_RATE * dt)).min((2.0 * EASING_SHARE * agility * gap).sqrt());
         let wanted = -closing.min(STEEPEST_SWERVE * speed).copysign(self.aside);
         let change = (wanted - self.swerving).max(-agility * dt).min(agility * dt);
         self.aside += (self.swerving + 0.5 * change) * dt;

@@ -18,7 +18,14 @@ const WIDEST_TURN: f32 = 60.0;
 
 /// The controls that head for the first of two `gates`, at a speed that suits the turn for the second. The vehicle has been
 /// `stalled` for so many seconds.
-pub(crate) fn head_for(vehicle: &Vehicle, body: &Body, [gate, next]: [&Gate; 2], skill: f32, stalled: &mut f32, dt: f32) -> Controls {
+pub(crate) fn head_for(
+    vehicle: &Vehicle,
+    body: &Body,
+    [gate, next]: [&Gate; 2],
+    skill: f32,
+    stalled: &mut f32,
+    dt: f32,
+) -> Controls {
     let body = &vehicle.upright(body);
     if !matches!(vehicle.state(), State::Ground | State::Magnet) {
         return Controls::default().with_hover(vehicle.is_hovering());
@@ -35,8 +42,10 @@ pub(crate) fn head_for(vehicle: &Vehicle, body: &Body, [gate, next]: [&Gate; 2],
     let heading = bearing * cos + up.cross(bearing) * sin;
 
     let response = VehicleResponse::of(vehicle);
-    let grip = response.grip(0.0).min(vehicle.settings().steering.cornering) * (EFFORT[0] + (EFFORT[1] - EFFORT[0]) * skill);
-    let speed_for = |turn: f32, room: f32| (grip * room.min(WIDEST_TURN * vehicle.scale()) / (2.0 * turn.abs()).max(1e-4)).sqrt();
+    let grip =
+        response.grip(0.0).min(vehicle.settings().steering.cornering) * (EFFORT[0] + (EFFORT[1] - EFFORT[0]) * skill);
+    let speed_for =
+        |turn: f32, room: f32| (grip * room.min(WIDEST_TURN * vehicle.scale()) / (2.0 * turn.abs()).max(1e-4)).sqrt();
     let onwards = (next.position - gate.position).as_vec3();
     let at_gate = speed_for(angle(bearing, level(onwards)).abs() + wide.abs(), onwards.length());
     let speed = body.forward_speed();

@@ -153,7 +153,11 @@ impl VehicleResponse<f32> {
     pub fn of(vehicle: &Vehicle) -> Self {
         let settings = vehicle.settings();
         let chassis = vehicle.chassis();
-        let friction = if vehicle.is_hovering() { settings.steering.cornering / STANDARD_GRAVITY } else { settings.tyres.friction };
+        let friction = if vehicle.is_hovering() {
+            settings.steering.cornering / STANDARD_GRAVITY
+        } else {
+            settings.tyres.friction
+        };
         let tipping = if vehicle.is_hovering() { NEVER_TIPS } else { chassis.tipping.min(NEVER_TIPS) };
         let tips_first = tipping < friction;
         // The steered tyres carry about half the weight, at half the wheelbase from its middle.

@@ -86,12 +86,21 @@ impl DriverState {
         Allowed(0.0..=1.0, "").check_all("lane", path.lane)?;
         Allowed(-1.0..=1.0, "").check("drift", self.drift)?;
         ANY.check("distance", self.distance)?;
-        let numbers = [("misjudgement", misjudgement), ("speed_limit", speed_limit), ("stalled", stalled), ("pressure", pressure), ("boost_earned", boost_earned)];
+        let numbers = [
+            ("misjudgement", misjudgement),
+            ("speed_limit", speed_limit),
+            ("stalled", stalled),
+            ("pressure", pressure),
+            ("boost_earned", boost_earned),
+        ];
         numbers.into_iter().try_for_each(|(key, number)| ANY.check(key, number))?;
         ANY.check_all("path", [path.aside, path.swerving, self.turn_per_aside])?;
         ANY.check_all("aim", aim.heading.to_array().into_iter().chain([aim.pitch, aim.strafe, aim.throttle]))?;
         let obstacles = self.feelers.obstacles.iter();
-        ANY.check_all("feelers", obstacles.flat_map(|at| [at.distance, at.offset.into(), at.half_size.into(), at.seconds_left.into()]))?;
+        ANY.check_all(
+            "feelers",
+            obstacles.flat_map(|at| [at.distance, at.offset.into(), at.half_size.into(), at.seconds_left.into()]),
+        )?;
         let signal = self.signal.unwrap_or_default();
         ANY.check_all("signal", signal.advance.into_iter().chain(signal.drift).chain([signal.pace]))
     }

@@ -61,7 +61,8 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u6
             trial.trouble += worth * trial.share_in_line(view, chaser);
         }
         trial.trouble -= DISCIPLINE_WORTH * side * (view.share_across(MOMENTS / 2, trial.offsets[MOMENTS / 2]) - 0.5);
-        let bias = if lane.is_none() { -OWN_LINE_WORTH } else { 0.0 } + if lane == view.lane { -HYSTERESIS } else { 0.0 };
+        let bias =
+            if lane.is_none() { -OWN_LINE_WORTH } else { 0.0 } + if lane == view.lane { -HYSTERESIS } else { 0.0 };
         (trial.cost() + bias, trial)
     };
     let mut best = weigh(None);

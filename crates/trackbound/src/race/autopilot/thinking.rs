@@ -47,7 +47,8 @@ impl Autopilot {
         let own_limit = self.set_mood(now, outlook);
         let pace = self.pace(now.vehicle);
         let course = self.plan.course.clone();
-        let is_catching_up = self.plan.skill.is_some_and(|skill| self.temperament.pull(skill, outlook.lead).is_catching_up);
+        let is_catching_up =
+            self.plan.skill.is_some_and(|skill| self.temperament.pull(skill, outlook.lead).is_catching_up);
         let races = self.plan.skill.is_some();
         let state = &mut self.state;
         let line = state.path.line(&course, now.track, pace);
@@ -64,7 +65,9 @@ impl Autopilot {
         self.state.signal = None;
         let own = Rival::over(course.brief.track, &now.foot, now.vehicle, now.body);
         if let Some(own) = own.filter(|_| !is_alone || self.state.path != Path::default()) {
-            if (now.foot.place.offset as f32 - line.at(now.foot.place.distance).offset - self.state.path.aside).abs() > ASTRAY * now.vehicle.scale() {
+            if (now.foot.place.offset as f32 - line.at(now.foot.place.distance).offset - self.state.path.aside).abs()
+                > ASTRAY * now.vehicle.scale()
+            {
                 self.anchor(now);
             }
             let mut view = View::new(now, &course, pace, &self.state.path, self.temperament.aggression);
@@ -85,7 +88,8 @@ impl Autopilot {
                 self.state.path = choice.trial.path;
             }
             let aside = self.state.path.aside;
-            self.state.turn_per_aside = if aside == 0.0 { 0.0 } else { view.turn_aside(view.offset - aside, aside) / aside };
+            self.state.turn_per_aside =
+                if aside == 0.0 { 0.0 } else { view.turn_aside(view.offset - aside, aside) / aside };
             self.state.signal = Some(choice.signal(lap_pace, now.speed, limit.min(FASTEST as f32)));
         }
 
@@ -108,7 +112,8 @@ impl Autopilot {
         let step = FORM_RATE * THINKING_INTERVAL;
         state.form = Some(state.form.map_or(pull.skill, |form| pull.skill.clamp(form - step, form + step)));
         state.is_waiting = pull.speed < now.speed.max(0.0) + 1.0;
-        state.boost_earned = (state.boost_earned + self.temperament.boost * THINKING_INTERVAL / 60.0).clamp(0.0, MOST_BOOST);
+        state.boost_earned =
+            (state.boost_earned + self.temperament.boost * THINKING_INTERVAL / 60.0).clamp(0.0, MOST_BOOST);
 
         let mistake = self.temperament.mistake(self.number, state.thoughts as f64 * f64::from(THINKING_INTERVAL));
         state.misjudgement = match mistake {
@@ -125,9 +130,14 @@ impl Autopilot {
     fn least_speed(&self, now: &Moment, outlook: &Outlook) -> f32 {
         let course = &self.plan.course;
         let step = now.track.length() / course.steps() as f64;
-        let lips = course.lips.iter().map(|lip| (now.track.ahead(now.foot.place.distance, step * (lip.station + 1) as f64) as f32, lip.speeds[0] as f32));
+        let lips = course.lips.iter().map(|lip| {
+            (now.track.ahead(now.foot.place.distance, step * (lip.station + 1) as f64) as f32, lip.speeds[0] as f32)
+        });
         let exit = outlook.exit.map(|exit| (exit.metres, exit.speeds[0]));
-        let squares = lips.chain(exit).filter(|&(metres, _)| metres >= 0.0).map(|(metres, speed)| speed * speed - 2.0 * RUN_UP_ACCELERATION * metres);
+        let squares = lips
+            .chain(exit)
+            .filter(|&(metres, _)| metres >= 0.0)
+            .map(|(metres, speed)| speed * speed - 2.0 * RUN_UP_ACCELERATION * metres);
         squares.fold(0.0, f32::max).sqrt()
     }
 
@@ -151,7 +161,8 @@ impl Autopilot {
             let speed = |skill: f32| {
                 let plan = crate::race::SpeedPlan { skill: Some(skill), course: self.plan.course.clone() };
                 let flying = plan.speed(0.0).min(now.vehicle.chassis().top_speed);
-                (now.track.length() / plan.time_between(now.track, [0.0, now.track.length()], now.vehicle, flying)) as f32
+                (now.track.length() / plan.time_between(now.track, [0.0, now.track.length()], now.vehicle, flying))
+                    as f32
             };
             LapPace { speeds: [0.0, 1.0].map(speed), scales }
         });

@@ -67,7 +67,8 @@ impl Trial {
     /// Runs along a `line` on an empty road.
     fn along(view: &View, lane: Option<f32>, line: &Blend) -> Self {
         let here = line.at(view.distance);
-        let path = Path { lane, aside: view.offset - here.offset, swerving: view.side_speed - here.offset_slope * view.speed };
+        let path =
+            Path { lane, aside: view.offset - here.offset, swerving: view.side_speed - here.offset_slope * view.speed };
         let limit = Blend { effort: view.utmost, ..*line }.glimpse(view.stations[0]).speed;
         let mut trial = Self {
             path,
@@ -95,7 +96,8 @@ impl Trial {
             }
 
             let [left, right] = view.room[moment];
-            trial.trouble += OFF_ROAD_COST * (left.min(glimpse.offset) - offset).max(offset - right.max(glimpse.offset)).max(0.0);
+            trial.trouble +=
+                OFF_ROAD_COST * (left.min(glimpse.offset) - offset).max(offset - right.max(glimpse.offset)).max(0.0);
             let is_on_own_line = lane.is_none() && aside_before.abs() < LINE_TOLERANCE * view.scale;
             if !is_on_own_line && view.is_closed(moment, [trial.offsets[moment - 1], offset]) {
                 trial.trouble += HAZARD_COST / SECONDS[moment];
@@ -131,7 +133,9 @@ impl Trial {
             lead = neighbour.along[moment] - self.advance[moment] + held;
             let apart = if last_lead > 0.0 && lead < -neighbour.reach {
                 // The two pass each other between one moment and the next.
-                beside[moment - 1] + (beside[moment] - beside[moment - 1]) * (last_lead - neighbour.reach).max(0.0) / (last_lead - lead)
+                beside[moment - 1]
+                    + (beside[moment] - beside[moment - 1]) * (last_lead - neighbour.reach).max(0.0)
+                        / (last_lead - lead)
             } else if lead < spacing && (is_following || lead > -neighbour.reach - 0.5 * neighbour.gap) {
                 beside[moment]
             } else {
@@ -172,7 +176,9 @@ impl Trial {
         const FIRST: usize = 3;
 
         let width = neighbour.clear + view.side_gap;
-        let overlap = |moment: usize| (3.0 * (1.0 - (self.offsets[moment] - neighbour.offsets[moment]).abs() / width)).clamp(0.0, 1.0);
+        let overlap = |moment: usize| {
+            (3.0 * (1.0 - (self.offsets[moment] - neighbour.offsets[moment]).abs() / width)).clamp(0.0, 1.0)
+        };
         (FIRST..MOMENTS).map(overlap).sum::<f32>() / (MOMENTS - FIRST) as f32
     }
 }

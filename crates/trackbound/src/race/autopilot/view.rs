@@ -173,12 +173,15 @@ impl<'a> View<'a> {
         let lead = self.track.ahead(own.distance, rival.distance) as f32;
         let reach = own.half_length + rival.half_length;
         let horizon = SECONDS[MOMENTS - 1];
-        let gained = rival.signal.advance[MOMENTS - 1] - 0.5 * (self.speed + self.speed_after(self.speed, horizon)) * horizon;
-        let nearest = if lead > 0.0 { lead + gained.min(0.0) } else { -lead - (rival.speed - self.speed).max(0.0) * horizon };
+        let gained =
+            rival.signal.advance[MOMENTS - 1] - 0.5 * (self.speed + self.speed_after(self.speed, horizon)) * horizon;
+        let nearest =
+            if lead > 0.0 { lead + gained.min(0.0) } else { -lead - (rival.speed - self.speed).max(0.0) * horizon };
         if rival.track != own.track || nearest > reach + self.close() {
             return;
         }
-        let gap = (FOLLOWING_GAP * self.scale + FOLLOWING_SECONDS * self.speed).max(STOPPED_GAP * self.scale - rival.signal.advance[MOMENTS / 2].abs());
+        let gap = (FOLLOWING_GAP * self.scale + FOLLOWING_SECONDS * self.speed)
+            .max(STOPPED_GAP * self.scale - rival.signal.advance[MOMENTS / 2].abs());
         _ = self.neighbours.try_push(Neighbour {
             along: rival.signal.advance.map(|advance| lead + advance),
             offsets: rival.signal.drift.map(|drift| rival.offset + drift),
@@ -216,7 +219,9 @@ impl<'a> View<'a> {
     /// The nearest driver who is quicker than a `pace`, and close behind or alongside.
     pub fn chaser(&self, pace: f32) -> Option<&Neighbour> {
         let is_chasing = |other: &&Neighbour| {
-            pace > 0.0 && other.pace > QUICKER * pace && (-other.reach - self.close()..other.reach).contains(&other.along[0])
+            pace > 0.0
+                && other.pace > QUICKER * pace
+                && (-other.reach - self.close()..other.reach).contains(&other.along[0])
         };
         self.neighbours.iter().filter(is_chasing).max_by(|a, b| a.along[0].total_cmp(&b.along[0]))
     }
@@ -224,7 +229,9 @@ impl<'a> View<'a> {
     /// The nearest vehicle that is slower than a `pace` or has none, and is close ahead or alongside.
     pub fn quarry(&self, pace: f32) -> Option<&Neighbour> {
         let is_chased = |other: &&Neighbour| {
-            QUICKER * other.pace < pace && other.speed > self.creep && (-other.reach..other.reach + self.close()).contains(&other.along[0])
+            QUICKER * other.pace < pace
+                && other.speed > self.creep
+                && (-other.reach..other.reach + self.close()).contains(&other.along[0])
         };
         self.neighbours.iter().filter(is_chased).min_by(|a, b| a.along[0].total_cmp(&b.along[0]))
     }
@@ -234,7 +241,11 @@ impl<'a> View<'a> {
     /// One who has more slower drivers ahead than quicker ones behind goes to the left, so that a pack on a narrow road
     /// sorts itself into a quick file and a slow one.
     pub fn side_in_pack(&self, pace: f32) -> f32 {
-        let near = || self.neighbours.iter().filter(|other| pace > 0.0 && other.pace > 0.0 && other.along[0].abs() < other.reach + PACK_REACH * self.close());
+        let near = || {
+            self.neighbours.iter().filter(|other| {
+                pace > 0.0 && other.pace > 0.0 && other.along[0].abs() < other.reach + PACK_REACH * self.close()
+            })
+        };
         let to_let_by = near().filter(|other| other.along[0] < other.reach && other.pace > QUICKER * pace).count();
         let to_pass = near().filter(|other| other.along[0] > -other.reach && QUICKER * other.pace < pace).count();
         if to_let_by + to_pass < 2 { 0.0 } else { (to_let_by as f32 - to_pass as f32).clamp(-1.0, 1.0) }
@@ -262,7 +273,8 @@ impl<'a> View<'a> {
     /// What being `aside` from a line that is at an `offset` adds to its turn, in 1/m. It is most in a pipe.
     pub fn turn_aside(&self, offset: f32, aside: f32) -> f32 {
         let lanes = self.course.lanes(self.track);
-        let turn = |offset: f32| lanes.at(self.share_across(1, offset), self.pace.effort).glimpse(self.stations[1]).turn;
+        let turn =
+            |offset: f32| lanes.at(self.share_across(1, offset), self.pace.effort).glimpse(self.stations[1]).turn;
         turn(offset + aside) - turn(offset)
     }
 
@@ -276,7 +288,8 @@ impl<'a> View<'a> {
     #[inline]
     pub fn is_closed(&self, moment: usize, offsets: [f32; 2]) -> bool {
         self.closed[moment] != 0 && {
-            let [from, to] = offsets.map(|offset| (self.share_across(moment, offset) * (COLUMNS - 1) as f32).round() as u32);
+            let [from, to] =
+                offsets.map(|offset| (self.share_across(moment, offset) * (COLUMNS - 1) as f32).round() as u32);
             let crossed = (u32::MAX >> (u32::BITS - 1 - from.max(to))) & (u32::MAX << from.min(to));
             self.closed[moment] & crossed != 0
         }

@@ -273,8 +273,10 @@ pub(super) fn tapered(mut values: Vec<f64>, rise: f64, is_closed: bool) -> Vec<f
         }
     }
     let averaged = |values: &[f64]| -> Vec<f64> {
-        let near = |index: isize| values[station_index(index, count, is_closed).unwrap_or(if index < 0 { 0 } else { count })];
-        let mean = |index: isize| (index - SMOOTHING..=index + SMOOTHING).map(near).sum::<f64>() / (2 * SMOOTHING + 1) as f64;
+        let near =
+            |index: isize| values[station_index(index, count, is_closed).unwrap_or(if index < 0 { 0 } else { count })];
+        let mean =
+            |index: isize| (index - SMOOTHING..=index + SMOOTHING).map(near).sum::<f64>() / (2 * SMOOTHING + 1) as f64;
         (0..=count as isize).map(mean).collect()
     };
     averaged(&averaged(&values))

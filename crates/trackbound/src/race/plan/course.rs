@@ -151,7 +151,8 @@ impl Course {
             let count = if curls { CURLED_LANES } else { FLAT_LANES };
             let lane = |lane: usize| {
                 let share = lane as f64 / (count - 1) as f64;
-                let offsets: Vec<f64> = corridor.room.iter().map(|[left, right]| left + (right - left) * share).collect();
+                let offsets: Vec<f64> =
+                    corridor.room.iter().map(|[left, right]| left + (right - left) * share).collect();
                 self.brief.line(track, &self.brief.points_at(track, &offsets), &self.lips)
             };
             Lanes { lines: (0..count).map(lane).collect(), corridor }

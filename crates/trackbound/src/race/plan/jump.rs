@@ -89,7 +89,13 @@ impl Flight {
 
 /// The least and the greatest speed at which to leave a `lip`, for a `track` that is driven along some `line` from near a
 /// `distance`. It is `None` if no speed lands.
-pub(crate) fn take_off_speeds(lip: &Frame, track: &Track, distance: f64, line: &Blend, limits: &Limits) -> Option<[f64; 2]> {
+pub(crate) fn take_off_speeds(
+    lip: &Frame,
+    track: &Track,
+    distance: f64,
+    line: &Blend,
+    limits: &Limits,
+) -> Option<[f64; 2]> {
     let fly = |speed: f64, weight: f64| {
         let flight = Flight { position: lip.point_above(limits.ride_height), velocity: lip.forward * speed, weight };
         flight.touchdown(track, distance, limits).filter(|touchdown| touchdown.has_crossed)

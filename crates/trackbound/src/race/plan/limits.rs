@@ -110,7 +110,8 @@ impl Limits {
         }
         let helm = &settings.helm;
         let pull = settings.hover.ground_gravity;
-        let cornering = settings.steering.cornering + if races { AIR_BRAKE_SHARE * helm.air_brake_cornering } else { 0.0 };
+        let cornering =
+            settings.steering.cornering + if races { AIR_BRAKE_SHARE * helm.air_brake_cornering } else { 0.0 };
         let hover = HoverLimits {
             ground_gravity: (pull > 0.0).then_some(pull.into()),
             turn_rate: helm.turn_rate.min(helm.grip * HOVER_SLIP_ANGLE).into(),
@@ -260,8 +261,10 @@ impl Traction {
     pub fn slowing(&self, square: f64, allowance: &Allowance) -> f64 {
         let reserve = LANE_BRAKING / f64::from(LANE_EFFORT);
         // Braking throws the weight onto a corner of the stance, which then tips sooner.
-        let before_tipping = TIPPING_TRADE * (allowance.tipping * self.load.at(square) - self.need.at(square).abs()).max(0.0);
-        reserve * self.spare(square, allowance.friction).min(allowance.braking).min(before_tipping) - f64::from(self.downhill)
+        let before_tipping =
+            TIPPING_TRADE * (allowance.tipping * self.load.at(square) - self.need.at(square).abs()).max(0.0);
+        reserve * self.spare(square, allowance.friction).min(allowance.braking).min(before_tipping)
+            - f64::from(self.downhill)
     }
 
     /// The greatest speed squared at which cornering leaves enough grip to keep from gaining speed downhill.

@@ -89,7 +89,12 @@ impl SpeedPlan {
     }
 
     /// The plan of a player who slows for corners and not for crests, and its lane.
-    pub(crate) fn ignoring_crests(world: &World, track: TrackId, vehicle: &Vehicle, offset: f64) -> Option<(Self, Lane)> {
+    pub(crate) fn ignoring_crests(
+        world: &World,
+        track: TrackId,
+        vehicle: &Vehicle,
+        offset: f64,
+    ) -> Option<(Self, Lane)> {
         let road = world.tracks.get(track)?;
         let mut limits = Limits::new(vehicle, world.gravity.as_dvec3(), false);
         limits.slows_for_crests = false;
@@ -138,7 +143,9 @@ impl SpeedPlan {
         for index in (first..last).map(|index| index % count) {
             let length = f64::from(line.glimpse(index).stretch) * step;
             let [best, cautious] = line.lines.map(|line| &line.stations[index]);
-            let spare_grip = |station: &line::Station| f64::from(station.traction.spare_to_drive(speed * speed, friction, &vehicle.chassis().front_axle));
+            let spare_grip = |station: &line::Station| {
+                f64::from(station.traction.spare_to_drive(speed * speed, friction, &vehicle.chassis().front_axle))
+            };
             let spare_grip = spare_grip(best) + (spare_grip(cautious) - spare_grip(best)) * f64::from(line.share);
             // The engine's force is taken at about the speed that the vehicle has halfway through the step.
             let (at_first, _) = vehicle.best_acceleration(speed as f32);

@@ -48,13 +48,15 @@ pub(super) fn racing_line(track: &Track, corridor: &Corridor) -> Vec<f64> {
         track.conditions(Place::new(step * index as f64, 0.5 * (left + right), 0.0)).gap
     };
     let gaps: Vec<bool> = (0..=count).map(is_gap).collect();
-    let is_odd = |index: usize| track.section(step * index as f64).curl != 0.0 || (!closed && index.is_multiple_of(count));
+    let is_odd =
+        |index: usize| track.section(step * index as f64).curl != 0.0 || (!closed && index.is_multiple_of(count));
     let odd: Vec<bool> = (0..=count).map(is_odd).collect();
     let openness = openness(track, corridor);
     let control = |index: usize| {
         let distance = step * index as f64;
         let is_near = |flags: &[bool]| {
-            let near = (-CENTRED_POINTS..=CENTRED_POINTS).filter_map(|on| station_index(index as isize + on, count, closed));
+            let near =
+                (-CENTRED_POINTS..=CENTRED_POINTS).filter_map(|on| station_index(index as isize + on, count, closed));
             near.into_iter().any(|near| flags[near])
         };
         let reach = if is_near(&odd) { 0.0 } else { MOST_LEAN / track.twist(distance).abs() };
@@ -100,7 +102,9 @@ fn openness(track: &Track, corridor: &Corridor) -> Vec<f64> {
 fn shared_room(rooms: &[[f64; 2]], index: usize, reach: usize, closed: bool) -> [f64; 2] {
     let last = rooms.len() - usize::from(!closed);
     let outwards = (1..=reach as isize).flat_map(|on| [-on, on]);
-    outwards.filter_map(|on| station_index(index as isize + on, last, closed)).fold(rooms[index], |room, near| within(rooms[near], room))
+    outwards
+        .filter_map(|on| station_index(index as isize + on, last, closed))
+        .fold(rooms[index], |room, near| within(rooms[near], room))
 }
 
 /// The curvature of a line through three points, towards `right`.

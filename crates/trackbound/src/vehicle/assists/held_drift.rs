@@ -29,7 +29,10 @@ pub(in crate::vehicle) fn follow_arc(tick: &Tick, drift: DriftState<f32>, body: 
     let up = ground_normal(tick, body);
     let (course, speed) = tick.along_ground(tick.start_velocity, up).normalize_and_length();
     let grip = grip(tick);
-    let turn = up * (-drift.direction * cornering(tick.settings, tick.controls.steer * drift.direction, speed, grip) / speed.max(1e-3) * tick.dt);
+    let turn = up
+        * (-drift.direction * cornering(tick.settings, tick.controls.steer * drift.direction, speed, grip)
+            / speed.max(1e-3)
+            * tick.dt);
     let new_course = exp(turn) * course;
     let midway_right = (exp(0.5 * turn) * course).cross(up);
     let right = new_course.cross(up);
