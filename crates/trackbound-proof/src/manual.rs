@@ -57,6 +57,9 @@ struct Measurements;
 #[doc = include_str!("../../../docs/methods.md")]
 struct Methods;
 
+#[doc = include_str!("../../../docs/opponents.md")]
+struct Opponents;
+
 #[doc = include_str!("../../../docs/playground.md")]
 struct Playground;
 

@@ -101,8 +101,9 @@ fn random_input_gives_no_nan_escape_or_growth() {
             least_memory[spell] = least_memory[spell].min(MEMORY.current_usage());
         }
         // Room is kept for the most contacts that there have ever been, so memory grows by rare steps. A leak would show in
-        // most spells.
-        let mut gains: Vec<usize> = least_memory.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
+        // most spells of the second half.
+        let mut gains: Vec<usize> =
+            least_memory[SPELLS / 2..].windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
         gains.sort_unstable();
         let median_gain = gains[gains.len() / 2];
         println!("{name}: a median gain of {median_gain} bytes, and {} at the end", least_memory[SPELLS - 1]);

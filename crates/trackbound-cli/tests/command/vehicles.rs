@@ -64,7 +64,7 @@ fn what_goes_wrong_only_on_a_flying_lap_is_found() {
     let pieces = "[{ straight = 20 }, { turn = 180, radius = 40 }, { straight = 300 }, { close = 40 }]";
     desk.write(
         "a.toml",
-        &format!("[[track]]\npieces = {pieces}\nzones = [{{ from = 'end - 30', to = 'end - 1', boost = 40 }}]"),
+        &format!("[[track]]\npieces = {pieces}\nzones = [{{ from = 'end - 30', to = 'end - 1', boost = 80 }}]"),
     );
     let hits = |laps: u32| desk.json(&format!("run a.toml --laps {laps}"))["vehicles"][0]["barrier_hits"].clone();
     assert!(hits(1) == 0 && hits(2) != 0);

@@ -117,6 +117,8 @@ fn every_act_on_a_road() -> Game {
     let saved = sim.save();
     sim.set_skill(RacerId(0), Some(0.9)).unwrap();
     sim.set_skill(RacerId(1), None).unwrap();
+    sim.set_temperament(RacerId(0), trackbound::race::Temperament::default().with_mistakes(20.0)).unwrap();
+    sim.set_spots(&[trackbound::race::Spot::seek(sim.tracks().tracks()[0].position(200.0), 1.0)]).unwrap();
     let mut cue = Cue::at(0.2);
     cue.steer = Some(0.3);
     cue.over = Some(0.5);

@@ -125,7 +125,13 @@ impl VehicleMonitor {
             && left_track == track
             && self.leaps.len() < MOST_KEPT
         {
-            self.leaps.push((track, [left_at, place.distance]));
+            // A driver who races aims its jumps, so its leap says nothing of a player who comes flat out.
+            if racer.driver() != crate::race::Driver::Auto
+                || racer.skill().is_none()
+                || !racer.script().cues().is_empty()
+            {
+                self.leaps.push((track, [left_at, place.distance]));
+            }
         }
         let now = RoadContact {
             place: (track, place.distance),

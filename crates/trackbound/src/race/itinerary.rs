@@ -63,13 +63,30 @@ impl Branch {
     }
 }
 
+/// The stretch of a route that leads up to a gate which is off the road.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Detour {
+    /// The distance along the route that is nearest to the gate, in metres.
+    abreast: f64,
+    /// How far before that the stretch begins, in metres.
+    lead: f64,
+}
+
+impl Detour {
+    /// Whether a vehicle that is at a `distance` along the `route` should leave the road.
+    pub fn is_due(&self, route: &Route, distance: f64) -> bool {
+        let ahead = route.ahead(distance, self.abreast);
+        ahead <= self.lead && (ahead >= 0.0 || !route.is_closed())
+    }
+}
+
 /// All of one driver's plans. Any skill can follow them.
 #[derive(Debug)]
 pub(crate) struct Itinerary {
     pub stints: Vec<Stint>,
     pub branches: Vec<Branch>,
-    /// For each gate that is on no road, the distance along the route at which to leave the road for it, in metres.
-    pub detours: Vec<Option<f64>>,
+    /// For each gate that is on no road, the stretch of the route from which to leave the road for it.
+    pub detours: Vec<Option<Detour>>,
 }
 
 /// All that an itinerary is made from.
@@ -216,7 +233,7 @@ impl Planner<'_> {
     }
 
     /// Where to leave the route for a `gate`, if that is on neither the route nor one of its `branches`.
-    fn detour(&self, gate: &Gate, branches: &[Branch]) -> Option<f64> {
+    fn detour(&self, gate: &Gate, branches: &[Branch]) -> Option<Detour> {
         let tracks = self.world.tracks;
         let legs = self.route.measured_legs().iter().map(|leg| (leg.track, [leg.from, leg.from + leg.length]));
         let mut roads = legs.clone().chain(branches.iter().map(|branch| (branch.bypass.track, branch.bypass.ends)));
@@ -226,9 +243,8 @@ impl Planner<'_> {
         let is_on_route = |id, _: &_| legs.clone().any(|(track, _)| track == id);
         let (track, nearest) = tracks.nearest_where(gate.position, f64::INFINITY, is_on_route)?;
         let lead = (DETOUR_LEAD * nearest.surface.position.distance(gate.position)).max(LEAST_DETOUR_LEAD);
-        Some(self.route.wrap(
-            self.route.locate(tracks, (track, nearest.place.distance), 0.0)? - lead.min(0.25 * self.route.length()),
-        ))
+        let abreast = self.route.locate(tracks, (track, nearest.place.distance), 0.0)?;
+        Some(Detour { abreast, lead })
     }
 }
 

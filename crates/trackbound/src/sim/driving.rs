@@ -12,8 +12,6 @@ use crate::vehicle::{Body, Controls, Vehicle, World};
 const TURNING_OFF: f64 = 20.0;
 /// A driver slows for a branch from this many metres before it.
 const BRANCH_NOTICE: f64 = 500.0;
-/// A driver who is to leave the road for a gate does so within this many metres of the place.
-const DETOUR_WINDOW: f64 = 30.0;
 
 /// An automatic driver with a route.
 #[derive(Clone, Debug)]
@@ -65,12 +63,11 @@ impl Pilot {
 
     /// Whether the driver now heads over open ground for the gate that has this index.
     fn heads_for(&mut self, gate: usize, route: &Route, laps: &Laps, vehicle: &Vehicle) -> bool {
-        let Some(&Some(leaves_at)) = self.itinerary.detours.get(gate) else {
+        let Some(&Some(detour)) = self.itinerary.detours.get(gate) else {
             self.way.detour = self.way.detour.filter(|_| !vehicle.is_on_road());
             return false;
         };
-        let is_due = route.ahead(leaves_at, laps.distance()) > -DETOUR_WINDOW.min(leaves_at);
-        if is_due || (self.is_on_detour() && !vehicle.is_on_road()) {
+        if detour.is_due(route, laps.distance()) || (self.is_on_detour() && !vehicle.is_on_road()) {
             self.way.detour = Some(gate);
         }
         self.way.detour == Some(gate)

@@ -70,8 +70,9 @@ impl Towed {
 
     /// Starts the trailer afresh with this `body`.
     pub(super) fn place(&mut self, body: Body, world: &World) -> Result<(), Error> {
-        self.body = self.vehicle.start(&Start::Free(body), world)?;
-        self.previous = self.body;
+        self.vehicle.start(&Start::Free(body), world)?;
+        self.body = body;
+        self.previous = body;
         Ok(())
     }
 

@@ -17,6 +17,8 @@ const SPACING: f64 = 2.0;
 const SPACING_SHARE: f64 = 0.25;
 /// Stations are at least this far apart, in metres.
 const LEAST_SPACING: f64 = 0.2;
+/// A track has its stations closer than usual only for as long as that gives no more than this many.
+const MOST_FINE_STEPS: f64 = 10_000.0;
 /// A flat road has this many lanes for passing.
 const FLAT_LANES: usize = 5;
 /// A road that curls has this many lanes for passing, since its surface faces another way in each.
@@ -75,7 +77,8 @@ impl Brief {
 
 /// How many steps there are between the stations of any line on a track.
 pub(crate) fn steps_on(track: &Track) -> usize {
-    let spacing = (SPACING_SHARE * track.section(0.0).width()).clamp(LEAST_SPACING, SPACING);
+    let for_width = if track.kind().is_driven() { SPACING_SHARE * track.section(0.0).width() } else { SPACING };
+    let spacing = for_width.max(track.length() / MOST_FINE_STEPS).clamp(LEAST_SPACING, SPACING);
     (track.length() / spacing).ceil().max(4.0) as usize
 }
 
