@@ -53,8 +53,10 @@ fn a_jump_whose_landing_leaves_no_room_to_brake_is_a_fault_whoever_drives() {
     let scene = desk.take("check/jump.toml");
     let faults = desk.faults(scene);
     assert!(only(&faults, "jump", 169.0)["message"].as_str().unwrap().contains("no room to brake"), "{faults:?}");
-    desk.write("a.toml", &desk.read(scene).replace("skill = 1", "driver = 'player'"));
-    only(&desk.faults("a.toml"), "jump", 169.0);
+    for driver in ["skill = 1", "driver = 'player'"] {
+        desk.write("a.toml", &(desk.read(scene) + driver));
+        only(&desk.faults("a.toml"), "jump", 169.0);
+    }
 }
 
 /// From rest the first corner is taken slowly. On a flying lap the boost has thrown the car at it.

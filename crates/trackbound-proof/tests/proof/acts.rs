@@ -183,7 +183,7 @@ fn every_act_on_a_ride() -> Game {
 #[test]
 fn every_call_that_changes_a_simulation_replays() {
     let road = every_act_on_a_road().verified();
-    assert_eq!(road.acts().count(), 28);
+    assert_eq!(road.acts().count(), 30);
     assert!((road.time_at(road.ticks()) - 3.0).abs() < 1e-9 && (road.ghosts()[0].duration() - 3.0).abs() < 1e-5);
     assert_eq!((road.ghosts().len(), road.ghosts()[9].name()), (10, "late"));
     assert_eq!(every_act_on_a_ride().verified().acts().count(), 8);

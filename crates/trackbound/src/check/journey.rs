@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::flight::{BOUNCING, Flight};
 use super::{Fault, FaultKind, collision};
+use crate::race::{Driver, Script};
 use crate::sim::{Ending, Event, Host, Racer, Simulation};
 use crate::track::{Network, Place, Track, TrackId};
 use crate::vehicle::{self, State};
@@ -124,14 +125,9 @@ impl VehicleMonitor {
             && self.is_off_road
             && left_track == track
             && self.leaps.len() < MOST_KEPT
+            && !aims_jumps(racer)
         {
-            // A driver who races aims its jumps, so its leap says nothing of a player who comes flat out.
-            if racer.driver() != crate::race::Driver::Auto
-                || racer.skill().is_none()
-                || !racer.script().cues().is_empty()
-            {
-                self.leaps.push((track, [left_at, place.distance]));
-            }
+            self.leaps.push((track, [left_at, place.distance]));
         }
         let now = RoadContact {
             place: (track, place.distance),
@@ -295,4 +291,9 @@ impl Mishap {
         };
         Fault::new(kind, place, format!("{} {what}", racer.name()), cure)
     }
+}
+
+/// Whether a `racer` has a driver who aims its jumps. Its leaps say nothing of a player who comes flat out.
+fn aims_jumps(racer: &Racer) -> bool {
+    racer.driver() == Driver::Auto && racer.skill().is_some() && *racer.script() == Script::default()
 }

@@ -1,5 +1,7 @@
 //! Chooses the driver's path: to pass, to give room, to defend, or to keep to its own line.
 
+use arrayvec::ArrayVec;
+
 use super::reflex::BRAKE_AHEAD;
 use super::rival::{MOMENTS, SECONDS, Signal};
 use super::trial::Trial;
@@ -8,6 +10,8 @@ use super::{DriverState, THINKING_INTERVAL, Temperament};
 
 /// The lanes that are tried are these multiples of a vehicle's width and gap from the driver. The two lists take turns.
 const SHIFTS: [[f32; 4]; 2] = [[-1.05, 1.05, -0.25, 0.25], [-2.1, 2.1, -0.6, 0.6]];
+/// A driver tries no more than this many lanes at once.
+const MOST_LANES: usize = 12;
 /// The driver's own line is worth this many seconds more than any lane, for what it gains beyond the horizon.
 const OWN_LINE_WORTH: f32 = 0.13;
 /// A change of mind must gain this many seconds.
@@ -28,6 +32,8 @@ const LIFT_SHARE: f32 = 0.03;
 const LIFT_BRAKING: f32 = 3.0;
 /// To let another by, a driver keeps at least this share of the speed that it would have.
 const LEAST_SHARE_KEPT: f32 = 0.5;
+/// Two costs may differ by this many seconds through rounding alone.
+const ROUNDING: f32 = 1e-3;
 /// Pressure from behind is remembered for no more than this many seconds past the driver's patience.
 const LASTING_PRESSURE: f32 = 1.0;
 
@@ -51,25 +57,28 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u6
 
     let side = view.side_in_pack(pace);
 
-    let weigh = |lane: Option<f32>| {
+    // This gives a path's cost and its trial. One that cannot cost less than the cost `to_beat` is not tried in full.
+    let weigh = |lane: Option<f32>, to_beat: f32| {
         let mut trial = Trial::new(view, lane);
-        if let Some(quarry) = quarry {
-            trial.trouble += ATTACK_WORTH * trial.share_in_line(view, quarry);
+        let for_quarry = quarry.map_or(0.0, |quarry| ATTACK_WORTH * trial.share_in_line(view, quarry));
+        let worth = if is_yielding { COURTESY_WORTH } else { -DEFENCE_WORTH * temperament.aggression };
+        let for_chaser = chaser.map_or(0.0, |chaser| worth * trial.share_in_line(view, chaser));
+        let for_side = -DISCIPLINE_WORTH * side * (view.share_across(MOMENTS / 2, trial.offsets[MOMENTS / 2]) - 0.5);
+        let for_own_line = if lane.is_none() { -OWN_LINE_WORTH } else { 0.0 };
+        let bias = for_own_line + if lane == view.lane { -HYSTERESIS } else { 0.0 };
+        // Of all that a path may meet, only a spot can lower its cost.
+        if view.spots.is_empty() && trial.cost() + for_quarry + for_chaser + for_side + bias > to_beat + ROUNDING {
+            return (f32::INFINITY, trial);
         }
-        if let Some(chaser) = chaser {
-            let worth = if is_yielding { COURTESY_WORTH } else { -DEFENCE_WORTH * temperament.aggression };
-            trial.trouble += worth * trial.share_in_line(view, chaser);
-        }
-        trial.trouble -= DISCIPLINE_WORTH * side * (view.share_across(MOMENTS / 2, trial.offsets[MOMENTS / 2]) - 0.5);
-        let bias =
-            if lane.is_none() { -OWN_LINE_WORTH } else { 0.0 } + if lane == view.lane { -HYSTERESIS } else { 0.0 };
+        trial.add_traffic(view);
+        trial.trouble = trial.trouble + for_quarry + for_chaser + for_side;
         (trial.cost() + bias, trial)
     };
-    let mut best = weigh(None);
+    let mut best = weigh(None, f32::INFINITY);
     let is_content = best.1.trouble == 0.0 && chaser.is_none() && view.spots.is_empty();
     if !is_content {
         for lane in lanes_to_try(view, turn) {
-            let other = weigh(Some(lane));
+            let other = weigh(Some(lane), best.0);
             if other.0 < best.0 {
                 best = other;
             }
@@ -91,7 +100,7 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u6
 }
 
 /// The lanes that are worth trying, as shares of the way across the road.
-fn lanes_to_try<'a>(view: &'a View, turn: u64) -> impl Iterator<Item = f32> + 'a {
+fn lanes_to_try(view: &View, turn: u64) -> ArrayVec<f32, MOST_LANES> {
     let width = 2.0 * view.half_width + view.side_gap;
     let is_odd = turn % 2;
     let here = view.lane_at(0, view.offset);
@@ -103,8 +112,13 @@ fn lanes_to_try<'a>(view: &'a View, turn: u64) -> impl Iterator<Item = f32> + 'a
         let aside = if spot.worth > 0.0 { 0.0 } else { 1.1 * spot.reach * side };
         view.lane_at(moment, spot.offset + aside)
     });
-    let inner = shifted.into_iter().filter(move |&lane| lane != edge);
-    [view.lane.unwrap_or(here), edge].into_iter().chain(inner).chain(by_spots)
+    let mut lanes = ArrayVec::new();
+    for lane in [view.lane.unwrap_or(here), edge].into_iter().chain(shifted).chain(by_spots) {
+        if !lanes.contains(&lane) {
+            _ = lanes.try_push(lane);
+        }
+    }
+    lanes
 }
 
 impl Choice {

@@ -42,21 +42,24 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    /// Tries the path into a `lane`, or with none onto the driver's own line.
+    /// Tries the path into a `lane`, or with none onto the driver's own line, as if the road were empty.
     pub fn new(view: &View, lane: Option<f32>) -> Self {
         let line = Path { lane, ..Path::default() }.line(view.course, view.track, view.pace);
-        let mut trial = Self::along(view, lane, &line);
+        Self::along(view, lane, &line)
+    }
+
+    /// Adds what the path meets on the way: the neighbours, and the spots.
+    pub fn add_traffic(&mut self, view: &View) {
         let mut held = 0.0_f32;
         for neighbour in &view.neighbours {
-            held = held.max(trial.meet(view, neighbour));
+            held = held.max(self.meet(view, neighbour));
         }
-        trial.trouble += held / view.reference_speed;
+        self.trouble += held / view.reference_speed;
         for spot in &view.spots {
-            if (trial.offset_at(spot.ahead) - spot.offset).abs() < spot.reach {
-                trial.trouble -= spot.worth;
+            if (self.offset_at(spot.ahead) - spot.offset).abs() < spot.reach {
+                self.trouble -= spot.worth;
             }
         }
-        trial
     }
 
     /// The seconds by which the path is worse than standing still.
@@ -86,7 +89,9 @@ impl Trial {
             let glimpse = line.glimpse(view.stations[moment]);
             let next_speed = view.speed_after(speed, dt).min(glimpse.speed);
             let aside_before = swerve.aside;
-            swerve.advance(next_speed, view.agility, dt);
+            if swerve.is_swerving() {
+                swerve.advance(next_speed, view.agility, dt);
+            }
             let offset = glimpse.offset + swerve.aside;
             trial.offsets[moment] = offset;
             trial.advance[moment] = trial.advance[moment - 1] + 0.5 * (speed + next_speed) * dt / glimpse.stretch;
