@@ -194,3 +194,13 @@ fn a_check_ends_even_if_a_trial_gets_stuck() {
         );
     }
 }
+
+/// On these tracks a gate stands on the long way round, and overhangs the edge of the branch.
+#[test]
+fn a_branch_is_not_taken_past_a_gate_that_it_cannot_reach() {
+    for seed in [5069, 5294] {
+        let dice = &mut Rng::with_seed(seed);
+        let road = road(dice);
+        clean_lap(&(furnished(&road, dice) + "[[vehicle]]\nskill = 1"), 60.0);
+    }
+}

@@ -183,15 +183,19 @@ impl Planner<'_> {
         let [main, track] = [tracks.get(main_id)?, tracks.get(bypass.track)?];
         let [from, to] = bypass.junctions;
         let left_out = [from, if to < from { to + main.length() } else { to }];
-        let is_on = |gate: &Gate, track, between| gate_pin(gate, track, between).is_some();
-        let has_own_gate = |own, own_part, other, other_part| {
-            self.gates.iter().any(|gate| is_on(gate, own, own_part) && !is_on(gate, other, other_part))
+        // A gate that only overhangs a road may be out of reach from it.
+        let is_on = |gate: &Gate, track: &Track, between| {
+            let is_over_road = |pin: Pin| track.is_on_road_proper(Place::new(pin.distance, pin.offset, 0.0));
+            gate_pin(gate, track, between).is_some_and(is_over_road)
         };
+        let is_only_on_branch =
+            |gate: &Gate| is_on(gate, track, bypass.ends) && !is_on(gate, main, [0.0, main.length()]);
+        let is_left_out = |gate: &Gate| gate_pin(gate, main, left_out).is_some() && !is_on(gate, track, bypass.ends);
         let is_narrow =
             track.section(0.5 * (bypass.ends[0] + bypass.ends[1])).width() < f64::from(1.5 * self.vehicle.size().x);
-        let saving = if has_own_gate(track, bypass.ends, main, [0.0, main.length()]) {
+        let saving = if self.gates.iter().any(is_only_on_branch) {
             1.0
-        } else if is_narrow || has_own_gate(main, left_out, track, bypass.ends) {
+        } else if is_narrow || self.gates.iter().any(is_left_out) {
             return None;
         } else {
             let by_main = self.plan(main_id, Style::Lane(0.0), Vec::new(), plans)?;
