@@ -106,6 +106,6 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 #[test]
 fn a_short_search_beats_the_preset() {
-    let (own, (best, _)) = search(road("inversion").unwrap(), 16, 2).unwrap();
+    let (own, (best, _)) = search(road("inversion").unwrap(), 16, 4).unwrap();
     assert!(own.is_finite() && best < own, "{best} against {own}");
 }
