@@ -97,7 +97,7 @@ struct Change {
 const DRIVERS: [Driver; 5] = [Driver::Auto, Driver::Coast, Driver::Brake, Driver::Player, Driver::Script];
 
 impl Format1 {
-    /// The same recording in format 2. It is `None` if a change makes no sense.
+    /// Converts this recording of format 1 to format 2. It gives `None` if one of its changes of control is not valid.
     fn migrated(self) -> Option<Contents> {
         let Self { physics, hz, scene, changes, digests, hashes, last_hash, ghosts } = self;
         let act = |Change { tick, racer, driver, controls }| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Racer;
 use crate::race::itinerary::{Itinerary, Planner, tracks_to_survey};
 use crate::race::plan::survey::Survey;
-use crate::race::{Autopilot, Driver, Exit, Gate, Laps, Outlook, PlanCache, Route, Style, Temperament, rally};
+use crate::race::{Autopilot, Driver, Exit, Gate, Laps, Outlook, PlanCache, Route, Temperament, rally};
 use crate::vehicle::{Body, Controls, Vehicle, World};
 
 /// A driver turns onto a branch only within this many metres of where that begins.
@@ -80,7 +80,7 @@ impl Pilot {
         (route, laps): (&Route, &Laps),
         (vehicle, body): (&Vehicle, &Body),
         world: &World,
-        mut outlook: Outlook,
+        outlook: Outlook,
         dt: f32,
     ) -> Controls {
         let Self { autopilot, itinerary, way, .. } = self;
@@ -92,10 +92,8 @@ impl Pilot {
             let line = crate::race::plan::Pace::new(autopilot.plan().skill, vehicle.scales().grip);
             [0.0, plan.course.own_line(line.caution, line.effort).at(distance).speed]
         };
-        let mut outlook = Outlook {
-            next: route.leg_after(leg).map(|next| (&itinerary.stints[next].plan, legs[next].from)),
-            ..std::mem::take(&mut outlook)
-        };
+        let next = route.leg_after(leg).map(|next| (&itinerary.stints[next].plan, legs[next].from));
+        let mut outlook = Outlook { next, ..outlook };
         let speeds = stint.exit_speeds.or_else(|| outlook.next.map(|(plan, from)| entry(plan, from)));
         outlook.exit =
             speeds.map(|speeds| Exit { metres: (legs[leg].start + legs[leg].length - distance) as f32, speeds });
@@ -169,7 +167,7 @@ impl Racer {
     pub(super) fn replan(&mut self, world: &World, plans: &mut PlanCache) {
         let Some(navigator) = self.navigator.as_mut().filter(|_| self.driver == Driver::Auto) else { return };
         let old = navigator.pilot.take();
-        let style = self.skill.map_or(Style::Lane(navigator.lane), Style::Racing);
+        let style = navigator.style(self.skill);
         let layers = self.vehicle.settings().ground_layers;
         let surveys: Arc<[_]> =
             old.iter().flat_map(|old| old.surveys.iter()).filter(|survey| survey.layers == layers).cloned().collect();
@@ -255,7 +253,7 @@ fn survey(racers: &mut [Racer], index: usize, world: &World, plans: &mut PlanCac
         let found = known.find(|survey| (survey.track, survey.layers) == (id, layers)).cloned();
         found.unwrap_or_else(|| Survey::new(world, id, &world.tracks.tracks()[id.0], layers).into())
     };
-    let style = racer.skill.map_or(Style::Lane(navigator.lane), Style::Racing);
+    let style = navigator.style(racer.skill);
     let surveys = tracks_to_survey(world.tracks, &navigator.route, style).into_iter().map(survey_of).collect();
     let racer = &mut racers[index];
     if let Some(pilot) = racer.pilot_mut() {

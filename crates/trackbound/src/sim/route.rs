@@ -1,7 +1,7 @@
 //! One racer's route, and where it is along that.
 
 use super::driving::Pilot;
-use crate::race::{Laps, Route};
+use crate::race::{Laps, Route, Style};
 use crate::track::Network;
 use crate::vehicle::{Body, Vehicle};
 
@@ -31,6 +31,11 @@ pub(super) struct RoutePosition {
 impl Navigator {
     pub fn new(route: Route, lane: f64) -> Self {
         Self { route, uncertainty: 0.0, lane, gates: Default::default(), pilot: None }
+    }
+
+    /// The style of an automatic driver on this route, with a `skill` or with none.
+    pub fn style(&self, skill: Option<f32>) -> Style {
+        skill.map_or(Style::Lane(self.lane), Style::Racing)
     }
 
     /// Whether the route is along a road, where the `laps` have got to.

@@ -11,8 +11,17 @@ use crate::vehicle::{Hit, Probe, World};
 
 /// A driver remembers this many obstacles.
 const MOST_OBSTACLES: usize = 4;
-/// Each feeler in turn begins this many seconds ahead, on this side.
-const FEELERS: [(f32, f32); 4] = [(2.2, -1.0), (0.7, -1.0), (2.2, 1.0), (0.7, 1.0)];
+/// A far feeler begins this many seconds ahead.
+const FAR: f32 = 2.2;
+/// A near feeler begins this many seconds ahead.
+const NEAR: f32 = 0.7;
+/// These are the feelers, in the order in which they take turns.
+const FEELERS: [Feeler; 4] = [
+    Feeler { seconds: FAR, side: -1.0 },
+    Feeler { seconds: NEAR, side: -1.0 },
+    Feeler { seconds: FAR, side: 1.0 },
+    Feeler { seconds: NEAR, side: 1.0 },
+];
 /// A feeler is this many seconds long, which is a little more than the vehicle goes before its next turn.
 const FEELER_SECONDS: f32 = 1.15 * THINKING_INTERVAL * FEELERS.len() as f32;
 /// Feelers reach at least as far as they would at this many m/s, at full scale.
@@ -27,6 +36,15 @@ const MOST_SIZING_STEPS: u8 = 8;
 const MEMORY: f32 = 4.0;
 /// A body is driven through if it has less than this share of the vehicle's mass.
 const LIGHT_SHARE: f32 = 0.01;
+
+/// One stretch of the path that a ball is rolled along.
+#[derive(Clone, Copy)]
+struct Feeler {
+    /// How far ahead it begins, in seconds.
+    seconds: f32,
+    /// The side of the path that it is on: −1 for the left, and 1 for the right.
+    side: f32,
+}
 
 /// Something that a feeler has met.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -63,7 +81,7 @@ impl Feelers {
         if !world.surroundings.has_ground() {
             return;
         }
-        let (seconds, side) = FEELERS[turn as usize % FEELERS.len()];
+        let Feeler { seconds, side } = FEELERS[turn as usize % FEELERS.len()];
         let speed = now.speed.max(LEAST_SPEED * now.vehicle.scale().sqrt());
         let ends = [seconds, seconds + FEELER_SECONDS].map(|seconds| now.distance_after(speed * seconds));
         let Some(hit) = roll(now, world, ends.map(|distance| (distance, offset_at(distance) + side * radius(now))))

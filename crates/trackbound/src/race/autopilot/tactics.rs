@@ -46,8 +46,8 @@ pub(super) struct Choice {
     pub is_passing: bool,
 }
 
-/// Chooses a path in a `view`, for a driver who has a `pace`. This is the `turn`-th time that it has thought.
-pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u64, state: &mut DriverState) -> Choice {
+/// Chooses a path in a `view`, for a driver who has a `pace`.
+pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, state: &mut DriverState) -> Choice {
     let chaser = view.chaser(pace);
     let quarry = view.quarry(pace);
     let patience = temperament.patience();
@@ -77,7 +77,7 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, turn: u6
     let mut best = weigh(None, f32::INFINITY);
     let is_content = best.1.trouble == 0.0 && chaser.is_none() && view.spots.is_empty();
     if !is_content {
-        for lane in lanes_to_try(view, turn) {
+        for lane in lanes_to_try(view, state.thoughts) {
             let other = weigh(Some(lane), best.0);
             if other.0 < best.0 {
                 best = other;

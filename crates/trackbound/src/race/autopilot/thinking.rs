@@ -4,7 +4,7 @@ use super::drifting::{LEAST_SKILL, way_to_drift};
 use super::path::Path;
 use super::rival::{Rival, road_axes};
 use super::tactics::choose;
-use super::temperament::Mistake;
+use super::temperament::{Mistake, Pull};
 use super::view::View;
 use super::{Autopilot, Moment, Outlook, THINKING_INTERVAL};
 use crate::race::plan::limits::FASTEST;
@@ -44,11 +44,13 @@ impl Autopilot {
     /// Thinks about the road ahead.
     #[inline(never)]
     pub(super) fn think(&mut self, now: &Moment, world: &World, outlook: &Outlook) {
-        let own_limit = self.set_mood(now, outlook);
+        let pull = self.plan.skill.map(|skill| self.temperament.pull(skill, outlook.lead));
+        let is_catching_up = pull.as_ref().is_some_and(|pull| pull.is_catching_up);
+        self.state.thoughts += 1;
+        let own_limit = pull.map_or(f32::MAX, |pull| self.set_mood(now, &pull));
+        let least_speed = self.least_speed(now, outlook);
         let pace = self.pace(now.vehicle);
         let course = self.plan.course.clone();
-        let is_catching_up =
-            self.plan.skill.is_some_and(|skill| self.temperament.pull(skill, outlook.lead).is_catching_up);
         let races = self.plan.skill.is_some();
         let state = &mut self.state;
         let line = state.path.line(&course, now.track, pace);
@@ -61,7 +63,7 @@ impl Autopilot {
         let is_alone = outlook.rivals.is_empty() && spots.is_empty() && obstacles().next().is_none();
         let mut traffic_limit = f32::MAX;
         let mut is_passing = false;
-        let mut limit = own_limit.max(self.least_speed(now, outlook));
+        let mut limit = own_limit.max(least_speed);
         self.state.signal = None;
         let own = Rival::over(course.brief.track, &now.foot, now.vehicle, now.body);
         if let Some(own) = own.filter(|_| !is_alone || self.state.path != Path::default()) {
@@ -80,9 +82,9 @@ impl Autopilot {
             view.add_spots(spots);
             // Drivers who are catching up would only lose time by passing each other.
             let lap_pace = if is_catching_up { 0.0 } else { self.lap_pace(now) };
-            let choice = choose(&view, lap_pace, &self.temperament, self.state.thoughts, &mut self.state);
+            let choice = choose(&view, lap_pace, &self.temperament, &mut self.state);
             traffic_limit = choice.trial.safe_speed;
-            limit = limit.min(choice.courteous_speed.max(self.least_speed(now, outlook))).min(traffic_limit);
+            limit = limit.min(choice.courteous_speed.max(least_speed)).min(traffic_limit);
             is_passing = choice.is_passing;
             if choice.trial.path.lane != self.state.path.lane {
                 self.state.path = choice.trial.path;
@@ -103,12 +105,10 @@ impl Autopilot {
         }
     }
 
-    /// Sets the driver's form and its mistakes. It returns the greatest speed that its mood allows.
-    fn set_mood(&mut self, now: &Moment, outlook: &Outlook) -> f32 {
+    /// Sets the form and the mistakes of a driver who races, under the `pull` of any rubber band.
+    /// It returns the greatest speed that its mood allows.
+    fn set_mood(&mut self, now: &Moment, pull: &Pull) -> f32 {
         let state = &mut self.state;
-        state.thoughts += 1;
-        let Some(skill) = self.plan.skill else { return f32::MAX };
-        let pull = self.temperament.pull(skill, outlook.lead);
         let step = FORM_RATE * THINKING_INTERVAL;
         state.form = Some(state.form.map_or(pull.skill, |form| pull.skill.clamp(form - step, form + step)));
         state.is_waiting = pull.speed < now.speed.max(0.0) + 1.0;

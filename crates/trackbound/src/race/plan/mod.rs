@@ -48,6 +48,12 @@ impl Style {
     pub(crate) fn needs_survey(self, track: &Track) -> bool {
         track.kind() == Kind::Guide || (self.skill().is_some() && track.kind().is_driven())
     }
+
+    /// A new survey of a track for a `vehicle`, if this style needs one and the `world` has any colliders.
+    fn survey(self, world: &World, id: TrackId, vehicle: &Vehicle) -> Option<Arc<Survey>> {
+        let track = world.tracks.get(id).filter(|track| self.needs_survey(track) && world.surroundings.has_ground())?;
+        Some(Survey::new(world, id, track, vehicle.settings().ground_layers).into())
+    }
 }
 
 /// How hard a driver drives.
@@ -82,9 +88,7 @@ pub struct SpeedPlan {
 impl SpeedPlan {
     /// The plan for a vehicle, or `None` if the world has no such track.
     pub fn new(world: &World, track: TrackId, vehicle: &Vehicle, style: Style) -> Option<Self> {
-        let road = world.tracks.get(track)?;
-        let survey = (style.needs_survey(road) && world.surroundings.has_ground())
-            .then(|| Survey::new(world, track, road, vehicle.settings().ground_layers).into());
+        let survey = style.survey(world, track, vehicle);
         PlanCache::default().get(world, track, vehicle, style, survey, Vec::new())
     }
 
@@ -98,8 +102,7 @@ impl SpeedPlan {
         let road = world.tracks.get(track)?;
         let mut limits = Limits::new(vehicle, world.gravity.as_dvec3(), false);
         limits.slows_for_crests = false;
-        let survey = (Style::Lane(offset).needs_survey(road) && world.surroundings.has_ground())
-            .then(|| Survey::new(world, track, road, vehicle.settings().ground_layers).into());
+        let survey = Style::Lane(offset).survey(world, track, vehicle);
         let brief = Brief { track, limits, lane: Some(offset), survey, pins: Vec::new() };
         let plan = Self { course: Course::new(road, brief, None).into(), skill: None };
         Some((plan, Lane { offset, margin: limits.margin() }))
