@@ -27,7 +27,7 @@ export type {
 } from "./generated/readings.js";
 export type { PieceEntry, PropEntry, Scene, TrackEntry, VehicleEntry, ZoneEntry } from "./generated/scene.js";
 export { type Grind, Grinder, type Rider } from "./grinder.js";
-export { type MeshData, type TextureData, textureOf } from "./mesh.js";
+export { type MeshData, type TextureData, textureOf, translucentOpacity } from "./mesh.js";
 export { type BodyChange, Prop, Sensor } from "./prop.js";
 export {
   POSE_LENGTH,

@@ -62,3 +62,8 @@ export function textureOf(material: Material): TextureData | null {
   texture.free();
   return { side: Texture.side(), pixels, tile: [u, v] };
 }
+
+/** The opacity of the material `"translucent"`, from 0 to 1. */
+export function translucentOpacity(): number {
+  return engine().exports.translucent_alpha();
+}

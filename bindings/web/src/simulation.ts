@@ -8,9 +8,9 @@ import { type MeshData, takeMeshes } from "./mesh.js";
 import { Prop, Sensor } from "./prop.js";
 import { ById, type Roster, type ThingId } from "./roster.js";
 import { Snapshot } from "./snapshot.js";
-import { type Nearest, Track } from "./track.js";
+import { findNearest, type Nearest, Track } from "./track.js";
 import { Train } from "./train.js";
-import { decode, encode, finite, reachOf, text, type Vec3, type Vec3Like, whole } from "./values.js";
+import { decode, encode, finite, text, type Vec3, type Vec3Like, whole } from "./values.js";
 import { Vehicle } from "./vehicle.js";
 
 /** How many numbers each part has in {@link Simulation.poses}: x, y and z, and then a quaternion's x, y, z and w. */
@@ -237,14 +237,7 @@ export class Simulation {
 
   /** The place on any track that is nearest to a `point`, if that is within `reach` metres. */
   nearest(point: Vec3Like, reach = Infinity): Nearest | null {
-    const found = this.read((world) => world.nearest(encode(point), reachOf(reach)));
-    const nearest = found as (Omit<Nearest, "track"> & { track: number }) | null;
-    return nearest && { ...nearest, track: this.tracks[nearest.track] as Track };
-  }
-
-  /** The lowest and the highest corner of the box round the tracks' lines. */
-  get trackBounds(): [Vec3, Vec3] | null {
-    return this.read((world) => world.track_bounds()) as [Vec3, Vec3] | null;
+    return findNearest(this, point, reach);
   }
 
   /** The height at which distant land would lie under the scene. It is `null` if the scene has ground of its own. */

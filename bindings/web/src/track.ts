@@ -95,9 +95,7 @@ export class Track {
 
   /** The place on this track that is nearest to a `point`, if that is within `reach` metres. */
   nearest(point: Vec3Like, reach = Infinity): Nearest | null {
-    const found = this.simulation.handle.use((world) => world.nearest(encode(point), reachOf(reach), this.index));
-    const nearest = decode(found) as Nearest | null;
-    return nearest && { ...nearest, track: this };
+    return findNearest(this.simulation, point, reach, this.index);
   }
 
   /** The track's road, barriers and strips, or its rails, in world space. */
@@ -116,4 +114,14 @@ export class Track {
     const { index } = this;
     this.simulation.changeTracks((world) => world.remove_track(index), index);
   }
+}
+
+/**
+ * The nearest place to a `point` on any of a `simulation`'s tracks, or `only` on the one that has this index.
+ * @internal
+ */
+export function findNearest(simulation: Simulation, point: Vec3Like, reach: number, only?: number): Nearest | null {
+  const found = simulation.handle.use((world) => world.nearest(encode(point), reachOf(reach), only));
+  const nearest = decode(found) as (Omit<Nearest, "track"> & { track: number }) | null;
+  return nearest && { ...nearest, track: simulation.tracks[nearest.track] as Track };
 }

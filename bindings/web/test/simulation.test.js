@@ -59,6 +59,7 @@ test("wrong arguments are refused, and the simulation runs on as if they had not
     () => sim.addVehicle({ position: [0, NaN, 0] }),
     () => sim.addVehicle({ position: [0, 1e30, 0] }),
     () => sim.addTrain({}),
+    () => sim.setSwitch(7, true),
     () => sim.addTrack({ points: [[0, 0, 0]] }),
     () => sim.addProp({ kind: "box", size: [1, -1, 1] }),
     () => sim.addSensor({ kind: "ground" }),

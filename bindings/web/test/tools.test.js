@@ -90,6 +90,8 @@ test("an edit changes only its own numbers, and one that is wrong changes nothin
   assert.equal(Math.round(editor.simulation.tracks[0].length), 250);
   assert.throws(() => editor.setText("[[track]]\npoints = [[0, 0"), { line: 2 });
   assert.throws(() => editor.open("a.toml", "rubbish"), { file: "a.toml" });
+  assert.throws(() => editor.remove("track.0.points", 2), /no item 2; it has 2/);
+  assert.throws(() => editor.dragPoint(0, 5, [0, 0, 0], [1, 0, 0]), /no item 5; it has 2/);
   assert.throws(() => editor.simulation.tick(), /editor/);
   editor.undo();
   assert.equal(editor.text, text);

@@ -32,7 +32,7 @@ pub struct Grinder {
 
 impl Default for Grinder {
     fn default() -> Self {
-        Self { feet: Vec3::ZERO, turning: Some(0.06), core: default() }
+        Self { feet: Vec3::ZERO, turning: Some(Grind::TURNING_TIME), core: default() }
     }
 }
 
@@ -53,9 +53,8 @@ impl Grinder {
 
     /// Where a `grind` takes it from a `pose` in `dt` seconds.
     fn goal(&self, pose: Transform, grind: &Grind, dt: f32) -> Transform {
-        let along = Transform::IDENTITY.looking_to(grind.tangent.to_bevy(), grind.up.to_bevy()).rotation;
-        let share = self.turning.map_or(0.0, |seconds| 1.0 - ops::exp(-dt / seconds.max(f32::EPSILON)));
-        let rotation = pose.rotation.slerp(along, share).normalize();
+        let turned = |seconds| grind.turn(pose.rotation.to_core(), seconds, dt).to_bevy();
+        let rotation = self.turning.map_or(pose.rotation, turned);
         Transform { translation: grind.position.to_bevy() - rotation * (pose.scale * self.feet), rotation, ..pose }
     }
 }

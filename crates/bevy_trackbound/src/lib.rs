@@ -60,7 +60,6 @@ mod laps;
 pub mod layers;
 mod motion;
 mod parts;
-mod placed;
 mod plugin;
 mod pose;
 mod prop;

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use trackbound::coaster::TrainEntrant;
-use trackbound::race::{Driver, Entrant, Rules};
+use trackbound::race::{Driver, Entrant};
 use trackbound::scene::{self, Model, Stage};
 use trackbound::track::TrackId;
 use trackbound::vehicle::Start;
 
 use crate::asset::types::VehicleAsset;
 use crate::controls::Controls;
-use crate::convert::{ToBevy, ToCore};
+use crate::convert::ToBevy;
 use crate::laps::Laps;
 use crate::motion::Motion;
-use crate::placed::PlacedTracks;
 use crate::prop::Prop;
+use crate::track::PlacedTracks;
 use crate::track::{OnTrack, Track};
 use crate::train::{Effort, Train};
 use crate::vehicle::component::Vehicle;
@@ -68,7 +68,7 @@ pub(crate) fn spawn_scenes(
             world.set_gravity(new.gravity.to_bevy());
         }
         if old.is_none_or(|old| old.rules != new.rules)
-            && let Err(error) = world.start_race(rules_in_world(&placed))
+            && let Err(error) = world.start_race(placed.rules())
         {
             error!("the scene's race: {error}");
         }
@@ -90,16 +90,6 @@ pub(crate) fn spawn_scenes(
         }
         commands.entity(entity).try_insert(SpawnedScene { stage: Some(new.clone()), vehicles, trains, props });
     }
-}
-
-/// The rules of a scene's race, with its gates moved to where its tracks are `placed`.
-fn rules_in_world(placed: &PlacedTracks) -> Rules {
-    let mut rules = placed.source.rules.clone();
-    for gate in &mut rules.gates {
-        gate.position = placed.pose.transform_point(gate.position.to_bevy()).to_core().as_dvec3();
-        gate.facing = (placed.pose.rotation * gate.facing.to_bevy()).to_core().as_dvec3();
-    }
-    rules
 }
 
 /// A list of `count` entities of a `scene`. It keeps as many of the `old` as it can, and spawns or despawns the rest.
@@ -129,7 +119,7 @@ struct Spawner<'a> {
 impl Spawner<'_> {
     fn on_track(&self, track: TrackId, distance: f64, speed: f64) -> OnTrack {
         let name = self.placed.source.tracks.get(track).map(|track| track.name().to_owned());
-        OnTrack { name, ..OnTrack::at(distance).of(self.placed.entity).with_speed(speed) }
+        OnTrack { name, ..OnTrack::at(distance).of(self.placed.owner).with_speed(speed) }
     }
 
     /// What the game has made of a vehicle since it was spawned stays, unless the file now says otherwise.
@@ -144,14 +134,15 @@ impl Spawner<'_> {
                 entity.try_insert(start.with_offset(place.offset).with_drop(place.height));
             }
             (Start::Free(body), old) if old != Some(new.start) => {
-                let motion = Motion::linear(self.placed.pose.rotation * body.velocity.to_bevy());
-                entity.try_remove::<OnTrack>().try_insert((self.placed.pose * body.to_bevy(), motion));
+                let body = self.placed.body(&body);
+                let motion = Motion::linear(body.velocity.to_bevy());
+                entity.try_remove::<OnTrack>().try_insert((body.to_bevy(), motion));
             }
             // A named start moves with every edit before it, and that must not put the car back.
             _ => {}
         }
         if old.is_none_or(|old| old.route != new.route) {
-            insert_or_remove(entity, new.route.clone().map(|route| Route { entity: self.placed.entity, route }));
+            insert_or_remove(entity, new.route.clone().map(|route| Route { entity: self.placed.owner, route }));
         }
         let driving = |it: &Entrant| (it.driver, it.skill, it.temperament, it.respawn, it.ghost, it.script.clone());
         if old.is_none_or(|old| driving(old) != driving(new)) {
@@ -185,6 +176,11 @@ impl Spawner<'_> {
     fn prop(&self, entity: &mut EntityCommands, new: &scene::Prop) {
         let (prop, ground, pose) = Prop::bundle(new);
         let name = Name::new(new.tag.clone().unwrap_or_else(|| "prop".into()));
-        entity.try_insert((prop, ground, self.placed.pose * pose, name));
+        entity.try_insert((
+            prop,
+            ground,
+            (self.placed.position.as_vec3(), self.placed.rotation.as_quat()).to_bevy() * pose,
+            name,
+        ));
     }
 }

@@ -81,7 +81,7 @@ impl Show<'_, '_> {
         let mut old: BTreeMap<Shown, _> = self.shown.iter().map(|data @ (_, &shown, ..)| (shown, data)).collect();
         let commands = &mut self.commands;
         let tracks = sim.shared_tracks();
-        let lag = f64::from(1.0 - blend) * sim.dt();
+        let lag = trackbound::view::lag_of(sim, blend);
         let mut find_or_spawn = |commands: &mut Commands, shown, pose: Transform| match old.remove(&shown) {
             Some((entity, _, chassis, cars, source)) => (entity, chassis, cars, source),
             None => (commands.spawn((shown, pose)).id(), None, None, None),

@@ -9,8 +9,8 @@ use trackbound::track::{self, Kind, TrackId};
 
 use crate::asset::types::TrackAsset;
 use crate::convert::ToCore;
-use crate::placed::PlacedTracks;
-use crate::pose::Poses;
+use crate::pose::{Poses, is_scaled};
+use crate::refused::Refusal;
 use crate::refused::ReportRefusal;
 use crate::world::Trackbound;
 
@@ -102,6 +102,17 @@ pub(crate) struct TriedPlacement {
     pose: Transform,
 }
 
+/// One entity's tracks in the world.
+pub(crate) type PlacedTracks = trackbound::scene::PlacedStage<Entity>;
+
+/// Moves the tracks of a `source` to their `entity`'s `pose`.
+fn place_tracks(entity: Entity, source: Arc<Stage>, pose: Transform) -> Result<PlacedTracks, Refusal> {
+    if is_scaled(pose) {
+        return Err("a `Transform` cannot scale a track: give its file, or its settings, a `scale`".into());
+    }
+    Ok(PlacedTracks::new(entity, source, pose.translation.to_core().as_dvec3(), pose.rotation.to_core().as_dquat())?)
+}
+
 /// Gives the simulation the tracks of all the entities, whenever those change.
 pub(crate) fn sync_tracks(
     mut commands: Commands,
@@ -120,22 +131,22 @@ pub(crate) fn sync_tracks(
         };
         if !tried.is_some_and(|tried| Arc::ptr_eq(&tried.source, source) && tried.pose == pose) {
             commands.entity(entity).try_insert(TriedPlacement { source: source.clone(), pose });
-            changed.extend(commands.report(entity, PlacedTracks::new(entity, source.clone(), pose)));
+            changed.extend(commands.report(entity, place_tracks(entity, source.clone(), pose)));
         }
     }
-    let still_exists = |placed: &PlacedTracks| tracks.contains(placed.entity);
+    let still_exists = |placed: &PlacedTracks| tracks.contains(placed.owner);
     if changed.is_empty() && world.all_placed().iter().all(still_exists) {
         return;
     }
 
     let (mut all, gone): (Vec<_>, _) = world.all_placed().iter().cloned().partition(still_exists);
     for placed in gone {
-        commands.entity(placed.entity).try_remove::<(BakedTracks, TriedPlacement)>();
+        commands.entity(placed.owner).try_remove::<(BakedTracks, TriedPlacement)>();
     }
     for new in changed {
-        let old = all.iter_mut().find(|old| old.entity == new.entity);
+        let old = all.iter_mut().find(|old| old.owner == new.owner);
         if !old.as_ref().is_some_and(|old| Arc::ptr_eq(&old.source, &new.source)) {
-            commands.entity(new.entity).try_insert(BakedTracks(new.source.clone()));
+            commands.entity(new.owner).try_insert(BakedTracks(new.source.clone()));
         }
         match old {
             Some(old) => *old = new,
@@ -205,7 +216,7 @@ impl OnTrack {
 
     /// The track that it means: one of this `kind`, if there is a choice.
     pub(crate) fn find(&self, world: &Trackbound, kind: Kind) -> Result<TrackId, String> {
-        let is_wanted_owner = |placed: &&PlacedTracks| self.entity.is_none_or(|entity| entity == placed.entity);
+        let is_wanted_owner = |placed: &&PlacedTracks| self.entity.is_none_or(|entity| entity == placed.owner);
         let ids = world.all_placed().iter().filter(is_wanted_owner).flat_map(PlacedTracks::ids);
         let tracks = ids.filter_map(|id| Some((id, world.tracks().get(id)?)));
         let named = tracks.filter(|(_, track)| self.name.as_ref().is_none_or(|name| name == track.name()));

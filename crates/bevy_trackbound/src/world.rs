@@ -16,7 +16,7 @@ use trackbound_io::Recorder;
 
 use crate::convert::{ToBevy, ToCore, body};
 use crate::motion::Motion;
-use crate::placed::PlacedTracks;
+use crate::track::PlacedTracks;
 
 /// The simulation's tick rate until the engine's is known.
 const STARTING_HZ: f64 = 60.0;
@@ -103,7 +103,7 @@ impl Trackbound {
 
     /// The entity that a track belongs to.
     pub fn owner(&self, track: TrackId) -> Option<Entity> {
-        self.placed.iter().find(|placed| placed.ids().any(|id| id == track)).map(|placed| placed.entity)
+        self.placed.iter().find(|placed| placed.ids().any(|id| id == track)).map(|placed| placed.owner)
     }
 
     /// The entity of the track or the collider that a wheel stands on.
@@ -245,23 +245,12 @@ impl Trackbound {
     }
 
     pub(crate) fn placed(&self, entity: Entity) -> Option<&PlacedTracks> {
-        self.placed.iter().find(|placed| placed.entity == entity)
+        self.placed.iter().find(|placed| placed.owner == entity)
     }
 
     /// Gives the simulation `all` the entities' tracks, and keeps what is on them where it is.
     pub(crate) fn set_tracks(&mut self, mut all: Vec<PlacedTracks>) -> Result<(), trackbound::Error> {
-        let mut stage = Stage::new(Network::joined(all.iter().map(|placed| &*placed.tracks)));
-        for placed in &mut all {
-            placed.first = stage.meshes.len();
-            // The engine gets its meshes from the entities, so the simulation is given empty ones.
-            stage.meshes.extend(placed.ids().map(|id| (id, default())));
-            let sections = placed.source.sections.iter();
-            stage.sections.extend(sections.map(|(id, section)| (TrackId(placed.first + id.0), section.clone())));
-        }
-        let index_of: EntityHashMap<usize> = all.iter().map(|placed| placed.entity).zip(0..).collect();
-        let successor = |old: &PlacedTracks| index_of.get(&old.entity).map(|&index| &all[index]);
-        let fates: Vec<Fate> = self.placed.iter().flat_map(|old| old.fates(successor(old))).collect();
-        self.sim.set_tracks(stage, &fates)?;
+        let fates = self.sim.set_placed_stages(&self.placed, &mut all)?;
         self.placed = all;
         self.fates.push(fates);
         Ok(())

@@ -107,7 +107,22 @@ impl<H: Host + Default> SplitTick for Simulation<H> {
 #[macro_export]
 macro_rules! tests {
     ($bench:ty) => {
-        $crate::tests! { $bench:
+        $crate::with_every_scene!(tests, $bench);
+    };
+    ($bench:ty: $($scene:ident)*) => {$(
+        #[test]
+        fn $scene() {
+            $crate::$scene::<$bench>();
+        }
+    )*};
+}
+
+/// Calls one of this crate's macros with a bench and the name of each scene that needs only a [`Bench`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_every_scene {
+    ($call:ident, $bench:ty) => {
+        $crate::$call! { $bench:
             a_car_parks_on_a_slope
             a_car_holds_both_sides_of_a_loop
             a_wall_catches_a_car
@@ -139,10 +154,19 @@ macro_rules! tests {
             a_board_stays_on_moving_waves
         }
     };
-    ($bench:ty: $($scene:ident)*) => {$(
-        #[test]
-        fn $scene() {
-            $crate::$scene::<$bench>();
-        }
-    )*};
+}
+
+/// Lists some scenes, each with its name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! named_scenes {
+    ($bench:ty: $($scene:ident)*) => {
+        vec![$((stringify!($scene), $crate::$scene::<$bench> as fn())),*]
+    };
+}
+
+/// Each scene that needs only a [`Bench`], with its name. This is for an engine that Rust's tests cannot start, and that
+/// must run the scenes itself. A scene panics if it fails.
+pub fn scenes<B: Bench>() -> Vec<(&'static str, fn())> {
+    with_every_scene!(named_scenes, B)
 }

@@ -35,9 +35,11 @@ mod write;
 pub use built_in::BUILT_IN;
 pub use document::{Document, LevelCache};
 pub use error::{Error, ErrorKind};
+pub use read::{GodotCurve, GodotPoint};
 pub use record::{
     Ghost, LapRecorder, RecordedAct, Recorder, Recording, Rival, Verdict, parse_saved_game, read_saved_game,
     saved_game_text, write_saved_game,
 };
+pub use store::normalize_path;
 pub use vehicle_file::{read_vehicle, vehicle_from_bytes};
 pub use write::{Animation, Export, FileKind, Format, Output, describe_line};

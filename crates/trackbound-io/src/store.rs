@@ -1,7 +1,7 @@
 //! Where the files that a file names are fetched from.
 
 use std::io;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use crate::Error;
 use crate::source::{Source, check_size, read_bytes};
@@ -46,4 +46,17 @@ impl Store<'_> {
             }
         }
     }
+}
+
+/// Resolves `.` and `..` in a `path` without asking the disk, so that a file has one path however it is reached.
+pub fn normalize_path(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() => _ = tidied.pop(),
+            _ => tidied.push(part),
+        }
+    }
+    tidied
 }

@@ -39,6 +39,7 @@ mod rewind;
 mod scenery;
 mod sensor;
 mod shapes;
+mod step;
 
 pub use guest::{Away, Guest};
 pub use host::RapierHost;

@@ -40,6 +40,16 @@ pub enum Error {
     /// An edit is of a track or a point that is not in the scene's own text.
     #[error("that is not in the scene's own text; open the file that it is in")]
     NotInText,
+    /// An edit is of an item past the end of its list.
+    #[error("`{list}` has no item {index}; it has {count}, counted from 0")]
+    NoSuchItem {
+        /// The path of the list in the scene's text.
+        list: String,
+        /// The index that was asked for.
+        index: usize,
+        /// How many items the list has.
+        count: usize,
+    },
     /// The scene has neither a vehicle nor a train.
     #[error("there is no vehicle")]
     NoVehicle,

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use trackbound::scene::Model;
-use trackbound_io::{Document, Error, LevelCache, Output, read_vehicle, vehicle_from_bytes};
+use trackbound_io::{Document, Error, LevelCache, Output, normalize_path, read_vehicle, vehicle_from_bytes};
 
 /// A place that files are kept in. The first three methods are all that a new one needs.
 #[doc(alias = "file system", alias = "VFS")]
@@ -147,15 +147,7 @@ impl Memory {
         if self.ignores_folders {
             return path.file_name().unwrap_or_default().into();
         }
-        let mut key = PathBuf::new();
-        for part in path.components() {
-            match part {
-                Component::CurDir => {}
-                Component::ParentDir if key.file_name().is_some() => _ = key.pop(),
-                _ => key.push(part),
-            }
-        }
-        key
+        normalize_path(path)
     }
 }
 

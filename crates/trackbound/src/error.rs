@@ -105,13 +105,13 @@ impl Error {
         self.at_index(index).within(name)
     }
 
-    /// The same error, seen from the list that holds the field in item `index`.
+    /// This error, seen from the list that holds the field in item `index`.
     pub(crate) fn at_index(mut self, index: usize) -> Self {
         self.path.insert(0, Key::Index(index));
         self
     }
 
-    /// The same error, with the name and the number of the `list` item at fault changed.
+    /// This error, with the name and the number of the `list` item at fault changed.
     pub(crate) fn renumbered(mut self, list: &str, change: impl FnOnce(usize) -> (&'static str, usize)) -> Self {
         if let [Key::Name(name), Key::Index(index), ..] = self.path.as_mut_slice()
             && name == list

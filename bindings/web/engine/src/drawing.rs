@@ -79,6 +79,11 @@ impl World {
     }
 }
 
+#[wasm_bindgen]
+pub fn translucent_alpha() -> f32 {
+    Material::TRANSLUCENT_ALPHA
+}
+
 /// A material's texture.
 #[wasm_bindgen]
 pub struct Texture(view::Texture);

@@ -4,7 +4,7 @@ use serde::Serialize;
 use trackbound::glam::DVec3;
 use trackbound::scene::Scene;
 use trackbound::track::{Fate, Place, Track, TrackId};
-use trackbound::view::{land_height, track_bounds};
+use trackbound::view::land_height;
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Failure, Outcome, from_description, from_json, to_json};
@@ -91,10 +91,6 @@ impl World {
         let point: DVec3 = from_json("the point", point)?;
         let found = self.sim().tracks().nearest_where(point, reach, |id, _| only.is_none_or(|only| only == id.0));
         Ok(to_json(&found.map(|(track, found)| Nearest { track, place: found.place, surface: found.surface.into() })))
-    }
-
-    pub fn track_bounds(&self) -> String {
-        to_json(&track_bounds(self.sim().tracks()))
     }
 
     pub fn land_height(&self) -> Option<f32> {

@@ -144,6 +144,7 @@ impl World {
     }
 
     pub fn set_switch(&mut self, section: usize, is_thrown: bool) -> Outcome {
+        self.sim().ride().check_switch(section)?;
         self.game()?.sim.ride_mut().set_switch(section, is_thrown);
         Ok(())
     }

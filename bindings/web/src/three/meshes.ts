@@ -1,8 +1,7 @@
 import * as THREE from "three";
 
-import { type Material, type MeshData, textureOf } from "../api.js";
+import { type Material, type MeshData, textureOf, translucentOpacity } from "../api.js";
 
-const TRANSLUCENT_OPACITY = 0.35;
 /** A road is seen at a slant, and blurs without this. A renderer takes as much of it as it can. */
 const ANISOTROPY = 16;
 
@@ -21,7 +20,7 @@ function makeMaterial(kind: Material): THREE.Material {
     case "glow":
       return new THREE.MeshBasicMaterial({ ...shared, fog: false });
     case "translucent":
-      return new THREE.MeshBasicMaterial({ ...shared, transparent: true, opacity: TRANSLUCENT_OPACITY });
+      return new THREE.MeshBasicMaterial({ ...shared, transparent: true, opacity: translucentOpacity() });
     case "paint":
       return new THREE.MeshStandardMaterial({ ...shared, roughness: 0.45 });
     default:

@@ -69,7 +69,7 @@ impl TrackFileSettings {
         format!("settings-{:016x}", hasher.finish())
     }
 
-    /// The same settings, as the core takes them.
+    /// These settings, as the core takes them.
     pub(super) fn overrides(&self) -> TrackOverrides {
         let mut overrides = TrackOverrides::default();
         overrides.kind = self.kind;

@@ -1,9 +1,8 @@
 //! The looks of vehicles and trains.
 
 use bevy::prelude::*;
-use trackbound::STANDARD_GRAVITY;
 use trackbound::vehicle::Settings;
-use trackbound::view::{Colour, Material, hull_mesh, jet_mesh, train_car_mesh_for, wheel_mesh};
+use trackbound::view::{Colour, Material, hull_mesh, jet_mesh, jet_stretch, train_car_mesh_for, wheel_mesh};
 
 use super::mesh::{flat, linear};
 use super::painter::Painter;
@@ -45,10 +44,7 @@ pub(super) fn paint_trailers(
 
 /// The mesh of a thruster's jet.
 #[derive(Component)]
-pub(super) struct Jet {
-    /// The force at which the jet is as long as it was made, in newtons.
-    rest_force: f32,
-}
+pub(super) struct Jet;
 
 pub(super) fn draw_vehicles(
     mut painter: Painter,
@@ -80,22 +76,23 @@ pub(super) fn draw_vehicles(
 }
 
 fn add_jet(painter: &mut Painter, thruster: Entity, settings: &Settings) {
-    let rest_force = settings.mass * STANDARD_GRAVITY / settings.thrusters.len() as f32;
     if let Some(jet) = painter.add_mesh(thruster, flat(jet_mesh(settings)), Material::Translucent) {
-        painter.commands.entity(jet).insert(Jet { rest_force });
+        painter.commands.entity(jet).insert(Jet);
     }
 }
 
 /// Makes each jet longer as its thruster pushes harder.
-pub(super) fn stretch_jets(mut jets: Query<(&Jet, &ChildOf, &mut Transform)>, thrusters: Query<&PartReadout>) {
-    /// A jet is never drawn with less than this share of its rest force, since a scale of 0 cannot be inverted.
-    const LEAST_SHARE: f32 = 1e-4;
-    /// A jet grows no longer past this many times its rest force.
-    const MOST_SHARE: f32 = 3.0;
-
-    for (jet, thruster, mut transform) in &mut jets {
-        let force = thrusters.get(thruster.parent()).map_or(0.0, |readout| readout.force);
-        transform.scale.y = (force / jet.rest_force).clamp(LEAST_SHARE, MOST_SHARE).sqrt();
+pub(super) fn stretch_jets(
+    mut jets: Query<(&ChildOf, &mut Transform), With<Jet>>,
+    thrusters: Query<(&PartReadout, &ChildOf)>,
+    vehicles: Query<&Chassis>,
+) {
+    for (thruster, mut transform) in &mut jets {
+        if let Ok((readout, vehicle)) = thrusters.get(thruster.parent())
+            && let Ok(chassis) = vehicles.get(vehicle.parent())
+        {
+            transform.scale.y = jet_stretch(&chassis.settings, readout.force);
+        }
     }
 }
 

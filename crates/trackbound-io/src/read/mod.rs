@@ -24,6 +24,7 @@ use crate::{Error, foreign};
 
 pub(crate) use content::Content;
 pub(crate) use godot::{BAKE_INTERVAL, differences_from_godot, first_up, is_smooth_loop};
+pub use godot::{GodotCurve, GodotPoint};
 pub(crate) use mesh::{MeshFile, is_gltf};
 pub(crate) use ribbon::is_one_ribbon;
 

@@ -80,6 +80,11 @@ impl Rival {
         Ok(rival)
     }
 
+    /// Whether a file's `bytes` begin as those of a recording or a ghost do, whether or not the rest is sound.
+    pub fn is_rival_file(bytes: &[u8]) -> bool {
+        is_recording(bytes) || is_ghost(bytes)
+    }
+
     /// The rival's poses.
     pub fn ghost(&self) -> &Ghost {
         &self.ghost

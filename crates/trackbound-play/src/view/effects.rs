@@ -116,7 +116,7 @@ pub fn lay_skid_marks(game: Res<Game>, skids: Single<(&mut SkidMarks, &Mesh3d)>,
 /// rewind with all else.
 pub fn throw_sparks(game: Res<Game>, mut gizmos: Gizmos) {
     let gravity = game.sim().gravity().to_bevy();
-    let time = (game.sim().time() - f64::from(1.0 - game.blend()) * game.sim().dt()) as f32;
+    let time = (game.sim().time() - trackbound::view::lag_of(game.sim(), game.blend())) as f32;
     for racer in game.sim().racers() {
         let pose = racer.pose(game.blend()).to_bevy();
         let velocity = racer.body().velocity.to_bevy();

@@ -102,7 +102,7 @@ fn race_rival(
         }
         return;
     };
-    let time = rival.time() - f64::from(1.0 - game.blend()) * game.sim().dt();
+    let time = rival.time() - trackbound::view::lag_of(game.sim(), game.blend());
     let player = camera::subject(&game, &shown);
     if let Some(mut ghost) = ghost {
         ghost.1.time = time;

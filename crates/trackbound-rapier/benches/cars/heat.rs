@@ -83,7 +83,7 @@ impl Pursuer {
     }
 }
 
-/// The same, for a point that is `aside` to the right, at the root of `square` away.
+/// The steering and the throttle that pursue a point that is `aside` to the right, at the root of `square` away.
 #[inline]
 pub fn pursue(aside: f32, square: f32, speed: f32) -> (f32, f32) {
     ((2.0 * WHEELBASE * aside / square).clamp(-0.5, 0.5), ((SPEED - speed) / SHORTFALL).clamp(-1.0, 1.0))

@@ -110,7 +110,7 @@ impl Rig {
         Self::of([track.clone()], [Entrant::new(settings.clone(), start).with_driver(Driver::Coast)], hz)
     }
 
-    /// The same, with no mesh in the host, which makes a rig quick to set up.
+    /// A rig with no mesh in the host, which is quick to set up.
     pub fn unmeshed(track: &Track, settings: &Settings, start: Start, hz: f64) -> Self {
         let stage = Stage::new(Network::new([track.clone()])).with_mesh(TrackId(0), Default::default());
         let entrant = Entrant::new(settings.clone(), start).with_driver(Driver::Coast);

@@ -104,6 +104,18 @@ impl<H: Rewind + Default> Session<H> {
         Ok(())
     }
 
+    /// Takes the item at an `index` out of a `list` in the scene's text, such as `"track.0.points"`.
+    ///
+    /// # Errors
+    /// If there is no such item, or the scene would be wrong without it.
+    pub fn remove_item(&mut self, list: &str, index: usize) -> Result<(), Error> {
+        let count = self.draft.text().count(list);
+        if index >= count {
+            return Err(Error::NoSuchItem { list: list.to_owned(), index, count });
+        }
+        self.edit(|text| text.remove(list, index))
+    }
+
     /// Whether the player's vehicle, or the trains, have been [tuned](Self::tune).
     pub fn is_tuned(&self) -> bool {
         self.tuning.is_some()

@@ -20,7 +20,7 @@ pub struct Draft {
     source: PathBuf,
     is_scene_file: bool,
     text: SceneText,
-    /// The same text, written out.
+    /// The scene's text, written out.
     written: String,
     /// The text as it was opened or last saved.
     saved: String,

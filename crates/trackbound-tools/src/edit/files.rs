@@ -78,7 +78,10 @@ impl<H: Rewind + Default> Session<H> {
             }
             Err(error) => {
                 let bytes = self.draft.storage().read(path).unwrap_or_default();
-                self.set_rival(Some(Rival::from_bytes(path, &bytes).map_err(|_| error)?));
+                if !Rival::is_rival_file(&bytes) {
+                    return Err(error);
+                }
+                self.set_rival(Some(Rival::from_bytes(path, &bytes)?));
                 Ok(())
             }
         }

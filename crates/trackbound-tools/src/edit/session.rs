@@ -272,7 +272,7 @@ impl<H: Rewind> Session<H> {
         &self.document
     }
 
-    /// The same scene, built.
+    /// The stage that the scene builds.
     pub fn stage(&self) -> &Stage {
         &self.stage
     }

@@ -105,7 +105,8 @@ impl<H: Rewind + Default> Session<H> {
     /// If the text has no such point, or the track would be wrong.
     pub fn drag_point(&mut self, track: TrackId, index: usize, from: DVec3, to: DVec3) -> Result<(), Error> {
         let (entry, placement) = self.own_points(track)?;
-        let old = entry.points.get(index).ok_or(Error::NotInText)?.at;
+        let missing = || Error::NoSuchItem { list: points_path(track), index, count: entry.points.len() };
+        let old = entry.points.get(index).ok_or_else(missing)?.at;
         let to = placement.inverse().transform_point3(to);
         let shift = to - placement.inverse().transform_point3(from);
         let is_off_axis = |axis: usize| shift[axis].abs() < OFF_AXIS_SHARE * shift.length();

@@ -105,7 +105,7 @@ impl Sample {
         Some(f64::from(roll).to_degrees() / (self.time - earlier.time)).filter(|rate| rate.is_finite()).unwrap_or(0.0)
     }
 
-    /// The same sample, with its ranges widened to hold those of a `later` one.
+    /// This sample, with its ranges widened to hold those of a `later` one.
     fn merged(self, later: &Self) -> Self {
         Self { g: union(self.g, later.g), roll_rate: hull(self.roll_rate, later.roll_rate), ..self }
     }

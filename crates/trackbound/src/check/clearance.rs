@@ -59,7 +59,7 @@ impl Clearance {
         }
     }
 
-    /// The same clearance, for a coaster track whose trains need this `room`.
+    /// This clearance, for a coaster track whose trains need this `room`.
     pub fn with_room(self, room: Room) -> Self {
         Self { room: Some(room), ..self }
     }

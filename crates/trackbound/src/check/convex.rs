@@ -36,7 +36,7 @@ impl Convex {
         wedge
     }
 
-    /// The same solid, turned about the origin and then moved.
+    /// This solid, turned about the origin and then moved.
     pub fn placed(mut self, position: DVec3, rotation: DQuat) -> Self {
         for corner in &mut self.corners {
             *corner = position + rotation * *corner;
@@ -47,7 +47,7 @@ impl Convex {
         self
     }
 
-    /// The same solid, moved by an `offset`.
+    /// This solid, moved by an `offset`.
     pub fn moved(&self, offset: DVec3) -> Self {
         self.clone().placed(offset, DQuat::IDENTITY)
     }

@@ -32,7 +32,7 @@ impl Mount {
         Self { frame, felt, spin: DVec3::ZERO, spin_rate: DVec3::ZERO }
     }
 
-    /// The same frame with its angular motion, which only points off the line need.
+    /// This frame with its angular motion, which only points off the line need.
     #[inline]
     pub fn turning(self, track: &Track, distance: f64, speed: f64, acceleration: f64) -> Self {
         let behind = track.turning(distance - BOGIE);

@@ -8,7 +8,7 @@ use crate::error::Allowed;
 use crate::track::{Fate, Network, TrackId};
 
 impl Ride {
-    /// The same ride on new `tracks` with new `sections`. A train whose tracks and sections are all kept feels nothing.
+    /// This ride on new `tracks` with new `sections`. A train whose tracks and sections are all kept feels nothing.
     /// One on a reshaped track goes on from the same distance at the same speed, and begins its lap afresh. One whose
     /// track is gone, or whose block another train now has, is removed.
     ///
@@ -100,7 +100,7 @@ impl Ride {
 }
 
 impl Train {
-    /// The same train among `count` sections that have new `numbers`, if all that it stands on or has claimed is kept.
+    /// This train among `count` sections that have new `numbers`, if all that it stands on or has claimed is kept.
     fn renumbered(&self, fates: &[Fate], numbers: &[Option<usize>], count: usize) -> Option<Self> {
         let mut train = self.clone();
         let kept = |track| Fate::of(fates, track).kept();

@@ -263,6 +263,17 @@ impl Ride {
         }
     }
 
+    /// Refuses a `section` number that is not that of a switch.
+    ///
+    /// # Errors
+    /// If there is no such section, or it is of another kind.
+    pub fn check_switch(&self, section: usize) -> Result<(), Error> {
+        match self.signals.sections.get(section) {
+            Some(placed) if placed.switch_state.is_some() => Ok(()),
+            _ => Err(Error::invalid(format!("ride section {section}, counted from 0, is not a switch"))),
+        }
+    }
+
     /// Throws the switch that is section number `section`, or sets it straight. If a train has been let into its block,
     /// it waits until that train has passed.
     pub fn set_switch(&mut self, section: usize, thrown: bool) {

@@ -48,7 +48,7 @@ impl Room {
         room
     }
 
-    /// The same room, with the rails and the spine of a `track`.
+    /// This room, with the rails and the spine of a `track`.
     pub fn with_structure(self, track: &Track) -> Self {
         let rails = track.style().rails();
         let spine = track.spine_side() * rails.depth();

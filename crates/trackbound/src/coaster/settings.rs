@@ -79,7 +79,7 @@ settings! {
 }
 
 impl TrainSettings {
-    /// The same train with no friction or drag.
+    /// This train with no friction or drag.
     #[must_use]
     pub fn lossless(self) -> Self {
         Self { friction: 0.0, drag: 0.0, ..self }

@@ -37,7 +37,7 @@ pub(super) trait Lanes: Real + Lanewise<One = f32> + Default + Send + Sync + 'st
         self + WHOLE - WHOLE
     }
 
-    /// The same as an index for each lane, if it is not negative.
+    /// Each lane as an index. No lane may be negative.
     #[inline(always)]
     fn indices(self) -> Indices<Self> {
         Indices(self + WHOLE)

@@ -1,6 +1,6 @@
 //! What a game tells a grinder, and what it is told back.
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Quat};
 
 use crate::GRAVITY;
 use crate::track::{Frame, TrackId};
@@ -92,6 +92,16 @@ pub struct Grind {
 }
 
 impl Grind {
+    /// The seconds in which a character turns most of the way to face along a rail, by default.
+    pub const TURNING_TIME: f32 = 0.06;
+
+    /// A rider's `rotation` after `dt` more seconds of turning to face along the rail. It turns most of the way in so many
+    /// `seconds`.
+    pub fn turn(&self, rotation: Quat, seconds: f32, dt: f32) -> Quat {
+        let share = crate::math::decayed_share(dt / seconds.max(f32::EPSILON));
+        rotation.slerp(self.rotation().as_quat(), share).normalize()
+    }
+
     /// The rotation that turns a model's −Z to the tangent and its +Y to the up. It jumps at a corner, so ease your
     /// model towards it.
     pub fn rotation(&self) -> DQuat {

@@ -60,7 +60,7 @@ settings! {
 }
 
 impl GrindSettings {
-    /// The same settings with no friction or drag.
+    /// These settings with no friction or drag.
     #[must_use]
     pub fn lossless(self) -> Self {
         Self { friction: 0.0, drag: 0.0, ..self }

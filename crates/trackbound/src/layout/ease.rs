@@ -22,7 +22,7 @@ impl Bend {
         Self { angle, start: 0.0, length: arc.max(ease) + ease, ease }
     }
 
-    /// The same bend, starting at `start` metres along the piece.
+    /// This bend, starting at `start` metres along the piece.
     pub fn after(self, start: f64) -> Self {
         Self { start, ..self }
     }

@@ -36,7 +36,7 @@ impl Frames {
 }
 
 impl Track {
-    /// The same coaster, with its rails or its heartline as its own line. If that is another line, it has no
+    /// This coaster, with its rails or its heartline as its own line. If that is another line, it has no
     /// zones, pieces or names of places.
     ///
     /// # Errors

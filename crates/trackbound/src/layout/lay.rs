@@ -26,7 +26,7 @@ pub struct Layout {
     /// The pieces as they were laid, with their ends counted in spans.
     pub(super) pieces: Vec<LaidPiece>,
     kind: Option<Kind>,
-    /// The same pieces as a coaster or a rail, if the kind is not yet known and would change their shape.
+    /// These pieces as a coaster or a rail, if the kind is not yet known and would change their shape.
     as_line: Option<Box<Self>>,
     pub(super) closed: bool,
     /// The ride that the pieces were shaped for, if the shape of any depends on one.

@@ -78,7 +78,7 @@ impl Forces {
         unknowns
     }
 
-    /// The same forces, with these `values` for their [unknowns](Self::unknowns).
+    /// These forces, with these `values` for their [unknowns](Self::unknowns).
     pub(super) fn with_values(&self, values: &[f64]) -> Self {
         let mut forces = self.clone();
         let mut values = values.iter().copied();

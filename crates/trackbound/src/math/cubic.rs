@@ -51,12 +51,12 @@ impl<V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f64, Output = V>> Cubic<V
         (self.value(x), self.slope(x))
     }
 
-    /// The same curve after a `linear` map.
+    /// This curve after a `linear` map.
     pub fn mapped(&self, linear: impl Fn(V) -> V) -> Self {
         Self(self.0.map(linear))
     }
 
-    /// The same curve, with x counted from `start`.
+    /// This curve, with x counted from `start`.
     pub fn starting_at(&self, start: f64) -> Self {
         Self([self.value(start), self.slope(start), self.bend(start) * 0.5, self.0[3]])
     }

@@ -2,7 +2,7 @@
 
 use super::{Quad, Vector};
 
-/// The same thing for several wheels or vehicles, side by side.
+/// One value for each of several wheels or vehicles, side by side.
 pub(crate) trait Lanewise {
     /// What one lane holds.
     type One;

@@ -212,7 +212,7 @@ impl Route {
         None
     }
 
-    /// The same route in a new network, if every track of it is kept.
+    /// This route in a new network, if every track of it is kept.
     pub fn follow_tracks(&self, fates: &[Fate]) -> Option<Self> {
         let measured =
             |measured: &MeasuredLeg| Some(MeasuredLeg { track: Fate::of(fates, measured.track).kept()?, ..*measured });

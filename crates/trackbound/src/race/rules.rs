@@ -107,6 +107,21 @@ impl Grid {
         self.step * (slots as f64 + 0.5)
     }
 
+    /// The distance of the start line along a `route`, with so many `slots` behind it. Unless one is `given`, it is the
+    /// start of a circuit, or just past the grid on an open road.
+    ///
+    /// # Errors
+    /// If the grid does not fit behind the line.
+    pub fn line(&self, route: &Route, given: Option<f64>, slots: usize) -> Result<f64, Error> {
+        let length = self.length(slots + 1);
+        let line = given.unwrap_or(if route.is_closed() { 0.0 } else { length });
+        let room = if route.is_closed() { 0.5 * route.length() } else { line.min(route.length()) };
+        if length > room {
+            return Err(Error::invalid(format!("the grid needs {length:.0} m behind the line")));
+        }
+        Ok(line)
+    }
+
     /// The start in a `slot`, from 0 at the front, behind a `line` that is so many metres along a route.
     pub fn start(&self, tracks: &Network, route: &Route, line: f64, slot: usize) -> Start {
         let (id, distance) = route.place(route.wrap(line - self.step * (slot as f64 + 1.0)));

@@ -9,6 +9,7 @@ mod level;
 mod model;
 mod overrides;
 mod piece;
+mod placed;
 mod point;
 mod prop;
 mod race;
@@ -37,6 +38,7 @@ pub use level::{Geometry, Level, LevelPlan, LevelSurface, MeshPart, Scale, Surfa
 pub use model::Model;
 pub use overrides::{BuildError, Overrides, TrackOverrides, VehicleChoice, VehicleOverrides};
 pub use piece::PieceEntry;
+pub use placed::PlacedStage;
 pub use point::{Line, Point};
 pub use prop::{Movement, Prop, PropEntry, PropKind, Solid};
 pub use race::RaceEntry;
@@ -253,7 +255,7 @@ impl Scene {
         Ok(stage)
     }
 
-    /// The same scene with every setting spelt out, so that no later change to a preset can alter it.
+    /// This scene with every setting spelt out, so that no later change to a preset can alter it.
     ///
     /// # Errors
     /// If a vehicle or a design's train is wrong.

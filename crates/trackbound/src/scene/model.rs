@@ -68,7 +68,7 @@ impl Model {
     }
 
     /// The keys that make this model of an `old` one, when they are [set](Self::set).
-    pub(crate) fn changes_from(&self, old: &Self) -> BTreeMap<String, Value> {
+    pub fn changes_from(&self, old: &Self) -> BTreeMap<String, Value> {
         let old = old.to_table();
         let mut changes = self.to_table();
         // A list of wheels, thrusters or trailers of another length starts them all afresh, so each of their keys is then needed.

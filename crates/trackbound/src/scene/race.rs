@@ -104,12 +104,8 @@ impl Stage {
     fn line_up(&mut self, unplaced: &[bool]) -> Result<(), Error> {
         let route = self.first_route().ok_or_else(no_route)?;
         let grid = Grid::new(self.entrants.iter().map(|entrant| &entrant.settings));
-        let length = grid.length(unplaced.iter().filter(|&&is| is).count() + 1);
-        let line = *self.rules.line.get_or_insert(if route.is_closed() { 0.0 } else { length });
-        let room = if route.is_closed() { 0.5 * route.length() } else { line.min(route.length()) };
-        if length > room {
-            return Err(Error::invalid(format!("the grid needs {length:.0} m behind the line")));
-        }
+        let line = grid.line(&route, self.rules.line, unplaced.iter().filter(|&&is| is).count())?;
+        self.rules.line = Some(line);
         let entrants = self.entrants.iter_mut().zip(unplaced).filter(|entrant| *entrant.1);
         for (slot, (entrant, _)) in entrants.enumerate() {
             entrant.start = grid.start(&self.tracks, &route, line, slot);

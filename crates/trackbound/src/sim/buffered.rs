@@ -74,12 +74,14 @@ pub struct BufferedBody {
     pub is_dirty: bool,
     /// What the engine's last step found touching a vehicle.
     pub contacts: HullContacts,
+    /// A vehicle's [own gravity](BufferedHost::set_gravity), in m/s².
+    pub gravity: Option<Vec3>,
 }
 
 impl BufferedBody {
     /// A `body` that the engine has yet to be given.
     pub fn new(body: Body) -> Self {
-        Self { body, filter: Filter::default(), is_dirty: true, contacts: HullContacts::default() }
+        Self { body, filter: Filter::default(), is_dirty: true, contacts: HullContacts::default(), gravity: None }
     }
 }
 
@@ -144,6 +146,14 @@ impl BufferedHost {
     /// Says what the engine has for probes to meet.
     pub fn set_scenery(&mut self, scenery: Scenery) {
         self.scenery = scenery;
+    }
+
+    /// Gives one vehicle's body a `gravity` of its own, in m/s², or with `None` the simulation's again. One that is not
+    /// finite counts as `None`. A recording does not hold it.
+    pub fn set_gravity(&mut self, id: BodyId, gravity: Option<Vec3>) {
+        if let Some(copy) = self.bodies.get_mut(&id) {
+            copy.gravity = gravity.filter(|gravity| gravity.is_finite());
+        }
     }
 
     /// Every vehicle's and prop's body. The order is the same on every run.
@@ -309,6 +319,10 @@ impl Host for BufferedHost {
 
     fn knock(&self, id: BodyId) -> Option<Knock> {
         self.bodies.get(&id)?.contacts.knock
+    }
+
+    fn gravity(&self, id: BodyId) -> Option<Vec3> {
+        self.bodies.get(&id)?.gravity
     }
 
     /// Stands in for an engine: it moves each body by its velocities, collides nothing, and drops the commands.

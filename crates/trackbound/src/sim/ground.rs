@@ -130,7 +130,7 @@ impl GroundMap {
         self.materials[self.indices.get(triangle).map_or(0, |&index| usize::from(index))]
     }
 
-    /// The same map, with a `change` made to every material.
+    /// This map, with a `change` made to every material.
     #[must_use]
     pub fn map(&self, change: impl Fn(GroundMaterial) -> GroundMaterial) -> Self {
         Self { materials: self.materials.iter().copied().map(change).collect(), indices: self.indices.clone() }

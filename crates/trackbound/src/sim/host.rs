@@ -86,6 +86,12 @@ pub trait Host {
         None
     }
 
+    /// The gravity where a `vehicle` is, in m/s², if the engine has one for it that is not the simulation's: on a small
+    /// planet, say. It must be finite.
+    fn gravity(&self, _vehicle: BodyId) -> Option<Vec3> {
+        None
+    }
+
     /// Describes the fixed scenery that a `vehicle`'s hull can hit, as for [`Surroundings::gather_facets`]. A host that
     /// does so must obey [`Filter::skips_scenery`].
     fn gather_facets(&self, _vehicle: BodyId, facets: &mut Facets) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Act, Host, Simulation, ground};
 use crate::Error;
 use crate::scene::{Movement, Prop};
-use crate::vehicle::BodyId;
+use crate::vehicle::{BodyId, Surface};
 
 /// Names one prop: its position in the order of adding. No later prop has the id of one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -100,5 +100,13 @@ impl<H: Host> Simulation<H> {
             *index -= 1;
         }
         self.note(|| Act::RemoveProp { prop: id });
+    }
+}
+
+impl PropId {
+    /// The prop that a `surface` is part of, if it is a prop's.
+    pub fn of_surface(surface: Surface) -> Option<Self> {
+        let Surface::Host { tag } = surface else { return None };
+        super::ground::split_tag(tag).map(|(id, _)| Self(id))
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::props::{PropId, Props};
 use super::{Host, ground};
-use crate::vehicle::{BodyId, Facets, Hit, Knock, LooseBody, Probe, Surroundings};
+use crate::vehicle::{BodyId, Facets, Hit, Knock, LooseBody, Probe, Surroundings, World};
 
 /// What answers a vehicle's questions about the colliders of a host `H`. Each method is as that of [`Host`].
 pub(super) trait Answers<H> {
@@ -61,6 +61,14 @@ impl<H, A> HostSurroundings<'_, H, A> {
             hit.velocity += prop.wave_velocity(hit.point, self.time);
         }
         hit
+    }
+}
+
+impl<H: Host, A: Answers<H>> HostSurroundings<'_, H, A> {
+    /// A `world` as the vehicle sees it, with the host's colliders and its own gravity.
+    #[inline]
+    pub fn within<'a>(&'a self, world: World<'a>) -> World<'a> {
+        world.with_surroundings(self).with_gravity(self.host.gravity(self.vehicle).unwrap_or(world.gravity))
     }
 }
 

@@ -71,7 +71,7 @@ impl<H: Host> Simulation<H> {
             let racer = &mut racers[index];
             let Some(body) = self.host.read(racer.body_id) else { continue };
             let surroundings = HostSurroundings { host: &self.host, answers, vehicle: racer.body_id, props, time };
-            let world = terrain.world().with_surroundings(&surroundings);
+            let world = surroundings.within(terrain.world());
             if body.is_sound() {
                 racer.body = body;
             } else {
@@ -148,7 +148,7 @@ impl<H: Host> Simulation<H> {
             let Some(moved) = self.host.read(racer.body_id) else { continue };
             let mut body = moved;
             let surroundings = HostSurroundings { host: &self.host, answers, vehicle: racer.body_id, props, time };
-            racer.vehicle.settle(&mut body, &world.with_surroundings(&surroundings));
+            racer.vehicle.settle(&mut body, &surroundings.within(world));
             if body != moved {
                 self.host.write(racer.body_id, &body);
             }

@@ -27,7 +27,7 @@ impl<A> Around<'_, A> {
         A: Answers<H>,
     {
         let &Self { answers, terrain, props, time } = self;
-        borrow(&terrain.world().with_surroundings(&HostSurroundings { host, answers, vehicle, props, time }))
+        borrow(&HostSurroundings { host, answers, vehicle, props, time }.within(terrain.world()))
     }
 }
 

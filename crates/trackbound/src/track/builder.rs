@@ -68,7 +68,7 @@ pub(crate) struct Laid<'a> {
     pub design: Option<Arc<Design>>,
     /// How many of the builder's first marks came with the pieces.
     pub mark_count: usize,
-    /// The same pieces as a coaster or a rail, if that changes their shape.
+    /// These pieces as a coaster or a rail, if that changes their shape.
     pub as_line: Option<Box<TrackBuilder<'a>>>,
 }
 

@@ -88,7 +88,7 @@ impl Network {
         Self { junctions, overlaps, ..Self::new(tracks) }
     }
 
-    /// The same tracks, turned about the origin and then moved to a `position` in metres.
+    /// These tracks, turned about the origin and then moved to a `position` in metres.
     ///
     /// # Errors
     /// If the position is out of range, or the rotation is not of unit length.

@@ -11,6 +11,7 @@ use super::sense::ride_height;
 use super::sense::track_point::TrackPoint;
 use super::state::Mode;
 use super::{Body, Controls, Event, Scales, Settings, Stroke, ThrusterState, Vehicle, WheelState, sketch};
+use crate::math::{Quad, Vector};
 use crate::track::{Network, Place, Side, SurfaceProjection, TrackId, ZoneId};
 
 /// What holds a vehicle up.
@@ -170,15 +171,11 @@ impl Vehicle {
 
     /// What each wheel is doing, in the order of the settings.
     pub fn wheels(&self) -> impl ExactSizeIterator<Item = WheelState> {
-        let chassis = &self.model.chassis;
         // Headings are worked out four at a time, and kept for the other wheels of that quad.
         let mut of_quad = None;
         (0..self.settings().wheels.len()).map(move |index| {
             of_quad.take_if(|&mut (quad, _)| quad != index / 4);
-            let (_, headings) = of_quad.get_or_insert_with(|| {
-                let quad = &chassis.quads[index / 4];
-                (index / 4, wheels::headings(chassis, quad, self.state.steer_tangent, self.is_drifting()))
-            });
+            let (_, headings) = of_quad.get_or_insert_with(|| (index / 4, self.quad_headings(index / 4)));
             let heading = headings.get(index % 4);
             wheels::wheel_state(&self.model, &self.contacts.wheels, &self.state.wheels, index, heading)
         })
@@ -338,8 +335,12 @@ impl Vehicle {
 
     /// The way that a wheel points, in the vehicle's frame and with any length.
     fn wheel_heading(&self, wheel: usize) -> Vec3 {
+        self.quad_headings(wheel / 4).get(wheel % 4)
+    }
+
+    /// The directions that the four wheels of a `quad` roll in, in the body's frame.
+    fn quad_headings(&self, quad: usize) -> Vector<Quad> {
         let chassis = &self.model.chassis;
-        wheels::headings(chassis, &chassis.quads[wheel / 4], self.state.steer_tangent, self.is_drifting())
-            .get(wheel % 4)
+        wheels::headings(chassis, &chassis.quads[quad], self.state.steer_tangent, self.is_drifting())
     }
 }

@@ -41,7 +41,8 @@ impl Drawing {
         Self { colours: vec![colour; mesh.positions.len()], mesh, material, name: None }
     }
 
-    fn flat(flat: FlatMesh, material: Material) -> Self {
+    /// A `flat` mesh in one `material`.
+    pub fn flat(flat: FlatMesh, material: Material) -> Self {
         Self { mesh: with_flat_faces(flat.positions), colours: flat.colours, material, name: None }
     }
 }

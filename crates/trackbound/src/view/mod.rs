@@ -42,4 +42,4 @@ pub use mesh::{FlatMesh, Look};
 pub use parts::{Part, lag_of, visit_parts};
 pub use supports::{Support, support_mesh, supports};
 pub use train_mesh::{train_car_mesh, train_car_mesh_for};
-pub use vehicle_mesh::{hull_mesh, jet_mesh, wheel_mesh};
+pub use vehicle_mesh::{hull_mesh, jet_mesh, jet_stretch, wheel_mesh};

@@ -214,3 +214,14 @@ fn draw_board(Look { painted, .. }: &mut Look, colour: Colour) {
     painted.rod::<8>([(neck + Vec3::Y * 0.03, 0.08), (neck + Vec3::Y * 0.18, 0.11)], Colour::hex(SKIN));
     painted.rod::<8>([(neck + Vec3::Y * 0.18, 0.125), (neck + Vec3::Y * 0.3, 0.07)], Colour::hex(DARK));
 }
+
+/// What a [jet](jet_mesh)'s length is scaled by, when its thruster pushes with this `force` in newtons.
+pub fn jet_stretch(settings: &Settings, force: f32) -> f32 {
+    /// A jet is never drawn with less than this share of its rest force, since a scale of 0 cannot be inverted.
+    const LEAST_SHARE: f32 = 1e-4;
+    /// A jet grows no longer past this many times its rest force.
+    const MOST_SHARE: f32 = 3.0;
+
+    let rest_force = settings.mass * crate::STANDARD_GRAVITY / settings.thrusters.len() as f32;
+    (force / rest_force).clamp(LEAST_SHARE, MOST_SHARE).sqrt()
+}

@@ -150,7 +150,7 @@ impl World {
     }
 
     pub fn remove_item(&mut self, list: &str, index: usize) -> Outcome {
-        Ok(self.session()?.edit(|text| text.remove(list, index))?)
+        Ok(self.session()?.remove_item(list, index)?)
     }
 
     pub fn drag_point(&mut self, track: usize, index: usize, from_and_to: &str) -> Outcome {

@@ -59,9 +59,17 @@ struct Line {
     gap: f64,
 }
 
-/// Converts a curve to a track, and gives what to compare that with once it is built. There is no track if the curve
-/// has no length.
-pub(super) fn track(world_curve: WorldCurve) -> Option<(TrackEntry, GodotOriginal)> {
+/// A curve as a track.
+pub(super) struct Converted {
+    pub entry: TrackEntry,
+    /// For each of the track's points, the index of the curve's span that it is on, and its fraction of that span.
+    pub places: Vec<(usize, f64)>,
+    /// What to compare the track with once it is built.
+    pub original: GodotOriginal,
+}
+
+/// Converts a curve to a track. There is no track if the curve has no length.
+pub(super) fn track(world_curve: WorldCurve) -> Option<Converted> {
     let line = Line::of(&world_curve)?;
     let baked = world_curve.bake();
     let profile =
@@ -71,7 +79,8 @@ pub(super) fn track(world_curve: WorldCurve) -> Option<(TrackEntry, GodotOrigina
 
     let mut entry = TrackEntry::default();
     entry.closed = Some(line.is_circuit);
-    entry.points = points(&line, &baked, &profile, up_mode, world_curve.steps_per_span);
+    let (points, places) = points(&line, &baked, &profile, up_mode, world_curve.steps_per_span);
+    entry.points = points;
     let first = profile.first;
     match up_mode {
         UpMode::Level => entry.roll = Some(Roll::Level),
@@ -89,7 +98,7 @@ pub(super) fn track(world_curve: WorldCurve) -> Option<(TrackEntry, GodotOrigina
         turn: profile.closing.turn(),
         flips,
     };
-    Some((entry, original))
+    Some(Converted { entry, places, original })
 }
 
 /// Whether the curve comes so near to its own Y axis that a level up would flip over there.
@@ -171,9 +180,17 @@ impl UpMode {
     }
 }
 
-/// Cuts the spans of a `line` into a track's points, each with its bank and, where one is needed, its up.
-fn points(line: &Line, baked: &BakedCurve, profile: &RollProfile, up_mode: UpMode, most_cuts: usize) -> Vec<Point> {
+/// Cuts the spans of a `line` into a track's points, each with its bank and, where one is needed, its up. It also
+/// gives their [places](Converted::places).
+fn points(
+    line: &Line,
+    baked: &BakedCurve,
+    profile: &RollProfile,
+    up_mode: UpMode,
+    most_cuts: usize,
+) -> (Vec<Point>, Vec<(usize, f64)>) {
     let mut points = Vec::new();
+    let mut places = vec![(line.numbers[0], 0.0)];
     let set_roll = |point: &mut Point, index: usize, t: f64, has_up: bool| {
         let frame = baked.frame(line.numbers[index], t);
         let added = profile.added(index, t);
@@ -194,10 +211,11 @@ fn points(line: &Line, baked: &BakedCurve, profile: &RollProfile, up_mode: UpMod
                 UpMode::Everywhere => cut < cuts || !line.is_sharp(index + 1),
             };
             set_roll(span.append_part(from, to, &mut points), index, to, has_up);
+            places.push((line.numbers[index], to));
         }
     }
     set_roll(&mut points[0], 0, 0.0, up_mode == UpMode::Everywhere && !line.is_sharp(0));
-    points
+    (points, places)
 }
 
 /// The number of parts that the span at `index` is cut into.

@@ -10,6 +10,7 @@ mod convert;
 mod curve;
 mod difference;
 mod file;
+mod live;
 mod node;
 mod project;
 mod roll;
@@ -36,6 +37,7 @@ pub(crate) use bake::{BAKE_INTERVAL, first_up, is_smooth_loop};
 use curve::Curve3D;
 pub(crate) use difference::{GodotOriginal, differences_from_godot};
 use file::{CurveValue, File};
+pub use live::{GodotCurve, GodotPoint};
 use node::PathNode;
 use project::Project;
 use world_curve::WorldCurve;
@@ -142,7 +144,7 @@ fn add(import: &mut Import, name: Option<String>, world_curve: WorldCurve, is_in
     if let Some(count) = world_curve.curve.cut_to {
         import.warn(|| location.error(format!("`point_count` is {count}, so Godot drops the points after that many")));
     }
-    let Some((entry, original)) = convert::track(world_curve) else {
+    let Some(convert::Converted { entry, original, .. }) = convert::track(world_curve) else {
         import.warn(|| location.error("this curve has under two points that are apart, and is left out"));
         return Ok(());
     };

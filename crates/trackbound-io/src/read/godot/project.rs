@@ -1,7 +1,7 @@
 //! Finds and opens the files that a scene links to, each of them once.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use super::file::{File, Link};
 use super::uid;
 use crate::ErrorKind;
 use crate::read::Import;
-use crate::store::Store;
+use crate::store::{Store, normalize_path};
 
 /// The name of the file that marks a project's root, which is `res://`.
 pub(super) const PROJECT_FILE: &str = "project.godot";
@@ -222,17 +222,4 @@ impl<'a, 'b> Project<'a, 'b> {
 fn full_path(store: &Store, path: &Path) -> PathBuf {
     let absolute = if store.is_disk() { std::path::absolute(path).ok() } else { None };
     normalize_path(absolute.as_deref().unwrap_or(path))
-}
-
-/// Resolves `.` and `..`, so that a file has one path however it is reached.
-fn normalize_path(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if tidied.file_name().is_some() => _ = tidied.pop(),
-            _ => tidied.push(part),
-        }
-    }
-    tidied
 }

@@ -104,7 +104,7 @@ impl Mesh {
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| base + corner)));
     }
 
-    /// The same triangles for collisions: one vertex at each position, none unused, and no normals or UVs.
+    /// These triangles for collisions: one vertex at each position, none unused, and no normals or UVs.
     #[must_use]
     pub fn welded(&self) -> Self {
         let mut welded = Self::default();

@@ -112,7 +112,7 @@ fn four_wheels() -> Vec<Wheel> {
 }
 
 impl Settings {
-    /// The same vehicle with no drag, rolling friction, engine braking or rail friction.
+    /// This vehicle with no drag, rolling friction, engine braking or rail friction.
     #[must_use]
     pub fn lossless(mut self) -> Self {
         self.drag_area = 0.0;

@@ -1,0 +1,184 @@
+//! A game in progress, in a form that outlives the process and the release.
+//!
+//! The types of this module are a file format. A field may be added with a default, and none may be changed or taken away.
+
+mod laps;
+mod racer;
+
+use std::collections::BTreeMap;
+
+use glam::{Quat, Vec3};
+
+use self::racer::SavedRacer;
+use super::state::SimulationState;
+use super::{Act, Host, Simulation};
+use crate::Error;
+use crate::coaster::{SavedRide, SavedTrain};
+use crate::error::{Allowed, refuse_unknown_format};
+use crate::race::Spot;
+use crate::scene::{Movement, Prop};
+use crate::vehicle::Body;
+
+/// Where everything is, how it moves, and the score. It holds nothing of the host's, and nothing of the scene.
+///
+/// A game resumes from the same poses and velocities, but not bit for bit: springs and contacts find themselves again.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct SavedGame {
+    format: u32,
+    /// The simulated time, in seconds.
+    time: f64,
+    ride: Option<SavedRide>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    racer: Vec<SavedRacer>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    train: Vec<SavedTrain>,
+    #[cfg_attr(feature = "serde", serde(default))]
+    prop: Vec<SavedBody>,
+    /// The places that automatic drivers seek or avoid.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    spot: Vec<Spot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct SavedBody {
+    position: [f32; 3],
+    rotation: [f32; 4],
+    velocity: [f32; 3],
+    angular_velocity: [f32; 3],
+}
+
+const SECONDS: Allowed = Allowed(0.0..=1e10, "s");
+
+impl SavedGame {
+    /// The newest version of the format of a saved game.
+    pub const FORMAT: u32 = 1;
+
+    /// Refuses a version of the format that this release cannot read.
+    ///
+    /// # Errors
+    /// If it is not from 1 to [`FORMAT`](Self::FORMAT).
+    pub fn check_format(format: u32) -> Result<(), Error> {
+        refuse_unknown_format(format, Self::FORMAT)
+    }
+}
+
+impl SavedBody {
+    fn of(body: &Body) -> Self {
+        let [position, velocity, angular_velocity] =
+            [body.position, body.velocity, body.angular_velocity].map(Vec3::into);
+        Self { position, rotation: body.rotation.into(), velocity, angular_velocity }
+    }
+
+    fn body(&self) -> Result<Body, Error> {
+        let [position, velocity, angular_velocity] =
+            [self.position, self.velocity, self.angular_velocity].map(Vec3::from);
+        let body = Body { position, rotation: Quat::from_array(self.rotation), velocity, angular_velocity };
+        let is_sound = body.is_sound() && body.rotation.is_normalized();
+        is_sound
+            .then_some(body)
+            .ok_or_else(|| Error::invalid("this is not a pose and velocities that a body could have"))
+    }
+}
+
+impl<H: Host> Simulation<H> {
+    /// The game as it is now, to store. Settings that the game has changed, and bodies of its own, are the game's to keep.
+    pub fn save(&self) -> SavedGame {
+        let SimulationState {
+            racers,
+            ride,
+            props,
+            spots,
+            // These are saved together, as the time.
+            hz: _,
+            ticks: _,
+            time_remainder: _,
+            // These come from the scene.
+            terrain: _,
+            animated_props: _,
+            rules: _,
+            comfort_limits: _,
+            spawned: _,
+            // These begin afresh.
+            is_counting_down: _,
+            comfort: _,
+            touches: _,
+            events: _,
+            refusals: _,
+            journal: _,
+        } = &self.state;
+        let prop = |(id, prop): &(_, Prop)| {
+            let as_placed = Body { position: prop.position, rotation: prop.rotation, ..Body::default() };
+            SavedBody::of(&self.host.read(*id).unwrap_or(as_placed))
+        };
+        SavedGame {
+            format: SavedGame::FORMAT,
+            time: self.time(),
+            racer: racers.iter().map(|racer| SavedRacer::of(racer, self.dt())).collect(),
+            ride: ride.save(),
+            train: ride.trains().iter().map(SavedTrain::of).collect(),
+            prop: props.iter().map(prop).collect(),
+            spot: spots.iter().map(|placed| placed.spot).collect(),
+        }
+    }
+
+    /// Resumes a game that was saved from the same scene, in any host and at any tick rate.
+    ///
+    /// Each racer takes the place of the one that had its name. Those with the same name, and trains and props, go by
+    /// order.
+    ///
+    /// # Errors
+    /// If it does not fit this scene, or a value is out of range. Nothing is then changed.
+    pub fn load(&mut self, saved: &SavedGame) -> Result<(), Error> {
+        SavedGame::check_format(saved.format)?;
+        SECONDS.check("time", saved.time)?;
+        let counts = [
+            ("racer", saved.racer.len(), self.state.racers.len()),
+            ("train", saved.train.len(), self.state.ride.trains().len()),
+            ("prop", saved.prop.len(), self.state.props.len()),
+        ];
+        if let Some((list, then, now)) = counts.into_iter().find(|(_, then, now)| then != now) {
+            let cause =
+                format!("the game was saved with {then} of these and there are now {now}; add or remove some first");
+            return Err(Error::invalid(cause).within(list));
+        }
+        let world = self.state.terrain.world();
+        let mut racers = self.state.racers.clone();
+        let mut namesakes = BTreeMap::<_, Vec<_>>::new();
+        for (index, racer) in self.state.racers.iter().enumerate().rev() {
+            namesakes.entry(racer.name()).or_default().push(index);
+        }
+        for (index, saved) in saved.racer.iter().enumerate() {
+            let unknown = || {
+                let left = namesakes.iter().filter(|(_, left)| !left.is_empty()).map(|(name, _)| *name);
+                Error::unknown("racer left", &saved.name, left).within("name").within_item("racer", index)
+            };
+            let found = *namesakes.get(saved.name.as_str()).and_then(|left| left.last()).ok_or_else(unknown)?;
+            namesakes.get_mut(saved.name.as_str()).and_then(Vec::pop);
+            saved
+                .load_into(&mut racers[found], &world, &mut self.scratch.plans, 1.0 / self.state.hz)
+                .map_err(|error| error.within_item("racer", index))?;
+        }
+        let body = |(index, saved): (usize, &SavedBody)| saved.body().map_err(|error| error.within_item("prop", index));
+        let bodies: Vec<Body> = saved.prop.iter().enumerate().map(body).collect::<Result<_, _>>()?;
+        let spots = self.placed(&saved.spot)?;
+        self.collect_ride_acts();
+        self.state.ride = self.state.ride.resumed(&self.state.terrain.tracks, saved.time, saved.ride, &saved.train)?;
+
+        self.state.racers = racers;
+        self.state.spots = spots;
+        self.state.ticks = (saved.time * self.state.hz).round() as u64;
+        self.state.time_remainder = 0.0;
+        for racer in &self.state.racers {
+            self.host.write(racer.body_id, &racer.body);
+        }
+        let moving = self.state.props.iter().zip(bodies).filter(|((_, prop), _)| prop.movement != Movement::Fixed);
+        for ((id, _), body) in moving {
+            self.host.write(*id, &body);
+        }
+        self.reshape_waves();
+        self.note(|| Act::Load { game: saved.clone().into() });
+        Ok(())
+    }
+}
