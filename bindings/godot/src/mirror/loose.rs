@@ -1,0 +1,105 @@
+//! Describes a rigid body that a wheel stands on, with all that it rests on.
+//!
+//! The engine reports a body's contacts only if the game has asked it to, so they are found again here.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::classes::physics_server_3d::BodyAxis;
+use godot::classes::{CollisionObject3D, Joint3D, PhysicsServer3D};
+use godot::prelude::*;
+use parry3d::bounding_volume::BoundingVolume;
+use parry3d::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
+use trackbound::glam::Vec3;
+use trackbound::host::{LooseBody, Support};
+
+use super::piece::Piece;
+use super::{Mirror, Mobility, body_id};
+use crate::convert::ToCore;
+
+/// The joints in the scene tree. The engine cannot be asked whether a body has one.
+#[derive(Clone, Default)]
+pub struct Joints(Rc<RefCell<Vec<Gd<Joint3D>>>>);
+
+impl Joints {
+    /// Keeps a `node` that has entered the tree, if it is a joint.
+    pub fn note(&self, node: Gd<Node>) {
+        if let Ok(joint) = node.try_cast::<Joint3D>() {
+            let mut joints = self.0.borrow_mut();
+            joints.retain(|old| old.is_instance_valid() && *old != joint);
+            joints.push(joint);
+        }
+    }
+
+    /// Whether any joint holds the body that has this `rid`.
+    fn hold(&self, rid: Rid) -> bool {
+        let holds = |joint: &Gd<Joint3D>| {
+            let is_body = |path: &NodePath| {
+                !path.is_empty()
+                    && joint.try_get_node_as::<CollisionObject3D>(path).is_some_and(|end| end.get_rid() == rid)
+            };
+            joint.is_inside_tree() && [joint.get_node_a(), joint.get_node_b()].iter().any(is_body)
+        };
+        self.0.borrow().iter().filter(|joint| joint.is_instance_valid()).any(holds)
+    }
+}
+
+impl Mirror {
+    /// The rigid body that has this `rid`, unless it is on a joint.
+    pub(super) fn describe_loose_body(&mut self, rid: Rid) -> Option<LooseBody> {
+        let collider = self.collider(rid).filter(|collider| collider.mobility == Mobility::Loose)?;
+        let bounds = collider.bounds.loosened(Support::GAP);
+        let mut server = PhysicsServer3D::singleton();
+        let state = server.body_get_direct_state(rid).filter(|_| !self.joints.hold(rid))?;
+        let is_free = |axis| f32::from(!server.body_is_axis_locked(rid, axis));
+        let freedom = Vec3::from([BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z].map(is_free));
+        let mut loose = LooseBody::new(
+            collider.body.position + state.get_center_of_mass().to_core(),
+            state.get_linear_velocity().to_core(),
+            state.get_angular_velocity().to_core(),
+            freedom * state.get_inverse_mass(),
+            state.get_inverse_inertia_tensor().to_core(),
+        );
+
+        let mask = server.body_get_collision_mask(rid);
+        let found = self.survey(&bounds);
+        let collider = self.collider(rid)?;
+        for (_, other, under) in self.within(found, bounds) {
+            if other.rid == rid || other.layers & mask == 0 || collider.exceptions.contains(&other.rid) {
+                continue;
+            }
+            for (point, normal) in collider.pieces.iter().flat_map(|piece| contacts(piece, under)) {
+                let mut support = Support::new(point, normal, collider.friction.abs().min(other.friction.abs()));
+                support.velocity = other.velocity_at(point);
+                support.body = (other.mobility == Mobility::Loose).then(|| body_id(other.rid));
+                loose.add_support(support);
+            }
+        }
+        Some(loose)
+    }
+}
+
+/// Each point at which a `piece` touches an `other`, with the way that it is pushed there.
+fn contacts(piece: &Piece, other: &Piece) -> Vec<(Vec3, Vec3)> {
+    let Some((solid, other_solid)) = piece.solid.as_ref().zip(other.solid.as_ref()) else { return Vec::new() };
+    let mut manifolds: Vec<ContactManifold<(), ()>> = Vec::new();
+    let between = piece.pose.inv_mul(&other.pose);
+    // Two shapes that Parry cannot collide have no contacts.
+    _ = DefaultQueryDispatcher.contact_manifolds(
+        &between,
+        &**solid,
+        &**other_solid,
+        Support::GAP,
+        &mut manifolds,
+        &mut None,
+    );
+    let mut contacts = Vec::new();
+    for manifold in &manifolds {
+        let pose = manifold.subshape_pos1().map_or(piece.pose, |part| piece.pose * *part);
+        let touching = manifold.points.iter().filter(|contact| contact.dist <= Support::GAP);
+        contacts.extend(
+            touching.map(|contact| (pose.transform_point(contact.local_p1), pose.rotation * -manifold.local_n1)),
+        );
+    }
+    contacts
+}

@@ -1,0 +1,168 @@
+//! A copy, in Parry's shapes, of the game's colliders that are near a vehicle.
+//!
+//! Wheels and hulls never query the engine's shapes. Its sphere casts are out by up to 45 mm, each answer is a new
+//! dictionary, and it cannot list the triangles in a box. The copy is exact and quick, and is the same under both engines.
+//!
+//! The engine is asked only which bodies are in a box that the mirror does not know yet. That finds GridMaps, CSG and bodies
+//! that have no node too. A known body is polled on each tick, since the engine tells of no change.
+
+mod collider;
+mod loose;
+mod piece;
+mod queries;
+mod shape;
+mod solid;
+mod survey;
+mod sweep;
+mod trend;
+
+use std::ops::Range;
+
+use fnv::FnvHashMap;
+use godot::prelude::*;
+use parry3d::bounding_volume::Aabb;
+use trackbound::host::{BodyId, GroundMap};
+
+pub use self::collider::{Collider, Mobility, OWN_BODY};
+pub use self::loose::Joints;
+use self::piece::Piece;
+use self::shape::Shapes;
+use self::survey::Scout;
+pub use self::sweep::MovingHull;
+
+/// A body that has not been near a vehicle for this many ticks is forgotten.
+const TICKS_KEPT: u64 = 120;
+
+/// The simulation's name for the body that has this `rid`.
+pub fn body_id(rid: Rid) -> BodyId {
+    BodyId(rid.to_u64())
+}
+
+/// The engine's name for the body that has this `id`.
+pub fn rid_of(id: BodyId) -> Rid {
+    Rid::new(id.0)
+}
+
+/// One shape of a known body.
+#[derive(Clone, Copy, Debug)]
+struct PieceId {
+    slot: u32,
+    index: u32,
+}
+
+/// A box that has been surveyed in this tick.
+struct Survey {
+    bounds: Aabb,
+    /// Where the shapes in the box are in the list of those that were found.
+    found: Range<usize>,
+}
+
+/// What one vehicle's body can meet.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mask {
+    /// The body's `collision_mask`.
+    pub layers: u32,
+    /// The bodies that the game has made collision exceptions of the vehicle's.
+    pub exceptions: Vec<Rid>,
+}
+
+/// The present moment, and the source of the numbers that tell one state of a shape from another.
+#[derive(Default)]
+struct Clock {
+    tick: u64,
+    /// This counts the halves of ticks. The game's scripts run between any two, and may free anything.
+    half: u64,
+    last_revision: u64,
+}
+
+impl Clock {
+    fn new_revision(&mut self) -> u64 {
+        self.last_revision += 1;
+        self.last_revision
+    }
+}
+
+/// The colliders near the vehicles of one physics space.
+pub struct Mirror {
+    scout: Scout,
+    clock: Clock,
+    shapes: Shapes,
+    /// The known bodies. A body keeps its slot for as long as it is known.
+    colliders: Vec<Option<Collider>>,
+    slots: FnvHashMap<Rid, u32>,
+    surveys: Vec<Survey>,
+    /// The index of the survey that answered last. Vehicles ask in order, so it or the next is likely to answer again.
+    last_survey: usize,
+    found: Vec<PieceId>,
+    masks: FnvHashMap<BodyId, Mask>,
+    /// The revision at which a vehicle's mask last changed.
+    masks_revision: u64,
+    /// The ground of each prop that the simulation has.
+    pub props: FnvHashMap<Rid, GroundMap>,
+    pub joints: Joints,
+}
+
+impl Mirror {
+    pub fn new(space: Rid, joints: Joints) -> Self {
+        Self {
+            scout: Scout::new(space),
+            clock: Clock::default(),
+            shapes: Shapes::default(),
+            colliders: Vec::new(),
+            slots: FnvHashMap::default(),
+            surveys: Vec::new(),
+            last_survey: 0,
+            found: Vec::new(),
+            masks: FnvHashMap::default(),
+            masks_revision: 0,
+            props: FnvHashMap::default(),
+            joints,
+        }
+    }
+
+    /// Catches up with a step of the engine's.
+    pub fn follow_step(&mut self) {
+        self.clock.tick += 1;
+        self.follow_scripts();
+        self.surveys.clear();
+        self.found.clear();
+        let mut has_forgotten = false;
+        for slot in &mut self.colliders {
+            if let Some(gone) = slot.take_if(|collider| !collider.follow_step(&mut self.shapes, &mut self.clock)) {
+                self.slots.remove(&gone.rid);
+                has_forgotten = true;
+            }
+        }
+        if has_forgotten {
+            self.scout.know_only(self.slots.keys().copied());
+        }
+        self.scout.skip_known();
+        self.shapes.forget_unused(self.clock.tick);
+    }
+
+    /// Notes that the game's scripts have run since the mirror was last used.
+    pub fn follow_scripts(&mut self) {
+        self.clock.half += 1;
+    }
+
+    /// Says what a `vehicle` can meet, or with `None` that it has gone.
+    pub fn set_mask(&mut self, vehicle: BodyId, mask: Option<Mask>) {
+        if self.masks.get(&vehicle) != mask.as_ref() {
+            self.masks_revision = self.clock.new_revision();
+            match mask {
+                Some(mask) => self.masks.insert(vehicle, mask),
+                None => self.masks.remove(&vehicle),
+            };
+        }
+    }
+
+    /// The known body that has this `rid`.
+    pub fn collider(&self, rid: Rid) -> Option<&Collider> {
+        self.colliders[*self.slots.get(&rid)? as usize].as_ref()
+    }
+
+    fn piece(&self, id: PieceId) -> Option<(&Collider, &Piece)> {
+        let collider = self.colliders.get(id.slot as usize)?.as_ref()?;
+        Some((collider, collider.pieces.get(id.index as usize)?))
+    }
+}

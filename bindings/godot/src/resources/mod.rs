@@ -1,0 +1,5 @@
+//! The resources that a game sees.
+
+pub mod ground;
+pub mod settings;
+pub mod tuning;

@@ -1,0 +1,8 @@
+## Runs the scenes that every host must pass. An argument after `--` picks those whose names have it.
+extends SceneTree
+
+
+func _initialize() -> void:
+	var runner: Node = ClassDB.instantiate("TrackboundConformance")
+	runner.set("only", "".join(OS.get_cmdline_user_args()))
+	root.add_child(runner)
