@@ -100,7 +100,7 @@ pub fn to_dictionary(fault: &Fault) -> VarDictionary {
 
 /// Some `faults` as a node's configuration warnings.
 pub fn warnings(faults: &[Fault]) -> impl Iterator<Item = GString> {
-    let warning = |fault: &Fault| format!("At {:.0} m: {}\n{}", fault.distance, fault.message, fault.cure);
+    let warning = |fault: &Fault| format!("At {:.0} m, {}. To mend it, {}.", fault.distance, fault.message, fault.cure);
     let more = faults.len().checked_sub(MOST_WARNINGS + 1).map(|more| format!("There are {} more faults.", more + 1));
     faults.iter().take(MOST_WARNINGS).map(warning).chain(more).map(|text| GString::from(&text))
 }

@@ -63,7 +63,9 @@ impl State {
         for (id, event) in self.sim.events() {
             let Some(node) = self.vehicle_node(*id) else { continue };
             emissions.extend(self.emission(node.instance_id(), event, VEHICLE_SIGNALS));
-            self.relay(&node.to_variant(), event, &mut emissions);
+            if !self.is_lap_of_honour(*id, event) {
+                self.relay(&node.to_variant(), event, &mut emissions);
+            }
         }
         for (id, event) in self.sim.ride().events() {
             emissions
@@ -104,6 +106,12 @@ impl State {
                 self.tracks.zone_node(ZoneId { track: TrackId(index(&event["track"])), index: index(&event["index"]) }),
             ),
         }
+    }
+
+    /// Whether an `event` is a lap that the racer with this `id` has driven after it finished, which is no part of the race.
+    fn is_lap_of_honour(&self, id: RacerId, event: &Event) -> bool {
+        let laps = self.sim.racer(id).and_then(|racer| racer.timing()).map(|timing| timing.laps());
+        matches!(event, Event::Lap { .. }) && self.sim.rules().laps.is_some_and(|most| laps > Some(most))
     }
 
     /// Has the zone or the races that a `vehicle`'s `event` concerns tell of it too.

@@ -42,6 +42,17 @@ func test_a_track_follows_its_curve_through_its_transform() -> void:
 	check(car.get_track() == track, "the car should name its track")
 
 
+func test_a_spline_needs_no_handles() -> void:
+	var track := _add_ring()
+	for index in track.curve.point_count:
+		track.curve.set_point_in(index, Vector3.ZERO)
+		track.curve.set_point_out(index, Vector3.ZERO)
+	track.curve.set_point_tilt(8, 0.3)
+	track.spline = true
+	check_near(track.get_length(), TAU * 60, 0.05, "the length")
+	check_near(track.sample_surface(PI * 60).basis.x.y, -sin(0.3), 0.002, "the right edge")
+
+
 func test_each_point_has_its_own_width_and_bank() -> void:
 	var track := _add_ring()
 	track.point_widths = [0, 0, 0, 0, 20]

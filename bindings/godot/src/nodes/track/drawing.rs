@@ -122,7 +122,8 @@ impl TrackboundTrack3D {
         keys.set_if(self.has("one_way"), "rail", vdict! { "one_way" => self.one_way });
         let mut entry: TrackEntry = keys.into_entry(&self.more_keys)?;
 
-        let line = curve.to_track(self.stretch.as_dmat3())?;
+        let stretch = self.stretch.as_dmat3();
+        let line = if self.spline { curve.to_spline_track(stretch)? } else { curve.to_track(stretch)? };
         let roll = entry.roll.or(self.keep_level.then_some(Roll::Level));
         entry.points = line.points;
         entry.closed = line.closed;

@@ -9,6 +9,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{IPath3D, Material, Path3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use trackbound::check::FaultKind;
 use trackbound::glam::Mat3;
 use trackbound::track::Section;
 
@@ -49,6 +50,11 @@ pub struct TrackboundTrack3D {
     #[var(set, hint = ENUM, hint_string = "road,rail,coaster,guide")]
     #[init(val = "road".into())]
     kind: GString,
+    /// Whether the track is the smoothest line through the curve's points. Their handles are then not used, and no bend
+    /// begins with a jolt.
+    #[export]
+    #[var(set)]
+    spline: bool,
     /// The width from edge to edge.
     #[export(range = (0.1, 50.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
@@ -148,6 +154,7 @@ accessors! {
         }
     }
 
+    set_spline(spline: bool),
     set_width(width: f64),
     set_point_widths(point_widths: PackedFloat32Array),
     set_barrier_height(barrier_height: f64),
@@ -200,7 +207,10 @@ impl IPath3D for TrackboundTrack3D {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let has_line = self.base().get_curve().is_some_and(|curve| curve.get_point_count() > 1);
         let no_line = (!has_line).then(|| "Draw a curve of two points or more.".into());
-        no_line.into_iter().chain(self.problem.warning()).chain(self.fault_watch.warnings()).collect()
+        let has_jolt = self.fault_watch.faults.iter().any(|fault| fault.kind == FaultKind::SuddenCurvature);
+        let advice =
+            (has_jolt && !self.spline).then(|| "Turn on Spline for a line that has no jolts at its points.".into());
+        no_line.into_iter().chain(self.problem.warning()).chain(advice).chain(self.fault_watch.warnings()).collect()
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {

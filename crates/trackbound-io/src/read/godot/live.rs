@@ -6,7 +6,7 @@ use std::sync::Arc;
 use trackbound::Error;
 use trackbound::curve::{Knot, MAX_POINTS};
 use trackbound::glam::{DAffine3, DMat3, DVec3};
-use trackbound::scene::TrackEntry;
+use trackbound::scene::{Point, TrackEntry};
 
 use super::bake::BAKE_INTERVAL;
 use super::curve::Curve3D;
@@ -68,8 +68,8 @@ impl GodotCurve {
         let too_short = || Error::invalid("this needs two points that are apart").within("curve");
         let convert::Converted { mut entry, places, .. } = convert::track(curve).ok_or_else(too_short)?;
 
-        if points.iter().all(|point| point.width == points[0].width) {
-            entry.width = Some(points[0].width);
+        entry.width = self.one_width();
+        if entry.width.is_some() {
             return Ok(entry);
         }
         for (point, (span, t)) in entry.points.iter_mut().zip(places) {
@@ -77,6 +77,31 @@ impl GodotCurve {
             point.width = Some(points[span].width + (points[span + 1].width - points[span].width) * eased);
         }
         Ok(entry)
+    }
+
+    /// The track of a smooth spline through the curve's points, after a `stretch` of its space. The handles are not used, and
+    /// the tilts are measured from the horizon.
+    ///
+    /// # Errors
+    /// If a number is not finite, or the curve has too many points.
+    pub fn to_spline_track(&self, stretch: DMat3) -> Result<TrackEntry, Error> {
+        self.check()?;
+        let mut entry = TrackEntry::default();
+        entry.closed = self.closed.then_some(true);
+        entry.width = self.one_width();
+        for point in &self.points {
+            let mut new = Point::at(stretch * point.knot.at);
+            new.bank = Some(point.tilt.to_degrees() * stretch.determinant().signum());
+            new.width = entry.width.is_none().then_some(point.width);
+            entry.points.push(new);
+        }
+        Ok(entry)
+    }
+
+    /// The width of all the points, if they have the same.
+    fn one_width(&self) -> Option<f64> {
+        let first = self.points.first()?.width;
+        self.points.iter().all(|point| point.width.total_cmp(&first).is_eq()).then_some(first)
     }
 
     fn check(&self) -> Result<(), Error> {
