@@ -1,4 +1,4 @@
-# Builds both programs for Windows, macOS and Linux. A tag such as v0.1.0 also drafts a release with them.
+# Builds both programs and the Godot addon for Windows, macOS and Linux. A tag such as v0.1.0 also drafts a release with them.
 name: release
 
 on:
@@ -43,16 +43,44 @@ jobs:
         with:
           name: ${{ env.NAME }}
           path: ${{ env.NAME }}.*
+      - run: bindings/godot/package godot
+      - uses: actions/upload-artifact@v4
+        with:
+          name: godot-${{ matrix.target }}
+          path: godot
+
+  # One archive has the libraries of all three systems. The Asset Library drops its top folder, and installs `addons`.
+  addon:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: godot-*
+          merge-multiple: true
+          path: trackbound-godot
+      - name: Pack the addon, and the demo with the addon in it
+        run: |
+          cp -r bindings/godot/demo trackbound-godot-demo
+          cp -r trackbound-godot/addons trackbound-godot-demo
+          zip -r trackbound-godot.zip trackbound-godot
+          zip -r trackbound-godot-demo.zip trackbound-godot-demo
+      - uses: actions/upload-artifact@v4
+        with:
+          name: trackbound-godot
+          path: trackbound-godot*.zip
 
   draft:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, addon]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: trackbound-*
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" trackbound-* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
         env:

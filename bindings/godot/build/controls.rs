@@ -26,7 +26,7 @@ impl Class {
                 }}
 
                 #[func]
-                fn set_{name}(&mut self, value: {kind}) {{
+                fn set_{name}(&self, value: {kind}) {{
                     self.controls.change(|controls| controls.{name} = value);
                 }}
                 "

@@ -9,6 +9,7 @@ mod controls;
 mod settings;
 mod signals;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use trackbound::coaster::{self, TrainSettings};
@@ -41,7 +42,12 @@ fn main() -> std::io::Result<()> {
             .with_controls(|name| GRINDER_CONTROLS.contains(&name))
             .with_signals::<grind::Event>("GRINDER_SIGNALS"),
     ];
+    let mut source = classes.map(Class::source).concat();
+    for (list, kind) in [("VECTOR_KEYS", "Vector3"), ("INTEGER_KEYS", "i64")] {
+        let names: BTreeSet<&str> = vehicle.names_of(kind).chain(train.names_of(kind)).collect();
+        source += &format!("pub const {list}: &[&str] = &{:?};\n", Vec::from_iter(names));
+    }
     let folder = std::env::var_os("OUT_DIR").expect("Cargo names the folder to write to");
     println!("cargo::rerun-if-changed=build");
-    std::fs::write(Path::new(&folder).join("classes.rs"), classes.map(Class::source).concat() + &vehicle.vector_keys())
+    std::fs::write(Path::new(&folder).join("classes.rs"), source)
 }

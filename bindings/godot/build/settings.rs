@@ -1,7 +1,5 @@
 //! A property for each setting, with its unit, its range and its meaning.
 
-use std::collections::BTreeSet;
-
 use trackbound::{Setting, Value};
 
 use crate::class::{Class, doc};
@@ -53,11 +51,9 @@ impl Described {
 }
 
 impl Described {
-    /// The source of a list of the last words of the keys that are vectors.
-    pub fn vector_keys(&self) -> String {
-        let vectors = self.0.iter().filter(|(_, kind)| *kind == "Vector3");
-        let words: BTreeSet<&str> = vectors.filter_map(|(setting, _)| setting.key.rsplit('.').next()).collect();
-        format!("pub const VECTOR_KEYS: &[&str] = &{:?};\n", Vec::from_iter(words))
+    /// The keys whose properties are of this `kind`, each without the groups that it is in.
+    pub fn names_of(&self, kind: &str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |(_, own)| *own == kind).filter_map(|(setting, _)| setting.key.rsplit('.').next())
     }
 }
 

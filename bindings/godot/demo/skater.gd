@@ -34,7 +34,9 @@ func _run(delta: float) -> void:
 	quaternion = quaternion.slerp(upright, minf(RIGHTING_RATE * delta, 1.0))
 	rotate_y(-_grinder.steer * TURN_RATE * delta)
 	if is_on_floor():
-		velocity = velocity.move_toward(-basis.z * _grinder.throttle * RUN_SPEED, ACCELERATION * delta)
+		velocity = velocity.move_toward(
+			-basis.z * _grinder.throttle * RUN_SPEED, ACCELERATION * delta
+		)
 		if Input.is_action_just_pressed("jump"):
 			velocity.y = JUMP_SPEED
 	velocity += get_gravity() * delta

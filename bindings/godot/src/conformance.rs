@@ -80,12 +80,14 @@ impl SplitTick for Godot {
     }
 }
 
-/// Runs each scene whose name has some `text` in it, and gives the names of those that fail.
+/// Runs each scene whose name has some `text` in it, or each that lacks it if that begins with a minus sign. It gives the
+/// names of those that fail.
 fn run_scenes(text: &str) -> Vec<&'static str> {
     let late: (_, fn()) =
         ("a_late_settle_changes_nothing", trackbound_conformance::a_late_settle_changes_nothing::<Godot>);
     let scenes = trackbound_conformance::scenes::<Godot>().into_iter().chain([late]);
-    let chosen: Vec<_> = scenes.filter(|(name, _)| name.contains(text)).collect();
+    let is_chosen = |name: &str| text.strip_prefix('-').map_or(name.contains(text), |text| !name.contains(text));
+    let chosen: Vec<_> = scenes.filter(|(name, _)| is_chosen(name)).collect();
     let fails = |(name, scene): &(&str, fn())| {
         println!("# {name}");
         std::panic::catch_unwind(scene).is_err()
@@ -101,7 +103,7 @@ fn run_scenes(text: &str) -> Vec<&'static str> {
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 struct TrackboundConformance {
-    /// Only the scenes whose names have this in them are run.
+    /// The text that [chooses](run_scenes) the scenes.
     #[var]
     only: GString,
     line: Option<(Receiver<Request>, Sender<Vec<Racer>>)>,
@@ -178,11 +180,11 @@ impl TrackboundConformance {
     fn set_controls(&self, controls: &[(usize, Controls)]) {
         for (index, controls) in controls {
             let (_, scene) = self.trial.as_ref().expect("a stage has been built");
-            let vehicle = &mut children_of::<TrackboundVehicle3D>(scene)[*index];
+            let vehicle = &children_of::<TrackboundVehicle3D>(scene)[*index];
             for driver in children_of::<TrackboundDriver>(vehicle) {
                 driver.free();
             }
-            vehicle.bind_mut().hold(*controls);
+            vehicle.bind().hold(*controls);
         }
     }
 

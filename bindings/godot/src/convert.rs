@@ -121,6 +121,11 @@ impl Split {
         (stretch.determinant().is_normal() && transform.origin.is_finite()).then_some(split)
     }
 
+    /// The stretch of a `transform`, or none if it cannot be split.
+    pub fn stretch_of(transform: Transform3D) -> Mat3 {
+        Self::of(transform).map_or(Mat3::IDENTITY, |split| split.stretch)
+    }
+
     /// The transform without its stretch.
     pub fn rigid(&self) -> Transform3D {
         (self.position, self.rotation).to_engine()

@@ -36,6 +36,7 @@ macro_rules! accessors {
 mod conformance;
 mod convert;
 mod editor;
+mod files;
 mod log;
 mod look;
 mod mirror;

@@ -1,4 +1,5 @@
-## Runs the scenes that every host must pass. An argument after `--` picks those whose names have it.
+## Runs the scenes that every host must pass. An argument after `--` picks those whose names
+## have it. With a minus sign before it, it leaves those out.
 extends SceneTree
 
 

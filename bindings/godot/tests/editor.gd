@@ -4,6 +4,8 @@ extends SceneTree
 const SCENE := "res://edited.tscn"
 ## The editor is given this many frames for each thing that it does by itself.
 const MOST_FRAMES := 3000
+## The head of the editor's arrow is this many pixels from what it moves.
+const ARROW_PIXELS := 120.0
 
 var _failures: Array[String] = []
 var _track: TrackboundTrack3D
@@ -108,29 +110,43 @@ func _undo() -> void:
 	await _pass_frames()
 
 
-## Gives the width of the mesh that the editor draws.
-func _drawn_width() -> float:
-	return _track.find_children("*", "MeshInstance3D", true, false)[0].get_aabb().size.x
+## Gives the size of the mesh that the editor draws.
+func _drawn_size() -> Vector3:
+	return _track.find_children("*", "MeshInstance3D", true, false)[0].get_aabb().size
 
 
 func _test_the_handles() -> void:
 	await _drag(Vector3.RIGHT, Vector3.RIGHT * 1.5)
 	_check(is_equal_approx(_track.get_width_at(60), 3), "a drag should widen the road")
 	_check(is_equal_approx(_track.get_width_at(0), 2), "it should leave the other points")
-	_check(absf(_drawn_width() - 3) < 0.05, "the mesh should follow")
+	_check(absf(_drawn_size().x - 3) < 0.05, "the mesh should follow")
 	_track.curve.add_point(Vector3(0, 0, -30), Vector3.ZERO, Vector3.ZERO, 1)
 	_check(_track.point_widths[2] == 3, "a width should stay with its point")
 	_track.curve.remove_point(1)
+	var points := range(3).map(_track.curve.get_point_position)
+	_track.curve.clear_points()
+	points.map(_track.curve.add_point)
+	_check(_track.point_widths[1] == 3, "a width should come back with its point")
 	await _undo()
-	_check(absf(_drawn_width() - 2) < 0.05, "an undo should take the width back")
+	_check(absf(_drawn_size().x - 2) < 0.05, "an undo should take the width back")
 
 	await _drag(Vector3.LEFT * 2.5, Vector3(-2.5, 0.5, 0))
 	_check(absf(_track.curve.get_point_tilt(1) - atan(0.2)) < 0.01, "a drag should bank the road")
 	await _undo()
 	_check(_track.curve.get_point_tilt(1) == 0, "an undo should take the bank back")
 
-	await _drag(Vector3.ZERO, Vector3.RIGHT)
-	_check(_drawn_width() > 2.3, "the mesh should follow a point that is dragged")
+	# A click chooses one of the path's own points, and the editor's arrow then lifts it.
+	await _drag(Vector3.ZERO, Vector3.ZERO)
+	var view := EditorInterface.get_editor_viewport_3d().get_camera_3d()
+	var metres_per_pixel := (
+		1.0
+		/ view.unproject_position(Vector3.ZERO).distance_to(view.unproject_position(view.basis.x))
+	)
+	var arrow := Vector3.UP * ARROW_PIXELS * metres_per_pixel
+	await _drag(arrow, arrow + Vector3.UP * 0.5)
+	var lift := _track.curve.get_point_position(1).y
+	_check(lift > 0.4, "a drag should lift a point")
+	_check(absf(_drawn_size().y - lift) < 0.05, "the mesh should follow a point that is dragged")
 	await _undo()
 
 
@@ -161,7 +177,9 @@ func _test_the_faults() -> void:
 func _test_the_saved_scene() -> void:
 	EditorInterface.save_scene_as(SCENE, false)
 	var text := FileAccess.get_file_as_string(SCENE)
-	_check(text.count("[node") == 3 and text.length() < 1500, "only the user's nodes should be saved")
+	_check(
+		text.count("[node") == 3 and text.length() < 1500, "only the user's nodes should be saved"
+	)
 
 
 func _test_the_help() -> void:

@@ -84,5 +84,8 @@ struct Tuning;
 #[doc = include_str!("../../../docs/vehicles.md")]
 struct Vehicles;
 
+#[doc = include_str!("../../../docs/godot.md")]
+struct Godot;
+
 #[doc = include_str!("../../../docs/web.md")]
 struct Web;

@@ -2,11 +2,8 @@
 //!
 //! The engine reports a body's contacts only if the game has asked it to, so they are found again here.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
+use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyAxis;
-use godot::classes::{CollisionObject3D, Joint3D, PhysicsServer3D};
 use godot::prelude::*;
 use parry3d::bounding_volume::BoundingVolume;
 use parry3d::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
@@ -17,40 +14,13 @@ use super::piece::Piece;
 use super::{Mirror, Mobility, body_id};
 use crate::convert::ToCore;
 
-/// The joints in the scene tree. The engine cannot be asked whether a body has one.
-#[derive(Clone, Default)]
-pub struct Joints(Rc<RefCell<Vec<Gd<Joint3D>>>>);
-
-impl Joints {
-    /// Keeps a `node` that has entered the tree, if it is a joint.
-    pub fn note(&self, node: Gd<Node>) {
-        if let Ok(joint) = node.try_cast::<Joint3D>() {
-            let mut joints = self.0.borrow_mut();
-            joints.retain(|old| old.is_instance_valid() && *old != joint);
-            joints.push(joint);
-        }
-    }
-
-    /// Whether any joint holds the body that has this `rid`.
-    fn hold(&self, rid: Rid) -> bool {
-        let holds = |joint: &Gd<Joint3D>| {
-            let is_body = |path: &NodePath| {
-                !path.is_empty()
-                    && joint.try_get_node_as::<CollisionObject3D>(path).is_some_and(|end| end.get_rid() == rid)
-            };
-            joint.is_inside_tree() && [joint.get_node_a(), joint.get_node_b()].iter().any(is_body)
-        };
-        self.0.borrow().iter().filter(|joint| joint.is_instance_valid()).any(holds)
-    }
-}
-
 impl Mirror {
     /// The rigid body that has this `rid`, unless it is on a joint.
     pub(super) fn describe_loose_body(&mut self, rid: Rid) -> Option<LooseBody> {
         let collider = self.collider(rid).filter(|collider| collider.mobility == Mobility::Loose)?;
         let bounds = collider.bounds.loosened(Support::GAP);
         let mut server = PhysicsServer3D::singleton();
-        let state = server.body_get_direct_state(rid).filter(|_| !self.joints.hold(rid))?;
+        let state = server.body_get_direct_state(rid).filter(|_| !self.newcomers.has_joint_on(rid))?;
         let is_free = |axis| f32::from(!server.body_is_axis_locked(rid, axis));
         let freedom = Vec3::from([BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z].map(is_free));
         let mut loose = LooseBody::new(

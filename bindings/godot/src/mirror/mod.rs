@@ -8,6 +8,7 @@
 
 mod collider;
 mod loose;
+mod newcomers;
 mod piece;
 mod queries;
 mod shape;
@@ -24,7 +25,7 @@ use parry3d::bounding_volume::Aabb;
 use trackbound::host::{BodyId, GroundMap};
 
 pub use self::collider::{Collider, Mobility, OWN_BODY};
-pub use self::loose::Joints;
+pub use self::newcomers::Newcomers;
 use self::piece::Piece;
 use self::shape::Shapes;
 use self::survey::Scout;
@@ -99,11 +100,11 @@ pub struct Mirror {
     masks_revision: u64,
     /// The ground of each prop that the simulation has.
     pub props: FnvHashMap<Rid, GroundMap>,
-    pub joints: Joints,
+    newcomers: Newcomers,
 }
 
 impl Mirror {
-    pub fn new(space: Rid, joints: Joints) -> Self {
+    pub fn new(space: Rid, newcomers: Newcomers) -> Self {
         Self {
             scout: Scout::new(space),
             clock: Clock::default(),
@@ -116,12 +117,12 @@ impl Mirror {
             masks: FnvHashMap::default(),
             masks_revision: 0,
             props: FnvHashMap::default(),
-            joints,
+            newcomers,
         }
     }
 
-    /// Catches up with a step of the engine's.
-    pub fn follow_step(&mut self) {
+    /// Catches up with a step of the engine's. It tells `note_forgotten` of each body that it no longer knows.
+    pub fn follow_step(&mut self, mut note_forgotten: impl FnMut(Rid)) {
         self.clock.tick += 1;
         self.follow_scripts();
         self.surveys.clear();
@@ -130,6 +131,7 @@ impl Mirror {
         for slot in &mut self.colliders {
             if let Some(gone) = slot.take_if(|collider| !collider.follow_step(&mut self.shapes, &mut self.clock)) {
                 self.slots.remove(&gone.rid);
+                note_forgotten(gone.rid);
                 has_forgotten = true;
             }
         }
@@ -137,12 +139,16 @@ impl Mirror {
             self.scout.know_only(self.slots.keys().copied());
         }
         self.scout.skip_known();
+        self.scout.age(self.clock.tick);
         self.shapes.forget_unused(self.clock.tick);
     }
 
     /// Notes that the game's scripts have run since the mirror was last used.
     pub fn follow_scripts(&mut self) {
         self.clock.half += 1;
+        if self.newcomers.take_has_any() {
+            self.scout.doubt_all();
+        }
     }
 
     /// Says what a `vehicle` can meet, or with `None` that it has gone.

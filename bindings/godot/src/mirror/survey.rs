@@ -13,6 +13,11 @@ use crate::convert::ToEngine;
 
 /// A box is surveyed with this many metres to spare, so that one survey serves all of a vehicle's queries in a tick.
 const SPARE: f32 = 2.0;
+/// The engine is asked about a box with this many more metres to spare, so that its answer serves for several ticks.
+const SEARCH_SPARE: f32 = 5.0;
+/// The engine's answer serves for this many ticks, unless a node enters the tree. Until a body is known, the engine itself
+/// collides a hull with it.
+const TICKS_TRUSTED: u64 = 4;
 /// No box that reaches further than this from the origin is surveyed, in metres.
 const FURTHEST: f32 = 1e7;
 /// The engine is asked for this many answers at a time. Jolt gives one for each triangle of a mesh.
@@ -26,6 +31,8 @@ pub struct Scout {
     known: Array<Rid>,
     /// Whether the query leaves out all of the known bodies.
     is_current: bool,
+    /// Each box whose bodies are all known, and the tick in which it was searched.
+    searched: Vec<(Aabb, u64)>,
 }
 
 impl Scout {
@@ -34,12 +41,23 @@ impl Scout {
         cube.set_margin(0.0);
         let mut query = PhysicsShapeQueryParameters3D::new_gd();
         query.set_shape(&cube);
-        Self { space, query, known: Array::new(), is_current: true }
+        Self { space, query, known: Array::new(), is_current: true, searched: Vec::new() }
     }
 
     pub fn know_only(&mut self, known: impl Iterator<Item = Rid>) {
         self.known = known.collect();
         self.is_current = false;
+        self.doubt_all();
+    }
+
+    /// Has every box searched again.
+    pub fn doubt_all(&mut self) {
+        self.searched.clear();
+    }
+
+    /// Has each box searched again whose answer is old at this `tick`.
+    pub fn age(&mut self, tick: u64) {
+        self.searched.retain(|(_, searched_at)| tick - searched_at < TICKS_TRUSTED);
     }
 
     /// Has the query leave out the known bodies. That copies their whole list, so it is not done for each new one.
@@ -51,7 +69,12 @@ impl Scout {
     }
 
     /// Tells `learn` of each body in some `bounds`, which answers whether that is new to it.
-    fn search(&mut self, bounds: &Aabb, mut learn: impl FnMut(Rid) -> bool) {
+    fn search(&mut self, bounds: &Aabb, tick: u64, mut learn: impl FnMut(Rid) -> bool) {
+        if self.searched.iter().any(|(searched, _)| searched.contains(bounds)) {
+            return;
+        }
+        let bounds = bounds.loosened(SEARCH_SPARE);
+        self.searched.push((bounds, tick));
         let Some(mut space) = PhysicsServer3D::singleton().space_get_direct_state(self.space) else { return };
         let axes = Mat3::from_diagonal(bounds.extents());
         self.query.set_transform(Transform3D::new(axes.to_engine(), bounds.center().to_engine()));
@@ -99,7 +122,7 @@ impl Mirror {
     }
 
     fn discover(&mut self, bounds: &Aabb) {
-        self.scout.search(bounds, |rid| {
+        self.scout.search(bounds, self.clock.tick, |rid| {
             if self.slots.contains_key(&rid) {
                 return false;
             }

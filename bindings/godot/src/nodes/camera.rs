@@ -114,7 +114,7 @@ impl TrackboundCamera3D {
         let Self { on_board, car, chase, .. } = self;
         let mut chase = |target: &CameraTarget| (chase.follow(target, &settings, dt), Some(target.position));
 
-        let (view, focus) = if let Ok(vehicle) = target.clone().try_cast::<TrackboundVehicle3D>() {
+        let (view, focus) = if let Some(vehicle) = running_vehicle(target) {
             vehicle.bind().read(|racer, state| match *on_board {
                 true => Some(Some((view_from_vehicle(racer, 1.0), None))),
                 false => Some(Some(chase(&CameraTarget::of_racer(racer, state.sim.tracks(), 1.0)))),
@@ -163,4 +163,9 @@ fn velocity_of(node: &Gd<Node3D>) -> Vec3 {
     let of_character = node.clone().try_cast::<CharacterBody3D>().map(|character| character.get_velocity());
     let velocity = of_character.or_else(|node| node.try_cast::<RigidBody3D>().map(|rigid| rigid.get_linear_velocity()));
     velocity.unwrap_or_default().to_core()
+}
+
+/// A `node` as a vehicle that the simulation moves. One that is frozen is moved by the game, as any other node is.
+fn running_vehicle(node: &Gd<Node3D>) -> Option<Gd<TrackboundVehicle3D>> {
+    node.clone().try_cast::<TrackboundVehicle3D>().ok().filter(|vehicle| !vehicle.is_freeze_enabled())
 }

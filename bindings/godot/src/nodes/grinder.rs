@@ -11,6 +11,7 @@ use super::{parent_of, warning_unless};
 use crate::convert::{Split, ToCore, ToEngine};
 use crate::generated::GRINDER_SIGNALS;
 use crate::log;
+use crate::resources::revision::Watch;
 use crate::resources::settings::TrackboundGrindSettings;
 use crate::world::signals::Emission;
 use crate::world::{Arrival, Membership, State};
@@ -37,8 +38,8 @@ grinder_class! {
 
         controls: HeldControls,
         core: Grinder,
-        /// The revision of the settings that the grinder has.
-        revision: Option<u64>,
+        /// The watch on the settings, once they have been taken up.
+        watch: Option<Watch>,
         membership: Option<Membership>,
         base: Base<Node3D>,
     }
@@ -139,7 +140,7 @@ type Move = (Transform3D, Vector3);
 
 impl TrackboundGrinder3D {
     fn invalidate(&mut self) {
-        self.revision = None;
+        self.watch = None;
     }
 
     /// Keeps the grinder on its rail when the tracks have these `fates`.
@@ -148,8 +149,8 @@ impl TrackboundGrinder3D {
     }
 
     fn follow_settings(&mut self) {
-        let revision = Some(self.settings.as_ref().map_or(0, |settings| settings.bind().revision));
-        if std::mem::replace(&mut self.revision, revision) != revision {
+        if self.watch.as_ref().is_none_or(Watch::is_out_of_date) {
+            self.watch = Some(TrackboundGrindSettings::watch(self.settings.as_ref()));
             let settings = self.settings.as_ref().map(|settings| settings.bind().build()).transpose();
             let outcome = settings.and_then(|settings| self.core.set_settings(settings.unwrap_or_default()));
             log::report(&self.to_gd().upcast(), outcome);

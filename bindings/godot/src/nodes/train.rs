@@ -12,6 +12,7 @@ use super::node_or_parent;
 use crate::convert::{ToCore, ToEngine};
 use crate::log::{self, Problem};
 use crate::look;
+use crate::resources::revision::Watch;
 use crate::resources::settings::TrackboundTrainSettings;
 use crate::world::{Arrival, Membership, Sim, State, TrackOwner, Tracks};
 
@@ -74,9 +75,10 @@ train_class! {
         start: Option<(InstanceId, TrainEntrant)>,
         must_restart: bool,
         new_speed: Option<f64>,
-        /// The revision of the settings that the train runs with.
-        revision: Option<u64>,
-        cars: Vec<Gd<Node3D>>,
+        /// The watch on the settings, once they have been taken up.
+        watch: Option<Watch>,
+        /// The node of each car. The game may free any of them.
+        cars: Vec<InstanceId>,
         style: Option<CarStyle>,
         problem: Problem,
         base: Base<Node3D>,
@@ -117,7 +119,7 @@ impl TrackboundTrain3D {
     /// Returns the node of each car, from the front. There are none before the first tick.
     #[func]
     fn get_cars(&self) -> Array<Gd<Node3D>> {
-        self.cars.iter().filter(|car| car.is_instance_valid()).cloned().collect()
+        self.cars.iter().filter_map(|&car| Gd::try_from_instance_id(car).ok()).collect()
     }
 
     /// Puts the train back at its start, at the next tick.
@@ -167,7 +169,7 @@ impl TrackboundTrain3D {
     }
 
     fn invalidate(&mut self) {
-        self.revision = None;
+        self.watch = None;
     }
 
     /// Answers a `question` about the train, or gives the default if it is not running.
@@ -205,8 +207,11 @@ impl TrackboundTrain3D {
         }
         self.must_restart = false;
         self.id = self.id.filter(|&id| sim.ride().train(id).is_some());
-        let revision = Some(self.settings.as_ref().map_or(0, |settings| settings.bind().revision));
-        let is_tuned = std::mem::replace(&mut self.revision, revision) != revision;
+
+        let is_tuned = self.watch.as_ref().is_none_or(Watch::is_out_of_date);
+        if is_tuned {
+            self.watch = Some(TrackboundTrainSettings::watch(self.settings.as_ref()));
+        }
         let outcome = match self.id {
             None => Some(self.add_to(sim, tracks)),
             Some(id) if is_tuned => {
@@ -232,9 +237,9 @@ impl TrackboundTrain3D {
             Some(entrant) => entrant,
             None => {
                 let owner = self.track_owner()?.node().instance_id();
-                let track = tracks
-                    .first_of(owner, |kind| kind == Kind::Coaster)
-                    .or_else(|_| tracks.first_of(owner, |_| true))?;
+                let placed =
+                    tracks.placed(owner).ok_or_else(|| Error::invalid("that node has no track").within("track"))?;
+                let track = placed.track_id(track_to_ride(&placed.source.tracks));
                 self.entrant(sim.tracks(), sim.ride(), track)?
             }
         };
@@ -250,13 +255,13 @@ impl TrackboundTrain3D {
         let owner = self.track_owner()?;
         let Some(baked) = owner.baked() else { return Ok(()) };
         let Stage { tracks, sections, gravity, .. } = &*baked.stage;
-        let track = TrackId(tracks.tracks().iter().position(|track| track.kind() == Kind::Coaster).unwrap_or(0));
+        let track = track_to_ride(tracks);
         let mut ride = Ride::new(tracks, sections, *gravity)?;
         let id = ride.add(tracks, self.entrant(tracks, &ride, track)?)?;
         let placement = crate::convert::Split::of(owner.node().get_global_transform()).map(|split| split.rigid());
         if let Some((train, placement)) = ride.train(id).zip(placement) {
             self.dress(train, tracks, placement);
-            pose_cars(&mut self.cars, train, tracks, placement);
+            pose_cars(&self.cars, train, tracks, placement);
         }
         Ok(())
     }
@@ -288,8 +293,8 @@ impl TrackboundTrain3D {
                 car
             });
             car.set_transform(placement * pose.to_engine());
+            cars.push(car.instance_id());
             holder.add_child(&car);
-            cars.push(car);
         }
         drop(lent);
         self.cars = cars;
@@ -299,18 +304,24 @@ impl TrackboundTrain3D {
 
 /// Moves a train's `node` and its cars to where its `train` is.
 pub fn pose(mut node: Gd<TrackboundTrain3D>, train: &Train, tracks: &Network) {
-    let mut cars = node.bind().cars.clone();
-    pose_cars(&mut cars, train, tracks, Transform3D::IDENTITY);
+    let cars = node.bind().cars.clone();
+    pose_cars(&cars, train, tracks, Transform3D::IDENTITY);
     if let Some(front) = train.poses(tracks, 0.0).next() {
         node.set_global_transform(front.to_engine());
     }
 }
 
-fn pose_cars(cars: &mut [Gd<Node3D>], train: &Train, tracks: &Network, placement: Transform3D) {
-    for (car, pose) in cars.iter_mut().zip(train.poses(tracks, 0.0)).filter(|(car, _)| car.is_instance_valid()) {
+fn pose_cars(cars: &[InstanceId], train: &Train, tracks: &Network, placement: Transform3D) {
+    for (&car, pose) in cars.iter().zip(train.poses(tracks, 0.0)) {
+        let Ok(mut car) = Gd::<Node3D>::try_from_instance_id(car) else { continue };
         let transform = placement * pose.to_engine();
         if car.get_transform() != transform {
             car.set_transform(transform);
         }
     }
+}
+
+/// The first of some `tracks` that is a coaster's, or else the first of all.
+fn track_to_ride(tracks: &Network) -> TrackId {
+    TrackId(tracks.tracks().iter().position(|track| track.kind() == Kind::Coaster).unwrap_or(0))
 }

@@ -9,6 +9,7 @@ use trackbound::scene::Model;
 use trackbound::vehicle::{PRESETS, Settings};
 use trackbound::{Error, Value};
 
+use super::revision::{Revision, Watch};
 use super::tuning::Tuning;
 use crate::log;
 
@@ -34,9 +35,14 @@ macro_rules! settings_resource {
         }
 
         impl $class {
+            /// Starts to watch a `resource`, if there is one, for its next change.
+            pub fn watch(resource: Option<&Gd<Self>>) -> Watch {
+                resource.map(|resource| resource.bind().revision.watch()).unwrap_or_default()
+            }
+
             /// Tells of a change that had this `outcome`.
             fn note_change(&mut self, outcome: Result<(), Error>) {
-                self.revision += 1;
+                self.revision.advance();
                 if let Err(error) = outcome.and_then(|()| self.build().map(drop)) {
                     let path = self.base().get_path();
                     log::error_of(
@@ -72,7 +78,7 @@ vehicle_settings_class! {
         preset: GString,
         #[init(val = Tuning::of(&Settings::grip().list(), ""))]
         pub tuning: Tuning,
-        pub revision: u64,
+        revision: Revision,
         base: Base<Resource>,
     }
 
@@ -106,8 +112,8 @@ impl TrackboundSettings {
     #[func]
     fn from_file(path: GString) -> Option<Gd<TrackboundSettings>> {
         let read = || {
-            let bytes = crate::nodes::scene::read_file(Path::new(&path.to_string()))
-                .map_err(|error| format!("{path}: {error}"))?;
+            let bytes =
+                crate::files::read_file(Path::new(&path.to_string())).map_err(|error| format!("{path}: {error}"))?;
             match trackbound_io::vehicle_from_bytes(path.to_string(), &bytes).map_err(|error| error.to_string())? {
                 Model::Vehicle(settings) => Ok(Self::of(&settings)),
                 _ => Err(format!("{path}: this is a train, and not a vehicle")),
@@ -149,7 +155,7 @@ train_settings_class! {
     pub struct TrackboundTrainSettings {
         #[init(val = Tuning::of(&TrainSettings::default().list(), ""))]
         tuning: Tuning,
-        pub revision: u64,
+        revision: Revision,
         base: Base<Resource>,
     }
 }
@@ -178,7 +184,7 @@ grind_settings_class! {
     pub struct TrackboundGrindSettings {
         #[init(val = Tuning::of(&Settings::default().list(), "grind."))]
         tuning: Tuning,
-        pub revision: u64,
+        revision: Revision,
         base: Base<Resource>,
     }
 }

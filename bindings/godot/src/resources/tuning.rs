@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use trackbound::{Error, Setting, Value};
 
+use crate::generated::{INTEGER_KEYS, VECTOR_KEYS};
 use crate::log::is_in_editor;
 use crate::variant::{from_value, to_value};
 
@@ -81,7 +82,11 @@ impl Tuning {
     }
 }
 
-/// The `value` of the setting that has a `key`. A list of three numbers is a vector only if the setting is one.
+/// The `value` of the setting that has a `key`, with the type of its property.
 fn to_variant(key: &str, value: &Value) -> Variant {
-    from_value(value, crate::generated::VECTOR_KEYS.iter().any(|name| key.rsplit('.').next() == Some(name)))
+    let name = key.rsplit('.').next().unwrap_or(key);
+    match value {
+        Value::Number(number) if INTEGER_KEYS.contains(&name) => (*number as i64).to_variant(),
+        _ => from_value(value, VECTOR_KEYS.contains(&name)),
+    }
 }

@@ -51,13 +51,18 @@ impl Exceptions {
 
     /// Takes back the exceptions for a `hull` that has gone.
     pub fn forget(&mut self, hull: Rid) {
-        self.keep(|own, _| own != hull);
+        self.keep(|(_, own), _| own != hull);
     }
 
-    fn keep(&mut self, mut is_kept: impl FnMut(Rid, &mut Made) -> bool) {
+    /// Takes back the exceptions that a `body` holds.
+    pub fn forget_holder(&mut self, body: Rid) {
+        self.keep(|(own, _), _| own != body);
+    }
+
+    fn keep(&mut self, mut is_kept: impl FnMut((Rid, Rid), &mut Made) -> bool) {
         let mut server = PhysicsServer3D::singleton();
         self.0.retain(|&(body, hull), made| {
-            if is_kept(hull, made) {
+            if is_kept((body, hull), made) {
                 return true;
             }
             let exists = made

@@ -19,12 +19,12 @@ use std::rc::{Rc, Weak};
 use godot::classes::Engine;
 use godot::prelude::*;
 
-pub use self::hull::set_hull_shape;
+pub use self::hull::{fit_body, set_hull_shape};
 pub use self::props::{PropBody, two_sided};
 pub use self::tick::{Sim, State};
 pub use self::tracks::{Baked, TrackOwner, Tracks};
 use crate::log;
-use crate::mirror::Joints;
+use crate::mirror::Newcomers;
 use crate::nodes::grinder::TrackboundGrinder3D;
 use crate::nodes::race::TrackboundRace3D;
 use crate::nodes::train::TrackboundTrain3D;
@@ -58,19 +58,25 @@ pub enum Arrival {
 /// A node's place in a world. The node leaves by dropping it.
 pub struct Membership {
     world: Rc<World>,
-    _token: Rc<()>,
+    /// Whether the node has changed since the world last asked. To borrow each node on each tick would be slow.
+    has_news: Rc<Cell<bool>>,
 }
 
 /// The world's side of a [`Membership`].
 pub struct Member<T> {
     node: T,
-    token: Weak<()>,
+    has_news: Weak<Cell<bool>>,
 }
 
 impl<T> Member<T> {
     /// The node, unless it has left.
     fn get(&self) -> Option<&T> {
-        (self.token.strong_count() > 0).then_some(&self.node)
+        (self.has_news.strong_count() > 0).then_some(&self.node)
+    }
+
+    /// Whether the node has [told](Membership::tell) of a change since the last call. At first it has.
+    fn take_news(&self) -> bool {
+        self.has_news.upgrade().is_some_and(|has_news| has_news.take())
     }
 }
 
@@ -81,9 +87,16 @@ impl Membership {
             return None;
         }
         let world = World::of(node.get_world_3d()?.get_space(), node.get_tree());
-        let token = Rc::new(());
-        world.arrivals.borrow_mut().push(Member { node: arrival, token: Rc::downgrade(&token) });
-        Some(Self { world, _token: token })
+        let has_news = Rc::new(Cell::new(true));
+        world.arrivals.borrow_mut().push(Member { node: arrival, has_news: Rc::downgrade(&has_news) });
+        Some(Self { world, has_news })
+    }
+
+    /// Tells the world of a `membership`, if there is one, that its node has changed.
+    pub fn tell(membership: Option<&Self>) {
+        if let Some(membership) = membership {
+            membership.has_news.set(true);
+        }
     }
 
     /// Answers a `question` about the world. There is no answer in the middle of its tick.
@@ -118,12 +131,12 @@ impl World {
     }
 
     fn new(world: &Weak<Self>, space: Rid, mut tree: Gd<SceneTree>) -> Self {
-        let joints = Joints::default();
+        let newcomers = Newcomers::default();
         let found = tree.get_root().map(|root| root.find_children_ex("*").type_("Joint3D").owned(false).done());
         for node in found.unwrap_or_default().iter_shared() {
-            joints.note(node);
+            newcomers.note(node);
         }
-        let state = State::new(space, joints.clone()).into();
+        let state = State::new(space, newcomers.clone()).into();
 
         let world = world.clone();
         let on_frame = Callable::from_fn("settle", move |_| {
@@ -131,9 +144,9 @@ impl World {
                 world.settle();
             }
         });
-        let on_node = Callable::from_fn("note_joint", move |arguments| {
+        let on_node = Callable::from_fn("note_node", move |arguments| {
             if let Some(node) = arguments.first().and_then(|node| node.try_to().ok()) {
-                joints.note(node);
+                newcomers.note(node);
             }
         });
         let listeners = vec![("physics_frame", on_frame), ("node_added", on_node)];

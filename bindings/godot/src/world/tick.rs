@@ -18,7 +18,7 @@ use super::vehicles::Vehicle;
 use super::{Arrival, Member};
 use crate::convert::ToEngine;
 use crate::log;
-use crate::mirror::{Joints, Mirror, rid_of};
+use crate::mirror::{Mirror, Newcomers, rid_of};
 use crate::nodes::grinder::TrackboundGrinder3D;
 use crate::nodes::race::{self, TrackboundRace3D};
 use crate::resources::ground::has_any_magnet;
@@ -49,7 +49,7 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn new(space: Rid, joints: Joints) -> Self {
+    pub(super) fn new(space: Rid, newcomers: Newcomers) -> Self {
         let stage = Stage::new(Network::default());
         Self {
             sim: Simulation::new(BufferedHost::new(), stage.clone(), STARTING_HZ).expect("an empty stage is valid"),
@@ -59,7 +59,7 @@ impl State {
             trains: Vec::new(),
             grinders: Vec::new(),
             races: Vec::new(),
-            mirror: Mirror::new(space, joints),
+            mirror: Mirror::new(space, newcomers),
             exceptions: Exceptions::default(),
             defaults: Defaults { gravity: stage.gravity.as_vec3(), ..Defaults::default() },
             space,
@@ -94,7 +94,8 @@ impl State {
         if self.is_under_way && !self.witness.has_stepped() {
             return Vec::new();
         }
-        self.mirror.follow_step();
+        // A body that is found again must not seem to have the game's own exceptions.
+        self.mirror.follow_step(|forgotten| self.exceptions.forget_holder(forgotten));
         if !std::mem::take(&mut self.is_under_way) {
             return Vec::new();
         }
@@ -126,13 +127,13 @@ impl State {
 
     /// Takes up all that the nodes have asked for since the last tick.
     pub(super) fn follow_nodes(&mut self, arrivals: Vec<Member<Arrival>>) {
-        for Member { node, token } in arrivals {
+        for Member { node, has_news } in arrivals {
             match node {
-                Arrival::Tracks(node) => self.tracks.add(Member { node, token }),
-                Arrival::Vehicle(node) => self.vehicles.push(Vehicle::new(Member { node, token })),
-                Arrival::Train(node) => self.trains.push(Train::new(Member { node, token })),
-                Arrival::Grinder(node) => self.grinders.push(Member { node, token }),
-                Arrival::Race(node) => self.races.push(Member { node, token }),
+                Arrival::Tracks(node) => self.tracks.add(Member { node, has_news }),
+                Arrival::Vehicle(node) => self.vehicles.push(Vehicle::new(Member { node, has_news })),
+                Arrival::Train(node) => self.trains.push(Train::new(Member { node, has_news })),
+                Arrival::Grinder(node) => self.grinders.push(Member { node, has_news }),
+                Arrival::Race(node) => self.races.push(Member { node, has_news }),
             }
         }
         self.grinders.retain(|grinder| grinder.get().is_some());
@@ -144,6 +145,7 @@ impl State {
         for node in self.races.iter().filter_map(Member::get).cloned().collect::<Vec<_>>() {
             race::start_if_asked(node, self);
         }
+        self.ready_vehicles();
     }
 
     /// Gives each body that a wheel stands on the wheel's push, as a force over the step.
@@ -162,7 +164,7 @@ impl State {
         let dt = self.sim.dt() as f32;
         let mut paths = Vec::new();
         for (hull, fields) in self.vehicles.iter_mut().flat_map(Vehicle::running_hulls) {
-            let Some((copy, mut state)) = self.sim.host().body(hull.id()).zip(hull.state()) else { continue };
+            let Some(copy) = self.sim.host().body(hull.id()) else { continue };
             let moving = hull.moving(&copy.body, dt);
             let bounds = moving.bounds();
             let held_back = self.mirror.sweep(&moving, |fixed| {
@@ -175,8 +177,8 @@ impl State {
                     self.exceptions.want(rid, hull.rid, || Some(body.clone().upcast()));
                 }
             }
-            hull.launch(&mut state, &copy.body, held_back, fields, dt);
-            paths.push((bounds, hull.rid, hull.node.instance_id()));
+            hull.launch(&copy.body, held_back, fields, dt);
+            paths.push((bounds, hull.rid, hull.node.instance_id_unchecked()));
         }
         part_hulls(&mut paths, &mut self.exceptions);
         self.exceptions.prune();

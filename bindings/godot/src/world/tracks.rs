@@ -144,7 +144,7 @@ impl Tracks {
 impl Source {
     /// Reads the node again, and says whether its tracks have changed or moved.
     fn follow(&mut self, owner: &TrackOwner) -> bool {
-        let baked = owner.baked();
+        let baked = if self.member.take_news() { owner.baked() } else { self.baked.clone() };
         let transform = owner.node().get_global_transform();
         let is_same =
             baked.as_ref().map(Rc::as_ptr) == self.baked.as_ref().map(Rc::as_ptr) && transform == self.transform;
@@ -176,10 +176,13 @@ impl State {
         let mut race = None;
         for source in sources.iter_mut() {
             let Some(owner) = source.member.get().cloned() else { continue };
-            let is_new = source.baked.is_none();
+            let old = source.baked.as_ref().map(|baked| baked.stage.clone());
             if source.follow(&owner) {
                 changes.push((source.id, source.place(&owner).zip(source.baked.clone())));
-                race = race.or(source.baked.as_ref().filter(|baked| is_new && baked.has_race).map(|_| source.id));
+                let is_new = |baked: &Baked| !old.is_some_and(|old| Arc::ptr_eq(&old, &baked.stage));
+                if source.baked.as_ref().is_some_and(|baked| baked.has_race && is_new(baked)) {
+                    race = Some(source.id);
+                }
             }
         }
         if !changes.is_empty() {
@@ -206,6 +209,9 @@ impl State {
         self.tracks.placed = all;
         for grinder in self.grinders.iter().filter_map(Member::get) {
             grinder.clone().bind_mut().follow_tracks(&fates);
+        }
+        if !self.sim.tracks().tracks().iter().any(|track| track.kind().is_driven()) {
+            return Ok(());
         }
         // A vehicle that had no road to race along may have one now.
         let unrouted = self.sim.racers().iter().filter(|racer| racer.laps().is_none()).map(|racer| racer.id());

@@ -7,11 +7,13 @@ use trackbound::host::{BufferedBody, Host};
 use trackbound::race::{Driver, Entrant};
 use trackbound::sim::{PropId, RacerId};
 use trackbound::vehicle::{MAX_TRAILERS, Settings, Start, Surface};
+use trackbound::view::KeyRamps;
 
 use super::hull::{Fields, Hull, TELEPORT_DISTANCE};
 use super::{Member, State};
 use crate::mirror::{OWN_BODY, body_id};
 use crate::nodes::vehicle::{Build, TrackboundVehicle3D, Wishes};
+use crate::resources::revision::Watch;
 use crate::{log, look};
 
 /// A vehicle's node, as the world has it.
@@ -20,15 +22,29 @@ pub struct Vehicle {
     /// The vehicle in the simulation, unless its settings are wrong.
     racer: Option<RacerId>,
     build: Option<Build>,
+    /// The watch on the settings, once the node has been asked for them.
+    watch: Option<Watch>,
+    key_ramps: KeyRamps,
     /// The vehicle's own hull and then each trailer's, with the fields on them in the step that is under way.
     hulls: Vec<(Hull, Fields)>,
-    /// The simulation's copy of each hull, while the node is frozen or disabled.
+    /// Whether the node is frozen or disabled.
+    is_stopped: bool,
+    /// The simulation's copy of each hull, while the node is stopped. They are put back while the nodes' wishes are taken up.
     suspended: Option<Vec<BufferedBody>>,
 }
 
 impl Vehicle {
     pub fn new(member: Member<Gd<TrackboundVehicle3D>>) -> Self {
-        Self { member, racer: None, build: None, hulls: Vec::new(), suspended: None }
+        Self {
+            member,
+            racer: None,
+            build: None,
+            watch: None,
+            key_ramps: KeyRamps::default(),
+            is_stopped: false,
+            hulls: Vec::new(),
+            suspended: None,
+        }
     }
 
     /// The hulls, unless the vehicle is suspended.
@@ -37,28 +53,37 @@ impl Vehicle {
         self.hulls.iter_mut().take(count)
     }
 
-    /// Frees the bodies of all but the first `count` hulls. The vehicle's own is the game's.
+    /// Has the world forget all but the first `count` hulls.
     fn drop_hulls(&mut self, count: usize, state: &mut State) {
-        for (index, (mut hull, _)) in self.hulls.drain(count.min(self.hulls.len())..).enumerate() {
+        for (hull, _) in self.hulls.iter().skip(count) {
             state.exceptions.forget(hull.rid);
             state.mirror.set_mask(hull.id(), None);
-            if count + index > 0 && hull.node.is_instance_valid() {
-                hull.node.set_collision_layer(0);
-                hull.node.set_collision_mask(0);
-                hull.node.queue_free();
-            }
+        }
+        self.free_trailers(count.saturating_sub(1));
+        self.hulls.truncate(count);
+    }
+
+    /// Frees the bodies of all but the first `count` trailers.
+    fn free_trailers(&mut self, count: usize) {
+        for (hull, _) in self.hulls.iter_mut().skip(1 + count).filter(|(hull, _)| hull.node.is_instance_valid()) {
+            hull.node.set_collision_layer(0);
+            hull.node.set_collision_mask(0);
+            hull.node.queue_free();
         }
     }
 
-    /// Takes up the wishes of the vehicle's `node`.
-    fn follow(&mut self, mut node: Gd<TrackboundVehicle3D>, state: &mut State) {
-        let Wishes { build, acts } = node.bind_mut().take_wishes(self.build.is_none());
+    /// Takes up the wishes of the vehicle's node, if it has any.
+    fn follow(&mut self, state: &mut State) {
+        let is_out_of_date = self.watch.as_ref().is_none_or(Watch::is_out_of_date);
+        let has_news = self.member.take_news() || is_out_of_date;
+        let Some(mut node) = self.member.get().filter(|_| has_news).cloned() else { return };
+        let Wishes { build, acts, watch } = node.bind_mut().take_wishes(is_out_of_date);
+        self.watch = Some(watch);
         if let Some(build) = build {
             let outcome = self.rebuild(&mut node, build, state);
             log::report(&node.clone().upcast(), outcome);
         }
         let Some(id) = self.racer else { return };
-        self.read_surroundings(state);
         for act in acts {
             log::report(&node.clone().upcast(), act(&mut state.sim, id, &state.tracks));
         }
@@ -70,7 +95,6 @@ impl Vehicle {
         let Build { settings, has_own_shapes, .. } = &build;
         let is_reshaped = old.is_none_or(|old| old.settings != *settings || old.has_own_shapes != *has_own_shapes);
         if is_reshaped || self.racer.is_none() {
-            self.resume(state);
             let trailers = settings.trailers.len().min(MAX_TRAILERS);
             self.drop_hulls(1 + trailers, state);
             let mut bodies: Vec<Gd<RigidBody3D>> = self.hulls.iter().map(|(hull, _)| hull.node.clone()).collect();
@@ -114,26 +138,24 @@ impl Vehicle {
         }
     }
 
-    /// Takes the hulls out of the simulation while the node is frozen or disabled, and puts them back afterwards.
-    fn follow_freezing(&mut self, state: &mut State) {
-        let is_whole = self.hulls.iter().all(|(hull, _)| hull.state().is_some());
-        let is_stopped = !is_whole || self.hulls.first().is_some_and(|(hull, _)| hull.is_frozen());
+    /// Takes the hulls out of the simulation for a tick if the node is frozen or disabled, and otherwise tells it of their
+    /// surroundings.
+    fn get_ready(&mut self, state: &mut State) {
+        let is_stopped = self.hulls.first().is_some_and(|(hull, _)| hull.is_frozen())
+            || self.hulls.iter().any(|(hull, _)| hull.engine.is_none());
+        if std::mem::replace(&mut self.is_stopped, is_stopped) != is_stopped {
+            self.freeze_trailers(is_stopped);
+        }
         if !is_stopped {
-            self.resume(state);
-        } else if self.suspended.is_none() {
-            self.suspended =
-                Some(self.hulls.iter().filter_map(|(hull, _)| state.sim.host_mut().suspend(hull.id())).collect());
-            self.freeze_trailers(true);
+            return self.read_surroundings(state);
         }
-    }
-
-    fn resume(&mut self, state: &mut State) {
-        if let Some(copies) = self.suspended.take() {
-            for ((hull, _), copy) in self.hulls.iter().zip(copies) {
-                state.sim.host_mut().resume(hull.id(), copy);
-            }
-            self.freeze_trailers(false);
+        let mut copies = Vec::new();
+        for (hull, _) in &mut self.hulls {
+            let Some(copy) = state.sim.host_mut().suspend(hull.id()) else { continue };
+            hull.follow_while_stopped(&copy.body);
+            copies.push(copy);
         }
+        self.suspended = Some(copies);
     }
 
     fn freeze_trailers(&mut self, is_frozen: bool) {
@@ -145,11 +167,13 @@ impl Vehicle {
     /// Gives the simulation each hull's body as the game has left it.
     fn read_bodies(&mut self, state: &mut State) {
         let Some(id) = self.racer else { return };
-        self.follow_freezing(state);
+        for ((hull, _), copy) in self.hulls.iter().zip(self.suspended.take().unwrap_or_default()) {
+            state.sim.host_mut().resume(hull.id(), copy);
+        }
         let mut teleport = None;
         for (index, (hull, _)) in self.running_hulls().enumerate() {
-            let Some((engine, before)) = hull.state().zip(state.sim.host().read(hull.id())) else { continue };
-            let mut body = hull.read(&engine);
+            let Some(before) = state.sim.host().read(hull.id()) else { continue };
+            let Some(mut body) = hull.read(&before) else { continue };
             if state.is_held {
                 body.velocity = before.velocity;
                 body.angular_velocity = before.angular_velocity;
@@ -174,11 +198,17 @@ impl Vehicle {
             }
         }
         for (hull, fields) in self.running_hulls() {
-            let Some(engine) = hull.state() else { continue };
-            *fields = hull.fields(&engine, &state.defaults);
+            *fields = hull.fields(&state.defaults);
             state.sim.host_mut().set_gravity(hull.id(), Some(fields.gravity));
             state.mirror.set_mask(hull.id(), Some(hull.mask(&state.exceptions)));
         }
+    }
+}
+
+/// The node outlives its world if it is only moved in the tree, and must not keep the trailers' bodies.
+impl Drop for Vehicle {
+    fn drop(&mut self) {
+        self.free_trailers(0);
     }
 }
 
@@ -253,9 +283,16 @@ impl State {
     pub(super) fn follow_vehicle_nodes(&mut self) {
         let mut vehicles = std::mem::take(&mut self.vehicles);
         for vehicle in &mut vehicles {
-            if let Some(node) = vehicle.member.get().cloned() {
-                vehicle.follow(node, self);
-            }
+            vehicle.follow(self);
+        }
+        self.vehicles = vehicles;
+    }
+
+    /// Readies each vehicle for a tick, once nothing more will move it.
+    pub(super) fn ready_vehicles(&mut self) {
+        let mut vehicles = std::mem::take(&mut self.vehicles);
+        for vehicle in &mut vehicles {
+            vehicle.get_ready(self);
         }
         self.vehicles = vehicles;
     }
@@ -264,12 +301,12 @@ impl State {
     pub(super) fn take_input(&mut self) {
         self.is_held = false;
         let dt = self.sim.dt() as f32;
-        for vehicle in &self.vehicles {
-            if let Some((node, id)) = vehicle.member.get().zip(vehicle.racer)
-                && vehicle.build.as_ref().is_some_and(|build| build.autopilot.is_none())
-                && let Some(controls) = node.clone().bind_mut().take_controls(dt)
-            {
-                self.sim.set_controls(id, controls);
+        for Vehicle { racer, build, key_ramps, .. } in &mut self.vehicles {
+            let Some((id, build)) = racer.zip(build.as_ref()) else { continue };
+            // The presses are taken whoever drives, or they would all come at once when the player takes over.
+            let controls = build.controls.take();
+            if build.autopilot.is_none() && (!build.has_file_driver || build.controls.is_touched()) {
+                self.sim.set_controls(id, if build.smooths_keys { key_ramps.follow(controls, dt) } else { controls });
             }
         }
     }
@@ -278,9 +315,8 @@ impl State {
     pub(super) fn hold_vehicles(&mut self, dt: f32) {
         self.is_held = true;
         for (hull, fields) in self.vehicles.iter_mut().flat_map(Vehicle::running_hulls) {
-            if let Some((mut state, body)) = hull.state().zip(self.sim.host().read(hull.id())) {
-                hull.place(&body, &state);
-                hull.hold(&mut state, fields, dt);
+            if let Some(body) = self.sim.host().read(hull.id()) {
+                hull.hold(&body, fields, dt);
             }
         }
     }
@@ -297,7 +333,7 @@ impl State {
                     hull.show(&body);
                 }
             }
-            build.rig.pose(racer);
+            build.rig.borrow_mut().pose(racer);
         }
     }
 }

@@ -38,6 +38,13 @@ func test_an_impulse_and_a_force_each_give_their_momentum() -> void:
 		check_near(car.linear_velocity.z, -13, 0.002, "the velocity")
 
 
+func test_an_impulse_just_after_spawning_is_kept() -> void:
+	var car := add_car(Vector3.ZERO, LOSSLESS)
+	car.apply_central_impulse(Vector3.FORWARD * MASS * 5)
+	await tick(5)
+	check_near(car.linear_velocity.z, -5, 0.001, "the velocity")
+
+
 func test_a_force_pushes_a_rolling_car_along_the_ground() -> void:
 	add_floor()
 	var car := add_car(Vector3.ZERO, LOSSLESS)

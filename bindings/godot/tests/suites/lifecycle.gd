@@ -23,7 +23,7 @@ func test_a_pause_at_any_moment_changes_nothing() -> void:
 				get_tree().create_timer(0, true, true).timeout.connect(pause)
 		await tick(4)
 		var place := car.position
-		await tick(20)
+		await tick(300)
 		check(car.position == place, "the car should stand while it is paused")
 		await get_tree().process_frame
 		get_tree().paused = false
@@ -79,6 +79,56 @@ func test_a_frozen_or_disabled_car_waits_and_then_drives_on() -> void:
 			check(car.position.z < place.z - 1, "it should then drive on")
 			check_near(car.position.y, 0, 0.05, "its height")
 		car.free()
+
+
+func test_a_frozen_or_disabled_car_can_be_put_on_a_track() -> void:
+	var track := add_track([Vector3.BACK * 50, Vector3.FORWARD * 100])
+	var car := add_car()
+	var distance := 20.0
+	for property: Array in [["freeze", true, false], ["process_mode", 4, 0]]:
+		await tick(5)
+		car.set(property[0], property[1])
+		await tick(3)
+		car.place_on_track(track, distance)
+		await tick(3)
+		check_near(car.position.z, 50 - distance, 0.01, "its place under %s" % property[0])
+		car.set(property[0], property[2])
+		await run(1)
+		check_near(car.position.distance_to(Vector3.BACK * (50 - distance)), 0, 0.01, "the error")
+		distance += 60
+
+
+func test_a_semi_that_is_moved_in_the_tree_keeps_one_trailer() -> void:
+	add_floor()
+	var semi := add_car(Vector3.ZERO, {}, "semi")
+	await tick(5)
+	semi.reparent(add(Node3D.new()))
+	await run(1)
+	var is_body := func(child: Node) -> bool: return child is RigidBody3D
+	check(semi.get_children(true).filter(is_body).size() == 1, "there should be one trailer")
+
+
+func test_a_duplicate_of_a_running_car_has_its_wheels_at_rest() -> void:
+	add_floor()
+	var car := add_car(Vector3.UP * 30)
+	car.add_part_nodes()
+	car.steer = 1
+	await run(1)
+	var copy: TrackboundVehicle3D = add(car.duplicate(), Vector3.RIGHT * 10)
+	copy.linear_velocity = Vector3.ZERO
+	copy.basis = Basis()
+	await run(2)
+	check_near(copy.position.y, 0, 0.001, "the height")
+	check_near(copy.get_node("Wheel").basis.x.x, 1, 0.001, "the direction of an axle")
+
+
+func test_a_trains_car_may_be_freed() -> void:
+	var track := add_track([Vector3.UP * 100, Vector3.FORWARD * 300], "coaster")
+	var train: TrackboundTrain3D = add(TrackboundTrain3D.new(), Vector3.ZERO, track)
+	await tick(3)
+	train.get_cars()[2].free()
+	await run(1)
+	check(train.get_cars().size() == 5 and train.get_speed() > 2, "the rest should run on")
 
 
 func test_a_car_that_is_moved_is_there_and_is_drawn_there() -> void:

@@ -113,6 +113,7 @@ func test_a_file_gives_its_tracks_props_and_vehicles_wherever_its_node_is() -> v
 	var car: TrackboundVehicle3D = scene.get_node("Blue")
 	car.get_node("Driver").free()
 	car.throttle = 0.4
+	scene.material = StandardMaterial3D.new()
 	await run(8)
 	check_near(car.global_position.distance_to(Vector3(-37.7, 7, 0)), 0, 0.1, "the place")
 

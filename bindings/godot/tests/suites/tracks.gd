@@ -154,6 +154,10 @@ func test_a_driver_laps_a_guide_on_the_games_floor_and_hands_back() -> void:
 	await run(20)
 	check(car.get_laps() > 0, "the driver should lap")
 	check_near(car.position.y, 0, 0.05, "the height")
+	var laps := car.get_laps()
+	car.place_on_track(guide, car.get_distance())
+	await tick(2)
+	check(car.get_laps() == laps, "a rescue should not cost a lap")
 	driver.enabled = false
 	car.brake = 1
 	await run(4)
@@ -236,4 +240,6 @@ func test_a_check_finds_a_kink_and_a_stall() -> void:
 	check(_add_ring().check().is_empty(), "a circle should have no fault")
 	var hill := add_track([Vector3.ZERO, Vector3(0, 30, -100)], "coaster")
 	add(TrackboundTrain3D.new(), Vector3.ZERO, hill).start_speed = 10
-	check(hill.check().any(func(fault: Dictionary) -> bool: return fault.kind == "stall"), "a stall")
+	check(
+		hill.check().any(func(fault: Dictionary) -> bool: return fault.kind == "stall"), "a stall"
+	)

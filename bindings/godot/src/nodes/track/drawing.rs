@@ -30,8 +30,10 @@ impl TrackboundTrack3D {
     /// The track that the node now describes, unless it has no line or is wrong.
     pub fn drawn(&mut self) -> Option<Rc<Drawn>> {
         // A path that is out of the tree does not tell of a change to its curve.
-        if self.drawn.is_none() || !self.base().is_inside_tree() {
-            let outcome = self.curve().map(|curve| self.draw(&curve)).transpose();
+        let is_reshaped = !self.base().is_inside_tree() && self.curve() != self.last_curve;
+        if self.drawn.is_none() || is_reshaped {
+            self.last_curve = self.curve();
+            let outcome = self.last_curve.as_ref().map(|curve| self.draw(curve)).transpose();
             let node = self.to_gd().upcast();
             self.drawn = Some(self.problem.note(&node, outcome).flatten().map(Rc::new));
         }
@@ -46,22 +48,6 @@ impl TrackboundTrack3D {
     pub(super) fn points(&self) -> Vec<Vector3> {
         let Some(curve) = self.base().get_curve() else { return Vec::new() };
         (0..curve.get_point_count()).map(|index| curve.get_point_position(index)).collect()
-    }
-
-    /// Moves the widths along their list, if one point has been put into the curve or taken out.
-    pub(super) fn keep_widths_on_their_points(&mut self) {
-        let now = self.points();
-        let before = std::mem::replace(&mut self.last_points, now.clone());
-        let index = before.iter().zip(&now).take_while(|(old, new)| old == new).count();
-        if index >= self.point_widths.len() {
-            return;
-        }
-        if now.len() == before.len() + 1 {
-            let width = self.width_at_point(index).midpoint(self.width_at_point(index.saturating_sub(1)));
-            self.point_widths.insert(index, if width == self.width { 0.0 } else { width as f32 });
-        } else if now.len() + 1 == before.len() {
-            self.point_widths.remove(index);
-        }
     }
 
     /// Whether the node's zones and ride sections are other than those that it was drawn with.

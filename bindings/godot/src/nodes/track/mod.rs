@@ -2,6 +2,7 @@
 
 mod drawing;
 mod queries;
+mod widths;
 
 use std::rc::Rc;
 
@@ -12,8 +13,10 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use trackbound::check::FaultKind;
 use trackbound::glam::Mat3;
 use trackbound::track::Section;
+use trackbound_io::GodotCurve;
 
 pub use self::drawing::Drawn;
+use self::widths::WidthMemory;
 use super::fittings::Fittings;
 use super::parent_of;
 use crate::convert::{SAME_STRETCH, Split};
@@ -132,8 +135,9 @@ pub struct TrackboundTrack3D {
     /// The stretch of the node's transform when it was last looked at.
     #[init(val = Mat3::IDENTITY)]
     stretch: Mat3,
-    /// The curve's points when it last changed, for the widths to follow theirs.
-    last_points: Vec<Vector3>,
+    /// The curve that the track was last drawn from.
+    last_curve: Option<GodotCurve>,
+    width_memory: WidthMemory,
     membership: Option<Membership>,
     problem: Problem,
     pub fault_watch: FaultWatch,
@@ -176,7 +180,10 @@ impl TrackboundTrack3D {
     #[func]
     fn _follow_curve(&mut self) {
         if log::is_in_editor() {
-            self.keep_widths_on_their_points();
+            let points = self.points();
+            if let Some(widths) = self.width_memory.follow(points, self.point_widths.as_slice(), self.width as f32) {
+                self.point_widths = widths.into();
+            }
         }
         self.invalidate();
     }
@@ -243,7 +250,7 @@ impl TrackboundTrack3D {
         self.base_mut().set_notify_transform(true);
         if log::is_in_editor() {
             self.base_mut().set_process_internal(true);
-            self.last_points = self.points();
+            self.width_memory = WidthMemory::new(self.points());
         }
         self.follow_stretch();
         self.invalidate();
@@ -251,7 +258,7 @@ impl TrackboundTrack3D {
     }
 
     fn follow_stretch(&mut self) {
-        let stretch = Split::of(self.base().get_global_transform()).map_or(Mat3::IDENTITY, |split| split.stretch);
+        let stretch = Split::stretch_of(self.base().get_global_transform());
         if !stretch.abs_diff_eq(self.stretch, SAME_STRETCH) {
             self.stretch = stretch;
             self.invalidate();
@@ -262,6 +269,7 @@ impl TrackboundTrack3D {
     pub fn invalidate(&mut self) {
         self.drawn = None;
         self.is_baked = false;
+        Membership::tell(self.membership.as_ref());
         if self.base().is_inside_tree() && !std::mem::replace(&mut self.is_bake_asked, true) {
             Callable::from_object_method(&self.to_gd(), "_bake").call_deferred(&[]);
         }

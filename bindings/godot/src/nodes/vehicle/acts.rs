@@ -2,6 +2,7 @@
 
 use godot::classes::EditorInterface;
 use godot::prelude::*;
+use trackbound::race::Route;
 use trackbound::track::{Kind, Place};
 use trackbound::vehicle::{Scales, Start, Wheel};
 
@@ -11,7 +12,8 @@ use super::*;
 #[godot_api(secondary)]
 impl TrackboundVehicle3D {
     /// Puts the vehicle on a `track`, a `distance` along it and an `offset` to the right of its middle, in metres. It starts
-    /// at a `speed` in m/s, and races along that track from then on.
+    /// at a `speed` in m/s, and races along that track from then on. On the track that it already races along, it keeps
+    /// its laps.
     #[func]
     fn place_on_track(
         &mut self,
@@ -21,35 +23,38 @@ impl TrackboundVehicle3D {
         #[opt(default = 0.0)] speed: f32,
     ) {
         let owner = track.instance_id();
-        self.acts.push(Box::new(move |sim, id, tracks| {
+        self.ask(move |sim, id, tracks| {
             let track = tracks.first_of(owner, Kind::is_driven)?;
             sim.teleport(id, Start::OnTrack { track, place: Place::new(distance, offset, 0.0), speed })?;
-            sim.set_route(id, sim.tracks().get(track).map(|road| trackbound::race::Route::along(track, road)))
-        }));
+            let route = sim.tracks().get(track).map(|road| Route::along(track, road));
+            let under_way = sim.racer(id).and_then(|racer| racer.laps()).filter(|(_, laps)| laps.timing().total() > 0.0);
+            let old_route = under_way.map(|(route, _)| route);
+            if old_route == route.as_ref() { Ok(()) } else { sim.set_route(id, route) }
+        });
     }
 
     /// Puts the vehicle back at the last place on its road where it could stand, as for a reset button.
     #[func]
     fn respawn(&mut self) {
-        self.acts.push(Box::new(|sim, id, _| sim.respawn(id)));
+        self.ask(|sim, id, _| sim.respawn(id));
     }
 
     /// Puts the vehicle back at its last gate, or where its sector began. Its clocks run on.
     #[func]
     fn restart_from_checkpoint(&mut self) {
-        self.acts.push(Box::new(|sim, id, _| sim.restart_from_checkpoint(id)));
+        self.ask(|sim, id, _| sim.restart_from_checkpoint(id));
     }
 
     /// Gives the vehicle full boost for so many `seconds`, unless it has longer left of another.
     #[func]
     fn start_boost(&mut self, seconds: f32) {
-        self.acts.push(Box::new(move |sim, id, _| sim.boost(id, seconds)));
+        self.ask(move |sim, id, _| sim.boost(id, seconds));
     }
 
     /// Spins the vehicle out, through so many `turns` to the right in so many `seconds`.
     #[func]
     fn spin_out(&mut self, turns: f32, seconds: f32) {
-        self.acts.push(Box::new(move |sim, id, _| sim.spin_out(id, turns, seconds)));
+        self.ask(move |sim, id, _| sim.spin_out(id, turns, seconds));
     }
 
     /// Scales the vehicle's `grip`, `power`, `drag` and top `speed` until this is called again, as for rain or a power-up.
@@ -62,10 +67,10 @@ impl TrackboundVehicle3D {
         #[opt(default = 1.0)] speed: f32,
     ) {
         let scales = Scales::default().with_grip(grip).with_power(power).with_drag(drag).with_speed(speed);
-        self.acts.push(Box::new(move |sim, id, _| {
+        self.ask(move |sim, id, _| {
             sim.set_scales(id, scales);
             Ok(())
-        }));
+        });
     }
 
     /// Adds a node for each of the preset's wheels, thrusters and trailers, to move, to tune or to put meshes under. A kind

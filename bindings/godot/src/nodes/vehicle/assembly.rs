@@ -150,7 +150,7 @@ fn fit_wheels(wheels: &mut Vec<Wheel>, nodes: &[Gd<TrackboundWheel3D>]) {
     if nodes.is_empty() {
         return;
     }
-    let positions: Vec<Vec3> = nodes.iter().map(|node| node.clone().bind_mut().rest().origin.to_core()).collect();
+    let positions: Vec<Vec3> = nodes.iter().map(|node| node.bind().rest().origin.to_core()).collect();
     let old_places = in_layout(&wheels.iter().map(|wheel| wheel.position).collect::<Vec<_>>());
     let fitted = |(position, place): (&Vec3, Vec3)| {
         let distance = |index: &usize| old_places[*index].distance_squared(place);

@@ -6,6 +6,9 @@ pub mod parts;
 mod readings;
 mod rig;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{IRigidBody3D, RigidBody3D};
 use godot::prelude::*;
@@ -13,8 +16,8 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use trackbound::Error;
 use trackbound::race::{Driver, Entrant, Temperament};
 use trackbound::sim::RacerId;
-use trackbound::vehicle::{Controls, Settings};
-use trackbound::view::{Colour, KeyRamps};
+use trackbound::vehicle::Settings;
+use trackbound::view::Colour;
 
 use self::assembly::{Assembly, Recipe};
 use self::rig::{Rig, Style};
@@ -24,6 +27,7 @@ use super::driver::TrackboundDriver;
 use crate::convert::{ToCore, ToEngine};
 use crate::log::{self, Problem};
 use crate::mirror::OWN_BODY;
+use crate::resources::revision::Watch;
 use crate::resources::settings::{DEFAULT_PRESET, TrackboundSettings, preset_hint};
 use crate::world::{Arrival, Membership, Sim, Tracks};
 
@@ -52,13 +56,19 @@ pub struct Build {
     pub respawns: bool,
     /// The skill and the temperament of the automatic driver, if that drives.
     pub autopilot: Option<(Option<f32>, Temperament)>,
-    pub rig: Rig,
+    pub rig: Rc<RefCell<Rig>>,
+    pub controls: HeldControls,
+    pub smooths_keys: bool,
+    /// Whether the vehicle keeps the driver of its scene's file, until a script sets a control.
+    pub has_file_driver: bool,
 }
 
 /// All that has changed in a vehicle's nodes since the last tick.
 pub struct Wishes {
     pub build: Option<Build>,
     pub acts: Vec<Act>,
+    /// The watch on the vehicle's settings.
+    pub watch: Watch,
 }
 
 vehicle_class! {
@@ -93,6 +103,7 @@ vehicle_class! {
         ghost: bool,
         /// Whether the controls come from keys. Each axis then moves as a hand would move a stick, and does not jump.
         #[export]
+        #[var(set)]
         smooth_keys: bool,
         /// Whether a hull or a wheel that has no mesh of yours is given one.
         #[export]
@@ -109,7 +120,6 @@ vehicle_class! {
         part_nodes_button: PhantomVar<Callable>,
 
         controls: HeldControls,
-        key_ramps: KeyRamps,
         membership: Option<Membership>,
         racer: Option<RacerId>,
         acts: Vec<Act>,
@@ -118,9 +128,8 @@ vehicle_class! {
         /// Whether the vehicle keeps the driver of its scene's file, until a script sets a control.
         has_file_driver: bool,
         is_stale: bool,
-        /// The revision of the settings that the vehicle was last built from.
-        revision: u64,
-        drawn: Option<(Assembly, Style, Rig)>,
+        /// What the vehicle's nodes last came to, how that was drawn, and the nodes that follow its parts.
+        drawn: Option<(Assembly, Style, Rc<RefCell<Rig>>)>,
         problem: Problem,
         base: Base<RigidBody3D>,
     }
@@ -128,6 +137,7 @@ vehicle_class! {
     set_preset(preset: GString),
     set_settings(settings: Option<Gd<TrackboundSettings>>),
     set_auto_respawn(auto_respawn: bool),
+    set_smooth_keys(smooth_keys: bool),
     set_ghost(ghost: bool),
     set_default_look(default_look: bool),
     set_color(color: Color),
@@ -146,7 +156,7 @@ impl IRigidBody3D for TrackboundVehicle3D {
                 self.membership = None;
                 self.racer = None;
             }
-            Node3DNotification::POST_ENTER_TREE => _ = self.build(),
+            Node3DNotification::POST_ENTER_TREE => self.prepare(),
             Node3DNotification::CHILD_ORDER_CHANGED => self.invalidate(),
             Node3DNotification::INTERNAL_PROCESS if super::is_time_to_look() => self.show_in_editor(),
             _ => {}
@@ -186,6 +196,7 @@ impl TrackboundVehicle3D {
     /// Has the vehicle built again from its nodes.
     pub fn invalidate(&mut self) {
         self.is_stale = true;
+        Membership::tell(self.membership.as_ref());
     }
 
     /// The settings that the vehicle's nodes last came to.
@@ -193,19 +204,34 @@ impl TrackboundVehicle3D {
         self.drawn.as_ref().map(|(assembly, ..)| &assembly.settings)
     }
 
-    /// Gives up what has changed. There is a build if the nodes have changed, or if the world `has_none`.
-    pub fn take_wishes(&mut self, has_none: bool) -> Wishes {
-        let revision = self.settings.as_ref().map_or(0, |settings| settings.bind().revision);
-        let is_tuned = std::mem::replace(&mut self.revision, revision) != revision;
-        let is_new = has_none && self.drawn.is_some();
-        let build = if self.is_stale || is_tuned || is_new { self.build() } else { None };
+    /// Asks for an `act`, at the start of the next tick.
+    fn ask(&mut self, act: impl FnOnce(&mut Sim, RacerId, &Tracks) -> Result<(), Error> + 'static) {
+        self.acts.push(Box::new(act));
+        Membership::tell(self.membership.as_ref());
+    }
+
+    /// Gives up what has changed. There is a build if the nodes have changed, or if the world's `is_out_of_date`.
+    pub fn take_wishes(&mut self, is_out_of_date: bool) -> Wishes {
+        let watch = TrackboundSettings::watch(self.settings.as_ref());
+        let mut build = None;
+        if self.is_stale || is_out_of_date {
+            parts::keep_wheels_rest(&self.base());
+            build = self.build();
+        }
         self.is_stale = false;
         let has_racer = self.racer.is_some() || build.is_some();
-        Wishes { build, acts: if has_racer { std::mem::take(&mut self.acts) } else { Vec::new() } }
+        Wishes { build, acts: if has_racer { std::mem::take(&mut self.acts) } else { Vec::new() }, watch }
+    }
+
+    /// Gives the body its mass and its shape before any script's `_ready`, which may push it.
+    fn prepare(&mut self) {
+        if let Some(build) = self.build().filter(|_| !log::is_in_editor()) {
+            crate::world::fit_body(&mut self.base_mut(), &build.settings, build.has_own_shapes);
+        }
     }
 
     #[cfg(feature = "conformance")]
-    pub fn hold(&mut self, controls: Controls) {
+    pub fn hold(&self, controls: trackbound::vehicle::Controls) {
         self.controls.change(|held| *held = controls);
     }
 
@@ -215,15 +241,6 @@ impl TrackboundVehicle3D {
 
     pub fn set_racer(&mut self, id: RacerId) {
         self.racer = Some(id);
-    }
-
-    /// The player's controls for a tick of `dt` seconds, unless the driver of a scene's file still drives.
-    pub fn take_controls(&mut self, dt: f32) -> Option<Controls> {
-        if self.has_file_driver && !self.controls.is_touched {
-            return None;
-        }
-        let controls = self.controls.take();
-        Some(if self.smooth_keys { self.key_ramps.follow(controls, dt) } else { controls })
     }
 
     /// Reads the vehicle's nodes, and draws it again if they have changed. There is no build if they are wrong.
@@ -238,7 +255,7 @@ impl TrackboundVehicle3D {
             let lent = self.base_mut();
             let rig = Rig::new(node.clone().upcast(), &assembly, &style);
             drop(lent);
-            self.drawn = Some((assembly, style, rig));
+            self.drawn = Some((assembly, style, Rc::new(rig.into())));
         }
         let (assembly, _, rig) = self.drawn.as_ref()?;
         let driver = children_of::<TrackboundDriver>(&node).into_iter().find(|driver| driver.bind().enabled);
@@ -249,6 +266,9 @@ impl TrackboundVehicle3D {
             respawns: self.auto_respawn || driver.as_ref().is_some_and(|driver| driver.bind().respawns),
             autopilot: driver.map(|driver| driver.bind().autopilot()),
             rig: rig.clone(),
+            controls: self.controls.clone(),
+            smooths_keys: self.smooth_keys,
+            has_file_driver: self.has_file_driver,
         })
     }
 

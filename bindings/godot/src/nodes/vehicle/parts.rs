@@ -1,5 +1,6 @@
 //! The wheels, the thrusters and the trailers of a vehicle.
 
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use trackbound::vehicle::{Settings, Trailer, WheelState};
 use trackbound::{Error, Setting, Value};
@@ -9,6 +10,18 @@ use crate::log;
 use crate::nodes::{parent_of, warning_unless};
 use crate::resources::tuning::Tuning;
 use crate::world::State;
+
+/// The name of the metadata that keeps a wheel's transform at rest while its vehicle moves it. A duplicate gets that too.
+const REST: &str = "_trackbound_rest";
+
+/// Keeps the transform at rest of each wheel under a `vehicle`, before that begins to move them.
+pub(super) fn keep_wheels_rest(vehicle: &Node) {
+    let wheels = vehicle.find_children_ex("*").type_("TrackboundWheel3D").owned(false).done();
+    for mut wheel in wheels.iter_shared().filter_map(|wheel| wheel.try_cast::<TrackboundWheel3D>().ok()) {
+        let rest = wheel.bind().rest();
+        wheel.set_meta(REST, &rest.to_variant());
+    }
+}
 
 /// The vehicle that a `part` belongs to, directly or through a trailer.
 fn vehicle_of(part: &Node) -> Option<Gd<TrackboundVehicle3D>> {
@@ -40,6 +53,12 @@ macro_rules! tuned_part {
 
         #[godot_api]
         impl INode3D for $class {
+            fn on_notification(&mut self, what: Node3DNotification) {
+                if what == Node3DNotification::CHILD_ORDER_CHANGED {
+                    invalidate_vehicle(&self.base());
+                }
+            }
+
             fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
                 self.tuning.default_of(&property)
             }
@@ -61,8 +80,7 @@ wheel_class! {
     pub struct TrackboundWheel3D {
         #[init(val = Tuning::of(&Settings::grip().list(), "wheels.0."))]
         tuning: Tuning,
-        /// The transform that the node had before the vehicle began to move it.
-        rest: Option<Transform3D>,
+
         /// The wheel's vehicle, the number of its trailer from 1 or else 0, and its own index.
         pub(super) mount: Option<(InstanceId, usize, usize)>,
         base: Base<Node3D>,
@@ -118,9 +136,10 @@ impl TrackboundWheel3D {
 
 impl TrackboundWheel3D {
     /// The wheel's transform at rest.
-    pub(super) fn rest(&mut self) -> Transform3D {
-        let now = self.base().get_transform();
-        if log::is_in_editor() { now } else { *self.rest.get_or_insert(now) }
+    pub(super) fn rest(&self) -> Transform3D {
+        let node = self.base();
+        let kept = node.has_meta(REST).then(|| node.get_meta(REST).try_to().ok()).flatten();
+        kept.unwrap_or_else(|| node.get_transform())
     }
 
     /// Answers a `question` about the wheel, or gives the default if it is not running.

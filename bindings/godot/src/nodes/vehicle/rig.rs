@@ -27,7 +27,6 @@ impl Style {
 }
 
 /// The nodes that follow a vehicle or one trailer.
-#[derive(Clone)]
 struct UnitRig {
     node: Gd<Node3D>,
     /// Each wheel's node, with its own turn and scale. There are none if the wheels are not drawn.
@@ -35,7 +34,6 @@ struct UnitRig {
 }
 
 /// The nodes that follow a vehicle's parts. The game may free any of them.
-#[derive(Clone)]
 pub struct Rig {
     /// The vehicle, and then each trailer.
     units: Vec<UnitRig>,
@@ -94,8 +92,8 @@ impl UnitRig {
             let own =
                 own_wheels.get(index).and_then(|&(id, has_mesh)| Some((Gd::try_from_instance_id(id).ok()?, has_mesh)));
             let (mut node, basis, has_mesh) = match own {
-                Some((mut node, has_mesh)) => {
-                    let rest = Gd::<TrackboundWheel3D>::bind_mut(&mut node).rest();
+                Some((node, has_mesh)) => {
+                    let rest = Gd::<TrackboundWheel3D>::bind(&node).rest();
                     (node.upcast(), rest.basis, has_mesh)
                 }
                 None if hull.is_empty() => continue,

@@ -15,7 +15,7 @@ use trackbound::vehicle::{Body, Settings};
 pub use self::fields::Fields;
 use self::mask::MaskReader;
 use self::shape::HullShape;
-pub use self::shape::set_hull_shape;
+pub use self::shape::{fit_body, set_hull_shape};
 use super::engine::Defaults;
 use super::exceptions::Exceptions;
 use crate::convert::{ToCore, ToEngine};
@@ -58,11 +58,14 @@ pub struct Moved {
 pub struct Hull {
     pub node: Gd<RigidBody3D>,
     pub rid: Rid,
+    /// The engine's state of the body, as it was fetched for this half of the tick. There is none if the body has been freed,
+    /// or is out of the space.
+    pub engine: Option<BodyState>,
     shape: HullShape,
     centre_of_mass: Vec3,
     mask: MaskReader,
-    /// The simulation's body when the two last agreed, and the engine's reading of it.
-    agreed: Option<(Body, Reading)>,
+    /// The simulation's body when the two last agreed, and the transform that the engine then had.
+    agreed: Option<(Body, Option<Transform3D>)>,
     /// The body that the step which is under way began with, and the part of its velocity that the engine was not given.
     given: Option<(Body, Vec3)>,
     /// Whether the engine has stepped the body, and so has worked out its gravity and its damping.
@@ -78,7 +81,8 @@ impl Hull {
         }
         Self {
             rid: node.get_rid(),
-            shape: HullShape::fit(&mut node, settings, has_own_shapes),
+            engine: PhysicsServer3D::singleton().body_get_direct_state(node.get_rid()),
+            shape: fit_body(&mut node, settings, has_own_shapes),
             node,
             centre_of_mass: settings.centre_of_mass,
             mask: MaskReader::default(),
@@ -94,14 +98,15 @@ impl Hull {
 
     /// Gives the body the mass and the shape of new `settings`.
     pub fn reshape(&mut self, settings: &Settings, has_own_shapes: bool) {
-        self.shape = HullShape::fit(&mut self.node, settings, has_own_shapes);
+        self.shape = fit_body(&mut self.node, settings, has_own_shapes);
         self.centre_of_mass = settings.centre_of_mass;
         self.agreed = None;
     }
 
-    /// The engine's state of the body, unless that has been freed or is out of the space.
-    pub fn state(&self) -> Option<BodyState> {
-        PhysicsServer3D::singleton().body_get_direct_state(self.rid)
+    /// Fetches the engine's state of the body, and reads that.
+    fn fetch(&mut self) -> Option<Reading> {
+        self.engine = PhysicsServer3D::singleton().body_get_direct_state(self.rid);
+        self.engine.as_ref().map(Reading::of)
     }
 
     /// What the body can meet.
@@ -111,31 +116,39 @@ impl Hull {
 
     /// The body that a node is, if its centre of mass is at this place in it.
     pub fn body_of(node: &Gd<RigidBody3D>, centre_of_mass: Vec3) -> Body {
-        let reading = Reading {
-            transform: node.get_global_transform(),
-            velocity: node.get_linear_velocity().to_core(),
-            angular_velocity: node.get_angular_velocity().to_core(),
+        let reading = match PhysicsServer3D::singleton().body_get_direct_state(node.get_rid()) {
+            Some(state) => Reading { transform: node.get_global_transform(), ..Reading::of(&state) },
+            None => {
+                Reading { transform: node.get_global_transform(), velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO }
+            }
         };
         to_body(&reading, centre_of_mass)
     }
 
-    /// The body as the game's scripts have left it. All that they have not touched is the simulation's own, to the bit.
-    pub fn read(&mut self, state: &BodyState) -> Body {
+    /// The body as the game's scripts have left it, which the simulation had as `before`. All that they have not touched
+    /// is the simulation's own, to the bit.
+    pub fn read(&mut self, before: &Body) -> Option<Body> {
         // A script's change of the transform would otherwise reach the engine only after this.
-        self.node.force_update_transform();
-        let reading = Reading::of(state);
-        let mut body = to_body(&reading, self.centre_of_mass);
-        if let Some((agreed, _)) = self.agreed.filter(|(_, last)| last.transform == reading.transform) {
-            body.position = agreed.position;
-            body.rotation = agreed.rotation;
+        if self.node.is_instance_valid() {
+            self.node.force_update_transform();
         }
-        self.agreed = Some((body, reading));
-        body
+        let Some(reading) = self.fetch() else {
+            self.agreed = Some((*before, None));
+            return None;
+        };
+        let body = match self.agreed {
+            Some((agreed, Some(transform))) if transform == reading.transform => {
+                Body { velocity: reading.velocity, angular_velocity: reading.angular_velocity, ..agreed }
+            }
+            _ => to_body(&reading, self.centre_of_mass),
+        };
+        self.agreed = Some((body, Some(reading.transform)));
+        Some(body)
     }
 
     /// The gravity and the damping that the engine will give the body.
-    pub fn fields(&self, state: &BodyState, defaults: &Defaults) -> Fields {
-        Fields::of(&self.node, self.has_stepped.then_some(state), defaults)
+    pub fn fields(&self, defaults: &Defaults) -> Fields {
+        Fields::of(&self.node, self.engine.as_ref().filter(|_| self.has_stepped), defaults)
     }
 
     /// The hull over a step of `dt` seconds, in which it moves as a `body` does.
@@ -145,18 +158,24 @@ impl Hull {
     }
 
     /// Has the engine move the hull as a `body` does for `dt` seconds, less a velocity that is `held_back`.
-    pub fn launch(&mut self, state: &mut BodyState, body: &Body, held_back: Vec3, fields: &Fields, dt: f32) {
-        self.place(body, state);
-        let (velocity, angular_velocity) = fields.undo(body.velocity - held_back, body.angular_velocity, dt);
-        state.set_linear_velocity(velocity.to_engine());
-        state.set_angular_velocity(angular_velocity.to_engine());
+    pub fn launch(&mut self, body: &Body, held_back: Vec3, fields: &Fields, dt: f32) {
+        self.place(body);
+        self.give_velocities(fields.undo(body.velocity - held_back, body.angular_velocity, dt));
         self.given = Some((*body, held_back));
     }
 
-    /// Keeps the hull where it is for a step of `dt` seconds that the simulation does not take.
-    pub fn hold(&self, state: &mut BodyState, fields: &Fields, dt: f32) {
-        state.set_linear_velocity(fields.undo(Vec3::ZERO, Vec3::ZERO, dt).0.to_engine());
-        state.set_angular_velocity(Vector3::ZERO);
+    /// Keeps the hull at a `body`'s pose for a step of `dt` seconds that the simulation does not take.
+    pub fn hold(&mut self, body: &Body, fields: &Fields, dt: f32) {
+        self.place(body);
+        self.give_velocities(fields.undo(Vec3::ZERO, Vec3::ZERO, dt));
+    }
+
+    /// Gives the engine some velocities that scripts are not to see.
+    fn give_velocities(&mut self, (velocity, angular_velocity): (Vec3, Vec3)) {
+        if let Some(state) = &mut self.engine {
+            state.set_linear_velocity(velocity.to_engine());
+            state.set_angular_velocity(angular_velocity.to_engine());
+        }
     }
 
     /// Where the engine's step of `dt` seconds has left the hull, if it was [launched](Self::launch).
@@ -167,9 +186,8 @@ impl Hull {
         let (given, held_back) = self.given.take()?;
         self.agreed = None;
         let undisturbed = || Some(Moved { body: given.advanced(dt), contacts: HullContacts::default() });
-        let Some(state) = self.state() else { return undisturbed() };
+        let Some(reading) = self.fetch() else { return undisturbed() };
         self.has_stepped = true;
-        let reading = Reading::of(&state);
         let mut body = to_body(&reading, self.centre_of_mass);
         let is_on_its_way = body.position.distance(given.position) <= given.velocity.length() * dt + TELEPORT_DISTANCE;
         if !is_on_its_way || !body.is_sound() {
@@ -187,25 +205,35 @@ impl Hull {
             body.angular_velocity = given.angular_velocity;
         } else {
             body.velocity += held_back;
-            contacts = read_contacts(&state, mirror, gravity);
+            contacts = self.engine.as_ref().map(|state| read_contacts(state, mirror, gravity)).unwrap_or_default();
         }
-        self.agreed = Some((body, reading));
+        self.agreed = Some((body, Some(reading.transform)));
         Some(Moved { body, contacts })
     }
 
     /// Gives the node a `body` that has [landed](Self::land) and settled, for the game's scripts to read.
     pub fn show(&mut self, body: &Body) {
-        let Some(state) = self.state().filter(|_| self.agreed.is_some()) else { return };
-        self.place(body, &state);
-        self.show_velocities(body);
+        if self.agreed.is_some() {
+            self.put(body);
+        }
     }
 
-    /// Puts the node at a `body` that it has never been.
+    /// Gives the node a `body`'s pose and velocities.
     pub fn put(&mut self, body: &Body) {
-        if let Some(state) = self.state() {
-            self.place(body, &state);
+        self.place(body);
+        self.node.set_linear_velocity(body.velocity.to_engine());
+        self.node.set_angular_velocity(body.angular_velocity.to_engine());
+    }
+
+    /// Puts a node that is frozen or disabled at a `body`, if the simulation has moved that.
+    pub fn follow_while_stopped(&mut self, body: &Body) {
+        if self.node.is_instance_valid() && !self.is_at(body) {
+            self.put(body);
         }
-        self.show_velocities(body);
+    }
+
+    fn is_at(&self, body: &Body) -> bool {
+        self.agreed.is_some_and(|(agreed, _)| agreed.position == body.position && agreed.rotation == body.rotation)
     }
 
     /// Whether the game has stopped the engine from moving the body.
@@ -213,24 +241,19 @@ impl Hull {
         matches!(PhysicsServer3D::singleton().body_get_mode(self.rid), BodyMode::STATIC | BodyMode::KINEMATIC)
     }
 
-    fn show_velocities(&mut self, body: &Body) {
-        self.node.set_linear_velocity(body.velocity.to_engine());
-        self.node.set_angular_velocity(body.angular_velocity.to_engine());
-    }
-
     /// Moves the node to a `body`'s pose, unless it is there.
-    pub fn place(&mut self, body: &Body, state: &BodyState) {
-        let before = self.agreed.map(|(agreed, _)| agreed);
-        if before.is_some_and(|before| before.position == body.position && before.rotation == body.rotation) {
+    fn place(&mut self, body: &Body) {
+        if self.is_at(body) {
             return;
         }
+        let before = self.agreed.map(|(agreed, _)| agreed);
         let origin = body.position - body.rotation * self.centre_of_mass;
         self.node.set_global_transform((origin, body.rotation).to_engine());
         self.node.force_update_transform();
         if !before.is_some_and(|before| before.position.distance(body.position) <= TELEPORT_DISTANCE) {
             self.node.reset_physics_interpolation();
         }
-        self.agreed = Some((*body, Reading::of(state)));
+        self.agreed = Some((*body, self.engine.as_ref().map(|state| state.get_transform())));
     }
 }
 

@@ -17,20 +17,22 @@ pub struct HullShape {
     pub offset: Vec3,
 }
 
-impl HullShape {
-    /// Fits a `node` to some `settings`. One that `has_own_shapes` is not given another.
-    pub fn fit(node: &mut Gd<RigidBody3D>, settings: &Settings, has_own_shapes: bool) -> Self {
-        node.set_mass(settings.mass);
-        node.set_center_of_mass_mode(CenterOfMassMode::CUSTOM);
-        node.set_center_of_mass(settings.centre_of_mass.to_engine());
-        node.set_inertia(settings.inertia().to_engine());
-        if node.get_physics_material_override().is_none() {
-            let friction = settings.hull.friction.to_variant();
-            PhysicsServer3D::singleton().body_set_param(node.get_rid(), BodyParameter::FRICTION, &friction);
-        }
-
-        set_hull_shape(node, settings, has_own_shapes)
+/// Fits a `node` to some `settings`. One that `has_own_shapes` is not given another.
+pub fn fit_body(node: &mut Gd<RigidBody3D>, settings: &Settings, has_own_shapes: bool) -> HullShape {
+    node.set_mass(settings.mass);
+    node.set_center_of_mass_mode(CenterOfMassMode::CUSTOM);
+    node.set_center_of_mass(settings.centre_of_mass.to_engine());
+    node.set_inertia(settings.inertia().to_engine());
+    // Godot Physics takes up a new mass only at its next step, unless the body's mode is set.
+    let mut server = PhysicsServer3D::singleton();
+    let mode = server.body_get_mode(node.get_rid());
+    server.body_set_mode(node.get_rid(), mode);
+    if node.get_physics_material_override().is_none() {
+        let friction = settings.hull.friction.to_variant();
+        server.body_set_param(node.get_rid(), BodyParameter::FRICTION, &friction);
     }
+
+    set_hull_shape(node, settings, has_own_shapes)
 }
 
 /// Gives a `node` the hull of some `settings` for a shape, unless it `has_own_shapes`.

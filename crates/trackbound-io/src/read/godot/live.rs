@@ -20,7 +20,7 @@ use crate::source::Source;
 const MOST_COORDINATE: f64 = 1e7;
 
 /// One point of a [`GodotCurve`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GodotPoint {
     /// The point's position and its handles, in metres.
     pub knot: Knot,
@@ -31,7 +31,7 @@ pub struct GodotPoint {
 }
 
 /// A `Curve3D` of Godot 4, as its properties give it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct GodotCurve {
     /// The curve's points, in order.
     pub points: Vec<GodotPoint>,

@@ -1,46 +1,26 @@
 //! A scene or a track from a file.
 
-use std::io;
+mod spawner;
+
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{FileAccess, Material, ResourceUid};
+use godot::classes::{EditorInterface, FileAccess, Material, Os, ResourceUid};
 use godot::prelude::*;
 use trackbound::check::check_tracks;
-use trackbound::glam::Mat3;
 use trackbound::scene::{Overrides, Scene, Stage};
-use trackbound::view::Colour;
 use trackbound_io::Document;
 use trackbound_tools::load;
 
+use self::spawner::Spawner;
 use super::fittings::Fittings;
-use super::ride_section::TrackboundRideSection3D;
-use super::train::TrackboundTrain3D;
-use super::vehicle::TrackboundVehicle3D;
-use super::zone::TrackboundZone3D;
 use crate::convert::Split;
 use crate::editor::faults;
+use crate::files::{modified_time, read_file};
 use crate::log::{self, Problem};
-use crate::world::{Arrival, Baked, Membership, PropBody, TrackOwner};
-
-/// The bytes of the file at a `path`, which may be in the project, in its pack or on the disk.
-pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    // Joining paths leaves one slash after a scheme.
-    let path = path.to_string_lossy().replace('\\', "/");
-    let path = match ["res:/", "user:/"].into_iter().find_map(|scheme| Some((scheme, path.strip_prefix(scheme)?))) {
-        Some((scheme, rest)) => format!("{scheme}/{}", rest.trim_start_matches('/')),
-        None => ResourceUid::ensure_path(&path).to_string(),
-    };
-    let file = FileAccess::open(&path, godot::classes::file_access::ModeFlags::READ);
-    let mut file = file.ok_or_else(|| match FileAccess::get_open_error() {
-        godot::global::Error::ERR_FILE_NOT_FOUND => io::ErrorKind::NotFound.into(),
-        other => io::Error::other(format!("{other:?}")),
-    })?;
-    let length = file.get_length() as i64;
-    Ok(file.get_buffer(length).to_vec())
-}
+use crate::world::{Arrival, Baked, Membership, TrackOwner};
 
 /// All that a file has: its tracks, its props, and its vehicles and trains.
 ///
@@ -90,8 +70,7 @@ pub struct TrackboundScene3D {
     warnings: Vec<GString>,
     baked: Option<Rc<Baked>>,
     is_bake_asked: bool,
-    /// The children that stand for what the file has.
-    spawned: Vec<InstanceId>,
+
     membership: Option<Membership>,
     problem: Problem,
     base: Base<Node3D>,
@@ -208,7 +187,9 @@ impl TrackboundScene3D {
     fn read(&mut self) {
         self.is_read = true;
         let node = self.to_gd().upcast();
-        let must_import = !self.file.is_empty() && (log::is_in_editor() || self.imported.is_empty());
+        // A game that is run from the editor may be of a scene that was last saved before its file changed.
+        let may_be_newer = Os::singleton().has_feature("editor") && FileAccess::file_exists(&self.file);
+        let must_import = !self.file.is_empty() && (log::is_in_editor() || may_be_newer || self.imported.is_empty());
         let imported = must_import.then(|| self.import());
         self.stage = match imported {
             Some(Ok(stage)) => self.problem.note(&node, Ok::<_, String>(stage.into())),
@@ -245,8 +226,12 @@ impl TrackboundScene3D {
         let mut document = document.map_err(|error| error.to_string())?;
         let stage = load::build(&mut document, &Overrides::default()).map_err(|error| error.to_string())?;
         let scene = document.scene().resolved().map_err(|error| document.locate(&error).to_string())?;
-        self.imported = serde_json::to_string(&scene).map_err(|error| error.to_string())?.as_str().into();
+        let imported = GString::from(&serde_json::to_string(&scene).map_err(|error| error.to_string())?);
+        let has_changed = std::mem::replace(&mut self.imported, imported.clone()) != imported;
         if log::is_in_editor() {
+            if has_changed {
+                EditorInterface::singleton().mark_scene_as_unsaved();
+            }
             let of_file = load::warnings(&document, &stage, "`trackbound info` lists them all");
             self.warnings =
                 of_file.iter().map(GString::from).chain(faults::warnings(&check_tracks(&stage.tracks))).collect();
@@ -278,98 +263,22 @@ impl TrackboundScene3D {
         };
         let has_riders = self.spawn_vehicles && !log::is_in_editor();
         let stage = self.stage.clone();
-        let old = std::mem::take(&mut self.spawned);
+        let is_same = |old: &Rc<Baked>| {
+            stage.as_ref().is_some_and(|new| Arc::ptr_eq(new, &old.stage)) && old.has_race == has_riders
+        };
+        let kept = self.baked.clone().filter(is_same);
         let mut node = self.to_gd().upcast::<Node3D>();
         // The new children tell this node of themselves, so it must not be borrowed.
         let lent = self.base_mut();
-        for mut child in old.into_iter().filter_map(|id| Gd::<Node>::try_from_instance_id(id).ok()) {
-            if let Some(mut parent) = child.get_parent() {
-                parent.remove_child(&child);
-            }
-            child.queue_free();
+        let stretch = Split::stretch_of(node.get_global_transform());
+        let mut spawner = Spawner { holder: Fittings::new_holder(&mut node, stretch), node };
+        if kept.is_none() {
+            spawner.remove_spawned();
         }
-        let stretch = Split::of(node.get_global_transform()).map_or(Mat3::IDENTITY, |split| split.stretch);
-        let mut spawner = Spawner { holder: Fittings::new_holder(&mut node, stretch), node, spawned: Vec::new() };
-        let baked = stage.map(|stage| spawner.spawn(stage, &fittings, has_riders));
+        let baked = stage.map(|stage| spawner.spawn(stage, &fittings, has_riders, kept.as_deref()));
         spawner.node.update_configuration_warnings();
         drop(lent);
         self.baked = baked.map(Rc::new);
-        self.spawned = spawner.spawned;
-    }
-}
-
-/// When the file at a `path` was last changed, or 0 if there is none.
-fn modified_time(path: &GString) -> u64 {
-    if FileAccess::file_exists(path) { FileAccess::get_modified_time(path) } else { 0 }
-}
-
-/// Makes the nodes of a stage.
-struct Spawner {
-    node: Gd<Node3D>,
-    /// The hidden child that has the meshes and the colliders.
-    holder: Gd<Node3D>,
-    /// The children that a game can see.
-    spawned: Vec<InstanceId>,
-}
-
-impl Spawner {
-    fn spawn(&mut self, stage: Arc<Stage>, fittings: &Fittings, has_riders: bool) -> Baked {
-        let collider = fittings.add(&mut self.holder, &stage);
-        let mut props = Vec::new();
-        for prop in &stage.props {
-            let mut made = PropBody::new(prop, fittings.is_drawn);
-            made.body.set_collision_layer(fittings.collision_layer);
-            made.body.set_collision_mask(fittings.collision_layer);
-            self.holder.add_child(&made.body);
-            props.push(made);
-        }
-        let mut baked = Baked {
-            stage: stage.clone(),
-            collider,
-            zones: Vec::new(),
-            sections: Vec::new(),
-            props,
-            has_race: has_riders,
-        };
-        if log::is_in_editor() {
-            return baked;
-        }
-        for track in stage.tracks.tracks() {
-            let zones = track.zones().iter().enumerate();
-            baked
-                .zones
-                .push(zones.map(|(index, zone)| self.add(TrackboundZone3D::of_zone(track, index, zone), "")).collect());
-        }
-        for (track, section) in
-            stage.sections.iter().filter_map(|(id, section)| Some((stage.tracks.get(*id)?, section)))
-        {
-            baked.sections.push(self.add(TrackboundRideSection3D::of_section(track, section), ""));
-        }
-        if has_riders {
-            self.add_riders(&stage, fittings.is_drawn);
-        }
-        baked
-    }
-
-    fn add_riders(&mut self, stage: &Stage, is_drawn: bool) {
-        let scene = self.node.instance_id();
-        for (index, entrant) in stage.entrants.iter().enumerate() {
-            self.add(TrackboundVehicle3D::of_entrant(scene, entrant, Colour::livery(index), is_drawn), &entrant.name);
-        }
-        for (index, train) in stage.trains.iter().enumerate() {
-            // The first livery is red, and a train must stand out from its red rails.
-            self.add(TrackboundTrain3D::of_entrant(scene, train, Colour::livery(1 + index)), &train.name);
-        }
-    }
-
-    /// Adds a `child`, under a `name` if that is not empty.
-    fn add(&mut self, child: Gd<impl Inherits<Node>>, name: &str) -> InstanceId {
-        let mut child = child.upcast::<Node>();
-        if !name.is_empty() {
-            child.set_name(name);
-        }
-        self.node.add_child_ex(&child).force_readable_name(true).done();
-        self.spawned.push(child.instance_id());
-        child.instance_id()
+        Membership::tell(self.membership.as_ref());
     }
 }
