@@ -11,7 +11,7 @@ const KM_H_PER_M_S := 3.6
 ## The place that is shown is in this race, if there is one.
 @export var race: TrackboundRace3D
 
-@onready var _buttons: HBoxContainer = $Buttons
+@onready var _tabs: TabBar = $Tabs
 @onready var _help: Label = $Help
 @onready var _readout: Label = $Readout
 @onready var _index := DEMOS.find(owner.scene_file_path.get_file().get_basename())
@@ -19,14 +19,10 @@ const KM_H_PER_M_S := 3.6
 
 func _ready() -> void:
 	_help.text = help + "\nC: view    Tab: next demo"
-	for index in DEMOS.size():
-		var button := Button.new()
-		button.text = DEMOS[index].capitalize()
-		button.toggle_mode = true
-		button.button_pressed = index == _index
-		button.focus_mode = Control.FOCUS_NONE
-		button.pressed.connect(_open.bind(index))
-		_buttons.add_child(button)
+	for demo in DEMOS:
+		_tabs.add_tab(demo.capitalize())
+	_tabs.current_tab = _index
+	_tabs.tab_changed.connect(_open)
 
 
 func _process(_delta: float) -> void:

@@ -28,9 +28,12 @@ enum Request {
     Tick(Vec<(usize, Controls)>),
 }
 
+/// Where requests are sent, and where their answers come from.
+type Line = (Sender<Request>, Receiver<Vec<Racer>>);
+
 thread_local! {
     /// The scenes' side of the line to the engine.
-    static LINE: RefCell<Option<(Sender<Request>, Receiver<Vec<Racer>>)>> = const { RefCell::new(None) };
+    static LINE: RefCell<Option<Line>> = const { RefCell::new(None) };
 }
 
 /// The engine, as a scene sees it.
@@ -145,7 +148,9 @@ impl INode for TrackboundConformance {
             match requests.recv() {
                 Ok(Request::Tick(controls)) => return self.set_controls(&controls),
                 Ok(Request::Build(stage, hz)) => {
-                    self.trial.take().map(|(viewport, _)| viewport.free());
+                    if let Some((viewport, _)) = self.trial.take() {
+                        viewport.free();
+                    }
                     Engine::singleton().set_physics_ticks_per_second(hz as i32);
                     self.waiting = Some((stage, hz));
                 }

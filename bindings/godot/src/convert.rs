@@ -1,6 +1,7 @@
 //! Godot's vectors and transforms as the core's, and back. Both have Y up and −Z forward.
 
 use godot::builtin::{Basis, Color, Transform3D, Vector3};
+use trackbound::GForce;
 use trackbound::glam::{DVec3, Mat3, Quat, Vec3};
 use trackbound::track::Frame;
 use trackbound::view::Colour;
@@ -84,6 +85,15 @@ impl ToEngine for Frame {
 
     fn to_engine(self) -> Transform3D {
         (self.position.as_vec3(), self.rotation().as_quat()).to_engine()
+    }
+}
+
+/// Lateral is X, vertical is Y and longitudinal is Z.
+impl<R: Into<f64>> ToEngine for GForce<R> {
+    type Output = Vector3;
+
+    fn to_engine(self) -> Vector3 {
+        DVec3::new(self.lateral.into(), self.vertical.into(), self.longitudinal.into()).to_engine()
     }
 }
 

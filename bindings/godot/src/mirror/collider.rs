@@ -61,7 +61,7 @@ pub struct Collider {
     /// The trends of a kinematic body's two velocities, if it has been near on every tick of late.
     trends: Option<[Trend; 2]>,
     /// The mesh that the owner draws. A CSG shape gets a new one whenever its collider changes.
-    drawn: Rid,
+    owner_mesh: Rid,
     /// The last tick in which the body was near a vehicle.
     near_at: u64,
     /// The last half of a tick in which the engine was seen to have the body, with as many shapes as its copy has.
@@ -93,7 +93,7 @@ impl Collider {
             is_own: false,
             has_orphan: false,
             trends: None,
-            drawn: Rid::Invalid,
+            owner_mesh: Rid::Invalid,
             near_at: clock.tick,
             readable_at: clock.half,
         };
@@ -184,9 +184,9 @@ impl Collider {
         });
         self.read_motion(state);
 
-        let drawn = self.owner.clone().and_then(|owner| owner.try_cast::<VisualInstance3D>().ok());
-        let drawn = drawn.map_or(Rid::Invalid, |visual| visual.get_base());
-        let is_redrawn = std::mem::replace(&mut self.drawn, drawn) != drawn;
+        let visual = self.owner.clone().and_then(|owner| owner.try_cast::<VisualInstance3D>().ok());
+        let mesh = visual.map_or(Rid::Invalid, |visual| visual.get_base());
+        let is_redrawn = std::mem::replace(&mut self.owner_mesh, mesh) != mesh;
         let count = self.shape_count();
         if is_redrawn || count != self.pieces.len() || std::mem::take(&mut self.has_orphan) {
             self.read_pieces(count, is_redrawn, shapes, clock);

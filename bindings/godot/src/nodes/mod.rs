@@ -46,3 +46,10 @@ fn node_or_parent(node: &Node, path: &NodePath) -> Option<Gd<Node>> {
 fn warning_unless(is_right: bool, text: &str) -> PackedStringArray {
     (!is_right).then(|| GString::from(text)).into_iter().collect()
 }
+
+/// Logs a `node`'s configuration `warnings` in a game, where nobody would see them.
+fn log_in_game(node: &Gd<Node>, warnings: &PackedStringArray) {
+    for warning in warnings.as_slice().iter().filter(|_| !crate::log::is_in_editor()) {
+        crate::log::error(node, warning);
+    }
+}

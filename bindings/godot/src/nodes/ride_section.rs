@@ -1,13 +1,15 @@
 //! A coaster's machinery.
 
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use trackbound::Error;
 use trackbound::coaster::RideSection;
 use trackbound::track::Track;
 
-use super::track::{TrackboundTrack3D, invalidate_track};
-use super::{parent_of, warning_unless};
+use super::track::invalidate_track;
+use super::{log_in_game, warning_unless};
 use crate::variant::Keys;
+use crate::world::TrackOwner;
 
 /// The kinds of machinery that are at one place, and have no end.
 const POINT_KINDS: [&str; 2] = ["switch", "end_stop"];
@@ -74,8 +76,14 @@ accessors! {
 
 #[godot_api]
 impl INode3D for TrackboundRideSection3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::READY {
+            log_in_game(&self.to_gd().upcast(), &self.get_configuration_warnings());
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_right = parent_of::<TrackboundTrack3D>(&self.base()).is_some();
+        let is_right = self.base().get_parent().and_then(TrackOwner::of).is_some();
         warning_unless(is_right, "This must be a child of a TrackboundTrack3D.")
     }
 }

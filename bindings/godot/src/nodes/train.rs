@@ -110,10 +110,7 @@ impl TrackboundTrain3D {
     /// Returns what the riders of a `car` feel, in g: lateral as X, vertical as Y and longitudinal as Z. The front car is 0.
     #[func]
     fn get_g_force(&self, #[opt(default = 0)] car: i32) -> Vector3 {
-        self.read(|train, state| {
-            let force = train.cars(state.sim.tracks()).nth(car.try_into().ok()?)?.g_force;
-            Some(Vector3::new(force.lateral as f32, force.vertical as f32, force.longitudinal as f32))
-        })
+        self.read(|train, state| Some(train.cars(state.sim.tracks()).nth(car.try_into().ok()?)?.g_force.to_engine()))
     }
 
     /// Returns the node of each car, from the front. There are none before the first tick.

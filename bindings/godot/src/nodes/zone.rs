@@ -1,13 +1,15 @@
 //! A patch of a road that differs from the rest.
 
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use trackbound::Error;
 use trackbound::scene::ZoneEntry;
 use trackbound::track::{Track, Zone};
 
-use super::track::{TrackboundTrack3D, invalidate_track};
-use super::{parent_of, warning_unless};
+use super::track::invalidate_track;
+use super::{log_in_game, warning_unless};
 use crate::variant::Keys;
+use crate::world::TrackOwner;
 
 /// A patch of the [TrackboundTrack3D] that is its parent: ice, a boost pad, a magnet, a gap, or just a place to be told of.
 ///
@@ -86,8 +88,14 @@ accessors! {
 
 #[godot_api]
 impl INode3D for TrackboundZone3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::READY {
+            log_in_game(&self.to_gd().upcast(), &self.get_configuration_warnings());
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_right = parent_of::<TrackboundTrack3D>(&self.base()).is_some();
+        let is_right = self.base().get_parent().and_then(TrackOwner::of).is_some();
         warning_unless(is_right, "This must be a child of a TrackboundTrack3D.")
     }
 }

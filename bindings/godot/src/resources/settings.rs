@@ -16,6 +16,9 @@ use crate::log;
 /// The preset of a vehicle that names none.
 pub const DEFAULT_PRESET: &str = "grip";
 
+/// The word by which settings take the preset of their vehicle.
+const VEHICLES_PRESET: &str = "vehicle";
+
 /// The names of the presets, as the hint of a property.
 pub fn preset_hint() -> GString {
     PRESETS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(",").as_str().into()
@@ -43,7 +46,7 @@ macro_rules! settings_resource {
             /// Tells of a change that had this `outcome`.
             fn note_change(&mut self, outcome: Result<(), Error>) {
                 self.revision.advance();
-                if let Err(error) = outcome.and_then(|()| self.build().map(drop)) {
+                if let Err(error) = outcome {
                     let path = self.base().get_path();
                     log::error_of(
                         &if path.is_empty() { stringify!($class).to_owned() } else { path.to_string() },
@@ -71,11 +74,14 @@ vehicle_settings_class! {
     #[derive(GodotClass)]
     #[class(tool, init, base = Resource)]
     pub struct TrackboundSettings {
-        /// The preset that the changes are made to.
+        /// The preset that the changes are made to. With `vehicle`, it is that of each vehicle that has the settings.
         #[export]
-        #[var(set, hint = ENUM, hint_string = preset_hint())]
-        #[init(val = DEFAULT_PRESET.into())]
+        #[var(set, hint = ENUM, hint_string = GString::from(&format!("{VEHICLES_PRESET},{}", preset_hint())))]
+        #[init(val = VEHICLES_PRESET.into())]
         preset: GString,
+        /// The preset of the vehicle that last took up the settings.
+        #[init(val = DEFAULT_PRESET.into())]
+        inherited: GString,
         #[init(val = Tuning::of(&Settings::grip().list(), ""))]
         pub tuning: Tuning,
         revision: Revision,
@@ -126,23 +132,41 @@ impl TrackboundSettings {
 impl TrackboundSettings {
     /// Takes up a new preset.
     fn invalidate(&mut self) {
-        if let Ok(preset) = Settings::preset(&self.preset.to_string()) {
+        self.show_defaults();
+        self.note_change(Ok(()));
+    }
+
+    /// Takes the `preset` of a vehicle that has the settings, for as long as they name none of their own.
+    pub fn inherit(&mut self, preset: &GString) {
+        if self.inherited != *preset {
+            self.inherited = preset.clone();
+            self.show_defaults();
+        }
+    }
+
+    fn show_defaults(&mut self) {
+        if let Ok(preset) = self.base_settings() {
             self.tuning.set_defaults(&preset.list(), "");
         }
-        self.note_change(Ok(()));
-        self.base_mut().notify_property_list_changed();
+    }
+
+    /// The settings that the changes are made to.
+    fn base_settings(&self) -> Result<Settings, Error> {
+        let name = if self.preset == VEHICLES_PRESET { &self.inherited } else { &self.preset };
+        Settings::preset(&name.to_string()).map_err(|error| error.within("preset"))
     }
 
     /// A resource that has these `settings`.
     pub fn of(settings: &Settings) -> Gd<Self> {
         let mut resource = Self::new_gd();
+        resource.bind_mut().preset = DEFAULT_PRESET.into();
         let model = |settings: Settings| Model::Vehicle(settings.into());
         resource.bind_mut().tuning.changes = model(settings.clone()).changes_from(&model(Settings::grip()));
         resource
     }
 
     pub fn build(&self) -> Result<Settings, Error> {
-        let mut settings = Settings::preset(&self.preset.to_string()).map_err(|error| error.within("preset"))?;
+        let mut settings = self.base_settings()?;
         settings.set("", Value::Table(self.tuning.changes.clone()))?;
         Ok(settings)
     }

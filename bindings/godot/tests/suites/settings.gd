@@ -53,6 +53,31 @@ func test_a_resource_saves_only_its_changes_and_a_car_follows_it() -> void:
 	check(car.mass == 2400, "the body should have the new mass")
 
 
+func test_new_settings_are_changes_to_each_vehicles_own_preset() -> void:
+	var settings := TrackboundSettings.new()
+	settings.jump_height = 2
+	for preset: String in ["kart", "heavy"]:
+		var plain := add_car(Vector3.ZERO, {}, preset)
+		var tuned := TrackboundVehicle3D.new()
+		tuned.preset = preset
+		tuned.settings = settings
+		check(settings.mass == plain.mass, "the settings should show the preset's mass")
+		add(tuned, Vector3.UP * 20)
+		await tick(2)
+		check(tuned.mass == plain.mass and plain.mass != MASS, "it should be a %s" % preset)
+
+
+func test_a_mass_or_a_part_that_does_nothing_is_named() -> void:
+	var car := TrackboundVehicle3D.new()
+	car.mass = 300
+	add(car)
+	expect_error("mass")
+	add(TrackboundWheel3D.new(), Vector3.ZERO, add(Node3D.new(), Vector3.ZERO, car))
+	expect_error("must be a child")
+	add(TrackboundZone3D.new())
+	expect_error("must be a child")
+
+
 func test_a_property_has_its_unit_and_its_range() -> void:
 	var is_lock := func(property: Dictionary) -> bool: return property.name == "steering_lock"
 	var hint: String = TrackboundSettings.new().get_property_list().filter(is_lock)[0].hint_string
@@ -167,7 +192,6 @@ func test_bad_settings_are_named_and_the_car_drives_on() -> void:
 	endless.clear()
 	expect_error("too deeply")
 	car.settings.mass = -1
-	expect_error("mass")
 	await tick(2)
 	expect_error("mass")
 	car.settings = null

@@ -154,6 +154,7 @@ func test_a_driver_laps_a_guide_on_the_games_floor_and_hands_back() -> void:
 	await run(20)
 	check(car.get_laps() > 0, "the driver should lap")
 	check_near(car.position.y, 0, 0.05, "the height")
+	check(car.get_applied_steer() > 0 and car.steer == 0, "the driver's steering should show")
 	var laps := car.get_laps()
 	car.place_on_track(guide, car.get_distance())
 	await tick(2)

@@ -206,3 +206,22 @@ fn plainer_scenery_takes_fewer_probes() {
     let [empty, plain, magnetic] = [Scenery::Empty, Scenery::Plain, Scenery::Magnetic].map(probes_in_a_tick);
     assert!(empty == 0 && empty < plain && plain < magnetic, "{empty}, {plain} and {magnetic} probes");
 }
+
+#[test]
+fn a_vehicle_with_a_gravity_of_its_own_falls_by_that() {
+    for hz in [30.0, 60.0, 120.0, 240.0] {
+        let mut sim = Simulation::new(BufferedHost::new(), Stage::new(Network::default()), hz).unwrap();
+        let entrant = Entrant::new(Settings::grip().lossless(), Start::Free(Body::default())).with_ghost(true);
+        for gravity in [Some(Vec3::X * 3.0), Some(Vec3::NAN), None] {
+            let id = sim.add_racer(entrant.clone()).unwrap();
+            let body = sim.racer(id).unwrap().body_id();
+            sim.host_mut().set_gravity(body, gravity);
+        }
+        for _ in 0..hz as u32 {
+            sim.tick();
+        }
+        for (racer, gravity) in sim.racers().iter().zip([Vec3::X * 3.0, sim.gravity(), sim.gravity()]) {
+            assert!(racer.body().position.distance(0.5 * gravity) < 1e-3, "{:?} at {hz} Hz", racer.body());
+        }
+    }
+}

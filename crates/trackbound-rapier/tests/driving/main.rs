@@ -13,6 +13,7 @@ mod grinding;
 mod ground;
 mod guest;
 mod helm;
+mod hills;
 mod hover;
 mod items;
 mod junctions;

@@ -27,7 +27,8 @@ impl TrackboundVehicle3D {
             let track = tracks.first_of(owner, Kind::is_driven)?;
             sim.teleport(id, Start::OnTrack { track, place: Place::new(distance, offset, 0.0), speed })?;
             let route = sim.tracks().get(track).map(|road| Route::along(track, road));
-            let under_way = sim.racer(id).and_then(|racer| racer.laps()).filter(|(_, laps)| laps.timing().total() > 0.0);
+            let under_way =
+                sim.racer(id).and_then(|racer| racer.laps()).filter(|(_, laps)| laps.timing().total() > 0.0);
             let old_route = under_way.map(|(route, _)| route);
             if old_route == route.as_ref() { Ok(()) } else { sim.set_route(id, route) }
         });

@@ -40,6 +40,14 @@ pub struct Unit {
     pub wheels: Vec<(InstanceId, bool)>,
 }
 
+impl Unit {
+    fn of(node: &Gd<Node3D>) -> Self {
+        let wheels = children_of::<TrackboundWheel3D>(node);
+        let wheels = wheels.iter().map(|wheel| (wheel.instance_id(), has_mesh(wheel))).collect();
+        Self { node: node.instance_id(), has_mesh: has_mesh(node), wheels }
+    }
+}
+
 impl Recipe {
     /// The recipe of a `resource`, or else of a `preset`.
     pub fn of(preset: &GString, resource: Option<&Gd<TrackboundSettings>>) -> Result<Self, Error> {
@@ -58,57 +66,66 @@ impl Recipe {
 
     /// Lays the children of a `vehicle`'s node over the recipe.
     pub fn assemble(mut self, vehicle: &Gd<Node3D>) -> Result<Assembly, Error> {
-        let wheels = children_of::<TrackboundWheel3D>(vehicle);
         let thrusters = children_of::<TrackboundThruster3D>(vehicle);
         let trailers = children_of::<TrackboundTrailer3D>(vehicle);
-
         let old_footing = footing(&self.settings.wheels);
-        fit_wheels(&mut self.settings.wheels, &wheels);
-        if !thrusters.is_empty() {
-            let thruster =
-                |node: &Gd<TrackboundThruster3D>| Thruster::default().with_position(node.get_position().to_core());
-            self.settings.thrusters = thrusters.iter().map(thruster).collect();
-        }
-
-        let mut units = vec![(vehicle.clone(), String::new(), wheels)];
-        if !trailers.is_empty() {
-            let last = self.settings.trailers.last().cloned().unwrap_or_default();
-            self.settings.trailers.resize(trailers.len(), last);
-        }
-        for (index, node) in trailers.iter().enumerate() {
-            let wheels = children_of::<TrackboundWheel3D>(node);
-            fit_wheels(&mut self.settings.trailers[index].wheels, &wheels);
-            units.push((node.clone().upcast(), format!("trailers.{index}."), wheels));
-        }
-
-        let has_parts = units.len() > 1 || !units[0].2.is_empty();
-        let defaults = if has_parts { self.settings.list() } else { Vec::new() };
-        let mut changes = Table::new();
-        for (node, (_, prefix, _)) in trailers.into_iter().zip(&units[1..]) {
-            changes.extend({ node }.bind_mut().take_defaults(&defaults, prefix));
-        }
-        for (unit, (_, prefix, wheels)) in units.iter().enumerate() {
-            for (index, node) in wheels.iter().enumerate() {
-                let mut node = node.clone();
-                let mut wheel = node.bind_mut();
-                wheel.mount = Some((vehicle.instance_id(), unit, index));
-                changes.extend(wheel.take_defaults(&defaults, &format!("{prefix}wheels.{index}.")));
-            }
-        }
-        self.settings.set("", Value::Table(changes))?;
+        self.place_parts(vehicle, &thrusters, &trailers);
+        self.tune_parts(vehicle, &trailers)?;
         if let Some((old, new)) = old_footing.zip(footing(&self.settings.wheels)) {
             self.shift_body(new - old);
         }
         let has_own_shapes = self.fit_hull(vehicle);
         Vehicle::new(self.settings.clone())?;
 
-        let unit = |(node, _, wheels): &(Gd<Node3D>, String, Vec<Gd<TrackboundWheel3D>>)| Unit {
-            node: node.instance_id(),
-            has_mesh: has_mesh(node),
-            wheels: wheels.iter().map(|wheel| (wheel.instance_id(), has_mesh(wheel))).collect(),
+        let of_trailers = trailers.iter().map(|trailer| Unit::of(&trailer.clone().upcast()));
+        Ok(Assembly {
+            settings: self.settings,
+            has_own_shapes,
+            units: [Unit::of(vehicle)].into_iter().chain(of_trailers).collect(),
+            thrusters: thrusters.iter().map(Gd::instance_id).collect(),
+        })
+    }
+
+    /// Replaces each kind of part that a `vehicle` has nodes for.
+    fn place_parts(
+        &mut self,
+        vehicle: &Node,
+        thrusters: &[Gd<TrackboundThruster3D>],
+        trailers: &[Gd<TrackboundTrailer3D>],
+    ) {
+        fit_wheels(&mut self.settings.wheels, &children_of(vehicle));
+        if !thrusters.is_empty() {
+            let thruster =
+                |node: &Gd<TrackboundThruster3D>| Thruster::default().with_position(node.get_position().to_core());
+            self.settings.thrusters = thrusters.iter().map(thruster).collect();
+        }
+        if !trailers.is_empty() {
+            let last = self.settings.trailers.last().cloned().unwrap_or_default();
+            self.settings.trailers.resize(trailers.len(), last);
+        }
+        for (trailer, node) in self.settings.trailers.iter_mut().zip(trailers) {
+            fit_wheels(&mut trailer.wheels, &children_of(node));
+        }
+    }
+
+    /// Tells each of a `vehicle`'s wheels and `trailers` its defaults, and makes the changes that it has to those.
+    fn tune_parts(&mut self, vehicle: &Gd<Node3D>, trailers: &[Gd<TrackboundTrailer3D>]) -> Result<(), Error> {
+        let defaults = self.settings.list();
+        let mut changes = Table::new();
+        let tune_wheels = |changes: &mut Table, unit: usize, node: &Node, prefix: &str| {
+            for (index, mut wheel) in children_of::<TrackboundWheel3D>(node).into_iter().enumerate() {
+                let mut wheel = wheel.bind_mut();
+                wheel.mount = Some((vehicle.instance_id(), unit, index));
+                changes.extend(wheel.take_defaults(&defaults, &format!("{prefix}wheels.{index}.")));
+            }
         };
-        let thrusters = thrusters.iter().map(Gd::instance_id).collect();
-        Ok(Assembly { settings: self.settings, has_own_shapes, units: units.iter().map(unit).collect(), thrusters })
+        tune_wheels(&mut changes, 0, vehicle, "");
+        for (index, trailer) in trailers.iter().enumerate() {
+            let prefix = format!("trailers.{index}.");
+            changes.extend(trailer.clone().bind_mut().take_defaults(&defaults, &prefix));
+            tune_wheels(&mut changes, 1 + index, trailer, &prefix);
+        }
+        self.settings.set("", Value::Table(changes))
     }
 
     /// Moves the points of the body by a `shift`, so that they keep their places over wheels that have moved by that.

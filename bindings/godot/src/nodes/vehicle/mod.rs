@@ -84,12 +84,12 @@ vehicle_class! {
     #[derive(GodotClass)]
     #[class(tool, init, base = RigidBody3D)]
     pub struct TrackboundVehicle3D {
-        /// The kind of vehicle. It is not used if there are [member settings], which have a preset of their own.
+        /// The kind of vehicle. Any [member settings] are changes to this, unless they name a preset of their own.
         #[export]
         #[var(set, hint = ENUM, hint_string = preset_hint())]
         #[init(val = DEFAULT_PRESET.into())]
         preset: GString,
-        /// How the vehicle handles, in place of its [member preset].
+        /// Changes to how the vehicle handles, such as its mass and its power.
         #[export]
         #[var(set)]
         settings: Option<Gd<TrackboundSettings>>,
@@ -196,7 +196,15 @@ impl TrackboundVehicle3D {
     /// Has the vehicle built again from its nodes.
     pub fn invalidate(&mut self) {
         self.is_stale = true;
+        self.share_preset();
         Membership::tell(self.membership.as_ref());
+    }
+
+    /// Tells the settings of the vehicle's preset. Vehicles of other presets may have them too.
+    fn share_preset(&mut self) {
+        if let Some(settings) = &mut self.settings {
+            settings.bind_mut().inherit(&self.preset);
+        }
     }
 
     /// The settings that the vehicle's nodes last came to.
@@ -226,6 +234,12 @@ impl TrackboundVehicle3D {
     /// Gives the body its mass and its shape before any script's `_ready`, which may push it.
     fn prepare(&mut self) {
         if let Some(build) = self.build().filter(|_| !log::is_in_editor()) {
+            // Only a body that has never been fitted has no inertia of its own.
+            let body = self.base();
+            if body.get_mass() != 1.0 && body.get_mass() != build.settings.mass && body.get_inertia() == Vector3::ZERO {
+                log::error(&self.to_gd().upcast(), "`mass` is not used; give the vehicle settings, and set theirs");
+            }
+            drop(body);
             crate::world::fit_body(&mut self.base_mut(), &build.settings, build.has_own_shapes);
         }
     }
@@ -245,6 +259,7 @@ impl TrackboundVehicle3D {
 
     /// Reads the vehicle's nodes, and draws it again if they have changed. There is no build if they are wrong.
     fn build(&mut self) -> Option<Build> {
+        self.share_preset();
         let node = self.to_gd();
         let assembly =
             Recipe::of(&self.preset, self.settings.as_ref()).and_then(|recipe| recipe.assemble(&node.clone().upcast()));

@@ -7,7 +7,7 @@ use trackbound::{Error, Setting, Value};
 
 use super::TrackboundVehicle3D;
 use crate::log;
-use crate::nodes::{parent_of, warning_unless};
+use crate::nodes::{log_in_game, parent_of, warning_unless};
 use crate::resources::tuning::Tuning;
 use crate::world::State;
 
@@ -54,8 +54,12 @@ macro_rules! tuned_part {
         #[godot_api]
         impl INode3D for $class {
             fn on_notification(&mut self, what: Node3DNotification) {
-                if what == Node3DNotification::CHILD_ORDER_CHANGED {
-                    invalidate_vehicle(&self.base());
+                match what {
+                    Node3DNotification::CHILD_ORDER_CHANGED => invalidate_vehicle(&self.base()),
+                    Node3DNotification::READY => {
+                        log_in_game(&self.to_gd().upcast(), &self.get_configuration_warnings())
+                    }
+                    _ => {}
                 }
             }
 

@@ -34,6 +34,24 @@ impl TrackboundVehicle3D {
         self.of_racer(|racer| racer.body().forward_speed())
     }
 
+    /// Returns the throttle that the vehicle had in the last tick, from you or from its [TrackboundDriver].
+    #[func]
+    fn get_applied_throttle(&self) -> f32 {
+        self.of_racer(|racer| racer.controls().throttle)
+    }
+
+    /// Returns the brake that the vehicle had in the last tick, from you or from its [TrackboundDriver].
+    #[func]
+    fn get_applied_brake(&self) -> f32 {
+        self.of_racer(|racer| racer.controls().brake)
+    }
+
+    /// Returns the steering that the vehicle had in the last tick, from you or from its [TrackboundDriver].
+    #[func]
+    fn get_applied_steer(&self) -> f32 {
+        self.of_racer(|racer| racer.controls().steer)
+    }
+
     /// Returns what holds the vehicle up: `ground`, `magnet`, `air`, `fly` or `grind`.
     #[func]
     fn get_state(&self) -> GString {
@@ -61,10 +79,7 @@ impl TrackboundVehicle3D {
     /// Returns what the driver feels, in g: lateral as X, vertical as Y and longitudinal as Z.
     #[func]
     fn get_g_force(&self) -> Vector3 {
-        self.of_racer(|racer| {
-            let force = racer.g_force();
-            Vector3::new(force.lateral, force.vertical, force.longitudinal)
-        })
+        self.of_racer(|racer| racer.g_force().to_engine())
     }
 
     /// Returns whether the vehicle is in a drift.

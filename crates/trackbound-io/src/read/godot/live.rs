@@ -52,7 +52,8 @@ impl GodotCurve {
         let repeat = self.points.first().filter(|_| self.closed && self.points.len() > 1);
         let points: Vec<&GodotPoint> = self.points.iter().chain(repeat).collect();
         // Only a file's warnings use the curve's location, and there are none here.
-        let no_file = Source::new(Path::new(""), "Curve3D").map_err(|error| Error::invalid(error.cause().to_owned()))?;
+        let no_file =
+            Source::new(Path::new(""), "Curve3D").map_err(|error| Error::invalid(error.cause().to_owned()))?;
         let curve = Curve3D {
             knots: points.iter().map(|point| point.knot).collect(),
             tilts: points.iter().map(|point| point.tilt).collect(),

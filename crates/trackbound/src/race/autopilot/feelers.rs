@@ -6,7 +6,8 @@ use super::rival::{Rival, Signal};
 use super::{Moment, THINKING_INTERVAL};
 use crate::race::plan::course::Course;
 use crate::race::plan::survey::{BALL_HEIGHT, OBSTACLE_COSINE};
-use crate::track::{Place, TrackId};
+use crate::track::{Frame, Kind, Place, TrackId};
+use crate::vehicle::standing::nearest_ground;
 use crate::vehicle::{Hit, Probe, World};
 
 /// A driver remembers this many obstacles.
@@ -135,12 +136,27 @@ fn radius(now: &Moment) -> f32 {
 
 /// The obstacle that a ball meets between two `ends`, each of which is a distance and an offset.
 fn roll(now: &Moment, world: &World, ends: [(f64, f32); 2]) -> Option<Hit> {
-    let radius = radius(now);
     // A guide may lie above or below the real ground.
-    let height = now.foot.place.height - f64::from(now.vehicle.ride_height()) + BALL_HEIGHT * f64::from(radius);
-    let [from, to] = ends.map(|(distance, offset)| now.track.surface(Place::new(distance, offset.into(), height)));
-    let (direction, reach) = (to.position - from.position).as_vec3().normalize_and_length();
-    let ray = Probe::ray(from.position.as_vec3(), direction, reach, now.vehicle.settings().ground_layers);
+    let height = now.foot.place.height - f64::from(now.vehicle.ride_height());
+    let ends = ends.map(|(distance, offset)| now.track.surface(Place::new(distance, offset.into(), height)));
+    let hit = roll_over(now, world, ends)?;
+    if now.track.kind() != Kind::Guide || hit.carrier.is_some() {
+        return Some(hit);
+    }
+    // The ground ahead may stand higher over a guide than it does here. A ball that is sunk in a hill meets that from inside.
+    let on_ground = |end: Frame| {
+        let ground = nearest_ground(world, now.vehicle.settings().ground_layers, &end);
+        Frame { position: ground.map_or(end.position, |ground| ground.point.as_dvec3()), ..end }
+    };
+    roll_over(now, world, ends.map(on_ground)).map(|_| hit)
+}
+
+/// The obstacle that a ball meets as it passes just over the ground, between two places on that.
+fn roll_over(now: &Moment, world: &World, [from, to]: [Frame; 2]) -> Option<Hit> {
+    let radius = radius(now);
+    let [start, end] = [from, to].map(|frame| frame.position + frame.up * (BALL_HEIGHT * f64::from(radius)));
+    let (direction, reach) = (end - start).as_vec3().normalize_and_length();
+    let ray = Probe::ray(start.as_vec3(), direction, reach, now.vehicle.settings().ground_layers);
     let hit = if reach > 0.0 { world.surroundings.probe(&Probe { radius, ..ray })? } else { return None };
     (hit.normal.dot(from.up.as_vec3()).max(hit.normal.dot(to.up.as_vec3())) < OBSTACLE_COSINE).then_some(hit)
 }
