@@ -8,6 +8,7 @@ const MOST_TICKS := 2400
 
 
 func _ready() -> void:
+	_check_import()
 	Input.action_press("accelerate")
 	var played: Array[String] = []
 	while true:
@@ -26,6 +27,17 @@ func _ready() -> void:
 		Input.parse_input_event(next)
 	print("played ", played)
 	get_tree().quit(0 if played.size() == 5 else 1)
+
+
+## The scene was saved with an old import, and the game has been exported without its file.
+func _check_import() -> void:
+	var saved: PackedScene = load("res://stale/stale.tscn")
+	var scene := saved.instantiate()
+	add_child(scene)
+	if not scene.has_node("Newer"):
+		push_error("the scene should be that of its file as it now is")
+		get_tree().quit(1)
+	scene.free()
 
 
 func _moves(scene: Node) -> bool:

@@ -30,7 +30,7 @@ impl Trackbound {
         let is_same =
             |(own, other): (&Track, &Track)| own.length() == other.length() && own.position(0.0) == other.position(0.0);
         let own = self.tracks().tracks();
-        let is_at_origin = matches!(self.all_placed(), [placed] if placed.position == DVec3::ZERO && placed.rotation == DQuat::IDENTITY);
+        let is_at_origin = matches!(self.all_placed(), [placed] if placed.is_at_origin());
         if !is_at_origin
             || own.len() != stage.tracks.tracks().len()
             || !own.iter().zip(stage.tracks.tracks()).all(is_same)

@@ -10,8 +10,7 @@ use trackbound::track::{self, Kind, TrackId};
 use crate::asset::types::TrackAsset;
 use crate::convert::ToCore;
 use crate::pose::{Poses, is_scaled};
-use crate::refused::Refusal;
-use crate::refused::ReportRefusal;
+use crate::refused::{Refusal, ReportRefusal};
 use crate::world::Trackbound;
 
 /// The tracks of an asset, placed by this entity's `Transform`, which must not scale them. It gets children that draw

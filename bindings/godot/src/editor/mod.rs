@@ -1,5 +1,6 @@
 //! What the addon adds to the editor. Godot starts the plugin by itself, so there is nothing to enable.
 
+mod export;
 pub mod faults;
 mod gizmo;
 mod handles;
@@ -7,12 +8,14 @@ mod handles;
 use godot::classes::{EditorInterface, EditorPlugin, GDScript, IEditorPlugin};
 use godot::prelude::*;
 
+use self::export::TrackboundExportPlugin;
 use self::gizmo::TrackboundGizmoPlugin;
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct TrackboundEditorPlugin {
     gizmos: Option<Gd<TrackboundGizmoPlugin>>,
+    exporter: Option<Gd<TrackboundExportPlugin>>,
     base: Base<EditorPlugin>,
 }
 
@@ -22,6 +25,9 @@ impl IEditorPlugin for TrackboundEditorPlugin {
         let gizmos = TrackboundGizmoPlugin::with_materials();
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         self.gizmos = Some(gizmos);
+        let exporter = TrackboundExportPlugin::new_gd();
+        self.base_mut().add_export_plugin(&exporter);
+        self.exporter = Some(exporter);
         // An editor that is ready already has only just found the addon.
         if self.base().get_parent().is_some_and(|editor| editor.is_node_ready()) {
             wait_for_help();
@@ -31,6 +37,9 @@ impl IEditorPlugin for TrackboundEditorPlugin {
     fn exit_tree(&mut self) {
         if let Some(gizmos) = self.gizmos.take() {
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
+        }
+        if let Some(exporter) = self.exporter.take() {
+            self.base_mut().remove_export_plugin(&exporter);
         }
     }
 }

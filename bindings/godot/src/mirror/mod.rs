@@ -63,6 +63,8 @@ struct Survey {
 pub struct Mask {
     /// The body's `collision_mask`.
     pub layers: u32,
+    /// The body's own `collision_layer`.
+    pub own_layers: u32,
     /// The bodies that the game has made collision exceptions of the vehicle's.
     pub exceptions: Vec<Rid>,
 }
@@ -160,6 +162,18 @@ impl Mirror {
                 None => self.masks.remove(&vehicle),
             };
         }
+    }
+
+    /// Whether the body that has this `id` is a vehicle's or a trailer's.
+    pub fn is_vehicle(&self, id: BodyId) -> bool {
+        self.masks.contains_key(&id)
+    }
+
+    /// Whether two `vehicles` collide: either has the other in its mask, and neither has it as an exception.
+    pub fn can_bump(&self, vehicles: [BodyId; 2]) -> bool {
+        let [Some(first), Some(second)] = vehicles.map(|vehicle| self.masks.get(&vehicle)) else { return false };
+        let is_seen = first.layers & second.own_layers != 0 || second.layers & first.own_layers != 0;
+        is_seen && !first.exceptions.contains(&rid_of(vehicles[1])) && !second.exceptions.contains(&rid_of(vehicles[0]))
     }
 
     /// The known body that has this `rid`.

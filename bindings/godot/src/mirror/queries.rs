@@ -145,4 +145,8 @@ impl Queries for Lent<'_> {
     fn loose_body(&self, body: BodyId) -> Option<LooseBody> {
         self.0.borrow_mut().describe_loose_body(rid_of(body))
     }
+
+    fn can_bump(&self, vehicles: [BodyId; 2]) -> bool {
+        self.0.borrow().can_bump(vehicles)
+    }
 }

@@ -53,3 +53,9 @@ fn log_in_game(node: &Gd<Node>, warnings: &PackedStringArray) {
         crate::log::error(node, warning);
     }
 }
+
+/// The warning for a `node` that must be a child of a track, if it is not.
+fn warning_unless_on_track(node: &Node) -> PackedStringArray {
+    let is_right = node.get_parent().and_then(crate::world::TrackOwner::of).is_some();
+    warning_unless(is_right, "This must be a child of a TrackboundTrack3D.")
+}

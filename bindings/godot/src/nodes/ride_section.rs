@@ -7,9 +7,8 @@ use trackbound::coaster::RideSection;
 use trackbound::track::Track;
 
 use super::track::invalidate_track;
-use super::{log_in_game, warning_unless};
+use super::{log_in_game, warning_unless_on_track};
 use crate::variant::Keys;
-use crate::world::TrackOwner;
 
 /// The kinds of machinery that are at one place, and have no end.
 const POINT_KINDS: [&str; 2] = ["switch", "end_stop"];
@@ -83,8 +82,7 @@ impl INode3D for TrackboundRideSection3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_right = self.base().get_parent().and_then(TrackOwner::of).is_some();
-        warning_unless(is_right, "This must be a child of a TrackboundTrack3D.")
+        warning_unless_on_track(&self.base())
     }
 }
 

@@ -7,9 +7,8 @@ use trackbound::scene::ZoneEntry;
 use trackbound::track::{Track, Zone};
 
 use super::track::invalidate_track;
-use super::{log_in_game, warning_unless};
+use super::{log_in_game, warning_unless_on_track};
 use crate::variant::Keys;
-use crate::world::TrackOwner;
 
 /// A patch of the [TrackboundTrack3D] that is its parent: ice, a boost pad, a magnet, a gap, or just a place to be told of.
 ///
@@ -95,8 +94,7 @@ impl INode3D for TrackboundZone3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_right = self.base().get_parent().and_then(TrackOwner::of).is_some();
-        warning_unless(is_right, "This must be a child of a TrackboundTrack3D.")
+        warning_unless_on_track(&self.base())
     }
 }
 

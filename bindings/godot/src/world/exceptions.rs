@@ -54,9 +54,9 @@ impl Exceptions {
         self.keep(|(_, own), _| own != hull);
     }
 
-    /// Takes back the exceptions that a `body` holds.
-    pub fn forget_holder(&mut self, body: Rid) {
-        self.keep(|(own, _), _| own != body);
+    /// Takes back the exceptions that are held by each body that `is_chosen`.
+    pub fn forget_holders(&mut self, is_chosen: impl Fn(Rid) -> bool) {
+        self.keep(|(holder, _), _| !is_chosen(holder));
     }
 
     fn keep(&mut self, mut is_kept: impl FnMut((Rid, Rid), &mut Made) -> bool) {

@@ -18,7 +18,7 @@ use super::vehicles::Vehicle;
 use super::{Arrival, Member};
 use crate::convert::ToEngine;
 use crate::log;
-use crate::mirror::{Mirror, Newcomers, rid_of};
+use crate::mirror::{Mirror, Newcomers, body_id, rid_of};
 use crate::nodes::grinder::TrackboundGrinder3D;
 use crate::nodes::race::{self, TrackboundRace3D};
 use crate::resources::ground::has_any_magnet;
@@ -95,11 +95,13 @@ impl State {
             return Vec::new();
         }
         // A body that is found again must not seem to have the game's own exceptions.
-        self.mirror.follow_step(|forgotten| self.exceptions.forget_holder(forgotten));
+        self.mirror.follow_step(|forgotten| self.exceptions.forget_holders(|holder| holder == forgotten));
         if !std::mem::take(&mut self.is_under_way) {
             return Vec::new();
         }
         self.land_hulls();
+        // A vehicle's list of exceptions is the game's own while its scripts run, or one that they added could be taken back.
+        self.exceptions.forget_holders(|holder| self.mirror.is_vehicle(body_id(holder)));
         self.sim.end_tick_with(&self.mirror.lend());
         self.show_vehicles();
         self.show_trains();
@@ -180,7 +182,7 @@ impl State {
             hull.launch(&copy.body, held_back, fields, dt);
             paths.push((bounds, hull.rid, hull.node.instance_id_unchecked()));
         }
-        part_hulls(&mut paths, &mut self.exceptions);
+        part_hulls(&mut paths, &self.mirror, &mut self.exceptions);
         self.exceptions.prune();
     }
 
@@ -200,13 +202,15 @@ impl State {
 }
 
 /// Keeps the engine from colliding any two hulls whose `paths` meet. The simulation bumps vehicles itself.
-fn part_hulls(paths: &mut [(Aabb, Rid, InstanceId)], exceptions: &mut Exceptions) {
+fn part_hulls(paths: &mut [(Aabb, Rid, InstanceId)], mirror: &Mirror, exceptions: &mut Exceptions) {
     paths.sort_unstable_by(|(a, ..), (b, ..)| a.mins.x.total_cmp(&b.mins.x));
     for (index, first) in paths.iter().enumerate() {
         let abreast = paths[index + 1..].iter().take_while(|(other, ..)| other.mins.x <= first.0.maxs.x);
         for second in abreast.filter(|(other, ..)| other.intersects(&first.0)) {
             let ((_, holder, node), (_, other, _)) = if first.1 < second.1 { (first, second) } else { (second, first) };
-            exceptions.want(*holder, *other, || Gd::try_from_instance_id(*node).ok());
+            if mirror.can_bump([*holder, *other].map(body_id)) {
+                exceptions.want(*holder, *other, || Gd::try_from_instance_id(*node).ok());
+            }
         }
     }
 }

@@ -16,6 +16,9 @@ use crate::nodes::vehicle::{Build, TrackboundVehicle3D, Wishes};
 use crate::resources::revision::Watch;
 use crate::{log, look};
 
+/// A running vehicle's collision shapes are looked at once in this many ticks.
+const TICKS_BETWEEN_SHAPES: u32 = 8;
+
 /// A vehicle's node, as the world has it.
 pub struct Vehicle {
     member: Member<Gd<TrackboundVehicle3D>>,
@@ -24,6 +27,10 @@ pub struct Vehicle {
     build: Option<Build>,
     /// The watch on the settings, once the node has been asked for them.
     watch: Option<Watch>,
+    /// The body's mass at the last tick, in kg.
+    mass: f32,
+    /// How many ticks are to pass before the body's collision shapes are looked at.
+    ticks_to_shapes: u32,
     key_ramps: KeyRamps,
     /// The vehicle's own hull and then each trailer's, with the fields on them in the step that is under way.
     hulls: Vec<(Hull, Fields)>,
@@ -40,6 +47,8 @@ impl Vehicle {
             racer: None,
             build: None,
             watch: None,
+            mass: 0.0,
+            ticks_to_shapes: 0,
             key_ramps: KeyRamps::default(),
             is_stopped: false,
             hulls: Vec::new(),
@@ -72,9 +81,18 @@ impl Vehicle {
         }
     }
 
+    /// Whether the game has changed the body's mass or its shapes since the last call.
+    fn is_body_edited(&mut self) -> bool {
+        let Some((node, build)) = self.member.get().zip(self.build.as_mut()) else { return false };
+        let mass = node.get_mass();
+        self.ticks_to_shapes = self.ticks_to_shapes.checked_sub(1).unwrap_or(TICKS_BETWEEN_SHAPES - 1);
+        let has_new_shapes = self.ticks_to_shapes == 0 && build.shapes.refresh();
+        std::mem::replace(&mut self.mass, mass) != mass || has_new_shapes
+    }
+
     /// Takes up the wishes of the vehicle's node, if it has any.
     fn follow(&mut self, state: &mut State) {
-        let is_out_of_date = self.watch.as_ref().is_none_or(Watch::is_out_of_date);
+        let is_out_of_date = self.is_body_edited() | self.watch.as_ref().is_none_or(Watch::is_out_of_date);
         let has_news = self.member.take_news() || is_out_of_date;
         let Some(mut node) = self.member.get().filter(|_| has_news).cloned() else { return };
         let Wishes { build, acts, watch } = node.bind_mut().take_wishes(is_out_of_date);
@@ -112,6 +130,7 @@ impl Vehicle {
         }
         let Some(id) = self.racer else { return Ok(()) };
         node.bind_mut().set_racer(id);
+        self.mass = node.get_mass();
         state.sim.set_ghost(id, build.is_ghost);
         state.sim.set_respawn(id, build.respawns);
         if let Some((skill, temperament)) = build.autopilot {

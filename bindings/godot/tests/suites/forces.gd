@@ -90,3 +90,41 @@ func test_a_press_between_two_ticks_is_not_lost() -> void:
 	car.jump = false
 	await run(0.2)
 	check(jumps.size() == 1, "the car should jump once")
+
+
+## Sends a car at another, and gives how far that is pushed in metres. `prepare` gets both first.
+func _push_of(prepare: Callable) -> float:
+	await start_again()
+	add_floor()
+	var moving := add_car(Vector3.ZERO, LOSSLESS)
+	var standing := add_car(Vector3.FORWARD * 10, LOSSLESS)
+	moving.linear_velocity = Vector3.FORWARD * 10
+	prepare.call(moving, standing)
+	await run(2)
+	return -10 - standing.position.z
+
+
+func test_vehicles_meet_by_their_layers_and_exceptions() -> void:
+	var leave := func(_moving: RigidBody3D, _standing: RigidBody3D) -> void: pass
+	var hide_both := func(moving: RigidBody3D, standing: RigidBody3D) -> void:
+		moving.collision_layer = 2
+		standing.collision_layer = 2
+	var excuse := func(moving: RigidBody3D, standing: RigidBody3D) -> void:
+		standing.add_collision_exception_with(moving)
+	check(await _push_of(leave) > 3, "they should bump by default")
+	check_near(await _push_of(hide_both), 0, 0.001, "the push from a layer out of the mask")
+	check_near(await _push_of(excuse), 0, 0.001, "the push from an exception")
+
+
+func test_an_exception_that_is_added_at_a_bump_is_kept() -> void:
+	add_floor()
+	var first := add_car()
+	var second := add_car(Vector3.FORWARD * 6)
+	first.linear_velocity = Vector3.FORWARD * 10
+	await first.bumped
+	first.add_collision_exception_with(second)
+	second.brake = 1
+	first.throttle = 1
+	await run(4)
+	check(first.position.z < second.position.z - 10, "the first should have driven through")
+	check(first.get_collision_exceptions() == [second], "the exception should still be there")

@@ -67,11 +67,42 @@ func test_new_settings_are_changes_to_each_vehicles_own_preset() -> void:
 		check(tuned.mass == plain.mass and plain.mass != MASS, "it should be a %s" % preset)
 
 
-func test_a_mass_or_a_part_that_does_nothing_is_named() -> void:
+func test_the_last_mass_to_be_set_is_the_one_that_a_vehicle_has() -> void:
+	add_floor()
 	var car := TrackboundVehicle3D.new()
+	car.settings = TrackboundSettings.new()
 	car.mass = 300
 	add(car)
-	expect_error("mass")
+	await run(1)
+	var height := car.position.y
+	check(car.mass == 300, "a mass from before the tree should hold")
+	car.mass = 6000
+	await run(1)
+	check(car.mass == 6000, "a mass from a running game should hold")
+	check_near(car.position.y, height, 0.001, "the height, on springs that suit the mass")
+	car.settings.engine_power = 1000
+	await tick(2)
+	check(car.mass == 6000, "another setting should leave it")
+	car.settings.mass = 900
+	await tick(2)
+	check(car.mass == 900, "a new mass in the settings should replace it")
+
+
+func test_a_shape_that_is_resized_in_a_running_game_is_the_hull() -> void:
+	add_floor()
+	add_body(StaticBody3D.new(), box(Vector3(50, 10, 2)), Vector3.FORWARD * 21)
+	var hull := box(Vector3(1.8, 0.6, 3.6))
+	var car: TrackboundVehicle3D = add_body(TrackboundVehicle3D.new(), hull)
+	car.get_child(0).position.y = 0.7
+	await run(0.5)
+	hull.size.z = 8
+	car.throttle = 0.2
+	await run(12)
+	check_near(car.position.z, -20 + hull.size.z / 2, 0.05, "the place against the wall")
+
+
+func test_a_part_that_does_nothing_is_named() -> void:
+	var car := add(TrackboundVehicle3D.new())
 	add(TrackboundWheel3D.new(), Vector3.ZERO, add(Node3D.new(), Vector3.ZERO, car))
 	expect_error("must be a child")
 	add(TrackboundZone3D.new())

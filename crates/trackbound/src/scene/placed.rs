@@ -46,6 +46,11 @@ impl<K> PlacedStage<K> {
         Ok(Self { owner, source, position, rotation, tracks, first_track: 0, first_section: 0 })
     }
 
+    /// Whether the object is at the world's origin and is not turned, so that the stage is in world space already.
+    pub fn is_at_origin(&self) -> bool {
+        self.position == DVec3::ZERO && self.rotation == DQuat::IDENTITY
+    }
+
     /// The world's id for each of the stage's tracks.
     pub fn ids(&self) -> impl Iterator<Item = TrackId> + use<K> {
         (self.first_track..self.first_track + self.tracks.tracks().len()).map(TrackId)

@@ -1,6 +1,7 @@
 //! The pair phase of a tick: racers that are about to hit each other do so, and the game is told.
 
 use super::state::SimulationState;
+use super::surroundings::Answers;
 use super::trailers::MAX_UNITS;
 use super::{Event, Host, Racer, RacerId, Scratch, Simulation};
 use crate::vehicle::collide::SAME_CONTACT_SECONDS;
@@ -56,13 +57,13 @@ fn unit(racers: &mut [Racer], number: usize) -> (&mut Vehicle, BodyId) {
 
 impl<H: Host> Simulation<H> {
     /// Gives each two racers that touch in this tick their impulses.
-    pub(super) fn bump_racers(&mut self) {
+    pub(super) fn bump_racers(&mut self, answers: &impl Answers<H>) {
         let dt = self.dt() as f32;
         self.state.touches.retain_mut(|touch| {
             touch.seconds_left -= dt;
             touch.seconds_left > 0.0
         });
-        self.find_bumps(dt);
+        self.find_bumps(answers, dt);
         let Bumps { parties, contacts } = &mut self.scratch.bumps;
         for sweep in 0..=SWEEPS {
             for (pair, bump) in contacts.iter_mut() {
@@ -82,13 +83,14 @@ impl<H: Host> Simulation<H> {
     }
 
     /// Lists the bumpers that will touch, and the bodies that they belong to.
-    fn find_bumps(&mut self, dt: f32) {
+    fn find_bumps(&mut self, answers: &impl Answers<H>, dt: f32) {
         let Scratch { pairs, bumps: Bumps { parties, contacts }, .. } = &mut self.scratch;
         let SimulationState { racers, terrain, .. } = &mut self.state;
         parties.clear();
         contacts.clear();
         pairs.drain_meetings(|meeting| {
-            if meeting.ids[0] / MAX_UNITS == meeting.ids[1] / MAX_UNITS {
+            let is_one_racer = meeting.ids[0] / MAX_UNITS == meeting.ids[1] / MAX_UNITS;
+            if is_one_racer || !answers.can_bump(&self.host, meeting.ids.map(|number| unit(racers, number).1)) {
                 return;
             }
             let pair = meeting.ids.map(|number| {

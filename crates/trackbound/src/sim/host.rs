@@ -113,6 +113,11 @@ pub trait Host {
         None
     }
 
+    /// Whether two vehicles' bodies that are about to touch may bump, by the engine's collision layers, say.
+    fn can_bump(&self, _vehicles: [BodyId; 2]) -> bool {
+        true
+    }
+
     /// Called before each tick, to let probes see what the game has added since the last.
     fn prepare(&mut self) {}
 

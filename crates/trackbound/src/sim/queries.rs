@@ -35,6 +35,11 @@ pub trait Queries {
     fn loose_body(&self, _body: BodyId) -> Option<LooseBody> {
         None
     }
+
+    /// Whether two vehicles' bodies that are about to touch may bump. By default all may.
+    fn can_bump(&self, _vehicles: [BodyId; 2]) -> bool {
+        true
+    }
 }
 
 /// The answers of a game's queries.
@@ -59,6 +64,10 @@ impl<Q: Queries> Answers<BufferedHost> for Lent<'_, Q> {
 
     fn loose_body(&self, _: &BufferedHost, body: BodyId) -> Option<LooseBody> {
         self.0.loose_body(body)
+    }
+
+    fn can_bump(&self, _: &BufferedHost, vehicles: [BodyId; 2]) -> bool {
+        self.0.can_bump(vehicles)
     }
 }
 

@@ -13,6 +13,7 @@ pub(super) trait Answers<H> {
     fn scenery_version(&self, host: &H, bounds: [Vec3; 2]) -> Option<u64>;
     fn describe_hit(&self, host: &H, collider: u64, triangle: u32, hit: Hit) -> Option<Hit>;
     fn loose_body(&self, host: &H, body: BodyId) -> Option<LooseBody>;
+    fn can_bump(&self, host: &H, vehicles: [BodyId; 2]) -> bool;
 }
 
 /// The host's own answers. They serve unless the game has lent others for a tick.
@@ -40,6 +41,10 @@ impl<H: Host> Answers<H> for OwnAnswers {
 
     fn loose_body(&self, host: &H, body: BodyId) -> Option<LooseBody> {
         host.loose_body(body)
+    }
+
+    fn can_bump(&self, host: &H, vehicles: [BodyId; 2]) -> bool {
+        host.can_bump(vehicles)
     }
 }
 

@@ -44,7 +44,7 @@ impl<H: Host> Simulation<H> {
         self.state.is_counting_down = self.countdown() > 0.0;
         self.host.prepare();
         self.step_racers(answers);
-        self.bump_racers();
+        self.bump_racers(answers);
         self.state.ticks += 1;
         self.reshape_waves();
         self.run_trains();

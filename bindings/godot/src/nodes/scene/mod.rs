@@ -1,24 +1,24 @@
 //! A scene or a track from a file.
 
+pub mod import;
 mod spawner;
 
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{EditorInterface, FileAccess, Material, Os, ResourceUid};
+use godot::classes::{EditorInterface, FileAccess, Material, Os};
 use godot::prelude::*;
 use trackbound::check::check_tracks;
-use trackbound::scene::{Overrides, Scene, Stage};
-use trackbound_io::Document;
+use trackbound::scene::{Scene, Stage};
 use trackbound_tools::load;
 
+use self::import::{Import, Origin};
 use self::spawner::Spawner;
 use super::fittings::Fittings;
 use crate::convert::Split;
 use crate::editor::faults;
-use crate::files::{modified_time, read_file};
+use crate::files::modified_time;
 use crate::log::{self, Problem};
 use crate::world::{Arrival, Baked, Membership, TrackOwner};
 
@@ -187,6 +187,10 @@ impl TrackboundScene3D {
     fn read(&mut self) {
         self.is_read = true;
         let node = self.to_gd().upcast();
+        let exported = self.origin().exported_path();
+        if FileAccess::file_exists(&exported) {
+            self.imported = FileAccess::get_file_as_string(&exported);
+        }
         // A game that is run from the editor may be of a scene that was last saved before its file changed.
         let may_be_newer = Os::singleton().has_feature("editor") && FileAccess::file_exists(&self.file);
         let must_import = !self.file.is_empty() && (log::is_in_editor() || may_be_newer || self.imported.is_empty());
@@ -204,30 +208,18 @@ impl TrackboundScene3D {
         };
     }
 
+    fn origin(&self) -> Origin {
+        Origin { file: self.file.clone(), curve_name: self.curve_name.clone() }
+    }
+
     fn import(&mut self) -> Result<Stage, String> {
-        let name = ResourceUid::ensure_path(&self.file).to_string();
-        let curve = Some(self.curve_name.to_string()).filter(|name| !name.is_empty());
-        let mut watched = Vec::new();
-        let mut fetch = |path: &Path| {
-            let shown = GString::from(&*path.to_string_lossy());
-            watched.push((shown.clone(), modified_time(&shown)));
-            read_file(path)
-        };
-        let document = Document::built_in(&name).map_or_else(
-            || {
-                let bytes = fetch(Path::new(&name))
-                    .map_err(|cause| trackbound_io::Error::unreadable(Path::new(&name), &cause))?;
-                Document::from_bytes(&name, &bytes, curve.as_deref(), &mut fetch)
-            },
-            Ok,
-        );
-        self.watched = watched;
+        self.watched.clear();
         self.warnings.clear();
-        let mut document = document.map_err(|error| error.to_string())?;
-        let stage = load::build(&mut document, &Overrides::default()).map_err(|error| error.to_string())?;
-        let scene = document.scene().resolved().map_err(|error| document.locate(&error).to_string())?;
-        let imported = GString::from(&serde_json::to_string(&scene).map_err(|error| error.to_string())?);
-        let has_changed = std::mem::replace(&mut self.imported, imported.clone()) != imported;
+        let Import { document, stage, json } = self.origin().import(|path| {
+            let shown = GString::from(&*path.to_string_lossy());
+            self.watched.push((shown.clone(), modified_time(&shown)));
+        })?;
+        let has_changed = std::mem::replace(&mut self.imported, json.clone()) != json;
         if log::is_in_editor() {
             if has_changed {
                 EditorInterface::singleton().mark_scene_as_unsaved();

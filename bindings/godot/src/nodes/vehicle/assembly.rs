@@ -1,11 +1,11 @@
 //! A vehicle's settings, from its preset, its resource and its children.
 
-use godot::classes::CollisionShape3D;
 use godot::prelude::*;
 use trackbound::glam::Vec3;
 use trackbound::vehicle::{Settings, Thruster, Vehicle, Wheel};
 use trackbound::{Error, Value};
 
+use super::own_shapes::OwnShapes;
 use super::parts::{TrackboundThruster3D, TrackboundTrailer3D, TrackboundWheel3D};
 use crate::convert::ToCore;
 use crate::nodes::children_of;
@@ -25,6 +25,7 @@ pub struct Assembly {
     pub settings: Settings,
     /// Whether the vehicle's own collision shapes are its hull.
     pub has_own_shapes: bool,
+    pub shapes: OwnShapes,
     /// The vehicle itself, and then each trailer that has a node.
     pub units: Vec<Unit>,
     pub thrusters: Vec<InstanceId>,
@@ -59,6 +60,17 @@ impl Recipe {
         Ok(Self { settings, changes: resource.tuning.changes.clone() })
     }
 
+    /// The recipe's mass, in kg.
+    pub fn mass(&self) -> f32 {
+        self.settings.mass
+    }
+
+    /// Gives the recipe another `mass`, in kg.
+    pub fn with_mass(mut self, mass: f32) -> Self {
+        self.settings.mass = mass;
+        self
+    }
+
     /// Whether the resource has changed the setting that has this `key`, or any part of it.
     fn has_changed(&self, key: &str) -> bool {
         self.changes.keys().any(|changed| changed.starts_with(key) || key.starts_with(&format!("{changed}.")))
@@ -74,13 +86,15 @@ impl Recipe {
         if let Some((old, new)) = old_footing.zip(footing(&self.settings.wheels)) {
             self.shift_body(new - old);
         }
-        let has_own_shapes = self.fit_hull(vehicle);
+        let shapes = OwnShapes::of(vehicle);
+        let has_own_shapes = self.fit_hull(&shapes);
         Vehicle::new(self.settings.clone())?;
 
         let of_trailers = trailers.iter().map(|trailer| Unit::of(&trailer.clone().upcast()));
         Ok(Assembly {
             settings: self.settings,
             has_own_shapes,
+            shapes,
             units: [Unit::of(vehicle)].into_iter().chain(of_trailers).collect(),
             thrusters: thrusters.iter().map(Gd::instance_id).collect(),
         })
@@ -138,14 +152,10 @@ impl Recipe {
         self.settings.hitch += hitch;
     }
 
-    /// Makes the hull the box round a `vehicle`'s own collision shapes, and says whether it did.
-    fn fit_hull(&mut self, vehicle: &Gd<Node3D>) -> bool {
-        let bounds_of = |node: Gd<CollisionShape3D>| {
-            let outline = node.get_shape().filter(|_| !node.is_disabled())?.get_debug_mesh()?;
-            Some(node.get_transform() * outline.get_aabb())
-        };
-        let bounds = children_of(vehicle).into_iter().filter_map(bounds_of).reduce(Aabb::merge);
-        let Some(bounds) = bounds.filter(|_| !self.has_changed("hull.size") && !self.has_changed("hull.points")) else {
+    /// Makes the hull the box round a vehicle's own collision `shapes`, and says whether it did.
+    fn fit_hull(&mut self, shapes: &OwnShapes) -> bool {
+        let Some(bounds) = shapes.bounds.filter(|_| !self.has_changed("hull.size") && !self.has_changed("hull.points"))
+        else {
             return false;
         };
         self.settings.hull.size = bounds.size.to_core();

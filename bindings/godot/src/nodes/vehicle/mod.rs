@@ -2,6 +2,7 @@
 
 mod acts;
 mod assembly;
+mod own_shapes;
 pub mod parts;
 mod readings;
 mod rig;
@@ -20,6 +21,7 @@ use trackbound::vehicle::Settings;
 use trackbound::view::Colour;
 
 use self::assembly::{Assembly, Recipe};
+use self::own_shapes::OwnShapes;
 use self::rig::{Rig, Style};
 use super::children_of;
 use super::controls::HeldControls;
@@ -43,6 +45,9 @@ const TAKEN_OVER: [&str; 8] = [
     "sleeping",
 ];
 
+/// The mass that Godot gives a new rigid body, in kg.
+const UNSET_MASS: f32 = 1.0;
+
 /// Something that a script has asked of a vehicle. It is done at the start of the next tick.
 pub type Act = Box<dyn FnOnce(&mut Sim, RacerId, &Tracks) -> Result<(), Error>>;
 
@@ -52,6 +57,7 @@ pub struct Build {
     pub settings: Settings,
     /// Whether the node's own collision shapes are its hull.
     pub has_own_shapes: bool,
+    pub shapes: OwnShapes,
     pub is_ghost: bool,
     pub respawns: bool,
     /// The skill and the temperament of the automatic driver, if that drives.
@@ -61,6 +67,15 @@ pub struct Build {
     pub smooths_keys: bool,
     /// Whether the vehicle keeps the driver of its scene's file, until a script sets a control.
     pub has_file_driver: bool,
+}
+
+/// A mass that a script has given the body itself. It holds until that of the settings is changed.
+#[derive(Clone, Copy)]
+struct OwnMass {
+    /// The body's mass, in kg.
+    of_body: f32,
+    /// The mass that the settings had at that time, in kg.
+    of_settings: f32,
 }
 
 /// All that has changed in a vehicle's nodes since the last tick.
@@ -78,7 +93,7 @@ vehicle_class! {
     /// it has the preset's shape and a default look. Give it meshes, collision shapes and [TrackboundWheel3D] nodes to
     /// make it yours.
     ///
-    /// Its mass and inertia come from its settings. Forces, impulses, areas and `collision_mask` act on it as on any rigid
+    /// Its mass and inertia come from its settings, and a script may also set its `mass`. Forces, impulses, areas and `collision_mask` act on it as on any rigid
     /// body. It handles static bodies and other vehicles itself, so those emit [signal barrier_hit] and [signal bumped],
     /// and not `body_entered`.
     #[derive(GodotClass)]
@@ -127,6 +142,10 @@ vehicle_class! {
         start: Option<(InstanceId, Entrant)>,
         /// Whether the vehicle keeps the driver of its scene's file, until a script sets a control.
         has_file_driver: bool,
+        own_mass: Option<OwnMass>,
+        /// The mass that the body was last known to have, in kg. Godot does not tell of a change to that.
+        #[init(val = UNSET_MASS)]
+        fitted_mass: f32,
         is_stale: bool,
         /// What the vehicle's nodes last came to, how that was drawn, and the nodes that follow its parts.
         drawn: Option<(Assembly, Style, Rc<RefCell<Rig>>)>,
@@ -224,6 +243,7 @@ impl TrackboundVehicle3D {
         let mut build = None;
         if self.is_stale || is_out_of_date {
             parts::keep_wheels_rest(&self.base());
+            self.follow_mass();
             build = self.build();
         }
         self.is_stale = false;
@@ -233,14 +253,10 @@ impl TrackboundVehicle3D {
 
     /// Gives the body its mass and its shape before any script's `_ready`, which may push it.
     fn prepare(&mut self) {
+        self.follow_mass();
         if let Some(build) = self.build().filter(|_| !log::is_in_editor()) {
-            // Only a body that has never been fitted has no inertia of its own.
-            let body = self.base();
-            if body.get_mass() != 1.0 && body.get_mass() != build.settings.mass && body.get_inertia() == Vector3::ZERO {
-                log::error(&self.to_gd().upcast(), "`mass` is not used; give the vehicle settings, and set theirs");
-            }
-            drop(body);
             crate::world::fit_body(&mut self.base_mut(), &build.settings, build.has_own_shapes);
+            self.fitted_mass = build.settings.mass;
         }
     }
 
@@ -253,16 +269,38 @@ impl TrackboundVehicle3D {
         self.start.take()
     }
 
+    /// Notes the `id` of the vehicle's racer, once the body has been fitted to that.
     pub fn set_racer(&mut self, id: RacerId) {
         self.racer = Some(id);
+        self.fitted_mass = self.base().get_mass();
+    }
+
+    /// Takes up any mass that a script has given the body.
+    fn follow_mass(&mut self) {
+        let of_body = self.base().get_mass();
+        if std::mem::replace(&mut self.fitted_mass, of_body) == of_body || log::is_in_editor() {
+            return;
+        }
+        self.share_preset();
+        let recipe = Recipe::of(&self.preset, self.settings.as_ref());
+        self.own_mass = recipe.ok().map(|recipe| OwnMass { of_body, of_settings: recipe.mass() });
+    }
+
+    /// The vehicle's settings, with any mass that a script has given the body.
+    fn recipe(&mut self) -> Result<Recipe, Error> {
+        let recipe = Recipe::of(&self.preset, self.settings.as_ref())?;
+        self.own_mass.take_if(|own| own.of_settings != recipe.mass());
+        Ok(match self.own_mass {
+            Some(own) => recipe.with_mass(own.of_body),
+            None => recipe,
+        })
     }
 
     /// Reads the vehicle's nodes, and draws it again if they have changed. There is no build if they are wrong.
     fn build(&mut self) -> Option<Build> {
         self.share_preset();
         let node = self.to_gd();
-        let assembly =
-            Recipe::of(&self.preset, self.settings.as_ref()).and_then(|recipe| recipe.assemble(&node.clone().upcast()));
+        let assembly = self.recipe().and_then(|recipe| recipe.assemble(&node.clone().upcast()));
         let assembly = self.problem.note(&node.clone().upcast(), assembly)?;
         let style = Style { is_drawn: self.default_look, colour: self.color.to_core(), is_ghost: self.ghost };
         if !self.drawn.as_ref().is_some_and(|(old, old_style, _)| *old == assembly && *old_style == style) {
@@ -277,6 +315,7 @@ impl TrackboundVehicle3D {
         Some(Build {
             settings: assembly.settings.clone(),
             has_own_shapes: assembly.has_own_shapes,
+            shapes: assembly.shapes.clone(),
             is_ghost: self.ghost,
             respawns: self.auto_respawn || driver.as_ref().is_some_and(|driver| driver.bind().respawns),
             autopilot: driver.map(|driver| driver.bind().autopilot()),

@@ -36,6 +36,10 @@ impl MaskReader {
                 }
             }
         }
-        Mask { layers: node.get_collision_mask(), exceptions: self.known.iter().map(|(rid, _)| *rid).collect() }
+        Mask {
+            layers: node.get_collision_mask(),
+            own_layers: node.get_collision_layer(),
+            exceptions: self.known.iter().map(|(rid, _)| *rid).collect(),
+        }
     }
 }
