@@ -270,6 +270,20 @@ test("a tuning is kept, and its vehicle and a recording open again", () =>
     await page.getByText("You are racing run.rec.").waitFor();
   }));
 
+test("a saved game resumes when it is dropped", () =>
+  play(linkTo(ROAD), async (page) => {
+    await page.keyboard.down("w");
+    await speedOver(page, 30);
+    await page.keyboard.up("w");
+    const saved = await download(page, "Saved game");
+    await press(page, "Restart");
+    await press(page, "Pause");
+    await page.waitForFunction(() => document.querySelector("[data-dial=speed]").textContent < 5);
+    await drop(page, "mine.save.toml", saved);
+    await page.getByText("You have resumed mine.save.toml.").waitFor();
+    await speedOver(page, 10);
+  }));
+
 test("a shared link gives the same scene, and opening one keeps the work that was open", () =>
   play(linkTo(ROAD), async (page) => {
     await chooseScene(page, "slope");

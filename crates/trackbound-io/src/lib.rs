@@ -37,8 +37,8 @@ pub use document::{Document, LevelCache};
 pub use error::{Error, ErrorKind};
 pub use read::{GodotCurve, GodotPoint};
 pub use record::{
-    Ghost, LapRecorder, RecordedAct, Recorder, Recording, Rival, Verdict, parse_saved_game, read_saved_game,
-    saved_game_text, write_saved_game,
+    Ghost, LapRecorder, RecordedAct, Recorder, Recording, Rival, Verdict, is_saved_game, parse_saved_game,
+    read_saved_game, saved_game_from_bytes, saved_game_text, write_saved_game,
 };
 pub use store::normalize_path;
 pub use vehicle_file::{read_vehicle, vehicle_from_bytes};

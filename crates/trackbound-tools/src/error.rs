@@ -28,6 +28,14 @@ pub enum Error {
     /// This file is a vehicle, where a scene or a track was wanted.
     #[error("{} is a vehicle, and not a scene or a track", .0.display())]
     NotAScene(PathBuf),
+    /// A saved game is not of the scene that is open.
+    #[error("{} was not saved from this scene with these vehicles: {cause}", path.display())]
+    OtherGame {
+        /// The saved game's file.
+        path: PathBuf,
+        /// What does not fit.
+        cause: trackbound::Error,
+    },
     /// The writer that telemetry goes to failed.
     #[error("cannot write the telemetry: {0}")]
     Telemetry(#[source] std::io::Error),

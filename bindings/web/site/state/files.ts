@@ -1,6 +1,6 @@
 // Files that a user opens, and those that a user downloads.
 
-import { Editor, exportTracks, report } from "trackbound/tools";
+import { Editor, exportTracks, report, saveGame } from "trackbound/tools";
 
 import { linkTo } from "./link";
 import { messageOf } from "./notices";
@@ -10,7 +10,14 @@ import { type FileSet, newWork, openWork, stemOf } from "./work";
 /** A file that is larger than this is refused before it is read. */
 const MOST_MEGABYTES = 256;
 /** Of several files that are opened together, the scene is the first to match the earliest of these. */
-const MAIN_FILES = [/(?<!\.vehicle)\.toml$/i, /\.(gltf|glb|tscn)$/i, /./];
+const MAIN_FILES = [/(?<!\.vehicle|\.save)\.toml$/i, /\.(gltf|glb|tscn)$/i, /./];
+/** What is said before the name of each kind of file, once it is open. */
+const OPENED = {
+  scene: "You are in",
+  vehicle: "You are driving",
+  rival: "You are racing",
+  saved_game: "You have resumed",
+};
 /** A download's address is kept for this many milliseconds. */
 const DOWNLOAD_LIFE = 60_000;
 
@@ -21,7 +28,7 @@ async function read(chosen: File[]): Promise<FileSet> {
   return Object.fromEntries(await Promise.all(entries));
 }
 
-/** Opens some `chosen` files: a scene with what it names, a track, a level, a vehicle, a recording or a ghost. */
+/** Opens some `chosen` files: a scene with what it names, a track, a level, a vehicle, a run or a saved game. */
 export async function openFiles(studio: Studio, chosen: File[]): Promise<void> {
   try {
     const files = await read(chosen);
@@ -62,15 +69,14 @@ function open(studio: Studio, main: string, files: FileSet): void {
   if (warning && !studio.notice) studio.say(warning);
 }
 
-/** Opens a vehicle, a recording or a ghost in the scene that is running. */
+/** Opens a vehicle, a recording, a ghost or a saved game in the scene that is running. */
 function openBeside(studio: Studio, name: string, bytes: Uint8Array): void {
-  studio.editor.open(name, bytes);
-  const isVehicle = studio.editor.status.vehicle === name;
-  if (isVehicle) {
+  const kind = studio.editor.open(name, bytes);
+  if (kind === "vehicle") {
     studio.files = { ...studio.files, [name]: bytes };
     studio.noteVehicle();
   }
-  studio.say(isVehicle ? `You are driving ${name}.` : `You are racing ${name}.`);
+  studio.say(`${OPENED[kind]} ${name}.`);
 }
 
 export const VEHICLE_LEFT_OUT = "Your choice of vehicle and its tuning are not in the scene. Export the vehicle too.";
@@ -91,6 +97,7 @@ export const DOWNLOADS: Download[] = [
   { title: "Scene", extension: "toml", make: ({ work }) => work.typed ?? work.text },
   { title: "Vehicle", extension: "vehicle.toml", make: ({ editor }) => editor.vehicleFile() },
   { title: "Recording", extension: "rec", make: ({ editor }) => editor.recording() },
+  { title: "Saved game", extension: "save.toml", make: ({ editor }) => saveGame(editor.simulation) },
   { title: "Report", extension: "html", make: ({ editor }) => report(editor.simulation) },
   { title: "Meshes", extension: "glb" },
   { title: "Table", extension: "csv" },

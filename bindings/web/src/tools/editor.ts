@@ -76,12 +76,15 @@ export class Editor {
     this.#files.use((raw) => raw.put(text("name", name), bytesOf(name, contents)));
   }
 
-  /** Opens a file. A vehicle file takes the place of the player's vehicle, and a recording or a ghost becomes its rival. */
-  open(name: string, contents: Files[string]): void {
+  /**
+   * Opens a file. A vehicle file takes the place of the player's vehicle, a recording or a ghost becomes its rival, and a
+   * saved game of this scene is resumed. It gives the kind of file that it found.
+   */
+  open(name: string, contents: Files[string]): "scene" | "vehicle" | "rival" | "saved_game" {
     const old = this.#files.use((raw) => raw.take(text("name", name)));
     try {
       this.addFile(name, contents);
-      this.#act((world) => world.open_file(name));
+      return this.#act((world) => world.open_file(name)) as ReturnType<Editor["open"]>;
     } catch (error) {
       this.#files.use((raw) => (old ? raw.put(name, old) : raw.take(name)));
       throw error;

@@ -62,6 +62,12 @@ impl LapRecorder {
         self.add_pose(now.running, racer, 1.0);
     }
 
+    /// Drops the lap that is under way. Call it when a saved game is loaded, since that lap was driven in another run.
+    pub fn abandon_lap(&mut self) {
+        self.lap = None;
+        self.last_reading = None;
+    }
+
     /// Keeps the lap that has just ended, if it is the quickest yet.
     fn finish_lap(&mut self, racer: &Racer, timing: &Timing) {
         let Some(time) = timing.last() else { return };

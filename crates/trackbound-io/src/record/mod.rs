@@ -19,4 +19,6 @@ pub use laps::LapRecorder;
 pub use recorder::Recorder;
 pub use recording::{Recording, Verdict};
 pub use rival::Rival;
-pub use saved::{parse_saved_game, read_saved_game, saved_game_text, write_saved_game};
+pub use saved::{
+    is_saved_game, parse_saved_game, read_saved_game, saved_game_from_bytes, saved_game_text, write_saved_game,
+};

@@ -44,6 +44,19 @@ pub fn parse_saved_game(path: impl AsRef<Path>, text: &str) -> Result<SavedGame,
     parse(&Source::new(path.as_ref(), text)?)
 }
 
+/// Reads the `bytes` of a saved game's file. An error calls that by its `path`.
+///
+/// # Errors
+/// If the file is cut short or is not well formed.
+pub fn saved_game_from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<SavedGame, Error> {
+    parse(&Source::from_bytes(path.as_ref(), bytes)?)
+}
+
+/// Whether a file's `bytes` end as those of a saved game do, whether or not the rest is sound.
+pub fn is_saved_game(bytes: &[u8]) -> bool {
+    Source::from_bytes(Path::new(""), bytes).is_ok_and(|source| source.text.contains(END))
+}
+
 fn parse(source: &Source) -> Result<SavedGame, Error> {
     if !source.text.contains(END) {
         return Err(source.error_in_line(source.text.len(), "this is not a saved game, or it is cut short"));

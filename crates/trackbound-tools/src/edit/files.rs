@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use trackbound::host::Rewind;
 use trackbound::scene::{Scene, VehicleEntry};
-use trackbound_io::{FileKind, Rival};
+use trackbound_io::{FileKind, Rival, is_saved_game, saved_game_from_bytes, saved_game_text};
 
 use super::{Draft, HZ, Session};
 use crate::{Error, Exported, export, report_page};
@@ -19,6 +19,8 @@ pub enum FileAction {
     SaveVehicle,
     /// Saves the run since the last start, for `trackbound replay`.
     SaveRecording,
+    /// Saves the game as it stands, to resume in the same scene.
+    SaveGame,
     /// Exports the tracks, in the format that the file's extension names.
     Export,
     /// Writes the page that `trackbound check --report` does.
@@ -27,7 +29,8 @@ pub enum FileAction {
 
 impl FileAction {
     /// Every action, in the order of a menu.
-    pub const ALL: [Self; 5] = [Self::SaveScene, Self::SaveVehicle, Self::SaveRecording, Self::Export, Self::Report];
+    pub const ALL: [Self; 6] =
+        [Self::SaveScene, Self::SaveVehicle, Self::SaveRecording, Self::SaveGame, Self::Export, Self::Report];
 
     /// What a menu calls the action.
     pub const fn title(self) -> &'static str {
@@ -35,6 +38,7 @@ impl FileAction {
             Self::SaveScene => "Save the scene as",
             Self::SaveVehicle => "Save the vehicle",
             Self::SaveRecording => "Save a recording",
+            Self::SaveGame => "Save the game",
             Self::Export => "Export the tracks",
             Self::Report => "Write a report",
         }
@@ -46,6 +50,7 @@ impl FileAction {
             Self::SaveScene => &["toml"],
             Self::SaveVehicle => &["vehicle.toml"],
             Self::SaveRecording => &["rec"],
+            Self::SaveGame => &["save.toml"],
             Self::Export => &["glb", "csv", "nl2.csv", "nl2elem", "tscn", "tres", "obj"],
             Self::Report => &["html"],
         }
@@ -54,7 +59,7 @@ impl FileAction {
     /// The kind of file that the action writes, where that does not follow from the extension.
     const fn kind(self) -> Option<FileKind> {
         match self {
-            Self::SaveScene | Self::SaveVehicle => Some(FileKind::Scene),
+            Self::SaveScene | Self::SaveVehicle | Self::SaveGame => Some(FileKind::Scene),
             Self::SaveRecording => Some(FileKind::Recording),
             Self::Export => None,
             Self::Report => Some(FileKind::Report),
@@ -62,29 +67,61 @@ impl FileAction {
     }
 }
 
+/// What a file that a [`Session`] has opened turned out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Opened {
+    /// A scene, a track or a level.
+    Scene,
+    /// A vehicle file.
+    Vehicle,
+    /// A recording or a ghost.
+    Rival,
+    /// A saved game.
+    SavedGame,
+}
+
+impl Opened {
+    /// The kind's name, in snake case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Scene => "scene",
+            Self::Vehicle => "vehicle",
+            Self::Rival => "rival",
+            Self::SavedGame => "saved_game",
+        }
+    }
+}
+
 impl<H: Rewind + Default> Session<H> {
-    /// Opens a scene, a track or a built-in scene. A vehicle file takes the place of the present scene's vehicle, and
-    /// a recording or a ghost becomes the player's rival.
+    /// Opens a scene, a track or a built-in scene. A vehicle file takes the place of the present scene's vehicle, a
+    /// recording or a ghost becomes the player's rival, and a saved game of the present scene is resumed.
     ///
     /// Any changes that are [unsaved](Self::unsaved) are lost, so ask the user first.
     ///
     /// # Errors
     /// If the file cannot be read or is wrong.
-    pub fn open_file(&mut self, path: &Path) -> Result<(), Error> {
-        match Draft::open(self.draft.storage().clone(), path) {
-            Ok(draft) => self.open(draft),
-            Err(_) if self.draft.storage().read_vehicle(path).is_ok() => {
-                self.choose_vehicle(Some(path.to_string_lossy().into_owned()))
-            }
-            Err(error) => {
-                let bytes = self.draft.storage().read(path).unwrap_or_default();
-                if !Rival::is_rival_file(&bytes) {
-                    return Err(error);
-                }
-                self.set_rival(Some(Rival::from_bytes(path, &bytes)?));
-                Ok(())
-            }
+    pub fn open_file(&mut self, path: &Path) -> Result<Opened, Error> {
+        let storage = self.draft.storage().clone();
+        let as_scene = match Draft::open(storage.clone(), path) {
+            Ok(draft) => return self.open(draft).map(|()| Opened::Scene),
+            Err(error) => error,
+        };
+        if storage.read_vehicle(path).is_ok() {
+            self.choose_vehicle(Some(path.to_string_lossy().into_owned()))?;
+            return Ok(Opened::Vehicle);
         }
+        let bytes = storage.read(path).unwrap_or_default();
+        if Rival::is_rival_file(&bytes) {
+            self.set_rival(Some(Rival::from_bytes(path, &bytes)?));
+            return Ok(Opened::Rival);
+        }
+        if is_saved_game(&bytes) {
+            let game = saved_game_from_bytes(path, &bytes)?;
+            self.resume(&game).map_err(|cause| Error::OtherGame { path: path.to_owned(), cause })?;
+            return Ok(Opened::SavedGame);
+        }
+        Err(as_scene)
     }
 
     /// What would have to be saved for no change to be lost.
@@ -125,6 +162,7 @@ impl<H: Rewind + Default> Session<H> {
                 let recorder = self.recorder.clone().ok_or(Error::Unrecordable)?;
                 storage.write(path, &recorder.finish()?)?;
             }
+            FileAction::SaveGame => storage.write(path, saved_game_text(path, &self.sim.save())?.as_bytes())?,
             FileAction::Export => {
                 let Exported { bytes, omissions } = export(&self.stage, path)?;
                 storage.write(path, &bytes)?;

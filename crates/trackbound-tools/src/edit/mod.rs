@@ -43,7 +43,7 @@ mod track;
 pub use changes::Reload;
 pub use channel::Channel;
 pub use draft::Draft;
-pub use files::FileAction;
+pub use files::{FileAction, Opened};
 pub use lineup::Lineup;
 pub use profile::RideProfile;
 pub use reading::Reading;

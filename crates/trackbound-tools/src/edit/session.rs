@@ -7,7 +7,7 @@ use trackbound::glam::{Quat, Vec3};
 use trackbound::host::Rewind;
 use trackbound::race::Driver;
 use trackbound::scene::{Model, Stage};
-use trackbound::sim::{Clock, Latch, Racer, RacerId, Simulation, Snapshot};
+use trackbound::sim::{Clock, Latch, Racer, RacerId, SavedGame, Simulation, Snapshot};
 use trackbound::vehicle::Controls;
 use trackbound::view::lag_of;
 use trackbound_io::{Document, Ghost, LapRecorder, Recorder, Rival};
@@ -133,6 +133,16 @@ impl<H: Rewind + Default> Session<H> {
     pub fn restart(&mut self) -> Result<(), Error> {
         let old = self.replace(self.draft.clone(), self.lineup.clone(), self.tuning.clone())?;
         self.laps = old.laps;
+        Ok(())
+    }
+
+    /// Goes on from a `game` that was saved from this scene. It cannot be rewound to before that.
+    pub(super) fn resume(&mut self, game: &SavedGame) -> Result<(), trackbound::Error> {
+        self.sim.load(game)?;
+        self.snapshots.clear();
+        self.readings.clear();
+        self.laps.abandon_lap();
+        self.follow_rival();
         Ok(())
     }
 

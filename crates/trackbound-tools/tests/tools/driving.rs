@@ -142,3 +142,26 @@ fn in_friction_both_trains_restart_when_one_runs_off() {
     assert!(furthest[0] < 600.0 && furthest[1] > 700.0, "{furthest:?}");
     assert!(session.sim().ride().trains().iter().all(|train| train.travelled() == 0.0));
 }
+
+#[test]
+fn a_saved_game_resumes_in_its_own_scene_and_is_refused_by_another() {
+    let (_folder, path) = file("race.save.toml", "");
+    let position = |session: &Session| session.racer().unwrap().body().position;
+    let mut first = open("inversion");
+    first.playback.is_automatic = true;
+    (0..300).for_each(|_| first.tick().unwrap());
+    first.write(FileAction::SaveGame, &path).unwrap();
+
+    let mut second = open("inversion");
+    second.tick().unwrap();
+    assert!(position(&second).distance(position(&first)) > 10.0);
+    second.open_file(&path).unwrap();
+    second.rewind(1.0);
+    assert_eq!((position(&second), second.sim().time()), (position(&first), first.sim().time()));
+
+    let mut other = open_with("inversion", None, 2);
+    let hash = other.sim().hash();
+    let message = other.open_file(&path).unwrap_err().to_string();
+    assert!(message.contains("race.save.toml") && message.contains("there are now 3"), "{message}");
+    assert_eq!(other.sim().hash(), hash);
+}

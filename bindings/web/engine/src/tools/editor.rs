@@ -64,8 +64,8 @@ impl World {
         Ok(Self::of(Owner::Editor(Editor { session, files: files.0.clone() }.into())))
     }
 
-    pub fn open_file(&mut self, name: &str) -> Outcome {
-        Ok(self.session()?.open_file(Path::new(name))?)
+    pub fn open_file(&mut self, name: &str) -> Outcome<String> {
+        Ok(self.session()?.open_file(Path::new(name))?.name().to_owned())
     }
 
     pub fn revision(&mut self) -> Outcome<f64> {
