@@ -8,6 +8,8 @@ pub struct Class {
     pub fields: String,
     /// The accessors and the signals.
     pub methods: String,
+    /// The items that stand beside the class, wherever the macro is used.
+    pub class_items: String,
     /// The items that stand beside the macro.
     pub items: String,
 }
@@ -18,7 +20,7 @@ impl Class {
     }
 
     pub fn source(self) -> String {
-        let Self { macro_name, fields, methods, items } = self;
+        let Self { macro_name, fields, methods, class_items, items } = self;
         format!(
             "{items}
             macro_rules! {macro_name} {{
@@ -27,6 +29,8 @@ impl Class {
                     pub struct $name {{ $($own)* {fields} }}
 
                     accessors! {{ $name {{ {methods} }} $($setters)* }}
+
+                    {class_items}
                 }};
             }}
             "

@@ -36,10 +36,12 @@ fn main() -> std::io::Result<()> {
         Class::new("train_settings_class").with_settings(&train, "", &[]),
         Class::new("wheel_class").with_settings(&vehicle, "wheels.0.", &["position"]),
         Class::new("trailer_class").with_settings(&vehicle, "trailers.0.", &PARTS),
-        Class::new("vehicle_class").with_controls(|_| true).with_signals::<sim::Event>("VEHICLE_SIGNALS"),
+        Class::new("vehicle_class")
+            .with_controls("TrackboundVehicle3D", |_| true)
+            .with_signals::<sim::Event>("VEHICLE_SIGNALS"),
         Class::new("train_class").with_signals::<coaster::Event>("TRAIN_SIGNALS"),
         Class::new("grinder_class")
-            .with_controls(|name| GRINDER_CONTROLS.contains(&name))
+            .with_controls("TrackboundGrinder3D", |name| GRINDER_CONTROLS.contains(&name))
             .with_signals::<grind::Event>("GRINDER_SIGNALS"),
     ];
     let mut source = classes.map(Class::source).concat();
