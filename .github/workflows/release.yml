@@ -1,4 +1,4 @@
-# Builds both programs and the Godot addon for Windows, macOS and Linux. A tag such as v0.1.0 also drafts a release with them.
+# Builds both programs, the Godot addon and the wheel for Windows, macOS and Linux. A tag such as v0.1.0 also drafts a release with them.
 name: release
 
 on:
@@ -48,6 +48,14 @@ jobs:
         with:
           name: godot-${{ matrix.target }}
           path: godot
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: PYTHON=python bindings/python/package wheel
+      - uses: actions/upload-artifact@v4
+        with:
+          name: trackbound-wheel-${{ matrix.target }}
+          path: wheel
 
   # One archive has the libraries of all three systems. The Asset Library drops its top folder, and installs `addons`.
   addon:

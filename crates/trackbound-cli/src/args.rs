@@ -10,6 +10,7 @@ use trackbound::Value;
 use trackbound::race::Driver;
 use trackbound::scene::{Axis, Line};
 use trackbound::track::{Anchor, Drawn, Kind, Roll};
+use trackbound_tools::run::Goal;
 
 /// Track and vehicle physics for games: drive a track file and measure the ride.
 #[derive(Parser)]
@@ -295,7 +296,7 @@ pub struct VehicleFlags {
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds| (0.0..=1e7).contains(seconds)).ok_or("expected a number from 0 to 10000000")
+    text.parse().ok().filter(|seconds| Goal::SECONDS.contains(seconds)).ok_or("expected a number from 0 to 10000000")
 }
 
 /// One of the words that a scene file takes for the same key.

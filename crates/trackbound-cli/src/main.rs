@@ -1,71 +1,11 @@
-//! The `trackbound` command: drive a track file and measure the ride.
-//!
-//! Each command has a file of its own, which turns flags into calls of `trackbound-tools` and prints what those give.
-
-mod args;
-mod check;
-mod convert;
-mod failure;
-mod files;
-mod info;
-mod input;
-mod new;
-mod output;
-mod progress;
-mod replay;
-mod run;
-mod simulate;
+//! The `trackbound` command.
 
 use std::process::ExitCode;
-
-use clap::Parser;
-use clap::error::{ContextKind, ContextValue};
-use trackbound::scene::{scene_schema, vehicle_schema};
-
-use args::{Cli, Command, Subject};
-use failure::Failure;
-use output::Answer;
-
-/// The exit status for a track that has faults, and for a replay that differs.
-const FAULTS: u8 = 1;
-/// The exit status for bad input.
-const BAD_INPUT: u8 = 2;
 
 /// A long track takes hundreds of megabytes, and the system's allocator spends a quarter of the time on fresh pages.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| with_report_tip(error).exit());
-    files::watch_for_interrupts();
-    execute(cli.command).unwrap_or_else(|failure| {
-        output::tell(&failure.report());
-        ExitCode::from(BAD_INPUT)
-    })
-}
-
-/// People look for a command `report`, and the nearest in spelling is `replay`.
-fn with_report_tip(mut error: clap::Error) -> clap::Error {
-    if error.get(ContextKind::InvalidSubcommand) == Some(&ContextValue::String("report".to_owned())) {
-        let tip = "`run` and `check` write a report: trackbound check FILE --report report.html";
-        error.remove(ContextKind::SuggestedSubcommand);
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-    }
-    error
-}
-
-/// Runs a `command`, and prints its answer.
-fn execute(command: Command) -> Result<ExitCode, Failure> {
-    let answer: Answer = match command {
-        Command::Run(args) => run::run(&args)?.into(),
-        Command::Info(args) => info::info(&args)?.into(),
-        Command::Check(args) => check::check(&args)?,
-        Command::Replay(args) => replay::replay(&args)?,
-        Command::Convert(args) => convert::convert(&args)?.into(),
-        Command::New(args) => new::new(&args)?.into(),
-        Command::Schema { of: Subject::Scene } => scene_schema().into(),
-        Command::Schema { of: Subject::Vehicle } => vehicle_schema().into(),
-    };
-    output::print(answer.text.trim_end()).map_err(|cause| Failure::Write { path: "standard output".into(), cause })?;
-    Ok(if answer.has_faults { ExitCode::from(FAULTS) } else { ExitCode::SUCCESS })
+    trackbound_cli::main(std::env::args_os()).into()
 }

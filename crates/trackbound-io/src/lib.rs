@@ -42,4 +42,4 @@ pub use record::{
 };
 pub use store::normalize_path;
 pub use vehicle_file::{read_vehicle, vehicle_from_bytes};
-pub use write::{Animation, Export, FileKind, Format, Output, describe_line};
+pub use write::{Animation, Export, FileKind, Format, Output, describe_line, whole_scene_text};

@@ -1,6 +1,6 @@
 //! Why a tool could not do its job.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use trackbound::scene::BuildError;
 
@@ -73,6 +73,30 @@ impl Error {
     /// The error for the option of this `name`.
     pub fn option(name: &str, cause: impl ToString) -> Self {
         Self::Option { name: name.to_owned(), cause: cause.to_string() }
+    }
+
+    /// The path of the file that is at fault, if one is.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::File(error) => Some(error.path()),
+            Self::NotAScene(path) | Self::IsOpen(path) | Self::OtherGame { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The number of the line of that file which is at fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        if let Self::File(error) = self { error.line() } else { None }
+    }
+
+    /// What is wrong, without where.
+    pub fn cause(&self) -> String {
+        match self {
+            Self::File(error) => error.cause().to_owned(),
+            Self::Refused(error) => error.cause().to_string(),
+            Self::Option { cause, .. } => cause.clone(),
+            other => other.to_string(),
+        }
     }
 
     /// The error for a `refusal` to start a scene that has been built. Only an option can then be at fault: the one that

@@ -10,6 +10,7 @@
 //! | Export the tracks, or write the report | [`export`] and [`report_page`] |
 //! | Verify a recording | [`Replay`] |
 //! | Drive, tune and reshape a scene while it runs, with undo and rewind | [`edit`] |
+//! | Hand a vehicle or a train to another language | [`state`] |
 //! | Keep files somewhere other than the disk | [`Storage`] |
 //!
 //! ```
@@ -40,6 +41,7 @@ pub mod load;
 mod replay;
 mod report;
 pub mod run;
+pub mod state;
 mod storage;
 pub mod wording;
 

@@ -32,30 +32,11 @@ impl From<Failure> for JsValue {
     }
 }
 
-impl From<trackbound::Error> for Failure {
-    fn from(error: trackbound::Error) -> Self {
-        Self { cause: error.cause().to_string(), ..Self::new(error) }
-    }
-}
-
-impl From<trackbound_io::Error> for Failure {
-    fn from(error: trackbound_io::Error) -> Self {
-        Self {
-            message: error.to_string(),
-            cause: error.cause().to_owned(),
-            file: Some(error.path().to_string_lossy().into_owned()),
-            line: error.line(),
-        }
-    }
-}
-
-impl From<trackbound_tools::Error> for Failure {
-    fn from(error: trackbound_tools::Error) -> Self {
-        match error {
-            trackbound_tools::Error::File(error) => error.into(),
-            trackbound_tools::Error::Refused(error) => error.into(),
-            other => Self::new(other),
-        }
+impl<E: Into<trackbound_tools::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        let error = error.into();
+        let file = error.file().map(|path| path.to_string_lossy().into_owned());
+        Self { message: error.to_string(), cause: error.cause(), file, line: error.line() }
     }
 }
 

@@ -25,6 +25,7 @@ pub use gltf::Animation;
 pub use kind::FileKind;
 pub use output::Output;
 pub(crate) use scene::scene_text;
+pub use scene::whole_scene_text;
 
 use crate::Error;
 

@@ -15,6 +15,14 @@ use crate::scene_file::check_size;
 /// A value that is longer than this has a line for each of its items.
 const LONGEST_INLINE: usize = 80;
 
+/// The text of a file that holds all of a `scene`, with every setting spelt out and every level inside it.
+///
+/// # Errors
+/// If a vehicle is wrong, or the text would be too large to read again.
+pub fn whole_scene_text(scene: &Scene) -> Result<String, trackbound::Error> {
+    scene_text(scene.resolved()?)
+}
+
 impl Document {
     /// The scene as the text of a file in `folder`. Tracks' points are written into it, and vehicle and level files are
     /// named by their way from there. Comments are not kept.

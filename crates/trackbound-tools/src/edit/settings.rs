@@ -35,11 +35,7 @@ impl SettingGroup {
     ///
     /// For each setting of a wheel or a thruster, there is also one that sets it on them all.
     pub fn list(model: &Model, search: &str) -> Vec<Self> {
-        let mut settings = match model {
-            Model::Vehicle(settings) => settings.list(),
-            Model::Train(settings) => settings.list(),
-            _ => Vec::new(),
-        };
+        let mut settings = model.list();
         settings.extend(settings.iter().filter_map(for_all_parts).collect::<Vec<_>>());
         let search = search.to_lowercase();
         settings.retain(|setting| setting.key.contains(&search) || setting.meaning.to_lowercase().contains(&search));

@@ -54,7 +54,7 @@ impl<W: Write> FleetRun<W> {
         telemetry: Option<W>,
     ) -> Result<Self, Error> {
         let hz = options.hz;
-        let road = road_of(stage)?;
+        let road = road_of_fleet(stage)?;
         let options = options.with_gravity(stage.gravity.as_vec3());
         let mut fleet = Fleet::new(stage.tracks.tracks()[road.0].clone(), options).map_err(Error::of_start)?;
         let names = match count {
@@ -180,12 +180,15 @@ pub fn left_out_of_fleet(stage: &Stage) -> Vec<&'static str> {
         ("trains", !stage.trains.is_empty()),
         ("race", *countdown > 0.0 || line.is_some() || !sectors.is_empty() || !gates.is_empty()),
     ];
-    let has_road = road_of(stage).is_ok();
+    let has_road = road_of_fleet(stage).is_ok();
     parts.into_iter().filter(|&(_, is_present)| is_present && has_road).map(|(name, _)| name).collect()
 }
 
 /// The road that a `stage`'s first vehicle starts on, or the first road if it starts on no track.
-fn road_of(stage: &Stage) -> Result<TrackId, Error> {
+///
+/// # Errors
+/// If it has no vehicle, or that is not on a road.
+pub fn road_of_fleet(stage: &Stage) -> Result<TrackId, Error> {
     let tracks = stage.tracks.tracks();
     let road = stage.entrants.first().and_then(|first| match first.start {
         Start::OnTrack { track, .. } => stage.tracks.get(track).filter(|it| it.kind() == Kind::Road).map(|_| track),

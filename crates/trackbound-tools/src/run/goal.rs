@@ -1,8 +1,12 @@
 //! When a run ends.
 
+use std::ops::RangeInclusive;
+
 use trackbound::race::Rules;
 use trackbound::scene::{Scene, Stage};
 use trackbound::sim::RunLimit;
+
+use crate::Error;
 
 /// When a run ends. With neither a count of laps nor a time, it lasts for its race's laps, or else for one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,6 +18,9 @@ pub struct Goal {
 }
 
 impl Goal {
+    /// The times that a run may last, in seconds.
+    pub const SECONDS: RangeInclusive<f64> = 0.0..=1e7;
+
     /// A run of so many `laps`.
     pub const fn laps(laps: u32) -> Self {
         Self { laps: Some(laps), seconds: None }
@@ -22,6 +29,20 @@ impl Goal {
     /// A run of so many `seconds`.
     pub const fn seconds(seconds: f64) -> Self {
         Self { laps: None, seconds: Some(seconds) }
+    }
+
+    /// Refuses a goal that no run could have.
+    ///
+    /// # Errors
+    /// If it has no laps, or its time is not from 0 to ten million seconds.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.laps == Some(0) {
+            return Err(Error::option("laps", "this must be at least 1"));
+        }
+        if self.seconds.is_some_and(|seconds| !Self::SECONDS.contains(&seconds)) {
+            return Err(Error::option("seconds", "this must be from 0 to 10000000"));
+        }
+        Ok(())
     }
 
     /// Makes a `scene`'s race, if it has one, finish with the run. `stage` is that scene, built, and is changed to match.

@@ -3,6 +3,7 @@
 //! A [`Run`] is a simulation in any host, and a [`FleetRun`] is a [fleet](trackbound::fleet). Each can be advanced a
 //! little at a time, so that a front end can show its progress or be interrupted.
 
+mod columns;
 mod fleet;
 mod goal;
 mod outcome;
@@ -15,10 +16,12 @@ use std::io::Write;
 use trackbound::check::Fault;
 use trackbound::host::Host;
 use trackbound::scene::Scene;
-use trackbound::sim::{RunLimit, Simulation};
+use trackbound::sim::{RacerId, RunLimit, Simulation};
+use trackbound::vehicle::Controls;
 use trackbound_io::{Animation, Recorder, Rival};
 
-pub use fleet::{FleetRun, left_out_of_fleet};
+pub use columns::Column;
+pub use fleet::{FleetRun, left_out_of_fleet, road_of_fleet};
 pub use goal::Goal;
 pub use outcome::Outcome;
 use outcome::Outcomes;
@@ -134,6 +137,11 @@ impl<H: Host, W: Write> Run<H, W> {
     /// The simulation, as the last tick left it.
     pub fn sim(&self) -> &Simulation<H> {
         &self.sim
+    }
+
+    /// Hands a racer to the player, with these `controls` until the next call.
+    pub fn set_controls(&mut self, racer: RacerId, controls: Controls) {
+        self.sim.set_controls(racer, controls);
     }
 
     /// Whether the run has reached its goal, or nothing is getting any further.

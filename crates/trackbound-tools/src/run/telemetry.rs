@@ -22,6 +22,13 @@ const TRAIN_COLUMNS: [&str; 3] = ["velocity", "acceleration", "track"];
 /// The columns that then come for each car.
 const CAR_COLUMNS: [&str; 3] = ["g_vertical", "g_lateral", "g_longitudinal"];
 
+/// The columns that hold words.
+pub(super) const TEXT_COLUMNS: [&str; 3] = ["state", "tag", "track"];
+/// The columns that hold a whole number in every row.
+pub(super) const INDEX_COLUMNS: [&str; 1] = ["vehicle"];
+/// A spreadsheet takes a cell that starts with this for text.
+const TEXT_MARK: char = '\'';
+
 /// Writes a row of CSV for each vehicle and train at each tick.
 ///
 /// Numbers get the fewest digits that read back exactly. What a vehicle does not have, such as a place in a world with no
@@ -187,8 +194,17 @@ impl<W: Write> Telemetry<W> {
     }
 }
 
+/// Whether a spreadsheet would take a `word` for a formula, or that is such a word with marks before it.
+fn needs_mark(word: &str) -> bool {
+    word.trim_start_matches(TEXT_MARK).starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
 /// A user's `word`, marked as text if a spreadsheet would take it for a formula.
 fn as_text(word: &str) -> String {
-    let mark = if word.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    format!("{mark}{word}")
+    if needs_mark(word) { format!("{TEXT_MARK}{word}") } else { word.to_owned() }
+}
+
+/// The user's own word that a `cell` holds.
+pub(super) fn unmarked(cell: &str) -> &str {
+    cell.strip_prefix(TEXT_MARK).filter(|word| needs_mark(word)).unwrap_or(cell)
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::batch::{Control, Reading};
 use super::events::{FleetEvent, Log};
 use super::lanes::{Lanes, WithLanes, set_lanes};
 use super::model::LaneModel;
+use super::reading::Reader;
 use super::ride::{Workspace, ride};
 use super::scalar::ScalarState;
 use super::state::{ALONE, RIDING, State};
-use super::{Course, Layout, SharedModel};
+use super::{Control, Course, Layout, Reading, SharedModel};
 use crate::Error;
 use crate::math::Lanewise;
 use crate::math::cache::prefetch;
@@ -366,12 +366,9 @@ impl<R: Lanes> Chunk for LaneChunk<R> {
             R::run(
                 #[inline(always)]
                 || {
-                    for (column, reading) in columns.iter().enumerate() {
-                        let lanes = reading.take(&group.state, scalars, course);
-                        let cells = rows[column..].iter_mut().step_by(columns.len());
-                        for (lane, cell) in cells.enumerate() {
-                            *cell = lanes.lane(lane);
-                        }
+                    let mut reader = Reader::new(&group.state, scalars, course);
+                    for (column, &reading) in columns.iter().enumerate() {
+                        reader.take(reading, rows.chunks_exact_mut(columns.len()).map(|row| &mut row[column]));
                     }
                 },
             );

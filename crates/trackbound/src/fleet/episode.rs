@@ -44,6 +44,17 @@ pub enum Ending {
     TimeUp,
 }
 
+impl Ending {
+    /// Every ending, with its name in snake case.
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Lost, "lost"),
+        (Self::LeftRoad, "left_road"),
+        (Self::BarrierHit, "barrier_hit"),
+        (Self::Finished, "finished"),
+        (Self::TimeUp, "time_up"),
+    ];
+}
+
 impl Episode {
     /// Sets the [seconds](Self::seconds).
     #[must_use]

@@ -34,8 +34,10 @@
 #[cfg(target_arch = "x86_64")]
 mod avx;
 mod batch;
+mod bends;
 mod buttons;
 mod chunk;
+mod control;
 mod driver;
 mod edges;
 mod episode;
@@ -44,6 +46,8 @@ mod flight;
 mod hover;
 mod lanes;
 mod model;
+mod range;
+mod reading;
 mod review;
 mod ride;
 mod road;
@@ -61,9 +65,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use rayon::prelude::*;
 
-pub use batch::{Control, Reading};
+pub use control::Control;
 pub use episode::{Ending, Episode};
 pub use events::FleetEvent;
+pub use reading::Reading;
 
 use crate::error::{Allowed, refuse_any};
 use crate::race::plan::course::steps_on;

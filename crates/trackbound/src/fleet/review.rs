@@ -11,7 +11,7 @@ use super::state::{RIDING, State};
 use crate::STANDARD_GRAVITY;
 use crate::race::{Driver, Entrant, Timing};
 use crate::sim::{Moment, Racer, RacerId, RunLimit};
-use crate::vehicle::Body;
+use crate::vehicle::{Body, Controls};
 
 /// An automatic driver that has not done its laps is looked at once in this many seconds: its run ends only after a minute
 /// of getting nowhere.
@@ -26,6 +26,11 @@ impl Fleet {
     /// Where a vehicle is and how it moves, in world space.
     pub fn body(&self, index: usize) -> Option<Body> {
         self.get(index).map(|(scalar, state)| scalar.now(&state, &self.course).0)
+    }
+
+    /// The controls that a vehicle has been given for its next tick.
+    pub fn controls(&self, index: usize) -> Option<Controls> {
+        self.get(index).map(|(_, state)| state.next_controls())
     }
 
     /// A vehicle's laps and their times. The clock of the lap that is under way may be a second behind.

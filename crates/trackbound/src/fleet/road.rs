@@ -6,6 +6,7 @@
 
 use glam::Vec3;
 
+use super::bends::{Bend, Bends};
 use super::lanes::{Lanes, MOST_LANES};
 use super::space::Rotation;
 use crate::math::rotation::log;
@@ -96,6 +97,7 @@ pub(super) struct Road {
     rows: Vec<Row>,
     /// The left and the right [`Edge`] at the middle of each cell.
     edges: Vec<[[f32; 4]; 2]>,
+    pub bends: Bends,
     /// The length of a cell, in metres.
     spacing: f64,
     pub is_closed: bool,
@@ -105,7 +107,13 @@ impl Road {
     pub fn new(track: &Track) -> Self {
         let count = (track.length() / SPACING).ceil().max(4.0) as usize;
         let spacing = track.length() / count as f64;
-        let mut road = Self { rows: Vec::new(), edges: Vec::new(), spacing, is_closed: track.is_closed() };
+        let mut road = Self {
+            rows: Vec::new(),
+            edges: Vec::new(),
+            bends: Bends::default(),
+            spacing,
+            is_closed: track.is_closed(),
+        };
         let middle = |cell: usize| (cell as f64 + 0.5) * road.spacing;
         let (is_barred, cautions) = road.warnings(track, count);
         let edges =
@@ -144,6 +152,8 @@ impl Road {
         let sides = (0..count).map(|cell| Side::BOTH.map(|side| edge(cell, side))).collect();
         road.rows = (0..count).map(row).collect();
         road.edges = sides;
+        let bend = |Row([_, [dip, yaw, ..], ..]): &Row| Bend { turn: -yaw * spacing as f32, dip: dip * spacing as f32 };
+        road.bends = Bends::new(road.rows.iter().map(bend));
         road
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::coaster::{PRESET, TrainSettings};
 use crate::setting::check_format;
 use crate::vehicle::{PRESETS, Settings};
-use crate::{Error, Value};
+use crate::{Error, Setting, Value};
 
 /// A free vehicle or a train.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,15 +56,20 @@ impl Model {
         if matches!(self, Self::Train(_)) { PRESET.0 } else { "grip" }
     }
 
+    /// Every setting, with its value, its unit, its range and its meaning.
+    pub fn list(&self) -> Vec<Setting> {
+        match self {
+            Self::Vehicle(own) => own.list(),
+            Self::Train(own) => own.list(),
+        }
+    }
+
     /// Every setting by its dotted key, to be laid over any preset of the same kind.
     pub(crate) fn to_table(&self) -> BTreeMap<String, Value> {
-        let (settings, parts) = match self {
-            Self::Vehicle(own) => (own.list(), own.part_counts()),
-            Self::Train(own) => (own.list(), Vec::new()),
-        };
+        let parts = if let Self::Vehicle(own) = self { own.part_counts() } else { Vec::new() };
         let blanks =
             parts.into_iter().map(|(key, count)| (key, Value::List(vec![Value::Table(BTreeMap::new()); count])));
-        settings.into_iter().map(|setting| (setting.key, setting.value)).chain(blanks).collect()
+        self.list().into_iter().map(|setting| (setting.key, setting.value)).chain(blanks).collect()
     }
 
     /// The keys that make this model of an `old` one, when they are [set](Self::set).

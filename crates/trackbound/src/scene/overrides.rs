@@ -60,6 +60,8 @@ pub struct Overrides {
 
 /// Options for how a track is read. What is `None` or `false` stays as the scene has it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct TrackOverrides {
     /// What the track is for.
@@ -94,12 +96,16 @@ pub struct TrackOverrides {
 
 /// Options for what rides a scene. What is `None`, `false` or empty stays as the scene has it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct VehicleOverrides {
     /// The vehicle to use in place of each of the scene's.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub vehicle: Option<VehicleChoice>,
     /// Changes to the vehicles' settings, by the keys of [`Model::set`]. They are made after
     /// [`lossless`](Self::lossless), so that one of the losses can be put back.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub set: Vec<(String, Value)>,
     /// Whether to take away drag, rolling friction, engine braking and rail friction.
     pub lossless: bool,
