@@ -17,6 +17,8 @@ VEHICLES = 512
 STEPS_PER_ROLLOUT = 64
 LEARNING_RATE = 1e-3
 RANDOM_CIRCUITS = 7
+# With a smaller penalty a driver learns to lean on the barriers, and with a larger one to go slowly.
+BARRIER_REWARD = -0.4
 
 
 def random_circuit(random: np.random.Generator) -> trackbound.Scene:
@@ -32,7 +34,8 @@ def train(track: trackbound.Scene, steps: int, seed: int) -> tuple[PPO, trackbou
     """A policy that has had so many `steps` on a `track` and on random circuits, and its environment."""
     random = np.random.default_rng(seed)
     circuits = [random_circuit(random) for _ in range(RANDOM_CIRCUITS)]
-    envs = RaceVecEnv(VEHICLES, track=[track] * 3 + circuits, start_speed=30, episode_seconds=40)
+    rewards = {"barrier_hit": BARRIER_REWARD}
+    envs = RaceVecEnv(VEHICLES, track=[track] * 3 + circuits, start_speed=30, episode_seconds=40, rewards=rewards)
     model = PPO(
         "MlpPolicy",
         VecMonitor(envs),

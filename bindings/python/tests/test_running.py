@@ -139,6 +139,8 @@ def test_a_train_has_a_state_and_can_be_tuned():
     ],
 )
 def test_ctrl_c_stops_a_long_call_that_lets_other_threads_run(endless):
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread can only send the signal if the call has let go of the interpreter.
     timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
     timer.start()

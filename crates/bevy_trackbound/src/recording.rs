@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 use trackbound::Error;
-use trackbound::glam::{DQuat, DVec3};
 use trackbound::scene::Scene;
 use trackbound::track::{Track, TrackId};
 use trackbound_io::Recorder;

@@ -12,6 +12,10 @@ use trackbound_tools::run::Goal;
 const TICK_RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
 const RADIUS: f32 = 60.0;
 const HALF_WIDTH: f32 = 6.0;
+/// A range finder takes strides of this many metres.
+const STRIDE: f32 = 2.0;
+/// A stride strays from the arc of the inner edge by this many metres, with a millimetre more for the ring's spline.
+const SAGITTA: f32 = STRIDE * STRIDE / (8.0 * (RADIUS - HALF_WIDTH)) + 1e-3;
 
 fn course(text: &str) -> Course {
     let mut document = Document::parse("course.toml", text).unwrap();
@@ -64,10 +68,13 @@ fn range_finders_meet_a_rings_edges_where_its_circles_are() {
         }
         for (row, angle) in (0..40).flat_map(|row| degrees.map(|angle| (row, angle))) {
             let radius = RADIUS - way * reading(&env, &step, row, "offset");
-            let expected = range_in_ring(radius, way * (reading(&env, &step, row, "heading") + angle.to_radians()));
+            let inwards = way * (reading(&env, &step, row, "heading") + angle.to_radians());
+            let expected = range_in_ring(radius, inwards);
             let found = reading(&env, &step, row, &format!("range_{angle}"));
-            // A stride of 2 m strays from the edge's arc by 8 mm, which a shallow ray makes several times as much.
-            assert!((found - expected).abs() < 0.1, "{found} m against {expected} at {angle}°");
+            assert!((found - expected).abs() < STRIDE, "{found} m against {expected} at {angle}°");
+            let radius_at = |range: f32| (radius - range * inwards.sin()).hypot(range * inwards.cos());
+            let miss = radius_at(found) - radius_at(expected);
+            assert!(miss.abs() < SAGITTA, "the ray at {angle}° ends {miss} m from the edge");
         }
     }
 }

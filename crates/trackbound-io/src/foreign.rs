@@ -45,9 +45,13 @@ const KML: Unsupported = kind("KML", PROJECT);
 const DXF: Unsupported = kind("DXF", TO_OBJ);
 /// The kind of any YAML that is not Unity's.
 const YAML: Unsupported = kind("YAML", TO_TABLE);
-/// The kind of Unity's scenes and assets.
-const UNITY: Unsupported =
-    kind("a Unity scene or asset", "write the spline's points from Unity as a CSV table of `x,y,z`");
+/// The kind of Unity's scenes and assets, which are read if they are text.
+pub(crate) const UNITY: Unsupported = kind("a Unity scene or asset", "save it as text");
+/// The kind of Unity's scenes and assets when they are not text.
+const BINARY_UNITY: Unsupported = kind(
+    "one of Unity's binary files",
+    "in Project Settings > Editor, set Asset Serialization to Force Text, and save it again",
+);
 /// The kind of Unreal's maps and assets.
 const UNREAL: Unsupported =
     kind("an Unreal map or asset", "write the spline's points from Unreal as a CSV table of `x,y,z`");
@@ -76,7 +80,7 @@ pub(crate) fn from_extension(extension: &str) -> Option<Unsupported> {
         "ply" | "stl" => kind("a PLY or STL mesh", TO_OBJ),
         "dxf" => DXF,
         "dwg" | "step" | "stp" | "iges" | "igs" | "3dm" => kind("a CAD drawing", TO_TABLE),
-        "unity" | "prefab" | "asset" => UNITY,
+        "unity" | "prefab" | "asset" => BINARY_UNITY,
         "umap" | "uasset" | "t3d" => UNREAL,
         "json" | "jsonl" | "ndjson" => JSON,
         "yaml" | "yml" => YAML,

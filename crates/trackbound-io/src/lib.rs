@@ -1,4 +1,4 @@
-//! Reads and writes Trackbound's scenes, tracks from Godot, Blender, NoLimits 2, maps and spreadsheets, and levels
+//! Reads and writes Trackbound's scenes, tracks from Godot, Unity, Blender, NoLimits 2, maps and spreadsheets, and levels
 //! from glTF and OBJ.
 //!
 //! A [`Document`] is a scene that remembers where each of its values came from, so that an error names the file, the
@@ -35,7 +35,7 @@ mod write;
 pub use built_in::BUILT_IN;
 pub use document::{Document, LevelCache};
 pub use error::{Error, ErrorKind};
-pub use read::{GodotCurve, GodotPoint};
+pub use read::{GodotCurve, GodotPoint, OrientedKnot, points_of_knots};
 pub use record::{
     Ghost, LapRecorder, RecordedAct, Recorder, Recording, Rival, Verdict, is_saved_game, parse_saved_game,
     read_saved_game, saved_game_from_bytes, saved_game_text, write_saved_game,

@@ -9,11 +9,12 @@ use trackbound::host::{
 use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::track::Mesh;
 use trackbound::vehicle::{Body, Settings};
+use trackbound_parry::shapes;
 
 use crate::layers::BUMPER;
 use crate::registry::{Registry, Role};
 use crate::reserve::Reservation;
-use crate::{scenery, shapes};
+use crate::scenery;
 
 /// The least limit on speed that a world with vehicles has, in m/s. Rapier's own is 400.
 const SPEED_LIMIT: f32 = 1e4;
@@ -154,6 +155,11 @@ fn groups(memberships: Group, filter: Group) -> InteractionGroups {
     InteractionGroups::new(memberships, filter, InteractionTestMode::And)
 }
 
+/// A vehicle's mass and inertia, about its body's origin.
+fn mass_of(settings: &Settings) -> MassProperties {
+    MassProperties::new(Vec3::ZERO, settings.mass, settings.inertia())
+}
+
 fn body_of(rigid: &RigidBody) -> Body {
     let pose = rigid.position();
     Body {
@@ -206,7 +212,7 @@ impl Host for RapierHost {
             .pose(Pose::from_parts(body.position, body.rotation))
             .linvel(body.velocity)
             .angvel(body.angular_velocity)
-            .additional_mass_properties(shapes::mass(settings))
+            .additional_mass_properties(mass_of(settings))
             .gravity_scale(0.0)
             .gyroscopic_forces_enabled(false)
             .allow_fast_rotation(true)
@@ -226,7 +232,7 @@ impl Host for RapierHost {
 
     fn reshape_vehicle(&mut self, vehicle: BodyId, settings: &Settings, ghost: bool) {
         let Some(rigid) = self.world.bodies.get_mut(Self::handle(vehicle)) else { return };
-        rigid.set_additional_mass_properties(shapes::mass(settings), true);
+        rigid.set_additional_mass_properties(mass_of(settings), true);
         let (shape, centre) = shapes::hull(settings);
         for handle in rigid.colliders().to_vec() {
             match self.registry.roles.get(&handle) {
@@ -263,7 +269,7 @@ impl Host for RapierHost {
         };
         let body = self.world_mut().insert_body(rigid.pose(Pose::from_parts(prop.position, prop.rotation)));
         self.registry.bodies.insert(body);
-        if let Some(collider) = shapes::solid(&prop.solid) {
+        if let Some(collider) = shapes::solid(&prop.solid).map(ColliderBuilder::new) {
             let collider = if mass > 0.0 { collider.mass(mass) } else { collider.density(0.0) };
             let collider = self.world.insert_collider(collider, Some(body));
             self.set_ground(collider, GroundMap::of_prop(prop, tag));
@@ -272,8 +278,8 @@ impl Host for RapierHost {
     }
 
     fn reshape_prop(&mut self, prop: BodyId, solid: &Solid) {
-        if let Some((handle, collider)) = self.first_collider(prop).zip(shapes::solid(solid)) {
-            self.world.colliders[handle].set_shape(collider.shape);
+        if let Some((handle, shape)) = self.first_collider(prop).zip(shapes::solid(solid)) {
+            self.world.colliders[handle].set_shape(shape);
             self.registry.stillness.note_change();
         }
     }

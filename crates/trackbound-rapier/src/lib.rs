@@ -38,7 +38,6 @@ mod reserve;
 mod rewind;
 mod scenery;
 mod sensor;
-mod shapes;
 mod step;
 
 pub use guest::{Away, Guest};

@@ -11,7 +11,9 @@ use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::sim::Simulation;
 use trackbound::vehicle::Body;
 
-use crate::{RapierHost, Thing, shapes};
+use trackbound_parry::shapes;
+
+use crate::{RapierHost, Thing};
 
 /// A vehicle or a loose prop has crossed the border of a [`Sensor`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,10 +43,10 @@ impl Sensor {
     pub fn new(prop: &Prop) -> Result<Self, Error> {
         prop.check()?;
         let has_volume = matches!(prop.solid, Solid::Box(_) | Solid::Ball(_) | Solid::Ramp(_));
-        let collider = shapes::solid(&prop.solid).filter(|_| has_volume);
-        let collider = collider.ok_or_else(|| Error::invalid("a sensor is a box, a ball or a ramp").within("kind"))?;
+        let shape = shapes::solid(&prop.solid).filter(|_| has_volume);
+        let shape = shape.ok_or_else(|| Error::invalid("a sensor is a box, a ball or a ramp").within("kind"))?;
         let pose = Pose::from_parts(prop.position, prop.rotation);
-        Ok(Self { shape: collider.shape, pose, inside: BTreeSet::new() })
+        Ok(Self { shape, pose, inside: BTreeSet::new() })
     }
 
     /// What was inside at the last [update](Self::update).

@@ -80,6 +80,13 @@ pub fn warnings(document: &Document, stage: &Stage, how_to_list_all: &str) -> Ve
     let imports = entries.filter(|(entry, _)| document.is_bare() || entry.file.is_some());
     let assumed = imports.filter_map(|(entry, track)| Some(format!("{}: {}", track.name(), assumed_heartline(entry)?)));
     lines.extend(assumed.take(MOST_WARNINGS));
+    lines.extend(track_warnings(stage, how_to_list_all));
+    lines
+}
+
+/// The warnings of a `stage`'s tracks. A track's long list is cut short, and then ends with the advice on `how_to_list_all`.
+pub fn track_warnings(stage: &Stage, how_to_list_all: &str) -> Vec<String> {
+    let mut lines = Vec::new();
     for track in stage.tracks.tracks() {
         let name = track.name();
         let warnings = track.warnings();

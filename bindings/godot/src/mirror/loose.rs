@@ -6,9 +6,9 @@ use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyAxis;
 use godot::prelude::*;
 use parry3d::bounding_volume::BoundingVolume;
-use parry3d::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
 use trackbound::glam::Vec3;
 use trackbound::host::{LooseBody, Support};
+use trackbound_parry::queries::resting_points;
 
 use super::piece::Piece;
 use super::{Mirror, Mobility, body_id};
@@ -52,24 +52,5 @@ impl Mirror {
 /// Each point at which a `piece` touches an `other`, with the way that it is pushed there.
 fn contacts(piece: &Piece, other: &Piece) -> Vec<(Vec3, Vec3)> {
     let Some((solid, other_solid)) = piece.solid.as_ref().zip(other.solid.as_ref()) else { return Vec::new() };
-    let mut manifolds: Vec<ContactManifold<(), ()>> = Vec::new();
-    let between = piece.pose.inv_mul(&other.pose);
-    // Two shapes that Parry cannot collide have no contacts.
-    _ = DefaultQueryDispatcher.contact_manifolds(
-        &between,
-        &**solid,
-        &**other_solid,
-        Support::GAP,
-        &mut manifolds,
-        &mut None,
-    );
-    let mut contacts = Vec::new();
-    for manifold in &manifolds {
-        let pose = manifold.subshape_pos1().map_or(piece.pose, |part| piece.pose * *part);
-        let touching = manifold.points.iter().filter(|contact| contact.dist <= Support::GAP);
-        contacts.extend(
-            touching.map(|contact| (pose.transform_point(contact.local_p1), pose.rotation * -manifold.local_n1)),
-        );
-    }
-    contacts
+    resting_points(solid, &piece.pose, other_solid, &other.pose)
 }

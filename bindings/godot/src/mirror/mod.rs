@@ -29,7 +29,6 @@ pub use self::newcomers::Newcomers;
 use self::piece::Piece;
 use self::shape::Shapes;
 use self::survey::Scout;
-pub use self::sweep::MovingHull;
 
 /// A body that has not been near a vehicle for this many ticks is forgotten.
 const TICKS_KEPT: u64 = 120;

@@ -3,27 +3,17 @@
 use std::cell::RefCell;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::math::Pose;
-use parry3d::query::{Ray, ShapeCastOptions, ShapeCastStatus, cast_shapes};
-use parry3d::shape::Ball;
+use parry3d::bounding_volume::Aabb;
 use trackbound::glam::Vec3;
 use trackbound::host::{BodyId, Carrier, Facets, Hit, LooseBody, Probe, Queries};
+use trackbound_parry::queries::{Meeting, cast, probe_bounds};
 
-use super::piece::Piece;
 use super::{Collider, Mirror, Mobility, PieceId, body_id, rid_of};
 
 trackbound::parry_facets!(parry3d);
 
 /// The mirror, lent to the simulation for half a tick. A question may have it learn more of the world.
 pub struct Lent<'a>(RefCell<&'a mut Mirror>);
-
-/// Where a probe meets a shape.
-struct Meeting {
-    travel: f32,
-    normal: Vec3,
-    triangle: u32,
-}
 
 impl PieceId {
     fn to_number(self) -> u64 {
@@ -32,26 +22,6 @@ impl PieceId {
 
     fn from_number(number: u64) -> Self {
         Self { slot: (number >> 32) as u32, index: number as u32 }
-    }
-}
-
-impl Piece {
-    /// Where a `probe` meets the shape, within a `reach` in metres.
-    fn meet(&self, probe: &Probe, reach: f32) -> Option<Meeting> {
-        let solid = self.solid.as_ref()?;
-        if probe.radius == 0.0 {
-            let found =
-                solid.cast_ray_and_get_normal(&self.pose, &Ray::new(probe.origin, probe.direction), reach, true)?;
-            return Some(Meeting { travel: found.time_of_impact, normal: found.normal, triangle: found.subshape });
-        }
-        let from = Pose::from_translation(probe.origin);
-        let options = ShapeCastOptions::with_max_time_of_impact(reach);
-        let ball = Ball::new(probe.radius);
-        let found = cast_shapes(&self.pose, Vec3::ZERO, &**solid, &from, probe.direction, &ball, options).ok()??;
-        // A ball that starts inside a shape has no normal, and so hits nothing.
-        let is_inside = found.status == ShapeCastStatus::PenetratingOrWithinTargetDist;
-        let normal = if is_inside { Vec3::ZERO } else { self.pose.rotation * found.normal1 };
-        Some(Meeting { travel: found.time_of_impact, normal, triangle: found.subshape1 })
     }
 }
 
@@ -92,8 +62,7 @@ impl Collider {
 
 impl Queries for Lent<'_> {
     fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
-        let end = probe.origin + probe.direction * probe.reach;
-        let bounds = Aabb::new(probe.origin.min(end), probe.origin.max(end)).loosened(probe.radius);
+        let bounds = probe_bounds(probe);
         let mut mirror = self.0.borrow_mut();
         let found = mirror.survey(&bounds);
         let can_meet = mirror.can_meet(vehicle);
@@ -102,7 +71,8 @@ impl Queries for Lent<'_> {
             let is_skipped = probe.skips_loose && collider.mobility == Mobility::Loose;
             if !is_skipped && collider.layers & probe.layers != 0 && can_meet(collider) {
                 let reach = first.as_ref().map_or(probe.reach, |(_, meeting)| meeting.travel);
-                first = piece.meet(probe, reach).map(|meeting| (id, meeting)).or(first);
+                let meeting = piece.solid.as_ref().and_then(|solid| cast(probe, reach, solid, &piece.pose));
+                first = meeting.map(|meeting| (id, meeting)).or(first);
             }
         }
         let (id, meeting) = first?;

@@ -4,7 +4,7 @@ use godot::classes::Marker3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use trackbound::Error;
-use trackbound::race::{Gate, Grid, Route, Rules};
+use trackbound::race::{Gate, Route, Rules};
 use trackbound::track::{Kind, TrackId};
 
 use super::children_of;
@@ -175,15 +175,12 @@ impl TrackboundRace3D {
         let mut rules = self.rules();
         let route = self.route(state)?;
         let sim = &mut state.sim;
-        let ids: Vec<_> = sim.racers().iter().map(|racer| racer.id()).collect();
         if let Some(route) = route {
-            let grid = Grid::new(sim.racers().iter().map(|racer| racer.vehicle().settings()));
-            let line = if self.line_up { grid.line(&route, rules.line, ids.len())? } else { self.line };
-            rules.line = Some(line);
-            for (slot, &id) in ids.iter().enumerate() {
-                if self.line_up {
-                    sim.teleport(id, grid.start(sim.tracks(), &route, line, slot))?;
-                }
+            if self.line_up {
+                return sim.start_from_grid(&route, rules);
+            }
+            rules.line = Some(self.line);
+            for id in sim.racers().iter().map(|racer| racer.id()).collect::<Vec<_>>() {
                 sim.set_route(id, Some(route.clone()))?;
             }
         } else if rules.gates.is_empty() {

@@ -167,13 +167,14 @@ impl State {
         let mut paths = Vec::new();
         for (hull, fields) in self.vehicles.iter_mut().flat_map(Vehicle::running_hulls) {
             let Some(copy) = self.sim.host().body(hull.id()) else { continue };
-            let moving = hull.moving(&copy.body, dt);
-            let bounds = moving.bounds();
-            let held_back = self.mirror.sweep(&moving, |fixed| {
+            let mut sweep = hull.sweep(&copy.body, dt);
+            let bounds = sweep.bounds();
+            self.mirror.sweep(hull.id(), &mut sweep, |fixed| {
                 if copy.filter.skips_scenery {
                     self.exceptions.want(fixed.rid, hull.rid, || fixed.owner.clone());
                 }
             });
+            let held_back = sweep.held_back();
             if !copy.filter.track_mesh {
                 for (rid, body) in self.tracks.colliders_near(&bounds) {
                     self.exceptions.want(rid, hull.rid, || Some(body.clone().upcast()));

@@ -41,7 +41,7 @@ pub struct Game {
     pub sensors: BTreeMap<u32, Sensor>,
     pub events: Vec<Logged>,
     #[cfg(feature = "tools")]
-    pub recorders: crate::tools::Recorders,
+    pub recorders: trackbound_tools::Recorders,
 }
 
 impl Game {
@@ -55,7 +55,7 @@ impl Game {
             sensors: BTreeMap::new(),
             events: Vec::new(),
             #[cfg(feature = "tools")]
-            recorders: crate::tools::Recorders::default(),
+            recorders: trackbound_tools::Recorders::default(),
         })
     }
 

@@ -6,6 +6,14 @@ use trackbound::scene::Point;
 
 /// A cubic's velocity at either end is this many times the length of its handle there.
 pub(super) const DEGREE: f64 = 3.0;
+/// Points that are closer than this many metres are one point.
+pub(super) const SAME_POINT: f64 = 1e-6;
+/// A step in direction of this many radians is a corner, which a road rounds.
+pub(super) const CORNER: f64 = 1e-3;
+/// An engine's roll is linear between points, and a track's is smooth. So a span is cut for each 2° of roll.
+pub(super) const ROLL_PER_CUT: f64 = 2_f64.to_radians();
+/// A corner has no up of its own, so the spans beside it are cut into this many parts to have one near it.
+pub(super) const CUTS_BY_A_CORNER: usize = 8;
 /// The nodes of three-point Gauss-Legendre quadrature, from 0 to 1.
 const GAUSS_NODES: [f64; 3] = [0.112_701_665_379_258_3, 0.5, 0.887_298_334_620_741_7];
 /// The weight of each of the [`GAUSS_NODES`].

@@ -18,6 +18,8 @@ pub(crate) enum Content {
     Element,
     /// The file is a scene or a resource of Godot's.
     Godot,
+    /// The file is a scene or a prefab of Unity's.
+    Unity,
     /// The file is Wavefront OBJ.
     Obj,
     /// The file is a GeoJSON map.
@@ -62,6 +64,7 @@ impl Content {
         match kind {
             foreign::GEOJSON => Self::GeoJson,
             foreign::GPX => Self::Gpx,
+            foreign::UNITY => Self::Unity,
             _ => Self::Unsupported(kind),
         }
     }
@@ -71,6 +74,7 @@ impl Content {
         match self {
             Self::GeoJson => Some("GeoJSON"),
             Self::Gpx => Some("GPX"),
+            Self::Unity => Some(foreign::UNITY.name),
             Self::Unsupported(kind) => Some(kind.name),
             _ => None,
         }

@@ -9,6 +9,8 @@ mod nl2elem;
 mod obj;
 mod ribbon;
 mod table;
+mod turn;
+mod unity;
 mod up;
 
 use std::path::{Path, PathBuf};
@@ -27,6 +29,7 @@ pub(crate) use godot::{BAKE_INTERVAL, differences_from_godot, first_up, is_smoot
 pub use godot::{GodotCurve, GodotPoint};
 pub(crate) use mesh::{MeshFile, is_gltf};
 pub(crate) use ribbon::is_one_ribbon;
+pub use unity::{OrientedKnot, points_of_knots};
 
 /// One file may hold at most this many curves.
 const MAX_CURVES: usize = 20_000;
@@ -128,6 +131,7 @@ impl Import {
             Content::Unsupported(kind) => Err(Error::of_file(&source.path, kind)),
             Content::Element => nl2elem::read(&source, &mut import),
             Content::Godot => godot::read(&source, store, &mut import),
+            Content::Unity => unity::read(&source, store, &mut import),
             Content::Obj => obj::read(&source, store, &mut import),
             Content::GeoJson => geo::read_geojson(&source, &mut import),
             Content::Gpx => geo::read_gpx(&source, &mut import),
@@ -156,6 +160,14 @@ impl Import {
     fn warn(&mut self, warning: impl FnOnce() -> Error) {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(warning());
+        }
+    }
+
+    /// Makes the error for a `source` that gave no track, with a `cause`. If anything was left out, that is the likely reason.
+    fn nothing_to_read(&self, source: &Source, cause: &str) -> Error {
+        match self.warnings.first() {
+            Some(warning) => Error { cause: format!("{cause}; {}", warning.cause), ..warning.clone() },
+            None => source.error_in_line(0, cause),
         }
     }
 

@@ -229,6 +229,12 @@ impl Ride {
         holds.iter().map(|placed| line.wrap(placed.to - STOP_MARGIN - 0.5 * length)).collect()
     }
 
+    /// The first [berth](Self::berths) on an `entrant`'s track in which it can be added.
+    pub fn free_berth(&self, tracks: &Network, entrant: &TrainEntrant) -> Option<f64> {
+        let is_free = |&distance: &f64| self.clone().add(tracks, TrainEntrant { distance, ..entrant.clone() }).is_ok();
+        self.berths(tracks, entrant.track, entrant.settings.length()).into_iter().find(is_free)
+    }
+
     /// Every train, in order of id.
     pub fn trains(&self) -> &[Train] {
         &self.trains

@@ -182,8 +182,7 @@ impl VehicleEntry {
                 .with_ghost(self.ghost)
         };
         let berths = ride.berths(world.tracks, track, settings.length());
-        let is_free = |&berth: &f64| ride.clone().add(world.tracks, at(berth)).is_ok();
-        let start = start.or_else(|| berths.iter().copied().find(is_free));
+        let start = start.or_else(|| ride.free_berth(world.tracks, &at(0.0)));
         if start.is_none() && !berths.is_empty() {
             return Err(Error::invalid(
                 "every block of the track has a train in it: add a `block_brake`, or run fewer",

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::state::SimulationState;
 use super::{Act, Host, Racer, Simulation, clock};
 use crate::Error;
-use crate::race::{PlacedSpot, PlanCache, Route, Rules};
+use crate::race::{Grid, PlacedSpot, PlanCache, Route, Rules};
 use crate::scene::Stage;
 use crate::track::{Fate, Mesh, TrackId};
 use crate::vehicle::{Start, World};
@@ -146,6 +146,24 @@ impl<H: Host> Simulation<H> {
             racer.remember_gate(world.gravity);
         }
         Ok(())
+    }
+
+    /// Lines the racers up on a [grid](Grid) in order of id, and starts a race along a `route` under new `rules`. The grid is
+    /// behind the rules' [line](Rules::line), or with none as near the start of the route as it fits.
+    ///
+    /// # Errors
+    /// If a rule is out of range, or the grid does not fit on the route.
+    pub fn start_from_grid(&mut self, route: &Route, mut rules: Rules) -> Result<(), Error> {
+        rules.check()?;
+        let ids: Vec<_> = self.racers().iter().map(Racer::id).collect();
+        let grid = Grid::new(self.racers().iter().map(|racer| racer.vehicle().settings()));
+        let line = grid.line(route, rules.line, ids.len())?;
+        for (slot, id) in ids.into_iter().enumerate() {
+            self.teleport(id, grid.start(self.tracks(), route, line, slot))?;
+            self.set_route(id, Some(route.clone()))?;
+        }
+        rules.line = Some(line);
+        self.set_rules(rules)
     }
 }
 

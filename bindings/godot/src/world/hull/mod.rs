@@ -11,6 +11,7 @@ use parry3d::math::Pose;
 use trackbound::glam::{Quat, Vec3};
 use trackbound::host::{BodyId, HullContacts, Knock};
 use trackbound::vehicle::{Body, Settings};
+use trackbound_parry::queries::HullSweep;
 
 pub use self::fields::Fields;
 use self::mask::MaskReader;
@@ -19,7 +20,7 @@ pub use self::shape::{fit_body, set_hull_shape};
 use super::engine::Defaults;
 use super::exceptions::Exceptions;
 use crate::convert::{ToCore, ToEngine};
-use crate::mirror::{Mask, Mirror, Mobility, MovingHull, body_id};
+use crate::mirror::{Mask, Mirror, Mobility, body_id};
 
 /// A body that the game moves by more than this many metres starts afresh, and has not cut the course.
 pub const TELEPORT_DISTANCE: f32 = 2.0;
@@ -152,9 +153,9 @@ impl Hull {
     }
 
     /// The hull over a step of `dt` seconds, in which it moves as a `body` does.
-    pub fn moving(&self, body: &Body, dt: f32) -> MovingHull<'_> {
+    pub fn sweep(&self, body: &Body, dt: f32) -> HullSweep<'_> {
         let pose = Pose::from_parts(body.position + body.rotation * self.shape.offset, body.rotation);
-        MovingHull { id: self.id(), shape: &self.shape.solid, pose, velocity: body.velocity, dt }
+        HullSweep::new(&self.shape.solid, pose, body.velocity, dt)
     }
 
     /// Has the engine move the hull as a `body` does for `dt` seconds, less a velocity that is `held_back`.

@@ -7,4 +7,3 @@ mod recordings;
 mod types;
 
 pub use editor::Editor;
-pub use recordings::Recorders;

@@ -1,60 +1,34 @@
 //! Recordings and ghosts.
 
-use std::collections::BTreeMap;
-
 use trackbound::sim::RacerId;
-use trackbound_io::{LapRecorder, Recorder, Recording, Rival};
+use trackbound_io::{Recording, Rival};
 use trackbound_rapier::RapierHost;
 use trackbound_tools::Replay;
 use wasm_bindgen::prelude::*;
 
 use crate::drawing::pose_numbers;
-use crate::failure::{Failure, Outcome, to_json};
-use crate::game::Sim;
+use crate::failure::{Outcome, to_json};
 use crate::world::World;
-
-/// What a game records after each tick.
-#[derive(Default)]
-pub struct Recorders {
-    run: Option<Recorder>,
-    laps: BTreeMap<RacerId, LapRecorder>,
-}
-
-impl Recorders {
-    pub fn record(&mut self, sim: &Sim) {
-        if let Some(run) = &mut self.run {
-            run.record(sim);
-        }
-        for (&id, laps) in &mut self.laps {
-            if let Some(racer) = sim.racer(id) {
-                laps.record(racer, sim.dt());
-            }
-        }
-    }
-}
 
 #[wasm_bindgen]
 impl World {
     pub fn start_recording(&mut self) -> Outcome {
         let game = self.game()?;
-        game.recorders.run = Some(Recorder::new(&game.scene, &game.sim)?);
-        Ok(())
+        Ok(game.recorders.start_run(&game.scene, &game.sim)?)
     }
 
     pub fn finish_recording(&mut self) -> Outcome<Vec<u8>> {
-        let recorder = self.game()?.recorders.run.take().ok_or_else(|| Failure::new("nothing is being recorded"))?;
-        Ok(recorder.finish()?)
+        Ok(self.game()?.recorders.finish_run()?)
     }
 
     pub fn record_laps(&mut self, id: usize) -> Outcome {
         self.racer(id)?;
-        self.game()?.recorders.laps.entry(RacerId(id)).or_default();
+        self.game()?.recorders.start_laps(RacerId(id));
         Ok(())
     }
 
     pub fn best_lap(&mut self, id: usize) -> Outcome<Option<Vec<u8>>> {
-        let best = self.game()?.recorders.laps.get(&RacerId(id)).and_then(LapRecorder::best);
-        Ok(best.map(trackbound_io::Ghost::to_bytes).transpose()?)
+        Ok(self.game()?.recorders.best_lap(RacerId(id))?)
     }
 }
 

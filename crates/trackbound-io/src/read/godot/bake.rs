@@ -4,8 +4,8 @@ use trackbound::glam::DVec3;
 
 use super::curve::Curve3D;
 use super::file::Version;
-use super::turn::{angle_about, orthonormalize, parallel_transport, rotate_about};
 use crate::read::bezier::Span;
+use crate::read::turn::{angle_about, orthonormalize, parallel_transport, rotate_about};
 
 /// The longest step of a baked line, unless its curve gives another.
 pub(crate) const BAKE_INTERVAL: f64 = 0.2;

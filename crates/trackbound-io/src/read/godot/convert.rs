@@ -7,26 +7,18 @@ use trackbound::track::Roll;
 use super::bake::SAME_DIRECTION;
 use super::difference::GodotOriginal;
 use super::roll::{RollProfile, RollSample, SAME_ANGLE, is_level};
-use super::turn::rotate_about;
 use super::world_curve::{BakedCurve, WorldCurve};
-use crate::read::bezier::Span;
+use crate::read::bezier::{CORNER, CUTS_BY_A_CORNER, ROLL_PER_CUT, SAME_POINT, Span};
+use crate::read::turn::rotate_about;
 
 /// A loop was left open by a slip if the gap is under this share of the spans on either side of it.
 const MAX_GAP_SHARE: f64 = 0.05;
-/// Points that are closer than this many metres are one point.
-const SAME_POINT: f64 = 1e-6;
-/// A step in direction of this many radians is a corner, which a road rounds.
-const CORNER: f64 = 1e-3;
 /// A handle that is shorter than this share of its span may curl it too tightly for a road.
 const SHORT_HANDLE: f64 = 0.01;
 /// The roll of a span is sampled in no more than this many steps.
 const PROFILE_STEPS: usize = 64;
-/// Godot's tilt is linear between points, and our bank is smooth. So a span is cut for each 2° of roll.
-const ROLL_PER_CUT: f64 = 2_f64.to_radians();
 /// A span is cut into at most this many parts.
 const MAX_CUTS: usize = 128;
-/// A corner has no up of its own, so the spans beside it are cut into this many parts to have one near it.
-const CUTS_BY_A_CORNER: usize = 8;
 /// A track needs no ups if its own stays this close to Godot's, in radians.
 const NEAR_ENOUGH: f64 = 0.1_f64.to_radians();
 /// Up to this sine of the slope, [`Roll::Level`] follows the horizon exactly.

@@ -17,7 +17,6 @@ mod roll;
 mod text;
 mod transform;
 mod tree;
-mod turn;
 mod uid;
 mod world_curve;
 
@@ -44,6 +43,9 @@ use world_curve::WorldCurve;
 
 /// All the curves of a file are followed in no more than about this many steps, which bounds the time to read it.
 const MAX_STEPS: usize = 2_000_000;
+
+/// The message for a file that has no curve.
+const NO_CURVE: &str = "there is no Curve3D to read in this file, or in a scene that it instances";
 
 /// A curve that is to be a track.
 struct FoundCurve {
@@ -77,18 +79,7 @@ pub(super) fn read(source: &Arc<Source>, store: &mut Store, import: &mut Import)
         let version = file.version.max(curve.version);
         add(import, name, WorldCurve::new(curve, transform, version, steps_per_span), is_instanced)?;
     }
-    if import.curves.is_empty() { Err(nothing_to_read(source, import)) } else { Ok(()) }
-}
-
-/// Makes the error for a file that gave no track. If anything was left out, that is the likely reason.
-fn nothing_to_read(source: &Source, import: &Import) -> Error {
-    /// The message for a file that has no curve.
-    const CAUSE: &str = "there is no Curve3D to read in this file, or in a scene that it instances";
-
-    match import.warnings.first() {
-        Some(warning) => Error { cause: format!("{CAUSE}; {}", warning.cause), ..warning.clone() },
-        None => source.error_in_line(0, CAUSE),
-    }
+    if import.curves.is_empty() { Err(import.nothing_to_read(source, NO_CURVE)) } else { Ok(()) }
 }
 
 /// Gets the curve of each of the `paths`, from the file that holds it.

@@ -1,7 +1,7 @@
 //! How Godot's up rolls along a curve, and what must be added to that for a circuit to close.
 
-use super::turn::{angle_about, parallel_transport, unwrapped};
 use super::world_curve::{BakedCurve, Frame};
+use crate::read::turn::{angle_about, parallel_transport, unwrapped};
 
 /// The roll at one of the even steps along a span.
 #[derive(Clone, Copy)]

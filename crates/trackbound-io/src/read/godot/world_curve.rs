@@ -7,8 +7,8 @@ use trackbound::glam::{DAffine3, DVec3};
 use super::bake::{Sample, bake};
 use super::curve::Curve3D;
 use super::file::Version;
-use super::turn::{angle_about, orthonormalize, parallel_transport, rotate_about, unwrapped};
 use crate::read::bezier::Span;
+use crate::read::turn::{angle_about, orthonormalize, parallel_transport, rotate_about, unwrapped};
 
 /// No span is followed in more steps than this, however short its `bake_interval`.
 const MAX_STEPS: usize = 8192;

@@ -1,0 +1,43 @@
+# The tests in C. They use only the packaged library, which `CMAKE_PREFIX_PATH` must lead to.
+cmake_minimum_required(VERSION 3.16)
+project(trackbound_tests C CXX)
+
+set(MISUSES "" CACHE PATH "The folder of the generated misuses.inc")
+set(SANITIZERS "" CACHE STRING "The sanitizers to build the tests of misuse with")
+option(JOLT "Whether to build the Jolt example, and the programs that need a library with the feature `testing`")
+
+find_package(trackbound 0.1 REQUIRED)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Werror)
+enable_testing()
+
+add_executable(hash hash.c)
+target_link_libraries(hash trackbound::shared)
+
+foreach(test misuse callbacks)
+  add_executable(${test} ${test}.c)
+  target_include_directories(${test} PRIVATE "${MISUSES}")
+  target_link_libraries(${test} trackbound::shared)
+  if(SANITIZERS)
+    target_compile_options(${test} PRIVATE -fsanitize=${SANITIZERS} -fno-sanitize-recover=all)
+    target_link_options(${test} PRIVATE -fsanitize=${SANITIZERS})
+  endif()
+  add_test(${test} ${test})
+endforeach()
+
+get_filename_component(examples "${trackbound_DIR}/../../../examples" ABSOLUTE)
+add_subdirectory("${examples}/drive" drive)
+add_test(drive drive/drive)
+set_tests_properties(drive PROPERTIES PASS_REGULAR_EXPRESSION "1 s: [0-9.]+ m/s on tarmac.*6 s: [0-9.]+ m/s on grass.*crate is ([4-9].|[0-9]..) m")
+
+if(JOLT)
+  add_subdirectory("${examples}/jolt" jolt)
+  add_test(jolt_game jolt/jolt_game)
+  set_tests_properties(jolt_game PROPERTIES FAIL_REGULAR_EXPRESSION "put back")
+  add_executable(conformance conformance.cpp)
+  target_link_libraries(conformance jolt_host)
+  add_test(conformance conformance)
+  add_executable(ticks ../bench/ticks.c)
+  target_link_libraries(ticks trackbound::shared)
+endif()
