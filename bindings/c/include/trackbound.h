@@ -463,7 +463,8 @@ tb_status tb_track_get_frames(
     size_t capacity,
     size_t *count);
 
-/// Finds the distance of an `anchor` along the track, in metres. An anchor is text such as "50%" or "hairpin + 20".
+/// Finds the distance of an `anchor` along the track, in metres. An anchor is text such as "hairpin + 20" or "end -
+/// 50".
 tb_status tb_track_locate(tb_scene *scene, tb_track_id track, const char *anchor, double *distance);
 
 // ---------------------------------------------------------------------------------------------------------------------

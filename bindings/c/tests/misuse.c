@@ -14,7 +14,7 @@ static const char scene_text[] = "[[track]]\n"
                                  "name = 'ride'\n"
                                  "kind = 'coaster'\n"
                                  "points = [[50, 0, 0], [50, 0, -300]]\n"
-                                 "ride = [{ kind = 'switch', at = 100 }, { kind = 'brake', from = 60, to = 70, speed = 5 }]\n"
+                                 "ride = [{ kind = 'switch', at = 100 }, { kind = 'trim', from = 60, to = 70, speed = 5 }]\n"
                                  "[[track]]\n"
                                  "kind = 'coaster'\n"
                                  "split = { track = 'ride', at = 100 }\n"
@@ -127,7 +127,7 @@ static void fill_values(fixture *f) {
     f->path = "inversion";
     f->key = "mass";
     f->name = "road.csv";
-    f->anchor = "50%";
+    f->anchor = "end - 50";
     f->preset = "kart";
     f->settings = "";
     f->vehicle_def.preset = "kart";

@@ -7,7 +7,6 @@ fn a_kind_that_is_not_read_is_named_whatever_the_file_is_called() {
     let files = [
         ("[\n[0, 0, 0],\n[0, 0, 9]\n]", "JSON", "CSV"),
         (r#"[{"x": 0, "y": 0, "z": 0}]"#, "JSON", "CSV"),
-        ("%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!29 &1\n", "a Unity scene", "CSV"),
         ("<kml:kml xmlns:kml=\"a\"></kml:kml>", "KML", "GeoJSON"),
         ("<!-- A line -->\n<svg><path d=\"M 0,0 9,9\"/></svg>", "SVG", "OBJ"),
         ("<!DOCTYPE html>\n<html><body></body></html>", "a web page", "download"),
@@ -24,7 +23,12 @@ fn a_kind_that_is_not_read_is_named_whatever_the_file_is_called() {
 
 #[test]
 fn a_file_that_is_no_table_is_named_by_its_extension() {
-    for (name, text, kind) in [("a.xlsx", "PK\0\u{1}", "a spreadsheet"), ("a.yaml", "points:\n- x: 0\n", "YAML")] {
+    let files = [
+        ("a.xlsx", "PK\0\u{1}", "a spreadsheet"),
+        ("a.yaml", "points:\n- x: 0\n", "YAML"),
+        ("a.unity", "\0\0\u{1}", "Force Text"),
+    ];
+    for (name, text, kind) in files {
         assert!(Document::parse(name, text).unwrap_err().cause().contains(kind), "{name}");
     }
     assert!(Document::parse("a.json", "x,y,z\n0,0,0\n0,0,9\n").is_ok());

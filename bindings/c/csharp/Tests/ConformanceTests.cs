@@ -16,6 +16,11 @@ namespace Trackbound.Tests
             "a_graze_with_no_friction_keeps_its_speed",
             "a_grind_keeps_its_speed",
             "a_flat_road_in_short_pieces_has_no_joins",
+            "cars_that_meet_head_on_do_not_pass_through",
+            "a_near_miss_is_no_hit",
+            "a_bump_goes_by_weight_and_bounce",
+            "a_trailer_follows_its_tractor_round_a_circle",
+            "steering_is_the_same_far_from_the_origin",
             "a_late_settle_changes_nothing",
         };
 

@@ -279,7 +279,7 @@ fn tb_track_get_frames(scene: Handle<Scene>, track: TrackId, places: &[Place], f
     frames.fill(places.iter().map(|place| Frame::at(track, place.get())))
 }
 
-/// Finds the distance of an `anchor` along the track, in metres. An anchor is text such as "50%" or "hairpin + 20".
+/// Finds the distance of an `anchor` along the track, in metres. An anchor is text such as "hairpin + 20" or "end - 50".
 #[apply(export)]
 fn tb_track_locate(scene: Handle<Scene>, track: TrackId, anchor: &str, distance: Out<f64>) -> Outcome {
     distance.write(scene.track(track)?.locate(anchor)?)

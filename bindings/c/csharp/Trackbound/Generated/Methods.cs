@@ -1075,8 +1075,8 @@ namespace Trackbound
         }
 
         /// <summary>
-        /// Finds the distance of an <paramref name="anchor"/> along the track, in metres. An anchor is text such as "50%" or
-        /// "hairpin + 20".
+        /// Finds the distance of an <paramref name="anchor"/> along the track, in metres. An anchor is text such as "hairpin +
+        /// 20" or "end - 50".
         /// </summary>
         public double Locate(string anchor)
         {
