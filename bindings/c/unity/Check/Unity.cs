@@ -14,7 +14,7 @@ namespace UnityEngine
     public class RequireComponent : Attribute { public extern RequireComponent(Type requiredComponent); }
     public class TextAreaAttribute : Attribute { public extern TextAreaAttribute(int minLines, int maxLines); }
 
-    public enum HideFlags { DontSave, HideAndDontSave }
+    public enum HideFlags { HideInHierarchy, HideAndDontSave }
     public enum QueryTriggerInteraction { Ignore }
     public enum RigidbodyConstraints { None }
     public enum SimulationMode { FixedUpdate }
@@ -27,6 +27,7 @@ namespace UnityEngine
         public static extern Vector3 zero { get; }
         public extern float sqrMagnitude { get; }
         public static extern Vector3 operator +(Vector3 a, Vector3 b);
+        public static extern Vector3 operator -(Vector3 a, Vector3 b);
         public static extern Vector3 operator /(Vector3 a, float d);
         public static extern bool operator ==(Vector3 lhs, Vector3 rhs);
         public static extern bool operator !=(Vector3 lhs, Vector3 rhs);
@@ -36,6 +37,7 @@ namespace UnityEngine
         public float x, y, z, w;
         public extern Quaternion(float x, float y, float z, float w);
         public static extern Quaternion identity { get; }
+        public static extern Quaternion Inverse(Quaternion rotation);
         public static extern Quaternion operator *(Quaternion lhs, Quaternion rhs);
         public static extern Vector3 operator *(Quaternion rotation, Vector3 point);
     }
@@ -62,6 +64,7 @@ namespace UnityEngine
         public static extern void Destroy(Object obj);
         public static extern void DestroyImmediate(Object obj);
         public static extern void DontDestroyOnLoad(Object target);
+        public static extern implicit operator bool(Object exists);
         public static extern bool operator ==(Object x, Object y);
         public static extern bool operator !=(Object x, Object y);
     }
@@ -72,7 +75,6 @@ namespace UnityEngine
         public extern bool activeInHierarchy { get; }
         public extern Transform transform { get; }
         public extern T AddComponent<T>() where T : Component;
-        public extern void SetActive(bool value);
     }
     public class Component : Object
     {

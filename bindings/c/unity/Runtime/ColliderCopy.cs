@@ -8,6 +8,9 @@ namespace Trackbound.Unity
     /// <summary>The library's copy of one collider's shape, which is made again whenever that changes.</summary>
     internal sealed class ColliderCopy : IDisposable
     {
+        /// <summary>The scale of something that turns is rounded anew each time, by less than this part of itself.</summary>
+        private const float ScaleRounding = 1e-5f;
+
         private readonly Collider collider;
         private readonly TrackboundGround? ground;
         private Shape? shape;
@@ -25,9 +28,10 @@ namespace Trackbound.Unity
         {
             var transform = collider.transform;
             var (centre, size, source) = Measure();
-            var of = (transform.lossyScale, size, source);
+            var scale = transform.lossyScale;
+            var isRescaled = (scale - madeOf.Scale).sqrMagnitude > ScaleRounding * ScaleRounding * scale.sqrMagnitude;
+            var of = (isRescaled ? scale : madeOf.Scale, size, source);
             var on = ground == null ? (1f, 0f, false, null) : (ground.grip, ground.rollingDrag, ground.isMagnetic, (string?)ground.wheelTag);
-            // Unity's `==` allows for the rounding in the scale of something that turns.
             if (shape == null || of != madeOf || on != madeOn)
             {
                 Dispose();
@@ -37,8 +41,18 @@ namespace Trackbound.Unity
             info.SetShape(shape);
             // A terrain is neither turned nor scaled by its transform.
             var isTerrain = collider is TerrainCollider;
-            info.Pose.Position = (isTerrain ? transform.position + centre : transform.TransformPoint(centre)).ToNumerics();
-            info.Pose.Rotation = (isTerrain ? Quaternion.identity : transform.rotation).ToNumerics();
+            var position = isTerrain ? transform.position + centre : transform.TransformPoint(centre);
+            var rotation = isTerrain ? Quaternion.identity : transform.rotation;
+            var body = collider.attachedRigidbody;
+            if (body != null && !isTerrain)
+            {
+                // A transform lags behind a rigid body that is interpolated, or that a script has placed since the last step.
+                var turn = body.rotation * Quaternion.Inverse(body.transform.rotation);
+                position = body.position + turn * (position - body.transform.position);
+                rotation = turn * rotation;
+            }
+            info.Pose.Position = position.ToNumerics();
+            info.Pose.Rotation = rotation.ToNumerics();
         }
 
         public void Dispose()
@@ -88,6 +102,8 @@ namespace Trackbound.Unity
                     return Geometry.ScaledCapsule(capsule.radius, capsule.height, capsule.direction, scale);
                 case MeshCollider { sharedMesh: var mesh } own when mesh != null && mesh.isReadable:
                     var indices = mesh.triangles;
+                    // A scale that mirrors the mesh would turn its triangles inside out.
+                    if (scale.X * scale.Y * scale.Z < 0) Array.Reverse(indices);
                     Triangle At(int i) => new() { A = (uint)indices[3 * i], B = (uint)indices[3 * i + 1], C = (uint)indices[3 * i + 2] };
                     return new Geometry
                     {

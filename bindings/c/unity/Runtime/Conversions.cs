@@ -41,7 +41,6 @@ namespace Trackbound.Unity
                 indexFormat = UnityEngine.Rendering.IndexFormat.UInt32,
                 vertices = System.Array.ConvertAll(points, ToUnity),
                 triangles = indices,
-                hideFlags = HideFlags.DontSave,
             };
         }
     }

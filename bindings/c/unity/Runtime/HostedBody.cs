@@ -16,9 +16,16 @@ namespace Trackbound.Unity
         private bool ownsObject;
         private Mesh? mesh;
         private PhysicsMaterial? material;
-        private System.Numerics.Vector3 centreOfMass;
 
         public ulong Id { get; private set; }
+
+        public BodyDef Def { get; private set; } = null!;
+
+        /// <summary>The state that the body was last read in, or placed in.</summary>
+        public Body State { get; private set; }
+
+        /// <summary>The transform of the body's object, which is still a key once that has been destroyed.</summary>
+        public Transform Holder { get; private set; } = null!;
 
         public Rigidbody? Rigidbody { get; private set; }
 
@@ -28,25 +35,34 @@ namespace Trackbound.Unity
         /// <summary>The hull, and any colliders that the game has put on the vehicle.</summary>
         public List<Collider> Colliders { get; } = new();
 
+        /// <summary>Whether the game has destroyed the body's object, its rigid body or its hull.</summary>
+        public bool IsBroken => this == null || Collider == null || (Def.Mobility != Mobility.Fixed && Rigidbody == null);
+
         /// <summary>Makes a body of a game's rigid body, or of a new object if there is none.</summary>
-        public static HostedBody Make(Host host, ulong id, BodyDef def, Rigidbody? own)
+        public static HostedBody Make(Host host, ulong id, BodyDef def, in Body state, Rigidbody? own)
         {
             var holder = own != null ? own.gameObject : new GameObject($"Trackbound {def.Role}");
             var body = holder.AddComponent<HostedBody>();
             (body.host, body.Id, body.ownsObject) = (host, id, own == null);
+            body.Holder = holder.transform;
             if (body.ownsObject) DontDestroyOnLoad(holder);
             if (def.Mobility != Mobility.Fixed) body.Rigidbody = own != null ? own : holder.AddComponent<Rigidbody>();
             body.Reshape(def);
+            body.Place(state);
+            body.Move(state);
+            if (body.Rigidbody == null) return body;
+            // A transform that has been moved since the last step would take its rigid body back there.
+            holder.transform.SetPositionAndRotation(state.ToWorld(-def.CentreOfMass).ToUnity(), state.Rotation.ToUnity());
             return body;
         }
 
         public void Reshape(BodyDef def)
         {
             DestroyShape();
-            centreOfMass = def.CentreOfMass;
+            Def = def;
             // The shape is in metres, whatever the scale of the game's object.
             var child = new GameObject("Shape") { layer = gameObject.layer };
-            child.transform.SetPositionAndRotation(transform.position + transform.rotation * (def.Offset + centreOfMass).ToUnity(), transform.rotation);
+            child.transform.SetPositionAndRotation(transform.position + transform.rotation * (def.Offset + def.CentreOfMass).ToUnity(), transform.rotation);
             child.transform.SetParent(transform, true);
             Collider = AddCollider(child, def.Geometry);
             material = new PhysicsMaterial { dynamicFriction = def.Friction, staticFriction = def.Friction };
@@ -56,9 +72,9 @@ namespace Trackbound.Unity
             if (Rigidbody != null) Weigh(Rigidbody, def);
         }
 
-        public Body Read() => new()
+        public Body Read() => State = new()
         {
-            Position = Rigidbody!.worldCenterOfMass.ToNumerics(),
+            Position = (Rigidbody!.position + Rigidbody.rotation * Def.CentreOfMass.ToUnity()).ToNumerics(),
             Rotation = Rigidbody.rotation.ToNumerics(),
             Velocity = Rigidbody.linearVelocity.ToNumerics(),
             AngularVelocity = Rigidbody.angularVelocity.ToNumerics(),
@@ -67,7 +83,8 @@ namespace Trackbound.Unity
         public void Place(in Body state)
         {
             if (Rigidbody == null) return;
-            Rigidbody.position = state.ToWorld(-centreOfMass).ToUnity();
+            State = state;
+            Rigidbody.position = state.ToWorld(-Def.CentreOfMass).ToUnity();
             Rigidbody.rotation = state.Rotation.ToUnity();
         }
 
@@ -81,7 +98,7 @@ namespace Trackbound.Unity
         public void Remove()
         {
             DestroyShape();
-            Destroy(ownsObject ? gameObject : this);
+            if (this != null) Destroy(ownsObject ? gameObject : this);
         }
 
         private static void Weigh(Rigidbody body, BodyDef def)
@@ -121,7 +138,7 @@ namespace Trackbound.Unity
             if (Collider != null)
             {
                 // An object is destroyed only at the end of the frame, and there may be more steps before that.
-                Collider.gameObject.SetActive(false);
+                Collider.enabled = false;
                 Destroy(Collider.gameObject);
             }
             if (mesh != null) Destroy(mesh);

@@ -32,6 +32,7 @@ namespace Trackbound.Unity
         public Material? material;
 
         private readonly List<UnityEngine.Object> drawn = new();
+        private Spline? builtFrom;
         private Matrix4x4 builtAt;
         private bool isStale;
 
@@ -42,6 +43,7 @@ namespace Trackbound.Unity
         public void Rebuild()
         {
             isStale = false;
+            builtFrom = GetComponent<SplineContainer>().Spline;
             builtAt = transform.localToWorldMatrix;
             Erase();
             try
@@ -59,7 +61,7 @@ namespace Trackbound.Unity
 
         private TrackDef Describe()
         {
-            var spline = GetComponent<SplineContainer>().Spline ?? new Spline();
+            var spline = builtFrom ?? new Spline();
             var toWorld = builtAt.ToNumerics();
             var rotation = transform.rotation.ToNumerics();
             Knot Convert(BezierKnot knot) => Knot.FromUnity(
@@ -90,7 +92,18 @@ namespace Trackbound.Unity
             if (data.Normals.Length > 0) mesh.normals = Array.ConvertAll(data.Normals, Conversions.ToUnity);
             else mesh.RecalculateNormals();
             // The mesh is in world space, so its object has no parent.
-            var holder = new GameObject($"{name} {data.Name ?? data.Material.ToString()}") { hideFlags = HideFlags.HideAndDontSave };
+            var holder = new GameObject($"{name} {data.Name ?? data.Material.ToString()}");
+            if (Application.IsPlaying(this))
+            {
+                // The object must outlast the active scene, which may not be the track's, but must go when play ends.
+                holder.hideFlags = HideFlags.HideInHierarchy;
+                DontDestroyOnLoad(holder);
+            }
+            else
+            {
+                holder.hideFlags = HideFlags.HideAndDontSave;
+                mesh.hideFlags = HideFlags.HideAndDontSave;
+            }
             holder.AddComponent<MeshFilter>().sharedMesh = mesh;
             holder.AddComponent<MeshRenderer>().sharedMaterial = material;
             drawn.Add(holder);
@@ -122,11 +135,12 @@ namespace Trackbound.Unity
 
         private void OnValidate() => isStale = true;
 
-        private void OnSplineChanged(Spline spline, int knot, SplineModification change) =>
-            isStale |= spline == GetComponent<SplineContainer>().Spline;
+        private void OnSplineChanged(Spline spline, int knot, SplineModification change) => isStale |= spline == builtFrom;
 
         private void Update()
         {
+            // A container that is given another spline need not raise `Spline.Changed`.
+            isStale |= GetComponent<SplineContainer>().Spline != builtFrom;
             if (isStale || transform.localToWorldMatrix != builtAt) Rebuild();
         }
     }

@@ -94,7 +94,8 @@ namespace Trackbound.Unity
             if (!IsRunning) return;
             var count = Train.GetPoses(1, default);
             if (poses.Length < count) poses = new RigidPose[count];
-            Train.GetPoses((float)((Time.timeAsDouble - Time.fixedTimeAsDouble) / Time.fixedDeltaTime), poses);
+            var blend = (Time.timeAsDouble - Time.fixedTimeAsDouble) / Time.fixedDeltaTime;
+            Train.GetPoses((float)Math.Clamp(blend, 0, 1), poses);
             for (var i = 0; i < Math.Min(count, cars.Length); i++)
             {
                 if (cars[i] != null) cars[i].SetPositionAndRotation(poses[i].Position.ToUnity(), poses[i].Rotation.ToUnity());

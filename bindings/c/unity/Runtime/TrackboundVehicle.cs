@@ -53,6 +53,7 @@ namespace Trackbound.Unity
             {
                 id = TrackboundWorld.Instance.AddVehicle(def, trailers.Prepend(body)).Id;
                 TrackboundWorld.Instance.VehicleEventOccurred += OnEvent;
+                TrackboundWorld.Instance.TickBeginning += OnTickBeginning;
             }
             catch (TrackboundException exception)
             {
@@ -66,6 +67,7 @@ namespace Trackbound.Unity
             if (id >= 0 && TrackboundWorld.Existing is { } world)
             {
                 world.VehicleEventOccurred -= OnEvent;
+                world.TickBeginning -= OnTickBeginning;
                 world.RemoveVehicle(id);
             }
             id = -1;
@@ -76,9 +78,16 @@ namespace Trackbound.Unity
             if (happened.Vehicle == id) EventOccurred?.Invoke(happened);
         }
 
-        private void FixedUpdate()
+        private void OnTickBeginning()
         {
-            if (Vehicle.State.Driver == Driver.Player) Vehicle.SetControls(Controls);
+            try
+            {
+                if (Vehicle.State.Driver == Driver.Player) Vehicle.SetControls(Controls);
+            }
+            catch (TrackboundException exception)
+            {
+                Debug.LogError(exception.Message, this);
+            }
         }
 
         private void LateUpdate()

@@ -32,11 +32,22 @@ namespace Trackbound.Unity
         /// <summary>Raised after each tick, for each thing that happened to a train in it.</summary>
         public event Action<TrainEvent>? TrainEventOccurred;
 
+        internal event Action? TickBeginning;
+
         internal event Action<int[]>? TracksChanged;
 
         /// <summary>The world, which is made if there is none.</summary>
-        public static TrackboundWorld Instance =>
-            instance != null ? instance : instance = new GameObject("Trackbound").AddComponent<TrackboundWorld>();
+        /// <exception cref="InvalidOperationException">The editor is not playing.</exception>
+        public static TrackboundWorld Instance
+        {
+            get
+            {
+                if (instance != null) return instance;
+                // In the editor, the object would never wake, and would be saved with the scene.
+                if (!Application.isPlaying) throw new InvalidOperationException("Trackbound has a world only while the game plays.");
+                return instance = new GameObject("Trackbound").AddComponent<TrackboundWorld>();
+            }
+        }
 
         /// <summary>The simulation, between two ticks, so that anything may be done with it.</summary>
         public Simulation Simulation
@@ -74,6 +85,7 @@ namespace Trackbound.Unity
             {
                 if (waitingTrains[i] == null || waitingTrains[i].TryStart()) waitingTrains.RemoveAt(i);
             }
+            TickBeginning?.Invoke();
             physics.Host.BeginTick();
         }
 
@@ -81,7 +93,16 @@ namespace Trackbound.Unity
         public void EndTick()
         {
             if (!physics.Host.IsUnderWay) return;
-            physics.Host.EndTick();
+            try
+            {
+                physics.Host.EndTick();
+            }
+            catch (Exception exception)
+            {
+                // Whatever ends a tick must go on, be it the coroutine or a vehicle that is taking itself away.
+                Debug.LogException(exception);
+                if (physics.Host.IsUnderWay) return;
+            }
             var simulation = physics.Host.Simulation;
             var vehicleCount = simulation.GetVehicleEvents(default);
             var trainCount = simulation.GetTrainEvents(default);
@@ -89,8 +110,8 @@ namespace Trackbound.Unity
             if (trainEvents.Length < trainCount) trainEvents = new TrainEvent[2 * trainCount];
             simulation.GetVehicleEvents(vehicleEvents);
             simulation.GetTrainEvents(trainEvents);
-            for (var i = 0; i < vehicleCount; i++) VehicleEventOccurred?.Invoke(vehicleEvents[i]);
-            for (var i = 0; i < trainCount; i++) TrainEventOccurred?.Invoke(trainEvents[i]);
+            for (var i = 0; i < vehicleCount; i++) Raise(VehicleEventOccurred, vehicleEvents[i]);
+            for (var i = 0; i < trainCount; i++) Raise(TrainEventOccurred, trainEvents[i]);
         }
 
         /// <summary>Adds a vehicle whose body, and those of whose trailers, are these rigid bodies of the game's.</summary>
@@ -114,6 +135,19 @@ namespace Trackbound.Unity
         /// <summary>Starts a train once its track has been built.</summary>
         internal void StartLater(TrackboundTrain train) => waitingTrains.Add(train);
 
+        /// <summary>A listener that throws must not cost the game the tick's other events.</summary>
+        private static void Raise<T>(Action<T>? listeners, T happened)
+        {
+            try
+            {
+                listeners?.Invoke(happened);
+            }
+            catch (Exception exception)
+            {
+                Debug.LogException(exception);
+            }
+        }
+
         private void Awake()
         {
             DontDestroyOnLoad(gameObject);
@@ -134,15 +168,7 @@ namespace Trackbound.Unity
             while (true)
             {
                 yield return afterStep;
-                try
-                {
-                    if (Physics.simulationMode == SimulationMode.FixedUpdate) EndTick();
-                }
-                catch (Exception exception)
-                {
-                    // An exception would end the coroutine for good.
-                    Debug.LogException(exception);
-                }
+                if (Physics.simulationMode == SimulationMode.FixedUpdate) EndTick();
             }
         }
 

@@ -13,12 +13,17 @@ namespace Trackbound.Unity
         private const float DefaultFriction = 0.6f;
 
         private readonly Dictionary<ulong, HostedBody> bodies = new();
+        /// <summary>The id of the body that each object is. An object may still have the component of one that was removed.</summary>
+        private readonly Dictionary<Transform, ulong> holders = new();
         /// <summary>Each collider that a vehicle has come near, with its id and the copy of its shape.</summary>
         private readonly Dictionary<Collider, (ulong Id, ColliderCopy Copy)> known = new();
         private readonly Dictionary<ulong, Collider> colliders = new();
-        /// <summary>The id of each of the game's rigid bodies, which is that of the first of its colliders to be found.</summary>
+        /// <summary>The id of each of the game's rigid bodies.</summary>
         private readonly Dictionary<Rigidbody, ulong> bodyIds = new();
-        private readonly Dictionary<ulong, Rigidbody> gameBodies = new();
+        /// <summary>Each of the game's rigid bodies, with the last of its colliders to be found.</summary>
+        private readonly Dictionary<ulong, (Rigidbody Body, Collider Collider)> gameBodies = new();
+        /// <summary>The colliders that were inactive when a hull was to stop ignoring them, so that Unity could not be told.</summary>
+        private readonly HashSet<(ulong Body, ulong Collider)> leftIgnored = new();
         private Collider[] near = new Collider[64];
         private RaycastHit[] hits = new RaycastHit[16];
         private ulong lastId;
@@ -39,33 +44,45 @@ namespace Trackbound.Unity
 
         public override void Add(ulong body, BodyDef def, in Body state)
         {
-            bodies[body] = HostedBody.Make(Host, body, def, def.Role == Role.Vehicle && Waiting.Count > 0 ? Waiting.Dequeue() : null);
-            Place(body, state);
-            Move(body, state);
+            var own = def.Role == Role.Vehicle && Waiting.Count > 0 ? Waiting.Dequeue() : null;
+            bodies[body] = HostedBody.Make(Host, body, def, state, own);
+            holders[bodies[body].Holder] = body;
         }
 
-        public override void Reshape(ulong body, BodyDef def) => bodies[body].Reshape(def);
+        public override void Reshape(ulong body, BodyDef def) => Mend(body).Reshape(def);
 
         public override void Remove(ulong body)
         {
-            if (bodies.Remove(body, out var removed) && removed != null) removed.Remove();
+            if (!bodies.Remove(body, out var removed)) return;
+            holders.Remove(removed.Holder);
+            leftIgnored.RemoveWhere(pair => pair.Body == body);
+            removed.Remove();
         }
 
-        public override void Place(ulong body, in Body state) => bodies[body].Place(state);
+        public override void Place(ulong body, in Body state) => Mend(body).Place(state);
 
-        public override void Move(ulong body, in Body state) => bodies[body].Move(state);
+        public override void Move(ulong body, in Body state) => Mend(body).Move(state);
 
-        public override Body Read(ulong body) => bodies[body].Read();
+        public override Body Read(ulong body) => Mend(body).Read();
 
-        public override void Push(ulong body, System.Numerics.Vector3 force, System.Numerics.Vector3 point) =>
-            gameBodies[body].AddForceAtPosition(force.ToUnity(), point.ToUnity());
+        public override void Push(ulong body, System.Numerics.Vector3 force, System.Numerics.Vector3 point)
+        {
+            var pushed = bodies.TryGetValue(body, out var hosted) ? hosted.Rigidbody : gameBodies.GetValueOrDefault(body).Body;
+            if (pushed != null) pushed.AddForceAtPosition(force.ToUnity(), point.ToUnity());
+        }
 
         public override void Ignore(ulong body, ulong collider, bool isIgnored)
         {
-            if (!colliders.TryGetValue(collider, out var other) || !IsActive(other)) return;
+            if (!colliders.TryGetValue(collider, out var other) || other == null) return;
+            if (!IsActive(other))
+            {
+                leftIgnored.Add((body, collider));
+                return;
+            }
             foreach (var own in bodies[body].Colliders)
             {
-                if (IsActive(own)) Physics.IgnoreCollision(own, other, isIgnored);
+                // Unity has one flag for a pair, which two vehicles share.
+                if (IsActive(own)) Physics.IgnoreCollision(own, other, isIgnored || IsIgnoredBy(other, own));
             }
         }
 
@@ -74,7 +91,8 @@ namespace Trackbound.Unity
 
         public override void Overlap(in Overlap query, List<ColliderInfo> found)
         {
-            var asker = bodies.TryGetValue(query.Asker, out var hosted) ? hosted.Collider : colliders[query.Asker];
+            var asker = bodies.TryGetValue(query.Asker, out var hosted) ? hosted.Collider : gameBodies[query.Asker].Collider;
+            if (!IsActive(asker)) return;
             var (centre, halfSize) = (query.Centre.ToUnity(), query.HalfSize.ToUnity());
             int count;
             while ((count = Physics.OverlapBoxNonAlloc(centre, halfSize, near, Quaternion.identity, Physics.AllLayers, QueryTriggerInteraction.Ignore)) == near.Length)
@@ -85,8 +103,7 @@ namespace Trackbound.Unity
             {
                 if (collider == asker || Physics.GetIgnoreLayerCollision(asker.gameObject.layer, collider.gameObject.layer)) continue;
                 var (id, copy) = Find(collider);
-                var isIgnoredByGame = Physics.GetIgnoreCollision(asker, collider) && !Host.Ignores(query.Asker, id);
-                if (!isIgnoredByGame) found.Add(Describe(collider, id, copy));
+                if (!IsIgnoredByGame(query.Asker, asker, id, collider)) found.Add(Describe(collider, id, copy));
             }
         }
 
@@ -108,9 +125,13 @@ namespace Trackbound.Unity
                 pair.Value.Copy.Dispose();
                 known.Remove(pair.Key);
                 colliders.Remove(pair.Value.Id);
-                // A rigid body that has lost the collider which named it is given another id when it is next found.
-                if (gameBodies.Remove(pair.Value.Id, out var body)) bodyIds.Remove(body);
             }
+            foreach (var pair in bodyIds.Where(pair => pair.Key == null).ToArray())
+            {
+                bodyIds.Remove(pair.Key);
+                gameBodies.Remove(pair.Value);
+            }
+            leftIgnored.RemoveWhere(pair => !colliders.ContainsKey(pair.Collider));
         }
 
         /// <summary>Whether the game has destroyed a collider that a vehicle had come near.</summary>
@@ -131,6 +152,44 @@ namespace Trackbound.Unity
 
         private static bool IsActive(Collider collider) => collider != null && collider.enabled && collider.gameObject.activeInHierarchy;
 
+        /// <summary>Gives a body. One that the game has destroyed is made again, since no tick could be run without it.</summary>
+        private HostedBody Mend(ulong body)
+        {
+            var hosted = bodies[body];
+            if (!hosted.IsBroken) return hosted;
+            Remove(body);
+            bodies[body] = HostedBody.Make(Host, body, hosted.Def, hosted.State, hosted.Rigidbody);
+            holders[bodies[body].Holder] = body;
+            return bodies[body];
+        }
+
+        /// <summary>Finds the body of the simulation's that a collider is part of, if there is one.</summary>
+        private bool TryGetHosted(Collider collider, out ulong id)
+        {
+            // A track's collider is on a child of its body, and a vehicle's colliders are all on its rigid body.
+            var body = collider.attachedRigidbody;
+            var holder = body != null ? body.transform : collider.transform.parent;
+            id = 0;
+            return holder != null && holders.TryGetValue(holder, out id);
+        }
+
+        /// <summary>Whether one collider is a vehicle's, whose hull has been told to ignore the other.</summary>
+        private bool IsIgnoredBy(Collider collider, Collider other) =>
+            TryGetHosted(collider, out var body) && known.TryGetValue(other, out var entry) && Host.Ignores(body, entry.Id);
+
+        /// <summary>Whether the game has two colliders ignore each other. This first puts right what the host has asked for them.</summary>
+        private bool IsIgnoredByGame(ulong body, Collider asker, ulong id, Collider collider)
+        {
+            var isIgnoredByHost = Host.Ignores(body, id);
+            var isIgnored = Physics.GetIgnoreCollision(asker, collider);
+            if (leftIgnored.Remove((body, id)) || (isIgnoredByHost && !isIgnored))
+            {
+                Ignore(body, id, isIgnoredByHost);
+                return false;
+            }
+            return isIgnored && !isIgnoredByHost && !IsIgnoredBy(collider, asker);
+        }
+
         private (ulong Id, ColliderCopy Copy) Find(Collider collider)
         {
             if (known.TryGetValue(collider, out var entry)) return entry;
@@ -150,22 +209,21 @@ namespace Trackbound.Unity
                 Friction = material != null ? material.staticFriction : DefaultFriction,
                 Mobility = MobilityOf(collider),
             };
-            // A track's collider is on a child of its body, and a vehicle's colliders are all on its rigid body.
-            var holder = body != null ? body.transform : collider.transform.parent;
-            if (holder != null && holder.TryGetComponent(out HostedBody hosted) && bodies.ContainsKey(hosted.Id))
+            if (TryGetHosted(collider, out var hosted))
             {
-                info.Body = hosted.Id;
+                info.Body = hosted;
                 return info;
             }
             copy.Describe(ref info);
-            if (body != null) DescribeBody(body, ref info);
+            if (body != null) DescribeBody(body, collider, ref info);
             return info;
         }
 
-        private void DescribeBody(Rigidbody body, ref ColliderInfo info)
+        private void DescribeBody(Rigidbody body, Collider collider, ref ColliderInfo info)
         {
-            if (bodyIds.TryAdd(body, info.Id)) gameBodies[info.Id] = body;
+            if (!bodyIds.ContainsKey(body)) bodyIds[body] = ++lastId;
             info.Body = bodyIds[body];
+            gameBodies[info.Body] = (body, collider);
             info.CentreOfMass = body.worldCenterOfMass.ToNumerics();
             info.Velocity = body.linearVelocity.ToNumerics();
             info.AngularVelocity = body.angularVelocity.ToNumerics();
