@@ -17,7 +17,7 @@ namespace UnityEngine
     public enum HideFlags { HideInHierarchy, HideAndDontSave }
     public enum QueryTriggerInteraction { Ignore }
     public enum RigidbodyConstraints { None }
-    public enum SimulationMode { FixedUpdate }
+    public enum SimulationMode { FixedUpdate, Update }
 
     public struct Vector2 { public extern Vector2(float x, float y); }
     public struct Vector3
@@ -178,6 +178,8 @@ namespace UnityEngine
         public extern Vector3 worldCenterOfMass { get; }
         public extern void AddForceAtPosition(Vector3 force, Vector3 position);
     }
+    public class ArticulationBody : Behaviour { }
+    public class CharacterController : Collider { }
     public class Joint : Component { }
     public class Collision
     {
@@ -188,6 +190,7 @@ namespace UnityEngine
     }
     public class Collider : Component
     {
+        public extern ArticulationBody attachedArticulationBody { get; }
         public extern Rigidbody attachedRigidbody { get; }
         public extern bool enabled { get; set; }
         public extern bool isTrigger { get; set; }
@@ -222,6 +225,7 @@ namespace UnityEngine
         public extern int heightmapResolution { get; set; }
         public extern int holesResolution { get; }
         public extern Vector3 size { get; set; }
+        public extern int treeInstanceCount { get; }
         public extern float[,] GetHeights(int xBase, int yBase, int width, int height);
         public extern bool[,] GetHoles(int xBase, int yBase, int width, int height);
     }

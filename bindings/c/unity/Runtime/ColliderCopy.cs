@@ -114,7 +114,8 @@ namespace Trackbound.Unity
                 case MeshCollider:
                     Debug.LogWarning("Turn on Read/Write for this collider's mesh, so that Trackbound can smooth it.", collider);
                     break;
-                case TerrainCollider { terrainData: var data } when data != null && !HasHoles(data):
+                // A terrain's trees are part of its collider, so a hull that passed through that would pass through them.
+                case TerrainCollider { terrainData: var data } when data != null && data.treeInstanceCount == 0 && !HasHoles(data):
                     var heights = data.GetHeights(0, 0, data.heightmapResolution, data.heightmapResolution);
                     var height = data.size.y;
                     for (var row = 0; row < heights.GetLength(0); row++)

@@ -159,6 +159,10 @@ namespace Trackbound.Unity
         private void FixedUpdate()
         {
             if (Physics.simulationMode == SimulationMode.FixedUpdate) BeginTick(Time.fixedDeltaTime);
+            if (Physics.simulationMode == SimulationMode.Update)
+            {
+                Debug.LogError("Trackbound needs steps of one length, so set the physics' Simulation Mode to Fixed Update.", this);
+            }
         }
 
         /// <summary>Unity resumes this after each physics step and its callbacks.</summary>

@@ -38,7 +38,8 @@ namespace Trackbound.Unity
         public static Mobility MobilityOf(Collider collider)
         {
             var body = collider.attachedRigidbody;
-            if (body == null) return Mobility.Fixed;
+            var movesByItself = collider is CharacterController || collider.attachedArticulationBody != null;
+            if (body == null) return movesByItself ? Mobility.Kinematic : Mobility.Fixed;
             return body.isKinematic ? Mobility.Kinematic : Mobility.Dynamic;
         }
 

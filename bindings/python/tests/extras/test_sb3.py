@@ -39,7 +39,7 @@ def test_the_manuals_block_runs():
 
 
 def test_the_example_learns_to_lap_within_a_tenth_of_the_automatic_driver():
-    subprocess.run([sys.executable, PACKAGE / "examples/train.py", "--steps", "6000000"], check=True)
+    subprocess.run([sys.executable, PACKAGE / "examples/train.py"], check=True)
     lap = trackbound.replay("policy.rec")
     best = trackbound.Scene("inversion", skill=1).run().vehicles[0]["best_lap"]
     assert lap.telemetry["distance"].max() == pytest.approx(trackbound.Scene("inversion").tracks[0].length, abs=3)
