@@ -1,4 +1,4 @@
-# Builds both programs, the Godot addon and the wheel for Windows, macOS and Linux. A tag such as v0.1.0 also drafts a release with them.
+# Builds both programs, the Godot addon, the wheel and the C library for Windows, macOS and Linux. A tag such as v0.1.0 also drafts a release with them.
 name: release
 
 on:
@@ -56,6 +56,11 @@ jobs:
         with:
           name: trackbound-wheel-${{ matrix.target }}
           path: wheel
+      - run: bindings/c/package "c-$NAME"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: c-${{ matrix.target }}
+          path: c-${{ env.NAME }}
 
   # One archive has the libraries of all three systems. The Asset Library drops its top folder, and installs `addons`.
   addon:
@@ -79,9 +84,30 @@ jobs:
           name: trackbound-godot
           path: trackbound-godot*.zip
 
+  # Each system has an archive of the C library. One Unity package has the libraries of all three.
+  c:
+    needs: build
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: c-*
+      - name: Pack
+        run: |
+          mkdir package
+          for folder in c-*; do
+            cp -r "$folder"/unity/. package
+            zip -r "trackbound-$folder.zip" "$folder"
+          done
+          tar czf trackbound-unity.tgz package
+      - uses: actions/upload-artifact@v4
+        with:
+          name: trackbound-c
+          path: trackbound-*
+
   draft:
     if: github.ref_type == 'tag'
-    needs: [build, addon]
+    needs: [build, addon, c]
     runs-on: ubuntu-latest
     permissions:
       contents: write
