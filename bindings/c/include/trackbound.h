@@ -82,7 +82,7 @@ enum {
     TB_STALE_HANDLE = 2,
     /// A handle is of another kind, or is no handle at all.
     TB_WRONG_HANDLE = 3,
-    /// A buffer has too little room. Its count says how much it needs.
+    /// A buffer has too little room. Its count says how much it needs, and it may hold the first items.
     TB_SHORT_BUFFER = 4,
     /// A number is NaN or infinite.
     TB_NOT_FINITE = 5,
@@ -98,7 +98,7 @@ enum {
     TB_WRONG_WORLD = 10,
     /// A callback tried to use a simulation or a grinder.
     TB_IN_CALLBACK = 11,
-    /// A callback's answer made no sense. The half of the tick was run all the same, without that answer.
+    /// A callback's answer or an engine's body made no sense. The half of the tick was run all the same, without that.
     TB_BAD_ANSWER = 12,
     /// There is a fault in Trackbound. The simulation or the grinder that was in use can only be freed.
     TB_INTERNAL = 13,
@@ -941,7 +941,7 @@ typedef struct tb_vehicle_controls {
 } tb_vehicle_controls;
 
 /// What a game multiplies a vehicle by for as long as it likes, as for an oil slick or a slipstream. Each is 1 at
-/// first.
+/// first, and 0 takes all of it away, so set every one.
 typedef struct tb_scales {
     /// What the tyres' friction is multiplied by.
     float grip;
@@ -1132,7 +1132,7 @@ tb_status tb_vehicle_get_name(
 /// Gives the vehicle as the last tick left it.
 tb_status tb_vehicle_get_state(tb_simulation *simulation, tb_vehicle_id vehicle, tb_vehicle_state *state);
 
-/// Gives the controls that the vehicle had in the last tick, whoever worked them.
+/// Gives the controls that the vehicle was last given, whoever worked them.
 tb_status tb_vehicle_get_controls(tb_simulation *simulation, tb_vehicle_id vehicle, tb_controls *controls);
 
 /// Gives the vehicle's wheels, in the order of its settings. It has at most 16.
@@ -1477,13 +1477,15 @@ typedef struct tb_shape_def {
 
 /// Describes a prop. It is fixed, unless it has a mass or a period.
 typedef struct tb_prop_def {
-    /// The prop's shape and its ground. A box's edges are not rounded.
+    /// The prop's shape and its ground. A box's edges are not rounded, and a convex hull's radius must be 0. A capsule
+    /// or a cylinder is made of triangles, with 32 sides.
     tb_shape_def shape;
     /// Where the prop's origin is.
     tb_pose pose;
     /// The mass in kg of a box or a sphere that moves as it is pushed.
     float mass;
-    /// The time in seconds of the round trip of a platform, which moves whatever is in the way.
+    /// The time in seconds of the round trip of a platform, which moves whatever is in the way. It goes by the
+    /// simulation's time, and is at its pose when that is 0.
     float period;
     /// The vector from a platform's position to its far end, in metres.
     tb_vec3 travel;
@@ -1518,7 +1520,7 @@ typedef struct tb_ray_hit {
     float distance;
     /// The point that was met, in metres.
     tb_vec3 point;
-    /// The unit normal there.
+    /// The unit normal there. It is zero if the ray began inside what it met.
     tb_vec3 normal;
     /// This is room for later fields. Leave it zero.
     uint32_t reserved[5];
@@ -1543,10 +1545,12 @@ tb_status tb_prop_remove(tb_simulation *simulation, tb_prop_id prop);
 /// Gives the prop's pose and velocities.
 tb_status tb_prop_get_body(tb_simulation *simulation, tb_prop_id prop, tb_body *body);
 
-/// Gives the prop the pose and the velocities of a `body`, in the embedded world.
+/// Gives a prop that is no platform the pose and the velocities of a `body`, in the embedded world. A recording does
+/// not hold this, and nor does a saved game if the prop is fixed.
 tb_status tb_prop_set_body(tb_simulation *simulation, tb_prop_id prop, const tb_body *body);
 
-/// Gives a loose prop an `impulse` in N·s at a `point`, both in world space, in the embedded world.
+/// Gives a loose prop an `impulse` in N·s at a `point`, both in world space, in the embedded world. A recording does
+/// not hold this.
 tb_status tb_prop_push(tb_simulation *simulation, tb_prop_id prop, tb_vec3 impulse, tb_vec3 point);
 
 // ---------------------------------------------------------------------------------------------------------------------
@@ -1682,9 +1686,9 @@ enum {
     TB_REPLAY_VERDICT_SAME = 0,
     /// The replay came to differ from the recording.
     TB_REPLAY_VERDICT_DIFFERS = 1,
-    /// The recording was made with other physics or in a game's own engine, so it was not run. It still plays as a
-    /// ghost.
-    TB_REPLAY_VERDICT_NOT_RUN = 2,
+    /// The recording cannot be checked, since it was made with other physics or in a game's own engine, or its game
+    /// moved a prop. It still plays as a ghost.
+    TB_REPLAY_VERDICT_UNVERIFIABLE = 2,
 };
 
 /// What a replay of a recording found.
@@ -1717,7 +1721,8 @@ tb_status tb_simulation_save(tb_simulation *simulation, tb_bytes **bytes);
 /// Resumes a `saved_game` of the same scene with the same vehicles, from either kind of world and at any tick rate.
 tb_status tb_simulation_load(tb_simulation *simulation, const uint8_t *saved_game, size_t saved_game_size);
 
-/// Starts to record the run. Call it before the first tick.
+/// Starts to record the run. Call it before the first tick. After a rollback, the ticks that are run again take the
+/// place of the old ones. A recording cannot hold a change of tracks, or a leap on to a later snapshot.
 tb_status tb_simulation_start_recording(tb_simulation *simulation);
 
 /// Ends the recording, and makes the bytes of its file.
@@ -1966,7 +1971,7 @@ typedef struct tb_command {
 typedef struct tb_engine_body {
     /// The body's id.
     tb_body_id id;
-    /// The body's pose and velocities.
+    /// The body's pose and velocities. If they are not finite, or are far too large, that is a bad answer.
     tb_body state;
     /// This is room for later fields. Leave it zero.
     uint32_t reserved[3];
@@ -1988,7 +1993,8 @@ typedef struct tb_contact {
 tb_status tb_host_take_commands(tb_simulation *simulation, tb_command *commands, size_t capacity, size_t *count);
 
 /// Runs the part of a tick that comes before the `engine`'s step. `bodies` has each body that a command added and that
-/// can move, which is how the game's own pushes reach a vehicle.
+/// can move, which is how the game's own pushes reach a vehicle. One that is left out is put where the simulation would
+/// have it.
 tb_status tb_host_begin_tick(
     tb_simulation *simulation,
     const tb_engine *engine,

@@ -4,7 +4,17 @@
 
 #include "check.h"
 
-typedef enum mistake { none, uses_simulation, frees_simulation, stale_shape, no_shape, not_finite, endless_count } mistake;
+typedef enum mistake {
+    none,
+    uses_simulation,
+    frees_simulation,
+    stale_shape,
+    no_shape,
+    not_finite,
+    endless_count,
+    same_ids,
+    bad_body,
+} mistake;
 
 typedef struct game {
     tb_simulation *simulation;
@@ -25,7 +35,7 @@ static size_t overlap(void *user, const tb_overlap *query, tb_collider *collider
     for (size_t index = 0; index < g->floors && index < capacity; index++) {
         tb_collider *floor = &colliders[index];
         CHECK(floor->id == 0 && floor->shape == NULL);
-        floor->id = index + 1;
+        floor->id = g->mistake == same_ids ? 0 : index + 1;
         floor->shape = g->mistake == stale_shape ? g->freed : g->mistake == no_shape ? NULL : g->floor;
         floor->pose.position.y = g->mistake == not_finite ? NAN : (float)(index + 1) - (float)g->floors;
     }
@@ -46,9 +56,11 @@ static void obey(game *g) {
 /// Runs a tick, and gives the status of its first half.
 static tb_status tick(game *g) {
     const tb_engine engine = {.user = g, .overlap = overlap};
+    if (g->mistake == bad_body) g->car.state.position.x = NAN;
     const tb_status status = tb_host_begin_tick(g->simulation, &engine, &g->car, 1);
     obey(g);
     g->car.state.position.y += g->car.state.velocity.y / 60;
+    if (g->mistake == bad_body) g->car.state.velocity.z = INFINITY;
     const tb_status ending = tb_host_end_tick(g->simulation, &engine, &g->car, 1, NULL, 0);
     CHECK(ending == TB_OK || ending == status);
     obey(g);
@@ -100,6 +112,13 @@ int main(void) {
     REFUSED(TB_BAD_ANSWER, "overlap[0].pose.position.y", tick(&g));
     g.mistake = endless_count;
     REFUSED(TB_BAD_ANSWER, "limit", tick(&g));
+
+    g.mistake = bad_body;
+    REFUSED(TB_BAD_ANSWER, "bodies[0]", tick(&g));
+    CHECK(isfinite(g.car.state.position.x + g.car.state.velocity.z));
+    g.mistake = same_ids;
+    g.floors = 2;
+    REFUSED(TB_BAD_ANSWER, "two colliders", tick(&g));
 
     // The floor that counts is past the room that a callback is first given.
     g.mistake = none;

@@ -31,9 +31,11 @@ impl Recorders {
     /// Ends the recording of the run, and gives the bytes of its file.
     ///
     /// # Errors
-    /// If none was started, or the game did something that a recording cannot hold.
+    /// If none was started, or the game did something that a recording cannot hold. A rollback to before that mends it.
     pub fn finish_run(&mut self) -> Result<Vec<u8>, Error> {
-        self.run.take().ok_or_else(|| Error::invalid("nothing is being recorded"))?.finish()
+        let bytes = self.run.clone().ok_or_else(|| Error::invalid("nothing is being recorded"))?.finish()?;
+        self.run = None;
+        Ok(bytes)
     }
 
     /// Starts to record the laps of a `racer`.

@@ -158,6 +158,46 @@ namespace Trackbound.Tests
             Assert.Near(car.State.Body.Position.Y, RideHeight, 1e-3);
         }
 
+        public static void ACommandThatThrowsLosesNoOther()
+        {
+            var engine = new ThrowingEngine { RefusesNextBody = true };
+            using var game = new Game(engine: engine);
+            game.AddCar();
+            game.AddCar(9 * Vector3.UnitX);
+            Assert.Throws<NotSupportedException>(game.Host.ObeyCommands);
+            Assert.That(engine.Bodies.Count == 1);
+        }
+
+        public static void AGamesOwnPushAndTheLibrarysAddUp()
+        {
+            foreach (var hz in TickRates)
+            {
+                using var game = new Game(hz);
+                var car = game.Simulation.AddVehicle(new VehicleDef { Preset = "grip", Settings = "mass = 1000", Start = { Kind = StartKind.Free } });
+                game.Simulation.SetGravity(Vector3.Zero);
+                game.Run(0.1);
+                game.Engine.Move(car.State.BodyId, new Body { Velocity = Vector3.UnitZ });
+                car.Push(2000 * Vector3.UnitZ, car.State.Body.Position);
+                game.Run(1 / hz);
+                Assert.Near(game.Engine.Read(car.State.BodyId).Velocity, 3 * Vector3.UnitZ, 1e-3);
+            }
+        }
+
+        public static void AShapeLastsWhileAColliderHasItAndMustHaveTheSimulationsAxes()
+        {
+            using var game = new Game();
+            game.AddCar();
+            var shape = System.Threading.Tasks.Task.Run(() =>
+            {
+                var made = Shape.Create(new ShapeDef { Geometry = Plane }, Axes.RightHanded);
+                game.Engine.AddToLevel(made);
+                return new WeakReference(made);
+            }).Result;
+            GC.Collect();
+            Assert.That(Assert.Throws<ArgumentException>(game.Host.BeginTick).Message.Contains("RightHanded"));
+            ((Shape)shape.Target).Dispose();
+        }
+
         public static void ATickAllocatesNothing()
         {
             using var game = new Game();
@@ -204,6 +244,15 @@ namespace Trackbound.Tests
         private sealed class ThrowingEngine : PlainEngine
         {
             public Action Action;
+            public bool RefusesNextBody;
+
+            public override void Add(ulong body, BodyDef def, in Body state)
+            {
+                var refuses = RefusesNextBody;
+                RefusesNextBody = false;
+                if (refuses) throw new NotSupportedException();
+                base.Add(body, def, state);
+            }
 
             public override void Overlap(in Overlap query, List<ColliderInfo> found)
             {

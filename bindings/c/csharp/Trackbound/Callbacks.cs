@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
-using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 
 namespace Trackbound
@@ -42,10 +41,6 @@ namespace Trackbound
         [ThreadStatic]
         private static Host? host;
 
-        /// <summary>The first exception of the half tick. It must not go through C, so it is thrown afterwards.</summary>
-        [ThreadStatic]
-        private static ExceptionDispatchInfo? thrown;
-
         /// <summary>Has a host answer on this thread, until <see cref="Finish"/>.</summary>
         public static void Start(Host answering)
         {
@@ -53,13 +48,7 @@ namespace Trackbound
             host = answering;
         }
 
-        public static void Finish()
-        {
-            var first = thrown;
-            host = null;
-            thrown = null;
-            first?.Throw();
-        }
+        public static void Finish() => host = null;
 
         [MonoPInvokeCallback(typeof(OverlapFunction))]
         private static nuint Overlap(IntPtr user, Overlap* query, ColliderInfo* colliders, nuint capacity)
@@ -106,10 +95,10 @@ namespace Trackbound
             }
         }
 
-        /// <summary>Keeps an exception, and gives the answer that stands for nothing.</summary>
+        /// <summary>Keeps an exception, which must not go through C, and gives the answer that stands for nothing.</summary>
         private static byte Keep(Exception exception)
         {
-            thrown ??= ExceptionDispatchInfo.Capture(exception);
+            host!.Keep(exception);
             return 0;
         }
     }

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
 
 namespace Trackbound
 {
@@ -18,6 +19,8 @@ namespace Trackbound
         private EngineBody[] bodies = Array.Empty<EngineBody>();
         private Contact[] contacts = Array.Empty<Contact>();
         private int contactCount;
+        /// <summary>The first exception that the engine has thrown, which waits until the work in hand is done.</summary>
+        private ExceptionDispatchInfo? thrown;
 
         /// <summary>Hosts a simulation that was made with <see cref="WorldKind.Hosted"/>.</summary>
         public Host(Simulation simulation, Engine engine) => (Simulation, Engine) = (simulation, engine);
@@ -32,7 +35,7 @@ namespace Trackbound
         public bool IsUnderWay { get; private set; }
 
         /// <summary>Runs the part of a tick that comes before the engine's step.</summary>
-        /// <remarks>If the engine throws as it answers, the tick begins without that answer, and this then throws the same.</remarks>
+        /// <remarks>If the engine throws, all else is still done and the tick begins. This then throws the same.</remarks>
         public void BeginTick()
         {
             if (IsUnderWay) throw new InvalidOperationException("A tick has begun, and must be ended first.");
@@ -61,15 +64,17 @@ namespace Trackbound
         /// <summary>Has the engine catch up with the simulation now, as for a vehicle that has just been added.</summary>
         public void ObeyCommands()
         {
-            Grow(ref commands, Simulation.TakeCommands(default));
-            var count = Simulation.TakeCommands(commands);
-            for (var i = 0; i < count; i++) Obey(commands[i]);
+            ObeyAll();
+            ThrowKept();
         }
+
+        internal void Keep(Exception exception) => thrown ??= ExceptionDispatchInfo.Capture(exception);
 
         internal List<ColliderInfo> Overlap(in Overlap query)
         {
             found.Clear();
             Engine.Overlap(query, found);
+            foreach (var collider in found) collider.CheckAxes(Simulation.Axes);
             if (!IsUnderWay && hulls.TryGetValue(query.Asker, out var hull))
             {
                 foreach (var collider in found)
@@ -85,35 +90,73 @@ namespace Trackbound
             if (items.Length < count) Array.Resize(ref items, Math.Max(count, 2 * items.Length));
         }
 
+        private void ThrowKept()
+        {
+            var first = thrown;
+            thrown = null;
+            first?.Throw();
+        }
+
         private void RunHalfTick()
         {
-            ObeyCommands();
-            Grow(ref bodies, moving.Count);
-            for (var i = 0; i < moving.Count; i++) bodies[i] = new EngineBody { Id = moving[i], State = Engine.Read(moving[i]) };
+            ObeyAll();
+            var read = ReadBodies();
             Callbacks.Start(this);
             try
             {
-                if (IsUnderWay) Simulation.EndTick(Callbacks.Table, bodies.AsSpan(0, moving.Count), contacts.AsSpan(0, contactCount));
-                else Simulation.BeginTick(Callbacks.Table, bodies.AsSpan(0, moving.Count));
-                FinishHalfTick();
+                if (IsUnderWay) Simulation.EndTick(Callbacks.Table, read, contacts.AsSpan(0, contactCount));
+                else Simulation.BeginTick(Callbacks.Table, read);
             }
             catch (TrackboundException exception) when (exception.Error.Status == Status.BadAnswer)
             {
-                FinishHalfTick();
-                throw;
+                Keep(exception);
             }
             finally
             {
                 Callbacks.Finish();
             }
+            IsUnderWay = !IsUnderWay;
+            ObeyAll();
+            if (IsUnderWay)
+            {
+                foreach (var hull in hulls) hull.Value.Apply(this, hull.Key);
+            }
+            ThrowKept();
         }
 
-        private void FinishHalfTick()
+        private ReadOnlySpan<EngineBody> ReadBodies()
         {
-            IsUnderWay = !IsUnderWay;
-            ObeyCommands();
-            if (!IsUnderWay) return;
-            foreach (var hull in hulls) hull.Value.Apply(Engine, hull.Key);
+            Grow(ref bodies, moving.Count);
+            var count = 0;
+            foreach (var id in moving)
+            {
+                try
+                {
+                    bodies[count] = new EngineBody { Id = id, State = Engine.Read(id) };
+                    count++;
+                }
+                catch (Exception exception)
+                {
+                    Keep(exception);
+                }
+            }
+            return bodies.AsSpan(0, count);
+        }
+
+        private void ObeyAll()
+        {
+            Grow(ref commands, Simulation.TakeCommands(default));
+            foreach (ref var command in commands.AsSpan(0, Simulation.TakeCommands(commands)))
+            {
+                try
+                {
+                    Obey(command);
+                }
+                catch (Exception exception)
+                {
+                    Keep(exception);
+                }
+            }
         }
 
         private unsafe void Obey(in Command command)
@@ -130,11 +173,11 @@ namespace Trackbound
                     break;
                 case CommandKind.Reshape:
                     // New shapes ignore nothing, so the old ones first stop.
-                    if (hulls.TryGetValue(body, out var reshaped)) reshaped.Apply(Engine, body);
+                    if (hulls.TryGetValue(body, out var reshaped)) reshaped.Apply(this, body);
                     Engine.Reshape(body, BodyDef.FromNative(*command.Def, Simulation.Axes));
                     break;
                 case CommandKind.Remove:
-                    if (hulls.Remove(body, out var removed)) removed.Apply(Engine, body);
+                    if (hulls.Remove(body, out var removed)) removed.Apply(this, body);
                     roles.Remove(body);
                     moving.Remove(body);
                     Engine.Remove(body);

@@ -22,8 +22,8 @@ namespace Trackbound
             if (collider.Mobility == Mobility.Fixed || role == Role.Vehicle) near[collider.Id] = role;
         }
 
-        /// <summary>Tells an engine what has changed for a body since its last step.</summary>
-        public void Apply(Engine engine, ulong body)
+        /// <summary>Tells a host's engine what has changed for a body since its last step.</summary>
+        public void Apply(Host host, ulong body)
         {
             (ignored, wasIgnored) = (wasIgnored, ignored);
             foreach (var pair in near)
@@ -31,11 +31,23 @@ namespace Trackbound
                 var isMet = pair.Value switch { Role.Vehicle => false, Role.Track => MeetsTracks, _ => MeetsScenery };
                 if (isMet) continue;
                 ignored.Add(pair.Key);
-                if (!wasIgnored.Remove(pair.Key)) engine.Ignore(body, pair.Key, true);
+                if (!wasIgnored.Remove(pair.Key)) Ignore(host, body, pair.Key, true);
             }
-            foreach (var collider in wasIgnored) engine.Ignore(body, collider, false);
+            foreach (var collider in wasIgnored) Ignore(host, body, collider, false);
             wasIgnored.Clear();
             near.Clear();
+        }
+
+        private static void Ignore(Host host, ulong body, ulong collider, bool isIgnored)
+        {
+            try
+            {
+                host.Engine.Ignore(body, collider, isIgnored);
+            }
+            catch (System.Exception exception)
+            {
+                host.Keep(exception);
+            }
         }
     }
 }

@@ -21,6 +21,11 @@ namespace Trackbound
         public readonly Vector3 ToWorld(Vector3 point) => Position + Vector3.Transform(point, Rotation);
     }
 
+    public partial struct ColliderInfo
+    {
+        internal readonly void CheckAxes(Axes wanted) => NativeHandle.CheckAxes(shape, wanted);
+    }
+
     public partial struct Knot
     {
         /// <summary>

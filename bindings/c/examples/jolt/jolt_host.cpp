@@ -4,6 +4,7 @@
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 
 #include <algorithm>
+#include <cstdio>
 
 using namespace JPH;
 
@@ -13,6 +14,12 @@ namespace {
 constexpr float no_limit = 1e4F;
 /// A contact pushes only if its two sides are no more than this many metres apart.
 constexpr float touching_distance = 0.005F;
+
+/// A half of a tick that had a bad answer has been run all the same, so the game is told and goes on.
+void check_half_tick(tb_status status) {
+    if (status != TB_BAD_ANSWER) return check(status);
+    std::fprintf(stderr, "%s\n", tb_library_get_error_message());
+}
 
 tb_mobility mobility_of(const Body &body) {
     if (body.IsStatic()) return TB_MOBILITY_FIXED;
@@ -67,7 +74,7 @@ void JoltHost::begin_tick() {
     obey_commands();
     read_bodies();
     const tb_engine callbacks = engine();
-    check(tb_host_begin_tick(simulation, &callbacks, bodies.data(), bodies.size()));
+    check_half_tick(tb_host_begin_tick(simulation, &callbacks, bodies.data(), bodies.size()));
     obey_commands();
     contacts.clear();
 }
@@ -75,7 +82,7 @@ void JoltHost::begin_tick() {
 void JoltHost::end_tick() {
     read_bodies();
     const tb_engine callbacks = engine();
-    check(tb_host_end_tick(simulation, &callbacks, bodies.data(), bodies.size(), contacts.data(), contacts.size()));
+    check_half_tick(tb_host_end_tick(simulation, &callbacks, bodies.data(), bodies.size(), contacts.data(), contacts.size()));
     obey_commands();
 }
 
@@ -220,7 +227,7 @@ void JoltHost::list_colliders(const Body &body, const AABox &box) {
         collider.body = number;
         collider.shape = shapes.find(leaf);
         collider.pose = {to_tb(leaf.mShapePositionCOM), to_tb(leaf.mShapeRotation)};
-        colliders.push_back(collider);
+        if (collider.shape != nullptr) colliders.push_back(collider);
     }
 }
 

@@ -7,6 +7,7 @@
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 
 #include <algorithm>
 #include <array>
@@ -37,18 +38,24 @@ RefConst<Shape> make_convex(const tb_geometry &geometry) {
     return create(ConvexHullShapeSettings(points, geometry.radius));
 }
 
+/// Jolt collides only with the front of a triangle, so a mesh is made twice, once facing each way.
 RefConst<Shape> make_mesh(const tb_geometry &geometry) {
     VertexList points;
-    IndexedTriangleList triangles;
+    IndexedTriangleList fronts;
+    IndexedTriangleList backs;
     for (std::size_t index = 0; index < geometry.point_count; index++) {
         const tb_vec3 point = geometry.points[index];
         points.emplace_back(point.x, point.y, point.z);
     }
     for (std::size_t index = 0; index < geometry.triangle_count; index++) {
         const tb_triangle corners = geometry.triangles[index];
-        triangles.emplace_back(corners.a, corners.b, corners.c, 0);
+        fronts.emplace_back(corners.a, corners.b, corners.c, 0);
+        backs.emplace_back(corners.a, corners.c, corners.b, 0);
     }
-    return create(MeshShapeSettings(std::move(points), std::move(triangles)));
+    StaticCompoundShapeSettings both;
+    both.AddShape(Vec3::sZero(), Quat::sIdentity(), create(MeshShapeSettings(points, std::move(fronts))));
+    both.AddShape(Vec3::sZero(), Quat::sIdentity(), create(MeshShapeSettings(points, std::move(backs))));
+    return create(both);
 }
 
 RefConst<Shape> make_geometry(const tb_geometry &geometry) {

@@ -24,7 +24,7 @@ public:
     ShapeCopies &operator=(const ShapeCopies &) = delete;
     ~ShapeCopies();
 
-    /// The copy of a shape that has no parts, about its centre of mass. It is null if Trackbound refuses the shape.
+    /// The copy of a shape that has no parts, about its centre of mass. It is null if the shape is empty.
     tb_shape *find(const JPH::TransformedShape &leaf);
 
     /// Frees the copies of the shapes that the game no longer has. Call it after a part of the level is unloaded.

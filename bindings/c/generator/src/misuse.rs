@@ -95,6 +95,8 @@ fn mistakes(api: &Api, function: &Function, parameter: &Parameter) -> Vec<Mistak
     all.extend(match passing {
         Passing::Value | Passing::Optional => spoilt(&right, "wrong"),
         Passing::In => spoilt(&format!("*{right}"), "&wrong"),
+        // A bad body is not refused, lest it stop a tick from ending. `tests/callbacks.c` tries one.
+        Passing::Items if name == "bodies" => Vec::new(),
         Passing::Items => spoilt(&format!("f->{name}[0]"), "&wrong, 1"),
         _ => Vec::new(),
     });

@@ -161,6 +161,7 @@ fn kind(own: &syn::Type) -> Type {
         ("Choice", Some(GenericArgument::Type(inner))) => Type::Enum(split(inner).0),
         ("Handle" | "HandleRef", Some(GenericArgument::Type(inner))) => Type::Handle(split(inner).0),
         ("Callback", Some(GenericArgument::Type(inner))) => Type::Callback(split(inner).0),
+        ("Unchecked", Some(GenericArgument::Type(inner))) => kind(inner),
         ("List", Some(GenericArgument::Type(inner))) => Type::List(kind(inner).into()),
         ("Ref", Some(GenericArgument::Type(inner))) => Type::Pointer(kind(inner).into()),
         ("Reserved", Some(GenericArgument::Const(Expr::Lit(syn::ExprLit { lit: Lit::Int(words), .. })))) => {

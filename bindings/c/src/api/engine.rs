@@ -12,7 +12,7 @@ use trackbound_parry::{self as parry, Dynamics};
 
 use super::geometry::ShapeDef;
 use super::library::Status;
-use super::math::{BodyId, Extent, Pose, Quat, Spin, Vec3};
+use super::math::{Body, BodyId, Extent, Pose, Quat, Spin, Vec3};
 use crate::boundary::*;
 
 /// An engine is first given room for this many colliders.
@@ -157,6 +157,10 @@ impl From<parry::Mobility> for Mobility {
 impl Collider {
     fn get(&self) -> Outcome<parry::Collider> {
         self.check_answer()?;
+        let Self { pose: Pose { position, rotation }, velocity, angular_velocity, .. } = *self;
+        for position in [position, self.centre_of_mass] {
+            Body { position, rotation, velocity, angular_velocity }.get()?;
+        }
         let is_ours = self.body >= host::BufferedHost::FIRST_ID.0;
         let shape = (!is_ours || !self.shape.is_null()).then(|| self.shape.find().map_err(|it| it.within("shape")));
         Ok(parry::Collider {
@@ -202,7 +206,7 @@ impl<'a> Lent<'a> {
     }
 
     /// The `answer` of the callback that has this `name`, if it makes sense.
-    fn accept<T>(&self, name: &str, answer: Outcome<T>) -> Option<T> {
+    pub fn accept<T>(&self, name: &str, answer: Outcome<T>) -> Option<T> {
         answer.map_err(|failure| _ = self.failure.borrow_mut().get_or_insert(failure.within(name))).ok()
     }
 }
@@ -232,6 +236,16 @@ impl parry::Engine for Lent<'_> {
             let answer = std::mem::replace(collider, Collider::ZERO).get();
             found.extend(self.accept("overlap", answer.map_err(|failure| failure.within_item(index))));
         }
+        // An engine may have begun on one more collider, and then left it out.
+        if let Some(next) = room.get_mut(count) {
+            *next = Collider::ZERO;
+        }
+        found.sort_unstable_by_key(|collider| collider.id);
+        found.dedup_by(|second, first| {
+            let is_repeat = second.id == first.id;
+            let repeat = || Failure::invalid(format!("two colliders have the id {}", first.id));
+            is_repeat && self.accept::<()>("overlap", Err(repeat())).is_none()
+        });
     }
 
     fn cast(&self, collider: u64, probe: &host::Probe) -> Option<Meeting> {

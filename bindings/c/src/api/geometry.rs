@@ -168,7 +168,23 @@ impl Ground {
 }
 
 impl ShapeDef {
+    /// Refuses grounds for triangles that the geometry does not have.
+    pub fn check_triangle_grounds(&self) -> Outcome {
+        let given = self.triangle_grounds.get().len();
+        let triangles = match self.geometry.kind.get() {
+            GeometryKind::Mesh => self.geometry.triangles.get().len(),
+            GeometryKind::Opaque => given,
+            _ => 0,
+        };
+        if given == 0 || given == triangles {
+            return Ok(());
+        }
+        Err(Failure::invalid(format!("this has {given}, for a mesh of {triangles} triangles"))
+            .within("triangle_grounds"))
+    }
+
     pub fn to_ground_map(self) -> Outcome<GroundMap> {
+        self.check_triangle_grounds()?;
         let materials: Vec<_> = self.grounds.get().iter().map(|ground| ground.to_material()).collect();
         if materials.is_empty() && self.triangle_grounds.get().is_empty() {
             return Ok(GroundMaterial::default().into());

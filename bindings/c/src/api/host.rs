@@ -98,8 +98,8 @@ pub struct Command {
 pub struct EngineBody {
     /// The body's id.
     pub id: BodyId,
-    /// The body's pose and velocities.
-    pub state: Body,
+    /// The body's pose and velocities. If they are not finite, or are far too large, that is a bad answer.
+    pub state: Unchecked<Body>,
     pub reserved: Reserved<3>,
 }
 
@@ -163,12 +163,12 @@ impl Command {
     }
 }
 
-/// Checks some `bodies`, and gives each with its id.
-fn checked(bodies: &[EngineBody]) -> Outcome<impl Iterator<Item = (host::BodyId, vehicle::Body)>> {
-    for (index, body) in bodies.iter().enumerate() {
-        body.state.get().map_err(|failure| failure.within_item(index).within("bodies"))?;
-    }
-    Ok(bodies.iter().filter_map(|body| Some((host::BodyId(body.id), body.state.get().ok()?))))
+/// Each of some `bodies` that makes sense, with its id. The `engine` is blamed for any other.
+fn accepted(bodies: &[EngineBody], engine: &Lent) -> impl Iterator<Item = (host::BodyId, vehicle::Body)> {
+    bodies.iter().enumerate().filter_map(|(index, body)| {
+        let state = engine.accept("bodies", body.state.0.get().map_err(|failure| failure.within_item(index)))?;
+        Some((host::BodyId(body.id), state))
+    })
 }
 
 /// Takes the commands that the engine has yet to obey. With no buffer or a short one, none is taken.
@@ -186,12 +186,12 @@ fn tb_host_take_commands(simulation: Handle<Simulation>, commands: Buffer<Comman
 }
 
 /// Runs the part of a tick that comes before the `engine`'s step. `bodies` has each body that a command added and that can move,
-/// which is how the game's own pushes reach a vehicle.
+/// which is how the game's own pushes reach a vehicle. One that is left out is put where the simulation would have it.
 #[apply(export)]
 fn tb_host_begin_tick(simulation: Handle<Simulation>, engine: &Engine, bodies: &[EngineBody]) -> Outcome {
     let game = &mut *simulation.lock()?;
     let lent = Lent::new(engine, &mut game.colliders);
-    game.world.hosted()?.begin_tick(&lent, checked(bodies)?)?;
+    game.world.hosted()?.begin_tick(&lent, accepted(bodies, &lent))?;
     lent.finish()
 }
 
@@ -210,7 +210,7 @@ fn tb_host_end_tick(
     });
     let game = &mut *simulation.lock()?;
     let lent = Lent::new(engine, &mut game.colliders);
-    game.world.hosted()?.end_tick(&lent, checked(bodies)?, contacts)?;
+    game.world.hosted()?.end_tick(&lent, accepted(bodies, &lent), contacts)?;
     let answers = lent.finish();
     game.record();
     answers

@@ -17,7 +17,7 @@ pub enum Status {
     StaleHandle,
     /// A handle is of another kind, or is no handle at all.
     WrongHandle,
-    /// A buffer has too little room. Its count says how much it needs.
+    /// A buffer has too little room. Its count says how much it needs, and it may hold the first items.
     ShortBuffer,
     /// A number is NaN or infinite.
     NotFinite,
@@ -33,7 +33,7 @@ pub enum Status {
     WrongWorld,
     /// A callback tried to use a simulation or a grinder.
     InCallback,
-    /// A callback's answer made no sense. The half of the tick was run all the same, without that answer.
+    /// A callback's answer or an engine's body made no sense. The half of the tick was run all the same, without that.
     BadAnswer,
     /// There is a fault in Trackbound. The simulation or the grinder that was in use can only be freed.
     Internal,

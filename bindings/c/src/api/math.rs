@@ -159,7 +159,7 @@ impl Body {
         if body.is_sound() {
             Ok(body)
         } else {
-            Err(Failure::invalid("this is far too distant or too fast").within("body"))
+            Err(Failure::invalid("this is not finite, or is far too distant or too fast").within("body"))
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use trackbound::host::Host;
 use trackbound::scene::{Movement, Prop};
-use trackbound::sim::{self, RacerId};
+use trackbound::sim::{self, Racer};
 use trackbound_rapier::{Thing, cast_ray};
 
 use super::geometry::ShapeDef;
@@ -17,13 +17,15 @@ use crate::tags;
 /// Describes a prop. It is fixed, unless it has a mass or a period.
 #[apply(flat)]
 pub struct PropDef {
-    /// The prop's shape and its ground. A box's edges are not rounded.
+    /// The prop's shape and its ground. A box's edges are not rounded, and a convex hull's radius must be 0. A capsule or a
+    /// cylinder is made of triangles, with 32 sides.
     pub shape: ShapeDef,
     /// Where the prop's origin is.
     pub pose: Pose,
     /// The mass in kg of a box or a sphere that moves as it is pushed.
     pub mass: f32,
-    /// The time in seconds of the round trip of a platform, which moves whatever is in the way.
+    /// The time in seconds of the round trip of a platform, which moves whatever is in the way. It goes by the
+    /// simulation's time, and is at its pose when that is 0.
     pub period: f32,
     /// The vector from a platform's position to its far end, in metres.
     pub travel: Vec3,
@@ -58,13 +60,14 @@ pub struct RayHit {
     pub distance: f32,
     /// The point that was met, in metres.
     pub point: Vec3,
-    /// The unit normal there.
+    /// The unit normal there. It is zero if the ray began inside what it met.
     pub normal: Vec3,
     pub reserved: Reserved<5>,
 }
 
 impl PropDef {
     fn to_prop(self) -> Outcome<Prop> {
+        self.shape.check_triangle_grounds()?;
         let opaque = || Failure::invalid("a prop cannot be opaque").within("kind");
         let geometry = self.shape.geometry.get()?.ok_or_else(opaque)?;
         let grounds = self.shape.grounds.get();
@@ -72,6 +75,9 @@ impl PropDef {
         let solid = geometry.to_solid(surfaces, self.shape.triangle_grounds.get())?;
         let mut prop = Prop::new(solid, self.pose.position.get()).with_rotation(self.pose.rotation.get());
         prop.movement = match (self.mass, self.period) {
+            (_, 0.0) if self.turn_rate != 0.0 || self.travel.get() != Vec3::ZERO.get() => {
+                return Err(Failure::invalid("a platform that travels or turns needs one").within("period"));
+            }
             (0.0, 0.0) => Movement::Fixed,
             (mass, 0.0) => Movement::Free { mass },
             (0.0, period) => {
@@ -110,9 +116,11 @@ fn tb_simulation_cast_ray(
     hit: Out<RayHit>,
 ) -> Outcome {
     let mut game = simulation.lock()?;
+    let skipped = (skipped != NONE).then(|| game.racer(skipped).map(Racer::id)).transpose()?;
+    let direction =
+        direction.wide().try_normalize().ok_or_else(|| Failure::invalid("this is zero").within("direction"))?;
     let sim = game.world.embedded()?;
-    let Some(found) = cast_ray(sim, origin.get(), direction.get(), reach, usize::try_from(skipped).ok().map(RacerId))
-    else {
+    let Some(found) = cast_ray(sim, origin.get(), direction.as_vec3(), reach, skipped) else {
         return hit.write(RayHit { id: NONE, ..Flat::ZERO });
     };
     let (target, id) = match found.thing {
@@ -148,15 +156,21 @@ fn tb_prop_get_body(simulation: Handle<Simulation>, prop: PropId, body: Out<Body
     body.write(read!(game, |sim| sim.host().read(id)).unwrap_or_default())
 }
 
-/// Gives the prop the pose and the velocities of a `body`, in the embedded world.
+/// Gives a prop that is no platform the pose and the velocities of a `body`, in the embedded world. A recording does not hold this,
+/// and nor does a saved game if the prop is fixed.
 #[apply(export)]
 fn tb_prop_set_body(simulation: Handle<Simulation>, prop: PropId, body: &Body) -> Outcome {
     let mut game = simulation.lock()?;
     let id = game.prop_body(prop)?;
-    Ok(game.world.embedded()?.host_mut().place_prop(id, &body.get()?)?)
+    let sim = game.world.embedded()?;
+    if sim.prop(sim::PropId(prop as usize)).is_some_and(|(_, own)| matches!(own.movement, Movement::Platform { .. })) {
+        return Err(Failure::invalid("a platform moves by itself").within("prop"));
+    }
+    let body = body.get()?;
+    Ok(sim.host_mut().place_prop(id, &body)?)
 }
 
-/// Gives a loose prop an `impulse` in N·s at a `point`, both in world space, in the embedded world.
+/// Gives a loose prop an `impulse` in N·s at a `point`, both in world space, in the embedded world. A recording does not hold this.
 #[apply(export)]
 fn tb_prop_push(simulation: Handle<Simulation>, prop: PropId, impulse: Vec3, point: Vec3) -> Outcome {
     let mut game = simulation.lock()?;

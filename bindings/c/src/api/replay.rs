@@ -39,8 +39,9 @@ pub enum ReplayVerdict {
     Same,
     /// The replay came to differ from the recording.
     Differs,
-    /// The recording was made with other physics or in a game's own engine, so it was not run. It still plays as a ghost.
-    NotRun,
+    /// The recording cannot be checked, since it was made with other physics or in a game's own engine, or its game moved a prop. It
+    /// still plays as a ghost.
+    Unverifiable,
 }
 
 /// What a replay of a recording found.
@@ -106,7 +107,8 @@ fn tb_simulation_load(simulation: Handle<Simulation>, saved_game: &[u8]) -> Outc
     Ok(())
 }
 
-/// Starts to record the run. Call it before the first tick.
+/// Starts to record the run. Call it before the first tick. After a rollback, the ticks that are run again take the place of the
+/// old ones. A recording cannot hold a change of tracks, or a leap on to a later snapshot.
 #[apply(export)]
 fn tb_simulation_start_recording(simulation: Handle<Simulation>) -> Outcome {
     let game = &mut *simulation.lock()?;
@@ -127,8 +129,8 @@ fn tb_library_replay(recording: &[u8], replay: Out<Replay>) -> Outcome {
     let is_runnable = recording.host().is_none_or(|name| name == trackbound::host::Host::name(&host));
     let (verdict, first_difference) = match is_runnable.then(|| recording.replay(host, |_| ())).transpose()? {
         Some(Verdict::Same) => (ReplayVerdict::Same, 0),
-        Some(Verdict::Differs(tick)) => (ReplayVerdict::Differs, tick),
-        _ => (ReplayVerdict::NotRun, 0),
+        Some(Verdict::Differs(tick)) if !recording.shares_host() => (ReplayVerdict::Differs, tick),
+        _ => (ReplayVerdict::Unverifiable, 0),
     };
     let verdict = verdict.into();
     replay.write(Replay { ticks: recording.ticks(), hash: recording.hash(), first_difference, verdict, ..Flat::ZERO })

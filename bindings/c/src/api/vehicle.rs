@@ -7,6 +7,7 @@ use trackbound::{Value, track, vehicle};
 
 use super::generated::Controls;
 use super::math::{Body, Place, TrackId, Vec3, VehicleId};
+use super::scene::Scene;
 use super::simulation::Simulation;
 use crate::boundary::*;
 use crate::game::change;
@@ -83,7 +84,8 @@ pub struct VehicleControls {
     pub controls: Controls,
 }
 
-/// What a game multiplies a vehicle by for as long as it likes, as for an oil slick or a slipstream. Each is 1 at first.
+/// What a game multiplies a vehicle by for as long as it likes, as for an oil slick or a slipstream. Each is 1 at first,
+/// and 0 takes all of it away, so set every one.
 #[apply(flat)]
 pub struct Scales {
     /// What the tyres' friction is multiplied by.
@@ -115,13 +117,13 @@ impl Driver {
 }
 
 impl Start {
-    /// The start of a vehicle that has these `settings`.
-    fn get(&self, settings: &vehicle::Settings) -> Outcome<vehicle::Start> {
+    /// The start of a vehicle that has these `settings`, in a `scene`.
+    fn get(&self, settings: &vehicle::Settings, scene: &Scene) -> Outcome<vehicle::Start> {
         let body = self.body.get()?;
         Ok(match self.kind.get() {
             StartKind::OnTrack => {
-                let track =
-                    track::TrackId(usize::try_from(self.track).map_err(|_| Failure::no_such("track", self.track))?);
+                scene.track(self.track)?;
+                let track = track::TrackId(self.track as usize);
                 vehicle::Start::OnTrack { track, place: self.place.get(), speed: self.speed }
             }
             StartKind::Standing => vehicle::Start::standing(settings, body.position, body.forward())?,
@@ -159,11 +161,11 @@ fn tb_simulation_add_vehicle(simulation: Handle<Simulation>, def: &VehicleDef, v
     let Model::Vehicle(settings) = keys::model(def.preset.get(), def.settings.get(), "grip")? else {
         return Err(Failure::invalid("this is a train, so add it as one").within("preset"));
     };
-    let start = def.start.get(&settings)?;
+    let mut game = simulation.lock()?;
+    let start = def.start.get(&settings, &game.scene)?;
     let mut entrant = Entrant::new(*settings, start).with_driver(def.driver.get().get());
     entrant.name = def.name.get().or(def.preset.get()).unwrap_or_default().to_owned();
     entrant.ghost = def.is_ghost.get();
-    let mut game = simulation.lock()?;
     vehicle.write(change!(game, |sim| sim.add_racer(entrant))?.0 as VehicleId)
 }
 
@@ -250,7 +252,7 @@ fn tb_vehicle_teleport(simulation: Handle<Simulation>, vehicle: VehicleId, start
     let mut game = simulation.lock()?;
     let racer = game.racer(vehicle)?;
     let id = racer.id();
-    let start = start.get(racer.vehicle().settings())?;
+    let start = start.get(racer.vehicle().settings(), &game.scene)?;
     Ok(change!(game, |sim| sim.teleport(id, start))?)
 }
 

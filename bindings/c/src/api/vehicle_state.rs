@@ -180,7 +180,7 @@ fn tb_vehicle_get_state(simulation: Handle<Simulation>, vehicle: VehicleId, stat
     state.write(VehicleState::of(simulation.lock()?.racer(vehicle)?))
 }
 
-/// Gives the controls that the vehicle had in the last tick, whoever worked them.
+/// Gives the controls that the vehicle was last given, whoever worked them.
 #[apply(export)]
 fn tb_vehicle_get_controls(simulation: Handle<Simulation>, vehicle: VehicleId, controls: Out<Controls>) -> Outcome {
     controls.write(Controls::of(simulation.lock()?.racer(vehicle)?.controls()))

@@ -159,3 +159,12 @@ impl<const WORDS: usize> FromJson for Reserved<WORDS> {
         Self::ZERO
     }
 }
+
+/// A value with no pointer in it, which its function checks for itself.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Unchecked<T>(pub T);
+
+impl<T: Flat> Flat for Unchecked<T> {
+    const ZERO: Self = Self(T::ZERO);
+}

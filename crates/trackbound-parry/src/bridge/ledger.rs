@@ -22,13 +22,23 @@ pub(super) struct Entry {
     pub body: Body,
     /// Whether a vehicle's hull meets tracks and scenery, as the engine was last told.
     meets: [bool; 2],
-    /// The part of a vehicle's velocity that the engine is not given for the step which is under way.
+    /// The part of a vehicle's velocity that the engine has not been given. It is added to the engine's when that is next read.
     pub held_back: Vec3,
+    /// The part of a vehicle's angular velocity that the engine has not been given.
+    pub held_back_spin: Vec3,
 }
 
 impl Entry {
     fn new(definition: BodyDefinition, shape: Shape, body: Body) -> Self {
-        Self { definition: definition.into(), shape, body, meets: meets(Filter::default()), held_back: Vec3::ZERO }
+        let meets = meets(Filter::default());
+        Self { definition: definition.into(), shape, body, meets, held_back: Vec3::ZERO, held_back_spin: Vec3::ZERO }
+    }
+
+    /// Takes the engine's `body`, and gives it with all that was held back.
+    pub fn read(&mut self, body: Body) -> Body {
+        self.body = body;
+        let velocity = body.velocity + std::mem::take(&mut self.held_back);
+        Body { velocity, angular_velocity: body.angular_velocity + std::mem::take(&mut self.held_back_spin), ..body }
     }
 
     fn of_vehicle(settings: &Settings, body: Body) -> Self {
@@ -53,11 +63,12 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    /// Takes all that a `host` has for the engine, in a simulation whose ticks last `dt` seconds.
-    pub fn follow(&mut self, host: &mut BufferedHost, dt: f32) {
+    /// Takes all that a `host` has for the engine, in a simulation whose ticks last `dt` seconds. `is_by_game` says whether it comes
+    /// of what the game has done between two ticks.
+    pub fn follow(&mut self, host: &mut BufferedHost, dt: f32, is_by_game: bool) {
         self.follow_commands(host);
         host.write_bodies(|id, body| {
-            self.write(id, body);
+            self.write(id, body, is_by_game);
             true
         });
         for (id, copy) in host.bodies() {
@@ -73,7 +84,7 @@ impl Ledger {
     }
 
     /// Takes the bodies that a `host` has added, reshaped and removed.
-    pub fn follow_commands(&mut self, host: &mut BufferedHost) {
+    fn follow_commands(&mut self, host: &mut BufferedHost) {
         for command in host.drain_commands() {
             self.follow_command(command);
         }
@@ -127,11 +138,22 @@ impl Ledger {
     }
 
     /// Gives the engine whatever of a `body` it does not have.
-    fn write(&mut self, id: BodyId, body: &Body) {
+    fn write(&mut self, id: BodyId, body: &Body, is_by_game: bool) {
         let Some(entry) = self.entries.get_mut(&id.0) else { return };
+        let is_placed = body.position != entry.body.position || body.rotation != entry.body.rotation;
+        if is_by_game && !is_placed && entry.definition.role == Role::Vehicle {
+            // The game may have pushed the engine's body too, and new velocities would undo that.
+            entry.held_back = body.velocity - entry.body.velocity;
+            entry.held_back_spin = body.angular_velocity - entry.body.angular_velocity;
+            return;
+        }
+        if is_by_game {
+            entry.held_back = Vec3::ZERO;
+            entry.held_back_spin = Vec3::ZERO;
+        }
         let body = Body { velocity: body.velocity - entry.held_back, ..*body };
         let old = std::mem::replace(&mut entry.body, body);
-        if body.position != old.position || body.rotation != old.rotation {
+        if is_placed {
             self.commands.push(Command::Place(id, body));
         }
         let has_changed = body.velocity != old.velocity || body.angular_velocity != old.angular_velocity;
@@ -143,11 +165,11 @@ impl Ledger {
 
     /// Tells the engine to become as it was for an `earlier` ledger.
     pub fn restore(&mut self, earlier: &Self) {
-        self.remove_where(|id, entry| {
-            earlier.entries.get(&id.0).is_none_or(|old| {
-                old.definition.role != entry.definition.role || old.definition.mobility != entry.definition.mobility
-            })
-        });
+        // An id that has been used again may be another kind of body's.
+        let kind = |Entry { definition, .. }: &Entry| {
+            (definition.role, definition.mobility, (definition.role == Role::Prop).then_some(definition.mass))
+        };
+        self.remove_where(|id, entry| earlier.entries.get(&id.0).map(kind) != Some(kind(entry)));
         for (&id, old) in &earlier.entries {
             let id = BodyId(id);
             let Some(entry) = self.entries.get(&id.0) else {
@@ -164,7 +186,7 @@ impl Ledger {
             if old.definition.mobility != Mobility::Fixed {
                 self.commands.push(Command::Move(id, old.body));
             }
-            self.entries.entry(id.0).and_modify(|entry| entry.body = old.body);
+            self.entries.entry(id.0).and_modify(|entry| *entry = Entry { meets: entry.meets, ..old.clone() });
         }
     }
 }

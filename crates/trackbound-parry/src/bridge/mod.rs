@@ -109,15 +109,14 @@ impl Bridge {
 
     /// The commands that the engine has yet to obey. Take them all out of the list.
     pub fn commands(&mut self) -> &mut Vec<Command> {
-        let dt = self.sim.dt() as f32;
-        self.ledger.follow(self.sim.host_mut(), dt);
+        self.follow_sim(!self.is_under_way);
         &mut self.ledger.commands
     }
 
     /// Runs the part of a tick that comes before the `engine`'s step.
     ///
     /// `bodies` has each vehicle and each prop that can move, as the engine now has it. That is how a game's own pushes reach
-    /// a vehicle. One that is left out is taken to be as it was.
+    /// a vehicle. One that is left out, or that is not [sound](Body::is_sound), is put where the simulation would have it.
     ///
     /// # Errors
     /// If a tick is under way, or commands wait. Nothing is then changed.
@@ -154,6 +153,7 @@ impl Bridge {
         self.read_contacts(contacts);
         self.sim.end_tick_with(&Answers { engine, ledger: &self.ledger, survey: RefCell::new(&mut self.survey) });
         self.survey.clear();
+        self.follow_sim(false);
         self.is_under_way = false;
         Ok(())
     }
@@ -182,19 +182,31 @@ impl Bridge {
         Ok(())
     }
 
+    fn follow_sim(&mut self, is_by_game: bool) {
+        let dt = self.sim.dt() as f32;
+        self.ledger.follow(self.sim.host_mut(), dt, is_by_game);
+    }
+
     fn check_obeyed(&mut self) -> Result<(), OutOfOrder> {
         if self.commands().is_empty() { Ok(()) } else { Err(OutOfOrder::CommandsWait) }
     }
 
-    /// Copies the engine's `bodies` in, and gives each hull back the velocity that it was held back by.
+    /// Copies the engine's `bodies` in. One that can move and is not among them goes on as if nothing had touched it.
     fn read_bodies(&mut self, bodies: impl IntoIterator<Item = (BodyId, Body)>) {
         self.bodies.clear();
-        self.bodies.extend(bodies);
+        self.bodies.extend(bodies.into_iter().filter(|(_, body)| body.is_sound()));
+        let seconds = if self.is_under_way { self.sim.dt() as f32 } else { 0.0 };
         self.sim.host_mut().read_bodies(|id, _| {
             let entry = self.ledger.entries.get_mut(&id.0)?;
-            let held_back = std::mem::take(&mut entry.held_back);
-            entry.body = *self.bodies.get(&id)?;
-            Some(Body { velocity: entry.body.velocity + held_back, ..entry.body })
+            if let Some(&body) = self.bodies.get(&id) {
+                return Some(entry.read(body));
+            }
+            if entry.definition.mobility == Mobility::Fixed {
+                return None;
+            }
+            let body = entry.body.advanced(seconds);
+            self.ledger.commands.extend([Command::Place(id, body), Command::Move(id, body)]);
+            Some(entry.read(body))
         });
     }
 

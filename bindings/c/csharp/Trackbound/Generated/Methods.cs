@@ -713,7 +713,8 @@ namespace Trackbound
         }
 
         /// <summary>
-        /// Starts to record the run. Call it before the first tick.
+        /// Starts to record the run. Call it before the first tick. After a rollback, the ticks that are run again take the
+        /// place of the old ones. A recording cannot hold a change of tracks, or a leap on to a later snapshot.
         /// </summary>
         public void StartRecording()
         {
@@ -748,7 +749,8 @@ namespace Trackbound
 
         /// <summary>
         /// Runs the part of a tick that comes before the <paramref name="engine"/>'s step. <paramref name="bodies"/> has each
-        /// body that a command added and that can move, which is how the game's own pushes reach a vehicle.
+        /// body that a command added and that can move, which is how the game's own pushes reach a vehicle. One that is left
+        /// out is put where the simulation would have it.
         /// </summary>
         internal void BeginTick(in EngineCallbacks engine, ReadOnlySpan<EngineBody> bodies)
         {
@@ -1301,7 +1303,7 @@ namespace Trackbound
         }
 
         /// <summary>
-        /// Gives the controls that the vehicle had in the last tick, whoever worked them.
+        /// Gives the controls that the vehicle was last given, whoever worked them.
         /// </summary>
         public Controls Controls
         {
@@ -1521,7 +1523,8 @@ namespace Trackbound
         }
 
         /// <summary>
-        /// Gives the prop the pose and the velocities of a <paramref name="body"/>, in the embedded world.
+        /// Gives a prop that is no platform the pose and the velocities of a <paramref name="body"/>, in the embedded world. A
+        /// recording does not hold this, and nor does a saved game if the prop is fixed.
         /// </summary>
         public void SetBody(in Body body)
         {
@@ -1532,7 +1535,7 @@ namespace Trackbound
 
         /// <summary>
         /// Gives a loose prop an <paramref name="impulse"/> in N·s at a <paramref name="point"/>, both in world space, in the
-        /// embedded world.
+        /// embedded world. A recording does not hold this.
         /// </summary>
         public void Push(Vector3 impulse, Vector3 point)
         {

@@ -32,7 +32,7 @@ namespace Trackbound
         WrongHandle = 3,
 
         /// <summary>
-        /// A buffer has too little room. Its count says how much it needs.
+        /// A buffer has too little room. Its count says how much it needs, and it may hold the first items.
         /// </summary>
         ShortBuffer = 4,
 
@@ -72,7 +72,7 @@ namespace Trackbound
         InCallback = 11,
 
         /// <summary>
-        /// A callback's answer made no sense. The half of the tick was run all the same, without that answer.
+        /// A callback's answer or an engine's body made no sense. The half of the tick was run all the same, without that.
         /// </summary>
         BadAnswer = 12,
 
@@ -1688,7 +1688,7 @@ namespace Trackbound
 
     /// <summary>
     /// What a game multiplies a vehicle by for as long as it likes, as for an oil slick or a slipstream. Each is 1 at
-    /// first.
+    /// first, and 0 takes all of it away, so set every one.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Scales
@@ -2565,7 +2565,8 @@ namespace Trackbound
     public sealed unsafe partial class PropDef
     {
         /// <summary>
-        /// The prop's shape and its ground. A box's edges are not rounded.
+        /// The prop's shape and its ground. A box's edges are not rounded, and a convex hull's radius must be 0. A capsule or a
+        /// cylinder is made of triangles, with 32 sides.
         /// </summary>
         public ShapeDef Shape { get; set; } = new();
 
@@ -2580,7 +2581,8 @@ namespace Trackbound
         public float Mass { get; set; }
 
         /// <summary>
-        /// The time in seconds of the round trip of a platform, which moves whatever is in the way.
+        /// The time in seconds of the round trip of a platform, which moves whatever is in the way. It goes by the simulation's
+        /// time, and is at its pose when that is 0.
         /// </summary>
         public float Period { get; set; }
 
@@ -2689,7 +2691,7 @@ namespace Trackbound
         public Vector3 Point;
 
         /// <summary>
-        /// The unit normal there.
+        /// The unit normal there. It is zero if the ray began inside what it met.
         /// </summary>
         public Vector3 Normal;
 
@@ -2922,9 +2924,10 @@ namespace Trackbound
         Differs = 1,
 
         /// <summary>
-        /// The recording was made with other physics or in a game's own engine, so it was not run. It still plays as a ghost.
+        /// The recording cannot be checked, since it was made with other physics or in a game's own engine, or its game moved a
+        /// prop. It still plays as a ghost.
         /// </summary>
-        NotRun = 2,
+        Unverifiable = 2,
     }
 
     /// <summary>
@@ -3020,7 +3023,7 @@ namespace Trackbound
         /// <summary>
         /// The collider's shape. Leave it null on a body that a command added, whose shape the library has.
         /// </summary>
-        public void SetShape(Shape? value) => shape = value?.Id ?? IntPtr.Zero;
+        public void SetShape(Shape? value) => shape = value?.Lend() ?? IntPtr.Zero;
 
         /// <summary>
         /// Where the shape's origin is.
@@ -3400,7 +3403,7 @@ namespace Trackbound
         public ulong Id;
 
         /// <summary>
-        /// The body's pose and velocities.
+        /// The body's pose and velocities. If they are not finite, or are far too large, that is a bad answer.
         /// </summary>
         public Body State;
 

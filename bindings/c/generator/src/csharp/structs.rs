@@ -56,7 +56,7 @@ fn struct_text(api: &Api, own: &Struct) -> String {
             }
             Type::Handle(handle) => {
                 format!(
-                    "{stored}{docs}public void Set{public}({handle}? value) => {private} = value?.Id ?? IntPtr.Zero;\n"
+                    "{stored}{docs}public void Set{public}({handle}? value) => {private} = value?.Lend() ?? IntPtr.Zero;\n"
                 )
             }
             _ => format!("{docs}public {} {public};\n", api.raw_type(kind)),
