@@ -7,7 +7,7 @@
 #include "check.h"
 
 static const char scene_text[] = "[[track]]\n"
-                                 "name = 'road.csv'\n"
+                                 "name = 'road.obj'\n"
                                  "points = [[0, 0, 0], [0, 0, -300]]\n"
                                  "zones = [{ from = 0, to = 20, tag = 'start' }]\n"
                                  "[[track]]\n"
@@ -126,7 +126,7 @@ static void fill_values(fixture *f) {
     f->text = scene_text;
     f->path = "inversion";
     f->key = "mass";
-    f->name = "road.csv";
+    f->name = "road.obj";
     f->anchor = "end - 50";
     f->preset = "kart";
     f->settings = "";
