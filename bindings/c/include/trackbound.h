@@ -1545,12 +1545,11 @@ tb_status tb_prop_remove(tb_simulation *simulation, tb_prop_id prop);
 /// Gives the prop's pose and velocities.
 tb_status tb_prop_get_body(tb_simulation *simulation, tb_prop_id prop, tb_body *body);
 
-/// Gives a prop that is no platform the pose and the velocities of a `body`, in the embedded world. A recording does
-/// not hold this, and nor does a saved game if the prop is fixed.
+/// Gives a prop that is no platform the pose and the velocities of a `body`, in the embedded world. A fixed prop takes
+/// only the pose.
 tb_status tb_prop_set_body(tb_simulation *simulation, tb_prop_id prop, const tb_body *body);
 
-/// Gives a loose prop an `impulse` in N·s at a `point`, both in world space, in the embedded world. A recording does
-/// not hold this.
+/// Gives a loose prop an `impulse` in N·s at a `point`, both in world space, in the embedded world.
 tb_status tb_prop_push(tb_simulation *simulation, tb_prop_id prop, tb_vec3 impulse, tb_vec3 point);
 
 // ---------------------------------------------------------------------------------------------------------------------

@@ -25,7 +25,7 @@ export class Prop extends Member {
     return this.simulation.roster.shiftingProps.includes(this.id);
   }
 
-  /** Moves the prop, or gives it other velocities. A platform goes back to its own path on the next tick. */
+  /** Moves the prop, or gives it other velocities. It throws for a platform, which moves by itself. */
   place(change: BodyChange): void {
     this.simulation.handle.use((world) => world.place_prop(this.id, encode(change)));
   }

@@ -89,32 +89,6 @@ impl RapierHost {
         }
     }
 
-    /// Gives a prop the pose and the velocities of a `body`, and wakes it.
-    ///
-    /// # Errors
-    /// If the body is not [sound](Body::is_sound).
-    pub fn place_prop(&mut self, prop: BodyId, body: &Body) -> Result<(), Error> {
-        if !body.is_sound() {
-            return Err(Error::invalid("the pose or a velocity is not finite, or is far too large"));
-        }
-        self.write(prop, body);
-        if let Some(rigid) = self.world_mut().bodies.get_mut(Self::handle(prop)) {
-            rigid.wake_up(true);
-        }
-        Ok(())
-    }
-
-    /// Gives a loose prop an `impulse` in N·s, at a `point` in world space.
-    ///
-    /// # Errors
-    /// If the push would leave the prop with a body that is not [sound](Body::is_sound). It is then not given.
-    pub fn push_prop(&mut self, prop: BodyId, impulse: Vec3, point: Vec3) -> Result<(), Error> {
-        let Some(mut rigid) = self.world.bodies.get(Self::handle(prop)).cloned() else { return Ok(()) };
-        rigid.recompute_mass_properties_from_colliders(&self.world.colliders);
-        rigid.apply_impulse_at_point(impulse, point, false);
-        self.place_prop(prop, &body_of(&rigid))
-    }
-
     /// Rapier's handle for a body.
     pub fn handle(body: BodyId) -> RigidBodyHandle {
         RigidBodyHandle::from_raw_parts(body.0 as u32, (body.0 >> 32) as u32)
@@ -282,6 +256,21 @@ impl Host for RapierHost {
             self.world.colliders[handle].set_shape(shape);
             self.registry.stillness.note_change();
         }
+    }
+
+    fn place_prop(&mut self, prop: BodyId, body: &Body) {
+        self.write(prop, body);
+        if let Some(rigid) = self.world_mut().bodies.get_mut(Self::handle(prop)) {
+            rigid.wake_up(true);
+        }
+    }
+
+    fn body_after(&self, push: &Push) -> Option<Body> {
+        let mut rigid = self.world.bodies.get(Self::handle(push.body))?.clone();
+        // A body that Rapier has not stepped yet has no mass.
+        rigid.recompute_mass_properties_from_colliders(&self.world.colliders);
+        rigid.apply_impulse_at_point(push.impulse, push.point, false);
+        Some(body_of(&rigid))
     }
 
     #[inline]

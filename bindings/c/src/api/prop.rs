@@ -156,24 +156,18 @@ fn tb_prop_get_body(simulation: Handle<Simulation>, prop: PropId, body: Out<Body
     body.write(read!(game, |sim| sim.host().read(id)).unwrap_or_default())
 }
 
-/// Gives a prop that is no platform the pose and the velocities of a `body`, in the embedded world. A recording does not hold this,
-/// and nor does a saved game if the prop is fixed.
+/// Gives a prop that is no platform the pose and the velocities of a `body`, in the embedded world. A fixed prop takes only the pose.
 #[apply(export)]
 fn tb_prop_set_body(simulation: Handle<Simulation>, prop: PropId, body: &Body) -> Outcome {
     let mut game = simulation.lock()?;
-    let id = game.prop_body(prop)?;
-    let sim = game.world.embedded()?;
-    if sim.prop(sim::PropId(prop as usize)).is_some_and(|(_, own)| matches!(own.movement, Movement::Platform { .. })) {
-        return Err(Failure::invalid("a platform moves by itself").within("prop"));
-    }
-    let body = body.get()?;
-    Ok(sim.host_mut().place_prop(id, &body)?)
+    game.prop_body(prop)?;
+    Ok(game.world.embedded()?.set_prop_body(sim::PropId(prop as usize), body.get()?)?)
 }
 
-/// Gives a loose prop an `impulse` in N·s at a `point`, both in world space, in the embedded world. A recording does not hold this.
+/// Gives a loose prop an `impulse` in N·s at a `point`, both in world space, in the embedded world.
 #[apply(export)]
 fn tb_prop_push(simulation: Handle<Simulation>, prop: PropId, impulse: Vec3, point: Vec3) -> Outcome {
     let mut game = simulation.lock()?;
-    let id = game.prop_body(prop)?;
-    Ok(game.world.embedded()?.host_mut().push_prop(id, impulse.get(), point.get())?)
+    game.prop_body(prop)?;
+    Ok(game.world.embedded()?.push_prop(sim::PropId(prop as usize), impulse.get(), point.get())?)
 }

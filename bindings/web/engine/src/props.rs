@@ -63,8 +63,8 @@ impl World {
         Ok(sim.prop_ids().last().map_or(0, |id| id.0))
     }
 
-    fn prop_body(&self, id: usize) -> Outcome<(BodyId, Body)> {
-        let body = |&(body_id, _): &(BodyId, Prop)| Some((body_id, self.sim().host().read(body_id)?));
+    fn prop_body(&self, id: usize) -> Outcome<Body> {
+        let body = |&(body_id, _): &(BodyId, Prop)| self.sim().host().read(body_id);
         self.sim().prop(PropId(id)).and_then(body).ok_or_else(|| Failure::gone("prop"))
     }
 }
@@ -87,25 +87,25 @@ impl World {
     }
 
     pub fn prop_state(&self, id: usize) -> Outcome<String> {
-        Ok(to_json(&BodyState::from(&self.prop_body(id)?.1)))
+        Ok(to_json(&BodyState::from(&self.prop_body(id)?)))
     }
 
     pub fn place_prop(&mut self, id: usize, change: &str) -> Outcome {
         let change: BodyChange = from_json("the prop's state", change)?;
-        let (body_id, old) = self.prop_body(id)?;
+        let old = self.prop_body(id)?;
         let body = Body {
             position: change.position.unwrap_or(old.position),
-            rotation: change.rotation.unwrap_or(old.rotation).normalize(),
+            rotation: change.rotation.unwrap_or(old.rotation),
             velocity: change.velocity.unwrap_or(old.velocity),
             angular_velocity: change.angular_velocity.unwrap_or(old.angular_velocity),
         };
-        Ok(self.game()?.sim.host_mut().place_prop(body_id, &body)?)
+        Ok(self.game()?.sim.set_prop_body(PropId(id), body)?)
     }
 
     pub fn push_prop(&mut self, id: usize, impulse_and_point: &str) -> Outcome {
         let (impulse, point): (Vec3, Option<Vec3>) = from_json("the push", impulse_and_point)?;
-        let (body_id, body) = self.prop_body(id)?;
-        Ok(self.game()?.sim.host_mut().push_prop(body_id, impulse, point.unwrap_or(body.position))?)
+        let body = self.prop_body(id)?;
+        Ok(self.game()?.sim.push_prop(PropId(id), impulse, point.unwrap_or(body.position))?)
     }
 
     pub fn add_sensor(&mut self, id: u32, entry: &str) -> Outcome {

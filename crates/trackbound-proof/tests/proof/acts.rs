@@ -211,6 +211,75 @@ fn the_props_after_one_that_is_removed_keep_their_tags_and_their_paths() {
     }
 }
 
+const YARD: &str = "
+    prop = [
+      { kind = 'ground' },
+      { kind = 'box', position = [0, 1, -30], size = [20, 2, 1] },
+      { kind = 'crate', position = [30, 0.5, 0], size = [1, 1, 1], mass = 20 },
+      { kind = 'platform', position = [90, 0, 0], travel = [0, 9, 0] },
+    ]
+    vehicle = [{ position = [0, 0.6, 0], driver = 'brake' }]";
+const WALL: PropId = PropId(1);
+const CRATE: PropId = PropId(2);
+
+fn prop_body(sim: &Sim, prop: PropId) -> Body {
+    trackbound::host::Host::read(sim.host(), sim.prop(prop).unwrap().0).unwrap()
+}
+
+fn at(position: Vec3) -> Body {
+    Body { position, ..Body::default() }
+}
+
+#[test]
+fn a_prop_that_the_game_moves_or_pushes_replays() {
+    for hz in TICK_RATES {
+        let mut game = Game::new(YARD, hz);
+        game.run(0.5).set_prop_body(WALL, at(Vec3::new(0.0, 1.0, -9.0))).unwrap();
+        let sim = game.run(3.0);
+        sim.push_prop(CRATE, Vec3::Y * 100.0, prop_body(sim, CRATE).position).unwrap();
+        assert!((prop_body(sim, CRATE).velocity.y - 100.0 / 20.0).abs() < 1e-3);
+
+        let before = sim.hash();
+        assert!(sim.push_prop(WALL, Vec3::Y, Vec3::ZERO).is_err());
+        assert!(sim.push_prop(CRATE, Vec3::NAN, Vec3::ZERO).is_err());
+        assert!(sim.set_prop_body(PropId(3), at(Vec3::ZERO)).is_err());
+        assert!(sim.set_prop_body(PropId(4), at(Vec3::ZERO)).is_err());
+        assert_eq!(sim.hash(), before);
+
+        game.run(0.5);
+        assert_eq!(names(&game.verified()), ["set_prop_body", "push_prop"]);
+    }
+}
+
+#[test]
+fn a_saved_game_has_a_fixed_prop_where_the_game_put_it_or_else_where_the_scene_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("save.toml");
+    let shut = Vec3::new(0.0, 1.0, -9.0);
+    let mut sim = start(YARD, 60.0).unwrap();
+    let untouched = sim.save();
+    sim.set_prop_body(WALL, at(shut)).unwrap();
+    trackbound_io::write_saved_game(&path, &sim.save()).unwrap();
+
+    let mut edited = start(&YARD.replace("-30", "-50"), 60.0).unwrap();
+    edited.load(&trackbound_io::read_saved_game(&path).unwrap()).unwrap();
+    assert_eq!(prop_body(&edited, WALL).position, shut);
+    edited.load(&untouched).unwrap();
+    assert_eq!(prop_body(&edited, WALL).position.z, -50.0);
+}
+
+/// A body that is only written to goes on sleeping, wherever it is put.
+#[test]
+fn a_sleeping_crate_that_is_loaded_into_the_air_falls() {
+    for hz in TICK_RATES {
+        let mut game = Game::new(YARD, hz);
+        game.sim.set_prop_body(CRATE, at(Vec3::new(30.0, 5.0, 0.0))).unwrap();
+        let aloft = game.sim.save();
+        game.run(8.0).load(&aloft).unwrap();
+        assert!(prop_body(game.run(3.0), CRATE).position.y < 0.6, "at {hz} Hz");
+    }
+}
+
 #[test]
 fn a_switch_that_the_game_throws_replays() {
     let scene = "

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Quat, Vec3, Vec4};
+use glam::Vec3;
 
 use super::room::make_room;
 use super::{Act, Event, Host, Input, Racer, RacerId, Simulation};
@@ -104,8 +104,7 @@ impl<H: Host> Simulation<H> {
     /// Sets a racer's pose and velocities, and says whether it took them.
     fn write_body(&mut self, id: RacerId, body: Body) -> bool {
         let Some(racer) = find(&mut self.state.racers, id) else { return false };
-        let body =
-            Body { rotation: Vec4::from(body.rotation).try_normalize().map_or(Quat::NAN, Quat::from_vec4), ..body };
+        let body = body.normalized();
         if body.is_sound() {
             racer.previous_position += body.position - racer.body.position;
             racer.body = body;

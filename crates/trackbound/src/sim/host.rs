@@ -48,6 +48,17 @@ pub trait Host {
     /// Gives a prop a new shape.
     fn reshape_prop(&mut self, prop: BodyId, solid: &Solid);
 
+    /// Gives a prop the pose and the velocities of a `body`, and wakes it and whatever rests on it.
+    fn place_prop(&mut self, prop: BodyId, body: &Body) {
+        self.write(prop, body);
+    }
+
+    /// The body that a loose prop would have after a `push`, for [`Simulation::push_prop`](super::Simulation::push_prop).
+    /// By default the host cannot tell.
+    fn body_after(&self, _push: &Push) -> Option<Body> {
+        None
+    }
+
     /// A vehicle's or a prop's body, or `None` if the game has removed it.
     fn read(&self, vehicle: BodyId) -> Option<Body>;
 

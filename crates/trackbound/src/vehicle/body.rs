@@ -68,6 +68,11 @@ impl Body {
         parts.iter().all(|(vector, most)| vector.length_squared() < most * most) && self.rotation.is_finite()
     }
 
+    /// The same body with a rotation of unit length. If its rotation is zero, the result is not [sound](Self::is_sound).
+    pub(crate) fn normalized(self) -> Self {
+        Self { rotation: glam::Vec4::from(self.rotation).try_normalize().map_or(Quat::NAN, Quat::from_vec4), ..self }
+    }
+
     /// Adds every bit of the pose and the velocities to a hash.
     pub(crate) fn digest(&self, hasher: &mut impl std::hash::Hasher) {
         let vectors =

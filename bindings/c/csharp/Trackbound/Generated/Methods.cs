@@ -1524,7 +1524,7 @@ namespace Trackbound
 
         /// <summary>
         /// Gives a prop that is no platform the pose and the velocities of a <paramref name="body"/>, in the embedded world. A
-        /// recording does not hold this, and nor does a saved game if the prop is fixed.
+        /// fixed prop takes only the pose.
         /// </summary>
         public void SetBody(in Body body)
         {
@@ -1535,7 +1535,7 @@ namespace Trackbound
 
         /// <summary>
         /// Gives a loose prop an <paramref name="impulse"/> in N·s at a <paramref name="point"/>, both in world space, in the
-        /// embedded world. A recording does not hold this.
+        /// embedded world.
         /// </summary>
         public void Push(Vector3 impulse, Vector3 point)
         {

@@ -121,6 +121,16 @@ pub enum Act {
         #[cfg_attr(feature = "serde", serde(with = "stored::prop"))]
         prop: Box<Prop>,
     },
+    /// The game called [`Simulation::set_prop_body`].
+    #[non_exhaustive]
+    SetPropBody {
+        prop: PropId,
+        #[cfg_attr(feature = "serde", serde(with = "stored::StoredBody"))]
+        body: Body,
+    },
+    /// The game called [`Simulation::push_prop`].
+    #[non_exhaustive]
+    PushProp { prop: PropId, impulse: Vec3, point: Vec3 },
     /// The game called [`Simulation::remove_prop`].
     #[non_exhaustive]
     RemoveProp { prop: PropId },
@@ -189,6 +199,8 @@ impl<H: Host> Simulation<H> {
             }
             Act::RemoveRacer { racer } => self.remove_racer(racer),
             Act::AddProp { prop } => _ = self.add_prop(*prop)?,
+            Act::SetPropBody { prop, body } => self.set_prop_body(prop, body)?,
+            Act::PushProp { prop, impulse, point } => self.push_prop(prop, impulse, point)?,
             Act::RemoveProp { prop } => self.remove_prop(prop),
             Act::SetGravity { gravity } => self.set_gravity(gravity)?,
             Act::SetHz { hz } => self.set_hz(hz)?,

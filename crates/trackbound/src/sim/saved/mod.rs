@@ -5,7 +5,8 @@
 mod laps;
 mod racer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
@@ -35,6 +36,9 @@ pub struct SavedGame {
     train: Vec<SavedTrain>,
     #[cfg_attr(feature = "serde", serde(default))]
     prop: Vec<SavedBody>,
+    /// The indices in `prop` of the fixed props that the game had moved. Other fixed props stand where the scene has them.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    moved_props: Vec<usize>,
     /// The places that automatic drivers seek or avoid.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
     spot: Vec<Spot>,
@@ -108,10 +112,8 @@ impl<H: Host> Simulation<H> {
             refusals: _,
             journal: _,
         } = &self.state;
-        let prop = |(id, prop): &(_, Prop)| {
-            let as_placed = Body { position: prop.position, rotation: prop.rotation, ..Body::default() };
-            SavedBody::of(&self.host.read(*id).unwrap_or(as_placed))
-        };
+        let prop = |(id, prop): &(_, Prop)| SavedBody::of(&self.host.read(*id).unwrap_or_else(|| as_added(prop)));
+        let ids = self.prop_ids();
         SavedGame {
             format: SavedGame::FORMAT,
             time: self.time(),
@@ -119,6 +121,7 @@ impl<H: Host> Simulation<H> {
             ride: ride.save(),
             train: ride.trains().iter().map(SavedTrain::of).collect(),
             prop: props.iter().map(prop).collect(),
+            moved_props: (0..ids.len()).filter(|&index| props.moved.contains(&ids[index])).collect(),
             spot: spots.iter().map(|placed| placed.spot).collect(),
         }
     }
@@ -162,6 +165,9 @@ impl<H: Host> Simulation<H> {
         }
         let body = |(index, saved): (usize, &SavedBody)| saved.body().map_err(|error| error.within_item("prop", index));
         let bodies: Vec<Body> = saved.prop.iter().enumerate().map(body).collect::<Result<_, _>>()?;
+        if let Some(index) = saved.moved_props.iter().find(|&&index| index >= bodies.len()) {
+            return Err(Error::invalid(format!("no prop has the index {index}")).within("moved_props"));
+        }
         let spots = self.placed(&saved.spot)?;
         self.collect_ride_acts();
         self.state.ride = self.state.ride.resumed(&self.state.terrain.tracks, saved.time, saved.ride, &saved.train)?;
@@ -173,12 +179,30 @@ impl<H: Host> Simulation<H> {
         for racer in &self.state.racers {
             self.host.write(racer.body_id, &racer.body);
         }
-        let moving = self.state.props.iter().zip(bodies).filter(|((_, prop), _)| prop.movement != Movement::Fixed);
-        for ((id, _), body) in moving {
-            self.host.write(*id, &body);
-        }
+        self.load_props(&bodies, &saved.moved_props);
         self.reshape_waves();
         self.note(|| Act::Load { game: saved.clone().into() });
         Ok(())
     }
+
+    /// Gives the props their saved `bodies`. A fixed prop takes its own only if its index is among the `moved`.
+    fn load_props(&mut self, bodies: &[Body], moved: &[usize]) {
+        let ids = self.prop_ids().to_vec();
+        let moved: BTreeSet<_> = moved.iter().map(|&index| ids[index]).collect();
+        for (((body_id, prop), id), body) in self.state.props.iter().zip(&ids).zip(bodies) {
+            if prop.movement != Movement::Fixed || moved.contains(id) {
+                self.host.place_prop(*body_id, body);
+            } else if self.state.props.moved.contains(id) {
+                self.host.place_prop(*body_id, &as_added(prop));
+            }
+        }
+        if moved != self.state.props.moved {
+            Arc::make_mut(&mut self.state.props).moved = moved;
+        }
+    }
+}
+
+/// The body that a `prop` had when it was added.
+fn as_added(prop: &Prop) -> Body {
+    Body { position: prop.position, rotation: prop.rotation, ..Body::default() }
 }
