@@ -17,19 +17,22 @@ namespace Trackbound
     }
 
     /// <summary>Changes values between a game's axes and the library's. The change is its own inverse.</summary>
+    /// <remarks>Values are changed in place, since Mono is slow to make and copy vectors.</remarks>
     internal static partial class Mirror
     {
-        public static Vector3 Of(Axes axes, Vector3 vector) =>
-            axes == Axes.RightHanded ? vector : new Vector3(vector.X, vector.Y, -vector.Z);
+        public static Vector3 Spin(Axes axes, Vector3 spin)
+        {
+            if (axes == Axes.LeftHanded) FlipSpin(ref spin);
+            return spin;
+        }
+
+        private static void Flip(ref Vector3 vector) => vector.Z = -vector.Z;
 
         /// <summary>A turn goes the other way in a mirror, so its axis is mirrored and then reversed.</summary>
-        public static Vector3 Spin(Axes axes, Vector3 spin) =>
-            axes == Axes.RightHanded ? spin : new Vector3(-spin.X, -spin.Y, spin.Z);
+        private static void FlipSpin(ref Vector3 spin) => (spin.X, spin.Y) = (-spin.X, -spin.Y);
 
-        public static Quaternion Of(Axes axes, Quaternion rotation) =>
-            new(Spin(axes, new Vector3(rotation.X, rotation.Y, rotation.Z)), rotation.W);
+        private static void Flip(ref Quaternion rotation) => (rotation.X, rotation.Y) = (-rotation.X, -rotation.Y);
 
-        public static Triangle Of(Axes axes, Triangle triangle) =>
-            axes == Axes.RightHanded ? triangle : new Triangle { A = triangle.A, B = triangle.C, C = triangle.B };
+        private static void Flip(ref Triangle triangle) => (triangle.B, triangle.C) = (triangle.C, triangle.B);
     }
 }

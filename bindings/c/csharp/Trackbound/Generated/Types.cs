@@ -3436,10 +3436,16 @@ namespace Trackbound
 
     internal static unsafe partial class Mirror
     {
+        public static Vector3 Of(Axes axes, Vector3 value)
+        {
+            if (axes == Axes.LeftHanded) Flip(ref value);
+            return value;
+        }
+
         public static Vector3* All(Axes axes, Vector3* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3449,10 +3455,16 @@ namespace Trackbound
             return items;
         }
 
+        public static Quaternion Of(Axes axes, Quaternion value)
+        {
+            if (axes == Axes.LeftHanded) Flip(ref value);
+            return value;
+        }
+
         public static Quaternion* All(Axes axes, Quaternion* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3462,18 +3474,22 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref RigidPose value)
+        {
+            Flip(ref value.Position);
+            Flip(ref value.Rotation);
+        }
+
         public static RigidPose Of(Axes axes, RigidPose value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Position = Mirror.Of(axes, value.Position);
-            value.Rotation = Mirror.Of(axes, value.Rotation);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static RigidPose* All(Axes axes, RigidPose* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3483,20 +3499,24 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Body value)
+        {
+            Flip(ref value.Position);
+            Flip(ref value.Rotation);
+            Flip(ref value.Velocity);
+            FlipSpin(ref value.AngularVelocity);
+        }
+
         public static Body Of(Axes axes, Body value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Position = Mirror.Of(axes, value.Position);
-            value.Rotation = Mirror.Of(axes, value.Rotation);
-            value.Velocity = Mirror.Of(axes, value.Velocity);
-            value.AngularVelocity = Mirror.Spin(axes, value.AngularVelocity);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Body* All(Axes axes, Body* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3506,20 +3526,24 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref TrackPoint value)
+        {
+            Flip(ref value.Position);
+            Flip(ref value.HandleIn);
+            Flip(ref value.HandleOut);
+            Flip(ref value.Up);
+        }
+
         public static TrackPoint Of(Axes axes, TrackPoint value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Position = Mirror.Of(axes, value.Position);
-            value.HandleIn = Mirror.Of(axes, value.HandleIn);
-            value.HandleOut = Mirror.Of(axes, value.HandleOut);
-            value.Up = Mirror.Of(axes, value.Up);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static TrackPoint* All(Axes axes, TrackPoint* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3529,20 +3553,24 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Knot value)
+        {
+            Flip(ref value.Position);
+            Flip(ref value.HandleIn);
+            Flip(ref value.HandleOut);
+            Flip(ref value.Up);
+        }
+
         public static Knot Of(Axes axes, Knot value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Position = Mirror.Of(axes, value.Position);
-            value.HandleIn = Mirror.Of(axes, value.HandleIn);
-            value.HandleOut = Mirror.Of(axes, value.HandleOut);
-            value.Up = Mirror.Of(axes, value.Up);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Knot* All(Axes axes, Knot* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3552,21 +3580,25 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Frame value)
+        {
+            Flip(ref value.Position);
+            Flip(ref value.Rotation);
+            Flip(ref value.Forward);
+            Flip(ref value.Up);
+            Flip(ref value.Curvature);
+        }
+
         public static Frame Of(Axes axes, Frame value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Position = Mirror.Of(axes, value.Position);
-            value.Rotation = Mirror.Of(axes, value.Rotation);
-            value.Forward = Mirror.Of(axes, value.Forward);
-            value.Up = Mirror.Of(axes, value.Up);
-            value.Curvature = Mirror.Of(axes, value.Curvature);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Frame* All(Axes axes, Frame* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3576,17 +3608,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Nearest value)
+        {
+            Flip(ref value.Position);
+        }
+
         public static Nearest Of(Axes axes, Nearest value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Position = Mirror.Of(axes, value.Position);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Nearest* All(Axes axes, Nearest* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3596,17 +3632,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref SimulationState value)
+        {
+            Flip(ref value.Gravity);
+        }
+
         public static SimulationState Of(Axes axes, SimulationState value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Gravity = Mirror.Of(axes, value.Gravity);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static SimulationState* All(Axes axes, SimulationState* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3616,18 +3656,22 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref VehicleEvent value)
+        {
+            Flip(ref value.Point);
+            Flip(ref value.Impulse);
+        }
+
         public static VehicleEvent Of(Axes axes, VehicleEvent value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Point = Mirror.Of(axes, value.Point);
-            value.Impulse = Mirror.Of(axes, value.Impulse);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static VehicleEvent* All(Axes axes, VehicleEvent* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3637,17 +3681,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Start value)
+        {
+            Flip(ref value.Body);
+        }
+
         public static Start Of(Axes axes, Start value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Body = Mirror.Of(axes, value.Body);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Start* All(Axes axes, Start* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3657,17 +3705,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref VehicleState value)
+        {
+            Flip(ref value.Body);
+        }
+
         public static VehicleState Of(Axes axes, VehicleState value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Body = Mirror.Of(axes, value.Body);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static VehicleState* All(Axes axes, VehicleState* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3677,17 +3729,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref WheelState value)
+        {
+            Flip(ref value.Pose);
+        }
+
         public static WheelState Of(Axes axes, WheelState value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Pose = Mirror.Of(axes, value.Pose);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static WheelState* All(Axes axes, WheelState* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3697,20 +3753,24 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Rider value)
+        {
+            Flip(ref value.Position);
+            Flip(ref value.Velocity);
+            Flip(ref value.Facing);
+            Flip(ref value.Gravity);
+        }
+
         public static Rider Of(Axes axes, Rider value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Position = Mirror.Of(axes, value.Position);
-            value.Velocity = Mirror.Of(axes, value.Velocity);
-            value.Facing = Mirror.Of(axes, value.Facing);
-            value.Gravity = Mirror.Of(axes, value.Gravity);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Rider* All(Axes axes, Rider* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3720,19 +3780,23 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Grind value)
+        {
+            Flip(ref value.Position);
+            Flip(ref value.Rotation);
+            Flip(ref value.Velocity);
+        }
+
         public static Grind Of(Axes axes, Grind value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Position = Mirror.Of(axes, value.Position);
-            value.Rotation = Mirror.Of(axes, value.Rotation);
-            value.Velocity = Mirror.Of(axes, value.Velocity);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Grind* All(Axes axes, Grind* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3742,10 +3806,16 @@ namespace Trackbound
             return items;
         }
 
+        public static Triangle Of(Axes axes, Triangle value)
+        {
+            if (axes == Axes.LeftHanded) Flip(ref value);
+            return value;
+        }
+
         public static Triangle* All(Axes axes, Triangle* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3755,18 +3825,22 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref RayHit value)
+        {
+            Flip(ref value.Point);
+            Flip(ref value.Normal);
+        }
+
         public static RayHit Of(Axes axes, RayHit value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Point = Mirror.Of(axes, value.Point);
-            value.Normal = Mirror.Of(axes, value.Normal);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static RayHit* All(Axes axes, RayHit* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3776,17 +3850,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Overlap value)
+        {
+            Flip(ref value.Centre);
+        }
+
         public static Overlap Of(Axes axes, Overlap value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Centre = Mirror.Of(axes, value.Centre);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Overlap* All(Axes axes, Overlap* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3796,21 +3874,25 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref ColliderInfo value)
+        {
+            Flip(ref value.Pose);
+            Flip(ref value.CentreOfMass);
+            Flip(ref value.Velocity);
+            FlipSpin(ref value.AngularVelocity);
+            Flip(ref value.InertiaRotation);
+        }
+
         public static ColliderInfo Of(Axes axes, ColliderInfo value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Pose = Mirror.Of(axes, value.Pose);
-            value.CentreOfMass = Mirror.Of(axes, value.CentreOfMass);
-            value.Velocity = Mirror.Of(axes, value.Velocity);
-            value.AngularVelocity = Mirror.Spin(axes, value.AngularVelocity);
-            value.InertiaRotation = Mirror.Of(axes, value.InertiaRotation);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static ColliderInfo* All(Axes axes, ColliderInfo* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3820,18 +3902,22 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Probe value)
+        {
+            Flip(ref value.Origin);
+            Flip(ref value.Direction);
+        }
+
         public static Probe Of(Axes axes, Probe value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Origin = Mirror.Of(axes, value.Origin);
-            value.Direction = Mirror.Of(axes, value.Direction);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Probe* All(Axes axes, Probe* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3841,17 +3927,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Hit value)
+        {
+            Flip(ref value.Normal);
+        }
+
         public static Hit Of(Axes axes, Hit value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Normal = Mirror.Of(axes, value.Normal);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Hit* All(Axes axes, Hit* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3861,19 +3951,23 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Command value)
+        {
+            Flip(ref value.State);
+            Flip(ref value.Point);
+            Flip(ref value.Force);
+        }
+
         public static Command Of(Axes axes, Command value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.State = Mirror.Of(axes, value.State);
-            value.Point = Mirror.Of(axes, value.Point);
-            value.Force = Mirror.Of(axes, value.Force);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Command* All(Axes axes, Command* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3883,17 +3977,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref EngineBody value)
+        {
+            Flip(ref value.State);
+        }
+
         public static EngineBody Of(Axes axes, EngineBody value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.State = Mirror.Of(axes, value.State);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static EngineBody* All(Axes axes, EngineBody* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 
@@ -3903,17 +4001,21 @@ namespace Trackbound
             return items;
         }
 
+        private static void Flip(ref Contact value)
+        {
+            Flip(ref value.Normal);
+        }
+
         public static Contact Of(Axes axes, Contact value)
         {
-            if (axes == Axes.RightHanded) return value;
-            value.Normal = Mirror.Of(axes, value.Normal);
+            if (axes == Axes.LeftHanded) Flip(ref value);
             return value;
         }
 
         public static Contact* All(Axes axes, Contact* items, int count)
         {
             if (axes == Axes.RightHanded) return items;
-            for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);
+            for (var i = 0; i < count; i++) Flip(ref items[i]);
             return items;
         }
 

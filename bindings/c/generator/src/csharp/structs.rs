@@ -125,16 +125,17 @@ fn mirror_text(api: &Api, own: &Struct) -> String {
     let name = type_name(&own.name);
     let mut text = String::new();
     if !MIRRORED_BY_HAND.contains(&own.name.as_str()) {
-        let mirror = |field: &Field| {
-            let place = format!("value.{}", member(&field.name));
-            format!("{place} = {};\n", api.mirrored(&field.kind, &place))
+        let flip = |field: &Field| {
+            let is_spin = matches!(&field.kind, Type::Named(name) if name == "Spin");
+            format!("{}(ref value.{});\n", if is_spin { "FlipSpin" } else { "Flip" }, member(&field.name))
         };
-        let fields: String = own.fields.iter().filter(|field| api.has_direction(&field.kind)).map(mirror).collect();
-        let body = format!("if (axes == Axes.RightHanded) return value;\n{fields}return value;\n");
-        text += &format!("\npublic static {name} Of(Axes axes, {name} value)\n{}", block(&body));
+        let body: String = own.fields.iter().filter(|field| api.has_direction(&field.kind)).map(flip).collect();
+        text += &format!("\nprivate static void Flip(ref {name} value)\n{}", block(&body));
     }
+    let body = "if (axes == Axes.LeftHanded) Flip(ref value);\nreturn value;\n";
+    text += &format!("\npublic static {name} Of(Axes axes, {name} value)\n{}", block(body));
     let body = "if (axes == Axes.RightHanded) return items;\n\
-                for (var i = 0; i < count; i++) items[i] = Of(axes, items[i]);\nreturn items;\n";
+                for (var i = 0; i < count; i++) Flip(ref items[i]);\nreturn items;\n";
     text += &format!("\npublic static {name}* All(Axes axes, {name}* items, int count)\n{}", block(body));
     let body = format!("fixed ({name}* first = items) All(axes, first, items.Length);\nreturn items;\n");
     text + &format!("\npublic static {name}[] All(Axes axes, {name}[] items)\n{}", block(&body))
