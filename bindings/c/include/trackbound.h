@@ -146,7 +146,7 @@ tb_status tb_library_get_handle_count(uint64_t *handles);
 tb_status tb_library_get_presets(char *names, size_t capacity, size_t *count);
 
 /// Gives the name of each built-in scene, one to a line.
-tb_status tb_library_get_scenes(char *names, size_t capacity, size_t *count);
+tb_status tb_library_get_built_in_scenes(char *names, size_t capacity, size_t *count);
 
 // ---------------------------------------------------------------------------------------------------------------------
 // Vectors, bodies and ids
@@ -272,9 +272,9 @@ typedef struct tb_setting {
     /// The value, if that is a number.
     double number;
     /// The least number that the setting accepts.
-    double least;
+    double min;
     /// The greatest number that the setting accepts.
-    double most;
+    double max;
     /// This is room for later fields. Leave it zero.
     uint32_t reserved[8];
 } tb_setting;
@@ -405,9 +405,9 @@ typedef struct tb_frame {
     /// The centre line's curvature there: a vector towards the middle of the bend, of length 1/radius, in 1/m.
     tb_vec3 curvature;
     /// The distance from the centre line to the left edge, in metres.
-    float left;
+    float left_edge;
     /// The distance from the centre line to the right edge, in metres.
-    float right;
+    float right_edge;
     /// This is room for later fields. Leave it zero.
     uint32_t reserved[6];
 } tb_frame;
@@ -451,10 +451,10 @@ tb_status tb_track_get_info(tb_scene *scene, tb_track_id track, tb_track_info *i
 tb_status tb_track_get_zones(tb_scene *scene, tb_track_id track, tb_zone *zones, size_t capacity, size_t *count);
 
 /// Gives the frame at a `place`. A distance wraps round a circuit, and otherwise stops at the ends.
-tb_status tb_track_get_frame(tb_scene *scene, tb_track_id track, const tb_place *place, tb_frame *frame);
+tb_status tb_track_get_surface(tb_scene *scene, tb_track_id track, const tb_place *place, tb_frame *frame);
 
 /// Gives the frame at each of some `places`.
-tb_status tb_track_get_frames(
+tb_status tb_track_get_surfaces(
     tb_scene *scene,
     tb_track_id track,
     const tb_place *places,
@@ -670,7 +670,7 @@ enum {
     TB_VEHICLE_EVENT_BUMP = 0,
     /// The racer finished a lap, or an open track.
     TB_VEHICLE_EVENT_LAP = 1,
-    /// The racer was lost, and has been put back on the track.
+    /// The racer has been put back on the track, because it was lost or because the game asked.
     TB_VEHICLE_EVENT_RESPAWN = 2,
     /// The countdown is over.
     TB_VEHICLE_EVENT_START = 3,
@@ -984,7 +984,7 @@ tb_status tb_vehicle_set_ghost(tb_simulation *simulation, tb_vehicle_id vehicle,
 
 /// Says whether the vehicle is put back by itself when it is lost. At first it is only while the automatic driver has
 /// it.
-tb_status tb_vehicle_set_respawn(tb_simulation *simulation, tb_vehicle_id vehicle, bool respawns);
+tb_status tb_vehicle_set_auto_respawn(tb_simulation *simulation, tb_vehicle_id vehicle, bool respawns);
 
 /// Multiplies the vehicle's grip, power, drag and top speed, until they are set again.
 tb_status tb_vehicle_set_scales(tb_simulation *simulation, tb_vehicle_id vehicle, const tb_scales *scales);
@@ -1071,7 +1071,7 @@ typedef struct tb_vehicle_state {
     tb_driver driver;
     /// The force that the driver feels.
     tb_g_force g_force;
-    /// The gear, from 1. It is 0 if the vehicle has no gearbox.
+    /// The gear: -1 is reverse, and 1 is first. It is 0 in neutral, and with no gearbox.
     int32_t gear;
     /// The engine's speed in rpm. It is 0 if the vehicle has no gearbox.
     float rpm;
@@ -1175,8 +1175,8 @@ typedef struct tb_race_def {
 /// Starts a race. The time goes back to 0, and every vehicle begins its laps afresh.
 tb_status tb_simulation_start_race(tb_simulation *simulation, const tb_race_def *def);
 
-/// Gives the vehicles from first to last: those that have finished by their times, and then the rest by how far they
-/// have got.
+/// Gives the vehicles from first to last: those that have finished in the order that they did, and then the rest by how
+/// far they have got.
 tb_status tb_simulation_get_standings(
     tb_simulation *simulation,
     tb_vehicle_id *vehicles,
@@ -1530,13 +1530,13 @@ typedef struct tb_ray_hit {
 tb_status tb_simulation_add_prop(tb_simulation *simulation, const tb_prop_def *def, tb_prop_id *prop);
 
 /// Finds the first road, prop or vehicle that a ray meets within `reach` metres, in the embedded world. It passes
-/// through the `skipped` vehicle, unless that is -1.
+/// through the vehicle to `skip`, unless that is -1.
 tb_status tb_simulation_cast_ray(
     tb_simulation *simulation,
     tb_vec3 origin,
     tb_vec3 direction,
     float reach,
-    tb_vehicle_id skipped,
+    tb_vehicle_id skip,
     tb_ray_hit *hit);
 
 /// Takes the prop away.
@@ -1565,14 +1565,14 @@ typedef struct tb_uv {
 } tb_uv;
 
 /// A colour in linear RGB. Each part is from 0 to 1, or more for something that glows.
-typedef struct tb_colour {
+typedef struct tb_color {
     /// The red part.
     float red;
     /// The green part.
     float green;
     /// The blue part.
     float blue;
-} tb_colour;
+} tb_color;
 
 /// What a mesh is meant to be drawn with.
 typedef int32_t tb_material;
@@ -1606,9 +1606,9 @@ typedef struct tb_mesh {
     /// How many items `uvs` has.
     size_t uv_count;
     /// The colour of each vertex.
-    const tb_colour *colours;
-    /// How many items `colours` has.
-    size_t colour_count;
+    const tb_color *colors;
+    /// How many items `colors` has.
+    size_t color_count;
     /// The triangles.
     const tb_triangle *triangles;
     /// How many items `triangles` has.
@@ -1651,7 +1651,7 @@ tb_status tb_track_build_meshes(tb_scene *scene, tb_track_id track, tb_meshes **
 
 /// Makes the meshes of what is painted on the scene's tracks and stands beside them, such as zones and gates, in world
 /// space.
-tb_status tb_scene_build_markings(tb_scene *scene, tb_meshes **meshes);
+tb_status tb_scene_build_marking_meshes(tb_scene *scene, tb_meshes **meshes);
 
 /// Gives every rigid thing to draw. The list stays the same until something is added, removed or given other settings.
 tb_status tb_simulation_get_parts(tb_simulation *simulation, tb_part *parts, size_t capacity, size_t *count);
@@ -1666,7 +1666,7 @@ tb_status tb_simulation_get_poses(
     size_t *count);
 
 /// Makes the default meshes of a `part`, in its own frame. A part that is gone has none.
-tb_status tb_simulation_build_meshes(tb_simulation *simulation, const tb_part *part, tb_meshes **meshes);
+tb_status tb_simulation_build_part_meshes(tb_simulation *simulation, const tb_part *part, tb_meshes **meshes);
 
 /// Points to the meshes.
 tb_status tb_meshes_get(tb_meshes *meshes, const tb_mesh **items, size_t *count);
@@ -1685,8 +1685,8 @@ enum {
     TB_REPLAY_VERDICT_SAME = 0,
     /// The replay came to differ from the recording.
     TB_REPLAY_VERDICT_DIFFERS = 1,
-    /// The recording cannot be checked, since it was made with other physics or in a game's own engine, or its game
-    /// moved a prop. It still plays as a ghost.
+    /// The recording cannot be checked, since it was made with other physics or in a game's own engine. It still plays
+    /// as a ghost.
     TB_REPLAY_VERDICT_UNVERIFIABLE = 2,
 };
 
@@ -1715,10 +1715,10 @@ tb_status tb_simulation_restore(tb_simulation *simulation, tb_snapshot *snapshot
 tb_status tb_snapshot_free(tb_snapshot *snapshot);
 
 /// Makes the bytes of a saved game, which every later release can load.
-tb_status tb_simulation_save(tb_simulation *simulation, tb_bytes **bytes);
+tb_status tb_simulation_save_game(tb_simulation *simulation, tb_bytes **bytes);
 
 /// Resumes a `saved_game` of the same scene with the same vehicles, from either kind of world and at any tick rate.
-tb_status tb_simulation_load(tb_simulation *simulation, const uint8_t *saved_game, size_t saved_game_size);
+tb_status tb_simulation_load_game(tb_simulation *simulation, const uint8_t *saved_game, size_t saved_game_size);
 
 /// Starts to record the run. Call it before the first tick. After a rollback, the ticks that are run again take the
 /// place of the old ones. A recording cannot hold a change of tracks, or a leap on to a later snapshot.

@@ -46,7 +46,7 @@ typedef struct fixture {
     /// The hashes that no misuse may change.
     uint64_t hash, hosted_hash;
 
-    int32_t track, vehicle, train, prop, skipped, world, driver;
+    int32_t track, vehicle, train, prop, skip, world, driver;
     uint32_t section;
     bool is_ghost, respawns, is_thrown;
     double hz, value, speed, push, brake, shortfall, restitution;
@@ -118,7 +118,7 @@ static void take_commands(const fixture *f) {
 }
 
 static void fill_values(fixture *f) {
-    f->skipped = -1;
+    f->skip = -1;
     f->hz = 60;
     f->value = 1000;
     f->reach = f->seconds = f->turns = f->skill = f->blend = 1;
@@ -152,7 +152,7 @@ static void make_handles(fixture *f) {
     OK(tb_simulation_create(f->scene, TB_WORLD_EMBEDDED, 60, &f->simulation));
     OK(tb_simulation_create(f->scene, TB_WORLD_HOSTED, 60, &f->hosted));
     OK(tb_simulation_take_snapshot(f->simulation, &f->snapshot));
-    OK(tb_simulation_save(f->simulation, &f->saved));
+    OK(tb_simulation_save_game(f->simulation, &f->saved));
     OK(tb_simulation_start_recording(f->simulation));
     OK(tb_simulation_tick(f->simulation));
     OK(tb_simulation_finish_recording(f->simulation, &f->bytes));

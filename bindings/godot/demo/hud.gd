@@ -54,7 +54,10 @@ func _describe_vehicle(vehicle: TrackboundVehicle3D) -> String:
 	elif race:
 		var standings := race.get_standings()
 		lines.insert(0, "Place %d of %d" % [standings.find(vehicle) + 1, standings.size()])
-		lines.insert(0, "Lap %d  %.1f s" % [vehicle.get_laps() + 1, vehicle.get_lap_time()])
+		if vehicle.get_finish_time() > 0:
+			lines.insert(0, "Finished in %.1f s" % vehicle.get_finish_time())
+		else:
+			lines.insert(0, "Lap %d  %.1f s" % [vehicle.get_laps() + 1, vehicle.get_lap_time()])
 	return "\n".join(lines)
 
 

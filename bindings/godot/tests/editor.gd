@@ -166,7 +166,7 @@ func _warnings() -> String:
 func _test_the_faults() -> void:
 	_check(not _warnings().contains("warning"), "a new track and car should have no warning")
 	_track.spline = false
-	_track.more_keys = {"corner_radius": 0}
+	_track.keys = {"corner_radius": 0}
 	_track.curve.set_point_position(2, Vector3(40, 0, -100))
 	await _wait_for(func() -> bool: return _warnings().contains("At 60 m"), "a check")
 	_track.width = -1

@@ -95,8 +95,8 @@ pub fn settings_of<'py>(py: Python<'py>, vehicle: &str) -> Outcome<Bound<'py, Py
             "key": key,
             "value": value,
             "unit": unit,
-            "least": range.start(),
-            "most": range.end(),
+            "min": range.start(),
+            "max": range.end(),
             "choices": choices,
             "meaning": meaning,
         })

@@ -120,7 +120,7 @@ def test_a_check_finds_a_stall_and_info_is_the_commands(command):
 def test_settings_are_described():
     power = trackbound.settings_of("kart")["engine.power"]
     assert power.unit == "W"
-    assert power.least < power.value < trackbound.settings_of("grip")["engine.power"].value < power.most
+    assert power.min < power.value < trackbound.settings_of("grip")["engine.power"].value < power.max
     assert {"kart", "coaster"} <= set(trackbound.PRESETS)
 
 

@@ -84,7 +84,8 @@ export async function generateTypes(sceneSchema, readingSchemas) {
     (/** @type {[string, { $ref: string }]} */ [name, { $ref }]) => `export type ${name} = ${$ref.split("/").pop()};\n`,
   );
   return {
-    "scene.ts": await typesOf(parse(sceneSchema, forScene), "Scene"),
+    // three.js has a `Scene` too.
+    "scene.ts": await typesOf({ ...parse(sceneSchema, forScene), title: "SceneEntry" }, "SceneEntry"),
     "readings.ts": readings + aliases.join(""),
     "controls.ts": `${OPTIONS.bannerComment}
 /** The name of each control, in the order that WebAssembly takes them in, and whether it is a button. */

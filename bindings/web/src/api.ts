@@ -11,9 +11,9 @@ export type * from "./events.js";
 export type {
   BodyState,
   Controls,
-  GrindEvent,
+  GrindEvent as GrinderEvent,
   LapState,
-  Material,
+  Material as MeshMaterial,
   Part,
   Place,
   SeatState,
@@ -25,7 +25,7 @@ export type {
   WheelState,
   ZoneInfo,
 } from "./generated/readings.js";
-export type { PieceEntry, PropEntry, Scene, TrackEntry, VehicleEntry, ZoneEntry } from "./generated/scene.js";
+export type { PieceEntry, PropEntry, RaceEntry, SceneEntry, TrackEntry, VehicleEntry, ZoneEntry } from "./generated/scene.js";
 export { type Grind, Grinder, type Rider } from "./grinder.js";
 export { type MeshData, type TextureData, textureOf, translucentOpacity } from "./mesh.js";
 export { type BodyChange, Prop, Sensor } from "./prop.js";

@@ -20,6 +20,23 @@ export type Start = Pick<
 /** Who drives a vehicle. */
 export type Driver = NonNullable<VehicleEntry["driver"]>;
 
+/** How the automatic driver behaves in a race. */
+export type Temperament = NonNullable<VehicleEntry["temperament"]>;
+
+/** What a vehicle's own values are multiplied by. */
+export interface Scales {
+  /** The scale of the tyres' friction. */
+  grip?: number;
+  /** The scale of the engine's force. */
+  power?: number;
+  /** The scale of the air's drag. */
+  drag?: number;
+  /** The scale of the top speed. */
+  speed?: number;
+  /** A further scale of the top speed, beyond the edges of a road or a guide. A boost ignores it. */
+  offRoad?: number;
+}
+
 /** A prop to add: ground, a box, a ball, a ramp, a height field, waves, a crate or a platform. */
 export type PropOptions = Omit<PropEntry, "file" | "node">;
 

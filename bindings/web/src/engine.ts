@@ -16,6 +16,10 @@ export interface Engine {
   hasTools: boolean;
 }
 
+const NOT_A_MODULE =
+  "the server did not give Trackbound's WebAssembly. Give `init` its address, or before Vite 8 put " +
+  '`optimizeDeps: { exclude: ["trackbound"] }` in the configuration of Vite';
+
 let current: Engine | null = null;
 const loading = new Map<object, Promise<void>>();
 
@@ -26,7 +30,9 @@ const loading = new Map<object, Promise<void>>();
 export function load(exports: typeof Exports, source: WasmSource, hasTools: boolean): Promise<void> {
   if (current?.hasTools) return Promise.resolve();
   const start = async (): Promise<void> => {
-    const { memory } = await exports.default({ module_or_path: await readIfOnDisk(source) });
+    const { memory } = await exports.default({ module_or_path: await readIfOnDisk(source) }).catch((cause: unknown) => {
+      throw cause instanceof WebAssembly.CompileError ? new TrackboundError(`${NOT_A_MODULE}: ${cause.message}`) : cause;
+    });
     if (!current?.hasTools) current = { exports, memory, hasTools };
   };
   const promise = loading.get(exports) ?? start();

@@ -15,7 +15,7 @@ export interface Rider {
   /** The direction in which the rider looks. It decides the way along a rail that the rider drops straight onto. */
   facing?: Vec3Like;
   /** Whether the rider stands on ground of its own. It then catches a rail only by the button. */
-  grounded?: boolean;
+  isGrounded?: boolean;
   /** Whether the grind button is held. */
   grind?: boolean;
   /** The push along the rail, from −1 (brake) to 1 (faster). */

@@ -16,7 +16,7 @@ export interface BodyChange {
 /** Ground, a level, a wall, a platform or a loose body. */
 export class Prop extends Member {
   /** The prop's pose and velocities, as the last tick left them. */
-  get state(): BodyState {
+  get body(): BodyState {
     return this.simulation.read((world) => world.prop_state(this.id)) as BodyState;
   }
 
@@ -26,7 +26,7 @@ export class Prop extends Member {
   }
 
   /** Moves the prop, or gives it other velocities. It throws for a platform, which moves by itself. */
-  place(change: BodyChange): void {
+  setBody(change: BodyChange): void {
     this.simulation.handle.use((world) => world.place_prop(this.id, encode(change)));
   }
 

@@ -2,7 +2,7 @@ import type { LevelOptions, LevelPart, PropOptions, SensorOptions, VehicleOption
 import { type Engine, Handle } from "./engine.js";
 import type { SimulationEvent } from "./events.js";
 import type { Part, TrainEvent, VehicleEvent } from "./generated/readings.js";
-import type { Scene, TrackEntry } from "./generated/scene.js";
+import type { RaceEntry, SceneEntry, TrackEntry } from "./generated/scene.js";
 import type { World, WorldSnapshot } from "./generated/tools.js";
 import { type MeshData, takeMeshes } from "./mesh.js";
 import { Prop, Sensor } from "./prop.js";
@@ -55,7 +55,7 @@ type Logged =
   | { sensorEntered: [number, ThingId] }
   | { sensorExited: [number, ThingId] };
 
-function isHandle(given: Scene | Handle<World>): given is Handle<World> {
+function isHandle(given: SceneEntry | Handle<World>): given is Handle<World> {
   return given instanceof Handle;
 }
 
@@ -77,10 +77,10 @@ export class Simulation {
   readonly #sensors = new ById((id) => new Sensor(this, id));
 
   /** Starts a world that has just what a `scene` describes, or nothing. The keys are those of a scene's file. */
-  constructor(scene?: Scene, options?: SimulationOptions);
+  constructor(scene?: SceneEntry, options?: SimulationOptions);
   /** @internal */
   constructor(handle: Handle<World>);
-  constructor(scene: Scene | Handle<World> = {}, { hz = DEFAULT_HZ }: SimulationOptions = {}) {
+  constructor(scene: SceneEntry | Handle<World> = {}, { hz = DEFAULT_HZ }: SimulationOptions = {}) {
     const describe = ({ World }: Engine["exports"]): World => World.describe(encode(scene), finite("hz", hz));
     this.handle = isHandle(scene) ? scene : new Handle("simulation", describe);
   }
@@ -138,6 +138,11 @@ export class Simulation {
   set gravity(gravity: Vec3Like) {
     const [x, y, z] = JSON.parse(encode(gravity)) as Vec3;
     this.handle.use((world) => world.set_gravity(x, y, z));
+  }
+
+  /** Starts a `race` among the vehicles that there are, or starts it again. With a `grid`, they line up in the order of adding. */
+  startRace(race: RaceEntry): void {
+    this.handle.use((world) => world.start_race(encode(race)));
   }
 
   /** The seconds until the race starts, or 0. */

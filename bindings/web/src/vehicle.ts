@@ -1,5 +1,5 @@
 import { controlNumbers } from "./controls.js";
-import type { Driver, Settings, Start } from "./descriptions.js";
+import type { Driver, Scales, Settings, Start, Temperament } from "./descriptions.js";
 import type { Controls, VehicleState } from "./generated/readings.js";
 import type { World } from "./generated/tools.js";
 import { Member } from "./member.js";
@@ -45,6 +45,22 @@ export class Vehicle extends Member {
   /** Puts the vehicle back on its road. */
   respawn(): void {
     this.simulation.handle.use((world) => world.respawn(this.id));
+  }
+
+  /** Puts the vehicle back at its last gate, or where its sector began. Its clocks run on. */
+  restartFromCheckpoint(): void {
+    this.simulation.handle.use((world) => world.restart_from_checkpoint(this.id));
+  }
+
+  /** Scales the vehicle until the next call, as for rain or a power-up. Those left out are 1. */
+  setScales({ grip = 1, power = 1, drag = 1, speed = 1, offRoad = 1 }: Scales): void {
+    const scales = Object.entries({ grip, power, drag, speed, offRoad }).map(([name, scale]) => finite(name, scale));
+    this.simulation.handle.use((world) => world.set_scales(this.id, encode(scales)));
+  }
+
+  /** Says how the automatic driver behaves in a race. All that is left out has its default. */
+  setTemperament(temperament: Temperament): void {
+    this.simulation.handle.use((world) => world.set_temperament(this.id, encode(temperament)));
   }
 
   /** Gives the vehicle a boost that lasts so many `seconds`. */

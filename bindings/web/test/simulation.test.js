@@ -70,8 +70,8 @@ test("wrong arguments are refused, and the simulation runs on as if they had not
     () => car.setControls({ throtle: 1 }),
     () => car.tune({ engine: { powr: 1 } }),
     () => car.setDriver("nobody"),
-    () => prop.place({ rotation: [0, 0, 0, 0] }),
-    () => prop.place({ velocity: [1e20, 0, 0] }),
+    () => prop.setBody({ rotation: [0, 0, 0, 0] }),
+    () => prop.setBody({ velocity: [1e20, 0, 0] }),
   ];
   for (const call of calls) assert.throws(call, TrackboundError, String(call));
   run(sim, 1);
@@ -140,9 +140,9 @@ test("a loose ball falls as it should, and a push gives it its impulse", () => {
     const ball = sim.addProp({ kind: "ball", mass: 4, position: [0, 100, 0] });
     ball.push([8, 0, 0]);
     run(sim, 2);
-    near(ball.state.position[0], 4, 1e-3);
-    near(ball.state.position[1], 100 - (G * 2 ** 2) / 2, G / hz);
-    assert.deepEqual([...sim.poses().subarray(0, 3)], ball.state.position.map(Math.fround));
+    near(ball.body.position[0], 4, 1e-3);
+    near(ball.body.position[1], 100 - (G * 2 ** 2) / 2, G / hz);
+    assert.deepEqual([...sim.poses().subarray(0, 3)], ball.body.position.map(Math.fround));
   }
 });
 
@@ -177,7 +177,7 @@ test("a ray meets roads, props and vehicles, before the first tick and after it"
     assert.ok(ahead.thing === wall && ahead.tag === "wall" && ahead.normal[2] === 1);
     near(ahead.distance, 49, 1e-5);
   }
-  wall.place({ position: [0, 2, -80] });
+  wall.setBody({ position: [0, 2, -80] });
   near(sim.castRay([0, 3, 0], [0, 0, -1]).distance, 79, 1e-5);
   wall.remove();
   assert.equal(sim.castRay([0, 3, 0], [0, 0, -1]), null);

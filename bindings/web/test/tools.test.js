@@ -62,9 +62,9 @@ test("a best lap becomes a ghost, and a saved game goes on from where it was", (
   const sim = openScene("inversion");
   const [car] = sim.vehicles;
   tools.recordLaps(car);
-  assert.equal(tools.bestLap(car), null);
+  assert.equal(tools.saveBestLap(car), null);
   while (car.state.laps.done < 1) run(sim, 5);
-  assert.ok(Math.abs(new tools.Ghost(tools.bestLap(car)).duration - car.state.laps.best) < 0.05);
+  assert.ok(Math.abs(new tools.Ghost(tools.saveBestLap(car)).duration - car.state.laps.best) < 0.05);
 
   const saved = tools.saveGame(sim);
   const resumed = openScene("inversion");

@@ -42,7 +42,7 @@ pub struct VehicleState {
     pub g_force: GForce,
     /// The throttle that the vehicle's driver gives, from −1 to 1.
     pub throttle: f32,
-    /// The gear, from 1, if the vehicle has a gearbox.
+    /// The gear, if the vehicle has a gearbox: −1 is reverse, 0 is neutral, and 1 is first.
     pub gear: Option<i32>,
     /// The engine's speed in rpm, if the vehicle has a gearbox.
     pub rpm: Option<f32>,

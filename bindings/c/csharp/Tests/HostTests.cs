@@ -16,7 +16,7 @@ namespace Trackbound.Tests
 
         public Game(double hz = 60, PlainEngine engine = null)
         {
-            using var scene = Scene.FromTracks(default, axes: Axes.LeftHanded);
+            using var scene = TrackScene.FromTracks(default, axes: Axes.LeftHanded);
             Engine = engine ?? new PlainEngine();
             Simulation = Simulation.Create(scene, WorldKind.Hosted, hz);
             Host = new Host(Simulation, Engine);
@@ -202,7 +202,7 @@ namespace Trackbound.Tests
         {
             using var game = new Game();
             game.Add(Plane, tag: "floor");
-            using var scene = Scene.FromPath("village", axes: Axes.LeftHanded);
+            using var scene = TrackScene.FromPath("village", axes: Axes.LeftHanded);
             using var embedded = Simulation.Create(scene, WorldKind.Embedded, 60);
             var car = game.AddCar();
             var poses = new RigidPose[embedded.GetPoses(1, default)];

@@ -31,18 +31,18 @@ namespace Trackbound.Tests
                 var rotation = heading * Quaternion.CreateFromAxisAngle(Vector3.UnitZ, -Bank);
                 return Knot.FromUnity(Vector3.Transform(-10 * Vector3.UnitX, heading), -tangent, tangent, rotation, toWorld, turn);
             });
-            using var scene = Scene.FromTracks(new[] { new TrackDef { Knots = knots.ToArray(), IsClosed = true } }, axes: Axes.LeftHanded);
+            using var scene = TrackScene.FromTracks(new[] { new TrackDef { Knots = knots.ToArray(), IsClosed = true } }, axes: Axes.LeftHanded);
             var track = new Track(scene, 0);
             Assert.Near(track.Info.Length, 100 * Math.PI, 0.1);
             for (var distance = 0; distance < 314; distance += 7)
             {
-                var frame = track.GetFrame(new Place { Distance = distance });
+                var frame = track.GetSurface(new Place { Distance = distance });
                 var inwards = Vector3.Normalize(centre - frame.Position);
                 Assert.Near(Vector3.Distance(centre, frame.Position), 50, 0.02);
                 Assert.Near(frame.Up, MathF.Cos(Bank) * Vector3.UnitY + MathF.Sin(Bank) * inwards, 0.005);
                 Assert.Near(frame.Forward, Vector3.Cross(inwards, Vector3.UnitY), 0.005);
                 Assert.Near(Vector3.Transform(Vector3.UnitZ, frame.Rotation), frame.Forward, 1e-5);
-                var right = track.GetFrame(new Place { Distance = distance, Offset = 2 });
+                var right = track.GetSurface(new Place { Distance = distance, Offset = 2 });
                 Assert.That(Vector3.Dot(right.Position - frame.Position, inwards) > 1.8, "the inside of a right turn is on the right");
             }
         }
@@ -51,7 +51,7 @@ namespace Trackbound.Tests
         {
             foreach (var axes in new[] { Axes.RightHanded, Axes.LeftHanded })
             {
-                using var scene = Scene.FromTracks(new[] { Straight(0) }, axes: axes);
+                using var scene = TrackScene.FromTracks(new[] { Straight(0) }, axes: axes);
                 var road = new Track(scene, 0).BuildMeshes().Single(mesh => mesh.Material == MeshMaterial.Road);
                 Assert.Near(road.Positions.Max(position => position.Z), 300, 1e-3);
                 // In both, the front is on the side of this cross product.
@@ -70,14 +70,14 @@ namespace Trackbound.Tests
         public static void AnErrorNamesItsFileAndItsLine()
         {
             var file = new StoredFile { Path = "héll.toml", Bytes = Encoding.UTF8.GetBytes("[[track]]\npieces = [{ straight = -5 }]") };
-            var error = Assert.Throws<TrackboundException>(() => Scene.FromFiles(new[] { file })).Error;
+            var error = Assert.Throws<TrackboundException>(() => TrackScene.FromFiles(new[] { file })).Error;
             Assert.That(error.Status == Status.BadFile && error.File == "héll.toml" && error.Line == 2, error.Message);
         }
 
         public static void ASceneFindsItsOtherFilesAmongThoseThatItIsGiven()
         {
             StoredFile File(string path, string text) => new() { Path = path, Bytes = Encoding.UTF8.GetBytes(text) };
-            using var scene = Scene.FromFiles(new[] { File("a/b.toml", "[[track]]\nfile = '../c.csv'"), File("c.csv", "x,y,z\n0,0,0\n0,0,-80") });
+            using var scene = TrackScene.FromFiles(new[] { File("a/b.toml", "[[track]]\nfile = '../c.csv'"), File("c.csv", "x,y,z\n0,0,0\n0,0,-80") });
             Assert.Near(new Track(scene, 0).Info.Length, 80, 1e-6);
         }
 
@@ -87,7 +87,7 @@ namespace Trackbound.Tests
             var before = Library.HandleCount;
             var simulation = Simulation.FromScene("[[track]]\npoints = [[0, 0, 0], [0, 0, -100]]", 60);
             var car = new Vehicle(simulation, 0);
-            Task.Run(() => Scene.FromPath("coaster").TrackCount).Wait();
+            Task.Run(() => TrackScene.FromPath("coaster").TrackCount).Wait();
             simulation.Dispose();
             Assert.Throws<ObjectDisposedException>(() => car.Respawn());
             Collect();
@@ -96,7 +96,7 @@ namespace Trackbound.Tests
 
         public static void ThreadsThatShareASimulationTakeTurns()
         {
-            using var scene = Scene.FromPath("inversion");
+            using var scene = TrackScene.FromPath("inversion");
             using var alone = Simulation.Create(scene, WorldKind.Embedded, 60);
             using var shared = Simulation.Create(scene, WorldKind.Embedded, 60);
             Parallel.For(0, 4000, _ => shared.Tick());
@@ -106,7 +106,7 @@ namespace Trackbound.Tests
 
         public static void ARaceIsRecordedReplayedSavedAndRacedAgainst()
         {
-            using var scene = Scene.FromTracks(new[] { Straight(0) }, axes: Axes.LeftHanded);
+            using var scene = TrackScene.FromTracks(new[] { Straight(0) }, axes: Axes.LeftHanded);
             using var simulation = Simulation.Create(scene, WorldKind.Embedded, 60);
             simulation.StartRecording();
             var slow = simulation.AddVehicle(new VehicleDef { Driver = Driver.Brake, Start = { Place = { Distance = 50 } } });
@@ -114,7 +114,7 @@ namespace Trackbound.Tests
             simulation.StartRace(new RaceDef { Countdown = 1, Laps = 1, HasGrid = true });
             Assert.That(quick.State.Body.Position.Z < slow.State.Body.Position.Z);
             quick.SetControls(new Controls { Throttle = 1 });
-            var saved = simulation.Save();
+            var saved = simulation.SaveGame();
             var events = new VehicleEvent[16];
             var finish = 0.0;
             for (var tick = 0; tick < 1200 && finish == 0; tick++)
@@ -132,7 +132,7 @@ namespace Trackbound.Tests
             Assert.That(replay.Verdict == ReplayVerdict.Same && replay.Hash == simulation.Hash(), replay.Verdict);
             using var ghost = Ghost.FromBytes(recording, Axes.LeftHanded);
             Assert.Near(ghost.GetPose(ghost.Duration).Position, slow.State.Body.Position, 0.01);
-            simulation.Load(saved);
+            simulation.LoadGame(saved);
             Assert.That(quick.State.Body.Position.Z < slow.State.Body.Position.Z);
         }
 
@@ -166,7 +166,7 @@ namespace Trackbound.Tests
         public static void ACheckFindsACrestThatThrowsACar()
         {
             const string Text = "[[track]]\npoints = [[0,0,0], [0,0,-200], [0,0,-210], [0,6,-220], [0,0,-230], [0,0,-300]]\n[[vehicle]]";
-            using var scene = Scene.FromText(Text, Axes.LeftHanded);
+            using var scene = TrackScene.FromText(Text, Axes.LeftHanded);
             var faults = scene.Check(60);
             Assert.That(faults.Any(fault => fault.Position.Z > 195 && fault.Position.Z < 240 && fault.Cure.Length > 0), faults.Length);
         }

@@ -43,7 +43,7 @@ namespace Trackbound.Tests
         /// <summary>The hash of a built-in scene after so many ticks, which must be the same in both kinds of axes.</summary>
         private static ulong Hash(string name, int ticks) => new[] { Axes.RightHanded, Axes.LeftHanded }.Select(axes =>
         {
-            using var scene = Scene.FromPath(name, axes: axes);
+            using var scene = TrackScene.FromPath(name, axes: axes);
             using var simulation = Simulation.Create(scene, WorldKind.Embedded, 60);
             for (var tick = 0; tick < ticks; tick++) simulation.Tick();
             return simulation.Hash();

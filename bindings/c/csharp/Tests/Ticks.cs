@@ -22,7 +22,7 @@ namespace Trackbound.Tests
         {
             var points = new[] { Vector3.Zero, new Vector3(20, 10, 1000), new Vector3(0, 0, 2000) };
             var road = new TrackDef { Points = points.Select(position => new TrackPoint { Position = position }).ToArray() };
-            using var scene = Scene.FromTracks(new[] { road }, axes: Axes.LeftHanded);
+            using var scene = TrackScene.FromTracks(new[] { road }, axes: Axes.LeftHanded);
             using var simulation = Simulation.Create(scene, WorldKind.Embedded, 60);
             for (var car = 0; car < cars; car++)
             {

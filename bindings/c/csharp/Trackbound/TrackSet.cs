@@ -14,10 +14,10 @@ namespace Trackbound
         private bool isStale;
 
         /// <summary>Makes a set that has no tracks.</summary>
-        public TrackSet(Axes axes) => Scene = Scene.FromTracks(default, null, axes);
+        public TrackSet(Axes axes) => Scene = TrackScene.FromTracks(default, null, axes);
 
         /// <summary>The scene as it was last built.</summary>
-        public Scene Scene { get; private set; }
+        public TrackScene Scene { get; private set; }
 
         /// <summary>Adds an owner's track, or changes it.</summary>
         public void Set(TOwner owner, TrackDef def)
@@ -43,7 +43,7 @@ namespace Trackbound
         {
             if (!isStale) return null;
             isStale = false;
-            var scene = Scene.FromTracks(wanted.Select(track => track.Def).ToArray(), null, Scene.Axes);
+            var scene = TrackScene.FromTracks(wanted.Select(track => track.Def).ToArray(), null, Scene.Axes);
             Scene.Dispose();
             Scene = scene;
             var old = built;

@@ -100,6 +100,6 @@ fn tb_library_get_presets(names: Buffer<Character>) -> Outcome {
 
 /// Gives the name of each built-in scene, one to a line.
 #[apply(export)]
-fn tb_library_get_scenes(names: Buffer<Character>) -> Outcome {
+fn tb_library_get_built_in_scenes(names: Buffer<Character>) -> Outcome {
     names.write_text(&BUILT_IN.iter().map(|&(name, _)| name).collect::<Vec<_>>().join("\n"))
 }

@@ -27,7 +27,7 @@ pub struct Uv {
 
 /// A colour in linear RGB. Each part is from 0 to 1, or more for something that glows.
 #[apply(flat)]
-pub struct Colour {
+pub struct Color {
     /// The red part.
     pub red: f32,
     /// The green part.
@@ -63,7 +63,7 @@ pub struct Mesh {
     /// The texture coordinates of each vertex, if the mesh has any.
     pub uvs: List<Uv>,
     /// The colour of each vertex.
-    pub colours: List<Colour>,
+    pub colors: List<Color>,
     /// The triangles.
     pub triangles: List<Triangle>,
     /// The tag of a kerb, a verge or run-off, or null.
@@ -114,7 +114,7 @@ impl Meshes {
                 positions: keep.list(mesh.positions.iter().copied().map(Vec3::from)),
                 normals: keep.list(mesh.normals.iter().copied().map(Vec3::from)),
                 uvs: keep.list(mesh.uvs.iter().map(|&[u, v]| Uv { u, v })),
-                colours: keep.list(colours.iter().map(|&view::Colour([red, green, blue])| Colour { red, green, blue })),
+                colors: keep.list(colours.iter().map(|&view::Colour([red, green, blue])| Color { red, green, blue })),
                 triangles: triangles_of(&mesh, keep),
                 name: keep.optional_text(name.as_deref()),
                 material: material.into(),
@@ -155,7 +155,7 @@ fn tb_track_build_meshes(scene: Handle<Scene>, track: TrackId, meshes: New<Meshe
 
 /// Makes the meshes of what is painted on the scene's tracks and stands beside them, such as zones and gates, in world space.
 #[apply(export)]
-fn tb_scene_build_markings(scene: Handle<Scene>, meshes: New<Meshes>) -> Outcome {
+fn tb_scene_build_marking_meshes(scene: Handle<Scene>, meshes: New<Meshes>) -> Outcome {
     meshes.write(Meshes::new(track_markings(&scene.stage).drawings(false)))
 }
 
@@ -176,7 +176,7 @@ fn tb_simulation_get_poses(simulation: Handle<Simulation>, blend: f32, poses: Bu
 
 /// Makes the default meshes of a `part`, in its own frame. A part that is gone has none.
 #[apply(export)]
-fn tb_simulation_build_meshes(simulation: Handle<Simulation>, part: &Part, meshes: New<Meshes>) -> Outcome {
+fn tb_simulation_build_part_meshes(simulation: Handle<Simulation>, part: &Part, meshes: New<Meshes>) -> Outcome {
     meshes.write(Meshes::new(read!(simulation.lock()?, |sim| part.get().drawings(sim))))
 }
 

@@ -105,22 +105,22 @@ fn tb_simulation_add_prop(simulation: Handle<Simulation>, def: &PropDef, prop: O
 }
 
 /// Finds the first road, prop or vehicle that a ray meets within `reach` metres, in the embedded world. It passes through the
-/// `skipped` vehicle, unless that is -1.
+/// vehicle to `skip`, unless that is -1.
 #[apply(export)]
 fn tb_simulation_cast_ray(
     simulation: Handle<Simulation>,
     origin: Vec3,
     direction: Vec3,
     reach: f32,
-    skipped: VehicleId,
+    skip: VehicleId,
     hit: Out<RayHit>,
 ) -> Outcome {
     let mut game = simulation.lock()?;
-    let skipped = (skipped != NONE).then(|| game.racer(skipped).map(Racer::id)).transpose()?;
+    let skip = (skip != NONE).then(|| game.racer(skip).map(Racer::id)).transpose()?;
     let direction =
         direction.wide().try_normalize().ok_or_else(|| Failure::invalid("this is zero").within("direction"))?;
     let sim = game.world.embedded()?;
-    let Some(found) = cast_ray(sim, origin.get(), direction.as_vec3(), reach, skipped) else {
+    let Some(found) = cast_ray(sim, origin.get(), direction.as_vec3(), reach, skip) else {
         return hit.write(RayHit { id: NONE, ..Flat::ZERO });
     };
     let (target, id) = match found.thing {

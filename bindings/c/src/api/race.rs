@@ -1,6 +1,7 @@
 //! Races
 
-use trackbound::race::Rules;
+use trackbound::scene::RaceEntry;
+use trackbound::track::Anchor;
 
 use super::math::VehicleId;
 use super::simulation::Simulation;
@@ -30,22 +31,20 @@ pub struct RaceDef {
 /// Starts a race. The time goes back to 0, and every vehicle begins its laps afresh.
 #[apply(export)]
 fn tb_simulation_start_race(simulation: Handle<Simulation>, def: &RaceDef) -> Outcome {
-    let mut rules = Rules::default().with_sectors(def.sectors.get()).with_short_cuts(def.allows_short_cuts.get());
-    rules.countdown = def.countdown;
-    rules.laps = (def.laps > 0).then_some(def.laps);
-    rules.line = def.has_line.get().then_some(def.line);
+    let mut race = RaceEntry::default();
+    race.grid = def.has_grid.get();
+    race.countdown = def.countdown;
+    race.laps = (def.laps > 0).then_some(def.laps);
+    race.line = def.has_line.get().then_some(Anchor::Distance(def.line));
+    race.sectors = def.sectors.get().iter().copied().map(Anchor::Distance).collect();
+    race.short_cuts = def.allows_short_cuts.get();
     let mut game = simulation.lock()?;
-    if !def.has_grid.get() {
-        return Ok(change!(game, |sim| sim.set_rules(rules))?);
-    }
-    let laps = read!(game, |sim| sim.racers()).first().and_then(|racer| racer.laps());
-    let (route, _) =
-        laps.ok_or_else(|| Failure::invalid("there is no vehicle with a road to race on").within("has_grid"))?;
-    let route = route.clone();
-    Ok(change!(game, |sim| sim.start_from_grid(&route, rules))?)
+    change!(game, |sim| sim.start_race(&race))?;
+    game.recorders.abandon_laps();
+    Ok(())
 }
 
-/// Gives the vehicles from first to last: those that have finished by their times, and then the rest by how far they have got.
+/// Gives the vehicles from first to last: those that have finished in the order that they did, and then the rest by how far they have got.
 #[apply(export)]
 fn tb_simulation_get_standings(simulation: Handle<Simulation>, vehicles: Buffer<VehicleId>) -> Outcome {
     vehicles.fill(read!(simulation.lock()?, |sim| sim.standings()).into_iter().map(|id| id.0 as VehicleId))

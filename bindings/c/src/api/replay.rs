@@ -39,7 +39,7 @@ pub enum ReplayVerdict {
     Same,
     /// The replay came to differ from the recording.
     Differs,
-    /// The recording cannot be checked, since it was made with other physics or in a game's own engine, or its game moved a prop. It
+    /// The recording cannot be checked, since it was made with other physics or in a game's own engine. It
     /// still plays as a ghost.
     Unverifiable,
 }
@@ -91,7 +91,7 @@ fn tb_snapshot_free(snapshot: Handle<Snapshot>) -> Outcome {
 
 /// Makes the bytes of a saved game, which every later release can load.
 #[apply(export)]
-fn tb_simulation_save(simulation: Handle<Simulation>, bytes: New<Bytes>) -> Outcome {
+fn tb_simulation_save_game(simulation: Handle<Simulation>, bytes: New<Bytes>) -> Outcome {
     let game = simulation.lock()?;
     game.check_between_ticks()?;
     bytes.write(Bytes::new(saved_game_text("saved game", &read!(game, |sim| sim.save()))?))
@@ -99,7 +99,7 @@ fn tb_simulation_save(simulation: Handle<Simulation>, bytes: New<Bytes>) -> Outc
 
 /// Resumes a `saved_game` of the same scene with the same vehicles, from either kind of world and at any tick rate.
 #[apply(export)]
-fn tb_simulation_load(simulation: Handle<Simulation>, saved_game: &[u8]) -> Outcome {
+fn tb_simulation_load_game(simulation: Handle<Simulation>, saved_game: &[u8]) -> Outcome {
     let saved = saved_game_from_bytes("saved game", saved_game)?;
     let mut game = simulation.lock()?;
     change!(game, |sim| sim.load(&saved))?;

@@ -52,9 +52,9 @@ pub struct Setting {
     /// The value, if that is a number.
     pub number: f64,
     /// The least number that the setting accepts.
-    pub least: f64,
+    pub min: f64,
     /// The greatest number that the setting accepts.
-    pub most: f64,
+    pub max: f64,
     pub reserved: Reserved<8>,
 }
 
@@ -109,8 +109,8 @@ impl Settings {
             unit: keep.text(setting.unit),
             meaning: keep.text(setting.meaning),
             number: if let Value::Number(number) = setting.value { number } else { 0.0 },
-            least: *setting.range.start(),
-            most: *setting.range.end(),
+            min: *setting.range.start(),
+            max: *setting.range.end(),
             ..Flat::ZERO
         }))
     }

@@ -79,13 +79,7 @@ impl Scene {
                 return Ok(Fate::Gone);
             }
             new.track(id)?;
-            let heir = track::TrackId(id as usize);
-            // A track that is drawn from another one changes with that.
-            let entry =
-                self.scene.track.get(old).filter(|it| it.edge.is_none() && it.split.is_none() && it.merge.is_none());
-            let is_kept =
-                entry.is_some() && entry == new.scene.track.get(heir.0) && self.stage.gravity == new.stage.gravity;
-            Ok(if is_kept { Fate::Kept(heir) } else { Fate::Reshaped(heir) })
+            Ok(self.scene.fate_in(&new.scene, old, track::TrackId(id as usize)))
         };
         ids.iter().enumerate().map(fate).collect()
     }

@@ -109,9 +109,9 @@ pub struct Frame {
     /// The centre line's curvature there: a vector towards the middle of the bend, of length 1/radius, in 1/m.
     pub curvature: Vec3,
     /// The distance from the centre line to the left edge, in metres.
-    pub left: f32,
+    pub left_edge: f32,
     /// The distance from the centre line to the right edge, in metres.
-    pub right: f32,
+    pub right_edge: f32,
     pub reserved: Reserved<6>,
 }
 
@@ -203,8 +203,8 @@ impl Frame {
             forward: surface.forward.into(),
             up: surface.up.into(),
             curvature: track.curvature(place.distance).into(),
-            left: section.left as f32,
-            right: section.right as f32,
+            left_edge: section.left as f32,
+            right_edge: section.right as f32,
             ..Flat::ZERO
         }
     }
@@ -268,13 +268,13 @@ fn tb_track_get_zones(scene: Handle<Scene>, track: TrackId, zones: Buffer<Zone>)
 
 /// Gives the frame at a `place`. A distance wraps round a circuit, and otherwise stops at the ends.
 #[apply(export)]
-fn tb_track_get_frame(scene: Handle<Scene>, track: TrackId, place: &Place, frame: Out<Frame>) -> Outcome {
+fn tb_track_get_surface(scene: Handle<Scene>, track: TrackId, place: &Place, frame: Out<Frame>) -> Outcome {
     frame.write(Frame::at(scene.track(track)?, place.get()))
 }
 
 /// Gives the frame at each of some `places`.
 #[apply(export)]
-fn tb_track_get_frames(scene: Handle<Scene>, track: TrackId, places: &[Place], frames: Buffer<Frame>) -> Outcome {
+fn tb_track_get_surfaces(scene: Handle<Scene>, track: TrackId, places: &[Place], frames: Buffer<Frame>) -> Outcome {
     let track = scene.track(track)?;
     frames.fill(places.iter().map(|place| Frame::at(track, place.get())))
 }

@@ -220,7 +220,7 @@ fn tb_vehicle_set_ghost(simulation: Handle<Simulation>, vehicle: VehicleId, is_g
 
 /// Says whether the vehicle is put back by itself when it is lost. At first it is only while the automatic driver has it.
 #[apply(export)]
-fn tb_vehicle_set_respawn(simulation: Handle<Simulation>, vehicle: VehicleId, respawns: bool) -> Outcome {
+fn tb_vehicle_set_auto_respawn(simulation: Handle<Simulation>, vehicle: VehicleId, respawns: bool) -> Outcome {
     act!(simulation, vehicle, |sim, id| sim.set_respawn(id, respawns));
     Ok(())
 }

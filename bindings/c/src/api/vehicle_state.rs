@@ -70,7 +70,7 @@ pub struct VehicleState {
     pub driver: Choice<Driver>,
     /// The force that the driver feels.
     pub g_force: GForce,
-    /// The gear, from 1. It is 0 if the vehicle has no gearbox.
+    /// The gear: -1 is reverse, and 1 is first. It is 0 in neutral, and with no gearbox.
     pub gear: i32,
     /// The engine's speed in rpm. It is 0 if the vehicle has no gearbox.
     pub rpm: f32,

@@ -49,7 +49,7 @@ namespace Trackbound.Unity
             try
             {
                 var def = Describe();
-                using var scene = Scene.FromTracks(new[] { def }, null, Axes.LeftHanded);
+                using var scene = TrackScene.FromTracks(new[] { def }, null, Axes.LeftHanded);
                 if (material != null) Array.ForEach(new Track(scene, 0).BuildMeshes(), Draw);
                 if (Application.IsPlaying(this)) TrackboundWorld.Instance.Tracks.Set(this, def);
             }

@@ -15,10 +15,10 @@ namespace Trackbound.Unity
         public bool startsInStation = true;
 
         /// <summary>The distance of the train's middle along its track at the start, in metres.</summary>
-        public float distance;
+        public float startDistance;
 
         /// <summary>The speed that the train starts with, in m/s.</summary>
-        public float speed;
+        public float startSpeed;
 
         /// <summary>Changes to the train's settings as TOML, such as <c>cars = 5</c>. They are read when it starts.</summary>
         [TextArea(2, 20)] public string settings = "";
@@ -43,7 +43,7 @@ namespace Trackbound.Unity
         {
             if (!isActiveAndEnabled || IsRunning) return true;
             if (track == null || track.Track.Id < 0) return false;
-            var def = new TrainDef { Name = name, Settings = settings, Track = track.Track.Id, Distance = distance, Speed = speed, StartsInStation = startsInStation };
+            var def = new TrainDef { Name = name, Settings = settings, Track = track.Track.Id, Distance = startDistance, Speed = startSpeed, StartsInStation = startsInStation };
             try
             {
                 id = TrackboundWorld.Instance.Simulation.AddTrain(def).Id;

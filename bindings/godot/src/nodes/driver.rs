@@ -38,6 +38,16 @@ pub struct TrackboundDriver {
     #[var(set)]
     #[init(val = Temperament::default().mistakes)]
     mistakes: f32,
+    /// What decides when the mistakes come. Drivers who have the same seed still make different ones.
+    #[export]
+    #[var(set)]
+    #[init(val = Temperament::default().seed)]
+    seed: u32,
+    /// The seconds of boost that the driver earns in a minute, and spends on passing. Make it 0 if the players have no such boost.
+    #[export(range = (0.0, 60.0, 0.1, suffix = "s"))]
+    #[var(set)]
+    #[init(val = Temperament::default().boost)]
+    boost: f32,
     /// The driver tries to stay within this many metres of the players. 0 is no rubber band.
     #[export(range = (0.0, 500.0, 1.0, or_greater, suffix = "m"))]
     #[var(set)]
@@ -46,9 +56,7 @@ pub struct TrackboundDriver {
     #[export]
     #[var(set)]
     #[init(val = true)]
-    pub respawns: bool,
-    /// The rest of the temperament, which only a scene's file gives.
-    temperament: Temperament,
+    pub auto_respawn: bool,
     base: Base<Node>,
 }
 
@@ -61,7 +69,9 @@ accessors! {
     set_aggression(aggression: f32),
     set_mistakes(mistakes: f32),
     set_rubber_band(rubber_band: f32),
-    set_respawns(respawns: bool),
+    set_boost(boost: f32),
+    set_seed(seed: u32),
+    set_auto_respawn(auto_respawn: bool),
 }
 
 #[godot_api]
@@ -83,15 +93,20 @@ impl TrackboundDriver {
         driver.aggression = entrant.temperament.aggression;
         driver.mistakes = entrant.temperament.mistakes;
         driver.rubber_band = entrant.temperament.rubber_band.unwrap_or_default();
-        driver.respawns = entrant.respawn != Some(false);
-        driver.temperament = entrant.temperament;
+        driver.auto_respawn = entrant.respawn != Some(false);
+        driver.seed = entrant.temperament.seed;
+        driver.boost = entrant.temperament.boost;
         drop(driver);
         node
     }
 
     /// The driver's skill, if it races, and its temperament.
     pub fn autopilot(&self) -> (Option<f32>, Temperament) {
-        let mut temperament = self.temperament.with_aggression(self.aggression).with_mistakes(self.mistakes);
+        let mut temperament = Temperament::default()
+            .with_aggression(self.aggression)
+            .with_mistakes(self.mistakes)
+            .with_seed(self.seed)
+            .with_boost(self.boost);
         temperament.rubber_band = (self.rubber_band != 0.0).then_some(self.rubber_band);
         (self.races.then_some(self.skill), temperament)
     }

@@ -49,7 +49,7 @@ pub struct TrackboundRace3D {
     /// Whether the vehicles are put on a grid behind the line, in the order in which they entered the tree.
     #[export]
     #[init(val = true)]
-    line_up: bool,
+    grid: bool,
     /// How far along the track the line is. With 0, that of an open road is just ahead of the grid.
     #[export(range = (0.0, 1000.0, 0.01, or_greater, suffix = "m"))]
     line: f64,
@@ -98,6 +98,12 @@ impl TrackboundRace3D {
     #[func]
     fn get_countdown_left(&self) -> f64 {
         if self.phase == Phase::Asked { self.countdown } else { self.read(|state| state.sim.countdown()) }
+    }
+
+    /// Returns the seconds since the vehicles were let go, or 0 until then.
+    #[func]
+    fn get_race_time(&self) -> f64 {
+        if self.phase == Phase::Asked { 0.0 } else { self.read(|state| state.sim.race_time()) }
     }
 
     /// Returns the vehicles, from first to last.
@@ -176,7 +182,7 @@ impl TrackboundRace3D {
         let route = self.route(state)?;
         let sim = &mut state.sim;
         if let Some(route) = route {
-            if self.line_up {
+            if self.grid {
                 return sim.start_from_grid(&route, rules);
             }
             rules.line = Some(self.line);

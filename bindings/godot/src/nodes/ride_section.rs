@@ -53,7 +53,7 @@ pub struct TrackboundRideSection3D {
     /// Any other keys that a ride section of a scene's file may have, such as `{"passes": [20, -25, 35]}`.
     #[export]
     #[var(set)]
-    more_keys: VarDictionary,
+    keys: VarDictionary,
     /// Whether a switch is thrown, if it has no pattern of its own. It moves once its block is clear.
     #[var]
     pub thrown: bool,
@@ -70,7 +70,7 @@ accessors! {
     set_acceleration(acceleration: f64),
     set_deceleration(deceleration: f64),
     set_dwell(dwell: f64),
-    set_more_keys(more_keys: VarDictionary),
+    set_keys(keys: VarDictionary),
 }
 
 #[godot_api]
@@ -116,7 +116,7 @@ impl TrackboundRideSection3D {
         for (key, number) in numbers {
             keys.set_if(number != 0.0, key, number);
         }
-        keys.into_entry(&self.more_keys)
+        keys.into_entry(&self.keys)
     }
 
     fn invalidate(&mut self) {

@@ -44,7 +44,7 @@ train_class! {
         /// [member start_distance].
         #[export]
         #[init(val = true)]
-        start_in_station: bool,
+        starts_in_station: bool,
         /// How far along the track the train's middle starts.
         #[export(range = (0.0, 1000.0, 0.01, or_greater, suffix = "m"))]
         #[init(val = 10.0)]
@@ -191,7 +191,8 @@ impl TrackboundTrain3D {
         let settings = self.built_settings()?;
         let ahead =
             ride.trains().iter().filter(|train| !train.is_ghost() && !self.ghost && train.place().0 == track).count();
-        let berth = ride.berths(tracks, track, settings.length()).get(ahead).copied().filter(|_| self.start_in_station);
+        let berth =
+            ride.berths(tracks, track, settings.length()).get(ahead).copied().filter(|_| self.starts_in_station);
         let mut entrant = TrainEntrant::new(settings, track, berth.unwrap_or(self.start_distance));
         entrant.name = self.base().get_name().to_string();
         Ok(entrant.with_speed(self.start_speed).with_ghost(self.ghost))

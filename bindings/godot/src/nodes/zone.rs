@@ -58,7 +58,7 @@ pub struct TrackboundZone3D {
     /// Any other keys that a zone of a scene's file may have, such as `{"barriers": false}`.
     #[export]
     #[var(set)]
-    more_keys: VarDictionary,
+    keys: VarDictionary,
     base: Base<Node3D>,
 }
 
@@ -82,7 +82,7 @@ accessors! {
     set_magnet(magnet: GString),
     set_gap(gap: bool),
     set_tag(tag: GString),
-    set_more_keys(more_keys: VarDictionary),
+    set_keys(keys: VarDictionary),
 }
 
 #[godot_api]
@@ -130,7 +130,7 @@ impl TrackboundZone3D {
         keys.set_if(magnet != "track", "magnet", magnet == "on");
         keys.set_if(self.gap, "gap", true);
         keys.set_if(!self.tag.is_empty(), "tag", self.tag.clone());
-        keys.into_entry(&self.more_keys)
+        keys.into_entry(&self.keys)
     }
 
     fn invalidate(&mut self) {

@@ -210,7 +210,7 @@ func test_a_shape_that_is_a_magnet_holds_a_car_upside_down() -> void:
 	var car := add_car()
 	car.rotation.z = PI
 	await run(2)
-	check(car.get_state() == "magnet", "the car should be held")
+	check(car.get_support() == "magnet", "the car should be held")
 	check_near(car.position.y, 0, 0.005, "the height")
 
 

@@ -34,7 +34,7 @@ func test_a_track_follows_its_curve_through_its_transform() -> void:
 	check_near(track.get_length(), TAU * 120, 0.02, "the scaled length")
 	var point := track.sample_surface(TAU * 30, 2, 1).origin
 	check_near(point.distance_to(Vector3(-118, 6, 0)), 0, 0.01, "the error in a point")
-	check_near(track.locate(point).distance_to(Vector3(2, 1, TAU * 30)), 0, 0.01, "its place")
+	check_near(track.project(point).distance_to(Vector3(2, 1, TAU * 30)), 0, 0.01, "its place")
 	var car := add_car()
 	car.place_on_track(track, TAU * 30, 2)
 	await run(1)
@@ -87,7 +87,7 @@ func test_a_car_keeps_its_speed_round_a_magnetic_loop() -> void:
 		var laps := listen(car.lap_completed)
 		await run(4)
 		check_near(car.linear_velocity.length(), 40, 0.01, "the speed")
-		check(laps.size() == 1 and car.get_state() == "magnet", "the car should have gone round")
+		check(laps.size() == 1 and car.get_support() == "magnet", "the car should have gone round")
 
 
 func test_a_road_may_be_reshaped_under_a_car_and_holds_a_crate() -> void:
@@ -236,7 +236,7 @@ func test_a_camera_keeps_behind_its_car_and_in_front_of_a_wall() -> void:
 
 func test_a_check_finds_a_kink_and_a_stall() -> void:
 	var road := add_track([Vector3.ZERO, Vector3.FORWARD * 50, Vector3(40, 0, -50)])
-	road.more_keys = {"corner_radius": 0}
+	road.keys = {"corner_radius": 0}
 	check(road.check().any(func(fault: Dictionary) -> bool: return fault.kind == "kink"), "a kink")
 	check(_add_ring().check().is_empty(), "a circle should have no fault")
 	var hill := add_track([Vector3.ZERO, Vector3(0, 30, -100)], "coaster")

@@ -17,8 +17,8 @@ class Setting(NamedTuple):
         key: The setting's dotted name, such as `engine.power`.
         value: The vehicle's value for it.
         unit: The unit of the value and the range. It is empty for a pure number.
-        least: The least number that the setting accepts.
-        most: The greatest number that the setting accepts.
+        min: The least number that the setting accepts.
+        max: The greatest number that the setting accepts.
         choices: The words that the setting accepts, if it is a word.
         meaning: What the setting does.
     """
@@ -26,8 +26,8 @@ class Setting(NamedTuple):
     key: str
     value: Any
     unit: str
-    least: float
-    most: float
+    min: float
+    max: float
     choices: list[str]
     meaning: str
 

@@ -18,6 +18,7 @@ struct RiderInput {
     position: DVec3,
     velocity: DVec3,
     facing: DVec3,
+    #[serde(rename = "isGrounded")]
     grounded: bool,
     grind: bool,
     push: f64,

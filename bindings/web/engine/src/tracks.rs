@@ -23,8 +23,8 @@ impl World {
         self.sim().tracks().get(TrackId(index)).ok_or_else(|| Failure::gone("track"))
     }
 
-    /// Makes a `change` to the scene's tracks, which gives each old one its `fate`.
-    fn change_tracks(&mut self, change: impl FnOnce(&mut Scene), fate: impl Fn(usize) -> Fate) -> Outcome {
+    /// Makes a `change` to the scene's tracks, after which each old one has the index that `heir` gives, or is gone.
+    fn change_tracks(&mut self, change: impl FnOnce(&mut Scene), heir: impl Fn(usize) -> Option<usize>) -> Outcome {
         let game = self.game()?;
         let mut scene = Scene::clone(&game.scene);
         change(&mut scene);
@@ -34,6 +34,7 @@ impl World {
             scene.race = None;
             scene.build()
         })?;
+        let fate = |old| heir(old).map_or(Fate::Gone, |heir| game.scene.fate_in(&scene, old, TrackId(heir)));
         let fates: Vec<Fate> = (0..game.scene.track.len()).map(fate).collect();
         game.sim.set_tracks(stage.clone(), &fates)?;
         game.scene = scene.into();
@@ -46,20 +47,19 @@ impl World {
 impl World {
     pub fn add_track(&mut self, entry: &str) -> Outcome {
         let entry = from_description("the track", entry)?;
-        self.change_tracks(|scene| scene.track.push(entry), |old| Fate::Kept(TrackId(old)))
+        self.change_tracks(|scene| scene.track.push(entry), Some)
     }
 
     pub fn reshape_track(&mut self, index: usize, entry: &str) -> Outcome {
         self.track(index)?;
         let entry = from_description("the track", entry)?;
-        self.change_tracks(|scene| scene.track[index] = entry, |old| Fate::Reshaped(TrackId(old)))
+        self.change_tracks(|scene| scene.track[index] = entry, Some)
     }
 
     pub fn remove_track(&mut self, index: usize) -> Outcome {
         self.track(index)?;
-        let fate =
-            |old: usize| if old == index { Fate::Gone } else { Fate::Kept(TrackId(old - usize::from(old > index))) };
-        self.change_tracks(|scene| _ = scene.track.remove(index), fate)
+        let heir = |old: usize| (old != index).then(|| old - usize::from(old > index));
+        self.change_tracks(|scene| _ = scene.track.remove(index), heir)
     }
 
     pub fn frame(&self, index: usize, distance: f64) -> Outcome<String> {

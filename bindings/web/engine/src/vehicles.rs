@@ -7,6 +7,7 @@ use trackbound::coaster::{Train, TrainId};
 use trackbound::glam::Vec3;
 use trackbound::scene::{Model, Starter, VehicleEntry};
 use trackbound::sim::{Racer, RacerId};
+use trackbound::vehicle::Scales;
 use wasm_bindgen::prelude::*;
 
 use crate::failure::{Failure, Outcome, from_description, from_json, to_json};
@@ -92,6 +93,31 @@ impl World {
 
     pub fn respawn(&mut self, id: usize) -> Outcome {
         Ok(self.game_with_racer(id)?.sim.respawn(RacerId(id))?)
+    }
+
+    pub fn restart_from_checkpoint(&mut self, id: usize) -> Outcome {
+        Ok(self.game_with_racer(id)?.sim.restart_from_checkpoint(RacerId(id))?)
+    }
+
+    pub fn set_scales(&mut self, id: usize, scales: &str) -> Outcome {
+        let mut own = Scales::default();
+        [own.grip, own.power, own.drag, own.speed, own.off_road] = from_json("the scales", scales)?;
+        self.game_with_racer(id)?.sim.set_scales(RacerId(id), own);
+        Ok(())
+    }
+
+    pub fn set_temperament(&mut self, id: usize, temperament: &str) -> Outcome {
+        let temperament = from_description("the temperament", temperament)?;
+        Ok(self.game_with_racer(id)?.sim.set_temperament(RacerId(id), temperament)?)
+    }
+
+    pub fn start_race(&mut self, race: &str) -> Outcome {
+        let race = from_description("the race", race)?;
+        let game = self.game()?;
+        game.sim.start_race(&race)?;
+        #[cfg(feature = "tools")]
+        game.recorders.abandon_laps();
+        Ok(())
     }
 
     pub fn boost(&mut self, id: usize, seconds: f32) -> Outcome {

@@ -12,7 +12,7 @@ const RiderContext = createContext<Rider | null>(null);
 
 interface RiderProps extends api.VehicleOptions {
   /** Has the canvas's camera chase this, or ride on board. */
-  camera?: "chase" | "board";
+  camera?: "chase" | "onBoard";
   /** Is called with each event of this one. */
   onEvent?: (event: api.SimulationEvent) => void;
 }
@@ -116,7 +116,7 @@ function useCamera(rider: Rider | null, kind: RiderProps["camera"]): void {
   }, [camera, rider, kind]);
   useFrame((_, seconds) => {
     if (!kind || !isPresent(rider)) return;
-    if (kind === "board") setPose(camera, rider.view());
+    if (kind === "onBoard") setPose(camera, rider.view());
     else chase.current?.update(seconds);
   }, PRIORITY.afterPhysics);
 }

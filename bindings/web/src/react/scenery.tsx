@@ -2,7 +2,7 @@ import { type ReactNode, type Ref, useMemo, useRef } from "react";
 import type * as THREE from "three";
 
 import type * as api from "../api.js";
-import { addLevel, trackFromCurve } from "../three/index.js";
+import { addLevel, type CurveOptions, trackFromCurve } from "../three/index.js";
 import { useChange, useMember, useModel } from "./member.js";
 import { useEvents } from "./world.js";
 
@@ -22,12 +22,14 @@ export function Level({ children, ref, ...options }: LevelProps): ReactNode {
 export interface TrackProps extends Omit<api.TrackEntry, "curve" | "file"> {
   /** The curve to follow, in place of `points` or `pieces`. */
   curve?: THREE.Curve<THREE.Vector3>;
+  /** Gives the bank in degrees at each share of the `curve`. Keep it the same function from one render to the next. */
+  bankAt?: CurveOptions["bankAt"];
   ref?: Ref<api.Track | null>;
 }
 
 /** A road, a rail, a coaster's track or a guide. A change reshapes it under whatever is on it. */
-export function Track({ curve, ref, ...rest }: TrackProps): ReactNode {
-  const line = useMemo(() => curve && trackFromCurve(curve), [curve]);
+export function Track({ curve, bankAt, ref, ...rest }: TrackProps): ReactNode {
+  const line = useMemo(() => curve && trackFromCurve(curve, { bankAt }), [curve, bankAt]);
   const entry = { ...line, ...rest };
   const track = useMember((simulation) => simulation.addTrack(entry), null, ref);
   useChange(entry, () => track?.simulation.isFreed === false && track.reshape(entry));

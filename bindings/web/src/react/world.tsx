@@ -1,7 +1,7 @@
 import { useFrame } from "@react-three/fiber";
 import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
 
-import { init, type Scene, Simulation, type SimulationEvent, TrackboundError } from "../index.js";
+import { init, type SceneEntry, Simulation, type SimulationEvent, TrackboundError } from "../index.js";
 import { SimulationView } from "../three/index.js";
 import { encode } from "../values.js";
 
@@ -35,7 +35,7 @@ export function useEvents(listener: ((event: SimulationEvent) => void) | undefin
 
 export interface WorldProps {
   /** What the world starts with: a scene's TOML, or the same keys as an object. It starts again if this changes. */
-  scene?: string | Scene;
+  scene?: string | SceneEntry;
   /** The ticks in each second, which are 60 by default. */
   hz?: number;
   /** Whether time stands still. */
@@ -54,7 +54,7 @@ export function World({ scene = {}, hz, paused = false, children }: WorldProps):
     let isWanted = true;
     const start = (): void => {
       if (!isWanted) return;
-      const given = JSON.parse(description) as string | Scene;
+      const given = JSON.parse(description) as string | SceneEntry;
       made = new SimulationView(
         typeof given === "string" ? Simulation.fromScene(given, { hz }) : new Simulation(given, { hz }),
       );

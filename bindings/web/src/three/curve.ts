@@ -11,11 +11,17 @@ const CLOSING_GAP = 1e-3;
 /** three.js spaces points by a table of lengths, which is given this many rows for each span. */
 const ROWS_PER_SPAN = 8;
 
+/** All of a track but its line. */
+export interface CurveOptions extends Omit<TrackEntry, "points" | "pieces"> {
+  /** Gives the bank in degrees at each `share` of the curve's length, from 0 to 1. At 180 the road is upside down. */
+  bankAt?: (share: number) => number;
+}
+
 /**
  * A track along a `curve`, for `addTrack`. It is a road unless the `rest` gives another `kind`, and it is closed if the
  * curve is.
  */
-export function trackFromCurve(curve: THREE.Curve<THREE.Vector3>, rest: TrackEntry = {}): TrackEntry {
+export function trackFromCurve(curve: THREE.Curve<THREE.Vector3>, { bankAt, ...rest }: CurveOptions = {}): TrackEntry {
   const spans = Math.min(Math.max(Math.ceil(curve.getLength() / SPACING), FEWEST_SPANS), MOST_SPANS);
   const { arcLengthDivisions } = curve;
   curve.arcLengthDivisions = spans * ROWS_PER_SPAN;
@@ -27,5 +33,6 @@ export function trackFromCurve(curve: THREE.Curve<THREE.Vector3>, rest: TrackEnt
   const endsMeet = curve.getPoint(0).distanceTo(curve.getPoint(1)) < CLOSING_GAP;
   const closed = rest.closed ?? endsMeet;
   if (closed && endsMeet) points.pop();
-  return { ...rest, closed, points: points.map((point) => point.toArray()) };
+  const places = points.map((point) => point.toArray());
+  return { ...rest, closed, points: bankAt ? places.map((at, index) => ({ at, bank: bankAt(index / spans) })) : places };
 }

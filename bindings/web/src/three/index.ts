@@ -4,7 +4,7 @@
  */
 
 export { ChaseCamera, setPose } from "./camera.js";
-export { trackFromCurve } from "./curve.js";
+export { type CurveOptions, trackFromCurve } from "./curve.js";
 export { PlayerInput, type PlayerInputOptions } from "./input.js";
 export { addLevel } from "./level.js";
 export { disposeMeshes, materialOf, toMesh } from "./meshes.js";

@@ -30,7 +30,8 @@ function stick(pad: Gamepad, axis: number): number {
  * The keyboard, gamepads and a touch screen, as a vehicle's controls.
  *
  * W, A, S and D or the arrows drive. Space is the handbrake or the drift, Shift boosts, J jumps and G grinds. Q and E
- * slide and roll, I and K pitch, Z and X change gear, V is the clutch and B attacks. H and F switch hovering and flying.
+ * slide and roll, I and K pitch, V is the clutch and B attacks. Z and X change gear, and are a hovercraft's air brakes.
+ * H and F switch hovering and flying.
  */
 export class PlayerInput {
   readonly #ramps = new KeyRamps();
@@ -112,6 +113,8 @@ export class PlayerInput {
       roll: held("KeyE") - held("KeyQ"),
       pitch: held("KeyK") - held("KeyI"),
       shift: held("KeyX", "PadRightBumper") - held("KeyZ", "PadLeftBumper"),
+      leftBrake: held("KeyZ", "PadLeftBumper"),
+      rightBrake: held("KeyX", "PadRightBumper"),
       handbrake: held("Space", "PadWest"),
       boost: held("ShiftLeft", "ShiftRight", "PadEast"),
       clutch: held("KeyV", "PadLeftStick"),

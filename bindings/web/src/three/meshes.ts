@@ -1,20 +1,20 @@
 import * as THREE from "three";
 
-import { type Material, type MeshData, textureOf, translucentOpacity } from "../api.js";
+import { type MeshMaterial, type MeshData, textureOf, translucentOpacity } from "../api.js";
 
 /** A road is seen at a slant, and blurs without this. A renderer takes as much of it as it can. */
 const ANISOTROPY = 16;
 
-const materials = new Map<Material, THREE.Material>();
+const materials = new Map<MeshMaterial, THREE.Material>();
 
 /** The three.js material that all default meshes of one `kind` share. Change it to restyle them all. */
-export function materialOf(kind: Material): THREE.Material {
+export function materialOf(kind: MeshMaterial): THREE.Material {
   const material = materials.get(kind) ?? makeMaterial(kind);
   materials.set(kind, material);
   return material;
 }
 
-function makeMaterial(kind: Material): THREE.Material {
+function makeMaterial(kind: MeshMaterial): THREE.Material {
   const shared = { name: kind, vertexColors: true, side: THREE.DoubleSide };
   switch (kind) {
     case "glow":
@@ -28,7 +28,7 @@ function makeMaterial(kind: Material): THREE.Material {
   }
 }
 
-function makeTexture(kind: Material): THREE.Texture | null {
+function makeTexture(kind: MeshMaterial): THREE.Texture | null {
   const data = textureOf(kind);
   if (!data) return null;
   const texture = new THREE.DataTexture(data.pixels, data.side, data.side);

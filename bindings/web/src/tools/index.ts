@@ -34,7 +34,7 @@ export {
   report,
   saveGame,
 } from "./files.js";
-export { bestLap, finishRecording, Ghost, recordLaps, replay, type Replay, startRecording } from "./recordings.js";
+export { saveBestLap, finishRecording, Ghost, recordLaps, replay, type Replay, startRecording } from "./recordings.js";
 
 /** Loads the WebAssembly that has the tools. It is safe to call again. */
 export function init(source: WasmSource = new URL("../generated/tools_bg.wasm", import.meta.url)): Promise<void> {

@@ -41,7 +41,7 @@ export function recordLaps(vehicle: Vehicle): void {
 }
 
 /** The file of the ghost of a `vehicle`'s quickest lap since `recordLaps`, if it has finished one. */
-export function bestLap(vehicle: Vehicle): Uint8Array | null {
+export function saveBestLap(vehicle: Vehicle): Uint8Array | null {
   return toolsOf(vehicle.simulation).use((world) => world.best_lap(vehicle.id)) ?? null;
 }
 

@@ -5,6 +5,7 @@ mod checkpoints;
 mod formats;
 mod player;
 mod recordings;
+mod resets;
 mod rivals;
 mod rollback;
 mod saves;

@@ -84,6 +84,11 @@ impl Competitor {
         self.respawn = Respawn::new(&self.laps);
     }
 
+    /// Has the next respawn give no run-up for an earlier loss, if the vehicle could stand where it is.
+    pub fn forgive_if_safe(&mut self) {
+        self.respawn.forgive_if_safe(&self.laps);
+    }
+
     /// Where a lost vehicle is to start again. It is `None` if there is no road behind it to stand on.
     pub fn respawn_start(&mut self, route: &Route, world: &World) -> Option<Start> {
         self.respawn.start(route, &self.laps, world)

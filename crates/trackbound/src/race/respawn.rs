@@ -18,6 +18,8 @@ const MOVING_TIME_SHARE: f64 = 0.3;
 const LEVEL_COSINE: f32 = 0.9;
 /// A vehicle that is lost again within this many metres is lost at the same place.
 const SAME_PLACE: f64 = 20.0;
+/// A vehicle is still at its last safe place within this many metres, which is more than it goes in a tick.
+const SAFE_REACH: f64 = 3.0;
 /// Each loss at the same place adds this many metres of run-up, so a vehicle does not fall into one gap for ever.
 const RUN_UP: f64 = 50.0;
 /// A vehicle is put no nearer than this to a gap, in metres.
@@ -143,6 +145,11 @@ impl Respawn {
             self.waited = 0.0;
         }
         self.waited >= PATIENCE
+    }
+
+    /// Forgets the last loss if the vehicle is at its last safe place, since it has not then failed at the same thing again.
+    pub(crate) fn forgive_if_safe(&mut self, laps: &Laps) {
+        self.loss = self.loss.filter(|_| (laps.travelled() - self.safe).abs() > SAFE_REACH);
     }
 
     /// Where to [start](Vehicle::start) the vehicle again, now. It is `None` if there is no road behind it to stand on.

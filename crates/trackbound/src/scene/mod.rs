@@ -57,7 +57,7 @@ pub use zone::{JunctionEntry, Link, ZoneEntry};
 use crate::coaster::{Comfort, Ride, RideSection, TrainEntrant};
 use crate::error::{Allowed, refuse_any, refuse_unknown_format};
 use crate::race::{Entrant, Rules};
-use crate::track::{Junction, Mesh, Network, TrackId};
+use crate::track::{Fate, Junction, Mesh, Network, TrackId};
 use crate::{Error, GRAVITY, Value};
 
 /// The newest version of the scene format, and the one that is written.
@@ -211,6 +211,15 @@ impl Stage {
 }
 
 impl Scene {
+    /// What becomes of the track at the index `old` in an `edited` scene, where it is the `heir`.
+    pub fn fate_in(&self, edited: &Self, old: usize, heir: TrackId) -> Fate {
+        // A track that is drawn from another one changes with that, and one that is shaped by forces changes with gravity.
+        let stands_alone = |entry: &&TrackEntry| entry.edge.is_none() && entry.split.is_none() && entry.merge.is_none();
+        let entry = self.track.get(old).filter(stands_alone);
+        let is_kept = entry.is_some() && entry == edited.track.get(heir.0) && self.gravity == edited.gravity;
+        if is_kept { Fate::Kept(heir) } else { Fate::Reshaped(heir) }
+    }
+
     /// Checks everything, bakes the tracks, and works out each vehicle's settings and start.
     ///
     /// # Errors

@@ -32,18 +32,21 @@ pub struct RaceEntry {
 impl RaceEntry {
     /// Gives a stage its rules, and lines up those of its entrants that are `unplaced`.
     pub(super) fn apply(&self, stage: &mut Stage, unplaced: &[bool]) -> Result<(), Error> {
-        let tracks = &stage.tracks;
-        let route = stage.first_route();
-        let find = |anchor: &Anchor| locate_on_route(tracks, route.as_ref().ok_or_else(no_route)?, anchor);
-        let sector = |(index, anchor)| find(anchor).map_err(|error| error.within_item("sectors", index));
-        let sectors = self.sectors.iter().enumerate().map(sector).collect::<Result<_, _>>()?;
-        let line = self.line.as_ref().map(find).transpose().map_err(|error| error.within("line"))?;
-        let &Self { countdown, laps, short_cuts, .. } = self;
-        stage.rules = Rules { countdown, laps, line, sectors, gates: self.gates.clone(), short_cuts };
+        stage.rules = self.rules(&stage.tracks, stage.first_route().as_ref())?;
         if self.grid {
             stage.line_up(unplaced).map_err(|error| error.within("grid"))?;
         }
         stage.rules.check()
+    }
+
+    /// The race's rules, with its places found on a `route`.
+    pub(crate) fn rules(&self, tracks: &Network, route: Option<&Route>) -> Result<Rules, Error> {
+        let find = |anchor: &Anchor| locate_on_route(tracks, route.ok_or_else(no_route)?, anchor);
+        let sector = |(index, anchor)| find(anchor).map_err(|error| error.within_item("sectors", index));
+        let sectors = self.sectors.iter().enumerate().map(sector).collect::<Result<_, _>>()?;
+        let line = self.line.as_ref().map(find).transpose().map_err(|error| error.within("line"))?;
+        let &Self { countdown, laps, short_cuts, .. } = self;
+        Ok(Rules { countdown, laps, line, sectors, gates: self.gates.clone(), short_cuts })
     }
 }
 

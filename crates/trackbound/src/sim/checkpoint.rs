@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::control::no_such_racer;
-use super::{Act, Host, Racer, RacerId, Simulation};
+use super::{Act, Event, Host, Racer, RacerId, Simulation};
 use crate::Error;
 use crate::race::respawn::Footing;
 use crate::vehicle::{Body, Start, State};
@@ -36,7 +36,9 @@ impl<H: Host> Simulation<H> {
     fn restart_from_gate(&mut self, index: usize) -> Result<(), Error> {
         let racer = &mut self.state.racers[index];
         let start = racer.at_last_gate.map_or(racer.start, Start::Free);
+        let endings = racer.endings();
         racer.teleport(&start, &self.state.terrain.world())?;
+        self.state.untold.extend(endings.chain([(racer.id, Event::Respawn {})]));
         racer.competitor.tally.respawns += 1;
         self.host.write(racer.body_id, &racer.body);
         self.fit_start(index, start, true);

@@ -36,8 +36,8 @@ impl<H> Simulation<H> {
     /// Notes an `input` for the next tick to tell of, if it `is_spoilt`.
     fn refuse(&mut self, id: RacerId, input: Input, is_spoilt: bool) {
         let refusal = (id, Event::Refused(input));
-        if is_spoilt && !self.state.refusals.contains(&refusal) {
-            self.state.refusals.push(refusal);
+        if is_spoilt && !self.state.untold.contains(&refusal) {
+            self.state.untold.push(refusal);
         }
     }
 }
@@ -86,8 +86,10 @@ impl<H: Host> Simulation<H> {
         if let Some(route) = &route {
             route.check(&self.state.terrain.tracks)?;
         }
+        let race_time = self.race_time();
         let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
         let world = self.state.terrain.world();
+        racer.late_start = race_time;
         racer.begin_race(racer.vehicle.road_place(), route.clone(), &world, &self.state.rules, &mut self.scratch.plans);
         racer.remember_gate(world.gravity);
         self.note(|| Act::SetRoute { racer: id, route });
@@ -115,13 +117,19 @@ impl<H: Host> Simulation<H> {
         body.is_sound()
     }
 
-    /// Puts a racer back at the last place where it could stand, as for a player's reset button.
+    /// Puts a racer back at the last place where it could stand, as for a player's reset button. During the countdown, it
+    /// stays where it is.
     ///
     /// # Errors
     /// If there is no such racer, or it has no route.
     pub fn respawn(&mut self, id: RacerId) -> Result<(), Error> {
         let index = self.index_of(id).ok_or_else(no_such_racer)?;
-        self.respawn_as(index, self.state.racers[index].competitor.clone())?;
+        if self.countdown() > 0.0 {
+            return Ok(());
+        }
+        let mut competitor = self.state.racers[index].competitor.clone();
+        competitor.forgive_if_safe();
+        self.respawn_as(index, competitor)?;
         self.note(|| Act::Respawn { racer: id });
         Ok(())
     }
@@ -136,8 +144,10 @@ impl<H: Host> Simulation<H> {
         start.suits(racer.vehicle.settings(), &world)?;
         let with_room = make_room(&self.state.racers, index, start, &world);
         let racer = &mut self.state.racers[index];
+        let endings = racer.endings();
         racer.competitor = competitor;
         racer.put_back(&with_room, &world, 1.0 / self.state.hz)?;
+        self.state.untold.extend(endings.chain([(racer.id, Event::Respawn {})]));
         self.host.write(racer.body_id, &racer.body);
         self.fit_start(index, start, true);
         Ok(())
@@ -207,7 +217,9 @@ impl<H: Host> Simulation<H> {
     pub fn teleport(&mut self, id: RacerId, start: Start) -> Result<(), Error> {
         let index = self.index_of(id).ok_or_else(no_such_racer)?;
         let racer = &mut self.state.racers[index];
+        let endings = racer.endings();
         racer.teleport(&start, &self.state.terrain.world())?;
+        self.state.untold.extend(endings);
         self.host.write(racer.body_id, &racer.body);
         self.fit_start(index, start, false);
         self.note(|| Act::Teleport { racer: id, start });

@@ -35,7 +35,7 @@ pub enum Event {
         /// The lap's time, in seconds.
         time: f64,
     },
-    /// The racer was lost, and has been put back on the track.
+    /// The racer has been put back on the track, because it was lost or because the game asked.
     #[non_exhaustive]
     Respawn {},
     /// The countdown is over.

@@ -146,7 +146,7 @@ fn as_rival(train: &Train, tracks: &Network) -> Option<Rival> {
 }
 
 impl<H> Simulation<H> {
-    /// The racers from first to last: those that have finished by their times, and then the rest by how far they have got.
+    /// The racers from first to last: those that have finished in the order that they did, and then the rest by how far they have got.
     pub fn standings(&self) -> Vec<RacerId> {
         let key = |racer: &Racer| {
             let by_gates = racer.checkpoints.as_ref().and_then(|checkpoints| {
@@ -156,7 +156,10 @@ impl<H> Simulation<H> {
                 Some(f64::from(timing.laps()) * gates.len() as f64 + timing.sector() as f64 + 1.0 / (2.0 + left))
             });
             let progress = by_gates.or(racer.laps().map(|(_, laps)| laps.progress()));
-            (racer.finish_time().unwrap_or(f64::INFINITY), -progress.unwrap_or(f64::NEG_INFINITY))
+            (
+                racer.finish_time().map_or(f64::INFINITY, |time| racer.late_start + time),
+                -progress.unwrap_or(f64::NEG_INFINITY),
+            )
         };
         let mut order: Vec<_> = self.state.racers.iter().map(|racer| (key(racer), racer.id)).collect();
         order.sort_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));

@@ -6,7 +6,7 @@ use crate::Error;
 
 impl<H> Simulation<H> {
     /// Gives a racer full [boost](crate::vehicle::Controls::boost) for so many `seconds`, unless it has longer left of
-    /// another.
+    /// another. A boost that is given during the countdown begins at the start.
     ///
     /// # Errors
     /// If there is no such racer, or the time is not from 0 to 1,000 seconds.

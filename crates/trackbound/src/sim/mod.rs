@@ -160,6 +160,7 @@ impl<H: Host> Simulation<H> {
         let mut racer = Racer::new(entrant, id, body_id, vehicle, body, &world);
         racer.trailers.fit(&mut racer.vehicle, &body, &world, &mut self.host)?;
         racer.trailers.line_up(&body, &start, &world)?;
+        racer.late_start = self.race_time();
         racer.begin_race(on_track, route, &world, &self.state.rules, &mut self.scratch.plans);
         if let Some(last) = self.state.racers.last() {
             racer.share_with(last);

@@ -74,7 +74,10 @@ pub(super) fn finish_start(racers: &mut [Racer], index: usize, world: &World) {
     racer.unfinished_start = None;
     if world.surroundings.has_ground() {
         let start = if needs_room { make_room(racers, index, start, world) } else { start };
+        let racer = &mut racers[index];
+        let boost_given_since = racer.vehicle.boost_left();
         // The start has been checked. If its track has gone since, the racer stays where it is.
-        _ = racers[index].teleport(&start, world);
+        _ = racer.teleport(&start, world);
+        _ = racer.vehicle.boost(boost_given_since);
     }
 }

@@ -50,6 +50,8 @@ pub struct Racer {
     pub(super) driver: Driver,
     /// Whether the racer is put back when it is lost. With `None`, it is while the automatic driver has it.
     pub(super) respawns: Option<bool>,
+    /// What the last [`Event::WrongWay`](super::Event::WrongWay) said.
+    pub(super) was_wrong_way: bool,
     pub(super) script: Arc<Script>,
     /// A start that the racer was given while the host's colliders could not be asked, for the next tick to finish.
     pub(super) unfinished_start: Option<Box<UnfinishedStart>>,
@@ -67,6 +69,8 @@ pub struct Racer {
     /// The seconds for which the automatic driver has got nowhere, on its way over open ground to a gate.
     pub(super) stalled_off_road: f32,
     pub(super) finish_time: Option<f64>,
+    /// How long after the race's start the racer's own clock began, in seconds.
+    pub(super) late_start: f64,
     /// The body to restart from the last gate with. With `None`, the racer restarts from its start.
     pub(super) at_last_gate: Option<Body>,
 }
@@ -108,6 +112,7 @@ impl Racer {
             ticks: 0,
             driver: entrant.driver,
             respawns: entrant.respawn,
+            was_wrong_way: false,
             script: entrant.script.into(),
             unfinished_start: None,
             trailers: Trailers::default(),
@@ -121,6 +126,7 @@ impl Racer {
             temperament: entrant.temperament,
             stalled_off_road: 0.0,
             finish_time: None,
+            late_start: 0.0,
             at_last_gate: None,
         }
     }

@@ -3,7 +3,7 @@
 use super::racer::felt_force;
 use super::route::Navigator;
 use super::trailers::with_room_to_tow;
-use super::{Event, Racer};
+use super::{Event, Racer, RacerId};
 use crate::Error;
 use crate::race::respawn::Footing;
 use crate::race::{Checkpoints, Driver, Laps, Outlook, PlanCache, PutBack, Route, Rules, Timing};
@@ -119,6 +119,12 @@ impl Racer {
         Ok(())
     }
 
+    /// The events that end all that a [teleport](Self::teleport) would cut short.
+    pub(super) fn endings(&self) -> impl Iterator<Item = (RacerId, Event)> + use<> {
+        let id = self.id;
+        self.vehicle.endings().map(move |event| (id, Event::Vehicle(event)))
+    }
+
     /// Has the racer drawn where it now is, and not on the way there.
     pub(super) fn skip_interpolation(&mut self) {
         self.previous_position = self.body.position;
@@ -195,7 +201,6 @@ impl Racer {
     ) -> Option<f64> {
         let navigator = self.navigator.as_mut()?;
         let laps = &mut self.competitor.laps;
-        let was_wrong_way = laps.is_wrong_way();
         let had_cut = laps.has_cut();
         let position = navigator.locate(laps, &self.vehicle, &self.body, tracks);
         let mut moved = f64::from(self.body.position.distance(self.previous_position));
@@ -209,13 +214,20 @@ impl Racer {
         if let Some(position) = position.filter(|_| laps.has_cut() && (rules.short_cuts || is_on_detour)) {
             laps.allow_cut(&navigator.route, position.distance, !rules.gates.is_empty());
         }
-        if laps.is_wrong_way() != was_wrong_way {
-            tell(Event::WrongWay(laps.is_wrong_way()));
-        }
-        if laps.has_cut() && !had_cut {
+        let has_just_cut = laps.has_cut() && !had_cut;
+        self.tell_of_turning_round(&mut tell);
+        if has_just_cut {
             tell(Event::ShortCut {});
         }
         lap_time
+    }
+
+    /// Tells if the racer has begun or stopped going the wrong way, whether by driving or by being put somewhere else.
+    pub(super) fn tell_of_turning_round(&mut self, mut tell: impl FnMut(Event)) {
+        if self.competitor.laps.is_wrong_way() != self.was_wrong_way {
+            self.was_wrong_way = !self.was_wrong_way;
+            tell(Event::WrongWay(self.was_wrong_way));
+        }
     }
 
     /// Tells of a lap that has ended in this `time`, and of the finish if it was the race's last.

@@ -64,6 +64,11 @@ impl<H> Simulation<H> {
         &self.state.rules
     }
 
+    /// The seconds since the racers were let go, or 0 until then.
+    pub fn race_time(&self) -> f64 {
+        (self.time() - self.state.rules.countdown).max(0.0)
+    }
+
     /// The seconds until the racers are let go, or 0.
     pub fn countdown(&self) -> f64 {
         ((self.state.rules.countdown * self.state.hz).round() - self.state.ticks as f64).max(0.0) / self.state.hz

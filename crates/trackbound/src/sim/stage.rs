@@ -8,7 +8,7 @@ use super::state::SimulationState;
 use super::{Act, Host, Racer, Simulation, clock};
 use crate::Error;
 use crate::race::{Grid, PlacedSpot, PlanCache, Route, Rules};
-use crate::scene::Stage;
+use crate::scene::{RaceEntry, Stage};
 use crate::track::{Fate, Mesh, TrackId};
 use crate::vehicle::{Start, World};
 
@@ -143,9 +143,25 @@ impl<H: Host> Simulation<H> {
         for racer in &mut self.state.racers {
             let route = racer.navigator.take().map(|navigator| navigator.route);
             racer.begin_race(racer.vehicle.road_place(), route, &world, &self.state.rules, &mut self.scratch.plans);
+            racer.late_start = 0.0;
             racer.remember_gate(world.gravity);
         }
         Ok(())
+    }
+
+    /// Starts a `race` among the racers that there are, along the first one's route. The time goes back to 0. If the race has a
+    /// grid, they all line up on that, in order of id.
+    ///
+    /// # Errors
+    /// If a rule is out of range, or the race needs a route and the first racer has none.
+    pub fn start_race(&mut self, race: &RaceEntry) -> Result<(), Error> {
+        let route = self.racers().first().and_then(Racer::laps).map(|(route, _)| route.clone());
+        let rules = race.rules(self.tracks(), route.as_ref())?;
+        if !race.grid {
+            return self.set_rules(rules);
+        }
+        let route = route.ok_or_else(|| Error::invalid("there is no vehicle with a road to race on").within("grid"))?;
+        self.start_from_grid(&route, rules)
     }
 
     /// Lines the racers up on a [grid](Grid) in order of id, and starts a race along a `route` under new `rules`. The grid is

@@ -46,8 +46,8 @@ pub(super) struct SimulationState {
     pub touches: Vec<Touch>,
     /// What happened in the last tick.
     pub events: Vec<(RacerId, Event)>,
-    /// What has been refused since the last tick, for the next to tell of.
-    pub refusals: Vec<(RacerId, Event)>,
+    /// What has happened since the last tick, for the next to tell of.
+    pub untold: Vec<(RacerId, Event)>,
     /// What the game has done lately, for a recorder to read.
     pub journal: Journal,
 }
@@ -93,7 +93,7 @@ impl SimulationState {
             spots: Arc::default(),
             touches: Vec::new(),
             events: Vec::new(),
-            refusals: Vec::new(),
+            untold: Vec::new(),
             journal: Journal::default(),
         })
     }
@@ -116,7 +116,7 @@ impl SimulationState {
             rules: other.rules.clone(),
             spots: other.spots.clone(),
             touches: other.touches.clone(),
-            refusals: other.refusals.clone(),
+            untold: other.untold.clone(),
             journal: other.journal.clone(),
             ..*other
         };

@@ -40,7 +40,7 @@ impl<H: Host> Simulation<H> {
     pub(super) fn run_before_host(&mut self, answers: &impl Answers<H>) {
         self.note_tick_begun();
         self.state.events.clear();
-        self.state.events.append(&mut self.state.refusals);
+        self.state.events.append(&mut self.state.untold);
         self.state.is_counting_down = self.countdown() > 0.0;
         self.host.prepare();
         self.step_racers(answers);
@@ -81,6 +81,7 @@ impl<H: Host> Simulation<H> {
             finish_start(racers, index, &world);
             if !*is_counting_down && let Some(start) = racers[index].next_start(&world, rules, dt) {
                 let start = make_room(racers, index, start, &world);
+                events.extend(racers[index].endings());
                 if racers[index].put_back(&start, &world, dt) == Ok(Some(PutBack::Lost)) {
                     events.push((racers[index].id, Event::Respawn {}));
                 }
@@ -93,6 +94,7 @@ impl<H: Host> Simulation<H> {
             }
             let racer = &mut racers[index];
             let controls = if *is_counting_down {
+                racer.vehicle.hold_boost();
                 racer.controls_on_grid(dt)
             } else {
                 racer.drive(&world, rules, outlook, dt);
@@ -162,7 +164,10 @@ impl<H: Host> Simulation<H> {
             racer.finish_tick(body, &world, dt, &mut tell);
             if !*is_counting_down {
                 racer.time_laps(&world, rules, dt, tell);
-            } else if is_countdown_over {
+                continue;
+            }
+            racer.tell_of_turning_round(&mut tell);
+            if is_countdown_over {
                 tell(Event::Start {});
             }
         }

@@ -37,6 +37,8 @@ pub(crate) struct Effects {
     pub is_boost_new: bool,
     /// Whether the next step is to tell of a spin-out that has begun.
     pub is_spin_new: bool,
+    /// Whether the timed boost is to wait through the next step.
+    pub is_boost_held: bool,
 }
 
 impl Effects {
@@ -74,7 +76,7 @@ pub(super) fn overrule_controls(effects: &mut Effects, dt: f32, controls: &mut C
     if effects.spin_left > 0.0 {
         *controls = controls.released();
     }
-    if effects.boost_left == 0.0 {
+    if std::mem::take(&mut effects.is_boost_held) || effects.boost_left == 0.0 {
         return;
     }
     if std::mem::take(&mut effects.is_boost_new) {

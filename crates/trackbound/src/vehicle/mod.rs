@@ -184,6 +184,26 @@ impl Vehicle {
         self.state.transient.effects.spin_out(turns, seconds)
     }
 
+    /// Has any timed boost wait through the next step.
+    pub(crate) fn hold_boost(&mut self) {
+        let effects = &mut self.state.transient.effects;
+        effects.is_boost_held = effects.boost_left > 0.0;
+    }
+
+    /// The events that end all that the vehicle has told of and is still doing. A [start](Self::start) ends those things.
+    pub(crate) fn endings(&self) -> impl Iterator<Item = Event> + use<> {
+        let effects = &self.state.transient.effects;
+        let is_out_of_control = self.has_fallen() || (self.is_spinning_out() && !effects.is_spin_new);
+        let rail = self.state.grinder.place().map(|(track, _)| track);
+        let endings = [
+            self.is_drifting().then_some(Event::DriftEnded {}),
+            (effects.boost_left > 0.0 && !effects.is_boost_new).then_some(Event::BoostEnded {}),
+            is_out_of_control.then_some(Event::Recovered {}),
+            rail.map(|track| Event::Grind(crate::grind::Event::Released { track, cause: crate::grind::Release::Game })),
+        ];
+        endings.into_iter().flatten()
+    }
+
     /// Fits the vehicle to its place among a tractor and its trailers.
     pub(crate) fn couple(&mut self, coupling: Coupling) {
         self.model.couple(coupling);

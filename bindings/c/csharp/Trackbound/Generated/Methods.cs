@@ -76,7 +76,7 @@ namespace Trackbound
         /// <summary>
         /// Gives the name of each built-in scene, one to a line.
         /// </summary>
-        public static string Scenes
+        public static string BuiltInScenes
         {
             get
             {
@@ -84,9 +84,9 @@ namespace Trackbound
                 try
                 {
                     nuint count;
-                    Native.Check(Native.tb_library_get_scenes(null, 0, &count));
+                    Native.Check(Native.tb_library_get_built_in_scenes(null, 0, &count));
                     var text = arena.Allocate<byte>((int)count);
-                    Native.Check(Native.tb_library_get_scenes(text, count, &count));
+                    Native.Check(Native.tb_library_get_built_in_scenes(text, count, &count));
                     return Texts.Copy(text)!;
                 }
                 finally
@@ -317,11 +317,11 @@ namespace Trackbound
         /// Makes the meshes of what is painted on the scene's tracks and stands beside them, such as zones and gates, in world
         /// space.
         /// </summary>
-        public MeshData[] BuildMarkings()
+        public MeshData[] BuildMarkingMeshes()
         {
             var axes = Axes;
             IntPtr result;
-            Native.Check(Native.tb_scene_build_markings(this, &result));
+            Native.Check(Native.tb_scene_build_marking_meshes(this, &result));
             return Results.TakeMeshes(result, axes);
         }
     }
@@ -359,7 +359,7 @@ namespace Trackbound
         /// Starts a <paramref name="scene"/> in a kind of <paramref name="world"/>, at <paramref name="hz"/> ticks a second,
         /// which is from 10 to 10,000.
         /// </summary>
-        public static Simulation Create(Scene scene, WorldKind world, double hz)
+        public static Simulation Create(TrackScene scene, WorldKind world, double hz)
         {
             var axes = scene.Axes;
             IntPtr result;
@@ -431,7 +431,7 @@ namespace Trackbound
         /// Takes the tracks of another <paramref name="scene"/> in place of its own, and nothing else of it. Vehicles and
         /// trains go on. <paramref name="newIds"/> has the id that each old track has in that scene, or -1 if it is gone.
         /// </summary>
-        public void SetTracks(Scene scene, ReadOnlySpan<int> newIds)
+        public void SetTracks(TrackScene scene, ReadOnlySpan<int> newIds)
         {
             var axes = Axes;
             scene.CheckAxes(axes);
@@ -523,8 +523,9 @@ namespace Trackbound
         }
 
         /// <summary>
-        /// Gives the vehicles from first to last: those that have finished by their times, and then the rest by how far they
-        /// have got. This returns how many there are. If <paramref name="vehicles"/> is empty, that is all that it does.
+        /// Gives the vehicles from first to last: those that have finished in the order that they did, and then the rest by how
+        /// far they have got. This returns how many there are. If <paramref name="vehicles"/> is empty, that is all that it
+        /// does.
         /// </summary>
         public int GetStandings(Span<int> vehicles)
         {
@@ -615,13 +616,13 @@ namespace Trackbound
 
         /// <summary>
         /// Finds the first road, prop or vehicle that a ray meets within <paramref name="reach"/> metres, in the embedded
-        /// world. It passes through the <paramref name="skipped"/> vehicle, unless that is -1.
+        /// world. It passes through the vehicle to <paramref name="skip"/>, unless that is -1.
         /// </summary>
-        public RayHit CastRay(Vector3 origin, Vector3 direction, float reach, int skipped)
+        public RayHit CastRay(Vector3 origin, Vector3 direction, float reach, int skip)
         {
             var axes = Axes;
             RayHit result;
-            Native.Check(Native.tb_simulation_cast_ray(this, Mirror.Of(axes, origin), Mirror.Of(axes, direction), reach, skipped, &result));
+            Native.Check(Native.tb_simulation_cast_ray(this, Mirror.Of(axes, origin), Mirror.Of(axes, direction), reach, skip, &result));
             return Mirror.Of(axes, result);
         }
 
@@ -659,12 +660,12 @@ namespace Trackbound
         /// <summary>
         /// Makes the default meshes of a <paramref name="part"/>, in its own frame. A part that is gone has none.
         /// </summary>
-        public MeshData[] BuildMeshes(in Part part)
+        public MeshData[] BuildPartMeshes(in Part part)
         {
             var axes = Axes;
             var partRaw = part;
             IntPtr result;
-            Native.Check(Native.tb_simulation_build_meshes(this, &partRaw, &result));
+            Native.Check(Native.tb_simulation_build_part_meshes(this, &partRaw, &result));
             return Results.TakeMeshes(result, axes);
         }
 
@@ -693,10 +694,10 @@ namespace Trackbound
         /// <summary>
         /// Makes the bytes of a saved game, which every later release can load.
         /// </summary>
-        public byte[] Save()
+        public byte[] SaveGame()
         {
             IntPtr result;
-            Native.Check(Native.tb_simulation_save(this, &result));
+            Native.Check(Native.tb_simulation_save_game(this, &result));
             return Results.TakeBytes(result, default);
         }
 
@@ -704,11 +705,11 @@ namespace Trackbound
         /// Resumes a <paramref name="savedGame"/> of the same scene with the same vehicles, from either kind of world and at
         /// any tick rate.
         /// </summary>
-        public void Load(ReadOnlySpan<byte> savedGame)
+        public void LoadGame(ReadOnlySpan<byte> savedGame)
         {
             fixed (byte* savedGameRaw = savedGame)
             {
-                Native.Check(Native.tb_simulation_load(this, savedGameRaw, (nuint)savedGame.Length));
+                Native.Check(Native.tb_simulation_load_game(this, savedGameRaw, (nuint)savedGame.Length));
             }
         }
 
@@ -801,7 +802,7 @@ namespace Trackbound
         /// Makes a grinder for the rails of a <paramref name="scene"/>, with any changes to its <paramref name="settings"/> as
         /// TOML.
         /// </summary>
-        public static Grinder Create(Scene scene, string? settings = null)
+        public static Grinder Create(TrackScene scene, string? settings = null)
         {
             var axes = scene.Axes;
             var arena = default(Arena);
@@ -873,7 +874,7 @@ namespace Trackbound
         /// Takes the rails of another <paramref name="scene"/> in place of its own. <paramref name="newIds"/> has the id that
         /// each old track has there, or -1 if it is gone.
         /// </summary>
-        public void SetTracks(Scene scene, ReadOnlySpan<int> newIds)
+        public void SetTracks(TrackScene scene, ReadOnlySpan<int> newIds)
         {
             var axes = Axes;
             scene.CheckAxes(axes);
@@ -1050,12 +1051,12 @@ namespace Trackbound
         /// <summary>
         /// Gives the frame at a <paramref name="place"/>. A distance wraps round a circuit, and otherwise stops at the ends.
         /// </summary>
-        public Frame GetFrame(in Place place)
+        public Frame GetSurface(in Place place)
         {
             var axes = Axes;
             var placeRaw = place;
             Frame result;
-            Native.Check(Native.tb_track_get_frame(Scene, Id, &placeRaw, &result));
+            Native.Check(Native.tb_track_get_surface(Scene, Id, &placeRaw, &result));
             return Mirror.Of(axes, result);
         }
 
@@ -1063,14 +1064,14 @@ namespace Trackbound
         /// Gives the frame at each of some <paramref name="places"/>. This returns how many there are. If
         /// <paramref name="frames"/> is empty, that is all that it does.
         /// </summary>
-        public int GetFrames(ReadOnlySpan<Place> places, Span<Frame> frames)
+        public int GetSurfaces(ReadOnlySpan<Place> places, Span<Frame> frames)
         {
             var axes = Axes;
             nuint count;
             fixed (Place* placesRaw = places)
             fixed (Frame* room = frames)
             {
-                Native.Check(Native.tb_track_get_frames(Scene, Id, placesRaw, (nuint)places.Length, room, (nuint)frames.Length, &count));
+                Native.Check(Native.tb_track_get_surfaces(Scene, Id, placesRaw, (nuint)places.Length, room, (nuint)frames.Length, &count));
                 if (room != null) Mirror.All(axes, room, (int)count);
                 return (int)count;
             }
@@ -1175,9 +1176,9 @@ namespace Trackbound
         /// Says whether the vehicle is put back by itself when it is lost. At first it is only while the automatic driver has
         /// it.
         /// </summary>
-        public void SetRespawn(bool respawns)
+        public void SetAutoRespawn(bool respawns)
         {
-            Native.Check(Native.tb_vehicle_set_respawn(Simulation, Id, (respawns ? (byte)1 : (byte)0)));
+            Native.Check(Native.tb_vehicle_set_auto_respawn(Simulation, Id, (respawns ? (byte)1 : (byte)0)));
         }
 
         /// <summary>

@@ -39,8 +39,8 @@ namespace Trackbound
             public byte* Unit;
             public byte* Meaning;
             public double Number;
-            public double Least;
-            public double Most;
+            public double Min;
+            public double Max;
             private fixed uint reserved[8];
         }
 
@@ -172,8 +172,8 @@ namespace Trackbound
             public nuint NormalsCount;
             public Uv* Uvs;
             public nuint UvsCount;
-            public Colour* Colours;
-            public nuint ColoursCount;
+            public LinearColor* Colors;
+            public nuint ColorsCount;
             public Triangle* Triangles;
             public nuint TrianglesCount;
             public byte* Name;
@@ -211,7 +211,7 @@ namespace Trackbound
         public static extern Status tb_library_get_presets(byte* names, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_library_get_scenes(byte* names, nuint capacity, nuint* count);
+        public static extern Status tb_library_get_built_in_scenes(byte* names, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_library_list_settings(byte* preset, IntPtr* settings);
@@ -253,10 +253,10 @@ namespace Trackbound
         public static extern Status tb_track_get_zones(Scene scene, int track, Zone* zones, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_get_frame(Scene scene, int track, Place* place, Frame* frame);
+        public static extern Status tb_track_get_surface(Scene scene, int track, Place* place, Frame* frame);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_get_frames(Scene scene, int track, Place* places, nuint placesCount, Frame* frames, nuint capacity, nuint* count);
+        public static extern Status tb_track_get_surfaces(Scene scene, int track, Place* places, nuint placesCount, Frame* frames, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_track_locate(Scene scene, int track, byte* anchor, double* distance);
@@ -337,7 +337,7 @@ namespace Trackbound
         public static extern Status tb_vehicle_set_ghost(Simulation simulation, int vehicle, byte isGhost);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_vehicle_set_respawn(Simulation simulation, int vehicle, byte respawns);
+        public static extern Status tb_vehicle_set_auto_respawn(Simulation simulation, int vehicle, byte respawns);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_vehicle_set_scales(Simulation simulation, int vehicle, Scales* scales);
@@ -454,7 +454,7 @@ namespace Trackbound
         public static extern Status tb_simulation_add_prop(Simulation simulation, Native.PropDef* def, int* prop);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_simulation_cast_ray(Simulation simulation, Vector3 origin, Vector3 direction, float reach, int skipped, RayHit* hit);
+        public static extern Status tb_simulation_cast_ray(Simulation simulation, Vector3 origin, Vector3 direction, float reach, int skip, RayHit* hit);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_prop_remove(Simulation simulation, int prop);
@@ -472,7 +472,7 @@ namespace Trackbound
         public static extern Status tb_track_build_meshes(Scene scene, int track, IntPtr* meshes);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_scene_build_markings(Scene scene, IntPtr* meshes);
+        public static extern Status tb_scene_build_marking_meshes(Scene scene, IntPtr* meshes);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_simulation_get_parts(Simulation simulation, Part* parts, nuint capacity, nuint* count);
@@ -481,7 +481,7 @@ namespace Trackbound
         public static extern Status tb_simulation_get_poses(Simulation simulation, float blend, RigidPose* poses, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_simulation_build_meshes(Simulation simulation, Part* part, IntPtr* meshes);
+        public static extern Status tb_simulation_build_part_meshes(Simulation simulation, Part* part, IntPtr* meshes);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_meshes_get(IntPtr meshes, Native.MeshData** items, nuint* count);
@@ -499,10 +499,10 @@ namespace Trackbound
         public static extern Status tb_snapshot_free(IntPtr snapshot);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_simulation_save(Simulation simulation, IntPtr* bytes);
+        public static extern Status tb_simulation_save_game(Simulation simulation, IntPtr* bytes);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_simulation_load(Simulation simulation, byte* savedGame, nuint savedGameCount);
+        public static extern Status tb_simulation_load_game(Simulation simulation, byte* savedGame, nuint savedGameCount);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_simulation_start_recording(Simulation simulation);

@@ -357,12 +357,12 @@ namespace Trackbound
         /// <summary>
         /// The least number that the setting accepts.
         /// </summary>
-        public double Least { get; set; }
+        public double Min { get; set; }
 
         /// <summary>
         /// The greatest number that the setting accepts.
         /// </summary>
-        public double Most { get; set; }
+        public double Max { get; set; }
 
         internal Native.Setting ToNative(ref Arena arena, Axes axes) => new()
         {
@@ -371,8 +371,8 @@ namespace Trackbound
             Unit = arena.Text(Unit),
             Meaning = arena.Text(Meaning),
             Number = Number,
-            Least = Least,
-            Most = Most,
+            Min = Min,
+            Max = Max,
         };
 
         internal static Setting FromNative(in Native.Setting raw, Axes axes) => new()
@@ -382,8 +382,8 @@ namespace Trackbound
             Unit = Texts.Copy(raw.Unit),
             Meaning = Texts.Copy(raw.Meaning),
             Number = raw.Number,
-            Least = raw.Least,
-            Most = raw.Most,
+            Min = raw.Min,
+            Max = raw.Max,
         };
 
         internal static Native.Setting* ToNative(ReadOnlySpan<Setting> items, ref Arena arena, Axes axes)
@@ -667,12 +667,12 @@ namespace Trackbound
         /// <summary>
         /// The distance from the centre line to the left edge, in metres.
         /// </summary>
-        public float Left;
+        public float LeftEdge;
 
         /// <summary>
         /// The distance from the centre line to the right edge, in metres.
         /// </summary>
-        public float Right;
+        public float RightEdge;
 
         private fixed uint reserved[6];
     }
@@ -1044,7 +1044,7 @@ namespace Trackbound
         Lap = 1,
 
         /// <summary>
-        /// The racer was lost, and has been put back on the track.
+        /// The racer has been put back on the track, because it was lost or because the game asked.
         /// </summary>
         Respawn = 2,
 
@@ -1865,7 +1865,7 @@ namespace Trackbound
         public GForce GForce;
 
         /// <summary>
-        /// The gear, from 1. It is 0 if the vehicle has no gearbox.
+        /// The gear: -1 is reverse, and 1 is first. It is 0 in neutral, and with no gearbox.
         /// </summary>
         public int Gear;
 
@@ -2719,7 +2719,7 @@ namespace Trackbound
     /// A colour in linear RGB. Each part is from 0 to 1, or more for something that glows.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Colour
+    public unsafe partial struct LinearColor
     {
         /// <summary>
         /// The red part.
@@ -2796,7 +2796,7 @@ namespace Trackbound
         /// <summary>
         /// The colour of each vertex.
         /// </summary>
-        public Colour[] Colours { get; set; } = Array.Empty<Colour>();
+        public LinearColor[] Colors { get; set; } = Array.Empty<LinearColor>();
 
         /// <summary>
         /// The triangles.
@@ -2821,8 +2821,8 @@ namespace Trackbound
             NormalsCount = (nuint)Normals.Length,
             Uvs = arena.Copy<Uv>(Uvs),
             UvsCount = (nuint)Uvs.Length,
-            Colours = arena.Copy<Colour>(Colours),
-            ColoursCount = (nuint)Colours.Length,
+            Colors = arena.Copy<LinearColor>(Colors),
+            ColorsCount = (nuint)Colors.Length,
             Triangles = Mirror.All(axes, arena.Copy<Triangle>(Triangles), Triangles.Length),
             TrianglesCount = (nuint)Triangles.Length,
             Name = arena.Text(Name),
@@ -2834,7 +2834,7 @@ namespace Trackbound
             Positions = Mirror.All(axes, new ReadOnlySpan<Vector3>(raw.Positions, checked((int)raw.PositionsCount)).ToArray()),
             Normals = Mirror.All(axes, new ReadOnlySpan<Vector3>(raw.Normals, checked((int)raw.NormalsCount)).ToArray()),
             Uvs = new ReadOnlySpan<Uv>(raw.Uvs, checked((int)raw.UvsCount)).ToArray(),
-            Colours = new ReadOnlySpan<Colour>(raw.Colours, checked((int)raw.ColoursCount)).ToArray(),
+            Colors = new ReadOnlySpan<LinearColor>(raw.Colors, checked((int)raw.ColorsCount)).ToArray(),
             Triangles = Mirror.All(axes, new ReadOnlySpan<Triangle>(raw.Triangles, checked((int)raw.TrianglesCount)).ToArray()),
             Name = Texts.Copy(raw.Name),
             Material = raw.Material,
@@ -2924,8 +2924,8 @@ namespace Trackbound
         Differs = 1,
 
         /// <summary>
-        /// The recording cannot be checked, since it was made with other physics or in a game's own engine, or its game moved a
-        /// prop. It still plays as a ghost.
+        /// The recording cannot be checked, since it was made with other physics or in a game's own engine. It still plays as a
+        /// ghost.
         /// </summary>
         Unverifiable = 2,
     }

@@ -15,11 +15,13 @@ pub use members::methods;
 pub use structs::types;
 
 /// The types that have another name in C#. Most would be mistaken for one of .NET's or Unity's.
-const RENAMED: [(&str, &str); 10] = [
+const RENAMED: [(&str, &str); 12] = [
     ("Collider", "ColliderInfo"),
+    ("Color", "LinearColor"),
     ("Engine", "EngineCallbacks"),
     ("File", "StoredFile"),
     ("Material", "MeshMaterial"),
+    ("Scene", "TrackScene"),
     ("Mesh", "MeshData"),
     ("Point", "TrackPoint"),
     ("Pose", "RigidPose"),

@@ -106,7 +106,7 @@ impl TrackboundTrack3D {
         keys.set_if(self.has("design_speed") && self.design_speed != 0.0, "design_speed", self.design_speed);
         keys.set_if(self.has("heartline"), "heartline", self.heartline);
         keys.set_if(self.has("one_way"), "rail", vdict! { "one_way" => self.one_way });
-        let mut entry: TrackEntry = keys.into_entry(&self.more_keys)?;
+        let mut entry: TrackEntry = keys.into_entry(&self.keys)?;
 
         let stretch = self.stretch.as_dmat3();
         let line = if self.spline { curve.to_spline_track(stretch)? } else { curve.to_track(stretch)? };

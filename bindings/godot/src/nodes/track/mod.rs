@@ -103,7 +103,7 @@ pub struct TrackboundTrack3D {
     /// Any other keys that a track of a scene's file may have, such as `{"strips": [{"kind": "kerb"}]}`.
     #[export]
     #[var(set)]
-    more_keys: VarDictionary,
+    keys: VarDictionary,
 
     /// Whether the track is drawn. Turn it off if you have modelled it yourself.
     #[export_group(name = "Look")]
@@ -168,7 +168,7 @@ accessors! {
     set_design_speed(design_speed: f64),
     set_heartline(heartline: f64),
     set_one_way(one_way: bool),
-    set_more_keys(more_keys: VarDictionary),
+    set_keys(keys: VarDictionary),
     set_default_look(default_look: bool),
     set_material(material: Option<Gd<Material>>),
     set_barrier_material(barrier_material: Option<Gd<Material>>),

@@ -36,7 +36,7 @@ impl TrackboundTrack3D {
     /// Returns where a global `point` is by the nearest place on the track, in metres: X is its offset to the right, Y its
     /// height above the surface, and Z its distance along the track.
     #[func]
-    fn locate(&mut self, point: Vector3) -> Vector3 {
+    fn project(&mut self, point: Vector3) -> Vector3 {
         let point = (self.placement().affine_inverse() * point).to_core().as_dvec3();
         let place = self.drawn().and_then(|drawn| Some(drawn.stage.tracks.nearest(point, f64::INFINITY)?.1.place));
         place.map_or(Vector3::ZERO, |place| {

@@ -27,8 +27,11 @@ impl TrackboundVehicle3D {
             let track = tracks.first_of(owner, Kind::is_driven)?;
             sim.teleport(id, Start::OnTrack { track, place: Place::new(distance, offset, 0.0), speed })?;
             let route = sim.tracks().get(track).map(|road| Route::along(track, road));
-            let under_way =
-                sim.racer(id).and_then(|racer| racer.laps()).filter(|(_, laps)| laps.timing().total() > 0.0);
+            let is_racing = sim.rules().line.is_some();
+            let under_way = sim
+                .racer(id)
+                .and_then(|racer| racer.laps())
+                .filter(|(_, laps)| is_racing || laps.timing().total() > 0.0);
             let old_route = under_way.map(|(route, _)| route);
             if old_route == route.as_ref() { Ok(()) } else { sim.set_route(id, route) }
         });
@@ -59,6 +62,7 @@ impl TrackboundVehicle3D {
     }
 
     /// Scales the vehicle's `grip`, `power`, `drag` and top `speed` until this is called again, as for rain or a power-up.
+    /// Beyond the edges of its road or guide, the top speed is also scaled by `off_road`, unless the vehicle is boosting.
     #[func]
     fn set_scales(
         &mut self,
@@ -66,8 +70,14 @@ impl TrackboundVehicle3D {
         #[opt(default = 1.0)] power: f32,
         #[opt(default = 1.0)] drag: f32,
         #[opt(default = 1.0)] speed: f32,
+        #[opt(default = 1.0)] off_road: f32,
     ) {
-        let scales = Scales::default().with_grip(grip).with_power(power).with_drag(drag).with_speed(speed);
+        let scales = Scales::default()
+            .with_grip(grip)
+            .with_power(power)
+            .with_drag(drag)
+            .with_speed(speed)
+            .with_off_road(off_road);
         self.ask(move |sim, id, _| {
             sim.set_scales(id, scales);
             Ok(())

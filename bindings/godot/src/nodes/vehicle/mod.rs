@@ -317,7 +317,7 @@ impl TrackboundVehicle3D {
             has_own_shapes: assembly.has_own_shapes,
             shapes: assembly.shapes.clone(),
             is_ghost: self.ghost,
-            respawns: self.auto_respawn || driver.as_ref().is_some_and(|driver| driver.bind().respawns),
+            respawns: self.auto_respawn || driver.as_ref().is_some_and(|driver| driver.bind().auto_respawn),
             autopilot: driver.map(|driver| driver.bind().autopilot()),
             rig: rig.clone(),
             controls: self.controls.clone(),

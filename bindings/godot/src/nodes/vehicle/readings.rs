@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 use trackbound::sim::Racer;
+use trackbound::track::Side;
 use trackbound::vehicle::Surface;
 
 use super::*;
@@ -54,7 +55,7 @@ impl TrackboundVehicle3D {
 
     /// Returns what holds the vehicle up: `ground`, `magnet`, `air`, `fly` or `grind`.
     #[func]
-    fn get_state(&self) -> GString {
+    fn get_support(&self) -> GString {
         self.of_racer(|racer| racer.vehicle().state().name().into())
     }
 
@@ -86,6 +87,24 @@ impl TrackboundVehicle3D {
     #[func]
     fn is_drifting(&self) -> bool {
         self.of_racer(|racer| racer.vehicle().is_drifting())
+    }
+
+    /// Returns the way that the drift goes: 1 to the right, −1 to the left, and 0 with no drift.
+    #[func]
+    fn get_drift_side(&self) -> i32 {
+        self.read(|racer, _| Some(if racer.vehicle().drift_side()? == Side::Right { 1 } else { -1 }))
+    }
+
+    /// Returns the seconds for which the drift has been charging.
+    #[func]
+    fn get_drift_charge(&self) -> f32 {
+        self.of_racer(|racer| racer.vehicle().drift_charge())
+    }
+
+    /// Returns whether the vehicle is spinning out, and so ignores its controls.
+    #[func]
+    fn is_spinning_out(&self) -> bool {
+        self.of_racer(|racer| racer.vehicle().is_spinning_out())
     }
 
     /// Returns the tier of boost that the drift has earned, or 0.
@@ -122,7 +141,13 @@ impl TrackboundVehicle3D {
         self.read(|racer, _| Some(racer.laps()?.1.distance()))
     }
 
-    /// Returns how many laps the vehicle has finished.
+    /// Returns the time in which the vehicle did the race, in seconds. It is 0 until it has finished.
+    #[func]
+    fn get_finish_time(&self) -> f64 {
+        self.read(|racer, _| racer.finish_time())
+    }
+
+    /// Returns how many laps the vehicle has finished. They go on counting after the end of a race.
     #[func]
     fn get_laps(&self) -> u32 {
         self.read(|racer, _| Some(racer.timing()?.laps()))

@@ -20,6 +20,8 @@ const SETTLED: f32 = 0.01;
 pub(crate) struct Path {
     /// The lane that the driver is passing in, as a share of the way across the road. With none, it is on its own line.
     pub lane: Option<f32>,
+    /// How far right of that line the driver means to be, in metres. It is 0 unless it is squeezing past something that has stopped.
+    pub squeeze: f32,
     /// How far right of that line the driver still is, in metres.
     pub aside: f32,
     /// How fast `aside` is changing, in m/s.
@@ -36,24 +38,29 @@ impl Path {
         }
     }
 
-    /// Whether the path has yet to reach its line.
+    /// Whether another path leads to the same place across the road.
+    pub fn has_same_goal(&self, other: &Self) -> bool {
+        (self.lane, self.squeeze) == (other.lane, other.squeeze)
+    }
+
+    /// Whether the path is off its line, or is to leave that.
     #[inline]
     pub fn is_swerving(&self) -> bool {
-        self.aside != 0.0 || self.swerving != 0.0
+        self.aside != 0.0 || self.swerving != 0.0 || self.squeeze != 0.0
     }
 
     /// Takes the swerve on by `dt` seconds at a forward `speed`, with a sideways acceleration of at most `agility`.
     #[inline]
     pub fn advance(&mut self, speed: f32, agility: f32, dt: f32) {
-        let gap = self.aside.abs();
+        let gap = (self.aside - self.squeeze).abs();
         let closing =
             (gap * SETTLING_RATE / (1.0 + 0.5 * SETTLING_RATE * dt)).min((2.0 * EASING_SHARE * agility * gap).sqrt());
-        let wanted = -closing.min(STEEPEST_SWERVE * speed).copysign(self.aside);
+        let wanted = -closing.min(STEEPEST_SWERVE * speed).copysign(self.aside - self.squeeze);
         let change = (wanted - self.swerving).max(-agility * dt).min(agility * dt);
         self.aside += (self.swerving + 0.5 * change) * dt;
         self.swerving += change;
-        if self.aside.abs() + self.swerving.abs() < SETTLED {
-            *self = Self { lane: self.lane, ..Self::default() };
+        if (self.aside - self.squeeze).abs() + self.swerving.abs() < SETTLED {
+            *self = Self { aside: self.squeeze, swerving: 0.0, ..*self };
         }
     }
 }

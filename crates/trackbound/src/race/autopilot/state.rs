@@ -32,7 +32,7 @@ pub(crate) struct DriverState {
     /// The seconds of boost that the driver has earned and not yet spent.
     pub boost_earned: f32,
     pub is_boosting: bool,
-    /// Whether a rubber band has the driver wait for a player.
+    /// Whether the driver is waiting: for a player on a rubber band, or for the road to be cleared.
     pub is_waiting: bool,
     /// The way that the driver is drifting: 1 to the right, −1 to the left, and 0 for no drift.
     pub drift: f32,
@@ -94,7 +94,7 @@ impl DriverState {
             ("boost_earned", boost_earned),
         ];
         numbers.into_iter().try_for_each(|(key, number)| ANY.check(key, number))?;
-        ANY.check_all("path", [path.aside, path.swerving, self.turn_per_aside])?;
+        ANY.check_all("path", [path.squeeze, path.aside, path.swerving, self.turn_per_aside])?;
         ANY.check_all("aim", aim.heading.to_array().into_iter().chain([aim.pitch, aim.strafe, aim.throttle]))?;
         let obstacles = self.feelers.obstacles.iter();
         ANY.check_all(

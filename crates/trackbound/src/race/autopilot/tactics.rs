@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::path::Path;
 use super::reflex::BRAKE_AHEAD;
 use super::rival::{MOMENTS, SECONDS, Signal};
 use super::trial::Trial;
@@ -58,14 +59,14 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, state: &
     let side = view.side_in_pack(pace);
 
     // This gives a path's cost and its trial. One that cannot cost less than the cost `to_beat` is not tried in full.
-    let weigh = |lane: Option<f32>, to_beat: f32| {
-        let mut trial = Trial::new(view, lane);
+    let weigh = |goal: Path, to_beat: f32| {
+        let mut trial = Trial::new(view, goal);
         let for_quarry = quarry.map_or(0.0, |quarry| ATTACK_WORTH * trial.share_in_line(view, quarry));
         let worth = if is_yielding { COURTESY_WORTH } else { -DEFENCE_WORTH * temperament.aggression };
         let for_chaser = chaser.map_or(0.0, |chaser| worth * trial.share_in_line(view, chaser));
         let for_side = -DISCIPLINE_WORTH * side * (view.share_across(MOMENTS / 2, trial.offsets[MOMENTS / 2]) - 0.5);
-        let for_own_line = if lane.is_none() { -OWN_LINE_WORTH } else { 0.0 };
-        let bias = for_own_line + if lane == view.lane { -HYSTERESIS } else { 0.0 };
+        let for_own_line = if goal.lane.is_none() { -OWN_LINE_WORTH } else { 0.0 };
+        let bias = for_own_line + if goal.lane == view.path.lane { -HYSTERESIS } else { 0.0 };
         // Of all that a path may meet, only a spot can lower its cost.
         if view.spots.is_empty() && trial.cost() + for_quarry + for_chaser + for_side + bias > to_beat + ROUNDING {
             return (f32::INFINITY, trial);
@@ -74,11 +75,12 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, state: &
         trial.trouble = trial.trouble + for_quarry + for_chaser + for_side;
         (trial.cost() + bias, trial)
     };
-    let mut best = weigh(None, f32::INFINITY);
+    let mut best = weigh(Path::default(), f32::INFINITY);
     let is_content = best.1.trouble == 0.0 && chaser.is_none() && view.spots.is_empty();
     if !is_content {
-        for lane in lanes_to_try(view, state.thoughts) {
-            let other = weigh(Some(lane), best.0);
+        let lanes = lanes_to_try(view, state.thoughts).into_iter();
+        for goal in lanes.map(|lane| Path { lane: Some(lane), ..Path::default() }).chain(view.squeezes()) {
+            let other = weigh(goal, best.0);
             if other.0 < best.0 {
                 best = other;
             }
@@ -113,7 +115,7 @@ fn lanes_to_try(view: &View, turn: u64) -> ArrayVec<f32, MOST_LANES> {
         view.lane_at(moment, spot.offset + aside)
     });
     let mut lanes = ArrayVec::new();
-    for lane in [view.lane.unwrap_or(here), edge].into_iter().chain(shifted).chain(by_spots) {
+    for lane in [view.path.lane.unwrap_or(here), edge].into_iter().chain(shifted).chain(by_spots) {
         if !lanes.contains(&lane) {
             _ = lanes.try_push(lane);
         }

@@ -5,7 +5,7 @@ use super::path::Path;
 use super::rival::{Rival, road_axes};
 use super::tactics::choose;
 use super::temperament::{Mistake, Pull};
-use super::view::View;
+use super::view::{STOPPED_SHARE, View};
 use super::{Autopilot, Moment, Outlook, THINKING_INTERVAL};
 use crate::race::plan::limits::FASTEST;
 use crate::vehicle::World;
@@ -44,6 +44,7 @@ impl Autopilot {
     /// Thinks about the road ahead.
     #[inline(never)]
     pub(super) fn think(&mut self, now: &Moment, world: &World, outlook: &Outlook) {
+        self.state.is_waiting = false;
         let pull = self.plan.skill.map(|skill| self.temperament.pull(skill, outlook.lead));
         let is_catching_up = pull.as_ref().is_some_and(|pull| pull.is_catching_up);
         self.state.thoughts += 1;
@@ -86,7 +87,8 @@ impl Autopilot {
             traffic_limit = choice.trial.safe_speed;
             limit = limit.min(choice.courteous_speed.max(least_speed)).min(traffic_limit);
             is_passing = choice.is_passing;
-            if choice.trial.path.lane != self.state.path.lane {
+            self.state.is_waiting |= traffic_limit < STOPPED_SHARE * view.creep && view.blockage().is_some();
+            if !choice.trial.path.has_same_goal(&self.state.path) {
                 self.state.path = choice.trial.path;
             }
             let aside = self.state.path.aside;

@@ -42,10 +42,9 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    /// Tries the path into a `lane`, or with none onto the driver's own line, as if the road were empty.
-    pub fn new(view: &View, lane: Option<f32>) -> Self {
-        let line = Path { lane, ..Path::default() }.line(view.course, view.track, view.pace);
-        Self::along(view, lane, &line)
+    /// Tries the way from where the driver is to where a `goal` leads, as if the road were empty.
+    pub fn new(view: &View, goal: Path) -> Self {
+        Self::along(view, goal, &goal.line(view.course, view.track, view.pace))
     }
 
     /// Adds what the path meets on the way: the neighbours, and the spots.
@@ -68,17 +67,21 @@ impl Trial {
     }
 
     /// Runs along a `line` on an empty road.
-    fn along(view: &View, lane: Option<f32>, line: &Blend) -> Self {
+    fn along(view: &View, goal: Path, line: &Blend) -> Self {
+        let lane = goal.lane;
         let here = line.at(view.distance);
-        let path =
-            Path { lane, aside: view.offset - here.offset, swerving: view.side_speed - here.offset_slope * view.speed };
+        let path = Path {
+            aside: view.offset - here.offset,
+            swerving: view.side_speed - here.offset_slope * view.speed,
+            ..goal
+        };
         let limit = Blend { effort: view.utmost, ..*line }.glimpse(view.stations[0]).speed;
         let mut trial = Self {
             path,
             offsets: [view.offset; MOMENTS],
             advance: [0.0; MOMENTS],
             safe_speed: f32::MAX,
-            trouble: if lane == view.lane { 0.0 } else { OVERSPEED_COST * (view.speed / limit - 1.0).max(0.0) },
+            trouble: if lane == view.path.lane { 0.0 } else { OVERSPEED_COST * (view.speed / limit - 1.0).max(0.0) },
             stretch: 1.0,
             gain: 0.0,
         };
@@ -101,8 +104,8 @@ impl Trial {
             }
 
             let [left, right] = view.room[moment];
-            trial.trouble +=
-                OFF_ROAD_COST * (left.min(glimpse.offset) - offset).max(offset - right.max(glimpse.offset)).max(0.0);
+            let meant = glimpse.offset + goal.squeeze;
+            trial.trouble += OFF_ROAD_COST * (left.min(meant) - offset).max(offset - right.max(meant)).max(0.0);
             let is_on_own_line = lane.is_none() && aside_before.abs() < LINE_TOLERANCE * view.scale;
             if !is_on_own_line && view.is_closed(moment, [trial.offsets[moment - 1], offset]) {
                 trial.trouble += HAZARD_COST / SECONDS[moment];

@@ -41,6 +41,14 @@ const CLOSE_SECONDS: f32 = 0.7;
 const CLOSE_METRES: f32 = 5.0;
 /// A pack is all that is within this many times the gap that counts as close.
 const PACK_REACH: f32 = 1.5;
+/// To squeeze past something that has stopped, a driver comes this near to the road's edge, in metres at full scale.
+const LEAST_EDGE_GAP: f32 = 0.15;
+/// A driver begins to squeeze past something only under this many times the speed at which it creeps.
+const SQUEEZING_SPEED: f32 = 3.0;
+/// A squeeze aims for this many times the gap that the driver leaves beside another vehicle.
+const SQUEEZE_GAP: f32 = 1.1;
+/// Something has stopped under this share of the speed at which a driver creeps.
+pub(super) const STOPPED_SHARE: f32 = 0.5;
 /// One driver is quicker than another if its pace is this many times as great.
 const QUICKER: f32 = 1.001;
 
@@ -85,8 +93,8 @@ pub(super) struct View<'a> {
     pub scale: f32,
     /// The vehicle's distance along the track, in metres.
     pub distance: f64,
-    /// The lane that the driver has now.
-    pub lane: Option<f32>,
+    /// The path that the driver is on now.
+    pub path: Path,
     /// The offset of the driver's path now, in metres.
     pub offset: f32,
     /// How far right of that path the vehicle really is, in metres.
@@ -133,7 +141,7 @@ impl<'a> View<'a> {
             utmost: Pace::new(Some(1.0), vehicle.scales().grip).effort,
             scale,
             distance: now.foot.place.distance,
-            lane: path.lane,
+            path: *path,
             offset: here.offset + path.aside,
             stray: now.foot.place.offset as f32 - here.offset - path.aside,
             side_speed: here.offset_slope * speed + path.swerving,
@@ -234,6 +242,35 @@ impl<'a> View<'a> {
                 && (-other.reach..other.reach + self.close()).contains(&other.along[0])
         };
         self.neighbours.iter().filter(is_chased).min_by(|a, b| a.along[0].total_cmp(&b.along[0]))
+    }
+
+    /// The nearest thing that has stopped, and is close ahead or alongside.
+    pub fn blockage(&self) -> Option<&Neighbour> {
+        let is_blocking = |other: &&Neighbour| {
+            other.speed.abs() < STOPPED_SHARE * self.creep
+                && (-other.reach..other.reach + other.gap + self.close()).contains(&other.along[0])
+        };
+        self.neighbours.iter().filter(is_blocking).min_by(|a, b| a.along[0].total_cmp(&b.along[0]))
+    }
+
+    /// The paths that squeeze past a [blockage](Self::blockage), in the margin that a driver otherwise leaves at the road's edges.
+    pub fn squeezes(&self) -> impl Iterator<Item = Path> {
+        let blockage =
+            self.blockage().filter(|_| self.speed < SQUEEZING_SPEED * self.creep || self.path.squeeze != 0.0);
+        [(0, -1.0), (1, 1.0)].into_iter().filter_map(move |(edge, side)| {
+            let blockage = blockage?;
+            let section = self.track.section(self.track.wrap(self.distance + f64::from(blockage.along[0])));
+            let widest = [section.left, section.right][edge] as f32 - self.half_width - LEAST_EDGE_GAP * self.scale;
+            let needed = side * blockage.offsets[0] + blockage.clear + SQUEEZE_GAP * self.side_gap;
+            let beyond_room = needed.min(widest) - side * self.room[0][edge];
+            // A driver who has moved out stays out until it is past.
+            let beyond_room = beyond_room.max(side * self.path.squeeze);
+            (beyond_room > 0.0).then(|| Path {
+                lane: Some(edge as f32),
+                squeeze: side * beyond_room,
+                ..Path::default()
+            })
+        })
     }
 
     /// The side of the road for a driver with a `pace` to take in a pack, from −1 for the left to 1 for the right.

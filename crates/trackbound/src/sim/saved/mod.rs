@@ -109,7 +109,7 @@ impl<H: Host> Simulation<H> {
             comfort: _,
             touches: _,
             events: _,
-            refusals: _,
+            untold: _,
             journal: _,
         } = &self.state;
         let prop = |(id, prop): &(_, Prop)| SavedBody::of(&self.host.read(*id).unwrap_or_else(|| as_added(prop)));

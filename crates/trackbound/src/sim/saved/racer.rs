@@ -27,6 +27,8 @@ pub(super) struct SavedRacer {
     hull_strikes: u32,
     barrier_hits: u32,
     finish_time: Option<f64>,
+    /// How long after the race's start the racer's own clock began, in seconds.
+    late_start: Option<f64>,
     /// What an older game has in place of `autopilot`: how far the driver is from its line, how fast that changes, how far it
     /// has given up the racing line, and how long it has been stalled.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
@@ -80,6 +82,7 @@ impl SavedRacer {
             hull_strikes,
             barrier_hits,
             finish_time: racer.finish_time,
+            late_start: Some(racer.late_start).filter(|&seconds| seconds > 0.0),
             mind: None,
             autopilot,
             body: SavedBody::of(&racer.body),
@@ -145,6 +148,7 @@ impl SavedRacer {
         let body = self.body.body().map_err(|error| error.within("body"))?;
         SECONDS.check("driven", self.driven)?;
         SECONDS.check_all("finish_time", self.finish_time)?;
+        SECONDS.check_all("late_start", self.late_start)?;
         let at_last_gate = self.at_last_gate.as_ref().map(SavedBody::body).transpose();
         racer.at_last_gate = at_last_gate.map_err(|error| error.within("at_last_gate"))?;
         let grinder = self.grinder.unwrap_or_default();
@@ -166,6 +170,7 @@ impl SavedRacer {
         self.load_trailers(racer, world)?;
         racer.ticks = (self.driven / dt).round() as u64;
         racer.finish_time = self.finish_time;
+        racer.late_start = self.late_start.unwrap_or(0.0);
         racer.competitor.tally = Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
         if let Some((saved, navigator)) = self.laps.as_ref().zip(racer.navigator.as_mut()) {
             racer.competitor.set_laps(saved.loaded(&navigator.route, racer.competitor.laps.clone())?);
