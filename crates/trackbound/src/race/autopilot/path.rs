@@ -11,6 +11,8 @@ const SETTLING_RATE: f32 = 2.5;
 const EASING_SHARE: f32 = 0.6;
 /// A swerve crosses the road at no more than this slope.
 const STEEPEST_SWERVE: f32 = 0.35;
+/// A squeeze begins at a crawl and close behind what it passes, so it crosses the road at up to this slope.
+const STEEPEST_SQUEEZE: f32 = 0.6;
 /// A swerve is over once its metres and its m/s together are under this.
 const SETTLED: f32 = 0.01;
 
@@ -55,7 +57,8 @@ impl Path {
         let gap = (self.aside - self.squeeze).abs();
         let closing =
             (gap * SETTLING_RATE / (1.0 + 0.5 * SETTLING_RATE * dt)).min((2.0 * EASING_SHARE * agility * gap).sqrt());
-        let wanted = -closing.min(STEEPEST_SWERVE * speed).copysign(self.aside - self.squeeze);
+        let steepest = if self.squeeze == 0.0 { STEEPEST_SWERVE } else { STEEPEST_SQUEEZE };
+        let wanted = -closing.min(steepest * speed).copysign(self.aside - self.squeeze);
         let change = (wanted - self.swerving).max(-agility * dt).min(agility * dt);
         self.aside += (self.swerving + 0.5 * change) * dt;
         self.swerving += change;

@@ -77,7 +77,13 @@ pub(super) fn choose(view: &View, pace: f32, temperament: &Temperament, state: &
     };
     let mut best = weigh(Path::default(), f32::INFINITY);
     let is_content = best.1.trouble == 0.0 && chaser.is_none() && view.spots.is_empty();
-    if !is_content {
+    // At a crawl the two sides differ so little that a driver would dither, so it keeps to a squeeze while that lets it move.
+    let begun = view.squeezes().find(|goal| goal.squeeze * view.path.squeeze > 0.0);
+    if let Some(begun) =
+        begun.map(|goal| weigh(goal, f32::INFINITY)).filter(|(_, trial)| trial.safe_speed >= view.creep)
+    {
+        best = begun;
+    } else if !is_content {
         let lanes = lanes_to_try(view, state.thoughts).into_iter();
         for goal in lanes.map(|lane| Path { lane: Some(lane), ..Path::default() }).chain(view.squeezes()) {
             let other = weigh(goal, best.0);

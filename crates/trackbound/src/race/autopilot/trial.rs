@@ -158,7 +158,8 @@ impl Trial {
                 lead = spacing;
                 let room = neighbour.along[moment] - spacing + shortfall * (1.0 - seconds / GAP_RESTORING).max(0.0);
                 // The driver must keep moving to steer round something, or to push it aside.
-                let may_creep = neighbour.is_loose || beside[MOMENTS - 1].abs() > neighbour.clear;
+                let clear = if self.path.squeeze == 0.0 { neighbour.clear } else { neighbour.clear_if_straight };
+                let may_creep = neighbour.is_loose || beside[MOMENTS - 1].abs() > clear;
                 let least = if may_creep { view.creep } else { 0.0 };
                 self.safe_speed = self.safe_speed.min(view.speed_to_cover(room * self.stretch, seconds).max(least));
             } else {

@@ -64,6 +64,8 @@ pub(super) struct Neighbour {
     pub reach: f32,
     /// How far apart the two middles are across the road when their sides touch, in metres.
     pub clear: f32,
+    /// What `clear` would be if the driver pointed along the road, in metres.
+    pub clear_if_straight: f32,
     /// The room to leave behind it, in metres.
     pub gap: f32,
     /// The [pace](super::rival::Signal::pace) that it signals.
@@ -196,6 +198,7 @@ impl<'a> View<'a> {
             speed: rival.speed,
             reach,
             clear: own.half_width + rival.half_width,
+            clear_if_straight: self.half_width + rival.half_width,
             gap,
             pace: rival.signal.pace,
             is_held_up: rival.signal.is_held_up,
@@ -244,10 +247,11 @@ impl<'a> View<'a> {
         self.neighbours.iter().filter(is_chased).min_by(|a, b| a.along[0].total_cmp(&b.along[0]))
     }
 
-    /// The nearest thing that has stopped, and is close ahead or alongside.
+    /// The nearest vehicle or train that has stopped, and is close ahead or alongside.
     pub fn blockage(&self) -> Option<&Neighbour> {
         let is_blocking = |other: &&Neighbour| {
-            other.speed.abs() < STOPPED_SHARE * self.creep
+            !other.is_loose
+                && other.speed.abs() < STOPPED_SHARE * self.creep
                 && (-other.reach..other.reach + other.gap + self.close()).contains(&other.along[0])
         };
         self.neighbours.iter().filter(is_blocking).min_by(|a, b| a.along[0].total_cmp(&b.along[0]))
@@ -261,7 +265,7 @@ impl<'a> View<'a> {
             let blockage = blockage?;
             let section = self.track.section(self.track.wrap(self.distance + f64::from(blockage.along[0])));
             let widest = [section.left, section.right][edge] as f32 - self.half_width - LEAST_EDGE_GAP * self.scale;
-            let needed = side * blockage.offsets[0] + blockage.clear + SQUEEZE_GAP * self.side_gap;
+            let needed = side * blockage.offsets[0] + blockage.clear_if_straight + SQUEEZE_GAP * self.side_gap;
             let beyond_room = needed.min(widest) - side * self.room[0][edge];
             // A driver who has moved out stays out until it is past.
             let beyond_room = beyond_room.max(side * self.path.squeeze);
