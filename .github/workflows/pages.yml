@@ -16,13 +16,15 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
       - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: cargo install --locked cargo-about --features cli
       - run: bindings/web/package "$RUNNER_TEMP/out"
-      - uses: actions/upload-pages-artifact@v4
+      - run: .github/notices/write bindings/web/engine "$RUNNER_TEMP/out/site" --features tools
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/out/site
 
@@ -37,4 +39,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -2,7 +2,7 @@
 // With `--optimise` it builds the modules as they are packaged, which takes several minutes longer.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -57,5 +57,5 @@ for (const [name, text] of Object.entries(await generateTypes(tools.schema_of_sc
 rmSync(join(HERE, "dist"), { recursive: true, force: true });
 run(process.execPath, ["node_modules/typescript/bin/tsc"]);
 cpSync(GENERATED, join(HERE, "dist/generated"), { recursive: true, filter: (file) => !/(?<!\.d)\.ts$/.test(file) });
-for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"])
+for (const licence of readdirSync(join(HERE, "../..")).filter((name) => name.startsWith("LICENSE-")))
   copyFileSync(join(HERE, "../..", licence), join(HERE, licence));

@@ -25,7 +25,15 @@ export type {
   WheelState,
   ZoneInfo,
 } from "./generated/readings.js";
-export type { PieceEntry, PropEntry, RaceEntry, SceneEntry, TrackEntry, VehicleEntry, ZoneEntry } from "./generated/scene.js";
+export type {
+  PieceEntry,
+  PropEntry,
+  RaceEntry,
+  SceneEntry,
+  TrackEntry,
+  VehicleEntry,
+  ZoneEntry,
+} from "./generated/scene.js";
 export { type Grind, Grinder, type Rider } from "./grinder.js";
 export { type MeshData, type TextureData, textureOf, translucentOpacity } from "./mesh.js";
 export { type BodyChange, Prop, Sensor } from "./prop.js";

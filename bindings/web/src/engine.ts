@@ -31,7 +31,9 @@ export function load(exports: typeof Exports, source: WasmSource, hasTools: bool
   if (current?.hasTools) return Promise.resolve();
   const start = async (): Promise<void> => {
     const { memory } = await exports.default({ module_or_path: await readIfOnDisk(source) }).catch((cause: unknown) => {
-      throw cause instanceof WebAssembly.CompileError ? new TrackboundError(`${NOT_A_MODULE}: ${cause.message}`) : cause;
+      throw cause instanceof WebAssembly.CompileError
+        ? new TrackboundError(`${NOT_A_MODULE}: ${cause.message}`)
+        : cause;
     });
     if (!current?.hasTools) current = { exports, memory, hasTools };
   };

@@ -301,3 +301,34 @@ test("a scene's own track can be removed, and a snapshot brings its own tick rat
   sim.restore(Simulation.fromScene(SCENES.inversion, { hz: 240 }).snapshot());
   assert.equal(sim.advance(0.101), 24);
 });
+
+test("vehicles that were added line up for a race, wait for its start, and line up again", () => {
+  const sim = new Simulation({ track: [STRAIGHT] });
+  const cars = [0, 1, 2, 3].map(() => sim.addVehicle({ skill: 1 }));
+  const places = () => cars.map((car) => car.state.position);
+  sim.startRace({ grid: true, countdown: 2 });
+  const grid = places();
+  assert.equal(new Set(grid.map(String)).size, cars.length);
+  assert.equal(run(sim, 2).filter((event) => event.type === "start").length, cars.length);
+  places().forEach((place, index) => near(place[2], grid[index][2], 0.01));
+
+  run(sim, 3);
+  cars[0].restartFromCheckpoint();
+  assert.ok(run(sim, 0.1).some((event) => event.type === "respawn" && event.vehicle === cars[0]));
+  sim.startRace({ grid: true });
+  assert.deepEqual(places(), grid);
+  assert.throws(() => sim.startRace({ line: 9000 }), /line/);
+  assert.throws(() => cars[0].setTemperament({ aggression: 2 }), /aggression/);
+});
+
+test("a scale of the top speed holds until the next is given", () => {
+  const sim = new Simulation({ track: [STRAIGHT] });
+  const kart = sim.addVehicle({ preset: "kart" });
+  kart.setControls({ throttle: 1 });
+  const [half, whole] = [{ speed: 0.5 }, {}].map((scales) => {
+    kart.setScales(scales);
+    run(sim, 20);
+    return kart.state.speed;
+  });
+  near(half / whole, 0.5, 0.02);
+});

@@ -81,3 +81,13 @@ test("a model and a camera follow their car, inside a parent that is moved and s
   view.update();
   assert.deepEqual(view.children, [view.tracks]);
 });
+
+test("a track from a curve has the bank that it is given", () => {
+  const curve = new THREE.LineCurve3(new THREE.Vector3(), new THREE.Vector3(0, 0, -400));
+  const track = new Simulation().addTrack(trackFromCurve(curve, { bankAt: (share) => 360 * share }));
+  for (const distance of [50, 100, 200, 330]) {
+    const [x, y] = track.frame(distance).up;
+    const bank = (2 * Math.PI * distance) / 400;
+    assert.ok(Math.hypot(x - Math.sin(bank), y - Math.cos(bank)) < 0.01, `${[x, y]} at ${distance} m`);
+  }
+});

@@ -142,6 +142,38 @@ func test_a_race_counts_down_and_the_better_driver_wins() -> void:
 	check(finishers[0][0] == cars[1] and race.get_standings()[0] == cars[1], "skill should win")
 
 
+func test_a_rescue_on_the_first_lap_keeps_the_clock() -> void:
+	var ring := _add_ring()
+	var car := add_car()
+	var race: TrackboundRace3D = add(TrackboundRace3D.new())
+	race.laps = 1
+	var finishes := listen(race.vehicle_finished)
+	await run(8)
+	car.place_on_track(ring, car.get_distance())
+	car.add_child(TrackboundDriver.new())
+	await run(1)
+	check_near(race.get_race_time(), 6, 0.05, "the race's time")
+	check_near(car.get_lap_time(), race.get_race_time(), 0.001, "the lap's time")
+	check(car.get_finish_time() == 0, "the car should not have finished")
+	await run(30)
+	check(finishes.size() == 1 and finishes[0][1] == car.get_finish_time(), "the car should finish")
+
+
+func test_ground_beside_a_guide_slows_a_kart_that_is_not_boosting() -> void:
+	add_floor()
+	add_track([Vector3(30, 0, 0), Vector3(30, 0, -400)], "guide")
+	var kart := add_car(Vector3.ZERO, {}, "kart")
+	kart.throttle = 1
+	await run(6)
+	var top_speed := kart.get_speed()
+	kart.set_scales(1, 1, 1, 1, 0.5)
+	await run(3)
+	check_near(kart.get_speed() / top_speed, 0.5, 0.03, "the share of the speed")
+	kart.start_boost(2)
+	await run(1.5)
+	check(kart.get_speed() > top_speed, "a boost should ignore the grass")
+
+
 func test_a_driver_laps_a_guide_on_the_games_floor_and_hands_back() -> void:
 	add_floor()
 	var guide := _add_ring(40)

@@ -14,7 +14,7 @@ export const HELP = [
   ["Jump, grind", "J, G", "South, North"],
   ["Slide, hop, roll", "Q E", "Right stick"],
   ["Pitch, wheelie", "I K", "Left stick"],
-  ["Gear down, up", "Z X", "Bumpers"],
+  ["Gears, air brakes", "Z X", "Bumpers"],
   ["Clutch, attack", "V, B", "Press sticks"],
   ["Hover, fly", "H, F", "Pad down, up"],
   ["Respawn, restart", "R, T", "Select"],

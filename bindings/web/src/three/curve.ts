@@ -34,5 +34,9 @@ export function trackFromCurve(curve: THREE.Curve<THREE.Vector3>, { bankAt, ...r
   const closed = rest.closed ?? endsMeet;
   if (closed && endsMeet) points.pop();
   const places = points.map((point) => point.toArray());
-  return { ...rest, closed, points: bankAt ? places.map((at, index) => ({ at, bank: bankAt(index / spans) })) : places };
+  return {
+    ...rest,
+    closed,
+    points: bankAt ? places.map((at, index) => ({ at, bank: bankAt(index / spans) })) : places,
+  };
 }

@@ -83,6 +83,7 @@ fn every_target_that_cargo_is_asked_for_exists() {
         let paths = crates.iter().map(|path| path.join(folder).join(name));
         paths.flat_map(|path| [path.with_extension("rs"), path.join("main.rs")]).any(|path| path.is_file())
     };
+    let packages = fs::read_to_string(root().join("Cargo.lock")).unwrap();
     let mut count = 0;
     for (path, page) in pages() {
         for command in commands(&page).iter().filter(|command| command.contains("cargo ")) {
@@ -92,7 +93,7 @@ fn every_target_that_cargo_is_asked_for_exists() {
                     "--example" => has("examples", pair[1]) || pair[1] == "NAME",
                     "--bench" => has("benches", pair[1]),
                     "--test" => has("tests", pair[1]),
-                    "-p" => root().join("crates").join(pair[1]).is_dir(),
+                    "-p" => packages.contains(&format!("name = \"{}\"", pair[1])),
                     "--path" => root().join(pair[1]).is_dir(),
                     _ => continue,
                 };
