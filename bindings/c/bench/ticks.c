@@ -38,7 +38,7 @@ static void run_ticks(tb_simulation *simulation, int cars) {
 static void measure(int cars) {
     tb_scene *scene;
     tb_simulation *simulation;
-    tb_snapshot *start;
+    tb_snapshot *snapshot;
     OK(tb_scene_from_text("[[track]]\npoints = [[0, 0, 0], [20, 10, -1000], [0, 0, -2000]]", &scene));
     OK(tb_simulation_create(scene, TB_WORLD_EMBEDDED, 60, &simulation));
     for (int car = 0; car < cars; car++) {
@@ -47,7 +47,7 @@ static void measure(int cars) {
         OK(tb_simulation_add_vehicle(simulation, &def, &id));
     }
     run_ticks(simulation, cars);
-    OK(tb_simulation_take_snapshot(simulation, &start));
+    OK(tb_simulation_take_snapshot(simulation, &snapshot));
 
     double in_rust[rounds];
     double ratios[rounds];
@@ -56,7 +56,7 @@ static void measure(int cars) {
         uint64_t hashes[2];
         for (int turn = 0; turn < 2; turn++) {
             const int is_c = (round + turn) % 2;
-            OK(tb_simulation_restore(simulation, start));
+            OK(tb_simulation_restore(simulation, snapshot));
             const double before = now();
             if (is_c) {
                 run_ticks(simulation, cars);
@@ -71,7 +71,7 @@ static void measure(int cars) {
         ratios[round] = seconds[1] / seconds[0];
     }
     printf("%3d cars: Rust takes %.1f us a tick, and C %.3f times that\n", cars, 1e6 * median(in_rust), median(ratios));
-    OK(tb_snapshot_free(start));
+    OK(tb_snapshot_free(snapshot));
     OK(tb_simulation_free(simulation));
     OK(tb_scene_free(scene));
 }

@@ -90,7 +90,7 @@ enum { guard_size = 256, guard_byte = 0xa5 };
 
 /// Room for so many items, with a guard after it. The library's own writes are not seen by AddressSanitizer, but by the guard.
 static void *guarded_room(size_t count, size_t size) {
-    unsigned char *room = malloc(count * size + guard_size);
+    unsigned char *room = calloc(1, count * size + guard_size);
     CHECK(room);
     memset(room + count * size, guard_byte, guard_size);
     return room;
