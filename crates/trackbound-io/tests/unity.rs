@@ -185,3 +185,10 @@ fn prefabs_that_would_never_end_are_refused() {
         assert!(error.cause().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_number_that_is_embedded_in_a_spline_is_named_as_left_out() {
+    let data = "    m_Closed: 1\n    m_FloatData:\n      m_Data:\n      - Key: Width\n        Value:\n          m_DefaultValue: 9\n";
+    let document = Document::parse("a.prefab", &BOWL.replace("    m_Closed: 1\n", data)).unwrap();
+    assert_eq!(document.warnings().filter(|warning| warning.cause().contains("`Width`")).count(), 1);
+}

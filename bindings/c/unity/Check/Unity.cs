@@ -257,5 +257,5 @@ namespace UnityEngine.Splines
         public extern IEnumerator<BezierKnot> GetEnumerator();
         extern IEnumerator IEnumerable.GetEnumerator();
     }
-    public class SplineContainer : MonoBehaviour { public extern Spline Spline { get; set; } }
+    public class SplineContainer : MonoBehaviour { public extern Spline Spline { get; set; } public extern System.Collections.Generic.IReadOnlyList<Spline> Splines { get; set; } }
 }

@@ -43,7 +43,9 @@ namespace Trackbound.Unity
         public void Rebuild()
         {
             isStale = false;
-            builtFrom = GetComponent<SplineContainer>().Spline;
+            var container = GetComponent<SplineContainer>();
+            if (container.Splines.Count > 1) Debug.LogWarning("Only the first spline is a track. Give each other one its own object.", this);
+            builtFrom = container.Spline;
             builtAt = transform.localToWorldMatrix;
             Erase();
             try

@@ -298,7 +298,7 @@ class VehicleState(TypedDict):
     throttle: float
     """The throttle that the vehicle's driver gives, from −1 to 1."""
     gear: int | None
-    """The gear, from 1, if the vehicle has a gearbox."""
+    """The gear, if the vehicle has a gearbox: −1 is reverse, 0 is neutral, and 1 is first."""
     rpm: float | None
     """The engine's speed in rpm, if the vehicle has a gearbox."""
     is_drifting: bool
@@ -368,7 +368,7 @@ class LapVehicleEvent(TypedDict):
 
 
 class RespawnVehicleEvent(TypedDict):
-    """The racer was lost, and has been put back on the track."""
+    """The racer has been put back on the track, because it was lost or because the game asked."""
 
     type: Literal["respawn"]
 

@@ -301,6 +301,49 @@ fn a_switch_that_the_game_throws_replays() {
     assert_eq!((game.sim.ride().trains()[0].place().0, game.verified().acts().count()), (TrackId(1), 1));
 }
 
+#[test]
+fn a_saved_game_keeps_each_switch_where_it_is_and_at_its_place_in_its_pattern() {
+    let scene = "
+        [[track]]
+        name = 'main'
+        kind = 'coaster'
+        points = [[0, 0, 0], [0, 0, -900]]
+        ride = [{ kind = 'switch', from = 200, pattern = [true, false, true] }]
+        [[track]]
+        kind = 'coaster'
+        split = { track = 'main', at = 200 }
+        pieces = [{ turn = 30, radius = 80 }, { straight = 700 }]
+        [[vehicle]]
+        preset = 'coaster'
+        start = 180
+        speed = 25
+        [[vehicle]]
+        preset = 'coaster'
+        start = 100
+        speed = 25
+        [[vehicle]]
+        preset = 'coaster'
+        start = 20
+        speed = 25";
+    for (hz, seconds) in TICK_RATES.into_iter().flat_map(|hz| [0.8, 2.5, 4.2, 6.0].map(|seconds| (hz, seconds))) {
+        let text = trackbound_io::saved_game_text("a.toml", &Game::new(scene, hz).run(seconds).save()).unwrap();
+        let mut resumed = Game::new(scene, hz);
+        resumed.sim.load(&trackbound_io::parse_saved_game("a.toml", &text).unwrap()).unwrap();
+        let tracks: Vec<_> = resumed.run(10.0 - seconds).ride().trains().iter().map(|train| train.place().0).collect();
+        assert_eq!(tracks, [1, 0, 1].map(TrackId), "after {seconds} s at {hz} Hz");
+    }
+}
+
+#[test]
+fn a_saved_game_keeps_a_racer_that_the_game_has_made_a_ghost() {
+    let mut sim = start(YARD, 60.0).unwrap();
+    sim.set_ghost(RacerId(0), true);
+    let mut resumed = start(YARD, 60.0).unwrap();
+    resumed.load(&sim.save()).unwrap();
+    assert!(resumed.racers()[0].is_ghost());
+    assert_eq!(resumed.host().world().colliders.len(), sim.host().world().colliders.len());
+}
+
 /// The files of format 2 are the recordings of those two games. They are never edited.
 #[test]
 fn recordings_of_format_2_open_with_all_their_acts() {

@@ -4,6 +4,7 @@
 
 use super::device::Phase;
 use super::hinge::Turned;
+use super::signal::SwitchState;
 use super::train::Lap;
 use super::{Ride, Train, TrainEntrant};
 use crate::Error;
@@ -17,13 +18,27 @@ const COUNT: Allowed = Allowed(-1e9..=1e9, "");
 const MOST_OVERRUN: f64 = 1e3;
 
 /// What a ride's trains share.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct SavedRide {
     /// The ride's clock, in seconds. The times of its trains are readings of this.
     clock: f64,
     /// The state of the generator of dwell times. It is signed, as TOML's integers are.
     dwell_seed: i64,
+    /// The ride's switches, in order. Any that a saved game lacks stay as they are.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    switch: Vec<SavedSwitch>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct SavedSwitch {
+    /// How many trains the switch has steered, which is its place in its pattern.
+    turns: u32,
+    /// Whether the switch leads onto the other track.
+    thrown: bool,
+    /// Whether the switch is to be thrown, once no train has claimed it.
+    wanted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -123,9 +138,20 @@ impl SavedTrain {
 }
 
 impl Ride {
-    /// What the ride's trains share, if it has any.
+    /// What the ride's trains share, if it has any trains or switches.
     pub(crate) fn save(&self) -> Option<SavedRide> {
-        (!self.trains.is_empty()).then_some(SavedRide { clock: self.time, dwell_seed: self.rng_state.cast_signed() })
+        let states = self.signals.sections.iter().filter_map(|placed| placed.switch_state);
+        let of_switch = |SwitchState { junction, turns, wanted, facing: _ }| SavedSwitch {
+            turns: turns as u32,
+            thrown: self.signals.switches.thrown[junction],
+            wanted,
+        };
+        let saved = SavedRide {
+            clock: self.time,
+            dwell_seed: self.rng_state.cast_signed(),
+            switch: states.map(of_switch).collect(),
+        };
+        (!self.trains.is_empty() || !saved.switch.is_empty()).then_some(saved)
     }
 
     /// This ride with its `trains` as they were saved. If nothing was `saved` of the ride, its clock reads `time`.
@@ -133,14 +159,21 @@ impl Ride {
         &self,
         tracks: &Network,
         time: f64,
-        saved: Option<SavedRide>,
+        saved: Option<&SavedRide>,
         trains: &[SavedTrain],
     ) -> Result<Self, Error> {
         let mut ride = Self { trains: Vec::new(), events: Vec::new(), time, ..self.clone() };
-        if let Some(SavedRide { clock, dwell_seed }) = saved {
+        if let Some(&SavedRide { clock, dwell_seed, ref switch }) = saved {
             SECONDS.check("clock", clock).map_err(|error| error.within("ride"))?;
             ride.time = clock;
             ride.rng_state = dwell_seed.cast_unsigned();
+            let states = ride.signals.sections.iter_mut().filter_map(|placed| placed.switch_state.as_mut());
+            for (state, saved) in states.zip(switch) {
+                COUNT.check("turns", saved.turns).map_err(|error| error.within("switch").within("ride"))?;
+                state.turns = saved.turns as usize;
+                state.wanted = saved.wanted;
+                ride.signals.switches.thrown[state.junction] = saved.thrown;
+            }
         }
         for (index, (old, saved)) in self.trains.iter().zip(trains).enumerate() {
             ride.put_down(tracks, old, saved).map_err(|error| error.within_item("train", index))?;

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{EditorInterface, FileAccess, Material, Os};
+use godot::classes::{EditorInterface, FileAccess, Material, Os, ProjectSettings};
 use godot::prelude::*;
 use trackbound::check::check_tracks;
 use trackbound::scene::{Scene, Stage};
@@ -16,7 +16,7 @@ use trackbound_tools::load;
 use self::import::{Import, Origin};
 use self::spawner::Spawner;
 use super::fittings::Fittings;
-use crate::convert::Split;
+use crate::convert::{Split, ToCore};
 use crate::editor::faults;
 use crate::files::modified_time;
 use crate::log::{self, Problem};
@@ -227,6 +227,7 @@ impl TrackboundScene3D {
             let of_file = load::warnings(&document, &stage, "`trackbound info` lists them all");
             self.warnings =
                 of_file.iter().map(GString::from).chain(faults::warnings(&check_tracks(&stage.tracks))).collect();
+            self.warnings.extend(gravity_warning(&stage));
         }
         Ok(stage)
     }
@@ -273,4 +274,19 @@ impl TrackboundScene3D {
         self.baked = baked.map(Rc::new);
         Membership::tell(self.membership.as_ref());
     }
+}
+
+/// Says so if a `stage` was designed for another gravity than the project's, which is the one that it runs in.
+fn gravity_warning(stage: &Stage) -> Option<GString> {
+    /// Godot's own default is this near to standard gravity, as a share of that.
+    const TOLERANCE: f32 = 0.001;
+
+    let setting = |name: &str| ProjectSettings::singleton().get_setting(name);
+    let direction = setting("physics/3d/default_gravity_vector").try_to::<Vector3>().ok()?;
+    let own = direction.to_core() * setting("physics/3d/default_gravity").try_to_relaxed::<f32>().ok()?;
+    let of_file = stage.gravity.as_vec3();
+    let differs = own.distance(of_file) > TOLERANCE * of_file.length();
+    differs.then(|| {
+        format!("The file's gravity is {of_file}, but it runs in the project's, which is {own}.").as_str().into()
+    })
 }

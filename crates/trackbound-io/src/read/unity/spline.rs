@@ -41,6 +41,10 @@ pub(super) fn splines_of(container: &Node, objects: &Objects, import: &mut Impor
     {
         splines = std::slice::from_ref(only);
     }
+    for data in splines.iter().filter_map(|spline| spline.get("m_FloatData")).flat_map(|all| all.list("m_Data")) {
+        let key = shortened(data.text("Key").unwrap_or_default());
+        import.warn(|| container.error(format!("the data `{key}` that is embedded in this spline is left out")));
+    }
     let read = |spline: &Value| {
         let knots = spline.list("m_Knots").iter().enumerate().map(|(index, knot)| {
             read_knot(knot, &placement).map_err(|cause| container.error(format!("knot {index}: {cause}")))

@@ -170,8 +170,14 @@ impl<H: Host> Simulation<H> {
         }
         let spots = self.placed(&saved.spot)?;
         self.collect_ride_acts();
-        self.state.ride = self.state.ride.resumed(&self.state.terrain.tracks, saved.time, saved.ride, &saved.train)?;
+        self.state.ride =
+            self.state.ride.resumed(&self.state.terrain.tracks, saved.time, saved.ride.as_ref(), &saved.train)?;
 
+        for (old, new) in self.state.racers.iter().zip(&racers) {
+            if new.is_ghost() != old.is_ghost() {
+                self.host.reshape_vehicle(new.body_id, new.vehicle.settings(), new.is_ghost());
+            }
+        }
         self.state.racers = racers;
         self.state.spots = spots;
         self.state.ticks = (saved.time * self.state.hz).round() as u64;

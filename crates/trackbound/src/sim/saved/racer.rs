@@ -29,6 +29,10 @@ pub(super) struct SavedRacer {
     finish_time: Option<f64>,
     /// How long after the race's start the racer's own clock began, in seconds.
     late_start: Option<f64>,
+    /// Whether the racer is put back when it is lost, if it has been told.
+    respawn: Option<bool>,
+    /// Whether the racer passes through others. One that was saved without this stays as it is.
+    ghost: Option<bool>,
     /// What an older game has in place of `autopilot`: how far the driver is from its line, how fast that changes, how far it
     /// has given up the racing line, and how long it has been stalled.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
@@ -83,6 +87,8 @@ impl SavedRacer {
             barrier_hits,
             finish_time: racer.finish_time,
             late_start: Some(racer.late_start).filter(|&seconds| seconds > 0.0),
+            respawn: racer.respawns,
+            ghost: Some(racer.is_ghost()),
             mind: None,
             autopilot,
             body: SavedBody::of(&racer.body),
@@ -156,6 +162,10 @@ impl SavedRacer {
         let handling = self.handling.unwrap_or_default();
         handling.check().map_err(|error| error.within("handling"))?;
         racer.driver = self.driver;
+        racer.respawns = self.respawn.or(racer.respawns);
+        if let Some(ghost) = self.ghost {
+            racer.bumper = (!ghost).then(|| racer.vehicle.settings().bumper());
+        }
         racer.controls = self.controls.in_range();
         racer.vehicle.assume_controls(racer.controls);
         racer.replan(world, plans);
