@@ -133,9 +133,9 @@ namespace Trackbound
     /// Tracks, props and vehicles that have been read, checked and baked. A scene never changes, so any number of threads
     /// may use it at once, and so may a callback.
     /// </summary>
-    public sealed unsafe partial class Scene : NativeHandle
+    public sealed unsafe partial class TrackScene : NativeHandle
     {
-        internal Scene(IntPtr id, Axes axes) : base(id, axes) { }
+        internal TrackScene(IntPtr id, Axes axes) : base(id, axes) { }
 
         /// <inheritdoc/>
         protected override bool ReleaseHandle() => Native.tb_scene_free(handle) == Status.Ok;
@@ -185,14 +185,14 @@ namespace Trackbound
         /// <summary>
         /// Makes a scene from a <paramref name="text"/> in TOML. Any files that it names are found from the working folder.
         /// </summary>
-        public static Scene FromText(string text, Axes axes = Axes.RightHanded)
+        public static TrackScene FromText(string text, Axes axes = Axes.RightHanded)
         {
             var arena = default(Arena);
             try
             {
                 IntPtr result;
                 Native.Check(Native.tb_scene_from_text(arena.Text(text), &result));
-                return new Scene(result, axes);
+                return new TrackScene(result, axes);
             }
             finally
             {
@@ -205,14 +205,14 @@ namespace Trackbound
         /// else from the built-in scene of that name. With a <paramref name="curve"/>, only the curves of that name are taken
         /// from a track file.
         /// </summary>
-        public static Scene FromPath(string path, string? curve = null, Axes axes = Axes.RightHanded)
+        public static TrackScene FromPath(string path, string? curve = null, Axes axes = Axes.RightHanded)
         {
             var arena = default(Arena);
             try
             {
                 IntPtr result;
                 Native.Check(Native.tb_scene_from_path(arena.Text(path), arena.Text(curve), &result));
-                return new Scene(result, axes);
+                return new TrackScene(result, axes);
             }
             finally
             {
@@ -224,14 +224,14 @@ namespace Trackbound
         /// Makes a scene from the first of some <paramref name="files"/>, and never looks at the disk. The others are the files
         /// that it names. With a <paramref name="curve"/>, only the curves of that name are taken from a track file.
         /// </summary>
-        public static Scene FromFiles(ReadOnlySpan<StoredFile> files, string? curve = null, Axes axes = Axes.RightHanded)
+        public static TrackScene FromFiles(ReadOnlySpan<StoredFile> files, string? curve = null, Axes axes = Axes.RightHanded)
         {
             var arena = default(Arena);
             try
             {
                 IntPtr result;
                 Native.Check(Native.tb_scene_from_files(StoredFile.ToNative(files, ref arena, axes), (nuint)files.Length, arena.Text(curve), &result));
-                return new Scene(result, axes);
+                return new TrackScene(result, axes);
             }
             finally
             {
@@ -243,14 +243,14 @@ namespace Trackbound
         /// Makes a scene of some <paramref name="tracks"/>. Any other <paramref name="keys"/> of a scene's file are given as
         /// TOML, and any tracks there come after these.
         /// </summary>
-        public static Scene FromTracks(ReadOnlySpan<TrackDef> tracks, string? keys = null, Axes axes = Axes.RightHanded)
+        public static TrackScene FromTracks(ReadOnlySpan<TrackDef> tracks, string? keys = null, Axes axes = Axes.RightHanded)
         {
             var arena = default(Arena);
             try
             {
                 IntPtr result;
                 Native.Check(Native.tb_scene_from_tracks(TrackDef.ToNative(tracks, ref arena, axes), (nuint)tracks.Length, arena.Text(keys), &result));
-                return new Scene(result, axes);
+                return new TrackScene(result, axes);
             }
             finally
             {
@@ -402,12 +402,12 @@ namespace Trackbound
         /// <summary>
         /// Makes a new handle to the scene that the simulation has its tracks from, for their queries and their meshes.
         /// </summary>
-        public Scene ShareScene()
+        public TrackScene ShareScene()
         {
             var axes = Axes;
             IntPtr result;
             Native.Check(Native.tb_simulation_share_scene(this, &result));
-            return new Scene(result, axes);
+            return new TrackScene(result, axes);
         }
 
         /// <summary>
@@ -984,12 +984,12 @@ namespace Trackbound
         /// <summary>
         /// Names the track that has this id. Whether there is one is found out when it is used.
         /// </summary>
-        public Track(Scene scene, int id) => (Scene, Id) = (scene, id);
+        public Track(TrackScene scene, int id) => (Scene, Id) = (scene, id);
 
         /// <summary>
         /// The scene that has the track.
         /// </summary>
-        public Scene Scene { get; }
+        public TrackScene Scene { get; }
 
         /// <summary>
         /// The track's id.

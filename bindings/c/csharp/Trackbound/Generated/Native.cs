@@ -235,31 +235,31 @@ namespace Trackbound
         public static extern Status tb_settings_free(IntPtr settings);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_scene_get_track_count(Scene scene, int* tracks);
+        public static extern Status tb_scene_get_track_count(TrackScene scene, int* tracks);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_scene_find_track(Scene scene, byte* name, int* track);
+        public static extern Status tb_scene_find_track(TrackScene scene, byte* name, int* track);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_scene_find_nearest(Scene scene, Vector3 point, double reach, Nearest* nearest);
+        public static extern Status tb_scene_find_nearest(TrackScene scene, Vector3 point, double reach, Nearest* nearest);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_get_name(Scene scene, int track, byte* name, nuint capacity, nuint* count);
+        public static extern Status tb_track_get_name(TrackScene scene, int track, byte* name, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_get_info(Scene scene, int track, TrackInfo* info);
+        public static extern Status tb_track_get_info(TrackScene scene, int track, TrackInfo* info);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_get_zones(Scene scene, int track, Zone* zones, nuint capacity, nuint* count);
+        public static extern Status tb_track_get_zones(TrackScene scene, int track, Zone* zones, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_get_surface(Scene scene, int track, Place* place, Frame* frame);
+        public static extern Status tb_track_get_surface(TrackScene scene, int track, Place* place, Frame* frame);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_get_surfaces(Scene scene, int track, Place* places, nuint placesCount, Frame* frames, nuint capacity, nuint* count);
+        public static extern Status tb_track_get_surfaces(TrackScene scene, int track, Place* places, nuint placesCount, Frame* frames, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_locate(Scene scene, int track, byte* anchor, double* distance);
+        public static extern Status tb_track_locate(TrackScene scene, int track, byte* anchor, double* distance);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_scene_from_text(byte* text, IntPtr* scene);
@@ -277,19 +277,19 @@ namespace Trackbound
         public static extern Status tb_scene_free(IntPtr scene);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_scene_get_warnings(Scene scene, byte* warnings, nuint capacity, nuint* count);
+        public static extern Status tb_scene_get_warnings(TrackScene scene, byte* warnings, nuint capacity, nuint* count);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_scene_check(Scene scene, double hz, IntPtr* faults);
+        public static extern Status tb_scene_check(TrackScene scene, double hz, IntPtr* faults);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_scene_export(Scene scene, byte* name, IntPtr* bytes);
+        public static extern Status tb_scene_export(TrackScene scene, byte* name, IntPtr* bytes);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_simulation_from_scene(byte* text, double hz, IntPtr* simulation);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_simulation_create(Scene scene, WorldKind world, double hz, IntPtr* simulation);
+        public static extern Status tb_simulation_create(TrackScene scene, WorldKind world, double hz, IntPtr* simulation);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_simulation_free(IntPtr simulation);
@@ -313,7 +313,7 @@ namespace Trackbound
         public static extern Status tb_simulation_set_hz(Simulation simulation, double hz);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_simulation_set_tracks(Simulation simulation, Scene scene, int* newIds, nuint newIdsCount);
+        public static extern Status tb_simulation_set_tracks(Simulation simulation, TrackScene scene, int* newIds, nuint newIdsCount);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_simulation_add_vehicle(Simulation simulation, Native.VehicleDef* def, int* vehicle);
@@ -427,7 +427,7 @@ namespace Trackbound
         public static extern Status tb_train_list_settings(Simulation simulation, int train, IntPtr* settings);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_grinder_create(Scene scene, byte* settings, IntPtr* grinder);
+        public static extern Status tb_grinder_create(TrackScene scene, byte* settings, IntPtr* grinder);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_grinder_free(IntPtr grinder);
@@ -448,7 +448,7 @@ namespace Trackbound
         public static extern Status tb_grinder_release(Grinder grinder);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_grinder_set_tracks(Grinder grinder, Scene scene, int* newIds, nuint newIdsCount);
+        public static extern Status tb_grinder_set_tracks(Grinder grinder, TrackScene scene, int* newIds, nuint newIdsCount);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_simulation_add_prop(Simulation simulation, Native.PropDef* def, int* prop);
@@ -469,10 +469,10 @@ namespace Trackbound
         public static extern Status tb_prop_push(Simulation simulation, int prop, Vector3 impulse, Vector3 point);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_track_build_meshes(Scene scene, int track, IntPtr* meshes);
+        public static extern Status tb_track_build_meshes(TrackScene scene, int track, IntPtr* meshes);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status tb_scene_build_marking_meshes(Scene scene, IntPtr* meshes);
+        public static extern Status tb_scene_build_marking_meshes(TrackScene scene, IntPtr* meshes);
 
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status tb_simulation_get_parts(Simulation simulation, Part* parts, nuint capacity, nuint* count);

@@ -32,7 +32,7 @@ fn import(api: &Api, function: &Function) -> String {
             (Passing::Value, Type::Handle(handle))
                 if function.thing_and_verb().1 != "free" && api.listed_item(handle).is_none() =>
             {
-                format!("{handle} {name}")
+                format!("{} {name}", type_name(handle))
             }
             (Passing::Value | Passing::Optional, _) => format!("{raw} {name}"),
             (Passing::In | Passing::Out, _) => format!("{raw}* {name}"),

@@ -26,13 +26,14 @@ pub fn methods(api: &Api) -> String {
             continue;
         }
         let host = if name == "Simulation" { members("Host") } else { String::new() };
+        let class = type_name(name);
         let body = format!(
-            "internal {name}(IntPtr id, Axes axes) : base(id, axes) {{ }}\n\n/// <inheritdoc/>\n\
+            "internal {class}(IntPtr id, Axes axes) : base(id, axes) {{ }}\n\n/// <inheritdoc/>\n\
              protected override bool ReleaseHandle() => Native.{functions}_free(handle) == Status.Ok;\n{}{host}",
             members(name)
         );
         text += &format!(
-            "{}public sealed unsafe partial class {name} : NativeHandle\n{}",
+            "{}public sealed unsafe partial class {class} : NativeHandle\n{}",
             summary(docs, &[]),
             block(&body)
         );
@@ -47,9 +48,10 @@ pub fn methods(api: &Api) -> String {
 fn owned_struct(thing: &str, owner: &str, members: &str) -> String {
     let noun = variable(thing);
     let own = variable(owner);
+    let class = type_name(owner);
     let body = format!(
-        "{}public {thing}({owner} {own}, int id) => ({owner}, Id) = ({own}, id);\n\
-         {}public {owner} {owner} {{ get; }}\n{}public int Id {{ get; }}\n\nprivate Axes Axes => {owner}.Axes;\n{members}",
+        "{}public {thing}({class} {own}, int id) => ({owner}, Id) = ({own}, id);\n\
+         {}public {class} {owner} {{ get; }}\n{}public int Id {{ get; }}\n\nprivate Axes Axes => {owner}.Axes;\n{members}",
         summary(&format!("Names the {noun} that has this id. Whether there is one is found out when it is used."), &[]),
         summary(&format!("The {own} that has the {noun}."), &[]),
         summary(&format!("The {noun}'s id."), &[]),
@@ -166,7 +168,7 @@ impl<'a> Method<'a> {
                     let axes = if api.has_direction(item) { "axes" } else { "default" };
                     (format!("{}[]", api.public_type(item)), format!("Results.Take{name}(result, {axes})"))
                 }
-                None => (name.clone(), format!("new {name}(result, axes)")),
+                None => (type_name(name).to_owned(), format!("new {}(result, axes)", type_name(name))),
             },
             Type::Named(id) if OWNED.iter().any(|(thing, _)| id.strip_suffix("Id") == Some(thing)) => {
                 let thing = id.trim_end_matches("Id");

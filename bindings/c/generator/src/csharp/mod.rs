@@ -21,11 +21,11 @@ const RENAMED: [(&str, &str); 12] = [
     ("Engine", "EngineCallbacks"),
     ("File", "StoredFile"),
     ("Material", "MeshMaterial"),
-    ("Scene", "TrackScene"),
     ("Mesh", "MeshData"),
     ("Point", "TrackPoint"),
     ("Pose", "RigidPose"),
     ("Quat", "Quaternion"),
+    ("Scene", "TrackScene"),
     ("Vec3", "Vector3"),
     ("Version", "LibraryVersion"),
 ];
