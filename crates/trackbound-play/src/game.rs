@@ -4,9 +4,9 @@ use std::path::Path;
 
 use bevy::prelude::{Deref, DerefMut, Resource};
 use trackbound_rapier::RapierHost;
+use trackbound_tools::Error;
 use trackbound_tools::edit::{FileAction, Session};
 use trackbound_tools::wording::printable;
-use trackbound_tools::{Error, load};
 
 /// What the window is being used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -108,7 +108,7 @@ impl Game {
     }
 
     fn print_new_warnings(&mut self) {
-        let warnings = load::warnings(self.document(), self.stage(), "`trackbound info --json` lists them all");
+        let warnings = self.session.warnings();
         for warning in warnings.iter().filter(|warning| !self.warnings.contains(warning)) {
             eprintln!("warning: {}", printable(warning));
         }

@@ -58,6 +58,14 @@ pub enum Error {
         /// How many items the list has.
         count: usize,
     },
+    /// A point or a piece cannot be taken out, because something else is placed by its name.
+    #[error("{name:?} cannot be deleted while line {line} is placed by it; change or delete that first")]
+    NameInUse {
+        /// The name of the point or the piece.
+        name: String,
+        /// The first line of the scene's text that needs the name, counted from 1.
+        line: usize,
+    },
     /// The scene has neither a vehicle nor a train.
     #[error("there is no vehicle")]
     NoVehicle,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use trackbound::scene::{BuildError, Model, Overrides, Stage, TrackEntry, VehicleChoice};
+use trackbound::scene::{BuildError, Model, Overrides, Scene, Stage, TrackEntry, VehicleChoice};
 use trackbound::track::{Drawn, Kind};
 use trackbound_io::Document;
 
@@ -76,12 +76,17 @@ pub fn build(document: &mut Document, overrides: &Overrides) -> Result<Stage, Er
 /// and then ends with the advice on `how_to_list_all`.
 pub fn warnings(document: &Document, stage: &Stage, how_to_list_all: &str) -> Vec<String> {
     let mut lines: Vec<String> = document.warnings().map(ToString::to_string).collect();
-    let entries = document.scene().track.iter().zip(stage.tracks.tracks());
-    let imports = entries.filter(|(entry, _)| document.is_bare() || entry.file.is_some());
-    let assumed = imports.filter_map(|(entry, track)| Some(format!("{}: {}", track.name(), assumed_heartline(entry)?)));
-    lines.extend(assumed.take(MOST_WARNINGS));
+    lines.extend(assumptions(document.scene(), stage, document.is_bare()));
     lines.extend(track_warnings(stage, how_to_list_all));
     lines
+}
+
+/// What has been assumed of the tracks that a `scene` imports into a `stage`. If it `is_bare`, that is all of them.
+pub(crate) fn assumptions(scene: &Scene, stage: &Stage, is_bare: bool) -> Vec<String> {
+    let entries = scene.track.iter().zip(stage.tracks.tracks());
+    let imports = entries.filter(|(entry, _)| is_bare || entry.file.is_some());
+    let assumed = imports.filter_map(|(entry, track)| Some(format!("{}: {}", track.name(), assumed_heartline(entry)?)));
+    assumed.take(MOST_WARNINGS).collect()
 }
 
 /// The warnings of a `stage`'s tracks. A track's long list is cut short, and then ends with the advice on `how_to_list_all`.

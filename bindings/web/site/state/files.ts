@@ -63,10 +63,11 @@ function open(studio: Studio, main: string, files: FileSet): void {
   }
   const inUse = editor.filesInUse.map((path) => path.split("/").pop());
   const kept = Object.fromEntries(Object.entries(known).filter(([name]) => name in files || inUse.includes(name)));
-  const [warning] = editor.warnings;
-  studio.adopt(editor, newWork(`${stemOf(main)}.toml`, editor.text), kept);
+  const { warnings } = editor;
+  const work = newWork(`${stemOf(main)}.toml`, editor.text);
+  studio.adopt(editor, work.name === main ? work : { ...work, title: main }, kept);
   studio.store({});
-  if (warning && !studio.notice) studio.say(warning);
+  if (warnings.length > 0 && !studio.notice) studio.say(`${warnings.join(". ")}.`);
 }
 
 /** Opens a vehicle, a recording, a ghost or a saved game in the scene that is running. */

@@ -37,8 +37,46 @@ points = [
 preset = "grip"
 `;
 
+const COASTER = `# Open the drop in the panel, and add elements after it. The last piece finds its own way back to the station.
+format = 1
+name = "coaster"
+
+[[track]]
+kind = "coaster"
+heartline = 1.1
+position = [0, 4, 0]
+pieces = [
+  { straight = 25, name = "station" },
+  { pitch = 30, radius = 20, name = "foot" },
+  { straight = 50, aim = { height = 36 }, name = "lift" },
+  { pitch = -30, radius = 18, name = "crest" },
+  { forces = "time", name = "drop", aim = { height = 3 }, vertical = [
+    { to = 0, over = 1.2 },
+    { over = "free" },
+    { to = 3.5, over = 1 },
+    { until = { pitch = 0 } },
+  ] },
+  { element = "overbanked_turn", g = 3, bank = 110, angle = 180, rise = 1 },
+  { straight = 140 },
+  { straight = 50, name = "brakes" },
+  { close = 18, name = "home" },
+]
+ride = [
+  { kind = "station", from = "station", dwell = 3 },
+  { kind = "lift", from = "foot", to = "crest.end", speed = 5 },
+  { kind = "block_brake", from = "brakes", speed = 4 },
+  { kind = "tyres", from = "home", speed = 4 },
+]
+
+[[prop]]
+kind = "ground"
+
+[[vehicle]]
+preset = "coaster"
+`;
+
 /** The scenes to start a design from, which open in the editor. */
-export const STARTERS: Record<string, string> = { circuit: CIRCUIT, slope: SLOPE };
+export const STARTERS: Record<string, string> = { circuit: CIRCUIT, coaster: COASTER, slope: SLOPE };
 
 export const FIRST_SCENE = "inversion";
 

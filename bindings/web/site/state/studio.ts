@@ -32,6 +32,8 @@ export interface Choices {
   track: number;
   /** The index of that track's chosen point. */
   point: number | null;
+  /** The index of that track's piece that the pointer is over in the panel. */
+  piece: number | null;
   /** The tool that lays a stretch, or `null` for moving points. */
   tool: string | null;
   plane: DragPlane;
@@ -50,7 +52,7 @@ export class Studio {
   stored: Stored | null = null;
   choices: Choices = {
     ...{ mode: "drive", camera: "chase", seat: 0, isMuted: false },
-    ...{ track: 0, point: null, tool: null, plane: "level", line: null },
+    ...{ track: 0, point: null, piece: null, tool: null, plane: "level", line: null },
   };
   notice: Notice | null = null;
   /** What is wrong with the text that has been typed. */
@@ -161,7 +163,7 @@ export class Studio {
       textError: null,
       faults: [],
     });
-    this.choices = { ...this.choices, seat: 0, track: 0, point: null, line: null };
+    this.choices = { ...this.choices, seat: 0, track: 0, point: null, piece: null, line: null };
     this.#isTextStored = true;
     this.#filesGiven = null;
     noteOpen(stored);
@@ -194,7 +196,8 @@ export class Studio {
     history.replaceState(null, "", location.pathname + location.search);
     try {
       const work = newWork("shared.toml", await readLink(fragment));
-      this.adopt(openWork(work, {}), work, {});
+      const editor = openWork(work, {});
+      this.adopt(editor, { ...work, title: `${editor.status.name}, from a link` }, {});
       this.store({});
     } catch (error) {
       this.say(messageOf(error), true);
@@ -217,6 +220,15 @@ export class Studio {
     return isAccepted;
   }
 
+  /** Writes a setting of every train into the text, which then holds it in place of any tuning. */
+  setOnTrains(key: string, value: number, isWhole: boolean): void {
+    const change = (editor: Editor): void => {
+      editor.setOnTrains(key, value);
+      this.work = { ...this.work, tuning: this.work.tuning.filter(([tuned]) => tuned !== key) };
+    };
+    this.edit(change, isWhole);
+  }
+
   endEdit(): void {
     this.attempt((editor) => editor.endEdit());
   }
@@ -225,7 +237,7 @@ export class Studio {
   type(typed: string): void {
     const isSound = this.#tryText(typed);
     const { vehicle, isTuned } = this.editor.status;
-    if (vehicle !== this.work.vehicle || isTuned !== this.work.tuning.length > 0) {
+    if (vehicle !== this.work.vehicle || (!isTuned && this.work.tuning.length > 0)) {
       this.noteVehicle();
       this.say("The text's own vehicle has taken over. Any tuning is kept under Your work.");
     }

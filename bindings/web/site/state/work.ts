@@ -7,6 +7,8 @@ export type FileSet = Record<string, Uint8Array>;
 export interface Work {
   /** The name of the scene's file. */
   name: string;
+  /** What the list of work calls it, if it was made from a link or from a file that is no scene. */
+  title?: string;
   /** The last text that was a sound scene. */
   text: string;
   /** What has been typed since, if that is not sound. */
@@ -24,6 +26,11 @@ export function newWork(name: string, text: string): Work {
 /** A file's `name` without its extensions. */
 export function stemOf(name: string): string {
   return name.replace(/(\.nl2)?\.[^.]*$/, "");
+}
+
+/** What the list of work calls some `work`. */
+export function titleOf(work: Work): string {
+  return work.title ?? stemOf(work.name);
 }
 
 /** Makes the editor of some `work`, whose scene may name some `files`. */

@@ -78,7 +78,8 @@ export function Menu({ title, children }: { title: ReactNode; children: () => Re
 
 interface NumberFieldProps {
   label: string;
-  value: number;
+  /** The number, or `null` while that is left to its default. */
+  value: number | null;
   unit?: string;
   range?: readonly [number, number];
   isWhole?: boolean;
@@ -107,7 +108,7 @@ export function NumberField({ label, value, unit, range, isWhole = false, onChan
     start.last = next;
   };
   const release = (): void => {
-    if (grabbed.current && grabbed.current.last !== grabbed.current.value) onChange(value, true);
+    if (grabbed.current && grabbed.current.last !== grabbed.current.value) onChange(value ?? 0, true);
     grabbed.current = null;
   };
   const commit = (): void => {
@@ -121,7 +122,7 @@ export function NumberField({ label, value, unit, range, isWhole = false, onChan
         className="scrub"
         onPointerDown={(event) => {
           event.currentTarget.setPointerCapture(event.pointerId);
-          grabbed.current = { x: event.clientX, value, last: value };
+          grabbed.current = { x: event.clientX, value: value ?? 0, last: value ?? 0 };
         }}
         onPointerMove={drag}
         onLostPointerCapture={release}
@@ -130,7 +131,8 @@ export function NumberField({ label, value, unit, range, isWhole = false, onChan
       </span>
       <input
         aria-label={label}
-        value={typed ?? shown(value)}
+        placeholder={value === null ? "default" : undefined}
+        value={typed ?? (value === null ? "" : shown(value))}
         onChange={(event) => setTyped(event.currentTarget.value)}
         onBlur={commit}
         onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}

@@ -42,6 +42,7 @@ export function Dials({ studio }: { studio: Studio }): ReactNode {
     <>
       {simulation.countdown > 0 && <div className="countdown">{Math.ceil(simulation.countdown)}</div>}
       {vehicle?.laps?.isWrongWay && <div className="hint">Wrong way</div>}
+      {"isDwelling" in state && state.isDwelling && <div className="hint">Waiting in the station</div>}
       {hint && <div className="hint">Press ▲ to take the wheel</div>}
       <div className="dials">
         <div className="speed">

@@ -7,7 +7,7 @@ import { forgetWork, listWorks, type Stored } from "../state/library";
 import { messageOf } from "../state/notices";
 import { STARTERS } from "../state/starters";
 import type { Studio } from "../state/studio";
-import { stemOf } from "../state/work";
+import { titleOf } from "../state/work";
 import { Menu, Segments } from "./controls";
 
 const MODES = { drive: "Drive", tune: "Tune", edit: "Edit" };
@@ -52,7 +52,7 @@ export function Header({ studio }: { studio: Studio }): ReactNode {
 function SceneList({ studio }: { studio: Studio }): ReactNode {
   const works = listWorks();
   const forget = ({ id, work }: Stored): void => {
-    if (confirm(`Delete ${work.name} from this browser?`)) void forgetWork(id);
+    if (confirm(`Delete ${titleOf(work)} from this browser?`)) void forgetWork(id);
   };
   const scenes = (names: string[]): ReactNode =>
     names.map((name) => (
@@ -70,10 +70,10 @@ function SceneList({ studio }: { studio: Studio }): ReactNode {
       {works.map((stored) => (
         <div className="row" key={stored.id}>
           <button className="work" onClick={() => void studio.openStored(stored)}>
-            <span>{stemOf(stored.work.name)}</span>
+            <span>{titleOf(stored.work)}</span>
             <small>{new Date(stored.savedAt).toLocaleString([], { dateStyle: "short", timeStyle: "short" })}</small>
           </button>
-          <button className="quiet" aria-label={`Delete ${stored.work.name}`} onClick={() => forget(stored)}>
+          <button className="quiet" aria-label={`Delete ${titleOf(stored.work)}`} onClick={() => forget(stored)}>
             ×
           </button>
         </div>

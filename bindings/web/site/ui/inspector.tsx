@@ -1,12 +1,12 @@
 // The editor's panel for one track: its tools, its chosen point, its pieces and its stretches.
 
 import type { ReactNode } from "react";
-import { type Item, pieceNames, type PieceOutline, type PointOutline } from "trackbound/tools";
+import type { PointOutline } from "trackbound/tools";
 
 import type { Studio } from "../state/studio";
 import { removePoint } from "../view/commands";
-import { Choice, Fold, NumberField, Segments } from "./controls";
-import { Graph } from "./graph";
+import { Choice, NumberField, Segments } from "./controls";
+import { Numbers, Piece, Stretch } from "./items";
 
 const PLANES = { level: "Level", upright: "Up and down", screen: "Screen" };
 /** The settings of a train that slow it. */
@@ -40,7 +40,7 @@ export function Inspector({ studio }: { studio: Studio }): ReactNode {
           <Tools studio={studio} tools={outline.tools} hasPoints={outline.points.length > 0} />
           {point && <PointFields studio={studio} track={track} point={point} />}
           {studio.profile && <Losses studio={studio} />}
-          {outline.own.values.some(([, value]) => typeof value === "number") && (
+          {outline.own.fields.some(({ value }) => typeof value !== "string") && (
             <div className="group">
               <h2>Whole track</h2>
               <Numbers studio={studio} item={outline.own} />
@@ -48,18 +48,11 @@ export function Inspector({ studio }: { studio: Studio }): ReactNode {
           )}
           {outline.pieces.length > 0 && <h2>Pieces</h2>}
           {outline.pieces.map((piece) => (
-            <Piece key={piece.index} studio={studio} track={track} piece={piece} />
+            <Piece key={piece.index} studio={studio} track={track} piece={piece} newPieces={outline.newPieces} />
           ))}
           {outline.stretches.length > 0 && <h2>Zones and machinery</h2>}
           {outline.stretches.map((item) => (
-            <Fold key={`${item.list}.${item.index}`} title={<Summary item={item} />}>
-              {() => (
-                <>
-                  <Numbers studio={studio} item={item} />
-                  <ItemActions studio={studio} track={track} item={item} />
-                </>
-              )}
-            </Fold>
+            <Stretch key={`${item.list}.${item.index}`} studio={studio} track={track} item={item} />
           ))}
         </>
       )}
@@ -90,14 +83,14 @@ function Tools({ studio, tools, hasPoints }: { studio: Studio; tools: string[]; 
 }
 
 function PointFields({ studio, track, point }: { studio: Studio; track: number; point: PointOutline }): ReactNode {
-  const { index, position, values } = point;
+  const { index, position, fields } = point;
   const baked = studio.editor.simulation.tracks[track];
   const width = baked?.kind === "road" && baked.width(baked.nearest(position)?.place.distance ?? 0);
   const field = (key: string, unit: string, otherwise: number): ReactNode => (
     <NumberField
       label={key}
       unit={unit}
-      value={Number(values.find(([name]) => name === key)?.[1] ?? otherwise)}
+      value={Number(fields.find((field) => field.key === key)?.value ?? otherwise)}
       onChange={(value, isLast) => studio.edit((editor) => editor.setOnPoint(track, index, key, value), isLast)}
     />
   );
@@ -139,105 +132,9 @@ function Losses({ studio }: { studio: Studio }): ReactNode {
           <NumberField
             key={key}
             {...{ label: key, value: Number(value), unit, range }}
-            onChange={(changed, isLast) => {
-              // A tuning overrules the text, so a train that has one is tuned further.
-              if (studio.editor.status.isTuned) studio.tune(key, (editor) => editor.tune(key, changed));
-              else studio.edit((editor) => editor.setOnTrains(key, changed), isLast);
-            }}
+            onChange={(changed, isLast) => studio.setOnTrains(key, changed, isLast)}
           />
         ))}
     </div>
-  );
-}
-
-/** An `item`'s first value, and then the rest in small print. */
-function Summary({ item }: { item: Item }): ReactNode {
-  const words = item.values.map(([key, value]) =>
-    typeof value === "number" || value === "true" ? `${key} ${value}` : value,
-  );
-  const [first = "", ...rest] = words.map((word) =>
-    word
-      .replace(/ true$/, "")
-      .replace(/^(time|distance)$/, "forces")
-      .replaceAll("_", " "),
-  );
-  return (
-    <span>
-      {first} <small>{rest.join(", ")}</small>
-    </span>
-  );
-}
-
-function Numbers({ studio, item: { list, index, values } }: { studio: Studio; item: Item }): ReactNode {
-  return values.map(
-    ([key, value]) =>
-      typeof value === "number" && (
-        <NumberField
-          key={key}
-          label={key.replaceAll("_", " ")}
-          value={value}
-          onChange={(changed, isLast) =>
-            studio.edit((editor) => editor.setNumber(`${list}.${index}.${key}`, changed), isLast)
-          }
-        />
-      ),
-  );
-}
-
-function ItemActions({
-  studio,
-  track,
-  item,
-  children,
-}: {
-  studio: Studio;
-  track: number;
-  item: Item;
-  children?: ReactNode;
-}): ReactNode {
-  const key = item.list.split(".").at(-1) ?? "";
-  return (
-    <div className="row">
-      {children}
-      <button onClick={() => studio.choose({ line: studio.editor.lineOf(track, key, item.index) })}>
-        Find in text
-      </button>
-      <button onClick={() => studio.edit((editor) => editor.remove(item.list, item.index))}>Delete</button>
-    </div>
-  );
-}
-
-function Piece({ studio, track, piece }: { studio: Studio; track: number; piece: PieceOutline }): ReactNode {
-  const { index, channels } = piece;
-  return (
-    <Fold title={<Summary item={piece} />}>
-      {() => (
-        <>
-          <Numbers studio={studio} item={piece} />
-          {channels.map(({ name, line, handles }) => (
-            <figure key={name}>
-              <figcaption>{name.replaceAll("_", " ")}</figcaption>
-              <Graph
-                label={name}
-                lines={[{ points: line, look: "first" }]}
-                handles={handles}
-                onEdit={(edit, isWhole) =>
-                  studio.edit((editor) => editor.editChannel(track, index, name, edit), isWhole)
-                }
-                onRelease={() => studio.endEdit()}
-              />
-            </figure>
-          ))}
-          <ItemActions studio={studio} track={track} item={piece}>
-            <Choice
-              label="Add a piece after this"
-              options={[["", "Add after"], ...pieceNames().map((name) => [name, name] as const)]}
-              value=""
-              onChange={(name) => studio.edit((editor) => editor.addPiece(track, index + 1, name))}
-            />
-          </ItemActions>
-        </>
-      )}
-    </Fold>
   );
 }

@@ -5,10 +5,10 @@ import { KMH_PER_MS } from "./dials";
 import { Graph, type Line } from "./graph";
 
 function lineOf(samples: Sample[], look: string, value: (sample: Sample) => number): Line {
-  return { look, points: samples.map((sample) => [sample.travelled, value(sample)]) };
+  return { look, points: samples.map((sample) => [sample.distance, value(sample)]) };
 }
 
-/** The speed and the g of a whole ride, against the metres travelled. */
+/** The speed and the g at a train's middle over a whole ride, against the distance along the track. */
 export function RideGraphs({ profile: { train, lossless } }: { profile: Profile }): ReactNode {
   const speed = (sample: Sample): number => KMH_PER_MS * sample.speed;
   const loads = [
@@ -26,7 +26,8 @@ export function RideGraphs({ profile: { train, lossless } }: { profile: Profile 
       </figure>
       <figure>
         <figcaption>
-          <b>g</b> <i className="first">vertical</i> <i className="second">lateral</i> <i className="third">along</i>
+          <b>g, mid-train</b> <i className="first">vertical</i> <i className="second">lateral</i>{" "}
+          <i className="third">along</i>
         </figcaption>
         <Graph label="Load" lines={loads} />
       </figure>

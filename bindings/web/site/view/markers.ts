@@ -1,15 +1,18 @@
-// The editor's marks over the view: the tracks' points, the riders, the faults' numbers, and a stretch that is being laid.
+// The editor's marks over the view: the tracks' points, the riders, the faults' numbers, and a piece or a stretch.
 
 import * as THREE from "three";
 import type { Vec3 } from "trackbound/tools";
 
 import type { Studio } from "../state/studio";
+import { sample } from "./lines";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** A point is not shown if it is within this many pixels of the one before it. Zooming in shows more. */
 const POINT_GAP = 14;
 const MOST_POINTS = 400;
 const MOST_FAULTS = 40;
+/** A piece is marked by a line through this many places. */
+const PIECE_SAMPLES = 80;
 
 /** Where a `position` in the world is in a view of some `size`, in pixels. It is `null` if that is out of view. */
 export function toScreen(position: Vec3, camera: THREE.Camera, size: THREE.Vector2): THREE.Vector2 | null {
@@ -81,7 +84,10 @@ export class Markers {
       if (text.textContent !== number) text.textContent = number;
     });
 
-    const line = this.stretch.flatMap((position) => toScreen(position, camera, size)?.toArray() ?? []);
+    const span = outline[choices.track]?.pieces[choices.piece ?? -1]?.span;
+    const track = span && editor.simulation.tracks[choices.track];
+    const marked = track ? sample(track, ...span, PIECE_SAMPLES).map(({ position }) => position) : this.stretch;
+    const line = marked.flatMap((position) => toScreen(position, camera, size)?.toArray() ?? []);
     setAttributes(this.#line, { points: line.join() });
   }
 }

@@ -26,11 +26,6 @@ export type CurveEdit =
   | { type: "add"; at: [number, number] }
   | { type: "remove"; index: number };
 
-/** The name of each piece that {@link Editor.addPiece} can add. */
-export function pieceNames(): string[] {
-  return JSON.parse(withTools().exports.piece_names()) as string[];
-}
-
 /**
  * A scene that is driven, tuned and reshaped while it runs. An edit changes only its own part of the scene's text. One
  * that would make the scene wrong is refused, and changes nothing. Edits are one step of the history until `endEdit`.
@@ -242,7 +237,7 @@ export class Editor {
     this.#act((world) => world.add_stretch(whole("track", track), text("tool", tool), ...span));
   }
 
-  /** Inserts one of the {@link pieceNames} into a `track`'s layout, at an `index`. */
+  /** Inserts one of the `newPieces` of a `track`'s {@link outline} into its layout, at an `index`. */
   addPiece(track: number, index: number, piece: string): void {
     this.#act((world) => world.add_piece(whole("track", track), whole("index", index), text("piece", piece)));
   }

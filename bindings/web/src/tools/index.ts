@@ -12,6 +12,7 @@ export type {
   ChannelOutline,
   EditorStatus,
   Item,
+  ItemField,
   PieceOutline,
   PointOutline,
   Profile,
@@ -20,7 +21,7 @@ export type {
   SettingsGroup,
   TrackOutline,
 } from "../generated/readings.js";
-export { type CurveEdit, Editor, pieceNames, type Playback, type SettingValue } from "./editor.js";
+export { type CurveEdit, Editor, type Playback, type SettingValue } from "./editor.js";
 export {
   builtInScenes,
   check,

@@ -149,7 +149,7 @@ fn an_export_writes_the_props_or_says_that_it_does_not_and_names_all_else_that_i
     assert!(warnings(&desk, &format!("convert {scene} x.csv")).contains("props"));
 
     let cases = [
-        ("convert coaster a.tscn", vec!["ride sections", "the heartline", "the names of places"]),
+        ("convert coaster a.tscn", vec!["ride sections", "the heartline's height", "the names of places"]),
         ("convert skate-park a.obj", vec!["junctions", "the settings of rails"]),
         ("convert proving-ground a.glb", vec!["how props move", "the grip and the magnets of props"]),
         ("convert coaster a.toml", vec!["comments"]),

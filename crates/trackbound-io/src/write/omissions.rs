@@ -83,7 +83,7 @@ impl Format {
             part("the grip of kerbs, verges and run-off", has_strips && is_mesh, false),
             part("open edges", has_barrier(tracks, |height| height == 0.0), is_mesh),
             part("the heights of barriers", has_barrier(tracks, is_unusual), is_mesh),
-            part("the heartline", any_track(&|track| track.heartline().height != 0.0), is_mesh),
+            part("the heartline's height", any_track(&|track| track.heartline().height != 0.0), is_mesh),
             part("the magnet", any_track(&Track::is_magnetic), false),
             part("the settings of rails", any_track(&has_own_rail), false),
             part("the names of places", any_track(&|track| track.names().next().is_some()), false),

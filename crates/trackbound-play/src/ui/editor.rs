@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::{self, Key, Modifiers, Ui};
 use trackbound::scene::{Gravity, TrackEntry};
 use trackbound::track::{Kind, Section};
-use trackbound_tools::edit::{NEW_PIECES, STRETCH_TOOLS, SceneText, Session, TableValue};
+use trackbound_tools::edit::{Field, NEW_PIECES, STRETCH_TOOLS, SceneText, Session, TableValue};
 use trackbound_tools::wording::rounded;
 
 use super::graph;
@@ -184,7 +184,7 @@ fn point_numbers(ui: &mut Ui, game: &mut Game, path: &str, entry: &TrackEntry, i
 fn piece_rows(ui: &mut Ui, game: &mut Game, selection: &Selection, entry: &TrackEntry) {
     for index in 0..entry.pieces.len() {
         table_row(ui, game, &selection.path("pieces"), index, |ui, game| {
-            for piece in NEW_PIECES {
+            for piece in NEW_PIECES.into_iter().filter(|piece| piece.suits(entry.kind())) {
                 if ui.button(format!("Add after it: {}", piece.name)).clicked() {
                     game.attempt(|session| session.add_piece(selection.track, index + 1, piece));
                 }
@@ -214,18 +214,20 @@ fn stretch_rows(ui: &mut Ui, game: &mut Game, title: &str, list: &str) {
 /// Draws one table of a `list`, with a box for each of its numbers. Its menu has "Delete", and any `more_items`.
 fn table_row(ui: &mut Ui, game: &mut Game, list: &str, index: usize, more_items: impl FnOnce(&mut Ui, &mut Game)) {
     let path = format!("{list}.{index}");
-    let values = game.draft().text().values(&path);
+    let fields = game.draft().text().fields(&path);
     ui.horizontal_wrapped(|ui| {
         ui.menu_button((index + 1).to_string(), |ui| {
             if ui.button("Delete").clicked() {
-                edit(game, |text| text.remove(list, index));
+                game.attempt(|session| session.remove_item(list, index));
             }
             more_items(ui, game);
         });
-        for (key, value) in values {
+        for Field { key, label, value, is_solved, .. } in fields {
+            let Some(value) = value else { continue };
             match value {
+                TableValue::Number(_) if is_solved => _ = ui.weak(label),
                 TableValue::Number(old) => {
-                    if let Some(new) = number_box(ui, &key, old, ANY, TABLE_STEP) {
+                    if let Some(new) = number_box(ui, &label, old, ANY, TABLE_STEP) {
                         edit(game, |text| text.set_number(&format!("{path}.{key}"), rounded(new, 2)));
                     }
                 }

@@ -59,9 +59,7 @@ impl Preview {
     /// Draws a coaster's speed and loads along the bottom of the window, with a cursor where its train is.
     pub fn draw_ride_graphs(&self, ui: &mut Ui, game: &Game) {
         let Some(profile) = &self.profile else { return };
-        // The last sample is up to a metre short of the lap's end.
-        let lap = profile.train.last().map_or(f64::INFINITY, |(travelled, _)| travelled.max(1.0) + 1.0);
-        let cursor = game.sim().ride().trains().first().map(|train| train.travelled() % lap);
+        let cursor = game.sim().ride().trains().first().map(|train| profile.distance_of(train));
         egui::Panel::bottom("ride").show(ui, |ui| {
             let speeds =
                 [Series::speed("speed, m/s", &profile.train), Series::speed("with no losses", &profile.lossless)];

@@ -11,7 +11,7 @@ use trackbound_io::{Document, LapRecorder};
 
 use super::session::{PLAYER, Tuning};
 use super::{Lineup, SceneText, Session};
-use crate::Error;
+use crate::{Error, load};
 
 /// How a scene was read again, after one of its files had been written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,7 +113,29 @@ impl<H: Rewind + Default> Session<H> {
         if index >= count {
             return Err(Error::NoSuchItem { list: list.to_owned(), index, count });
         }
-        self.edit(|text| text.remove(list, index))
+        let name_path = format!("{list}.{index}.name");
+        self.edit(|text| text.remove(list, index)).map_err(|error| self.name_in_use(&name_path).unwrap_or(error))
+    }
+
+    /// The error for deleting what has its name at a `path`, if the scene cannot do without that name.
+    fn name_in_use(&self, path: &str) -> Option<Error> {
+        let mut text = self.draft.text().clone();
+        let name = text.word(path)?.to_owned();
+        text.set(path, format!("{name} (deleted)").into());
+        let line = self.draft.parse(&text.to_string()).ok()?.build().err()?.line()?;
+        Some(Error::NameInUse { name, line })
+    }
+
+    /// The warnings of the scene as it now is, and of the track file that it was made from.
+    pub fn warnings(&self) -> Vec<String> {
+        let imported = self.draft.import_warnings.as_ref();
+        let mut lines = imported.cloned().unwrap_or_default();
+        let own: Vec<String> = self.document.warnings().map(ToString::to_string).collect();
+        lines.retain(|line| !own.contains(line));
+        lines.extend(own);
+        lines.extend(load::assumptions(self.document.scene(), &self.stage, imported.is_some()));
+        lines.extend(load::track_warnings(&self.stage, "`trackbound info --json` lists them all"));
+        lines
     }
 
     /// Whether the player's vehicle, or the trains, have been [tuned](Self::tune).
@@ -134,8 +156,9 @@ impl<H: Rewind + Default> Session<H> {
     /// # Errors
     /// If the earlier text names a file that has since become wrong.
     pub fn undo(&mut self) -> Result<(), Error> {
+        let earlier_text = self.draft.text().to_string();
         self.draft.undo()?;
-        self.rebuild()
+        self.follow_history(&earlier_text)
     }
 
     /// Redoes a step that was undone.
@@ -143,7 +166,26 @@ impl<H: Rewind + Default> Session<H> {
     /// # Errors
     /// If the later text names a file that has since become wrong.
     pub fn redo(&mut self) -> Result<(), Error> {
+        let earlier_text = self.draft.text().to_string();
         self.draft.redo()?;
+        self.follow_history(&earlier_text)
+    }
+
+    /// Builds the draft after an undo or a redo. A train's tuning takes each setting that differs from the `earlier_text`.
+    fn follow_history(&mut self, earlier_text: &str) -> Result<(), Error> {
+        let first_train = |document: &Document| {
+            models_of(document).into_iter().flatten().find(|model| matches!(model, Model::Train(_)))
+        };
+        let is_train_tuned = self.tuning.as_ref().is_some_and(|tuning| matches!(tuning.model, Model::Train(_)));
+        if is_train_tuned
+            && let Some(old) = first_train(&self.draft.parse(earlier_text)?)
+            && let Some(new) = first_train(&self.draft.document()?)
+            && let Some(tuning) = &mut self.tuning
+        {
+            for (key, value) in new.changes_from(&old) {
+                tuning.model.set(&key, value)?;
+            }
+        }
         self.rebuild()
     }
 

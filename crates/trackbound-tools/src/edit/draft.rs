@@ -19,6 +19,8 @@ pub struct Draft {
     storage: Arc<dyn Storage>,
     source: PathBuf,
     is_scene_file: bool,
+    /// If the text was made from a bare track file, the warnings from reading that.
+    pub(super) import_warnings: Option<Vec<String>>,
     text: SceneText,
     /// The scene's text, written out.
     written: String,
@@ -73,7 +75,8 @@ impl Draft {
         let own_text = if document.is_bare() { None } else { read_utf8(&*storage, source) };
         let is_scene_file = own_text.is_some();
         let text = own_text.unwrap_or_else(|| as_scene(&document, source));
-        let mut draft = Self { is_scene_file, ..Self::new(storage, source, &text)? };
+        let import_warnings = document.is_bare().then(|| document.warnings().map(ToString::to_string).collect());
+        let mut draft = Self { is_scene_file, import_warnings, ..Self::new(storage, source, &text)? };
         draft.watch(&document);
         Ok(draft)
     }
@@ -85,6 +88,7 @@ impl Draft {
             storage,
             source: source.to_owned(),
             is_scene_file: false,
+            import_warnings: None,
             written: text.to_string(),
             saved: text.to_string(),
             text,
@@ -200,7 +204,8 @@ impl Draft {
             draft.accept(new.text);
             draft.end_step();
         }
-        Ok(Self { saved: new.saved, watched: new.watched, levels: new.levels, style: new.style, ..draft })
+        let Self { saved, watched, levels, style, import_warnings, .. } = new;
+        Ok(Self { saved, watched, levels, style, import_warnings, ..draft })
     }
 
     /// Writes the text, whole or not at all. In another folder, it names its files by their whole paths.

@@ -80,6 +80,11 @@ impl SceneText {
         })
     }
 
+    /// Whether there is anything at a `path`.
+    pub(super) fn has(&self, path: &str) -> bool {
+        self.get(path).is_some()
+    }
+
     /// The number at a `path`, if there is one.
     pub fn number(&self, path: &str) -> Option<f64> {
         as_number(self.get(path)?)
@@ -91,7 +96,7 @@ impl SceneText {
     }
 
     /// The keys of the table at a `path` that have a plain value, in the order that they are written in.
-    pub fn values(&self, path: &str) -> Vec<(String, TableValue)> {
+    pub(super) fn values(&self, path: &str) -> Vec<(String, TableValue)> {
         let Some(table) = self.get(path).and_then(Item::as_table_like) else { return Vec::new() };
         let plain_value = |item: &Item| match item.as_value()? {
             Value::String(word) => Some(TableValue::Word(word.value().clone())),
@@ -113,7 +118,7 @@ impl SceneText {
     /// Puts a `value` at a `path`, with the spaces and the comments of the one that was there.
     pub fn set(&mut self, path: &str, mut value: Value) {
         // The space before a table's closing brace belongs to its last value, so a new last value takes it over.
-        if self.get(path).is_none()
+        if !self.has(path)
             && let Some((parent, _)) = path.rsplit_once('.')
             && let Some(table) = self.get_or_create(parent).and_then(Item::as_inline_table_mut)
             && let Some((_, last)) = table.iter_mut().last()

@@ -4,11 +4,11 @@ use toml_edit::{InlineTable, Value};
 use trackbound::glam::{DAffine3, DVec3};
 use trackbound::host::Rewind;
 use trackbound::scene::TrackEntry;
-use trackbound::track::{Kind, Section, TrackId};
+use trackbound::track::{Section, TrackId};
 
-use super::Session;
 use super::lineup::is_train;
 use super::text::written_number;
+use super::{NewPiece, Session, StretchTool};
 use crate::Error;
 use crate::wording::rounded;
 
@@ -18,64 +18,6 @@ pub(super) const HAND_DECIMALS: i32 = 2;
 const OFF_AXIS_SHARE: f64 = 1e-3;
 /// The shortest stretch that a tool lays, in metres.
 const SHORTEST_STRETCH: f64 = 2.0;
-
-/// A zone, a strip or a ride section that can be laid along a track.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct StretchTool {
-    /// What a button calls the tool.
-    pub name: &'static str,
-    /// The kind of track that the tool is for.
-    pub kind: Kind,
-    /// The track's key for the list that the stretch goes in.
-    list: &'static str,
-    /// The keys of the stretch, besides where it is.
-    keys: &'static str,
-}
-
-/// The tools that an editor offers for laying a stretch.
-pub const STRETCH_TOOLS: [StretchTool; 14] = [
-    StretchTool { name: "Boost", kind: Kind::Road, list: "zones", keys: "boost = 15" },
-    StretchTool { name: "Ice", kind: Kind::Road, list: "zones", keys: "grip = 0.2" },
-    StretchTool { name: "Magnet", kind: Kind::Road, list: "zones", keys: "magnet = true" },
-    StretchTool { name: "Gap", kind: Kind::Road, list: "zones", keys: "gap = true" },
-    StretchTool { name: "Left kerb", kind: Kind::Road, list: "strips", keys: "kind = \"kerb\", side = \"left\"" },
-    StretchTool { name: "Right kerb", kind: Kind::Road, list: "strips", keys: "kind = \"kerb\", side = \"right\"" },
-    StretchTool { name: "Left verge", kind: Kind::Road, list: "strips", keys: "kind = \"verge\", side = \"left\"" },
-    StretchTool { name: "Right verge", kind: Kind::Road, list: "strips", keys: "kind = \"verge\", side = \"right\"" },
-    StretchTool { name: "Left run-off", kind: Kind::Road, list: "strips", keys: "kind = \"run_off\", side = \"left\"" },
-    StretchTool {
-        name: "Right run-off",
-        kind: Kind::Road,
-        list: "strips",
-        keys: "kind = \"run_off\", side = \"right\"",
-    },
-    StretchTool { name: "Station", kind: Kind::Coaster, list: "ride", keys: "kind = \"station\", dwell = 10" },
-    StretchTool { name: "Lift", kind: Kind::Coaster, list: "ride", keys: "kind = \"lift\", speed = 4" },
-    StretchTool { name: "Launch", kind: Kind::Coaster, list: "ride", keys: "kind = \"launch\", speed = 25" },
-    StretchTool { name: "Brake", kind: Kind::Coaster, list: "ride", keys: "kind = \"trim\", speed = 8" },
-];
-
-/// A piece that can be added to a layout, with numbers to start from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NewPiece {
-    /// The key that says what the piece is, which is also what a menu calls it.
-    pub name: &'static str,
-    /// That key's value, and the piece's other keys.
-    rest: &'static str,
-}
-
-/// The pieces that an editor offers.
-pub const NEW_PIECES: [NewPiece; 9] = [
-    NewPiece { name: "straight", rest: "40" },
-    NewPiece { name: "turn", rest: "90, radius = 50, bank = 20" },
-    NewPiece { name: "pitch", rest: "15, radius = 60" },
-    NewPiece { name: "hill", rest: "6, length = 80" },
-    NewPiece { name: "dip", rest: "4, length = 80" },
-    NewPiece { name: "loop", rest: "12, shift = 4" },
-    NewPiece { name: "corkscrew", rest: "1, length = 90, radius = 2.5" },
-    NewPiece { name: "roll", rest: "90, length = 60" },
-    NewPiece { name: "forces", rest: "\"time\", vertical = [{ to = 2, over = 1 }, { to = 1, over = 1 }]" },
-];
 
 impl<H: Rewind + Default> Session<H> {
     /// The entry of a `track`. It is `None` if a file of several curves has left the tracks and the text out of step.
@@ -181,7 +123,7 @@ impl<H: Rewind + Default> Session<H> {
     /// # Errors
     /// If the track cannot have that piece there.
     pub fn add_piece(&mut self, track: TrackId, index: usize, piece: NewPiece) -> Result<(), Error> {
-        let piece = format!("{{ {} = {} }}", piece.name, piece.rest).parse()?;
+        let piece = format!("{{ {} }}", piece.keys).parse()?;
         self.edit(|text| text.insert(&format!("track.{}.pieces", track.0), index, piece))
     }
 

@@ -6,7 +6,9 @@ use std::time::{Duration, SystemTime};
 
 use trackbound::glam::dvec3;
 use trackbound::track::TrackId;
-use trackbound_tools::edit::{Draft, FileAction, Lineup, NEW_PIECES, RideProfile, STRETCH_TOOLS, SceneText};
+use trackbound_tools::edit::{
+    Draft, FileAction, Lineup, NEW_PIECES, RideProfile, STRETCH_TOOLS, SceneText, TableValue,
+};
 use trackbound_tools::{Error, Memory, Storage};
 
 use crate::{FAST_STRAIGHT, Session, file, open};
@@ -203,11 +205,82 @@ fn every_tool_lays_its_stretch_and_every_new_piece_builds() {
     let (_folder, path) = file("ride.toml", FAST_STRAIGHT);
     for piece in NEW_PIECES {
         let mut session = open(&path);
+        if piece.name == "level" {
+            session.edit(|text| text.set_number("track.0.pieces.1.vertical.0.to", 3.0)).unwrap();
+        }
         let before = length(&session);
         let end = session.draft().text().count("track.0.pieces");
         session.add_piece(ROAD, end, piece).unwrap_or_else(|error| panic!("{}: {error}", piece.name));
         assert!(length(&session) > before + 10.0, "{}", piece.name);
+
+        let path = format!("track.0.pieces.{end}");
+        for field in session.draft().text().fields(&path) {
+            assert!(matches!(field.value, Some(TableValue::Word(_))) || !field.unit.is_empty(), "{field:?}");
+            if field.value.is_none() {
+                let given = session.edit(|text| text.set_number(&format!("{path}.{}", field.key), 5.0));
+                given.unwrap_or_else(|error| panic!("{} of {}: {error}", field.key, piece.name));
+            }
+        }
     }
+}
+
+#[test]
+fn an_aimed_piece_shows_its_aim_and_that_moves_its_end() {
+    let mut session = open("looper");
+    let fields = session.draft().text().fields("track.0.pieces.2");
+    let shown: Vec<_> = fields.iter().map(|field| (field.label.as_str(), field.unit, field.is_solved)).collect();
+    assert_eq!(shown, [("straight", "m", true), ("name", "", false), ("aim for height", "m", false)]);
+    session.edit(|text| text.set_number(&format!("track.0.pieces.2.{}", fields[2].key), 55.0)).unwrap();
+    let height = session.stage().tracks.tracks()[0].piece_ends(None)[2].position.y;
+    assert!((height - 55.0).abs() < 0.01, "{height} m");
+}
+
+#[test]
+fn a_piece_that_machinery_is_placed_by_says_so_when_it_is_deleted() {
+    let text = "[[track]]\nkind = 'coaster'\npieces = [{ straight = 90, name = 'a' }, { straight = 30, name = 'b' }]\n\
+                ride = [{ kind = 'trim', from = 'b', speed = 5 }]\n";
+    let (_folder, path) = file("ride.toml", text);
+    let mut session = open(&path);
+    let error = session.remove_item("track.0.pieces", 1).unwrap_err();
+    assert!(matches!(&error, trackbound_tools::Error::NameInUse { name, line: 4 } if name == "b"), "{error}");
+    assert!(!session.draft().is_unsaved());
+    session.remove_item("track.0.pieces", 0).unwrap();
+}
+
+#[test]
+fn a_coasters_graphs_go_by_the_distance_along_its_track() {
+    let session = open("looper");
+    let track = &session.stage().tracks.tracks()[0];
+    let samples = RideProfile::of(session.stage()).unwrap().train;
+    assert!(samples[0].0 < 2.0 && samples[samples.len() - 1].0 > track.length() - 2.0);
+    let fastest = samples.iter().max_by(|a, b| a.1.speed.total_cmp(&b.1.speed)).unwrap();
+    let foot_of_drop = track.pieces()[4].to;
+    assert!((fastest.0 - foot_of_drop).abs() < 5.0, "{} m, and not {foot_of_drop}", fastest.0);
+}
+
+#[test]
+fn undo_takes_back_a_setting_of_a_train_that_is_tuned() {
+    let mut session = open("friction");
+    session.tune("cars", 3.0.into()).unwrap();
+    let before = *session.train().unwrap().settings();
+    session.set_on_trains("friction", 0.011).unwrap();
+    session.end_edit().unwrap();
+    session.undo().unwrap();
+    assert_eq!(*session.train().unwrap().settings(), before);
+    session.redo().unwrap();
+    assert_eq!((session.train().unwrap().settings().friction, session.train().unwrap().settings().cars), (0.011, 3));
+}
+
+#[test]
+fn an_import_warns_of_its_heartline_until_it_is_given_one() {
+    let element = trackbound_tools::export(open("looper").stage(), "a.nl2elem".as_ref()).unwrap();
+    let (_folder, path) = file("a.nl2elem", std::str::from_utf8(&element.bytes).unwrap());
+    let mut session = open(&path);
+    let is_warned = |session: &crate::Session| session.warnings().iter().any(|line| line.contains("a heartline of 0"));
+    assert!(is_warned(&session), "{:?}", session.warnings());
+    assert!(session.draft().text().fields("track.0").iter().any(|field| field.key == "heartline"));
+    session.edit(|text| text.set_number("track.0.heartline", 1.1)).unwrap();
+    assert!(!is_warned(&session));
 }
 
 /// With no losses, the speed on the flat is that of a fall from where the train's middle began.

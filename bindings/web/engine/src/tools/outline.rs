@@ -1,11 +1,11 @@
 //! What an editor's panels show, as plain data. The comments here become TypeScript's docs.
 
-use trackbound::track::{Kind, TrackId};
+use trackbound::layout::PieceEnd;
+use trackbound::track::{LaidPiece, Track, TrackId};
 use trackbound::{Error, Setting, Value};
 use trackbound_tools::edit::{
-    NEW_PIECES, Reading, RideProfile, STRETCH_TOOLS, SettingCurve, SettingGroup, SettingShape, TableValue,
+    Field, NEW_PIECES, Reading, RideProfile, STRETCH_TOOLS, SettingCurve, SettingGroup, SettingShape, TableValue,
 };
-use trackbound_tools::load;
 use wasm_bindgen::prelude::*;
 
 use super::editor::EditorSession;
@@ -54,6 +54,8 @@ readings! {
         stretches: Vec<Item>,
         /// The names of the tools that can lay a stretch on this track.
         tools: Vec<&'static str>,
+        /// The names of the pieces that can be added to this track.
+        new_pieces: Vec<&'static str>,
     }
 
     /// One table of a scene's text.
@@ -62,8 +64,22 @@ readings! {
         list: String,
         /// The table's index in that list.
         index: usize,
-        /// The table's keys that have a plain value, each with that value, in the order that they are written in.
-        values: Vec<(String, PlainValue)>,
+        /// The table's plain values in the order that they are written in, its aims, and the numbers that it is often given.
+        fields: Vec<ItemField>,
+    }
+
+    /// One value of a table.
+    pub struct ItemField {
+        /// The path from the table to the value, such as `radius` or `aim.height`.
+        key: String,
+        /// What a panel calls the value.
+        label: String,
+        /// The unit of the value. It is empty for a word or a pure number.
+        unit: &'static str,
+        /// The value. It is `null` for a number that the table leaves to its default.
+        value: Option<PlainValue>,
+        /// Whether the number is only a first guess, from which an aim is solved.
+        is_solved: bool,
     }
 
     /// A number, or a word.
@@ -87,6 +103,16 @@ readings! {
         item: Item,
         /// The graphs of a piece that is designed by forces.
         channels: Vec<ChannelOutline>,
+        /// The distances at which the piece begins and ends, in metres.
+        span: [f64; 2],
+        /// The height of the piece's end, in metres.
+        height: f64,
+        /// The slope at the piece's end, in radians.
+        pitch: f64,
+        /// The bank at the piece's end, in radians.
+        roll: f64,
+        /// The direction at the piece's end, in radians to the right of −Z.
+        heading: f64,
     }
 
     /// One graph of a piece that is designed by forces. Each point is a time or a distance, and a value.
@@ -139,8 +165,8 @@ readings! {
 
     /// What a train's middle does and feels at one place.
     pub struct Sample {
-        /// How far the train has come, in metres.
-        travelled: f64,
+        /// The distance along the train's track, in metres. On a lap of several tracks, it counts on from the start.
+        distance: f64,
         /// The speed, in m/s.
         speed: f64,
         /// The vertical, the lateral and the longitudinal load, in g.
@@ -150,37 +176,48 @@ readings! {
 
 impl Item {
     fn of(session: &EditorSession, list: String, index: usize) -> Self {
-        let plain = |(key, value): (String, TableValue)| match value {
-            TableValue::Number(number) => (key, PlainValue::Number(number)),
-            TableValue::Word(word) => (key, PlainValue::Word(word)),
+        let plain = |value: TableValue| match value {
+            TableValue::Number(number) => PlainValue::Number(number),
+            TableValue::Word(word) => PlainValue::Word(word),
         };
-        let values = session.draft().text().values(&format!("{list}.{index}")).into_iter().map(plain).collect();
-        Self { list, index, values }
+        let field = |Field { key, label, unit, value, is_solved, .. }| ItemField {
+            key,
+            label,
+            unit,
+            value: value.map(plain),
+            is_solved,
+        };
+        let fields = session.draft().text().fields(&format!("{list}.{index}")).into_iter().map(field).collect();
+        Self { list, index, fields }
     }
 }
 
 impl TrackOutline {
-    fn of(session: &EditorSession, track: TrackId, kind: Kind) -> Self {
+    fn of(session: &EditorSession, track: TrackId, baked: &Track) -> Self {
+        let kind = baked.kind();
         let items = |key: &str| {
             let list = format!("track.{}.{key}", track.0);
             (0..session.draft().text().count(&list)).map(move |index| Item::of(session, list.clone(), index))
         };
-        let piece = |item: Item| {
+        let piece = |((item, laid), end): ((Item, &LaidPiece), PieceEnd)| {
             let channels = session.channels(track, item.index).into_iter();
             let channels = channels.map(|channel| ChannelOutline {
                 name: channel.name,
                 line: channel.line,
                 handles: channel.handles,
             });
-            PieceOutline { channels: channels.collect(), item }
+            let PieceEnd { position, pitch, roll, heading, .. } = end;
+            let span = [laid.from, laid.to];
+            PieceOutline { channels: channels.collect(), item, span, height: position.y, pitch, roll, heading }
         };
         let points = items("points").zip(session.world_points(track));
         Self {
             own: Item::of(session, "track".to_owned(), track.0),
             points: points.map(|(item, position)| PointOutline { item, position: position.into() }).collect(),
-            pieces: items("pieces").map(piece).collect(),
+            pieces: items("pieces").zip(baked.pieces()).zip(baked.piece_ends(None)).map(piece).collect(),
             stretches: ["zones", "strips", "ride"].into_iter().flat_map(items).collect(),
             tools: STRETCH_TOOLS.iter().filter(|tool| tool.kind == kind).map(|tool| tool.name).collect(),
+            new_pieces: NEW_PIECES.iter().filter(|piece| piece.suits(kind)).map(|piece| piece.name).collect(),
         }
     }
 }
@@ -230,7 +267,7 @@ impl World {
         let session = &*self.session()?;
         let tracks = session.stage().tracks.tracks().iter().enumerate();
         let in_text = tracks.filter(|&(index, _)| session.track_entry(TrackId(index)).is_some());
-        let outlines = in_text.map(|(index, track)| TrackOutline::of(session, TrackId(index), track.kind()));
+        let outlines = in_text.map(|(index, track)| TrackOutline::of(session, TrackId(index), track));
         Ok(to_json(&outlines.collect::<Vec<_>>()))
     }
 
@@ -241,15 +278,14 @@ impl World {
 
     pub fn profile(&self) -> String {
         let sample =
-            |(travelled, reading): (f64, Reading)| Sample { travelled, speed: reading.speed, g_force: reading.g_force };
+            |(distance, reading): (f64, Reading)| Sample { distance, speed: reading.speed, g_force: reading.g_force };
         let samples = |ride: Vec<(f64, Reading)>| ride.into_iter().map(sample).collect();
         let profile = RideProfile::of(self.stage());
         to_json(&profile.map(|profile| Profile { train: samples(profile.train), lossless: samples(profile.lossless) }))
     }
 
     pub fn warnings(&mut self) -> Outcome<String> {
-        let session = self.session()?;
-        Ok(to_json(&load::warnings(session.document(), session.stage(), "`trackbound info --json` lists them all")))
+        Ok(to_json(&self.session()?.warnings()))
     }
 
     pub fn files_in_use(&mut self) -> Outcome<String> {
@@ -261,9 +297,4 @@ impl World {
         let place = Error::invalid("").within_item(list, index).within_item("track", track);
         Ok(self.session()?.document().locate(&place).line())
     }
-}
-
-#[wasm_bindgen]
-pub fn piece_names() -> String {
-    to_json(&NEW_PIECES.map(|piece| piece.name))
 }
