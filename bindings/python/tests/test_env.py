@@ -234,3 +234,12 @@ def test_a_policys_lap_is_a_recording_that_replays_and_is_raced(command):
         seen, _, terminated, _, _ = env.step(follow_the_line(seen))
         steps += 1
     assert steps * env.step_seconds == pytest.approx(outcome["best_lap"], rel=0.002)
+
+
+def test_a_policy_keeps_its_own_vehicle_on_another_track():
+    road = {"track": [{"pieces": [{"straight": 300}]}]}
+    env = trackbound.RaceEnv({**road, "vehicle": [{"preset": "heavy"}]}, observations="motion")
+    runs = [env.drive(lambda _: [1, 0], track, seconds=3) for track in (None, road)]
+    assert runs[0].vehicles[0]["top_speed"] == runs[1].vehicles[0]["top_speed"]
+    with pytest.raises(trackbound.TrackboundError, match="the action alone"):
+        env.drive(lambda _: (np.zeros(2), None))

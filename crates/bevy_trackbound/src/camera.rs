@@ -146,6 +146,7 @@ fn camera_target<'a>(target: &TargetItem<'a, '_>, pose: Transform) -> CameraTarg
     if let Some(readout) = target.readout {
         seen.rotation *= Quat::from_rotation_z(readout.lean).to_core();
         seen.state = readout.state;
+        seen.is_tipped = readout.is_tipped;
         seen.place = readout.track().zip(readout.place.map(|(_, place)| place));
     }
     seen

@@ -35,8 +35,12 @@ pub struct Readout {
     pub is_drifting: bool,
     /// How much longer a timed boost lasts, in seconds.
     pub boost_left: f32,
-    /// How far a bike leans to the right, in radians.
+    /// How far a bike leans to the right of its ground's normal, in radians. It is 0 once the bike has fallen.
     pub lean: f32,
+    /// Whether a bike has crashed, and has not yet got up.
+    pub has_fallen: bool,
+    /// Whether a vehicle is in a wheelie, in a fall, or overturned.
+    pub is_tipped: bool,
     /// The controls of the last tick, whoever worked them.
     pub controls: Controls,
     /// What holds a vehicle up.
@@ -107,6 +111,8 @@ impl Readouts<'_, '_> {
             is_drifting: vehicle.is_drifting(),
             boost_left: vehicle.boost_left(),
             lean: vehicle.lean(),
+            has_fallen: vehicle.has_fallen(),
+            is_tipped: vehicle.is_tipped(),
             controls: racer.controls().into(),
             state: Some(vehicle.state()),
             place: vehicle.place(),

@@ -41,7 +41,8 @@ impl Course {
     /// If it has no vehicle on a road.
     pub fn new(scene: &Scene, stage: &Stage) -> Result<Self, Error> {
         let road = road_of_fleet(stage).map_err(|_| {
-            Error::option("track", format!("{} has no road with a car or a hovercraft on it", scene.name))
+            let cause = "has no road with a car or a hovercraft on it; for a level or a coaster, tick a simulation";
+            Error::option("track", format!("{} {cause}", scene.name))
         })?;
         let track = stage.tracks.tracks()[road.0].clone();
         let first = &stage.entrants[0];

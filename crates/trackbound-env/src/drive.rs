@@ -22,19 +22,21 @@ const AGENT: RacerId = RacerId(0);
 pub struct Agent {
     options: Options,
     lineup: Lineup,
+    /// The first course, whose own vehicle the agent has if the lineup names none.
+    home: Course,
 }
 
 impl RaceEnv {
     /// The environment's agent, for a [`Drive`].
     pub fn agent(&self) -> Agent {
-        Agent { options: self.options.clone(), lineup: self.lineup.clone() }
+        Agent { options: self.options.clone(), lineup: self.lineup.clone(), home: self.courses()[0].clone() }
     }
 }
 
 /// One run of a course's scene in a host, with an environment's observations and actions.
 ///
-/// The vehicle starts where the scene says, among its props, and is put back if it is lost. The run has telemetry, a
-/// report, an animation and a recording.
+/// The vehicle starts where the scene says, among its props, and is put back if it is lost. The scene's other vehicles
+/// are left out, since an agent cannot see them. The run has telemetry, a report, an animation and a recording.
 pub struct Drive<H> {
     run: Run<H>,
     /// A fleet of one, which is never stepped. It is put where the real vehicle is, to be observed as in training.
@@ -50,8 +52,8 @@ impl<H: Host + Default> Drive<H> {
     /// If the vehicle cannot run on this course.
     pub fn new(agent: Agent, course: &Course, goal: Goal) -> Result<Self, Error> {
         goal.check()?;
-        let Agent { options, lineup } = agent;
-        let settings = lineup.settings(0, course)?;
+        let Agent { options, lineup, home } = agent;
+        let settings = lineup.settings(0, &home)?;
         let mut twin = course.fleet(&options)?;
         twin.add(&course.entrant(settings.clone()))?;
 

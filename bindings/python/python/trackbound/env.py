@@ -31,7 +31,8 @@ def _check_render_mode(mode: str | None) -> str | None:
 def _refuse_unknown(options: dict[str, Any] | None, *known: str) -> None:
     if unknown := (options or {}).keys() - known:
         raise TrackboundError(
-            f"options: reset() has no use for {sorted(unknown)}; give those to the environment itself"
+            f"options: reset() has no use for {sorted(unknown)}; an environment's options are fixed when it is made, "
+            "and one that is to start at a distance needs `Scene(track, start=...)` and `random_start=False`"
         )
 
 

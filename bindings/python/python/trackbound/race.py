@@ -28,6 +28,8 @@ Policy: TypeAlias = Callable[[Singles], ArrayLike]
 Picture: TypeAlias = NDArray[np.uint8]
 
 _SEEDS = 2**64
+# One word alone may be given for each of these options.
+_LISTS_OF_WORDS = ("actions", "observations")
 
 
 def _as_list(given: Any) -> list[Any]:
@@ -50,9 +52,10 @@ class Race:
     """
 
     def _start(
-        self, count: int, track: Tracks, vehicle: Vehicles, settings: Changes, options: object
+        self, count: int, track: Tracks, vehicle: Vehicles, settings: Changes, options: Mapping[str, Any]
     ) -> tuple[Space[Any], Space[Any]]:
         """Makes so many vehicles, and gives the space of one's observations and that of its actions."""
+        options = {key: _as_list(value) if key in _LISTS_OF_WORDS else value for key, value in options.items()}
         self.scenes = [Scene(source) for source in _as_list(track)]
         natives = [scene._native for scene in self.scenes]
         self._native = _native.RaceEnv(
@@ -98,6 +101,7 @@ class Race:
         """Lets a policy drive in a whole simulation, from the scene's own start. The environment is not changed.
 
         The vehicle is the environment's first. It meets the scene's props, and is put back on the road if it is lost.
+        The scene's own vehicles are left out, since the policy cannot see them.
 
         Args:
             policy: Gives the action for one observation.
@@ -111,5 +115,8 @@ class Race:
         scene = self.scenes[0] if track is None else Scene(track)
         drive = self._native.drive(scene._native, laps, seconds)
         while (observation := drive.observe()) is not None:
-            drive.step(self._actions(policy(observation)).tolist())
+            action = policy(observation)
+            if isinstance(action, tuple) and any(np.ndim(item) > 0 for item in action):
+                raise TrackboundError("policy: give the action alone, as `model.predict(observation)[0]` does")
+            drive.step(self._actions(action).tolist())
         return Run(drive.finish())

@@ -8,12 +8,15 @@ from gymnasium import Wrapper
 from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
+from .descriptions import RaceOptions
 from .env import RaceVectorEnv
+from .errors import TrackboundError
 from .race import Picture
 from .values import Singles
 
 # A video is a grid of at most this many vehicles.
 _MOST_PICTURES = 16
+_OPTIONS = {"track", "vehicle", "settings", *RaceOptions.__annotations__}
 
 
 class RaceVecEnv(VecEnv):
@@ -70,7 +73,9 @@ class RaceVecEnv(VecEnv):
         return [getattr(self.env, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Sets an attribute of the environment, for all its vehicles."""
+        """Sets an attribute of the environment, for all its vehicles. An option cannot be changed."""
+        if attr_name in _OPTIONS:
+            raise TrackboundError(f"{attr_name}: this is fixed when an environment is made; make another for `set_env`")
         setattr(self.env, attr_name, value)
 
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:

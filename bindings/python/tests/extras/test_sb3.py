@@ -44,3 +44,8 @@ def test_the_example_learns_to_lap_within_a_tenth_of_the_automatic_driver():
     best = trackbound.Scene("inversion", skill=1).run().vehicles[0]["best_lap"]
     assert lap.telemetry["distance"].max() == pytest.approx(trackbound.Scene("inversion").tracks[0].length, abs=3)
     assert lap.telemetry["time"].max() < 1.1 * best
+
+
+def test_an_option_cannot_be_set_to_no_effect():
+    with pytest.raises(trackbound.TrackboundError, match="episode_seconds: this is fixed"):
+        RaceVecEnv(2).set_attr("episode_seconds", 5)

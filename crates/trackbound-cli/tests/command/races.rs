@@ -76,7 +76,7 @@ fn a_rival_is_as_far_ahead_as_its_lap_was_quicker() {
 
     let text = |line: &str| String::from_utf8(desk.run(line).stdout).unwrap();
     assert!(text("run inversion --rival slow.rec").contains("s ahead of grip"));
-    assert!(text("run inversion --rival quick.rec").contains("rival: level with grip"));
+    assert!(text("run inversion --rival quick.rec").contains("rival: the run is level with grip"));
     assert!(desk.refusal("run inversion --rival loop.csv").contains("loop.csv: this is neither"));
     assert!(desk.refusal("run inversion --rival quick.rec --fleet").contains("--rival"));
 }

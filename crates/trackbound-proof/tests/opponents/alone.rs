@@ -150,3 +150,19 @@ fn a_hovercraft_corners_on_its_air_brakes_and_is_quicker_for_it() {
         );
     }
 }
+
+#[test]
+fn steering_round_a_circuit_is_quicker_than_riding_its_barriers() {
+    let road =
+        "[[track]]\npieces = [{ straight = 200 }, { turn = 180, radius = 60 }, { straight = 220 }, { close = 55 }]\n";
+    for preset in ["grip", "drift", "kart", "hover", "maglev"] {
+        for hz in [30.0, 60.0, 120.0, 240.0] {
+            let steered = lap(&mut start(&format!("{road}[[vehicle]]\npreset = '{preset}'\nskill = 1"), hz));
+            let mut sim = start(&format!("{road}[[vehicle]]\npreset = '{preset}'\ndriver = 'player'"), hz);
+            sim.set_controls(CAR, vehicle::Controls::default().with_throttle(1.0));
+            let ridden = lap(&mut sim);
+            println!("{preset} at {hz} Hz: {ridden:.1} s on the barriers, and {steered:.1} s steered");
+            assert!(ridden > steered, "{preset} at {hz} Hz: {ridden} s against {steered} s");
+        }
+    }
+}

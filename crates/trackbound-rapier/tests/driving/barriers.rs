@@ -70,3 +70,21 @@ fn a_car_that_is_higher_than_a_barrier_flies_over_it() {
         assert_near(rig.run(1.0).body().position.x, 30.0, 1e-3, format_args!("the flight at {hz} Hz"));
     }
 }
+
+/// The barrier bears v²/R, so friction takes the same share of the speed in each radian of the bend.
+#[test]
+fn riding_a_curved_barrier_slows_a_car_as_a_capstan_would() {
+    const RADIUS: f32 = 55.0;
+    let settings = car(&[("barriers.restitution", 0.0), ("tyres.friction", 0.0)]);
+    let friction = settings.barriers.friction * settings.barriers.riding;
+    for hz in TICK_RATES {
+        let mut rig = Rig::new(&roads::ring(50.0, Section::default()), &settings, on_road(0.0, -5.0, 40.0), hz);
+        let before = rig.run(1.0 / 15.0).speed();
+        // The hull's corners touch once in each of its lengths, so the speed falls in steps. The distance evens those out,
+        // to within half of one step.
+        let mut distance = 0.0;
+        rig.watch(1.0, |rig| distance += rig.speed() / hz as f32);
+        let expected = RADIUS / friction * (friction * before / RADIUS).ln_1p();
+        assert_near(distance, expected, 0.04, format_args!("the distance at {hz} Hz"));
+    }
+}

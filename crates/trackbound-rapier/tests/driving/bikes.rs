@@ -2,8 +2,9 @@
 
 use trackbound::glam::{Quat, Vec3, vec3};
 use trackbound::race::{Driver, Entrant};
-use trackbound::scene::{Prop, Solid};
+use trackbound::scene::{Movement, Prop, Solid};
 use trackbound::vehicle::{Controls, Event, Scales, Settings, State, Wheel};
+use trackbound::view::{CameraTarget, ChaseCamera, ChaseSettings};
 
 use crate::rig::*;
 use crate::roads;
@@ -115,6 +116,47 @@ fn a_bike_falls_in_a_hard_crash_and_not_in_a_graze_and_then_gets_up() {
             assert!(rig.body().up().y > 0.99 && rig.wheels_down() == 2, "{figures}");
         }
     }
+}
+
+#[test]
+fn a_crash_into_a_heavy_crate_throws_a_bike_down_under_a_level_camera_and_is_no_landing() {
+    for hz in TICK_RATES {
+        for (speed, mass) in [(20.0, 400.0), (30.0, 200.0)] {
+            let start = free(Vec3::Y * 0.55, Quat::IDENTITY, Vec3::NEG_Z * speed);
+            let heavy_crate =
+                Prop::new(Solid::Box(Vec3::splat(1.2)), vec3(0.0, 0.6, -7.0)).with_movement(Movement::Free { mass });
+            let mut rig = Rig::off_road(&preset("bike"), start, hz)
+                .with_prop(Prop::new(Solid::Plane, Vec3::ZERO))
+                .with_prop(heavy_crate);
+            let mut camera = ChaseCamera::default();
+            let (mut lowest, mut most_roll) = (1.0_f32, 0.0_f32);
+            let mut events: Vec<Event> = Vec::new();
+            rig.watch(8.0, |rig| {
+                lowest = lowest.min(rig.body().up().y);
+                events.extend(rig.vehicle().events());
+                let target = CameraTarget::of_racer(rig.racer(), rig.sim.tracks(), 1.0);
+                let (_, rotation) = camera.follow(&target, &ChaseSettings::default(), hz.recip() as f32);
+                most_roll = most_roll.max((rotation * Vec3::X).y.asin().abs().to_degrees());
+            });
+            events.retain(|event| matches!(event, Event::Fell { .. } | Event::Recovered { .. } | Event::Landed { .. }));
+            let figures = format!("{mass} kg at {hz} Hz: {lowest}, {most_roll}°, {events:?}");
+            assert!(matches!(events[..], [Event::Fell { .. }, Event::Recovered { .. }]), "{figures}");
+            assert!(lowest < 0.5 && most_roll < 10.0, "{figures}");
+        }
+    }
+}
+
+#[test]
+fn a_wheelie_leaves_the_chase_camera_at_its_height() {
+    let mut rig = Rig::off_road(&preset("bike"), free(Vec3::Y * 0.55, Quat::IDENTITY, Vec3::NEG_Z * 10.0), 60.0)
+        .with_prop(Prop::new(Solid::Plane, Vec3::ZERO));
+    let mut camera = ChaseCamera::default();
+    let mut heights = Vec::new();
+    rig.drive(throttle(0.5).with_pitch(1.0)).watch(3.0, |rig| {
+        let target = CameraTarget::of_racer(rig.racer(), rig.sim.tracks(), 1.0);
+        heights.push(camera.follow(&target, &ChaseSettings::default(), 1.0 / 60.0).0.y);
+    });
+    assert!(rig.body().forward().y > 0.4 && heights.iter().all(|height| (height - heights[0]).abs() < 0.5));
 }
 
 #[test]

@@ -61,13 +61,27 @@ fn a_graze_and_a_head_on_hit_end_in_the_same_place() {
 fn a_long_scrape_round_a_bend_costs_the_same_speed() {
     for (preset, hz) in each_at_each_rate(["grip", "hover"]) {
         let ring = roads::ring(80.0, Section::default());
-        let mut twins = Twins::new(&ring, entrant(preset, start(0.0, 3.0, 40.0), Driver::Coast), hz);
+        let mut slippery = entrant(preset, start(0.0, 3.0, 40.0), Driver::Coast);
+        slippery.settings.barriers.riding = 1.0;
+        let mut twins = Twins::new(&ring, slippery, hz);
         let [hosted, fleet] =
             [*twins.run(5.0).0.racers()[0].body(), twins.1.body(0).unwrap()].map(|body| body.velocity.length());
         assert!(
             (fleet / hosted - 1.0).abs() < 0.02 && share_alone(&twins.1) < 0.01,
             "{preset} at {hz} Hz: {fleet}, {hosted}"
         );
+    }
+}
+
+/// With the usual friction, the speed falls by several percent at each touch, so it is the distance that is compared.
+#[test]
+fn riding_a_barrier_gets_as_far() {
+    for (preset, hz) in each_at_each_rate(["grip", "hover"]) {
+        let ring = roads::ring(80.0, Section::default());
+        let mut twins = Twins::new(&ring, entrant(preset, start(0.0, 3.0, 40.0), Driver::Coast), hz);
+        let [hosted, fleet] = [*twins.run(3.0).0.racers()[0].body(), twins.1.body(0).unwrap()];
+        let gap = hosted.position.distance(fleet.position);
+        assert!(hosted.velocity.length() < 25.0 && gap < 1.0, "{preset} at {hz} Hz: {gap} m from {hosted:?}");
     }
 }
 

@@ -59,9 +59,9 @@ impl RivalGap {
         let name = printable(&self.name);
         match self.gap.map(|gap| rounded(gap, 3)) {
             None => format!("rival: no gap, as the run was never on the path of {name}; is that of another track?"),
-            Some(gap) if gap > 0.0 => format!("rival: {gap:.3} s behind {name}"),
-            Some(gap) if gap < 0.0 => format!("rival: {:.3} s ahead of {name}", -gap),
-            Some(_) => format!("rival: level with {name}"),
+            Some(gap) if gap > 0.0 => format!("rival: the run is {gap:.3} s behind {name}"),
+            Some(gap) if gap < 0.0 => format!("rival: the run is {:.3} s ahead of {name}", -gap),
+            Some(_) => format!("rival: the run is level with {name}"),
         }
     }
 }

@@ -44,7 +44,7 @@ const KNOWN_SETTINGS: &str = "
     grind.reach grind.angle grind.automatic grind.settle_time grind.entry grind.speed grind.least_speed
     grind.greatest_speed grind.gravity grind.friction grind.drag grind.push grind.corner grind.jump_speed
     grind.hop_reach grind.hop_time grind.cooldown
-    barriers.restitution barriers.friction barriers.kick barriers.alignment barriers.step_up
+    barriers.restitution barriers.friction barriers.riding barriers.kick barriers.alignment barriers.step_up
     magnet.enabled magnet.gravity magnet.reach magnet.assist magnet.assist_time magnet.release_time magnet.dip_load
     magnet.greatest_pull magnet.knock_off magnet.recovery
 ";

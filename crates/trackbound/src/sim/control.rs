@@ -140,7 +140,9 @@ impl<H: Host> Simulation<H> {
         let world = self.state.terrain.world();
         let racer = &self.state.racers[index];
         let start = racer.navigator.as_ref().and_then(|navigator| competitor.respawn_start(&navigator.route, &world));
-        let start = start.ok_or_else(|| Error::invalid("it has no road to be put back on"))?;
+        let start = start.ok_or_else(|| {
+            Error::invalid("it has no road to be put back on; give the level a guide, or teleport it")
+        })?;
         start.suits(racer.vehicle.settings(), &world)?;
         let with_room = make_room(&self.state.racers, index, start, &world);
         let racer = &mut self.state.racers[index];

@@ -85,6 +85,13 @@ impl Vehicle {
         }
     }
 
+    /// Whether the vehicle is far from square with the ground that it is on: in a wheelie, in a fall, or overturned.
+    pub fn is_tipped(&self) -> bool {
+        let memory = &self.state.transient;
+        let is_on_hull = !self.contacts.on_ground && memory.hull_contact.is_recent();
+        memory.balance.may_tip() || memory.time_overturned > 0.0 || is_on_hull
+    }
+
     /// The track and the place of the centre of mass, if that is over a road or a gap in one, near a guide, or on a rail.
     pub fn place(&self) -> Option<(TrackId, Place)> {
         let Some((track, distance)) = self.state.grinder.place() else { return self.road_place() };

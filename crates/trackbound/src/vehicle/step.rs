@@ -136,6 +136,10 @@ impl Vehicle {
         if state.mode != Mode::Hover {
             pending.deferred_velocity = split::defer_on_wheels(&tick, memory, is_supported, body);
         }
+        if memory.balance.has_fallen() || (memory.time_overturned > 0.0 && tick.chassis.is_bike) {
+            // Getting up is no landing.
+            memory.air_time = 0.0;
+        }
         landing::detect_landing(&tick, &state.wheels, &memory.hover, is_supported, &mut memory.air_time, events);
         if is_supported {
             memory.touchdown = Default::default();

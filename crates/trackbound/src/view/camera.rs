@@ -43,6 +43,8 @@ pub struct CameraTarget<'a> {
     pub length: f32,
     /// What holds the target up, if it is a vehicle.
     pub state: Option<State>,
+    /// Whether the target [is tipped](crate::vehicle::Vehicle::is_tipped), so that its own up is not its ground's.
+    pub is_tipped: bool,
     /// The track that the target is on or over, and its place there.
     pub place: Option<(&'a Track, Place)>,
 }
@@ -50,7 +52,7 @@ pub struct CameraTarget<'a> {
 impl<'a> CameraTarget<'a> {
     /// A target as large as a person, which is on no track.
     pub fn new(position: Vec3, rotation: Quat, velocity: Vec3) -> Self {
-        Self { position, rotation, velocity, length: 2.0, state: None, place: None }
+        Self { position, rotation, velocity, length: 2.0, state: None, is_tipped: false, place: None }
     }
 
     /// A `racer` on its simulation's `tracks`, as it is [drawn](Racer::pose) with a `blend`. A bike's lean is left out.
@@ -61,6 +63,7 @@ impl<'a> CameraTarget<'a> {
         Self {
             length: vehicle.settings().overall_size().z,
             state: Some(vehicle.state()),
+            is_tipped: vehicle.is_tipped(),
             place: vehicle.place().and_then(|(id, place)| Some((tracks.get(id)?, place))),
             ..Self::new(position, rotation, racer.body().velocity)
         }
@@ -202,14 +205,15 @@ impl ChaseCamera {
     fn swing_into_line(&mut self, target: &CameraTarget, easing: f32, seconds: f32) {
         /// The fastest that the boom swings, in radians per second.
         const FASTEST_SWING: f32 = 4.0;
-        /// In the air, the boom's up is drawn this share of the way to the world's.
+        /// In the air or in a crash, the boom's up is drawn this share of the way to the world's.
         const LEVELLING: f32 = 0.3;
 
         let boom_up = self.boom * Vec3::Y;
         let pointed = self.boom * Vec3::NEG_Z;
         let up = match self.track_up {
             Some(track_up) => track_up,
-            None if target.is_airborne() => boom_up.lerp(Vec3::Y, LEVELLING),
+            None if target.is_tipped && target.state == Some(State::Magnet) => boom_up,
+            None if target.is_tipped || target.is_airborne() => boom_up.lerp(Vec3::Y, LEVELLING),
             None => target.rotation * Vec3::Y,
         };
         let up = up.normalize_or(boom_up);

@@ -5,6 +5,7 @@
 use glam::Vec3;
 
 use super::ground_normal;
+use crate::math::decayed_share;
 use crate::vehicle::collide::ContactTimer;
 use crate::vehicle::event::Events;
 use crate::vehicle::tick::Tick;
@@ -26,6 +27,10 @@ const SHORTEST_FALL: f32 = 1.0;
 const FALLING_RATE: f32 = 2.5;
 /// A landing is a crash at this many times the speed that a blow is.
 const LANDING_TOLERANCE: f32 = 2.0;
+/// A host may spread one blow over several ticks, so blows add up, and fade with this time constant in seconds.
+const BLOW_FADE: f32 = 0.1;
+/// A blow that has faded to this many m/s is forgotten.
+const LEAST_BLOW: f32 = 0.01;
 
 /// What a bike remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,6 +41,8 @@ pub(crate) struct Balance {
     pub lean_rate: f32,
     /// How long the bike has been down since a crash, in seconds, or 0.
     pub time_fallen: f32,
+    /// The sum of the latest blows, in m/s.
+    pub blow: f32,
     pub is_in_wheelie: bool,
 }
 
@@ -133,7 +140,9 @@ pub(in crate::vehicle) fn fall_if_crashed(
         Event::Landed { speed, .. } => speed / LANDING_TOLERANCE,
         _ => 0.0,
     };
-    let worst = events.as_slice().iter().map(severity).fold(blow, f32::max);
+    let earlier = if balance.blow > LEAST_BLOW { balance.blow * (1.0 - decayed_share(dt / BLOW_FADE)) } else { 0.0 };
+    balance.blow = earlier + blow;
+    let worst = events.as_slice().iter().map(severity).fold(balance.blow, f32::max);
     if 0.0 < settings.crash_speed && settings.crash_speed < worst && !balance.has_fallen() {
         fall(dt, balance, body, events);
     }

@@ -41,6 +41,10 @@ pub(in crate::vehicle) fn take_knock(
     if body.velocity == start.velocity && state.transient.ploughing.is_none() {
         return;
     }
+    if state.transient.balance.has_fallen() {
+        state.transient.ploughing = None;
+        return;
+    }
     let dt = model.tuning.dt;
     let share = model.settings.hull.steadiness;
     let up = Stance::new(model, state, contacts, start, world.gravity).up();

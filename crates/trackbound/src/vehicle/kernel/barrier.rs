@@ -25,6 +25,8 @@ lanewise! {
     pub(crate) struct BarrierResponse<R> {
         restitution: R,
         friction: R,
+        /// The friction of the part of a touch in which a curved barrier steers the vehicle.
+        riding_friction: R,
         kick: R,
         /// The share of the yaw towards a barrier's line that one tick makes.
         alignment: R,
@@ -63,8 +65,14 @@ pub(crate) struct Impact<R: Real> {
 }
 
 impl BarrierResponse<f32> {
-    pub fn new(&Barriers { restitution, friction, kick, alignment, .. }: &Barriers, dt: f32) -> Self {
-        Self { restitution, friction, kick, alignment: decayed_share(alignment * dt) }
+    pub fn new(&Barriers { restitution, friction, riding, kick, alignment, .. }: &Barriers, dt: f32) -> Self {
+        Self {
+            restitution,
+            friction,
+            riding_friction: riding * friction,
+            kick,
+            alignment: decayed_share(alignment * dt),
+        }
     }
 }
 
@@ -107,13 +115,14 @@ impl<R: Real> BarrierScrape<R> {
         let along = *velocity + normal * into;
         // A hull that turns as it scrapes comes clear for a tick or two.
         let is_same_scrape = self.contact.is_recent() & self.normal.dot(normal).is_over(SAME_BARRIER_COSINE);
-        // Where the barrier has curved since the last touch, that part is a turn, which keeps the speed. As an impact it
+        // Where the barrier has curved since the last touch, that part is a turn, which only friction slows. As an impact it
         // would cost more, the longer the tick.
         let impact = R::select(is_same_scrape, (-velocity.dot(self.normal)).max_scalar(0.0).min(into), into);
         let turned = into - impact;
         let bounces = impact.is_over(LEAST_BOUNCE_SPEED);
         let rebound = (response.restitution * impact).masked(bounces);
-        let speed = (along.dot(along) + turned * turned).sqrt() - response.friction * (into + rebound);
+        let lost = response.friction * (impact + rebound) + response.riding_friction * turned;
+        let speed = (along.dot(along) + turned * turned).sqrt() - lost;
         let mut after = along * (speed.max_scalar(0.0) / along.length().max_scalar(1e-12)) + normal * rebound;
 
         let is_kicked = touch.lanes & bounces & response.kick.is_over(0.0);

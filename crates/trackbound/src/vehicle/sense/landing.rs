@@ -28,7 +28,12 @@ pub(in crate::vehicle) fn detect_landing(
     if let Some(speed) = impact.filter(|_| *air_time >= SHORTEST_FLIGHT) {
         events.push(Event::Landed { speed: speed.max(0.0), air_time: *air_time });
     }
-    *air_time = if impact.is_some() || is_down { 0.0 } else { *air_time + tick.dt };
+    if impact.is_some() || is_down {
+        *air_time = 0.0;
+    } else if !is_supported {
+        // A vehicle that lies on its hull is not in the air.
+        *air_time += tick.dt;
+    }
 }
 
 /// The speed at which the vehicle met the ground that it touches, in m/s, if it touches any.

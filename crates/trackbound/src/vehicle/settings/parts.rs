@@ -91,6 +91,9 @@ settings! {
         restitution / with_restitution: f32 = 0.2, 0.0..=1.0, "";
         /// The coefficient of friction along a barrier.
         friction / with_friction: f32 = 0.15, 0.0..=10.0, "";
+        /// What that friction is multiplied by while a curved barrier steers the vehicle round a bend. With 1, riding the
+        /// barriers is quicker than steering.
+        riding / with_riding: f32 = 7.0, 0.0..=100.0, "";
         /// The share of the speed into a barrier that throws the vehicle upwards.
         kick / with_kick: f32 = 0.0, 0.0..=1.0, "";
         /// How fast a graze turns the nose along the barrier, so that the tyres do not scrub. 0 leaves it alone.
