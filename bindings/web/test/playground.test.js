@@ -218,7 +218,7 @@ pieces = [{ straight = 30 }, { forces = "time", vertical = [{ to = 2, over = 1 }
 
 test("a coaster is designed from its starter with no typing of text, and its export warns when it is opened", () =>
   play(linkTo(ROAD), async (page) => {
-    await chooseScene(page, "coaster");
+    await chooseScene(page, "ride");
     await page.getByText("No faults").waitFor();
     await press(page, /^3 straight/);
     await page.getByLabel("aim for height").fill("40");
@@ -230,11 +230,11 @@ test("a coaster is designed from its starter with no typing of text, and its exp
     await page.getByLabel("Add a piece after this").selectOption("teardrop loop");
     assert.match(await sceneText(page), /height = 40 .*\] },\n {2}{ element = "teardrop_loop"/s);
 
-    await drop(page, "coaster.nl2elem", await download(page, "NoLimits 2 element"));
+    await drop(page, "ride.nl2elem", await download(page, "NoLimits 2 element"));
     await page.getByText(/assumed a heartline/).waitFor();
     await page.locator(".scene-name").click();
     const titles = await page.locator(".work span").allTextContents();
-    assert.deepEqual(titles, ["coaster.nl2elem", "coaster", "mine, from a link"]);
+    assert.deepEqual(titles, ["ride.nl2elem", "ride", "mine, from a link"]);
   }));
 
 test("an export reads back when it is dropped, and a bad file changes nothing", () =>

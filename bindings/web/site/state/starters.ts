@@ -37,9 +37,9 @@ points = [
 preset = "grip"
 `;
 
-const COASTER = `# Open the drop in the panel, and add elements after it. The last piece finds its own way back to the station.
+const RIDE = `# Open the drop in the panel, and add elements after it. The last piece finds its own way back to the station.
 format = 1
-name = "coaster"
+name = "ride"
 
 [[track]]
 kind = "coaster"
@@ -75,8 +75,8 @@ kind = "ground"
 preset = "coaster"
 `;
 
-/** The scenes to start a design from, which open in the editor. */
-export const STARTERS: Record<string, string> = { circuit: CIRCUIT, coaster: COASTER, slope: SLOPE };
+/** The scenes to start a design from, which open in the editor. None may have the name of a built-in scene. */
+export const STARTERS: Record<string, string> = { circuit: CIRCUIT, ride: RIDE, slope: SLOPE };
 
 export const FIRST_SCENE = "inversion";
 
