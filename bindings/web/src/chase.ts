@@ -11,6 +11,8 @@ export interface ChaseOptions {
   rise?: number;
   /** How slowly the camera swings round, in seconds. */
   lag?: number;
+  /** Whether to stay in front of levels and fixed props. By default the camera does. */
+  walls?: boolean;
 }
 
 /** Where a camera behind a vehicle or a train should be. It keeps the road's up, through loops and upside down. */

@@ -332,3 +332,11 @@ test("a scale of the top speed holds until the next is given", () => {
   });
   near(half / whole, 0.5, 0.02);
 });
+
+test("a chase camera stays in front of a wall, unless it is told not to", () => {
+  const sim = new Simulation({ prop: [{ kind: "ground" }, { kind: "box", position: [0, 5, 5.5], size: [20, 10, 1] }] });
+  const car = sim.addVehicle({ position: [0, 0.35, 0] });
+  sim.tick();
+  const [careful, blind] = [{}, { walls: false }].map((options) => new Chase(car, options).follow(0.1).position[2]);
+  assert.ok(careful > 4.5 && careful < 4.9 && blind > 6, `${careful} m and ${blind} m`);
+});

@@ -6,6 +6,7 @@ use trackbound::view::{self, CameraTarget, ChaseSettings, eye_in_train, eye_on_v
 
 use crate::convert::{ToBevy, ToCore};
 use crate::grinder::Grinder;
+use crate::host::Walls;
 use crate::motion::Motion;
 use crate::parts::{Cars, Chassis, Part};
 use crate::pose::Poses;
@@ -15,7 +16,8 @@ use crate::vehicle::race::AutoDriver;
 /// Follows from behind, with the road's up for its own, through loops and upside down.
 ///
 /// It turns with the road at once, however fast that twists, and eases only the rest: steering, jumps, and a change from one
-/// surface to another. So it neither lags into a loop nor snaps on landing.
+/// surface to another. So it neither lags into a loop nor snaps on landing. It stays in front of your physics engine's
+/// colliders, but for sensors and dynamic bodies.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
 #[require(Transform, ChaseState)]
@@ -29,12 +31,19 @@ pub struct ChaseCamera {
     pub rise: f32,
     /// How long the camera takes to swing most of the way back into line, in seconds.
     pub lag: f32,
+    /// A bit for each collision layer whose colliders the camera stays in front of. By default all are set.
+    #[reflect(default = "all_layers")]
+    pub layers: u32,
+}
+
+fn all_layers() -> u32 {
+    ChaseSettings::default().layers
 }
 
 impl Default for ChaseCamera {
     fn default() -> Self {
-        let ChaseSettings { distance, rise, lag, .. } = default();
-        Self { target: None, distance, rise, lag }
+        let ChaseSettings { distance, rise, lag, layers, .. } = default();
+        Self { target: None, distance, rise, lag, layers }
     }
 }
 
@@ -62,11 +71,18 @@ impl ChaseCamera {
         Self { lag, ..self }
     }
 
+    /// Sets the [layers](Self::layers).
+    #[must_use]
+    pub fn with_layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
     fn settings(&self) -> ChaseSettings {
         let mut settings = ChaseSettings::default();
         settings.distance = self.distance;
         settings.rise = self.rise;
         settings.lag = self.lag;
+        settings.layers = self.layers;
         settings
     }
 }
@@ -157,6 +173,7 @@ pub(crate) fn move_chase_cameras(
     candidates: Candidates,
     targets: Query<Target>,
     time: Res<Time>,
+    walls: Walls,
     mut poses: Poses,
 ) {
     for (entity, camera, mut state) in &mut cameras {
@@ -166,7 +183,9 @@ pub(crate) fn move_chase_cameras(
             state.target = Some(followed);
             state.camera.cut();
         }
-        let camera_pose = state.camera.follow(&camera_target(&target, pose), &camera.settings(), time.delta_secs());
+        let target = camera_target(&target, pose);
+        let probe = |probe: &_| walls.first_hit(followed, probe);
+        let camera_pose = state.camera.follow_among(&target, &camera.settings(), time.delta_secs(), probe);
         poses.set(entity, camera_pose.to_bevy());
     }
 }

@@ -57,7 +57,7 @@ fn supports_hold_every_stretch_and_stay_out_of_the_riders_way() {
             stage(&format!("{}{train}", looper.replace("heartline = 1.1", &format!("heartline = {heartline}"))));
         let track = &stage.tracks.tracks()[0];
         let all = supports(&stage);
-        assert!(all.iter().all(|support| support.foot.y == 0.0));
+        assert!(all.iter().all(|support| support.foot.y.abs() < 1e-9));
         let mut held: Vec<f64> = all.iter().map(|support| track.project(support.top).place.distance).collect();
         held.sort_by(f64::total_cmp);
         let widest = held.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
@@ -86,4 +86,20 @@ fn a_gltf_file_has_the_supports_only_if_they_are_asked_for() {
     let with = Format::Gltf.write_with(stage.tracks.tracks(), &export).unwrap();
     assert!(with.len() > without.len() + 32 * support_mesh(&supports(&stage), 0.01).unwrap().positions.len());
     assert_eq!([with, without].map(|bytes| String::from_utf8_lossy(&bytes).contains("\"supports\"")), [true, false]);
+}
+
+#[test]
+fn a_support_stands_on_the_first_fixed_prop_under_it() {
+    let stage = stage(
+        "[[track]]\nkind = 'coaster'\nposition = [0, 12, 0]\npieces = [{ straight = 96 }]
+         [[prop]]\nkind = 'ground'\nposition = [0, -5, 0]
+         [[prop]]\nkind = 'box'\nsize = [10, 1, 20]\nposition = [0, 6, -24]
+         [[prop]]\nkind = 'crate'\nsize = [10, 1, 20]\nposition = [0, 6, -72]\nmass = 100",
+    );
+    let all = supports(&stage);
+    assert_eq!(all.len(), 13);
+    for support in all {
+        let ground = if (support.foot.z + 24.0).abs() < 10.0 { 6.5 } else { -5.0 };
+        assert!((support.foot.y - ground).abs() < 1e-4, "{support:?}");
+    }
 }

@@ -342,7 +342,7 @@ impl Host for RapierHost {
 
     #[inline]
     fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
-        self.find_ground(vehicle, probe)
+        self.find_ground(Some(vehicle), probe)
     }
 
     #[inline]

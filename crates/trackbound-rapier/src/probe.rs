@@ -8,9 +8,17 @@ use crate::host::{RapierHost, id_of};
 use crate::layers::ALL as OURS;
 
 impl RapierHost {
-    /// Casts a wheel's ray or sphere at the game's colliders and the props, and describes the first that it hits.
-    pub(crate) fn find_ground(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
-        let ground = QueryFilter::new().exclude_sensors().exclude_rigid_body(Self::handle(vehicle));
+    /// The first of the game's colliders and the props that a `probe` hits. A [chase camera](trackbound::view::ChaseCamera::follow_among)
+    /// finds walls by it.
+    pub fn first_ground(&self, probe: &Probe) -> Option<Hit> {
+        self.find_ground(None, probe)
+    }
+
+    /// Casts a ray or a sphere at the game's colliders and the props, but for those on a `vehicle`, and describes the first
+    /// that it hits.
+    pub(crate) fn find_ground(&self, vehicle: Option<BodyId>, probe: &Probe) -> Option<Hit> {
+        let ground =
+            QueryFilter { exclude_rigid_body: vehicle.map(Self::handle), ..QueryFilter::new().exclude_sensors() };
         // A query by groups would also ask the collider's own filter, which wheels ignore.
         let layers = Group::from_bits_truncate(probe.layers) - OURS;
         let is_ground = |_, collider: &Collider| collider.collision_groups().memberships.intersects(layers);

@@ -1,9 +1,12 @@
 //! A camera that follows a vehicle, a train or a character.
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Camera3D, CharacterBody3D, ICamera3D, PhysicsRayQueryParameters3D, RigidBody3D};
+use godot::classes::{
+    Camera3D, CharacterBody3D, ICamera3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, RigidBody3D,
+};
 use godot::prelude::*;
 use trackbound::glam::{Quat, Vec3};
+use trackbound::host::{Hit, Probe};
 use trackbound::view::{CameraTarget, ChaseCamera, ChaseSettings, view_from_seat, view_from_vehicle};
 
 use super::train::TrackboundTrain3D;
@@ -15,10 +18,6 @@ use crate::mirror::OWN_BODY;
 
 /// The camera moves after the scripts that have a lower physics priority than this, and so after its target.
 const PHYSICS_PRIORITY: i32 = 1000;
-/// The camera keeps this many metres clear of a wall.
-const WALL_CLEARANCE: f32 = 0.3;
-/// The search for a wall starts this share of the way from the target, whose own origin may be on the ground.
-const RAY_START: f32 = 0.2;
 /// The camera looks past up to this many bodies that are no walls.
 const MOST_BODIES_PASSED: usize = 4;
 /// A camera that moves by more than this many metres in a tick has cut to a new view.
@@ -111,51 +110,51 @@ impl TrackboundCamera3D {
         settings.distance = (self.distance > 0.0).then_some(self.distance);
         settings.rise = self.rise;
         settings.lag = self.lag;
+        settings.layers = self.collision_mask;
+        let space = self.base().get_world_3d().and_then(|world| world.get_direct_space_state());
+        let probe = |probe: &Probe| first_wall(space.clone()?, probe);
         let Self { on_board, car, chase, .. } = self;
-        let mut chase = |target: &CameraTarget| (chase.follow(target, &settings, dt), Some(target.position));
+        let mut chase = |target: &CameraTarget| chase.follow_among(target, &settings, dt, probe);
 
-        let (view, focus) = if let Some(vehicle) = running_vehicle(target) {
+        if let Some(vehicle) = running_vehicle(target) {
             vehicle.bind().read(|racer, state| match *on_board {
-                true => Some(Some((view_from_vehicle(racer, 1.0), None))),
+                true => Some(Some(view_from_vehicle(racer, 1.0))),
                 false => Some(Some(chase(&CameraTarget::of_racer(racer, state.sim.tracks(), 1.0)))),
-            })?
+            })
         } else if let Ok(train) = target.clone().try_cast::<TrackboundTrain3D>() {
             train.bind().read(|train, state| match *on_board {
-                true => Some(view_from_seat(train, state.sim.tracks(), *car as usize, 0, 0.0).map(|view| (view, None))),
+                true => Some(view_from_seat(train, state.sim.tracks(), *car as usize, 0, 0.0)),
                 false => Some(CameraTarget::of_train(train, state.sim.tracks(), 0.0).map(|target| chase(&target))),
-            })?
+            })
         } else {
             let Split { position, rotation, .. } = Split::of(target.get_global_transform())?;
             if *on_board {
-                ((position, rotation), None)
+                Some((position, rotation))
             } else {
-                chase(&CameraTarget::new(position, rotation, velocity_of(target)))
+                Some(chase(&CameraTarget::new(position, rotation, velocity_of(target))))
             }
-        };
-        let (eye, rotation) = view;
-        Some((focus.and_then(|focus| self.before_wall(focus, eye)).unwrap_or(eye), rotation))
-    }
-
-    /// The place just short of the first wall from a `focus` to an `eye`, if there is a wall.
-    fn before_wall(&self, focus: Vec3, eye: Vec3) -> Option<Vec3> {
-        let mut space = self.base().get_world_3d()?.get_direct_space_state()?;
-        let start = focus.lerp(eye, RAY_START);
-        let mut ray = PhysicsRayQueryParameters3D::create(start.to_engine(), eye.to_engine())?;
-        ray.set_collision_mask(self.collision_mask);
-        let mut passed = Array::<Rid>::new();
-        for _ in 0..=MOST_BODIES_PASSED {
-            let hit = space.intersect_ray(&ray);
-            let point = hit.get("position")?.try_to::<Vector3>().ok()?.to_core();
-            let body = hit.get("collider")?.try_to::<Gd<Node>>().ok();
-            let moves = |body: &Gd<Node>| body.is_class("RigidBody3D") || body.is_class("CharacterBody3D");
-            if !body.is_some_and(|body| body.has_meta(OWN_BODY) || moves(&body)) {
-                return Some(point.move_towards(start, WALL_CLEARANCE));
-            }
-            passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);
-            ray.set_exclude(&passed);
         }
-        None
     }
+}
+
+/// The first body in a `space` that a `probe`'s ray hits, but for tracks and for bodies that move.
+fn first_wall(mut space: Gd<PhysicsDirectSpaceState3D>, probe: &Probe) -> Option<Hit> {
+    let end = probe.origin + probe.direction * probe.reach;
+    let mut ray = PhysicsRayQueryParameters3D::create(probe.origin.to_engine(), end.to_engine())?;
+    ray.set_collision_mask(probe.layers);
+    let mut passed = Array::<Rid>::new();
+    for _ in 0..=MOST_BODIES_PASSED {
+        let hit = space.intersect_ray(&ray);
+        let vector = |key: &str| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core());
+        let body = hit.get("collider")?.try_to::<Gd<Node>>().ok();
+        let moves = |body: &Gd<Node>| body.is_class("RigidBody3D") || body.is_class("CharacterBody3D");
+        if !body.is_some_and(|body| body.has_meta(OWN_BODY) || moves(&body)) {
+            return Some(Hit::new(vector("position")?, vector("normal")?));
+        }
+        passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);
+        ray.set_exclude(&passed);
+    }
+    None
 }
 
 /// The velocity of a `node`, if it is a body that has one.

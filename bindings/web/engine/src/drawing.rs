@@ -114,6 +114,7 @@ struct ChaseOptions {
     distance: Option<f32>,
     rise: Option<f32>,
     lag: Option<f32>,
+    walls: Option<bool>,
 }
 
 #[wasm_bindgen]
@@ -131,6 +132,9 @@ impl Chase {
         settings.distance = options.distance;
         settings.rise = options.rise.unwrap_or(settings.rise);
         settings.lag = options.lag.unwrap_or(settings.lag);
+        if options.walls == Some(false) {
+            settings.layers = 0;
+        }
         Ok(Self { camera: ChaseCamera::default(), settings })
     }
 
@@ -140,12 +144,20 @@ impl Chase {
 
     pub fn follow_vehicle(&mut self, world: &World, id: usize, blend: f32, seconds: f32) -> Outcome<Vec<f32>> {
         let target = CameraTarget::of_racer(world.racer(id)?, world.sim().tracks(), blend);
-        Ok(pose_numbers(self.camera.follow(&target, &self.settings, seconds)).into())
+        Ok(self.follow(world, &target, seconds))
     }
 
     pub fn follow_train(&mut self, world: &World, id: usize, blend: f32, seconds: f32) -> Outcome<Vec<f32>> {
         let target = CameraTarget::of_train(world.train(id)?, world.sim().tracks(), lag_of(world.sim(), blend));
         let target = target.ok_or_else(|| Failure::gone("train"))?;
-        Ok(pose_numbers(self.camera.follow(&target, &self.settings, seconds)).into())
+        Ok(self.follow(world, &target, seconds))
+    }
+}
+
+impl Chase {
+    /// The numbers of the camera's pose, after it has followed a `target` among a `world`'s props for so many `seconds`.
+    fn follow(&mut self, world: &World, target: &CameraTarget, seconds: f32) -> Vec<f32> {
+        let probe = |probe: &_| world.sim().host().first_ground(probe);
+        pose_numbers(self.camera.follow_among(target, &self.settings, seconds, probe)).into()
     }
 }

@@ -14,9 +14,11 @@ mod rapier;
 mod shared;
 #[cfg(any(feature = "avian", feature = "rapier"))]
 mod track_colliders;
+mod walls;
 
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
+pub(crate) use walls::Walls;
 
 /// Sets up whichever engine the app has, and gives the schedule that it steps in.
 pub(crate) fn connect(app: &mut App) -> InternedScheduleLabel {

@@ -89,3 +89,16 @@ fn cameras_choose_the_player_and_cut_when_it_is_put_elsewhere() {
     assert!(game.frame(1.0).drawn(behind).distance(vec3(0.0, 3.2, 492.0)) < 0.1, "{}", game.drawn(behind));
     assert!(game.drawn(aboard).distance(vec3(0.0, 1.25, 500.7)) < 0.1, "{}", game.drawn(aboard));
 }
+
+#[test]
+fn a_chase_camera_stays_in_front_of_a_wall_unless_its_layers_leave_that_out() {
+    for mut game in games(ENGINES) {
+        game.floor();
+        game.block(Kind::Fixed, vec3(20.0, 10.0, 1.0), vec3(0.0, 5.0, 5.5));
+        game.car(Transform::from_xyz(0.0, RIDE_HEIGHT, 0.0));
+        let cameras = [ChaseCamera::default(), ChaseCamera::default().with_layers(0)].map(|camera| game.spawn(camera));
+        game.run(0.5);
+        let [careful, blind] = cameras.map(|camera| game.get::<Transform>(camera).translation.z);
+        assert!((4.5..4.9).contains(&careful) && blind > 6.0, "{careful} m and {blind} m in {game}");
+    }
+}

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_trackbound::Shown;
 use bevy_trackbound::prelude::*;
 use trackbound::track::Network;
-use trackbound::view::track_bounds;
+use trackbound::view::{self, CameraTarget, ChaseSettings, lag_of, track_bounds};
 
 use crate::game::{Game, Mode};
 
@@ -68,6 +68,7 @@ pub struct Viewpoint {
     pitch: f32,
     /// How far the camera is from its focus, in metres.
     distance: f32,
+    chase: view::ChaseCamera,
 }
 
 impl Default for Viewpoint {
@@ -80,6 +81,7 @@ impl Default for Viewpoint {
             yaw: 0.9,
             pitch: STARTING_PITCH,
             distance: 50.0,
+            chase: default(),
         }
     }
 }
@@ -94,6 +96,17 @@ impl Viewpoint {
         self.distance = (0.9 * low.distance(high)).max(10.0);
         self.yaw = yaw;
         self.pitch = STARTING_PITCH;
+    }
+
+    /// The pose of the chase camera after so many more `seconds`. Its walls are in the game's own host, and not in Bevy's.
+    fn chase(&mut self, game: &Game, seconds: f32) -> Option<Transform> {
+        let sim = game.sim();
+        let target = match game.racer() {
+            Some(racer) => CameraTarget::of_racer(racer, sim.tracks(), game.blend()),
+            None => CameraTarget::of_train(game.train()?, sim.tracks(), lag_of(sim, game.blend()))?,
+        };
+        let probe = |probe: &_| sim.host().first_ground(probe);
+        Some(self.chase.follow_among(&target, &ChaseSettings::default(), seconds, probe).to_bevy())
     }
 
     fn rotation(&self) -> Quat {
@@ -148,6 +161,7 @@ pub fn aim(
     mut commands: Commands,
     camera: Single<(Entity, &mut Transform, &mut Projection, &mut DistanceFog), With<Camera3d>>,
     game: Res<Game>,
+    time: Res<Time>,
     mut viewpoint: ResMut<Viewpoint>,
     shown: Query<(Entity, &Shown)>,
     mut last_subject: Local<Option<(bool, PathBuf)>>,
@@ -159,16 +173,20 @@ pub fn aim(
         *last_subject = present_subject;
         viewpoint.kind = if is_editing { CameraKind::Free } else { CameraKind::Chase };
         viewpoint.frame(game.sim().tracks());
+        viewpoint.chase.cut();
     }
     let (entity, mut transform, mut projection, mut fog) = camera.into_inner();
     let mut camera = commands.entity(entity);
     let rotation = viewpoint.rotation();
     let mut haze = HAZE_DISTANCE;
     match (viewpoint.kind, subject(&game, &shown)) {
-        (CameraKind::Chase, Some(target)) => _ = camera.remove::<RideCamera>().insert(ChaseCamera::following(target)),
-        (CameraKind::OnBoard, Some(target)) => _ = camera.remove::<ChaseCamera>().insert(RideCamera::on(target)),
+        (CameraKind::Chase, Some(_)) => {
+            camera.remove::<RideCamera>();
+            *transform = viewpoint.chase(&game, time.delta_secs()).unwrap_or(*transform);
+        }
+        (CameraKind::OnBoard, Some(target)) => _ = camera.insert(RideCamera::on(target)),
         _ => {
-            camera.remove::<(ChaseCamera, RideCamera)>();
+            camera.remove::<RideCamera>();
             *transform = Transform::from_translation(viewpoint.focus + rotation * Vec3::Z * viewpoint.distance)
                 .with_rotation(rotation);
             haze += 6.0 * viewpoint.distance;

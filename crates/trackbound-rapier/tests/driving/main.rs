@@ -5,6 +5,7 @@ mod aiming;
 mod air;
 mod barriers;
 mod bikes;
+mod cameras;
 mod collisions;
 mod control;
 mod drive;

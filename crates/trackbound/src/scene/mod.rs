@@ -34,6 +34,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec3;
 
 pub use design::DesignEntry;
+pub(crate) use level::ray_to_triangle;
 pub use level::{Geometry, Level, LevelPlan, LevelSurface, MeshPart, Scale, SurfaceEntry, name_matches};
 pub use model::Model;
 pub use overrides::{BuildError, Overrides, TrackOverrides, VehicleChoice, VehicleOverrides};

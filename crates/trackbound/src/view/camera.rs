@@ -2,11 +2,12 @@
 
 use glam::{Mat3, Quat, Vec3, vec3};
 
+use super::spring_arm::{SpringArm, Walls};
 use crate::coaster::Train;
 use crate::math::decayed_share;
 use crate::sim::Racer;
 use crate::track::{Frame, Kind, Network, Place, Track};
-use crate::vehicle::{Settings, State};
+use crate::vehicle::{Hit, Probe, Settings, State};
 
 /// A seated rider's eyes are this many metres over the heartline.
 const EYE_HEIGHT: f32 = 0.45;
@@ -21,11 +22,13 @@ pub struct ChaseSettings {
     pub rise: f32,
     /// How long the camera takes to swing most of the way back into line, in seconds.
     pub lag: f32,
+    /// A bit for each of the host's collision layers whose walls the camera stays in front of. By default all are set.
+    pub layers: u32,
 }
 
 impl Default for ChaseSettings {
     fn default() -> Self {
-        Self { distance: None, rise: 0.36, lag: 0.18 }
+        Self { distance: None, rise: 0.36, lag: 0.18, layers: u32::MAX }
     }
 }
 
@@ -138,6 +141,7 @@ pub struct ChaseCamera {
     track_up: Option<Vec3>,
     /// How far the camera has been lifted clear of the road, in metres.
     lift: Vec3,
+    arm: SpringArm,
 }
 
 impl ChaseCamera {
@@ -146,8 +150,21 @@ impl ChaseCamera {
         self.last_position = None;
     }
 
-    /// The camera's position and rotation after a frame of `dt` seconds.
+    /// The camera's position and rotation after a frame of `dt` seconds, in a world of nothing but tracks.
     pub fn follow(&mut self, target: &CameraTarget, settings: &ChaseSettings, dt: f32) -> (Vec3, Quat) {
+        self.follow_among(target, settings, dt, |_| None)
+    }
+
+    /// As [`follow`](Self::follow), but the camera stays in front of walls and under ceilings. `probe` casts a ray at the
+    /// game's colliders, and leaves out the target's own.
+    #[doc(alias = "camera collision", alias = "occlusion")]
+    pub fn follow_among(
+        &mut self,
+        target: &CameraTarget,
+        settings: &ChaseSettings,
+        dt: f32,
+        probe: impl Fn(&Probe) -> Option<Hit>,
+    ) -> (Vec3, Quat) {
         /// The default distance behind a target of no length, in metres.
         const BASE_DISTANCE: f32 = 4.0;
         /// What each metre of the target's length adds to the default distance.
@@ -169,6 +186,8 @@ impl ChaseCamera {
         self.swing_into_line(target, easing, if is_cut { f32::INFINITY } else { dt });
         let eye = target.position + self.boom * vec3(0.0, settings.rise, 1.0) * distance;
         let eye = self.keep_over_road(target, eye, easing);
+        let walls = Walls { probe: &probe, layers: settings.layers };
+        let eye = self.arm.keep_clear(target.position, eye, self.boom, easing, &walls);
         let focus = target.position + self.boom * vec3(0.0, FOCUS_HEIGHT * settings.rise, -FOCUS_AHEAD) * distance;
         (eye, looking_along(focus - eye, self.boom * Vec3::Y))
     }

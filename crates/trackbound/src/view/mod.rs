@@ -24,6 +24,8 @@ mod material;
 mod mesh;
 mod parts;
 mod riders;
+mod scenery;
+mod spring_arm;
 mod supports;
 mod train_mesh;
 mod vehicle_mesh;

@@ -3,6 +3,7 @@
 use glam::{DVec3, dvec2};
 
 use super::markings::steps;
+use super::scenery::Scenery;
 use crate::Error;
 use crate::coaster::Room;
 use crate::scene::Stage;
@@ -28,6 +29,8 @@ const SEARCH_REACH: f64 = 12.0;
 const OVER_ROADS: f64 = 3.0;
 /// The ground is taken to be this many metres under the lowest track's rails, if that is below a height of 0.
 const UNDER_LOWEST: f64 = 1.0;
+/// A prop to stand on is looked for down to this many metres under that ground.
+const DEEPEST_FOOTING: f64 = 200.0;
 
 /// A column, and the arm by which it holds a track. All its points are in the world, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,8 +59,9 @@ impl Support {
     }
 }
 
-/// The supports of a `stage`'s coasters and rails. They go down to a height of 0, or to just under the lowest track if that
-/// is lower. One that would stand in the way of any rider, or on a road, is left out.
+/// The supports of a `stage`'s coasters and rails. Each stands on the first fixed prop that is under it. With none, it goes
+/// down to a height of 0, or to just under the lowest track if that is lower. One that would stand in the way of any rider,
+/// on a road, or with its arm through a prop, is left out.
 pub fn supports(stage: &Stage) -> Vec<Support> {
     let tracks = stage.tracks.tracks();
     if tracks.iter().all(|track| track.kind().is_driven()) {
@@ -70,7 +74,7 @@ pub fn supports(stage: &Stage) -> Vec<Support> {
         heights.fold(f64::MAX, f64::min) - if track.kind() == Kind::Coaster { depth } else { 0.0 }
     };
     let floor = tracks.iter().zip(&rooms).map(lowest).fold(0.0, f64::min);
-    let site = Site { tracks: &stage.tracks, rooms: &rooms, floor };
+    let site = Site { tracks: &stage.tracks, rooms: &rooms, scenery: Scenery::of(&stage.props), floor };
     let of_track = |(index, track): (usize, &Track)| {
         let spacing = if track.kind() == Kind::Coaster { COASTER_SPACING } else { RAIL_SPACING };
         steps(0.0..track.length(), spacing)
@@ -100,7 +104,8 @@ struct Site<'a> {
     tracks: &'a Network,
     /// The room that trains need on each track.
     rooms: &'a [Room],
-    /// The height of the ground, in metres.
+    scenery: Scenery<'a>,
+    /// The height of the ground where there is no prop, in metres.
     floor: f64,
 }
 
@@ -125,10 +130,23 @@ impl Site<'_> {
             top,
             elbow,
             head,
-            foot: head.with_y(self.floor),
+            foot: self.footing(head),
             radius,
         });
-        designs.find(|support| support.head.y > self.floor && self.is_clear(support))
+        designs
+            .find(|support| support.head.y > support.foot.y && !self.is_arm_blocked(support) && self.is_clear(support))
+    }
+
+    /// Where a column stands that has this `head`.
+    fn footing(&self, head: DVec3) -> DVec3 {
+        let deepest = head.with_y(self.floor.min(head.y) - DEEPEST_FOOTING);
+        self.scenery.first_hit(head, deepest).map_or(head.with_y(self.floor), |depth| head - DVec3::Y * depth)
+    }
+
+    /// Whether a `support`'s arm passes through a prop.
+    fn is_arm_blocked(&self, support: &Support) -> bool {
+        let mut arm = support.members().filter(|&[_, to]| to != support.foot);
+        arm.any(|[from, to]| self.scenery.first_hit(from, to).is_some())
     }
 
     fn is_clear(&self, support: &Support) -> bool {

@@ -12,7 +12,7 @@ use avian3d::dynamics::solver::solver_body::{SolverBody, SolverBodyFlags};
 use avian3d::prelude::*;
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
-use probe::Colliders;
+pub(super) use probe::Colliders;
 
 use crate::convert::{ToBevy, body};
 use crate::grinder::{Grinder, Grinding};

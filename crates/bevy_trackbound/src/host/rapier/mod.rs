@@ -17,7 +17,7 @@ use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::{self, RigidBodyHandle, RigidBodyType};
 use bevy_rapier3d::rapier::math::Pose;
 use context::Context;
-use probe::Colliders;
+pub(super) use probe::Colliders;
 
 use crate::convert::{ToBevy, body};
 use crate::grinder::{Grinder, Grinding};

@@ -54,8 +54,8 @@ impl Colliders<'_, '_> {
 impl Queries for Colliders<'_, '_> {
     fn probe(&self, vehicle: BodyId, probe: &Probe) -> Option<Hit> {
         let (_, colliders, bodies, ..) = *self.context;
-        let own_body = *bodies.entity2body().get(&entity_of(vehicle))?;
-        let mut ground = pipeline::QueryFilter::new().exclude_sensors().exclude_rigid_body(own_body);
+        let mut ground = pipeline::QueryFilter::new().exclude_sensors();
+        ground.exclude_rigid_body = bodies.entity2body().get(&entity_of(vehicle)).copied();
         ground.flags.set(pipeline::QueryFilterFlags::EXCLUDE_DYNAMIC, probe.skips_loose);
         // Rapier's own test of groups would also ask the collider's filter, which wheels ignore.
         let is_in_layers = |_, collider: &bevy_rapier3d::rapier::geometry::Collider| {

@@ -19,6 +19,7 @@ pub use plan::LevelPlan;
 pub(super) use recipe::Budget;
 pub use recipe::Scale;
 pub use rules::{SurfaceEntry, name_matches};
+pub(crate) use search::ray_to_triangle;
 pub use surface::LevelSurface;
 use weld::Welder;
 

@@ -71,7 +71,7 @@ impl Level {
 }
 
 /// How far a ray goes before it meets a triangle, if it does.
-fn ray_to_triangle(origin: DVec3, direction: DVec3, corners: [DVec3; 3]) -> Option<f64> {
+pub(crate) fn ray_to_triangle(origin: DVec3, direction: DVec3, corners: [DVec3; 3]) -> Option<f64> {
     let [a, b, c] = corners.map(|corner| corner - origin);
     // Two triangles get exactly opposite numbers for the edge that they share, so no ray slips between them.
     let sides = DVec3::new(a.cross(b).dot(direction), b.cross(c).dot(direction), c.cross(a).dot(direction));
