@@ -1,8 +1,9 @@
 //! Vehicles whose wheels are in line: they stand, lean, wheelie and fall.
 
-use trackbound::glam::{Quat, Vec3, vec3};
+use trackbound::glam::{DVec3, Quat, Vec3, vec3};
 use trackbound::race::{Driver, Entrant};
 use trackbound::scene::{Movement, Prop, Solid};
+use trackbound::track::Section;
 use trackbound::vehicle::{Controls, Event, Scales, Settings, State, Wheel};
 use trackbound::view::{CameraTarget, ChaseCamera, ChaseSettings};
 
@@ -121,7 +122,10 @@ fn a_bike_falls_in_a_hard_crash_and_not_in_a_graze_and_then_gets_up() {
 #[test]
 fn a_crash_into_a_heavy_crate_throws_a_bike_down_under_a_level_camera_and_is_no_landing() {
     for hz in TICK_RATES {
-        for (speed, mass) in [(20.0, 400.0), (30.0, 200.0)] {
+        // In the other crashes, the crate may prop the bike up before it is on its side.
+        let clean_falls = [(20.0, 400.0), (30.0, 200.0)];
+        let grid = (25..35).flat_map(|speed| [200.0, 300.0, 400.0].map(|mass| (speed as f32, mass)));
+        for (speed, mass) in grid.chain(clean_falls) {
             let start = free(Vec3::Y * 0.55, Quat::IDENTITY, Vec3::NEG_Z * speed);
             let heavy_crate =
                 Prop::new(Solid::Box(Vec3::splat(1.2)), vec3(0.0, 0.6, -7.0)).with_movement(Movement::Free { mass });
@@ -139,9 +143,10 @@ fn a_crash_into_a_heavy_crate_throws_a_bike_down_under_a_level_camera_and_is_no_
                 most_roll = most_roll.max((rotation * Vec3::X).y.asin().abs().to_degrees());
             });
             events.retain(|event| matches!(event, Event::Fell { .. } | Event::Recovered { .. } | Event::Landed { .. }));
-            let figures = format!("{mass} kg at {hz} Hz: {lowest}, {most_roll}°, {events:?}");
+            let figures = format!("{mass} kg at {speed} m/s and {hz} Hz: {lowest}, {most_roll}°, {events:?}");
             assert!(matches!(events[..], [Event::Fell { .. }, Event::Recovered { .. }]), "{figures}");
-            assert!(lowest < 0.5 && most_roll < 10.0, "{figures}");
+            assert!(most_roll < 10.0, "{figures}");
+            assert!(lowest < 0.5 || !clean_falls.contains(&(speed, mass)), "{figures}");
         }
     }
 }
@@ -180,4 +185,43 @@ fn a_leaning_bike_that_is_teleported_stands_as_it_is_put() {
     rig.cruise(25.0, 0.8, 3.0).drive(Controls::default());
     rig.nudge(|body| *body = trackbound::vehicle::Body { position: vec3(500.0, 0.55, 0.0), ..Default::default() });
     assert!(rig.peak(1.0, lean) < 0.1);
+}
+
+/// How far the corners of a bike's hull and the bottoms of its tyres reach along the world's X, either way.
+fn widest_reach(rig: &Rig) -> f32 {
+    let settings = rig.vehicle().settings();
+    let hull = settings.hull_shape();
+    let signs = (0..8).map(|bits| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 })));
+    let corners = signs.map(|sign| hull.centre + (hull.size() - 2.0 * hull.rounding) * sign);
+    let tyres = settings.wheels.iter().map(|wheel| wheel.position.with_y(0.0) - settings.centre_of_mass);
+    let body = rig.body();
+    corners.chain(tyres).map(|arm| (body.position + body.rotation * arm).x.abs()).fold(0.0, f32::max)
+}
+
+/// The bike is steered into one side and then hard away from it, so it leans both towards a wall and away from one.
+#[test]
+fn a_leaning_bike_keeps_its_rider_and_its_wheels_out_of_walls_and_barriers() {
+    const HALF_WIDTH: f32 = 2.0;
+    /// The bike sinks on its springs, and a barrier's depth is measured to about this many metres.
+    const ALLOWED_DEPTH: f32 = 0.02;
+
+    let bike = changed("bike", &[("bike.crash_speed", 0.0)]);
+    for hz in TICK_RATES {
+        let wall =
+            |side: f32| Prop::new(Solid::Box(vec3(1.0, 3.0, 400.0)), vec3(side * (HALF_WIDTH + 0.5), 1.5, -190.0));
+        let alley = Rig::on_plane(&bike, 20.0, hz).with_prop(wall(-1.0)).with_prop(wall(1.0));
+        let section = Section::road(2.0 * f64::from(HALF_WIDTH)).with_barriers(2.0, 2.0);
+        let road = roads::line(DVec3::NEG_Z * 400.0, section, false);
+        for mut rig in [alley, Rig::new(&road, &bike, on_road(10.0, 0.0, 20.0), hz)] {
+            let mut most_lean = 0.0_f32;
+            for steer in [0.7, -0.7, 0.7] {
+                rig.drive(throttle(0.5).with_steer(steer)).watch(1.5, |rig| {
+                    most_lean = most_lean.max(lean(rig).abs());
+                    let reach = widest_reach(rig);
+                    assert!(reach < HALF_WIDTH + ALLOWED_DEPTH, "{reach} m at a lean of {}° and {hz} Hz", lean(rig));
+                });
+            }
+            assert!(most_lean > 25.0 && rig.tally().barrier_hits >= 2, "{most_lean}° at {hz} Hz");
+        }
+    }
 }

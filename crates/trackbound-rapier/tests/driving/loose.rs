@@ -18,7 +18,7 @@ const CASES: u64 = 6;
 struct Outcome {
     /// The most that the total energy rose, as a share of the vehicle's kinetic energy at the start.
     energy_rise: f32,
-    /// The vehicle's greatest tilt, in degrees.
+    /// The vehicle's greatest tilt, in degrees. A bike's lean is no tilt.
     tilt: f32,
 }
 
@@ -37,7 +37,7 @@ fn run_into(settings: &Settings, speed: f32, prop: Prop, hz: f64) -> Outcome {
     rig.watch((1.5 + 6.0 / f64::from(speed)).min(5.0), |rig| {
         let rise = (total_energy(rig) - at_start) / (0.5 * mass * speed * speed);
         outcome.energy_rise = outcome.energy_rise.max(rise);
-        outcome.tilt = outcome.tilt.max(rig.body().up().angle_between(Vec3::Y).to_degrees());
+        outcome.tilt = outcome.tilt.max(rig.vehicle().upright(&rig.body()).up().angle_between(Vec3::Y).to_degrees());
     });
     outcome
 }
@@ -48,7 +48,9 @@ fn no_loose_body_adds_energy_or_tilts_a_car_more_than_a_fixed_one() {
     let mut failures = Vec::new();
     let mut worst = Outcome { energy_rise: 0.0, tilt: 0.0 };
     for (number, (name, _)) in (0..).zip(PRESETS) {
-        let settings = preset(name).lossless();
+        let mut settings = preset(name).lossless();
+        // A bike is meant to fall after a hard blow, whether or not the body is loose.
+        settings.bike.crash_speed = 0.0;
         let half = 0.5 * settings.hull_shape().size();
         for (rate, hz) in (0..).zip(TICK_RATES) {
             for case in 0..cases {

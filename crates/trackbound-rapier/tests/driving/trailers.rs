@@ -2,6 +2,7 @@
 
 use trackbound::glam::{Quat, Vec3, vec3};
 use trackbound::race::{Driver, Entrant};
+use trackbound::scene::{Prop, Solid};
 use trackbound::sim::Event;
 use trackbound::track::Section;
 use trackbound::vehicle::{Body, Controls, Settings, State, Trailer};
@@ -206,5 +207,25 @@ fn a_car_that_runs_into_a_trailer_bumps_its_tractors_racer() {
             rig.sim.events().iter().any(|(id, event)| *id != CAR && matches!(event, Event::Bump { .. }))
         });
         assert!(rig.run(1.0).body().position.x > 2.0 && rig.speed() < 3.0, "{:?} at {hz} Hz", rig.body());
+    }
+}
+
+/// At a crawl, the stability aid took the rocking of the cab for a slide, and set the tractor shuddering in yaw. A kerb
+/// under one side pushes along the tractor and upwards, so it must turn that no more than a slight bend does.
+#[test]
+fn a_kerb_under_one_side_does_not_make_a_slow_tractor_shudder() {
+    const BEND_RADIUS: f32 = 40.0;
+
+    let vehicles = [preset("semi"), preset("semi").with_trailers(Vec::new()), preset("heavy")].map(Settings::lossless);
+    for (hz, speed) in TICK_RATES.into_iter().flat_map(|hz| [3.1, 3.5, 4.0, 5.0, 6.5].map(|speed| (hz, speed))) {
+        for (offset, turn) in [(1.0, 0.1), (1.2, 0.5), (1.4, 0.9), (1.0, 1.3)] {
+            let kerb = Prop::new(Solid::Box(vec3(1.0, 0.08, 1.5)), vec3(-offset, 0.04, -4.2));
+            let kerb = kerb.with_rotation(Quat::from_rotation_y(turn));
+            for (index, settings) in vehicles.iter().enumerate() {
+                let mut rig = Rig::on_plane(settings, speed, hz).with_prop(kerb.clone());
+                let yaw_rate = rig.peak(16.0 / f64::from(speed), |rig| rig.body().angular_velocity.y);
+                assert!(yaw_rate < speed / BEND_RADIUS, "{index}: {yaw_rate} rad/s at {speed} m/s and {hz} Hz");
+            }
+        }
     }
 }

@@ -145,3 +145,16 @@ fn it_floats_over_a_block_passes_under_a_bridge_and_is_stopped_by_a_wall() {
         assert!(wall.0 < 3.0 && wall.1 < 0.3, "{wall:?} at {hz} Hz");
     }
 }
+
+/// This swell rises at up to 8 m/s, which at 30 Hz is more than the hull's clearance in one tick.
+#[test]
+fn a_swell_that_rises_fast_lifts_it_and_never_touches_it() {
+    for (hz, name) in TICK_RATES.into_iter().flat_map(|hz| ["hover", "maglev"].map(|name| (hz, name))) {
+        for (height, rate) in [(1.0, 8.0), (2.0, 4.0), (0.5, 16.0)] {
+            let settings = preset(name);
+            assert!(height * rate / 30.0 > f64::from(settings.hover.clearance));
+            let mut rig = at_sea(&settings, vec![Wave::new(height, 60.0, 0.0, rate)], (0.0, 0.0, 40.0), hz);
+            assert_eq!(rig.run(10.0).tally().hull_strikes, 0, "{name} on {height} m at {rate} rad/s and {hz} Hz");
+        }
+    }
+}

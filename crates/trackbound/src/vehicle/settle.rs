@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::assists::{balance, grinding, knock, lean};
 use super::collide::barrier::BarrierStage;
 use super::collide::hull;
+use super::collide::lean_room::LeanRoom;
 use super::collide::stance::Stance;
 use super::collide::wall::{self, WallStage};
 use super::forces::adhesion;
@@ -76,13 +77,13 @@ impl Vehicle {
         state.transient.hull_contact.advance(dt);
         state.transient.zone_boost = zones::cross_zones(contacts, place_before, world.tracks, &mut state.zones, events);
         if is_leaning || self.model.chassis.is_bike {
-            self.put_lean_on(from_host.length(), body);
+            self.put_lean_on(from_host.length(), body, world);
         }
     }
 
     /// Lets a bike fall if it has crashed, given a `blow` of so many m/s, and leans its upright `body`.
     #[inline(never)]
-    fn put_lean_on(&mut self, blow: f32, body: &mut Body) {
+    fn put_lean_on(&mut self, blow: f32, body: &mut Body, world: &World) {
         let Self { model, contacts, pending, state, events, .. } = self;
         let memory = &mut state.transient.balance;
         if model.chassis.is_bike && state.mode == Mode::Wheels && pending.rail.is_none() {
@@ -90,7 +91,8 @@ impl Vehicle {
         } else {
             memory.lean_rate = model.tuning.lean.speed_after(memory.lean_rate, -memory.lean);
         }
-        lean::apply(&model.chassis, model.tuning.dt, memory, contacts, body);
+        lean::advance(&LeanRoom { model, contacts, world, upright: *body }, memory);
+        lean::apply(&model.chassis, memory, contacts, body);
     }
 
     /// Turns the nose along the wall that it grazed, and then stops the move at any wall, floor or barrier in its way. The

@@ -136,9 +136,8 @@ impl Vehicle {
         if state.mode != Mode::Hover {
             pending.deferred_velocity = split::defer_on_wheels(&tick, memory, is_supported, body);
         }
-        if memory.balance.has_fallen() || (memory.time_overturned > 0.0 && tick.chassis.is_bike) {
-            // Getting up is no landing.
-            memory.air_time = 0.0;
+        if tick.chassis.is_bike {
+            balance::discount_getting_up(&tick, &state.wheels, memory);
         }
         landing::detect_landing(&tick, &state.wheels, &memory.hover, is_supported, &mut memory.air_time, events);
         if is_supported {
@@ -257,7 +256,7 @@ fn step_on_wheels(
             air::control_in_air(tick, &mut memory.touchdown, body);
             air::soften_landing(tick, body);
         }
-        righting::right_itself(tick, &state.wheels, memory.hull_contact, &mut memory.time_overturned, body);
+        righting::right_itself(tick, &state.wheels, memory, body);
     }
 
     let inv_inertia = if tick.chassis.is_bike {

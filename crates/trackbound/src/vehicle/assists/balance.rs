@@ -8,6 +8,8 @@ use super::ground_normal;
 use crate::math::decayed_share;
 use crate::vehicle::collide::ContactTimer;
 use crate::vehicle::event::Events;
+use crate::vehicle::forces::wheels::WheelMemory;
+use crate::vehicle::state::Transient;
 use crate::vehicle::tick::Tick;
 use crate::vehicle::{Bike, Body, Event};
 
@@ -21,6 +23,8 @@ const WHEELIE_SPEED: f32 = 2.0;
 const FALLEN_COSINE: f32 = 0.5;
 /// A bike that has fallen can be ridden again once it is within this cosine of upright.
 const RIGHTED_COSINE: f32 = 0.94;
+/// A bike gets up only onto ground that is within this cosine of level. It is 37°.
+const GETTING_UP_COSINE: f32 = 0.8;
 /// A bike stays down for at least this many seconds.
 const SHORTEST_FALL: f32 = 1.0;
 /// A crash rolls a bike over at this many radians a second.
@@ -30,7 +34,7 @@ const LANDING_TOLERANCE: f32 = 2.0;
 /// A host may spread one blow over several ticks, so blows add up, and fade with this time constant in seconds.
 const BLOW_FADE: f32 = 0.1;
 /// A blow that has faded to this many m/s is forgotten.
-const LEAST_BLOW: f32 = 0.01;
+const FORGOTTEN_BLOW: f32 = 0.01;
 
 /// What a bike remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -44,6 +48,8 @@ pub(crate) struct Balance {
     /// The sum of the latest blows, in m/s.
     pub blow: f32,
     pub is_in_wheelie: bool,
+    /// Whether the bike has yet to stand on all its wheels since it was down.
+    pub is_getting_up: bool,
 }
 
 impl Balance {
@@ -69,7 +75,7 @@ pub(in crate::vehicle) fn ride(
     body: &mut Body,
     events: &mut Events,
 ) -> Vec3 {
-    let up = if balance.has_fallen() { ground_normal(tick, body) } else { footing(tick, body) };
+    let up = footing(tick, balance, body);
     let uprightness = body.up().dot(up);
     if balance.has_fallen() {
         balance.time_fallen += tick.dt;
@@ -95,15 +101,17 @@ pub(in crate::vehicle) fn ride(
     if balance.is_in_wheelie { Vec3::ZERO } else { tick.chassis.inv_inertia.with_z(0.0) }
 }
 
-/// The normal that a bike stands upright on. Of its two wheels' it takes the nearer to its own up, since the other wheel may
-/// be on the edge of a kerb.
-fn footing(tick: &Tick, body: &Body) -> Vec3 {
+/// The normal that a bike with this `balance` stands upright on, or is to get up onto.
+///
+/// Of its two wheels' normals it takes the more level, since the other wheel may be on a kerb's edge or against a crate. A
+/// bike that is down takes no steep one, since a wheel that is on its side may rest against anything.
+pub(in crate::vehicle) fn footing(tick: &Tick, balance: &Balance, body: &Body) -> Vec3 {
     let contacts = tick.contacts;
-    if !contacts.is_over_host || contacts.magnet.is_some() {
-        return ground_normal(tick, body);
-    }
-    let normals = contacts.wheels.iter().flatten().map(|contact| contact.normal);
-    tick.axes * normals.min_by(|a, b| a.x.abs().total_cmp(&b.x.abs())).unwrap_or(Vec3::Y)
+    let sky = (-tick.world.gravity).try_normalize().filter(|_| contacts.is_over_host && contacts.magnet.is_none());
+    let Some(sky) = sky else { return ground_normal(tick, body) };
+    let normals = contacts.wheels.iter().flatten().map(|contact| tick.axes * contact.normal);
+    let most_level = normals.max_by(|a, b| a.dot(sky).total_cmp(&b.dot(sky)));
+    most_level.filter(|normal| !balance.has_fallen() || normal.dot(sky) > GETTING_UP_COSINE).unwrap_or(sky)
 }
 
 /// Springs the nose to the pitch that the controls ask for, and steers with the front wheel in the air. It says whether the
@@ -140,11 +148,23 @@ pub(in crate::vehicle) fn fall_if_crashed(
         Event::Landed { speed, .. } => speed / LANDING_TOLERANCE,
         _ => 0.0,
     };
-    let earlier = if balance.blow > LEAST_BLOW { balance.blow * (1.0 - decayed_share(dt / BLOW_FADE)) } else { 0.0 };
+    let earlier =
+        if balance.blow > FORGOTTEN_BLOW { balance.blow * (1.0 - decayed_share(dt / BLOW_FADE)) } else { 0.0 };
     balance.blow = earlier + blow;
     let worst = events.as_slice().iter().map(severity).fold(balance.blow, f32::max);
     if 0.0 < settings.crash_speed && settings.crash_speed < worst && !balance.has_fallen() {
         fall(dt, balance, body, events);
+    }
+}
+
+/// Counts no time in the air from a bike's fall until it stands on all its wheels again, since getting up is no landing.
+pub(in crate::vehicle) fn discount_getting_up(tick: &Tick, wheels: &WheelMemory, memory: &mut Transient) {
+    let balance = &mut memory.balance;
+    let is_down = balance.has_fallen() || memory.time_overturned > 0.0;
+    if is_down || balance.is_getting_up {
+        memory.air_time = 0.0;
+        let is_falling_freely = !tick.contacts.on_ground && !memory.hull_contact.is_recent();
+        balance.is_getting_up = is_down || !(wheels.loaded() == tick.settings.wheels.len() || is_falling_freely);
     }
 }
 

@@ -15,7 +15,7 @@ use crate::vehicle::{Body, Knock, World};
 /// A vehicle ploughs for this many seconds after its hull has run into a loose body. That is time for a tall one to topple.
 const PLOUGHING_SECONDS: f32 = 1.5;
 /// A load that shoves a vehicle along the ground harder than this, in m/s², is a blow.
-const LEAST_BLOW: f32 = 30.0;
+const LEAST_SHOVE: f32 = 30.0;
 /// While it ploughs, a vehicle tilts this much further at most, as a sine.
 const PLOUGHING_TILT: f32 = 0.02;
 
@@ -58,7 +58,7 @@ pub(in crate::vehicle) fn take_knock(
     }
     // A load must weigh on the springs, unless it is only something that the hull has run deep under.
     let shove = (body.velocity - start.velocity).reject_from_normalized(up).length() / dt;
-    let is_blow = |knock: &Knock| *knock != Knock::Load || shove > LEAST_BLOW;
+    let is_blow = |knock: &Knock| *knock != Knock::Load || shove > LEAST_SHOVE;
     if let Some(knock) = world.surroundings.knock().filter(|_| body.velocity != start.velocity).filter(is_blow) {
         keep_level(share, knock, up, &start.advanced(dt), body);
         if knock != Knock::Vehicle && share > 0.0 && !world.surroundings.is_hull_down() {

@@ -3,13 +3,14 @@
 //! A bike leans until the ground's force passes through its centre of mass, and then feels just as an upright one does that
 //! cannot roll. So the stages of a tick work on the upright body, and need know nothing of leaning: walls, kerbs and
 //! magnets are as for a car. The lean is taken off the body before them, and put back after them. The centre of mass keeps
-//! to its course and sinks, while the wheels swing out from under it.
+//! to its course and sinks, while the wheels swing out from under it. Beside a wall, it leans only as far as it has room to.
 
 use glam::{Quat, Vec3};
 
 use super::balance::Balance;
 use crate::math::rotation::exp;
 use crate::vehicle::Body;
+use crate::vehicle::collide::lean_room::LeanRoom;
 use crate::vehicle::contacts::Contacts;
 use crate::vehicle::model::Chassis;
 use crate::vehicle::tick::Tick;
@@ -38,17 +39,22 @@ pub(in crate::vehicle) fn upright(chassis: &Chassis, contacts: &Contacts, lean: 
     Body { position, rotation, ..*body }
 }
 
-/// Takes the lean on by a tick of `dt` seconds, and gives it to an upright `body`.
-pub(in crate::vehicle) fn apply(
-    chassis: &Chassis,
-    dt: f32,
-    balance: &mut Balance,
-    contacts: &mut Contacts,
-    body: &mut Body,
-) {
-    balance.lean += balance.lean_rate * dt;
-    if balance.lean.abs() < LEAST_LEAN {
+/// Takes the lean on by a tick, as far as there is `room` for it.
+pub(in crate::vehicle) fn advance(room: &LeanRoom, balance: &mut Balance) {
+    let wanted = balance.lean + balance.lean_rate * room.model.tuning.dt;
+    if wanted.abs() < LEAST_LEAN {
         balance.lean = 0.0;
+        return;
+    }
+    balance.lean = room.limit(wanted, sinking(&room.model.chassis, wanted));
+    if balance.lean != wanted {
+        balance.lean_rate = 0.0;
+    }
+}
+
+/// Gives the lean to an upright `body`.
+pub(in crate::vehicle) fn apply(chassis: &Chassis, balance: &Balance, contacts: &mut Contacts, body: &mut Body) {
+    if balance.lean == 0.0 {
         return;
     }
     body.position -= body.up() * sinking(chassis, balance.lean);

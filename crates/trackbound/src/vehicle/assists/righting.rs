@@ -1,11 +1,12 @@
 //! Keeps a vehicle from toppling, and turns one that lies on its side or its roof back onto its wheels.
 
+use super::balance::footing;
 use super::ground_normal;
 use crate::math::rotation::turn_between;
 use crate::vehicle::Body;
-use crate::vehicle::collide::ContactTimer;
 use crate::vehicle::forces::wheels::WheelMemory;
 use crate::vehicle::laws::tilt::tilted_towards;
+use crate::vehicle::state::Transient;
 use crate::vehicle::tick::Tick;
 
 /// Righting turns a vehicle by at most this many radians in each period of its spring.
@@ -21,19 +22,14 @@ const PULL_BACK_RATE: f32 = 5.0;
 
 /// Counts the time for which the vehicle has lain tilted on the ground, and turns it upright once that is long enough.
 #[inline]
-pub(in crate::vehicle) fn right_itself(
-    tick: &Tick,
-    wheels: &WheelMemory,
-    hull_contact: ContactTimer<f32>,
-    time_overturned: &mut f32,
-    body: &mut Body,
-) {
+pub(in crate::vehicle) fn right_itself(tick: &Tick, wheels: &WheelMemory, memory: &mut Transient, body: &mut Body) {
+    let Transient { time_overturned, hull_contact, balance, .. } = memory;
     if *time_overturned == 0.0 && wheels.loaded() == tick.settings.wheels.len() {
         return;
     }
     let righting = &tick.settings.righting;
     let tuning = &tick.model.tuning;
-    let up = ground_normal(tick, body);
+    let up = if balance.has_fallen() { footing(tick, balance, body) } else { ground_normal(tick, body) };
     let is_under_way = *time_overturned > righting.delay;
     let is_tilted = body.up().dot(up) < if is_under_way { RIGHTED_COSINE } else { tuning.righting_cosine };
     let is_down = *time_overturned > 0.0 || tick.contacts.on_ground || hull_contact.is_recent();

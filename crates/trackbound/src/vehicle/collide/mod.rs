@@ -5,6 +5,7 @@ pub(super) mod barrier;
 pub(crate) mod bump;
 pub(super) mod floor;
 pub(super) mod hull;
+pub(super) mod lean_room;
 pub(crate) mod pair;
 pub(super) mod shell;
 mod skirt;

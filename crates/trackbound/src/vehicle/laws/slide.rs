@@ -22,6 +22,9 @@ const MOST_COUNTER_STEER: f32 = 1.3;
 const HOPELESS_SPIN: f32 = std::f32::consts::TAU;
 /// Under this forward speed, in m/s, a slip angle means little.
 pub(crate) const LEAST_SLIDE_SPEED: f32 = 3.0;
+/// The stability aid has its full strength from this many m/s, for each metre of the centre of mass's height. At a crawl,
+/// a tall body that rocks on its springs seems to slide. Its tyres still grip, so a full correction would make it shudder.
+const FULL_AID_RATE: f32 = 7.0;
 
 lanewise! {
     /// A drift, or the lack of one.
@@ -59,6 +62,8 @@ lanewise! {
         slip_limit: R,
         /// The spring of the stability aid.
         stability: Gains<R>,
+        /// The speed from which the stability aid has its full strength, in m/s.
+        full_aid_speed: R,
     }
 }
 
@@ -74,6 +79,7 @@ impl Slide<f32> {
             drift: Spring::new(drift.frequency, 1.0).gains(dt),
             slip_limit: stability.slip_limit,
             stability: Spring::new(stability.frequency, 1.0).gains(dt),
+            full_aid_speed: FULL_AID_RATE * settings.centre_of_mass.y,
         }
     }
 }
@@ -157,6 +163,8 @@ impl<R: Real> Slide<R> {
         let drift_slip = -drift.direction * self.angle * drift_share;
         let in_drift = self.drift.speed_after(slip_rate, drift_slip - slip);
         let allowed_growth = self.stability.speed_after(growth, self.slip_limit - slip.abs()).min(growth);
-        (R::select(is_on, in_drift, outwards * allowed_growth) - slip_rate).masked(acts)
+        let fade = (self.full_aid_speed - LEAST_SLIDE_SPEED).max_scalar(f32::EPSILON);
+        let strength = ((tail.along - LEAST_SLIDE_SPEED) / fade).clamp(0.0, 1.0);
+        R::select(is_on, in_drift - slip_rate, (outwards * allowed_growth - slip_rate) * strength).masked(acts)
     }
 }

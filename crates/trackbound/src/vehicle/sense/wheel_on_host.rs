@@ -78,13 +78,29 @@ impl HostCast<'_> {
         let sphere =
             sphere.filter(|sphere| stands_out(sphere) && !self.is_on_wall(sphere) && !self.is_atop_wall(sphere));
         if let Some(sphere) = &sphere {
-            cast.offer(contact, cast.on_edge(self.contact_at(sphere), sphere.point - self.anchor()));
+            let on_face = self.contact_at(sphere);
+            let is_face = ray.is_none() && self.is_tipped_over(sphere);
+            cast.offer(
+                contact,
+                if is_face { Some(on_face) } else { cast.on_edge(on_face, sphere.point - self.anchor()) },
+            );
         }
         HostGround {
             carrier: ray.or(sphere).and_then(|hit| hit.carrier),
             smoothing_window: slice.map_or(0.0, |slice| slice.window),
             ..ground
         }
+    }
+
+    /// Whether a `sphere` has hit level ground that the wheel is tipped far over on. Taken for an edge, that ground would seem
+    /// square to the wheel, and the vehicle would not know that it is down.
+    fn is_tipped_over(&self, sphere: &Hit) -> bool {
+        /// A wheel is tipped over if it is further than this cosine from the sky. It is 37°.
+        const TIPPED_COSINE: f32 = 0.8;
+        /// Ground is level if it is within this cosine of facing the sky. It is 26°.
+        const LEVEL_COSINE: f32 = 0.9;
+
+        self.up().dot(self.uprights.sky) < TIPPED_COSINE && sphere.normal.dot(self.uprights.sky) > LEVEL_COSINE
     }
 
     /// Whether the wheel's sphere would surely find nothing that stands out from the ground that its `ray` has hit. On

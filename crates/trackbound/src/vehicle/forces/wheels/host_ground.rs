@@ -79,6 +79,15 @@ pub(in crate::vehicle) fn ground_work(tick: &Tick, memory: &WheelMemory, before:
     });
     let of_all = (after.linear - before.linear).dot(mean.linear)
         + ((after.angular - before.angular) / tick.chassis.inv_inertia).dot(mean.angular);
-    let is_coasting = tick.controls.throttle == 0.0 && tick.contacts.ground_velocity.length() < STILL_GROUND;
+    let is_coasting = tick.controls.throttle == 0.0 && is_on_still_ground(tick);
     of_springs.sum::<f32>().max(if is_coasting { of_all } else { f32::MIN })
+}
+
+/// Whether the ground stands still, but for any loose body that tumbles under a wheel. That has no work of its own to give.
+fn is_on_still_ground(tick: &Tick) -> bool {
+    let is_firm_ground_still = || {
+        let firm = tick.contacts.wheels.iter().flatten().filter(|contact| contact.owner.loose_point.is_none());
+        firm.map(|contact| contact.velocity.length()).reduce(f32::max).is_some_and(|speed| speed < STILL_GROUND)
+    };
+    tick.contacts.ground_velocity.length() < STILL_GROUND || is_firm_ground_still()
 }
