@@ -1,7 +1,11 @@
 //! Saved games.
 
+use trackbound::glam::DVec3;
 use trackbound::prelude::*;
-use trackbound_io::{read_saved_game, write_saved_game};
+use trackbound::race::Rules;
+use trackbound::sim::SavedGame;
+use trackbound::vehicle::Trailer;
+use trackbound_io::{Document, parse_saved_game, read_saved_game, saved_game_text, write_saved_game};
 use trackbound_proof::{RACE, scenes, start};
 use trackbound_rapier::RapierHost;
 
@@ -205,4 +209,67 @@ fn a_vehicle_that_is_saved_in_a_hop_lands_on_its_rail() {
         let [expected, found] = [&first, &second].map(|sim| sim.racers()[0].body().position);
         assert!((expected.x - 2.0).abs() < 0.01 && found.distance(expected) < 0.001, "{found} at {hz} Hz");
     }
+}
+
+/// A simulation of a built-in scene.
+fn built_in(name: &str) -> Simulation<RapierHost> {
+    Simulation::new(RapierHost::new(), Document::built_in(name).unwrap().build().unwrap(), 60.0).unwrap()
+}
+
+/// A game that has been through the text of its file.
+fn stored(sim: &Simulation<RapierHost>) -> SavedGame {
+    parse_saved_game("game.toml", &saved_game_text("game.toml", &sim.save()).unwrap()).unwrap()
+}
+
+#[test]
+fn what_the_game_has_changed_is_saved_with_it() {
+    let mut first = built_in("inversion");
+    let car = first.racers()[0].id();
+    let mut upgraded = first.racers()[0].vehicle().settings().clone().with_trailers(vec![Trailer::default()]);
+    upgraded.set("engine.power", 123_000.0).unwrap();
+    first.set_settings(car, upgraded).unwrap();
+    first.set_gravity(DVec3::NEG_Y * 7.0).unwrap();
+    first.set_rules(Rules::default().with_laps(7).with_sectors([500.0, 1500.0])).unwrap();
+    run(&mut first, 3.0);
+
+    let mut second = built_in("inversion");
+    second.load(&stored(&first)).unwrap();
+    let [was, now] = [&first, &second].map(|sim| &sim.racers()[0]);
+    assert_eq!(now.vehicle().settings(), was.vehicle().settings());
+    assert_eq!((now.body(), now.trailers()[0].body()), (was.body(), was.trailers()[0].body()));
+    assert_eq!((second.gravity(), second.rules(), second.time()), (first.gravity(), first.rules(), first.time()));
+    assert_eq!(second.save(), first.save());
+
+    let mut first = built_in("looper");
+    let train = &first.ride().trains()[0];
+    let lossless = train.settings().lossless();
+    first.set_train_settings(train.id(), lossless).unwrap();
+    let mut second = built_in("looper");
+    second.load(&stored(&first)).unwrap();
+    assert_eq!(*second.ride().trains()[0].settings(), lossless);
+}
+
+#[test]
+fn a_game_whose_later_part_is_wrong_makes_none_of_its_changes() {
+    let mut first = built_in("inversion");
+    first.set_gravity(DVec3::NEG_Y * 7.0).unwrap();
+    let text = saved_game_text("game.toml", &first.save()).unwrap();
+    let foreign_act = text.replace("# end", "[[change]]\nact = 'remove_racer'\nracer = 0\n# end");
+    for spoilt in [text.replace("driven = 0.0", "driven = -1.0"), foreign_act] {
+        let mut second = built_in("inversion");
+        let before = second.save();
+        second.load(&parse_saved_game("game.toml", &spoilt).unwrap()).unwrap_err();
+        assert_eq!(second.save(), before);
+    }
+}
+
+#[test]
+fn a_game_opens_on_a_track_that_has_been_reshaped_and_not_on_another() {
+    let scene =
+        |turn: f64| format!("[[track]]\npieces = [{{ turn = {turn}, radius = 200 }}]\n[[vehicle]]\nstart = 150");
+    let first = start(&scene(90.0), 60.0).unwrap();
+    let reshaped = scene(90.0).replace("radius = 200", "radius = 220");
+    start(&reshaped, 60.0).unwrap().load(&stored(&first)).unwrap();
+    let error = start(&scene(-90.0), 60.0).unwrap().load(&stored(&first)).unwrap_err();
+    assert!(error.to_string().contains("this scene has none there"), "{error}");
 }

@@ -6,6 +6,7 @@ use std::f64::consts::PI;
 use trackbound::glam::{Quat, Vec3};
 use trackbound::prelude::*;
 use trackbound::race::{Laps, Respawn, Route};
+use trackbound::scene::{Prop, Solid};
 use trackbound::vehicle::World;
 
 use crate::rig::*;
@@ -126,4 +127,18 @@ fn a_grid_made_in_code_races_to_the_end() {
     assert!(
         sim.racers().iter().all(|racer| racer.timing().is_some_and(|it| it.laps() >= 2 && it.sectors().len() == 2))
     );
+}
+
+#[test]
+fn with_no_road_a_vehicle_that_respawns_comes_back_from_a_fall_out_of_the_world() {
+    for (hz, respawns) in TICK_RATES.into_iter().flat_map(|hz| [(hz, true), (hz, false)]) {
+        let settings = preset("grip");
+        let start = Vec3::Y * ride_height(&settings);
+        let island = Prop::new(Solid::Box(Vec3::splat(20.0)), Vec3::NEG_Y * 10.0);
+        let mut rig = Rig::off_road(&settings, free(start, Quat::IDENTITY, Vec3::ZERO), hz).with_prop(island);
+        rig.sim.set_respawn(CAR, respawns);
+        rig.drive(throttle(1.0)).run(4.0).drive(throttle(0.0)).run(8.0);
+        let is_back = rig.body().position.distance(start) < 0.1;
+        assert_eq!((is_back, rig.tally().respawns), (respawns, respawns.into()), "{:?} at {hz} Hz", rig.body());
+    }
 }

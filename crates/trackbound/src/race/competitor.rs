@@ -105,8 +105,13 @@ impl Competitor {
             self.laps.restart(route, self.laps.distance());
             PutBack::Finished
         } else {
-            self.tally.respawns += 1;
-            PutBack::Lost
+            self.count_respawn()
         }
+    }
+
+    /// Counts a respawn of a vehicle that was lost.
+    pub fn count_respawn(&mut self) -> PutBack {
+        self.tally.respawns += 1;
+        PutBack::Lost
     }
 }

@@ -57,6 +57,7 @@ impl<H: Host> Simulation<H> {
         if let Some(racer) = find(&mut self.state.racers, id) {
             racer.script = script.clone().into();
             racer.ticks = 0;
+            self.changes_mut().rescripted.insert(id);
             self.note(|| Act::SetScript { racer: id, script: script.into() });
         }
     }
@@ -89,9 +90,13 @@ impl<H: Host> Simulation<H> {
         let race_time = self.race_time();
         let racer = find(&mut self.state.racers, id).ok_or_else(no_such_racer)?;
         let world = self.state.terrain.world();
+        let old_route = racer.laps().map(|(route, _)| route.clone());
         racer.late_start = race_time;
         racer.begin_race(racer.vehicle.road_place(), route.clone(), &world, &self.state.rules, &mut self.scratch.plans);
         racer.remember_gate(world.gravity);
+        if racer.laps().map(|(route, _)| route) != old_route.as_ref() {
+            self.changes_mut().rerouted.insert(id);
+        }
         self.note(|| Act::SetRoute { racer: id, route });
         Ok(())
     }
@@ -201,6 +206,7 @@ impl<H: Host> Simulation<H> {
         racer.trailers.fit(&mut racer.vehicle, &racer.body, &world, &mut self.host)?;
         racer.replan(&world, &mut self.scratch.plans);
         let new = Model::Vehicle(racer.vehicle.settings().clone().into());
+        self.changes_mut().first_settings.entry(id).or_insert_with(|| old.clone());
         self.note(|| Act::SetSettings { racer: id, changes: new.changes_from(&Model::Vehicle(old.into())) });
         Ok(())
     }

@@ -111,6 +111,15 @@ impl<H> Simulation<H> {
         }
     }
 
+    /// Makes some `calls` with none of them noted, since one act will stand for them all.
+    pub(super) fn as_one_act<T>(&mut self, calls: impl FnOnce(&mut Self) -> T) -> T {
+        self.collect_ride_acts();
+        let was_open = std::mem::replace(&mut self.state.journal.is_open, false);
+        let outcome = calls(self);
+        self.state.journal.is_open = was_open;
+        outcome
+    }
+
     /// Notes that the game has done something that no act can stand for.
     pub(super) fn note_unrecordable(&mut self, cause: &'static str) {
         if self.state.journal.is_open {

@@ -12,6 +12,8 @@ use crate::vehicle::{Body, Controls, Event as VehicleEvent, Start, State, World}
 
 /// A vehicle that may leave the road is not lost while it drives on at over this many m/s.
 const ROAMING_SPEED: f32 = 1.0;
+/// In a world with no road, a vehicle is lost if it is falling after this many seconds in the air.
+const LONGEST_FALL: f32 = 6.0;
 
 impl Racer {
     /// Begins the racer's laps afresh: on a `route`, or else on the road that it is `on`, or else on the nearest road.
@@ -78,6 +80,9 @@ impl Racer {
     /// Notes a tick of `dt` seconds. It says where to put the racer, if that is lost, or is an automatic driver that has
     /// finished an open route.
     pub(super) fn next_start(&mut self, world: &World, rules: &Rules, dt: f64) -> Option<Start> {
+        if self.navigator.is_none() {
+            return self.has_fallen_from_world(world).then(|| self.at_last_gate.map_or(self.start, Start::Free));
+        }
         let pilot = self.pilot();
         let may_roam =
             (rules.short_cuts && self.driver != Driver::Auto) || pilot.is_some_and(|pilot| pilot.is_on_detour());
@@ -100,6 +105,12 @@ impl Racer {
                 start
             }
         }
+    }
+
+    /// Whether the racer has asked to respawn, and has been falling for so long that there can be nothing under it.
+    fn has_fallen_from_world(&self, world: &World) -> bool {
+        let is_falling = self.vehicle.state() == State::Air && self.body.velocity.dot(world.gravity) > 0.0;
+        self.respawns == Some(true) && is_falling && self.vehicle.air_time() > LONGEST_FALL
     }
 
     /// Starts the vehicle again, and lets its lap go on from there.
@@ -132,11 +143,14 @@ impl Racer {
     }
 
     /// Puts the racer back at a `start`, for another run or after it was lost, and says which. A tick lasts `dt` seconds.
-    pub(super) fn put_back(&mut self, start: &Start, world: &World, dt: f64) -> Result<Option<PutBack>, Error> {
+    pub(super) fn put_back(&mut self, start: &Start, world: &World, dt: f64) -> Result<PutBack, Error> {
         self.teleport(start, world)?;
-        let reason = self.navigator.as_ref().map(|navigator| self.competitor.put_back(&navigator.route));
+        let reason = match &self.navigator {
+            Some(navigator) => self.competitor.put_back(&navigator.route),
+            None => self.competitor.count_respawn(),
+        };
         // A script that is over plays again, so that each run is like the first.
-        if reason == Some(PutBack::Finished) && self.ticks as f64 * dt > self.script.duration() {
+        if reason == PutBack::Finished && self.ticks as f64 * dt > self.script.duration() {
             self.ticks = 0;
         }
         Ok(reason)

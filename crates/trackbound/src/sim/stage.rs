@@ -101,6 +101,9 @@ impl<H: Host> Simulation<H> {
         self.collect_ride_acts();
         self.state.ride.set_gravity(&self.state.terrain.tracks, gravity)?;
         self.note(|| Act::SetGravity { gravity });
+        if self.gravity() != gravity.as_vec3() {
+            self.changes_mut().gravity = Some(gravity);
+        }
         self.state.terrain.gravity = gravity.as_vec3();
         let world = self.state.terrain.world();
         for racer in &mut self.state.racers {
@@ -136,6 +139,9 @@ impl<H: Host> Simulation<H> {
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         rules.check()?;
         self.note(|| Act::SetRules { rules: rules.clone() });
+        if self.state.rules != rules {
+            self.changes_mut().has_new_rules = true;
+        }
         self.state.rules = rules;
         self.state.ticks = 0;
         self.state.time_remainder = 0.0;

@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 use super::bumps::Touch;
 use super::journal::Journal;
 use super::props::Props;
+use super::saved::Changes;
 use super::{Event, Racer, RacerId};
 use crate::Error;
 use crate::coaster::{Comfort, ComfortWatch, Ride, TrainId};
@@ -40,6 +41,8 @@ pub(super) struct SimulationState {
     /// The indices of the props that each tick must move or reshape: platforms and waves.
     pub animated_props: Arc<Vec<usize>>,
     pub rules: Rules,
+    /// What the game has changed of its stage, for a saved game to hold.
+    pub changes: Arc<Changes>,
     /// The places that automatic drivers seek or avoid.
     pub spots: Arc<[PlacedSpot]>,
     /// The racers that have lately touched each other.
@@ -90,6 +93,7 @@ impl SimulationState {
             props: Arc::default(),
             animated_props: Arc::default(),
             rules: Rules::default(),
+            changes: Arc::default(),
             spots: Arc::default(),
             touches: Vec::new(),
             events: Vec::new(),
@@ -114,6 +118,7 @@ impl SimulationState {
             props: other.props.clone(),
             animated_props: other.animated_props.clone(),
             rules: other.rules.clone(),
+            changes: other.changes.clone(),
             spots: other.spots.clone(),
             touches: other.touches.clone(),
             untold: other.untold.clone(),

@@ -82,7 +82,7 @@ impl<H: Host> Simulation<H> {
             if !*is_counting_down && let Some(start) = racers[index].next_start(&world, rules, dt) {
                 let start = make_room(racers, index, start, &world);
                 events.extend(racers[index].endings());
-                if racers[index].put_back(&start, &world, dt) == Ok(Some(PutBack::Lost)) {
+                if racers[index].put_back(&start, &world, dt) == Ok(PutBack::Lost) {
                     events.push((racers[index].id, Event::Respawn {}));
                 }
             }

@@ -29,7 +29,12 @@ impl<H: Host> Simulation<H> {
     /// As for [`Ride::set_settings`].
     pub fn set_train_settings(&mut self, train: TrainId, settings: TrainSettings) -> Result<(), Error> {
         self.note_ride_lent();
-        self.state.ride.set_settings(&self.state.terrain.tracks, train, settings)
+        let is_as_before = self.state.ride.trains().iter().any(|old| old.id() == train && *old.settings() == settings);
+        self.state.ride.set_settings(&self.state.terrain.tracks, train, settings)?;
+        if !is_as_before {
+            self.changes_mut().retuned_trains.insert(train);
+        }
+        Ok(())
     }
 
     /// Makes the call that an `act` stands for.

@@ -2,6 +2,7 @@
 //!
 //! The types of this module are a file format. A field may be added with a default, and none may be changed or taken away.
 
+mod changes;
 mod laps;
 mod racer;
 
@@ -10,17 +11,19 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+pub(super) use self::changes::Changes;
 use self::racer::SavedRacer;
 use super::state::SimulationState;
-use super::{Act, Host, Simulation};
+use super::{Act, Host, Scratch, Simulation};
 use crate::Error;
 use crate::coaster::{SavedRide, SavedTrain};
 use crate::error::{Allowed, refuse_unknown_format};
+use crate::host::BufferedHost;
 use crate::race::Spot;
 use crate::scene::{Movement, Prop};
 use crate::vehicle::Body;
 
-/// Where everything is, how it moves, and the score. It holds nothing of the host's, and nothing of the scene.
+/// Where everything is, how it moves, the score, and what the game has changed. It holds nothing of the host's, and nothing of the scene.
 ///
 /// A game resumes from the same poses and velocities, but not bit for bit: springs and contacts find themselves again.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +45,9 @@ pub struct SavedGame {
     /// The places that automatic drivers seek or avoid.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
     spot: Vec<Spot>,
+    /// What the game had changed of its scene.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    change: Vec<Act>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,7 +93,7 @@ impl SavedBody {
 }
 
 impl<H: Host> Simulation<H> {
-    /// The game as it is now, to store. Settings that the game has changed, and bodies of its own, are the game's to keep.
+    /// The game as it is now, to store. Bodies that the game itself has put into the host are the game's to keep.
     pub fn save(&self) -> SavedGame {
         let SimulationState {
             racers,
@@ -98,10 +104,12 @@ impl<H: Host> Simulation<H> {
             hz: _,
             ticks: _,
             time_remainder: _,
-            // These come from the scene.
-            terrain: _,
-            animated_props: _,
+            // These are saved as far as the game has changed them.
+            terrain,
             rules: _,
+            changes: _,
+            // These come from the scene.
+            animated_props: _,
             comfort_limits: _,
             spawned: _,
             // These begin afresh.
@@ -117,19 +125,21 @@ impl<H: Host> Simulation<H> {
         SavedGame {
             format: SavedGame::FORMAT,
             time: self.time(),
-            racer: racers.iter().map(|racer| SavedRacer::of(racer, self.dt())).collect(),
+            racer: racers.iter().map(|racer| SavedRacer::of(racer, &terrain.tracks, self.dt())).collect(),
             ride: ride.save(),
             train: ride.trains().iter().map(SavedTrain::of).collect(),
             prop: props.iter().map(prop).collect(),
             moved_props: (0..ids.len()).filter(|&index| props.moved.contains(&ids[index])).collect(),
             spot: spots.iter().map(|placed| placed.spot).collect(),
+            change: self.saved_changes(),
         }
     }
 
     /// Resumes a game that was saved from the same scene, in any host and at any tick rate.
     ///
     /// Each racer takes the place of the one that had its name. Those with the same name, and trains and props, go by
-    /// order.
+    /// order. The gravity, the rules, and any settings, routes and scripts that the game had changed are changed again.
+    /// Those that it had not are left as they now are.
     ///
     /// # Errors
     /// If it does not fit this scene, or a value is out of range. Nothing is then changed.
@@ -146,19 +156,39 @@ impl<H: Host> Simulation<H> {
                 format!("the game was saved with {then} of these and there are now {now}; add or remove some first");
             return Err(Error::invalid(cause).within(list));
         }
-        let world = self.state.terrain.world();
-        let mut racers = self.state.racers.clone();
-        let mut namesakes = BTreeMap::<_, Vec<_>>::new();
+        let indices = self.match_racers(&saved.racer)?;
+        if !saved.change.is_empty() {
+            // A change cannot be taken back, so the whole is first tried on a copy.
+            let state = self.state.clone();
+            Simulation { host: BufferedHost::new(), state, scratch: Scratch::default() }.resume(saved, &indices)?;
+        }
+        self.as_one_act(|sim| sim.resume(saved, &indices))?;
+        self.note(|| Act::Load { game: saved.clone().into() });
+        Ok(())
+    }
+
+    /// The index of the racer that each `saved` one is to take the place of.
+    fn match_racers(&self, saved: &[SavedRacer]) -> Result<Vec<usize>, Error> {
+        let mut namesakes = BTreeMap::<&str, Vec<usize>>::new();
         for (index, racer) in self.state.racers.iter().enumerate().rev() {
             namesakes.entry(racer.name()).or_default().push(index);
         }
-        for (index, saved) in saved.racer.iter().enumerate() {
-            let unknown = || {
+        let find = |(index, saved): (usize, &SavedRacer)| {
+            let found = namesakes.get_mut(saved.name.as_str()).and_then(Vec::pop);
+            found.ok_or_else(|| {
                 let left = namesakes.iter().filter(|(_, left)| !left.is_empty()).map(|(name, _)| *name);
                 Error::unknown("racer left", &saved.name, left).within("name").within_item("racer", index)
-            };
-            let found = *namesakes.get(saved.name.as_str()).and_then(|left| left.last()).ok_or_else(unknown)?;
-            namesakes.get_mut(saved.name.as_str()).and_then(Vec::pop);
+            })
+        };
+        saved.iter().enumerate().map(find).collect()
+    }
+
+    /// Takes on a `saved` game whose racers have these `indices` here. If that fails, only its changes have been made.
+    fn resume(&mut self, saved: &SavedGame, indices: &[usize]) -> Result<(), Error> {
+        self.load_changes(&saved.change, indices)?;
+        let world = self.state.terrain.world();
+        let mut racers = self.state.racers.clone();
+        for (index, (saved, &found)) in saved.racer.iter().zip(indices).enumerate() {
             saved
                 .load_into(&mut racers[found], &world, &mut self.scratch.plans, 1.0 / self.state.hz)
                 .map_err(|error| error.within_item("racer", index))?;
@@ -169,7 +199,6 @@ impl<H: Host> Simulation<H> {
             return Err(Error::invalid(format!("no prop has the index {index}")).within("moved_props"));
         }
         let spots = self.placed(&saved.spot)?;
-        self.collect_ride_acts();
         self.state.ride =
             self.state.ride.resumed(&self.state.terrain.tracks, saved.time, saved.ride.as_ref(), &saved.train)?;
 
@@ -187,7 +216,6 @@ impl<H: Host> Simulation<H> {
         }
         self.load_props(&bodies, &saved.moved_props);
         self.reshape_waves();
-        self.note(|| Act::Load { game: saved.clone().into() });
         Ok(())
     }
 

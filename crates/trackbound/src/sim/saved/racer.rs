@@ -8,7 +8,13 @@ use crate::grind::SavedGrinder;
 use crate::race::{Driver, DriverState, PlanCache, Temperament};
 use crate::sim::driving::Way;
 use crate::sim::{Racer, Tally};
+use crate::track::Network;
 use crate::vehicle::{Controls, SavedHandling, SavedState, Scales, Start, World};
+
+/// A racer is by a track if it is within this many metres of one.
+const BY_TRACK: f64 = 10.0;
+/// A track may have been reshaped by this many metres since a game was saved. Further off, it is another track.
+const MOST_RESHAPING: f64 = 20.0;
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -39,6 +45,9 @@ pub(super) struct SavedRacer {
     mind: Option<[f32; 4]>,
     /// The automatic driver, if that has the racer.
     autopilot: Option<SavedAutopilot>,
+    /// Whether the racer was on a track or near one.
+    #[cfg_attr(feature = "serde", serde(default))]
+    by_track: bool,
     body: SavedBody,
     laps: Option<SavedLaps>,
     gates: Option<SavedTiming>,
@@ -63,7 +72,7 @@ struct SavedAutopilot {
 }
 
 impl SavedRacer {
-    pub fn of(racer: &Racer, dt: f64) -> Self {
+    pub fn of(racer: &Racer, tracks: &Network, dt: f64) -> Self {
         // These patterns name every field, so a new one does not compile until it is saved or left out on purpose.
         let SavedState { scales: Scales { grip, power, drag, .. }, gear, grinder, handling } = racer.vehicle.save();
         let Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits } = racer.competitor.tally;
@@ -91,6 +100,7 @@ impl SavedRacer {
             ghost: Some(racer.is_ghost()),
             mind: None,
             autopilot,
+            by_track: tracks.nearest(racer.body.position.as_dvec3(), BY_TRACK).is_some(),
             body: SavedBody::of(&racer.body),
             laps: racer.laps().map(|(_, laps)| SavedLaps::of(laps)),
             gates: racer.checkpoints.as_ref().map(|checkpoints| SavedTiming::of(&checkpoints.timing)),
@@ -152,6 +162,11 @@ impl SavedRacer {
             top_speed, peak_g, respawns, hull_strikes, barrier_hits, scales: [grip, power, drag], gear, ..
         } = self;
         let body = self.body.body().map_err(|error| error.within("body"))?;
+        if self.by_track && world.tracks.nearest(body.position.as_dvec3(), BY_TRACK + MOST_RESHAPING).is_none() {
+            let cause =
+                "it was saved on a track, and this scene has none there; load it into the scene that it is from";
+            return Err(Error::invalid(cause).within("body"));
+        }
         SECONDS.check("driven", self.driven)?;
         SECONDS.check_all("finish_time", self.finish_time)?;
         SECONDS.check_all("late_start", self.late_start)?;
