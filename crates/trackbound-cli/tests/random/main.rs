@@ -137,6 +137,7 @@ fn cures_clear_the_faults_of_scenes_that_were_made_to_have_them() {
         include_str!("../files/check/buried-road.toml").to_owned(),
         include_str!("../files/check/gates.toml").to_owned(),
         include_str!("../files/check/jump.toml").to_owned(),
+        include_str!("../files/check/jump-on-crest.toml").to_owned(),
         include_str!("../files/check/prop-on-road.toml").to_owned(),
         include_str!("../files/check/turn-rise.toml").to_owned(),
         include_str!("../files/check/underground.toml").to_owned(),

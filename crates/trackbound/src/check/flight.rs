@@ -19,6 +19,8 @@ const BEND_LENGTH: u32 = 150;
 const TOO_LOW: f64 = 0.85;
 /// A gap should end this many metres before the vehicle is too low, so that all of it is past the edge.
 const FOOTING: f64 = 4.0;
+/// A shorter gap should be cleared at this share of the speed, since a driver may slow for the road that takes its place.
+const SLOWER_SHARE: f64 = 0.9;
 /// A cure counts on braking at this many m/s².
 const BRAKING: f64 = 6.0;
 
@@ -31,12 +33,16 @@ pub(super) struct Flight {
     pub take_off_speed: f64,
     /// The vehicle's position as it left the road.
     take_off: DVec3,
+    /// The vehicle's velocity as it left the road, in m/s.
+    take_off_velocity: DVec3,
     /// The distance at which the vehicle was first above the gap, in metres.
     gap_start: Option<f64>,
     /// Whether the vehicle has been above the road beyond the gap.
     has_crossed: bool,
     /// The distance in the gap from which the vehicle has been too low to roll onto a road there.
     pub sinks_at: Option<f64>,
+    /// The distance in the gap from which a slightly slower vehicle would have been too low.
+    slower_sinks_at: Option<f64>,
     /// The last point of the road, or of its line through the gap, that the vehicle was above.
     ground: DVec3,
     /// How far the vehicle flew before it came down to the height of `ground`, in metres on the level.
@@ -64,9 +70,11 @@ impl Flight {
             lip,
             take_off_speed: speed,
             take_off,
+            take_off_velocity: body.velocity.as_dvec3(),
             gap_start: None,
             has_crossed: false,
             sinks_at: None,
+            slower_sinks_at: None,
             ground: take_off,
             reach: 0.0,
             speed,
@@ -93,8 +101,10 @@ impl Flight {
                 self.ground = surface.position;
             }
             if !is_solid && !self.has_crossed {
-                let is_low = place.height < TOO_LOW * f64::from(vehicle.ride_height());
-                self.sinks_at = if is_low { self.sinks_at.or(Some(place.distance)) } else { None };
+                let spare_height = place.height - TOO_LOW * f64::from(vehicle.ride_height());
+                let is_low_if_slower = spare_height < self.extra_fall_if_slower(body.position.as_dvec3(), up);
+                self.sinks_at = self.sinks_at.or(Some(place.distance)).filter(|_| spare_height < 0.0);
+                self.slower_sinks_at = self.slower_sinks_at.or(Some(place.distance)).filter(|_| is_low_if_slower);
             }
             if self.has_crossed && is_solid && vehicle.state() != State::Air {
                 let sine = -velocity.normalize_or_zero().as_dvec3().dot(surface.up);
@@ -109,6 +119,15 @@ impl Flight {
         }
     }
 
+    /// How many metres lower than at this `position` a slightly slower vehicle would be. The fall from the line of its
+    /// take-off goes with the inverse square of its speed.
+    fn extra_fall_if_slower(&self, position: DVec3, up: DVec3) -> f64 {
+        let flown = position - self.take_off;
+        let slope = self.take_off_velocity.dot(up) / self.take_off_velocity.reject_from_normalized(up).length();
+        let fall = slope * flown.reject_from_normalized(up).length() - flown.dot(up);
+        fall.max(0.0) * ((SLOWER_SHARE * SLOWER_SHARE).recip() - 1.0)
+    }
+
     /// Whether the vehicle has got as far as the road beyond the gap.
     pub fn has_crossed(&self) -> bool {
         self.has_crossed
@@ -117,7 +136,8 @@ impl Flight {
     /// The cure for a flight that comes down before the end of its gap.
     pub fn shorten(&self, track: &Track) -> String {
         let (_, lip) = self.lip;
-        let end = self.sinks_at.map(|distance| distance - FOOTING).filter(|&end| track.ahead(lip, end) > FOOTING);
+        let mut ends = [self.slower_sinks_at, self.sinks_at].into_iter().flatten().map(|distance| distance - FOOTING);
+        let end = ends.find(|&end| track.ahead(lip, end) > FOOTING);
         let shorten =
             end.map_or("shorten the gap".to_owned(), |end| format!("end the gap at {:.0} m", track.wrap(end).floor()));
         format!("{shorten}, steepen the ramp, or put a `boost` before it")
