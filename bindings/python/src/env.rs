@@ -9,7 +9,7 @@ use trackbound_rapier::RapierHost;
 use trackbound_tools::Error;
 use trackbound_tools::run::{Goal, left_out_of_fleet};
 
-use crate::convert::from_python;
+use crate::convert::{from_python, to_python};
 use crate::failure::Outcome;
 use crate::options::model_named;
 use crate::run::{Made, made};
@@ -77,6 +77,10 @@ impl RaceEnv {
             let warnings = scenes.iter().filter_map(warning_of).collect();
             Ok(Self { env, step: Step::default(), actions: Vec::new(), warnings })
         })
+    }
+
+    fn action_names<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyAny>> {
+        to_python(py, &self.env.options().actions)
     }
 
     fn observation_names(&self) -> Vec<String> {

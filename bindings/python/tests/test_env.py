@@ -243,3 +243,12 @@ def test_a_policy_keeps_its_own_vehicle_on_another_track():
     assert runs[0].vehicles[0]["top_speed"] == runs[1].vehicles[0]["top_speed"]
     with pytest.raises(trackbound.TrackboundError, match="the action alone"):
         env.drive(lambda _: (np.zeros(2), None))
+
+
+def test_each_number_of_an_action_has_a_name():
+    assert RaceEnv(actions=["steer", "left_brake"]).action_names == ["steer", "left_brake"]
+
+
+def test_a_scenes_text_is_not_taken_for_a_path():
+    with pytest.raises(TrackboundError, match="from_text"):
+        RaceEnv("[[track]]\npieces = [{ straight = 100 }]")

@@ -138,6 +138,7 @@ test("a drag changes that point alone, undo takes it back, and a reload keeps it
     assert.equal(await sceneText(page), ROAD);
     await press(page, "Redo");
     await page.reload();
+    await page.locator("[data-point='1']").waitFor();
     assert.equal(await sceneText(page), dragged);
   }));
 

@@ -1,8 +1,10 @@
 //! What the game's colliders are like to drive on.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use trackbound::Error;
 use trackbound::scene::{Solid, name_matches};
 
 use crate::children::MarkedChildren;
@@ -53,7 +55,8 @@ impl Ground {
 /// Gives a [`Ground`] to each descendant whose [`Name`] matches a pattern, as they are spawned. Put it on a glTF scene's root.
 ///
 /// In a pattern, each `*` stands for any text. Bevy names a primitive `mesh.material`, and a pattern may match either
-/// half. The first pattern that matches wins, and a descendant that has a `Ground` already keeps it.
+/// half. The first pattern that matches wins, and a descendant that has a `Ground` already keeps it. A pattern
+/// that matches nothing is logged as a warning.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, PartialEq)]
 #[doc(alias = "surfaces", alias = "physics materials")]
@@ -68,11 +71,21 @@ impl GroundByName {
     }
 
     fn of(&self, name: &str) -> Option<Ground> {
-        let halves = name.match_indices('.').flat_map(|(dot, _)| [&name[..dot], &name[dot + 1..]]);
-        let names = halves.chain([name]);
-        let rule = self.0.iter().find(|(pattern, _)| names.clone().any(|name| name_matches(pattern, name)));
-        rule.map(|&(_, ground)| ground)
+        self.0.iter().find(|(pattern, _)| matches_primitive(pattern, name)).map(|&(_, ground)| ground)
     }
+
+    /// A complaint about each pattern that matches none of these `names`.
+    fn complaints(&self, names: &BTreeSet<&str>) -> Vec<String> {
+        let is_unmatched = |pattern: &&String| !names.iter().any(|name| matches_primitive(pattern, name));
+        let complain = |pattern: &String| Error::unknown("name", pattern, names.iter().copied()).to_string();
+        self.0.iter().map(|(pattern, _)| pattern).filter(is_unmatched).map(complain).collect()
+    }
+}
+
+/// Whether a `pattern` matches a `name`, or what is on either side of a dot in that.
+fn matches_primitive(pattern: &str, name: &str) -> bool {
+    let halves = name.match_indices('.').flat_map(|(dot, _)| [&name[..dot], &name[dot + 1..]]);
+    halves.chain([name]).any(|name| name_matches(pattern, name))
 }
 
 /// Says which entity stands for each triangle of this entity's mesh collider. A wheel on that triangle has that entity's
@@ -155,5 +168,40 @@ pub(crate) fn apply_ground_by_name(
             None if was_named => _ = commands.entity(entity).try_remove::<(Ground, NamedGround)>(),
             None => {}
         }
+    }
+}
+
+/// An entity whose [`GroundByName`] has been held against its descendants' names.
+#[derive(Component)]
+pub(crate) struct PatternsChecked;
+
+/// Warns of each pattern of a [`GroundByName`] that matches nothing, as soon as its scene has been spawned.
+pub(crate) fn check_patterns(
+    mut commands: Commands,
+    rules: Query<(Entity, &GroundByName), Or<(Without<PatternsChecked>, Changed<GroundByName>)>>,
+    children: Query<&Children>,
+    names: Query<&Name>,
+) {
+    for (root, rules) in &rules {
+        let names: BTreeSet<&str> = names.iter_many(children.iter_descendants(root)).map(Name::as_str).collect();
+        if names.is_empty() {
+            continue;
+        }
+        for complaint in rules.complaints(&names) {
+            warn!("the `GroundByName` of {root} has a pattern that matches nothing: {complaint}");
+        }
+        commands.entity(root).try_insert(PatternsChecked);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_pattern_that_matches_nothing_is_complained_of() {
+        let rules = GroundByName::default().with("Sand*", Ground::default()).with("Gras", Ground::default());
+        let complaints = rules.complaints(&["Plane.Sand.001", "Grass"].into());
+        assert!(matches!(&complaints[..], [only] if only.contains("Gras") && only.contains("Grass")), "{complaints:?}");
     }
 }

@@ -34,7 +34,7 @@ impl Plugin for TrackboundPlugin {
             .add_observer(grinder::stop_grinding)
             .add_observer(despawn_children_with::<prop::Prop, ground::LevelSurface>);
         let tracks = (track::bake_rails, track::sync_tracks, grinder::follow_rails, scene::spawn_scenes);
-        let props = (prop::shape_props, ground::describe_levels, ground::apply_ground_by_name);
+        let props = (prop::shape_props, ground::describe_levels, ground::apply_ground_by_name, ground::check_patterns);
         let vehicles = (
             vehicle::lifecycle::remove_vehicles,
             scale::refuse_scaled::<Vehicle>,

@@ -66,6 +66,9 @@ pub enum Error {
         /// The first line of the scene's text that needs the name, counted from 1.
         line: usize,
     },
+    /// A channel's handle cannot be dragged, because both its numbers are solved for.
+    #[error("this point is solved for, so it cannot be dragged; change its `until` or its piece's `aim` in the text")]
+    SolvedHandle,
     /// The scene has neither a vehicle nor a train.
     #[error("there is no vehicle")]
     NoVehicle,

@@ -6,7 +6,7 @@ use trackbound::check::check;
 use trackbound::host::Host;
 use trackbound::scene::{Scene, Stage};
 use trackbound::sim::Simulation;
-use trackbound_io::Format;
+use trackbound_io::{Export, Format};
 
 use crate::Error;
 use crate::run::{Goal, Outputs, Run};
@@ -21,7 +21,8 @@ pub struct Exported {
     pub omissions: Vec<&'static str>,
 }
 
-/// The tracks of a `stage`, in the format that the extension of a `path` names.
+/// The tracks of a `stage`, in the format that the extension of a `path` names. A glTF file is as the stage is drawn, with
+/// its props, and with its supports in a node of their own.
 ///
 /// # Errors
 /// If there is no such format, or it cannot hold these tracks.
@@ -31,7 +32,10 @@ pub fn export(stage: &Stage, path: &Path) -> Result<Exported, Error> {
     if tracks.len() > 1 && !format.holds_many() {
         return Err(Error::TooManyTracks);
     }
-    Ok(Exported { bytes: format.write_with_props(tracks, &stage.props)?, omissions: format.omissions(stage, tracks) })
+    let mut export = Export::default();
+    export.props = &stage.props;
+    export.supports = (format == Format::Gltf).then_some(stage);
+    Ok(Exported { bytes: format.write_with(tracks, &export)?, omissions: format.omissions(stage, tracks) })
 }
 
 /// Checks the `stage` of a `scene` and rides a lap of it in a host of type `H`, and gives the report's page.

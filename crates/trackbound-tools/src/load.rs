@@ -18,7 +18,7 @@ const MOST_WARNINGS: usize = 8;
 /// If the file cannot be read or is not well formed, or has no such curve.
 pub fn open(storage: &dyn Storage, path: &Path, curve: Option<&str>) -> Result<Document, Error> {
     let is_file = storage.version(path).is_some();
-    match path.to_str().filter(|_| !is_file).and_then(Document::built_in) {
+    match path.to_str().filter(|_| !is_file).and_then(|name| Document::built_in(&name.to_lowercase())) {
         Some(_) if curve.is_some() => Err(Error::option("curve", "this is for a track file, and not a scene")),
         Some(built_in) => Ok(built_in),
         None => Ok(storage.read_document(path, curve)?),
@@ -75,14 +75,24 @@ pub fn build(document: &mut Document, overrides: &Overrides) -> Result<Stage, Er
 /// The warnings of a `document`, and of the tracks of the `stage` that was built from it. A track's long list is cut short,
 /// and then ends with the advice on `how_to_list_all`.
 pub fn warnings(document: &Document, stage: &Stage, how_to_list_all: &str) -> Vec<String> {
+    warnings_of_import(document, stage, document.is_bare(), how_to_list_all)
+}
+
+/// The [`warnings`] of a `document`. If it `is_imported`, all its tracks came from a track file.
+pub(crate) fn warnings_of_import(
+    document: &Document,
+    stage: &Stage,
+    is_imported: bool,
+    how_to_list_all: &str,
+) -> Vec<String> {
     let mut lines: Vec<String> = document.warnings().map(ToString::to_string).collect();
-    lines.extend(assumptions(document.scene(), stage, document.is_bare()));
+    lines.extend(assumptions(document.scene(), stage, is_imported));
     lines.extend(track_warnings(stage, how_to_list_all));
     lines
 }
 
 /// What has been assumed of the tracks that a `scene` imports into a `stage`. If it `is_bare`, that is all of them.
-pub(crate) fn assumptions(scene: &Scene, stage: &Stage, is_bare: bool) -> Vec<String> {
+fn assumptions(scene: &Scene, stage: &Stage, is_bare: bool) -> Vec<String> {
     let entries = scene.track.iter().zip(stage.tracks.tracks());
     let imports = entries.filter(|(entry, _)| is_bare || entry.file.is_some());
     let assumed = imports.filter_map(|(entry, track)| Some(format!("{}: {}", track.name(), assumed_heartline(entry)?)));

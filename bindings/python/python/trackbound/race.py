@@ -46,6 +46,7 @@ class Race:
 
     Attributes:
         scenes: The scene of each track.
+        action_names: The name of each number of an action.
         observation_names: The name of each number of an observation.
         observation_units: What to multiply each of those by, to have it in metres, seconds and radians.
         step_seconds: How long a step lasts.
@@ -62,6 +63,7 @@ class Race:
             count, natives, plain(_as_list(vehicle)), plain(_as_list(settings)), plain(options)
         )
         warn_of(self._native.warnings)
+        self.action_names = self._native.action_names()
         self.observation_names = self._native.observation_names()
         self.observation_units = np.array(self._native.observation_units(), np.float32)
         self.step_seconds = self._native.step_seconds()

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeAlias, TypedDict, Unpack
 
 from . import _native
 from .descriptions import SceneOptions
-from .errors import warn_of
+from .errors import TrackboundError, warn_of
 from .run import Made, Run
 from .track import Track
 from .values import Path, plain
@@ -64,6 +64,8 @@ class Scene:
             return
         if isinstance(source, Mapping):
             self._native = _native.Scene.describe(plain(source), plain(options))
+        elif isinstance(source, str) and "\n" in source:
+            raise TrackboundError("this is a scene's text, and not a path or a name; give it to `Scene.from_text`")
         else:
             self._native = _native.Scene.open(os.fspath(source), plain(options))
         warn_of(self._native.warnings)

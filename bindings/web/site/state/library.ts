@@ -9,6 +9,7 @@ const FORMAT = 1;
 const WORK_PREFIX = "trackbound.work.";
 /** The key of the id of the work that is open. Each tab has its own, and a new tab takes the last that any had. */
 const OPEN_KEY = "trackbound.open";
+const EDITING_KEY = "trackbound.editing";
 
 export interface Stored {
   format: number;
@@ -44,6 +45,23 @@ export function lastOpen(): Stored | null {
     return read(sessionStorage.getItem(OPEN_KEY) ?? localStorage.getItem(OPEN_KEY) ?? "");
   } catch {
     return null;
+  }
+}
+
+/** Whether this tab was in the editor when it was last loaded. */
+export function wasEditing(): boolean {
+  try {
+    return sessionStorage.getItem(EDITING_KEY) === "true";
+  } catch {
+    return false;
+  }
+}
+
+export function noteEditing(isEditing: boolean): void {
+  try {
+    sessionStorage.setItem(EDITING_KEY, String(isEditing));
+  } catch {
+    // Without a store, a reload only goes back to driving.
   }
 }
 

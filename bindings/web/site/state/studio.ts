@@ -10,7 +10,7 @@ import {
 } from "trackbound/tools";
 
 import { Checker } from "./checker";
-import { filesOf, lastOpen, noteOpen, type Stored, storeFiles, storeWork } from "./library";
+import { filesOf, lastOpen, noteEditing, noteOpen, type Stored, storeFiles, storeWork, wasEditing } from "./library";
 import { isLink, readLink } from "./link";
 import { messageOf, type Notice } from "./notices";
 import { FIRST_SCENE, sceneText, STARTERS } from "./starters";
@@ -84,7 +84,9 @@ export class Studio {
   static async start(): Promise<Studio> {
     const studio = new Studio();
     const stored = lastOpen();
+    const isEditing = wasEditing();
     if (stored) await studio.openStored(stored);
+    if (stored && isEditing) studio.setMode("edit");
     await studio.#openLink();
     addEventListener("hashchange", () => void studio.#openLink());
     addEventListener("beforeunload", (event) => studio.hasUnstoredWork && event.preventDefault());
@@ -133,6 +135,7 @@ export class Studio {
 
   setMode(mode: Mode): void {
     const isEditing = mode === "edit";
+    noteEditing(isEditing);
     this.attempt((editor) => {
       editor.setTrainTwins(isEditing);
       if (isEditing) editor.setPlayback({ isAutomatic: true });

@@ -114,5 +114,32 @@ fn a_tag_stays_text_in_telemetry() {
     let desk = Desk::new();
     desk.write("tag.toml", "[[prop]]\nkind = 'ground'\ntag = '=1+1,\"x\"'\n[[vehicle]]\nposition = [0, 0.35, 0]\n");
     desk.json("run tag.toml --seconds 0.1 --telemetry out.csv");
-    assert!(desk.read("out.csv").ends_with(",\"'=1+1,\"\"x\"\"\"\n"));
+    assert!(desk.read("out.csv").contains(",\"'=1+1,\"\"x\"\"\","));
+}
+
+#[test]
+fn telemetry_has_each_vehicles_laps_its_progress_and_its_trailers() {
+    let desk = Desk::new();
+    desk.write(
+        "ring.toml",
+        "[[track]]\nwidth = 16\npieces = [{ straight = 60 }, { turn = 180, radius = 50 }, { straight = 90 }, { close = 40 }]\n[[vehicle]]\npreset = 'semi'\n",
+    );
+    let run = desk.json("run ring.toml --laps 2 --telemetry out.csv");
+    let text = desk.read("out.csv");
+    let [names, last] = [text.lines().next(), text.lines().last()].map(|line| line.unwrap().split(','));
+    let row: std::collections::BTreeMap<_, _> = names.zip(last).collect();
+    let number = |name: &str| row[name].parse::<f64>().unwrap();
+    assert_eq!(number("laps"), 2.0, "{run}");
+    assert!((number("progress") - run["vehicles"][0]["travelled"].as_f64().unwrap()).abs() < 1.0, "{row:?}");
+    // The fifth wheel is 2 m behind the tractor's centre of mass, and 4.6 m ahead of the trailer's.
+    let apart = (number("x") - number("trailer1_x")).hypot(number("z") - number("trailer1_z"));
+    assert!((apart - 6.6).abs() < 0.1, "{apart} m");
+}
+
+#[test]
+fn a_built_in_scene_is_found_in_any_case_and_a_recording_is_named_as_one() {
+    let desk = Desk::new();
+    desk.json("run Inversion --seconds 0.1 --record lap.rec");
+    let error = String::from_utf8(desk.run("run lap.rec").stderr).unwrap();
+    assert!(error.contains("this is a recording"), "{error}");
 }

@@ -18,6 +18,10 @@ const MAX_SCENE_POINTS: usize = 2 * MAX_POINTS;
 impl Document {
     /// Loads the `bytes` of a file of any kind, and fetches the files that it names from the `store`.
     pub(super) fn load(path: &Path, bytes: &[u8], curve: Option<&str>, store: &mut Store) -> Result<Self, Error> {
+        if crate::record::is_recording(bytes) {
+            let cause = "this is a recording, and not a scene or a track; replay it, or race it as a rival";
+            return Err(Error::of_file(path, cause));
+        }
         if !is_gltf(path, bytes) {
             return Self::load_text(Source::from_bytes(path, bytes)?, curve, store, &LevelCache::default());
         }

@@ -193,7 +193,7 @@ fn piece_rows(ui: &mut Ui, game: &mut Game, selection: &Selection, entry: &Track
         for channel in game.channels(selection.track, index) {
             let draw = |ui: &mut Ui| graph::edit(ui, channel.name, &channel.line, &channel.handles, CHANNEL_CORNER);
             if let Some(change) = ui.push_id(index, draw).inner {
-                edit(game, |text| channel.apply(change, text));
+                game.attempt(|session| session.edit_channel(&channel, change));
             }
         }
     }

@@ -56,6 +56,23 @@ impl<H: Rewind + Default> Session<H> {
         Ok(())
     }
 
+    /// Makes the settings that a saved game has brought the tuning, if they are not those from `before`. A tuning that there
+    /// already is stays, since it may be work that has not been saved.
+    pub(super) fn reconcile_tuning(&mut self, before: Option<Model>) -> Result<(), trackbound::Error> {
+        let Some(loaded) = self.model().filter(|loaded| Some(loaded) != before.as_ref()) else { return Ok(()) };
+        match self.tuning.as_ref().map(|tuning| tuning.model.clone()) {
+            Some(Model::Vehicle(settings)) => self.sim.set_settings(PLAYER, *settings)?,
+            Some(Model::Train(settings)) => {
+                for train in self.sim.ride().trains().iter().map(Train::id).collect::<Vec<_>>() {
+                    self.sim.set_train_settings(train, settings)?;
+                }
+            }
+            _ => self.tuning = Some(Tuning { model: loaded, is_saved: false }),
+        }
+        self.forget_past();
+        Ok(())
+    }
+
     /// Brings the [stage](Self::stage) up to date with the tuning. Call it before a copy of that is checked or ridden.
     ///
     /// # Errors
@@ -129,12 +146,11 @@ impl<H: Rewind + Default> Session<H> {
     /// The warnings of the scene as it now is, and of the track file that it was made from.
     pub fn warnings(&self) -> Vec<String> {
         let imported = self.draft.import_warnings.as_ref();
+        let advice = "`trackbound info --json` lists them all";
+        let own = load::warnings_of_import(&self.document, &self.stage, imported.is_some(), advice);
         let mut lines = imported.cloned().unwrap_or_default();
-        let own: Vec<String> = self.document.warnings().map(ToString::to_string).collect();
         lines.retain(|line| !own.contains(line));
         lines.extend(own);
-        lines.extend(load::assumptions(self.document.scene(), &self.stage, imported.is_some()));
-        lines.extend(load::track_warnings(&self.stage, "`trackbound info --json` lists them all"));
         lines
     }
 
@@ -177,16 +193,17 @@ impl<H: Rewind + Default> Session<H> {
             models_of(document).into_iter().flatten().find(|model| matches!(model, Model::Train(_)))
         };
         let is_train_tuned = self.tuning.as_ref().is_some_and(|tuning| matches!(tuning.model, Model::Train(_)));
+        let document = self.draft.document()?;
         if is_train_tuned
             && let Some(old) = first_train(&self.draft.parse(earlier_text)?)
-            && let Some(new) = first_train(&self.draft.document()?)
+            && let Some(new) = first_train(&document)
             && let Some(tuning) = &mut self.tuning
         {
             for (key, value) in new.changes_from(&old) {
                 tuning.model.set(&key, value)?;
             }
         }
-        self.rebuild()
+        self.swap_scene(document, Meshes::Rebuilt)
     }
 
     /// Reads the scene again if one of its files, or the vehicle's, has been written since the last call.

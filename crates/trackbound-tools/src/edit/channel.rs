@@ -9,6 +9,7 @@ use trackbound::track::TrackId;
 use super::text::written_number;
 use super::track::HAND_DECIMALS;
 use super::{CurveEdit, SceneText, Session};
+use crate::Error;
 use crate::wording::rounded;
 
 /// Each transition is drawn as this many straight lines.
@@ -60,6 +61,19 @@ impl<H: Rewind + Default> Session<H> {
         };
         used.map(channel).collect()
     }
+
+    /// Makes an `edit` of a `channel`'s handles. A drag changes no number that is solved for.
+    ///
+    /// # Errors
+    /// If it drags a handle that has no other number, or makes the scene wrong.
+    pub fn edit_channel(&mut self, channel: &Channel, edit: CurveEdit) -> Result<(), Error> {
+        if let CurveEdit::Move(index, _) = edit
+            && channel.steps.get(index).is_some_and(|step| !has_own_duration(step) && !has_own_goal(step))
+        {
+            return Err(Error::SolvedHandle);
+        }
+        self.edit(|text| channel.apply(edit, text))
+    }
 }
 
 impl Channel {
@@ -78,10 +92,10 @@ impl Channel {
         match edit {
             CurveEdit::Move(index, [end, to]) => {
                 let Some(step) = self.steps.get(index) else { return };
-                if step.over.and_then(Amount::given).is_some() {
+                if has_own_duration(step) {
                     text.set_number(&format!("{path}.{index}.over"), self.duration(index, end));
                 }
-                if step.to.map_or(step.until.is_none(), |to| to.given().is_some()) {
+                if has_own_goal(step) {
                     text.set_number(&format!("{path}.{index}.to"), rounded(to, HAND_DECIMALS));
                 }
             }
@@ -100,4 +114,14 @@ impl Channel {
         let start = self.handles.iter().take(index).next_back().map_or(0.0, |&[time, _]| time);
         rounded((end - start).max(SHORTEST_TRANSITION), HAND_DECIMALS)
     }
+}
+
+/// Whether the scene says how long a `step` lasts, and does not leave that to be solved for.
+fn has_own_duration(step: &TransitionEntry) -> bool {
+    step.over.and_then(Amount::given).is_some()
+}
+
+/// Whether the value that a `step` leads to can be set, and is not solved for or held until something.
+fn has_own_goal(step: &TransitionEntry) -> bool {
+    step.to.map_or(step.until.is_none(), |to| to.given().is_some())
 }

@@ -138,7 +138,9 @@ impl<H: Rewind + Default> Session<H> {
 
     /// Goes on from a `game` that was saved from this scene. It cannot be rewound to before that.
     pub(super) fn resume(&mut self, game: &SavedGame) -> Result<(), trackbound::Error> {
+        let model = self.model();
         self.sim.load(game)?;
+        self.reconcile_tuning(model)?;
         self.snapshots.clear();
         self.readings.clear();
         self.laps.abandon_lap();

@@ -6,9 +6,10 @@ use serde::Serialize;
 use trackbound::GForce;
 use trackbound::coaster::Train;
 use trackbound::fleet::Fleet;
-use trackbound::sim::{Racer, Simulation};
+use trackbound::race::Timing;
+use trackbound::sim::{Racer, Simulation, Towed};
 use trackbound::track::Network;
-use trackbound::vehicle::{State, Surface};
+use trackbound::vehicle::{Body, State, Surface};
 
 use crate::Error;
 
@@ -21,6 +22,10 @@ const VEHICLE_ONLY_COLUMNS: usize = 9;
 const TRAIN_COLUMNS: [&str; 3] = ["velocity", "acceleration", "track"];
 /// The columns that then come for each car.
 const CAR_COLUMNS: [&str; 3] = ["g_vertical", "g_lateral", "g_longitudinal"];
+/// The columns that every file has after all those.
+const LAP_COLUMNS: [&str; 2] = ["laps", "progress"];
+/// The columns that come last, for each trailer.
+const TRAILER_COLUMNS: [&str; 7] = ["x", "y", "z", "qx", "qy", "qz", "qw"];
 
 /// The columns that hold words.
 pub(super) const TEXT_COLUMNS: [&str; 3] = ["state", "tag", "track"];
@@ -42,6 +47,8 @@ pub struct Telemetry<W: Write> {
     places: usize,
     /// Whether the cars of any train swing or spin.
     has_angles: bool,
+    /// The most trailers that any vehicle had at the start.
+    trailers: usize,
 }
 
 impl<W: Write> Telemetry<W> {
@@ -50,7 +57,8 @@ impl<W: Write> Telemetry<W> {
     /// # Errors
     /// If the `writer` fails.
     pub fn new<H>(writer: W, sim: &Simulation<H>) -> Result<Self, Error> {
-        Self::with_trains(writer, sim.ride().trains())
+        let trailers = sim.racers().iter().map(|racer| racer.trailers().len()).max().unwrap_or(0);
+        Self::with_header(writer, sim.ride().trains(), trailers)
     }
 
     /// Writes the header, with the columns that a fleet needs.
@@ -58,10 +66,10 @@ impl<W: Write> Telemetry<W> {
     /// # Errors
     /// If the `writer` fails.
     pub fn for_fleet(writer: W) -> Result<Self, Error> {
-        Self::with_trains(writer, &[])
+        Self::with_header(writer, &[], 0)
     }
 
-    fn with_trains(writer: W, trains: &[Train]) -> Result<Self, Error> {
+    fn with_header(writer: W, trains: &[Train], trailers: usize) -> Result<Self, Error> {
         let settings = || trains.iter().map(Train::settings);
         let cars = settings().map(|train| train.cars as usize).max().unwrap_or(0);
         let places = settings().map(|train| train.seat_places.len()).max().unwrap_or(0);
@@ -74,8 +82,10 @@ impl<W: Write> Telemetry<W> {
             names.extend(seats.flat_map(|seat| CAR_COLUMNS.map(|name| format!("{seat}_{name}"))));
             names.extend((1..=cars).filter(|_| has_angles).map(|car| format!("car{car}_angle")));
         }
+        names.extend(LAP_COLUMNS.map(str::to_owned));
+        names.extend((1..=trailers).flat_map(|trailer| TRAILER_COLUMNS.map(|name| format!("trailer{trailer}_{name}"))));
         let writer = csv::WriterBuilder::new().has_headers(false).from_writer(writer);
-        let mut telemetry = Self { writer, cars, places, has_angles };
+        let mut telemetry = Self { writer, cars, places, has_angles, trailers };
         telemetry.write_row(names)?;
         Ok(telemetry)
     }
@@ -148,7 +158,17 @@ impl<W: Write> Telemetry<W> {
             (vehicle.slip_angle(body).to_degrees(), vehicle.gear(), vehicle.rpm(), surfaces().count()),
             tag.map(as_text),
             vec![""; train_columns],
+            (racer.timing().map(Timing::laps), racer.laps().map(|(_, laps)| laps.progress())),
+            self.trailer_cells(racer.trailers()),
         ))
+    }
+
+    /// The pose of each of some `trailers`, with blanks for as many more as the file has columns for.
+    fn trailer_cells(&self, trailers: &[Towed]) -> Vec<Option<f32>> {
+        let pose = |body: &Body| body.position.to_array().into_iter().chain(body.rotation.to_array());
+        let mut cells: Vec<_> = trailers.iter().map(Towed::body).flat_map(pose).map(Some).collect();
+        cells.resize(TRAILER_COLUMNS.len() * self.trailers, None);
+        cells
     }
 
     /// How many columns there are for cars and their seats.
@@ -183,6 +203,7 @@ impl<W: Write> Telemetry<W> {
             (distance, 0, 0, parts(middle.g_force), "rail", 0),
             ((frame.forward * speed).to_array(), [""; VEHICLE_ONLY_COLUMNS]),
             (speed, train.acceleration(), as_text(track.name()), cars),
+            (train.tally().laps, "", self.trailer_cells(&[])),
         ))
     }
 

@@ -94,3 +94,16 @@ fn a_channel_is_drawn_as_it_was_solved_and_a_drag_keeps_its_aim() {
     let [time, g] = session.channels(TrackId(0), end)[0].handles[0];
     assert!(g == 3.0 && (time / before.handles[0][0] - 0.5).abs() < 0.05, "{time} s after {:?}", before.handles);
 }
+
+#[test]
+fn a_handle_that_is_all_solved_for_says_why_it_cannot_be_dragged() {
+    let (_folder, path) = file("ride.toml", FAST_STRAIGHT);
+    let mut session = open(&path);
+    let end = session.draft().text().count("track.0.pieces");
+    let piece = "{ forces = 'time', vertical = [{ to = 2, over = 0.5 }, { until = { pitch = 20 } }] }";
+    session.edit(|text| text.insert("track.0.pieces", end, piece.parse().unwrap())).unwrap();
+    let channel = session.channels(TrackId(0), end).remove(0);
+    let error = session.edit_channel(&channel, CurveEdit::Move(1, [9.0, 3.0])).unwrap_err();
+    assert!(error.to_string().contains("`until`"), "{error}");
+    session.edit_channel(&channel, CurveEdit::Move(0, [0.5, 3.0])).unwrap();
+}

@@ -185,7 +185,7 @@ impl World {
         let names = channels.iter().map(|channel| channel.name);
         let channel = channels.iter().find(|channel| channel.name == name);
         let channel = channel.ok_or_else(|| Error::unknown("channel", name, names))?;
-        Ok(session.edit(|text| channel.apply(edit, text))?)
+        Ok(session.edit_channel(channel, edit)?)
     }
 
     pub fn end_edit(&mut self) -> Outcome {
