@@ -28,12 +28,27 @@ fn start_games() -> Result<(), Box<dyn std::error::Error>> {
         let mut sim = Simulation::new(RapierHost::new(), Document::parse("fuzz.toml", scene)?.build()?, 60.0)?;
         let start = sim.snapshot();
         if let Some(folder) = std::env::var_os("TRACKBOUND_SEEDS") {
+            make_changes(&mut sim)?;
             for _ in 0..SEED_TICKS {
                 sim.tick();
             }
             std::fs::write(Path::new(&folder).join(name), saved_game_text(name, &sim.save())?)?;
+            sim.restore(&start);
         }
         GAMES.with_borrow_mut(|games| games.push((sim, start)));
+    }
+    Ok(())
+}
+
+/// Changes a `sim` in ways that a saved game holds.
+fn make_changes(sim: &mut Simulation<RapierHost>) -> Result<(), trackbound::Error> {
+    sim.set_gravity(trackbound::glam::DVec3::NEG_Y * 9.0)?;
+    sim.set_rules(trackbound::race::Rules::default().with_laps(2).with_sectors([50.0]))?;
+    if let Some(racer) = sim.racers().first() {
+        let id = racer.id();
+        let settings = racer.vehicle().settings().clone().with_trailers(vec![Default::default()]);
+        sim.set_script(id, racer.script().clone());
+        sim.set_settings(id, settings)?;
     }
     Ok(())
 }

@@ -112,7 +112,7 @@ impl TrackboundCamera3D {
         settings.lag = self.lag;
         settings.layers = self.collision_mask;
         let space = self.base().get_world_3d().and_then(|world| world.get_direct_space_state());
-        let probe = |probe: &Probe| first_wall(space.clone()?, probe);
+        let probe = |probe: &Probe| first_wall(space.clone()?, target, probe);
         let Self { on_board, car, chase, .. } = self;
         let mut chase = |target: &CameraTarget| chase.follow_among(target, &settings, dt, probe);
 
@@ -137,8 +137,8 @@ impl TrackboundCamera3D {
     }
 }
 
-/// The first body in a `space` that a `probe`'s ray hits, but for tracks and for bodies that move.
-fn first_wall(mut space: Gd<PhysicsDirectSpaceState3D>, probe: &Probe) -> Option<Hit> {
+/// The first body in a `space` that a `probe`'s ray hits, but for the camera's `target`, tracks, and bodies that move.
+fn first_wall(mut space: Gd<PhysicsDirectSpaceState3D>, target: &Gd<Node3D>, probe: &Probe) -> Option<Hit> {
     let end = probe.origin + probe.direction * probe.reach;
     let mut ray = PhysicsRayQueryParameters3D::create(probe.origin.to_engine(), end.to_engine())?;
     ray.set_collision_mask(probe.layers);
@@ -148,7 +148,8 @@ fn first_wall(mut space: Gd<PhysicsDirectSpaceState3D>, probe: &Probe) -> Option
         let vector = |key: &str| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core());
         let body = hit.get("collider")?.try_to::<Gd<Node>>().ok();
         let moves = |body: &Gd<Node>| body.is_class("RigidBody3D") || body.is_class("CharacterBody3D");
-        if !body.is_some_and(|body| body.has_meta(OWN_BODY) || moves(&body)) {
+        let is_of_target = |body: &Gd<Node>| body.instance_id() == target.instance_id() || target.is_ancestor_of(body);
+        if !body.is_some_and(|body| body.has_meta(OWN_BODY) || moves(&body) || is_of_target(&body)) {
             return Some(Hit::new(vector("position")?, vector("normal")?));
         }
         passed.push(hit.get("rid")?.try_to::<Rid>().ok()?);

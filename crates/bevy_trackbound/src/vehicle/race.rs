@@ -37,8 +37,8 @@ impl AutoDriver {
     }
 }
 
-/// The vehicle is put back on the road when it is lost. With no road, it is put back at its start once it has fallen
-/// out of the world. For a reset button, see [`Trackbound::respawn`].
+/// The vehicle is put back on the road when it is lost. With no road, it is put back at a gate or at its start once it has
+/// fallen out of the world. For a reset button, see [`Trackbound::respawn`].
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Debug, Default)]
 pub struct Respawn;

@@ -273,3 +273,66 @@ fn a_game_opens_on_a_track_that_has_been_reshaped_and_not_on_another() {
     let error = start(&scene(-90.0), 60.0).unwrap().load(&stored(&first)).unwrap_err();
     assert!(error.to_string().contains("this scene has none there"), "{error}");
 }
+
+#[test]
+fn loading_takes_back_an_earlier_games_changes_and_keeps_those_of_the_game_itself() {
+    let plain = stored(&built_in("inversion"));
+    let mut first = built_in("inversion");
+    let car = first.racers()[0].id();
+    let stock = first.racers()[0].vehicle().settings().clone();
+    let mut tuned = stock.clone();
+    tuned.set("wheels.3.radius", 0.4).unwrap();
+    first.set_settings(car, tuned).unwrap();
+    first.set_gravity(DVec3::NEG_Y * 7.0).unwrap();
+
+    let mut second = built_in("inversion");
+    second.load(&stored(&first)).unwrap();
+    second.load(&plain).unwrap();
+    assert_eq!((second.racers()[0].vehicle().settings(), second.save()), (&stock, plain));
+
+    second.set_settings(car, Settings::bike()).unwrap();
+    second.load(&stored(&first)).unwrap();
+    assert_eq!((second.racers()[0].vehicle().settings(), second.gravity()), (&Settings::bike(), first.gravity()));
+}
+
+#[test]
+fn a_race_that_the_game_began_keeps_its_line_its_sectors_and_its_lanes_wherever_it_is_loaded() {
+    const SCENE: &str = "[[track]]\npieces = [{ straight = 2000 }]\n[[vehicle]]\nstart = 20\ndriver = 'auto'";
+
+    let mut first = start(SCENE, 60.0).unwrap();
+    let car = first.racers()[0].id();
+    let place = trackbound::track::Place::new(100.0, 2.0, 0.0);
+    first.teleport(car, Start::OnTrack { track: TrackId(0), place, speed: 0.0 }).unwrap();
+    first.set_rules(Rules::default().with_laps(1).with_sectors([500.0, 1500.0])).unwrap();
+    run(&mut first, 20.0);
+    let mut second = start(SCENE, 60.0).unwrap();
+    run(&mut second, 30.0);
+    second.load(&stored(&first)).unwrap();
+
+    let [expected, found] = [first, second].map(|mut sim| {
+        run(&mut sim, 5.0);
+        let offset = sim.racers()[0].place(sim.tracks()).unwrap().offset;
+        run(&mut sim, 60.0);
+        let racer = &sim.racers()[0];
+        [offset, racer.finish_time().unwrap(), racer.timing().unwrap().sectors()[1].unwrap()]
+    });
+    assert!(expected.iter().zip(found).all(|(a, b)| (a - b).abs() < 0.05), "{found:?} for {expected:?}");
+}
+
+#[test]
+fn a_route_that_the_game_gave_fits_its_track_after_that_is_reshaped() {
+    let scene = |metres: f64| {
+        let road = |x: f64| format!("[[track]]\nposition = [{x}, 0, 0]\npieces = [{{ straight = {metres} }}]\n");
+        format!("{}{}[[vehicle]]\nstart = 20", road(0.0), road(50.0))
+    };
+    let mut first = start(&scene(300.0), 60.0).unwrap();
+    let car = first.racers()[0].id();
+    first.teleport(car, Start::at(TrackId(1), 20.0)).unwrap();
+    first.set_route(car, None).unwrap();
+    for metres in [290.0, 310.0] {
+        let mut second = start(&scene(metres), 60.0).unwrap();
+        second.load(&stored(&first)).unwrap();
+        let (route, _) = second.racers()[0].laps().unwrap();
+        assert!(route.place(0.0).0 == TrackId(1) && (route.length() - metres).abs() < 1e-6, "{route:?}");
+    }
+}

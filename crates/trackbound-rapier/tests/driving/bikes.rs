@@ -225,3 +225,21 @@ fn a_leaning_bike_keeps_its_rider_and_its_wheels_out_of_walls_and_barriers() {
         }
     }
 }
+
+/// The default barrier is lower than the rider's head is when upright, and higher than it is in a lean.
+#[test]
+fn a_bike_that_is_steered_into_a_low_barrier_scrapes_it_with_a_steady_lean() {
+    /// The lean's own spring is never faster than this, in degrees a second.
+    const FASTEST_LEAN: f32 = 360.0;
+
+    for hz in TICK_RATES {
+        let road = roads::line(DVec3::NEG_Z * 400.0, Section::road(6.0), false);
+        let mut rig = Rig::new(&road, &preset("bike"), on_road(10.0, 2.6, 20.0), hz);
+        let mut last = 0.0;
+        rig.drive(throttle(0.5).with_steer(0.5)).watch(4.0, |rig| {
+            let rate = (lean(rig) - std::mem::replace(&mut last, lean(rig))).abs() * hz as f32;
+            assert!(rate < FASTEST_LEAN, "{rate}° a second at {hz} Hz");
+        });
+        assert!(rig.tally().barrier_hits > 0);
+    }
+}

@@ -142,3 +142,11 @@ fn with_no_road_a_vehicle_that_respawns_comes_back_from_a_fall_out_of_the_world(
         assert_eq!((is_back, rig.tally().respawns), (respawns, respawns.into()), "{:?} at {hz} Hz", rig.body());
     }
 }
+
+#[test]
+fn with_no_road_a_long_flight_over_ground_is_no_fall_out_of_the_world() {
+    let start = free(Vec3::Y * 300.0, Quat::IDENTITY, Vec3::ZERO);
+    let mut rig = Rig::off_road(&preset("grip"), start, 60.0).with_prop(Prop::new(Solid::Plane, Vec3::ZERO));
+    rig.sim.set_respawn(CAR, true);
+    assert_eq!(rig.run(12.0).tally().respawns, 0);
+}

@@ -56,17 +56,13 @@ impl<H: Rewind + Default> Session<H> {
         Ok(())
     }
 
-    /// Makes the settings that a saved game has brought the tuning, if they are not those from `before`. A tuning that there
-    /// already is stays, since it may be work that has not been saved.
-    pub(super) fn reconcile_tuning(&mut self, before: Option<Model>) -> Result<(), trackbound::Error> {
+    /// Adopts a saved game's settings as the tuning, if they are not those from `before` it was loaded. If there already is a
+    /// tuning, that stays, since it may be work that has not been saved.
+    pub(super) fn reconcile_tuning(&mut self, before: Option<Model>) -> Result<(), Error> {
         let Some(loaded) = self.model().filter(|loaded| Some(loaded) != before.as_ref()) else { return Ok(()) };
         match self.tuning.as_ref().map(|tuning| tuning.model.clone()) {
             Some(Model::Vehicle(settings)) => self.sim.set_settings(PLAYER, *settings)?,
-            Some(Model::Train(settings)) => {
-                for train in self.sim.ride().trains().iter().map(Train::id).collect::<Vec<_>>() {
-                    self.sim.set_train_settings(train, settings)?;
-                }
-            }
+            Some(Model::Train(_)) => self.rebuild()?,
             _ => self.tuning = Some(Tuning { model: loaded, is_saved: false }),
         }
         self.forget_past();

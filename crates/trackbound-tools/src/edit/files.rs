@@ -118,7 +118,7 @@ impl<H: Rewind + Default> Session<H> {
         }
         if is_saved_game(&bytes) {
             let game = saved_game_from_bytes(path, &bytes)?;
-            self.resume(&game).map_err(|cause| Error::OtherGame { path: path.to_owned(), cause })?;
+            self.resume(&game, path)?;
             return Ok(Opened::SavedGame);
         }
         Err(as_scene)

@@ -1,6 +1,7 @@
 //! A scene as it runs: starting it, driving it, pausing it and rewinding it.
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use trackbound::coaster::Train;
 use trackbound::glam::{Quat, Vec3};
@@ -136,10 +137,10 @@ impl<H: Rewind + Default> Session<H> {
         Ok(())
     }
 
-    /// Goes on from a `game` that was saved from this scene. It cannot be rewound to before that.
-    pub(super) fn resume(&mut self, game: &SavedGame) -> Result<(), trackbound::Error> {
+    /// Goes on from a `game` that was saved from this scene, to the file at a `path`. It cannot be rewound to before that.
+    pub(super) fn resume(&mut self, game: &SavedGame, path: &Path) -> Result<(), Error> {
         let model = self.model();
-        self.sim.load(game)?;
+        self.sim.load(game).map_err(|cause| Error::OtherGame { path: path.to_owned(), cause })?;
         self.reconcile_tuning(model)?;
         self.snapshots.clear();
         self.readings.clear();

@@ -66,6 +66,11 @@ impl Ride {
         numbers
     }
 
+    /// The gravity, in m/s².
+    pub(crate) fn gravity(&self) -> DVec3 {
+        self.gravity
+    }
+
     /// Changes the gravity, in m/s².
     ///
     /// # Errors

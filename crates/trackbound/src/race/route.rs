@@ -219,6 +219,20 @@ impl Route {
         Some(Self { measured_legs: self.measured_legs.iter().map(measured).collect::<Option<_>>()?, ..*self })
     }
 
+    /// This route on tracks that have other `lengths`. That gives a track's old and its new length, in metres.
+    pub(crate) fn stretched(&self, lengths: impl Fn(TrackId) -> Option<[f64; 2]>) -> Self {
+        let mut start = 0.0;
+        let stretch = |leg: &MeasuredLeg| {
+            let [old, new] = lengths(leg.track).unwrap_or([1.0; 2]);
+            let scaled = |metres: f64| if old == new { metres } else { metres / old * new };
+            let stretched = MeasuredLeg { from: scaled(leg.from), length: scaled(leg.length), start, ..*leg };
+            start += stretched.length;
+            stretched
+        };
+        let measured_legs = self.measured_legs.iter().map(stretch).collect();
+        Self { measured_legs, length: start, ..*self }
+    }
+
     /// The index of the leg that is `distance` metres along the route.
     pub(crate) fn leg_at(&self, distance: f64) -> usize {
         self.measured_legs.partition_point(|measured| measured.start <= distance).saturating_sub(1)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::room::make_room;
+use super::saved::{Original, Subject};
 use super::{Act, Event, Host, Input, Racer, RacerId, Simulation};
 use crate::race::{Competitor, Driver, Route, Script};
 use crate::scene::Model;
@@ -55,9 +56,10 @@ impl<H: Host> Simulation<H> {
     /// Gives a racer a new [script](crate::race::Entrant::script), which begins now.
     pub fn set_script(&mut self, id: RacerId, script: Script) {
         if let Some(racer) = find(&mut self.state.racers, id) {
-            racer.script = script.clone().into();
+            let old = std::mem::replace(&mut racer.script, script.clone().into());
             racer.ticks = 0;
-            self.changes_mut().rescripted.insert(id);
+            let undo = || Act::SetScript { racer: id, script: Script::clone(&old).into() }.into();
+            self.state.changes.note(Subject::Script(id), undo);
             self.note(|| Act::SetScript { racer: id, script: script.into() });
         }
     }
@@ -95,7 +97,7 @@ impl<H: Host> Simulation<H> {
         racer.begin_race(racer.vehicle.road_place(), route.clone(), &world, &self.state.rules, &mut self.scratch.plans);
         racer.remember_gate(world.gravity);
         if racer.laps().map(|(route, _)| route) != old_route.as_ref() {
-            self.changes_mut().rerouted.insert(id);
+            self.state.changes.note(Subject::Route(id), || Act::SetRoute { racer: id, route: old_route }.into());
         }
         self.note(|| Act::SetRoute { racer: id, route });
         Ok(())
@@ -206,7 +208,9 @@ impl<H: Host> Simulation<H> {
         racer.trailers.fit(&mut racer.vehicle, &racer.body, &world, &mut self.host)?;
         racer.replan(&world, &mut self.scratch.plans);
         let new = Model::Vehicle(racer.vehicle.settings().clone().into());
-        self.changes_mut().first_settings.entry(id).or_insert_with(|| old.clone());
+        if *racer.vehicle.settings() != old {
+            self.state.changes.note(Subject::Settings(id), || Original::Settings(old.clone().into()));
+        }
         self.note(|| Act::SetSettings { racer: id, changes: new.changes_from(&Model::Vehicle(old.into())) });
         Ok(())
     }

@@ -178,7 +178,7 @@ impl<H: Host> Simulation<H> {
             for body in self.state.racers.remove(index).body_ids() {
                 self.host.remove(body);
             }
-            self.changes_mut().forget(id);
+            self.state.changes.forget(id);
             self.note(|| Act::RemoveRacer { racer: id });
         }
     }

@@ -1,5 +1,7 @@
 //! What a simulation does to a racer: it gives it a route, drives it, puts it back, and times its laps.
 
+use glam::Vec3;
+
 use super::racer::felt_force;
 use super::route::Navigator;
 use super::trailers::with_room_to_tow;
@@ -8,12 +10,14 @@ use crate::Error;
 use crate::race::respawn::Footing;
 use crate::race::{Checkpoints, Driver, Laps, Outlook, PlanCache, PutBack, Route, Rules, Timing};
 use crate::track::{Network, Place, Track, TrackId};
-use crate::vehicle::{Body, Controls, Event as VehicleEvent, Start, State, World};
+use crate::vehicle::{Body, Controls, Event as VehicleEvent, Probe, Start, State, World};
 
 /// A vehicle that may leave the road is not lost while it drives on at over this many m/s.
 const ROAMING_SPEED: f32 = 1.0;
-/// In a world with no road, a vehicle is lost if it is falling after this many seconds in the air.
+/// In a world with no road, a vehicle is lost if it is falling after this many seconds in the air, with no ground under it.
 const LONGEST_FALL: f32 = 6.0;
+/// That ground is looked for down to this many metres.
+const DEEPEST_GROUND: f32 = 10_000.0;
 
 impl Racer {
     /// Begins the racer's laps afresh: on a `route`, or else on the road that it is `on`, or else on the nearest road.
@@ -81,7 +85,9 @@ impl Racer {
     /// finished an open route.
     pub(super) fn next_start(&mut self, world: &World, rules: &Rules, dt: f64) -> Option<Start> {
         if self.navigator.is_none() {
-            return self.has_fallen_from_world(world).then(|| self.at_last_gate.map_or(self.start, Start::Free));
+            // A gate that was passed in the air may lead only to the same fall.
+            let at_gate = self.at_last_gate.filter(|body| self.checkpoints.is_some() && body.velocity == Vec3::ZERO);
+            return self.has_fallen_from_world(world).then(|| at_gate.map_or(self.start, Start::Free));
         }
         let pilot = self.pilot();
         let may_roam =
@@ -107,10 +113,13 @@ impl Racer {
         }
     }
 
-    /// Whether the racer has asked to respawn, and has been falling for so long that there can be nothing under it.
+    /// Whether the racer has asked to respawn, and has long been falling with no ground under it.
     fn has_fallen_from_world(&self, world: &World) -> bool {
-        let is_falling = self.vehicle.state() == State::Air && self.body.velocity.dot(world.gravity) > 0.0;
-        self.respawns == Some(true) && is_falling && self.vehicle.air_time() > LONGEST_FALL
+        let down = world.gravity.normalize_or_zero();
+        let is_falling = self.vehicle.state() == State::Air && self.body.velocity.dot(down) > 0.0;
+        let ray = Probe::ray(self.body.position, down, DEEPEST_GROUND, self.vehicle.settings().ground_layers);
+        let has_fallen_long = is_falling && self.vehicle.air_time() > LONGEST_FALL;
+        self.respawns == Some(true) && has_fallen_long && world.surroundings.probe(&ray).is_none()
     }
 
     /// Starts the vehicle again, and lets its lap go on from there.

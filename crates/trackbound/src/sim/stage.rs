@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::saved::Subject;
 use super::state::SimulationState;
 use super::{Act, Host, Racer, Simulation, clock};
 use crate::Error;
@@ -90,6 +91,7 @@ impl<H: Host> Simulation<H> {
             racer.trailers.follow_tracks(&racer.body, &old, &world, fates);
             racer.follow_tracks(&world, fates, &self.state.rules, &mut self.scratch.plans);
         }
+        self.state.changes.follow_tracks(fates);
         Ok(())
     }
 
@@ -99,10 +101,11 @@ impl<H: Host> Simulation<H> {
     /// If it is out of range. Nothing is then changed.
     pub fn set_gravity(&mut self, gravity: DVec3) -> Result<(), Error> {
         self.collect_ride_acts();
+        let old = self.state.ride.gravity();
         self.state.ride.set_gravity(&self.state.terrain.tracks, gravity)?;
         self.note(|| Act::SetGravity { gravity });
-        if self.gravity() != gravity.as_vec3() {
-            self.changes_mut().gravity = Some(gravity);
+        if gravity != old {
+            self.state.changes.note(Subject::Gravity, || Act::SetGravity { gravity: old }.into());
         }
         self.state.terrain.gravity = gravity.as_vec3();
         let world = self.state.terrain.world();
@@ -139,10 +142,10 @@ impl<H: Host> Simulation<H> {
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         rules.check()?;
         self.note(|| Act::SetRules { rules: rules.clone() });
-        if self.state.rules != rules {
-            self.changes_mut().has_new_rules = true;
+        let old = std::mem::replace(&mut self.state.rules, rules);
+        if self.state.rules != old {
+            self.state.changes.note(Subject::Rules, || Act::SetRules { rules: old }.into());
         }
-        self.state.rules = rules;
         self.state.ticks = 0;
         self.state.time_remainder = 0.0;
         let world = self.state.terrain.world();

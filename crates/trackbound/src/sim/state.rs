@@ -42,7 +42,7 @@ pub(super) struct SimulationState {
     pub animated_props: Arc<Vec<usize>>,
     pub rules: Rules,
     /// What the game has changed of its stage, for a saved game to hold.
-    pub changes: Arc<Changes>,
+    pub changes: Changes,
     /// The places that automatic drivers seek or avoid.
     pub spots: Arc<[PlacedSpot]>,
     /// The racers that have lately touched each other.
@@ -93,7 +93,7 @@ impl SimulationState {
             props: Arc::default(),
             animated_props: Arc::default(),
             rules: Rules::default(),
-            changes: Arc::default(),
+            changes: Changes::default(),
             spots: Arc::default(),
             touches: Vec::new(),
             events: Vec::new(),

@@ -1,7 +1,8 @@
 //! A simulation's trains. They run beside the host, and nothing in it meets them.
 
+use super::saved::Subject;
 use super::state::SimulationState;
-use super::{Host, Simulation};
+use super::{Act, Host, Simulation};
 use crate::Error;
 use crate::coaster::{Comfort, ComfortWatch, Ride, RideAct, TrainEntrant, TrainId, TrainSettings};
 
@@ -29,10 +30,11 @@ impl<H: Host> Simulation<H> {
     /// As for [`Ride::set_settings`].
     pub fn set_train_settings(&mut self, train: TrainId, settings: TrainSettings) -> Result<(), Error> {
         self.note_ride_lent();
-        let is_as_before = self.state.ride.trains().iter().any(|old| old.id() == train && *old.settings() == settings);
+        let old = self.state.ride.trains().iter().find(|old| old.id() == train).map(|old| *old.settings());
         self.state.ride.set_settings(&self.state.terrain.tracks, train, settings)?;
-        if !is_as_before {
-            self.changes_mut().retuned_trains.insert(train);
+        if let Some(old) = old.filter(|old| *old != settings) {
+            let undo = || Act::Ride(RideAct::SetSettings { train, settings: old }.into()).into();
+            self.state.changes.note(Subject::TrainSettings(train), undo);
         }
         Ok(())
     }

@@ -75,7 +75,7 @@ fn cast_ray(solid: &Solid, origin: DVec3, direction: DVec3, reach: f64) -> Optio
     }
 }
 
-/// As [`cast_ray`], for a `terrain` that has a height at each place. A ray that starts under it meets it at once.
+/// As [`cast_ray`], for a `terrain` that has a height at each place. A ray meets it only from above, so a track may run in a tunnel.
 fn cast_at_terrain(terrain: &Solid, origin: DVec3, direction: DVec3, reach: f64) -> Option<f64> {
     let height_after = |travel: f64| {
         let point = origin + direction * travel;
@@ -86,8 +86,7 @@ fn cast_at_terrain(terrain: &Solid, origin: DVec3, direction: DVec3, reach: f64)
         match (height_after(travel), last_above) {
             (Some(height), _) if height > 0.0 => last_above = Some((travel, height)),
             (Some(height), Some((before, over))) => return Some(before + (travel - before) * over / (over - height)),
-            (Some(_), None) => return Some(travel),
-            (None, _) => last_above = None,
+            _ => last_above = None,
         }
     }
     None

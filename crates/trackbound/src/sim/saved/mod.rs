@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-pub(super) use self::changes::Changes;
+pub(super) use self::changes::{Changes, Original, Subject};
 use self::racer::SavedRacer;
 use super::state::SimulationState;
 use super::{Act, Host, Scratch, Simulation};
@@ -21,9 +21,11 @@ use crate::error::{Allowed, refuse_unknown_format};
 use crate::host::BufferedHost;
 use crate::race::Spot;
 use crate::scene::{Movement, Prop};
+use crate::track::Track;
 use crate::vehicle::Body;
 
-/// Where everything is, how it moves, the score, and what the game has changed. It holds nothing of the host's, and nothing of the scene.
+/// Where everything is, how it moves, the score, and what the game has changed. It holds nothing of the host's, and
+/// nothing of the scene that is still as it was.
 ///
 /// A game resumes from the same poses and velocities, but not bit for bit: springs and contacts find themselves again.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,9 @@ pub struct SavedGame {
     /// What the game had changed of its scene.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
     change: Vec<Act>,
+    /// The length of each track in metres, if a change is of a route. By those, the route fits tracks that have been reshaped.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    track_lengths: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,7 +112,7 @@ impl<H: Host> Simulation<H> {
             // These are saved as far as the game has changed them.
             terrain,
             rules: _,
-            changes: _,
+            changes,
             // These come from the scene.
             animated_props: _,
             comfort_limits: _,
@@ -122,6 +127,7 @@ impl<H: Host> Simulation<H> {
         } = &self.state;
         let prop = |(id, prop): &(_, Prop)| SavedBody::of(&self.host.read(*id).unwrap_or_else(|| as_added(prop)));
         let ids = self.prop_ids();
+        let has_route = changes.has_route();
         SavedGame {
             format: SavedGame::FORMAT,
             time: self.time(),
@@ -132,20 +138,22 @@ impl<H: Host> Simulation<H> {
             moved_props: (0..ids.len()).filter(|&index| props.moved.contains(&ids[index])).collect(),
             spot: spots.iter().map(|placed| placed.spot).collect(),
             change: self.saved_changes(),
+            track_lengths: terrain.tracks.tracks().iter().filter(|_| has_route).map(Track::length).collect(),
         }
     }
 
     /// Resumes a game that was saved from the same scene, in any host and at any tick rate.
     ///
     /// Each racer takes the place of the one that had its name. Those with the same name, and trains and props, go by
-    /// order. The gravity, the rules, and any settings, routes and scripts that the game had changed are changed again.
-    /// Those that it had not are left as they now are.
+    /// order. The gravity, the rules, and any settings, routes and scripts that the game had changed are changed again,
+    /// but for those that it has itself changed in this simulation.
     ///
     /// # Errors
     /// If it does not fit this scene, or a value is out of range. Nothing is then changed.
     pub fn load(&mut self, saved: &SavedGame) -> Result<(), Error> {
         SavedGame::check_format(saved.format)?;
         SECONDS.check("time", saved.time)?;
+        Allowed(1e-6..=1e13, "m").check_all("track_lengths", saved.track_lengths.iter().copied())?;
         let counts = [
             ("racer", saved.racer.len(), self.state.racers.len()),
             ("train", saved.train.len(), self.state.ride.trains().len()),
@@ -157,7 +165,7 @@ impl<H: Host> Simulation<H> {
             return Err(Error::invalid(cause).within(list));
         }
         let indices = self.match_racers(&saved.racer)?;
-        if !saved.change.is_empty() {
+        if !saved.change.is_empty() || self.state.changes.has_loaded() {
             // A change cannot be taken back, so the whole is first tried on a copy.
             let state = self.state.clone();
             Simulation { host: BufferedHost::new(), state, scratch: Scratch::default() }.resume(saved, &indices)?;
@@ -183,14 +191,16 @@ impl<H: Host> Simulation<H> {
         saved.iter().enumerate().map(find).collect()
     }
 
-    /// Takes on a `saved` game whose racers have these `indices` here. If that fails, only its changes have been made.
+    /// Takes on a `saved` game whose racers have these `indices` here. If that fails, some of its `change`s may have been
+    /// made, but nothing else.
     fn resume(&mut self, saved: &SavedGame, indices: &[usize]) -> Result<(), Error> {
-        self.load_changes(&saved.change, indices)?;
+        self.undo_loaded_changes()?;
+        self.load_changes(&saved.change, indices, &saved.track_lengths)?;
         let world = self.state.terrain.world();
         let mut racers = self.state.racers.clone();
         for (index, (saved, &found)) in saved.racer.iter().zip(indices).enumerate() {
             saved
-                .load_into(&mut racers[found], &world, &mut self.scratch.plans, 1.0 / self.state.hz)
+                .load_into(&mut racers[found], &world, &self.state.rules, &mut self.scratch.plans, 1.0 / self.state.hz)
                 .map_err(|error| error.within_item("racer", index))?;
         }
         let body = |(index, saved): (usize, &SavedBody)| saved.body().map_err(|error| error.within_item("prop", index));

@@ -5,7 +5,7 @@ use super::{SECONDS, SavedBody};
 use crate::Error;
 use crate::error::Allowed;
 use crate::grind::SavedGrinder;
-use crate::race::{Driver, DriverState, PlanCache, Temperament};
+use crate::race::{Driver, DriverState, PlanCache, Rules, Temperament};
 use crate::sim::driving::Way;
 use crate::sim::{Racer, Tally};
 use crate::track::Network;
@@ -45,6 +45,8 @@ pub(super) struct SavedRacer {
     mind: Option<[f32; 4]>,
     /// The automatic driver, if that has the racer.
     autopilot: Option<SavedAutopilot>,
+    /// The offset from the centre line that an automatic driver with no skill keeps to, in metres.
+    lane: Option<f64>,
     /// Whether the racer was on a track or near one.
     #[cfg_attr(feature = "serde", serde(default))]
     by_track: bool,
@@ -100,6 +102,7 @@ impl SavedRacer {
             ghost: Some(racer.is_ghost()),
             mind: None,
             autopilot,
+            lane: racer.navigator.as_ref().map(|navigator| navigator.lane),
             by_track: tracks.nearest(racer.body.position.as_dvec3(), BY_TRACK).is_some(),
             body: SavedBody::of(&racer.body),
             laps: racer.laps().map(|(_, laps)| SavedLaps::of(laps)),
@@ -157,7 +160,14 @@ impl SavedRacer {
         Ok(())
     }
 
-    pub fn load_into(&self, racer: &mut Racer, world: &World, plans: &mut PlanCache, dt: f64) -> Result<(), Error> {
+    pub fn load_into(
+        &self,
+        racer: &mut Racer,
+        world: &World,
+        rules: &Rules,
+        plans: &mut PlanCache,
+        dt: f64,
+    ) -> Result<(), Error> {
         let &Self {
             top_speed, peak_g, respawns, hull_strikes, barrier_hits, scales: [grip, power, drag], gear, ..
         } = self;
@@ -183,6 +193,10 @@ impl SavedRacer {
         }
         racer.controls = self.controls.in_range();
         racer.vehicle.assume_controls(racer.controls);
+        Allowed(-1e13..=1e13, "m").check_all("lane", self.lane)?;
+        if let Some((lane, navigator)) = self.lane.zip(racer.navigator.as_mut()) {
+            navigator.lane = lane;
+        }
         racer.replan(world, plans);
         racer.teleport(&Start::Free(body), world)?;
         racer.vehicle.load(SavedState {
@@ -198,7 +212,7 @@ impl SavedRacer {
         racer.late_start = self.late_start.unwrap_or(0.0);
         racer.competitor.tally = Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
         if let Some((saved, navigator)) = self.laps.as_ref().zip(racer.navigator.as_mut()) {
-            racer.competitor.set_laps(saved.loaded(&navigator.route, racer.competitor.laps.clone())?);
+            racer.competitor.set_laps(saved.loaded(&navigator.route, rules, racer.competitor.laps.clone())?);
         }
         self.load_autopilot(racer, world, plans)?;
         if let Some((saved, checkpoints)) = self.gates.as_ref().zip(racer.checkpoints.as_mut()) {

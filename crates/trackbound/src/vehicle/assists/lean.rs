@@ -46,7 +46,7 @@ pub(in crate::vehicle) fn advance(room: &LeanRoom, balance: &mut Balance) {
         balance.lean = 0.0;
         return;
     }
-    balance.lean = room.limit(wanted, sinking(&room.model.chassis, wanted));
+    balance.lean = room.limit(wanted);
     if balance.lean != wanted {
         balance.lean_rate = 0.0;
     }

@@ -18,19 +18,13 @@ pub(in crate::vehicle) struct LeanRoom<'a> {
 }
 
 impl LeanRoom<'_> {
-    /// As much of a `lean` to the right as there is room for, in radians. The whole lean would lower the centre of mass by
-    /// `sinking` metres.
-    pub fn limit(&self, lean: f32, sinking: f32) -> f32 {
+    /// As much of a `lean` to the right as there is room for, in radians.
+    pub fn limit(&self, lean: f32) -> f32 {
         let chassis = &self.model.chassis;
         let hull = &chassis.hull;
         let inwards = Vec3::X * lean.signum();
-        let (sin, cos) = libm::sincosf(lean.abs());
-        let wheel_radius = self.model.settings.wheels.first().map_or(0.0, |wheel| wheel.radius);
-        let hub_height = wheel_radius - chassis.ride_height;
-        let head_height = hull.extent(Vec3::Y) * cos - hull.extent(inwards) * sin - sinking;
-
-        let inside = self.room(inwards, head_height.max(hub_height));
-        let outside = self.room(-inwards, hub_height);
+        let inside = self.room(inwards);
+        let outside = self.room(-inwards);
         let for_head = most_lean(inside, hull.extent(inwards), hull.extent(Vec3::Y));
         let for_belly = most_lean(outside, hull.extent(-inwards), hull.extent(Vec3::NEG_Y));
         let for_tyres = most_lean(outside, 0.0, chassis.ride_height);
@@ -38,9 +32,11 @@ impl LeanRoom<'_> {
     }
 
     /// The metres from the bike's middle plane to the nearest wall or barrier that is one `way` from it. They are measured
-    /// at both ends of the hull, at a `height` over the centre of mass.
-    fn room(&self, way: Vec3, height: f32) -> f32 {
+    /// at both ends of the hull, and as high as the hubs. A height that went with the lean would find a low wall only now and then.
+    fn room(&self, way: Vec3) -> f32 {
         let hull = &self.model.chassis.hull;
+        let wheel_radius = self.model.settings.wheels.first().map_or(0.0, |wheel| wheel.radius);
+        let height = wheel_radius - self.model.chassis.ride_height;
         let way = self.upright.rotation * way;
         let ends = [-hull.extent(Vec3::NEG_Z), hull.extent(Vec3::Z)];
         let arms = ends.map(|z| self.upright.rotation * vec3(0.0, height, z));
