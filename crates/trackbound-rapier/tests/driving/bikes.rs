@@ -124,7 +124,8 @@ fn a_crash_into_a_heavy_crate_throws_a_bike_down_under_a_level_camera_and_is_no_
     for hz in TICK_RATES {
         // In the other crashes, the crate may prop the bike up before it is on its side.
         let clean_falls = [(20.0, 400.0), (30.0, 200.0)];
-        let grid = (25..35).flat_map(|speed| [200.0, 300.0, 400.0].map(|mass| (speed as f32, mass)));
+        let grid =
+            (100..136).flat_map(|speed| [200.0, 250.0, 300.0, 350.0, 400.0].map(|mass| (0.25 * speed as f32, mass)));
         for (speed, mass) in grid.chain(clean_falls) {
             let start = free(Vec3::Y * 0.55, Quat::IDENTITY, Vec3::NEG_Z * speed);
             let heavy_crate =

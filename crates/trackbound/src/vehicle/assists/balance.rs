@@ -103,15 +103,16 @@ pub(in crate::vehicle) fn ride(
 
 /// The normal that a bike with this `balance` stands upright on, or is to get up onto.
 ///
-/// Of its two wheels' normals it takes the more level, since the other wheel may be on a kerb's edge or against a crate. A
-/// bike that is down takes no steep one, since a wheel that is on its side may rest against anything.
+/// Of its two wheels' normals it takes the one that is more level across its way, since the other wheel may be on a kerb's
+/// edge or against a crate. A bike that is down takes no steep one, since a wheel on its side may rest against anything.
 pub(in crate::vehicle) fn footing(tick: &Tick, balance: &Balance, body: &Body) -> Vec3 {
     let contacts = tick.contacts;
     let sky = (-tick.world.gravity).try_normalize().filter(|_| contacts.is_over_host && contacts.magnet.is_none());
     let Some(sky) = sky else { return ground_normal(tick, body) };
     let normals = contacts.wheels.iter().flatten().map(|contact| tick.axes * contact.normal);
-    let most_level = normals.max_by(|a, b| a.dot(sky).total_cmp(&b.dot(sky)));
-    most_level.filter(|normal| !balance.has_fallen() || normal.dot(sky) > GETTING_UP_COSINE).unwrap_or(sky)
+    let footholds = normals.filter(|normal| !balance.has_fallen() || normal.dot(sky) > GETTING_UP_COSINE);
+    let across = body.forward().cross(sky);
+    footholds.min_by(|a, b| a.dot(across).abs().total_cmp(&b.dot(across).abs())).unwrap_or(sky)
 }
 
 /// Springs the nose to the pitch that the controls ask for, and steers with the front wheel in the air. It says whether the
