@@ -91,3 +91,12 @@ test("a track from a curve has the bank that it is given", () => {
     assert.ok(Math.hypot(x - Math.sin(bank), y - Math.cos(bank)) < 0.01, `${[x, y]} at ${distance} m`);
   }
 });
+
+test("curves that differ only in their last bits, as they do from browser to browser, make the same track", () => {
+  const corners = [0, 1, 2, 3, 4].map((turn) => new THREE.Vector3(90 * Math.cos(turn), turn, 70 * Math.sin(turn)));
+  const [first, second] = [1, 1 + 2 * Number.EPSILON].map((scale) => {
+    const points = corners.map((corner) => corner.clone().multiplyScalar(scale));
+    return trackFromCurve(new THREE.CatmullRomCurve3(points, true), { bankAt: (share) => scale * Math.sin(share) });
+  });
+  assert.deepEqual(first, second);
+});

@@ -1,6 +1,6 @@
 import type * as THREE from "three";
 
-import type { TrackEntry } from "../api.js";
+import type { TrackEntry, Vec3 } from "../api.js";
 
 /** A curve is sampled about this many metres apart. */
 const SPACING = 2;
@@ -10,6 +10,13 @@ const MOST_SPANS = 20_000;
 const CLOSING_GAP = 1e-3;
 /** three.js spaces points by a table of lengths, which is given this many rows for each span. */
 const ROWS_PER_SPAN = 8;
+/** Each metre and each degree is rounded to one of this many steps. */
+const STEPS = 2 ** 20;
+
+/** Browsers differ in the last bits of `Math.pow` and `Math.sin`. Without those bits, they all make the same track. */
+function rounded(number: number): number {
+  return Math.round(number * STEPS) / STEPS + 0;
+}
 
 /** All of a track but its line. */
 export interface CurveOptions extends Omit<TrackEntry, "points" | "pieces"> {
@@ -33,10 +40,10 @@ export function trackFromCurve(curve: THREE.Curve<THREE.Vector3>, { bankAt, ...r
   const endsMeet = curve.getPoint(0).distanceTo(curve.getPoint(1)) < CLOSING_GAP;
   const closed = rest.closed ?? endsMeet;
   if (closed && endsMeet) points.pop();
-  const places = points.map((point) => point.toArray());
+  const places = points.map(({ x, y, z }): Vec3 => [rounded(x), rounded(y), rounded(z)]);
   return {
     ...rest,
     closed,
-    points: bankAt ? places.map((at, index) => ({ at, bank: bankAt(index / spans) })) : places,
+    points: bankAt ? places.map((at, index) => ({ at, bank: rounded(bankAt(index / spans)) })) : places,
   };
 }
