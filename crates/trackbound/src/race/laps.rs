@@ -36,8 +36,6 @@ pub struct Laps {
     is_wrong_way: bool,
     /// Where each sector but the last ends, in metres from the line, in order.
     sectors: Box<[f64]>,
-    /// Where the line is, in metres along the route.
-    pub(crate) line: f64,
     /// The length of a lap, in metres.
     length: f64,
     pub(crate) timing: Timing,
@@ -75,7 +73,7 @@ impl Laps {
         let mut sectors: Vec<f64> = sectors.iter().map(from_line).filter(|&end| end > 0.0 && end < length).collect();
         sectors.sort_by(f64::total_cmp);
         sectors.dedup();
-        Self { line, ..Self::with_lines(distance, route.ahead(distance, line), sectors, length) }
+        Self::with_lines(distance, route.ahead(distance, line), sectors, length)
     }
 
     fn with_lines(distance: f64, lap_line: f64, sectors: Vec<f64>, length: f64) -> Self {
@@ -91,7 +89,6 @@ impl Laps {
             is_wrong_way: false,
             timing: Timing::new(sectors.len() + 1),
             sectors: sectors.into(),
-            line: 0.0,
             length,
             setback: Setback::default(),
         }

@@ -40,9 +40,10 @@ impl Racer {
             let on_branch =
                 || route.locate_on_branch(tracks, (track, place.distance), 0.0).map(|(distance, _)| distance);
             let distance = route.locate(tracks, (track, place.distance), 0.0).or_else(on_branch).unwrap_or(0.0);
-            self.competitor.set_laps(Laps::from_line(&route, distance, rules.line.unwrap_or(distance), &rules.sectors));
+            let line = rules.line.unwrap_or(distance);
+            self.competitor.set_laps(Laps::from_line(&route, distance, line, &rules.sectors));
             self.navigator =
-                Some(Navigator { gates: rules.gates.as_slice().into(), ..Navigator::new(route, place.offset) });
+                Some(Navigator { line, gates: rules.gates.as_slice().into(), ..Navigator::new(route, place.offset) });
         } else {
             self.competitor.set_laps(Laps::without_route());
             self.navigator = None;

@@ -13,6 +13,8 @@ pub(super) struct Navigator {
     pub uncertainty: f64,
     /// The offset that an automatic driver with no skill keeps to, in metres.
     pub lane: f64,
+    /// Where the racer's laps begin, in metres along the route.
+    pub line: f64,
     /// The race's gates, which the automatic driver plans for.
     pub gates: std::sync::Arc<[crate::race::Gate]>,
     /// The automatic driver, once that has had the racer.
@@ -30,7 +32,7 @@ pub(super) struct RoutePosition {
 
 impl Navigator {
     pub fn new(route: Route, lane: f64) -> Self {
-        Self { route, uncertainty: 0.0, lane, gates: Default::default(), pilot: None }
+        Self { route, uncertainty: 0.0, lane, line: 0.0, gates: Default::default(), pilot: None }
     }
 
     /// The style of an automatic driver on this route, with a `skill` or with none.

@@ -233,6 +233,7 @@ impl Racer {
             let distance = self.competitor.laps.distance();
             self.competitor.set_laps(old_laps.carried(&old.route, &new.route, distance, &rules.sectors));
             new.lane = old.lane;
+            new.line = old.line * new.route.length() / old.route.length();
             self.replan(world, plans);
         }
     }

@@ -2,9 +2,9 @@
 
 use crate::Error;
 use crate::error::{Allowed, refuse_any};
-use crate::race::{Laps, Route, Rules, Timing};
+use crate::race::{Laps, Route, Timing};
 
-const METRES: Allowed = Allowed(-1e13..=1e13, "m");
+pub(super) const METRES: Allowed = Allowed(-1e13..=1e13, "m");
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -13,8 +13,6 @@ pub(super) struct SavedLaps {
     travelled: f64,
     /// What `travelled` is at the start of this lap, and at the start of the first.
     lines: [f64; 2],
-    /// Where the line is, in metres along the route. A game that was saved without this keeps the line that it is loaded over.
-    line: Option<f64>,
     finished: bool,
     unseen: f64,
     cut: bool,
@@ -60,7 +58,6 @@ impl SavedLaps {
             distance: laps.distance,
             travelled: laps.travelled,
             lines: [laps.lap_line, laps.first_line],
-            line: Some(laps.line),
             finished: laps.is_finished,
             unseen: laps.unseen,
             cut: laps.has_cut,
@@ -68,15 +65,10 @@ impl SavedLaps {
         }
     }
 
-    /// The `laps` of a `route` under some `rules`, with the line, the progress and the times that were saved.
-    pub fn loaded(&self, route: &Route, rules: &Rules, mut laps: Laps) -> Result<Laps, Error> {
-        let &Self { distance, travelled, lines: [lap_line, first_line], line, finished, unseen, cut, ref timing } =
-            self;
+    /// The `laps` of a `route`, with the progress and the times that were saved.
+    pub fn loaded(&self, route: &Route, mut laps: Laps) -> Result<Laps, Error> {
+        let &Self { distance, travelled, lines: [lap_line, first_line], finished, unseen, cut, ref timing } = self;
         METRES.check_all("laps", [distance, travelled, lap_line, first_line, unseen])?;
-        METRES.check_all("line", line)?;
-        if let Some(line) = line.filter(|&line| rules.line.is_none() && line != laps.line) {
-            laps = Laps::from_line(route, distance, line, &rules.sectors);
-        }
         laps.distance = route.wrap(distance);
         laps.travelled = travelled;
         laps.move_to(route, distance);

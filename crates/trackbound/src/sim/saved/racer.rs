@@ -1,11 +1,11 @@
 //! A vehicle and its driver in a saved game.
 
-use super::laps::{SavedLaps, SavedTiming};
+use super::laps::{METRES, SavedLaps, SavedTiming};
 use super::{SECONDS, SavedBody};
 use crate::Error;
 use crate::error::Allowed;
 use crate::grind::SavedGrinder;
-use crate::race::{Driver, DriverState, PlanCache, Rules, Temperament};
+use crate::race::{Driver, DriverState, Laps, PlanCache, Rules, Temperament};
 use crate::sim::driving::Way;
 use crate::sim::{Racer, Tally};
 use crate::track::Network;
@@ -47,6 +47,8 @@ pub(super) struct SavedRacer {
     autopilot: Option<SavedAutopilot>,
     /// The offset from the centre line that an automatic driver with no skill keeps to, in metres.
     lane: Option<f64>,
+    /// Where the racer's laps begin, in metres along its route. Rules that have a line of their own overrule it.
+    line: Option<f64>,
     /// Whether the racer was on a track or near one.
     #[cfg_attr(feature = "serde", serde(default))]
     by_track: bool,
@@ -103,6 +105,7 @@ impl SavedRacer {
             mind: None,
             autopilot,
             lane: racer.navigator.as_ref().map(|navigator| navigator.lane),
+            line: racer.navigator.as_ref().map(|navigator| navigator.line),
             by_track: tracks.nearest(racer.body.position.as_dvec3(), BY_TRACK).is_some(),
             body: SavedBody::of(&racer.body),
             laps: racer.laps().map(|(_, laps)| SavedLaps::of(laps)),
@@ -129,6 +132,20 @@ impl SavedRacer {
                 .body()
                 .and_then(|body| unit.place(body, world))
                 .map_err(|error| error.within_item("trailer", index))?;
+        }
+        Ok(())
+    }
+
+    /// Gives a `racer` the lane and the line that it had. Both go by where it stood as its race began, unless the `rules`
+    /// have a line.
+    fn load_lane_and_line(&self, racer: &mut Racer, rules: &Rules) -> Result<(), Error> {
+        METRES.check_all("lane", self.lane)?;
+        METRES.check_all("line", self.line)?;
+        let Some(navigator) = &mut racer.navigator else { return Ok(()) };
+        navigator.lane = self.lane.unwrap_or(navigator.lane);
+        if let Some(line) = self.line.filter(|&line| rules.line.is_none() && line != navigator.line) {
+            navigator.line = line;
+            racer.competitor.set_laps(Laps::from_line(&navigator.route, line, line, &rules.sectors));
         }
         Ok(())
     }
@@ -193,10 +210,7 @@ impl SavedRacer {
         }
         racer.controls = self.controls.in_range();
         racer.vehicle.assume_controls(racer.controls);
-        Allowed(-1e13..=1e13, "m").check_all("lane", self.lane)?;
-        if let Some((lane, navigator)) = self.lane.zip(racer.navigator.as_mut()) {
-            navigator.lane = lane;
-        }
+        self.load_lane_and_line(racer, rules)?;
         racer.replan(world, plans);
         racer.teleport(&Start::Free(body), world)?;
         racer.vehicle.load(SavedState {
@@ -212,7 +226,7 @@ impl SavedRacer {
         racer.late_start = self.late_start.unwrap_or(0.0);
         racer.competitor.tally = Tally { top_speed, peak_g, respawns, hull_strikes, barrier_hits };
         if let Some((saved, navigator)) = self.laps.as_ref().zip(racer.navigator.as_mut()) {
-            racer.competitor.set_laps(saved.loaded(&navigator.route, rules, racer.competitor.laps.clone())?);
+            racer.competitor.set_laps(saved.loaded(&navigator.route, racer.competitor.laps.clone())?);
         }
         self.load_autopilot(racer, world, plans)?;
         if let Some((saved, checkpoints)) = self.gates.as_ref().zip(racer.checkpoints.as_mut()) {
