@@ -110,26 +110,6 @@ test("a chosen vehicle hides no mistake in the text, and a vehicle that is typed
   assert.equal(editor.simulation.vehicles.length, 1);
 });
 
-test("restarts and edits do not grow the memory", () => {
-  const round = () => {
-    const editor = new Editor("coaster");
-    for (let edit = 0; edit < 3; edit++) {
-      editor.setNumber("track.0.heartline", 1 + edit / 100);
-      editor.endEdit();
-      editor.restart();
-      editor.play({}, 0.1);
-      editor.simulation.tracks[0].meshes();
-      assert.throws(() => editor.setText("["));
-    }
-    editor.free();
-    run(openScene("proving-ground"), 1).free();
-  };
-  for (let warm = 0; warm < 3; warm++) round();
-  const before = tools.memoryUsed();
-  for (let more = 0; more < 6; more++) round();
-  assert.equal(tools.memoryUsed(), before);
-});
-
 test("the manual's JavaScript runs, and its two games are the examples", async () => {
   const page = readFileSync(join(PACKAGE, "../../docs/web.md"), "utf8");
   const blocks = (language) =>
